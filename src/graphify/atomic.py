@@ -1,0 +1,22 @@
+"""Replace a file in one step, so that a reader or a crash never meets half of it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+
+
+def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
+    # The leading dot hides a leftover from Obsidian and from our own scan.
+    draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,31 @@
+"""Warnings and progress: the library reports them, and whoever called it decides how they look."""
+
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Listener:
+    """What a Python caller gets: warnings on the `graphify` logger, and no progress."""
+
+    def warn(self, message: str) -> None:
+        import logging  # slow to import, and most runs have nothing to say
+
+        logging.getLogger("graphify").warning(message)
+
+    def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+        return iter(items)
+
+
+listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # noqa: B039 - it has no state
+
+
+def warn(message: str) -> None:
+    listener.get().warn(message)
+
+
+def track(items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+    """Yield `items`, showing how far the work has come."""
+    return listener.get().track(items, doing, total)

@@ -1,0 +1,80 @@
+"""Turn Markdown into plain-text blocks, and gather its links, tags and anchors."""
+
+import html
+import re
+from typing import Literal, NamedTuple
+
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from graphify.notes.inline import BLOCK_ID, read_inline
+from graphify.notes.note import Block, Link, make_link
+from graphify.notes.syntax import obsidian_markdown
+
+# The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
+_UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
+_PARSER, _QUICK_PARSER = obsidian_markdown(), obsidian_markdown(underlined_headings=False)
+
+_HTML_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*+>", re.DOTALL | re.IGNORECASE)
+_UNWANTED = Token("", "", 0)
+
+
+class Body(NamedTuple):
+    links: list[Link]
+    blocks: list[Block]
+    anchors: list[str]
+
+
+class _Leaves(StateBlock):
+    """Keeps only the tokens that hold text. The others, which open and close things, are three in four."""
+
+    _heading = False
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        if nesting:
+            self.level += nesting
+            self._heading = ttype == "heading_open"
+            return _UNWANTED
+        self.tokens.append(token := Token("heading" if self._heading else ttype, tag, 0))
+        return token
+
+
+def read_body(markdown: str, first_line: int = 1) -> Body:
+    parser = _PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
+    state = _Leaves(markdown, parser, {}, [])
+    parser.block.tokenize(state, 0, state.lineMax)
+    body = Body([], [], [])
+    for token in state.tokens:
+        line = first_line + token.map[0] if token.map else 0
+        if token.type == "inline":
+            _add_text(body, line, "text", token.content)
+        elif token.type == "heading":
+            body.anchors.append(token.content)
+            _add_text(body, line, "heading", token.content)
+        elif token.type == "table_row":
+            _add_text(body, line, "text", *token.meta["cells"])
+        elif token.type == "html_block":
+            body.anchors.extend(BLOCK_ID.findall(token.content))
+            _add_code(body, line, _visible(token.content))
+        else:
+            _add_code(body, line + (token.type == "fence"), token.content)
+    return body
+
+
+def _add_text(body: Body, line: int, kind: str, *cells: str) -> None:
+    text, marked, links, block_ids = read_inline(*cells)
+    if text:
+        body.blocks.append((line, kind, text, marked))
+    for relation, destination, lines, context in links:
+        body.links.append(make_link(relation, destination, line + lines, context))
+    body.anchors.extend(block_ids)
+
+
+def _add_code(body: Body, line: int, text: str) -> None:
+    if text := text.rstrip():
+        body.blocks.append((line, "code", text, []))
+
+
+def _visible(markup: str) -> str:
+    text = _HTML_MARKUP.sub(lambda found: "\n" * found[0].count("\n") or " ", markup)
+    return "\n".join(html.unescape(line).replace("\n", " ") for line in text.split("\n")) if "&" in text else text

@@ -1,0 +1,108 @@
+"""The names a note goes by, and where such names stand in plain text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from graphify.notes.sentences import quote, sentence_starts
+from graphify.words import TERMS, fold_word
+
+MAX_NAME_TERMS = 24
+
+# How a name was written. It tells a thing that is meant from a word that merely occurs.
+PROPER = "proper"  # with a capital that only a name explains
+CAPITALISED = "capitalised"  # at the start of a sentence or in a heading, where any word may have one
+PLAIN = "plain"
+
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+
+
+Use = tuple[str, str, int, str]  # the name, its manner, lines from the start of the block, the sentence
+
+
+def terms(text: str) -> list[str]:
+    return list(map(fold_word, TERMS.findall(text)))
+
+
+def name_key(name: str) -> str:
+    """The form under which a name is looked up; empty if it is too slight or too long to look for."""
+    parts = terms(name[:400])
+    is_word = [part[:1].isalnum() for part in parts]
+    if True not in is_word or len(parts) > MAX_NAME_TERMS:
+        return ""
+    closes = parts[-1] == ")" and "(" in parts[1:]
+    parts = parts[is_word.index(True) : None if closes else len(parts) - is_word[::-1].index(True)]
+    key = " ".join(parts)
+    return key if len(key) > 1 and (len(parts) > 2 or any(map(str.isalpha, key))) else ""
+
+
+def name_keys(names: Iterable[str]) -> set[str]:
+    """`Mercury (planet)` also goes by `Mercury`."""
+    return {key for name in names for form in {name, _QUALIFIER.sub("", name)} if (key := name_key(form))}
+
+
+class NameFinder:
+    """Finds the longest known name at each place."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = set(keys)
+        self._beginnings = {start for key in self._keys for start in accumulate(key.split(" "), "{} {}".format)}
+        self.uses = lru_cache(maxsize=2048)(self._uses)  # templates repeat their lines
+
+    def spans(self, parts: list[str]) -> Iterator[tuple[str, int, int]]:
+        """Each name among some terms, with the numbers of its first and last term."""
+        beginnings, last = self._beginnings, -1
+        for first in [number for number, part in enumerate(parts) if part in beginnings]:
+            if first <= last:
+                continue
+            phrase, end, longest = parts[first], first, ""
+            while phrase in beginnings:
+                if phrase in self._keys:
+                    longest, last = phrase, end
+                if (end := end + 1) == len(parts):
+                    break
+                phrase += " " + parts[end]
+            if longest:
+                yield longest, first, last
+
+    def _uses(self, kind: str, text: str, *marked: int) -> list[Use]:
+        if kind not in ("text", "heading"):
+            return []
+        prose = _prose(text, marked) if marked else text
+        pieces = TERMS.split(prose)  # gaps and terms by turns
+        if not (spans := list(self.spans(list(map(fold_word, pieces[1::2]))))):
+            return []
+        ends, starts = list(accumulate(map(len, pieces))), sentence_starts(text)
+        openings = {found.start() for start in starts if (found := _FIRST_LETTER.search(text, start))}
+        uses, lines, counted = [], 0, 0
+        for name, first, last in spans:
+            start, end = ends[2 * first], ends[2 * last + 1]
+            if _is_part_of_a_word(prose, start, end):
+                continue
+            written = text[start:end]
+            if written == written.lower():
+                manner = PLAIN
+            elif kind == "heading" or (start in openings and written[1:] == written[1:].lower()):
+                manner = CAPITALISED
+            else:
+                manner = PROPER
+            lines, counted = lines + text.count("\n", counted, start), start
+            uses.append((name, manner, lines, quote(text, starts, start)))
+        return uses
+
+
+_FIRST_LETTER = re.compile(r"\w|$")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w[./@_'’])"), re.compile(r"[/@_]\w|\.[a-z]")
+
+
+def _is_part_of_a_word(prose: str, start: int, end: int) -> bool:
+    """As in `src/auth.py` or `O'Neill`."""
+    return bool(_JOINED_BEFORE.match(prose, start) or _JOINED_AFTER.match(prose, end))
+
+
+def _prose(text: str, marked: tuple[int, ...]) -> str:
+    """The text with its marked spans blanked out, so that no name is found in or across them."""
+    pieces = [text[start:end] for start, end in pairwise((0, *marked, len(text)))]
+    pieces[1::2] = [span and "\0".ljust(len(span)) for span in pieces[1::2]]
+    return "".join(pieces)

@@ -1,0 +1,73 @@
+"""Put a note together from its properties and its body."""
+
+import re
+from typing import Any
+
+from graphify.notes.body import read_body
+from graphify.notes.note import Block, Link, Note, make_link
+from graphify.notes.paths import title_of
+from graphify.notes.properties import Text, read_frontmatter
+from graphify.notes.sentences import quote
+from graphify.notes.syntax.link import LINK, internal_destination
+from graphify.notes.syntax.tag import is_number
+from graphify.notes.syntax.wikilink import MAX_LINK, WIKILINK, split_wikilink
+
+_PROPERTY_TAG = re.compile(rf"#?([^\s,#\[\]]{{1,{MAX_LINK}}})")
+
+
+def parse_note(text: str) -> Note:
+    """`text` has no byte-order mark, and its lines end in a line feed."""
+    front = read_frontmatter(text)
+    body = read_body(front.body, front.body_line)
+    tags, aliases = listed(front.properties, "tags"), listed(front.properties, "aliases")
+    links: list[Link] = []
+    blocks: list[Block] = []
+    for piece in front.texts:
+        name = piece.property.lower()
+        if name == "tags" and piece.text.strip() in tags and (tag := property_tag(piece.text)):
+            links.append(make_link("tagged", tag, piece.line, f"{piece.property}: {tag}"))
+        elif link := _property_link(piece):
+            links.append(link)
+            blocks.append((piece.line, "property", link.target, []))
+        elif name not in ("tags", "aliases") and piece.text.strip():
+            blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
+    return Note(front.properties, list(aliases), links + body.links, blocks + body.blocks, body.anchors, front.problem)
+
+
+def names_of(path: str, note: Note) -> list[str]:
+    """The file name, the `title` property and the aliases."""
+    return list(dict.fromkeys([title_of(path), *listed(note.properties, "title"), *note.aliases]))
+
+
+def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
+    """The distinct texts of a list property, in order. One plain text is a list of one."""
+    value = next((value for key, value in properties.items() if key.lower() == name), None)
+    items = value if isinstance(value, list) else [value]
+    return dict.fromkeys(item.strip() for item in items if isinstance(item, str) and item.strip())
+
+
+def first_text(properties: dict[str, Any], name: str) -> str | None:
+    """The value of a property such as `type` or `project`, whether it is a text, a list or a link."""
+    text = next(iter(listed(properties, name)), None)
+    if text and (found := WIKILINK.fullmatch(text)):
+        return title_of(split_wikilink(found[2])[0])
+    return text
+
+
+def property_tag(item: str) -> str | None:
+    """The tag that an item of `tags` gives. Obsidian ignores `a, b`, `a b` and numbers."""
+    found = _PROPERTY_TAG.fullmatch(item.strip())
+    return found[1] if found and not is_number(found[1]) else None
+
+
+def _property_link(piece: Text) -> Link | None:
+    """Only a value that is one link and nothing else counts."""
+    text = piece.text.strip()
+    if (found := WIKILINK.match(text)) and found.end() == len(text) and not found[1]:
+        destination, shown = split_wikilink(found[2])
+    elif (found := LINK.fullmatch(text)) and not found[1]:
+        destination, shown = internal_destination(found), found[2]
+    else:
+        return None
+    context = quote(f"{piece.property}: {shown}", [0], 0)
+    return make_link("property", destination, piece.line, context, piece.property) if destination else None

@@ -1,0 +1,54 @@
+"""Identity: how a file, a tag or a missing note gets its node id, and what kind of file a path is."""
+
+import unicodedata
+
+TAG = "tag:"
+UNRESOLVED = "unresolved:"
+
+IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
+_MEDIA = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})
+_KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | _MEDIA | {"base", "pdf"}, "attachment")
+
+
+def normalise(path: str) -> str:
+    """Spell a path as Obsidian lists it."""
+    if path.isascii():
+        return path
+    # A name that is not UTF-8 arrives with surrogates, which no export could hold.
+    readable = path.encode(errors="backslashreplace").decode()
+    return unicodedata.normalize("NFC", readable).replace("\u00a0", " ").replace("\u202f", " ")
+
+
+def extension(path: str) -> str:
+    _, dot, suffix = path.rpartition(".")
+    return suffix.lower() if dot and "/" not in suffix else ""
+
+
+def kind_of(path: str) -> str | None:
+    """`note`, `canvas` or `attachment`; None for a type that Obsidian does not know."""
+    return _KINDS.get(extension(path))
+
+
+def without_md(name: str) -> str:
+    return name[:-3] if name[-3:].lower() == ".md" else name
+
+
+def title_of(node: str) -> str:
+    """What Obsidian shows for a node: the file name less `.md`, or the tag with its hash."""
+    if node.startswith(TAG):
+        return "#" + node.removeprefix(TAG)
+    if node.startswith(UNRESOLVED):
+        return node.removeprefix(UNRESOLVED)
+    return without_md(node.rpartition("/")[2])
+
+
+def tag_id(name: str) -> str:
+    return TAG + name.lower()
+
+
+def unresolved_id(target: str) -> str:
+    return UNRESOLVED + without_md(target).casefold()
+
+
+def is_file(node: str) -> bool:
+    return not node.startswith((TAG, UNRESOLVED))

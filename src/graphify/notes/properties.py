@@ -1,0 +1,161 @@
+"""Frontmatter, read as Obsidian reads it: YAML 1.2, where `no` and `2024-13-45` are plain text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+MAX_DEPTH = 32
+MAX_VALUES = 50_000  # with aliases written out, which is what defuses an alias bomb
+MAX_CHARACTERS = 10_000_000
+
+_CONSTANTS: dict[str, object] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+# Longer digit strings are ids, not amounts, and fit no export's numbers.
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,99}|[0-9]{1,99}\.[0-9]{0,99}|[0-9]{1,18}(?=[eE]))(?:[eE][-+]?[0-9]{1,2})?")
+
+
+class Text(NamedTuple):
+    """A piece of text among the properties, and where it stands."""
+
+    property: str
+    text: str
+    line: int
+
+
+class Frontmatter(NamedTuple):
+    properties: dict[str, Any]
+    texts: list[Text]
+    body: str
+    body_line: int
+    problem: str = ""
+
+
+class _InvalidError(Exception):
+    def __init__(self, cause: str, line: int) -> None:
+        super().__init__(f"invalid YAML at line {line}, so its properties are ignored: {cause}")
+
+
+class _ObsidianHandler(YAMLHandler):
+    # Exactly three dashes, and the line ends stay, so that line numbers hold.
+    FM_BOUNDARY = re.compile(r"^---[ \t]*$", re.MULTILINE)
+
+
+_HANDLER = _ObsidianHandler()
+
+
+def read_frontmatter(text: str) -> Frontmatter:
+    if not _HANDLER.detect(text):
+        return Frontmatter({}, [], text, 1)
+    try:
+        source, body = _HANDLER.split(text)
+    except ValueError:  # never closed, so the dashes are a ruled line
+        return Frontmatter({}, [], text, 1)
+    body_line = source.count("\n") + 1
+    try:
+        loader = _Loader(source)
+        return Frontmatter(loader.load(), loader.texts, body, body_line)
+    except _InvalidError as error:
+        return Frontmatter({}, [], body, body_line, str(error))
+
+
+class _Loader:
+    """Builds values from libyaml's events. Its own builder recurses without limit, and follows YAML 1.1."""
+
+    def __init__(self, source: str) -> None:
+        self.texts: list[Text] = []
+        self._events: Iterator[Any] = yaml.parse(source, Loader=yaml.CSafeLoader)
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._values = self._characters = 0
+
+    def load(self) -> dict[str, Any]:
+        try:
+            roots = [self._value(event, "", 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
+        except yaml.MarkedYAMLError as error:
+            raise _InvalidError(str(error.problem), error.problem_mark.line + 1 if error.problem_mark else 1) from error
+        except yaml.YAMLError as error:
+            raise _InvalidError(str(error).splitlines()[0], 1) from error
+        if roots in ([], [None]):
+            return {}
+        if len(roots) > 1 or not isinstance(roots[0], dict):
+            raise _InvalidError("expected `name: value` lines", 2)
+        return roots[0]
+
+    def _value(self, event: Any, name: str, depth: int) -> Any:
+        line = event.start_mark.line + 1
+        if depth > MAX_DEPTH:
+            raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise _InvalidError(f"`*{event.anchor}` refers to nothing", line)
+            value, values, characters = self._anchors[event.anchor]
+            self._count(values, characters, line)
+            if depth + _depth_of(value) > MAX_DEPTH:
+                raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
+            self.texts += [Text(name, text, line) for text in _texts_in(value) if name]
+            return value
+        values, characters = self._values, self._characters
+        if isinstance(event, yaml.ScalarEvent):
+            value = _scalar(event.value) if event.implicit[0] else event.value
+            self._characters += len(event.value)
+            if name and isinstance(value, str):
+                self.texts.append(Text(name, value, line))
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, name, depth + 1) for item in self._until(yaml.SequenceEndEvent)]
+        else:
+            value = self._mapping(name, depth)
+        self._count(1, 0, line)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._values - values, self._characters - characters)
+        return value
+
+    def _mapping(self, name: str, depth: int) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for event in self._until(yaml.MappingEndEvent):
+            parsed = self._value(event, "", depth + 1)
+            # A template's `{{title}}` is a map used as a key. Obsidian accepts it and makes it text.
+            key = event.value if isinstance(event, yaml.ScalarEvent) else _flow_text(parsed)
+            if key in mapping:
+                raise _InvalidError(f"`{key[:40]}` is given twice", event.start_mark.line + 1)
+            mapping[key] = self._value(next(self._events), name if depth else key, depth + 1)
+        return mapping
+
+    def _until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), end):
+            yield event
+
+    def _count(self, values: int, characters: int, line: int) -> None:
+        self._values += values
+        self._characters += characters
+        if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
+            raise _InvalidError(f"more than {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters", line)
+
+
+def _scalar(text: str) -> object:
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return float(text) if _FLOAT.fullmatch(text) else text
+
+
+def _children(value: object) -> list[object]:
+    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+
+
+def _depth_of(value: object) -> int:
+    return max((1 + _depth_of(child) for child in _children(value)), default=0)
+
+
+def _texts_in(value: object) -> list[str]:
+    return [value] if isinstance(value, str) else [text for child in _children(value) for text in _texts_in(child)]
+
+
+def _flow_text(key: object) -> str:
+    return "{" + ", ".join(key) + "}" if isinstance(key, dict) else "[" + ", ".join(_texts_in(key)) + "]"

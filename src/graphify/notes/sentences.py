@@ -1,0 +1,35 @@
+"""Cut plain text into sentences, to quote as the reason for an edge or a hit."""
+
+import re
+from bisect import bisect_right
+
+MAX_QUOTE = 240
+
+_BREAK = re.compile(
+    r"""
+      (?<=[.!?]) (?<!\b[A-Z]\.) (?<!\b[DMS][rst]\.) (?<!\be\.g\.) (?<!\bi\.e\.) (?<!\bvs\.) ["”’)]* \s++ (?![a-z])
+    | (?<=[。！？]) \s*
+    | (?<![^\n]{59}[^\n\s.:]) \n (?![a-z])  # unless the line was only wrapped
+    """,
+    re.VERBOSE,
+)
+_MAY_BREAK = re.compile(r"[.!?][\"”’)]*\s|[。！？\n]")
+
+
+def sentence_starts(text: str) -> list[int]:
+    starts = [0]
+    # The cheap pattern finds the few places where the dear one is worth trying.
+    for place in _MAY_BREAK.finditer(text):
+        found = _BREAK.match(text, place.start() + (place[0] != "\n"))
+        if found and starts[-1] < found.end() < len(text):
+            starts.append(found.end())
+    return starts
+
+
+def quote(text: str, starts: list[int], at: int) -> str:
+    """The sentence around offset `at`, on one line and cut to a readable length."""
+    number = bisect_right(starts, at)
+    start, end = starts[number - 1], starts[number] if number < len(starts) else len(text)
+    left = max(start, min(at - MAX_QUOTE // 2, end - MAX_QUOTE))
+    right = min(end, left + MAX_QUOTE)
+    return ("…" if left > start else "") + " ".join(text[left:right].split()) + ("…" if right < end else "")

@@ -1,0 +1,63 @@
+"""Obsidian's Markdown as markdown-it rules: one file a syntax, and a line here to switch it on."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from graphify.notes.syntax import code, footnote, link, maths, table, tag, wikilink
+from graphify.notes.syntax.dispatch import ByFirstCharacter, join_block_rules, join_inline_rules
+
+MAX_NESTING = 100  # of lists and quotes; a list level counts twice
+
+_BLOCK_STARTS = {
+    "fence": "`~",
+    "maths": "$",
+    "blockquote": ">",
+    "hr": "-*_",
+    "list": "-*+0123456789",
+    "footnote": "[",
+    "reference": "[",
+    "html_block": "<",
+    "heading": "#",
+}
+_INLINE_STARTS = {
+    "wikilink": "[!",
+    "link": "[!",
+    "escape": "\\",
+    "backticks": "`",
+    "strikethrough": "~",
+    "emphasis": "*_",
+    "html_inline": "<",
+    "entity": "&",
+    "tag": "#",
+    "maths": "$",
+    "address": "h<",
+    "mark": "=%",
+}
+# Plain text runs up to the next place where an inline rule could start. The lookahead lets `re` skip ahead quickly.
+_MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
+
+
+def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("strikethrough")
+
+    blocks = parser.block.ruler
+    blocks.after("fence", "maths", maths.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    blocks.before("reference", "footnote", footnote.footnote, {"alt": ["paragraph", "reference"]})
+    blocks.after("heading", "obsidian_table", table.table)
+    if not underlined_headings:
+        blocks.disable("lheading")
+    parser.block.ruler = ByFirstCharacter(blocks, _BLOCK_STARTS, join_block_rules)
+
+    inline = parser.inline.ruler
+    inline.disable(["newline", "image", "autolink"])  # line ends stay in the text; `link` and `address` do the rest
+    inline.after("text", "wikilink", wikilink.wikilink)
+    inline.at("link", link.link)
+    inline.at("backticks", code.code_span)
+    inline.push("tag", tag.tag)
+    inline.push("maths", maths.maths_span)
+    inline.before("html_inline", "address", link.address)
+    inline.push("mark", tag.paired_mark)
+    parser.inline.ruler = ByFirstCharacter(inline, _INLINE_STARTS, join_inline_rules)
+    parser.inline.terminator_re = _MARKUP
+    return parser

@@ -1,0 +1,57 @@
+"""Try only the rules that can start with the character at hand. markdown-it alone tries them all, at every line."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from markdown_it.parser_block import RuleFuncBlockType
+from markdown_it.parser_inline import RuleFuncInlineType
+from markdown_it.ruler import Ruler
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+
+Rule = TypeVar("Rule", RuleFuncBlockType, RuleFuncInlineType)
+_Choices = tuple[dict[str, list[Rule]], list[Rule]]  # the rules for some characters, and for all others
+
+
+class ByFirstCharacter(Ruler[Rule]):
+    """Stands in for a finished ruler. `starts` gives a rule's first characters; a rule not in it is always tried."""
+
+    def __init__(self, ruler: Ruler[Rule], starts: Mapping[str, str], join: Callable[[_Choices[Rule]], Rule]) -> None:
+        super().__init__()
+        self.__rules__ = ruler.__rules__
+        self._chains: dict[str, list[Rule]] = {}
+        for chain in ("", *{name for rule in ruler.__rules__ for name in rule.alt}):
+            rules = [rule for rule in ruler.__rules__ if rule.enabled and (not chain or chain in rule.alt)]
+            by_character = {
+                character: [rule.fn for rule in rules if character in starts.get(rule.name, character)]
+                for character in "".join(starts.values())
+            }
+            self._chains[chain] = [join((by_character, [rule.fn for rule in rules if rule.name not in starts]))]
+
+    def getRules(self, chainName: str = "") -> list[Rule]:
+        return self._chains[chainName]
+
+
+def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
+    by_character, others = choices
+
+    def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+        start = state.bMarks[first] + state.tShift[first]
+        for candidate in by_character.get(state.src[start : start + 1], others):  # noqa: SIM110 - any() is slower
+            if candidate(state, first, last, silent):
+                return True
+        return False
+
+    return rule
+
+
+def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineType:
+    by_character, others = choices
+
+    def rule(state: StateInline, silent: bool) -> bool:
+        for candidate in by_character.get(state.src[state.pos], others):  # noqa: SIM110
+            if candidate(state, silent):
+                return True
+        return False
+
+    return rule

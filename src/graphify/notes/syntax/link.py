@@ -1,0 +1,70 @@
+"""`[text](destination "title")`, `![alt](image)` and web addresses.
+
+These replace markdown-it's link and image rules, which walk every address a character at a time and took
+most of a build. Nesting is bounded, so no input makes the patterns slow.
+"""
+
+import re
+from urllib.parse import unquote
+
+from markdown_it.common.utils import unescapeAll
+from markdown_it.rules_inline import StateInline
+
+from graphify.notes.syntax.wikilink import MAX_LINK
+
+
+def _balanced(plain: str, opening: str, closing: str, depth: int) -> str:
+    inner = rf"|{opening}{_balanced(plain, opening, closing, depth - 1)}{closing}" if depth else ""
+    return rf"(?:{plain}|\\.{inner})*+"
+
+
+_TEXT = _balanced(r"[^\[\]\\`]++|`[^`\n]{1,200}+`|`", r"\[", r"\]", 4)
+_DESTINATION = _balanced(r"[^ \t\n()\\]++", r"\(", r"\)", 3)
+# As in Obsidian, a title may hold its own quotation mark: only the one before `)` ends it.
+_TITLE = r"""(?:"(?:[^"]++|"(?!\s*+\))){0,9}+"|'(?:[^']++|'(?!\s*+\))){0,9}+'|\([^()]*+\))"""
+LINK = re.compile(
+    rf"(!?)\[({_TEXT})\]\([ \t\n]*+(?:<([^<>\n]*+)>|({_DESTINATION}))(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)", re.DOTALL
+)
+_ADDRESS = re.compile(r"https?://" + _balanced(r"[^\s<()\[\]\\]++", r"[(\[]", r"[)\]]", 2))
+_BRACKETED_ADDRESS = re.compile(r"<([A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>")
+_RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
+
+
+def internal_destination(found: re.Match[str]) -> str:
+    """Where a link points inside the vault; nothing for a link that leaves it."""
+    written = found[3] or found[4] or ""
+    if (":" in written.partition("#")[0] and not written.startswith(("./", "../"))) or len(written) > MAX_LINK:
+        return ""
+    # Like JavaScript's decodeURI, leave `%23`, `%2F` and the other reserved escapes as they are.
+    return unquote(_RESERVED_ESCAPE.sub("%25", unescapeAll(written))).strip()
+
+
+def link(state: StateInline, silent: bool) -> bool:
+    if not (found := LINK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        end = state.posMax
+        state.push("link_open", "a", 1).meta = {"destination": internal_destination(found), "embed": bool(found[1])}
+        if found[1] or not state.md.inline.terminator_re.search(found[2]):
+            state.append_pending(found[2])
+        else:
+            state.pos, state.posMax = found.span(2)
+            state.md.inline.tokenize(state)
+            state.posMax = end
+        state.push("link_close", "a", -1).content = "\n" * state.src.count("\n", found.end(2), found.end())
+    state.pos = found.end()
+    return True
+
+
+def address(state: StateInline, silent: bool) -> bool:
+    if found := _BRACKETED_ADDRESS.match(state.src, state.pos, state.posMax):
+        shown, end = found[1], found.end()
+    elif found := _ADDRESS.match(state.src, state.pos, state.posMax):
+        shown = found[0].rstrip("*_~=%.,:;")
+        end = state.pos + len(shown)
+    else:
+        return False
+    if not silent:
+        state.push("address", "a", 0).content = shown
+    state.pos = end
+    return True

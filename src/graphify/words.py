@@ -1,0 +1,61 @@
+"""What a word is, in any script. Search, mentions and community names all use this one answer."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Chinese and Japanese leave no spaces, so each character is a word and a phrase search finds longer ones.
+_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
+# `\w` leaves out combining marks, which would cut Indic and decomposed words in pieces.
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
+# The first branch changes no result: it takes the usual word without the dearer tests of the others.
+_WORD = rf"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
+_WORDS = re.compile(_WORD)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+# Words, and the punctuation that parts one phrase from the next. Hyphens and apostrophes only join.
+TERMS = re.compile(rf"({_WORD}|[^\w\s'’\u2010-\u2013-])")
+
+_ENGLISH = """a about above after again all also am an and any are as at be because been before being below between both
+but by can could d did do does doing don down during each few for from further had has have having he her here hers
+herself him himself his how i if in into is it its itself just ll m me might more most must my myself no nor not of
+off on once only or other our ours out over own re s same shall she should so some such t than that the their theirs
+them themselves then there these they this those through to too under until up us ve very was we were what when where
+which while who whom whose why will with would you your yours yourself"""
+# Folded, and without those that are also English words, such as Romanian `care` and Turkish `her`.
+_ROMANIAN = """acea aceasta acel acest aceste acesta ai al ale asa atunci au ca cand cat ce cea cel cele cu cum daca dar
+de despre din dintr doar dupa este fara fi fie fost iar il imi intr intre isi iti la le lor lui mai mea mele meu nu
+pana pe pentru poate poti prin sa sau se si sunt te un una unde unei unor unui va"""
+_TURKISH = """ama bir biri bu bunu cok da daha degil diye en gibi hangi hem icin ile ise kadar ki mi mu nasil ne neden
+nedir nerede olan olarak sonra su tum veya ya"""
+ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
+_OTHER_STOP_WORDS = frozenset(f"{_ROMANIAN} {_TURKISH}".split()) - {"ai"}
+STOP_WORDS = ENGLISH_STOP_WORDS | _OTHER_STOP_WORDS
+
+
+def fold(text: str) -> str:
+    """Drop case, accents and width, so that `Işık`, `ISIK` and `ışık` are one word."""
+    if text.isascii():
+        return text.lower()
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", plain).replace("ı", "i")
+
+
+fold_word = lru_cache(maxsize=1 << 16)(fold)
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a text."""
+    return _WORDS.findall(fold(text))
+
+
+def is_unspaced(word: str) -> bool:
+    return _UNSPACED_RUN.match(word) is not None
+
+
+def is_english(folded_words: str) -> bool:
+    """A guess from the small words. It decides only how a word's other forms are found."""
+    found = folded_words.split()
+    english = sum(len(word) > 1 and word in ENGLISH_STOP_WORDS for word in found)
+    return english > sum(word in _OTHER_STOP_WORDS for word in found)
