@@ -1,0 +1,96 @@
+"""Open a vault's index, and start it afresh when it is damaged or from another version."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from graphify import __version__, feedback
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+
+# Raise it with any change to the schema or to what parsing yields.
+INDEX_VERSION = 1
+_WAIT_SECONDS = 600  # another process may be indexing a large vault
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
+
+Index = sqlite3.Connection
+T = TypeVar("T")
+
+# `WHERE x IN {EACH}` with `each(values)` as its parameter takes any number of values.
+EACH = "(SELECT value FROM json_each(?))"
+
+
+def each(values: Iterable[object]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+def with_index(root: Path, work: Callable[[Index], T]) -> T:
+    """Run `work` on the index. Damage can show at any query, so `work` may be run a second time, on a new index."""
+    path = vault_folder("cache", root) / "index.sqlite"
+    try:
+        try:
+            return _run(path, work)
+        except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+                raise
+            feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
+        for suffix in ("", "-wal", "-shm"):
+            path.with_name(path.name + suffix).unlink(missing_ok=True)
+        return _run(path, work)
+    except sqlite3.Error as error:
+        raise GraphifyError(f"{path}: {error}") from error
+
+
+@contextmanager
+def transaction(db: Index, writing: bool = False) -> Iterator[None]:
+    """One unchanging view of the index. Writers take turns; readers never wait."""
+    db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+    with db:
+        yield
+
+
+def read_meta(db: Index, key: str) -> Any:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+    return row[0] if row else None
+
+
+def write_meta(db: Index, key: str, value: str | float | bytes | None) -> None:
+    db.execute("REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+    db.execute("PRAGMA page_size = 16384")
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA cache_size = -65536")
+    return db
+
+
+def _run(path: Path, work: Callable[[Index], T]) -> T:
+    with closing(connect(path)) as db:
+        if not _is_current(db):
+            _create(db)
+        return work(db)
+
+
+def _is_current(db: Index) -> bool:
+    return db.execute("PRAGMA user_version").fetchone() == (INDEX_VERSION,) and read_meta(db, "by") == __version__
+
+
+def _create(db: Index) -> None:
+    with transaction(db, writing=True):
+        if not _is_current(db):  # another process may have got there first
+            # Full-text tables go first, since they own some of the others.
+            tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
+            for (table,) in db.execute(tables).fetchall():
+                db.execute(f'DROP TABLE IF EXISTS "{table}"')
+            for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
+                db.execute(statement)
+            write_meta(db, "by", __version__)
+            db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
+    # The switch does not wait for other processes. If one is in the way, it is about to make the same switch.
+    with suppress(sqlite3.OperationalError):
+        db.execute("PRAGMA journal_mode = WAL")

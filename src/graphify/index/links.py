@@ -1,0 +1,39 @@
+"""Edges from links and tags."""
+
+from collections.abc import Collection, Iterable
+
+from graphify.index.database import EACH, Index, each
+from graphify.index.parsing import Parsed
+from graphify.notes.paths import tag_id, unresolved_id
+from graphify.notes.resolve import Resolver, lookup_name
+
+
+def update(db: Index, files: Iterable[Parsed], moved: Collection[str]) -> None:
+    """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
+    hidden: dict[str, int] = dict(db.execute("SELECT path, hidden FROM files"))
+    resolver = Resolver(hidden)
+
+    def target_of(written: str, source: str) -> str | None:
+        if (path := resolver.resolve(written, source)) is None:
+            return unresolved_id(written)
+        return None if hidden[path] else path
+
+    affected = db.execute(
+        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND relation NOT IN ('tagged', 'mentions')",
+        [each(set(map(lookup_name, moved)))],
+    ).fetchall()
+    db.executemany(
+        "UPDATE edges SET target = ? WHERE rowid = ?",
+        [(target_of(written, source), rowid) for rowid, written, source in affected],
+    )
+    db.executemany(
+        "INSERT INTO edges (source, target, name, relation, written, subpath, line, context, property)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (file.path, tag_id(written), "", relation, written, *rest)
+            if relation == "tagged"
+            else (file.path, target_of(written, file.path), lookup_name(written), relation, written, *rest)
+            for file in files
+            for relation, written, *rest in file.links
+        ),
+    )

@@ -1,0 +1,96 @@
+"""Edges from titles and aliases in plain text."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+
+import orjson
+
+from graphify import feedback
+from graphify.index.database import EACH, Index, each
+from graphify.index.mention_rules import MAX_NAMESAKES, mention_scores
+from graphify.index.parsing import Parsed
+from graphify.index.workers import Workers
+from graphify.notes.names import NameFinder, name_keys
+
+_SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
+
+_Use = tuple[str, int, str, int, int, str]  # a row of `uses`
+
+
+def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], workers: Workers) -> Callable[[], None]:
+    """`stale` are the ids of files that changed or went, and `files` what now stands in their place.
+
+    Returns the call that finishes the work, so that the caller has this core meanwhile.
+    """
+    old = set(db.execute(f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path", [each(stale)]))
+    new = sorted((name, file.path, file_id) for file_id, file in files.items() for name in file.names)
+    db.executemany("INSERT INTO names VALUES (?, ?, ?)", new)
+    renamed = {name for name, _ in old ^ {row[:2] for row in new}}
+
+    # A name that came or went may be part of any note, or may have hidden a shorter name there.
+    sources = each({*stale, *files, *_notes_with(db, renamed)})
+    gone = db.execute(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", [sources])
+    touched = renamed | {name for (name,) in gone}
+    notes = db.execute(
+        f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH}", [sources]
+    ).fetchall()
+    known = [name for (name,) in db.execute("SELECT DISTINCT name FROM names")]
+    workers.expect(len(notes))
+    found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 4)))
+
+    def finish() -> None:
+        uses = [use for uses in feedback.track(found, "Finding mentions", len(notes)) for use in uses]
+        db.executemany("INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?)", sorted(uses))
+        _write_edges(db, touched | {use[0] for use in uses})
+
+    return finish
+
+
+def _notes_with(db: Index, names: Collection[str]) -> set[int]:
+    """Every note that could hold one of the names, and perhaps a few more."""
+    if len(names) > _SEARCHABLE_NAMES:
+        return {file_id for (file_id,) in db.execute("SELECT id FROM details")}
+    found: set[int] = set()
+    for name in names:
+        parts = sorted(name.split(), key=len, reverse=True)
+        has_parts = " AND ".join(["instr(folded, ?)"] * len(parts))
+        found.update(file_id for (file_id,) in db.execute(f"SELECT id FROM texts WHERE {has_parts}", parts))
+    return found
+
+
+def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:
+    finder = NameFinder(known)
+    return [_uses(finder, *note) for note in notes]
+
+
+def _uses(finder: NameFinder, file_id: int, names: str, blocks: str) -> list[_Use]:
+    own = name_keys(orjson.loads(names))
+    first: dict[tuple[str, str], tuple[int, str]] = {}
+    counts: Counter[tuple[str, str]] = Counter()
+    for line, kind, text, marked in orjson.loads(blocks):
+        for name, manner, lines_in, context in finder.uses(kind, text, *marked):
+            if name not in own:
+                first.setdefault((name, manner), (line + lines_in, context))
+                counts[name, manner] += 1
+    return [(name, file_id, manner, counts[name, manner], *place) for (name, manner), place in first.items()]
+
+
+def _write_edges(db: Index, names: Iterable[str]) -> None:
+    """Judge each name by how the whole vault uses it, and write its edges anew."""
+    listed = each(names)
+    db.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions'", [listed])
+    namesakes = dict(db.execute(f"SELECT name, count(*) FROM names WHERE name IN {EACH} GROUP BY name", [listed]))
+    counts = db.execute(f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2", [listed])
+    db.executemany(
+        "INSERT INTO edges SELECT files.path, names.path, 'mentions', '', name, '', '', line, context, count, ?, ?"
+        " FROM uses JOIN names USING (name) JOIN files ON files.id = uses.file WHERE name = ? AND manner = ?",
+        [
+            ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
+            for name, rows in groupby(counts.fetchall(), itemgetter(0))
+            if namesakes[name] <= MAX_NAMESAKES
+            for manner, score in mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
+        ],
+    )

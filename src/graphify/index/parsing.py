@@ -1,0 +1,65 @@
+"""Turn files into rows for the index. This runs in the workers, so it does all that needs only the one file."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import orjson
+
+from graphify.index.source import Source
+from graphify.notes.canvas import parse_canvas
+from graphify.notes.dates import note_date
+from graphify.notes.names import name_keys
+from graphify.notes.note import Note, empty_note
+from graphify.notes.parse import first_text, names_of, parse_note
+from graphify.notes.paths import kind_of
+from graphify.notes.scan import EXCLUDED
+from graphify.words import fold
+
+_PARSERS = {"note": parse_note, "canvas": parse_canvas}
+
+
+class Parsed(NamedTuple):
+    path: str
+    hidden: bool
+    problem: str
+    file: tuple[object, ...]  # the other columns of `files`
+    details: tuple[str, ...]  # empty where there is no content
+    texts: tuple[str, ...]
+    links: list[tuple[str, str, str, int, str, str]]
+    names: set[str]
+
+
+def parse_batch(sources: Sequence[Source]) -> list[Parsed]:
+    return [_parse(source) for source in sources]
+
+
+def _parse(source: Source) -> Parsed:
+    path, kind, content = source.path, kind_of(source.path) or "attachment", source.read()
+    try:
+        note = _PARSERS[kind](content.text) if content.text else empty_note(content.problem)
+    except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
+        note = empty_note(f"could not be parsed: {error!r}")
+    hidden = source.stamp == EXCLUDED or _is_private(note)
+    if hidden or kind == "attachment":
+        return Parsed(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
+    properties, names = note.properties, names_of(path, note)
+    facts = note_date(path, properties), first_text(properties, "type"), first_text(properties, "project")
+    tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
+    return Parsed(
+        path,
+        hidden,
+        note.problem,
+        (kind, content.stamp, content.digest, *facts),
+        tuple(map(_json, (properties, note.aliases, names, tags, note.anchors))),
+        (_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
+        [link[:] for link in note.links],  # plain tuples cross to the main process several times faster
+        name_keys(names) if kind == "note" else set(),
+    )
+
+
+def _is_private(note: Note) -> bool:
+    return any(name.lower() == "private" and str(on).lower() in ("true", "yes") for name, on in note.properties.items())
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

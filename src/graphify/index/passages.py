@@ -1,0 +1,89 @@
+"""Cut a note into passages: whole paragraphs packed to about 100 words, each overlapping the last."""
+
+from collections.abc import Container, Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from graphify.notes.note import Block
+from graphify.notes.sentences import sentence_starts
+from graphify.words import words
+
+PASSAGE_WORDS = 100
+# A passage's id is its file's id and then this many bits for its number, so a search needs no join.
+PASSAGE_BITS = 20
+
+
+class Piece(NamedTuple):
+    """A line of a note, or part of a long one."""
+
+    line: int
+    text: str
+    words: str
+    size: int
+    digest: int  # of the whole line
+
+
+def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:
+    return [
+        [
+            Piece(line, *part)
+            for line, text in enumerate(block.split("\n"), first)
+            for part in _parts(text.strip())
+        ]
+        for first, _, block, _ in blocks
+    ]
+
+
+def passages_of(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
+    """Lines that a template repeats are left out."""
+    packed: list[list[Piece]] = []
+    size = 0
+    for paragraph in _cut_long(paragraphs, template):
+        more = _size(paragraph)
+        if packed and size + more > PASSAGE_WORDS:
+            yield [piece for part in packed for piece in part]
+            packed = packed[-1:] if len(packed) > 1 else []
+            size = sum(map(_size, packed))
+        packed.append(paragraph)
+        size += more
+    if packed:
+        yield [piece for part in packed for piece in part]
+
+
+def _size(pieces: list[Piece]) -> int:
+    return sum(piece.size for piece in pieces)
+
+
+def _cut_long(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
+    for paragraph in paragraphs:
+        part: list[Piece] = []
+        size = 0
+        for piece in paragraph:
+            if piece.digest in template:
+                continue
+            if part and size + piece.size > PASSAGE_WORDS:
+                yield part
+                part, size = [], 0
+            part.append(piece)
+            size += piece.size
+        if part:
+            yield part
+
+
+@lru_cache(maxsize=4096)
+def _parts(line: str) -> list[tuple[str, str, int, int]]:
+    if not (found := words(line)):
+        return []
+    joined = " ".join(found)
+    digest = int.from_bytes(blake2b(joined.encode(), digest_size=7).digest())
+    if len(found) <= PASSAGE_WORDS:
+        return [(line, joined, len(found), digest)]
+    starts = sentence_starts(line)
+    parts = []
+    for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
+        chunks = line[start:end].split()
+        for at in range(0, len(chunks), PASSAGE_WORDS):  # even text without full stops gets cut
+            found = words(text := " ".join(chunks[at : at + PASSAGE_WORDS]))
+            parts.append((text, " ".join(found), len(found), digest))
+    return parts

@@ -1,0 +1,68 @@
+"""Bring the index up to date with the files. When nothing changed, this costs one scan and imports no parser."""
+
+import os
+from hashlib import blake2b
+from pathlib import Path
+
+from graphify.index.database import Index, read_meta, transaction, write_meta
+from graphify.index.source import Source
+from graphify.index.workers import Workers
+from graphify.notes.scan import UNSETTLED, Listing, scan
+from graphify.settings import vault_settings
+
+
+def refresh(db: Index, root: Path, workers: Workers) -> dict[str, str]:
+    """Returns what went wrong in this run, by path."""
+    settings = vault_settings(root)
+    listing = scan(root, settings)
+    fingerprint = _fingerprint(listing, settings.max_file_mb)
+    if read_meta(db, "listing") == fingerprint:
+        return listing.problems
+    with transaction(db, writing=True):
+        problems = _update(db, root, listing, settings.max_file_mb, workers)
+        unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
+        write_meta(db, "listing", None if unsettled else fingerprint)
+    return problems | listing.problems
+
+
+def refresh_search(db: Index) -> None:
+    """Bring the full-text tables up to date with the rest. The graph needs none of them."""
+    if read_meta(db, "searchable") != read_meta(db, "revision"):
+        from graphify.index.search import catch_up
+
+        with transaction(db, writing=True):
+            catch_up(db)
+            write_meta(db, "searchable", read_meta(db, "revision"))
+
+
+def stored_problems(db: Index) -> dict[str, str]:
+    return dict(db.execute("SELECT path, problem FROM files WHERE problem != ''"))
+
+
+def _fingerprint(listing: Listing, max_file_mb: float) -> bytes:
+    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb)])
+    return blake2b(text.encode(), digest_size=16).digest()
+
+
+def _update(db: Index, root: Path, listing: Listing, max_file_mb: float, workers: Workers) -> dict[str, str]:
+    known = {path: (stamp, digest) for path, stamp, digest in db.execute("SELECT path, stamp, digest FROM files")}
+    same_limit = read_meta(db, "max_file_mb") == max_file_mb
+    changed = []
+    for path, stamp in listing.stamps.items():
+        old_stamp, old_digest = known.get(path, (None, None))
+        if stamp == old_stamp != UNSETTLED and same_limit:
+            continue
+        source = Source(path, os.path.join(root, listing.respelled.get(path, path)), stamp, max_file_mb)
+        # A sync or a checkout touches files without changing them.
+        if old_digest and (content := source.read()).digest == old_digest:
+            db.execute("UPDATE files SET stamp = ? WHERE path = ?", [content.stamp, path])
+        else:
+            changed.append(source)
+    removed = known.keys() - listing.stamps.keys()
+    write_meta(db, "max_file_mb", max_file_mb)
+    if not changed and not removed:
+        return {}
+    from graphify.index.update import apply_changes
+
+    write_meta(db, "revision", os.urandom(8).hex())
+    return apply_changes(db, sorted(changed), removed, workers)

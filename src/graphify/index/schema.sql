@@ -1,0 +1,58 @@
+CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- a changed file gets a new one
+    path TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    stamp TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    hidden INTEGER NOT NULL,  -- excluded or private: links still resolve to it, and are then left out
+    problem TEXT NOT NULL,
+    date TEXT,
+    type TEXT,
+    project TEXT
+);
+
+-- Apart from `files`, so that a pass over all files stays small. All but `folded` are JSON.
+CREATE TABLE details (id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
+
+-- A row for each link and tag as written, and for each name that a note mentions.
+CREATE TABLE edges (
+    source TEXT NOT NULL,
+    target TEXT,  -- a node id; NULL for a hidden file
+    relation TEXT NOT NULL,
+    property TEXT NOT NULL,
+    name TEXT NOT NULL,  -- files or titles of this name decide the target
+    written TEXT NOT NULL,
+    subpath TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    context TEXT NOT NULL,
+    count INTEGER NOT NULL DEFAULT 1,
+    confidence TEXT NOT NULL DEFAULT 'EXTRACTED',
+    score REAL NOT NULL DEFAULT 1
+);
+CREATE INDEX edges_out ON edges (source);
+CREATE INDEX edges_in ON edges (target, source);
+CREATE INDEX edges_named ON edges (name);
+
+CREATE TABLE names (name TEXT, path TEXT, file INTEGER, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE INDEX names_of ON names (file);
+
+-- Every use of a name in plain text, whether or not it counts as a mention.
+CREATE TABLE uses (name TEXT, file INTEGER, manner TEXT, count INTEGER, line INTEGER, context TEXT);
+CREATE INDEX uses_named ON uses (name, manner);
+CREATE INDEX uses_in ON uses (file);
+
+-- The rest serves recall, and catches up with `texts` by itself.
+CREATE TABLE searchable (id INTEGER PRIMARY KEY, english INTEGER);
+
+-- Which notes have which lines, to tell what a template repeats. `lines_of` holds JSON lists of digests.
+CREATE TABLE lines_of (id INTEGER PRIMARY KEY, lines TEXT);
+CREATE TABLE lines (digest INTEGER, file INTEGER, PRIMARY KEY (digest, file)) WITHOUT ROWID;
+CREATE TABLE template_lines (digest INTEGER PRIMARY KEY);
+
+-- Text arrives as folded words, so the tokeniser only has to split at spaces and stem.
+CREATE VIRTUAL TABLE note_search USING fts5 (names, tags, body, template, tokenize = "porter ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE passage_search USING fts5 (names, body, tokenize = "porter ascii tokenchars '+#'");
+CREATE TABLE passages (id INTEGER PRIMARY KEY, pieces TEXT);

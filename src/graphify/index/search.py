@@ -1,0 +1,88 @@
+"""Keep the full-text tables in step with the notes, with text that a template repeats set apart."""
+
+from collections.abc import Collection
+
+import orjson
+
+from graphify import feedback
+from graphify.index.database import EACH, Index, each
+from graphify.index.passages import PASSAGE_BITS, Piece, paragraphs_of, passages_of
+from graphify.words import is_english, words
+
+TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
+
+_Paragraphs = dict[int, list[list[Piece]]]  # by file id
+
+
+def catch_up(db: Index) -> None:
+    """A changed file has a new id, so comparing ids finds all there is to do."""
+    gone = _ids(db, "SELECT id FROM searchable WHERE id NOT IN (SELECT id FROM details)")
+    notes = _paragraphs(db, _ids(db, "SELECT id FROM details WHERE id NOT IN (SELECT id FROM searchable)"))
+    template, flipped = _update_template(db, _remove_lines(db, gone) | _add_lines(db, notes))
+    sharing = _ids(db, f"SELECT file FROM lines WHERE digest IN {EACH}", each(flipped)) - notes.keys()
+    _remove_text(db, gone | sharing)
+    _add_text(db, notes | _paragraphs(db, sharing), template)
+
+
+def _ids(db: Index, query: str, *values: str) -> set[int]:
+    return {number for (number,) in db.execute(query, values)}
+
+
+def _paragraphs(db: Index, ids: Collection[int]) -> _Paragraphs:
+    rows = feedback.track(db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(ids)]), "Reading text", len(ids))
+    return {file_id: paragraphs_of(orjson.loads(blocks)) for file_id, blocks in rows}
+
+
+def _remove_lines(db: Index, ids: Collection[int]) -> set[int]:
+    rows = db.execute(f"DELETE FROM lines_of WHERE id IN {EACH} RETURNING id, lines", [each(ids)])
+    lines = [(digest, file_id) for file_id, digests in rows for digest in orjson.loads(digests)]
+    db.executemany("DELETE FROM lines WHERE digest = ? AND file = ?", lines)
+    return {digest for digest, _ in lines}
+
+
+def _add_lines(db: Index, notes: _Paragraphs) -> set[int]:
+    lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
+    db.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
+    db.execute(
+        f"INSERT INTO lines SELECT value, note.id FROM lines_of note, json_each(lines) WHERE note.id IN {EACH} ORDER BY 1, 2",
+        [each(notes)],
+    )
+    return set().union(*lines.values())
+
+
+def _update_template(db: Index, touched: set[int]) -> tuple[set[int], set[int]]:
+    """Returns all template lines, and the lines that have just become or ceased to be one."""
+    before = _ids(db, "SELECT digest FROM template_lines")
+    is_repeated = f"EXISTS (SELECT 1 FROM lines WHERE digest = value LIMIT 1 OFFSET {TEMPLATE_NOTES - 1})"
+    after = (before - touched) | _ids(db, f"SELECT value FROM json_each(?) WHERE {is_repeated}", each(touched))
+    db.execute(f"DELETE FROM template_lines WHERE digest IN {EACH}", [each(before - after)])
+    db.execute("INSERT INTO template_lines SELECT value FROM json_each(?)", [each(after - before)])
+    return after, before ^ after
+
+
+def _remove_text(db: Index, ids: Collection[int]) -> None:
+    for table in ("searchable", "note_search"):
+        db.execute(f"DELETE FROM {table} WHERE rowid IN {EACH}", [each(ids)])
+    ranges = [(file_id << PASSAGE_BITS, (file_id + 1) << PASSAGE_BITS) for file_id in sorted(ids)]
+    for table in ("passage_search", "passages"):
+        db.executemany(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", ranges)
+
+
+def _add_text(db: Index, notes: _Paragraphs, template: set[int]) -> None:
+    # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
+    rows = db.execute(f"SELECT id, names, tags FROM details WHERE id IN {EACH} ORDER BY id", [each(notes)]).fetchall()
+    for file_id, all_names, all_tags in feedback.track(rows, "Indexing text", len(rows)):
+        names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
+        tags = " ".join(words(" ".join(orjson.loads(all_tags))))
+        pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
+        body = " ".join([piece.words for piece in pieces if piece.digest not in template])
+        repeated = " ".join([piece.words for piece in pieces if piece.digest in template])
+        db.execute("INSERT INTO searchable VALUES (?, ?)", [file_id, is_english(f"{names} {body[:1000]}")])
+        db.execute(
+            "INSERT INTO note_search (rowid, names, tags, body, template) VALUES (?, ?, ?, ?, ?)",
+            [file_id, names, tags, body, repeated],
+        )
+        for number, passage in enumerate(passages_of(notes[file_id], template), file_id << PASSAGE_BITS):
+            text = " ".join([piece.words for piece in passage])
+            db.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])
+            db.execute("INSERT INTO passages VALUES (?, ?)", [number, orjson.dumps([piece[:2] for piece in passage])])

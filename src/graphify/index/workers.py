@@ -1,0 +1,56 @@
+"""Share work among the cores, when there is enough of it to repay starting the processes."""
+
+import gc
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, TypeVar
+
+from graphify.errors import GraphifyError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_NOTES_PER_WORKER = 400
+
+
+class Workers:
+    """Runs in this process until `expect` learns of enough notes."""
+
+    def __init__(self) -> None:
+        self.count = 1
+        self._pool: Any = None
+
+    def expect(self, notes: int) -> None:
+        if self._pool is None and min(os.cpu_count() or 1, notes // _NOTES_PER_WORKER) > 1:
+            # Unlike multiprocessing, loky neither forks a threaded caller nor runs the caller's script again.
+            import loky
+
+            self.count = min(loky.cpu_count(), notes // _NOTES_PER_WORKER)
+            self._pool = loky.ProcessPoolExecutor(self.count, initializer=gc.set_threshold, initargs=(100_000,))
+
+    def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], batch: int) -> Iterator[R]:
+        """`work` takes a batch of items. Other cores start on it at once, and the results come in order."""
+        batches = [items[at : at + batch] for at in range(0, len(items), batch)]
+        return chain.from_iterable(self._pool.map(work, batches) if self._pool else map(work, batches))
+
+    def start(self, work: Callable[[], R]) -> Callable[[], R]:
+        """Begin `work` on another core. Returns the call that waits for it, or does it if there is no other core."""
+        if self._pool is None:
+            return work
+        future: Future[R] = self._pool.submit(work)
+        return future.result
+
+
+@contextmanager
+def workers() -> Iterator[Workers]:
+    team = Workers()
+    try:
+        yield team
+    except BrokenExecutor as error:
+        raise GraphifyError("a worker process was killed, perhaps for lack of memory; nothing was lost") from error
+    finally:
+        if team._pool:
+            team._pool.shutdown(kill_workers=True)
