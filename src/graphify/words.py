@@ -59,3 +59,8 @@ def is_english(folded_words: str) -> bool:
     found = folded_words.split()
     english = sum(len(word) > 1 and word in ENGLISH_STOP_WORDS for word in found)
     return english > sum(word in _OTHER_STOP_WORDS for word in found)
+
+
+def counted(count: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -1,0 +1,1 @@
+"""The graph of a vault: its nodes and links, communities, layout and insights."""

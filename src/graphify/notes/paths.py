@@ -52,3 +52,8 @@ def unresolved_id(target: str) -> str:
 
 def is_file(node: str) -> bool:
     return not node.startswith((TAG, UNRESOLVED))
+
+
+def tag_named_by(node: str) -> str | None:
+    """`[[auth]]` with no such note may be the tag `#auth` written as a wiki-link. This is that tag's id."""
+    return TAG + node.removeprefix(UNRESOLVED) if node.startswith(UNRESOLVED) else None

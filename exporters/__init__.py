@@ -1,0 +1,1 @@
+"""What each export needs besides Python. Installed as `graphify.exporters`."""

@@ -1,0 +1,114 @@
+"""Decide each node's community, changing as little since the last build as the graph allows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from zlib import crc32
+
+from graphify.graph.algorithms import Method
+from graphify.graph.clusters import Clusters, Group, find_clusters, modularity, pulls, size_limits, without_hubs
+from graphify.graph.history import History, Record
+from graphify.graph.model import Ties
+
+UNLINKED, ISLANDS = "Unlinked", "Small groups"
+
+_MAX_DRIFT = 0.01  # once this share of nodes has changed, see whether new communities would be better
+_WORTH_A_CHANGE = 0.03  # in modularity; two runs on almost the same graph differ by up to a third of this
+_ESTRANGED = 2  # a node moves when it is tied more than this many times as strongly to another community
+_MAX_GROWTH = 1.3  # beyond the size limit
+
+
+def carry_over(last: History, all_ties: Ties, method: Method, title_words: Callable[[str], Iterable[str]]) -> History:
+    signatures = {node: crc32("\0".join(sorted(near)).encode()) for node, near in all_ties.items()}
+    if signatures == last.signatures and method == last.method:
+        return last
+    ties = without_hubs(all_ties)
+    changed = [node for node in ties if signatures[node] != last.signatures.get(node)]
+    drift = last.drift + len(changed)
+    now = last._replace(method=method, signatures=signatures, drift=0)
+    if method != last.method or not last.records:
+        return _adopt(now, find_clusters(ties, method, title_words))
+    if drift <= _MAX_DRIFT * len(ties):
+        return _mend(now._replace(drift=drift), ties, changed, [])
+    clusters = find_clusters(ties, method, title_words)
+    kept, new = _mend(now, ties, changed, clusters.families), _adopt(now, clusters)
+    old_quality, new_quality = (modularity(ties, one.community_of, method.resolution) for one in (kept, new))
+    return new if new_quality - old_quality > _WORTH_A_CHANGE or _is_overgrown(kept) else kept
+
+
+def _adopt(last: History, clusters: Clusters) -> History:
+    """Take the new groups. Each gets the id and name of the old community that it has most in common with."""
+    groups = [
+        (group, number if len(family) > 1 else None) for number, family in enumerate(clusters.families) for group in family
+    ]
+    groups.sort(key=lambda entry: -len(entry[0]))
+    old_of = _settled(last)
+    old_sizes = Counter(old_of.values())
+    overlaps = [
+        (-shared / (len(group) + old_sizes[old] - shared), number, old)
+        for number, (group, _) in enumerate(groups)
+        for old, shared in Counter(old_of[node] for node in group if node in old_of).items()
+        if shared * 3 >= min(len(group), old_sizes[old])
+    ]
+    heirs: dict[int, int] = {}
+    for _, number, old in sorted(overlaps):
+        if number not in heirs and old_sizes.pop(old, 0):
+            heirs[number] = old
+    draft = _Draft(last, {})
+    for number, (group, family) in enumerate(groups):
+        community = heirs[number] if number in heirs else draft.new_id(Record())
+        draft.records[community] = draft.records[community]._replace(family=family)
+        draft.community_of.update(dict.fromkeys(group, community))
+    draft.gather(clusters.islands, ISLANDS)
+    draft.gather(clusters.unlinked, UNLINKED)
+    return draft.finish()
+
+
+def _mend(last: History, ties: Ties, changed: list[str], families: list[list[Group]]) -> History:
+    """Keep the old communities. Only nodes that are new, or whose ties changed, look for a place."""
+    draft = _Draft(last, {node: community for node, community in _settled(last).items() if ties.get(node)})
+    community_of = draft.community_of
+    for group in (group for family in families for group in family):
+        newcomers = [node for node in group if node not in community_of]
+        if len(newcomers) * 2 > len(group):  # a new subject
+            community_of.update(dict.fromkeys(newcomers, draft.new_id(Record())))
+    for node in changed:
+        if node in community_of and (pull := pulls([node], ties, community_of)):
+            closest = max(pull, key=pull.__getitem__)
+            if pull[closest] > _ESTRANGED * pull.get(community_of[node], 0):
+                community_of[node] = closest
+    waiting = [node for node, near in ties.items() if near and node not in community_of]
+    while placed := {node: pull for node in waiting if (pull := pulls([node], ties, community_of))}:
+        community_of.update({node: max(pull, key=pull.__getitem__) for node, pull in placed.items()})
+        waiting = [node for node in waiting if node not in placed]
+    draft.gather(waiting, ISLANDS)
+    draft.gather([node for node, near in ties.items() if not near], UNLINKED)
+    return draft.finish()
+
+
+def _settled(history: History) -> dict[str, int]:
+    return {node: community for node, community in history.community_of.items() if not history.records[community].loose}
+
+
+def _is_overgrown(history: History) -> bool:
+    largest = max(Counter(_settled(history).values()).values(), default=0)
+    return largest > _MAX_GROWTH * size_limits(len(history.community_of))[1]
+
+
+class _Draft:
+    def __init__(self, last: History, community_of: dict[str, int]) -> None:
+        self.community_of, self.records = community_of, dict(last.records)
+        self._last, self._next_id = last, last.next_id
+
+    def new_id(self, record: Record) -> int:
+        self.records[self._next_id] = record
+        self._next_id += 1
+        return self._next_id - 1
+
+    def gather(self, nodes: Group, name: str) -> None:
+        if nodes:
+            known = [community for community, record in self.records.items() if record.loose == name]
+            self.community_of.update(dict.fromkeys(nodes, known[0] if known else self.new_id(Record(loose=name))))
+
+    def finish(self) -> History:
+        records = {community: self.records[community] for community in sorted(set(self.community_of.values()))}
+        return self._last._replace(records=records, community_of=self.community_of, next_id=self._next_id)

@@ -1,0 +1,79 @@
+"""Put the whole graph together: nodes and links with their PageRank and their named communities."""
+
+from collections import defaultdict
+from colorsys import hls_to_rgb
+from pathlib import Path
+
+from graphify.graph.algorithms import Method
+from graphify.graph.carry_over import carry_over
+from graphify.graph.history import History, Record, history_file, no_history, read_history, write_history
+from graphify.graph.model import Attributes, Community, Graph, Nodes
+from graphify.graph.naming import Namer
+from graphify.graph.ties import ties_and_pagerank
+
+_GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
+_GREY = "#868d96"
+
+
+def with_communities(
+    root: Path, nodes: Nodes, links: list[Attributes], method: Method | None = None, fresh: bool = False
+) -> Graph:
+    """Without a `method`, the one of the last build holds."""
+    ties, pagerank = ties_and_pagerank(nodes, links)
+    namer = Namer(nodes, ties)
+    last = no_history() if fresh else read_history(history_file(root))
+    history = carry_over(last, ties, method or last.method, namer.title_words)
+
+    members = defaultdict(list)
+    for node in sorted(nodes, key=lambda node: -pagerank[node]):
+        members[history.community_of[node]].append(node)
+    history = history._replace(records=_named(history, members, namer))
+    if fresh or history != last:
+        write_history(history_file(root), history)
+
+    for node, attributes in nodes.items():
+        community = history.community_of[node]
+        attributes.update(community=community, community_name=history.records[community].name, pagerank=pagerank[node])
+    parents = _parents(history, members, namer)
+    communities = [
+        Community(number, name, _GREY if loose else _color(number), parents.get(family), members[number], bool(loose))
+        for number, (name, _, family, loose) in history.records.items()
+    ]
+    communities.sort(key=lambda community: (community.loose, -len(community.members), community.id))
+    return Graph(nodes, links, ties, communities)
+
+
+def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int, Record]:
+    """A name goes when a node that it came from leaves, so the title of a deleted or private note cannot linger."""
+    records = {
+        number: record._replace(name=record.loose or record.name)
+        for number, record in history.records.items()
+        if record.loose or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
+    }
+    taken = {record.name for record in records.values()}
+    for number, record in history.records.items():
+        if number not in records:
+            name, named_after = namer.name(members[number], taken)
+            records[number] = record._replace(name=name, named_after=named_after)
+            taken.add(name)
+    return records
+
+
+def _parents(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int | None, str]:
+    families = defaultdict(list)
+    for number, record in sorted(history.records.items()):
+        if record.family is not None:
+            families[record.family] += members[number]
+    names: dict[int | None, str] = {}
+    for family, nodes in families.items():
+        names[family] = namer.name(sorted(nodes), set(names.values()))[0]
+    return names
+
+
+def _color(community: int) -> str:
+    lightness, saturation = ((0.50, 0.62), (0.42, 0.55), (0.58, 0.66))[community // 8 % 3]
+    hue = (0.59 + community * _GOLDEN_TURN) % 1
+    red, green, blue = hls_to_rgb(hue, lightness, saturation)
+    # Yellows and greens are darkened, so that white text can be read on every colour.
+    shade = min(1, (0.27 / (0.21 * red**2 + 0.72 * green**2 + 0.07 * blue**2)) ** 0.5)
+    return "#" + "".join(f"{round(part * shade * 255):02x}" for part in (red, green, blue))

@@ -1,0 +1,75 @@
+"""What the last build decided about communities, so that the next one can keep their ids and names."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify import feedback
+from graphify.atomic import write_atomically
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+from graphify.graph.algorithms import ALGORITHMS, Method
+
+HISTORY_VERSION = 1
+
+
+class Record(NamedTuple):
+    """One community."""
+
+    name: str = ""
+    named_after: tuple[str, ...] = ()  # the name holds for as long as these nodes are members and keep their labels
+    family: int | None = None  # shared by the parts of a community that was split
+    loose: str = ""  # the name, if this only gathers nodes that belong nowhere
+
+
+class History(NamedTuple):
+    method: Method
+    records: dict[int, Record]
+    community_of: dict[str, int]
+    signatures: dict[str, int]  # of each node's ties, to tell whose have changed
+    drift: int  # how many such changes there were since the communities were last checked against new ones
+    next_id: int  # an id is never given twice
+
+
+def history_file(root: Path) -> Path:
+    return vault_folder("state", root) / "communities.json"
+
+
+def no_history() -> History:
+    return History(Method(), {}, {}, {}, 0, 0)
+
+
+def read_history(path: Path) -> History:
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > HISTORY_VERSION:
+            raise GraphifyError(f"{path}: is from a later graphify; upgrade, or start anew with `build --fresh`")
+        records = {int(key): Record(name, tuple(after), *rest) for key, (name, after, *rest) in stored["records"].items()}
+        history = History(
+            Method(stored["algorithm"], float(stored["resolution"])),
+            records,
+            {node: community for node, (community, _) in stored["nodes"].items()},
+            {node: signature for node, (_, signature) in stored["nodes"].items()},
+            int(stored["drift"]),
+            int(stored["next_id"]),
+        )
+        if history.method.algorithm in ALGORITHMS and records.keys() >= set(history.community_of.values()):
+            return history
+    except FileNotFoundError:
+        return no_history()
+    except (ValueError, TypeError, KeyError, AttributeError):
+        pass
+    feedback.warn(f"{path}: is damaged; communities get new ids and names")
+    return no_history()
+
+
+def write_history(path: Path, history: History) -> None:
+    stored = {
+        "version": HISTORY_VERSION,
+        **history.method._asdict(),
+        "drift": history.drift,
+        "next_id": history.next_id,
+        "records": {str(key): tuple(record) for key, record in history.records.items()},
+        "nodes": {node: (community, history.signatures[node]) for node, community in history.community_of.items()},
+    }
+    write_atomically(path, [json.dumps(stored).encode()])

@@ -1,0 +1,78 @@
+"""What is worth telling about a graph: its hubs, bridges, surprises and gaps."""
+
+from collections import Counter
+from heapq import nlargest
+from math import sqrt
+
+from graphify.graph.model import Attributes, Graph
+
+
+def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
+    """The notes and tags with most neighbours, and how many."""
+    degrees = [(node, len(near)) for node, near in graph.ties.items() if len(near) > 1 and _kind(graph, node) != "attachment"]
+    return nlargest(count, degrees, key=lambda entry: entry[1])
+
+
+def bridges(graph: Graph, count: int) -> list[tuple[str, list[int]]]:
+    """Notes that carry much of what joins their community to others, each with those communities."""
+    between = _between(graph)
+    scores = {}
+    for node, near in graph.ties.items():
+        if _kind(graph, node) == "note":
+            own = _community(graph, node)
+            reach = Counter([community for other in near if (community := _community(graph, other)) != own])
+            # A list of everything touches all communities and explains none.
+            if reach and len(reach) <= 5:
+                score = sum(ties * ties / between[own, other] for other, ties in reach.items())
+                scores[node] = score, [own, *(other for other, _ in reach.most_common(2))]
+    return [(node, scores[node][1]) for node in nlargest(count, scores, key=lambda node: scores[node][0])]
+
+
+def surprises(graph: Graph, count: int) -> list[Attributes]:
+    """Links that someone wrote between ordinary notes of communities that otherwise have little to do with each other."""
+    between = _between(graph)
+    sizes = {community.id: len(community.members) for community in graph.communities}
+    best: dict[tuple[int, int], tuple[float, Attributes]] = {}
+    for link in graph.links:
+        source, target = link["source"], link["target"]
+        if link["relation"] == "links_to" and _kind(graph, target) == "note":
+            one, other = sorted((_community(graph, source), _community(graph, target)))
+            if one != other:
+                busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)
+                explained = min(1, len(link["context"].split()) / 12)
+                score = sqrt(min(sizes[one], sizes[other]) / busiest) * explained / between[one, other]
+                if score > best.get((one, other), (0,))[0]:
+                    best[one, other] = score, link
+    return [link for _, link in nlargest(count, best.values(), key=lambda entry: entry[0])]
+
+
+def most_wanted(graph: Graph) -> list[tuple[str, int]]:
+    """Missing notes, and how many notes link each."""
+    missing = [node for node in graph.nodes if _kind(graph, node) == "unresolved" and not graph.is_wiki_link_tag(node)]
+    return sorted([(node, len(graph.ties[node])) for node in missing], key=lambda entry: -entry[1])
+
+
+def orphans(graph: Graph) -> list[str]:
+    """Notes with no link to or from another file. As in Obsidian, tags and mentions do not count."""
+    linked = {
+        end
+        for link in graph.links
+        if link["relation"] not in ("tagged", "mentions") and link["source"] != link["target"]
+        for end in (link["source"], link["target"])
+    }
+    return [node for node in graph.nodes if _kind(graph, node) == "note" and node not in linked]
+
+
+def _between(graph: Graph) -> Counter[tuple[int, int]]:
+    community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
+    return Counter([(community_of[node], community_of[other]) for node, near in graph.ties.items() for other in near])
+
+
+def _kind(graph: Graph, node: str) -> str:
+    kind: str = graph.nodes[node]["kind"]
+    return kind
+
+
+def _community(graph: Graph, node: str) -> int:
+    community: int = graph.nodes[node]["community"]
+    return community

@@ -1,0 +1,118 @@
+"""Give every node a place: each community is a disc, and discs with many links between them lie close."""
+
+from collections import defaultdict
+from math import pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphify.graph.model import Community, Graph
+
+SPACING = 40.0  # between neighbouring nodes
+_ASPECT = 1.5
+_GRID = 150
+_ROUNDS = 50
+_MAX_SPRUNG = 1000  # the forces cost the square of a community's size
+_GOLDEN_ANGLE = pi * (3 - sqrt(5))
+
+_Points = NDArray[np.float32]
+
+
+class Disc(NamedTuple):
+    x: float
+    y: float
+    radius: float
+
+
+class Layout(NamedTuple):
+    places: dict[str, tuple[float, float]]
+    discs: dict[int, Disc]  # by community
+    between: dict[tuple[int, int], int]  # how many pairs of nodes join two communities; the lower id is first
+
+
+def lay_out(graph: Graph) -> Layout:
+    community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
+    between: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for node, near in graph.ties.items():
+        own = community_of[node]
+        for other in near:
+            if own < community_of[other]:
+                between[own, community_of[other]] += 1
+    discs = _pack(graph.communities, between) if graph.communities else {}
+    places = {}
+    for community in graph.communities:
+        x, y, radius = discs[community.id]
+        points = _arrange(graph, community).astype(float) * (radius - SPACING / 2) + (x, y)
+        places.update(zip(community.members, map(tuple, points.round(1).tolist()), strict=True))
+    return Layout(places, discs, dict(between))
+
+
+def _radius(community: Community) -> float:
+    return SPACING * ((0.4 if community.loose else 0.62) * sqrt(len(community.members)) + 0.5)
+
+
+def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> dict[int, Disc]:
+    """Largest first, each on the free spot of a grid that is nearest to the middle and to its neighbours."""
+    radii = {community.id: _radius(community) for community in communities}
+    gap = max(SPACING * 0.8, 0.035 * sqrt(sum(radius**2 for radius in radii.values())))
+    reach = 2 * sqrt(sum((radius + gap) ** 2 for radius in radii.values()))
+    steps = np.linspace(-reach, reach, 2 * _GRID + 1, dtype=np.float32)
+    xs, ys = (axis.ravel() for axis in np.meshgrid(steps, steps))
+    outward = np.hypot(xs, ys * _ASPECT)
+    room = np.full(len(xs), np.inf, np.float32)
+    discs: dict[int, Disc] = {}
+    for community in communities:
+        radius = radii[community.id]
+        free = np.flatnonzero(room >= min(radius + gap, room.max()))
+        cost = outward[free]
+        weights = [between.get((min(other, community.id), max(other, community.id)), 0) ** 2 for other in discs]
+        if any(weights):
+            x, y, _ = np.average(list(discs.values()), axis=0, weights=weights).tolist()
+            cost = cost + 0.6 * np.hypot(xs[free] - x, ys[free] - y)
+        best = free[cost.argmin()]
+        discs[community.id] = disc = Disc(round(float(xs[best]), 1), round(float(ys[best]), 1), round(radius, 1))
+        room = np.minimum(room, np.sqrt((xs - disc.x) ** 2 + (ys - disc.y) ** 2) - radius)
+    return discs
+
+
+def _sunflower(count: int) -> _Points:
+    """Points spread evenly over the unit disc, from the middle outward."""
+    numbers = np.arange(count)
+    radii, angles = np.sqrt((numbers + 0.5 * (count > 1)) / count), numbers * _GOLDEN_ANGLE
+    return np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1).astype(np.float32)
+
+
+def _arrange(graph: Graph, community: Community) -> _Points:
+    """Springs bring linked nodes together; then each takes the nearest seat of an even pattern, so none overlap."""
+    count = len(community.members)
+    seats = _sunflower(count)
+    if community.loose or not 3 < count <= _MAX_SPRUNG:
+        return seats
+    numbers = {node: number for number, node in enumerate(community.members)}
+    pairs = [(numbers[node], numbers[other]) for node in numbers for other in graph.ties[node] if other in numbers]
+    points = _spring(seats, *np.array(pairs, int).reshape(-1, 2).T)
+    # Spread them to the pattern's density, keeping their directions from the middle.
+    distances = np.hypot(*points.T) + 1e-6
+    points *= (np.hypot(*seats.T)[distances.argsort(kind="stable").argsort()] / distances)[:, None]
+    costs = (points[:, :1] - seats[:, 0]) ** 2 + (points[:, 1:] - seats[:, 1]) ** 2
+    for number in range(count):  # in order of PageRank, so the main notes get the places they ask for
+        seat = costs[number].argmin()
+        points[number], costs[:, seat] = seats[seat], np.inf
+    return points
+
+
+def _spring(start: _Points, ends: NDArray[np.int_], others: NDArray[np.int_]) -> _Points:
+    count = len(start)
+    x, y = start.T.copy()
+    degrees = np.bincount(ends, minlength=count)
+    stiffness = 2 / np.sqrt(degrees[ends] * degrees[others])  # or a hub would pull all into one knot
+    for step in np.linspace(0.3, 0.02, _ROUNDS).tolist():
+        dx, dy = x[:, None] - x, y[:, None] - y
+        push = (1 / count) / (dx * dx + dy * dy + 1e-4)
+        force_x = np.einsum("ij,ij->i", dx, push) + np.bincount(ends, stiffness * (x[others] - x[ends]), count) - x
+        force_y = np.einsum("ij,ij->i", dy, push) + np.bincount(ends, stiffness * (y[others] - y[ends]), count) - y
+        scale = np.minimum(0.4, step / (np.hypot(force_x, force_y) + 1e-9))
+        x += force_x * scale
+        y += force_y * scale
+    return np.stack([x - x.mean(), y - y.mean()], axis=1)

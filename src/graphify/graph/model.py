@@ -1,0 +1,58 @@
+"""The graph as plain values, in the shape of graph.json. NetworkX is slow to import and to fill, so it comes last."""
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from graphify.notes.paths import tag_named_by
+
+if TYPE_CHECKING:
+    import networkx
+
+SCHEMA_VERSION = 1
+
+Attributes = dict[str, Any]
+Nodes = dict[str, Attributes]  # by id, in order of id
+Ties = dict[str, dict[str, float]]  # how strongly two nodes are linked, whichever way round
+
+
+class Community(NamedTuple):
+    id: int
+    name: str
+    color: str
+    parent: str | None  # the name of the larger community that was split to give this one
+    members: list[str]  # highest PageRank first
+    loose: bool  # gathered because they belong nowhere, and not because they belong together
+
+
+class Graph(NamedTuple):
+    nodes: Nodes
+    links: list[Attributes]
+    ties: Ties
+    communities: list[Community]  # largest first
+
+    def top_notes(self, community: Community, count: int = 5) -> list[str]:
+        return [node for node in community.members if self.nodes[node]["kind"] in ("note", "canvas")][:count]
+
+    def is_wiki_link_tag(self, node: str) -> bool:
+        return tag_named_by(node) in self.nodes
+
+    def attributes(self) -> Attributes:
+        """What graph.json holds under `graph`."""
+        communities = [
+            {
+                "id": community.id,
+                "name": community.name,
+                "size": len(community.members),
+                "top_notes": self.top_notes(community),
+                "color": community.color,
+                "parent": community.parent,
+            }
+            for community in self.communities
+        ]
+        return {"schema_version": SCHEMA_VERSION, "communities": communities}
+
+    def to_networkx(self) -> "networkx.MultiDiGraph[str]":
+        import networkx
+
+        data = {"graph": self.attributes(), "nodes": self.nodes.values(), "links": self.links}
+        graph: networkx.MultiDiGraph[str] = networkx.node_link_graph(data, directed=True, edges="links")
+        return graph
