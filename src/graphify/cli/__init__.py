@@ -1,0 +1,80 @@
+"""The command line. A command is a module with `add_arguments` and `run`, and a row here.
+
+It uses argparse and loads only the command asked for, since start-up is most of the time that a recall takes.
+"""
+
+import argparse
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from graphify import __version__, feedback
+from graphify.cli import console
+from graphify.errors import GraphifyError
+
+COMMANDS = {
+    "build": "Turn a vault into a graph, and export it",
+    "recall": "Find the notes that bear on a question, and show why",
+    "path": "Show how two notes connect",
+    "explain": "Show a note's community, its links, and close notes that it does not link yet",
+    "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
+    "embed": "Make vectors, so that recall also finds notes by meaning",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # a build makes millions of objects and almost no cycles
+    console.prepare_streams()
+    options = _parse(list(sys.argv[1:] if arguments is None else arguments))
+    feedback.listener.set(console.Terminal())
+    try:
+        status: int = options.run(options) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except GraphifyError as error:
+        return console.fail(str(error))
+    except OSError as error:
+        return console.fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    if arguments and arguments[0] not in COMMANDS and _is_path(arguments[0]):
+        arguments.insert(0, "build")
+    if arguments and arguments[0] in COMMANDS:
+        name = arguments.pop(0)
+        command = import_module(f"graphify.cli.{name}")
+        parser = argparse.ArgumentParser(
+            f"graphify {name}", description=COMMANDS[name] + ".", epilog=f"Example: {command.EXAMPLE}", allow_abbrev=False
+        )
+        command.add_arguments(parser)
+        parser.add_argument("--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)")
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        parser.set_defaults(run=command.run, refuse=parser.error)
+        return parser.parse_intermixed_args(arguments)
+    parser = argparse.ArgumentParser(
+        "graphify",
+        description="Turn an Obsidian vault into a graph, and recall notes by their place in it.",
+        epilog="`graphify PATH` is short for `graphify build PATH`. Every command has --help.",
+    )
+    parser.add_argument("--version", action="version", version=f"graphify {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments or ["--help"])
+    parser.error("the command must come first")
+
+
+def _is_path(word: str) -> bool:
+    """Anything but an option or a slip of the finger for a command."""
+    if word.startswith("-") or os.path.exists(word):
+        return not word.startswith("-")
+    from difflib import get_close_matches
+
+    return not get_close_matches(word, COMMANDS, cutoff=0.7)

@@ -27,19 +27,19 @@ def each(values: Iterable[object]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
 
 
-def with_index(root: Path, work: Callable[[Index], T]) -> T:
+def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T:
     """Run `work` on the index. Damage can show at any query, so `work` may be run a second time, on a new index."""
     path = vault_folder("cache", root) / "index.sqlite"
     try:
         try:
-            return _run(path, work)
+            return _run(path, work, fresh)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
                 raise
             feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
         for suffix in ("", "-wal", "-shm"):
             path.with_name(path.name + suffix).unlink(missing_ok=True)
-        return _run(path, work)
+        return _run(path, work, fresh)
     except sqlite3.Error as error:
         raise GraphifyError(f"{path}: {error}") from error
 
@@ -69,10 +69,10 @@ def connect(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _run(path: Path, work: Callable[[Index], T]) -> T:
+def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
     with closing(connect(path)) as db:
-        if not _is_current(db):
-            _create(db)
+        if fresh or not _is_current(db):
+            _create(db, fresh)
         return work(db)
 
 
@@ -80,9 +80,9 @@ def _is_current(db: Index) -> bool:
     return db.execute("PRAGMA user_version").fetchone() == (INDEX_VERSION,) and read_meta(db, "by") == __version__
 
 
-def _create(db: Index) -> None:
+def _create(db: Index, fresh: bool) -> None:
     with transaction(db, writing=True):
-        if not _is_current(db):  # another process may have got there first
+        if fresh or not _is_current(db):  # another process may have got there first
             # Full-text tables go first, since they own some of the others.
             tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
             for (table,) in db.execute(tables).fetchall():

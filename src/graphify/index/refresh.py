@@ -35,6 +35,10 @@ def refresh_search(db: Index) -> None:
             write_meta(db, "searchable", read_meta(db, "revision"))
 
 
+def has_notes(db: Index) -> bool:
+    return db.execute("SELECT 1 FROM details LIMIT 1").fetchone() is not None
+
+
 def stored_problems(db: Index) -> dict[str, str]:
     return dict(db.execute("SELECT path, problem FROM files WHERE problem != ''"))
 

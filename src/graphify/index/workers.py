@@ -3,7 +3,6 @@
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any, TypeVar
@@ -40,8 +39,8 @@ class Workers:
         """Begin `work` on another core. Returns the call that waits for it, or does it if there is no other core."""
         if self._pool is None:
             return work
-        future: Future[R] = self._pool.submit(work)
-        return future.result
+        wait: Callable[[], R] = self._pool.submit(work).result
+        return wait
 
 
 @contextmanager
@@ -49,7 +48,11 @@ def workers() -> Iterator[Workers]:
     team = Workers()
     try:
         yield team
-    except BrokenExecutor as error:
+    except RuntimeError as error:
+        from concurrent.futures import BrokenExecutor  # slow to import
+
+        if not isinstance(error, BrokenExecutor):
+            raise
         raise GraphifyError("a worker process was killed, perhaps for lack of memory; nothing was lost") from error
     finally:
         if team._pool:

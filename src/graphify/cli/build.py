@@ -1,0 +1,66 @@
+"""`graphify build`."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+from dataclasses import asdict
+
+from graphify.build import BuildResult
+from graphify.cli.console import fail, plain, print_json
+from graphify.errors import GraphifyError
+from graphify.export import FILES
+from graphify.graph.algorithms import ALGORITHMS
+from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.settings import find_vault
+from graphify.vault import Vault
+from graphify.words import counted
+
+EXAMPLE = "graphify build ~/notes --format json --format html"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", nargs="?", metavar="PATH", help="the vault, or any folder of Markdown")
+    add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
+    add("--format", action="append", choices=FILES, metavar="F", help="only this export; repeatable: %(choices)s")
+    add("--algorithm", choices=ALGORITHMS, default="leiden", help="how communities are found (default: %(default)s)")
+    add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
+    add("--watch", action="store_true", help="build again whenever a note changes")
+    add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
+    add("--force", action="store_true", help="replace files in the output folder that something else wrote")
+
+
+def run(options: Namespace) -> None:
+    vault = Vault(find_vault(options.path or options.vault) or ".")
+
+    def build(fresh: bool) -> BuildResult:
+        method = {"algorithm": options.algorithm, "resolution": options.resolution}
+        return vault.build(options.out, formats=options.format, fresh=fresh, force=options.force, **method)
+
+    _show(build(options.fresh), options)
+    if options.watch:
+        from graphify.watch import changes
+
+        with suppress(KeyboardInterrupt):
+            for _ in changes(vault.root):
+                try:
+                    if (result := build(fresh=False)).changed:
+                        _show(result, options)
+                except GraphifyError as error:  # the next save may mend it
+                    fail(str(error))
+
+
+def _show(result: BuildResult, options: Namespace) -> None:
+    if options.json:
+        print_json(asdict(result))
+        return
+    counts = map(counted, (result.notes, result.links, result.communities), ("note", "link", "community"))
+    files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
+    print(", ".join(counts), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
+
+
+def _resolution(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < float("inf"):
+            return float(text)
+    raise ArgumentTypeError(f"must be a number above 0, not {text!r}")

@@ -1,0 +1,74 @@
+"""What the user sees: results on standard output, and warnings and progress on standard error."""
+
+import io
+import json
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from graphify.feedback import Listener
+
+T = TypeVar("T")
+
+_PATIENCE = 0.5  # seconds before work counts as long
+_LOG_EVERY = 5.0
+# A note could otherwise move the cursor or retitle the window.
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+_STYLES = {"bold": "1", "faint": "2", "yellow": "33", "cyan": "36"}
+
+
+class Terminal(Listener):
+    def __init__(self) -> None:
+        self._said: set[str] = set()
+
+    def warn(self, message: str) -> None:
+        if message not in self._said:  # `--watch` would repeat it at every save
+            self._said.add(message)
+            print(f"warning: {plain(message)}", file=sys.stderr)
+
+    def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+        remaining, due = iter(items), time.monotonic() + _PATIENCE
+        for done, item in enumerate(remaining, 1):
+            yield item
+            if time.monotonic() > due and done < total:
+                if sys.stderr.isatty():
+                    yield from _with_bar(remaining, doing, total, done)
+                    return
+                print(f"{doing}: {done:,} of {total:,}", file=sys.stderr)
+                due = time.monotonic() + _LOG_EVERY
+
+
+def prepare_streams() -> None:
+    """Pipes get UTF-8 on every system."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def plain(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def styled(text: str, style: str) -> str:
+    """Like `plain`, and in colour on a terminal."""
+    wanted = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and (os.name != "nt" or "WT_SESSION" in os.environ)
+    return f"\x1b[{_STYLES[style]}m{plain(text)}\x1b[0m" if wanted else plain(text)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, default=str), flush=True)
+
+
+def fail(message: str) -> int:
+    print(f"error: {plain(message)}", file=sys.stderr)
+    return 1
+
+
+def _with_bar(items: Iterator[T], doing: str, total: int, done: int) -> Iterator[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    yield from track(items, doing, total=total, completed=done, console=Console(stderr=True), transient=True)

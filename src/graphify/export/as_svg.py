@@ -1,0 +1,148 @@
+"""graph.svg: a map to look at. Each community is a named disc, and notes are labelled for as long as there is room."""
+
+from collections.abc import Iterator
+from heapq import nlargest
+from math import hypot, sqrt
+
+from graphify.export.contents import Contents
+from graphify.export.labels import Board, Box, shortened, text_width
+from graphify.export.markup import escape
+from graphify.graph.layout import Disc
+from graphify.graph.model import Community
+from graphify.notes.scan import SIGNATURE
+
+_PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
+_MARGIN, _HEADER = 90, 70
+_SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
+_LABEL_SIZE = 12
+
+
+def render(contents: Contents) -> Iterator[bytes]:
+    return (f"{part}\n".encode() for part in _Map(contents).parts())
+
+
+class _Map:
+    def __init__(self, contents: Contents) -> None:
+        self.contents, self.graph, layout = contents, contents.graph, contents.layout
+        discs = layout.discs.values() or [Disc(0, 0, 1)]
+        left, right = min(x - radius for x, _, radius in discs), max(x + radius for x, _, radius in discs)
+        top, bottom = min(y - radius for _, y, radius in discs), max(y + radius for _, y, radius in discs)
+        wanted = min(2600, 1100 + 28 * sqrt(len(self.graph.nodes)))
+        self.scale = scale = min(2.0, wanted / max(right - left, bottom - top))
+        self.width = round(max(640, (right - left) * scale + 2 * _MARGIN))
+        self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
+        dx, dy = self.width / 2 - (left + right) / 2 * scale, _HEADER + _MARGIN / 2 - top * scale
+        self.places = {node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in layout.places.items()}
+        self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
+        self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
+        self.board = Board(self.width, self.height)
+
+    def parts(self) -> Iterator[str]:
+        title = shortened(self.contents.vault_name, 22)
+        yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->'
+        yield (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" width="{self.width}"'
+            f' height="{self.height}" font-family="Helvetica, Arial, sans-serif" role="img">'
+        )
+        yield f'<title>{escape(title)}</title><rect width="100%" height="100%" fill="{_PAPER}"/>'
+        self.board.claim(600, _HEADER, [(300, _HEADER / 2)])
+        yield f'<text x="28" y="40" font-size="24" font-weight="bold" fill="{_INK}">{escape(title)}</text>'
+        yield f'<text x="28" y="62" font-size="14" fill="{_FAINT}">{self.contents.summary()}</text>'
+        yield from self._links_between()
+        for community in self.graph.communities:
+            yield from self._community(community)
+        yield from map(self._name, self.graph.communities)
+        # Each community's first note, then each one's second, so that small ones get their turn.
+        ranked = [self._worth_a_label(community) for community in self.graph.communities]
+        for rank in range(max(map(len, ranked), default=0)):
+            for community, nodes in zip(self.graph.communities, ranked, strict=True):
+                if rank < len(nodes):
+                    yield self._label(nodes[rank], community)
+        yield "</svg>"
+
+    def _links_between(self) -> Iterator[str]:
+        between, nodes = self.contents.layout.between, self.graph.nodes
+        yield f'<g fill="none" stroke="{_FAINT}" stroke-linecap="round">'
+        if sum(between.values()) <= _SINGLE_LINKS:
+            curves = [
+                _curve(*self.places[node], *self.places[other])
+                for node, near in self.graph.ties.items()
+                for other in near
+                if nodes[node]["community"] < nodes[other]["community"]
+            ]
+            yield f'<path d="{"".join(curves)}" stroke-opacity="{0.3 if len(curves) < 100 else 0.16}"/>'
+        else:
+            for one, other in nlargest(2 * len(self.discs), between, key=between.__getitem__):
+                width = 1 + 14 * sqrt(between[one, other] / max(between.values()))
+                curve = _curve(*self.discs[one][:2], *self.discs[other][:2])
+                yield f'<path d="{curve}" stroke-width="{width:.1f}" stroke-opacity=".2"/>'
+        yield "</g>"
+
+    def _community(self, community: Community) -> Iterator[str]:
+        x, y, radius = self.discs[community.id]
+        disc, inside = f'cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"', set(community.members)
+        lines = [
+            "M{} {}L{} {}".format(*self.places[node], *self.places[other])
+            for node in community.members
+            for other in self.graph.ties[node]
+            if node < other and other in inside
+        ]
+        yield f'<g fill="{community.color}" stroke="{community.color}">'
+        if sum(self.contents.layout.between.values()) > _SINGLE_LINKS:
+            yield f'<circle {disc} fill="{_PAPER}" stroke="none"/>'  # bundles end at the rim
+        yield f'<circle {disc} fill-opacity=".08" stroke-opacity=".35"/>'
+        opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6)
+        yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
+        for node in reversed(community.members):
+            attributes, (x, y) = self.graph.nodes[node], self.places[node]
+            look = {"note": "", "canvas": "", "attachment": ' opacity=".4"'}.get(attributes["kind"], f' fill="{_PAPER}"')
+            tip = escape(attributes["label"])
+            yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{look}><title>{tip}</title></circle>'
+        yield "</g>"
+
+    def _name(self, community: Community) -> str:
+        """On the rim, in the largest type and the longest form that there is room for."""
+        x, y, radius = self.discs[community.id]
+        for size in (min(18, max(12, round(radius / 6))), 11, 9):
+            text = shortened(community.name, max(12, 2.2 * radius / size))
+            width = 1.06 * text_width(text, size)
+            centres = [(x, y + radius * side) for side in (-1, 1, -0.6, 0.6, 0)]
+            if box := self.board.claim(width + size * 1.3, size * 1.7, centres):
+                backing = _rectangle(box, f'rx="{box.height / 2:.1f}" fill="{community.color}"')
+                return backing + _text(box, text, width, size, 'font-weight="bold" fill="#fff"')
+        return ""
+
+    def _worth_a_label(self, community: Community) -> list[str]:
+        room = round(self.discs[community.id].radius ** 2 / 1300)
+        nodes = [node for node in community.members if self.graph.nodes[node]["kind"] != "attachment"]
+        return nodes[: room if len(self.graph.nodes) < 1000 else max(1, room // 3)]
+
+    def _label(self, node: str, community: Community) -> str:
+        attributes, (x, y), radius = self.graph.nodes[node], self.places[node], self.radii[node] + 2
+        text = shortened(attributes["label"], 15)
+        width, height = text_width(text, _LABEL_SIZE), _LABEL_SIZE * 1.35
+        down, across = radius + height / 2, radius + width / 2 + 3
+        centres = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
+        others = [(*self.places[other], self.radii[other]) for other in community.members[:40]]
+        dots = [Box(left - size, top - size, 2 * size, 2 * size) for left, top, size in others]
+        if not text or not (box := self.board.claim(width + 6, height, centres, dots)):
+            return ""
+        look = f'fill="{_INK}"' if attributes["source_file"] else f'fill="{_FAINT}" font-style="italic"'
+        return _rectangle(box, f'rx="4" fill="{_PAPER}" opacity=".78"') + _text(box, text, width, _LABEL_SIZE, look)
+
+
+def _curve(x1: float, y1: float, x2: float, y2: float) -> str:
+    bend = min(0.15, 80 / (hypot(x2 - x1, y2 - y1) + 1))
+    x, y = (x1 + x2) / 2 + (y2 - y1) * bend, (y1 + y2) / 2 - (x2 - x1) * bend
+    return f"M{x1:.1f} {y1:.1f}Q{x:.1f} {y:.1f} {x2:.1f} {y2:.1f}"
+
+
+def _rectangle(box: Box, look: str) -> str:
+    return f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" height="{box.height:.1f}" {look}/>'
+
+
+def _text(box: Box, text: str, width: float, size: float, look: str) -> str:
+    """`textLength` holds the text to its box, whatever font the viewer has."""
+    x, y = box.left + (box.width - width) / 2, box.top + box.height / 2 + size * 0.35
+    fit = f'textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
+    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" {fit} {look}>{escape(text)}</text>'

@@ -1,0 +1,1 @@
+"""Note templates. Installed as `graphify.vault_templates`."""
