@@ -19,7 +19,12 @@ def changes(root: Path) -> Iterator[None]:
         return parts in _SETTINGS or not any(part.startswith(".") or part in FILES.values() for part in parts)
 
     batches = watchfiles.watch(
-        root, watch_filter=matters, step=_QUIET_MS, rust_timeout=_QUIET_MS, yield_on_timeout=True, ignore_permission_denied=True
+        root,
+        watch_filter=matters,
+        step=_QUIET_MS,
+        rust_timeout=_QUIET_MS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
     )
     for number, batch in enumerate(batches):
         if batch or number == 0:

@@ -10,7 +10,9 @@ _UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
 # `\w` leaves out combining marks, which would cut Indic and decomposed words in pieces.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 # The first branch changes no result: it takes the usual word without the dearer tests of the others.
-_WORD = rf"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
+_WORD = (
+    rf"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
+)
 _WORDS = re.compile(_WORD)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 

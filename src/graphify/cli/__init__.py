@@ -51,10 +51,15 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         name = arguments.pop(0)
         command = import_module(f"graphify.cli.{name}")
         parser = argparse.ArgumentParser(
-            f"graphify {name}", description=COMMANDS[name] + ".", epilog=f"Example: {command.EXAMPLE}", allow_abbrev=False
+            f"graphify {name}",
+            description=COMMANDS[name] + ".",
+            epilog=f"Example: {command.EXAMPLE}",
+            allow_abbrev=False,
         )
         command.add_arguments(parser)
-        parser.add_argument("--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)")
+        parser.add_argument(
+            "--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)"
+        )
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         parser.set_defaults(run=command.run, refuse=parser.error)
         return parser.parse_intermixed_args(arguments)
@@ -67,8 +72,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
-    parser.parse_args(arguments or ["--help"])
-    parser.error("the command must come first")
+    return parser.parse_args(arguments or ["--help"])  # it only ever prints help, the version or an error
 
 
 def _is_path(word: str) -> bool:

@@ -31,8 +31,8 @@ def render(contents: Contents) -> Iterator[bytes]:
         statements[merge].append(node)
     ends = f"MATCH (a:Graphify {{{vault}, id: row.source}})\nMATCH (b:Graphify {{{vault}, id: row.target}})"
     for link in contents.graph.links:
-        merge = f"{ends}\nMERGE (a)-[r:{_type(link.get('property', ''), link['relation'])} {{key: row.key}}]->(b)\nSET r = row"
-        statements[merge].append(link)
+        kind = _type(link.get("property", ""), link["relation"])
+        statements[f"{ends}\nMERGE (a)-[r:{kind} {{key: row.key}}]->(b)\nSET r = row"].append(link)
 
     yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{asset('neo4j/constraints.cypher')}".encode()
     for merge, items in statements.items():

@@ -24,10 +24,10 @@ def render(contents: Contents) -> Iterator[bytes]:
     def placed(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"
 
-    table = ["| Community | Nodes | Main notes |", "| --- | ---: | --- |"] + [
-        f"| {names[community.id]} | {len(community.members):,} | {' · '.join(map(label, graph.top_notes(community, 3)))} |"
-        for community in graph.communities[:_COMMUNITIES]
-    ]
+    table = ["| Community | Nodes | Main notes |", "| --- | ---: | --- |"]
+    for community in graph.communities[:_COMMUNITIES]:
+        notes = " · ".join(map(label, graph.top_notes(community, 3)))
+        table.append(f"| {names[community.id]} | {len(community.members):,} | {notes} |")
     if rest := graph.communities[_COMMUNITIES:]:
         table.append(f"| and {len(rest):,} more | {sum(len(community.members) for community in rest):,} | |")
     sections = {
@@ -42,7 +42,9 @@ def render(contents: Contents) -> Iterator[bytes]:
             f" “{_text(link['context'], 140)}”"
             for link in insights.surprises(graph, _IN_A_LIST)
         ],
-        "Most wanted missing notes": _line([f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph)]),
+        "Most wanted missing notes": _line(
+            [f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph)]
+        ),
         "Orphans": _line([label(node) for node in insights.orphans(graph)]),
         "Skipped files": _skipped(contents.problems),
     }

@@ -32,7 +32,9 @@ class _Map:
         self.width = round(max(640, (right - left) * scale + 2 * _MARGIN))
         self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
         dx, dy = self.width / 2 - (left + right) / 2 * scale, _HEADER + _MARGIN / 2 - top * scale
-        self.places = {node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in layout.places.items()}
+        self.places = {
+            node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in layout.places.items()
+        }
         self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
         self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
         self.board = Board(self.width, self.height)
@@ -95,7 +97,9 @@ class _Map:
         yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
         for node in reversed(community.members):
             attributes, (x, y) = self.graph.nodes[node], self.places[node]
-            look = {"note": "", "canvas": "", "attachment": ' opacity=".4"'}.get(attributes["kind"], f' fill="{_PAPER}"')
+            look = {"note": "", "canvas": "", "attachment": ' opacity=".4"'}.get(
+                attributes["kind"], f' fill="{_PAPER}"'
+            )
             tip = escape(attributes["label"])
             yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{look}><title>{tip}</title></circle>'
         yield "</g>"

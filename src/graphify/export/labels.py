@@ -34,7 +34,9 @@ class Board:
         self._width, self._height = width, height
         self._taken: list[Box] = []
 
-    def claim(self, width: float, height: float, centres: Iterable[tuple[float, float]], avoid: Iterable[Box] = ()) -> Box | None:
+    def claim(
+        self, width: float, height: float, centres: Iterable[tuple[float, float]], avoid: Iterable[Box] = ()
+    ) -> Box | None:
         """Take a free place around one of the centres: the first that covers fewest of the boxes to avoid."""
         avoid = list(avoid)
         boxes = [Box(x - width / 2, y - height / 2, width, height) for x, y in centres]

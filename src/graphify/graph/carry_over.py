@@ -38,7 +38,9 @@ def carry_over(last: History, all_ties: Ties, method: Method, title_words: Calla
 def _adopt(last: History, clusters: Clusters) -> History:
     """Take the new groups. Each gets the id and name of the old community that it has most in common with."""
     groups = [
-        (group, number if len(family) > 1 else None) for number, family in enumerate(clusters.families) for group in family
+        (group, number if len(family) > 1 else None)
+        for number, family in enumerate(clusters.families)
+        for group in family
     ]
     groups.sort(key=lambda entry: -len(entry[0]))
     old_of = _settled(last)

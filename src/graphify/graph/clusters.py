@@ -94,7 +94,9 @@ def _with_title_words(ties: Ties, title_words: Callable[[str], Iterable[str]], l
 
 
 def _partition(ties: Ties, method: Method, wanted: Group) -> list[Group]:
-    edges: list[Edge] = [(node, other, tie) for node, near in ties.items() for other, tie in near.items() if node < other]
+    edges: list[Edge] = [
+        (node, other, tie) for node, near in ties.items() for other, tie in near.items() if node < other
+    ]
     found = ALGORITHMS[method.algorithm](edges, method.resolution) if edges else {}
     groups = defaultdict(list)
     for node in wanted:

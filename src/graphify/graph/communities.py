@@ -48,7 +48,8 @@ def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dic
     records = {
         number: record._replace(name=record.loose or record.name)
         for number, record in history.records.items()
-        if record.loose or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
+        if record.loose
+        or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
     }
     taken = {record.name for record in records.values()}
     for number, record in history.records.items():
@@ -60,7 +61,7 @@ def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dic
 
 
 def _parents(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int | None, str]:
-    families = defaultdict(list)
+    families: defaultdict[int, list[str]] = defaultdict(list)
     for number, record in sorted(history.records.items()):
         if record.family is not None:
             families[record.family] += members[number]

@@ -44,7 +44,9 @@ def read_history(path: Path) -> History:
         stored = json.loads(path.read_bytes())
         if stored["version"] > HISTORY_VERSION:
             raise GraphifyError(f"{path}: is from a later graphify; upgrade, or start anew with `build --fresh`")
-        records = {int(key): Record(name, tuple(after), *rest) for key, (name, after, *rest) in stored["records"].items()}
+        records = {
+            int(key): Record(name, tuple(after), *rest) for key, (name, after, *rest) in stored["records"].items()
+        }
         history = History(
             Method(stored["algorithm"], float(stored["resolution"])),
             records,

@@ -9,7 +9,9 @@ from graphify.graph.model import Attributes, Graph
 
 def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
     """The notes and tags with most neighbours, and how many."""
-    degrees = [(node, len(near)) for node, near in graph.ties.items() if len(near) > 1 and _kind(graph, node) != "attachment"]
+    degrees = [
+        (node, len(near)) for node, near in graph.ties.items() if len(near) > 1 and _kind(graph, node) != "attachment"
+    ]
     return nlargest(count, degrees, key=lambda entry: entry[1])
 
 
@@ -29,7 +31,7 @@ def bridges(graph: Graph, count: int) -> list[tuple[str, list[int]]]:
 
 
 def surprises(graph: Graph, count: int) -> list[Attributes]:
-    """Links that someone wrote between ordinary notes of communities that otherwise have little to do with each other."""
+    """Links written between ordinary notes of communities that otherwise have little to do with each other."""
     between = _between(graph)
     sizes = {community.id: len(community.members) for community in graph.communities}
     best: dict[tuple[int, int], tuple[float, Attributes]] = {}

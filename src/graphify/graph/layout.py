@@ -40,7 +40,7 @@ def lay_out(graph: Graph) -> Layout:
             if own < community_of[other]:
                 between[own, community_of[other]] += 1
     discs = _pack(graph.communities, between) if graph.communities else {}
-    places = {}
+    places: dict[str, tuple[float, float]] = {}
     for community in graph.communities:
         x, y, radius = discs[community.id]
         points = _arrange(graph, community).astype(float) * (radius - SPACING / 2) + (x, y)

@@ -1,6 +1,6 @@
 """The graph as plain values, in the shape of graph.json. NetworkX is slow to import and to fill, so it comes last."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from graphify.notes.paths import tag_named_by
 
@@ -54,5 +54,4 @@ class Graph(NamedTuple):
         import networkx
 
         data = {"graph": self.attributes(), "nodes": self.nodes.values(), "links": self.links}
-        graph: networkx.MultiDiGraph[str] = networkx.node_link_graph(data, directed=True, edges="links")
-        return graph
+        return cast("networkx.MultiDiGraph[str]", networkx.node_link_graph(data, directed=True, edges="links"))

@@ -46,7 +46,9 @@ class Namer:
         for node in members:
             near, attributes = self._ties[node], self._nodes[node]
             shared = len(inside.intersection(near))
-            label = _tidy(attributes["label"].rpartition("/")[2] if attributes["kind"] != "tag" else attributes["label"])
+            label = _tidy(
+                attributes["label"].rpartition("/")[2] if attributes["kind"] != "tag" else attributes["label"]
+            )
             # A sentence or a date makes a poor name.
             aptness = _KIND_WEIGHTS.get(attributes["kind"], 0.1 if day_in(label) else 1) / max(1, len(label) / 14)
             yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node

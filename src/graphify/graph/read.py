@@ -50,7 +50,9 @@ def _files(db: Index) -> Nodes:
         nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
         if kind != "attachment":
             load = orjson.loads
-            nodes[path].update(type=note_type or kind, tags=load(tags), aliases=load(aliases), properties=load(properties))
+            nodes[path].update(
+                type=note_type or kind, tags=load(tags), aliases=load(aliases), properties=load(properties)
+            )
     return nodes
 
 

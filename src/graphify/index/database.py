@@ -77,14 +77,17 @@ def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
 
 
 def _is_current(db: Index) -> bool:
-    return db.execute("PRAGMA user_version").fetchone() == (INDEX_VERSION,) and read_meta(db, "by") == __version__
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return bool(version == INDEX_VERSION and read_meta(db, "by") == __version__)
 
 
 def _create(db: Index, fresh: bool) -> None:
     with transaction(db, writing=True):
         if fresh or not _is_current(db):  # another process may have got there first
             # Full-text tables go first, since they own some of the others.
-            tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
+            tables = (
+                "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
+            )
             for (table,) in db.execute(tables).fetchall():
                 db.execute(f'DROP TABLE IF EXISTS "{table}"')
             for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):

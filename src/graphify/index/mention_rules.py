@@ -10,17 +10,18 @@ _MAX_NOTES = 200  # a name in more notes than this says nothing about any of the
 _MAX_PLAIN_PHRASE = 30
 _MAX_PLAIN_WORD = 8
 
-# Everyday words that people also use as titles. A large vault gives such words away by their counts; a small one cannot.
+# Everyday words that are also used as titles. A large vault gives them away by their counts; a small one cannot.
 _EVERYDAY = """action add agenda answer app archive area article background back bad big board book bug build business
 call case change check city class code company content context daily data date day decision default design detail
-development doc document done draft edit end error event example fact family file fix folder food form friend game general
-get go goal good group guide health help history home house idea image inbox index info information introduction issue item
-job journal key language learning life line link list log look love main make map meeting memory misc model money month
-music name need new news next note number old one open option order other overview page paper part people person place
-plan play point problem process project question quote read reading readme record reference report research resource
-result review run scratch search see service set setting setup source start state status step story summary support system
-table tag task team template test text thing thought time title today todo tomorrow tool topic two type untitled update
-use user value version view water way week weekly welcome word work world write writing year yesterday"""
+development doc document done draft edit end error event example fact family file fix folder food form friend game
+general get go goal good group guide health help history home house idea image inbox index info information introduction
+issue item job journal key language learning life line link list log look love main make map meeting memory misc model
+money month music name need new news next note number old one open option order other overview page paper part people
+person place plan play point problem process project question quote read reading readme record reference report research
+resource result review run scratch search see service set setting setup source start state status step story summary
+support system table tag task team template test text thing thought time title today todo tomorrow tool topic two type
+untitled update use user value version view water way week weekly welcome word work world write writing year
+yesterday"""
 _EVERYDAY_WORDS = frozenset(_EVERYDAY.split()) | STOP_WORDS
 
 

@@ -26,11 +26,7 @@ class Piece(NamedTuple):
 
 def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:
     return [
-        [
-            Piece(line, *part)
-            for line, text in enumerate(block.split("\n"), first)
-            for part in _parts(text.strip())
-        ]
+        [Piece(line, *part) for line, text in enumerate(block.split("\n"), first) for part in _parts(text.strip())]
         for first, _, block, _ in blocks
     ]
 

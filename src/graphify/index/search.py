@@ -29,7 +29,9 @@ def _ids(db: Index, query: str, *values: str) -> set[int]:
 
 
 def _paragraphs(db: Index, ids: Collection[int]) -> _Paragraphs:
-    rows = feedback.track(db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(ids)]), "Reading text", len(ids))
+    rows = feedback.track(
+        db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(ids)]), "Reading text", len(ids)
+    )
     return {file_id: paragraphs_of(orjson.loads(blocks)) for file_id, blocks in rows}
 
 
@@ -44,7 +46,8 @@ def _add_lines(db: Index, notes: _Paragraphs) -> set[int]:
     lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
     db.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
     db.execute(
-        f"INSERT INTO lines SELECT value, note.id FROM lines_of note, json_each(lines) WHERE note.id IN {EACH} ORDER BY 1, 2",
+        f"INSERT INTO lines SELECT value, note.id FROM lines_of note, json_each(lines)"
+        f" WHERE note.id IN {EACH} ORDER BY 1, 2",
         [each(notes)],
     )
     return set().union(*lines.values())

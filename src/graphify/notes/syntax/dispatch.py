@@ -37,7 +37,7 @@ def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
 
     def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         start = state.bMarks[first] + state.tShift[first]
-        for candidate in by_character.get(state.src[start : start + 1], others):  # noqa: SIM110 - any() is slower
+        for candidate in by_character.get(state.src[start : start + 1], others):
             if candidate(state, first, last, silent):
                 return True
         return False

@@ -1,0 +1,71 @@
+import json
+import os
+from contextvars import copy_context
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from graphify import Vault
+from graphify.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test sees the user's folders or settings, or writes into the checkout."""
+    for name in [name for name in os.environ if name.startswith(("GRAPHIFY_", "XDG_"))]:
+        monkeypatch.delenv(name)
+    for name, folder in {"HOME": "home", "USERPROFILE": "home", "GRAPHIFY_HOME": "graphify-home"}.items():
+        (tmp_path / folder).mkdir(exist_ok=True)
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+
+
+@pytest.fixture
+def make_vault(tmp_path):
+    """Write files, given as text or bytes by path. Called again, it changes the same vault."""
+
+    def make(files, name="vault"):
+        (tmp_path / name).mkdir(exist_ok=True)
+        for path, content in files.items():
+            file = tmp_path / name / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Vault(tmp_path / name)
+
+    return make
+
+
+@pytest.fixture
+def example_vault(request):
+    return Vault(request.config.rootpath / "examples" / "vault")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process."""
+
+    def run(*arguments):
+        try:
+            status = copy_context().run(main, [str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Run(status, *capsys.readouterr())
+
+    return run
