@@ -1,0 +1,47 @@
+# Each target sets up what it needs, in .venv and .cache. To use another Python: make test PYTHON=python3.12
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint integration benchmark
+
+demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
+demo: .venv/installed
+	$(BIN)/graphify build examples/vault
+	$(BIN)/graphify recall "why do users get signed out at random?" --vault examples/vault
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Also needs Chromium, Maven and a JDK (17 or 21) on the PATH.
+integration: .venv/installed-dev .cache/neo4j/fetched
+	$(BIN)/pytest -m integration
+
+benchmark: .venv/installed-dev
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+		echo "graphify needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1 | grep ^Python || echo missing)."; \
+		echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/installed: pyproject.toml .venv/created
+	$(BIN)/python -m pip install --quiet -e .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml .venv/created
+	$(BIN)/python -m pip install --quiet -e '.[dev]'
+	@touch $@ .venv/installed
+
+# Fetched here, since tests have a scratch home and so none of Maven's settings.
+.cache/neo4j/fetched: tests/integration/neo4j/pom.xml
+	rm -rf $(@D)
+	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
