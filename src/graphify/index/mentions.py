@@ -15,6 +15,7 @@ from graphify.index.parsing import Parsed
 from graphify.index.workers import Workers
 from graphify.notes.names import NameFinder, name_keys
 
+MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
@@ -70,11 +71,18 @@ def _uses(finder: NameFinder, file_id: int, names: str, blocks: str) -> list[_Us
     own = name_keys(orjson.loads(names))
     first: dict[tuple[str, str], tuple[int, str]] = {}
     counts: Counter[tuple[str, str]] = Counter()
+    left = MAX_PROSE
     for line, kind, text, marked in orjson.loads(blocks):
+        if kind not in ("text", "heading"):
+            continue
+        if (left := left - len(text)) < 0:
+            text = text[:left]
         for name, manner, lines_in, context in finder.uses(kind, text, *marked):
             if name not in own:
                 first.setdefault((name, manner), (line + lines_in, context))
                 counts[name, manner] += 1
+        if left <= 0:
+            break
     return [(name, file_id, manner, counts[name, manner], *place) for (name, manner), place in first.items()]
 
 

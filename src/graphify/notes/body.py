@@ -2,11 +2,13 @@
 
 import html
 import re
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from graphify.notes.budget import Budget, SpentError
 from graphify.notes.inline import BLOCK_ID, read_inline
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.syntax import obsidian_markdown
@@ -39,20 +41,24 @@ class _Leaves(StateBlock):
         return token
 
 
-def read_body(markdown: str, first_line: int = 1) -> Body:
+def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:
+    """If the budget runs out, this is the part before that place, and the budget has a `problem`."""
+    budget = budget or Budget(len(markdown))
+    markdown = (markdown if budget.is_ample else budget.lines_within(markdown)).replace("\0", "\ufffd")
     parser = _PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
-    state = _Leaves(markdown, parser, {}, [])
-    parser.block.tokenize(state, 0, state.lineMax)
+    state = _Leaves(markdown, parser, {"budget": budget}, [])
+    with suppress(SpentError):
+        parser.block.tokenize(state, 0, state.lineMax)
     body = Body([], [], [])
     for token in state.tokens:
         line = first_line + token.map[0] if token.map else 0
         if token.type == "inline":
-            _add_text(body, line, "text", token.content)
+            _add_text(body, line, "text", [token.content], budget)
         elif token.type == "heading":
             body.anchors.append(token.content)
-            _add_text(body, line, "heading", token.content)
+            _add_text(body, line, "heading", [token.content], budget)
         elif token.type == "table_row":
-            _add_text(body, line, "text", *token.meta["cells"])
+            _add_text(body, line, "text", token.meta["cells"], budget)
         elif token.type == "html_block":
             body.anchors.extend(BLOCK_ID.findall(token.content))
             _add_code(body, line, _visible(token.content))
@@ -61,7 +67,9 @@ def read_body(markdown: str, first_line: int = 1) -> Body:
     return body
 
 
-def _add_text(body: Body, line: int, kind: str, *cells: str) -> None:
+def _add_text(body: Body, line: int, kind: str, cells: list[str], budget: Budget) -> None:
+    if not budget.is_ample:
+        cells = budget.marks_within(cells, _PARSER.inline.terminator_re)
     text, marked, links, block_ids = read_inline(*cells)
     if text:
         body.blocks.append((line, kind, text, marked))

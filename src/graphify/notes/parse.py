@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from graphify.notes.body import read_body
+from graphify.notes.budget import Budget
 from graphify.notes.note import Block, Link, Note, make_link
 from graphify.notes.paths import title_of
 from graphify.notes.properties import Text, read_frontmatter
@@ -18,7 +19,8 @@ _PROPERTY_TAG = re.compile(rf"#?([^\s,#\[\]]{{1,{MAX_LINK}}})")
 def parse_note(text: str) -> Note:
     """`text` has no byte-order mark, and its lines end in a line feed."""
     front = read_frontmatter(text)
-    body = read_body(front.body, front.body_line)
+    budget = Budget(len(front.body))
+    body = read_body(front.body, front.body_line, budget)
     tags, aliases = listed(front.properties, "tags"), listed(front.properties, "aliases")
     links: list[Link] = []
     blocks: list[Block] = []
@@ -31,7 +33,8 @@ def parse_note(text: str) -> Note:
             blocks.append((piece.line, "property", link.target, []))
         elif name not in ("tags", "aliases") and piece.text.strip():
             blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
-    return Note(front.properties, list(aliases), links + body.links, blocks + body.blocks, body.anchors, front.problem)
+    problem = "; ".join(filter(None, (front.problem, budget.problem)))
+    return Note(front.properties, list(aliases), links + body.links, blocks + body.blocks, body.anchors, problem)
 
 
 def names_of(path: str, note: Note) -> list[str]:

@@ -4,10 +4,8 @@ import re
 
 from markdown_it import MarkdownIt
 
-from graphify.notes.syntax import code, footnote, link, maths, table, tag, wikilink
-from graphify.notes.syntax.dispatch import ByFirstCharacter, join_block_rules, join_inline_rules
-
-MAX_NESTING = 100  # of lists and quotes; a list level counts twice
+from graphify.notes.syntax import code, footnote, link, maths, reference, table, tag, text, wikilink
+from graphify.notes.syntax.dispatch import MAX_NESTING, ByFirstCharacter, join_block_rules, join_inline_rules
 
 _BLOCK_STARTS = {
     "fence": "`~",
@@ -39,11 +37,13 @@ _MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?
 
 
 def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable("strikethrough")
+    # At its own limit markdown-it drops the rest of the note, so that one lies beyond ours.
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable("strikethrough")
 
     blocks = parser.block.ruler
     blocks.after("fence", "maths", maths.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     blocks.before("reference", "footnote", footnote.footnote, {"alt": ["paragraph", "reference"]})
+    blocks.at("reference", reference.reference)
     blocks.after("heading", "obsidian_table", table.table)
     if not underlined_headings:
         blocks.disable("lheading")
@@ -51,6 +51,7 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
 
     inline = parser.inline.ruler
     inline.disable(["newline", "image", "autolink"])  # line ends stay in the text; `link` and `address` do the rest
+    inline.at("text", text.text)
     inline.after("text", "wikilink", wikilink.wikilink)
     inline.at("link", link.link)
     inline.at("backticks", code.code_span)

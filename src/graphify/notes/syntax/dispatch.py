@@ -9,6 +9,8 @@ from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
+MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
+
 Rule = TypeVar("Rule", RuleFuncBlockType, RuleFuncInlineType)
 _Choices = tuple[dict[str, list[Rule]], list[Rule]]  # the rules for some characters, and for all others
 
@@ -37,7 +39,11 @@ def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
 
     def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         start = state.bMarks[first] + state.tShift[first]
-        for candidate in by_character.get(state.src[start : start + 1], others):
+        if budget := state.env.get("budget"):
+            # Starting a block is dearer than asking whether one starts, and some rules walk the whole line.
+            budget.step((1 if silent else 2) + (state.eMarks[first] - start) // 64)
+        too_deep = state.level >= MAX_NESTING and not silent
+        for candidate in others if too_deep else by_character.get(state.src[start : start + 1], others):
             if candidate(state, first, last, silent):
                 return True
         return False

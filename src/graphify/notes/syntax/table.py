@@ -17,6 +17,8 @@ def table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         return True
     line = first
     while line < last and (row := _row(state, line)):
+        if budget := state.env.get("budget"):
+            budget.step(4)
         if line != first + 1:
             token = state.push("table_row", "tr", 0)
             token.map = [line, line + 1]

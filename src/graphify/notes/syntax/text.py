@@ -1,0 +1,15 @@
+"""Plain text."""
+
+from markdown_it.rules_inline import StateInline
+
+
+def text(state: StateInline, silent: bool) -> bool:
+    """markdown-it's rule, except that it stops at the end of a link's text, where `]` is no markup of ours."""
+    found = state.md.inline.terminator_re.search(state.src, state.pos, state.posMax)
+    end = found.start() if found else state.posMax
+    if end == state.pos:
+        return False
+    if not silent:
+        state.append_pending(state.src[state.pos : end])
+    state.pos = end
+    return True
