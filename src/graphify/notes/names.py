@@ -29,7 +29,7 @@ def name_key(name: str) -> str:
     """The form under which a name is looked up; empty if it is too slight or too long to look for."""
     parts = terms(name[:400])
     is_word = [part[:1].isalnum() for part in parts]
-    if True not in is_word or len(parts) > MAX_NAME_TERMS:
+    if True not in is_word or len(parts) > MAX_NAME_TERMS or "\0" in parts:  # which stands for a blanked span
         return ""
     closes = parts[-1] == ")" and "(" in parts[1:]
     parts = parts[is_word.index(True) : None if closes else len(parts) - is_word[::-1].index(True)]

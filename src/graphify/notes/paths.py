@@ -30,7 +30,7 @@ def kind_of(path: str) -> str | None:
 
 
 def without_md(name: str) -> str:
-    return name[:-3] if name[-3:].lower() == ".md" else name
+    return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name
 
 
 def title_of(node: str) -> str:

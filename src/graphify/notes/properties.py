@@ -1,5 +1,6 @@
 """Frontmatter, read as Obsidian reads it: YAML 1.2, where `no` and `2024-13-45` are plain text."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from frontmatter.default_handlers import YAMLHandler
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # with aliases written out, which is what defuses an alias bomb
 MAX_CHARACTERS = 10_000_000
+MAX_NAME = 1_024  # YAML's own limit, but for names written after `?`
 
 _CONSTANTS: dict[str, object] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -19,6 +21,10 @@ _CONSTANTS: dict[str, object] = {
 # Longer digit strings are ids, not amounts, and fit no export's numbers.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,99}|[0-9]{1,99}\.[0-9]{0,99}|[0-9]{1,18}(?=[eE]))(?:[eE][-+]?[0-9]{1,2})?")
+# libyaml refuses these or takes them for line ends, and refuses the pairs of escapes in which JSON spells an emoji.
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+_PRIVATE = re.compile(r"""^[ \t]*+["']?private["']?[ \t]*+:[ \t]*+["']?(?:true|yes)\b""", re.IGNORECASE | re.MULTILINE)
 
 
 class Text(NamedTuple):
@@ -59,10 +65,15 @@ def read_frontmatter(text: str) -> Frontmatter:
         return Frontmatter({}, [], text, 1)
     body_line = source.count("\n") + 1
     try:
-        loader = _Loader(source)
+        loader = _Loader(_for_libyaml(source))
         return Frontmatter(loader.load(), loader.texts, body, body_line)
     except _InvalidError as error:
-        return Frontmatter({}, [], body, body_line, str(error))
+        # A slip in another line must not publish a private note.
+        return Frontmatter({"private": True} if _PRIVATE.search(source) else {}, [], body, body_line, str(error))
+
+
+def _for_libyaml(source: str) -> str:
+    return _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), _UNPRINTABLE.sub(" ", source))
 
 
 class _Loader:
@@ -121,6 +132,8 @@ class _Loader:
             parsed = self._value(event, "", depth + 1)
             # A template's `{{title}}` is a map used as a key. Obsidian accepts it and makes it text.
             key = event.value if isinstance(event, yaml.ScalarEvent) else _flow_text(parsed)
+            if len(key) > MAX_NAME:
+                raise _InvalidError(f"a name is longer than {MAX_NAME:,} characters", event.start_mark.line + 1)
             if key in mapping:
                 raise _InvalidError(f"`{key[:40]}` is given twice", event.start_mark.line + 1)
             mapping[key] = self._value(next(self._events), name if depth else key, depth + 1)

@@ -8,7 +8,7 @@ from graphify.notes.paths import without_md
 
 def lookup_name(path: str) -> str:
     """The part that a link and its file share: only files of this name can change where the link points."""
-    name = path.rpartition("/")[2].lower()
+    name = path.rpartition("/")[2].casefold()  # `lower` spells a Greek sigma by what follows it
     while name != (shorter := without_md(name)):
         name = shorter
     return name
@@ -37,7 +37,8 @@ class Resolver:
         name = wanted.rpartition("/")[2]
         if "." in name and name in self._files:
             return wanted, self._files[name]
-        return wanted + ".md", self._files.get(name + ".md", {})
+        wanted = f"{target}.md".lower()
+        return wanted, self._files.get(wanted.rpartition("/")[2], {})
 
     def _choose_uncached(self, target: str, folder: str) -> str | None:
         wanted, files = self._named(target)
