@@ -1,6 +1,7 @@
 """Which vault is meant, and the settings of that vault and of the user."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -53,6 +54,8 @@ def read_settings_file(path: Path) -> str:
         return ""
     except UnicodeDecodeError as error:
         raise GraphifyError(f"{path}: is not UTF-8 text; save it as UTF-8") from error
+    except OSError as error:
+        raise GraphifyError(f"{path}: cannot be read: {error.strerror}") from error
 
 
 def _read(path: Path, defaults: Settings) -> Settings:
@@ -62,7 +65,7 @@ def _read(path: Path, defaults: Settings) -> Settings:
 
     try:
         values: dict[str, Any] = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise GraphifyError(f"{path}: is not valid TOML: {error}") from error
     if values.pop("version", SETTINGS_VERSION) != SETTINGS_VERSION:
         raise GraphifyError(f"{path}: this graphify reads `version = {SETTINGS_VERSION}`; upgrade it to read this file")
@@ -72,6 +75,8 @@ def _read(path: Path, defaults: Settings) -> Settings:
         if isinstance(getattr(defaults, name), str):
             if not isinstance(value, str):
                 raise GraphifyError(f"{path}: `{name}` must be text in quotes")
-        elif type(value) not in (int, float) or not 0 < value < float("inf"):
+        elif type(value) not in (int, float) or not 0 < value <= sys.float_info.max:
             raise GraphifyError(f"{path}: `{name}` must be a number above 0")
+        else:
+            values[name] = float(value)
     return defaults._replace(**values)

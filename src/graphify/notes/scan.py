@@ -1,6 +1,7 @@
 """List the files of a vault, each with a stamp that changes when the file does."""
 
 import os
+import posixpath
 import time
 from collections import deque
 from pathlib import Path
@@ -36,7 +37,8 @@ def scan(root: Path, settings: VaultSettings) -> Listing:
     tests, all_file_types = read_exclusions(root)
     listing = Listing({}, {}, {})
     stamps, now = listing.stamps, time.time_ns()
-    for on_disk, entry in _files(root, settings.generated_folder.strip("/"), listing.problems):
+    generated = posixpath.normpath(normalise(settings.generated_folder).replace("\\", "/")).strip("/").lower()
+    for on_disk, entry in _files(root, generated, listing.problems):
         kind = "note" if on_disk.endswith(".md") else kind_of(on_disk)
         if (kind is None and not all_file_types) or (entry.name in _EXPORTS and is_export(entry.path)):
             continue
@@ -54,10 +56,14 @@ def scan(root: Path, settings: VaultSettings) -> Listing:
             stamps[path] = _stamp(entry, now)
         else:
             stamps[path] = ATTACHMENT
+    for path in [path for path in listing.problems if any(test(path) for test in tests)]:
+        del listing.problems[path]
     return listing
 
 
 def is_export(path: str | Path) -> bool:
+    if not os.path.isfile(path):  # opening a pipe would wait for ever
+        return False
     try:
         with open(path, "rb") as file:
             return SIGNATURE.encode() in file.read(400)
@@ -70,9 +76,11 @@ def _stamp(entry: os.DirEntry[str], now: int) -> str:
         stat = entry.stat()
     except OSError:
         return "unreadable"
-    if 0 <= now - stat.st_ctime_ns < _SETTLING_NS or 0 <= now - stat.st_mtime_ns < _SETTLING_NS:
+    # The time may lie ahead: the file was saved during this scan, or on a server whose clock runs fast.
+    if abs(now - stat.st_ctime_ns) < _SETTLING_NS or abs(now - stat.st_mtime_ns) < _SETTLING_NS:
         return UNSETTLED
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    # Renaming a folder changes no time in it, so only the inode tells apart two files that were saved together.
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
 
 
 def _files(root: Path, generated: str, problems: dict[str, str]) -> list[tuple[str, os.DirEntry[str]]]:
@@ -94,7 +102,7 @@ def _files(root: Path, generated: str, problems: dict[str, str]) -> list[tuple[s
                 continue
             if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry):
                 files.append((prefix + entry.name, entry))
-            elif entry.name != OUTPUT_FOLDER and prefix + entry.name != generated:
+            elif entry.name != OUTPUT_FOLDER and normalise(prefix + entry.name).lower() != generated:
                 subfolders.append(entry)
         for entry in sorted(subfolders, key=lambda entry: entry.name):
             if entry.is_symlink():
