@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -13,6 +13,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _NOTES_PER_WORKER = 400
+# Without this a new Python imports from the current folder first, and would run a `random.py` that lies there.
+_SAFE_PATH = "PYTHONSAFEPATH"
 
 
 class Workers:
@@ -24,11 +26,25 @@ class Workers:
 
     def expect(self, notes: int) -> None:
         if self._pool is None and min(os.cpu_count() or 1, notes // _NOTES_PER_WORKER) > 1:
-            # Unlike multiprocessing, loky neither forks a threaded caller nor runs the caller's script again.
-            import loky
+            # Some sandboxes have no semaphores. There one core does the work.
+            with suppress(ImportError, NotImplementedError, OSError):
+                self._start_pool(notes // _NOTES_PER_WORKER)
 
-            self.count = min(loky.cpu_count(), notes // _NOTES_PER_WORKER)
-            self._pool = loky.ProcessPoolExecutor(self.count, initializer=gc.set_threshold, initargs=(100_000,))
+    def _start_pool(self, wanted: int) -> None:
+        # Unlike multiprocessing, loky neither forks a threaded caller nor runs the caller's script again.
+        from multiprocessing import current_process
+
+        import loky
+
+        count = min(loky.cpu_count(), wanted)
+        if count == 1 or current_process().daemon:  # a daemon, such as a worker of the caller's, may have no children
+            return
+        with _safe_path():
+            pool = loky.ProcessPoolExecutor(
+                count, initializer=gc.set_threshold, initargs=(100_000,), env={_SAFE_PATH: "1"}
+            )
+            pool.submit(int)  # the first task starts the processes
+        self.count, self._pool = count, pool
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], batch: int) -> Iterator[R]:
         """`work` takes a batch of items. Other cores start on it at once, and the results come in order."""
@@ -41,6 +57,18 @@ class Workers:
             return work
         wait: Callable[[], R] = self._pool.submit(work).result
         return wait
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """For loky's helper processes, which get their environment only from ours."""
+    was_set = _SAFE_PATH in os.environ
+    os.environ.setdefault(_SAFE_PATH, "1")
+    try:
+        yield
+    finally:
+        if not was_set:
+            os.environ.pop(_SAFE_PATH, None)
 
 
 @contextmanager
