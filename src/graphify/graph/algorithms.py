@@ -22,11 +22,17 @@ def _leiden(edges: list[Edge], resolution: float) -> dict[str, int]:
 
 def _louvain(edges: list[Edge], resolution: float) -> dict[str, int]:
     import networkx
-    from community import best_partition
+    from community import best_partition, induced_graph
 
     graph: networkx.Graph[str] = networkx.Graph()
     graph.add_weighted_edges_from(edges)
     found: dict[str, int] = best_partition(graph, resolution=resolution, random_state=_SEED)
+    # python-louvain tests for progress with the resolution upside down, and so stops merging too soon below 1.
+    while resolution < 1:
+        merged = best_partition(induced_graph(found, graph), resolution=resolution, random_state=_SEED)
+        if len(set(merged.values())) == len(merged):
+            break
+        found = {node: merged[group] for node, group in found.items()}
     return found
 
 

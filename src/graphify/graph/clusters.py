@@ -9,6 +9,7 @@ from graphify.graph.algorithms import ALGORITHMS, Edge, Method
 from graphify.graph.model import Ties
 
 _TITLE_WORD_TIE = 0.5
+_CLEARLY = 2  # a margin over what modularity asks, so that a close call changes nothing
 
 Group = list[str]
 
@@ -62,6 +63,21 @@ def modularity(ties: Ties, community_of: Mapping[str, int], resolution: float) -
         inside += sum([tie for other, tie in near.items() if community_of[other] == own])
     whole = sum(totals.values()) or 1
     return inside / whole - resolution * sum((total / whole) ** 2 for total in totals.values())
+
+
+def stands_apart(group: Group, ties: Ties, community_of: Mapping[str, int], resolution: float) -> bool:
+    """Whether a group has far fewer ties to the rest of its communities than chance would give."""
+    members = set(group)
+    own: defaultdict[int, float] = defaultdict(float)
+    rest: defaultdict[int, float] = defaultdict(float)
+    cut = 0.0
+    for node, host in community_of.items():
+        near = ties[node]
+        (own if node in members else rest)[host] += sum(near.values())
+        if node in members:
+            cut += sum(tie for other, tie in near.items() if other not in members and community_of.get(other) == host)
+    by_chance = sum(own[host] * rest[host] for host in own) / (sum(own.values()) + sum(rest.values()))
+    return cut * _CLEARLY < resolution * by_chance
 
 
 def pulls(nodes: Iterable[str], ties: Ties, community_of: Mapping[str, int]) -> dict[int, float]:

@@ -1,15 +1,17 @@
 """Put the whole graph together: nodes and links with their PageRank and their named communities."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from colorsys import hls_to_rgb
 from pathlib import Path
 
 from graphify.graph.algorithms import Method
-from graphify.graph.carry_over import carry_over
+from graphify.graph.carry_over import ISLANDS, UNLINKED, carry_over
 from graphify.graph.history import History, Record, history_file, no_history, read_history, write_history
 from graphify.graph.model import Attributes, Community, Graph, Nodes
 from graphify.graph.naming import Namer
 from graphify.graph.ties import ties_and_pagerank
+from graphify.notes.paths import UNRESOLVED, is_file, title_of
 
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
 _GREY = "#868d96"
@@ -51,13 +53,20 @@ def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dic
         if record.loose
         or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
     }
-    taken = {record.name for record in records.values()}
+    taken = {UNLINKED, ISLANDS, *(record.name for record in records.values())}
     for number, record in history.records.items():
         if number not in records:
-            name, named_after = namer.name(members[number], taken)
+            sources = [node for node in members[number] if not _is_ghost(node, record.named_after)]
+            name, named_after = namer.name(sources or members[number], taken)
             records[number] = record._replace(name=name, named_after=named_after)
             taken.add(name)
     return records
+
+
+def _is_ghost(node: str, files: Iterable[str]) -> bool:
+    """Links to a deleted file leave a node with its title, after its folder if they spell that out."""
+    title = title_of(node).rpartition("/")[2]
+    return node.startswith(UNRESOLVED) and any(is_file(file) and title_of(file).casefold() == title for file in files)
 
 
 def _parents(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int | None, str]:

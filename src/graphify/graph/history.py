@@ -1,6 +1,7 @@
 """What the last build decided about communities, so that the next one can keep their ids and names."""
 
 import json
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ class Record(NamedTuple):
     """One community."""
 
     name: str = ""
-    named_after: tuple[str, ...] = ()  # the name holds for as long as these nodes are members and keep their labels
+    named_after: tuple[str, ...] = ()  # the name holds for as long as these nodes are members
     family: int | None = None  # shared by the parts of a community that was split
     loose: str = ""  # the name, if this only gathers nodes that belong nowhere
 
@@ -26,6 +27,7 @@ class History(NamedTuple):
     method: Method
     records: dict[int, Record]
     community_of: dict[str, int]
+    lodgers: frozenset[str]  # nodes that were only put beside their neighbours, and never clustered
     signatures: dict[str, int]  # of each node's ties, to tell whose have changed
     drift: int  # how many such changes there were since the communities were last checked against new ones
     next_id: int  # an id is never given twice
@@ -36,7 +38,7 @@ def history_file(root: Path) -> Path:
 
 
 def no_history() -> History:
-    return History(Method(), {}, {}, {}, 0, 0)
+    return History(Method(), {}, {}, frozenset(), {}, 0, 0)
 
 
 def read_history(path: Path) -> History:
@@ -51,15 +53,16 @@ def read_history(path: Path) -> History:
             Method(stored["algorithm"], float(stored["resolution"])),
             records,
             {node: community for node, (community, _) in stored["nodes"].items()},
+            frozenset(stored["lodgers"]),
             {node: signature for node, (_, signature) in stored["nodes"].items()},
             int(stored["drift"]),
             int(stored["next_id"]),
         )
-        if history.method.algorithm in ALGORITHMS and records.keys() >= set(history.community_of.values()):
+        if _is_sound(history):
             return history
     except FileNotFoundError:
         return no_history()
-    except (ValueError, TypeError, KeyError, AttributeError):
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
         pass
     feedback.warn(f"{path}: is damaged; communities get new ids and names")
     return no_history()
@@ -71,7 +74,24 @@ def write_history(path: Path, history: History) -> None:
         **history.method._asdict(),
         "drift": history.drift,
         "next_id": history.next_id,
+        "lodgers": sorted(history.lodgers),
         "records": {str(key): tuple(record) for key, record in history.records.items()},
         "nodes": {node: (community, history.signatures[node]) for node, community in history.community_of.items()},
     }
     write_atomically(path, [json.dumps(stored).encode()])
+
+
+def _is_sound(history: History) -> bool:
+    method, records = history.method, history.records
+    return (
+        method.algorithm in ALGORITHMS
+        and 0 < method.resolution < inf
+        and all(type(community) is int and community in records for community in history.community_of.values())
+        and all(type(signature) is int for signature in history.signatures.values())
+        and all(
+            0 <= number < history.next_id
+            and all(isinstance(text, str) for text in (name, loose, *named_after))
+            and isinstance(family, int | None)
+            for number, (name, named_after, family, loose) in records.items()
+        )
+    )

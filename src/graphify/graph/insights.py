@@ -55,7 +55,7 @@ def most_wanted(graph: Graph) -> list[tuple[str, int]]:
 
 
 def orphans(graph: Graph) -> list[str]:
-    """Notes with no link to or from another file. As in Obsidian, tags and mentions do not count."""
+    """Notes with no link in or out. As in Obsidian, a link to a missing note counts, and tags and mentions do not."""
     linked = {
         end
         for link in graph.links

@@ -51,6 +51,8 @@ class Namer:
             )
             # A sentence or a date makes a poor name.
             aptness = _KIND_WEIGHTS.get(attributes["kind"], 0.1 if day_in(label) else 1) / max(1, len(label) / 14)
+            if 2 * len(near) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
+                aptness /= 100
             yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node
         notes_with = defaultdict(list)
         for node in members:
