@@ -18,6 +18,7 @@ from graphify.graph.history import history_file
 from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
+from graphify.notes.paths import normalise
 
 if TYPE_CHECKING:
     from graphify.export.contents import Contents
@@ -69,7 +70,7 @@ def _contents(db: Index, root: Path, method: Method, fresh: bool, problems: dict
     from graphify.graph.communities import with_communities
     from graphify.graph.read import read_graph
 
-    return Contents(root.name, with_communities(root, *read_graph(db), method, fresh), problems)
+    return Contents(normalise(root.name), with_communities(root, *read_graph(db), method, fresh), problems)
 
 
 def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str) -> None:

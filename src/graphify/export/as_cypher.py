@@ -1,5 +1,6 @@
 """graph.cypher: statements that load the graph into Neo4j 5 or later, and change nothing when run again."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _SAFE_NAME = re.compile(r"[^`\\\0-\x1f]{1,200}")
 _ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _SPECIAL = re.compile(r"[\\'\0-\x1f]")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 _OUR_LABELS = {"Graphify", "Note", "Canvas", "Attachment", "Tag", "Unresolved"}
 
 
@@ -38,7 +40,12 @@ def render(contents: Contents) -> Iterator[bytes]:
     for merge, items in statements.items():
         for start in range(0, len(items), _BATCH):
             rows = ",\n".join(map(_row, items[start : start + _BATCH]))
-            yield f"\nUNWIND [\n{rows}\n] AS row\n{merge};\n".encode()
+            yield _ascii(f"\nUNWIND [\n{rows}\n] AS row\n{merge};\n")
+
+
+def _ascii(statement: str) -> bytes:
+    """cypher-shell may read the file in the system's encoding. Neo4j decodes these escapes, even in names."""
+    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], statement).encode()
 
 
 def _row(attributes: Attributes) -> str:

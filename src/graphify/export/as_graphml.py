@@ -14,7 +14,7 @@ from graphify.graph.model import Attributes
 from graphify.notes.scan import SIGNATURE
 
 _KEYS = {
-    "graph": {"int": "schema_version", "string": "communities"},
+    "graph": {"int": "schema_version", "string": "generator communities"},
     "node": {
         "string": "kind label file_type source_file type tags aliases properties community_name color",
         "int": "community r g b",

@@ -6,13 +6,12 @@ import orjson
 
 from graphify.export.contents import Contents
 from graphify.graph.model import Attributes
-from graphify.notes.scan import SIGNATURE
 
 
 def render(contents: Contents) -> Iterator[bytes]:
     graph = contents.graph
     yield b'{"directed":true,"multigraph":true,\n"graph":'
-    yield orjson.dumps({"generator": SIGNATURE, **graph.attributes()})
+    yield orjson.dumps(graph.attributes())
     yield b',\n"nodes":['
     yield from _lines(graph.nodes.values())
     yield b'\n],\n"links":['

@@ -12,6 +12,8 @@ _COMMUNITIES = 12
 _IN_A_LIST = 4
 _IN_A_LINE = 8
 _MARKUP = re.compile(r"[\\`*\[\]<>|#$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|%(?=%)|=(?==)")
+_LIST_OR_RULE = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+]))")
+_BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
 def render(contents: Contents) -> Iterator[bytes]:
@@ -56,18 +58,23 @@ def render(contents: Contents) -> Iterator[bytes]:
 
 def _line(items: Sequence[str]) -> list[str]:
     more = [f"and {len(items) - _IN_A_LINE:,} more"] if len(items) > _IN_A_LINE else []
-    return [" · ".join([*items[:_IN_A_LINE], *more])] if items else []
+    return [_plain_start(" · ".join([*items[:_IN_A_LINE], *more]))] if items else []
 
 
 def _skipped(problems: dict[str, str]) -> list[str]:
     # Files that lost all their content come before those that lost only their properties.
     paths = sorted(problems, key=lambda path: (problems[path].startswith("invalid YAML"), path))
-    lines = [f"- {_text(path)}: {_text(problems[path], 120)}" for path in paths[: _IN_A_LIST + 2]]
+    lines = [f"- {_plain_start(_text(path))}: {_text(problems[path], 120)}" for path in paths[: _IN_A_LIST + 2]]
     if more := len(paths) - len(lines):
         lines.append(f"- and {counted(more, 'more file')}, which `graphify lint` lists")
     return lines
 
 
 def _text(text: str, limit: int = 200) -> str:
-    text = " ".join(text.split())
+    text = _BLANKS.sub(" ", text).strip()
     return _MARKUP.sub(r"\\\g<0>", text if len(text) <= limit else text[: limit - 1].rstrip() + "…")
+
+
+def _plain_start(line: str) -> str:
+    """A title such as `1. Setup` must not start a list."""
+    return _LIST_OR_RULE.sub(r"\1\\", line)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from graphify.notes.paths import tag_named_by
+from graphify.notes.scan import SIGNATURE
 
 if TYPE_CHECKING:
     import networkx
@@ -48,7 +49,7 @@ class Graph(NamedTuple):
             }
             for community in self.communities
         ]
-        return {"schema_version": SCHEMA_VERSION, "communities": communities}
+        return {"generator": SIGNATURE, "schema_version": SCHEMA_VERSION, "communities": communities}
 
     def to_networkx(self) -> "networkx.MultiDiGraph[str]":
         import networkx
