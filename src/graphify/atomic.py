@@ -1,7 +1,9 @@
 """Replace a file in one step, so that a reader or a crash never meets half of it."""
 
 import os
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -12,6 +14,8 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):  # there may be no old file, or no modes on this file system
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
@@ -19,4 +23,5 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     except OSError as error:
         raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import watchfiles
 
+from graphify.errors import GraphifyError
 from graphify.export import FILES
+from graphify.folders import vault_folder
+from graphify.notes.scan import is_export
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
 _QUIET_MS = 200  # editors save in several steps
@@ -13,10 +16,25 @@ _QUIET_MS = 200  # editors save in several steps
 
 def changes(root: Path) -> Iterator[None]:
     """Yields once as soon as it is watching, so that no edit falls in a gap, and then after each change."""
+    while True:
+        try:
+            yield from _watch(root)
+            return
+        except RuntimeError as error:
+            if "decode path" not in str(error):  # watchfiles gives up at a name that is not UTF-8
+                raise GraphifyError(f"{root}: cannot be watched: {error}") from error
 
-    def matters(_: watchfiles.Change, path: str) -> bool:
-        parts = Path(path).relative_to(root).parts
-        return parts in _SETTINGS or not any(part.startswith(".") or part in FILES.values() for part in parts)
+
+def _watch(root: Path) -> Iterator[None]:
+    # Every build touches these, and they lie inside a vault that is the home folder.
+    ours = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
+
+    def matters(_: watchfiles.Change, changed: str) -> bool:
+        path = Path(changed)
+        if any(map(path.is_relative_to, ours)) or (path.name in FILES.values() and is_export(path)):
+            return False
+        parts = path.relative_to(root).parts
+        return parts in _SETTINGS or not any(part.startswith(".") for part in parts)
 
     batches = watchfiles.watch(
         root,

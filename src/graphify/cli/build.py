@@ -44,10 +44,14 @@ def run(options: Namespace) -> None:
         with suppress(KeyboardInterrupt):
             for _ in changes(vault.root):
                 try:
-                    if (result := build(fresh=False)).changed:
-                        _show(result, options)
+                    result = build(fresh=False)
                 except GraphifyError as error:  # the next save may mend it
                     fail(str(error))
+                except OSError as error:
+                    fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+                else:
+                    if result.changed:
+                        _show(result, options)
 
 
 def _show(result: BuildResult, options: Namespace) -> None:
