@@ -41,7 +41,7 @@ benchmark: .venv/installed-dev
 	@touch $@ .venv/installed
 
 # Fetched here, since tests have a scratch home and so none of Maven's settings.
-.cache/neo4j/fetched: tests/integration/neo4j/pom.xml
+.cache/neo4j/fetched: tests/integration/server/pom.xml
 	rm -rf $(@D)
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
 	@touch $@
