@@ -22,6 +22,9 @@ class UserSettings(NamedTuple):
     """`config.toml` in the user's config folder."""
 
     default_vault: str = ""
+    embedding_provider: str = "local"
+    embedding_model: str = ""  # empty for the provider's default
+    embedding_url: str = ""
 
 
 Settings = TypeVar("Settings", VaultSettings, UserSettings)

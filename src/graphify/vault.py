@@ -1,23 +1,21 @@
 """The library's front door. Each method imports what it needs, so that the quick ones stay quick."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from graphify import feedback
-from graphify.errors import GraphifyError
-from graphify.index.database import Index, transaction, with_index
-from graphify.index.refresh import refresh, refresh_search
-from graphify.index.workers import workers
+from graphify.index.reading import check_folder, read_index
 from graphify.notes.scan import OUTPUT_FOLDER
 
 if TYPE_CHECKING:
+    from datetime import date
+
     import networkx
 
     from graphify.build import BuildResult
-
-T = TypeVar("T")
+    from graphify.recall.hit import Hit
 
 
 class Vault:
@@ -34,7 +32,7 @@ class Vault:
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
 
-        return with_communities(self.root, *self._read(read_graph, text=False)).to_networkx()
+        return with_communities(self.root, *read_index(self.root, read_graph, text=False)).to_networkx()
 
     def build(
         self,
@@ -51,29 +49,33 @@ class Vault:
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
 
-        self._check_folder()
+        check_folder(self.root)
         folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
         result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force)
         for warning in result.warnings:
             feedback.warn(warning)
         return result
 
-    def _read(self, question: Callable[[Index], T], text: bool = True) -> T:
-        """Bring the index up to date, with its full-text tables if `text`, and put a question to it."""
+    def recall(
+        self,
+        query: str = "",
+        k: int = 10,
+        *,
+        near: str | None = None,
+        graph: bool = True,
+        type: str | Iterable[str] | None = None,
+        tag: str | Iterable[str] | None = None,
+        project: str | None = None,
+        since: "date | str | None" = None,
+        until: "date | str | None" = None,
+        as_of: "date | str | None" = None,
+        budget: int | None = None,
+    ) -> "list[Hit]":
+        """Up to `k` notes that bear on the query, best first. The other arguments are those of `graphify recall`."""
+        from graphify.recall.meaning import meaning_of
+        from graphify.recall.rank import Question, recall
+        from graphify.recall.scope import Scope, days_of, several
 
-        def work(db: Index) -> T:
-            with workers() as team:
-                problems = refresh(db, self.root, team)
-            for path, problem in sorted(problems.items()):
-                feedback.warn(f"{path}: {problem}")
-            if text:
-                refresh_search(db)
-            with transaction(db):
-                return question(db)
-
-        self._check_folder()
-        return with_index(self.root, work)
-
-    def _check_folder(self) -> None:
-        if not self.root.is_dir():
-            raise GraphifyError(f"{self.root}: {'is a file, not a folder' if self.root.exists() else 'no such folder'}")
+        days = [days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))]
+        question = Question(query, k, near, graph, Scope(several(type), several(tag), project, *days), budget).checked()
+        return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))

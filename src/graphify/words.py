@@ -14,6 +14,7 @@ _WORD = (
     rf"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
 )
 _WORDS = re.compile(_WORD)
+_OTHER_LETTERS = re.compile("[\u00e0-\u00f6\u00f8-\u021b\u03b1-\u045f]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 # Words, and the punctuation that parts one phrase from the next. Hyphens and apostrophes only join.
@@ -32,8 +33,8 @@ pana pe pentru poate poti prin sa sau se si sunt te un una unde unei unor unui v
 _TURKISH = """ama bir biri bu bunu cok da daha degil diye en gibi hangi hem icin ile ise kadar ki mi mu nasil ne neden
 nedir nerede olan olarak sonra su tum veya ya"""
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
-_OTHER_STOP_WORDS = frozenset(f"{_ROMANIAN} {_TURKISH}".split()) - {"ai"}
-STOP_WORDS = ENGLISH_STOP_WORDS | _OTHER_STOP_WORDS
+OTHER_STOP_WORDS = frozenset(f"{_ROMANIAN} {_TURKISH}".split()) - {"ai"}
+STOP_WORDS = ENGLISH_STOP_WORDS | OTHER_STOP_WORDS
 
 
 def fold(text: str) -> str:
@@ -56,11 +57,13 @@ def is_unspaced(word: str) -> bool:
     return _UNSPACED_RUN.match(word) is not None
 
 
-def is_english(folded_words: str) -> bool:
-    """A guess from the small words. It decides only how a word's other forms are found."""
-    found = folded_words.split()
-    english = sum(len(word) > 1 and word in ENGLISH_STOP_WORDS for word in found)
-    return english > sum(word in _OTHER_STOP_WORDS for word in found)
+def is_english(some_words: list[str], some_text: str) -> bool:
+    """A guess from the small words, or else from the letters. It decides only how a word's other forms are found."""
+    english = sum([len(word) > 1 and word in ENGLISH_STOP_WORDS for word in some_words])
+    if english * 6 > len(some_words):
+        return True
+    other = sum([word in OTHER_STOP_WORDS for word in some_words])
+    return other <= max(1, english) and not _OTHER_LETTERS.search(some_text)
 
 
 def counted(count: int, noun: str) -> str:

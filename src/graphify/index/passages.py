@@ -18,6 +18,7 @@ class Piece(NamedTuple):
     """A line of a note, or part of a long one."""
 
     line: int
+    kind: str
     text: str
     words: str
     size: int
@@ -26,8 +27,12 @@ class Piece(NamedTuple):
 
 def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:
     return [
-        [Piece(line, *part) for line, text in enumerate(block.split("\n"), first) for part in _parts(text.strip())]
-        for first, _, block, _ in blocks
+        [
+            Piece(line, kind, *part)
+            for line, text in enumerate(block.split("\n"), first)
+            for part in _parts(text.strip())
+        ]
+        for first, kind, block, _ in blocks
     ]
 
 

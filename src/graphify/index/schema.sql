@@ -35,6 +35,7 @@ CREATE TABLE edges (
 CREATE INDEX edges_out ON edges (source);
 CREATE INDEX edges_in ON edges (target, source);
 CREATE INDEX edges_named ON edges (name);
+CREATE INDEX edges_superseding ON edges (target, source) WHERE lower(property) = 'supersedes';
 
 CREATE TABLE names (name TEXT, path TEXT, file INTEGER, PRIMARY KEY (name, path)) WITHOUT ROWID;
 CREATE INDEX names_of ON names (file);
@@ -45,7 +46,7 @@ CREATE INDEX uses_named ON uses (name, manner);
 CREATE INDEX uses_in ON uses (file);
 
 -- The rest serves recall, and catches up with `texts` by itself.
-CREATE TABLE searchable (id INTEGER PRIMARY KEY, english INTEGER);
+CREATE TABLE searchable (id INTEGER PRIMARY KEY, english INTEGER, passages INTEGER);
 
 -- Which notes have which lines, to tell what a template repeats. `lines_of` holds JSON lists of digests.
 CREATE TABLE lines_of (id INTEGER PRIMARY KEY, lines TEXT);
@@ -55,4 +56,4 @@ CREATE TABLE template_lines (digest INTEGER PRIMARY KEY);
 -- Text arrives as folded words, so the tokeniser only has to split at spaces and stem.
 CREATE VIRTUAL TABLE note_search USING fts5 (names, tags, body, template, tokenize = "porter ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE passage_search USING fts5 (names, body, tokenize = "porter ascii tokenchars '+#'");
-CREATE TABLE passages (id INTEGER PRIMARY KEY, pieces TEXT);
+CREATE TABLE passages (id INTEGER PRIMARY KEY, pieces TEXT);  -- a JSON list of [line, kind, text]

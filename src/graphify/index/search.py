@@ -80,12 +80,14 @@ def _add_text(db: Index, notes: _Paragraphs, template: set[int]) -> None:
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
         body = " ".join([piece.words for piece in pieces if piece.digest not in template])
         repeated = " ".join([piece.words for piece in pieces if piece.digest in template])
-        db.execute("INSERT INTO searchable VALUES (?, ?)", [file_id, is_english(f"{names} {body[:1000]}")])
+        passages = list(passages_of(notes[file_id], template))
+        english = is_english(body[:1000].split(), all_names + "".join([piece.text for piece in pieces[:20]]))
+        db.execute("INSERT INTO searchable VALUES (?, ?, ?)", [file_id, english, len(passages)])
         db.execute(
             "INSERT INTO note_search (rowid, names, tags, body, template) VALUES (?, ?, ?, ?, ?)",
             [file_id, names, tags, body, repeated],
         )
-        for number, passage in enumerate(passages_of(notes[file_id], template), file_id << PASSAGE_BITS):
+        for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
             db.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])
-            db.execute("INSERT INTO passages VALUES (?, ?)", [number, orjson.dumps([piece[:2] for piece in passage])])
+            db.execute("INSERT INTO passages VALUES (?, ?)", [number, orjson.dumps([piece[:3] for piece in passage])])

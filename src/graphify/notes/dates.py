@@ -1,7 +1,7 @@
 """Dates as people write them, in properties, file names and questions."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -23,6 +23,13 @@ class Period(NamedTuple):
     year: int
     month: int = 0
     day: int = 0
+
+    def days(self, this_year: int = 2000) -> tuple[date, date]:
+        """The first and the last."""
+        year, month = self.year or this_year, self.month or 12
+        end = date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
+        last = end.replace(day=min(self.day or 31, end.day))
+        return last if self.day else date(year, self.month or 1, 1), last
 
 
 @cache

@@ -1,0 +1,22 @@
+"""`graphify embed`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.cli.console import plain, print_json
+from graphify.cli.options import chosen_vault
+from graphify.recall.embed import embed
+from graphify.words import counted
+
+EXAMPLE = "graphify embed --vault ~/notes"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """The model is a user setting and no option, since recall has to use the same one."""
+
+
+def run(options: Namespace) -> None:
+    result = embed(chosen_vault(options).root)
+    if options.json:
+        print_json(result._asdict())
+    else:
+        print(f"{counted(result.passages, 'passage')}, {result.embedded:,} newly embedded with {plain(result.model)}")

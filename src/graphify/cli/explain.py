@@ -1,0 +1,45 @@
+"""`graphify explain`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.cli.console import plain, print_json, styled
+from graphify.cli.options import chosen_vault
+from graphify.notes.paths import title_of
+from graphify.recall.explain import Link, explain
+from graphify.words import counted
+
+EXAMPLE = "graphify explain auth-refresh"
+_LISTED = 25
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("note", metavar="NOTE", help="a note's name, path or alias, or a #tag")
+
+
+def run(options: Namespace) -> None:
+    about = explain(chosen_vault(options).root, options.note)
+    if options.json:
+        lists = {name: [row._asdict() for row in getattr(about, name)] for name in ("links_out", "links_in", "close")}
+        print_json(about._asdict() | lists)
+        return
+    print(f"{styled(about.title, 'bold')}  {styled(about.id, 'faint')}")
+    print(plain(f"Community: {about.community['name']} ({counted(about.community['size'], 'node')})"))
+    if about.superseded_by:
+        print(styled(f"Superseded by {about.superseded_by}", "yellow"))
+    _print_links("Links out", about.links_out)
+    _print_links("Links in", about.links_in)
+    if about.close:
+        print("\n" + styled("Close, but not linked", "bold"))
+    for path, via in about.close:
+        through = ", ".join(map(title_of, via[1:-1]))
+        why = f"through {through}" if through else "named in plain text" if via else "similar words"
+        print(f"  {styled(title_of(path), 'cyan')}  {styled(why, 'faint')}")
+
+
+def _print_links(heading: str, links: list[Link]) -> None:
+    print("\n" + styled(f"{heading} ({len(links):,})", "bold"))
+    for link in links[:_LISTED]:
+        print(f"  {styled(title_of(link.node), 'cyan')}  {styled(f'{link.relation}, line {link.line}', 'faint')}")
+        print(f"      {plain(link.context)}")
+    if len(links) > _LISTED:
+        print(f"  and {len(links) - _LISTED:,} more, which --json lists")

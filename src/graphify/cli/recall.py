@@ -1,0 +1,71 @@
+"""`graphify recall`."""
+
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict, replace
+
+from graphify.cli.console import plain, print_json, styled
+from graphify.cli.options import chosen_vault, count
+from graphify.notes.paths import title_of
+from graphify.recall.budget import for_prompt
+from graphify.recall.hit import Hit
+from graphify.recall.scope import days_of
+
+EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
+_AS_MANY_AS_FIT = 200
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("query", nargs="*", metavar="QUERY", help="plain words; put `--` before a query that starts with a dash")
+    add("-k", type=count, metavar="N", help="at most this many notes (default: 10, or all that fit --budget)")
+    add("--near", metavar="NOTE", help="rank around this note or #tag, with or without a query")
+    add("--no-graph", action="store_true", help="rank by the notes' own text alone")
+    add("--type", action="append", metavar="T", help="only notes of this type; repeat for any of several")
+    add("--tag", action="append", metavar="X", help="only notes with this tag; repeat for all of several")
+    add("--project", metavar="P", help="only notes of this project")
+    add("--since", type=_date, metavar="DATE", help="only notes dated on or after this day, month or year")
+    add("--until", type=_date, metavar="DATE", help="only notes dated on or before it")
+    add("--as-of", type=_date, metavar="DATE", help="answer as on that day: later notes do not exist")
+    add("--budget", type=count, metavar="TOKENS", help="print whole passages for a prompt, within this size")
+
+
+def run(options: Namespace) -> None:
+    if not options.query and options.near is None:
+        options.refuse("give a QUERY, or --near NOTE")
+    if options.near is not None and options.no_graph:
+        options.refuse("--near needs the graph, so it cannot go with --no-graph")
+    same = {
+        name: getattr(options, name) for name in ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
+    }
+    k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
+    hits = chosen_vault(options).recall(" ".join(options.query), k, graph=not options.no_graph, **same)
+    if options.json:
+        print_json({"hits": [asdict(hit) for hit in hits]})
+    elif not hits:
+        print("Nothing found.", file=sys.stderr)
+    elif options.budget:
+        print(
+            "".join(for_prompt(replace(hit, path=plain(hit.path), snippet=plain(hit.snippet))) for hit in hits).rstrip()
+        )
+    else:
+        print("\n\n".join(_shown(number, hit) for number, hit in enumerate(hits, 1)))
+
+
+def _shown(number: int, hit: Hit) -> str:
+    outdated = styled(f"  superseded by {title_of(hit.superseded_by)}", "yellow") if hit.superseded_by else ""
+    lines = [
+        f"{number:>2}. {styled(hit.title, 'bold')}  {styled(f'{hit.score:.2f}', 'faint')}{outdated}",
+        styled(f"{hit.path}:{hit.line}", "faint"),
+        plain(hit.snippet),
+        styled("via " + " -> ".join(map(title_of, hit.via)), "cyan") if len(hit.via) > 1 else "",
+    ]
+    return "\n    ".join(filter(None, lines))
+
+
+def _date(text: str) -> str:
+    try:
+        days_of(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
+    return text

@@ -1,0 +1,83 @@
+"""The passages' vectors. They have a file of their own, since they cost far more to make again than the index does."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from hashlib import blake2b
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+from graphify.index.database import Index, connect, transaction
+from graphify.index.passages import PASSAGE_BITS
+from graphify.notes.paths import title_of
+
+VECTORS_VERSION = 1
+_MAX_CHARACTERS = 2000  # well inside what the usual models read
+
+
+def vectors_file(root: Path) -> Path:
+    return vault_folder("cache", root) / "vectors.sqlite"
+
+
+def passage_texts(db: Index) -> dict[int, str]:
+    """What is embedded for each passage: the note's title, and the text."""
+    rows = db.execute(
+        f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
+    )
+    return {
+        passage: "\n".join([title_of(path), *(text for _, _, text in json.loads(pieces))])[:_MAX_CHARACTERS]
+        for passage, path, pieces in rows
+    }
+
+
+def digest(text: str) -> bytes:
+    """A vector is kept under this, so it outlives moves, reindexing and edits elsewhere in the note."""
+    return blake2b(text.encode(), digest_size=12).digest()
+
+
+class DamagedVectorsError(GraphifyError):
+    pass
+
+
+class VectorStore:
+    """One model's vectors, as little-endian 16-bit floats."""
+
+    def __init__(self, db: sqlite3.Connection, model: str) -> None:
+        self._db, self._model = db, model
+
+    def read(self) -> dict[bytes, bytes]:
+        return dict(self._db.execute("SELECT digest, vector FROM vectors WHERE model = ?", [self._model]))
+
+    def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
+        with transaction(self._db, writing=True):
+            self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", ((self._model, *row) for row in vectors))
+
+    def forget_model(self) -> None:
+        self._db.execute("DELETE FROM vectors WHERE model = ?", [self._model])
+
+    def keep_only(self, digests: set[bytes]) -> None:
+        """For all models: a vector gives away much of its text, so it goes when the text has gone."""
+        with transaction(self._db, writing=True):
+            rows = self._db.execute("SELECT model, digest FROM vectors").fetchall()
+            stale = [row for row in rows if row[1] not in digests]
+            self._db.executemany("DELETE FROM vectors WHERE model = ? AND digest = ?", stale)
+
+
+@contextmanager
+def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
+    path = vectors_file(root)
+    try:
+        with closing(connect(path)) as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > VECTORS_VERSION:
+                raise GraphifyError(f"{path}: is from a later graphify; upgrade, or delete it")
+            if not version:
+                db.execute("CREATE TABLE IF NOT EXISTS vectors (model, digest, vector, PRIMARY KEY (model, digest))")
+                db.execute(f"PRAGMA user_version = {VECTORS_VERSION}")
+            yield VectorStore(db, model)
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DamagedVectorsError(f"{path}: is damaged; `graphify embed` makes it again") from error
+        raise GraphifyError(f"{path}: {error}") from error

@@ -1,0 +1,1 @@
+"""Models that add to a product which works without them."""

@@ -1,0 +1,112 @@
+"""Make the passages' vectors, and compare a query with them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.index.database import Index
+from graphify.index.reading import read_index
+from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
+from graphify.models.embeddings import Embedder, Model, chosen_model
+from graphify.recall.seeds import Meaning
+from graphify.words import counted
+
+if TYPE_CHECKING:
+    from graphify.models.embeddings import Vectors
+
+_STORED = np.dtype("<f2")
+_BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
+_ON_THE_FLY = 64  # recall embeds up to this many changed passages before it answers
+# Every model has its own scale of likeness. What these reach in a vault shows what mere chance reaches there.
+_DECOYS = (
+    "How do I prune a quince tree?",
+    "Who won the curling final?",
+    "zxqv blorft wug",
+    "What is the tariff on imported zinc?",
+    "When do eels spawn?",
+    "lyrics of a sea shanty",
+    "Why is my dentist late?",
+)
+_ABOVE_CHANCE = 0.12  # of the way from there to a perfect match
+
+
+class Embedded(NamedTuple):
+    model: str
+    passages: int
+    embedded: int
+
+
+def embed(root: Path) -> Embedded:
+    """Embed the passages that have no vector yet."""
+    model, texts = chosen_model(), list(read_index(root, passage_texts).values())
+    try:
+        return _embed(texts, root, model)
+    except DamagedVectorsError:
+        feedback.warn(f"{vectors_file(root)}: is damaged; embedding every passage again")
+        vectors_file(root).unlink()
+        return _embed(texts, root, model)
+
+
+def compare(db: Index, root: Path, query: str) -> Meaning | None:
+    model = chosen_model()
+    with vector_store(root, model.identity) as store:
+        if not (stored := store.read()):
+            raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
+        embedder = Embedder(model, patient=False)
+        asked = embedder.queries([query])
+        if not _is_same_model(stored, asked):
+            raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
+        texts = passage_texts(db)
+        keys = {passage: digest(text) for passage, text in texts.items()}
+        missing = list({texts[passage] for passage, key in keys.items() if key not in stored})
+        if len(missing) > _ON_THE_FLY:
+            feedback.warn(f"recall goes without vectors for {counted(len(missing), 'passage')}; run `graphify embed`")
+        elif missing:
+            stored.update(_save(store, missing, embedder.passages(missing)))
+    if not (keys := {passage: key for passage, key in keys.items() if key in stored}):
+        return None
+    passages = _matrix([stored[key] for key in keys.values()])
+    chance = float(np.median((passages @ _matrix([stored[digest(text)] for text in _DECOYS]).T).max(axis=0)))
+    likeness = (passages @ asked[0]).round(5).tolist()
+    return Meaning(dict(zip(keys, likeness, strict=True)), chance + _ABOVE_CHANCE * (1 - chance))
+
+
+def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
+    embedder = Embedder(model, patient=True)
+    decoys = embedder.queries(list(_DECOYS))  # before any file is made, so a failure leaves recall as it was
+    with vector_store(root, model.identity) as store:
+        if (stored := store.read()) and not _is_same_model(stored, decoys, decoys=True):
+            feedback.warn(f"{model.name} is no longer the model that made the vectors; embedding every passage again")
+            store.forget_model()
+            stored = {}
+        _save(store, list(_DECOYS), decoys)
+        store.keep_only({digest(text) for text in (*texts, *_DECOYS)})
+        missing = [text for text in dict.fromkeys(texts) if digest(text) not in stored]
+        batch: list[str] = []
+        for done, text in enumerate(feedback.track(missing, "Embedding passages", len(missing)), 1):
+            batch.append(text)
+            if len(batch) == _BATCH or done == len(missing):
+                _save(store, batch, embedder.passages(batch))
+                batch = []
+    return Embedded(model.name, len(texts), len(missing))
+
+
+def _is_same_model(stored: dict[bytes, bytes], vectors: "Vectors", decoys: bool = False) -> bool:
+    """A server may put another model under the old name. Its size gives it away, or else its vectors of the decoys."""
+    old = [stored.get(digest(text), b"") for text in _DECOYS]
+    if any(len(vector) != vectors.shape[1] * _STORED.itemsize for vector in old):
+        return False
+    return not decoys or bool((_matrix(old) * vectors).sum(axis=1).min() > 0.95)
+
+
+def _save(store: VectorStore, texts: list[str], vectors: "Vectors") -> dict[bytes, bytes]:
+    rows = {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(_STORED), strict=True)}
+    store.add(rows.items())
+    return rows
+
+
+def _matrix(vectors: list[bytes]) -> "Vectors":
+    return np.frombuffer(b"".join(vectors), _STORED).reshape(len(vectors), -1).astype(np.float32)

@@ -1,0 +1,104 @@
+"""A note's place in the graph."""
+
+from collections import Counter
+from math import log
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.graph.communities import with_communities
+from graphify.graph.model import Attributes
+from graphify.graph.read import read_graph
+from graphify.index.database import Index
+from graphify.index.reading import read_index
+from graphify.notes.paths import title_of
+from graphify.recall import keywords
+from graphify.recall.lookup import find_node
+from graphify.recall.neighbours import Neighbours
+from graphify.recall.spread import around
+from graphify.recall.superseded import successors
+from graphify.words import STOP_WORDS
+
+_CLOSE_NOTES = 5
+_TELLING_WORDS = 8
+_WORDS_SHARE = 0.5
+_LEAST_CLOSENESS = 0.25
+
+
+class Link(NamedTuple):
+    node: str  # the other end
+    relation: str
+    confidence: str
+    source_file: str
+    line: int
+    context: str
+
+
+class Close(NamedTuple):
+    path: str
+    via: list[str]  # empty if only their words are alike
+
+
+class Explanation(NamedTuple):
+    id: str
+    title: str
+    community: Attributes
+    superseded_by: str | None
+    links_out: list[Link]
+    links_in: list[Link]
+    close: list[Close]
+
+
+def explain(root: Path, name: str) -> Explanation:
+    def question(db: Index) -> Explanation:
+        node = find_node(db, name)
+        graph = with_communities(root, *read_graph(db))
+        attributes = graph.nodes[node]
+        community = next(one for one in graph.attributes()["communities"] if one["id"] == attributes["community"])
+        out, into = (
+            sorted((_link(link, other) for link in graph.links if link[end] == node != link[other]), key=_order)
+            for end, other in (("source", "target"), ("target", "source"))
+        )
+        linked = {node, *(link.node for link in out + into if link.relation != "mentions")}
+        newer = successors(db, ()).get(node)
+        return Explanation(node, attributes["label"], community, newer, out, into, _close(db, node, linked))
+
+    return read_index(root, question)
+
+
+def _link(link: Attributes, other: str) -> Link:
+    relation, line = link.get("property") or link["relation"], int(link["source_location"][1:])
+    return Link(link[other], relation, link["confidence"], link["source_file"], line, link["context"])
+
+
+def _order(link: Link) -> tuple[int, str, int]:
+    return {"mentions": 1, "tagged": 2}.get(link.relation, 0), link.source_file, link.line
+
+
+def _close(db: Index, node: str, linked: set[str]) -> list[Close]:
+    """By shared neighbours and by shared rare words, so that even an orphan gets suggestions."""
+    reached = around(Neighbours(db), node)
+    rows = db.execute("SELECT id, path FROM files JOIN searchable USING (id)")
+    paths = {note: path for note, path in rows if path not in linked}
+    by_links = keywords.scaled({note: reached.relevance.get(path, 0) for note, path in paths.items()})
+    by_words = keywords.match(db, _telling_words(db, node)).notes
+    scores = {paths[note]: by_links[note] + _WORDS_SHARE * by_words.get(note, 0) for note in paths}
+    least = _LEAST_CLOSENESS * max(scores.values(), default=0)
+    best = sorted((path for path in scores if scores[path] > least), key=lambda path: (-scores[path], path))
+    return [Close(path, list(reached.routes.get(path, ()))) for path in best[:_CLOSE_NOTES]]
+
+
+def _telling_words(db: Index, node: str) -> str:
+    """The words that this note uses much and few others do."""
+    row = db.execute(
+        "SELECT names || ' ' || body FROM note_search WHERE rowid = (SELECT id FROM files WHERE path = ?)", [node]
+    ).fetchone()
+    if not row:
+        return title_of(node)
+    counts = Counter(word for word in row[0].split() if word not in STOP_WORDS and not word.isdigit())
+    (notes,) = db.execute("SELECT count(*) FROM searchable").fetchone()
+    scores = {}
+    for word, count in counts.most_common(200):
+        (using,) = db.execute("SELECT count(*) FROM note_search WHERE note_search MATCH ?", [f'"{word}"']).fetchone()
+        if using > 1:
+            scores[word] = (1 + log(count)) * log((notes + 1) / using)
+    return " ".join(sorted(scores, key=lambda word: -scores[word])[:_TELLING_WORDS])

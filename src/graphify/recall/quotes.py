@@ -1,0 +1,96 @@
+"""Which part of a note to show."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphify.index.database import Index
+from graphify.index.passages import PASSAGE_BITS
+from graphify.notes.sentences import sentence_starts
+from graphify.recall.query import Term
+from graphify.words import words
+
+SNIPPET_CHARACTERS = 320
+_PREFERENCE = {"text": 3, "code": 2, "heading": 1, "property": 0}
+
+
+class Quote(NamedTuple):
+    line: int
+    text: str
+
+
+class _Sentence(NamedTuple):
+    line: int
+    kind: str
+    text: str
+
+
+def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[Term, float], whole: bool) -> Quote:
+    """The note's best passage: `whole`, or from its best sentence on."""
+    first, end = note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS
+    numbers = [number for (number,) in db.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", [first, end])]
+    best = max(numbers, key=lambda number: passages.get(number, 0), default=None)
+    # With no match to go by, take the opening; the first passage may hold only properties.
+    chosen = [best] if best in passages else numbers[:3]
+    sentences = [sentence for number in chosen if number is not None for sentence in _sentences(db, number)]
+    if not sentences:
+        return _template_text(db, note)
+
+    def worth(at: int) -> tuple[float, int]:
+        kind, text = sentences[at][1:]
+        return _matched(text, weights) * (0.5 if kind == "property" else 1), _PREFERENCE[kind]
+
+    start = max(range(len(sentences)), key=worth)
+    rest = [one for one in dict.fromkeys(sentences[start + 1 :]) if one.kind != "property" and one != sentences[start]]
+    if whole and len(chosen) == 1:
+        shown = [one for one in sentences[:start] if one.kind != "property"] + [sentences[start], *rest]
+        return Quote(shown[0].line, _joined(shown))
+    text = _from_first_match(sentences[start].text, weights)
+    for sentence in rest:
+        if len(text) + len(sentence.text) >= SNIPPET_CHARACTERS or (sentence.kind == "heading" and len(text) > 60):
+            break
+        text += " " + sentence.text
+    return Quote(sentences[start].line, cut(text, SNIPPET_CHARACTERS))
+
+
+def cut(text: str, length: int) -> str:
+    """At a space, if there is one near."""
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", max(0, length - 30), length)
+    return text[: space if space > 0 else max(0, length - 1)] + "…"
+
+
+def _sentences(db: Index, passage: int) -> list[_Sentence]:
+    (pieces,) = db.execute("SELECT pieces FROM passages WHERE id = ?", [passage]).fetchone()
+    sentences = []
+    for line, kind, text in json.loads(pieces):
+        starts = sentence_starts(text)
+        for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+            sentences.append(_Sentence(line, kind, " ".join(text[start:end].split())))
+    return sentences
+
+
+def _joined(sentences: list[_Sentence]) -> str:
+    return " ".join(sentence.text for sentence in sentences)
+
+
+def _matched(text: str, weights: Mapping[Term, float]) -> float:
+    spaced = " " + " ".join(words(text))
+    return sum(weight for term, weight in weights.items() if any(f" {start}" in spaced for start in term.beginnings))
+
+
+def _from_first_match(text: str, weights: Mapping[Term, float]) -> str:
+    """Of a sentence too long to show, the part that matters."""
+    if len(text) <= SNIPPET_CHARACTERS:
+        return text
+    step = SNIPPET_CHARACTERS // 2
+    start = max(range(0, len(text), step), key=lambda at: _matched(text[at : at + 2 * step - 30], weights))
+    return "…" + text[max(start, text.find(" ", start, start + 20) + 1) :] if start else text
+
+
+def _template_text(db: Index, note: int) -> Quote:
+    """For a note that has no words of its own."""
+    (blocks,) = db.execute("SELECT blocks FROM texts WHERE id = ?", [note]).fetchone()
+    line, _, text, _ = max(json.loads(blocks), key=lambda block: _PREFERENCE[block[1]], default=(1, "", "", []))
+    return Quote(line, cut(" ".join(text.split()), SNIPPET_CHARACTERS))

@@ -1,0 +1,136 @@
+"""The one ranker: seeds from the query, spread over the graph, and a quote for each hit. See `docs/recall.md`."""
+
+from collections.abc import Iterator
+from functools import cache
+from heapq import nlargest
+from itertools import islice
+from typing import NamedTuple
+
+from graphify.index.database import EACH, Index, each
+from graphify.notes.paths import title_of
+from graphify.recall.budget import pack
+from graphify.recall.hit import Hit
+from graphify.recall.lookup import find_node
+from graphify.recall.neighbours import Neighbours
+from graphify.recall.query import Term
+from graphify.recall.quotes import quote
+from graphify.recall.scope import Scope
+from graphify.recall.seeds import Meaning, Seeds, find_seeds
+from graphify.recall.spread import Fit, Reached, around, spread
+from graphify.recall.superseded import hand_over, successors
+from graphify.words import STOP_WORDS, words
+
+MAX_QUERY = 4000  # characters
+_SHARPNESS = 5  # seeds are raised to this power, so that the neighbours of the best beat the many middling matches
+_MAX_SEEDS = 200
+_LEAST_SCORE = 0.1
+_LEAST_SPREAD = 1e-4  # for a hit that has none of the query's words
+_FAR_AWAY = 0.4  # what is left of a match that has no link with the `near` note
+_ASKED_LINK = 8  # how many times more a link counts when a word of the query stands right beside it
+
+
+class Question(NamedTuple):
+    query: str
+    k: int
+    near: str | None
+    use_graph: bool
+    scope: Scope
+    budget: int | None
+
+    def checked(self) -> "Question":
+        if self.k < 0 or (self.budget is not None and self.budget < 0):
+            raise ValueError("k and budget cannot be negative")
+        if self.near is not None and not self.use_graph:
+            raise ValueError("ranking near a note needs the graph")
+        # Of a long prompt the opening is enough, and bytes that were not text cannot be searched for.
+        return self._replace(query=self.query[:MAX_QUERY].encode(errors="replace").decode())
+
+
+def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
+    graph, scope = Neighbours(db), question.scope
+    wanted, later = scope.wanted(db), scope.not_yet_written(db)
+    closed = set(later.values())
+    seeds = find_seeds(db, question.query, graph.notes, later, meaning)
+    centre = find_node(db, question.near) if question.near is not None else None
+
+    if centre and not question.query.strip():
+        reached = around(graph, centre, closed)
+        del reached.relevance[centre]
+    else:
+        nearby = around(graph, centre, closed) if centre else None
+        starts = _sharpened(db, seeds, wanted, nearby, max(_MAX_SEEDS, question.k))
+        reached = Reached(starts, {path: (path,) for path in starts})
+        if question.use_graph:
+            reached = spread(graph, starts, closed, _fit(seeds.asked))
+            for path in reached.relevance.keys() - starts.keys():
+                if reached.relevance[path] < _LEAST_SPREAD:
+                    del reached.relevance[path]
+        if nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
+            reached.routes.update(
+                {path: way for path, way in nearby.routes.items() if reached.routes.get(path) == (path,)}
+            )
+    newer = successors(db, closed)
+    hand_over(reached, newer, only_found=not question.use_graph)
+
+    def hits() -> Iterator[Hit]:
+        for note, path, score in _ranked(db, reached.relevance, wanted):
+            line, text = quote(db, note, seeds.passages, seeds.weights, whole=question.budget is not None)
+            via, title = list(reached.routes[path]), title_of(path)
+            yield Hit(
+                path=path, title=title, score=score, snippet=text, line=line, via=via, superseded_by=newer.get(path)
+            )
+
+    best = islice(hits(), question.k)
+    return list(best) if question.budget is None else pack(best, question.budget)
+
+
+def _sharpened(
+    db: Index, seeds: Seeds, wanted: dict[int, str] | None, nearby: Reached | None, count: int
+) -> dict[str, float]:
+    """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
+    scores = seeds.notes
+    if nearby:
+        rows = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
+        closeness = {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in rows}
+        scores = {
+            note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * closeness.get(note, 0)) for note, score in scores.items()
+        }
+    # All that tie with the last are taken, so that the result does not depend on the order of the index.
+    chosen: set[int] = set()
+    for among in (scores, {note: scores[note] for note in wanted or () if note in scores}):
+        least = min(nlargest(count, among.values()), default=0)
+        chosen.update(note for note, score in among.items() if score >= least)
+    top = max(scores.values(), default=1)
+    rows = db.execute(f"SELECT path, id FROM files WHERE id IN {EACH} ORDER BY path", [each(chosen)])
+    return {path: (scores[note] / top) ** _SHARPNESS for path, note in rows}
+
+
+def _fit(asked: list[Term]) -> Fit:
+    """Asked for a film's director, follow `directed by [[X]]` before `starring [[Y]]`."""
+    beginnings = tuple(start for term in asked for start in term.beginnings)
+
+    @cache
+    def places(sentence: str) -> tuple[list[str], list[int]]:
+        found = words(sentence)
+        return found, [at for at, word in enumerate(found) if word.startswith(beginnings)]
+
+    def fit(sentence: str, target: str) -> float:
+        found, asked_at = places(sentence) if beginnings else ([], [])
+        if not asked_at:
+            return 1
+        title = set(words(title_of(target))) - STOP_WORDS
+        gaps = [abs(at - other) for at, word in enumerate(found) if word in title for other in asked_at]
+        return 1 + _ASKED_LINK / (1 + (min(gaps, default=5) / 3) ** 2)
+
+    return fit
+
+
+def _ranked(db: Index, relevance: dict[str, float], wanted: dict[int, str] | None) -> list[tuple[int, str, float]]:
+    """Notes, best first, with scores on the scale that the seeds had before they were sharpened."""
+    rows = db.execute(f"SELECT id, path FROM files JOIN searchable USING (id) WHERE path IN {EACH}", [each(relevance)])
+    found = [
+        (note, path, relevance[path] ** (1 / _SHARPNESS)) for note, path in rows if wanted is None or note in wanted
+    ]
+    top = max((score for *_, score in found), default=0) or 1
+    scored = [(note, path, round(score / top, 4)) for note, path, score in found if score / top >= _LEAST_SCORE]
+    return sorted(scored, key=lambda entry: (-entry[2], entry[1]))

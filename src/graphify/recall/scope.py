@@ -1,0 +1,72 @@
+"""Recall's filters."""
+
+import re
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from graphify.index.database import Index
+from graphify.notes.dates import periods_in
+from graphify.notes.paths import normalise, tag_id, unresolved_id
+from graphify.words import fold
+
+
+class Scope(NamedTuple):
+    types: tuple[str, ...] = ()  # any of them
+    tags: tuple[str, ...] = ()  # all of them
+    project: str | None = None
+    since: str | None = None  # days as `YYYY-MM-DD`
+    until: str | None = None
+    as_of: str | None = None
+
+    def wanted(self, db: Index) -> dict[int, str] | None:
+        """The notes that may be hits, by id; None for all. Others can still lead to them."""
+        if self._replace(as_of=None) == Scope():
+            return None
+        types, with_tags = set(map(fold, self.types)), [tagged(db, tag) for tag in self.tags]
+        rows = db.execute("SELECT id, path, coalesce(type, kind), project, date FROM files JOIN searchable USING (id)")
+        return {
+            note: path
+            for note, path, kind, project, day in rows
+            if (not types or fold(kind) in types)
+            and all(note in notes for notes in with_tags)
+            and (not self.project or fold(self.project) in _projects(path, project))
+            and (not (self.since or self.until) or (day and (self.since or day) <= day <= (self.until or day)))
+        }
+
+    def not_yet_written(self, db: Index) -> dict[int, str]:
+        return dict(db.execute("SELECT id, path FROM files WHERE date > ?", [self.as_of])) if self.as_of else {}
+
+
+def tagged(db: Index, name: str) -> set[int]:
+    """Notes with this tag or one nested in it, as in Obsidian's search, or with the tag written as a wiki-link."""
+    name = normalise(name.removeprefix("#"))
+    rows = db.execute(
+        "SELECT id FROM edges JOIN files ON path = source"
+        " WHERE target IN (:tag, :link) OR (target > :tag || '/' AND target < :tag || '0')",
+        {"tag": tag_id(name), "link": unresolved_id(name)},
+    )
+    return {note for (note,) in rows}
+
+
+def days_of(when: date | str) -> tuple[str, str]:
+    """The first and last day of a day, a month or a year."""
+    if isinstance(when, date):
+        return when.isoformat()[:10], when.isoformat()[:10]
+    periods = periods_in(when)
+    # `2026-13-45` holds a year, but the user meant more than that.
+    if len(periods) == 1 and (period := periods[0]).year:
+        parts = re.findall(r"\d+|[^\W\d]+", re.sub(r"[T ]\d\d:.*|(?<=\d)(?:st|nd|rd|th)\b", "", when))
+        if period.day or len(parts) == 1 + bool(period.month):
+            first, last = period.days()
+            return first.isoformat(), last.isoformat()
+    raise ValueError(f"{when!r} is not a date such as 2026-03-09, 2026-03 or 2026")
+
+
+def several(values: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(values or ())
+
+
+def _projects(path: str, project: str | None) -> list[str]:
+    """A note with no `project` property belongs to the projects that its folders are named for."""
+    return [fold(project)] if project else fold(path).split("/")[:-1]

@@ -1,0 +1,65 @@
+"""Where recall starts: every note that answers the query by itself, and how well."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from graphify.index.database import Index
+from graphify.recall import keywords, named
+from graphify.recall.keywords import best_by_note, scaled
+from graphify.recall.query import Term
+
+_MEANING_SHARE = 0.3
+_DATE_WEIGHT = 1.2
+_LEAST_NAME = 0.7
+
+
+class Meaning(NamedTuple):
+    """How like the query each passage is, by vectors."""
+
+    passages: dict[int, float]
+    chance: float  # what an unrelated query reaches too
+
+
+class Seeds(NamedTuple):
+    notes: dict[int, float]  # by file id; the best has 1
+    passages: dict[int, float]
+    weights: dict[Term, float]
+    asked: list[Term]  # what the query wants to know about the notes it names
+
+
+def find_seeds(db: Index, query: str, note_count: int, closed: Container[int], meaning: Meaning | None) -> Seeds:
+    matches = keywords.match(db, query)
+    names, tags, dates = named.by_name(db, query, note_count), named.by_tag(db, query), named.by_date(db, query)
+    scores, passages = matches.notes, matches.passages
+    if meaning:
+        scores, passages = _with_meaning(scores, passages, meaning)
+    for note, rarity in names.notes.items():
+        if note not in scores and rarity < _LEAST_NAME:  # the query is about something else, and shares a word
+            continue
+        # Of two notes that are both named, the one with the longer title is no better an answer.
+        score = scores.get(note, 0)
+        scores[note] = score + rarity * (1 - score) + rarity
+    for found, weight in ((tags, 1), (dates, _DATE_WEIGHT)):
+        for note, score in found.items():
+            scores[note] = scores.get(note, 0) + weight * score
+    asked = [term for term in matches.weights if not term.optional and term.phrase not in names.words]
+    open_scores = {note: score for note, score in scores.items() if score > 0 and note not in closed}
+    return Seeds(scaled(open_scores), passages, matches.weights, asked)
+
+
+def _with_meaning(
+    notes: dict[int, float], passages: dict[int, float], meaning: Meaning
+) -> tuple[dict[int, float], dict[int, float]]:
+    """Likeness reorders the notes that have the query's words, and adds others only where it is beyond chance."""
+    best = best_by_note(meaning.passages)
+    low, high = min(best.values(), default=0), max(best.values(), default=0)
+
+    def mixed(score: float, likeness: float) -> float:
+        return (1 - _MEANING_SHARE) * score + _MEANING_SHARE * ((likeness - low) / (high - low) if high > low else 1)
+
+    found = notes.keys() | {note for note, likeness in best.items() if likeness > meaning.chance}
+    by_words = scaled(passages)
+    return (
+        scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found}),
+        {passage: mixed(by_words.get(passage, 0), like) for passage, like in meaning.passages.items()},
+    )

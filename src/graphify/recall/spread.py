@@ -1,0 +1,81 @@
+"""Personalised PageRank, by pushing each seed's relevance along its links until too little is left to matter."""
+
+from collections.abc import Callable, Container, Mapping
+from heapq import heappop, heappush
+from math import inf
+from typing import NamedTuple
+
+from graphify.notes.paths import is_file
+from graphify.recall.neighbours import OTHER_END, End, Neighbours
+
+_DAMPING = 0.5
+_BACKWARD = 0.3  # a note says more about what it links than about what links it
+_LEAST = 1e-4
+_MAX_PUSHES = 60
+_MAX_FAN = 300  # each of more links than this would get next to nothing
+
+Route = tuple[str, ...]
+Fit = Callable[[str, str], float]  # weighs a link by its sentence and its target
+
+
+class Reached(NamedTuple):
+    relevance: dict[str, float]
+    routes: dict[str, Route]  # the way that most of it came
+
+
+def spread(graph: Neighbours, seeds: Mapping[str, float], closed: Container[str], fit: Fit) -> Reached:
+    """Nothing reaches or passes a `closed` node."""
+    return _push(seeds, closed, lambda route: _shares(graph, route, fit, _BACKWARD, _MAX_FAN))
+
+
+def around(graph: Neighbours, node: str, closed: Container[str] = ()) -> Reached:
+    """How close other nodes are to one, whichever way the links point."""
+
+    def shares(route: Route) -> dict[str, float]:
+        return _shares(graph, route, lambda sentence, target: 1, 0.8, _MAX_FAN if len(route) > 1 else inf)
+
+    return _push({node: 1.0}, closed, shares)
+
+
+def _push(seeds: Mapping[str, float], closed: Container[str], shares: Callable[[Route], dict[str, float]]) -> Reached:
+    relevance, waiting = dict(seeds), dict(seeds)
+    best: dict[str, tuple[float, Route]] = {node: (amount, (node,)) for node, amount in seeds.items()}
+    queue = sorted((-amount, node) for node, amount in seeds.items())
+    pushes = 0
+    while queue and -queue[0][0] >= _LEAST and pushes < _MAX_PUSHES:
+        node = heappop(queue)[1]
+        if not (amount := waiting.pop(node, 0)):
+            continue
+        pushes += 1
+        route = best[node][1]
+        for other, share in shares(route).items():
+            if other not in closed and other not in route:
+                passed = amount * share
+                relevance[other] = relevance.get(other, 0) + passed
+                waiting[other] = waiting.get(other, 0) + passed
+                heappush(queue, (-waiting[other], other))
+                if passed > best.get(other, (0,))[0]:
+                    best[other] = passed, (*route, other)
+    return Reached(relevance, {node: route for node, (_, route) in best.items()})
+
+
+def _shares(graph: Neighbours, route: Route, fit: Fit, backward: float, max_fan: float) -> dict[str, float]:
+    """What the route's last node passes to each neighbour. What hubs are denied is lost, not shared out again."""
+    node = route[-1]
+    # A tag or a missing note only joins the notes that name it, so a step through it counts as one step.
+    ends: dict[End, float] = {"source": 1, "target": backward if is_file(node) else 1}
+    damping = _DAMPING if is_file(node) else 1
+    weights: dict[str, tuple[float, End]] = {}
+    for end, factor in ends.items():
+        if graph.degree(node, end) <= max_fan:
+            for edge in graph.edges(node, end):
+                weight = factor * edge.strength * fit(edge.context, edge.other if end == "source" else node)
+                if weight > weights.get(edge.other, (0,))[0]:
+                    weights[edge.other] = weight, end
+    total = max(1, sum(weight for weight, _ in weights.values()))
+    passing = {end: graph.distinction(node, end) if len(route) > 1 and is_file(node) else 1 for end in ends}
+    return {
+        other: share
+        for other, (weight, end) in weights.items()
+        if (share := damping * passing[end] * weight / total * graph.distinction(other, OTHER_END[end]))
+    }
