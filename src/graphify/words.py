@@ -2,23 +2,20 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # Chinese and Japanese leave no spaces, so each character is a word and a phrase search finds longer ones.
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
 # `\w` leaves out combining marks, which would cut Indic and decomposed words in pieces.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 # The first branch changes no result: it takes the usual word without the dearer tests of the others.
 _WORD = (
-    rf"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
+    r"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)"
+    rf"|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
 )
-_WORDS = re.compile(_WORD)
+_ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
 _OTHER_LETTERS = re.compile("[\u00e0-\u00f6\u00f8-\u021b\u03b1-\u045f]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-
-# Words, and the punctuation that parts one phrase from the next. Hyphens and apostrophes only join.
-TERMS = re.compile(rf"({_WORD}|[^\w\s'’\u2010-\u2013-])")
 
 _ENGLISH = """a about above after again all also am an and any are as at be because been before being below between both
 but by can could d did do does doing don down during each few for from further had has have having he her here hers
@@ -50,11 +47,17 @@ fold_word = lru_cache(maxsize=1 << 16)(fold)
 
 def words(text: str) -> list[str]:
     """The folded words of a text."""
-    return _WORDS.findall(fold(text))
+    folded = fold(text)
+    return _pattern(folded.isascii(), False).findall(folded)
+
+
+def term_pattern(text: str) -> re.Pattern[str]:
+    """Finds a text's words, and the punctuation that parts one phrase from the next. Hyphens and apostrophes join."""
+    return _pattern(text.isascii(), True)
 
 
 def is_unspaced(word: str) -> bool:
-    return _UNSPACED_RUN.match(word) is not None
+    return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
 
 def is_english(some_words: list[str], some_text: str) -> bool:
@@ -63,9 +66,16 @@ def is_english(some_words: list[str], some_text: str) -> bool:
     if english * 6 > len(some_words):
         return True
     other = sum([word in OTHER_STOP_WORDS for word in some_words])
-    return other <= max(1, english) and not _OTHER_LETTERS.search(some_text)
+    return other <= max(1, english) and len(_OTHER_LETTERS.findall(some_text)) < 2
 
 
 def counted(count: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{count:,} {noun if count == 1 else plural}"
+
+
+@cache
+def _pattern(ascii_only: bool, with_punctuation: bool) -> re.Pattern[str]:
+    """Compiled on demand, since the Chinese ranges take a tenth of a recall's time."""
+    word = _ASCII_WORD if ascii_only else _WORD
+    return re.compile(rf"({word}|[^\w\s'’\u2010-\u2013-])" if with_punctuation else word)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from graphify.graph.model import Nodes, Ties
 from graphify.notes.dates import day_in
-from graphify.words import STOP_WORDS, TERMS, fold_word, is_unspaced, words
+from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
 _MAX_LENGTH = 44
 _MAX_PAIR_LENGTH = 32
@@ -68,7 +68,7 @@ class Namer:
         return {
             node: {
                 folded: word
-                for word in TERMS.findall(attributes["label"])
+                for word in term_pattern(attributes["label"]).findall(attributes["label"])
                 if len(folded := fold_word(word)) > 1 and folded.isalpha() and folded not in STOP_WORDS
                 if not is_unspaced(word)
             }

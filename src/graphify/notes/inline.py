@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.notes.syntax import obsidian_markdown
 
-BLOCK_ID = re.compile(r"(\^(?<!\S\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 
 _PARSER = obsidian_markdown()
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from graphify.notes.sentences import quote, sentence_starts
-from graphify.words import TERMS, fold_word
+from graphify.words import fold_word, term_pattern
 
 MAX_NAME_TERMS = 24
 
@@ -22,7 +22,7 @@ Use = tuple[str, str, int, str]  # the name, its manner, lines from the start of
 
 
 def terms(text: str) -> list[str]:
-    return list(map(fold_word, TERMS.findall(text)))
+    return list(map(fold_word, term_pattern(text).findall(text)))
 
 
 def name_key(name: str) -> str:
@@ -70,7 +70,7 @@ class NameFinder:
         if kind not in ("text", "heading"):
             return []
         prose = _prose(text, marked) if marked else text
-        pieces = TERMS.split(prose)  # gaps and terms by turns
+        pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
         if not (spans := list(self.spans(list(map(fold_word, pieces[1::2]))))):
             return []
         ends, starts = list(accumulate(map(len, pieces))), sentence_starts(text)

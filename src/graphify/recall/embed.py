@@ -1,5 +1,6 @@
 """Make the passages' vectors, and compare a query with them."""
 
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
+from graphify.index.passages import PASSAGE_BITS
 from graphify.index.reading import read_index
 from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
 from graphify.models.embeddings import Embedder, Model, chosen_model
@@ -31,6 +33,7 @@ _DECOYS = (
     "Why is my dentist late?",
 )
 _ABOVE_CHANCE = 0.12  # of the way from there to a perfect match
+_FEW_PASSAGES = 10  # the mean of so few is mostly the passages themselves
 
 
 class Embedded(NamedTuple):
@@ -70,8 +73,15 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
         return None
     passages = _matrix([stored[key] for key in keys.values()])
     chance = float(np.median((passages @ _matrix([stored[digest(text)] for text in _DECOYS]).T).max(axis=0)))
-    likeness = (passages @ asked[0]).round(5).tolist()
-    return Meaning(dict(zip(keys, likeness, strict=True)), chance + _ABOVE_CHANCE * (1 - chance))
+    alike = (passages @ asked[0] > chance + _ABOVE_CHANCE * (1 - chance)).tolist()
+    # What all the vault's passages have in common tells none of them apart, so it is taken out.
+    common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
+    passages -= common
+    likeness = passages @ (asked[0] - common) / (np.linalg.norm(passages, axis=1) + 1e-6)
+    return Meaning(
+        dict(zip(keys, likeness.round(5).tolist(), strict=True)),
+        {passage >> PASSAGE_BITS for passage in compress(keys, alike)},
+    )
 
 
 def _embed(texts: list[str], root: Path, model: Model) -> Embedded:

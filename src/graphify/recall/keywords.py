@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from math import log
+from math import inf, log
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
@@ -53,7 +53,7 @@ def match(db: Index, query: str) -> Matches:
 def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
     best: dict[int, float] = {}
     for passage, score in passages.items():
-        if score > best.get(passage >> PASSAGE_BITS, -1):
+        if score > best.get(passage >> PASSAGE_BITS, -inf):
             best[passage >> PASSAGE_BITS] = score
     return best
 

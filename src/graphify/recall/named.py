@@ -10,7 +10,7 @@ from graphify.index.database import EACH, Index, each
 from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall.scope import tagged
-from graphify.words import STOP_WORDS, TERMS, fold_word, words
+from graphify.words import STOP_WORDS, fold_word, term_pattern, words
 
 _MAX_TERMS = 200
 _UNCAPITALISED = 0.4
@@ -24,7 +24,7 @@ class Named(NamedTuple):
 
 
 def by_name(db: Index, query: str, note_count: int) -> Named:
-    written = TERMS.findall(query)[:_MAX_TERMS]
+    written = term_pattern(query).findall(query)[:_MAX_TERMS]
     parts = list(map(fold_word, written))
     runs = {" ".join(parts[at : at + 1 + more]) for at in range(len(parts)) for more in range(MAX_NAME_TERMS)}
     known = db.execute(f"SELECT name, file FROM names WHERE name IN {EACH}", [each(runs)]).fetchall()

@@ -39,6 +39,7 @@ def terms_of(query: str, english_share: float) -> list[Term]:
     small = ENGLISH_STOP_WORDS if english_share > 0.5 or english > other + 1 else frozenset()
     if english_share < 1 and (english_share <= 0.5 or other > english):
         small |= OTHER_STOP_WORDS
+    with_roots = english_share <= 0.5 or (english_share < 1 and other >= english)
     terms: list[Term] = []
     pairs: list[Term] = []
     for unspaced, run in groupby(found, is_unspaced):
@@ -46,7 +47,7 @@ def terms_of(query: str, english_share: float) -> list[Term]:
             terms += _character_pairs("".join(run))
             continue
         run_words = list(run)
-        terms += [_word(word, english_share) for word in run_words if word not in small]
+        terms += [_word(word, with_roots) for word in run_words if word not in small]
         pairs += [
             Term(" ".join(pair), _SLIGHT, optional=True) for pair in pairwise(run_words) if small.isdisjoint(pair)
         ]
@@ -55,8 +56,8 @@ def terms_of(query: str, english_share: float) -> list[Term]:
     return list(dict.fromkeys(terms + pairs))[:MAX_TERMS]
 
 
-def _word(word: str, english_share: float) -> Term:
-    start = root(word) if english_share < 1 and len(word) > 2 and word.isalpha() else ""
+def _word(word: str, with_root: bool) -> Term:
+    start = root(word) if with_root and len(word) > 2 and word.isalpha() else ""
     return Term(word, _SLIGHT if word in _ASKING else 1.0, tuple(irregular_forms(word)), start)
 
 

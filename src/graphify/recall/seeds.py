@@ -8,7 +8,7 @@ from graphify.recall import keywords, named
 from graphify.recall.keywords import best_by_note, scaled
 from graphify.recall.query import Term
 
-_MEANING_SHARE = 0.3
+_MEANING_SHARE = 0.45
 _DATE_WEIGHT = 1.2
 _LEAST_NAME = 0.7
 
@@ -17,7 +17,7 @@ class Meaning(NamedTuple):
     """How like the query each passage is, by vectors."""
 
     passages: dict[int, float]
-    chance: float  # what an unrelated query reaches too
+    beyond_chance: set[int]  # the notes that are more like it than an unrelated query would find any
 
 
 class Seeds(NamedTuple):
@@ -57,7 +57,7 @@ def _with_meaning(
     def mixed(score: float, likeness: float) -> float:
         return (1 - _MEANING_SHARE) * score + _MEANING_SHARE * ((likeness - low) / (high - low) if high > low else 1)
 
-    found = notes.keys() | {note for note, likeness in best.items() if likeness > meaning.chance}
+    found = notes.keys() | meaning.beyond_chance
     by_words = scaled(passages)
     return (
         scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found}),
