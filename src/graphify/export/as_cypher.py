@@ -27,20 +27,29 @@ _OUR_LABELS = {"Graphify", "Note", "Canvas", "Attachment", "Tag", "Unresolved"}
 
 def render(contents: Contents) -> Iterator[bytes]:
     vault = f"vault: {_literal(contents.vault_name)}"
-    statements: defaultdict[str, list[Attributes]] = defaultdict(list)
+    nodes: defaultdict[tuple[str, ...], list[Attributes]] = defaultdict(list)
+    links: defaultdict[tuple[str, ...], list[Attributes]] = defaultdict(list)
     for node in contents.graph.nodes.values():
-        merge = f"MERGE (n:Graphify {{{vault}, id: row.id}})\nSET n = row {{.*, {vault}}}, n:{_labels(node)}"
-        statements[merge].append(node)
-    ends = f"MATCH (a:Graphify {{{vault}, id: row.source}})\nMATCH (b:Graphify {{{vault}, id: row.target}})"
+        nodes[_labels(node), *node].append(node)
     for link in contents.graph.links:
-        kind = _type(link.get("property", ""), link["relation"])
-        statements[f"{ends}\nMERGE (a)-[r:{kind} {{key: row.key}}]->(b)\nSET r = row"].append(link)
+        links[_type(link.get("property", ""), link["relation"]), *link].append(link)
 
     yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{asset('neo4j/constraints.cypher')}".encode()
-    for merge, items in statements.items():
-        for start in range(0, len(items), _BATCH):
-            rows = ",\n".join(map(_row, items[start : start + _BATCH]))
-            yield _ascii(f"\nUNWIND [\n{rows}\n] AS row\n{merge};\n")
+    for (labels, *keys), items in nodes.items():
+        own = ", n += line[-1]" if "properties" in keys else ""
+        merge = f"MERGE (n:Graphify {{{vault}, id: row.id}})\nSET n = row {{.*, {vault}}}{own}, n:{labels}"
+        yield from _batches(items, keys, merge)
+    ends = f"MATCH (a:Graphify {{{vault}, id: row.source}})\nMATCH (b:Graphify {{{vault}, id: row.target}})"
+    for (kind, *keys), items in links.items():
+        yield from _batches(items, keys, f"{ends}\nMERGE (a)-[r:{kind} {{key: row.key}}]->(b)\nSET r = row")
+
+
+def _batches(items: list[Attributes], keys: list[str], merge: str) -> Iterator[bytes]:
+    """An item is written as a list, since Neo4j takes several times as long to plan a statement full of maps."""
+    row = ", ".join(f"{key}: line[{number}]" for number, key in enumerate(keys))
+    for start in range(0, len(items), _BATCH):
+        lines = ",\n".join(map(_line, items[start : start + _BATCH]))
+        yield _ascii(f"\nUNWIND [\n{lines}\n] AS line\nWITH line, {{{row}}} AS row\n{merge};\n")
 
 
 def _ascii(statement: str) -> bytes:
@@ -48,13 +57,17 @@ def _ascii(statement: str) -> bytes:
     return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], statement).encode()
 
 
-def _row(attributes: Attributes) -> str:
+def _line(attributes: Attributes) -> str:
     """A note's properties are kept whole as JSON, and each also stands alone where Neo4j can hold it."""
-    entries = [f"{name}: {_literal(value)}" for name, value in attributes.items()]
-    for name, value in attributes.get("properties", {}).items():
-        if value is not None and name not in attributes and name != "vault" and _SAFE_NAME.fullmatch(name):
-            entries.append(f"`{name}`: {_day(value) or _literal(value)}")
-    return "{" + ", ".join(entries) + "}"
+    values = list(map(_literal, attributes.values()))
+    if "properties" in attributes:
+        entries = [
+            f"`{name}`: {_day(value) or _literal(value)}"
+            for name, value in attributes["properties"].items()
+            if value is not None and name not in attributes and name != "vault" and _SAFE_NAME.fullmatch(name)
+        ]
+        values.append("{" + ", ".join(entries) + "}")
+    return "[" + ", ".join(values) + "]"
 
 
 def _literal(value: object) -> str:
