@@ -62,7 +62,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         )
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         parser.set_defaults(run=command.run, refuse=parser.error)
-        return parser.parse_intermixed_args(arguments)
+        return _parse_options(parser, arguments)
     parser = argparse.ArgumentParser(
         "graphify",
         description="Turn an Obsidian vault into a graph, and recall notes by their place in it.",
@@ -73,6 +73,17 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
     return parser.parse_args(arguments or ["--help"])  # it only ever prints help, the version or an error
+
+
+def _parse_options(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    if "--" in arguments:  # intermixed parsing forgets it
+        return parser.parse_args(arguments)
+    options, unknown = parser.parse_known_intermixed_args(arguments)
+    if "query" in options and not any(word.startswith("--") for word in unknown):
+        options.query += unknown  # `-redis` is a word to look for
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return options
 
 
 def _is_path(word: str) -> bool:

@@ -17,7 +17,7 @@ _AS_MANY_AS_FIT = 200
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("query", nargs="*", metavar="QUERY", help="plain words; put `--` before a query that starts with a dash")
+    add("query", nargs="*", metavar="QUERY", help="plain words; put `--` before any that look like options")
     add("-k", type=count, metavar="N", help="at most this many notes (default: 10, or all that fit --budget)")
     add("--near", metavar="NOTE", help="rank around this note or #tag, with or without a query")
     add("--no-graph", action="store_true", help="rank by the notes' own text alone")

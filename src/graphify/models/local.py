@@ -4,11 +4,13 @@ import os
 
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
+from loguru import logger
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.models.embeddings import DEFAULT_MODELS
 
+logger.disable("fastembed")  # it logs each failure that it then raises
 _loaded: dict[str, TextEmbedding] = {}
 
 

@@ -59,8 +59,8 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
         if not (stored := store.read()):
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
         embedder = Embedder(model, patient=False)
-        asked = embedder.queries([query])
-        if not _is_same_model(stored, asked):
+        asked, decoy = embedder.queries([query, _DECOYS[0]])
+        if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         texts = passage_texts(db)
         keys = {passage: digest(text) for passage, text in texts.items()}
@@ -73,11 +73,11 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
         return None
     passages = _matrix([stored[key] for key in keys.values()])
     chance = float(np.median((passages @ _matrix([stored[digest(text)] for text in _DECOYS]).T).max(axis=0)))
-    alike = (passages @ asked[0] > chance + _ABOVE_CHANCE * (1 - chance)).tolist()
+    alike = (passages @ asked > chance + _ABOVE_CHANCE * (1 - chance)).tolist()
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
-    likeness = passages @ (asked[0] - common) / (np.linalg.norm(passages, axis=1) + 1e-6)
+    likeness = passages @ (asked - common) / (np.linalg.norm(passages, axis=1) + 1e-6)
     return Meaning(
         dict(zip(keys, likeness.round(5).tolist(), strict=True)),
         {passage >> PASSAGE_BITS for passage in compress(keys, alike)},
@@ -88,7 +88,7 @@ def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
     embedder = Embedder(model, patient=True)
     decoys = embedder.queries(list(_DECOYS))  # before any file is made, so a failure leaves recall as it was
     with vector_store(root, model.identity) as store:
-        if (stored := store.read()) and not _is_same_model(stored, decoys, decoys=True):
+        if (stored := store.read()) and not _is_same_model(stored, decoys[0]):
             feedback.warn(f"{model.name} is no longer the model that made the vectors; embedding every passage again")
             store.forget_model()
             stored = {}
@@ -104,12 +104,10 @@ def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
     return Embedded(model.name, len(texts), len(missing))
 
 
-def _is_same_model(stored: dict[bytes, bytes], vectors: "Vectors", decoys: bool = False) -> bool:
-    """A server may put another model under the old name. Its size gives it away, or else its vectors of the decoys."""
-    old = [stored.get(digest(text), b"") for text in _DECOYS]
-    if any(len(vector) != vectors.shape[1] * _STORED.itemsize for vector in old):
-        return False
-    return not decoys or bool((_matrix(old) * vectors).sum(axis=1).min() > 0.95)
+def _is_same_model(stored: dict[bytes, bytes], first_decoy: "Vectors") -> bool:
+    """A server may put another model under the old name. Its vector of a known text gives it away."""
+    old = stored.get(digest(_DECOYS[0]), b"")
+    return len(old) == len(first_decoy) * _STORED.itemsize and float(_matrix([old])[0] @ first_decoy) > 0.95
 
 
 def _save(store: VectorStore, texts: list[str], vectors: "Vectors") -> dict[bytes, bytes]:

@@ -1,0 +1,37 @@
+"""Measure graphify against its targets, and print Markdown tables. docs/benchmarks.md explains the method."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+import agreement
+import quality
+import speed
+from bench import REPOSITORY, Bench
+
+PARTS = {"agreement": agreement.measure, "speed": speed.measure, "recall": quality.measure}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--shared", type=Path, default=REPOSITORY.parent / "shared", help="has data/ and tools/")
+    options = parser.parse_args()
+    if not PARTS.keys() >= set(options.parts):
+        parser.error(f"the parts are {', '.join(PARTS)}")
+    if not (options.shared / "data").is_dir():
+        parser.error(f"{options.shared}: has no data folder; pass --shared")
+    print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GRAPHIFY_HOME"] = f"{scratch}/home"
+        os.environ.setdefault("FASTEMBED_CACHE_PATH", str(REPOSITORY / ".cache" / "models"))
+        bench = Bench(options.shared.resolve(), Path(scratch))
+        for name in options.parts or PARTS:
+            PARTS[name](bench)
+    return bench.report()
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,201 @@
+"""What happens around the model. A loopback server stands in for it here; tests/integration has real ones."""
+
+import json
+import os
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from zlib import crc32
+
+import pytest
+
+from meanings import NOTES, QUERY, configure
+
+SAME_MEANING = {"car": "automobile", "repair": "mechanic", "garage": "gearbox"}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append((self.path, self.headers["Authorization"], body["input"]))
+        vectors = [self.vector(text) for text in body["input"]]
+        data = [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)]
+        fine = 200, {"embeddings": vectors} if self.path == "/api/embed" else {"data": data[::-1]}
+        status, answer = (server.answers.pop(0) if server.answers else None) or fine
+        self.send_response(status)
+        self.send_header("Retry-After", "0")
+        self.end_headers()
+        self.wfile.write(json.dumps(answer).encode())
+
+    def vector(self, text):
+        vector = [0] * self.server.size
+        for word in text.rpartition(": ")[2].lower().replace(".", "").split():
+            vector[crc32((self.server.salt + SAME_MEANING.get(word, word)).encode()) % len(vector)] += 1
+        return vector
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.answers, server.size, server.salt = [], [], 512, ""
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        configure(provider="ollama", url=server.url)
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def vault(make_vault):
+    return make_vault(NOTES)
+
+
+@pytest.fixture
+def embed(cli, vault):
+    return lambda: cli("embed", "--vault", vault.root, "--json")
+
+
+@pytest.fixture
+def recall(cli, vault):
+    def run(query):
+        result = cli("recall", query, "--vault", vault.root, "--json")
+        return [hit["path"] for hit in result.json["hits"]], result.err
+
+    return run
+
+
+def test_no_model_is_asked_until_vectors_exist(server, recall):
+    assert recall("gearbox") == (["Vehicle.md"], "")
+    assert server.requests == []
+
+
+def test_nomic_gets_its_prefixes(server, embed, recall):
+    assert embed().json == {"model": "nomic-embed-text", "passages": 4, "embedded": 4}
+    assert all(text.startswith("search_document: ") for text in server.requests[-1][2])
+    assert recall(QUERY) == (["Vehicle.md"], "")
+    assert server.requests[-1][2][0] == f"search_query: {QUERY}"
+
+
+def test_only_changed_passages_are_embedded(server, embed, make_vault, vault):
+    embed()
+    make_vault({"Money.md": "Paid in full."})
+    (vault.root / "old").mkdir()
+    (vault.root / "Baking.md").rename(vault.root / "old" / "Baking.md")
+    assert embed().json["embedded"] == 1
+    assert server.requests[-1][2] == ["search_document: Money\nPaid in full."]
+
+
+def test_an_interrupted_run_resumes(server, embed, make_vault):
+    make_vault({f"{number}.md": f"Text number {number}." for number in range(96)})
+    server.answers = [None, None, None, (400, {"error": "out of memory"})]
+    failed = embed()
+    assert (failed.status, "out of memory" in failed.err) == (1, True)
+    assert embed().json["embedded"] == 100 - 64
+
+
+def test_a_busy_server_is_asked_again(server, embed):
+    server.answers = [(503, {}), (429, {})]
+    assert embed().json["embedded"] == 4
+
+
+@pytest.mark.parametrize("answer", [{}, [], {"embeddings": []}, {"embeddings": [["x"]]}, {"embeddings": [[1], [1, 2]]}])
+def test_a_wrong_answer_is_one_line(server, embed, answer):
+    server.answers = [(200, answer)]
+    run = embed()
+    assert (run.status, len(run.err.splitlines())) == (1, 1)
+
+
+def test_a_fresh_edit_is_embedded_by_recall(server, embed, recall, make_vault):
+    embed()
+    make_vault({"Vehicle.md": "Sold it.", "New.md": "An automobile mechanic."})
+    assert recall(QUERY) == (["New.md"], "")
+
+
+def test_recall_says_when_many_passages_lack_vectors(server, embed, recall, make_vault):
+    embed()
+    make_vault({f"{number}.md": f"Text number {number}." for number in range(70)})
+    found, said = recall(QUERY)
+    assert found[0] == "Vehicle.md"
+    assert "without vectors for 70 passages" in said
+
+
+def test_two_models_never_mix(server, embed, recall):
+    embed()
+    configure(provider="ollama", url=server.url, model="other")
+    found, said = recall("gearbox")
+    assert (found, "none from other" in said) == (["Vehicle.md"], True)
+    assert embed().json["embedded"] == 4
+    configure(provider="ollama", url=server.url)
+    assert embed().json["embedded"] == 0
+
+
+@pytest.mark.parametrize("change", [{"size": 256}, {"salt": "new weights"}])
+def test_another_model_under_the_same_name_is_noticed(server, embed, recall, change):
+    embed()
+    vars(server).update(change)
+    assert "no longer the model" in recall("gearbox")[1]
+    assert embed().json["embedded"] == 4
+    assert recall(QUERY) == (["Vehicle.md"], "")
+
+
+def test_recall_goes_on_when_the_server_fails(server, embed, recall):
+    embed()
+    server.answers = [(500, {"error": "crashed"})]
+    found, said = recall("gearbox")
+    assert (found, "without vectors" in said) == (["Vehicle.md"], True)
+
+
+def test_damaged_vectors_are_made_again(server, embed, recall):
+    embed()
+    next(Path(os.environ["GRAPHIFY_HOME"]).rglob("vectors.sqlite")).write_bytes(b"not a database" * 99)
+    assert "damaged" in recall("gearbox")[1]
+    assert embed().json["embedded"] == 4
+
+
+def test_vectors_outlive_a_fresh_build(server, embed, vault):
+    embed()
+    vault.build("out", formats=["json"], fresh=True)
+    assert embed().json["embedded"] == 0
+
+
+def test_the_key_is_sent_but_never_shown_or_stored(server, embed, recall, monkeypatch):
+    configure(provider="openai", url=server.url + "/v1/", model="any")
+    monkeypatch.setenv("OPENAI_API_KEY", "meant-for-openai")
+    embed()
+    assert server.requests[-1][:2] == ("/v1/embeddings", None)
+    monkeypatch.setenv("GRAPHIFY_EMBEDDING_KEY", "sk-secret")
+    assert recall(QUERY) == (["Vehicle.md"], "")
+    assert server.requests[-1][1] == "Bearer sk-secret"
+    server.answers = [(401, {"error": "sk-secret is wrong"})]
+    assert "[key] is wrong" in embed().err
+    stored = [file.read_bytes() for file in Path(os.environ["GRAPHIFY_HOME"]).rglob("*") if file.is_file()]
+    assert not any(b"sk-secret" in content for content in stored)
+
+
+def test_private_notes_never_reach_the_model(server, embed, make_vault):
+    make_vault({"Diary.md": "---\nprivate: true\n---\nA confession."})
+    assert embed().json["passages"] == 4
+    assert "confession" not in str(server.requests)
+
+
+def test_a_vault_cannot_choose_the_address(server, embed, make_vault):
+    make_vault({".graphify/config.toml": f'embedding_url = "{server.url}"'})
+    assert (embed().status, server.requests) == (1, [])
+
+
+@pytest.mark.parametrize("settings", [{"provider": "nobody"}, {"provider": "openai"}, {"url": "localhost"}])
+def test_wrong_settings_name_their_file(embed, settings):
+    configure(**settings)
+    run = embed()
+    assert (run.status, "config.toml" in run.err) == (1, True)
+
+
+def test_a_missing_extra_gives_the_command_that_installs_it(embed, monkeypatch):
+    monkeypatch.delitem(sys.modules, "graphify.models.local", raising=False)
+    monkeypatch.setitem(sys.modules, "fastembed", None)
+    run = embed()
+    assert (run.status, "[vectors]" in run.err) == (1, True)

@@ -1,0 +1,76 @@
+import pytest
+
+TARGET = "---\naliases: [Pooler]\n---\n# Set-up: the *basics*\n\n## Limits\n\nA fact. ^fact\n\n![[Target]]^after-embed"
+
+
+@pytest.fixture
+def findings(make_vault, cli):
+    def lint(text, **more):
+        notes = {"Note.md": text + "\n\n[[Target]]", "Target.md": TARGET, **more}
+        found = cli("lint", "--json", "--vault", make_vault(notes).root).json["findings"]
+        return [(one["kind"], one["path"], one["line"], one["suggestion"]) for one in found]
+
+    return lint
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[target#limits]] [[Target#Set-up the basics#Limits]] [[Target#^FACT]] [[Target#^after-embed]]",
+        "[x](Target.md#Set-up%20the%20basics) [[Target#]] `[[Nowhere]]`",
+        "# Here\n[[#Here]]",
+        "---\ntags: [auth, '#db']\n---\nTags: [[auth]]",
+        "---\ntags:\n---",
+    ],
+)
+def test_what_works_is_left_alone(findings, text):
+    assert findings(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "line", "suggestion"),
+    [
+        ("\n[[Targte]]", "broken-link", 2, "Target.md"),
+        ("[[Pooler]]", "broken-link", 1, "Target.md"),
+        ("[[moved/Target]]", "broken-link", 1, "Target.md"),
+        ("[[Nothing like it]]", "broken-link", 1, None),
+        ("![[gone.png]]", "broken-link", 1, None),
+        ("[[Target#Limts]]", "missing-heading", 1, "#Limits"),
+        ("[[#Elsewhere]]", "missing-heading", 1, None),
+        ("[[Target#^facts]]", "missing-block", 1, "#^fact"),
+        ("---\na: 1\nb: c: d\n---", "invalid-frontmatter", 3, None),
+        ("---\ntype: x\ntags: a, b\n---", "ignored-tag", 3, "tags: [a, b]"),
+        ("---\ntags: a b\n---", "ignored-tag", 2, "tags: [a, b]"),
+        ("---\ntags: [ok, two words]\n---", "ignored-tag", 2, "tags: [ok, two-words]"),
+        ("---\ntags: [2024]\n---", "ignored-tag", 2, None),
+        ("---\ntag: a\n---", "ignored-tag", 2, "tags: [a]"),
+    ],
+)
+def test_a_finding(findings, text, kind, line, suggestion):
+    assert findings(text) == [(kind, "Note.md", line, suggestion)]
+
+
+def test_a_name_is_ambiguous_only_where_a_link_gives_no_more(findings):
+    twins = {"a/Plan.md": "", "b/Plan.md": ""}
+    assert findings("[[a/Plan]] [[b/Plan]]", **twins) == []
+    assert findings("[[b/Plan]]\n[[Plan]]", **twins) == [("ambiguous-name", "Note.md", 2, None)]
+
+
+def test_orphans_and_unreadable_files(findings):
+    more = {"Alone.md": "#tag [[Alone]]", "Latin.md": b"# caf\xe9", "Secret.md": "---\nprivate: true\n---\n[[Gone]]"}
+    assert findings("[[Latin#Unknown]] [[Secret#Unknown]]", **more) == [
+        ("orphan", "Alone.md", 1, None),
+        ("unreadable", "Latin.md", 1, None),
+    ]
+
+
+def test_only_strict_fails(make_vault, cli):
+    root = make_vault({"a.md": "[[b]] [[Gone]]", "b.md": ""}).root
+    assert cli("lint", "--vault", root) == (
+        0,
+        "a.md:1: broken-link: [[Gone]] leads nowhere\n1 finding: 1 broken-link\n",
+        "",
+    )
+    assert cli("lint", "--vault", root, "--strict").status == 1
+    make_vault({"Gone.md": ""})
+    assert cli("lint", "--vault", root, "--strict") == (0, "Nothing to mend.\n", "")
