@@ -49,12 +49,12 @@ def _batches(items: list[Attributes], keys: list[str], merge: str) -> Iterator[b
     row = ", ".join(f"{key}: line[{number}]" for number, key in enumerate(keys))
     for start in range(0, len(items), _BATCH):
         lines = ",\n".join(map(_line, items[start : start + _BATCH]))
-        yield _ascii(f"\nUNWIND [\n{lines}\n] AS line\nWITH line, {{{row}}} AS row\n{merge};\n")
+        yield f"\nUNWIND [\n{lines}\n] AS line\nWITH line, {{{row}}} AS row\n{_ascii(merge)};\n".encode()
 
 
-def _ascii(statement: str) -> bytes:
+def _ascii(text: str) -> str:
     """cypher-shell may read the file in the system's encoding. Neo4j decodes these escapes, even in names."""
-    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], statement).encode()
+    return text if text.isascii() else _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def _line(attributes: Attributes) -> str:
@@ -67,7 +67,7 @@ def _line(attributes: Attributes) -> str:
             if value is not None and name not in attributes and name != "vault" and _SAFE_NAME.fullmatch(name)
         ]
         values.append("{" + ", ".join(entries) + "}")
-    return "[" + ", ".join(values) + "]"
+    return _ascii("[" + ", ".join(values) + "]")
 
 
 def _literal(value: object) -> str:
