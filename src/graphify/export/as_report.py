@@ -17,7 +17,7 @@ _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
 def render(contents: Contents) -> Iterator[bytes]:
-    graph = contents.graph
+    graph, between = contents.graph, insights.ties_between(contents.graph)
     names = {community.id: _text(community.name) for community in graph.communities}
 
     def label(node: str) -> str:
@@ -37,12 +37,12 @@ def render(contents: Contents) -> Iterator[bytes]:
         "Hubs": _line([f"{label(node)} ({count:,})" for node, count in insights.hubs(graph, _IN_A_LINE)]),
         "Bridges": [
             f"- {placed(node)} leads to {' · '.join(names[other] for other in joined[1:])}"
-            for node, joined in insights.bridges(graph, _IN_A_LIST)
+            for node, joined in insights.bridges(graph, between, _IN_A_LIST)
         ],
         "Surprising links": [
             f"- {placed(link['source'])} → {placed(link['target'])}, line {link['source_location'][1:]}:"
             f" “{_text(link['context'], 140)}”"
-            for link in insights.surprises(graph, _IN_A_LIST)
+            for link in insights.surprises(graph, between, _IN_A_LIST)
         ],
         "Most wanted missing notes": _line(
             [f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph)]

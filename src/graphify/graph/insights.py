@@ -6,6 +6,8 @@ from math import sqrt
 
 from graphify.graph.model import Attributes, Graph
 
+Between = Counter[tuple[int, int]]  # how many pairs of nodes join two communities
+
 
 def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
     """The notes and tags with most neighbours, and how many."""
@@ -15,14 +17,14 @@ def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
     return nlargest(count, degrees, key=lambda entry: entry[1])
 
 
-def bridges(graph: Graph, count: int) -> list[tuple[str, list[int]]]:
+def bridges(graph: Graph, between: Between, count: int) -> list[tuple[str, list[int]]]:
     """Notes that carry much of what joins their community to others, each with those communities."""
-    between = _between(graph)
     scores = {}
     for node, near in graph.ties.items():
         if _kind(graph, node) == "note":
             own = _community(graph, node)
-            reach = Counter([community for other in near if (community := _community(graph, other)) != own])
+            reach = Counter([graph.nodes[other]["community"] for other in near])
+            del reach[own]
             # A list of everything touches all communities and explains none.
             if reach and len(reach) <= 5:
                 score = sum(ties * ties / between[own, other] for other, ties in reach.items())
@@ -30,9 +32,8 @@ def bridges(graph: Graph, count: int) -> list[tuple[str, list[int]]]:
     return [(node, scores[node][1]) for node in nlargest(count, scores, key=lambda node: scores[node][0])]
 
 
-def surprises(graph: Graph, count: int) -> list[Attributes]:
+def surprises(graph: Graph, between: Between, count: int) -> list[Attributes]:
     """Links written between ordinary notes of communities that otherwise have little to do with each other."""
-    between = _between(graph)
     sizes = {community.id: len(community.members) for community in graph.communities}
     best: dict[tuple[int, int], tuple[float, Attributes]] = {}
     for link in graph.links:
@@ -65,7 +66,7 @@ def orphans(graph: Graph) -> list[str]:
     return [node for node in graph.nodes if _kind(graph, node) == "note" and node not in linked]
 
 
-def _between(graph: Graph) -> Counter[tuple[int, int]]:
+def ties_between(graph: Graph) -> Between:
     community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
     return Counter([(community_of[node], community_of[other]) for node, near in graph.ties.items() for other in near])
 

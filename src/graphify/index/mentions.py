@@ -40,7 +40,7 @@ def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], wo
     ).fetchall()
     known = [name for (name,) in db.execute("SELECT DISTINCT name FROM names")]
     workers.expect(len(notes))
-    found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 4)))
+    found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 2) + 1))
 
     def finish() -> None:
         uses = [use for uses in feedback.track(found, "Finding mentions", len(notes)) for use in uses]

@@ -7,7 +7,7 @@ from pathlib import Path
 from graphify.index.database import Index, read_meta, transaction, write_meta
 from graphify.index.source import Source
 from graphify.index.workers import Workers
-from graphify.notes.scan import UNSETTLED, Listing, scan
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing, scan
 from graphify.settings import vault_settings
 
 
@@ -66,6 +66,8 @@ def _update(db: Index, root: Path, listing: Listing, max_file_mb: float, workers
     write_meta(db, "max_file_mb", max_file_mb)
     if not changed and not removed:
         return {}
+    # First, so that the workers start while this process loads the parser.
+    workers.expect(sum(source.stamp not in (ATTACHMENT, EXCLUDED) for source in changed))
     from graphify.index.update import apply_changes
 
     write_meta(db, "revision", os.urandom(8).hex())

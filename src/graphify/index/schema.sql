@@ -32,7 +32,7 @@ CREATE TABLE edges (
     confidence TEXT NOT NULL DEFAULT 'EXTRACTED',
     score REAL NOT NULL DEFAULT 1
 );
-CREATE INDEX edges_out ON edges (source);
+CREATE INDEX edges_out ON edges (source, target);
 CREATE INDEX edges_in ON edges (target, source);
 CREATE INDEX edges_named ON edges (name);
 CREATE INDEX edges_superseding ON edges (target, source) WHERE lower(property) = 'supersedes';

@@ -8,7 +8,6 @@ from graphify.index.database import EACH, Index, each
 from graphify.index.parsing import Parsed, parse_batch
 from graphify.index.source import Source
 from graphify.index.workers import Workers
-from graphify.notes.scan import ATTACHMENT, EXCLUDED
 
 
 def apply_changes(db: Index, changed: list[Source], removed: Collection[str], workers: Workers) -> dict[str, str]:
@@ -20,7 +19,6 @@ def apply_changes(db: Index, changed: list[Source], removed: Collection[str], wo
         db.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     db.execute(f"DELETE FROM edges WHERE source IN {EACH}", [paths])
 
-    workers.expect(sum(source.stamp not in (ATTACHMENT, EXCLUDED) for source in changed))
     parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading notes", len(changed))
     files = {_insert(db, file): file for file in parsed}
 

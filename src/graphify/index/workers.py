@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -40,9 +41,7 @@ class Workers:
         if count == 1 or current_process().daemon:  # a daemon, such as a worker of the caller's, may have no children
             return
         with _safe_path():
-            pool = loky.ProcessPoolExecutor(
-                count, initializer=gc.set_threshold, initargs=(100_000,), env={_SAFE_PATH: "1"}
-            )
+            pool = loky.ProcessPoolExecutor(count, initializer=_prepare, env={_SAFE_PATH: "1"})
             pool.submit(int)  # the first task starts the processes
         self.count, self._pool = count, pool
 
@@ -57,6 +56,12 @@ class Workers:
             return work
         wait: Callable[[], R] = self._pool.submit(work).result
         return wait
+
+
+def _prepare() -> None:
+    import_module("graphify.index.parsing")
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @contextmanager

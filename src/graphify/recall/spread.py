@@ -10,8 +10,8 @@ from graphify.recall.neighbours import OTHER_END, End, Neighbours
 
 _DAMPING = 0.5
 _BACKWARD = 0.3  # a note says more about what it links than about what links it
-_LEAST = 1e-4
-_MAX_PUSHES = 60
+_LEAST = 1e-3
+_MAX_PUSHES = 30
 _MAX_FAN = 300  # each of more links than this would get next to nothing
 
 Route = tuple[str, ...]
