@@ -7,7 +7,7 @@ BIN := .venv/bin
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
 	$(BIN)/graphify build examples/vault
-	$(BIN)/graphify recall "why do users get signed out at random?" --vault examples/vault
+	$(BIN)/graphify recall "why do users get signed out at random?" -k 5 --vault examples/vault
 
 test: .venv/installed-dev
 	$(BIN)/pytest
@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Also needs Chromium, Maven and a JDK (17 or 21) on the PATH.
+# Also needs Chromium, Ollama, Maven and a JDK (17 or 21) on the PATH, and downloads two small models.
 integration: .venv/installed-dev .cache/neo4j/fetched
 	$(BIN)/pytest -m integration
 
