@@ -1,1 +1,1 @@
-"""Note templates. Installed as `graphify.vault_templates`."""
+"""What `init` lays down in `vault/`, and the note templates that the writer fills in `templates/`."""

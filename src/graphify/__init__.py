@@ -9,13 +9,20 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from graphify.build import BuildResult
     from graphify.errors import GraphifyError
+    from graphify.memory.remember import Remembered
     from graphify.recall.hit import Hit
     from graphify.vault import Vault
 
 __version__ = "0.1.0"
-__all__ = ["BuildResult", "GraphifyError", "Hit", "Vault"]
+__all__ = ["BuildResult", "GraphifyError", "Hit", "Remembered", "Vault"]
 
-_HOMES = {"BuildResult": "build", "GraphifyError": "errors", "Hit": "recall.hit", "Vault": "vault"}
+_HOMES = {
+    "BuildResult": "build",
+    "GraphifyError": "errors",
+    "Hit": "recall.hit",
+    "Remembered": "memory.remember",
+    "Vault": "vault",
+}
 
 
 def __getattr__(name: str) -> object:

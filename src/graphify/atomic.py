@@ -2,14 +2,21 @@
 
 import os
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
+    with drafted(path, chunks) as draft:
+        draft.replace(path)
+
+
+@contextmanager
+def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
+    """A whole file on the disk beside `path`, for the caller to put in its place."""
     # The leading dot hides a leftover from Obsidian and from our own scan.
     draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
     try:
@@ -19,7 +26,7 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        yield draft
     except OSError as error:
         raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
     finally:

@@ -2,6 +2,8 @@
 
 import os
 import sys
+import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +18,19 @@ class VaultSettings(NamedTuple):
 
     max_file_mb: float = 10.0
     generated_folder: str = "60-graphify"
+    memory_folder: str = "40-MEMORY"
+    wiki_folder: str = "10-WIKI"
+    journal_folder: str = "20-JOURNAL"
+    projects_folder: str = "50-projects"
+    templates_folder: str = "90-templates"
+    duplicate_threshold: float = 0.6
+    redact_contacts: bool = True
+    rules_budget: float = 2000.0
+    domains: Mapping[str, list[str]] = {}  # the files that each domain's rules are about
+
+    @property
+    def archive_folder(self) -> str:
+        return f"{self.memory_folder}/archive"
 
 
 class UserSettings(NamedTuple):
@@ -38,14 +53,14 @@ def user_settings() -> UserSettings:
     return _read(user_folder("config") / "config.toml", UserSettings())
 
 
-def find_vault(given: str | None = None) -> Path | None:
+def find_vault(given: str | None = None, use_default: bool = True) -> Path | None:
     """The given folder, else `GRAPHIFY_VAULT`, else the nearest vault upward, else the user's default."""
     if chosen := given or os.environ.get("GRAPHIFY_VAULT"):
         return Path(chosen)
     for folder in (Path.cwd(), *Path.cwd().parents):
         if (folder / ".obsidian").is_dir() or (folder / ".graphify").is_dir():
             return folder
-    default = user_settings().default_vault
+    default = use_default and user_settings().default_vault
     return Path(default) if default else None
 
 
@@ -75,11 +90,34 @@ def _read(path: Path, defaults: Settings) -> Settings:
     for name, value in values.items():
         if name not in defaults._fields:
             raise GraphifyError(f"{path}: `{name}` is no setting here; there are {', '.join(defaults._fields)}")
-        if isinstance(getattr(defaults, name), str):
-            if not isinstance(value, str):
-                raise GraphifyError(f"{path}: `{name}` must be text in quotes")
-        elif type(value) not in (int, float) or not 0 < value <= sys.float_info.max:
-            raise GraphifyError(f"{path}: `{name}` must be a number above 0")
-        else:
-            values[name] = float(value)
+        try:
+            values[name] = _checked(name, value, getattr(defaults, name))
+        except ValueError as error:
+            raise GraphifyError(f"{path}: `{name}` must be {error}") from error
     return defaults._replace(**values)
+
+
+def _checked(name: str, value: Any, default: object) -> object:
+    """The value in its usual form. The error says what it should have been."""
+    if isinstance(default, bool):
+        if not isinstance(value, bool):
+            raise ValueError("true or false")
+    elif isinstance(default, float):
+        most = 1 if name.endswith("_threshold") else sys.float_info.max
+        if type(value) not in (int, float) or not 0 < value <= most:
+            raise ValueError("a number above 0" + (" and at most 1" if most == 1 else ""))
+        return float(value)
+    elif isinstance(default, dict):
+        lists = isinstance(value, dict) and all(isinstance(item, list) for item in value.values())
+        if not lists or not all(isinstance(text, str) for item in value.values() for text in item):
+            raise ValueError('a table of lists, such as backend = ["src/api/**"]')
+    elif not isinstance(value, str):
+        raise ValueError("text in quotes")
+    elif name.endswith("_folder") and name != "generated_folder":
+        parts = [
+            part for part in unicodedata.normalize("NFC", value).replace("\\", "/").split("/") if part not in ("", ".")
+        ]
+        if not parts or any(part.startswith(".") or not set(":#^|[]\0").isdisjoint(part) for part in parts):
+            raise ValueError("a folder inside the vault, with none of : # ^ | [ ] in its name and no dot in front")
+        return "/".join(parts)
+    return value

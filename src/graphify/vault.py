@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from graphify import feedback
 from graphify.index.reading import check_folder, read_index
 from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.settings import vault_settings
 
 if TYPE_CHECKING:
     from datetime import date
@@ -15,11 +16,12 @@ if TYPE_CHECKING:
     import networkx
 
     from graphify.build import BuildResult
+    from graphify.memory.remember import Remembered
     from graphify.recall.hit import Hit
 
 
 class Vault:
-    """A folder of Markdown notes. Every call sees the files as they are at that moment, and changes none of them."""
+    """A folder of Markdown notes. Every call sees the files as they are then, and only `remember` changes any."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
@@ -76,6 +78,52 @@ class Vault:
         from graphify.recall.rank import Question, recall
         from graphify.recall.scope import Scope, days_of, several
 
-        days = [days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))]
-        question = Question(query, k, near, graph, Scope(several(type), several(tag), project, *days), budget).checked()
+        archive = vault_settings(self.root).archive_folder
+        since, until, as_of = [
+            days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))
+        ]
+        question = Question(
+            query, k, near, graph, Scope(several(type), several(tag), project, since, until, as_of, archive), budget
+        ).checked()
         return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
+
+    def remember(
+        self,
+        text: str,
+        type: str | None = None,
+        tags: str | Iterable[str] | None = None,
+        *,
+        supersedes: str | None = None,
+        project: str | None = None,
+        title: str = "",
+        domain: str = "",
+        feature: str = "",
+        source: str = "explicit",
+        confidence: str = "high",
+        importance: float = 0.5,
+        trigger: str = "",
+        solution: str = "",
+        example: str = "",
+        example_at: str = "",
+    ) -> "Remembered":
+        """Write a memory, or reinforce the one that says the same. The arguments are those of `graphify remember`."""
+        from graphify.memory.remember import Draft, remember
+        from graphify.recall.scope import several
+        from graphify.views.refresh import write_memories
+
+        draft = Draft(
+            text,
+            type,
+            several(tags),
+            title,
+            domain,
+            feature,
+            source,
+            confidence,
+            importance,
+            trigger,
+            solution,
+            example,
+            example_at,
+        )
+        return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project)

@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 
 from graphify import __version__, feedback
 from graphify.cli import console
@@ -21,6 +22,17 @@ COMMANDS = {
     "explain": "Show a note's community, its links, and close notes that it does not link yet",
     "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
     "embed": "Make vectors, so that recall also finds notes by meaning",
+    "init": "Lay out a vault, adding only what is missing",
+    "remember": "Write a memory, or reinforce the one that says the same",
+    "journal": "Add an entry to today's journal",
+    "wiki": "Set the current state of a wiki page",
+    "rules": "Print the rules that hold in this project",
+    "reinforce": "Record that a memory was of use",
+    "forget": "Archive a memory, or erase it",
+    "cleanup": "Score the memories, and archive those of no use",
+    "learnings": "Save the learning markers in an agent's transcripts",
+    "skills": "Make skills from the memories",
+    "import": "Bring in what claude-learn, claude-recall or atl stored",
 }
 
 
@@ -49,7 +61,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         arguments.insert(0, "build")
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
-        command = import_module(f"graphify.cli.{name}")
+        command = import_module(f"graphify.cli.{name}{'_' * iskeyword(name)}")
         parser = argparse.ArgumentParser(
             f"graphify {name}",
             description=COMMANDS[name] + ".",

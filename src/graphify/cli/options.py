@@ -1,6 +1,8 @@
 """What the commands' options have in common."""
 
-from argparse import ArgumentTypeError, Namespace
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -8,11 +10,35 @@ from graphify.settings import find_vault
 from graphify.vault import Vault
 
 
-def chosen_vault(options: Namespace) -> Vault:
+def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
     """With no vault to be found, a folder that has notes right in it will do for reading."""
-    if (root := find_vault(options.vault)) is None and not any(Path.cwd().glob("*.md")):
-        raise GraphifyError("no vault here; run this inside one, pass --vault DIR, or set GRAPHIFY_VAULT")
+    if (root := find_vault(options.vault)) is None and not (reading and any(Path.cwd().glob("*.md"))):
+        raise GraphifyError("no vault here; pass --vault DIR, set GRAPHIFY_VAULT, or make one with `graphify init`")
     return Vault(root or ".")
+
+
+def vault_to_write(options: Namespace) -> Path:
+    return chosen_vault(options, reading=False).root
+
+
+def add_project(parser: ArgumentParser) -> None:
+    parser.add_argument("--project", metavar="P", help="the project (default: the one whose folder you are in)")
+    parser.add_argument("--global", dest="project", action="store_const", const="global", help="of no one project")
+
+
+def add_agent(parser: ArgumentParser) -> None:
+    usual = "claude" if os.environ.get("CLAUDECODE") else "user"
+    parser.add_argument("--agent", default=usual, metavar="A", help="whose journal it goes in (default: %(default)s)")
+
+
+def given_text(words: list[str]) -> str:
+    """A lone dash stands for standard input."""
+    if words != ["-"]:
+        return " ".join(words)
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise GraphifyError("standard input: is not UTF-8 text") from error
 
 
 def count(text: str) -> int:

@@ -4,6 +4,7 @@ import unicodedata
 
 TAG = "tag:"
 UNRESOLVED = "unresolved:"
+TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the tag is written `[[tags/auth|auth]]`
 
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
 _MEDIA = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})
@@ -56,4 +57,4 @@ def is_file(node: str) -> bool:
 
 def tag_named_by(node: str) -> str | None:
     """`[[auth]]` with no such note may be the tag `#auth` written as a wiki-link. This is that tag's id."""
-    return TAG + node.removeprefix(UNRESOLVED) if node.startswith(UNRESOLVED) else None
+    return TAG + node.removeprefix(UNRESOLVED).removeprefix(TAG_FOLDER) if node.startswith(UNRESOLVED) else None

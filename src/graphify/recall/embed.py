@@ -53,6 +53,11 @@ def embed(root: Path) -> Embedded:
         return _embed(texts, root, model)
 
 
+def drop_stale_vectors(db: Index, root: Path) -> None:
+    with vector_store(root, "") as store:
+        store.keep_only(set(map(digest, (*passage_texts(db).values(), *_DECOYS))))
+
+
 def compare(db: Index, root: Path, query: str) -> Meaning | None:
     model = chosen_model()
     with vector_store(root, model.identity) as store:

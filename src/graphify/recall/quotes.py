@@ -11,6 +11,7 @@ from graphify.recall.query import Term
 from graphify.words import words
 
 SNIPPET_CHARACTERS = 320
+_LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
 _PREFERENCE = {"text": 3, "code": 2, "heading": 1, "property": 0}
 
 
@@ -46,10 +47,13 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
         shown = [one for one in sentences[:start] if one.kind != "property"] + [sentences[start], *rest]
         return Quote(shown[0].line, _joined(shown))
     text = _from_first_match(sentences[start].text, weights)
+    line = sentences[start].line
     for sentence in rest:
-        if len(text) + len(sentence.text) >= SNIPPET_CHARACTERS or (sentence.kind == "heading" and len(text) > 60):
+        # A heading, or a gap where one was left out as template text, starts another subject.
+        turns = sentence.kind == "heading" or sentence.line > line + 3
+        if len(text) + len(sentence.text) >= SNIPPET_CHARACTERS or (turns and len(text) > 60):
             break
-        text += " " + sentence.text
+        text, line = f"{text} {sentence.text}", sentence.line
     return Quote(sentences[start].line, cut(text, SNIPPET_CHARACTERS))
 
 
@@ -67,7 +71,9 @@ def _sentences(db: Index, passage: int) -> list[_Sentence]:
     for line, kind, text in json.loads(pieces):
         starts = sentence_starts(text)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            sentences.append(_Sentence(line, kind, " ".join(text[start:end].split())))
+            sentences.append(
+                _Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, " ".join(text[start:end].split()))
+            )
     return sentences
 
 

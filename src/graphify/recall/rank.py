@@ -48,9 +48,9 @@ class Question(NamedTuple):
 
 def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
     graph, scope = Neighbours(db), question.scope
-    wanted, later = scope.wanted(db), scope.not_yet_written(db)
-    closed = set(later.values())
-    seeds = find_seeds(db, question.query, graph.notes, later, meaning)
+    wanted, absent = scope.wanted(db), scope.closed(db)
+    closed = set(absent.values())
+    seeds = find_seeds(db, question.query, graph.notes, absent, meaning)
     centre = find_node(db, question.near) if question.near is not None else None
 
     if centre and not question.query.strip():
@@ -127,7 +127,12 @@ def _fit(asked: list[Term]) -> Fit:
 
 def _ranked(db: Index, relevance: dict[str, float], wanted: dict[int, str] | None) -> list[tuple[int, str, float]]:
     """Notes, best first, with scores on the scale that the seeds had before they were sharpened."""
-    rows = db.execute(f"SELECT id, path FROM files JOIN searchable USING (id) WHERE path IN {EACH}", [each(relevance)])
+    # A project's note that nobody has written in only ties its memories together.
+    is_stub = """type IS 'project' AND NOT (SELECT instr(blocks, '"text"') FROM texts WHERE texts.id = files.id)"""
+    rows = db.execute(
+        f"SELECT id, path FROM files JOIN searchable USING (id) WHERE path IN {EACH} AND NOT ({is_stub})",
+        [each(relevance)],
+    )
     found = [
         (note, path, relevance[path] ** (1 / _SHARPNESS)) for note, path in rows if wanted is None or note in wanted
     ]

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
-from graphify.words import fold
+from graphify.recall.superseded import chain, successors
+from graphify.words import fold, words
 
 
 class Scope(NamedTuple):
@@ -18,10 +20,11 @@ class Scope(NamedTuple):
     since: str | None = None  # days as `YYYY-MM-DD`
     until: str | None = None
     as_of: str | None = None
+    archive: str = ""  # the folder of retired memories
 
     def wanted(self, db: Index) -> dict[int, str] | None:
         """The notes that may be hits, by id; None for all. Others can still lead to them."""
-        if self._replace(as_of=None) == Scope():
+        if self._replace(as_of=None, archive="") == Scope():
             return None
         types, with_tags = set(map(fold, self.types)), [tagged(db, tag) for tag in self.tags]
         rows = db.execute("SELECT id, path, coalesce(type, kind), project, date FROM files JOIN searchable USING (id)")
@@ -30,12 +33,22 @@ class Scope(NamedTuple):
             for note, path, kind, project, day in rows
             if (not types or fold(kind) in types)
             and all(note in notes for notes in with_tags)
-            and (not self.project or fold(self.project) in _projects(path, project))
+            and (not self.project or _plain(self.project) in _projects(path, project))
             and (not (self.since or self.until) or (day and (self.since or day) <= day <= (self.until or day)))
         }
 
-    def not_yet_written(self, db: Index) -> dict[int, str]:
-        return dict(db.execute("SELECT id, path FROM files WHERE date > ?", [self.as_of])) if self.as_of else {}
+    def closed(self, db: Index) -> dict[int, str]:
+        """Notes that do not exist for recall: those not yet written, and those archived with no successor."""
+        later = dict(db.execute("SELECT id, path FROM files WHERE date > ?", [self.as_of])) if self.as_of else {}
+        archived = db.execute(
+            "SELECT id, path FROM files JOIN details USING (id) WHERE path > ?1 || '/' AND path < ?1 || '0'"
+            " AND coalesce(json_extract(properties, '$.archived') <= ?2, 1)",
+            [self.archive, self.as_of],
+        ).fetchall()
+        if not archived:
+            return later
+        newer, retired = successors(db, set(later.values())), {path for _, path in archived}
+        return later | {note: path for note, path in archived if retired.issuperset(chain(path, newer))}
 
 
 def tagged(db: Index, name: str) -> set[int]:
@@ -69,4 +82,10 @@ def several(values: str | Iterable[str] | None) -> tuple[str, ...]:
 
 def _projects(path: str, project: str | None) -> list[str]:
     """A note with no `project` property belongs to the projects that its folders are named for."""
-    return [fold(project)] if project else fold(path).split("/")[:-1]
+    return list(map(_plain, [project] if project else path.split("/")[:-1]))
+
+
+@lru_cache(maxsize=1024)
+def _plain(project: str) -> str:
+    """`My App` is written to notes as `my-app`."""
+    return " ".join(words(project)) or project

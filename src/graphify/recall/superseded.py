@@ -15,31 +15,31 @@ def successors(db: Index, closed: Container[str]) -> dict[str, str]:
         " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
     )
     newer = {old: new for old, new in rows if new not in closed}
-    return {old: new for old, new in newer.items() if old not in _chain(old, newer)[1:]}
+    return {old: new for old, new in newer.items() if old not in chain(old, newer)[1:]}
 
 
 def hand_over(reached: Reached, newer: dict[str, str], only_found: bool) -> None:
     """With `only_found`, no note becomes a hit that was none before."""
     relevance, routes = reached
-    chains = sorted((_chain(old, newer) for old in newer if old in relevance), key=len, reverse=True)
-    for chain in chains:
-        for steps, new in enumerate(chain[1:], 2):
-            if relevance[chain[0]] > relevance.get(new, 0) and (new in relevance or not only_found):
-                relevance[new] = relevance[chain[0]]
+    chains = sorted((chain(old, newer) for old in newer if old in relevance), key=len, reverse=True)
+    for line in chains:
+        for steps, new in enumerate(line[1:], 2):
+            if relevance[line[0]] > relevance.get(new, 0) and (new in relevance or not only_found):
+                relevance[new] = relevance[line[0]]
                 if not only_found:
-                    routes[new] = _without_loops((*routes[chain[0]], *chain[1:steps]))
-    for old in sorted(relevance.keys() & newer.keys(), key=lambda old: len(_chain(old, newer))):
-        if found := [relevance[new] for new in _chain(old, newer)[1:] if new in relevance]:
+                    routes[new] = _without_loops((*routes[line[0]], *line[1:steps]))
+    for old in sorted(relevance.keys() & newer.keys(), key=lambda old: len(chain(old, newer))):
+        if found := [relevance[new] for new in chain(old, newer)[1:] if new in relevance]:
             relevance[old] = min(relevance[old], _OUTDATED * found[0])
 
 
-def _chain(note: str, newer: dict[str, str]) -> list[str]:
+def chain(note: str, newer: dict[str, str]) -> list[str]:
     """The note and its successors. If they go round in a circle, the last is one that came before."""
-    chain, seen = [note], set()
+    notes, seen = [note], set()
     while note in newer and note not in seen:
         seen.add(note)
-        chain.append(note := newer[note])
-    return chain
+        notes.append(note := newer[note])
+    return notes
 
 
 def _without_loops(route: Route) -> Route:

@@ -1,35 +1,21 @@
-"""What in a vault does not work as its writer meant."""
+"""Links that lead nowhere, or not surely where they were meant to."""
 
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-from graphify.graph.insights import orphans
 from graphify.graph.model import Graph
-from graphify.graph.read import read_graph
 from graphify.index.database import Index
-from graphify.index.reading import read_index
-from graphify.index.refresh import stored_problems
-from graphify.notes.parse import property_tag
+from graphify.lint.finding import Finding
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import Resolver
 from graphify.recall.lookup import Suggester
 
 # Obsidian reads these as spaces when it compares headings.
 _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\\s]+""")
-
-
-class Finding(NamedTuple):
-    path: str
-    line: int
-    kind: str
-    message: str
-    suggestion: str | None = None
 
 
 class _Link(NamedTuple):
@@ -40,25 +26,13 @@ class _Link(NamedTuple):
     subpath: str
 
 
-def lint(root: Path) -> list[Finding]:
-    def question(db: Index) -> list[Finding]:
-        graph = Graph(*read_graph(db), {}, [])
-        rows = db.execute(
-            "SELECT DISTINCT source, line, target, written, subpath FROM edges"
-            " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions')"
-        )
-        links = list(map(_Link._make, rows))
-        findings = {
-            *_broken_links(db, graph, links),
-            *_missing_anchors(db, links),
-            *_ambiguous_names(graph, links),
-            *_unread_files(db),
-            *_ignored_tags(root, graph),
-            *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in orphans(graph)),
-        }
-        return sorted(findings, key=lambda finding: finding[:4])
-
-    return read_index(root, question, text=False)
+def link_findings(db: Index, graph: Graph) -> list[Finding]:
+    rows = db.execute(
+        "SELECT DISTINCT source, line, target, written, subpath FROM edges"
+        " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions')"
+    )
+    links = list(map(_Link._make, rows))
+    return [*_broken_links(db, graph, links), *_missing_anchors(db, links), *_ambiguous_names(graph, links)]
 
 
 def _broken_links(db: Index, graph: Graph, links: list[_Link]) -> Iterator[Finding]:
@@ -105,37 +79,3 @@ def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:
             more = f" and {len(fitting) - 4} more" if len(fitting) > 4 else ""
             message = f"[[{link.written}]] leads to {link.target}, but also fits {', '.join(others)}{more}"
             yield Finding(link.source, link.line, "ambiguous-name", message)
-
-
-def _unread_files(db: Index) -> Iterator[Finding]:
-    for path, problem in stored_problems(db).items():
-        found = re.match(r"invalid YAML at line (\d+)", problem)
-        yield Finding(path, int(found[1]) if found else 1, "invalid-frontmatter" if found else "unreadable", problem)
-
-
-def _ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
-    for path, about in graph.nodes.items():
-        for name, value in about.get("properties", {}).items():
-            if name.lower() not in ("tag", "tags"):
-                continue
-            items = [item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
-            ignored = [
-                item for item in items if name.lower() == "tag" or not (isinstance(item, str) and property_tag(item))
-            ]
-            if ignored:
-                meant = [tag for item in items for part in _parts(item, value) if (tag := property_tag(part))]
-                message = f"Obsidian ignores `{name}: {', '.join(map(str, ignored))[:100]}`"
-                likely = f"tags: [{', '.join(meant)}]" if meant else None
-                yield Finding(path, _line_of(root / path, name), "ignored-tag", message, likely)
-
-
-def _parts(item: object, value: object) -> list[str]:
-    """In a list, or between commas, several words are one tag."""
-    text = str(item)
-    return ["-".join(part.split()) for part in text.split(",")] if "," in text or item is not value else text.split()
-
-
-def _line_of(file: Path, name: str) -> int:
-    with suppress(OSError, ValueError), file.open(encoding="utf-8-sig") as lines:
-        return next((number for number, line in enumerate(lines, 1) if line.lstrip("\"'").startswith(name)), 1)
-    return 1

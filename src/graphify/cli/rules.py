@@ -1,0 +1,27 @@
+"""`graphify rules`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.cli.console import plain, print_json
+from graphify.cli.options import add_project, chosen_vault, count
+from graphify.memory.rules import active_rules
+from graphify.memory.writer import write
+
+EXAMPLE = "graphify rules --budget 500"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--budget", type=count, metavar="TOKENS", help="at most this much (default: `rules_budget`)")
+    add_project(parser)
+
+
+def run(options: Namespace) -> None:
+    found = write(chosen_vault(options).root, lambda writer: active_rules(writer, options.budget), options.project)
+    if options.json:
+        rules = [
+            {"id": memory.id, "type": memory.type, "project": memory.project, "path": memory.path, "text": text}
+            for memory, text in found.rules
+        ]
+        print_json({"project": found.project, "rules": rules, "left_out": found.left_out})
+    else:
+        print(*map(plain, (found.markdown() or "No rules yet.").split("\n")), sep="\n")

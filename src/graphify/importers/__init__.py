@@ -1,0 +1,1 @@
+"""What other memory tools stored, brought in as notes."""

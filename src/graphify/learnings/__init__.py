@@ -1,0 +1,1 @@
+"""Learning markers in transcripts, and where each is saved."""

@@ -1,0 +1,29 @@
+"""What in a vault does not work as its writer meant."""
+
+from pathlib import Path
+
+from graphify.graph.insights import orphans
+from graphify.graph.model import Graph
+from graphify.graph.read import read_graph
+from graphify.index.database import Index
+from graphify.index.reading import read_index
+from graphify.lint.finding import Finding
+from graphify.lint.frontmatter import ignored_tags, unread_files
+from graphify.lint.links import link_findings
+from graphify.lint.pages import page_findings
+from graphify.settings import vault_settings
+
+
+def lint(root: Path) -> list[Finding]:
+    def question(db: Index) -> list[Finding]:
+        graph = Graph(*read_graph(db), {}, [])
+        findings = {
+            *link_findings(db, graph),
+            *unread_files(db),
+            *ignored_tags(root, graph),
+            *page_findings(db, vault_settings(root)),
+            *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in orphans(graph)),
+        }
+        return sorted(findings, key=lambda finding: finding[:4])
+
+    return read_index(root, question, text=False)

@@ -1,0 +1,75 @@
+"""Wiki pages that have fallen behind, or that share a topic."""
+
+import json
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from graphify.index.database import Index
+from graphify.lint.finding import Finding
+from graphify.memory.duplicates import stems
+from graphify.notes.dates import day_in
+from graphify.settings import VaultSettings
+from graphify.words import words
+
+_STALE_DAYS = 30  # if a later note refers to the page
+_OLD_DAYS = 180  # even if none does
+_LEAST_WORDS = 5  # two texts shorter than this are the same by chance
+
+
+class _Page(NamedTuple):
+    path: str
+    project: str
+    updated: str | None
+    names: list[str]
+    text: str
+
+
+def page_findings(db: Index, settings: VaultSettings) -> list[Finding]:
+    rows = db.execute(
+        "SELECT path, project, properties, names, blocks FROM files JOIN details USING (id) JOIN texts USING (id)"
+        " WHERE kind = 'note' AND (lower(type) = 'wiki' OR (path > ?1 || '/' AND path < ?1 || '0')) ORDER BY path",
+        [settings.wiki_folder],
+    )
+    pages = []
+    for path, project, properties, names, blocks in rows:
+        dates = [value for name, value in json.loads(properties).items() if name.lower().endswith("updated")]
+        updated = day_in(str(dates[0])) if dates else None
+        owner = " ".join(words(project or path.removeprefix(settings.wiki_folder).rpartition("/")[0])) or "global"
+        pages.append(_Page(path, owner, updated, json.loads(names), _current_state(json.loads(blocks))))
+    return [*_stale(db, pages), *_duplicate_topics(pages)]
+
+
+def _current_state(blocks: list[tuple[int, str, str, list[int]]]) -> str:
+    heading, texts = "", []
+    for _, kind, text, _ in blocks:
+        if kind == "heading":
+            heading = text.lower()
+        elif kind != "property" and heading.startswith("current "):
+            texts.append(text)
+    return " ".join(texts)
+
+
+def _stale(db: Index, pages: list[_Page]) -> Iterator[Finding]:
+    for page in pages:
+        if page.updated and (age := (date.today() - date.fromisoformat(page.updated)).days) > _STALE_DAYS:
+            later = db.execute(
+                "SELECT path FROM files WHERE date > ?2 AND path != ?1 AND path IN"
+                " (SELECT source FROM edges WHERE target = ?1 UNION SELECT target FROM edges WHERE source = ?1)"
+                " ORDER BY date DESC, path",
+                [page.path, page.updated],
+            ).fetchone()
+            if later or age > _OLD_DAYS:
+                since = f", and {later[0]} was written since" if later else ""
+                yield Finding(page.path, 1, "stale-page", f"was last updated {age} days ago{since}")
+
+
+def _duplicate_topics(pages: list[_Page]) -> Iterator[Finding]:
+    """In one project: names of the same words in any order or form, or a current state of the same words."""
+    first: dict[tuple[str, frozenset[str]], str] = {}
+    for page in pages:
+        state = stems(page.text)
+        keys = [key for key in map(stems, page.names) if key] + [state] * (len(state) >= _LEAST_WORDS)
+        for other in {first.setdefault((page.project, key), page.path) for key in keys} - {page.path}:
+            if not page.path.lower().endswith(("/index.md", "/readme.md")):
+                yield Finding(page.path, 1, "duplicate-topic", f"has the same topic as {other}")

@@ -1,0 +1,39 @@
+"""Names that are readable, valid on Windows and macOS, and safe in a wiki-link."""
+
+import re
+import unicodedata
+
+from graphify.notes.sentences import sentence_starts
+
+_MAX_CHARACTERS = 70
+_MAX_BYTES = 150  # leaves room under the usual 255 for a number, and for a sync tool's "conflicted copy"
+_FORBIDDEN = re.compile(r'[\\/:*?"<>|#^\[\]`$%]')
+_RESERVED = re.compile(r"(?i:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:\.|$))")
+_LINK = re.compile(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\)")
+
+
+def file_name(title: str, fallback: str = "Untitled") -> str:
+    """Without the extension."""
+    title = unicodedata.normalize("NFC", title[:1000])
+    visible = "".join(" " if unicodedata.category(one)[0] in "CZ" else one for one in title)
+    name = " ".join(_FORBIDDEN.sub(" ", re.sub(r"(?<=[CF])#", " sharp", visible).replace("`", "")).split()).strip(". ")
+    short = name[:_MAX_CHARACTERS].encode()[:_MAX_BYTES].decode(errors="ignore")
+    if short != name and name[len(short)] != " " and " " in short[len(short) // 2 :]:
+        short = short.rpartition(" ")[0]
+    # `[[notes.md]]` would mean the note `notes`.
+    name = re.sub(r"(?i)\.(md|canvas)$", r" \1", short.rstrip(".,;，。 "))
+    return _RESERVED.sub(r"\g<0>_", name, count=1) if _RESERVED.match(name) else name or fallback
+
+
+def title_for(text: str) -> str:
+    """A text's first sentence, without its links' markup."""
+    lines = (line for line in text[:2000].split("\n") if any(map(str.isalnum, line)) and not line.startswith("```"))
+    line = _LINK.sub(lambda found: found[1] or found[2] or "", next(lines, "")).lstrip("#>-* ")
+    return line[: next((start for start in sentence_starts(line) if start > 12), len(line))]
+
+
+def kebab(text: str) -> str:
+    """For tags, topics, projects and agents. Letters of any script stay."""
+    text = re.sub(r"(?<=\w)#", "-sharp", text[:300].replace("++", "pp")).replace("İ", "i")
+    spaced = "".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in text.lower())
+    return file_name(" ".join(spaced.split()), "").replace(" ", "-")

@@ -1,0 +1,80 @@
+"""The lines that tie a note into the graph: its tags, its project and its closest notes."""
+
+from collections.abc import Callable, Sequence
+
+from graphify import feedback
+from graphify.memory.filenames import kebab
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS
+from graphify.memory.sections import appended
+from graphify.memory.writer import Writer
+from graphify.notes.parse import listed
+from graphify.notes.paths import TAG_FOLDER, title_of
+from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
+
+
+def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
+    tags = [kebab(part) for tag in given for part in writer.clean(tag).split(",")]
+    tags = [f"n{tag}" if tag.isdecimal() else tag for tag in dict.fromkeys(tags) if tag]  # a number is no tag
+    if len(tags) > MAX_TAGS:
+        feedback.warn(f"a note has at most {MAX_TAGS} tags, so these are left off: {', '.join(tags[MAX_TAGS:])}")
+    return tags[:MAX_TAGS]
+
+
+def footer(writer: Writer, tags: Sequence[str], project: str, related: Sequence[str] = ()) -> str:
+    note = writer.project_note(project)
+    lines = {
+        "Tags": " ".join(_tag_link(writer, tag, project) for tag in tags),
+        "Project": writer.link(note) if note else "",
+        "Related": ", ".join(map(writer.link, related)),
+    }
+    return "\n".join(f"{name}: {links}" for name, links in lines.items() if links)
+
+
+def with_project(writer: Writer, note: str) -> str:
+    line = footer(writer, (), writer.project)
+    return _above_sections(note, line) if line else note
+
+
+def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> str:
+    """Add as many as there is room for, to the property and to the line."""
+    old = list(listed(properties_of(note), "tags"))
+    if not (new := [tag for tag in tags if tag not in map(kebab, old)][: max(0, MAX_TAGS - len(old))]):
+        return note
+    note = with_properties(note, {"tags": old + new})
+    links = " ".join(_tag_link(writer, tag, project) for tag in new)
+    lines = list(FOOTER_LINE.finditer(note))
+    if line := next((line for line in lines if line[1] == "Tags"), None):
+        return f"{note[: line.end(2)].rstrip()} {links}{note[line.end(2) :]}"
+    if lines:
+        return f"{note[: lines[0].start()]}Tags: {links}\n{note[lines[0].start() :]}"
+    return _above_sections(note, f"Tags: {links}") if "\n## Sources" in note else appended(note, f"Tags: {links}")
+
+
+def without_links(note: str, is_gone: Callable[[str], bool]) -> str:
+    """Take some links out of the `Related` line. `is_gone` is given each one's destination."""
+    for line in reversed(list(FOOTER_LINE.finditer(note))):
+        links = list(WIKILINK.finditer(line[2]))
+        kept = [link[0] for link in links if not is_gone(split_wikilink(link[2])[0])]
+        if line[1] == "Related" and len(kept) < len(links):
+            note = note[: line.start()] + (f"Related: {', '.join(kept)}\n" if kept else "") + note[line.end() :]
+    return note
+
+
+def _above_sections(note: str, line: str) -> str:
+    """For a note that grows at its end."""
+    opening, heading, rest = note.partition("\n## ")
+    return appended(opening, line) + heading + rest
+
+
+def _tag_link(writer: Writer, tag: str, project: str) -> str:
+    """A note of the tag's name is the tag's page, unless it is another project's page or a memory."""
+    settings = writer.settings
+    namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]
+    own = [f"{writer.folder_in(settings.wiki_folder, name)}/{tag}.md".lower() for name in (project, GLOBAL)]
+    if page := next((path for wanted in own for path in namesakes if path.lower() == wanted), None):
+        return writer.link(page)
+    others = (f"{settings.wiki_folder}/", f"{settings.memory_folder}/", f"{settings.templates_folder}/")
+    if len(namesakes) > 1 or any(path.startswith(others) for path in namesakes):
+        return f"[[{TAG_FOLDER}{tag}|{tag}]]"
+    return f"[[{tag}]]"

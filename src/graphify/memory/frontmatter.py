@@ -1,0 +1,109 @@
+"""Change properties by changing only their own characters, so that comments, order and quoting all stay."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import yaml
+
+from graphify.notes.properties import read_frontmatter
+
+_FRONT = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|[yn])$)[^\W\d_](?:[\w./ -]*\w)?|\d{4}-\d\d-\d\d")
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+class _Place(NamedTuple):
+    """Offsets in the frontmatter."""
+
+    line_start: int
+    key_end: int
+    value_end: int
+    item_indent: str | None  # what stands before each item of a list with an item to a line
+
+
+def split_note(text: str) -> tuple[str, str]:
+    """The frontmatter with its dashes, and the body."""
+    found = _FRONT.match(text)
+    return (found[0], text[found.end() :]) if found else ("", text)
+
+
+def properties_of(text: str) -> dict[str, Any]:
+    front = read_frontmatter(text)
+    if front.problem:
+        raise ValueError(front.problem.replace(", so its properties are ignored", ""))
+    return front.properties
+
+
+def with_properties(text: str, changes: Mapping[str, object]) -> str:
+    """None removes a property. Names match in any case, and new ones go last."""
+    for name, value in changes.items():
+        text = _with_property(text, name, value)
+    return text
+
+
+def yaml_text(value: object) -> str:
+    if isinstance(value, list):
+        return "[" + ", ".join(map(yaml_text, value)) + "]"
+    if isinstance(value, str) and _PLAIN.fullmatch(value):
+        return value
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def _with_property(text: str, name: str, value: object) -> str:
+    before = properties_of(text)
+    name = next((key for key in before if key.lower() == name.lower()), name)
+    if name not in before if value is None else _same(before.get(name), value):
+        return text
+    if not (found := _FRONT.match(text)):
+        return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
+    source = found[1]
+    if (place := dict(_places(source)).get(name)) is None:
+        source += f"{yaml_text(name)}: {yaml_text(value)}\n"
+    else:
+        source = _replaced(source, place, before[name], value)
+    edited = text[: found.start(1)] + source + text[found.end(1) :]
+    wanted = {key: item for key, item in {**before, name: value}.items() if key != name or value is not None}
+    if read_frontmatter(edited).properties != wanted:  # as with anchors, or a map all on one line
+        raise ValueError(f"`{name}` cannot be set without disturbing its other properties")
+    return edited
+
+
+def _same(old: object, new: object) -> bool:
+    return old == new and isinstance(old, bool) == isinstance(new, bool)
+
+
+def _replaced(source: str, place: _Place, old: object, value: object) -> str:
+    line_end = source.index("\n", place.value_end) + 1
+    if value is None:
+        return source[: place.line_start] + source[line_end:]
+    if place.item_indent is not None and isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old:
+        added = "".join(f"{place.item_indent}{yaml_text(item)}\n" for item in value[len(old) :])
+        return source[:line_end] + added + source[line_end:]
+    colon = source.index(":", place.key_end) + 1
+    return f"{source[:colon]} {yaml_text(value)}{source[max(colon, place.value_end) :]}"
+
+
+def _places(source: str) -> Iterator[tuple[str, _Place]]:
+    starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
+
+    def offset(mark: Any) -> int:
+        at: int = starts[mark.line] + mark.column
+        return at
+
+    # The reader takes these for spaces too; libyaml would count some of them as line ends.
+    readable = re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", source)
+    try:
+        root = yaml.compose(readable, Loader=yaml.CSafeLoader)
+    except yaml.YAMLError as error:
+        raise ValueError("its properties cannot be edited safely") from error
+    for key, node in root.value if root else []:
+        last, indent = node, None
+        while isinstance(last, yaml.CollectionNode) and not last.flow_style:  # a block's own end is past its comments
+            last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
+        if isinstance(node, yaml.SequenceNode) and not node.flow_style:
+            indent = " " * node.start_mark.column + "- "
+        end = len(source[: offset(last.end_mark)].rstrip())
+        yield str(key.value), _Place(starts[key.start_mark.line], offset(key.end_mark), end, indent)

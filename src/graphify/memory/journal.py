@@ -1,0 +1,58 @@
+"""The journal: a note for each day and agent, which is only ever added to."""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from graphify.errors import GraphifyError
+from graphify.memory.filenames import kebab
+from graphify.memory.footer import with_project
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.sections import contained, list_item, with_item
+from graphify.memory.writer import Writer
+from graphify.notes.parse import listed
+
+SECTIONS = {
+    "summary": "Summary",
+    "learnings": "Learnings",
+    "created": "Auto-Created",
+    "approved": "User-Approved Structural Changes",
+    "notes": "Notes for Other Agents",
+}
+
+
+class Entry(NamedTuple):
+    path: str
+    block: str  # its hash, which is also the block id that a link can point at
+    added: bool
+
+
+def add_entry(
+    writer: Writer,
+    text: str,
+    agent: str,
+    section: str = "summary",
+    day: str | None = None,
+    tags: Sequence[str] = (),
+    key: str | None = None,
+) -> Entry:
+    """`text` is clean already. Nothing is added if that day's note has it, or has an entry of the same `key`."""
+    if not text:
+        raise GraphifyError("there is nothing to write in the journal")
+    day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
+    path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, writer.project)}/{day}_{agent}.md")
+    block = blake2b(" ".join((key or text).split()).encode(), digest_size=5).hexdigest()
+    body = contained(text)
+    item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))
+
+    def change(note: str) -> str:
+        if f"^{block}" in note:
+            return note
+        old = list(listed(properties_of(note), "tags")) if tags else []
+        if new := [tag for tag in dict.fromkeys(tags) if tag not in old]:
+            note = with_properties(note, {"tags": old + new})
+        return with_item(note, item, SECTIONS[section])
+
+    properties = {"type": "journal", "date": day, "agent": agent, "project": writer.project}
+    start = writer.from_template(("journal",), f"{day}_{agent}", properties)
+    return Entry(path, block, writer.edit_note(path, change, with_project(writer, start)))

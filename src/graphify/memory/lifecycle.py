@@ -1,0 +1,79 @@
+"""A memory after it is written: reinforced, reviewed and archived."""
+
+from datetime import date
+from itertools import count
+from typing import Any, Literal, NamedTuple
+
+from graphify import feedback
+from graphify.memory.files import Change
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.memories import Memory, count_in, find_memories, new_id
+from graphify.memory.writer import Writer
+
+_SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
+_CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
+_UNUSED_DAYS = 30
+
+
+class Review(NamedTuple):
+    memory: Memory
+    score: int
+    action: Literal["keep", "review", "archive"]
+
+
+def reinforce(writer: Writer, memory: Memory, also: Change = str) -> tuple[str, int]:
+    """Returns its id and its new count. A note written by hand gets the properties that it lacked."""
+    result: dict[str, Any] = {}
+
+    def change(text: str) -> str:
+        known = {name.lower(): value for name, value in properties_of(text).items()}
+        usual = {"id": new_id(), "type": memory.type, "source": memory.source, "confidence": memory.confidence}
+        result.update(id=known.get("id") or usual["id"], count=count_in(known.get("reinforced")) + 1)
+        missing = {name: value for name, value in usual.items() if not known.get(name)}
+        return also(with_properties(text, {**missing, "reinforced": result["count"], "last_reinforced": writer.today}))
+
+    writer.edit_note(memory.path, change)
+    return str(result["id"]), int(result["count"])
+
+
+def archive(writer: Writer, memory: Memory, reason: str) -> str:
+    """Returns its new path. It keeps its name, so that links to it hold."""
+    folder = writer.settings.archive_folder
+    if memory.path.startswith(f"{folder}/"):
+        return memory.path
+    for number in count(1):
+        path = f"{folder}/{'' if number == 1 else f'{number}/'}{memory.title}.md"
+        if writer.files.move(writer.on_disk(memory.path), path):
+            break
+    try:
+        properties_of(writer.read_note(path))
+    except ValueError as error:  # being in the folder is what counts
+        feedback.warn(f"{path}: is archived, but not marked so: {error}")
+    else:
+        writer.edit_note(
+            path, lambda text: with_properties(text, {"archived": writer.today, "archived_because": reason})
+        )
+    by_path = "SELECT DISTINCT source FROM edges WHERE target = ? AND instr(written, '/') ORDER BY source"
+    for (source,) in writer.db.execute(by_path, [memory.path]):
+        feedback.warn(f"{source}: links {memory.path} by its folder, and that note is now {path}")
+    return path
+
+
+def cleanup(writer: Writer, apply: bool, everywhere: bool) -> list[Review]:
+    """Score the active memories, worst first. Those to review are left to a person."""
+    memories = [one for one in find_memories(writer.db, writer.settings) if one.active]
+    reviews = [review(one, writer.now.date()) for one in memories if everywhere or one.project == writer.project]
+    if apply:
+        for memory, _, action in feedback.track(reviews, "Archiving", len(reviews)):
+            if action == "archive":
+                archive(writer, memory, "cleanup")
+    return sorted(reviews, key=lambda one: one.score)
+
+
+def review(memory: Memory, today: date) -> Review:
+    score = _SOURCE_SCORES[memory.source] + _CONFIDENCE_SCORES[memory.confidence]
+    if memory.reinforced:
+        score += 50 if memory.reinforced >= 3 else 20
+    elif memory.created and (today - date.fromisoformat(memory.created)).days > _UNUSED_DAYS:
+        score -= 30
+    return Review(memory, score, "keep" if score >= 0 else "review" if score >= -40 else "archive")

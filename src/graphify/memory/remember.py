@@ -1,0 +1,168 @@
+"""Write a memory down, unless the vault has it already."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.memory.filenames import file_name, kebab, title_for
+from graphify.memory.footer import clean_tags, footer, with_tags
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.lifecycle import archive, reinforce
+from graphify.memory.memories import CONFIDENCES, MAX_TAGS, RULE_TYPES, SOURCES, TYPES, Memory, find_memory, new_id
+from graphify.memory.neighbours import choose_tags, surroundings
+from graphify.memory.sections import appended, contained, with_section
+from graphify.memory.writer import Writer
+
+_RULE_WORDS = re.compile(
+    r"(?i)\b(?:always|never|prefer|don['’]t|do not|mereu|[iî]ntotdeauna|niciodat[aă]|daima|asla)\b"
+    "|总是|始终|永远|不要|绝不"
+)
+
+
+class Draft(NamedTuple):
+    """A memory to be. Its text is a pattern's description, and a gotcha's problem."""
+
+    text: str
+    type: str | None = None
+    tags: Sequence[str] = ()
+    title: str = ""
+    domain: str = ""
+    feature: str = ""
+    source: str = "explicit"
+    confidence: str = "high"
+    importance: float = 0.5
+    trigger: str = ""
+    solution: str = ""
+    example: str = ""  # code
+    example_at: str = ""  # `src/auth.py:10-20`
+    language: str = ""  # of the code; by default the file's extension
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remembered:
+    id: str
+    path: str
+    status: Literal["created", "reinforced"]
+    conflicts: list[str]  # paths of memories that this one may contradict
+    removed: list[str]  # the kinds of secret that were left out
+
+
+def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
+    draft = cleaned(writer, draft)
+    old = find_memory(writer.db, writer.settings, supersedes) if supersedes else None
+    nearby = surroundings(writer, body_of(draft), writer.project, but=old.path if old else None)
+    if nearby.duplicate:
+        memory_id, path = _repeat(writer, nearby.duplicate, draft, old), nearby.duplicate.path
+    else:
+        tags = draft.tags or (old and old.tags[:MAX_TAGS]) or choose_tags(writer, draft.text, nearby.shared_tags)
+        draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
+        memory_id = new_id()
+        more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
+        path = create_memory(writer, draft, writer.project, more, nearby.related)
+    if old:  # last: should we be stopped before this, the link above has retired it already
+        archive(writer, old, "superseded")
+    for other in nearby.conflicts:
+        feedback.warn(f"this may conflict with {other.path}; to retire that one: graphify forget {other.id}")
+    return Remembered(
+        id=memory_id,
+        path=path,
+        status="reinforced" if nearby.duplicate else "created",
+        conflicts=[other.path for other in nearby.conflicts],
+        removed=sorted(writer.removed),
+    )
+
+
+def cleaned(writer: Writer, draft: Draft) -> Draft:
+    """Checked, through the secret filter, and with its tags and domain in kebab case."""
+    for name, allowed in (("type", (None, *TYPES)), ("source", SOURCES), ("confidence", CONFIDENCES)):
+        if getattr(draft, name) not in allowed:
+            raise ValueError(f"{name} must be one of {', '.join(filter(None, allowed))}")
+    if not 0 <= draft.importance <= 1:
+        raise ValueError("importance must be from 0 to 1")
+    draft = Draft._make(writer.clean(value) if isinstance(value, str) else value for value in draft)
+    if not draft.text:
+        raise GraphifyError("there is nothing to remember" + (" but private text" if writer.removed else ""))
+    return draft._replace(tags=clean_tags(writer, draft.tags), domain=kebab(draft.domain))
+
+
+def create_memory(
+    writer: Writer, draft: Draft, project: str, more: Mapping[str, object], related: Sequence[str] = ()
+) -> str:
+    """Write a `cleaned` draft as a note, with no duplicate check. `more` has its `id`, and any other properties."""
+    kind = draft.type or "fact"
+    properties = {"id": "", "type": kind, "created": writer.today, "project": project}
+    own = {
+        name: getattr(draft, name) for name in ("domain", "feature", "source", "confidence", "importance", "trigger")
+    }
+    links = footer(writer, draft.tags, project, related)
+
+    def note(title: str) -> str:
+        values = {**properties, **own, "reinforced": 0, "tags": list(draft.tags), **more}
+        text = writer.from_template((kind, "memory"), title, values)
+        return appended(_with_body(text, draft), links) if links else _with_body(text, draft)
+
+    title = file_name(draft.title or title_for(draft.text), "Memory")
+    return writer.create_note(f"{writer.settings.memory_folder}/{kind}", title, note)
+
+
+def body_of(draft: Draft) -> str:
+    return _with_body("", draft._replace(type=None))
+
+
+def _with_body(note: str, draft: Draft) -> str:
+    """In the template's own section for it, or where it says `{{content}}`, or else after all that it has."""
+    text = contained(draft.text)
+    if "{{content}}" in note:
+        note = note.replace("{{content}}", text, 1)
+    elif heading := {"pattern": "Description", "gotcha": "Problem"}.get(draft.type or ""):
+        note = with_section(note, text, heading)
+    else:
+        note = appended(note, text)
+    if draft.solution:
+        note = with_section(note, contained(draft.solution), "Solution")
+    if draft.example or draft.example_at:
+        note = with_section(note, _example(draft), "Example")
+    return note
+
+
+def _example(draft: Draft) -> str:
+    place = " ".join(draft.example_at.replace("`", "").split())
+    suffix = re.search(r"\.(\w+)(?::[\d,-]+)?$", place)
+    language = re.sub(r"[^\w+#-]", "", draft.language or (suffix[1] if suffix else ""))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", draft.example))])
+    parts = [f"`{place}`" if place else "", f"{fence}{language}\n{draft.example}\n{fence}" if draft.example else ""]
+    return "\n\n".join(filter(None, parts))
+
+
+def _guessed_type(draft: Draft) -> str:
+    if draft.solution:
+        return "gotcha"
+    if draft.example or draft.example_at:
+        return "pattern"
+    return "preference" if _RULE_WORDS.search(draft.text) else "fact"
+
+
+def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
+    """Saying it again makes it count for more, and whatever else came with it is kept."""
+    changes: dict[str, object] = {}
+    if memory.source == "inferred":
+        changes["source"] = "explicit" if draft.source == "explicit" else "repeated"
+    if draft.type in RULE_TYPES and TYPES.index(draft.type) < TYPES.index(memory.type):
+        changes["type"] = draft.type
+    changes |= {
+        name: value
+        for name in ("domain", "feature", "trigger")
+        if (value := getattr(draft, name)) and not memory.text_of(name)
+    }
+
+    def also(text: str) -> str:
+        if old:
+            earlier = properties_of(text).get("supersedes") or []
+            links = list(dict.fromkeys([*(earlier if isinstance(earlier, list) else [earlier]), writer.link(old.path)]))
+            text = with_properties(text, {"supersedes": links})
+        return with_tags(writer, with_properties(text, changes), draft.tags, memory.project)
+
+    return reinforce(writer, memory, also)[0]

@@ -1,0 +1,78 @@
+"""The rules that hold in a project, the most important first, for an agent's prompt."""
+
+import re
+from typing import NamedTuple
+
+from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, find_memories, text_in
+from graphify.memory.writer import Writer
+from graphify.recall.budget import tokens
+
+_HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
+_MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read
+_LAST_LINE = 15  # tokens kept for saying how many were left out
+
+
+class Rule(NamedTuple):
+    memory: Memory
+    text: str  # on one line
+
+
+class Rules(NamedTuple):
+    project: str
+    rules: list[Rule]
+    left_out: int
+
+    def markdown(self) -> str:
+        lines = []
+        for kind, heading in _HEADINGS.items():
+            if items := [_item(rule) for rule in self.rules if rule.memory.type == kind]:
+                lines += [f"## {heading}", *items, ""]
+        if self.left_out:
+            lines.append(f"{self.left_out:,} more left out for lack of room.")
+        return "\n".join(lines).strip()
+
+
+def active_rules(writer: Writer, budget: int | None) -> Rules:
+    memories = find_memories(writer.db, writer.settings)
+    own = [one for one in memories if one.active and one.type in RULE_TYPES and one.project in (writer.project, GLOBAL)]
+    room = (budget or writer.settings.rules_budget) - _LAST_LINE
+    rules: list[Rule] = []
+    misses, blocked = 0, None
+    for memory in by_priority(own):
+        if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
+            break
+        rule = Rule(memory, one_line(text_in(writer.read_note(memory.path))) or memory.title)
+        cost = tokens(_item(rule)) + 1 + (0 if rules and rules[-1].memory.type == memory.type else 5)
+        if cost <= room:
+            rules.append(rule)
+            room, misses = room - cost, 0
+        else:
+            misses += 1
+            if cost <= (budget or writer.settings.rules_budget) / 2:  # one that is merely huge blocks nothing
+                blocked = memory.type
+    return Rules(writer.project, rules, len(own) - len(rules))
+
+
+def by_priority(memories: list[Memory]) -> list[Memory]:
+    """By type; then the most reinforced, important and sure; then the project's own; then the newest."""
+    order = {kind: number for number, kind in enumerate(RULE_TYPES)}
+    return sorted(
+        sorted(memories, key=lambda one: one.created or "", reverse=True),
+        key=lambda one: (
+            order.get(one.type, len(order)),
+            -one.reinforced,
+            -one.importance,
+            CONFIDENCES.index(one.confidence),
+            one.project == GLOBAL,
+        ),
+    )
+
+
+def one_line(text: str) -> str:
+    """Wiki-links become the text that they show, and headings become labels."""
+    text = re.sub(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]", r"\1", text)
+    return " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
+
+
+def _item(rule: Rule) -> str:
+    return f"- {rule.text} ({rule.memory.id})"

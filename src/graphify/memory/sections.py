@@ -1,0 +1,97 @@
+"""Read and change the sections of a note, and fit outside text into one."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.memory.frontmatter import split_note
+
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*?))?[ \t#]*$")
+
+
+class Span(NamedTuple):
+    """What stands under a heading, up to the next one of its level or above."""
+
+    start: int
+    end: int
+
+
+def find_section(text: str, *titles: str) -> Span | None:
+    """The first section with one of these titles, in any case."""
+    wanted, start, level = {title.casefold() for title in titles}, None, 0
+    for at, line, fence in _lines(text, len(split_note(text)[0])):
+        if not fence and (heading := _HEADING.match(line)):
+            if start is not None and len(heading[1]) <= level:
+                return Span(start, at)
+            if start is None and len(heading[1]) > 1 and (heading[2] or "").casefold() in wanted:
+                start, level = min(at + len(line) + 1, len(text)), len(heading[1])
+    return None if start is None else Span(start, len(text))
+
+
+def section(text: str, *titles: str) -> str:
+    span = find_section(text, *titles)
+    return text[span.start : span.end].strip("\n") if span else ""
+
+
+def with_section(text: str, content: str, *titles: str) -> str:
+    """A section that is missing is added at the end, under the first title."""
+    if not (span := find_section(text, *titles)):
+        return appended(text, f"## {titles[0]}\n\n{content}")
+    if text[span.start : span.end].strip("\n") == content:
+        return text
+    after = text[span.end :]
+    return (
+        text[: span.start].rstrip("\n")
+        + "\n\n"
+        + (f"{content}\n" if content else "")
+        + "\n" * bool(after and content)
+        + after
+    )
+
+
+def with_item(text: str, item: str, title: str) -> str:
+    """Add a list item at the end of a section."""
+    old = section(text, title).rstrip()
+    last = old.rpartition("\n")[2]
+    gap = "" if not old else "\n" if last.startswith(("- ", "  ")) else "\n\n"
+    return with_section(text, closed(old) + gap + item, title)
+
+
+def appended(text: str, more: str) -> str:
+    return (f"{closed(text.rstrip())}\n\n" if text.strip() else "") + more.rstrip() + "\n"
+
+
+def list_item(text: str) -> str:
+    return "- " + re.sub(r"\n(?=.)", "\n  ", text)
+
+
+def contained(text: str) -> str:
+    """Outside text, changed just enough that it can neither end its section nor swallow what follows."""
+    lines = []
+    for _, line, fence in _lines(text.strip("\n").rstrip(), 0):
+        if not fence:
+            line = re.sub(r"^( {0,3})#{1,2}(?=[ \t]|$)", r"\1###", line)
+            line = re.sub(r"^( {0,3})(<(?:!--(?!.*-->)|\?|!\[|(?i:script|pre|style|textarea)\b))", r"\1\\\2", line)
+        lines.append(line)
+    return closed("\n".join(lines))
+
+
+def closed(text: str) -> str:
+    """With the end of a code or maths block that was left open."""
+    *_, (_, _, fence) = _lines(text + "\n", len(split_note(text)[0]))
+    return f"{text}\n{fence}" if fence else text
+
+
+def _lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
+    """Each line from an offset on, with its own offset and the fence that it stands in."""
+    fence = ""
+    for line in text[at:].split("\n"):
+        opened = None if fence else _FENCE.match(line)
+        fence = opened[1] if opened else fence
+        yield at, line, fence
+        if fence and not opened:
+            bare = line.strip()
+            if "$$" in line if fence == "$$" else bare.startswith(fence) and not bare.strip(fence[0]):
+                fence = ""
+        at += len(line) + 1

@@ -1,0 +1,49 @@
+"""Note templates. They use only what Obsidian's Templates plugin fills in, so they serve both."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import datetime
+from importlib.resources import files as package_files
+
+from graphify.memory.files import Files
+from graphify.settings import VaultSettings
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
+_MOMENT = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "DD": "%d", "dddd": "%A", "ddd": "%a"}
+_MOMENT |= {"HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S"}
+_DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
+
+
+def shipped(path: str) -> str:
+    return package_files("graphify.vault_templates").joinpath(path).read_text(encoding="utf-8")
+
+
+def template_folders(files: Files, settings: VaultSettings) -> list[str]:
+    """The plugin reads one folder. If the user has chosen another than ours, ours go into a folder inside it."""
+    with suppress(ValueError, AttributeError):
+        chosen = json.loads(files.read(".obsidian/templates.json") or "{}").get("folder", "").strip("/")
+        if chosen and chosen != settings.templates_folder and ".." not in chosen:
+            return [settings.templates_folder, f"{chosen}/graphify"]
+    return [settings.templates_folder]
+
+
+def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[str, str]:
+    """The path and text of the user's template of one of these names, or else of ours."""
+    for path in (f"{folder}/{name}.md" for name in names for folder in template_folders(files, settings)):
+        if (text := files.read(path)) is not None:
+            return path, text
+    ours = package_files("graphify.vault_templates") / "templates"
+    return "", shipped(f"templates/{next(name for name in names if (ours / f'{name}.md').is_file())}.md")
+
+
+def filled(template: str, title: str, now: datetime) -> str:
+    def value(found: re.Match[str]) -> str:
+        if (what := found[1].lower()) == "title":
+            return title
+        return re.sub(
+            "|".join(_MOMENT), lambda part: now.strftime(_MOMENT[part[0]]), found[2] or _DEFAULT_FORMATS[what]
+        )
+
+    # YAML needs the quotes around a placeholder, but not around the date that it gives.
+    return _PLACEHOLDER.sub(value, template.replace(': "{{date:YYYY-MM-DD}}"', ": {{date}}"))

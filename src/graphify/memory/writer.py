@@ -1,0 +1,213 @@
+"""The one writer: a turn at changing a vault, with the lock held and the index up to date."""
+
+import json
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+from graphify.index.database import Index, with_index
+from graphify.index.reading import check_folder
+from graphify.index.refresh import refresh, refresh_search
+from graphify.index.workers import workers
+from graphify.memory.filenames import file_name, kebab
+from graphify.memory.files import Change, Files
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.memories import GLOBAL
+from graphify.memory.projects import find_checkout
+from graphify.memory.secrets import redact
+from graphify.memory.templates import filled, find_template
+from graphify.notes.paths import normalise, title_of, without_md
+from graphify.settings import vault_settings
+from graphify.words import fold
+
+T = TypeVar("T")
+
+MAX_TEXT = 100_000  # characters in one memory, entry or page
+_WAIT_SECONDS = 600
+
+
+class Writer:
+    """`db` shows the vault as it was when the turn began, or at the last `catch_up`."""
+
+    def __init__(self, root: Path, db: Index, project: str | None, folder: Path | None) -> None:
+        self.root, self.db, self.settings, self.now = root, db, vault_settings(root), datetime.now()
+        self.today = self.now.date().isoformat()
+        self.changed: set[Path] = set()  # every file written, moved or erased, in the vault or the project
+        self.removed: Counter[str] = Counter()  # what the secret filter took out
+        self.files = Files(root, self.changed)
+        self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)
+        self.project_files = Files(self.checkout.root, self.changed) if self.checkout else None
+        self._project_given = project
+        self._made_projects: dict[str, str] = {}
+
+    def catch_up(self) -> None:
+        with workers() as team:
+            for path, problem in sorted(refresh(self.db, self.root, team).items()):
+                feedback.warn(f"{path}: {problem}")
+        refresh_search(self.db)
+
+    def clean(self, text: str) -> str:
+        """All outside text passes through here before any of it is written, be it as a name or a property."""
+        if len(text) > MAX_TEXT:
+            raise GraphifyError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
+        text = text.encode(errors="replace").decode().removeprefix("\ufeff").replace("\0", "")
+        text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        text, removed = redact(text, contacts=self.settings.redact_contacts)
+        self.removed.update(removed)
+        return text.strip()
+
+    # Notes
+
+    def from_template(self, names: tuple[str, ...], title: str, properties: Mapping[str, object]) -> str:
+        path, template = find_template(self.files, self.settings, *names)
+        try:
+            return with_properties(filled(template, title, self.now), properties)
+        except ValueError as error:
+            raise GraphifyError(f"{path}: this template has {error}") from error
+
+    def create_note(self, folder: str, title: str, text: Callable[[str], str]) -> str:
+        """Under a name that no other note has, in any folder or case. `text` is given that name."""
+        name = file_name(title)
+        for number in count(1):
+            unique = name if number == 1 else f"{name} {number}"
+            if fold(unique) not in self._titles and self.files.create(path := f"{folder}/{unique}.md", text(unique)):
+                break
+        self._titles[fold(unique)] = [path]
+        return path
+
+    def edit_note(self, path: str, change: Change, start: str | None = None) -> bool:
+        if changed := self.files.edit(self.on_disk(path), change, start):
+            namesakes = self._titles.setdefault(fold(title_of(path)), [])
+            namesakes += [path] * (path not in namesakes)
+        return changed
+
+    def read_note(self, path: str) -> str:
+        return self.files.read(self.on_disk(path)) or ""
+
+    def existing(self, path: str) -> str:
+        """The note that has this path but for case and accents, which some disks ignore; or else the path."""
+        return next((one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold()), path)
+
+    def notes_called(self, title: str) -> list[str]:
+        return self._titles.get(fold(title), [])
+
+    def link(self, path: str, subpath: str = "") -> str:
+        """Wiki and journal names repeat across projects, now or later, so links to them give the whole path.
+
+        A memory's name is its own, and a link by that alone still holds when the memory is archived.
+        """
+        title = title_of(path)
+        if path.startswith(f"{self.settings.memory_folder}/") and len(self.notes_called(title)) <= 1:
+            return f"[[{title}{subpath}]]"
+        return f"[[{without_md(path)}{subpath}|{title}]]"
+
+    def on_disk(self, path: str) -> str:
+        """The index spells names in NFC, and a vault that came from a Mac may not."""
+        if path.isascii() or self.files.exists(path):
+            return path
+        found = ""
+        for part in path.split("/"):
+            names = os.listdir(self.root / found) if (self.root / found).is_dir() else []
+            found = os.path.join(found, next((name for name in names if normalise(name) == part), part))
+        return found
+
+    # Projects
+
+    @cached_property
+    def project(self) -> str:
+        """The one that was asked for, or else the one whose folder we are in."""
+        if self._project_given is None:
+            return self.own_project
+        if not (name := kebab(self.clean(self._project_given))):
+            raise GraphifyError(f"{self._project_given!r} is no name for a project")
+        return name
+
+    @cached_property
+    def own_project(self) -> str:
+        if not self.checkout:
+            return GLOBAL
+        for name, (_, keys) in self._projects.items():
+            if not keys.isdisjoint(self.checkout.keys):
+                return name
+        name = kebab(self.checkout.name) or "project"
+        taken = name == GLOBAL or self._projects.get(name, ("", set()))[1]
+        return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
+
+    def project_note(self, name: str) -> str | None:
+        """The project's note, made if need be. It records which folders and remotes are this project."""
+        if name == GLOBAL:
+            return None
+        if name not in self._made_projects:
+            path, keys = self._projects.get(name, (self.existing(f"{self.settings.projects_folder}/{name}.md"), set()))
+            if self.checkout and name == self.own_project and not keys.issuperset(self.checkout.keys):
+                known = {"type": "project", "project": name, "project_keys": sorted(keys.union(self.checkout.keys))}
+                self.edit_note(path, lambda text: with_properties(text, known), self._new_project(name))
+            elif not self.files.exists(self.on_disk(path)):
+                self.edit_note(path, str, self._new_project(name))
+            self._made_projects[name] = path
+        return self._made_projects[name]
+
+    def folder_in(self, folder: str, project: str) -> str:
+        return folder if project == GLOBAL else f"{folder}/{project}"
+
+    def _new_project(self, name: str) -> str:
+        return self.from_template(("project",), name, {"type": "project", "project": name})
+
+    @cached_property
+    def _projects(self) -> dict[str, tuple[str, set[str]]]:
+        """Each project's note and keys. The note may have been renamed or moved."""
+        rows = self.db.execute(
+            "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
+            " FROM files JOIN details USING (id)"
+            " WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR (path > ?1 || '/' AND path < ?1 || '0')"
+            " ORDER BY keys IS NOT NULL, path DESC",
+            [self.settings.projects_folder],
+        )
+        return {
+            kebab(project if project and keys else title_of(path)): (path, _keys_in(keys))
+            for path, project, keys in rows
+        }
+
+    @cached_property
+    def _titles(self) -> dict[str, list[str]]:
+        titles: dict[str, list[str]] = {}
+        for (path,) in self.db.execute("SELECT path FROM files"):
+            titles.setdefault(fold(title_of(path)), []).append(path)
+        return titles
+
+
+def write(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
+    """Wait for our turn at the vault, and do `work`. `folder` decides the project; by default the current one does."""
+    from filelock import FileLock, Timeout
+
+    def turn(db: Index) -> T:
+        writer = Writer(root, db, project, folder)
+        writer.catch_up()
+        result = work(writer)
+        if writer.removed:
+            said = ", ".join(f"{kind} ({number})" for kind, number in sorted(writer.removed.items()))
+            feedback.warn(f"left out of what was written: {said}")
+        return result
+
+    check_folder(root)
+    try:
+        with FileLock(vault_folder("state", root) / "write.lock", timeout=_WAIT_SECONDS):
+            return with_index(root, turn)
+    except Timeout as error:
+        raise GraphifyError(f"{root}: another graphify has been writing for ten minutes; try again") from error
+    except OSError as error:
+        raise GraphifyError(f"{error.filename or root}: {error.strerror}") from error
+
+
+def _keys_in(stored: object) -> set[str]:
+    text = str(stored or "")
+    return set(map(str, json.loads(text))) if text.startswith('["') else {text} - {"", "[]"}
