@@ -9,9 +9,10 @@ from pathlib import Path
 import agreement
 import quality
 import speed
+import writing
 from bench import REPOSITORY, Bench
 
-PARTS = {"agreement": agreement.measure, "speed": speed.measure, "recall": quality.measure}
+PARTS = {"agreement": agreement.measure, "speed": speed.measure, "recall": quality.measure, "writing": writing.measure}
 
 
 def main() -> int:

@@ -1,89 +1,40 @@
-"""Whole processes on the hub vault, beside graphifyy. Each tool has its own environment and copy of the vault."""
+"""Whole processes on the hub vault, beside graphifyy. Each tool has its own copy of the vault."""
 
 import json
+import os
 import random
 import shutil
-import subprocess
-import sys
 import time
-from contextlib import suppress
 from statistics import median
-from typing import NamedTuple
-
-import psutil
 
 from bench import REPOSITORY, Bench, print_table, say
+from tool import SETTLE, Run, Tool
 
 PEER = "graphifyy==0.9.113"
 QUERIES = ["how do I sync my vault with git", "plugin for spaced repetition flashcards", "dark theme for writers"]
-_SETTLE = 2.5  # seconds; files saved more recently than this are read again to be safe
-
-
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-class Tool:
-    def __init__(self, bench: Bench, name: str, requirement: str) -> None:
-        say(f"Installing {name}")
-        environment = REPOSITORY / ".cache" / "benchmark" / name
-        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        subprocess.run([environment / "bin" / "pip", "install", "--quiet", requirement], check=True)
-        self.program, self.home = environment / "bin" / "graphify", bench.scratch / name
-        self.vault = bench.unpack("vaults/hub.tar.xz") / "hub"
-        self.home.mkdir()
-
-    def run(self, *arguments: str, weigh: bool = False) -> Run:
-        """With `weigh`, also the peak memory of the process and its workers together."""
-        # With any other environment, graphifyy looks for a chat model to call.
-        environment = {"HOME": str(self.home), "PATH": str(self.program.parent), "GRAPHIFY_BACKEND": "none"}
-        quiet, peak, start = subprocess.DEVNULL, 0, time.perf_counter()
-        process = psutil.Popen([self.program, *arguments], cwd=self.vault, env=environment, stdout=quiet, stderr=quiet)
-        while weigh and process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
-            time.sleep(0.1)
-        if process.wait():
-            raise SystemExit(f"{self.program} {' '.join(arguments)} failed")
-        return Run(time.perf_counter() - start, peak / 1e6)
-
-    def add_link(self, seed: int) -> None:
-        notes = sorted(path for path in self.vault.rglob("*.md") if "graphify-out" not in path.parts)
-        source, target = random.Random(seed).sample(notes, 2)
-        with source.open("a", encoding="utf-8") as file:
-            file.write(f"\n\nSee also [[{target.relative_to(self.vault).with_suffix('')}]].\n")
-
-    def communities(self) -> dict[str, object]:
-        nodes = json.loads((self.vault / "graphify-out" / "graph.json").read_bytes())["nodes"]
-        return {node["id"]: node.get("community") for node in nodes}
-
-    def edit(self, seed: int, *arguments: str) -> tuple[float, float]:
-        """The time to rebuild after one new link, and the percentage of nodes that changed community."""
-        before = self.communities()
-        self.add_link(seed)
-        seconds, after = self.run(*arguments).seconds, self.communities()
-        return seconds, 100 * sum(after.get(node, old) != old for node, old in before.items()) / len(before)
 
 
 def measure(bench: Bench) -> None:
-    ours, peer = Tool(bench, "graphify", str(REPOSITORY)), Tool(bench, "graphifyy", PEER)
-    say("Timing graphify")
-    time.sleep(_SETTLE)
-    colds = []
-    for _ in range(3):
-        for folder in (ours.home, ours.vault / "graphify-out"):
-            shutil.rmtree(folder, ignore_errors=True)
-        colds.append(ours.run("build", ".", weigh=True))
+    ours = Tool(bench, "graphify", str(REPOSITORY), bench.unpack("vaults/hub.tar.xz") / "hub")
+    peer = Tool(bench, "graphifyy", PEER, bench.unpack("vaults/hub.tar.xz") / "hub")
+    time.sleep(SETTLE)
+    # The two take turns, so that a machine whose speed drifts favours neither.
+    say("Timing first builds, which takes minutes")
+    colds = [_cold(ours, "build") for _ in range(3)]
+    peer_cold = _cold(peer, "update")
+    colds += [_cold(ours, "build") for _ in range(2)]
     cold, memory = median(run.seconds for run in colds), max(run.megabytes for run in colds)
-    unchanged = median(ours.run("build", ".").seconds for _ in range(9))
-    query = median(ours.run("recall", text, "--vault", ".").seconds for text in QUERIES * 5)
-    times, moves = zip(*(ours.edit(seed, "build", ".") for seed in range(9)), strict=True)
-
-    say("Timing graphifyy, which takes minutes")
-    peer_cold = peer.run("update", ".", weigh=True)
-    peer_query = median(peer.run("query", text).seconds for text in QUERIES)
-    peer_edit, peer_moved = peer.edit(0, "update", ".")
+    say("Timing queries")
+    os.sync()
+    queries, peer_queries, idle = [], [], []
+    for text in QUERIES * 2:
+        peer_queries.append(peer.run("query", text).seconds)
+        queries += [ours.run("recall", text, "--vault", ".").seconds for _ in range(3)]
+        idle.append(ours.run("build", ".").seconds)
+    query, peer_query, unchanged = median(queries), median(peer_queries), median(idle)
+    say("Timing builds after an edit")
+    times, moves = zip(*(_edit(ours, "build", seed) for seed in range(9)), strict=True)
+    peer_edit, peer_moved = _edit(peer, "update", 0)
 
     rows = []
     for name, own, other, wanted in (
@@ -99,3 +50,27 @@ def measure(bench: Bench) -> None:
     bench.target(*rows[-2][:2], "under 600 MB", memory < 600)
     bench.target(*rows[-1][:2], "under 0.5%", max(moves) < 0.5)
     print_table(["Hub vault", "graphify", PEER.replace("==", " ")], rows)
+
+
+def _cold(tool: Tool, command: str) -> Run:
+    for folder in (tool.home, tool.vault / "graphify-out"):
+        shutil.rmtree(folder, ignore_errors=True)
+    tool.home.mkdir()
+    os.sync()
+    return tool.run(command, ".", weigh=True)
+
+
+def _edit(tool: Tool, command: str, seed: int) -> tuple[float, float]:
+    """The time to build after one new link, and the percentage of nodes that changed community."""
+    before = _communities(tool)
+    notes = sorted(path for path in tool.vault.rglob("*.md") if "graphify-out" not in path.parts)
+    source, target = random.Random(seed).sample(notes, 2)
+    with source.open("a", encoding="utf-8") as file:
+        file.write(f"\n\nSee also [[{target.relative_to(tool.vault).with_suffix('')}]].\n")
+    seconds, after = tool.run(command, ".").seconds, _communities(tool)
+    return seconds, 100 * sum(after.get(node, old) != old for node, old in before.items()) / len(before)
+
+
+def _communities(tool: Tool) -> dict[str, object]:
+    nodes = json.loads((tool.vault / "graphify-out" / "graph.json").read_bytes())["nodes"]
+    return {node["id"]: node.get("community") for node in nodes}

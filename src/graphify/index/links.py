@@ -1,16 +1,23 @@
 """Edges from links and tags."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from graphify.index.database import EACH, Index, each
 from graphify.index.parsing import Parsed
 from graphify.notes.paths import tag_id, unresolved_id
-from graphify.notes.resolve import Resolver, lookup_name
+from graphify.notes.resolve import Resolver, folded_name, lookup_name
 
 
-def update(db: Index, files: Iterable[Parsed], moved: Collection[str]) -> None:
+def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None:
     """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
-    hidden: dict[str, int] = dict(db.execute("SELECT path, hidden FROM files"))
+    affected = db.execute(
+        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND relation NOT IN ('tagged', 'mentions')",
+        [each(set(map(lookup_name, moved)))],
+    ).fetchall()
+    named = {link[1] or file.path for file in files for link in file.links}
+    named.update(written or source for _, written, source in affected)
+    rows = db.execute(f"SELECT path, hidden FROM files WHERE name IN {EACH}", [each(set(map(folded_name, named)))])
+    hidden: dict[str, int] = dict(rows)
     resolver = Resolver(hidden)
 
     def target_of(written: str, source: str) -> str | None:
@@ -18,10 +25,6 @@ def update(db: Index, files: Iterable[Parsed], moved: Collection[str]) -> None:
             return unresolved_id(written)
         return None if hidden[path] else path
 
-    affected = db.execute(
-        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND relation NOT IN ('tagged', 'mentions')",
-        [each(set(map(lookup_name, moved)))],
-    ).fetchall()
     db.executemany(
         "UPDATE edges SET target = ? WHERE rowid = ?",
         [(target_of(written, source), rowid) for rowid, written, source in affected],

@@ -17,6 +17,7 @@ from graphify.notes.names import NameFinder, name_keys
 
 MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
+_FEW_NOTES, _SHORT_TEXT = 10, 2000
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
 
@@ -38,7 +39,7 @@ def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], wo
     notes = db.execute(
         f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH}", [sources]
     ).fetchall()
-    known = [name for (name,) in db.execute("SELECT DISTINCT name FROM names")]
+    known = _names_to_look_for(db, sources, len(notes))
     workers.expect(len(notes))
     found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 2) + 1))
 
@@ -60,6 +61,16 @@ def _notes_with(db: Index, names: Collection[str]) -> set[int]:
         has_parts = " AND ".join(["instr(folded, ?)"] * len(parts))
         found.update(file_id for (file_id,) in db.execute(f"SELECT id FROM texts WHERE {has_parts}", parts))
     return found
+
+
+def _names_to_look_for(db: Index, sources: str, count: int) -> list[str]:
+    """For a few short notes, only the names that start with a word which they have."""
+    if count <= _FEW_NOTES:
+        text = " ".join(text for (text,) in db.execute(f"SELECT folded FROM texts WHERE id IN {EACH}", [sources]))
+        if len(text) <= _SHORT_TEXT:
+            starting = "SELECT DISTINCT name FROM names WHERE instr(?, substr(name, 1, instr(name || ' ', ' ') - 1))"
+            return [name for (name,) in db.execute(starting, [text])]
+    return [name for (name,) in db.execute("SELECT DISTINCT name FROM names")]
 
 
 def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:

@@ -8,6 +8,7 @@ from graphify.index.database import EACH, Index, each
 from graphify.index.parsing import Parsed, parse_batch
 from graphify.index.source import Source
 from graphify.index.workers import Workers
+from graphify.notes.resolve import folded_name
 
 
 def apply_changes(db: Index, changed: list[Source], removed: Collection[str], workers: Workers) -> dict[str, str]:
@@ -32,9 +33,9 @@ def apply_changes(db: Index, changed: list[Source], removed: Collection[str], wo
 
 def _insert(db: Index, file: Parsed) -> int:
     file_id: int = db.execute(
-        "INSERT INTO files (path, hidden, problem, kind, stamp, digest, date, type, project)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        [file.path, file.hidden, file.problem, *file.file],
+        "INSERT INTO files (path, name, hidden, problem, kind, stamp, digest, date, type, project)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
     ).fetchone()[0]
     if file.details:
         db.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?)", [file_id, *file.details])

@@ -26,8 +26,8 @@ from graphify.memory.projects import find_checkout
 from graphify.memory.secrets import redact
 from graphify.memory.templates import filled, find_template
 from graphify.notes.paths import normalise, title_of, without_md
+from graphify.notes.resolve import folded_name
 from graphify.settings import vault_settings
-from graphify.words import fold
 
 T = TypeVar("T")
 
@@ -48,6 +48,7 @@ class Writer:
         self.project_files = Files(self.checkout.root, self.changed) if self.checkout else None
         self._project_given = project
         self._made_projects: dict[str, str] = {}
+        self._written: dict[str, set[str]] = {}  # by name: notes that the index may not know yet
 
     def catch_up(self) -> None:
         with workers() as team:
@@ -79,15 +80,14 @@ class Writer:
         name = file_name(title)
         for number in count(1):
             unique = name if number == 1 else f"{name} {number}"
-            if fold(unique) not in self._titles and self.files.create(path := f"{folder}/{unique}.md", text(unique)):
+            if not self.notes_called(unique) and self.files.create(path := f"{folder}/{unique}.md", text(unique)):
                 break
-        self._titles[fold(unique)] = [path]
+        self._written.setdefault(folded_name(path), set()).add(path)
         return path
 
     def edit_note(self, path: str, change: Change, start: str | None = None) -> bool:
         if changed := self.files.edit(self.on_disk(path), change, start):
-            namesakes = self._titles.setdefault(fold(title_of(path)), [])
-            namesakes += [path] * (path not in namesakes)
+            self._written.setdefault(folded_name(path), set()).add(path)
         return changed
 
     def read_note(self, path: str) -> str:
@@ -98,7 +98,9 @@ class Writer:
         return next((one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold()), path)
 
     def notes_called(self, title: str) -> list[str]:
-        return self._titles.get(fold(title), [])
+        name = folded_name(title)
+        known = {path for (path,) in self.db.execute("SELECT path FROM files WHERE name = ?", [name])}
+        return sorted(known.union(self._written.get(name, ())))
 
     def link(self, path: str, subpath: str = "") -> str:
         """Wiki and journal names repeat across projects, now or later, so links to them give the whole path.
@@ -176,13 +178,6 @@ class Writer:
             kebab(project if project and keys else title_of(path)): (path, _keys_in(keys))
             for path, project, keys in rows
         }
-
-    @cached_property
-    def _titles(self) -> dict[str, list[str]]:
-        titles: dict[str, list[str]] = {}
-        for (path,) in self.db.execute("SELECT path FROM files"):
-            titles.setdefault(fold(title_of(path)), []).append(path)
-        return titles
 
 
 def write(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from graphify.notes.paths import without_md
+from graphify.words import fold
 
 
 def lookup_name(path: str) -> str:
@@ -12,6 +13,10 @@ def lookup_name(path: str) -> str:
     while name != (shorter := without_md(name)):
         name = shorter
     return name
+
+
+def folded_name(path: str) -> str:
+    return fold(lookup_name(path))
 
 
 class Resolver:
