@@ -3,7 +3,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- a changed file gets a new one
     path TEXT NOT NULL UNIQUE,
-    name TEXT NOT NULL,  -- the file name, folded and without `.md`
+    stem TEXT NOT NULL,  -- the file name, folded and without `.md`
     kind TEXT NOT NULL,
     stamp TEXT NOT NULL,
     digest TEXT NOT NULL,
@@ -13,7 +13,7 @@ CREATE TABLE files (
     type TEXT,
     project TEXT
 );
-CREATE INDEX files_named ON files (name);
+CREATE INDEX files_named ON files (stem);
 
 -- Apart from `files`, so that a pass over all files stays small. All but `folded` are JSON.
 CREATE TABLE details (id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT);

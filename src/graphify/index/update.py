@@ -33,7 +33,7 @@ def apply_changes(db: Index, changed: list[Source], removed: Collection[str], wo
 
 def _insert(db: Index, file: Parsed) -> int:
     file_id: int = db.execute(
-        "INSERT INTO files (path, name, hidden, problem, kind, stamp, digest, date, type, project)"
+        "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
     ).fetchone()[0]

@@ -99,7 +99,7 @@ class Writer:
 
     def notes_called(self, title: str) -> list[str]:
         name = folded_name(title)
-        known = {path for (path,) in self.db.execute("SELECT path FROM files WHERE name = ?", [name])}
+        known = {path for (path,) in self.db.execute("SELECT path FROM files WHERE stem = ?", [name])}
         return sorted(known.union(self._written.get(name, ())))
 
     def link(self, path: str, subpath: str = "") -> str:
