@@ -14,14 +14,15 @@ from graphify.settings import vault_settings
 def refresh(db: Index, root: Path, workers: Workers) -> dict[str, str]:
     """Returns what went wrong in this run, by path."""
     settings = vault_settings(root)
-    listing = scan(root, settings)
-    fingerprint = _fingerprint(listing, settings.max_file_mb)
-    if read_meta(db, "listing") == fingerprint:
+    revision, listing = read_meta(db, "revision"), scan(root, settings)
+    if read_meta(db, "listing") == _fingerprint(listing, settings.max_file_mb):
         return listing.problems
     with transaction(db, writing=True):
+        if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps files newer than ours
+            listing = scan(root, settings)
         problems = _update(db, root, listing, settings.max_file_mb, workers)
         unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-        write_meta(db, "listing", None if unsettled else fingerprint)
+        write_meta(db, "listing", None if unsettled else _fingerprint(listing, settings.max_file_mb))
     return problems | listing.problems
 
 
