@@ -11,8 +11,8 @@ from graphify.graph.model import Community, Graph
 
 SPACING = 40.0  # between neighbouring nodes
 _ASPECT = 1.5
-_GRID = 150
-_ROUNDS = 50
+_GRID = 110
+_ROUNDS = 35
 _MAX_SPRUNG = 1000  # the forces cost the square of a community's size
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
 

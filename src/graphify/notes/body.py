@@ -12,6 +12,7 @@ from graphify.notes.budget import Budget, SpentError
 from graphify.notes.inline import BLOCK_ID, read_inline
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.tokens import LightToken
 
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
 _UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
@@ -37,7 +38,7 @@ class _Leaves(StateBlock):
             self.level += nesting
             self._heading = ttype == "heading_open"
             return _UNWANTED
-        self.tokens.append(token := Token("heading" if self._heading else ttype, tag, 0))
+        self.tokens.append(token := LightToken("heading" if self._heading else ttype, tag, 0))
         return token
 
 

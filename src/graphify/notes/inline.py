@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.tokens import inline_tokens
 
 BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 
@@ -48,7 +49,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int,
         source = source[callout.end() :]
     pieces: list[str] = []
     depth, before = 0, ""
-    for token in _PARSER.inline.parse(source, _PARSER, {}, []):
+    for token in inline_tokens(source, _PARSER):
         kind, text = token.type, token.content
         if kind == "tag":
             # A `*`, `_` or `~` that turned out to be no emphasis is plain text, and no tag follows that.

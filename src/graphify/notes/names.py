@@ -22,7 +22,8 @@ Use = tuple[str, str, int, str]  # the name, its manner, lines from the start of
 
 
 def terms(text: str) -> list[str]:
-    return list(map(fold_word, term_pattern(text).findall(text)))
+    find = term_pattern(text).findall
+    return find(text.lower()) if text.isascii() else list(map(fold_word, find(text)))
 
 
 def name_key(name: str) -> str:
@@ -70,9 +71,9 @@ class NameFinder:
         if kind not in ("text", "heading"):
             return []
         prose = _prose(text, marked) if marked else text
-        pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
-        if not (spans := list(self.spans(list(map(fold_word, pieces[1::2]))))):
+        if not (spans := list(self.spans(terms(prose)))):
             return []
+        pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
         ends, starts = list(accumulate(map(len, pieces))), sentence_starts(text)
         openings = {found.start() for start in starts if (found := _FIRST_LETTER.search(text, start))}
         uses, lines, counted = [], 0, 0

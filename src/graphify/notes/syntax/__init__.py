@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from graphify.notes.syntax import code, footnote, link, maths, reference, table, tag, text, wikilink
+from graphify.notes.syntax import code, footnote, link, maths, one_line, reference, table, tag, text, wikilink
 from graphify.notes.syntax.dispatch import MAX_NESTING, ByFirstCharacter, join_block_rules, join_inline_rules
 
 _BLOCK_STARTS = {
@@ -41,6 +41,7 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable("strikethrough")
 
     blocks = parser.block.ruler
+    blocks.before("code", "one_line", one_line.one_line)
     blocks.after("fence", "maths", maths.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     blocks.before("reference", "footnote", footnote.footnote, {"alt": ["paragraph", "reference"]})
     blocks.at("reference", reference.reference)

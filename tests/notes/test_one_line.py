@@ -1,0 +1,46 @@
+import re
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphify.notes.body import read_body
+from graphify.notes.syntax import one_line
+
+LINES = [
+    "",
+    "",
+    "",
+    " ",
+    "text [[a]]",
+    "- item #b",
+    "* [[c]] | d",
+    "+ [ ] task",
+    "- [r]: x",
+    "[r]: x",
+    "[^1]: note",
+    "-",
+]
+LINES += [
+    "  more [[e]]",
+    "    code [[f]]",
+    "\tx",
+    "1. one",
+    "> quote",
+    "# head",
+    "===",
+    "---",
+    "- | -",
+    "```",
+    "$$",
+    "<div>",
+]
+
+
+@settings(max_examples=600)
+@given(lines=st.lists(st.sampled_from(LINES), max_size=7))
+def test_the_quick_rule_reads_what_markdown_it_would(lines):
+    markdown = "\n".join(lines)
+    quick = read_body(markdown)
+    with patch.object(one_line, "_ONE_LINE", re.compile("(?!)")):
+        assert quick == read_body(markdown)
