@@ -1,9 +1,163 @@
-"""The one secret filter."""
+"""The one secret filter: what is known by its shape. `named_secrets` finds what is known only by its name.
+
+It runs on every write, so a pattern is compiled only for a text that has one of its cues. Each starts at a fixed
+string or at the start of a word, or has a bounded length, which keeps the time linear.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from graphify.memory.named_secrets import MARKER, Found, is_placeholder, named_secrets
+
+_PASSES = 5  # taking one thing out can uncover another
+
+
+class _Shape(NamedTuple):
+    kind: str
+    cue: str  # quick to compile, and sought in lower case
+    pattern: str  # its first group that took part is the secret; a match with none is passed over
+
+
+_START = r"(?<![\w-])"
+_MIXED = r"(?=[\w-]{0,80}?[0-9A-Z])"  # unlike sk-learn-compatible-estimators
+_ARGUMENT = r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`-][^\s`]*))"""
+_KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+_SECRETS = (
+    _Shape(
+        "private key",
+        "private key",
+        rf"(-{{4,5}} ?BEGIN {_KEY_LABEL}(?:(?:(?!-{{4}} ?BEGIN )[\s\S])*?-{{4,5}} ?END {_KEY_LABEL}"
+        # Cut short: its headers, its long lines and a last short one.
+        r"""|(?:(?:[\s>"',]|\\+[nr])*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|[\w+/=]{16,}))+"""
+        r"""(?:(?:\s|\\+[nr])[\w+/=]+(?=["'\n]|\\n|\Z))?))""",
+    ),
+    _Shape("private key", "age-secret", r"(AGE-SECRET-KEY-1[0-9A-Z]{20,})"),
+    _Shape(
+        "webhook",
+        "hook",
+        r"(https?://(?:hooks\.slack\.com/(?:services|workflows|triggers)|(?:\w{1,9}\.)?discord(?:app)?\.com/api/webhooks"
+        r"|hooks\.zapier\.com/hooks|[\w.-]{1,80}\.office\.com/webhook\w{0,2}|open\.feishu\.cn/open-apis/bot/v2/hook)"
+        r"/[\w/@%=?&-]{12,})",
+    ),
+    _Shape("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
+    _Shape(
+        "API key",
+        r"[\w.-]{20}",
+        rf"(?<![A-Za-z0-9])((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
+        r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
+        r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
+        rf"|SG\.[\w-]{{16,32}}\.){_MIXED}[\w-]{{16,}}=*|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
+        r"|(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|dapi|key-(?=[0-9a-f]{32}\b))[A-Za-z0-9]{30,}"
+        r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|SK[0-9a-f]{32}\b|LTAI[A-Za-z0-9]{16,})",
+    ),
+    _Shape("token", r"\d:aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
+    _Shape(
+        "token",
+        "bearer|basic|authorization",
+        r"""(?i:authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?(?:bearer|basic|token|bot|apikey) {1,9})"""
+        r"(?!(?i:auth\w*|headers?|scheme|with|and|plus|for)\b)([\w.~+/-]{3,}=*)(?<!\.)"
+        r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
+        r"|\bBasic (?=[\w+/]{0,80}?(?:[a-z]\d|=))([A-Za-z0-9+/]{12,}=*)",
+    ),
+    # A password may hold an @ or a slash, but in `host:8080/@me` it is a port.
+    _Shape(
+        "credentials in a URL",
+        "@",
+        r"://[^\s:/?#]{0,200}+:(?!\d{1,5}[/?#])(?!/)([^\s@\"`]{1,500}+(?:@[^\s@/\"`,]{0,100}+(?=@))*)@(?=[\w\[$<{/])"
+        r"|://(?=[\w-]{0,80}?\d)([\w-]{20,}+)@"
+        r"|:([^\s:@]{1,200}+)@(?:tcp|unix)\(|\bjdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200}+)@",
+    ),
+    _Shape(
+        "password",
+        " -[pua]| --(?:proxy-)?user",
+        r"\b(?:curl|wget)\b[^\n|;]{0,300}? (?:-u|--(?:proxy-)?user)[ =]?[\"']?[^\s:]{0,99}:([^\s\"'`]+)"
+        rf"|\b(?:mysql\w{{0,9}}|mariadb)\b[^\n|;]{{0,200}}? -p(?!\d{{1,5}}:\d){_ARGUMENT}"
+        rf"|\b(?:sshpass|(?:docker|podman|az|registry) login|mongo(?:sh|dump|restore))\b[^\n|;&]{{0,200}}? -p ?"
+        rf"(?!\d{{1,5}}(?::\d|\s)){_ARGUMENT}"
+        rf"|\bredis-cli\b[^\n|;&]{{0,200}}? -a {_ARGUMENT}",
+    ),
+)
+_NO_DOMAINS = "png|jpe?g|gif|svg|webp|js|ts|json|css|md|service|timer|socket|target|local|internal|lan"
+_CONTACTS = (
+    _Shape(
+        "e-mail address",
+        "@",
+        # Logins are no addresses: in a URL, after ssh, as git, or before a path.
+        r"://[^\s/@]{0,300}@[\w.-]+|\bssh(?:-copy-id)?(?: -\w+(?: [^\s@-][^\s@]{0,99})?){0,9} [\w.-]+@[\w.-]+"
+        r"|(?<![\w.+%-])git@[\w.-]+"
+        r"|(?<![\w.+%À-ɏ-])([\w.+%À-ɏ-]++@(?:[A-Za-z0-9À-ɏ-]++\.)+"
+        rf"(?!(?:{_NO_DOMAINS})\b)[A-Za-z]{{2,}}+)(?![A-Za-z0-9(]|\.[A-Za-z0-9]|:[\w/~])",
+    ),
+    _Shape(
+        "phone number",
+        r"\d(?:[ ().-]{0,2}\d){6}",
+        r"(?<![\w+./#=@-])(\+(?!\d+\.\d+\b(?!\.\d))[1-9](?:[ .-]?\(?\d\)?){8,14}(?<!\))"
+        r"|(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}"  # North America
+        r"|0[237]\d\d[ .-]?\d{3}[ .-]?\d{3}"  # Romania
+        r"|(?:0 ?[2-5]\d\d|0? ?\(0?[2-5]\d\d\))[ -]?\d{3}[ -]?\d\d[ -]?\d\d"  # Turkey
+        r"|0(?:7\d{3} ?\d{6}|20 \d{4} \d{4})"  # Britain
+        r"|1[3-9]\d[ -]?\d{4}[ -]?\d{4})(?![\w/]|[.:-]\d)"  # China
+        r"|(?:\b(?i:phone|tel|telefon\w{0,3}|mobile|whatsapp)\b|电话|手机号?)(?: number)?(?: is)?"
+        r"[ :=.\"：是]{0,4}(?!\d{4}-\d\d-\d\d|\d{1,3}\.\d)(\(?\d(?:[ ().-]{0,2}\d){6,13})(?!\w)",
+    ),
+)
 
 
 def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
     """The text without its secrets, and the kind of each thing that was removed."""
-    text, dropped = re.subn(r"(?is)<private>.*?(?:</private>|\Z)", "", text)
-    return text, ["private text"] * dropped
+    text, dropped = _without_private(text)
+    kinds = ["private text"] * dropped
+    for _ in range(_PASSES):
+        before = len(kinds)
+        for shape in _SECRETS:
+            text = _marked(text, _find(shape, text), kinds)
+        text = _marked(text, named_secrets(text), kinds)
+        for shape in _CONTACTS if contacts else ():
+            text = _marked(text, _find(shape, text), kinds)
+        if len(kinds) == before:
+            break
+    return text, kinds
+
+
+def _without_private(text: str) -> tuple[str, int]:
+    if "private" not in text.lower():
+        return text, 0
+    tag = re.compile(r"<(/?)private(?:\s[^<>]*)?>", re.IGNORECASE)
+    last_end = max((found.end() for found in tag.finditer(text) if found[1]), default=0)
+    kept, at, depth = [], 0, 0
+    for found in tag.finditer(text):
+        if found[1] and depth:
+            at, depth = found.end(), depth - 1
+        elif not found[1] and (found.start() < last_end or not _is_quoted(found)):
+            if not depth:
+                kept.append(text[at : found.start()])
+            depth += 1
+    text = "".join(kept) + ("" if depth else text[at:])
+    # What stood on either side may have joined into another tag.
+    joined = (found.start() for found in tag.finditer(text) if not found[1] and not _is_quoted(found))
+    return text[: next(joined, len(text))], len(kept)
+
+
+def _is_quoted(tag: re.Match[str]) -> bool:
+    """Alone in backticks and never closed, the tag is only spoken of."""
+    return tag.string[tag.start() - 1 : tag.end() + 1] == f"`{tag[0]}`"
+
+
+def _find(shape: _Shape, text: str) -> Iterator[Found]:
+    if re.search(shape.cue, text.lower(), re.ASCII):
+        # In ASCII, since Chinese leaves no space between a word and a key.
+        for found in re.finditer(shape.pattern, text, re.ASCII):
+            if (group := found.lastindex) and not is_placeholder(found[group]):
+                yield Found(*found.span(group), shape.kind)
+
+
+def _marked(text: str, secrets: Iterable[Found], kinds: list[str]) -> str:
+    parts, at = [], 0
+    for start, end, kind in secrets:
+        if text[start - 1 : start] == "[" and text[end : end + 1] == "]":  # two pairs would make a wiki-link
+            start, end = start - 1, end + 1
+        parts += [text[at:start], MARKER]
+        kinds.append(kind)
+        at = end
+    return "".join(parts) + text[at:]

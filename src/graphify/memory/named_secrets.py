@@ -1,0 +1,148 @@
+"""Secrets that have no shape of their own, and are known by what they are called: `password=...`, `the token is ...`.
+
+The looser the tie between name and value, the more the value has to look like a secret.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.words import STOP_WORDS, fold
+
+MARKER = "[redacted]"
+
+_CUE = "pass|pwd|pw\\b|pin|secret|token|key|auth|cred|sig|sess|identified|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+_NAME = (
+    r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
+    r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
+    r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
+    r"|auth|app)[ _-]?key|token(?:-?ul|[ıi])?|credentials?|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
+    r"|key|auth|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
+)
+_TIE = (
+    r"""(?P<set>\\?["'`*\]]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
+    r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
+    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?!:)(?:\*\*)?[ \t]{0,40})"""
+    r"|(?P<said>`?(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?| [a-z]{2,20}(?:ului|ei))?"
+    r"(?: (?:is|was|este|e|era))(?: (?:now|still|just|set to|acum))?| (?:(?:changed|set|reset) )?to):? "
+    r"| ?(?:就?是|设置为|设为|改为|改成|为)[:：]? ?)"
+    r"|(?P<beside>[ \t]{1,9}|(?<![ -~]))"
+)
+_VALUE = (
+    r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
+    r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
+    r"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{0,30}=|</|\\n)[!#-&(-_a-~À-ɏ]){1,200})"""
+)
+_PLACEHOLDER = (
+    r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)$|\$[{(]|<[^<>]*(?:>|$)|\{\{|\{\w*\}|\[\[|%\w+%|%s$|%\(|\[redacted"
+    r"|(?i:(?:your|my)[_-][a-z_-]+$|(?:[a-z]+[_-])*(?:x{3,}|\*+|\.{3}|…|your[a-z_-]+)$|(?:pass(?:word)?|token)$)"
+    r"|[A-Z]+(?:_[A-Z]+)+$"
+)
+# Where a secret is kept, and technical terms that have digits in them.
+_REFERENCE = (
+    r"(?:~|\.\.?)?(?:/[a-z_.][\w.-]{0,24})+/?$|~/|[A-Z]:\\|\w+://|arn:|\.env\b"
+    r"|[\w./-]+\.(?:pem|key|json|ya?ml|env|txt|py|md|toml|[jt]s)(?::[\d-]+)?$"
+    r"|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?$|v?\d+(?:\.\d+)+$|\d{1,3}(?:[a-z]{0,2}|[+%]|-\w+)$"
+    r"|(?i:(?:sha|md|[hre]s|aes|rsa|ed|utf|base|argon|pbkdf|oauth|uuid|int|u|x\.?|pkcs#?)-?v?\d+(?:id?|url)?"
+    r"|1password|2fa|k8s)(?:[-_/][A-Za-z-]+\d{0,3})?$"
+)
+_CODE = r"[A-Za-z_][\w.:]*(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+_HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+_ORDINARY_WORDS = """true false yes null none nil undefined str string text int integer bool boolean bytes number any
+optional mandatory empty blank wrong right correct incorrect invalid valid weak strong short long safe unsafe secure
+insecure good bad fine ok okay old new random unique unknown unset set reset sent kept hidden known lost forgotten stolen
+broken written shown given gone secret private public plaintext plain visible present absent necessary important
+different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
+always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
+await env stdin login change update expire admins users case policy manager form input todo tbd
+obligatorie necesara gresita corecta incorecta slaba puternica scurta lunga goala expirata criptata stocata secreta
+invalida valida sigura optionala aceeasi veche noua buna schimbata gerekli zorunlu yanlis dogru bos zayif guclu gizli"""
+_ORDINARY = STOP_WORDS | frozenset(_ORDINARY_WORDS.split())
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def named_secrets(text: str) -> Iterator[Found]:
+    if not re.search(_CUE, text.lower()):
+        return
+    ties, values, at = re.compile(_TIE), re.compile(_VALUE), 0
+    for name in re.finditer(_NAME, text):
+        if name.start() < at or not (tie := ties.match(text, name.end())):
+            continue
+        if (value := values.match(text, tie.end())) and (group := value.lastgroup):
+            start, end = value.span(group)
+            if group == "bare":
+                end = start + len(_trimmed(value[group], tie))
+            if end > start and _is_secret(name, tie, text[start:end], group != "bare", text[end : end + 40]):
+                if group == "bare" and value.end() - start == 200:  # enough to judge by, but not all of it
+                    end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
+                yield Found(start, at := end, "password" if name["password"] else "secret")
+
+
+def is_placeholder(value: str) -> bool:
+    return re.match(_PLACEHOLDER, value) is not None
+
+
+def _trimmed(value: str, tie: re.Match[str]) -> str:
+    """Without the punctuation of the sentence or the code around it."""
+    return value if value == "..." else value.rstrip(".,;:)]}" + ("" if tie["set"] else "?*"))
+
+
+def _is_secret(name: re.Match[str], tie: re.Match[str], value: str, quoted: bool, after: str) -> bool:
+    if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+        return False
+    if not any(map(str.isalnum, value)) or (not quoted and re.match(_CODE, value)):
+        return False
+    before = name.string[max(0, name.start() - 40) : name.start()]
+    is_flag = tie["beside"] and re.search(r"(?<![\w-])--[\w-]*$", before)
+    is_variable = tie["set"] and name[0].isupper()
+    is_set = bool(tie["set"] or is_flag or (quoted and tie["label"]))
+    suffix = (name["suffix"] or "").lower()
+    is_plain_name = not suffix or re.fullmatch(r"_?\d+|_(?:prod\w*|dev|staging|test|live|old|new)", suffix)
+    if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
+        is_hash = re.fullmatch(_HASH, value) and not (is_variable and is_plain_name)
+        return (is_set or bool(tie["label"])) and _is_random(value, 16) and not is_hash and not suffix.endswith("id")
+    if not is_variable and not quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
+        return False  # another variable
+    word = name[0].lower()
+    if name["secret"]:
+        if is_set:
+            return _is_random(value, 6) or (len(value) >= 6 and bool(is_variable or word != "token"))
+        if tie["label"] and (before.endswith(("_", "-")) or "_" in word):
+            return len(value) >= 6 and _ends_there(after)
+        if tie["label"] or tie["said"]:
+            return _is_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
+        return _is_random(value, 16) and not re.fullmatch(_HASH, value)
+    if word in ("pass", "pin", "pw", "pwd") and not (is_set and word != "pin") and not before.endswith("_"):
+        # These are everyday words too.
+        if word == "pin":
+            return value.isdecimal() and not tie["beside"] and not tie[0].endswith(" to ")
+        return bool(tie["label"]) and _is_random(value, 6)
+    if is_set or (quoted and (tie["said"] or tie.string[tie.end()] == "'")):
+        return True
+    if _is_random(value, 5) or re.search(r"\w[!@#$%^&*+]+\w", value):
+        return True
+    if value.isdecimal():
+        return len(value) >= (6 if tie["beside"] else 4)
+    if tie["beside"] is not None or tie[0].endswith(" to ") or len(value) < 4:
+        return False
+    # A plain word is the password only if the sentence ends with it, and it does not describe one.
+    describes = re.search(r"(?:ed|ing|ly|[ai]ble|ive|less|ory|ată|ită)$|^case-|^(?:un|non)", value)
+    return _ends_there(after) and not describes
+
+
+def _is_random(value: str, length: int) -> bool:
+    """Letters and digits together, or cases mixed as in no name."""
+    if len(value) < length or " " in value:
+        return False
+    if re.search("[A-Za-z]", value) and re.search(r"\d", value):
+        return length < 16 or any(len(part) >= 12 for part in re.split(r"[_:./-]", value))
+    return len(re.findall("[a-z][A-Z]", value)) * 5 > max(len(value), 15)
+
+
+def _ends_there(after: str) -> bool:
+    return re.match(r"[ \t]*(?:$|[\n,.;!#)}，。])| (?:and|for|on|și|si|ve) ", after) is not None
