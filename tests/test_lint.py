@@ -74,3 +74,22 @@ def test_only_strict_fails(make_vault, cli):
     assert cli("lint", "--vault", root, "--strict").status == 1
     make_vault({"Gone.md": ""})
     assert cli("lint", "--vault", root, "--strict") == (0, "Nothing to mend.\n", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("---\ntagsets: x\ntags: #a #b\n---", [("ignored-tag", "Note.md", 3, "tags: [a, b]")]),
+        ("---\ntags:\n  - ok\n  - #a\n---", [("ignored-tag", "Note.md", 2, "tags: [ok, a]")]),
+        ("---\ntags: # none yet\n---", []),
+        ("---\nsupersedes: [[Target]]\n---", [("ignored-link", "Note.md", 2, 'supersedes: "[[Target]]"')]),
+        ("---\nsupersedes: m-1\n---", [("ignored-link", "Note.md", 2, 'supersedes: "[[Part 1]]"')]),
+        ('---\nsupersedes: "[[Target]]"\n---', []),
+        ("---\nsupersedes: []\n---", []),
+        ("[[{{title}}]] [[<% tp.file.title %>]] [[Target#{{date}}]]", []),
+        ("[[Part 2]]", [("broken-link", "Note.md", 1, None)]),
+        ("[[Parts 1]]", [("broken-link", "Note.md", 1, "Part 1.md")]),
+    ],
+)
+def test_what_only_looks_right_or_wrong(findings, text, expected):
+    assert findings(text, **{"Part 1.md": "---\nid: m-1\n---\n[[Target]]"}) == expected

@@ -8,7 +8,7 @@ from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.lint.finding import Finding
-from graphify.lint.frontmatter import ignored_tags, unread_files
+from graphify.lint.frontmatter import ignored_links, ignored_tags, unread_files
 from graphify.lint.links import link_findings
 from graphify.lint.pages import page_findings
 from graphify.settings import vault_settings
@@ -21,6 +21,7 @@ def lint(root: Path) -> list[Finding]:
             *link_findings(db, graph),
             *unread_files(db),
             *ignored_tags(root, graph),
+            *ignored_links(root, graph),
             *page_findings(db, vault_settings(root)),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in orphans(graph)),
         }

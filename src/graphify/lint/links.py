@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphify.graph.model import Graph
 from graphify.index.database import Index
-from graphify.lint.finding import Finding
+from graphify.lint.finding import PLACEHOLDER, Finding
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import Resolver
 from graphify.recall.lookup import Suggester
@@ -31,7 +31,7 @@ def link_findings(db: Index, graph: Graph) -> list[Finding]:
         "SELECT DISTINCT source, line, target, written, subpath FROM edges"
         " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions')"
     )
-    links = list(map(_Link._make, rows))
+    links = [link for link in map(_Link._make, rows) if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     return [*_broken_links(db, graph, links), *_missing_anchors(db, links), *_ambiguous_names(graph, links)]
 
 

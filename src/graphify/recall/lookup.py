@@ -1,5 +1,6 @@
 """From what the user typed to the note they meant."""
 
+import re
 from collections.abc import Iterable
 
 from graphify.errors import GraphifyError
@@ -60,6 +61,8 @@ class Suggester:
         wanted = _plain(name)
         # difflib is too slow to try on every name of a large vault.
         shared = Counter(key for triple in _triples(wanted) for key in self._with_triple.get(triple, ()))
+        if not parts and (numbers := _numbers(wanted)):  # `Chapter 2` is not `Chapter 1` mistyped
+            shared = Counter({key: triples for key, triples in shared.items() if _numbers(key) in ([], numbers)})
         likely = sorted(shared, key=lambda key: (-shared[key] / (len(key) + len(wanted)), key))[:30]
         keys = get_close_matches(wanted, likely, count, 0.6 if parts else 0.8)
         if parts and wanted:
@@ -73,6 +76,10 @@ def _called(db: Index, name: str) -> list[str]:
 
 def _plain(name: str) -> str:
     return " ".join(fold(name[:200]).replace("-", " ").replace("_", " ").split())
+
+
+def _numbers(key: str) -> list[str]:
+    return [number.lstrip("0") for number in re.findall(r"\d+", key)]
 
 
 def _triples(key: str) -> set[str]:
