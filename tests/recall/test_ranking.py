@@ -209,3 +209,45 @@ def test_recall_loads_nothing_heavy(make_vault):
     )
     assert "a.md" in run.stdout
     assert {"networkx", "numpy", "markdown_it", "rich", "yaml"}.isdisjoint(run.stdout.split())
+
+
+FEW = {
+    "Tokens.md": "We chose JWT over server sessions because the API is stateless.",
+    "Release.md": "To deploy, run `make release`.",
+    "pets.md": "我的猫喜欢吃鱼。",
+    "home.md": "Toplantıda su faturası ödendi.",
+    **FILLER,
+}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("should the signup endpoint return a jwt or some other credential in the response headers", ["Tokens.md"]),
+        ("how to make pancakes", []),
+        ("how to run a marathon", []),
+        ("make", ["Release.md"]),
+        ("deployments", ["Release.md"]),
+        ("猫 鱼", ["pets.md"]),
+        ("猫和鱼", ["pets.md"]),
+        ("我的自行车", []),
+        ("su", ["home.md"]),
+        ("when was the toplantı held", ["home.md"]),
+    ],
+)
+def test_in_a_small_vault_one_telling_word_is_enough(make_vault, query, expected):
+    assert paths(make_vault(FEW).recall(query)) == expected
+
+
+def test_a_template_line_may_hold_a_date(make_vault):
+    notes = {f"day{day}.md": f"## Deploy checklist for 2026-03-1{day}\n\nItem {day}." for day in range(8)}
+    vault = make_vault(notes | {"real.md": "We went over many things, and among them the checklist for a deploy."})
+    assert paths(vault.recall("deploy checklist"))[0] == "real.md"
+    hit = vault.recall("2026-03-15")[0]
+    assert (hit.path, hit.snippet) == ("day5.md", "Deploy checklist for 2026-03-15 Item 5.")
+
+
+def test_a_quote_starts_with_its_sentence_where_lines_are_wrapped(make_vault):
+    text = "Intro.\n\nThis comes first. The queue that we have been running since the spring is\nkept in Redis."
+    (hit,) = make_vault({"a.md": text}).recall("redis")
+    assert (hit.line, hit.snippet) == (3, "The queue that we have been running since the spring is kept in Redis.")

@@ -166,3 +166,38 @@ def test_exit_codes(make_vault, cli, monkeypatch):
     assert "a.md" in cli("recall", "-cache", "-k", 1).out
     for wrong in ([], ["x", "-k", "0"], ["x", "--jsno"], ["--near", "a", "--no-graph"], ["x", "--budget", "-5"]):
         assert cli("recall", *wrong).status == 2
+
+
+def test_every_note_that_supersedes_one_takes_over(make_vault):
+    notes = DECISIONS | {"Blobs.md": note("Files go to S3.", created="2026-03-01", supersedes='"[[Mongo]]"')}
+    hits = make_vault(notes).recall("mongodb")
+    assert paths(hits) == ["Blobs.md", "SQLite.md", "Postgres.md", "Mongo.md"]
+    assert (hits[0].via, hits[-1].superseded_by) == (["Mongo.md", "Blobs.md"], "Postgres.md")
+
+
+def test_near_a_note_with_a_history(make_vault):
+    vault = make_vault(DECISIONS)
+    assert paths(vault.recall(near="SQLite")) == ["Postgres.md", "Mongo.md"]
+    assert paths(vault.recall(near="Mongo")) == ["SQLite.md", "Postgres.md"]
+    with pytest.raises(GraphifyError, match="dated after 2026-06-30"):
+        vault.recall(near="SQLite", as_of="2026-06")
+
+
+def test_a_successor_is_quoted_by_its_text(make_vault):
+    assert make_vault(DECISIONS).recall("mongodb", as_of="2026-06")[0].snippet == "Relational after all."
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("".join(f"Filler {n} is here. " for n in range(15)) + "The mango is ripe.", "mango"),
+        ("苹果很好吃，" * 12, "苹果"),
+    ],
+)
+def test_a_small_budget_still_shows_the_match(make_vault, text, query):
+    (hit,) = make_vault({"a.md": text}).recall(query, budget=25)
+    assert query in hit.snippet
+
+
+def test_k_may_be_any_size(make_vault):
+    assert paths(make_vault({"a.md": "cache"}).recall("cache", 10**30)) == ["a.md"]

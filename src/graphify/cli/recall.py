@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault, count
@@ -43,11 +43,9 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json({"hits": [asdict(hit) for hit in hits]})
     elif not hits:
-        print("Nothing found.", file=sys.stderr)
+        print("Nothing found that fits the budget." if options.budget else "Nothing found.", file=sys.stderr)
     elif options.budget:
-        print(
-            "".join(for_prompt(replace(hit, path=plain(hit.path), snippet=plain(hit.snippet))) for hit in hits).rstrip()
-        )
+        print("\n".join(map(plain, "".join(map(for_prompt, hits)).rstrip().split("\n"))))
     else:
         print("\n\n".join(_shown(number, hit) for number, hit in enumerate(hits, 1)))
 

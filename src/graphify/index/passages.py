@@ -1,5 +1,6 @@
 """Cut a note into passages: whole paragraphs packed to about 100 words, each overlapping the last."""
 
+import re
 from collections.abc import Container, Iterator
 from functools import lru_cache
 from hashlib import blake2b
@@ -12,6 +13,7 @@ from graphify.words import words
 PASSAGE_WORDS = 100
 # A passage's id is its file's id and then this many bits for its number, so a search needs no join.
 PASSAGE_BITS = 20
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 
 
 class Piece(NamedTuple):
@@ -63,7 +65,7 @@ def _cut_long(paragraphs: list[list[Piece]], template: Container[int]) -> Iterat
         for piece in paragraph:
             if piece.digest in template:
                 continue
-            if part and size + piece.size > PASSAGE_WORDS:
+            if part and part[-1].text and size + piece.size > PASSAGE_WORDS:
                 yield part
                 part, size = [], 0
             part.append(piece)
@@ -77,8 +79,13 @@ def _parts(line: str) -> list[tuple[str, str, int, int]]:
     if not (found := words(line)):
         return []
     joined = " ".join(found)
-    digest = int.from_bytes(blake2b(joined.encode(), digest_size=7).digest())
+    digest = _digest(joined)
     if len(found) <= PASSAGE_WORDS:
+        if "-" in line and (dates := words(" ".join(_DATE.findall(line)))):
+            # A template fills in dates. The words around them are a piece with no text, which other notes may share.
+            rest = " ".join(words(_DATE.sub(" ", line)))
+            shared = ("", rest, len(found) - len(dates), _digest(f"{rest} <date>"))
+            return [shared] * bool(rest) + [(line, " ".join(dates), len(dates), digest)]
         return [(line, joined, len(found), digest)]
     starts = sentence_starts(line)
     parts = []
@@ -88,3 +95,7 @@ def _parts(line: str) -> list[tuple[str, str, int, int]]:
             found = words(text := " ".join(chunks[at : at + PASSAGE_WORDS]))
             parts.append((text, " ".join(found), len(found), digest))
     return parts
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=7).digest())

@@ -27,7 +27,7 @@ def passage_texts(db: Index) -> dict[int, str]:
         f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
     )
     return {
-        passage: "\n".join([title_of(path), *(text for _, _, text in json.loads(pieces))])[:_MAX_CHARACTERS]
+        passage: "\n".join([title_of(path), *(text for _, _, text in json.loads(pieces) if text)])[:_MAX_CHARACTERS]
         for passage, path, pieces in rows
     }
 

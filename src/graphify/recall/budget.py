@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphify.recall.hit import Hit
 from graphify.recall.quotes import cut
 
-_LEAST_QUOTE = 40  # characters
+_LEAST_QUOTE = 10  # tokens
 
 
 def tokens(text: str) -> int:
@@ -20,17 +20,20 @@ def for_prompt(hit: Hit) -> str:
     return f"{hit.path}:{hit.line}{outdated}\n{hit.snippet}\n\n"
 
 
-def pack(hits: Iterable[Hit], budget: int) -> list[Hit]:
-    """Best first, for as long as they fit with their paths. The last may be cut short."""
-    packed = []
-    for hit in hits:
-        shown, length = hit, len(hit.snippet)
-        while (over := tokens(for_prompt(shown)) - budget) > 0 and length - over >= _LEAST_QUOTE:
-            length = min(length - over, 4 * budget)
-            shown = replace(hit, snippet=cut(hit.snippet, length))
-        if over <= 0:
-            packed.append(shown)
-            budget -= tokens(for_prompt(shown))
-        if over > 0 or shown is not hit:
-            break
+def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
+    """Each hit comes with its whole passage, and with its snippet in case it is the last and must be cut short."""
+    packed: list[Hit] = []
+    for whole, brief in hits:
+        if (size := tokens(for_prompt(whole))) > budget:
+            return [*packed, *_cut_to_fit(brief, budget)]
+        packed.append(whole)
+        budget -= size
     return packed
+
+
+def _cut_to_fit(hit: Hit, budget: int) -> list[Hit]:
+    for length in range(len(hit.snippet), 0, -1):
+        shown = replace(hit, snippet=cut(hit.snippet, length))
+        if tokens(for_prompt(shown)) <= budget:
+            return [shown] if shown == hit or tokens(shown.snippet) >= _LEAST_QUOTE else []
+    return []

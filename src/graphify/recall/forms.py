@@ -29,6 +29,13 @@ def irregular_forms(word: str) -> list[str]:
     return [form for form in family if form != word]
 
 
+def misstemmed_forms(word: str) -> list[str]:
+    """The stemmer makes `deploi` of `deploy`, but `deploy` of `deployment`."""
+    if not (found := re.fullmatch(r"(\w+[aeo]y)(?:s|ed|ing|(ments?))?", word)):
+        return []
+    return [found[1] if found[2] else found[1] + "ment"]
+
+
 def root(word: str) -> str:
     """The start that a word shares with its other forms, in a language that adds endings."""
     while (shorter := _ENDING.sub("", word)) != word and len(shorter) >= (3 if word[-3:] in ("lar", "ler") else 4):

@@ -12,6 +12,7 @@ from graphify.words import words
 
 SNIPPET_CHARACTERS = 320
 _LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
+_WRAPPED = range(60, 121)  # the lengths of a line that an editor has filled
 _PREFERENCE = {"text": 3, "code": 2, "heading": 1, "property": 0}
 
 
@@ -37,9 +38,11 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
     if not sentences:
         return _template_text(db, note)
 
+    of_property = 0.5 if best in passages else 0
+
     def worth(at: int) -> tuple[float, int]:
         kind, text = sentences[at][1:]
-        return _matched(text, weights) * (0.5 if kind == "property" else 1), _PREFERENCE[kind]
+        return _matched(text, weights) * (of_property if kind == "property" else 1), _PREFERENCE[kind]
 
     start = max(range(len(sentences)), key=worth)
     rest = [one for one in dict.fromkeys(sentences[start + 1 :]) if one.kind != "property" and one != sentences[start]]
@@ -68,13 +71,26 @@ def cut(text: str, length: int) -> str:
 def _sentences(db: Index, passage: int) -> list[_Sentence]:
     (pieces,) = db.execute("SELECT pieces FROM passages WHERE id = ?", [passage]).fetchone()
     sentences = []
-    for line, kind, text in json.loads(pieces):
+    for first, kind, text in _unwrapped(json.loads(pieces)):
         starts = sentence_starts(text)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            sentences.append(
-                _Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, " ".join(text[start:end].split()))
-            )
+            line, sentence = first + text.count("\n", 0, start), " ".join(text[start:end].split())
+            sentences.append(_Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, sentence))
     return sentences
+
+
+def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[_Sentence]:
+    """With the lines of a wrapped paragraph together again, so that a quote does not start in mid-sentence."""
+    joined: list[_Sentence] = []
+    last = _Sentence(0, "", "")
+    for piece in (_Sentence(*piece) for piece in pieces if piece[2]):
+        is_prose = piece.kind == last.kind == "text" and not piece.text.startswith(_LINK_LINES)
+        if is_prose and piece.line == last.line + 1 and len(last.text) in _WRAPPED and "|" not in last.text:
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}\n{piece.text}")
+        else:
+            joined.append(piece)
+        last = piece
+    return joined
 
 
 def _joined(sentences: list[_Sentence]) -> str:

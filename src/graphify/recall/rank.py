@@ -1,11 +1,10 @@
 """The one ranker: seeds from the query, spread over the graph, and a quote for each hit. See `docs/recall.md`."""
 
-from collections.abc import Iterator
 from functools import cache
 from heapq import nlargest
-from itertools import islice
 from typing import NamedTuple
 
+from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.notes.paths import title_of
 from graphify.recall.budget import pack
@@ -17,7 +16,7 @@ from graphify.recall.quotes import quote
 from graphify.recall.scope import Scope
 from graphify.recall.seeds import Meaning, Seeds, find_seeds
 from graphify.recall.spread import Fit, Reached, around, spread
-from graphify.recall.superseded import hand_over, successors
+from graphify.recall.superseded import all_successors, hand_over
 from graphify.words import STOP_WORDS, words
 
 MAX_QUERY = 4000  # characters
@@ -52,10 +51,11 @@ def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
     closed = set(absent.values())
     seeds = find_seeds(db, question.query, graph.notes, absent, meaning)
     centre = find_node(db, question.near) if question.near is not None else None
+    if scope.as_of and db.execute("SELECT 1 FROM files WHERE path = ? AND date > ?", [centre, scope.as_of]).fetchone():
+        raise GraphifyError(f"{centre} is dated after {scope.as_of}, so nothing was near it then")
 
     if centre and not question.query.strip():
         reached = around(graph, centre, closed)
-        del reached.relevance[centre]
     else:
         nearby = around(graph, centre, closed) if centre else None
         starts = _sharpened(db, seeds, wanted, nearby, max(_MAX_SEEDS, question.k))
@@ -69,19 +69,20 @@ def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
             reached.routes.update(
                 {path: way for path, way in nearby.routes.items() if reached.routes.get(path) == (path,)}
             )
-    newer = successors(db, closed)
-    hand_over(reached, newer, only_found=not question.use_graph)
+    heirs = all_successors(db, closed)
+    hand_over(reached, heirs, only_found=not question.use_graph)
+    if centre and not question.query.strip():
+        del reached.relevance[centre]
 
-    def hits() -> Iterator[Hit]:
-        for note, path, score in _ranked(db, reached.relevance, wanted):
-            line, text = quote(db, note, seeds.passages, seeds.weights, whole=question.budget is not None)
-            via, title = list(reached.routes[path]), title_of(path)
-            yield Hit(
-                path=path, title=title, score=score, snippet=text, line=line, via=via, superseded_by=newer.get(path)
-            )
+    def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
+        line, text = quote(db, note, seeds.passages, seeds.weights, whole)
+        via, newer = list(reached.routes[path]), heirs[path][-1] if path in heirs else None
+        return Hit(path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=newer)
 
-    best = islice(hits(), question.k)
-    return list(best) if question.budget is None else pack(best, question.budget)
+    best = _ranked(db, reached.relevance, wanted)[: question.k]
+    if question.budget is None:
+        return [hit(*entry) for entry in best]
+    return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), question.budget)
 
 
 def _sharpened(

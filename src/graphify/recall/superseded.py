@@ -1,6 +1,7 @@
 """A note that `supersedes` another takes over its relevance."""
 
 from collections.abc import Container
+from math import inf
 
 from graphify.index.database import Index
 from graphify.recall.spread import Reached, Route
@@ -10,27 +11,41 @@ _OUTDATED = 0.3  # of its successor's relevance, at most
 
 def successors(db: Index, closed: Container[str]) -> dict[str, str]:
     """For each superseded note, the newest that supersedes it. Notes that supersede each other cancel out."""
+    return {old: news[-1] for old, news in all_successors(db, closed).items()}
+
+
+def all_successors(db: Index, closed: Container[str]) -> dict[str, list[str]]:
+    """Oldest first. A note has several if it was split."""
     rows = db.execute(
         "SELECT target, source FROM edges INDEXED BY edges_superseding JOIN files ON path = source"
         " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
     )
-    newer = {old: new for old, new in rows if new not in closed}
-    return {old: new for old, new in newer.items() if old not in chain(old, newer)[1:]}
+    heirs: dict[str, list[str]] = {}
+    for old, new in rows:
+        if new not in closed:
+            heirs.setdefault(old, []).append(new)
+    newest = {old: news[-1] for old, news in heirs.items()}
+    return {old: news for old, news in heirs.items() if old not in chain(old, newest)[1:]}
 
 
-def hand_over(reached: Reached, newer: dict[str, str], only_found: bool) -> None:
+def hand_over(reached: Reached, heirs: dict[str, list[str]], only_found: bool) -> None:
     """With `only_found`, no note becomes a hit that was none before."""
     relevance, routes = reached
-    chains = sorted((chain(old, newer) for old in newer if old in relevance), key=len, reverse=True)
-    for line in chains:
-        for steps, new in enumerate(line[1:], 2):
-            if relevance[line[0]] > relevance.get(new, 0) and (new in relevance or not only_found):
-                relevance[new] = relevance[line[0]]
+    order = _oldest_first(heirs)
+    carried = dict(relevance)
+    for old in order:
+        for new in heirs.get(old, ()):
+            if carried.get(old, 0) > carried.get(new, 0):
+                carried[new] = carried[old]
                 if not only_found:
-                    routes[new] = _without_loops((*routes[line[0]], *line[1:steps]))
-    for old in sorted(relevance.keys() & newer.keys(), key=lambda old: len(chain(old, newer))):
-        if found := [relevance[new] for new in chain(old, newer)[1:] if new in relevance]:
-            relevance[old] = min(relevance[old], _OUTDATED * found[0])
+                    routes[new] = _without_loops((*routes[old], new))
+    relevance.update({note: carried[note] for note in order if note in (relevance if only_found else carried)})
+    ceilings: dict[str, float] = {}  # for the notes that each supersedes
+    for note in reversed(order):
+        ceilings[note] = min((ceilings.get(new, inf) for new in heirs.get(note, ())), default=inf)
+        if note in relevance:
+            relevance[note] = min(relevance[note], ceilings[note])
+            ceilings[note] = _OUTDATED * relevance[note]
 
 
 def chain(note: str, newer: dict[str, str]) -> list[str]:
@@ -44,3 +59,18 @@ def chain(note: str, newer: dict[str, str]) -> list[str]:
 
 def _without_loops(route: Route) -> Route:
     return route[: route.index(route[-1]) + 1]
+
+
+def _oldest_first(heirs: dict[str, list[str]]) -> list[str]:
+    """Each note before those that supersede it. Of a circle, some one comes first."""
+    newest_first: list[str] = []
+    seen: set[str] = set()
+    waiting = [(note, False) for note in sorted(heirs)]
+    while waiting:
+        note, is_done = waiting.pop()
+        if is_done:
+            newest_first.append(note)
+        elif note not in seen:
+            seen.add(note)
+            waiting += [(note, True), *((new, False) for new in heirs.get(note, ()))]
+    return newest_first[::-1]
