@@ -251,3 +251,18 @@ def test_a_quote_starts_with_its_sentence_where_lines_are_wrapped(make_vault):
     text = "Intro.\n\nThis comes first. The queue that we have been running since the spring is\nkept in Redis."
     (hit,) = make_vault({"a.md": text}).recall("redis")
     assert (hit.line, hit.snippet) == (3, "The queue that we have been running since the spring is kept in Redis.")
+
+
+def test_a_short_form_that_no_note_has_is_completed(make_vault):
+    vault = make_vault({"a.md": "Authentication uses cookies.", "b.md": "Other things."})
+    assert paths(vault.recall("auth")) == ["a.md"]
+
+
+def test_a_general_word_alone_makes_no_hit(make_vault):
+    vault = make_vault({"a.md": "The best queue is Redis.", "b.md": "The best coffee."})
+    assert paths(vault.recall("best queue")) == ["a.md"]
+
+
+def test_a_line_in_many_notes_can_still_be_found(make_vault):
+    notes = {f"service{number}.md": "Uses PostgreSQL." for number in range(6)} | {"Guide.md": "Tuning PostgreSQL."}
+    assert paths(make_vault(notes).recall("postgresql")) == ["Guide.md", *sorted(notes.keys() - {"Guide.md"})]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from graphify.index.database import Index
 from graphify.index.passages import PASSAGE_BITS
 from graphify.recall.query import Term, terms_of
-from graphify.recall.topic import is_on_topic
+from graphify.recall.topic import is_on_topic, notes_on_topic
 
 Key = TypeVar("Key")
 
@@ -16,6 +16,8 @@ _NOTE_COLUMNS = "3, 2, 1, 0.05"  # names, tags, body, template
 _PASSAGE_COLUMNS = "3, 1"  # names, body
 _OTHER_FORM = 0.8
 _PASSAGE_SHARE = 0.6
+_NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
+_SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
 
 
 class Matches(NamedTuple):
@@ -31,7 +33,11 @@ def match(db: Index, query: str) -> Matches:
     passages: defaultdict[int, float] = defaultdict(float)
     found_in, rarity, weights = {}, {}, {}
     for term in terms_of(query, english / note_count) if note_count else []:
-        found_in[term] = in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
+        in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
+        if not in_notes and term.phrase.isalpha() and len(term.phrase) in _SHORT_FORMS:
+            term = term._replace(is_short_form=True)
+            in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
+        found_in[term] = in_notes
         rarity[term] = _idf(note_count, max(1, len(in_notes)))
         weights[term] = weight = term.weight * rarity[term]
         if not in_notes:
@@ -45,8 +51,15 @@ def match(db: Index, query: str) -> Matches:
             passages[passage] += weight * frequency
     if not is_on_topic(found_in, rarity, passage_count):
         return Matches({}, {}, weights)
-    whole, best = scaled(notes), scaled(best_by_note(passages))
-    mixed = {note: (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * best.get(note, 0) for note, score in whole.items()}
+    telling = notes_on_topic(found_in)
+    whole, best = (
+        scaled({note: score for note, score in notes.items() if note in telling}),
+        scaled(best_by_note(passages)),
+    )
+    mixed = {
+        note: (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * best.get(note, _NO_PASSAGE)
+        for note, score in whole.items()
+    }
     return Matches(scaled(mixed), passages, weights)
 
 
@@ -67,14 +80,14 @@ def _frequencies(db: Index, table: str, columns: str, rows: float, term: Term) -
     """BM25's measure of how often the term is in each row, in whichever form it is there most."""
     search = f"SELECT rowid, bm25({table}, {columns}) FROM {table} WHERE {table} MATCH ?"
     wanted = [(f'"{term.phrase}"', 1.0), *((f'"{form}"', _OTHER_FORM) for form in term.forms)]
-    if term.root:
-        wanted.append((f'"{term.root}"*', _OTHER_FORM))
+    if start := term.phrase if term.is_short_form else term.root:
+        wanted.append((f'"{start}"*', _OTHER_FORM))
     found: dict[int, float] = {}
     for expression, weight in wanted:
         scores = db.execute(search, [expression]).fetchall()
         # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
         scale = -weight / max(1e-6, log((rows - len(scores) + 0.5) / (len(scores) + 0.5)))
-        if expression.endswith("*"):
+        if expression.endswith("*") and not term.is_short_form:
             others = {note for (note,) in db.execute("SELECT id FROM searchable WHERE NOT english")}
             shift = PASSAGE_BITS if table == "passage_search" else 0
             scores = [row for row in scores if row[0] >> shift in others]

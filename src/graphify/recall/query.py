@@ -26,6 +26,7 @@ class Term(NamedTuple):
     forms: tuple[str, ...] = ()  # other words that count as this one
     root: str = ""  # in notes that are not English, any word that starts like this counts too
     optional: bool = False  # it may be no word at all, so that no note has it means nothing
+    is_short_form: bool = False  # any word that starts with it counts
 
     @property
     def beginnings(self) -> tuple[str, ...]:

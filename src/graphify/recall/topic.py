@@ -43,6 +43,12 @@ def is_on_topic(found_in: Mapping[Term, Collection[int]], rarity: Mapping[Term, 
     return best >= min(size, _LEAST_SHARE + (_LEAST_SHARE_IF_LARGE - _LEAST_SHARE) * size)
 
 
+def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
+    """Those with a telling word of the query, if it has any."""
+    telling = [notes for term, notes in found_in.items() if _is_telling(term)]
+    return {note for notes in telling or found_in.values() for note in notes}
+
+
 def _weight(term: Term, is_found: bool) -> float:
     if term.optional and not is_found:  # of a run of Chinese characters, about every other pair is a word
         return term.weight / 2 if is_unspaced(term.phrase) else 0
