@@ -1,0 +1,133 @@
+"""`graphify learnings`."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+from pathlib import Path
+
+from graphify import feedback
+from graphify.cli.console import fail, plain, print_json
+from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
+from graphify.learnings.learning import Found, Problem
+from graphify.learnings.piped import read_json
+from graphify.learnings.prose import summary_of
+from graphify.learnings.save import Item, Report
+from graphify.learnings.state import Proposal
+from graphify.learnings.transcripts import project_transcripts, read_transcripts
+from graphify.learnings.turns import Request, Shared, decide_proposals, save_learnings, scan_learnings
+from graphify.words import counted
+
+EXAMPLE = "graphify learnings save --push"
+_DECISIONS = {"approve": "approved", "reject": "rejected"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("action", choices=("scan", "save", *_DECISIONS), metavar="ACTION", help="%(choices)s")
+    add(
+        "given",
+        nargs="*",
+        default=[],
+        metavar="ARG",
+        help="transcripts (default: this project's), or - for JSON on standard input; to approve or reject, ids",
+    )
+    add("--transcripts", action="append", default=[], metavar="A,B", help="transcripts, with commas between them")
+    add("--stdin", action="store_true", help="the same as -")
+    add("--all", action="store_true", help="approve or reject all that wait")
+    add("--push", action="store_true", help="commit the notes that were changed, and push them")
+    add_agent(parser)
+    add_project(parser)
+
+
+def run(options: Namespace) -> int:
+    _check(options)
+    request = Request(vault_to_write(options), options.project, options.agent, options.push)
+    shared = Shared([], pushed=False)
+    result: dict[str, object]
+    if status := _DECISIONS.get(options.action):
+        ids = [one.lower() for given in options.given for one in given.split(",") if one]
+        done, shared = decide_proposals(request, None if options.all else ids, status)
+        proposals, problems = done.proposals, done.problems
+        result = {status: [_proposal(one) | {"path": path} for one, path in done.decided]}
+        lines = [
+            f"{status.capitalize()} {one.id}, {one.change} {one.name}" + f": {path}" * bool(path)
+            for one, path in done.decided
+        ] or [f"Nothing to {options.action}."]
+    else:
+        found = _read(options, request.root)
+        report, shared = (
+            save_learnings(request, found) if options.action == "save" else (scan_learnings(request, found), shared)
+        )
+        proposals, problems = report.proposals, report.problems
+        result = {"learnings": list(map(_learning, report.items)), "known": report.known}
+        lines = _summary(report, saved=options.action == "save")
+
+    for file, line, message, fatal in problems:
+        (fail if fatal else feedback.warn)(f"{file}{f':{line}' if line else ''}: {message}")
+    if options.json:
+        result |= {"proposals": list(map(_proposal, proposals)), "problems": list(map(_problem, problems))}
+        print_json(result | (shared._asdict() if options.push else {}))
+    else:
+        print(*map(plain, [*lines, *_sharing(shared), *_batch(proposals)]), sep="\n")
+    return int(any(problem.fatal for problem in problems))
+
+
+def _check(options: Namespace) -> None:
+    if options.action in _DECISIONS:
+        if options.all == bool(options.given) or options.transcripts or options.stdin:
+            options.refuse(f"{options.action} takes the ids of proposals, or --all")
+    elif options.all:
+        options.refuse("--all goes with approve or reject")
+    elif options.push and options.action == "scan":
+        options.refuse("scan changes nothing, so there is nothing to --push")
+
+
+def _read(options: Namespace, root: Path) -> Found:
+    names = [*options.given, *(name.strip() for names in options.transcripts for name in names.split(","))]
+    paths = [Path(name).expanduser() for name in names if name not in ("", "-")]
+    found = read_transcripts(paths if names or options.stdin else project_transcripts(root))
+    if options.stdin or "-" in names:
+        piped = read_json(given_text(["-"]))
+        return Found(found.learnings + piped.learnings, found.problems + piped.problems)
+    return found
+
+
+def _summary(report: Report, saved: bool) -> list[str]:
+    learnings, known = (
+        [item.learning for item in report.items],
+        f" ({report.known:,} saved before)" * bool(report.known),
+    )
+    if not learnings:
+        return [f"No new learnings{known}."]
+    kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(one.kind for one in learnings).items()))
+    lines = [f"{'Saved' if saved else 'Found'} {counted(len(learnings), 'new learning')}{known}: {kinds}"]
+    for learning, _, paths in report.items:
+        subject = f"{learning.topic} ({learning.kind})" if learning.topic else learning.kind
+        lines.append(f"  {subject}: {', '.join(paths) or summary_of(learning.body)}")
+    if impacts := dict.fromkeys(f"{one.topic} ({one.doc_impact})" for one in learnings if one.doc_impact != "none"):
+        lines.append(f"Doc impact: {', '.join(impacts)}")
+    return lines if saved else [*lines, "To save them, run the same command with `save` for `scan`."]
+
+
+def _sharing(shared: Shared) -> list[str]:
+    return [f"Committed {counted(len(shared.committed), 'note')}."] * bool(shared.committed) + [
+        "Pushed."
+    ] * shared.pushed
+
+
+def _batch(proposals: list[Proposal]) -> list[str]:
+    lines = [f"  {one.id}  {one.change} {one.name}: {' '.join(one.text.split())}" for one in proposals]
+    return ["Waiting for `graphify learnings approve ID...` or `reject ID...`:", *lines] if lines else []
+
+
+def _learning(item: Item) -> dict[str, object]:
+    one = item.learning
+    said = {"topic": one.topic, "kind": one.kind, "doc_impact": one.doc_impact, "body": one.body}
+    return said | {"file": one.origin.file, "line": one.origin.line, "paths": item.paths}
+
+
+def _proposal(one: Proposal) -> dict[str, object]:
+    return {"id": one.id, "change": one.change, "name": one.name, "text": one.text}
+
+
+def _problem(one: Problem) -> dict[str, object]:
+    return {"file": one.file, "line": one.line, "message": one.message}

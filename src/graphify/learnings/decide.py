@@ -1,0 +1,86 @@
+"""Approve and reject proposals. Each step can be done twice, so a run that was killed is simply repeated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from graphify.errors import GraphifyError
+from graphify.learnings.learning import Problem
+from graphify.learnings.owners import find_owners, title_from
+from graphify.learnings.proposals import decision_key, waiting
+from graphify.learnings.prose import summary_of
+from graphify.learnings.record import Record
+from graphify.learnings.state import Progress, Proposal
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.neighbours import surroundings
+from graphify.memory.remember import Draft, remember
+from graphify.memory.sections import contained, list_item, with_item
+from graphify.memory.writer import Writer
+
+_NEW_FILES = {"agent": ".claude/agents/{}.md", "skill": ".claude/skills/{}/SKILL.md"}
+
+
+@dataclass
+class Decisions:
+    decided: list[tuple[Proposal, str | None]] = field(default_factory=list)  # each with the file that holds it now
+    proposals: list[Proposal] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status: str) -> Decisions:
+    """Without `ids`, all that wait."""
+    open_ones, result = waiting(record, progress), Decisions()
+    known = {one.id: one for one in progress.proposals}
+    for wanted in ids or ():
+        if wanted not in known:
+            raise GraphifyError(f"no proposal has the id {wanted!r}; `graphify learnings scan` lists those that wait")
+        if known[wanted].status not in ("waiting", status):
+            raise GraphifyError(f"{wanted} was {known[wanted].status} already")
+    for proposal in open_ones:
+        if ids is None or proposal.id in ids:
+            try:
+                result.decided.append((proposal, _settle(record, proposal, status)))
+            except GraphifyError as error:
+                result.problems.append(Problem(proposal.id, None, f"is still waiting: {error}", fatal=True))
+    result.proposals = waiting(record, progress)
+    return result
+
+
+def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
+    writer, path, where = record.writer, None, ""
+    if status == "approved" and proposal.change == "new-rule":
+        record.touched.add(path := _remember(writer, proposal))
+        where = f", now in {writer.link(path)}"
+    elif status == "approved":
+        path = _amend(writer, proposal)
+        where = f", now in `{path}`"
+    gap = "\n\n" if "\n" in proposal.text else " "
+    text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}:{gap}{proposal.text}"
+    record.add(decision_key(proposal), text, "approved")
+    proposal.status = status
+    return path
+
+
+def _remember(writer: Writer, proposal: Proposal) -> str:
+    if same := surroundings(writer, proposal.text, writer.project, but=None).duplicate:
+        return same.path  # `remember` would count it as said again
+    path = remember(writer, Draft(proposal.text, "preference", tags=[proposal.name])).path
+    writer.catch_up()
+    return path
+
+
+def _amend(writer: Writer, proposal: Proposal) -> str:
+    """With no model at hand, the text is added as it was worded, and nothing that was there is rewritten."""
+    if not (files := writer.project_files):
+        raise GraphifyError("approve it from the project's folder")
+    role, body = "agent" if "agent" in proposal.change else "skill", contained(proposal.text)
+    owner = find_owners(files).get((role, proposal.name))
+    path = owner.file if owner else _NEW_FILES[role].format(proposal.name)
+    properties = {"name": proposal.name, "description": summary_of(body) or title_from(proposal.name)}
+    start = with_properties(f"\n# {title_from(proposal.name)}\n\n{body}\n", properties)
+
+    def change(text: str) -> str:
+        is_there = f"\n{body}\n" in text or f"\n{list_item(body)}\n" in text
+        return text if is_there else with_item(text, list_item(body), "Approved Changes")
+
+    files.edit(path, change, start if proposal.change.startswith("new-") else None)
+    return path

@@ -1,0 +1,72 @@
+"""Which structural changes a learning calls for. None is made here: they wait for `approve`."""
+
+from graphify import feedback
+from graphify.learnings.learning import Learning, digest
+from graphify.learnings.owners import GENERATED, Owners
+from graphify.learnings.record import Record
+from graphify.learnings.state import MAX_HASHES, Progress, Proposal
+from graphify.learnings.wording import is_rule
+from graphify.memory.duplicates import compare
+from graphify.memory.filenames import kebab
+from graphify.memory.neighbours import surroundings
+
+
+def decision_key(proposal: Proposal) -> str:
+    return f"proposal {proposal.id}"
+
+
+def waiting(record: Record, progress: Progress) -> list[Proposal]:
+    """The journal has the last word: a run may have been killed, or a teammate may have decided."""
+    return [one for one in progress.proposals if one.status == "waiting" and not record.has(decision_key(one))]
+
+
+def propose(record: Record, progress: Progress, owners: Owners, learning: Learning, hashes: list[str]) -> None:
+    """`hashes` has one for each time that it was said."""
+    change, topic = learning.change, kebab(learning.topic)
+
+    def proposal(change: str, name: str, *identity: str) -> Proposal:
+        return Proposal(digest(change, *identity)[:6], change, name, learning.body, learning.origin.stamp)
+
+    if is_rule(learning):
+        _add_rule(record, progress, proposal("new-rule", topic, learning.body))
+    elif change == "new-rule":
+        feedback.warn(f"{topic}: is hedged, so it is not proposed as a rule")
+
+    agent = learning.agent or topic * (change == "new-agent")
+    if agent and ("agent", agent) not in owners:
+        _add(progress, proposal("new-agent", agent, agent))
+    elif change == "agent-identity":
+        _add(progress, proposal(change, agent, agent, learning.body))
+
+    is_workflow = change == "new-skill" or (learning.kind == "pattern" and not learning.agent and not change)
+    skill = learning.skill or topic * is_workflow
+    if skill and ("skill", skill) not in owners:
+        if len({progress.workflows.setdefault(skill, hashes[0]), *hashes}) > 1 and not skill.startswith(GENERATED):
+            _add(progress, proposal("new-skill", skill, skill))
+        progress.workflows = dict(list(progress.workflows.items())[-MAX_HASHES:])
+    elif change == "skill-core":
+        _add(progress, proposal(change, skill, skill, learning.body))
+
+
+def _add(progress: Progress, new: Proposal) -> None:
+    old = next((one for one in progress.proposals if one.id == new.id), None)
+    if old is None:
+        progress.proposals.append(new)
+    elif old.status == "waiting" and old.time <= new.time:
+        old.text, old.time = new.text, new.time
+
+
+def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:
+    """Not one that was proposed in other words, or is a memory already, or was reversed since."""
+    writer, reversed_ones = record.writer, []
+    for old in progress.proposals:
+        if old.change == "new-rule":
+            verdict = compare(old.text, new.text, writer.settings.duplicate_threshold)
+            is_reversal = verdict == "conflict" and old.name == new.name
+            if verdict == "duplicate" or (is_reversal and old.time > new.time):
+                return
+            if is_reversal and old.status == "waiting":
+                reversed_ones.append(old)
+    progress.proposals = [one for one in progress.proposals if one not in reversed_ones]
+    if not surroundings(writer, new.text, writer.project, but=None).duplicate:
+        _add(progress, new)

@@ -1,0 +1,60 @@
+"""The project's journal as the record of what was saved and decided. It outlives the state, and is shared."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from hashlib import blake2b
+
+from graphify.errors import GraphifyError
+from graphify.memory.journal import Entry, add_entry
+from graphify.memory.writer import Writer
+
+
+class Record:
+    def __init__(self, writer: Writer, agent: str) -> None:
+        self.writer, self.agent = writer, agent
+        self.touched: set[str] = set()  # notes with our text in them, be it from a run that was killed
+
+    def has(self, key: str) -> bool:
+        return _block(key) in self._notes
+
+    def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> Entry:
+        """Unless it is there already, on any day and for any agent."""
+        if path := self._notes.get(_block(key)):
+            entry = Entry(path, _block(key), added=False)
+        else:
+            entry = add_entry(self.writer, text, self.agent, section, day, tags, key)
+            self._notes[entry.block] = entry.path
+        self.touched.add(entry.path)
+        return entry
+
+    def created(self, shown: str, day: str | None = None) -> None:
+        """Call it first: after a kill, a file that exists would not be known for a new one."""
+        self.add(f"created {shown}", shown, "created", day)
+
+    @cached_property
+    def _notes(self) -> dict[str, str]:
+        """The note of each block id. The index would leave out those that are private."""
+        writer = self.writer
+        notes: dict[str, str] = {}
+        for path in notes_in(writer, writer.settings.journal_folder):
+            with suppress(GraphifyError):
+                notes |= dict.fromkeys(re.findall(r"(?<=\s)\^([0-9a-f]{10})\b", writer.read_note(path)), path)
+        return notes
+
+
+def notes_in(writer: Writer, top: str, hidden: bool = True) -> list[str]:
+    """The project's notes in the journal or wiki folder, where global ones lie beside the projects' folders."""
+    folder = writer.folder_in(top, writer.project)
+    rows = writer.db.execute(
+        "SELECT path, project FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND path LIKE '%.md'"
+        " AND hidden <= ?2 ORDER BY path",
+        [folder, hidden],
+    )
+    return [path for path, owner in rows if folder != top or owner == writer.project or path.rpartition("/")[0] == top]
+
+
+def _block(key: str) -> str:
+    """The id that `add_entry` gives."""
+    return blake2b(" ".join(key.split()).encode(), digest_size=5).hexdigest()

@@ -1,0 +1,165 @@
+"""Take learnings to where they belong.
+
+The journal, the page and an owner's file each know what they hold already. So the processed hashes only spare work,
+and are written last: after a kill or with the state lost, the same run again does just what is missing.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.learnings.learning import NOTE, Found, Learning, Problem
+from graphify.learnings.listing import rebuild_listing
+from graphify.learnings.owners import Owner, Owners, add_child, find_owners
+from graphify.learnings.pages import update_page
+from graphify.learnings.proposals import propose, waiting
+from graphify.learnings.record import Record
+from graphify.learnings.state import Progress, Proposal
+from graphify.learnings.wiki_index import rebuild_index
+from graphify.memory.filenames import kebab
+from graphify.memory.wiki import page_path
+from graphify.memory.writer import Writer
+
+_NARRATIVE = (NOTE, "bug-fix")  # what happened, and not what is true
+_AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not reach the agent or skill
+
+
+class Item(NamedTuple):
+    learning: Learning
+    hashes: list[str]  # one for each time that it was said
+    paths: tuple[str, ...] = ()  # where it was saved
+
+
+@dataclass
+class Report:
+    items: list[Item] = field(default_factory=list)
+    known: int = 0  # how many were saved before
+    proposals: list[Proposal] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def scan(record: Record, progress: Progress, found: Found) -> Report:
+    """What is not yet processed: cleaned, each thing once, and oldest first."""
+    report, processed = Report(problems=list(found.problems)), set(progress.processed)
+    items: dict[str, Item] = {}
+    known = set()
+    for raw in sorted(found.learnings, key=lambda one: one.origin.stamp):
+        if raw.hash in processed:
+            known.add(raw.content)
+            continue
+        try:
+            learning = _cleaned(record.writer, raw)
+        except GraphifyError as error:
+            report.problems.append(Problem(raw.origin.file, raw.origin.line, f"a marker is skipped: {error}"))
+            continue
+        earlier = items.pop(learning.content, Item(learning, []))
+        items[learning.content] = Item(learning, list(dict.fromkeys([*earlier.hashes, raw.hash])))
+    report.items, report.known, report.proposals = list(items.values()), len(known), waiting(record, progress)
+    return report
+
+
+def save(record: Record, progress: Progress, found: Found) -> Report:
+    writer, report = record.writer, scan(record, progress, found)
+    owners, pending, report.items = find_owners(writer.project_files), report.items, []
+    for learning, hashes, _ in feedback.track(pending, "Saving learnings", len(pending)):
+        try:
+            paths, is_new = _save_one(record, owners, learning)
+        except (GraphifyError, ValueError) as error:
+            report.problems.append(Problem(*learning.origin[:2], f"is not fully saved: {error}", fatal=True))
+            continue
+        propose(record, progress, owners, learning, hashes)
+        # What was there already evicts nothing, or a long history would go round and round.
+        progress.mark(hashes, evict=is_new)
+        if is_new:
+            report.items.append(Item(learning, hashes, paths))
+        else:
+            report.known += 1
+    _rebuild(record, owners, {owner for item in pending for owner in _owners_of(item.learning, owners)})
+    report.proposals = waiting(record, progress)
+    return report
+
+
+def _cleaned(writer: Writer, raw: Learning) -> Learning:
+    if any(writer.clean(name) != name for name in (raw.topic, raw.agent, raw.skill)):
+        raise GraphifyError("its topic, agent or skill looks like a secret")
+    if not (body := writer.clean(raw.body)):
+        raise GraphifyError("all of its body is private")
+    summary = " ".join(writer.clean(raw.summary).split())
+    return raw._replace(body=body, summary=summary, agent=kebab(raw.agent), skill=kebab(raw.skill))
+
+
+def _owners_of(learning: Learning, owners: Owners) -> list[Owner]:
+    return [owners[one] for one in learning.owners if one in owners and learning.change not in _AMENDMENTS]
+
+
+def _route(record: Record, owners: Owners, learning: Learning) -> tuple[str, list[tuple[str, str]]]:
+    """The key of its journal entry, and which of the owners that it names there were when it was first saved.
+
+    The key records them, so that an agent made or removed since does not send it to a second place.
+    """
+    now = [one for one in learning.owners if one in owners]
+    routes = [
+        (" ".join(["learning", learning.content, *(role for role, _ in some)]), some)
+        for some in (now, [], learning.owners, learning.owners[:1], learning.owners[1:])
+    ]
+    return next((route for route in routes if record.has(route[0])), routes[0])
+
+
+def _save_one(record: Record, owners: Owners, learning: Learning) -> tuple[tuple[str, ...], bool]:
+    """The files that hold it, and whether any had to be written."""
+    writer, day, (key, keepers) = record.writer, learning.origin.day, _route(record, owners, learning)
+    own = _owners_of(learning, {one: owners[one] for one in keepers if one in owners})
+    is_truth = not keepers and learning.kind not in _NARRATIVE and learning.change not in _AMENDMENTS
+    page = page_path(writer, learning.topic) if is_truth else None
+    for role, name in learning.owners:
+        if (role, name) not in owners:
+            feedback.warn(f"{learning.topic}: this project has no {role} called {name} to keep it")
+
+    earlier = set(writer.changed)
+    writer.changed.clear()  # to see what this learning changes, even in a file that another one has changed
+    try:
+        subject = writer.link(page) if page else f"`{learning.topic}`"
+        tags = ["learning", *[learning.kind] * (learning.kind != NOTE)]
+        entry = record.add(key, _entry_text(learning, subject), "learnings", day, tags)
+        if learning.doc_impact != "none":
+            text = f"Doc impact of {subject}: {learning.doc_impact}"
+            record.add(f"impact {learning.content}", text, "summary", day)
+        paths = [entry.path]
+        if page and update_page(record, learning, page, entry):
+            paths.append(page)
+        elif page and entry.added:
+            feedback.warn(f"{page}: has something newer, so the learning of {day} is only in the journal")
+        if files := writer.project_files:
+            paths += [add_child(record, files, owner, learning) for owner in own]
+        return tuple(paths), bool(writer.changed)
+    finally:
+        writer.changed.update(earlier)
+
+
+def _entry_text(learning: Learning, subject: str) -> str:
+    if learning.kind == NOTE:
+        return learning.body
+    owners = [f"{role} {name}" for role, name in learning.owners]
+    gap = "\n\n" if "\n" in learning.body else " "
+    return f"{subject} ({', '.join([learning.kind, *owners])}):{gap}{learning.body}"
+
+
+def _rebuild(record: Record, owners: Owners, named: set[Owner]) -> None:
+    """At every save, so that files changed by hand show too. One that cannot be rebuilt is tried again next time."""
+    writer = record.writer
+    if not (files := writer.project_files):
+        return
+    steps: list[Callable[[], None]] = [
+        partial(rebuild_listing, record, files, owner, add_section=owner in named) for owner in owners.values()
+    ]
+    if writer.project == writer.own_project:  # another project's pages have no place in this one's CLAUDE.md
+        writer.catch_up()
+        steps.append(partial(rebuild_index, writer, files))
+    for step in steps:
+        try:
+            step()
+        except GraphifyError as error:
+            feedback.warn(str(error))

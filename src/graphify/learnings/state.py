@@ -1,0 +1,91 @@
+"""What is kept between runs, for one vault. Only the holder of the vault's lock reads or writes it."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from graphify import feedback
+from graphify.atomic import write_atomically
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+from graphify.learnings.learning import CHANGES
+
+STATE_VERSION = 1
+MAX_HASHES = 5_000
+
+
+@dataclass
+class Proposal:
+    id: str
+    change: str
+    name: str  # of the skill or agent; for a rule, its topic
+    text: str
+    time: str
+    status: str = "waiting"  # or approved, or rejected
+
+
+@dataclass
+class Progress:
+    """Of one project."""
+
+    processed: list[str] = field(default_factory=list)  # oldest first
+    workflows: dict[str, str] = field(default_factory=dict)  # the hash of each one's first sighting
+    proposals: list[Proposal] = field(default_factory=list)
+
+    def mark(self, hashes: list[str], evict: bool) -> None:
+        if evict or len(self.processed) + len(hashes) <= MAX_HASHES:
+            self.processed = (self.processed + hashes)[-MAX_HASHES:]
+
+
+@dataclass
+class State:
+    projects: dict[str, Progress] = field(default_factory=dict)
+    uncommitted: dict[str, str] = field(default_factory=dict)  # the digest of each note as we left it
+    theirs: list[str] | None = None  # during a run: the notes with others' uncommitted changes
+
+    def of(self, project: str) -> Progress:
+        return self.projects.setdefault(project, Progress())
+
+
+def read_state(root: Path) -> State:
+    path = _file(root)
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["version"] > STATE_VERSION:
+            raise GraphifyError(f"{path}: is from a later graphify; upgrade, or delete it")
+        projects = {name: _progress(one) for name, one in stored["projects"].items()}
+        theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
+        return State(projects, _pairs(stored["uncommitted"]), theirs)
+    except FileNotFoundError:
+        pass
+    except (ValueError, TypeError, KeyError, AttributeError):
+        feedback.warn(f"{path}: is damaged; the journal will tell what was saved")
+    return State()
+
+
+def write_state(root: Path, state: State) -> None:
+    path, stored = _file(root), json.dumps({"version": STATE_VERSION, **asdict(state)}).encode()
+    if not path.exists() or path.read_bytes() != stored:
+        write_atomically(path, [stored])
+
+
+def _file(root: Path) -> Path:
+    return vault_folder("state", root) / "learnings.json"
+
+
+def _progress(stored: dict[str, Any]) -> Progress:
+    proposals = [Proposal(**_pairs(one)) for one in stored["proposals"]]
+    if any(one.change not in CHANGES for one in proposals):
+        raise ValueError
+    return Progress(_texts(stored["processed"]), _pairs(stored["workflows"]), proposals)
+
+
+def _texts(stored: object) -> list[str]:
+    if not isinstance(stored, list) or not all(isinstance(one, str) for one in stored):
+        raise TypeError
+    return stored
+
+
+def _pairs(stored: dict[str, Any]) -> dict[str, str]:
+    return dict(zip(stored, _texts(list(stored.values())), strict=True))

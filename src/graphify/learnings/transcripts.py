@@ -1,0 +1,109 @@
+"""Claude Code's transcripts: where a project's are, and the markers in them."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from graphify.learnings.learning import Found, Learning, Origin, Problem
+from graphify.learnings.markers import markers_in
+from graphify.memory.projects import find_checkout
+
+_MAX_SLUG = 200  # the client cuts a longer one, and adds a hash
+_OPENING_LINES = 50  # among which a transcript says where its session began
+
+
+def project_transcripts(vault: Path) -> list[Path]:
+    """Of the sessions that began in this project's folder or below it, and of their subagents."""
+    here = Path(os.path.realpath("."))
+    checkout = find_checkout(here, vault)
+    root = checkout.root if checkout else here
+    slug = _slug(root)
+
+    def is_ours(file: Path, folder: Path) -> bool:
+        # `shop/api`, `shop-api` and `shop.api` have one slug, so only the transcript can tell them apart.
+        began = _first_folder(file)
+        if began is None or (folder.name == slug and _slug(began) != slug):
+            return folder.name == slug
+        other = find_checkout(began, vault)
+        return began == root or bool(checkout and other and set(checkout.keys) & set(other.keys))
+
+    projects = Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser() / "projects"
+    folders = sorted(projects.glob(f"{slug[:_MAX_SLUG]}*"))
+    return [file for folder in folders for file in sorted(folder.rglob("*.jsonl")) if is_ours(file, folder)]
+
+
+def read_transcripts(paths: Iterable[Path]) -> Found:
+    """A folder stands for the transcripts in it."""
+    found = Found()
+    files = (file for path in paths for file in (sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]))
+    for file in dict.fromkeys(files):
+        try:
+            for item in _read(file):
+                if isinstance(item, Learning):
+                    found.learnings.append(item)
+                else:
+                    found.problems.append(item)
+        except OSError as error:
+            found.problems.append(Problem(str(file), None, f"cannot be read: {error.strerror}", fatal=True))
+    return found
+
+
+def _read(file: Path) -> Iterator[Learning | Problem]:
+    written, bad = datetime.fromtimestamp(file.stat().st_mtime, UTC), []
+    with file.open("rb") as lines:
+        for number, line in enumerate(map(bytes.strip, lines), 1):
+            # Transcripts are large, and nearly all of their lines need no parsing.
+            if not line or (line.startswith(b'{"') and line.endswith(b"}") and b"learning" not in line.lower()):
+                continue
+            if (record := _record(line)) is None:
+                bad.append(number)
+                continue
+            time = _time_of(record)
+            for text in _assistant_texts(record):
+                yield from markers_in(text, Origin(str(file), number, time or written, dated=bool(time)))
+    if bad:
+        more = f", like {len(bad) - 1:,} more" * (len(bad) > 1)
+        yield Problem(str(file), bad[0], f"this line is skipped{more}: it is not a JSON object in UTF-8")
+
+
+def _record(line: bytes) -> dict[str, Any] | None:
+    with suppress(ValueError, RecursionError):
+        if isinstance(record := json.loads(line.decode("utf-8-sig")), dict):
+            return record
+    return None
+
+
+def _time_of(record: dict[str, Any]) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(str(record.get("timestamp"))).astimezone()
+    return None
+
+
+def _assistant_texts(record: dict[str, Any]) -> list[str]:
+    """Other types of line repeat messages, prompts and hook output."""
+    message = record.get("message")
+    if not isinstance(message, dict) or record.get("type", message.get("role")) != "assistant":
+        return []
+    content = message.get("content")
+    blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
+    texts = [block.get("text") for block in blocks if isinstance(block, dict) and block.get("type") == "text"]
+    return [text for text in texts if isinstance(text, str)]
+
+
+def _slug(folder: Path) -> str:
+    """The client counts in UTF-16, where an emoji is two characters."""
+    return re.sub("[^A-Za-z0-9]", lambda other: "--" if other[0] > "\uffff" else "-", str(folder))
+
+
+def _first_folder(file: Path) -> Path | None:
+    with suppress(OSError), file.open("rb") as lines:
+        for line in islice(lines, _OPENING_LINES):
+            if b'"cwd"' in line and isinstance(folder := (_record(line) or {}).get("cwd"), str):
+                return Path(folder)
+    return None
