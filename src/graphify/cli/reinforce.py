@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from graphify import feedback
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
 from graphify.memory.lifecycle import reinforce
@@ -20,6 +21,8 @@ def run(options: Namespace) -> None:
     def work(writer: Writer) -> dict[str, object]:
         memory = find_memory(writer.db, writer.settings, options.id)
         memory_id, times = reinforce(writer, memory)
+        if not memory.active:
+            feedback.warn(f"{memory.path}: is retired, and stays so")
         return {"id": memory_id, "path": memory.path, "reinforced": times}
 
     result = write_memories(vault_to_write(options), work)

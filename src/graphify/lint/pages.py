@@ -33,6 +33,8 @@ def page_findings(db: Index, settings: VaultSettings) -> list[Finding]:
     )
     pages = []
     for path, project, properties, names, blocks in rows:
+        if path.startswith(f"{settings.templates_folder}/"):
+            continue
         dates = [value for name, value in json.loads(properties).items() if name.lower().endswith("updated")]
         updated = day_in(str(dates[0])) if dates else None
         owner = " ".join(words(project or path.removeprefix(settings.wiki_folder).rpartition("/")[0])) or "global"

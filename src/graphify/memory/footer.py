@@ -1,20 +1,21 @@
 """The lines that tie a note into the graph: its tags, its project and its closest notes."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from graphify import feedback
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS
+from graphify.memory.named_secrets import MARKER
 from graphify.memory.sections import appended
 from graphify.memory.writer import Writer
-from graphify.notes.parse import listed
 from graphify.notes.paths import TAG_FOLDER, title_of
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 
 
 def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
-    tags = [kebab(part) for tag in given for part in writer.clean(tag).split(",")]
+    tags = [kebab(part) for tag in given for part in writer.clean(tag).replace(MARKER, "").split(",")]
     tags = [f"n{tag}" if tag.isdecimal() else tag for tag in dict.fromkeys(tags) if tag]  # a number is no tag
     if len(tags) > MAX_TAGS:
         feedback.warn(f"a note has at most {MAX_TAGS} tags, so these are left off: {', '.join(tags[MAX_TAGS:])}")
@@ -24,7 +25,7 @@ def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
 def footer(writer: Writer, tags: Sequence[str], project: str, related: Sequence[str] = ()) -> str:
     note = writer.project_note(project)
     lines = {
-        "Tags": " ".join(_tag_link(writer, tag, project) for tag in tags),
+        "Tags": " ".join(tag_link(writer, tag, project) for tag in tags),
         "Project": writer.link(note) if note else "",
         "Related": ", ".join(map(writer.link, related)),
     }
@@ -38,11 +39,11 @@ def with_project(writer: Writer, note: str) -> str:
 
 def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> str:
     """Add as many as there is room for, to the property and to the line."""
-    old = list(listed(properties_of(note), "tags"))
-    if not (new := [tag for tag in tags if tag not in map(kebab, old)][: max(0, MAX_TAGS - len(old))]):
+    old = [kebab(str(tag)) for tag in items_of(note, "tags")] if tags else []
+    if not (new := [tag for tag in tags if tag not in old][: max(0, MAX_TAGS - len(old))]):
         return note
-    note = with_properties(note, {"tags": old + new})
-    links = " ".join(_tag_link(writer, tag, project) for tag in new)
+    note = with_items(note, "tags", new)
+    links = " ".join(tag_link(writer, tag, project) for tag in new)
     lines = list(FOOTER_LINE.finditer(note))
     if line := next((line for line in lines if line[1] == "Tags"), None):
         return f"{note[: line.end(2)].rstrip()} {links}{note[line.end(2) :]}"
@@ -51,14 +52,30 @@ def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> s
     return _above_sections(note, f"Tags: {links}") if "\n## Sources" in note else appended(note, f"Tags: {links}")
 
 
-def without_links(note: str, is_gone: Callable[[str], bool]) -> str:
-    """Take some links out of the `Related` line. `is_gone` is given each one's destination."""
+def with_links_replaced(note: str, replacement: Callable[[str], str | None]) -> str:
+    """Only in the lines of links and in `supersedes`, since the rest is the user's.
+
+    `replacement` is given each link's destination. It returns a link, nothing to remove it, or None to keep it.
+    """
+
+    def replaced(link: re.Match[str]) -> str:
+        new = replacement(split_wikilink(link[2])[0])
+        return link[0] if new is None else new
+
     for line in reversed(list(FOOTER_LINE.finditer(note))):
-        links = list(WIKILINK.finditer(line[2]))
-        kept = [link[0] for link in links if not is_gone(split_wikilink(link[2])[0])]
-        if line[1] == "Related" and len(kept) < len(links):
-            note = note[: line.start()] + (f"Related: {', '.join(kept)}\n" if kept else "") + note[line.end() :]
-    return note
+        old = list(WIKILINK.finditer(line[2]))
+        if (new := list(map(replaced, old))) != [link[0] for link in old]:
+            links = (" " if line[1] == "Tags" else ", ").join(filter(None, new))
+            note = note[: line.start()] + (f"{line[1]}: {links}\n" if links else "") + note[line.end() :]
+    try:
+        earlier = items_of(note, "supersedes")
+    except ValueError:
+        return note
+    now = [WIKILINK.sub(replaced, one) if isinstance(one, str) else one for one in earlier]
+    if now == earlier:
+        return note
+    kept = [one for one in now if one]
+    return with_properties(note, {"supersedes": kept[0] if len(kept) == 1 else kept or None})
 
 
 def _above_sections(note: str, line: str) -> str:
@@ -67,7 +84,7 @@ def _above_sections(note: str, line: str) -> str:
     return appended(opening, line) + heading + rest
 
 
-def _tag_link(writer: Writer, tag: str, project: str) -> str:
+def tag_link(writer: Writer, tag: str, project: str) -> str:
     """A note of the tag's name is the tag's page, unless it is another project's page or a memory."""
     settings = writer.settings
     namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]

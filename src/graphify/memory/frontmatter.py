@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ class _Place(NamedTuple):
     key_end: int
     value_end: int
     item_indent: str | None  # what stands before each item of a list with an item to a line
+    last_item_end: int | None  # in a list in brackets
 
 
 def split_note(text: str) -> tuple[str, str]:
@@ -44,6 +45,19 @@ def with_properties(text: str, changes: Mapping[str, object]) -> str:
     return text
 
 
+def items_of(text: str, name: str) -> list[Any]:
+    """A list property just as it is written. One value is a list of one."""
+    value = next((value for key, value in properties_of(text).items() if key.lower() == name), None)
+    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+
+
+def with_items(text: str, name: str, items: Iterable[str]) -> str:
+    """Add to a list property those that it lacks."""
+    old = items_of(text, name)
+    new = [item for item in dict.fromkeys(items) if item not in old]
+    return with_properties(text, {name: old + new}) if new else text
+
+
 def yaml_text(value: object) -> str:
     if isinstance(value, list):
         return "[" + ", ".join(map(yaml_text, value)) + "]"
@@ -61,7 +75,8 @@ def _with_property(text: str, name: str, value: object) -> str:
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
     source = found[1]
     if (place := dict(_places(source)).get(name)) is None:
-        source += f"{yaml_text(name)}: {yaml_text(value)}\n"
+        indent = re.search(r"(?m)^ *(?=[^\s#])", source)
+        source += f"{indent[0] if indent else ''}{yaml_text(name)}: {yaml_text(value)}\n"
     else:
         source = _replaced(source, place, before[name], value)
     edited = text[: found.start(1)] + source + text[found.end(1) :]
@@ -79,9 +94,12 @@ def _replaced(source: str, place: _Place, old: object, value: object) -> str:
     line_end = source.index("\n", place.value_end) + 1
     if value is None:
         return source[: place.line_start] + source[line_end:]
-    if place.item_indent is not None and isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old:
-        added = "".join(f"{place.item_indent}{yaml_text(item)}\n" for item in value[len(old) :])
-        return source[:line_end] + added + source[line_end:]
+    if isinstance(value, list) and isinstance(old, list) and value[: len(old)] == old:
+        added = list(map(yaml_text, value[len(old) :]))
+        if place.item_indent is not None:
+            return source[:line_end] + "".join(f"{place.item_indent}{item}\n" for item in added) + source[line_end:]
+        if (end := place.last_item_end) is not None:
+            return source[:end] + "".join(f", {item}" for item in added) + source[end:]
     colon = source.index(":", place.key_end) + 1
     return f"{source[:colon]} {yaml_text(value)}{source[max(colon, place.value_end) :]}"
 
@@ -106,4 +124,6 @@ def _places(source: str) -> Iterator[tuple[str, _Place]]:
         if isinstance(node, yaml.SequenceNode) and not node.flow_style:
             indent = " " * node.start_mark.column + "- "
         end = len(source[: offset(last.end_mark)].rstrip())
-        yield str(key.value), _Place(starts[key.start_mark.line], offset(key.end_mark), end, indent)
+        in_brackets = isinstance(node, yaml.SequenceNode) and node.flow_style and node.value
+        last_item_end = offset(node.value[-1].end_mark) if in_brackets else None
+        yield str(key.value), _Place(starts[key.start_mark.line], offset(key.end_mark), end, indent, last_item_end)

@@ -25,7 +25,7 @@ def init(root: Path) -> list[str]:
     added = []
     for folder in sorted((*own, *_OTHER_FOLDERS)):
         if not files.exists(folder):
-            files.locate(folder).mkdir(parents=True)
+            files.locate(folder).mkdir(parents=True, exist_ok=True)
             added.append(f"{folder}/")
 
     shipped = package_files("graphify.vault_templates")
@@ -38,7 +38,9 @@ def init(root: Path) -> list[str]:
     }
     taken = {path.name.lower() for path in root.iterdir()}
     for path, text in (laid_out | dict(_files_in(shipped / "templates", f"{templates}/"))).items():
-        if path.lower() not in taken and files.create(path, text):
+        # A settings folder that several vaults share by a link is not this vault's to fill.
+        is_shared = not (root / path).resolve().is_relative_to(files.root)
+        if path.lower() not in taken and not is_shared and not files.exists(path) and files.create(path, text):
             added.append(path)
     return added
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project
-from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.frontmatter import with_items
 from graphify.memory.sections import contained, list_item, with_item
 from graphify.memory.writer import Writer
-from graphify.notes.parse import listed
 
 SECTIONS = {
     "summary": "Summary",
@@ -48,10 +47,7 @@ def add_entry(
     def change(note: str) -> str:
         if f"^{block}" in note:
             return note
-        old = list(listed(properties_of(note), "tags")) if tags else []
-        if new := [tag for tag in dict.fromkeys(tags) if tag not in old]:
-            note = with_properties(note, {"tags": old + new})
-        return with_item(note, item, SECTIONS[section])
+        return with_item(with_items(note, "tags", tags), item, SECTIONS[section])
 
     properties = {"type": "journal", "date": day, "agent": agent, "project": writer.project}
     start = writer.from_template(("journal",), f"{day}_{agent}", properties)

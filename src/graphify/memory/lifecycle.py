@@ -1,13 +1,16 @@
 """A memory after it is written: reinforced, reviewed and archived."""
 
 from datetime import date
+from functools import partial
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from graphify import feedback
+from graphify.errors import GraphifyError
 from graphify.memory.files import Change
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, new_id
+from graphify.memory.relink import after_move
 from graphify.memory.writer import Writer
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
@@ -36,7 +39,7 @@ def reinforce(writer: Writer, memory: Memory, also: Change = str) -> tuple[str, 
     return str(result["id"]), int(result["count"])
 
 
-def archive(writer: Writer, memory: Memory, reason: str) -> str:
+def archive(writer: Writer, memory: Memory, reason: str, successor: str | None = None) -> str:
     """Returns its new path. It keeps its name, so that links to it hold."""
     folder = writer.settings.archive_folder
     if memory.path.startswith(f"{folder}/"):
@@ -46,16 +49,10 @@ def archive(writer: Writer, memory: Memory, reason: str) -> str:
         if writer.files.move(writer.on_disk(memory.path), path):
             break
     try:
-        properties_of(writer.read_note(path))
-    except ValueError as error:  # being in the folder is what counts
-        feedback.warn(f"{path}: is archived, but not marked so: {error}")
-    else:
-        writer.edit_note(
-            path, lambda text: with_properties(text, {"archived": writer.today, "archived_because": reason})
-        )
-    by_path = "SELECT DISTINCT source FROM edges WHERE target = ? AND instr(written, '/') ORDER BY source"
-    for (source,) in writer.db.execute(by_path, [memory.path]):
-        feedback.warn(f"{source}: links {memory.path} by its folder, and that note is now {path}")
+        writer.edit_note(path, partial(with_properties, changes={"archived": writer.today, "archived_because": reason}))
+    except GraphifyError as error:  # being in the folder is what counts
+        feedback.warn(f"archived, but not marked so: {error}")
+    after_move(writer, memory.path, path, successor)
     return path
 
 

@@ -50,8 +50,8 @@ _CODE = r"[A-Za-z_][\w.:]*(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-
 _HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 _ORDINARY_WORDS = """true false yes null none nil undefined str string text int integer bool boolean bytes number any
 optional mandatory empty blank wrong right correct incorrect invalid valid weak strong short long safe unsafe secure
-insecure good bad fine ok okay old new random unique unknown unset set reset sent kept hidden known lost forgotten stolen
-broken written shown given gone secret private public plaintext plain visible present absent necessary important
+insecure good bad fine ok okay old new random unique unknown unset set reset sent kept hidden known lost forgotten
+stolen broken written shown given gone secret private public plaintext plain visible present absent necessary important
 different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
 always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
 await env stdin login change update expire admins users case policy manager form input todo tbd

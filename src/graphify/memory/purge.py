@@ -1,18 +1,16 @@
 """Erase a memory, and every trace of it that graphify made."""
 
 from contextlib import closing
-from functools import partial
 
 from graphify import feedback
 from graphify.folders import vault_folder
 from graphify.graph.history import history_file
 from graphify.index.database import connect
 from graphify.index.vectors import vectors_file
-from graphify.memory.footer import without_links
-from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory
+from graphify.memory.reading import readable
+from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
-from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 
 
 def purge(writer: Writer, memory: Memory) -> None:
@@ -23,28 +21,18 @@ def purge(writer: Writer, memory: Memory) -> None:
     ):
         linking.setdefault(source, set()).add(written)
     for source, names in sorted(linking.items()):
-        if source.lower().endswith(".md"):
-            writer.edit_note(source, partial(_unlinked, names))
-        if any(name in writer.read_note(source) for name in names):
+        relink(writer, source, dict.fromkeys(names, "").get)
+        if any(name in readable(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
     writer.files.erase(writer.on_disk(memory.path))
+    # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
+    for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:
+        for draft in (writer.root / folder).glob("**/.graphify-*.tmp" if folder else ".graphify-*.tmp"):
+            draft.unlink(missing_ok=True)
     writer.catch_up()
     _scrub(writer)
     if any(vault_folder("cache", writer.root).glob("exports-*")):
         feedback.warn("exports that were built earlier still have it, until the next `graphify build`")
-
-
-def _unlinked(names: set[str], note: str) -> str:
-    note = without_links(note, names.__contains__)
-    try:
-        value = properties_of(note).get("supersedes")
-    except ValueError:
-        return note
-    links = value if isinstance(value, list) else [value]
-    kept = [
-        one for one in links if not ((found := WIKILINK.fullmatch(str(one))) and split_wikilink(found[2])[0] in names)
-    ]
-    return note if kept == links else with_properties(note, {"supersedes": kept or None})
 
 
 def _scrub(writer: Writer) -> None:

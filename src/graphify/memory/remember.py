@@ -3,18 +3,30 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.footer import clean_tags, footer, with_tags
-from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.frontmatter import with_items, with_properties
 from graphify.memory.lifecycle import archive, reinforce
-from graphify.memory.memories import CONFIDENCES, MAX_TAGS, RULE_TYPES, SOURCES, TYPES, Memory, find_memory, new_id
+from graphify.memory.memories import (
+    CONFIDENCES,
+    GLOBAL,
+    MAX_TAGS,
+    RULE_TYPES,
+    SOURCES,
+    TYPES,
+    Memory,
+    find_memory,
+    new_id,
+)
 from graphify.memory.neighbours import choose_tags, surroundings
 from graphify.memory.sections import appended, contained, with_section
 from graphify.memory.writer import Writer
+from graphify.notes.paths import tag_id
 
 _RULE_WORDS = re.compile(
     r"(?i)\b(?:always|never|prefer|don['’]t|do not|mereu|[iî]ntotdeauna|niciodat[aă]|daima|asla)\b"
@@ -63,7 +75,9 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
         more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
         path = create_memory(writer, draft, writer.project, more, nearby.related)
     if old:  # last: should we be stopped before this, the link above has retired it already
-        archive(writer, old, "superseded")
+        archive(writer, old, "superseded", path)
+        if (holds_in := nearby.duplicate.project if nearby.duplicate else writer.project) not in (old.project, GLOBAL):
+            feedback.warn(f"the retired memory's project is {old.project}, and this one holds only in {holds_in}")
     for other in nearby.conflicts:
         feedback.warn(f"this may conflict with {other.path}; to retire that one: graphify forget {other.id}")
     return Remembered(
@@ -82,6 +96,7 @@ def cleaned(writer: Writer, draft: Draft) -> Draft:
             raise ValueError(f"{name} must be one of {', '.join(filter(None, allowed))}")
     if not 0 <= draft.importance <= 1:
         raise ValueError("importance must be from 0 to 1")
+    draft = draft._replace(example=dedent(draft.example))  # or its first line alone would lose its indent
     draft = Draft._make(writer.clean(value) if isinstance(value, str) else value for value in draft)
     if not draft.text:
         raise GraphifyError("there is nothing to remember" + (" but private text" if writer.removed else ""))
@@ -100,11 +115,14 @@ def create_memory(
     links = footer(writer, draft.tags, project, related)
 
     def note(title: str) -> str:
-        values = {**properties, **own, "reinforced": 0, "tags": list(draft.tags), **more}
-        text = writer.from_template((kind, "memory"), title, values)
+        text = writer.from_template((kind, "memory"), title, {**properties, **own, "reinforced": 0, **more})
+        text = with_items(text, "tags", draft.tags)  # after the template's own
         return appended(_with_body(text, draft), links) if links else _with_body(text, draft)
 
-    title = file_name(draft.title or title_for(draft.text), "Memory")
+    title = file_name(draft.title, "") or file_name(title_for(draft.text), "Memory")
+    is_tag = writer.db.execute("SELECT 1 FROM edges WHERE target = ?", [tag_id(title)]).fetchone()
+    if is_tag or title.lower() in draft.tags:  # it would catch every link that stands for the tag
+        title = f"{title} ({kind})"
     return writer.create_note(f"{writer.settings.memory_folder}/{kind}", title, note)
 
 
@@ -147,6 +165,7 @@ def _guessed_type(draft: Draft) -> str:
 
 def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
     """Saying it again makes it count for more, and whatever else came with it is kept."""
+    writer.project_note(memory.project)  # it records a remote that was added since
     changes: dict[str, object] = {}
     if memory.source == "inferred":
         changes["source"] = "explicit" if draft.source == "explicit" else "repeated"
@@ -160,9 +179,7 @@ def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) ->
 
     def also(text: str) -> str:
         if old:
-            earlier = properties_of(text).get("supersedes") or []
-            links = list(dict.fromkeys([*(earlier if isinstance(earlier, list) else [earlier]), writer.link(old.path)]))
-            text = with_properties(text, {"supersedes": links})
+            text = with_items(text, "supersedes", [writer.link(old.path)])
         return with_tags(writer, with_properties(text, changes), draft.tags, memory.project)
 
     return reinforce(writer, memory, also)[0]

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, find_memories, text_in
+from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, find_memories
+from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
 from graphify.recall.budget import tokens
 
@@ -41,7 +42,7 @@ def active_rules(writer: Writer, budget: int | None) -> Rules:
     for memory in by_priority(own):
         if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
             break
-        rule = Rule(memory, one_line(text_in(writer.read_note(memory.path))) or memory.title)
+        rule = Rule(memory, one_line(said_in(writer, memory)) or memory.title)
         cost = tokens(_item(rule)) + 1 + (0 if rules and rules[-1].memory.type == memory.type else 5)
         if cost <= room:
             rules.append(rule)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.memory.frontmatter import split_note
 
-_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
+_FENCE = re.compile(r"( {0,3}(?:[-*+] )?)(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*?))?[ \t#]*$")
 
 
@@ -52,14 +52,17 @@ def with_section(text: str, content: str, *titles: str) -> str:
 
 def with_item(text: str, item: str, title: str) -> str:
     """Add a list item at the end of a section."""
-    old = section(text, title).rstrip()
-    last = old.rpartition("\n")[2]
-    gap = "" if not old else "\n" if last.startswith(("- ", "  ")) else "\n\n"
-    return with_section(text, closed(old) + gap + item, title)
+    span = find_section(text, title)
+    if not span or not (old := text[span.start : span.end].rstrip()):
+        return with_section(text, item, title)
+    end = (text + "\n").index("\n", span.start + len(old))  # spaces at the end of a line may be a line break
+    gap = "\n" if old.rpartition("\n")[2].startswith(("- ", "  ")) else "\n\n"
+    return closed(text[:end]) + gap + item + (text[end:] or "\n")
 
 
 def appended(text: str, more: str) -> str:
-    return (f"{closed(text.rstrip())}\n\n" if text.strip() else "") + more.rstrip() + "\n"
+    above = closed(text.rstrip("\n"))
+    return (f"{above}\n\n" if text.strip() else "") + more.rstrip() + "\n"
 
 
 def list_item(text: str) -> str:
@@ -68,12 +71,19 @@ def list_item(text: str) -> str:
 
 def contained(text: str) -> str:
     """Outside text, changed just enough that it can neither end its section nor swallow what follows."""
-    lines = []
+    lines: list[str] = []
+    comment = None  # the line and column of a `%%` that is still open, and would hide the rest of the note
     for _, line, fence in _lines(text.strip("\n").rstrip(), 0):
         if not fence:
             line = re.sub(r"^( {0,3})#{1,2}(?=[ \t]|$)", r"\1###", line)
             line = re.sub(r"^( {0,3})(<(?:!--(?!.*-->)|\?|!\[|(?i:script|pre|style|textarea)\b))", r"\1\\\2", line)
+            for mark in re.finditer("`[^`]*`|(%%)", line):
+                if mark[1]:
+                    comment = None if comment else (len(lines), mark.start() + 1)
         lines.append(line)
+    if comment:
+        row, column = comment
+        lines[row] = f"{lines[row][:column]}\\{lines[row][column:]}"
     return closed("\n".join(lines))
 
 
@@ -84,14 +94,14 @@ def closed(text: str) -> str:
 
 
 def _lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
-    """Each line from an offset on, with its own offset and the fence that it stands in."""
+    """Each line from an offset on, with its own offset and the fence that it stands in, with its indent."""
     fence = ""
     for line in text[at:].split("\n"):
         opened = None if fence else _FENCE.match(line)
-        fence = opened[1] if opened else fence
+        fence = " " * len(opened[1]) + opened[2] if opened else fence
         yield at, line, fence
         if fence and not opened:
-            bare = line.strip()
-            if "$$" in line if fence == "$$" else bare.startswith(fence) and not bare.strip(fence[0]):
+            bare, marks = line.strip(), fence.lstrip()
+            if "$$" in line if marks == "$$" else bare.startswith(marks) and not bare.strip(marks[0]):
                 fence = ""
         at += len(line) + 1

@@ -7,9 +7,15 @@ from datetime import datetime
 from importlib.resources import files as package_files
 
 from graphify.memory.files import Files
+from graphify.memory.frontmatter import split_note, yaml_text
 from graphify.settings import VaultSettings
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
+# A property's value, or an item of it, that holds a placeholder.
+_SCALAR = (
+    r"""(?m)(?P<before>^ *- +|: +\[?|, +)(?:(?P<quote>["'])(?P<quoted>[^"'\n]*\{\{[^"'\n]*)(?P=quote)"""
+    r"|(?P<plain>[\w ]*\{\{[^{}\n]*\}\}[\w ]*?))(?= *(?:$|[,\]]| #))"
+)
 _MOMENT = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "DD": "%d", "dddd": "%A", "ddd": "%a"}
 _MOMENT |= {"HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S"}
 _DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
@@ -45,5 +51,10 @@ def filled(template: str, title: str, now: datetime) -> str:
             "|".join(_MOMENT), lambda part: now.strftime(_MOMENT[part[0]]), found[2] or _DEFAULT_FORMATS[what]
         )
 
-    # YAML needs the quotes around a placeholder, but not around the date that it gives.
-    return _PLACEHOLDER.sub(value, template.replace(': "{{date:YYYY-MM-DD}}"', ": {{date}}"))
+    def scalar(found: re.Match[str]) -> str:
+        text = _PLACEHOLDER.sub(value, found["quoted"] or found["plain"])
+        # YAML needs the quotes around a placeholder, but not around the date that it gives. A title may need them.
+        return found["before"] + (yaml_text(text) if found["quote"] or title in text else text)
+
+    front, body = split_note(template)
+    return _PLACEHOLDER.sub(value, re.sub(_SCALAR, scalar, front) + body)

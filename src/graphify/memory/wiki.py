@@ -8,6 +8,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
+from graphify.memory.relink import after_new_page
 from graphify.memory.sections import contained, list_item, section, with_item, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
@@ -22,7 +23,7 @@ class Page(NamedTuple):
 
 def page_path(writer: Writer, topic: str) -> str:
     """The project's page on a topic, however the user has spelled its name or sorted it into folders."""
-    if not (name := kebab(writer.clean(topic))):
+    if not (name := kebab(topic := writer.clean(topic))):
         raise GraphifyError(f"{topic!r} is no name for a topic")
     folder = writer.folder_in(writer.settings.wiki_folder, writer.project)
     rows = writer.db.execute(
@@ -54,7 +55,7 @@ def write_page(
 
     def change(note: str) -> str:
         properties_of(note)  # if they cannot be updated, stop before the journal says that they were
-        old, items = section(note, *CURRENT_STATE), list(sources)
+        old, items = section(note, *CURRENT_STATE), [" ".join(source.split()) for source in sources if source]
         if old != state:
             # The journal comes first: if we are stopped in between, the old state is in two places and not in none.
             if old:
@@ -72,4 +73,6 @@ def write_page(
 
     start = writer.from_template(("wiki",), title_of(path), {"type": "wiki", "project": writer.project, "updated": day})
     changed = writer.edit_note(path, change, with_project(writer, start))
+    if not existed:
+        after_new_page(writer, path)
     return Page(path, "unchanged" if not changed else "updated" if existed else "created")

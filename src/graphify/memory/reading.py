@@ -1,0 +1,36 @@
+"""Read notes other than the one being changed. One that cannot be read stops nothing."""
+
+from datetime import datetime
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.memory.duplicates import stems
+from graphify.memory.frontmatter import split_note
+from graphify.memory.memories import Memory, text_in
+from graphify.memory.templates import filled, find_template
+from graphify.memory.writer import Writer
+
+_SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
+
+
+def readable(writer: Writer, path: str) -> str:
+    """A note's text, or a warning and nothing."""
+    try:
+        return writer.read_note(path)
+    except GraphifyError as error:
+        feedback.warn(str(error))
+        return ""
+
+
+def said_in(writer: Writer, memory: Memory) -> str:
+    """What a memory says, without the lines that the user's template gives to every note, or a repeated title."""
+    text = text_in(readable(writer, memory.path))
+    first, _, rest = text.partition("\n")
+    if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
+        text = rest.strip()
+    if "\n" not in text:
+        return text
+    template = split_note(find_template(writer.files, writer.settings, memory.type, "memory")[1])[1]
+    day = datetime.fromisoformat(memory.created) if memory.created else writer.now
+    given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
+    return "\n".join(line for line in text.split("\n") if line not in given).strip() or text
