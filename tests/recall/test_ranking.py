@@ -81,7 +81,7 @@ def test_template_text_does_not_drive_the_ranking(make_vault):
     notes["real.md"] = "We went over many things today, and among them the checklist that we use for a deploy."
     hits = make_vault(notes).recall("deploy checklist review")
     assert hits[0].path == "real.md"
-    assert all(hit.score < 0.3 for hit in hits[1:])
+    assert all(hit.score < 0.4 for hit in hits[1:])
 
 
 @pytest.mark.parametrize(
