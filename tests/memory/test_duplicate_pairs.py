@@ -41,6 +41,10 @@ The billing service calls the user gateway | The user gateway calls the billing 
 Use pnpm to install packages | Use npm to install packages
 Use Python 3.11 for the backend | Use Python 3.12 for the backend
 Use Python for the backend | Use Python 3 for the backend
+Copy files to the bucket | Copy files from the bucket
+Publish with git push | Publish with git push --force
+Tests live in src/tests | Tests live in tests/src
+Use snake_case for names | Use snake-case for names
 Port 8080 | Port 9090
 Retry 3 times, wait 5 seconds, stop at 3 | Retry 3 times, wait 5 seconds, stop at 5
 Retry failed uploads twice | Retry failed uploads

@@ -33,9 +33,8 @@ def memories(vault):
     return {file.relative_to(vault.root).as_posix() for file in vault.root.glob("40-MEMORY/**/*.md")}
 
 
-@pytest.mark.parametrize("each", [5, pytest.param(50, marks=pytest.mark.integration)])
-def test_eight_processes_lose_no_memory(make_vault, each):
-    vault = make_vault({})
+def test_eight_processes_lose_no_memory(make_vault):
+    vault, each = make_vault({}), 50
     ids = run_together(
         vault, f"for n in range({each}): print(Vault(root).remember(f'Worker w{{me}} did j{{n}}').id)", 8
     )

@@ -76,6 +76,9 @@ SECRETS = [
     ('passphrase = "§"', "correct horse battery", "password"),
     ("PASSWORD=§", "super_secret_word", "password"),
     ("password=§", "$ecr3t!&x", "password"),
+    *(("password=§", poor, "password") for poor in ("secret", "123", "Passw0rd(1)")),
+    ("DB_PASSWORD=§", "Xy[7abc", "password"),
+    ("secret: §", "mysupersecretvalue", "secret"),
     ("The PIN is §", "4821", "password"),
     *(
         (text, RANDOM, "secret")
@@ -134,6 +137,7 @@ Send the password to the server over TLS1.3, and use the --password flag or --pa
 Bearer tokens need Basic authentication first
 max_tokens=4096, token_ttl: 600, password_min_length = 12, primary_key=True, tokenizer=cl100k_base
 password = os.environ["DB_PASSWORD"]; token = get_token(); secret = settings.SECRET_KEY; token=access_token
+fetch(url, {{credentials: 'include'}}) and password: z.string().min(8)
 def login(password: str, token: Optional[str] = None)
 All tests pass: 120 of them. Pin numpy to 1.26. Pin to 2024 editions. First pass: cleanup.
 sk-learn-compatible-estimators and task-1234567890abcdefghijkl and npm_config_registry_url_value

@@ -49,8 +49,11 @@ _PLAINER = {
     r"(?i)(?<=\w)['’]s\b": "",
     r"(?<=\d)[.,](?=\d)": "x",  # 3.11 is one number
 }
-# What no word holds: operators, short flags and signs.
-_SIGNS = r"[<>!=]=+|(?<=\s)(?:[<>+*/~]|&&?|\|\|?)(?=\s)|[<>^~](?=\d)|(?<![\w-])-\w+|(?<=\d)[%+]"
+# What is lost when a text is cut into words: operators, flags, signs, and the spelling of paths and identifiers.
+_SIGNS = (
+    r"[<>!=]=+|(?<=\s)(?:[<>+*/~]|&&?|\|\|?)(?=\s)|[<>^~](?=\d)|(?<![\w-])--?\w+|(?<=\d)[%+]"
+    r"|\b[A-Za-z0-9]++(?:[_/][A-Za-z0-9]++)+"
+)
 
 
 class _Wording(NamedTuple):
@@ -89,7 +92,7 @@ def stems(text: str) -> frozenset[str]:
 def _wording(text: str) -> _Wording:
     for pattern, plainer in _PLAINER.items():
         text = re.sub(pattern, plainer, text)
-    wording = _Wording([], set(), set(), Counter(re.findall(_SIGNS, text)), [set()], {})
+    wording = _Wording([], set(), set(), Counter(re.findall(_SIGNS, text, re.ASCII)), [set()], {})
     opens, governor, is_shouted = True, "", text.isupper()
     for term in term_pattern(text).findall(text):
         folded = fold(term)
@@ -132,8 +135,11 @@ def _is_turned_round(first: _Wording, second: _Wording) -> bool:
         if (before - after) & (other_after - other_before) and (after - before) & (other_before - other_after):
             return True
     for governor in first.governed.keys() & second.governed.keys() - {""}:
-        mine, theirs = first.governed[governor], second.governed[governor]
-        if mine - theirs and theirs - mine:
+        some, others = first.governed[governor], second.governed[governor]
+        if some - others and others - some:
+            return True
+    for mine, theirs in ((first, second), (second, first)):
+        if _only_after(mine, "to", "from") & _only_after(theirs, "from", "to"):
             return True
     shared = first.words & second.words
     one, other = ([word for word in wording.sequence if word in shared] for wording in (first, second))
@@ -147,6 +153,10 @@ def _is_turned_round(first: _Wording, second: _Wording) -> bool:
     return any(high > at > low for high, at, low in zip(highest, order, lowest, strict=True)) or (
         len(one) == len(other) and len(moved) == 2 and moved[1] - moved[0] > 1
     )
+
+
+def _only_after(wording: _Wording, governor: str, opposite: str) -> set[str]:
+    return wording.governed.get(governor, set()) - wording.governed.get(opposite, set())
 
 
 def _sides(wording: _Wording, pivot: str) -> tuple[set[str], set[str]]:

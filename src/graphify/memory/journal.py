@@ -1,5 +1,6 @@
 """The journal: a note for each day and agent, which is only ever added to."""
 
+import unicodedata
 from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
@@ -40,7 +41,7 @@ def add_entry(
         raise GraphifyError("there is nothing to write in the journal")
     day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
     path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, writer.project)}/{day}_{agent}.md")
-    block = blake2b(" ".join((key or text).split()).encode(), digest_size=5).hexdigest()
+    block = blake2b(" ".join(unicodedata.normalize("NFC", key or text).split()).encode(), digest_size=5).hexdigest()
     body = contained(text)
     item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))
 

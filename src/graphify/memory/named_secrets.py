@@ -46,7 +46,7 @@ _REFERENCE = (
     r"|(?i:(?:sha|md|[hre]s|aes|rsa|ed|utf|base|argon|pbkdf|oauth|uuid|int|u|x\.?|pkcs#?)-?v?\d+(?:id?|url)?"
     r"|1password|2fa|k8s)(?:[-_/][A-Za-z-]+\d{0,3})?$"
 )
-_CODE = r"[A-Za-z_][\w.:]*(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+_CODE = r"(?:[A-Za-z_.:]+|[a-z_][a-z\d_.]*)(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
 _HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 _ORDINARY_WORDS = """true false yes null none nil undefined str string text int integer bool boolean bytes number any
 optional mandatory empty blank wrong right correct incorrect invalid valid weak strong short long safe unsafe secure
@@ -55,6 +55,7 @@ stolen broken written shown given gone secret private public plaintext plain vis
 different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
 always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
 await env stdin login change update expire admins users case policy manager form input todo tbd
+include omit same-origin
 obligatorie necesara gresita corecta incorecta slaba puternica scurta lunga goala expirata criptata stocata secreta
 invalida valida sigura optionala aceeasi veche noua buna schimbata gerekli zorunlu yanlis dogru bos zayif guclu gizli"""
 _ORDINARY = STOP_WORDS | frozenset(_ORDINARY_WORDS.split())
@@ -89,13 +90,17 @@ def is_placeholder(value: str) -> bool:
 
 def _trimmed(value: str, tie: re.Match[str]) -> str:
     """Without the punctuation of the sentence or the code around it."""
-    return value if value == "..." else value.rstrip(".,;:)]}" + ("" if tie["set"] else "?*"))
+    short = value.rstrip(".,;:)]}" + ("" if tie["set"] else "?*"))
+    return value if value.endswith("...") else value[: len(short) + (short.count("(") > short.count(")"))]
 
 
 def _is_secret(name: re.Match[str], tie: re.Match[str], value: str, quoted: bool, after: str) -> bool:
+    if len(name["password"] or "") > 4 and (tie["set"] or quoted) and re.fullmatch(r"secret|\d{3}", value):
+        return True  # poor passwords, which elsewhere are ordinary words
     if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
         return False
-    if not any(map(str.isalnum, value)) or (not quoted and re.match(_CODE, value)):
+    is_env_line = tie[0] == "=" and name[0].isupper() and "." not in value
+    if not any(map(str.isalnum, value)) or (not quoted and not is_env_line and re.match(_CODE, value)):
         return False
     before = name.string[max(0, name.start() - 40) : name.start()]
     is_flag = tie["beside"] and re.search(r"(?<![\w-])--[\w-]*$", before)
@@ -114,6 +119,8 @@ def _is_secret(name: re.Match[str], tie: re.Match[str], value: str, quoted: bool
             return _is_random(value, 6) or (len(value) >= 6 and bool(is_variable or word != "token"))
         if tie["label"] and (before.endswith(("_", "-")) or "_" in word):
             return len(value) >= 6 and _ends_there(after)
+        if tie["label"] and len(value) >= 16 and value.isalpha():
+            return _ends_there(after)
         if tie["label"] or tie["said"]:
             return _is_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
         return _is_random(value, 16) and not re.fullmatch(_HASH, value)
