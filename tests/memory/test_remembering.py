@@ -230,7 +230,6 @@ def test_a_templates_own_lines_are_no_part_of_the_rule(vault, make_vault, cli):
     assert [rule["text"] for rule in cli("rules", "--json").json["rules"]] == ["Never push to main"]
 
 
-@pytest.mark.xfail(reason="neighbours.py does not read through said_in yet", strict=False)
 def test_neither_a_template_nor_a_broken_note_hides_a_repeat(vault, make_vault):
     make_vault(
         {"90-templates/memory.md": "# {{title}}\n\nLearned on {{date}}\n", "40-MEMORY/Push.md": b"push main \xe9"}

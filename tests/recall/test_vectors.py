@@ -2,8 +2,10 @@
 
 import json
 import os
+import sqlite3
 import sys
 import threading
+from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from zlib import crc32
@@ -199,3 +201,15 @@ def test_a_missing_extra_gives_the_command_that_installs_it(embed, monkeypatch):
     monkeypatch.setitem(sys.modules, "fastembed", None)
     run = embed()
     assert (run.status, "[vectors]" in run.err) == (1, True)
+
+
+def test_purging_a_memory_erases_its_vector(server, embed, vault, cli):
+    memory = vault.remember("The zebra crossing is repainted yearly.", project="global")
+    embed()
+    file = next(Path(os.environ["GRAPHIFY_HOME"]).rglob("vectors.sqlite"))
+    with closing(sqlite3.connect(file)) as db:
+        before = {vector for (vector,) in db.execute("SELECT vector FROM vectors")}
+    assert cli("forget", memory.id, "--purge", "--vault", vault.root).status == 0
+    with closing(sqlite3.connect(file)) as db:
+        (gone,) = before - {vector for (vector,) in db.execute("SELECT vector FROM vectors")}
+    assert gone not in file.read_bytes()

@@ -1,7 +1,7 @@
 """Approve and reject proposals. Each step can be done twice, so a run that was killed is simply repeated."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from graphify.errors import GraphifyError
 from graphify.learnings.learning import Problem
@@ -38,7 +38,7 @@ def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status
     for proposal in open_ones:
         if ids is None or proposal.id in ids:
             try:
-                result.decided.append((proposal, _settle(record, proposal, status)))
+                result.decided.append((replace(proposal), _settle(record, proposal, status)))
             except GraphifyError as error:
                 result.problems.append(Problem(proposal.id, None, f"is still waiting: {error}", fatal=True))
     result.proposals = waiting(record, progress)
@@ -57,6 +57,8 @@ def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
     text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}:{gap}{proposal.text}"
     record.add(decision_key(proposal), text, "approved")
     proposal.status = status
+    if status == "approved":  # the notes have it now, and no copy should outlive `forget --purge`
+        proposal.text = ""
     return path
 
 

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from hashlib import blake2b
 
 from graphify.errors import GraphifyError
-from graphify.memory.journal import Entry, add_entry
+from graphify.memory.journal import Entry, add_entry, block_id
 from graphify.memory.writer import Writer
 
 
@@ -17,12 +16,12 @@ class Record:
         self.touched: set[str] = set()  # notes with our text in them, be it from a run that was killed
 
     def has(self, key: str) -> bool:
-        return _block(key) in self._notes
+        return block_id(key) in self._notes
 
     def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> Entry:
         """Unless it is there already, on any day and for any agent."""
-        if path := self._notes.get(_block(key)):
-            entry = Entry(path, _block(key), added=False)
+        if path := self._notes.get(block_id(key)):
+            entry = Entry(path, block_id(key), added=False)
         else:
             entry = add_entry(self.writer, text, self.agent, section, day, tags, key)
             self._notes[entry.block] = entry.path
@@ -53,8 +52,3 @@ def notes_in(writer: Writer, top: str, hidden: bool = True) -> list[str]:
         [folder, hidden],
     )
     return [path for path, owner in rows if folder != top or owner == writer.project or path.rpartition("/")[0] == top]
-
-
-def _block(key: str) -> str:
-    """The id that `add_entry` gives."""
-    return blake2b(" ".join(key.split()).encode(), digest_size=5).hexdigest()

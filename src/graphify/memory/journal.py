@@ -27,6 +27,10 @@ class Entry(NamedTuple):
     added: bool
 
 
+def block_id(text: str) -> str:
+    return blake2b(" ".join(unicodedata.normalize("NFC", text).split()).encode(), digest_size=5).hexdigest()
+
+
 def add_entry(
     writer: Writer,
     text: str,
@@ -41,7 +45,7 @@ def add_entry(
         raise GraphifyError("there is nothing to write in the journal")
     day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
     path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, writer.project)}/{day}_{agent}.md")
-    block = blake2b(" ".join(unicodedata.normalize("NFC", key or text).split()).encode(), digest_size=5).hexdigest()
+    block = block_id(key or text)
     body = contained(text)
     item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))
 

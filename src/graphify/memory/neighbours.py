@@ -1,12 +1,14 @@
 """What a vault already has that bears on a new memory: its near-duplicates, its closest notes and its tags."""
 
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from graphify.index.database import EACH, each
 from graphify.memory.duplicates import compare
 from graphify.memory.filenames import file_name, kebab, title_for
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, text_in
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories
+from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.recall import keywords
@@ -30,20 +32,17 @@ def surroundings(writer: Writer, text: str, project: str, but: str | None = None
     scores = keywords.match(writer.db, text[:_OPENING]).notes
     rows = writer.db.execute(f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH}", [each(scores)])
     passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
-    ours: dict[str | None, bool] = {}
+    is_ours = cache(lambda owner: kebab(owner or GLOBAL) in (project, GLOBAL))
     found = sorted(
         (-scores[note], path)
         for note, path, owner, kind in rows
-        if (ours[owner] if owner in ours else ours.setdefault(owner, kebab(owner or GLOBAL) in (project, GLOBAL)))
-        and not path.startswith(passed_over)
-        and path != but
-        and kind != "project"
+        if is_ours(owner) and not path.startswith(passed_over) and path != but and kind not in ("project", "home")
     )
     best = [path for _, path in found[:_CANDIDATES]]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
     memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each([*best, *_namesakes(writer, text)])])
     verdicts = [
-        (memory, compare(text, text_in(writer.read_note(memory.path)), writer.settings.duplicate_threshold))
+        (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda one: (*best, one.path).index(one.path))
         if memory.active and memory.project in (project, GLOBAL) and memory.path != but
     ]
