@@ -12,10 +12,14 @@ EXAMPLE = "graphify rules --budget 500"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--budget", type=count, metavar="TOKENS", help="at most this much (default: `rules_budget`)")
+    parser.add_argument("--write", action="store_true", help="instead, write the patterns and gotchas to .claude/rules")
     add_project(parser)
 
 
 def run(options: Namespace) -> None:
+    if options.write:
+        _write_files(options)
+        return
     found = write(chosen_vault(options).root, lambda writer: active_rules(writer, options.budget), options.project)
     if options.json:
         rules = [
@@ -25,3 +29,12 @@ def run(options: Namespace) -> None:
         print_json({"project": found.project, "rules": rules, "left_out": found.left_out})
     else:
         print(*map(plain, (found.markdown() or "No rules yet.").split("\n")), sep="\n")
+
+
+def _write_files(options: Namespace) -> None:
+    from graphify.cli.skills import report
+    from graphify.views.commands import write_rules
+
+    if options.project is not None or options.budget:
+        options.refuse("--write is for the project that you are in, and takes no --project, --global or --budget")
+    report(options, write_rules, "No patterns or gotchas yet.")

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from graphify import feedback
+from graphify.errors import GraphifyError
 from graphify.memory.writer import Writer, write
 
 T = TypeVar("T")
@@ -11,4 +13,47 @@ T = TypeVar("T")
 
 def write_memories(root: Path, work: Callable[[Writer], T], project: str | None = None) -> T:
     """`write`, for work that may change memories."""
-    return write(root, work, project)
+    elsewhere: list[Path] = []
+
+    def turn(writer: Writer) -> T:
+        result = work(writer)
+        if _erased_a_note(writer):  # its text must also leave the views of the projects that we are not in
+            from graphify.views.ledger import folders_with_views
+
+            own = writer.checkout and writer.checkout.root
+            elsewhere[:] = [folder for folder in folders_with_views(root) if folder != own]
+        if writer.changed:
+            _refresh(writer)
+        return result
+
+    result = write(root, turn, project)
+    for folder in elsewhere:
+        if (folder / ".claude").is_dir():
+            write(root, _refresh, folder=folder)
+    return result
+
+
+def _refresh(writer: Writer) -> None:
+    """Only where Claude Code is in use. The memory is stored by now, so nothing here is a failure."""
+    if not writer.checkout or not (writer.checkout.root / ".claude").is_dir():
+        return
+    from sqlite3 import Error
+
+    from graphify.views import rule_files, skills
+    from graphify.views.folder import ProjectFolder
+    from graphify.views.selection import own_rows
+
+    try:
+        writer.catch_up()
+        folder, rows = ProjectFolder(writer), own_rows(writer)
+        try:
+            folder.update(rule_files.PATTERN, rule_files.rule_views(writer, rows, folder.root), asked=False)
+        finally:
+            folder.update(skills.PATTERN, skills.skill_views(writer, rows), asked=False)
+    except (GraphifyError, OSError, Error) as error:  # `write` would answer a damaged index by doing the work twice
+        feedback.warn(f"the files in {writer.checkout.root / '.claude'} are not up to date: {error}")
+
+
+def _erased_a_note(writer: Writer) -> bool:
+    """An archived one is still there, under the same name."""
+    return bool({file.name for file in writer.changed} - {file.name for file in writer.changed if file.exists()})

@@ -1,0 +1,67 @@
+"""A pattern or gotcha as an entry of a claude-learn file."""
+
+import re
+from typing import NamedTuple
+
+from graphify.memory.filenames import kebab
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory
+from graphify.memory.sections import find_section
+from graphify.memory.writer import Writer
+from graphify.views.escaping import escaped, shortened
+from graphify.views.mark import Label
+
+_MAX_FIELD = 2000  # characters
+_EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
+
+
+class Entry(NamedTuple):
+    type: str
+    text: str
+    example_at: str
+
+
+def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
+    rest, solution = _without(said, "Solution")
+    text, example = _without(rest, "Example")
+    if not (parts := _EXAMPLE.fullmatch(example)):  # written by hand, in a form of its own
+        text = rest
+    text = re.sub(r"\A## (?:Description|Problem)\s*\n", "", text) or memory.title
+    place, _, language, code = parts.groups("") if parts else ("", "", "", "")
+    feature, trigger = (
+        shortened(" ".join(writer.clean(memory.text_of(name)[:_MAX_FIELD]).split()), 500)
+        for name in ("feature", "trigger")
+    )
+    lines = [
+        f"### {' '.join(memory.title.split())}",
+        f"**Discovered**: {memory.created or '-'}" + (f" (feature: {feature})" if feature else ""),
+        f"**Source**: {memory.source} | **Confidence**: {memory.confidence} | **Reinforced**: {memory.reinforced}",
+        f'**Trigger**: "{trigger}"',
+        _field("Description" if memory.type == "pattern" else "Problem", text),
+    ]
+    if solution:
+        lines.append(_field("Solution", solution))
+    if place or code:
+        lines += ["", f"**Example** (`{place}`):" if place else "**Example**:"]
+    if code:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+        lines += [fence + language, shortened(code, _MAX_FIELD), fence]
+    if tags := list(dict.fromkeys(filter(None, map(kebab, memory.tags))))[:MAX_TAGS]:
+        lines += ["", f"**Tags**: {', '.join(tags)}"]
+    # The client leaves comments out, so the label costs the agent nothing.
+    lines += ["", f"<!-- {Label(memory.id, memory.project == GLOBAL, memory.importance)} -->"]
+    return Entry(memory.type, "\n".join(lines), place)
+
+
+def _without(text: str, title: str) -> tuple[str, str]:
+    """The text without a section, and that section."""
+    text = f"\n{text}\n"
+    if not (span := find_section(text, title)):
+        return text.strip(), ""
+    heading = text.rfind("\n", 0, span.start - 1)
+    return f"{text[:heading].rstrip()}\n\n{text[span.end :]}".strip(), text[span.start : span.end].strip()
+
+
+def _field(name: str, text: str) -> str:
+    text = escaped(shortened(text, _MAX_FIELD))
+    gap = "\n" if text.startswith(("```", "~~~")) else " "  # a fence only counts at the start of a line
+    return f"**{name}**:{gap}{text}"

@@ -1,0 +1,132 @@
+"""Put views into a project's `.claude/`, and never over anything that the vault does not hold."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from graphify import __version__, feedback
+from graphify.errors import GraphifyError
+from graphify.memory.frontmatter import split_note
+from graphify.memory.writer import Writer
+from graphify.notes.paths import normalise
+from graphify.views.ledger import Ledger
+from graphify.views.mark import FORMAT, LABEL_LINE, LABEL_TAIL, digest, label_in, mark_of, marked
+from graphify.views.selection import View, unknown_ids
+
+Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
+
+
+class Outcome(NamedTuple):
+    path: str
+    status: Status
+    memories: int
+
+
+class ProjectFolder:
+    def __init__(self, writer: Writer) -> None:
+        if not writer.project_files:
+            raise GraphifyError("this folder is in no project; run this in the project that the files are for")
+        self.writer, self.files = writer, writer.project_files
+        self.root = self.files.root
+        self.ledger = Ledger(writer.root, self.root)
+
+    def update(self, pattern: str, views: Sequence[View], asked: bool = True) -> list[Outcome]:
+        """Make the files of this pattern be these views. Unless `asked`, others' files go unmentioned if they can."""
+        try:
+            outcomes = [Outcome(view.path, self._put(view), view.memories) for view in views]
+            for path, text in self._others(pattern, views):
+                if (asked or mark_of(text) or digest(text) in self.ledger.imported) and self._may_replace(path, text):
+                    self._remove(path)
+                    outcomes.append(Outcome(path, "removed", 0))
+                elif asked:
+                    outcomes.append(Outcome(path, "kept", 0))
+        finally:
+            self.ledger.save()
+        return sorted(outcomes)
+
+    def survey(self, pattern: str, views: Sequence[View]) -> list[Outcome]:
+        """What `update` would find. It changes nothing."""
+        outcomes = [
+            Outcome(path, "kept" if self._objection(text) else "outdated", 0)
+            for path, text in self._others(pattern, views)
+        ]
+        for view in views:
+            status: Status = "missing"
+            if (text := self._read(view.path)) is not None:
+                status = "kept" if self._objection(text) else "current" if text == marked(view.text()) else "outdated"
+            outcomes.append(Outcome(view.path, status, view.memories))
+        return sorted(outcomes)
+
+    def _put(self, view: View) -> Status:
+        old, inputs = self._read(view.path), digest(view.inputs, FORMAT, __version__)
+        mark = mark_of(old or "")
+        if mark and mark.intact and self.ledger.written.get(view.path) == [inputs, mark.digest]:
+            return "unchanged"
+        if old is not None and not self._may_replace(view.path, old):
+            return "kept"
+        new = marked(view.text())
+        if old and not mark:  # an edit would keep its byte-order mark, which stands in the frontmatter's way
+            self._remove(view.path)
+        # Whoever wrote to the file just now has the last word.
+        changed = self.files.edit(view.path, lambda text: new if text in (old, "") else text, "")
+        if made := mark_of(new):
+            self.ledger.written[view.path] = [inputs, made.digest]
+        return "written" if changed else "unchanged"
+
+    def _may_replace(self, path: str, text: str) -> bool:
+        file = self.root / path
+        if objection := self._objection(text):
+            feedback.warn(f"{path}: is left as it is, since {objection.format(shlex.quote(str(file)))}")
+            return False
+        if self.ledger.imported.get(digest(text)) is False:
+            feedback.warn(f"{path}: not all of it was imported, so a copy is kept as {self.ledger.back_up(path)}")
+        return True
+
+    def _objection(self, text: str) -> str:
+        mark = mark_of(text)
+        if mark and mark.format > FORMAT:
+            return "a newer graphify made it; upgrade this one"
+        if not text.strip() or digest(text) in self.ledger.imported:
+            return ""
+        if not mark:
+            return "graphify did not make it; bring it in with `graphify import {}`"
+        if not mark.intact:
+            return "it was changed after graphify made it; bring that in with `graphify import {}`"
+        labels = (label_in(found).id for pattern in (LABEL_LINE, LABEL_TAIL) for found in pattern.finditer(text))
+        if not self.ledger.made(mark.digest) and unknown_ids(self.writer, labels):
+            return "it shows memories that this vault lacks; delete it, or bring them in with `graphify import {}`"
+        return ""
+
+    def _others(self, pattern: str, views: Sequence[View]) -> list[tuple[str, str]]:
+        """The files that fit the pattern and are no view now. A skill that someone wrote is none of our business."""
+        wanted = {view.path.casefold() for view in views}
+        paths = sorted(file.relative_to(self.root).as_posix() for file in self.root.glob(pattern) if file.is_file())
+        texts = [(path, self._read(path) or "") for path in paths if normalise(path).casefold() not in wanted]
+        return [
+            (path, text)
+            for path, text in texts
+            if "/skills/" not in path or is_generated_skill(text) or digest(text) in self.ledger.imported
+        ]
+
+    def _read(self, path: str) -> str | None:
+        try:
+            return self.files.read(path)
+        except GraphifyError as error:  # it is nobody's view, and `import` will say what is wrong with it
+            return str(error)
+
+    def _remove(self, path: str) -> None:
+        self.files.erase(path)
+        self.ledger.written.pop(path, None)
+        if "/skills/" in path:
+            manifest = path.replace("/SKILL.md", "/manifest.json")
+            if '"sourceHash"' in (self._read(manifest) or ""):  # claude-recall's record of the skill
+                self.files.erase(manifest)
+            with suppress(OSError):  # the user's own files in it stay
+                (self.root / path).parent.rmdir()
+
+
+def is_generated_skill(text: str) -> bool:
+    """By graphify or by claude-recall."""
+    return bool(mark_of(text) or re.search(r"(?m)^source: *[\"']?claude-recall\b", split_note(text)[0]))

@@ -1,0 +1,92 @@
+"""Which memories a project's views may show. This runs at every write, so it reads no note and little JSON."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from graphify.index.database import EACH, each
+from graphify.memory.filenames import kebab
+from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, text_in
+from graphify.memory.writer import Writer
+from graphify.recall.superseded import successors
+
+MAX_ENTRIES = 40  # in one file
+_READ = 20_000  # characters of a note, which is more than any view shows
+
+# Property names count in any case. The order within a type is that of `rules`.
+_ROWS = f"""
+WITH own AS MATERIALIZED (
+    SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
+    FROM files JOIN details USING (id)
+    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT (path > ?2 || '/' AND path < ?2 || '0')
+    AND ((path > ?3 || '/' AND path < ?3 || '0')
+        OR (lower(type) IN {TYPES} AND coalesce(json_extract(lower(properties), '$.id'), '') != ''))
+)
+SELECT path, digest, type, tags,
+    iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),
+    max(0, coalesce(CAST(json_extract(p, '$.reinforced') AS INTEGER), 0)) AS reinforced,
+    date, json_extract(p, '$.last_reinforced')
+FROM own
+ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL), 0.5) DESC,
+    CASE json_extract(p, '$.confidence') WHEN 'high' THEN 0 WHEN 'low' THEN 2 ELSE 1 END,
+    lower(coalesce(project, '')) IN ('', '{GLOBAL}'), date DESC, path
+"""
+
+
+class Row(NamedTuple):
+    path: str
+    digest: str
+    type: str
+    tags: str  # as JSON
+    domain: str
+    reinforced: int
+    created: str | None
+    last_reinforced: object
+
+
+class View(NamedTuple):
+    path: str  # in the project
+    memories: int  # with those that there is no room for
+    inputs: str  # a digest of all that the text depends on
+    text: Callable[[], str]
+
+
+def own_rows(writer: Writer) -> list[Row]:
+    """The active memories of the folder's project and the global ones, the most important first."""
+    db, settings, slug = writer.db, writer.settings, cache(kebab)
+    spellings = [
+        name
+        for (name,) in db.execute("SELECT DISTINCT coalesce(project, '') FROM files")
+        if kebab(name) in ("", GLOBAL, writer.own_project)
+    ]
+    superseded = successors(db, ())
+    return [
+        Row(path, digest, kind if kind in TYPES else _type_by_folder(path), tags, slug(domain), *rest)
+        for path, digest, kind, tags, domain, *rest in db.execute(
+            _ROWS, [each(spellings), settings.archive_folder, settings.memory_folder]
+        )
+        if path not in superseded
+    ]
+
+
+def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
+    """Each memory with what it says. A note may be written by hand, and a view may be committed, hence the filter."""
+    found = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(row.path for row in rows)])
+    memories = {memory.path: memory for memory in found}
+    return [
+        (memories[row.path], writer.clean(text_in(writer.read_note(row.path))[:_READ]))
+        for row in rows
+        if row.path in memories
+    ]
+
+
+def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
+    rows = writer.db.execute(
+        "SELECT path, CAST(json_extract(lower(properties), '$.id') AS TEXT) FROM files JOIN details USING (id)"
+    )
+    known = {name.lower() for row in rows for name in row if name}
+    return {one for one in ids if one.lower() not in known}
+
+
+def _type_by_folder(path: str) -> str:
+    return next((name for name in path.lower().split("/")[:-1] if name in TYPES), "fact")

@@ -1,0 +1,74 @@
+"""`.claude/skills/auto-*/SKILL.md`: a skill for each topic that has enough memories."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, partial
+
+from graphify.memory.filenames import kebab
+from graphify.memory.frontmatter import yaml_text
+from graphify.memory.memories import GLOBAL, TYPES
+from graphify.memory.rules import one_line
+from graphify.memory.writer import Writer
+from graphify.views.escaping import inert, shortened
+from graphify.views.mark import Label, digest
+from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
+
+PATTERN = ".claude/skills/auto-*/SKILL.md"
+TYPE_TOPICS = {
+    "correction": "corrections",
+    "devops": "devops",
+    "preference": "preferences",
+    "failure": "failure-lessons",
+}
+HEADINGS = {kind: f"{kind.capitalize()}s" for kind in TYPES} | {"devops": "DevOps"}
+
+_DESCRIPTIONS = {
+    "corrections": "Mistakes that the user has corrected in this project. Use before writing or changing code.",
+    "devops": "How this project is built, tested and released. Use for git, CI, builds and deployment.",
+    "preferences": "How the user likes things done in this project. Use when choosing a style, tool or convention.",
+    "failure-lessons": "What has failed in this project, and what worked instead. Use when debugging or planning.",
+}
+_MAX_SUBJECTS = 50  # skills for tags and domains: the description of each is in the agent's context at all times
+_MAX_TOPIC = 59  # a skill's name has at most 64 characters
+_MAX_BULLET = 500
+
+
+def skill_views(writer: Writer, rows: Sequence[Row]) -> list[View]:
+    topics = {name: own for name, own in _topics(rows).items() if len(own) >= (5 if name == "preferences" else 3)}
+    subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
+    views = []
+    for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
+        shown, count = topics[topic][:MAX_ENTRIES], len(topics[topic])
+        inputs = digest(count, *(row.path + row.digest for row in shown))
+        views.append(View(PATTERN.replace("*", topic), count, inputs, partial(_text, writer, topic, shown, count)))
+    return views
+
+
+def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    topic_of = cache(lambda name: kebab(name)[:_MAX_TOPIC].rstrip("-"))
+    tags = json.loads(f"[{','.join(row.tags for row in rows)}]")  # one call is several times as fast as one a row
+    order = {kind: number for number, kind in enumerate(TYPES)}
+    topics: dict[str, list[Row]] = {}
+    for row, own in sorted(zip(rows, tags, strict=True), key=lambda pair: order[pair[0].type]):
+        for topic in {TYPE_TOPICS.get(row.type, ""), topic_of(row.domain), *map(topic_of, own)}:
+            topics.setdefault(topic, []).append(row)
+    return {topic: own for topic, own in topics.items() if topic not in ("", GLOBAL)}
+
+
+def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
+    subject = topic.replace("-", " ")
+    about = f"What has been learned about {subject} in this project. Use when a task involves {subject}."
+    front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
+    bullets: dict[str, list[str]] = {}
+    for memory, said in read_rows(writer, shown):
+        text = shortened(one_line(said) or " ".join(memory.title.split()), _MAX_BULLET)
+        bullets.setdefault(memory.type, []).append(inert(f"- {text} ({Label(memory.id, memory.project == GLOBAL)})"))
+    parts = [
+        f"# {subject.capitalize()}",
+        "Memories from earlier work, the most important first. When one is of use, run `graphify reinforce ID`.",
+        *(f"## {HEADINGS[kind]}\n\n" + "\n".join(items) for kind, items in bullets.items()),
+    ]
+    if count > len(shown):
+        parts.append(f"{count - len(shown):,} more left out for lack of room; `graphify recall` finds them.")
+    properties = "".join(f"{name}: {yaml_text(value)}\n" for name, value in front.items())
+    return f"---\n{properties}---\n" + "\n\n".join(parts) + "\n"
