@@ -1,0 +1,102 @@
+"""`.claude/skills/auto-*/SKILL.md`, as claude-recall or graphify generated it: a memory in each bullet."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.importers.batch import Batch, origin_id
+from graphify.importers.claude_recall import row_id
+from graphify.importers.recall_values import bullet_id
+from graphify.memory.duplicates import stems
+from graphify.memory.frontmatter import split_note
+from graphify.memory.memories import GLOBAL, text_in
+from graphify.memory.neighbours import surroundings
+from graphify.memory.remember import Draft
+from graphify.views.escaping import fenced
+from graphify.views.mark import LABEL_TAIL, Label, label_in, mark_of
+from graphify.views.skills import HEADINGS, TYPE_TOPICS
+
+# claude-recall's own lines: the title, the count and the footer.
+_STOCK = re.compile(r"(?i)#.*|\W*|.*\b(?:auto-generated|claude[ -]recall|\d+ memories)\b.*")
+_AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
+
+
+class _Bullet(NamedTuple):
+    line: int
+    heading: str
+    lines: list[str]
+
+
+def import_skill(batch: Batch, file: Path) -> None:
+    with batch.taking_over(file) as text:
+        mark, topic, lines = mark_of(text), file.parent.name.removeprefix("auto-"), text.split("\n")
+        usual = next((kind for kind, name in TYPE_TOPICS.items() if f"{topic}-".startswith(f"{name}-")), "fact")
+        keys = [row_id(key) for key in _manifest_keys(file)]
+        rows = [stems(text_in(batch.writer.read_note(batch.paths[key]))) for key in keys if key in batch.paths]
+        settled = bool(rows) and len(rows) == len(keys) and batch.was_imported(text)
+        start = split_note(text)[0].count("\n")
+        rest: dict[int, str] = dict(enumerate(lines))
+        for bullet in _bullets(lines, start):
+            kind = next((kind for kind, heading in HEADINGS.items() if heading == bullet.heading), usual)
+            with batch.trying(file, f"line {bullet.line + 1}"):
+                if labelled := mark and LABEL_TAIL.search(bullet.lines[0]):
+                    said = re.sub(r"(?<!\\)\\\$", "$", bullet.lines[0][2 : labelled.start()])
+                    _import_ours(batch, Draft(said, kind), label_in(labelled), batch.made_here(mark))
+                    continue
+                for at in range(len(bullet.lines)):
+                    del rest[bullet.line + at]
+                if settled:
+                    batch.known += 1
+                else:
+                    _import_bullet(batch, "\n".join(bullet.lines)[2:].strip(), kind, topic, rows)
+        if mark and not ((remains := mark_of("\n".join(rest.values()))) and remains.intact):
+            batch.skip(file, "changes to what graphify generated cannot be imported; make them in the notes")
+        elif not mark and (stray := [at for at, line in rest.items() if at >= start and not _STOCK.fullmatch(line)]):
+            batch.skip(file, f"line {stray[0] + 1}: this text is in no bullet, so it is no memory")
+
+
+def _import_ours(batch: Batch, draft: Draft, label: Label, made_here: bool) -> None:
+    ids = [label.id, origin_id("graphify", label.id)] if label.id.endswith(".md") else [label.id]
+    if made_here:
+        batch.known += 1
+    elif not batch.has(*ids):
+        draft = draft._replace(source="inferred", confidence="medium")
+        batch.add_memory(ids[-1], draft, GLOBAL if label.is_global else batch.writer.project, {})
+
+
+def _import_bullet(batch: Batch, said: str, kind: str, topic: str, rows: list[frozenset[str]]) -> None:
+    """A bullet is a short form of a database row, which may have been imported already."""
+    writer, text = batch.writer, re.sub(r"^CORRECTION:\s*", "", said)
+    gist = " ".join(avoid.groups()) if (avoid := _AVOID.fullmatch(text)) else re.sub(r"^[a-z_]+: ", "", text)
+    if batch.has(memory_id := bullet_id(writer.project, gist)):
+        return
+    in_a_row = stems(gist) and any(stems(gist) <= row for row in rows)
+    if in_a_row or surroundings(writer, text, writer.project).duplicate:
+        batch.known += 1
+        return
+    tags = [] if topic in TYPE_TOPICS.values() else [topic.removeprefix("devops-")]
+    batch.add_memory(memory_id, Draft(text, kind, tags, source="inferred", confidence="medium"), writer.project, {})
+
+
+def _bullets(lines: list[str], start: int) -> Iterator[_Bullet]:
+    bullet, heading = None, ""
+    for at, (line, code) in enumerate(zip(lines[start:], fenced(lines[start:]), strict=True), start):
+        opens = not code and re.match(r"[-*+] +\S", line)
+        if bullet and not opens and (code or re.match(r"(?!#|---)\s*\S", line)):
+            bullet.lines.append(line)
+            continue
+        if bullet:
+            yield bullet
+        heading = line[3:].strip() if line.startswith("## ") else heading
+        bullet = _Bullet(at, heading, [line]) if opens else None
+    if bullet:
+        yield bullet
+
+
+def _manifest_keys(file: Path) -> list[object]:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return list(json.loads(file.with_name("manifest.json").read_bytes())["memoryKeys"])
+    return []

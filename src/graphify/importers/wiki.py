@@ -1,0 +1,120 @@
+"""Wiki pages. The vault's page gives way only to a newer one, and whichever state loses goes into the journal."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+
+from graphify.importers.batch import Batch
+from graphify.importers.documents import read_document, texts_in
+from graphify.importers.links import Links
+from graphify.importers.wiki_pages import Page, page_in
+from graphify.memory.filenames import kebab
+from graphify.memory.footer import clean_tags
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.journal import add_entry
+from graphify.memory.sections import contained, find_section, section, with_section
+from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
+from graphify.memory.writer import Writer
+from graphify.notes.dates import day_in
+from graphify.notes.paths import title_of
+from graphify.views.mark import digest
+
+_AGENT = "import"
+# A page's `imported` property has an item for each file that it came from: `<file>-<its text>-<the state it gave>`.
+_RECORD = "imported"
+_OURS = ("id", "project", "supersedes", _RECORD)  # properties that would mean something else in the vault
+
+
+def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]:
+    """The note for each file. One that came from it before is found again under any name."""
+    rows = writer.db.execute(
+        f"SELECT path, json_extract(properties, '$.{_RECORD}') FROM files JOIN details USING (id)"
+        f" WHERE json_type(properties, '$.{_RECORD}') = 'array'"
+    )
+    earlier = {str(record).partition("-")[0]: path for path, records in rows for record in json.loads(records)}
+    stems = Counter(kebab(file.stem) for file in files)
+    notes = {file: earlier[origin] for file in files if (origin := _origin(writer, wiki, file)) in earlier}
+    taken = set(notes.values())
+    for file in [file for file in files if file not in notes]:
+        # The vault's wiki is flat, so pages of the same name take their folders' names as well.
+        whole = file.relative_to(wiki).with_suffix("").as_posix()
+        for topic in (file.stem if stems[kebab(file.stem)] == 1 else whole, whole, f"{digest(whole)[:4]} {whole}"):
+            if kebab(writer.clean(topic)) and (path := page_path(writer, topic)) not in taken:
+                notes[file] = path
+                taken.add(path)
+                break
+    return notes
+
+
+def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -> None:
+    writer, document = batch.writer, read_document(file)
+    origin, note = _origin(writer, wiki, file), writer.read_note(path)
+    record, old = f"{origin}-{digest(*document.text.split())[:8]}", properties_of(note)
+    records = texts_in(old.get(_RECORD))
+    if any(one.startswith(record) for one in records):
+        batch.known += 1
+        return
+    if document.problem:
+        batch.skip(file, document.problem)
+    body = links.rewritten(writer.clean(document.body), file)
+    page = page_in(document._replace(body=body, properties=_cleaned(writer, document.properties, file, links)))
+    if not (state := page.state or next(iter(page.names), "")):
+        raise ValueError("is empty")
+    day = page.updated or date.fromtimestamp(file.stat().st_mtime).isoformat()
+    old_state, old_day = section(note, *CURRENT_STATE), day_in(str(old.get("updated")))
+    as_imported = any(one.startswith(origin) and one.endswith(_state_digest(old_state)) for one in records)
+    is_newer = bool(page.updated and old_day and page.updated > old_day)
+    may_replace = (as_imported or is_newer or old_state == contained(state)) and page_path(
+        writer, title_of(path)
+    ) == path
+    if note.strip() and not may_replace:
+        whole = "\n\n".join([state, *(f"### {name}\n\n{text}" for name, text in page.sections.items())])
+        said = f"An imported page had this for {writer.link(path)}:\n\n{whole}"
+        if added := add_entry(writer, said, _AGENT, "learnings", day, key=record).added:
+            batch.skip(file, f"{path} is not older, so it stays as it is; this page's text is in the journal of {day}")
+        batch.count("journal_entries", added)
+        return
+    for name, text in page.sections.items():
+        if (was := section(note, name)) not in ("", contained(text)):
+            add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
+    write_page(writer, title_of(path), state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
+    records = [*(one for one in records if not one.startswith(origin)), f"{record}-{_state_digest(contained(state))}"]
+    writer.edit_note(path, lambda text: _completed(text, page, title_of(path), records))
+    batch.added["wiki_pages"] += 1
+
+
+def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
+    for name, text in page.sections.items():
+        if not find_section(note, name):  # the sources stay last
+            opening, sources, rest = note.rpartition("\n## Sources\n")
+            note = f"{opening}\n## {name}\n{sources}{rest}" if sources else note
+        note = with_section(note, contained(text), name)
+    old = {name.lower(): value for name, value in properties_of(note).items()}
+    aliases = [*texts_in(old.get("aliases")), *(name for name in page.names if kebab(name) != title)]
+    more = {name: value for name, value in {"created": page.created, **page.properties}.items() if name not in old}
+    return with_properties(note, {**more, "aliases": list(dict.fromkeys(aliases)) or None, _RECORD: records})
+
+
+def _cleaned(writer: Writer, properties: Mapping[str, object], file: Path, links: Links) -> dict[str, object]:
+    def clean(name: str, value: object) -> object:
+        if isinstance(value, list):
+            return [clean(name, item) for item in value]
+        if value is None or isinstance(value, bool):
+            return value
+        # With its name, by which the filter knows a password.
+        text = writer.clean(f"{name}: {value}").partition(":")[2].strip()
+        return value if text == str(value) and not isinstance(value, str) else links.rewritten(text, file)
+
+    names = [name for name in properties if name not in _OURS and re.fullmatch(r"[\w -]{1,40}", name)]
+    return {name: clean(name, properties[name]) for name in names}
+
+
+def _origin(writer: Writer, wiki: Path, file: Path) -> str:
+    return "p" + digest(writer.project, wiki.parent.name == ".atl", file.relative_to(wiki).as_posix())[:10]
+
+
+def _state_digest(state: str) -> str:
+    return digest(*state.split())[:8]
