@@ -1,3 +1,6 @@
+import shutil
+import unicodedata
+
 import pytest
 from imported import has, memories, snapshot
 
@@ -178,3 +181,18 @@ def test_nothing_to_import_is_one_error(cli, vault, make_vault, name, said):
     files = {"README.md": "# Shop", "package.json": "{}", "cut.json": '{"memories": [', "x.db": "no database " * 99}
     run = cli("import", make_vault(files, "shop").root / name)
     assert (run.status, run.out, run.err.count("\n"), said in run.err, snapshot(vault)) == (1, "", 1, True, {})
+
+
+def test_a_file_is_backed_up_if_the_vault_was_emptied_since_its_import(cli, vault, make_vault, monkeypatch, tmp_path):
+    monkeypatch.chdir(make_vault({FILE: BACKEND}, "shop").root)
+    cli("import", ".")
+    shutil.rmtree(vault / "40-MEMORY")
+    assert "a copy is kept" in cli("rules", "--write").err
+    assert [copy.read_text() for copy in (tmp_path / "graphify-home").rglob("claude-learn-*")] == [BACKEND]
+
+
+def test_a_repeat_adds_nothing_after_an_editor_respelled_the_file(cli, vault, make_vault):
+    text = BACKEND.replace("Pool runs dry", "Pool ține")
+    cli("import", make_vault({FILE: text}, "shop").root)
+    respelled = "\ufeff" + unicodedata.normalize("NFD", text).replace("\n", "\r\n").replace("### ", "###\xa0")
+    assert cli("import", make_vault({FILE: respelled}, "shop").root).out.startswith("Imported nothing new; 2 ")

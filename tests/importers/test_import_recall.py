@@ -159,5 +159,6 @@ def test_a_skill_and_its_rows_are_the_same_memories(cli, vault, make_vault, expo
         assert "SKILL.md" not in cli("import", source).err
     assert len(memories(vault)) == 10
     has(memories(vault)["Tests go in spec"], type="correction", created="2026-03-04", reinforced=4)
+    assert sum("Why: They drift" in one["body"] for one in memories(vault).values()) == 1
     assert cli("skills", "clean").err == ""
     assert not (shop / folder).exists()

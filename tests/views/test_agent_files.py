@@ -321,3 +321,14 @@ def test_round_trip(cli, shop, make_vault, tmp_path):
     shutil.rmtree(shop / ".claude")
     cli("rules", "--write", "--vault", second)
     assert {file: content for file, (content, _) in views(shop).items()} == first
+
+
+def test_skills_of_another_vault_come_in_with_their_ids(cli, shop, make_vault):
+    make_vault(notes([1, 2], "correction") | note(3, "correction", "Quote $1.", project="global"))
+    cli("skills", "generate")
+    file, second = skill(shop, "corrections"), make_vault({}, "second").root
+    file.write_text(file.read_text() + "- Added by hand\n")
+    assert cli("import", shop, "--vault", second)[1:] == ("Imported 4 memories\n", "")
+    copy = (second / "40-MEMORY/correction/Quote 1.md").read_text()
+    assert "id: m0000000003\n" in copy and "project: global\n" in copy and "\nQuote $1.\n" in copy
+    assert cli("import", shop).out == "Imported 1 memory; 3 already in the vault\n"

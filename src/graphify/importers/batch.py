@@ -1,5 +1,6 @@
 """One run of `import`: what the vault has already, what was added, and what could not be read."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +12,7 @@ from graphify.errors import GraphifyError
 from graphify.memory.memories import find_memories
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
-from graphify.views.ledger import Ledger
+from graphify.views.ledger import Ledger, Receipt
 from graphify.views.mark import Mark, digest
 
 
@@ -26,6 +27,7 @@ class Batch:
         self.added: Counter[str] = Counter(memories=0, journal_entries=0, wiki_pages=0)
         self.known = 0  # memories, entries and pages that were there before
         self.unread: list[Unread] = []
+        self._met: list[str] = []  # the ids of the memories that were added or found
         self.left_out = 0  # text that is worth a backup, but no warning
         self.ledger = Ledger(writer.root, writer.project_files.root) if writer.project_files else None
         # A new vault in the place of an old one inherits its ledger.
@@ -38,15 +40,17 @@ class Batch:
 
     def has(self, *ids: str) -> bool:
         """Counts the memory as known, if it is."""
-        found = any(one in self.paths for one in ids)
-        self.known += found
-        return found
+        found = [one for one in ids if one in self.paths][:1]
+        self.known += len(found)
+        self._met += found
+        return bool(found)
 
     def add_memory(self, memory_id: str, draft: Draft, project: str, more: Mapping[str, object]) -> str:
         """A property that is None in `more` keeps its usual value."""
         properties = {"id": memory_id} | {name: value for name, value in more.items() if value is not None}
         self.paths[memory_id] = create_memory(self.writer, cleaned(self.writer, draft), project, properties)
         self.added["memories"] += 1
+        self._met.append(memory_id)
         return self.paths[memory_id]
 
     def count(self, kind: str, added: bool) -> None:
@@ -73,11 +77,12 @@ class Batch:
     @contextmanager
     def taking_over(self, file: Path) -> Iterator[str]:
         """Gives the text of a file that a view may replace afterwards: with a backup, if any of it was left out."""
-        text, before = read_text(file), self._losses()
+        text, before, met = read_text(file), self._losses(), len(self._met)
         yield text
         if self.ledger:
-            key = digest(text)
-            self.ledger.imported[key] = self.ledger.imported.get(key, True) and self._losses() == before
+            earlier = self.ledger.imported.get(digest(text))
+            whole = self._losses() == before and (not earlier or earlier.whole)
+            self.ledger.imported[digest(text)] = Receipt(whole, self._met[met:][:20])
             self.ledger.save()
 
     def was_imported(self, text: str) -> bool:
@@ -93,7 +98,7 @@ class Batch:
 
 def origin_id(*origin: object) -> str:
     """The same for the same origin, and in the form of any other memory's id."""
-    return "m" + digest(*origin)[:10]
+    return "m" + digest(*(unicodedata.normalize("NFC", str(part)) for part in origin))[:10]
 
 
 def read_text(file: Path) -> str:

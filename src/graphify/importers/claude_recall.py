@@ -7,12 +7,24 @@ from typing import Any
 from graphify import feedback
 from graphify.importers.batch import Batch, origin_id
 from graphify.importers.recall_store import Row, database_rows, export_rows
-from graphify.importers.recall_values import bullet_id, checkpoint_text, day_of, draft_of, fields_of, reinforcements
+from graphify.importers.recall_values import (
+    bullet_id,
+    checkpoint_text,
+    day_of,
+    draft_of,
+    fields_of,
+    gist_of_bullet,
+    reinforcements,
+)
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.frontmatter import properties_of, split_note, with_properties
 from graphify.memory.journal import add_entry
 from graphify.memory.lifecycle import archive
-from graphify.memory.memories import GLOBAL, Memory, count_in
+from graphify.memory.memories import GLOBAL, Memory, count_in, text_in
+from graphify.memory.remember import Draft
+from graphify.memory.sections import contained
+from graphify.memory.writer import Writer
+from graphify.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}
 
@@ -75,7 +87,7 @@ def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: 
     more: dict[str, object] = {"created": created, "reinforced": reinforcements(row)}
     more["supersedes"] = [writer.link(path) for path in older] or None
     if _is_active(row) and batch.has(twin := bullet_id(project, gist)):
-        _complete(batch, batch.paths[twin], more | {"source": draft.source, "confidence": draft.confidence})
+        _complete(writer, batch.paths[twin], draft, gist, more)
         return batch.paths[twin]
     path = batch.add_memory(memory_id, draft, project, more)
     if not _is_active(row):
@@ -87,16 +99,20 @@ def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: 
     return path
 
 
-def _complete(batch: Batch, path: str, properties: dict[str, object]) -> None:
-    """The memory came in through a skill, which has no dates or counts. This happens once: it takes the row's date."""
-    known = {name: value for name, value in properties.items() if value}
+def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str, object]) -> None:
+    """The memory came in through a skill, which has no dates, counts or reasons. It gets them once."""
+    known = {name: value for name, value in more.items() if value}
 
-    def change(text: str) -> str:
-        old = properties_of(text)
-        is_older = str(known.get("created", "9")) < str(old.get("created"))
-        return with_properties(text, known) if is_older and not old.get("reinforced") else text
+    def change(note: str) -> str:
+        old, said = properties_of(note), text_in(note)
+        if old.get("reinforced") or str(known.get("created", "9")) >= str(old.get("created")):
+            return note
+        if words(gist_of_bullet(said)) == words(gist):  # nobody has reworded it
+            front, body = split_note(note)
+            note = front + body.replace(said, contained(writer.clean(draft.text)), 1)
+        return with_properties(note, known | {"source": draft.source, "confidence": draft.confidence})
 
-    batch.writer.edit_note(path, change)
+    writer.edit_note(path, change)
 
 
 def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:

@@ -37,7 +37,7 @@ class Entry(NamedTuple):
 def blocks_of(lines: list[str]) -> Iterator[Block]:
     block = Block(0, None, "", [])
     for at, (line, code) in enumerate(zip(lines, fenced(lines), strict=True)):
-        if not code and (heading := re.match(r" {0,3}(#{1,3})[ \t]+(\S.*)", line)):
+        if not code and (heading := re.match(r" {0,3}(#{1,3})\s+(\S.*)", line)):
             yield block
             name = heading[2].strip()
             block = Block(at, name, block.section, []) if len(heading[1]) == 3 else Block(at, None, name.lower(), [])

@@ -19,6 +19,7 @@ _FAILURE = {
     "preventative_checks": "Checks",
     "alternative_approaches": "Alternatives",
 }
+_AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
 _CHECKPOINT = ("completed", "remaining", "blockers", "notes")
 
 
@@ -82,6 +83,10 @@ def day_of(stamp: object) -> str | None:
     return day_in(stamp) if isinstance(stamp, str) else None
 
 
+def gist_of_bullet(text: str) -> str:
+    return " ".join(avoid.groups()) if (avoid := _AVOID.fullmatch(text)) else re.sub(r"^[a-z_]+: ", "", text)
+
+
 def bullet_id(project: str, gist: str) -> str:
     """The id of a memory that came from a skill's bullet."""
     return origin_id("claude-recall skill", project, *(words(gist) or [gist]))
@@ -103,6 +108,6 @@ def _source(row: Row, value: dict[str, Any]) -> str:
 
 
 def _confidence(score: object, source: str) -> str:
-    if isinstance(score, int | float):
+    if isinstance(score, int | float) and 0 <= score <= 1:
         return "high" if score >= 0.8 else "medium" if score >= 0.5 else "low"
     return str(score) if score in CONFIDENCES else "high" if source == "explicit" else "medium"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphify.importers.batch import Batch, origin_id
 from graphify.importers.claude_recall import row_id
-from graphify.importers.recall_values import bullet_id
+from graphify.importers.recall_values import bullet_id, gist_of_bullet
 from graphify.memory.duplicates import stems
 from graphify.memory.frontmatter import split_note
 from graphify.memory.memories import GLOBAL, text_in
@@ -21,7 +21,6 @@ from graphify.views.skills import HEADINGS, TYPE_TOPICS
 
 # claude-recall's own lines: the title, the count and the footer.
 _STOCK = re.compile(r"(?i)#.*|\W*|.*\b(?:auto-generated|claude[ -]recall|\d+ memories)\b.*")
-_AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
 
 
 class _Bullet(NamedTuple):
@@ -70,7 +69,7 @@ def _import_ours(batch: Batch, draft: Draft, label: Label, made_here: bool) -> N
 def _import_bullet(batch: Batch, said: str, kind: str, topic: str, rows: list[frozenset[str]]) -> None:
     """A bullet is a short form of a database row, which may have been imported already."""
     writer, text = batch.writer, re.sub(r"^CORRECTION:\s*", "", said)
-    gist = " ".join(avoid.groups()) if (avoid := _AVOID.fullmatch(text)) else re.sub(r"^[a-z_]+: ", "", text)
+    gist = gist_of_bullet(text)
     if batch.has(memory_id := bullet_id(writer.project, gist)):
         return
     in_a_row = stems(gist) and any(stems(gist) <= row for row in rows)

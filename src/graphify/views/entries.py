@@ -10,6 +10,7 @@ from graphify.memory.writer import Writer
 from graphify.views.escaping import escaped, shortened
 from graphify.views.mark import Label
 
+OPENING_HEADING = re.compile(r"\A## (?:Description|Problem)\s*\n")
 _MAX_FIELD = 2000  # characters
 _EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
 
@@ -21,11 +22,11 @@ class Entry(NamedTuple):
 
 
 def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
-    rest, solution = _without(said, "Solution")
-    text, example = _without(rest, "Example")
+    rest, solution = without_section(said, "Solution")
+    text, example = without_section(rest, "Example")
     if not (parts := _EXAMPLE.fullmatch(example)):  # written by hand, in a form of its own
         text = rest
-    text = re.sub(r"\A## (?:Description|Problem)\s*\n", "", text) or memory.title
+    text = OPENING_HEADING.sub("", text) or memory.title
     place, _, language, code = parts.groups("") if parts else ("", "", "", "")
     feature, trigger = (
         shortened(" ".join(writer.clean(memory.text_of(name)[:_MAX_FIELD]).split()), 500)
@@ -52,7 +53,7 @@ def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
     return Entry(memory.type, "\n".join(lines), place)
 
 
-def _without(text: str, title: str) -> tuple[str, str]:
+def without_section(text: str, title: str) -> tuple[str, str]:
     """The text without a section, and that section."""
     text = f"\n{text}\n"
     if not (span := find_section(text, title)):

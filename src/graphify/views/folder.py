@@ -25,10 +25,10 @@ class Outcome(NamedTuple):
 
 
 class ProjectFolder:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, purging: bool = False) -> None:
         if not writer.project_files:
             raise GraphifyError("this folder is in no project; run this in the project that the files are for")
-        self.writer, self.files = writer, writer.project_files
+        self.writer, self.files, self.purging = writer, writer.project_files, purging
         self.root = self.files.root
         self.ledger = Ledger(writer.root, self.root)
 
@@ -80,8 +80,9 @@ class ProjectFolder:
         if objection := self._objection(text):
             feedback.warn(f"{path}: is left as it is, since {objection.format(shlex.quote(str(file)))}")
             return False
-        if self.ledger.imported.get(digest(text)) is False:
-            feedback.warn(f"{path}: not all of it was imported, so a copy is kept as {self.ledger.back_up(path)}")
+        whole, ids = self.ledger.imported.get(digest(text), (True, []))
+        if not whole or (ids and not self.purging and unknown_ids(self.writer, ids) == set(ids)):
+            feedback.warn(f"{path}: not all of it is in the vault, so a copy is kept as {self.ledger.back_up(path)}")
         return True
 
     def _objection(self, text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify.atomic import write_atomically
 from graphify.folders import vault_folder
@@ -11,18 +12,23 @@ from graphify.views.mark import digest
 _VERSION = 1
 
 
+class Receipt(NamedTuple):
+    whole: bool  # nothing in the file was left out
+    ids: list[str]  # of some of its memories, to tell whether the vault has since been emptied
+
+
 class Ledger:
     """It lives in the vault's state folder, and is only opened with the vault's lock held."""
 
     def __init__(self, vault: Path, folder: Path) -> None:
         self.folder, self._file = folder, vault_folder("state", vault) / f"views-{digest(folder)}.json"
         self.written: dict[str, list[str]] = {}  # by path: the digests of what a view was made from, and of the view
-        self.imported: dict[str, bool] = {}  # by the digest of a file's text: whether all of it is in the vault
+        self.imported: dict[str, Receipt] = {}  # by the digest of a file's text
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             stored = json.loads(self._file.read_bytes())
             if stored["version"] == _VERSION:
                 self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
-                self.imported = dict(stored["imported"])
+                self.imported = {text: Receipt(*receipt) for text, receipt in stored["imported"].items()}
         self._saved = self._text()
 
     def made(self, view_digest: str) -> bool:

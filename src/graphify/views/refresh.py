@@ -17,23 +17,23 @@ def write_memories(root: Path, work: Callable[[Writer], T], project: str | None 
 
     def turn(writer: Writer) -> T:
         result = work(writer)
-        if _erased_a_note(writer):  # its text must also leave the views of the projects that we are not in
+        if purging := _erased_a_note(writer):  # its text must also leave the views of other projects
             from graphify.views.ledger import folders_with_views
 
             own = writer.checkout and writer.checkout.root
             elsewhere[:] = [folder for folder in folders_with_views(root) if folder != own]
         if writer.changed:
-            _refresh(writer)
+            _refresh(writer, purging)
         return result
 
     result = write(root, turn, project)
     for folder in elsewhere:
         if (folder / ".claude").is_dir():
-            write(root, _refresh, folder=folder)
+            write(root, lambda writer: _refresh(writer, purging=True), folder=folder)
     return result
 
 
-def _refresh(writer: Writer) -> None:
+def _refresh(writer: Writer, purging: bool) -> None:
     """Only where Claude Code is in use. The memory is stored by now, so nothing here is a failure."""
     if not writer.checkout or not (writer.checkout.root / ".claude").is_dir():
         return
@@ -45,7 +45,7 @@ def _refresh(writer: Writer) -> None:
 
     try:
         writer.catch_up()
-        folder, rows = ProjectFolder(writer), own_rows(writer)
+        folder, rows = ProjectFolder(writer, purging), own_rows(writer)
         try:
             folder.update(rule_files.PATTERN, rule_files.rule_views(writer, rows, folder.root), asked=False)
         finally:

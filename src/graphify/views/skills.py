@@ -9,9 +9,11 @@ from graphify.memory.frontmatter import yaml_text
 from graphify.memory.memories import GLOBAL, TYPES
 from graphify.memory.rules import one_line
 from graphify.memory.writer import Writer
+from graphify.views.entries import OPENING_HEADING, without_section
 from graphify.views.escaping import inert, shortened
 from graphify.views.mark import Label, digest
 from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
+from graphify.words import words
 
 PATTERN = ".claude/skills/auto-*/SKILL.md"
 TYPE_TOPICS = {
@@ -61,7 +63,7 @@ def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
     front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
     bullets: dict[str, list[str]] = {}
     for memory, said in read_rows(writer, shown):
-        text = shortened(one_line(said) or " ".join(memory.title.split()), _MAX_BULLET)
+        text = shortened(_summary(memory.title, said), _MAX_BULLET)
         bullets.setdefault(memory.type, []).append(inert(f"- {text} ({Label(memory.id, memory.project == GLOBAL)})"))
     parts = [
         f"# {subject.capitalize()}",
@@ -72,3 +74,10 @@ def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
         parts.append(f"{count - len(shown):,} more left out for lack of room; `graphify recall` finds them.")
     properties = "".join(f"{name}: {yaml_text(value)}\n" for name, value in front.items())
     return f"---\n{properties}---\n" + "\n\n".join(parts) + "\n"
+
+
+def _summary(title: str, said: str) -> str:
+    """Code does not survive on one line. A title is worth showing only if it is not taken from the text."""
+    text, title = one_line(OPENING_HEADING.sub("", without_section(said, "Example")[0])), " ".join(title.split())
+    adds_words = {word for word in words(title) if not word.isdecimal()} - set(words(said[:_MAX_BULLET]))
+    return f"{title}: {text}" if text and len(adds_words) > 1 else text or title
