@@ -119,11 +119,7 @@ def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:
     """It tells of one day's work, so it belongs in the journal."""
     writer = batch.writer
     text, day = writer.clean(checkpoint_text(row)), day_of(fields_of(row).get("updated_at") or row.get("timestamp"))
-    usual, writer.project = writer.project, project  # the journal is that of the writer's project
-    try:
-        batch.count("journal_entries", add_entry(writer, text, "claude", day=day).added)
-    finally:
-        writer.project = usual
+    batch.count("journal_entries", add_entry(writer, text, "claude", day=day, project=project).added)
 
 
 def _is_active(row: Row) -> bool:

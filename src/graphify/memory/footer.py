@@ -32,8 +32,8 @@ def footer(writer: Writer, tags: Sequence[str], project: str, related: Sequence[
     return "\n".join(f"{name}: {links}" for name, links in lines.items() if links)
 
 
-def with_project(writer: Writer, note: str) -> str:
-    line = footer(writer, (), writer.project)
+def with_project(writer: Writer, note: str, project: str) -> str:
+    line = footer(writer, (), project)
     return _above_sections(note, line) if line else note
 
 

@@ -39,12 +39,14 @@ def add_entry(
     day: str | None = None,
     tags: Sequence[str] = (),
     key: str | None = None,
+    project: str | None = None,
 ) -> Entry:
     """`text` is clean already. Nothing is added if that day's note has it, or has an entry of the same `key`."""
     if not text:
         raise GraphifyError("there is nothing to write in the journal")
     day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
-    path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, writer.project)}/{day}_{agent}.md")
+    project = project or writer.project
+    path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
     block = block_id(key or text)
     body = contained(text)
     item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))
@@ -54,6 +56,6 @@ def add_entry(
             return note
         return with_item(with_items(note, "tags", tags), item, SECTIONS[section])
 
-    properties = {"type": "journal", "date": day, "agent": agent, "project": writer.project}
+    properties = {"type": "journal", "date": day, "agent": agent, "project": project}
     start = writer.from_template(("journal",), f"{day}_{agent}", properties)
-    return Entry(path, block, writer.edit_note(path, change, with_project(writer, start)))
+    return Entry(path, block, writer.edit_note(path, change, with_project(writer, start, project)))

@@ -72,7 +72,7 @@ def write_page(
         return with_tags(writer, note, new_tags, writer.project) if new_tags else note
 
     start = writer.from_template(("wiki",), title_of(path), {"type": "wiki", "project": writer.project, "updated": day})
-    changed = writer.edit_note(path, change, with_project(writer, start))
+    changed = writer.edit_note(path, change, with_project(writer, start, writer.project))
     if not existed:
         after_new_page(writer, path)
     return Page(path, "unchanged" if not changed else "updated" if existed else "created")

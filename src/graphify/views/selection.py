@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from graphify.index.database import EACH, each
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, text_in
+from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories
+from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
 from graphify.recall.superseded import successors
 
@@ -74,7 +75,7 @@ def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
     found = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(row.path for row in rows)])
     memories = {memory.path: memory for memory in found}
     return [
-        (memories[row.path], writer.clean(text_in(writer.read_note(row.path))[:_READ]))
+        (memories[row.path], writer.clean(said_in(writer, memories[row.path])[:_READ]))
         for row in rows
         if row.path in memories
     ]
