@@ -36,7 +36,9 @@ class BuildResult:
     warnings: list[str]
 
 
-def build(root: Path, out: Path, formats: Collection[str], method: Method, fresh: bool, force: bool) -> BuildResult:
+def build(
+    root: Path, out: Path, formats: Collection[str], method: Method, fresh: bool, force: bool, text: bool
+) -> BuildResult:
     _check(formats, method)
     wanted = {form: name for form, name in FILES.items() if form in formats}
     output = Output(root, out)
@@ -49,12 +51,12 @@ def build(root: Path, out: Path, formats: Collection[str], method: Method, fresh
             if not has_notes(db):
                 raise GraphifyError(f"{root}: has no notes (.md files) to build a graph from")
             problems = dict(sorted((stored_problems(db) | problems).items()))
-            inputs = partial(_inputs, root, read_meta(db, "revision"), method, problems)
+            inputs = partial(_inputs, root, read_meta(db, "revision"), method, problems, text)
             stale = {form: name for form, name in wanted.items() if not output.is_current(name, inputs())}
             if stale:
                 # Recall's tables are filled on another core meanwhile, so the first question need not wait.
                 finish_search = team.start(partial(with_index, root, refresh_search))
-                _export(_contents(db, root, method, fresh, problems), stale, output, inputs())
+                _export(_contents(db, root, method, fresh, problems, text), stale, output, inputs())
         if stale:
             finish_search()
         warnings = [f"{path}: {problem}" for path, problem in problems.items()]
@@ -64,13 +66,13 @@ def build(root: Path, out: Path, formats: Collection[str], method: Method, fresh
         return with_index(root, partial(work, team=team), fresh)
 
 
-def _contents(db: Index, root: Path, method: Method, fresh: bool, problems: dict[str, str]) -> "Contents":
+def _contents(db: Index, root: Path, method: Method, fresh: bool, problems: dict[str, str], text: bool) -> "Contents":
     # Imported here, so that a build with nothing to do never loads numpy.
     from graphify.export.contents import Contents
     from graphify.graph.communities import with_communities
     from graphify.graph.read import read_graph
 
-    return Contents(normalise(root.name), with_communities(root, *read_graph(db), method, fresh), problems)
+    return Contents(normalise(root.name), with_communities(root, *read_graph(db), method, fresh), problems, db, text)
 
 
 def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str) -> None:

@@ -45,6 +45,7 @@ class Vault:
         resolution: float = 1.0,
         fresh: bool = False,
         force: bool = False,
+        text: bool = True,
     ) -> "BuildResult":
         """Write the exports to the folder `out`: all of them, or only those in `formats`."""
         from graphify.build import build
@@ -53,7 +54,7 @@ class Vault:
 
         check_folder(self.root)
         folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
-        result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force)
+        result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text)
         for warning in result.warnings:
             feedback.warn(warning)
         return result

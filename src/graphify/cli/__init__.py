@@ -32,6 +32,7 @@ COMMANDS = {
     "cleanup": "Score the memories, and archive those of no use",
     "learnings": "Save the learning markers in an agent's transcripts",
     "skills": "Make skills from the memories",
+    "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }
 

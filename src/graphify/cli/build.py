@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", action="append", choices=FILES, metavar="F", help="only this export; repeatable: %(choices)s")
     add("--algorithm", choices=ALGORITHMS, default="leiden", help="how communities are found (default: %(default)s)")
     add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
+    add("--no-text", action="store_true", help="leave excerpts and sentences out, for sharing")
     add("--watch", action="store_true", help="build again whenever a note changes")
     add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
     add("--force", action="store_true", help="replace files in the output folder that something else wrote")
@@ -35,7 +36,9 @@ def run(options: Namespace) -> None:
 
     def build(fresh: bool) -> BuildResult:
         method = {"algorithm": options.algorithm, "resolution": options.resolution}
-        return vault.build(options.out, formats=options.format, fresh=fresh, force=options.force, **method)
+        return vault.build(
+            options.out, formats=options.format, fresh=fresh, force=options.force, text=not options.no_text, **method
+        )
 
     _show(build(options.fresh), options)
     if options.watch:

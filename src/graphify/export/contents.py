@@ -4,16 +4,31 @@ from collections import Counter
 from functools import cached_property
 from importlib.resources import files
 
+from graphify.export.without_text import remove_text
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import Graph
+from graphify.index.database import Index
 from graphify.words import counted
 
 
 class Contents:
-    def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str]) -> None:
+    def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], db: Index, text: bool) -> None:
+        """Without `text`, nothing that a note says is to be had from this."""
+        self._db, self.text = db, text
+        if not text:
+            remove_text(graph)
         self.vault_name, self.graph, self.problems = vault_name, graph, problems
         self.colors = {community.id: community.color for community in graph.communities}
         self.kinds = Counter(node["kind"] for node in graph.nodes.values())
+
+    @cached_property
+    def excerpts(self) -> dict[str, str]:
+        """Each note's opening, as Markdown."""
+        return dict(self._db.execute("SELECT path, opening FROM files JOIN details USING (id)")) if self.text else {}
+
+    @cached_property
+    def dates(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT path, date FROM files WHERE date IS NOT NULL"))
 
     @cached_property
     def layout(self) -> Layout:

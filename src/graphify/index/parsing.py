@@ -50,7 +50,7 @@ def _parse(source: Source) -> Parsed:
         hidden,
         note.problem,
         (kind, content.stamp, content.digest, *facts),
-        tuple(map(_json, (properties, note.aliases, names, tags, note.anchors))),
+        (*map(_json, (properties, note.aliases, names, tags, note.anchors)), note.opening),
         (_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
         [link[:] for link in note.links],  # plain tuples cross to the main process several times faster
         name_keys(names) if kind == "note" else set(),

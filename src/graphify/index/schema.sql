@@ -15,8 +15,10 @@ CREATE TABLE files (
 );
 CREATE INDEX files_named ON files (stem);
 
--- Apart from `files`, so that a pass over all files stays small. All but `folded` are JSON.
-CREATE TABLE details (id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT);
+-- Apart from `files`, so that a pass over all files stays small. All but `opening` and `folded` are JSON.
+CREATE TABLE details (
+    id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT
+);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 
 -- A row for each link and tag as written, and for each name that a note mentions.

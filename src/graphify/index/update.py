@@ -38,6 +38,6 @@ def _insert(db: Index, file: Parsed) -> int:
         [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
     ).fetchone()[0]
     if file.details:
-        db.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?)", [file_id, *file.details])
+        db.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
         db.execute("INSERT INTO texts VALUES (?, ?, ?)", [file_id, *file.texts])
     return file_id

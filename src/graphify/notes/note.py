@@ -29,6 +29,7 @@ class Note(NamedTuple):
     blocks: list[Block]
     anchors: list[str]  # headings, and block ids with their `^`
     problem: str = ""  # why all or part of the file could not be read
+    opening: str = ""
 
 
 def make_link(relation: str, destination: str, line: int, context: str, property: str = "") -> Link:

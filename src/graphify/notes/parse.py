@@ -6,6 +6,7 @@ from typing import Any
 from graphify.notes.body import read_body
 from graphify.notes.budget import Budget
 from graphify.notes.note import Block, Link, Note, make_link
+from graphify.notes.opening import opening_of
 from graphify.notes.paths import title_of
 from graphify.notes.properties import Text, read_frontmatter
 from graphify.notes.sentences import quote
@@ -34,7 +35,8 @@ def parse_note(text: str) -> Note:
         elif name not in ("tags", "aliases") and piece.text.strip():
             blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
     problem = "; ".join(filter(None, (front.problem, budget.problem)))
-    return Note(front.properties, list(aliases), links + body.links, blocks + body.blocks, body.anchors, problem)
+    links, blocks = links + body.links, blocks + body.blocks
+    return Note(front.properties, list(aliases), links, blocks, body.anchors, problem, opening_of(front.body))
 
 
 def names_of(path: str, note: Note) -> list[str]:

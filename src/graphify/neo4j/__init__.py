@@ -1,0 +1,1 @@
+"""Keep a copy of the graph in Neo4j."""

@@ -1,0 +1,1 @@
+"""Maps of the communities, for browsing in Obsidian."""
