@@ -7,12 +7,19 @@ import tempfile
 from pathlib import Path
 
 import agreement
+import pushing
 import quality
 import speed
 import writing
 from bench import REPOSITORY, Bench
 
-PARTS = {"agreement": agreement.measure, "speed": speed.measure, "recall": quality.measure, "writing": writing.measure}
+PARTS = {
+    "agreement": agreement.measure,
+    "speed": speed.measure,
+    "recall": quality.measure,
+    "writing": writing.measure,
+    "neo4j": pushing.measure,
+}
 
 
 def main() -> int:

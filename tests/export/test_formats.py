@@ -127,12 +127,13 @@ def test_html_holds_the_graph_as_data_and_only_its_own_scripts(vault):
 def test_cypher_escapes_text_and_merges_in_batches(make_vault):
     cypher = export(make_vault(awkward.FILES | {f"many/{number}.png": b"" for number in range(500)}), "cypher")
     assert "CREATE CONSTRAINT graphify_node IF NOT EXISTS" in cypher
-    assert r"`text2`: 'C:\\users\\new', `text3`: '\\u0027 \\\\u0027 \\u0060'" in cypher
-    assert r"`text5`: 'one\ntwo;\r\n:exit\n\tthree'" in cypher
-    assert "`due`: date('2024-02-29'), `no day`: '2023-02-29'" in cypher
+    assert "CREATE FULLTEXT INDEX graphify_text IF NOT EXISTS" in cypher
+    assert r'`text2`:"C:\\users\\new",`text3`:"\\u0027 \\\\u0027 \\u0060"' in cypher
+    assert r'`text5`:"one\ntwo;\r\n:exit\n\tthree"' in cypher
+    assert '`due`:date("2024-02-29"),`no day`:"2023-02-29"' in cypher
     assert cypher.isascii()
-    assert r"`text7`: '\ud83e\udd8a " in cypher
-    assert cypher.count("n:Attachment;") == 2
+    assert r'`text7`:"\ud83e\udd8a ' in cypher
+    assert (cypher.count("n:Attachment,"), cypher.count("n:Community,")) == (2, 1)
 
 
 def test_the_report_has_its_sections(vault):

@@ -1,4 +1,5 @@
 import java.nio.file.Path;
+import java.util.Map;
 import org.neo4j.configuration.GraphDatabaseSettings;
 import org.neo4j.configuration.connectors.BoltConnector;
 import org.neo4j.configuration.helpers.SocketAddress;
@@ -7,14 +8,17 @@ import org.neo4j.dbms.api.DatabaseManagementServiceBuilder;
 /** Neo4j in the folder and on the loopback port given, for as long as standard input is open. */
 public class Server {
     public static void main(String[] arguments) throws Exception {
-        new DatabaseManagementServiceBuilder(Path.of(arguments[0]))
+        var service = new DatabaseManagementServiceBuilder(Path.of(arguments[0]))
                 .setConfig(BoltConnector.enabled, true)
                 .setConfig(BoltConnector.listen_address, new SocketAddress("127.0.0.1", Integer.parseInt(arguments[1])))
-                .setConfig(GraphDatabaseSettings.auth_enabled, false)
+                .setConfig(GraphDatabaseSettings.auth_enabled, true)
                 .setConfig(GraphDatabaseSettings.udc_enabled, false) // dbms.usage_report.enabled
                 .setConfig(GraphDatabaseSettings.preallocate_logical_logs, false)
                 .setConfig(GraphDatabaseSettings.pagecache_memory, 64L << 20)
                 .build();
+        service.database("system").executeTransactionally(
+                "ALTER USER neo4j SET PASSWORD $password CHANGE NOT REQUIRED",
+                Map.of("password", System.getenv("NEO4J_PASSWORD")));
         System.out.println("ready");
         System.in.read();
         Runtime.getRuntime().halt(0);

@@ -1,0 +1,113 @@
+"""The graph as Neo4j holds it: labels, types and properties. graph.cypher and `neo4j push` are both made from this."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+import orjson
+
+from graphify.export.contents import Contents, asset
+from graphify.graph.model import Attributes
+from graphify.words import fold
+
+REMOVED = "GraphifyRemoved"  # labels what is left of a node that has gone, but that the user's data hangs on
+
+_DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_MOMENT = re.compile(_DAY.pattern + r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+](0\d|1[0-4]):[0-5]\d)?", re.ASCII)
+# Neo4j decodes `\uXXXX` even between backticks, so a name with a backslash is left to the `properties` text.
+_FREE_NAME = re.compile(r"(?!vault\Z|graphify_)[^`\\\0-\x1f]{1,200}")
+_KINDS = {"Note", "Canvas", "Attachment", "Tag", "Unresolved", "Community"}
+
+
+class Node(NamedTuple):
+    labels: tuple[str, ...]  # besides `Graphify`
+    fixed: Attributes  # what every node of its kind has
+    frontmatter: Attributes
+
+
+def schema() -> str:
+    """The statements that make the constraint and the full-text index."""
+    return asset("neo4j/constraints.cypher")
+
+
+def nodes_of(contents: Contents) -> Iterator[Node]:
+    """A note's properties are kept whole as JSON, and each also stands alone where Neo4j can hold it."""
+    for node in contents.graph.nodes.values():
+        labels = _labels(node["kind"], node.get("type", ""))
+        if "properties" not in node:
+            yield Node(labels, node, {})
+            continue
+        fixed = node | {"properties": _json(node["properties"]), "opening": contents.excerpts.get(node["id"]) or ""}
+        frontmatter = {
+            name: _native(value)
+            for name, value in node["properties"].items()
+            if value is not None and name not in fixed and _FREE_NAME.fullmatch(name)
+        }
+        yield Node(labels, fixed, frontmatter)
+    for community in contents.graph.attributes()["communities"]:
+        number, name = community.pop("id"), community.pop("name")
+        names = {"id": f"community:{number}", "kind": "community", "label": name, "community": number}
+        yield Node(("Community",), names | community, {})
+
+
+def links_of(contents: Contents) -> Iterator[Attributes]:
+    """No two have the same `source`, `target` and `key`. These three also tell our relationships from the user's."""
+    yield from contents.graph.links
+    for node, attributes in contents.graph.nodes.items():
+        yield {"source": node, "target": f"community:{attributes['community']}", "key": "in_community"}
+
+
+@lru_cache(maxsize=1024)
+def type_of(key: str) -> str:
+    """A link in the property `part of` has the key `property:part of`, and the type `PART_OF`."""
+    relation, _, name = key.partition(":")
+    return "_".join(_name_parts(name) or _name_parts(relation)).upper()
+
+
+def row_of(keys: tuple[str, ...]) -> str:
+    """Cypher for the map that the list `line` stands for. Lists are quicker than maps to send, parse and plan."""
+    return "{" + ", ".join(f"{key}: line[{number}]" for number, key in enumerate(keys)) + "}"
+
+
+@lru_cache(maxsize=1024)
+def _labels(kind: str, note_type: str) -> tuple[str, ...]:
+    """The kind, and for a note its type: `Note` and `Decision`."""
+    label = "".join(map(str.capitalize, _name_parts(note_type)))
+    is_free = label and label not in _KINDS and not label.startswith("Graphify")
+    return (kind.capitalize(), label) if is_free else (kind.capitalize(),)
+
+
+def _name_parts(text: str) -> list[str]:
+    parts = re.findall("[a-z0-9]+", fold(text[:60]))
+    return parts if parts and parts[0][0].isalpha() else []
+
+
+def _native(value: object) -> object:
+    """Neo4j holds no maps, and only lists of one type."""
+    if isinstance(value, str):
+        return _time(value) or value
+    if not isinstance(value, list):
+        return _json(value) if isinstance(value, dict) else value
+    types = set(map(type, value))
+    if types == {str} and _time(value[0]):
+        times = list(map(_time, value))
+        if len({(type(time), getattr(time, "tzinfo", None) is None) for time in times}) == 1:
+            return times
+    return value if len(types) <= 1 and types <= {str, int, float, bool} else _json(value)
+
+
+def _time(text: str) -> date | None:
+    if text[4:5] == "-":
+        with suppress(ValueError):
+            if _DAY.fullmatch(text):
+                return date.fromisoformat(text)
+            if _MOMENT.fullmatch(text):
+                return datetime.fromisoformat(text)
+    return None
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

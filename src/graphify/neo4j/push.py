@@ -1,0 +1,64 @@
+"""A push, top to bottom."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.export.contents import Contents
+from graphify.export.property_graph import REMOVED, Node, links_of, nodes_of, schema
+from graphify.graph.communities import with_communities
+from graphify.graph.model import Attributes
+from graphify.graph.read import read_graph
+from graphify.index.database import Index
+from graphify.index.reading import check_folder, read_index
+from graphify.neo4j.changes import compare
+from graphify.neo4j.claim import claim
+from graphify.neo4j.connection import Server, connect
+from graphify.neo4j.statements import batches
+from graphify.neo4j.stored import read_stored
+
+_KEPT = f"MATCH (n:Graphify:{REMOVED} {{vault: $vault}}) RETURN n.id ORDER BY n.id"
+
+
+class Counts(NamedTuple):
+    total: int
+    added: int
+    changed: int
+    removed: int
+
+
+class Pushed(NamedTuple):
+    nodes: Counts
+    relationships: Counts
+    reranked: int  # nodes of which only the PageRank was sent
+    kept: list[str]  # nodes that have left the vault, but that the user's data hangs on
+
+
+def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pushed:
+    def read(db: Index) -> tuple[list[Node], list[Attributes]]:
+        contents = Contents(vault, with_communities(root, *read_graph(db)), {}, db, text)
+        if not contents.kinds["note"] and not force:  # as when a drive is not mounted
+            raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
+        return [*nodes_of(contents)], [*links_of(contents)]
+
+    check_folder(root)
+    with connect(server) as database:  # before the notes are read, so that a wrong password shows at once
+        nodes, links = read_index(root, read, text=False)
+        stored = read_stored(database, vault)
+        claim(database, vault, root, {node.fixed["id"] for node in nodes}, stored, force)
+        for statement in filter(str.strip, schema().split(";")):
+            database.run(statement)
+        changes = compare(nodes, links, stored)
+        work = batches(changes, stored)
+        for statement, lines in feedback.track(work, "Pushing batches", len(work)):
+            database.run(statement, vault=vault, lines=lines)
+        kept = [node for (node,) in database.run(_KEPT, vault=vault)]
+    for node in sorted(set(kept).intersection(changes.gone_nodes)):
+        feedback.warn(f"{node}: has left the graph, but its id stays in Neo4j as :{REMOVED}, since your data is on it")
+    return Pushed(
+        Counts(len(nodes), len(changes.new_nodes), len(changes.changed_nodes), len(changes.gone_nodes)),
+        Counts(len(links), len(changes.new_links), len(changes.changed_links), len(changes.gone_links)),
+        len(changes.ranks),
+        kept,
+    )

@@ -1,0 +1,37 @@
+import os
+
+import pytest
+
+from integration.server.launch import running_server
+
+pytest.register_assert_rewrite("integration.server.database")
+
+
+@pytest.fixture(scope="session")
+def own_neo4j(tmp_path_factory):
+    with running_server(tmp_path_factory.mktemp("neo4j")) as variables:
+        yield variables
+
+
+@pytest.fixture(scope="session")
+def neo4j_variables(request):
+    """The server at NEO4J_URI if that is set, or else our own."""
+    if not os.environ.get("NEO4J_URI"):
+        return request.getfixturevalue("own_neo4j")
+    user = os.environ.get("NEO4J_USERNAME") or os.environ.get("NEO4J_USER") or "neo4j"
+    return {"NEO4J_USERNAME": user} | {name: os.environ.get(name, "") for name in ("NEO4J_URI", "NEO4J_PASSWORD")}
+
+
+@pytest.fixture
+def database(neo4j_variables, monkeypatch, cli):
+    from neo4j import GraphDatabase
+
+    from integration.server.database import Database
+
+    for name, value in neo4j_variables.items():
+        monkeypatch.setenv(name, value)
+    user, password = neo4j_variables["NEO4J_USERNAME"], neo4j_variables["NEO4J_PASSWORD"]
+    with GraphDatabase.driver(neo4j_variables["NEO4J_URI"], auth=(user, password) if password else None) as driver:
+        database = Database(driver, cli)
+        yield database
+        database.clean_up()
