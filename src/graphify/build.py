@@ -14,7 +14,7 @@ from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.export.output import Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
-from graphify.graph.history import history_file
+from graphify.graph.history import history_file, maps_file
 from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
@@ -22,6 +22,7 @@ from graphify.notes.paths import normalise
 
 if TYPE_CHECKING:
     from graphify.export.contents import Contents
+    from graphify.obsidian.maps import Maps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,13 +38,24 @@ class BuildResult:
 
 
 def build(
-    root: Path, out: Path, formats: Collection[str], method: Method, fresh: bool, force: bool, text: bool
+    root: Path,
+    out: Path,
+    formats: Collection[str],
+    method: Method,
+    fresh: bool,
+    force: bool,
+    text: bool,
+    obsidian: bool,
 ) -> BuildResult:
     _check(formats, method)
     wanted = {form: name for form, name in FILES.items() if form in formats}
     output = Output(root, out)
     if not force:
         output.check_replaceable(wanted.values())
+    maps = _maps(root, out, obsidian)
+
+    def stale(inputs: str) -> dict[str, str]:
+        return {form: name for form, name in wanted.items() if not output.is_current(name, inputs)}
 
     def work(db: Index, team: Workers) -> BuildResult:
         problems = refresh(db, root, team)
@@ -52,27 +64,42 @@ def build(
                 raise GraphifyError(f"{root}: has no notes (.md files) to build a graph from")
             problems = dict(sorted((stored_problems(db) | problems).items()))
             inputs = partial(_inputs, root, read_meta(db, "revision"), method, problems, text)
-            stale = {form: name for form, name in wanted.items() if not output.is_current(name, inputs())}
-            if stale:
+            changed, finish_search = False, None
+            if stale(inputs()) or (maps and maps.is_behind(inputs())):
                 # Recall's tables are filled on another core meanwhile, so the first question need not wait.
                 finish_search = team.start(partial(with_index, root, refresh_search))
-                _export(_contents(db, root, method, fresh, problems, text), stale, output, inputs())
-        if stale:
+                contents = _contents(db, root, method, fresh, problems, text, maps)
+                files = stale(inputs())  # only now is it known whether a community was renamed
+                _export(contents, files, output, inputs())
+                changed = bool(maps and maps.update(contents, inputs())) or bool(files)
+        if finish_search:
             finish_search()
-        warnings = [f"{path}: {problem}" for path, problem in problems.items()]
-        return BuildResult(out=out, files=[*wanted.values()], changed=bool(stale), warnings=warnings, **output.counts)
+        warnings = [f"{path}: {problem}" for path, problem in problems.items()] + (maps.warnings if maps else [])
+        return BuildResult(out=out, files=[*wanted.values()], changed=changed, warnings=warnings, **output.counts)
 
     with workers() as team:
         return with_index(root, partial(work, team=team), fresh)
 
 
-def _contents(db: Index, root: Path, method: Method, fresh: bool, problems: dict[str, str], text: bool) -> "Contents":
+def _maps(root: Path, out: Path, obsidian: bool) -> "Maps | None":
+    """Maps that are not to be written may still hold a new name for a community."""
+    if not obsidian and not maps_file(root).exists():
+        return None
+    from graphify.obsidian.maps import Maps
+
+    return Maps(root, out, writing=obsidian)
+
+
+def _contents(
+    db: Index, root: Path, method: Method, fresh: bool, problems: dict[str, str], text: bool, maps: "Maps | None"
+) -> "Contents":
     # Imported here, so that a build with nothing to do never loads numpy.
     from graphify.export.contents import Contents
     from graphify.graph.communities import with_communities
     from graphify.graph.read import read_graph
 
-    return Contents(normalise(root.name), with_communities(root, *read_graph(db), method, fresh), problems, db, text)
+    graph = with_communities(root, *read_graph(db), method, fresh, maps.given_names if maps else None)
+    return Contents(normalise(root.name), graph, problems, db, text)
 
 
 def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Vault:
-    """A folder of Markdown notes. Every call sees the files as they are then, and only `remember` changes any."""
+    """A folder of Markdown notes. Every call sees the files as they are then, and only `remember` changes a note."""
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
@@ -46,15 +46,19 @@ class Vault:
         fresh: bool = False,
         force: bool = False,
         text: bool = True,
+        obsidian: bool = False,
     ) -> "BuildResult":
-        """Write the exports to the folder `out`: all of them, or only those in `formats`."""
+        """Write the exports to the folder `out`: all of them, or only those in `formats`.
+
+        With `obsidian`, also write maps of the communities and colour Obsidian's graph view.
+        """
         from graphify.build import build
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
 
         check_folder(self.root)
         folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
-        result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text)
+        result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text, obsidian)
         for warning in result.warnings:
             feedback.warn(warning)
         return result

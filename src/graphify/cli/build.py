@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", action="append", choices=FILES, metavar="F", help="only this export; repeatable: %(choices)s")
     add("--algorithm", choices=ALGORITHMS, default="leiden", help="how communities are found (default: %(default)s)")
     add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
+    add("--obsidian", action="store_true", help="also write map notes, a canvas and graph colours for Obsidian")
     add("--no-text", action="store_true", help="leave excerpts and sentences out, for sharing")
     add("--watch", action="store_true", help="build again whenever a note changes")
     add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
@@ -37,10 +38,16 @@ def run(options: Namespace) -> None:
     def build(fresh: bool) -> BuildResult:
         method = {"algorithm": options.algorithm, "resolution": options.resolution}
         return vault.build(
-            options.out, formats=options.format, fresh=fresh, force=options.force, text=not options.no_text, **method
+            options.out,
+            formats=options.format,
+            fresh=fresh,
+            force=options.force,
+            text=not options.no_text,
+            obsidian=options.obsidian,
+            **method,
         )
 
-    _show(build(options.fresh), options)
+    _show(build(options.fresh), vault, options)
     if options.watch:
         from graphify.watch import changes
 
@@ -54,16 +61,22 @@ def run(options: Namespace) -> None:
                     fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
                 else:
                     if result.changed:
-                        _show(result, options)
+                        _show(result, vault, options)
 
 
-def _show(result: BuildResult, options: Namespace) -> None:
+def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
     if options.json:
         print_json(asdict(result))
         return
     counts = map(counted, (result.notes, result.links, result.communities), ("note", "link", "community"))
     files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
     print(", ".join(counts), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
+    if options.obsidian:
+        from graphify.obsidian.place import place_for
+
+        place = place_for(vault.root, result.out)
+        where = f"Open as a vault in Obsidian: {place.vault}" if place.is_copy else f"Maps in {place.path}"
+        print(plain(where), flush=True)
 
 
 def _resolution(text: str) -> float:

@@ -1,7 +1,7 @@
 """GRAPH_REPORT.md: what a reader should know about the vault, on two screens."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from graphify.export.contents import Contents
 from graphify.graph import insights
@@ -13,15 +13,21 @@ _IN_A_LIST = 4
 _IN_A_LINE = 8
 _MARKUP = re.compile(r"[\\`*\[\]<>|#$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|%(?=%)|=(?==)")
 _LIST_OR_RULE = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+]))")
+_BARE_PIPE = re.compile(r"(?<!\\)\|")
 _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
 def render(contents: Contents) -> Iterator[bytes]:
-    graph, between = contents.graph, insights.ties_between(contents.graph)
-    names = {community.id: _text(community.name) for community in graph.communities}
+    names = {community.id: escaped(community.name) for community in contents.graph.communities}
+    body = report_lines(contents, lambda node: escaped(contents.graph.nodes[node]["label"], 48), names)
+    yield "\n".join([f"<!-- {SIGNATURE} -->", f"# {escaped(contents.vault_name)}", "", *body, ""]).encode()
 
-    def label(node: str) -> str:
-        return _text(graph.nodes[node]["label"], 48)
+
+def report_lines(
+    contents: Contents, label: Callable[[str], str], names: Mapping[int, str], not_missing: Container[str] = ()
+) -> list[str]:
+    """`label` and `names` give the Markdown for a node and for a community, which may be a link."""
+    graph, between = contents.graph, insights.ties_between(contents.graph)
 
     def placed(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"
@@ -29,7 +35,7 @@ def render(contents: Contents) -> Iterator[bytes]:
     table = ["| Community | Nodes | Main notes |", "| --- | ---: | --- |"]
     for community in graph.communities[:_COMMUNITIES]:
         notes = " · ".join(map(label, graph.top_notes(community, 3)))
-        table.append(f"| {names[community.id]} | {len(community.members):,} | {notes} |")
+        table.append(table_row(names[community.id], f"{len(community.members):,}", notes))
     if rest := graph.communities[_COMMUNITIES:]:
         table.append(f"| and {len(rest):,} more | {sum(len(community.members) for community in rest):,} | |")
     sections = {
@@ -40,41 +46,49 @@ def render(contents: Contents) -> Iterator[bytes]:
             for node, joined in insights.bridges(graph, between, _IN_A_LIST)
         ],
         "Surprising links": [
-            f"- {placed(link['source'])} → {placed(link['target'])}, line {link['source_location'][1:]}:"
-            f" “{_text(link['context'], 140)}”"
+            f"- {placed(link['source'])} → {placed(link['target'])}, line {link['source_location'][1:]}"
+            + (f": “{escaped(link['context'], 140)}”" if link["context"] else "")
             for link in insights.surprises(graph, between, _IN_A_LIST)
         ],
         "Most wanted missing notes": _line(
-            [f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph)]
+            [f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph) if node not in not_missing]
         ),
         "Orphans": _line([label(node) for node in insights.orphans(graph)]),
         "Skipped files": _skipped(contents.problems),
     }
-    lines = [f"<!-- {SIGNATURE} -->", f"# {_text(contents.vault_name)}", "", contents.summary()]
+    if not contents.text and not sections["Surprising links"]:  # they are judged by their sentences
+        del sections["Surprising links"]
+    lines = [contents.summary()]
     for heading, body in sections.items():
         lines += ["", f"## {heading}", "", *(body or ["None."])]
-    yield "\n".join([*lines, ""]).encode()
+    return lines
+
+
+def table_row(*cells: str) -> str:
+    """The pipe in a wiki-link must not end its cell."""
+    return "| " + " | ".join(_BARE_PIPE.sub(r"\\|", cell) for cell in cells) + " |"
 
 
 def _line(items: Sequence[str]) -> list[str]:
     more = [f"and {len(items) - _IN_A_LINE:,} more"] if len(items) > _IN_A_LINE else []
-    return [_plain_start(" · ".join([*items[:_IN_A_LINE], *more]))] if items else []
+    return [plain_start(" · ".join([*items[:_IN_A_LINE], *more]))] if items else []
 
 
 def _skipped(problems: dict[str, str]) -> list[str]:
     # Files that lost all their content come before those that lost only their properties.
     paths = sorted(problems, key=lambda path: (problems[path].startswith("invalid YAML"), path))
-    lines = [f"- {_plain_start(_text(path))}: {_text(problems[path], 120)}" for path in paths[: _IN_A_LIST + 2]]
+    lines = [f"- {plain_start(escaped(path))}: {escaped(problems[path], 120)}" for path in paths[: _IN_A_LIST + 2]]
     if more := len(paths) - len(lines):
         lines.append(f"- and {counted(more, 'more file')}, which `graphify lint` lists")
     return lines
 
 
-def _text(text: str, limit: int = 200) -> str:
+def escaped(text: str, limit: int = 200) -> str:
+    """One line that Markdown shows as it is."""
     text = _BLANKS.sub(" ", text).strip()
     return _MARKUP.sub(r"\\\g<0>", text if len(text) <= limit else text[: limit - 1].rstrip() + "…")
 
 
-def _plain_start(line: str) -> str:
+def plain_start(line: str) -> str:
     """A title such as `1. Setup` must not start a list."""
     return _LIST_OR_RULE.sub(r"\1\\", line)

@@ -1,7 +1,7 @@
 """Put the whole graph together: nodes and links with their PageRank and their named communities."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from colorsys import hls_to_rgb
 from pathlib import Path
 
@@ -16,15 +16,27 @@ from graphify.notes.paths import UNRESOLVED, is_file, title_of
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
 _GREY = "#868d96"
 
+# From each node's community, and whether the ids are the last build's, to the user's names. "" takes one back.
+GivenNames = Callable[[dict[str, int], bool], dict[int, str]]
+
 
 def with_communities(
-    root: Path, nodes: Nodes, links: list[Attributes], method: Method | None = None, fresh: bool = False
+    root: Path,
+    nodes: Nodes,
+    links: list[Attributes],
+    method: Method | None = None,
+    fresh: bool = False,
+    given_names: GivenNames | None = None,
 ) -> Graph:
     """Without a `method`, the one of the last build holds."""
     ties, pagerank = ties_and_pagerank(nodes, links)
     namer = Namer(nodes, ties)
     last = no_history() if fresh else read_history(history_file(root))
     history = carry_over(last, ties, method or last.method, namer.title_words)
+    if given_names:
+        given = given_names(history.community_of, bool(last.records))
+        records = {number: one._replace(given=given.get(number, one.given)) for number, one in history.records.items()}
+        history = history._replace(records=records)
 
     members = defaultdict(list)
     for node in sorted(nodes, key=lambda node: -pagerank[node]):
@@ -33,13 +45,16 @@ def with_communities(
     if fresh or history != last:
         write_history(history_file(root), history)
 
+    names = {number: record.given or record.name for number, record in history.records.items()}
     for node, attributes in nodes.items():
         community = history.community_of[node]
-        attributes.update(community=community, community_name=history.records[community].name, pagerank=pagerank[node])
+        attributes.update(community=community, community_name=names[community], pagerank=pagerank[node])
     parents = _parents(history, members, namer)
     communities = [
-        Community(number, name, _GREY if loose else _color(number), parents.get(family), members[number], bool(loose))
-        for number, (name, _, family, loose) in history.records.items()
+        Community(
+            number, names[number], _GREY if loose else _color(number), parents.get(family), members[number], bool(loose)
+        )
+        for number, (_, _, family, loose, _) in history.records.items()
     ]
     communities.sort(key=lambda community: (community.loose, -len(community.members), community.id))
     return Graph(nodes, links, ties, communities)
@@ -54,6 +69,7 @@ def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dic
         or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
     }
     taken = {UNLINKED, ISLANDS, *(record.name for record in records.values())}
+    taken.update(record.given for record in history.records.values() if record.given)
     for number, record in history.records.items():
         if number not in records:
             sources = [node for node in members[number] if not _is_ghost(node, record.named_after)]

@@ -21,6 +21,7 @@ class Record(NamedTuple):
     named_after: tuple[str, ...] = ()  # the name holds for as long as these nodes are members
     family: int | None = None  # shared by the parts of a community that was split
     loose: str = ""  # the name, if this only gathers nodes that belong nowhere
+    given: str = ""  # the user's name for it, which is shown in place of ours
 
 
 class History(NamedTuple):
@@ -37,6 +38,11 @@ def history_file(root: Path) -> Path:
     return vault_folder("state", root) / "communities.json"
 
 
+def maps_file(root: Path) -> Path:
+    """Exists once maps have been written, in which the user may rename a community."""
+    return vault_folder("state", root) / "maps.json"
+
+
 def no_history() -> History:
     return History(Method(), {}, {}, frozenset(), {}, 0, 0)
 
@@ -46,8 +52,10 @@ def read_history(path: Path) -> History:
         stored = json.loads(path.read_bytes())
         if stored["version"] > HISTORY_VERSION:
             raise GraphifyError(f"{path}: is from a later graphify; upgrade, or start anew with `build --fresh`")
+        given = stored.get("given", {})
         records = {
-            int(key): Record(name, tuple(after), *rest) for key, (name, after, *rest) in stored["records"].items()
+            int(key): Record(name, tuple(after), family, loose, given.get(key, ""))
+            for key, (name, after, family, loose) in stored["records"].items()
         }
         history = History(
             Method(stored["algorithm"], float(stored["resolution"])),
@@ -75,7 +83,8 @@ def write_history(path: Path, history: History) -> None:
         "drift": history.drift,
         "next_id": history.next_id,
         "lodgers": sorted(history.lodgers),
-        "records": {str(key): tuple(record) for key, record in history.records.items()},
+        "records": {str(key): record[:4] for key, record in history.records.items()},
+        "given": {str(key): record.given for key, record in history.records.items() if record.given},
         "nodes": {node: (community, history.signatures[node]) for node, community in history.community_of.items()},
     }
     write_atomically(path, [json.dumps(stored).encode()])
@@ -90,8 +99,8 @@ def _is_sound(history: History) -> bool:
         and all(type(signature) is int for signature in history.signatures.values())
         and all(
             0 <= number < history.next_id
-            and all(isinstance(text, str) for text in (name, loose, *named_after))
+            and all(isinstance(text, str) for text in (name, loose, given, *named_after))
             and isinstance(family, int | None)
-            for number, (name, named_after, family, loose) in records.items()
+            for number, (name, named_after, family, loose, given) in records.items()
         )
     )

@@ -1,0 +1,129 @@
+"""A JSON Canvas of the communities and their key notes. Whatever has no id of ours is the user's, and stays."""
+
+import json
+from contextlib import suppress
+from hashlib import blake2b
+from math import ceil, hypot, sqrt
+from typing import Any
+
+from graphify.errors import GraphifyError
+from graphify.graph.model import Community, Graph
+from graphify.memory.files import Files
+from graphify.obsidian.links import Links, can_link, inert
+from graphify.obsidian.pages import own_files
+from graphify.obsidian.place import Place
+from graphify.obsidian.prose import Prose
+from graphify.words import counted
+
+Item = dict[str, Any]
+Canvas = dict[str, list[Item]]
+
+_OURS = "graphify-"
+_GROUPS, _CARDS, _TIES_EACH = 36, 4, 2  # Obsidian draws each card as a whole note, so many are slow
+_CARD_WIDTH, _CARD_HEIGHT, _HEAD, _PAD, _GAP = 380, 260, 130, 40, 320
+_WIDTH = 2 * _CARD_WIDTH + 3 * _PAD
+_HEIGHT = _HEAD + 2 * _CARD_HEIGHT + 4 * _PAD
+
+
+def find_canvas(place: Place) -> str | None:
+    files = Files(place.vault, set())
+    found = []
+    for path in own_files(place, ".canvas"):
+        with suppress(GraphifyError, ValueError):
+            if any(map(_is_ours, _parse(files.read(path) or "")["nodes"])):
+                found.append(path)
+    # Beside a copy that the user made, ours is the one that still has our name.
+    return min(found, key=lambda path: not path.endswith(" (graphify).canvas"), default=None)
+
+
+def draw(graph: Graph, prose: Prose, links: Links) -> Canvas:
+    shown = [community for community in graph.communities if prose.notes[community.id]][:_GROUPS]
+    ties = {one.id: {other.id: len(prose.crossings[one.id].get(other.id, ())) for other in shown} for one in shown}
+    cells = _cells(ties)
+    nodes = [node for community in shown for node in _group(community, cells[community.id], prose, links)]
+    strongest = {
+        (min(one, other), max(one, other))
+        for one, counts in ties.items()
+        for other in sorted(counts, key=lambda other: -counts[other])[:_TIES_EACH]
+        if counts[other]
+    }
+    edges = []
+    for one, other in sorted(strongest):
+        across, down = (cells[other][axis] - cells[one][axis] for axis in (0, 1))
+        sides = ("right", "left") if abs(across) > abs(down) else ("bottom", "top")
+        start, end = sides if max(down, across, key=abs) > 0 else sides[::-1]
+        ends = {"fromNode": f"{_OURS}group-{one}", "fromSide": start, "toNode": f"{_OURS}group-{other}", "toSide": end}
+        label = counted(ties[one][other], "link")
+        edges.append({"id": f"{_OURS}tie-{one}-{other}", **ends, "toEnd": "none", "label": label})
+    return {"nodes": nodes, "edges": edges}
+
+
+def with_drawing(text: str, drawing: Canvas) -> str:
+    old = _parse(text)
+    nodes = drawing["nodes"] + [node for node in old["nodes"] if not _is_ours(node)]
+    ids = [node.get("id") for node in nodes]
+    kept = [edge for edge in old["edges"] if not _is_ours(edge) and edge.get("fromNode") in ids]
+    edges = drawing["edges"] + [edge for edge in kept if edge.get("toNode") in ids]
+    # Obsidian saves a canvas in its own order and spelling, which is no reason to write it again.
+    if _by_id(nodes + edges) == _by_id(old["nodes"] + old["edges"]):
+        return text
+    return json.dumps(old | {"nodes": nodes, "edges": edges}, ensure_ascii=False, indent="\t") + "\n"
+
+
+def _cells(ties: dict[int, dict[int, int]]) -> dict[int, tuple[int, int]]:
+    """Largest first, each in the free cell of a grid that is nearest to its neighbours and to the middle."""
+    reach = ceil(sqrt(len(ties)))
+    free = [(x, y) for y in range(-reach, reach + 1) for x in range(-reach, reach + 1)]
+    cells: dict[int, tuple[int, int]] = {}
+    for community, counts in ties.items():
+        total = sum(counts[other] ** 2 for other in cells) or 1
+        costs = [
+            0.4 * hypot(x, 1.3 * y)
+            + sum(counts[other] ** 2 * hypot(x - at[0], y - at[1]) for other, at in cells.items()) / total
+            for x, y in free
+        ]
+        cells[community] = free.pop(costs.index(min(costs)))
+    return cells
+
+
+def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Links) -> list[Item]:
+    left, top = cell[0] * (_WIDTH + _GAP), cell[1] * (_HEIGHT + _GAP)
+
+    def box(name: str, kind: str, x: int, y: int, width: int, height: int, **more: str) -> Item:
+        return {"id": _OURS + name, "type": kind, "x": left + x, "y": top + y, "width": width, "height": height, **more}
+
+    notes = prose.notes[community.id]
+    cards = list(filter(can_link, notes))[:_CARDS]
+    facts = [counted(len(notes), "note"), *(inert(tag) for tag, _ in prose.top_tags(community.id, 4))]
+    heading = f"## {links.communities[community.id]}\n{' · '.join(facts)}"
+    first_row, row = _HEAD + 2 * _PAD, _CARD_HEIGHT + _PAD
+    height = first_row + ceil(len(cards) / 2) * row
+    items = [
+        box(f"group-{community.id}", "group", 0, 0, _WIDTH, height, label=community.name, color=community.color),
+        box(f"map-{community.id}", "text", _PAD, _PAD, _WIDTH - 2 * _PAD, _HEAD, text=heading, color=community.color),
+    ]
+    for number, note in enumerate(cards):
+        x, y = _PAD + number % 2 * (_CARD_WIDTH + _PAD), first_row + number // 2 * row
+        name = f"note-{blake2b(note.encode(), digest_size=8).hexdigest()}"
+        items.append(box(name, "file", x, y, _CARD_WIDTH, _CARD_HEIGHT, file=note))
+    return items
+
+
+def _parse(text: str) -> Canvas:
+    try:
+        canvas = json.loads(text.strip() or "{}")
+    except RecursionError as error:
+        raise ValueError("it is nested too deeply") from error
+    if isinstance(canvas, dict):
+        parts = [canvas.setdefault(key, []) for key in ("nodes", "edges")]
+        if all(isinstance(part, list) and all(isinstance(item, dict) for item in part) for part in parts):
+            return canvas
+    raise ValueError("it is not a canvas")
+
+
+def _is_ours(item: Item) -> bool:
+    return str(item.get("id")).startswith(_OURS)
+
+
+def _by_id(items: list[Item]) -> dict[str, Item]:
+    return {str(item.get("id")): item for item in items}

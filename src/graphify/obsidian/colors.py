@@ -1,0 +1,76 @@
+"""Colour groups in `.obsidian/graph.json`: for each community, a search that finds its notes."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from graphify.graph.model import Graph
+from graphify.notes.paths import normalise
+
+GRAPH_SETTINGS = ".obsidian/graph.json"
+MAX_QUERY = 4000  # Obsidian runs every search on every note
+_GROUPS = 60
+# Obsidian drops keys that it does not know, so our groups are marked by a term that finds nothing.
+_MARK = ' OR path:"(graphify group)"'
+_REGEX_SIGNS = re.compile(r"[\\^$.*+?()\[\]{}|/]")
+
+
+def color_groups(graph: Graph, notes: dict[int, list[str]], maps: dict[int, str]) -> list[dict[str, Any]]:
+    homes = defaultdict(set)
+    for number, members in notes.items():
+        for folder in {folder for note in members for folder in _folders(note)}:
+            homes[folder].add(number)
+    files = [node for node, attributes in graph.nodes.items() if attributes["source_file"]]
+    everything = "\n".join([*files, *map(normalise, maps.values())]).lower()
+    groups = []
+    for community in [one for one in graph.communities if one.id in maps and not one.loose][:_GROUPS]:
+        # Each note, or the widest folder around it that this community has to itself.
+        covers = Counter(
+            next((folder for folder in _folders(note) if len(homes[folder]) == 1), note) for note in notes[community.id]
+        )
+        query = _term(normalise(maps[community.id]), everything)
+        for path, _ in covers.most_common():
+            longer = f"{query} OR {_term(path, everything)}"
+            if len(longer) + len(_MARK) > MAX_QUERY:
+                break
+            query = longer
+        groups.append({"query": query + _MARK, "color": {"a": 1, "rgb": int(community.color[1:], 16)}})
+    return groups
+
+
+def with_groups(text: str, groups: list[dict[str, Any]]) -> str:
+    try:
+        settings = json.loads(text.strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"it is not valid JSON ({error})") from error
+    if not isinstance(settings, dict) or not isinstance(old := settings.get("colorGroups", []), list):
+        raise ValueError("it does not hold graph settings")
+    if list(filter(_is_ours, old)) == groups and text.strip():
+        return text
+    # The first group that finds a note colours it, so the user's come first.
+    settings["colorGroups"] = [group for group in old if not _is_ours(group)] + groups
+    return json.dumps(settings, ensure_ascii=False, indent=2)
+
+
+def _is_ours(group: object) -> bool:
+    return isinstance(group, dict) and str(group.get("query")).endswith(_MARK)
+
+
+def _folders(path: str) -> Iterator[str]:
+    """Widest first, each with its slash."""
+    return (path[: slash.end()] for slash in re.finditer("/", path))
+
+
+def _term(path: str, everything: str) -> str:
+    """`path:` finds its text anywhere in a path, so where that would find too much it takes a regular expression."""
+    lower, is_folder = path.lower(), path.endswith("/")
+    if not re.search(r'["\\]', path):
+        name = path[path.rfind("/") :]
+        if not is_folder and "/" in path and everything.count(name.lower()) == 1:
+            return f'path:"{name}"'
+        at_start = everything.count("\n" + lower) + everything.startswith(lower)
+        if everything.count(lower) == (at_start if is_folder else 1):
+            return f'path:"{path}"'
+    return "path:/^" + _REGEX_SIGNS.sub(r"\\\g<0>", path) + ("/" if is_folder else "$/")

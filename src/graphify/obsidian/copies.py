@@ -1,0 +1,112 @@
+"""A vault for a folder that is none: copies of its notes at their own paths, so that links lead where they did."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.export.contents import Contents
+from graphify.memory.files import Files
+from graphify.obsidian.links import link
+
+_LIST = ".obsidian/graphify-copies.json"
+_LIST_VERSION = 1
+
+
+def copy_notes(root: Path, files: Files, contents: Contents, respelled: dict[str, str]) -> tuple[bool, list[str]]:
+    """Whether a file changed, and warnings. A copy that the user has edited is neither replaced nor removed."""
+    old = _read_list(files)
+    new, changed, edited = {}, False, []
+    try:
+        for path, data in _wanted(root, contents, respelled):
+            file, new[path] = files.locate(path), _digest(data)
+            if (found := _digest_of(file)) == new[path]:
+                continue
+            if found in (None, old.get(path)):
+                _write(file, data)
+                changed = True
+            else:
+                edited.append(path)
+                new[path] = old.get(path, "")
+        for path in sorted(old.keys() - new.keys()):
+            if (found := _digest_of(file := files.locate(path))) == old[path]:
+                file.unlink()
+                changed = True
+                with suppress(OSError):  # it stops at the first folder that is not empty
+                    os.removedirs(file.parent)
+            elif found:
+                edited.append(path)
+                new[path] = old[path]
+        old = {}
+    except OSError as error:
+        raise GraphifyError(f"{error.filename or files.root}: {error.strerror}") from error
+    finally:  # also when interrupted, or the copies made so far would pass for the user's
+        _write_list(files, old | new)
+    return changed, [f"{files.root / path}: was edited here, so it is left as it is" for path in edited]
+
+
+def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+    graph = contents.graph
+    notes = [node for node, attributes in graph.nodes.items() if attributes["kind"] in ("note", "canvas")]
+    if not contents.text:
+        yield from _outlines(contents, notes)
+        return
+    linked = [
+        node for node, attributes in graph.nodes.items() if attributes["kind"] == "attachment" and graph.ties[node]
+    ]
+    for path in feedback.track(notes + linked, "Copying notes", len(notes) + len(linked)):
+        try:
+            yield path, (root / respelled.get(path, path)).read_bytes()
+        except OSError:  # the build has warned of it, and links still need a file to lead to
+            yield path, b""
+
+
+def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes]]:
+    """Without text, a note is the list of the notes that it links."""
+    nodes = contents.graph.nodes
+    targets: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for one in contents.graph.links:
+        if one["relation"] != "mentions" and nodes[one["target"]]["kind"] in ("note", "canvas"):
+            targets[one["source"]][one["target"]] = None
+    for note in notes:
+        lines = "".join(f"- {link(target, nodes[target]['label'])}\n" for target in targets[note])
+        yield note, lines.encode() if nodes[note]["kind"] == "note" else b"{}"
+
+
+def _read_list(files: Files) -> dict[str, str]:
+    if (text := files.read(_LIST)) is None:
+        if files.root.is_dir() and any(files.root.iterdir()):
+            raise GraphifyError(f"{files.root}: was not written by this graphify; move it, or choose another --out")
+        _write_list(files, {})
+        return {}
+    with suppress(ValueError, TypeError, KeyError, AttributeError):
+        stored = json.loads(text)
+        if stored["version"] > _LIST_VERSION:
+            raise GraphifyError(f"{files.root}: is from a later graphify; upgrade, or choose another --out")
+        return {path: str(digest) for path, digest in stored["copies"].items()}
+    return {}  # copies that still equal their notes are taken up again
+
+
+def _write_list(files: Files, copies: dict[str, str]) -> None:
+    files.edit(_LIST, lambda _: json.dumps({"version": _LIST_VERSION, "copies": copies}, sort_keys=True), start="")
+
+
+def _write(file: Path, data: bytes) -> None:
+    """In one step, but without waiting for the disk: there may be thousands, and each can be made again."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".graphify-{os.getpid()}.tmp")
+    draft.write_bytes(data)
+    draft.replace(file)
+
+
+def _digest_of(file: Path) -> str | None:
+    return _digest(file.read_bytes()) if file.exists() else None
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()

@@ -1,0 +1,50 @@
+"""Links that lead to exactly one file, and text that links to nothing."""
+
+import re
+from urllib.parse import quote
+
+from graphify.export.as_report import escaped
+from graphify.graph.model import Graph
+from graphify.notes.paths import normalise
+
+_NOT_IN_A_WIKILINK = re.compile(r"[|^\[\]`$%<>\\\0-\x1f]|^\s|\s$|\s\.md$")
+_TO_ENCODE = re.compile(r"""[\s|^\[\]`%<>\\()"'*\0-\x1f]""")
+_STILL_ACTIVE = re.compile(r"\^|:(?=//)|(?<=www)\.|(?<=:):")  # block ids, addresses and Dataview's fields
+
+
+def can_link(path: str) -> bool:
+    """A link's path ends at `#` however that is spelled, and a Markdown link with a colon is an address."""
+    return "#" not in path and not (":" in path and _NOT_IN_A_WIKILINK.search(path))
+
+
+def link(path: str, label: str) -> str:
+    """By the full path. A file that no link can name is given as text."""
+    path = normalise(path)
+    if not can_link(path):
+        return inert(label)
+    if _NOT_IN_A_WIKILINK.search(path):
+        address = _TO_ENCODE.sub(lambda found: quote(found[0]), path).replace("&", "\\&")
+        return f"[{inert(label)}]({address})"
+    short = path.removesuffix(".md")
+    target = path if "." in short.rpartition("/")[2] else short  # `[[a.png]]` would mean the picture
+    shown = " ".join(_NOT_IN_A_WIKILINK.sub(" ", label).split())
+    return f"[[{target}|{shown}]]" if shown and shown != target else f"[[{target}]]"
+
+
+def inert(text: str, limit: int = 200) -> str:
+    return _STILL_ACTIVE.sub(r"\\\g<0>", escaped(text, limit))
+
+
+class Links:
+    """The Markdown for each node and community."""
+
+    def __init__(self, graph: Graph, maps: dict[int, str], index: str) -> None:
+        self._nodes, self.index = graph.nodes, link(index, "All communities")
+        self.communities = {
+            one.id: link(maps[one.id], one.name) if one.id in maps else inert(one.name) for one in graph.communities
+        }
+
+    def node(self, node: str) -> str:
+        attributes = self._nodes[node]
+        is_page = attributes["kind"] in ("note", "canvas")
+        return link(node, attributes["label"]) if is_page else inert(attributes["label"])

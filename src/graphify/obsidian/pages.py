@@ -1,0 +1,152 @@
+"""Our notes in the generated folder: the marked block, and what the user has done around it.
+
+The block's first line records what we wrote. So a note alone tells that it was renamed, and which community it is
+about, even on another computer or after `--fresh`.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+from zlib import crc32
+
+from graphify.errors import GraphifyError
+from graphify.memory.files import Files
+from graphify.memory.frontmatter import split_note
+from graphify.notes.paths import normalise, title_of
+from graphify.notes.properties import read_frontmatter
+from graphify.obsidian.place import Place
+
+BLOCK_VERSION = 1
+MAP = "map"
+
+_BLOCK = re.compile(
+    r"^<!-- graphify:begin v(\d{1,9}) (\w+)([^\n]*?) -->[ \t]*\n.*?^<!-- graphify:end -->[ \t]*(?:\n|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+_SUFFIX = re.compile(r" \(map(?: \d+)?\)$")
+_OUR_PROPERTY = re.compile(r"---\s*|(?:community|name):.*|\s*")
+_ANCHORS = 8
+_MAX_NAME = 200
+
+
+class Page(NamedTuple):
+    path: str
+    kind: str  # map, index or report
+    version: int
+    fields: dict[str, str]  # from the block's first line
+    community: int | None
+    name: str  # the property
+    is_readable: bool  # false if its properties are not
+
+    @property
+    def has_new_name(self) -> bool:
+        return self.is_readable and digest(self.name) != self.fields.get("name")
+
+    @property
+    def has_new_file_name(self) -> bool:
+        return digest(title_of(normalise(self.path))) != self.fields.get("file")
+
+    @property
+    def is_renamed(self) -> bool:
+        return self.kind == MAP and (self.has_new_name or self.has_new_file_name)
+
+    @property
+    def given_name(self) -> str:
+        """What the user calls the community, if anything."""
+        if self.has_new_file_name and not self.has_new_name:
+            return _one_line(_SUFFIX.sub("", title_of(normalise(self.path))))
+        return self.name if self.has_new_name or self.fields.get("by") == "user" else ""
+
+
+def read_pages(place: Place) -> list[Page]:
+    files, pages = Files(place.vault, set()), []
+    for path in own_files(place, ".md"):
+        with suppress(GraphifyError):  # what cannot be read is not ours
+            if page := page_in(path, files.read(path) or ""):
+                pages.append(page)
+    return pages
+
+
+def own_files(place: Place, suffix: str) -> list[str]:
+    """Those that may be ours. We make no links, and writing through one could change a note."""
+    files = {path: place.vault / path for path in place.files() if path.endswith(suffix)}
+    return [path for path, file in files.items() if file.is_file() and not file.is_symlink()]
+
+
+def page_in(path: str, text: str) -> Page | None:
+    if not (block := _BLOCK.search(text)):
+        return None
+    front = read_frontmatter(text)
+    number, name = front.properties.get("community"), front.properties.get("name")
+    return Page(
+        path,
+        block[2],
+        int(block[1]),
+        dict(re.findall(r"(\w+)=(\S*)", block[3])),
+        number if type(number) is int else None,
+        _one_line("" if name is None or isinstance(name, list | dict) else str(name)),
+        not front.problem,
+    )
+
+
+def match_communities(pages: list[Page], community_of: dict[str, int], same_ids: bool) -> dict[int, Page]:
+    """A map belongs to the community with its id, unless its main notes show that the id now means another."""
+    homes = {digest(node): community for node, community in community_of.items()}
+    ids, claims = set(community_of.values()), []
+    for number, page in enumerate(pages):
+        if page.kind != MAP or page.version > BLOCK_VERSION:
+            continue
+        anchors = page.fields.get("notes", "").split(",")
+        votes = Counter(homes[anchor] for anchor in anchors if anchor in homes)
+        # Of a map and a copy of it, the one with the name that we gave it is the original.
+        if same_ids and page.community in ids and votes[page.community] * 4 >= votes.total():
+            claims.append((0 if votes else 2, 0, page.has_new_file_name, number, page.community))
+        claims += [
+            (1, -count, page.has_new_file_name, number, community)
+            for community, count in votes.items()
+            if count * 2 >= len(anchors)
+        ]
+    matched: dict[int, Page] = {}
+    used = set()
+    for *_, number, community in sorted(claims):
+        if community not in matched and number not in used:
+            matched[community] = pages[number]
+            used.add(number)
+    return matched
+
+
+def map_fields(path: str, name: str, is_given: bool, members: list[str]) -> dict[str, str]:
+    return {
+        "name": digest(_one_line(name)),
+        "file": digest(title_of(normalise(path))),
+        "by": "user" if is_given else "graphify",
+        "notes": ",".join(map(digest, members[:_ANCHORS])),
+    }
+
+
+def block_of(kind: str, lines: Iterable[str], fields: dict[str, str]) -> str:
+    said = "".join(f" {name}={value}" for name, value in fields.items())
+    return "\n".join(
+        [f"<!-- graphify:begin v{BLOCK_VERSION} {kind}{said} -->", "", *lines, "", "<!-- graphify:end -->\n"]
+    )
+
+
+def with_block(text: str, block: str) -> str:
+    if not (old := _BLOCK.search(text)):
+        raise ValueError("it has no block of graphify's")
+    return text[: old.start()] + block + text[old.end() :]
+
+
+def has_users_text(text: str) -> bool:
+    front, body = split_note(_BLOCK.sub("", text, count=1))
+    return bool(body.strip()) or not all(map(_OUR_PROPERTY.fullmatch, front.split("\n")))
+
+
+def digest(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')) & 0xFFFFFF:06x}"
+
+
+def _one_line(name: str) -> str:
+    return " ".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", name[:_MAX_NAME]).split())

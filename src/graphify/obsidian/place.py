@@ -1,0 +1,51 @@
+"""Where the maps go: into the vault, or for a folder that is none, into a copy of it under the output folder."""
+
+import os
+import posixpath
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.errors import GraphifyError
+from graphify.notes.paths import normalise
+from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.settings import vault_settings
+
+_COPY = "obsidian-vault"
+
+
+class Place(NamedTuple):
+    vault: Path
+    folder: str  # the generated folder, as a path in that vault
+    is_copy: bool
+
+    @property
+    def path(self) -> Path:
+        return self.vault / self.folder
+
+    def files(self) -> list[str]:
+        """The files in the generated folder, whoever wrote them, by their paths in the vault."""
+        return visible_files(self.vault, self.folder)
+
+
+def place_for(root: Path, out: Path) -> Place:
+    folder = posixpath.normpath(normalise(vault_settings(root).generated_folder).replace("\\", "/")).strip("/")
+    if any(part[:1] in ("", ".") or not set(":#^|[]\0").isdisjoint(part) for part in folder.split("/")):
+        raise GraphifyError(
+            f"{root / '.graphify' / 'config.toml'}: `generated_folder` must be a folder inside the vault,"
+            " with none of : # ^ | [ ] in its name and no dot in front"
+        )
+    if (root / ".obsidian").is_dir():
+        return Place(root, folder, is_copy=False)
+    out = Path(os.path.realpath(out))
+    if out.is_relative_to(root) and OUTPUT_FOLDER not in out.relative_to(root).parts:
+        out /= OUTPUT_FOLDER  # which no scan enters, or the copies would be read back as notes
+    return Place(out / _COPY, folder, is_copy=True)
+
+
+def visible_files(vault: Path, folder: str = "") -> list[str]:
+    found = []
+    for parent, folders, names in os.walk(vault / folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        inside = Path(parent).relative_to(vault)
+        found += [(inside / name).as_posix() for name in names if not name.startswith(".")]
+    return sorted(found)

@@ -1,0 +1,131 @@
+"""What the map notes and their index say."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from graphify.export.as_report import plain_start, table_row
+from graphify.export.contents import Contents
+from graphify.graph.model import Attributes, Community
+from graphify.notes.body import read_body
+from graphify.notes.parse import listed
+from graphify.notes.sentences import sentence_starts
+from graphify.obsidian.links import Links, inert
+from graphify.words import counted
+
+_KEY_NOTES, _TAGS, _BRIDGES, _RECENT, _MISSING, _OTHERS = 8, 12, 6, 5, 8, 300
+_SHORTEST_LINE, _LONGEST_LINE = 50, 220
+
+
+class Prose:
+    def __init__(self, contents: Contents, links: Links, ours: set[str]) -> None:
+        """`ours` holds the ids that a user's links to the generated files have."""
+        self._contents, self._graph, self._links, self._ours = contents, contents.graph, links, ours
+        nodes = self._graph.nodes
+        self.notes = {one.id: self._graph.top_notes(one, len(one.members)) for one in self._graph.communities}
+        self._tags: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        # By community and other community: one link for each pair of notes that joins the two.
+        self.crossings: defaultdict[int, dict[int, dict[frozenset[str], Attributes]]] = defaultdict(dict)
+        for link in sorted(self._graph.links, key=self._worth):
+            source, target = nodes[link["source"]], nodes[link["target"]]
+            one, other = source["community"], target["community"]
+            if link["relation"] == "tagged":
+                self._tags[one][target["label"].removeprefix("#")] += 1
+            elif one != other and target["kind"] in ("note", "canvas") and link["relation"] != "mentions":
+                pairs = self.crossings[one].setdefault(other, self.crossings[other].setdefault(one, {}))
+                pairs[frozenset((source["id"], target["id"]))] = link
+
+    def map_lines(self, community: Community) -> list[str]:
+        notes = self.notes[community.id]
+        facts = [counted(len(notes), "note"), *self._period(notes)]
+        if community.parent:
+            facts.append(f"part of {inert(community.parent)}")
+        lines = [" · ".join([*facts, self._links.index])]
+        if community.loose:
+            lines += ["", "These are together only because no link leads from them to any other community."]
+        sections = {
+            "Key notes": [self._item(note) for note in notes[:_KEY_NOTES]],
+            "Tags": _row(f"{inert(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
+            "Bridges": self._bridges(community.id),
+            "Recent additions": self._recent(notes),
+            "Linked, but not yet written": _row(self._missing(community)[:_MISSING]),
+            "Other notes": self._by_folder(notes[_KEY_NOTES:]),
+        }
+        return lines + _sections(sections)
+
+    def index_lines(self, see_also: list[str]) -> list[str]:
+        table = [table_row("Community", "Notes", "Start with", "Tags"), "| --- | ---: | --- | --- |"]
+        for community in self._graph.communities:
+            if notes := self.notes[community.id]:
+                tags = " · ".join(inert(tag) for tag, _ in self.top_tags(community.id, 3))
+                start = " · ".join(map(self._links.node, notes[:2]))
+                table.append(table_row(self._links.communities[community.id], f"{len(notes):,}", start, tags))
+        advice = (
+            "To rename a community, rename its map or change its `name` property."
+            " What you write above or below the marked block is kept."
+        )
+        everything = [note for notes in self.notes.values() for note in notes]
+        sections = {"Communities": [*table, "", advice], "Recent additions": self._recent(everything)}
+        return [" · ".join([self._contents.summary(), *see_also]), *_sections(sections)]
+
+    def top_tags(self, community: int, count: int) -> list[tuple[str, int]]:
+        return sorted(self._tags[community].items(), key=lambda entry: (-entry[1], entry[0]))[:count]
+
+    def _worth(self, link: Attributes) -> tuple[bool, int, float]:
+        """A link in a sentence explains more than one in a list, and one to a main note matters more."""
+        words = min(len(link["context"].split()), 10)
+        return link["relation"] == "links_to", words, self._graph.nodes[link["target"]]["pagerank"]
+
+    def _item(self, note: str) -> str:
+        line = self._line_from(note)
+        return f"- {self._links.node(note)}" + (f": {inert(line, _LONGEST_LINE)}" if line else "")
+
+    def _line_from(self, note: str) -> str:
+        """Its description, or else its first sentences."""
+        if not self._contents.text:
+            return ""
+        properties = self._graph.nodes[note]["properties"]
+        described = [*listed(properties, "description"), *listed(properties, "summary")]
+        blocks = read_body("\n\n".join([*described[:1], self._contents.excerpts.get(note) or ""])).blocks
+        texts = [" ".join(text.split()) for _, kind, text, _ in blocks if kind == "text" and text.strip("… \n")]
+        text = next((text for text in texts if len(text) >= _SHORTEST_LINE // 2), texts[0] if texts else "")
+        return text[: next((start for start in sentence_starts(text) if start >= _SHORTEST_LINE), len(text))]
+
+    def _bridges(self, community: int) -> list[str]:
+        lines = []
+        strongest = sorted(self.crossings[community].items(), key=lambda entry: (-len(entry[1]), entry[0]))
+        for other, pairs in strongest[:_BRIDGES]:
+            best = max(pairs.values(), key=self._worth)
+            ends = " → ".join(self._links.node(best[end]) for end in ("source", "target"))
+            sentence = f": “{inert(best['context'])}”" if len(best["context"]) >= _SHORTEST_LINE // 2 else ""
+            lines += [f"- **{self._links.communities[other]}**, {counted(len(pairs), 'link')}", f"\t- {ends}{sentence}"]
+        return lines
+
+    def _recent(self, notes: list[str]) -> list[str]:
+        dates = self._contents.dates
+        newest = sorted(((dates[note], note) for note in notes if note in dates), reverse=True)[:_RECENT]
+        return [f"- {day} · {self._links.node(note)}" for day, note in newest]
+
+    def _period(self, notes: list[str]) -> list[str]:
+        days = sorted({self._contents.dates[note] for note in notes if note in self._contents.dates})
+        return [f"{days[0]} to {days[-1]}"] if len(days) > 1 else []
+
+    def _missing(self, community: Community) -> list[str]:
+        graph = self._graph
+        missing = [node for node in community.members if graph.nodes[node]["kind"] == "unresolved"]
+        return [self._links.node(node) for node in missing if not (graph.is_wiki_link_tag(node) or node in self._ours)]
+
+    def _by_folder(self, notes: list[str]) -> list[str]:
+        folders = defaultdict(list)
+        for note in sorted(notes[:_OTHERS], key=str.casefold):
+            folders[note.rpartition("/")[0]].append(self._links.node(note))
+        lines = [f"- **{inert(folder) or '/'}**: {' · '.join(links)}" for folder, links in sorted(folders.items())]
+        return lines + ([f"- and {len(notes) - _OTHERS:,} more"] if len(notes) > _OTHERS else [])
+
+
+def _row(items: Iterable[str]) -> list[str]:
+    line = " · ".join(items)
+    return [plain_start(line)] if line else []
+
+
+def _sections(sections: dict[str, list[str]]) -> list[str]:
+    return [line for heading, body in sections.items() if body for line in ("", f"## {heading}", "", *body)]

@@ -1,0 +1,135 @@
+"""Bring the maps, the index, the report, the canvas and the colour groups up to date."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.export.as_report import report_lines
+from graphify.export.contents import Contents
+from graphify.graph.history import history_file, read_history
+from graphify.graph.model import Community
+from graphify.memory.files import Files
+from graphify.memory.frontmatter import with_properties
+from graphify.notes.paths import normalise, unresolved_id
+from graphify.notes.scan import scan
+from graphify.obsidian.canvas import draw, find_canvas, with_drawing
+from graphify.obsidian.colors import GRAPH_SETTINGS, color_groups, with_groups
+from graphify.obsidian.copies import copy_notes
+from graphify.obsidian.links import Links, link
+from graphify.obsidian.pages import (
+    BLOCK_VERSION,
+    MAP,
+    Page,
+    block_of,
+    digest,
+    has_users_text,
+    map_fields,
+    page_in,
+    with_block,
+)
+from graphify.obsidian.paths import Paths
+from graphify.obsidian.place import Place
+from graphify.obsidian.prose import Prose
+from graphify.settings import vault_settings
+
+
+def write_maps(
+    root: Path, place: Place, contents: Contents, pages: list[Page], page_of: dict[int, Page]
+) -> tuple[bool, list[str]]:
+    """Whether a file changed, and warnings."""
+    if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
+        raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
+    changed: set[Path] = set()
+    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root, vault_settings(root))
+    if files.locate(place.folder) != files.root / place.folder:  # the maps would be read back where it leads
+        raise GraphifyError(f"{place.path}: is a link to another folder; set another `generated_folder`")
+    copied, warnings = copy_notes(root, files, contents, listing.respelled) if place.is_copy else (False, [])
+
+    mapped = [community for community in graph.communities if graph.top_notes(community, 1)]
+    page_of = {community.id: page_of[community.id] for community in mapped if community.id in page_of}
+    old_index, old_report, old_canvas = _original(pages, "index"), _original(pages, "report"), find_canvas(place)
+    for path in {page.path for page in pages} - {old_index, old_report, *(page.path for page in page_of.values())}:
+        with _or_warn(warnings):
+            _retire(files, path)
+
+    paths = Paths(place, graph, listing.stamps)
+    maps = {community.id: _map_path(files, paths, community, page_of.get(community.id)) for community in mapped}
+    index = _moved(files, old_index, paths.for_file("Index", "md", old_index))
+    report = _moved(files, old_report, paths.for_file("Report", "md", old_report))
+    canvas = _moved(files, old_canvas, paths.for_file("Communities", "canvas", old_canvas))
+
+    links = Links(graph, maps, index)
+    written = map(normalise, (*maps.values(), index, report, canvas))
+    ours = {unresolved_id(end) for path in written for end in (path, path.rpartition("/")[2])}
+    prose = Prose(contents, links, ours)
+    records = read_history(history_file(root)).records
+    for community in mapped:
+        path, is_given = maps[community.id], community.id in records and bool(records[community.id].given)
+        fields = map_fields(path, community.name, is_given, community.members)
+        with _or_warn(warnings):
+            _write_map(files, path, community, block_of(MAP, prose.map_lines(community), fields), page_of)
+    _write_page(files, index, "index", prose.index_lines([link(canvas, "Canvas"), link(report, "Report")]))
+    findings = report_lines(contents, links.node, links.communities, not_missing=ours)
+    _write_page(files, report, "report", [links.index, "", *findings])
+    drawing, groups = draw(graph, prose, links), color_groups(graph, prose.notes, maps)
+    with _or_warn(warnings):
+        files.edit(canvas, lambda text: with_drawing(text, drawing), start="")
+    with _or_warn(warnings):
+        files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, groups), start="")
+    return copied or bool(changed), warnings
+
+
+def _original(pages: list[Page], kind: str) -> str | None:
+    """Beside a copy, it is the one that still has our name."""
+    found = [page.path for page in pages if page.kind == kind]
+    return min(found, key=lambda path: not path.endswith(" (graphify).md"), default=None)
+
+
+def _retire(files: Files, path: str) -> None:
+    if (text := files.read(path)) is None or not page_in(path, text):
+        return
+    if has_users_text(text):
+        files.edit(path, lambda text: with_block(text, ""))
+    else:
+        files.erase(path)
+
+
+def _map_path(files: Files, paths: Paths, community: Community, page: Page | None) -> str:
+    if not page:
+        return paths.for_map(community.name, None, is_same_name=False)
+    if not page.is_readable:  # it is left as it is
+        return page.path
+    return _moved(
+        files, page.path, paths.for_map(community.name, page, digest(community.name) == page.fields.get("name"))
+    )
+
+
+def _moved(files: Files, old: str | None, new: str) -> str:
+    return old if old and old != new and files.exists(old) and not files.move(old, new) else new
+
+
+def _write_map(files: Files, path: str, community: Community, block: str, page_of: dict[int, Page]) -> None:
+    def change(text: str) -> str:
+        before, now = page_of.get(community.id), page_in(path, text)
+        if text and before and now and before.name != now.name:  # renamed since we read it; the next build follows
+            return text
+        return with_properties(
+            with_block(text, block) if text else block, {"community": community.id, "name": community.name}
+        )
+
+    files.edit(path, change, start="")
+
+
+def _write_page(files: Files, path: str, kind: str, lines: list[str]) -> None:
+    block = block_of(kind, lines, {})
+    files.edit(path, lambda text: with_block(text, block), start=block)
+
+
+@contextmanager
+def _or_warn(warnings: list[str]) -> Iterator[None]:
+    """One file that cannot be changed does not hold up the others."""
+    try:
+        yield
+    except GraphifyError as error:
+        warnings.append(str(error))
