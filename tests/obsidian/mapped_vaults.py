@@ -1,0 +1,77 @@
+"""A small vault with two clear subjects, and ways to read what `--obsidian` wrote."""
+
+import json
+from pathlib import Path
+
+from graphify.notes.canvas import parse_canvas
+from graphify.notes.parse import parse_note
+from graphify.notes.resolve import Resolver
+
+FOLDER = "60-graphify"
+TEA, BIKES = f"{FOLDER}/communities/Tea (map).md", f"{FOLDER}/communities/Bikes (map).md"
+INDEX, REPORT = f"{FOLDER}/Index (graphify).md", f"{FOLDER}/Report (graphify).md"
+CANVAS, SETTINGS = f"{FOLDER}/Communities (graphify).canvas", ".obsidian/graph.json"
+APP = {".obsidian/app.json": "{}"}
+
+
+def subject(folder, tag, titles):
+    """Notes that all link each other."""
+    return {
+        f"{folder}/{title}.md": f"---\ncreated: 2026-03-0{day}\ntags: [{tag}]\n---\n"
+        f"# {title}\n\nThis is the opening line of note number {day}, and it is long enough. A second one.\n\n"
+        + " ".join(f"[[{other}]]" for other in titles if other != title)
+        + "\n"
+        for day, title in enumerate(titles, 1)
+    }
+
+
+NOTES = subject("kitchen", "tea", ["Sencha", "Oolong", "Assam", "Matcha"])
+NOTES |= subject("garage", "bikes", ["Chain", "Saddle", "Brakes", "Spokes"])
+NOTES["garage/Chain.md"] += "\nAfter a long ride we always drink [[Assam]] together.\n"
+
+
+def build(vault, **options):
+    return vault.build(**{"formats": ["json"], "obsidian": True} | options)
+
+
+def read(vault, path):
+    return (vault.root / path).read_text(encoding="utf-8")
+
+
+def edit(vault, path, old, new):
+    assert old in read(vault, path)
+    (vault.root / path).write_text(read(vault, path).replace(old, new, 1), encoding="utf-8")
+
+
+def files_in(root):
+    return {file.relative_to(root).as_posix(): file for file in sorted(root.rglob("*")) if file.is_file()}
+
+
+def snapshot(root):
+    return {path: (file.read_bytes(), file.stat().st_mtime_ns) for path, file in files_in(root).items()}
+
+
+def map_titles(root):
+    return sorted(file.stem for file in (root / FOLDER / "communities").iterdir())
+
+
+def exported_names():
+    graph = json.loads(Path("graphify-out/graph.json").read_bytes())["graph"]
+    return sorted(community["name"] for community in graph["communities"])
+
+
+def linked_files(root):
+    """Where the generated files lead. Fails on a tag, on an embed in a note, and on a link that is not a full path."""
+    files = files_in(root)
+    resolver, found = Resolver(files), set()
+    for path, file in files.items():
+        if path.startswith(FOLDER):
+            is_canvas = path.endswith(".canvas")
+            note = (parse_canvas if is_canvas else parse_note)(file.read_text(encoding="utf-8"))
+            assert not note.problem
+            for link in note.links:
+                assert link.relation == "links_to" or (is_canvas and link.relation == "embeds"), link
+                target = resolver.resolve(link.target, path)
+                assert target in (link.target, link.target + ".md"), link
+                found.add(target)
+    return found
