@@ -1,5 +1,6 @@
 """graph.html and graph.svg in a real Chromium."""
 
+import json
 import shutil
 from itertools import combinations
 
@@ -8,12 +9,58 @@ from playwright.sync_api import expect, sync_playwright
 
 from export import awkward
 from graph.planted import ring
+from graphify.recall.path import connect
 
 pytestmark = pytest.mark.integration
 
 SIDES = [("left", "right"), ("top", "bottom")]
 # Enough links for the viewer to paint them in bulk, and enough wide labels to crowd the picture.
 LARGE = ring(*(f"{start} {number}" for start in ("WIDE WOMMM", "知识图谱", "🦊 lit") for number in range(8)), size=40)
+CHAIN = {
+    "Ant.md": "It feeds [[Bee]].",
+    "Bee.md": "It stings [[Cow]].",
+    "Cow.md": "",
+    "Doe.md": "It follows [[Cow]].",
+    "Hub.md": "[[Ant]] [[Cow]] " + " ".join(f"[[x{number}]]" for number in range(30)),
+    "Lone.md": "",
+}
+DATED = {
+    "Early bird.md": "---\ntype: fact\ndate: 2024-01-01\n---\n[[Middle]] #red",
+    "Middle.md": "---\ndate: 2024-02-01\n---\n[[Late]] comes after the Early bird does.",
+    "Late.md": "---\ntype: fact\ndate: 2024-03-01\n---\n",
+    "Lone.md": "",
+}
+RICH = """---
+up: "[[Other]]"
+long: 123456789012345678
+list: [a, 2]
+---
+# R&D
+## Part
+**bold** *slanted* ~~gone~~ `[[code]]` snake_case_name [[Other#Top|the other]] [by path](../deep/Other.md)
+- outer
+\t- inner
+
+1. [x] done
+
+> said
+
+> [!warning] Careful
+> now
+
+```
+**raw**
+```
+| A | B |
+| - | - |
+| 1 | [[Other\\|cell]] |
+"""
+HOSTILE = """<script>alert(3)</script> <iframe src="x.html"></iframe> <style>@import "x.css";</style>
+
+[click me](javascript:alert(4)) ![picture](https://example.invalid/x.png) <https://example.invalid> [odd](%)
+
+> > > > > > > > > > > > - - - - ***deep [[]] [a]( `
+"""
 
 
 @pytest.fixture(scope="module")
@@ -26,13 +73,13 @@ def browser():
 def show(browser):
     """Open an export offline. The test fails if the page asks for anything, opens a dialog or logs an error."""
     page, trouble, files = browser.new_page(offline=True, viewport={"width": 1400, "height": 900}), [], []
-    page.on("request", lambda request: request.url in files or trouble.append(request.url))
+    page.on("request", lambda request: request.url.partition("#")[0] in files or trouble.append(request.url))
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
     page.on("pageerror", trouble.append)
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
 
-    def open_export(vault, form):
-        files.append((vault.build(formats=[form]).out / f"graph.{form}").as_uri())
+    def open_export(vault, form="html", text=True):
+        files.append((vault.build(f"{vault.root.name}-out", formats=[form], text=text).out / f"graph.{form}").as_uri())
         page.goto(files[-1])
         return page
 
@@ -47,38 +94,283 @@ def vault(request, example_vault, make_vault):
     return make_vault(files) if files else example_vault
 
 
+def titles(page, section=None):
+    within = page.locator("#panel section", has=page.locator("h3", has_text=section)) if section else page
+    return within.locator(".row > :nth-child(2)").all_text_contents()
+
+
+def select(page, query):
+    page.locator("#search").fill(query)
+    page.keyboard.press("Enter")
+
+
+def drawn(page):
+    page.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return page
+
+
+def until(page, condition):
+    """Playwright's own `wait_for_function` needs `eval`, which the page forbids."""
+    page.evaluate(
+        f"async () => {{ for (let n = 0; n < 200 && !({condition}); n++) await new Promise(go => setTimeout(go, 50)) }}"
+    )
+    assert page.evaluate(condition)
+
+
+def click_on_map(page, thing, **how):
+    until(page, "flight === 0")
+    place = drawn(page).evaluate(f"network.canvasToDOM({thing})")
+    page.locator("#map canvas").click(position=place, **how)
+
+
+def on_map(page):
+    return sorted(page.evaluate("live.nodes.getIds().map(id => nodes[id].label)"))
+
+
+def assert_labels_are_apart(page):
+    boxes = drawn(page).evaluate("labels.map(({x, y, width, height}) => [x, y, x + width, y + height])")
+    assert boxes
+    for one, other in combinations(boxes, 2):
+        assert any(min(one[axis + 2], other[axis + 2]) <= max(one[axis], other[axis]) for axis in (0, 1))
+
+
 def test_the_page_lists_the_communities_and_a_click_on_the_map_selects_a_note(show, vault):
-    page, graph = show(vault, "html"), vault.graph()
-    names = page.locator("#panel button span:nth-child(2)").all_text_contents()
-    assert names == [community["name"] for community in graph.graph["communities"]]
+    page, graph = show(vault), vault.graph()
+    assert titles(page) == [community["name"] for community in graph.graph["communities"]]
+    assert_labels_are_apart(page)
     note = graph.graph["communities"][0]["top_notes"][0]
-    place = page.evaluate("path => network.canvasToDOM(nodes.find(node => node.path === path))", note)
-    page.locator("#map canvas").click(position=place)
-    expect(page.locator("#panel h2")).to_have_text(graph.nodes[note]["label"])
+    click_on_map(page, f"nodeAt.get({json.dumps(note)})")
+    expect(page.locator("h2").first).to_have_text(graph.nodes[note]["label"])
+    assert_labels_are_apart(page)
+    page.locator("#map canvas").click(position={"x": 3, "y": 3})
+    expect(page.locator("#panel h3")).to_have_text(["Communities"])
 
 
 def test_search_leads_to_a_note_its_sentences_and_its_neighbours(show, make_vault):
-    page = show(make_vault({"Işık.md": "Daylight comes by the [[Window]].", "Window.md": "", "Door.md": ""}), "html")
-    page.get_by_role("searchbox").fill("nowhere")
+    page = show(make_vault({"Işık.md": "Daylight comes by the [[Window]].", "Window.md": "", "Door.md": ""}))
+    page.locator("#search").fill("nowhere")
     expect(page.locator("#panel")).to_have_text("Nothing found.")
-    page.get_by_role("searchbox").fill("ISIK")
+    page.locator("#search").fill("ISIK")
     page.locator("#panel button").click()
     expect(page.locator("#panel h2")).to_have_text("Işık")
-    page.get_by_text("Daylight comes by the Window.").click()
+    page.locator(".row").get_by_text("Daylight comes by the Window.").click()
     expect(page.locator("#panel h2")).to_have_text("Window")
     expect(page.locator("#panel h3")).to_have_text(["Links in"])
     page.get_by_text("All communities").click()
     expect(page.locator("#panel h3")).to_have_text(["Communities"])
 
 
+def test_search_covers_aliases_and_tags_and_puts_titles_first(show, make_vault):
+    notes = {"Café.md": "", "Old café.md": "", "Bar.md": "---\naliases: [Cafeteria]\n---\n#İçecek", "知识图谱.md": ""}
+    page = show(make_vault(notes))
+    expected = {"cafe": ["Café", "Old café", "Bar"], "cafe old": ["Old café"], "图谱": ["知识图谱"]}
+    for query, found in (expected | {"#icecek": ["#İçecek", "Bar"]}).items():
+        page.locator("#search").fill(query)
+        assert titles(page) == found
+    expect(page.locator(".quote")).to_have_text("#İçecek", ignore_case=True)
+
+
+def test_the_panel_renders_the_opening_and_the_properties(show, make_vault):
+    page = show(make_vault({"a b/R&D.md": RICH, "deep/Other.md": ""}, "My vault"))
+    select(page, "r&d")
+    expected = {
+        "h5": ["Part"],
+        "p > strong": ["bold", "Careful"],
+        "em": ["slanted"],
+        "del": ["gone"],
+        "code": ["[[code]]"],
+        "ul ul li": ["inner"],
+        "ol li": ["☑ done"],
+        "blockquote:not(.callout)": ["said"],
+        "pre": ["**raw**"],
+        "th": ["A", "B"],
+        "td": ["1", "cell"],
+        "a": ["the other", "by path", "cell"],
+        "h4": [],
+    }
+    assert {part: page.locator(f".excerpt {part}").all_text_contents() for part in expected} == expected
+    expect(page.locator(".excerpt")).to_contain_text("snake_case_name")
+    expect(page.locator("#panel dd")).to_have_text(["Other", "123456789012345678", "a, 2"])
+    link = "obsidian://open?vault=My%20vault&file=a%20b%2FR%26D.md"
+    expect(page.get_by_role("link", name="Open in Obsidian")).to_have_attribute("href", link)
+    page.get_by_role("link", name="the other").click()
+    expect(page.locator("#panel h2")).to_have_text("Other")
+
+
 def test_markup_in_notes_stays_text(show, make_vault):
-    page = show(make_vault(awkward.FILES, "<img src=x onerror=alert(2)>"), "html")
-    page.get_by_role("searchbox").fill("centre")
-    page.locator("#panel button").click()
+    page = show(make_vault(awkward.FILES | {"Hostile.md": HOSTILE}, "<img src=x onerror=alert(2)>"))
+    select(page, "centre")
     expect(page.locator("#panel")).to_contain_text("</script><img src=x onerror=alert(1)><!--")
     expect(page.locator("#panel")).to_contain_text("<img src=x onerror=alert(1)> & co")
     expect(page.locator("h1")).to_have_text("<img src=x onerror=alert(2)>")
-    expect(page.locator("img")).to_have_count(0)
+    select(page, "hostile")
+    expect(page.locator(".excerpt")).to_contain_text("<script>alert(3)</script>")
+    page.locator(".excerpt").get_by_text("click me").click()
+    active = "img, iframe, #panel script, #panel style, a:not([href^='#note='], [href^='obsidian://open?'])"
+    assert page.evaluate("q => nodes.filter(note => (go({note}), document.querySelector(q))).length", active) == 0
+
+
+def test_without_text_the_links_remain_and_a_private_note_never_shows(show, make_vault):
+    notes = {"Plan.md": "The okapi needs a [[Goal]].", "Goal.md": "", "Diary.md": "---\nprivate: true\n---\n[[Plan]]"}
+    for text in (True, False):
+        page = show(make_vault(notes, f"vault {text}"), text=text)
+        select(page, "plan")
+        assert (titles(page), on_map(page)) == (["Goal"], ["Goal", "Plan"])
+        assert page.locator(".excerpt, .quote").count() == 2 * text
+
+
+def test_depth_widens_the_neighbourhood(show, make_vault):
+    page = show(make_vault(CHAIN))
+    select(page, "Ant")
+    page.get_by_label("Depth 3").click()
+    assert (titles(page, "3 links away"), page.evaluate("spotlight.nodes.length")) == (["Doe"], 35)
+    expect(page.get_by_label("Depth 3")).to_be_focused()
+    page.keyboard.press("1")
+    expect(page.locator("#panel h3")).to_have_text(["Links out", "Links in"])
+
+
+def test_a_path_avoids_the_hub_and_quotes_its_sentences(show, make_vault):
+    page = show(make_vault(CHAIN))
+    select(page, "Ant")
+    page.get_by_text("Path to…").click()
+    select(page, "Cow")
+    assert titles(page) == ["Ant", "Bee", "Cow"]
+    select(page, "Ant")
+    page.get_by_text("Fit").click()
+    click_on_map(page, "nodeAt.get('Doe.md')", modifiers=["Shift"])
+    expect(page.locator(".step p:last-child")).to_have_text(["It feeds Bee.", "It stings Cow.", "It follows Cow."])
+    page.keyboard.press("p")
+    select(page, "Lone")
+    expect(page.locator("#panel")).to_contain_text("No path joins them.")
+
+
+def test_a_path_is_as_graphify_path_gives_it(show, example_vault):
+    page, ends = show(example_vault), ["10-WIKI/harbor/auth-refresh.md", "tag:alerting"]
+    found = page.evaluate("ends => pathBetween(...ends.map(end => nodeAt.get(end))).nodes.map(one => one.path)", ends)
+    assert found == connect(example_vault.root, ends[0], "#alerting").nodes
+
+
+def test_each_filter_narrows_the_map(show, make_vault):
+    page = show(make_vault(DATED))
+    page.get_by_role("button", name="Filters").click()
+    page.locator("summary", has_text="Community").click()
+    for group, value, left in [("type", "fact", ["Early bird", "Late"]), ("tag", "red", ["#red", "Early bird"])]:
+        page.locator(f"[name={group}][value={value}]").check()
+        assert on_map(page) == left
+        page.locator("#clear-filters").click()
+    for group, value, count in [("relation", "links_to", 2), ("confidence", "INFERRED", 1)]:
+        page.locator(f"[name={group}][value={value}]").check()
+        assert page.evaluate("live.edges.length") == count
+        page.locator(f"[name={group}][value={value}]").uncheck()
+    page.locator("#filters label", has_text="Unlinked").click()
+    assert (on_map(page), titles(page)) == (["Lone"], ["Unlinked"])
+    page.reload()
+    assert on_map(page) == ["Lone"]
+    select(page, "Middle")
+    expect(page.locator("#panel")).to_contain_text("The filters hide 3 links.")
+    page.get_by_text("Clear them").click()
+    assert len(on_map(page)) == 5
+
+
+def test_the_sliders_choose_a_period(show, make_vault):
+    page = show(make_vault(DATED))
+    page.get_by_role("slider", name="Until").press("ArrowLeft")
+    assert on_map(page) == ["#red", "Early bird", "Lone", "Middle"]
+    page.get_by_role("slider", name="From").press("ArrowRight")
+    page.get_by_label("Undated").uncheck()
+    page.reload()
+    assert on_map(page) == ["Middle"]
+    expect(page.locator("output")).to_have_text(["2024-02-01", "2024-02-01"])
+
+
+def test_the_selection_is_in_the_url_and_back_works(show, make_vault):
+    page = show(make_vault(CHAIN))
+    select(page, "Ant")
+    select(page, "Bee")
+    page.keyboard.press("2")
+    assert page.url.endswith("#note=Bee.md&depth=2")
+    page.reload()
+    expect(page.get_by_label("Depth 2")).to_have_attribute("aria-pressed", "true")
+    page.go_back()
+    page.go_back()
+    expect(page.locator("#panel h2")).to_have_text("Ant")
+    page.go_back()
+    expect(page.locator("#panel h3")).to_have_text(["Communities"])
+    page.go_forward()
+    expect(page).to_have_title("Ant · vault")
+    page.evaluate("location.hash = 'note=gone.md&to=%&depth=x&community=constructor&from=soon'")
+    expect(page.locator("#panel h3")).to_have_text(["Communities"])
+
+
+def test_the_theme_follows_the_system_until_it_is_switched(show, make_vault):
+    page = show(make_vault(DATED))
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert page.evaluate("live.nodes.get(nodeAt.get('tag:red').id).color.background") == "#16181d"
+    page.get_by_label("Switch light and dark").click()
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+
+
+def test_the_keyboard_is_enough(show, make_vault):
+    page = show(make_vault(CHAIN))
+    page.emulate_media(reduced_motion="reduce")
+
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    press("/", "a", "n", "t", "ArrowDown")
+    expect(page.locator(".row:focus")).to_have_css("outline-style", "solid")
+    press("Enter")
+    expect(page.locator("#panel h2")).to_be_focused()
+    press("p", "d", "o", "e", "Enter")
+    expect(page.locator("#panel h2")).to_have_text("Ant → Doe")
+    press("Escape", "f")
+    expect(page.locator("#filters summary").first).to_be_focused()
+    press("Escape", "?")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    press("Escape", "Escape", "0")
+    expect(page.locator("#panel h3")).to_have_text(["Communities"])
+    camera = "[network.getViewPosition().x, network.getScale()]"
+    before = page.evaluate(camera)
+    press("m", "ArrowRight", "+")
+    assert all(now > then for now, then in zip(page.evaluate(camera), before, strict=True))
+
+
+def test_on_a_narrow_screen_the_panel_is_below_the_map(show, example_vault):
+    page = show(example_vault)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.reload()
+    select(page, "auth-refresh")
+    picture, panel = page.locator("#map").bounding_box(), page.locator("aside").bounding_box()
+    assert picture["width"] == panel["width"] == 360
+    assert 250 < picture["height"] <= panel["y"]
+    assert page.evaluate("[...document.querySelectorAll('body, nav, #panel')].every(e => e.scrollWidth <= 360)")
+    assert_labels_are_apart(page)
+
+
+def test_a_large_graph_unfolds_by_click_and_by_zoom_and_no_list_stops(show, make_vault):
+    notes = ring(*(f"topic{number}" for number in range(20)), size=60)
+    page = show(make_vault({path: f"{text}#all" for path, text in notes.items()}))
+    assert on_map(page) == []
+    assert_labels_are_apart(page)
+    click_on_map(page, "[...communities.values()][1]")
+    expect(page.locator("#panel h3").first).to_have_text("Members")
+    until(page, "state.community.members.every(node => live.ids.has(node.id))")
+    assert len(on_map(page)) <= 300
+    click_on_map(page, "state.community.members[0]")
+    expect(page.get_by_text("Open in Obsidian").first).to_be_visible()
+    page.get_by_text("All communities").click()
+    until(page, "live.ids.size === 0")
+    page.locator("#map").hover()
+    for _ in range(15):
+        page.mouse.wheel(0, -100)
+    until(page, "live.ids.size > 0")
+    select(page, "#all")
+    while page.locator(".more").count():
+        page.locator(".more").click()
+    assert len(set(titles(page, "Links in"))) == len(notes)
 
 
 def test_no_label_of_the_picture_overlaps_another_or_its_edge(show, vault):

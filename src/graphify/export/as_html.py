@@ -13,46 +13,77 @@ import orjson
 from graphify.errors import GraphifyError
 from graphify.export.contents import Contents, asset
 from graphify.export.markup import escape
+from graphify.graph.model import Attributes
+from graphify.graph.strength import strength
 from graphify.notes.scan import SIGNATURE
+
+# One script in one scope. A file may call into any other, but on loading it may use only those before it.
+_SOURCES = (
+    *("dom", "data", "state", "search", "paths", "markdown", "filters", "theme"),
+    *("map", "camera", "paint", "labels", "pointer", "panel", "keyboard", "main"),
+)
 
 
 def render(contents: Contents) -> Iterator[bytes]:
-    scripts = {"library": _vis_network(), "viewer": asset("viewer/viewer.js")}
+    viewer = "\n".join(['"use strict";', *(asset(f"viewer/{name}.js") for name in _SOURCES)])
+    scripts = {"library": _vis_network(), "viewer": viewer}
     # The page may run these two scripts and nothing else, and may fetch nothing.
     hashes = " ".join(f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in scripts.values())
-    page = Template(asset("viewer/viewer.html")).substitute(
-        scripts,
-        signature=SIGNATURE,
-        script_hashes=hashes,
-        title=escape(contents.vault_name),
-        summary=contents.summary(),
-        style=asset("viewer/viewer.css"),
-        data=orjson.dumps(_data(contents)).decode().replace("<", "\\u003c"),
-    )
-    yield page.encode()
+    values = scripts | {
+        "signature": SIGNATURE,
+        "script_hashes": hashes,
+        "title": escape(contents.vault_name),
+        "summary": contents.summary(),
+        "style": asset("viewer/viewer.css"),
+    }
+    # The data is most of the file, so it goes out as the bytes it is made in.
+    before, after = (Template(half).substitute(values) for half in asset("viewer/viewer.html").split("$data"))
+    yield before.encode()
+    yield orjson.dumps(_data(contents)).replace(b"<", b"\\u003c")
+    yield after.encode()
 
 
 def _data(contents: Contents) -> dict[str, object]:
-    """Rows, not objects, to keep the file small. `viewer.js` names their columns."""
+    """Rows, not objects, to keep the file small. `data.js` names their columns."""
     graph, layout = contents.graph, contents.layout
     numbers = {node: number for number, node in enumerate(graph.nodes)}
+    kinds: dict[tuple[str, str | None, str, float], int] = {}
+    links = [
+        (
+            numbers[link["source"]],
+            numbers[link["target"]],
+            kinds.setdefault(
+                (link["relation"], link.get("property"), link["confidence"], link["confidence_score"]), len(kinds)
+            ),
+            link["source_location"].removeprefix("L"),
+            link["context"],
+        )
+        for link in graph.links
+    ]
     return {
+        "vault": contents.vault_name,
         "communities": [(one.id, one.name, one.color, *layout.discs[one.id]) for one in graph.communities],
-        "nodes": [
-            (node, about["label"], about["kind"], about["community"], contents.radii[node], *layout.places[node])
-            for node, about in graph.nodes.items()
+        "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
+        "link_kinds": [
+            (relation, name, confidence, strength(relation, score)) for relation, name, confidence, score in kinds
         ],
-        "links": [
-            (
-                numbers[link["source"]],
-                numbers[link["target"]],
-                link.get("property", link["relation"]),
-                link["source_location"],
-                link["context"],
-            )
-            for link in graph.links
-        ],
+        "links": links,
     }
+
+
+def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...]:
+    row = node, about["label"], about["kind"], about["community"], contents.radii[node], *contents.layout.places[node]
+    if "type" not in about:
+        return (*row, contents.dates.get(node))
+    return (
+        *row,
+        contents.dates.get(node),
+        contents.excerpts.get(node),
+        about["type"],
+        about["tags"],
+        about["aliases"],
+        orjson.dumps(about["properties"]).decode(),  # parsed only when the note is selected
+    )
 
 
 def _vis_network() -> str:

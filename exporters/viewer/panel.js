@@ -1,0 +1,143 @@
+// The side panel: the communities, one community, a node, a path, or what a search found.
+
+const panel = byId("panel");
+
+function row(mark, text, aside, quote, onclick) {
+  return button("row", onclick, mark, element("span", text), element("span.faint", aside), quote && quote !== text && element("span.faint.quote", quote));
+}
+
+function nodeRow(node, aside = node.shown ? node.type : "filtered out", quote = "") {
+  return Object.assign(row(dot(node.community.color, node.hollow), node.label, aside, quote, () => choose(node)), { title: node.path });
+}
+
+function communityRow(community, aside = number(community.shown.length)) {
+  return row(dot(community.color), community.name, aside, "", () => go({ community }));
+}
+
+function section(title, items, toRow, first) {
+  const heading = element("h3", title);
+  heading.dataset.count = number(items.length);
+  return items.length > 0 && element("section", heading, paged(items, toRow, first));
+}
+
+const titleOf = (text) => Object.assign(element("h2", text), { tabIndex: -1 });
+const backTo = (text, selection) => button("link.back", () => go(selection), `← ${text}`);
+const describe = ({ kind, line }) => [kind.name, kind.confidence === "AMBIGUOUS" && "ambiguous", `L${line}`].filter(Boolean).join(" · ");
+const hiddenNote = (count, thing) => count > 0 && element("p.faint.strip", `The filters hide ${counted(count, thing)}.`, button("link", clearFilters, "Clear them"));
+
+function overviewPage() {
+  const shown = [...communities.values()].filter((community) => community.shown.length);
+  return [section("Communities", shown, communityRow, NEXT_PAGE), hiddenNote(nodes.filter((node) => !node.shown).length, "node")];
+}
+
+function communityPage(community) {
+  const near = bands.filter((band) => band.includes(community));
+  return [
+    backTo("All communities", {}),
+    titleOf(community.name),
+    hiddenNote(community.members.length - community.shown.length, "node"),
+    section("Members", community.shown, nodeRow),
+    section("Linked communities", near, ([one, other, count]) => communityRow(one === community ? other : one, counted(count, "link")), 8),
+  ];
+}
+
+function propertyValue(value, note) {
+  if (Array.isArray(value)) return value.filter((one) => one !== null).flatMap((one, at) => [at > 0 && ", ", ...propertyValue(one, note)]);
+  if (typeof value !== "string") return value === null ? [] : [JSON.stringify(value)];
+  return value.split(/\[\[([^[\]]+)\]\]/).map((part, at) => (at % 2 ? wikiLink(part, note) : part));
+}
+
+function propertyList(note) {
+  const rows = [["aliases", note.aliases], ...propertiesOf(note).filter(([name]) => !/^(tags?|alias(es)?)$/i.test(name))]
+    .map(([name, value]) => [element("dt", name), element("dd", ...propertyValue(value, note))])
+    .filter(([, value]) => value.hasChildNodes());
+  return rows.length > 0 && element("section", element("h3", "Properties"), element("dl", ...rows.flat()));
+}
+
+function obsidianLink({ path }) {
+  const href = `obsidian://open?vault=${encodeURIComponent(data.vault)}&file=${encodeURIComponent(path)}`;
+  return Object.assign(element("a.action", "Open in Obsidian"), { id: "obsidian", href });
+}
+
+function depthButton(note, depth) {
+  return Object.assign(button("action", () => go({ note, depth }), String(depth)), {
+    id: `depth-${depth}`, ariaLabel: `Depth ${depth}`, ariaPressed: String(depth === state.depth),
+  });
+}
+
+function nodePage(note) {
+  const { community } = note;
+  const listed = (some, end) => some.filter((link) => link.allowed && link[end].shown)
+    .sort((one, other) => other.kind.strength - one.kind.strength || (end === "to" ? one.line - other.line : bySize(one.from, other.from)));
+  const [outward, inward] = [listed(note.out, "to"), listed(note.in, "from")];
+  const { rings, via } = spotlight;
+  return [
+    backTo("All communities", {}),
+    titleOf(note.label),
+    element("p.faint", [{ tag: "A tag", unresolved: "No such note yet" }[note.kind] ?? note.path, note.date].filter(Boolean).join(" · ")),
+    element(
+      "div.strip",
+      button("chip", () => go({ community }), dot(community.color), community.name),
+      note.type !== note.kind && element("span.chip", note.type),
+      ...note.tags.filter(tagNode).map((tag) => button("chip", () => choose(tagNode(tag)), `#${tag}`)),
+    ),
+    element("div.strip", !note.hollow && obsidianLink(note), button("action", askForPathEnd, "Path to…")),
+    element(
+      "div.strip",
+      element("span.faint", "Depth"),
+      ...Array.from({ length: MAX_DEPTH }, (_, at) => depthButton(note, at + 1)),
+      element("span.faint", counted(via.size - 1, "neighbour")),
+    ),
+    note.excerpt && renderExcerpt(note),
+    propertyList(note),
+    section("Links out", outward, (link) => nodeRow(link.to, describe(link), link.context)),
+    section("Links in", inward, (link) => nodeRow(link.from, describe(link), link.context)),
+    ...rings.slice(2).map((ring, at) => (
+      section(`${at + 2} links away`, ring, (node) => nodeRow(node, undefined, `by way of ${otherEnd(via.get(node), node).label}`))
+    )),
+    hiddenNote(note.out.length + note.in.length - outward.length - inward.length, "link"),
+  ];
+}
+
+function pathPage(start, end) {
+  const { route } = spotlight;
+  const step = (link, from) => element(
+    "div.step",
+    element("p.faint", `${link.from === from ? "↓" : "↑"} ${describe(link)} of ${link.from.label}`),
+    link.context && element("p", link.context),
+  );
+  return [
+    backTo(start.label, { note: start }),
+    titleOf(`${start.label} → ${end.label}`),
+    ...(route
+      ? [element("h3", counted(route.links.length, "step")), ...route.nodes.flatMap((node, at) => [nodeRow(node), route.links[at] && step(route.links[at], node)])]
+      : [element("p.faint.strip", filterPairs().length ? "No path joins them with these filters." : "No path joins them.")]),
+  ];
+}
+
+function searchPage(query, found) {
+  announce(`${number(found.length)} found`);
+  return [section("Found", found, (node) => nodeRow(node, undefined, whyFound(node, query))) || element("p.faint.strip", "Nothing found.")];
+}
+
+function pickingPage(note) {
+  return [backTo(note.label, { note }), element("p.faint", "Search for the other end of the path, or click it on the map.")];
+}
+
+function showPanel(found) {
+  const { note, to, community, picking } = state;
+  const focused = panel.contains(document.activeElement) && document.activeElement;
+  let parts;
+  if (found) parts = searchPage(searchBox.value, found);
+  else if (picking) parts = pickingPage(note);
+  else if (note) parts = to ? pathPage(note, to) : nodePage(note);
+  else parts = community ? communityPage(community) : overviewPage();
+  panel.replaceChildren(...parts.filter(Boolean));
+  panel.scrollTop = 0;
+  searchBox.placeholder = picking ? `Path from ${note.label} to…` : "Search titles, aliases and tags";
+  if (focused) focusPanel(focused.id); // what had the focus is gone, and the keyboard must not lose its place
+}
+
+function focusPanel(id) {
+  ((id && byId(id)) || panel.querySelector("h2") || panel.querySelector("button"))?.focus({ preventScroll: true });
+}
