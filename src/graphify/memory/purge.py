@@ -4,7 +4,7 @@ from contextlib import closing
 
 from graphify import feedback
 from graphify.folders import vault_folder
-from graphify.graph.history import history_file
+from graphify.graph.history import history_file, maps_file
 from graphify.index.database import connect
 from graphify.index.vectors import vectors_file
 from graphify.memory.memories import Memory
@@ -33,6 +33,8 @@ def purge(writer: Writer, memory: Memory) -> None:
     _scrub(writer)
     if any(vault_folder("cache", writer.root).glob("exports-*")):
         feedback.warn("exports that were built earlier still have it, until the next `graphify build`")
+    if maps_file(writer.root).exists():
+        feedback.warn("the maps may still quote it, until the next `graphify build --obsidian`")
 
 
 def _scrub(writer: Writer) -> None:
