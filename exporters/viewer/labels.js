@@ -88,7 +88,7 @@ function paintLabels(pen, view) {
   function nameFoldedDisc(community) {
     const [{ x, y }, radius] = [view.onScreen(community), community.radius * scale];
     const [font, room] = [radius > 80 ? "bold 12px" : "11px", Math.max(radius > 28 ? 76 : 56, Math.round(radius / 8) * 13)];
-    const parts = community.name.split(", ").flatMap((part) => wrap(part, room / 6));
+    const parts = community.name.split(", ").flatMap((part) => wrap(part, room / 6.6));
     for (let count = Math.min(3, parts.length, Math.ceil(radius / 20)); count > 0; count -= 1) {
       const lines = parts.slice(0, count).map((part) => measure(part, font, room));
       const [wide, high] = [Math.max(...lines.map((one) => one.width)) + 10, lines.length * 13 + 5];

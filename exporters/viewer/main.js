@@ -34,5 +34,6 @@ function followUrl(instant) {
 
 searchBox.oninput = refresh;
 addEventListener("popstate", () => followUrl(false));
+frameAll(true); // first, or vis-network would be given the nodes around its starting view
 followUrl(true);
 setTimeout(() => nodes.forEach(termsOf), 100); // so that the first key typed need not wait for it
