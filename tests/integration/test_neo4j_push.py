@@ -103,7 +103,7 @@ def test_what_the_user_added_survives_an_update(database, write, way):
     database.push(write(NOTES))
     tea = "MATCH (tea:Graphify {vault: $vault, id: 'Tea.md'})-[r:LINKS_TO {key: 'links_to'}]->(pot {id: 'Pot.md'})"
     database.ask(f"""{tea} SET tea:Favourite, tea.stars = 5, r.checked = true
-        CREATE (tea)-[:LINKS_TO {{mine: 1}}]->(pot), (tea)-[copy:COPY]->(pot) SET copy = properties(r), copy.mine = 2""")
+        CREATE (tea)-[:LINKS_TO {{mine: 1}}]->(pot), (tea)-[c:COPY]->(pot) SET c = properties(r), c.mine = 2""")
     getattr(database, way)(write(EDITS))
     assert database.ask(f"{tea} RETURN tea:Favourite, tea.stars, r.checked, r.context") == [
         (True, 5, True, "Warm the Pot and a Cup.")
