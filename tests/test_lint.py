@@ -93,3 +93,7 @@ def test_only_strict_fails(make_vault, cli):
 )
 def test_what_only_looks_right_or_wrong(findings, text, expected):
     assert findings(text, **{"Part 1.md": "---\nid: m-1\n---\n[[Target]]"}) == expected
+
+
+def test_a_link_to_a_generated_map_is_not_broken(findings):
+    assert findings("[[Auth (map)]]", **{"60-graphify/communities/Auth (map).md": ""}) == []

@@ -11,18 +11,22 @@ from graphify.lint.finding import Finding
 from graphify.lint.frontmatter import ignored_links, ignored_tags, unread_files
 from graphify.lint.links import link_findings
 from graphify.lint.pages import page_findings
+from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 
 
 def lint(root: Path) -> list[Finding]:
     def question(db: Index) -> list[Finding]:
         graph = Graph(*read_graph(db), {}, [])
+        settings = vault_settings(root)
+        maps = (root / settings.generated_folder.strip("/")).rglob("*.*") if settings.generated_folder else ()
+        generated = [normalise(file.relative_to(root).as_posix()) for file in maps]
         findings = {
-            *link_findings(db, graph),
+            *link_findings(db, graph, generated),
             *unread_files(db),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
-            *page_findings(db, vault_settings(root)),
+            *page_findings(db, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in orphans(graph)),
         }
         return sorted(findings, key=lambda finding: finding[:4])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from graphify.graph.model import Graph
 from graphify.index.database import Index
 from graphify.lint.finding import PLACEHOLDER, Finding
-from graphify.notes.paths import title_of
+from graphify.notes.paths import is_file, title_of
 from graphify.notes.resolve import Resolver
 from graphify.recall.lookup import Suggester
 
@@ -26,12 +26,15 @@ class _Link(NamedTuple):
     subpath: str
 
 
-def link_findings(db: Index, graph: Graph) -> list[Finding]:
+def link_findings(db: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
+    """`generated` files are never read, but Obsidian follows a link to one."""
     rows = db.execute(
         "SELECT DISTINCT source, line, target, written, subpath FROM edges"
         " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions')"
     )
     links = [link for link in map(_Link._make, rows) if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
+    maps = Resolver(generated)
+    links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
     return [*_broken_links(db, graph, links), *_missing_anchors(db, links), *_ambiguous_names(graph, links)]
 
 
