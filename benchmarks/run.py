@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import agreement
+import browsing
 import pushing
 import quality
 import speed
@@ -18,6 +19,7 @@ PARTS = {
     "speed": speed.measure,
     "recall": quality.measure,
     "writing": writing.measure,
+    "browsing": browsing.measure,
     "neo4j": pushing.measure,
 }
 
