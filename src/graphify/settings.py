@@ -3,12 +3,13 @@
 import os
 import sys
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.ties import EVERYWHERE, read_ties, tied_to
 
 SETTINGS_VERSION = 1
 
@@ -26,6 +27,9 @@ class VaultSettings(NamedTuple):
     duplicate_threshold: float = 0.6
     redact_contacts: bool = True
     rules_budget: float = 2000.0
+    injection_budget: float = 1500.0
+    injection_top_k: float = 8.0
+    injection_similarity: float = 0.65
     domains: Mapping[str, list[str]] = {}  # the files that each domain's rules are about
 
     @property
@@ -40,6 +44,16 @@ class UserSettings(NamedTuple):
     embedding_provider: str = "local"
     embedding_model: str = ""  # empty for the provider's default
     embedding_url: str = ""
+    chat_provider: str = "ollama"
+    chat_url: str = ""
+    chat_model: str = ""  # for every job; empty for no model
+    chat_context: float = 8192.0  # tokens
+    compress_model: str = ""
+    classify_model: str = ""
+    triage_model: str = ""
+    answer_model: str = ""
+    pull_vault: bool = False
+    protected_services: Sequence[str] = ()
 
 
 Settings = TypeVar("Settings", VaultSettings, UserSettings)
@@ -53,15 +67,19 @@ def user_settings() -> UserSettings:
     return _read(user_folder("config") / "config.toml", UserSettings())
 
 
-def find_vault(given: str | None = None, use_default: bool = True) -> Path | None:
-    """The given folder, else `GRAPHIFY_VAULT`, else the nearest vault upward, else the user's default."""
+def find_vault(given: str | None = None, use_default: bool = True, folder: Path | None = None) -> Path | None:
+    """The given one, else `GRAPHIFY_VAULT`, the nearest above `folder`, the one tied to it, or the user's default."""
     if chosen := given or os.environ.get("GRAPHIFY_VAULT"):
         return Path(chosen)
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / ".obsidian").is_dir() or (folder / ".graphify").is_dir():
-            return folder
-    default = use_default and user_settings().default_vault
-    return Path(default) if default else None
+    folder = folder or Path.cwd()
+    for one in (folder, *folder.parents):
+        if (one / ".obsidian").is_dir() or (one / ".graphify").is_dir():
+            return one
+    if not use_default:
+        return None
+    ties = read_ties()
+    found = tied_to(folder, ties) or ties.get(EVERYWHERE) or user_settings().default_vault
+    return Path(found) if found else None
 
 
 def read_settings_file(path: Path) -> str:
@@ -103,7 +121,7 @@ def _checked(name: str, value: Any, default: object) -> object:
         if not isinstance(value, bool):
             raise ValueError("true or false")
     elif isinstance(default, float):
-        most = 1 if name.endswith("_threshold") else sys.float_info.max
+        most = 1 if name.endswith(("_threshold", "_similarity")) else sys.float_info.max
         if type(value) not in (int, float) or not 0 < value <= most:
             raise ValueError("a number above 0" + (" and at most 1" if most == 1 else ""))
         return float(value)
@@ -111,6 +129,9 @@ def _checked(name: str, value: Any, default: object) -> object:
         lists = isinstance(value, dict) and all(isinstance(item, list) for item in value.values())
         if not lists or not all(isinstance(text, str) for item in value.values() for text in item):
             raise ValueError('a table of lists, such as backend = ["src/api/**"]')
+    elif isinstance(default, tuple):
+        if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
+            raise ValueError('a list of texts, such as ["one", "two"]')
     elif not isinstance(value, str):
         raise ValueError("text in quotes")
     elif name.endswith("_folder") and name != "generated_folder":

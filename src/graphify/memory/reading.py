@@ -7,30 +7,30 @@ from graphify.errors import GraphifyError
 from graphify.memory.duplicates import stems
 from graphify.memory.frontmatter import split_note
 from graphify.memory.memories import Memory, text_in
+from graphify.memory.reader import Reader
 from graphify.memory.templates import filled, find_template
-from graphify.memory.writer import Writer
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 
 
-def readable(writer: Writer, path: str) -> str:
+def readable(reader: Reader, path: str) -> str:
     """A note's text, or a warning and nothing."""
     try:
-        return writer.read_note(path)
+        return reader.read_note(path)
     except GraphifyError as error:
         feedback.warn(str(error))
         return ""
 
 
-def said_in(writer: Writer, memory: Memory) -> str:
+def said_in(reader: Reader, memory: Memory) -> str:
     """What a memory says, without the lines that the user's template gives to every note, or a repeated title."""
-    text = text_in(readable(writer, memory.path))
+    text = text_in(readable(reader, memory.path))
     first, _, rest = text.partition("\n")
     if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
         text = rest.strip()
     if "\n" not in text:
         return text
-    template = split_note(find_template(writer.files, writer.settings, memory.type, "memory")[1])[1]
-    day = datetime.fromisoformat(memory.created) if memory.created else writer.now
+    template = split_note(find_template(reader.files, reader.settings, memory.type, "memory")[1])[1]
+    day = datetime.fromisoformat(memory.created) if memory.created else reader.now
     given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, find_memories
+from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
-from graphify.memory.writer import Writer
 from graphify.recall.budget import tokens
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
@@ -33,25 +33,25 @@ class Rules(NamedTuple):
         return "\n".join(lines).strip()
 
 
-def active_rules(writer: Writer, budget: int | None) -> Rules:
-    memories = find_memories(writer.db, writer.settings)
-    own = [one for one in memories if one.active and one.type in RULE_TYPES and one.project in (writer.project, GLOBAL)]
-    room = (budget or writer.settings.rules_budget) - _LAST_LINE
+def active_rules(reader: Reader, budget: int | None) -> Rules:
+    memories = find_memories(reader.db, reader.settings)
+    own = [one for one in memories if one.active and one.type in RULE_TYPES and one.project in (reader.project, GLOBAL)]
+    room = (budget or reader.settings.rules_budget) - _LAST_LINE
     rules: list[Rule] = []
     misses, blocked = 0, None
     for memory in by_priority(own):
         if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
             break
-        rule = Rule(memory, one_line(said_in(writer, memory)) or memory.title)
+        rule = Rule(memory, one_line(said_in(reader, memory)) or memory.title)
         cost = tokens(_item(rule)) + 1 + (0 if rules and rules[-1].memory.type == memory.type else 5)
         if cost <= room:
             rules.append(rule)
             room, misses = room - cost, 0
         else:
             misses += 1
-            if cost <= (budget or writer.settings.rules_budget) / 2:  # one that is merely huge blocks nothing
+            if cost <= (budget or reader.settings.rules_budget) / 2:  # one that is merely huge blocks nothing
                 blocked = memory.type
-    return Rules(writer.project, rules, len(own) - len(rules))
+    return Rules(reader.project, rules, len(own) - len(rules))
 
 
 def by_priority(memories: list[Memory]) -> list[Memory]:

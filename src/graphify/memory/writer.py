@@ -1,11 +1,8 @@
 """The one writer: a turn at changing a vault, with the lock held and the index up to date."""
 
-import json
-import os
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
-from datetime import datetime
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -16,18 +13,15 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
 from graphify.index.reading import check_folder
-from graphify.index.refresh import refresh, refresh_search
-from graphify.index.workers import workers
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.files import Change, Files
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import GLOBAL
-from graphify.memory.projects import find_checkout
+from graphify.memory.reader import Reader
 from graphify.memory.secrets import redact
 from graphify.memory.templates import filled, find_template
-from graphify.notes.paths import normalise, title_of, without_md
+from graphify.notes.paths import title_of, without_md
 from graphify.notes.resolve import folded_name
-from graphify.settings import vault_settings
 
 T = TypeVar("T")
 
@@ -35,26 +29,16 @@ MAX_TEXT = 100_000  # characters in one memory, entry or page
 _WAIT_SECONDS = 600
 
 
-class Writer:
+class Writer(Reader):
     """`db` shows the vault as it was when the turn began, or at the last `catch_up`."""
 
     def __init__(self, root: Path, db: Index, project: str | None, folder: Path | None) -> None:
-        self.root, self.db, self.settings, self.now = root, db, vault_settings(root), datetime.now()
-        self.today = self.now.date().isoformat()
-        self.changed: set[Path] = set()  # every file written, moved or erased, in the vault or the project
+        super().__init__(root, db, folder)
         self.removed: Counter[str] = Counter()  # what the secret filter took out
-        self.files = Files(root, self.changed)
-        self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)
         self.project_files = Files(self.checkout.root, self.changed) if self.checkout else None
         self._project_given = project
         self._made_projects: dict[str, str] = {}
         self._written: dict[str, set[str]] = {}  # by name: notes that the index may not know yet
-
-    def catch_up(self) -> None:
-        with workers() as team:
-            for path, problem in sorted(refresh(self.db, self.root, team).items()):
-                feedback.warn(f"{path}: {problem}")
-        refresh_search(self.db)
 
     def clean(self, text: str) -> str:
         """All outside text passes through here before any of it is written, be it as a name or a property."""
@@ -90,9 +74,6 @@ class Writer:
             self._written.setdefault(folded_name(path), set()).add(path)
         return changed
 
-    def read_note(self, path: str) -> str:
-        return self.files.read(self.on_disk(path)) or ""
-
     def existing(self, path: str) -> str:
         """The note that has this path but for case and accents, which some disks ignore; or else the path."""
         return next((one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold()), path)
@@ -112,16 +93,6 @@ class Writer:
             return f"[[{title}{subpath}]]"
         return f"[[{without_md(path)}{subpath}|{title}]]"
 
-    def on_disk(self, path: str) -> str:
-        """The index spells names in NFC, and a vault that came from a Mac may not."""
-        if path.isascii() or self.files.exists(path):
-            return path
-        found = ""
-        for part in path.split("/"):
-            names = os.listdir(self.root / found) if (self.root / found).is_dir() else []
-            found = os.path.join(found, next((name for name in names if normalise(name) == part), part))
-        return found
-
     # Projects
 
     @cached_property
@@ -132,17 +103,6 @@ class Writer:
         if not (name := kebab(self.clean(self._project_given))):
             raise GraphifyError(f"{self._project_given!r} is no name for a project")
         return name
-
-    @cached_property
-    def own_project(self) -> str:
-        if not self.checkout:
-            return GLOBAL
-        for name, (_, keys) in self._projects.items():
-            if not keys.isdisjoint(self.checkout.keys):
-                return name
-        name = kebab(self.checkout.name) or "project"
-        taken = name == GLOBAL or self._projects.get(name, ("", set()))[1]
-        return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
 
     def project_note(self, name: str) -> str | None:
         """The project's note, made if need be. It records which folders and remotes are this project."""
@@ -163,21 +123,6 @@ class Writer:
 
     def _new_project(self, name: str) -> str:
         return self.from_template(("project",), name, {"type": "project", "project": name})
-
-    @cached_property
-    def _projects(self) -> dict[str, tuple[str, set[str]]]:
-        """Each project's note and keys. The note may have been renamed or moved."""
-        rows = self.db.execute(
-            "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
-            " FROM files JOIN details USING (id)"
-            " WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR (path > ?1 || '/' AND path < ?1 || '0')"
-            " ORDER BY keys IS NOT NULL, path DESC",
-            [self.settings.projects_folder],
-        )
-        return {
-            kebab(project if project and keys else title_of(path)): (path, _keys_in(keys))
-            for path, project, keys in rows
-        }
 
 
 def write(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
@@ -201,8 +146,3 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
         raise GraphifyError(f"{root}: another graphify has been writing for ten minutes; try again") from error
     except OSError as error:
         raise GraphifyError(f"{error.filename or root}: {error.strerror}") from error
-
-
-def _keys_in(stored: object) -> set[str]:
-    text = str(stored or "")
-    return set(map(str, json.loads(text))) if text.startswith('["') else {text} - {"", "[]"}

@@ -11,7 +11,9 @@ from graphify.memory.writer import Writer, write
 T = TypeVar("T")
 
 
-def write_memories(root: Path, work: Callable[[Writer], T], project: str | None = None) -> T:
+def write_memories(
+    root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None
+) -> T:
     """`write`, for work that may change memories."""
     elsewhere: list[Path] = []
 
@@ -21,15 +23,15 @@ def write_memories(root: Path, work: Callable[[Writer], T], project: str | None 
             from graphify.views.ledger import folders_with_views
 
             own = writer.checkout and writer.checkout.root
-            elsewhere[:] = [folder for folder in folders_with_views(root) if folder != own]
+            elsewhere[:] = [other for other in folders_with_views(root) if other != own]
         if writer.changed:
             _refresh(writer, purging)
         return result
 
-    result = write(root, turn, project)
-    for folder in elsewhere:
-        if (folder / ".claude").is_dir():
-            write(root, lambda writer: _refresh(writer, purging=True), folder=folder)
+    result = write(root, turn, project, folder)
+    for other in elsewhere:
+        if (other / ".claude").is_dir():
+            write(root, lambda writer: _refresh(writer, purging=True), folder=other)
     return result
 
 

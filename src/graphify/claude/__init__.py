@@ -1,0 +1,1 @@
+"""Claude Code: setting it up, its hooks and the MCP server."""

@@ -1,0 +1,1 @@
+"""What runs at each of Claude Code's events."""

@@ -1,0 +1,28 @@
+"""Where a hook's errors go, since a hook must not fail. `doctor` shows them."""
+
+import os
+import time
+from pathlib import Path
+
+from graphify.folders import user_folder
+
+_MAX_BYTES = 200_000
+_MAX_MESSAGE = 600
+
+
+def log_file() -> Path:
+    """A line for each error: the local time in ISO form, the event and the message, with tabs between."""
+    return user_folder("state") / "hooks.log"
+
+
+def log(event: str, message: str) -> None:
+    from graphify.memory.secrets import redact
+
+    file = log_file()
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    event, message = (" ".join(redact(text[: 4 * _MAX_MESSAGE])[0].split()) for text in (event, message))
+    with file.open("a", encoding="utf-8", errors="replace") as lines:
+        lines.write(f"{time.strftime('%Y-%m-%dT%H:%M:%S')}\t{event[:40]}\t{message[:_MAX_MESSAGE]}\n")
+        full = lines.tell() > _MAX_BYTES
+    if full:
+        os.replace(file, file.with_suffix(".old"))

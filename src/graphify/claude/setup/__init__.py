@@ -1,0 +1,1 @@
+"""Install graphify in Claude Code, check it, and take it out again."""

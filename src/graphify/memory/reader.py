@@ -1,0 +1,86 @@
+"""A look at a vault from a project's folder. It takes no lock, so it never waits for the writer."""
+
+import json
+import os
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+
+from graphify import feedback
+from graphify.index.database import Index
+from graphify.index.refresh import refresh, refresh_search
+from graphify.index.workers import workers
+from graphify.memory.filenames import kebab
+from graphify.memory.files import Files
+from graphify.memory.memories import GLOBAL
+from graphify.memory.projects import find_checkout
+from graphify.notes.paths import normalise, title_of
+from graphify.settings import vault_settings
+
+
+class Reader:
+    """`folder` decides the project; by default the current one does."""
+
+    def __init__(self, root: Path, db: Index, folder: Path | None = None) -> None:
+        self.root, self.db, self.settings, self.now = root, db, vault_settings(root), datetime.now()
+        self.today = self.now.date().isoformat()
+        self.changed: set[Path] = set()  # every file that a writer wrote, moved or erased, in the vault or the project
+        self.files = Files(root, self.changed)
+        self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)
+
+    def catch_up(self) -> None:
+        with workers() as team:
+            for path, problem in sorted(refresh(self.db, self.root, team).items()):
+                feedback.warn(f"{path}: {problem}")
+        refresh_search(self.db)
+
+    def read_note(self, path: str) -> str:
+        return self.files.read(self.on_disk(path)) or ""
+
+    def on_disk(self, path: str) -> str:
+        """The index spells names in NFC, and a vault that came from a Mac may not."""
+        if path.isascii() or self.files.exists(path):
+            return path
+        found = ""
+        for part in path.split("/"):
+            names = os.listdir(self.root / found) if (self.root / found).is_dir() else []
+            found = os.path.join(found, next((name for name in names if normalise(name) == part), part))
+        return found
+
+    @cached_property
+    def project(self) -> str:
+        return self.own_project
+
+    @cached_property
+    def own_project(self) -> str:
+        if not self.checkout:
+            return GLOBAL
+        for name, (_, keys) in self._projects.items():
+            if not keys.isdisjoint(self.checkout.keys):
+                return name
+        name = kebab(self.checkout.name) or "project"
+        taken = name == GLOBAL or self._projects.get(name, ("", set()))[1]
+        return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
+
+    def note_of_project(self, name: str) -> str | None:
+        return self._projects[name][0] if name in self._projects else None
+
+    @cached_property
+    def _projects(self) -> dict[str, tuple[str, set[str]]]:
+        """Each project's note and keys. The note may have been renamed or moved."""
+        rows = self.db.execute(
+            "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
+            " FROM files JOIN details USING (id)"
+            " WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR (path > ?1 || '/' AND path < ?1 || '0')"
+            " ORDER BY keys IS NOT NULL, path DESC",
+            [self.settings.projects_folder],
+        )
+        return {
+            kebab(project if project and keys else title_of(path)): (path, _keys_in(keys))
+            for path, project, keys in rows
+        }
+
+
+def _keys_in(stored: object) -> set[str]:
+    text = str(stored or "")
+    return set(map(str, json.loads(text))) if text.startswith('["') else {text} - {"", "[]"}

@@ -1,0 +1,38 @@
+"""Which vault `setup` tied to which project. It holds this machine's paths, so it is the user's own file."""
+
+import json
+import os
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.folders import user_folder
+
+TIES_VERSION = 1
+EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
+
+
+def ties_file() -> Path:
+    return user_folder("config") / "projects.json"
+
+
+def read_ties() -> dict[str, str]:
+    """Vaults by the real path of their project."""
+    try:
+        stored = json.loads(ties_file().read_bytes())
+        if stored["version"] != TIES_VERSION:
+            raise GraphifyError(f"{ties_file()}: is from a newer graphify; upgrade to read it")
+        return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
+    except FileNotFoundError:
+        return {}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise GraphifyError(f"{ties_file()}: cannot be read ({error}); delete it and run `graphify setup`") from error
+
+
+def tied_to(folder: Path, ties: dict[str, str]) -> str | None:
+    """The vault of the nearest project at or above `folder`."""
+    real = Path(os.path.realpath(folder))
+    return next((ties[str(one)] for one in (real, *real.parents) if str(one) in ties), None)
+
+
+def ties_text(ties: dict[str, str]) -> str:
+    return json.dumps({"version": TIES_VERSION, "vaults": ties}, indent=2) + "\n"
