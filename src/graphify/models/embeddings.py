@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.models.providers import OLLAMA_ADDRESS
 from graphify.settings import user_settings
 
 if TYPE_CHECKING:
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 
 DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
 INSTALL = "install it with `pip install 'obsidian-graphify[vectors]'`, or from a clone `pip install '.[vectors]'`"
-_OLLAMA = "http://localhost:11434"
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
 
@@ -84,7 +84,7 @@ def chosen_model() -> Model:
         raise GraphifyError(f"{file}: `embedding_provider` must be one of {', '.join(DEFAULT_MODELS)}")
     if provider == "local" and address:
         raise GraphifyError(f'{file}: `embedding_url` needs `embedding_provider = "ollama"` or `"openai"`')
-    address = address or (_OLLAMA if provider == "ollama" else "")
+    address = address or (OLLAMA_ADDRESS if provider == "ollama" else "")
     if provider != "local" and not address.startswith(("http://", "https://")):
         raise GraphifyError(f"{file}: `embedding_url` must be an address that starts with http:// or https://")
     return Model(provider, settings.embedding_model or DEFAULT_MODELS[provider], address)

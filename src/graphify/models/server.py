@@ -1,0 +1,145 @@
+"""Send a request to a model's server, and to nobody else. Chat models and embeddings both come through here."""
+
+import ipaddress
+import json
+import os
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from time import sleep
+from typing import NamedTuple
+
+import httpx
+
+from graphify.errors import GraphifyError
+
+TRIES = 4
+_LONGEST_PAUSE = 60
+_CONNECTING = 10
+_WORTH_A_RETRY = {
+    "ollama": {429, 502, 503},  # its 500 is a model that cannot load, or cannot take this input
+    "openai": {408, 409, 429, *range(500, 600)},
+    "anthropic": {408, 409, 429, *range(500, 600)},
+}
+# No other request would fare better. Some services say so only in the words of a 400 or a 429.
+_NO_WAY_IN = {401, 402, 403, 404, 405, 407, 410}
+_LASTING = re.compile(
+    "insufficient_quota|credit balance|budget_exceeded|invalid model|model_not_found|does not support chat", re.I
+)
+_OWN_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
+
+
+class ServerError(GraphifyError):
+    """`lasting` is false when only this one request was at fault."""
+
+    def __init__(self, message: str, lasting: bool = True) -> None:
+        super().__init__(message)
+        self.lasting = lasting
+
+
+class Server(NamedTuple):
+    provider: str
+    address: str
+    key_variable: str
+
+    def post(self, route: str, body: object, timeout: float, tries: int = TRIES) -> object:
+        """The JSON that the server answered with."""
+        try:
+            url = httpx.URL(self.address + route)
+            shown = url.copy_with(userinfo=b"", query=None)
+        except (httpx.InvalidURL, ValueError):
+            raise ServerError(
+                f"the address of the {self.provider} server in the user's settings is not valid"
+            ) from None
+        key = self._key(url)
+        # Half a surrogate pair, as in a transcript that was cut, cannot be sent as it is.
+        content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+        try:
+            with _client(url, timeout) as client:
+                for tried in range(1, tries + 1):
+                    response = client.post(url, content=content, headers=self._headers(key))
+                    busy = self._may_retry(response)
+                    if not busy or tried == tries or (pause := _pause(response, tried)) > _LONGEST_PAUSE:
+                        break
+                    sleep(pause)
+        # The last four come from a proxy, a host name or a certificate file that cannot be used.
+        except (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+            raise ServerError(f"{shown}: no answer: {_line(str(error) or type(error).__name__, key)}") from None
+        if not response.is_success:
+            status = response.status_code
+            lasting = busy or status < 400 or status in _NO_WAY_IN or bool(_LASTING.search(response.text))
+            advice = f" (check {self._variable(url)})" if status == 401 else ""
+            raise ServerError(f"{shown}: status {status}: {_line(_complaint(response), key)}{advice}", lasting)
+        try:
+            return response.json()
+        except (ValueError, RecursionError):
+            raise ServerError(f"{shown}: the answer is not JSON") from None
+
+    def _variable(self, url: httpx.URL) -> str:
+        """A service's own key goes to that service alone, and never in the clear."""
+        if os.environ.get(self.key_variable, "").strip() or url.scheme != "https":
+            return self.key_variable
+        return _OWN_KEYS.get(url.host, self.key_variable)
+
+    def _key(self, url: httpx.URL) -> str:
+        key = os.environ.get(variable := self._variable(url), "").strip()
+        if not (key.isascii() and key.isprintable()):
+            raise ServerError(f"{variable}: holds a character that no key has")
+        if not key and variable != self.key_variable:
+            raise ServerError(f"{url.host} needs a key; set {variable}")
+        return key
+
+    def _headers(self, key: str) -> dict[str, str]:
+        headers = {"content-type": "application/json"}
+        if self.provider == "anthropic":
+            return headers | {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+        return headers | ({"authorization": f"Bearer {key}"} if key else {})
+
+    def _may_retry(self, response: httpx.Response) -> bool:
+        if not response.is_error or _LASTING.search(response.text):
+            return False
+        if (advice := response.headers.get("x-should-retry")) in ("true", "false"):
+            return bool(advice == "true")
+        return response.status_code in _WORTH_A_RETRY[self.provider]
+
+
+def _client(url: httpx.URL, timeout: float) -> httpx.Client:
+    """A proxy gets only what it cannot read: https, to another machine. A transport of our own goes round it."""
+    secure = url.scheme == "https"
+    # Certificates are slow to load, and http has no use for them.
+    direct = None if secure and not _is_this_machine(url.host) else httpx.HTTPTransport(verify=secure)
+    return httpx.Client(transport=direct, timeout=httpx.Timeout(timeout, connect=_CONNECTING), follow_redirects=False)
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def _pause(response: httpx.Response, tried: int) -> float:
+    """Retry-After holds seconds or a date."""
+    asked = response.headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
+        return float(asked)
+    try:
+        when: datetime = parsedate_to_datetime(asked)
+    except (ValueError, OverflowError):
+        return 2.0 ** (tried - 1)
+    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+
+
+def _complaint(response: httpx.Response) -> str:
+    if 300 <= response.status_code < 400:
+        return "a redirect, which is not followed; put the final address in the settings"
+    try:
+        error = response.json()["error"]
+        return str(error["message"] if isinstance(error, dict) else error)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return response.text or response.reason_phrase
+
+
+def _line(text: str, key: str) -> str:
+    return " ".join((text.replace(key, "[key]") if key else text).split())[:200]
