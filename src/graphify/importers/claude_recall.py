@@ -1,6 +1,7 @@
 """A claude-recall database or export. Each row stays in its own project."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -9,6 +10,7 @@ from graphify.importers.batch import Batch, origin_id
 from graphify.importers.recall_store import Row, database_rows, export_rows
 from graphify.importers.recall_values import (
     bullet_id,
+    checkpoint_fields,
     checkpoint_text,
     day_of,
     draft_of,
@@ -16,6 +18,7 @@ from graphify.importers.recall_values import (
     gist_of_bullet,
     reinforcements,
 )
+from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import properties_of, split_note, with_properties
 from graphify.memory.journal import add_entry
@@ -116,10 +119,13 @@ def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str
 
 
 def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:
-    """It tells of one day's work, so it belongs in the journal."""
+    """It tells of one day's work, so it belongs in the journal. A project with no checkpoint resumes from it too."""
     writer = batch.writer
     text, day = writer.clean(checkpoint_text(row)), day_of(fields_of(row).get("updated_at") or row.get("timestamp"))
-    batch.count("journal_entries", add_entry(writer, text, "claude", day=day, project=project).added)
+    batch.count("journal_entries", added := add_entry(writer, text, "claude", day=day, project=project).added)
+    if added and not writer.files.exists(writer.on_disk(checkpoint_path(writer, project))):
+        saved = datetime.fromisoformat(day) if day else None
+        save_checkpoint(writer, **checkpoint_fields(row), manual=False, project=project, saved=saved)
 
 
 def _is_active(row: Row) -> bool:

@@ -62,9 +62,12 @@ def fields_of(row: Row) -> dict[str, Any]:
     return value if isinstance(value, dict) else {"content": value}
 
 
+def checkpoint_fields(row: Row) -> dict[str, str]:
+    return {name: _plain(fields_of(row).get(name)) for name in _CHECKPOINT}
+
+
 def checkpoint_text(row: Row) -> str:
-    value = fields_of(row)
-    if not (lines := [f"- {name.capitalize()}: {said}" for name in _CHECKPOINT if (said := _plain(value.get(name)))]):
+    if not (lines := [f"- {name.capitalize()}: {said}" for name, said in checkpoint_fields(row).items() if said]):
         raise ValueError("the checkpoint is empty")
     return "\n".join(["Checkpoint", *lines])
 
