@@ -32,6 +32,9 @@ COMMANDS = {
     "cleanup": "Score the memories, and archive those of no use",
     "learnings": "Save the learning markers in an agent's transcripts",
     "skills": "Make skills from the memories",
+    "mcp": "Serve the vault to an agent, over MCP on standard input and output",
+    "setup": "Give Claude Code its hooks, MCP server and skills, or take them out",
+    "doctor": "Check the setup of Claude Code, and say how to mend it",
     "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }

@@ -1,0 +1,178 @@
+"""Look at all that `setup` made, as the client would see it from here. Nothing is changed, and nothing is run."""
+
+import os
+import shlex
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from graphify.claude.log import log_file
+from graphify.claude.setup.git_exclude import add_exclusion
+from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
+from graphify.claude.setup.install import is_set_up, overruling
+from graphify.claude.setup.json_file import JsonFile
+from graphify.claude.setup.places import USER, project_here
+from graphify.claude.setup.plan import Plan
+from graphify.claude.setup.program import NAME, is_this
+from graphify.claude.setup.server_entries import servers
+from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
+from graphify.errors import GraphifyError
+from graphify.settings import find_vault, user_settings, vault_settings
+from graphify.ties import read_ties
+
+_RECENT_DAYS = 7
+_MAX_ERRORS = 5
+
+
+class Finding(NamedTuple):
+    status: Literal["ok", "warning", "fault"]
+    message: str
+    mend: str = ""
+
+
+class HookError(NamedTuple):
+    time: str
+    event: str
+    message: str
+
+
+_fault, _warning = partial(Finding, "fault"), partial(Finding, "warning")
+
+
+def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
+    """Findings, each with what it is about."""
+    plans = [Plan(place) for place in (project_here(), USER) if place]
+    if broken := _guarded(partial(_settings, plans)):
+        return [("settings", finding) for finding in broken]
+    if not (active := [plan for plan in plans if is_set_up(plan)]):
+        return [("setup", _fault("graphify is not set up here", f"Run `{plans[0].place.command}`."))]
+    checks: dict[str, Callable[[], Iterator[Finding]]] = {
+        "vault": partial(_vault, active[0], given_vault),
+        "hooks": partial(_hooks, plans, active),
+        "mcp": partial(_server, plans, active[0]),
+        "skills": partial(_skills, plans[-1], active),
+        "git": partial(_git, active[0]),
+    }
+    return [(name, finding) for name, check in checks.items() for finding in _guarded(check)]
+
+
+def recent_errors() -> list[HookError]:
+    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(time.time() - _RECENT_DAYS * 86_400))
+    files = [file for file in (log_file().with_suffix(".old"), log_file()) if file.is_file()]
+    rows = [line.split("\t", 2) for file in files for line in file.read_text("utf-8", "replace").split("\n")]
+    return [HookError(*row) for row in rows if len(row) == 3 and row[0] >= since][-_MAX_ERRORS:]
+
+
+def _guarded(check: Callable[[], Iterator[Finding]]) -> list[Finding]:
+    findings: list[Finding] = []
+    try:
+        findings.extend(check())
+    except GraphifyError as error:
+        findings.append(_fault(str(error), "Mend that file, and run `graphify doctor` again."))
+    return findings
+
+
+def _settings_files(plans: list[Plan]) -> list[JsonFile]:
+    """The first to set a key decides it."""
+    paths = {path: plan for plan in plans for path in (plan.place.settings, plan.place.folder / "settings.json")}
+    return [JsonFile(plan, path) for path, plan in paths.items()]
+
+
+def _settings(plans: list[Plan]) -> Iterator[Finding]:
+    for file in _settings_files(plans):
+        try:
+            our_hooks(file)
+        except GraphifyError as error:
+            yield _fault(str(error), "Mend that file. JSON has no comments, and no comma after the last item.")
+
+
+def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
+    user_settings()
+    again = f"`{plan.place.command} --vault DIR`"
+    if not (found := find_vault(given)):
+        yield _fault("no vault is tied to this folder", f"Run {again}.")
+    elif not (vault := found.expanduser()).is_dir():
+        yield _fault(f"{vault} is missing", f"Bring it back, or run {again}.")
+    elif not os.access(vault, os.R_OK | os.W_OK):
+        yield _fault(f"{vault} cannot be both read and written", f"Change its permissions, or run {again}.")
+    else:
+        vault_settings(vault)
+        yield Finding("ok", str(vault))
+    if (tied := read_ties().get(plan.place.tie)) and (overruled := overruling(Path(tied), plan.place)):
+        yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
+
+
+def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Finding]:
+    for plan in active:
+        file, again = plan.place.settings, f"Run `{plan.place.command}`."
+        hooks = our_hooks(JsonFile(plan, file))
+        findings = [one for name in sorted({hook.program[0] for hook in hooks}) for one in _program(name, file, again)]
+        if missing := [event for event in TIMEOUTS if all(hook.event != event for hook in hooks)]:
+            findings.append(_fault(f"{file} has no hook for {', '.join(missing)}", again))
+        guardrails = "on" if any(hook.guardrails for hook in hooks) else "off"
+        yield from findings or [Finding("ok", f"{len(TIMEOUTS)} events in {file}, with guardrails {guardrails}")]
+
+    files = _settings_files(plans)
+    deciding = next((file for file in files if "disableAllHooks" in file.get((), {})), None)
+    if deciding and deciding.get((), {})["disableAllHooks"]:
+        yield _fault(f"{deciding.path} turns all hooks off", "Remove `disableAllHooks` from it.")
+    if len(holders := [file for file in files if our_hooks(file)]) > 1:
+        where = " and ".join(str(file.path) for file in holders)
+        mend = "Keep one: run `graphify setup --uninstall`, with `--user` for the user's, or edit a shared file."
+        # The client runs a command only once if it is the same in both.
+        if len({shlex.join(hook.program) for file in holders for hook in our_hooks(file)}) > 1:
+            yield _fault(f"hooks run twice, from {where}", mend)
+        else:
+            yield _warning(f"hooks are in {where}", mend)
+
+
+def _program(command: str, file: Path, mend: str) -> Iterator[Finding]:
+    if not shutil.which(command):
+        yield _fault(f"{file} runs {command}, which is {'gone' if os.path.isabs(command) else 'not on PATH'}", mend)
+    elif not is_this(command):
+        yield _warning(f"{file} runs {shutil.which(command)}, which is not this graphify", mend)
+
+
+def _server(plans: list[Plan], nearest: Plan) -> Iterator[Finding]:
+    entered = [(plan, server) for plan in plans for server in servers(plan) if server.state != "missing"]
+    if not entered:
+        yield _fault(f"no server is called `{NAME}`", f"Run `{nearest.place.command}`.")
+        return
+    plan, server = entered[0]
+    file, again = server.file.path, f"Run `{plan.place.command}{' --force' * (server.state != 'ours')}`."
+    if server.state == "foreign":
+        yield _fault(f"the server `{NAME}` in {file} is not ours", again)
+    elif server.state == "edited" and shutil.which(server.words[0]):
+        yield Finding("ok", f"{NAME} in {file}, as you edited it")
+    else:
+        yield from list(_program(server.words[0], file, again)) or [Finding("ok", f"{NAME} in {file}")]
+    for settings in _settings_files(plans) if file.name == ".mcp.json" else ():
+        if NAME in settings.get(("disabledMcpjsonServers",), []):
+            yield _fault(f"{settings.path} turns the server off", f"Remove `{NAME}` from `disabledMcpjsonServers`.")
+
+
+def _skills(user: Plan, active: list[Plan]) -> Iterator[Finding]:
+    for plan in active:
+        findings, command = [], plan.place.command
+        for name in SHIPPED:
+            state, path = state_of(plan, name)
+            if state in ("missing", "outdated"):
+                findings.append(_fault(f"{path} is {state}", f"Run `{command}`."))
+            elif state == "foreign":
+                findings.append(_fault(f"{path} is not ours", f"Rename it and run `{command}`, or add `--force`."))
+            elif state == "edited":
+                findings.append(_warning(f"{path} was edited, so it gets no updates", f"Run `{command} --force`."))
+            theirs, above = state_of(user, name)
+            if user not in active and name != RULE and theirs == "foreign" and above.name.lower() == "skill.md":
+                findings.append(_fault(f"{above} is used in place of the project's", "Rename or remove its folder."))
+        names = ", ".join(f"/{name}" for name in SKILLS)
+        yield from findings or [Finding("ok", f"{names} and the rule on markers, in {plan.place.folder}")]
+
+
+def _git(plan: Plan) -> Iterator[Finding]:
+    add_exclusion(plan)
+    for path, _ in plan.changes():
+        yield _warning(f"{path} does not keep {plan.place.settings.name} out of git", f"Run `{plan.place.command}`.")

@@ -1,0 +1,44 @@
+"""Keep the personal settings out of git, through a file that is itself never committed."""
+
+import os
+import re
+from pathlib import Path
+
+from graphify.claude.setup.plan import Plan
+
+_PATTERN = "/.claude/settings.local.json"
+
+
+def add_exclusion(plan: Plan) -> None:
+    """At the top, so that the end of the file, with or without a line end, stays as it is."""
+    if found := _exclude_file(plan):
+        file, comment = found
+        if (old := plan.read(file)) == "":
+            plan.receipt.note(file, (), old)
+        if not _lines(comment).search(text := old or ""):
+            bom = "\ufeff" * text.startswith("\ufeff")
+            plan.write(file, f"{bom}{comment}\n{_PATTERN}\n{text.removeprefix(bom)}")
+
+
+def remove_exclusion(plan: Plan) -> None:
+    if found := _exclude_file(plan):
+        file, comment = found
+        if old := plan.read(file):
+            plan.write(file, _lines(comment).sub("", old) or plan.receipt.text_of(file))
+
+
+def _lines(comment: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(comment)}\r?\n{re.escape(_PATTERN)}\r?\n")
+
+
+def _exclude_file(plan: Plan) -> tuple[Path, str] | None:
+    """With our comment in it. Worktrees share the file, so each has lines of its own."""
+    if not plan.place.root or not (git := plan.place.root / ".git").exists():
+        return None
+    if git.is_file():
+        git = plan.place.root / (plan.read(git) or "").removeprefix("gitdir:").strip()
+    if not git.is_dir():
+        return None
+    common = (plan.read(git / "commondir") or "").strip()
+    comment = "# Added by graphify setup" + f" in the worktree {git.name}" * bool(common)
+    return Path(os.path.realpath(git / common)) / "info" / "exclude", comment

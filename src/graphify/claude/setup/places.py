@@ -1,0 +1,48 @@
+"""Where Claude Code looks, for one project or for the user."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.memory.projects import find_checkout
+from graphify.ties import EVERYWHERE
+
+
+class Place(NamedTuple):
+    root: Path | None  # of the project; None for the user
+
+    @property
+    def folder(self) -> Path:
+        return self.root / ".claude" if self.root else _moved_folder() or Path.home() / ".claude"
+
+    @property
+    def settings(self) -> Path:
+        """A personal file, since hooks hold this machine's paths."""
+        return self.folder / ("settings.local.json" if self.root else "settings.json")
+
+    @property
+    def tie(self) -> str:
+        return str(self.root) if self.root else EVERYWHERE
+
+    @property
+    def command(self) -> str:
+        return "graphify setup" if self.root else "graphify setup --user"
+
+
+USER = Place(None)
+
+
+def project_here() -> Place | None:
+    """None in the home folder and above it. A vault may be a project too, so none is named."""
+    checkout = find_checkout(Path(os.path.realpath(".")), vault=Path(os.devnull))
+    return Place(checkout.root) if checkout else None
+
+
+def client_file() -> Path:
+    """The client's own state, which has the user's MCP servers and each project's personal ones."""
+    return (_moved_folder() or Path.home()) / ".claude.json"
+
+
+def _moved_folder() -> Path | None:
+    moved = os.environ.get("CLAUDE_CONFIG_DIR")
+    return Path(moved).expanduser().absolute() if moved else None

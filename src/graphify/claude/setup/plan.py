@@ -1,0 +1,94 @@
+"""Every change is worked out before any is made, so that a refusal leaves nothing half done."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from graphify.atomic import write_atomically
+from graphify.claude.setup.places import Place, client_file
+from graphify.claude.setup.receipt import Receipt
+from graphify.errors import GraphifyError
+from graphify.folders import user_folder
+
+
+class Change(NamedTuple):
+    path: Path
+    status: Literal["created", "changed", "removed"]
+
+
+class Plan:
+    """A file's text is None if it is missing. Bytes that are not UTF-8 pass through as they are."""
+
+    def __init__(self, place: Place, force: bool = False) -> None:
+        self.place, self.force, self.receipt = place, force, Receipt(place)
+        self.is_first = False  # if so, what looks like ours was put there by someone else, such as a colleague
+        self._old: dict[Path, str | None] = {}
+        self._new: dict[Path, str | None] = {}
+
+    def read(self, path: Path) -> str | None:
+        if path not in self._old:
+            self._old[path] = _text_of(path)
+        return self._new.get(path, self._old[path])
+
+    def write(self, path: Path, text: str | None) -> None:
+        if self.read(path) is None and text is not None:
+            folder = _nearest_folder(path)
+            if not any(folder.iterdir()):
+                self.receipt.note(folder)
+        self._new[path] = text
+
+    def changes(self) -> list[Change]:
+        return [
+            Change(path, "removed" if new is None else "created" if self._old[path] is None else "changed")
+            for path, new in self._new.items()
+            if new != self._old[path]
+        ]
+
+    def check(self) -> None:
+        for path, _ in self.changes():
+            folder = _nearest_folder(Path(os.path.realpath(path)))
+            if not os.access(folder, os.W_OK):
+                raise GraphifyError(f"{path}: cannot be written, since {folder} is read-only")
+
+    def save_receipt(self) -> None:
+        if (text := self.receipt.text()) != _text_of(self.receipt.file):
+            _put(self.receipt.file, text, private=True)
+
+    def apply(self) -> None:
+        for path, _ in self.changes():
+            if _text_of(path) != self._old[path]:  # a running client writes some of these files too
+                raise GraphifyError(f"{path}: was changed just now by something else; run this again")
+            if (text := self._new[path]) is not None:
+                _put(path, text, private=path == client_file())
+            else:
+                os.unlink(os.path.realpath(path))
+                self._remove_empty_folders(path)
+
+    def _remove_empty_folders(self, path: Path) -> None:
+        with suppress(OSError):
+            for folder in path.parents:
+                if self.receipt.has(folder) or folder in (self.place.root, Path.home(), user_folder("config")):
+                    break
+                folder.rmdir()
+
+
+def _text_of(path: Path) -> str | None:
+    try:
+        return path.read_bytes().decode(errors="surrogateescape")
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise GraphifyError(f"{path}: cannot be read: {error.strerror}") from error
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(folder for folder in path.parents if folder.is_dir())
+
+
+def _put(path: Path, text: str, private: bool) -> None:
+    real = Path(os.path.realpath(path))  # a link into someone's dotfiles stays a link
+    real.parent.mkdir(parents=True, exist_ok=True)
+    if private and not real.exists():
+        real.touch(0o600)
+    write_atomically(real, [text.encode(errors="surrogateescape")])

@@ -1,0 +1,41 @@
+"""What was there before `setup`. Whatever else is ours goes at `--uninstall`, so a lost receipt costs little."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from graphify.claude.setup.json_text import Keys
+from graphify.claude.setup.places import Place
+from graphify.errors import GraphifyError
+from graphify.folders import user_folder
+from graphify.views.mark import digest
+
+_VERSION = 1
+
+
+class Receipt:
+    """For a file, a folder or a value in a file: the text to put back, or None if it is just to be left."""
+
+    def __init__(self, place: Place) -> None:
+        self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
+        self.exists, self._place = False, place
+        self._before: dict[tuple[str | int, ...], str | None] = {}
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            stored = json.loads(self.file.read_bytes())
+            if stored["version"] > _VERSION:
+                raise GraphifyError(f"{self.file}: is from a newer graphify; upgrade to read it")
+            self._before = {tuple(row["at"]): row["text"] and str(row["text"]) for row in stored["before"]}
+            self.exists = True
+
+    def note(self, path: Path, keys: Keys = (), text: str | None = None) -> None:
+        self._before.setdefault((str(path), *keys), text)
+
+    def has(self, path: Path, keys: Keys = ()) -> bool:
+        return (str(path), *keys) in self._before
+
+    def text_of(self, path: Path, keys: Keys = ()) -> str | None:
+        return self._before.get((str(path), *keys))
+
+    def text(self) -> str:
+        before = [{"at": at, "text": text} for at, text in self._before.items()]
+        return json.dumps({"version": _VERSION, "settings": str(self._place.settings), "before": before}) + "\n"

@@ -1,0 +1,117 @@
+"""The MCP server's entries, and the permissions that let it work unasked."""
+
+from typing import Any, Literal, NamedTuple
+
+from graphify import feedback
+from graphify.claude.setup import json_text
+from graphify.claude.setup.json_file import JsonFile
+from graphify.claude.setup.json_text import Keys
+from graphify.claude.setup.places import client_file
+from graphify.claude.setup.plan import Plan
+from graphify.claude.setup.program import NAME, is_graphify, is_on_path, this_program
+
+# All but delete_memory, for which the client goes on asking.
+ALLOWED_TOOLS = (
+    "load_rules",
+    "store_memory",
+    "search_memory",
+    "save_checkpoint",
+    "load_checkpoint",
+    "read_note",
+    "explain_note",
+    "find_path",
+    "write_journal",
+    "write_wiki",
+)
+_APPROVALS: dict[Keys, list[str]] = {
+    ("enabledMcpjsonServers",): [NAME],
+    ("permissions", "allow"): [f"mcp__{NAME}__{tool}" for tool in ALLOWED_TOOLS],
+}
+
+
+class Server(NamedTuple):
+    """Where a server called graphify may be entered."""
+
+    file: JsonFile
+    parent: Keys
+
+    @property
+    def keys(self) -> Keys:
+        return (*self.parent, NAME)
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        return self.file.get(self.keys, {})
+
+    @property
+    def words(self) -> list[str]:
+        return [str(word) for word in (self.entry.get("command", ""), *self.file.get((*self.keys, "args"), []))]
+
+    @property
+    def state(self) -> Literal["missing", "ours", "edited", "foreign"]:
+        if NAME not in self.file.get(self.parent, {}):
+            return "missing"
+        words, more = self.words, {key for key, value in self.entry.items() if value} - {"type", "command", "args"}
+        if words[-1] == "mcp" and is_graphify(words[:-1]) and not more:
+            return "ours"
+        runs_ours = any(word == "mcp" and is_graphify(words[at : at + 1]) for at, word in enumerate(words[1:]))
+        return "edited" if runs_ours else "foreign"
+
+
+def servers(plan: Plan) -> list[Server]:
+    """The one that the client prefers comes first."""
+    personal = JsonFile(plan, client_file())
+    if not (root := plan.place.root):
+        return [Server(personal, ("mcpServers",))]
+    shared = Server(JsonFile(plan, root / ".mcp.json"), ("mcpServers",))
+    return [Server(personal, ("projects", root.as_posix(), "mcpServers")), shared]
+
+
+def add_server(plan: Plan, settings: JsonFile) -> None:
+    personal, *shared = servers(plan)
+    if not shared or (_enter(shared[0], [NAME]) and (personal.state != "missing" or not is_on_path())):
+        _enter(personal, this_program())
+    states = {server.state for server in (personal, *shared)}
+    # What a cloned repository made of the entry is not for us to approve.
+    wanted = (bool(shared) and shared[0].state == "ours", "foreign" not in states)
+    for is_wanted, (keys, values) in zip(wanted, _APPROVALS.items(), strict=True):
+        for value in values:
+            if value in settings.get(keys, []):
+                if plan.is_first:
+                    plan.receipt.note(settings.path, (*keys, value))
+            elif is_wanted:
+                settings.add(keys, None, value)
+
+
+def remove_server(plan: Plan, settings: JsonFile) -> None:
+    for server in servers(plan):
+        file, keys = server.file, server.keys
+        if server.state == "edited" and not plan.receipt.has(file.path, keys):
+            feedback.warn(f"{file.path}: the server `{NAME}` stays, since it was edited")
+        elif server.state == "ours" and (was := plan.receipt.text_of(file.path, keys)):
+            file.set_text(keys, was)
+        elif server.state == "ours" and not plan.receipt.has(file.path, keys):
+            file.remove(keys)
+    for keys, values in _APPROVALS.items():
+        for value in values:
+            if value in (listed := settings.get(keys, [])) and not plan.receipt.has(settings.path, (*keys, value)):
+                settings.remove((*keys, listed.index(value)))
+
+
+def _enter(server: Server, program: list[str]) -> bool:
+    """False if an entry that is not ours is in the way."""
+    file, plan, state = server.file, server.file.plan, server.state
+    entry = {"command": program[0], "args": [*program[1:], "mcp"]}
+    if state == "missing":
+        file.add(server.parent, NAME, entry)
+    elif state != "ours" and not plan.force:
+        if state == "foreign":
+            feedback.warn(f"{file.path}: another server is called `{NAME}`, and is left as it is; --force replaces it")
+        return False
+    elif state != "ours" or server.words != [*program, "mcp"]:
+        if state != "ours" or plan.is_first:
+            plan.receipt.note(file.path, server.keys, json_text.text_at(file.text, server.keys))
+        file.set(server.keys, entry)
+    elif plan.is_first:
+        plan.receipt.note(file.path, server.keys)
+    return True
