@@ -2,9 +2,10 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -34,16 +35,17 @@ class Server:
 
 
 class Database:
-    """Each call is one transaction."""
+    """Each call is one transaction, and threads may call at once."""
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Callable[[], "Session"]) -> None:
         self._session = session
 
     def run(self, statement: str, **parameters: object) -> list[list[Any]]:
         def work(transaction: "ManagedTransaction") -> list[list[Any]]:
             return transaction.run(statement, parameters).values()
 
-        return self._session.execute_write(work)  # reads too, since a cluster's followers may lag
+        with self._session() as session:
+            return session.execute_write(work)  # reads too, since a cluster's followers may lag
 
 
 @contextmanager
@@ -66,10 +68,13 @@ def connect(server: Server) -> Iterator[Database]:
     except (DriverError, ValueError):
         raise _bad_uri() from None  # the driver's message quotes it
     reached = False
+    bookmarks = GraphDatabase.bookmark_manager()  # each session sees what the others wrote
+    session = partial(driver.session, database=server.database, fetch_size=-1, bookmark_manager=bookmarks)
     try:
-        with driver, driver.session(database=server.database, fetch_size=-1) as session:
+        with driver:
             try:
-                session.run("RETURN 1").consume()  # unlike a managed transaction, this is not retried
+                with session() as first:
+                    first.run("RETURN 1").consume()  # unlike a managed transaction, this is not retried
             except ValueError as error:  # how the driver says that a host name does not resolve
                 raise DriverError from error
             reached = True

@@ -1,5 +1,8 @@
 """A push, top to bottom."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +17,11 @@ from graphify.index.database import Index
 from graphify.index.reading import check_folder, read_index
 from graphify.neo4j.changes import compare
 from graphify.neo4j.claim import claim
-from graphify.neo4j.connection import Server, connect
-from graphify.neo4j.statements import batches
+from graphify.neo4j.connection import Database, Server, connect
+from graphify.neo4j.statements import Batch, batches
 from graphify.neo4j.stored import read_stored
 
+_SESSIONS = 3
 _KEPT = f"MATCH (n:Graphify:{REMOVED} {{vault: $vault}}) RETURN n.id ORDER BY n.id"
 
 
@@ -51,8 +55,8 @@ def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pus
             database.run(statement)
         changes = compare(nodes, links, stored)
         work = batches(changes, stored)
-        for statement, lines in feedback.track(work, "Pushing batches", len(work)):
-            database.run(statement, vault=vault, lines=lines)
+        for _ in feedback.track(_send(database, vault, work), "Pushing batches", len(work)):
+            pass
         kept = [node for (node,) in database.run(_KEPT, vault=vault)]
     for node in sorted(set(kept).intersection(changes.gone_nodes)):
         feedback.warn(f"{node}: has left the graph, but its id stays in Neo4j as :{REMOVED}, since your data is on it")
@@ -62,3 +66,14 @@ def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pus
         len(changes.ranks),
         kept,
     )
+
+
+def _send(database: Database, vault: str, work: list[Batch]) -> Iterator[object]:
+    """Yields as each batch is done. The server gives a transaction one core, so independent ones go side by side."""
+
+    def send(batch: Batch) -> object:
+        return database.run(batch.statement, vault=vault, **batch.parameters)
+
+    with ThreadPoolExecutor(_SESSIONS) as sessions:
+        for independent, some in groupby(work, lambda batch: batch.independent):
+            yield from sessions.map(send, some) if independent else map(send, some)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 from graphify.export.property_graph import REMOVED, row_of, type_of
 from graphify.neo4j.changes import Changes
@@ -10,9 +11,13 @@ from graphify.neo4j.stored import Stored
 
 Line = list[object]
 
-_BATCH = 2000
+_BATCH = 1000
+_LINK_BATCH = 5000
 _NODE = "(n:Graphify {vault: $vault, id: line[0]})"
 _ENDS = "MATCH (a:Graphify {vault: $vault, id: row.source}) MATCH (b:Graphify {vault: $vault, id: row.target})"
+_FIND_ENDS = """UNWIND range(0, size($ends) - 1) AS place OPTIONAL MATCH (n:Graphify {vault: $vault, id: $ends[place]})
+WITH n ORDER BY place WITH collect([n]) AS ends
+UNWIND $lines AS line WITH line, ends[line[-2]][0] AS a, ends[line[-1]][0] AS b WHERE a IS NOT NULL AND b IS NOT NULL"""
 _LINK_ID = ("source", "target", "key")
 _RANK = f"MATCH {_NODE} SET n.pagerank = line[1]"
 # Never DETACH: a node stays, stripped, while it has a relationship, label or property of the user's.
@@ -20,17 +25,35 @@ _DELETE = f"""MATCH {_NODE} WHERE n:{REMOVED} AND size(labels(n)) = 2 AND NOT ex
 AND all(key IN keys(n) WHERE key IN ['vault', 'id', 'graphify_keys', 'graphify_labels']) DELETE n"""
 
 
-def batches(changes: Changes, stored: Stored) -> list[tuple[str, list[Line]]]:
-    """Each statement takes `$vault`, and its lines as `$lines`. Removals are first, in case a note became private."""
+class Batch(NamedTuple):
+    statement: str  # it takes `$vault` too
+    parameters: dict[str, object]
+    independent: bool  # of the other batches that are: they lock no node in common, so they may run at once
+
+
+def batches(changes: Changes, stored: Stored) -> list[Batch]:
+    """Removals are first, in case a note became private."""
     found = []
-    for step in (_gone_links, _gone_nodes, _empty_nodes, _nodes, _links):
+    for step in (_gone_links, _gone_nodes, _empty_nodes, _nodes, _changed_links, _new_links):
         groups = defaultdict(list)
         for statement, line in step(changes, stored):
             groups[statement].append(line)
+        size = _LINK_BATCH if step is _new_links else _BATCH
         for statement, lines in groups.items():
-            for start in range(0, len(lines), _BATCH):
-                found.append((f"UNWIND $lines AS line {statement}", lines[start : start + _BATCH]))
+            for start in range(0, len(lines), size):
+                some = lines[start : start + size]
+                if step is _new_links:
+                    found.append(_with_ends(statement, some))
+                else:
+                    found.append(Batch(f"UNWIND $lines AS line {statement}", {"lines": some}, step is _nodes))
     return found
+
+
+def _with_ends(statement: str, lines: list[Line]) -> Batch:
+    """Each node is looked up once, however many of the relationships end on it. Lines end with those nodes' ids."""
+    places: dict[object, int] = {}
+    placed = [[*line[:-2], *(places.setdefault(end, len(places)) for end in line[-2:])] for line in lines]
+    return Batch(f"{_FIND_ENDS} {statement}", {"lines": placed, "ends": [*places]}, False)
 
 
 def _gone_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
@@ -64,10 +87,15 @@ def _nodes(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
         yield _RANK, [node, rank]
 
 
-def _links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
-    for is_new, links in ((False, changes.changed_links), (True, changes.new_links)):
-        for link, digest in links:
-            yield _write_link(type_of(link["key"]), tuple(link), is_new), [*link.values(), digest]
+def _changed_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
+    for link, digest in changes.changed_links:
+        yield _write_link(type_of(link["key"]), tuple(link), False), [*link.values(), digest]
+
+
+def _new_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
+    for link, digest in changes.new_links:
+        line = [*link.values(), digest, link["source"], link["target"]]
+        yield _write_link(type_of(link["key"]), tuple(link), True), line
 
 
 @cache
@@ -80,8 +108,10 @@ n += {{graphify_keys: keys(row) + keys(line[-4]), graphify_labels: line[-2], gra
 @cache
 def _write_link(kind: str, keys: tuple[str, ...], is_new: bool) -> str:
     """CREATE spares the search that MERGE makes among a hub's relationships."""
-    write = f"CREATE (a)-[r:{kind}]->(b)" if is_new else f"MATCH {_link(kind)}"
-    return f"WITH {row_of((*keys, 'graphify_digest'))} AS row {_ENDS} {write} SET r += row"
+    row = row_of((*keys, "graphify_digest"))
+    if is_new:
+        return f"CREATE (a)-[:{kind} {row}]->(b)"
+    return f"WITH {row} AS row {_ENDS} MATCH {_link(kind)} SET r += row"
 
 
 def _link(kind: str) -> str:
