@@ -35,3 +35,20 @@ def database(neo4j_variables, monkeypatch, cli):
         database = Database(driver, cli)
         yield database
         database.clean_up()
+
+
+@pytest.fixture(scope="session")
+def ollama_server(tmp_path_factory):
+    from integration.server.ollama import running_ollama
+
+    with running_ollama(tmp_path_factory.mktemp("ollama")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def chat_model(ollama_server):
+    """A model small enough for any machine. It shows that the protocol works, and its answers mean little."""
+    from integration.server.ollama import ChatModel
+
+    ollama_server.add_chat_model("smollm2")
+    return ChatModel(ollama_server.url, "smollm2")
