@@ -1,0 +1,1 @@
+"""From the observations that hooks capture to linked notes, on a timer."""

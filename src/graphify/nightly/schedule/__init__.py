@@ -1,0 +1,1 @@
+"""Timers that run `flush` and `nightly` for a vault."""
