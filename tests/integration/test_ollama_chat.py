@@ -36,6 +36,13 @@ def test_a_model_that_was_not_pulled_stops_the_asking(chat_model, provider):
         chat_for("triage").ask("Sum up.", "Text.", SCHEMA)
 
 
+def test_a_long_limit_does_not_crash_the_model(chat_model):
+    chat_model.configure()
+    long = {"type": "array", "items": {"type": "string", "maxLength": 4000}, "maxItems": 0}
+    schema = {"type": "object", "properties": {"long": long}, "required": ["long"]}
+    assert chat_for("compress").ask("Sum up.", "Text.", schema) == {"long": []}
+
+
 def test_text_with_too_many_tokens_is_refused_and_not_cut(chat_model):
     chat_model.configure()
     chat = chat_for("compress")

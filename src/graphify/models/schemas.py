@@ -7,12 +7,17 @@ from typing import Any
 
 Schema = dict[str, Any]
 
+# A local server spells out a length as so many grammar rules, and a few thousand crash Ollama's model runner.
+_MOST_REPEATS = 500
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
 def closed(schema: Schema, without: Collection[str] = ()) -> Schema:
     """A copy in which objects allow only the properties they name, and with some keywords left out."""
     copy = {keyword: value for keyword, value in schema.items() if keyword not in without}
+    for keyword in ("minLength", "maxLength", "minItems", "maxItems"):
+        if copy.get(keyword, 0) > _MOST_REPEATS:
+            del copy[keyword]
     if "properties" in copy:
         copy["properties"] = {name: closed(part, without) for name, part in copy["properties"].items()}
         copy["additionalProperties"] = False
