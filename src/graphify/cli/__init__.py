@@ -35,6 +35,7 @@ COMMANDS = {
     "mcp": "Serve the vault to an agent, over MCP on standard input and output",
     "setup": "Give Claude Code its hooks, MCP server and skills, or take them out",
     "doctor": "Check the setup of Claude Code, and say how to mend it",
+    "schedule": "Run flush and nightly on a timer",
     "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }

@@ -1,0 +1,102 @@
+"""The tools that look at one or two notes: `read_note`, `explain_note` and `find_path`."""
+
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from graphify.claude.mcp.place import Place
+from graphify.claude.mcp.results import Result, cut, recalled
+from graphify.errors import GraphifyError
+from graphify.index.source import Source
+from graphify.memory.memories import find_memories
+from graphify.memory.reader import Reader
+from graphify.notes.paths import normalise
+from graphify.notes.properties import read_frontmatter
+from graphify.recall.explain import Link, explain
+from graphify.recall.lookup import find_node
+from graphify.recall.path import connect
+
+Name = Annotated[str, Field(description="A note's path, name or alias, or a memory's id", max_length=1000)]
+
+_PAGE = 12_000  # characters; few enough tokens for the client even in Chinese
+_MAX_LINKS = 15
+_MAX_STEPS = 20
+_MAX_SENTENCE = 200
+
+
+class Notes(NamedTuple):
+    place: Place
+
+    def read_note(
+        self, note: Name, offset: Annotated[int, Field(description="The last result's next_offset", ge=0)] = 0
+    ) -> Result:
+        """Read a note of the vault as Markdown, 12,000 characters at a time."""
+
+        def read(reader: Reader) -> Result:
+            text = _shown_text(reader, path := _node(reader, note))
+            end = offset + _PAGE
+            more = {"next_offset": end, "characters": len(text)} if end < len(text) else {}
+            return recalled(path=path, text=text[offset:end], **more)
+
+        return self.place.read(read)
+
+    def explain_note(self, note: Name) -> Result:
+        """Show the place of a note or a #tag in the graph.
+
+        Gives its community, up to 15 links each way with the sentence that makes each, and close notes that it does
+        not link yet.
+        """
+        about = explain(self.place.root(), self.place.read(lambda reader: _node(reader, note)))
+        return recalled(
+            id=about.id,
+            title=about.title,
+            community={name: about.community[name] for name in ("name", "size")},
+            **({"superseded_by": about.superseded_by} if about.superseded_by else {}),
+            links_out=_listed(about.links_out),
+            links_in=_listed(about.links_in),
+            close=[one.path for one in about.close],
+        )
+
+    def find_path(self, start: Name, end: Name) -> Result:
+        """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
+        found = connect(self.place.root(), *self.place.read(lambda reader: (_node(reader, start), _node(reader, end))))
+        steps = [
+            f"{step.source}:{step.line} {step.relation} {step.target}: {cut(step.context, _MAX_SENTENCE)}"
+            for step in found.steps
+        ]
+        return recalled(found=bool(found.nodes), steps=_first(steps, _MAX_STEPS))
+
+
+def _node(reader: Reader, name: str) -> str:
+    """Names are looked up in the index, and never on the disk."""
+    memories = find_memories(reader.db, reader.settings, "instr(properties, ?)", [name])
+    paths = [one.path for one in memories if one.id == name]
+    return paths[0] if len(paths) == 1 else find_node(reader.db, name)
+
+
+def _shown_text(reader: Reader, path: str) -> str:
+    """A symbolic link is followed only to a note that may be read under its own name."""
+    refusal = GraphifyError(f"{path}: is not a note that can be read")
+    shown = "SELECT 1 FROM files WHERE path = ? AND kind = 'note' AND NOT hidden"
+    if not reader.db.execute(shown, [path]).fetchone():
+        raise refusal
+    file = reader.files.locate(reader.on_disk(path))
+    if not reader.db.execute(shown, [normalise(file.relative_to(reader.files.root).as_posix())]).fetchone():
+        raise refusal
+    content = Source(path, str(file), "", reader.settings.max_file_mb).read()
+    if content.problem:
+        raise GraphifyError(f"{path}: {content.problem}")
+    # The index does not know the properties of a note that it could not parse.
+    for name, value in read_frontmatter(content.text).properties.items():
+        if name.lower() == "private" and str(value).lower() in ("true", "yes"):
+            raise refusal
+    return content.text
+
+
+def _listed(links: list[Link]) -> list[str]:
+    lines = [f"{link.node} ({link.relation}, line {link.line}): {cut(link.context, _MAX_SENTENCE)}" for link in links]
+    return _first(lines, _MAX_LINKS)
+
+
+def _first(lines: list[str], most: int) -> list[str]:
+    return lines[:most] + [f"and {len(lines) - most:,} more"] * (len(lines) > most)
