@@ -18,7 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Also needs Chromium, Ollama, Maven and a JDK (17 or 21) on the PATH, and downloads two small models.
+# Also needs Chromium, Ollama, systemd-analyze, Maven and a JDK (17 or 21) on the PATH, and downloads three small models.
 integration: .venv/installed-dev .cache/neo4j/fetched
 	$(BIN)/pytest -m integration
 
