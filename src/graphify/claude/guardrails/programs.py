@@ -1,0 +1,92 @@
+"""Find the programs that a script starts, behind `sudo`, `sh -c` and the like."""
+
+import os
+from collections.abc import Iterator
+
+from graphify.claude.guardrails.databases import CLIENTS
+from graphify.claude.guardrails.docker import DOCKERS
+from graphify.claude.guardrails.options import has, split, values
+from graphify.claude.guardrails.shell import MAX_DEPTH, UNKNOWN, Command, TooInvolvedError, commands_in, is_assignment
+
+_SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
+# Programs that run the rest of their line, each with its options that take a value.
+_PREFIXES = {
+    "sudo": "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir",
+    "doas": "-u -C",
+    "env": "-u -C -S --unset --chdir --split-string",
+    "exec": "-a",
+    "time": "-f -o",
+    "nice": "-n --adjustment",
+    "ionice": "-c -n",
+    "stdbuf": "-i -o -e",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-I -n -P -L -d -E -s -a",
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
+}
+_SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
+_ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a container
+
+
+class Program:
+    def __init__(self, words: list[str], cwd: str, command: Command) -> None:
+        self.name, self.arguments, self.cwd, self.command = _name(words[0]) if words else "", words[1:], cwd, command
+
+
+def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
+    """A prefix is one too. A command that is only a redirect has no name."""
+    for command in commands_in(script, cwd, depth):
+        yield from _started(command.words, command.cwd, command, depth)
+
+
+def _started(words: list[str], cwd: str, command: Command, depth: int) -> Iterator[Program]:
+    if depth > MAX_DEPTH:
+        raise TooInvolvedError
+    first = next((at for at, word in enumerate(words) if not is_assignment(word)), len(words))
+    yield (program := Program(words[first:], cwd, command))
+    for script in _scripts(program):
+        yield from programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1)
+    for inner, folder in _lines(program):
+        yield from _started(inner, folder, command, depth + 1)
+
+
+def _scripts(program: Program) -> list[str]:
+    """What it hands to a shell."""
+    name, arguments = program.name, program.arguments
+    if name in _SHELLS:
+        options, operands = split(arguments, "-o -O --rcfile", mixed=False)
+        if "-c" in options:
+            return operands[:1]
+        return [program.command.input()] if "-s" in options or operands in ([], ["-"]) else []
+    if name in ("su", "runuser"):
+        return values(split(arguments, "-c --command")[0], "-c --command")
+    if name == "env":
+        return values(split(arguments, _PREFIXES[name], mixed=False)[0], "-S --split-string")
+    if name == "ssh":
+        return [" ".join(split(arguments, _SSH_OPTIONS, mixed=False)[1][1:]) or program.command.input()]
+    return [" ".join(arguments)] if name == "eval" else []
+
+
+def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
+    """The words of what it runs without a shell, and in which folder."""
+    name, arguments, cwd = program.name, program.arguments, program.cwd
+    if name in _PREFIXES:
+        options, words = split(arguments, _PREFIXES[name], mixed=False)
+        if name == "xargs":
+            words += program.command.input().split()
+        if not (name == "command" and has(options, "-v -V")):
+            folders = values(options, "-C --chdir" if name == "env" else "-D --chdir")
+            yield words[name == "timeout" :], os.path.join(cwd, *folders)
+    elif name == "find":
+        for at, word in enumerate(arguments):
+            if word in ("-exec", "-execdir"):
+                end = next((end for end in range(at, len(arguments)) if arguments[end] in (";", "+")), None)
+                yield arguments[at + 1 : end], _ELSEWHERE if word == "-execdir" else cwd
+    elif name in (*DOCKERS, "kubectl") and ("exec" in arguments or "run" in arguments):
+        # Their options are too many to know where the inner command starts, so only the telling ones are looked for.
+        for at, word in enumerate(arguments):
+            if _name(word) in _SHELLS or _name(word) in CLIENTS:
+                yield arguments[at:], _ELSEWHERE
+
+
+def _name(word: str) -> str:
+    return word.rpartition("/")[2].lower().removesuffix(".exe")
