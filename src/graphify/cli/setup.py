@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
     if not (place := USER if options.user else project_here()):
         raise GraphifyError("this folder is no project; run this in one, or add --user for all of them")
     if options.uninstall:
-        done = uninstall(place, options.force, options.dry_run)
+        done = uninstall(place, options.vault, options.force, options.dry_run)
     else:
         done = install(place, options.vault, options.guardrails, options.force, options.dry_run)
     if options.json:

@@ -59,11 +59,12 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
         return Done(vault, is_new, guardrails, plan.changes())
 
 
-def uninstall(place: Place, force: bool, dry_run: bool) -> Done:
+def uninstall(place: Place, given: str | None, force: bool, dry_run: bool) -> Done:
     """Where `setup` never ran, what looks like ours came with the repository, and only `force` removes it."""
     with _planning(place, force, dry_run) as plan:
         settings, ties = JsonFile(plan, place.settings), read_ties()
-        vault = find_vault(folder=place.root) if place.root else Path(ties[place.tie]) if place.tie in ties else None
+        vault = find_vault(given if place.root else ties.get(place.tie), folder=place.root)
+        vault = vault and _real(vault)
         if not (is_set_up(plan) or place.tie in ties or force):
             return Done(None, False, False, [])
         remove_shipped(plan)

@@ -10,18 +10,16 @@ from graphify.claude.setup.places import client_file
 from graphify.claude.setup.plan import Plan
 from graphify.claude.setup.program import NAME, is_graphify, is_on_path, this_program
 
-# All but delete_memory, for which the client goes on asking.
+# The client goes on asking for the others, which delete or replace something.
 ALLOWED_TOOLS = (
     "load_rules",
     "store_memory",
     "search_memory",
-    "save_checkpoint",
     "load_checkpoint",
     "read_note",
     "explain_note",
     "find_path",
     "write_journal",
-    "write_wiki",
 )
 _APPROVALS: dict[Keys, list[str]] = {
     ("enabledMcpjsonServers",): [NAME],
