@@ -1,6 +1,8 @@
 # Each target sets up what it needs, in .venv and .cache. To use another Python: make test PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
+CLAUDE_VERSION := 2.1.358
+CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
 
 .PHONY: demo test lint integration benchmark
 
@@ -44,4 +46,10 @@ benchmark: .venv/installed-dev
 .cache/neo4j/fetched: tests/integration/server/pom.xml
 	rm -rf $(@D)
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
+
+# The tests' own copy of Claude Code. They run its binary as it comes, so no install script is needed.
+$(CLAUDE):
+	rm -rf $(@D)
+	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --loglevel error @anthropic-ai/claude-code@$(CLAUDE_VERSION)
 	@touch $@
