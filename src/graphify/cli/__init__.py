@@ -36,6 +36,7 @@ COMMANDS = {
     "setup": "Give Claude Code its hooks, MCP server and skills, or take them out",
     "doctor": "Check the setup of Claude Code, and say how to mend it",
     "schedule": "Run flush and nightly on a timer",
+    "hook": "Answer one of Claude Code's events; `setup` installs the calls",
     "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }

@@ -44,6 +44,14 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
         raise GraphifyError(f"{path}: {error}") from error
 
 
+def peek(root: Path, question: Callable[[Index], T]) -> T | None:
+    """Ask the index as it stands, without ever waiting for it. None if there is none that can be read."""
+    path = vault_folder("cache", root) / "index.sqlite"
+    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=0.2, isolation_level=None)) as db:
+        return question(db) if _is_current(db) else None
+    return None
+
+
 @contextmanager
 def transaction(db: Index, writing: bool = False) -> Iterator[None]:
     """One unchanging view of the index. Writers take turns; readers never wait."""

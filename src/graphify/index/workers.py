@@ -19,14 +19,14 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 
 
 class Workers:
-    """Runs in this process until `expect` learns of enough notes."""
+    """Runs in this process until `expect` learns of enough notes; or always, if it is `alone`."""
 
-    def __init__(self) -> None:
-        self.count = 1
+    def __init__(self, alone: bool = False) -> None:
+        self.count, self._alone = 1, alone
         self._pool: Any = None
 
     def expect(self, notes: int) -> None:
-        if self._pool is None and min(os.cpu_count() or 1, notes // _NOTES_PER_WORKER) > 1:
+        if self._pool is None and not self._alone and min(os.cpu_count() or 1, notes // _NOTES_PER_WORKER) > 1:
             # Some sandboxes have no semaphores. There one core does the work.
             with suppress(ImportError, NotImplementedError, OSError):
                 self._start_pool(notes // _NOTES_PER_WORKER)

@@ -42,6 +42,11 @@ def push(root: Path) -> None:
     _git(root, "-c", "push.autoSetupRemote=true", "push", "--quiet")
 
 
+def pull(root: Path) -> None:
+    """Never a merge, which could leave conflict marks in notes."""
+    _git(root, "pull", "--ff-only", "--no-rebase", "--no-autostash", "--quiet")
+
+
 def _git(root: Path, *arguments: str, paths: Sequence[str] = ()) -> str:
     environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | _QUIET
     try:

@@ -18,9 +18,9 @@ _MAX_SLUG = 200  # the client cuts a longer one, and adds a hash
 _OPENING_LINES = 50  # among which a transcript says where its session began
 
 
-def project_transcripts(vault: Path) -> list[Path]:
+def project_transcripts(vault: Path, folder: Path | None = None) -> list[Path]:
     """Of the sessions that began in this project's folder or below it, and of their subagents."""
-    here = Path(os.path.realpath("."))
+    here = Path(os.path.realpath(folder or "."))
     checkout = find_checkout(here, vault)
     root = checkout.root if checkout else here
     slug = _slug(root)

@@ -16,6 +16,8 @@ from graphify.memory.writer import Writer
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
 _UNUSED_DAYS = 30
+_FAILURES = 5
+_SUCCESSES = 5  # that count as one more reinforcement, after the first
 
 
 class Review(NamedTuple):
@@ -37,6 +39,17 @@ def reinforce(writer: Writer, memory: Memory, also: Change = str) -> tuple[str, 
 
     writer.edit_note(memory.path, change)
     return str(result["id"]), int(result["count"])
+
+
+def record_outcomes(writer: Writer, memory: Memory, succeeded: int, failed: int) -> None:
+    """Of the tool calls that a rule was shown with."""
+    before = {name: count_in(memory.properties.get(name)) for name in ("succeeded", "failed")}
+    after = {"succeeded": before["succeeded"] + succeeded, "failed": before["failed"] + failed}
+    counts = partial(with_properties, changes={name: total for name, total in after.items() if total})
+    if -before["succeeded"] // _SUCCESSES > -after["succeeded"] // _SUCCESSES:
+        reinforce(writer, memory, counts)
+    else:
+        writer.edit_note(memory.path, counts)
 
 
 def archive(writer: Writer, memory: Memory, reason: str, successor: str | None = None) -> str:
@@ -73,4 +86,7 @@ def review(memory: Memory, today: date) -> Review:
         score += 50 if memory.reinforced >= 3 else 20
     elif memory.created and (today - date.fromisoformat(memory.created)).days > _UNUSED_DAYS:
         score -= 30
+    failed, succeeded = (count_in(memory.properties.get(name)) for name in ("failed", "succeeded"))
+    if failed >= _FAILURES and failed > 2 * succeeded:  # it is shown again and again, and does not help
+        score -= 70
     return Review(memory, score, "keep" if score >= 0 else "review" if score >= -40 else "archive")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.index.database import Index
+from graphify.index.database import EACH, Index, each
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import split_note
 from graphify.notes.paths import title_of
@@ -104,6 +104,13 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
             project = kebab(project or "") or GLOBAL
             memories.append(Memory(path, own_id or path, kind, project, day, json.loads(tags), properties, active))
     return memories
+
+
+def memories_of(db: Index, settings: VaultSettings, project: str) -> list[Memory]:
+    """The active ones that hold in a project: its own, and the global ones."""
+    written = [name for (name,) in db.execute("SELECT DISTINCT coalesce(project, '') FROM files")]
+    ours = each(name for name in written if kebab(name) in (project, GLOBAL, ""))
+    return [one for one in find_memories(db, settings, f"coalesce(project, '') IN {EACH}", [ours]) if one.active]
 
 
 def find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:

@@ -3,12 +3,13 @@
 from contextlib import closing
 
 from graphify import feedback
+from graphify.buffer import erase_from_buffer
 from graphify.folders import vault_folder
 from graphify.graph.history import history_file, maps_file
 from graphify.index.database import connect
 from graphify.index.vectors import vectors_file
 from graphify.memory.memories import Memory
-from graphify.memory.reading import readable
+from graphify.memory.reading import readable, said_in
 from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
 
@@ -24,6 +25,7 @@ def purge(writer: Writer, memory: Memory) -> None:
         relink(writer, source, dict.fromkeys(names, "").get)
         if any(name in readable(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
+    erase_from_buffer(writer.root, [memory.id, memory.text_of("trigger"), said_in(writer, memory)])
     writer.files.erase(writer.on_disk(memory.path))
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, find_memories
+from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.recall.budget import tokens
@@ -33,9 +33,11 @@ class Rules(NamedTuple):
         return "\n".join(lines).strip()
 
 
-def active_rules(reader: Reader, budget: int | None) -> Rules:
-    memories = find_memories(reader.db, reader.settings)
-    own = [one for one in memories if one.active and one.type in RULE_TYPES and one.project in (reader.project, GLOBAL)]
+def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | None = None) -> Rules:
+    """`memories` are the project's, if the caller has read them already."""
+    if memories is None:
+        memories = memories_of(reader.db, reader.settings, reader.project)
+    own = [one for one in memories if one.type in RULE_TYPES]
     room = (budget or reader.settings.rules_budget) - _LAST_LINE
     rules: list[Rule] = []
     misses, blocked = 0, None
@@ -69,10 +71,11 @@ def by_priority(memories: list[Memory]) -> list[Memory]:
     )
 
 
-def one_line(text: str) -> str:
+def one_line(text: str, longest: int | None = None) -> str:
     """Wiki-links become the text that they show, and headings become labels."""
     text = re.sub(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]", r"\1", text)
-    return " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
+    line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
+    return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
 def _item(rule: Rule) -> str:

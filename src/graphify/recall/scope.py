@@ -1,7 +1,7 @@
 """Recall's filters."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -21,9 +21,12 @@ class Scope(NamedTuple):
     until: str | None = None
     as_of: str | None = None
     archive: str = ""  # the folder of retired memories
+    among: Mapping[int, str] | None = None  # in place of the filters: the very notes, by id
 
     def wanted(self, db: Index) -> dict[int, str] | None:
         """The notes that may be hits, by id; None for all. Others can still lead to them."""
+        if self.among is not None:
+            return dict(self.among)
         if self._replace(as_of=None, archive="") == Scope():
             return None
         types, with_tags = set(map(fold, self.types)), [tagged(db, tag) for tag in self.tags]

@@ -1,0 +1,92 @@
+"""A vault's buffer: what the hooks saw, and have yet to do. Unlike the index, it cannot be made again from the notes."""
+
+import os
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+
+BUFFER_VERSION = 1
+Buffer = sqlite3.Connection
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+-- A tool call. `folder` is the project's, `subject` the command, file or address, and `detail` what came of it.
+CREATE TABLE IF NOT EXISTS observations (
+    id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, time REAL NOT NULL, folder TEXT NOT NULL, tool TEXT NOT NULL,
+    subject TEXT NOT NULL, detail TEXT NOT NULL, failed INTEGER NOT NULL, processed REAL
+);
+-- Work that a hook left to the worker. `payload` is JSON.
+CREATE TABLE IF NOT EXISTS jobs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, session TEXT NOT NULL, time REAL NOT NULL,
+    folder TEXT NOT NULL, payload TEXT NOT NULL
+);
+-- A rule that was shown with a tool call. It is `in_view` until the conversation is compacted.
+CREATE TABLE IF NOT EXISTS injections (
+    session TEXT NOT NULL, agent TEXT NOT NULL, time REAL NOT NULL, memory TEXT NOT NULL, tool_use TEXT NOT NULL,
+    in_view INTEGER NOT NULL DEFAULT 1, outcome TEXT, counted INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX IF NOT EXISTS injections_in ON injections (session);
+-- Digests of what was captured, so that a memory which the user removed is not captured again from the transcript.
+CREATE TABLE IF NOT EXISTS heard (digest TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+-- The hashes of the learning markers in a transcript, as JSON.
+CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, time REAL NOT NULL, markers TEXT);
+CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
+PRAGMA user_version = {BUFFER_VERSION};
+COMMIT;
+"""
+
+
+def buffer_file(root: Path) -> Path:
+    return vault_folder("state", root) / "buffer.sqlite"
+
+
+def open_buffer(root: Path, patience: float = 60) -> Buffer:
+    """A file that is no database is set aside, so that capture goes on."""
+    file = buffer_file(root)
+    try:
+        return _open(file, patience)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+            raise GraphifyError(f"{file}: {error}") from error
+        from graphify import feedback
+
+        aside = file.with_name(f"buffer-damaged-{time.time_ns()}.sqlite")
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                os.rename(f"{file}{suffix}", f"{aside}{suffix}")
+        feedback.warn(f"{file}: is damaged ({error}); it is kept as {aside.name}, and a new one begun")
+        return _open(file, patience)
+
+
+def erase_from_buffer(root: Path, texts: list[str]) -> None:
+    """Whatever holds one of these texts."""
+    if not buffer_file(root).exists():
+        return
+    buffer = open_buffer(root)
+    for text in filter(None, texts):
+        buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
+        buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
+    buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    buffer.close()
+
+
+def _open(file: Path, patience: float) -> Buffer:
+    buffer = sqlite3.connect(file, timeout=patience, isolation_level=None)
+    try:
+        (version,) = buffer.execute("PRAGMA user_version").fetchone()
+        if version > BUFFER_VERSION:
+            raise GraphifyError(f"{file}: is from a newer graphify; upgrade to use it")
+        buffer.execute("PRAGMA synchronous = NORMAL")
+        buffer.execute("PRAGMA secure_delete = ON")
+        if not version:
+            buffer.executescript(_SCHEMA)
+        with suppress(sqlite3.OperationalError):  # another process is in the way, and makes the same switch
+            buffer.execute("PRAGMA journal_mode = WAL")
+    except BaseException:
+        buffer.close()
+        raise
+    return buffer

@@ -1,0 +1,62 @@
+"""The end of a conversation, from its transcript: what the user and the agent said and did, and nothing injected."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphify.claude.hooks.call import text_of
+from graphify.claude.hooks.frame import TAG
+
+_TAIL = 16 << 20  # bytes; most of a transcript is not conversation
+_NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
+
+
+class Entry(NamedTuple):
+    role: str  # user or assistant
+    text: str
+    calls: list[dict[str, Any]]  # `tool_use` blocks
+    results: list[dict[str, Any]]  # `tool_result` blocks
+
+
+def last_entries(transcript: Path, size: int, count: int) -> list[Entry]:
+    """Of its first `size` bytes, oldest first."""
+    with transcript.open("rb") as file:
+        file.seek(start := max(0, size - _TAIL))
+        lines = file.read(size - start).split(b"\n")
+    return [*map(_entry, islice(_messages(reversed(lines)), count))][::-1]
+
+
+def began(transcript: Path) -> datetime | None:
+    """In local time, without a zone."""
+    with transcript.open("rb") as lines:
+        for record in _messages(islice(lines, 200)):
+            with suppress(ValueError, OverflowError, OSError):
+                return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
+    return None
+
+
+def text_in(content: object) -> str:
+    blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
+    return "\n".join(text_of(one.get("text")) for one in blocks if isinstance(one, dict) and one.get("type") == "text")
+
+
+def _messages(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
+    for line in lines:
+        with suppress(ValueError, RecursionError):  # the client may be in the middle of the last one
+            record = json.loads(line)
+            is_message = isinstance(record, dict) and record.get("type") in ("user", "assistant")
+            if is_message and isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID)):
+                yield record
+
+
+def _entry(record: dict[str, Any]) -> Entry:
+    content = record["message"].get("content")
+    blocks = [one for one in content if isinstance(one, dict)] if isinstance(content, list) else []
+    calls = [one for one in blocks if one.get("type") == "tool_use" and isinstance(one.get("input"), dict)]
+    text = text_in(content).strip()
+    results = [one for one in blocks if one.get("type") == "tool_result"]
+    return Entry(record["type"], "" if TAG in text else text, calls, results)

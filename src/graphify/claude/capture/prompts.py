@@ -1,0 +1,105 @@
+"""Whether a prompt says something that should outlast the conversation. In doubt, it does not."""
+
+import re
+from itertools import pairwise
+
+from graphify.claude.capture import phrases
+from graphify.claude.capture.sentence import Sentence
+
+MAX_PROMPT = 4000  # characters; a longer one was pasted
+MAX_RULE = 400
+_MOST = 3  # memories from one prompt
+_TYPED_LINES = 12
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)\s+|(?<=[。！？])")
+_QUOTED = re.compile(r'"[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`')
+_MACHINE_LINE = re.compile(
+    r"\s{2}|\t|[>$#\[{|<]|//|/\*|\d{4}-\d\d|[\w.]*(?:WARN|ERROR|INFO|NOTE|Error|Warning|TODO)\w*\b"
+)
+
+
+class Heard:
+    """`label` is correction, preference or remember; `trigger` is what was said, word for word."""
+
+    def __init__(self, label: str, text: str, trigger: str, everywhere: bool) -> None:
+        self.label, self.text, self.trigger, self.everywhere = label, text, trigger, everywhere
+
+
+def heard_in(prompt: str) -> list[Heard]:
+    said = [text for line in _typed(prompt) for text in sentences_of(line) if text]
+    # What stands in quotes is someone else's words, or a name.
+    sentences = [Sentence(_QUOTED.sub("X", text)) for text in said]
+    rebuked = any(one.has(phrases.REBUKE) for one in sentences)
+    heard: list[Heard] = []
+    taken = -1
+    for at, sentence in enumerate(sentences):
+        if at <= taken or not (label := _label(sentence, rebuked)):
+            continue
+        first, last = at, at
+        text = _rule_in(said[at])
+        if at > taken + 1 and (sentence.has(phrases.REFERS_BACK) or not text) and not said[at].endswith((":", "：")):
+            first, text = at - 1, f"{_rule_in(said[at - 1])} {text if Sentence(text).length > 2 else ''}".strip()
+        elif at + 1 < len(said) and (
+            not text or said[at].endswith((":", "：")) or _goes_on(sentence, sentences[at + 1])
+        ):
+            last, text = at + 1, f"{text} {_rule_in(said[at + 1])}".strip()
+        taken = last
+        if Sentence(text).length >= 3 and len(text) <= MAX_RULE:
+            trigger = " ".join(said[first : last + 1])
+            heard.append(Heard(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
+    return heard[:_MOST]
+
+
+def _label(sentence: Sentence, rebuked: bool) -> str | None:
+    has = sentence.has
+    asks = sentence.text.rstrip("!").endswith(("?", "？")) or has(phrases.QUESTION)
+    if asks and not has(phrases.POLITE):
+        return None
+    if has(phrases.REMEMBER) and not has(phrases.NOT_REMEMBER):
+        return None if has(phrases.FOR_NOW) else "remember"
+    is_rule = (
+        (has(phrases.STANDING) and not has(phrases.NOT_STANDING))
+        or (has(phrases.ALWAYS) and not has(phrases.NOT_ALWAYS))
+        or (has(phrases.OURS) and (rebuked or not has(phrases.NOT_OURS)))
+        or (rebuked and (has(phrases.HABIT) or has(phrases.GENERAL)) and not has(phrases.THIS_PLACE))
+    )
+    if not is_rule or has(phrases.FOR_NOW):
+        return None
+    return "correction" if rebuked else "preference"
+
+
+def _goes_on(sentence: Sentence, following: Sentence) -> bool:
+    """`Stop adding X. Errors bubble up here.` is one rule."""
+    return sentence.has(phrases.HABIT) and _label(following, rebuked=True) is not None
+
+
+def _typed(prompt: str) -> list[str]:
+    """The lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
+    prompt = prompt.strip().removeprefix("\ufeff")
+    if len(prompt) > MAX_PROMPT or prompt.startswith(("<", "/", "{", "[", "!")):
+        return []
+    lines = [line for part in prompt.replace("~~~", "```").split("```")[::2] for line in part.splitlines()]
+    typed: list[str] = []
+    for line in filter(str.strip, lines):
+        if _MACHINE_LINE.match(line) or line.startswith("---"):
+            break
+        typed.append(line.removeprefix("- ").removeprefix("* "))
+        if line.rstrip().endswith((":", "：")) and not _label(Sentence(line), rebuked=False):
+            return typed  # it announces what was pasted
+    return typed if len(typed) <= _TYPED_LINES else typed[:1]
+
+
+def sentences_of(line: str) -> list[str]:
+    unquoted = _QUOTED.sub(lambda quote: "X" * len(quote[0]), line)
+    cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(unquoted)), len(line)]
+    return [line[start:end].strip() for start, end in pairwise(cuts)]
+
+
+def _rule_in(text: str) -> str:
+    return Sentence(text).after(phrases.OPENERS, phrases.OPENERS_ALONE)
+
+
+def _as_statement(text: str) -> str:
+    """With a capital only for the usual small words, since `pnpm` and `main` are spelled as they are."""
+    first, text = text.partition(" ")[0], text.rstrip("?？")
+    usual = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every", "that")
+    return text[0].upper() + text[1:] if first in usual else text

@@ -1,0 +1,119 @@
+"""Write what was captured to the vault. Most turns have nothing, and load no writer."""
+
+import time
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphify.buffer import Buffer
+from graphify.claude.capture.conversation import Entry, began, last_entries, text_in
+from graphify.claude.capture.lessons import lesson_in
+from graphify.claude.capture.progress import progress_in
+from graphify.claude.capture.prompts import Heard, heard_in
+from graphify.memory.secrets import redact
+
+if TYPE_CHECKING:
+    from graphify.memory.writer import Writer
+
+_CHECKPOINT_ENTRIES = 400
+
+
+def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]]) -> None:
+    for one in heard:
+        _save(root, buffer, folder, Heard(**one), reinforcing=True)
+
+
+def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: int, entries: int, most: int) -> bool:
+    """The newest first. Reading the same words again is no repetition, so a scan never reinforces."""
+    saved = 0
+    for entry in reversed(last_entries(Path(transcript), size, entries)):
+        for heard in _heard_in(entry):
+            if saved < most and not buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(heard)]).fetchone():
+                saved += _save(root, buffer, folder, heard, reinforcing=False)
+    return bool(saved)
+
+
+def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
+    entries = [_filtered(entry) for entry in last_entries(Path(transcript), size, _CHECKPOINT_ENTRIES)]
+    progress, since = progress_in(entries, str(folder)), began(Path(transcript))
+    unfinished = progress.remaining or progress.blockers
+    if not unfinished and not progress.files:
+        return False
+    from graphify.memory.checkpoint import close_checkpoint, load_checkpoint, save_checkpoint
+    from graphify.memory.writer import write
+
+    def save(writer: "Writer") -> bool:
+        old = load_checkpoint(writer)
+        if old and old.manual and (since is None or old.saved >= since.replace(microsecond=0)):
+            return False
+        if unfinished:
+            completed, remaining, blockers = ("\n".join(f"- {item}" for item in items) for items in progress[:3])
+            save_checkpoint(writer, completed, remaining, blockers, manual=False)
+        elif old and not old.manual and any(file in old.completed + old.remaining for file in progress.files):
+            close_checkpoint(writer)  # that work was taken up again, and finished
+        return bool(writer.changed)
+
+    return write(root, save, folder=folder)
+
+
+def save_outcomes(root: Path, buffer: Buffer) -> bool:
+    """Of the tool calls that rules were shown with. A kill may lose a count, but never doubles one."""
+    waiting = "outcome IS NOT NULL AND NOT counted"
+    if not buffer.execute(f"SELECT 1 FROM injections WHERE {waiting}").fetchone():
+        return False
+    from graphify.memory.lifecycle import record_outcomes
+    from graphify.memory.memories import find_memories
+    from graphify.memory.writer import write
+
+    def save(writer: "Writer") -> None:
+        rows = buffer.execute(f"UPDATE injections SET counted = 1 WHERE {waiting} RETURNING memory, outcome").fetchall()
+        for wanted in {memory for memory, _ in rows}:
+            for memory in find_memories(writer.db, writer.settings, "instr(properties, ?) OR path = ?", [wanted] * 2):
+                if wanted in (memory.id, memory.path) and memory.active:
+                    record_outcomes(writer, memory, rows.count((wanted, "succeeded")), rows.count((wanted, "failed")))
+
+    write(root, save, folder=root)
+    return True
+
+
+def _heard_in(entry: Entry) -> list[Heard]:
+    text = redact(entry.text, contacts=False)[0]
+    if entry.role == "user":
+        return heard_in(text)
+    return [Heard("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
+
+
+def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, reinforcing: bool) -> bool:
+    from graphify.claude.capture.refine import refined
+    from graphify.memory.memories import GLOBAL
+    from graphify.memory.neighbours import surroundings
+    from graphify.memory.remember import Draft, remember
+    from graphify.views.refresh import write_memories
+
+    asked = heard.label == "remember"
+    kind, source = (None, "explicit") if asked else (heard.label, "inferred")
+    confidence = "medium" if heard.label == "failure" else "high"
+    draft = refined(Draft(heard.text, kind, source=source, confidence=confidence, trigger=heard.trigger))
+
+    def save(writer: "Writer") -> bool:
+        if not draft or (not reinforcing and surroundings(writer, writer.clean(draft.text), writer.project).duplicate):
+            return False
+        remember(writer, draft)
+        return True
+
+    saved = write_memories(root, save, GLOBAL if heard.everywhere else None, folder)
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(heard), time.time()])
+    return saved
+
+
+def _filtered(entry: Entry) -> Entry:
+    """Before anything is cut short, since half a secret may not be known for one."""
+    results = [
+        one | {"content": redact(text_in(one.get("content")), contacts=False)[0]} if one.get("is_error") else one
+        for one in entry.results
+    ]
+    return entry._replace(text=redact(entry.text, contacts=False)[0], results=results)
+
+
+def _digest(heard: Heard) -> str:
+    return blake2b(heard.text.encode(), digest_size=8).hexdigest()

@@ -1,0 +1,95 @@
+"""PostToolUse and PostToolUseFailure: buffer what happened, and how the call went for the rules shown with it."""
+
+import json
+import os
+import time
+
+from graphify.claude.hooks.call import Call, text_of
+from graphify.credentials import is_credential_file
+from graphify.memory.secrets import redact
+
+MAX_OBSERVATION = 2000  # characters of subject and detail together
+_MAX_SUBJECT = 500
+_MARGIN = 4000  # beyond what is kept, the filter sees enough to know a private key that the cut goes through
+_CUT = "\n[…]\n"
+_NOISY = {
+    *("Read", "Glob", "Grep", "LS", "NotebookRead", "ToolSearch", "Skill", "SlashCommand", "AskUserQuestion"),
+    *("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "BashOutput"),
+    *("EnterPlanMode", "ExitPlanMode", "ListMcpResourcesTool", "ReadMcpResourceTool"),
+}
+
+
+def handle(call: Call) -> None:
+    if not call.tool or call.is_own_tool or call.payload.get("is_interrupt"):
+        return
+    failed = call.event == "PostToolUseFailure"
+    observation = None if call.tool in _NOISY else _observation(call, failed)
+    with call.buffer as buffer:
+        buffer.execute("BEGIN IMMEDIATE")
+        if call.tool_use:
+            buffer.execute(
+                "UPDATE injections SET outcome = ? WHERE session = ? AND tool_use = ? AND outcome IS NULL",
+                ["failed" if failed else "succeeded", call.session, call.tool_use],
+            )
+        if observation:
+            buffer.execute(
+                "INSERT INTO observations (id, session, time, folder, tool, subject, detail, failed)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    "o" + os.urandom(8).hex(),
+                    call.session,
+                    time.time(),
+                    str(call.folder),
+                    call.tool,
+                    *observation,
+                    failed,
+                ],
+            )
+
+
+def _observation(call: Call, failed: bool) -> tuple[str, str]:
+    given = {key: text_of(value) for key, value in call.tool_input.items()}
+    file = given.get("file_path") or given.get("notebook_path") or ""
+    subject = file.removeprefix(f"{call.folder}{os.sep}") or given.get("command") or given.get("url")
+    subject = _shortened(subject or _text_in(call.tool_input), _MAX_SUBJECT)
+    if any(is_credential_file(word.strip("'\";()<>")) for word in [file, *subject.split()]):
+        # Such a file's secrets need not look like secrets, and a command may hold what it writes there.
+        return (subject if file else " ".join(subject.split()[:1])), ""
+    if failed:
+        detail = call.text("error")
+    elif file:
+        edits = call.tool_input.get("edits")
+        detail = "\n".join(map(_change, edits if isinstance(edits, list) else [call.tool_input]))
+    else:
+        detail = _text_in(call.payload.get("tool_response"))
+    return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
+
+
+def _change(edit: object) -> str:
+    """As a diff of the lines that differ. It is filtered first, while a key's lines are still together."""
+    if not isinstance(edit, dict):
+        return ""
+    new = edit.get("new_string") or edit.get("content") or edit.get("new_source")
+    old, new = (_shortened(text_of(text), MAX_OBSERVATION).split("\n") for text in (edit.get("old_string"), new))
+    removed, added = [line for line in old if line not in new], [line for line in new if line not in old]
+    return "\n".join([*(f"- {line}" for line in removed if line), *(f"+ {line}" for line in added if line)])
+
+
+def _text_in(value: object) -> str:
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(_text_in, value)))
+    if not isinstance(value, dict):
+        return text_of(value)
+    if "stdout" in value:
+        return _text_in([value["stdout"], value.get("stderr")])
+    if value.get("type") in ("text", "image", "audio"):
+        return text_of(value.get("text"))
+    return text_of(json.dumps(value, ensure_ascii=False))
+
+
+def _shortened(text: str, room: int) -> str:
+    """Filtered, and then cut in the middle: a run says how it went at its end."""
+    if len(text) > 2 * (room + _MARGIN) and "<private" not in text.lower():
+        text = text[: room + _MARGIN] + _CUT + text[-room - _MARGIN :]
+    text = redact(text.replace("\0", ""))[0].strip()
+    return text if len(text) <= room else text[: room // 3] + _CUT + text[room // 3 + len(_CUT) - room :]

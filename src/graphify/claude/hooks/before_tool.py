@@ -1,0 +1,62 @@
+"""PreToolUse: the guardrails, and then the rules that fit the call."""
+
+import time
+
+from graphify.claude.hooks.call import Call, Reply
+
+_MOST = 3
+_PATIENCE = 2.0  # seconds
+
+
+def handle(call: Call) -> Reply:
+    if not call.tool or call.is_own_tool:
+        return None
+    if call.guardrails and (reason := _refusal(call)):
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": call.event, **denial}}
+    return _reminder(call)
+
+
+def _refusal(call: Call) -> str | None:
+    """It needs no vault, and holds even when the settings cannot be read."""
+    from graphify import feedback
+    from graphify.claude.guardrails import refusal
+    from graphify.errors import GraphifyError
+    from graphify.settings import UserSettings, user_settings
+
+    try:
+        settings = user_settings()
+    except GraphifyError as error:
+        feedback.warn(str(error))
+        settings = UserSettings()
+    return refusal(call.tool, call.tool_input, call.text("cwd") or str(call.folder), settings.protected_services)
+
+
+def _reminder(call: Call) -> Reply:
+    from graphify.claude.hooks.frame import framed
+    from graphify.claude.hooks.indexing import look
+    from graphify.claude.hooks.tool_words import words_of
+    from graphify.memory.fitting import fitting_rules
+
+    if not (weights := words_of(call.tool, call.tool_input, str(call.folder))):
+        return None
+    shown = _in_view(call)
+    rules = look(call, lambda reader: fitting_rules(reader, weights, shown, _MOST), _PATIENCE, scan=False)
+    if not rules:
+        return None
+    with call.buffer as buffer:  # an agent's calls may run side by side
+        buffer.execute("BEGIN IMMEDIATE")
+        shown = _in_view(call)
+        rules = [rule for rule in rules if rule.memory.id not in shown]
+        buffer.executemany(
+            "INSERT INTO injections (session, agent, time, memory, tool_use) VALUES (?, ?, ?, ?, ?)",
+            [(call.session, call.agent, time.time(), rule.memory.id, call.tool_use) for rule in rules],
+        )
+    lines = [f"- {rule.memory.type}: {rule.text} ({rule.memory.id})" for rule in rules]
+    return call.with_context(framed("\n".join(["## Rules that bear on this tool call", *lines]))) if rules else None
+
+
+def _in_view(call: Call) -> set[str]:
+    """A subagent sees nothing of what its parent was shown."""
+    query = "SELECT memory FROM injections WHERE session = ? AND agent = ? AND in_view"
+    return {memory for (memory,) in call.buffer.execute(query, [call.session, call.agent])}

@@ -1,0 +1,36 @@
+"""A hook as a process. It exits with 0, and soon, whatever happens: any other end shows in the user's conversation."""
+
+import _thread
+import gc
+import os
+import sys
+import time
+
+from graphify.claude.hooks.events import answer
+
+_DEADLINE = 4.0  # seconds, and within the timeouts that `setup` gives
+_START_DEADLINE = 9.0
+
+
+def run_and_exit(arguments: list[str]) -> None:
+    """argparse is slow to import, and would answer a mistake with 2, which blocks the user's prompt."""
+    gc.disable()
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    event = words[0] if words else ""
+    vault = words[words.index("--vault") + 1] if "--vault" in words[:-1] else None
+    try:
+        _thread.start_new_thread(_give_up, (event,))
+        sys.stdout.write(answer(event, lambda size: sys.stdin.buffer.read(size), vault, "--guardrails" in words))
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # also leaves behind a thread that is still waiting for the index
+
+
+def _give_up(event: str) -> None:
+    time.sleep(seconds := _START_DEADLINE if event == "SessionStart" else _DEADLINE)
+    try:
+        from graphify.claude.log import log
+
+        log(event, f"gave up after {seconds:.0f} seconds")
+    finally:
+        os._exit(0)

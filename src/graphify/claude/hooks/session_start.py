@@ -1,0 +1,59 @@
+"""SessionStart: what the agent should know before it begins, and again once compaction has taken that away."""
+
+import os
+import shlex
+import shutil
+import sys
+import time
+
+from graphify.claude.hooks.briefing import briefing
+from graphify.claude.hooks.call import Call, Reply
+from graphify.claude.hooks.indexing import look
+from graphify.claude.hooks.jobs import is_waiting, leave, start_worker
+from graphify.claude.hooks.markers import unsaved_markers
+from graphify.claude.hooks.recent_work import recent_work
+from graphify.index.reading import check_folder
+from graphify.memory.reader import Reader
+from graphify.settings import user_settings
+from graphify.words import counted
+
+_PATIENCE = 4.0  # seconds for the index
+_WORKER_PATIENCE = 3.0  # for what the last conversation left to the worker, as after /clear
+
+
+def handle(call: Call) -> Reply:
+    _offer_command()
+    check_folder(call.root)
+    topic = recent_work(call.folder)
+    if call.text("source") in ("compact", "clear"):
+        call.buffer.execute("UPDATE injections SET in_view = 0 WHERE session = ? AND agent = ''", [call.session])
+    _wait_for_worker(call)
+
+    def brief(reader: Reader) -> str:
+        notices = []
+        if markers := unsaved_markers(call, reader.project):
+            notices.append(f"{counted(markers, 'unprocessed learning marker')}; /save-learnings saves them.")
+        return briefing(reader, topic(), notices)
+
+    context = look(call, brief, _PATIENCE, scan=True)
+    if user_settings().pull_vault and call.text("source") != "compact":
+        leave(call, "pull")
+    return call.with_context(context) if context else None
+
+
+def _wait_for_worker(call: Call) -> None:
+    if call.buffer.execute("SELECT count(*) FROM jobs").fetchone()[0]:
+        start_worker(str(call.root))  # the last one may have been killed
+        end = time.monotonic() + _WORKER_PATIENCE
+        while is_waiting(call, "prompt", "scan", "checkpoint", within=60) and time.monotonic() < end:
+            time.sleep(0.03)
+
+
+def _offer_command() -> None:
+    """The skills say `graphify`, which in the agent's shell may be missing, or another package's."""
+    if not (file := os.environ.get("CLAUDE_ENV_FILE")):
+        return
+    found = shutil.which("graphify")
+    if not found or not os.path.samefile(os.path.dirname(os.path.realpath(found)), os.path.dirname(sys.executable)):
+        with open(file, "a", encoding="utf-8") as script:
+            script.write(f'graphify() {{ {shlex.quote(sys.executable)} -P -m graphify "$@"; }}\n')

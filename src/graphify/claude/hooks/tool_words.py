@@ -1,0 +1,58 @@
+"""What a tool call is about, as weighted words. A rule fits when the words that it shares with the call add up to 1."""
+
+import os
+import re
+
+from graphify.claude.hooks.call import text_of
+from graphify.words import STOP_WORDS, words
+
+_STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34
+_READ = 4000  # characters of a command or of new text
+_MOST = 60
+_GENERIC_WORDS = """always never use using new get set add run file files src lib app main index code line true false
+none null self def return import const let var function class else try str int string value name data type make sure
+cd ls cat echo head tail grep rg find sed awk wc sort pwd sudo env status diff show list help tmp home user usr bin
+dev mcp http https www com org project"""
+_GENERIC = STOP_WORDS | frozenset(_GENERIC_WORDS.split())
+# So much is done with these that their name alone says little.
+_BROAD = {"git", "gh", "python", "python3", "node", "bash", "sh", "go"}
+_LANGUAGES = {
+    "py": "python", "js": "javascript", "jsx": "javascript react", "ts": "typescript", "tsx": "typescript react",
+    "rs": "rust", "go": "golang", "rb": "ruby", "kt": "kotlin", "sh": "shell bash", "md": "markdown", "yml": "yaml",
+    "tf": "terraform", "scss": "css",
+}  # fmt: skip
+_KIN = {
+    "pytest": "test", "jest": "test", "vitest": "test", "rspec": "test", "spec": "test", "ruff": "lint linter",
+    "eslint": "lint linter", "kubectl": "kubernetes", "psql": "postgres", "pip3": "pip", "dockerfile": "docker",
+}  # fmt: skip
+
+
+def words_of(tool: str, given: dict[str, object], folder: str) -> dict[str, float]:
+    weights: dict[str, float] = {}
+
+    def add(text: str, weight: float) -> None:
+        for word in words(text):
+            if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
+                for one in (word, *_KIN.get(word, "").split()):
+                    heft = min(weight, _WEAK if one in _BROAD and command else _STRONG if one.isascii() else _FAINT)
+                    weights[one] = max(weights.get(one, 0), heft)
+
+    texts = {key: text_of(value)[:_READ] for key, value in given.items()}
+    if command := texts.pop("command", ""):
+        for part in re.split(r"[;&|\n()]+", command.partition("<<")[0]):
+            plain = [word for word in part.split() if "=" not in word and word[0] != "-" and word not in _GENERIC]
+            add(" ".join(map(os.path.basename, plain[:2] if part.split()[:1] != ["cd"] else [])), _STRONG)
+        add(command.replace(folder, ""), _WEAK)
+        add(texts.get("description", ""), _FAINT)
+    elif file := texts.get("file_path") or texts.get("notebook_path"):
+        stem, suffix = os.path.splitext(file.removeprefix(folder))
+        add(stem, _STRONG)
+        if tool != "Read":
+            add(_LANGUAGES.get(suffix[1:], suffix), _STRONG)
+            new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
+            add(" ".join(re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()", new)), _STRONG)  # names, as of what it calls
+            add(new, _FAINT)
+    else:
+        add(tool if tool.startswith("mcp__") else "", _WEAK)
+        add(" ".join(texts.values()), _WEAK)
+    return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MOST])

@@ -1,0 +1,95 @@
+"""The worker: does the jobs that the hooks left, in order, and ends. One runs at a time for a vault."""
+
+import json
+import os
+import sys
+import time
+from contextlib import closing, suppress
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphify import feedback
+from graphify.buffer import Buffer, open_buffer
+from graphify.claude.hooks.events import Log
+from graphify.folders import vault_folder
+
+_WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
+_JOB_DAYS = 14  # for which a job that fails is tried again
+_KEPT_DAYS = 45  # the client keeps transcripts for 30
+
+
+class Job(NamedTuple):
+    id: int
+    kind: str
+    session: str
+    time: float
+    folder: Path
+    payload: dict[str, Any]
+
+
+def work(root: Path) -> None:
+    from filelock import FileLock, Timeout
+
+    feedback.listener.set(log := Log("worker"))
+    try:
+        lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
+        with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
+            _do_jobs(root, buffer, log)
+            _prune(buffer)
+    except Exception as error:
+        log.failure(error)
+
+
+def _do_jobs(root: Path, buffer: Buffer, log: Log) -> None:
+    from graphify.index.reading import check_folder
+
+    check_folder(root)
+    last = 0
+    while row := buffer.execute("SELECT * FROM jobs WHERE id > ? ORDER BY id", [last]).fetchone():
+        last, kind, session, left, folder, payload = row
+        try:
+            _do(root, buffer, Job(last, kind, session, left, Path(folder), json.loads(payload)))
+        except Exception as error:
+            log.failure(error)
+            # What the user said is nowhere else. The other jobs are left again by the next event.
+            if kind == "prompt" and time.time() - left < _JOB_DAYS * 86400:
+                continue
+        buffer.execute("DELETE FROM jobs WHERE id = ?", [last])
+
+
+def _do(root: Path, buffer: Buffer, job: Job) -> None:
+    from graphify.claude.capture import saving
+
+    wrote = True
+    if job.kind == "prompt":
+        saving.save_prompt(root, buffer, job.folder, job.payload["heard"])
+    elif job.kind == "scan":
+        wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
+    elif job.kind == "checkpoint":
+        wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
+    elif job.kind == "markers":
+        from graphify.claude.hooks.markers import read_markers
+
+        read_markers(buffer, root, job.folder, inf)
+    elif job.kind == "pull":
+        from graphify.learnings.git import pull
+        from graphify.memory.writer import write
+
+        write(root, lambda _: pull(root))
+    if wrote:  # so that the next hook need not
+        from graphify.claude.hooks.indexing import catch_up
+        from graphify.index.workers import workers
+
+        with workers() as team:
+            catch_up(root, team)
+
+
+def _prune(buffer: Buffer) -> None:
+    for table in ("injections", "heard", "transcripts"):
+        buffer.execute(f"DELETE FROM {table} WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
+
+
+if __name__ == "__main__":
+    os.chdir(os.path.abspath(os.sep))  # it must not keep the project's folder in use
+    work(Path(sys.argv[1]))

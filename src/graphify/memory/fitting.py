@@ -1,0 +1,64 @@
+"""The rules that share words with something an agent is about to do."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from contextlib import closing
+
+from graphify.index.database import EACH, each
+from graphify.memory.filenames import kebab
+from graphify.memory.memories import GLOBAL, RULE_TYPES, find_memories
+from graphify.memory.reader import Reader
+from graphify.memory.reading import said_in
+from graphify.memory.rules import Rule, by_priority, one_line
+from graphify.recall.budget import tokens
+from graphify.words import words
+
+_CANDIDATES = 24
+_LONGEST = 600  # characters of a rule
+
+
+def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Rule]:
+    """Best first. A failure counts as a rule only once it was reinforced; till then it is one thing that happened."""
+    scores = _scores(reader.db, "note_search", weights)
+    rows = reader.db.execute(
+        f"SELECT id, path, project FROM files WHERE id IN {EACH}"
+        f" AND (lower(type) IN {RULE_TYPES} OR (type IS NULL AND path > ?2 || '/' AND path < ?2 || '0'))",
+        [each(scores), reader.settings.memory_folder],
+    ).fetchall()
+    ours = {name for name in {row[2] for row in rows} if kebab(name or GLOBAL) in (reader.project, GLOBAL)}
+    found = sorted((-scores[note], path) for note, path, project in rows if project in ours)
+    order = {path: at for at, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
+    memories = [
+        one
+        for one in find_memories(reader.db, reader.settings, f"path IN {EACH}", [each(order)])
+        if one.active and one.id not in but and one.type in RULE_TYPES and (one.type != "failure" or one.reinforced)
+    ]
+    best = by_priority(sorted(memories, key=lambda one: order[one.path])[:_CANDIDATES])
+    rules = [Rule(one, text) for one in best if (text := one_line(said_in(reader, one), _LONGEST))]
+    return _within(_confirmed(rules, weights)[:most], reader.settings.injection_budget)
+
+
+def _confirmed(rules: list[Rule], weights: Mapping[str, float]) -> list[Rule]:
+    """By what each says now. The index also has the titles of the notes that it links to."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, tokenize = "porter ascii tokenchars '+#'")""")
+        for at, (memory, text) in enumerate(rules):
+            said = " ".join(words(" ".join([text, *memory.tags])))
+            db.execute("INSERT INTO rules (rowid, text) VALUES (?, ?)", [at, said])
+        scores = _scores(db, "rules", weights)
+    return [rules[at] for at in sorted(scores, key=lambda at: (-scores[at], at))]
+
+
+def _scores(db: sqlite3.Connection, table: str, weights: Mapping[str, float]) -> dict[int, float]:
+    scores: defaultdict[int, float] = defaultdict(float)
+    for word, weight in weights.items():
+        for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ?", [f'"{word}"']):
+            scores[row] += weight
+    return {row: score for row, score in scores.items() if score >= 1}
+
+
+def _within(rules: list[Rule], budget: float) -> list[Rule]:
+    while rules and sum(tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
+        rules.pop()
+    return rules
