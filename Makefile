@@ -20,8 +20,9 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Also needs Chromium, Ollama, systemd-analyze, Maven and a JDK (17 or 21) on the PATH, and downloads three small models.
-integration: .venv/installed-dev .cache/neo4j/fetched
+# Also needs Chromium, Ollama, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
+# It downloads three small models and Claude Code.
+integration: .venv/installed-dev .cache/neo4j/fetched $(CLAUDE)
 	$(BIN)/pytest -m integration
 
 benchmark: .venv/installed-dev
