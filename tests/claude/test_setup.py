@@ -302,7 +302,8 @@ def test_for_the_user(cli, monkeypatch, tmp_path):
     assert not moved.exists() and os.listdir() == []
 
 
-def test_each_worktree_has_its_own_exclusion(cli, monkeypatch, tmp_path):
+def test_what_worktrees_share_stays_until_the_last_is_uninstalled(cli, monkeypatch, tmp_path):
+    move_program(monkeypatch, tmp_path / "bin")
     git("commit", "--allow-empty", "-m", "Start")
     git("worktree", "add", tmp_path / "fix")
     main = Path.cwd()
@@ -312,6 +313,10 @@ def test_each_worktree_has_its_own_exclusion(cli, monkeypatch, tmp_path):
     monkeypatch.chdir(main)
     cli("setup", "--uninstall")
     assert git("-C", tmp_path / "fix", "check-ignore", SETTINGS).strip() == SETTINGS
+    assert list(loaded(Path.home() / ".claude.json")["projects"]) == [str(main)]
+    monkeypatch.chdir(tmp_path / "fix")
+    cli("setup", "--uninstall")
+    assert not (Path.home() / ".claude.json").exists() and not (main / ".git/info").exists()
 
 
 def test_a_vault_in_use_is_tied_as_it_is(cli, make_vault, monkeypatch, tmp_path):

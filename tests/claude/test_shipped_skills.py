@@ -24,10 +24,11 @@ def skill(name):
 
 
 def commands_in(text):
-    """Each with the text of its here-document, if it has one."""
+    """Each with the text that is piped into it, if any is."""
+    pattern = r"^ *(?:printf '%s' '(.*)' \| )?graphify (.*?)(?: <<'(\w+)'\n((?s:.*?))\n *\3)?$"
     for block in FENCE.findall(text):
-        pattern = r"^ *graphify (.*?)(?: <<'(\w+)'\n((?s:.*?))\n *\2)?$"
-        yield from ((shlex.split(one[1]), one[3]) for one in re.finditer(pattern, block.replace("\\\n", ""), re.M))
+        for found in re.finditer(pattern, block.replace("\\\n", ""), re.MULTILINE):
+            yield shlex.split(found[2]), found[1] or found[4]
     yield from ((shlex.split(span), None) for span in re.findall(r"`graphify ([^`]+)`", FENCE.sub("", text)))
 
 

@@ -1,9 +1,9 @@
 """Keep the personal settings out of git, through a file that is itself never committed."""
 
-import os
 import re
 from pathlib import Path
 
+from graphify.claude.setup.places import git_folders
 from graphify.claude.setup.plan import Plan
 
 _PATTERN = "/.claude/settings.local.json"
@@ -33,12 +33,7 @@ def _lines(comment: str) -> re.Pattern[str]:
 
 def _exclude_file(plan: Plan) -> tuple[Path, str] | None:
     """With our comment in it. Worktrees share the file, so each has lines of its own."""
-    if not plan.place.root or not (git := plan.place.root / ".git").exists():
+    if not (folders := plan.place.root and git_folders(plan.place.root)):
         return None
-    if git.is_file():
-        git = plan.place.root / (plan.read(git) or "").removeprefix("gitdir:").strip()
-    if not git.is_dir():
-        return None
-    common = (plan.read(git / "commondir") or "").strip()
-    comment = "# Added by graphify setup" + f" in the worktree {git.name}" * bool(common)
-    return Path(os.path.realpath(git / common)) / "info" / "exclude", comment
+    own, common = folders
+    return common / "info" / "exclude", "# Added by graphify setup" + f" in the worktree {own.name}" * (own != common)

@@ -1,6 +1,7 @@
 """Where Claude Code looks, for one project or for the user."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,19 @@ def project_here() -> Place | None:
     return Place(checkout.root) if checkout else None
 
 
+def git_folders(root: Path) -> tuple[Path, Path] | None:
+    """Git's folder for this checkout, and the one that all worktrees of the repository share."""
+    git = root / (_text(root / ".git").removeprefix("gitdir:").strip() or ".git")
+    own, common = (Path(os.path.realpath(one)) for one in (git, git / _text(git / "commondir").strip()))
+    return (own, common) if own.is_dir() else None
+
+
+def client_key(root: Path) -> str:
+    """What the client calls a project in its own file. A worktree goes by the main checkout."""
+    own, common = git_folders(root) or (root, root)
+    return (root if own == common else common.parent if common.name == ".git" else common).as_posix()
+
+
 def client_file() -> Path:
     """The client's own state, which has the user's MCP servers and each project's personal ones."""
     return (_moved_folder() or Path.home()) / ".claude.json"
@@ -46,3 +60,9 @@ def client_file() -> Path:
 def _moved_folder() -> Path | None:
     moved = os.environ.get("CLAUDE_CONFIG_DIR")
     return Path(moved).expanduser().absolute() if moved else None
+
+
+def _text(file: Path) -> str:
+    with suppress(OSError):
+        return os.fsdecode(file.read_bytes())
+    return ""

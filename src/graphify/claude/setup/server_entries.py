@@ -1,14 +1,16 @@
 """The MCP server's entries, and the permissions that let it work unasked."""
 
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from graphify import feedback
 from graphify.claude.setup import json_text
 from graphify.claude.setup.json_file import JsonFile
 from graphify.claude.setup.json_text import Keys
-from graphify.claude.setup.places import client_file
+from graphify.claude.setup.places import client_file, client_key
 from graphify.claude.setup.plan import Plan
 from graphify.claude.setup.program import NAME, is_graphify, is_on_path, this_program
+from graphify.ties import read_ties
 
 # The client goes on asking for the others, which delete or replace something.
 ALLOWED_TOOLS = (
@@ -46,6 +48,12 @@ class Server(NamedTuple):
         return [str(word) for word in (self.entry.get("command", ""), *self.file.get((*self.keys, "args"), []))]
 
     @property
+    def serves_others(self) -> bool:
+        """Worktrees have one personal entry between them, which the last to be uninstalled takes out."""
+        others = (Path(tie) for tie in read_ties() if tie and tie != self.file.plan.place.tie)
+        return self.parent[0] == "projects" and self.parent[1] in map(client_key, others)
+
+    @property
     def state(self) -> Literal["missing", "ours", "edited", "foreign"]:
         if NAME not in self.file.get(self.parent, {}):
             return "missing"
@@ -62,7 +70,7 @@ def servers(plan: Plan) -> list[Server]:
     if not (root := plan.place.root):
         return [Server(personal, ("mcpServers",))]
     shared = Server(JsonFile(plan, root / ".mcp.json"), ("mcpServers",))
-    return [Server(personal, ("projects", root.as_posix(), "mcpServers")), shared]
+    return [Server(personal, ("projects", client_key(root), "mcpServers")), shared]
 
 
 def add_server(plan: Plan, settings: JsonFile) -> None:
@@ -84,6 +92,8 @@ def add_server(plan: Plan, settings: JsonFile) -> None:
 def remove_server(plan: Plan, settings: JsonFile) -> None:
     for server in servers(plan):
         file, keys = server.file, server.keys
+        if server.serves_others:
+            continue
         if server.state == "edited" and not plan.receipt.has(file.path, keys):
             feedback.warn(f"{file.path}: the server `{NAME}` stays, since it was edited")
         elif server.state == "ours" and (was := plan.receipt.text_of(file.path, keys)):
@@ -99,6 +109,7 @@ def remove_server(plan: Plan, settings: JsonFile) -> None:
 def _enter(server: Server, program: list[str]) -> bool:
     """False if an entry that is not ours is in the way."""
     file, plan, state = server.file, server.file.plan, server.state
+    was_there = plan.is_first and not server.serves_others
     entry = {"command": program[0], "args": [*program[1:], "mcp"]}
     if state == "missing":
         file.add(server.parent, NAME, entry)
@@ -107,9 +118,9 @@ def _enter(server: Server, program: list[str]) -> bool:
             feedback.warn(f"{file.path}: another server is called `{NAME}`, and is left as it is; --force replaces it")
         return False
     elif state != "ours" or server.words != [*program, "mcp"]:
-        if state != "ours" or plan.is_first:
+        if state != "ours" or was_there:
             plan.receipt.note(file.path, server.keys, json_text.text_at(file.text, server.keys))
         file.set(server.keys, entry)
-    elif plan.is_first:
+    elif was_there:
         plan.receipt.note(file.path, server.keys)
     return True

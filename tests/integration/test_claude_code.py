@@ -1,0 +1,149 @@
+"""The real Claude Code, with a scripted model. Whatever of graphify runs unasked is what `setup` allowed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from graphify.claude.setup.shipped import SKILLS, shipped_text
+from integration.client.launch import converse
+
+pytestmark = pytest.mark.integration
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+    monkeypatch.setenv("PATH", os.defpath)
+    (root := tmp_path / "my shop").joinpath("src/api").mkdir(parents=True)
+    (root / "src/api/orders.py").write_text("orders = []\n")
+    subprocess.run(["git", "init", "-q", root], check=True)
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def talk(tmp_path, project):
+    return partial(converse, tmp_path, project)
+
+
+def notes_with(words):
+    return [note for note in (Path.home() / "graphify-vault").rglob("*.md") if words in note.read_text("utf-8")]
+
+
+def files_in(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*") if path.name != "index"}
+
+
+def bash(command):
+    return ["Bash", {"command": command}]
+
+
+def example_in(skill, start):
+    blocks = re.findall(r"```sh\n(.*?)\n *```", shipped_text(f"skills/{skill}/SKILL.md"), re.DOTALL)
+    return next(re.sub("(?m)^   ", "", block) for block in blocks if start in block)
+
+
+def assert_healthy(cli):
+    report = cli("doctor", "--json").json
+    assert report["ok"] and report["hook_errors"] == [], report
+
+
+def test_a_correction_reaches_the_next_conversation_and_uninstall_leaves_nothing(cli, project, talk):
+    before = files_in(project)
+    cli("setup")
+    marker = "<!-- learning\ntopic: auth-refresh\nkind: decision\nbody: Tokens last a week, for Mondays.\n-->"
+    [first] = talk(["No, always use pnpm instead of npm in this repo.", f"Understood.\n\n{marker}"])
+    assert "topic: auth-refresh" in first.sent()  # the rule's template, which is stripped outside a fence
+    assert set(SKILLS) <= set(first.start["skills"])
+
+    second, saving = talk(
+        ["Add a health check."], ["/save-learnings --from-markers", bash("graphify learnings save"), "Saved."]
+    )
+    assert "use pnpm instead of npm" in second.sent(0) and "1 unprocessed learning marker" in second.sent(0)
+    assert [note.parent.name for note in notes_with("pnpm instead") if "40-MEMORY" in note.parts] == ["correction"]
+    assert "Saved 1 new learning" in saving.results[0][1]
+    assert "auth-refresh.md" in [note.name for note in notes_with("for Mondays")]
+    assert_healthy(cli)
+
+    cli("remember", "Paginate every list", "--type", "pattern")
+    assert cli("setup", "--uninstall").err == ""
+    (project / "CLAUDE.md").unlink()  # the index of the wiki, which is saved work like the notes
+    assert files_in(project) == before
+    assert "graphify" not in (Path.home() / ".claude.json").read_text()
+    [last] = talk(["Add a health check."])
+    assert "pnpm instead" not in last.sent() and "graphify" not in last.sent()
+    assert last.start["mcp_servers"] == [] and notes_with("pnpm instead")
+
+
+def test_the_skills_run_their_commands_unasked(cli, project, talk, example_vault):
+    shutil.copytree(example_vault.root, project / "team notes")
+    cli("setup")
+    report = ["Read", {"file_path": str(project / "graphify-out/GRAPH_REPORT.md")}]
+    unasked, build, *others = talk(
+        ["Build it.", bash("graphify build"), "I may not."],
+        ["/graphify team notes", bash("graphify build 'team notes'"), report, "Built."],
+        ["/save-learnings", bash(example_in("save-learnings", "--stdin")), "Saved."],
+        ["/wiki ingest", bash(example_in("wiki", "graphify wiki")), "Written."],
+        ["/graphify query how long?", bash("graphify recall --budget 2000 -- 'refresh tokens'"), "A week."],
+        ["/learn-analyze", bash(example_in("learn-analyze", "graphify remember")), "Stored."],
+        ["/learn-cleanup", bash("graphify cleanup"), "Nothing to do."],
+    )
+    assert unasked.results[0][0]
+    assert "Arguments: team notes" in build.sent(0) and "Surprising links" in build.sent()
+    assert (project / "graphify-out/graph.html").is_file()
+    expected = ["Saved 1 new learning", "auth-refresh.md", "last a week", "A stale lock", "1 to keep"]
+    for turn, words in zip(others, expected, strict=True):
+        [(failed, text)] = turn.results
+        assert not failed and words in text, text
+    assert_healthy(cli)
+
+
+def test_mcp_stores_a_domain_rule_loads_and_a_guardrail_denies(cli, project, tmp_path):
+    cli("setup", "--guardrails")
+    cli("remember", "Paginate every list with a cursor", "--type", "pattern", "--domain", "backend")
+    memory = {"content": "Deploy only from the release branch", "metadata": {"type": "devops"}}
+    storing, reading, writing = converse(
+        tmp_path,
+        project / "src",  # the client finds all of it from a folder further down
+        ["Go on.", ["mcp__graphify__store_memory", memory], ["mcp__graphify__delete_memory", {"id": "x"}], "Done."],
+        ["Go on.", ["Read", {"file_path": str(project / "src/api/orders.py")}], "Read."],
+        ["Go on.", *(["Write", {"file_path": str(project / name), "content": "A=1"}] for name in (".env", "a.txt"))],
+        flags=["--allowedTools", "Write"],
+    )
+    stored, deleted = storing.results
+    assert not stored[0] and "activeRule" in stored[1] and notes_with("only from the release branch")
+    assert deleted[0] and "permission" in deleted[1]
+    assert "Claude Learn Memory: backend" not in reading.sent(0) and "Claude Learn Memory: backend" in reading.sent()
+    assert [failed for failed, _ in writing.results] == [True, False]
+    assert not (project / ".env").exists() and (project / "a.txt").is_file()
+    assert_healthy(cli)
+
+
+@pytest.mark.parametrize("scope", ["user", "worktree", "on the path"])
+def test_the_other_ways_to_be_set_up(cli, project, tmp_path, monkeypatch, scope):
+    variables = {"CLAUDE_CONFIG_DIR": str(tmp_path / "my claude")}
+    if scope == "worktree":
+        identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+        subprocess.run(["git", *identity, "commit", "-q", "--allow-empty", "-m", "Start"], check=True)
+        subprocess.run(["git", "worktree", "add", "-q", project := tmp_path / "fix"], check=True)
+        monkeypatch.chdir(project)
+    if scope == "on the path":
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin/graphify").symlink_to(Path(sysconfig.get_path("scripts"), "graphify"))
+        variables = {"PATH": f"{tmp_path / 'bin'}:{os.defpath}"}
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    cli("setup", *["--user"] * (scope == "user"))
+    cli("remember", "Never commit lock files", "--type", "correction")
+    assert not (Path.home() / ".claude.json").exists()
+    search = ["mcp__graphify__search_memory", {"query": "lock files"}]
+    [turn] = converse(tmp_path, project, ["Go on.", search, "Done."], **variables)
+    assert "Never commit lock files" in turn.sent(0) and "topic: auth-refresh" in turn.sent(0)
+    assert "Never commit lock files" in turn.results[0][1] and set(SKILLS) <= set(turn.start["skills"])
+    assert_healthy(cli)
