@@ -51,7 +51,7 @@ class Server(NamedTuple):
     def serves_others(self) -> bool:
         """Worktrees have one personal entry between them, which the last to be uninstalled takes out."""
         others = (Path(tie) for tie in read_ties() if tie and tie != self.file.plan.place.tie)
-        return self.parent[0] == "projects" and self.parent[1] in map(client_key, others)
+        return self.parent[0] == "projects" and any(client_key(root) == self.parent[1] for root in others)
 
     @property
     def state(self) -> Literal["missing", "ours", "edited", "foreign"]:
