@@ -8,6 +8,8 @@ from pathlib import Path
 
 import agreement
 import browsing
+import capturing
+import hooks
 import pushing
 import quality
 import speed
@@ -20,6 +22,8 @@ PARTS = {
     "recall": quality.measure,
     "writing": writing.measure,
     "browsing": browsing.measure,
+    "hooks": hooks.measure,
+    "capture": capturing.measure,
     "neo4j": pushing.measure,
 }
 

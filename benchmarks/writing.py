@@ -17,7 +17,7 @@ _ROUNDS = 15
 
 def measure(bench: Bench) -> None:
     ours = Tool(bench, "graphify", str(REPOSITORY), bench.scratch / "memories")
-    sentences = _sentences(bench)
+    sentences = real_sentences(bench)
     write_vault(ours.vault, sentences[:NOTES])
     # In a project that Claude Code works in, so that the rule files and skills are kept up to date too.
     project = bench.scratch / "project0"
@@ -54,7 +54,7 @@ def write_vault(root: Path, sentences: list[str]) -> None:
         )
 
 
-def _sentences(bench: Bench) -> list[str]:
+def real_sentences(bench: Bench) -> list[str]:
     """Real sentences, so that words are as common and as rare as in real text."""
     lines = (bench.shared / "data" / "recall" / "2wiki-dev" / "notes.jsonl").read_bytes().splitlines()
     texts = (json.loads(line)["text"].rpartition("---\n")[2] for line in lines)

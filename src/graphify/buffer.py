@@ -1,4 +1,4 @@
-"""A vault's buffer: what the hooks saw, and have yet to do. Unlike the index, it cannot be made again from the notes."""
+"""A vault's buffer: what the hooks saw, and have yet to do. Unlike the index, the notes cannot restore it."""
 
 import os
 import sqlite3

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -29,9 +30,20 @@ def read_ties() -> dict[str, str]:
 
 
 def tied_to(folder: Path, ties: dict[str, str]) -> str | None:
-    """The vault of the nearest project at or above `folder`."""
+    """The vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
     real = Path(os.path.realpath(folder))
-    return next((ties[str(one)] for one in (real, *real.parents) if str(one) in ties), None)
+    for one in (real, *real.parents) if ties else ():
+        if vault := ties.get(str(one)) or ties.get(_main_checkout(one)):
+            return vault
+    return None
+
+
+def _main_checkout(folder: Path) -> str:
+    with suppress(OSError):
+        pointer = os.fsdecode((folder / ".git").read_bytes()).removeprefix("gitdir:").strip()
+        if (git := Path(os.path.realpath(folder / pointer))).parent.name == "worktrees":
+            return str(git.parents[2])
+    return str(folder)
 
 
 def ties_text(ties: dict[str, str]) -> str:

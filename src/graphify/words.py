@@ -69,6 +69,12 @@ def is_english(some_words: list[str], some_text: str) -> bool:
     return other <= max(1, english) and len(_OTHER_LETTERS.findall(some_text)) < 2
 
 
+def tokens(text: str) -> int:
+    """An estimate that needs no tokeniser: four ASCII characters to a token, and a token for any other."""
+    plain = len(text.encode("ascii", "ignore"))
+    return -(-plain // 4) + len(text) - plain
+
+
 def counted(count: int, noun: str) -> str:
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{count:,} {noun if count == 1 else plural}"

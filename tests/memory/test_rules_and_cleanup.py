@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from notes_on_disk import days_ago, files_holding, snapshot
 
-from graphify.recall.budget import tokens
+from graphify.words import tokens
 
 
 def memory(text, **properties):

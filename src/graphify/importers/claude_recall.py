@@ -20,12 +20,13 @@ from graphify.importers.recall_values import (
 )
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of, split_note, with_properties
+from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, Memory, count_in, text_in
 from graphify.memory.remember import Draft
 from graphify.memory.sections import contained
+from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
 from graphify.words import words
 

@@ -11,10 +11,10 @@ from graphify.importers.batch import Batch, origin_id
 from graphify.importers.claude_recall import row_id
 from graphify.importers.recall_values import bullet_id, gist_of_bullet
 from graphify.memory.duplicates import stems
-from graphify.memory.frontmatter import split_note
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
 from graphify.memory.remember import Draft
+from graphify.memory.split import split_note
 from graphify.views.escaping import fenced
 from graphify.views.mark import LABEL_TAIL, Label, label_in, mark_of
 from graphify.views.skills import HEADINGS, TYPE_TOPICS

@@ -10,8 +10,8 @@ from graphify.errors import GraphifyError
 from graphify.learnings.prose import inert, outside_code, summary_of
 from graphify.learnings.record import notes_in
 from graphify.memory.files import Files
-from graphify.memory.frontmatter import split_note
 from graphify.memory.sections import appended, section
+from graphify.memory.split import split_note
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of

@@ -13,22 +13,24 @@ _GENERIC = {"src", "lib", "app", "test", "tests", "main", "index", "init", "feat
 _WORDS = 24
 
 
-def past_context(reader: Reader, memories: list[Memory], names: list[str], most: int) -> list[Memory]:
-    """Those that recall finds for the names of a branch and files; then the project's own, the most proven first."""
-    by_path, near = {one.path: one for one in memories}, []
-    if memories and (query := _query(reader, names)):
-        among = dict(reader.db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(by_path)]))
-        scope = Scope(archive=reader.settings.archive_folder, among=among)
-        hits = recall(reader.db, Question(query, 2 * most, None, True, scope, None), None)
-        near = [by_path[hit.path] for hit in hits if hit.score >= reader.settings.injection_similarity]
+def past_context(reader: Reader, memories: list[Memory], topics: list[str], most: int) -> list[Memory]:
+    """Those that recall finds for each topic; then the project's own, the most proven first."""
+    by_path, scores = {one.path: one for one in memories}, dict[str, float]()
+    among = dict(reader.db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(by_path)]))
+    scope = Scope(archive=reader.settings.archive_folder, among=among)
+    # One at a time, or the topic that the vault says most about would drown the others.
+    for query in filter(None, dict.fromkeys(_query(reader, topic) for topic in topics if memories)):
+        for hit in recall(reader.db, Question(query, 2 * most, None, True, scope, None), None):
+            if hit.score >= reader.settings.injection_similarity:
+                scores[hit.path] = scores.get(hit.path, 0) + hit.score
+    near = [by_path[path] for path in sorted(scores, key=lambda path: -scores[path])]
     own = [one for one in memories if one.project == reader.project and one.type not in RULE_TYPES and one not in near]
     own.sort(key=lambda one: (one.reinforced, one.importance, one.created or ""), reverse=True)
     return near + own[:most]
 
 
-def _query(reader: Reader, names: list[str]) -> str:
+def _query(reader: Reader, text: str) -> str:
     """Only words that the vault has, since recall takes a query of mostly unknown words to be about something else."""
-    text = " ".join(names)
     spelled = dict.fromkeys(words(f"{text} {re.sub('(?<=[a-z])(?=[A-Z])', ' ', text)}"))
     search = "SELECT 1 FROM note_search WHERE note_search MATCH ? LIMIT 1"
     telling = [word for word in spelled if word not in _GENERIC and word != reader.project and not word.isdecimal()]

@@ -11,8 +11,7 @@ from graphify.memory.memories import GLOBAL, RULE_TYPES, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.rules import Rule, by_priority, one_line
-from graphify.recall.budget import tokens
-from graphify.words import words
+from graphify.words import tokens, words
 
 _CANDIDATES = 24
 _LONGEST = 600  # characters of a rule

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from graphify.memory.split import FRONT
 from graphify.notes.properties import read_frontmatter
 
-_FRONT = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|[yn])$)[^\W\d_](?:[\w./ -]*\w)?|\d{4}-\d\d-\d\d")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -23,12 +23,6 @@ class _Place(NamedTuple):
     value_end: int
     item_indent: str | None  # what stands before each item of a list with an item to a line
     last_item_end: int | None  # in a list in brackets
-
-
-def split_note(text: str) -> tuple[str, str]:
-    """The frontmatter with its dashes, and the body."""
-    found = _FRONT.match(text)
-    return (found[0], text[found.end() :]) if found else ("", text)
 
 
 def properties_of(text: str) -> dict[str, Any]:
@@ -71,7 +65,7 @@ def _with_property(text: str, name: str, value: object) -> str:
     name = next((key for key in before if key.lower() == name.lower()), name)
     if name not in before if value is None else _same(before.get(name), value):
         return text
-    if not (found := _FRONT.match(text)):
+    if not (found := FRONT.match(text)):
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
     source = found[1]
     if (place := dict(_places(source)).get(name)) is None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import split_note
+from graphify.memory.split import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.lookup import find_node
 from graphify.recall.superseded import successors

@@ -70,11 +70,11 @@ class Found(NamedTuple):
 def named_secrets(text: str) -> Iterator[Found]:
     if not re.search(_CUE, text.lower()):
         return
-    ties, values, at = re.compile(_TIE), re.compile(_VALUE), 0
+    at = 0
     for name in re.finditer(_NAME, text):
-        if name.start() < at or not (tie := ties.match(text, name.end())):
+        if name.start() < at or not (tie := re.compile(_TIE).match(text, name.end())):
             continue
-        if (value := values.match(text, tie.end())) and (group := value.lastgroup):
+        if (value := re.compile(_VALUE).match(text, tie.end())) and (group := value.lastgroup):
             start, end = value.span(group)
             if group == "bare":
                 end = start + len(_trimmed(value[group], tie))

@@ -5,10 +5,9 @@ from datetime import datetime
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.duplicates import stems
-from graphify.memory.frontmatter import split_note
 from graphify.memory.memories import Memory, text_in
 from graphify.memory.reader import Reader
-from graphify.memory.templates import filled, find_template
+from graphify.memory.split import split_note
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 
@@ -30,6 +29,8 @@ def said_in(reader: Reader, memory: Memory) -> str:
         text = rest.strip()
     if "\n" not in text:
         return text
+    from graphify.memory.templates import filled, find_template  # slow to import, and most memories are one line
+
     template = split_note(find_template(reader.files, reader.settings, memory.type, "memory")[1])[1]
     day = datetime.fromisoformat(memory.created) if memory.created else reader.now
     given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}

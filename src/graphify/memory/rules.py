@@ -6,7 +6,7 @@ from typing import NamedTuple
 from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
-from graphify.recall.budget import tokens
+from graphify.words import tokens
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
 _MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read

@@ -51,6 +51,9 @@ def write_page(
     if not text:
         raise GraphifyError("there is nothing to write on the page")
     path, state, day = page_path(writer, topic), contained(text), day or writer.today
+    if writer.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone():
+        # Its old text would go to the journal, where it can be read.
+        raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
     link, existed = writer.link(path), writer.files.exists(writer.on_disk(path))
 
     def change(note: str) -> str:

@@ -5,14 +5,9 @@ from dataclasses import replace
 
 from graphify.recall.hit import Hit
 from graphify.recall.quotes import cut
+from graphify.words import tokens
 
 _LEAST_QUOTE = 10  # tokens
-
-
-def tokens(text: str) -> int:
-    """An estimate that needs no tokeniser: four ASCII characters to a token, and a token for any other."""
-    plain = len(text.encode("ascii", "ignore"))
-    return -(-plain // 4) + len(text) - plain
 
 
 def for_prompt(hit: Hit) -> str:

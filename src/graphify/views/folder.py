@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
-from graphify.memory.frontmatter import split_note
+from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
 from graphify.notes.paths import normalise
 from graphify.views.ledger import Ledger

@@ -52,7 +52,7 @@ class Sentence:
 
 
 def _phrases(table: str, ascii_only: bool) -> list[str]:
-    phrases = table.replace("\n", "").split("|")
+    phrases = table.strip().replace("\n", "|").split("|")
     return [phrase for phrase in phrases if phrase.isascii()] if ascii_only else phrases
 
 

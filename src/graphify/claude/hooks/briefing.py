@@ -9,7 +9,7 @@ from graphify.memory.memories import RULE_TYPES, Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.rules import active_rules, one_line
-from graphify.recall.budget import tokens
+from graphify.words import tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
 _CONTEXT_SHARE = 0.4  # kept from the rules, if there is that much context
@@ -17,7 +17,7 @@ _LONGEST = 320  # characters of a memory in the context
 _CONTEXT = "## Relevant Past Context"
 
 
-def briefing(reader: Reader, topic: list[str], notices: list[str]) -> str:
+def briefing(reader: Reader, topics: list[str], notices: list[str]) -> str:
     """Empty if there is nothing to say."""
     room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - tokens(framed("")) - 5
     notice = "\n".join(["## Waiting", *(f"- {one}" for one in notices)]) if notices else ""
@@ -25,7 +25,7 @@ def briefing(reader: Reader, topic: list[str], notices: list[str]) -> str:
     room -= tokens(notice) + tokens(checkpoint)
 
     memories, most = memories_of(reader.db, reader.settings, reader.project), int(reader.settings.injection_top_k)
-    near = past_context(reader, memories, topic, most)
+    near = past_context(reader, memories, topics, most)
     wanted = _context(reader, [one for one in near if one.type not in RULE_TYPES], most, int(room * _CONTEXT_SHARE))
     rules = active_rules(reader, max(1, room - tokens(wanted)), memories)
     listed = rules.markdown() if rules.rules else ""

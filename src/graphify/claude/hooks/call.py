@@ -3,11 +3,11 @@
 import os
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
 

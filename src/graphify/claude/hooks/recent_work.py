@@ -14,7 +14,7 @@ _TIMEOUT = 1.5  # seconds
 
 
 def recent_work(folder: Path) -> Callable[[], list[str]]:
-    """git works while the index catches up. Returns the call that waits for the names."""
+    """git works while the index catches up. Returns the call that waits for the branch and two lists of files."""
     return ThreadPoolExecutor(1).submit(_names, folder).result
 
 
@@ -24,8 +24,11 @@ def _names(folder: Path) -> list[str]:
         return []
     branch = head.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0].partition(" ")[0]
     committed = _git(folder, "log", f"-{_COMMITS}", "--format=", "--name-only", "--no-show-signature", "-z").split("\0")
-    files = [file for file in dict.fromkeys([row[3:] for row in rows] + committed) if file and file[0] != "."]
-    return ([] if branch in _TRUNKS else [branch]) + [os.path.splitext(file)[0] for file in files[:_FILES]]
+    return ["" if branch in _TRUNKS else branch, _stems([row[3:] for row in rows]), _stems(committed)]
+
+
+def _stems(files: list[str]) -> str:
+    return " ".join([os.path.splitext(file)[0] for file in files if not file.startswith(".")][:_FILES])
 
 
 def _git(folder: Path, *arguments: str) -> str:

@@ -24,7 +24,7 @@ _WORKER_PATIENCE = 3.0  # for what the last conversation left to the worker, as 
 def handle(call: Call) -> Reply:
     _offer_command()
     check_folder(call.root)
-    topic = recent_work(call.folder)
+    topics = recent_work(call.folder)
     if call.text("source") in ("compact", "clear"):
         call.buffer.execute("UPDATE injections SET in_view = 0 WHERE session = ? AND agent = ''", [call.session])
     _wait_for_worker(call)
@@ -33,7 +33,7 @@ def handle(call: Call) -> Reply:
         notices = []
         if markers := unsaved_markers(call, reader.project):
             notices.append(f"{counted(markers, 'unprocessed learning marker')}; /save-learnings saves them.")
-        return briefing(reader, topic(), notices)
+        return briefing(reader, topics(), notices)
 
     context = look(call, brief, _PATIENCE, scan=True)
     if user_settings().pull_vault and call.text("source") != "compact":

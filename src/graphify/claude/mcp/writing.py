@@ -6,10 +6,9 @@ from pydantic import Field
 
 from graphify.claude.mcp.place import Place
 from graphify.claude.mcp.results import ProjectId, Result
-from graphify.errors import GraphifyError
 from graphify.memory.footer import clean_tags
 from graphify.memory.journal import add_entry
-from graphify.memory.wiki import page_path, write_page
+from graphify.memory.wiki import write_page
 from graphify.memory.writer import Writer
 
 _AGENT = "claude"
@@ -42,10 +41,6 @@ class Writing(NamedTuple):
         """
 
         def work(writer: Writer) -> Result:
-            path = page_path(writer, topic)
-            if writer.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone():
-                # Its old text would go to the journal, where it can be read.
-                raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
             given = list(map(writer.clean, sources)), clean_tags(writer, tags)
             return dict(write_page(writer, topic, writer.clean(text), _AGENT, *given)._asdict())
 

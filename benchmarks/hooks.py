@@ -1,0 +1,72 @@
+"""The hooks as whole processes in a vault of 10,000 memories, beside a Python that only starts."""
+
+import json
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from statistics import median
+
+from bench import REPOSITORY, Bench, print_table, say
+from tool import SETTLE, Tool
+from writing import NOTES, real_sentences, write_vault
+
+_ROUNDS = 31
+_TEST_RUN = "".join(f"tests/test_token_{number}.py ...... [ {number}%]\n" for number in range(60)) + "480 passed"
+_BASH = {"tool_name": "Bash", "tool_input": {"command": "npm run release -- --album", "description": "Release it"}}
+_CODE = "def refresh(token):\n    return request_new_access_token(token, password=settings.PASSWORD)\n"
+_EDIT = {
+    "tool_name": "Edit",
+    "tool_input": {"file_path": "src/film/director.py", "new_string": _CODE},
+}
+# What is timed: its event, its input, its limit, and whether it has to answer.
+_CASES = {
+    "PostToolUse, a test run": ("PostToolUse", _BASH | {"tool_response": {"stdout": _TEST_RUN}}, 2.2, False),
+    "PostToolUse, an edit that names secrets": ("PostToolUse", _EDIT, 2.2, False),
+    "UserPromptSubmit, a request": ("UserPromptSubmit", {"prompt": "Add paging to the list, and test it"}, 2.2, False),
+    "UserPromptSubmit, a correction": ("UserPromptSubmit", {"prompt": "No, we use pnpm here, not npm."}, 2.2, True),
+    "PreToolUse, a command, with guardrails": ("PreToolUse --guardrails", _BASH, 4, True),
+    "PreToolUse, an edit": ("PreToolUse", _EDIT, 4, True),
+    "SessionStart": ("SessionStart", {"source": "startup"}, 18, True),
+}  # fmt: skip
+
+
+def measure(bench: Bench) -> None:
+    ours, project = Tool(bench, "graphify", str(REPOSITORY), bench.scratch / "hooked"), bench.scratch / "hooks/project0"
+    write_vault(ours.vault, real_sentences(bench)[:NOTES])
+    project.mkdir(parents=True)
+    subprocess.run(["git", "init", "-q", "-b", "film-director", project], check=True)
+    (project / "album_release.py").touch()
+    time.sleep(SETTLE)
+    ours.run("setup", "--vault", str(ours.vault), folder=project)
+    ours.run("recall", "index the vault", folder=project)
+    environment = {"HOME": str(ours.home), "PATH": "/usr/bin:/bin", "CLAUDE_PROJECT_DIR": str(project)}
+
+    def timed(command: list[object], given: object) -> tuple[float, bool]:
+        start = time.perf_counter()
+        done = subprocess.run(command, input=json.dumps(given).encode(), capture_output=True, env=environment)
+        return time.perf_counter() - start, bool(done.stdout)
+
+    say("Timing the hooks")
+    rows = []
+    for name, (event, given, limit, answers) in _CASES.items():
+        bares, hooks = [], []
+        for number in range(_ROUNDS):
+            bares.append(timed([ours.program.with_name("python"), "-c", "import json,re,sqlite3"], "")[0])
+            seconds, answered = timed([ours.program, "hook", *event.split()], given | {"session_id": f"{name}{number}"})
+            if answered != answers or any(ours.home.rglob("hooks.log")):
+                raise SystemExit(f"{name}: the hook did not do its work")
+            hooks.append(seconds)
+            if answers and event == "UserPromptSubmit":
+                _wait_for_worker(ours)
+        hook, bare = median(hooks), median(bares)
+        rows.append([name, f"{hook * 1000:.0f} ms", f"{bare * 1000:.0f} ms", f"{hook / bare:.1f}"])
+        bench.target(name, f"{hook / bare:.1f} times", f"at most {limit}", hook <= limit * bare)
+    print_table([f"{NOTES:,} memories", "Hook", "Bare Python", "Ratio"], rows)
+
+
+def _wait_for_worker(ours: Tool) -> None:
+    with closing(sqlite3.connect(next(ours.home.rglob("buffer.sqlite")))) as buffer:
+        while buffer.execute("SELECT count(*) FROM jobs").fetchone()[0]:
+            time.sleep(0.1)
+    time.sleep(0.3)
