@@ -8,7 +8,7 @@ from graphify.claude.capture.prompts import heard_in
 
 def measure(bench: Bench) -> None:
     rows = []
-    for name in ("tuning", "held-out"):
+    for name in ("tuning", "varied", "held-out"):
         lines = (REPOSITORY / "benchmarks" / "prompts" / f"{name}.jsonl").read_bytes().splitlines()
         cases = [(case["label"], heard_in(case["prompt"])) for case in map(json.loads, lines)]
         right = [label == heard[0].label for label, heard in cases if heard and label != "none"]

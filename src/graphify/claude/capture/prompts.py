@@ -13,7 +13,7 @@ _TYPED_LINES = 12
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)\s+|(?<=[。！？])")
 _QUOTED = re.compile(r'"[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`')
 _MACHINE_LINE = re.compile(
-    r"\s{2}|\t|[>$#\[{|<]|//|/\*|\d{4}-\d\d|[\w.]*(?:WARN|ERROR|INFO|NOTE|Error|Warning|TODO)\w*\b"
+    r"\s{2}|\t|[>$#\[{|<]|//|/\*|\d{4}-\d\d|[\w.]*(?:WARN|ERROR|INFO|UYARI|HATA|EROARE|Error|Warning|TODO)\w*\b"
 )
 
 
