@@ -1,4 +1,4 @@
-"""`neo4j push` of the hub vault, beside one statement an element, on a server started as the tests start theirs."""
+"""`neo4j push` of the hub vault, beside one statement an element, on a server of its own."""
 
 import json
 import os
@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from statistics import median_low
 
 from bench import REPOSITORY, Bench, print_table, say
 
 SAMPLE = 1_000  # nodes, and as many relationships, that are timed one by one
 _WARM_UP = 200
+_ROUNDS = 5
 _TARGET = 20
 
 
@@ -21,18 +23,22 @@ def measure(bench: Bench) -> None:
 
     vault = bench.unpack("vaults/hub.tar.xz") / "hub"
     say("Starting Neo4j")
-    with running_server(bench.scratch / "neo4j") as variables:
-        say("Timing pushes")
+    with running_server(bench.scratch / "neo4j", brief=False) as variables:
+        say("Timing pushes and single statements in turns")
         # Neither way is charged for parsing the notes or for a server that has only just started.
         times = {"A first push, with the notes unread and the server cold": _push(vault, variables, "cold")}
-        times["A push of the whole vault"] = whole, _ = _push(vault, variables, "hub")
+        _push(vault, variables, "hub")
+        turns = [(_push(vault, variables, f"hub{n}"), _one_by_one(variables, n)) for n in range(_ROUNDS)]
+        say(" ".join(f"{one[0]:.1f}/{other[0]:.0f} s" for one, other in turns))
+        times["A push of the whole vault"] = whole, _ = median_low(one for one, _ in turns)
         times["A push with nothing changed"] = _push(vault, variables, "hub")
         first, *_, last = sorted(vault.glob("*/**/*.md"))
         with first.open("a", encoding="utf-8") as note:
             note.write(f"\n\nSee [[{last.stem}]].\n")
         times["A push after one new link"] = _push(vault, variables, "hub")
-        say("Timing one statement an element")
-        times[f"One statement an element, scaled up from {2 * SAMPLE:,}"] = singly, _ = _one_by_one(variables)
+        times[f"One statement an element, scaled up from {2 * SAMPLE:,}"] = singly, _ = median_low(
+            one for _, one in turns
+        )
     rows = [[name, f"{seconds:.1f} s", f"{sent:,}"] for name, (seconds, sent) in times.items()]
     print_table(["Hub vault to Neo4j", "Time", "Elements sent"], rows)
     ratio = singly / whole
@@ -54,7 +60,7 @@ def _push(vault: Path, variables: dict[str, str], name: str) -> tuple[float, int
     return seconds, sent + counts["reranked"]
 
 
-def _one_by_one(variables: dict[str, str]) -> tuple[float, int]:
+def _one_by_one(variables: dict[str, str], turn: int) -> tuple[float, int]:
     """Copies what was pushed, at its best: parameters, the index, one session, and a transaction to a statement."""
     import neo4j
 
@@ -62,15 +68,17 @@ def _one_by_one(variables: dict[str, str]) -> tuple[float, int]:
     driver = neo4j.GraphDatabase.driver(variables["NEO4J_URI"], auth=auth)
     with driver, driver.session(database=variables["NEO4J_DATABASE"]) as session:
         nodes = session.run("MATCH (n:Graphify {vault: 'hub'}) RETURN labels(n), properties(n)").values()
-        links = session.run("MATCH (:Graphify {vault: 'hub'})-[r]->() RETURN type(r), properties(r)").values()
+        links = session.run(
+            "MATCH (:Graphify {vault: 'hub'})-[r WHERE NOT r.key STARTS WITH 'singly']->() RETURN type(r), properties(r)"
+        ).values()
         node_statements = [
             (f"MERGE (n:Graphify {{vault: $row.vault, id: $row.id}}) SET n += $row, n:{':'.join(labels)}", row)
             for labels, stored in nodes
-            for row in [stored | {"vault": "singly"}]
+            for row in [stored | {"vault": f"singly{turn}"}]
         ]
         ends = "MATCH (a:Graphify {vault: 'hub', id: $row.source}) MATCH (b:Graphify {vault: 'hub', id: $row.target})"
         link_statements = [
-            (f"{ends} MERGE (a)-[r:{kind} {{key: $row.key}}]->(b) SET r += $row", row | {"key": "singly"})
+            (f"{ends} MERGE (a)-[r:{kind} {{key: $row.key}}]->(b) SET r += $row", row | {"key": f"singly{turn}"})
             for kind, row in links
         ]
         seconds = 0.0

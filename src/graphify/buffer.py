@@ -19,6 +19,12 @@ CREATE TABLE IF NOT EXISTS observations (
     id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, time REAL NOT NULL, folder TEXT NOT NULL, tool TEXT NOT NULL,
     subject TEXT NOT NULL, detail TEXT NOT NULL, failed INTEGER NOT NULL, processed REAL
 );
+CREATE INDEX IF NOT EXISTS observations_waiting ON observations (session, time) WHERE processed IS NULL;
+-- What the nightly run made of a chunk, as JSON. `path` is set once it is in the vault, and `reported` is a day.
+CREATE TABLE IF NOT EXISTS results (
+    id TEXT NOT NULL UNIQUE, project TEXT NOT NULL, time REAL NOT NULL, outcome TEXT NOT NULL, result TEXT NOT NULL,
+    settled REAL NOT NULL, path TEXT, reported TEXT
+);
 -- Work that a hook left to the worker. `payload` is JSON.
 CREATE TABLE IF NOT EXISTS jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, session TEXT NOT NULL, time REAL NOT NULL,

@@ -24,12 +24,17 @@ class VaultSettings(NamedTuple):
     journal_folder: str = "20-JOURNAL"
     projects_folder: str = "50-projects"
     templates_folder: str = "90-templates"
+    reports_folder: str = "40-DAILY-REPORTS"
     duplicate_threshold: float = 0.6
     redact_contacts: bool = True
     rules_budget: float = 2000.0
     injection_budget: float = 1500.0
     injection_top_k: float = 8.0
     injection_similarity: float = 0.65
+    importance_min: float = 0.3
+    obsidian_importance_min: float = 0.5
+    dedupe_similarity: float = 0.95
+    observation_days: float = 30.0
     domains: Mapping[str, list[str]] = {}  # the files that each domain's rules are about
 
     @property
@@ -121,7 +126,7 @@ def _checked(name: str, value: Any, default: object) -> object:
         if not isinstance(value, bool):
             raise ValueError("true or false")
     elif isinstance(default, float):
-        most = 1 if name.endswith(("_threshold", "_similarity")) else sys.float_info.max
+        most = 1 if name.endswith(("_threshold", "_similarity", "_min")) else sys.float_info.max
         if type(value) not in (int, float) or not 0 < value <= most:
             raise ValueError("a number above 0" + (" and at most 1" if most == 1 else ""))
         return float(value)

@@ -12,13 +12,14 @@ _HERE = Path(__file__).resolve().parent
 _JARS = _HERE.parents[2] / ".cache" / "neo4j"
 
 
-def java() -> list[str]:
+def java(brief: bool = True) -> list[str]:
+    """A `brief` run does without the optimising compiler, which repays only after a minute."""
     assert any(_JARS.glob("neo4j-*.jar")), "Neo4j has not been fetched; run `make .cache/neo4j/fetched`"
-    return ["java", "-Xmx1g", "-XX:TieredStopAtLevel=1", "-cp", str(_JARS / "*")]
+    return ["java", "-Xmx1g", *["-XX:TieredStopAtLevel=1"] * brief, "-cp", str(_JARS / "*")]
 
 
 @contextmanager
-def running_server(folder: Path) -> Iterator[dict[str, str]]:
+def running_server(folder: Path, brief: bool = True) -> Iterator[dict[str, str]]:
     """Yields the environment variables that lead to it."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -28,7 +29,7 @@ def running_server(folder: Path) -> Iterator[dict[str, str]]:
         "NEO4J_PASSWORD": secrets.token_hex(12),
         "NEO4J_DATABASE": "neo4j",
     }
-    command = [*java(), str(_HERE / "Server.java"), str(folder), str(port)]
+    command = [*java(brief), str(_HERE / "Server.java"), str(folder), str(port)]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | variables) as process:
         assert "ready\n" in process.stdout, "Neo4j did not start"

@@ -1,0 +1,65 @@
+"""The default store: the buffer itself."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from graphify.buffer import Buffer
+from graphify.index.database import EACH, each, transaction
+from graphify.nightly.store import KEPT, Observation, Result
+
+_PAGE = 2000
+
+
+class LocalStore:
+    """`project_of` gives the project that a folder belongs to."""
+
+    def __init__(self, buffer: Buffer, project_of: Callable[[str], str]) -> None:
+        self._buffer, self._project_of = buffer, project_of
+
+    def waiting(self) -> Iterator[Observation]:
+        query = (
+            "SELECT session, time, rowid, id, folder, tool, subject, detail, failed FROM observations"
+            " WHERE processed IS NULL AND (session, time, rowid) > (?, ?, ?) ORDER BY session, time, rowid LIMIT ?"
+        )
+        after = ("", float("-inf"), 0)
+        while rows := self._buffer.execute(query, [*after, _PAGE]).fetchall():
+            after = rows[-1][:3]
+            for session, when, _, own_id, folder, tool, subject, detail, failed in rows:
+                yield Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+
+    def count_waiting(self) -> int:
+        return int(self._buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()[0])
+
+    def settle(self, results: Sequence[Result]) -> None:
+        now, rows = time.time(), [(one.id, one.project, one.time, one.outcome, one.as_json()) for one in results]
+        observations = each(own_id for one in results for own_id in one.observations)
+        with transaction(self._buffer, writing=True):
+            self._buffer.executemany(f"INSERT INTO results VALUES (?, ?, ?, ?, ?, {now}, NULL, NULL)", rows)
+            self._buffer.execute(f"UPDATE observations SET processed = ? WHERE id IN {EACH}", [now, observations])
+
+    def recent(self, project: str, most: int) -> list[Result]:
+        return self._results(f"project = ? AND outcome IN {KEPT} ORDER BY rowid DESC LIMIT ?", project, most)[::-1]
+
+    def unwritten(self, most: int) -> list[Result]:
+        return self._results(f"path IS NULL AND outcome IN {KEPT} ORDER BY time, id LIMIT ?", most)
+
+    def written(self, results: Sequence[Result]) -> None:
+        with transaction(self._buffer, writing=True):
+            self._buffer.executemany(
+                "UPDATE results SET path = ? WHERE id = ?", [(one.path, one.id) for one in results]
+            )
+
+    def for_report(self, day: str) -> list[Result]:
+        finished = f"path IS NOT NULL OR outcome NOT IN {KEPT}"
+        self._buffer.execute(f"UPDATE results SET reported = ? WHERE reported IS NULL AND ({finished})", [day])
+        return self._results("reported = ? ORDER BY time, id", day)
+
+    def prune(self, before: float) -> None:
+        some = "SELECT rowid FROM observations WHERE processed < ? LIMIT ?"  # hooks wait for each of these
+        while self._buffer.execute(f"DELETE FROM observations WHERE rowid IN ({some})", [before, _PAGE]).rowcount:
+            pass
+        self._buffer.execute("DELETE FROM results WHERE settled < ? AND reported IS NOT NULL", [before])
+
+    def _results(self, where: str, *values: object) -> list[Result]:
+        rows = self._buffer.execute(f"SELECT result, path FROM results WHERE {where}", values)
+        return [Result.from_json(*row) for row in rows.fetchall()]
