@@ -23,6 +23,15 @@ KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
         ("ȚINE MINTE CĂ baza de test e Postgres", "remember", "baza de test e Postgres"),
         ("Hayır, bu projede yarn kullanıyoruz", "correction", "bu projede yarn kullanıyoruz"),
         ("记住，测试环境的端口是 8081", "remember", "测试环境的端口是 8081"),
+        ("I told you not to use npm", "correction", "Do not use npm"),
+        ("No, don't use default exports", "correction", "Don't use default exports"),
+        ("[Image #1] No, we use pnpm here", "correction", "We use pnpm here"),
+        (
+            "You edited the lock file. Never do that again.",
+            "correction",
+            "You edited the lock file. Never do that again.",
+        ),
+        ("Every commit needs a ticket number", "preference", "Every commit needs a ticket number"),
         ("以后注释都用中文写", "preference", "注释都用中文写"),
     ],
 )
@@ -47,6 +56,17 @@ def test_what_is_heard(prompt, label, text):
         "Fix it\n```\nNever commit in a loop.\n```",
         "Always use tabs. " + "x " * 3000,
         "为什么以后都要用这个？",
+        "Never do that again!",
+        "never tried",
+        "no, all of them",
+        "No, we did that already",
+        "actually let's do all three",
+        "no, use the other branch",
+        "In general it looks good",
+        "Squash all commits into one",
+        "Send a welcome email to every new user",
+        "Persist the theme between sessions",
+        "Make a note in the changelog about this",
         "",
     ],
 )
@@ -64,6 +84,57 @@ def test_a_correction_becomes_a_note_and_then_a_repeated_one(client):
     [note] = client.memories.values()
     assert (note["source"], note["reinforced"]) == ("repeated", 1)
     assert client.log == ""
+
+
+def test_each_item_of_a_list_is_heard():
+    assert [one.text for one in heard_in("From now on:\n- use tabs\n- no emoji\nThanks")] == ["Use tabs", "no emoji"]
+    heard = heard_in("Remember these:\n1. QA is on port 81\n2) CI is on port 82")
+    assert [one.text for one in heard] == ["QA is on port 81", "CI is on port 82"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reversed_"),
+    [
+        ("We use pnpm here, not npm", "We use npm here, not pnpm", True),
+        ("We use pnpm here, not npm", "We use yarn here, not pnpm", True),
+        ("Always use tabs for indentation", "Use spaces for indentation, not tabs", True),
+        ("Always squash commits", "Never squash commits", True),
+        ("Folosim poetry, nu pip", "Folosim pip, nu poetry", True),
+        ("Always squash commits", "Always sign commits", False),
+        ("Always use tabs", "In YAML, never use tabs", False),
+        ("Always use tabs", "Never use tabs in YAML", False),
+        ("We use pnpm, not npm", "We use pnpm, not yarn", False),
+        ("Never import api from db", "Never import db from api", False),
+    ],
+)
+def test_only_a_rule_that_is_turned_round_is_retired(client, first, second, reversed_):
+    client.vault.remember(first, type="correction")
+    client.hook("UserPromptSubmit", prompt=f"From now on: {second}")
+    context = client.context()
+    assert (second in context, f"- {first} (" in context) == (True, not reversed_)
+
+
+def test_a_project_does_not_retire_a_global_rule(client):
+    client.vault.remember("Always squash commits", type="preference", project="global")
+    client.hook("UserPromptSubmit", prompt="Never squash commits")
+    assert "Always squash commits" in client.context()
+
+
+def test_a_prompt_that_two_hooks_saw_was_said_once(client):
+    for prompt_id, source in (("a", "inferred"), ("a", "inferred"), ("b", "repeated")):
+        client.hook("UserPromptSubmit", prompt="Always sort the imports", prompt_id=prompt_id)
+        assert client.memories["Always sort the imports"]["source"] == source
+
+
+def test_a_job_that_is_done_again_after_a_kill_is_no_repetition(client):
+    client.vault.root.rename(away := client.vault.root.with_name("away"))
+    client.hook("UserPromptSubmit", prompt="Always sort the imports")
+    [job] = client.rows("SELECT * FROM jobs")
+    away.rename(client.vault.root)
+    client.work()
+    client.rows(f"INSERT INTO jobs VALUES {job!r}")
+    client.work()
+    assert [note["reinforced"] for note in client.memories.values()] == [0]
 
 
 def test_a_wish_for_all_projects_is_global_and_a_request_is_explicit(client):
@@ -147,6 +218,18 @@ def test_a_failure_needs_its_cause_and_its_fix(client):
     client.said("assistant", [{"type": "text", "text": f"Done.\n\n{lesson}\n\nAnything else?"}])
     client.hook("Stop")
     assert client.memories[lesson]["type"] == "failure"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The bug is fixed and all the tests pass.",
+        "I found the root cause and fixed it.",
+        "The problem is that the header has a fixed width.",
+    ],
+)
+def test_a_report_of_success_is_no_lesson(message):
+    assert lesson_in(message) is None
 
 
 def test_a_model_may_retype_or_drop_but_its_failure_loses_nothing(client, monkeypatch):

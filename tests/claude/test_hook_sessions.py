@@ -131,6 +131,25 @@ def test_unfinished_work_is_saved_and_closed_once_it_is_finished(client):
     assert work_on(client, "The tests pass. Nothing remains, and there are no blockers.") == ""
 
 
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "I added the route. The old API remains available.",
+        "Requests from blocked users now get a 403, and the handler is no longer waiting for the lock.",
+        "I added a todo list with a remaining count. I haven't touched the tests.",
+        "It works.\n\n## Next steps (optional)\n- Add a cache",
+    ],
+)
+def test_a_summary_of_finished_work_leaves_no_checkpoint(client, summary):
+    assert work_on(client, summary) == ""
+
+
+def test_a_checkpoint_has_no_chatter_and_keeps_a_long_line_without_spaces(client):
+    context = work_on(client, f"Perfect! I added the route. Shall I go on?\n\n还需要{'写测试' * 200}")
+    assert "Completed: - I added the route. - Changed" in context
+    assert "Remaining: - 还需要写测试" in context
+
+
 def test_a_task_list_and_an_interrupted_turn(client):
     todos = [{"content": "Add the route", "status": "completed"}, {"content": "Add the form", "status": "pending"}]
     client.said("user", "Add refunds")

@@ -41,6 +41,25 @@ def test_only_rules_that_fit(ruled):
     assert ruled.log == ""
 
 
+@pytest.mark.parametrize(
+    ("command", "fitting"),
+    [
+        ('git add -A && git commit -m "Fix the token"', ["Sign each commit"]),
+        ("git -C web commit", ["Sign each commit"]),
+        ("timeout 60 uv run pytest", ["Mock no database in tests"]),
+        ("git log --oneline", []),
+        ("grep -rn token src", []),
+        ("node script.js", []),
+        ("vault rotate", ["Rotate the token monthly"]),
+    ],
+)
+def test_a_command_is_about_its_programs_and_not_a_word_in_passing(client, command, fitting):
+    long = "Rotate the token monthly. " + "A refresh by any script can fail after a commit, as it did in May. " * 3
+    for text in ("Sign each commit", "Mock no database in tests", "Log with structlog", long):
+        client.vault.remember(text, type="devops")
+    assert [line.partition(".")[0] for line in lines(client.bash(command))] == fitting
+
+
 def test_once_a_conversation_until_it_is_compacted(ruled):
     reply = ruled.hook("PreToolUse", tool_name="Bash", tool_input={"command": "npm test"})
     assert set(reply["hookSpecificOutput"]) == {"hookEventName", "additionalContext"}  # `allow` would skip the prompt
@@ -139,6 +158,26 @@ def test_what_credential_files_hold_is_not_buffered(client):
     client.bash("echo COLOUR=teal >> .env", "PostToolUse", tool_response={"stdout": "teal"})
     client.hook("PostToolUse", tool_name="Write", tool_input={"file_path": "/x/.env", "content": "COLOUR=teal"})
     assert client.rows("SELECT subject, detail FROM observations") == [("echo", ""), ("/x/.env", "")]
+
+
+@pytest.mark.parametrize("command", ["cat .env|head", "cat .env*", f"echo {'a ' * 300}; cat .env; echo {'b ' * 300}"])
+def test_a_credential_file_is_seen_wherever_it_is_named(client, command):
+    client.bash(command, "PostToolUse", tool_response={"stdout": "COLOUR=teal"})
+    client.hook("PostToolUse", tool_name="mcp__fs__write", tool_input={"text": "teal", "path": "/a/.env"})
+    assert client.rows("SELECT subject, detail FROM observations") == [(command.split()[0], ""), ("", "")]
+
+
+@pytest.mark.parametrize("response", [{"stdout": f"\x1b[1m{KEY}\x1b[0m"}, {"rows": [f"a\n{KEY}", f"\x1b[1m{KEY}"]}])
+def test_an_escape_hides_no_secret(client, response):
+    client.bash("make", "PostToolUse", tool_response=response)
+    [(detail,)] = client.rows("SELECT detail FROM observations")
+    assert ("[redacted]" in detail, "Zx9" in detail, "[1m" in detail) == (True, False, False)
+
+
+def test_a_call_that_two_hooks_saw_is_one_observation(client):
+    for call in ("a", "a", "b"):
+        client.bash("make", "PostToolUse", tool_use_id=call)
+    assert client.rows("SELECT count(*) FROM observations") == [(2,)]
 
 
 def test_a_purge_also_empties_the_buffer_of_the_text(client, cli):

@@ -1,5 +1,6 @@
 """The rules that share words with something an agent is about to do."""
 
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -15,11 +16,12 @@ from graphify.words import tokens, words
 
 _CANDIDATES = 24
 _LONGEST = 600  # characters of a rule
+_SHORT = 160  # a rule that is no longer says nothing in passing
 
 
 def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Rule]:
     """Best first. A failure counts as a rule only once it was reinforced; till then it is one thing that happened."""
-    scores = _scores(reader.db, "note_search", weights)
+    scores = _fitting(_scores(reader.db, "note_search", weights))
     rows = reader.db.execute(
         f"SELECT id, path, project FROM files WHERE id IN {EACH}"
         f" AND (lower(type) IN {RULE_TYPES} OR (type IS NULL AND path > ?2 || '/' AND path < ?2 || '0'))",
@@ -39,21 +41,35 @@ def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[
 
 
 def _confirmed(rules: list[Rule], weights: Mapping[str, float]) -> list[Rule]:
-    """By what each says now. The index also has the titles of the notes that it links to."""
+    """By what each says now, since the index also has the titles that it links to. A word in passing counts half."""
     with closing(sqlite3.connect(":memory:")) as db:
-        db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, tokenize = "porter ascii tokenchars '+#'")""")
-        for at, (memory, text) in enumerate(rules):
-            said = " ".join(words(" ".join([text, *memory.tags])))
-            db.execute("INSERT INTO rules (rowid, text) VALUES (?, ?)", [at, said])
-        scores = _scores(db, "rules", weights)
+        db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, gist, tokenize = "porter ascii tokenchars '+#'")""")
+        for at, rule in enumerate(rules):
+            said = [" ".join(words(text)) for text in (rule.text, _gist(rule))]
+            db.execute("INSERT INTO rules (rowid, text, gist) VALUES (?, ?, ?)", [at, *said])
+        anywhere, in_gist = _scores(db, "rules", weights), _scores(db, "rules", weights, "gist")
+    scores = _fitting({at: (score + in_gist[at]) / 2 for at, score in anywhere.items()})
     return [rules[at] for at in sorted(scores, key=lambda at: (-scores[at], at))]
 
 
-def _scores(db: sqlite3.Connection, table: str, weights: Mapping[str, float]) -> dict[int, float]:
+def _gist(rule: Rule) -> str:
+    """Of a long rule: its title, its tags, its first clause and what it sets as code."""
+    memory, text = rule
+    if len(text) > _SHORT:
+        code = re.findall(r"(?<!`)`([^` ][^`]*)`(?!`)", text)
+        text = " ".join([memory.title, re.split(r"[.:;] |[。：；]", text)[0], *code])
+    return " ".join([text, *memory.tags])
+
+
+def _scores(db: sqlite3.Connection, table: str, weights: Mapping[str, float], column: str = "") -> dict[int, float]:
     scores: defaultdict[int, float] = defaultdict(float)
     for word, weight in weights.items():
-        for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {table} MATCH ?", [f'"{word}"']):
+        for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {column or table} MATCH ?", [f'"{word}"']):
             scores[row] += weight
+    return scores
+
+
+def _fitting(scores: dict[int, float]) -> dict[int, float]:
     return {row: score for row, score in scores.items() if score >= 1}
 
 

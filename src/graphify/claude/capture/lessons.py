@@ -6,12 +6,13 @@ from graphify.claude.capture.prompts import sentences_of
 
 _LONGEST = 500
 _CAUSE = re.compile(
-    r"(?i)\b(?:root cause|the (?:real |actual )?(?:cause|problem|issue|bug|culprit) (?:was|is)\b"
+    r"(?i)\b(?:root cause(?=:)|the (?:real |actual |root )?(?:cause|problem|issue|bug|culprit) (?:was|is)\b"
+    r"(?! (?:now |already |fully )?(?:fixed|solved|resolved|gone))"
     r"|(?:fail|crash|broke|hang|hung|timed out)\w* (?:\w+ ){0,3}because|was caused by|cauza (?:era|a fost)"
     r"|problema era|e[sș]ua (?:pentru c|din cauza)|hatan[ıi]n (?:nedeni|sebebi)|k[öo]k neden)|根本原因|原因是|是因为"
 )
 _FIX = re.compile(
-    r"(?i)\b(?:fixed|the fix (?:was|is)|solved|resolved (?:it|this|by)|the solution (?:was|is)"
+    r"(?i)\b(?:(?<!\ba )(?<!\bthe )fixed|the fix (?:was|is)|solved|resolved (?:it|this|by)|the solution (?:was|is)"
     r"|am (?:rezolvat|reparat|corectat)|d[üu]zelttim|[çc][öo]zd[üu]m)\b|已修复|修复了|解决了"
 )
 _UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")

@@ -19,7 +19,7 @@ nu uita :|nu uita ,|nu uiti ca|^ memoreaza|in memorie :|^ ai in vedere|^ tine co
 hafizana|hafizaya kaydet|^ hatirla|bunu hatirla|sunu hatirla|ilerisi icin|bir kenara yaz|^ rmbr|mental note
 file this away|file that away|your notes|^ save that|^ save this|store the fact|store this for|hold on to this
 dont forget this|to remember :|^ good to know :|commit this to memory|commit that to memory|^ keep a note|^ record that
-next session|other sessions|between sessions|between chats|future conversations|later sessions|^ fyi for|de tinut minte
+next session|other sessions|future conversations|later sessions|^ fyi for|de tinut minte
 in memorie ca|ca sa stii si|sa stii pe viitor|^ salveaza asta|^ ia aminte|alte conversatii|sesiunile viitoare
 ^ nu uita niciodata|kupe olsun|^ kaydet :|bunu kaydet|sunu kaydet|sonraki oturum*|ileride lazim|bilgin olsun
 aklindan cikarma|notlarina|hafizanda
@@ -32,7 +32,7 @@ do you remember|remember to|remember me|remember when|remember how|remember what
 remember the time|remember the user*|remember the last|remember their|remember the selected|i remember|i dont remember
 cant remember|should remember the|app should remember|it should remember|tin minte|mai tii minte|retine ultim*
 retine select*|beni hatirla|hatirliyor*|*mayi unutma|*meyi unutma|da unutma|de unutma|forget the import|readme*
-forget to|remember that we were|remember that time
+forget to|remember that we were|remember that time|note of the|a note in|a note to|cache should remember|go ahead
 记住密码|记住我 $|记住用户|记住上次|记不住|还记得|记住登录|记下日志|别忘了把|别忘了更新|别忘了加
 """
 # It is meant to last.
@@ -42,9 +42,9 @@ from now on|going forward|from here on|in the future|in future|as a rule|as a ge
 our policy|the rule is|the rule here|our standard|^ anytime you|^ each time you|^ before every|^ before any
 ^ after every|^ i prefer|^ we prefer|^ prefer|i generally prefer|i usually prefer|i always prefer|i much prefer
 i strongly prefer|i really prefer|my preference|^ i like my|^ i like to keep|^ i like it when|i dont like when you
-i hate when you|i hate it when you|i dont like it when you|^ default to|^ by default use|^ by default , use|in general
+i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|in general
 ^ generally|all my projects|all my repos|all our projects|all our repos|every project|i always want|i never want
-i dont ever want|^ dont ever|^ do not ever|every new|all new|by convention|in any project|^ stick to|de acum
+i dont ever want|^ dont ever|^ do not ever|by convention|in any project|de acum
 de azi inainte|pe viitor|ca regula|de regula|^ regula|conventia|^ eu prefer|^ preferam|de fiecare data cand faci
 de fiecare data cand modifici|de fiecare data cand adaugi|de fiecare data cand scrii|de fiecare data cand termini
 ori de cate ori|inainte de fiecare|inainte de orice|dupa fiecare modificare|toate proiectele|^ implicit|^ data viitoare
@@ -54,12 +54,12 @@ next time you|next time ,|next time use|next time please|next time ask|next time
 every time you|any time you|house style|code style here|our style|^ new policy|^ policy :|team rule|standing rule
 ground rule|as a habit|make it a habit|get in the habit|all future|any future|from today|starting today|starting now
 henceforth|moving forward|unless i say|unless i ask|unless i tell|unless told|unless i explicitly|non negotiable
-no exceptions|not ever|, ever $|permanently $|for good|is how i like|are how i like|i like to see|im a fan of
+no exceptions|not ever|, ever $|permanently $|is how i like|are how i like|i like to see|im a fan of
 im a big fan|not a fan of|cant stand|^ i dislike|id rather you|^ i tend to|rule for this|team agreed|we agreed
 we decided|like that every time|like this every time|keep it that way|keep doing that|answers short|responses short
 answers brief|replies short|with me $|everything in this repo|in this codebase we|check with me before|ask me before
-ask me first|ask before|without asking me|my sign off|my approval|every bug fix|every commit|every pr|each commit
-all commits|all prs|commit messages should|commit messages must|we only ever|dont do that here|never again
+ask me first|ask before|without asking me|my sign off|my approval
+commit messages should|commit messages must|we only ever|dont do that here|never again
 dont do that again|dont do it again|de fiecare data $|obisnuieste te|daca nu precizez|daca nu spun|daca nu iti cer
 fara exceptii|am stabilit|de azi|sa faci mereu|indiferent ce task|sa nu se mai|orice bug|orice commit|la fiecare commit
 fara sa ma intrebi|intreaba ma inainte|vreau mereu|vreau intotdeauna|imi place sa|nu mi place sa|nu imi place sa
@@ -72,7 +72,18 @@ her degisikli*|bana sormadan|sevmiyorum|sevmem|severim|hangi is olursa|her yeni|
 团队规范|养成习惯|我的原则|我个人习惯|我个人喜欢|我个人偏好|我的习惯|统一按|一概|不用问我|先问我|跟我说话|之后保持
 每次改|每次提交|每次写|所有代码|所有改动|所有新|默认都|我讨厌|我不喜欢
 """
+# It is meant to last, unless the sentence sets a task.
+EVERY = """
+every new|all new|every bug fix|every commit|every pr|each commit|all commits|all prs|for good|^ stick to|^ default to
+between sessions|between chats
+"""
+TASK = """
+@ add a|@ add an|@ create|@ build|@ set up|@ make a|@ make the|@ show|@ list|@ find|@ delete|@ remove|@ squash|@ revert
+@ send|@ persist|@ fix|@ review|@ lets|@ run the ci|@ trigger|@ stage|@ commit all|@ push all|@ the app|@ the cache
+that runs|the plan|if the|when the
+"""
 NOT_STANDING = """
+looks good|looks fine|looks ok|generally fine|generally good|generally ok|youre ready|you are ready|go ahead|ship it
 this one|that one|the first|the second|the other|the old|the previous|the last|prefer option|prefer this|prefer that
 prefer it|prefer the|might|maybe|we may|well need|we will|we plan|well probably|prima|a doua|varianta|cealalta
 deocamdata|*de acum doua*|de acum o|de acum cateva|bundan sonra ne|bakariz|ilkini|ikincisini|digerini|should return
@@ -165,6 +176,7 @@ GENERAL = """
 were on|our|prod|production|this repo|this project|this codebase|are stored|is stored|are in|are always|are all
 are never|are kept|are named|are not|are supposed|live in|lives in|go in|goes in|go through|goes through|go against
 go to|belong*|owns|is generated|are generated|auto generated|is only for|are only for|has to|have to|must|always|never
+^ dont use|^ do not use
 all|every|off limits|deprecated|read only|^ use|not the other way|folosim|tinem|punem|scriem|facem|rulam|la noi
 proiect*|sunt|stau|se pun|se fac*|se scriu|se tin|mereu|intotdeauna|niciodata|toate|productie|generat*|^ foloseste
 proje*|bizde|biz|bizim|*iyoruz|*uyoruz|*iriz|*ariz|*eriz|tutul*|saklan*|olur|her zaman|asla|hep|tum|butun|zorunlu|*ilir
@@ -187,7 +199,9 @@ still|the other one|the other file|this one|that one|this line|that line|this fu
 the one|revert|undo|i meant|as it was|instead $|are failing|are broken|are red|are missing|fail*|down|inca|tot nu
 celalalt|cealalta|celelalte|pica|hala|diger*|obur*|alttaki|ustteki|geri al|olani|red one|blue one|old one|new one|broke
 broken|we need|we want|we were|we just|we havent finished|all the tests|not working|doesnt work|didnt work|error|crash*
-nu merge|calismiyor|try again|my bad|my mistake|my fault
+nu merge|calismiyor|try again|my bad|my mistake|my fault|use the other|try the other|lets|can you
+we can|we could|we did|we already|actually we should|actually , we should|all of them|all of it|all three|all four
+carry on|go ahead|please $
 还是|那个|另一个|上面|下面|撤销|报错|不行
 """
 QUESTION = """
@@ -208,9 +222,9 @@ toate proiectele|orice proiect|tum projeler*|butun projeler*|her projede|所有�
 OPENERS = """
 no|nope|nah|wrong|actually|ok|okay|also|and|btw|by the way|oh|please|pls|hey|ugh|again|thats wrong|thats not right
 that is wrong|youve got it backwards|correction|i told you already|i told you|i already told you|can you|could you
-remember that|remember this|remember|remeber|keep in mind that|keep in mind|bear in mind that|for future sessions that
-dont forget that|dont forget|make a note that|make a note|note that|note for later|note to self|note this
-for the record
+remember that|remember these|remember this|remember|remeber|keep in mind that|keep in mind|bear in mind that
+for future sessions that|dont forget that|dont forget|make a note that|make a note|note that|note for later
+note to self|note this|for the record
 for future reference|save this to memory|from now on|going forward|as a rule|new rule
 nu|gresit|de fapt|apropo|te rog|tine minte ca|tine minte|retine ca|retine|noteaza ca|noteaza|nu uita ca|nu uita
 pentru data viitoare ca|de acum inainte|de acum incolo|pe viitor|ca regula
@@ -220,6 +234,16 @@ sana daha once de soyledim
 """
 # These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
 OPENERS_ALONE = "no|nope|nah|wrong|again|correction|nu|gresit|hayir|yanlis|错了|不对"
+# What is left of `I told you ...`, and how a rule would say it.
+REPORTED = {
+    "not to ": "Do not ",
+    "to not ": "Do not ",
+    "to never ": "Never ",
+    "to always ": "Always ",
+    "to use ": "Use ",
+}
+# With nothing but these and small words, as in `never do that again`, a sentence names nothing to keep.
+EMPTY = "always never ever dont again no not please like way anymore stop doing every time general generally"
 # The sentence leans on the one before it.
 REFERS_BACK = """
 @ that|@ thats|@ it|@ its|@ they|@ those|remember this $|remember that $|remember it $|do that|do this|do it

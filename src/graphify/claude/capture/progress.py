@@ -6,21 +6,27 @@ from typing import NamedTuple
 
 from graphify.claude.capture.conversation import Entry, text_in
 from graphify.claude.capture.prompts import sentences_of
+from graphify.memory.secrets import redact
 
 _ITEMS = 8
 _LONGEST = 300
+_CHEER = 9  # characters, as in `All done!`
+# A summary of finished work has these words too: an API remains available, and blocked users get a 403.
 _REMAINS = re.compile(
-    r"(?i)\b(?:remain(?:s|ing)|still (?:need|needs|have to|has to|to do|fail\w*|missing|open)|next steps?|not yet|todo"
-    r"|left to do|what's left|haven't (?:yet )?\w+|next,? (?:i|we)(?:'ll| will| need)|r[aă]m[aâ]ne|a r[aă]mas"
+    r"(?i)\b(?:^remaining|remaining(?=[:.]|$| (?:work|tasks?|steps?|issues?|failures?)\b)|what remains"
+    r"|remains?(?=[:.]|$| to\b| open)|still (?:need|needs|have to|has to|to do|fail\w*|missing|open)|next steps?"
+    r"|not yet|^todo|left to do|what's left|haven't (?:yet|finished|run|tested|[^.]*? yet)"
+    r"|next,? (?:i|we)(?:'ll| will| need)|r[aă]m[aâ]ne|a r[aă]mas"
     r"|mai trebuie|pa[sș]ii urm[aă]tori|kalan|kald[ıi]|sonraki ad[ıi]m\w*|hen[üu]z)\b|还需要|剩下|剩余|下一步|尚未|待办"
 )
 _BLOCKS = re.compile(
-    r"(?i)\b(?:block(?:ed|ers?)|waiting (?:on|for)|(?:can't|cannot|couldn't|unable to) (?:proceed|continue|run|finish)"
+    r"(?i)\b(?:blockers?|blocked (?:on|until)|(?:^|(?:i'm|i am|we're|we are|still) )(?:blocked|waiting (?:on|for))"
+    r"|(?:can't|cannot|couldn't|unable to) (?:proceed|continue|run|finish)"
     r"|blocat[aă]?|engel\w*|bekliyor\w*)\b|阻塞|卡在|无法继续"
 )
 _NOTHING = re.compile(
     r"(?i)\b(?:no|nothing|not|none|nimic)\b(?: \w+){0,2} (?:remain|left|block|next|todo)|: ?(?:none|nothing|n/a)\b"
-    r"|remains? (?:the same|unchanged|green|intact|as)|remaining \w+ (?:all )?pass|kalmad|没有剩"
+    r"|\boptional|kalmad|没有剩"
 )
 
 
@@ -49,7 +55,8 @@ def progress_in(entries: list[Entry], folder: str) -> Progress:
     blockers: list[str] = []
     if said and said[-1].role == "assistant" and not said[-1].calls:
         done, left, blockers = _sorted_out(said[-1].text)
-        completed, remaining = completed or done[:3], remaining or left
+        told = [one for one in done if len(one) > _CHEER and not one.endswith(("?", "？", "|"))]
+        completed, remaining = completed or told[:3], remaining or left
     elif calls:  # it was cut short in the middle of a turn
         asked = [entry.text for entry in said if entry.role == "user" and entry.text and entry.text[0] != "["]
         remaining = remaining or [f"Finish what was asked: {one}" for one in asked[-1:]]
@@ -108,5 +115,6 @@ def _sorted_out(message: str) -> tuple[list[str], list[str], list[str]]:
 
 
 def _short(items: list[str]) -> list[str]:
-    lines = (" ".join(item.split()) for item in items[:_ITEMS])
-    return [line if len(line) <= _LONGEST else line[: _LONGEST - 1].rpartition(" ")[0] + "…" for line in lines]
+    """Filtered first, since half a secret may not be known for one."""
+    lines = (" ".join(redact(item, contacts=False)[0].split()) for item in items[:_ITEMS])
+    return [line if len(line) <= _LONGEST else line[: _LONGEST - 1].rstrip() + "…" for line in lines]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from graphify.claude.capture import phrases
 from graphify.claude.capture.sentence import Sentence
+from graphify.words import STOP_WORDS
 
 MAX_PROMPT = 4000  # characters; a longer one was pasted
 MAX_RULE = 400
@@ -43,7 +44,9 @@ def heard_in(prompt: str) -> list[Heard]:
         ):
             last, text = at + 1, f"{text} {_rule_in(said[at + 1])}".strip()
         taken = last
-        if Sentence(text).length >= 3 and len(text) <= MAX_RULE:
+        # Two words are a rule after `from now on`, but alone or after `no` they are more often an answer.
+        fewest = 2 if label != "correction" and sentence.length > 2 else 3
+        if Sentence(text).length >= fewest and len(text) <= MAX_RULE and _names_something(text):
             trigger = " ".join(said[first : last + 1])
             heard.append(Heard(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
     return heard[:_MOST]
@@ -57,7 +60,7 @@ def _label(sentence: Sentence, rebuked: bool) -> str | None:
     if has(phrases.REMEMBER) and not has(phrases.NOT_REMEMBER):
         return None if has(phrases.FOR_NOW) else "remember"
     is_rule = (
-        (has(phrases.STANDING) and not has(phrases.NOT_STANDING))
+        ((has(phrases.STANDING) or (has(phrases.EVERY) and not has(phrases.TASK))) and not has(phrases.NOT_STANDING))
         or (has(phrases.ALWAYS) and not has(phrases.NOT_ALWAYS))
         or (has(phrases.OURS) and (rebuked or not has(phrases.NOT_OURS)))
         or (rebuked and (has(phrases.HABIT) or has(phrases.GENERAL)) and not has(phrases.THIS_PLACE))
@@ -65,6 +68,11 @@ def _label(sentence: Sentence, rebuked: bool) -> str | None:
     if not is_rule or has(phrases.FOR_NOW):
         return None
     return "correction" if rebuked else "preference"
+
+
+def _names_something(text: str) -> bool:
+    said = "".join(one if one.isalnum() else "" if one in "'’" else " " for one in text.lower()).split()
+    return "`" in text or not STOP_WORDS.union(phrases.EMPTY.split()).issuperset(said)
 
 
 def _goes_on(sentence: Sentence, following: Sentence) -> bool:
@@ -75,14 +83,22 @@ def _goes_on(sentence: Sentence, following: Sentence) -> bool:
 def _typed(prompt: str) -> list[str]:
     """The lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
     prompt = prompt.strip().removeprefix("\ufeff")
+    while prompt.startswith("[Image #") and len(prompt) <= MAX_PROMPT:  # where the client shows a pasted picture
+        prompt = prompt.partition("]")[2].lstrip()
     if len(prompt) > MAX_PROMPT or prompt.startswith(("<", "/", "{", "[", "!")):
         return []
     lines = [line for part in prompt.replace("~~~", "```").split("```")[::2] for line in part.splitlines()]
     typed: list[str] = []
+    heading = ""  # as `From now on:`, which holds for each item of the list under it
     for line in filter(str.strip, lines):
         if _MACHINE_LINE.match(line) or line.startswith("---"):
             break
-        typed.append(line.removeprefix("- ").removeprefix("* "))
+        mark, _, item = line.partition(" ")
+        if not (mark in ("-", "*") or (mark.endswith((".", ")")) and mark[:-1].isdecimal())):
+            heading, item = "", line
+        elif typed and typed[-1].rstrip().endswith((":", "：")):
+            heading = typed.pop().rstrip() + " "
+        typed.append(heading + item)
         if line.rstrip().endswith((":", "：")) and not _label(Sentence(line), rebuked=False):
             return typed  # it announces what was pasted
     return typed if len(typed) <= _TYPED_LINES else typed[:1]
@@ -100,6 +116,9 @@ def _rule_in(text: str) -> str:
 
 def _as_statement(text: str) -> str:
     """With a capital only for the usual small words, since `pnpm` and `main` are spelled as they are."""
+    for reported, direct in phrases.REPORTED.items():
+        if text.startswith(reported):
+            return direct + text.removeprefix(reported)
     first, text = text.partition(" ")[0], text.rstrip("?？")
     usual = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every", "that")
     return text[0].upper() + text[1:] if first in usual else text

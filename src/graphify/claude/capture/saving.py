@@ -18,9 +18,12 @@ if TYPE_CHECKING:
 _CHECKPOINT_ENTRIES = 400
 
 
-def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]]) -> None:
+def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]], prompt: str) -> None:
+    """A prompt counts once, though a second copy of the hook left it too, or a worker was killed after saving it."""
     for one in heard:
-        _save(root, buffer, folder, Heard(**one), reinforcing=True)
+        if not _was_heard(buffer, said := f"{prompt} {one['text']}"):
+            _save(root, buffer, folder, Heard(**one), reinforcing=True)
+            _note_heard(buffer, said)
 
 
 def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: int, entries: int, most: int) -> bool:
@@ -28,7 +31,7 @@ def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: i
     saved = 0
     for entry in reversed(last_entries(Path(transcript), size, entries)):
         for heard in _heard_in(entry):
-            if saved < most and not buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(heard)]).fetchone():
+            if saved < most and not _was_heard(buffer, heard.text):
                 saved += _save(root, buffer, folder, heard, reinforcing=False)
     return bool(saved)
 
@@ -85,8 +88,10 @@ def _heard_in(entry: Entry) -> list[Heard]:
 
 def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, reinforcing: bool) -> bool:
     from graphify.claude.capture.refine import refined
+    from graphify.claude.capture.reversal import reverses
     from graphify.memory.memories import GLOBAL
     from graphify.memory.neighbours import surroundings
+    from graphify.memory.reading import said_in
     from graphify.memory.remember import Draft, remember
     from graphify.views.refresh import write_memories
 
@@ -96,13 +101,18 @@ def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, reinforcing: b
     draft = refined(Draft(heard.text, kind, source=source, confidence=confidence, trigger=heard.trigger))
 
     def save(writer: "Writer") -> bool:
-        if not draft or (not reinforcing and surroundings(writer, writer.clean(draft.text), writer.project).duplicate):
+        if not draft:
             return False
-        remember(writer, draft)
+        nearby = surroundings(writer, writer.clean(draft.text), writer.project)
+        if nearby.duplicate and not reinforcing:
+            return False
+        # The user's last word holds. What a scan finds may be older than the memory.
+        rules = [one for one in nearby.conflicts if reinforcing and one.project == writer.project]
+        remember(writer, draft, next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None))
         return True
 
     saved = write_memories(root, save, GLOBAL if heard.everywhere else None, folder)
-    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(heard), time.time()])
+    _note_heard(buffer, heard.text)
     return saved
 
 
@@ -115,5 +125,13 @@ def _filtered(entry: Entry) -> Entry:
     return entry._replace(text=redact(entry.text, contacts=False)[0], results=results)
 
 
-def _digest(heard: Heard) -> str:
-    return blake2b(heard.text.encode(), digest_size=8).hexdigest()
+def _was_heard(buffer: Buffer, text: str) -> bool:
+    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(text)]).fetchone())
+
+
+def _note_heard(buffer: Buffer, text: str) -> None:
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(text), time.time()])
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()

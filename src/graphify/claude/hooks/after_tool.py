@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 
 from graphify.claude.hooks.call import Call, text_of
@@ -10,8 +11,11 @@ from graphify.memory.secrets import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
 _MAX_SUBJECT = 500
+_MAX_READ = 20_000  # of a command, for the files that it names
 _MARGIN = 4000  # beyond what is kept, the filter sees enough to know a private key that the cut goes through
 _CUT = "\n[…]\n"
+_NO_PATH = str.maketrans(dict.fromkeys("'\"`;&|()<>=,*", " "))
+_PRIME = (1 << 64) - 59
 _NOISY = {
     *("Read", "Glob", "Grep", "LS", "NotebookRead", "ToolSearch", "Skill", "SlashCommand", "AskUserQuestion"),
     *("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "BashOutput"),
@@ -33,28 +37,28 @@ def handle(call: Call) -> None:
             )
         if observation:
             buffer.execute(
-                "INSERT INTO observations (id, session, time, folder, tool, subject, detail, failed)"
+                "INSERT OR IGNORE INTO observations (id, session, time, folder, tool, subject, detail, failed)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [
-                    "o" + os.urandom(8).hex(),
-                    call.session,
-                    time.time(),
-                    str(call.folder),
-                    call.tool,
-                    *observation,
-                    failed,
-                ],
+                [_id(call, observation), call.session, time.time(), str(call.folder), call.tool, *observation, failed],
             )
+
+
+def _id(call: Call, observation: tuple[str, str]) -> str:
+    """The same if the hook is installed twice, and so sees a call twice. hashlib is slow to import."""
+    key = " ".join([call.session, call.tool_use, *observation]).encode() if call.tool_use else os.urandom(16)
+    return f"o{int.from_bytes(key) % _PRIME:016x}"
 
 
 def _observation(call: Call, failed: bool) -> tuple[str, str]:
     given = {key: text_of(value) for key, value in call.tool_input.items()}
     file = given.get("file_path") or given.get("notebook_path") or ""
     subject = file.removeprefix(f"{call.folder}{os.sep}") or given.get("command") or given.get("url")
-    subject = _shortened(subject or _text_in(call.tool_input), _MAX_SUBJECT)
-    if any(is_credential_file(word.strip("'\";()<>")) for word in [file, *subject.split()]):
+    subject = subject or _text_in(call.tool_input)
+    named = [file] if file else set(subject[:_MAX_READ].translate(_NO_PATH).split())
+    subject = _shortened(subject, _MAX_SUBJECT)
+    if any(map(is_credential_file, named)):
         # Such a file's secrets need not look like secrets, and a command may hold what it writes there.
-        return (subject if file else " ".join(subject.split()[:1])), ""
+        return (subject if file else " ".join(subject.split()[: "command" in given])), ""
     if failed:
         detail = call.text("error")
     elif file:
@@ -91,5 +95,12 @@ def _shortened(text: str, room: int) -> str:
     """Filtered, and then cut in the middle: a run says how it went at its end."""
     if len(text) > 2 * (room + _MARGIN) and "<private" not in text.lower():
         text = text[: room + _MARGIN] + _CUT + text[-room - _MARGIN :]
-    text = redact(text.replace("\0", ""))[0].strip()
+    text = redact(_plain(text))[0].strip()
     return text if len(text) <= room else text[: room // 3] + _CUT + text[room // 3 + len(_CUT) - room :]
+
+
+def _plain(text: str) -> str:
+    """A terminal's colour code, or a line end as JSON spells it, would run into a key and hide it from the filter."""
+    if "\x1b" in text or "\\u001b" in text:
+        text = re.sub(r"(?:\x1b|\\u001b)\[[0-9;?]*[A-Za-z]", "", text)
+    return (re.sub(r"\\[nrt](?=[\w-]{16})", r"\g<0> ", text) if "\\" in text else text).replace("\0", "")

@@ -14,6 +14,10 @@ def handle(call: Call) -> Reply:
     # Addresses and phone numbers are left to the writer, which knows what the vault's settings say of them.
     if not (heard := heard_in(redact(prompt, contacts=False)[0])):
         return None
-    leave(call, "prompt", heard=[vars(one) for one in heard])
-    context = "graphify is saving the rule or fact in this prompt as a memory, so it needs no storing."
-    return call.with_context(context) | {"systemMessage": "graphify noted: " + " / ".join(one.text for one in heard)}
+    leave(call, "prompt", heard=[vars(one) for one in heard], prompt=call.text("prompt_id")[:100])
+    noted = " / ".join(one.text for one in heard)
+    context = (
+        f"graphify is saving this from the prompt, so it needs no storing: {noted}\n"
+        "An earlier rule that this contradicts may still be active; delete_memory retires it."
+    )
+    return call.with_context(context) | {"systemMessage": f"graphify noted: {noted}"}

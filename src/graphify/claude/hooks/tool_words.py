@@ -12,10 +12,15 @@ _MOST = 60
 _GENERIC_WORDS = """always never use using new get set add run file files src lib app main index code line true false
 none null self def return import const let var function class else try str int string value name data type make sure
 cd ls cat echo head tail grep rg find sed awk wc sort pwd sudo env status diff show list help tmp home user usr bin
-dev mcp http https www com org project"""
+dev mcp http https www com org project page layout util utils helper helpers common time store"""
 _GENERIC = STOP_WORDS | frozenset(_GENERIC_WORDS.split())
 # So much is done with these that their name alone says little.
 _BROAD = {"git", "gh", "python", "python3", "node", "bash", "sh", "go"}
+# What these are given is only looked at, or is no subcommand.
+_LOOKING = {"cd", "ls", "cat", "echo", "head", "tail", "grep", "rg", "find", "sed", "awk", "wc", "sort", "which"}
+_GIT_LOOKING = {"log", "status", "diff", "show", "blame"}
+_RUNNERS = {"sudo", "env", "time", "timeout", "nice", "nohup", "xargs", "npx", "run", "exec"}
+_EVERYDAY_CALLS = {"open", "close", "map", "filter", "join", "split", "push", "pop", "len", "range", "read", "write"}
 _LANGUAGES = {
     "py": "python", "js": "javascript", "jsx": "javascript react", "ts": "typescript", "tsx": "typescript react",
     "rs": "rust", "go": "golang", "rb": "ruby", "kt": "kotlin", "sh": "shell bash", "md": "markdown", "yml": "yaml",
@@ -38,21 +43,37 @@ def words_of(tool: str, given: dict[str, object], folder: str) -> dict[str, floa
                     weights[one] = max(weights.get(one, 0), heft)
 
     texts = {key: text_of(value)[:_READ] for key, value in given.items()}
-    if command := texts.pop("command", ""):
-        for part in re.split(r"[;&|\n()]+", command.partition("<<")[0]):
-            plain = [word for word in part.split() if "=" not in word and word[0] != "-" and word not in _GENERIC]
-            add(" ".join(map(os.path.basename, plain[:2] if part.split()[:1] != ["cd"] else [])), _STRONG)
-        add(command.replace(folder, ""), _WEAK)
-        add(texts.get("description", ""), _FAINT)
+    if command := texts.pop("command", "").replace(folder, ""):
+        # Several words in quotes are a message or a pattern, and say less about the call.
+        bare = re.sub(
+            r"""(["'])(.*?)\1""", lambda quote: "" if " " in quote[2] else quote[2], command.partition("<<")[0]
+        )
+        for part in re.split(r"[;&|\n()]+", bare):
+            add(" ".join(_programs(part.split())), _STRONG)
+        add(bare, _WEAK)
+        add(f"{command} {texts.get('description', '')}", _FAINT)
     elif file := texts.get("file_path") or texts.get("notebook_path"):
         stem, suffix = os.path.splitext(file.removeprefix(folder))
         add(stem, _STRONG)
         if tool != "Read":
             add(_LANGUAGES.get(suffix[1:], suffix), _STRONG)
             new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
-            add(" ".join(re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()", new)), _STRONG)  # names, as of what it calls
+            names = re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()|(?<=import )\w+", new)  # what it calls and imports
+            add(" ".join(name for name in names if name not in _EVERYDAY_CALLS), _STRONG)
             add(new, _FAINT)
     else:
         add(tool if tool.startswith("mcp__") else "", _WEAK)
         add(" ".join(texts.values()), _WEAK)
     return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MOST])
+
+
+def _programs(command: list[str]) -> list[str]:
+    """The program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
+    plain = [
+        os.path.basename(word)
+        for before, word in zip(["", *command], command, strict=False)
+        if "=" not in word and word[0] != "-" and not word[0].isdecimal() and before != "-C"
+    ]
+    starts = [0, *(at + 1 for at, word in enumerate(plain[:4]) if word in _RUNNERS)]
+    pairs = [pair for at in starts if (pair := plain[at : at + 2]) and pair[0] not in _LOOKING]
+    return [word for pair in pairs if not (pair[0] == "git" and pair[-1] in _GIT_LOOKING) for word in pair]

@@ -63,7 +63,7 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
 
     wrote = True
     if job.kind == "prompt":
-        saving.save_prompt(root, buffer, job.folder, job.payload["heard"])
+        saving.save_prompt(root, buffer, job.folder, job.payload["heard"], job.payload.get("prompt") or str(job.id))
     elif job.kind == "scan":
         wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
     elif job.kind == "checkpoint":
