@@ -10,6 +10,7 @@ import agreement
 import browsing
 import capturing
 import hooks
+import nights
 import pushing
 import quality
 import speed
@@ -24,6 +25,7 @@ PARTS = {
     "browsing": browsing.measure,
     "hooks": hooks.measure,
     "capture": capturing.measure,
+    "nightly": nights.measure,
     "neo4j": pushing.measure,
 }
 

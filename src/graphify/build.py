@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.export import FILES
-from graphify.export.output import Output, file_stamp
+from graphify.export.output import Made, Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
 from graphify.graph.history import history_file, maps_file
 from graphify.index.database import Index, read_meta, transaction, with_index
@@ -70,7 +70,7 @@ def build(
                 finish_search = team.start(partial(with_index, root, refresh_search))
                 contents = _contents(db, root, method, fresh, problems, text, maps)
                 files = stale(inputs())  # only now is it known whether a community was renamed
-                _export(contents, files, output, inputs())
+                _export(contents, files, output, inputs(), Made([*wanted], method, text, obsidian))
                 changed = bool(maps and maps.update(contents, inputs())) or bool(files)
         if finish_search:
             finish_search()
@@ -102,11 +102,13 @@ def _contents(
     return Contents(normalise(root.name), graph, problems, db, text)
 
 
-def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str) -> None:
+def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str, made: Made) -> None:
     for form, name in feedback.track(files.items(), "Writing exports", len(files)):
         output.write(name, import_module(f"graphify.export.as_{form}").render(contents), inputs)
     nodes, links, _, communities = map(len, contents.graph)
-    output.save_receipt({"notes": contents.kinds["note"], "nodes": nodes, "links": links, "communities": communities})
+    output.save_receipt(
+        {"notes": contents.kinds["note"], "nodes": nodes, "links": links, "communities": communities}, made
+    )
 
 
 def _inputs(root: Path, *others: object) -> str:

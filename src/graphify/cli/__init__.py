@@ -37,6 +37,7 @@ COMMANDS = {
     "doctor": "Check the setup of Claude Code, and say how to mend it",
     "schedule": "Run flush and nightly on a timer",
     "hook": "Answer one of Claude Code's events; `setup` installs the calls",
+    "nightly": "Turn the observations that the hooks buffered into notes",
     "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }

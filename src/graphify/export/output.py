@@ -3,9 +3,10 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
@@ -16,6 +17,15 @@ from graphify.notes.scan import is_export
 _OTHER_TOOLS_FILES = (".graphify_root", ".graphify_build_state.json", "manifest.json")
 _RECEIPT_VERSION = 1
 _COUNTS = ("notes", "nodes", "links", "communities")
+
+
+class Made(NamedTuple):
+    """The options of the last build into a folder."""
+
+    formats: list[str]
+    method: tuple[str, float]
+    text: bool
+    obsidian: bool
 
 
 class Output:
@@ -49,9 +59,19 @@ class Output:
         write_atomically(self.folder / name, chunks)
         self._files[name] = [inputs, file_stamp(self.folder / name)]
 
-    def save_receipt(self, counts: dict[str, Any]) -> None:
+    def save_receipt(self, counts: dict[str, Any], made: Made) -> None:
         self.counts = counts
-        write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
+        receipt = {"files": self._files, "counts": counts, "folder": str(self.folder), "made": made._asdict()}
+        write_atomically(self._receipt_file, [json.dumps(receipt).encode()])
+
+
+def earlier_builds(root: Path) -> list[tuple[Path, Made]]:
+    builds = []
+    for file in sorted(vault_folder("cache", root).glob(f"exports-*-v{_RECEIPT_VERSION}.json")):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            receipt = json.loads(file.read_bytes())
+            builds.append((Path(receipt["folder"]), Made(**receipt["made"])))
+    return builds
 
 
 def file_stamp(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -89,6 +90,7 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(_stem(word) for word in words(text) if word not in STOP_WORDS)
 
 
+@lru_cache(maxsize=2048)  # the nightly run compares each summary with the same fifty
 def _wording(text: str) -> _Wording:
     for pattern, plainer in _PLAINER.items():
         text = re.sub(pattern, plainer, text)

@@ -55,6 +55,11 @@ class Memory(NamedTuple):
         return count_in(self.properties.get("reinforced"))
 
     @property
+    def is_rule(self) -> bool:
+        """What the nightly run made of a program's output is none, until someone reinforces it."""
+        return self.type in RULE_TYPES and (bool(self.reinforced) or "observations" not in self.properties)
+
+    @property
     def importance(self) -> float:
         with suppress(ValueError):
             if 0 <= (value := float(self.text_of("importance"))) <= 1:

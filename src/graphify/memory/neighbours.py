@@ -17,6 +17,7 @@ from graphify.words import STOP_WORDS, words
 _CANDIDATES = 30
 _RELATED = 3
 _LEAST_RELATED = 0.5  # of the closest note's score
+_OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
@@ -27,7 +28,9 @@ class Surroundings(NamedTuple):
     shared_tags: list[str]  # those that several of the closest notes have
 
 
-def surroundings(writer: Writer, text: str, project: str, but: str | None = None) -> Surroundings:
+def surroundings(
+    writer: Writer, text: str, project: str, but: str | None = None, duplicates: bool = True
+) -> Surroundings:
     """Among this project's notes and those of no project, without the archive and the note `but`."""
     scores = keywords.match(writer.db, text[:_OPENING]).notes
     rows = writer.db.execute(f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH}", [each(scores)])
@@ -36,7 +39,7 @@ def surroundings(writer: Writer, text: str, project: str, but: str | None = None
     found = sorted(
         (-scores[note], path)
         for note, path, owner, kind in rows
-        if is_ours(owner) and not path.startswith(passed_over) and path != but and kind not in ("project", "home")
+        if is_ours(owner) and not path.startswith(passed_over) and path != but and kind not in _OVERVIEWS
     )
     best = [path for _, path in found[:_CANDIDATES]]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
@@ -44,7 +47,7 @@ def surroundings(writer: Writer, text: str, project: str, but: str | None = None
     verdicts = [
         (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda one: (*best, one.path).index(one.path))
-        if memory.active and memory.project in (project, GLOBAL) and memory.path != but
+        if duplicates and memory.active and memory.project in (project, GLOBAL) and memory.path != but
     ]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for score, path in found[:5] if score <= _LEAST_RELATED * found[0][0] and path not in retired]

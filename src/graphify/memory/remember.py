@@ -104,7 +104,12 @@ def cleaned(writer: Writer, draft: Draft) -> Draft:
 
 
 def create_memory(
-    writer: Writer, draft: Draft, project: str, more: Mapping[str, object], related: Sequence[str] = ()
+    writer: Writer,
+    draft: Draft,
+    project: str,
+    more: Mapping[str, object],
+    related: Sequence[str] = (),
+    folder: str = "",
 ) -> str:
     """Write a `cleaned` draft as a note, with no duplicate check. `more` has its `id`, and any other properties."""
     kind = draft.type or "fact"
@@ -123,7 +128,7 @@ def create_memory(
     is_tag = writer.db.execute("SELECT 1 FROM edges WHERE target = ?", [tag_id(title)]).fetchone()
     if is_tag or title.lower() in draft.tags:  # it would catch every link that stands for the tag
         title = f"{title} ({kind})"
-    return writer.create_note(f"{writer.settings.memory_folder}/{kind}", title, note)
+    return writer.create_note(f"{writer.settings.memory_folder}/{folder or kind}", title, note)
 
 
 def body_of(draft: Draft) -> str:

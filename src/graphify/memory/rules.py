@@ -37,7 +37,7 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     """`memories` are the project's, if the caller has read them already."""
     if memories is None:
         memories = memories_of(reader.db, reader.settings, reader.project)
-    own = [one for one in memories if one.type in RULE_TYPES]
+    own = [one for one in memories if one.is_rule]
     room = (budget or reader.settings.rules_budget) - _LAST_LINE
     rules: list[Rule] = []
     misses, blocked = 0, None

@@ -18,6 +18,8 @@ def closed(schema: Schema, without: Collection[str] = ()) -> Schema:
     for keyword in ("minLength", "maxLength", "minItems", "maxItems"):
         if copy.get(keyword, 0) > _MOST_REPEATS:
             del copy[keyword]
+    if "minimum" in copy and [copy.get(key) for key in ("type", "minimum", "maximum")] == ["number", 0, 1]:
+        copy["enum"] = [tenths / 10 for tenths in range(11)]  # a local server holds a model to a list, and to no range
     if "properties" in copy:
         copy["properties"] = {name: closed(part, without) for name, part in copy["properties"].items()}
         copy["additionalProperties"] = False

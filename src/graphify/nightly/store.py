@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Literal, NamedTuple, Protocol
 
 Outcome = Literal["note", "digest", "dropped", "duplicate"]
@@ -40,6 +41,10 @@ class Result(NamedTuple):
     summary: Summary | None  # only if it is kept
     path: str | None = None  # of the note that has it
 
+    @property
+    def day(self) -> str:
+        return date.fromtimestamp(self.time).isoformat()
+
     def as_json(self) -> str:
         return json.dumps(self._asdict() | {"summary": self.summary and self.summary._asdict()})
 
@@ -53,7 +58,7 @@ class Store(Protocol):
     """A chunk is settled in one transaction, and written to the vault afterwards. So a run may stop anywhere."""
 
     def waiting(self) -> Iterator[Observation]:
-        """Those not processed, by conversation and time. They are read a few at a time, and may be settled meanwhile."""
+        """Those not processed, by conversation and time. They are read in pages, and may be settled meanwhile."""
 
     def count_waiting(self) -> int: ...
 

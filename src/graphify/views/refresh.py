@@ -35,6 +35,10 @@ def write_memories(
     return result
 
 
+def refresh_views(root: Path, folder: Path) -> None:
+    write(root, lambda writer: _refresh(writer, purging=False), folder=folder)
+
+
 def _refresh(writer: Writer, purging: bool) -> None:
     """Only where Claude Code is in use. The memory is stored by now, so nothing here is a failure."""
     if not writer.checkout or not (writer.checkout.root / ".claude").is_dir():

@@ -1,0 +1,24 @@
+"""Put text that nobody here wrote, such as a program's output or a model's reply, on one line of a note.
+
+It must not become a link, a tag, an image that is fetched, or code that a plugin runs.
+"""
+
+import re
+
+_ACTIVE = re.compile(r"(?<![`\\])`(?P<code>[^`]+)`(?!`)|[\\`\[<#]|%%|\$\$|^[>+*|~-]|\^(?=[\w-]+$)")
+
+
+def inert(text: str) -> str:
+    """Code spans stay."""
+    return _ACTIVE.sub(lambda found: code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _line(text))
+
+
+def code(text: str, longest: int | None = None) -> str:
+    line = _line(text).replace("`", "'").replace("<%", "< %")  # Templater's tags run even in code
+    if longest and len(line) > longest:
+        line = line[: longest - 1] + "…"
+    return f"`{re.sub('^(?=[$]?=)', '…', line) or ' '}`"  # Dataview runs a span that starts so
+
+
+def _line(text: str) -> str:
+    return " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", text).split())

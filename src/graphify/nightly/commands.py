@@ -1,0 +1,72 @@
+"""What a shell command does, as far as a summary cares."""
+
+import os
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Kind = Literal["routine", "run", "mend", "install", "commit"]
+
+_ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find fd sed awk wc sort uniq cut tr pwd
+which type tree stat file du df ps top date whoami env printenv export source . set sleep true false test [ diff jq
+less man clear xargs tee touch mkdir cp mv open graphify for do done if then else fi while"""
+_ROUTINE = frozenset(_ROUTINE_WORDS.split())
+_LOOKS = frozenset(["status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"])
+_WITH_SUBCOMMANDS = re.compile(
+    r"git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker(-compose)?|kubectl|helm|terraform|pip3?|uv|poetry|mvn|gradlew?"
+    r"|dotnet|bundle|rake|rails|composer|alembic|manage\.py|apt(-get)?|brew|gem|conda|deno|mix|swift|flutter"
+)
+# What only starts the program that matters.
+_STARTERS = re.compile(
+    r"(?:\w+=\S* +|(?:sudo|time|env|npx|bunx|uvx|exec|nohup) +|timeout \S+ +|(?:uv|poetry|pipenv|pdm) run +"
+    r"|(?:bundle|pnpm) exec +|(?:\S*/)?(?:python[\d.]*(?: -[a-ln-z])*(?: -m)?|node|bash|sh|ruby) +(?!-))*"
+)
+_MESSAGE = re.compile(r"""\s-\w*m\s*(?:"\$\(cat <<\W*\w+\W*\n\s*([^\n]+)|"([^"\n]+)|'([^'\n]+))""")
+
+
+class Command(NamedTuple):
+    kind: Kind
+    name: str  # the program with its subcommand
+    targets: tuple[str, ...]  # its other arguments, without the options
+    text: str  # as typed, without what stood before and after; for a commit, its message
+
+    def covers(self, other: "Command") -> bool:
+        """If this passes, so would the other: `pytest tests` covers `pytest tests/test_auth.py`."""
+        if self.name != other.name:
+            return False
+        if not self.targets or not other.targets:
+            return True  # after a whole run that failed, the one failing test is what is run again
+        return any(one.startswith(two) or two.startswith(one) for one in self.targets for two in other.targets)
+
+
+@lru_cache(maxsize=4096)
+def commands_in(line: str) -> tuple[Command, ...]:
+    """Those that are not routine."""
+    bare = re.sub(r""""[^"]*"|'[^']*'""", lambda quoted: "_" * len(quoted[0]), line).partition("<<")[0]
+    found = []
+    for part in re.finditer(r"(?:[^;&|\n()]|(?<=>)&)+", bare):
+        text = re.sub(r"\s*\d?>+\s*\S+", "", line[part.start() : part.end()]).strip()
+        if (command := _command(text, line)).kind != "routine":
+            found.append(command)
+    return tuple(found)
+
+
+def _command(text: str, line: str) -> Command:
+    started = _STARTERS.match(text)
+    program, *arguments = text[started.end() if started else 0 :].split() or ["true"]
+    name, plain = os.path.basename(program), [one for one in arguments if not one.startswith("-")]
+    verb = ""
+    if _WITH_SUBCOMMANDS.fullmatch(name) and plain:
+        verb, *plain = plain[1:] if plain[0] in ("run", "compose", "pip") and plain[1:] and name != "go" else plain
+    kind: Kind = "run"
+    if name in _ROUTINE or "=" in name or verb in _LOOKS or {"--version", "--help"}.intersection(arguments):
+        kind = "mend" if name in ("cp", "mv", "mkdir", "export") or (name == "sed" and "-i" in arguments) else "routine"
+    elif name == "git" and verb == "commit" and (message := _MESSAGE.search(line)):
+        kind, text = "commit", message[message.lastindex or 0]
+    elif name in ("rm", "chmod", "ln", "kill") or (
+        name == "git" and verb in ("add", "checkout", "stash", "fetch", "pull")
+    ):
+        kind = "routine" if verb == "add" else "mend"
+    elif verb in ("add", "install", "i", "require") and plain and not {"-r", "-e", "."}.intersection(arguments):
+        kind = "install" if name not in ("make", "mvn", "helm") else "run"
+    return Command(kind, f"{name} {verb}".strip(), tuple(plain), text)

@@ -1,0 +1,59 @@
+"""Follow each failure in a conversation to the run that passes, if there is one."""
+
+import re
+from dataclasses import dataclass, field
+
+from graphify.nightly.chunks import Chunk
+from graphify.nightly.commands import Command, commands_in
+from graphify.nightly.store import Observation
+
+EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
+_OPEN = 5  # failures that are followed at once
+_REACH = 60  # observations after the last try, beyond which a pass says nothing of what was done in between
+# A pipe such as `| tail` hides the exit code, but not the verdict.
+_VERDICT = re.compile(
+    r"\b[1-9]\d* (?:failed|errors?)\b|^(?:FAILED|FAIL\b|Traceback \(|error(?:\[E\d+\])?:)", re.MULTILINE
+)
+
+
+@dataclass
+class Episode:
+    command: Command
+    failure: Observation
+    chunk: int  # of its last observation
+    place: int  # of its last try, among the observations
+    tries: list[Observation]
+    changes: list[Observation] = field(default_factory=list)  # edits, and commands that change things
+    passed: bool = False
+
+
+def episodes_in(chunks: list[Chunk]) -> list[Episode]:
+    episodes: list[Episode] = []
+    unsolved: list[Episode] = []
+    for place, (number, one) in enumerate((number, one) for number, chunk in enumerate(chunks) for one in chunk):
+        commands = commands_in(one.subject) if one.tool == "Bash" else ()
+        runs = [command for command in commands if command.kind in ("run", "install")]
+        failed = one.failed or bool(runs and "|" in one.subject and _VERDICT.search(one.detail))
+        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _REACH][-_OPEN:]
+        again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
+        for episode in unsolved:
+            if not failed and (one.tool in EDITS or mends(one, episode)):
+                episode.changes.append(one)
+        for episode in again:
+            episode.tries.append(one)
+            episode.chunk, episode.place, episode.passed = number, place, not failed
+        if failed and runs and not again:
+            episodes.append(Episode(runs[-1], one, number, place, [one]))
+            unsolved.append(episodes[-1])
+    return episodes
+
+
+def mends(one: Observation, episode: Episode) -> list[Command]:
+    """What in a command may have changed how the failed one goes."""
+    return [
+        command
+        for command in (commands_in(one.subject) if one.tool == "Bash" else ())
+        if not command.covers(episode.command)
+        and (command.kind in ("mend", "install") or command.name.rpartition(" ")[2] in _PREPARING)
+    ]

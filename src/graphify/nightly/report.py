@@ -1,0 +1,58 @@
+"""The daily report: what the runs of a day made, and what went wrong in the last of them."""
+
+from collections import Counter
+from functools import partial
+
+from graphify.buffer import Buffer
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.inert import inert
+from graphify.memory.sections import with_section
+from graphify.memory.writer import Writer
+from graphify.nightly.store import Result
+from graphify.words import counted
+
+_LISTED = 30
+
+
+def headline(results: list[Result]) -> str:
+    counts, observations = Counter(one.outcome for one in results), sum(len(one.observations) for one in results)
+    return (
+        f"{counted(observations, 'observation')} in {counted(len(results), 'chunk')} gave"
+        f" {counted(counts['note'], 'note')} and {counted(counts['digest'], 'digest line')};"
+        f" {counts['duplicate']:,} skipped as repeats and {counts['dropped']:,} as routine."
+    )
+
+
+def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result], problems: list[str]) -> str | None:
+    """Only its own sections are written, so what the user adds stays. A day on which nothing happened has none."""
+    path = f"{writer.settings.reports_folder}/{day}.md"
+    if not results and not problems and not writer.files.exists(writer.on_disk(path)):
+        return None
+    problems = [inert(writer.clean(problem[:500])) for problem in problems]
+    sections = {
+        "Summary": headline(results),
+        "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
+        "New memories": "\n".join(_new(writer, results)) or "None.",
+    }
+    start = with_properties("", {"type": "report", "date": day})
+    writer.edit_note(path, partial(_with_sections, sections), start)
+    # For the next SessionStart, which marks it as shown.
+    notice = " ".join([f"Nightly report ({path}): {headline(results)}", *problems[:2]])[:600]
+    buffer.execute("REPLACE INTO meta VALUES ('report', ?)", [notice])
+    return path
+
+
+def _new(writer: Writer, results: list[Result]) -> list[str]:
+    """The most important first, and none that has been removed since."""
+    kept = [(one.summary.importance, one, one.path) for one in results if one.summary and one.path]
+    kept = [row for row in sorted(kept, key=lambda row: -row[0]) if writer.files.exists(writer.on_disk(row[2]))]
+    notes = [f"- {writer.link(path)} ({one.project})" for _, one, path in kept if one.outcome == "note"]
+    digests = sorted({f"- {writer.link(path)}" for _, one, path in kept if one.outcome == "digest"})
+    more = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"] * (len(notes) > _LISTED)
+    return notes[:_LISTED] + more + digests
+
+
+def _with_sections(sections: dict[str, str], note: str) -> str:
+    for title, text in sections.items():
+        note = with_section(note, text, title)
+    return note
