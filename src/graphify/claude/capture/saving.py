@@ -22,8 +22,7 @@ def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, 
     """A prompt counts once, though a second copy of the hook left it too, or a worker was killed after saving it."""
     for one in heard:
         if not _was_heard(buffer, said := f"{prompt} {one['text']}"):
-            _save(root, buffer, folder, Heard(**one), reinforcing=True)
-            _note_heard(buffer, said)
+            _save(root, buffer, folder, Heard(**one), said)
 
 
 def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: int, entries: int, most: int) -> bool:
@@ -32,7 +31,7 @@ def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: i
     for entry in reversed(last_entries(Path(transcript), size, entries)):
         for heard in _heard_in(entry):
             if saved < most and not _was_heard(buffer, heard.text):
-                saved += _save(root, buffer, folder, heard, reinforcing=False)
+                saved += _save(root, buffer, folder, heard)
     return bool(saved)
 
 
@@ -86,7 +85,8 @@ def _heard_in(entry: Entry) -> list[Heard]:
     return [Heard("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
 
 
-def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, reinforcing: bool) -> bool:
+def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, said: str = "") -> bool:
+    """`said` stands for the prompt, if the user has just said it. Only then does it reinforce or reverse a rule."""
     from graphify.claude.capture.refine import refined
     from graphify.claude.capture.reversal import reverses
     from graphify.memory.memories import GLOBAL
@@ -104,11 +104,13 @@ def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, reinforcing: b
         if not draft:
             return False
         nearby = surroundings(writer, writer.clean(draft.text), writer.project)
-        if nearby.duplicate and not reinforcing:
+        if nearby.duplicate and not said:
             return False
         # The user's last word holds. What a scan finds may be older than the memory.
-        rules = [one for one in nearby.conflicts if reinforcing and one.project == writer.project]
+        rules = [one for one in nearby.conflicts if said and one.project == writer.project]
         remember(writer, draft, next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None))
+        if said:  # at once, since bringing the views up to date takes long enough to be killed in
+            _note_heard(buffer, said)
         return True
 
     saved = write_memories(root, save, GLOBAL if heard.everywhere else None, folder)
