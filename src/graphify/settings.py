@@ -35,6 +35,7 @@ class VaultSettings(NamedTuple):
     obsidian_importance_min: float = 0.5
     dedupe_similarity: float = 0.95
     observation_days: float = 30.0
+    shared_space: str = ""  # on the user's Postgres; empty for the default one
     domains: Mapping[str, list[str]] = {}  # the files that each domain's rules are about
 
     @property
@@ -57,6 +58,7 @@ class UserSettings(NamedTuple):
     classify_model: str = ""
     triage_model: str = ""
     answer_model: str = ""
+    postgres_url: str = ""
     pull_vault: bool = False
     protected_services: Sequence[str] = ()
 

@@ -38,6 +38,7 @@ COMMANDS = {
     "schedule": "Run flush and nightly on a timer",
     "hook": "Answer one of Claude Code's events; `setup` installs the calls",
     "nightly": "Turn the observations that the hooks buffered into notes",
+    "flush": "Move the buffered observations to Postgres, if that is configured",
     "neo4j": "Push the graph to a Neo4j database",
     "import": "Bring in what claude-learn, claude-recall or atl stored",
 }

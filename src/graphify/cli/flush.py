@@ -1,0 +1,26 @@
+"""`graphify flush`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.cli.console import print_json
+from graphify.cli.options import vault_to_write
+from graphify.nightly.shared.flush import flush
+from graphify.words import counted
+
+EXAMPLE = "graphify flush --vault ~/notes"
+_NOT_MOVED = {
+    "local": "Nothing to move: no Postgres is configured for this vault, so `graphify nightly` reads the buffer.",
+    "busy": "Nothing was moved: a nightly run or another flush is at work on this vault.",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """The address is no option, since it may hold a password."""
+
+
+def run(options: Namespace) -> None:
+    result = flush(vault_to_write(options))
+    if options.json:
+        print_json(result._asdict())
+    else:
+        print(_NOT_MOVED.get(result.status) or f"Moved {counted(result.moved, 'observation')} to Postgres.")

@@ -1,0 +1,103 @@
+"""Reach the server, and turn the driver's failures into one line."""
+
+import logging
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from graphify.errors import GraphifyError
+from graphify.nightly.shared.address import Address
+
+if TYPE_CHECKING:
+    from psycopg import Connection
+
+_INSTALL = "install it with `pip install 'obsidian-graphify[postgres]'`, or from a clone `pip install '.[postgres]'`"
+# A laptop that goes to sleep says no goodbye. So both ends give the other up after about a minute, locks and all.
+_DEFAULTS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "30",
+    "keepalives_interval": "10",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "60000",
+    "fallback_application_name": "graphify",
+}
+_SESSION = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET jit = off"
+
+
+class Database:
+    """Outside `transaction`, each statement is one."""
+
+    def __init__(self, connection: "Connection[Any]", name: str) -> None:
+        self._connection, self.name = connection, name
+
+    def run(self, statement: str, **values: object) -> list[Any]:
+        with self._explained():
+            cursor = self._connection.execute(statement.encode(), values or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def one(self, statement: str, **values: object) -> Any:
+        """The first value of the first row; None if there is no row."""
+        rows = self.run(statement, **values)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._explained(), self._connection.transaction():
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from psycopg import Error
+
+        try:
+            yield
+        except Error as error:
+            cause = "the connection was lost" if self._connection.closed else f"Postgres says: {_said(error)}"
+            raise GraphifyError(f"{self.name}: {cause}") from None
+
+
+@contextmanager
+def connect(address: Address) -> Iterator[Database]:
+    try:
+        import psycopg
+        from psycopg.conninfo import conninfo_to_dict
+    except ImportError as error:
+        raise GraphifyError(f"the Postgres driver is missing; {_INSTALL}") from error
+
+    logging.getLogger("psycopg").setLevel(logging.CRITICAL)  # it logs a failure that it then raises
+    try:
+        given: dict[str, Any] = conninfo_to_dict(address.url)
+    except (psycopg.Error, ValueError):
+        raise address.malformed() from None  # the driver's message quotes it
+    if not re.fullmatch(r"[0-9,]*", given.get("port", "")):
+        raise address.malformed()
+    host, port = (given.get(key) or os.environ.get(f"PG{key.upper()}") for key in ("host", "port"))
+    name = f"Postgres at {host or 'localhost'}:{port or 5432}"
+    try:
+        # Unprepared, each statement is planned for the tables as they are: a first flush makes them a lot larger.
+        connection = psycopg.connect(
+            **_DEFAULTS | given | {"client_encoding": "UTF8"}, autocommit=True, prepare_threshold=None
+        )
+    except (psycopg.Error, ValueError) as error:
+        raise GraphifyError(f"{name}: {_refusal(_said(error), address)}") from None
+    with closing(connection):
+        database = Database(connection, name)
+        database.run(_SESSION)
+        yield database
+
+
+def _refusal(said: str, address: Address) -> str:
+    if "no password supplied" in said:
+        return "asks for a password; put it in ~/.pgpass or PGPASSWORD"
+    if "password authentication failed" in said:
+        return f"wrong user or password; check {address.source}, and ~/.pgpass or PGPASSWORD"
+    if "FATAL:" in said:
+        return "refuses the connection: " + said.partition("FATAL:")[2].strip()
+    return f"cannot be reached ({said.rpartition('failed: ')[2]}); start it, or check {address.source}"
+
+
+def _said(error: Exception) -> str:
+    """Later lines may quote a row."""
+    return str(error).strip().partition("\n")[0][:300]

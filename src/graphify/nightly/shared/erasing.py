@@ -1,0 +1,74 @@
+"""Erase a purged memory on the server too: at once if it answers, and else at the next flush."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+
+from graphify import feedback
+from graphify.buffer import Buffer, open_buffer
+from graphify.errors import GraphifyError
+from graphify.index.database import write_meta
+from graphify.nightly.shared.address import has_address, server_address
+from graphify.nightly.shared.connection import Database, connect
+from graphify.nightly.shared.schema import prepare
+from graphify.nightly.shared.searchable import storable
+from graphify.nightly.shared.space import OFF, has_joined, space_of, usable_space
+from graphify.nightly.store import Result
+
+NOT_HERE = "shared:"  # with its id, this stands for the path of a memory that has no note in this vault
+_PENDING = "purged:"  # with its id, a key in the buffer's `meta`
+
+
+def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
+    """After a purge in the vault. As there, observations that hold one of the texts go too."""
+    if not has_joined(root) and not (has_address() and space_of(root) != OFF):
+        return
+    with closing(open_buffer(root)) as buffer:
+        write_meta(buffer, _PENDING + memory, None)
+        try:
+            space = usable_space(root)
+            with connect(server_address()) as db:
+                prepare(db)
+                for text in filter(None, texts):
+                    db.run(
+                        "DELETE FROM graphify.observations WHERE space = %(space)s"
+                        " AND (strpos(subject, %(text)s) > 0 OR strpos(detail, %(text)s) > 0)",
+                        space=space,
+                        text=storable(text),
+                    )
+                erase_pending(db, space, buffer)
+        except GraphifyError as error:
+            feedback.warn(f"the server may still have it, until a `graphify flush` reaches it: {error}")
+
+
+def purge_only_shared(root: Path, memory: str) -> None:
+    space = usable_space(root)
+    with connect(server_address()) as db:
+        prepare(db)
+        if not _erase(db, space, memory):
+            raise GraphifyError(f"{db.name}: no shared memory has the id {memory!r}")
+
+
+def pending(buffer: Buffer) -> list[str]:
+    rows = buffer.execute("SELECT key FROM meta WHERE key GLOB ?", [f"{_PENDING}*"])
+    return [key.removeprefix(_PENDING) for (key,) in rows]
+
+
+def erase_pending(db: Database, space: str, buffer: Buffer) -> None:
+    for memory in pending(buffer):
+        _erase(db, space, memory)
+        buffer.execute("DELETE FROM meta WHERE key = ?", [_PENDING + memory])
+
+
+def _erase(db: Database, space: str, memory: str) -> bool:
+    """With its vectors, and the observations that it was made from."""
+    with db.transaction():
+        erase = "DELETE FROM graphify.results WHERE space = %(space)s AND id = %(id)s RETURNING result"
+        if text := db.one(erase, space=space, id=storable(memory)):
+            result = Result.from_json(text, None)
+            db.run(
+                "DELETE FROM graphify.observations WHERE space = %(space)s AND id = ANY(%(ids)s)",
+                space=space,
+                ids=[*result.observations, *(result.summary.earlier if result.summary else ())],
+            )
+    return bool(text)

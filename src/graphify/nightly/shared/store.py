@@ -1,0 +1,136 @@
+"""The store that several machines share."""
+
+import json
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from graphify.buffer import Buffer
+from graphify.models.embeddings import Embedder
+from graphify.nightly.local_store import LocalStore
+from graphify.nightly.shared.address import has_address, server_address
+from graphify.nightly.shared.connection import Database, connect
+from graphify.nightly.shared.erasing import erase_pending
+from graphify.nightly.shared.moving import move_observations
+from graphify.nightly.shared.schema import lock_key, prepare
+from graphify.nightly.shared.searchable import memory_row
+from graphify.nightly.shared.space import OFF, record_joining, space_of, space_to_join
+from graphify.nightly.shared.vectors import embed_missing
+from graphify.nightly.store import KEPT, Observation, Result
+
+_PAGE = 2000
+_OURS = "space = %(space)s"
+_ADD_RESULTS = """
+INSERT INTO graphify.results (space, id, project, time, kept, result, settled)
+SELECT %(space)s, id, project, time, kept, result, %(now)s
+FROM json_to_recordset(%(rows)s::json) AS given (id text, project text, time float8, kept bool, result text)
+"""
+_ADD_MEMORIES = """
+INSERT INTO graphify.memories
+SELECT (SELECT number FROM graphify.results WHERE space = %(space)s AND id = given.id),
+    %(space)s, project, day, type, tags, english, words::tsvector || to_tsvector('english', to_stem)
+FROM json_to_recordset(%(rows)s::json)
+    AS given (id text, project text, day text, type text, tags text[], english bool, words text, to_stem text)
+"""
+
+
+def is_configured(root: Path | None = None) -> bool:
+    """Whether there is an address, and this vault is not kept off the server."""
+    return has_address() and (root is None or space_of(root) != OFF)
+
+
+@contextmanager
+def open_shared(root: Path) -> Iterator["SharedStore"]:
+    address, space = server_address(), space_to_join(root)
+    with connect(address) as db:
+        prepare(db)
+        record_joining(root)
+        yield SharedStore(db, space)
+
+
+class SharedStore:
+    def __init__(self, db: Database, space: str) -> None:
+        self._db, self._space = db, space
+
+    def take_turn(self) -> bool:
+        """It lasts as long as the connection, so a run that is killed frees it."""
+        return bool(self._db.one("SELECT pg_try_advisory_lock(%(key)s)", key=lock_key(f"nightly {self._space}")))
+
+    def flush(self, local: LocalStore, buffer: Buffer) -> int:
+        erase_pending(self._db, self._space, buffer)
+        return move_observations(self._db, self._space, local, buffer)
+
+    def embed_missing(self, embedder: Embedder) -> int:
+        return embed_missing(self._db, self._space, embedder)
+
+    def waiting(self) -> Iterator[Observation]:
+        query = (
+            "SELECT number, id, session, time, project, tool, subject, detail, failed FROM graphify.observations"
+            f" WHERE {_OURS} AND processed IS NULL AND (session, time, number) > (%(session)s, %(time)s, %(number)s)"
+            f" ORDER BY session, time, number LIMIT {_PAGE}"
+        )
+        number, session, when = 0, "", float("-inf")
+        while rows := self._run(query, session=session, time=when, number=number):
+            number, _, session, when = rows[-1][:4]
+            yield from (Observation._make(row[1:]) for row in rows)
+
+    def count_waiting(self) -> int:
+        return int(self._run(f"SELECT count(*) FROM graphify.observations WHERE {_OURS} AND processed IS NULL")[0][0])
+
+    def settle(self, results: Sequence[Result]) -> None:
+        rows = [
+            {
+                "id": one.id,
+                "project": one.project,
+                "time": one.time,
+                "kept": one.outcome in KEPT,
+                "result": one.as_json(),
+            }
+            for one in results
+        ]
+        memories = [memory_row(one, one.summary) for one in results if one.summary]
+        now, ids = time.time(), [own_id for one in results for own_id in one.observations]
+        with self._db.transaction():
+            self._run(_ADD_RESULTS, rows=json.dumps(rows), now=now)
+            self._run(_ADD_MEMORIES, rows=json.dumps(memories))
+            self._run(
+                f"UPDATE graphify.observations SET processed = %(now)s WHERE {_OURS} AND id = ANY(%(ids)s)",
+                now=now,
+                ids=ids,
+            )
+
+    def recent(self, project: str, most: int) -> list[Result]:
+        last = "kept AND project = %(project)s ORDER BY number DESC LIMIT %(most)s"
+        return self._results(last, project=project, most=most)[::-1]
+
+    def unwritten(self, most: int) -> list[Result]:
+        return self._results("kept AND path IS NULL ORDER BY time, id LIMIT %(most)s", most=most)
+
+    def written(self, results: Sequence[Result]) -> None:
+        self._run(
+            f"UPDATE graphify.results SET path = %(paths)s::jsonb ->> id WHERE {_OURS} AND id = ANY(%(ids)s)",
+            paths=json.dumps({one.id: one.path for one in results}),
+            ids=[one.id for one in results],
+        )
+
+    def for_report(self, day: str) -> list[Result]:
+        finished = "reported IS NULL AND (path IS NOT NULL OR NOT kept)"
+        self._run(f"UPDATE graphify.results SET reported = %(day)s WHERE {_OURS} AND {finished}", day=day)
+        return self._results("reported = %(day)s ORDER BY time, id", day=day)
+
+    def prune(self, before: float) -> None:
+        """The memories stay, for `recall --shared`."""
+        self._run(f"DELETE FROM graphify.observations WHERE {_OURS} AND processed < %(before)s", before=before)
+        self._run(
+            f"DELETE FROM graphify.results WHERE {_OURS} AND NOT kept AND settled < %(before)s AND reported IS NOT NULL",
+            before=before,
+        )
+
+    def _results(self, where: str, **values: object) -> list[Result]:
+        rows = self._run(f"SELECT result, path FROM graphify.results WHERE {_OURS} AND {where}", **values)
+        return [Result.from_json(*row) for row in rows]
+
+    def _run(self, statement: str, **values: object) -> list[Any]:
+        return self._db.run(statement, space=self._space, **values)
