@@ -12,6 +12,7 @@ from graphify.folders import vault_folder
 BUFFER_VERSION = 1
 Buffer = sqlite3.Connection
 
+_SOURCES = "SELECT value FROM results, json_each(result, '$.observations') WHERE results.id = ?"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 -- A tool call. `folder` is the project's, `subject` the command, file or address, and `detail` what came of it.
@@ -76,6 +77,8 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
     for text in filter(None, texts):
         buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
         buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
+        buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
+        buffer.execute("DELETE FROM results WHERE id = ?", [text])
     buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     buffer.close()
 

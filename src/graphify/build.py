@@ -58,10 +58,10 @@ def build(
         return {form: name for form, name in wanted.items() if not output.is_current(name, inputs)}
 
     def work(db: Index, team: Workers) -> BuildResult:
-        problems = refresh(db, root, team)
+        problems = refresh(db, root, team, building=True)
         with transaction(db):
             if not has_notes(db):
-                raise GraphifyError(f"{root}: has no notes (.md files) to build a graph from")
+                raise GraphifyError(f"{root}: has no notes (.md files) or other readable files to build a graph from")
             problems = dict(sorted((stored_problems(db) | problems).items()))
             inputs = partial(_inputs, root, read_meta(db, "revision"), method, problems, text)
             changed, finish_search = False, None

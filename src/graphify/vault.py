@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify import feedback
+from graphify.index.reach import change_reach
 from graphify.index.reading import check_folder, read_index
 from graphify.notes.scan import OUTPUT_FOLDER
 from graphify.settings import vault_settings
@@ -47,16 +48,21 @@ class Vault:
         force: bool = False,
         text: bool = True,
         obsidian: bool = False,
+        attachments: bool = False,
+        join: Iterable[str | os.PathLike[str]] = (),
+        leave: Iterable[str | os.PathLike[str]] = (),
     ) -> "BuildResult":
         """Write the exports to the folder `out`: all of them, or only those in `formats`.
 
-        With `obsidian`, also write maps of the communities and colour Obsidian's graph view.
+        With `obsidian`, also write maps of the communities and colour Obsidian's graph view. With `attachments`, read a
+        vault's other files too. The folders in `join` stay part of the graph until they are in `leave`.
         """
         from graphify.build import build
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
 
         check_folder(self.root)
+        change_reach(self.root, attachments, _folders(join), _folders(leave))
         folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
         result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text, obsidian)
         for warning in result.warnings:
@@ -132,3 +138,8 @@ class Vault:
             example_at,
         )
         return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project)
+
+
+def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:
+    several = [given] if isinstance(given, str | os.PathLike) else given
+    return [Path(os.path.realpath(os.path.expanduser(one))) for one in several]

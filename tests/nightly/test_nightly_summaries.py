@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from graphify.memory.inert import code, inert
+from graphify.inert import code, inert
 from graphify.nightly.by_rules import summarise
 from graphify.nightly.chunks import stretches
 from graphify.nightly.store import Observation

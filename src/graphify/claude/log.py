@@ -16,7 +16,7 @@ def log_file() -> Path:
 
 
 def log(event: str, message: str) -> None:
-    from graphify.memory.secrets import redact
+    from graphify.secret_filter import redact
 
     file = log_file()
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -20,12 +20,15 @@ EXAMPLE = "graphify build ~/notes --format json --format html"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", metavar="PATH", help="the vault, or any folder of Markdown")
+    add("path", nargs="?", metavar="PATH", help="the vault, or any folder of notes, code and documents")
     add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
     add("--format", action="append", choices=FILES, metavar="F", help="only this export; repeatable: %(choices)s")
     add("--algorithm", choices=ALGORITHMS, default="leiden", help="how communities are found (default: %(default)s)")
     add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
     add("--obsidian", action="store_true", help="also write map notes, a canvas and graph colours for Obsidian")
+    add("--attachments", action="store_true", help="in a vault, also read its PDFs, images, recordings and code")
+    add("--with", action="append", dest="join", metavar="DIR", help="join a repository to the vault, from now on")
+    add("--without", action="append", dest="leave", metavar="DIR", help="take a joined one out again")
     add("--no-text", action="store_true", help="leave excerpts and sentences out, for sharing")
     add("--watch", action="store_true", help="build again whenever a note changes")
     add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
@@ -35,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     vault = Vault(find_vault(options.path or options.vault) or ".")
 
-    def build(fresh: bool) -> BuildResult:
+    def build(fresh: bool, leave: list[str] | None = None) -> BuildResult:
         method = {"algorithm": options.algorithm, "resolution": options.resolution}
         return vault.build(
             options.out,
@@ -44,10 +47,13 @@ def run(options: Namespace) -> None:
             force=options.force,
             text=not options.no_text,
             obsidian=options.obsidian,
+            attachments=options.attachments,
+            join=options.join or (),
+            leave=leave or (),
             **method,
         )
 
-    _show(build(options.fresh), vault, options)
+    _show(build(options.fresh, options.leave), vault, options)
     if options.watch:
         from graphify.watch import changes
 

@@ -23,8 +23,9 @@ class Contents:
 
     @cached_property
     def excerpts(self) -> dict[str, str]:
-        """Each note's opening, as Markdown."""
-        return dict(self._db.execute("SELECT path, opening FROM files JOIN details USING (id)")) if self.text else {}
+        """Each file's opening and each symbol's docstring, as Markdown."""
+        query = "SELECT path, opening FROM files JOIN details USING (id) UNION ALL SELECT id, text FROM nodes"
+        return dict(self._db.execute(query)) if self.text else {}
 
     @cached_property
     def dates(self) -> dict[str, str]:

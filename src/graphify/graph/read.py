@@ -1,22 +1,26 @@
 """Nodes and links, from the index."""
 
+from functools import cache
+
 import orjson
 
 from graphify.graph.model import Attributes, Nodes
 from graphify.index.database import Index
-from graphify.notes.paths import IMAGES, TAG, extension, title_of, without_md
+from graphify.notes.paths import IMAGES, TAG, extension, title_of, unit_of, without_md
+
+_FILE_TYPES = {"pdf": "paper", "code": "code"} | dict.fromkeys(["image", *IMAGES], "image")  # by reader or suffix
 
 
 def read_graph(db: Index) -> tuple[Nodes, list[Attributes]]:
     """Links of one kind between two nodes are one link, which counts them and cites the first."""
-    nodes = _files(db)
+    nodes = _files(db) | _symbols_and_concepts(db)
     links: list[Attributes] = []
     rows = db.execute(
-        "SELECT source, target, relation, property, -score, line, context, written, confidence, count"
+        "SELECT source, target, relation, property, -score, line, context, written, confidence, count, cited"
         " FROM edges WHERE target IS NOT NULL"
     )
-    last = None
-    for source, target, relation, name, score, line, context, written, confidence, count in sorted(rows):
+    last, unit = None, cache(unit_of)
+    for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
         if last == (last := (source, target, relation, name)):
             links[-1]["weight"] += count
             continue
@@ -30,29 +34,41 @@ def read_graph(db: Index) -> tuple[Nodes, list[Attributes]]:
             "confidence": confidence,
             "confidence_score": -score,
             "weight": count,
-            "source_file": source,
-            "source_location": f"L{line}",
+            "source_file": cited or source,
+            "source_location": f"{unit(cited or source)}{line}",
             "context": context,
         }
-        if relation == "property":
-            link.update(key=f"property:{name}", property=name)
+        if name:
+            link.update(key=f"{relation}:{name}", property=name)
         links.append(link)
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 
 def _files(db: Index) -> Nodes:
     nodes: Nodes = {}
-    for path, kind, note_type, tags, aliases, properties in db.execute(
-        "SELECT path, kind, type, tags, aliases, properties FROM files LEFT JOIN details USING (id) WHERE NOT hidden"
+    for path, kind, note_type, tags, aliases, properties, reader in db.execute(
+        "SELECT path, kind, type, tags, aliases, properties, reader"
+        " FROM files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
     ):
         suffix = extension(path)
-        file_type = "image" if suffix in IMAGES else "paper" if suffix == "pdf" else "document"
+        file_type = _FILE_TYPES.get(reader or suffix, "document")
         nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
-        if kind != "attachment":
+        if reader:
+            nodes[path]["properties"] = orjson.loads(properties)
+        elif kind != "attachment":
             load = orjson.loads
             nodes[path].update(
                 type=note_type or kind, tags=load(tags), aliases=load(aliases), properties=load(properties)
             )
+    return nodes
+
+
+def _symbols_and_concepts(db: Index) -> Nodes:
+    nodes: Nodes = {}
+    for node, kind, label, path, line, own_type in db.execute("SELECT id, kind, label, path, line, type FROM nodes"):
+        nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
+        if kind == "symbol":
+            nodes[node].update(file_type="code", type=own_type, source_location=f"L{line}")
     return nodes
 
 

@@ -104,8 +104,8 @@ def _write_edges(db: Index, names: Iterable[str]) -> None:
     namesakes = dict(db.execute(f"SELECT name, count(*) FROM names WHERE name IN {EACH} GROUP BY name", [listed]))
     counts = db.execute(f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2", [listed])
     db.executemany(
-        "INSERT INTO edges SELECT files.path, names.path, 'mentions', '', name, '', '', line, context, count, ?, ?"
-        " FROM uses JOIN names USING (name) JOIN files ON files.id = uses.file WHERE name = ? AND manner = ?",
+        "INSERT INTO edges SELECT files.path, names.path, 'mentions', '', name, '', '', line, context, count, ?, ?,"
+        " '', '' FROM uses JOIN names USING (name) JOIN files ON files.id = uses.file WHERE name = ? AND manner = ?",
         [
             ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
             for name, rows in groupby(counts.fetchall(), itemgetter(0))

@@ -1,20 +1,23 @@
 """Turn files into rows for the index. This runs in the workers, so it does all that needs only the one file."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
-from graphify.index.source import Source
+from graphify.index.source import Content, Source
+from graphify.inert import inert
 from graphify.notes.canvas import parse_canvas
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
-from graphify.notes.note import Note, empty_note
-from graphify.notes.parse import first_text, names_of, parse_note
-from graphify.notes.paths import kind_of
+from graphify.notes.note import empty_note
+from graphify.notes.parse import first_text, is_private, names_of, parse_note
+from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
 from graphify.words import fold
 
+_OPENING = 400
 _PARSERS = {"note": parse_note, "canvas": parse_canvas}
 
 
@@ -27,6 +30,7 @@ class Parsed(NamedTuple):
     texts: tuple[str, ...]
     links: list[tuple[str, str, str, int, str, str]]
     names: set[str]
+    facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
 
 
 def parse_batch(sources: Sequence[Source]) -> list[Parsed]:
@@ -35,11 +39,15 @@ def parse_batch(sources: Sequence[Source]) -> list[Parsed]:
 
 def _parse(source: Source) -> Parsed:
     path, kind, content = source.path, kind_of(source.path) or "attachment", source.read()
+    if source.reader:
+        return _read(
+            source, "attachment" if kind_of(path) == "attachment" and not source.is_joined else "file", content
+        )
     try:
         note = _PARSERS[kind](content.text) if content.text else empty_note(content.problem)
     except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
         note = empty_note(f"could not be parsed: {error!r}")
-    hidden = source.stamp == EXCLUDED or _is_private(note)
+    hidden = source.stamp == EXCLUDED or is_private(note)
     if hidden or kind == "attachment":
         return Parsed(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
     properties, names = note.properties, names_of(path, note)
@@ -57,8 +65,30 @@ def _parse(source: Source) -> Parsed:
     )
 
 
-def _is_private(note: Note) -> bool:
-    return any(name.lower() == "private" and str(on).lower() in ("true", "yes") for name, on in note.properties.items())
+def _read(source: Source, kind: str, content: Content) -> Parsed:
+    from graphify.sources.read import cached_file, read_quickly
+    from graphify.sources.reading import Reading
+
+    cached = cached_file(Path(source.readings), content.digest)
+    reading = (
+        read_quickly(source.reader, Path(source.on_disk), cached)
+        if content.text
+        else Reading([], problem=content.problem)
+    )
+    blocks, titles = reading.blocks, [reading.title] * bool(reading.title)
+    opening = " ".join([text for _, kind, text, _ in blocks[:9] if kind not in ("code", "property")])
+    properties = reading.properties | ({"title": reading.title} if reading.title else {})
+    return Parsed(
+        source.path,
+        False,
+        reading.problem,
+        (kind, content.stamp, content.digest, None, None, None),
+        (*map(_json, (properties, [], [title_of(source.path), *titles], [], [])), inert(opening[:_OPENING])),
+        (_json(blocks), "\n".join([fold(block[2]) for block in blocks])),
+        [],
+        name_keys(titles),
+        (source.reader, source.is_joined, _json(reading.facts)),
+    )
 
 
 def _json(value: object) -> str:

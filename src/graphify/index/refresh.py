@@ -4,26 +4,38 @@ import os
 from hashlib import blake2b
 from pathlib import Path
 
+from graphify import feedback
 from graphify.index.database import Index, read_meta, transaction, write_meta
-from graphify.index.source import Source
+from graphify.index.inventory import Inventory, take_inventory
+from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing, scan
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.settings import vault_settings
 
+_WORK = (1, 8)  # of reading a note, and another file
 
-def refresh(db: Index, root: Path, workers: Workers) -> dict[str, str]:
-    """Returns what went wrong in this run, by path."""
+
+def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
+    """Returns what went wrong in this run, by path. Only a build waits for OCR and transcripts."""
     settings = vault_settings(root)
-    revision, listing = read_meta(db, "revision"), scan(root, settings)
-    if read_meta(db, "listing") == _fingerprint(listing, settings.max_file_mb):
-        return listing.problems
-    with transaction(db, writing=True):
-        if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps files newer than ours
-            listing = scan(root, settings)
-        problems = _update(db, root, listing, settings.max_file_mb, workers)
-        unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-        write_meta(db, "listing", None if unsettled else _fingerprint(listing, settings.max_file_mb))
-    return problems | listing.problems
+    revision, inventory = read_meta(db, "revision"), take_inventory(root, settings)
+    problems: dict[str, str] = {}
+    if read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb):
+        with transaction(db, writing=True):
+            if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps newer files
+                inventory = take_inventory(root, settings)
+            problems = _update(db, root, inventory, settings.max_file_mb, workers)
+            unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
+            write_meta(db, "listing", None if unsettled else _fingerprint(inventory.listing, settings.max_file_mb))
+    if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):
+        from graphify.index.slow_files import drop_unused_readings, read_slow_files
+
+        for notice in inventory.notices():
+            feedback.warn(notice)
+        if read_slow_files(db, root, inventory):
+            return refresh(db, root, workers)
+        drop_unused_readings(db, root)
+    return problems | inventory.listing.problems
 
 
 def refresh_search(db: Index) -> None:
@@ -49,15 +61,17 @@ def _fingerprint(listing: Listing, max_file_mb: float) -> bytes:
     return blake2b(text.encode(), digest_size=16).digest()
 
 
-def _update(db: Index, root: Path, listing: Listing, max_file_mb: float, workers: Workers) -> dict[str, str]:
+def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, workers: Workers) -> dict[str, str]:
     known = {path: (stamp, digest) for path, stamp, digest in db.execute("SELECT path, stamp, digest FROM files")}
     same_limit = read_meta(db, "max_file_mb") == max_file_mb
-    changed = []
+    changed, listing, readings = [], inventory.listing, str(readings_folder(root))
     for path, stamp in listing.stamps.items():
         old_stamp, old_digest = known.get(path, (None, None))
         if stamp == old_stamp != UNSETTLED and same_limit:
             continue
         source = Source(path, os.path.join(root, listing.respelled.get(path, path)), stamp, max_file_mb)
+        if use := inventory.readers.get(path):
+            source = Source(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
         # A sync or a checkout touches files without changing them.
         if old_digest and (content := source.read()).digest == old_digest:
             db.execute("UPDATE files SET stamp = ? WHERE path = ?", [content.stamp, path])
@@ -68,7 +82,7 @@ def _update(db: Index, root: Path, listing: Listing, max_file_mb: float, workers
     if not changed and not removed:
         return {}
     # First, so that the workers start while this process loads the parser.
-    workers.expect(sum(source.stamp not in (ATTACHMENT, EXCLUDED) for source in changed))
+    workers.expect(sum(_WORK[bool(one.reader)] for one in changed if one.stamp not in (ATTACHMENT, EXCLUDED)))
     from graphify.index.update import apply_changes
 
     write_meta(db, "revision", os.urandom(8).hex())

@@ -21,6 +21,13 @@ CREATE TABLE details (
 );
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 
+-- A row for each file that has a reader, with the JSON that it left for the linkers.
+CREATE TABLE facts (id INTEGER PRIMARY KEY, reader TEXT NOT NULL, joined INTEGER NOT NULL, facts TEXT NOT NULL);
+-- Symbols and concepts.
+CREATE TABLE nodes (
+    id TEXT, kind TEXT, label TEXT, path TEXT, line INTEGER, type TEXT, text TEXT, linker TEXT, PRIMARY KEY (id, linker)
+) WITHOUT ROWID;
+
 -- A row for each link and tag as written, and for each name that a note mentions.
 CREATE TABLE edges (
     source TEXT NOT NULL,
@@ -34,8 +41,11 @@ CREATE TABLE edges (
     context TEXT NOT NULL,
     count INTEGER NOT NULL DEFAULT 1,
     confidence TEXT NOT NULL DEFAULT 'EXTRACTED',
-    score REAL NOT NULL DEFAULT 1
+    score REAL NOT NULL DEFAULT 1,
+    linker TEXT NOT NULL DEFAULT '',  -- which linker made it, if it is none of a note's links, tags and mentions
+    cited TEXT NOT NULL DEFAULT ''  -- for a linker's, the file that `line` is in
 );
+CREATE INDEX edges_linked ON edges (linker) WHERE linker != '';
 CREATE INDEX edges_out ON edges (source, target);
 CREATE INDEX edges_in ON edges (target, source);
 CREATE INDEX edges_named ON edges (name);

@@ -3,7 +3,7 @@
 import re
 
 from graphify.index.database import EACH, each
-from graphify.memory.memories import RULE_TYPES, Memory
+from graphify.memory.memories import Memory
 from graphify.memory.reader import Reader
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
@@ -24,7 +24,7 @@ def past_context(reader: Reader, memories: list[Memory], topics: list[str], most
             if hit.score >= reader.settings.injection_similarity:
                 scores[hit.path] = scores.get(hit.path, 0) + hit.score
     near = [by_path[path] for path in sorted(scores, key=lambda path: -scores[path])]
-    own = [one for one in memories if one.project == reader.project and one.type not in RULE_TYPES and one not in near]
+    own = [one for one in memories if one.project == reader.project and not one.is_rule and one not in near]
     own.sort(key=lambda one: (one.reinforced, one.importance, one.created or ""), reverse=True)
     return near + own[:most]
 

@@ -7,9 +7,9 @@ from graphify import feedback
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS
-from graphify.memory.named_secrets import MARKER
 from graphify.memory.sections import appended
 from graphify.memory.writer import Writer
+from graphify.named_secrets import MARKER
 from graphify.notes.paths import TAG_FOLDER, title_of
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 

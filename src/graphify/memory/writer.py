@@ -18,10 +18,10 @@ from graphify.memory.files import Change, Files
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
-from graphify.memory.secrets import redact
 from graphify.memory.templates import filled, find_template
 from graphify.notes.paths import title_of, without_md
 from graphify.notes.resolve import folded_name
+from graphify.secret_filter import redact
 
 T = TypeVar("T")
 

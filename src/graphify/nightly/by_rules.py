@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 
+from graphify.inert import code, inert
 from graphify.memory.filenames import kebab
-from graphify.memory.inert import code, inert
 from graphify.nightly.chunks import Chunk, Stretch
 from graphify.nightly.commands import commands_in
 from graphify.nightly.episodes import EDITS, Episode, episodes_in, mends

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import partial
 
 from graphify.buffer import Buffer
+from graphify.inert import inert
 from graphify.memory.frontmatter import with_properties
-from graphify.memory.inert import inert
 from graphify.memory.sections import with_section
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result

@@ -44,6 +44,10 @@ def names_of(path: str, note: Note) -> list[str]:
     return list(dict.fromkeys([title_of(path), *listed(note.properties, "title"), *note.aliases]))
 
 
+def is_private(note: Note) -> bool:
+    return any(name.lower() == "private" and str(on).lower() in ("true", "yes") for name, on in note.properties.items())
+
+
 def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
     """The distinct texts of a list property, in order. One plain text is a list of one."""
     value = next((value for key, value in properties.items() if key.lower() == name), None)

@@ -4,11 +4,12 @@ import unicodedata
 
 TAG = "tag:"
 UNRESOLVED = "unresolved:"
+CONCEPT = "concept:"
 TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the tag is written `[[tags/auth|auth]]`
 
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
-_MEDIA = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})
-_KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | _MEDIA | {"base", "pdf"}, "attachment")
+RECORDINGS = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})
+_KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | RECORDINGS | {"base", "pdf"}, "attachment")
 
 
 def normalise(path: str) -> str:
@@ -30,6 +31,24 @@ def kind_of(path: str) -> str | None:
     return _KINDS.get(extension(path))
 
 
+def unit_of(path: str) -> str:
+    """What a place in the file is counted in: `L` for lines, `p` for a PDF's pages, `s` for a recording's seconds."""
+    suffix = extension(path)
+    return "p" if suffix == "pdf" else "s" if suffix in RECORDINGS else "L"
+
+
+def place_in(path: str, line: int) -> str:
+    if (unit := unit_of(path)) == "s":
+        minutes, seconds = divmod(line, 60)
+        return f"at {minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"at {minutes}:{seconds:02}"
+    return f"page {line}" if unit == "p" else f"line {line}"
+
+
+def cited(path: str, line: int) -> str:
+    """A line is given as editors and terminals know it."""
+    return f"{path}:{line}" if unit_of(path) == "L" else f"{path}, {place_in(path, line)}"
+
+
 def without_md(name: str) -> str:
     return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name
 
@@ -40,6 +59,8 @@ def title_of(node: str) -> str:
         return "#" + node.removeprefix(TAG)
     if node.startswith(UNRESOLVED):
         return node.removeprefix(UNRESOLVED)
+    if node.startswith(CONCEPT):
+        return node.removeprefix(CONCEPT)
     return without_md(node.rpartition("/")[2])
 
 
@@ -52,7 +73,7 @@ def unresolved_id(target: str) -> str:
 
 
 def is_file(node: str) -> bool:
-    return not node.startswith((TAG, UNRESOLVED))
+    return not node.startswith((TAG, UNRESOLVED, CONCEPT))
 
 
 def tag_named_by(node: str) -> str | None:

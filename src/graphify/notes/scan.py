@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.notes.exclusions import read_exclusions
+from graphify.notes.gitignore import PACKAGES, Ignored
 from graphify.notes.paths import kind_of, normalise
 from graphify.settings import VaultSettings
 
@@ -32,17 +33,24 @@ class Listing(NamedTuple):
     problems: dict[str, str]
 
 
-def scan(root: Path, settings: VaultSettings) -> Listing:
+Others = list[tuple[str, "os.DirEntry[str]"]]  # the files that are neither notes nor canvases, by path
+
+
+def scan(root: Path, settings: VaultSettings, ignored: Ignored | None = None) -> tuple[Listing, Others]:
     """Walk the vault. This runs before every answer, so it reads no note and makes few calls a file."""
     tests, all_file_types = read_exclusions(root)
-    listing = Listing({}, {}, {})
+    listing, others = Listing({}, {}, {}), Others()
     stamps, now = listing.stamps, time.time_ns()
     generated = posixpath.normpath(normalise(settings.generated_folder).replace("\\", "/")).strip("/").lower()
-    for on_disk, entry in _files(root, generated, listing.problems):
+    for on_disk, entry in walk(root, generated, listing.problems, ignored):
         kind = "note" if on_disk.endswith(".md") else kind_of(on_disk)
-        if (kind is None and not all_file_types) or (entry.name in _EXPORTS and is_export(entry.path)):
+        if entry.name in _EXPORTS and is_export(entry.path):
             continue
         path = normalise(on_disk)
+        if kind not in ("note", "canvas") and not any(test(path) for test in tests):
+            others.append((path, entry))
+        if kind is None and not all_file_types:
+            continue
         if path in stamps:
             listing.problems[path] = "two files have this name, spelled in different Unicode forms; one is skipped"
             if on_disk > listing.respelled.get(path, path):
@@ -53,12 +61,12 @@ def scan(root: Path, settings: VaultSettings) -> Listing:
         if tests and any(test(path) for test in tests):
             stamps[path] = EXCLUDED
         elif kind in ("note", "canvas"):
-            stamps[path] = _stamp(entry, now)
+            stamps[path] = stamp_of(entry, now)
         else:
             stamps[path] = ATTACHMENT
     for path in [path for path in listing.problems if any(test(path) for test in tests)]:
         del listing.problems[path]
-    return listing
+    return listing, others
 
 
 def is_export(path: str | Path) -> bool:
@@ -71,7 +79,7 @@ def is_export(path: str | Path) -> bool:
         return False
 
 
-def _stamp(entry: os.DirEntry[str], now: int) -> str:
+def stamp_of(entry: os.DirEntry[str], now: int) -> str:
     try:
         stat = entry.stat()
     except OSError:
@@ -83,9 +91,9 @@ def _stamp(entry: os.DirEntry[str], now: int) -> str:
     return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
 
 
-def _files(root: Path, generated: str, problems: dict[str, str]) -> list[tuple[str, os.DirEntry[str]]]:
+def walk(root: Path, generated: str, problems: dict[str, str], ignored: Ignored | None) -> Others:
     files = []
-    entered = [root]
+    entered, unwanted = [root], {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
     folders = deque([("", str(root))])
     while folders:
         prefix, folder = folders.popleft()
@@ -96,13 +104,19 @@ def _files(root: Path, generated: str, problems: dict[str, str]) -> list[tuple[s
                 raise GraphifyError(f"{root}: cannot be read: {error.strerror}") from error
             problems[normalise(prefix)] = f"this folder cannot be read: {error.strerror}"
             continue
+        if ignored and not ignored.enter(prefix, [entry.name for entry in entries]):
+            continue
+        if ignored and ignored.may_have(prefix):
+            entries = [
+                one for one in entries if not ignored.has(prefix, one.name + "/" * one.is_dir(follow_symlinks=False))
+            ]
         subfolders = []
         for entry in entries:
             if entry.name[0] == ".":
                 continue
             if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry):
                 files.append((prefix + entry.name, entry))
-            elif entry.name != OUTPUT_FOLDER and normalise(prefix + entry.name).lower() != generated:
+            elif entry.name not in unwanted and normalise(prefix + entry.name).lower() != generated:
                 subfolders.append(entry)
         for entry in sorted(subfolders, key=lambda entry: entry.name):
             if entry.is_symlink():

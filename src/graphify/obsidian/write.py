@@ -41,7 +41,7 @@ def write_maps(
     if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
         raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
     changed: set[Path] = set()
-    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root, vault_settings(root))
+    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root, vault_settings(root))[0]
     if files.locate(place.folder) != files.root / place.folder:  # the maps would be read back where it leads
         raise GraphifyError(f"{place.path}: is a link to another folder; set another `generated_folder`")
     copied, warnings = copy_notes(root, files, contents, listing.respelled) if place.is_copy else (False, [])

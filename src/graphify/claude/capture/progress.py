@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.claude.capture.conversation import Entry, text_in
 from graphify.claude.capture.prompts import sentences_of
-from graphify.memory.secrets import redact
+from graphify.secret_filter import redact
 
 _ITEMS = 8
 _LONGEST = 300

@@ -3,8 +3,8 @@
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.remember import Draft
-from graphify.memory.secrets import redact
 from graphify.models.chat import chat_for
+from graphify.secret_filter import redact
 
 _TYPES = ("correction", "devops", "preference", "failure", "decision", "fact")
 _INSTRUCTIONS = (

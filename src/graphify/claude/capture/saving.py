@@ -10,7 +10,7 @@ from graphify.claude.capture.conversation import Entry, began, last_entries, tex
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
 from graphify.claude.capture.prompts import Heard, heard_in
-from graphify.memory.secrets import redact
+from graphify.secret_filter import redact
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer

@@ -7,7 +7,7 @@ import time
 
 from graphify.claude.hooks.call import Call, text_of
 from graphify.credentials import is_credential_file
-from graphify.memory.secrets import redact
+from graphify.secret_filter import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
 _MAX_SUBJECT = 500

@@ -5,7 +5,7 @@ from graphify.claude.hooks.frame import MAX_CHARACTERS, framed
 from graphify.errors import GraphifyError
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.context import past_context
-from graphify.memory.memories import RULE_TYPES, Memory, memories_of
+from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.rules import active_rules, one_line
@@ -26,7 +26,7 @@ def briefing(reader: Reader, topics: list[str], notices: list[str]) -> str:
 
     memories, most = memories_of(reader.db, reader.settings, reader.project), int(reader.settings.injection_top_k)
     near = past_context(reader, memories, topics, most)
-    wanted = _context(reader, [one for one in near if one.type not in RULE_TYPES], most, int(room * _CONTEXT_SHARE))
+    wanted = _context(reader, [one for one in near if not one.is_rule], most, int(room * _CONTEXT_SHARE))
     rules = active_rules(reader, max(1, room - tokens(wanted)), memories)
     listed = rules.markdown() if rules.rules else ""
     shown = {rule.memory.path for rule in rules.rules}

@@ -8,7 +8,7 @@ def handle(call: Call) -> Reply:
     if call.agent or not heard_in(prompt := call.text("prompt")):
         return None
     from graphify.claude.hooks.jobs import leave
-    from graphify.memory.secrets import redact
+    from graphify.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
     # Addresses and phone numbers are left to the writer, which knows what the vault's settings say of them.

@@ -33,12 +33,21 @@ def handle(call: Call) -> Reply:
         notices = []
         if markers := unsaved_markers(call, reader.project):
             notices.append(f"{counted(markers, 'unprocessed learning marker')}; /save-learnings saves them.")
-        return briefing(reader, topics(), notices)
+        return briefing(reader, topics(), notices + _nightly_report(call))
 
     context = look(call, brief, _PATIENCE, scan=True)
     if user_settings().pull_vault and call.text("source") != "compact":
         leave(call, "pull")
     return call.with_context(context) if context else None
+
+
+def _nightly_report(call: Call) -> list[str]:
+    """Only for the first conversation that starts after it was written."""
+    rows = call.buffer.execute(
+        "REPLACE INTO meta SELECT 'report_shown', value FROM meta WHERE key = 'report'"
+        " AND value IS NOT (SELECT value FROM meta WHERE key = 'report_shown') RETURNING value"
+    )
+    return [report for (report,) in rows.fetchall()]
 
 
 def _wait_for_worker(call: Call) -> None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from graphify.memory.named_secrets import MARKER, Found, is_placeholder, named_secrets
+from graphify.named_secrets import MARKER, Found, is_placeholder, named_secrets
 
 _PASSES = 5  # taking one thing out can uncover another
 

@@ -1,0 +1,96 @@
+"""All that the index is made from: the vault's own files, and those that have a reader."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.credentials import is_credential_file
+from graphify.index.reach import read_reach
+from graphify.notes.exclusions import read_exclusions
+from graphify.notes.gitignore import Ignored
+from graphify.notes.paths import extension, normalise
+from graphify.notes.scan import EXCLUDED, UNSETTLED, Listing, Others, scan, stamp_of, walk
+from graphify.settings import VaultSettings, user_settings
+from graphify.words import counted
+
+_VAULT_NOTES = 100
+
+
+class Use(NamedTuple):
+    reader: str
+    max_mb: float
+    setup: str  # what else the reading depends on
+    is_joined: bool
+
+
+class Inventory(NamedTuple):
+    listing: Listing
+    readers: dict[str, Use]  # by path
+    lacking: Counter[str]  # how many files each missing extra would read
+    passed_over: int  # attachments of a vault that was known for one only by its notes
+
+    def notices(self) -> Iterator[str]:
+        from graphify.sources.readers import EXTRAS, install_command
+
+        for extra, count in sorted(self.lacking.items()):
+            yield f"{counted(count, EXTRAS[extra][0])} not read; install the `{extra}` extra: {install_command(extra)}"
+        if self.passed_over:
+            yield f"{counted(self.passed_over, 'other file')} not read, as this seems to be a vault; pass --attachments"
+
+
+def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
+    reach = read_reach(root)
+    is_vault = any(os.path.isdir(os.path.join(one, ".obsidian")) for one in (root, *root.parents))
+    listing, others = scan(root, settings, None if is_vault else Ignored(root))
+    # A vault that is shared or cloned often comes without its `.obsidian`.
+    notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
+    seems_one = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
+    inventory = Inventory(listing, {}, Counter(), len(others) if seems_one and not reach.attachments else 0)
+    if reach.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
+        seen = {entry.path for _, entry in walk(root, "", {}, Ignored(root))}
+        _add(inventory, [(path, entry) for path, entry in others if entry.path in seen], joined=False)
+    elif reach.attachments or not (is_vault or seems_one):
+        _add(inventory, others, joined=False)
+    for name, folder in reach.joined.items():
+        _add(inventory, _joined(root, name, Path(folder), listing), joined=True)
+    return inventory
+
+
+def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Others:
+    if not folder.is_dir():
+        listing.problems[f"{name}/"] = f"is joined, but {folder} is not there; `build --without` takes it out"
+        return []
+    problems: dict[str, str] = {}
+    tests = read_exclusions(folder).tests
+    vault = root.relative_to(folder).as_posix().lower() if root.is_relative_to(folder) else ""
+    files = [(normalise(path), entry) for path, entry in walk(folder, vault, problems, Ignored(folder))]
+    listing.problems.update({f"{name}/{path}": problem for path, problem in problems.items()})
+    return [(f"{name}/{path}", entry) for path, entry in files if not any(test(path) for test in tests)]
+
+
+def _add(inventory: Inventory, files: Others, joined: bool) -> None:
+    if not files:
+        return
+    from graphify.sources.readers import EXTRAS, READERS, is_installed, reader_of
+
+    listing, now, settings = inventory.listing, time.time_ns(), user_settings()
+    extras = " ".join(filter(is_installed, EXTRAS))
+    for path, entry in files:
+        if listing.stamps.get(path) == EXCLUDED or (joined and path in listing.stamps) or _is_secret(path, entry):
+            continue
+        if not (name := "markdown" if extension(path) == "md" else reader_of(entry.path)):
+            continue
+        if not is_installed((reader := READERS[name]).extra):
+            inventory.lacking[reader.extra] += 1
+            continue
+        setup = " ".join([extras, *(str(getattr(settings, one)) for one in reader.settings)])
+        stamp = stamp_of(entry, now)
+        listing.stamps[path] = stamp if stamp == UNSETTLED else f"{stamp} {setup}"
+        listing.respelled[path], inventory.readers[path] = entry.path, Use(name, reader.max_mb, setup, joined)
+
+
+def _is_secret(path: str, entry: os.DirEntry[str]) -> bool:
+    return is_credential_file(path) or (entry.is_symlink() and is_credential_file(os.path.realpath(entry.path)))

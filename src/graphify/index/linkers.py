@@ -1,0 +1,69 @@
+"""Edges that take more than one file to work out. A linker is a module here with `update(db, changed)`."""
+
+from collections.abc import Collection, Iterable, Iterator
+from importlib import import_module
+from typing import Any, NamedTuple
+
+import orjson
+
+from graphify.index.database import EACH, Index, each, read_meta, write_meta
+
+_LINKERS: tuple[str, ...] = ()
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    relation: str
+    cited: str  # the path of the file that says so
+    line: int
+    context: str
+    confidence: str = "EXTRACTED"
+    score: float = 1.0
+    times: int = 1
+    property: str = ""
+
+
+class Node(NamedTuple):
+    id: str
+    kind: str  # symbol or concept
+    label: str
+    path: str = ""  # of the file that it is in
+    line: int = 0
+    type: str = ""
+    text: str = ""
+
+
+def link(db: Index, changed: Collection[str]) -> None:
+    """`changed` are the paths that came, changed or went. A vault of notes alone loads no linker."""
+    has_sources = db.execute("SELECT 1 FROM facts LIMIT 1").fetchone() is not None
+    if has_sources or read_meta(db, "linked"):
+        for name in _LINKERS:
+            import_module(f"graphify.index.{name}").update(db, changed)
+        write_meta(db, "linked", has_sources)
+
+
+def facts_of(db: Index, *readers: str) -> Iterator[tuple[str, Any]]:
+    """Each such file's path, and its reading's `facts`."""
+    query = f"SELECT path, facts FROM files JOIN facts USING (id) WHERE reader IN {EACH} ORDER BY path"
+    return ((path, orjson.loads(facts)) for path, facts in db.execute(query, [each(readers)]).fetchall())
+
+
+def replace_edges(db: Index, linker: str, edges: Iterable[Edge]) -> None:
+    """Make these the linker's edges. Only the difference is written."""
+    columns = "source, target, relation, cited, line, context, confidence, score, count, property"
+    rows = db.execute(f"SELECT rowid, {columns} FROM edges WHERE linker = ? AND linker != ''", [linker])
+    old, new = {row[1:]: row[0] for row in rows}, set(edges)
+    db.execute(f"DELETE FROM edges WHERE rowid IN {EACH}", [each(old[edge] for edge in old.keys() - new)])
+    db.executemany(
+        f"INSERT INTO edges ({columns}, linker, name, written, subpath) VALUES ({'?, ' * 11}'', '', '')",
+        [(*edge, linker) for edge in sorted(new - old.keys())],
+    )
+
+
+def replace_nodes(db: Index, linker: str, nodes: Iterable[Node]) -> None:
+    """Two linkers may both have a node."""
+    old = set(db.execute("SELECT id, kind, label, path, line, type, text FROM nodes WHERE linker = ?", [linker]))
+    new = set(nodes)
+    db.executemany("DELETE FROM nodes WHERE id = ? AND linker = ?", [(node[0], linker) for node in old - new])
+    db.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(*node, linker) for node in sorted(new - old)])

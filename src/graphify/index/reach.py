@@ -1,0 +1,56 @@
+"""What a vault's graph reaches beyond its notes. It holds this machine's paths, so it is kept with the user's state."""
+
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.atomic import write_atomically
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+
+REACH_VERSION = 1
+
+
+class Reach(NamedTuple):
+    attachments: bool
+    joined: dict[str, str]  # folders, by the name that their files' paths start with
+
+
+def read_reach(root: Path) -> Reach:
+    try:
+        stored = json.loads(_file(root).read_bytes())
+        if stored["version"] != REACH_VERSION:
+            raise GraphifyError(f"{_file(root)}: is from a newer graphify; upgrade to read it")
+        return Reach(bool(stored["attachments"]), {name: os.fspath(one) for name, one in stored["joined"].items()})
+    except FileNotFoundError:
+        return Reach(False, {})
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise GraphifyError(f"{_file(root)}: cannot be read ({error}); delete it and build again") from error
+
+
+def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
+    old = read_reach(root)
+    joined = {name: folder for name, folder in old.joined.items() if Path(folder) not in leave}
+    for folder in leave:
+        if str(folder) not in old.joined.values():
+            raise GraphifyError(f"{folder}: is not joined to this vault")
+    for folder in join:
+        if not folder.is_dir():
+            raise GraphifyError(f"{folder}: no such folder")
+        if folder.is_relative_to(root):
+            raise GraphifyError(f"{folder}: is in the vault; `--attachments` reads what is there")
+        if str(folder) not in joined.values():
+            joined[_free_name(folder, {name.lower() for name in (*joined, *os.listdir(root))})] = str(folder)
+    if (new := Reach(attachments, joined)) != old:
+        write_atomically(_file(root), [json.dumps({"version": REACH_VERSION, **new._asdict()}).encode()])
+
+
+def _free_name(folder: Path, taken: set[str]) -> str:
+    name = folder.name.encode(errors="replace").decode().lstrip(".").replace(":", "-") or "joined"
+    names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 3)))
+    return next(one for one in names if one.lower() not in taken)
+
+
+def _file(root: Path) -> Path:
+    return vault_folder("state", root) / "reach.json"

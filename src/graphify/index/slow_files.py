@@ -1,0 +1,41 @@
+"""Run the engines on the files that wait for one. This holds no lock, so other commands go on meanwhile."""
+
+from pathlib import Path
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.index.database import EACH, Index, each, transaction, write_meta
+from graphify.index.inventory import Inventory
+from graphify.index.source import readings_folder
+from graphify.notes.scan import ATTACHMENT
+from graphify.sources.read import UNREAD, cached_file, read_patiently
+
+
+def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
+    """True if the index has to be refreshed again. Each reading is kept at once, so an interrupted build resumes."""
+    cache, broken, done = readings_folder(root), set(), []
+    waiting = db.execute("SELECT path, digest FROM files WHERE problem = ? ORDER BY path", [UNREAD]).fetchall()
+    for path, digest in feedback.track(waiting, "Reading images and recordings", len(waiting)):
+        if path not in inventory.readers or (reader := inventory.readers[path].reader) in broken:
+            continue
+        try:
+            if not cached_file(cache, digest).exists():
+                read_patiently(reader, Path(inventory.listing.respelled[path]), cached_file(cache, digest))
+            done.append(path)
+        except GraphifyError as error:
+            feedback.warn(f"{path} and its like wait for the next build: {error}")
+            broken.add(reader)
+    if done:
+        with transaction(db, writing=True):
+            db.execute(f"UPDATE files SET stamp = '', digest = '' WHERE path IN {EACH}", [each(done)])
+            write_meta(db, "listing", None)
+    return bool(done)
+
+
+def drop_unused_readings(db: Index, root: Path) -> None:
+    """What a deleted file said should not stay on the disk. An attachment may be asked for again, so those stay."""
+    if not db.execute("SELECT 1 FROM files WHERE stamp = ?", [ATTACHMENT]).fetchone():
+        used = {digest for (digest,) in db.execute("SELECT digest FROM files JOIN facts USING (id)")}
+        for file in readings_folder(root).glob("*.json"):
+            if file.name.partition("-")[0] not in used:
+                file.unlink(missing_ok=True)

@@ -1,0 +1,11 @@
+"""Markdown in a joined folder. Only its text is read: its links and properties mean nothing in the vault."""
+
+from pathlib import Path
+
+from graphify.notes.parse import is_private, parse_note
+from graphify.sources.reading import Reading
+
+
+def read(file: Path, patient: bool) -> Reading:
+    note = parse_note(file.read_text(encoding="utf-8-sig"))
+    return Reading([] if is_private(note) else [block for block in note.blocks if block[1] != "property"])

@@ -1,0 +1,53 @@
+"""Which reader a file has. Every scan asks this, so it loads none of them.
+
+A reader is a module here with `read(file: Path, patient: bool) -> Reading`. Unless `patient`, it raises `TakesLong` in
+place of starting an engine. It raises `BadFile` for a fault of the file, and `GraphifyError` for one of the engine.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from graphify.notes.paths import IMAGES, RECORDINGS, extension
+from graphify.sources.code.languages import language_of
+
+# For each extra, what its files are called, and a module that it installs.
+EXTRAS = {
+    "code": ("code file", "tree_sitter"),
+    "docs": ("document", "pypdfium2"),
+    "ocr": ("image", "rapidocr"),
+    "media": ("recording", "faster_whisper"),
+}
+
+
+class Reader(NamedTuple):
+    extra: str
+    max_mb: float
+    suffixes: frozenset[str]
+    settings: tuple[str, ...] = ()  # the user's settings that change what it yields
+
+
+READERS = {
+    "code": Reader("code", 2, frozenset()),
+    "pdf": Reader("docs", 200, frozenset({"pdf"})),
+    "docx": Reader("docs", 50, frozenset({"docx"})),
+    "html": Reader("docs", 10, frozenset({"html", "htm", "xhtml"})),
+    "text": Reader("docs", 10, frozenset({"txt", "text", "rst", "adoc"})),
+    "markdown": Reader("", 10, frozenset()),  # a joined folder's, which are no notes of the vault
+    "image": Reader("ocr", 50, IMAGES - {"svg"} | {"tif", "tiff"}),
+    "recording": Reader("media", 4000, RECORDINGS),
+}
+_BY_SUFFIX = {suffix: name for name, reader in READERS.items() for suffix in reader.suffixes}
+
+
+def reader_of(on_disk: str) -> str | None:
+    return _BY_SUFFIX.get(extension(on_disk)) or ("code" if language_of(on_disk) else None)
+
+
+@cache
+def is_installed(extra: str) -> bool:
+    return not extra or find_spec(EXTRAS[extra][1]) is not None
+
+
+def install_command(extra: str) -> str:
+    return f"`pip install 'obsidian-graphify[{extra}]'`, or from a clone `pip install '.[{extra}]'`"

@@ -1,0 +1,23 @@
+"""What a reader yields, and how it says that it cannot."""
+
+from typing import Any, NamedTuple
+
+from graphify.notes.note import Block
+
+
+class Reading(NamedTuple):
+    """Plain values, so they cross between processes and into the index."""
+
+    blocks: list[Block]  # a block's "line" is its page in a PDF and its second in a recording, and it is then one line
+    title: str = ""  # what other texts would call it
+    properties: dict[str, Any] = {}  # noqa: RUF012 - shown on its node
+    facts: Any = None  # JSON for a linker, which makes edges of it
+    problem: str = ""  # why a part of it was not read
+
+
+class BadFile(Exception):
+    """The message completes a sentence that starts with the file's path, as `is encrypted` does."""
+
+
+class TakesLong(Exception):
+    """It needs an engine that only `build` waits for."""
