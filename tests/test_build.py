@@ -83,12 +83,12 @@ def test_a_warning_is_no_failure_and_comes_again_when_nothing_changed(make_vault
     [
         ("missing", "no such folder"),
         ("Tea.md", "is a file, not a folder"),
-        ("pictures", "has no notes (.md files) to build a graph from"),
-        ("empty", "has no notes (.md files) to build a graph from"),
+        ("archives", "has no notes (.md files) or other readable files to build a graph from"),
+        ("empty", "has no notes (.md files) or other readable files to build a graph from"),
     ],
 )
 def test_a_folder_without_notes_gives_one_line(make_vault, cli, path, cause):
-    root = make_vault(NOTES | {"pictures/a.png": b""}).root
+    root = make_vault(NOTES | {"archives/a.zip": b""}).root
     (root / "empty").mkdir()
     assert cli("build", root / path) == (1, "", f"error: {root / path}: {cause}\n")
     assert not OUT.exists()

@@ -78,6 +78,7 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
         buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
         buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
         buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
+        buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
         buffer.execute("DELETE FROM results WHERE id = ?", [text])
     buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     buffer.close()

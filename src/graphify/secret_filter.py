@@ -19,7 +19,7 @@ class _Shape(NamedTuple):
     pattern: str  # its first group that took part is the secret; a match with none is passed over
 
 
-_START = r"(?<![\w-])"
+_START = r"(?:(?<![\w-])|(?<=\\[nrt]))"  # in JSON, a line end is a backslash and a letter
 _MIXED = r"(?=[\w-]{0,80}?[0-9A-Z])"  # unlike sk-learn-compatible-estimators
 _ARGUMENT = r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`-][^\s`]*))"""
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
@@ -44,7 +44,7 @@ _SECRETS = (
     _Shape(
         "API key",
         r"[\w.-]{20}",
-        rf"(?<![A-Za-z0-9])((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
+        rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
         r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
         r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
         rf"|SG\.[\w-]{{16,32}}\.){_MIXED}[\w-]{{16,}}=*|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"

@@ -129,8 +129,11 @@ def _checked(name: str, value: Any, default: object) -> object:
             raise ValueError("true or false")
     elif isinstance(default, float):
         most = 1 if name.endswith(("_threshold", "_similarity", "_min")) else sys.float_info.max
-        if type(value) not in (int, float) or not 0 < value <= most:
-            raise ValueError("a number above 0" + (" and at most 1" if most == 1 else ""))
+        may_be_0 = name.endswith("_min") or name == "injection_similarity"
+        if type(value) not in (int, float) or not 0 <= value <= most or not (value or may_be_0):
+            raise ValueError(
+                "a number from 0 to 1" if may_be_0 else "a number above 0" + " and at most 1" * (most == 1)
+            )
         return float(value)
     elif isinstance(default, dict):
         lists = isinstance(value, dict) and all(isinstance(item, list) for item in value.values())

@@ -5,8 +5,6 @@ from datetime import datetime
 import pytest
 from learning_setup import DAY, JOURNAL, marker, said, shop_fixture  # noqa: F401
 
-from graphify.memory import writer
-
 AGENT = "---\nname: api\ndescription: The API\n---\n\nYou own the API.\n"
 SESSION = [
     said(marker("auth", "Tokens last a day.", doc_impact="readme"), time="11:00:00"),
@@ -62,7 +60,7 @@ def test_a_second_run_changes_no_byte(shop, monkeypatch):
         def now(cls, tz=None):
             return datetime(2099, 1, 1, tzinfo=tz)
 
-    monkeypatch.setattr(writer, "datetime", Later)
+    monkeypatch.setattr("graphify.memory.reader.datetime", Later)
     monkeypatch.setattr("graphify.learnings.piped.datetime", Later)
     shop.lose_state()
     run = shop.run("save", file, "--agent", "another", "--json")

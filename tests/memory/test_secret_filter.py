@@ -194,3 +194,7 @@ PIECES = [*(text.replace("§", secret) for text, secret, _ in SECRETS), *HARMLES
 def test_a_second_pass_changes_nothing(pieces, gap):
     once, _ = redact(gap.join(pieces))
     assert redact(once) == (once, [])
+
+
+def test_a_key_after_an_escaped_line_end():
+    assert redact('"one\\nghp_' + "Zx9Qw8Er7Ty6Ui5Op4As3Df2" + '"')[0] == '"one\\n[redacted]"'

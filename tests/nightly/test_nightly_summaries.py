@@ -3,6 +3,8 @@
 from math import inf
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from graphify.inert import code, inert
 from graphify.nightly.by_rules import summarise
@@ -127,3 +129,36 @@ def test_outside_text_links_to_nothing(make_vault):
     graph = make_vault({"Note.md": f"{inert(text)}\n\n{code(text)}"}).graph()
     assert list(graph) == ["Note.md"]
     assert code("$= dv.pages()") == "`…$= dv.pages()`"
+
+
+PARTS = [
+    "pytest",
+    "git",
+    "commit",
+    "-m",
+    "npm",
+    "run",
+    "add",
+    "'",
+    '"',
+    "|",
+    "&&",
+    "\n",
+    "<<",
+    ">",
+    "x=1",
+    "Error: x",
+    "- ",
+]
+TEXT = st.lists(st.sampled_from(PARTS) | st.text(max_size=3), max_size=6).map(" ".join)
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["Bash", "Edit", "mcp__a__b"]), TEXT, TEXT, st.booleans()), min_size=1, max_size=6
+    )
+)
+def test_no_observation_stops_the_run(calls):
+    [summary] = summaries(*calls)
+    assert summary is None or summary.text.isprintable() or not summary.text.isascii()

@@ -8,7 +8,7 @@ import orjson
 
 from graphify.index.database import EACH, Index, each, read_meta, write_meta
 
-_LINKERS: tuple[str, ...] = ()
+_LINKERS: tuple[str, ...] = ("code_mentions",)
 
 
 class Edge(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
+from graphify.notes.paths import normalise
 
 REACH_VERSION = 1
 
@@ -29,6 +30,14 @@ def read_reach(root: Path) -> Reach:
         raise GraphifyError(f"{_file(root)}: cannot be read ({error}); delete it and build again") from error
 
 
+def node_of_file(root: Path, file: Path) -> str | None:
+    """The path that a file has in the graph, if it is in the vault or in a joined folder."""
+    for name, folder in {"": str(root), **read_reach(root).joined}.items():
+        if file.is_relative_to(folder):
+            return normalise(Path(name, file.relative_to(folder)).as_posix())
+    return None
+
+
 def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
     old = read_reach(root)
     joined = {name: folder for name, folder in old.joined.items() if Path(folder) not in leave}
@@ -47,7 +56,7 @@ def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Pa
 
 
 def _free_name(folder: Path, taken: set[str]) -> str:
-    name = folder.name.encode(errors="replace").decode().lstrip(".").replace(":", "-") or "joined"
+    name = normalise(folder.name).lstrip(".").replace(":", "-") or "joined"
     names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 3)))
     return next(one for one in names if one.lower() not in taken)
 

@@ -23,6 +23,8 @@ CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 
 -- A row for each file that has a reader, with the JSON that it left for the linkers.
 CREATE TABLE facts (id INTEGER PRIMARY KEY, reader TEXT NOT NULL, joined INTEGER NOT NULL, facts TEXT NOT NULL);
+-- For each text, as JSON, what in it looks like a name in code. It is filled only while there is code.
+CREATE TABLE code_names (id INTEGER PRIMARY KEY, names BLOB);
 -- Symbols and concepts.
 CREATE TABLE nodes (
     id TEXT, kind TEXT, label TEXT, path TEXT, line INTEGER, type TEXT, text TEXT, linker TEXT, PRIMARY KEY (id, linker)

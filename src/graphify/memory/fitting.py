@@ -37,7 +37,7 @@ def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[
     ]
     best = by_priority(sorted(memories, key=lambda one: order[one.path])[:_CANDIDATES])
     rules = [Rule(one, text) for one in best if (text := one_line(said_in(reader, one), _LONGEST))]
-    return _within(_confirmed(rules, weights)[:most], reader.settings.injection_budget)
+    return _confirmed(rules, weights)[:most]
 
 
 def _confirmed(rules: list[Rule], weights: Mapping[str, float]) -> list[Rule]:
@@ -73,7 +73,7 @@ def _fitting(scores: dict[int, float]) -> dict[int, float]:
     return {row: score for row, score in scores.items() if score >= 1}
 
 
-def _within(rules: list[Rule], budget: float) -> list[Rule]:
+def within(rules: list[Rule], budget: float) -> list[Rule]:
     while rules and sum(tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
         rules.pop()
     return rules

@@ -71,7 +71,7 @@ def _of_episode(episode: Episode) -> Summary:
         return Summary("", f"{broke} It was not seen to pass.", facts, tags, _UNSOLVED, "failure", drawn_on)
     if not files and not ran:
         return Summary("", f"{broke} It passed on another try.", facts, tags, _FLAKY, "failure", drawn_on)
-    done = [f"changing {_listed(files)}"] * bool(files) + [f"running {_listed(ran)}"] * bool(ran)
+    done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
     last_edits = {one.subject: one for one in episode.changes if one.tool in EDITS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
     fault = re.split(r"[:(]", cause)[0] if _CAUSES[0].match(cause) else "failure"

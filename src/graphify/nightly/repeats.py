@@ -45,6 +45,8 @@ class Repeats:
             except GraphifyError as error:
                 self._embedder = None
                 self._problem(f"Repeats were found by their text, and not by vectors: {error}")
+        if "`" in other and set(text.split("`")[1::2]) - set(other.split("`")[1::2]):  # another file, or another error
+            return False
         return compare(text, other, self._settings.duplicate_threshold) == "duplicate"
 
     def _embed(self, text: str) -> "Vectors":

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from graphify.notes.paths import cited
 from graphify.recall.hit import Hit
 from graphify.recall.quotes import cut
 from graphify.words import tokens
@@ -12,7 +13,7 @@ _LEAST_QUOTE = 10  # tokens
 
 def for_prompt(hit: Hit) -> str:
     outdated = f" (superseded by {hit.superseded_by})" if hit.superseded_by else ""
-    return f"{hit.path}:{hit.line}{outdated}\n{hit.snippet}\n\n"
+    return f"{cited(hit.path, hit.line)}{outdated}\n{hit.snippet}\n\n"
 
 
 def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:

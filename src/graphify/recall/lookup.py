@@ -6,27 +6,28 @@ from collections.abc import Iterable
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.notes.names import name_key
-from graphify.notes.paths import normalise, tag_id, title_of, unresolved_id, without_md
+from graphify.notes.paths import CONCEPT, normalise, tag_id, title_of, unresolved_id, without_md
 from graphify.words import fold
 
 _SUGGESTIONS = 5
 
 
 def find_node(db: Index, typed: str) -> str:
-    """By path, file name, title or alias, in any case and with or without accents; or a tag, or a missing note."""
+    """By path, file name, title or alias, in any case and with or without accents; or a tag, symbol or concept."""
     name = normalise(typed.strip()).replace("\\", "/").removeprefix("./")
     if name.startswith("[[") and name.endswith("]]"):
         name = name[2:-2].partition("|")[0].partition("#")[0]
-    paths = [path for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden ORDER BY path")]
+    paths = dict(db.execute("SELECT path, kind FROM files WHERE NOT hidden ORDER BY path"))
     ending = "/" + fold(without_md(name)).lstrip("/")
     fitting = [path for path in paths if f"/{fold(without_md(path))}".endswith(ending)]
-    concepts = [name, tag_id(name.removeprefix("#")), unresolved_id(name)]
+    concepts = [name, tag_id(name.removeprefix("#")), unresolved_id(name), CONCEPT + name.casefold()]
     for found in (
         [path for path in fitting if name == path or (name.lstrip("/") in (path, without_md(path)) and "/" in name)],
-        [path for path in fitting if title_of(path) == without_md(name)],
+        [path for path in fitting if title_of(path) == without_md(name) and paths[path] != "file"],
         fitting,
         [] if name.startswith("#") else _called(db, name),
         [node for node in concepts if db.execute("SELECT 1 FROM edges WHERE target = ?", [node]).fetchone()][:1],
+        _symbols(db, name),
     ):
         if len(found) == 1:
             return found[0]
@@ -72,6 +73,14 @@ class Suggester:
 
 def _called(db: Index, name: str) -> list[str]:
     return [path for (path,) in db.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [name_key(name)])]
+
+
+def _symbols(db: Index, name: str) -> list[str]:
+    """As `refresh`, `Session.refresh` or `auth.py::Session.refresh`."""
+    name = name.removesuffix("()")
+    rows = db.execute("SELECT id FROM nodes WHERE kind = 'symbol' AND substr(id, -length(?1)) = ?1 ORDER BY id", [name])
+    found = [node for (node,) in rows if node[: -len(name)].endswith(("/", ".", "::")) or node == name]
+    return [node for node in found if node.endswith(f"::{name}")] or found
 
 
 def _plain(name: str) -> str:

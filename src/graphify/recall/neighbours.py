@@ -23,7 +23,7 @@ class Edge(NamedTuple):
 
 class Neighbours:
     def __init__(self, db: Index) -> None:
-        self._db = db
+        self.db = db
         (self.notes,) = db.execute("SELECT count(*) FROM searchable").fetchone()
         self.edges, self.degree = cache(self._edges), cache(self._degree)
 
@@ -34,7 +34,7 @@ class Neighbours:
 
     def _edges(self, node: str, end: End) -> list[Edge]:
         """Every link of which `node` is the `end`, strongest first."""
-        rows = self._db.execute(
+        rows = self.db.execute(
             f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, score FROM edges"
             f" WHERE {end} = ? AND source != target",
             [node],
@@ -43,7 +43,7 @@ class Neighbours:
         return sorted(edges, key=lambda edge: (-edge.strength, edge.other, edge.line, edge))
 
     def _degree(self, node: str, end: End) -> int:
-        count: int = self._db.execute(
+        count: int = self.db.execute(
             f"SELECT count(DISTINCT {OTHER_END[end]}) FROM edges WHERE {end} = ? AND source != target", [node]
         ).fetchone()[0]
         return count

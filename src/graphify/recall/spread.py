@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from graphify.notes.paths import is_file
+from graphify.recall.about_code import Route, notes_about
 from graphify.recall.neighbours import OTHER_END, End, Neighbours
 
 _DAMPING = 0.5
@@ -14,7 +15,6 @@ _LEAST = 1e-3
 _MAX_PUSHES = 30
 _MAX_FAN = 300  # each of more links than this would get next to nothing
 
-Route = tuple[str, ...]
 Fit = Callable[[str, str], float]  # weighs a link by its sentence and its target
 
 
@@ -34,7 +34,11 @@ def around(graph: Neighbours, node: str, closed: Container[str] = ()) -> Reached
     def shares(route: Route) -> dict[str, float]:
         return _shares(graph, route, lambda sentence, target: 1, 0.8, _MAX_FAN if len(route) > 1 else inf)
 
-    return _push({node: 1.0}, closed, shares)
+    reached = _push({node: 1.0}, closed, shares)
+    for note, (closeness, route) in notes_about(graph.db, node).items():
+        if note not in closed and closeness > reached.relevance.get(note, 0):
+            reached.relevance[note], reached.routes[note] = closeness, route
+    return reached
 
 
 def _push(seeds: Mapping[str, float], closed: Container[str], shares: Callable[[Route], dict[str, float]]) -> Reached:

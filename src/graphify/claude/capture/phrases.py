@@ -105,9 +105,9 @@ nu edita niciodata|nu comite niciodata|her zaman|daima|asla|hicbir zaman|mutlaka
 youll always|should never be committed|must never be committed|^ avoid using|^ under no circumstances|sunt mereu cu
 nu se sterge niciodata|nu se modifica niciodata|nu se pune niciodata|se scriu mereu|se scriu intotdeauna|^ sakin
 hep ingilizce|hep turkce|hep kullan|and never use|and never commit|and never push|and never touch|and never edit
-but never use
+but never use|@ dont use|@ do not use|@ please dont use|@ nu folosi
 永远不要|永远别|千万不要|千万别|绝对不要|绝不要|绝对不能|始终使用|始终用|总是用|总是先|永远用|永远使用|禁止使用
-禁止直接|严禁|任何时候|永远不用|一定不要|一定要先|务必先|始终保持|始终要|都要先
+禁止直接|严禁|任何时候|永远不用|一定不要|一定要先|务必先|始终保持|始终要|都要先|@ 不要使用
 """
 # Always and never, said of a fault, or of what a feature has to do.
 NOT_ALWAYS = """
@@ -116,7 +116,7 @@ never did|never worked|always get|always getting|always gets|always returns|alwa
 never get|never receive|never finished|never fires|never returns|never loads|never resolves|always see|always end up
 never tested|nu am|n am|primesc|imi da|imi apare|se blocheaza|da eroare|pica|crapa|intoarce|returneaza|nu merge
 nu trebuie sa fie|*iyor|*uyor|*iyorum|*uyorum|*mali|*meli|*malidir|*melidir|*madim|*medim|hata|donsun|*sin $|*sun $|/ /
-old job|last job|previous job|test lazim|*digini|*dugunu|happens
+old job|last job|previous job|test lazim|*digini|*dugunu|happens|use that|use it|use this|here $|for this|yet
 永远不会|永远不成立|报错|白屏
 """
 # How things are done here.

@@ -21,8 +21,9 @@ _PREFIXES = {
     "stdbuf": "-i -o -e",
     "timeout": "-s -k --signal --kill-after",
     "xargs": "-I -n -P -L -d -E -s -a",
-    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate", "npx", "uvx"), ""),
 }
+_RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm"})
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
 _ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a container
 
@@ -76,6 +77,8 @@ def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
         if not (name == "command" and has(options, "-v -V")):
             folders = values(options, "-C --chdir" if name == "env" else "-D --chdir")
             yield words[name == "timeout" :], os.path.join(cwd, *folders)
+    elif name in _RUNNERS and arguments[:1] in (["run"], ["exec"]):
+        yield split(arguments[1:], "--with --env-file --package -p -n", mixed=False)[1], cwd
     elif name == "find":
         for at, word in enumerate(arguments):
             if word in ("-exec", "-execdir"):

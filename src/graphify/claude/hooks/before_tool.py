@@ -1,8 +1,13 @@
 """PreToolUse: the guardrails, and then the rules that fit the call."""
 
 import time
+from typing import TYPE_CHECKING
 
-from graphify.claude.hooks.call import Call, Reply
+from graphify.claude.hooks.call import Call, Reply, text_of
+
+if TYPE_CHECKING:
+    from graphify.memory.reader import Reader
+    from graphify.memory.rules import Rule
 
 _MOST = 3
 _PATIENCE = 2.0  # seconds
@@ -36,12 +41,21 @@ def _reminder(call: Call) -> Reply:
     from graphify.claude.hooks.frame import framed
     from graphify.claude.hooks.indexing import look
     from graphify.claude.hooks.tool_words import words_of
-    from graphify.memory.fitting import fitting_rules
+    from graphify.memory.fitting import fitting_rules, within
 
-    if not (weights := words_of(call.tool, call.tool_input, str(call.folder))):
-        return None
-    shown = _in_view(call)
-    rules = look(call, lambda reader: fitting_rules(reader, weights, shown, _MOST), _PATIENCE, scan=False)
+    weights, shown = words_of(call.tool, call.tool_input, str(call.folder)), _in_view(call)
+    file = text_of(call.tool_input.get("file_path"))
+
+    def fitting(reader: "Reader") -> "list[Rule]":
+        rules = fitting_rules(reader, weights, shown, _MOST)
+        if file and reader.db.execute("SELECT 1 FROM facts").fetchone():  # a repository is in the graph
+            from graphify.memory.about_file import memories_about
+
+            but = shown | {rule.memory.id for rule in rules}
+            rules += memories_about(reader, str(call.folder / file), but, _MOST)
+        return within(rules, reader.settings.injection_budget)
+
+    rules = look(call, fitting, _PATIENCE, scan=False) if weights or file else None
     if not rules:
         return None
     with call.buffer as buffer:  # an agent's calls may run side by side
@@ -53,7 +67,7 @@ def _reminder(call: Call) -> Reply:
             [(call.session, call.agent, time.time(), rule.memory.id, call.tool_use) for rule in rules],
         )
     lines = [f"- {rule.memory.type}: {rule.text} ({rule.memory.id})" for rule in rules]
-    return call.with_context(framed("\n".join(["## Rules that bear on this tool call", *lines]))) if rules else None
+    return call.with_context(framed("\n".join(["## Memories that bear on this tool call", *lines]))) if rules else None
 
 
 def _in_view(call: Call) -> set[str]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from graphify import feedback
 from graphify.claude.mcp.place import Place
@@ -31,6 +31,11 @@ class Metadata(BaseModel):
     sticky: bool = Field(False, description="Give it the highest importance")
     preference_key: str = Field("", description="A name for what the rule settles, such as indentation")
     isOverride: bool = Field(False, description="Retire the earlier memories with this preference_key")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class Storing(NamedTuple):

@@ -1,0 +1,101 @@
+"""Edges from a note or a document to the code files and symbols that it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+import orjson
+
+from graphify.index.database import EACH, Index, each
+from graphify.index.linkers import Edge, replace_edges
+from graphify.notes.note import Block
+from graphify.notes.sentences import quote, sentence_starts
+from graphify.words import STOP_WORDS, words
+
+_MAX_NAMESAKES = 3
+_MAX_NAMES = 500  # in one note
+_NAME = re.compile(r"(?<![\w/.:@-])(?:\.?/)?(\w[\w+-]{0,80}(?:(?:[./\\]|::|#)\w[\w+-]{0,80}){0,12})(\()?", re.ASCII)
+_LIKE_CODE = re.compile(r"[_./\\:#]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+# Set as code, these are as likely to be another program's, or a keyword.
+_COMMON_WORDS = """main get set add run init new open close read write start stop next name value data key item list map
+test update delete create remove save load send call push pop put find filter parse print log error id type path url
+config default index copy clear reset build check format len size count setup"""
+_COMMON = STOP_WORDS | frozenset(_COMMON_WORDS.split())
+
+
+def update(db: Index, changed: Collection[str]) -> None:
+    files = db.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
+    if not files:
+        db.execute("DELETE FROM code_names")
+    else:
+        _read_new_texts(db)
+    replace_edges(db, "code_mentions", _edges(db, dict(files)) if files else ())
+
+
+def _read_new_texts(db: Index) -> None:
+    db.execute("DELETE FROM code_names WHERE id NOT IN (SELECT id FROM details)")
+    new = db.execute(
+        "SELECT id FROM details"
+        " WHERE id NOT IN (SELECT id FROM code_names UNION SELECT id FROM facts WHERE reader = 'code')"
+    )
+    rows = db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(one for (one,) in new)])
+    found = [(file_id, orjson.dumps(_names_in(orjson.loads(blocks)))) for file_id, blocks in rows]
+    db.executemany("INSERT INTO code_names VALUES (?, ?)", found)
+
+
+def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
+    """What is spelled as code, or set as code or called. Each with its first line and sentence."""
+    names: dict[str, tuple[int, str]] = {}
+    for line, kind, text, marked in blocks:
+        starts, spans = None, set(pairwise(marked))
+        for found in _NAME.finditer(text) if kind != "code" else ():
+            name = found[1].replace("\\", "/")
+            is_code = _LIKE_CODE.search(name) or ((found[2] or found.span() in spans) and name.lower() not in _COMMON)
+            if is_code and name not in names and len(name) > 2 and len(names) < _MAX_NAMES:
+                starts = starts or sentence_starts(text)
+                names[name] = line + text.count("\n", 0, found.start()), quote(text, starts, found.start())
+    return names
+
+
+def _edges(db: Index, files: dict[str, bool]) -> Iterator[Edge]:
+    by_last: dict[str, list[str]] = defaultdict(list)
+    for path in files:
+        by_last[path.rpartition("/")[2]].append(path)
+    symbols = dict(db.execute("SELECT id, path FROM nodes WHERE kind = 'symbol'"))
+    for symbol, path in symbols.items():
+        by_last[symbol[len(path) + 2 :].rpartition(".")[2]].append(symbol)
+    repositories = {
+        " ".join(words(top)): f"{top}/" for top in {path.partition("/")[0] for path in files if files[path]}
+    }
+
+    for source, project, names in db.execute(
+        "SELECT path, project, code_names.names FROM files JOIN code_names USING (id)"
+    ):
+        # A note of a project, or a file of its repository, speaks of that repository.
+        own = repositories.get(" ".join(words(project or source.partition("/")[0])), "")
+        for name, (line, context) in orjson.loads(names).items():
+            targets = [one for one in _fitting(name, by_last, symbols) if one.startswith(own)]
+            if 0 < len(targets) <= _MAX_NAMESAKES:
+                confidence, score = "INFERRED" if len(targets) == 1 else "AMBIGUOUS", round(0.9 / len(targets), 2)
+                yield from (Edge(source, one, "mentions", source, line, context, confidence, score) for one in targets)
+
+
+def _fitting(name: str, by_last: dict[str, list[str]], symbols: dict[str, str]) -> list[str]:
+    """The files whose path ends so; or else the symbols, as in `auth.py::refresh` or `Session.refresh`."""
+    ending = name.partition("#L")[0]
+    if files := [
+        one for one in by_last.get(ending.rpartition("/")[2], ()) if one not in symbols and _ends(one, ending)
+    ]:
+        return files
+    parts = re.split(r"::|[./#]", name)
+    return [one for one in by_last.get(parts[-1], ()) if one in symbols and _is_within(parts, one)]
+
+
+def _ends(path: str, ending: str) -> bool:
+    return f"/{path}".endswith(f"/{ending}")
+
+
+def _is_within(parts: list[str], symbol: str) -> bool:
+    rest = iter(re.split(r"::|[./]", symbol))
+    return all(part in rest for part in parts)
