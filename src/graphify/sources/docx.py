@@ -1,0 +1,82 @@
+"""A Word document as it reads with its changes accepted. Its paragraphs and table rows are counted as lines."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from lxml import etree
+
+from graphify.notes.note import Block
+from graphify.sources.identifiers import own_identifiers
+from graphify.sources.reading import BadFile, Reading
+from graphify.sources.titles import titled
+
+MAX_UNPACKED_MB = 50  # of each part that is read; pictures are not
+_LOCKED = b"\xd0\xcf\x11\xe0"  # Word wraps an encrypted document in its older format
+_HEADING = re.compile(r"heading ?\d|title|subtitle")
+_UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}tabs")  # a text box is stored twice, once as a fallback
+_SIGNS = {"tab": " ", "br": " ", "cr": " ", "p": " ", "noBreakHyphen": "-"}
+_OPENING = 8  # paragraphs
+
+
+def read(file: Path, patient: bool) -> Reading:
+    if file.name.startswith("~$"):  # Word's mark that a document is open
+        return Reading([])
+    try:
+        with ZipFile(file) as package:
+            targets = [one.get("Target", "").lstrip("/") for one in _part(package, "_rels/.rels")]
+            main = next((one for one in targets if one.startswith("word/")), "word/document.xml")
+            package.getinfo(main)
+            parts = [_part(package, name) for name in (main, "word/footnotes.xml", "word/endnotes.xml")]
+            styles, about = _part(package, "word/styles.xml"), _part(package, "docProps/core.xml")
+    except (BadZipFile, KeyError, EOFError, zlib.error, etree.XMLSyntaxError) as error:
+        with file.open("rb") as raw:
+            is_locked = raw.read(4) == _LOCKED
+        raise BadFile("is encrypted, or an old .doc" if is_locked else "is damaged, or is no Word document") from error
+    # A style's id is in the writer's language, and its name always in English.
+    names = {_attribute(one, "styleId"): _attribute(one.find("{*}name"), "val") for one in styles.iter("{*}style")}
+    blocks: list[Block] = []
+    titles: dict[str, str] = {}
+    for style, text in (line for part in parts for line in _lines(part) if line[1]):
+        style = names.get(style, style).lower()
+        blocks.append((len(blocks) + 1, "heading" if _HEADING.fullmatch(style) else "text", text, []))
+        titles.setdefault(style, text)
+    own = own_identifiers([about.findtext("{*}identifier", "")], [block[2] for block in blocks[:_OPENING]])
+    heading = blocks[0][2] if blocks and blocks[0][1] == "heading" else ""
+    # The property is inherited from whichever document this one was copied from, so what is shown goes first.
+    return titled(blocks, titles.get("title", ""), about.findtext("{*}title", ""), heading)._replace(facts={"own": own})
+
+
+def _part(package: ZipFile, name: str) -> etree._Element:
+    if name not in package.namelist():
+        return etree.Element("absent")
+    if (size := package.getinfo(name).file_size) > MAX_UNPACKED_MB * 1_000_000:
+        raise BadFile(f"is over the limit of {MAX_UNPACKED_MB} MB of unpacked text")
+    with package.open(name) as part:  # with a size, so that a false one cannot fill the memory
+        root = etree.fromstring(part.read(size), etree.XMLParser(resolve_entities=False))
+    etree.strip_elements(root, *_UNSEEN)
+    return root
+
+
+def _lines(part: etree._Element) -> Iterator[tuple[str, str]]:
+    """Each one's style and text."""
+    walk = etree.iterwalk(part, events=("start",), tag=("{*}p", "{*}tr"))
+    for _, element in walk:
+        walk.skip_subtree()
+        if etree.QName(element).localname == "p":
+            yield _attribute(element.find("{*}pPr/{*}pStyle"), "val"), _text(element)
+        else:
+            cells = element.xpath("*[local-name() != 'trPr']")
+            yield "", " | ".join(filter(None, map(_text, cells)))
+
+
+def _text(element: etree._Element) -> str:
+    pieces = element.iter("{*}t", *(f"{{*}}{name}" for name in _SIGNS))
+    return " ".join("".join(_SIGNS.get(etree.QName(one).localname, one.text or "") for one in pieces).split())
+
+
+def _attribute(element: etree._Element | None, name: str) -> str:
+    """In the element's own namespace, which differs between Word's strict and usual forms."""
+    return "" if element is None else element.get(etree.QName(etree.QName(element).namespace, name).text, "")

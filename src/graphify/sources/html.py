@@ -1,0 +1,118 @@
+"""What a reader sees of a saved web page. Nothing that it refers to is fetched."""
+
+import re
+from pathlib import Path
+
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from graphify.notes.note import Block
+from graphify.sources.identifiers import identifiers_in, own_identifiers
+from graphify.sources.reading import Reading
+from graphify.sources.titles import titled
+
+_UNSEEN = re.compile("title|script|style|noscript|template|nav|svg|iframe|object|select|button|dialog|annotation")
+_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_BLOCKS = re.compile(
+    "h[1-6]|p|pre|div|li|[uod]l|d[td]|tr|table|caption|blockquote|section|article|main|aside|header|footer|address"
+    "|figure|figcaption|details|summary|form|fieldset|center|hr|body"
+)
+_KINDS = {"pre": "code"} | {f"h{level}": "heading" for level in range(1, 7)}
+_OWN = {"citation_doi": "", "dc.identifier": "", "prism.doi": "", "citation_arxiv_id": "arXiv:"}
+_SITE = re.compile(r" [|·»] .*")
+_OPENING = 8  # blocks
+
+
+def read(file: Path, patient: bool) -> Reading:
+    encoding, text = html_to_unicode(None, content := file.read_bytes())
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    if (root := etree.fromstring(text.encode(), parser)) is None:
+        return Reading([])
+    page = _Page(root)
+    meta = {(one.get("name") or one.get("property", "")).lower(): one.get("content", "") for one in root.iter("meta")}
+    metadata = [prefix + meta[name] for name, prefix in _OWN.items() if name in meta]
+    own = own_identifiers(metadata, [block[2] for block in page.blocks[:_OPENING]])
+    title, heading = root.findtext("head/title", ""), next((one[2] for one in page.blocks if one[1] == "heading"), "")
+    # The title often has the site's name too, and the heading does not.
+    shared = heading if heading in title and len(heading) * 2 >= len(title) else ""
+    reading = titled(page.blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
+    problem = ""
+    if parser.error_log.filter_from_fatals():
+        problem = "is nested too deeply, so only its start is read"
+    elif text.count("\ufffd") > content.count("\ufffd".encode()):
+        problem = f"is not all {encoding.upper()}, so some letters are lost; save it as UTF-8"
+    return reading._replace(facts={"own": own, "linked": page.linked}, problem=problem)
+
+
+class _Page:
+    def __init__(self, root: etree._Element) -> None:
+        self.blocks: list[Block] = []
+        self.linked: list[tuple[str, int]] = []  # the ids that only a link's address has, with their block's number
+        self._parts: list[str] = []
+        self._links: list[str] = []
+        self._kinds, self._line, self._first = ["text"], 1, 0
+        walk, unseen = etree.iterwalk(root, events=("start", "end")), None
+        for event, element in walk:
+            if event == "end":
+                if element is not unseen:
+                    self._close(element)
+                self._add(element.tail)
+            elif _is_unseen(element):
+                walk.skip_subtree()
+                unseen = element
+            else:
+                self._open(element)
+        self._end_block()
+
+    def _open(self, element: etree._Element) -> None:
+        self._line = max(self._line, element.sourceline or 0)
+        if _is_block(element):
+            self._end_block()
+            self._kinds.append(_KINDS.get(str(element.tag), self._kinds[-1]))
+        elif element.tag in ("td", "th") and self._first:
+            self._parts.append(" | ")
+        elif element.tag == "a":
+            self._links += [name for name, *_ in identifiers_in(element.get("href", ""))]
+        elif element.tag == "br" or _BLOCKS.fullmatch(str(element.tag)):
+            self._parts.append(" ")
+        self._add(element.text)
+
+    def _close(self, element: etree._Element) -> None:
+        if _is_block(element):
+            self._end_block()
+            self._kinds.pop()
+
+    def _add(self, text: str | None) -> None:
+        if text:
+            if not self._first and not text.isspace():
+                self._first = self._line + text.count("\n", 0, len(text) - len(text.lstrip()))
+            self._parts.append(text.replace("\xad", ""))
+            self._line += text.count("\n")
+
+    def _end_block(self) -> None:
+        text, kind = "".join(self._parts), self._kinds[-1]
+        if text := text.strip() if kind == "code" else " ".join(text.split()).removesuffix("¶").rstrip():
+            self.linked += [(name, len(self.blocks)) for name in self._links]
+            self.blocks.append((self._first, kind, text, []))
+        self._parts, self._links, self._first = [], [], 0
+
+
+def _is_block(element: etree._Element) -> bool:
+    """A cell's only paragraph stays in its row."""
+    parent = element.getparent()
+    fills_cell = element.tag == "p" and parent is not None and parent.tag in ("td", "th") and _is_alone(element)
+    return bool(_BLOCKS.fullmatch(str(element.tag))) and not fills_cell
+
+
+def _is_alone(element: etree._Element) -> bool:
+    return element.getprevious() is None and element.getnext() is None
+
+
+def _is_unseen(element: etree._Element) -> bool:
+    if element.tag in ("html", "body"):  # some pages hide themselves until a script has run
+        return False
+    if element.tag == "footer":  # the site's, unless it is an article's own
+        return next(element.iterancestors("article", "main", "section", "blockquote"), None) is None
+    is_hidden = "hidden" in element.attrib or _HIDDEN.search(element.get("style", ""))
+    return bool(is_hidden or _UNSEEN.fullmatch(str(element.tag)) or element.get("role") in _ROLES)
