@@ -6,9 +6,10 @@ from dataclasses import asdict
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault, count
-from graphify.notes.paths import title_of
+from graphify.notes.paths import cited, is_elsewhere, title_of
 from graphify.recall.budget import for_prompt
 from graphify.recall.hit import Hit
+from graphify.recall.rank import question_for
 from graphify.recall.scope import days_of
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
@@ -21,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("-k", type=count, metavar="N", help="at most this many notes (default: 10, or all that fit --budget)")
     add("--near", metavar="NOTE", help="rank around this note or #tag, with or without a query")
     add("--no-graph", action="store_true", help="rank by the notes' own text alone")
+    add("--shared", action="store_true", help="also search the shared memories on Postgres")
     add("--type", action="append", metavar="T", help="only notes of this type; repeat for any of several")
     add("--tag", action="append", metavar="X", help="only notes with this tag; repeat for all of several")
     add("--project", metavar="P", help="only notes of this project")
@@ -35,11 +37,19 @@ def run(options: Namespace) -> None:
         options.refuse("give a QUERY, or --near NOTE")
     if options.near is not None and options.no_graph:
         options.refuse("--near needs the graph, so it cannot go with --no-graph")
+    if options.shared and not "".join(options.query).strip():
+        options.refuse("--shared needs a QUERY")
     same = {
         name: getattr(options, name) for name in ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
     }
     k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
-    hits = chosen_vault(options).recall(" ".join(options.query), k, graph=not options.no_graph, **same)
+    vault, query = chosen_vault(options), " ".join(options.query)
+    if options.shared:
+        from graphify.nightly.shared.recall import recall_shared
+
+        hits = recall_shared(vault.root, question_for(vault.root, query, k, graph=not options.no_graph, **same))
+    else:
+        hits = vault.recall(query, k, graph=not options.no_graph, **same)
     if options.json:
         print_json({"hits": [asdict(hit) for hit in hits]})
     elif not hits:
@@ -54,7 +64,7 @@ def _shown(number: int, hit: Hit) -> str:
     outdated = styled(f"  superseded by {title_of(hit.superseded_by)}", "yellow") if hit.superseded_by else ""
     lines = [
         f"{number:>2}. {styled(hit.title, 'bold')}  {styled(f'{hit.score:.2f}', 'faint')}{outdated}",
-        styled(f"{hit.path}:{hit.line}", "faint"),
+        styled(cited(hit.path, hit.line), "yellow" if is_elsewhere(hit.path) else "faint"),
         plain(hit.snippet),
         styled("via " + " -> ".join(map(title_of, hit.via)), "cyan") if len(hit.via) > 1 else "",
     ]

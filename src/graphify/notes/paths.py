@@ -5,6 +5,7 @@ import unicodedata
 TAG = "tag:"
 UNRESOLVED = "unresolved:"
 CONCEPT = "concept:"
+SHARED = "shared:"  # with its id, the path of a shared memory that has no note in this vault
 TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the tag is written `[[tags/auth|auth]]`
 
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
@@ -37,7 +38,13 @@ def unit_of(path: str) -> str:
     return "p" if suffix == "pdf" else "s" if suffix in RECORDINGS else "L"
 
 
+def is_elsewhere(path: str) -> bool:
+    return path.startswith(SHARED) and "." not in path
+
+
 def place_in(path: str, line: int) -> str:
+    if is_elsewhere(path):
+        return "not in this vault"
     if (unit := unit_of(path)) == "s":
         minutes, seconds = divmod(line, 60)
         return f"at {minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"at {minutes}:{seconds:02}"
@@ -46,7 +53,7 @@ def place_in(path: str, line: int) -> str:
 
 def cited(path: str, line: int) -> str:
     """A line is given as editors and terminals know it."""
-    return f"{path}:{line}" if unit_of(path) == "L" else f"{path}, {place_in(path, line)}"
+    return f"{path}:{line}" if unit_of(path) == "L" and not is_elsewhere(path) else f"{path}, {place_in(path, line)}"
 
 
 def without_md(name: str) -> str:

@@ -1,5 +1,6 @@
 """Make the passages' vectors, and compare a query with them."""
 
+from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -23,7 +24,7 @@ _STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
 _ON_THE_FLY = 64  # recall embeds up to this many changed passages before it answers
 # Every model has its own scale of likeness. What these reach in a vault shows what mere chance reaches there.
-_DECOYS = (
+DECOYS = (
     "How do I prune a quince tree?",
     "Who won the curling final?",
     "zxqv blorft wug",
@@ -55,7 +56,7 @@ def embed(root: Path) -> Embedded:
 
 def drop_stale_vectors(db: Index, root: Path) -> None:
     with vector_store(root, "") as store:
-        store.keep_only(set(map(digest, (*passage_texts(db).values(), *_DECOYS))))
+        store.keep_only(set(map(digest, (*passage_texts(db).values(), *DECOYS))))
 
 
 def compare(db: Index, root: Path, query: str) -> Meaning | None:
@@ -64,7 +65,7 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
         if not (stored := store.read()):
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
         embedder = Embedder(model, patient=False)
-        asked, decoy = embedder.queries([query, _DECOYS[0]])
+        asked, decoy = embedder.queries([query, DECOYS[0]])
         if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         texts = passage_texts(db)
@@ -77,8 +78,8 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
     if not (keys := {passage: key for passage, key in keys.items() if key in stored}):
         return None
     passages = _matrix([stored[key] for key in keys.values()])
-    chance = float(np.median((passages @ _matrix([stored[digest(text)] for text in _DECOYS]).T).max(axis=0)))
-    alike = (passages @ asked > chance + _ABOVE_CHANCE * (1 - chance)).tolist()
+    by_chance = (passages @ _matrix([stored[digest(text)] for text in DECOYS]).T).max(axis=0)
+    alike = (passages @ asked > least_likeness(by_chance.tolist())).tolist()
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
@@ -89,16 +90,22 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
     )
 
 
+def least_likeness(by_chance: Sequence[float]) -> float:
+    """What is beyond chance, given the best likeness that each decoy reaches."""
+    chance = float(np.median(by_chance))
+    return chance + _ABOVE_CHANCE * (1 - chance)
+
+
 def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
     embedder = Embedder(model, patient=True)
-    decoys = embedder.queries(list(_DECOYS))  # before any file is made, so a failure leaves recall as it was
+    decoys = embedder.queries(list(DECOYS))  # before any file is made, so a failure leaves recall as it was
     with vector_store(root, model.identity) as store:
         if (stored := store.read()) and not _is_same_model(stored, decoys[0]):
             feedback.warn(f"{model.name} is no longer the model that made the vectors; embedding every passage again")
             store.forget_model()
             stored = {}
-        _save(store, list(_DECOYS), decoys)
-        store.keep_only({digest(text) for text in (*texts, *_DECOYS)})
+        _save(store, list(DECOYS), decoys)
+        store.keep_only({digest(text) for text in (*texts, *DECOYS)})
         missing = [text for text in dict.fromkeys(texts) if digest(text) not in stored]
         batch: list[str] = []
         for done, text in enumerate(feedback.track(missing, "Embedding passages", len(missing)), 1):
@@ -111,7 +118,7 @@ def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
 
 def _is_same_model(stored: dict[bytes, bytes], first_decoy: "Vectors") -> bool:
     """A server may put another model under the old name. Its vector of a known text gives it away."""
-    old = stored.get(digest(_DECOYS[0]), b"")
+    old = stored.get(digest(DECOYS[0]), b"")
     return len(old) == len(first_decoy) * _STORED.itemsize and float(_matrix([old])[0] @ first_decoy) > 0.95
 
 

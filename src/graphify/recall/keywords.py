@@ -17,7 +17,7 @@ _PASSAGE_COLUMNS = "3, 1"  # names, body
 _OTHER_FORM = 0.8
 _PASSAGE_SHARE = 0.6
 _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
-_SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
+SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
 
 
 class Matches(NamedTuple):
@@ -34,11 +34,11 @@ def match(db: Index, query: str) -> Matches:
     found_in, rarity, weights = {}, {}, {}
     for term in terms_of(query, english / note_count) if note_count else []:
         in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
-        if not in_notes and term.phrase.isalpha() and len(term.phrase) in _SHORT_FORMS:
+        if not in_notes and term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS:
             term = term._replace(is_short_form=True)
             in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
         found_in[term] = in_notes
-        rarity[term] = _idf(note_count, max(1, len(in_notes)))
+        rarity[term] = idf(note_count, max(1, len(in_notes)))
         weights[term] = weight = term.weight * rarity[term]
         if not in_notes:
             continue
@@ -46,7 +46,7 @@ def match(db: Index, query: str) -> Matches:
             notes[note] += weight * frequency
         in_passages = _frequencies(db, "passage_search", _PASSAGE_COLUMNS, passage_count, term)
         # In a vault of few long notes, most words are in most notes, and only the passages tell which are rare.
-        weight = (weight + term.weight * _idf(passage_count, len(in_passages))) / 2
+        weight = (weight + term.weight * idf(passage_count, len(in_passages))) / 2
         for passage, frequency in in_passages.items():
             passages[passage] += weight * frequency
     if not is_on_topic(found_in, rarity, passage_count):
@@ -95,5 +95,5 @@ def _frequencies(db: Index, table: str, columns: str, rows: float, term: Term) -
     return found
 
 
-def _idf(rows: float, matching: int) -> float:
+def idf(rows: float, matching: int) -> float:
     return log(1 + (rows - matching + 0.5) / (matching + 0.5))

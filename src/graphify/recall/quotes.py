@@ -49,7 +49,7 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
     if whole and len(chosen) == 1:
         shown = [one for one in sentences[:start] if one.kind != "property"] + [sentences[start], *rest]
         return Quote(shown[0].line, _joined(shown))
-    text = _from_first_match(sentences[start].text, weights)
+    text = from_first_match(sentences[start].text, weights)
     line = sentences[start].line
     for sentence in rest:
         # A heading, or a gap where one was left out as template text, starts another subject.
@@ -102,7 +102,7 @@ def _matched(text: str, weights: Mapping[Term, float]) -> float:
     return sum(weight for term, weight in weights.items() if any(f" {start}" in spaced for start in term.beginnings))
 
 
-def _from_first_match(text: str, weights: Mapping[Term, float]) -> str:
+def from_first_match(text: str, weights: Mapping[Term, float]) -> str:
     """Of a sentence too long to show, the part that matters."""
     if len(text) <= SNIPPET_CHARACTERS:
         return text

@@ -1,7 +1,11 @@
 """The one ranker: seeds from the query, spread over the graph, and a quote for each hit. See `docs/recall.md`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
 from functools import cache
 from heapq import nlargest
+from pathlib import Path
 from typing import NamedTuple
 
 from graphify.errors import GraphifyError
@@ -13,15 +17,16 @@ from graphify.recall.lookup import find_node
 from graphify.recall.neighbours import Neighbours
 from graphify.recall.query import Term
 from graphify.recall.quotes import quote
-from graphify.recall.scope import Scope
-from graphify.recall.seeds import Meaning, Seeds, find_seeds
+from graphify.recall.scope import Scope, days_of, several
+from graphify.recall.seeds import Meaning, Seeds, Shared, find_seeds
 from graphify.recall.spread import Fit, Reached, around, spread
 from graphify.recall.superseded import all_successors, hand_over
+from graphify.settings import vault_settings
 from graphify.words import STOP_WORDS, words
 
 MAX_QUERY = 4000  # characters
 _SHARPNESS = 5  # seeds are raised to this power, so that the neighbours of the best beat the many middling matches
-_MAX_SEEDS = 200
+MAX_SEEDS = 200
 _LEAST_SCORE = 0.1
 _LEAST_SPREAD = 1e-4  # for a hit that has none of the query's words
 _FAR_AWAY = 0.4  # what is left of a match that has no link with the `near` note
@@ -45,11 +50,37 @@ class Question(NamedTuple):
         return self._replace(query=self.query[:MAX_QUERY].encode(errors="replace").decode())
 
 
-def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
+def question_for(
+    root: Path,
+    query: str,
+    k: int,
+    near: str | None,
+    graph: bool,
+    type: str | Iterable[str] | None,
+    tag: str | Iterable[str] | None,
+    project: str | None,
+    since: date | str | None,
+    until: date | str | None,
+    as_of: date | str | None,
+    budget: int | None,
+) -> Question:
+    """From the arguments of `Vault.recall`."""
+    since, until, as_of = [days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))]
+    scope = Scope(several(type), several(tag), project, since, until, as_of, vault_settings(root).archive_folder)
+    return Question(query, k, near, graph, scope, budget).checked()
+
+
+def recall(db: Index, question: Question, meaning: Meaning | None, shared: Shared | None = None) -> list[Hit]:
     graph, scope = Neighbours(db), question.scope
     wanted, absent = scope.wanted(db), scope.closed(db)
     closed = set(absent.values())
     seeds = find_seeds(db, question.query, graph.notes, absent, meaning)
+    elsewhere: dict[int, str] = {}  # the shared memories that have no note here
+    if shared:
+        graph, seeds = shared.graph, shared.added_to(seeds, absent)
+        elsewhere = {key: whole.path for key, (whole, _) in shared.hits.items()}
+        if wanted is not None:
+            wanted |= {key: elsewhere[key] for key in shared.wanted}
     centre = find_node(db, question.near) if question.near is not None else None
     if scope.as_of and db.execute("SELECT 1 FROM files WHERE path = ? AND date > ?", [centre, scope.as_of]).fetchone():
         raise GraphifyError(f"{centre} is dated after {scope.as_of}, so nothing was near it then")
@@ -58,7 +89,7 @@ def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
         reached = around(graph, centre, closed)
     else:
         nearby = around(graph, centre, closed) if centre else None
-        starts = _sharpened(db, seeds, wanted, nearby, max(_MAX_SEEDS, question.k))
+        starts = _sharpened(db, seeds, wanted, nearby, max(MAX_SEEDS, question.k), elsewhere)
         reached = Reached(starts, {path: (path,) for path in starts})
         if question.use_graph:
             reached = spread(graph, starts, closed, _fit(seeds.asked))
@@ -75,18 +106,25 @@ def recall(db: Index, question: Question, meaning: Meaning | None) -> list[Hit]:
         del reached.relevance[centre]
 
     def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
+        if shared and note in elsewhere:
+            return replace(shared.hits[note][not whole], score=score, via=[path])
         line, text = quote(db, note, seeds.passages, seeds.weights, whole)
         via, newer = list(reached.routes[path]), heirs[path][-1] if path in heirs else None
         return Hit(path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=newer)
 
-    best = _ranked(db, reached.relevance, wanted)[: question.k]
+    best = _ranked(db, reached.relevance, wanted, elsewhere)[: question.k]
     if question.budget is None:
         return [hit(*entry) for entry in best]
     return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), question.budget)
 
 
 def _sharpened(
-    db: Index, seeds: Seeds, wanted: dict[int, str] | None, nearby: Reached | None, count: int
+    db: Index,
+    seeds: Seeds,
+    wanted: dict[int, str] | None,
+    nearby: Reached | None,
+    count: int,
+    elsewhere: dict[int, str],
 ) -> dict[str, float]:
     """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
     scores = seeds.notes
@@ -102,7 +140,8 @@ def _sharpened(
         least = min(nlargest(count, among.values()), default=0)
         chosen.update(note for note, score in among.items() if score >= least)
     top = max(scores.values(), default=1)
-    rows = db.execute(f"SELECT path, id FROM files WHERE id IN {EACH} ORDER BY path", [each(chosen)])
+    rows = db.execute(f"SELECT path, id FROM files WHERE id IN {EACH} ORDER BY path", [each(chosen)]).fetchall()
+    rows += [(path, note) for note, path in elsewhere.items() if note in chosen]
     return {path: (scores[note] / top) ** _SHARPNESS for path, note in rows}
 
 
@@ -126,14 +165,17 @@ def _fit(asked: list[Term]) -> Fit:
     return fit
 
 
-def _ranked(db: Index, relevance: dict[str, float], wanted: dict[int, str] | None) -> list[tuple[int, str, float]]:
+def _ranked(
+    db: Index, relevance: dict[str, float], wanted: dict[int, str] | None, elsewhere: dict[int, str]
+) -> list[tuple[int, str, float]]:
     """Notes, best first, with scores on the scale that the seeds had before they were sharpened."""
     # A project's note that nobody has written in only ties its memories together.
     is_stub = """type IS 'project' AND NOT (SELECT instr(blocks, '"text"') FROM texts WHERE texts.id = files.id)"""
     rows = db.execute(
         f"SELECT id, path FROM files JOIN searchable USING (id) WHERE path IN {EACH} AND NOT ({is_stub})",
         [each(relevance)],
-    )
+    ).fetchall()
+    rows += [(note, path) for note, path in elsewhere.items() if path in relevance]
     found = [
         (note, path, relevance[path] ** (1 / _SHARPNESS)) for note, path in rows if wanted is None or note in wanted
     ]

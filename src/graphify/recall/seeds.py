@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.recall import keywords, named
+from graphify.recall.hit import Hit
 from graphify.recall.keywords import best_by_note, scaled
+from graphify.recall.neighbours import Neighbours
 from graphify.recall.query import Term
 
-_MEANING_SHARE = 0.45
+MEANING_SHARE = 0.45
 _DATE_WEIGHT = 1.2
 _LEAST_NAME = 0.7
 
@@ -25,6 +27,19 @@ class Seeds(NamedTuple):
     passages: dict[int, float]
     weights: dict[Term, float]
     asked: list[Term]  # what the query wants to know about the notes it names
+
+
+class Shared(NamedTuple):
+    """What the shared store adds. A memory that has no note in this vault has a negative id."""
+
+    scores: dict[int, float]  # by file id; the best has at most 1
+    hits: dict[int, tuple[Hit, Hit]]  # for those with no note: with the whole text, and with a snippet
+    wanted: set[int]  # those of them that pass the filters
+    graph: Neighbours  # the vault's, with their links
+
+    def added_to(self, seeds: Seeds, closed: Container[int]) -> Seeds:
+        better = {note: score for note, score in self.scores.items() if score > seeds.notes.get(note, 0)}
+        return seeds._replace(notes=seeds.notes | {note: better[note] for note in better if note not in closed})
 
 
 def find_seeds(db: Index, query: str, note_count: int, closed: Container[int], meaning: Meaning | None) -> Seeds:
@@ -55,7 +70,7 @@ def _with_meaning(
     low, high = min(best.values(), default=0), max(best.values(), default=0)
 
     def mixed(score: float, likeness: float) -> float:
-        return (1 - _MEANING_SHARE) * score + _MEANING_SHARE * ((likeness - low) / (high - low) if high > low else 1)
+        return (1 - MEANING_SHARE) * score + MEANING_SHARE * ((likeness - low) / (high - low) if high > low else 1)
 
     found = notes.keys() | meaning.beyond_chance
     by_words = scaled(passages)

@@ -68,7 +68,7 @@ def connect(address: Address) -> Iterator[Database]:
 
     logging.getLogger("psycopg").setLevel(logging.CRITICAL)  # it logs a failure that it then raises
     try:
-        given: dict[str, Any] = conninfo_to_dict(address.url)
+        given: dict[str, Any] = _DEFAULTS | conninfo_to_dict(address.url) | {"client_encoding": "UTF8"}
     except (psycopg.Error, ValueError):
         raise address.malformed() from None  # the driver's message quotes it
     if not re.fullmatch(r"[0-9,]*", given.get("port", "")):
@@ -77,9 +77,7 @@ def connect(address: Address) -> Iterator[Database]:
     name = f"Postgres at {host or 'localhost'}:{port or 5432}"
     try:
         # Unprepared, each statement is planned for the tables as they are: a first flush makes them a lot larger.
-        connection = psycopg.connect(
-            **_DEFAULTS | given | {"client_encoding": "UTF8"}, autocommit=True, prepare_threshold=None
-        )
+        connection = psycopg.connect(**given, autocommit=True, prepare_threshold=None)
     except (psycopg.Error, ValueError) as error:
         raise GraphifyError(f"{name}: {_refusal(_said(error), address)}") from None
     with closing(connection):

@@ -15,7 +15,6 @@ from graphify.nightly.shared.searchable import storable
 from graphify.nightly.shared.space import OFF, has_joined, space_of, usable_space
 from graphify.nightly.store import Result
 
-NOT_HERE = "shared:"  # with its id, this stands for the path of a memory that has no note in this vault
 _PENDING = "purged:"  # with its id, a key in the buffer's `meta`
 
 

@@ -123,10 +123,8 @@ class SharedStore:
     def prune(self, before: float) -> None:
         """The memories stay, for `recall --shared`."""
         self._run(f"DELETE FROM graphify.observations WHERE {_OURS} AND processed < %(before)s", before=before)
-        self._run(
-            f"DELETE FROM graphify.results WHERE {_OURS} AND NOT kept AND settled < %(before)s AND reported IS NOT NULL",
-            before=before,
-        )
+        done = "NOT kept AND settled < %(before)s AND reported IS NOT NULL"
+        self._run(f"DELETE FROM graphify.results WHERE {_OURS} AND {done}", before=before)
 
     def _results(self, where: str, **values: object) -> list[Result]:
         rows = self._run(f"SELECT result, path FROM graphify.results WHERE {_OURS} AND {where}", **values)

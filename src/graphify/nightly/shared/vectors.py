@@ -10,7 +10,7 @@ from graphify.nightly.store import Result
 
 _BATCH = 32  # each is saved by itself
 _SAME_MODEL = 0.95
-_OF_MODEL = "graphify.memories JOIN graphify.vectors USING (number) WHERE space = %(space)s AND model = %(model)s"
+OF_MODEL = "graphify.memories JOIN graphify.vectors USING (number) WHERE space = %(space)s AND model = %(model)s"
 
 
 def embed_missing(db: Database, space: str, embedder: Embedder) -> int:
@@ -18,11 +18,11 @@ def embed_missing(db: Database, space: str, embedder: Embedder) -> int:
     if _is_another_model(db, embedder, ours):
         feedback.warn(f"{embedder.model.name} is no longer the model that made the shared vectors; making them again")
         db.run(
-            f"DELETE FROM graphify.vectors WHERE model = %(model)s AND number IN (SELECT number FROM {_OF_MODEL})",
+            f"DELETE FROM graphify.vectors WHERE model = %(model)s AND number IN (SELECT number FROM {OF_MODEL})",
             **ours,
         )
     rows = db.run(
-        f"SELECT number FROM graphify.memories WHERE space = %(space)s EXCEPT SELECT number FROM {_OF_MODEL} ORDER BY 1",
+        f"SELECT number FROM graphify.memories WHERE space = %(space)s EXCEPT SELECT number FROM {OF_MODEL} ORDER BY 1",
         **ours,
     )
     missing, starts = [number for (number,) in rows], range(0, len(rows), _BATCH)
@@ -41,7 +41,7 @@ def embed_missing(db: Database, space: str, embedder: Embedder) -> int:
 
 def _is_another_model(db: Database, embedder: Embedder, ours: dict[str, str]) -> bool:
     """A server may put another model under the old name. Its vector of a known text gives it away."""
-    for number, stored in db.run(f"SELECT number, embedding::real[] FROM {_OF_MODEL} ORDER BY number LIMIT 1", **ours):
+    for number, stored in db.run(f"SELECT number, embedding::real[] FROM {OF_MODEL} ORDER BY number LIMIT 1", **ours):
         for text in _texts(db, [number]).values():
             (now,) = embedder.passages([text])
             return len(now) != len(stored) or (any(stored) and float(now @ stored) < _SAME_MODEL)
