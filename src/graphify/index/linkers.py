@@ -8,7 +8,7 @@ import orjson
 
 from graphify.index.database import EACH, Index, each, read_meta, write_meta
 
-_LINKERS: tuple[str, ...] = ("code_mentions",)
+_LINKERS: tuple[str, ...] = ("code_edges", "citations", "code_mentions", "concepts")
 
 
 class Edge(NamedTuple):

@@ -1,5 +1,57 @@
-"""Which language a file is in."""
+"""The table of languages, and which one a file is in."""
+
+import os
+import re
+import stat
+from contextlib import suppress
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    grammar: str  # `tree_sitter_<this>.language()`, or `module.function`
+    queries: str  # files in `queries/`
+    family: str  # those of one family can import each other; `modules.RULES` says how
+    suffixes: str
+    programs: str = ""  # that a script's first line may name
+    selves: dict[str, str] = {}  # noqa: RUF012 - what these names add to the class, in a method; see `facts`
+    hoists: bool = False  # a local hides an outer name even above the line that sets it
+    sees_members: bool = False  # a method can name its class's members with nothing before them
+    has_globals: bool = False  # a function may be called from a file that does not import it
+
+
+_THIS = {"this": " ()", "super": " ^"}
+_SCRIPT = Language("javascript", "script javascript jsx", "script", "js mjs cjs jsx", "node nodejs bun", _THIS, True)
+_TYPED = _SCRIPT._replace(queries="script typescript", programs="deno ts-node tsx")
+
+LANGUAGES = {
+    "python": Language("python", "python", "python", "py pyi pyw", "python pypy uv", {"self": " ()", "cls": ""}, True),
+    "javascript": _SCRIPT._replace(has_globals=True),
+    "typescript": _TYPED._replace(grammar="typescript.language_typescript", suffixes="ts mts cts"),
+    "tsx": _TYPED._replace(
+        grammar="typescript.language_tsx", queries="script typescript jsx", suffixes="tsx", programs=""
+    ),
+    "go": Language("go", "go", "go", "go"),
+    "rust": Language("rust", "rust", "rust", "rs", selves={"self": " ()", "Self": ""}),
+    "java": Language("java", "java", "java", "java", selves=_THIS, sees_members=True),
+    "c": Language("c", "c", "c", "c", has_globals=True),
+    # The C++ grammar reads nearly any C header too.
+    "cpp": Language(
+        "cpp", "c cpp", "c", "h cc cpp cxx hh hpp hxx", selves={"this": " ()"}, sees_members=True, has_globals=True
+    ),
+    "shell": Language("bash", "shell", "shell", "sh bash zsh ksh", "sh bash dash zsh ksh", has_globals=True),
+}
+_BY_SUFFIX = {f".{suffix}": name for name, row in LANGUAGES.items() for suffix in row.suffixes.split()}
+_BY_PROGRAM = {program: name for name, row in LANGUAGES.items() for program in row.programs.split()}
+_FIRST_LINE = rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env(?: +(?:-\S+|\w+=\S*))* +)?([a-z-]+)[\d.]*(?!\S)"
 
 
 def language_of(on_disk: str) -> str | None:
+    """By its suffix, or else by its first line."""
+    if suffix := os.path.splitext(on_disk)[1]:
+        return _BY_SUFFIX.get(suffix.lower())
+    with suppress(OSError):
+        if stat.S_ISREG(os.stat(on_disk).st_mode):  # opening a pipe would wait for ever
+            with open(on_disk, "rb", buffering=0) as file:
+                found = re.match(_FIRST_LINE, file.read(200))
+            return _BY_PROGRAM.get(found[1].decode()) if found else None
     return None

@@ -1,0 +1,146 @@
+"""Symbols, and the edges of code: contains, imports, calls and inherits."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+import orjson
+
+from graphify.index.database import Index, read_meta, write_meta
+from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
+from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
+from graphify.sources.code.guesses import Guesses
+from graphify.sources.code.modules import RULES, File, Modules
+from graphify.sources.code.resolve import Resolver, Value
+
+_NAME = "code"
+_BY_NAME = 0.6  # the score of a match by name alone, which several candidates share
+
+# An edge before its like are counted together: source, target, relation, line, score and how often.
+_Tie = tuple[str, str, str, int, float, int]
+
+
+def update(db: Index, changed: Collection[str]) -> None:
+    """Any file can change what a name means in any other, so all are resolved again. That is the quick part."""
+    # A changed file gets a higher id than any before.
+    state = str(db.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
+    if read_meta(db, "code") == state:
+        return
+    families: dict[str, list[File]] = defaultdict(list)
+    for path, is_joined, facts in db.execute(
+        "SELECT path, joined, facts FROM files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
+        " ORDER BY path"
+    ):
+        file = File(path, is_joined, orjson.loads(facts))
+        families[file.language.family].append(file)
+    linked = [_Family(RULES.get(family, Modules)(files)) for family, files in families.items()]
+    replace_nodes(db, _NAME, [node for files in families.values() for file in files for node in _nodes(file)])
+    replace_edges(db, _NAME, [edge for family in linked for edge in family.edges()])
+    write_meta(db, "code", state)
+
+
+def _nodes(file: File) -> Collection[Node]:
+    nodes: dict[str, Node] = {}
+    for name, kind, line, _, text, *_ in file.symbols:
+        if kind in SHOWN and name not in nodes:
+            label = ".".join(name.split(".")[-2 if kind == "method" else -1 :])
+            nodes[name] = Node(f"{file.path}::{name}", "symbol", label, file.path, line, kind, text)
+    return nodes.values()
+
+
+class _Family:
+    def __init__(self, modules: Modules) -> None:
+        self._modules, self._resolver = modules, Resolver(modules)
+        self._ids = {
+            path: [f"{path}::{one.name}" if one.type in SHOWN else "" for one in file.symbols]
+            for path, file in modules.all.items()
+        }
+        self._foreign: set[tuple[str, str]] = set()
+        self._unresolved: dict[str, list[tuple[str, str, str, int, int]]] = defaultdict(list)
+
+    def edges(self) -> Iterator[Edge]:
+        files = self._modules.all.values()
+        calls = [[*self._calls(file)] for file in files]
+        guesses = Guesses(files, self._foreign)
+        for file, ties in zip(files, calls, strict=True):
+            ties += self._imports(file, {target.partition("::")[0] for _, target, *_ in ties})
+            ties += [*self._structure(file), *self._guessed(file, guesses)]
+            yield from _counted(file, ties)
+
+    def _id(self, value: Value) -> str:
+        return self._ids[value.key][value.number] if value.kind == "symbol" else ""
+
+    def _owner(self, file: File, number: int) -> str:
+        """The nearest symbol that is a node, or else the file."""
+        ids = self._ids[file.path]
+        while number >= 0 and not ids[number]:
+            number = file.symbols[number].parent
+        return ids[number] if number >= 0 else file.path
+
+    def _structure(self, file: File) -> Iterator[_Tie]:
+        value = self._resolver.value
+        for number, (symbol, own) in enumerate(zip(file.symbols, self._ids[file.path], strict=True)):
+            if own:
+                is_added = symbol.parent >= 0 and file.symbols[symbol.parent].type == "extension"
+                owner = self._id(value(file, f"{SYMBOL}{symbol.parent}")) if is_added else ""
+                if owner:
+                    yield owner, own, "contains", symbol.line, 1, 1
+                if not owner.startswith(f"{file.path}::"):
+                    yield self._owner(file, symbol.parent), own, "contains", symbol.line, 1, 1
+            for chain, line in symbol.bases:
+                heir = self._id(value(file, f"{SYMBOL}{number}"))
+                base = self._id(self._resolver.callee(value(file, chain, symbol.parent)))
+                if heir and base and heir != base:
+                    yield heir, base, "inherits", line, 1, 1
+
+    def _imports(self, file: File, called: set[str]) -> Iterator[_Tie]:
+        for number, one in enumerate(file.imports):
+            if not one.line:
+                continue
+            values = self._resolver.imported(file, number)
+            targets = [self._id(values[-1])]
+            if modules := [value.key for value in values if value.kind == "module"]:
+                files = [other.path for other in self._modules.files.get(modules[-1], ())]
+                if self._modules.passes_on:
+                    targets += files
+                elif values[-1].kind == "module":  # a package: the files that are called, or else one to stand for it
+                    used = [path for path in files if path in called]
+                    targets += used or sorted(files, key=lambda path: (path.endswith("_test.go"), len(path)))[:1]
+                else:
+                    targets += [value.key for value in values if value.kind == "symbol"][:1]
+            for target in targets:
+                if target and target.partition("::")[0] != file.path:
+                    yield file.path, target, "imports", one.line, 1, 1
+
+    def _calls(self, file: File) -> Iterator[_Tie]:
+        resolver = self._resolver
+        for inside, chain, line, times in file.facts["calls"]:
+            value = resolver.callee(resolver.value(file, chain, inside))
+            before, _, name = chain.rpartition(" ")
+            if target := self._id(value):
+                yield self._owner(file, inside), target, "calls", line, 1, times
+            elif value.kind == "outside":
+                self._foreign.add((file.repository, name))
+            elif value.kind == "undefined" and file.language.has_globals:
+                self._unresolved[file.path].append((self._owner(file, inside), "function", name, line, times))
+            elif before and name != CALL and value.kind == "unknown":
+                self._unresolved[file.path].append((self._owner(file, inside), "method", name, line, times))
+
+    def _guessed(self, file: File, guesses: Guesses) -> Iterator[_Tie]:
+        for source, kind, name, line, times in self._unresolved[file.path]:
+            found = guesses.candidates(file, kind, name)
+            yield from ((source, one, "calls", line, _BY_NAME / len(found), times) for one in found if one != source)
+
+
+def _counted(file: File, ties: list[_Tie]) -> Iterator[Edge]:
+    """One edge for each pair and relation, which cites the first of its surest lines."""
+    edges: dict[tuple[str, str, str], tuple[float, int, int]] = {}
+    for source, target, relation, line, score, times in ties:
+        old = edges.get(key := (source, target, relation))
+        if old is None or score > old[0]:
+            edges[key] = score, line, times
+        elif score == old[0]:
+            edges[key] = score, min(line, old[1]), old[2] + times * (relation == "calls")
+    path, lines = file.path, file.facts["lines"]
+    for key, (score, line, times) in edges.items():
+        confidence = "EXTRACTED" if score == 1 else "INFERRED" if score == _BY_NAME else "AMBIGUOUS"
+        yield Edge(*key, path, line, lines[str(line)], confidence, round(score, 2), times)

@@ -1,0 +1,247 @@
+"""Which files an import means, in each family of languages. A module is known by a key, which is mostly a path."""
+
+import posixpath
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from os.path import commonprefix
+
+from graphify.sources.code.facts import Facts, Import, Symbol
+from graphify.sources.code.languages import LANGUAGES
+
+
+class File:
+    def __init__(self, path: str, is_joined: bool, facts: Facts) -> None:
+        self.path, self.folder, self.facts = path, posixpath.dirname(path), facts
+        self.repository = path.partition("/")[0] if is_joined else ""
+        self.language, self.names = LANGUAGES[facts["language"]], facts["names"]
+        self.symbols = [Symbol(*row) for row in facts["symbols"]]
+        self.imports = [Import(*row) for row in facts["imports"]]
+        self.package = next(iter(facts["packages"]), "")
+
+    def folders(self) -> Iterator[str]:
+        """From its own up to the top of its repository."""
+        folder = self.folder
+        yield folder
+        while folder != self.repository:
+            yield (folder := posixpath.dirname(folder))
+
+
+def _join(*parts: str) -> str:
+    path = posixpath.normpath(posixpath.join(*parts))
+    return "" if path == "." else path
+
+
+class Modules:
+    """By default a module is a file, and an import is its path: from the importer, or else the end of a path."""
+
+    endings: tuple[str, ...] = ("",)
+    passes_on = True  # what a file imports can be imported from it
+    names_are_paths = False  # a module can be named with no import
+
+    def __init__(self, files: list[File]) -> None:
+        self.all = {file.path: file for file in files}
+        self.files: dict[str, list[File]] = defaultdict(list)
+        for file in files:
+            self.files[self.home(file)].append(file)
+
+    def home(self, file: File) -> str:
+        return file.path
+
+    def find(self, file: File, module: str) -> str | None:
+        is_quoted = not module.startswith("<")
+        # A variable in a shell path mostly stands for a folder nearby.
+        path = re.sub(r"^<|^.*[$)}][^/]*/", "", module).replace('"', "")
+        if is_quoted and (found := self._first(_join(folder, path) for folder in file.folders())):
+            return found
+        ending = "/" + re.sub(r"^(?:\.\.?/)+", "", path)
+        others = [one for one in self._named.get(posixpath.basename(path), ()) if f"/{one.path}".endswith(ending)]
+        if not is_quoted and "/" not in path:  # `<time.h>` is not just any time.h
+            others = [one for one in others if one.folder == one.repository or one.folder.endswith("include")]
+        return self._nearest(file, [one.path for one in others if one.repository == file.repository])
+
+    def child(self, key: str, name: str) -> str | None:
+        return None
+
+    @cached_property
+    def _named(self) -> dict[str, list[File]]:
+        named = defaultdict(list)
+        for path, file in self.all.items():
+            named[posixpath.basename(path)].append(file)
+        return named
+
+    def _first(self, stems: Iterable[str]) -> str | None:
+        paths = ((stem + ending).lstrip("/") for stem in stems for ending in self.endings)
+        return next((path for path in paths if path in self.all), None)
+
+    def _nearest(self, file: File, paths: list[str]) -> str | None:
+        """None if two are as near."""
+        near = sorted((len(commonprefix([path.split("/"), file.path.split("/")])), path) for path in paths)
+        return near[-1][1] if near and (len(near) == 1 or near[-2][0] < near[-1][0]) else None
+
+
+class Script(Modules):
+    _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
+    endings = ("", *_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
+
+    def find(self, file: File, module: str) -> str | None:
+        if module.startswith("."):
+            path = _join(file.folder, module)
+            return self._first([path, re.sub(r"\.[cm]?jsx?$", "", path)])  # TypeScript imports x.ts as x.js
+        path = re.sub(r"^[@~#]/|\.[cm]?jsx?$", "", module)
+        if "/" not in module or path.startswith("@"):
+            return None
+        return self._first(_join(folder, source, path) for folder in file.folders() for source in ("src", ""))
+
+
+class Python(Modules):
+    endings = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+
+    def find(self, file: File, module: str) -> str | None:
+        names = module.lstrip(".").split(".")
+        if dots := len(module) - len(module.lstrip(".")):
+            folder = _join(file.folder, *[".."] * (dots - 1))
+            return self._walk(self._init(folder) or f"{folder}/", filter(None, names))
+        places = [folder for folder in file.folders() if not self._init(folder)]
+        if names[0] in sys.stdlib_module_names:  # only a script's own folder comes before the library
+            return self._walk(self._first([_join(file.folder, names[0])] * (file.folder in places)), names[1:])
+        places += [_join(place, "src") for place in places]
+        if found := self._first(_join(place, names[0]) for place in places):
+            return self._walk(found, names[1:])
+        for length in range(len(names), 0, -1):
+            inits = self._packages.get(".".join(names[:length]), [])
+            own = [path for path in inits if self.all[path].repository == file.repository]
+            if found := self._nearest(file, own or inits):
+                return self._walk(found, names[length:])
+        spaces = [f"{path}/" for place in places if (path := _join(place, names[0])) in self._folders]
+        return self._walk(next(iter(spaces), None), names[1:])
+
+    def child(self, key: str, name: str) -> str | None:
+        folder, last = posixpath.split(key)
+        if last and not last.startswith("__init__."):
+            return None
+        path = _join(folder, name)
+        return self._first([path]) or (f"{path}/" if path in self._folders else None)
+
+    def _walk(self, key: str | None, names: Iterable[str]) -> str | None:
+        for name in names:
+            key = key and self.child(key, name)
+        return key
+
+    def _init(self, folder: str) -> str | None:
+        return path if (path := _join(folder, "__init__.py")) in self.all else None
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for file in self.all.values() for folder in file.folders()}
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        """The outermost ones, by name."""
+        packages = defaultdict(list)
+        for path, file in self.all.items():
+            if file.package and file.folder == file.repository:
+                packages[file.package].append(path)
+            elif file.package and not self._init(posixpath.dirname(file.folder)):
+                packages[posixpath.basename(file.folder)].append(path)
+        return packages
+
+
+class Go(Modules):
+    passes_on = False
+
+    def home(self, file: File) -> str:
+        return f"{file.folder}/" + "_test" * file.package.endswith("_test")
+
+    def find(self, file: File, module: str) -> str | None:
+        for folder in file.folders():
+            paths = [_join(folder, "vendor", module)]
+            if (name := self._names.get(folder)) is not None and f"{module}/".startswith(name):
+                paths.append(_join(folder, module[len(name) :]))
+            if found := next((f"{path}/" for path in paths if f"{path}/" in self.files), None):
+                return found
+        return None
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        """The import path of each folder that seems to hold a go.mod: the one under which most imports are found."""
+        seen: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        uses = {(file.folder, one.module): file for file in self.all.values() for one in file.imports}
+        for (own, module), file in uses.items():
+            parts = module.split("/")
+            for folder in file.folders():
+                for at in range(len(parts) + 1):
+                    found = self.files.get(f"{_join(folder, *parts[at:])}/")
+                    is_other = found and (found[0].folder != own or file.package.endswith("_test"))
+                    if found and is_other and (parts[at:] or (at > 1 and found[0].package == package_name(module))):
+                        seen[folder].add(("".join(f"{part}/" for part in parts[:at]), module))
+        names = {}
+        for folder, pairs in seen.items():
+            votes = Counter(name for name, _ in pairs)
+            # Only the standard library has no name, and a few of its packages' names prove nothing.
+            if fit := [(count, -len(name), name) for name, count in votes.items() if name or count > 9]:
+                names[folder] = max(fit)[2]
+        return names
+
+
+class Java(Modules):
+    passes_on = False
+    names_are_paths = True
+
+    def home(self, file: File) -> str:
+        return f"{file.repository}/{file.package}" if file.package else f"{file.folder}//"
+
+    def find(self, file: File, module: str) -> str | None:
+        return key if (key := f"{file.repository}/{module}") in self._packages else None
+
+    def child(self, key: str, name: str) -> str | None:
+        return inner if (inner := f"{key}.{name}") in self._packages else None
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        return {key.rsplit(".", cut)[0] for key in self.files for cut in range(key.count(".") + 1)}
+
+
+class Rust(Modules):
+    endings = (".rs", "/mod.rs")
+    names_are_paths = True
+
+    def find(self, file: File, module: str) -> str | None:
+        if module.startswith("./"):  # `mod name;`, which in a test or an example is a file beside it
+            return self.child(file.path, module[2:]) or self._first([_join(file.folder, module)])
+        if module == "crate":
+            return next(filter(None, map(self._root, file.folders())), file.path)
+        if module in ("self", "super"):
+            return file.path if module == "self" else self.child(file.path, module)
+        return (
+            None if module in ("std", "core", "alloc") else self._nearest(file, self._crates[file.repository, module])
+        )
+
+    def child(self, key: str, name: str) -> str | None:
+        is_folder = posixpath.basename(key) in ("mod.rs", "lib.rs", "main.rs")
+        own = posixpath.dirname(key) if is_folder else key.removesuffix(".rs")
+        if name == "super":
+            return self._first([posixpath.dirname(own)]) or self._root(posixpath.dirname(own))
+        return self._first([_join(own, name)])
+
+    def _root(self, folder: str) -> str | None:
+        return self._first([_join(folder, "lib"), _join(folder, "main")])
+
+    @cached_property
+    def _crates(self) -> dict[tuple[str, str], list[str]]:
+        """A crate is taken to have the name of its folder."""
+        crates = defaultdict(list)
+        for path, file in self.all.items():
+            if posixpath.basename(path) == "lib.rs":
+                crates[file.repository, re.sub(r"-\d+\.\d.*", "", file.package).replace("-", "_")].append(path)
+        return crates
+
+
+def package_name(path: str) -> str:
+    """What Go calls the package at an import path, by custom: `yaml` for `x.org/go-yaml.v3` and `x.org/yaml/v3`."""
+    return re.sub(r"[./]v\d+$|[.-]go$", "", path).rpartition("/")[2].rpartition("-")[2]
+
+
+RULES: dict[str, type[Modules]] = {"python": Python, "script": Script, "go": Go, "java": Java, "rust": Rust}

@@ -1,0 +1,77 @@
+"""Docstrings, comments and signatures: what recall searches in a code file."""
+
+import re
+
+from graphify.inert import inert
+from graphify.named_secrets import MARKER
+from graphify.notes.note import Block
+
+MAX_LINE = 200
+STAND_IN = "_redacted_"  # for the secret filter's marker
+_MAX_SUMMARY = 240
+_QUOTES = re.compile(r"""[A-Za-z]{0,2}("{3}|'{3}|["'])(.*)\1""", re.DOTALL)
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+[!<]?|//+[!<]?|#+|\*+(?!/))?[ \t]*|[ \t]*\*+/$", re.MULTILINE)
+_FOR_TOOLS = re.compile(r"#!|\W*(?:-\*-|noqa|type:|pragma|go:|eslint|@ts-|prettier|shellcheck|pylint|fmt:)")
+_LICENCE = re.compile(r"(?i)copyright|spdx-|licen[sc]ed? ")
+_ATTRIBUTES = ("#[", "@", "template")
+_HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+class Prose:
+    """Lines count from 1. Comments must come in their order."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._blocks: list[Block] = []
+        self._runs: dict[int, tuple[int, list[str]]] = {}  # comments on lines of their own, by their last line
+
+    def line(self, number: int) -> str:
+        return " ".join(self._lines[number - 1][: 4 * MAX_LINE].split())[:MAX_LINE]
+
+    def add_comment(self, line: int, written: str) -> None:
+        if _FOR_TOOLS.match(written := written.rstrip().replace(STAND_IN, MARKER)):
+            return
+        text = _COMMENT_MARKS.sub("", written)
+        if not self._lines[line - 1].lstrip().startswith(written.partition("\n")[0]):
+            self._blocks.append((line, "code", text, []))
+            return
+        first, texts = self._runs.pop(line - 1, (line, []))
+        texts.append(text)
+        self._runs[line + text.count("\n")] = first, texts
+
+    def add_docstring(self, line: int, written: str) -> str:
+        written = written.replace(STAND_IN, MARKER)
+        text = found[2] if (found := _QUOTES.fullmatch(written)) else written
+        self._blocks.append((line, "code", text := "\n".join([one.strip() for one in text.split("\n")]), []))
+        return text
+
+    def add_signature(self, line: int, name: str) -> None:
+        """A search for `parse header` should find `parseHeader`. Underscores part words by themselves."""
+        words = name if name.islower() else _HUMP.sub(" ", name)
+        self._blocks.append((line, "code", self.line(line) + f" · {words}" * (words != name), []))
+
+    def comment_above(self, line: int) -> str:
+        while line > 1 and line - 1 not in self._runs and self._lines[line - 2].lstrip().startswith(_ATTRIBUTES):
+            line -= 1
+        text = "\n".join(self._runs[line - 1][1]) if line - 1 in self._runs else ""
+        return "" if _LICENCE.search(text, 0, 200) else text
+
+    def blocks(self, docstring: str, docstring_line: int) -> list[Block]:
+        """As `code`, in which no names of notes are looked for. Only the file's own summary is `text`."""
+        runs = [(first, "\n".join(texts)) for first, texts in self._runs.values()]
+        blocks = [(line, "code", text, []) for line, text in runs if line > 9 or not _LICENCE.search(text, 0, 200)]
+        found: list[Block] = []
+        for line, kind, text, marked in sorted([*self._blocks, *blocks]):
+            if text is docstring and line == docstring_line:
+                opening, gap, text = re.split(r"(?<=\S)(\n\n|$)", text, maxsplit=1) if text.strip() else ("", "", "")
+                found.append((line, "text", opening, []))
+                line += (opening + gap).count("\n")
+            found.append((line, kind, text, marked))
+        return [block for block in found if block[2].strip()]
+
+
+def summary(docstring: str) -> str:
+    text = " ".join(docstring.strip().partition("\n\n")[0].partition("\n@")[0].split())
+    if len(text) > _MAX_SUMMARY:
+        text = text[:_MAX_SUMMARY].rsplit(" ", 1)[0] + "…"
+    return text and inert(text)

@@ -1,0 +1,273 @@
+"""The one resolver: what a chain means, across the files of one family of languages."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from graphify.sources.code.facts import BASES, CALL, DECLARED, DEFAULT, EVERYTHING, IMPORT, OUTSIDE, SYMBOL, UNKNOWN
+from graphify.sources.code.modules import File, Modules
+
+_MAX_DEPTH = 60  # of names that stand for names, well within Python's stack
+_MAX_ANCESTORS = 100
+
+
+class Value(NamedTuple):
+    kind: str  # module, symbol, instance, bases, unknown, outside or undefined
+    key: str = ""  # a module's key, or the path of a symbol's file
+    number: int = 0
+
+
+_UNKNOWN, _OUTSIDE, _UNDEFINED = Value("unknown"), Value("outside"), Value("undefined")
+_Limit = frozenset[str] | None
+
+
+class Resolver:
+    def __init__(self, modules: Modules) -> None:
+        self._modules, self._files, self._depth = modules, modules.all, 0
+        self._values: dict[tuple[str, str, int], Value] = {}
+        self._members: dict[tuple[Value, str], Value] = {}
+        self._ancestors: dict[Value, list[Value]] = {}
+        self._reaches: dict[str, dict[str, list[tuple[int, _Limit]]]] = {}
+        self._holders: dict[str, dict[str, list[File]]] = defaultdict(dict)  # by name and module
+        self._namespaces: set[str] = set()
+        for file in self._files.values():
+            home = modules.home(file)
+            for name, chain in file.names.items():
+                if modules.passes_on or not chain.startswith(IMPORT):
+                    self._holders[name].setdefault(home, []).append(file)
+            if file.language.has_globals:
+                self._namespaces.update(name for package in file.facts["packages"] for name in package.split("::"))
+        self._classes: dict[Value, Value] = {}  # of each extension
+        self._extensions: dict[Value, list[Value]] = defaultdict(list)
+        self._attach_extensions()
+
+    def _attach_extensions(self) -> None:
+        found = {
+            Value("symbol", path, number): self.value(file, symbol.gives)
+            for path, file in self._files.items()
+            for number, symbol in enumerate(file.symbols)
+            if symbol.type == "extension"
+        }
+        for extension, owner in found.items():
+            if owner.kind == "symbol" and owner not in found:
+                self._classes[extension] = owner
+                self._extensions[owner].append(extension)
+        if found:  # what was worked out so far did not know of them
+            for known in (self._values, self._members, self._ancestors):
+                known.clear()
+
+    def value(self, file: File, chain: str, inside: int = -1) -> Value:
+        """`inside` is the symbol in which the chain is written."""
+        key = file.path, chain, inside if file.language.sees_members else -1
+        if (known := self._values.get(key)) is not None:
+            return known
+        if self._depth > _MAX_DEPTH:
+            return _UNKNOWN
+        self._values[key] = _UNKNOWN  # for a name that leads back to itself
+        self._depth += 1
+        before, _, last = chain.rpartition(" ")
+        if not before:
+            value = self._first(file, last, key[2])
+        elif self._namespaces and self._is_namespace(file, before):
+            value = self._first(file, last, -1)
+        else:
+            value = self._step(self.value(file, before, inside), last)
+        self._depth -= 1
+        self._values[key] = value
+        return value
+
+    def _is_namespace(self, file: File, chain: str) -> bool:
+        """C++ namespaces are spread over files, so they are looked through."""
+        return self._namespaces.issuperset(chain.split(" ")) and chain not in file.names
+
+    def _first(self, file: File, name: str, inside: int) -> Value:
+        if name in (UNKNOWN, OUTSIDE, ""):
+            return _OUTSIDE if name == OUTSIDE else _UNKNOWN
+        if name[0] == SYMBOL and name[1:].isdecimal():
+            symbol = Value("symbol", file.path, int(name[1:]))
+            return self._classes.get(symbol, symbol)
+        if name[0] == IMPORT:
+            return self.imported(file, int(name[1:]))[-1]
+        if name[0] == DECLARED:
+            return self._definition(file, name[1:])
+        while inside >= 0:
+            symbol = file.symbols[inside]
+            if symbol.type in ("class", "extension"):
+                owner = self._first(file, f"{SYMBOL}{inside}", -1)
+                if found := self._in_classes(self._lineage(owner), name):
+                    return found
+            inside = symbol.parent
+        if name in file.names:
+            return self.value(file, file.names[name])
+        if found := self._in_module(self._modules.home(file), name) or self._in_stars(file, name):
+            return found
+        key = self._modules.find(file, name) if self._modules.names_are_paths else None
+        return _UNDEFINED if key is None else Value("module", key)
+
+    def imported(self, file: File, number: int) -> list[Value]:
+        """The module of an import, and each step from there."""
+        module, steps, _ = file.imports[number]
+        if (key := self._modules.find(file, module)) is not None:
+            values = [Value("module", key)]
+        elif self._modules.names_are_paths and file.names.get(module, IMPORT + str(number)) != IMPORT + str(number):
+            values = [self.value(file, module)]
+        else:
+            return [_OUTSIDE]
+        for step in steps.removesuffix(EVERYTHING).split():
+            values.append(self._step(values[-1], step))
+        return values
+
+    def _step(self, value: Value, step: str) -> Value:
+        if value.kind in ("unknown", "outside", "undefined"):
+            return _UNKNOWN if value.kind == "unknown" else _OUTSIDE
+        if (known := self._members.get((value, step))) is None:
+            if step == CALL:
+                known = self._result(self.callee(value))
+            elif step == BASES:
+                known = value._replace(kind="bases") if value.kind == "symbol" else _UNKNOWN
+            else:
+                known = self._of_module(value, step) if value.kind == "module" else self._of_class(value, step)
+            self._members[value, step] = known
+        return known
+
+    def callee(self, value: Value) -> Value:
+        """To call a module is to call what it exports as a whole, and to call `super` is to call the base."""
+        if value.kind == "module":
+            return self._in_module(value.key, DEFAULT) or _OUTSIDE
+        if value.kind == "bases":
+            return next(iter(self._lineage(value._replace(kind="symbol"))[1:]), _OUTSIDE)
+        return value
+
+    def _result(self, value: Value) -> Value:
+        if value.kind != "symbol":
+            return _OUTSIDE if value.kind == "outside" else _UNKNOWN
+        file = self._files[value.key]
+        symbol = file.symbols[value.number]
+        if symbol.type in ("class", "extension"):
+            return value._replace(kind="instance")
+        return self.value(file, symbol.gives, symbol.parent)
+
+    def _of_module(self, module: Value, name: str) -> Value:
+        found = self._in_module(module.key, name)
+        for file in self._modules.files.get(module.key, ()) if self._modules.passes_on else ():
+            found = found or self._in_stars(file, name)
+        # A package's `from . import name` is a name that leads back to itself.
+        if found in (None, _UNKNOWN) and (key := self._modules.child(module.key, name)) is not None:
+            return Value("module", key)
+        if not found and name == DEFAULT:
+            return module
+        if (
+            not found
+            and (whole := self._in_module(module.key, DEFAULT))
+            and whole != module
+            and self._depth < _MAX_DEPTH
+        ):
+            self._depth += 1
+            found = self._step(whole, name)
+            self._depth -= 1
+        return found or _OUTSIDE
+
+    def _in_module(self, key: str, name: str) -> Value | None:
+        files = self._holders[name].get(key) if name in self._holders else None
+        return self.value(files[0], files[0].names[name]) if files else None
+
+    def _in_stars(self, file: File, name: str) -> Value | None:
+        """Among what the file imports wholesale."""
+        if holders := self._holders.get(name):
+            reach = self._reach(file)
+            for _, key in sorted(
+                (order, key)
+                for key in holders.keys() & reach.keys()
+                for order, limit in reach[key]
+                if (limit is None or name in limit) and _offers(holders[key][0], name)
+            ):
+                return self._in_module(key, name)
+        for number, one in enumerate(file.imports) if self._modules.names_are_paths else ():
+            owner = self.value(file, f"{IMPORT}{number}") if one.steps.endswith(EVERYTHING) else _OUTSIDE
+            if owner.kind == "symbol" and (found := self._in_classes(self._lineage(owner), name)):
+                return found
+        return None
+
+    def _reach(self, start: File) -> dict[str, list[tuple[int, _Limit]]]:
+        """The modules whose names come in, the last import first, and what the files on the way let through."""
+        if start.path not in self._reaches:
+            self._reaches[start.path] = reach = {}
+            waiting: list[tuple[str, _Limit]] = [(key, None) for key in self._stars(start)]
+            while waiting:
+                key, limit = waiting.pop()
+                ways = reach.setdefault(key, [])
+                if any(old is None or (limit is not None and limit <= old) for _, old in ways):
+                    continue
+                ways.append((len(reach), limit))
+                for file in self._modules.files.get(key, ()) if self._modules.passes_on else ():
+                    if (offers := file.facts["offers"]) is not None and EVERYTHING not in offers:
+                        limit = frozenset(offers) if limit is None else limit.intersection(offers)
+                    waiting += [(inner, limit) for inner in self._stars(file)]
+        return self._reaches[start.path]
+
+    def _stars(self, file: File) -> Iterator[str]:
+        for number, one in enumerate(file.imports):
+            if one.steps.endswith(EVERYTHING) and (value := self.value(file, f"{IMPORT}{number}")).kind == "module":
+                yield value.key
+
+    def _definition(self, header: File, name: str) -> Value:
+        """What a linker would take for a declared function: the only one, or the one in the header's own file."""
+        found = (
+            [
+                Value("symbol", file.path, int(chain[1:]))
+                for files in self._holders[name].values()
+                for file in files
+                if file.repository == header.repository
+                and (chain := file.names[name])[0] == SYMBOL
+                and chain[1:].isdecimal()
+                if not file.symbols[int(chain[1:])].is_private
+            ]
+            if name in self._holders
+            else []
+        )
+        own = [one for one in found if PurePosixPath(one.key).stem == PurePosixPath(header.path).stem]
+        return (own or found)[0] if len(own or found) == 1 else _UNDEFINED
+
+    def _of_class(self, value: Value, name: str) -> Value:
+        lineage = self._lineage(value._replace(kind="symbol"))
+        found = self._in_classes(lineage[1:] if value.kind == "bases" else lineage, name)
+        return found or (_OUTSIDE if _OUTSIDE in lineage or value.kind != "instance" else _UNKNOWN)
+
+    def _in_classes(self, lineage: list[Value], name: str) -> Value | None:
+        variable = None
+        for owner in lineage:
+            for part in (owner, *self._extensions.get(owner, ())) if owner.kind == "symbol" else ():
+                file = self._files[part.key]
+                if chain := file.symbols[part.number].members.get(name):
+                    if chain[0] == SYMBOL and " " not in chain:
+                        return self.value(file, chain)
+                    variable = variable or self.value(file, chain, part.number if chain != name else -1)
+            if variable:
+                return _UNKNOWN if variable.kind == "undefined" else variable
+        return None
+
+    def _lineage(self, owner: Value) -> list[Value]:
+        """A class and its ancestors. One that is reached twice comes after all its heirs, as in Python."""
+        if owner.kind != "symbol" or self._depth > _MAX_DEPTH:
+            return [_OUTSIDE]
+        if owner not in self._ancestors:
+            self._ancestors[owner] = [owner]
+            self._depth += 1
+            found = [
+                ancestor
+                for part in (owner, *self._extensions.get(owner, ()))
+                for symbol in [self._files[part.key].symbols[part.number]]
+                for chain, _ in symbol.bases
+                for ancestor in self._lineage(self.callee(self.value(self._files[part.key], chain, symbol.parent)))
+                if ancestor != owner
+            ]
+            self._depth -= 1
+            self._ancestors[owner] = [owner, *reversed(dict.fromkeys(reversed(found)))][:_MAX_ANCESTORS]
+        return self._ancestors[owner]
+
+
+def _offers(file: File, name: str) -> bool:
+    if (offers := file.facts["offers"]) is not None:
+        return name in offers
+    return name != DEFAULT and not (name.startswith("_") and file.language.family == "python")
