@@ -60,7 +60,7 @@ def test_a_night(vault, shop, cli):
     written = notes(vault.root)
     properties = properties_of(written[NOTE])
     assert (properties["observations"], properties["project"], properties["importance"]) == (ids, "shop", 0.7)
-    assert "Tags: [[pytest]] [[auth]]\nProject: [[50-projects/shop|shop]]" in written[NOTE]
+    assert "Tags: [[pytest]] [[auth]]\nProject: [[50-projects/shop|shop]]\nRelated: [[Tokens|Tokens]]" in written[NOTE]
     assert slight in written[DIGEST]
     assert [vault.recall(query)[0].path for query in ("AssertionError", "basket")] == [NOTE, DIGEST]
     assert night["report"] == f"40-DAILY-REPORTS/{date.today()}.md"

@@ -1,6 +1,7 @@
 """What a vault already has that bears on a new memory: its near-duplicates, its closest notes and its tags."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from graphify.words import STOP_WORDS, words
 
 _CANDIDATES = 30
 _RELATED = 3
+_COMMON = 40  # notes; a topic that so many name ties none of them together
 _LEAST_RELATED = 0.5  # of the closest note's score
 _OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
@@ -28,26 +30,17 @@ class Surroundings(NamedTuple):
     shared_tags: list[str]  # those that several of the closest notes have
 
 
-def surroundings(
-    writer: Writer, text: str, project: str, but: str | None = None, duplicates: bool = True
-) -> Surroundings:
+def surroundings(writer: Writer, text: str, project: str, but: str | None = None) -> Surroundings:
     """Among this project's notes and those of no project, without the archive and the note `but`."""
     scores = keywords.match(writer.db, text[:_OPENING]).notes
-    rows = writer.db.execute(f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH}", [each(scores)])
-    passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
-    is_ours = cache(lambda owner: kebab(owner or GLOBAL) in (project, GLOBAL))
-    found = sorted(
-        (-scores[note], path)
-        for note, path, owner, kind in rows
-        if is_ours(owner) and not path.startswith(passed_over) and path != but and kind not in _OVERVIEWS
-    )
+    found = sorted((-scores[note], path) for note, path in _linkable(writer, scores, project) if path != but)
     best = [path for _, path in found[:_CANDIDATES]]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
     memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each([*best, *_namesakes(writer, text)])])
     verdicts = [
         (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda one: (*best, one.path).index(one.path))
-        if duplicates and memory.active and memory.project in (project, GLOBAL) and memory.path != but
+        if memory.active and memory.project in (project, GLOBAL) and memory.path != but
     ]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for score, path in found[:5] if score <= _LEAST_RELATED * found[0][0] and path not in retired]
@@ -57,6 +50,29 @@ def surroundings(
         [path for path in close if not set("#^|[]").intersection(path)][:_RELATED],
         _shared_tags(writer, close),
     )
+
+
+def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
+    """Notes that name these topics, the rarest topic first. Unlike a search, it costs the same in any vault."""
+    search = "SELECT rowid FROM note_search WHERE note_search MATCH ? ORDER BY rowid DESC LIMIT ?"
+    scores: Counter[int] = Counter()
+    for phrase in filter(None, (" ".join(words(topic)) for topic in topics)):
+        if len(notes := writer.db.execute(search, [f'"{phrase}"', _COMMON]).fetchall()) < _COMMON:
+            scores.update(dict.fromkeys((note for (note,) in notes), _COMMON // len(notes) if notes else 0))
+    found = sorted((-scores[note], path) for note, path in _linkable(writer, scores, project))
+    return [path for _, path in found if not set("#^|[]").intersection(path)][:_RELATED]
+
+
+def _linkable(writer: Writer, notes: Iterable[int], project: str) -> list[tuple[int, str]]:
+    """This project's notes and those of no project, without the archive and the overviews."""
+    query = f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH} AND kind != 'file'"
+    passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
+    is_ours = cache(lambda owner: kebab(owner or GLOBAL) in (project, GLOBAL))
+    return [
+        (note, path)
+        for note, path, owner, kind in writer.db.execute(query, [each(notes)])
+        if is_ours(owner) and not path.startswith(passed_over) and kind not in _OVERVIEWS
+    ]
 
 
 def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:

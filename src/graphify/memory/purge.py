@@ -6,6 +6,7 @@ from graphify import feedback
 from graphify.buffer import erase_from_buffer
 from graphify.folders import vault_folder
 from graphify.graph.history import history_file, maps_file
+from graphify.index.claims import changing_claims, claims_stamp
 from graphify.index.database import connect
 from graphify.index.vectors import vectors_file
 from graphify.memory.memories import Memory
@@ -18,7 +19,9 @@ def purge(writer: Writer, memory: Memory) -> None:
     """Its title is its opening words, so the links that we wrote to it go too. What the user wrote stays."""
     linking: dict[str, set[str]] = {}
     for source, written in writer.db.execute(
-        "SELECT source, written FROM edges WHERE target = ?1 AND source != ?1 AND relation != 'mentions'", [memory.path]
+        "SELECT source, written FROM edges"
+        " WHERE target = ?1 AND source != ?1 AND relation NOT IN ('mentions', 'relates')",
+        [memory.path],
     ):
         linking.setdefault(source, set()).add(written)
     for source, names in sorted(linking.items()):
@@ -31,6 +34,9 @@ def purge(writer: Writer, memory: Memory) -> None:
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:
         for draft in (writer.root / folder).glob("**/.graphify-*.tmp" if folder else ".graphify-*.tmp"):
             draft.unlink(missing_ok=True)
+    if claims_stamp(writer.root):
+        with changing_claims(writer.root) as claims:
+            claims.erase(memory.path)
     writer.catch_up()
     _scrub(writer)
     if any(vault_folder("cache", writer.root).glob("exports-*")):

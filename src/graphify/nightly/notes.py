@@ -8,7 +8,7 @@ from graphify.index.database import EACH, each
 from graphify.memory.footer import tag_link
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import find_memories
-from graphify.memory.neighbours import surroundings
+from graphify.memory.neighbours import notes_on
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.sections import with_item
 from graphify.memory.writer import Writer
@@ -41,7 +41,7 @@ def _note(writer: Writer, result: Result, summary: Summary) -> str:
     draft = Draft(text, summary.type, summary.tags, summary.title, source="inferred", confidence="medium")
     draft = cleaned(writer, draft._replace(importance=summary.importance))
     more = {"id": result.id, "created": result.day, "observations": [*summary.earlier, *result.observations]}
-    related = surroundings(writer, summary.text, result.project, duplicates=False).related
+    related = notes_on(writer, draft.tags, result.project)
     return create_memory(writer, draft, result.project, more, related, f"auto/{result.day}")
 
 

@@ -1,0 +1,31 @@
+"""The nightly run with a real chat model and a real embedding model."""
+
+import pytest
+
+from graphify.memory.frontmatter import properties_of
+from nightly.observing import edited, observe, repair
+
+pytestmark = pytest.mark.integration
+
+
+def test_a_real_model_sums_a_chunk_up(chat_model, make_vault, cli, tmp_path):
+    chat_model.configure()
+    vault = make_vault({".graphify/config.toml": "importance_min = 0\nobsidian_importance_min = 0"})
+    ids = observe(vault.root, repair(), tmp_path / "shop")
+    for _ in range(3):  # so small a model may ramble until it is cut off, and the chunk then waits
+        if memories := cli("nightly", "--json", "--vault", vault.root).json["memories"]:
+            break
+    [memory] = memories
+    assert "It passed after changing" not in memory["summary"]
+    assert properties_of((vault.root / memory["path"]).read_text(encoding="utf-8"))["observations"] == ids
+
+
+def test_real_vectors_find_a_repeat_that_the_text_check_would_keep(make_vault, cli, tmp_path):
+    vault = make_vault({"A.md": "A note"})
+    assert cli("embed", "--vault", vault.root).status == 0
+    for session, error in enumerate(["AssertionError: token expired 5 s ago", "AssertionError: token expired 6 s ago"]):
+        observe(vault.root, repair(error=error), tmp_path / "shop", str(session))
+    observe(vault.root, [edited("docs/logo.svg")], tmp_path / "shop", "other")
+    night = cli("nightly", "--json", "--vault", vault.root).json
+    assert (len(night["memories"]), night["duplicates"], night["problems"]) == (2, 1, [])
+    assert cli("embed", "--json", "--vault", vault.root).json["embedded"] == 1  # only the report, which comes last
