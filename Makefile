@@ -20,8 +20,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Also needs Chromium, Ollama, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
-# It downloads three small models and Claude Code.
+# Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
+# It downloads four small models and Claude Code.
 integration: .venv/installed-dev .cache/neo4j/fetched $(CLAUDE)
 	$(BIN)/pytest -m integration
 

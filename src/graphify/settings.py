@@ -58,6 +58,8 @@ class UserSettings(NamedTuple):
     classify_model: str = ""
     triage_model: str = ""
     answer_model: str = ""
+    vision_model: str = ""  # never `chat_model` in its place, since it is sent pictures
+    whisper_model: str = "openai/whisper-base"
     postgres_url: str = ""
     pull_vault: bool = False
     protected_services: Sequence[str] = ()

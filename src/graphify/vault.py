@@ -9,7 +9,6 @@ from graphify import feedback
 from graphify.index.reach import change_reach
 from graphify.index.reading import check_folder, read_index
 from graphify.notes.scan import OUTPUT_FOLDER
-from graphify.settings import vault_settings
 
 if TYPE_CHECKING:
     from datetime import date
@@ -49,13 +48,15 @@ class Vault:
         text: bool = True,
         obsidian: bool = False,
         attachments: bool = False,
+        deep: bool = False,
         join: Iterable[str | os.PathLike[str]] = (),
         leave: Iterable[str | os.PathLike[str]] = (),
     ) -> "BuildResult":
         """Write the exports to the folder `out`: all of them, or only those in `formats`.
 
         With `obsidian`, also write maps of the communities and colour Obsidian's graph view. With `attachments`, read a
-        vault's other files too. The folders in `join` stay part of the graph until they are in `leave`.
+        vault's other files too. The folders in `join` stay part of the graph until they are in `leave`. With `deep`,
+        the user's chat model first adds concepts and relations.
         """
         from graphify.build import build
         from graphify.export import FILES
@@ -63,6 +64,10 @@ class Vault:
 
         check_folder(self.root)
         change_reach(self.root, attachments, _folders(join), _folders(leave))
+        if deep:
+            from graphify.deep.by_model import read_deeply
+
+            read_deeply(self.root)
         folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
         result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text, obsidian)
         for warning in result.warnings:
@@ -86,16 +91,9 @@ class Vault:
     ) -> "list[Hit]":
         """Up to `k` notes that bear on the query, best first. The other arguments are those of `graphify recall`."""
         from graphify.recall.meaning import meaning_of
-        from graphify.recall.rank import Question, recall
-        from graphify.recall.scope import Scope, days_of, several
+        from graphify.recall.rank import question_for, recall
 
-        archive = vault_settings(self.root).archive_folder
-        since, until, as_of = [
-            days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))
-        ]
-        question = Question(
-            query, k, near, graph, Scope(several(type), several(tag), project, since, until, as_of, archive), budget
-        ).checked()
+        question = question_for(self.root, query, k, near, graph, type, tag, project, since, until, as_of, budget)
         return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
 
     def remember(

@@ -21,6 +21,7 @@ COMMANDS = {
     "path": "Show how two notes connect",
     "explain": "Show a note's community, its links, and close notes that it does not link yet",
     "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
+    "deep": "Let an agent read the sources, and add the concepts and relations that it can quote",
     "embed": "Make vectors, so that recall also finds notes by meaning",
     "init": "Lay out a vault, adding only what is missing",
     "remember": "Write a memory, or reinforce the one that says the same",

@@ -29,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--attachments", action="store_true", help="in a vault, also read its PDFs, images, recordings and code")
     add("--with", action="append", dest="join", metavar="DIR", help="join a repository to the vault, from now on")
     add("--without", action="append", dest="leave", metavar="DIR", help="take a joined one out again")
+    add("--deep", action="store_true", help="let your chat model add concepts and typed relations")
     add("--no-text", action="store_true", help="leave excerpts and sentences out, for sharing")
     add("--watch", action="store_true", help="build again whenever a note changes")
     add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
@@ -38,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     vault = Vault(find_vault(options.path or options.vault) or ".")
 
-    def build(fresh: bool, leave: list[str] | None = None) -> BuildResult:
+    def build(fresh: bool, leave: list[str] | None = None, deep: bool = False) -> BuildResult:
         method = {"algorithm": options.algorithm, "resolution": options.resolution}
         return vault.build(
             options.out,
@@ -48,12 +49,13 @@ def run(options: Namespace) -> None:
             text=not options.no_text,
             obsidian=options.obsidian,
             attachments=options.attachments,
+            deep=deep,
             join=options.join or (),
             leave=leave or (),
             **method,
         )
 
-    _show(build(options.fresh, options.leave), vault, options)
+    _show(build(options.fresh, options.leave, options.deep), vault, options)
     if options.watch:
         from graphify.watch import changes
 

@@ -24,7 +24,7 @@ def read_graph(db: Index) -> tuple[Nodes, list[Attributes]]:
         if last == (last := (source, target, relation, name)):
             links[-1]["weight"] += count
             continue
-        if target not in nodes:
+        if target not in nodes and not cited:  # a linker's edge to a tag does not spell it
             nodes[target] = _concept(target, written)
         link = {
             "source": source,

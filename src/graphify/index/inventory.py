@@ -74,10 +74,9 @@ def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Others:
 def _add(inventory: Inventory, files: Others, joined: bool) -> None:
     if not files:
         return
-    from graphify.sources.readers import EXTRAS, READERS, is_installed, reader_of
+    from graphify.sources.readers import READERS, is_installed, reader_of
 
     listing, now, settings = inventory.listing, time.time_ns(), user_settings()
-    extras = " ".join(filter(is_installed, EXTRAS))
     for path, entry in files:
         if listing.stamps.get(path) == EXCLUDED or (joined and path in listing.stamps) or _is_secret(path, entry):
             continue
@@ -86,7 +85,8 @@ def _add(inventory: Inventory, files: Others, joined: bool) -> None:
         if not is_installed((reader := READERS[name]).extra):
             inventory.lacking[reader.extra] += 1
             continue
-        setup = " ".join([extras, *(str(getattr(settings, one)) for one in reader.settings)])
+        helpers = filter(is_installed, reader.helped_by)
+        setup = " ".join([*helpers, *(str(getattr(settings, one)) for one in reader.settings)])
         stamp = stamp_of(entry, now)
         listing.stamps[path] = stamp if stamp == UNSETTLED else f"{stamp} {setup}"
         listing.respelled[path], inventory.readers[path] = entry.path, Use(name, reader.max_mb, setup, joined)

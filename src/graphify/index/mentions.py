@@ -33,7 +33,7 @@ def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], wo
     renamed = {name for name, _ in old ^ {row[:2] for row in new}}
 
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
-    sources = each({*stale, *files, *_notes_with(db, renamed)})
+    sources = each({*stale, *files, *notes_with(db, renamed)})
     gone = db.execute(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", [sources])
     touched = renamed | {name for (name,) in gone}
     notes = db.execute(
@@ -51,7 +51,7 @@ def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], wo
     return finish
 
 
-def _notes_with(db: Index, names: Collection[str]) -> set[int]:
+def notes_with(db: Index, names: Collection[str]) -> set[int]:
     """Every note that could hold one of the names, and perhaps a few more."""
     if len(names) > _SEARCHABLE_NAMES:
         return {file_id for (file_id,) in db.execute("SELECT id FROM details")}

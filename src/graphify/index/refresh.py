@@ -5,6 +5,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from graphify import feedback
+from graphify.index.claims import claims_stamp
 from graphify.index.database import Index, read_meta, transaction, write_meta
 from graphify.index.inventory import Inventory, take_inventory
 from graphify.index.source import Source, readings_folder
@@ -20,13 +21,16 @@ def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> 
     settings = vault_settings(root)
     revision, inventory = read_meta(db, "revision"), take_inventory(root, settings)
     problems: dict[str, str] = {}
-    if read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb):
+    claims = claims_stamp(root)
+    if read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims):
         with transaction(db, writing=True):
             if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps newer files
-                inventory = take_inventory(root, settings)
+                inventory, claims = take_inventory(root, settings), claims_stamp(root)
             problems = _update(db, root, inventory, settings.max_file_mb, workers)
+            _update_claimed(db, root, claims)
             unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-            write_meta(db, "listing", None if unsettled else _fingerprint(inventory.listing, settings.max_file_mb))
+            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims)
+            write_meta(db, "listing", None if unsettled else fingerprint)
     if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):
         from graphify.index.slow_files import drop_unused_readings, read_slow_files
 
@@ -56,9 +60,20 @@ def stored_problems(db: Index) -> dict[str, str]:
     return dict(db.execute("SELECT path, problem FROM files WHERE problem != ''"))
 
 
-def _fingerprint(listing: Listing, max_file_mb: float) -> bytes:
-    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb)])
+def _fingerprint(listing: Listing, max_file_mb: float, claims: str) -> bytes:
+    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), claims])
     return blake2b(text.encode(), digest_size=16).digest()
+
+
+def _update_claimed(db: Index, root: Path, stamp: str) -> None:
+    """What `--deep` added depends on its own file and on all the others."""
+    last = read_meta(db, "claimed")
+    if (stamp or last) and last != f"{stamp} {read_meta(db, 'revision')}":
+        from graphify.index import claimed
+
+        claimed.update(db, root)
+        write_meta(db, "revision", revision := os.urandom(8).hex())
+        write_meta(db, "claimed", stamp and f"{stamp} {revision}")
 
 
 def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, workers: Workers) -> dict[str, str]:

@@ -25,6 +25,12 @@ CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 CREATE TABLE facts (id INTEGER PRIMARY KEY, reader TEXT NOT NULL, joined INTEGER NOT NULL, facts TEXT NOT NULL);
 -- For each text, as JSON, what in it looks like a name in code. It is filled only while there is code.
 CREATE TABLE code_names (id INTEGER PRIMARY KEY, names BLOB);
+-- Each document's key phrases. `line` and `context` are filled when one becomes a concept.
+CREATE TABLE phrases (
+    key, label, uses, is_name, before, after, setting, block, offset, file, line, context, PRIMARY KEY (key, file)
+) WITHOUT ROWID;
+-- Where the quotes of `--deep` are, with no context for one that is not there.
+CREATE TABLE quotes (file INTEGER, mark TEXT, line INTEGER, context TEXT);
 -- Symbols and concepts.
 CREATE TABLE nodes (
     id TEXT, kind TEXT, label TEXT, path TEXT, line INTEGER, type TEXT, text TEXT, linker TEXT, PRIMARY KEY (id, linker)

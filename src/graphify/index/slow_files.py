@@ -15,7 +15,7 @@ def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
     """True if the index has to be refreshed again. Each reading is kept at once, so an interrupted build resumes."""
     cache, broken, done = readings_folder(root), set(), []
     waiting = db.execute("SELECT path, digest FROM files WHERE problem = ? ORDER BY path", [UNREAD]).fetchall()
-    for path, digest in feedback.track(waiting, "Reading images and recordings", len(waiting)):
+    for path, digest in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
         if path not in inventory.readers or (reader := inventory.readers[path].reader) in broken:
             continue
         try:

@@ -12,7 +12,7 @@ from graphify.models.providers import PROVIDERS, Image, Request
 from graphify.models.schemas import checked
 from graphify.settings import user_settings
 
-Job = Literal["compress", "classify", "triage", "answer"]
+Job = Literal["compress", "classify", "triage", "answer", "vision"]
 
 _CONTEXTS = range(2048, 10_000_001)  # tokens
 _LONGEST_REPLY = 8192
@@ -80,7 +80,8 @@ class Chat(NamedTuple):
 def chat_for(job: Job) -> Chat | None:
     """None if the user named no model for the job. A key in the environment is never enough to choose one."""
     settings, file = user_settings(), user_folder("config") / "config.toml"
-    if not (name := getattr(settings, f"{job}_model").strip() or settings.chat_model.strip()):
+    usual = "" if job == "vision" else settings.chat_model  # pictures go only to a model that was named for them
+    if not (name := getattr(settings, f"{job}_model").strip() or usual.strip()):
         return None
     if (provider := settings.chat_provider) not in PROVIDERS:
         raise GraphifyError(f"{file}: `chat_provider` must be one of {', '.join(PROVIDERS)}")

@@ -15,7 +15,7 @@ _IDENTIFIER = re.compile(
 )
 _FILE_NAME = re.compile(rf"(?:.*/)?(?:arxiv[-_ ]?)?({_NUMBER})(?:v\d+)?(?: \(\d+\))?\.\w+", re.IGNORECASE)
 _REFERENCES = re.compile(
-    r"[\d. ]*(references|bibliography|works cited|literature( cited)?|sources|further reading|reading list)(:|$| \[?1\b)",
+    r"[\d. ]*(references|bibliography|works cited|literature( cited)?|sources|further reading)(:|$| \[?1\b)",
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"arXiv:\S+v\d+ +\[[\w.-]+\] +\d+ \w{3} \d{4}|arXiv:\S+/\d{7}v\d+ +\d+ \w{3} \d{4}")

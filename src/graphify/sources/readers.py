@@ -14,9 +14,9 @@ from graphify.sources.code.languages import language_of
 # For each extra, what its files are called, and a module that it installs.
 EXTRAS = {
     "code": ("code file", "tree_sitter"),
-    "docs": ("document", "pypdfium2"),
+    "docs": ("document", "w3lib"),
     "ocr": ("image", "rapidocr"),
-    "media": ("recording", "faster_whisper"),
+    "media": ("recording", "ctranslate2"),
 }
 
 
@@ -25,17 +25,18 @@ class Reader(NamedTuple):
     max_mb: float
     suffixes: frozenset[str]
     settings: tuple[str, ...] = ()  # the user's settings that change what it yields
+    helped_by: tuple[str, ...] = ()  # other extras that do
 
 
 READERS = {
     "code": Reader("code", 2, frozenset()),
-    "pdf": Reader("docs", 200, frozenset({"pdf"})),
+    "pdf": Reader("docs", 200, frozenset({"pdf"}), helped_by=("ocr",)),
     "docx": Reader("docs", 50, frozenset({"docx"})),
     "html": Reader("docs", 10, frozenset({"html", "htm", "xhtml"})),
     "text": Reader("docs", 10, frozenset({"txt", "text", "rst", "adoc"})),
     "markdown": Reader("", 10, frozenset()),  # a joined folder's, which are no notes of the vault
-    "image": Reader("ocr", 50, IMAGES - {"svg"} | {"tif", "tiff"}),
-    "recording": Reader("media", 4000, RECORDINGS),
+    "image": Reader("ocr", 50, IMAGES - {"svg"} | {"tif", "tiff"}, ("vision_model",)),
+    "recording": Reader("media", 4000, RECORDINGS, ("whisper_model",)),
 }
 _BY_SUFFIX = {suffix: name for name, reader in READERS.items() for suffix in reader.suffixes}
 

@@ -1,0 +1,150 @@
+"""The one way in for concepts and relations, whoever found them."""
+
+import json
+import re
+import unicodedata
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphify.deep.texts import digest_of, find_file
+from graphify.errors import GraphifyError
+from graphify.index.claimed import Ends
+from graphify.index.claims import Claim, changing_claims
+from graphify.index.database import Index
+from graphify.index.phrases import key_of
+from graphify.index.quotes import Quotable, mark_of, words_of
+from graphify.index.reading import check_folder, read_index
+from graphify.notes.paths import CONCEPT, TAG, is_file, normalise, tag_id
+from graphify.recall.lookup import find_node
+from graphify.secret_filter import redact
+from graphify.words import STOP_WORDS
+
+MAX_INPUT = 2_000_000  # bytes
+MAX_NAME, MAX_TYPE, MAX_QUOTE = 80, 40, 600
+FIELDS = {"concepts": ("name",), "relations": ("source", "type", "target")}
+_MAX_ITEMS = 1000
+_FEWEST_WORDS, _FEWEST_BYTES = 4, 20
+_TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
+_PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
+
+
+class Verdict(NamedTuple):
+    item: str  # where it was in the input: `relations[0]`
+    accepted: bool
+    says: str  # the node or the link, or why not
+
+
+def parse_items(data: bytes) -> dict[str, list[Any]]:
+    if len(data) > MAX_INPUT:
+        raise GraphifyError(f"standard input: is over the limit of {MAX_INPUT // 1_000_000} MB")
+    try:
+        given = json.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise GraphifyError(f"standard input: is not JSON: {error}") from error
+    if not (
+        isinstance(given, dict) and given.keys() <= FIELDS.keys() and all(type(one) is list for one in given.values())
+    ):
+        raise GraphifyError("standard input: must be an object with the lists `concepts` and `relations`")
+    if sum(map(len, given.values())) > _MAX_ITEMS:
+        raise GraphifyError(f"standard input: has more than {_MAX_ITEMS:,} items; give them in several calls")
+    return given
+
+
+def add(root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
+    return read_index(root, lambda db: add_to(db, root, given), text=False)
+
+
+def add_to(db: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
+    judge, verdicts, accepted = _Judge(db), [], []
+    for kind, items in given.items():
+        for number, item in enumerate(items):
+            try:
+                claim, says = judge.claim(kind, item)
+                accepted.append(claim)
+                verdicts.append(Verdict(f"{kind}[{number}]", True, says))
+            except GraphifyError as error:
+                verdicts.append(Verdict(f"{kind}[{number}]", False, str(error)))
+    read = {path: digest_of(db, find_file(db, path)[1]) for path in {claim.file for claim in accepted}}
+    with changing_claims(root) as claims:
+        claims.items[:] = dict.fromkeys([*claims.items, *accepted])
+        claims.read.update(read)
+    return verdicts
+
+
+def drop(root: Path, name: str) -> tuple[str, int]:
+    """Take out all that quotes a file, which may be gone. Returns its path, and how many there were."""
+    check_folder(root)
+    with changing_claims(root) as claims:
+        if count := claims.drop(normalise(name)):
+            return name, count
+    path = read_index(root, lambda db: find_node(db, name), text=False)
+    with changing_claims(root) as claims:
+        return path, claims.drop(path)
+
+
+class _Judge:
+    def __init__(self, db: Index) -> None:
+        self._db, self._ends, self._text_of = db, Ends(db), lru_cache(maxsize=16)(partial(Quotable, db))
+
+    def claim(self, kind: str, item: object) -> tuple[Claim, str]:
+        """The claim, and what it puts in the graph. An error says why it is refused."""
+        fields = (*FIELDS[kind], "file", "quote")
+        if not isinstance(item, dict) or item.keys() != set(fields):
+            raise GraphifyError(f"must be an object with just the keys {', '.join(fields)}")
+        said = {field: _text(field, item[field]) for field in fields}
+        path, file = find_file(self._db, said["file"])
+        words = words_of(said["quote"])
+        if len(words) < _FEWEST_WORDS or len(" ".join(words).encode()) < _FEWEST_BYTES or STOP_WORDS.issuperset(words):
+            raise GraphifyError(
+                f"the quote is too slight; give at least {_FEWEST_WORDS} words and {_FEWEST_BYTES} letters"
+            )
+        if not self._text_of(file).find(mark := mark_of(words)):
+            raise GraphifyError(f"the quote is not in {path}; copy it from `graphify deep text`")
+        if kind == "concepts":
+            claim = Claim(path, mark, "", "", self._end(said["name"]))
+        else:
+            claim = Claim(path, mark, self._end(said["source"]), _type(said["type"]), self._end(said["target"]))
+        source, target = self._ends.node(claim.source or path), self._ends.node(claim.target)
+        if source == target:
+            raise GraphifyError(f"it would link {source} to itself")
+        return claim, f"{source} {claim.type or 'mentions'} {target}"
+
+    def _end(self, given: str) -> str:
+        node = tag_id(given[1:]) if given.startswith("#") else normalise(given)
+        if not node.startswith(CONCEPT) and self._ends.node(node):
+            return node
+        name = " ".join(given.removeprefix(CONCEPT).split())
+        _check_no_secret(name)
+        if node.startswith(TAG) or _PATH.search(name):
+            raise GraphifyError(f"the graph has no node {name!r}")
+        if len(name) > MAX_NAME:
+            raise GraphifyError(f"a concept's name may have {MAX_NAME} characters")
+        if not any(map(str.isalpha, key := key_of(name))) or (key in STOP_WORDS and not name.isupper()):
+            raise GraphifyError(f"{name!r} is no name for a concept")
+        # Kept by its path, a note's title does not become a concept when the note is made private.
+        found = self._ends.node(CONCEPT + name)
+        return found if found and is_file(found) else CONCEPT + name
+
+
+def _text(field: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or re.search("[\0-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]", value):
+        raise GraphifyError(f"`{field}` must be plain text, and not empty")
+    if len(value) > MAX_QUOTE:
+        raise GraphifyError(f"`{field}` is longer than {MAX_QUOTE} characters")
+    return unicodedata.normalize("NFC", value.strip())
+
+
+def _type(given: str) -> str:
+    _check_no_secret(given)
+    name = " ".join(re.sub("[-_]", " ", given).lower().split())
+    if len(name) > MAX_TYPE or not _TYPE.fullmatch(name):
+        raise GraphifyError(f"`type` must be a few words such as `depends on`, of at most {MAX_TYPE} characters")
+    if name == "supersedes":  # recall would hide a note on a model's word
+        raise GraphifyError("only a note's own property can say `supersedes`; use `replaces`")
+    return name
+
+
+def _check_no_secret(text: str) -> None:
+    if redact(text, contacts=False)[0] != text:
+        raise GraphifyError("it holds what looks like a secret")

@@ -1,0 +1,89 @@
+"""Nodes and edges from the claims whose quotes are in their files now."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from pathlib import Path
+
+from graphify.index.claims import Claim, changing_claims, read_claims
+from graphify.index.concepts import concept_id, tags_by_key
+from graphify.index.database import Index
+from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
+from graphify.index.phrases import key_of, spellings_of
+from graphify.index.quotes import Place, Quotable
+from graphify.notes.names import name_key
+from graphify.notes.paths import CONCEPT
+
+_SCORE = 0.8
+
+
+def update(db: Index, root: Path) -> None:
+    """After the linkers, since a claim may name their nodes."""
+    claims = read_claims(root)
+    named = {*claims.read, *(end for claim in claims.items for end in (claim.file, claim.source, claim.target))}
+    if hidden := named.intersection(path for (path,) in db.execute("SELECT path FROM files WHERE hidden")):
+        with changing_claims(root) as claims:
+            for path in hidden:
+                claims.erase(path)
+    ends, edges = Ends(db), {}
+    for claim, place in _standing(db, claims.items):
+        source, target = ends.node(claim.source or claim.file), ends.node(claim.target)
+        if source and target:
+            links = [(source, target, "relates", claim.type)] * bool(claim.type)
+            # The file is tied to the concepts that it relates, or they would float apart from it.
+            links += [
+                (claim.file, end, "mentions", "") for end in (source, target) if end in ends.labels or not claim.type
+            ]
+            for one, other, relation, name in links:
+                edge = Edge(one, other, relation, claim.file, *place, "INFERRED", _SCORE, 1, name)
+                edges.setdefault((one, other, name, claim.file), edge)
+    kept = [edge for edge in edges.values() if edge.source != edge.target]
+    used = {end for edge in kept for end in edge[:2]}
+    replace_nodes(db, "claims", [Node(node, "concept", label) for node, label in ends.labels.items() if node in used])
+    replace_edges(db, "claims", kept)
+
+
+class Ends:
+    """From the end of a claim to its node. A name is the note, tag or concept that has it, or else a new concept."""
+
+    def __init__(self, db: Index) -> None:
+        self._db, self._tags = db, tags_by_key(db)
+        self.labels = dict(db.execute("SELECT id, label FROM nodes WHERE linker = 'concepts'"))
+        self._concepts = {key_of(label): node for node, label in self.labels.items()}
+        self.node: Callable[[str], str | None] = cache(self._node)
+
+    def _node(self, end: str) -> str | None:
+        if not end.startswith(CONCEPT):
+            exists = self._db.execute(
+                "SELECT 1 FROM files WHERE path = ?1 AND NOT hidden UNION ALL SELECT 1 FROM nodes WHERE id = ?1"
+                " UNION ALL SELECT 1 FROM edges WHERE target = ?1 AND relation = 'tagged'",
+                [end],
+            ).fetchone()
+            return end if exists else None
+        key = key_of(name := end.removeprefix(CONCEPT))
+        for form in (name_key(name), *spellings_of(key)):
+            if row := self._db.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [form]).fetchone():
+                return str(row[0])
+        if key in self._tags:
+            return self._tags[key]
+        self.labels.setdefault(node := self._concepts.setdefault(key, concept_id(name)), name)
+        return node
+
+
+def _standing(db: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
+    """A file is searched for a quote once, until it changes."""
+    db.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
+    files = dict(db.execute("SELECT path, id FROM files JOIN details USING (id)"))
+    known: defaultdict[int, dict[str, Place | None]] = defaultdict(dict)
+    for file, mark, line, context in db.execute("SELECT file, mark, line, context FROM quotes"):
+        known[file][mark] = (line, context) if context else None
+    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, db)), []
+    for claim in sorted(claims):
+        if (file := files.get(claim.file)) is None:
+            continue
+        if claim.quote not in known[file]:
+            known[file][claim.quote] = found = text_of(file).find(claim.quote)
+            db.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, claim.quote, *(found or (0, ""))])
+        if place := known[file][claim.quote]:
+            standing.append((claim, place))
+    return standing

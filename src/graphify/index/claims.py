@@ -1,0 +1,83 @@
+"""What an agent or a model found in the files. It took work that a build cannot do again, so it is kept as state."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.atomic import write_atomically
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+
+CLAIMS_VERSION = 1
+_WAIT_SECONDS = 60
+
+
+class Claim(NamedTuple):
+    """An end is a node's id, or `concept:` and a name as it was given. Without a `type`, only `target` is one."""
+
+    file: str
+    quote: str  # its mark, never its text
+    source: str
+    type: str
+    target: str
+
+
+class Claims(NamedTuple):
+    items: list[Claim]
+    read: dict[str, str]  # a digest of each file's text, as it was when it was read
+
+    def drop(self, path: str) -> int:
+        """Returns how many came from that file."""
+        count = sum(claim.file == path for claim in self.items)
+        self.items[:] = [claim for claim in self.items if claim.file != path]
+        self.read.pop(path, None)
+        return count
+
+    def erase(self, path: str) -> None:
+        """Also those that only lead to the file."""
+        self.drop(path)
+        self.items[:] = [claim for claim in self.items if path not in (claim.source, claim.target)]
+
+
+def claims_stamp(root: Path) -> str:
+    try:
+        status = os.stat(_file(root))
+    except FileNotFoundError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ino}"
+
+
+def read_claims(root: Path) -> Claims:
+    try:
+        stored = json.loads(_file(root).read_bytes())
+        if stored["version"] != CLAIMS_VERSION:
+            raise GraphifyError(f"{_file(root)}: is from a newer graphify; upgrade to read it")
+        return Claims([Claim(*map(os.fspath, row)) for row in stored["items"]], dict(stored["read"]))
+    except FileNotFoundError:
+        return Claims([], {})
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise GraphifyError(
+            f"{_file(root)}: cannot be read ({error}); restore it, or delete it to start again"
+        ) from error
+
+
+@contextmanager
+def changing_claims(root: Path) -> Iterator[Claims]:
+    """Never wait for the index inside this: whoever is writing to the index may be waiting here."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(_file(root).with_suffix(".lock"), timeout=_WAIT_SECONDS):
+            old = read_claims(root)
+            yield (new := Claims([*old.items], {**old.read}))
+            if new != old:
+                write_atomically(_file(root), [json.dumps({"version": CLAIMS_VERSION, **new._asdict()}).encode()])
+    except Timeout as error:
+        raise GraphifyError(f"{_file(root)}: another graphify is still changing it") from error
+
+
+def _file(root: Path) -> Path:
+    return vault_folder("state", root) / "claims.json"

@@ -1,0 +1,81 @@
+"""The text in a picture, through RapidOCR. Its models come in its package, so nothing is downloaded."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from PIL.Image import Image
+
+from graphify.errors import GraphifyError
+from graphify.sources.layout import Line, Paragraph, paragraphs_on
+
+_SIDE = 2000  # pixels; the engine shrinks anything larger
+_STRIPS = 30
+_LARGER = 1.5  # a box is as high as its letters happen to be, so sizes are rough
+_SURE = 0.9  # textures and icons pass for a letter or two, but less surely than this
+
+
+def paragraphs_in(picture: Image) -> list[Paragraph]:
+    boxes = [box for strip in _strips(picture) for box in _boxes(picture, *strip)]
+    return paragraphs_on((line for column in _columns(boxes) for line in _rows(column)), _LARGER)
+
+
+@cache
+def _engine() -> Any:
+    try:
+        from rapidocr import RapidOCR
+
+        return RapidOCR(params={"Global.log_level": "critical"})
+    except Exception as error:  # from it, OpenCV or the runtime, with no common base
+        raise GraphifyError(f"the OCR engine cannot be loaded: {error}") from error
+
+
+def _strips(picture: Image) -> list[tuple[int, int, int]]:
+    """A long screenshot would shrink past reading, so it is cut up: each strip's top and bottom, and their overlap."""
+    if picture.height <= max(_SIDE, 2 * picture.width):
+        return [(0, picture.height, 0)]
+    step = max(_SIDE * 3 // 4, picture.width, picture.height // _STRIPS)
+    return [(top, top + step, step // 10) for top in range(0, picture.height, step)]
+
+
+def _boxes(picture: Image, start: int, end: int, overlap: int) -> Iterator[Line]:
+    offset = max(0, start - overlap)
+    strip = picture.crop((0, offset, picture.width, min(picture.height, end + overlap)))
+    # The engine enlarges the short side to a fixed size, which for a thin strip takes all the memory.
+    strip = strip.crop((0, 0, max(strip.width, strip.height // 4), max(strip.height, strip.width // 4)))
+    if (found := _engine()(strip)).txts:
+        for corners, text, score in zip(found.boxes.tolist(), found.txts, found.scores, strict=True):
+            (left, top), (right, _), _, (_, bottom) = corners
+            middle = offset + sum(y for _, y in corners) / 4
+            if start <= middle < end and (len(text) > 2 or score > _SURE):
+                yield Line(text, left, right, middle, bottom - top)
+
+
+def _columns(boxes: list[Line]) -> Iterator[list[Line]]:
+    """Two columns of prose are read one after the other, between the lines that span both."""
+    left, right = min((box.left for box in boxes), default=0), max((box.right for box in boxes), default=0)
+    middle, slack = (left + right) / 2, (right - left) / 50
+    wide = [box for box in boxes if box.right - box.left > (right - left) / 3]
+    if min(sum(box.right < middle + slack for box in wide), sum(box.left > middle - slack for box in wide)) < 3:
+        yield boxes
+        return
+    sides: tuple[list[Line], list[Line]] = [], []
+    for box in sorted(boxes, key=lambda box: box.top):
+        if box.left < middle - slack and box.right > middle + slack:
+            yield from (*sides, [box])
+            sides = [], []
+        else:
+            sides[box.right > middle + slack].append(box)
+    yield from sides
+
+
+def _rows(boxes: list[Line]) -> Iterator[Line]:
+    """Boxes that stand side by side are one line."""
+    rows: list[list[Line]] = []
+    for box in sorted(boxes, key=lambda box: box.top):
+        if not rows or box.top - rows[-1][0].top > min(box.size, rows[-1][0].size) / 2:
+            rows.append([])
+        rows[-1].append(box)
+    for row in rows:
+        row.sort(key=lambda box: box.left)
+        yield row[0]._replace(text=" ".join(box.text for box in row), right=row[-1].right)

@@ -1,0 +1,66 @@
+"""What is said in a sound or video file, transcribed on this machine."""
+
+import math
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.settings import user_settings
+from graphify.sources.readers import install_command, is_installed
+from graphify.sources.reading import BadFile, Reading, TakesLong
+from graphify.sources.sound import RATE, decode
+
+_TICK = RATE // 10  # samples whose loudness is judged together
+_QUIET = 0.001  # of full scale, or -60 dB
+_PAUSE = 30  # ticks; Whisper loses track of time over a longer silence, so a window ends there
+_LEAD = 2  # ticks that are kept around a sound
+
+
+def read(file: Path, patient: bool) -> Reading:
+    if not patient:
+        raise TakesLong
+    return Reading([(int(second), "text", text, []) for second, text in _phrases(file)])
+
+
+def transcribe(file: Path) -> list[tuple[float, str]]:
+    """Each phrase with the second at which it starts; none if nothing is said. Secrets are not filtered out."""
+    if not is_installed("media"):
+        raise GraphifyError(f"{file} needs the `media` extra: {install_command('media')}")
+    try:
+        return _phrases(file)
+    except BadFile as error:
+        raise GraphifyError(f"{file} {error}") from error
+
+
+def _phrases(file: Path) -> list[tuple[float, str]]:
+    phrases: list[tuple[float, str]] = []
+    with TemporaryFile() as samples:  # hours of sound would crowd the memory
+        decode(file, samples)
+        seconds, at = math.ceil(samples.seek(0, 2) / 2 / RATE), 0
+        for second in feedback.track(range(1, seconds + 1), f"Transcribing {file.name}, in seconds", seconds):
+            while at < second * RATE:
+                found, done = _next_phrases(samples, at)
+                phrases += [(round(at / RATE + start, 2), text) for start, text in found]
+                at += done
+    return phrases
+
+
+def _next_phrases(samples: IO[bytes], at: int) -> tuple[list[tuple[float, str]], int]:
+    """Those from that sample on, and how many samples they cover. Silence never reaches the model."""
+    import numpy as np
+
+    from graphify.sources.whisper import WINDOW, load
+
+    samples.seek(at * 2)
+    window = np.frombuffer(samples.read(WINDOW * RATE * 2), "<i2").astype(np.float32) / np.float32(2**15)
+    ticks = window[: len(window) // _TICK * _TICK].reshape(-1, _TICK)
+    if not len(loud := np.flatnonzero(ticks.std(axis=1) > _QUIET)):
+        return [], WINDOW * RATE
+    if loud[0] > _LEAD:
+        return [], int(loud[0] - _LEAD) * _TICK
+    if len(pauses := np.flatnonzero(np.diff(loud, append=len(ticks)) > _PAUSE)):
+        window = window[: (loud[pauses[0]] + 1 + _LEAD) * _TICK]
+    phrases, seconds = load(user_settings().whisper_model).hear(window, goes_on=len(window) == WINDOW * RATE)
+    return phrases, round(seconds * RATE)
