@@ -59,7 +59,6 @@ class Whisper:
             (result,) = self._model.generate(heard, [prompt], return_scores=True, return_no_speech_prob=True, **retry)
             tokens: list[int] = result.sequences_ids[0]
             text = self._tokenizer.decode([token for token in tokens if token < self._first_stamp]).encode()
-            print("DBG", round(result.no_speech_prob,2), round(result.scores[0],2), prompt[1:2], len(samples)/RATE, text[:70])
             if result.scores[0] < (_UNSURE if result.no_speech_prob > _NO_SPEECH else _GARBLED):
                 break
             if len(text) < _REPETITIVE * len(zlib.compress(text)):
