@@ -261,6 +261,14 @@ def test_watch_builds_on_each_change_and_not_on_its_own_output(vault, make_vault
     assert watcher.process.wait(60) == 0
 
 
+def test_watch_sees_a_joined_folder(vault, make_vault, watch):
+    vault.build("first", formats=["json"], join=[make_vault({"README.md": "Tea"}, "shop").root])
+    watcher = watch(vault.root, OUT)
+    nodes = watcher.next_build()["nodes"]
+    make_vault({"CHANGES.md": "Milk"}, "shop")
+    assert watcher.next_build()["nodes"] == nodes + 1
+
+
 def test_watch_outlives_a_failed_build(vault, make_vault, watch):
     watcher = watch(vault.root, OUT)
     assert watcher.next_build()["notes"] == 2

@@ -1,4 +1,4 @@
-"""Tell when a vault may have changed."""
+"""Tell when a vault, or a folder that is joined to it, may have changed."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +8,10 @@ import watchfiles
 from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.folders import vault_folder
+from graphify.index.reach import read_reach
 from graphify.notes.scan import is_export
 
-_SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
+_SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",), (".gitignore",)}
 _QUIET_MS = 200  # editors save in several steps
 
 
@@ -28,16 +29,17 @@ def changes(root: Path) -> Iterator[None]:
 def _watch(root: Path) -> Iterator[None]:
     # Every build touches these, and they lie inside a vault that is the home folder.
     ours = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
+    folders = [root, *filter(Path.is_dir, map(Path, read_reach(root).joined.values()))]
 
     def matters(_: watchfiles.Change, changed: str) -> bool:
         path = Path(changed)
         if any(map(path.is_relative_to, ours)) or (path.name in FILES.values() and is_export(path)):
             return False
-        parts = path.relative_to(root).parts
+        parts = path.relative_to(next(filter(path.is_relative_to, folders))).parts
         return parts in _SETTINGS or not any(part.startswith(".") for part in parts)
 
     batches = watchfiles.watch(
-        root,
+        *folders,
         watch_filter=matters,
         step=_QUIET_MS,
         rust_timeout=_QUIET_MS,

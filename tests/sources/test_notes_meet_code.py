@@ -81,6 +81,6 @@ def test_recall_and_the_hook_bring_up_notes_on_a_file_and_on_its_callers(joined)
     lines = joined.context("PreToolUse", **call).split("\n")
     assert [line.partition(" (")[0] for line in lines if line.startswith("- ")] == [
         "- decision: refresh_token gives up after one try",
-        "- gotcha: login_view swallows errors",
+        "- gotcha: Problem: login_view swallows errors",
     ]
     assert not joined.context("PreToolUse", **call)

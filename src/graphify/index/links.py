@@ -16,7 +16,11 @@ def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None
     ).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}
     named.update(written or source for _, written, source in affected)
-    rows = db.execute(f"SELECT path, hidden FROM files WHERE stem IN {EACH}", [each(set(map(folded_name, named)))])
+    # Obsidian does not see a joined folder, so its README.md must not catch links to `[[README]]`.
+    rows = db.execute(
+        f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1",
+        [each(set(map(folded_name, named)))],
+    )
     hidden: dict[str, int] = dict(rows)
     resolver = Resolver(hidden)
 

@@ -33,12 +33,10 @@ def apply_changes(db: Index, changed: list[Source], removed: Collection[str], wo
 
 
 def _insert(db: Index, file: Parsed) -> int:
-    # A joined folder's README.md must not catch the vault's links to `[[README]]`.
-    stem = folded_name(file.path + ".md" * (file.file[0] == "file" and file.path.lower().endswith(".md")))
     file_id: int = db.execute(
         "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        [file.path, stem, file.hidden, file.problem, *file.file],
+        [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
     ).fetchone()[0]
     if file.details:
         db.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])

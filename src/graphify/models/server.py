@@ -1,21 +1,18 @@
 """Send a request to a model's server, and to nobody else. Chat models and embeddings both come through here."""
 
-import ipaddress
 import json
 import os
 import re
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from time import sleep
 from typing import NamedTuple
 
 import httpx
 
 from graphify.errors import GraphifyError
+from graphify.network import NO_ANSWER, client_for, pause_after
 
 TRIES = 4
 _LONGEST_PAUSE = 60
-_CONNECTING = 10
 _WORTH_A_RETRY = {
     "ollama": {429, 502, 503},  # its 500 is a model that cannot load, or cannot take this input
     "openai": {408, 409, 429, *range(500, 600)},
@@ -55,15 +52,14 @@ class Server(NamedTuple):
         # Half a surrogate pair, as in a transcript that was cut, cannot be sent as it is.
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
         try:
-            with _client(url, timeout) as client:
+            with client_for(url, timeout) as client:
                 for tried in range(1, tries + 1):
                     response = client.post(url, content=content, headers=self._headers(key))
                     busy = self._may_retry(response)
-                    if not busy or tried == tries or (pause := _pause(response, tried)) > _LONGEST_PAUSE:
+                    if not busy or tried == tries or (pause := pause_after(response, tried)) > _LONGEST_PAUSE:
                         break
                     sleep(pause)
-        # The last four come from a proxy, a host name or a certificate file that cannot be used.
-        except (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+        except NO_ANSWER as error:
             raise ServerError(f"{shown}: no answer: {_line(str(error) or type(error).__name__, key)}") from None
         if not response.is_success:
             status = response.status_code
@@ -101,34 +97,6 @@ class Server(NamedTuple):
         if (advice := response.headers.get("x-should-retry")) in ("true", "false"):
             return bool(advice == "true")
         return response.status_code in _WORTH_A_RETRY[self.provider]
-
-
-def _client(url: httpx.URL, timeout: float) -> httpx.Client:
-    """A proxy gets only what it cannot read: https, to another machine. A transport of our own goes round it."""
-    secure = url.scheme == "https"
-    # Certificates are slow to load, and http has no use for them.
-    direct = None if secure and not _is_this_machine(url.host) else httpx.HTTPTransport(verify=secure)
-    return httpx.Client(transport=direct, timeout=httpx.Timeout(timeout, connect=_CONNECTING), follow_redirects=False)
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified
-
-
-def _pause(response: httpx.Response, tried: int) -> float:
-    """Retry-After holds seconds or a date."""
-    asked = response.headers.get("retry-after", "")
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
-        return float(asked)
-    try:
-        when: datetime = parsedate_to_datetime(asked)
-    except (ValueError, OverflowError):
-        return 2.0 ** (tried - 1)
-    return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
 
 
 def _complaint(response: httpx.Response) -> str:

@@ -44,9 +44,8 @@ class Ignored:
 def _verdict(rules: list[_Rule], path: str) -> bool | None:
     """A pattern also matches what is under the folder that it names, but that folder has been judged already."""
     for pattern, ignores in reversed(rules):
-        if (found := pattern.search(path)) and (
-            ignores or not found.groupdict().get("ps_d") or found.end() == len(path)
-        ):
+        found = pattern.search(path)
+        if found and (not found.groupdict().get("ps_d") or found.end("ps_d") == len(path)):
             return ignores
     return None
 

@@ -53,6 +53,8 @@ def _read(reader: str, file: Path, patient: bool) -> Reading:
 
 def _filtered(blocks: list[Block]) -> list[Block]:
     """All at once, since a key may run over several, and since most files have no secret."""
+    if not blocks:
+        return []
     parts = _clean("\f".join(block[2].replace("\f", " ") for block in blocks)).split("\f")
     if len(parts) != len(blocks):  # what was taken out had some of them in it; the rest keep their places
         same = next((at for at, part in enumerate(parts) if part != blocks[at][2]), len(parts) - 1)

@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.index.source import Source
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
-from graphify.notes.paths import normalise
+from graphify.notes.paths import cited, normalise
 from graphify.notes.properties import read_frontmatter
 from graphify.recall.explain import Link, explain
 from graphify.recall.lookup import find_node
@@ -61,7 +61,7 @@ class Notes(NamedTuple):
         """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
         found = connect(self.place.root(), *self.place.read(lambda reader: (_node(reader, start), _node(reader, end))))
         steps = [
-            f"{step.source}:{step.line} {step.relation} {step.target}: {cut(step.context, _MAX_SENTENCE)}"
+            f"{cited(step.source, step.line)} {step.relation} {step.target}: {cut(step.context, _MAX_SENTENCE)}"
             for step in found.steps
         ]
         return recalled(found=bool(found.nodes), steps=_first(steps, _MAX_STEPS))
