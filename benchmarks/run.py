@@ -9,6 +9,7 @@ from pathlib import Path
 import agreement
 import browsing
 import capturing
+import codebase
 import hooks
 import nights
 import pushing
@@ -20,6 +21,7 @@ from bench import REPOSITORY, Bench
 PARTS = {
     "agreement": agreement.measure,
     "speed": speed.measure,
+    "codebase": codebase.measure,
     "recall": quality.measure,
     "writing": writing.measure,
     "browsing": browsing.measure,

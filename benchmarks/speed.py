@@ -20,9 +20,9 @@ def measure(bench: Bench) -> None:
     time.sleep(SETTLE)
     # The two take turns, so that a machine whose speed drifts favours neither.
     say("Timing first builds, which takes minutes")
-    colds = [_cold(ours, "build") for _ in range(3)]
-    peer_cold = _cold(peer, "update")
-    colds += [_cold(ours, "build") for _ in range(2)]
+    colds = [cold_run(ours, "build") for _ in range(3)]
+    peer_cold = cold_run(peer, "update")
+    colds += [cold_run(ours, "build") for _ in range(2)]
     cold, memory = median(run.seconds for run in colds), max(run.megabytes for run in colds)
     say("Timing queries")
     os.sync()
@@ -52,7 +52,7 @@ def measure(bench: Bench) -> None:
     print_table(["Hub vault", "graphify", PEER.replace("==", " ")], rows)
 
 
-def _cold(tool: Tool, command: str) -> Run:
+def cold_run(tool: Tool, command: str) -> Run:
     for folder in (tool.home, tool.vault / "graphify-out"):
         shutil.rmtree(folder, ignore_errors=True)
     tool.home.mkdir()
