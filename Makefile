@@ -21,8 +21,8 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 # Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
-# It downloads four small models and Claude Code.
-integration: .venv/installed-dev .cache/neo4j/fetched $(CLAUDE)
+# It gets Postgres with micromamba, and downloads four small models and Claude Code.
+integration: .venv/installed-dev .cache/neo4j/fetched .cache/postgres/fetched $(CLAUDE)
 	$(BIN)/pytest -m integration
 
 benchmark: .venv/installed-dev
@@ -47,6 +47,11 @@ benchmark: .venv/installed-dev
 .cache/neo4j/fetched: tests/integration/server/pom.xml
 	rm -rf $(@D)
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
+	@touch $@
+
+.cache/postgres/fetched:
+	rm -rf $(@D)
+	micromamba create -q -y -p "$(CURDIR)/$(@D)" -c conda-forge postgresql=18 pgvector=0.8
 	@touch $@
 
 # The tests' own copy of Claude Code. They run its binary as it comes, so no install script is needed.

@@ -38,6 +38,32 @@ def database(neo4j_variables, monkeypatch, cli):
 
 
 @pytest.fixture(scope="session")
+def postgres_server():
+    from integration.server.postgres import running_postgres
+
+    with running_postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server, scratch_home, monkeypatch):
+    """An empty database, whose address is in the environment."""
+    for name in [name for name in os.environ if name.startswith("PG")]:
+        monkeypatch.delenv(name)
+    database = postgres_server.new_database()
+    monkeypatch.setenv("GRAPHIFY_POSTGRES_URL", database.url())
+    return database
+
+
+@pytest.fixture
+def machine(postgres, tmp_path, monkeypatch, cli):
+    """Makes a machine that has this database for its store."""
+    from integration.server.machine import Machine
+
+    return lambda name: Machine(tmp_path / name, monkeypatch, cli)
+
+
+@pytest.fixture(scope="session")
 def ollama_server(tmp_path_factory):
     from integration.server.ollama import running_ollama
 

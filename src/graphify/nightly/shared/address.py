@@ -11,8 +11,8 @@ from graphify.settings import user_settings
 
 VARIABLE = "GRAPHIFY_POSTGRES_URL"
 NOT_CONFIGURED = f"no Postgres is configured; set {VARIABLE}, or the user setting `postgres_url`"
-# With a bare @ or / in the password, libpq would take a part of it for the host or the database, and quote that.
-_URL = re.compile(r"postgres(?:ql)?://(?:[^@/:]*(?P<password>:[^@/]*)?@)?[^@]*")
+# With a bare @, / or ? around the password, libpq may take a part of it for the host or the database, and quote that.
+_URL = re.compile(r"postgres(?:ql)?://(?:[^@/?:]*(?P<password>:[^@/?]*)?@)?[^@]*")
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Address:
     def malformed(self) -> GraphifyError:
         return GraphifyError(
             f"{self.source}: must be like postgresql://user@host:5432/database,"
-            " with any other @, / or % written as %40, %2F or %25"
+            " with any other @, /, ? or % written as %40, %2F, %3F or %25"
         )
 
 

@@ -12,7 +12,7 @@ from graphify.nightly.shared.address import has_address, server_address
 from graphify.nightly.shared.connection import Database, connect
 from graphify.nightly.shared.schema import prepare
 from graphify.nightly.shared.searchable import storable
-from graphify.nightly.shared.space import OFF, has_joined, space_of, usable_space
+from graphify.nightly.shared.space import OFF, has_joined, space_of, space_to_join, usable_space
 from graphify.nightly.store import Result
 
 _PENDING = "purged:"  # with its id, a key in the buffer's `meta`
@@ -25,7 +25,7 @@ def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
     with closing(open_buffer(root)) as buffer:
         write_meta(buffer, _PENDING + memory, None)
         try:
-            space = usable_space(root)
+            space = space_to_join(root)  # a guess would erase another vault's observations
             with connect(server_address()) as db:
                 prepare(db)
                 for text in filter(None, texts):
