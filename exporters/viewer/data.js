@@ -6,33 +6,44 @@ byId("data").remove();
 const communities = new Map(data.communities.map(([id, name, color, x, y, radius]) => (
   [String(id), { id: String(id), name, color, x, y, radius, members: [], shown: [], links: [] }]
 )));
-const nodes = data.nodes.map(([path, label, kind, community, size, x, y, date, excerpt, type, tags, aliases, properties], id) => ({
-  id, path, label, kind, size, x, y, date, excerpt, properties,
+const nodes = data.nodes.map(([path, label, kind, community, size, x, y, date, excerpt, type, tags, aliases, properties, line], id) => ({
+  id, path, label, kind, size, x, y, date, excerpt, properties, line,
   community: communities.get(String(community)),
   type: type ?? kind,
   tags: tags ?? [],
   aliases: aliases ?? [],
-  hollow: kind === "tag" || kind === "unresolved",
+  hollow: kind === "tag" || kind === "unresolved" || kind === "concept",
+  pale: kind === "symbol" || (kind === "attachment" && !properties),
+  unit: "L",
   out: [], in: [], shown: true, terms: null,
 }));
+for (const [id, unit] of data.units) nodes[id].unit = unit;
 const linkKinds = data.link_kinds.map(([relation, property, confidence, strength]) => (
   { relation, confidence, strength, name: property ?? relation.replaceAll("_", " ") }
 ));
-const links = data.links.map(([from, to, kind, line, context], id) => (
-  { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, allowed: true }
+const links = data.links.map(([from, to, kind, line, context, file = from], id) => (
+  { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, file: nodes[file], allowed: true }
 ));
 
 const nodeAt = new Map(nodes.map((node) => [node.path, node]));
+const hasNotes = nodes.some(({ kind }) => kind === "note" || kind === "canvas");
 const bySize = (one, other) => other.size - one.size;
 const largestFirst = [...nodes].sort(bySize);
 const days = [...new Set(nodes.map((node) => node.date).filter(Boolean))].sort();
 const otherEnd = (link, node) => (link.from === node ? link.to : link.from);
+const fileOf = (symbol) => nodeAt.get(symbol.path.slice(0, symbol.path.lastIndexOf("::")));
 const isShown = (link) => link.allowed && link.from.shown && link.to.shown;
 
 for (const node of largestFirst) node.community.members.push(node);
 for (const link of links) {
   link.from.out.push(link);
   link.to.in.push(link);
+}
+
+/** A line, a PDF's page or a recording's second. */
+function placeIn({ unit }, line) {
+  if (unit !== "s") return unit === "p" ? `page ${line}` : `L${line}`;
+  return `at ${new Date(line * 1000).toISOString().slice(11, 19).replace(/^0(0:0?)?/, "")}`;
 }
 
 /** Numbers stay as written, since a long one would lose digits. */

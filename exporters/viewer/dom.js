@@ -19,8 +19,8 @@ function element(selector, ...children) {
 
 const button = (classes, onclick, ...children) => Object.assign(element(`button.${classes}`, ...children), { onclick });
 
-function dot(color, hollow = false) {
-  const made = element(hollow ? "span.dot.hollow" : "span.dot");
+function dot(color, { hollow, pale } = {}) {
+  const made = element(hollow ? "span.dot.hollow" : pale ? "span.dot.pale" : "span.dot");
   made.style.setProperty("--color", color);
   return made;
 }

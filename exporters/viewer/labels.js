@@ -108,7 +108,7 @@ function paintLabels(pen, view) {
   if (!fewLit) view.discs.forEach(nameDisc);
   named.forEach((node, rank) => {
     if (labels.length >= MAX_LABELS || spotlight?.ends.includes(node)) return;
-    if (!fewLit && (radiusOf(node) < 3.5 || (node.kind === "attachment" && scale < 1.2))) return;
+    if (!fewLit && (radiusOf(node) < 3.5 || (node.type === "attachment" && scale < 1.2))) return;
     nameNode(node, fewLit ? rank < 40 : node.community.shown.slice(0, scale < 0.6 ? 1 : 6).includes(node));
   });
   if (fewLit) {

@@ -36,7 +36,7 @@ function currentView() {
 }
 
 const openNodes = (view) => view.discs.filter(view.isOpen).flatMap((disc) => disc.shown).filter((node) => view.sees(node, node.size));
-const fillOf = ({ hollow, kind, community }) => (hollow ? colors.paper : kind === "attachment" ? `${community.color}55` : community.color);
+const fillOf = ({ hollow, pale, community }) => (hollow ? colors.paper : pale ? `${community.color}55` : community.color);
 const visNode = (node) => ({ id: node.id, x: node.x, y: node.y, size: node.size, color: { background: fillOf(node), border: node.community.color } });
 
 function visEdge({ id, from, to, kind }) {

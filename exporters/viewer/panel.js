@@ -1,13 +1,19 @@
 // The side panel: the communities, one community, a node, a path, or what a search found.
 
 const panel = byId("panel");
+const HEADINGS = {
+  inherits: ["Inherits from", "Inherited by"],
+  contains: ["Contains", "Defined in"],
+  calls: ["Calls", "Called by"],
+  imports: ["Imports", "Imported by"],
+};
 
 function row(mark, text, aside, quote, onclick) {
   return button("row", onclick, mark, element("span", text), element("span.faint", aside), quote && quote !== text && element("span.faint.quote", quote));
 }
 
-function nodeRow(node, aside = node.shown ? node.type : "filtered out", quote = "") {
-  return Object.assign(row(dot(node.community.color, node.hollow), node.label, aside, quote, () => choose(node)), { title: node.path });
+function nodeRow(node, aside = node.shown ? node.type : "filtered out", quote = whereIs(node)) {
+  return Object.assign(row(dot(node.community.color, node), node.label, aside, quote, () => choose(node)), { title: node.path });
 }
 
 function communityRow(community, aside = number(community.shown.length)) {
@@ -22,7 +28,10 @@ function section(title, items, toRow, first) {
 
 const titleOf = (text) => Object.assign(element("h2", text), { tabIndex: -1 });
 const backTo = (text, selection) => button("link.back", () => go(selection), `← ${text}`);
-const describe = ({ kind, line }) => [kind.name, kind.confidence === "AMBIGUOUS" && "ambiguous", `L${line}`].filter(Boolean).join(" · ");
+const doubt = ({ relation, confidence }) => (confidence === "AMBIGUOUS" || (confidence === "INFERRED" && relation !== "mentions")) && confidence.toLowerCase();
+const describe = ({ kind, line, file }) => [kind.name, doubt(kind), placeIn(file, line)].filter(Boolean).join(" · ");
+/** Many files and functions share a name. */
+const whereIs = (node) => (node.kind === "symbol" ? fileOf(node).path : node.kind === "file" ? node.path : "");
 const hiddenNote = (count, thing) => count > 0 && element("p.faint.strip", `The filters hide ${counted(count, thing)}.`, button("link", clearFilters, "Clear them"));
 
 function overviewPage() {
@@ -65,6 +74,25 @@ function depthButton(note, depth) {
   });
 }
 
+function linkRow(link, node, from) {
+  const isElsewhere = link.kind.relation === "relates" && link.file !== node && link.file !== from;
+  return nodeRow(node, describe(link), isElsewhere ? [link.file.label, link.context].filter(Boolean).join(": ") : link.context);
+}
+
+function subtitleOf(node) {
+  if (node.kind === "symbol") return element("p.faint", button("link", () => choose(fileOf(node)), fileOf(node).path), ` · line ${node.line}`);
+  return element("p.faint", [{ tag: "A tag", unresolved: "No such note yet", concept: "A concept" }[node.kind] ?? node.path, node.date].filter(Boolean).join(" · "));
+}
+
+/** Links in code have a list for each relation. */
+function linkSections(outward, inward, node) {
+  const lists = new Map([...Object.values(HEADINGS).flat(), "Links out", "Links in"].map((heading) => [heading, []]));
+  [outward, inward].forEach((some, way) => {
+    for (const link of some) lists.get((HEADINGS[link.kind.relation] ?? ["Links out", "Links in"])[way]).push(link);
+  });
+  return [...lists].map(([heading, some]) => section(heading, some, (link) => linkRow(link, otherEnd(link, node), node)));
+}
+
 function nodePage(note) {
   const { community } = note;
   const listed = (some, end) => some.filter((link) => link.allowed && link[end].shown)
@@ -74,14 +102,14 @@ function nodePage(note) {
   return [
     backTo("All communities", {}),
     titleOf(note.label),
-    element("p.faint", [{ tag: "A tag", unresolved: "No such note yet" }[note.kind] ?? note.path, note.date].filter(Boolean).join(" · ")),
+    subtitleOf(note),
     element(
       "div.strip",
       button("chip", () => go({ community }), dot(community.color), community.name),
       note.type !== note.kind && element("span.chip", note.type),
       ...note.tags.filter(tagNode).map((tag) => button("chip", () => choose(tagNode(tag)), `#${tag}`)),
     ),
-    element("div.strip", !note.hollow && obsidianLink(note), button("action", askForPathEnd, "Path to…")),
+    element("div.strip", ["note", "canvas", "attachment"].includes(note.kind) && hasNotes && obsidianLink(note), button("action", askForPathEnd, "Path to…")),
     element(
       "div.strip",
       element("span.faint", "Depth"),
@@ -90,8 +118,7 @@ function nodePage(note) {
     ),
     note.excerpt && renderExcerpt(note),
     propertyList(note),
-    section("Links out", outward, (link) => nodeRow(link.to, describe(link), link.context)),
-    section("Links in", inward, (link) => nodeRow(link.from, describe(link), link.context)),
+    ...linkSections(outward, inward, note),
     ...rings.slice(2).map((ring, at) => (
       section(`${at + 2} links away`, ring, (node) => nodeRow(node, undefined, `by way of ${otherEnd(via.get(node), node).label}`))
     )),
@@ -103,7 +130,7 @@ function pathPage(start, end) {
   const { route } = spotlight;
   const step = (link, from) => element(
     "div.step",
-    element("p.faint", `${link.from === from ? "↓" : "↑"} ${describe(link)} of ${link.from.label}`),
+    element("p.faint", `${link.from === from ? "↓" : "↑"} ${describe(link)} of ${link.file.label}`),
     link.context && element("p", link.context),
   );
   return [
@@ -117,7 +144,7 @@ function pathPage(start, end) {
 
 function searchPage(query, found) {
   announce(`${number(found.length)} found`);
-  return [section("Found", found, (node) => nodeRow(node, undefined, whyFound(node, query))) || element("p.faint.strip", "Nothing found.")];
+  return [section("Found", found, (node) => nodeRow(node, undefined, whyFound(node, query) || whereIs(node))) || element("p.faint.strip", "Nothing found.")];
 }
 
 function pickingPage(note) {
@@ -134,7 +161,7 @@ function showPanel(found) {
   else parts = community ? communityPage(community) : overviewPage();
   panel.replaceChildren(...parts.filter(Boolean));
   panel.scrollTop = 0;
-  searchBox.placeholder = picking ? `Path from ${note.label} to…` : "Search titles, aliases and tags";
+  searchBox.placeholder = picking ? `Path from ${note.label} to…` : "Search names, aliases and tags";
   if (focused) focusPanel(focused.id); // what had the focus is gone, and the keyboard must not lose its place
 }
 

@@ -1,4 +1,4 @@
-// Search over titles, aliases and tags. It matches parts of words, so it needs no spaces between them.
+// Search over titles, aliases, tags and the paths of code. It matches parts of words, so it needs no spaces between them.
 
 const searchBox = byId("search");
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase()
@@ -7,6 +7,8 @@ const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").to
 function termsOf(node) {
   if (node.terms) return node.terms;
   const others = [...node.aliases, ...node.tags.map((tag) => `#${tag}`)];
+  if (node.kind === "file" || node.kind === "symbol") others.push((node.kind === "file" ? node : fileOf(node)).path);
+  if (node.kind !== "note") others.push(...propertiesOf(node).filter(([name]) => name === "title").map(([, title]) => title));
   const title = fold(node.label);
   return node.terms = { title, others, all: others.length ? `${title}\n${fold(others.join("\n"))}` : title };
 }
@@ -27,7 +29,7 @@ function search(query) {
   return exact.concat(starting, inTitle, elsewhere);
 }
 
-/** The aliases and tags that made a node match, where its title did not. */
+/** What made a node match, where its title did not. */
 function whyFound(node, query) {
   const { title, others } = termsOf(node);
   const words = fold(query).trim().split(/\s+/).filter((word) => !title.includes(word));

@@ -31,6 +31,9 @@ class BuildResult:
     files: list[str]  # their names in `out`
     changed: bool  # false if all were up to date already
     notes: int
+    sources: int  # the other files that were read
+    symbols: int
+    concepts: int
     nodes: int
     links: int
     communities: int
@@ -105,10 +108,7 @@ def _contents(
 def _export(contents: "Contents", files: dict[str, str], output: Output, inputs: str, made: Made) -> None:
     for form, name in feedback.track(files.items(), "Writing exports", len(files)):
         output.write(name, import_module(f"graphify.export.as_{form}").render(contents), inputs)
-    nodes, links, _, communities = map(len, contents.graph)
-    output.save_receipt(
-        {"notes": contents.kinds["note"], "nodes": nodes, "links": links, "communities": communities}, made
-    )
+    output.save_receipt(contents.counts, made)
 
 
 def _inputs(root: Path, *others: object) -> str:

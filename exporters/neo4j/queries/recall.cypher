@@ -3,7 +3,7 @@
 CALL db.index.fulltext.queryNodes('graphify_text', $query) YIELD node AS seed, score
 WHERE seed.vault = $vault AND NOT seed:Community
 WITH seed, score ORDER BY score DESC, seed.id LIMIT 10
-MATCH path = (seed)-[:!IN_COMMUNITY]-{0,2}(note:Note)
+MATCH path = (seed)-[:!IN_COMMUNITY]-{0,2}(note:Note|File|Symbol)
 WHERE all(n IN nodes(path) WHERE n:Graphify AND n.vault = $vault)
 WITH DISTINCT note, score, nodes(path) AS via
 WHERE all(n IN via WHERE single(other IN via WHERE other = n))

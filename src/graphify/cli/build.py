@@ -9,11 +9,11 @@ from graphify.build import BuildResult
 from graphify.cli.console import fail, plain, print_json
 from graphify.errors import GraphifyError
 from graphify.export import FILES
+from graphify.export.counts import tally
 from graphify.graph.algorithms import ALGORITHMS
 from graphify.notes.scan import OUTPUT_FOLDER
 from graphify.settings import find_vault
 from graphify.vault import Vault
-from graphify.words import counted
 
 EXAMPLE = "graphify build ~/notes --format json --format html"
 
@@ -76,7 +76,7 @@ def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
     if options.json:
         print_json(asdict(result))
         return
-    counts = map(counted, (result.notes, result.links, result.communities), ("note", "link", "community"))
+    counts = tally(asdict(result))
     files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
     print(", ".join(counts), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
     if options.obsidian:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
-from graphify.notes.paths import title_of
+from graphify.notes.paths import cited, place_in, title_of
 from graphify.recall.explain import Link, explain
 from graphify.words import counted
 
@@ -13,7 +13,9 @@ _LISTED = 25
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("note", metavar="NOTE", help="a note's name, path or alias, or a #tag")
+    parser.add_argument(
+        "note", metavar="NOTE", help="a note's name, path or alias, a #tag, a file, a symbol or a concept"
+    )
 
 
 def run(options: Namespace) -> None:
@@ -26,8 +28,8 @@ def run(options: Namespace) -> None:
     print(plain(f"Community: {about.community['name']} ({counted(about.community['size'], 'node')})"))
     if about.superseded_by:
         print(styled(f"Superseded by {about.superseded_by}", "yellow"))
-    _print_links("Links out", about.links_out)
-    _print_links("Links in", about.links_in)
+    _print_links("Links out", about.links_out, about.id)
+    _print_links("Links in", about.links_in, about.id)
     if about.close:
         print("\n" + styled("Close, but not linked", "bold"))
     for path, via in about.close:
@@ -36,10 +38,12 @@ def run(options: Namespace) -> None:
         print(f"  {styled(title_of(path), 'cyan')}  {styled(why, 'faint')}")
 
 
-def _print_links(heading: str, links: list[Link]) -> None:
+def _print_links(heading: str, links: list[Link], node: str) -> None:
     print("\n" + styled(f"{heading} ({len(links):,})", "bold"))
     for link in links[:_LISTED]:
-        print(f"  {styled(title_of(link.node), 'cyan')}  {styled(f'{link.relation}, line {link.line}', 'faint')}")
-        print(f"      {plain(link.context)}")
+        where = (place_in if link.source_file in (node, link.node) else cited)(link.source_file, link.line)
+        print(f"  {styled(title_of(link.node), 'cyan')}  {styled(f'{link.relation}, {where}', 'faint')}")
+        if link.context:
+            print(f"      {plain(link.context)}")
     if len(links) > _LISTED:
         print(f"  and {len(links) - _LISTED:,} more, which --json lists")

@@ -4,14 +4,16 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
-from graphify.notes.paths import title_of
+from graphify.notes.paths import cited, title_of
 from graphify.recall.path import connect
 
 EXAMPLE = 'graphify path "JWT decision" sync-protocol'
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("start", metavar="A", help="a note's name, path or alias, or a #tag")
+    parser.add_argument(
+        "start", metavar="A", help="a note's name, path or alias, a #tag, a file, a symbol or a concept"
+    )
     parser.add_argument("end", metavar="B", help="another")
 
 
@@ -32,4 +34,4 @@ def run(options: Namespace) -> None:
                 "\n"
                 + styled(f"{title_of(step.source)} {step.relation.replace('_', ' ')} {title_of(step.target)}", "cyan")
             )
-            print(f"    {styled(f'{step.source}:{step.line}', 'faint')}\n    {plain(step.context)}")
+            print(f"    {styled(cited(step.source_file, step.line), 'faint')}\n    {plain(step.context)}")

@@ -13,8 +13,9 @@ import orjson
 from graphify.errors import GraphifyError
 from graphify.export.contents import Contents, asset
 from graphify.export.markup import escape
-from graphify.graph.model import Attributes
+from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
+from graphify.notes.paths import unit_of
 from graphify.notes.scan import SIGNATURE
 
 # One script in one scope. A file may call into any other, but on loading it may use only those before it.
@@ -55,8 +56,9 @@ def _data(contents: Contents) -> dict[str, object]:
             kinds.setdefault(
                 (link["relation"], link.get("property"), link["confidence"], link["confidence_score"]), len(kinds)
             ),
-            link["source_location"].removeprefix("L"),
+            int(link["source_location"][1:]),
             link["context"],
+            *([] if link["source_file"] == link["source"] else [numbers[link["source_file"]]]),
         )
         for link in graph.links
     ]
@@ -68,21 +70,28 @@ def _data(contents: Contents) -> dict[str, object]:
             (relation, name, confidence, strength(relation, score)) for relation, name, confidence, score in kinds
         ],
         "links": links,
+        "units": [
+            (numbers[node], unit)
+            for node, about in graph.nodes.items()
+            if was_read(about) and (unit := unit_of(node)) != "L"
+        ],
     }
 
 
 def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...]:
-    row = node, about["label"], about["kind"], about["community"], contents.radii[node], *contents.layout.places[node]
-    if "type" not in about:
-        return (*row, contents.dates.get(node))
+    row: tuple[object, ...] = node, about["label"], about["kind"], about["community"], contents.radii[node]
+    row += (*contents.layout.places[node], contents.dates.get(node))
+    if about["kind"] == "symbol":
+        return (*row, contents.excerpts.get(node), about["type"], [], [], None, int(about["source_location"][1:]))
+    if not was_read(about):
+        return row
     return (
         *row,
-        contents.dates.get(node),
         contents.excerpts.get(node),
-        about["type"],
-        about["tags"],
-        about["aliases"],
-        orjson.dumps(about["properties"]).decode(),  # parsed only when the note is selected
+        about.get("type") or ("code file" if about["file_type"] == "code" else about["file_type"]),
+        about.get("tags"),
+        about.get("aliases"),
+        orjson.dumps(about["properties"]).decode(),  # parsed only when the node is selected
     )
 
 

@@ -1,10 +1,13 @@
 """GRAPH_REPORT.md: what a reader should know about the vault, on two screens."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
 from graphify.export.contents import Contents
 from graphify.graph import insights
+from graphify.graph.model import NOTES, Attributes, Nodes
+from graphify.notes.paths import cited, place_in
 from graphify.notes.scan import SIGNATURE
 from graphify.words import counted
 
@@ -19,8 +22,20 @@ _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 def render(contents: Contents) -> Iterator[bytes]:
     names = {community.id: escaped(community.name) for community in contents.graph.communities}
-    body = report_lines(contents, lambda node: escaped(contents.graph.nodes[node]["label"], 48), names)
+    labels = distinct_labels(contents.graph.nodes)
+    body = report_lines(contents, lambda node: escaped(labels[node], 48), names)
     yield "\n".join([f"<!-- {SIGNATURE} -->", f"# {escaped(contents.vault_name)}", "", *body, ""]).encode()
+
+
+def distinct_labels(nodes: Nodes) -> dict[str, str]:
+    """Many files of code and many symbols share a name, so those also say where they are."""
+    labels = {node: about["label"] for node, about in nodes.items()}
+    counts = Counter(labels.values())
+    for node, about in nodes.items():
+        if counts[labels[node]] > 1 and about["kind"] in ("file", "symbol"):
+            path = "/".join(about["source_file"].split("/")[-2:])
+            labels[node] = path if about["kind"] == "file" else f"{labels[node]} in {path}"
+    return labels
 
 
 def report_lines(
@@ -32,7 +47,10 @@ def report_lines(
     def placed(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"
 
-    table = ["| Community | Nodes | Main notes |", "| --- | ---: | --- |"]
+    table = [
+        f"| Community | Nodes | Main {'files' if contents.counts['sources'] else 'notes'} |",
+        "| --- | ---: | --- |",
+    ]
     for community in graph.communities[:_COMMUNITIES]:
         notes = " · ".join(map(label, graph.top_notes(community, 3)))
         table.append(table_row(names[community.id], f"{len(community.members):,}", notes))
@@ -41,12 +59,13 @@ def report_lines(
     sections = {
         "Communities": table,
         "Hubs": _line([f"{label(node)} ({count:,})" for node, count in insights.hubs(graph, _IN_A_LINE)]),
+        "Concepts": _line([f"{label(node)} ({count:,})" for node, count in insights.main_concepts(graph)]),
         "Bridges": [
             f"- {placed(node)} leads to {' · '.join(names[other] for other in joined[1:])}"
             for node, joined in insights.bridges(graph, between, _IN_A_LIST)
         ],
         "Surprising links": [
-            f"- {placed(link['source'])} → {placed(link['target'])}, line {link['source_location'][1:]}"
+            f"- {placed(link['source'])} → {placed(link['target'])}, {_where(link)}"
             + (f": “{escaped(link['context'], 140)}”" if link["context"] else "")
             for link in insights.surprises(graph, between, _IN_A_LIST)
         ],
@@ -56,17 +75,28 @@ def report_lines(
         "Orphans": _line([label(node) for node in insights.orphans(graph)]),
         "Skipped files": _skipped(contents.problems),
     }
-    if not contents.text and not sections["Surprising links"]:  # they are judged by their sentences
-        del sections["Surprising links"]
+    has_notes = any(node["kind"] in NOTES for node in graph.nodes.values())
+    applies = {
+        "Concepts": False,
+        "Surprising links": contents.text,  # they are judged by their sentences
+        "Most wanted missing notes": has_notes,
+        "Orphans": has_notes,
+    }
     lines = [contents.summary()]
     for heading, body in sections.items():
-        lines += ["", f"## {heading}", "", *(body or ["None."])]
+        if body or applies.get(heading, True):
+            lines += ["", f"## {heading}", "", *(body or ["None."])]
     return lines
 
 
 def table_row(*cells: str) -> str:
     """The pipe in a wiki-link must not end its cell."""
     return "| " + " | ".join(_BARE_PIPE.sub(r"\\|", cell) for cell in cells) + " |"
+
+
+def _where(link: Attributes) -> str:
+    file, line = link["source_file"], int(link["source_location"][1:])
+    return place_in(file, line) if file == link["source"] else escaped(cited(file, line))
 
 
 def _line(items: Sequence[str]) -> list[str]:

@@ -8,13 +8,14 @@ from graphify.export.contents import Contents
 from graphify.export.labels import Board, Box, shortened, text_width
 from graphify.export.markup import escape
 from graphify.graph.layout import Disc
-from graphify.graph.model import Community
+from graphify.graph.model import Community, is_bare_attachment, was_read
 from graphify.notes.scan import SIGNATURE
 
 _PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
 _MARGIN, _HEADER = 90, 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
+_LOOKS = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
 
 
 def render(contents: Contents) -> Iterator[bytes]:
@@ -97,10 +98,8 @@ class _Map:
         yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
         for node in reversed(community.members):
             attributes, (x, y) = self.graph.nodes[node], self.places[node]
-            look = {"note": "", "canvas": "", "attachment": ' opacity=".4"'}.get(
-                attributes["kind"], f' fill="{_PAPER}"'
-            )
-            tip = escape(attributes["label"])
+            look = "" if was_read(attributes) else _LOOKS.get(attributes["kind"], f' fill="{_PAPER}"')
+            tip = escape(node if attributes["kind"] in ("file", "symbol") else attributes["label"])
             yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{look}><title>{tip}</title></circle>'
         yield "</g>"
 
@@ -118,7 +117,8 @@ class _Map:
 
     def _worth_a_label(self, community: Community) -> list[str]:
         room = round(self.discs[community.id].radius ** 2 / 1300)
-        nodes = [node for node in community.members if self.graph.nodes[node]["kind"] != "attachment"]
+        nodes = [node for node in community.members if not is_bare_attachment(self.graph.nodes[node])]
+        nodes.sort(key=lambda node: -self.radii[node])
         return nodes[: room if len(self.graph.nodes) < 1000 else max(1, room // 3)]
 
     def _label(self, node: str, community: Community) -> str:

@@ -4,11 +4,11 @@ from collections import Counter
 from functools import cached_property
 from importlib.resources import files
 
+from graphify.export.counts import tally
 from graphify.export.without_text import remove_text
 from graphify.graph.layout import Layout, lay_out
-from graphify.graph.model import Graph
+from graphify.graph.model import NOTES, Graph, was_read
 from graphify.index.database import Index
-from graphify.words import counted
 
 
 class Contents:
@@ -19,7 +19,20 @@ class Contents:
             remove_text(graph)
         self.vault_name, self.graph, self.problems = vault_name, graph, problems
         self.colors = {community.id: community.color for community in graph.communities}
-        self.kinds = Counter(node["kind"] for node in graph.nodes.values())
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        nodes, links, _, communities = self.graph
+        kinds = Counter(node["kind"] for node in nodes.values())
+        return {
+            "notes": kinds["note"],
+            "sources": sum(was_read(node) and node["kind"] not in NOTES for node in nodes.values()),
+            "symbols": kinds["symbol"],
+            "concepts": kinds["concept"],
+            "nodes": len(nodes),
+            "links": len(links),
+            "communities": len(communities),
+        }
 
     @cached_property
     def excerpts(self) -> dict[str, str]:
@@ -38,16 +51,16 @@ class Contents:
     @cached_property
     def radii(self) -> dict[str, float]:
         """In the layout's units. The area grows with PageRank, up to what the spacing allows."""
-        count = len(self.graph.nodes)
-        return {
-            node: round(min(17.0, 4 + 4 * (attributes["pagerank"] * count) ** 0.5), 1)
-            for node, attributes in self.graph.nodes.items()
-        }
+        nodes = self.graph.nodes
+        ranks = {node: attributes["pagerank"] for node, attributes in nodes.items()}
+        for node, attributes in nodes.items():
+            if attributes["kind"] == "symbol":  # rank drains from a file into its functions, which would dwarf it
+                ranks[node] /= 3
+                ranks[attributes["source_file"]] += 2 * ranks[node]
+        return {node: round(min(17.0, 4 + 4 * (rank * len(nodes)) ** 0.5), 1) for node, rank in ranks.items()}
 
     def summary(self) -> str:
-        graph = self.graph
-        counts = self.kinds["note"], len(graph.links), len(graph.communities)
-        return " · ".join(map(counted, counts, ("note", "link", "community")))
+        return " · ".join(tally(self.counts))
 
 
 def asset(path: str) -> str:

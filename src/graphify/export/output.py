@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
+from graphify.export.counts import COUNTS
 from graphify.folders import vault_folder
 from graphify.notes.scan import is_export
 
 # The unrelated package graphifyy writes files of the same names as ours, and these beside them.
 _OTHER_TOOLS_FILES = (".graphify_root", ".graphify_build_state.json", "manifest.json")
 _RECEIPT_VERSION = 1
-_COUNTS = ("notes", "nodes", "links", "communities")
 
 
 class Made(NamedTuple):
@@ -37,7 +37,7 @@ class Output:
         self._receipt_file = vault_folder("cache", root) / name
         try:
             receipt = json.loads(self._receipt_file.read_bytes())
-            self._files, self.counts = dict(receipt["files"]), {name: receipt["counts"][name] for name in _COUNTS}
+            self._files, self.counts = dict(receipt["files"]), {name: receipt["counts"][name] for name in COUNTS}
         except (OSError, ValueError, TypeError, KeyError):
             self._files, self.counts = {}, {}
 

@@ -19,7 +19,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _MOMENT = re.compile(_DAY.pattern + r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+](0\d|1[0-4]):[0-5]\d)?", re.ASCII)
 # Neo4j decodes `\uXXXX` even between backticks, so a name with a backslash is left to the `properties` text.
 _FREE_NAME = re.compile(r"(?!vault\Z|graphify_)[^`\\\0-\x1f]{1,200}")
-_KINDS = {"Note", "Canvas", "Attachment", "Tag", "Unresolved", "Community"}
+_KINDS = {"Note", "Canvas", "Attachment", "File", "Symbol", "Concept", "Tag", "Unresolved", "Community"}
 
 
 class Node(NamedTuple):
@@ -38,7 +38,8 @@ def nodes_of(contents: Contents) -> Iterator[Node]:
     for node in contents.graph.nodes.values():
         labels = _labels(node["kind"], node.get("type", ""))
         if "properties" not in node:
-            yield Node(labels, node, {})
+            docstring = {"opening": contents.excerpts.get(node["id"]) or ""} if node["kind"] == "symbol" else {}
+            yield Node(labels, node | docstring, {})
             continue
         fixed = node | {"properties": _json(node["properties"]), "opening": contents.excerpts.get(node["id"]) or ""}
         frontmatter = {
@@ -74,7 +75,7 @@ def row_of(keys: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=1024)
 def _labels(kind: str, note_type: str) -> tuple[str, ...]:
-    """The kind, and for a note its type: `Note` and `Decision`."""
+    """The kind, and the type: `Note` and `Decision`, or `Symbol` and `Function`."""
     label = "".join(map(str.capitalize, _name_parts(note_type)))
     is_free = label and label not in _KINDS and not label.startswith("Graphify")
     return (kind.capitalize(), label) if is_free else (kind.capitalize(),)

@@ -4,24 +4,26 @@ from collections import Counter
 from heapq import nlargest
 from math import sqrt
 
-from graphify.graph.model import Attributes, Graph
+from graphify.graph.model import Attributes, Graph, is_bare_attachment, was_read
 
 Between = Counter[tuple[int, int]]  # how many pairs of nodes join two communities
 
 
 def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
-    """The notes and tags with most neighbours, and how many."""
+    """The nodes with most neighbours, and how many."""
     degrees = [
-        (node, len(near)) for node, near in graph.ties.items() if len(near) > 1 and _kind(graph, node) != "attachment"
+        (node, len(near))
+        for node, near in graph.ties.items()
+        if len(near) > 1 and not is_bare_attachment(graph.nodes[node])
     ]
     return nlargest(count, degrees, key=lambda entry: entry[1])
 
 
 def bridges(graph: Graph, between: Between, count: int) -> list[tuple[str, list[int]]]:
-    """Notes that carry much of what joins their community to others, each with those communities."""
+    """Files that carry much of what joins their community to others, each with those communities."""
     scores = {}
     for node, near in graph.ties.items():
-        if _kind(graph, node) == "note":
+        if was_read(graph.nodes[node]) and _kind(graph, node) != "canvas":
             own = _community(graph, node)
             reach = Counter([graph.nodes[other]["community"] for other in near])
             del reach[own]
@@ -33,12 +35,12 @@ def bridges(graph: Graph, between: Between, count: int) -> list[tuple[str, list[
 
 
 def surprises(graph: Graph, between: Between, count: int) -> list[Attributes]:
-    """Links written between ordinary notes of communities that otherwise have little to do with each other."""
+    """Links written between ordinary nodes of communities that otherwise have little to do with each other."""
     sizes = {community.id: len(community.members) for community in graph.communities}
     best: dict[tuple[int, int], tuple[float, Attributes]] = {}
     for link in graph.links:
         source, target = link["source"], link["target"]
-        if link["relation"] == "links_to" and _kind(graph, target) == "note":
+        if _may_surprise(link, graph.nodes[target]):
             one, other = sorted((_community(graph, source), _community(graph, target)))
             if one != other:
                 busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)
@@ -49,6 +51,13 @@ def surprises(graph: Graph, between: Between, count: int) -> list[Attributes]:
     return [link for _, link in nlargest(count, best.values(), key=lambda entry: entry[0])]
 
 
+def _may_surprise(link: Attributes, target: Attributes) -> bool:
+    """A guess that crosses communities is more often wrong than surprising."""
+    if link["relation"] in ("calls", "inherits"):
+        return bool(link["confidence"] == "EXTRACTED")
+    return bool(link["relation"] == "relates" or (link["relation"] == "links_to" and target["kind"] == "note"))
+
+
 def most_wanted(graph: Graph) -> list[tuple[str, int]]:
     """Missing notes, and how many notes link each."""
     missing = [node for node in graph.nodes if _kind(graph, node) == "unresolved" and not graph.is_wiki_link_tag(node)]
@@ -56,14 +65,20 @@ def most_wanted(graph: Graph) -> list[tuple[str, int]]:
 
 
 def orphans(graph: Graph) -> list[str]:
-    """Notes with no link in or out. As in Obsidian, a link to a missing note counts, and tags and mentions do not."""
+    """Notes with no link in or out. As in Obsidian, a link to a missing note counts, and tags and guesses do not."""
     linked = {
         end
         for link in graph.links
-        if link["relation"] not in ("tagged", "mentions") and link["source"] != link["target"]
+        if link["relation"] not in ("tagged", "mentions", "relates") and link["source"] != link["target"]
         for end in (link["source"], link["target"])
     }
     return [node for node in graph.nodes if _kind(graph, node) == "note" and node not in linked]
+
+
+def main_concepts(graph: Graph) -> list[tuple[str, int]]:
+    """Concepts, and how many neighbours each has."""
+    concepts = [(node, len(near)) for node, near in graph.ties.items() if _kind(graph, node) == "concept"]
+    return sorted(concepts, key=lambda entry: -entry[1])
 
 
 def ties_between(graph: Graph) -> Between:

@@ -9,10 +9,20 @@ if TYPE_CHECKING:
     import networkx
 
 SCHEMA_VERSION = 1
+NOTES = ("note", "canvas")  # the kinds that are written in Obsidian
 
 Attributes = dict[str, Any]
 Nodes = dict[str, Attributes]  # by id, in order of id
 Ties = dict[str, dict[str, float]]  # how strongly two nodes are linked, whichever way round
+
+
+def was_read(node: Attributes) -> bool:
+    """A file with content, unlike an attachment that is only linked to."""
+    return "properties" in node
+
+
+def is_bare_attachment(node: Attributes) -> bool:
+    return node["kind"] == "attachment" and not was_read(node)
 
 
 class Community(NamedTuple):
@@ -31,7 +41,9 @@ class Graph(NamedTuple):
     communities: list[Community]  # largest first
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:
-        return [node for node in community.members if self.nodes[node]["kind"] in ("note", "canvas")][:count]
+        """Notes lead; the other files that were read follow."""
+        read = [node for node in community.members if was_read(self.nodes[node])]
+        return sorted(read, key=lambda node: self.nodes[node]["kind"] not in NOTES)[:count]
 
     def is_wiki_link_tag(self, node: str) -> bool:
         return tag_named_by(node) in self.nodes

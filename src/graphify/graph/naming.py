@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
 
-from graphify.graph.model import Nodes, Ties
+from graphify.graph.model import Attributes, Nodes, Ties, is_bare_attachment
 from graphify.notes.dates import day_in
 from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
 _MAX_LENGTH = 44
 _MAX_PAIR_LENGTH = 32
 _RUNNER_UP = 0.4  # a second subject is named if it has this share of the first one's score
-_KIND_WEIGHTS = {"tag": 1.5, "attachment": 0.1}
+_KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
 
 
 class Namer:
@@ -46,11 +46,8 @@ class Namer:
         for node in members:
             near, attributes = self._ties[node], self._nodes[node]
             shared = len(inside.intersection(near))
-            label = _tidy(
-                attributes["label"].rpartition("/")[2] if attributes["kind"] != "tag" else attributes["label"]
-            )
-            # A sentence or a date makes a poor name.
-            aptness = _KIND_WEIGHTS.get(attributes["kind"], 0.1 if day_in(label) else 1) / max(1, len(label) / 14)
+            label = _name_of(attributes)
+            aptness = _aptness(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
             if 2 * len(near) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
                 aptness /= 100
             yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node
@@ -62,6 +59,30 @@ class Namer:
             if len(notes) > 3:
                 score = len(notes) ** 2 / self._word_counts[word]
                 yield score, _capitalised(self.title_words(notes[0])[word]), notes[0]
+        yield from self._folders(members)
+
+    def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
+        """Code is sorted into folders by its subject, which notes often are not."""
+        inside = defaultdict(list)
+        for node in members:
+            for folder in _code_folders(self._nodes[node]):
+                inside[folder].append(node)
+        for folder, nodes in inside.items():
+            if len({self._nodes[node]["source_file"] for node in nodes}) > 1:
+                whole = self._folder_sizes[folder]
+                # What nearly all the code is in, such as `src`, tells nothing.
+                score = len(nodes) ** 3 / (whole * len(members)) * (1 - whole / self._folder_sizes[""])
+                outer, _, name = folder.rpartition("/")
+                is_plain = self._folder_names[name] == 1
+                yield score, f"{name}/" if is_plain else f"{outer.rpartition('/')[2]}/{name}/".lstrip("/"), nodes[0]
+
+    @cached_property
+    def _folder_sizes(self) -> Counter[str]:
+        return Counter(folder for node in self._nodes.values() for folder in _code_folders(node))
+
+    @cached_property
+    def _folder_names(self) -> Counter[str]:
+        return Counter(folder.rpartition("/")[2] for folder in self._folder_sizes)
 
     @cached_property
     def _title_words(self) -> dict[str, dict[str, str]]:
@@ -79,6 +100,28 @@ class Namer:
     @cached_property
     def _word_counts(self) -> Counter[str]:
         return Counter(word for found in self._title_words.values() for word in found)
+
+
+def _code_folders(node: Attributes) -> list[str]:
+    """Each that it is in, from the top one, whose name is empty."""
+    parts = node["source_file"].split("/") if node["file_type"] == "code" else []
+    return ["/".join(parts[:depth]) for depth in range(len(parts))]
+
+
+def _name_of(node: Attributes) -> str:
+    label: str = node["label"]
+    if node["file_type"] == "code":
+        return label
+    if node["kind"] in ("file", "attachment") and "properties" in node:
+        return _tidy(node["properties"].get("title") or label.rpartition(".")[0] or label)
+    return _tidy(label if node["kind"] in ("tag", "concept") else label.rpartition("/")[2])
+
+
+def _aptness(node: Attributes, name: str) -> float:
+    is_private_code = node["file_type"] == "code" and name.startswith("_")
+    if is_bare_attachment(node) or is_private_code:
+        return 0.1
+    return _KIND_WEIGHTS.get(node["kind"], 0.1 if day_in(name) or (node["kind"] == "file" and name.isdigit()) else 1)
 
 
 def _stems(text: str) -> set[str]:

@@ -21,13 +21,16 @@ def lint(root: Path) -> list[Finding]:
         settings = vault_settings(root)
         maps = (root / settings.generated_folder.strip("/")).rglob("*.*") if settings.generated_folder else ()
         generated = [normalise(file.relative_to(root).as_posix()) for file in maps]
+        # In a repository, Markdown is found by its folder and not by links.
+        is_repository = db.execute("SELECT 1 FROM facts WHERE reader = 'code' AND NOT joined").fetchone()
+        unlinked = [] if is_repository and not (root / ".obsidian").is_dir() else orphans(graph)
         findings = {
             *link_findings(db, graph, generated),
             *unread_files(db),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
             *page_findings(db, settings),
-            *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in orphans(graph)),
+            *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),
         }
         return sorted(findings, key=lambda finding: finding[:4])
 

@@ -30,7 +30,7 @@ def link_findings(db: Index, graph: Graph, generated: Iterable[str]) -> list[Fin
     """`generated` files are never read, but Obsidian follows a link to one."""
     rows = db.execute(
         "SELECT DISTINCT source, line, target, written, subpath FROM edges"
-        " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions')"
+        " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''"
     )
     links = [link for link in map(_Link._make, rows) if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     maps = Resolver(generated)
@@ -38,8 +38,13 @@ def link_findings(db: Index, graph: Graph, generated: Iterable[str]) -> list[Fin
     return [*_broken_links(db, graph, links), *_missing_anchors(db, links), *_ambiguous_names(graph, links)]
 
 
+def _files(graph: Graph) -> list[str]:
+    """Code and a joined folder's Markdown are nothing that a link could have meant."""
+    return [node for node, about in graph.nodes.items() if about["kind"] in ("note", "canvas", "attachment")]
+
+
 def _broken_links(db: Index, graph: Graph, links: list[_Link]) -> Iterator[Finding]:
-    files = [(title_of(node), node) for node, about in graph.nodes.items() if about["source_file"]]
+    files = [(title_of(node), node) for node in _files(graph)]
     suggest = cache(Suggester([*files, *db.execute("SELECT name, path FROM names ORDER BY path")]).suggest)
     for link in links:
         if graph.nodes[link.target]["kind"] == "unresolved" and not graph.is_wiki_link_tag(link.target):
@@ -74,7 +79,7 @@ def _anchor_key(anchor: str) -> str:
 
 def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:
     """Notes may share a name. It matters only where a link gives no more than that."""
-    candidates = cache(Resolver(node for node, about in graph.nodes.items() if about["source_file"]).candidates)
+    candidates = cache(Resolver(_files(graph)).candidates)
     for link in links:
         is_whole_path = "/" in link.written and link.target.lower().startswith(link.written.lower())
         if link.written and not is_whole_path and len(fitting := candidates(link.written)) > 1:

@@ -42,7 +42,7 @@ class Pushed(NamedTuple):
 def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pushed:
     def read(db: Index) -> tuple[list[Node], list[Attributes]]:
         contents = Contents(vault, with_communities(root, *read_graph(db)), {}, db, text)
-        if not contents.kinds["note"] and not force:  # as when a drive is not mounted
+        if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
             raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
         return [*nodes_of(contents)], [*links_of(contents)]
 

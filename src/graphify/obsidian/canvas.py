@@ -93,7 +93,7 @@ def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Lin
         return {"id": _OURS + name, "type": kind, "x": left + x, "y": top + y, "width": width, "height": height, **more}
 
     notes = prose.notes[community.id]
-    cards = list(filter(can_link, notes))[:_CARDS]
+    cards = [note for note in notes if can_link(note) and links.has_file(note)][:_CARDS]
     facts = [counted(len(notes), "note"), *(inert(tag) for tag, _ in prose.top_tags(community.id, 4))]
     heading = f"## {links.communities[community.id]}\n{' · '.join(facts)}"
     first_row, row = _HEAD + 2 * _PAD, _CARD_HEIGHT + _PAD

@@ -39,10 +39,16 @@ class Links:
     """The Markdown for each node and community."""
 
     def __init__(self, graph: Graph, maps: dict[int, str], index: str) -> None:
+        self._ties = graph.ties
         self._nodes, self.index = graph.nodes, link(index, "All communities")
         self.communities = {
             one.id: link(maps[one.id], one.name) if one.id in maps else inert(one.name) for one in graph.communities
         }
+
+    def has_file(self, node: str) -> bool:
+        """Whether Obsidian finds it, in a vault of copies too."""
+        kind = self._nodes[node]["kind"]
+        return kind in ("note", "canvas") or (kind == "attachment" and bool(self._ties[node]))
 
     def node(self, node: str) -> str:
         attributes = self._nodes[node]

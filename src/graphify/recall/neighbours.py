@@ -18,6 +18,7 @@ class Edge(NamedTuple):
     confidence: str
     line: int
     context: str
+    cited: str  # the file that `line` is in, if that is not the source
     strength: float
 
 
@@ -35,7 +36,7 @@ class Neighbours:
     def _edges(self, node: str, end: End) -> list[Edge]:
         """Every link of which `node` is the `end`, strongest first."""
         rows = self.db.execute(
-            f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, score FROM edges"
+            f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, cited, score FROM edges"
             f" WHERE {end} = ? AND source != target",
             [node],
         )

@@ -23,6 +23,7 @@ class Step(NamedTuple):
     target: str
     relation: str
     confidence: str
+    source_file: str
     line: int
     context: str
 
@@ -64,4 +65,5 @@ def _step(neighbours: Neighbours, one: str, other: str) -> Step:
         if edge.other == target
     ]
     source, edge = max(options, key=lambda option: option[1].strength)
-    return Step(source, edge.other, edge.property or edge.relation, edge.confidence, edge.line, edge.context)
+    relation = edge.property or edge.relation
+    return Step(source, edge.other, relation, edge.confidence, edge.cited or source, edge.line, edge.context)
