@@ -163,7 +163,6 @@ def test_spaces_keep_vaults_apart(machine):
     assert home.recall("token expired") == [f"shared:{made['id']}"]
 
 
-@pytest.mark.xfail(strict=True, reason="the run calls is_configured without the vault")
 def test_a_vault_that_is_kept_off_the_server_is_processed_here(machine, postgres):
     laptop = machine("laptop")
     laptop.configure('shared_space = "off"')

@@ -92,7 +92,7 @@ def _run(root: Path, buffer: Buffer, now: bool, dry_run: bool) -> Night:
             night.problem(f"Observations wait for the next run: {message}")
 
     reported: list[Result] = []
-    if is_configured():
+    if is_configured(root):
         night.waiting = local.count_waiting()
         with night.going_on("Observations wait for the next run"), open_shared(root) as shared:
             if not dry_run:

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from graphify.errors import GraphifyError
+from graphify.extras import install_command
 from graphify.nightly.shared.address import Address
 
 if TYPE_CHECKING:
     from psycopg import Connection
 
-_INSTALL = "install it with `pip install 'obsidian-graphify[postgres]'`, or from a clone `pip install '.[postgres]'`"
 # A laptop that goes to sleep says no goodbye. So both ends give the other up after about a minute, locks and all.
 _DEFAULTS = {
     "connect_timeout": "5",
@@ -64,7 +64,7 @@ def connect(address: Address) -> Iterator[Database]:
         import psycopg
         from psycopg.conninfo import conninfo_to_dict
     except ImportError as error:
-        raise GraphifyError(f"the Postgres driver is missing; {_INSTALL}") from error
+        raise GraphifyError(f"the Postgres driver is missing; run {install_command('postgres')}") from error
 
     logging.getLogger("psycopg").setLevel(logging.CRITICAL)  # it logs a failure that it then raises
     try:

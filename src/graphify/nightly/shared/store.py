@@ -36,9 +36,9 @@ FROM json_to_recordset(%(rows)s::json)
 """
 
 
-def is_configured(root: Path | None = None) -> bool:
+def is_configured(root: Path) -> bool:
     """Whether there is an address, and this vault is not kept off the server."""
-    return has_address() and (root is None or space_of(root) != OFF)
+    return has_address() and space_of(root) != OFF
 
 
 @contextmanager
