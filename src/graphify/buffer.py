@@ -41,6 +41,10 @@ CREATE INDEX IF NOT EXISTS injections_in ON injections (session);
 CREATE TABLE IF NOT EXISTS heard (digest TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
 -- The hashes of the learning markers in a transcript, as JSON.
 CREATE TABLE IF NOT EXISTS transcripts (path TEXT PRIMARY KEY, stamp TEXT NOT NULL, time REAL NOT NULL, markers TEXT);
+-- The tasks that the webhook has yet to take.
+CREATE TABLE IF NOT EXISTS outbox (task TEXT PRIMARY KEY, time REAL NOT NULL) WITHOUT ROWID;
+-- What `ask` was asked. `cited` is a JSON list of paths, and empty if the vault had no answer.
+CREATE TABLE IF NOT EXISTS questions (time REAL NOT NULL, question TEXT NOT NULL, cited TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 PRAGMA user_version = {BUFFER_VERSION};
 COMMIT;
@@ -80,6 +84,9 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
         buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
         buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
         buffer.execute("DELETE FROM results WHERE id = ?", [text])
+        buffer.execute(
+            "DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN (SELECT value FROM json_each(cited))", [text]
+        )
     buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     buffer.close()
 

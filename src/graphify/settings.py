@@ -25,6 +25,8 @@ class VaultSettings(NamedTuple):
     projects_folder: str = "50-projects"
     templates_folder: str = "90-templates"
     reports_folder: str = "40-DAILY-REPORTS"
+    inbox_folder: str = "00-INBOX"
+    research_folder: str = "30-RESEARCH"
     duplicate_threshold: float = 0.6
     redact_contacts: bool = True
     rules_budget: float = 2000.0
@@ -35,6 +37,8 @@ class VaultSettings(NamedTuple):
     obsidian_importance_min: float = 0.5
     dedupe_similarity: float = 0.95
     observation_days: float = 30.0
+    extract_tasks: bool = False
+    task_categories: Sequence[str] = ("infra", "n8n", "bug", "app", "research", "video", "project")
     shared_space: str = ""  # on the user's Postgres; empty for the default one
     domains: Mapping[str, list[str]] = {}  # the files that each domain's rules are about
 
@@ -61,6 +65,7 @@ class UserSettings(NamedTuple):
     vision_model: str = ""  # never `chat_model` in its place, since it is sent pictures
     whisper_model: str = "openai/whisper-base"
     postgres_url: str = ""
+    task_webhook: str = ""
     pull_vault: bool = False
     protected_services: Sequence[str] = ()
 

@@ -18,6 +18,7 @@ from graphify.errors import GraphifyError
 COMMANDS = {
     "build": "Turn a vault into a graph, and export it",
     "recall": "Find the notes that bear on a question, and show why",
+    "ask": "Answer a question from the notes, and cite them",
     "path": "Show how two notes connect",
     "explain": "Show a note's community, its links, and close notes that it does not link yet",
     "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
@@ -27,6 +28,7 @@ COMMANDS = {
     "remember": "Write a memory, or reinforce the one that says the same",
     "journal": "Add an entry to today's journal",
     "wiki": "Set the current state of a wiki page",
+    "tasks": "List, add and complete the tasks in the inbox",
     "rules": "Print the rules that hold in this project",
     "reinforce": "Record that a memory was of use",
     "forget": "Archive a memory, or erase it",

@@ -11,8 +11,6 @@ from graphify.memory.files import Files
 from graphify.memory.templates import template_folders
 from graphify.settings import vault_settings
 
-_OTHER_FOLDERS = ("00-INBOX", "30-RESEARCH", "30-people", "40-DAILY-REPORTS")
-
 
 def init(root: Path) -> list[str]:
     """Returns what it added. It takes no lock, since it only makes files where there are none."""
@@ -23,7 +21,7 @@ def init(root: Path) -> list[str]:
     files, settings = Files(root, set()), vault_settings(root)
     own = (settings.wiki_folder, settings.journal_folder, settings.memory_folder, settings.projects_folder)
     added = []
-    for folder in sorted((*own, *_OTHER_FOLDERS)):
+    for folder in sorted((*own, settings.inbox_folder, settings.research_folder, settings.reports_folder, "30-people")):
         if not files.exists(folder):
             files.locate(folder).mkdir(parents=True, exist_ok=True)
             added.append(f"{folder}/")

@@ -28,7 +28,7 @@ def purge(writer: Writer, memory: Memory) -> None:
         relink(writer, source, dict.fromkeys(names, "").get)
         if any(name in readable(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
-    erase_from_buffer(writer.root, [memory.id, memory.text_of("trigger"), said_in(writer, memory)])
+    erase_from_buffer(writer.root, [memory.id, memory.path, memory.text_of("trigger"), said_in(writer, memory)])
     writer.files.erase(writer.on_disk(memory.path))
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:

@@ -20,7 +20,7 @@ class Span(NamedTuple):
 def find_section(text: str, *titles: str) -> Span | None:
     """The first section with one of these titles, in any case."""
     wanted, start, level = {title.casefold() for title in titles}, None, 0
-    for at, line, fence in _lines(text, len(split_note(text)[0])):
+    for at, line, fence in fenced_lines(text, len(split_note(text)[0])):
         if not fence and (heading := _HEADING.match(line)):
             if start is not None and len(heading[1]) <= level:
                 return Span(start, at)
@@ -73,7 +73,7 @@ def contained(text: str) -> str:
     """Outside text, changed just enough that it can neither end its section nor swallow what follows."""
     lines: list[str] = []
     comment = None  # the line and column of a `%%` that is still open, and would hide the rest of the note
-    for _, line, fence in _lines(text.strip("\n").rstrip(), 0):
+    for _, line, fence in fenced_lines(text.strip("\n").rstrip(), 0):
         if not fence:
             line = re.sub(r"^( {0,3})#{1,2}(?=[ \t]|$)", r"\1###", line)
             line = re.sub(r"^( {0,3})(<(?:!--(?!.*-->)|\?|!\[|(?i:script|pre|style|textarea)\b))", r"\1\\\2", line)
@@ -89,11 +89,11 @@ def contained(text: str) -> str:
 
 def closed(text: str) -> str:
     """With the end of a code or maths block that was left open."""
-    *_, (_, _, fence) = _lines(text + "\n", len(split_note(text)[0]))
+    *_, (_, _, fence) = fenced_lines(text + "\n", len(split_note(text)[0]))
     return f"{text}\n{fence}" if fence else text
 
 
-def _lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
+def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
     """Each line from an offset on, with its own offset and the fence that it stands in, with its indent."""
     fence = ""
     for line in text[at:].split("\n"):

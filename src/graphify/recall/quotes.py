@@ -21,7 +21,7 @@ class Quote(NamedTuple):
     text: str
 
 
-class _Sentence(NamedTuple):
+class Sentence(NamedTuple):
     line: int
     kind: str
     text: str
@@ -29,12 +29,11 @@ class _Sentence(NamedTuple):
 
 def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[Term, float], whole: bool) -> Quote:
     """The note's best passage: `whole`, or from its best sentence on."""
-    first, end = note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS
-    numbers = [number for (number,) in db.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", [first, end])]
+    numbers = passages_of(db, note)
     best = max(numbers, key=lambda number: passages.get(number, 0), default=None)
     # With no match to go by, take the opening; the first passage may hold only properties.
     chosen = [best] if best in passages else numbers[:3]
-    sentences = [sentence for number in chosen if number is not None for sentence in _sentences(db, number)]
+    sentences = [sentence for number in chosen if number is not None for sentence in sentences_in(db, number)]
     if not sentences:
         return _template_text(db, note)
 
@@ -42,7 +41,7 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
 
     def worth(at: int) -> tuple[float, int]:
         kind, text = sentences[at][1:]
-        return _matched(text, weights) * (of_property if kind == "property" else 1), _PREFERENCE[kind]
+        return matched(text, weights) * (of_property if kind == "property" else 1), _PREFERENCE[kind]
 
     start = max(range(len(sentences)), key=worth)
     rest = [one for one in dict.fromkeys(sentences[start + 1 :]) if one.kind != "property" and one != sentences[start]]
@@ -68,22 +67,27 @@ def cut(text: str, length: int) -> str:
     return text[: space if space > 0 else max(0, length - 1)] + "…"
 
 
-def _sentences(db: Index, passage: int) -> list[_Sentence]:
+def passages_of(db: Index, note: int) -> list[int]:
+    first, end = note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS
+    return [number for (number,) in db.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", [first, end])]
+
+
+def sentences_in(db: Index, passage: int) -> list[Sentence]:
     (pieces,) = db.execute("SELECT pieces FROM passages WHERE id = ?", [passage]).fetchone()
     sentences = []
     for first, kind, text in _unwrapped(json.loads(pieces)):
         starts = sentence_starts(text)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             line, sentence = first + text.count("\n", 0, start), " ".join(text[start:end].split())
-            sentences.append(_Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, sentence))
+            sentences.append(Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, sentence))
     return sentences
 
 
-def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[_Sentence]:
+def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[Sentence]:
     """With the lines of a wrapped paragraph together again, so that a quote does not start in mid-sentence."""
-    joined: list[_Sentence] = []
-    last = _Sentence(0, "", "")
-    for piece in (_Sentence(*piece) for piece in pieces if piece[2]):
+    joined: list[Sentence] = []
+    last = Sentence(0, "", "")
+    for piece in (Sentence(*piece) for piece in pieces if piece[2]):
         is_prose = piece.kind == last.kind == "text" and not piece.text.startswith(_LINK_LINES)
         if is_prose and piece.line == last.line + 1 and len(last.text) in _WRAPPED and "|" not in last.text:
             joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}\n{piece.text}")
@@ -93,11 +97,11 @@ def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[_Sentence]:
     return joined
 
 
-def _joined(sentences: list[_Sentence]) -> str:
+def _joined(sentences: list[Sentence]) -> str:
     return " ".join(sentence.text for sentence in sentences)
 
 
-def _matched(text: str, weights: Mapping[Term, float]) -> float:
+def matched(text: str, weights: Mapping[Term, float]) -> float:
     spaced = " " + " ".join(words(text))
     return sum(weight for term, weight in weights.items() if any(f" {start}" in spaced for start in term.beginnings))
 
@@ -107,7 +111,7 @@ def from_first_match(text: str, weights: Mapping[Term, float]) -> str:
     if len(text) <= SNIPPET_CHARACTERS:
         return text
     step = SNIPPET_CHARACTERS // 2
-    start = max(range(0, len(text), step), key=lambda at: _matched(text[at : at + 2 * step - 30], weights))
+    start = max(range(0, len(text), step), key=lambda at: matched(text[at : at + 2 * step - 30], weights))
     return "…" + text[max(start, text.find(" ", start, start + 20) + 1) :] if start else text
 
 

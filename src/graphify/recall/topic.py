@@ -30,7 +30,7 @@ def is_on_topic(found_in: Mapping[Term, Collection[int]], rarity: Mapping[Term, 
     telling = [notes for term, notes in found_in.items() if _is_telling(term)]
     if telling and not any(telling):  # `make` is no answer to `how to make pancakes`
         return False
-    weights = {term: _weight(term, bool(notes)) for term, notes in found_in.items()}
+    weights = {term: weight_of(term, bool(notes)) for term, notes in found_in.items()}
     best = 0.0
     for scale in (weights, {term: weight * rarity[term] for term, weight in weights.items()}):
         held: defaultdict[int, float] = defaultdict(float)
@@ -49,7 +49,7 @@ def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
     return {note for notes in telling or found_in.values() for note in notes}
 
 
-def _weight(term: Term, is_found: bool) -> float:
+def weight_of(term: Term, is_found: bool) -> float:
     if term.optional and not is_found:  # of a run of Chinese characters, about every other pair is a word
         return term.weight / 2 if is_unspaced(term.phrase) else 0
     return term.weight * (_GENERAL_WEIGHT if _is_general(term) else 1)

@@ -1,0 +1,30 @@
+"""Answer a question from the notes, and cite them. See `docs/ask.md`."""
+
+from pathlib import Path
+
+from graphify import feedback
+from graphify.autopilot.ask.answer import Answer
+from graphify.autopilot.ask.by_model import written
+from graphify.autopilot.ask.by_quotes import quoted
+from graphify.autopilot.ask.questions import log_question
+from graphify.index.reading import read_index
+from graphify.models.chat import ChatError, chat_for
+from graphify.recall.evidence import find_evidence
+from graphify.recall.meaning import meaning_of
+from graphify.recall.rank import question_for
+
+_NOTES = 6
+
+
+def ask(root: Path, text: str, project: str | None = None, use_model: bool = True) -> Answer:
+    question = question_for(root, text, _NOTES, None, True, None, None, project, None, None, None, None)
+    evidence = read_index(root, lambda db: find_evidence(db, question, meaning_of(db, root, question.query)))
+    answer = None
+    if use_model and evidence.passages and (chat := chat_for("answer")):
+        try:
+            answer = written(chat, question.query, evidence)
+        except ChatError as error:
+            feedback.warn(f"{error}; so the notes are quoted")
+    answer = answer or quoted(evidence)
+    log_question(root, question.query, answer)
+    return answer

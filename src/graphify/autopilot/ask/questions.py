@@ -1,0 +1,62 @@
+"""The log of what was asked, which shows what people need and what the vault lacks."""
+
+import json
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from graphify import feedback
+from graphify.autopilot.ask.answer import Answer
+from graphify.buffer import Buffer, open_buffer
+from graphify.errors import GraphifyError
+from graphify.memory.duplicates import compare, stems
+from graphify.secret_filter import redact
+from graphify.settings import vault_settings
+
+_KEPT_DAYS = 90
+_LONGEST = 300  # characters
+_MOST_READ = 5000
+_THRESHOLD = 0.6
+
+
+@dataclass
+class Asked:
+    """One question, in its latest wording and with the notes that its latest answer cited."""
+
+    question: str
+    cited: list[str]
+    times: list[float]  # newest first
+
+
+def log_question(root: Path, question: str, answer: Answer) -> None:
+    text = " ".join(redact(question, contacts=vault_settings(root).redact_contacts)[0].split())[:_LONGEST]
+    cited = list(dict.fromkeys(one.path for one in answer.citations))
+    try:
+        with closing(open_buffer(root, patience=5)) as buffer:
+            buffer.execute("INSERT INTO questions VALUES (?, ?, ?)", [time.time(), text, json.dumps(cited)])
+            buffer.execute("DELETE FROM questions WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
+    except (GraphifyError, sqlite3.Error, OSError) as error:
+        feedback.warn(f"the question is not logged: {error}")
+
+
+def asked_lately(buffer: Buffer, days: float) -> list[Asked]:
+    """Most often first. Questions that the duplicate check takes for one count together."""
+    rows = buffer.execute(
+        "SELECT time, question, cited FROM questions WHERE time > ? ORDER BY time DESC, rowid DESC LIMIT ?",
+        [time.time() - days * 86400, _MOST_READ],
+    )
+    found: list[Asked] = []
+    by_word: dict[str, list[Asked]] = {}
+    for when, question, cited in rows.fetchall():
+        words = sorted(stems(question), key=lambda word: len(by_word.get(word, ()))) or [question]
+        # Of its two rarest words, a question that says the same has at least one, as a rule.
+        alike = (one for word in [word for word in words if word in by_word][:2] for one in by_word[word][-50:])
+        if same := next((one for one in alike if compare(question, one.question, _THRESHOLD) == "duplicate"), None):
+            same.times.append(when)
+        else:
+            found.append(Asked(question, json.loads(cited), [when]))
+            for word in words:
+                by_word.setdefault(word, []).append(found[-1])
+    return sorted(found, key=lambda one: -len(one.times))

@@ -1,0 +1,57 @@
+"""Take in a task, whichever door it came by: once, with a category and a link to its origin."""
+
+import re
+from typing import NamedTuple
+
+from graphify.memory.duplicates import stems
+from graphify.memory.journal import add_entry
+from graphify.memory.tasks import Task, add_task, all_tasks, categories, repeated
+from graphify.memory.writer import Writer
+from graphify.settings import VaultSettings
+
+# A category of the user's own is known by its name alone. Of two that fit equally, the earlier wins.
+_SIGNS = {
+    "n8n": "n8n workflow",
+    "bug": "fix bug crash broken regression fail failure flaky error leak race wrong repara eroare hata düzelt",
+    "research": "research investigate compare evaluate explore study paper read cerceteaza araştır",
+    "video": "video remotion footage subtitle thumbnail screencast youtube reel",
+    "infra": """deploy deployment server docker kubernetes k8s terraform ci pipeline dns certificate tls backup nginx
+        postgres redis cluster staging cron monitoring rotate provision helm aws sunucu""",
+    "app": "endpoint api ui page screen button form feature component frontend backend route login test migration",
+}
+
+
+class Taken(NamedTuple):
+    task: Task
+    added: bool  # or else it is the one that says the same
+
+
+def take_task(
+    writer: Writer,
+    text: str,
+    category: str = "",
+    blocked: bool = False,
+    heard: str = "",
+    agent: str = "",
+    repeat_closed: bool = True,
+) -> Taken:
+    """`heard` says where it came up. That goes in the journal of `agent`, as the origin that the task links to."""
+    text = " ".join(writer.clean(text).split())
+    known = [task for task in all_tasks(writer) if task.status == "open" or not repeat_closed]
+    if same := repeated(writer, text, known):
+        return Taken(same, False)
+    entry = add_entry(writer, writer.clean(heard), agent, "created") if heard and text else None
+    origin = f"{entry.path}#^{entry.block}" if entry else ""
+    return Taken(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), True)
+
+
+def category_of(text: str, settings: VaultSettings) -> str:
+    known, said = categories(settings), stems(text)
+    opening = stems(re.split(r"\s", text, maxsplit=1)[0])  # `Fix the login page` is a bug
+
+    def fit(category: str) -> int:
+        name, signs = stems(category), stems(_SIGNS.get(category, ""))
+        return 3 * bool(name and name <= said) + len(signs & said) + 2 * len(signs & opening)
+
+    best = max(sorted(known, key=lambda one: [*_SIGNS, one].index(one)), key=fit)
+    return best if fit(best) else known[-1]

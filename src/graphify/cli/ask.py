@@ -1,0 +1,28 @@
+"""`graphify ask`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.autopilot.ask import ask
+from graphify.cli.console import plain, print_json, styled
+from graphify.cli.options import chosen_vault
+from graphify.notes.paths import cited
+
+EXAMPLE = 'graphify ask "where do we keep the tokens?"'
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUESTION", help="in plain words")
+    parser.add_argument("--project", metavar="P", help="answer only from the notes of this project")
+    parser.add_argument("--no-model", action="store_true", help="quote the notes, though a chat model is set")
+
+
+def run(options: Namespace) -> None:
+    if not (question := " ".join(options.query).strip()):
+        options.refuse("give a QUESTION")
+    answer = ask(chosen_vault(options).root, question, options.project, not options.no_model)
+    if options.json:
+        print_json(answer.as_json())
+        return
+    print(*map(plain, answer.text.split("\n")), *[""] * bool(answer.citations), sep="\n")
+    for number, one in enumerate(answer.citations, 1):
+        print(styled(f"[{number}] {cited(one.path, one.line)}", "faint"))
