@@ -27,6 +27,14 @@ def scratch_home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "work")
 
 
+@pytest.fixture(autouse=True)
+def no_engines(request, monkeypatch):
+    """Only an integration test may start OCR or Whisper, which are slow and download a model."""
+    if not request.node.get_closest_marker("integration"):
+        for engine in ("ocr._engine", "whisper.load"):
+            monkeypatch.setattr(f"graphify.sources.{engine}", lambda *_: pytest.fail("a unit test started an engine"))
+
+
 @pytest.fixture
 def make_vault(tmp_path):
     """Write files, given as text or bytes by path. Called again, it changes the same vault."""

@@ -3,6 +3,7 @@
 import pytest
 
 FILES = {
+    ".obsidian/app.json": "{}",
     "Work/Sessions.md": (
         "---\ntype: decision\naliases: [Logins]\nauthor: '[[Ada]]'\ndate: 2024-03-01\n---\n"
         "We asked [[Ada]] first. #Auth/Tokens\n\nThen [[Ada]] again, and [[Key Rotation]].\n\n![[flow.png]]\n"

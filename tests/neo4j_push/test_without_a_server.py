@@ -58,7 +58,7 @@ def test_a_bad_address_is_one_line_at_once_without_the_password(push, closed_por
 
 def test_a_missing_driver_gives_the_command_that_installs_it(push, monkeypatch):
     monkeypatch.setitem(sys.modules, "neo4j", None)
-    assert "pip install 'obsidian-graphify[neo4j]'" in push().err
+    assert "pip install '.[neo4j]'" in push().err
 
 
 @pytest.mark.parametrize("name", ["", " ", "x" * 256])

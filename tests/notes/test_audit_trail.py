@@ -75,6 +75,7 @@ def test_a_canvas_cites_the_line_of_the_card(make_vault):
 
 def test_kinds_and_labels_of_nodes(make_vault):
     files = {"d/A.md": "[[Gone.md]] #Topic/Sub", "m.canvas": "", "p.png": "", "t.base": "x: '[[A]]'", "x.txt": ""}
+    files[".obsidian/app.json"] = "{}"
     assert {node: (data["kind"], data["label"]) for node, data in make_vault(files).graph().nodes(data=True)} == {
         "d/A.md": ("note", "A"),
         "m.canvas": ("canvas", "m.canvas"),

@@ -25,6 +25,7 @@ from mapped_vaults import (
 )
 
 from graphify import GraphifyError, Vault
+from sample_files import ICON
 
 
 @pytest.fixture
@@ -169,7 +170,7 @@ def test_a_plain_build_loads_and_writes_none_of_this(vault):
 
 
 def test_a_folder_that_is_no_vault_gets_one_in_the_output(make_vault, cli):
-    more = {"Secret.md": "---\nprivate: true\n---\n", "Cup.md": "![[cup.png]]", "cup.png": b"PNG", "unused.png": b""}
+    more = {"Secret.md": "---\nprivate: true\n---\n", "Cup.md": "![[cup.png]]", "cup.png": ICON, "unused.png": ICON}
     folder = make_vault(NOTES | more)
     before, copy = snapshot(folder.root), Path("graphify-out/obsidian-vault").resolve()
     assert cli("build", folder.root, "--obsidian", "--format", "json").out.endswith(f"in Obsidian: {copy}\n")

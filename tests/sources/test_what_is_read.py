@@ -65,7 +65,7 @@ def test_a_missing_extra_is_one_line(make_vault, cli, monkeypatch):
     monkeypatch.setattr(readers, "is_installed", lambda extra: extra != "code")
     run = cli("build", make_vault({"A.md": "x", "a.py": CODE, "b.go": ""}).root, "--format", "json")
     [line] = run.err.splitlines()
-    assert (run.status, "2 code files not read" in line, "pip install 'obsidian-graphify[code]'" in line) == (
+    assert (run.status, "2 code files not read" in line, "pip install '.[code]'" in line) == (
         0,
         True,
         True,

@@ -33,10 +33,11 @@ class Inventory(NamedTuple):
     passed_over: int  # attachments of a vault that was known for one only by its notes
 
     def notices(self) -> Iterator[str]:
-        from graphify.sources.readers import EXTRAS, install_command
+        from graphify.extras import install_command
+        from graphify.sources.readers import EXTRAS
 
         for extra, count in sorted(self.lacking.items()):
-            yield f"{counted(count, EXTRAS[extra][0])} not read; install the `{extra}` extra: {install_command(extra)}"
+            yield f"{counted(count, EXTRAS[extra])} not read; install the `{extra}` extra: {install_command(extra)}"
         if self.passed_over:
             yield f"{counted(self.passed_over, 'other file')} not read, as this seems to be a vault; pass --attachments"
 

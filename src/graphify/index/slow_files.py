@@ -6,9 +6,10 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each, transaction, write_meta
 from graphify.index.inventory import Inventory
-from graphify.index.source import readings_folder
+from graphify.index.source import Source, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.read import UNREAD, cached_file, read_patiently
+from graphify.sources.readers import reader_of
 
 
 def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
@@ -16,15 +17,18 @@ def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
     cache, broken, done = readings_folder(root), set(), []
     waiting = db.execute("SELECT path, digest FROM files WHERE problem = ? ORDER BY path", [UNREAD]).fetchall()
     for path, digest in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
-        if path not in inventory.readers or (reader := inventory.readers[path].reader) in broken:
+        if (use := inventory.readers.get(path)) is None or use.reader in broken:
             continue
+        source = Source(path, inventory.listing.respelled[path], "", use.max_mb, use.reader, use.setup)
         try:
-            if not cached_file(cache, digest).exists():
-                read_patiently(reader, Path(inventory.listing.respelled[path]), cached_file(cache, digest))
+            if not (cached := cached_file(cache, digest)).exists():
+                read_patiently(use.reader, Path(source.on_disk), cached)
+                if source.read().digest != digest:  # it was moved or changed meanwhile, so that was other content
+                    cached.unlink()
             done.append(path)
         except GraphifyError as error:
             feedback.warn(f"{path} and its like wait for the next build: {error}")
-            broken.add(reader)
+            broken.add(use.reader)
     if done:
         with transaction(db, writing=True):
             db.execute(f"UPDATE files SET stamp = '', digest = '' WHERE path IN {EACH}", [each(done)])
@@ -34,7 +38,7 @@ def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
 
 def drop_unused_readings(db: Index, root: Path) -> None:
     """What a deleted file said should not stay on the disk. An attachment may be asked for again, so those stay."""
-    if not db.execute("SELECT 1 FROM files WHERE stamp = ?", [ATTACHMENT]).fetchone():
+    if not any(reader_of(path) for (path,) in db.execute("SELECT path FROM files WHERE stamp = ?", [ATTACHMENT])):
         used = {digest for (digest,) in db.execute("SELECT digest FROM files JOIN facts USING (id)")}
         for file in readings_folder(root).glob("*.json"):
             if file.name.partition("-")[0] not in used:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.extras import install_command
 from graphify.folders import user_folder
 from graphify.models.providers import OLLAMA_ADDRESS
 from graphify.settings import user_settings
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     Vectors = NDArray[float32]
 
 DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
-INSTALL = "install it with `pip install 'obsidian-graphify[vectors]'`, or from a clone `pip install '.[vectors]'`"
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
 
@@ -55,7 +55,7 @@ class Embedder:
 
                 self._embed = partial(embed_remotely, model, patient)
         except ImportError as error:
-            raise GraphifyError(f"vectors need the `vectors` extra; {INSTALL}") from error
+            raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
 
     def queries(self, texts: list[str]) -> "Vectors":
         return self._unit_vectors([self.model.prefixes[0] + text for text in texts])

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from graphify.errors import GraphifyError
+from graphify.extras import install_command
 
 if TYPE_CHECKING:
     from neo4j import ManagedTransaction, Session
 
-_INSTALL = "install it with `pip install 'obsidian-graphify[neo4j]'`, or from a clone `pip install '.[neo4j]'`"
 _SCHEMES = {scheme + security for scheme in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
 _PATIENCE = 5.0  # seconds to connect, and to retry after a deadlock or a change of leader
 
@@ -54,7 +54,7 @@ def connect(server: Server) -> Iterator[Database]:
         from neo4j import GraphDatabase
         from neo4j.exceptions import DriverError, Neo4jError
     except ImportError as error:
-        raise GraphifyError(f"the Neo4j driver is missing; {_INSTALL}") from error
+        raise GraphifyError(f"the Neo4j driver is missing; run {install_command('neo4j')}") from error
 
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # it logs every retry and every hint of the planner
     try:

@@ -9,8 +9,9 @@ SHARED = "shared:"  # with its id, the path of a shared memory that has no note 
 TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the tag is written `[[tags/auth|auth]]`
 
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
-RECORDINGS = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})
-_KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | RECORDINGS | {"base", "pdf"}, "attachment")
+_PLAYED = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})  # by Obsidian
+RECORDINGS = _PLAYED | {"aac", "oga", "opus", "avi", "m4v"}
+_KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | _PLAYED | {"base", "pdf"}, "attachment")
 
 
 def normalise(path: str) -> str:

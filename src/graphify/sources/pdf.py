@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from graphify import feedback
+from graphify.extras import install_command
 from graphify.notes.note import Block
 from graphify.sources.identifiers import identifiers_in, own_identifiers
 from graphify.sources.layout import Line, Paragraph, body_size, is_heading, mended, paragraphs_on, vocabulary
 from graphify.sources.read import UNREAD
-from graphify.sources.readers import install_command, is_installed
+from graphify.sources.readers import is_installed
 from graphify.sources.reading import BadFile, Reading, TakesLong
 from graphify.sources.titles import titled
 from graphify.words import counted
@@ -42,7 +43,8 @@ def read(file: Path, patient: bool) -> Reading:
         problems.append(f"has {counted(damaged, 'damaged page')}")
     if scans := [number for number, page in enumerate(found, 1) if page["state"] == "scanned"]:
         if not is_installed("ocr"):
-            problems.append(f"has {counted(len(scans), 'scanned page')} that only OCR reads: {install_command('ocr')}")
+            lacking = f"install the `ocr` extra: {install_command('ocr')}"
+            problems.append(f"has {counted(len(scans), 'scanned page')} not read; {lacking}")
         elif len(scans) > MAX_SCANNED_PAGES:
             problems.append(f"is over the limit of {MAX_SCANNED_PAGES:,} scanned pages, so those are not read")
         elif not patient:

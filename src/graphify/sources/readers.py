@@ -8,16 +8,12 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from graphify.extras import MODULES
 from graphify.notes.paths import IMAGES, RECORDINGS, extension
 from graphify.sources.code.languages import language_of
 
-# For each extra, what its files are called, and a module that it installs.
-EXTRAS = {
-    "code": ("code file", "tree_sitter"),
-    "docs": ("document", "w3lib"),
-    "ocr": ("image", "rapidocr"),
-    "media": ("recording", "ctranslate2"),
-}
+# What each extra's files are called.
+EXTRAS = {"code": "code file", "docs": "document", "ocr": "image", "media": "recording"}
 
 
 class Reader(NamedTuple):
@@ -47,8 +43,4 @@ def reader_of(on_disk: str) -> str | None:
 
 @cache
 def is_installed(extra: str) -> bool:
-    return not extra or find_spec(EXTRAS[extra][1]) is not None
-
-
-def install_command(extra: str) -> str:
-    return f"`pip install 'obsidian-graphify[{extra}]'`, or from a clone `pip install '.[{extra}]'`"
+    return not extra or find_spec(MODULES[extra]) is not None

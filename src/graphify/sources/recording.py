@@ -7,8 +7,9 @@ from typing import IO
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.extras import install_command
 from graphify.settings import user_settings
-from graphify.sources.readers import install_command, is_installed
+from graphify.sources.readers import is_installed
 from graphify.sources.reading import BadFile, Reading, TakesLong
 from graphify.sources.sound import RATE, decode
 
@@ -24,12 +25,12 @@ def read(file: Path, patient: bool) -> Reading:
     return Reading([(int(second), "text", text, []) for second, text in _phrases(file)])
 
 
-def transcribe(file: Path) -> list[tuple[float, str]]:
-    """Each phrase with the second at which it starts; none if nothing is said. Secrets are not filtered out."""
+def transcribe(file: Path) -> str:
+    """All that is said, which may be nothing. The file's name does not matter. Secrets are not filtered out."""
     if not is_installed("media"):
         raise GraphifyError(f"{file} needs the `media` extra: {install_command('media')}")
     try:
-        return _phrases(file)
+        return " ".join(text for _, text in _phrases(file))
     except BadFile as error:
         raise GraphifyError(f"{file} {error}") from error
 

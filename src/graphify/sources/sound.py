@@ -15,13 +15,13 @@ _TOO_LONG = f"is over the limit of {MAX_HOURS} hours"
 _DAMAGED = "is damaged or encrypted, or is no recording"
 _PROBE_SECONDS, _DECODE_SECONDS = 20, 900
 # ffmpeg goes by content, and a playlist under a recording's name would make it read other files and addresses.
-_ONLY_THIS_FILE = ["-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,aac,amr,ogg,mov,matroska"]
+_ONLY_THIS_FILE = ["-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,aac,amr,ogg,mov,matroska,avi"]
 
 
 def decode(file: Path, samples: IO[bytes]) -> None:
     """Write the first sound track, in mono; nothing if there is none."""
     if not (which("ffmpeg") and which("ffprobe")):
-        raise GraphifyError("ffmpeg is not on the PATH; install it, as with `apt install ffmpeg` or `brew install ffmpeg`")
+        raise GraphifyError("ffmpeg is not on the PATH; get it with `apt install ffmpeg` or `brew install ffmpeg`")
     source = ["-v", "quiet", *_ONLY_THIS_FILE, "-i", f"file:{file}"]
     asked = ["-show_entries", "format=duration:stream=codec_type", "-of", "json"]
     about = json.loads(_run(["ffprobe", *source, *asked], subprocess.PIPE, _PROBE_SECONDS))

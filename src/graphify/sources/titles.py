@@ -8,6 +8,7 @@ from graphify.sources.reading import Reading
 from graphify.words import STOP_WORDS, is_unspaced
 
 _LONGEST = 300
+_CHAPTER = re.compile(r"^(\d{1,2}\.)+ ")  # other texts leave its number out
 _JUNK = re.compile(
     r"""
       ^(untitled|unnamed|unknown|anonymous|no\ title|\(anonymous\)|sans\ titre|unbenannt|sin\ título)\b
@@ -30,7 +31,7 @@ _GENERIC_WORDS = frozenset(_GENERIC.split())
 
 def titled(blocks: list[Block], *candidates: str) -> Reading:
     """With the first real title. One that is too slight to look for in other texts is only shown."""
-    tidy = (" ".join(candidate.split()).rstrip("*∗†‡ ") for candidate in candidates)
+    tidy = (_CHAPTER.sub("", " ".join(candidate.split())).rstrip("*∗†‡ ") for candidate in candidates)
     title = next((one for one in tidy if len(one) <= _LONGEST and not _JUNK.search(one)), "")
     if _is_distinctive(title):
         return Reading(blocks, title)

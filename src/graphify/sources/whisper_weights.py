@@ -19,7 +19,8 @@ _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safe
 
 def converted(name: str) -> Path:
     """The folder with the model, which is a folder itself or a name on Hugging Face. It is fetched only once."""
-    folder = user_folder("cache") / "models" / f"whisper-{blake2b(name.encode(), digest_size=8).hexdigest()}-v{_VERSION}"
+    digest = blake2b(name.encode(), digest_size=8).hexdigest()
+    folder = user_folder("cache") / "models" / f"whisper-{digest}-v{_VERSION}"
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():

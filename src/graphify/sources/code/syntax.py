@@ -8,8 +8,8 @@ import tree_sitter
 from tree_sitter import Node
 
 from graphify.errors import GraphifyError
+from graphify.extras import install_command
 from graphify.sources.code.languages import Language
-from graphify.sources.readers import install_command
 from graphify.sources.reading import BadFile
 
 MAX_DEPTH = 1000

@@ -1,0 +1,26 @@
+"""The command that installs an extra. The package is not on PyPI, so it is run in a clone."""
+
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+# A module that each one installs.
+MODULES = {
+    "code": "tree_sitter",
+    "docs": "w3lib",
+    "media": "ctranslate2",
+    "neo4j": "neo4j",
+    "ocr": "rapidocr",
+    "postgres": "psycopg",
+    "vectors": "fastembed",
+}
+# pipx and uv each leave a file in the environment that they make, which a plain `pip` would not reach.
+_TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv tool install"}
+
+
+def install_command(extra: str) -> str:
+    for mark, tool in _TOOLS.items():
+        if Path(sys.prefix, mark).exists():  # they keep only the extras that were named last
+            wanted = [name for name, module in MODULES.items() if name == extra or find_spec(module)]
+            return f"`{tool} '.[{','.join(wanted)}]'` in graphify's clone"
+    return f"`{'pip' if find_spec('pip') else 'uv pip'} install '.[{extra}]'` in graphify's clone"
