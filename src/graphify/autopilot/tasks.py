@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
+from graphify.inert import inert
 from graphify.memory.duplicates import stems
 from graphify.memory.journal import add_entry
-from graphify.memory.tasks import Task, add_task, all_tasks, categories, repeated
+from graphify.memory.tasks import Task, add_task, all_tasks, categories, check_task, repeated
 from graphify.memory.writer import Writer
 from graphify.settings import VaultSettings
 
@@ -35,12 +36,13 @@ def take_task(
     agent: str = "",
     repeat_closed: bool = True,
 ) -> Taken:
-    """`heard` says where it came up. That goes in the journal of `agent`, as the origin that the task links to."""
+    """`heard` is plain text that says where it came up. It goes in the journal of `agent`, and the task links there."""
     text = " ".join(writer.clean(text).split())
     known = [task for task in all_tasks(writer) if task.status == "open" or not repeat_closed]
     if same := repeated(writer, text, known):
         return Taken(same, False)
-    entry = add_entry(writer, writer.clean(heard), agent, "created") if heard and text else None
+    check_task(text)
+    entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if heard else None
     origin = f"{entry.path}#^{entry.block}" if entry else ""
     return Taken(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), True)
 

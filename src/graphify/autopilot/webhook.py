@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -29,7 +30,7 @@ class _Refused(GraphifyError):
     """This task is not taken, and the next may be."""
 
 
-def send_new_tasks(root: Path) -> None:
+def send_new_tasks(root: Path, warn: Callable[[str], None] = feedback.warn) -> None:
     """What the webhook does not take is warned of, and waits for the next call."""
     if not (address := user_settings().task_webhook.strip()):
         return
@@ -42,12 +43,12 @@ def send_new_tasks(root: Path) -> None:
         tasks = {task.id: task for task in write(root, all_tasks, folder=root)}
         for key, added in waiting:
             if key in tasks and time.time() - added > _DAYS * 86400:
-                feedback.warn(f"the webhook did not take the task {key} in {_DAYS} days, so it is offered no more")
+                warn(f"the webhook did not take the task {key} in {_DAYS} days, so it is offered no more")
             elif key in tasks:
                 try:
                     _post(address, tasks[key])
                 except GraphifyError as error:
-                    feedback.warn(f"`task_webhook` {error}; the task {key} waits for the next run")
+                    warn(f"`task_webhook` {error}; the task {key} waits for the next run")
                     if isinstance(error, _Refused):
                         continue
                     return

@@ -32,7 +32,7 @@ _CHECKBOX = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])[ \t]+\[(?P<mark>.)\][ \t]+(?P<r
 _BLOCK_ID = re.compile(r" \^([A-Za-z0-9-]+)$")
 _ORIGIN = re.compile(r" \[\[([^\[\]|]+)\|origin\]\]")
 _TAG = re.compile(r"(?<!\S)#([\w/-]+)")
-_PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # noqa: RUF001  (the Tasks plugin's)
+_PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # the Tasks plugin's
 _ESCAPE_OR_CODE = re.compile(r"\\([^\w\s])|`[^`]+`")
 
 
@@ -68,12 +68,16 @@ def repeated(writer: Writer, text: str, among: Iterable[Task]) -> Task | None:
     return next((task for task in ours if compare(text, task.text, threshold) == "duplicate"), None)
 
 
-def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False) -> Task:
-    """`text` is clean already, and `origin` is a note's path, with `#^block` if it has one."""
-    if not text:
+def check_task(text: str) -> None:
+    if not any(map(str.isalnum, _TAG.sub("", text))):
         raise GraphifyError("there is nothing to put in the task")
     if len(text) > MAX_TASK:
         raise GraphifyError(f"the task has {len(text):,} characters, and the limit is {MAX_TASK}")
+
+
+def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False) -> Task:
+    """`text` is clean already, and `origin` is a note's path, with `#^block` if it has one."""
+    check_task(text)
     if (category := kebab(category)) not in categories(writer.settings):
         raise GraphifyError(f"{category!r} is no category; there are {', '.join(categories(writer.settings))}")
     name = "Tasks" if writer.project == GLOBAL else f"{writer.project} tasks"

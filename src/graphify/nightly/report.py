@@ -1,8 +1,11 @@
 """The daily report: what the runs of a day made, and what went wrong in the last of them."""
 
+import json
+import time
 from collections import Counter
 from functools import partial
 
+from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.buffer import Buffer
 from graphify.inert import inert
 from graphify.memory.frontmatter import with_properties
@@ -12,6 +15,7 @@ from graphify.nightly.store import Result
 from graphify.words import counted
 
 _LISTED = 30
+_QUESTIONS = 10
 
 
 def headline(results: list[Result]) -> str:
@@ -26,14 +30,27 @@ def headline(results: list[Result]) -> str:
 def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result], problems: list[str]) -> str | None:
     """Only its own sections are written, so what the user adds stays. A day on which nothing happened has none."""
     path = f"{writer.settings.reports_folder}/{day}.md"
-    if not results and not problems and not writer.files.exists(writer.on_disk(path)):
+    problems, asked = [writer.clean(problem[:500]) for problem in problems], asked_lately(buffer, 7)
+    was_asked = any(one.times[0] > time.time() - 86400 for one in asked)
+    is_due = bool(results or problems or was_asked or writer.files.exists(writer.on_disk(path)))
+    last_run = {
+        "time": time.time(),
+        "headline": headline(results),
+        "problems": problems,
+        "report": path if is_due else None,
+    }
+    buffer.execute("REPLACE INTO meta VALUES ('nightly', ?)", [json.dumps(last_run)])
+    if not is_due:
         return None
-    problems = [inert(writer.clean(problem[:500])) for problem in problems]
+    problems = list(map(inert, problems))
     sections = {
         "Summary": headline(results),
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
         "New memories": "\n".join(_new(writer, results)) or "None.",
     }
+    if asked:
+        sections["Most asked this week"] = _questions(writer, asked)
+        sections["Unanswered this week"] = _questions(writer, [one for one in asked if not one.cited])
     start = with_properties("", {"type": "report", "date": day})
     writer.edit_note(path, partial(_with_sections, sections), start)
     # For the next SessionStart, which marks it as shown.
@@ -50,6 +67,16 @@ def _new(writer: Writer, results: list[Result]) -> list[str]:
     digests = sorted({f"- {writer.link(path)}" for _, one, path in kept if one.outcome == "digest"})
     more = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"] * (len(notes) > _LISTED)
     return notes[:_LISTED] + more + digests
+
+
+def _questions(writer: Writer, asked: list[Asked]) -> str:
+    lines = []
+    for one in asked[:_QUESTIONS]:
+        cited = [writer.link(path) for path in one.cited[:3] if writer.files.exists(writer.on_disk(path))]
+        lines.append(
+            f"- {inert(one.question)} ({counted(len(one.times), 'time')}){': ' * bool(cited)}{', '.join(cited)}"
+        )
+    return "\n".join(lines) or "None."
 
 
 def _with_sections(sections: dict[str, str], note: str) -> str:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify import feedback
+from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer, buffer_file, open_buffer
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
@@ -111,6 +112,7 @@ def _run(root: Path, buffer: Buffer, now: bool, dry_run: bool) -> Night:
     if not dry_run:
         reported += _finish(root, local, night, today)
         refresh_all(root, {Path(folder) for (folder,) in folders}, night.problem)
+        send_new_tasks(root, night.problem)
         report = partial(write_report, buffer=buffer, day=today, results=reported, problems=night.problems)
         night.report = write(root, report, folder=root)
     return night

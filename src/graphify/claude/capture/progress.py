@@ -47,14 +47,14 @@ def progress_in(entries: list[Entry], folder: str) -> Progress:
         if call.get("name") in ("Edit", "Write", "MultiEdit") and not result.get("is_error")
     ]
     files = list(dict.fromkeys(file.removeprefix(folder + os.sep) for file in edited if isinstance(file, str)))
-    tasks = _tasks(entries)
+    tasks = agents_list(entries)
     completed = [task for task, status in tasks if status == "completed"]
     remaining = [task for task, status in tasks if status in ("pending", "in_progress")]
 
     said = [entry for entry in entries if entry.calls or entry.results or (entry.text and entry.text[0] != "<")]
     blockers: list[str] = []
     if said and said[-1].role == "assistant" and not said[-1].calls:
-        done, left, blockers = _sorted_out(said[-1].text)
+        done, left, blockers = sorted_out(said[-1].text)
         told = [one for one in done if len(one) > _CHEER and not one.endswith(("?", "？", "|"))]
         completed, remaining = completed or told[:3], remaining or left
     elif calls:  # it was cut short in the middle of a turn
@@ -68,7 +68,7 @@ def progress_in(entries: list[Entry], folder: str) -> Progress:
     return Progress(_short(completed[-_ITEMS:]), _short(remaining), _short(blockers), files)
 
 
-def _tasks(entries: list[Entry]) -> list[tuple[str, str]]:
+def agents_list(entries: list[Entry]) -> list[tuple[str, str]]:
     """The agent's own list, kept whole by TodoWrite, or an item at a time by the Task tools."""
     tasks: dict[str, tuple[str, str]] = {}
     answers = {one.get("tool_use_id"): text_in(one.get("content")) for entry in entries for one in entry.results}
@@ -85,7 +85,7 @@ def _tasks(entries: list[Entry]) -> list[tuple[str, str]]:
     return list(tasks.values())
 
 
-def _sorted_out(message: str) -> tuple[list[str], list[str], list[str]]:
+def sorted_out(message: str) -> tuple[list[str], list[str], list[str]]:
     """A message's sentences: what was done, what remains, what blocks. A heading decides for the list under it."""
     done: list[str] = []
     left: list[str] = []

@@ -26,7 +26,7 @@ class Heard:
 
 
 def heard_in(prompt: str) -> list[Heard]:
-    said = [text for line in _typed(prompt) for text in sentences_of(line) if text]
+    said = [text for line in typed_lines(prompt) for text in sentences_of(line) if text]
     # What stands in quotes is someone else's words, or a name.
     sentences = [Sentence(_QUOTED.sub("X", text)) for text in said]
     rebuked = any(one.has(phrases.REBUKE) for one in sentences)
@@ -80,7 +80,7 @@ def _goes_on(sentence: Sentence, following: Sentence) -> bool:
     return sentence.has(phrases.HABIT) and _label(following, rebuked=True) is not None
 
 
-def _typed(prompt: str) -> list[str]:
+def typed_lines(prompt: str) -> list[str]:
     """The lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
     prompt = prompt.strip().removeprefix("\ufeff")
     while prompt.startswith("[Image #") and len(prompt) <= MAX_PROMPT:  # where the client shows a pasted picture

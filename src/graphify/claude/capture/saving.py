@@ -1,12 +1,11 @@
 """Write what was captured to the vault. Most turns have nothing, and load no writer."""
 
-import time
-from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphify.buffer import Buffer
 from graphify.claude.capture.conversation import Entry, began, last_entries, text_in
+from graphify.claude.capture.heard import note_heard, was_heard
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
 from graphify.claude.capture.prompts import Heard, heard_in
@@ -21,7 +20,7 @@ _CHECKPOINT_ENTRIES = 400
 def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]], prompt: str) -> None:
     """A prompt counts once, though a second copy of the hook left it too, or a worker was killed after saving it."""
     for one in heard:
-        if not _was_heard(buffer, said := f"{prompt} {one['text']}"):
+        if not was_heard(buffer, said := f"{prompt} {one['text']}"):
             _save(root, buffer, folder, Heard(**one), said)
 
 
@@ -30,7 +29,7 @@ def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: i
     saved = 0
     for entry in reversed(last_entries(Path(transcript), size, entries)):
         for heard in _heard_in(entry):
-            if saved < most and not _was_heard(buffer, heard.text):
+            if saved < most and not was_heard(buffer, heard.text):
                 saved += _save(root, buffer, folder, heard)
     return bool(saved)
 
@@ -110,11 +109,11 @@ def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, said: str = ""
         rules = [one for one in nearby.conflicts if said and one.project == writer.project]
         remember(writer, draft, next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None))
         if said:  # at once, since bringing the views up to date takes long enough to be killed in
-            _note_heard(buffer, said)
+            note_heard(buffer, said)
         return True
 
     saved = write_memories(root, save, GLOBAL if heard.everywhere else None, folder)
-    _note_heard(buffer, heard.text)
+    note_heard(buffer, heard.text)
     return saved
 
 
@@ -125,15 +124,3 @@ def _filtered(entry: Entry) -> Entry:
         for one in entry.results
     ]
     return entry._replace(text=redact(entry.text, contacts=False)[0], results=results)
-
-
-def _was_heard(buffer: Buffer, text: str) -> bool:
-    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(text)]).fetchone())
-
-
-def _note_heard(buffer: Buffer, text: str) -> None:
-    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(text), time.time()])
-
-
-def _digest(text: str) -> str:
-    return blake2b(text.encode(), digest_size=8).hexdigest()

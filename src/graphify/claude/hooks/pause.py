@@ -20,4 +20,4 @@ def handle(call: Call) -> None:
         leave(call, "checkpoint", transcript=path, size=size)
     else:
         entries, most = _SCANS[call.event]
-        leave(call, "scan", transcript=path, size=size, entries=entries, most=most)
+        leave(call, "scan", transcript=path, size=size, entries=entries, most=most, ends_turn=call.event == "Stop")

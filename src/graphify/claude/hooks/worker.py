@@ -13,6 +13,7 @@ from graphify import feedback
 from graphify.buffer import Buffer, open_buffer
 from graphify.claude.hooks.events import Log
 from graphify.folders import vault_folder
+from graphify.settings import vault_settings
 
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
 _JOB_DAYS = 14  # for which a job that fails is tried again
@@ -65,7 +66,12 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
     if job.kind == "prompt":
         saving.save_prompt(root, buffer, job.folder, job.payload["heard"], job.payload.get("prompt") or str(job.id))
     elif job.kind == "scan":
+        ends_turn = job.payload.pop("ends_turn", False)
         wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
+        if ends_turn and vault_settings(root).extract_tasks:
+            from graphify.claude.capture.tasks import save_tasks
+
+            wrote |= save_tasks(root, buffer, job.folder, job.session, job.payload["transcript"], job.payload["size"])
     elif job.kind == "checkpoint":
         wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
     elif job.kind == "markers":

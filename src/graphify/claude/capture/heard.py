@@ -1,0 +1,18 @@
+"""What was captured before, so that it is not captured again from the transcript once the user has removed it."""
+
+import time
+from hashlib import blake2b
+
+from graphify.buffer import Buffer
+
+
+def was_heard(buffer: Buffer, text: str) -> bool:
+    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(text)]).fetchone())
+
+
+def note_heard(buffer: Buffer, text: str) -> None:
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(text), time.time()])
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
