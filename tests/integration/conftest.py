@@ -52,7 +52,8 @@ def postgres(postgres_server, scratch_home, monkeypatch):
         monkeypatch.delenv(name)
     database = postgres_server.new_database()
     monkeypatch.setenv("GRAPHIFY_POSTGRES_URL", database.url())
-    return database
+    yield database
+    postgres_server.drop(database)  # files are slow to delete once they have reached the disk
 
 
 @pytest.fixture

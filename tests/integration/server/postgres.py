@@ -52,6 +52,9 @@ class Postgres:
         self._admin.sql(f"CREATE DATABASE {name} {options}")
         return self._admin._replace(name=name)
 
+    def drop(self, database):
+        self._admin.sql(f"DROP DATABASE {database.name} WITH (FORCE)")
+
     def start(self):
         options = f"-h 127.0.0.1 -p {self._admin.port} -c unix_socket_directories= -c fsync=off"
         self._run("pg_ctl", "start", "-l", "log", "-o", options)

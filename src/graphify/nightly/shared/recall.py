@@ -111,4 +111,4 @@ def _links(db: Index, result: Result, summary: Summary) -> list[Edge]:
         [each([*named, itself]), each(map(fold, tags))],
     )
     relations = {node: "links_to" if node == itself else "tagged" for (node,) in rows}
-    return [Edge(node, relation, "", "EXTRACTED", 0, "", strength(relation, 1)) for node, relation in relations.items()]
+    return [Edge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]

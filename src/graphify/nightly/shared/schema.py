@@ -37,7 +37,8 @@ def _create(db: Database) -> None:
         db.run("CREATE EXTENSION IF NOT EXISTS vector")
     except GraphifyError as error:
         raise GraphifyError(
-            f"{error}; install pgvector on the server, and have a superuser run `CREATE EXTENSION vector` in the database"
+            f"{error}; install pgvector on the server,"
+            " and have a superuser run `CREATE EXTENSION vector` in the database"
         ) from None
     _find_pgvector(db)
     if not db.one("SELECT true FROM pg_namespace WHERE nspname = 'graphify'"):  # an administrator may have made it

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from graphify.models.embeddings import Vectors
 
 _MAX_WORDS = 5000  # a tsvector counts positions up to 16,383
+_MAX_LABEL = 200  # words of the title, and of the tags
 _MAX_WORD = 100  # characters; a lexeme has at most 2 kB
 _MAX_EMBEDDED = 2000  # characters, as of a note's passage
 
@@ -28,8 +29,9 @@ def embedded_text(summary: Summary) -> str:
 
 def memory_row(result: Result, summary: Summary) -> dict[str, object]:
     text = text_of(summary)
-    parts = {"A": words(summary.title), "B": words(" ".join(summary.tags)), "D": words(text)}
-    weighted = [(word, weight) for weight, some in parts.items() for word in some][:_MAX_WORDS]
+    title, tags = words(summary.title), words(" ".join(summary.tags))
+    parts = {"A": title[:_MAX_LABEL], "B": tags[:_MAX_LABEL], "D": words(text)[:_MAX_WORDS]}
+    weighted = [(word, weight) for weight, some in parts.items() for word in some]
     return {
         "id": result.id,
         "project": project_key(result.project),
