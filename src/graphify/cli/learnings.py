@@ -10,6 +10,7 @@ from graphify.cli.options import add_agent, add_project, given_text, vault_to_wr
 from graphify.learnings.learning import Found, Problem
 from graphify.learnings.piped import read_json
 from graphify.learnings.prose import summary_of
+from graphify.learnings.queue import decide_anywhere
 from graphify.learnings.save import Item, Report
 from graphify.learnings.state import Proposal
 from graphify.learnings.transcripts import project_transcripts, read_transcripts
@@ -45,9 +46,9 @@ def run(options: Namespace) -> int:
     result: dict[str, object]
     if status := _DECISIONS.get(options.action):
         ids = [one.lower() for given in options.given for one in given.split(",") if one]
-        done, shared = decide_proposals(request, None if options.all else ids, status)
+        done, shared = decide_proposals(request, None, status) if options.all else decide_anywhere(request, ids, status)
         proposals, problems = done.proposals, done.problems
-        result = {status: [_proposal(one) | {"path": path} for one, path in done.decided]}
+        result = {status: [one.as_json() | {"path": path} for one, path in done.decided]}
         lines = [
             f"{status.capitalize()} {one.id}, {one.change} {one.name}" + f": {path}" * bool(path)
             for one, path in done.decided
@@ -64,7 +65,7 @@ def run(options: Namespace) -> int:
     for file, line, message, fatal in problems:
         (fail if fatal else feedback.warn)(f"{file}{f':{line}' if line else ''}: {message}")
     if options.json:
-        result |= {"proposals": list(map(_proposal, proposals)), "problems": list(map(_problem, problems))}
+        result |= {"proposals": [one.as_json() for one in proposals], "problems": list(map(_problem, problems))}
         print_json(result | (shared._asdict() if options.push else {}))
     else:
         print(*map(plain, [*lines, *_sharing(shared), *_batch(proposals)]), sep="\n")
@@ -123,10 +124,6 @@ def _learning(item: Item) -> dict[str, object]:
     one = item.learning
     said = {"topic": one.topic, "kind": one.kind, "doc_impact": one.doc_impact, "body": one.body}
     return said | {"file": one.origin.file, "line": one.origin.line, "paths": item.paths}
-
-
-def _proposal(one: Proposal) -> dict[str, object]:
-    return {"id": one.id, "change": one.change, "name": one.name, "text": one.text}
 
 
 def _problem(one: Problem) -> dict[str, object]:

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from graphify.errors import GraphifyError
+from graphify.inert import code
 from graphify.learnings.learning import Problem
 from graphify.learnings.owners import find_owners, title_from
 from graphify.learnings.proposals import decision_key, waiting
 from graphify.learnings.prose import summary_of
 from graphify.learnings.record import Record
-from graphify.learnings.state import Progress, Proposal
+from graphify.learnings.state import FOR_A_TASK, FOR_THE_WIKI, FROM_REVIEW, Evidence, Progress, Proposal
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.neighbours import surroundings
 from graphify.memory.remember import Draft, remember
 from graphify.memory.sections import contained, list_item, with_item
+from graphify.memory.tasks import add_task, all_tasks, categories, repeated
+from graphify.memory.wiki import write_page
 from graphify.memory.writer import Writer
 
 _NEW_FILES = {"agent": ".claude/agents/{}.md", "skill": ".claude/skills/{}/SKILL.md"}
@@ -47,25 +50,63 @@ def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status
 
 def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
     writer, path, where = record.writer, None, ""
-    if status == "approved" and proposal.change == "new-rule":
-        record.touched.add(path := _remember(writer, proposal))
+    if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
+        record.touched.add(path := _write_note(record, proposal))
         where = f", now in {writer.link(path)}"
     elif status == "approved":
         path = _amend(writer, proposal)
         where = f", now in `{path}`"
     gap = "\n\n" if "\n" in proposal.text else " "
-    text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}:{gap}{proposal.text}"
+    # No copy should outlive `forget --purge`, and what the review worded is made of other notes.
+    said = "." if proposal.subject else f":{gap}{proposal.text}"
+    text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}{said}"
     record.add(decision_key(proposal), text, "approved")
-    proposal.status = status
-    if status == "approved":  # the notes have it now, and no copy should outlive `forget --purge`
+    proposal.status, proposal.evidence = status, []
+    if status == "approved" or proposal.subject:
         proposal.text = ""
     return path
+
+
+def _write_note(record: Record, proposal: Proposal) -> str:
+    writer = record.writer
+    if proposal.change in FOR_THE_WIKI:
+        sources = [link for one in proposal.evidence if (link := link_to(writer, one))]
+        return write_page(writer, proposal.name, proposal.text, record.agent, sources, journal=False).path
+    if proposal.change in FOR_A_TASK:
+        return _add_task(record, proposal)
+    return _remember(writer, proposal)
+
+
+def link_to(writer: Writer, evidence: Evidence) -> str:
+    """Nothing if it is in no note, or that has gone."""
+    if not evidence.path or not writer.files.exists(writer.on_disk(evidence.path)):
+        return ""
+    return writer.link(evidence.path, f"#^{evidence.block}" * bool(evidence.block))
+
+
+def evidence_key(proposal: Proposal) -> str:
+    return f"evidence {proposal.id}"
+
+
+def _add_task(record: Record, proposal: Proposal) -> str:
+    """A task is one line, so its origin is a journal entry with the evidence."""
+    writer = record.writer
+    if same := repeated(writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")):
+        return same.path
+    lines = [link_to(writer, one) or f"{code(one.quote)} {one.observation}".strip() for one in proposal.evidence]
+    text = "\n".join([f"Evidence for `{proposal.name}`:", *map(list_item, dict.fromkeys(lines))])
+    entry = record.add(evidence_key(proposal), text, "created")
+    return add_task(writer, proposal.text, categories(writer.settings)[-1], f"{entry.path}#^{entry.block}").path
 
 
 def _remember(writer: Writer, proposal: Proposal) -> str:
     if same := surroundings(writer, proposal.text, writer.project, but=None).duplicate:
         return same.path  # `remember` would count it as said again
-    path = remember(writer, Draft(proposal.text, "preference", tags=[proposal.name])).path
+    if proposal.change == "new-rule":
+        draft = Draft(proposal.text, "preference", tags=[proposal.name])
+    else:
+        draft = Draft(proposal.text, "devops", source="repeated")
+    path = remember(writer, draft).path
     writer.catch_up()
     return path
 

@@ -11,13 +11,18 @@ from graphify.memory.filenames import kebab
 from graphify.memory.neighbours import surroundings
 
 
+def proposal_id(change: str, *identity: str) -> str:
+    return digest(change, *identity)[:6]
+
+
 def decision_key(proposal: Proposal) -> str:
     return f"proposal {proposal.id}"
 
 
 def waiting(record: Record, progress: Progress) -> list[Proposal]:
-    """The journal has the last word: a run may have been killed, or a teammate may have decided."""
-    return [one for one in progress.proposals if one.status == "waiting" and not record.has(decision_key(one))]
+    """The best first. The journal has the last word: a run may have been killed, or a teammate may have decided."""
+    ranked = sorted(progress.proposals, key=lambda one: -one.score)
+    return [one for one in ranked if one.status == "waiting" and not record.has(decision_key(one))]
 
 
 def propose(record: Record, progress: Progress, owners: Owners, learning: Learning, hashes: list[str]) -> None:
@@ -25,7 +30,7 @@ def propose(record: Record, progress: Progress, owners: Owners, learning: Learni
     change, topic = learning.change, kebab(learning.topic)
 
     def proposal(change: str, name: str, *identity: str) -> Proposal:
-        return Proposal(digest(change, *identity)[:6], change, name, learning.body, learning.origin.stamp)
+        return Proposal(proposal_id(change, *identity), change, name, learning.body, learning.origin.stamp)
 
     if is_rule(learning):
         _add_rule(record, progress, proposal("new-rule", topic, learning.body))
@@ -52,8 +57,8 @@ def _add(progress: Progress, new: Proposal) -> None:
     old = next((one for one in progress.proposals if one.id == new.id), None)
     if old is None:
         progress.proposals.append(new)
-    elif old.status == "waiting" and old.time <= new.time:
-        old.text, old.time = new.text, new.time
+    elif old.status == "waiting" and (old.time <= new.time or old.subject):  # someone's words, over the review's
+        old.text, old.time, old.subject = new.text, new.time, ""
 
 
 def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from graphify.errors import GraphifyError
 from graphify.memory.journal import Entry, add_entry, block_id
+from graphify.memory.reader import Reader
 from graphify.memory.writer import Writer
 
 
@@ -34,21 +35,24 @@ class Record:
 
     @cached_property
     def _notes(self) -> dict[str, str]:
-        """The note of each block id. The index would leave out those that are private."""
-        writer = self.writer
-        notes: dict[str, str] = {}
-        for path in notes_in(writer, writer.settings.journal_folder):
-            with suppress(GraphifyError):
-                notes |= dict.fromkeys(re.findall(r"(?<=\s)\^([0-9a-f]{10})\b", writer.read_note(path)), path)
-        return notes
+        return journal_blocks(self.writer, self.writer.project)
 
 
-def notes_in(writer: Writer, top: str, hidden: bool = True) -> list[str]:
+def journal_blocks(reader: Reader, project: str) -> dict[str, str]:
+    """The note of each block id. The index would leave out those that are private."""
+    notes: dict[str, str] = {}
+    for path in notes_in(reader, reader.settings.journal_folder, project=project):
+        with suppress(GraphifyError):
+            notes |= dict.fromkeys(re.findall(r"(?<=\s)\^([0-9a-f]{10})\b", reader.read_note(path)), path)
+    return notes
+
+
+def notes_in(reader: Reader, top: str, hidden: bool = True, project: str = "") -> list[str]:
     """The project's notes in the journal or wiki folder, where global ones lie beside the projects' folders."""
-    folder = writer.folder_in(top, writer.project)
-    rows = writer.db.execute(
+    folder = reader.folder_in(top, project := project or reader.project)
+    rows = reader.db.execute(
         "SELECT path, project FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND path LIKE '%.md'"
         " AND hidden <= ?2 ORDER BY path",
         [folder, hidden],
     )
-    return [path for path, owner in rows if folder != top or owner == writer.project or path.rpartition("/")[0] == top]
+    return [path for path, owner in rows if folder != top or owner == project or path.rpartition("/")[0] == top]

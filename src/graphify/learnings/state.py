@@ -1,4 +1,4 @@
-"""What is kept between runs, for one vault. Only the holder of the vault's lock reads or writes it."""
+"""What is kept between runs, for one vault. Only the holder of the vault's lock writes it."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -13,16 +13,36 @@ from graphify.learnings.learning import CHANGES
 
 STATE_VERSION = 1
 MAX_HASHES = 5_000
+# What only `review` proposes. It proposes `new-skill` too.
+FOR_THE_WIKI, FOR_A_TASK = ("faq", "team-insight"), ("faq-gap", "optimisation")
+FROM_REVIEW = ("workflow-fix", *FOR_THE_WIKI, *FOR_A_TASK)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    quote: str  # plain text, which must not be taken for Markdown or HTML
+    path: str = ""  # of a note
+    block: str = ""  # in that note
+    observation: str = ""  # its id
 
 
 @dataclass
 class Proposal:
     id: str
     change: str
-    name: str  # of the skill or agent; for a rule, its topic
+    name: str  # of the skill or agent; for the others, their topic
     text: str
     time: str
     status: str = "waiting"  # or approved, or rejected
+    score: float = 0.5  # from 0 to 1
+    evidence: list[Evidence] = field(default_factory=list)
+    # By these two, `review` knows it again in other words. One that a marker worded has no subject.
+    subject: str = ""
+    marks: list[str] = field(default_factory=list)  # digests of what it rests on
+
+    def as_json(self) -> dict[str, object]:
+        said = {"id": self.id, "change": self.change, "name": self.name, "text": self.text}
+        return said | {"score": self.score, "evidence": list(map(asdict, self.evidence))}
 
 
 @dataclass
@@ -32,6 +52,7 @@ class Progress:
     processed: list[str] = field(default_factory=list)  # oldest first
     workflows: dict[str, str] = field(default_factory=dict)  # the hash of each one's first sighting
     proposals: list[Proposal] = field(default_factory=list)
+    folder: str = ""  # where the project was last seen, for approving a skill from elsewhere
 
     def mark(self, hashes: list[str], evict: bool) -> None:
         if evict or len(self.processed) + len(hashes) <= MAX_HASHES:
@@ -75,10 +96,16 @@ def _file(root: Path) -> Path:
 
 
 def _progress(stored: dict[str, Any]) -> Progress:
-    proposals = [Proposal(**_pairs(one)) for one in stored["proposals"]]
-    if any(one.change not in CHANGES for one in proposals):
+    proposals = list(map(_proposal, stored["proposals"]))
+    return Progress(_texts(stored["processed"]), _pairs(stored["workflows"]), proposals, str(stored.get("folder", "")))
+
+
+def _proposal(stored: dict[str, Any]) -> Proposal:
+    if stored["change"] not in (*CHANGES, *FROM_REVIEW):
         raise ValueError
-    return Progress(_texts(stored["processed"]), _pairs(stored["workflows"]), proposals)
+    evidence = [Evidence(**_pairs(one)) for one in stored.pop("evidence", [])]
+    score, marks = float(stored.pop("score", Proposal.score)), _texts(stored.pop("marks", []))
+    return Proposal(**_pairs(stored), score=score, evidence=evidence, marks=marks)
 
 
 def _texts(stored: object) -> list[str]:

@@ -23,6 +23,7 @@ class Request(NamedTuple):
     project: str | None
     agent: str
     push: bool
+    folder: Path | None = None  # of the project; by default the current one
 
 
 class Shared(NamedTuple):
@@ -55,6 +56,8 @@ def _turn(request: Request, work: Callable[[Record, Progress], T], message: str,
         root, state, record = writer.files.root, read_state(request.root), Record(writer, request.agent)
         was_killed = state.theirs is not None
         sharing.note_their_changes(root, state)
+        if writer.checkout and writer.project == writer.own_project:
+            state.of(writer.project).folder = str(writer.checkout.root)
         try:
             result = work(record, state.of(writer.project))
             if was_killed and record.touched and (note := writer.project_note(writer.project)):
@@ -72,6 +75,6 @@ def _turn(request: Request, work: Callable[[Record, Progress], T], message: str,
         write_state(root, state)
         return result, committed
 
-    result, committed = (write_memories if memories else write)(request.root, turn, request.project)
+    result, committed = (write_memories if memories else write)(request.root, turn, request.project, request.folder)
     # After the turn, so that a slow network holds up no other writer.
     return result, Shared(committed or [], committed is not None and sharing.push(request.root))

@@ -62,6 +62,9 @@ class Reader:
         taken = name == GLOBAL or self._projects.get(name, ("", set()))[1]
         return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
 
+    def folder_in(self, folder: str, project: str) -> str:
+        return folder if project == GLOBAL else f"{folder}/{project}"
+
     def note_of_project(self, name: str) -> str | None:
         return self._projects[name][0] if name in self._projects else None
 

@@ -118,9 +118,6 @@ class Writer(Reader):
             self._made_projects[name] = path
         return self._made_projects[name]
 
-    def folder_in(self, folder: str, project: str) -> str:
-        return folder if project == GLOBAL else f"{folder}/{project}"
-
     def _new_project(self, name: str) -> str:
         return self.from_template(("project",), name, {"type": "project", "project": name})
 
