@@ -11,7 +11,7 @@ from graphify.words import STOP_WORDS, fold
 
 MARKER = "[redacted]"
 
-_CUE = "pass|pwd|pw\\b|pin|secret|token|key|auth|cred|sig|sess|identified|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+_CUE = "pass|pw|pin|secret|token|key|auth|cred|sig|sess|identified|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
     r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
@@ -68,10 +68,8 @@ class Found(NamedTuple):
 
 
 def named_secrets(text: str) -> Iterator[Found]:
-    if not re.search(_CUE, text.lower()):
-        return
     at = 0
-    for name in re.finditer(_NAME, text):
+    for name in _names(text):
         if name.start() < at or not (tie := re.compile(_TIE).match(text, name.end())):
             continue
         if (value := re.compile(_VALUE).match(text, tie.end())) and (group := value.lastgroup):
@@ -82,6 +80,14 @@ def named_secrets(text: str) -> Iterator[Found]:
                 if group == "bare" and value.end() - start == 200:  # enough to judge by, but not all of it
                     end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
                 yield Found(start, at := end, "password" if name["password"] else "secret")
+
+
+def _names(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow, so it sees only the lines that have a cue."""
+    lower, end = text.replace("İ", "i").lower(), 0  # the one letter that would grow longer
+    while cue := re.compile(_CUE).search(lower, end):
+        start, end = text.rfind("\n", 0, cue.start()) + 1, text.find("\n", cue.end()) + 1 or len(text)
+        yield from re.compile(_NAME).finditer(text, start, end)
 
 
 def is_placeholder(value: str) -> bool:
