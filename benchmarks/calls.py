@@ -39,7 +39,8 @@ def compare(package: Path, graph: networkx.MultiDiGraph) -> Shares:
     for call in oracle.calls:
         at_line[call.caller, f"L{call.line}"].append(call)
     agreed = unanswered = 0
-    for pair in chance.sample(sorted(pair for pair in edges if _is_sure(edges[pair])), SAMPLE):
+    ours = sorted(pair for pair in edges if _is_sure(edges[pair]))
+    for pair in chance.sample(ours, SAMPLE):
         answers = [oracle.targets(call) for call in at_line[pair[0], edges[pair]["source_location"]]]
         if any(pair[1] in answer for answer in answers):
             agreed += 1
@@ -48,7 +49,7 @@ def compare(package: Path, graph: networkx.MultiDiGraph) -> Shares:
     shuffled = chance.sample(oracle.calls, len(oracle.calls))
     inside = ({(call.caller, to) for to in oracle.targets(call) if to} for call in shuffled)
     known = [*islice(filter(None, inside), JEDI_CALLS)]
-    found, guessed = (sum(not pairs.isdisjoint(ours) for pairs in known) / len(known) for ours in (sure, edges.keys()))
+    found, guessed = (sum(not pairs.isdisjoint(some) for pairs in known) / len(known) for some in (sure, edges.keys()))
     return Shares(agreed / SAMPLE, unanswered / SAMPLE, found, guessed)
 
 
@@ -70,9 +71,12 @@ class Oracle:
     def targets(self, call: Call) -> set[str]:
         """The ids of what is called, with an empty one for anything outside the package."""
         script = jedi.Script(path=self._package / call.path, project=self._project)
-        names = script.goto(call.line, call.column, follow_imports=True)
-        if not any(name.type in ("class", "function") for name in names):  # a variable: what does it hold?
-            names = script.infer(call.line, call.column)
+        try:
+            names = script.goto(call.line, call.column, follow_imports=True)
+            if not any(name.type in ("class", "function") for name in names):  # a variable: what does it hold?
+                names = script.infer(call.line, call.column)
+        except KeyError:  # in a long run, jedi's cache drops a file that it still needs
+            return set()
         callables = [name for name in names if name.type in ("class", "function")]
         return {self._defined.get((name.module_path, name.line), "") for name in callables}
 

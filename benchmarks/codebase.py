@@ -1,6 +1,7 @@
 """The installed networkx package as a code base: whole processes beside graphifyy, and call edges against jedi."""
 
 import json
+import os
 import random
 import shutil
 import tempfile
@@ -16,7 +17,7 @@ from graphify import Vault
 from speed import PEER, cold_run
 from tool import SETTLE, Tool
 
-PACKAGES = ("networkx", "rich", "_pytest")  # the targets are for the first
+PACKAGES = ("networkx", "rich", "httpx", "jinja2")  # the targets are for the first
 TURNS = 3
 
 
@@ -28,7 +29,7 @@ def measure(bench: Bench) -> None:
         folder = _copy(bench, name)
         found = compare(folder, Vault(folder).graph())
         shares = [f"{100 * share:.1f}%" for share in found]
-        rows.append([f"{name} {version(name.lstrip('_'))}", *shares])
+        rows.append([f"{name} {version(name)}", *shares])
         if name == PACKAGES[0]:
             bench.target(f"Of {SAMPLE} EXTRACTED calls, jedi agrees", shares[0], "95%", found.agreed >= 0.95)
     print_table(["Package", "jedi agrees", "It has no answer", "Its calls found", "With matches by name"], rows)
@@ -49,6 +50,7 @@ def _speed(bench: Bench) -> None:
         rows.append([f"Build, {name}", f"{own:.2f} s", f"{other:.1f} s"])
         bench.target(f"networkx, {name}", f"{other / own:.1f} times faster", f"{wanted} times", other / own >= wanted)
     rows += zip(("Nodes", "Edges", "Files written"), _written(ours), _written(peer), strict=True)
+    rows.append(["Load average at the end", f"{os.getloadavg()[1]:.1f}", ""])
     print_table([PACKAGES[0], "graphify", PEER.replace("==", " ")], rows)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from pathlib import PurePosixPath
 
 import orjson
 
@@ -104,7 +105,7 @@ class _Family:
                     targets += files
                 elif values[-1].kind == "module":  # a package: the files that are called, or else one to stand for it
                     used = [path for path in files if path in called]
-                    targets += used or sorted(files, key=lambda path: (path.endswith("_test.go"), len(path)))[:1]
+                    targets += used or sorted(files, key=_unlikeness)[:1]
                 else:
                     targets += [value.key for value in values if value.kind == "symbol"][:1]
             for target in targets:
@@ -122,13 +123,23 @@ class _Family:
                 self._foreign.add((file.repository, name))
             elif value.kind == "undefined" and file.language.has_globals:
                 self._unresolved[file.path].append((self._owner(file, inside), "function", name, line, times))
-            elif before and name != CALL and value.kind == "unknown":
+            elif before and name != CALL and value.kind == "unknown" and not self._is_field(file, before, inside):
                 self._unresolved[file.path].append((self._owner(file, inside), "method", name, line, times))
+
+    def _is_field(self, file: File, owner: str, inside: int) -> bool:
+        """What is called on a known object, and is no method of it, is not some other class's method either."""
+        return self._resolver.value(file, owner, inside).kind in ("instance", "module")
 
     def _guessed(self, file: File, guesses: Guesses) -> Iterator[_Tie]:
         for source, kind, name, line, times in self._unresolved[file.path]:
             found = guesses.candidates(file, kind, name)
             yield from ((source, one, "calls", line, _BY_NAME / len(found), times) for one in found if one != source)
+
+
+def _unlikeness(path: str) -> tuple[bool, bool, int]:
+    """A package is best stood for by the file that is named after it."""
+    file = PurePosixPath(path)
+    return file.stem not in (file.parent.name, "doc"), file.stem.endswith("_test"), len(path)
 
 
 def _counted(file: File, ties: list[_Tie]) -> Iterator[Edge]:

@@ -72,7 +72,7 @@ def chain_of(start: Node) -> str:
             steps += [CALL, _steps(node.child_by_field_name("name"))]
             if not (node := node.child_by_field_name("object")):
                 head = steps.pop()
-        elif kind in _WRAPPERS:
+        elif kind in _WRAPPERS or (kind == "boolean_operator" and node.children[1].type == "or"):
             node = node.named_child(0)
         elif kind == "reference_expression":
             node = node.child_by_field_name("value")

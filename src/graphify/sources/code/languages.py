@@ -17,14 +17,23 @@ class Language(NamedTuple):
     hoists: bool = False  # a local hides an outer name even above the line that sets it
     sees_members: bool = False  # a method can name its class's members with nothing before them
     has_globals: bool = False  # a function may be called from a file that does not import it
+    noise: str = ""  # a pattern for what the grammar would stumble over; it is left out
 
 
+# Macros that stand for an attribute or for nothing, as in `class LIB_API Name {` and `LIB_API int name(`.
+_MACRO = r"(?=[A-Z\d]*_)[A-Z_][A-Z\d_]{2,60}+"
+_MACROS = (
+    rf"(?m)(?:(?<=\bclass )|(?<=\bstruct )){_MACRO}(?= \w+(?<!\bfinal)(?: final)?\s{{0,40}}[:{{])"
+    rf"|^[ \t]*+{_MACRO}(?= [A-Za-z_][\w:]*+(?:<[^;(\n]{{0,99}}>)?[ *&\n]++[\w *&]{{1,99}}\()"
+    rf"|^[ \t]*+{_MACRO}(?=\n(?:\n| *(?:public|private|protected):))"
+)
+_SELF = {"self": " ()", "cls": "", "Self": ""}
 _THIS = {"this": " ()", "super": " ^"}
 _SCRIPT = Language("javascript", "script javascript jsx", "script", "js mjs cjs jsx", "node nodejs bun", _THIS, True)
 _TYPED = _SCRIPT._replace(queries="script typescript", programs="deno ts-node tsx")
 
 LANGUAGES = {
-    "python": Language("python", "python", "python", "py pyi pyw", "python pypy uv", {"self": " ()", "cls": ""}, True),
+    "python": Language("python", "python", "python", "py pyi pyw", "python pypy uv", _SELF, True),
     "javascript": _SCRIPT._replace(has_globals=True),
     "typescript": _TYPED._replace(grammar="typescript.language_typescript", suffixes="ts mts cts"),
     "tsx": _TYPED._replace(
@@ -33,10 +42,17 @@ LANGUAGES = {
     "go": Language("go", "go", "go", "go"),
     "rust": Language("rust", "rust", "rust", "rs", selves={"self": " ()", "Self": ""}),
     "java": Language("java", "java", "java", "java", selves=_THIS, sees_members=True),
-    "c": Language("c", "c", "c", "c", has_globals=True),
+    "c": Language("c", "c", "c", "c", has_globals=True, noise=_MACROS),
     # The C++ grammar reads nearly any C header too.
     "cpp": Language(
-        "cpp", "c cpp", "c", "h cc cpp cxx hh hpp hxx", selves={"this": " ()"}, sees_members=True, has_globals=True
+        "cpp",
+        "c cpp",
+        "c",
+        "h cc cpp cxx hh hpp hxx",
+        selves={"this": " ()"},
+        sees_members=True,
+        has_globals=True,
+        noise=_MACROS,
     ),
     "shell": Language("bash", "shell", "shell", "sh bash zsh ksh", "sh bash dash zsh ksh", has_globals=True),
 }

@@ -99,7 +99,16 @@ class Script(Modules):
 class Python(Modules):
     endings = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
+    def __init__(self, files: list[File]) -> None:
+        super().__init__(files)
+        self._found: dict[tuple[str, str], str | None] = {}
+
     def find(self, file: File, module: str) -> str | None:
+        if (key := (file.folder, module)) not in self._found:
+            self._found[key] = self._search(file, module)
+        return self._found[key]
+
+    def _search(self, file: File, module: str) -> str | None:
         names = module.lstrip(".").split(".")
         if dots := len(module) - len(module.lstrip(".")):
             folder = _join(file.folder, *[".."] * (dots - 1))

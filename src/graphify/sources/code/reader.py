@@ -1,5 +1,6 @@
 """Read one code file."""
 
+import re
 from pathlib import Path
 
 from graphify.named_secrets import MARKER
@@ -18,7 +19,10 @@ def read_code(file: Path) -> Reading:
     prose = Prose(text.split("\n"))
     extractor = Extractor(language, prose)
     # Where a secret was, the parser gets a name, which fits nearly anywhere.
-    facts = extractor.extract(matches(text.replace(MARKER, STAND_IN).encode(), LANGUAGES[language]))
+    text = text.replace(MARKER, STAND_IN)
+    if noise := LANGUAGES[language].noise:
+        text = re.sub(noise, "", text)
+    facts = extractor.extract(matches(text.encode(), LANGUAGES[language]))
     if file.name in ("__init__.py", "lib.rs"):
         facts["packages"] = [_package(file).encode(errors="replace").decode()]
     plain = {**facts, "symbols": [*map(tuple, facts["symbols"])], "imports": [*map(tuple, facts["imports"])]}

@@ -230,6 +230,9 @@ class Resolver:
         return (own or found)[0] if len(own or found) == 1 else _UNDEFINED
 
     def _of_class(self, value: Value, name: str) -> Value:
+        if value.kind == "symbol" and self._files[value.key].symbols[value.number].type == "method":  # a property
+            result = self._result(value)
+            return self._step(result, name) if result.kind != "symbol" else _UNKNOWN
         lineage = self._lineage(value._replace(kind="symbol"))
         found = self._in_classes(lineage[1:] if value.kind == "bases" else lineage, name)
         return found or (_OUTSIDE if _OUTSIDE in lineage or value.kind != "instance" else _UNKNOWN)

@@ -1,6 +1,5 @@
 """A code file's text: refused if nobody would read it, and without its secrets."""
 
-import codecs
 import re
 import unicodedata
 from contextlib import suppress
@@ -15,7 +14,7 @@ _MAX_GENERATED = 200_000
 
 def read_text(file: Path) -> str:
     """Every line keeps its number."""
-    text = _decoded(file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    text = file.read_text(encoding="utf-8-sig")
     if "\0" in text:
         raise BadFile("is binary, not source code")
     lines = text.split("\n")
@@ -30,15 +29,6 @@ def read_text(file: Path) -> str:
         text = re.sub(r"(?i)<(?<=\w<)(?=private\b)", "< ", text)
     clean = redact(unicodedata.normalize("NFC", text), contacts=False)[0]
     return clean if clean.count("\n") == len(lines) - 1 else _aligned(lines, clean.split("\n"))
-
-
-def _decoded(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:  # old code has a Latin-1 name in a comment, and compiles all the same
-        return raw.decode("cp1252", "replace")
 
 
 def _aligned(old: list[str], new: list[str]) -> str:

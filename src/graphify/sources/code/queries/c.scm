@@ -1,7 +1,7 @@
 ; C, and most of C++.
 (function_definition type: (_)? @type declarator: (_) @name) @function
 (function_definition (storage_class_specifier) @private type: (_) @type declarator: (_) @name (#eq? @private "static")) @function
-(preproc_function_def name: (_) @name) @function
+(preproc_function_def name: (_) @name @private) @function
 [
   (struct_specifier name: (_) @name body: (_))
   (union_specifier name: (_) @name body: (_))

@@ -23,6 +23,8 @@
 (for_statement left: (_) @local)
 (for_in_clause left: (_) @local)
 (as_pattern_target) @local
+; Nearly every context manager gives itself.
+(with_item (as_pattern . (call) @value (as_pattern_target (identifier) @local)))
 
 (call function: (_) @call)
 (decorator [(identifier) (attribute)] @call)

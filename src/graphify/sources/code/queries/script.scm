@@ -31,6 +31,14 @@
 (assignment_expression
   left: (member_expression) @_exports right: (object (method_definition name: (property_identifier) @name) @function)
   (#eq? @_exports "module.exports"))
+; app.use = function () {}
+(program (expression_statement (assignment_expression
+  left: (member_expression object: (identifier) @owner property: (_) @name)
+  right: [
+    (arrow_function)
+    (function_expression)
+    (assignment_expression right: [(arrow_function) (function_expression)])]) @function)
+  (#not-match? @owner "^(exports|module)$"))
 ; const api = { load() {} }
 (variable_declarator name: (identifier) @name value: (object)) @namespace
 (variable_declarator name: (identifier) value: (object (method_definition name: (property_identifier) @name) @function))
