@@ -7,27 +7,14 @@ from collections.abc import Iterable
 from graphify.inert import code, inert
 from graphify.memory.filenames import kebab
 from graphify.nightly.chunks import Chunk, Stretch
-from graphify.nightly.commands import commands_in
-from graphify.nightly.episodes import EDITS, Episode, episodes_in, mends
 from graphify.nightly.store import Observation, Summary
+from graphify.observations.causes import CAUSES, cause_in, printed
+from graphify.observations.commands import commands_in
+from graphify.observations.episodes import EDITS, Episode, episodes_in, mends
 
 _MENDED, _MENDED_AT_LAST, _UNSOLVED, _NEWS, _EDITED, _FLAKY = 0.7, 0.8, 0.4, 0.4, 0.3, 0.3
 _LISTED = 5
-# The line that says what went wrong, from the most telling kind to the least.
-_CAUSES = [
-    re.compile(pattern, re.MULTILINE)
-    for pattern in (
-        r"\b(?:[a-z_.]+\.)?[A-Z]\w*(?:Error|Exception|Violation)\b(?: \[\w+\])?: .+",
-        r"^E {2,}\S.*",
-        r"(?i)^.*(?:\berror(?:\[\w+\]| TS\d+)?:|\bfatal:|\bpanic(?:ked at|:)|\bERR!"
-        r"|not found|denied|refused|rejected).*",
-        r"^\S+:\d+(?::\d+)?:? .+",
-        r"(?i)^.*(?:\bfail|\berror|\bexpected\b|\bcannot\b).*",
-        r"^(?!Exit code \d+$).*\w.*(?=\s*\Z)",
-    )
-]
 _TEST = re.compile(r"^(?:FAILED|FAIL:?|--- FAIL:|\s*[●✕×]) +(\S.{2,120}?)(?: - .*| \([\d.]+ ?m?s\))?$", re.MULTILINE)
-_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _PLAIN_NAMES = {"index", "main", "init", "mod", "lib", "app", "utils", "src", "test", "tests", "readme"}
 
 
@@ -58,8 +45,7 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
 
 
 def _of_episode(episode: Episode) -> Summary:
-    output = _COLOURS.sub("", episode.failure.detail).replace("\r", "\n")
-    cause = next((found[0].removeprefix("E ").strip() for one in _CAUSES if (found := one.search(output))), "")
+    cause = cause_in(output := printed(episode.failure.detail))
     name, broke = episode.command.name, f"{code(episode.command.text, 120)} failed"
     broke += f" with {code(cause, 200)}." if cause else "."
     facts = [f"Failing: {_listed(tests)}"] if (tests := _TEST.findall(output)) else []
@@ -74,7 +60,7 @@ def _of_episode(episode: Episode) -> Summary:
     done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
     last_edits = {one.subject: one for one in episode.changes if one.tool in EDITS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
-    fault = re.split(r"[:(]", cause)[0] if _CAUSES[0].match(cause) else "failure"
+    fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
     title = f"{name} {fault.rpartition('.')[2]} fixed " + (
         f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
     )

@@ -5,19 +5,10 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, NamedTuple, Protocol
 
+from graphify.observations import Observation as Observation
+
 Outcome = Literal["note", "digest", "dropped", "duplicate"]
 KEPT = ("note", "digest")
-
-
-class Observation(NamedTuple):
-    id: str
-    session: str
-    time: float
-    project: str
-    tool: str
-    subject: str
-    detail: str
-    failed: bool
 
 
 class Summary(NamedTuple):

@@ -3,9 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from graphify.nightly.chunks import Chunk
-from graphify.nightly.commands import Command, commands_in
-from graphify.nightly.store import Observation
+from graphify.observations import Observation
+from graphify.observations.commands import Command, commands_in
 
 EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
@@ -28,13 +27,13 @@ class Episode:
     passed: bool = False
 
 
-def episodes_in(chunks: list[Chunk]) -> list[Episode]:
+def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
     episodes: list[Episode] = []
     unsolved: list[Episode] = []
     for place, (number, one) in enumerate((number, one) for number, chunk in enumerate(chunks) for one in chunk):
         commands = commands_in(one.subject) if one.tool == "Bash" else ()
         runs = [command for command in commands if command.kind in ("run", "install")]
-        failed = one.failed or bool(runs and "|" in one.subject and _VERDICT.search(one.detail))
+        failed = has_failed(one) if runs else one.failed
         unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _REACH][-_OPEN:]
         again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
         for episode in unsolved:
@@ -47,6 +46,10 @@ def episodes_in(chunks: list[Chunk]) -> list[Episode]:
             episodes.append(Episode(runs[-1], one, number, place, [one]))
             unsolved.append(episodes[-1])
     return episodes
+
+
+def has_failed(run: Observation) -> bool:
+    return run.failed or bool("|" in run.subject and _VERDICT.search(run.detail))
 
 
 def mends(one: Observation, episode: Episode) -> list[Command]:

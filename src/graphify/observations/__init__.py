@@ -1,0 +1,14 @@
+"""The tool calls that the hooks saw, and what they mean: commands, failures and repairs."""
+
+from typing import NamedTuple
+
+
+class Observation(NamedTuple):
+    id: str
+    session: str
+    time: float
+    project: str
+    tool: str
+    subject: str
+    detail: str
+    failed: bool
