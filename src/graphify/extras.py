@@ -12,6 +12,7 @@ MODULES = {
     "neo4j": "neo4j",
     "ocr": "rapidocr",
     "postgres": "psycopg",
+    "serve": "fastapi",
     "vectors": "fastembed",
 }
 # pipx and uv each leave a file in the environment that they make, which a plain `pip` would not reach.

@@ -10,7 +10,7 @@ from graphify.buffer import open_buffer
 from graphify.claude.hooks import jobs, session_start
 from graphify.claude.hooks.events import answer
 from graphify.claude.hooks.worker import work
-from graphify.claude.log import log_file
+from graphify.hook_log import log_file
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.memories import text_in
 

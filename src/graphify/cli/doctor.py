@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.claude.log import log_file
-from graphify.claude.setup.doctor import examine, recent_errors
+from graphify.claude.setup.doctor import examine
 from graphify.cli.console import plain, print_json, styled
+from graphify.hook_log import log_file, recent_errors
 from graphify.words import counted
 
 EXAMPLE = "graphify doctor"

@@ -25,14 +25,17 @@ _SOURCES = (
 )
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def scripts() -> dict[str, str]:
     viewer = "\n".join(['"use strict";', *(asset(f"viewer/{name}.js") for name in _SOURCES)])
-    scripts = {"library": _vis_network(), "viewer": viewer}
+    both = {"library": _vis_network(), "viewer": viewer}
     # The page may run these two scripts and nothing else, and may fetch nothing.
-    hashes = " ".join(f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in scripts.values())
-    values = scripts | {
+    hashes = " ".join(f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in both.values())
+    return both | {"script_hashes": hashes}
+
+
+def render(contents: Contents) -> Iterator[bytes]:
+    values = scripts() | {
         "signature": SIGNATURE,
-        "script_hashes": hashes,
         "title": escape(contents.vault_name),
         "summary": contents.summary(),
         "style": asset("viewer/viewer.css"),

@@ -9,16 +9,24 @@ from graphify.autopilot.ask.by_quotes import quoted
 from graphify.autopilot.ask.questions import log_question
 from graphify.index.reading import read_index
 from graphify.models.chat import ChatError, chat_for
-from graphify.recall.evidence import find_evidence
+from graphify.recall.evidence import Evidence, find_evidence
 from graphify.recall.meaning import meaning_of
-from graphify.recall.rank import question_for
+from graphify.recall.rank import Question, question_for
 
 _NOTES = 6
 
 
 def ask(root: Path, text: str, project: str | None = None, use_model: bool = True) -> Answer:
-    question = question_for(root, text, _NOTES, None, True, None, None, project, None, None, None, None)
+    question = question_to_answer(root, text, project)
     evidence = read_index(root, lambda db: find_evidence(db, question, meaning_of(db, root, question.query)))
+    return answer_from(root, question, evidence, use_model)
+
+
+def question_to_answer(root: Path, text: str, project: str | None) -> Question:
+    return question_for(root, text, _NOTES, None, True, None, None, project, None, None, None, None)
+
+
+def answer_from(root: Path, question: Question, evidence: Evidence, use_model: bool = True) -> Answer:
     answer = None
     if use_model and evidence.passages and (chat := chat_for("answer")):
         try:

@@ -29,7 +29,7 @@ class Log(feedback.Listener):
     def warn(self, message: str) -> None:
         from contextlib import suppress
 
-        from graphify.claude.log import log
+        from graphify.hook_log import log
 
         with suppress(OSError):  # there is nowhere left to say it
             log(self._event, message)

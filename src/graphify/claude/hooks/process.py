@@ -29,7 +29,7 @@ def run_and_exit(arguments: list[str]) -> None:
 def _give_up(event: str) -> None:
     time.sleep(seconds := _START_DEADLINE if event == "SessionStart" else _DEADLINE)
     try:
-        from graphify.claude.log import log
+        from graphify.hook_log import log
 
         log(event, f"gave up after {seconds:.0f} seconds")
     finally:

@@ -3,13 +3,11 @@
 import os
 import shlex
 import shutil
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphify.claude.log import log_file
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling
@@ -23,20 +21,11 @@ from graphify.errors import GraphifyError
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.ties import read_ties
 
-_RECENT_DAYS = 7
-_MAX_ERRORS = 5
-
 
 class Finding(NamedTuple):
     status: Literal["ok", "warning", "fault"]
     message: str
     mend: str = ""
-
-
-class HookError(NamedTuple):
-    time: str
-    event: str
-    message: str
 
 
 _fault, _warning = partial(Finding, "fault"), partial(Finding, "warning")
@@ -57,13 +46,6 @@ def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
         "git": partial(_git, active[0]),
     }
     return [(name, finding) for name, check in checks.items() for finding in _guarded(check)]
-
-
-def recent_errors() -> list[HookError]:
-    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(time.time() - _RECENT_DAYS * 86_400))
-    files = [file for file in (log_file().with_suffix(".old"), log_file()) if file.is_file()]
-    rows = [line.split("\t", 2) for file in files for line in file.read_text("utf-8", "replace").split("\n")]
-    return [HookError(*row) for row in rows if len(row) == 3 and row[0] >= since][-_MAX_ERRORS:]
 
 
 def _guarded(check: Callable[[], Iterator[Finding]]) -> list[Finding]:

@@ -1,13 +1,22 @@
-"""Where a hook's errors go, since a hook must not fail. `doctor` shows them."""
+"""Where a hook's errors go, since a hook must not fail. `doctor` and `serve` show them."""
 
 import os
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify.folders import user_folder
 
 _MAX_BYTES = 200_000
 _MAX_MESSAGE = 600
+_RECENT_DAYS = 7
+_MAX_ERRORS = 5
+
+
+class HookError(NamedTuple):
+    time: str
+    event: str
+    message: str
 
 
 def log_file() -> Path:
@@ -26,3 +35,10 @@ def log(event: str, message: str) -> None:
         full = lines.tell() > _MAX_BYTES
     if full:
         os.replace(file, file.with_suffix(".old"))
+
+
+def recent_errors() -> list[HookError]:
+    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(time.time() - _RECENT_DAYS * 86_400))
+    files = [file for file in (log_file().with_suffix(".old"), log_file()) if file.is_file()]
+    rows = [line.split("\t", 2) for file in files for line in file.read_text("utf-8", "replace").split("\n")]
+    return [HookError(*row) for row in rows if len(row) == 3 and row[0] >= since][-_MAX_ERRORS:]

@@ -1,0 +1,26 @@
+"""A note's whole text, for a program that asks for it."""
+
+from graphify.errors import GraphifyError
+from graphify.index.source import Source
+from graphify.memory.reader import Reader
+from graphify.notes.paths import normalise
+from graphify.notes.properties import read_frontmatter
+
+
+def shown_text(reader: Reader, path: str) -> str:
+    """A symbolic link is followed only to a note that may be read under its own name."""
+    refusal = GraphifyError(f"{path}: is not a note that can be read")
+    shown = "SELECT 1 FROM files WHERE path = ? AND kind = 'note' AND NOT hidden"
+    if not reader.db.execute(shown, [path]).fetchone():
+        raise refusal
+    file = reader.files.locate(reader.on_disk(path))
+    if not reader.db.execute(shown, [normalise(file.relative_to(reader.files.root).as_posix())]).fetchone():
+        raise refusal
+    content = Source(path, str(file), "", reader.settings.max_file_mb).read()
+    if content.problem:
+        raise GraphifyError(f"{path}: {content.problem}")
+    # The index does not know the properties of a note that it could not parse.
+    for name, value in read_frontmatter(content.text).properties.items():
+        if name.lower() == "private" and str(value).lower() in ("true", "yes"):
+            raise refusal
+    return content.text

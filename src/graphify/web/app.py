@@ -1,0 +1,65 @@
+"""Put the server together: the page's files, the routes, the errors and the guard."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp
+
+from graphify import __version__, feedback
+from graphify.errors import GraphifyError
+from graphify.web.guard import Guard, failure
+from graphify.web.routes import routes
+from graphify.web.shapes import Failure
+
+MAX_BODY = 64_000  # bytes
+_FAILURE = Failure.model_json_schema()
+_PAGE = {
+    "/": ("page.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/frame.css": ("frame.css", "text/css"),
+    **{
+        f"/{name}.js": (f"{name}.js", "text/javascript") for name in ("api", "dom", "graph", "panels", "search", "main")
+    },
+}
+
+
+def make_app(root: Path, token: str) -> ASGIApp:
+    app = FastAPI(
+        title="graphify",
+        summary="Recall, answers, tasks and proposals of one vault",
+        version=__version__,
+        docs_url=None,  # both load their scripts from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=MAX_BODY,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        generate_unique_id_function=lambda route: route.name,  # an agent sees it as the tool's name
+        exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),
+    )
+    app.include_router(
+        routes(root),
+        prefix="/api",
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the description; the guard checks it
+        responses={"4XX": {"description": "What was wrong", "content": {"application/json": {"schema": _FAILURE}}}},
+    )
+    for path in _PAGE:
+        app.add_route(path, _page_file, include_in_schema=False)
+    return Guard(app, token, public={*_PAGE, "/openapi.json"})
+
+
+def _page_file(request: Request) -> Response:
+    name, kind = _PAGE[request.scope["path"]]
+    return Response(files("graphify.web").joinpath("page", name).read_bytes(), media_type=kind)
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
+        return failure(422, "; ".join(faults[:5]))
+    if isinstance(error, GraphifyError):
+        return failure(400, str(error))
+    feedback.warn(f"{request.method} {request.scope['path']} failed: {type(error).__name__}: {error}")
+    return failure(500, "the server failed; its terminal says why")

@@ -1,0 +1,63 @@
+"""The viewer's page for the vault as it is now. Another process draws it, so that requests do not wait meanwhile."""
+
+import asyncio
+import gc
+import sys
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+
+from graphify.errors import GraphifyError
+from graphify.export.as_html import render
+from graphify.export.contents import Contents
+from graphify.graph.communities import with_communities
+from graphify.graph.read import read_graph
+from graphify.index.database import Index
+from graphify.index.reading import read_index
+from graphify.notes.paths import normalise
+from graphify.web.outside import outside_paths, without
+
+
+class Drawing:
+    """Only the latest is kept, and only in memory, so a note that is erased leaves no copy."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._lock = root, asyncio.Lock()
+        self._revision: str | None = None
+        self._page = b""
+
+    async def at(self, revision: str) -> bytes:
+        """Of this revision or a later one. Empty if there is nothing to draw."""
+        async with self._lock:
+            if revision != self._revision:
+                self._page, self._revision = await self._draw(), revision
+            return self._page
+
+    async def _draw(self) -> bytes:
+        # With -P, a `random.py` in the current folder is not imported.
+        command = [sys.executable, "-P", "-m", __name__, str(self._root)]
+        process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
+        try:
+            page, said = await process.communicate()
+        except asyncio.CancelledError:
+            process.kill()
+            raise
+        if process.returncode:
+            reason = said.decode(errors="replace").strip().rpartition("\n")[2]
+            raise GraphifyError(f"the graph cannot be drawn: {reason or 'its process was stopped'}")
+        return page
+
+
+def _page(root: Path, db: Index) -> bytes:
+    nodes, links = read_graph(db)
+    if not nodes or not (graph := without(with_communities(root, nodes, links), outside_paths(root, db))).nodes:
+        return b""
+    return b"".join(render(Contents(normalise(root.name), graph, {}, db, text=True)))
+
+
+if __name__ == "__main__":
+    gc.disable()  # it makes millions of objects, and ends
+    vault = Path(sys.argv[1])
+    try:
+        sys.stdout.buffer.write(read_index(vault, lambda db: _page(vault, db), text=False))
+    except GraphifyError as error:
+        sys.exit(str(error))

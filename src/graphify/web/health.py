@@ -1,0 +1,36 @@
+"""What the hooks and the nightly run have been doing."""
+
+import json
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+from graphify.buffer import open_buffer
+from graphify.hook_log import recent_errors
+from graphify.notes.paths import normalise
+from graphify.web.shapes import Health, HookError, Hooks, Nightly, Waiting
+
+# The last row of each, since the page asks every few seconds and `time` has no index.
+_LAST_ROWS = [
+    f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in ("observations", "jobs", "injections")
+]
+_ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM transcripts"]
+
+
+def health_of(root: Path, revision: str) -> Health:
+    with closing(open_buffer(root, patience=5)) as buffer:
+        times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
+        (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
+        (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
+        night = buffer.execute("SELECT value FROM meta WHERE key = 'nightly'").fetchone()
+    errors = [
+        HookError(time=datetime.fromisoformat(time).astimezone(), event=event, message=message)
+        for time, event, message in reversed(recent_errors())
+    ]
+    return Health(
+        vault=normalise(root.name),
+        revision=revision,
+        hooks=Hooks(last_activity=datetime.fromtimestamp(max(times)).astimezone() if times else None, errors=errors),
+        waiting=Waiting(observations=observations, jobs=jobs),
+        nightly=Nightly(**json.loads(night[0])) if night else None,
+    )

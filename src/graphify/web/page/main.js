@@ -1,0 +1,75 @@
+// Unlock the page, and keep it in step with the vault.
+
+import { api, hasToken, setToken, takeTokenFromLink } from "./api.js";
+import { byId, element, prose, toast } from "./dom.js";
+import { followGraph } from "./graph.js";
+import { showHealth, showMemories, showProposals, showTasks } from "./panels.js";
+import { recallAgain } from "./search.js";
+
+const PAUSE = 2000; // milliseconds between two looks
+const PROPOSALS_EVERY = 5; // looks; a new proposal changes no note
+
+let revision = null;
+let looks = 0;
+let timer = 0;
+
+function pulse(mood, text) {
+  if (byId("pulse").textContent !== text) byId("pulse").replaceChildren(element(`span.dot.${mood}`), text);
+}
+
+function lock(reason) {
+  byId("lock-reason").replaceChildren(...prose(reason));
+  [byId("lock").hidden, byId("desk").hidden] = [false, true];
+  byId("token").focus();
+}
+
+async function catchUp() {
+  const health = await api("health");
+  byId("vault").textContent = health.vault;
+  document.title = `${health.vault} · Mission Control`;
+  [byId("lock").hidden, byId("desk").hidden] = [true, false];
+  showHealth(health);
+  followGraph(health.revision);
+  if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), recallAgain()]);
+  else if (++looks % PROPOSALS_EVERY === 0) await showProposals();
+  revision = health.revision;
+}
+
+async function look() {
+  clearTimeout(timer);
+  if (!hasToken()) return lock("Open the link that `graphify serve` printed, or give its token.");
+  try {
+    await catchUp();
+    pulse("good", "Live");
+  } catch (error) {
+    if (error.status === 401) return lock("That token does not fit. Each run of `graphify serve` prints a new link.");
+    pulse("bad", error.status ? "Failing" : "Offline");
+    toast(error.message.replaceAll("`", ""));
+  }
+  clearTimeout(timer);
+  if (!document.hidden) timer = setTimeout(look, PAUSE);
+}
+
+// The switch is the viewer's, and the two share its stored choice.
+const systemDark = matchMedia("(prefers-color-scheme: dark)");
+function applyTheme() {
+  document.documentElement.dataset.theme = localStorage.getItem("graphify-theme") ?? (systemDark.matches ? "dark" : "light");
+}
+
+function start() {
+  takeTokenFromLink();
+  look();
+}
+
+byId("lock").onsubmit = (event) => {
+  event.preventDefault();
+  setToken(byId("token").value);
+  byId("token").value = "";
+  look();
+};
+systemDark.onchange = applyTheme;
+addEventListener("storage", applyTheme);
+addEventListener("hashchange", start); // a new run's link, pasted into this tab
+document.addEventListener("visibilitychange", () => document.hidden || look());
+applyTheme();
+start();

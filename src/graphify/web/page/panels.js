@@ -1,0 +1,139 @@
+// Memories, tasks, proposals and health.
+
+import { api } from "./api.js";
+import { ago, button, byId, counted, element, empty, fill, keyed, prose, titleOf, toast } from "./dom.js";
+import { toGraph } from "./graph.js";
+
+const OVERDUE = 36 * 3600_000; // milliseconds since the last nightly run
+const STUCK = 10 * 60_000; // since a hook last left a job
+
+const shown = {};
+const ticked = new Set(); // these stay in the list, so that a slip can be undone
+const opened = new Set(); // the proposals whose evidence is shown
+
+/** Drawing what has not changed would drop the text that the user has selected. */
+function update(name, value, rows, nothing, count = 0) {
+  if (shown[name] === (shown[name] = JSON.stringify(value))) return;
+  const made = rows();
+  fill(byId(name), made.length ? made : [empty(nothing)]);
+  byId(`${name}-title`)?.setAttribute("data-count", count || "");
+}
+
+export async function showMemories() {
+  const { memories } = await api("memories");
+  const row = ({ path, title, type, project, created, text }) => toGraph("row", path,
+    element("span.strip", element("span.title", title), element("span.chip.end", type)),
+    element("span.said", ...prose(text.slice(0, 400))),
+    element("span.faint", [project, created].filter(Boolean).join(" · ")));
+  update("memories", memories, () => memories.map(row), "None yet. `graphify remember` writes one, and so do the hooks.");
+}
+
+// Tasks
+
+function taskRow({ id, text, status, category, blocked, path }) {
+  const box = keyed(id, Object.assign(element("input"), { type: "checkbox", checked: status !== "open" }));
+  box.onchange = async () => {
+    ticked.add(id);
+    try {
+      await api(`tasks/${encodeURIComponent(id)}`, "PATCH", { status: box.checked ? "done" : "open" });
+    } catch (error) {
+      box.checked = !box.checked;
+      toast(error.message);
+    }
+  };
+  const source = keyed(`source ${id}`, toGraph("chip", path, category || "note"));
+  source.title = `Show ${titleOf(path)} in the graph`;
+  return element("div.task", element("label", box, element("span", ...prose(text))), blocked && element("span.chip.warn", "blocked"), source);
+}
+
+export async function showTasks() {
+  const all = (await api("tasks?all=true")).tasks;
+  const tasks = all.filter(({ id, status }) => status === "open" || ticked.has(id));
+  const open = tasks.filter(({ status }) => status === "open").length;
+  update("tasks", tasks, () => tasks.map(taskRow), "Nothing is open. Checkboxes in the inbox's notes show here.", open);
+}
+
+byId("add").onsubmit = async (event) => {
+  event.preventDefault();
+  const field = byId("new-task");
+  const text = field.value;
+  if (!text.trim()) return;
+  try {
+    const { task, status } = await api("tasks", "POST", { text });
+    if (field.value === text) field.value = "";
+    if (status === "unchanged") toast(`Already open: ${task.text}`);
+    await showTasks();
+    byId("tasks").querySelector(`[data-key="${CSS.escape(task.id)}"]`)?.scrollIntoView({ block: "nearest" });
+  } catch (error) {
+    toast(error.message);
+  }
+};
+
+// Proposals
+
+function proposalCard({ id, project, change, name, text, evidence }) {
+  const key = `${project} ${id}`;
+  const quotes = element("div.evidence", ...evidence.map(({ quote, path }) => element("p", quote, " ", path && toGraph("link", path, titleOf(path)))));
+  const toggle = keyed(`evidence ${key}`, button("link", () => unfold(!opened.has(key)), `Evidence (${evidence.length})`));
+  function unfold(open) {
+    opened[open ? "add" : "delete"](key);
+    [quotes.hidden, toggle.ariaExpanded] = [!open, String(open)];
+  }
+  async function decide(status, { detail: clicks }) {
+    if (card.ariaBusy || clicks > 1) return; // the second half of a double click may land on the next proposal
+    card.ariaBusy = "true";
+    try {
+      const { path } = await api(`proposals/${encodeURIComponent(id)}`, "PATCH", { project, status });
+      toast(path ? `Approved. It is in ${path}.` : `${name} is ${status}.`);
+      byId("proposals-title").focus({ preventScroll: true });
+      await showProposals();
+    } catch (error) {
+      toast(error.message);
+    }
+    card.ariaBusy = null;
+  }
+  const choice = (classes, label, status) => keyed(`${status} ${key}`, button(classes, (event) => decide(status, event), label));
+  const card = element("article.proposal",
+    element("div.strip", element("h3", name), element("span.faint.end", project), element("span.chip", change.replace("-", " "))),
+    element("p", ...prose(text)),
+    element("footer", choice("action.primary", "Approve", "approved"), choice("action", "Reject", "rejected"), evidence.length && toggle),
+    quotes);
+  card.ariaLabel = name;
+  unfold(opened.has(key));
+  return card;
+}
+
+export async function showProposals() {
+  const { proposals } = await api("proposals");
+  const nothing = "Nothing waits for you. The nightly review and `graphify learnings` propose changes here.";
+  update("proposals", proposals, () => proposals.map(proposalCard), nothing, proposals.length);
+}
+
+// Health
+
+const check = (mood, name, state, ...more) => element("div.check", element(mood ? `span.dot.${mood}` : "span.dot"), element("h3", name), element("span.faint", state), ...more);
+const note = (text) => element("p.faint", ...prose(text));
+const fault = (text) => element("p.fault", text);
+const since = (time) => Date.now() - new Date(time);
+
+function nightlyCheck(night) {
+  if (!night) return check("", "Nightly run", "never", note("`graphify schedule install` sets its timer."));
+  const late = since(night.time) > OVERDUE;
+  return check(night.problems.length ? "bad" : late ? "warn" : "good", "Nightly run", ago(night.time),
+    note(night.headline), ...night.problems.map(fault),
+    late && note("It is overdue. See `graphify schedule status`."),
+    night.report && toGraph("link", night.report, "Show the report"));
+}
+
+export function showHealth({ hooks: { last_activity: last, errors }, waiting: { observations, jobs }, nightly }) {
+  const stuck = jobs > 0 && since(last) > STUCK;
+  const rows = [
+    check(errors.length ? "bad" : last && "good", "Hooks", last ? ago(last) : "no activity",
+      !last && note("`graphify setup` installs them."),
+      ...errors.map(({ time, event, message }) => fault(`${event}, ${ago(time)}: ${message}`))),
+    check(stuck ? "warn" : last && "good", "Waiting", " ", note(`${counted(observations, "observation")}, ${counted(jobs, "job")}`),
+      stuck && note("The jobs are overdue. Run `graphify doctor`.")),
+    nightlyCheck(nightly),
+  ];
+  update("health", rows.map((row) => row.textContent), () => rows);
+}

@@ -1,0 +1,174 @@
+"""What the routes take and give. These names are public."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from graphify.memory.memories import GLOBAL
+from graphify.memory.tasks import MAX_TASK, Status
+from graphify.recall.rank import MAX_QUERY
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY)]
+Name = Annotated[str, StringConstraints(max_length=200)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # a mistyped filter must not widen the answer unnoticed
+
+
+class Failure(BaseModel):
+    detail: str
+
+
+class Search(Body):
+    query: Words
+    k: int = Field(10, ge=1, le=200, description="At most this many notes")
+    project: Name | None = Field(None, description="Only notes of this project")
+    budget: int | None = Field(None, ge=1, description="Give whole passages, within this many tokens in all")
+
+
+class Hit(BaseModel):
+    path: str
+    title: str
+    score: float = Field(description="The best hit has 1")
+    snippet: str
+    line: int
+    via: list[str] = Field(description="The way through the graph, from the note that matched to this one")
+    superseded_by: str | None
+    location: str
+
+
+class Hits(BaseModel):
+    hits: list[Hit]
+
+
+class Question(Body):
+    question: Words
+    project: Name | None = Field(None, description="Answer only from the notes of this project")
+
+
+class Citation(BaseModel):
+    path: str
+    line: int
+    quote: str
+    location: str
+
+
+class Answer(BaseModel):
+    answered: bool
+    answer: str = Field(description="`[1]` in it is the first citation")
+    citations: list[Citation]
+    model: str | None = Field(description="The chat model that wrote it; null if the notes are quoted")
+
+
+class Note(BaseModel):
+    path: str
+    title: str
+    text: str = Field(description="Markdown, with its frontmatter")
+
+
+class Memory(BaseModel):
+    id: str
+    path: str
+    title: str
+    type: str
+    project: str
+    created: str | None
+    text: str
+
+
+class Memories(BaseModel):
+    memories: list[Memory]
+
+
+class Task(BaseModel):
+    id: str
+    text: str
+    status: Status
+    category: str
+    blocked: bool
+    project: str
+    origin: str
+    path: str
+    line: int
+
+
+class Tasks(BaseModel):
+    tasks: list[Task]
+
+
+class NewTask(Body):
+    text: str = Field(max_length=MAX_TASK)
+    category: Name = Field("", description="By default its words choose one")
+    project: Name = GLOBAL
+
+
+class AddedTask(BaseModel):
+    task: Task
+    status: Literal["created", "unchanged"] = Field(description="`unchanged` if an open task says the same")
+
+
+class TaskChange(Body):
+    status: Status
+
+
+class Evidence(BaseModel):
+    quote: str
+    path: str
+    block: str
+    observation: str
+
+
+class Proposal(BaseModel):
+    id: str
+    project: str
+    change: str
+    name: str
+    text: str
+    score: float
+    evidence: list[Evidence]
+
+
+class Proposals(BaseModel):
+    proposals: list[Proposal]
+
+
+class Decision(Body):
+    project: Name = Field(description="The proposal's own, since two projects may have the same id")
+    status: Literal["approved", "rejected"]
+
+
+class Decided(BaseModel):
+    path: str | None = Field(description="The file that holds an approved proposal now")
+
+
+class HookError(BaseModel):
+    time: datetime
+    event: str
+    message: str
+
+
+class Hooks(BaseModel):
+    last_activity: datetime | None
+    errors: list[HookError] = Field(description="The last five of this week, newest first, from all vaults")
+
+
+class Waiting(BaseModel):
+    observations: int
+    jobs: int
+
+
+class Nightly(BaseModel):
+    time: datetime
+    headline: str
+    problems: list[str]
+    report: str | None
+
+
+class Health(BaseModel):
+    vault: str
+    revision: str = Field(description="It changes whenever a note does")
+    hooks: Hooks
+    waiting: Waiting
+    nightly: Nightly | None
