@@ -39,15 +39,18 @@ class QuestionSet(NamedTuple):
         return {k: 100 * mean(len(gold & set(ranked[:k])) / len(gold) for gold, ranked in answers) for k in CUTS}
 
 
-def measure(bench: Bench) -> None:
-    sets = {
-        "locomo-dev": _written(bench, "locomo-dev", "locomo"),
-        "locomo-dev, a note per speaker": _with_speakers(_written(bench, "locomo-dev", "speakers")),
-        "2wiki-dev": _written(bench, "2wiki-dev", "2wiki"),
-        "help-en": QuestionSet(
-            bench.unpack("vaults/help.tar.xz"), _rows(Path(__file__).with_name("help_en_questions.jsonl"))
-        ),
+def question_sets(bench: Bench, folder: str) -> dict[str, QuestionSet]:
+    help_questions = _rows(Path(__file__).with_name("help_en_questions.jsonl"))
+    return {
+        "locomo-dev": _written(bench, "locomo-dev", f"{folder}/locomo"),
+        "2wiki-dev": _written(bench, "2wiki-dev", f"{folder}/2wiki"),
+        "help-en": QuestionSet(bench.unpack("vaults/help.tar.xz"), help_questions),
     }
+
+
+def measure(bench: Bench) -> None:
+    sets = question_sets(bench, "recall")
+    sets["locomo-dev, a note per speaker"] = _with_speakers(_written(bench, "locomo-dev", "speakers"))
     _off_topic(sets)
     scores = {}
     for name, questions in sets.items():
@@ -63,7 +66,7 @@ def measure(bench: Bench) -> None:
             for name, row in scores.items()
         ],
     )
-    locomo, speakers, wiki, help_en = scores.values()
+    locomo, wiki, help_en, speakers = scores.values()
     for name, value, least in (
         ("locomo-dev recall@5", locomo[2][5], 86),
         ("2wiki-dev recall@5", wiki[2][5], 96),

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import agreement
+import asking
 import browsing
 import capturing
 import codebase
@@ -23,6 +24,7 @@ PARTS = {
     "speed": speed.measure,
     "codebase": codebase.measure,
     "recall": quality.measure,
+    "ask": asking.measure,
     "writing": writing.measure,
     "browsing": browsing.measure,
     "hooks": hooks.measure,

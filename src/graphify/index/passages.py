@@ -13,6 +13,8 @@ from graphify.words import words
 PASSAGE_WORDS = 100
 # A passage's id is its file's id and then this many bits for its number, so a search needs no join.
 PASSAGE_BITS = 20
+# These sections of a daily report repeat what people ask, so each question would find itself there.
+MOST_ASKED, UNANSWERED, PROPOSALS = _ECHOES = "Most asked this week", "Unanswered this week", "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 
 
@@ -25,6 +27,15 @@ class Piece(NamedTuple):
     words: str
     size: int
     digest: int  # of the whole line
+
+
+def without_echoes(report: list[Block]) -> list[Block]:
+    kept, is_echo = [], False
+    for block in report:
+        _, kind, text, _ = block
+        if not (is_echo := text in _ECHOES if kind == "heading" else is_echo):
+            kept.append(block)
+    return kept
 
 
 def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:

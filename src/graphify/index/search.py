@@ -6,7 +6,7 @@ import orjson
 
 from graphify import feedback
 from graphify.index.database import EACH, Index, each
-from graphify.index.passages import PASSAGE_BITS, Piece, paragraphs_of, passages_of
+from graphify.index.passages import PASSAGE_BITS, Piece, paragraphs_of, passages_of, without_echoes
 from graphify.words import is_english, words
 
 TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
@@ -29,10 +29,11 @@ def _ids(db: Index, query: str, *values: str) -> set[int]:
 
 
 def _paragraphs(db: Index, ids: Collection[int]) -> _Paragraphs:
-    rows = feedback.track(
-        db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(ids)]), "Reading text", len(ids)
-    )
-    return {file_id: paragraphs_of(orjson.loads(blocks)) for file_id, blocks in rows}
+    rows = db.execute(f"SELECT id, type, blocks FROM texts JOIN files USING (id) WHERE id IN {EACH}", [each(ids)])
+    return {
+        file_id: paragraphs_of(without_echoes(orjson.loads(blocks)) if kind == "report" else orjson.loads(blocks))
+        for file_id, kind, blocks in feedback.track(rows, "Reading text", len(ids))
+    }
 
 
 def _remove_lines(db: Index, ids: Collection[int]) -> set[int]:

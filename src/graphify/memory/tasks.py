@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
@@ -130,6 +131,7 @@ def categories(settings: VaultSettings) -> list[str]:
 
 def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> Iterator[tuple[Task, re.Match[str]]]:
     known, body = categories(settings), len(split_note(note)[0])
+    seen: Counter[str] = Counter()
     for number, (at, line, fence) in enumerate(fenced_lines(note, body), note.count("\n", 0, body) + 1):
         if fence or not (box := _CHECKBOX.match(note, at, at + len(line))):
             continue
@@ -141,7 +143,8 @@ def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> It
         category = next((tag for tag in reversed(tags) if tag in known), "")
         rest = " ".join(word for word in rest.split() if word.lower() not in (f"#{category}", f"#{BLOCKED}"))
         if text := _ESCAPE_OR_CODE.sub(lambda found: found[1] or found[0], rest):
-            key = block[1] if block else "t" + block_id(f"{path} {text}")[:7]
+            seen[text] += 1
+            key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
             status = _STATUSES.get(box["mark"], "open")
             yield (
                 Task(key, text, status, category, BLOCKED in tags, project, origin[1] if origin else "", path, number),

@@ -7,6 +7,7 @@ from functools import partial
 
 from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.buffer import Buffer
+from graphify.index.passages import MOST_ASKED, UNANSWERED
 from graphify.inert import inert
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.sections import with_section
@@ -49,8 +50,8 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
         "New memories": "\n".join(_new(writer, results)) or "None.",
     }
     if asked:
-        sections["Most asked this week"] = _questions(writer, asked)
-        sections["Unanswered this week"] = _questions(writer, [one for one in asked if not one.cited])
+        sections[MOST_ASKED] = _questions(writer, asked)
+        sections[UNANSWERED] = _questions(writer, [one for one in asked if not one.cited])
     start = with_properties("", {"type": "report", "date": day})
     writer.edit_note(path, partial(_with_sections, sections), start)
     # For the next SessionStart, which marks it as shown.

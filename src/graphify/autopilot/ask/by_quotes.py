@@ -9,8 +9,9 @@ from graphify.recall.evidence import Evidence, Passage
 from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match, matched
 
 _QUOTES = 3
-_ENOUGH = 0.5  # of the question's weight, in one passage with its note's title
+_ENOUGH = 0.48  # of the question's weight, in one passage with its note's title
 _NEARLY_AS_GOOD = 0.7  # as the first quote, for a further one
+_NEARLY_ALL = 0.8
 _SHORT = 160  # characters; a quote takes in the next sentence until it has so many
 _SAME = 0.7  # the share of a quote's words that an earlier one may have
 
@@ -41,7 +42,10 @@ def quoted(evidence: Evidence) -> Answer:
 
 
 def _held(passage: Passage, evidence: Evidence) -> float:
-    return matched(" ".join([passage.hit.title, *(one.text for one in passage.sentences)]), evidence.weights)
+    """One word in common with a question of several is a coincidence, however rare the word."""
+    text = " ".join([passage.hit.title, *(one.text for one in passage.sentences)])
+    held, words = matched(text, evidence.weights), dict.fromkeys(evidence.weights, 1.0)
+    return held if matched(text, words) > 1 or held >= _NEARLY_ALL else 0
 
 
 def _candidates(passage: Passage, held: float, evidence: Evidence) -> Iterator[_Candidate]:

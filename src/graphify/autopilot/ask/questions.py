@@ -11,7 +11,7 @@ from graphify import feedback
 from graphify.autopilot.ask.answer import Answer
 from graphify.buffer import Buffer, open_buffer
 from graphify.errors import GraphifyError
-from graphify.memory.duplicates import compare, stems
+from graphify.memory.duplicates import alike
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
 
@@ -47,16 +47,6 @@ def asked_lately(buffer: Buffer, days: float) -> list[Asked]:
         "SELECT time, question, cited FROM questions WHERE time > ? ORDER BY time DESC, rowid DESC LIMIT ?",
         [time.time() - days * 86400, _MOST_READ],
     )
-    found: list[Asked] = []
-    by_word: dict[str, list[Asked]] = {}
-    for when, question, cited in rows.fetchall():
-        words = sorted(stems(question), key=lambda word: len(by_word.get(word, ()))) or [question]
-        # Of its two rarest words, a question that says the same has at least one, as a rule.
-        alike = (one for word in [word for word in words if word in by_word][:2] for one in by_word[word][-50:])
-        if same := next((one for one in alike if compare(question, one.question, _THRESHOLD) == "duplicate"), None):
-            same.times.append(when)
-        else:
-            found.append(Asked(question, json.loads(cited), [when]))
-            for word in words:
-                by_word.setdefault(word, []).append(found[-1])
+    groups = alike(rows.fetchall(), lambda row: row[1], _THRESHOLD)
+    found = [Asked(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups]
     return sorted(found, key=lambda one: -len(one.times))

@@ -17,10 +17,10 @@ release remove rename render renew replace reply rerun re-run research resolve r
 revisit revoke rewrite roll rotate run schedule seed send set ship sign split switch sync tag tell test try turn update
 upgrade upload validate verify wire write"""
 _OPENS_WITH_VERB = re.compile(
-    rf"(?i)(?:re-?)?(?:{'|'.join(_VERBS.split())}) (?!(?:is|are|was|were|has|of|passe[sd])\b)"
+    rf"(?i)(?:re-?)?(?:{'|'.join(_VERBS.split())}) (?!of |(?:\w+ )?(?:is|are|was|were|has|passe[sd])\b)"
 )
 _LATER = (
-    r"later(?: on)?|tomorrow|next (?:week|month|sprint|time)|at some point|eventually|some ?day|one day"
+    r"later(?: on)?|tomorrow|next (?:week|month|sprint)|at some point|eventually|some ?day|one day"
     r"|in a (?:follow-up|later|separate)(?: \w+)?|(?:before|by|on) (?:mon|tues|wednes|thurs|fri|satur|sun)day"
 )
 _MUST = r"(?:i|we|you|someone)(?:'ll| will)?(?: also| still| really)* (?:needs? to|ha(?:ve|s) to|should|must|ought to)"
@@ -45,6 +45,7 @@ _LEAD_IN = re.compile(
 _LEFT_TO_USER = re.compile(
     rf"(?i){_OPENER}(?:you(?:'ll| will| still)(?: also| still)? (?:need|have) to|don't forget to|remember to) "
 )
+_WHO = re.compile(r"(?i)^(?:i'm|i am|we're|we are|i|we) (?:still )?(\w)")
 _IF = re.compile(r"(?i)\b(?:if you|optionally|whenever|every time|each time|from now on)\b")
 
 
@@ -79,7 +80,8 @@ def asked_for(prompt: str) -> list[Item]:
 def left_open(reply: str) -> list[Item]:
     """What the agent's last message says is still to do, or is in the way."""
     done, left, blockers = sorted_out(reply.replace("’", "'"))
-    items = [Item(text, said, False, True) for said in blockers if (text := as_task(said)) and said[-1] not in "?？"]
+    waits = [(as_task(_WHO.sub(lambda found: found[1].upper(), said)), said) for said in blockers]
+    items = [Item(text, said, False, True) for text, said in waits if text and said[-1] not in "?？"]
     for said in [*left, *filter(_LEFT_TO_USER.match, done)]:
         rest = said[lead_in.end() :] if (lead_in := _LEAD_IN.match(said)) else said
         is_action = _OPENS_WITH_VERB.match(rest) or (not rest[:40].isascii() and ":" not in rest and rest[0].isalpha())
