@@ -37,6 +37,7 @@ class VaultSettings(NamedTuple):
     obsidian_importance_min: float = 0.5
     dedupe_similarity: float = 0.95
     observation_days: float = 30.0
+    nightly_review: bool = False
     extract_tasks: bool = False
     task_categories: Sequence[str] = ("infra", "n8n", "bug", "app", "research", "video", "project")
     shared_space: str = ""  # on the user's Postgres; empty for the default one
@@ -66,6 +67,10 @@ class UserSettings(NamedTuple):
     whisper_model: str = "openai/whisper-base"
     postgres_url: str = ""
     task_webhook: str = ""
+    feeds: Mapping[str, list[str]] = {}  # by topic
+    telegram_chats: Sequence[int] = ()
+    telegram_url: str = "https://api.telegram.org"
+    telegram_routes: Mapping[str, list[str]] = {}  # the sites whose links go to each folder of the research inbox
     pull_vault: bool = False
     protected_services: Sequence[str] = ()
 
@@ -146,6 +151,10 @@ def _checked(name: str, value: Any, default: object) -> object:
         lists = isinstance(value, dict) and all(isinstance(item, list) for item in value.values())
         if not lists or not all(isinstance(text, str) for item in value.values() for text in item):
             raise ValueError('a table of lists, such as backend = ["src/api/**"]')
+    elif name == "telegram_chats":
+        if not isinstance(value, list) or not all(type(chat) is int for chat in value):
+            raise ValueError("a list of numbers with no quotes, such as [123456789]")
+        return list(dict.fromkeys(value))
     elif isinstance(default, tuple):
         if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
             raise ValueError('a list of texts, such as ["one", "two"]')

@@ -10,6 +10,6 @@ _LEAD = (
 )
 
 
-def framed(body: str) -> str:
+def framed(body: str, lead: str = _LEAD) -> str:
     inert = re.sub(rf"(?i)<(?=\s*/?\s*(?:{TAG}|system|task-notification))", "&lt;", body)
-    return f"<{TAG}>\n{_LEAD}\n\n{inert[: MAX_CHARACTERS - 300]}\n</{TAG}>"
+    return f"<{TAG}>\n{lead}\n\n{inert[: MAX_CHARACTERS - 300]}\n</{TAG}>"

@@ -1,11 +1,27 @@
-"""UserPromptSubmit: notice a correction, a preference or a request to remember."""
+"""UserPromptSubmit: notice a correction, a preference or a request to remember; pass on what Telegram holds."""
 
 from graphify.claude.capture.prompts import heard_in
 from graphify.claude.hooks.call import Call, Reply
+from graphify.folders import user_folder
 
 
 def handle(call: Call) -> Reply:
-    if call.agent or not heard_in(prompt := call.text("prompt")):
+    if call.agent:
+        return None
+    parts = [_noted(call)]
+    if (user_folder("state") / "telegram").exists():  # all that those who have no bot pay for it
+        from graphify.claude.hooks.telegram import messages
+
+        parts.append(messages(call))
+    if not (said := list(filter(None, parts))):
+        return None
+    contexts, notices = zip(*said, strict=True)
+    return call.with_context("\n\n".join(contexts)) | {"systemMessage": "\n".join(notices)}
+
+
+def _noted(call: Call) -> tuple[str, str] | None:
+    """For the agent, and for the user."""
+    if not heard_in(prompt := call.text("prompt")):
         return None
     from graphify.claude.hooks.jobs import leave
     from graphify.secret_filter import redact
@@ -20,4 +36,4 @@ def handle(call: Call) -> Reply:
         f"graphify is saving this from the prompt, so it needs no storing: {noted}\n"
         "An earlier rule that this contradicts may still be active; delete_memory retires it."
     )
-    return call.with_context(context) | {"systemMessage": f"graphify noted: {noted}"}
+    return context, f"graphify noted: {noted}"

@@ -1,0 +1,43 @@
+"""The bot's answers to /recall, /tasks and /help."""
+
+from pathlib import Path
+
+from graphify.autopilot.ask import ask
+from graphify.autopilot.telegram.outbox import MAX_MESSAGE, clipped
+from graphify.index.reading import read_index
+from graphify.memory.reader import Reader
+from graphify.memory.tasks import Task, all_tasks
+from graphify.notes.paths import cited
+
+_LISTED = 30
+_HELP = """Send text or a voice message, and choose what it becomes: a task, a memory, or a message for the agent.
+A link or a forwarded message goes to the research inbox.
+Your reply to a blocked task or an alert reaches the agent.
+
+/recall QUESTION answers from the vault
+/tasks lists the open tasks"""
+
+
+def answer_to(root: Path, text: str) -> str:
+    command, *rest = text.split(maxsplit=1)
+    command = command.partition("@")[0].lower()  # in a group it is /tasks@name_of_bot
+    if command == "/recall":
+        return _recall(root, rest[0]) if rest else "Put the question after it: /recall where do we keep the tokens?"
+    return _tasks(root) if command == "/tasks" else _HELP
+
+
+def tasks_of(root: Path) -> list[Task]:
+    return read_index(root, lambda db: all_tasks(Reader(root, db, root)), text=False)
+
+
+def _recall(root: Path, question: str) -> str:
+    answer = ask(root, question)
+    sources = "\n".join(f"[{number}] {cited(one.path, one.line)}" for number, one in enumerate(answer.citations, 1))
+    return f"{clipped(answer.text, MAX_MESSAGE - 1100)}\n\n{clipped(sources, 1000)}".strip()
+
+
+def _tasks(root: Path) -> str:
+    tasks = sorted((task for task in tasks_of(root) if task.status == "open"), key=lambda task: not task.blocked)
+    lines = [f"• {'Blocked: ' * task.blocked}{clipped(task.text, 120)}" for task in tasks[:_LISTED]]
+    more = [f"and {len(tasks) - _LISTED:,} more"] * (len(tasks) > _LISTED)
+    return "\n".join(lines + more) or "No open tasks."

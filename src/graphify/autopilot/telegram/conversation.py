@@ -1,0 +1,127 @@
+"""What the bot does with one update.
+
+Slow work comes first and changes to the store last, since the prompt hook waits while the store is being changed.
+"""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from graphify import feedback
+from graphify.autopilot.telegram.api import MAX_BYTES, Api, Unusable
+from graphify.autopilot.telegram.buttons import carry_out
+from graphify.autopilot.telegram.commands import answer_to
+from graphify.autopilot.telegram.for_agent import leave_for_agent
+from graphify.autopilot.telegram.heard import Heard
+from graphify.autopilot.telegram.outbox import Card, acknowledge, clipped, offer, rewrite, say
+from graphify.autopilot.telegram.research import links_in, without_links
+from graphify.autopilot.telegram.store import Store, store_file
+from graphify.errors import GraphifyError
+from graphify.index.reading import read_index
+from graphify.memory.frontmatter import items_of
+from graphify.memory.memories import GLOBAL
+from graphify.memory.reader import Reader
+from graphify.memory.tasks import all_tasks
+from graphify.sources.recording import transcribe
+
+_MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
+_COMMAND = re.compile(r"/\w+(@\w+)?(\s|$)")
+
+
+class Conversation:
+    def __init__(self, root: Path, store: Store, api: Api, clean: Callable[[str], str]) -> None:
+        self._root, self._store, self._api, self._clean = root, store, api, clean
+
+    def handle(self, heard: Heard, again: bool) -> None:
+        try:
+            if heard.press:
+                self._press(heard, again)
+            else:
+                self._message(heard, again)
+        except Unusable:
+            raise
+        except GraphifyError as error:
+            self.fail(heard, str(error))
+
+    def fail(self, heard: Heard, why: str) -> None:
+        """A card keeps its buttons, for another try."""
+        feedback.warn(why := self._clean(why))
+        if heard.press:
+            acknowledge(self._store, heard.chat, heard.press)
+        say(self._store, heard.chat, f"That did not work: {why}")
+
+    def _message(self, heard: Heard, again: bool) -> None:
+        if _COMMAND.match(heard.text) and not heard.forwarded:
+            say(self._store, heard.chat, self._clean(answer_to(self._root, heard.text)))
+            return
+        text = f"{heard.text}\n{self._listen(heard)}".strip() if heard.recording else heard.text
+        if not text:
+            say(self._store, heard.chat, "I heard no words." if heard.recording else "I take only text and voice.")
+        elif not heard.forwarded and (card := self._replied_to(heard)):
+            self._pass_on(heard, card, text)
+        elif heard.forwarded or not without_links(text):
+            self._file(heard, Card("forwarded" if heard.forwarded else "own", text, ["research", "discard"]), again)
+        else:
+            buttons = ["research"] * bool(links_in(text)) + ["task", "memory", "agent", "discard"]
+            heading = "I heard this. What is it?" if heard.recording else "What is this?"
+            offer(self._store, [heard.chat], heading, Card("own", text, buttons))
+
+    def _press(self, heard: Heard, again: bool) -> None:
+        key, _, button = heard.button.partition(":")
+        row = self._store.execute("SELECT card FROM cards WHERE id = ? AND answered IS NULL", [key]).fetchone()
+        if not row or button not in (card := Card(**json.loads(row[0]))).buttons:
+            acknowledge(self._store, heard.chat, heard.press, "That is answered already.")
+            return
+        outcome = self._clean(carry_out(self._root, self._store, card, button, again))
+        if card.takes_replies:
+            self._store.execute("UPDATE cards SET answered = ? WHERE id = ?", [time.time(), key])
+        else:
+            self._store.execute("DELETE FROM cards WHERE id = ?", [key])
+        acknowledge(self._store, heard.chat, heard.press)
+        rewrite(self._store, heard.chat, heard.message, card.under(outcome))
+
+    def _file(self, heard: Heard, card: Card, again: bool) -> None:
+        try:
+            outcome = carry_out(self._root, self._store, card, "research", again)
+        except GraphifyError as error:
+            offer(self._store, [heard.chat], f"That is not saved yet: {self._clean(str(error))}", card)
+        else:
+            say(self._store, heard.chat, outcome)
+
+    def _replied_to(self, heard: Heard) -> Card | None:
+        shown = "SELECT cards.card FROM shown JOIN cards ON id = shown.card WHERE chat = ? AND message = ?"
+        row = self._store.execute(shown, [heard.chat, heard.reply_to]).fetchone()
+        return card if row and (card := Card(**json.loads(row[0]))).takes_replies else None
+
+    def _pass_on(self, heard: Heard, card: Card, text: str) -> None:
+        project = read_index(self._root, lambda db: _project_of(Reader(self._root, db, self._root), card), text=False)
+        about = f"the blocked task {card.task}" if card.task else "the alert"
+        quoted = json.dumps(clipped(card.text, 300), ensure_ascii=False)
+        leave_for_agent(self._store, f"In reply to {about}, which read {quoted}: {text}", project)
+        where = f" in {project[0]}" if project else ""
+        say(self._store, heard.chat, f"The agent gets this with your next prompt{where}\n\n{text}")
+
+    def _listen(self, heard: Heard) -> str:
+        if heard.seconds > _MAX_MINUTES * 60 or heard.size > MAX_BYTES:
+            raise GraphifyError(f"the recording is over the limit of {_MAX_MINUTES} minutes or {MAX_BYTES >> 20} MB")
+        file = store_file(self._root).with_name("recording")  # one name, so the next try clears what a kill leaves
+        try:
+            file.write_bytes(self._api.download(heard.recording))
+            return self._clean(transcribe(file))
+        except Unusable:
+            raise
+        except GraphifyError as error:
+            raise GraphifyError(str(error).replace(str(file), "the recording")) from error
+        finally:
+            file.unlink(missing_ok=True)
+
+
+def _project_of(reader: Reader, card: Card) -> list[str]:
+    """Its name and keys, by which the hook knows its folder without the index."""
+    name = next((task.project for task in all_tasks(reader) if task.id == card.task), GLOBAL)
+    if name == GLOBAL:
+        return []
+    note = reader.note_of_project(name)
+    return [name, *map(str, items_of(reader.read_note(note), "project_keys") if note else ())]

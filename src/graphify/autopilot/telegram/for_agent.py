@@ -1,0 +1,44 @@
+"""Messages that wait for the agent's next prompt. The prompt hook loads this."""
+
+import json
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphify.autopilot.telegram.store import Store, open_store, store_file
+from graphify.errors import GraphifyError
+
+_ROOM = 5000  # characters with one prompt
+_HELD = 86400  # seconds for which a message waits for its own project, which may have no folder here
+
+
+def leave_for_agent(store: Store, text: str, project: Sequence[str] = ()) -> None:
+    if len(text) > _ROOM:
+        raise GraphifyError(f"the message has {len(text):,} characters, and the agent's limit is {_ROOM:,}")
+    store.execute("INSERT INTO for_agent VALUES (NULL, ?, ?, ?)", [time.time(), text, json.dumps(project)])
+
+
+def take_messages(root: Path, folder: Path) -> list[str]:
+    """The oldest that fit, each with its time. No other call gets them."""
+    if not store_file(root).exists():
+        return []
+    taken: list[str] = []
+    with open_store(root, patience=1) as store, store:
+        for key, when, text, project in store.execute("SELECT * FROM for_agent ORDER BY id").fetchall():
+            if time.time() - when < _HELD and not _is_for(json.loads(project), root, folder):
+                continue
+            if taken and sum(map(len, taken)) + len(text) > _ROOM:
+                break
+            if store.execute("DELETE FROM for_agent WHERE id = ? AND time = ?", [key, when]).rowcount:
+                taken.append(f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(when))}: {text}")
+    return taken
+
+
+def _is_for(project: list[str], root: Path, folder: Path) -> bool:
+    if not project:
+        return True
+    from graphify.memory.filenames import kebab
+    from graphify.memory.projects import find_checkout
+
+    checkout = find_checkout(folder, root)
+    return checkout is not None and not {kebab(checkout.name), *checkout.keys}.isdisjoint(project)
