@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from export import awkward
+from export import awkward, mixed
 from graph.planted import ring
 from graphify.recall.path import connect
 
@@ -88,8 +88,10 @@ def show(browser):
     assert trouble == []
 
 
-@pytest.fixture(params=["example", "awkward", "large", "one note"])
+@pytest.fixture(params=["example", "awkward", "large", "one note", "mixed"])
 def vault(request, example_vault, make_vault):
+    if request.param == "mixed":
+        return mixed.mixed_vault(make_vault)
     files = {"awkward": awkward.FILES, "large": LARGE, "one note": {"Only.md": ""}}.get(request.param)
     return make_vault(files) if files else example_vault
 
@@ -388,3 +390,19 @@ def test_no_label_of_the_picture_overlaps_another_or_its_edge(show, vault):
     assert [(one["text"], other["text"]) for one, other in combinations(labels, 2) if meet(one, other)] == []
     for label in labels:
         assert all(picture[start] <= label[start] and label[end] <= picture[end] for start, end in SIDES), label
+
+
+def test_a_symbol_shows_its_file_docstring_and_calls(show, make_vault):
+    page = show(mixed.mixed_vault(make_vault))
+    select(page, "renew_token")
+    expect(page.locator("#panel")).to_contain_text("auth/tokens.py · line 8")
+    expect(page.locator("#panel")).to_contain_text("A zebra docstring.")
+    assert "Store" in titles(page, "Calls")
+    assert (titles(page, "Defined in"), titles(page, "Links in")) == (["tokens.py"], ["Decision"])
+
+
+def test_a_concept_cites_pages_and_its_name_stays_text(show, make_vault):
+    page = show(mixed.mixed_vault(make_vault))
+    select(page, "consistent hashing")
+    assert set(titles(page, "Links in")) == {"ring.pdf", "cache.txt", mixed.NAME}
+    expect(page.locator("#panel")).to_contain_text("depends on · inferred · page 2")

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from export import awkward
+from export import awkward, mixed
 from graphify import Vault
 
 pytestmark = pytest.mark.integration
@@ -102,3 +102,12 @@ def test_two_vaults_and_other_data_stay_apart(database, send, make_vault):
     assert database.ask("MATCH (n:Note {test: $vault}) RETURN labels(n), size(keys(n)), count { (n)--() }") == [
         (["Note"], 3, 0)
     ]
+
+
+def test_code_documents_and_concepts_arrive_with_their_labels_and_types(database, send, make_vault):
+    send(vault := mixed.mixed_vault(make_vault, database.name))
+    database.assert_holds(vault)
+    related = "MATCH (a:Concept {vault: $vault})-[r:DEPENDS_ON]->(b:Concept) RETURN a.label, b.label, r.source_location"
+    assert database.ask(related) == [(mixed.NAME, "consistent hashing", "p2")]
+    derived = "MATCH (f:File {vault: $vault})-[:CONTAINS]->(:Symbol:Class)-[:INHERITS]->(b) RETURN f.id, b.id"
+    assert database.ask(derived) == [("auth/tokens.py", "auth/store.py::Store")]

@@ -7,13 +7,13 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify.deep.texts import digest_of, find_file
+from graphify.deep.texts import find_file
 from graphify.errors import GraphifyError
 from graphify.index.claimed import Ends
 from graphify.index.claims import Claim, changing_claims
 from graphify.index.database import Index
 from graphify.index.phrases import key_of
-from graphify.index.quotes import Quotable, mark_of, words_of
+from graphify.index.quotes import Quotable, digest_of, mark_of, words_of
 from graphify.index.reading import check_folder, read_index
 from graphify.notes.paths import CONCEPT, TAG, is_file, normalise, tag_id
 from graphify.recall.lookup import find_node
@@ -86,6 +86,8 @@ def drop(root: Path, name: str) -> tuple[str, int]:
 class _Judge:
     def __init__(self, db: Index) -> None:
         self._db, self._ends, self._text_of = db, Ends(db), lru_cache(maxsize=16)(partial(Quotable, db))
+        for (label,) in db.execute("SELECT label FROM nodes WHERE linker = 'claims'").fetchall():
+            self._ends.node(CONCEPT + label)  # so that another spelling is reported as the concept that it joins
 
     def claim(self, kind: str, item: object) -> tuple[Claim, str]:
         """The claim, and what it puts in the graph. An error says why it is refused."""

@@ -1,6 +1,5 @@
 """What there is to read, and what it says."""
 
-from hashlib import blake2b
 from math import log
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import orjson
 from graphify.errors import GraphifyError
 from graphify.index.claims import read_claims
 from graphify.index.database import Index
+from graphify.index.quotes import digest_of
 from graphify.index.reading import read_index
 from graphify.recall.lookup import find_node
 from graphify.secret_filter import redact
@@ -46,11 +46,13 @@ def text_of(root: Path, name: str, part: int) -> Text:
 
 
 def unread(db: Index, root: Path) -> list[Unread]:
-    """Notes and documents that are new or changed. Documents lead, as they have no links; then what is long and linked."""
+    """Notes and documents that are new or changed. Documents lead, having no links; then the long and linked."""
     read, ranked = read_claims(root).read, []
     for path, file, is_note, length, links in db.execute(
-        "SELECT path, id, reader IS NULL, length(folded), (SELECT count(*) FROM edges WHERE target = path AND linker = '')"
-        " FROM files JOIN texts USING (id) LEFT JOIN facts USING (id) WHERE reader IS NOT 'code' AND length(folded) >= ?",
+        "SELECT path, id, reader IS NULL, length(folded),"
+        " (SELECT count(*) FROM edges WHERE target = path AND linker = '')"
+        " FROM files JOIN texts USING (id) LEFT JOIN facts USING (id)"
+        " WHERE reader IS NOT 'code' AND length(folded) >= ?",
         [_SHORTEST],
     ).fetchall():
         if path not in read or read[path] != digest_of(db, file):
@@ -66,11 +68,6 @@ def find_file(db: Index, name: str) -> tuple[str, int]:
     if not row[3]:
         raise GraphifyError(f"{row[0]}: {row[2] or 'has no text that was read'}")
     return row[0], row[1]
-
-
-def digest_of(db: Index, file: int) -> str:
-    (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
-    return blake2b(folded.encode(), digest_size=8).hexdigest()
 
 
 def parts_of(db: Index, file: int, longest: int) -> list[str]:

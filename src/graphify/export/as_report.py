@@ -23,7 +23,11 @@ _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 def render(contents: Contents) -> Iterator[bytes]:
     names = {community.id: escaped(community.name) for community in contents.graph.communities}
     labels = distinct_labels(contents.graph.nodes)
-    body = report_lines(contents, lambda node: escaped(labels[node], 48), names)
+    body = report_lines(
+        contents,
+        lambda node: escaped(labels[node], 72 if contents.graph.nodes[node]["file_type"] == "code" else 48),
+        names,
+    )
     yield "\n".join([f"<!-- {SIGNATURE} -->", f"# {escaped(contents.vault_name)}", "", *body, ""]).encode()
 
 

@@ -8,13 +8,14 @@ from graphify.export.contents import Contents
 from graphify.export.labels import Board, Box, shortened, text_width
 from graphify.export.markup import escape
 from graphify.graph.layout import Disc
-from graphify.graph.model import Community, is_bare_attachment, was_read
+from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
 from graphify.notes.scan import SIGNATURE
 
 _PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
 _MARGIN, _HEADER = 90, 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
+_LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are
 _LOOKS = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
 
 
@@ -28,7 +29,8 @@ class _Map:
         discs = layout.discs.values() or [Disc(0, 0, 1)]
         left, right = min(x - radius for x, _, radius in discs), max(x + radius for x, _, radius in discs)
         top, bottom = min(y - radius for _, y, radius in discs), max(y + radius for _, y, radius in discs)
-        wanted = min(2600, 1100 + 28 * sqrt(len(self.graph.nodes)))
+        # Symbols are a file's texture, and need little room.
+        wanted = min(2600, 1100 + 28 * sqrt(len(self.graph.nodes) - 0.97 * contents.counts["symbols"]))
         self.scale = scale = min(2.0, wanted / max(right - left, bottom - top))
         self.width = round(max(640, (right - left) * scale + 2 * _MARGIN))
         self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
@@ -94,7 +96,7 @@ class _Map:
         if sum(self.contents.layout.between.values()) > _SINGLE_LINKS:
             yield f'<circle {disc} fill="{_PAPER}" stroke="none"/>'  # bundles end at the rim
         yield f'<circle {disc} fill-opacity=".08" stroke-opacity=".35"/>'
-        opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6)
+        opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6) if len(lines) < 1000 else (0.12, 0.5)
         yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
         for node in reversed(community.members):
             attributes, (x, y) = self.graph.nodes[node], self.places[node]
@@ -118,8 +120,10 @@ class _Map:
     def _worth_a_label(self, community: Community) -> list[str]:
         room = round(self.discs[community.id].radius ** 2 / 1300)
         nodes = [node for node in community.members if not is_bare_attachment(self.graph.nodes[node])]
-        nodes.sort(key=lambda node: -self.radii[node])
-        return nodes[: room if len(self.graph.nodes) < 1000 else max(1, room // 3)]
+        if len(self.graph.nodes) > _LABELLED_SYMBOLS:
+            nodes = [node for node in nodes if self.graph.nodes[node]["kind"] != "symbol"]
+        nodes.sort(key=lambda node: (is_test(self.graph.nodes[node]), -self.radii[node]))
+        return nodes[: room if len(self.graph.nodes) - self.contents.counts["symbols"] < 1000 else max(1, room // 3)]
 
     def _label(self, node: str, community: Community) -> str:
         attributes, (x, y), radius = self.graph.nodes[node], self.places[node], self.radii[node] + 2

@@ -11,6 +11,7 @@ from graphify.graph.history import History, Record, history_file, no_history, re
 from graphify.graph.model import Attributes, Community, Graph, Nodes
 from graphify.graph.naming import Namer
 from graphify.graph.ties import ties_and_pagerank
+from graphify.graph.whole_files import between_files, homes_of, with_symbols
 from graphify.notes.paths import UNRESOLVED, is_file, title_of
 
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
@@ -30,26 +31,31 @@ def with_communities(
 ) -> Graph:
     """Without a `method`, the one of the last build holds."""
     ties, pagerank = ties_and_pagerank(nodes, links)
-    namer = Namer(nodes, ties)
+    homes = homes_of(nodes)
+    outer_ties = between_files(ties, homes)
+    namer = Namer(nodes, outer_ties, homes)
     last = no_history() if fresh else read_history(history_file(root))
-    history = carry_over(last, ties, method or last.method, namer.title_words)
+    history = carry_over(last, outer_ties, method or last.method, namer.title_words)
+    community_of = {node: history.community_of[homes.get(node, node)] for node in nodes}
     if given_names:
-        given = given_names(history.community_of, bool(last.records))
+        given = given_names(community_of, bool(last.records))
         records = {number: one._replace(given=given.get(number, one.given)) for number, one in history.records.items()}
         history = history._replace(records=records)
 
-    members = defaultdict(list)
-    for node in sorted(nodes, key=lambda node: -pagerank[node]):
-        members[history.community_of[node]].append(node)
-    history = history._replace(records=_named(history, members, namer))
+    members, outer, ranks = defaultdict(list), defaultdict(list), with_symbols(pagerank, homes)
+    for node in sorted(nodes, key=lambda node: -ranks[node]):
+        members[community_of[node]].append(node)
+        if node not in homes:
+            outer[community_of[node]].append(node)
+    history = history._replace(records=_named(history, outer, namer))
     if fresh or history != last:
         write_history(history_file(root), history)
 
     names = {number: record.given or record.name for number, record in history.records.items()}
     for node, attributes in nodes.items():
-        community = history.community_of[node]
+        community = community_of[node]
         attributes.update(community=community, community_name=names[community], pagerank=pagerank[node])
-    parents = _parents(history, members, namer)
+    parents = _parents(history, outer, namer)
     communities = [
         Community(
             number, names[number], _GREY if loose else _color(number), parents.get(family), members[number], bool(loose)

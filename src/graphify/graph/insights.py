@@ -4,7 +4,7 @@ from collections import Counter
 from heapq import nlargest
 from math import sqrt
 
-from graphify.graph.model import Attributes, Graph, is_bare_attachment, was_read
+from graphify.graph.model import Attributes, Graph, is_bare_attachment, is_test, was_read
 
 Between = Counter[tuple[int, int]]  # how many pairs of nodes join two communities
 
@@ -40,7 +40,7 @@ def surprises(graph: Graph, between: Between, count: int) -> list[Attributes]:
     best: dict[tuple[int, int], tuple[float, Attributes]] = {}
     for link in graph.links:
         source, target = link["source"], link["target"]
-        if _may_surprise(link, graph.nodes[target]):
+        if _may_surprise(link, graph.nodes[target]) and not is_test(graph.nodes[source]):
             one, other = sorted((_community(graph, source), _community(graph, target)))
             if one != other:
                 busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphify.graph.model import Community, Graph
+from graphify.graph.whole_files import homes_of
 
 SPACING = 40.0  # between neighbouring nodes
 _ASPECT = 1.5
@@ -41,9 +42,12 @@ def lay_out(graph: Graph) -> Layout:
                 between[own, community_of[other]] += 1
     discs = _pack(graph.communities, between) if graph.communities else {}
     places: dict[str, tuple[float, float]] = {}
+    homes = homes_of(graph.nodes)
     for community in graph.communities:
         x, y, radius = discs[community.id]
-        points = _arrange(graph, community).astype(float) * (radius - SPACING / 2) + (x, y)
+        has_code = not homes.keys().isdisjoint(community.members)
+        points = _arrange_files(graph, community, homes) if has_code else _arrange(graph, community)
+        points = points.astype(float) * (radius - SPACING / 2) + (x, y)
         places.update(zip(community.members, map(tuple, points.round(1).tolist()), strict=True))
     return Layout(places, discs, dict(between))
 
@@ -99,6 +103,32 @@ def _arrange(graph: Graph, community: Community) -> _Points:
     for number in range(count):  # in order of PageRank, so the main notes get the places they ask for
         seat = costs[number].argmin()
         points[number], costs[:, seat] = seats[seat], np.inf
+    return points
+
+
+def _arrange_files(graph: Graph, community: Community, homes: dict[str, str]) -> _Points:
+    """Only files are sprung. Each then takes a patch of seats, with itself in the middle and its symbols around."""
+    patches = defaultdict(list)
+    for number, node in enumerate(community.members):  # a file comes before its symbols
+        patches[homes.get(node, node)].append(number)
+    numbers = {node: number for number, node in enumerate(patches)}
+    pairs = {
+        (numbers[homes.get(node, node)], numbers[far])
+        for node in community.members
+        for other in graph.ties[node]
+        if (far := homes.get(other, other)) in numbers
+    }
+    middles, groups = _sunflower(len(patches)), list(patches.values())
+    if 3 < len(patches) <= _MAX_SPRUNG:
+        middles = _spring(middles, *np.array(sorted(pairs), int).reshape(-1, 2).T)
+    free = _sunflower(len(community.members))
+    points = np.empty_like(free)
+    for number in (-np.hypot(*middles.T)).argsort(kind="stable"):  # from the rim inward, so that no gaps are left
+        way, group = middles[number] / (np.hypot(*middles[number]) + 1e-6), groups[number]
+        start = free[(free @ way + 3 * np.hypot(*free.T)).argmax()]
+        nearest = np.hypot(*(free - start).T).argsort(kind="stable")
+        seats, free = free[nearest[: len(group)]], free[nearest[len(group) :]]
+        points[group] = seats[np.hypot(*(seats - seats.mean(axis=0)).T).argsort(kind="stable")]
     return points
 
 

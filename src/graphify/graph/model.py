@@ -1,5 +1,6 @@
 """The graph as plain values, in the shape of graph.json. NetworkX is slow to import and to fill, so it comes last."""
 
+import re
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from graphify.notes.paths import tag_named_by
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 
 SCHEMA_VERSION = 1
 NOTES = ("note", "canvas")  # the kinds that are written in Obsidian
+_TEST = re.compile(r"(?:^|/)(?:_*tests?[_/]|conftest\.)|(?:[_.](?:test|spec)|[a-z]Tests?)\.\w+$")
 
 Attributes = dict[str, Any]
 Nodes = dict[str, Attributes]  # by id, in order of id
@@ -23,6 +25,10 @@ def was_read(node: Attributes) -> bool:
 
 def is_bare_attachment(node: Attributes) -> bool:
     return node["kind"] == "attachment" and not was_read(node)
+
+
+def is_test(node: Attributes) -> bool:
+    return node["file_type"] == "code" and bool(_TEST.search(node["source_file"]))
 
 
 class Community(NamedTuple):
@@ -41,9 +47,10 @@ class Graph(NamedTuple):
     communities: list[Community]  # largest first
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:
-        """Notes lead; the other files that were read follow."""
-        read = [node for node in community.members if was_read(self.nodes[node])]
-        return sorted(read, key=lambda node: self.nodes[node]["kind"] not in NOTES)[:count]
+        """Notes lead; the other files that were read follow, and tests come last."""
+        read = [self.nodes[node] for node in community.members if was_read(self.nodes[node])]
+        read.sort(key=lambda node: (node["kind"] not in NOTES, is_test(node)))
+        return [node["id"] for node in read[:count]]
 
     def is_wiki_link_tag(self, node: str) -> bool:
         return tag_named_by(node) in self.nodes

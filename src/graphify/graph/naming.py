@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
 
-from graphify.graph.model import Attributes, Nodes, Ties, is_bare_attachment
+from graphify.graph.model import Attributes, Nodes, Ties, is_bare_attachment, is_test
 from graphify.notes.dates import day_in
 from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
@@ -15,8 +15,10 @@ _KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
 
 
 class Namer:
-    def __init__(self, nodes: Nodes, ties: Ties) -> None:
-        self._nodes, self._ties = nodes, ties
+    def __init__(self, nodes: Nodes, ties: Ties, homes: dict[str, str]) -> None:
+        """`ties` are those that communities were found from, where a file stands for the symbols in `homes`."""
+        self._nodes, self._ties = {node: nodes[node] for node in ties}, ties
+        self._sizes = Counter([*ties, *homes.values()])
 
     def title_words(self, node: str) -> dict[str, str]:
         """The telling words of a note's title: folded, and as written."""
@@ -48,6 +50,9 @@ class Namer:
             shared = len(inside.intersection(near))
             label = _name_of(attributes)
             aptness = _aptness(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
+            if self._sizes[node] > 1:  # a file of code, which says as much as it holds
+                yield aptness * self._sizes[node] / 3, label, node
+                continue
             if 2 * len(near) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
                 aptness /= 100
             yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node
@@ -61,24 +66,27 @@ class Namer:
                 yield score, _capitalised(self.title_words(notes[0])[word]), notes[0]
         yield from self._folders(members)
 
+    def _size(self, nodes: list[str]) -> int:
+        return sum(self._sizes[node] for node in nodes)
+
     def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
         """Code is sorted into folders by its subject, which notes often are not."""
-        inside = defaultdict(list)
+        inside, size = defaultdict(list), self._size(members)
         for node in members:
             for folder in _code_folders(self._nodes[node]):
                 inside[folder].append(node)
         for folder, nodes in inside.items():
-            if len({self._nodes[node]["source_file"] for node in nodes}) > 1:
+            if len(nodes) > 1 and not all(is_test(self._nodes[node]) for node in nodes):
                 whole = self._folder_sizes[folder]
                 # What nearly all the code is in, such as `src`, tells nothing.
-                score = len(nodes) ** 3 / (whole * len(members)) * (1 - whole / self._folder_sizes[""])
+                score = self._size(nodes) ** 3 / (whole * size) * (1 - whole / self._folder_sizes[""])
                 outer, _, name = folder.rpartition("/")
                 is_plain = self._folder_names[name] == 1
                 yield score, f"{name}/" if is_plain else f"{outer.rpartition('/')[2]}/{name}/".lstrip("/"), nodes[0]
 
     @cached_property
     def _folder_sizes(self) -> Counter[str]:
-        return Counter(folder for node in self._nodes.values() for folder in _code_folders(node))
+        return Counter(folder for node in self._sizes.elements() for folder in _code_folders(self._nodes[node]))
 
     @cached_property
     def _folder_names(self) -> Counter[str]:
@@ -119,7 +127,7 @@ def _name_of(node: Attributes) -> str:
 
 def _aptness(node: Attributes, name: str) -> float:
     is_private_code = node["file_type"] == "code" and name.startswith("_")
-    if is_bare_attachment(node) or is_private_code:
+    if is_bare_attachment(node) or is_private_code or is_test(node):
         return 0.1
     return _KIND_WEIGHTS.get(node["kind"], 0.1 if day_in(name) or (node["kind"] == "file" and name.isdigit()) else 1)
 

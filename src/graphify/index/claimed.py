@@ -10,7 +10,7 @@ from graphify.index.concepts import concept_id, tags_by_key
 from graphify.index.database import Index
 from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
 from graphify.index.phrases import key_of, spellings_of
-from graphify.index.quotes import Place, Quotable
+from graphify.index.quotes import Place, Quotable, digest_of
 from graphify.notes.names import name_key
 from graphify.notes.paths import CONCEPT
 
@@ -25,6 +25,10 @@ def update(db: Index, root: Path) -> None:
         with changing_claims(root) as claims:
             for path in hidden:
                 claims.erase(path)
+    if moves := _renamed(db, claims.read):
+        with changing_claims(root) as claims:
+            for old in moves.keys() & claims.read.keys():
+                claims.move(old, moves[old])
     ends, edges = Ends(db), {}
     for claim, place in _standing(db, claims.items):
         source, target = ends.node(claim.source or claim.file), ends.node(claim.target)
@@ -70,6 +74,15 @@ class Ends:
         return node
 
 
+def _renamed(db: Index, read: dict[str, str]) -> dict[str, str]:
+    """For each file that was read and is gone, an unread one with the same text."""
+    files = dict(db.execute("SELECT path, id FROM files JOIN details USING (id) ORDER BY path DESC"))
+    if not (gone := {digest: path for path, digest in read.items() if path not in files}):
+        return {}
+    unread = {digest_of(db, file): path for path, file in files.items() if path not in read}
+    return {gone[digest]: unread[digest] for digest in gone.keys() & unread.keys()}
+
+
 def _standing(db: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
     """A file is searched for a quote once, until it changes."""
     db.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
@@ -77,7 +90,7 @@ def _standing(db: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
     known: defaultdict[int, dict[str, Place | None]] = defaultdict(dict)
     for file, mark, line, context in db.execute("SELECT file, mark, line, context FROM quotes"):
         known[file][mark] = (line, context) if context else None
-    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, db)), []
+    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, db)), {}
     for claim in sorted(claims):
         if (file := files.get(claim.file)) is None:
             continue
@@ -85,5 +98,6 @@ def _standing(db: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
             known[file][claim.quote] = found = text_of(file).find(claim.quote)
             db.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, claim.quote, *(found or (0, ""))])
         if place := known[file][claim.quote]:
-            standing.append((claim, place))
-    return standing
+            standing[claim] = place
+    # In the order given, so that a concept keeps its first spelling and with it its id.
+    return [(claim, standing[claim]) for claim in claims if claim in standing]

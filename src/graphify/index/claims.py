@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,6 +37,13 @@ class Claims(NamedTuple):
         self.read.pop(path, None)
         return count
 
+    def move(self, old: str, new: str) -> None:
+        self.read[new] = self.read.pop(old)
+        self.items[:] = [
+            claim._replace(**{end: new for end in ("file", "source", "target") if getattr(claim, end) == old})
+            for claim in self.items
+        ]
+
     def erase(self, path: str) -> None:
         """Also those that only lead to the file."""
         self.drop(path)
@@ -55,7 +63,10 @@ def read_claims(root: Path) -> Claims:
         stored = json.loads(_file(root).read_bytes())
         if stored["version"] != CLAIMS_VERSION:
             raise GraphifyError(f"{_file(root)}: is from a newer graphify; upgrade to read it")
-        return Claims([Claim(*map(os.fspath, row)) for row in stored["items"]], dict(stored["read"]))
+        items = [Claim(*map(os.fspath, row)) for row in stored["items"]]
+        if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", claim.quote) for claim in items):
+            raise ValueError("a quote's mark is damaged")
+        return Claims(items, dict(stored["read"]))
     except FileNotFoundError:
         return Claims([], {})
     except (OSError, ValueError, LookupError, TypeError) as error:

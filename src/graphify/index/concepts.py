@@ -151,7 +151,8 @@ def _link_notes(db: Index, labels: dict[str, str], changed: Collection[str]) -> 
         return
     write_meta(db, "concepts", orjson.dumps(labels))
     notes = db.execute(
-        f"SELECT path, blocks FROM files JOIN texts USING (id) WHERE kind = 'note' AND (id IN {EACH} OR path IN {EACH})",
+        "SELECT path, blocks FROM files JOIN texts USING (id)"
+        f" WHERE kind = 'note' AND (id IN {EACH} OR path IN {EACH})",
         [
             each(notes_with(db, {key.removesuffix("y") or key for key, _ in old.items() ^ labels.items()})),
             each(changed),

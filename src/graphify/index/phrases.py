@@ -15,6 +15,8 @@ MAX_TEXT = 200_000  # characters of a document in which phrases are looked for
 _KEPT = 200
 _TOPICS = 4  # so many of a document's most frequent words may stand alone
 _LINKING = frozenset({"of", "de", "di", "du", "del", "van", "von"})  # as in `base de données`
+_STARTS_OF_NAMES = frozenset({"new", "old", "great", "first", "second", "best"})  # small words, but for `New York`
+_NO_TOPIC = GENERAL | _STARTS_OF_NAMES
 _BEFORE_A_NOUN = frozenset({"the", "a", "an", "of", "in", "for", "by", "with", "on", "during"})
 _AFTER_A_SENTENCE = frozenset('.!?:•*>"“(|#')
 
@@ -65,19 +67,23 @@ def phrases_in(blocks: list[Block]) -> list[Phrase]:
     prose = list(_prose(blocks))
     counts = Counter(word for terms in prose for word in terms.folded)
     language, small = _small_words(counts)
-    content = {word for word in counts if word not in small and _is_content(word, language)}
+    content = {word for word in counts if word not in small and _is_content(word, language)} | _STARTS_OF_NAMES
     uses: defaultdict[str, list[_Use]] = defaultdict(list)
     for terms in prose:
         for start, end in _runs(terms, content, language):
             _add_parts(uses, terms, start, end, content)
-    telling = [word for word, count in counts.most_common(200) if count > 2 and word in content and word not in GENERAL]
+    telling = [
+        word for word, count in counts.most_common(200) if count > 2 and word in content and word not in _NO_TOPIC
+    ]
     topics = set(map(_singular, telling[:_TOPICS]))
     likeliest = sorted(uses, key=lambda key: (-len(uses[key]), bool(uses[key][0][3]) + bool(uses[key][0][4])))
     found: list[Phrase] = []
     for key in likeliest:
         if len(found) < _KEPT and (phrase := _judged(key, uses[key], language, key in topics)):
             found.append(phrase)
-    return found
+    # `Bach` is short for the document's `Johann Sebastian Bach`, and in the next one it is someone else.
+    in_names = {word for phrase in found if phrase.is_name and " " in phrase.label for word in phrase.label.split()}
+    return [one for one in found if not (one.label.istitle() and one.label in in_names and one.key not in topics)]
 
 
 def _prose(blocks: list[Block]) -> Iterator[_Terms]:
@@ -119,12 +125,18 @@ def _runs(terms: _Terms, content: set[str], language: str) -> Iterator[tuple[int
     start, folded = -1, terms.folded
     for at, word in enumerate([*folded, ""]):
         is_linking = word in _LINKING and start >= 0 and (language != "en" or terms.written[at - 1].istitle())
-        belongs = word in content or is_linking
+        belongs = _starts_a_name(terms, at) if word in _STARTS_OF_NAMES else word in content or is_linking
         if start >= 0 and not (belongs and _is_joined(terms, at)):
             yield start, at
             start = -1
         if belongs and start < 0:
             start = at
+
+
+def _starts_a_name(terms: _Terms, at: int) -> bool:
+    pair = terms.written[at : at + 2]
+    is_inside = at and terms.written[at - 1] not in _AFTER_A_SENTENCE and not terms.is_heading
+    return bool(is_inside) and len(pair) == 2 and all(map(str.istitle, pair))
 
 
 def _is_joined(terms: _Terms, at: int) -> bool:
@@ -164,7 +176,7 @@ def _add_parts(uses: defaultdict[str, list[_Use]], terms: _Terms, start: int, en
 def _judged(key: str, uses: list[_Use], language: str, is_topic: bool) -> Phrase | None:
     terms, first, last, _, _ = uses[0]
     parts = terms.folded[first:last]
-    if (len(parts) == 1 and len(uses) == 1) or GENERAL.issuperset(parts) or len(set(parts)) < min(len(parts), 2):
+    if (len(parts) == 1 and len(uses) == 1) or _NO_TOPIC.issuperset(parts) or len(set(parts)) < min(len(parts), 2):
         return None
     forms = Counter(_written(*use[:3]) for use in uses)
     label = min(forms, key=lambda form: (not form.islower(), -forms[form]))

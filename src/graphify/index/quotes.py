@@ -1,4 +1,4 @@
-"""Find a quote in a file by its mark, from which its words cannot be read. So no store keeps what a file no longer says."""
+"""Find a quote in a file by its mark, which hides its words, so that no store keeps what a file no longer says."""
 
 from collections import defaultdict
 from hashlib import blake2b
@@ -21,6 +21,12 @@ def words_of(text: str) -> list[str]:
 def mark_of(words: list[str]) -> str:
     """A byte that narrows down the first word, the number of words, and a digest of them."""
     return f"{_hint(words[0])}-{len(words)}-{blake2b(' '.join(words).encode(), digest_size=12).hexdigest()}"
+
+
+def digest_of(db: Index, file: int) -> str:
+    """Of a file's indexed text."""
+    (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
+    return blake2b(folded.encode(), digest_size=8).hexdigest()
 
 
 class Quotable:

@@ -94,7 +94,7 @@ def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Lin
 
     notes = prose.notes[community.id]
     cards = [note for note in notes if can_link(note) and links.has_file(note)][:_CARDS]
-    facts = [counted(len(notes), "note"), *(inert(tag) for tag, _ in prose.top_tags(community.id, 4))]
+    facts = [*prose.sizes(community.id), *(inert(tag) for tag, _ in prose.top_tags(community.id, 4))]
     heading = f"## {links.communities[community.id]}\n{' · '.join(facts)}"
     first_row, row = _HEAD + 2 * _PAD, _CARD_HEIGHT + _PAD
     height = first_row + ceil(len(cards) / 2) * row

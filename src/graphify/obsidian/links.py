@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote
 
-from graphify.export.as_report import escaped
-from graphify.graph.model import Graph
+from graphify.export.as_report import distinct_labels, escaped
+from graphify.graph.model import NOTES, Graph, was_read
 from graphify.notes.paths import normalise
 
 _NOT_IN_A_WIKILINK = re.compile(r"[|^\[\]`$%<>\\\0-\x1f]|^\s|\s$|\s\.md$")
@@ -38,8 +38,8 @@ def inert(text: str, limit: int = 200) -> str:
 class Links:
     """The Markdown for each node and community."""
 
-    def __init__(self, graph: Graph, maps: dict[int, str], index: str) -> None:
-        self._ties = graph.ties
+    def __init__(self, graph: Graph, maps: dict[int, str], index: str, attachments: bool) -> None:
+        self._attachments, self._ties, self._labels = attachments, graph.ties, distinct_labels(graph.nodes)
         self._nodes, self.index = graph.nodes, link(index, "All communities")
         self.communities = {
             one.id: link(maps[one.id], one.name) if one.id in maps else inert(one.name) for one in graph.communities
@@ -47,10 +47,10 @@ class Links:
 
     def has_file(self, node: str) -> bool:
         """Whether Obsidian finds it, in a vault of copies too."""
-        kind = self._nodes[node]["kind"]
-        return kind in ("note", "canvas") or (kind == "attachment" and bool(self._ties[node]))
+        about = self._nodes[node]
+        if about["kind"] == "attachment":
+            return self._attachments and was_read(about) and bool(self._ties[node])
+        return about["kind"] in NOTES
 
     def node(self, node: str) -> str:
-        attributes = self._nodes[node]
-        is_page = attributes["kind"] in ("note", "canvas")
-        return link(node, attributes["label"]) if is_page else inert(attributes["label"])
+        return link(node, self._labels[node]) if self.has_file(node) else inert(self._labels[node])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from graphify.export.as_report import plain_start, table_row
 from graphify.export.contents import Contents
-from graphify.graph.model import Attributes, Community
+from graphify.graph.model import NOTES, Attributes, Community, was_read
 from graphify.notes.body import read_body
 from graphify.notes.parse import listed
 from graphify.notes.sentences import sentence_starts
@@ -30,25 +30,29 @@ class Prose:
             one, other = source["community"], target["community"]
             if link["relation"] == "tagged":
                 self._tags[one][target["label"].removeprefix("#")] += 1
-            elif one != other and target["kind"] in ("note", "canvas") and link["relation"] != "mentions":
+            elif one != other and was_read(target) and link["relation"] != "mentions":
                 pairs = self.crossings[one].setdefault(other, self.crossings[other].setdefault(one, {}))
                 pairs[frozenset((source["id"], target["id"]))] = link
 
     def map_lines(self, community: Community) -> list[str]:
         notes = self.notes[community.id]
-        facts = [counted(len(notes), "note"), *self._period(notes)]
+        facts = [*self.sizes(community.id), *self._period(notes)]
         if community.parent:
             facts.append(f"part of {inert(community.parent)}")
         lines = [" · ".join([*facts, self._links.index])]
         if community.loose:
             lines += ["", "These are together only because no link leads from them to any other community."]
+        nodes = self._graph.nodes
+        things = "notes" if all(nodes[note]["kind"] in NOTES for note in notes) else "files"
+        concepts = [self._links.node(node) for node in community.members if nodes[node]["kind"] == "concept"]
         sections = {
-            "Key notes": [self._item(note) for note in notes[:_KEY_NOTES]],
+            f"Key {things}": [self._item(note) for note in notes[:_KEY_NOTES]],
+            "Concepts": _row(concepts[:_TAGS]),
             "Tags": _row(f"{inert(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
             "Bridges": self._bridges(community.id),
             "Recent additions": self._recent(notes),
             "Linked, but not yet written": _row(self._missing(community)[:_MISSING]),
-            "Other notes": self._by_folder(notes[_KEY_NOTES:]),
+            f"Other {things}": self._by_folder(notes[_KEY_NOTES:]),
         }
         return lines + _sections(sections)
 
@@ -66,6 +70,10 @@ class Prose:
         everything = [note for notes in self.notes.values() for note in notes]
         sections = {"Communities": [*table, "", advice], "Recent additions": self._recent(everything)}
         return [" · ".join([self._contents.summary(), *see_also]), *_sections(sections)]
+
+    def sizes(self, community: int) -> list[str]:
+        kinds = Counter("note" if self._graph.nodes[one]["kind"] in NOTES else "file" for one in self.notes[community])
+        return [counted(count, kind) for kind, count in kinds.items()]
 
     def top_tags(self, community: int, count: int) -> list[tuple[str, int]]:
         return sorted(self._tags[community].items(), key=lambda entry: (-entry[1], entry[0]))[:count]

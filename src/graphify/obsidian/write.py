@@ -59,7 +59,7 @@ def write_maps(
     report = _moved(files, old_report, paths.for_file("Report", "md", old_report))
     canvas = _moved(files, old_canvas, paths.for_file("Communities", "canvas", old_canvas))
 
-    links = Links(graph, maps, index)
+    links = Links(graph, maps, index, attachments=contents.text or not place.is_copy)
     written = map(normalise, (*maps.values(), index, report, canvas))
     ours = {unresolved_id(end) for path in written for end in (path, path.rpartition("/")[2])}
     prose = Prose(contents, links, ours)
@@ -72,7 +72,8 @@ def write_maps(
     _write_page(files, index, "index", prose.index_lines([link(canvas, "Canvas"), link(report, "Report")]))
     findings = report_lines(contents, links.node, links.communities, not_missing=ours)
     _write_page(files, report, "report", [links.index, "", *findings])
-    drawing, groups = draw(graph, prose, links), color_groups(graph, prose.notes, maps)
+    shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
+    drawing, groups = draw(graph, prose, links), color_groups(graph, shown, maps)
     with _or_warn(warnings):
         files.edit(canvas, lambda text: with_drawing(text, drawing), start="")
     with _or_warn(warnings):
