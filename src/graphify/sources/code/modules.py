@@ -6,7 +6,6 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from os.path import commonprefix
 
 from graphify.sources.code.facts import Facts, Import, Symbol
 from graphify.sources.code.languages import LANGUAGES
@@ -78,7 +77,7 @@ class Modules:
 
     def _nearest(self, file: File, paths: list[str]) -> str | None:
         """None if two are as near."""
-        near = sorted((len(commonprefix([path.split("/"), file.path.split("/")])), path) for path in paths)
+        near = sorted((len(posixpath.commonpath([path, file.path])), path) for path in paths)
         return near[-1][1] if near and (len(near) == 1 or near[-2][0] < near[-1][0]) else None
 
 

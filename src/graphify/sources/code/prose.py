@@ -24,6 +24,7 @@ class Prose:
         self._lines = lines
         self._blocks: list[Block] = []
         self._runs: dict[int, tuple[int, list[str]]] = {}  # comments on lines of their own, by their last line
+        self._described: set[int] = set()
 
     def line(self, number: int) -> str:
         return " ".join(self._lines[number - 1][: 4 * MAX_LINE].split())[:MAX_LINE]
@@ -51,6 +52,10 @@ class Prose:
         self._blocks.append((line, "code", self.line(line) + f" · {words}" * (words != name), []))
 
     def comment_above(self, line: int) -> str:
+        """Only for the first symbol on a line."""
+        if line in self._described:
+            return ""
+        self._described.add(line)
         while line > 1 and line - 1 not in self._runs and self._lines[line - 2].lstrip().startswith(_ATTRIBUTES):
             line -= 1
         text = "\n".join(self._runs[line - 1][1]) if line - 1 in self._runs else ""

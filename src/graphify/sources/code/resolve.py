@@ -176,13 +176,14 @@ class Resolver:
         """Among what the file imports wholesale."""
         if holders := self._holders.get(name):
             reach = self._reach(file)
-            for _, key in sorted(
+            ways = [
                 (order, key)
                 for key in holders.keys() & reach.keys()
                 for order, limit in reach[key]
                 if (limit is None or name in limit) and _offers(holders[key][0], name)
-            ):
-                return self._in_module(key, name)
+            ]
+            if ways:
+                return self._in_module(min(ways)[1], name)
         for number, one in enumerate(file.imports) if self._modules.names_are_paths else ():
             owner = self.value(file, f"{IMPORT}{number}") if one.steps.endswith(EVERYTHING) else _OUTSIDE
             if owner.kind == "symbol" and (found := self._in_classes(self._lineage(owner), name)):
