@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
 from graphify.errors import GraphifyError
+from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import find_memory
 from graphify.memory.purge import purge
@@ -32,6 +33,7 @@ def run(options: Namespace) -> None:
         if options.id not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
             raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
         texts.extend([memory.text_of("trigger"), said_in(writer, memory)])
+        erase_from_queue(writer, memory)
         purge(writer, memory)
         return {"id": memory.id, "path": memory.path, "status": "purged"}
 

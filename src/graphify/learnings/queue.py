@@ -9,7 +9,7 @@ from graphify.index.reading import read_index
 from graphify.learnings.decide import Decisions
 from graphify.learnings.proposals import decision_key
 from graphify.learnings.record import journal_blocks
-from graphify.learnings.state import Proposal, read_state
+from graphify.learnings.state import Proposal, State, read_state
 from graphify.learnings.turns import Request, Shared, decide_proposals
 from graphify.memory.journal import block_id
 from graphify.memory.reader import Reader
@@ -29,9 +29,9 @@ def waiting_proposals(root: Path) -> list[Waiting]:
     return read_index(root, lambda db: waiting_in(Reader(root, db, root)), text=False)
 
 
-def waiting_in(reader: Reader) -> list[Waiting]:
+def waiting_in(reader: Reader, state: State | None = None) -> list[Waiting]:
     found = []
-    for project, progress in read_state(reader.root).projects.items():
+    for project, progress in (state or read_state(reader.root)).projects.items():
         if open_ones := [one for one in progress.proposals if one.status == "waiting"]:
             decided = journal_blocks(reader, project)
             found += [Waiting(project, one) for one in open_ones if block_id(decision_key(one)) not in decided]

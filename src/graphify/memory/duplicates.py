@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from graphify.recall.forms import irregular_forms
 from graphify.words import STOP_WORDS, fold, is_unspaced, term_pattern, words
 
+T = TypeVar("T")
 Verdict = Literal["duplicate", "conflict", "different"]
 
 _CONFLICT_THRESHOLD = 0.5  # one changed word of three
@@ -83,6 +85,23 @@ def compare(one: str, other: str, threshold: float) -> Verdict:
         is_close = likeness >= min(threshold, _CONFLICT_THRESHOLD) or _is_short_swap(first, second)
         return "conflict" if is_close else "different"
     return "duplicate" if likeness >= threshold else "different"
+
+
+def alike(items: Iterable[T], text_of: Callable[[T], str], threshold: float) -> list[list[T]]:
+    """Each item, grouped with the later ones that say the same. One is compared with a hundred others at most."""
+    groups: list[list[T]] = []
+    by_word: dict[str, list[list[T]]] = {}
+    for item in items:
+        said = sorted(stems(text := text_of(item)), key=lambda word: (len(by_word.get(word, ())), word)) or [text]
+        # Of its two rarest words, a text that says the same has at least one, as a rule.
+        near = (group for word in [word for word in said if word in by_word][:2] for group in by_word[word][-50:])
+        if same := next((one for one in near if compare(text, text_of(one[0]), threshold) == "duplicate"), None):
+            same.append(item)
+        else:
+            groups.append([item])
+            for word in said:
+                by_word.setdefault(word, []).append(groups[-1])
+    return groups
 
 
 def stems(text: str) -> frozenset[str]:

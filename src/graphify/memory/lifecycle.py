@@ -80,13 +80,18 @@ def cleanup(writer: Writer, apply: bool, everywhere: bool) -> list[Review]:
     return sorted(reviews, key=lambda one: one.score)
 
 
+def keeps_failing(memory: Memory) -> bool:
+    """It is shown again and again, and does not help."""
+    failed, succeeded = (count_in(memory.properties.get(name)) for name in ("failed", "succeeded"))
+    return failed >= _FAILURES and failed > 2 * succeeded
+
+
 def review(memory: Memory, today: date) -> Review:
     score = _SOURCE_SCORES[memory.source] + _CONFIDENCE_SCORES[memory.confidence]
     if memory.reinforced:
         score += 50 if memory.reinforced >= 3 else 20
     elif memory.created and (today - date.fromisoformat(memory.created)).days > _UNUSED_DAYS:
         score -= 30
-    failed, succeeded = (count_in(memory.properties.get(name)) for name in ("failed", "succeeded"))
-    if failed >= _FAILURES and failed > 2 * succeeded:  # it is shown again and again, and does not help
+    if keeps_failing(memory):
         score -= 70
     return Review(memory, score, "keep" if score >= 0 else "review" if score >= -40 else "archive")

@@ -7,10 +7,12 @@ from functools import partial
 
 from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.buffer import Buffer
-from graphify.index.passages import MOST_ASKED, UNANSWERED
-from graphify.inert import inert
+from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
+from graphify.inert import code, inert
+from graphify.learnings.decide import link_to
+from graphify.learnings.queue import Waiting, waiting_in
 from graphify.memory.frontmatter import with_properties
-from graphify.memory.sections import with_section
+from graphify.memory.sections import find_section, with_section
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result
 from graphify.words import counted
@@ -33,7 +35,9 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     path = f"{writer.settings.reports_folder}/{day}.md"
     problems, asked = [writer.clean(problem[:500]) for problem in problems], asked_lately(buffer, 7)
     was_asked = any(one.times[0] > time.time() - 86400 for one in asked)
-    is_due = bool(results or problems or was_asked or writer.files.exists(writer.on_disk(path)))
+    waiting = waiting_in(writer)
+    is_new = any(one.proposal.time.startswith(day) for one in waiting)
+    is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
     last_run = {
         "time": time.time(),
         "headline": headline(results),
@@ -52,10 +56,13 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     if asked:
         sections[MOST_ASKED] = _questions(writer, asked)
         sections[UNANSWERED] = _questions(writer, [one for one in asked if not one.cited])
+    if waiting or find_section(writer.read_note(path), PROPOSALS):
+        sections[PROPOSALS] = _proposals(writer, waiting)
     start = with_properties("", {"type": "report", "date": day})
     writer.edit_note(path, partial(_with_sections, sections), start)
     # For the next SessionStart, which marks it as shown.
-    notice = " ".join([f"Nightly report ({path}): {headline(results)}", *problems[:2]])[:600]
+    to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] * bool(waiting)
+    notice = " ".join([f"Nightly report ({path}): {headline(results)}", *to_decide, *problems[:2]])[:600]
     buffer.execute("REPLACE INTO meta VALUES ('report', ?)", [notice])
     return path
 
@@ -78,6 +85,16 @@ def _questions(writer: Writer, asked: list[Asked]) -> str:
             f"- {inert(one.question)} ({counted(len(one.times), 'time')}){': ' * bool(cited)}{', '.join(cited)}"
         )
     return "\n".join(lines) or "None."
+
+
+def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
+    """Without their text, which is made of other notes and would outlive `forget --purge` here."""
+    lines = []
+    for project, one in waiting[:_LISTED]:
+        links = ", ".join(dict.fromkeys(link for item in one.evidence if (link := link_to(writer, item))))
+        lines.append(f"- `{one.id}` {one.change} {code(one.name)} ({project})" + f": {links}" * bool(links))
+    how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
+    return "\n".join([*lines, "", how]) if lines else "None."
 
 
 def _with_sections(sections: dict[str, str], note: str) -> str:

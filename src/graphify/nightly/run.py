@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify import feedback
+from graphify.autopilot.review import review
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer, buffer_file, open_buffer
 from graphify.errors import GraphifyError
@@ -113,6 +114,9 @@ def _run(root: Path, buffer: Buffer, now: bool, dry_run: bool) -> Night:
         reported += _finish(root, local, night, today)
         refresh_all(root, {Path(folder) for (folder,) in folders}, night.problem)
         send_new_tasks(root, night.problem)
+        if settings.nightly_review:
+            with night.going_on("There was no review"):
+                review(root)
         report = partial(write_report, buffer=buffer, day=today, results=reported, problems=night.problems)
         night.report = write(root, report, folder=root)
     return night

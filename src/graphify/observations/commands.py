@@ -30,6 +30,12 @@ class Command(NamedTuple):
     targets: tuple[str, ...]  # its other arguments, without the options
     text: str  # as typed, without what stood before and after; for a commit, its message
 
+    @property
+    def spoken(self) -> str:
+        """Its name as it is typed: `npm run build`, and not `npm build`."""
+        found = re.search(r"(?: \S+)? ".join(map(re.escape, self.name.split())), self.text)
+        return found[0] if found else self.name
+
     def covers(self, other: "Command") -> bool:
         """If this passes, so would the other: `pytest tests` covers `pytest tests/test_auth.py`."""
         if self.name != other.name:

@@ -1,0 +1,106 @@
+"""Optimisations: commands that are run again for nothing, tasks that are left, and rules that do not help."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from graphify.autopilot.review.finding import MAX_EVIDENCE, Finding, name_from
+from graphify.autopilot.review.sources import Sources, day_of, observed, quote_of
+from graphify.inert import code
+from graphify.learnings.state import Evidence
+from graphify.memory.lifecycle import keeps_failing
+from graphify.memory.memories import GLOBAL, count_in
+from graphify.memory.reading import readable, said_in
+from graphify.memory.tasks import Task, all_tasks
+from graphify.notes.dates import day_in
+from graphify.observations import Observation
+from graphify.observations.commands import commands_in
+from graphify.observations.episodes import EDITS
+
+_RERUNS = 4  # in one session, with nothing changed in between
+_SESSIONS = 3
+_BLOCKED_DAYS = 14
+_STALE_DAYS = 30
+_STALE_TASKS = 3
+_KIND = "optimisation"
+
+
+class Reruns:
+    def __init__(self) -> None:
+        self._found: dict[str, dict[str, tuple[Observation, int]]] = defaultdict(dict)  # by command and session
+
+    def see(self, session: list[Observation]) -> None:
+        runs: Counter[str] = Counter()
+        for one in session:
+            commands = commands_in(one.subject) if one.tool == "Bash" else ()
+            if one.tool in EDITS or any(command.kind != "run" for command in commands):
+                runs.clear()
+            elif len(commands) == 1 and not one.failed:
+                runs[text := commands[0].text] += 1
+                if runs[text] >= _RERUNS:
+                    self._found[text][one.session] = (one._replace(detail=""), runs[text])
+
+    def findings(self) -> Iterator[Finding]:
+        for command, by_session in self._found.items():
+            if len(by_session) >= _SESSIONS:
+                latest = sorted(by_session.values(), key=lambda pair: -pair[0].time)
+                evidence = [observed(one, f"{times} times: {command}") for one, times in latest]
+                text = f"Stop running {code(command, 200)} over and over: wait for it once, or keep its output"
+                name, projects = name_from(f"reruns {command}"), {one.project for one, _ in latest}
+                project = projects.pop() if len(projects) == 1 else GLOBAL
+                yield Finding(project, _KIND, name, f"reruns of {command}", text, len(latest), evidence, [command])
+
+
+def failing_rules(sources: Sources) -> Iterator[Finding]:
+    for rule in filter(keeps_failing, sources.memories):
+        failed, succeeded = (count_in(rule.properties.get(name)) for name in ("failed", "succeeded"))
+        text = f"Reword or forget the rule {code(rule.title)}: "
+        text += f"{failed} of the {failed + succeeded} tool calls that it was shown with failed"
+        evidence = [Evidence(quote_of(said_in(sources.reader, rule)), rule.path)]
+        subject = f"rule {rule.id}"
+        yield Finding(rule.project, _KIND, name_from(f"rule {rule.title}"), subject, text, failed, evidence, [subject])
+
+
+def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Finding]:
+    """`ours` are the blocks that the review's own tasks have for an origin."""
+    tasks = [one for one in all_tasks(sources.reader) if one.status == "open" and one.path in sources.trusted]
+    fetched = {path.removesuffix(".md") for path in sources.fetched}
+    tasks = [one for one in tasks if one.origin.partition("#")[0] not in fetched and one.origin[-10:] not in ours]
+    since, stale = _first_seen(sources, tasks, recording), defaultdict(list)
+    for task in sorted(tasks, key=lambda one: since[one.id]):
+        if task.blocked and (day := since[task.id]) <= sources.since(_BLOCKED_DAYS):
+            text, subject = f"Unblock or cancel the task from {day}: {quote_of(task.text)}", f"blocked {task.id}"
+            weeks = min(4, (sources.reader.now.date() - date.fromisoformat(day)).days // 7)
+            name = name_from(f"blocked {task.text}")
+            yield Finding(task.project, _KIND, name, subject, text, weeks, [_evidence(sources, task)], [subject])
+        elif since[task.id] <= sources.since(_STALE_DAYS):
+            stale[task.project].append(task)
+    for project, old in stale.items():
+        if len(old) >= _STALE_TASKS:
+            text = f"Do or cancel the {len(old)} tasks that have been open for over {_STALE_DAYS} days"
+            evidence, ids = [_evidence(sources, one) for one in old[:MAX_EVIDENCE]], [one.id for one in old]
+            yield Finding(project, _KIND, "stale-tasks", f"stale {ids[0]}", text, min(4, len(old)), evidence, ids)
+
+
+def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[str, str]:
+    """A checkbox has no date. It is as old as its origin, its note's last change, or the first review to meet it."""
+    reader, seen = sources.reader, {}
+    stored = sources.buffer.execute("SELECT value FROM meta WHERE key = 'tasks seen'").fetchone()
+    earlier = json.loads(stored[0]) if stored else {}
+    for task in tasks:
+        days = [earlier.get(task.id, reader.today)]
+        if task.origin.startswith(f"{reader.settings.journal_folder}/"):
+            days.append(day_in(task.origin.rpartition("/")[2][:10]) or reader.today)
+        with suppress(OSError):
+            days.append(day_of(reader.files.locate(reader.on_disk(task.path)).stat().st_mtime))
+        seen[task.id] = min(days)
+    if recording:
+        sources.buffer.execute("REPLACE INTO meta VALUES ('tasks seen', ?)", [json.dumps(seen)])
+    return seen
+
+
+def _evidence(sources: Sources, task: Task) -> Evidence:
+    has_block = f" ^{task.id}" in readable(sources.reader, task.path)  # one written by hand has none
+    return Evidence(quote_of(task.text), task.path, task.id * has_block)

@@ -1,0 +1,102 @@
+"""What the review may look at. A private note is never evidence, and nor is fetched text."""
+
+import time
+from collections.abc import Callable, Iterator
+from datetime import date, timedelta
+from functools import cached_property
+from itertools import groupby, islice
+from pathlib import Path
+
+from graphify import feedback
+from graphify.buffer import Buffer
+from graphify.learnings.state import Evidence
+from graphify.memory.memories import Memory, find_memories
+from graphify.memory.reader import Reader
+from graphify.memory.research import research_notes
+from graphify.memory.rules import one_line
+from graphify.observations import Observation
+
+DAYS = 30
+
+_MAX_SESSION = 2000  # observations that are in memory at once
+_MAX_QUOTE = 160
+
+
+class Sources:
+    def __init__(self, reader: Reader, buffer: Buffer) -> None:
+        self.reader, self.buffer = reader, buffer
+        self.folders: dict[str, Path] = {}  # of the projects that were observed
+        self._projects: dict[str, str] = {}
+
+    def since(self, days: int = DAYS) -> str:
+        return (self.reader.now.date() - timedelta(days)).isoformat()
+
+    @cached_property
+    def fetched(self) -> set[str]:
+        return research_notes(self.reader.db, self.reader.settings)
+
+    @cached_property
+    def trusted(self) -> set[str]:
+        """Paths. A report only repeats the rest."""
+        rows = self.reader.db.execute("SELECT path FROM files WHERE NOT hidden AND lower(type) IS NOT 'report'")
+        return {path for (path,) in rows} - self.fetched
+
+    @cached_property
+    def memories(self) -> list[Memory]:
+        """The active ones, oldest first, but for those that the nightly run made of observations."""
+        found = find_memories(self.reader.db, self.reader.settings)
+        kept = (one for one in found if one.active and one.path in self.trusted)
+        return sorted(
+            (one for one in kept if one.reinforced or "observations" not in one.properties),
+            key=lambda one: one.created or "",
+        )
+
+    def show_sessions(self, *onlookers: Callable[[list[Observation]], None]) -> None:
+        """In one pass, since there may be more observations than fit in memory."""
+        for _, some in groupby(self._observations(), lambda one: (one.session, one.project)):
+            while session := list(islice(some, _MAX_SESSION)):
+                for look in onlookers:
+                    look(session)
+
+    def note_on(self, observation: str) -> list[Evidence]:
+        """The note or digest line that the nightly run made of it."""
+        path, block = self._results.get(observation, ("", ""))
+        return [Evidence("The nightly run's summary", path, block)] * (path in self.trusted)
+
+    @cached_property
+    def _results(self) -> dict[str, tuple[str, str]]:
+        rows = self.buffer.execute(
+            "SELECT value, results.path, iif(outcome = 'digest', results.id, '')"
+            " FROM results, json_each(result, '$.observations') WHERE results.path IS NOT NULL"
+        )
+        return {observation: (path, block) for observation, path, block in rows}
+
+    def _observations(self) -> Iterator[Observation]:
+        lately, since = "FROM observations WHERE time > ?", [time.time() - DAYS * 86400]
+        (count,) = self.buffer.execute(f"SELECT count(*) {lately}", since).fetchone()
+        rows = self.buffer.execute(
+            f"SELECT id, session, time, folder, tool, subject, detail, failed {lately} ORDER BY session, time, rowid",
+            since,
+        )
+        for own_id, session, when, folder, tool, subject, detail, failed in feedback.track(rows, "Reviewing", count):
+            yield Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+
+    def _project_of(self, folder: str) -> str:
+        if folder not in self._projects:
+            there = Reader(self.reader.root, self.reader.db, Path(folder))
+            self._projects[folder] = there.project
+            if there.checkout and there.checkout.root.is_dir():
+                self.folders[there.project] = there.checkout.root
+        return self._projects[folder]
+
+
+def day_of(when: float) -> str:
+    return date.fromtimestamp(when).isoformat()
+
+
+def quote_of(text: str) -> str:
+    return one_line(text, _MAX_QUOTE)
+
+
+def observed(one: Observation, text: str) -> Evidence:
+    return Evidence(f"{day_of(one.time)}: {' '.join(text.split())[:_MAX_QUOTE]}", observation=one.id)
