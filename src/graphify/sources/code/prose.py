@@ -52,13 +52,13 @@ class Prose:
         self._blocks.append((line, "code", self.line(line) + f" · {words}" * (words != name), []))
 
     def comment_above(self, line: int) -> str:
-        """Only for the first symbol on a line."""
-        if line in self._described:
-            return ""
-        self._described.add(line)
+        """Only for the first symbol that asks, since several may start on one line."""
         while line > 1 and line - 1 not in self._runs and self._lines[line - 2].lstrip().startswith(_ATTRIBUTES):
             line -= 1
-        text = "\n".join(self._runs[line - 1][1]) if line - 1 in self._runs else ""
+        if line - 1 not in self._runs or line in self._described:
+            return ""
+        self._described.add(line)
+        text = "\n".join(self._runs[line - 1][1])
         return "" if _LICENCE.search(text, 0, 200) else text
 
     def blocks(self, docstring: str, docstring_line: int) -> list[Block]:

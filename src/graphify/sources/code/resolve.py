@@ -85,8 +85,8 @@ class Resolver:
         if name in (UNKNOWN, OUTSIDE, ""):
             return _OUTSIDE if name == OUTSIDE else _UNKNOWN
         if name[0] == SYMBOL and name[1:].isdecimal():
-            symbol = Value("symbol", file.path, int(name[1:]))
-            return self._classes.get(symbol, symbol)
+            own = Value("symbol", file.path, int(name[1:]))
+            return self._classes.get(own, own)
         if name[0] == IMPORT:
             return self.imported(file, int(name[1:]))[-1]
         if name[0] == DECLARED:
@@ -193,7 +193,7 @@ class Resolver:
     def _reach(self, start: File) -> dict[str, list[tuple[int, _Limit]]]:
         """The modules whose names come in, the last import first, and what the files on the way let through."""
         if start.path not in self._reaches:
-            self._reaches[start.path] = reach = {}
+            reach = self._reaches.setdefault(start.path, {})
             waiting: list[tuple[str, _Limit]] = [(key, None) for key in self._stars(start)]
             while waiting:
                 key, limit = waiting.pop()
