@@ -1,12 +1,16 @@
 """Captions, and what a build keeps. The OCR engine itself is tested in tests/integration."""
 
 import json
+import re
+import sys
 from base64 import b64decode
+from functools import cache
 from io import BytesIO
 
 import pytest
 from PIL import Image
 
+from graphify.cli import console
 from graphify.index.source import readings_folder
 from graphify.sources import image
 from graphify.sources.layout import Paragraph
@@ -98,3 +102,14 @@ def test_what_a_deleted_image_said_leaves_the_disk(make_vault):
     (vault.root / "a.png").unlink()
     build(vault)
     assert list(readings_folder(vault.root).iterdir()) == []
+
+
+def test_on_a_terminal_a_files_progress_stands_under_the_builds(monkeypatch, capsys):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(console, "_PATIENCE", -1)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setattr(console, "_bars", cache(console._bars.__wrapped__))
+    track = console.Terminal().track
+    pages = [page for _ in track(range(2), "All files", 2) for page in track(range(2), "Reading [draft].tif", 2)]
+    assert pages == [0, 1, 0, 1]
+    assert re.search(r"All files [^\r\n]*\nReading \[draft\]\.tif", capsys.readouterr().err)

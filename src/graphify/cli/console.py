@@ -7,9 +7,13 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from graphify.feedback import Listener
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
 
@@ -68,7 +72,23 @@ def fail(message: str) -> int:
 
 
 def _with_bar(items: Iterator[T], doing: str, total: int, done: int) -> Iterator[T]:
-    from rich.console import Console
-    from rich.progress import track
+    from rich.markup import escape
 
-    yield from track(items, doing, total=total, completed=done, console=Console(stderr=True), transient=True)
+    bars = _bars()
+    bar = bars.add_task(escape(plain(doing)), total=total, completed=done)  # it may hold a file's name
+    bars.start()
+    try:
+        yield from bars.track(items, total, done, bar)
+    finally:
+        if len(bars.tasks) == 1:
+            bars.stop()
+        bars.remove_task(bar)
+
+
+@cache
+def _bars() -> "Progress":
+    """One for all, so that a file's bar stands under the build's and does not fight it for the line."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True)
