@@ -22,6 +22,6 @@ _TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv t
 def install_command(extra: str) -> str:
     for mark, tool in _TOOLS.items():
         if Path(sys.prefix, mark).exists():  # they keep only the extras that were named last
-            wanted = [name for name, module in MODULES.items() if name == extra or find_spec(module)]
+            wanted = sorted({extra, *(name for name, module in MODULES.items() if find_spec(module))})
             return f"`{tool} '.[{','.join(wanted)}]'` in graphify's clone"
     return f"`{'pip' if find_spec('pip') else 'uv pip'} install '.[{extra}]'` in graphify's clone"

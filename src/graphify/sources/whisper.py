@@ -29,7 +29,7 @@ class Whisper:
         folder = converted(name)
         self._model = Model(str(folder), compute_type="auto")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._first_stamp: int = self._tokenizer.token_to_id("<|notimestamps|>") + 1
+        self._first_stamp: int = self._tokenizer.get_vocab()["<|notimestamps|>"] + 1
 
     def hear(self, samples: Samples, goes_on: bool) -> tuple[list[tuple[float, str]], float]:
         """Each phrase with its second, and how many seconds are done. If the sound `goes_on`, that may be fewer."""

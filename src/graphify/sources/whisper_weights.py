@@ -54,7 +54,7 @@ def _spec(files: dict[str, Path]) -> Any:
     spec = WhisperSpec(*sizes)
     _Weights(load_file(files["model.safetensors"])).fill(spec)
     tokenizer = Tokenizer.from_file(str(files["tokenizer.json"]))
-    tokens = [tokenizer.id_to_token(number) for number in range(tokenizer.token_to_id("<|notimestamps|>") + 1)]
+    tokens = [tokenizer.id_to_token(number) for number in range(tokenizer.get_vocab()["<|notimestamps|>"] + 1)]
     spec.register_vocabulary(tokens + [f"<|{step / 50:.2f}|>" for step in range(shape["vocab_size"] - len(tokens))])
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
