@@ -15,6 +15,7 @@ import hooks
 import nights
 import pushing
 import quality
+import serving
 import speed
 import writing
 from bench import REPOSITORY, Bench
@@ -30,6 +31,7 @@ PARTS = {
     "hooks": hooks.measure,
     "capture": capturing.measure,
     "nightly": nights.measure,
+    "serving": serving.measure,
     "neo4j": pushing.measure,
 }
 

@@ -10,11 +10,10 @@ from starlette.types import ASGIApp
 
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
-from graphify.web.guard import Guard, failure
+from graphify.web.guard import MAX_BODY, Guard, failure
 from graphify.web.routes import routes
 from graphify.web.shapes import Failure
 
-MAX_BODY = 64_000  # bytes
 _FAILURE = Failure.model_json_schema()
 _PAGE = {
     "/": ("page.html", "text/html"),
@@ -34,7 +33,7 @@ def make_app(root: Path, token: str) -> ASGIApp:
         docs_url=None,  # both load their scripts from a CDN
         redoc_url=None,
         redirect_slashes=False,
-        max_body_size=MAX_BODY,
+        max_body_size=MAX_BODY,  # this one also counts a body that comes in chunks
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,  # an agent sees it as the tool's name
         exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphify.export.as_html import scripts
 
+MAX_BODY = 64_000  # bytes
 # Any port, so that an SSH tunnel works. A site that points its own name at this machine still sends that name.
 _LOCAL = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)
 
@@ -47,6 +48,8 @@ class Guard:
             return failure(403, "the Host header must be 127.0.0.1 or localhost")
         if headers.getlist("origin") not in ([], [f"http://{host}"]):
             return failure(403, "requests from other sites are refused")
+        if (length := headers.get("content-length", "")).isdecimal() and int(length) > MAX_BODY:
+            return failure(413, f"the body is over the limit of {MAX_BODY:,} bytes")
         scheme, _, given = headers.get("authorization", "").partition(" ")
         if path in self._public or (scheme.lower() == "bearer" and compare_digest(given.strip().encode(), self._token)):
             return None

@@ -4,25 +4,24 @@ import { request } from "./api.js";
 import { button, byId, element, empty, keyed } from "./dom.js";
 
 let frame = null;
-let early = ""; // what was selected before there was a frame
+let early = ""; // the selection, while there is no frame to hold it
+let moved = false;
 let drawn = null;
 let drawing = false;
 
-const loaded = (thing) => new Promise((done) => { thing.onload = thing.onerror = done; });
 const selection = () => (frame ? frame.contentWindow.location.hash : early);
 
-function show(inFrame, hash) {
-  const inside = inFrame.contentWindow;
-  inside.history.replaceState(null, "", hash || "#");
-  inside.dispatchEvent(new inside.PopStateEvent("popstate"));
+function select(hash) {
+  early = hash;
+  frame?.contentWindow.history.replaceState(null, "", hash);
+  frame?.contentWindow.dispatchEvent(new PopStateEvent("popstate"));
 }
 
 /** A button that selects a note. */
 export function toGraph(classes, note, ...children) {
   const hash = `#${new URLSearchParams({ note })}`;
   const made = button(classes, () => {
-    if (frame) show(frame, hash);
-    else early = hash;
+    select(hash);
     for (const other of document.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
     made.setAttribute("aria-current", "true");
     byId("graph").scrollIntoView({ block: "nearest" });
@@ -34,23 +33,25 @@ export function toGraph(classes, note, ...children) {
 async function draw() {
   const response = await request("graph");
   if (response.status === 204) return leave("No notes yet. Write one, or run `graphify remember`, and the graph appears.");
-  const next = Object.assign(element("iframe.next"), { title: "Graph", src: URL.createObjectURL(await response.blob()) });
+  const style = await (await fetch("frame.css")).text();
+  const page = (await response.text()).replace("</head>", `<style>${style}</style></head>`);
+  const [address, hash] = [URL.createObjectURL(new Blob([page], { type: "text/html" })), selection()];
+  const next = Object.assign(element("iframe.next"), { title: "Graph", src: address + hash });
   byId("graph").append(next);
-  await loaded(next);
-  const style = Object.assign(element("link"), { rel: "stylesheet", href: `${location.origin}/frame.css` });
-  next.contentDocument.head.append(style);
-  await loaded(style);
-  next.contentWindow.dispatchEvent(new Event("resize"));
-  show(next, selection());
+  await new Promise((loaded) => { next.onload = loaded; });
+  URL.revokeObjectURL(address);
+  // Someone who is looking around the map keeps their place. A selection is found again, since it may have moved.
+  if (moved && frame && !hash.includes("note=")) next.contentWindow.flyTo(frame.contentWindow.currentView(), true);
+  for (const gesture of ["wheel", "pointerdown", "keydown"]) next.contentWindow.addEventListener(gesture, () => { moved = true; }, true);
   const hadFocus = document.activeElement === frame;
   leave("");
   frame = next;
+  if (early !== hash) select(early || "#");
   next.classList.remove("next");
   if (hadFocus) next.focus();
 }
 
 function leave(message) {
-  if (frame) URL.revokeObjectURL(frame.src);
   early = selection();
   frame?.remove();
   frame = null;
