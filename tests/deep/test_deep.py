@@ -162,6 +162,13 @@ def test_what_quotes_a_private_note_is_erased(make_vault, add):
     assert not add(concepts=[PASSKEY])[0]["accepted"]
 
 
+def test_purging_a_memory_erases_what_quotes_it(vault, add, cli):
+    memory = vault.remember(text := "The staging database is wiped every night")
+    assert add(concepts=[{"name": "staging wipe", "file": memory.path, "quote": text}])[0]["accepted"]
+    assert cli("forget", memory.id, "--purge", "--vault", vault.root).status == 0
+    assert "staging" not in store().read_text()
+
+
 def test_version_1_of_the_store_is_read(vault, add):
     add(concepts=[PASSKEY])
     item = ["auth.txt", "14-7-f39f44a5b7e31c2f7d910081", LINK[0], "prevents", LINK[1]]

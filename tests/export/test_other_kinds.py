@@ -63,6 +63,7 @@ def test_maps_link_only_what_obsidian_can_open(vault, text):
 def test_explain_and_path_cite_the_page_or_the_line(vault, cli):
     explained = cli("explain", "consistent hashing", "--vault", vault.root).out
     assert all(said in explained for said in ("mentions, page 2", "mentions, line 3", "depends on, ring.pdf, page 2"))
+    assert "named in plain text" not in explained
     assert "auth/tokens.py:10\n" in cli("path", "Decision", "Store", "--vault", vault.root).out
 
 
@@ -76,6 +77,13 @@ def test_code_is_grouped_by_whole_files_and_named_for_its_folders(make_vault):
     graph = make_vault(files).graph()
     names = {(about["source_file"].partition("/")[0], about["community_name"]) for about in graph.nodes.values()}
     assert names == {("billing", "billing/"), ("search", "search/")}
+
+
+def test_files_in_one_folder_name_their_community_together(make_vault):
+    files = {
+        f"{own}.py": f"import {other}\ndef run():\n    pass\n" for own, other in [("cart", "tax"), ("tax", "cart")]
+    }
+    assert [community["name"] for community in make_vault(files).graph().graph["communities"]] == ["cart.py, tax.py"]
 
 
 def test_tests_neither_name_nor_lead_a_community(make_vault):

@@ -15,7 +15,7 @@ _PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
 _MARGIN, _HEADER = 90, 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
-_LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are
+_LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are, and no tests
 _LOOKS = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
 
 
@@ -121,8 +121,8 @@ class _Map:
         room = round(self.discs[community.id].radius ** 2 / 1300)
         nodes = [node for node in community.members if not is_bare_attachment(self.graph.nodes[node])]
         if len(self.graph.nodes) > _LABELLED_SYMBOLS:
-            nodes = [node for node in nodes if self.graph.nodes[node]["kind"] != "symbol"]
-        nodes.sort(key=lambda node: (is_test(self.graph.nodes[node]), -self.radii[node]))
+            nodes = [node for node in nodes if (one := self.graph.nodes[node])["kind"] != "symbol" and not is_test(one)]
+        nodes.sort(key=lambda node: -self.radii[node])
         return nodes[: room if len(self.graph.nodes) - self.contents.counts["symbols"] < 1000 else max(1, room // 3)]
 
     def _label(self, node: str, community: Community) -> str:

@@ -1,5 +1,6 @@
 """Name a community after what is common inside it and rare outside."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
@@ -11,6 +12,7 @@ from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, wor
 _MAX_LENGTH = 44
 _MAX_PAIR_LENGTH = 32
 _RUNNER_UP = 0.4  # a second subject is named if it has this share of the first one's score
+_EXTENSION = re.compile(r"\.[a-z]{1,4}\b")
 _KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
 
 
@@ -133,7 +135,7 @@ def _aptness(node: Attributes, name: str) -> float:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:5].removesuffix("s") for word in words(text)}
+    return {word[:5].removesuffix("s") for word in words(_EXTENSION.sub("", text))}
 
 
 def _tidy(label: str) -> str:

@@ -58,7 +58,8 @@ def explain(root: Path, name: str) -> Explanation:
             sorted((_link(link, other) for link in graph.links if link[end] == node != link[other]), key=_order)
             for end, other in (("source", "target"), ("target", "source"))
         )
-        linked = {node, *(link.node for link in out + into if link.relation != "mentions")}
+        # Only between notes could a mention have been a link.
+        linked = {node, *(one.node for one in out + into if one.relation != "mentions" or attributes["kind"] != "note")}
         newer = successors(db, ()).get(node)
         return Explanation(node, attributes["label"], community, newer, out, into, _close(db, node, linked))
 
