@@ -8,6 +8,7 @@ from functools import cached_property
 from graphify.errors import GraphifyError
 from graphify.memory.journal import Entry, add_entry, block_id
 from graphify.memory.reader import Reader
+from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 
 
@@ -52,7 +53,7 @@ def notes_in(reader: Reader, top: str, hidden: bool = True, project: str = "") -
     folder = reader.folder_in(top, project := project or reader.project)
     rows = reader.db.execute(
         "SELECT path, project FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND path LIKE '%.md'"
-        " AND hidden <= ?2 ORDER BY path",
+        f" AND hidden <= ?2 AND NOT {is_research(reader.settings)} ORDER BY path",
         [folder, hidden],
     )
     return [path for path, owner in rows if folder != top or owner == project or path.rpartition("/")[0] == top]

@@ -7,6 +7,7 @@ from graphify import feedback
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS
+from graphify.memory.research import research_notes
 from graphify.memory.sections import appended
 from graphify.memory.writer import Writer
 from graphify.named_secrets import MARKER
@@ -85,13 +86,15 @@ def _above_sections(note: str, line: str) -> str:
 
 
 def tag_link(writer: Writer, tag: str, project: str) -> str:
-    """A note of the tag's name is the tag's page, unless it is another project's page or a memory."""
+    """A note of the tag's name is the tag's page, unless it is another project's page, a memory or research."""
     settings = writer.settings
     namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]
     own = [f"{writer.folder_in(settings.wiki_folder, name)}/{tag}.md".lower() for name in (project, GLOBAL)]
-    if page := next((path for wanted in own for path in namesakes if path.lower() == wanted), None):
+    research = research_notes(writer.db, settings, namesakes)
+    page = next((path for wanted in own for path in namesakes if path.lower() == wanted), None)
+    if page and page not in research:
         return writer.link(page)
     others = (f"{settings.wiki_folder}/", f"{settings.memory_folder}/", f"{settings.templates_folder}/")
-    if len(namesakes) > 1 or any(path.startswith(others) for path in namesakes):
+    if research or len(namesakes) > 1 or any(path.startswith(others) for path in namesakes):
         return f"[[{TAG_FOLDER}{tag}|{tag}]]"
     return f"[[{tag}]]"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.memory.filenames import kebab
+from graphify.memory.research import is_research
 from graphify.memory.split import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.lookup import find_node
@@ -91,12 +92,13 @@ def text_in(note: str) -> str:
 def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: Sequence[object] = ()) -> list[Memory]:
     """Every note in the memory folder is one, and so is a note elsewhere that has an id and a memory's type.
 
-    `where` is SQL over `files` and `details`.
+    Research never is. `where` is SQL over `files` and `details`.
     """
     folder, archive, superseded = f"{settings.memory_folder}/", f"{settings.archive_folder}/", successors(db, ())
     rows = db.execute(
         "SELECT path, lower(type), project, date, tags, properties FROM files JOIN details USING (id)"
-        f" WHERE kind = 'note' AND (substr(path, 1, ?) = ? OR lower(type) IN {TYPES}) AND ({where}) ORDER BY path",
+        f" WHERE kind = 'note' AND (substr(path, 1, ?) = ? OR lower(type) IN {TYPES}) AND ({where})"
+        f" AND NOT {is_research(settings)} ORDER BY path",
         [len(folder), folder, *values],
     )
     memories = []

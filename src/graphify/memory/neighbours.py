@@ -10,6 +10,7 @@ from graphify.memory.duplicates import compare
 from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories
 from graphify.memory.reading import said_in
+from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.recall import keywords
@@ -19,7 +20,7 @@ _CANDIDATES = 30
 _RELATED = 3
 _COMMON = 40  # notes; a topic that so many name ties none of them together
 _LEAST_RELATED = 0.5  # of the closest note's score
-_OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
+OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
@@ -64,20 +65,24 @@ def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
 
 
 def _linkable(writer: Writer, notes: Iterable[int], project: str) -> list[tuple[int, str]]:
-    """This project's notes and those of no project, without the archive and the overviews."""
+    """This project's notes and those of no project, without the archive, the overviews and research."""
     query = f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH} AND kind != 'file'"
+    query += f" AND NOT {is_research(writer.settings)}"
     passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
     is_ours = cache(lambda owner: kebab(owner or GLOBAL) in (project, GLOBAL))
     return [
         (note, path)
         for note, path, owner, kind in writer.db.execute(query, [each(notes)])
-        if is_ours(owner) and not path.startswith(passed_over) and kind not in _OVERVIEWS
+        if is_ours(owner) and not path.startswith(passed_over) and kind not in OVERVIEWS
     ]
 
 
 def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
     """From the vault's own tags: those that the text spells out, and then those that its closest notes share."""
-    rows = writer.db.execute("SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'")
+    rows = writer.db.execute(
+        "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
+        f" AND source NOT IN (SELECT path FROM files WHERE {is_research(writer.settings)})"
+    )
     said = {word.removesuffix("s") for word in words(text)}
     spelled = [
         tag

@@ -9,6 +9,7 @@ from graphify.memory.footer import with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
 from graphify.memory.relink import after_new_page
+from graphify.memory.research import research_notes
 from graphify.memory.sections import contained, list_item, section, with_item, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
@@ -54,6 +55,8 @@ def write_page(
     if writer.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone():
         # Its old text would go to the journal, where it can be read.
         raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
+    if research_notes(writer.db, writer.settings, [path]):
+        raise GraphifyError(f"{path}: is a research note, so it is left alone; choose another topic")
     link, existed = writer.link(path), writer.files.exists(writer.on_disk(path))
 
     def change(note: str) -> str:

@@ -8,6 +8,7 @@ from graphify.index.database import EACH, each
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories
 from graphify.memory.reading import said_in
+from graphify.memory.research import research_notes
 from graphify.memory.writer import Writer
 from graphify.recall.superseded import successors
 
@@ -60,13 +61,13 @@ def own_rows(writer: Writer) -> list[Row]:
         for (name,) in db.execute("SELECT DISTINCT coalesce(project, '') FROM files")
         if kebab(name) in ("", GLOBAL, writer.own_project)
     ]
-    superseded = successors(db, ())
+    left_out = {*successors(db, ()), *research_notes(db, settings)}
     return [
         Row(path, digest, kind if kind in TYPES else _type_by_folder(path), tags, slug(domain), *rest)
         for path, digest, kind, tags, domain, *rest in db.execute(
             _ROWS, [each(spellings), settings.archive_folder, settings.memory_folder]
         )
-        if path not in superseded
+        if path not in left_out
     ]
 
 

@@ -5,13 +5,12 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from graphify.claude.mcp.place import Place
-from graphify.claude.mcp.results import Result, cut, recalled
-from graphify.errors import GraphifyError
-from graphify.index.source import Source
+from graphify.claude.mcp.results import UNTRUSTED, Result, cut, recalled
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
-from graphify.notes.paths import cited, normalise
-from graphify.notes.properties import read_frontmatter
+from graphify.memory.research import research_notes
+from graphify.memory.shown import shown_text
+from graphify.notes.paths import cited
 from graphify.recall.explain import Link, explain
 from graphify.recall.lookup import find_node
 from graphify.recall.path import connect
@@ -33,10 +32,11 @@ class Notes(NamedTuple):
         """Read a note of the vault as Markdown, 12,000 characters at a time."""
 
         def read(reader: Reader) -> Result:
-            text = _shown_text(reader, path := _node(reader, note))
+            text = shown_text(reader, path := _node(reader, note))
             end = offset + _PAGE
             more = {"next_offset": end, "characters": len(text)} if end < len(text) else {}
-            return recalled(path=path, text=text[offset:end], **more)
+            warning = {"_notice": f"This is {UNTRUSTED}."} if path in _research(reader) else {}
+            return recalled(path=path, text=text[offset:end], **more) | warning
 
         return self.place.read(read)
 
@@ -47,21 +47,24 @@ class Notes(NamedTuple):
         not link yet.
         """
         about = explain(self.place.root(), self.place.read(lambda reader: _node(reader, note)))
+        research = self.place.read(_research)
         return recalled(
             id=about.id,
             title=about.title,
             community={name: about.community[name] for name in ("name", "size")},
             **({"superseded_by": about.superseded_by} if about.superseded_by else {}),
-            links_out=_listed(about.links_out),
-            links_in=_listed(about.links_in),
+            links_out=_listed(about.links_out, research),
+            links_in=_listed(about.links_in, research),
             close=[one.path for one in about.close],
         )
 
     def find_path(self, start: Name, end: Name) -> Result:
         """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
         found = connect(self.place.root(), *self.place.read(lambda reader: (_node(reader, start), _node(reader, end))))
+        research = self.place.read(_research)
         steps = [
-            f"{cited(step.source, step.line)} {step.relation} {step.target}: {cut(step.context, _MAX_SENTENCE)}"
+            f"{cited(step.source, step.line)} {step.relation} {step.target}: "
+            + _sentence(step.context, step.source_file in research)
             for step in found.steps
         ]
         return recalled(found=bool(found.nodes), steps=_first(steps, _MAX_STEPS))
@@ -74,27 +77,19 @@ def _node(reader: Reader, name: str) -> str:
     return paths[0] if len(paths) == 1 else find_node(reader.db, name)
 
 
-def _shown_text(reader: Reader, path: str) -> str:
-    """A symbolic link is followed only to a note that may be read under its own name."""
-    refusal = GraphifyError(f"{path}: is not a note that can be read")
-    shown = "SELECT 1 FROM files WHERE path = ? AND kind = 'note' AND NOT hidden"
-    if not reader.db.execute(shown, [path]).fetchone():
-        raise refusal
-    file = reader.files.locate(reader.on_disk(path))
-    if not reader.db.execute(shown, [normalise(file.relative_to(reader.files.root).as_posix())]).fetchone():
-        raise refusal
-    content = Source(path, str(file), "", reader.settings.max_file_mb).read()
-    if content.problem:
-        raise GraphifyError(f"{path}: {content.problem}")
-    # The index does not know the properties of a note that it could not parse.
-    for name, value in read_frontmatter(content.text).properties.items():
-        if name.lower() == "private" and str(value).lower() in ("true", "yes"):
-            raise refusal
-    return content.text
+def _research(reader: Reader) -> set[str]:
+    return research_notes(reader.db, reader.settings)
 
 
-def _listed(links: list[Link]) -> list[str]:
-    lines = [f"{link.node} ({link.relation}, line {link.line}): {cut(link.context, _MAX_SENTENCE)}" for link in links]
+def _sentence(text: str, is_research: bool) -> str:
+    return f"[{UNTRUSTED}] " * is_research + cut(text, _MAX_SENTENCE)
+
+
+def _listed(links: list[Link], research: set[str]) -> list[str]:
+    lines = [
+        f"{link.node} ({link.relation}, line {link.line}): {_sentence(link.context, link.source_file in research)}"
+        for link in links
+    ]
     return _first(lines, _MAX_LINKS)
 
 

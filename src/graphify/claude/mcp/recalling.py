@@ -7,7 +7,7 @@ from pydantic import Field
 
 from graphify import feedback
 from graphify.claude.mcp.place import Place
-from graphify.claude.mcp.results import ProjectId, Result, cut, recalled
+from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, cut, recalled
 from graphify.claude.mcp.storing import OTHER_TYPE_NAMES
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
@@ -16,6 +16,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
+from graphify.memory.research import RESEARCH, research_notes
 from graphify.memory.rules import active_rules, one_line
 from graphify.recall.hit import Hit
 from graphify.recall.meaning import meaning_of
@@ -108,10 +109,12 @@ def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
     paths = [each(hit.path for hit in hits)]
     memories = {one.path: one for one in find_memories(reader.db, reader.settings, f"path IN {EACH}", paths)}
     kinds = dict(reader.db.execute(f"SELECT path, coalesce(type, kind) FROM files WHERE path IN {EACH}", paths))
-    lines = []
+    lines, research = [], research_notes(reader.db, reader.settings)
     for hit in hits:
         kind, key, text = cut(kinds[hit.path], 40), hit.path, hit.snippet
-        if memory := memories.get(hit.path):
+        if hit.path in research:
+            kind = f"{RESEARCH}, {UNTRUSTED}"
+        elif memory := memories.get(hit.path):
             kind, key = memory.type, cut(memory.id, _MAX_LINE)
             if 0 < len(whole := one_line(said_in(reader, memory))) <= _MAX_LINE:
                 text = whole

@@ -1,0 +1,22 @@
+"""Research notes hold what strangers wrote. None is ever a memory, and none shapes one."""
+
+from collections.abc import Collection
+
+from graphify.index.database import EACH, Index, each
+from graphify.settings import VaultSettings
+
+RESEARCH = "research"
+
+
+def research_notes(db: Index, settings: VaultSettings, among: Collection[str] | None = None) -> set[str]:
+    """The paths of all in the research folder, whatever they call themselves, and of those of that type elsewhere."""
+    query = f"SELECT path FROM files WHERE {is_research(settings)}"
+    rows = db.execute(query) if among is None else db.execute(f"{query} AND path IN {EACH}", [each(among)])
+    return {path for (path,) in rows}
+
+
+def is_research(settings: VaultSettings) -> str:
+    """The same as a condition on a row of `files`."""
+    folder = f"{settings.research_folder}/"
+    spelled = folder.replace("'", "''")
+    return f"(lower(type) IS '{RESEARCH}' OR lower(substr(path, 1, {len(folder)})) = lower('{spelled}'))"
