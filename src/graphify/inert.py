@@ -14,11 +14,12 @@ def inert(text: str) -> str:
 
 
 def code(text: str, longest: int | None = None) -> str:
-    line = _line(text).replace("`", "'").replace("<%", "< %")  # Templater's tags run even in code
+    line = _line(text).replace("`", "'")
     if longest and len(line) > longest:
         line = line[: longest - 1] + "…"
     return f"`{re.sub('^(?=[$]?=)', '…', line) or ' '}`"  # Dataview runs a span that starts so
 
 
 def _line(text: str) -> str:
-    return " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", text).split())
+    line = " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", text).split())
+    return line.replace("<%", "< %")  # Templater's tags run even in code, and after a backslash

@@ -1,6 +1,6 @@
 """Make the passages' vectors, and compare a query with them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,15 +60,20 @@ def drop_stale_vectors(db: Index, root: Path) -> None:
 
 
 def compare(db: Index, root: Path, query: str) -> Meaning | None:
+    return next(compare_each(db, root, [query]), None)
+
+
+def compare_each(db: Index, root: Path, queries: list[str], among: Container[int] | None = None) -> Iterator[Meaning]:
+    """One for each query, or none at all. `among` are the notes that count, by id."""
     model = chosen_model()
     with vector_store(root, model.identity) as store:
         if not (stored := store.read()):
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
         embedder = Embedder(model, patient=False)
-        asked, decoy = embedder.queries([query, DECOYS[0]])
+        *all_asked, decoy = embedder.queries([*queries, DECOYS[0]])
         if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
-        texts = passage_texts(db)
+        texts = {key: text for key, text in passage_texts(db).items() if among is None or key >> PASSAGE_BITS in among}
         keys = {passage: digest(text) for passage, text in texts.items()}
         missing = list({texts[passage] for passage, key in keys.items() if key not in stored})
         if len(missing) > _ON_THE_FLY:
@@ -76,18 +81,20 @@ def compare(db: Index, root: Path, query: str) -> Meaning | None:
         elif missing:
             stored.update(_save(store, missing, embedder.passages(missing)))
     if not (keys := {passage: key for passage, key in keys.items() if key in stored}):
-        return None
+        return
     passages = _matrix([stored[key] for key in keys.values()])
     by_chance = (passages @ _matrix([stored[digest(text)] for text in DECOYS]).T).max(axis=0)
-    alike = (passages @ asked > least_likeness(by_chance.tolist())).tolist()
+    alike = [passages @ asked > least_likeness(by_chance.tolist()) for asked in all_asked]
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
-    likeness = passages @ (asked - common) / (np.linalg.norm(passages, axis=1) + 1e-6)
-    return Meaning(
-        dict(zip(keys, likeness.round(5).tolist(), strict=True)),
-        {passage >> PASSAGE_BITS for passage in compress(keys, alike)},
-    )
+    lengths = np.linalg.norm(passages, axis=1) + 1e-6
+    for asked, is_alike in zip(all_asked, alike, strict=True):
+        likeness = passages @ (asked - common) / lengths
+        yield Meaning(
+            dict(zip(keys, likeness.round(5).tolist(), strict=True)),
+            {passage >> PASSAGE_BITS for passage in compress(keys, is_alike.tolist())},
+        )
 
 
 def least_likeness(by_chance: Sequence[float]) -> float:

@@ -63,6 +63,11 @@ def match(db: Index, query: str) -> Matches:
     return Matches(scaled(mixed), passages, weights)
 
 
+def strengths(db: Index, term: Term, note_count: int) -> dict[int, float]:
+    """How much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
+    return _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
+
+
 def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
     best: dict[int, float] = {}
     for passage, score in passages.items():

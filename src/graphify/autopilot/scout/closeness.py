@@ -1,0 +1,113 @@
+"""Which notes an item bears on, and how closely, on a scale that is the same for every item."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, repeat
+from math import sqrt
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify import feedback
+from graphify.autopilot.scout.items import Item
+from graphify.errors import GraphifyError
+from graphify.index.database import Index
+from graphify.index.vectors import vectors_file
+from graphify.memory.neighbours import OVERVIEWS
+from graphify.memory.research import is_research
+from graphify.recall.hit import Hit
+from graphify.recall.keywords import best_by_note, idf, strengths
+from graphify.recall.query import Term, terms_of
+from graphify.recall.rank import Question, recall
+from graphify.recall.scope import Scope
+from graphify.recall.seeds import MEANING_SHARE, Meaning
+from graphify.recall.topic import weight_of
+from graphify.settings import VaultSettings
+
+_LEAST = 0.22
+_CANDIDATES = 8
+_LINKS = 3
+_LEAST_LINK = 0.6  # of the closest note's closeness
+_TITLE_WEIGHT = 2
+_RARE = 5  # the IDF beyond which a word weighs no more; or a large vault's own subjects would count for little
+_FEWEST_WORDS = 12  # an item counts as at least this long, so that one shared word is never much of it
+
+
+class Scored(NamedTuple):
+    item: Item
+    score: float
+    notes: list[Hit]
+
+
+def score_items(db: Index, root: Path, settings: VaultSettings, items: list[Item]) -> dict[int, Scored]:
+    """By their place in the list, without those that bear on nothing."""
+    vault = _Vault(db, settings)
+    if not vault.notes or not items:
+        return {}
+    queries = [f"{item.title}. {item.summary}" for item in items]
+    scope, found = Scope(archive=settings.archive_folder, among=vault.notes), {}
+    meanings = chain(_meanings(db, root, queries, vault.notes), repeat(None))
+    for at in feedback.track(range(len(items)), "Ranking items", len(items)):
+        meaning, closeness = next(meanings), vault.by_words(items[at].title, queries[at])
+        for note, likeness in best_by_note(meaning.passages).items() if meaning else ():
+            is_alike = meaning and note in meaning.beyond_chance
+            closeness[note] = (1 - MEANING_SHARE) * closeness[note] + MEANING_SHARE * (likeness if is_alike else 0)
+        if max(closeness.values(), default=0) < _LEAST:
+            continue
+        # Without the graph, in which earlier research would lead to notes.
+        hits = recall(db, Question(queries[at], _CANDIDATES, None, False, scope, None).checked(), meaning)
+        close = {hit.path: closeness[vault.ids[hit.path]] for hit in hits if not hit.superseded_by}
+        if (best := max(close.values(), default=0)) >= _LEAST:
+            notes = [hit for hit in hits if close.get(hit.path, 0) >= _LEAST_LINK * best]
+            notes.sort(key=lambda hit: -close[hit.path])
+            found[at] = Scored(items[at], round(min(1, best), 3), notes[:_LINKS])
+    return found
+
+
+def _meanings(db: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:
+    if vectors_file(root).exists():
+        from graphify.recall.embed import compare_each
+
+        try:
+            yield from compare_each(db, root, queries, among)
+        except GraphifyError as error:
+            feedback.warn(f"items are ranked without vectors: {error}")
+
+
+class _Vault:
+    """The user's own notes. Research does not count, even towards how rare a word is."""
+
+    def __init__(self, db: Index, settings: VaultSettings) -> None:
+        rows = db.execute(
+            f"SELECT id, path, lower(type), english, {is_research(settings)} FROM files JOIN searchable USING (id)"
+        ).fetchall()
+        passed_over = (f"{settings.archive_folder}/", f"{settings.templates_folder}/")
+        self.notes: dict[int, str] = {
+            note: path
+            for note, path, kind, _, research in rows
+            if not research and not path.startswith(passed_over) and (kind == "project" or kind not in OVERVIEWS)
+        }
+        self.ids = {path: note for note, path in self.notes.items()}
+        self._english = sum(row[3] for row in rows if row[0] in self.notes) / (len(self.notes) or 1)
+
+        @cache
+        def holders(term: Term) -> dict[int, float]:
+            return {note: much for note, much in strengths(db, term, len(rows)).items() if note in self.notes}
+
+        self._holders = holders
+
+    def by_words(self, title: str, text: str) -> defaultdict[int, float]:
+        """For each note, how much of the item it has. Rare words and the title's weigh most."""
+        in_title = {term.phrase for term in terms_of(title, self._english)}
+        held: defaultdict[int, float] = defaultdict(float)
+        total, rarest = 0.0, min(_RARE, idf(len(self.notes), 1))
+        for term in terms_of(text, self._english):
+            holders = self._holders(term)
+            weight = weight_of(term, bool(holders)) * min(1, idf(len(self.notes), max(1, len(holders))) / rarest)
+            weight *= _TITLE_WEIGHT if term.phrase in in_title else 1
+            total += weight
+            for note, much in holders.items():
+                held[note] += weight * much
+        # A longer item has more words that no note has, and is no further from the vault for that.
+        scale = sqrt(max(total, _FEWEST_WORDS) * _FEWEST_WORDS) * 2
+        return defaultdict(float, {note: weight / scale for note, weight in held.items()})

@@ -1,0 +1,120 @@
+"""Fetch one feed, within limits of size and time. No message holds its address, which may hold a credential."""
+
+import ipaddress
+import socket
+import time
+import zlib
+from concurrent.futures import Future
+from threading import Thread
+from typing import NamedTuple
+
+import httpx
+
+from graphify import __version__
+from graphify.errors import GraphifyError
+from graphify.network import NO_ANSWER, client_for
+
+MAX_BYTES = 10_000_000
+MAX_SECONDS = 30.0
+_REDIRECTS = 5
+_HEADERS = {
+    "User-Agent": f"graphify/{__version__} (feed reader)",
+    "Accept": "application/atom+xml, application/rss+xml, application/rdf+xml, application/xml;q=0.9, */*;q=0.5",
+    "Accept-Encoding": "gzip",
+}
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class Fetched(NamedTuple):
+    content: bytes
+    content_type: str
+    url: httpx.URL  # after redirects
+    validators: dict[str, str]  # the headers for the next request
+
+
+def fetch(address: str, validators: dict[str, str]) -> Fetched | None:
+    """None if it has not changed."""
+    outcome: Future[Fetched | None] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(_follow(httpx.URL(address), validators, time.monotonic() + MAX_SECONDS))
+        except NO_ANSWER as error:
+            is_slow = isinstance(error, httpx.ReadTimeout)
+            outcome.set_exception(_slow() if is_slow else GraphifyError(f"cannot be reached ({type(error).__name__})"))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # httpx limits each read, so it would wait for ever on headers that come a byte at a time.
+    Thread(target=work, daemon=True).start()
+    try:
+        return outcome.result(MAX_SECONDS)
+    except TimeoutError:
+        raise _slow() from None
+
+
+def _follow(url: httpx.URL, validators: dict[str, str], deadline: float) -> Fetched | None:
+    if url.scheme not in ("http", "https"):
+        raise GraphifyError("must start with http:// or https://")
+    target, is_home = url, True
+    for _ in range(_REDIRECTS + 1):
+        headers = httpx.Headers(_HEADERS | validators | {"Host": url.netloc.decode()}, encoding="latin-1")
+        with client_for(target, MAX_SECONDS) as client, client.stream("GET", target, headers=headers) as response:
+            if response.status_code == 304 and validators:
+                return None
+            if response.is_success:
+                given = {
+                    name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers.raw
+                }
+                conditions = {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
+                return Fetched(_body(response, deadline), given.get("content-type", ""), url, conditions)
+            if not response.has_redirect_location:
+                raise GraphifyError(f"answered {response.status_code}")
+            new = url.join(response.headers["location"])
+        if new.scheme not in (url.scheme, "https"):
+            raise GraphifyError(f"redirects from {url.scheme} to another scheme")
+        # Only the server that the user named gets the password, and only it may be a private one.
+        is_home = is_home and (new.host, new.port) == (url.host, url.port)
+        url = new.copy_with(userinfo=url.userinfo if is_home else b"")
+        target = url if is_home else _public(url)
+    raise GraphifyError(f"redirects more than {_REDIRECTS} times")
+
+
+def _public(url: httpx.URL) -> httpx.URL:
+    """A second look-up could give another address. So http goes to the one checked; https has its certificate."""
+    found = [str(place[0]) for *_, place in socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)]
+    if not all(map(_is_public, found)):
+        raise GraphifyError("redirects to a private address")
+    return url if url.scheme == "https" else url.copy_with(host=min(found, key=lambda one: ":" in one))
+
+
+def _is_public(address: str) -> bool:
+    parsed = ipaddress.ip_address(address)
+    return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
+
+
+def _body(response: httpx.Response, deadline: float) -> bytes:
+    content = bytearray()
+    for chunk in response.iter_raw():  # httpx's own decompression has no limit
+        content += chunk
+        if len(content) > MAX_BYTES:
+            raise _large()
+        if time.monotonic() > deadline:
+            raise _slow()
+    if not content.startswith(b"\x1f\x8b"):
+        return bytes(content)
+    try:
+        whole = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(content, MAX_BYTES + 1)
+    except zlib.error:
+        raise GraphifyError("is damaged gzip") from None
+    if len(whole) > MAX_BYTES:
+        raise _large()
+    return whole
+
+
+def _large() -> GraphifyError:
+    return GraphifyError(f"is larger than {MAX_BYTES / 1e6:g} MB")
+
+
+def _slow() -> GraphifyError:
+    return GraphifyError(f"took more than {MAX_SECONDS:g} seconds")

@@ -1,0 +1,125 @@
+"""A feed's bytes as items of plain text, with no secret in them."""
+
+import io
+import re
+import unicodedata
+from contextlib import suppress
+from hashlib import blake2b
+from html.parser import HTMLParser
+from typing import Any, NamedTuple
+from xml.sax import SAXParseException
+
+import feedparser
+import httpx
+from feedparser.encodings import convert_to_utf8
+
+from graphify.autopilot.scout.addresses import credentials_in, item_address, page_of, without
+from graphify.autopilot.scout.fetch import Fetched
+from graphify.errors import GraphifyError
+from graphify.recall.quotes import cut
+from graphify.secret_filter import redact
+
+MAX_ITEMS = 200  # of one feed, the newest
+_TITLE, _SUMMARY = 200, 700  # characters
+_MARKUP = 20_000  # characters of an item that are read
+_INLINE = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|tt|u|wbr")
+_UNSEEN = ("Cc", "Cf", "Cs")  # characters that can hide or reorder text
+_JOINERS = "\u200c\u200d"  # some scripts need these two of them
+_LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\w+\s+(?:"[^"]{40}|'[^']{40})""")
+
+
+class Item(NamedTuple):
+    title: str
+    summary: str
+    address: str  # may be empty
+    published: str  # a day, or empty
+    site: str  # the feed's title
+    marks: list[str]  # digests by which its own feed knows it again
+    keys: list[str]  # digests by which it is known in any feed
+
+
+class Parsed(NamedTuple):
+    items: list[Item]
+    is_whole: bool
+
+
+def digest(*parts: str) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
+
+
+def parse(fetched: Fetched, address: str, contacts: bool) -> Parsed:
+    headers = {"content-type": fetched.content_type}
+    try:
+        # feedparser expands these without limit.
+        if _LONG_ENTITY.search(re.split(rb"<\w", convert_to_utf8(headers, fetched.content, {}), maxsplit=1)[0]):
+            raise GraphifyError("declares a long XML entity")
+        # As a stream, since it takes bytes for a file's name.
+        feed = feedparser.parse(
+            io.BytesIO(fetched.content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+        )
+    except GraphifyError:
+        raise
+    except Exception as error:  # whatever one feed does to the parser, the others are still wanted
+        raise GraphifyError(f"cannot be parsed ({type(error).__name__})") from None
+    is_whole = not isinstance(feed.get("bozo_exception"), SAXParseException)
+    if not feed.entries and not (feed.get("version") and is_whole):
+        raise GraphifyError("is malformed" if feed.get("version") else "is not an RSS or Atom feed")
+    reader = _Reader(fetched.url, credentials_in(httpx.URL(address)), contacts)
+    site = cut(reader.text(feed.feed.get("title_detail")), _TITLE)
+    newest = sorted(feed.entries, key=_day, reverse=True)[:MAX_ITEMS]
+    return Parsed([item for entry in newest if (item := reader.item(entry, site)).title], is_whole)
+
+
+def _day(entry: Any) -> str:
+    when = dict(entry).get("published_parsed") or dict(entry).get("updated_parsed")
+    return "{:04}-{:02}-{:02}".format(*when) if when else ""
+
+
+class _Reader(NamedTuple):
+    base: httpx.URL
+    credentials: list[str]
+    contacts: bool
+
+    def item(self, entry: Any, site: str) -> Item:
+        details = entry.get("summary_detail"), *entry.get("content", ())
+        summary = cut(next(filter(None, map(self.text, details)), ""), _SUMMARY)
+        title = cut(self.text(entry.get("title_detail")), _TITLE) or cut(summary, _TITLE // 2)
+        guid, link = entry.get("id", ""), entry.get("link", "")
+        if link == guid and not entry.get("links") and not link.startswith(("http", "/")):
+            link = ""  # RSS takes a guid for the link, unless the feed remembers to say that it is none
+        address = item_address(link, self.base, self.credentials)
+        page = page_of(address)
+        # A guid such as `17` means another item on every site.
+        own = [digest(guid, "" if ":" in guid or len(guid) >= 32 else self.base.netloc.decode())] if guid else []
+        marks, keys = [*own, digest(page, title)], own + [digest(page)] * bool(page)
+        return Item(title, summary, address, _day(entry), site, marks, keys or marks)
+
+    def text(self, detail: Any) -> str:
+        text: str = detail["value"][:_MARKUP] if detail else ""
+        if text and "html" in detail["type"]:
+            page = _Page()
+            with suppress(AssertionError):  # its way to give up on `<![`
+                page.feed(text)
+                page.close()
+            text = "".join(page.parts)
+        shown = (one for one in " ".join(text.split()) if one in _JOINERS or unicodedata.category(one) not in _UNSEEN)
+        # Before it is cut, since half a secret is not recognised.
+        return redact(without(self.credentials, "".join(shown)), self.contacts)[0].strip()
+
+
+class _Page(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self._is_hidden = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._is_hidden = tag in ("script", "style")
+        self.parts.append("" if _INLINE.fullmatch(tag) else " ")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._is_hidden = False
+        self.parts.append("" if _INLINE.fullmatch(tag) else " ")
+
+    def handle_data(self, data: str) -> None:
+        self.parts.append("" if self._is_hidden else data)

@@ -1,0 +1,43 @@
+"""Whether an item was written before, from any feed and under any topic."""
+
+from copy import deepcopy
+
+from graphify.autopilot.scout.addresses import page_of
+from graphify.autopilot.scout.closeness import Scored
+from graphify.autopilot.scout.items import Item, digest
+from graphify.autopilot.scout.state import Written
+from graphify.index.database import Index
+from graphify.memory.duplicates import compare, stems
+from graphify.memory.research import is_research
+from graphify.settings import VaultSettings
+
+
+class Repeats:
+    def __init__(self, db: Index, settings: VaultSettings, written: list[Written]) -> None:
+        """The research notes that are in the vault count too, whoever wrote them and whenever."""
+        rows = db.execute(
+            "SELECT json_extract(properties, '$.source') FROM files JOIN details USING (id)"
+            f" WHERE {is_research(settings)}"
+        )
+        self._keys = {digest(page) for (source,) in rows if (page := page_of(str(source)))}
+        self._keys.update(key for one in written for key in one.keys)
+        self._titles, self._threshold = [one.title for one in written], settings.duplicate_threshold
+
+    def __contains__(self, item: Item) -> bool:
+        is_telling = sum(map(str.isalpha, stems(item.title))) > 1  # every project has a `Release 2.0`
+        return not self._keys.isdisjoint(item.keys) or (
+            is_telling and any(compare(item.title, title, self._threshold) == "duplicate" for title in self._titles)
+        )
+
+    def first_new(self, ranked: list[Scored], most: int) -> list[Scored]:
+        """Those that repeat neither what was written nor each other."""
+        known, found = deepcopy(self), list[Scored]()
+        for one in ranked:
+            if len(found) < most and one.item not in known:
+                known.add(one.item)
+                found.append(one)
+        return found
+
+    def add(self, item: Item) -> None:
+        self._keys.update(item.keys)
+        self._titles.append(item.title)

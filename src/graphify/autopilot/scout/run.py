@@ -1,0 +1,161 @@
+"""The scout's run: fetch, drop what was seen, rank, write, and only then remember the feeds' validators."""
+
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import httpx
+from filelock import FileLock, Timeout
+
+from graphify import feedback
+from graphify.autopilot.scout.closeness import Scored, score_items
+from graphify.autopilot.scout.fetch import fetch
+from graphify.autopilot.scout.items import Item, digest, parse
+from graphify.autopilot.scout.note import write_note
+from graphify.autopilot.scout.repeats import Repeats
+from graphify.autopilot.scout.state import State, Written
+from graphify.autopilot.scout.triage import triaged
+from graphify.errors import GraphifyError
+from graphify.folders import user_folder, vault_folder
+from graphify.index.database import Index
+from graphify.index.reading import check_folder, read_index
+from graphify.memory.filenames import kebab
+from graphify.memory.writer import Writer, write
+from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
+from graphify.settings import user_settings, vault_settings
+
+_SHORTLIST = 3  # times as many items as are wanted go to the triage model
+
+
+class Feed(NamedTuple):
+    topic: str
+    name: str
+    status: Literal["read", "unchanged", "failed"]
+    new: int = 0
+    problem: str = ""
+
+
+class Found(NamedTuple):
+    topic: str
+    title: str
+    source: str
+    score: float
+    related: list[str]
+    path: str | None  # None in a dry run
+
+
+class Scouted(NamedTuple):
+    items: list[Found]
+    feeds: list[Feed]
+
+
+def scout(root: Path, topics: list[str], k: int, dry_run: bool = False) -> Scouted:
+    """Up to `k` notes for each of these topics, or for every topic if none is given."""
+    check_folder(root)
+    wanted, chat = _feeds_of(topics), chat_for("triage")
+    try:
+        with nullcontext() if dry_run else FileLock(vault_folder("state", root) / "scout.lock", timeout=0):
+            return _Run(root, chat).scout(wanted, k, dry_run)
+    except Timeout:
+        raise GraphifyError(f"{root}: another `graphify scout` is at work on this vault") from None
+
+
+def _feeds_of(topics: list[str]) -> dict[str, list[str]]:
+    feeds, file = user_settings().feeds, user_folder("config") / "config.toml"
+    if not any(feeds.values()):
+        raise GraphifyError(f'{file}: has no feeds; under [feeds], add a line such as databases = ["https://…"]')
+    if not all(map(kebab, feeds)):
+        raise GraphifyError(f"{file}: a topic under [feeds] needs a letter or a digit in its name")
+    for topic in topics:
+        if kebab(topic) not in map(kebab, feeds):
+            raise GraphifyError(f"{file}: has no topic {topic!r}; there are {', '.join(feeds)}")
+    return {topic: feeds[topic] for topic in feeds if not topics or kebab(topic) in map(kebab, topics)}
+
+
+class _Run:
+    def __init__(self, root: Path, chat: Chat | None) -> None:
+        self._root, self._chat, self._settings, self._state = root, chat, vault_settings(root), State(root)
+        self._new: list[tuple[str, Item]] = []  # with its topic
+        self._read: list[tuple[str, dict[str, str], list[str]]] = []  # for the state, once the notes are written
+
+    def scout(self, wanted: dict[str, list[str]], k: int, dry_run: bool) -> Scouted:
+        listed = [(topic, number, one.strip()) for topic in wanted for number, one in enumerate(wanted[topic], 1)]
+        feeds = [self._read_feed(*one) for one in feedback.track(listed, "Reading feeds", len(listed))]
+        chosen = self._choose(list(wanted), k) if self._new else []
+        if dry_run:
+            return Scouted([_found(topic, one, None) for topic, one in chosen], feeds)
+        paths: dict[int, str] = {}
+
+        def write_all(writer: Writer) -> None:
+            for at, (topic, one) in enumerate(chosen):
+                paths[at] = paths.get(at) or self._write(writer, topic, one)  # a damaged index repeats the turn
+
+        if chosen:
+            write(self._root, write_all, folder=self._root)
+        for read in self._read:
+            self._state.judged(*read)
+        self._state.save()
+        return Scouted([_found(topic, one, paths[at]) for at, (topic, one) in enumerate(chosen)], feeds)
+
+    def _read_feed(self, topic: str, number: int, address: str) -> Feed:
+        name, key = f"feed {number} of {topic}", ""
+        with suppress(httpx.InvalidURL, ValueError):
+            url = httpx.URL(address)
+            key = digest(kebab(topic), str(url.copy_with(userinfo=b"")))
+            # With a slash in a password, what passes for the host is the user's name.
+            name += f" ({url.host})" if url.host and (url.userinfo or "@" not in address.replace("/@", "")) else ""
+        seen = self._state.of_feed(key)
+        try:
+            if not (fetched := fetch(address, seen.validators)):
+                return Feed(topic, name, "unchanged")
+            items, is_whole = parse(fetched, address, self._settings.redact_contacts)
+        except GraphifyError as error:
+            feedback.warn(f"{name}: {error}")
+            return Feed(topic, name, "failed", problem=str(error))
+        if problem := "" if is_whole else "is not well-formed XML, so items may be missing":
+            feedback.warn(f"{name}: {problem}")
+        new = [(topic, item) for item in items if seen.marks.keys().isdisjoint(item.marks)]
+        self._new += new
+        self._read.append((key, fetched.validators, [mark for item in items for mark in item.marks]))
+        return Feed(topic, name, "read", len(new), problem)
+
+    def _choose(self, topics: list[str], k: int) -> list[tuple[str, Scored]]:
+        def rank(db: Index) -> tuple[dict[int, Scored], Repeats]:
+            scored = score_items(db, self._root, self._settings, [item for _, item in self._new])
+            return scored, Repeats(db, self._settings, self._state.written)
+
+        scored, repeats = read_index(self._root, rank)
+        chosen: list[tuple[str, Scored]] = []
+        for topic in topics:
+            ours = sorted((scored[at] for at in scored if self._new[at][0] == topic), key=lambda one: -one.score)
+            best = repeats.first_new(ours, k * _SHORTLIST if self._chat else k)
+            for one in self._triaged(topic, best)[:k]:
+                repeats.add(one.item)
+                chosen.append((topic, one))
+        return chosen
+
+    def _triaged(self, topic: str, closest: list[Scored]) -> list[Scored]:
+        try:
+            return triaged(self._chat, topic, closest) if self._chat else closest
+        except ChatError as error:
+            feedback.warn(f"{error}; so items are ranked by closeness alone")
+            if isinstance(error, ChatUnavailable):
+                self._chat = None
+            return closest
+
+    def _write(self, writer: Writer, topic: str, scored: Scored) -> str:
+        """The state says first which note is coming, so that wherever we are stopped, the next run knows the truth."""
+        state, earlier = self._state, self._state.written
+        record = Written(scored.item.keys, scored.item.title, state.today, "")
+
+        def announce(path: str) -> None:
+            state.written = [*earlier, record._replace(pending=path)]
+            state.save()
+
+        path = write_note(writer, topic, scored, announce)
+        state.written = [*earlier, record]
+        return path
+
+
+def _found(topic: str, scored: Scored, path: str | None) -> Found:
+    return Found(topic, scored.item.title, scored.item.address, scored.score, [hit.path for hit in scored.notes], path)

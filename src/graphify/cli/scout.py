@@ -1,0 +1,35 @@
+"""`graphify scout`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.autopilot.scout.run import scout
+from graphify.cli.console import fail, plain, print_json, styled
+from graphify.cli.options import count, vault_to_write
+from graphify.notes.paths import title_of
+from graphify.words import counted
+
+EXAMPLE = "graphify scout --topic databases --dry-run"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--topic", action="append", default=[], metavar="T", help="only this topic; may be repeated")
+    parser.add_argument("-k", type=count, default=3, metavar="N", help="the most notes a topic (default: %(default)s)")
+    parser.add_argument("--dry-run", action="store_true", help="show the best items, and write and remember nothing")
+
+
+def run(options: Namespace) -> int:
+    items, feeds = scout(vault_to_write(options), options.topic, options.k, options.dry_run)
+    read = [feed for feed in feeds if feed.status != "failed"]
+    if options.json:
+        print_json({"items": [one._asdict() for one in items], "feeds": [one._asdict() for one in feeds]})
+    else:
+        for one in items:
+            print(f"{one.score:.2f}  {styled(one.title, 'bold')}")
+            print(f"      {styled(one.path or f'{one.topic}: {one.source}', 'faint')}")
+            print(plain(f"      bears on {', '.join(map(title_of, one.related))}"))
+        new = counted(sum(feed.new for feed in read), "new item")
+        wrote = "Would write" if options.dry_run else "Wrote"
+        print(
+            f"{wrote} {counted(len(items), 'note')} from {new}; {len(read)} of {counted(len(feeds), 'feed')} answered."
+        )
+    return fail("no feed could be read") if feeds and not read else 0
