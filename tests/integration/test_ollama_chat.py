@@ -49,3 +49,12 @@ def test_text_with_too_many_tokens_is_refused_and_not_cut(chat_model):
     with pytest.raises(ChatError, match="context") as raised:
         chat.ask("Sum up.", "7" * chat.room, SCHEMA)  # a token for each digit
     assert not isinstance(raised.value, ChatUnavailable)
+
+
+def test_a_deep_build_keeps_nothing_that_the_file_does_not_say(chat_model, make_vault, cli):
+    chat_model.configure()
+    text = "Rotating the token prevents a replay attack."
+    vault = make_vault({"auth.txt": text})
+    run = cli("build", vault.root, "--deep")
+    assert (run.status, cli("deep", "list", "--json", "--vault", vault.root).json["files"]) == (0, []), run.err
+    assert all(context in text for *_, context in vault.graph().edges(data="context"))

@@ -29,7 +29,8 @@ def update(db: Index, root: Path) -> None:
         with changing_claims(root) as claims:
             for old in moves.keys() & claims.read.keys():
                 claims.move(old, moves[old])
-    ends, edges = Ends(db), {}
+    ends = Ends(db)
+    edges: dict[tuple[str, ...], Edge] = {}
     for claim, place in _standing(db, claims.items):
         source, target = ends.node(claim.source or claim.file), ends.node(claim.target)
         if source and target:
@@ -53,7 +54,7 @@ class Ends:
     def __init__(self, db: Index) -> None:
         self._db, self._tags = db, tags_by_key(db)
         self.labels = dict(db.execute("SELECT id, label FROM nodes WHERE linker = 'concepts'"))
-        self._concepts = {key_of(label): node for node, label in self.labels.items()}
+        self._concepts: dict[str, str] = {key_of(label): node for node, label in self.labels.items()}
         self.node: Callable[[str], str | None] = cache(self._node)
 
     def _node(self, end: str) -> str | None:

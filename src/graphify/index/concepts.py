@@ -139,9 +139,8 @@ def _edges(db: Index, chosen: dict[str, _Users], targets: dict[str, str]) -> Ite
                 place = line + text.count("\n", 0, phrase.offset), quote(text, sentence_starts(text), phrase.offset)
                 update = "UPDATE phrases SET line = ?, context = ? WHERE key = ? AND file = ?"
                 db.execute(update, [*place, phrase.key, file])
-            yield Edge(
-                paths[file], targets[phrase.key], "mentions", paths[file], *place, "INFERRED", _SCORE, phrase.uses
-            )
+            path, (line, context) = paths[file], place
+            yield Edge(path, targets[phrase.key], "mentions", path, line, context, "INFERRED", _SCORE, phrase.uses)
 
 
 def _link_notes(db: Index, labels: dict[str, str], changed: Collection[str]) -> None:
