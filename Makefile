@@ -4,7 +4,7 @@ BIN := .venv/bin
 CLAUDE_VERSION := 2.1.358
 CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
 
-.PHONY: demo test lint integration benchmark
+.PHONY: demo test lint integration wheel benchmark
 
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
@@ -22,8 +22,15 @@ lint: .venv/installed-dev
 
 # Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
-integration: .venv/installed-dev .cache/neo4j/fetched .cache/postgres/fetched $(CLAUDE)
+integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/postgres/fetched $(CLAUDE)
 	$(BIN)/pytest -m integration
+
+# As a user gets it: built from the source archive, and installed with no extras in an environment of its own.
+wheel: .venv/installed-dev
+	rm -rf .cache/wheel
+	$(BIN)/python -m build --outdir .cache/wheel/dist . >/dev/null
+	$(PYTHON) -m venv .cache/wheel/venv
+	.cache/wheel/venv/bin/python -m pip install --quiet .cache/wheel/dist/*.whl
 
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -9,7 +9,14 @@ def main() -> int:
         run_and_exit(sys.argv[2:])
     from graphify.cli import main as command_line
 
-    return command_line()
+    try:
+        return command_line()
+    except Exception as error:
+        if sys.flags.dev_mode:
+            raise
+        cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+        print(f"error: unexpected {cause}; PYTHONDEVMODE=1 shows where, for a bug report", file=sys.stderr)
+        return 1
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from graphify.notes.scan import OUTPUT_FOLDER
 from graphify.settings import find_vault
 from graphify.vault import Vault
 
-EXAMPLE = "graphify build ~/notes --format json --format html"
+EXAMPLE = "graphify build ~/notes --obsidian"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

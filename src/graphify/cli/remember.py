@@ -8,7 +8,7 @@ from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_project, chosen_vault, given_text
 from graphify.memory.memories import CONFIDENCES, SOURCES, TYPES
 
-EXAMPLE = 'graphify remember "Use httpOnly cookies for tokens" --type correction --tag auth'
+EXAMPLE = 'graphify remember "Use httpOnly cookies for tokens" --tag auth'
 _TEXTS = {
     "title": "the note's name (default: the first sentence)",
     "domain": "the part of the project, such as backend",

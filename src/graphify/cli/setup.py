@@ -8,7 +8,7 @@ from graphify.claude.setup.places import USER, Place, project_here
 from graphify.cli.console import plain, print_json
 from graphify.errors import GraphifyError
 
-EXAMPLE = "graphify setup --vault ~/notes --guardrails"
+EXAMPLE = "graphify setup --vault ~/notes"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
