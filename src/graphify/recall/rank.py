@@ -129,8 +129,8 @@ def _sharpened(
     """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
     scores = seeds.notes
     if nearby:
-        rows = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
-        closeness = {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in rows}
+        near = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
+        closeness = {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in near}
         scores = {
             note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * closeness.get(note, 0)) for note, score in scores.items()
         }

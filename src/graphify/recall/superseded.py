@@ -4,7 +4,8 @@ from collections.abc import Container
 from math import inf
 
 from graphify.index.database import Index
-from graphify.recall.spread import Reached, Route
+from graphify.recall.about_code import Route
+from graphify.recall.spread import Reached
 
 _OUTDATED = 0.3  # of its successor's relevance, at most
 
