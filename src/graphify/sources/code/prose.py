@@ -64,7 +64,8 @@ class Prose:
     def blocks(self, docstring: str, docstring_line: int) -> list[Block]:
         """As `code`, in which no names of notes are looked for. Only the file's own summary is `text`."""
         runs = [(first, "\n".join(texts)) for first, texts in self._runs.values()]
-        blocks = [(line, "code", text, []) for line, text in runs if line > 9 or not _LICENCE.search(text, 0, 200)]
+        kept = [(line, text) for line, text in runs if line > 9 or not _LICENCE.search(text, 0, 200)]
+        blocks: list[Block] = [(line, "code", text, []) for line, text in kept]
         found: list[Block] = []
         for line, kind, text, marked in sorted([*self._blocks, *blocks]):
             if text is docstring and line == docstring_line:
