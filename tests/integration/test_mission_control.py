@@ -98,6 +98,10 @@ def test_recall_and_ask_lead_into_the_graph(visit, make_vault):
     expect(page.locator(".answer")).to_contain_text("It runs north.")
     page.locator(".answer .cite").first.click()
     expect(graph(page).locator("#panel h2")).to_have_text("River")
+    graph(page).locator("#panel .row", has_text="Otter").first.click()
+    expect(graph(page).locator("#panel h2")).to_have_text("Otter")
+    page.evaluate("history.back()")
+    expect(graph(page).locator("#panel h2")).to_have_text("River")
     assert page.locator("#desk :is(img, script, a, b)").count() == 0
 
     graph(page).locator("#theme").click()

@@ -100,7 +100,7 @@ def test_nothing_from_outside_the_vault_is_served(serving, make_vault, tmp_path)
     for name, target in links.items():
         (root / name).symlink_to(target)
     client.vault.build(tmp_path / "out", formats=["json"], attachments=True, join=[joined])
-    reached = {hit.path for hit in client.vault.recall("zanzibar")}
+    reached = {hit.path for hit in client.vault.recall("zanzibar", graph=False)}
     assert reached >= {"00-INBOX/Far.md", "00-INBOX/far/Deep.md", "joined/README.md"}
 
     hits = client.post("/api/recall", json={"query": "otter zanzibar"})

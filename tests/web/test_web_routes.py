@@ -10,7 +10,7 @@ from datetime import datetime
 import pytest
 
 from graphify.buffer import open_buffer
-from graphify.hook_log import log
+from graphify.hook_log import log, log_file
 from graphify.index import refresh
 from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
 from graphify.web import desk
@@ -119,6 +119,7 @@ def test_health_follows_the_hooks_and_the_night(serving, cli):
     assert (quiet["hooks"], quiet["nightly"]) == ({"last_activity": None, "errors": []}, None)
 
     assert cli("nightly", "--vault", root).status == 0
+    log_file().write_text("half a line\tStop\tcut\n")
     log("Stop", "no transcript")
     with closing(open_buffer(root)) as buffer:
         buffer.execute("INSERT INTO observations VALUES ('o', 's', 1e9, '/', 'Bash', 'ls', '', 0, NULL)")

@@ -1,7 +1,7 @@
 """What the hooks and the nightly run have been doing."""
 
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -23,10 +23,10 @@ def health_of(root: Path, revision: str) -> Health:
         (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
         (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
         night = buffer.execute("SELECT value FROM meta WHERE key = 'nightly'").fetchone()
-    errors = [
-        HookError(time=datetime.fromisoformat(time).astimezone(), event=event, message=message)
-        for time, event, message in reversed(recent_errors())
-    ]
+    errors = []
+    for time, event, message in reversed(recent_errors()):
+        with suppress(ValueError):  # a line that a full disk cut short
+            errors.append(HookError(time=datetime.fromisoformat(time).astimezone(), event=event, message=message))
     return Health(
         vault=normalise(root.name),
         revision=revision,

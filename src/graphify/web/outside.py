@@ -1,7 +1,7 @@
 """The index reaches further than the server may: into joined folders, and wherever a symbolic link leads."""
 
 import os
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from graphify.graph.model import Graph
 from graphify.index.database import Index
@@ -12,7 +12,8 @@ from graphify.recall.rank import Question
 def outside_paths(root: Path, db: Index) -> frozenset[str]:
     """A file may be served only if it really lies in the vault, at a path that is neither excluded nor private."""
     known = {path for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden")}
-    folders = {path[:at] for path in known for at in range(len(path)) if path[at] == "/"}
+    holders = {path.rpartition("/")[0] for path in known}
+    folders = {one.as_posix() for holder in map(PurePosixPath, holders) for one in (holder, *holder.parents)}
     real, links = set(), {}
     waiting = [("", str(root))]
     while waiting:  # this follows no link, so it never comes upon what lies behind one

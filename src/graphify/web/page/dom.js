@@ -30,13 +30,13 @@ export function fill(holder, children) {
   if (key) holder.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
 
-/** The little Markdown that would be noise in a line or two: code stays code, and links become their words. */
-export function prose(text) {
-  const plain = (part) => part
-    .replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]|!?\[([^[\]]*)\]\([^()\s]*\)/g, "$1$2")
-    .replace(/^#{1,6} |\*\*/gm, "");
-  return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? element("code", part) : plain(part)));
-}
+/** Every word as it was written, with code set as code. */
+export const verbatim = (text, plain = String) => text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? element("code", part) : plain(part)));
+
+/** For a glance: links and bold become their words. */
+export const prose = (text) => verbatim(text, (part) => part
+  .replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]|!?\[([^[\]]*)\]\([^()\s]*\)|\B\*\*([^*\n]+)\*\*/g, "$1$2$3")
+  .replace(/^#{1,6} /gm, ""));
 
 export const empty = (text) => element("p.empty", ...prose(text));
 

@@ -1,7 +1,7 @@
 // The viewer, in a frame. It keeps its selection in its URL, which is how a note is shown in it.
 
 import { request } from "./api.js";
-import { button, byId, element, empty, keyed } from "./dom.js";
+import { button, byId, element, empty, keyed, toast } from "./dom.js";
 
 let frame = null;
 let early = ""; // the selection, while there is no frame to hold it
@@ -67,7 +67,7 @@ export async function followGraph(revision) {
     drawn = revision;
   } catch (error) {
     if (error.status === 400) { // it will fail again, until a note changes
-      leave(error.message);
+      (frame ? toast : leave)(error.message);
       drawn = revision;
     }
   } finally {

@@ -43,6 +43,7 @@ async function look() {
     pulse("good", "Live");
   } catch (error) {
     if (error.status === 401) return lock("That token does not fit. Each run of `graphify serve` prints a new link.");
+    [byId("lock").hidden, byId("desk").hidden] = [true, false];
     pulse("bad", error.status ? "Failing" : "Offline");
     toast(error.message.replaceAll("`", ""));
   }

@@ -1,7 +1,7 @@
 // Memories, tasks, proposals and health.
 
 import { api } from "./api.js";
-import { ago, button, byId, counted, element, empty, fill, keyed, prose, titleOf, toast } from "./dom.js";
+import { ago, button, byId, counted, element, empty, fill, keyed, prose, titleOf, toast, verbatim } from "./dom.js";
 import { toGraph } from "./graph.js";
 
 const OVERDUE = 36 * 3600_000; // milliseconds since the last nightly run
@@ -95,7 +95,7 @@ function proposalCard({ id, project, change, name, text, evidence }) {
   const choice = (classes, label, status) => keyed(`${status} ${key}`, button(classes, (event) => decide(status, event), label));
   const card = element("article.proposal",
     element("div.strip", element("h3", name), element("span.faint.end", project), element("span.chip", change.replace("-", " "))),
-    element("p", ...prose(text)),
+    element("p", ...verbatim(text)),
     element("footer", choice("action.primary", "Approve", "approved"), choice("action", "Reject", "rejected"), evidence.length && toggle),
     quotes);
   card.ariaLabel = name;

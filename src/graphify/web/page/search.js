@@ -1,7 +1,7 @@
 // Recall and ask.
 
 import { api } from "./api.js";
-import { announce, button, byId, counted, element, empty, fill, keyed, prose, titleOf } from "./dom.js";
+import { announce, button, byId, counted, element, empty, fill, keyed, titleOf, verbatim } from "./dom.js";
 import { toGraph } from "./graph.js";
 
 const [box, results] = [byId("query"), byId("results")];
@@ -12,7 +12,7 @@ function hitRow({ path, title, score, snippet, location, via, superseded_by: new
   bar.style.setProperty("--share", `${score * 100}%`);
   return toGraph("row", path,
     element("span.strip", element("span.title", title), bar),
-    element("span.said", ...prose(snippet)),
+    element("span.said", snippet),
     via.length > 1 && element("span.via", `via ${via.map(titleOf).join(" → ")}`),
     newer && element("span", element("span.chip.warn", `superseded by ${titleOf(newer)}`)),
     element("span.faint", `${path}, ${location}`));
@@ -25,14 +25,14 @@ async function recalled(query) {
 
 async function answered(question) {
   const { answer, citations, model } = await api("ask", "POST", { question });
-  const text = answer.split(/\[(\d+)\]/).flatMap((part, at) => {
+  const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
-    if (!cited) return at % 2 ? `[${part}]` : prose(part);
+    if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
     return Object.assign(toGraph("cite", cited.path, part), { title: titleOf(cited.path) });
   });
   const sources = citations.map(({ path, location, quote }, at) => toGraph("row", path,
     element("span.strip", element("span.cite", String(at + 1)), element("span.title", titleOf(path))),
-    model && element("span.said", ...prose(quote)),
+    model && element("span.said", quote),
     element("span.faint", `${path}, ${location}`)));
   return [model ? `Answer by ${model}` : citations.length ? "Answer, quoted from the notes" : "Answer", element("p.answer", ...text), ...sources];
 }
