@@ -91,7 +91,9 @@ def test_failures_are_json_without_a_traceback(serving, monkeypatch, caplog):
 def test_nothing_from_outside_the_vault_is_served(serving, make_vault, tmp_path):
     elsewhere = make_vault({"Far.md": SECRET, "deep/Deep.md": SECRET}, "elsewhere").root
     joined = make_vault({"README.md": SECRET, "code.py": 'def zanzibar():\n    """An otter."""\n'}, "joined").root
-    hidden = dict.fromkeys((".trash/Old.md", ".env", "credentials.json", "00-INBOX/Ignored.md"), SECRET)
+    hidden = dict.fromkeys(
+        (".trash/Old.md", ".env", "credentials.json", "team-secrets/Keys.md", "00-INBOX/Ignored.md"), SECRET
+    )
     private = {"00-INBOX/Private.md": SECRET.replace("id: m1", "private: true"), ".graphifyignore": "Ignored.md"}
     client = serving(NOTES | hidden | private)
     root = client.vault.root

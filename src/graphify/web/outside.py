@@ -3,6 +3,7 @@
 import os
 from pathlib import Path, PurePosixPath
 
+from graphify.credentials import is_credential_file
 from graphify.graph.model import Graph
 from graphify.index.database import Index
 from graphify.notes.paths import normalise
@@ -10,7 +11,7 @@ from graphify.recall.rank import Question
 
 
 def outside_paths(root: Path, db: Index) -> frozenset[str]:
-    """A file may be served only if it really lies in the vault, at a path that is neither excluded nor private."""
+    """A file may be served only if it really lies in the vault, and is not excluded, private or for credentials."""
     known = {path for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden")}
     holders = {path.rpartition("/")[0] for path in known}
     folders = {one.as_posix() for holder in map(PurePosixPath, holders) for one in (holder, *holder.parents)}
@@ -24,7 +25,7 @@ def outside_paths(root: Path, db: Index) -> frozenset[str]:
                 links[path] = Path(os.path.realpath(entry))
             elif path in folders and entry.is_dir():
                 waiting.append((f"{path}/", entry.path))
-            elif path in known:
+            elif path in known and not is_credential_file(path):
                 real.add(path)
     harmless = {
         path
