@@ -46,15 +46,9 @@ def _lines(contents: Contents) -> Iterator[str]:
         look = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color, x=x, y=y, size=contents.radii[node])
         yield f'<node id="{quoted(node)}">{_data("n", attributes)}{_data("n", look)}</node>\n'
     # Edges have no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
-    element = cache(_edge_data)  # most values come again and again
     for link in graph.links:
-        data = "".join(map(element, link.items()))
-        yield f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">{data}</edge>\n'
+        yield f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">{_data("e", link)}</edge>\n'
     yield "</graph>\n</graphml>\n"
-
-
-def _edge_data(pair: tuple[str, object]) -> str:
-    return _data("e", dict([pair]))
 
 
 def _data(scope: str, attributes: Attributes) -> str:
