@@ -1,13 +1,12 @@
-import json
 import os
 from contextvars import copy_context
-from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from graphify import Vault
 from graphify.cli import main
+from running import Run
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -53,16 +52,6 @@ def make_vault(tmp_path):
 @pytest.fixture
 def example_vault(request):
     return Vault(request.config.rootpath / "examples" / "vault")
-
-
-class Run(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
 
 
 @pytest.fixture
