@@ -4,9 +4,11 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.state_files import DamagedError, read_state_file
 
 TIES_VERSION = 1
 EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
@@ -19,14 +21,13 @@ def ties_file() -> Path:
 def read_ties() -> dict[str, str]:
     """Vaults by the real path of their project."""
     try:
-        stored = json.loads(ties_file().read_bytes())
-        if stored["version"] != TIES_VERSION:
-            raise GraphifyError(f"{ties_file()}: is from a newer graphify; upgrade to read it")
-        return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
-    except FileNotFoundError:
-        return {}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise GraphifyError(f"{ties_file()}: cannot be read ({error}); delete it and run `graphify setup`") from error
+        return read_state_file(ties_file(), TIES_VERSION, _parse) or {}
+    except DamagedError as error:
+        raise GraphifyError(f"{error}; delete it and run `graphify setup`") from error
+
+
+def _parse(stored: dict[str, Any]) -> dict[str, str]:
+    return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
 
 
 def tied_to(folder: Path, ties: dict[str, str]) -> str | None:

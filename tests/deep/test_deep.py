@@ -179,8 +179,8 @@ def test_version_1_of_the_store_is_read(vault, add):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("{", "cannot be read"),
-        ('{"version": 1, "items": [["auth.txt", "x", "", "", "concept:a"]], "read": {}}', "cannot be read"),
+        ("{", "is damaged"),
+        ('{"version": 1, "items": [["auth.txt", "x", "", "", "concept:a"]], "read": {}}', "is damaged"),
         ('{"version": 2}', "newer graphify"),
     ],
 )

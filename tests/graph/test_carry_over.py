@@ -157,7 +157,7 @@ def test_a_damaged_state_file_costs_one_warning(make_vault, cli, damage):
 def test_the_state_of_a_later_version_is_left_alone_unless_fresh(make_vault):
     vault = make_vault(cluster("apple", 5))
     history_file(vault.root).write_text('{"version": 2}')
-    with pytest.raises(GraphifyError, match="is from a later graphify"):
+    with pytest.raises(GraphifyError, match="is from a newer graphify"):
         vault.build()
     assert history_file(vault.root).read_text() == '{"version": 2}'
     assert vault.build(fresh=True).communities == 1

@@ -156,7 +156,7 @@ def test_state_that_is_damaged_or_from_a_later_version(shop):
     assert ("is damaged" in shop.run("save", file).err, shop.files()) == (True, before)
     shop.state_file.write_text('{"version": 2}')
     run = shop.run("save", file)
-    assert (run.status, "later graphify" in run.err, shop.state_file.read_text()) == (1, True, '{"version": 2}')
+    assert (run.status, "newer graphify" in run.err, shop.state_file.read_text()) == (1, True, '{"version": 2}')
 
 
 def test_no_secret_is_stored_or_shown(shop):

@@ -1,15 +1,13 @@
 """What the last build decided about communities, so that the next one can keep their ids and names."""
 
-import json
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify import feedback
-from graphify.atomic import write_atomically
-from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.graph.algorithms import ALGORITHMS, Method
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 HISTORY_VERSION = 1
 
@@ -49,36 +47,34 @@ def no_history() -> History:
 
 def read_history(path: Path) -> History:
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > HISTORY_VERSION:
-            raise GraphifyError(f"{path}: is from a later graphify; upgrade, or start anew with `build --fresh`")
-        given = stored.get("given", {})
-        records = {
-            int(key): Record(name, tuple(after), family, loose, given.get(key, ""))
-            for key, (name, after, family, loose) in stored["records"].items()
-        }
-        history = History(
-            Method(stored["algorithm"], float(stored["resolution"])),
-            records,
-            {node: community for node, (community, _) in stored["nodes"].items()},
-            frozenset(stored["lodgers"]),
-            {node: signature for node, (_, signature) in stored["nodes"].items()},
-            int(stored["drift"]),
-            int(stored["next_id"]),
-        )
-        if _is_sound(history):
-            return history
-    except FileNotFoundError:
+        return read_state_file(path, HISTORY_VERSION, _parse) or no_history()
+    except DamagedError as error:
+        feedback.warn(f"{error}; communities get new ids and names")
         return no_history()
-    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
-        pass
-    feedback.warn(f"{path}: is damaged; communities get new ids and names")
-    return no_history()
+
+
+def _parse(stored: dict[str, Any]) -> History:
+    given = stored.get("given", {})
+    records = {
+        int(key): Record(name, tuple(after), family, loose, given.get(key, ""))
+        for key, (name, after, family, loose) in stored["records"].items()
+    }
+    history = History(
+        Method(stored["algorithm"], float(stored["resolution"])),
+        records,
+        {node: community for node, (community, _) in stored["nodes"].items()},
+        frozenset(stored["lodgers"]),
+        {node: signature for node, (_, signature) in stored["nodes"].items()},
+        int(stored["drift"]),
+        int(stored["next_id"]),
+    )
+    if not _is_sound(history):
+        raise ValueError
+    return history
 
 
 def write_history(path: Path, history: History) -> None:
     stored = {
-        "version": HISTORY_VERSION,
         **history.method._asdict(),
         "drift": history.drift,
         "next_id": history.next_id,
@@ -87,7 +83,7 @@ def write_history(path: Path, history: History) -> None:
         "given": {str(key): record.given for key, record in history.records.items() if record.given},
         "nodes": {node: (community, history.signatures[node]) for node, community in history.community_of.items()},
     }
-    write_atomically(path, [json.dumps(stored).encode()])
+    write_state_file(path, HISTORY_VERSION, stored)
 
 
 def _is_sound(history: History) -> bool:

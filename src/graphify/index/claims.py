@@ -1,16 +1,15 @@
 """What an agent or a model found in the files. It took work that a build cannot do again, so it is kept as state."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 CLAIMS_VERSION = 1
 _WAIT_SECONDS = 60
@@ -60,19 +59,16 @@ def claims_stamp(root: Path) -> str:
 
 def read_claims(root: Path) -> Claims:
     try:
-        stored = json.loads(_file(root).read_bytes())
-        if stored["version"] != CLAIMS_VERSION:
-            raise GraphifyError(f"{_file(root)}: is from a newer graphify; upgrade to read it")
-        items = [Claim(*map(os.fspath, row)) for row in stored["items"]]
-        if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", claim.quote) for claim in items):
-            raise ValueError("a quote's mark is damaged")
-        return Claims(items, dict(stored["read"]))
-    except FileNotFoundError:
-        return Claims([], {})
-    except (OSError, ValueError, LookupError, TypeError) as error:
-        raise GraphifyError(
-            f"{_file(root)}: cannot be read ({error}); restore it, or delete it to start again"
-        ) from error
+        return read_state_file(_file(root), CLAIMS_VERSION, _parse) or Claims([], {})
+    except DamagedError as error:
+        raise GraphifyError(f"{error}; restore it, or delete it to start again") from error
+
+
+def _parse(stored: dict[str, Any]) -> Claims:
+    items = [Claim(*map(os.fspath, row)) for row in stored["items"]]
+    if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", claim.quote) for claim in items):
+        raise ValueError("a quote's mark is damaged")
+    return Claims(items, dict(stored["read"]))
 
 
 @contextmanager
@@ -85,7 +81,7 @@ def changing_claims(root: Path) -> Iterator[Claims]:
             old = read_claims(root)
             yield (new := Claims([*old.items], {**old.read}))
             if new != old:
-                write_atomically(_file(root), [json.dumps({"version": CLAIMS_VERSION, **new._asdict()}).encode()])
+                write_state_file(_file(root), CLAIMS_VERSION, new._asdict())
     except Timeout as error:
         raise GraphifyError(f"{_file(root)}: another graphify is still changing it") from error
 

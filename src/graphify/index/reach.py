@@ -1,14 +1,13 @@
 """What a vault's graph reaches beyond its notes. It holds this machine's paths, so it is kept with the user's state."""
 
-import json
 import os
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.notes.paths import normalise
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 REACH_VERSION = 1
 
@@ -20,14 +19,13 @@ class Reach(NamedTuple):
 
 def read_reach(root: Path) -> Reach:
     try:
-        stored = json.loads(_file(root).read_bytes())
-        if stored["version"] != REACH_VERSION:
-            raise GraphifyError(f"{_file(root)}: is from a newer graphify; upgrade to read it")
-        return Reach(bool(stored["attachments"]), {name: os.fspath(one) for name, one in stored["joined"].items()})
-    except FileNotFoundError:
-        return Reach(False, {})
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise GraphifyError(f"{_file(root)}: cannot be read ({error}); delete it and build again") from error
+        return read_state_file(_file(root), REACH_VERSION, _parse) or Reach(False, {})
+    except DamagedError as error:
+        raise GraphifyError(f"{error}; delete it and build again") from error
+
+
+def _parse(stored: dict[str, Any]) -> Reach:
+    return Reach(bool(stored["attachments"]), {name: os.fspath(one) for name, one in stored["joined"].items()})
 
 
 def node_of_file(root: Path, file: Path) -> str | None:
@@ -52,7 +50,7 @@ def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Pa
         if str(folder) not in joined.values():
             joined[_free_name(folder, {name.lower() for name in (*joined, *os.listdir(root))})] = str(folder)
     if (new := Reach(attachments, joined)) != old:
-        write_atomically(_file(root), [json.dumps({"version": REACH_VERSION, **new._asdict()}).encode()])
+        write_state_file(_file(root), REACH_VERSION, new._asdict())
 
 
 def _free_name(folder: Path, taken: set[str]) -> str:

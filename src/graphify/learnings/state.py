@@ -1,15 +1,13 @@
 """What is kept between runs, for one vault. Only the holder of the vault's lock writes it."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from graphify import feedback
-from graphify.atomic import write_atomically
-from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.learnings.learning import CHANGES
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 STATE_VERSION = 1
 MAX_HASHES = 5_000
@@ -70,29 +68,25 @@ class State:
 
 
 def read_state(root: Path) -> State:
-    path = _file(root)
     try:
-        stored = json.loads(path.read_bytes())
-        if stored["version"] > STATE_VERSION:
-            raise GraphifyError(f"{path}: is from a later graphify; upgrade, or delete it")
-        projects = {name: _progress(one) for name, one in stored["projects"].items()}
-        theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
-        return State(projects, _pairs(stored["uncommitted"]), theirs)
-    except FileNotFoundError:
-        pass
-    except (ValueError, TypeError, KeyError, AttributeError):
-        feedback.warn(f"{path}: is damaged; the journal will tell what was saved")
-    return State()
+        return read_state_file(_file(root), STATE_VERSION, _state) or State()
+    except DamagedError as error:
+        feedback.warn(f"{error}; the journal will tell what was saved")
+        return State()
 
 
 def write_state(root: Path, state: State) -> None:
-    path, stored = _file(root), json.dumps({"version": STATE_VERSION, **asdict(state)}).encode()
-    if not path.exists() or path.read_bytes() != stored:
-        write_atomically(path, [stored])
+    write_state_file(_file(root), STATE_VERSION, asdict(state))
 
 
 def _file(root: Path) -> Path:
     return vault_folder("state", root) / "learnings.json"
+
+
+def _state(stored: dict[str, Any]) -> State:
+    projects = {name: _progress(one) for name, one in stored["projects"].items()}
+    theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
+    return State(projects, _pairs(stored["uncommitted"]), theirs)
 
 
 def _progress(stored: dict[str, Any]) -> Progress:

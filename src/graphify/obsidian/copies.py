@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.export.contents import Contents
 from graphify.memory.files import Files
 from graphify.obsidian.links import link
+from graphify.state_files import DamagedError, read_state_file
 
 _LIST = ".obsidian/graphify-copies.json"
 _LIST_VERSION = 1
@@ -79,17 +81,19 @@ def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes
 
 
 def _read_list(files: Files) -> dict[str, str]:
-    if (text := files.read(_LIST)) is None:
+    try:
+        copies = read_state_file(files.locate(_LIST), _LIST_VERSION, _parse_list)
+    except DamagedError:
+        return {}  # copies that still equal their notes are taken up again
+    if copies is None:
         if files.root.is_dir() and any(files.root.iterdir()):
             raise GraphifyError(f"{files.root}: was not written by this graphify; move it, or choose another --out")
         _write_list(files, {})
-        return {}
-    with suppress(ValueError, TypeError, KeyError, AttributeError):
-        stored = json.loads(text)
-        if stored["version"] > _LIST_VERSION:
-            raise GraphifyError(f"{files.root}: is from a later graphify; upgrade, or choose another --out")
-        return {path: str(digest) for path, digest in stored["copies"].items()}
-    return {}  # copies that still equal their notes are taken up again
+    return copies or {}
+
+
+def _parse_list(stored: dict[str, Any]) -> dict[str, str]:
+    return {path: str(digest) for path, digest in stored["copies"].items()}
 
 
 def _write_list(files: Files, copies: dict[str, str]) -> None:

@@ -1,15 +1,14 @@
 """The maps' part in a build. A build with nothing to do loads no more of this package than this and `place`."""
 
-import json
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from graphify.atomic import write_atomically
 from graphify.export.output import file_stamp
 from graphify.graph.history import maps_file
 from graphify.obsidian.place import Place, place_for, visible_files
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 if TYPE_CHECKING:
     from graphify.export.contents import Contents
@@ -28,13 +27,14 @@ class Maps:
         self._pages: list[Page] = []
         self._page_of: dict[int, Page] = {}
         self.warnings: list[str] = []
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            receipt = json.loads(maps_file(root).read_bytes())
-            if receipt["version"] == _RECEIPT_VERSION:
-                self._place = Place(Path(receipt["vault"]), str(receipt["folder"]), receipt["is_copy"])
-                self._read, self._written = receipt["read"], receipt["written"]
+        with suppress(DamagedError):
+            read_state_file(maps_file(root), _RECEIPT_VERSION, self._load)
         if writing:
             self._place = place_for(root, out)
+
+    def _load(self, receipt: dict[str, Any]) -> None:
+        self._place = Place(Path(receipt["vault"]), str(receipt["folder"]), receipt["is_copy"])
+        self._read, self._written = receipt["read"], receipt["written"]
 
     def is_behind(self, inputs: str) -> bool:
         if not self._place:
@@ -69,8 +69,8 @@ class Maps:
             # The next build has work to do if something was left alone, or if the user renamed a map during this one.
             if self.warnings or any(page.is_renamed for page in read_pages(place)):
                 self._read = self._written = ""
-        receipt = {"version": _RECEIPT_VERSION, **place._asdict(), "read": self._read, "written": self._written}
-        write_atomically(maps_file(self._root), [json.dumps(receipt, default=str).encode()])
+        receipt = place._asdict() | {"vault": str(place.vault), "read": self._read, "written": self._written}
+        write_state_file(maps_file(self._root), _RECEIPT_VERSION, receipt)
         return changed
 
 

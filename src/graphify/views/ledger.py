@@ -1,12 +1,12 @@
 """What was generated in a folder, and which of its other files were imported. Losing it only costs a second import."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify.atomic import write_atomically
 from graphify.folders import vault_folder
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.views.mark import digest
 
 _VERSION = 1
@@ -24,20 +24,20 @@ class Ledger:
         self.folder, self._file = folder, vault_folder("state", vault) / f"views-{digest(folder)}.json"
         self.written: dict[str, list[str]] = {}  # by path: the digests of what a view was made from, and of the view
         self.imported: dict[str, Receipt] = {}  # by the digest of a file's text
-        with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-            stored = json.loads(self._file.read_bytes())
-            if stored["version"] == _VERSION:
-                self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
-                self.imported = {text: Receipt(*receipt) for text, receipt in stored["imported"].items()}
-        self._saved = self._text()
+        with suppress(DamagedError):
+            read_state_file(self._file, _VERSION, self._load)
+
+    def _load(self, stored: dict[str, Any]) -> None:
+        self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
+        self.imported = {text: Receipt(*receipt) for text, receipt in stored["imported"].items()}
 
     def made(self, view_digest: str) -> bool:
         return any(made == view_digest for _, made in self.written.values())
 
     def save(self) -> None:
-        if (text := self._text()) != self._saved:
-            write_atomically(self._file, [text.encode()])
-            self._saved = text
+        if self.written or self.imported or self._file.exists():
+            fields = {"folder": str(self.folder), "written": self.written, "imported": self.imported}
+            write_state_file(self._file, _VERSION, fields)
 
     def back_up(self, path: str) -> Path:
         """Not in the vault, since the file has not been through the secret filter."""
@@ -47,16 +47,15 @@ class Ledger:
         write_atomically(copy, [content])
         return copy
 
-    def _text(self) -> str:
-        return json.dumps(
-            {"version": _VERSION, "folder": str(self.folder), "written": self.written, "imported": self.imported}
-        )
-
 
 def folders_with_views(vault: Path) -> list[Path]:
     folders = []
     for file in sorted(vault_folder("state", vault).glob("views-*.json")):
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            if (stored := json.loads(file.read_bytes()))["written"]:
-                folders.append(Path(stored["folder"]))
+        with suppress(DamagedError):
+            if folder := read_state_file(file, _VERSION, _folder_with_views):
+                folders.append(folder)
     return folders
+
+
+def _folder_with_views(stored: dict[str, Any]) -> Path | None:
+    return Path(stored["folder"]) if stored["written"] else None

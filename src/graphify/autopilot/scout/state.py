@@ -1,15 +1,13 @@
 """What the scout remembers: each feed's validators and the items it has judged, and what it wrote lately."""
 
-import json
 import os
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify import feedback
-from graphify.atomic import write_atomically
-from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 VERSION = 1
 DAYS = 30
@@ -35,22 +33,20 @@ class State:
         self.feeds: dict[str, Seen] = {}
         self.written: list[Written] = []
         try:
-            stored = json.loads(self._file.read_bytes())
-            if stored["version"] > VERSION:
-                raise GraphifyError(f"{self._file}: was written by a later graphify; upgrade it")
-            self.feeds = {
-                key: Seen(dict(validators), {mark: int(day) for mark, day in marks.items()})
-                for key, (validators, marks) in stored["feeds"].items()
-            }
-            self.written = [
-                Written(list(keys), str(title), day, "")
-                for keys, title, day, pending in stored["written"]
-                if self.today - day <= DAYS and (not pending or os.path.exists(root / pending))
-            ]
-        except FileNotFoundError:
-            pass
-        except (ValueError, LookupError, TypeError, AttributeError):
-            feedback.warn(f"{self._file}: is damaged, so only the notes tell what was written before")
+            read_state_file(self._file, VERSION, lambda stored: self._load(stored, root))
+        except DamagedError as error:
+            feedback.warn(f"{error}, so only the notes tell what was written before")
+
+    def _load(self, stored: dict[str, Any], root: Path) -> None:
+        self.feeds = {
+            key: Seen(dict(validators), {mark: int(day) for mark, day in marks.items()})
+            for key, (validators, marks) in stored["feeds"].items()
+        }
+        self.written = [
+            Written(list(keys), str(title), day, "")
+            for keys, title, day, pending in stored["written"]
+            if self.today - day <= DAYS and (not pending or os.path.exists(root / pending))
+        ]
 
     def of_feed(self, key: str) -> Seen:
         return self.feeds.get(key, Seen({}, {}))
@@ -61,5 +57,4 @@ class State:
         self.feeds[key] = Seen(validators, recent | dict.fromkeys(marks, self.today))
 
     def save(self) -> None:
-        stored = {"version": VERSION, "feeds": self.feeds, "written": self.written}
-        write_atomically(self._file, [json.dumps(stored).encode()])
+        write_state_file(self._file, VERSION, {"feeds": self.feeds, "written": self.written})

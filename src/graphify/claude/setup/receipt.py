@@ -3,11 +3,12 @@
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from graphify.claude.setup.json_text import Keys
 from graphify.claude.setup.places import Place
-from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.state_files import DamagedError, read_state_file
 from graphify.views.mark import digest
 
 _VERSION = 1
@@ -20,12 +21,12 @@ class Receipt:
         self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
         self.exists, self._place = False, place
         self._before: dict[tuple[str | int, ...], str | None] = {}
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            stored = json.loads(self.file.read_bytes())
-            if stored["version"] > _VERSION:
-                raise GraphifyError(f"{self.file}: is from a newer graphify; upgrade to read it")
-            self._before = {tuple(row["at"]): row["text"] and str(row["text"]) for row in stored["before"]}
-            self.exists = True
+        with suppress(DamagedError):
+            read_state_file(self.file, _VERSION, self._load)
+
+    def _load(self, stored: dict[str, Any]) -> None:
+        self._before = {tuple(row["at"]): row["text"] and str(row["text"]) for row in stored["before"]}
+        self.exists = True
 
     def note(self, path: Path, keys: Keys = (), text: str | None = None) -> None:
         self._before.setdefault((str(path), *keys), text)
