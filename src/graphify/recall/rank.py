@@ -54,15 +54,15 @@ def question_for(
     root: Path,
     query: str,
     k: int,
-    near: str | None,
-    graph: bool,
-    type: str | Iterable[str] | None,
-    tag: str | Iterable[str] | None,
-    project: str | None,
-    since: date | str | None,
-    until: date | str | None,
-    as_of: date | str | None,
-    budget: int | None,
+    near: str | None = None,
+    graph: bool = True,
+    type: str | Iterable[str] | None = None,
+    tag: str | Iterable[str] | None = None,
+    project: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    as_of: date | str | None = None,
+    budget: int | None = None,
 ) -> Question:
     """From the arguments of `Vault.recall`."""
     since, until, as_of = [days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))]
@@ -71,38 +71,27 @@ def question_for(
 
 
 def recall(db: Index, question: Question, meaning: Meaning | None, shared: Shared | None = None) -> list[Hit]:
-    graph, scope = Neighbours(db), question.scope
-    wanted, absent = scope.wanted(db), scope.closed(db)
-    closed = set(absent.values())
-    seeds = find_seeds(db, question.query, graph.notes, absent, meaning)
+    graph = shared.graph if shared else Neighbours(db)
+    wanted, absent = question.scope.wanted(db), question.scope.closed(db)
+    closed, centre = set(absent.values()), _centre(db, question)
+    nearby = around(graph, centre, closed) if centre else None
+    closeness = _closeness(db, nearby) if nearby else None
+    seeds = find_seeds(db, question.query, graph.notes, absent, meaning, [wanted or (), closeness or ()])
     elsewhere: dict[int, str] = {}  # the shared memories that have no note here
     if shared:
-        graph, seeds = shared.graph, shared.added_to(seeds, absent)
+        seeds = shared.added_to(seeds, absent)
         elsewhere = {key: whole.path for key, (whole, _) in shared.hits.items()}
         if wanted is not None:
             wanted |= {key: elsewhere[key] for key in shared.wanted}
-    centre = find_node(db, question.near) if question.near is not None else None
-    if scope.as_of and db.execute("SELECT 1 FROM files WHERE path = ? AND date > ?", [centre, scope.as_of]).fetchone():
-        raise GraphifyError(f"{centre} is dated after {scope.as_of}, so nothing was near it then")
 
-    if centre and not question.query.strip():
-        reached = around(graph, centre, closed)
+    if nearby and not question.query.strip():
+        reached = nearby
     else:
-        nearby = around(graph, centre, closed) if centre else None
-        starts = _sharpened(db, seeds, wanted, nearby, max(MAX_SEEDS, question.k), elsewhere)
-        reached = Reached(starts, {path: (path,) for path in starts})
-        if question.use_graph:
-            reached = spread(graph, starts, closed, _fit(seeds.asked))
-            for path in reached.relevance.keys() - starts.keys():
-                if reached.relevance[path] < _LEAST_SPREAD:
-                    del reached.relevance[path]
-        if nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
-            reached.routes.update(
-                {path: way for path, way in nearby.routes.items() if reached.routes.get(path) == (path,)}
-            )
+        starts = _sharpened(db, seeds, wanted, closeness, max(MAX_SEEDS, question.k), elsewhere)
+        reached = _from_seeds(graph if question.use_graph else None, starts, closed, seeds.asked, nearby)
     heirs = all_successors(db, closed)
     hand_over(reached, heirs, only_found=not question.use_graph)
-    if centre and not question.query.strip():
+    if centre and reached is nearby:
         del reached.relevance[centre]
 
     def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
@@ -118,19 +107,43 @@ def recall(db: Index, question: Question, meaning: Meaning | None, shared: Share
     return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), question.budget)
 
 
+def _centre(db: Index, question: Question) -> str | None:
+    if question.near is None:
+        return None
+    centre, as_of = find_node(db, question.near), question.scope.as_of
+    if as_of and db.execute("SELECT 1 FROM files WHERE path = ? AND date > ?", [centre, as_of]).fetchone():
+        raise GraphifyError(f"{centre} is dated after {as_of}, so nothing was near it then")
+    return centre
+
+
+def _closeness(db: Index, nearby: Reached) -> dict[int, float]:
+    rows = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
+    return {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in rows}
+
+
+def _from_seeds(
+    graph: Neighbours | None, starts: dict[str, float], closed: set[str], asked: list[Term], nearby: Reached | None
+) -> Reached:
+    if graph is None:
+        return Reached(starts, {path: (path,) for path in starts})
+    relevance, routes = spread(graph, starts, closed, _fit(asked))
+    relevance = {path: amount for path, amount in relevance.items() if path in starts or amount >= _LEAST_SPREAD}
+    if nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
+        routes.update({path: way for path, way in nearby.routes.items() if routes.get(path) == (path,)})
+    return Reached(relevance, routes)
+
+
 def _sharpened(
     db: Index,
     seeds: Seeds,
     wanted: dict[int, str] | None,
-    nearby: Reached | None,
+    closeness: dict[int, float] | None,
     count: int,
     elsewhere: dict[int, str],
 ) -> dict[str, float]:
     """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
     scores = seeds.notes
-    if nearby:
-        near = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
-        closeness = {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in near}
+    if closeness is not None:
         scores = {
             note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * closeness.get(note, 0)) for note, score in scores.items()
         }

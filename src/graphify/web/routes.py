@@ -45,9 +45,7 @@ def _searching(router: APIRouter, desk: Desk) -> None:
     @router.post("/recall", response_model=shapes.Hits)
     def recall(search: shapes.Search) -> object:
         """Find the notes that bear on a query, best first, each with a quote."""
-        question = rank.question_for(
-            root, search.query, search.k, None, True, None, None, search.project, None, None, None, search.budget
-        )
+        question = rank.question_for(root, search.query, search.k, project=search.project, budget=search.budget)
 
         def find(view: View) -> object:
             inside = kept_inside(question, view.db, view.outside)

@@ -22,8 +22,8 @@ def ask(root: Path, text: str, project: str | None = None, use_model: bool = Tru
     return answer_from(root, question, evidence, use_model)
 
 
-def question_to_answer(root: Path, text: str, project: str | None) -> Question:
-    return question_for(root, text, _NOTES, None, True, None, None, project, None, None, None, None)
+def question_to_answer(root: Path, text: str, project: str | None = None) -> Question:
+    return question_for(root, text, _NOTES, project=project)
 
 
 def answer_from(root: Path, question: Question, evidence: Evidence, use_model: bool = True) -> Answer:

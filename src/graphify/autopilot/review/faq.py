@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from graphify.autopilot.ask import question_to_answer
 from graphify.autopilot.ask.answer import Citation
 from graphify.autopilot.ask.by_quotes import quoted
 from graphify.autopilot.ask.questions import Asked, asked_lately
@@ -13,11 +14,9 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL
 from graphify.notes.paths import title_of, without_md
 from graphify.recall.evidence import find_evidence
-from graphify.recall.rank import question_for
 
 _TIMES = 3
 _MOST = 30  # questions, since each is answered anew
-_NOTES = 6
 
 
 def questions(sources: Sources) -> Iterator[Finding]:
@@ -42,8 +41,7 @@ def _answer(sources: Sources, asked: Asked) -> list[Citation]:
     def may_answer(path: str) -> bool:
         return path in sources.trusted and not path.startswith(f"{reader.settings.inbox_folder}/")
 
-    question = question_for(reader.root, asked.question, _NOTES, None, True, None, None, None, None, None, None, None)
-    found = find_evidence(reader.db, question, None)
+    found = find_evidence(reader.db, question_to_answer(reader.root, asked.question), meaning=None)
     answer = quoted(found._replace(passages=[one for one in found.passages if may_answer(one.hit.path)]))
     lasting = [one for one in answer.citations if not one.path.startswith(f"{reader.settings.journal_folder}/")]
     # A model or vectors may have found what words alone do not.
