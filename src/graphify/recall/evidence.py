@@ -27,16 +27,20 @@ class Evidence(NamedTuple):
 
 
 def find_evidence(db: Index, question: Question, meaning: Meaning | None) -> Evidence:
-    hits, matches = recall(db, question, meaning), match(db, question.query)
-    passages = []
-    for hit in hits:
-        (note,) = db.execute("SELECT id FROM files WHERE path = ?", [hit.path]).fetchone()
+    hits = {_file_id(db, hit.path): hit for hit in recall(db, question, meaning)}
+    matches, passages = match(db, question.query, groups=[hits]), []
+    for note, hit in hits.items():
         for number in _best_of(passages_of(db, note), matches.passages, meaning):
             if sentences := [one for one in sentences_in(db, number) if one.kind != "property"]:
                 passages.append(Passage(hit, sentences))
     weights = {term: weight * weight_of(term, False) for term, weight in matches.weights.items()}
     total = sum(weights.values()) or 1
     return Evidence(passages, {term: weight / total for term, weight in weights.items() if weight})
+
+
+def _file_id(db: Index, path: str) -> int:
+    note: int = db.execute("SELECT id FROM files WHERE path = ?", [path]).fetchone()[0]
+    return note
 
 
 def _best_of(numbers: list[int], by_words: Mapping[int, float], meaning: Meaning | None) -> list[int]:

@@ -1,20 +1,19 @@
 """BM25 of notes and of their passages, from the full-text tables."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from math import inf, log
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
 from graphify.index.passages import PASSAGE_BITS
+from graphify.recall.fulltext import NOTES, PASSAGES, forms_of, look_up
 from graphify.recall.query import Term, terms_of
+from graphify.recall.shortlist import LARGE, shortlist
 from graphify.recall.topic import is_on_topic, notes_on_topic
 
 Key = TypeVar("Key")
 
-_NOTE_COLUMNS = "3, 2, 1, 0.05"  # names, tags, body, template
-_PASSAGE_COLUMNS = "3, 1"  # names, body
-_OTHER_FORM = 0.8
 _PASSAGE_SHARE = 0.6
 _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
 SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
@@ -26,27 +25,28 @@ class Matches(NamedTuple):
     weights: dict[Term, float]  # rarer terms weigh more
 
 
-def match(db: Index, query: str) -> Matches:
+def match(db: Index, query: str, closed: Collection[int] = (), groups: Iterable[Collection[int]] = ()) -> Matches:
+    """Of a large vault, only a shortlist is scored. None of `closed` is on it, and the best of each group are."""
     counts = db.execute("SELECT count(*), total(english), total(passages) FROM searchable").fetchone()
     note_count, english, passage_count = counts
+    if not note_count:
+        return Matches({}, {}, {})
+    terms = [_as_short_form(db, term, note_count) for term in terms_of(query, english / note_count)]
+    among = shortlist(db, terms, note_count, closed, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
     found_in, rarity, weights = {}, {}, {}
-    for term in terms_of(query, english / note_count) if note_count else []:
-        in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
-        if not in_notes and term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS:
-            term = term._replace(is_short_form=True)
-            in_notes = _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
-        found_in[term] = in_notes
-        rarity[term] = idf(note_count, max(1, len(in_notes)))
+    for term in terms:
+        found_in[term], having = look_up(db, NOTES, note_count, term, among)
+        rarity[term] = idf(note_count, max(1, having))
         weights[term] = weight = term.weight * rarity[term]
-        if not in_notes:
+        if not found_in[term]:
             continue
-        for note, frequency in in_notes.items():
+        for note, frequency in found_in[term].items():
             notes[note] += weight * frequency
-        in_passages = _frequencies(db, "passage_search", _PASSAGE_COLUMNS, passage_count, term)
+        in_passages, having = look_up(db, PASSAGES, passage_count, term, among)
         # In a vault of few long notes, most words are in most notes, and only the passages tell which are rare.
-        weight = (weight + term.weight * idf(passage_count, len(in_passages))) / 2
+        weight = (weight + term.weight * idf(passage_count, having)) / 2
         for passage, frequency in in_passages.items():
             passages[passage] += weight * frequency
     if not is_on_topic(found_in, rarity, passage_count):
@@ -65,7 +65,7 @@ def match(db: Index, query: str) -> Matches:
 
 def strengths(db: Index, term: Term, note_count: int) -> dict[int, float]:
     """How much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
-    return _frequencies(db, "note_search", _NOTE_COLUMNS, note_count, term)
+    return look_up(db, NOTES, note_count, term).strengths
 
 
 def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
@@ -81,23 +81,14 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
     return {key: score / top for key, score in scores.items()}
 
 
-def _frequencies(db: Index, table: str, columns: str, rows: float, term: Term) -> dict[int, float]:
-    """BM25's measure of how often the term is in each row, in whichever form it is there most."""
-    search = f"SELECT rowid, bm25({table}, {columns}) FROM {table} WHERE {table} MATCH ?"
-    wanted = [(f'"{term.phrase}"', 1.0), *((f'"{form}"', _OTHER_FORM) for form in term.forms)]
-    if start := term.phrase if term.is_short_form else term.root:
-        wanted.append((f'"{start}"*', _OTHER_FORM))
-    found: dict[int, float] = {}
-    for expression, weight in wanted:
-        scores = db.execute(search, [expression]).fetchall()
-        # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
-        scale = -weight / max(1e-6, log((rows - len(scores) + 0.5) / (len(scores) + 0.5)))
-        if expression.endswith("*") and not term.is_short_form:
-            others = {note for (note,) in db.execute("SELECT id FROM searchable WHERE NOT english")}
-            shift = PASSAGE_BITS if table == "passage_search" else 0
-            scores = [row for row in scores if row[0] >> shift in others]
-        found.update({row: score * scale for row, score in scores if score * scale > found.get(row, 0)})
-    return found
+def _as_short_form(db: Index, term: Term, note_count: int) -> Term:
+    if not (term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS):
+        return term
+    whole_words = " OR ".join(forms_of(term._replace(root="")))
+    is_known = db.execute("SELECT 1 FROM note_search WHERE note_search MATCH ?", [whole_words]).fetchone()
+    if is_known or (term.root and strengths(db, term, note_count)):
+        return term
+    return term._replace(is_short_form=True)
 
 
 def idf(rows: float, matching: int) -> float:

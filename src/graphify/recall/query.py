@@ -29,6 +29,11 @@ class Term(NamedTuple):
     is_short_form: bool = False  # any word that starts with it counts
 
     @property
+    def is_pair(self) -> bool:
+        """Two words that stand together in the query, and are terms themselves."""
+        return self.optional and not is_unspaced(self.phrase)
+
+    @property
     def beginnings(self) -> tuple[str, ...]:
         """How the words that count as this term start. It is rough, and serves only to choose among sentences."""
         stem = self.phrase if " " in self.phrase else self.phrase[:5].removesuffix("s") or self.phrase

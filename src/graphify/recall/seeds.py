@@ -1,6 +1,6 @@
 """Where recall starts: every note that answers the query by itself, and how well."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import NamedTuple
 
 from graphify.index.database import Index
@@ -42,9 +42,18 @@ class Shared(NamedTuple):
         return seeds._replace(notes=seeds.notes | {note: better[note] for note in better if note not in closed})
 
 
-def find_seeds(db: Index, query: str, note_count: int, closed: Container[int], meaning: Meaning | None) -> Seeds:
-    matches = keywords.match(db, query)
+def find_seeds(
+    db: Index,
+    query: str,
+    note_count: int,
+    closed: Collection[int],
+    meaning: Meaning | None,
+    groups: list[Collection[int]],
+) -> Seeds:
+    """`groups` are notes whose best are wanted, even if the vault has many better ones."""
     names, tags, dates = named.by_name(db, query, note_count), named.by_tag(db, query), named.by_date(db, query)
+    alike = meaning.beyond_chance if meaning else ()
+    matches = keywords.match(db, query, closed, [*groups, names.notes, tags, dates, alike])
     scores, passages = matches.notes, matches.passages
     if meaning:
         scores, passages = _with_meaning(scores, passages, meaning)

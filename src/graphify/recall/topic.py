@@ -56,8 +56,7 @@ def weight_of(term: Term, is_found: bool) -> float:
 
 
 def _is_telling(term: Term) -> bool:
-    is_pair = term.optional and not is_unspaced(term.phrase)  # its two words are terms themselves
-    return not (is_pair or term.phrase in ASKING or _is_general(term))
+    return not (term.is_pair or term.phrase in ASKING or _is_general(term))
 
 
 def _is_general(term: Term) -> bool:
