@@ -15,6 +15,7 @@ CONFIG, APP, IGNORE = ".graphify/config.toml", ".obsidian/app.json", ".graphifyi
         ({}, VaultSettings(10, "60-graphify")),
         ({CONFIG: "\ufeffversion = 1\r\nmax_file_mb = 2\r\n"}, VaultSettings(2, "60-graphify")),
         ({CONFIG: "generated_folder = 'auto'"}, VaultSettings(10, "auto")),
+        ({CONFIG: "\n\ngenerated_folder = ' .\\auto\\ '  \n"}, VaultSettings(10, "auto")),
     ],
 )
 def test_vault_settings(make_vault, files, expected):
@@ -32,7 +33,10 @@ def test_vault_settings(make_vault, files, expected):
         (CONFIG, "max_file_mb = nan", "`max_file_mb` must be a number above 0"),
         (CONFIG, "max_file_mb = true", "`max_file_mb` must be a number above 0"),
         (CONFIG, "generated_folder = 60", "`generated_folder` must be text in quotes"),
-        (CONFIG, "default_vault = 'x'", "`default_vault` is no setting here"),
+        (CONFIG, "generated_folder = '../out'", "`generated_folder` must be a folder inside the vault"),
+        (CONFIG, "default_vault = 'x'", "`default_vault` is no setting here; it belongs in "),
+        (CONFIG, "Max-File-MB = 1", "did you mean `max_file_mb`?"),
+        (CONFIG, "colour = 1", "there are max_file_mb, "),
         (CONFIG, "version = 2", "upgrade it"),
         (CONFIG, "# café".encode("cp1252"), "is not UTF-8 text"),
         (APP, '{"userIgnoreFilters": ["a"', "cannot tell which files are excluded"),

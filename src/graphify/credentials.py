@@ -17,12 +17,17 @@ _DATA_TYPES = frozenset({"", "json", "yaml", "yml", "toml", "ini", "cfg", "conf"
 _TEMPLATES = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
 
 
+def is_in_credential_folder(path: str) -> bool:
+    """The only way in which a note is a credential file. `path` has forward slashes."""
+    return not _FOLDERS.isdisjoint(path.lower().split("/"))
+
+
 def is_credential_file(path: str) -> bool:
     """Also true of a folder such as `.ssh`, and of all in it. A template such as `.env.example` is not one."""
     path = "/" + path.replace("\\", "/").lower().rstrip("/")
-    *folders, name = path.split("/")
-    if not _FOLDERS.isdisjoint((*folders, name)):
+    if is_in_credential_folder(path):
         return True
+    *folders, name = path.split("/")
     stem, *endings = name.lstrip(".").split(".")
     kind = endings[-1] if endings else ""
     if not _TEMPLATES.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")) and kind not in _KEY_TYPES:

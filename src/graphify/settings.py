@@ -12,6 +12,7 @@ from graphify.folders import user_folder
 from graphify.ties import EVERYWHERE, read_ties, tied_to
 
 SETTINGS_VERSION = 1
+MAX_SETTINGS_MB = 1
 
 
 class VaultSettings(NamedTuple):
@@ -104,6 +105,8 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
 def read_settings_file(path: Path) -> str:
     """The text of a settings file; nothing if there is none."""
     try:
+        if path.stat().st_size > MAX_SETTINGS_MB * 1_000_000:
+            raise GraphifyError(f"{path}: is over the size limit of {MAX_SETTINGS_MB} MB")
         return path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return ""
@@ -126,7 +129,7 @@ def _read(path: Path, defaults: Settings) -> Settings:
         raise GraphifyError(f"{path}: this graphify reads `version = {SETTINGS_VERSION}`; upgrade it to read this file")
     for name, value in values.items():
         if name not in defaults._fields:
-            raise GraphifyError(f"{path}: `{name}` is no setting here; there are {', '.join(defaults._fields)}")
+            raise GraphifyError(f"{path}: `{name}` is no setting here; {_advice(name, defaults._fields)}")
         try:
             values[name] = _checked(name, value, getattr(defaults, name))
         except ValueError as error:
@@ -134,37 +137,64 @@ def _read(path: Path, defaults: Settings) -> Settings:
     return defaults._replace(**values)
 
 
+def _advice(unknown: str, names: Sequence[str]) -> str:
+    from difflib import get_close_matches
+
+    if unknown in UserSettings._fields:
+        return f"it belongs in {user_folder('config') / 'config.toml'}"
+    if unknown in VaultSettings._fields:
+        return "it belongs in the vault's .graphify/config.toml"
+    if close := get_close_matches(unknown.lower(), names, 1, cutoff=0.8):
+        return f"did you mean `{close[0]}`?"
+    return f"there are {', '.join(names)}"
+
+
 def _checked(name: str, value: Any, default: object) -> object:
     """The value in its usual form. The error says what it should have been."""
     if isinstance(default, bool):
-        if not isinstance(value, bool):
-            raise ValueError("true or false")
+        _expect(isinstance(value, bool), "true or false")
     elif isinstance(default, float):
-        most = 1 if name.endswith(("_threshold", "_similarity", "_min")) else sys.float_info.max
-        may_be_0 = name.endswith("_min") or name == "injection_similarity"
-        if type(value) not in (int, float) or not 0 <= value <= most or not (value or may_be_0):
-            raise ValueError(
-                "a number from 0 to 1" if may_be_0 else "a number above 0" + " and at most 1" * (most == 1)
-            )
-        return float(value)
+        return _number(name, value)
     elif isinstance(default, dict):
-        lists = isinstance(value, dict) and all(isinstance(item, list) for item in value.values())
-        if not lists or not all(isinstance(text, str) for item in value.values() for text in item):
-            raise ValueError('a table of lists, such as backend = ["src/api/**"]')
+        is_table = isinstance(value, dict) and all(_is_list_of(str, item) for item in value.values())
+        _expect(is_table, 'a table of lists, such as backend = ["src/api/**"]')
     elif name == "telegram_chats":
-        if not isinstance(value, list) or not all(type(chat) is int for chat in value):
-            raise ValueError("a list of numbers with no quotes, such as [123456789]")
+        _expect(_is_list_of(int, value), "a list of numbers with no quotes, such as [123456789]")
         return list(dict.fromkeys(value))
     elif isinstance(default, tuple):
-        if not isinstance(value, list) or not all(isinstance(text, str) for text in value):
-            raise ValueError('a list of texts, such as ["one", "two"]')
-    elif not isinstance(value, str):
-        raise ValueError("text in quotes")
-    elif name.endswith("_folder") and name != "generated_folder":
-        parts = [
-            part for part in unicodedata.normalize("NFC", value).replace("\\", "/").split("/") if part not in ("", ".")
-        ]
-        if not parts or any(part.startswith(".") or not set(":#^|[]\0").isdisjoint(part) for part in parts):
-            raise ValueError("a folder inside the vault, with none of : # ^ | [ ] in its name and no dot in front")
-        return "/".join(parts)
+        _expect(_is_list_of(str, value), 'a list of texts, such as ["one", "two"]')
+    else:
+        _expect(isinstance(value, str), "text in quotes")
+        return _folder(value) if name.endswith("_folder") else value.strip()
     return value
+
+
+def _number(name: str, value: Any) -> float:
+    is_number = type(value) in (int, float)
+    if name.endswith("_min") or name == "injection_similarity":
+        _expect(is_number and 0 <= value <= 1, "a number from 0 to 1")
+    elif name.endswith(("_threshold", "_similarity")):
+        _expect(is_number and 0 < value <= 1, "a number above 0 and at most 1")
+    else:
+        _expect(is_number and 0 < value <= sys.float_info.max, "a number above 0")
+    return float(value)
+
+
+def _folder(written: str) -> str:
+    path = unicodedata.normalize("NFC", written.strip()).replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    is_inside = bool(parts) and not any(part.startswith(".") for part in parts)
+    _expect(
+        is_inside and set(":#^|[]\0").isdisjoint(path),
+        "a folder inside the vault, with none of : # ^ | [ ] in its name and no dot in front",
+    )
+    return "/".join(parts)
+
+
+def _is_list_of(kind: type, value: object) -> bool:
+    return isinstance(value, list) and all(type(item) is kind for item in value)
+
+
+def _expect(holds: bool, what: str) -> None:
+    if not holds:
+        raise ValueError(what)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphify import feedback
 from graphify.index.reach import change_reach
 from graphify.index.reading import check_folder, read_index
-from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.notes.exports import OUTPUT_FOLDER
 
 if TYPE_CHECKING:
     from datetime import date

@@ -9,9 +9,9 @@ from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.folders import vault_folder
 from graphify.index.reach import read_reach
-from graphify.notes.scan import is_export
+from graphify.notes.exports import is_export
 
-_SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",), (".gitignore",)}
+_SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
 _QUIET_MS = 200  # editors save in several steps
 
 
@@ -36,7 +36,7 @@ def _watch(root: Path) -> Iterator[None]:
         if any(map(path.is_relative_to, ours)) or (path.name in FILES.values() and is_export(path)):
             return False
         parts = path.relative_to(next(filter(path.is_relative_to, folders))).parts
-        return parts in _SETTINGS or not any(part.startswith(".") for part in parts)
+        return parts in _SETTINGS or not any(part.startswith(".") and part != ".gitignore" for part in parts)
 
     batches = watchfiles.watch(
         *folders,

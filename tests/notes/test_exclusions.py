@@ -70,3 +70,11 @@ def test_exports_inside_the_vault_are_not_read_back(make_vault, folder):
     vault = make_vault(files | {"mine/GRAPH_REPORT.md": "Written by hand."})
     vault.build(vault.root / folder)
     assert list(vault.graph()) == ["A.md", "data.csv", "mine/GRAPH_REPORT.md"]
+
+
+def test_notes_in_a_folder_of_credentials_are_hidden(make_vault):
+    files = {"A.md": "[[Keys]] [[Secrets]]", "ops/Team-Secrets/Keys.md": "walrus", "secrets/Secrets.md": "narwhal"}
+    vault = make_vault(files | {".env": "walrus"})
+    (vault.root / "Env.md").symlink_to(".env")
+    assert list(vault.graph()) == ["A.md", "secrets/Secrets.md"]
+    assert vault.recall("walrus") == []

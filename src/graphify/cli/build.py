@@ -11,7 +11,7 @@ from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.export.counts import tally
 from graphify.graph.algorithms import ALGORITHMS
-from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import find_vault
 from graphify.vault import Vault
 
@@ -40,7 +40,6 @@ def run(options: Namespace) -> None:
     vault = Vault(find_vault(options.path or options.vault) or ".")
 
     def build(fresh: bool, leave: list[str] | None = None, deep: bool = False) -> BuildResult:
-        method = {"algorithm": options.algorithm, "resolution": options.resolution}
         return vault.build(
             options.out,
             formats=options.format,
@@ -52,7 +51,8 @@ def run(options: Namespace) -> None:
             deep=deep,
             join=options.join or (),
             leave=leave or (),
-            **method,
+            algorithm=options.algorithm,
+            resolution=options.resolution,
         )
 
     _show(build(options.fresh, options.leave, options.deep), vault, options)
@@ -63,10 +63,8 @@ def run(options: Namespace) -> None:
             for _ in changes(vault.root):
                 try:
                     result = build(fresh=False)
-                except GraphifyError as error:  # the next save may mend it
-                    fail(str(error))
-                except OSError as error:
-                    fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+                except (GraphifyError, OSError) as error:  # the next save may mend it
+                    fail(error)
                 else:
                     if result.changed:
                         _show(result, vault, options)

@@ -10,7 +10,7 @@ import orjson
 
 from graphify.export.contents import Contents
 from graphify.export.property_graph import REMOVED, Node, links_of, nodes_of, row_of, schema, type_of
-from graphify.notes.scan import SIGNATURE
+from graphify.notes.exports import SIGNATURE
 
 _BATCH = 500
 _NOT_ASCII = re.compile(r"[^\0-\x7f]+")

@@ -11,7 +11,7 @@ import orjson
 from graphify.export.contents import Contents
 from graphify.export.markup import escape, escape_attribute
 from graphify.graph.model import Attributes
-from graphify.notes.scan import SIGNATURE
+from graphify.notes.exports import SIGNATURE
 
 _KEYS = {
     "graph": {"int": "schema_version", "string": "generator communities"},

@@ -15,8 +15,8 @@ from graphify.export.contents import Contents, asset
 from graphify.export.markup import escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
+from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import unit_of
-from graphify.notes.scan import SIGNATURE
 
 # One script in one scope. A file may call into any other, but on loading it may use only those before it.
 _SOURCES = (

@@ -7,8 +7,8 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from graphify.export.contents import Contents
 from graphify.graph import insights
 from graphify.graph.model import NOTES, Attributes, Nodes
+from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import cited, place_in
-from graphify.notes.scan import SIGNATURE
 from graphify.words import counted
 
 _COMMUNITIES = 12

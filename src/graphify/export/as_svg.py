@@ -9,7 +9,7 @@ from graphify.export.labels import Board, Box, shortened, text_width
 from graphify.export.markup import escape
 from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
-from graphify.notes.scan import SIGNATURE
+from graphify.notes.exports import SIGNATURE
 
 _PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
 _MARGIN, _HEADER = 90, 70

@@ -12,7 +12,7 @@ from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.export.counts import COUNTS
 from graphify.folders import vault_folder
-from graphify.notes.scan import is_export
+from graphify.notes.exports import is_export
 
 # The unrelated package graphifyy writes files of the same names as ours, and these beside them.
 _OTHER_TOOLS_FILES = (".graphify_root", ".graphify_build_state.json", "manifest.json")

@@ -3,8 +3,8 @@
 import re
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import tag_named_by
-from graphify.notes.scan import SIGNATURE
 
 if TYPE_CHECKING:
     import networkx

@@ -12,7 +12,8 @@ from graphify.index.reach import read_reach
 from graphify.notes.exclusions import read_exclusions
 from graphify.notes.gitignore import Ignored
 from graphify.notes.paths import extension, normalise
-from graphify.notes.scan import EXCLUDED, UNSETTLED, Listing, Others, scan, stamp_of, walk
+from graphify.notes.scan import EXCLUDED, UNSETTLED, Listing, scan, stamp_of
+from graphify.notes.walk import Entries, walk
 from graphify.settings import VaultSettings, user_settings
 from graphify.words import counted
 
@@ -60,7 +61,7 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     return inventory
 
 
-def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Others:
+def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:
     if not folder.is_dir():
         listing.problems[f"{name}/"] = f"is joined, but {folder} is not there; `build --without` takes it out"
         return []
@@ -72,7 +73,7 @@ def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Others:
     return [(f"{name}/{path}", entry) for path, entry in files if not any(test(path) for test in tests)]
 
 
-def _add(inventory: Inventory, files: Others, joined: bool) -> None:
+def _add(inventory: Inventory, files: Entries, joined: bool) -> None:
     if not files:
         return
     from graphify.sources.readers import READERS, is_installed, reader_of

@@ -19,7 +19,7 @@ def lint(root: Path) -> list[Finding]:
     def question(db: Index) -> list[Finding]:
         graph = Graph(*read_graph(db), {}, [])
         settings = vault_settings(root)
-        maps = (root / settings.generated_folder.strip("/")).rglob("*.*") if settings.generated_folder else ()
+        maps = (root / settings.generated_folder).rglob("*.*")
         generated = [normalise(file.relative_to(root).as_posix()) for file in maps]
         # In a repository, Markdown is found by its folder and not by links.
         is_repository = db.execute("SELECT 1 FROM facts WHERE reader = 'code' AND NOT joined").fetchone()

@@ -13,7 +13,7 @@ from graphify.graph.read import read_graph
 from graphify.index.reading import read_index
 from graphify.index.refresh import has_notes
 from graphify.index.vectors import vectors_file
-from graphify.notes.scan import OUTPUT_FOLDER
+from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.ties import read_ties
 from graphify.views.ledger import folders_with_views
 from graphify.views.refresh import refresh_views

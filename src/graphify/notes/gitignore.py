@@ -2,43 +2,55 @@
 
 import os
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 PACKAGES = {"node_modules", "__pycache__"}
 
-_Rule = tuple[re.Pattern[str], bool]
+_Rule = tuple[re.Pattern[str], bool]  # true if what it matches is ignored
+
+
+class _RuleFile(NamedTuple):
+    """Its rules see paths from its own folder, which may lie above the root or below it."""
+
+    rules: list[_Rule]
+    down_to_root: str = ""
+    down_from_root: str = ""
 
 
 class Ignored:
-    """A folder must be entered before what is in it is asked about. Paths are from the root, folders' with a slash."""
+    """Paths are from the root, and a folder's ends with a slash."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._rules: dict[str, list[tuple[str, int, list[_Rule]]]] = {"": []}  # what to put before and cut off a path
+        self._in_force: dict[str, list[_RuleFile]] = {"": []}  # by folder, the nearest last
         top = next((one for one in (root, *root.parents) if (one / ".git").exists()), root)
         above = [one for one in reversed(root.parents) if one.is_relative_to(top)]
         for folder, file in [(top, ".git/info/exclude"), *((one, ".gitignore") for one in above)]:
             rules, way = _read(folder / file), "".join(f"{part}/" for part in root.relative_to(folder).parts)
             if rules and not (way and _verdict(rules, way)):  # a folder that is asked for is wanted, ignored or not
-                self._rules[""].append((way, 0, rules))
+                self._in_force[""].append(_RuleFile(rules, down_to_root=way))
 
-    def enter(self, folder: str, names: Sequence[str]) -> bool:
-        """False for a virtual environment."""
-        inherited = self._rules[folder[: folder.rfind("/", 0, -1) + 1]]
-        own = _read(self._root / folder / ".gitignore") if ".gitignore" in names else []
-        self._rules[folder] = [*inherited, ("", len(folder), own)] if own else inherited
-        return not folder or "pyvenv.cfg" not in names
+    def wanted(self, folder: str, entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
+        """None of a virtual environment's. A folder must be asked about before those in it."""
+        names = [entry.name for entry in entries]
+        if folder and "pyvenv.cfg" in names:
+            return []
+        files = self._in_force[folder[: folder.rfind("/", 0, -1) + 1]]
+        if ".gitignore" in names and (rules := _read(self._root / folder / ".gitignore")):
+            files = [*files, _RuleFile(rules, down_from_root=folder)]
+        self._in_force[folder] = files
+        return [entry for entry in entries if not _is_ignored(files, folder, entry)] if files else entries
 
-    def may_have(self, folder: str) -> bool:
-        return bool(self._rules[folder])
 
-    def has(self, folder: str, name: str) -> bool:
-        for way, cut, rules in reversed(self._rules[folder]):
-            if (verdict := _verdict(rules, way + folder[cut:] + name)) is not None:
-                return verdict
-        return False
+def _is_ignored(files: list[_RuleFile], folder: str, entry: os.DirEntry[str]) -> bool:
+    path = folder + entry.name + ("/" if entry.is_dir(follow_symlinks=False) else "")
+    for file in reversed(files):
+        verdict = _verdict(file.rules, file.down_to_root + path.removeprefix(file.down_from_root))
+        if verdict is not None:
+            return verdict
+    return False
 
 
 def _verdict(rules: list[_Rule], path: str) -> bool | None:

@@ -1,13 +1,11 @@
 """Where the maps go: into the vault, or for a folder that is none, into a copy of it under the output folder."""
 
 import os
-import posixpath
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.errors import GraphifyError
+from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.notes.paths import normalise
-from graphify.notes.scan import OUTPUT_FOLDER
 from graphify.settings import vault_settings
 
 _COPY = "obsidian-vault"
@@ -28,12 +26,7 @@ class Place(NamedTuple):
 
 
 def place_for(root: Path, out: Path) -> Place:
-    folder = posixpath.normpath(normalise(vault_settings(root).generated_folder).replace("\\", "/")).strip("/")
-    if any(part[:1] in ("", ".") or not set(":#^|[]\0").isdisjoint(part) for part in folder.split("/")):
-        raise GraphifyError(
-            f"{root / '.graphify' / 'config.toml'}: `generated_folder` must be a folder inside the vault,"
-            " with none of : # ^ | [ ] in its name and no dot in front"
-        )
+    folder = normalise(vault_settings(root).generated_folder)
     if (root / ".obsidian").is_dir():
         return Place(root, folder, is_copy=False)
     out = Path(os.path.realpath(out))
