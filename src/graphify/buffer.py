@@ -3,7 +3,8 @@
 import os
 import sqlite3
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -13,8 +14,7 @@ BUFFER_VERSION = 1
 Buffer = sqlite3.Connection
 
 _SOURCES = "SELECT value FROM results, json_each(result, '$.observations') WHERE results.id = ?"
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_TABLES = """
 -- A tool call. `folder` is the project's, `subject` the command, file or address, and `detail` what came of it.
 CREATE TABLE IF NOT EXISTS observations (
     id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, time REAL NOT NULL, folder TEXT NOT NULL, tool TEXT NOT NULL,
@@ -46,8 +46,6 @@ CREATE TABLE IF NOT EXISTS outbox (task TEXT PRIMARY KEY, time REAL NOT NULL) WI
 -- What `ask` was asked. `cited` is a JSON list of paths, and empty if the vault had no answer.
 CREATE TABLE IF NOT EXISTS questions (time REAL NOT NULL, question TEXT NOT NULL, cited TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
-PRAGMA user_version = {BUFFER_VERSION};
-COMMIT;
 """
 
 
@@ -73,34 +71,48 @@ def open_buffer(root: Path, patience: float = 60) -> Buffer:
         return _open(file, patience)
 
 
+@contextmanager
+def using_buffer(root: Path, patience: float = 60) -> Iterator[Buffer]:
+    """It is closed afterwards, and what SQLite raises meanwhile becomes an error that names the file."""
+    try:
+        with closing(open_buffer(root, patience)) as buffer:
+            yield buffer
+    except sqlite3.Error as error:
+        raise GraphifyError(f"{buffer_file(root)}: {error}") from error
+
+
+def prepare_store(db: sqlite3.Connection, file: Path, version: int, tables: str) -> None:
+    """For a database that cannot be made again from the notes: make its tables if it is new, and refuse a later one."""
+    (found,) = db.execute("PRAGMA user_version").fetchone()
+    if found > version:
+        raise GraphifyError(f"{file}: is from a newer graphify; upgrade to use it")
+    db.execute("PRAGMA secure_delete = ON")
+    if not found:
+        db.executescript(f"BEGIN IMMEDIATE; {tables} PRAGMA user_version = {version}; COMMIT;")
+
+
 def erase_from_buffer(root: Path, texts: list[str]) -> None:
     """Whatever holds one of these texts."""
     if not buffer_file(root).exists():
         return
-    buffer = open_buffer(root)
-    for text in filter(None, texts):
-        buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
-        buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
-        buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
-        buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
-        buffer.execute("DELETE FROM results WHERE id = ?", [text])
-        buffer.execute(
-            "DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN (SELECT value FROM json_each(cited))", [text]
-        )
-    buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    buffer.close()
+    with using_buffer(root) as buffer:
+        for text in filter(None, texts):
+            buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
+            buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
+            buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
+            buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
+            buffer.execute("DELETE FROM results WHERE id = ?", [text])
+            buffer.execute(
+                "DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN (SELECT value FROM json_each(cited))", [text]
+            )
+        buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _open(file: Path, patience: float) -> Buffer:
     buffer = sqlite3.connect(file, timeout=patience, isolation_level=None)
     try:
-        (version,) = buffer.execute("PRAGMA user_version").fetchone()
-        if version > BUFFER_VERSION:
-            raise GraphifyError(f"{file}: is from a newer graphify; upgrade to use it")
         buffer.execute("PRAGMA synchronous = NORMAL")
-        buffer.execute("PRAGMA secure_delete = ON")
-        if not version:
-            buffer.executescript(_SCHEMA)
+        prepare_store(buffer, file, BUFFER_VERSION, _TABLES)
         with suppress(sqlite3.OperationalError):  # another process is in the way, and makes the same switch
             buffer.execute("PRAGMA journal_mode = WAL")
     except BaseException:

@@ -2,14 +2,36 @@
 
 import ipaddress
 import re
+import zlib
+from collections.abc import Callable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from math import inf
+from time import monotonic, sleep
+from typing import TypeVar
 
 import httpx
+
+from graphify.errors import GraphifyError
+
+T = TypeVar("T")
 
 # The last four come from a proxy, a host name or a certificate file that cannot be used.
 NO_ANSWER = (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError)
 _CONNECTING = 10  # seconds
+_GZIP = b"\x1f\x8b"
+
+
+class Busy(GraphifyError):
+    """A fault that may pass. `pause` is the seconds that the server asked to be left alone for."""
+
+    def __init__(self, message: str, pause: float | None = None) -> None:
+        super().__init__(message)
+        self.pause = pause
+
+
+class BadBody(GraphifyError):
+    """Its message lacks a subject, as in `is damaged gzip`."""
 
 
 def client_for(url: httpx.URL, timeout: float) -> httpx.Client:
@@ -17,7 +39,12 @@ def client_for(url: httpx.URL, timeout: float) -> httpx.Client:
     secure = url.scheme == "https"
     # Certificates are slow to load, and http has no use for them.
     direct = None if secure and not _is_this_machine(url.host) else httpx.HTTPTransport(verify=secure)
-    return httpx.Client(transport=direct, timeout=httpx.Timeout(timeout, connect=_CONNECTING), follow_redirects=False)
+    return httpx.Client(
+        transport=direct,
+        timeout=httpx.Timeout(timeout, connect=_CONNECTING),
+        follow_redirects=False,
+        headers={"Accept-Encoding": "gzip"},  # all that `read_body` unpacks
+    )
 
 
 def _is_this_machine(host: str) -> bool:
@@ -28,7 +55,39 @@ def _is_this_machine(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def pause_after(response: httpx.Response, tried: int) -> float:
+def read_body(response: httpx.Response, most: int, deadline: float = inf) -> bytes:
+    """Of a streamed response: at most so many bytes, packed or unpacked. httpx's own unpacking has no limit."""
+    content = bytearray()
+    for chunk in response.iter_raw():
+        content += chunk
+        if len(content) > most:
+            break
+        if monotonic() > deadline:
+            raise httpx.ReadTimeout("timed out")
+    if len(content) <= most and content.startswith(_GZIP):
+        try:
+            content = bytearray(zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(content, most + 1))
+        except zlib.error:
+            raise BadBody("is damaged gzip") from None
+    if len(content) > most:
+        raise BadBody(f"is larger than {round(most / 1e6, 1):g} MB")
+    return bytes(content)
+
+
+def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> T:
+    """Repeat a request while it raises `Busy`, after the pause that was asked for, or else 1, 2, 4… seconds."""
+    for tried in range(tries - 1):
+        try:
+            return request()
+        except Busy as busy:
+            pause = 2.0**tried if busy.pause is None else busy.pause
+            if pause > longest_pause:
+                raise
+        sleep(pause)
+    return request()
+
+
+def pause_asked(response: httpx.Response) -> float | None:
     """Retry-After holds seconds or a date."""
     asked = response.headers.get("retry-after", "")
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
@@ -36,5 +95,5 @@ def pause_after(response: httpx.Response, tried: int) -> float:
     try:
         when: datetime = parsedate_to_datetime(asked)
     except (ValueError, OverflowError):
-        return 2.0 ** (tried - 1)
+        return None
     return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

@@ -95,7 +95,8 @@ def test_a_task_stays_text(tasks):
 @given(text=st.text("ab #^[]\\|<%*-x", max_size=12))
 def test_any_text_reads_back_as_it_was_given(tasks, text):
     tasks.note.unlink(missing_ok=True)
-    assert tasks("add", "--category", "app", f"Do {text}")["task"]["text"] == " ".join(f"Do {text}".split())
+    said = " ".join(f"Do {text}".split()).replace("<%", "< %")  # Templater would run it
+    assert tasks("add", "--category", "app", f"Do {text}")["task"]["text"] == said
 
 
 def test_secrets_are_left_out(tasks):

@@ -3,7 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from graphify.autopilot import webhook
 from models.chat_servers import Answer, running
 
 
@@ -17,7 +16,7 @@ def hook(make_vault, monkeypatch):
         settings.parent.mkdir()
         settings.write_text(f'task_webhook = "{server.url}/hook/unguessable"')
         server.pauses = []
-        monkeypatch.setattr(webhook.time, "sleep", server.pauses.append)
+        monkeypatch.setattr("graphify.network.sleep", server.pauses.append)
         yield server
 
 

@@ -43,7 +43,7 @@ def pauses(monkeypatch):
     for name in [name for name in os.environ if name.upper().endswith(("_API_KEY", "_PROXY"))]:
         monkeypatch.delenv(name)
     slept = []
-    monkeypatch.setattr("graphify.models.server.sleep", slept.append)
+    monkeypatch.setattr("graphify.network.sleep", slept.append)
     return slept
 
 
@@ -69,7 +69,7 @@ def hosted(monkeypatch):
 
     def answer(_, request):
         requests.append(request)
-        return httpx.Response(401, json={"error": {"message": "invalid key"}})
+        return httpx.Response(401, stream=httpx.ByteStream(b'{"error": {"message": "invalid key"}}'))
 
     monkeypatch.setattr(httpx.HTTPTransport, "handle_request", answer)
     return requests

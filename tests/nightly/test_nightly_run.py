@@ -16,10 +16,10 @@ import pytest
 from graphify.buffer import open_buffer
 from graphify.claude.hooks.events import answer
 from graphify.errors import GraphifyError
+from graphify.locks import locked
 from graphify.memory.frontmatter import properties_of
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.nightly import run
-from graphify.nightly.turn import nightly_turn
 from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"
@@ -195,9 +195,9 @@ def test_a_purge_takes_the_summary_and_its_observations_out_of_the_buffer(vault,
 
 def test_two_runs_cannot_overlap(vault, cli, monkeypatch):
     monkeypatch.setattr(run, "_FLUSH_PATIENCE", 0)
-    with nightly_turn(vault.root):
+    with locked(vault.root, "nightly"):
         done = cli("nightly")
-    assert (done.status, "another nightly run" in done.err) == (1, True)
+    assert (done.status, "another `graphify nightly`" in done.err) == (1, True)
 
 
 # Each run dies one step later than the last: at a file's flush to the disk, or on either side of a store's transaction.

@@ -7,10 +7,10 @@ import pytest
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.locks import locked
 from graphify.nightly.shared.address import VARIABLE, server_address
 from graphify.nightly.shared.moving import without_local_paths
 from graphify.nightly.shared.space import record_joining, space_to_join
-from graphify.nightly.turn import nightly_turn
 from nightly.observing import observe, ran
 
 
@@ -43,7 +43,7 @@ def test_a_missing_driver_is_named(vault, cli, no_driver):
 
 
 def test_a_flush_gives_way_to_a_run(vault, cli, no_driver):
-    with nightly_turn(vault.root):
+    with locked(vault.root, "nightly"):
         assert cli("flush", "--json").json == {"status": "busy", "moved": 0}
 
 

@@ -22,9 +22,8 @@ def client(make_vault, tmp_path, monkeypatch):
 @pytest.fixture
 def pauses(monkeypatch):
     made = []
-    for module in ("api", "bot"):
-        clock = SimpleNamespace(sleep=made.append, time=time.time)
-        monkeypatch.setattr(f"graphify.autopilot.telegram.{module}.time", clock)
+    monkeypatch.setattr("graphify.network.sleep", made.append)
+    monkeypatch.setattr("graphify.autopilot.telegram.bot.time", SimpleNamespace(sleep=made.append, time=time.time))
     return made
 
 

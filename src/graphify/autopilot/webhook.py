@@ -3,20 +3,15 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graphify import feedback
-from graphify.buffer import open_buffer
+from graphify.buffer import using_buffer
 from graphify.errors import GraphifyError
-from graphify.folders import vault_folder
+from graphify.locks import locked
 from graphify.memory.tasks import Task, all_tasks
 from graphify.memory.writer import write
 from graphify.settings import user_settings
-
-if TYPE_CHECKING:
-    import httpx
 
 _DAYS = 14  # for which a task is offered
 _TRIES = 3  # in one run
@@ -34,9 +29,7 @@ def send_new_tasks(root: Path, warn: Callable[[str], None] = feedback.warn) -> N
     """What the webhook does not take is warned of, and waits for the next call."""
     if not (address := user_settings().task_webhook.strip()):
         return
-    from filelock import FileLock
-
-    with FileLock(vault_folder("state", root) / "webhook.lock"), closing(open_buffer(root)) as buffer:
+    with locked(root, "webhook"), using_buffer(root) as buffer:
         if not (waiting := buffer.execute("SELECT task, time FROM outbox ORDER BY time").fetchall()):
             return
         # As a writer, since a task is in the outbox a moment before it is in its note.
@@ -59,32 +52,29 @@ def _post(address: str, task: Task) -> None:
     """No message holds the address, whose path is often the secret."""
     import httpx
 
-    from graphify.network import NO_ANSWER, client_for, pause_after
+    from graphify.network import NO_ANSWER, Busy, client_for, pause_asked, with_retries
 
     if not address.startswith(("http://", "https://")):
         raise GraphifyError("must start with http:// or https://")
     headers = {"Idempotency-Key": task.id}
     if token := os.environ.get("GRAPHIFY_WEBHOOK_TOKEN", "").strip():
         headers["Authorization"] = f"Bearer {token}"
-    for tried in range(1, _TRIES + 1):
+    body = {"version": 1, "event": "task.created", "task": task._asdict()}
+
+    def request() -> None:
         try:
-            with client_for(url := httpx.URL(address), _TIMEOUT) as client:
-                body = {"version": 1, "event": "task.created", "task": task._asdict()}
-                with client.stream("POST", url, json=body, headers=headers) as response:
-                    if response.is_success:
-                        return
+            url = httpx.URL(address)
+            with (
+                client_for(url, _TIMEOUT) as client,
+                client.stream("POST", url, json=body, headers=headers) as response,
+            ):
+                if response.is_success:
+                    return
         except NO_ANSWER as error:
-            fault, pause = f"cannot be reached ({type(error).__name__})", float(tried)
-        else:
-            fault, pause = _passing_fault(response), pause_after(response, tried)
-        if tried == _TRIES or pause > _LONGEST_PAUSE:
-            raise GraphifyError(fault)
-        time.sleep(pause)
+            raise Busy(f"cannot be reached ({type(error).__name__})") from None
+        fault = f"answered {response.status_code}"
+        if response.is_server_error or response.status_code in _BUSY:
+            raise Busy(fault, pause_asked(response))
+        raise _Refused(fault) if response.status_code in _BAD_TASK else GraphifyError(fault)
 
-
-def _passing_fault(response: "httpx.Response") -> str:
-    """One that another try will not mend is raised."""
-    fault = f"answered {response.status_code}"
-    if response.is_server_error or response.status_code in _BUSY:
-        return fault
-    raise (_Refused if response.status_code in _BAD_TASK else GraphifyError)(fault)
+    with_retries(request, _TRIES, _LONGEST_PAUSE)

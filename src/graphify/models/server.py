@@ -3,15 +3,15 @@
 import json
 import os
 import re
-from time import sleep
 from typing import NamedTuple
 
 import httpx
 
 from graphify.errors import GraphifyError
-from graphify.network import NO_ANSWER, client_for, pause_after
+from graphify.network import NO_ANSWER, BadBody, Busy, client_for, pause_asked, read_body, with_retries
 
 TRIES = 4
+MAX_BYTES = 20_000_000  # of an answer; a batch of the longest vectors has a few million
 _LONGEST_PAUSE = 60
 _WORTH_A_RETRY = {
     "ollama": {429, 502, 503},  # its 500 is a model that cannot load, or cannot take this input
@@ -45,31 +45,43 @@ class Server(NamedTuple):
             url = httpx.URL(self.address + route)
             shown = url.copy_with(userinfo=b"", query=None)
         except (httpx.InvalidURL, ValueError):
-            raise ServerError(
-                f"the address of the {self.provider} server in the user's settings is not valid"
-            ) from None
+            raise ServerError(f"the {self.provider} server's address in the user's settings is not valid") from None
         key = self._key(url)
         # Half a surrogate pair, as in a transcript that was cut, cannot be sent as it is.
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
         try:
             with client_for(url, timeout) as client:
-                for tried in range(1, tries + 1):
-                    response = client.post(url, content=content, headers=self._headers(key))
-                    busy = self._may_retry(response)
-                    if not busy or tried == tries or (pause := pause_after(response, tried)) > _LONGEST_PAUSE:
-                        break
-                    sleep(pause)
+                answer = with_retries(lambda: self._request(client, url, key, content), tries, _LONGEST_PAUSE)
         except NO_ANSWER as error:
             raise ServerError(f"{shown}: no answer: {_line(str(error) or type(error).__name__, key)}") from None
-        if not response.is_success:
-            status = response.status_code
-            lasting = busy or status < 400 or status in _NO_WAY_IN or bool(_LASTING.search(response.text))
-            advice = f" (check {self._variable(url)})" if status == 401 else ""
-            raise ServerError(f"{shown}: status {status}: {_line(_complaint(response), key)}{advice}", lasting)
+        except BadBody as error:
+            raise ServerError(f"{shown}: the answer {error}", lasting=False) from None
+        except Busy as error:
+            raise ServerError(f"{shown}: {error}") from None
+        except ServerError as error:
+            raise ServerError(f"{shown}: {error}", error.lasting) from None
         try:
-            return response.json()
+            return json.loads(answer)
         except (ValueError, RecursionError):
             raise ServerError(f"{shown}: the answer is not JSON") from None
+
+    def _request(self, client: httpx.Client, url: httpx.URL, key: str, content: bytes) -> bytes:
+        with client.stream("POST", url, content=content, headers=self._headers(key)) as response:
+            answer = read_body(response, MAX_BYTES)
+        if response.is_success:
+            return answer
+        status, text = response.status_code, answer.decode(errors="replace")
+        if not response.is_error:
+            advice = "put the final address in the settings"
+            raise ServerError(f"status {status}: a redirect, which is not followed; {advice}")
+        fault = f"status {status}: {_line(_complaint(text) or response.reason_phrase, key)}"
+        if status == 401:
+            fault += f" (check {self._variable(url)})"
+        if _LASTING.search(text):
+            raise ServerError(fault)
+        if self._may_retry(response):
+            raise Busy(fault, pause_asked(response))
+        raise ServerError(fault, lasting=status in _NO_WAY_IN)
 
     def _variable(self, url: httpx.URL) -> str:
         """A service's own key goes to that service alone, and never in the clear."""
@@ -92,21 +104,17 @@ class Server(NamedTuple):
         return headers | ({"authorization": f"Bearer {key}"} if key else {})
 
     def _may_retry(self, response: httpx.Response) -> bool:
-        if not response.is_error or _LASTING.search(response.text):
-            return False
         if (advice := response.headers.get("x-should-retry")) in ("true", "false"):
             return bool(advice == "true")
         return response.status_code in _WORTH_A_RETRY[self.provider]
 
 
-def _complaint(response: httpx.Response) -> str:
-    if 300 <= response.status_code < 400:
-        return "a redirect, which is not followed; put the final address in the settings"
+def _complaint(answer: str) -> str:
     try:
-        error = response.json()["error"]
+        error = json.loads(answer)["error"]
         return str(error["message"] if isinstance(error, dict) else error)
     except (ValueError, KeyError, TypeError, RecursionError):
-        return response.text or response.reason_phrase
+        return answer
 
 
 def _line(text: str, key: str) -> str:

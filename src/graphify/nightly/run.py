@@ -1,9 +1,8 @@
 """The nightly run, top to bottom. See `docs/nightly.md`."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -15,10 +14,11 @@ from typing import TYPE_CHECKING
 from graphify import feedback
 from graphify.autopilot.review import review
 from graphify.autopilot.webhook import send_new_tasks
-from graphify.buffer import Buffer, buffer_file, open_buffer
+from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
 from graphify.index.vectors import vectors_file
+from graphify.locks import locked
 from graphify.memory.writer import write
 from graphify.models.chat import chat_for
 from graphify.nightly.chunks import GAP, stretches
@@ -31,7 +31,6 @@ from graphify.nightly.repeats import Repeats
 from graphify.nightly.report import write_report
 from graphify.nightly.shared.store import is_configured, open_shared
 from graphify.nightly.store import Result, Store
-from graphify.nightly.turn import nightly_turn
 from graphify.settings import user_settings, vault_settings
 
 if TYPE_CHECKING:
@@ -64,75 +63,87 @@ class Night:
 
 def nightly(root: Path, now: bool, dry_run: bool) -> Night:
     check_folder(root)
-    try:
-        with nightly_turn(root, _FLUSH_PATIENCE) as is_ours, closing(open_buffer(root)) as buffer:
-            if not is_ours:
-                raise GraphifyError(f"{root}: another nightly run is at work on it")
-            return _run(root, buffer, now, dry_run)
-    except sqlite3.Error as error:
-        raise GraphifyError(f"{buffer_file(root)}: {error}") from error
+    with locked(root, "nightly", _FLUSH_PATIENCE), using_buffer(root) as buffer:
+        return _Run(root, buffer, now, dry_run).run()
 
 
-def _run(root: Path, buffer: Buffer, now: bool, dry_run: bool) -> Night:
-    night, today, settings = Night(), date.today().isoformat(), vault_settings(root)
-    folders = buffer.execute("SELECT DISTINCT folder FROM observations WHERE processed IS NULL").fetchall()
-    local = LocalStore(buffer, project_finder(root, recording=not dry_run))
-    embedder = _embedder(root, night)
-    write(root, lambda _: None, folder=root)  # the index catches up, for finding repeats
+class _Run:
+    def __init__(self, root: Path, buffer: Buffer, now: bool, dry_run: bool) -> None:
+        self._root, self._buffer, self._now, self._dry_run = root, buffer, now, dry_run
+        self._night, self._today, self._settings = Night(), date.today().isoformat(), vault_settings(root)
+        self._local = LocalStore(buffer, project_finder(root, recording=not dry_run))
+        self._embedder = _embedder(root, self._night)
+        self._reported: list[Result] = []  # all that today's report is about
 
-    def process(store: Store, sources: list[Store], lag: float) -> None:
-        compressor = Compressor(settings, Repeats(root, store, embedder, night.problem), chat_for("compress"))
+    def run(self) -> Night:
+        root, night = self._root, self._night
+        rows = self._buffer.execute("SELECT DISTINCT folder FROM observations WHERE processed IS NULL")
+        worked_in = {Path(folder) for (folder,) in rows}
+        write(root, lambda _: None, folder=root)  # the index catches up, for finding repeats
+        is_shared = is_configured(root)
+        with night.going_on("Observations wait for the next run"):
+            if is_shared:
+                self._process_shared()
+            else:
+                self._process(self._local, [self._local], lag=0)
+        if self._dry_run:
+            return night
+        self._finish(self._local)
+        refresh_all(root, worked_in, night.problem)
+        send_new_tasks(root, night.problem)
+        if self._settings.nightly_review:
+            with night.going_on("There was no review"):
+                review(root)
+        report = partial(
+            write_report, buffer=self._buffer, day=self._today, results=self._reported, problems=night.problems
+        )
+        night.report = write(root, report, folder=root)
+        return night
+
+    def _process_shared(self) -> None:
+        self._night.waiting = self._local.count_waiting()  # in case the server is down
+        with open_shared(self._root) as shared:
+            if not self._dry_run:
+                shared.flush(self._local, self._buffer)
+            if not shared.take_turn():
+                raise GraphifyError("another machine's nightly run is at work on them")
+            if self._dry_run:
+                self._process(shared, [shared, self._local], _FLUSH_INTERVAL)
+                return
+            self._process(shared, [shared], _FLUSH_INTERVAL)
+            self._finish(shared)
+            if self._embedder:
+                with self._night.going_on("Shared memories have no vectors yet"):
+                    shared.embed_missing(self._embedder)
+
+    def _process(self, store: Store, sources: list[Store], lag: float) -> None:
+        """Sum up what waits in the sources, and settle it in the store."""
+        night = self._night
+        repeats = Repeats(self._root, store, self._embedder, night.problem)
+        compressor = Compressor(self._settings, repeats, chat_for("compress"))
         night.waiting = sum(source.count_waiting() for source in sources)
         waiting = chain.from_iterable(source.waiting() for source in sources)
-        waiting_shown = feedback.track(waiting, "Reading observations", night.waiting)
-        for results in compressor.results(stretches(waiting_shown, inf if now else time.time() - GAP - lag)):
-            if not dry_run:
+        quiet_since = inf if self._now else time.time() - GAP - lag
+        to_sum_up = stretches(feedback.track(waiting, "Reading observations", night.waiting), quiet_since)
+        for results in compressor.results(to_sum_up):
+            if not self._dry_run:
                 store.settle(results)
             night.results += results
             night.waiting = max(0, night.waiting - sum(len(result.observations) for result in results))
         for message, _ in compressor.failures.most_common(3):
             night.problem(f"Observations wait for the next run: {message}")
 
-    reported: list[Result] = []
-    if is_configured(root):
-        night.waiting = local.count_waiting()
-        with night.going_on("Observations wait for the next run"), open_shared(root) as shared:
-            if not dry_run:
-                shared.flush(local, buffer)
-            if not shared.take_turn():
-                raise GraphifyError("another machine's nightly run is at work on them")
-            process(shared, [shared, local] if dry_run else [shared], _FLUSH_INTERVAL)
-            if not dry_run:
-                reported += _finish(root, shared, night, today)
-                with night.going_on("Shared memories have no vectors yet"):
-                    if embedder:
-                        shared.embed_missing(embedder)
-    else:
-        with night.going_on("Observations wait for the next run"):
-            process(local, [local], 0)
-    if not dry_run:
-        reported += _finish(root, local, night, today)
-        refresh_all(root, {Path(folder) for (folder,) in folders}, night.problem)
-        send_new_tasks(root, night.problem)
-        if settings.nightly_review:
-            with night.going_on("There was no review"):
-                review(root)
-        report = partial(write_report, buffer=buffer, day=today, results=reported, problems=night.problems)
-        night.report = write(root, report, folder=root)
-    return night
-
-
-def _finish(root: Path, store: Store, night: Night, today: str) -> list[Result]:
-    """Write what is settled, by this run or by one that was stopped. Returns all that today's report is about."""
-    paths = {}
-    with night.going_on("Summaries wait to be written"):
-        while results := store.unwritten(_NOTES_A_TURN):
-            store.written(results := write(root, partial(write_results, results=results), folder=root))
-            paths.update({result.id: result.path for result in results})
-    night.results = [result._replace(path=paths.get(result.id, result.path)) for result in night.results]
-    reported = store.for_report(today)
-    store.prune(min(time.time() - vault_settings(root).observation_days * 86400, _midnight()))
-    return reported
+    def _finish(self, store: Store) -> None:
+        """Write what is settled, by this run or by one that was stopped, and prune what is old."""
+        night, paths = self._night, {}
+        with night.going_on("Summaries wait to be written"):
+            while unwritten := store.unwritten(_NOTES_A_TURN):
+                written = write(self._root, partial(write_results, results=unwritten), folder=self._root)
+                store.written(written)
+                paths.update({result.id: result.path for result in written})
+        night.results = [result._replace(path=paths.get(result.id, result.path)) for result in night.results]
+        self._reported += store.for_report(self._today)
+        store.prune(min(time.time() - self._settings.observation_days * 86400, _midnight()))
 
 
 def _midnight() -> float:

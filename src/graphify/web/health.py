@@ -1,12 +1,13 @@
 """What the hooks and the nightly run have been doing."""
 
 import json
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from graphify.buffer import open_buffer
+from graphify.buffer import using_buffer
 from graphify.hook_log import recent_errors
+from graphify.index.database import read_meta
 from graphify.notes.paths import normalise
 from graphify.web.shapes import Health, HookError, Hooks, Nightly, Waiting
 
@@ -18,11 +19,11 @@ _ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM 
 
 
 def health_of(root: Path, revision: str) -> Health:
-    with closing(open_buffer(root, patience=5)) as buffer:
+    with using_buffer(root, patience=5) as buffer:
         times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
         (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
         (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
-        night = buffer.execute("SELECT value FROM meta WHERE key = 'nightly'").fetchone()
+        night = read_meta(buffer, "nightly")
     errors = []
     for time, event, message in reversed(recent_errors()):
         with suppress(ValueError):  # a line that a full disk cut short
@@ -32,5 +33,5 @@ def health_of(root: Path, revision: str) -> Health:
         revision=revision,
         hooks=Hooks(last_activity=datetime.fromtimestamp(max(times)).astimezone() if times else None, errors=errors),
         waiting=Waiting(observations=observations, jobs=jobs),
-        nightly=Nightly(**json.loads(night[0])) if night else None,
+        nightly=Nightly(**json.loads(night)) if night else None,
     )

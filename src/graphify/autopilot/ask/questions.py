@@ -1,15 +1,13 @@
 """The log of what was asked, which shows what people need and what the vault lacks."""
 
 import json
-import sqlite3
 import time
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from graphify import feedback
 from graphify.autopilot.ask.answer import Answer
-from graphify.buffer import Buffer, open_buffer
+from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
 from graphify.memory.duplicates import alike
 from graphify.secret_filter import redact
@@ -34,10 +32,10 @@ def log_question(root: Path, question: str, answer: Answer) -> None:
     text = " ".join(redact(question, contacts=vault_settings(root).redact_contacts)[0].split())[:_LONGEST]
     cited = list(dict.fromkeys(one.path for one in answer.citations))
     try:
-        with closing(open_buffer(root, patience=5)) as buffer:
+        with using_buffer(root, patience=5) as buffer:
             buffer.execute("INSERT INTO questions VALUES (?, ?, ?)", [time.time(), text, json.dumps(cited)])
             buffer.execute("DELETE FROM questions WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
-    except (GraphifyError, sqlite3.Error, OSError) as error:
+    except (GraphifyError, OSError) as error:
         feedback.warn(f"the question is not logged: {error}")
 
 

@@ -1,8 +1,6 @@
 """Look over recent work, and propose what to keep or change. See `docs/review.md`."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +13,8 @@ from graphify.autopilot.review.merge import merge
 from graphify.autopilot.review.optimisations import Reruns, failing_rules, old_tasks
 from graphify.autopilot.review.skills import Procedures, know_how
 from graphify.autopilot.review.sources import Sources
-from graphify.buffer import buffer_file, open_buffer
-from graphify.errors import GraphifyError
+from graphify.buffer import using_buffer
+from graphify.index.reading import check_folder
 from graphify.learnings.decide import evidence_key
 from graphify.learnings.owners import GENERATED, find_owners
 from graphify.learnings.queue import Waiting, waiting_in
@@ -38,10 +36,8 @@ def review(root: Path, dry_run: bool = False) -> Review:
     """It changes no note. It takes the writer's turn since the queue is the lock holder's, and a purge must wait."""
 
     def work(writer: Writer) -> Review:
-        state = read_state(root)
-        with closing(open_buffer(root)) as buffer:
-            sources = Sources(writer, buffer)
-            findings = [_cleaned(writer, one) for one in _findings(sources, state, recording=not dry_run)]
+        state, sources = read_state(root), Sources(writer, buffer)
+        findings = [_cleaned(writer, one) for one in _findings(sources, state, recording=not dry_run)]
         for project, folder in sources.folders.items():
             state.of(project).folder = str(folder)
         new, held_back = merge(writer, state, [one for one in findings if not _is_needless(writer, state, one)])
@@ -50,10 +46,9 @@ def review(root: Path, dry_run: bool = False) -> Review:
         waiting = waiting_in(writer, state)
         return Review(waiting, [one for one in waiting if one.proposal in new], held_back)
 
-    try:
+    check_folder(root)
+    with using_buffer(root) as buffer:
         return write(root, work, folder=root)
-    except sqlite3.Error as error:
-        raise GraphifyError(f"{buffer_file(root)}: {error}") from error
 
 
 def _findings(sources: Sources, state: State, recording: bool) -> Iterator[Finding]:

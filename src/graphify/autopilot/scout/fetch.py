@@ -3,7 +3,6 @@
 import ipaddress
 import socket
 import time
-import zlib
 from concurrent.futures import Future
 from threading import Thread
 from typing import NamedTuple
@@ -12,7 +11,7 @@ import httpx
 
 from graphify import __version__
 from graphify.errors import GraphifyError
-from graphify.network import NO_ANSWER, client_for
+from graphify.network import NO_ANSWER, client_for, read_body
 
 MAX_BYTES = 10_000_000
 MAX_SECONDS = 30.0
@@ -20,7 +19,6 @@ _REDIRECTS = 5
 _HEADERS = {
     "User-Agent": f"graphify/{__version__} (feed reader)",
     "Accept": "application/atom+xml, application/rss+xml, application/rdf+xml, application/xml;q=0.9, */*;q=0.5",
-    "Accept-Encoding": "gzip",
 }
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
@@ -63,11 +61,8 @@ def _follow(url: httpx.URL, validators: dict[str, str], deadline: float) -> Fetc
             if response.status_code == 304 and validators:
                 return None
             if response.is_success:
-                given = {
-                    name.decode("latin-1").lower(): value.decode("latin-1") for name, value in response.headers.raw
-                }
-                conditions = {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
-                return Fetched(_body(response, deadline), given.get("content-type", ""), url, conditions)
+                content = read_body(response, MAX_BYTES, deadline)
+                return Fetched(content, response.headers.get("content-type", ""), url, _validators(response))
             if not response.has_redirect_location:
                 raise GraphifyError(f"answered {response.status_code}")
             new = url.join(response.headers["location"])
@@ -93,27 +88,10 @@ def _is_public(address: str) -> bool:
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
 
 
-def _body(response: httpx.Response, deadline: float) -> bytes:
-    content = bytearray()
-    for chunk in response.iter_raw():  # httpx's own decompression has no limit
-        content += chunk
-        if len(content) > MAX_BYTES:
-            raise _large()
-        if time.monotonic() > deadline:
-            raise _slow()
-    if not content.startswith(b"\x1f\x8b"):
-        return bytes(content)
-    try:
-        whole = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(content, MAX_BYTES + 1)
-    except zlib.error:
-        raise GraphifyError("is damaged gzip") from None
-    if len(whole) > MAX_BYTES:
-        raise _large()
-    return whole
-
-
-def _large() -> GraphifyError:
-    return GraphifyError(f"is larger than {MAX_BYTES / 1e6:g} MB")
+def _validators(response: httpx.Response) -> dict[str, str]:
+    """In Latin-1, so that they go back byte for byte."""
+    given = httpx.Headers(response.headers.raw, encoding="latin-1")
+    return {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
 
 
 def _slow() -> GraphifyError:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import httpx
-from filelock import FileLock, Timeout
 
 from graphify import feedback
 from graphify.autopilot.scout.closeness import Scored, score_items
@@ -16,9 +15,10 @@ from graphify.autopilot.scout.repeats import Repeats
 from graphify.autopilot.scout.state import State, Written
 from graphify.autopilot.scout.triage import triaged
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder, vault_folder
+from graphify.folders import user_folder
 from graphify.index.database import Index
 from graphify.index.reading import check_folder, read_index
+from graphify.locks import locked
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
@@ -53,11 +53,8 @@ def scout(root: Path, topics: list[str], k: int, dry_run: bool = False) -> Scout
     """Up to `k` notes for each of these topics, or for every topic if none is given."""
     check_folder(root)
     wanted, chat = _feeds_of(topics), chat_for("triage")
-    try:
-        with nullcontext() if dry_run else FileLock(vault_folder("state", root) / "scout.lock", timeout=0):
-            return _Run(root, chat).scout(wanted, k, dry_run)
-    except Timeout:
-        raise GraphifyError(f"{root}: another `graphify scout` is at work on this vault") from None
+    with nullcontext() if dry_run else locked(root, "scout", patience=0):
+        return _Run(root, chat).scout(wanted, k, dry_run)
 
 
 def _feeds_of(topics: list[str]) -> dict[str, list[str]]:

@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import re
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,12 +13,12 @@ import httpx
 
 from graphify.errors import GraphifyError
 from graphify.named_secrets import MARKER
-from graphify.network import NO_ANSWER, client_for, pause_after
+from graphify.network import NO_ANSWER, BadBody, Busy, client_for, pause_asked, read_body, with_retries
 from graphify.settings import user_settings
 
 TOKEN = "GRAPHIFY_TELEGRAM_TOKEN"
 LONG_POLL = 30  # seconds
-MAX_BYTES = 20 << 20  # of a file that a bot may fetch, and so of any answer
+MAX_BYTES = 20_000_000  # of a file that a bot may fetch, and so of any answer
 _TRIES = 3
 _LONGEST_PAUSE = 10  # seconds; a longer one is the caller's to make
 
@@ -28,12 +27,8 @@ class Unusable(GraphifyError):
     """No request would work now. What was being done waits."""
 
 
-class Unavailable(Unusable):
-    """It may work again after `pause` seconds."""
-
-    def __init__(self, message: str, pause: float) -> None:
-        super().__init__(message)
-        self.pause = pause
+class Unavailable(Unusable, Busy):
+    """It may work again later."""
 
 
 class Refused(GraphifyError):
@@ -56,7 +51,7 @@ class Api:
     def call(self, method: str, body: dict[str, Any]) -> Any:
         answer = _parsed(self._request("POST", f"bot{self._token}/{method}", body))
         if "result" not in answer:  # as from a hotel's sign-in page
-            raise Unavailable("`telegram_url` does not answer as the Bot API does", 0)
+            raise Unavailable("`telegram_url` does not answer as the Bot API does")
         return answer["result"]
 
     def download(self, file_id: str) -> bytes:
@@ -65,35 +60,30 @@ class Api:
         return self._request("GET", f"file/bot{self._token}/{quote(path)}", None)
 
     def _request(self, verb: str, path: str, body: dict[str, Any] | None) -> bytes:
-        tried = 0
-        while True:
-            tried += 1
+        def request() -> bytes:
             try:
                 with self._client.stream(verb, f"{self._address}/{path}", json=body) as response:
-                    content = _content(response)
+                    content = read_body(response, MAX_BYTES)
             except NO_ANSWER as error:
-                fault, pause = f"Telegram cannot be reached ({type(error).__name__})", float(tried)
-            else:
-                if response.is_success:
-                    return content
-                answer = _parsed(content)
-                fault = self._passing_fault(response.status_code, answer, is_file=body is None)
-                pause = answer.get("parameters", {}).get("retry_after", pause_after(response, tried))
-            if tried == _TRIES or pause > _LONGEST_PAUSE:
-                raise Unavailable(fault, pause)
-            time.sleep(pause)
+                raise Unavailable(f"Telegram cannot be reached ({type(error).__name__})") from None
+            except BadBody as error:
+                raise Refused(f"what Telegram sent {error}") from None
+            if not response.is_success:
+                raise self._fault(response, _parsed(content), is_file=body is None)
+            return content
 
-    def _passing_fault(self, status: int, answer: dict[str, Any], is_file: bool) -> str:
-        """One that another try will not mend is raised."""
-        said = self.without_token(str(answer.get("description", "")))[:200]
-        fault = f"Telegram answered {status}" + f" ({said})" * bool(said)
+        return with_retries(request, _TRIES, _LONGEST_PAUSE)
+
+    def _fault(self, response: httpx.Response, answer: dict[str, Any], is_file: bool) -> GraphifyError:
+        status, said = response.status_code, self.without_token(str(answer.get("description", "")))[:200]
+        fault = f"Telegram answered {status} ({said})" if said else f"Telegram answered {status}"
         if status in (408, 429) or status >= 500:
-            return fault
+            return Unavailable(fault, answer.get("parameters", {}).get("retry_after", pause_asked(response)))
         if status == 409:
-            raise Unusable(f"{fault}; stop the other program that reads this bot, or make a bot for this vault alone")
+            return Unusable(f"{fault}; stop the other program that reads this bot, or make a bot for this vault alone")
         if is_file or (status in (400, 403) and said):
-            raise Refused(fault)
-        raise Unusable(f"{fault}; check {TOKEN}" + " and `telegram_url`" * (status != 401))
+            return Refused(fault)
+        return Unusable(f"{fault}; check {TOKEN}" if status == 401 else f"{fault}; check {TOKEN} and `telegram_url`")
 
 
 @contextmanager
@@ -119,15 +109,6 @@ def open_api() -> Iterator[Api]:
             yield api
     finally:
         log.removeFilter(scrub)
-
-
-def _content(response: httpx.Response) -> bytes:
-    content = bytearray()
-    for chunk in response.iter_bytes():
-        content += chunk
-        if len(content) > MAX_BYTES:
-            raise Refused(f"Telegram sent more than {MAX_BYTES >> 20} MB")
-    return bytes(content)
 
 
 def _parsed(content: bytes) -> dict[str, Any]:

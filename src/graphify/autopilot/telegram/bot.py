@@ -5,18 +5,17 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from graphify import feedback
 from graphify.autopilot.telegram.api import LONG_POLL, Api, Unavailable
 from graphify.autopilot.telegram.conversation import Conversation
 from graphify.autopilot.telegram.heard import Heard, chat_of, heard_in
 from graphify.autopilot.telegram.notices import offer_alert, offer_notices
 from graphify.autopilot.telegram.outbox import send_waiting
-from graphify.autopilot.telegram.store import Store, open_store, store_file
+from graphify.autopilot.telegram.store import Store, open_store
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
+from graphify.locks import locked
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
 
@@ -92,11 +91,7 @@ class Bot:
 def listen(root: Path, api: Api, chats: Sequence[int], once: bool) -> Bot:
     """It ends only if `once`, when nothing more waits."""
     check_folder(root)
-    try:
-        lock = FileLock(store_file(root).with_name("telegram.lock")).acquire(timeout=0)
-    except Timeout as error:
-        raise GraphifyError(f"{root}: another `graphify telegram` is running for it") from error
-    with lock, open_store(root) as store:
+    with locked(root, "telegram", patience=0), open_store(root) as store:
         bot = Bot(root, store, api, chats)
         while True:
             try:
@@ -106,7 +101,7 @@ def listen(root: Path, api: Api, chats: Sequence[int], once: bool) -> Bot:
                 if once:
                     raise
                 feedback.warn(f"{error}; the bot keeps trying")
-                time.sleep(max(error.pause, _REST))
+                time.sleep(max(error.pause or 0, _REST))
 
 
 def alert(root: Path, api: Api, chats: Sequence[int], text: str) -> int:

@@ -64,7 +64,9 @@ class Conversation:
         elif heard.forwarded or not without_links(text):
             self._file(heard, Card("forwarded" if heard.forwarded else "own", text, ["research", "discard"]), again)
         else:
-            buttons = ["research"] * bool(links_in(text)) + ["task", "memory", "agent", "discard"]
+            buttons = ["task", "memory", "agent", "discard"]
+            if links_in(text):
+                buttons.insert(0, "research")
             heading = "I heard this. What is it?" if heard.recording else "What is this?"
             offer(self._store, [heard.chat], heading, Card("own", text, buttons))
 
@@ -105,7 +107,7 @@ class Conversation:
 
     def _listen(self, heard: Heard) -> str:
         if heard.seconds > _MAX_MINUTES * 60 or heard.size > MAX_BYTES:
-            raise GraphifyError(f"the recording is over the limit of {_MAX_MINUTES} minutes or {MAX_BYTES >> 20} MB")
+            raise GraphifyError(f"the recording is over the limit of {_MAX_MINUTES} minutes or {MAX_BYTES / 1e6:g} MB")
         file = store_file(self._root).with_name("recording")  # one name, so the next try clears what a kill leaves
         try:
             file.write_bytes(self._api.download(heard.recording))

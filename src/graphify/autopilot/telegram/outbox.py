@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from filelock import FileLock
-
 from graphify import feedback
 from graphify.autopilot.telegram.api import Api, Refused
-from graphify.autopilot.telegram.store import Store, store_file
+from graphify.autopilot.telegram.store import Store
+from graphify.locks import locked
 
 MAX_MESSAGE = 4096  # UTF-16 units
 _QUOTED = 3000  # of a card's text, which leaves room for what is said about it
@@ -72,7 +71,7 @@ def acknowledge(store: Store, chat: int, press: str, text: str = "") -> None:
 def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Sent:
     """At least once: the Bot API has no way to tell whether a request that was cut off arrived."""
     messages = refused = 0
-    with FileLock(store_file(root).with_name("telegram-send.lock")):  # `--alert` sends beside the running bot
+    with locked(root, "telegram-send"):  # `--alert` sends beside the running bot
         for key, chat, method, body, card in store.execute("SELECT * FROM outbox ORDER BY id").fetchall():
             result = None
             try:
@@ -85,7 +84,8 @@ def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Se
                 store.execute("DELETE FROM outbox WHERE id = ?", [key])
                 if card and result:
                     store.execute("REPLACE INTO shown VALUES (?, ?, ?)", [chat, result["message_id"], card])
-            messages += bool(result) and method == "sendMessage"
+            if result and method == "sendMessage":
+                messages += 1
     return Sent(messages, refused)
 
 

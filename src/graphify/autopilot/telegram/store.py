@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graphify.buffer import prepare_store
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder, vault_folder
 
 STORE_VERSION = 1
 Store = sqlite3.Connection
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_TABLES = """
 -- `heard` is JSON, until the update is handled. The row stays, so that the update is known if it comes again.
 CREATE TABLE IF NOT EXISTS updates (
     id INTEGER NOT NULL UNIQUE, time REAL NOT NULL, heard TEXT, tries INTEGER NOT NULL DEFAULT 0
@@ -31,8 +31,6 @@ CREATE TABLE IF NOT EXISTS told (key TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS for_agent (
     id INTEGER PRIMARY KEY, time REAL NOT NULL, text TEXT NOT NULL, project TEXT NOT NULL
 );
-PRAGMA user_version = {STORE_VERSION};
-COMMIT;
 """
 
 
@@ -47,13 +45,8 @@ def open_store(root: Path, patience: float = 60) -> Iterator[Store]:
     (user_folder("state") / "telegram").touch()  # without it, the prompt hook does not look for a vault
     try:
         with closing(sqlite3.connect(file, timeout=patience)) as store:
-            (version,) = store.execute("PRAGMA user_version").fetchone()
-            if version > STORE_VERSION:
-                raise GraphifyError(f"{file}: is from a newer graphify; upgrade to use it")
-            store.execute("PRAGMA secure_delete = ON")
-            if not version:
-                store.executescript(_SCHEMA)
+            prepare_store(store, file, STORE_VERSION, _TABLES)
             yield store
     except sqlite3.Error as error:
-        damaged = type(error) is sqlite3.DatabaseError
-        raise GraphifyError(f"{file}: {error}" + "; delete it to begin a new one" * damaged) from error
+        advice = "; delete it to begin a new one" if type(error) is sqlite3.DatabaseError else ""  # it is damaged
+        raise GraphifyError(f"{file}: {error}{advice}") from error

@@ -1,11 +1,10 @@
 """Erase a purged memory on the server too: at once if it answers, and else at the next flush."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from graphify import feedback
-from graphify.buffer import Buffer, open_buffer
+from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
 from graphify.index.database import write_meta
 from graphify.nightly.shared.address import has_address, server_address
@@ -22,7 +21,7 @@ def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
     """After a purge in the vault. As there, observations that hold one of the texts go too."""
     if not has_joined(root) and not (has_address() and space_of(root) != OFF):
         return
-    with closing(open_buffer(root)) as buffer:
+    with using_buffer(root) as buffer:
         write_meta(buffer, _PENDING + memory, None)
         try:
             space = space_to_join(root)  # a guess would erase another vault's observations

@@ -1,11 +1,10 @@
 """`recall --shared`: the server's answers become seeds of the one ranker."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from graphify.buffer import buffer_file, open_buffer
+from graphify.buffer import buffer_file, using_buffer
 from graphify.graph.strength import strength
 from graphify.index.database import EACH, Index, each
 from graphify.index.reading import read_index
@@ -34,7 +33,7 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
     address, space = server_address(), usable_space(root)
     purged = []
     if buffer_file(root).exists():
-        with closing(open_buffer(root)) as buffer:
+        with using_buffer(root) as buffer:
             purged = pending(buffer)
     with connect(address) as server:
         prepare(server)

@@ -1,0 +1,25 @@
+"""One process at a time for a job on a vault. The system frees the lock of one that is killed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
+
+
+class Locked(GraphifyError):
+    """Another process has the lock."""
+
+
+@contextmanager
+def locked(root: Path, job: str, patience: float = -1) -> Iterator[None]:
+    """By default it waits for as long as it takes."""
+    from filelock import FileLock, Timeout
+
+    try:
+        held = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
+    except Timeout:
+        raise Locked(f"{root}: another `graphify {job}` is at work on this vault") from None
+    with held:
+        yield
