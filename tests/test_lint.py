@@ -97,3 +97,15 @@ def test_what_only_looks_right_or_wrong(findings, text, expected):
 
 def test_a_link_to_a_generated_map_is_not_broken(findings):
     assert findings("[[Auth (map)]]", **{"60-graphify/communities/Auth (map).md": ""}) == []
+
+
+def test_a_date_that_could_be_either_day_is_named(findings):
+    assert findings("---\ndate: 25/02/2024\nCreated: 01/02/2024\n---") == [
+        ("ignored-date", "Note.md", 3, "2024-01-02 or 2024-02-01")
+    ]
+
+
+@pytest.mark.parametrize("text", ["\n---\ntags: [a]\n---", "---\ntags:\n  - a"])
+def test_properties_that_are_read_as_text_are_named(findings, text):
+    assert findings(text) == [("invalid-frontmatter", "Note.md", 1, None)]
+    assert findings("---\nA ruled line, and then text.") == []

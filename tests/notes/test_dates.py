@@ -8,6 +8,7 @@ from graphify.notes.dates import Period, note_date, periods_in
     [
         *("2024-03-07", "2024/3/7", "2024-03-07T10:15:00Z", "20240307", "202403071015", "7.3.2024", "2024年3月7日"),
         *("7 March 2024", "7th of March, 2024", "Mar. 7, 2024", "7 martie 2024", "7 MART 2024"),
+        *("07/Mar/2024", "7Mar2024", "2024-Mar-07", "7. March 2024", "2024. 03. 07.", "March  7,  2024", "2024–03–07"),
     ],
 )
 def test_spellings_of_a_day(text):
@@ -23,6 +24,8 @@ def test_spellings_of_a_day(text):
         ("in May", [Period(0, 5)]),
         ("we may use port 12024", []),
         ("01/02/2024", [Period(2024)]),
+        *((text, [Period(2024, 3, 25)]) for text in ("25/03/2024", "3/25/2024", "25-03-2024")),
+        ("03/03/2024", [Period(2024, 3, 3)]),
         ("2023-02-30", [Period(2023)]),
         ("2021 or 2022", [Period(2021), Period(2022)]),
     ],

@@ -78,3 +78,18 @@ def test_notes_in_a_folder_of_credentials_are_hidden(make_vault):
     (vault.root / "Env.md").symlink_to(".env")
     assert list(vault.graph()) == ["A.md", "secrets/Secrets.md"]
     assert vault.recall("walrus") == []
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        *(f"---\n{line}\n---" for line in ("Private: TRUE", "private: on", "private: 1", "private: 'true '")),
+        *(f"---\n{line}\n---" for line in ("private:\n  - true", "private:\u00a0true", '{"private": true,, "a": 1}')),
+        "\n---\ntitle: x\nprivate: true\n---",
+        "---\nprivate: true\n----",
+        "---\nprivate: true",
+    ],
+)
+def test_a_slip_in_writing_private_does_not_publish_the_note(make_vault, start):
+    files = {"A.md": f"{start}\n\nText", "B.md": "---\nprivate: no\n---", "C.md": "---\n\nText\n\nprivate: true"}
+    assert list(make_vault(files).graph()) == ["B.md", "C.md"]

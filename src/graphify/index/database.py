@@ -12,7 +12,7 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 9
+INDEX_VERSION = 10
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 
@@ -25,6 +25,11 @@ EACH = "(SELECT value FROM json_each(?))"
 
 def each(values: Iterable[object]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
+
+
+def under(parameter: int) -> str:
+    """SQL for a `path` below the folder in that parameter. As a range it can use the index; `0` follows `/`."""
+    return f"(path > ?{parameter} || '/' AND path < ?{parameter} || '0')"
 
 
 def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T:

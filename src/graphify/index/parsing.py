@@ -12,8 +12,9 @@ from graphify.notes.canvas import parse_canvas
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
 from graphify.notes.note import empty_note
-from graphify.notes.parse import first_text, is_private, names_of, parse_note
+from graphify.notes.parse import first_text, names_of, parse_note
 from graphify.notes.paths import kind_of, title_of
+from graphify.notes.private import is_private
 from graphify.notes.scan import EXCLUDED
 from graphify.words import fold
 
@@ -47,7 +48,7 @@ def _parse(source: Source) -> Parsed:
         note = _PARSERS[kind](content.text) if content.text else empty_note(content.problem)
     except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
         note = empty_note(f"could not be parsed: {error!r}")
-    hidden = source.stamp == EXCLUDED or is_private(note)
+    hidden = source.stamp == EXCLUDED or is_private(note.properties)
     if hidden or kind == "attachment":
         return Parsed(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
     properties, names = note.properties, names_of(path, note)

@@ -8,7 +8,7 @@ from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.lint.finding import Finding
-from graphify.lint.frontmatter import ignored_links, ignored_tags, unread_files
+from graphify.lint.frontmatter import ignored_dates, ignored_links, ignored_tags, misplaced_properties, unread_files
 from graphify.lint.links import link_findings
 from graphify.lint.pages import page_findings
 from graphify.notes.paths import normalise
@@ -27,6 +27,8 @@ def lint(root: Path) -> list[Finding]:
         findings = {
             *link_findings(db, graph, generated),
             *unread_files(db),
+            *misplaced_properties(db),
+            *ignored_dates(root, graph),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
             *page_findings(db, settings),

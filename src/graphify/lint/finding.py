@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-PLACEHOLDER = re.compile(r"\{\{.*\}\}|<%")  # what a template fills in later is not wrong yet
+PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%")  # what a template fills in later is not wrong yet
 
 
 class Finding(NamedTuple):

@@ -9,8 +9,10 @@ from graphify.graph.model import Graph
 from graphify.index.database import Index
 from graphify.index.refresh import stored_problems
 from graphify.lint.finding import PLACEHOLDER, Finding
+from graphify.notes.dates import DATE_PROPERTIES, doubtful_days
 from graphify.notes.parse import property_tag
 from graphify.notes.paths import without_md
+from graphify.notes.properties import misplaced_frontmatter
 
 
 def unread_files(db: Index) -> Iterator[Finding]:
@@ -19,41 +21,65 @@ def unread_files(db: Index) -> Iterator[Finding]:
         yield Finding(path, int(found[1]) if found else 1, "invalid-frontmatter" if found else "unreadable", problem)
 
 
+def misplaced_properties(db: Index) -> Iterator[Finding]:
+    rows = db.execute(
+        "SELECT path, opening FROM files JOIN details USING (id)"
+        " WHERE kind = 'note' AND problem = '' AND properties = '{}' AND opening GLOB '---*'"
+    )
+    for path, opening in rows:
+        if misplaced_frontmatter(opening):
+            message = "properties count only between two `---` lines at the very top, so these are read as text"
+            yield Finding(path, 1, "invalid-frontmatter", message)
+
+
 def ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
-    for path, about in graph.nodes.items():
-        for name, value in about.get("properties", {}).items():
-            if name.lower() not in ("tag", "tags"):
-                continue
-            listed = value if isinstance(value, list) else [value]
-            items = [item for item in listed if item not in (None, "") and not PLACEHOLDER.search(str(item))]
-            ignored = [
-                item for item in items if name.lower() == "tag" or not (isinstance(item, str) and property_tag(item))
-            ]
-            if None in listed:  # to YAML, `tags: #a` is a comment
-                commented = re.findall(r"(?m)[:-] +(#[^\s#].*)", _written(root / path, name)[1])
-                hashed = [tag for comment in commented for tag in re.findall(r"#[^\s,]+", comment)]
-                items, ignored = items + hashed, ignored + hashed
-            if ignored:
-                meant = [tag for item in items for part in _parts(item, value) if (tag := property_tag(part))]
-                message = f"Obsidian ignores `{name}: {', '.join(map(str, ignored))[:100]}`"
-                likely = f"tags: [{', '.join(meant)}]" if meant else None
-                yield Finding(path, _written(root / path, name)[0], "ignored-tag", message, likely)
+    for path, name, value in _properties(graph, "tag", "tags"):
+        listed = value if isinstance(value, list) else [value]
+        items = [item for item in listed if item not in (None, "") and not PLACEHOLDER.search(str(item))]
+        ignored = [item for item in items if name.lower() == "tag" or not _is_tag(item)]
+        if None in listed:  # to YAML, `tags: #a` is a comment
+            commented = re.findall(r"(?m)[:-] +(#[^\s#].*)", _written(root / path, name)[1])
+            hashed = [tag for comment in commented for tag in re.findall(r"#[^\s,]+", comment)]
+            items, ignored = items + hashed, ignored + hashed
+        if ignored:
+            parts = [part for item in items for part in _parts(item, value)]
+            meant = list(filter(None, map(property_tag, parts)))
+            message = f"Obsidian ignores `{name}: {', '.join(map(str, ignored))[:100]}`"
+            likely = f"tags: [{', '.join(meant)}]" if meant else None
+            yield Finding(path, _written(root / path, name)[0], "ignored-tag", message, likely)
 
 
 def ignored_links(root: Path, graph: Graph) -> Iterator[Finding]:
     """A `supersedes` that is no link does nothing, and recall goes on giving the old note."""
     superseding = {link["source"] for link in graph.links if link.get("property", "").lower() == "supersedes"}
-    with_id = {str(about.get("properties", {}).get("id")): path for path, about in graph.nodes.items()}
+    with_id = {str(value): path for path, _, value in _properties(graph, "id")}
+    for path, name, value in _properties(graph, "supersedes"):
+        while isinstance(value, list) and value:  # to YAML, `[[Old]]` without quotes is a list in a list
+            value = value[0]
+        old = str(value)[:100]
+        if value and path not in superseding and "[" not in old and not PLACEHOLDER.search(old):
+            likely = f'{name}: "[[{without_md(with_id.get(old, old))}]]"'
+            message = f"`{name}` holds no link in quotes, so it does nothing"
+            yield Finding(path, _written(root / path, name)[0], "ignored-link", message, likely)
+
+
+def ignored_dates(root: Path, graph: Graph) -> Iterator[Finding]:
+    for path, name, value in _properties(graph, *DATE_PROPERTIES):
+        if days := doubtful_days(str(value)):
+            message = f"`{name}: {str(value)[:100]}` could be either of two days, so it gives the note no date"
+            yield Finding(path, _written(root / path, name)[0], "ignored-date", message, " or ".join(days))
+
+
+def _properties(graph: Graph, *names: str) -> Iterator[tuple[str, str, object]]:
+    """Each note's path, with the name as it is written and the value."""
     for path, about in graph.nodes.items():
         for name, value in about.get("properties", {}).items():
-            if name.lower() != "supersedes" or path in superseding:
-                continue
-            while isinstance(value, list) and value:  # to YAML, `[[Old]]` without quotes is a list in a list
-                value = value[0]
-            if value and "[" not in (old := str(value)[:100]) and not PLACEHOLDER.search(old):
-                likely = f'{name}: "[[{without_md(with_id.get(old, old))}]]"'
-                message = f"`{name}` holds no link in quotes, so it does nothing"
-                yield Finding(path, _written(root / path, name)[0], "ignored-link", message, likely)
+            if name.lower() in names:
+                yield path, name, value
+
+
+def _is_tag(item: object) -> bool:
+    return isinstance(item, str) and property_tag(item) is not None
 
 
 def _parts(item: object, value: object) -> list[str]:

@@ -16,6 +16,7 @@ from graphify.recall.lookup import Suggester
 
 # Obsidian reads these as spaces when it compares headings.
 _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\\s]+""")
+_MOST_COMPARED = 500  # a note's headings and blocks, with each one that is missing
 
 
 class _Link(NamedTuple):
@@ -68,13 +69,18 @@ def _missing_anchors(db: Index, links: list[_Link]) -> Iterator[Finding]:
             for part in filter(str.strip, link.subpath.split("#")):
                 if _anchor_key(part) not in known and not part.startswith("[^"):
                     what = "block" if part.startswith("^") else "heading"
-                    likely = ["#" + known[key] for key in get_close_matches(_anchor_key(part), known, 1)]
                     message = f"{link.target} has no {what} {part!r}"
-                    yield Finding(link.source, link.line, f"missing-{what}", message, *likely)
+                    yield Finding(link.source, link.line, f"missing-{what}", message, _closest_anchor(part, known))
 
 
 def _anchor_key(anchor: str) -> str:
-    return "^" * anchor.startswith("^") + _IGNORED_IN_HEADINGS.sub(" ", anchor).strip().lower()
+    key = _IGNORED_IN_HEADINGS.sub(" ", anchor).strip().lower()
+    return f"^{key}" if anchor.startswith("^") else key
+
+
+def _closest_anchor(written: str, known: dict[str, str]) -> str | None:
+    close = get_close_matches(_anchor_key(written), known, 1) if len(known) <= _MOST_COMPARED else []
+    return f"#{known[close[0]]}" if close else None
 
 
 def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:

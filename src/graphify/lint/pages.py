@@ -71,7 +71,9 @@ def _duplicate_topics(pages: list[_Page]) -> Iterator[Finding]:
     first: dict[tuple[str, frozenset[str]], str] = {}
     for page in pages:
         state = stems(page.text)
-        keys = [key for key in map(stems, page.names) if key] + [state] * (len(state) >= _LEAST_WORDS)
+        keys = [key for key in map(stems, page.names) if key]
+        if len(state) >= _LEAST_WORDS:
+            keys.append(state)
         for other in {first.setdefault((page.project, key), page.path) for key in keys} - {page.path}:
             if not page.path.lower().endswith(("/index.md", "/readme.md")):
                 yield Finding(page.path, 1, "duplicate-topic", f"has the same topic as {other}")

@@ -12,6 +12,7 @@ from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
 from graphify.memory.sections import contained, section, with_section
+from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
 
 if TYPE_CHECKING:
@@ -43,9 +44,10 @@ def load_checkpoint(reader: Reader) -> Checkpoint | None:
     path = checkpoint_path(reader, reader.project)
     file = reader.files.locate(reader.on_disk(path))
     note = reader.read_note(path)
-    properties = {name.lower(): str(value).lower() for name, value in read_frontmatter(note).properties.items()}
+    written = read_frontmatter(note).properties
+    properties = {name.lower(): str(value).lower() for name, value in written.items()}
     texts = _texts(note)
-    if not any(texts) or any(properties.get(name) in ("true", "yes") for name in ("done", "private")):
+    if not any(texts) or properties.get("done") in ("true", "yes") or is_private(written):
         return None
     saved, manual = datetime.fromtimestamp(int(file.stat().st_mtime)), True
     if properties.get("digest") == _digest(texts):  # as we left it; a sync may have changed the file's time since

@@ -4,6 +4,7 @@ from graphify.errors import GraphifyError
 from graphify.index.source import Source
 from graphify.memory.reader import Reader
 from graphify.notes.paths import normalise
+from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
 
 
@@ -20,7 +21,6 @@ def shown_text(reader: Reader, path: str) -> str:
     if content.problem:
         raise GraphifyError(f"{path}: {content.problem}")
     # The index does not know the properties of a note that it could not parse.
-    for name, value in read_frontmatter(content.text).properties.items():
-        if name.lower() == "private" and str(value).lower() in ("true", "yes"):
-            raise refusal
+    if is_private(read_frontmatter(content.text).properties):
+        raise refusal
     return content.text

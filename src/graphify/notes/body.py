@@ -45,7 +45,9 @@ class _Leaves(StateBlock):
 def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:
     """If the budget runs out, this is the part before that place, and the budget has a `problem`."""
     budget = budget or Budget(len(markdown))
-    markdown = (markdown if budget.is_ample else budget.lines_within(markdown)).replace("\0", "\ufffd")
+    if not budget.is_ample:
+        markdown = budget.lines_within(markdown)
+    markdown = markdown.replace("\0", "\ufffd")
     parser = _PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
     state = _Leaves(markdown, parser, {"budget": budget}, [])
     with suppress(SpentError):
@@ -64,7 +66,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
             body.anchors.extend(BLOCK_ID.findall(token.content))
             _add_code(body, line, _visible(token.content))
         else:
-            _add_code(body, line + (token.type == "fence"), token.content)
+            _add_code(body, line + 1 if token.type == "fence" else line, token.content)
     return body
 
 

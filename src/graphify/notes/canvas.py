@@ -36,5 +36,7 @@ def parse_canvas(text: str) -> Note:
                 note.links.extend(link._replace(line=line) for link in body.links)
                 note.blocks.extend((line, kind, words.replace("\n", " "), at) for _, kind, words, at in body.blocks)
             case {"type": "file", "file": str(file)} if 0 < len(file) <= MAX_LINK:
-                note.links.append(make_link("embeds", file + str(card.get("subpath") or ""), line, f"Card: {file}"))
+                file = file.replace("\0", "\ufffd")
+                subpath = str(card.get("subpath") or "")[:MAX_LINK].removeprefix("#")
+                note.links.append(make_link("embeds", f"{file}#{subpath}" if subpath else file, line, f"Card: {file}"))
     return note._replace(problem=budget.problem)

@@ -1,6 +1,7 @@
 """Dates as people write them, in properties, file names and questions."""
 
 import re
+from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,7 +15,8 @@ _MONTH_NAMES = (
     "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik",
 )
 _MONTHS = {name: number for names in _MONTH_NAMES for number, name in enumerate(names.split(), 1)} | {"sept": 9}
-_DATE_PROPERTIES = ("date", "created", "date created", "date_created", "created_at", "discovered")
+DATE_PROPERTIES = ("date", "created", "date created", "date_created", "created_at", "discovered")
+_SEARCHED = 200  # characters
 
 
 class Period(NamedTuple):
@@ -27,60 +29,79 @@ class Period(NamedTuple):
     def days(self, this_year: int = 2000) -> tuple[date, date]:
         """The first and the last."""
         year, month = self.year or this_year, self.month or 12
-        end = date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
-        last = end.replace(day=min(self.day or 31, end.day))
-        return last if self.day else date(year, self.month or 1, 1), last
+        last = date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
+        if self.day:
+            day = last.replace(day=min(self.day, last.day))
+            return day, day
+        return date(year, self.month or 1, 1), last
+
+
+_YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NUMBER, _NAME = r"(?P<month>\d\d?)", r"(?<![a-z])(?P<month>[a-z]{3,10})(?![a-z])\.?"
+_EITHER_ORDER = rf"(?P<one>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}"
+_MONTH_ALONE = r"\b(?:in|of|during|since|early|mid|late|last|this)[ -](?P<month>[a-z]{3,10})\b"
+_SPELLINGS = (  # the most exact first
+    rf"{_YEAR}[-–/._年] ?{_NUMBER}[-–/._月] ?{_DAY}",
+    rf"{_DAY}\. ?{_NUMBER}\. ?{_YEAR}",
+    _EITHER_ORDER,
+    rf"{_DAY}\.?[ /-]?(?:of )?{_NAME},?[ /-]?{_YEAR}",
+    rf"\b{_NAME}[ -]{_DAY},?[ -]?{_YEAR}",
+    rf"{_YEAR}[ /-]{_NAME}[ /-]{_DAY}\b",
+    rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?:\d{{4}}|\d{{6}})?",
+    rf"{_YEAR}[-年]{_NUMBER}(?![-\d])",
+    rf"\b{_NAME},? (?:of )?{_YEAR}",
+    rf"\b{_NAME} {_DAY}\b",
+    rf"{_DAY} (?:of )?{_NAME}\b",
+    _MONTH_ALONE,
+    _YEAR,
+)
 
 
 @cache
-def _spellings() -> list[re.Pattern[str]]:
-    """Most exact first. `01/02/2024` is missing on purpose: it is a different day on each side of the Atlantic."""
-    year, day = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-    number, name = r"(?P<month>\d\d?)", r"\b(?P<month>[a-z]{3,10})\b\.?"
-    forms = (
-        rf"{year}[-/._年]{number}[-/._月]{day}",
-        rf"{day}\.{number}\.{year}",
-        rf"{day}[ -](?:of )?{name},?[ -]{year}",
-        rf"{name} {day},? ?{year}",
-        rf"{year}(?P<month>\d\d)(?P<day>\d\d)(?:\d{{4}}|\d{{6}})?",
-        rf"{year}[-年]{number}(?![-\d])",
-        rf"{name},? (?:of )?{year}",
-        rf"{name} {day}\b",
-        rf"{day} (?:of )?{name}",
-        r"\b(?:in|of|during|since|early|mid|late|last|this)[ -](?P<month>[a-z]{3,10})\b",
-        year,
-    )
-    return [re.compile(rf"(?<!\d){form}(?!\d)") for form in forms]
+def _pattern(spelling: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\d){spelling}(?!\d)")
 
 
 def periods_in(text: str) -> list[Period]:
-    text = fold(text)
-    periods = []
-    for spelling in _spellings() if re.search(r"\d", text) else _spellings()[-2:-1]:
-        at = 0
-        while found := spelling.search(text, at):
-            at = found.start() + 1
-            if period := _period(found.groupdict()):
-                periods.append(period)
-                text = text[: found.start()] + "|" * len(found[0]) + text[found.end() :]
-    return periods
+    return list(_periods(text))
 
 
 def day_in(text: str) -> str | None:
-    """The first whole date in a text, as `YYYY-MM-DD`."""
+    """The whole date near the start of a text, as `YYYY-MM-DD`. Of several, the one that is spelled most exactly."""
     if not re.search(r"(?:19|20)\d\d", text):
         return None
-    return next((date(*period).isoformat() for period in periods_in(text[:200]) if all(period)), None)
+    return next((date(*period).isoformat() for period in _periods(text[:_SEARCHED]) if all(period)), None)
+
+
+def doubtful_days(text: str) -> list[str]:
+    """The two days that a date such as `01/02/2024` means on the two sides of the Atlantic. Neither is ever taken."""
+    found = _pattern(_EITHER_ORDER).search(text[:_SEARCHED])
+    periods = _in_either_order(found.groupdict()) if found else []
+    return [date(*period).isoformat() for period in periods] if len(periods) > 1 else []
 
 
 def note_date(path: str, properties: dict[str, Any]) -> str | None:
     """From a property, else the file name, else the folder. Never the file's time, which a copy or a sync resets."""
     lower = {name.lower(): value for name, value in properties.items()}
-    places = [str(lower[name]) for name in _DATE_PROPERTIES if name in lower]
+    places = [str(lower[name]) for name in DATE_PROPERTIES if name in lower]
     return next(filter(None, map(day_in, [*places, path.rpartition("/")[2], path])), None)
 
 
+def _periods(text: str) -> Iterator[Period]:
+    text = " ".join(fold(text).split())
+    for spelling in _SPELLINGS if re.search(r"\d", text) else [_MONTH_ALONE]:
+        at = 0
+        while found := _pattern(spelling).search(text, at):
+            at = found.start() + 1
+            if period := _period(found.groupdict()):
+                yield period
+                text = text[: found.start()] + "|" * len(found[0]) + text[found.end() :]  # so no other form takes it
+
+
 def _period(parts: dict[str, str]) -> Period | None:
+    if "one" in parts:
+        periods = _in_either_order(parts)
+        return periods[0] if len(periods) == 1 else None
     month = parts.get("month", "0")
     period = Period(
         int(parts.get("year", 0)), int(month) if month.isdecimal() else _MONTHS.get(month, 13), int(parts.get("day", 0))
@@ -90,3 +111,9 @@ def _period(parts: dict[str, str]) -> Period | None:
     except ValueError:
         return None
     return period
+
+
+def _in_either_order(parts: dict[str, str]) -> list[Period]:
+    orders = (parts["one"], parts["other"]), (parts["other"], parts["one"])
+    periods = {_period({"year": parts["year"], "month": month, "day": day}) for month, day in orders}
+    return sorted(period for period in periods if period)

@@ -32,7 +32,8 @@ def read_inline(*cells: str) -> Inline:
         if "^" in source:
             block_ids += BLOCK_ID.findall(source)
             source = BLOCK_ID.sub("", source)
-        text += " | " if text else ""
+        if text:
+            text += " | "
         text += _flatten(source, len(text), marked, found) if _PARSER.inline.terminator_re.search(source) else source
     links = []
     starts = sentence_starts(text) if found else []
@@ -65,7 +66,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int,
             text = text.replace("\n", " ")
         if kind in ("link_open", "link_close"):
             depth += token.nesting
-            if depth == (kind == "link_open"):
+            if depth == (1 if kind == "link_open" else 0):  # only the outermost link is marked
                 marked.append(offset)
         elif kind in _NOT_PROSE and not depth:
             marked += offset, offset + len(text)

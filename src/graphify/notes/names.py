@@ -16,7 +16,8 @@ CAPITALISED = "capitalised"  # at the start of a sentence or in a heading, where
 PLAIN = "plain"
 
 _QUALIFIER = re.compile(r" \([^()]*\)$")
-
+_FIRST_LETTER = re.compile(r"\w|$")
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w[./@_'’])"), re.compile(r"[/@_]\w|\.[a-z]")
 
 Use = tuple[str, str, int, str]  # the name, its manner, lines from the start of the block, the sentence
 
@@ -32,15 +33,17 @@ def name_key(name: str) -> str:
     is_word = [part[:1].isalnum() for part in parts]
     if True not in is_word or len(parts) > MAX_NAME_TERMS or "\0" in parts:  # which stands for a blanked span
         return ""
-    closes = parts[-1] == ")" and "(" in parts[1:]
-    parts = parts[is_word.index(True) : None if closes else len(parts) - is_word[::-1].index(True)]
+    start, end = is_word.index(True), len(parts) - is_word[::-1].index(True)
+    if parts[-1] == ")" and "(" in parts[1:]:  # of the punctuation around a name, only this is part of it
+        end = len(parts)
+    parts = parts[start:end]
     key = " ".join(parts)
     return key if len(key) > 1 and (len(parts) > 2 or any(map(str.isalpha, key))) else ""
 
 
 def name_keys(names: Iterable[str]) -> set[str]:
     """`Mercury (planet)` also goes by `Mercury`."""
-    return {key for name in names for form in {name, _QUALIFIER.sub("", name)} if (key := name_key(form))}
+    return {name_key(form) for name in names for form in {name, _QUALIFIER.sub("", name)}} - {""}
 
 
 class NameFinder:
@@ -75,7 +78,8 @@ class NameFinder:
             return []
         pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
         ends, starts = list(accumulate(map(len, pieces))), sentence_starts(text)
-        openings = {found.start() for start in starts if (found := _FIRST_LETTER.search(text, start))}
+        first_letters = (_FIRST_LETTER.search(text, start) for start in starts)
+        openings = {letter.start() for letter in first_letters if letter}
         uses, lines, counted = [], 0, 0
         for name, first, last in spans:
             start, end = ends[2 * first], ends[2 * last + 1]
@@ -91,10 +95,6 @@ class NameFinder:
             lines, counted = lines + text.count("\n", counted, start), start
             uses.append((name, manner, lines, quote(text, starts, start)))
         return uses
-
-
-_FIRST_LETTER = re.compile(r"\w|$")
-_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w[./@_'’])"), re.compile(r"[/@_]\w|\.[a-z]")
 
 
 def _is_part_of_a_word(prose: str, start: int, end: int) -> bool:

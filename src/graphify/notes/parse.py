@@ -8,7 +8,8 @@ from graphify.notes.budget import Budget
 from graphify.notes.note import Block, Link, Note, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.paths import title_of
-from graphify.notes.properties import Text, read_frontmatter
+from graphify.notes.private import salvaged_properties
+from graphify.notes.properties import Frontmatter, Text, misplaced_frontmatter, read_frontmatter
 from graphify.notes.sentences import quote
 from graphify.notes.syntax.link import LINK, internal_destination
 from graphify.notes.syntax.tag import is_number
@@ -22,30 +23,24 @@ def parse_note(text: str) -> Note:
     front = read_frontmatter(text)
     budget = Budget(len(front.body))
     body = read_body(front.body, front.body_line, budget)
-    tags, aliases = listed(front.properties, "tags"), listed(front.properties, "aliases")
-    links: list[Link] = []
-    blocks: list[Block] = []
-    for piece in front.texts:
-        name = piece.property.lower()
-        if name == "tags" and piece.text.strip() in tags and (tag := property_tag(piece.text)):
-            links.append(make_link("tagged", tag, piece.line, f"{piece.property}: {tag}"))
-        elif link := _property_link(piece):
-            links.append(link)
-            blocks.append((piece.line, "property", link.target, []))
-        elif name not in ("tags", "aliases") and piece.text.strip():
-            blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
-    problem = "; ".join(filter(None, (front.problem, budget.problem)))
-    links, blocks = links + body.links, blocks + body.blocks
-    return Note(front.properties, list(aliases), links, blocks, body.anchors, problem, opening_of(front.body))
+    links, blocks = _in_properties(front)
+    properties = front.properties
+    if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):
+        properties = salvaged_properties(misplaced)
+    return Note(
+        properties=properties,
+        aliases=list(listed(properties, "aliases")),
+        links=links + body.links,
+        blocks=blocks + body.blocks,
+        anchors=body.anchors,
+        problem="; ".join(filter(None, (front.problem, budget.problem))),
+        opening=opening_of(front.body),
+    )
 
 
 def names_of(path: str, note: Note) -> list[str]:
     """The file name, the `title` property and the aliases."""
     return list(dict.fromkeys([title_of(path), *listed(note.properties, "title"), *note.aliases]))
-
-
-def is_private(note: Note) -> bool:
-    return any(name.lower() == "private" and str(on).lower() in ("true", "yes") for name, on in note.properties.items())
 
 
 def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
@@ -67,6 +62,22 @@ def property_tag(item: str) -> str | None:
     """The tag that an item of `tags` gives. Obsidian ignores `a, b`, `a b` and numbers."""
     found = _PROPERTY_TAG.fullmatch(item.strip())
     return found[1] if found and not is_number(found[1]) else None
+
+
+def _in_properties(front: Frontmatter) -> tuple[list[Link], list[Block]]:
+    tags = listed(front.properties, "tags")
+    links: list[Link] = []
+    blocks: list[Block] = []
+    for piece in front.texts:
+        name = piece.property.lower()
+        if name == "tags" and piece.text.strip() in tags and (tag := property_tag(piece.text)):
+            links.append(make_link("tagged", tag, piece.line, f"{piece.property}: {tag}"))
+        elif link := _property_link(piece):
+            links.append(link)
+            blocks.append((piece.line, "property", link.target, []))
+        elif name not in ("tags", "aliases") and piece.text.strip():
+            blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
+    return links, blocks
 
 
 def _property_link(piece: Text) -> Link | None:

@@ -36,7 +36,9 @@ def kind_of(path: str) -> str | None:
 def unit_of(path: str) -> str:
     """What a place in the file is counted in: `L` for lines, `p` for a PDF's pages, `s` for a recording's seconds."""
     suffix = extension(path)
-    return "p" if suffix == "pdf" else "s" if suffix in RECORDINGS else "L"
+    if suffix == "pdf":
+        return "p"
+    return "s" if suffix in RECORDINGS else "L"
 
 
 def is_elsewhere(path: str) -> bool:

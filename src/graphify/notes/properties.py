@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from graphify.notes.private import salvaged_properties
+
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # with aliases written out, which is what defuses an alias bomb
 MAX_CHARACTERS = 10_000_000
@@ -24,7 +26,8 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,99}|[0-9]{1,99}\.[0-9]{0,99}|[0-9]{1,18}
 # libyaml refuses these or takes them for line ends, and refuses the pairs of escapes in which JSON spells an emoji.
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
-_PRIVATE = re.compile(r"""^[ \t]*+["']?private["']?[ \t]*+:[ \t]*+["']?(?:true|yes)\b""", re.IGNORECASE | re.MULTILINE)
+# Properties under a blank line, or with no closing dashes.
+_MISPLACED = re.compile(r"\s*+---++[ \t]*+\n++([\w -]{1,40}:(?:[ \t][^\n]*+)?(?:\n(?!---)[^\n]++)*+)(?:\n|\Z)")
 
 
 class Text(NamedTuple):
@@ -68,8 +71,12 @@ def read_frontmatter(text: str) -> Frontmatter:
         loader = _Loader(_for_libyaml(source))
         return Frontmatter(loader.load(), loader.texts, body, body_line)
     except _InvalidError as error:
-        # A slip in another line must not publish a private note.
-        return Frontmatter({"private": True} if _PRIVATE.search(source) else {}, [], body, body_line, str(error))
+        return Frontmatter(salvaged_properties(source), [], body, body_line, str(error))
+
+
+def misplaced_frontmatter(body: str) -> str:
+    """Lines at the start of a body that were meant as properties, but that Obsidian shows as text."""
+    return found[1] if (found := _MISPLACED.match(body)) else ""
 
 
 def _for_libyaml(source: str) -> str:
@@ -103,15 +110,9 @@ class _Loader:
         if depth > MAX_DEPTH:
             raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
         if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self._anchors:
-                raise _InvalidError(f"`*{event.anchor}` refers to nothing", line)
-            value, values, characters = self._anchors[event.anchor]
-            self._count(values, characters, line)
-            if depth + _depth_of(value) > MAX_DEPTH:
-                raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
-            self.texts += [Text(name, text, line) for text in _texts_in(value) if name]
-            return value
+            return self._alias(event.anchor, name, depth, line)
         values, characters = self._values, self._characters
+        value: Any
         if isinstance(event, yaml.ScalarEvent):
             value = _scalar(event.value) if event.implicit[0] else event.value
             self._characters += len(event.value)
@@ -124,6 +125,16 @@ class _Loader:
         self._count(1, 0, line)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - values, self._characters - characters)
+        return value
+
+    def _alias(self, anchor: str, name: str, depth: int, line: int) -> Any:
+        if anchor not in self._anchors:
+            raise _InvalidError(f"`*{anchor}` refers to nothing", line)
+        value, values, characters = self._anchors[anchor]
+        self._count(values, characters, line)
+        if depth + _depth_of(value) > MAX_DEPTH:
+            raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
+        self.texts += [Text(name, text, line) for text in _texts_in(value) if name]
         return value
 
     def _mapping(self, name: str, depth: int) -> dict[str, Any]:
@@ -159,7 +170,9 @@ def _scalar(text: str) -> object:
 
 
 def _children(value: object) -> list[object]:
-    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else []
 
 
 def _depth_of(value: object) -> int:

@@ -63,8 +63,10 @@ class Resolver:
 def _nearest(files: dict[str, list[str]], wanted: str, folder: str) -> list[str] | None:
     """The shortest path that ends as wanted: under the source's folder if there is one, else anywhere."""
     fitting = [lower for lower in files if lower.endswith(wanted)]
+    if not fitting:
+        return None
     inside = folder + "/"
-    return files[next((lower for lower in fitting if lower.startswith(inside)), fitting[0])] if fitting else None
+    return files[next((lower for lower in fitting if lower.startswith(inside)), fitting[0])]
 
 
 def _from_folder(folder: str, relative: str) -> str:

@@ -20,7 +20,7 @@ def sentence_starts(text: str) -> list[int]:
     starts = [0]
     # The cheap pattern finds the few places where the dear one is worth trying.
     for place in _MAY_BREAK.finditer(text):
-        found = _BREAK.match(text, place.start() + (place[0] != "\n"))
+        found = _BREAK.match(text, place.start() if place[0] == "\n" else place.start() + 1)
         if found and starts[-1] < found.end() < len(text):
             starts.append(found.end())
     return starts

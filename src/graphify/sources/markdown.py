@@ -2,10 +2,13 @@
 
 from pathlib import Path
 
-from graphify.notes.parse import is_private, parse_note
+from graphify.notes.parse import parse_note
+from graphify.notes.private import is_private
 from graphify.sources.reading import Reading
 
 
 def read(file: Path, patient: bool) -> Reading:
     note = parse_note(file.read_text(encoding="utf-8-sig"))
-    return Reading([] if is_private(note) else [block for block in note.blocks if block[1] != "property"])
+    if is_private(note.properties):
+        return Reading([])
+    return Reading([block for block in note.blocks if block[1] != "property"])

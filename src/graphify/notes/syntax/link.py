@@ -13,12 +13,13 @@ from markdown_it.rules_inline import StateInline
 from graphify.notes.syntax.wikilink import MAX_LINK
 
 
-def _balanced(plain: str, opening: str, closing: str, depth: int) -> str:
-    inner = rf"|{opening}{_balanced(plain, opening, closing, depth - 1)}{closing}" if depth else ""
-    return rf"(?:{plain}|\\.{inner})*+"
+def _balanced(plain: str, opening: str, closing: str, depth: int, repeat: str = "*+") -> str:
+    inner = rf"|{opening}{_balanced(plain, opening, closing, depth - 1, repeat)}{closing}" if depth else ""
+    return rf"(?:{plain}|\\.{inner}){repeat}"
 
 
-_TEXT = _balanced(r"[^\[\]\\`]++|`[^`\n]{1,200}+`|`", r"\[", r"\]", 4)
+# Code can hide the brackets that would end the search, so the number of pieces is bounded too.
+_TEXT = _balanced(r"[^\[\]\\`]++|`[^`\n]{1,200}+`|`", r"\[", r"\]", 4, repeat="{0,100}+")
 _DESTINATION = _balanced(r"[^ \t\n()\\]++", r"\(", r"\)", 3)
 # As in Obsidian, a title may hold its own quotation mark: only the one before `)` ends it.
 _TITLE = r"""(?:"(?:[^"]++|"(?!\s*+\))){0,9}+"|'(?:[^']++|'(?!\s*+\))){0,9}+'|\([^()]*+\))"""

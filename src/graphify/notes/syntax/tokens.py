@@ -40,9 +40,8 @@ class _State(StateInline):
 def inline_tokens(source: str, parser: MarkdownIt) -> list[Token]:
     state = _State(source, parser, {}, [])
     parser.inline.tokenize(state)
-    if state.delimiters or any(
-        meta and meta["delimiters"] for meta in state.tokens_meta
-    ):  # the second pass only pairs the marks of emphasis
+    # The second pass only pairs the marks of emphasis.
+    if state.delimiters or any(meta and meta["delimiters"] for meta in state.tokens_meta):
         for rule in parser.inline.ruler2.getRules(""):
             rule(state)
     return state.tokens
