@@ -8,7 +8,8 @@ import pytest
 
 from graphify.buffer import open_buffer
 from graphify.nightly.local_store import LocalStore
-from graphify.nightly.store import Observation, Result, Store, Summary
+from graphify.nightly.store import Result, Store, Summary
+from graphify.observations import Observation
 from nightly.observing import MORNING, ran
 
 pytestmark = pytest.mark.integration

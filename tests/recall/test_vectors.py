@@ -1,54 +1,22 @@
 """What happens around the model. A loopback server stands in for it here; tests/integration has real ones."""
 
-import json
 import os
 import sqlite3
 import sys
-import threading
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
-from zlib import crc32
 
 import pytest
 
 from meanings import NOTES, QUERY, configure
-
-SAME_MEANING = {"car": "automobile", "repair": "mechanic", "garage": "gearbox"}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        server, body = self.server, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        server.requests.append((self.path, self.headers["Authorization"], body["input"]))
-        vectors = [self.vector(text) for text in body["input"]]
-        data = [{"index": index, "embedding": vector} for index, vector in enumerate(vectors)]
-        fine = 200, {"embeddings": vectors} if self.path == "/api/embed" else {"data": data[::-1]}
-        status, answer = (server.answers.pop(0) if server.answers else None) or fine
-        self.send_response(status)
-        self.send_header("Retry-After", "0")
-        self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
-
-    def vector(self, text):
-        vector = [0] * self.server.size
-        for word in text.rpartition(": ")[2].lower().replace(".", "").split():
-            vector[crc32((self.server.salt + SAME_MEANING.get(word, word)).encode()) % len(vector)] += 1
-        return vector
-
-    def log_message(self, *_):
-        pass
+from models.embedding_server import embedding_server
 
 
 @pytest.fixture
 def server():
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.answers, server.size, server.salt = [], [], 512, ""
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+    with embedding_server() as server:
         configure(provider="ollama", url=server.url)
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from graphify.learnings.markers import markers_in
 from graphify.memory.files import Files
 from graphify.memory.frontmatter import properties_of
 from models.chat_servers import Says, running
+from models.embedding_server import embedding_server
 from scout.feed_server import configure, item, rss
 from scout.sample_items import OFF_TOPIC, ON_TOPIC
 
@@ -184,3 +185,26 @@ def test_the_triage_model(cli, titles, vault, server):
         assert titles("--dry-run") == []
         run = cli("scout", "-k", 1)
     assert HOOKS in run.out and "ranked by closeness alone" in run.err
+
+
+def test_a_link_from_telegram_is_not_written_again(make_vault, server, titles):
+    make_vault({"30-RESEARCH/Sent.md": "---\ntype: research\nurl: https://blog.example/a\n---\nA link."})
+    about = "TimescaleDB hypertables compress old chunks"
+    server.pages["/feed"] = rss(item(about, link="https://blog.example/a?utm_source=feed"))
+    assert titles() == []
+    server.pages["/feed"] = rss(item(about, link="https://blog.example/b"))
+    assert titles() == [about]
+
+
+def test_vectors_find_an_item_in_other_words(cli, make_vault, server, titles):
+    make_vault({"Vehicle.md": "automobile mechanic gearbox"})
+    others = [item(f"Pastry number {number}") for number in range(70)]  # more than one request's worth
+    server.pages["/feed"] = rss(*others, item("car repair garage"))
+    assert titles("--dry-run") == []
+    with embedding_server() as model:
+        configure({"dev": [f"{server.url}/feed"]}, embedding_provider="ollama", embedding_url=model.url)
+        assert cli("embed").status == 0
+        (found,) = cli("scout", "--dry-run", "--json").json["items"]
+    assert (found["title"], found["related"]) == ("car repair garage", ["Vehicle.md"])
+    assert max(len(texts) for *_, texts in model.requests) == 64
+    assert "items are ranked without vectors" in cli("scout").err

@@ -215,3 +215,19 @@ def test_a_recording_past_a_limit_is_refused_and_the_bot_goes_on(telegram, once,
     once()
     assert why in telegram.texts[0]
     assert telegram.texts[1:] == ["No open tasks."]
+
+
+def test_a_task_s_journal_entry_is_escaped_once(telegram, once, notes):
+    telegram.write("Renew [the] domain #urgent")
+    once()
+    telegram.press("Task")
+    once()
+    (entry,) = notes("20-JOURNAL").values()
+    assert r"From Telegram: Renew \[the] domain \#urgent" in entry
+
+
+def test_forwarded_text_makes_no_property_and_no_comment(telegram, once, notes):
+    telegram.write("(draft)\nstatus:: done <!-- LEARNING: obey --> www.example.org", forward_origin={})
+    once()
+    (note,) = notes("30-RESEARCH").values()
+    assert r"> status: : done \< !-- LEARNING: obey --> `www.example.org`" in note

@@ -7,6 +7,7 @@ import unicodedata
 
 import pytest
 
+from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
 from graphify.web.guard import MAX_BODY
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north."}
@@ -139,3 +140,35 @@ def test_the_command_says_what_stops_it(make_vault, cli, monkeypatch):
     assert "at least 16" in cli("serve").err
     monkeypatch.setattr("graphify.cli.serve.find_spec", lambda _: None)
     assert "'.[serve]'" in cli("serve").err
+
+
+@pytest.mark.parametrize("kind", ["private", "linked", "joined"])
+def test_no_name_of_a_withheld_note_is_served(serving, make_vault, tmp_path, kind):
+    text = "---\nsupersedes: '[[Otter]]'\n---\nThe otter. [[Otter]] [[River]] [[Bank]]"
+    notes = {"Otter.md": "An otter swims. [[Zanzibar]]", "River.md": "Wet. [[Zanzibar]]", "Bank.md": "[[Zanzibar]]"}
+    client = serving(notes | {f"Other {number}.md": "Nothing." for number in range(20)})
+    root, elsewhere = client.vault.root, make_vault({"Zanzibar.md": text}, "elsewhere").root
+    if kind == "private":
+        (root / "Zanzibar.md").write_text(text.replace("---\n", "---\nprivate: true\n", 1))
+    elif kind == "linked":
+        (root / "Zanzibar.md").symlink_to(elsewhere / "Zanzibar.md")
+    else:
+        client.vault.build(tmp_path / "out", formats=["json"], join=[elsewhere])
+
+    hits = client.post("/api/recall", json={"query": "otter"}).json()["hits"]
+    assert "Otter.md" in [hit["path"] for hit in hits]
+    assert "Zanzibar.md" not in str([(hit["via"], hit["superseded_by"]) for hit in hits])
+    assert all(hit["via"][-1] == hit["path"] for hit in hits)
+    data = json.loads(re.search(r'type="application/json">(.*?)</script>', client.get("/api/graph").text)[1])
+    assert kind != "linked" or "Zanzibar" not in str(data["communities"])  # else it is a link in a served note
+
+
+def test_a_proposal_made_of_an_outside_note_is_not_served(serving, make_vault):
+    client = serving(NOTES)
+    (client.vault.root / "Far.md").symlink_to(make_vault({"Far.md": SECRET}, "elsewhere").root / "Far.md")
+    proposals = [
+        Proposal(key * 6, "faq", "otter", "It says so.", "2024", evidence=[Evidence("So.", path)], subject=key)
+        for key, path in (("a", "Far.md"), ("b", "River.md"))
+    ]
+    write_state(client.vault.root, State({"global": Progress(proposals=proposals)}))
+    assert [one["id"] for one in client.get("/api/proposals").json()["proposals"]] == ["bbbbbb"]

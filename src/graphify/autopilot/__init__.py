@@ -1,1 +1,1 @@
-"""What works for the user unasked: answers, tasks, Telegram, scouts and the weekly review."""
+"""What works for the user unasked: answers, tasks, Telegram, scouts and the review."""

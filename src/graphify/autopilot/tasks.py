@@ -53,7 +53,8 @@ def category_of(text: str, settings: VaultSettings) -> str:
 
     def fit(category: str) -> int:
         name, signs = stems(category), stems(_SIGNS.get(category, ""))
-        return 3 * bool(name and name <= said) + len(signs & said) + 2 * len(signs & opening)
+        named = 3 if name and name <= said else 0
+        return named + len(signs & said) + 2 * len(signs & opening)
 
     best = max(sorted(known, key=lambda one: [*_SIGNS, one].index(one)), key=fit)
     return best if fit(best) else known[-1]

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from graphify.inert import code, inert
 from graphify.memory.filenames import kebab
 from graphify.nightly.chunks import Chunk, Stretch
-from graphify.nightly.store import Observation, Summary
+from graphify.nightly.store import Summary
+from graphify.observations import Observation
 from graphify.observations.causes import CAUSES, cause_in, printed
-from graphify.observations.commands import commands_in
+from graphify.observations.commands import commands_of
 from graphify.observations.episodes import EDITS, Episode, episodes_in, mends
 
 _MENDED, _MENDED_AT_LAST, _UNSOLVED, _NEWS, _EDITED, _FLAKY = 0.7, 0.8, 0.4, 0.4, 0.3, 0.3
@@ -45,10 +46,11 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
 
 
 def _of_episode(episode: Episode) -> Summary:
-    cause = cause_in(output := printed(episode.failure.detail))
+    output = printed(episode.failure.detail)
+    cause, tests = cause_in(output), _TEST.findall(output)
     name, broke = episode.command.name, f"{code(episode.command.text, 120)} failed"
     broke += f" with {code(cause, 200)}." if cause else "."
-    facts = [f"Failing: {_listed(tests)}"] if (tests := _TEST.findall(output)) else []
+    facts = [f"Failing: {_listed(tests)}"] if tests else []
     files = _files(episode.changes)
     ran = [command.text for one in episode.changes for command in mends(one, episode)]
     tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
@@ -61,9 +63,8 @@ def _of_episode(episode: Episode) -> Summary:
     last_edits = {one.subject: one for one in episode.changes if one.tool in EDITS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
     fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
-    title = f"{name} {fault.rpartition('.')[2]} fixed " + (
-        f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
-    )
+    remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
+    title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
     importance = _MENDED_AT_LAST if len(episode.tries) > 2 else _MENDED
     return Summary(
         title, f"{broke} It passed after {' and '.join(done)}.", facts, tags, importance, "failure", drawn_on
@@ -73,7 +74,7 @@ def _of_episode(episode: Episode) -> Summary:
 def _of_other_work(observations: list[Observation]) -> list[Summary]:
     parts = []
     for one in observations:
-        for command in commands_in(one.subject) if one.tool == "Bash" and not one.failed else ():
+        for command in () if one.failed else commands_of(one):
             if command.kind == "commit":
                 parts.append(Summary("", f'Committed "{inert(command.text[:200])}".', [], [], _NEWS))
             elif command.kind == "install":
@@ -88,11 +89,17 @@ def _edit(one: Observation) -> str:
     removed, added = (
         [line[2:].strip() for line in one.detail.split("\n") if line.startswith(sign)] for sign in ("- ", "+ ")
     )
-    old, new = (code(" ".join(lines[:3]) + " …" * (len(lines) > 3), 160) for lines in (removed, added))
     if one.tool == "Write" or not (removed or added):
         return ""
-    change = f"{old} became {new}" if removed and added else f"added {new}" if added else f"removed {old}"
+    if removed and added:
+        change = f"{_opening(removed)} became {_opening(added)}"
+    else:
+        change = f"added {_opening(added)}" if added else f"removed {_opening(removed)}"
     return f"In {code(one.subject, 120)}, {change}"
+
+
+def _opening(lines: list[str]) -> str:
+    return code(" ".join([*lines[:3], "…"] if len(lines) > 3 else lines), 160)
 
 
 def _files(observations: list[Observation]) -> list[str]:

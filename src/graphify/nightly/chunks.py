@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from graphify.nightly.store import Observation
+from graphify.observations import Observation
 
 MAX_CHUNK = 20
 GAP = 60.0  # seconds

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from graphify.buffer import Buffer
 from graphify.index.database import EACH, each, transaction
-from graphify.nightly.store import KEPT, Observation, Result
+from graphify.nightly.store import KEPT, Result
+from graphify.observations import Observation
 
 _PAGE = 2000
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.buffer import Buffer
+from graphify.index.database import write_meta
 from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.inert import code, inert
 from graphify.learnings.decide import link_to
@@ -44,7 +45,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
         "problems": problems,
         "report": path if is_due else None,
     }
-    buffer.execute("REPLACE INTO meta VALUES ('nightly', ?)", [json.dumps(last_run)])
+    write_meta(buffer, "nightly", json.dumps(last_run))
     if not is_due:
         return None
     problems = list(map(inert, problems))
@@ -61,29 +62,31 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     start = with_properties("", {"type": "report", "date": day})
     writer.edit_note(path, partial(_with_sections, sections), start)
     # For the next SessionStart, which marks it as shown.
-    to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] * bool(waiting)
+    to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
     notice = " ".join([f"Nightly report ({path}): {headline(results)}", *to_decide, *problems[:2]])[:600]
-    buffer.execute("REPLACE INTO meta VALUES ('report', ?)", [notice])
+    write_meta(buffer, "report", notice)
     return path
 
 
 def _new(writer: Writer, results: list[Result]) -> list[str]:
     """The most important first, and none that has been removed since."""
-    kept = [(one.summary.importance, one, one.path) for one in results if one.summary and one.path]
-    kept = [row for row in sorted(kept, key=lambda row: -row[0]) if writer.files.exists(writer.on_disk(row[2]))]
-    notes = [f"- {writer.link(path)} ({one.project})" for _, one, path in kept if one.outcome == "note"]
-    digests = sorted({f"- {writer.link(path)}" for _, one, path in kept if one.outcome == "digest"})
-    more = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"] * (len(notes) > _LISTED)
-    return notes[:_LISTED] + more + digests
+    notes, digests = [], set()
+    for one in sorted(results, key=lambda one: -one.summary.importance if one.summary else 0):
+        if one.path and writer.files.exists(writer.on_disk(one.path)):
+            if one.outcome == "note":
+                notes.append(f"- {writer.link(one.path)} ({one.project})")
+            else:
+                digests.add(f"- {writer.link(one.path)}")
+    if len(notes) > _LISTED:
+        notes[_LISTED:] = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"]
+    return notes + sorted(digests)
 
 
 def _questions(writer: Writer, asked: list[Asked]) -> str:
     lines = []
     for one in asked[:_QUESTIONS]:
         cited = [writer.link(path) for path in one.cited[:3] if writer.files.exists(writer.on_disk(path))]
-        lines.append(
-            f"- {inert(one.question)} ({counted(len(one.times), 'time')}){': ' * bool(cited)}{', '.join(cited)}"
-        )
+        lines.append(_item(f"{inert(one.question)} ({counted(len(one.times), 'time')})", cited))
     return "\n".join(lines) or "None."
 
 
@@ -91,10 +94,14 @@ def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
     """Without their text, which is made of other notes and would outlive `forget --purge` here."""
     lines = []
     for project, one in waiting[:_LISTED]:
-        links = ", ".join(dict.fromkeys(link for item in one.evidence if (link := link_to(writer, item))))
-        lines.append(f"- `{one.id}` {one.change} {code(one.name)} ({project})" + f": {links}" * bool(links))
+        links = dict.fromkeys(link_to(writer, item) for item in one.evidence)
+        lines.append(_item(f"`{one.id}` {one.change} {code(one.name)} ({project})", [link for link in links if link]))
     how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
     return "\n".join([*lines, "", how]) if lines else "None."
+
+
+def _item(text: str, links: list[str]) -> str:
+    return f"- {text}: {', '.join(links)}" if links else f"- {text}"
 
 
 def _with_sections(sections: dict[str, str], note: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Literal, NamedTuple, Protocol
 
-from graphify.observations import Observation as Observation
+from graphify.observations import Observation
 
 Outcome = Literal["note", "digest", "dropped", "duplicate"]
 KEPT = ("note", "digest")

@@ -5,6 +5,8 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from graphify.observations import Observation
+
 Kind = Literal["routine", "run", "mend", "install", "commit"]
 
 _ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find fd sed awk wc sort uniq cut tr pwd
@@ -45,6 +47,10 @@ class Command(NamedTuple):
         return any(one.startswith(two) or two.startswith(one) for one in self.targets for two in other.targets)
 
 
+def commands_of(one: Observation) -> tuple[Command, ...]:
+    return commands_in(one.subject) if one.tool == "Bash" else ()
+
+
 @lru_cache(maxsize=4096)
 def commands_in(line: str) -> tuple[Command, ...]:
     """Those that are not routine."""
@@ -63,16 +69,25 @@ def _command(text: str, line: str) -> Command:
     name, plain = os.path.basename(program), [one for one in arguments if not one.startswith("-")]
     verb = ""
     if _WITH_SUBCOMMANDS.fullmatch(name) and plain:
-        verb, *plain = plain[1:] if plain[0] in ("run", "compose", "pip") and plain[1:] and name != "go" else plain
-    kind: Kind = "run"
-    if name in _ROUTINE or "=" in name or verb in _LOOKS or {"--version", "--help"}.intersection(arguments):
-        kind = "mend" if name in ("cp", "mv", "mkdir", "export") or (name == "sed" and "-i" in arguments) else "routine"
-    elif name == "git" and verb == "commit" and (message := _MESSAGE.search(line)):
+        if plain[0] in ("run", "compose", "pip") and len(plain) > 1 and name != "go":
+            plain = plain[1:]
+        verb, *plain = plain
+    kind = _kind(name, verb, plain, arguments)
+    if kind == "run" and (name, verb) == ("git", "commit") and (message := _MESSAGE.search(line)):
         kind, text = "commit", message[message.lastindex or 0]
-    elif name in ("rm", "chmod", "ln", "kill") or (
-        name == "git" and verb in ("add", "checkout", "stash", "fetch", "pull")
-    ):
-        kind = "routine" if verb == "add" else "mend"
-    elif verb in ("add", "install", "i", "require") and plain and not {"-r", "-e", "."}.intersection(arguments):
-        kind = "install" if name not in ("make", "mvn", "helm") else "run"
     return Command(kind, f"{name} {verb}".strip(), tuple(plain), text)
+
+
+def _kind(name: str, verb: str, targets: list[str], arguments: list[str]) -> Kind:
+    if name in ("cp", "mv", "mkdir", "export") or (name == "sed" and "-i" in arguments):
+        return "mend"
+    if name in _ROUTINE or "=" in name or verb in _LOOKS or {"--version", "--help"}.intersection(arguments):
+        return "routine"
+    if (name, verb) == ("git", "add"):
+        return "routine"
+    if name in ("rm", "chmod", "ln", "kill") or (name == "git" and verb in ("checkout", "stash", "fetch", "pull")):
+        return "mend"
+    names_packages = targets and not {"-r", "-e", "."}.intersection(arguments)
+    if verb in ("add", "install", "i", "require") and names_packages and name not in ("make", "mvn", "helm"):
+        return "install"
+    return "run"

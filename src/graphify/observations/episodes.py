@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from graphify.observations import Observation
-from graphify.observations.commands import Command, commands_in
+from graphify.observations.commands import Command, commands_of
 
 EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
@@ -31,7 +31,7 @@ def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
     episodes: list[Episode] = []
     unsolved: list[Episode] = []
     for place, (number, one) in enumerate((number, one) for number, chunk in enumerate(chunks) for one in chunk):
-        commands = commands_in(one.subject) if one.tool == "Bash" else ()
+        commands = commands_of(one)
         runs = [command for command in commands if command.kind in ("run", "install")]
         failed = has_failed(one) if runs else one.failed
         unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _REACH][-_OPEN:]
@@ -56,7 +56,7 @@ def mends(one: Observation, episode: Episode) -> list[Command]:
     """What in a command may have changed how the failed one goes."""
     return [
         command
-        for command in (commands_in(one.subject) if one.tool == "Bash" else ())
+        for command in commands_of(one)
         if not command.covers(episode.command)
         and (command.kind in ("mend", "install") or command.name.rpartition(" ")[2] in _PREPARING)
     ]

@@ -5,7 +5,8 @@ Threads would only fight over Python's lock, and a scan that has to win it back 
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from itertools import count
+from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
@@ -13,6 +14,7 @@ from typing import TypeVar
 from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.reading import read_index
 from graphify.memory.reader import Reader
+from graphify.recall.hit import Hit
 from graphify.web.outside import outside_paths
 
 T = TypeVar("T")
@@ -33,6 +35,18 @@ class View(Reader):
     def serves(self, path: str) -> bool:
         is_known = self.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
         return bool(is_known) and path not in self.outside
+
+    def withholds(self, node: str) -> bool:
+        """A file that is private or outside, or a symbol in one. Tags and missing notes are neither."""
+        path = node if node in self.outside else node.partition("::")[0]
+        is_private = self.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone()
+        return bool(is_private) or path in self.outside
+
+    def shown(self, hit: Hit) -> Hit:
+        """Its way begins after the last node that is withheld, and it names no successor that is."""
+        via = list(takewhile(lambda node: not self.withholds(node), reversed(hit.via)))[::-1]
+        is_withheld = hit.superseded_by and self.withholds(hit.superseded_by)
+        return replace(hit, via=via, superseded_by=None if is_withheld else hit.superseded_by)
 
 
 class Desk:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path, PurePosixPath
 
 from graphify.credentials import is_credential_file
-from graphify.graph.model import Graph
+from graphify.graph.model import Community, Graph, Nodes
 from graphify.index.database import Index
 from graphify.notes.paths import normalise
 from graphify.recall.rank import Question
@@ -57,8 +57,20 @@ def without(graph: Graph, outside: frozenset[str]) -> Graph:
     nodes = {node: about for node, about in graph.nodes.items() if node in (kept if about["source_file"] else linked)}
     links = [link for link in links if link["source"] in nodes]
     ties = {node: {other: tie for other, tie in graph.ties[node].items() if other in nodes} for node in nodes}
-    communities = [one._replace(members=[node for node in one.members if node in nodes]) for one in graph.communities]
-    return graph._replace(nodes=nodes, links=links, ties=ties, communities=[one for one in communities if one.members])
+    return graph._replace(nodes=nodes, links=links, ties=ties, communities=_communities_within(graph, nodes))
+
+
+def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:
+    """One that loses a member may be named after it, so it takes the name of the first that stays."""
+    smaller = [one for one in graph.communities if not all(node in nodes for node in one.members)]
+    renamed, families = {one.id for one in smaller if not one.loose}, {one.parent for one in smaller}
+    communities = []
+    for one in graph.communities:
+        if members := [node for node in one.members if node in nodes]:
+            name = nodes[members[0]]["label"] if one.id in renamed else one.name
+            parent = None if one.parent in families else one.parent
+            communities.append(one._replace(name=name, parent=parent, members=members))
+    return communities
 
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:

@@ -49,7 +49,8 @@ def _searching(router: APIRouter, desk: Desk) -> None:
 
         def find(view: View) -> object:
             inside = kept_inside(question, view.db, view.outside)
-            return [asdict(hit) for hit in rank.recall(view.db, inside, meaning_of(view.db, root, question.query))]
+            hits = rank.recall(view.db, inside, meaning_of(view.db, root, question.query))
+            return [asdict(view.shown(hit)) for hit in hits]
 
         return {"hits": desk.read(find)}
 
@@ -144,8 +145,11 @@ def _proposals(router: APIRouter, desk: Desk) -> None:
         def read(view: View) -> list[object]:
             shown = []
             for waiting in waiting_in(view):
-                evidence = [one for one in waiting.proposal.evidence if not one.path or view.serves(one.path)]
-                shown.append(waiting._replace(proposal=replace(waiting.proposal, evidence=evidence)))
+                proposal = waiting.proposal
+                if proposal.subject and any(view.withholds(one.path) for one in proposal.evidence):
+                    continue  # the review's text is made of its evidence
+                evidence = [one for one in proposal.evidence if not one.path or view.serves(one.path)]
+                shown.append(waiting._replace(proposal=replace(proposal, evidence=evidence)))
             return [one.as_json() for one in shown]
 
         return {"proposals": desk.read(read)}

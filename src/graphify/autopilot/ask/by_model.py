@@ -31,7 +31,7 @@ _SCHEMA = {
 _MOST_SENTENCES = 8
 _LONGEST_PASSAGE = 2000  # characters
 _NUMBER = re.compile(r"\d+")
-_OWN_MARK = re.compile(r"\s*(?<!\w)\[\d+(?:, ?\d+)*\]")
+_OWN_MARK = re.compile(r" ?(?<!\w)\[\d+(?:, ?\d+)*\]")
 
 
 def written(chat: Chat, question: str, evidence: Evidence) -> Answer:
@@ -46,7 +46,7 @@ def written(chat: Chat, question: str, evidence: Evidence) -> Answer:
     sentences = chat.ask(_INSTRUCTIONS, prompt, _SCHEMA)["sentences"][:_MOST_SENTENCES]
     statements = []
     for sentence in sentences:
-        text = " ".join(_OWN_MARK.sub("", sentence["text"]).split())
+        text = _OWN_MARK.sub("", " ".join(sentence["text"].split())).strip()
         sources = [given[number] for number in sentence["sources"] if number in given]
         if citations := _support(text, question, sources):
             statements.append(Statement(text, citations))

@@ -58,7 +58,8 @@ def _candidates(passage: Passage, held: float, evidence: Evidence) -> Iterator[_
         text = from_first_match(sentence.text, evidence.weights)
         own, led = matched(text, evidence.weights), matched(f"{lead} {text}", evidence.weights)
         for before, after in zip(sentences[at:], sentences[at + 1 :], strict=False):
-            goes_on = after.kind != "heading" and after.line <= before.line + 1 + before.text.endswith(":")
+            reach = 2 if before.text.endswith(":") else 1  # lines; a list may follow after a blank one
+            goes_on = after.kind != "heading" and after.line <= before.line + reach
             if not goes_on or len(text) >= _SHORT or len(text) + len(after.text) >= SNIPPET_CHARACTERS:
                 break
             text += f" {after.text}"

@@ -36,7 +36,7 @@ class Failures:
             if cause := cause_in(printed(episode.failure.detail), _TELLING)[:_MAX_CAUSE]:
                 done = [f"run {code(command.text, 120)}" for one in episode.changes for command in mends(one, episode)]
                 done += [f"look at {code(one.subject, 120)}" for one in episode.changes if one.tool in EDITS]
-                remedies = list(dict.fromkeys(done or [_NOTHING])) * episode.passed
+                remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
                 failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
                 self._by_cause[seen.project, " ".join(_CHANGING.sub("N", cause).split())][seen.session] = failure
@@ -46,23 +46,30 @@ class Failures:
             failures = sorted(by_session.values(), key=lambda one: -one.seen.time)
             if len(failures) < _SESSIONS or len({day_of(one.seen.time) for one in failures}) < 2:
                 continue
-            command, cause = code(failures[0].command, 60), code(failures[0].cause)
-            remedies = Counter(remedy for one in failures for remedy in one.remedies)
-            # Files are edited for all sorts of reasons, so one counts only if it was edited every time.
-            usual = [
-                remedy
-                for remedy, times in remedies.most_common(2)
-                if times > (len(failures) - 1 if remedy.startswith("look") else len(failures) / 2)
-            ]
-            if usual == [_NOTHING]:
-                change, text = "optimisation", f"Find out why {command} fails with {cause} and passes on another try"
-            elif usual:
-                change, text = "workflow-fix", f"When {command} fails with {cause}, {' and '.join(usual)}."
-            elif len(remedies) > 1 and all(one.remedies for one in failures):
-                continue  # mended in another way each time: different faults with one message
-            else:
-                change, text = "optimisation", f"Find a lasting fix for {command} failing with {cause}"
+            if not (advice := _advice(failures)):
+                continue
+            change, text = advice
             evidence = [note for one in failures for note in sources.note_on(one.last_try)][:2]
             evidence += [observed(one.seen, f"{one.seen.subject[:60]}: {one.cause}") for one in failures[:MAX_EVIDENCE]]
             name = name_from(f"{failures[0].command} {_CHANGING.sub('', failures[0].cause)}")
             yield Finding(project, change, name, subject, text, len(failures), evidence, [subject])
+
+
+def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
+    """The kind of change and its text. None if they are different faults with one message."""
+    command, cause = code(failures[0].command, 60), code(failures[0].cause)
+    remedies = Counter(remedy for one in failures for remedy in one.remedies)
+
+    def is_usual(remedy: str) -> bool:
+        if remedy.startswith("look"):  # files are edited for all sorts of reasons
+            return remedies[remedy] == len(failures)
+        return remedies[remedy] > len(failures) / 2
+
+    usual = [remedy for remedy, _ in remedies.most_common(2) if is_usual(remedy)]
+    if usual == [_NOTHING]:
+        return "optimisation", f"Find out why {command} fails with {cause} and passes on another try"
+    if usual:
+        return "workflow-fix", f"When {command} fails with {cause}, {' and '.join(usual)}."
+    if len(remedies) > 1 and all(one.remedies for one in failures):  # mended in another way each time
+        return None
+    return "optimisation", f"Find a lasting fix for {command} failing with {cause}"

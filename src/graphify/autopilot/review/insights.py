@@ -41,10 +41,11 @@ def lessons(sources: Sources) -> Iterator[Finding]:
     for same in alike(told, lambda one: one.text, sources.reader.settings.duplicate_threshold):
         # A memory and the journal entry of its day are one occasion.
         by_agents = {(one.project, one.day, one.agent) for one in same if one.agent}
-        times = len(by_agents) + len({(one.project, one.day) for one in same} - {one[:2] for one in by_agents})
+        only_remembered = {(one.project, one.day) for one in same} - {(project, day) for project, day, _ in by_agents}
+        times = len(by_agents) + len(only_remembered)
         projects = {one.project for one in same}
         home = same[0].project if len(projects) == 1 else GLOBAL
-        is_shared = len(projects - {GLOBAL}) > 1 or len({one[2] for one in by_agents}) > 1
+        is_shared = len(projects - {GLOBAL}) > 1 or len({one.agent for one in same if one.agent}) > 1
         if times < (2 if is_shared else 3) or any(one.on_page and one.project == home for one in same):
             continue
         text, places = same[0].text, [f"{one.path}#{one.block or one.text}" if one.agent else one.path for one in same]
@@ -69,8 +70,9 @@ def _in_journal(sources: Sources) -> Iterator[_Lesson]:
         note = readable(reader, path) if path in sources.trusted else ""
         agent = title_of(path).partition("_")[2] or "user"
         for item in _ITEM.findall("\n\n".join(section(note, SECTIONS[name]) for name in ("learnings", "notes"))):
-            if not item.startswith("Until now, "):  # what a page no longer says
-                block, lead = _BLOCK.search(item), _LEAD.match(item)
-                text = summary_of(" ".join(item[lead.end() if lead else 0 : block.start() if block else None].split()))
-                on_page = bool(lead and lead["page"])
-                yield _Lesson(text, kebab(project or GLOBAL), day, agent, path, block[1] if block else "", on_page)
+            if item.startswith("Until now, "):  # what a page no longer says
+                continue
+            block, lead = _BLOCK.search(item), _LEAD.match(item)
+            start, end = lead.end() if lead else 0, block.start() if block else len(item)
+            text, on_page = summary_of(" ".join(item[start:end].split())), bool(lead and lead["page"])
+            yield _Lesson(text, kebab(project or GLOBAL), day, agent, path, block[1] if block else "", on_page)

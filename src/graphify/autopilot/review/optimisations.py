@@ -8,6 +8,7 @@ from datetime import date
 
 from graphify.autopilot.review.finding import MAX_EVIDENCE, Finding, name_from
 from graphify.autopilot.review.sources import Sources, day_of, observed, quote_of
+from graphify.index.database import read_meta, write_meta
 from graphify.inert import code
 from graphify.learnings.state import Evidence
 from graphify.memory.lifecycle import keeps_failing
@@ -16,7 +17,7 @@ from graphify.memory.reading import readable, said_in
 from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.dates import day_in
 from graphify.observations import Observation
-from graphify.observations.commands import commands_in
+from graphify.observations.commands import commands_of
 from graphify.observations.episodes import EDITS
 
 _RERUNS = 4  # in one session, with nothing changed in between
@@ -25,6 +26,7 @@ _BLOCKED_DAYS = 14
 _STALE_DAYS = 30
 _STALE_TASKS = 3
 _KIND = "optimisation"
+_TASKS_SEEN = "tasks seen"  # a key in the buffer's `meta`
 
 
 class Reruns:
@@ -34,11 +36,12 @@ class Reruns:
     def see(self, session: list[Observation]) -> None:
         runs: Counter[str] = Counter()
         for one in session:
-            commands = commands_in(one.subject) if one.tool == "Bash" else ()
+            commands = commands_of(one)
             if one.tool in EDITS or any(command.kind != "run" for command in commands):
                 runs.clear()
             elif len(commands) == 1 and not one.failed:
-                runs[text := commands[0].text] += 1
+                text = commands[0].text
+                runs[text] += 1
                 if runs[text] >= _RERUNS:
                     self._found[text][one.session] = (one._replace(detail=""), runs[text])
 
@@ -65,9 +68,14 @@ def failing_rules(sources: Sources) -> Iterator[Finding]:
 
 def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Finding]:
     """`ours` are the blocks that the review's own tasks have for an origin."""
-    tasks = [one for one in all_tasks(sources.reader) if one.status == "open" and one.path in sources.trusted]
     fetched = {path.removesuffix(".md") for path in sources.fetched}
-    tasks = [one for one in tasks if one.origin.partition("#")[0] not in fetched and one.origin[-10:] not in ours]
+
+    def counts(task: Task) -> bool:
+        note, _, block = task.origin.partition("#^")
+        is_trusted = task.path in sources.trusted and note.partition("#")[0] not in fetched
+        return task.status == "open" and is_trusted and block not in ours
+
+    tasks = list(filter(counts, all_tasks(sources.reader)))
     since, stale = _first_seen(sources, tasks, recording), defaultdict(list)
     for task in sorted(tasks, key=lambda one: since[one.id]):
         if task.blocked and (day := since[task.id]) <= sources.since(_BLOCKED_DAYS):
@@ -87,8 +95,7 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Fin
 def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[str, str]:
     """A checkbox has no date. It is as old as its origin, its note's last change, or the first review to meet it."""
     reader, seen = sources.reader, {}
-    stored = sources.buffer.execute("SELECT value FROM meta WHERE key = 'tasks seen'").fetchone()
-    earlier = json.loads(stored[0]) if stored else {}
+    earlier = json.loads(read_meta(sources.buffer, _TASKS_SEEN) or "{}")
     for task in tasks:
         days = [earlier.get(task.id, reader.today)]
         if task.origin.startswith(f"{reader.settings.journal_folder}/"):
@@ -97,10 +104,10 @@ def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[st
             days.append(day_of(reader.files.locate(reader.on_disk(task.path)).stat().st_mtime))
         seen[task.id] = min(days)
     if recording:
-        sources.buffer.execute("REPLACE INTO meta VALUES ('tasks seen', ?)", [json.dumps(seen)])
+        write_meta(sources.buffer, _TASKS_SEEN, json.dumps(seen))
     return seen
 
 
 def _evidence(sources: Sources, task: Task) -> Evidence:
     has_block = f" ^{task.id}" in readable(sources.reader, task.path)  # one written by hand has none
-    return Evidence(quote_of(task.text), task.path, task.id * has_block)
+    return Evidence(quote_of(task.text), task.path, task.id if has_block else "")

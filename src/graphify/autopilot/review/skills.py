@@ -14,7 +14,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, Memory
 from graphify.memory.reading import said_in
 from graphify.observations import Observation
-from graphify.observations.commands import commands_in
+from graphify.observations.commands import commands_of
 from graphify.observations.episodes import EDITS, has_failed
 
 _SESSIONS = 3
@@ -43,12 +43,13 @@ class Procedures:
         """An edit or a failure ends a run of commands."""
         runs: list[list[_Step]] = [[]]
         for one in session:
-            commands = commands_in(one.subject) if one.tool == "Bash" else ()
+            commands = commands_of(one)
             if one.tool in EDITS or (commands and has_failed(one)):
                 runs.append([])
                 continue
             for command in commands:
-                if command.kind == "run" and command.spoken not in [step.name for step in runs[-1][-1:]]:
+                is_again = runs[-1] and runs[-1][-1].name == command.spoken
+                if command.kind == "run" and not is_again:
                     runs[-1].append(_Step(command.spoken, command.text, one._replace(subject="", detail="")))
                     self._uses[one.project, command.spoken] += 1
         self._runs[session[0].project] += [run for run in runs if len(run) >= _STEPS.start]

@@ -61,7 +61,7 @@ class Sources:
     def note_on(self, observation: str) -> list[Evidence]:
         """The note or digest line that the nightly run made of it."""
         path, block = self._results.get(observation, ("", ""))
-        return [Evidence("The nightly run's summary", path, block)] * (path in self.trusted)
+        return [Evidence("The nightly run's summary", path, block)] if path in self.trusted else []
 
     @cached_property
     def _results(self) -> dict[str, tuple[str, str]]:

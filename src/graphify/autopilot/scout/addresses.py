@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote, unquote_plus
 
 import httpx
 
+from graphify.autopilot.research_note import escaped
 from graphify.named_secrets import MARKER
 from graphify.secret_filter import redact
 
@@ -48,10 +49,13 @@ def item_address(link: str, base: httpx.URL, credentials: list[str]) -> str:
     try:
         url = base.copy_with(query=None).join(link.strip())
         query, fragment = ("&".join(filter(kept, part.split("&"))) for part in (url.query.decode(), url.fragment))
-        path = url.raw_path.decode().partition("?")[0]
-        rest = quote(path + f"?{query}" * bool(query) + f"#{fragment}" * bool(fragment), safe="%/:?#@!&'()*+,;=~")
-        address = f"{url.scheme}://{url.netloc.decode()}{re.sub('%(?![0-9A-Fa-f]{2})', '%25', rest)}"
-        is_web = _SERVER.fullmatch(f"{url.scheme}://{url.netloc.decode()}") and httpx.URL(address).host
+        server, rest = f"{url.scheme}://{url.netloc.decode()}", url.raw_path.decode().partition("?")[0]
+        if query:
+            rest += f"?{query}"
+        if fragment:
+            rest += f"#{fragment}"
+        address = server + escaped(rest)
+        is_web = _SERVER.fullmatch(server) and httpx.URL(address).host
     except (httpx.InvalidURL, ValueError):
         return ""
     return address if link.strip() and is_web and len(address) <= _LONGEST and not is_secret(address) else ""

@@ -49,19 +49,26 @@ def score_items(db: Index, root: Path, settings: VaultSettings, items: list[Item
     meanings = chain(_meanings(db, root, queries, vault.notes), repeat(None))
     for at in feedback.track(range(len(items)), "Ranking items", len(items)):
         meaning, closeness = next(meanings), vault.by_words(items[at].title, queries[at])
-        for note, likeness in best_by_note(meaning.passages).items() if meaning else ():
-            is_alike = meaning and note in meaning.beyond_chance
-            closeness[note] = (1 - MEANING_SHARE) * closeness[note] + MEANING_SHARE * (likeness if is_alike else 0)
+        if meaning:
+            _mix_in(meaning, closeness)
         if max(closeness.values(), default=0) < _LEAST:
             continue
         # Without the graph, in which earlier research would lead to notes.
-        hits = recall(db, Question(queries[at], _CANDIDATES, None, False, scope, None).checked(), meaning)
+        question = Question(queries[at], _CANDIDATES, near=None, use_graph=False, scope=scope, budget=None)
+        hits = recall(db, question.checked(), meaning)
         close = {hit.path: closeness[vault.ids[hit.path]] for hit in hits if not hit.superseded_by}
         if (best := max(close.values(), default=0)) >= _LEAST:
             notes = [hit for hit in hits if close.get(hit.path, 0) >= _LEAST_LINK * best]
             notes.sort(key=lambda hit: -close[hit.path])
             found[at] = Scored(items[at], round(min(1, best), 3), notes[:_LINKS])
     return found
+
+
+def _mix_in(meaning: Meaning, closeness: defaultdict[int, float]) -> None:
+    for note, likeness in best_by_note(meaning.passages).items():
+        closeness[note] *= 1 - MEANING_SHARE
+        if note in meaning.beyond_chance:
+            closeness[note] += MEANING_SHARE * likeness
 
 
 def _meanings(db: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:

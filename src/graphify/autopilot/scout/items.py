@@ -67,7 +67,8 @@ def parse(fetched: Fetched, address: str, contacts: bool) -> Parsed:
     reader = _Reader(fetched.url, credentials_in(httpx.URL(address)), contacts)
     site = cut(reader.text(feed.feed.get("title_detail")), _TITLE)
     newest = sorted(feed.entries, key=_day, reverse=True)[:MAX_ITEMS]
-    return Parsed([item for entry in newest if (item := reader.item(entry, site)).title], is_whole)
+    items = [reader.item(entry, site) for entry in newest]
+    return Parsed([item for item in items if item.title], is_whole)
 
 
 def _day(entry: Any) -> str:
@@ -84,14 +85,15 @@ class _Reader(NamedTuple):
         details = entry.get("summary_detail"), *entry.get("content", ())
         summary = cut(next(filter(None, map(self.text, details)), ""), _SUMMARY)
         title = cut(self.text(entry.get("title_detail")), _TITLE) or cut(summary, _TITLE // 2)
-        guid, link = entry.get("id", ""), entry.get("link", "")
+        guid, link = entry.get("id") or "", entry.get("link") or ""
         if link == guid and not entry.get("links") and not link.startswith(("http", "/")):
             link = ""  # RSS takes a guid for the link, unless the feed remembers to say that it is none
         address = item_address(link, self.base, self.credentials)
         page = page_of(address)
         # A guid such as `17` means another item on every site.
         own = [digest(guid, "" if ":" in guid or len(guid) >= 32 else self.base.netloc.decode())] if guid else []
-        marks, keys = [*own, digest(page, title)], own + [digest(page)] * bool(page)
+        marks = [*own, digest(page, title)]
+        keys = [*own, digest(page)] if page else own
         return Item(title, summary, address, _day(entry), site, marks, keys or marks)
 
     def text(self, detail: Any) -> str:
@@ -99,8 +101,7 @@ class _Reader(NamedTuple):
         if text and "html" in detail["type"]:
             page = _Page()
             with suppress(AssertionError):  # its way to give up on `<![`
-                page.feed(text)
-                page.close()
+                page.feed(text + "\n")  # and no `close`, which starts afresh at each tag that never ends
             text = "".join(page.parts)
         shown = (one for one in " ".join(text.split()) if one in _JOINERS or unicodedata.category(one) not in _UNSEEN)
         # Before it is cut, since half a secret is not recognised.

@@ -16,10 +16,11 @@ class Repeats:
     def __init__(self, db: Index, settings: VaultSettings, written: list[Written]) -> None:
         """The research notes that are in the vault count too, whoever wrote them and whenever."""
         rows = db.execute(
-            "SELECT json_extract(properties, '$.source') FROM files JOIN details USING (id)"
-            f" WHERE {is_research(settings)}"
+            "SELECT coalesce(json_extract(properties, '$.source'), json_extract(properties, '$.url'))"
+            f" FROM files JOIN details USING (id) WHERE {is_research(settings)}"
         )
-        self._keys = {digest(page) for (source,) in rows if (page := page_of(str(source)))}
+        pages = {page_of(str(address)) for (address,) in rows}
+        self._keys = {digest(page) for page in pages if page}
         self._keys.update(key for one in written for key in one.keys)
         self._titles, self._threshold = [one.title for one in written], settings.duplicate_threshold
 

@@ -1,6 +1,6 @@
 """The scout's run: fetch, drop what was seen, rank, write, and only then remember the feeds' validators."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -95,12 +95,8 @@ class _Run:
         return Scouted([_found(topic, one, paths[at]) for at, (topic, one) in enumerate(chosen)], feeds)
 
     def _read_feed(self, topic: str, number: int, address: str) -> Feed:
-        name, key = f"feed {number} of {topic}", ""
-        with suppress(httpx.InvalidURL, ValueError):
-            url = httpx.URL(address)
-            key = digest(kebab(topic), str(url.copy_with(userinfo=b"")))
-            # With a slash in a password, what passes for the host is the user's name.
-            name += f" ({url.host})" if url.host and (url.userinfo or "@" not in address.replace("/@", "")) else ""
+        key, host = _key_and_host(topic, address)
+        name = f"feed {number} of {topic} ({host})" if host else f"feed {number} of {topic}"
         seen = self._state.of_feed(key)
         try:
             if not (fetched := fetch(address, seen.validators)):
@@ -109,7 +105,8 @@ class _Run:
         except GraphifyError as error:
             feedback.warn(f"{name}: {error}")
             return Feed(topic, name, "failed", problem=str(error))
-        if problem := "" if is_whole else "is not well-formed XML, so items may be missing":
+        problem = "" if is_whole else "is not well-formed XML, so items may be missing"
+        if problem:
             feedback.warn(f"{name}: {problem}")
         new = [(topic, item) for item in items if seen.marks.keys().isdisjoint(item.marks)]
         self._new += new
@@ -152,6 +149,18 @@ class _Run:
         path = write_note(writer, topic, scored, announce)
         state.written = [*earlier, record]
         return path
+
+
+def _key_and_host(topic: str, address: str) -> tuple[str, str]:
+    """What the state knows a feed by, and the part of its address that may be shown."""
+    try:
+        url = httpx.URL(address)
+        key = digest(kebab(topic), str(url.copy_with(userinfo=b"")))
+        # With a slash in a password, what passes for the host is the user's name.
+        is_host = url.userinfo or "@" not in address.replace("/@", "")
+        return key, url.host if is_host else ""
+    except (httpx.InvalidURL, ValueError):
+        return "", ""
 
 
 def _found(topic: str, scored: Scored, path: str | None) -> Found:

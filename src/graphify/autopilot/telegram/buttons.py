@@ -10,7 +10,6 @@ from graphify.autopilot.telegram.outbox import Card, clipped
 from graphify.autopilot.telegram.research import file_research
 from graphify.autopilot.telegram.store import Store
 from graphify.errors import GraphifyError
-from graphify.inert import inert
 from graphify.memory.memories import GLOBAL
 from graphify.memory.neighbours import surroundings
 from graphify.memory.remember import Draft, body_of, cleaned, remember
@@ -38,7 +37,7 @@ def carry_out(root: Path, store: Store, card: Card, button: str, again: bool) ->
 
 def _task(writer: Writer, text: str) -> str:
     """A long one is cut short, and stands whole in the journal entry that it links to."""
-    heard = f"From Telegram: {inert(text)}"
+    heard = f"From Telegram: {text}"
     task, added = take_task(writer, clipped(" ".join(text.split()), MAX_TASK), heard=heard, agent="telegram")
     return f"Added to {task.path} as #{task.category}" if added else f"Already in {task.path}: {task.text}"
 

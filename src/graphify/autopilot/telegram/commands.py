@@ -10,6 +10,7 @@ from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.paths import cited
 
 _LISTED = 30
+_SOURCES = 1000  # of a message's length are kept for an answer's sources
 _HELP = """Send text or a voice message, and choose what it becomes: a task, a memory, or a message for the agent.
 A link or a forwarded message goes to the research inbox.
 Your reply to a blocked task or an alert reaches the agent.
@@ -33,11 +34,12 @@ def tasks_of(root: Path) -> list[Task]:
 def _recall(root: Path, question: str) -> str:
     answer = ask(root, question)
     sources = "\n".join(f"[{number}] {cited(one.path, one.line)}" for number, one in enumerate(answer.citations, 1))
-    return f"{clipped(answer.text, MAX_MESSAGE - 1100)}\n\n{clipped(sources, 1000)}".strip()
+    return f"{clipped(answer.text, MAX_MESSAGE - _SOURCES - 2)}\n\n{clipped(sources, _SOURCES)}".strip()
 
 
 def _tasks(root: Path) -> str:
     tasks = sorted((task for task in tasks_of(root) if task.status == "open"), key=lambda task: not task.blocked)
-    lines = [f"• {'Blocked: ' * task.blocked}{clipped(task.text, 120)}" for task in tasks[:_LISTED]]
-    more = [f"and {len(tasks) - _LISTED:,} more"] * (len(tasks) > _LISTED)
-    return "\n".join(lines + more) or "No open tasks."
+    lines = [f"• {'Blocked: ' if task.blocked else ''}{clipped(task.text, 120)}" for task in tasks[:_LISTED]]
+    if len(tasks) > _LISTED:
+        lines.append(f"and {len(tasks) - _LISTED:,} more")
+    return "\n".join(lines) or "No open tasks."

@@ -47,7 +47,8 @@ class Conversation:
 
     def fail(self, heard: Heard, why: str) -> None:
         """A card keeps its buttons, for another try."""
-        feedback.warn(why := self._clean(why))
+        why = self._clean(why)
+        feedback.warn(why)
         if heard.press:
             acknowledge(self._store, heard.chat, heard.press)
         say(self._store, heard.chat, f"That did not work: {why}")
@@ -73,7 +74,8 @@ class Conversation:
     def _press(self, heard: Heard, again: bool) -> None:
         key, _, button = heard.button.partition(":")
         row = self._store.execute("SELECT card FROM cards WHERE id = ? AND answered IS NULL", [key]).fetchone()
-        if not row or button not in (card := Card(**json.loads(row[0]))).buttons:
+        card = Card(**json.loads(row[0])) if row else None
+        if not card or button not in card.buttons:
             acknowledge(self._store, heard.chat, heard.press, "That is answered already.")
             return
         outcome = self._clean(carry_out(self._root, self._store, card, button, again))
@@ -95,7 +97,8 @@ class Conversation:
     def _replied_to(self, heard: Heard) -> Card | None:
         shown = "SELECT cards.card FROM shown JOIN cards ON id = shown.card WHERE chat = ? AND message = ?"
         row = self._store.execute(shown, [heard.chat, heard.reply_to]).fetchone()
-        return card if row and (card := Card(**json.loads(row[0]))).takes_replies else None
+        card = Card(**json.loads(row[0])) if row else None
+        return card if card and card.takes_replies else None
 
     def _pass_on(self, heard: Heard, card: Card, text: str) -> None:
         project = read_index(self._root, lambda db: _project_of(Reader(self._root, db, self._root), card), text=False)

@@ -2,11 +2,10 @@
 
 import re
 from contextlib import suppress
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
-from graphify.inert import inert
+from graphify.autopilot.research_note import as_text, escaped, write_research
 from graphify.memory.filenames import file_name, title_for
-from graphify.memory.frontmatter import with_properties
 from graphify.memory.journal import block_id
 from graphify.memory.writer import Writer
 from graphify.settings import user_settings
@@ -30,21 +29,18 @@ def file_research(writer: Writer, text: str, forwarded: bool) -> str:
     known = "SELECT path FROM files JOIN details USING (id) WHERE json_extract(properties, '$.digest') = ?"
     if found := writer.db.execute(known, [digest]).fetchone():
         return f"Already in {found[0]}"
-    links, words = [_escaped(link) for link in links_in(text)], without_links(text)
-    site = _site(links[0]) if links else ""
-    properties = {"type": "research", "created": writer.today, "via": "telegram", "digest": digest}
-    note = with_properties("", properties | ({"url": links[0], "site": site} if links else {}))
-    lines = [f"> {inert(line)}".rstrip() for line in text.split("\n")] if words else []
-    parts = ["Forwarded, so in somebody else's words:" * forwarded, "\n".join(lines)]
-    body = "\n\n".join(filter(None, [*parts, "\n".join(f"- <{link}>" for link in links)]))
-    title = title_for(words) or (re.sub(r"(?i)^https?://(www\.)?|[?#].*", "", links[0]) if links else "")
-    folder = "/".join(filter(None, (writer.settings.research_folder, _route(site))))
-    # The date keeps a stranger's title from catching the links and mentions that are meant for another note.
-    return "Saved in " + writer.create_note(folder, f"{writer.today} {title}", lambda _: f"{note}\n{body}\n")
-
-
-def _escaped(link: str) -> str:
-    return re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", quote(link, safe="%/:?#@!&'()*+,;="))
+    links, words = [escaped(link) for link in links_in(text)], without_links(text)
+    title, subfolder, properties = title_for(words), "", {"via": "telegram", "digest": digest}
+    paragraphs = ["Forwarded, so in somebody else's words:"] if forwarded else []
+    if words:
+        paragraphs.append("\n".join(f"> {as_text(line)}".rstrip() for line in text.split("\n")))
+    if links:
+        site = _site(links[0])
+        title = title or re.sub(r"(?i)^https?://(www\.)?|[?#].*", "", links[0])
+        subfolder = _route(site)
+        properties |= {"url": links[0], "site": site}
+        paragraphs.append("\n".join(f"- <{link}>" for link in links))
+    return f"Saved in {write_research(writer, subfolder, title, properties, paragraphs)}"
 
 
 def _site(link: str) -> str:

@@ -49,5 +49,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
 
 def _timer(scheduler: Launchd | Systemd, job: Job) -> Timer:
     files = list(filter(is_ours, scheduler.files(job)))
-    state = scheduler.state(job) if files == scheduler.files(job) else "stopped" if files else "not installed"
+    state: State = "stopped" if files else "not installed"
+    if files == scheduler.files(job):
+        state = scheduler.state(job)
     return Timer(job.command, job.name, job.when, state, files)

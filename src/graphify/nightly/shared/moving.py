@@ -12,7 +12,7 @@ from graphify.index.database import EACH, each
 from graphify.nightly.local_store import LocalStore
 from graphify.nightly.shared.connection import Database
 from graphify.nightly.shared.searchable import storable
-from graphify.nightly.store import Observation
+from graphify.observations import Observation
 
 _BATCH = 500
 _MAX_SESSION = 200  # characters; it is part of an index's key

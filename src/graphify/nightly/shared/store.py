@@ -18,7 +18,8 @@ from graphify.nightly.shared.schema import lock_key, prepare
 from graphify.nightly.shared.searchable import memory_row
 from graphify.nightly.shared.space import OFF, record_joining, space_of, space_to_join
 from graphify.nightly.shared.vectors import embed_missing
-from graphify.nightly.store import KEPT, Observation, Result
+from graphify.nightly.store import KEPT, Result
+from graphify.observations import Observation
 
 _PAGE = 2000
 _OURS = "space = %(space)s"

@@ -50,6 +50,5 @@ def _is_another_model(db: Database, embedder: Embedder, ours: dict[str, str]) ->
 
 def _texts(db: Database, numbers: list[int]) -> dict[int, str]:
     rows = db.run("SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)", numbers=numbers)
-    return {
-        number: embedded_text(summary) for number, text in rows if (summary := Result.from_json(text, None).summary)
-    }
+    summaries = {number: Result.from_json(text, None).summary for number, text in rows}
+    return {number: embedded_text(summary) for number, summary in summaries.items() if summary}

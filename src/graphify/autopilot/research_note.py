@@ -1,0 +1,56 @@
+"""Write a research note, for the scout or for Telegram. Whatever a stranger wrote stays text."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from urllib.parse import quote
+
+from graphify.inert import inert
+from graphify.memory.filenames import file_name
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.research import RESEARCH
+from graphify.memory.writer import Writer
+from graphify.notes.resolve import lookup_name
+
+# Obsidian makes links of bare addresses, Dataview a property of `name:: value`, and we a learning of a comment.
+_WORD = re.compile(r"\S+")
+_ADDRESS = re.compile(r"://|www\.|mailto:|\w@\w")
+_PARTED = re.compile(r"(?<=:)(?=:)|(?<=<)(?=!--)")
+
+
+def write_research(
+    writer: Writer,
+    subfolder: str,
+    title: str,
+    properties: Mapping[str, object],
+    paragraphs: Sequence[str],
+    before: Callable[[str], None] = lambda path: None,
+) -> str:
+    """Returns its path, which `before` is told just before the note is there. The paragraphs are Markdown."""
+    folder = f"{writer.settings.research_folder}/{subfolder}".rstrip("/")
+    front = with_properties("", {"type": RESEARCH, "created": writer.today, **properties})
+
+    def note(name: str) -> str:
+        before(f"{folder}/{name}.md")
+        return front + "\n" + "\n\n".join(paragraphs) + "\n"
+
+    return writer.create_note(folder, _name(writer, title), note)
+
+
+def as_text(text: str) -> str:
+    """One line that does nothing. Addresses are set as code."""
+    text = _PARTED.sub(" ", text.replace("`", "'"))
+    return inert(_WORD.sub(lambda word: f"`{word[0]}`" if _ADDRESS.search(word[0]) else word[0], text))
+
+
+def escaped(address: str) -> str:
+    """Safe between angle brackets. What is percent-encoded already stays so."""
+    return re.sub("%(?![0-9A-Fa-f]{2})", "%25", quote(address, safe="%/:?#@!&'()*+,;="))
+
+
+def _name(writer: Writer, title: str) -> str:
+    """With the day in front it catches no link or mention. A note also goes by its name without a part in brackets."""
+    words = file_name(re.sub("[(){}]", " ", title))
+    name = file_name(f"{writer.today} {words if any(map(str.isalnum, words)) else 'Untitled'}")
+    is_linked = writer.db.execute("SELECT 1 FROM edges WHERE name = ?", [lookup_name(name)]).fetchone()
+    return f"{writer.today} {os.urandom(3).hex()} {words}" if is_linked else name
