@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from bench import Bench, print_table, say
 
@@ -50,16 +50,21 @@ def measure_page(bench: Bench, file: Path) -> None:
     bench.target("Size of graph.html", f"{megabytes:.1f} MB", "under 15 MB", megabytes < 15)
 
 
-def _visit(browser: Browser, file: Path) -> dict[str, float]:
-    """In a new profile, so that nothing is cached."""
+def open_page(browser: Browser, file: Path) -> tuple[Page, float]:
+    """In a new profile, so that nothing is cached. Also gives the milliseconds until the map is painted."""
     page = browser.new_page(offline=True, viewport={"width": 1400, "height": 900})
+    page.goto(file.as_uri())
+    return page, float(page.evaluate(_OPENED))
+
+
+def _visit(browser: Browser, file: Path) -> dict[str, float]:
+    page, opening = open_page(browser, file)
 
     def timed(action: str, argument: str = "") -> float:
         page.wait_for_timeout(_PAUSE)
         return float(page.evaluate(_TIMED.replace("ACTION", action), argument))
 
-    page.goto(file.as_uri())
-    times = {"Open": float(page.evaluate(_OPENED))}
+    times = {"Open": opening}
     times |= {f"Search for `{query}`": timed(_TYPE, query) for query in _QUERIES}
     for title in ("dataview", page.evaluate(_BUSIEST), "Zettelkasten"):
         timed(_TYPE, title)

@@ -15,6 +15,7 @@ import hooks
 import nights
 import pushing
 import quality
+import scale
 import serving
 import speed
 import writing
@@ -23,6 +24,7 @@ from bench import REPOSITORY, Bench
 PARTS = {
     "agreement": agreement.measure,
     "speed": speed.measure,
+    "scale": scale.measure,
     "codebase": codebase.measure,
     "recall": quality.measure,
     "ask": asking.measure,

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from copy import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,12 @@ class Tool:
         subprocess.run([environment / "bin" / "pip", "install", "--quiet", requirement], check=True)
         self.program, self.vault = environment / "bin" / "graphify", vault
         self.home = Path(tempfile.mkdtemp(dir=bench.scratch))
+
+    def on(self, vault: Path) -> "Tool":
+        """The same program, with another vault and a home of its own."""
+        other = copy(self)
+        other.vault, other.home = vault, Path(tempfile.mkdtemp(dir=self.home.parent))
+        return other
 
     def run(self, *arguments: str, weigh: bool = False, folder: Path | None = None) -> Run:
         """With `weigh`, also the peak memory of the process and its workers together."""

@@ -69,3 +69,13 @@ def test_names_are_looked_for_in_the_start_of_a_huge_note(make_vault, monkeypatc
     monkeypatch.setattr(mentions, "MAX_PROSE", 100)
     text = "```\n" + "code " * 50 + "\n```\nUse Kafka " + "and more " * 20 + "`x` Redis.\n\nAnd Redis."
     assert mentioned(make_vault({"A.md": text, "Kafka.md": "", "Redis.md": ""})) == [("A.md", "Kafka.md")]
+
+
+def test_a_name_that_ceases_to_be_everywhere_is_mentioned_with_its_sentences(make_vault):
+    notes = {f"n{number:03}.md": f"Note {number} asks Ada Lovelace." for number in range(210)}
+    vault = make_vault(notes | {"Ada Lovelace.md": "A person."})
+    assert vault.graph().number_of_edges() == 0
+    for path in list(notes)[:20]:
+        (vault.root / path).unlink()
+        del notes[path]
+    assert {source: context for source, _, context in vault.graph().edges(data="context")} == notes

@@ -41,6 +41,7 @@ class _Map:
         self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
         self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
         self.board = Board(self.width, self.height)
+        self.is_bundled = sum(layout.between.values()) > _SINGLE_LINKS
 
     def parts(self) -> Iterator[str]:
         title = shortened(self.contents.vault_name, 22)
@@ -68,7 +69,7 @@ class _Map:
     def _links_between(self) -> Iterator[str]:
         between, nodes = self.contents.layout.between, self.graph.nodes
         yield f'<g fill="none" stroke="{_FAINT}" stroke-linecap="round">'
-        if sum(between.values()) <= _SINGLE_LINKS:
+        if not self.is_bundled:
             curves = [
                 _curve(*self.places[node], *self.places[other])
                 for node, near in self.graph.ties.items()
@@ -77,8 +78,9 @@ class _Map:
             ]
             yield f'<path d="{"".join(curves)}" stroke-opacity="{0.3 if len(curves) < 100 else 0.16}"/>'
         else:
+            most = max(between.values())
             for one, other in nlargest(2 * len(self.discs), between, key=between.__getitem__):
-                width = 1 + 14 * sqrt(between[one, other] / max(between.values()))
+                width = 1 + 14 * sqrt(between[one, other] / most)
                 curve = _curve(*self.discs[one][:2], *self.discs[other][:2])
                 yield f'<path d="{curve}" stroke-width="{width:.1f}" stroke-opacity=".2"/>'
         yield "</g>"
@@ -93,7 +95,7 @@ class _Map:
             if node < other and other in inside
         ]
         yield f'<g fill="{community.color}" stroke="{community.color}">'
-        if sum(self.contents.layout.between.values()) > _SINGLE_LINKS:
+        if self.is_bundled:
             yield f'<circle {disc} fill="{_PAPER}" stroke="none"/>'  # bundles end at the rim
         yield f'<circle {disc} fill-opacity=".08" stroke-opacity=".35"/>'
         opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6) if len(lines) < 1000 else (0.12, 0.5)

@@ -65,14 +65,16 @@ def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> 
     xs, ys = (axis.ravel() for axis in np.meshgrid(steps, steps))
     outward = np.hypot(xs, ys * _ASPECT)
     room = np.full(len(xs), np.inf, np.float32)
+    ties: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for (one, other), count in between.items():
+        ties[one][other] = ties[other][one] = count
     discs: dict[int, Disc] = {}
     for community in communities:
         radius = radii[community.id]
         free = np.flatnonzero(room >= min(radius + gap, room.max()))
         cost = outward[free]
-        weights = [between.get((min(other, community.id), max(other, community.id)), 0) ** 2 for other in discs]
-        if any(weights):
-            x, y, _ = np.average(list(discs.values()), axis=0, weights=weights).tolist()
+        if placed := {discs[other]: count**2 for other, count in ties[community.id].items() if other in discs}:
+            x, y, _ = np.average(list(placed), axis=0, weights=list(placed.values())).tolist()
             cost = cost + 0.6 * np.hypot(xs[free] - x, ys[free] - y)
         best = free[cost.argmin()]
         discs[community.id] = disc = Disc(round(float(xs[best]), 1), round(float(ys[best]), 1), round(radius, 1))

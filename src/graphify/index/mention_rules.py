@@ -6,7 +6,7 @@ from graphify.notes.names import CAPITALISED, PLAIN, PROPER
 from graphify.words import STOP_WORDS, is_unspaced
 
 MAX_NAMESAKES = 5
-_MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
+MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
 _MAX_PLAIN_PHRASE = 30
 _MAX_PLAIN_WORD = 8
 
@@ -28,7 +28,7 @@ _EVERYDAY_WORDS = frozenset(_EVERYDAY.split()) | STOP_WORDS
 def mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
     """Which manners of writing `name` count as a mention, and how surely, given how many notes use each."""
     proper, capitalised, plain = (notes.get(manner, 0) for manner in (PROPER, CAPITALISED, PLAIN))
-    if proper + capitalised + plain > _MAX_NOTES:
+    if proper + capitalised + plain > MAX_NOTES:
         return {}
     parts = [part for part in name.split() if part[0].isalnum() and part not in STOP_WORDS]
     if len(parts) > (2 if is_unspaced(name) else 1):

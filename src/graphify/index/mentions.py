@@ -10,7 +10,7 @@ import orjson
 
 from graphify import feedback
 from graphify.index.database import EACH, Index, each
-from graphify.index.mention_rules import MAX_NAMESAKES, mention_scores
+from graphify.index.mention_rules import MAX_NAMESAKES, MAX_NOTES, mention_scores
 from graphify.index.parsing import Parsed
 from graphify.index.workers import Workers
 from graphify.notes.names import NameFinder, name_keys
@@ -19,7 +19,7 @@ MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
 _FEW_NOTES, _SHORT_TEXT = 10, 2000
 
-_Use = tuple[str, int, str, int, int, str]  # a row of `uses`
+_Use = tuple[str, int, str, int, int, str | None]  # a row of `uses`
 
 
 def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], workers: Workers) -> Callable[[], None]:
@@ -74,8 +74,15 @@ def _names_to_look_for(db: Index, sources: str, count: int) -> list[str]:
 
 
 def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:
+    """Nine in ten are of names too common to be mentions. Those are counted, but their sentences are not kept."""
     finder = NameFinder(known)
-    return [_uses(finder, *note) for note in notes]
+    seen: Counter[str] = Counter()
+    found = []
+    for note in notes:
+        uses = _uses(finder, *note)
+        seen.update([use[0] for use in uses])
+        found.append([use if seen[use[0]] <= MAX_NOTES else (*use[:5], None) for use in uses])
+    return found
 
 
 def _uses(finder: NameFinder, file_id: int, names: str, blocks: str) -> list[_Use]:
@@ -103,13 +110,27 @@ def _write_edges(db: Index, names: Iterable[str]) -> None:
     db.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions'", [listed])
     namesakes = dict(db.execute(f"SELECT name, count(*) FROM names WHERE name IN {EACH} GROUP BY name", [listed]))
     counts = db.execute(f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2", [listed])
+    mentions = [
+        ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
+        for name, rows in groupby(counts.fetchall(), itemgetter(0))
+        if namesakes[name] <= MAX_NAMESAKES
+        for manner, score in mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
+    ]
+    _restore_sentences(db, {name for _, _, name, _ in mentions})
     db.executemany(
         "INSERT INTO edges SELECT files.path, names.path, 'mentions', '', name, '', '', line, context, count, ?, ?,"
         " '', '' FROM uses JOIN names USING (name) JOIN files ON files.id = uses.file WHERE name = ? AND manner = ?",
-        [
-            ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
-            for name, rows in groupby(counts.fetchall(), itemgetter(0))
-            if namesakes[name] <= MAX_NAMESAKES
-            for manner, score in mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
-        ],
+        mentions,
     )
+
+
+def _restore_sentences(db: Index, names: set[str]) -> None:
+    """For names that were too common, until notes were removed."""
+    lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context IS NULL"
+    query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN ({lacking})"
+    if notes := db.execute(query, [each(names)]).fetchall():
+        finder = NameFinder(name for (name,) in db.execute("SELECT DISTINCT name FROM names"))
+        db.executemany(
+            "UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?",
+            [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names],
+        )
