@@ -115,6 +115,24 @@ def test_a_page_is_read_as_a_visitor_sees_it(read):
 
 
 @pytest.mark.parametrize(
+    ("item", "count", "is_kept"),
+    [
+        ('<li><a href="a.html">Sea <b>ice</b></a>', 5, False),
+        ('<a href="a.html">Sea ice</a> | ', 5, False),
+        ('<a href="a.html"><div>Sea ice</div></a>', 5, False),
+        ('<li><a href="a.html">Sea ice</a>', 4, True),
+        ('<li><a href="a.html">Sea ice</a> melts', 5, True),
+        ('<li><a href="a.html">Sea ice in the winter months</a>', 5, True),
+        ('<li><a href="https://doi.org/10.1000/ice">Sea ice</a>', 5, True),
+        ('<li><a name="a">Sea ice</a>', 5, True),
+    ],
+)
+def test_a_run_of_short_links_is_a_menu(read, item, count, is_kept):
+    *menu, last = read(html, f"<div>{item * count}</div><p>They haul out.").blocks
+    assert (bool(menu), last[2]) == (is_kept, "They haul out.")
+
+
+@pytest.mark.parametrize(
     "content",
     ["<p>Café".encode(), "<p>Café".encode("utf-16"), '<meta charset="windows-1252"><p>Café'.encode("cp1252")],
 )

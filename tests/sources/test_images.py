@@ -68,12 +68,14 @@ def test_images_wait_while_the_server_refuses(make_vault, server, shown):
     assert (build(vault), len(vault.recall("walrus"))) == ([], 2)
 
 
-def test_an_unusable_reply_leaves_the_text(make_vault, server):
-    server.usual = Says("I cannot see")
+def test_an_unusable_reply_leaves_the_text_and_the_next_build_asks_again(make_vault, server):
+    server.answers.append(Says("I cannot see"))
     vault = make_vault({"a.png": PHOTO})
     [warning] = build(vault)
     assert warning.startswith("a.png: has no caption: seer: ")
     assert vault.recall("pier")[0].snippet == "Pier 9"
+    assert build(vault) == build(vault) == []
+    assert (len(vault.recall("walrus")), len(server.requests)) == (1, 2)
 
 
 @pytest.mark.parametrize(("ink", "ground"), [("black", (255, 255, 255)), ("white", (0, 0, 0))])

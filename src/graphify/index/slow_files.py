@@ -10,18 +10,21 @@ from graphify.index.source import Source, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.read import UNREAD, cached_file, read_patiently
 from graphify.sources.readers import reader_of
+from graphify.sources.reading import NO_CAPTION
 
 
 def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
     """True if the index has to be refreshed again. Each reading is kept at once, so an interrupted build resumes."""
     cache, broken, done = readings_folder(root), set(), []
-    waiting = db.execute("SELECT path, digest FROM files WHERE problem = ? ORDER BY path", [UNREAD]).fetchall()
-    for path, digest in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
+    query = "SELECT path, digest, problem FROM files WHERE problem = ? OR problem GLOB ? ORDER BY path"
+    waiting = db.execute(query, [UNREAD, f"{NO_CAPTION}*"]).fetchall()
+    for path, digest, problem in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
         if (use := inventory.readers.get(path)) is None or use.reader in broken:
             continue
         source = Source(path, inventory.listing.respelled[path], "", use.max_mb, use.reader, use.setup)
         try:
-            if not (cached := cached_file(cache, digest)).exists():
+            cached = cached_file(cache, digest)
+            if problem != UNREAD or not cached.exists():
                 read_patiently(use.reader, Path(source.on_disk), cached)
                 if source.read().digest != digest:  # it was moved or changed meanwhile, so that was other content
                     cached.unlink()

@@ -28,7 +28,7 @@ def read(file: Path, patient: bool) -> Reading:
         with ZipFile(file) as package:
             targets = [one.get("Target", "").lstrip("/") for one in _part(package, "_rels/.rels")]
             main = next((one for one in targets if one.startswith("word/")), "word/document.xml")
-            package.getinfo(main)
+            package.getinfo(main)  # unlike the other parts, it must be there
             parts = [_part(package, name) for name in (main, "word/footnotes.xml", "word/endnotes.xml")]
             styles, about = _part(package, "word/styles.xml"), _part(package, "docProps/core.xml")
     except (BadZipFile, KeyError, EOFError, zlib.error, etree.XMLSyntaxError) as error:
@@ -39,8 +39,8 @@ def read(file: Path, patient: bool) -> Reading:
     names = {_attribute(one, "styleId"): _attribute(one.find("{*}name"), "val") for one in styles.iter("{*}style")}
     blocks: list[Block] = []
     titles: dict[str, str] = {}
-    for style, text in (line for part in parts for line in _lines(part) if line[1]):
-        style = names.get(style, style).lower()
+    for style_id, text in (line for part in parts for line in _lines(part) if line[1]):
+        style = names.get(style_id, style_id).lower()
         blocks.append((len(blocks) + 1, "heading" if _HEADING.fullmatch(style) else "text", text, []))
         titles.setdefault(style, text)
     own = own_identifiers([about.findtext("{*}identifier", "")], [block[2] for block in blocks[:_OPENING]])

@@ -1,7 +1,9 @@
 """What a reader sees of a saved web page. Nothing that it refers to is fetched."""
 
 import re
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -22,6 +24,15 @@ _KINDS = {"pre": "code"} | {f"h{level}": "heading" for level in range(1, 7)}
 _OWN = {"citation_doi": "", "dc.identifier": "", "prism.doi": "", "citation_arxiv_id": "arXiv:"}
 _SITE = re.compile(r" [|·»] .*")
 _OPENING = 8  # blocks
+_MENU_LINKS = 5  # at least this many in a row, with no other text
+_MENU_WORDS = 4  # to a link, on average; a list of titles has more
+_WORD_CHARACTER = re.compile(r"\w")
+
+
+class _Piece(NamedTuple):
+    block: Block
+    identifiers: list[str]  # in the addresses of its links
+    bare_links: int  # how many links it has, if it is nothing else
 
 
 def read(file: Path, patient: bool) -> Reading:
@@ -29,29 +40,45 @@ def read(file: Path, patient: bool) -> Reading:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (root := etree.fromstring(text.encode(), parser)) is None:
         return Reading([])
-    page = _Page(root)
+    pieces = _without_menus(_Page(root).pieces)
+    blocks = [piece.block for piece in pieces]
+    linked = [(name, number) for number, piece in enumerate(pieces) for name in piece.identifiers]
     meta = {(one.get("name") or one.get("property", "")).lower(): one.get("content", "") for one in root.iter("meta")}
     metadata = [prefix + meta[name] for name, prefix in _OWN.items() if name in meta]
-    own = own_identifiers(metadata, [block[2] for block in page.blocks[:_OPENING]])
-    title, heading = root.findtext("head/title", ""), next((one[2] for one in page.blocks if one[1] == "heading"), "")
+    own = own_identifiers(metadata, [block[2] for block in blocks[:_OPENING]])
+    title, heading = root.findtext("head/title", ""), next((one[2] for one in blocks if one[1] == "heading"), "")
     # The title often has the site's name too, and the heading does not.
     shared = heading if heading in title and len(heading) * 2 >= len(title) else ""
-    reading = titled(page.blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
+    reading = titled(blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
     problem = ""
     if parser.error_log.filter_from_fatals():
         problem = "is nested too deeply, so only its start is read"
     elif text.count("\ufffd") > content.count("\ufffd".encode()):
         problem = f"is not all {encoding.upper()}, so some letters are lost; save it as UTF-8"
-    return reading._replace(facts={"own": own, "linked": page.linked}, problem=problem)
+    return reading._replace(facts={"own": own, "linked": linked}, problem=problem)
+
+
+def _without_menus(pieces: list[_Piece]) -> list[_Piece]:
+    """Many menus are not marked as such, and would mention every page of their site."""
+    kept = []
+    for is_bare, group in groupby(pieces, lambda piece: piece.bare_links > 0):
+        run = list(group)
+        if not (is_bare and _is_menu(run)):
+            kept += run
+    return kept
+
+
+def _is_menu(run: list[_Piece]) -> bool:
+    links = sum(piece.bare_links for piece in run)
+    words = sum(len(piece.block[2].split()) for piece in run)
+    return links >= _MENU_LINKS and words <= links * _MENU_WORDS
 
 
 class _Page:
     def __init__(self, root: etree._Element) -> None:
-        self.blocks: list[Block] = []
-        self.linked: list[tuple[str, int]] = []  # the ids that only a link's address has, with their block's number
-        self._parts: list[str] = []
-        self._links: list[str] = []
-        self._kinds, self._line, self._first = ["text"], 1, 0
+        self.pieces: list[_Piece] = []
+        self._kinds, self._line, self._open_links = ["text"], 1, 0
+        self._start_block()
         walk, unseen = etree.iterwalk(root, events=("start", "end")), None
         for event, element in walk:
             if event == "end":
@@ -72,8 +99,10 @@ class _Page:
             self._kinds.append(_KINDS.get(str(element.tag), self._kinds[-1]))
         elif element.tag in ("td", "th") and self._first:
             self._parts.append(" | ")
-        elif element.tag == "a":
-            self._links += [name for name, *_ in identifiers_in(element.get("href", ""))]
+        elif _is_link(element):
+            self._open_links += 1
+            self._links += 1
+            self._identifiers += [name for name, *_ in identifiers_in(element.get("href", ""))]
         elif element.tag == "br" or _BLOCKS.fullmatch(str(element.tag)):
             self._parts.append(" ")
         self._add(element.text)
@@ -82,20 +111,35 @@ class _Page:
         if _is_block(element):
             self._end_block()
             self._kinds.pop()
+        elif _is_link(element):
+            self._open_links -= 1
 
     def _add(self, text: str | None) -> None:
         if text:
             if not self._first and not text.isspace():
                 self._first = self._line + text.count("\n", 0, len(text) - len(text.lstrip()))
+            if not self._open_links and _WORD_CHARACTER.search(text):
+                self._has_prose = True
             self._parts.append(text.replace("\xad", ""))
             self._line += text.count("\n")
 
+    def _start_block(self) -> None:
+        self._parts: list[str] = []
+        self._identifiers: list[str] = []
+        self._first = 0  # its line, once it has text
+        self._links, self._has_prose = self._open_links, False
+
     def _end_block(self) -> None:
         text, kind = "".join(self._parts), self._kinds[-1]
-        if text := text.strip() if kind == "code" else " ".join(text.split()).removesuffix("¶").rstrip():
-            self.linked += [(name, len(self.blocks)) for name in self._links]
-            self.blocks.append((self._first, kind, text, []))
-        self._parts, self._links, self._first = [], [], 0
+        text = text.strip() if kind == "code" else " ".join(text.split()).removesuffix("¶").rstrip()
+        if text:
+            is_bare = kind == "text" and not self._has_prose and not self._identifiers
+            self.pieces.append(_Piece((self._first, kind, text, []), self._identifiers, self._links if is_bare else 0))
+        self._start_block()
+
+
+def _is_link(element: etree._Element) -> bool:
+    return element.tag == "a" and "href" in element.attrib
 
 
 def _is_block(element: etree._Element) -> bool:

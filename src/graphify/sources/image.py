@@ -13,7 +13,7 @@ from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
 from graphify.notes.note import Block
 from graphify.sources.layout import Paragraph, mended, vocabulary
 from graphify.sources.ocr import paragraphs_in
-from graphify.sources.reading import BadFile, Reading, TakesLong
+from graphify.sources.reading import NO_CAPTION, BadFile, Reading, TakesLong
 
 MAX_PIXELS = 80_000_000
 MAX_TIFF_PAGES = 200
@@ -39,7 +39,8 @@ def read(file: Path, patient: bool) -> Reading:
         if not patient:
             raise TakesLong
         # The caption comes first, so that no OCR is wasted when the server is down.
-        caption, problem = _caption(chat, _page(image, 0)) if (chat := chat_for("vision")) else ("", "")
+        chat = chat_for("vision")
+        caption, problem = _caption(chat, _page(image, 0)) if chat else ("", "")
         numbers = feedback.track(range(pages), f"Reading {file.name}", pages)
         blocks = _blocks([paragraph for number in numbers for paragraph in paragraphs_in(_page(image, number))])
     if caption:
@@ -99,7 +100,7 @@ def _caption(chat: Chat, picture: Image.Image) -> tuple[str, str]:
     except ChatUnavailable:
         raise
     except ChatError as error:
-        return "", f"has no caption: {error}"
+        return "", f"{NO_CAPTION}: {error}"
     return " ".join(caption.split())[:_LONGEST_CAPTION], ""
 
 

@@ -32,16 +32,22 @@ class Paragraph(NamedTuple):
 
 def paragraphs_on(page: Iterable[Line], larger: float = _LARGER) -> list[Paragraph]:
     """`larger` is the ratio at which two sizes of type count as different."""
-    lines = [line._replace(text=text) for line in page if (text := _plain(line.text))]
-    steps = [step for one, two in pairwise(lines) if one.size and 0.5 < (step := (two.top - one.top) / one.size) < 2.6]
-    # With few lines there is no usual spacing to go by.
-    usual = median_low(steps) if len(steps) > 3 else min([1.5, *steps])
+    plain = (line._replace(text=_plain(line.text)) for line in page)
+    lines = [line for line in plain if line.text]
+    usual = _usual_spacing(lines)
     paragraphs = [Paragraph([line.text], line.size) for line in lines[:1]]
     for one, two in pairwise(lines):
         if _breaks(one, two, usual, larger):
             paragraphs.append(Paragraph([], two.size))
         paragraphs[-1].lines.append(two.text)
     return paragraphs
+
+
+def _usual_spacing(lines: list[Line]) -> float:
+    """From one line of a paragraph to the next, in sizes of type. With few lines there is little to go by."""
+    every = ((two.top - one.top) / one.size for one, two in pairwise(lines) if one.size)
+    steps = [step for step in every if 0.5 < step < 2.6]
+    return median_low(steps) if len(steps) > 3 else min([1.5, *steps])
 
 
 def _plain(text: str) -> str:
@@ -86,7 +92,8 @@ def mended(lines: Sequence[str], known: set[str]) -> Iterator[str]:
         last = parts[-1].rpartition(" ")[2][-300:]
         if _OPEN_ADDRESS.search(last):
             joins = not last.endswith(".") or not line[0].isupper()
-        elif joins := last.endswith("-") and last[-2:-1].isalnum():
+        elif last.endswith("-") and last[-2:-1].isalnum():
+            joins = True
             if not _keeps_hyphen(last[:-1], line, known):
                 parts[-1] = parts[-1][:-1]
         else:

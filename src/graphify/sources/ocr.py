@@ -59,14 +59,17 @@ def _columns(boxes: list[Line]) -> Iterator[list[Line]]:
     if min(sum(box.right < middle + slack for box in wide), sum(box.left > middle - slack for box in wide)) < 3:
         yield boxes
         return
-    sides: tuple[list[Line], list[Line]] = [], []
+    first: list[Line] = []
+    second: list[Line] = []
     for box in sorted(boxes, key=lambda box: box.top):
-        if box.left < middle - slack and box.right > middle + slack:
-            yield from (*sides, [box])
-            sides = [], []
+        if box.right <= middle + slack:
+            first.append(box)
+        elif box.left >= middle - slack:
+            second.append(box)
         else:
-            sides[box.right > middle + slack].append(box)
-    yield from sides
+            yield from (first, second, [box])
+            first, second = [], []
+    yield from (first, second)
 
 
 def _rows(boxes: list[Line]) -> Iterator[Line]:

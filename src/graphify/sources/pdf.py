@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 import sys
 from collections import Counter
 from collections.abc import Generator, Iterator
@@ -10,6 +9,7 @@ from contextlib import closing
 from io import BytesIO
 from itertools import dropwhile, takewhile
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen, run
 from typing import Any
 
 from graphify import feedback
@@ -56,8 +56,7 @@ def read(file: Path, patient: bool) -> Reading:
 
 
 def _records(file: Path) -> Generator[dict[str, Any], None, None]:
-    pipes: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen([*_PDFIUM, file], **pipes) as child:
+    with Popen([*_PDFIUM, file], stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL) as child:
         for line in child.stdout or ():
             if not line.endswith(b"\n"):
                 break
@@ -73,7 +72,7 @@ def _scanned(file: Path, number: int) -> list[Paragraph]:
 
     from graphify.sources.ocr import paragraphs_in
 
-    child = subprocess.run([*_PDFIUM, file, str(number)], stdin=subprocess.DEVNULL, capture_output=True)
+    child = run([*_PDFIUM, file, str(number)], stdin=DEVNULL, capture_output=True)
     if child.returncode:
         raise BadFile(_STOPPED)
     return paragraphs_in(Image.open(BytesIO(child.stdout)))

@@ -97,8 +97,9 @@ def _lines(page: Any) -> Iterator[tuple[str, float, float, float, float]]:
         raw.FPDFText_GetMatrix(page, middle, matrix)
         size = abs(raw.FPDFText_GetFontSize(page, middle)) * math.hypot(matrix.c, matrix.d)
         line = line.replace("\ufffe", "-").replace("\x02", "-")
-        upright = abs(matrix.a) >= abs(matrix.b)
-        yield line, _origin(page, first)[0], _origin(page, last)[0], -_origin(page, middle)[1], size * upright
+        if abs(matrix.a) < abs(matrix.b):  # turned on its side
+            size = 0
+        yield line, _origin(page, first)[0], _origin(page, last)[0], -_origin(page, middle)[1], size
 
 
 def _units(text: str) -> int:

@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 from graphify.notes.note import Block
 
+NO_CAPTION = "has no caption"  # how a problem starts that the next build tries to mend
+
 
 class Reading(NamedTuple):
     """Plain values, so they cross between processes and into the index."""
