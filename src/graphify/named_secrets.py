@@ -11,6 +11,7 @@ from graphify.words import STOP_WORDS, fold
 
 MARKER = "[redacted]"
 
+_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
 _CUE = "pass|pw|pin|secret|token|key|auth|cred|sig|sess|identified|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
@@ -31,7 +32,7 @@ _TIE = (
 _VALUE = (
     r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
-    r"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{0,30}=|</|\\n)[!#-&(-_a-~À-ɏ]){1,200})"""
+    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n)[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
 )
 _PLACEHOLDER = (
     r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)$|\$[{(]|<[^<>]*(?:>|$)|\{\{|\{\w*\}|\[\[|%\w+%|%s$|%\(|\[redacted"
@@ -67,19 +68,34 @@ class Found(NamedTuple):
     kind: str
 
 
+class _Setting:
+    """A name, what ties it to a value, and that value."""
+
+    def __init__(self, name: re.Match[str], tie: re.Match[str], value: str, end: int, is_quoted: bool) -> None:
+        self.name, self.tie, self.value, self.is_quoted = name, tie, value, is_quoted
+        self.word = name[0].lower()
+        self.before, self.after = name.string[max(0, name.start() - 40) : name.start()], name.string[end : end + 40]
+        is_flag = tie["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before)
+        self.is_set = bool(tie["set"] or is_flag or (is_quoted and tie["label"]))
+        self.is_variable = bool(tie["set"]) and name[0].isupper()
+
+
 def named_secrets(text: str) -> Iterator[Found]:
     at = 0
     for name in _names(text):
-        if name.start() < at or not (tie := re.compile(_TIE).match(text, name.end())):
+        tie = re.compile(_TIE).match(text, name.end()) if name.start() >= at else None
+        value = re.compile(_VALUE).match(text, tie.end()) if tie else None
+        if not tie or not value or not value.lastgroup:
             continue
-        if (value := re.compile(_VALUE).match(text, tie.end())) and (group := value.lastgroup):
-            start, end = value.span(group)
-            if group == "bare":
-                end = start + len(_trimmed(value[group], tie))
-            if end > start and _is_secret(name, tie, text[start:end], group != "bare", text[end : end + 40]):
-                if group == "bare" and value.end() - start == 200:  # enough to judge by, but not all of it
-                    end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
-                yield Found(start, at := end, "password" if name["password"] else "secret")
+        start, end = value.span(value.lastgroup)
+        is_quoted = value.lastgroup != "bare"
+        if not is_quoted:
+            end = start + len(_trimmed(value["bare"], tie))
+        if end > start and _is_secret(_Setting(name, tie, text[start:end], end, is_quoted)):
+            if not is_quoted and value.end() - start == _JUDGED:
+                end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
+            at = end
+            yield Found(start, end, "password" if name["password"] else "secret")
 
 
 def _names(text: str) -> Iterator[re.Match[str]]:
@@ -97,45 +113,61 @@ def is_placeholder(value: str) -> bool:
 def _trimmed(value: str, tie: re.Match[str]) -> str:
     """Without the punctuation of the sentence or the code around it."""
     short = value.rstrip(".,;:)]}" + ("" if tie["set"] else "?*"))
-    return value if value.endswith("...") else value[: len(short) + (short.count("(") > short.count(")"))]
+    if value.endswith("..."):
+        return value
+    return value[: len(short) + 1] if short.count("(") > short.count(")") else short
 
 
-def _is_secret(name: re.Match[str], tie: re.Match[str], value: str, quoted: bool, after: str) -> bool:
-    if len(name["password"] or "") > 4 and (tie["set"] or quoted) and re.fullmatch(r"secret|\d{3}", value):
+def _is_secret(setting: _Setting) -> bool:
+    name, value = setting.name, setting.value
+    is_given = setting.tie["set"] or setting.is_quoted
+    if len(name["password"] or "") > 4 and is_given and re.fullmatch(r"secret|\d{3}", value):
         return True  # poor passwords, which elsewhere are ordinary words
-    if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+    if _is_harmless(setting):
         return False
-    is_env_line = tie[0] == "=" and name[0].isupper() and "." not in value
-    if not any(map(str.isalnum, value)) or (not quoted and not is_env_line and re.match(_CODE, value)):
-        return False
-    before = name.string[max(0, name.start() - 40) : name.start()]
-    is_flag = tie["beside"] and re.search(r"(?<![\w-])--[\w-]*$", before)
-    is_variable = tie["set"] and name[0].isupper()
-    is_set = bool(tie["set"] or is_flag or (quoted and tie["label"]))
     suffix = (name["suffix"] or "").lower()
     is_plain_name = not suffix or re.fullmatch(r"_?\d+|_(?:prod\w*|dev|staging|test|live|old|new)", suffix)
     if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
-        is_hash = re.fullmatch(_HASH, value) and not (is_variable and is_plain_name)
-        return (is_set or bool(tie["label"])) and _is_random(value, 16) and not is_hash and not suffix.endswith("id")
-    if not is_variable and not quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
+        is_hash = re.fullmatch(_HASH, value) and not (setting.is_variable and is_plain_name)
+        is_tied = setting.is_set or bool(setting.tie["label"])
+        return is_tied and _is_random(value, 16) and not is_hash and not suffix.endswith("id")
+    if not setting.is_variable and not setting.is_quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
         return False  # another variable
-    word = name[0].lower()
-    if name["secret"]:
-        if is_set:
-            return _is_random(value, 6) or (len(value) >= 6 and bool(is_variable or word != "token"))
-        if tie["label"] and (before.endswith(("_", "-")) or "_" in word):
-            return len(value) >= 6 and _ends_there(after)
-        if tie["label"] and len(value) >= 16 and value.isalpha():
-            return _ends_there(after)
-        if tie["label"] or tie["said"]:
-            return _is_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
-        return _is_random(value, 16) and not re.fullmatch(_HASH, value)
-    if word in ("pass", "pin", "pw", "pwd") and not (is_set and word != "pin") and not before.endswith("_"):
-        # These are everyday words too.
+    return _is_key(setting) if name["secret"] else _is_password(setting)
+
+
+def _is_harmless(setting: _Setting) -> bool:
+    """A placeholder, a place, an ordinary word or code, whatever it is called."""
+    value = setting.value
+    if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+        return True
+    if not any(map(str.isalnum, value)):
+        return True
+    is_env_line = setting.tie[0] == "=" and setting.name[0].isupper() and "." not in value
+    return not setting.is_quoted and not is_env_line and re.match(_CODE, value) is not None
+
+
+def _is_key(setting: _Setting) -> bool:
+    tie, value, word = setting.tie, setting.value, setting.word
+    if setting.is_set:
+        return _is_random(value, 6) or (len(value) >= 6 and (setting.is_variable or word != "token"))
+    if tie["label"] and (setting.before.endswith(("_", "-")) or "_" in word):
+        return len(value) >= 6 and _ends_there(setting.after)
+    if tie["label"] and len(value) >= 16 and value.isalpha():
+        return _ends_there(setting.after)
+    if tie["label"] or tie["said"]:
+        return _is_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
+    return _is_random(value, 16) and not re.fullmatch(_HASH, value)
+
+
+def _is_password(setting: _Setting) -> bool:
+    tie, value, word = setting.tie, setting.value, setting.word
+    if not setting.before.endswith("_"):  # these names are everyday words too
         if word == "pin":
             return value.isdecimal() and not tie["beside"] and not tie[0].endswith(" to ")
-        return bool(tie["label"]) and _is_random(value, 6)
-    if is_set or (quoted and (tie["said"] or tie.string[tie.end()] == "'")):
+        if word in ("pass", "pw", "pwd") and not setting.is_set:
+            return bool(tie["label"]) and _is_random(value, 6)
+    if setting.is_set or (setting.is_quoted and (tie["said"] or tie.string[tie.end()] == "'")):
         return True
     if _is_random(value, 5) or re.search(r"\w[!@#$%^&*+]+\w", value):
         return True
@@ -145,7 +177,7 @@ def _is_secret(name: re.Match[str], tie: re.Match[str], value: str, quoted: bool
         return False
     # A plain word is the password only if the sentence ends with it, and it does not describe one.
     describes = re.search(r"(?:ed|ing|ly|[ai]ble|ive|less|ory|ată|ită)$|^case-|^(?:un|non)", value)
-    return _ends_there(after) and not describes
+    return _ends_there(setting.after) and not describes
 
 
 def _is_random(value: str, length: int) -> bool:

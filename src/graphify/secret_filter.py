@@ -121,15 +121,17 @@ def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
 
 
 def _without_private(text: str) -> tuple[str, int]:
+    """Without what stands in `<private>` tags, and how many such places there were."""
     if "private" not in text.lower():
         return text, 0
     tag = re.compile(r"<(/?)private(?:\s[^<>]*)?>", re.IGNORECASE)
     last_end = max((found.end() for found in tag.finditer(text) if found[1]), default=0)
     kept, at, depth = [], 0, 0
     for found in tag.finditer(text):
-        if found[1] and depth:
+        is_closing = bool(found[1])
+        if is_closing and depth:
             at, depth = found.end(), depth - 1
-        elif not found[1] and (found.start() < last_end or not _is_quoted(found)):
+        elif not is_closing and (found.start() < last_end or not _is_quoted(found)):
             if not depth:
                 kept.append(text[at : found.start()])
             depth += 1

@@ -66,7 +66,7 @@ def test_the_users_cards_and_arrows_stay(make_vault):
     build(vault)
     canvas = json.loads(read(vault, CANVAS))
     assert [edge["label"] for edge in canvas["edges"]] == ["1 link"]
-    card = {"id": "mine", "type": "text", "text": "Hello", "x": -900, "y": 0, "width": 100, "height": 50}
+    card = {"id": "mine", "type": "text", "text": "Half \ud83d", "x": -900, "y": 0, "width": 100, "height": 50}
     ids = {node["file"]: node["id"] for node in canvas["nodes"] if "file" in node}
     arrows = [{"id": note, "fromNode": "mine", "toNode": ids[note]} for note in ("kitchen/Assam.md", "garage/Chain.md")]
     saved = json.dumps({"nodes": [card, *canvas["nodes"]], "edges": arrows + canvas["edges"], "metadata": {"a": 1}})
@@ -79,7 +79,7 @@ def test_the_users_cards_and_arrows_stay(make_vault):
 
 
 def test_the_users_groups_and_settings_stay(make_vault):
-    mine = {"query": "tag:#tea", "color": {"a": 1, "rgb": 255}}
+    mine = {"query": "tag:#tea \ud83d", "color": {"a": 1, "rgb": 255}}
     vault = make_vault(NOTES | APP | {SETTINGS: json.dumps({"scale": 0.5, "colorGroups": [mine], "close": True})})
     build(vault)
     assert len(json.loads(read(vault, SETTINGS))["colorGroups"]) == 3

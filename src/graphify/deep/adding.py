@@ -42,9 +42,7 @@ def parse_items(data: bytes) -> dict[str, list[Any]]:
         given = json.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise GraphifyError(f"standard input: is not JSON: {error}") from error
-    if not (
-        isinstance(given, dict) and given.keys() <= FIELDS.keys() and all(type(one) is list for one in given.values())
-    ):
+    if not isinstance(given, dict) or not all(kind in FIELDS and type(items) is list for kind, items in given.items()):
         raise GraphifyError("standard input: must be an object with the lists `concepts` and `relations`")
     if sum(map(len, given.values())) > _MAX_ITEMS:
         raise GraphifyError(f"standard input: has more than {_MAX_ITEMS:,} items; give them in several calls")
@@ -122,7 +120,8 @@ class _Judge:
             raise GraphifyError(f"the graph has no node {name!r}")
         if len(name) > MAX_NAME:
             raise GraphifyError(f"a concept's name may have {MAX_NAME} characters")
-        if not any(map(str.isalpha, key := key_of(name))) or (key in STOP_WORDS and not name.isupper()):
+        key = key_of(name)
+        if not any(map(str.isalpha, key)) or (key in STOP_WORDS and not name.isupper()):
             raise GraphifyError(f"{name!r} is no name for a concept")
         # Kept by its path, a note's title does not become a concept when the note is made private.
         found = self._ends.node(CONCEPT + name)

@@ -65,9 +65,8 @@ def read_deeply(root: Path) -> None:
 def _read(db: Index, root: Path, chat: Chat, path: str) -> int:
     """Returns how many items were refused."""
     with transaction(db):
-        if not db.execute(
-            "SELECT 1 FROM files JOIN texts USING (id) WHERE path = ? AND folded != ''", [path]
-        ).fetchone():
+        has_text = "SELECT 1 FROM files JOIN texts USING (id) WHERE path = ? AND folded != ''"
+        if not db.execute(has_text, [path]).fetchone():
             return 0  # it went, or was made private, while other files were read
         _, file = find_file(db, path)
         parts, digest = parts_of(db, file, min(chat.room, _LONGEST_PART)), digest_of(db, file)

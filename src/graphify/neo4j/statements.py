@@ -100,6 +100,7 @@ def _new_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
 
 @cache
 def _merge_node(keys: tuple[str, ...], stale_labels: tuple[str, ...]) -> str:
+    """After the values of `keys`, a line has the frontmatter, nulls for stale keys, the labels and the digest."""
     return f"""WITH line, {row_of(keys)} AS row MERGE (n:Graphify {{vault: $vault, id: row.id}}) {_remove(stale_labels)}
 SET n += row, n += line[-4], n += line[-3],
 n += {{graphify_keys: keys(row) + keys(line[-4]), graphify_labels: line[-2], graphify_digest: line[-1]}}"""

@@ -9,7 +9,7 @@ from typing import Any
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
-from graphify.obsidian.links import Links, can_link, inert
+from graphify.obsidian.links import Links, can_link, as_text
 from graphify.obsidian.pages import own_files
 from graphify.obsidian.place import Place
 from graphify.obsidian.prose import Prose
@@ -47,15 +47,23 @@ def draw(graph: Graph, prose: Prose, links: Links) -> Canvas:
         for other in sorted(counts, key=lambda other: -counts[other])[:_TIES_EACH]
         if counts[other]
     }
-    edges = []
-    for one, other in sorted(strongest):
-        across, down = (cells[other][axis] - cells[one][axis] for axis in (0, 1))
-        sides = ("right", "left") if abs(across) > abs(down) else ("bottom", "top")
-        start, end = sides if max(down, across, key=abs) > 0 else sides[::-1]
-        ends = {"fromNode": f"{_OURS}group-{one}", "fromSide": start, "toNode": f"{_OURS}group-{other}", "toSide": end}
-        label = counted(ties[one][other], "link")
-        edges.append({"id": f"{_OURS}tie-{one}-{other}", **ends, "toEnd": "none", "label": label})
+    edges = [_tie(one, other, cells, ties[one][other]) for one, other in sorted(strongest)]
     return {"nodes": nodes, "edges": edges}
+
+
+def _tie(one: int, other: int, cells: dict[int, tuple[int, int]], links: int) -> Item:
+    across, down = (cells[other][axis] - cells[one][axis] for axis in (0, 1))
+    sides = ("right", "left") if abs(across) > abs(down) else ("bottom", "top")
+    start, end = sides if max(down, across, key=abs) > 0 else sides[::-1]
+    return {
+        "id": f"{_OURS}tie-{one}-{other}",
+        "fromNode": f"{_OURS}group-{one}",
+        "fromSide": start,
+        "toNode": f"{_OURS}group-{other}",
+        "toSide": end,
+        "toEnd": "none",
+        "label": counted(links, "link"),
+    }
 
 
 def with_drawing(text: str, drawing: Canvas) -> str:
@@ -67,7 +75,8 @@ def with_drawing(text: str, drawing: Canvas) -> str:
     # Obsidian saves a canvas in its own order and spelling, which is no reason to write it again.
     if _by_id(nodes + edges) == _by_id(old["nodes"] + old["edges"]):
         return text
-    return json.dumps(old | {"nodes": nodes, "edges": edges}, ensure_ascii=False, indent="\t") + "\n"
+    new = json.dumps(old | {"nodes": nodes, "edges": edges}, ensure_ascii=False, indent="\t")
+    return new.encode(errors="backslashreplace").decode() + "\n"  # half an emoji stays the escape that it was
 
 
 def _cells(ties: dict[int, dict[int, int]]) -> dict[int, tuple[int, int]]:
@@ -94,7 +103,7 @@ def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Lin
 
     notes = prose.notes[community.id]
     cards = [note for note in notes if can_link(note) and links.has_file(note)][:_CARDS]
-    facts = [*prose.sizes(community.id), *(inert(tag) for tag, _ in prose.top_tags(community.id, 4))]
+    facts = [*prose.sizes(community.id), *(as_text(tag) for tag, _ in prose.top_tags(community.id, 4))]
     heading = f"## {links.communities[community.id]}\n{' · '.join(facts)}"
     first_row, row = _HEAD + 2 * _PAD, _CARD_HEIGHT + _PAD
     height = first_row + ceil(len(cards) / 2) * row

@@ -51,7 +51,7 @@ def with_groups(text: str, groups: list[dict[str, Any]]) -> str:
         return text
     # The first group that finds a note colours it, so the user's come first.
     settings["colorGroups"] = [group for group in old if not _is_ours(group)] + groups
-    return json.dumps(settings, ensure_ascii=False, indent=2)
+    return json.dumps(settings, ensure_ascii=False, indent=2).encode(errors="backslashreplace").decode()
 
 
 def _is_ours(group: object) -> bool:

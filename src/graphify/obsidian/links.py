@@ -21,17 +21,18 @@ def link(path: str, label: str) -> str:
     """By the full path. A file that no link can name is given as text."""
     path = normalise(path)
     if not can_link(path):
-        return inert(label)
+        return as_text(label)
     if _NOT_IN_A_WIKILINK.search(path):
         address = _TO_ENCODE.sub(lambda found: quote(found[0]), path).replace("&", "\\&")
-        return f"[{inert(label)}]({address})"
+        return f"[{as_text(label)}]({address})"
     short = path.removesuffix(".md")
     target = path if "." in short.rpartition("/")[2] else short  # `[[a.png]]` would mean the picture
     shown = " ".join(_NOT_IN_A_WIKILINK.sub(" ", label).split())
     return f"[[{target}|{shown}]]" if shown and shown != target else f"[[{target}]]"
 
 
-def inert(text: str, limit: int = 200) -> str:
+def as_text(text: str, limit: int = 200) -> str:
+    """Shown just as it is. Unlike `inert`, it keeps no code spans."""
     return _STILL_ACTIVE.sub(r"\\\g<0>", escaped(text, limit))
 
 
@@ -42,7 +43,7 @@ class Links:
         self._attachments, self._ties, self._labels = attachments, graph.ties, distinct_labels(graph.nodes)
         self._nodes, self.index = graph.nodes, link(index, "All communities")
         self.communities = {
-            one.id: link(maps[one.id], one.name) if one.id in maps else inert(one.name) for one in graph.communities
+            one.id: link(maps[one.id], one.name) if one.id in maps else as_text(one.name) for one in graph.communities
         }
 
     def has_file(self, node: str) -> bool:
@@ -53,4 +54,4 @@ class Links:
         return about["kind"] in NOTES
 
     def node(self, node: str) -> str:
-        return link(node, self._labels[node]) if self.has_file(node) else inert(self._labels[node])
+        return link(node, self._labels[node]) if self.has_file(node) else as_text(self._labels[node])

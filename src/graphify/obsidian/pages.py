@@ -29,6 +29,7 @@ _SUFFIX = re.compile(r" \(map(?: \d+)?\)$")
 _OUR_PROPERTY = re.compile(r"---\s*|(?:community|name):.*|\s*")
 _ANCHORS = 8
 _MAX_NAME = 200
+_BY_ID_AND_NOTES, _BY_NOTES, _BY_ID = range(3)
 
 
 class Page(NamedTuple):
@@ -81,14 +82,24 @@ def page_in(path: str, text: str) -> Page | None:
     front = read_frontmatter(text)
     number, name = front.properties.get("community"), front.properties.get("name")
     return Page(
-        path,
-        block[2],
-        int(block[1]),
-        dict(re.findall(r"(\w+)=(\S*)", block[3])),
-        number if type(number) is int else None,
-        _one_line("" if name is None or isinstance(name, list | dict) else str(name)),
-        not front.problem,
+        path=path,
+        kind=block[2],
+        version=int(block[1]),
+        fields=dict(re.findall(r"(\w+)=(\S*)", block[3])),
+        community=number if type(number) is int else None,
+        name="" if name is None or isinstance(name, list | dict) else _one_line(str(name)),
+        is_readable=not front.problem,
     )
+
+
+class _Claim(NamedTuple):
+    """That a map is a community's. The least is the best."""
+
+    evidence: int
+    fewer_votes: int
+    is_renamed: bool  # of a map and a copy of it, the one with the name that we gave it is the original
+    page: int
+    community: int
 
 
 def match_communities(pages: list[Page], community_of: dict[str, int], same_ids: bool) -> dict[int, Page]:
@@ -100,20 +111,18 @@ def match_communities(pages: list[Page], community_of: dict[str, int], same_ids:
             continue
         anchors = page.fields.get("notes", "").split(",")
         votes = Counter(homes[anchor] for anchor in anchors if anchor in homes)
-        # Of a map and a copy of it, the one with the name that we gave it is the original.
         if same_ids and page.community in ids and votes[page.community] * 4 >= votes.total():
-            claims.append((0 if votes else 2, 0, page.has_new_file_name, number, page.community))
-        claims += [
-            (1, -count, page.has_new_file_name, number, community)
-            for community, count in votes.items()
-            if count * 2 >= len(anchors)
-        ]
+            evidence = _BY_ID_AND_NOTES if votes else _BY_ID
+            claims.append(_Claim(evidence, 0, page.has_new_file_name, number, page.community))
+        for community, count in votes.items():
+            if count * 2 >= len(anchors):
+                claims.append(_Claim(_BY_NOTES, -count, page.has_new_file_name, number, community))
     matched: dict[int, Page] = {}
     used = set()
-    for *_, number, community in sorted(claims):
-        if community not in matched and number not in used:
-            matched[community] = pages[number]
-            used.add(number)
+    for claim in sorted(claims):
+        if claim.community not in matched and claim.page not in used:
+            matched[claim.community] = pages[claim.page]
+            used.add(claim.page)
     return matched
 
 

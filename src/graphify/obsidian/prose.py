@@ -9,7 +9,7 @@ from graphify.graph.model import NOTES, Attributes, Community, was_read
 from graphify.notes.body import read_body
 from graphify.notes.parse import listed
 from graphify.notes.sentences import sentence_starts
-from graphify.obsidian.links import Links, inert
+from graphify.obsidian.links import Links, as_text
 from graphify.words import counted
 
 _KEY_NOTES, _TAGS, _BRIDGES, _RECENT, _MISSING, _OTHERS = 8, 12, 6, 5, 8, 300
@@ -38,7 +38,7 @@ class Prose:
         notes = self.notes[community.id]
         facts = [*self.sizes(community.id), *self._period(notes)]
         if community.parent:
-            facts.append(f"part of {inert(community.parent)}")
+            facts.append(f"part of {as_text(community.parent)}")
         lines = [" · ".join([*facts, self._links.index])]
         if community.loose:
             lines += ["", "These are together only because no link leads from them to any other community."]
@@ -48,7 +48,7 @@ class Prose:
         sections = {
             f"Key {things}": [self._item(note) for note in notes[:_KEY_NOTES]],
             "Concepts": _row(concepts[:_TAGS]),
-            "Tags": _row(f"{inert(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
+            "Tags": _row(f"{as_text(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
             "Bridges": self._bridges(community.id),
             "Recent additions": self._recent(notes),
             "Linked, but not yet written": _row(self._missing(community)[:_MISSING]),
@@ -60,7 +60,7 @@ class Prose:
         table = [table_row("Community", "Notes", "Start with", "Tags"), "| --- | ---: | --- | --- |"]
         for community in self._graph.communities:
             if notes := self.notes[community.id]:
-                tags = " · ".join(inert(tag) for tag, _ in self.top_tags(community.id, 3))
+                tags = " · ".join(as_text(tag) for tag, _ in self.top_tags(community.id, 3))
                 start = " · ".join(map(self._links.node, notes[:2]))
                 table.append(table_row(self._links.communities[community.id], f"{len(notes):,}", start, tags))
         advice = (
@@ -85,7 +85,7 @@ class Prose:
 
     def _item(self, note: str) -> str:
         line = self._line_from(note)
-        return f"- {self._links.node(note)}" + (f": {inert(line, _LONGEST_LINE)}" if line else "")
+        return f"- {self._links.node(note)}" + (f": {as_text(line, _LONGEST_LINE)}" if line else "")
 
     def _line_from(self, note: str) -> str:
         """Its description, or else its first sentences."""
@@ -104,7 +104,7 @@ class Prose:
         for other, pairs in strongest[:_BRIDGES]:
             best = max(pairs.values(), key=self._worth)
             ends = " → ".join(self._links.node(best[end]) for end in ("source", "target"))
-            sentence = f": “{inert(best['context'])}”" if len(best["context"]) >= _SHORTEST_LINE // 2 else ""
+            sentence = f": “{as_text(best['context'])}”" if len(best["context"]) >= _SHORTEST_LINE // 2 else ""
             lines += [f"- **{self._links.communities[other]}**, {counted(len(pairs), 'link')}", f"\t- {ends}{sentence}"]
         return lines
 
@@ -126,7 +126,7 @@ class Prose:
         folders = defaultdict(list)
         for note in sorted(notes[:_OTHERS], key=str.casefold):
             folders[note.rpartition("/")[0]].append(self._links.node(note))
-        lines = [f"- **{inert(folder) or '/'}**: {' · '.join(links)}" for folder, links in sorted(folders.items())]
+        lines = [f"- **{as_text(folder) or '/'}**: {' · '.join(links)}" for folder, links in sorted(folders.items())]
         return lines + ([f"- and {len(notes) - _OTHERS:,} more"] if len(notes) > _OTHERS else [])
 
 

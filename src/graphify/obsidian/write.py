@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.export.as_report import report_lines
@@ -34,6 +35,20 @@ from graphify.obsidian.prose import Prose
 from graphify.settings import vault_settings
 
 
+class _Places(NamedTuple):
+    """The path of each file that is written."""
+
+    maps: dict[int, str]  # by community
+    overview: str
+    report: str
+    canvas: str
+
+    def as_missing_notes(self) -> set[str]:
+        """The ids that a user's links to them have, since the generated folder is never read."""
+        paths = map(normalise, (*self.maps.values(), self.overview, self.report, self.canvas))
+        return {unresolved_id(end) for path in paths for end in (path, path.rpartition("/")[2])}
+
+
 def write_maps(
     root: Path, place: Place, contents: Contents, pages: list[Page], page_of: dict[int, Page]
 ) -> tuple[bool, list[str]]:
@@ -48,37 +63,48 @@ def write_maps(
 
     mapped = [community for community in graph.communities if graph.top_notes(community, 1)]
     page_of = {community.id: page_of[community.id] for community in mapped if community.id in page_of}
-    old_index, old_report, old_canvas = _original(pages, "index"), _original(pages, "report"), find_canvas(place)
-    for path in {page.path for page in pages} - {old_index, old_report, *(page.path for page in page_of.values())}:
+    index, report, canvas = _original(pages, "index"), _original(pages, "report"), find_canvas(place)
+    for path in {page.path for page in pages} - {index, report, *(page.path for page in page_of.values())}:
         with _or_warn(warnings):
             _retire(files, path)
 
     paths = Paths(place, graph, listing.stamps)
-    maps = {community.id: _map_path(files, paths, community, page_of.get(community.id)) for community in mapped}
-    index = _moved(files, old_index, paths.for_file("Index", "md", old_index))
-    report = _moved(files, old_report, paths.for_file("Report", "md", old_report))
-    canvas = _moved(files, old_canvas, paths.for_file("Communities", "canvas", old_canvas))
+    places = _Places(
+        {community.id: _map_path(files, paths, community, page_of.get(community.id)) for community in mapped},
+        _moved(files, index, paths.for_file("Index", "md", index)),
+        _moved(files, report, paths.for_file("Report", "md", report)),
+        _moved(files, canvas, paths.for_file("Communities", "canvas", canvas)),
+    )
+    links = Links(graph, places.maps, places.overview, attachments=contents.text or not place.is_copy)
+    warnings += _fill(root, files, places, contents, links, page_of)
+    return copied or bool(changed), warnings
 
-    links = Links(graph, maps, index, attachments=contents.text or not place.is_copy)
-    written = map(normalise, (*maps.values(), index, report, canvas))
-    ours = {unresolved_id(end) for path in written for end in (path, path.rpartition("/")[2])}
-    prose = Prose(contents, links, ours)
-    records = read_history(history_file(root)).records
-    for community in mapped:
-        path, is_given = maps[community.id], community.id in records and bool(records[community.id].given)
-        fields = map_fields(path, community.name, is_given, community.members)
-        with _or_warn(warnings):
-            _write_map(files, path, community, block_of(MAP, prose.map_lines(community), fields), page_of)
-    _write_page(files, index, "index", prose.index_lines([link(canvas, "Canvas"), link(report, "Report")]))
+
+def _fill(
+    root: Path, files: Files, places: _Places, contents: Contents, links: Links, page_of: dict[int, Page]
+) -> list[str]:
+    """Returns warnings."""
+    graph, ours = contents.graph, places.as_missing_notes()
+    prose, records = Prose(contents, links, ours), read_history(history_file(root)).records
+    warnings: list[str] = []
+    for community in graph.communities:
+        if path := places.maps.get(community.id):
+            is_given = community.id in records and bool(records[community.id].given)
+            fields = map_fields(path, community.name, is_given, community.members)
+            with _or_warn(warnings):
+                block = block_of(MAP, prose.map_lines(community), fields)
+                _write_map(files, path, community, block, page_of.get(community.id))
+    see_also = [link(places.canvas, "Canvas"), link(places.report, "Report")]
+    _write_page(files, places.overview, "index", prose.index_lines(see_also))
     findings = report_lines(contents, links.node, links.communities, not_missing=ours)
-    _write_page(files, report, "report", [links.index, "", *findings])
+    _write_page(files, places.report, "report", [links.index, "", *findings])
     shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
-    drawing, groups = draw(graph, prose, links), color_groups(graph, shown, maps)
+    drawing, groups = draw(graph, prose, links), color_groups(graph, shown, places.maps)
     with _or_warn(warnings):
-        files.edit(canvas, lambda text: with_drawing(text, drawing), start="")
+        files.edit(places.canvas, lambda text: with_drawing(text, drawing), start="")
     with _or_warn(warnings):
         files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, groups), start="")
-    return copied or bool(changed), warnings
+    return warnings
 
 
 def _original(pages: list[Page], kind: str) -> str | None:
@@ -107,12 +133,15 @@ def _map_path(files: Files, paths: Paths, community: Community, page: Page | Non
 
 
 def _moved(files: Files, old: str | None, new: str) -> str:
-    return old if old and old != new and files.exists(old) and not files.move(old, new) else new
+    """Where the file is afterwards."""
+    if old and old != new and files.exists(old):
+        return new if files.move(old, new) else old
+    return new
 
 
-def _write_map(files: Files, path: str, community: Community, block: str, page_of: dict[int, Page]) -> None:
+def _write_map(files: Files, path: str, community: Community, block: str, before: Page | None) -> None:
     def change(text: str) -> str:
-        before, now = page_of.get(community.id), page_in(path, text)
+        now = page_in(path, text)
         if text and before and now and before.name != now.name:  # renamed since we read it; the next build follows
             return text
         return with_properties(
