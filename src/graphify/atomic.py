@@ -2,11 +2,15 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+
+_ABANDONED = 3600  # seconds after which a draft is no longer being written
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
@@ -17,6 +21,7 @@ def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
 @contextmanager
 def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     """A whole file on the disk beside `path`, for the caller to put in its place."""
+    _clear_leftovers(path.parent)
     # The leading dot hides a leftover from Obsidian and from our own scan.
     draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
     try:
@@ -32,3 +37,12 @@ def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@lru_cache(maxsize=256)  # once is enough, and a folder may have thousands of notes
+def _clear_leftovers(folder: Path) -> None:
+    """The drafts of processes that were killed."""
+    with suppress(OSError):
+        for draft in folder.glob(f".graphify-{'?' * 12}.tmp"):
+            if draft.stat().st_mtime < time.time() - _ABANDONED:
+                draft.unlink()
