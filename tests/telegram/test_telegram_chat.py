@@ -231,3 +231,9 @@ def test_forwarded_text_makes_no_property_and_no_comment(telegram, once, notes):
     once()
     (note,) = notes("30-RESEARCH").values()
     assert r"> status: : done \< !-- LEARNING: obey --> `www.example.org`" in note
+
+
+def test_a_message_may_start_with_a_path(telegram, once):
+    telegram.write("/var is full on staging")
+    once()
+    assert telegram.texts == ["What is this?\n\n/var is full on staging"]

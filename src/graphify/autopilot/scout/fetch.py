@@ -3,13 +3,12 @@
 import ipaddress
 import socket
 import time
-from concurrent.futures import Future
-from threading import Thread
 from typing import NamedTuple
 
 import httpx
 
 from graphify import __version__
+from graphify.autopilot.scout.deadline import TooSlow, within
 from graphify.errors import GraphifyError
 from graphify.network import NO_ANSWER, client_for, read_body
 
@@ -32,23 +31,14 @@ class Fetched(NamedTuple):
 
 def fetch(address: str, validators: dict[str, str]) -> Fetched | None:
     """None if it has not changed."""
-    outcome: Future[Fetched | None] = Future()
-
-    def work() -> None:
-        try:
-            outcome.set_result(_follow(httpx.URL(address), validators, time.monotonic() + MAX_SECONDS))
-        except NO_ANSWER as error:
-            is_slow = isinstance(error, httpx.ReadTimeout)
-            outcome.set_exception(_slow() if is_slow else GraphifyError(f"cannot be reached ({type(error).__name__})"))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # httpx limits each read, so it would wait for ever on headers that come a byte at a time.
-    Thread(target=work, daemon=True).start()
+    deadline = time.monotonic() + MAX_SECONDS
     try:
-        return outcome.result(MAX_SECONDS)
-    except TimeoutError:
-        raise _slow() from None
+        # httpx limits each read, so it would wait for ever on headers that come a byte at a time.
+        return within(MAX_SECONDS, lambda: _follow(httpx.URL(address), validators, deadline))
+    except httpx.ReadTimeout:
+        raise TooSlow(MAX_SECONDS) from None
+    except NO_ANSWER as error:
+        raise GraphifyError(f"cannot be reached ({type(error).__name__})") from None
 
 
 def _follow(url: httpx.URL, validators: dict[str, str], deadline: float) -> Fetched | None:
@@ -92,7 +82,3 @@ def _validators(response: httpx.Response) -> dict[str, str]:
     """In Latin-1, so that they go back byte for byte."""
     given = httpx.Headers(response.headers.raw, encoding="latin-1")
     return {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
-
-
-def _slow() -> GraphifyError:
-    return GraphifyError(f"took more than {MAX_SECONDS:g} seconds")

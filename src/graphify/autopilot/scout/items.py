@@ -14,7 +14,8 @@ import httpx
 from feedparser.encodings import convert_to_utf8
 
 from graphify.autopilot.scout.addresses import credentials_in, item_address, page_of, without
-from graphify.autopilot.scout.fetch import Fetched
+from graphify.autopilot.scout.deadline import within
+from graphify.autopilot.scout.fetch import MAX_SECONDS, Fetched
 from graphify.errors import GraphifyError
 from graphify.recall.quotes import cut
 from graphify.secret_filter import redact
@@ -48,19 +49,7 @@ def digest(*parts: str) -> str:
 
 
 def parse(fetched: Fetched, address: str, contacts: bool) -> Parsed:
-    headers = {"content-type": fetched.content_type}
-    try:
-        # feedparser expands these without limit.
-        if _LONG_ENTITY.search(re.split(rb"<\w", convert_to_utf8(headers, fetched.content, {}), maxsplit=1)[0]):
-            raise GraphifyError("declares a long XML entity")
-        # As a stream, since it takes bytes for a file's name.
-        feed = feedparser.parse(
-            io.BytesIO(fetched.content), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
-        )
-    except GraphifyError:
-        raise
-    except Exception as error:  # whatever one feed does to the parser, the others are still wanted
-        raise GraphifyError(f"cannot be parsed ({type(error).__name__})") from None
+    feed = within(MAX_SECONDS, lambda: _feed_in(fetched))  # feedparser takes hours over an item with endless categories
     is_whole = not isinstance(feed.get("bozo_exception"), SAXParseException)
     if not feed.entries and not (feed.get("version") and is_whole):
         raise GraphifyError("is malformed" if feed.get("version") else "is not an RSS or Atom feed")
@@ -69,6 +58,18 @@ def parse(fetched: Fetched, address: str, contacts: bool) -> Parsed:
     newest = sorted(feed.entries, key=_day, reverse=True)[:MAX_ITEMS]
     items = [reader.item(entry, site) for entry in newest]
     return Parsed([item for item in items if item.title], is_whole)
+
+
+def _feed_in(fetched: Fetched) -> Any:
+    headers = {"content-type": fetched.content_type}
+    try:
+        before_root = re.split(rb"<\w", convert_to_utf8(headers, fetched.content, {}), maxsplit=1)[0]
+        if not _LONG_ENTITY.search(before_root):  # feedparser expands these without limit
+            content = io.BytesIO(fetched.content)  # it takes bytes for a file's name
+            return feedparser.parse(content, response_headers=headers, sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # whatever one feed does to the parser, the others are still wanted
+        raise GraphifyError(f"cannot be parsed ({type(error).__name__})") from None
+    raise GraphifyError("declares a long XML entity")
 
 
 def _day(entry: Any) -> str:

@@ -27,7 +27,8 @@ from graphify.memory.tasks import all_tasks
 from graphify.sources.recording import transcribe
 
 _MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
-_COMMAND = re.compile(r"/\w+(@\w+)?(\s|$)")
+# An unknown one counts only by itself, since `/var is full` is a message.
+_COMMAND = re.compile(r"(?i)/(recall|tasks|help|start)(@\w+)?\s|/\w+(@\w+)?$")
 
 
 class Conversation:

@@ -1,0 +1,24 @@
+"""Whatever a command or its output holds, its summary is one line that does nothing in a note."""
+
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from graphify.nightly.by_rules import summarise
+from graphify.nightly.chunks import Stretch
+from graphify.observations import Observation
+
+PIECES = ["git commit -m ", "npm install ", "pytest ", *"\"'|;(`\n\r", "<<", "2>&1", "[[a]]", "E   ", "\x1b[31m", "+ é"]
+TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+CALLS = st.lists(st.tuples(st.sampled_from(["Bash", "Edit"]), TEXT, TEXT, st.booleans()), max_size=4)
+
+
+@given(CALLS, TEXT)
+def test_any_repair_is_told_in_one_inert_line(between, output):
+    calls = [("Bash", "make", output, True), *between, ("Bash", "make", "", False)]
+    chunk = [Observation(f"o{at}", "session", at, "shop", *call) for at, call in enumerate(calls)]
+    (summary,) = summarise(Stretch([chunk], growing=0))
+    assert "`make` failed" in summary.text
+    for line in (summary.text, *summary.facts):
+        assert line.isprintable() and "[[" not in re.sub(r"\\.|`[^`]*`", "", line)
