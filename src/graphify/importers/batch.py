@@ -13,7 +13,10 @@ from graphify.memory.memories import find_memories
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.views.ledger import Ledger, Receipt
-from graphify.views.mark import Mark, digest
+from graphify.views.mark import Label, Mark, digest
+
+EDITED_VIEW = "changes to what graphify generated cannot be imported; make them in the notes"
+_MAX_MARKDOWN_MB = 10
 
 
 class Unread(NamedTuple):
@@ -101,5 +104,17 @@ def origin_id(*origin: object) -> str:
     return "m" + digest(*(unicodedata.normalize("NFC", str(part)) for part in origin))[:10]
 
 
+def ids_of(label: Label) -> list[str]:
+    """Those under which a vault may have the memory; a new one gets the last."""
+    # A note with no id is shown by its path, which means nothing in another vault.
+    return [label.id, origin_id("graphify", label.id)] if label.id.endswith(".md") else [label.id]
+
+
 def read_text(file: Path) -> str:
+    check_size(file, _MAX_MARKDOWN_MB)
     return file.read_text(encoding="utf-8-sig")
+
+
+def check_size(file: Path, most_mb: int) -> None:
+    if file.stat().st_size > most_mb << 20:
+        raise ValueError(f"is over {most_mb} MB")

@@ -4,15 +4,16 @@ import re
 from pathlib import Path
 
 from graphify import feedback
-from graphify.importers.batch import Batch, origin_id
+from graphify.importers.batch import EDITED_VIEW, Batch, ids_of, origin_id
 from graphify.importers.learn_domains import domains_in, paths_in, store_domains
 from graphify.importers.learn_entries import Block, blocks_of, entry_in
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL
 from graphify.memory.split import split_note
-from graphify.views.mark import mark_of, substance
+from graphify.views.mark import is_intact, mark_of, substance
 from graphify.views.rule_files import DOMAINS
 
+PREFIX = "claude-learn-"
 TITLE = re.compile(r"^# +Claude Learn Memory: *(.+)", re.MULTILINE | re.IGNORECASE)
 _FRONT = re.compile(
     r"\A\s*(?><!--.*?-->\s*)?(---[ \t]*\n(?:(?!\n# Claude|\n### ).)*?\n---[ \t]*)$", re.DOTALL | re.MULTILINE
@@ -21,13 +22,13 @@ _FRONT = re.compile(
 _STOCK = re.compile(
     r"(?i)#.*|patterns \w+ gotchas\b.*|[_*(<!\s-]*(?:none|(?:no|niciun) (?:pattern|gotcha|entr)\w*)\b.{0,30}|\W*"
 )
-_EDITED = "changes to what graphify generated cannot be imported; make them in the notes"
+_PRIVATE = re.compile(r"(?is)(?:(?<!`)<private>|<private>(?!`)).*?(?:</private>|\Z)")
 
 
 def import_learn_file(batch: Batch, file: Path) -> None:
     with batch.taking_over(file) as text:
         mark, title, front = mark_of(text), TITLE.search(text), _FRONT.match(text)
-        name = kebab(file.stem[13:]) if file.stem.lower().startswith("claude-learn-") else ""
+        name = kebab(file.stem[len(PREFIX) :]) if file.stem.lower().startswith(PREFIX) else ""
         if name == DOMAINS and not title:
             _import_domains(batch, file, text)
             return
@@ -46,9 +47,8 @@ def import_learn_file(batch: Batch, file: Path) -> None:
                     rest += block.lines
                 if not block.title and not mark:
                     _check_is_stock(block)
-        edited = not (remains := mark_of("\n".join(rest))) or not remains.intact
-        if mark and edited:
-            batch.skip(file, _EDITED)
+        if mark and not is_intact("\n".join(rest)):
+            batch.skip(file, EDITED_VIEW)
         # Our own paths may be guesses, which are not to become settings in the vault that guessed them.
         is_news = not mark or (not batch.made_here(mark) and batch.added["memories"] > before)
         if is_news and front and (batch.added["memories"] > before or not batch.was_imported(text)):
@@ -64,8 +64,7 @@ def _import_entry(batch: Batch, file: Path, block: Block, domain: str, seen: set
     if label:
         seen.add(label.id)
         project = GLOBAL if label.is_global else project
-        # A note with no id is shown by its path, which means nothing in another vault.
-        ids = [label.id, origin_id("graphify", label.id)] if label.id.endswith(".md") else [label.id]
+        ids = ids_of(label)
     else:
         said = " ".join(f"{draft.title} {draft.text} {draft.solution} {draft.example}".split())
         ids = [origin_id("claude-learn", project, domain, said)]
@@ -81,8 +80,12 @@ def _import_entry(batch: Batch, file: Path, block: Block, domain: str, seen: set
 
 def _private_lines(body: str) -> set[int]:
     """The filter sees one field at a time, and so would miss a span that opens in an earlier entry."""
-    spans = (found.span() for found in re.finditer(r"(?is)<private>.*?</private>", body))
-    return {at for start, end in spans for at in range(body.count("\n", 0, start) + 1, body.count("\n", 0, end) + 1)}
+    lines, line, at = set[int](), 0, 0
+    for span in _PRIVATE.finditer(body):
+        first = line + body.count("\n", at, span.start())
+        line, at = first + span[0].count("\n"), span.end()
+        lines.update(range(first + 1, line + 1))
+    return lines
 
 
 def _check_is_stock(block: Block) -> None:
@@ -91,10 +94,10 @@ def _check_is_stock(block: Block) -> None:
 
 
 def _import_domains(batch: Batch, file: Path, text: str) -> None:
-    if (mark := mark_of(text)) and mark.intact:
+    if is_intact(text):
         return
     domains, whole = domains_in(split_note(text)[1])
-    if mark and batch.made_here(mark):
+    if batch.made_here(mark_of(text)):
         batch.skip(file, "graphify generated it; set `domains` in the project's note instead of changing it")
     elif not domains:
         batch.skip(file, "no domain with paths was found in it")

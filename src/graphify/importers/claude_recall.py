@@ -96,7 +96,8 @@ def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: 
     path = batch.add_memory(memory_id, draft, project, more)
     if not _is_active(row):
         reason = _REASONS.get(str(row.get("superseded_by") or ""), "superseded")
-        path = archive(writer, Memory(path, memory_id, draft.type or "", project, created, [], {}, True), reason)
+        memory = Memory(path, memory_id, draft.type or "", project, created, tags=[], properties={}, active=True)
+        path = archive(writer, memory, reason)
         if day := day_of(row.get("superseded_at")):
             writer.edit_note(path, lambda text: with_properties(text, {"archived": day}))
         batch.paths[memory_id] = path
@@ -123,7 +124,8 @@ def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:
     """It tells of one day's work, so it belongs in the journal. A project with no checkpoint resumes from it too."""
     writer = batch.writer
     text, day = writer.clean(checkpoint_text(row)), day_of(fields_of(row).get("updated_at") or row.get("timestamp"))
-    batch.count("journal_entries", added := add_entry(writer, text, "claude", day=day, project=project).added)
+    added = add_entry(writer, text, "claude", day=day, project=project).added
+    batch.count("journal_entries", added)
     if added and not writer.files.exists(writer.on_disk(checkpoint_path(writer, project))):
         saved = datetime.fromisoformat(day) if day else None
         save_checkpoint(writer, **checkpoint_fields(row), manual=False, project=project, saved=saved)

@@ -1,10 +1,10 @@
 """A journal or wiki file, taken apart at its headings."""
 
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.importers.batch import read_text
+from graphify.memory.sections import heading_in
 from graphify.notes.properties import read_frontmatter
 from graphify.views.escaping import fenced
 
@@ -23,7 +23,8 @@ class Outline(NamedTuple):
 
 
 def read_document(file: Path) -> Document:
-    front = read_frontmatter(text := read_text(file))
+    text = read_text(file)
+    front = read_frontmatter(text)
     return Document(text, {name.lower(): value for name, value in front.properties.items()}, front.body, front.problem)
 
 
@@ -32,12 +33,13 @@ def outline_of(body: str) -> Outline:
     title = ""
     parts: list[tuple[str, list[str]]] = [("", [])]
     for line, code in zip(lines, fenced(lines), strict=True):
-        if code or not (heading := re.match(r" {0,3}(#{1,2})[ \t]+(\S.*?)(?:[ \t]+#+)?[ \t]*$", line)):
+        level, heading = (0, "") if code else heading_in(line)
+        if level not in (1, 2) or not heading:
             parts[-1][1].append(line)
-        elif heading[1] == "#" and not title and len(parts) == 1:
-            title = heading[2]
+        elif level == 1 and not title and len(parts) == 1:
+            title = heading
         else:
-            parts.append((heading[2], []))
+            parts.append((heading, []))
     (_, opening), *sections = [(name, "\n".join(content).strip("\n").rstrip()) for name, content in parts]
     return Outline(title, opening, sections)
 

@@ -10,13 +10,13 @@ from graphify.importers.documents import Document, outline_of, read_document, te
 from graphify.importers.links import Links
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import clean_tags
-from graphify.memory.journal import SECTIONS, add_entry
+from graphify.memory.journal import SECTIONS, add_entry, journal_path
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
 from graphify.views.escaping import fenced
 
 _SECTION_KEYS = {kebab(title): key for key, title in SECTIONS.items()}
-_NOTHING = re.compile(r"(?i)[\W_]*(?:none|n/a)?[\W_]*")
+_NOTHING = re.compile(r"(?i)[\W_]*+(?:none|n/a)?[\W_]*+")
 
 
 def day_and_agent(writer: Writer, file: Path, document: Document) -> tuple[str, str]:
@@ -30,7 +30,7 @@ def day_and_agent(writer: Writer, file: Path, document: Document) -> tuple[str, 
 def journal_note(writer: Writer, file: Path) -> str:
     """The note that the file's entries go into."""
     day, agent = day_and_agent(writer, file, read_document(file))
-    return writer.existing(f"{writer.folder_in(writer.settings.journal_folder, writer.project)}/{day}_{agent}.md")
+    return journal_path(writer, writer.project, day, agent)
 
 
 def import_journal(batch: Batch, file: Path, links: Links) -> None:

@@ -10,14 +10,15 @@ from graphify.memory.memories import GLOBAL
 from graphify.views.globs import chosen_globs, scoped, split_globs
 
 _PATHS = re.compile(r"""(?im)^["']?(?:paths|globs)["']?[ \t]*:(.*(?:\n(?:[ \t#\]-].*|$))*)""")
+_YAML_SIGNS = re.compile(r"^\s*(?:-\s+|#.*|[>|][+-]?\s*$)|(?<!\s)\s+#\s.*")  # dashes, comments, block marks
 _KEYS = ("paths", "path", "globs", "glob", "files", "patterns")
-_NAMED = re.compile(r"[\s*+-]*[`\"]?(\w[\w -]*)[`\"*]*\s*(?::\*\*|:|=|→|->|—| - )\s*(.*)")
+_NAMED = re.compile(r"[\s*+-]*[`\"]?(\w[\w -]{0,100})[`\"*]*\s*(?::\*\*|:|=|→|->|—| - )\s*(.*)")
 
 
 def paths_in(front: str) -> list[str]:
     if not (found := _PATHS.search(re.sub(r"(?m)^---.*", "", front))):
         return []
-    lines = (re.sub(r"^\s*(?:-\s+|#.*|[>|][+-]?\s*$)|\s+#\s.*", "", line).strip() for line in found[1].split("\n"))
+    lines = (_YAML_SIGNS.sub("", line).strip() for line in found[1].split("\n"))
     return split_globs(", ".join(filter(None, lines)))
 
 

@@ -13,7 +13,7 @@ from graphify.views.mark import LABEL_LINE, Label, label_in
 _NAMES = "Discovered|Source|Confidence|Reinforced|Trigger|Description|Problem|Solution|Example|Tags"
 _FIELD = re.compile(rf"(?i)(?:[-*] )?\*\*({_NAMES})(?::\*\*|\*\*(?:\s*\((.*)\))?\s*[:：]|\*\*\s*$)\s*(.*)")
 _ONE_LINE = ("discovered", "source", "confidence", "reinforced", "trigger", "tags")
-_CODE = re.compile(r"\s*(`{3,}|~{3,})([^\n]*)\n(.*?)\n?[ \t]*\1[`~]*[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+_CODE = re.compile(r"\s*(`{3,}+|~{3,}+)([^\n]*)\n(.*?)\n?[ \t]*\1[`~]*[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
 _RULER = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
 
 
@@ -51,36 +51,44 @@ def blocks_of(lines: list[str]) -> Iterator[Block]:
 def entry_in(block: Block, domain: str) -> Entry:
     """An old entry has no source, confidence, count or trigger."""
     found = LABEL_LINE.match(block.lines[-1])
-    fields, place = _fields(block.lines[1 : -1 if found else None])
-    example = fields.get("example", "")
-    _, language, code, after = code_parts.groups() if (code_parts := _CODE.match(example)) else ("", "", "", example)
-    text = "\n\n".join(filter(None, [*(fields.get(name) for name in ("description", "problem", "")), after.strip()]))
+    label = label_in(found) if found else None  # only an entry of ours has one
+    fields, place = _fields(block.lines[1:-1] if label else block.lines[1:])
+    language, code, after = _example_in(fields.get("example", ""))
+    text = "\n\n".join(filter(None, [*(fields.get(name) for name in ("description", "problem", "")), after]))
     solution = fields.get("solution", "")
+    if label:
+        text, solution = unescaped(text), unescaped(solution)
     is_gotcha = "gotcha" in block.section or ("problem" in fields and "description" not in fields)
     values = {name: re.sub(r"[`*]", "", fields.get(name, "")).lower().partition(" ")[0] for name in _ONE_LINE}
     feature = re.search(r"(?i)\(feature:\s*(.*)\)", fields.get("discovered", ""))
-    trigger = re.fullmatch(r"[\"“„](.*)[\"”“]|(.*)", fields.get("trigger", ""))
     draft = Draft(
-        text=(unescaped(text) if found else text) or block.title or "",
+        text=text or block.title or "",
         type="gotcha" if is_gotcha else "pattern",
-        tags=re.split(r"[,;，]|(?<=[`\]])\s+|\s+(?=#)", fields.get("tags", "")),
+        tags=re.split(r"[,;，]|(?<=[`\]])\s+|\s(?=#)", fields.get("tags", "")),
         title=block.title or "",
         domain=domain,
         feature=feature[1] if feature else "",
         source=values["source"] if values["source"] in SOURCES else "inferred",
         confidence=values["confidence"] if values["confidence"] in CONFIDENCES else "medium",
-        importance=label_in(found).importance if found else 0.5,
-        trigger=trigger[1] or trigger[2] or "" if trigger else "",
-        solution=unescaped(solution) if found else solution,
+        importance=label.importance if label else 0.5,
+        trigger=re.sub(r'^["“„](.*)["”“]$', r"\1", fields.get("trigger", "")),
+        solution=solution,
         example=code,
         example_at=place,
-        language=language.strip().partition(" ")[0],
+        language=language,
     )
     created, count = day_in(fields.get("discovered", "").partition("(")[0]), re.match(r"\d{1,9}", values["reinforced"])
     understood = {"source": draft.source == values["source"], "confidence": draft.confidence == values["confidence"]}
     understood |= {"discovered": bool(created), "reinforced": bool(count)}
     doubts = [name for name, good in understood.items() if not good and values[name] not in ("", "-")]
-    return Entry(draft, created, int(count[0]) if count else 0, label_in(found) if found else None, doubts)
+    return Entry(draft, created, int(count[0]) if count else 0, label, doubts)
+
+
+def _example_in(field: str) -> tuple[str, str, str]:
+    """Its language, its code, and the text that is no code."""
+    if not (found := _CODE.match(field)):
+        return "", "", field
+    return found[2].strip().partition(" ")[0], found[3], found[4].strip()
 
 
 def _fields(lines: list[str]) -> tuple[dict[str, str], str]:
@@ -93,7 +101,7 @@ def _fields(lines: list[str]) -> tuple[dict[str, str], str]:
                 fields.setdefault(name, []).append(line)
         elif found[1].lower() in ("discovered", "source", "confidence", "reinforced"):
             name = ""
-            for part in filter(None, map(_FIELD.match, re.split(r"\s*[|,;]\s*(?=\*\*)", line))):
+            for part in filter(None, map(_FIELD.match, re.split(r"[|,;]\s*(?=\*\*)", line))):
                 fields.setdefault(part[1].lower(), [part[3]])
         elif found[1].lower() in _ONE_LINE:
             name = ""

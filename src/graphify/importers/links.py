@@ -10,7 +10,7 @@ from graphify.notes.paths import without_md
 from graphify.notes.resolve import Resolver
 from graphify.notes.syntax.link import LINK, internal_destination
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
-from graphify.views.escaping import fenced
+from graphify.views.escaping import with_prose_changed
 
 _CODE_OR_LINK = re.compile(rf"(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|{WIKILINK.pattern}|{LINK.pattern}")
 _DEFINITION = re.compile(r"( {0,3}\[[^\]^]+\]:\s*)(\S+)")
@@ -24,10 +24,7 @@ class Links:
         self._resolver = Resolver(file.as_posix() for file in notes)
 
     def rewritten(self, text: str, file: Path) -> str:
-        lines = text.split("\n")
-        return "\n".join(
-            line if code else self._in_line(line, file) for line, code in zip(lines, fenced(lines), strict=True)
-        )
+        return with_prose_changed(text, lambda line: self._in_line(line, file))
 
     def _in_line(self, line: str, file: Path) -> str:
         if (defined := _DEFINITION.match(line)) and (note := self._notes.get(_beside(file, defined[2]))):

@@ -9,12 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from graphify.importers.batch import check_size
+
+_MAX_EXPORT_MB = 100
 _TRIES = 5
 
 Row = dict[str, Any]
 
 
 def export_rows(file: Path) -> list[Any]:
+    check_size(file, _MAX_EXPORT_MB)
     try:
         export = json.loads(file.read_bytes())
     except json.JSONDecodeError as error:

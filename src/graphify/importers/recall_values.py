@@ -112,5 +112,7 @@ def _source(row: Row, value: dict[str, Any]) -> str:
 
 def _confidence(score: object, source: str) -> str:
     if isinstance(score, int | float) and 0 <= score <= 1:
-        return "high" if score >= 0.8 else "medium" if score >= 0.5 else "low"
-    return str(score) if score in CONFIDENCES else "high" if source == "explicit" else "medium"
+        return next(name for name, least in (("high", 0.8), ("medium", 0.5), ("low", 0)) if score >= least)
+    if score in CONFIDENCES:
+        return str(score)
+    return "high" if source == "explicit" else "medium"

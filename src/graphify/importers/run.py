@@ -27,7 +27,12 @@ from graphify.importers.wiki import import_page, page_notes
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write
 
-_MEMORY_FILES = {"database": import_database, "export": import_export, "learn": import_learn_file}
+_MEMORY_FILES = {
+    "database": import_database,
+    "export": import_export,
+    "learn": import_learn_file,
+    "skill": import_skill,
+}
 
 
 class Imported(NamedTuple):
@@ -64,7 +69,7 @@ def _import(writer: Writer, sources: list[Source], project_given: bool) -> Impor
             elif kind == "wiki":
                 import_page(batch, top_of(file, "wiki") or file.parent, file, notes[file], links)
             else:
-                _MEMORY_FILES.get(kind, import_skill)(batch, file)
+                _MEMORY_FILES[kind](batch, file)
             read += 1
     if not read and not batch.added.total() + batch.known:
         more = f" (and {len(batch.unread) - 1:,} more that cannot be read)" if len(batch.unread) > 1 else ""
@@ -84,7 +89,8 @@ def _plan(writer: Writer, documents: list[Source]) -> tuple[dict[Path, str], Lin
             if kind == "journal":
                 notes[file] = journal_note(writer, file)
             elif is_atl_index(file) and (kind, file) not in documents:
-                notes |= {file: note} if (note := writer.project_note(writer.project)) else {}
+                if note := writer.project_note(writer.project):
+                    notes[file] = note
             else:
                 wikis.setdefault(top_of(file, "wiki") or file.parent, []).append(file)
                 titles[kebab(file.stem)] = file

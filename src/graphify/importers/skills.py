@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.importers.batch import Batch, origin_id
+from graphify.importers.batch import EDITED_VIEW, Batch, ids_of
 from graphify.importers.claude_recall import row_id
 from graphify.importers.recall_values import bullet_id, gist_of_bullet
 from graphify.memory.duplicates import stems
@@ -16,7 +16,7 @@ from graphify.memory.neighbours import surroundings
 from graphify.memory.remember import Draft
 from graphify.memory.split import split_note
 from graphify.views.escaping import fenced
-from graphify.views.mark import LABEL_TAIL, Label, label_in, mark_of
+from graphify.views.mark import LABEL_TAIL, Label, is_intact, label_in, mark_of
 from graphify.views.skills import HEADINGS, TYPE_TOPICS
 
 # claude-recall's own lines: the title, the count and the footer.
@@ -51,14 +51,14 @@ def import_skill(batch: Batch, file: Path) -> None:
                     batch.known += 1
                 else:
                     _import_bullet(batch, "\n".join(bullet.lines)[2:].strip(), kind, topic, rows)
-        if mark and not ((remains := mark_of("\n".join(rest.values()))) and remains.intact):
-            batch.skip(file, "changes to what graphify generated cannot be imported; make them in the notes")
+        if mark and not is_intact("\n".join(rest.values())):
+            batch.skip(file, EDITED_VIEW)
         elif not mark and (stray := [at for at, line in rest.items() if at >= start and not _STOCK.fullmatch(line)]):
             batch.skip(file, f"line {stray[0] + 1}: this text is in no bullet, so it is no memory")
 
 
 def _import_ours(batch: Batch, draft: Draft, label: Label, made_here: bool) -> None:
-    ids = [label.id, origin_id("graphify", label.id)] if label.id.endswith(".md") else [label.id]
+    ids = ids_of(label)
     if made_here:
         batch.known += 1
     elif not batch.has(*ids):
@@ -96,6 +96,6 @@ def _bullets(lines: list[str], start: int) -> Iterator[_Bullet]:
 
 
 def _manifest_keys(file: Path) -> list[object]:
-    with suppress(OSError, ValueError, LookupError, TypeError):
+    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
         return list(json.loads(file.with_name("manifest.json").read_bytes())["memoryKeys"])
     return []

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from graphify.importers.claude_learn import TITLE
+from graphify.importers.claude_learn import PREFIX, TITLE
 from graphify.notes.dates import day_in
 from graphify.views.folder import is_generated_skill
 
 # In the order of import: a skill only repeats what a database or a rule file says in full.
-KINDS = ("database", "export", "learn", "skill", "journal", "wiki")
 Kind = Literal["database", "export", "learn", "skill", "journal", "wiki"]
 DOCUMENTS: tuple[Kind, ...] = ("journal", "wiki")
 
@@ -25,14 +24,18 @@ class Source(NamedTuple):
 
 
 def find_sources(path: Path) -> list[Source]:
-    found = _in_folder(path) if path.is_dir() else [Source(kind, path)] if (kind := _kind_of(path)) else []
-    return sorted(set(found), key=lambda source: (KINDS.index(source.kind), source.file))
+    if path.is_dir():
+        return sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
+    kind = _kind_of(path)
+    return [Source(kind, path)] if kind else []
 
 
 def project_folder(path: Path) -> Path:
     """The folder that decides the project."""
     holder = next((folder for folder in (path, *path.parents) if folder.name in AGENT_FOLDERS), None)
-    return holder.parent if holder else path if path.is_dir() else path.parent
+    if holder:
+        return holder.parent
+    return path if path.is_dir() else path.parent
 
 
 def top_of(path: Path, kind: str) -> Path | None:
@@ -85,7 +88,7 @@ def _kind_of(file: Path) -> Kind | None:
         return "export"
     if not name.endswith(".md"):
         return None
-    if name.startswith("claude-learn-") or TITLE.search(opening):
+    if name.startswith(PREFIX) or TITLE.search(opening):
         return "learn"
     if name == "skill.md":
         return "skill" if file.parent.name.startswith("auto-") else None

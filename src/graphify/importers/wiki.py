@@ -67,9 +67,8 @@ def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -
     old_state, old_day = section(note, *CURRENT_STATE), day_in(str(old.get("updated")))
     as_imported = any(one.startswith(origin) and one.endswith(_state_digest(old_state)) for one in records)
     is_newer = bool(page.updated and old_day and page.updated > old_day)
-    may_replace = (as_imported or is_newer or old_state == contained(state)) and page_path(
-        writer, title_of(path)
-    ) == path
+    is_topic_page = page_path(writer, title_of(path)) == path
+    may_replace = is_topic_page and (as_imported or is_newer or old_state == contained(state))
     if note.strip() and not may_replace:
         whole = "\n\n".join([state, *(f"### {name}\n\n{text}" for name, text in page.sections.items())])
         said = f"An imported page had this for {writer.link(path)}:\n\n{whole}"
@@ -92,7 +91,7 @@ def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
             opening, sources, rest = note.rpartition("\n## Sources\n")
             note = f"{opening}\n## {name}\n{sources}{rest}" if sources else note
         note = with_section(note, contained(text), name)
-    old = {name.lower(): value for name, value in properties_of(note).items()}
+    old = properties_of(note)
     aliases = [*texts_in(old.get("aliases")), *(name for name in page.names if kebab(name) != title)]
     more = {name: value for name, value in {"created": page.created, **page.properties}.items() if name not in old}
     return with_properties(note, {**more, "aliases": list(dict.fromkeys(aliases)) or None, _RECORD: records})

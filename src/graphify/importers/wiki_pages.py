@@ -6,12 +6,12 @@ from typing import NamedTuple
 from graphify.importers.documents import Document, outline_of, texts_in
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.notes.dates import day_in
-from graphify.views.escaping import fenced
+from graphify.views.escaping import fenced, with_prose_changed
 
 # `> Last updated: 2026-05-01`, `**Updated:** 2026-05-01` and the like, under the title.
 _FACT = re.compile(r"(?i)[>\s*_-]*(last[ _]updated|updated|created|sources?|category|tags)[*_]*\s*:[*_]*\s*(.*)")
 _UPDATED = ("updated", "last updated", "last_updated", "last-updated", "modified", "date")
-_SOURCE = re.compile(r"(?:\[\[.*?\]\]|\[[^\]]*\]\([^)]*\)|[^,])+")
+_SOURCE = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|[^,])+")
 _CARRIED = {*_UPDATED, "created", "title", "aliases", "tags", "category", "type", "source", "sources"}
 
 
@@ -68,7 +68,4 @@ def page_in(document: Document) -> Page:
 
 
 def _demoted(content: str) -> str:
-    lines = content.split("\n")
-    return "\n".join(
-        line if code else re.sub(r"^(?=#{3,5} )", "#", line) for line, code in zip(lines, fenced(lines), strict=True)
-    )
+    return with_prose_changed(content, lambda line: re.sub(r"^(?=#{3,5} )", "#", line))

@@ -51,7 +51,8 @@ def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status
 def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
     writer, path, where = record.writer, None, ""
     if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
-        record.touched.add(path := _write_note(record, proposal))
+        path = _write_note(record, proposal)
+        record.touched.add(path)
         where = f", now in {writer.link(path)}"
     elif status == "approved":
         path = _amend(writer, proposal)
@@ -81,7 +82,7 @@ def link_to(writer: Writer, evidence: Evidence) -> str:
     """Nothing if it is in no note, or that has gone."""
     if not evidence.path or not writer.files.exists(writer.on_disk(evidence.path)):
         return ""
-    return writer.link(evidence.path, f"#^{evidence.block}" * bool(evidence.block))
+    return writer.link(evidence.path, f"#^{evidence.block}" if evidence.block else "")
 
 
 def evidence_key(proposal: Proposal) -> str:
@@ -100,7 +101,7 @@ def _add_task(record: Record, proposal: Proposal) -> str:
 
 
 def _remember(writer: Writer, proposal: Proposal) -> str:
-    if same := surroundings(writer, proposal.text, writer.project, but=None).duplicate:
+    if same := surroundings(writer, proposal.text, writer.project).duplicate:
         return same.path  # `remember` would count it as said again
     if proposal.change == "new-rule":
         draft = Draft(proposal.text, "preference", tags=[proposal.name])

@@ -60,7 +60,7 @@ class Learning(NamedTuple):
     @property
     def hash(self) -> str:
         """Of this one time that it was said: going back to an earlier decision is news."""
-        return digest(self.content, self.origin.stamp * self.origin.dated)
+        return digest(self.content, self.origin.stamp if self.origin.dated else "")
 
 
 class Problem(NamedTuple):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphify.learnings.owners import Owner, children_of, summary_in, title_from
-from graphify.learnings.prose import inert, outside_code
+from graphify.learnings.prose import for_instructions, outside_code
 from graphify.learnings.record import Record
 from graphify.memory.files import Files
 from graphify.memory.sections import appended, find_section
@@ -48,8 +48,8 @@ def rebuild_listing(record: Record, files: Files, owner: Owner, add_section: boo
         old = text[span.start : span.end]
         if (new := _rebuilt(old, owner.link, children, retire)) == old:
             return text
-        after = text[span.end :]
-        return text[: span.start].rstrip("\n") + "\n" + new.rstrip("\n") + "\n" + "\n" * bool(after) + after
+        above, below = text[: span.start].rstrip("\n") + "\n" + new.rstrip("\n") + "\n", text[span.end :]
+        return f"{above}\n{below}" if below else above
 
     files.edit(owner.file, change)
 
@@ -65,7 +65,7 @@ def _rebuilt(text: str, folder: str, children: Mapping[str, str], retire: Callab
             text = text[: entry.start] + re.sub(rf"\A(?:{_RULE}|\s*)", "", text[entry.end :])
     for name, child in children.items():
         if f"{folder}/{name}" not in unquote(text):
-            text = _with_entry(text, folder, name, inert(summary_in(child)))
+            text = _with_entry(text, folder, name, for_instructions(summary_in(child)))
     return text
 
 
@@ -81,15 +81,16 @@ def _entries(text: str, folder: str) -> list[_Entry]:
 def _summed_up(said: str, child: str, retire: Callable[[str], None]) -> str:
     """What stands between an entry's heading and its link, with the file's summary in it."""
     summary = summary_in(child)
-    if any(one in " ".join(said.split()) for one in (summary, inert(summary))):
+    if any(one in " ".join(said.split()) for one in (summary, for_instructions(summary))):
         return said
     lines = [line for line in said.split("\n") if line.strip()]
-    earlier = [inert(summary_in(part)) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
+    earlier = [for_instructions(summary_in(part)) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
     if not (old := next((line for line in lines if line in earlier), None)):
         if len(lines) != 1:
-            return f"\n{inert(summary)}{said}"
-        retire(old := lines[0])
-    return said.replace(old, inert(summary), 1)
+            return f"\n{for_instructions(summary)}{said}"
+        old = lines[0]
+        retire(old)
+    return said.replace(old, for_instructions(summary), 1)
 
 
 def _with_entry(text: str, folder: str, name: str, summary: str) -> str:

@@ -18,7 +18,8 @@ def markers_in(text: str, origin: Origin) -> Iterator[Learning | Problem]:
     while opening := next(outside_code(_OPENING, text, at), None):
         at = opening.end()
         try:
-            inside = text[at : (at := _end_of(text, at))]
+            at = _end_of(text, at)
+            inside = text[opening.end() : at]
             is_free = opening[0].endswith(":") and not re.search(r"(?im)^\s*topic\s*:", inside)
             yield from_fields({"body": _unindented(inside)} if is_free else _fields(inside), origin)
         except ValueError as error:

@@ -33,6 +33,14 @@ class Owner(NamedTuple):
         return PurePosixPath(self.folder).relative_to(PurePosixPath(self.file).parent).as_posix()
 
 
+class _Saved(NamedTuple):
+    """A learning in an owner's file."""
+
+    content: str  # its digest
+    stamp: str
+    body: str
+
+
 Owners = dict[tuple[str, str], Owner]  # by "agent" or "skill", and name
 
 
@@ -74,14 +82,15 @@ def add_child(record: Record, files: Files, owner: Owner, learning: Learning) ->
     path = f"{owner.folder}/{next(names, f'{name}.md')}"
 
     def change(text: str) -> str:
-        saved = [(found[1], found[2], summary_of(text[found.end() :])) for found in _SAVED.finditer(text)]
-        last, last_time, _ = max(reversed(saved), key=lambda one: one[1], default=("", "", ""))
-        is_return = origin.dated and origin.stamp > last_time and last != learning.content
-        if any(content == learning.content for content, _, _ in saved) and not is_return:
+        saved = _saved_in(text)
+        last = max(reversed(saved), key=lambda one: one.stamp, default=_Saved("", "", ""))
+        is_return = origin.dated and origin.stamp > last.stamp and last.content != learning.content
+        if any(one.content == learning.content for one in saved) and not is_return:
             return text
         # A summary that we took from a body follows the newest body. One that someone wrote stays until they say so.
         old = properties_of(text).get(SUMMARY)
-        if not old or (origin.stamp >= last_time and (learning.summary or any(old == one[2] for one in saved))):
+        may_change = learning.summary or any(old == summary_of(one.body) for one in saved)
+        if not old or (origin.stamp >= last.stamp and may_change):
             text = with_properties(text, {SUMMARY: learning.summary or summary_of(learning.body) or title_from(name)})
         mark = f"<!-- graphify {learning.content} {origin.stamp} -->"
         return appended(text, f"## {origin.day}: {learning.kind}\n{mark}\n\n{contained(learning.body)}")
@@ -90,6 +99,11 @@ def add_child(record: Record, files: Files, owner: Owner, learning: Learning) ->
         record.created(f"`{path}`", origin.day)
     files.edit(path, change, f"\n# {title_from(name)}\n")
     return path
+
+
+def _saved_in(child: str) -> list[_Saved]:
+    _, *parts = _SAVED.split(child)
+    return list(map(_Saved, parts[::3], parts[1::3], parts[2::3]))
 
 
 def _is_generated(files: Files, skill: PurePosixPath) -> bool:

@@ -8,6 +8,9 @@ from datetime import UTC, datetime
 from graphify.learnings.learning import Found, Origin, Problem, field_name, from_fields
 
 _NAME = "standard input"
+_MAX_FAULTS = 100
+_NEXT_VALUE = re.compile(r"\S")
+_NEXT_LINE = re.compile(r"(?m)^\{")  # of some JSON lines, after one that is bad
 
 
 def read_json(text: str) -> Found:
@@ -25,18 +28,24 @@ def read_json(text: str) -> Found:
 
 
 def _values(text: str, problems: list[Problem]) -> Iterator[tuple[int, object]]:
-    at, start = 0, re.compile(r"\S")
-    while first := start.search(text, at):
-        line = text.count("\n", 0, first.start()) + 1
+    """Each with its line."""
+    line, at, faults = 1, 0, 0
+    found = _NEXT_VALUE.search(text)
+    while found:
+        line, at = line + text.count("\n", at, found.start()), found.start()
         try:
-            value, at = json.JSONDecoder(strict=False).raw_decode(text, first.start())
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             cause = f": {error.msg} (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
             problems.append(Problem(_NAME, line, f"is not JSON{cause}", fatal=True))
-            at, start = first.end(), re.compile(r"(?m)^\{")  # the next of some JSON lines
+            faults += 1
+            if faults == _MAX_FAULTS:
+                problems.append(Problem(_NAME, line, f"the rest is not read, after {faults} faults", fatal=True))
+                return
+            found = _NEXT_LINE.search(text, at + 1)
         else:
-            start = re.compile(r"\S")
             yield line, value
+            found = _NEXT_VALUE.search(text, end)
 
 
 def _fields(item: object) -> dict[str, str]:

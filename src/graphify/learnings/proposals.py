@@ -37,16 +37,17 @@ def propose(record: Record, progress: Progress, owners: Owners, learning: Learni
     elif change == "new-rule":
         feedback.warn(f"{topic}: is hedged, so it is not proposed as a rule")
 
-    agent = learning.agent or topic * (change == "new-agent")
+    agent = learning.agent or (topic if change == "new-agent" else "")
     if agent and ("agent", agent) not in owners:
         _add(progress, proposal("new-agent", agent, agent))
     elif change == "agent-identity":
         _add(progress, proposal(change, agent, agent, learning.body))
 
     is_workflow = change == "new-skill" or (learning.kind == "pattern" and not learning.agent and not change)
-    skill = learning.skill or topic * is_workflow
+    skill = learning.skill or (topic if is_workflow else "")
     if skill and ("skill", skill) not in owners:
-        if len({progress.workflows.setdefault(skill, hashes[0]), *hashes}) > 1 and not skill.startswith(GENERATED):
+        sightings = {progress.workflows.setdefault(skill, hashes[0]), *hashes}
+        if len(sightings) > 1 and not skill.startswith(GENERATED):
             _add(progress, proposal("new-skill", skill, skill))
         progress.workflows = dict(list(progress.workflows.items())[-MAX_HASHES:])
     elif change == "skill-core":
@@ -73,5 +74,5 @@ def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:
             if is_reversal and old.status == "waiting":
                 reversed_ones.append(old)
     progress.proposals = [one for one in progress.proposals if one not in reversed_ones]
-    if not surroundings(writer, new.text, writer.project, but=None).duplicate:
+    if not surroundings(writer, new.text, writer.project).duplicate:
         _add(progress, new)

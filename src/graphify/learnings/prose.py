@@ -32,8 +32,8 @@ def summary_of(text: str) -> str:
     return line if len(line) <= _MAX_SUMMARY else re.sub(r" \S{0,30}$", "", line[:_MAX_SUMMARY]) + "…"
 
 
-def inert(line: str) -> str:
-    """For a file of instructions, where `@name` would import a file and `<!--` would hide what follows."""
+def for_instructions(line: str) -> str:
+    """In a file of instructions, `@name` would import a file and `<!--` would hide what follows."""
     line = " ".join(line.split())
     for found in reversed(list(outside_code(r"(?<!\S)@[^\s`]*\w|<!--|^(?:#+|~~~+)", line))):
         line = f"{line[: found.start()]}`{found[0]}`{line[found.end() :]}"

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from graphify.errors import GraphifyError
+from graphify.index.database import under
 from graphify.memory.journal import Entry, add_entry, block_id
 from graphify.memory.reader import Reader
 from graphify.memory.research import is_research
@@ -50,9 +51,10 @@ def journal_blocks(reader: Reader, project: str) -> dict[str, str]:
 
 def notes_in(reader: Reader, top: str, hidden: bool = True, project: str = "") -> list[str]:
     """The project's notes in the journal or wiki folder, where global ones lie beside the projects' folders."""
-    folder = reader.folder_in(top, project := project or reader.project)
+    project = project or reader.project
+    folder = reader.folder_in(top, project)
     rows = reader.db.execute(
-        "SELECT path, project FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND path LIKE '%.md'"
+        f"SELECT path, project FROM files WHERE {under(1)} AND path LIKE '%.md'"
         f" AND hidden <= ?2 AND NOT {is_research(reader.settings)} ORDER BY path",
         [folder, hidden],
     )

@@ -122,7 +122,7 @@ def _save_one(record: Record, owners: Owners, learning: Learning) -> tuple[tuple
     writer.changed.clear()  # to see what this learning changes, even in a file that another one has changed
     try:
         subject = writer.link(page) if page else f"`{learning.topic}`"
-        tags = ["learning", *[learning.kind] * (learning.kind != NOTE)]
+        tags = ["learning"] if learning.kind == NOTE else ["learning", learning.kind]
         entry = record.add(key, _entry_text(learning, subject), "learnings", day, tags)
         if learning.doc_impact != "none":
             text = f"Doc impact of {subject}: {learning.doc_impact}"

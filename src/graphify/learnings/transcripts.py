@@ -8,12 +8,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from graphify.learnings.learning import Found, Learning, Origin, Problem
 from graphify.learnings.markers import markers_in
 from graphify.memory.projects import find_checkout
 
+_MAX_LINE_MB = 32
 _MAX_SLUG = 200  # the client cuts a longer one, and adds a hash
 _OPENING_LINES = 50  # among which a transcript says where its session began
 
@@ -56,8 +57,11 @@ def read_transcripts(paths: Iterable[Path]) -> Found:
 
 def _read(file: Path) -> Iterator[Learning | Problem]:
     written, bad = datetime.fromtimestamp(file.stat().st_mtime, UTC), []
-    with file.open("rb") as lines:
-        for number, line in enumerate(map(bytes.strip, lines), 1):
+    with file.open("rb") as stream:
+        for number, line in enumerate(_lines(stream), 1):
+            if line is None:
+                yield Problem(str(file), number, f"this line is skipped: it is over {_MAX_LINE_MB} MB")
+                continue
             # Transcripts are large, and nearly all of their lines need no parsing.
             if not line or (line.startswith(b'{"') and line.endswith(b"}") and b"learning" not in line.lower()):
                 continue
@@ -68,8 +72,18 @@ def _read(file: Path) -> Iterator[Learning | Problem]:
             for text in _assistant_texts(record):
                 yield from markers_in(text, Origin(str(file), number, time or written, dated=bool(time)))
     if bad:
-        more = f", like {len(bad) - 1:,} more" * (len(bad) > 1)
+        more = f", like {len(bad) - 1:,} more" if len(bad) > 1 else ""
         yield Problem(str(file), bad[0], f"this line is skipped{more}: it is not a JSON object in UTF-8")
+
+
+def _lines(stream: BinaryIO) -> Iterator[bytes | None]:
+    """None for one that is too long to hold."""
+    most = _MAX_LINE_MB << 20
+    while line := stream.readline(most):
+        is_whole = True
+        while len(line) == most and not line.endswith(b"\n"):
+            line, is_whole = stream.readline(most), False
+        yield line.strip() if is_whole else None
 
 
 def _record(line: bytes) -> dict[str, Any] | None:
@@ -102,8 +116,8 @@ def _slug(folder: Path) -> str:
 
 
 def _first_folder(file: Path) -> Path | None:
-    with suppress(OSError), file.open("rb") as lines:
-        for line in islice(lines, _OPENING_LINES):
+    with suppress(OSError), file.open("rb") as stream:
+        for line in filter(None, islice(_lines(stream), _OPENING_LINES)):
             if b'"cwd"' in line and isinstance(folder := (_record(line) or {}).get("cwd"), str):
                 return Path(folder)
     return None

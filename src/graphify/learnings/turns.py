@@ -71,7 +71,8 @@ def _turn(request: Request, work: Callable[[Record, Progress], T], message: str,
         write_state(root, state)
         if not request.push:
             return result, None
-        committed = sharing.commit_ours(root, state, message + f" for {writer.project}" * (writer.project != GLOBAL))
+        subject = message if writer.project == GLOBAL else f"{message} for {writer.project}"
+        committed = sharing.commit_ours(root, state, subject)
         write_state(root, state)
         return result, committed
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.learnings.prose import inert, outside_code, summary_of
+from graphify.learnings.prose import for_instructions, outside_code, summary_of
 from graphify.learnings.record import notes_in
 from graphify.memory.files import Files
 from graphify.memory.sections import appended, section
@@ -62,7 +62,7 @@ def _line(writer: Writer, files: Files, path: str, up: str) -> str:
     page = f"`{path}`"
     if (file := writer.files.root / path).is_relative_to(files.root):
         page = f"[{title_of(path)}]({up}{quote(file.relative_to(files.root).as_posix())})"
-    return f"- {page} — {inert(summary)}" if summary else f"- {page}"
+    return f"- {page} — {for_instructions(summary)}" if summary else f"- {page}"
 
 
 def _with_list(inside: str, lines: list[str], ours: re.Pattern[str]) -> str:

@@ -92,7 +92,8 @@ def alike(items: Iterable[T], text_of: Callable[[T], str], threshold: float) -> 
     groups: list[list[T]] = []
     by_word: dict[str, list[list[T]]] = {}
     for item in items:
-        said = sorted(stems(text := text_of(item)), key=lambda word: (len(by_word.get(word, ())), word)) or [text]
+        text = text_of(item)
+        said = sorted(stems(text), key=lambda word: (len(by_word.get(word, ())), word)) or [text]
         # Of its two rarest words, a text that says the same has at least one, as a rule.
         near = (group for word in [word for word in said if word in by_word][:2] for group in by_word[word][-50:])
         if same := next((one for one in near if compare(text, text_of(one[0]), threshold) == "duplicate"), None):
@@ -123,7 +124,10 @@ def _wording(text: str) -> _Wording:
             wording.counted[folded] += 1
         if folded in _PHRASE_OPENERS or folded in ",;.!?:。(":
             wording.phrases.append(set())
-        governor = folded if folded in _GOVERNING else "" if folded in ",;!?:。" else governor
+        if folded in _GOVERNING:
+            governor = folded
+        elif folded in ",;!?:。":
+            governor = ""
         if term[0].isalnum():
             wording.sequence.append(folded if folded in _PIVOTS else stem)
             is_name = not is_shouted and (term[1:] != term[1:].lower() or (term[0].isupper() and not opens))
@@ -166,14 +170,18 @@ def _is_turned_round(first: _Wording, second: _Wording) -> bool:
     one, other = ([word for word in wording.sequence if word in shared] for wording in (first, second))
     if len(one) == len(other) and sorted(one) != sorted(other):  # a word stands where another of them stood
         return True
-    # Three words in the opposite order: two have changed places around the third. Moving a clause does not do that.
+    return _have_changed_places(one, other)
+
+
+def _have_changed_places(one: list[str], other: list[str]) -> bool:
+    """Two words, around a third. Moving a clause does not do that."""
     place = {word: at for at, word in enumerate(dict.fromkeys(other))}
     order = [place[word] for word in dict.fromkeys(one) if word in place]
     highest, lowest = accumulate(order, max), reversed(list(accumulate(reversed(order), min)))
+    if any(high > at > low for high, at, low in zip(highest, order, lowest, strict=True)):  # three in opposite order
+        return True
     moved = [at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]]
-    return any(high > at > low for high, at, low in zip(highest, order, lowest, strict=True)) or (
-        len(one) == len(other) and len(moved) == 2 and moved[1] - moved[0] > 1
-    )
+    return len(one) == len(other) and len(moved) == 2 and moved[1] - moved[0] > 1
 
 
 def _only_after(wording: _Wording, governor: str, opposite: str) -> set[str]:

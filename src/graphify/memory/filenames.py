@@ -8,7 +8,7 @@ from graphify.notes.sentences import sentence_starts
 _MAX_CHARACTERS = 70
 _MAX_BYTES = 150  # leaves room under the usual 255 for a number, and for a sync tool's "conflicted copy"
 _FORBIDDEN = re.compile(r'[\\/:*?"<>|#^\[\]`$%]')
-_RESERVED = re.compile(r"(?i:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:\.|$))")
+_RESERVED = re.compile(r"^(?i:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:\.|$))")
 _LINK = re.compile(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\)")
 
 
@@ -22,7 +22,7 @@ def file_name(title: str, fallback: str = "Untitled") -> str:
         short = short.rpartition(" ")[0]
     # `[[notes.md]]` would mean the note `notes`.
     name = re.sub(r"(?i)\.(md|canvas)$", r" \1", short.rstrip(".,;，。 "))
-    return _RESERVED.sub(r"\g<0>_", name, count=1) if _RESERVED.match(name) else name or fallback
+    return _RESERVED.sub(r"\g<0>_", name) or fallback
 
 
 def title_for(text: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from graphify.atomic import drafted
 from graphify.errors import GraphifyError
 
+MAX_FILE_MB = 100
 _TRIES = 20
 _BOM = "\ufeff"
 
@@ -55,7 +56,7 @@ class Files:
         for _ in range(_TRIES):
             if (raw := self._raw(file)) is None and start is None:
                 raise GraphifyError(f"{file}: is no longer there")
-            old = start or "" if raw is None else _with_line_feeds(raw)
+            old = (start or "") if raw is None else _with_line_feeds(raw)
             try:
                 new = change(old)
             except ValueError as error:
@@ -97,6 +98,8 @@ class Files:
     @staticmethod
     def _raw(file: Path) -> str | None:
         try:
+            if file.stat().st_size > MAX_FILE_MB << 20:
+                raise GraphifyError(f"{file}: is over {MAX_FILE_MB} MB, so it is left alone")
             return file.read_bytes().decode()
         except (FileNotFoundError, NotADirectoryError):
             return None
@@ -133,7 +136,7 @@ def _spelled_like(raw: str, text: str) -> str:
     usual = max((b"\r\n", b"\n", b"\r"), key=ends.count)
     lines = [line.replace(b"\n", usual) for line in new]
     if len(set(ends) - {b""}) > 1:
-        plain = [line.rstrip(b"\r\n") + b"\n" * bool(end) for line, end in zip(old, ends, strict=True)]
+        plain = [line.removesuffix(end) + b"\n" if end else line for line, end in zip(old, ends, strict=True)]
         for before, after, size in SequenceMatcher(None, plain, new).get_matching_blocks():
             lines[after : after + size] = old[before : before + size]
     return mark + b"".join(lines).decode()

@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import closing
 
-from graphify.index.database import EACH, each
-from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, RULE_TYPES, find_memories
+from graphify.index.database import EACH, each, under
+from graphify.memory.memories import GLOBAL, RULE_TYPES, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.rules import Rule, by_priority, one_line
@@ -24,10 +23,10 @@ def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[
     scores = _fitting(_scores(reader.db, "note_search", weights))
     rows = reader.db.execute(
         f"SELECT id, path, project FROM files WHERE id IN {EACH}"
-        f" AND (lower(type) IN {RULE_TYPES} OR (type IS NULL AND path > ?2 || '/' AND path < ?2 || '0'))",
+        f" AND (lower(type) IN {RULE_TYPES} OR (type IS NULL AND {under(2)}))",
         [each(scores), reader.settings.memory_folder],
     ).fetchall()
-    ours = {name for name in {row[2] for row in rows} if kebab(name or GLOBAL) in (reader.project, GLOBAL)}
+    ours = {name for name in {row[2] for row in rows} if project_named(name) in (reader.project, GLOBAL)}
     found = sorted((-scores[note], path) for note, path, project in rows if project in ours)
     order = {path: at for at, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
     memories = [

@@ -26,6 +26,14 @@ class _Place(NamedTuple):
 
 
 def properties_of(text: str) -> dict[str, Any]:
+    """With names in lower case. Of two that differ only in case, the first counts, as it does for an edit."""
+    properties: dict[str, Any] = {}
+    for name, value in _as_written(text).items():
+        properties.setdefault(name.lower(), value)
+    return properties
+
+
+def _as_written(text: str) -> dict[str, Any]:
     front = read_frontmatter(text)
     if front.problem:
         raise ValueError(front.problem.replace(", so its properties are ignored", ""))
@@ -41,8 +49,10 @@ def with_properties(text: str, changes: Mapping[str, object]) -> str:
 
 def items_of(text: str, name: str) -> list[Any]:
     """A list property just as it is written. One value is a list of one."""
-    value = next((value for key, value in properties_of(text).items() if key.lower() == name), None)
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+    value = properties_of(text).get(name)
+    if value in (None, ""):
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def with_items(text: str, name: str, items: Iterable[str]) -> str:
@@ -61,9 +71,10 @@ def yaml_text(value: object) -> str:
 
 
 def _with_property(text: str, name: str, value: object) -> str:
-    before = properties_of(text)
+    before = _as_written(text)
     name = next((key for key in before if key.lower() == name.lower()), name)
-    if name not in before if value is None else _same(before.get(name), value):
+    is_so_already = name not in before if value is None else _same(before.get(name), value)
+    if is_so_already:
         return text
     if not (found := FRONT.match(text)):
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"

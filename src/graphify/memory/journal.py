@@ -31,6 +31,10 @@ def block_id(text: str) -> str:
     return blake2b(" ".join(unicodedata.normalize("NFC", text).split()).encode(), digest_size=5).hexdigest()
 
 
+def journal_path(writer: Writer, project: str, day: str, agent: str) -> str:
+    return writer.existing(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
+
+
 def add_entry(
     writer: Writer,
     text: str,
@@ -46,7 +50,7 @@ def add_entry(
         raise GraphifyError("there is nothing to write in the journal")
     day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
     project = project or writer.project
-    path = writer.existing(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
+    path = journal_path(writer, project, day, agent)
     block = block_id(key or text)
     body = contained(text)
     item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))

@@ -3,6 +3,7 @@
 from datetime import date
 from functools import partial
 from itertools import count
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 from graphify import feedback
@@ -26,12 +27,12 @@ class Review(NamedTuple):
     action: Literal["keep", "review", "archive"]
 
 
-def reinforce(writer: Writer, memory: Memory, also: Change = str) -> tuple[str, int]:
+def reinforce(writer: Writer, memory: Memory, also: Change = lambda text: text) -> tuple[str, int]:
     """Returns its id and its new count. A note written by hand gets the properties that it lacked."""
     result: dict[str, Any] = {}
 
     def change(text: str) -> str:
-        known = {name.lower(): value for name, value in properties_of(text).items()}
+        known = properties_of(text)
         usual = {"id": new_id(), "type": memory.type, "source": memory.source, "confidence": memory.confidence}
         result.update(id=known.get("id") or usual["id"], count=count_in(known.get("reinforced")) + 1)
         missing = {name: value for name, value in usual.items() if not known.get(name)}
@@ -46,7 +47,7 @@ def record_outcomes(writer: Writer, memory: Memory, succeeded: int, failed: int)
     before = {name: count_in(memory.properties.get(name)) for name in ("succeeded", "failed")}
     after = {"succeeded": before["succeeded"] + succeeded, "failed": before["failed"] + failed}
     counts = partial(with_properties, changes={name: total for name, total in after.items() if total})
-    if -before["succeeded"] // _SUCCESSES > -after["succeeded"] // _SUCCESSES:
+    if ceil(after["succeeded"] / _SUCCESSES) > ceil(before["succeeded"] / _SUCCESSES):
         reinforce(writer, memory, counts)
     else:
         writer.edit_note(memory.path, counts)
@@ -94,4 +95,6 @@ def review(memory: Memory, today: date) -> Review:
         score -= 30
     if keeps_failing(memory):
         score -= 70
-    return Review(memory, score, "keep" if score >= 0 else "review" if score >= -40 else "archive")
+    if score >= 0:
+        return Review(memory, score, "keep")
+    return Review(memory, score, "review" if score >= -40 else "archive")

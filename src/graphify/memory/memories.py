@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.memory.filenames import kebab
-from graphify.memory.research import is_research
+from graphify.memory.research import is_research, superseded_notes
 from graphify.memory.split import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.lookup import find_node
-from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 
 RULE_TYPES = ("correction", "devops", "preference", "failure")  # in order of priority
@@ -25,7 +24,7 @@ GLOBAL = "global"
 MAX_TAGS = 5
 
 # The lines of links that end a memory's note.
-FOOTER_LINE = re.compile(r"^(Tags|Project|Related): *((?:\[\[[^\]\n]+\]\][ ,]*)*)$\n?", re.MULTILINE)
+FOOTER_LINE = re.compile(r"^(Tags|Project|Related): *((?:\[\[[^\]\n]+\]\][ \t,]*)*)$\n?", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^## (?:Description|Example|Problem|Solution)\s*+(?=^## |\Z)", re.MULTILINE)
 
 
@@ -45,20 +44,26 @@ class Memory(NamedTuple):
 
     @property
     def source(self) -> str:
-        return self.text_of("source").lower() if self.text_of("source").lower() in SOURCES else "inferred"
+        written = self.text_of("source").lower()
+        return written if written in SOURCES else "inferred"
 
     @property
     def confidence(self) -> str:
-        return self.text_of("confidence").lower() if self.text_of("confidence").lower() in CONFIDENCES else "medium"
+        written = self.text_of("confidence").lower()
+        return written if written in CONFIDENCES else "medium"
 
     @property
     def reinforced(self) -> int:
         return count_in(self.properties.get("reinforced"))
 
     @property
+    def is_only_observed(self) -> bool:
+        """The nightly run made it of a program's output, and nobody has reinforced it."""
+        return "observations" in self.properties and not self.reinforced
+
+    @property
     def is_rule(self) -> bool:
-        """What the nightly run made of a program's output is none, until someone reinforces it."""
-        return self.type in RULE_TYPES and (bool(self.reinforced) or "observations" not in self.properties)
+        return self.type in RULE_TYPES and not self.is_only_observed
 
     @property
     def importance(self) -> float:
@@ -70,12 +75,24 @@ class Memory(NamedTuple):
     def text_of(self, name: str) -> str:
         """A property such as `domain`, `feature` or `trigger`; empty if it is missing."""
         value = self.properties.get(name)
-        return "" if value is None or isinstance(value, list | dict) else str(value)
+        return "" if value is None or isinstance(value, list | dict) else str(value).strip()
 
 
 def new_id() -> str:
     """It starts with a letter, so that YAML never takes it for a number."""
     return "m" + os.urandom(5).hex()
+
+
+def project_named(written: str | None) -> str:
+    """From a note's `project`, however that is spelled."""
+    return kebab(written or "") or GLOBAL
+
+
+def type_of(path: str, written: str | None) -> str:
+    """A memory with no known `type` has that of its folder."""
+    if written in TYPES:
+        return written
+    return next((name for name in path.lower().split("/")[:-1] if name in TYPES), "fact")
 
 
 def count_in(value: object) -> int:
@@ -94,7 +111,8 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
 
     Research never is. `where` is SQL over `files` and `details`.
     """
-    folder, archive, superseded = f"{settings.memory_folder}/", f"{settings.archive_folder}/", successors(db, ())
+    folder, archive = f"{settings.memory_folder}/", f"{settings.archive_folder}/"
+    superseded = superseded_notes(db, settings)
     rows = db.execute(
         "SELECT path, lower(type), project, date, tags, properties FROM files JOIN details USING (id)"
         f" WHERE kind = 'note' AND (substr(path, 1, ?) = ? OR lower(type) IN {TYPES}) AND ({where})"
@@ -106,18 +124,22 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
         properties = {name.lower(): value for name, value in json.loads(stored).items()}
         own_id = str(properties.get("id") or "")
         if own_id or path.startswith(folder):
-            kind = next((name for name in (kind, *path.lower().split("/")[:-1]) if name in TYPES), "fact")
             active = not path.startswith(archive) and path not in superseded
-            project = kebab(project or "") or GLOBAL
+            kind, project = type_of(path, kind), project_named(project)
             memories.append(Memory(path, own_id or path, kind, project, day, json.loads(tags), properties, active))
     return memories
 
 
 def memories_of(db: Index, settings: VaultSettings, project: str) -> list[Memory]:
     """The active ones that hold in a project: its own, and the global ones."""
-    written = [name for (name,) in db.execute("SELECT DISTINCT coalesce(project, '') FROM files")]
-    ours = each(name for name in written if kebab(name) in (project, GLOBAL, ""))
+    ours = each(spellings_of(db, project))
     return [one for one in find_memories(db, settings, f"coalesce(project, '') IN {EACH}", [ours]) if one.active]
+
+
+def spellings_of(db: Index, project: str) -> list[str]:
+    """Each way in which a note's `project` says this project, or none."""
+    written = db.execute("SELECT DISTINCT coalesce(project, '') FROM files")
+    return [name for (name,) in written if project_named(name) in (project, GLOBAL)]
 
 
 def find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:

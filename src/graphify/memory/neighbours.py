@@ -1,14 +1,14 @@
 """What a vault already has that bears on a new memory: its near-duplicates, its closest notes and its tags."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from graphify.index.database import EACH, each
 from graphify.memory.duplicates import compare
 from graphify.memory.filenames import file_name, kebab, title_for
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named
 from graphify.memory.reading import said_in
 from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
@@ -33,24 +33,27 @@ class Surroundings(NamedTuple):
 
 def surroundings(writer: Writer, text: str, project: str, but: str | None = None) -> Surroundings:
     """Among this project's notes and those of no project, without the archive and the note `but`."""
-    scores = keywords.match(writer.db, text[:_OPENING]).notes
-    found = sorted((-scores[note], path) for note, path in _linkable(writer, scores, project) if path != but)
-    best = [path for _, path in found[:_CANDIDATES]]
+    found = _best_first(writer, keywords.match(writer.db, text[:_OPENING]).notes, project)
+    scores = {path: score for path, score in found if path != but}
+    best = list(scores)[:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
-    memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each([*best, *_namesakes(writer, text)])])
+    candidates = [*best, *writer.notes_called(file_name(title_for(text), "Memory"))]
+    memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(candidates)])
     verdicts = [
         (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
-        for memory in sorted(memories, key=lambda one: (*best, one.path).index(one.path))
+        for memory in sorted(memories, key=lambda one: candidates.index(one.path))
         if memory.active and memory.project in (project, GLOBAL) and memory.path != but
     ]
+    duplicate = next((memory for memory, verdict in verdicts if verdict == "duplicate"), None)
+    conflicts = [memory for memory, verdict in verdicts if verdict == "conflict" and not _is_incident(memory)]
     retired = {memory.path for memory in memories if not memory.active}
-    close = [path for score, path in found[:5] if score <= _LEAST_RELATED * found[0][0] and path not in retired]
-    return Surroundings(
-        next((memory for memory, verdict in verdicts if verdict == "duplicate"), None),
-        [memory for memory, verdict in verdicts if verdict == "conflict"][:_RELATED],
-        [path for path in close if not set("#^|[]").intersection(path)][:_RELATED],
-        _shared_tags(writer, close),
-    )
+    close = [path for path in best[:5] if scores[path] >= _LEAST_RELATED * scores[best[0]] and path not in retired]
+    return Surroundings(duplicate, conflicts[:_RELATED], _to_link(close), _shared_tags(writer, close))
+
+
+def _is_incident(memory: Memory) -> bool:
+    """It tells that something failed once, which no rule about that failure contradicts."""
+    return memory.type == "failure" and memory.is_only_observed
 
 
 def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
@@ -58,23 +61,29 @@ def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
     search = "SELECT rowid FROM note_search WHERE note_search MATCH ? ORDER BY rowid DESC LIMIT ?"
     scores: Counter[int] = Counter()
     for phrase in filter(None, (" ".join(words(topic)) for topic in topics)):
-        if len(notes := writer.db.execute(search, [f'"{phrase}"', _COMMON]).fetchall()) < _COMMON:
-            scores.update(dict.fromkeys((note for (note,) in notes), _COMMON // len(notes) if notes else 0))
-    found = sorted((-scores[note], path) for note, path in _linkable(writer, scores, project))
-    return [path for _, path in found if not set("#^|[]").intersection(path)][:_RELATED]
+        notes = [note for (note,) in writer.db.execute(search, [f'"{phrase}"', _COMMON])]
+        if 0 < len(notes) < _COMMON:
+            scores.update(dict.fromkeys(notes, _COMMON // len(notes)))
+    return _to_link(path for path, _ in _best_first(writer, scores, project))
 
 
-def _linkable(writer: Writer, notes: Iterable[int], project: str) -> list[tuple[int, str]]:
+def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[tuple[str, float]]:
     """This project's notes and those of no project, without the archive, the overviews and research."""
     query = f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH} AND kind != 'file'"
     query += f" AND NOT {is_research(writer.settings)}"
     passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
-    is_ours = cache(lambda owner: kebab(owner or GLOBAL) in (project, GLOBAL))
-    return [
-        (note, path)
-        for note, path, owner, kind in writer.db.execute(query, [each(notes)])
+    is_ours = cache(lambda owner: project_named(owner) in (project, GLOBAL))
+    found = [
+        (path, scores[note])
+        for note, path, owner, kind in writer.db.execute(query, [each(scores)])
         if is_ours(owner) and not path.startswith(passed_over) and kind not in OVERVIEWS
     ]
+    return sorted(found, key=lambda one: (-one[1], one[0]))
+
+
+def _to_link(paths: Iterable[str]) -> list[str]:
+    """The first few that a wiki-link can spell."""
+    return [path for path in paths if not set("#^|[]").intersection(path)][:_RELATED]
 
 
 def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
@@ -100,7 +109,3 @@ def _shared_tags(writer: Writer, paths: list[str]) -> list[str]:
     )
     counts = Counter(target.removeprefix(TAG) for _, target in rows)
     return [tag for tag, notes in counts.most_common(2) if notes * 2 > len(paths)]
-
-
-def _namesakes(writer: Writer, text: str) -> list[str]:
-    return writer.notes_called(file_name(title_for(text), "Memory"))

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from graphify import feedback
-from graphify.index.database import Index
+from graphify.index.database import Index, under
 from graphify.index.refresh import refresh, refresh_search
 from graphify.index.workers import workers
 from graphify.memory.filenames import kebab
@@ -59,7 +59,8 @@ class Reader:
             if not keys.isdisjoint(self.checkout.keys):
                 return name
         name = kebab(self.checkout.name) or "project"
-        taken = name == GLOBAL or self._projects.get(name, ("", set()))[1]
+        _, keys = self._projects.get(name, ("", set()))
+        taken = name == GLOBAL or keys
         return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
 
     def folder_in(self, folder: str, project: str) -> str:
@@ -74,7 +75,7 @@ class Reader:
         rows = self.db.execute(
             "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
             " FROM files JOIN details USING (id)"
-            " WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR (path > ?1 || '/' AND path < ?1 || '0')"
+            f" WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR {under(1)}"
             " ORDER BY keys IS NOT NULL, path DESC",
             [self.settings.projects_folder],
         )

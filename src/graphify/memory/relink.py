@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.memory.filenames import kebab
 from graphify.memory.footer import tag_link, with_links_replaced
-from graphify.memory.memories import GLOBAL
+from graphify.memory.memories import project_named
 from graphify.memory.reading import readable
 from graphify.memory.writer import Writer
 from graphify.notes.paths import is_file, tag_id, title_of, without_md
@@ -43,7 +42,7 @@ def after_new_page(writer: Writer, path: str) -> None:
     tagged = "SELECT 1 FROM edges WHERE source = ? AND target = ?"
     for source, project, written, target in rows.fetchall():
         if writer.db.execute(tagged, [source, tag_id(name)]).fetchone():
-            link = tag_link(writer, name, kebab(project or "") or GLOBAL)
+            link = tag_link(writer, name, project_named(project))
         elif target and is_file(target):
             link = _by_path(target)
         else:

@@ -24,7 +24,7 @@ from graphify.memory.memories import (
     new_id,
 )
 from graphify.memory.neighbours import choose_tags, surroundings
-from graphify.memory.sections import appended, contained, with_section
+from graphify.memory.sections import appended, contained, fence_for, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 
@@ -76,7 +76,8 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
         path = create_memory(writer, draft, writer.project, more, nearby.related)
     if old:  # last: should we be stopped before this, the link above has retired it already
         archive(writer, old, "superseded", path)
-        if (holds_in := nearby.duplicate.project if nearby.duplicate else writer.project) not in (old.project, GLOBAL):
+        holds_in = nearby.duplicate.project if nearby.duplicate else writer.project
+        if holds_in not in (old.project, GLOBAL):
             feedback.warn(f"the retired memory's project is {old.project}, and this one holds only in {holds_in}")
     for other in nearby.conflicts:
         feedback.warn(f"this may conflict with {other.path}; to retire that one: graphify forget {other.id}")
@@ -121,8 +122,8 @@ def create_memory(
 
     def note(title: str) -> str:
         text = writer.from_template((kind, "memory"), title, {**properties, **own, "reinforced": 0, **more})
-        text = with_items(text, "tags", draft.tags)  # after the template's own
-        return appended(_with_body(text, draft), links) if links else _with_body(text, draft)
+        text = _with_body(with_items(text, "tags", draft.tags), draft)  # the tags go after the template's own
+        return appended(text, links) if links else text
 
     title = file_name(draft.title, "") or file_name(title_for(draft.text), "Memory")
     is_tag = writer.db.execute("SELECT 1 FROM edges WHERE target = ?", [tag_id(title)]).fetchone()
@@ -155,7 +156,7 @@ def _example(draft: Draft) -> str:
     place = " ".join(draft.example_at.replace("`", "").split())
     suffix = re.search(r"\.(\w+)(?::[\d,-]+)?$", place)
     language = re.sub(r"[^\w+#-]", "", draft.language or (suffix[1] if suffix else ""))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", draft.example))])
+    fence = fence_for(draft.example)
     parts = [f"`{place}`" if place else "", f"{fence}{language}\n{draft.example}\n{fence}" if draft.example else ""]
     return "\n\n".join(filter(None, parts))
 
@@ -176,11 +177,9 @@ def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) ->
         changes["source"] = "explicit" if draft.source == "explicit" else "repeated"
     if draft.type in RULE_TYPES and TYPES.index(draft.type) < TYPES.index(memory.type):
         changes["type"] = draft.type
-    changes |= {
-        name: value
-        for name in ("domain", "feature", "trigger")
-        if (value := getattr(draft, name)) and not memory.text_of(name)
-    }
+    for name in ("domain", "feature", "trigger"):
+        if getattr(draft, name) and not memory.text_of(name):
+            changes[name] = getattr(draft, name)
 
     def also(text: str) -> str:
         if old:

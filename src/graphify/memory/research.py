@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from graphify.index.database import EACH, Index, each
+from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 
 RESEARCH = "research"
@@ -15,8 +16,14 @@ def research_notes(db: Index, settings: VaultSettings, among: Collection[str] | 
     return {path for (path,) in rows}
 
 
+def superseded_notes(db: Index, settings: VaultSettings) -> set[str]:
+    """Those that a note other than research supersedes."""
+    rows = db.execute("SELECT source FROM edges INDEXED BY edges_superseding WHERE lower(property) = 'supersedes'")
+    return set(successors(db, research_notes(db, settings, [source for (source,) in rows])))
+
+
 def is_research(settings: VaultSettings) -> str:
-    """The same as a condition on a row of `files`."""
+    """What `research_notes` finds, as a condition on a row of `files`."""
     folder = f"{settings.research_folder}/"
     spelled = folder.replace("'", "''")
     return f"(lower(type) IS '{RESEARCH}' OR lower(substr(path, 1, {len(folder)})) = lower('{spelled}'))"

@@ -10,6 +10,7 @@ from graphify.words import tokens
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
 _MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read
+_HEADING = 5  # tokens
 _LAST_LINE = 15  # tokens kept for saying how many were left out
 
 
@@ -38,20 +39,22 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     if memories is None:
         memories = memories_of(reader.db, reader.settings, reader.project)
     own = [one for one in memories if one.is_rule]
-    room = (budget or reader.settings.rules_budget) - _LAST_LINE
+    budget = budget or reader.settings.rules_budget
+    room = budget - _LAST_LINE
     rules: list[Rule] = []
     misses, blocked = 0, None
     for memory in by_priority(own):
         if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
             break
         rule = Rule(memory, one_line(said_in(reader, memory)) or memory.title)
-        cost = tokens(_item(rule)) + 1 + (0 if rules and rules[-1].memory.type == memory.type else 5)
+        has_heading = rules and rules[-1].memory.type == memory.type
+        cost = tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING)
         if cost <= room:
             rules.append(rule)
             room, misses = room - cost, 0
         else:
             misses += 1
-            if cost <= (budget or reader.settings.rules_budget) / 2:  # one that is merely huge blocks nothing
+            if cost <= budget / 2:  # one that is merely huge blocks nothing
                 blocked = memory.type
     return Rules(reader.project, rules, len(own) - len(rules))
 
@@ -73,7 +76,7 @@ def by_priority(memories: list[Memory]) -> list[Memory]:
 
 def one_line(text: str, longest: int | None = None) -> str:
     """Wiki-links become the text that they show, and headings become labels."""
-    text = re.sub(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]", r"\1", text)
+    text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1", text)
     line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
     return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.memory.split import split_note
 
 _FENCE = re.compile(r"( {0,3}(?:[-*+] )?)(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*?))?[ \t#]*$")
+_HEADING = re.compile(r" {0,3}(#{1,6})([ \t].*)?$")
 
 
 class Span(NamedTuple):
@@ -17,15 +17,24 @@ class Span(NamedTuple):
     end: int
 
 
+def heading_in(line: str) -> tuple[int, str]:
+    """Its level, which is 0 if the line is no heading, and its title. Closing hashes follow a space, unlike `C#`."""
+    if not (found := _HEADING.match(line)):
+        return 0, ""
+    title = (found[2] or "").rstrip()
+    unclosed = title.rstrip("#")
+    return len(found[1]), (unclosed if unclosed.endswith((" ", "\t")) else title).strip()
+
+
 def find_section(text: str, *titles: str) -> Span | None:
     """The first section with one of these titles, in any case."""
     wanted, start, level = {title.casefold() for title in titles}, None, 0
     for at, line, fence in fenced_lines(text, len(split_note(text)[0])):
-        if not fence and (heading := _HEADING.match(line)):
-            if start is not None and len(heading[1]) <= level:
-                return Span(start, at)
-            if start is None and len(heading[1]) > 1 and (heading[2] or "").casefold() in wanted:
-                start, level = min(at + len(line) + 1, len(text)), len(heading[1])
+        depth, title = (0, "") if fence else heading_in(line)
+        if start is not None and 0 < depth <= level:
+            return Span(start, at)
+        if start is None and depth > 1 and title.casefold() in wanted:
+            start, level = min(at + len(line) + 1, len(text)), depth
     return None if start is None else Span(start, len(text))
 
 
@@ -40,14 +49,10 @@ def with_section(text: str, content: str, *titles: str) -> str:
         return appended(text, f"## {titles[0]}\n\n{content}")
     if text[span.start : span.end].strip("\n") == content:
         return text
-    after = text[span.end :]
-    return (
-        text[: span.start].rstrip("\n")
-        + "\n\n"
-        + (f"{content}\n" if content else "")
-        + "\n" * bool(after and content)
-        + after
-    )
+    above, below = text[: span.start].rstrip("\n") + "\n\n", text[span.end :]
+    if not content:
+        return above + below
+    return f"{above}{content}\n\n{below}" if below else f"{above}{content}\n"
 
 
 def with_item(text: str, item: str, title: str) -> str:
@@ -67,6 +72,11 @@ def appended(text: str, more: str) -> str:
 
 def list_item(text: str) -> str:
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)
+
+
+def fence_for(code: str) -> str:
+    """Longer than any run of backticks in it."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def contained(text: str) -> str:
@@ -100,8 +110,13 @@ def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
         opened = None if fence else _FENCE.match(line)
         fence = " " * len(opened[1]) + opened[2] if opened else fence
         yield at, line, fence
-        if fence and not opened:
-            bare, marks = line.strip(), fence.lstrip()
-            if "$$" in line if marks == "$$" else bare.startswith(marks) and not bare.strip(marks[0]):
-                fence = ""
+        if fence and not opened and _closes(line, fence.lstrip()):
+            fence = ""
         at += len(line) + 1
+
+
+def _closes(line: str, marks: str) -> bool:
+    if marks == "$$":
+        return marks in line
+    bare = line.strip()
+    return bare.startswith(marks) and not bare.strip(marks[0])

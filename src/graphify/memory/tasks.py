@@ -2,6 +2,7 @@
 
 import re
 import time
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -9,12 +10,13 @@ from typing import Literal, NamedTuple
 
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
+from graphify.index.database import under
 from graphify.inert import inert
 from graphify.memory.duplicates import compare
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.journal import block_id
-from graphify.memory.memories import GLOBAL
+from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.memory.sections import appended, fenced_lines
@@ -33,6 +35,7 @@ _CHECKBOX = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])[ \t]+\[(?P<mark>.)\][ \t]+(?P<r
 _BLOCK_ID = re.compile(r" \^([A-Za-z0-9-]+)$")
 _ORIGIN = re.compile(r" \[\[([^\[\]|]+)\|origin\]\]")
 _TAG = re.compile(r"(?<!\S)#([\w/-]+)")
+_BLOCKED_TAG = re.compile(rf"(?i)^#{BLOCKED}(?![\w/`-])\s*|\s#{BLOCKED}(?![\w/`-])")
 _PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # the Tasks plugin's
 _ESCAPE_OR_CODE = re.compile(r"\\([^\w\s])|`[^`]+`")
 
@@ -52,13 +55,13 @@ class Task(NamedTuple):
 def all_tasks(reader: Reader) -> list[Task]:
     rows = reader.db.execute(
         "SELECT path, project FROM files JOIN details USING (id)"
-        " WHERE path > ?1 || '/' AND path < ?1 || '0' AND lower(path) LIKE '%.md' ORDER BY path",
+        f" WHERE {under(1)} AND lower(path) LIKE '%.md' ORDER BY path",
         [reader.settings.inbox_folder],
     ).fetchall()
     return [
         task
         for path, project in rows
-        for task, _ in _tasks_in(readable(reader, path), path, kebab(project or GLOBAL), reader.settings)
+        for task, _ in _tasks_in(readable(reader, path), path, project_named(project), reader.settings)
     ]
 
 
@@ -86,7 +89,8 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
     key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:7]
     note, mark, block = origin.partition("#")
     link = f" [[{without_md(note)}{mark}{block}|origin]]" if origin else ""
-    line = f"- [ ] {inert(text)} #{category}{f' #{BLOCKED}' * blocked}{link} ^{key}"
+    tags = f"#{category} #{BLOCKED}" if blocked else f"#{category}"
+    line = f"- [ ] {inert(text)} {tags}{link} ^{key}"
     if user_settings().task_webhook:  # first, so that a kill in between leaves no task untold
         with closing(open_buffer(writer.root)) as buffer:
             buffer.execute("REPLACE INTO outbox VALUES (?, ?)", [key, time.time()])
@@ -98,14 +102,19 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
 
 def find_task(tasks: list[Task], wanted: str) -> Task:
     """By its id, or by words that only one open task has."""
-    found = [task for task in tasks if task.id == wanted.removeprefix("^")][:1] or [
-        task for task in tasks if task.status == "open" and wanted.strip() and wanted.casefold() in task.text.casefold()
-    ]
+    if by_id := next((task for task in tasks if task.id == wanted.removeprefix("^")), None):
+        return by_id
+    said = _comparable(wanted)
+    found = [task for task in tasks if task.status == "open" and said.strip() and said in _comparable(task.text)]
     if len(found) > 1:
         raise GraphifyError(f"{wanted!r} fits several tasks; give an id: {', '.join(task.id for task in found[:10])}")
     if not found:
         raise GraphifyError(f"there is no task {wanted!r}; `graphify tasks` lists them")
     return found[0]
+
+
+def _comparable(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
 
 
 def change_task(writer: Writer, task: Task, status: Status | None = None, unblock: bool = False) -> Task:
@@ -115,7 +124,7 @@ def change_task(writer: Writer, task: Task, status: Status | None = None, unbloc
     def change(note: str) -> str:
         for one, box in _tasks_in(note, task.path, task.project, writer.settings):
             if one.id == task.id:
-                rest = re.sub(rf"(?i) #{BLOCKED}(?!\S)", "", box["rest"]) if unblock else box["rest"]
+                rest = _BLOCKED_TAG.sub("", box["rest"]) if unblock else box["rest"]
                 middle = (mark if status else box["mark"]) + note[box.end("mark") : box.start("rest")]
                 return note[: box.start("mark")] + middle + rest + note[box.end() :]
         raise ValueError(f"it no longer has the task {task.id}")
@@ -136,20 +145,23 @@ def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> It
         if fence or not (box := _CHECKBOX.match(note, at, at + len(line))):
             continue
         rest = " " + box["rest"].rstrip()
-        block, origin = _BLOCK_ID.search(rest), _ORIGIN.search(rest)
         tags = [tag.lower() for tag in _TAG.findall(_ESCAPE_OR_CODE.sub("_", rest))]
-        for part in (_BLOCK_ID, _ORIGIN, _PLUGIN_DATE):
-            rest = part.sub("", rest)
         category = next((tag for tag in reversed(tags) if tag in known), "")
-        rest = " ".join(word for word in rest.split() if word.lower() not in (f"#{category}", f"#{BLOCKED}"))
-        if text := _ESCAPE_OR_CODE.sub(lambda found: found[1] or found[0], rest):
-            seen[text] += 1
-            key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
-            status = _STATUSES.get(box["mark"], "open")
-            yield (
-                Task(key, text, status, category, BLOCKED in tags, project, origin[1] if origin else "", path, number),
-                box,
-            )
+        if not (text := _plain_text(rest, category)):
+            continue
+        seen[text] += 1
+        block, link = _BLOCK_ID.search(rest), _ORIGIN.search(rest)
+        key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
+        status, origin = _STATUSES.get(box["mark"], "open"), link[1] if link else ""
+        yield Task(key, text, status, category, BLOCKED in tags, project, origin, path, number), box
+
+
+def _plain_text(rest: str, category: str) -> str:
+    """What follows a checkbox, without what a task has fields for. A task's id may rest on it."""
+    for part in (_BLOCK_ID, _ORIGIN, _PLUGIN_DATE, _BLOCKED_TAG):
+        rest = part.sub("", rest)
+    rest = " ".join(word for word in rest.split() if word.lower() != f"#{category}")
+    return _ESCAPE_OR_CODE.sub(lambda found: found[1] or found[0], rest)
 
 
 def _with_line(note: str, line: str) -> str:

@@ -14,11 +14,14 @@ from graphify.settings import VaultSettings
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
 # A property's value, or an item of it, that holds a placeholder.
 _SCALAR = (
-    r"""(?m)(?P<before>^ *- +|: +\[?|, +)(?:(?P<quote>["'])(?P<quoted>[^"'\n]*\{\{[^"'\n]*)(?P=quote)"""
+    r"""(?m)(?P<before>^ *- ++|: ++\[?|, ++)(?:(?P<quote>["'])(?P<quoted>[^"'\n]*\{\{[^"'\n]*)(?P=quote)"""
     r"|(?P<plain>[\w ]*\{\{[^{}\n]*\}\}[\w ]*?))(?= *(?:$|[,\]]| #))"
 )
+# Moment.js's formats. Those of one letter drop a leading zero, and text in brackets stands for itself.
 _MOMENT = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "DD": "%d", "dddd": "%A", "ddd": "%a"}
-_MOMENT |= {"HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S"}
+_MOMENT |= {"GGGG": "%G", "WW": "%V", "HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S", "A": "%p"}
+_MOMENT_PART = rf"\[[^\[\]]*\]|{'|'.join(_MOMENT)}|Do|[MDWHhmsa]"
+_ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 _DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
 
 
@@ -28,7 +31,7 @@ def shipped(path: str) -> str:
 
 def template_folders(files: Files, settings: VaultSettings) -> list[str]:
     """The plugin reads one folder. If the user has chosen another than ours, ours go into a folder inside it."""
-    with suppress(ValueError, AttributeError):
+    with suppress(ValueError, AttributeError, RecursionError):
         chosen = json.loads(files.read(".obsidian/templates.json") or "{}").get("folder", "").strip("/")
         if chosen and chosen != settings.templates_folder and ".." not in chosen:
             return [settings.templates_folder, f"{chosen}/graphify"]
@@ -48,9 +51,7 @@ def filled(template: str, title: str, now: datetime) -> str:
     def value(found: re.Match[str]) -> str:
         if (what := found[1].lower()) == "title":
             return title
-        return re.sub(
-            "|".join(_MOMENT), lambda part: now.strftime(_MOMENT[part[0]]), found[2] or _DEFAULT_FORMATS[what]
-        )
+        return re.sub(_MOMENT_PART, lambda part: _moment(part[0], now), found[2] or _DEFAULT_FORMATS[what])
 
     def scalar(found: re.Match[str]) -> str:
         text = _PLACEHOLDER.sub(value, found["quoted"] or found["plain"])
@@ -59,3 +60,15 @@ def filled(template: str, title: str, now: datetime) -> str:
 
     front, body = split_note(template)
     return _PLACEHOLDER.sub(value, re.sub(_SCALAR, scalar, front) + body)
+
+
+def _moment(part: str, now: datetime) -> str:
+    if part in _MOMENT:
+        return now.strftime(_MOMENT[part])
+    if part.startswith("["):
+        return part[1:-1]
+    if part == "a":
+        return now.strftime("%p").lower()
+    if part == "Do":
+        return f"{now.day}{_ORDINALS.get(now.day, 'th')}"
+    return now.strftime(_MOMENT[part * 2]).removeprefix("0")

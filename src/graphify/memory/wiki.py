@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.index.database import under
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -24,13 +25,11 @@ class Page(NamedTuple):
 
 def page_path(writer: Writer, topic: str) -> str:
     """The project's page on a topic, however the user has spelled its name or sorted it into folders."""
-    if not (name := kebab(topic := writer.clean(topic))):
+    topic = writer.clean(topic)
+    if not (name := kebab(topic)):
         raise GraphifyError(f"{topic!r} is no name for a topic")
     folder = writer.folder_in(writer.settings.wiki_folder, writer.project)
-    rows = writer.db.execute(
-        "SELECT path, project FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' ORDER BY length(path), path",
-        [folder],
-    )
+    rows = writer.db.execute(f"SELECT path, project FROM files WHERE {under(1)} ORDER BY length(path), path", [folder])
     for path, project in rows:
         ours = path.rpartition("/")[0] == folder or folder != writer.settings.wiki_folder or project == writer.project
         if ours and kebab(title_of(path)) == name:
@@ -81,4 +80,5 @@ def write_page(
     changed = writer.edit_note(path, change, with_project(writer, start, writer.project))
     if not existed:
         after_new_page(writer, path)
-    return Page(path, "unchanged" if not changed else "updated" if existed else "created")
+        return Page(path, "created")
+    return Page(path, "updated" if changed else "unchanged")

@@ -114,7 +114,7 @@ class Writer(Reader):
                 known = {"type": "project", "project": name, "project_keys": sorted(keys.union(self.checkout.keys))}
                 self.edit_note(path, lambda text: with_properties(text, known), self._new_project(name))
             elif not self.files.exists(self.on_disk(path)):
-                self.edit_note(path, str, self._new_project(name))
+                self.edit_note(path, lambda text: text, self._new_project(name))
             self._made_projects[name] = path
         return self._made_projects[name]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory
-from graphify.memory.sections import find_section
+from graphify.memory.sections import fence_for, find_section
 from graphify.memory.writer import Writer
 from graphify.views.escaping import escaped, shortened
 from graphify.views.mark import Label
@@ -44,7 +44,7 @@ def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
     if place or code:
         lines += ["", f"**Example** (`{place}`):" if place else "**Example**:"]
     if code:
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+        fence = fence_for(code)
         lines += [fence + language, shortened(code, _MAX_FIELD), fence]
     if tags := list(dict.fromkeys(filter(None, map(kebab, memory.tags))))[:MAX_TAGS]:
         lines += ["", f"**Tags**: {', '.join(tags)}"]

@@ -53,11 +53,15 @@ class ProjectFolder:
             for path, text in self._others(pattern, views)
         ]
         for view in views:
-            status: Status = "missing"
-            if (text := self._read(view.path)) is not None:
-                status = "kept" if self._objection(text) else "current" if text == marked(view.text()) else "outdated"
-            outcomes.append(Outcome(view.path, status, view.memories))
+            outcomes.append(Outcome(view.path, self._status_of(view), view.memories))
         return sorted(outcomes)
+
+    def _status_of(self, view: View) -> Status:
+        if (text := self._read(view.path)) is None:
+            return "missing"
+        if self._objection(text):
+            return "kept"
+        return "current" if text == marked(view.text()) else "outdated"
 
     def _put(self, view: View) -> Status:
         old, inputs = self._read(view.path), digest(view.inputs, FORMAT, __version__)

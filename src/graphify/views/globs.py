@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from graphify.index.database import under
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
@@ -24,7 +25,7 @@ _ROUTE = re.compile(r"(?<![^/])\[{1,2}(?:\.\.\.)?(?!\w-\w\])[\w=-]+\]{1,2}(?=[/.
 
 def split_globs(text: str) -> list[str]:
     """Several globs on a line, with or without quotes and the brackets of a list."""
-    text = re.sub(r"\s+#\s.*", "", text).strip()
+    text = re.sub(r"(?<!\s)\s+#\s.*", "", text).strip()
     if text.startswith("[") and text.endswith("]"):
         text = text[1:-1]
     globs = (glob.strip(" \t\"'`“”‘’").replace("\\\\", "\\") for glob in _GLOB.findall(text))
@@ -55,7 +56,8 @@ def scoped(globs: Iterable[str]) -> list[str]:
 
 
 def _spelled(glob: str) -> str:
-    sign, glob = "!" * glob.startswith("!"), _printable(glob.removeprefix("!"))
+    sign = "!" if glob.startswith("!") else ""
+    glob = _printable(glob.removeprefix("!"))
     glob = re.sub(r"^(?:\./+)+", "", re.sub(r"\\(?![\[\]])", "/", glob))  # with `./` it would never match
     if not glob.strip("./") or glob.startswith("../"):
         return ""
@@ -96,9 +98,13 @@ def _by_domain(table: object) -> dict[str, list[str]]:
 def _noted_domains(writer: Writer, project: str) -> object:
     """Unlike `writer.project_note`, this makes no note where there is none."""
     rows = writer.db.execute(
-        "SELECT path, project, json_extract(properties, '$.domains') FROM files JOIN details USING (id)"
-        " WHERE (lower(type) = 'project' OR (path > ?1 || '/' AND path < ?1 || '0'))"
-        " AND json_type(properties, '$.domains') = 'object' ORDER BY path",
+        "SELECT path, project, properties FROM files JOIN details USING (id)"
+        f" WHERE lower(type) = 'project' OR {under(1)} ORDER BY path",
         [writer.settings.projects_folder],
     )
-    return next((json.loads(table) for path, name, table in rows if kebab(name or title_of(path)) == project), {})
+    for path, named, stored in rows:
+        if kebab(named or title_of(path)) == project:
+            for name, value in json.loads(stored).items():
+                if name.lower() == "domains" and isinstance(value, dict):
+                    return value
+    return {}

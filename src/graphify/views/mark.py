@@ -34,7 +34,8 @@ class Label(NamedTuple):
 
     def __str__(self) -> str:
         importance = f", importance: {round(self.importance, 3)}" if self.importance != 0.5 else ""
-        return f"id: {quote(self.id)}{', global' * self.is_global}{importance}"
+        scope = ", global" if self.is_global else ""
+        return f"id: {quote(self.id)}{scope}{importance}"
 
 
 def label_in(found: re.Match[str]) -> Label:
@@ -52,6 +53,12 @@ def mark_of(text: str) -> Mark | None:
     if not (found := _MARK.search(text)):
         return None
     return Mark(int(found[1]), found[2], found[2] == _content_digest(text[: found.start()] + text[found.end() :]))
+
+
+def is_intact(text: str) -> bool:
+    """It was generated, and has not been changed since."""
+    mark = mark_of(text)
+    return bool(mark and mark.intact)
 
 
 def digest(*parts: object) -> str:

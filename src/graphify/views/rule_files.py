@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL
+from graphify.index.database import under
+from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.writer import Writer
 from graphify.views.entries import Entry, entry_for
 from graphify.views.globs import chosen_globs, guessed_globs, paths_block
@@ -88,11 +88,11 @@ def _statistics(rows: list[Row], cleaned: str) -> str:
 def _last_cleanup(writer: Writer) -> str:
     rows = writer.db.execute(
         "SELECT project, max(date(json_extract(properties, '$.archived'))) FROM files JOIN details USING (id)"
-        " WHERE path > ?1 || '/' AND path < ?1 || '0' AND json_extract(properties, '$.archived_because') = 'cleanup'"
+        f" WHERE {under(1)} AND json_extract(properties, '$.archived_because') = 'cleanup'"
         " GROUP BY project",
         [writer.settings.archive_folder],
     )
-    return max((day or "" for name, day in rows if kebab(name or GLOBAL) in (writer.own_project, GLOBAL)), default="")
+    return max((day or "" for name, day in rows if project_named(name) in (writer.own_project, GLOBAL)), default="")
 
 
 def _domains_text(chosen: dict[str, list[str]], files: list[_RuleFile]) -> str:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from graphify.index.database import EACH, each
+from graphify.index.database import EACH, each, under
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories
+from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, spellings_of, type_of
 from graphify.memory.reading import said_in
-from graphify.memory.research import research_notes
+from graphify.memory.research import research_notes, superseded_notes
 from graphify.memory.writer import Writer
-from graphify.recall.superseded import successors
 
 MAX_ENTRIES = 40  # in one file
 _READ = 20_000  # characters of a note, which is more than any view shows
@@ -20,9 +19,8 @@ _ROWS = f"""
 WITH own AS MATERIALIZED (
     SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
     FROM files JOIN details USING (id)
-    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT (path > ?2 || '/' AND path < ?2 || '0')
-    AND ((path > ?3 || '/' AND path < ?3 || '0')
-        OR (lower(type) IN {TYPES} AND coalesce(json_extract(lower(properties), '$.id'), '') != ''))
+    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT {under(2)}
+    AND ({under(3)} OR (lower(type) IN {TYPES} AND coalesce(json_extract(lower(properties), '$.id'), '') != ''))
 )
 SELECT path, digest, type, tags,
     iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),
@@ -56,14 +54,10 @@ class View(NamedTuple):
 def own_rows(writer: Writer) -> list[Row]:
     """The active memories of the folder's project and the global ones, the most important first."""
     db, settings, slug = writer.db, writer.settings, cache(kebab)
-    spellings = [
-        name
-        for (name,) in db.execute("SELECT DISTINCT coalesce(project, '') FROM files")
-        if kebab(name) in ("", GLOBAL, writer.own_project)
-    ]
-    left_out = {*successors(db, ()), *research_notes(db, settings)}
+    spellings = spellings_of(db, writer.own_project)
+    left_out = superseded_notes(db, settings) | research_notes(db, settings)
     return [
-        Row(path, digest, kind if kind in TYPES else _type_by_folder(path), tags, slug(domain), *rest)
+        Row(path, digest, type_of(path, kind), tags, slug(domain), *rest)
         for path, digest, kind, tags, domain, *rest in db.execute(
             _ROWS, [each(spellings), settings.archive_folder, settings.memory_folder]
         )
@@ -88,7 +82,3 @@ def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
     )
     known = {name.lower() for row in rows for name in row if name}
     return {one for one in ids if one.lower() not in known}
-
-
-def _type_by_folder(path: str) -> str:
-    return next((name for name in path.lower().split("/")[:-1] if name in TYPES), "fact")

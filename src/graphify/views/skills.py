@@ -10,7 +10,7 @@ from graphify.memory.memories import GLOBAL, TYPES
 from graphify.memory.rules import one_line
 from graphify.memory.writer import Writer
 from graphify.views.entries import OPENING_HEADING, without_section
-from graphify.views.escaping import inert, shortened
+from graphify.views.escaping import for_skill, shortened
 from graphify.views.mark import Label, digest
 from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
 from graphify.words import words
@@ -64,7 +64,8 @@ def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
     bullets: dict[str, list[str]] = {}
     for memory, said in read_rows(writer, shown):
         text = shortened(_summary(memory.title, said), _MAX_BULLET)
-        bullets.setdefault(memory.type, []).append(inert(f"- {text} ({Label(memory.id, memory.project == GLOBAL)})"))
+        label = Label(memory.id, memory.project == GLOBAL)
+        bullets.setdefault(memory.type, []).append(for_skill(f"- {text} ({label})"))
     parts = [
         f"# {subject.capitalize()}",
         "Memories from earlier work, the most important first. When one is of use, run `graphify reinforce ID`.",
