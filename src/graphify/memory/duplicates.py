@@ -42,7 +42,7 @@ _FILLER = frozenset([*_FILLERS.split(), *"的了是在我你们请要都就也�
 # Other ways to say the same.
 _PLAINER = {
     r"总是|始终|一直|永远|一定|务必|必须|应该|记得|记住|使用": " ",
-    r"(?m)^## (?:Description|Example|Problem|Solution)$": "",
+    r"(?im)^## (?:Description|Example|Problem|Solution) *$": "",
     r"(?i)\b(?:can|won|\w+?n)['’]t\b": " not ",
     r"(?i)\b(?:instead of|rather than|[iî]n loc de)\b": ", not ",
     r"(?i)\b(prefer [^,.]{1,60}) over\b": r"\1, not",

@@ -25,7 +25,7 @@ MAX_TAGS = 5
 
 # The lines of links that end a memory's note.
 FOOTER_LINE = re.compile(r"^(Tags|Project|Related): *((?:\[\[[^\]\n]+\]\][ \t,]*)*)$\n?", re.MULTILINE)
-_EMPTY_SECTION = re.compile(r"^## (?:Description|Example|Problem|Solution)\s*+(?=^## |\Z)", re.MULTILINE)
+_EMPTY_SECTION = re.compile(r"(?i)^## (?:Description|Example|Problem|Solution)\s*+(?=^## |\Z)", re.MULTILINE)
 
 
 class Memory(NamedTuple):

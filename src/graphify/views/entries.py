@@ -10,7 +10,7 @@ from graphify.memory.writer import Writer
 from graphify.views.escaping import escaped, shortened
 from graphify.views.mark import Label
 
-OPENING_HEADING = re.compile(r"\A## (?:Description|Problem)\s*\n")
+OPENING_HEADING = re.compile(r"(?i)\A## (?:Description|Problem)\s*\n")
 _MAX_FIELD = 2000  # characters
 _EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
 
