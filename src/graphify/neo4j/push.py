@@ -76,4 +76,5 @@ def _send(database: Database, vault: str, work: list[Batch]) -> Iterator[object]
 
     with ThreadPoolExecutor(_SESSIONS) as sessions:
         for independent, some in groupby(work, lambda batch: batch.independent):
-            yield from sessions.map(send, some) if independent else map(send, some)
+            send_all = sessions.map if independent else map
+            yield from send_all(send, some)

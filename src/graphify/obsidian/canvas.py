@@ -9,7 +9,7 @@ from typing import Any
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
-from graphify.obsidian.links import Links, can_link, as_text
+from graphify.obsidian.links import Links, as_text, can_link
 from graphify.obsidian.pages import own_files
 from graphify.obsidian.place import Place
 from graphify.obsidian.prose import Prose

@@ -10,10 +10,11 @@ from lxml import etree
 
 from graphify.notes.note import Block
 from graphify.sources.identifiers import own_identifiers
-from graphify.sources.reading import BadFile, Reading
+from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
 from graphify.sources.titles import titled
 
 MAX_UNPACKED_MB = 50  # of each part that is read; pictures are not
+MAX_TAGS = 2_000_000  # the same
 _LOCKED = b"\xd0\xcf\x11\xe0"  # Word wraps an encrypted document in its older format
 _HEADING = re.compile(r"heading ?\d|title|subtitle")
 _UNSEEN = ("{*}del", "{*}moveFrom", "{*}Fallback", "{*}tabs")  # a text box is stored twice, once as a fallback
@@ -55,7 +56,10 @@ def _part(package: ZipFile, name: str) -> etree._Element:
     if (size := package.getinfo(name).file_size) > MAX_UNPACKED_MB * 1_000_000:
         raise BadFile(f"is over the limit of {MAX_UNPACKED_MB} MB of unpacked text")
     with package.open(name) as part:  # with a size, so that a false one cannot fill the memory
-        root = etree.fromstring(part.read(size), etree.XMLParser(resolve_entities=False))
+        content = part.read(size)
+    check_count(content.count(b"<"), MAX_TAGS, "tags")
+    root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
+    check_count(sum(1 for _ in root.iter("{*}p", "{*}tr")), MAX_PARAGRAPHS, "paragraphs")
     etree.strip_elements(root, *_UNSEEN)
     return root
 

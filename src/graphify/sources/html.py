@@ -10,9 +10,10 @@ from w3lib.encoding import html_to_unicode
 
 from graphify.notes.note import Block
 from graphify.sources.identifiers import identifiers_in, own_identifiers
-from graphify.sources.reading import Reading
+from graphify.sources.reading import Reading, check_count
 from graphify.sources.titles import titled
 
+MAX_TAGS = 600_000
 _UNSEEN = re.compile("title|script|style|noscript|template|nav|svg|iframe|object|select|button|dialog|annotation")
 _ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -36,7 +37,9 @@ class _Piece(NamedTuple):
 
 
 def read(file: Path, patient: bool) -> Reading:
-    encoding, text = html_to_unicode(None, content := file.read_bytes())
+    content = file.read_bytes()
+    check_count(content.count(b"<"), MAX_TAGS, "tags")
+    encoding, text = html_to_unicode(None, content)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (root := etree.fromstring(text.encode(), parser)) is None:
         return Reading([])

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from graphify.notes.note import Block
 
+MAX_PARAGRAPHS = 200_000  # each costs as much as a long one, so the size of a file does not bound the work
 NO_CAPTION = "has no caption"  # how a problem starts that the next build tries to mend
 
 
@@ -23,3 +24,8 @@ class BadFile(Exception):
 
 class TakesLong(Exception):
     """It needs an engine that only `build` waits for."""
+
+
+def check_count(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise BadFile(f"is over the limit of {limit:,} {things}")

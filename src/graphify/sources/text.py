@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphify.notes.note import Block
 from graphify.sources.identifiers import own_identifiers
-from graphify.sources.reading import BadFile, Reading
+from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
 from graphify.sources.titles import titled
 
 _RULE = re.compile(r"""([-=~^*#+_"'`])\1{2,}""")
@@ -22,6 +22,7 @@ def read(file: Path, patient: bool) -> Reading:
     for has_text, group in groupby(lines, lambda line: bool(line[1])):
         if has_text:
             blocks += _blocks(list(group))
+            check_count(len(blocks), MAX_PARAGRAPHS, "paragraphs")
     title = next((text for _, kind, text, _ in blocks[:3] if kind == "heading"), "")
     return titled(blocks, title)._replace(facts={"own": own_identifiers([], [one[2] for one in blocks[:_OPENING]])})
 
