@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from graphify.claude.capture.open_items import asked_for, left_open
+from graphify.claude.capture.left_open import left_open
+from graphify.claude.capture.put_off import put_off
 from models.chat_servers import Answer, Says, running
 
 REPLY = """The refresh race is fixed, and all 48 tests pass.
@@ -106,6 +107,18 @@ def test_a_model_must_quote_what_was_said_and_the_rules_stand_in_when_it_fails(t
         ("Amintește-mi să plătesc factura de hosting", "plătesc factura de hosting"),
         ("Sertifikayı yenilemeyi hatırlat", "Sertifikayı yenilemeyi"),
         ("提醒我更新证书", "更新证书"),
+        ("We should add caching later, but for now just fix the test.", "Add caching later"),
+        ("Note to self: rotate the keys", "Rotate the keys"),
+        ("Note to self: staging shares its database with QA", None),
+        ("Add a task to the queue when a user signs up", None),
+        ("Follow-up: why does the second test fail?", None),
+        ("Remind me to what extent the cache is shared", None),
+        ("提醒我这个函数是做什么的", None),
+        ("Bu fonksiyonun ne yaptığını hatırlat", None),
+        ("We need to upgrade to Python 3.12 or later", None),
+        ("We need to make the cache eventually consistent", None),
+        ("Let's add a banner that shows on Monday", None),
+        ("Let's look at this again tomorrow", None),
         ("We need to add rate limiting.", None),
         ("Should we add rate limiting later?", None),
         ("Remind me how the retry policy works", None),
@@ -116,7 +129,7 @@ def test_a_model_must_quote_what_was_said_and_the_rules_stand_in_when_it_fails(t
     ],
 )
 def test_what_the_user_puts_off(prompt, task):
-    assert [item.text for item in asked_for(prompt)] == [task] * bool(task)
+    assert [item.text for item in put_off(prompt)] == ([task] if task else [])
 
 
 @pytest.mark.parametrize(
@@ -127,6 +140,22 @@ def test_what_the_user_puts_off(prompt, task):
         ("- [x] Write the migration\n- [ ] Update the changelog", ["Update the changelog"]),
         ("**Remaining work:**\n- Wire up the `retry` flag\n- Test coverage is low", ["Wire up the `retry` flag"]),
         ("剩余：\n- 更新部署文档", ["更新部署文档"]),
+        ("Next steps:\r\n+ Deploy to staging\r\n• Update the docs\r\n", ["Deploy to staging", "Update the docs"]),
+        ("**Next steps**\n- Deploy to staging\n- Build time went from 40s to 12s", ["Deploy to staging"]),
+        ("## Blockers\n- Missing credentials for staging", ["Missing credentials for staging"]),
+        ("I couldn't run the tests without Docker.", ["Couldn't run the tests without Docker"]),
+        ("I couldn't run the tests at first, but all 40 pass now.", []),
+        ("The blocker was a missing variable, which I set.", []),
+        ("Users can't continue without accepting the terms. Blocked requests get a 403.", []),
+        ("这个调用是非阻塞的。剩下的测试都通过了。", []),
+        ("API-ul rămâne neschimbat după modificare.", []),
+        ("I'm waiting for your go-ahead.", []),
+        ("Blockers:\n- None at this time", []),
+        ("Remaining work:\n- Docs — already updated\n- Add the index (done)\n- Update the docs ✅", []),
+        ("Possible next steps:\n- Add caching", []),
+        ("## Test plan\n- [ ] Check the logout button", []),
+        ("Remember to call `close()` when you're done with the client.", []),
+        ("You'll need to restart the dev server to see the change.", []),
         ("I added the index and updated the docs.", []),
         ("Nothing remains to do. The old API remains available.", []),
         ("Next steps (optional):\n- Add a dark theme", []),

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from graphify.claude.hooks.call import text_of
 from graphify.claude.hooks.frame import TAG
 
+Block = dict[str, Any]  # of a message's content
+
 _TAIL = 16 << 20  # bytes; most of a transcript is not conversation
 _NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
@@ -18,21 +20,44 @@ _NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 class Entry(NamedTuple):
     role: str  # user or assistant
     text: str
-    calls: list[dict[str, Any]]  # `tool_use` blocks
-    results: list[dict[str, Any]]  # `tool_result` blocks
+    calls: list[Block]  # `tool_use`
+    results: list[Block]  # `tool_result`
+
+    @property
+    def is_speech(self) -> bool:
+        """The client's own turns, such as a command's output, open with a tag."""
+        return bool(self.text) and not self.text.startswith("<")
+
+    @property
+    def is_prompt(self) -> bool:
+        return self.role == "user" and self.is_speech
+
+    @property
+    def is_reply(self) -> bool:
+        """One that ends a turn."""
+        return self.role == "assistant" and not self.calls
 
 
 def last_entries(transcript: Path, size: int, count: int) -> list[Entry]:
     """Of its first `size` bytes, oldest first."""
     with transcript.open("rb") as file:
-        file.seek(start := max(0, size - _TAIL))
+        start = max(0, size - _TAIL)
+        file.seek(start)
         lines = file.read(size - start).split(b"\n")
-    return [*map(_entry, islice(_messages(reversed(lines)), count))][::-1]
+    newest_first = [_entry(record) for record in islice(_messages(reversed(lines)), count)]
+    return newest_first[::-1]
+
+
+def last_turn(entries: list[Entry]) -> list[Entry]:
+    """From the user's last prompt on."""
+    start = max((at for at, entry in enumerate(entries) if entry.is_prompt), default=0)
+    return entries[start:]
 
 
 def began(transcript: Path) -> datetime | None:
     """In local time, without a zone."""
-    with transcript.open("rb") as lines:
+    with transcript.open("rb") as file:
+        lines = iter(lambda: file.readline(_TAIL), b"")
         for record in _messages(islice(lines, 200)):
             with suppress(ValueError, OverflowError, OSError):
                 return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)

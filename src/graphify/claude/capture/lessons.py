@@ -3,6 +3,7 @@
 import re
 
 from graphify.claude.capture.prompts import sentences_of
+from graphify.claude.capture.report import prose_lines
 
 _LONGEST = 500
 _CAUSE = re.compile(
@@ -16,12 +17,11 @@ _FIX = re.compile(
     r"|am (?:rezolvat|reparat|corectat)|d[üu]zelttim|[çc][öo]zd[üu]m)\b|已修复|修复了|解决了"
 )
 _UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
-_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)|\*\*", re.DOTALL)  # markers are /save-learnings' work
 _MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
 
 
 def lesson_in(message: str) -> str | None:
-    lines = (line.strip().lstrip("#>-* ") for line in _NOT_PROSE.sub("", message[:20_000]).split("\n"))
+    lines = (line.strip().lstrip("#>-* ") for line in prose_lines(message))
     said = [one for line in lines if not _MEMORY_ID.search(line) for one in sentences_of(line)]
     sure = [one for one in said if len(one) > 15 and not _UNSURE.search(one)]
     cause, fix = (next(filter(pattern.search, sure), None) for pattern in (_CAUSE, _FIX))

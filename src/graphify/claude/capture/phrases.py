@@ -204,6 +204,14 @@ we can|we could|we did|we already|actually we should|actually , we should|all of
 carry on|go ahead|please $
 还是|那个|另一个|上面|下面|撤销|报错|不行
 """
+# After a rebuke: how one thing is to look, or which of several to take.
+LOOKS = """
+red|blue|green|yellow|orange|purple|pink|grey|gray|darker|lighter|bigger|smaller|larger|wider|narrower|the button
+this button|the title|the heading|the icon|the logo|the background|on the left|on the right|actually , use a
+actually use a|actually , use an|actually use an|actually , dont use a|actually dont use a
+rosu|albastru|verde|galben|buton|butonul|kirmizi|mavi|yesil|sari
+红色|蓝色|绿色|黄色|灰色|大一点|小一点
+"""
 QUESTION = """
 ^ why|^ what|^ whats|^ how come|^ how do|^ how can|^ how does|^ how should|^ where|^ which|^ who|^ should|^ do we
 ^ do you|^ do i|^ does|^ did|^ is it|^ is there|^ is this|^ is that|^ are we|^ are there|^ are you|^ can i|^ can we

@@ -11,6 +11,7 @@ MAX_PROMPT = 4000  # characters; a longer one was pasted
 MAX_RULE = 400
 _MOST = 3  # memories from one prompt
 _TYPED_LINES = 12
+_COLONS = (":", "：")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)\s+|(?<=[。！？])")
 _QUOTED = re.compile(r'"[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`')
 _MACHINE_LINE = re.compile(
@@ -35,14 +36,7 @@ def heard_in(prompt: str) -> list[Heard]:
     for at, sentence in enumerate(sentences):
         if at <= taken or not (label := _label(sentence, rebuked)):
             continue
-        first, last = at, at
-        text = _rule_in(said[at])
-        if at > taken + 1 and (sentence.has(phrases.REFERS_BACK) or not text) and not said[at].endswith((":", "：")):
-            first, text = at - 1, f"{_rule_in(said[at - 1])} {text if Sentence(text).length > 2 else ''}".strip()
-        elif at + 1 < len(said) and (
-            not text or said[at].endswith((":", "：")) or _goes_on(sentence, sentences[at + 1])
-        ):
-            last, text = at + 1, f"{text} {_rule_in(said[at + 1])}".strip()
+        text, first, last = _whole_rule(said, sentences, at, may_look_back=at - 1 > taken)
         taken = last
         # Two words are a rule after `from now on`, but alone or after `no` they are more often an answer.
         fewest = 2 if label != "correction" and sentence.length > 2 else 3
@@ -50,6 +44,17 @@ def heard_in(prompt: str) -> list[Heard]:
             trigger = " ".join(said[first : last + 1])
             heard.append(Heard(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
     return heard[:_MOST]
+
+
+def _whole_rule(said: list[str], sentences: list[Sentence], at: int, may_look_back: bool) -> tuple[str, int, int]:
+    """With the sentence before or after, if it needs one. Also where it starts and ends."""
+    text, announces = _rule_in(said[at]), said[at].endswith(_COLONS)
+    if may_look_back and not announces and (not text or sentences[at].has(phrases.REFERS_BACK)):
+        rest = text if Sentence(text).length > 2 else ""
+        return f"{_rule_in(said[at - 1])} {rest}".strip(), at - 1, at
+    if at + 1 < len(said) and (announces or not text or _goes_on(sentences[at], sentences[at + 1])):
+        return f"{text} {_rule_in(said[at + 1])}".strip(), at, at + 1
+    return text, at, at
 
 
 def _label(sentence: Sentence, rebuked: bool) -> str | None:
@@ -63,15 +68,23 @@ def _label(sentence: Sentence, rebuked: bool) -> str | None:
         ((has(phrases.STANDING) or (has(phrases.EVERY) and not has(phrases.TASK))) and not has(phrases.NOT_STANDING))
         or (has(phrases.ALWAYS) and not has(phrases.NOT_ALWAYS))
         or (has(phrases.OURS) and (rebuked or not has(phrases.NOT_OURS)))
-        or (rebuked and (has(phrases.HABIT) or has(phrases.GENERAL)) and not has(phrases.THIS_PLACE))
+        or (rebuked and _outlasts_rebuke(sentence))
     )
     if not is_rule or has(phrases.FOR_NOW):
         return None
     return "correction" if rebuked else "preference"
 
 
+def _outlasts_rebuke(sentence: Sentence) -> bool:
+    """Most of what follows a `no` or an `actually` only steers the work in hand."""
+    has = sentence.has
+    is_general = has(phrases.HABIT) or (has(phrases.GENERAL) and not has(phrases.LOOKS))
+    return is_general and not has(phrases.THIS_PLACE)
+
+
 def _names_something(text: str) -> bool:
-    said = "".join(one if one.isalnum() else "" if one in "'’" else " " for one in text.lower()).split()
+    letters = text.lower().replace("'", "").replace("’", "")
+    said = "".join(one if one.isalnum() else " " for one in letters).split()
     return "`" in text or not STOP_WORDS.union(phrases.EMPTY.split()).issuperset(said)
 
 
@@ -96,10 +109,10 @@ def typed_lines(prompt: str) -> list[str]:
         mark, _, item = line.partition(" ")
         if not (mark in ("-", "*") or (mark.endswith((".", ")")) and mark[:-1].isdecimal())):
             heading, item = "", line
-        elif typed and typed[-1].rstrip().endswith((":", "：")):
+        elif typed and typed[-1].rstrip().endswith(_COLONS):
             heading = typed.pop().rstrip() + " "
         typed.append(heading + item)
-        if line.rstrip().endswith((":", "：")) and not _label(Sentence(line), rebuked=False):
+        if line.rstrip().endswith(_COLONS) and not _label(Sentence(line), rebuked=False):
             return typed  # it announces what was pasted
     return typed if len(typed) <= _TYPED_LINES else typed[:1]
 

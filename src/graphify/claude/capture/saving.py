@@ -48,7 +48,7 @@ def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
         if old and old.manual and (since is None or old.saved >= since.replace(microsecond=0)):
             return False
         if unfinished:
-            completed, remaining, blockers = ("\n".join(f"- {item}" for item in items) for items in progress[:3])
+            completed, remaining, blockers = map(_as_list, (progress.completed, progress.remaining, progress.blockers))
             save_checkpoint(writer, completed, remaining, blockers, manual=False)
         elif old and not old.manual and any(file in old.completed + old.remaining for file in progress.files):
             close_checkpoint(writer)  # that work was taken up again, and finished
@@ -75,6 +75,10 @@ def save_outcomes(root: Path, buffer: Buffer) -> bool:
 
     write(root, save, folder=root)
     return True
+
+
+def _as_list(items: list[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def _heard_in(entry: Entry) -> list[Heard]:
@@ -107,7 +111,8 @@ def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, said: str = ""
             return False
         # The user's last word holds. What a scan finds may be older than the memory.
         rules = [one for one in nearby.conflicts if said and one.project == writer.project]
-        remember(writer, draft, next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None))
+        reversed_rule = next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None)
+        remember(writer, draft, reversed_rule)
         if said:  # at once, since bringing the views up to date takes long enough to be killed in
             note_heard(buffer, said)
         return True

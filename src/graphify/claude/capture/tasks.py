@@ -6,10 +6,12 @@ from graphify import feedback
 from graphify.autopilot.tasks import take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer
-from graphify.claude.capture.conversation import last_entries
+from graphify.claude.capture.conversation import Entry, last_entries, last_turn
 from graphify.claude.capture.heard import note_heard, was_heard
-from graphify.claude.capture.open_items import Item, as_task, asked_for, last_turn, left_open
-from graphify.claude.capture.progress import agents_list
+from graphify.claude.capture.left_open import left_open
+from graphify.claude.capture.open_items import Item, as_task
+from graphify.claude.capture.progress import OPEN, agents_list
+from graphify.claude.capture.put_off import put_off
 from graphify.errors import GraphifyError
 from graphify.memory.tasks import all_tasks, categories, change_task, repeated
 from graphify.memory.writer import Writer, write
@@ -29,37 +31,41 @@ _INSTRUCTIONS = (
 
 def save_tasks(root: Path, buffer: Buffer, folder: Path, session: str, transcript: str, size: int) -> bool:
     entries = last_entries(Path(transcript), size, _ENTRIES)
-    turn = last_turn(entries)
-    prompt = _filtered(turn[0].text) if turn and turn[0].role == "user" else ""
-    reply = _filtered(turn[-1].text) if turn and turn[-1].role == "assistant" and not turn[-1].calls else ""
     listed = [(as_task(_filtered(text)), status) for text, status in agents_list(entries)]
-    items = [Item(text, text, False) for text, status in listed if text and status in ("pending", "in_progress")]
-    by_model = _by_model(root, prompt, reply)
-    items = asked_for(prompt) + items + (left_open(reply) if by_model is None else by_model)
-    # So a task that the user has deleted does not return.
-    new = [item for item in items if not was_heard(buffer, f"task {session} {item.text}")][:_MOST]
-    finished = [
-        text for text, status in listed if status == "completed" and was_heard(buffer, f"task {session} {text}")
-    ]
-    finished = [text for text in finished if not was_heard(buffer, f"done {session} {text}")]
+    items = _items_in(root, last_turn(entries), [text for text, status in listed if text and status in OPEN])
+
+    def heard(what: str, text: str) -> bool:
+        return was_heard(buffer, f"{what} {session} {text}")
+
+    new = [item for item in items if not heard("task", item.text)][:_MOST]  # so a deleted task does not return
+    completed = [text for text, status in listed if status == "completed"]
+    finished = [text for text in completed if heard("task", text) and not heard("done", text)]
 
     def save(writer: Writer) -> None:
         for text in finished:
-            if task := repeated(
-                writer, text, (one for one in all_tasks(writer) if one.status == "open" and one.origin)
-            ):
+            extracted = (one for one in all_tasks(writer) if one.status == "open" and one.origin)
+            if task := repeated(writer, text, extracted):
                 change_task(writer, task, "done")
             note_heard(buffer, f"done {session} {text}")
         for item in new:
             who = "The user said" if item.by_user else "Left open by the agent"
-            heard = f"{who}, in conversation {session[:8]}: “{item.said[:1000]}”"
-            take_task(writer, item.text, item.category, item.blocked, heard, "claude", repeat_closed=item.by_user)
+            origin = f"{who}, in conversation {session[:8]}: “{item.said[:1000]}”"
+            take_task(writer, item.text, item.category, item.blocked, origin, "claude", repeat_closed=item.by_user)
             note_heard(buffer, f"task {session} {item.text}")
 
     if new or finished:
         write(root, save, folder=folder)
     send_new_tasks(root)
     return bool(new or finished)
+
+
+def _items_in(root: Path, turn: list[Entry], on_agents_list: list[str]) -> list[Item]:
+    prompt = _filtered(turn[0].text) if turn and turn[0].role == "user" else ""
+    reply = _filtered(turn[-1].text) if turn and turn[-1].is_reply else ""
+    in_reply = _by_model(root, prompt, reply)
+    if in_reply is None:
+        in_reply = left_open(reply)
+    return [*put_off(prompt), *(Item(text, text) for text in on_agents_list), *in_reply]
 
 
 def _by_model(root: Path, prompt: str, reply: str) -> list[Item] | None:
@@ -81,12 +87,12 @@ def _by_model(root: Path, prompt: str, reply: str) -> list[Item] | None:
         feedback.warn(f"tasks were found by the rules alone: {error}")
         return None
     asked, said = " ".join(prompt.split()), " ".join(reply.split())
-    return [
-        Item(task, quote, quote not in said, one["blocked"], one["category"])
-        for one in tasks
-        if (task := as_task(one["task"])) and as_task(quote := " ".join(one["quote"].split()))
-        if quote in said or quote in asked
-    ]
+    items = []
+    for one in tasks:
+        task, quote = as_task(one["task"]), " ".join(one["quote"].split())
+        if task and as_task(quote) and (quote in said or quote in asked):
+            items.append(Item(task, quote, by_user=quote not in said, blocked=one["blocked"], category=one["category"]))
+    return items
 
 
 def _filtered(text: str) -> str:

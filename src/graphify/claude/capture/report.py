@@ -1,0 +1,85 @@
+"""An agent's last message, read as a report: what was done, what remains and what is in the way."""
+
+import re
+from typing import NamedTuple
+
+from graphify.claude.capture.prompts import sentences_of
+
+_READ = 20_000  # characters
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)  # markers are /save-learnings' work
+_BOLD_HEADING = re.compile(r"^\*\*((?:[^\s*.]+ ){0,3}[^\s*.]+)\*\* *$", re.MULTILINE)
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) +(?P<box>\[.\] +)?")
+
+# A summary of finished work has these words too: an API remains available, and blocked users get a 403.
+_REMAINS = re.compile(
+    r"(?i)\b(?:^remaining|remaining(?=[:.]|$| (?:work|tasks?|steps?|issues?|failures?)\b)|what remains"
+    r"|remains?(?=[:.]|$| to\b| open)|still (?:need|needs|have to|has to|to do|fail\w*|missing|open)|next steps?"
+    r"|not yet|^todo|left to do|what's left|haven't (?:yet|finished|run|tested|[^.]{0,200}? yet)"
+    r"|next,? (?:i|we)(?:'ll| will| need)"
+    r"|(?:r[aă]m[aâ]ne|a r[aă]mas)(?= s[aă]\b| de\b|:|$)|mai trebuie|pa[sș]ii urm[aă]tori"
+    r"|kalan\w*(?=:|$| i[sş]ler| ad[ıi]m)|kald[ıi]|sonraki ad[ıi]m\w*|hen[üu]z)\b"
+    r"|还需要|剩[下余]的?(?:工作|任务|问题|[:：]|$)|下一步|尚未|待办"
+)
+# Said of the agent or its work, and now. Code blocks and waits too, and yesterday's blocker is none.
+_BLOCKS = re.compile(
+    r"(?i)^(?:\w+ )?(?:blockers?|blocked|blocaje|engeller)(?::|$)|\bblockers? (?:is|are|remains?)\b"
+    r"|(?:^|\b(?:is|are|still) )blocked on\b|^(?:still )?waiting (?:on|for)\b"
+    r"|\b(?:i'm|i am|we're|we are) (?:still )?(?:blocked|waiting (?:on|for))\b"
+    r"|(?:^|\b(?:i|we|i'm|i am|i was) (?:still )?)(?:can't|cannot|couldn't|could not|unable to)"
+    r" (?:proceed|continue|run|finish)\b"
+    r"|\bsunt(?:em)? bloca[tț]|\bbekliyor(?:um|uz)\b|阻塞(?:项|问题|[:：]|$)|卡在|无法继续"
+)
+_NOTHING = re.compile(
+    r"(?i)\b(?:no|nothing|not|none|nimic)\b(?: \w+){0,2} (?:remain|left|block|next|todo)|: ?(?:none|nothing|n/a)\b"
+    r"|\boptional|kalmad|没有剩"
+)
+_OVERCOME = re.compile(r"(?i)\b(?:at first|initially|but (?:now|after))\b")
+_ONLY_OFFERS = re.compile(r"(?i)\b(?:possible|potential|suggest\w+|ideas?|could|might|if you|test plan)\b")  # a heading
+_EMPTY_ITEM = re.compile(r"(?i)(?:none|nothing|n/a)\b(?! of\b)|~~")
+_TICKED = re.compile(r"(?i)[✅✓✔]|\(done\)")
+
+
+class Report(NamedTuple):
+    done: list[str]
+    left: list[str]
+    blockers: list[str]
+
+
+def report_in(message: str) -> Report:
+    """A heading decides for the list under it, or for the one line. Any other sentence decides for itself."""
+    report = Report([], [], [])
+    section = report.done
+    for line in prose_lines(message.replace("’", "'")):
+        item = _LIST_ITEM.match(line)
+        text = line[item.end() if item else 0 :].strip("# ")
+        if not text or text.startswith("|"):
+            continue
+        if not item and (text.endswith((":", "：")) or line.startswith("#")):
+            section = [] if _ONLY_OFFERS.search(text) else _part_for(text, report)
+        elif item and _TICKED.search(text):
+            report.done.append(text)
+        elif item and item["box"] and any(section is part for part in report):
+            (report.left if item["box"].startswith("[ ]") else report.done).append(text)
+        elif section is not report.done and (item or not section):
+            if not _EMPTY_ITEM.match(text):
+                section.append(text)
+        else:
+            section = report.done
+            for sentence in sentences_of(text):
+                _part_for(sentence, report).append(sentence)
+    return report
+
+
+def prose_lines(message: str) -> list[str]:
+    """Without code, comments and bold type. A few bold words on a line of their own become a heading."""
+    prose = "\n".join(_NOT_PROSE.sub("", message[:_READ]).splitlines())
+    return _BOLD_HEADING.sub(r"# \1", prose).replace("**", "").split("\n")
+
+
+def _part_for(text: str, report: Report) -> list[str]:
+    """A list of its own, which nobody reads, for what only says that nothing is left."""
+    if _NOTHING.search(text):
+        return []
+    if _BLOCKS.search(text) and not _OVERCOME.search(text):
+        return report.blockers
+    return report.left if _REMAINS.search(text) else report.done
