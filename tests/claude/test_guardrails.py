@@ -42,6 +42,12 @@ perl -pi -e 's/a/b/' .env
 rm .env*
 rm -rf ~/.ssh
 git rm .env
+git checkout -- .env
+git checkout HEAD~2 -- src .env
+git restore -s main .env
+git restore -SW .env
+openssl genrsa -out a.key
+openssl req -x509 -keyout tls/server.key -out tls/server.crt
 truncate -s 0 server.key
 dd if=/dev/null of=~/.ssh/id_ed25519
 curl -sSo credentials.json localhost
@@ -90,6 +96,14 @@ docker compose exec -T db psql -c 'DROP DATABASE shop'
 docker exec mysql sh -c "mysql -e 'DROP DATABASE shop'"
 kubectl exec db-0 -- dropdb shop
 mysqladmin -f drop shop
+uv run dropdb shop
+uv --directory api run --python 3.12 --with x dropdb shop
+poetry run psql -c 'DROP DATABASE shop'
+uvx --from pgcli pgcli -c 'DROP DATABASE shop'
+npx -y mongosh --eval 'db.dropDatabase()'
+npx -p mongosh mongosh --eval 'db.dropDatabase()'
+npx -c 'dropdb shop'
+pnpm --filter api exec dropdb shop
 mongosh --eval 'db.dropDatabase()'
 """,
     "Docker volumes": r"""
@@ -142,11 +156,13 @@ eval "git push -f"
 su - me -c 'git push -f'
 ssh -p 22 host 'git push -f'
 echo 'git push -f' | sh
+| cat | sh; git push -f
 bash <<-'EOF'⏎	git push -f⏎	EOF
 cat <<EOF > notes.md⏎Ran $(git push -f)⏎EOF
 cat <<'EOF' > notes.md⏎Text⏎EOF⏎git push -f
 echo $((1 << 2))⏎git push -f
 find . -name .git -execdir git push -f \;
+find . -exec ls {} + -exec git push -f \;
 """,
 }
 PASSED = r"""
@@ -194,6 +210,13 @@ scp -i ~/.ssh/id_rsa a host:b
 chmod 600 ~/.ssh/id_rsa
 ssh-keygen -lf ~/.ssh/id_rsa
 git rm --cached .env
+git restore --staged .env
+git checkout -b fix/api.key
+git checkout -- .env.example
+openssl req -new -key a.key -out a.csr
+uv run --env-file .env pytest -k dropdb
+uv add dropdb
+npx prettier --check .env
 touch src/credentials.py
 docker compose down
 docker compose --env-file .env up -d
@@ -257,7 +280,11 @@ def test_which_files_hold_credentials():
     assert [path for path in ["", *no.split()] if is_credential_file(path)] == []
 
 
-@pytest.mark.parametrize("command", ["$(" * 5000, "sudo " * 5000, "eval " * 99, "ls;" * 6000, "x" * 200_001], ids=len)
+@pytest.mark.parametrize(
+    "command",
+    ["$(" * 5000, "sudo " * 5000, "eval " * 99, "ls;" * 6000, "x" * 200_001, "docker exec " + "psql " * 4000],
+    ids=len,
+)
 def test_what_is_too_involved_to_check_is_denied(command):
     assert "Split it up" in judged(command)
 

@@ -10,19 +10,19 @@ from graphify.claude.guardrails.programs import programs_in
 from graphify.claude.guardrails.services import stop_refusal
 from graphify.claude.guardrails.shell import TooInvolvedError
 
-_MAX_CHARACTERS = 200_000
 _MAX_PROGRAMS = 5000
+_MAX_READ = 1_000_000  # characters, since a prefix, a pipe or a variable has the same ones read again
 _TOO_INVOLVED = (
     "the command is too long or too deeply nested to be checked. Split it up, and write long texts with the Write tool."
 )
 
 
 def script_refusal(script: str, cwd: str, services: Sequence[str]) -> str | None:
-    if len(script) > _MAX_CHARACTERS:
-        return _TOO_INVOLVED
+    read = 0
     try:
         for number, program in enumerate(programs_in(script, cwd)):
-            if number == _MAX_PROGRAMS:
+            read += sum(map(len, program.arguments)) + len(program.arguments) + len(program.command.input())
+            if number == _MAX_PROGRAMS or read > _MAX_READ:
                 return _TOO_INVOLVED
             name, arguments = program.name, program.arguments
             if reason := (

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 
-from graphify.claude.guardrails.git import git_subcommand
+from graphify.claude.guardrails.git import changed_by_git
 from graphify.claude.guardrails.options import has, split, values
 from graphify.claude.guardrails.paths import absolute, removal_refusal, write_refusal
 from graphify.claude.guardrails.programs import Program
@@ -44,13 +45,7 @@ def _changed(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
     if name in _CHANGE_ALL:
         yield from split(arguments, _CHANGE_ALL[name])[1]
     elif name in _CHANGE_LAST:
-        options, sources = split(arguments, _CHANGE_LAST[name])
-        given = values(options, _TARGET) if _TARGET in _CHANGE_LAST[name] else []
-        yield (target := given[0] if given else sources.pop() if sources[1:] else "")
-        if given or sources[1:] or target.endswith(("/", ".")) or os.path.isdir(absolute(target, cwd)):
-            yield from (os.path.join(target, os.path.basename(source)) for source in sources)
-        if name == "mv":
-            yield from sources
+        yield from _copied_to(name, arguments, cwd)
     elif name in _EDITORS:
         # `-i` may have a backup's ending joined to it, or on a Mac an empty word after it.
         words = [word.partition(".")[0] if word.startswith("-") else word for word in arguments if word]
@@ -61,14 +56,30 @@ def _changed(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
         yield from values(split(arguments, _OUTPUT_OPTIONS[name])[0], _OUTPUT_OPTIONS[name])
     elif name == "dd":
         yield from (word[3:] for word in arguments if word.startswith("of="))
+    elif name == "openssl":
+        yield from (path for option, path in pairwise(arguments) if option in ("-out", "-keyout"))
     elif name == "ssh-keygen":
         options = split(arguments, "-f -t -b -C -N -P -m -E")[0]
         if not has(options, "-y -l -L -e -F -B -Y"):  # these only read
             yield options.get("-f", "~/.ssh")
     elif name == "git":
-        action, rest = git_subcommand(arguments)
-        if action in ("rm", "mv") and "--cached" not in rest:
-            yield from split(rest)[1]
+        yield from changed_by_git(arguments)
+
+
+def _copied_to(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
+    options, sources = split(arguments, _CHANGE_LAST[name])
+    folders = values(options, _TARGET) if _TARGET in _CHANGE_LAST[name] else []
+    if folders:
+        target = folders[0]
+    elif len(sources) > 1:
+        target = sources.pop()
+    else:  # as in `ln -s FILE`, which links it from here
+        target = ""
+    yield target
+    if folders or len(sources) > 1 or target.endswith(("/", ".")) or os.path.isdir(absolute(target, cwd)):
+        yield from (os.path.join(target, os.path.basename(source)) for source in sources)
+    if name == "mv":
+        yield from sources
 
 
 def _without_braces(word: str) -> list[str]:

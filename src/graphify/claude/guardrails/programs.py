@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 
 from graphify.claude.guardrails.databases import CLIENTS
 from graphify.claude.guardrails.docker import DOCKERS
-from graphify.claude.guardrails.options import has, split, values
+from graphify.claude.guardrails.options import has, split, subcommand, values
 from graphify.claude.guardrails.shell import MAX_DEPTH, UNKNOWN, Command, TooInvolvedError, commands_in, is_assignment
 
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
+_RUNNER_OPTIONS = """-c -n -p -C --call --with --from --env-file --package --python --project --directory --group
+--extra --name --filter"""
 # Programs that run the rest of their line, each with its options that take a value.
 _PREFIXES = {
     "sudo": "-u -g -h -p -C -D -R -T -U --user --group --host --prompt --chdir",
@@ -21,7 +24,9 @@ _PREFIXES = {
     "stdbuf": "-i -o -e",
     "timeout": "-s -k --signal --kill-after",
     "xargs": "-I -n -P -L -d -E -s -a",
-    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate", "npx", "uvx"), ""),
+    "npx": _RUNNER_OPTIONS,
+    "uvx": _RUNNER_OPTIONS,
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
 }
 _RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm"})
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
@@ -30,7 +35,8 @@ _ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a con
 
 class Program:
     def __init__(self, words: list[str], cwd: str, command: Command) -> None:
-        self.name, self.arguments, self.cwd, self.command = _name(words[0]) if words else "", words[1:], cwd, command
+        self.name = _name(words[0]) if words else ""
+        self.arguments, self.cwd, self.command = words[1:], cwd, command
 
 
 def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
@@ -62,6 +68,8 @@ def _scripts(program: Program) -> list[str]:
         return values(split(arguments, "-c --command")[0], "-c --command")
     if name == "env":
         return values(split(arguments, _PREFIXES[name], mixed=False)[0], "-S --split-string")
+    if name == "npx":
+        return values(split(arguments, _PREFIXES[name], mixed=False)[0], "-c --call")
     if name == "ssh":
         return [" ".join(split(arguments, _SSH_OPTIONS, mixed=False)[1][1:]) or program.command.input()]
     return [" ".join(arguments)] if name == "eval" else []
@@ -76,14 +84,17 @@ def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
             words += program.command.input().split()
         if not (name == "command" and has(options, "-v -V")):
             folders = values(options, "-C --chdir" if name == "env" else "-D --chdir")
-            yield words[name == "timeout" :], os.path.join(cwd, *folders)
-    elif name in _RUNNERS and arguments[:1] in (["run"], ["exec"]):
-        yield split(arguments[1:], "--with --env-file --package -p -n", mixed=False)[1], cwd
+            yield words[1:] if name == "timeout" else words, os.path.join(cwd, *folders)
+    elif name in _RUNNERS:
+        action, rest = subcommand(arguments, _RUNNER_OPTIONS)
+        if action in ("run", "exec"):
+            yield split(rest, _RUNNER_OPTIONS, mixed=False)[1], cwd
     elif name == "find":
-        for at, word in enumerate(arguments):
+        unread = iter(arguments)
+        for word in unread:
             if word in ("-exec", "-execdir"):
-                end = next((end for end in range(at, len(arguments)) if arguments[end] in (";", "+")), None)
-                yield arguments[at + 1 : end], _ELSEWHERE if word == "-execdir" else cwd
+                inner = list(takewhile(lambda one: one not in (";", "+"), unread))
+                yield inner, _ELSEWHERE if word == "-execdir" else cwd
     elif name in (*DOCKERS, "kubectl") and ("exec" in arguments or "run" in arguments):
         # Their options are too many to know where the inner command starts, so only the telling ones are looked for.
         for at, word in enumerate(arguments):

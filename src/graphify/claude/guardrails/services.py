@@ -20,7 +20,9 @@ def stop_refusal(name: str, arguments: list[str], services: Sequence[str]) -> st
 
     options, words = split(arguments, _OPTIONS.get(name, ""))
     if name == "brew":
-        words = words[1:] + ["*"] * ("--all" in options) if words[:1] == ["services"] else []
+        if words[:1] != ["services"]:
+            return None
+        words = [*words[1:], "*"] if "--all" in options else words[1:]
     elif name == "service":  # the action comes last
         words = words[1::-1]
     if not words or words[0] not in _STOPPING[name]:

@@ -4,6 +4,7 @@ import os
 import re
 
 MAX_DEPTH = 20
+_MAX_CHARACTERS = 200_000
 UNKNOWN = "$(…)"  # stands for what only running would tell
 _MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{"})
@@ -45,11 +46,15 @@ class Command:
         if name in ("echo", "printf"):
             shown = [word for word in arguments if word not in ("-n", "-e", "%s", "%s\\n")]
             return " ".join(shown).replace("\\n", "\n")
-        return self.input() if name == "cat" else self.cwd if name == "pwd" else ""
+        if name == "cat":
+            return self.input()
+        return self.cwd if name == "pwd" else ""
 
 
 def commands_in(script: str, cwd: str, depth: int = 0) -> list[Command]:
     """Those inside substitutions and subshells too."""
+    if len(script) > _MAX_CHARACTERS:
+        raise TooInvolvedError
     reader = _Reader(script, cwd, depth)
     reader.read()
     return reader.commands
@@ -72,7 +77,7 @@ class _Reader:
         if self.depth > MAX_DEPTH:
             raise TooInvolvedError
         outer, self.values, self.depth = self.values, dict(self.values), self.depth + 1
-        command = last = Command(self.values["PWD"])
+        command, last = Command(self.values["PWD"]), Command(self.values["PWD"])
         while True:
             self._take(_GAP)
             mark = self.text[self.at : self.at + 1]
@@ -83,8 +88,8 @@ class _Reader:
                     command.words.append(word)
             else:
                 if command.words or command.written:
-                    self._finish(last := command)
-                    command = Command(self.values["PWD"])
+                    self._finish(command)
+                    last, command = command, Command(self.values["PWD"])
                 self.at += 1
                 if mark in (closer, ""):
                     self.values, self.depth = outer, self.depth - 1
@@ -171,8 +176,9 @@ class _Reader:
         if self._skip("$(("):  # arithmetic, where `<<` and `>` redirect nothing
             self._until("))")
             return UNKNOWN
-        if closer := ")" if self._skip("$(") else "`" if self._skip("`") else "":
-            return self.read(closer).output().rstrip("\n") or UNKNOWN
+        for opener, closer in (("$(", ")"), ("`", "`")):
+            if self._skip(opener):
+                return self.read(closer).output().rstrip("\n") or UNKNOWN
         if variable := self._take(_VARIABLE):
             return self.values.get(variable[1] or variable[2], variable[0])
         self.at += 1
@@ -185,7 +191,8 @@ class _Reader:
 
     def _skip(self, mark: str) -> bool:
         found = self.text.startswith(mark, self.at)
-        self.at += len(mark) * found
+        if found:
+            self.at += len(mark)
         return found
 
     def _until(self, mark: str) -> str:
