@@ -25,6 +25,8 @@ KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
         ("记住，测试环境的端口是 8081", "remember", "测试环境的端口是 8081"),
         ("I told you not to use npm", "correction", "Do not use npm"),
         ("No, don't use default exports", "correction", "Don't use default exports"),
+        ("Actually, use pnpm not npm", "correction", "Use pnpm not npm"),
+        ("I told you, links are blue", "correction", "links are blue"),
         ("[Image #1] No, we use pnpm here", "correction", "We use pnpm here"),
         (
             "You edited the lock file. Never do that again.",
@@ -62,6 +64,12 @@ def test_what_is_heard(prompt, label, text):
         "No, we did that already",
         "actually let's do all three",
         "no, use the other branch",
+        "Actually, use red for the button",
+        "Actually, don't use a modal",
+        "No, use a bigger font for the title",
+        "Actually our logo should go on the left",
+        "De fapt, folosește roșu pentru buton",
+        "其实按钮要用红色",
         "In general it looks good",
         "Squash all commits into one",
         "Send a welcome email to every new user",
@@ -112,6 +120,13 @@ def test_only_a_rule_that_is_turned_round_is_retired(client, first, second, reve
     client.hook("UserPromptSubmit", prompt=f"From now on: {second}")
     context = client.context()
     assert (second in context, f"- {first} (" in context) == (True, not reversed_)
+
+
+def test_a_possible_conflict_is_no_error_of_a_hook(client, cli):
+    client.vault.remember("Always use tabs for indentation", type="preference")
+    client.hook("UserPromptSubmit", prompt="Never use tabs for indentation in YAML, says ana@corp.io")
+    assert len(client.memories) == 2
+    assert cli("doctor", "--json").json["hook_errors"] == []
 
 
 def test_a_project_does_not_retire_a_global_rule(client):

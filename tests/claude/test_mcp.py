@@ -127,6 +127,8 @@ def test_a_folders_name_means_this_project_even_if_another_has_it(call, make_vau
         ({"solution": "Add an index"}, "gotcha", False),
         ({"type": "odd"}, "preference", True),
         ({"sessionId": 7}, "preference", True),
+        (None, "preference", False),
+        ({"type": None, "tags": None, "sticky": None, "sessionId": None}, "preference", False),
     ],
 )
 def test_metadata(call, metadata, kind, warned):

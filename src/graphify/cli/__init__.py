@@ -15,6 +15,8 @@ from graphify.cli import console
 from graphify.cli.commands import COMMANDS, command_module, overview
 from graphify.errors import GraphifyError
 
+_LITERAL = "\0"
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # a build makes millions of objects and almost no cycles
@@ -27,10 +29,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except GraphifyError as error:
-        return console.fail(str(error))
-    except OSError as error:
-        return console.fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (GraphifyError, OSError) as error:
+        return console.fail(error)
+    except UnicodeEncodeError as error:  # an argument that was typed in another encoding
+        return console.fail(f"{error.object[:200]!r}: is not UTF-8 text")
     except KeyboardInterrupt:
         return 130
     return status
@@ -83,9 +85,13 @@ def _without_command(word: str) -> NoReturn:
 
 
 def _parse_options(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
-    if "--" in arguments:  # intermixed parsing forgets it
-        return parser.parse_args(arguments)
+    # Intermixed parsing forgets `--`, so each word after it stands behind a mark that no argument can hold.
+    if "--" in arguments:
+        at = arguments.index("--")
+        arguments = arguments[:at] + [_LITERAL + word if word.startswith("-") else word for word in arguments[at + 1 :]]
     options, unknown = parser.parse_known_intermixed_args(arguments)
+    for name, value in vars(options).items():
+        setattr(options, name, [*map(_unmarked, value)] if isinstance(value, list) else _unmarked(value))
     if "query" in options and not any(word.startswith("--") for word in unknown):
         options.query += unknown  # `-redis` is a word to look for
     elif unknown:
@@ -93,11 +99,13 @@ def _parse_options(parser: argparse.ArgumentParser, arguments: list[str]) -> arg
     return options
 
 
+def _unmarked(value: object) -> object:
+    return value.removeprefix(_LITERAL) if isinstance(value, str) else value
+
+
 def _is_path(word: str) -> bool:
     """Anything but an option or a slip of the finger for a command."""
-    if word.startswith("-") or os.path.exists(word):
-        return not word.startswith("-")
-    return not _command_like(word)
+    return not word.startswith("-") and (os.path.exists(word) or not _command_like(word))
 
 
 def _command_like(word: str) -> str | None:

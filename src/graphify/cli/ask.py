@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from graphify.autopilot.ask import ask
-from graphify.cli.console import plain, print_json, styled
+from graphify.cli.console import print_json, print_text, styled
 from graphify.cli.options import chosen_vault
 from graphify.notes.paths import cited
 
@@ -23,6 +23,8 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json(answer.as_json())
         return
-    print(*map(plain, answer.text.split("\n")), *[""] * bool(answer.citations), sep="\n")
+    print_text(answer.text)
+    if answer.citations:
+        print()
     for number, one in enumerate(answer.citations, 1):
         print(styled(f"[{number}] {cited(one.path, one.line)}", "faint"))

@@ -31,9 +31,9 @@ def run(options: Namespace) -> None:
         return
     for memory, score, action in reviews:
         if action != "keep":
-            print(
-                plain(f"{action:8}{score:4}  {memory.path}" + (f" ({memory.id})" if memory.id != memory.path else ""))
-            )
+            its_id = f" ({memory.id})" if memory.id != memory.path else ""
+            print(plain(f"{action:8}{score:4}  {memory.path}{its_id}"))
     counts = Counter(action for *_, action in reviews)
-    outcome = "archived" if options.apply else "to archive" + " with --apply" * bool(counts["archive"])
+    advice = " with --apply" if counts["archive"] else ""
+    outcome = "archived" if options.apply else f"to archive{advice}"
     print(f"{counts['keep']:,} to keep, {counts['review']:,} to review, {counts['archive']:,} {outcome}")

@@ -54,7 +54,7 @@ COMMANDS = {name: summary for group in GROUPS.values() for name, summary in grou
 
 
 def command_module(name: str) -> ModuleType:
-    return import_module(f"graphify.cli.{name}{'_' * iskeyword(name)}")
+    return import_module(f"graphify.cli.{name}_" if iskeyword(name) else f"graphify.cli.{name}")
 
 
 def overview() -> str:

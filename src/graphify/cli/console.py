@@ -66,8 +66,15 @@ def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, default=str), flush=True)
 
 
-def fail(message: str) -> int:
-    print(f"error: {plain(message)}", file=sys.stderr)
+def print_text(text: str) -> None:
+    """Like `plain`, but it keeps its lines."""
+    print(*map(plain, text.split("\n")), sep="\n")
+
+
+def fail(problem: str | Exception) -> int:
+    if isinstance(problem, OSError) and problem.filename:
+        problem = f"{problem.filename}: {problem.strerror}"
+    print(f"error: {plain(str(problem))}", file=sys.stderr)
     return 1
 
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from graphify.cli.console import plain, print_json, styled
+from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
 from graphify.deep.adding import MAX_INPUT, add, drop, parse_items
 from graphify.deep.texts import text_of, worth_reading
@@ -37,8 +37,10 @@ def _list(root: Path, options: Namespace) -> None:
         return
     for path, characters in files[:_LISTED]:
         print(f"{plain(path)}  {styled(counted(characters, 'character'), 'faint')}")
-    if len(files) > _LISTED or not files:
-        print(f"and {len(files) - _LISTED:,} more, which --json lists" if files else "Nothing is left to read.")
+    if len(files) > _LISTED:
+        print(f"and {len(files) - _LISTED:,} more, which --json lists")
+    elif not files:
+        print("Nothing is left to read.")
 
 
 def _text(root: Path, options: Namespace) -> None:
@@ -47,7 +49,7 @@ def _text(root: Path, options: Namespace) -> None:
         print_json(text._asdict())
     else:
         print(styled(f"{text.path}, part {text.part} of {text.parts}", "bold"), "", sep="\n")
-        print("\n".join(map(plain, text.text.split("\n"))))
+        print_text(text.text)
 
 
 def _add(root: Path, options: Namespace) -> None:

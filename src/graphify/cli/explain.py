@@ -1,6 +1,7 @@
 """`graphify explain`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
@@ -33,9 +34,13 @@ def run(options: Namespace) -> None:
     if about.close:
         print("\n" + styled("Close, but not linked", "bold"))
     for path, via in about.close:
-        through = ", ".join(map(title_of, via[1:-1]))
-        why = f"through {through}" if through else "named in plain text" if via else "similar words"
-        print(f"  {styled(title_of(path), 'cyan')}  {styled(why, 'faint')}")
+        print(f"  {styled(title_of(path), 'cyan')}  {styled(_why_close(via), 'faint')}")
+
+
+def _why_close(via: Sequence[str]) -> str:
+    if between := via[1:-1]:
+        return "through " + ", ".join(map(title_of, between))
+    return "named in plain text" if via else "similar words"
 
 
 def _print_links(heading: str, links: list[Link], node: str) -> None:

@@ -6,13 +6,10 @@ from graphify import feedback
 from graphify.cli.console import print_json
 from graphify.cli.options import vault_to_write
 from graphify.importers.run import import_path
+from graphify.words import counted
 
 EXAMPLE = "graphify import ~/.claude-recall"
-_NOUNS = {
-    "memories": ("memory", "memories"),
-    "journal_entries": ("journal entry", "journal entries"),
-    "wiki_pages": ("wiki page", "wiki pages"),
-}
+_NOUNS = {"memories": "memory", "journal_entries": "journal entry", "wiki_pages": "wiki page"}
 _MAX_WARNINGS = 30
 
 
@@ -30,5 +27,5 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json({"added": added, "known": known, "unread": [one._asdict() for one in unread]})
         return
-    counts = ", ".join(f"{number:,} {_NOUNS[kind][number != 1]}" for kind, number in added.items() if number)
+    counts = ", ".join(counted(number, _NOUNS[kind]) for kind, number in added.items() if number)
     print(f"Imported {counts or 'nothing new'}" + (f"; {known:,} already in the vault" if known else ""))

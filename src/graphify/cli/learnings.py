@@ -1,8 +1,10 @@
 """`graphify learnings`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify import feedback
 from graphify.cli.console import fail, plain, print_json
@@ -39,37 +41,52 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_project(parser)
 
 
+class _Outcome(NamedTuple):
+    result: dict[str, object]  # for --json
+    lines: list[str]  # and without it
+    proposals: list[Proposal]  # that still wait
+    problems: list[Problem]
+    shared: Shared
+
+
 def run(options: Namespace) -> int:
     _check(options)
     request = Request(vault_to_write(options), options.project, options.agent, options.push)
-    shared = Shared([], pushed=False)
-    result: dict[str, object]
-    if status := _DECISIONS.get(options.action):
-        ids = [one.lower() for given in options.given for one in given.split(",") if one]
-        done, shared = decide_proposals(request, None, status) if options.all else decide_anywhere(request, ids, status)
-        proposals, problems = done.proposals, done.problems
-        result = {status: [one.as_json() | {"path": path} for one, path in done.decided]}
-        lines = [
-            f"{status.capitalize()} {one.id}, {one.change} {one.name}" + f": {path}" * bool(path)
-            for one, path in done.decided
-        ] or [f"Nothing to {options.action}."]
-    else:
-        found = _read(options, request.root)
-        report, shared = (
-            save_learnings(request, found) if options.action == "save" else (scan_learnings(request, found), shared)
-        )
-        proposals, problems = report.proposals, report.problems
-        result = {"learnings": list(map(_learning, report.items)), "known": report.known}
-        lines = _summary(report, saved=options.action == "save")
-
+    act = _decide if options.action in _DECISIONS else _scan_or_save
+    result, lines, proposals, problems, shared = act(request, options)
     for file, line, message, fatal in problems:
-        (fail if fatal else feedback.warn)(f"{file}{f':{line}' if line else ''}: {message}")
+        place = f"{file}:{line}" if line else file
+        (fail if fatal else feedback.warn)(f"{place}: {message}")
     if options.json:
         result |= {"proposals": [one.as_json() for one in proposals], "problems": list(map(_problem, problems))}
         print_json(result | (shared._asdict() if options.push else {}))
     else:
         print(*map(plain, [*lines, *_sharing(shared), *_batch(proposals)]), sep="\n")
     return int(any(problem.fatal for problem in problems))
+
+
+def _decide(request: Request, options: Namespace) -> _Outcome:
+    status = _DECISIONS[options.action]
+    ids = [one.lower() for given in options.given for one in given.split(",") if one]
+    done, shared = decide_proposals(request, None, status) if options.all else decide_anywhere(request, ids, status)
+    lines = []
+    for one, path in done.decided:
+        line = f"{status.capitalize()} {one.id}, {one.change} {one.name}"
+        lines.append(f"{line}: {path}" if path else line)
+    decided = [one.as_json() | {"path": path} for one, path in done.decided]
+    return _Outcome(
+        {status: decided}, lines or [f"Nothing to {options.action}."], done.proposals, done.problems, shared
+    )
+
+
+def _scan_or_save(request: Request, options: Namespace) -> _Outcome:
+    found, saves = _read(options, request.root), options.action == "save"
+    if saves:
+        report, shared = save_learnings(request, found)
+    else:
+        report, shared = scan_learnings(request, found), Shared([], pushed=False)
+    result = {"learnings": list(map(_learning, report.items)), "known": report.known}
+    return _Outcome(result, _summary(report, saves), report.proposals, report.problems, shared)
 
 
 def _check(options: Namespace) -> None:
@@ -84,7 +101,7 @@ def _check(options: Namespace) -> None:
 
 def _read(options: Namespace, root: Path) -> Found:
     names = [*options.given, *(name.strip() for names in options.transcripts for name in names.split(","))]
-    paths = [Path(name).expanduser() for name in names if name not in ("", "-")]
+    paths = [Path(os.path.expanduser(name)) for name in names if name not in ("", "-")]
     found = read_transcripts(paths if names or options.stdin else project_transcripts(root))
     if options.stdin or "-" in names:
         piped = read_json(given_text(["-"]))
@@ -93,10 +110,8 @@ def _read(options: Namespace, root: Path) -> Found:
 
 
 def _summary(report: Report, saved: bool) -> list[str]:
-    learnings, known = (
-        [item.learning for item in report.items],
-        f" ({report.known:,} saved before)" * bool(report.known),
-    )
+    learnings = [item.learning for item in report.items]
+    known = f" ({report.known:,} saved before)" if report.known else ""
     if not learnings:
         return [f"No new learnings{known}."]
     kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(one.kind for one in learnings).items()))
@@ -110,9 +125,8 @@ def _summary(report: Report, saved: bool) -> list[str]:
 
 
 def _sharing(shared: Shared) -> list[str]:
-    return [f"Committed {counted(len(shared.committed), 'note')}."] * bool(shared.committed) + [
-        "Pushed."
-    ] * shared.pushed
+    lines = [f"Committed {counted(len(shared.committed), 'note')}."] if shared.committed else []
+    return [*lines, "Pushed."] if shared.pushed else lines
 
 
 def _batch(proposals: list[Proposal]) -> list[str]:

@@ -48,6 +48,7 @@ def run(options: Namespace) -> None:
         print(f"and {len(kept) - _SHOWN:,} more")
     print(headline(night.results) if night.results else "Nothing was processed.")
     if night.waiting:
-        print(f"Waiting: {counted(night.waiting, 'observation')}." + " --now takes them too." * (not night.problems))
+        advice = "" if night.problems else " --now takes them too."
+        print(f"Waiting: {counted(night.waiting, 'observation')}.{advice}")
     if options.dry_run or night.report:
         print("That was a preview; nothing was changed." if options.dry_run else plain(f"Report: {night.report}"))

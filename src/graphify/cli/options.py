@@ -9,6 +9,8 @@ from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.vault import Vault
 
+_MAX_INPUT = 16 << 20  # bytes
+
 
 def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
     """With no vault to be found, a folder that has notes right in it will do for reading."""
@@ -35,8 +37,11 @@ def given_text(words: list[str]) -> str:
     """A lone dash stands for standard input."""
     if words != ["-"]:
         return " ".join(words)
+    given = sys.stdin.buffer.read(_MAX_INPUT + 1)
+    if len(given) > _MAX_INPUT:
+        raise GraphifyError(f"standard input: is over {_MAX_INPUT >> 20} MB")
     try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
+        return given.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise GraphifyError("standard input: is not UTF-8 text") from error
 

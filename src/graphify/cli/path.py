@@ -30,8 +30,6 @@ def run(options: Namespace) -> None:
         ]
         print(styled(title_of(start) + "".join(arrows), "bold"))
         for step in steps:
-            print(
-                "\n"
-                + styled(f"{title_of(step.source)} {step.relation.replace('_', ' ')} {title_of(step.target)}", "cyan")
-            )
+            link = f"{title_of(step.source)} {step.relation.replace('_', ' ')} {title_of(step.target)}"
+            print("\n" + styled(link, "cyan"))
             print(f"    {styled(cited(step.source_file, step.line), 'faint')}\n    {plain(step.context)}")

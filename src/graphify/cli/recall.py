@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 
-from graphify.cli.console import plain, print_json, styled
+from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
 from graphify.notes.paths import cited, is_elsewhere, title_of
 from graphify.recall.budget import for_prompt
@@ -55,7 +55,7 @@ def run(options: Namespace) -> None:
     elif not hits:
         print("Nothing found that fits the budget." if options.budget else "Nothing found.", file=sys.stderr)
     elif options.budget:
-        print("\n".join(map(plain, "".join(map(for_prompt, hits)).rstrip().split("\n"))))
+        print_text("".join(map(for_prompt, hits)).rstrip())
     else:
         print("\n\n".join(_shown(number, hit) for number, hit in enumerate(hits, 1)))
 

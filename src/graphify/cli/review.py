@@ -24,23 +24,21 @@ def run(options: Namespace) -> None:
     for one in waiting:
         print(*_shown(one, one in new), "", sep="\n")
     queued = f"{'Would queue' if options.dry_run else 'Queued'} {counted(len(new), 'new proposal')}"
-    print(
-        (queued if new else "Nothing new to propose")
-        + f"; {held_back} held back for another day" * bool(held_back)
-        + "."
-    )
+    held = f"; {held_back} held back for another day" if held_back else ""
+    print(f"{queued if new else 'Nothing new to propose'}{held}.")
     if waiting and not options.dry_run:
         print("Decide with `graphify learnings approve ID...` or `reject ID...`.")
 
 
 def _shown(waiting: Waiting, is_new: bool) -> list[str]:
     project, one = waiting
-    about = f"({project}, score {one.score:.2f}{', new' * is_new})"
+    about = f"({project}, score {one.score:.2f}{', new' if is_new else ''})"
     lines = [f"{styled(one.id, 'yellow')}  {styled(f'{one.change} {one.name}', 'bold')} {styled(about, 'faint')}"]
     lines += [f"  {plain(line)}" for line in one.text.split("\n") if line]
     return lines + [styled(f"    {_place(item)}{item.quote}", "faint") for item in one.evidence]
 
 
 def _place(evidence: Evidence) -> str:
-    place = evidence.observation or evidence.path + f"#^{evidence.block}" * bool(evidence.block)
-    return f"{place}  " * bool(place)
+    in_note = f"{evidence.path}#^{evidence.block}" if evidence.block else evidence.path
+    place = evidence.observation or in_note
+    return f"{place}  " if place else ""

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.cli.console import plain, print_json
+from graphify.cli.console import print_json, print_text
 from graphify.cli.options import add_project, chosen_vault, count
 from graphify.memory.rules import active_rules
 from graphify.memory.writer import write
@@ -28,7 +28,7 @@ def run(options: Namespace) -> None:
         ]
         print_json({"project": found.project, "rules": rules, "left_out": found.left_out})
     else:
-        print(*map(plain, (found.markdown() or "No rules yet.").split("\n")), sep="\n")
+        print_text(found.markdown() or "No rules yet.")
 
 
 def _write_files(options: Namespace) -> None:

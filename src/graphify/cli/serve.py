@@ -38,7 +38,7 @@ def run(options: Namespace) -> None:
             print_json({"url": link})
         else:
             print(f"Mission Control for {plain(str(root))}:", f"  {link}", sep="\n")
-            print(f"The token is {_VARIABLE}. " * bool(given) + "Ctrl-C stops it.", flush=True)
+            print(f"The token is {_VARIABLE}. Ctrl-C stops it." if given else "Ctrl-C stops it.", flush=True)
 
     with suppress(KeyboardInterrupt):
         serve(root, options.port, token, announce)

@@ -47,9 +47,9 @@ def _summary(done: Done, place: Place, options: Namespace) -> list[str]:
     if options.uninstall and not done.changes:
         return [f"Nothing to take out: graphify is not set up for {where}."]
     if options.uninstall:
-        lines = [f"Your notes stay in {done.vault}."] * bool(done.vault)
+        lines = [f"Your notes stay in {done.vault}."] if done.vault else []
     else:
-        lines = [f"Vault: {done.vault}{' (new)' * done.vault_created}"]
+        lines = [f"Vault: {done.vault}{' (new)' if done.vault_created else ''}"]
         lines.append(f"Guardrails: {'on' if done.guardrails else 'off'}")
     if options.dry_run:
         return [*lines, "This was a dry run, and nothing was changed."]

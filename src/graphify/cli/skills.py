@@ -8,6 +8,7 @@ from graphify.cli.options import vault_to_write
 from graphify.memory.writer import Writer, write
 from graphify.views.commands import clean_skills, generate_skills, list_skills
 from graphify.views.folder import Outcome
+from graphify.words import counted
 
 EXAMPLE = "graphify skills generate"
 _ACTIONS = {"list": list_skills, "generate": generate_skills, "clean": clean_skills}
@@ -30,7 +31,7 @@ def report(options: Namespace, action: Callable[[Writer], list[Outcome]], if_non
         print_json({"project": project, "files": [outcome._asdict() for outcome in outcomes]})
         return
     for path, status, memories in outcomes:
-        count = f" ({memories:,} {'memory' if memories == 1 else 'memories'})" if memories else ""
+        count = f" ({counted(memories, 'memory')})" if memories else ""
         print(plain(f"{status:10}{path}{count}"))
     if not outcomes:
         print(if_none)

@@ -80,5 +80,9 @@ def _done(options: Namespace) -> None:
 
 
 def _shown(task: Task) -> str:
-    marks = [styled(f"#{task.category}", "cyan")] * bool(task.category) + [styled("#blocked", "yellow")] * task.blocked
-    return " ".join([styled(task.id, "faint"), _BOXES[task.status], plain(task.text), *marks])
+    parts = [styled(task.id, "faint"), _BOXES[task.status], plain(task.text)]
+    if task.category:
+        parts.append(styled(f"#{task.category}", "cyan"))
+    if task.blocked:
+        parts.append(styled("#blocked", "yellow"))
+    return " ".join(parts)

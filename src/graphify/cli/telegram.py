@@ -40,7 +40,8 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json({"handled": handled, "sent": sent})
     else:
-        print(f"Handled {counted(handled, 'update')}. " * options.once + f"Sent {counted(sent, 'message')}.")
+        updates = f"Handled {counted(handled, 'update')}. " if options.once else ""
+        print(f"{updates}Sent {counted(sent, 'message')}.")
 
 
 def _find_chats(api: Api, options: Namespace) -> None:

@@ -58,7 +58,9 @@ def _observation(call: Call, failed: bool) -> tuple[str, str]:
     subject = _shortened(subject, _MAX_SUBJECT)
     if any(map(is_credential_file, named)):
         # Such a file's secrets need not look like secrets, and a command may hold what it writes there.
-        return (subject if file else " ".join(subject.split()[: "command" in given])), ""
+        if file:
+            return subject, ""
+        return (subject.split()[0] if given.get("command") and subject else ""), ""
     if failed:
         detail = call.text("error")
     elif file:
@@ -103,4 +105,6 @@ def _plain(text: str) -> str:
     """A terminal's colour code, or a line end as JSON spells it, would run into a key and hide it from the filter."""
     if "\x1b" in text or "\\u001b" in text:
         text = re.sub(r"(?:\x1b|\\u001b)\[[0-9;?]*[A-Za-z]", "", text)
-    return (re.sub(r"\\[nrt](?=[\w-]{16})", r"\g<0> ", text) if "\\" in text else text).replace("\0", "")
+    if "\\" in text:
+        text = re.sub(r"\\[nrt](?=[\w-]{16})", r"\g<0> ", text)
+    return text.replace("\0", "")

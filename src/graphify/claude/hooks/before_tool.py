@@ -66,8 +66,10 @@ def _reminder(call: Call) -> Reply:
             "INSERT INTO injections (session, agent, time, memory, tool_use) VALUES (?, ?, ?, ?, ?)",
             [(call.session, call.agent, time.time(), rule.memory.id, call.tool_use) for rule in rules],
         )
+    if not rules:
+        return None
     lines = [f"- {rule.memory.type}: {rule.text} ({rule.memory.id})" for rule in rules]
-    return call.with_context(framed("\n".join(["## Memories that bear on this tool call", *lines]))) if rules else None
+    return call.with_context(framed("\n".join(["## Memories that bear on this tool call", *lines])))
 
 
 def _in_view(call: Call) -> set[str]:

@@ -44,7 +44,8 @@ def answer(event: str, read: Callable[[int], bytes], vault: str | None, guardrai
         if event not in EVENTS:
             raise GraphifyError(f"`{event}` is no event that graphify has a hook for; run `graphify setup` again")
         call = Call(event, _payload(read(MAX_INPUT + 1)), vault, guardrails)
-        __import__(module := f"graphify.claude.hooks.{EVENTS[event]}")
+        module = f"graphify.claude.hooks.{EVENTS[event]}"
+        __import__(module)  # importlib would be one more import
         try:
             reply = sys.modules[module].handle(call)
         finally:

@@ -33,38 +33,47 @@ _KIN = {
 
 
 def words_of(tool: str, given: dict[str, object], folder: str) -> dict[str, float]:
-    weights: dict[str, float] = {}
-
-    def add(text: str, weight: float) -> None:
-        for word in words(text):
-            if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
-                for one in (word, *_KIN.get(word, "").split()):
-                    heft = min(weight, _WEAK if one in _BROAD and command else _STRONG if one.isascii() else _FAINT)
-                    weights[one] = max(weights.get(one, 0), heft)
-
     texts = {key: text_of(value)[:_READ] for key, value in given.items()}
     if command := texts.pop("command", "").replace(folder, ""):
-        # Several words in quotes are a message or a pattern, and say less about the call.
-        bare = re.sub(
-            r"""(["'])(.*?)\1""", lambda quote: "" if " " in quote[2] else quote[2], command.partition("<<")[0]
-        )
-        for part in re.split(r"[;&|\n()]+", bare):
-            add(" ".join(_programs(part.split())), _STRONG)
-        add(bare, _WEAK)
-        add(f"{command} {texts.get('description', '')}", _FAINT)
+        parts = _of_command(command, texts.get("description", ""))
     elif file := texts.get("file_path") or texts.get("notebook_path"):
-        stem, suffix = os.path.splitext(file.removeprefix(folder))
-        add(stem, _STRONG)
-        if tool != "Read":
-            add(_LANGUAGES.get(suffix[1:], suffix), _STRONG)
-            new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
-            names = re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()|(?<=import )\w+", new)  # what it calls and imports
-            add(" ".join(name for name in names if name not in _EVERYDAY_CALLS), _STRONG)
-            add(new, _FAINT)
+        new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
+        parts = _of_file(file.removeprefix(folder), new, only_read=tool == "Read")
     else:
-        add(tool if tool.startswith("mcp__") else "", _WEAK)
-        add(" ".join(texts.values()), _WEAK)
+        parts = [(tool if tool.startswith("mcp__") else "", _WEAK), (" ".join(texts.values()), _WEAK)]
+
+    weights: dict[str, float] = {}
+    for text, weight in parts:
+        for word in _telling_words(text):
+            most = _STRONG if word.isascii() else _FAINT  # one Chinese character says little
+            if command and word in _BROAD:
+                most = _WEAK
+            weights[word] = max(weights.get(word, 0), min(weight, most))
     return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MOST])
+
+
+def _telling_words(text: str) -> list[str]:
+    found = []
+    for word in words(text):
+        if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
+            found += [word, *_KIN.get(word, "").split()]
+    return found
+
+
+def _of_command(command: str, description: str) -> list[tuple[str, float]]:
+    # Several words in quotes are a message or a pattern, and say less about the call.
+    bare = re.sub(r"""(["'])(.*?)\1""", lambda quote: "" if " " in quote[2] else quote[2], command.partition("<<")[0])
+    programs = [name for part in re.split(r"[;&|\n()]+", bare) for name in _programs(part.split())]
+    return [(" ".join(programs), _STRONG), (bare, _WEAK), (f"{command} {description}", _FAINT)]
+
+
+def _of_file(file: str, new: str, only_read: bool) -> list[tuple[str, float]]:
+    stem, suffix = os.path.splitext(file)
+    if only_read:
+        return [(stem, _STRONG)]
+    names = re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()|(?<=import )\w+", new)  # what it calls and imports
+    called = " ".join(name for name in names if name not in _EVERYDAY_CALLS)
+    return [(stem, _STRONG), (_LANGUAGES.get(suffix[1:], suffix), _STRONG), (called, _STRONG), (new, _FAINT)]
 
 
 def _programs(command: list[str]) -> list[str]:
@@ -75,5 +84,9 @@ def _programs(command: list[str]) -> list[str]:
         if "=" not in word and word[0] != "-" and not word[0].isdecimal() and before != "-C"
     ]
     starts = [0, *(at + 1 for at, word in enumerate(plain[:4]) if word in _RUNNERS)]
-    pairs = [pair for at in starts if (pair := plain[at : at + 2]) and pair[0] not in _LOOKING]
-    return [word for pair in pairs if not (pair[0] == "git" and pair[-1] in _GIT_LOOKING) for word in pair]
+    pairs = [plain[at : at + 2] for at in starts if at < len(plain)]
+    return [word for pair in pairs if not _only_looks(pair[0], pair[-1]) for word in pair]
+
+
+def _only_looks(program: str, subcommand: str) -> bool:
+    return program in _LOOKING or (program == "git" and subcommand in _GIT_LOOKING)

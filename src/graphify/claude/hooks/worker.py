@@ -18,6 +18,7 @@ from graphify.settings import vault_settings
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
 _JOB_DAYS = 14  # for which a job that fails is tried again
 _KEPT_DAYS = 45  # the client keeps transcripts for 30
+_ADVICE = ("this may conflict with", "left out of what was written")  # how the writer's warnings of these start
 
 
 class Job(NamedTuple):
@@ -29,10 +30,18 @@ class Job(NamedTuple):
     payload: dict[str, Any]
 
 
+class _WorkerLog(Log):
+    """The log is for errors. Advice to whoever stores a memory has no reader here."""
+
+    def warn(self, message: str) -> None:
+        if not message.startswith(_ADVICE):
+            super().warn(message)
+
+
 def work(root: Path) -> None:
     from filelock import FileLock, Timeout
 
-    feedback.listener.set(log := Log("worker"))
+    feedback.listener.set(log := _WorkerLog("worker"))
     try:
         lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:

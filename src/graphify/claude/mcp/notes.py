@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from graphify.claude.mcp.place import Place
-from graphify.claude.mcp.results import UNTRUSTED, Result, cut, recalled
+from graphify.claude.mcp.results import UNTRUSTED, Result, and_more, cut, recalled
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.research import research_notes
@@ -67,7 +67,7 @@ class Notes(NamedTuple):
             + _sentence(step.context, step.source_file in research)
             for step in found.steps
         ]
-        return recalled(found=bool(found.nodes), steps=_first(steps, _MAX_STEPS))
+        return recalled(found=bool(found.nodes), steps=and_more(steps[:_MAX_STEPS], len(steps)))
 
 
 def _node(reader: Reader, name: str) -> str:
@@ -82,7 +82,8 @@ def _research(reader: Reader) -> set[str]:
 
 
 def _sentence(text: str, is_research: bool) -> str:
-    return f"[{UNTRUSTED}] " * is_research + cut(text, _MAX_SENTENCE)
+    sentence = cut(text, _MAX_SENTENCE)
+    return f"[{UNTRUSTED}] {sentence}" if is_research else sentence
 
 
 def _listed(links: list[Link], research: set[str]) -> list[str]:
@@ -90,8 +91,4 @@ def _listed(links: list[Link], research: set[str]) -> list[str]:
         f"{link.node} ({link.relation}, line {link.line}): {_sentence(link.context, link.source_file in research)}"
         for link in links
     ]
-    return _first(lines, _MAX_LINKS)
-
-
-def _first(lines: list[str], most: int) -> list[str]:
-    return lines[:most] + [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+    return and_more(lines[:_MAX_LINKS], len(lines))

@@ -58,7 +58,7 @@ class Recalling(NamedTuple):
 
         def search(reader: Reader) -> Result:
             scope = _scope(reader, OTHER_TYPE_NAMES.get(type, type))
-            question = Question(query, _MAX_COUNTED, None, True, scope, None).checked()
+            question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.db, question, meaning_of(reader.db, reader.root, question.query))
             lines = _lines(reader, hits[: min(max(limit, 1), _MAX_RESULTS)])
             results = "\n".join(lines) or "Nothing found."

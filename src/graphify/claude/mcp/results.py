@@ -32,8 +32,7 @@ class _Warnings(feedback.Listener):
 
     def latest(self) -> list[str]:
         """The index speaks of other files first, so the last ones are those about the call."""
-        more = len(self.said) - _MAX_WARNINGS
-        return list(self.said)[-_MAX_WARNINGS:] + [f"and {more:,} more"] * (more > 0)
+        return and_more(list(self.said)[-_MAX_WARNINGS:], len(self.said))
 
 
 def answering(tool: Callable[P, Result]) -> Callable[P, str]:
@@ -59,6 +58,11 @@ def answering(tool: Callable[P, Result]) -> Callable[P, str]:
 def recalled(**result: object) -> Result:
     """For a result that holds text from the vault."""
     return {"_notice": FRAME, **result}
+
+
+def and_more(lines: list[str], total: int) -> list[str]:
+    """With a count of those that are not shown."""
+    return [*lines, f"and {total - len(lines):,} more"] if total > len(lines) else lines
 
 
 def cut(text: str, most: int) -> str:

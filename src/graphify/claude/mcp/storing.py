@@ -90,7 +90,10 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> Result:
     for old in retired:
         if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):
             archive(writer, old, "superseded", stored.path)
-    if more := ({"preference_key": key} if key else {}) | ({"importance": 1.0} if metadata.sticky else {}):
+    more: dict[str, object] = {"preference_key": key} if key else {}
+    if metadata.sticky:  # also for a memory that was there already
+        more["importance"] = 1.0
+    if more:
         writer.edit_note(stored.path, lambda note: with_properties(note, more))
     if metadata.model_extra:
         feedback.warn(f"this metadata is not kept: {', '.join(metadata.model_extra)}")

@@ -76,7 +76,7 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
     again = f"`{plan.place.command} --vault DIR`"
     if not (found := find_vault(given)):
         yield _fault("no vault is tied to this folder", f"Run {again}.")
-    elif not (vault := found.expanduser()).is_dir():
+    elif not (vault := Path(os.path.expanduser(found))).is_dir():
         yield _fault(f"{vault} is missing", f"Bring it back, or run {again}.")
     elif not os.access(vault, os.R_OK | os.W_OK):
         yield _fault(f"{vault} cannot be both read and written", f"Change its permissions, or run {again}.")
@@ -124,7 +124,8 @@ def _server(plans: list[Plan], nearest: Plan) -> Iterator[Finding]:
         yield _fault(f"no server is called `{NAME}`", f"Run `{nearest.place.command}`.")
         return
     plan, server = entered[0]
-    file, again = server.file.path, f"Run `{plan.place.command}{' --force' * (server.state != 'ours')}`."
+    force = "" if server.state == "ours" else " --force"
+    file, again = server.file.path, f"Run `{plan.place.command}{force}`."
     if server.state == "foreign":
         yield _fault(f"the server `{NAME}` in {file} is not ours", again)
     elif server.state == "edited" and shutil.which(server.words[0]):

@@ -16,7 +16,7 @@ def add_exclusion(plan: Plan) -> None:
         if (old := plan.read(file)) == "":
             plan.receipt.note(file, (), old)
         if not _lines(comment).search(text := old or ""):
-            bom = "\ufeff" * text.startswith("\ufeff")
+            bom = "\ufeff" if text.startswith("\ufeff") else ""
             plan.write(file, f"{bom}{comment}\n{_PATTERN}\n{text.removeprefix(bom)}")
 
 
@@ -36,4 +36,5 @@ def _exclude_file(plan: Plan) -> tuple[Path, str] | None:
     if not (folders := plan.place.root and git_folders(plan.place.root)):
         return None
     own, common = folders
-    return common / "info" / "exclude", "# Added by graphify setup" + f" in the worktree {own.name}" * (own != common)
+    where = "" if own == common else f" in the worktree {own.name}"
+    return common / "info" / "exclude", f"# Added by graphify setup{where}"

@@ -38,7 +38,9 @@ def our_hooks(settings: JsonFile) -> list[Hook]:
 def add_hooks(settings: JsonFile, guardrails: bool) -> None:
     """Of one that is there only the command is mended, since the user may have chosen its matcher or timeout."""
     for event, timeout in TIMEOUTS.items():
-        words = [*this_program(), "hook", event, *[_GUARDRAILS] * (guardrails and event == "PreToolUse")]
+        words = [*this_program(), "hook", event]
+        if guardrails and event == "PreToolUse":
+            words.append(_GUARDRAILS)
         command = f"{shlex.join(words)} || true"  # Python exits with 2 if its script is gone, which blocks a prompt
         hooks = _hooks_of(settings, event)
         for hook in hooks:

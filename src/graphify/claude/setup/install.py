@@ -28,9 +28,9 @@ _NEW_VAULT = "~/graphify-vault"
 
 class Done(NamedTuple):
     vault: Path | None
-    vault_created: bool
-    guardrails: bool
     changes: list[Change]
+    vault_created: bool = False
+    guardrails: bool = False
 
 
 def install(place: Place, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> Done:
@@ -56,7 +56,7 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
                 init(vault)
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
-        return Done(vault, is_new, guardrails, plan.changes())
+        return Done(vault, plan.changes(), is_new, guardrails)
 
 
 def uninstall(place: Place, given: str | None, force: bool, dry_run: bool) -> Done:
@@ -66,7 +66,7 @@ def uninstall(place: Place, given: str | None, force: bool, dry_run: bool) -> Do
         vault = find_vault(given if place.root else ties.get(place.tie), folder=place.root)
         vault = vault and _real(vault)
         if not (is_set_up(plan) or place.tie in ties or force):
-            return Done(None, False, False, [])
+            return Done(None, [])
         remove_shipped(plan)
         remove_server(plan, settings)
         remove_hooks(settings)
@@ -78,7 +78,7 @@ def uninstall(place: Place, given: str | None, force: bool, dry_run: bool) -> Do
         if not dry_run:
             plan.apply()
             plan.receipt.file.unlink(missing_ok=True)
-        return Done(vault, False, False, plan.changes())
+        return Done(vault, plan.changes())
 
 
 def is_set_up(plan: Plan) -> bool:

@@ -49,7 +49,9 @@ def git_folders(root: Path) -> tuple[Path, Path] | None:
 def client_key(root: Path) -> str:
     """What the client calls a project in its own file. A worktree goes by the main checkout."""
     own, common = git_folders(root) or (root, root)
-    return (root if own == common else common.parent if common.name == ".git" else common).as_posix()
+    if own == common:
+        return root.as_posix()
+    return (common.parent if common.name == ".git" else common).as_posix()  # a bare repository has no checkout
 
 
 def client_file() -> Path:

@@ -11,10 +11,12 @@ from graphify.claude.setup.receipt import Receipt
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 
+Status = Literal["created", "changed", "removed"]
+
 
 class Change(NamedTuple):
     path: Path
-    status: Literal["created", "changed", "removed"]
+    status: Status
 
 
 class Plan:
@@ -40,9 +42,7 @@ class Plan:
 
     def changes(self) -> list[Change]:
         return [
-            Change(path, "removed" if new is None else "created" if self._old[path] is None else "changed")
-            for path, new in self._new.items()
-            if new != self._old[path]
+            Change(path, _status(self._old[path], new)) for path, new in self._new.items() if new != self._old[path]
         ]
 
     def check(self) -> None:
@@ -71,6 +71,12 @@ class Plan:
                 if self.receipt.has(folder) or folder in (self.place.root, Path.home(), user_folder("config")):
                     break
                 folder.rmdir()
+
+
+def _status(old: str | None, new: str | None) -> Status:
+    if new is None:
+        return "removed"
+    return "created" if old is None else "changed"
 
 
 def _text_of(path: Path) -> str | None:
