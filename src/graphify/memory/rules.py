@@ -39,8 +39,8 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     if memories is None:
         memories = memories_of(reader.db, reader.settings, reader.project)
     own = [one for one in memories if one.is_rule]
-    budget = budget or reader.settings.rules_budget
-    room = budget - _LAST_LINE
+    whole = budget or reader.settings.rules_budget
+    room = whole - _LAST_LINE
     rules: list[Rule] = []
     misses, blocked = 0, None
     for memory in by_priority(own):
@@ -54,7 +54,7 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
             room, misses = room - cost, 0
         else:
             misses += 1
-            if cost <= budget / 2:  # one that is merely huge blocks nothing
+            if cost <= whole / 2:  # one that is merely huge blocks nothing
                 blocked = memory.type
     return Rules(reader.project, rules, len(own) - len(rules))
 
