@@ -110,7 +110,7 @@ class _Loader:
         if depth > MAX_DEPTH:
             raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, name, depth, line)
+            return self._alias(str(event.anchor), name, depth, line)
         values, characters = self._values, self._characters
         value: Any
         if isinstance(event, yaml.ScalarEvent):

@@ -129,7 +129,7 @@ class _Page:
     def _start_block(self) -> None:
         self._parts: list[str] = []
         self._identifiers: list[str] = []
-        self._first = 0  # its line, once it has text
+        self._first: int = 0  # its line, once it has text
         self._links, self._has_prose = self._open_links, False
 
     def _end_block(self) -> None:

@@ -63,7 +63,8 @@ def chain_of(start: Node) -> str:
                 break
             before, after = _MEMBERS[kind]
             steps.append(_steps(node.child_by_field_name(after)))
-            if not (node := node.child_by_field_name(before) if before else node.named_child(0)):
+            node = node.child_by_field_name(before) if before else node.named_child(0)
+            if not node:
                 head = steps.pop()  # `::name`
         elif kind in _CALLS:
             steps.append(CALL)

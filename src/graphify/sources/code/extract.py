@@ -73,8 +73,9 @@ class Extractor:
         for order, capture, match in sorted(events, key=itemgetter(0)):
             while order[0] >= self._until:
                 self._until, self._scope = self._open.pop()
-            if last != (last := order[:3]) or capture in _REPEATED:
+            if order[:3] != last or capture in _REPEATED:
                 _HANDLERS[capture](self, capture, match[capture][0], match)
+            last = order[:3]
         return self._facts()
 
     def _enter(self, node: Node, scope: Scope) -> None:
@@ -101,7 +102,9 @@ class Extractor:
             scope = self._extension(type_of(named), line)
         else:
             name = "".join(text_of(named).split()) if "name" in match else DEFAULT
-            if not (name := name if name.startswith("operator") else name.partition("<")[0].strip("'\"")):
+            if not name.startswith("operator"):
+                name = name.partition("<")[0].strip("'\"")
+            if not name:
                 return
             outer = self._extension(owner, line) if owner else outer
             scope = self._symbol(kind, name, line, outer, node.start_byte)
@@ -159,7 +162,9 @@ class Extractor:
         named = chains.declared(node)
         if named.start_byte in self._defined:
             return
-        scope = self._scope.nearest(*_OWNERS) if kind == "field" else self._top if kind == "export" else self._scope
+        scope: Scope | None = self._top if kind == "export" else self._scope
+        if kind == "field":
+            scope = self._scope.nearest(*_OWNERS)
         if scope is None:
             return
         if named.named_child_count:  # a pattern
@@ -191,8 +196,12 @@ class Extractor:
     def _on_import(self, kind: str, node: Node, match: Match) -> None:
         module = text_of(node).strip("'\"`>")
         imported, alias = (match[one][0] if one in match else None for one in ("imported", "alias"))
-        steps = EVERYTHING if "everything" in match else text_of(imported) if imported else ""
-        steps = DEFAULT if "whole" in match else steps
+        if "whole" in match:
+            steps = DEFAULT
+        elif "everything" in match:
+            steps = EVERYTHING
+        else:
+            steps = text_of(imported) if imported else ""
         name, line = text_of(alias) if alias else steps, (imported or node).start_point[0] + 1
         if "first" in match:  # `import a.b` sets `a`
             self._import(Import(module, "", line), "", node)
@@ -225,7 +234,8 @@ class Extractor:
         self._prose.add_comment(node.start_point[0] + 1, text_of(node))
 
     def _on_docstring(self, kind: str, node: Node, match: Match) -> None:
-        text = self._prose.add_docstring(line := node.start_point[0] + 1, text_of(node))
+        line = node.start_point[0] + 1
+        text = self._prose.add_docstring(line, text_of(node))
         if self._scope.symbol < 0:
             self.docstring = text, line
         elif not (draft := self._drafts[self._scope.symbol]).docstring:
@@ -260,15 +270,15 @@ class Extractor:
         members = {} if scope.kind == "function" else scope.bindings
         docstring = draft.docstring or self._prose.comment_above(draft.first_line)
         return Symbol(
-            draft.name,
-            draft.type,
-            draft.line,
-            outer.symbol,
-            summary(docstring),
-            draft.gives and names.expand(draft.gives, scope if scope.kind == "function" else outer, 0),
-            {name: names.summary(bindings) for name, bindings in members.items()},
-            [(names.expand(chain, outer, _ENDLESS), line) for chain, line in draft.bases],
-            draft.is_private,
+            name=draft.name,
+            type=draft.type,
+            line=draft.line,
+            parent=outer.symbol,
+            text=summary(docstring),
+            gives=draft.gives and names.expand(draft.gives, scope if scope.kind == "function" else outer, 0),
+            members={name: names.summary(bindings) for name, bindings in members.items()},
+            bases=[(names.expand(chain, outer, _ENDLESS), line) for chain, line in draft.bases],
+            is_private=draft.is_private,
         )
 
 

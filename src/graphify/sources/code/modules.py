@@ -114,7 +114,8 @@ class Python(Modules):
             return self._walk(self._init(folder) or f"{folder}/", filter(None, names))
         places = [folder for folder in file.folders() if not self._init(folder)]
         if names[0] in sys.stdlib_module_names:  # only a script's own folder comes before the library
-            return self._walk(self._first([_join(file.folder, names[0])] * (file.folder in places)), names[1:])
+            beside = self._first([_join(file.folder, names[0])]) if file.folder in places else None
+            return self._walk(beside, names[1:])
         places += [_join(place, "src") for place in places]
         if found := self._first(_join(place, names[0]) for place in places):
             return self._walk(found, names[1:])
@@ -123,8 +124,9 @@ class Python(Modules):
             own = [path for path in inits if self.all[path].repository == file.repository]
             if found := self._nearest(file, own or inits):
                 return self._walk(found, names[length:])
-        spaces = [f"{path}/" for place in places if (path := _join(place, names[0])) in self._folders]
-        return self._walk(next(iter(spaces), None), names[1:])
+        folders = (_join(place, names[0]) for place in places)
+        namespace = next((f"{folder}/" for folder in folders if folder in self._folders), None)
+        return self._walk(namespace, names[1:])
 
     def child(self, key: str, name: str) -> str | None:
         folder, last = posixpath.split(key)
@@ -161,7 +163,7 @@ class Go(Modules):
     passes_on = False
 
     def home(self, file: File) -> str:
-        return f"{file.folder}/" + "_test" * file.package.endswith("_test")
+        return f"{file.folder}/_test" if file.package.endswith("_test") else f"{file.folder}/"
 
     def find(self, file: File, module: str) -> str | None:
         for folder in file.folders():
@@ -223,9 +225,9 @@ class Rust(Modules):
             return next(filter(None, map(self._root, file.folders())), file.path)
         if module in ("self", "super"):
             return file.path if module == "self" else self.child(file.path, module)
-        return (
-            None if module in ("std", "core", "alloc") else self._nearest(file, self._crates[file.repository, module])
-        )
+        if module in ("std", "core", "alloc"):
+            return None
+        return self._nearest(file, self._crates[file.repository, module])
 
     def child(self, key: str, name: str) -> str | None:
         is_folder = posixpath.basename(key) in ("mod.rs", "lib.rs", "main.rs")

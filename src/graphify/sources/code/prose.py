@@ -30,7 +30,8 @@ class Prose:
         return " ".join(self._lines[number - 1][: 4 * MAX_LINE].split())[:MAX_LINE]
 
     def add_comment(self, line: int, written: str) -> None:
-        if _FOR_TOOLS.match(written := written.rstrip().replace(STAND_IN, MARKER)):
+        written = written.rstrip().replace(STAND_IN, MARKER)
+        if _FOR_TOOLS.match(written):
             return
         text = _COMMENT_MARKS.sub("", written)
         if not self._lines[line - 1].lstrip().startswith(written.partition("\n")[0]):
@@ -43,13 +44,15 @@ class Prose:
     def add_docstring(self, line: int, written: str) -> str:
         written = written.replace(STAND_IN, MARKER)
         text = found[2] if (found := _QUOTES.fullmatch(written)) else written
-        self._blocks.append((line, "code", text := "\n".join([one.strip() for one in text.split("\n")]), []))
+        text = "\n".join([one.strip() for one in text.split("\n")])
+        self._blocks.append((line, "code", text, []))
         return text
 
     def add_signature(self, line: int, name: str) -> None:
         """A search for `parse header` should find `parseHeader`. Underscores part words by themselves."""
         words = name if name.islower() else _HUMP.sub(" ", name)
-        self._blocks.append((line, "code", self.line(line) + f" · {words}" * (words != name), []))
+        text = self.line(line) if words == name else f"{self.line(line)} · {words}"
+        self._blocks.append((line, "code", text, []))
 
     def comment_above(self, line: int) -> str:
         """Only for the first symbol that asks, since several may start on one line."""

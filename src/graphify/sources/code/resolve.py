@@ -157,12 +157,8 @@ class Resolver:
             return Value("module", key)
         if not found and name == DEFAULT:
             return module
-        if (
-            not found
-            and (whole := self._in_module(module.key, DEFAULT))
-            and whole != module
-            and self._depth < _MAX_DEPTH
-        ):
+        whole = None if found else self._in_module(module.key, DEFAULT)
+        if whole and whole != module and self._depth < _MAX_DEPTH:
             self._depth += 1
             found = self._step(whole, name)
             self._depth -= 1
@@ -214,19 +210,14 @@ class Resolver:
 
     def _definition(self, header: File, name: str) -> Value:
         """What a linker would take for a declared function: the only one, or the one in the header's own file."""
-        found = (
-            [
-                Value("symbol", file.path, int(chain[1:]))
-                for files in self._holders[name].values()
-                for file in files
-                if file.repository == header.repository
-                and (chain := file.names[name])[0] == SYMBOL
-                and chain[1:].isdecimal()
-                if not file.symbols[int(chain[1:])].is_private
-            ]
-            if name in self._holders
-            else []
-        )
+        found = []
+        for files in self._holders.get(name, {}).values():
+            for file in files:
+                chain = file.names[name]
+                if file.repository == header.repository and chain[0] == SYMBOL and chain[1:].isdecimal():
+                    number = int(chain[1:])
+                    if not file.symbols[number].is_private:
+                        found.append(Value("symbol", file.path, number))
         own = [one for one in found if PurePosixPath(one.key).stem == PurePosixPath(header.path).stem]
         return (own or found)[0] if len(own or found) == 1 else _UNDEFINED
 
@@ -258,17 +249,17 @@ class Resolver:
         if owner not in self._ancestors:
             self._ancestors[owner] = [owner]
             self._depth += 1
-            found = [
-                ancestor
-                for part in (owner, *self._extensions.get(owner, ()))
-                for symbol in [self._files[part.key].symbols[part.number]]
-                for chain, _ in symbol.bases
-                for ancestor in self._lineage(self.callee(self.value(self._files[part.key], chain, symbol.parent)))
-                if ancestor != owner
-            ]
+            found = [one for base in self._bases(owner) for one in self._lineage(base) if one != owner]
             self._depth -= 1
             self._ancestors[owner] = [owner, *reversed(dict.fromkeys(reversed(found)))][:_MAX_ANCESTORS]
         return self._ancestors[owner]
+
+    def _bases(self, owner: Value) -> Iterator[Value]:
+        for part in (owner, *self._extensions.get(owner, ())):
+            file = self._files[part.key]
+            symbol = file.symbols[part.number]
+            for chain, _ in symbol.bases:
+                yield self.callee(self.value(file, chain, symbol.parent))
 
 
 def _offers(file: File, name: str) -> bool:

@@ -40,6 +40,7 @@ def _check_depth(root: Node) -> None:
     """A query's time grows with the square of the depth. Only large nodes can be deep, so few are looked at."""
     level = [root]
     for room in range(MAX_DEPTH, 0, -1):
-        if not (level := [child for node in level if node.descendant_count > room for child in node.named_children]):
+        level = [child for node in level if node.descendant_count > room for child in node.named_children]
+        if not level:
             return
     raise BadFile(f"is nested more than {MAX_DEPTH:,} levels deep")

@@ -10,6 +10,7 @@ from graphify.sources.reading import BadFile
 
 _LONG_LINE = 1000
 _MAX_GENERATED = 200_000
+_SAYS_GENERATED = re.compile(r"(?i)do not edit|@generated|auto(?:matically |-)?generated")
 
 
 def read_text(file: Path) -> str:
@@ -20,9 +21,7 @@ def read_text(file: Path) -> str:
     lines = text.split("\n")
     if len(text) > 3 * _LONG_LINE and 2 * sum(size for size in map(len, lines) if size > _LONG_LINE) > len(text):
         raise BadFile("is minified")
-    if len(text) > _MAX_GENERATED and re.search(
-        r"(?i)do not edit|@generated|auto(?:matically |-)?generated", text[:2000]
-    ):
+    if len(text) > _MAX_GENERATED and _SAYS_GENERATED.search(text, 0, 2000):
         raise BadFile(f"is generated, and over {_MAX_GENERATED // 1000} kB")
     # `Key<Private>` is a type, and not the tag that hides the rest of a text.
     if "<" in text and "</private" not in text.lower():
