@@ -21,7 +21,7 @@ def script_refusal(script: str, cwd: str, services: Sequence[str]) -> str | None
     read = 0
     try:
         for number, program in enumerate(programs_in(script, cwd)):
-            read += sum(map(len, program.arguments)) + len(program.arguments) + len(program.command.input())
+            read += sum(map(len, program.arguments)) + len(program.arguments) + len(program.command.given)
             if number == _MAX_PROGRAMS or read > _MAX_READ:
                 return _TOO_INVOLVED
             name, arguments = program.name, program.arguments
