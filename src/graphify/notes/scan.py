@@ -10,7 +10,7 @@ from graphify.notes.exclusions import read_exclusions
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.gitignore import Ignored
 from graphify.notes.paths import kind_of, normalise
-from graphify.notes.walk import Entries, walk
+from graphify.notes.walk import Entries, walk_folders
 from graphify.settings import VaultSettings
 
 EXCLUDED = "excluded"
@@ -34,31 +34,31 @@ def scan(root: Path, settings: VaultSettings, ignored: Ignored | None = None) ->
     tests, all_file_types = read_exclusions(root)
     listing, others = Listing({}, {}, {}), Entries()
     stamps, now = listing.stamps, time.time_ns()
-    for on_disk, entry in walk(root, normalise(settings.generated_folder).lower(), listing.problems, ignored):
-        if entry.name in EXPORT_NAMES and is_export(entry.path):
-            continue
-        path, kind = normalise(on_disk), "note" if on_disk.endswith(".md") else kind_of(on_disk)
-        is_text = kind in ("note", "canvas")
-        is_excluded = _holds_credentials(path, entry) or (tests and any(test(path) for test in tests))
-        if not is_text and not is_excluded:
-            others.append((path, entry))
-        if kind is None and not all_file_types:
-            continue
-        if path in stamps and not _replaces_twin(listing, path, on_disk):
-            continue
-        if path != on_disk:
-            listing.respelled[path] = on_disk
-        if is_excluded:
-            stamps[path] = EXCLUDED
-        else:
-            stamps[path] = stamp_of(entry, now) if is_text else ATTACHMENT
+    generated = normalise(settings.generated_folder).lower()
+    for folder, files in walk_folders(root, generated, listing.problems, ignored):
+        holds_credentials = is_in_credential_folder(folder)
+        for on_disk, entry in files:
+            if entry.name in EXPORT_NAMES and is_export(entry.path):
+                continue
+            path, kind = normalise(on_disk), "note" if on_disk.endswith(".md") else kind_of(on_disk)
+            is_text = kind in ("note", "canvas")
+            is_secret = holds_credentials or (entry.is_symlink() and is_credential_file(os.path.realpath(entry)))
+            is_excluded = is_secret or (tests and any(test(path) for test in tests))
+            if not is_text and not is_excluded:
+                others.append((path, entry))
+            if kind is None and not all_file_types:
+                continue
+            if path in stamps and not _replaces_twin(listing, path, on_disk):
+                continue
+            if path != on_disk:
+                listing.respelled[path] = on_disk
+            if is_excluded:
+                stamps[path] = EXCLUDED
+            else:
+                stamps[path] = stamp_of(entry, now) if is_text else ATTACHMENT
     for path in [path for path in listing.problems if any(test(path) for test in tests)]:
         del listing.problems[path]
     return listing, others
-
-
-def _holds_credentials(path: str, entry: os.DirEntry[str]) -> bool:
-    return is_in_credential_folder(path) or (entry.is_symlink() and is_credential_file(os.path.realpath(entry)))
 
 
 def _replaces_twin(listing: Listing, path: str, on_disk: str) -> bool:

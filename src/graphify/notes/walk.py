@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -14,7 +15,13 @@ Entries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from t
 
 def walk(root: Path, left_out: str, problems: dict[str, str], ignored: Ignored | None) -> Entries:
     """`left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`."""
-    files = []
+    return [file for _, files in walk_folders(root, left_out, problems, ignored) for file in files]
+
+
+def walk_folders(
+    root: Path, left_out: str, problems: dict[str, str], ignored: Ignored | None
+) -> Iterator[tuple[str, Entries]]:
+    """Each folder's path, with the files right in it."""
     entered, unwanted = [root], {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
     folders = deque([("", str(root))])
     while folders:
@@ -26,7 +33,7 @@ def walk(root: Path, left_out: str, problems: dict[str, str], ignored: Ignored |
                 raise GraphifyError(f"{root}: cannot be read: {error.strerror}") from error
             problems[normalise(prefix)] = f"this folder cannot be read: {error.strerror}"
             continue
-        subfolders = []
+        files, subfolders = [], []
         for entry in ignored.wanted(prefix, entries) if ignored else entries:
             if entry.name[0] == ".":
                 continue
@@ -42,4 +49,4 @@ def walk(root: Path, left_out: str, problems: dict[str, str], ignored: Ignored |
                     continue
                 entered.append(target)
             folders.append((f"{prefix}{entry.name}/", entry.path))
-    return files
+        yield prefix, files

@@ -81,6 +81,7 @@ class _Page:
     def __init__(self, root: etree._Element) -> None:
         self.pieces: list[_Piece] = []
         self._kinds, self._line, self._open_links = ["text"], 1, 0
+        self._first = 0  # the block's line, once it has text
         self._start_block()
         walk, unseen = etree.iterwalk(root, events=("start", "end")), None
         for event, element in walk:
@@ -129,7 +130,7 @@ class _Page:
     def _start_block(self) -> None:
         self._parts: list[str] = []
         self._identifiers: list[str] = []
-        self._first: int = 0  # its line, once it has text
+        self._first = 0
         self._links, self._has_prose = self._open_links, False
 
     def _end_block(self) -> None:
