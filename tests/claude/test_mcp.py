@@ -136,6 +136,11 @@ def test_metadata(call, metadata, kind, warned):
     assert (stored["type"], "warnings" in stored) == (kind, warned)
 
 
+def test_a_type_is_searched_by_the_name_that_it_was_stored_by(call):
+    call("store_memory", content="Orders are slow to list", metadata={"type": "Project-Knowledge"})
+    assert call("search_memory", query="orders", type="Project-Knowledge")["count"] == 1
+
+
 def test_an_override_retires_the_rules_with_its_key(call, vault):
     key = {"preference_key": "indentation"}
     old = [call("store_memory", content=text, metadata=key)["id"] for text in ("Indent with tabs", "Keep lines flush")]

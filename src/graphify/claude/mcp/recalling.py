@@ -8,7 +8,7 @@ from pydantic import Field
 from graphify import feedback
 from graphify.claude.mcp.place import Place
 from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, cut, recalled
-from graphify.claude.mcp.storing import OTHER_TYPE_NAMES
+from graphify.claude.mcp.storing import type_named
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.memory.checkpoint import load_checkpoint
@@ -57,7 +57,7 @@ class Recalling(NamedTuple):
             raise GraphifyError("the query is empty")
 
         def search(reader: Reader) -> Result:
-            scope = _scope(reader, OTHER_TYPE_NAMES.get(type, type))
+            scope = _scope(reader, type_named(type))
             question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.db, question, meaning_of(reader.db, reader.root, question.query))
             lines = _lines(reader, hits[: min(max(limit, 1), _MAX_RESULTS)])

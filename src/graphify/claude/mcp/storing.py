@@ -16,7 +16,7 @@ from graphify.memory.rules import one_line
 from graphify.memory.writer import Writer
 from graphify.recall.scope import several
 
-OTHER_TYPE_NAMES = {"project-knowledge": "fact", "tool-use": "fact"}  # claude-recall's
+_OTHER_TYPE_NAMES = {"project-knowledge": "fact", "tool-use": "fact"}  # claude-recall's
 _MAX_RULE = 1000
 
 
@@ -115,13 +115,17 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> Result:
     return result
 
 
+def type_named(given: str) -> str:
+    name = given.strip().lower()
+    return _OTHER_TYPE_NAMES.get(name, name)
+
+
 def _type_of(metadata: Metadata, supersedes: str | None) -> str | None:
     """None leaves it to `remember`, which takes the replaced memory's type, or knows a gotcha by its solution."""
-    given = metadata.type.strip().lower()
-    if (kind := OTHER_TYPE_NAMES.get(given, given)) in TYPES:
+    if (kind := type_named(metadata.type)) in TYPES:
         return kind
-    if given:
-        feedback.warn(f"{cut(given, 40)!r} is no type; there are {', '.join(TYPES)}")
+    if kind:
+        feedback.warn(f"{cut(kind, 40)!r} is no type; there are {', '.join(TYPES)}")
     return None if supersedes or metadata.solution else "preference"
 
 
