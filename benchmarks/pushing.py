@@ -69,7 +69,8 @@ def _one_by_one(variables: dict[str, str], turn: int) -> tuple[float, int]:
     with driver, driver.session(database=variables["NEO4J_DATABASE"]) as session:
         nodes = session.run("MATCH (n:Graphify {vault: 'hub'}) RETURN labels(n), properties(n)").values()
         links = session.run(
-            "MATCH (:Graphify {vault: 'hub'})-[r WHERE NOT r.key STARTS WITH 'singly']->() RETURN type(r), properties(r)"
+            "MATCH (:Graphify {vault: 'hub'})-[r WHERE NOT r.key STARTS WITH 'singly']->()"
+            " RETURN type(r), properties(r)"
         ).values()
         node_statements = [
             (f"MERGE (n:Graphify {{vault: $row.vault, id: $row.id}}) SET n += $row, n:{':'.join(labels)}", row)

@@ -57,7 +57,7 @@ def home(monkeypatch):
 @pages_with("sh", "console")
 def test_commands_run(page, home, cli, monkeypatch):
     for line, _, given in _COMMAND.findall("\n".join(blocks(page, "sh", "console"))):
-        program, *words = [word.replace("~", str(home)) for word in shlex.split(line, comments=True)]
+        program, *words = [word.replace("~", str(home)) for word in shlex.split(line.removesuffix("&"), comments=True)]
         if program == "export":
             monkeypatch.setenv(*words[0].split("=", 1))
         elif program == "cd":

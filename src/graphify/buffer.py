@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from graphify.errors import GraphifyError
+from graphify.errors import GraphifyError, database_failure
 from graphify.folders import vault_folder
 
 BUFFER_VERSION = 1
@@ -60,7 +60,7 @@ def open_buffer(root: Path, patience: float = 60) -> Buffer:
         return _open(file, patience)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
-            raise GraphifyError(f"{file}: {error}") from error
+            raise database_failure(file, error) from error
         from graphify import feedback
 
         aside = file.with_name(f"buffer-damaged-{time.time_ns()}.sqlite")
@@ -78,7 +78,7 @@ def using_buffer(root: Path, patience: float = 60) -> Iterator[Buffer]:
         with closing(open_buffer(root, patience)) as buffer:
             yield buffer
     except sqlite3.Error as error:
-        raise GraphifyError(f"{buffer_file(root)}: {error}") from error
+        raise database_failure(buffer_file(root), error) from error
 
 
 def prepare_store(db: sqlite3.Connection, file: Path, version: int, tables: str) -> None:

@@ -1,11 +1,14 @@
 """Refusals by a real server. It is always our own, since wrong passwords can lock an account."""
 
 import os
+import random
 import subprocess
 import sys
 import time
 
 import pytest
+
+from faults.dying import run_until
 
 pytestmark = pytest.mark.integration
 
@@ -36,3 +39,17 @@ def test_the_password_reaches_no_file(database, make_vault, tmp_path):
     database.push(make_vault({"a.md": "[[b]]"}, database.name))
     if len(password := os.environ["NEO4J_PASSWORD"].encode()) > 12:  # a short one may be there by chance
         assert [file for file in tmp_path.rglob("*") if file.is_file() and password in file.read_bytes()] == []
+
+
+def test_a_push_that_is_killed_at_random_steps_is_made_up_for(database, make_vault):
+    def rewritten(turn):
+        notes = {f"n{at}.md": f"Turn {turn} links [[n{(at * turn) % 9}]]. #t{turn}" for at in range(9)}
+        return make_vault(notes, database.name)
+
+    vault = rewritten(1)
+    database.push(vault)
+    steps = run_until(0, "neo4j", "push", "--vault", rewritten(2).root)
+    for turn, step in enumerate(random.Random(1).sample(range(steps - 40, steps), 4), 3):  # the server comes last
+        run_until(step, "neo4j", "push", "--vault", rewritten(turn).root)
+        database.push(vault)
+        database.assert_holds(vault, rank_within=0.5)

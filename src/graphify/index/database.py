@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from graphify import __version__, feedback
-from graphify.errors import GraphifyError
+from graphify.errors import database_failure
 from graphify.folders import vault_folder
 
 # Raise it with any change to the schema or to what parsing yields.
@@ -46,7 +46,7 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
             path.with_name(path.name + suffix).unlink(missing_ok=True)
         return _run(path, work, fresh)
     except sqlite3.Error as error:
-        raise GraphifyError(f"{path}: {error}") from error
+        raise database_failure(path, error) from error
 
 
 def peek(root: Path, question: Callable[[Index], T]) -> T | None:

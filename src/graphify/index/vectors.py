@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
-from graphify.errors import GraphifyError
+from graphify.errors import GraphifyError, database_failure
 from graphify.folders import vault_folder
 from graphify.index.database import Index, connect, transaction
 from graphify.index.passages import PASSAGE_BITS
@@ -80,4 +80,4 @@ def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedVectorsError(f"{path}: is damaged; `graphify embed` makes it again") from error
-        raise GraphifyError(f"{path}: {error}") from error
+        raise database_failure(path, error) from error
