@@ -1,3 +1,4 @@
+import gc
 import sys
 
 
@@ -17,6 +18,8 @@ def main() -> int:
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
         print(f"error: unexpected {cause}; PYTHONDEVMODE=1 shows where, for a bug report", file=sys.stderr)
         return 1
+    finally:
+        gc.freeze()  # spares the exit a search for cycles
 
 
 if __name__ == "__main__":

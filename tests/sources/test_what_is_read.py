@@ -10,6 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.index.source import readings_folder
 from graphify.sources import readers
 from graphify.sources.reading import Reading, TakesLong
+from sample_files import picture, saved
 
 CODE = "def needle():\n    pass\n"
 
@@ -132,3 +133,19 @@ def test_a_vault_inside_its_repository_is_not_read_twice(make_vault, tmp_path):
 def test_a_wrong_folder(make_vault, cli, tmp_path, option, folder, cause):
     run = cli("build", make_vault({"A.md": "x"}).root, option, tmp_path / folder)
     assert (run.status, cause in run.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_read"),
+    [
+        ("docs/snapshots", True),
+        ("tests/scans", True),
+        ("drawing/tests/baseline", False),
+        ("src/__image_snapshots__", False),
+        ("e2e/cart.spec.ts-snapshots", False),
+    ],
+)
+def test_the_pictures_that_tests_compare_against_are_read_only_when_asked(make_vault, folder, is_read):
+    vault = make_vault({"README.md": "A shop", f"{folder}/icon.png": saved(picture("", size=(16, 16)))})
+    assert vault.build().sources == is_read
+    assert vault.build(attachments=True).sources == 1

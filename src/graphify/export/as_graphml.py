@@ -34,28 +34,43 @@ def render(contents: Contents) -> Iterator[bytes]:
 
 def _lines(contents: Contents) -> Iterator[str]:
     graph, quoted = contents.graph, cache(escape_attribute)
+    of_node, of_edge = _Elements("n").of, _Elements("e").of
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for scope, types in _KEYS.items():
         for kind, names in types.items():
             for name in names.split():
                 yield f'<key id="{scope[0]}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
-    yield f'<graph edgedefault="directed">{_data("g", graph.attributes())}\n'
+    yield f'<graph edgedefault="directed">{_Elements("g").of(graph.attributes())}\n'
     for node, attributes in graph.nodes.items():
         color, (x, y) = contents.colors[attributes["community"]], contents.layout.places[node]
         look = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color, x=x, y=y, size=contents.radii[node])
-        yield f'<node id="{quoted(node)}">{_data("n", attributes)}{_data("n", look)}</node>\n'
+        yield f'<node id="{quoted(node)}">{of_node(attributes)}{of_node(look)}</node>\n'
     # Edges have no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
     for link in graph.links:
-        yield f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">{_data("e", link)}</edge>\n'
+        yield f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">{of_edge(link)}</edge>\n'
     yield "</graph>\n</graphml>\n"
 
 
-def _data(scope: str, attributes: Attributes) -> str:
-    return "".join(
-        [
-            f'<data key="{scope}_{name}">{escape(value if type(value) is str else orjson.dumps(value).decode())}</data>'
-            for name, value in attributes.items()
-            if name not in ("id", "source", "target")
-        ]
-    )
+class _Elements(dict[tuple[str, object], str]):
+    """The `data` elements of one scope. Most values recur, so each is spelled once."""
+
+    def __init__(self, scope: str) -> None:
+        self._scope = scope
+
+    def of(self, attributes: Attributes) -> str:
+        try:
+            return "".join(map(self.__getitem__, attributes.items()))
+        except TypeError:  # lists and maps cannot be looked up
+            return "".join(map(self._spelled, attributes.items()))
+
+    def __missing__(self, attribute: tuple[str, object]) -> str:
+        element = self[attribute] = self._spelled(attribute)
+        return element
+
+    def _spelled(self, attribute: tuple[str, object]) -> str:
+        name, value = attribute
+        if name in ("id", "source", "target"):
+            return ""
+        text = escape(value) if isinstance(value, str) else escape(orjson.dumps(value).decode())
+        return f'<data key="{self._scope}_{name}">{text}</data>'

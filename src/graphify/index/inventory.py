@@ -1,6 +1,7 @@
 """All that the index is made from: the vault's own files, and those that have a reader."""
 
 import os
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -18,6 +19,9 @@ from graphify.settings import VaultSettings, user_settings
 from graphify.words import counted
 
 _VAULT_NOTES = 100
+_SNAPSHOTS = (
+    r"(?:^|/)(?:__\w*(?:snapshots|screenshots)__|(?:tests?|e2e)/(?:.*/)?[^/]*(?:baseline|golden|snapshot)[^/]*)/"
+)
 
 
 class Use(NamedTuple):
@@ -54,11 +58,18 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     if reach.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
         seen = {entry.path for _, entry in walk(root, "", {}, Ignored(root))}
         _add(inventory, [(path, entry) for path, entry in others if entry.path in seen], joined=False)
-    elif reach.attachments or not (is_vault or seems_one):
+    elif reach.attachments:
         _add(inventory, others, joined=False)
+    elif not (is_vault or seems_one):
+        _add(inventory, _without_snapshots(others), joined=False)
     for name, folder in reach.joined.items():
-        _add(inventory, _joined(root, name, Path(folder), listing), joined=True)
+        _add(inventory, _without_snapshots(_joined(root, name, Path(folder), listing)), joined=True)
     return inventory
+
+
+def _without_snapshots(files: Entries) -> Entries:
+    """The pictures that tests compare against are many, say nothing, and would each take seconds of OCR."""
+    return [(path, entry) for path, entry in files if not (path.endswith(".png") and re.search(_SNAPSHOTS, path))]
 
 
 def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:

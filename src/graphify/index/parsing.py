@@ -8,18 +8,14 @@ import orjson
 
 from graphify.index.source import Content, Source
 from graphify.inert import inert
-from graphify.notes.canvas import parse_canvas
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
 from graphify.notes.note import empty_note
-from graphify.notes.parse import first_text, names_of, parse_note
 from graphify.notes.paths import kind_of, title_of
-from graphify.notes.private import is_private
 from graphify.notes.scan import EXCLUDED
 from graphify.words import fold
 
 _OPENING = 400
-_PARSERS = {"note": parse_note, "canvas": parse_canvas}
 
 
 class Parsed(NamedTuple):
@@ -41,18 +37,21 @@ def parse_batch(sources: Sequence[Source]) -> list[Parsed]:
 def _parse(source: Source) -> Parsed:
     path, kind, content = source.path, kind_of(source.path) or "attachment", source.read()
     if source.reader:
-        return _read(
-            source, "attachment" if kind_of(path) == "attachment" and not source.is_joined else "file", content
-        )
+        is_attachment = kind_of(path) == "attachment" and not source.is_joined
+        return _read(source, "attachment" if is_attachment else "file", content)
+    # Imported here, so that a change to code alone loads no Markdown parser.
+    from graphify.notes import canvas, parse, private
+
     try:
-        note = _PARSERS[kind](content.text) if content.text else empty_note(content.problem)
+        parser = canvas.parse_canvas if kind == "canvas" else parse.parse_note
+        note = parser(content.text) if content.text else empty_note(content.problem)
     except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
         note = empty_note(f"could not be parsed: {error!r}")
-    hidden = source.stamp == EXCLUDED or is_private(note.properties)
+    hidden = source.stamp == EXCLUDED or private.is_private(note.properties)
     if hidden or kind == "attachment":
         return Parsed(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
-    properties, names = note.properties, names_of(path, note)
-    facts = note_date(path, properties), first_text(properties, "type"), first_text(properties, "project")
+    properties, names = note.properties, parse.names_of(path, note)
+    facts = note_date(path, properties), parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
     return Parsed(
         path,

@@ -59,7 +59,8 @@ class Workers:
 
 
 def _prepare() -> None:
-    import_module("graphify.index.parsing")
+    for name in ("index.parsing", "notes.canvas", "notes.parse"):
+        import_module(f"graphify.{name}")
     gc.freeze()
     gc.set_threshold(100_000)
 
