@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from contextvars import copy_context
 from datetime import date
 
 from mcp import Client, StdioServerParameters
@@ -62,7 +63,7 @@ def test_nothing_is_lost(make_vault, cli, monkeypatch, tmp_path):
                     file.write(typed[-1])
             time.sleep(0.25)
         assert [job.result() for job in running] == [None] * 3
-    work(root)  # waits for the hooks' own worker
+    copy_context().run(work, root)  # waits for the hooks' own worker
 
     memories = "".join(note.read_text(encoding="utf-8") for note in root.glob("40-MEMORY/*/*.md"))
     written = journal.read_text(encoding="utf-8")
