@@ -11,11 +11,17 @@ import pytest
 
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
-from graphify.learnings.queue import decide_proposal, waiting_proposals
+from graphify.index.reading import read_index
+from graphify.learnings.queue import decide_proposal, waiting_in
+from graphify.memory.reader import Reader
 from nightly.observing import edited, observe, ran, repair
 
 LESSON = "Run migrations against a copy of production data before merging."
 RELEASE = [ran("pytest"), ran("npm run build"), ran("docker push shop:2"), ran("helm upgrade shop ./chart")]
+
+
+def waiting_proposals(root):
+    return read_index(root, lambda db: waiting_in(Reader(root, db, root)), text=False)
 
 
 def no_database(port=5432):

@@ -20,7 +20,7 @@ def apply_changes(db: Index, changed: list[Source], removed: Collection[str], wo
         db.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     db.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
-    parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading notes", len(changed))
+    parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading files", len(changed))
     files = {_insert(db, file): file for file in parsed}
 
     # A file that came, went or was hidden can change where other notes' links point.

@@ -24,12 +24,8 @@ class Waiting(NamedTuple):
         return self.proposal.as_json() | {"project": self.project}
 
 
-def waiting_proposals(root: Path) -> list[Waiting]:
-    """The best first. It waits for no writer."""
-    return read_index(root, lambda db: waiting_in(Reader(root, db, root)), text=False)
-
-
 def waiting_in(reader: Reader, state: State | None = None) -> list[Waiting]:
+    """The best first."""
     found = []
     for project, progress in (state or read_state(reader.root)).projects.items():
         if open_ones := [one for one in progress.proposals if one.status == "waiting"]:
