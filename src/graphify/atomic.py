@@ -11,6 +11,7 @@ from pathlib import Path
 from graphify.errors import GraphifyError
 
 _ABANDONED = 3600  # seconds after which a draft is no longer being written
+_BUFFER = 1 << 18  # an export comes a line at a time
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
@@ -25,7 +26,7 @@ def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     # The leading dot hides a leftover from Obsidian and from our own scan.
     draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with draft.open("xb", buffering=_BUFFER) as file:
             with suppress(OSError):  # there may be no old file, or no modes on this file system
                 draft.chmod(stat.S_IMODE(path.stat().st_mode))
             file.writelines(chunks)

@@ -1,5 +1,6 @@
 """`graphify build`."""
 
+import gc
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
@@ -55,6 +56,8 @@ def run(options: Namespace) -> None:
             resolution=options.resolution,
         )
 
+    if not options.watch:
+        gc.set_threshold(1_000_000)  # the process ends before its few cycles could add up
     _show(build(options.fresh, options.leave, options.deep), vault, options)
     if options.watch:
         from graphify.watch import changes

@@ -3,7 +3,7 @@
 NetworkX's writer builds the whole document in memory and takes several times as long.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import orjson
@@ -33,8 +33,7 @@ def render(contents: Contents) -> Iterator[bytes]:
 
 
 def _lines(contents: Contents) -> Iterator[str]:
-    graph, quoted = contents.graph, cache(escape_attribute)
-    of_node, of_edge = _Elements("n").of, _Elements("e").of
+    graph, quoted, of_node = contents.graph, cache(escape_attribute), _Elements("n").of
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for scope, types in _KEYS.items():
@@ -46,10 +45,26 @@ def _lines(contents: Contents) -> Iterator[str]:
         color, (x, y) = contents.colors[attributes["community"]], contents.layout.places[node]
         look = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color, x=x, y=y, size=contents.radii[node])
         yield f'<node id="{quoted(node)}">{of_node(attributes)}{of_node(look)}</node>\n'
-    # Edges have no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
-    for link in graph.links:
-        yield f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">{of_edge(link)}</edge>\n'
+    yield from _edges(graph.links, quoted)
     yield "</graph>\n</graphml>\n"
+
+
+def _edges(links: list[Attributes], quoted: Callable[[str], str]) -> Iterator[str]:
+    """They have no id: it would have to be unique in the file, and NetworkX would take it for the edge's key."""
+    text = cache(escape)
+    for link in links:
+        in_property = f'<data key="e_property">{text(link["property"])}</data>' if "property" in link else ""
+        yield (
+            f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">'
+            f'<data key="e_key">{text(link["key"])}</data>'
+            f'<data key="e_relation">{link["relation"]}</data>'
+            f'<data key="e_confidence">{link["confidence"]}</data>'
+            f'<data key="e_confidence_score">{link["confidence_score"]}</data>'
+            f'<data key="e_weight">{link["weight"]}</data>'
+            f'<data key="e_source_file">{text(link["source_file"])}</data>'
+            f'<data key="e_source_location">{link["source_location"]}</data>'
+            f'<data key="e_context">{escape(link["context"])}</data>{in_property}</edge>\n'
+        )
 
 
 class _Elements(dict[tuple[str, object], str]):
@@ -70,7 +85,7 @@ class _Elements(dict[tuple[str, object], str]):
 
     def _spelled(self, attribute: tuple[str, object]) -> str:
         name, value = attribute
-        if name in ("id", "source", "target"):
+        if name == "id":
             return ""
         text = escape(value) if isinstance(value, str) else escape(orjson.dumps(value).decode())
         return f'<data key="{self._scope}_{name}">{text}</data>'

@@ -87,12 +87,13 @@ class _Map:
 
     def _community(self, community: Community) -> Iterator[str]:
         x, y, radius = self.discs[community.id]
-        disc, inside = f'cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"', set(community.members)
+        disc = f'cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"'
+        spots = {node: "{} {}".format(*self.places[node]) for node in community.members}
         lines = [
-            "M{} {}L{} {}".format(*self.places[node], *self.places[other])
+            f"M{spots[node]}L{spots[other]}"
             for node in community.members
             for other in self.graph.ties[node]
-            if node < other and other in inside
+            if node < other and other in spots
         ]
         yield f'<g fill="{community.color}" stroke="{community.color}">'
         if self.is_bundled:

@@ -40,14 +40,14 @@ def surprises(graph: Graph, between: Between, count: int) -> list[Attributes]:
     best: dict[tuple[int, int], tuple[float, Attributes]] = {}
     for link in graph.links:
         source, target = link["source"], link["target"]
-        if _may_surprise(link, graph.nodes[target]) and not is_test(graph.nodes[source]):
-            one, other = sorted((_community(graph, source), _community(graph, target)))
-            if one != other:
-                busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)
-                explained = min(1, len(link["context"].split()) / 12)
-                score = sqrt(min(sizes[one], sizes[other]) / busiest) * explained / between[one, other]
-                if score > best.get((one, other), (0,))[0]:
-                    best[one, other] = score, link
+        start, end = graph.nodes[source], graph.nodes[target]
+        if start["community"] != end["community"] and _may_surprise(link, end) and not is_test(start):
+            one, other = sorted((start["community"], end["community"]))
+            busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)
+            explained = min(1, len(link["context"].split()) / 12)
+            score = sqrt(min(sizes[one], sizes[other]) / busiest) * explained / between[one, other]
+            if score > best.get((one, other), (0,))[0]:
+                best[one, other] = score, link
     return [link for _, link in nlargest(count, best.values(), key=lambda entry: entry[0])]
 
 

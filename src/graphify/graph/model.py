@@ -1,6 +1,7 @@
 """The graph as plain values, in the shape of graph.json. NetworkX is slow to import and to fill, so it comes last."""
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from graphify.notes.exports import SIGNATURE
@@ -28,7 +29,12 @@ def is_bare_attachment(node: Attributes) -> bool:
 
 
 def is_test(node: Attributes) -> bool:
-    return node["file_type"] == "code" and bool(_TEST.search(node["source_file"]))
+    return node["file_type"] == "code" and _is_test_file(node["source_file"])
+
+
+@lru_cache(maxsize=4096)  # it is asked of each of a file's symbols
+def _is_test_file(path: str) -> bool:
+    return bool(_TEST.search(path))
 
 
 class Community(NamedTuple):
@@ -48,7 +54,7 @@ class Graph(NamedTuple):
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:
         """Notes lead; the other files that were read follow, and tests come last."""
-        read = [self.nodes[node] for node in community.members if was_read(self.nodes[node])]
+        read = list(filter(was_read, map(self.nodes.__getitem__, community.members)))
         read.sort(key=lambda node: (node["kind"] not in NOTES, is_test(node)))
         return [node["id"] for node in read[:count]]
 

@@ -12,7 +12,7 @@ from graphify.errors import database_failure
 from graphify.folders import vault_folder
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 10
+INDEX_VERSION = 11
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 

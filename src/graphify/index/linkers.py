@@ -1,6 +1,8 @@
 """Edges that take more than one file to work out. A linker is a module here with `update(db, changed)`."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from hashlib import blake2b
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -50,15 +52,20 @@ def facts_of(db: Index, *readers: str) -> Iterator[tuple[str, Any]]:
 
 
 def replace_edges(db: Index, linker: str, edges: Iterable[Edge]) -> None:
-    """Make these the linker's edges. Only the difference is written."""
-    columns = "source, target, relation, cited, line, context, confidence, score, count, property"
-    rows = db.execute(f"SELECT rowid, {columns} FROM edges WHERE linker = ? AND linker != ''", [linker])
-    old, new = {row[1:]: row[0] for row in rows}, set(edges)
-    db.execute(f"DELETE FROM edges WHERE rowid IN {EACH}", [each(old[edge] for edge in old.keys() - new)])
-    db.executemany(
-        f"INSERT INTO edges ({columns}, linker, name, written, subpath) VALUES ({'?, ' * 11}'', '', '')",
-        [(*edge, linker) for edge in sorted(new - old.keys())],
-    )
+    """Make these the linker's edges. A digest for each file tells which to write, without reading any back."""
+    by_file = defaultdict(list)
+    for edge in edges:
+        by_file[edge.cited].append(edge)
+    new = {path: blake2b(orjson.dumps(some, tuple), digest_size=8).hexdigest() for path, some in by_file.items()}
+    old = orjson.loads(read_meta(db, f"edges of {linker}") or "{}")
+    if changed := {path for path, _ in old.items() ^ new.items()}:
+        db.execute(f"DELETE FROM edges WHERE linker = ? AND linker != '' AND cited IN {EACH}", [linker, each(changed)])
+        db.executemany(
+            "INSERT INTO edges (source, target, relation, cited, line, context, confidence, score, count, property,"
+            f" linker, name, written, subpath) VALUES ({'?, ' * 11}'', '', '')",
+            [(*edge, linker) for edge in sorted({edge for path in changed for edge in by_file[path]})],
+        )
+        write_meta(db, f"edges of {linker}", orjson.dumps(new))
 
 
 def replace_nodes(db: Index, linker: str, nodes: Iterable[Node]) -> None:

@@ -11,7 +11,8 @@ from graphify.notes.resolve import Resolver, folded_name, lookup_name
 def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None:
     """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
     affected = db.execute(
-        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND relation NOT IN ('tagged', 'mentions')",
+        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH}"
+        " AND relation NOT IN ('tagged', 'mentions') AND linker = ''",
         [each(set(map(lookup_name, moved)))],
     ).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}

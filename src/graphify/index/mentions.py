@@ -107,7 +107,7 @@ def _uses(finder: NameFinder, file_id: int, names: str, blocks: str) -> list[_Us
 def _write_edges(db: Index, names: Iterable[str]) -> None:
     """Judge each name by how the whole vault uses it, and write its edges anew."""
     listed = each(names)
-    db.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions'", [listed])
+    db.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions' AND linker = ''", [listed])
     namesakes = dict(db.execute(f"SELECT name, count(*) FROM names WHERE name IN {EACH} GROUP BY name", [listed]))
     counts = db.execute(f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2", [listed])
     mentions = [

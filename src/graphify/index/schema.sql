@@ -53,7 +53,7 @@ CREATE TABLE edges (
     linker TEXT NOT NULL DEFAULT '',  -- which linker made it, if it is none of a note's links, tags and mentions
     cited TEXT NOT NULL DEFAULT ''  -- for a linker's, the file that `line` is in
 );
-CREATE INDEX edges_linked ON edges (linker) WHERE linker != '';
+CREATE INDEX edges_linked ON edges (linker, cited) WHERE linker != '';
 CREATE INDEX edges_out ON edges (source, target);
 CREATE INDEX edges_in ON edges (target, source);
 CREATE INDEX edges_named ON edges (name);
