@@ -19,7 +19,7 @@ MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
 _FEW_NOTES, _SHORT_TEXT = 10, 2000
 
-_Use = tuple[str, int, str, int, int, str | None]  # a row of `uses`
+_Use = tuple[str, int, str, int, int, str]  # a row of `uses`
 
 
 def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], workers: Workers) -> Callable[[], None]:
@@ -44,9 +44,10 @@ def start_update(db: Index, files: dict[int, Parsed], stale: Collection[int], wo
     found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 2) + 1))
 
     def finish() -> None:
-        uses = [use for uses in feedback.track(found, "Finding mentions", len(notes)) for use in uses]
-        db.executemany("INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?)", sorted(uses))
-        _write_edges(db, touched | {use[0] for use in uses})
+        for uses in feedback.track(found, "Finding mentions", len(notes)):
+            db.executemany("INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?)", uses)
+            touched.update([use[0] for use in uses])
+        _write_edges(db, touched)
 
     return finish
 
@@ -81,7 +82,7 @@ def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> l
     for note in notes:
         uses = _uses(finder, *note)
         seen.update([use[0] for use in uses])
-        found.append([use if seen[use[0]] <= MAX_NOTES else (*use[:5], None) for use in uses])
+        found.append([use if seen[use[0]] <= MAX_NOTES else (*use[:5], "") for use in uses])
     return found
 
 
@@ -126,7 +127,7 @@ def _write_edges(db: Index, names: Iterable[str]) -> None:
 
 def _restore_sentences(db: Index, names: set[str]) -> None:
     """For names that were too common, until notes were removed."""
-    lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context IS NULL"
+    lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context = ''"
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN ({lacking})"
     if notes := db.execute(query, [each(names)]).fetchall():
         finder = NameFinder(name for (name,) in db.execute("SELECT DISTINCT name FROM names"))

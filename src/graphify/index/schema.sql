@@ -62,7 +62,7 @@ CREATE INDEX edges_superseding ON edges (target, source) WHERE lower(property) =
 CREATE TABLE names (name TEXT, path TEXT, file INTEGER, PRIMARY KEY (name, path)) WITHOUT ROWID;
 CREATE INDEX names_of ON names (file);
 
--- Every use of a name in plain text, whether or not it counts as a mention. `context` may be NULL if it does not.
+-- Every use of a name in plain text, whether or not it counts as a mention. `context` may be empty if it does not.
 CREATE TABLE uses (name TEXT, file INTEGER, manner TEXT, count INTEGER, line INTEGER, context TEXT);
 CREATE INDEX uses_named ON uses (name, manner);
 CREATE INDEX uses_in ON uses (file);
