@@ -18,7 +18,7 @@ from speed import PEER, cold_run
 from tool import SETTLE, Tool
 
 PACKAGES = ("networkx", "rich", "httpx", "jinja2")  # the targets are for the first
-TURNS = 3
+TURNS = 5
 
 
 def measure(bench: Bench) -> None:

@@ -29,6 +29,11 @@ def test_a_shared_phrase_is_a_concept_and_each_edge_says_why(make_vault):
     assert link["context"] == "We place them with consistent hashing, and that is all."
 
 
+def test_recall_near_a_concept_quotes_where_it_is_named(make_vault):
+    hits = {hit.path: (hit.line, hit.snippet) for hit in make_vault(PAIR).recall("", near="consistent hashing")}
+    assert hits["ring.txt"] == (3, "We place them with consistent hashing, and that is all.")
+
+
 @pytest.mark.parametrize(
     ("one", "other", "expected"),
     [

@@ -59,6 +59,13 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
     return Quote(sentences[start].line, cut(text, SNIPPET_CHARACTERS))
 
 
+def where_named(db: Index, path: str, node: str) -> Quote | None:
+    """The sentence of the file's own edge to the node."""
+    query = "SELECT line, context FROM edges WHERE source = ? AND target = ? AND context != '' ORDER BY 1, 2"
+    row = db.execute(query, [path, node]).fetchone()
+    return Quote(*row) if row else None
+
+
 def cut(text: str, length: int) -> str:
     """At a space, if there is one near."""
     if len(text) <= length:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
-from graphify.notes.paths import title_of
+from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.budget import pack
 from graphify.recall.hit import Hit
 from graphify.recall.lookup import find_node
 from graphify.recall.neighbours import Neighbours
 from graphify.recall.query import Term
-from graphify.recall.quotes import quote
+from graphify.recall.quotes import quote, where_named
 from graphify.recall.scope import Scope, days_of, several
 from graphify.recall.seeds import Meaning, Seeds, Shared, find_seeds
 from graphify.recall.spread import Fit, Reached, around, spread
@@ -97,7 +97,9 @@ def recall(db: Index, question: Question, meaning: Meaning | None, shared: Share
     def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
         if shared and note in elsewhere:
             return replace(shared.hits[note][not whole], score=score, via=[path])
-        line, text = quote(db, note, seeds.passages, seeds.weights, whole)
+        # A long paper's opening says nothing of the concept that it was found by.
+        named = where_named(db, path, centre) if centre and centre.startswith(CONCEPT) and reached is nearby else None
+        line, text = named or quote(db, note, seeds.passages, seeds.weights, whole)
         via, newer = list(reached.routes[path]), heirs[path][-1] if path in heirs else None
         return Hit(path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=newer)
 
