@@ -58,7 +58,8 @@ benchmark: .venv/installed-dev
 
 .cache/postgres/fetched:
 	rm -rf $(@D)
-	micromamba create -q -y -p "$(CURDIR)/$(@D)" -c conda-forge postgresql=18 pgvector=0.8
+	CONDA_PKGS_DIRS="$(CURDIR)/$(@D)/packages" \
+		micromamba create -q -y -p "$(CURDIR)/$(@D)/programs" -c conda-forge postgresql=18 pgvector=0.8
 	@touch $@
 
 # The tests' own copy of Claude Code. They run its binary as it comes, so no install script is needed.

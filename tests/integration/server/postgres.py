@@ -77,14 +77,22 @@ class Postgres:
         assert done.returncode == 0, done.stderr
 
 
+def _install_again(programs, folder):
+    """A plain copy would still read the original's files, whose paths are written into the programs."""
+    clone = folder / "programs"
+    command = ["micromamba", "create", "-q", "-y", "--offline", "-p", clone, "--clone", programs]
+    environment = {"PATH": os.environ["PATH"], "HOME": folder, "CONDA_PKGS_DIRS": _FETCHED / "packages"}
+    subprocess.run(command, env=environment, check=True)
+    return clone
+
+
 @contextmanager
 def running_postgres():
     assert (_FETCHED / "fetched").exists(), "Postgres has not been fetched; run `make .cache/postgres/fetched`"
     with TemporaryDirectory(prefix="graphify-postgres-") as name:
-        folder, programs = Path(name), _FETCHED
+        folder, programs = Path(name), _FETCHED / "programs"
         if _USER:  # who may enter neither pytest's folders nor a checkout in root's home
-            unused = shutil.ignore_patterns("terminfo", "include", "man")  # most of its files
-            programs = shutil.copytree(_FETCHED, folder / "programs", symlinks=True, ignore=unused)
+            programs = _install_again(programs, folder)
             shutil.chown(folder, _USER)
         server = Postgres(programs, folder)
         server.start()
