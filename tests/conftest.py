@@ -5,6 +5,7 @@ from contextvars import copy_context
 import pytest
 from hypothesis import HealthCheck, settings
 
+from capping import run_capped
 from graphify import Vault
 from graphify.cli import main
 from running import Run
@@ -69,3 +70,9 @@ def cli(capsys):
         return Run(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def capped():
+    """Like `cli`, in a process that is capped in memory and time."""
+    return run_capped

@@ -66,6 +66,13 @@ def test_a_shared_memory_leads_to_notes_through_the_graph(machine):
     assert "Evictions signed everyone out." in laptop("recall", "evictions", "--shared", "--budget", 200).out
 
 
+def test_only_the_first_words_of_a_long_memory_are_searched(machine, capped):
+    laptop = machine("laptop")
+    laptop.share(memory("long", "filler " * 4999 + "walrus otter " + "filler " * 9000))
+    runs = [capped("recall", word, "--shared", "--json", "--vault", laptop.root) for word in ("walrus", "otter")]
+    assert [len(run.json["hits"]) for run in runs] == [1, 0]
+
+
 def test_words_are_found_as_in_a_vault(machine):
     laptop = machine("laptop")
     texts = {"en": "The deployments are failing.", "ro": "Ședința de mâine e amânată.", "zh": "数据库连接超时"}

@@ -1,11 +1,17 @@
-"""The hooks, the guardrails, standard input and the client's settings, at and past their limits."""
+"""The hooks, the guardrails, MCP, standard input and the client's settings, at and past their limits."""
 
 import json
+import subprocess
+import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from capping import cap
+from claude.test_mcp_stdio import HELLO
+from graphify.buffer import open_buffer
 from graphify.hook_log import recent_errors
 
 
@@ -20,6 +26,15 @@ def vault(make_vault, monkeypatch):
 @pytest.fixture
 def hook(capped):
     return lambda event, **fields: capped("hook", event, "--guardrails", given=json.dumps(fields).encode())
+
+
+def started(*arguments):
+    command = [sys.executable, "-m", "graphify", *arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, preexec_fn=cap)
+
+
+def line(content):
+    return json.dumps({"type": "assistant", "message": {"content": content}}) + "\n"
 
 
 def notes_once_written(vault, pattern):
@@ -55,6 +70,56 @@ def test_a_command_that_cannot_be_checked_is_denied(hook, command):
     assert "Split it up" in hook("PreToolUse", tool_name="Bash", tool_input={"command": command}).out
 
 
+@pytest.mark.integration
+def test_a_hook_whose_event_never_ends_gives_up():
+    with started("hook", "PreToolUse") as before_tool, started("hook", "SessionStart") as start:
+        assert [(one.wait(60), one.stdout.read()) for one in (before_tool, start)] == [(0, "")] * 2
+    assert {one.message for one in recent_errors()} == {"gave up after 4 seconds", "gave up after 9 seconds"}
+
+
+@pytest.mark.parametrize(("budget", "most"), [(300, 1200), (1_000_000, 9500)])
+def test_injected_text(hook, make_vault, budget, most):
+    rule = "---\ntype: preference\nproject: global\n---\nAlways sort list {} before it is shown to anyone."
+    notes = {f"40-MEMORY/preference/Rule {at}.md": rule.format(at) for at in range(400)}
+    make_vault(notes | {".graphify/config.toml": f"injection_budget = {budget}"}).graph()
+    assert most / 2 < len(hook("SessionStart").json["hookSpecificOutput"]["additionalContext"]) <= most
+
+
+def test_an_observation(hook, vault):
+    output = {"stdout": f"First.\n{'and so on ' * 1_000_000}\nLast."}
+    hook("PostToolUse", tool_name="Bash", tool_input={"command": "make"}, tool_response=output)
+    with closing(open_buffer(vault)) as buffer:
+        [(text,)] = buffer.execute("SELECT subject || detail FROM observations")
+    assert (len(text), text[:10], text[-5:]) == (2000, "makeFirst.", "Last.")
+
+
+def test_tasks_from_a_turn(hook, capped, vault, make_vault):
+    make_vault({".graphify/config.toml": "extract_tasks = true"})
+    things = ["very " * 60 + "long thing", *(f"{name} page" for name in ["login", "cart", "search", "admin", "help"])]
+    things += [f"{name} job" for name in ["backup", "billing", "export", "cleanup"]]
+    (transcript := Path("transcript.jsonl")).write_text(
+        line("Next steps:\n" + "".join(f"- Fix the {thing}\n" for thing in things))
+    )
+    hook("Stop", transcript_path=str(transcript))
+    assert notes_once_written(vault, "00-INBOX/*asks.md")
+    assert capped("remember", "Use tabs.").status == 0  # it waits its turn, so the worker has written them all
+    [note] = notes_once_written(vault, "00-INBOX/*asks.md")
+    assert [thing for thing in things if thing[:20] in note] == things[1:9]
+
+
+def test_only_the_last_entries_of_a_transcript_are_read_and_long_items_are_cut(hook, vault):
+    def edit(file):
+        return line([{"type": "tool_use", "id": file, "name": "Edit", "input": {"file_path": file}}])
+
+    end = line(f"Next steps:\n- Fix the {'very ' * 100}long thing")
+    (transcript := Path("transcript.jsonl")).write_text(edit("old.py") + edit("new.py") + line("On it.") * 398 + end)
+    hook("SessionEnd", transcript_path=str(transcript))
+    [note] = notes_once_written(vault, "20-JOURNAL/*/checkpoint.md")
+    assert "new.py" in note and "old.py" not in note
+    [item] = [one[one.index("Fix the") :] for one in note.split("\n") if "Fix the" in one]
+    assert len(item) <= 300 and item.endswith("…")
+
+
 def test_a_prompt(hook):
     rules = [f"Always sort the {name}." for name in ("imports", "keys", "routes", "columns")]
     assert hook("UserPromptSubmit", prompt=rules[0] + " x" * 2000).out == ""
@@ -63,9 +128,6 @@ def test_a_prompt(hook):
 
 
 def test_only_the_end_of_a_transcript_and_the_start_of_a_message_are_read(hook, vault):
-    def line(text):
-        return json.dumps({"type": "assistant", "message": {"content": text}}) + "\n"
-
     reply = "Next steps:\n" + "".join(f"- Fix bug {number}\n" for number in range(9))
     transcript = Path("transcript.jsonl")
     transcript.write_text(line("x" * (17 << 20)) + line(reply + "\n" * 20_000 + "I am blocked on a key."))
@@ -74,12 +136,32 @@ def test_only_the_end_of_a_transcript_and_the_start_of_a_message_are_read(hook, 
     assert "Fix bug 7" in note and "Fix bug 8" not in note and "a key" not in note
 
 
+def test_arguments_of_mcp_tools(vault):
+    checkpoint = {"completed": "a" * 100_001, "remaining": "The rest.", "blockers": "None."}
+    with started("mcp") as server:
+
+        def send(method, **message):
+            print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline())["result"] if "id" in message else None
+
+        def fault(tool, arguments):
+            result = send("tools/call", id=tool, params={"name": tool, "arguments": arguments})
+            return result["isError"] and result["content"][0]["text"]
+
+        send("initialize", id="hello", params=HELLO)
+        send("notifications/initialized")
+        assert "at most 1000 characters" in fault("explain_note", {"note": "a" * 1001})
+        assert "the limit is 100,000" in fault("save_checkpoint", checkpoint)
+    assert (server.returncode, list(vault.rglob("*.md"))) == (0, [])
+
+
 def test_standard_input(capped):
     assert "standard input: is over 16 MB" in capped("remember", "-", given=b"x" * (17 << 20)).err
 
 
-def test_a_settings_file_that_is_nested_too_deeply(capped):
-    (settings := Path.home() / ".claude" / "settings.json").parent.mkdir()
+@pytest.mark.parametrize(("file", "options"), [("~/.claude/settings.json", ["--user"]), (".mcp.json", [])])
+def test_a_settings_file_that_is_nested_too_deeply(capped, file, options):
+    (settings := Path(file).expanduser()).parent.mkdir(exist_ok=True)
     settings.write_text(text := '{"a": ' + "[" * 100_000 + "]" * 100_000 + "}")
-    assert "settings.json: is not valid JSON" in capped("setup", "--user").err
+    assert f"{settings.name}: is not valid JSON" in capped("setup", *options).err
     assert settings.read_text() == text

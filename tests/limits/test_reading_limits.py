@@ -4,13 +4,15 @@ import json
 import os
 import subprocess
 from io import BytesIO
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pypdfium2
 import pytest
 from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
 
-from sample_files import ICON, saved
+from sample_files import ICON, pdf, saved
 
 TOO_MUCH = "has too many lines or too much markup"
 
@@ -26,6 +28,21 @@ def blank_pdf(pages):
     for _ in range(pages):
         document.new_page(10, 10).close()
     document.save(made := BytesIO())
+    return made.getvalue()
+
+
+def repeating_pdf(operators, times, pages=1):
+    """A small file that is much work, since each page draws one form again and again."""
+    canvas = Canvas(made := BytesIO())
+    canvas.beginForm("form")
+    canvas.setFont("Helvetica", 1)
+    operators(canvas)
+    canvas.endForm()
+    for _ in range(pages):
+        for _ in range(times):
+            canvas.doForm("form")
+        canvas.showPage()
+    canvas.save()
     return made.getvalue()
 
 
@@ -69,6 +86,26 @@ def test_links_and_tags_past_a_limit(capped, make_vault):
     assert set(vault.graph()["N.md"]) == {*missing, f"tag:{most}"}
 
 
+def test_a_link_s_definition_and_its_sentence(capped, make_vault):
+    def defined(name, lines):
+        return f"[{name}]: address '" + "title\n" * (lines - 1) + f"[[{name}]]'\n\n"
+
+    sentence = f"{'so ' * 50_000}[[Far]] {'on ' * 50_000}"
+    notes = {"N.md": defined("Ten", 10) + defined("Eleven", 11) + sentence, "Ten.md": "", "Eleven.md": "", "Far.md": ""}
+    vault = make_vault(notes)
+    assert capped("build", vault.root, "--format", "json").status == 0
+    links = {to: link for _, to, link in vault.graph().out_edges("N.md", data=True) if link["relation"] == "links_to"}
+    assert links.keys() == {"Eleven.md", "Far.md"}  # a link counts in text, and not in a definition
+    assert "Far" in links["Far.md"]["context"] and len(links["Far.md"]["context"].strip("…")) <= 240
+
+
+def test_headings_among_which_lint_suggests_one(capped, make_vault):
+    notes = {f"H{count}.md": "# Walrus\n" + "".join(f"# h{at}\n" for at in range(1, count)) for count in (500, 501)}
+    root = make_vault(notes | {"N.md": "[[H500#Walrsu]]\n\n[[H501#Walrsu]]"}).root
+    found = capped("lint", "--vault", root, "--json").json["findings"]
+    assert [one["suggestion"] for one in found if one["kind"] == "missing-heading"] == ["#Walrus", None]
+
+
 def test_documents_past_a_limit_are_named(capped, make_vault):
     dot = Image.new("1", (1, 1))
     files = {
@@ -94,6 +131,25 @@ def test_documents_past_a_limit_are_named(capped, make_vault):
     check_warnings(capped, vault, causes | {name: cause for name, (_, cause) in files.items()})
 
 
+def test_a_pdf_of_too_many_scans_is_read_without_them(capped, make_vault):
+    vault = make_vault({"scans.pdf": pdf("A walrus.", *[Image.new("L", (3, 4))] * 1001)})
+    check_warnings(capped, vault, {"scans.pdf": "1,000 scanned pages"})
+    assert [hit.path for hit in vault.recall("walrus")] == ["scans.pdf"]
+
+
+@pytest.mark.integration
+def test_pdfs_that_are_too_much_work_are_named(capped, make_vault):
+    def text(canvas):
+        for line in range(25):
+            canvas.drawString(0, line * 2, "walrus tusk " * 80)
+
+    files = {
+        "text.pdf": repeating_pdf(text, times=1, pages=900),
+        "slow.pdf": repeating_pdf(lambda canvas: canvas.addLiteral("q Q\n" * 200_000), times=20_000),
+    }
+    check_warnings(capped, make_vault(files), {"text.pdf": "20,000,000 characters", "slow.pdf": "too much time"})
+
+
 @pytest.mark.integration
 def test_a_long_recording_is_named(capped, make_vault):
     vault = make_vault({})
@@ -106,6 +162,13 @@ def test_a_long_recording_is_named(capped, make_vault):
 def test_a_large_settings_file_is_refused(capped, make_vault, name):
     run = capped("build", make_vault({"A.md": "", name: " " * 1_000_001}).root)
     assert (run.status, f"{name}: is over the size limit of 1 MB" in run.err) == (1, True)
+
+
+def test_a_large_settings_file_of_the_user_is_refused(capped):
+    (file := Path(os.environ["GRAPHIFY_HOME"], "config", "config.toml")).parent.mkdir()
+    file.write_text(" " * 1_000_001)
+    run = capped("recall", "walrus")  # it looks there for the default vault
+    assert (run.status, "config.toml: is over the size limit of 1 MB" in run.err) == (1, True)
 
 
 @pytest.mark.parametrize(

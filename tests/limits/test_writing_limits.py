@@ -34,6 +34,12 @@ def test_the_length_of_a_memory_and_its_tags(run):
     assert "1 more left out" in run("rules").out
 
 
+@pytest.mark.parametrize("command", [("journal",), ("wiki", "auth")], ids=["journal", "wiki"])
+def test_the_length_of_an_entry_or_a_page(run, tmp_path, command):
+    assert "the limit is 100,000" in run(*command, "-", given=b"a" * 100_001).err
+    assert list(tmp_path.glob("vault/**/*.md")) == []
+
+
 def test_the_length_of_a_task(run):
     assert "the limit is 500" in run("tasks", "add", "a" * 501).err
 
@@ -65,6 +71,14 @@ def test_files_to_import(run, tmp_path):
     problems = "\n".join(one["problem"] for one in result["unread"])
     assert all(part in problems for part in ("is over 10 MB", "is over 100 MB", "limit is 100,000"))
     assert result["added"]["memories"] == 1
+
+
+def test_pages_and_journals_to_import(run, make_vault):
+    long = "# Long\n\n## Summary\n" + "a" * 100_001
+    files = {".atl/wiki/long.md": long, ".atl/journal/2026-05-01.md": long, ".atl/wiki/short.md": "# Short\n\nKept."}
+    result = run("import", make_vault(files, "shop").root, "--json").json
+    assert ["limit is 100,000" in one["problem"] for one in result["unread"]] == [True, True]
+    assert sum(result["added"].values()) == 1
 
 
 def test_the_room_in_rule_files_and_skills(run, make_vault, tmp_path):
