@@ -5,7 +5,6 @@ from contextvars import copy_context
 import pytest
 from hypothesis import HealthCheck, settings
 
-from capping import run_capped
 from graphify import Vault
 from graphify.cli import main
 from running import Run
@@ -75,4 +74,6 @@ def cli(capsys):
 @pytest.fixture
 def capped():
     """Like `cli`, in a process that is capped in memory and time."""
+    from capping import run_capped  # it needs Unix, and the other tests must load without
+
     return run_capped

@@ -1,15 +1,13 @@
 """The hooks, the guardrails, MCP, standard input and the client's settings, at and past their limits."""
 
 import json
-import subprocess
-import sys
 import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from capping import cap
+from capping import start_capped
 from claude.test_mcp_stdio import HELLO
 from graphify.buffer import open_buffer
 from graphify.hook_log import recent_errors
@@ -26,11 +24,6 @@ def vault(make_vault, monkeypatch):
 @pytest.fixture
 def hook(capped):
     return lambda event, **fields: capped("hook", event, "--guardrails", given=json.dumps(fields).encode())
-
-
-def started(*arguments):
-    command = [sys.executable, "-m", "graphify", *arguments]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, preexec_fn=cap)
 
 
 def line(content):
@@ -72,7 +65,7 @@ def test_a_command_that_cannot_be_checked_is_denied(hook, command):
 
 @pytest.mark.integration
 def test_a_hook_whose_event_never_ends_gives_up():
-    with started("hook", "PreToolUse") as before_tool, started("hook", "SessionStart") as start:
+    with start_capped("hook", "PreToolUse") as before_tool, start_capped("hook", "SessionStart") as start:
         assert [(one.wait(60), one.stdout.read()) for one in (before_tool, start)] == [(0, "")] * 2
     assert {one.message for one in recent_errors()} == {"gave up after 4 seconds", "gave up after 9 seconds"}
 
@@ -138,7 +131,7 @@ def test_only_the_end_of_a_transcript_and_the_start_of_a_message_are_read(hook, 
 
 def test_arguments_of_mcp_tools(vault):
     checkpoint = {"completed": "a" * 100_001, "remaining": "The rest.", "blockers": "None."}
-    with started("mcp") as server:
+    with start_capped("mcp") as server:
 
         def send(method, **message):
             print(json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin, flush=True)

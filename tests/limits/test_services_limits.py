@@ -2,14 +2,12 @@
 
 import gzip
 import json
-import subprocess
-import sys
 import time
 
 import httpx
 import pytest
 
-from capping import cap
+from capping import start_capped
 from models.chat_servers import Answer, Says, running
 from scout.feed_server import configure, item, redirect, rss, serving
 from telegram.bot_api import running_telegram
@@ -114,8 +112,7 @@ def test_a_model_s_answer(vault, capped, body, fault):
 
 
 def test_requests_to_serve(vault):
-    command = [sys.executable, "-m", "graphify", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=cap) as server:
+    with start_capped("serve", "--port", "0") as server:
         try:
             link = next(line for line in server.stdout if "#token=" in line)
             address, token = link.strip().split("#token=")

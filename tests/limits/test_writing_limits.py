@@ -1,9 +1,10 @@
 """The limits on memories, tasks, learnings and imports."""
 
-import json
 import os
 
 import pytest
+
+from limits.test_claude_limits import line
 
 MARKER = "<!-- learning\ntopic: auth\nkind: decision\nbody: {}\n-->"
 
@@ -20,10 +21,6 @@ def grown(file, megabytes):
     file.touch()
     os.truncate(file, (megabytes << 20) + 1)
     return file
-
-
-def said(text):
-    return json.dumps({"type": "assistant", "message": {"content": text}}).encode() + b"\n"
 
 
 def test_the_length_of_a_memory_and_its_tags(run):
@@ -51,8 +48,8 @@ def test_the_size_of_a_note_to_change(run, tmp_path):
 
 
 def test_transcripts_and_json(run, tmp_path):
-    with grown(tmp_path / "session.jsonl", 32).open("ab") as file:
-        file.write(b"\n" + said(MARKER.format("a" * 100_001)) + b"[" * 100_000 + b"\n" + said(MARKER.format("Kept.")))
+    with grown(tmp_path / "session.jsonl", 32).open("a") as file:
+        file.write("\n" + line(MARKER.format("a" * 100_001)) + "[" * 100_000 + "\n" + line(MARKER.format("Kept.")))
     result = run("learnings", "scan", file.name, "-", "--json", given=b"{bad\n" * 1_000_000).json
     assert [(one["body"], one["line"]) for one in result["learnings"]] == [("Kept.", 4)]
     problems = "\n".join(one["message"] for one in result["problems"])
