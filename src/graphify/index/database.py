@@ -12,7 +12,7 @@ from graphify.errors import database_failure
 from graphify.folders import vault_folder
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 11
+INDEX_VERSION = 12
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 
@@ -78,6 +78,7 @@ def connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
     db.execute("PRAGMA page_size = 16384")
     db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("PRAGMA secure_delete = ON")  # text that was hidden or erased must not stay in free pages
     db.execute("PRAGMA cache_size = -65536")
     return db
 
