@@ -1,0 +1,81 @@
+"""Ask git what it tracks, and keep generated files out of it."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+_TIMEOUT_SECONDS = 10
+_COMMENT = "# Written by graphify: these files may hold personal notes."
+# Set when we are run from a hook of one repository, which need not be the one that is asked about.
+INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+def is_in_git(folder: Path) -> bool:
+    """Whether the folder lies in a repository or a worktree. It does not start git."""
+    real = Path(os.path.realpath(folder))
+    return any((one / ".git").exists() for one in (real, *real.parents))
+
+
+def ask_git(folder: Path, *arguments: str) -> str | None:
+    """The output of a git command that only reads. None if git is missing, fails or takes too long."""
+    environment = {name: value for name, value in os.environ.items() if name not in INHERITED}
+    try:
+        done = subprocess.run(
+            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=folder,
+            env=environment,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return os.fsdecode(done.stdout)
+
+
+def tracked_files(folder: Path, *patterns: str) -> list[str]:
+    """The committed or staged files under `folder`, relative to it: all, or those that fit one of the globs."""
+    if not is_in_git(folder):
+        return []
+    listing = ask_git(folder, "ls-files", "-z", "--", *(f":(glob){pattern}" for pattern in patterns))
+    return sorted(set((listing or "").split("\0")) - {""})
+
+
+def untrack_command(paths: Iterable[str | Path]) -> str:
+    """The command that takes these files or folders out of git and leaves them on disk."""
+    return f"git rm -r --cached -- {shlex.join(map(str, paths))}"
+
+
+def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
+    """Add the patterns to the folder's own `.gitignore`. Call it before writing the files.
+
+    That holds in a worktree, in a subfolder, and in a repository that is made later. A `.gitignore` that is made here
+    ignores itself too, and the lines of one that was there are kept.
+    """
+    file = folder / ".gitignore"
+    old = file.read_bytes() if file.exists() else b""
+    present = {line.strip() for line in os.fsdecode(old).splitlines()}
+    if not (missing := [pattern for pattern in patterns if pattern not in present]):
+        return
+    if not old and "*" not in missing:
+        missing.append("/.gitignore")
+    gap = "\n" if old and not old.endswith(b"\n") else ""
+    folder.mkdir(parents=True, exist_ok=True)
+    with file.open("ab") as stream:
+        stream.write(os.fsencode(gap + "\n".join([_COMMENT, *missing]) + "\n"))
+
+
+def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
+    """Take back `keep_out_of_git`. The `.gitignore` goes if nothing else is in it."""
+    file = folder / ".gitignore"
+    lines = os.fsdecode(file.read_bytes()).splitlines(keepends=True) if file.is_file() else []
+    if _COMMENT not in map(str.strip, lines):
+        return
+    kept = [line for line in lines if line.strip() not in (_COMMENT, *patterns)]
+    if {line.strip() for line in kept} <= {"/.gitignore"}:
+        file.unlink()
+    else:
+        file.write_bytes(os.fsencode("".join(kept)))
