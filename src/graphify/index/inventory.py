@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from graphify.credentials import is_credential_file
 from graphify.index.reach import read_reach
-from graphify.notes.exclusions import read_exclusions
+from graphify.notes.exclusions import Exclusions
+from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.gitignore import Ignored
 from graphify.notes.paths import extension, normalise
 from graphify.notes.scan import EXCLUDED, UNSETTLED, Listing, scan, stamp_of
-from graphify.notes.walk import Entries, walk
+from graphify.notes.walk import Entries, walk_folders
 from graphify.settings import VaultSettings, user_settings
 from graphify.words import counted
 
@@ -50,13 +51,14 @@ class Inventory(NamedTuple):
 def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     reach = read_reach(root)
     is_vault = any(os.path.isdir(os.path.join(one, ".obsidian")) for one in (root, *root.parents))
-    listing, others = scan(root, settings, None if is_vault else Ignored(root))
+    listing, others = scan(root, None if is_vault else Ignored(root))
     # A vault that is shared or cloned often comes without its `.obsidian`.
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
     seems_one = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
     inventory = Inventory(listing, {}, Counter(), len(others) if seems_one and not reach.attachments else 0)
     if reach.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
-        seen = {entry.path for _, entry in walk(root, "", {}, Ignored(root))}
+        folders = walk_folders(root, Exclusions(root), {}, Ignored(root))
+        seen = {entry.path for _, files in folders for _, entry in files}
         _add(inventory, [(path, entry) for path, entry in others if entry.path in seen], joined=False)
     elif reach.attachments:
         _add(inventory, others, joined=False)
@@ -77,11 +79,17 @@ def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:
         listing.problems[f"{name}/"] = f"is joined, but {folder} is not there; `build --without` takes it out"
         return []
     problems: dict[str, str] = {}
-    tests = read_exclusions(folder).tests
+    exclusions = Exclusions(folder)
     vault = root.relative_to(folder).as_posix().lower() if root.is_relative_to(folder) else ""
-    files = [(normalise(path), entry) for path, entry in walk(folder, vault, problems, Ignored(folder))]
+    wanted = []
+    for _, files in walk_folders(folder, exclusions, problems, Ignored(folder), left_out=vault):
+        for on_disk, entry in files:
+            path = normalise(on_disk)
+            is_excluded = exclusions.excludes(path) or (entry.is_symlink() and exclusions.excludes_target(entry))
+            if not is_excluded and not (entry.name in EXPORT_NAMES and is_export(entry.path)):
+                wanted.append((f"{name}/{path}", entry))
     listing.problems.update({f"{name}/{path}": problem for path, problem in problems.items()})
-    return [(f"{name}/{path}", entry) for path, entry in files if not any(test(path) for test in tests)]
+    return wanted
 
 
 def _add(inventory: Inventory, files: Entries, joined: bool) -> None:

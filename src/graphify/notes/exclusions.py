@@ -1,34 +1,126 @@
-"""Files that the user keeps out of the graph: Obsidian's "Excluded files", and `.graphifyignore`."""
+"""Files that the user keeps out of the graph: Obsidian's "Excluded files", and `.graphifyignore`.
+
+They belong to the folder that states them, so they hold whether a scan starts in that folder, above it or below it.
+"""
 
 import json
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.notes.exports import COPIES_LIST
 from graphify.notes.paths import normalise
-from graphify.settings import read_settings_file
+from graphify.settings import read_settings_file, vault_settings
 
 Test = Callable[[str], object]
 
 _NAMED_GROUP = re.compile(r"(?<!\\)\(\?<(?=\w+>)")  # as JavaScript spells it
+_SETTINGS = frozenset({".obsidian", ".graphify", ".graphifyignore"})
 
 
-class Exclusions(NamedTuple):
+class _Rules(NamedTuple):
+    """One folder's exclusions. They see paths from that folder, which may lie above the root or below it."""
+
     tests: list[Test]  # a path is excluded if any of them holds
-    all_file_types: bool  # Obsidian's "Show all file types"
+    generated: str  # the generated folder, in lower case and with its slash
+    all_file_types: bool
+    down_to_root: str = ""
+    down_from_root: str = ""
+
+    def own_path(self, path: str) -> str:
+        return self.down_to_root + path.removeprefix(self.down_from_root)
+
+    def excludes(self, path: str) -> bool:
+        path = self.own_path(path)
+        return any(test(path) for test in self.tests)
+
+    def generates(self, path: str) -> bool:
+        return self.own_path(path).lower().startswith(self.generated)
 
 
-def read_exclusions(root: Path) -> Exclusions:
-    """A file that cannot be understood is an error: going on would export what the user meant to hide."""
-    app_file = root / ".obsidian" / "app.json"
+class Exclusions:
+    """What is excluded under `root`. Paths are normalised and from the root, and a folder's ends with a slash.
+
+    A settings file that cannot be understood is an error: going on would export what the user meant to hide.
+    """
+
+    def __init__(self, root: Path) -> None:
+        own = _read_rules(root)
+        self.all_file_types = own.all_file_types  # Obsidian's "Show all file types"
+        self._rules = [own, *_rules_above(root)]
+        self._in_force: dict[str, list[_Rules]] = {"": self._rules}  # by folder
+        self._of_link_targets: dict[str, Exclusions] = {}  # by the real folder
+
+    def enter(self, folder: str, on_disk: str, entries: list[os.DirEntry[str]], is_link: bool) -> bool:
+        """Take up a folder's own settings, after those of its parent. False if graphify generated all that it holds."""
+        rules = self._in_force[_parent(folder)]
+        found = _rules_above(Path(on_disk).resolve()) if is_link else []
+        if folder and not _SETTINGS.isdisjoint(entry.name for entry in entries):
+            if os.path.exists(os.path.join(on_disk, COPIES_LIST)):
+                return False
+            found.append(_read_rules(Path(on_disk)))
+        self._in_force[folder] = rules + [one._replace(down_from_root=folder) for one in found]
+        return not self.is_generated(folder)
+
+    def is_generated(self, path: str) -> bool:
+        return any(rules.generates(path) for rules in self._rules_for(path))
+
+    def excludes(self, path: str) -> bool:
+        return any(rules.excludes(path) for rules in self._rules_for(path))
+
+    def has_tests_in(self, folder: str) -> bool:
+        return any(rules.tests for rules in self._in_force[folder])
+
+    def excludes_target(self, link: os.DirEntry[str]) -> bool:
+        """Whether the file that a symbolic link leads to is excluded where it lies."""
+        folder, name = os.path.split(os.path.realpath(link))
+        if folder not in self._of_link_targets:
+            self._of_link_targets[folder] = Exclusions(Path(folder))
+        return self._of_link_targets[folder].excludes(normalise(name))
+
+    def _rules_for(self, path: str) -> list[_Rules]:
+        return self._in_force.get(path) or self._in_force.get(_parent(path), self._rules)
+
+
+def _parent(path: str) -> str:
+    return path[: path.rfind("/", 0, -1) + 1]
+
+
+def _rules_above(root: Path) -> list[_Rules]:
+    found = []
+    vault = root if os.path.isdir(root / ".obsidian") else None
+    for folder in root.parents:
+        if not any(os.path.exists(os.path.join(folder, name)) for name in _SETTINGS):
+            continue
+        rules = _read_rules(folder)
+        # A vault that the one around it leaves out as a whole is a vault of its own, and not a secret from itself.
+        if vault and (rules.excludes(_way(folder, vault)) or rules.generates(_way(folder, vault))):
+            break
+        found.append(rules._replace(down_to_root=_way(folder, root)))
+        if os.path.isdir(folder / ".obsidian"):
+            vault = folder
+    return found
+
+
+def _way(above: Path, below: Path) -> str:
+    return normalise(below.relative_to(above).as_posix()) + "/"
+
+
+def _read_rules(folder: Path) -> _Rules:
+    app_file = folder / ".obsidian" / "app.json"
     try:
         app = json.loads(read_settings_file(app_file).strip() or "{}")
         tests = [_obsidian_filter(entry.strip()) for entry in _entries(app) if entry.strip()]
     except (ValueError, RecursionError) as error:
         raise GraphifyError(f"{app_file}: cannot tell which files are excluded: {error}") from error
-    return Exclusions(tests + _ignore_file(root / ".graphifyignore"), app.get("showUnsupportedFiles") is True)
+    return _Rules(
+        tests=tests + _ignore_file(folder / ".graphifyignore"),
+        generated=normalise(vault_settings(folder).generated_folder).lower() + "/",
+        all_file_types=app.get("showUnsupportedFiles") is True,
+    )
 
 
 def _entries(app: object) -> list[str]:

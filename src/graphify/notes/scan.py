@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.credentials import is_credential_file, is_in_credential_folder
-from graphify.notes.exclusions import read_exclusions
+from graphify.notes.exclusions import Exclusions
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.gitignore import Ignored
 from graphify.notes.paths import kind_of, normalise
 from graphify.notes.walk import Entries, walk_folders
-from graphify.settings import VaultSettings
 
 EXCLUDED = "excluded"
 ATTACHMENT = "attachment"
@@ -26,27 +25,28 @@ class Listing(NamedTuple):
     problems: dict[str, str]
 
 
-def scan(root: Path, settings: VaultSettings, ignored: Ignored | None = None) -> tuple[Listing, Entries]:
+def scan(root: Path, ignored: Ignored | None = None) -> tuple[Listing, Entries]:
     """What Obsidian lists, and the files that are neither notes nor canvases.
 
     This runs before every answer, so it reads no note and makes few calls a file.
     """
-    tests, all_file_types = read_exclusions(root)
+    exclusions = Exclusions(root)
     listing, others = Listing({}, {}, {}), Entries()
     stamps, now = listing.stamps, time.time_ns()
-    generated = normalise(settings.generated_folder).lower()
-    for folder, files in walk_folders(root, generated, listing.problems, ignored):
+    for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
         holds_credentials = is_in_credential_folder(folder)
+        has_tests = exclusions.has_tests_in(normalise(folder))
         for on_disk, entry in files:
             if entry.name in EXPORT_NAMES and is_export(entry.path):
                 continue
             path, kind = normalise(on_disk), "note" if on_disk.endswith(".md") else kind_of(on_disk)
             is_text = kind in ("note", "canvas")
-            is_secret = holds_credentials or (entry.is_symlink() and is_credential_file(os.path.realpath(entry)))
-            is_excluded = is_secret or (tests and any(test(path) for test in tests))
+            is_excluded = holds_credentials or (has_tests and exclusions.excludes(path))
+            if not is_excluded and entry.is_symlink():
+                is_excluded = is_credential_file(os.path.realpath(entry)) or exclusions.excludes_target(entry)
             if not is_text and not is_excluded:
                 others.append((path, entry))
-            if kind is None and not all_file_types:
+            if kind is None and not exclusions.all_file_types:
                 continue
             if path in stamps and not _replaces_twin(listing, path, on_disk):
                 continue
@@ -56,7 +56,7 @@ def scan(root: Path, settings: VaultSettings, ignored: Ignored | None = None) ->
                 stamps[path] = EXCLUDED
             else:
                 stamps[path] = stamp_of(entry, now) if is_text else ATTACHMENT
-    for path in [path for path in listing.problems if any(test(path) for test in tests)]:
+    for path in [path for path in listing.problems if exclusions.excludes(path)]:
         del listing.problems[path]
     return listing, others
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.notes.exclusions import Exclusions
 from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.notes.gitignore import PACKAGES, Ignored
 from graphify.notes.paths import normalise
@@ -13,25 +14,26 @@ from graphify.notes.paths import normalise
 Entries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from the root
 
 
-def walk(root: Path, left_out: str, problems: dict[str, str], ignored: Ignored | None) -> Entries:
-    """`left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`."""
-    return [file for _, files in walk_folders(root, left_out, problems, ignored) for file in files]
-
-
 def walk_folders(
-    root: Path, left_out: str, problems: dict[str, str], ignored: Ignored | None
+    root: Path, exclusions: Exclusions, problems: dict[str, str], ignored: Ignored | None, left_out: str = ""
 ) -> Iterator[tuple[str, Entries]]:
-    """Each folder's path, with the files right in it."""
+    """Each folder's path, with the files right in it. `exclusions` learns of the vaults on the way.
+
+    `left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`.
+    """
     entered, unwanted = [root], {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
-    folders = deque([("", str(root))])
+    folders = deque([("", str(root), False)])
     while folders:
-        prefix, folder = folders.popleft()
+        prefix, folder, is_link = folders.popleft()
         try:
             entries = list(os.scandir(folder))
         except OSError as error:
             if not prefix:
                 raise GraphifyError(f"{root}: cannot be read: {error.strerror}") from error
-            problems[normalise(prefix)] = f"this folder cannot be read: {error.strerror}"
+            if not exclusions.excludes(normalise(prefix)) and not exclusions.is_generated(normalise(prefix)):
+                problems[normalise(prefix)] = f"this folder cannot be read: {error.strerror}"
+            continue
+        if not exclusions.enter(normalise(prefix), folder, entries, is_link):
             continue
         files, subfolders = [], []
         for entry in ignored.wanted(prefix, entries) if ignored else entries:
@@ -48,5 +50,5 @@ def walk_folders(
                 if any(target.is_relative_to(seen) or seen.is_relative_to(target) for seen in entered):
                     continue
                 entered.append(target)
-            folders.append((f"{prefix}{entry.name}/", entry.path))
+            folders.append((f"{prefix}{entry.name}/", entry.path, entry.is_symlink()))
         yield prefix, files

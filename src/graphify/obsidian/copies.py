@@ -13,10 +13,10 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.export.contents import Contents
 from graphify.memory.files import Files
+from graphify.notes.exports import COPIES_LIST
 from graphify.obsidian.links import link
 from graphify.state_files import DamagedError, read_state_file
 
-_LIST = ".obsidian/graphify-copies.json"
 _LIST_VERSION = 1
 
 
@@ -82,7 +82,7 @@ def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes
 
 def _read_list(files: Files) -> dict[str, str]:
     try:
-        copies = read_state_file(files.locate(_LIST), _LIST_VERSION, _parse_list)
+        copies = read_state_file(files.locate(COPIES_LIST), _LIST_VERSION, _parse_list)
     except DamagedError:
         return {}  # copies that still equal their notes are taken up again
     if copies is None:
@@ -97,7 +97,9 @@ def _parse_list(stored: dict[str, Any]) -> dict[str, str]:
 
 
 def _write_list(files: Files, copies: dict[str, str]) -> None:
-    files.edit(_LIST, lambda _: json.dumps({"version": _LIST_VERSION, "copies": copies}, sort_keys=True), start="")
+    files.edit(
+        COPIES_LIST, lambda _: json.dumps({"version": _LIST_VERSION, "copies": copies}, sort_keys=True), start=""
+    )
 
 
 def _write(file: Path, data: bytes) -> None:

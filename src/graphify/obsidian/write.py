@@ -32,7 +32,6 @@ from graphify.obsidian.pages import (
 from graphify.obsidian.paths import Paths
 from graphify.obsidian.place import Place
 from graphify.obsidian.prose import Prose
-from graphify.settings import vault_settings
 
 
 class _Places(NamedTuple):
@@ -56,7 +55,7 @@ def write_maps(
     if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
         raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
     changed: set[Path] = set()
-    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root, vault_settings(root))[0]
+    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root)[0]
     if files.locate(place.folder) != files.root / place.folder:  # the maps would be read back where it leads
         raise GraphifyError(f"{place.path}: is a link to another folder; set another `generated_folder`")
     copied, warnings = copy_notes(root, files, contents, listing.respelled) if place.is_copy else (False, [])
