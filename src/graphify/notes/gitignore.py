@@ -87,13 +87,9 @@ def _exclude_files(top: Path) -> list[Path]:
 
 def _ask_git(top: Path, *arguments: str) -> str:
     """Git's configuration has several files and conditional includes, so only git can tell what it says."""
-    import subprocess
+    from graphify.git import ask_git
 
-    try:
-        done = subprocess.run(["git", *arguments], cwd=top, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    return os.fsdecode(done.stdout).rstrip("\r\n")
+    return (ask_git(top, *arguments) or "").rstrip("\r\n")
 
 
 def _is_ignored(files: list[_RuleFile], path: str, is_folder: bool) -> bool:
