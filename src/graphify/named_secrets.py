@@ -106,6 +106,18 @@ def _names(text: str) -> Iterator[re.Match[str]]:
         yield from re.compile(_NAME).finditer(text, start, end)
 
 
+def names_a_secret(name: str, value: str) -> bool:
+    """Whether the whole value of a property is a secret, as that of `password` or `api_keys` is."""
+    if not re.search(_CUE, name.lower()):
+        return False
+    singular = re.sub(r"(?i)(password|key|token|secret|pin)s$", r"\1", name)
+    is_password = re.search(r"(?i)pass(?:word|wd|phrase|code)|parol|ifre|密码|密碼|口令", name)
+    if " " in value.strip() and not is_password:  # as `secret: He is the king's son`
+        return False
+    line = '{}: "{}"'.format(singular, re.sub(r'["\\\s]', "_", value.strip()[:_JUDGED]))
+    return any(found.end == len(line) - 1 for found in named_secrets(line))
+
+
 def is_placeholder(value: str) -> bool:
     return re.match(_PLACEHOLDER, value) is not None
 

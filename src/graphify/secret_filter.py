@@ -11,6 +11,7 @@ from typing import NamedTuple
 from graphify.named_secrets import MARKER, Found, is_placeholder, named_secrets
 
 _PASSES = 5  # taking one thing out can uncover another
+_PRIVATE_TAG = r"(?i)<(?P<closing>/?)private(?P<rest>(?:\s[^<>]*)?)>"
 
 
 class _Shape(NamedTuple):
@@ -22,6 +23,9 @@ class _Shape(NamedTuple):
 _START = r"(?:(?<![\w-])|(?<=\\[nrt]))"  # in JSON, a line end is a backslash and a letter
 _MIXED = r"(?=[\w-]{0,80}?[0-9A-Z])"  # unlike sk-learn-compatible-estimators
 _ARGUMENT = r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'`-][^\s`]*))"""
+_COOKIE = r"""[\w.%-]{1,200}+=(?:"[^\s";]++"(?=;|\s|$)|[^\s;"'`\\]*+)"""
+_NO_COOKIE = r"""[\w.%-]{1,200}+=(?:[$<{\s']|"(?![^\s";]++")|\.{3}|\[redacted|$)"""  # empty, or a placeholder
+_COOKIES = rf"(?!{_NO_COOKIE})({_COOKIE}(?:; ?(?:{_COOKIE}|[A-Z]\w++(?=;)))*+)"
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _SECRETS = (
     _Shape(
@@ -60,6 +64,12 @@ _SECRETS = (
         r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
         r"|\bBasic (?=[\w+/]{0,80}?(?:[a-z]\d|=))([A-Za-z0-9+/]{12,}=*)",
     ),
+    _Shape(
+        "cookie",
+        "cookie",
+        r"""(?i:\bcookie)\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?""" + _COOKIES + r"|--cookie[ =][\"']?" + _COOKIES,
+    ),
+    _Shape("cookie", "curl", r"\bcurl\b(?:[^\n|]|(?<=\\)\n){0,2000}? -[a-zA-Z]{0,5}b ?\$?[\"']?" + _COOKIES),
     # A password may hold an @ or a slash, but in `host:8080/@me` it is a port.
     _Shape(
         "credentials in a URL",
@@ -105,45 +115,69 @@ _CONTACTS = (
 
 
 def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
-    """The text without its secrets, and the kind of each thing that was removed."""
+    """The text without its secrets and private spans, and the kind of each thing that was removed."""
     text, dropped = _without_private(text)
-    kinds = ["private text"] * dropped
-    for _ in range(_PASSES):
-        before = len(kinds)
-        for shape in _SECRETS:
-            text = _marked(text, _find(shape, text), kinds)
-        text = _marked(text, named_secrets(text), kinds)
-        for shape in _CONTACTS if contacts else ():
-            text = _marked(text, _find(shape, text), kinds)
-        if len(kinds) == before:
-            break
-    return text, kinds
+    text, kinds = _without_secrets(text, contacts=contacts, keep_lines=False)
+    return text, ["private text"] * dropped + kinds
+
+
+def without_secrets(text: str) -> str:
+    """The text with a marker for each password or key. Contact details stay, and every line keeps its number."""
+    return _without_secrets(text, contacts=False, keep_lines=True)[0]
+
+
+def private_spans(text: str) -> list[tuple[int, int]]:
+    """Where each outermost `<private>` span starts and ends. One that is not closed ends with the text."""
+    if "<" not in text or "<private" not in text.lower():
+        return []
+    spans: list[tuple[int, int]] = []
+    unclosed: list[re.Match[str]] = []
+    for tag in re.finditer(_PRIVATE_TAG, text):
+        if not tag["closing"]:
+            unclosed.append(tag)
+        elif unclosed:
+            spans.append((unclosed.pop().start(), tag.end()))
+    spans += [(tag.start(), len(text)) for tag in unclosed if not _is_only_spoken_of(tag)]
+    outermost: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if not outermost or start >= outermost[-1][1]:
+            outermost.append((start, end))
+    return outermost
+
+
+def _is_only_spoken_of(tag: re.Match[str]) -> bool:
+    """Whether an unclosed tag is in backticks, a type as in `Key<Private>`, or a `<private key>` to fill in."""
+    before, after = tag.string[tag.start() - 1 : tag.start()], tag.string[tag.end() : tag.end() + 1]
+    is_type = before.isalnum() and tag[0].startswith("<Private")
+    is_placeholder = bool(tag["rest"].strip()) and "=" not in tag["rest"]
+    return before == after == "`" or is_type or is_placeholder
 
 
 def _without_private(text: str) -> tuple[str, int]:
     """Without what stands in `<private>` tags, and how many such places there were."""
-    if "private" not in text.lower():
-        return text, 0
-    tag = re.compile(r"<(/?)private(?:\s[^<>]*)?>", re.IGNORECASE)
-    last_end = max((found.end() for found in tag.finditer(text) if found[1]), default=0)
-    kept, at, depth = [], 0, 0
-    for found in tag.finditer(text):
-        is_closing = bool(found[1])
-        if is_closing and depth:
-            at, depth = found.end(), depth - 1
-        elif not is_closing and (found.start() < last_end or not _is_quoted(found)):
-            if not depth:
-                kept.append(text[at : found.start()])
-            depth += 1
-    text = "".join(kept) + ("" if depth else text[at:])
+    spans = private_spans(text)
+    kept, at = [], 0
+    for start, end in spans:
+        kept.append(text[at:start])
+        at = end
+    text = "".join(kept) + text[at:]
     # What stood on either side may have joined into another tag.
-    joined = (found.start() for found in tag.finditer(text) if not found[1] and not _is_quoted(found))
-    return text[: next(joined, len(text))], len(kept)
+    joined = private_spans(text) if spans else []
+    return text[: joined[0][0]] if joined else text, len(spans)
 
 
-def _is_quoted(tag: re.Match[str]) -> bool:
-    """Alone in backticks and never closed, the tag is only spoken of."""
-    return tag.string[tag.start() - 1 : tag.end() + 1] == f"`{tag[0]}`"
+def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, list[str]]:
+    kinds: list[str] = []
+    for _ in range(_PASSES):
+        before = len(kinds)
+        for shape in _SECRETS:
+            text = _marked(text, _find(shape, text), kinds, keep_lines)
+        text = _marked(text, named_secrets(text), kinds, keep_lines)
+        for shape in _CONTACTS if contacts else ():
+            text = _marked(text, _find(shape, text), kinds, keep_lines)
+        if len(kinds) == before:
+            break
+    return text, kinds
 
 
 def _find(shape: _Shape, text: str) -> Iterator[Found]:
@@ -154,12 +188,12 @@ def _find(shape: _Shape, text: str) -> Iterator[Found]:
                 yield Found(*found.span(group), shape.kind)
 
 
-def _marked(text: str, secrets: Iterable[Found], kinds: list[str]) -> str:
+def _marked(text: str, secrets: Iterable[Found], kinds: list[str], keep_lines: bool) -> str:
     parts, at = [], 0
     for start, end, kind in secrets:
         if text[start - 1 : start] == "[" and text[end : end + 1] == "]":  # two pairs would make a wiki-link
             start, end = start - 1, end + 1
-        parts += [text[at:start], MARKER]
+        parts += [text[at:start], MARKER, "\n" * text.count("\n", start, end) if keep_lines else ""]
         kinds.append(kind)
         at = end
     return "".join(parts) + text[at:]

@@ -8,12 +8,13 @@ from graphify.memory.duplicates import stems
 from graphify.memory.memories import Memory, text_in
 from graphify.memory.reader import Reader
 from graphify.memory.split import split_note
+from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 
 
 def readable(reader: Reader, path: str) -> str:
-    """A note's text, or a warning and nothing."""
+    """A note's text as it is written, or a warning and nothing. To show any of it, use `quotable_note`."""
     try:
         return reader.read_note(path)
     except GraphifyError as error:
@@ -21,9 +22,15 @@ def readable(reader: Reader, path: str) -> str:
         return ""
 
 
+def quotable_note(reader: Reader, path: str) -> str:
+    """What may be shown of a note, with every line under its own number. Never write this back."""
+    return quotable(readable(reader, path))
+
+
 def said_in(reader: Reader, memory: Memory) -> str:
     """What a memory says, without the lines that the user's template gives to every note, or a repeated title."""
-    text = text_in(readable(reader, memory.path))
+    _, body = split_frontmatter(readable(reader, memory.path))
+    text = text_in(quotable_body(body))
     first, _, rest = text.partition("\n")
     if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
         text = rest.strip()
@@ -31,7 +38,7 @@ def said_in(reader: Reader, memory: Memory) -> str:
         return text
     from graphify.memory.templates import filled, find_template  # slow to import, and most memories are one line
 
-    template = split_note(find_template(reader.files, reader.settings, memory.type, "memory")[1])[1]
+    template = split_note(quotable(find_template(reader.files, reader.settings, memory.type, "memory")[1]))[1]
     day = datetime.fromisoformat(memory.created) if memory.created else reader.now
     given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text

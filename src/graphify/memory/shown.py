@@ -1,4 +1,4 @@
-"""A note's whole text, for a program that asks for it."""
+"""All that may be quoted of a note, for a program that asks for it."""
 
 from graphify.errors import GraphifyError
 from graphify.index.source import Source
@@ -6,6 +6,7 @@ from graphify.memory.reader import Reader
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
+from graphify.notes.quotable import quotable
 
 
 def shown_text(reader: Reader, path: str) -> str:
@@ -23,4 +24,4 @@ def shown_text(reader: Reader, path: str) -> str:
     # The index does not know the properties of a note that it could not parse.
     if is_private(read_frontmatter(content.text).properties):
         raise refusal
-    return content.text
+    return quotable(content.text)

@@ -1,0 +1,140 @@
+"""What may be quoted of a note: not its comments, its `<private>` spans, or a password or key in it.
+
+The parser passes every note through here, so the index holds nothing else. Whatever shows a note from disk calls
+`quotable`. Code that edits a note works on the text as it is written, and never writes back what these return.
+"""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from graphify.named_secrets import MARKER, names_a_secret
+from graphify.notes.comments import comment_spans
+from graphify.secret_filter import private_spans, without_secrets
+
+_FRONTMATTER = r"(?ms)---[ \t]*\n(.*?)^---[ \t]*$"
+_INDENT = re.compile(r"[ \t>]*")
+# Without one of these, frontmatter has nothing to hide that a look at its text would miss.
+_FRONTMATTER_CUE = r"%%|<|\\|pass|pw|pin|secret|token|key|auth|cred|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+
+
+def quotable(note: str) -> str:
+    """What may be quoted of a note's text, with or without frontmatter. Every line keeps its number."""
+    front, body = split_frontmatter(note)
+    return _quotable_frontmatter(front) + quotable_body(body)
+
+
+def quotable_body(markdown: str) -> str:
+    """What may be quoted of Markdown that has no frontmatter. Every line keeps its number."""
+    return without_secrets(_without(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
+
+
+def quotable_source(text: str) -> str:
+    """What may be quoted of code or plain text, in which Markdown's comments mean nothing."""
+    return without_secrets(_without(text, private_spans(text)))
+
+
+def quotable_properties(properties: dict[str, Any]) -> dict[str, Any]:
+    """What may be quoted of a note's properties, at any depth. The value of one such as `password` is a marker."""
+    return _quotable_mapping(properties, names=())
+
+
+def linking_comments(markdown: str) -> list[tuple[int, str]]:
+    """Each `%%` comment that may have a link or tag, which counts though its text is hidden, and the lines above it."""
+    if "%%" not in markdown:
+        return []
+    markdown = _masked(markdown, private_spans(markdown))
+    found = []
+    lines_above = counted = 0
+    for start, end in comment_spans(markdown):
+        comment = markdown[start:end]
+        if comment.startswith("%%") and ("[" in comment or "#" in comment):
+            lines_above += markdown.count("\n", counted, start)
+            counted = start
+            found.append((lines_above, without_secrets(comment)))
+    return found
+
+
+def split_frontmatter(note: str) -> tuple[str, str]:
+    """The frontmatter with its dashes, and the body, less any private span that runs on from one property."""
+    found = re.match(_FRONTMATTER, note)
+    if not found:
+        return "", note
+    front, body = found[0], note[found.end() :]
+    if not private_spans(front):
+        return front, body
+    # A span within one line is left to `quotable_properties`, since taking it out here could spoil the YAML.
+    spans = [(start, end) for start, end in private_spans(note) if start < len(front) and "\n" in note[start:end]]
+    dashes = found.end(1)
+    front_spans = [(start, min(end, dashes - 1)) for start, end in spans]
+    body_spans = [(0, end - len(front)) for _, end in spans if end > len(front)]
+    return _without(front, front_spans), _without(body, body_spans)
+
+
+def _quotable_frontmatter(front: str) -> str:
+    """As it is written if it hides nothing, and otherwise with one property a line."""
+    as_text = quotable_body(front)
+    if as_text == front and not re.search(_FRONTMATTER_CUE, front.lower()):
+        return front
+    from graphify.notes.properties import read_frontmatter  # YAML is slow to import
+
+    parsed = read_frontmatter(front)
+    properties = quotable_properties(parsed.properties)
+    if as_text == front and properties == parsed.properties and not parsed.problem:
+        return front
+    room = front.count("\n") - 1
+    lines = [f"{_yaml_name(name)}: {json.dumps(value, ensure_ascii=False)}" for name, value in properties.items()]
+    if len(lines) > room:
+        lines = [json.dumps(properties, ensure_ascii=False)]
+    return "\n".join(["---", *lines, *[""] * (room - len(lines)), "---"])
+
+
+def _yaml_name(name: str) -> str:
+    return name if re.fullmatch(r"\w[\w -]*", name) else json.dumps(name, ensure_ascii=False)
+
+
+def _quotable_mapping(mapping: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {quotable_body(name): _quotable_value(value, (*names, name)) for name, value in mapping.items()}
+
+
+def _quotable_value(value: object, names: tuple[str, ...]) -> object:
+    """`names` are those of the property and of the maps that it stands in."""
+    if isinstance(value, dict):
+        return _quotable_mapping(value, names)
+    if isinstance(value, list):
+        return [_quotable_value(item, names) for item in value]
+    if value is None or isinstance(value, bool):
+        return value
+    if any(names_a_secret(name, str(value)) for name in names):
+        return MARKER
+    if not isinstance(value, str):
+        return value
+    shown = quotable_body(value)
+    return value if shown == value else shown.strip()
+
+
+def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """The spans may overlap. Their line ends stay, and so does the indent of the line that one ends on."""
+    kept, at = [], 0
+    for start, end in sorted(spans):
+        if end <= at:
+            continue
+        start = max(start, at)
+        kept.append(text[at:start])
+        line_ends = text.count("\n", start, end)
+        if line_ends:
+            indent = _INDENT.match(text, text.rfind("\n", start, end) + 1, end)
+            kept.append("\n" * line_ends + (indent[0] if indent else ""))
+        follows_space = line_ends or not text[start - 1 : start].strip()
+        at = end + 1 if follows_space and text[end : end + 1] == " " else end
+    return "".join(kept) + text[at:]
+
+
+def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """With nothing left in the spans that could make a link or a tag, but with the comments where they were."""
+    kept, at = [], 0
+    for start, end in spans:
+        kept += [text[at:start], re.sub(r"[^\n%`~]", " ", text[start:end])]
+        at = end
+    return "".join(kept) + text[at:]
