@@ -13,6 +13,7 @@ from typing import NoReturn
 from graphify import __version__, feedback
 from graphify.cli import console
 from graphify.cli.commands import COMMANDS, command_module, overview
+from graphify.cli.viewer import add_viewer, viewpoint
 from graphify.errors import GraphifyError
 
 _LITERAL = "\0"
@@ -24,7 +25,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(list(sys.argv[1:] if arguments is None else arguments))
     feedback.listener.set(console.Terminal())
     try:
-        status: int = options.run(options) or 0
+        with viewpoint(options):
+            status: int = options.run(options) or 0
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -58,6 +60,7 @@ def parser_for(name: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     command.add_arguments(parser)
+    add_viewer(parser, name)
     parser.add_argument("--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(run=command.run, refuse=parser.error)

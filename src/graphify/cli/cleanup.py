@@ -6,6 +6,7 @@ from functools import partial
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import chosen_vault
+from graphify.index.narrowing import viewer
 from graphify.memory.lifecycle import cleanup
 from graphify.memory.writer import write
 from graphify.views.refresh import write_memories
@@ -15,12 +16,14 @@ EXAMPLE = "graphify cleanup --apply"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--apply", action="store_true", help="archive; without this, only show what would be")
-    parser.add_argument("--project", metavar="P", help="only this project's memories, or `global` (default: all)")
+    parser.add_argument(
+        "--project", metavar="P", help="only this project's memories, or `global` (default: all; for an agent, its own)"
+    )
 
 
 def run(options: Namespace) -> None:
     root = chosen_vault(options, reading=not options.apply).root
-    work = partial(cleanup, apply=options.apply, everywhere=options.project is None)
+    work = partial(cleanup, apply=options.apply, everywhere=options.project is None and not viewer.get())
     reviews = write_memories(root, work, options.project) if options.apply else write(root, work, options.project)
     if options.json:
         rows = [

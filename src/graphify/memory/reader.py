@@ -66,15 +66,20 @@ class Reader:
     def folder_in(self, folder: str, project: str) -> str:
         return folder if project == GLOBAL else f"{folder}/{project}"
 
+    @cached_property
+    def project_notes(self) -> dict[str, str]:
+        """The path of each project's note, by the project's name."""
+        return {name: path for name, (path, _) in self._projects.items()}
+
     def note_of_project(self, name: str) -> str | None:
-        return self._projects[name][0] if name in self._projects else None
+        return self.project_notes.get(name)
 
     @cached_property
     def _projects(self) -> dict[str, tuple[str, set[str]]]:
         """Each project's note and keys. The note may have been renamed or moved."""
         rows = self.db.execute(
             "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
-            " FROM files JOIN details USING (id)"
+            " FROM main.files JOIN details USING (id)"  # a name is taken even by a project that is hidden from us
             f" WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR {under(1)}"
             " ORDER BY keys IS NOT NULL, path DESC",
             [self.settings.projects_folder],

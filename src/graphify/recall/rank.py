@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
+from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.budget import pack
 from graphify.recall.hit import Hit
@@ -72,7 +73,7 @@ def question_for(
 
 def recall(db: Index, question: Question, meaning: Meaning | None, shared: Shared | None = None) -> list[Hit]:
     graph = shared.graph if shared else Neighbours(db)
-    wanted, absent = question.scope.wanted(db), question.scope.closed(db)
+    wanted, absent = question.scope.wanted(db), question.scope.closed(db) | unseen_in(db)
     closed, centre = set(absent.values()), _centre(db, question)
     nearby = around(graph, centre, closed) if centre else None
     closeness = _closeness(db, nearby) if nearby else None

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from graphify.claude.mcp.place import Place
-from graphify.claude.mcp.results import UNTRUSTED, Result, and_more, cut, recalled
+from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, and_more, cut, recalled
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.research import research_notes
@@ -27,7 +27,10 @@ class Notes(NamedTuple):
     place: Place
 
     def read_note(
-        self, note: Name, offset: Annotated[int, Field(description="The last result's next_offset", ge=0)] = 0
+        self,
+        note: Name,
+        offset: Annotated[int, Field(description="The last result's next_offset", ge=0)] = 0,
+        projectId: ProjectId = "",
     ) -> Result:
         """Read a note of the vault as Markdown, 12,000 characters at a time."""
 
@@ -38,7 +41,7 @@ class Notes(NamedTuple):
             warning = {"_notice": f"This is {UNTRUSTED}."} if path in _research(reader) else {}
             return recalled(path=path, text=text[offset:end], **more) | warning
 
-        return self.place.read(read)
+        return self.place.read(read, projectId)
 
     def explain_note(self, note: Name) -> Result:
         """Show the place of a note or a #tag in the graph.
@@ -46,7 +49,8 @@ class Notes(NamedTuple):
         Gives its community, up to 15 links each way with the sentence that makes each, and close notes that it does
         not link yet.
         """
-        about = explain(self.place.root(), self.place.read(lambda reader: _node(reader, note)))
+        node = self.place.read(lambda reader: _node(reader, note))
+        about = self.place.look(lambda root: explain(root, node))
         research = self.place.read(_research)
         return recalled(
             id=about.id,
@@ -60,7 +64,8 @@ class Notes(NamedTuple):
 
     def find_path(self, start: Name, end: Name) -> Result:
         """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
-        found = connect(self.place.root(), *self.place.read(lambda reader: (_node(reader, start), _node(reader, end))))
+        ends = self.place.read(lambda reader: (_node(reader, start), _node(reader, end)))
+        found = self.place.look(lambda root: connect(root, *ends))
         research = self.place.read(_research)
         steps = [
             f"{cited(step.source, step.line)} {step.relation} {step.target}: "

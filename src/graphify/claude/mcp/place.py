@@ -10,6 +10,7 @@ from graphify.index.reading import read_index
 from graphify.memory.filenames import kebab
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
+from graphify.memory.visibility import seen_from
 from graphify.memory.writer import Writer, write
 from graphify.settings import find_vault
 from graphify.vault import Vault
@@ -35,21 +36,29 @@ class Place(NamedTuple):
     def read(self, question: Callable[[Reader], T], project_id: str = "", text: bool = False) -> T:
         """`text` says whether the question needs the full-text tables."""
         root = self.root()
+        project = self._other_project(root, project_id)
 
         def ask(db: Index) -> T:
             reader = Reader(root, db, self.folder)
-            if project := self._other_project(root, project_id):
+            if project:
                 reader.project = kebab(project)
             return question(reader)
 
-        return read_index(root, ask, text)
+        with seen_from(root, self.folder, project):
+            return read_index(root, ask, text)
+
+    def look(self, question: Callable[[Path], T]) -> T:
+        """For a question that is given the vault's root, and opens the index by itself."""
+        root = self.root()
+        with seen_from(root, self.folder):
+            return question(root)
 
     def write(self, work: Callable[[Writer], T], project_id: str = "") -> T:
         root = self.root()
         return write(root, work, self._other_project(root, project_id), self.folder)
 
     def write_memories(self, work: Callable[[Writer], T], project: str | None = None) -> T:
-        return write_memories(self.root(), work, project, self.folder)
+        return self.look(lambda root: write_memories(root, work, project, self.folder))
 
     def _other_project(self, root: Path, project_id: str) -> str | None:
         """To claude-recall a project's id is its folder's name, to which we may have added a suffix."""

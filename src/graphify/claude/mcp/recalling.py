@@ -10,10 +10,9 @@ from graphify.claude.mcp.place import Place
 from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, cut, recalled
 from graphify.claude.mcp.storing import type_named
 from graphify.errors import GraphifyError
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import EACH, each
 from graphify.memory.checkpoint import load_checkpoint
-from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, find_memories
+from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.research import RESEARCH, research_notes
@@ -21,7 +20,7 @@ from graphify.memory.rules import active_rules, one_line
 from graphify.recall.hit import Hit
 from graphify.recall.meaning import meaning_of
 from graphify.recall.rank import Question, recall
-from graphify.recall.scope import Scope
+from graphify.recall.scope import Scope, several
 from graphify.words import counted
 
 _COUNTS = {"preferences": "preference", "corrections": "correction", "failures": "failure", "devops": "devops"}
@@ -57,7 +56,7 @@ class Recalling(NamedTuple):
             raise GraphifyError("the query is empty")
 
         def search(reader: Reader) -> Result:
-            scope = _scope(reader, type_named(type))
+            scope = Scope(types=several(type_named(type) or None), archive=reader.settings.archive_folder)
             question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.db, question, meaning_of(reader.db, reader.root, question.query))
             lines = _lines(reader, hits[: min(max(limit, 1), _MAX_RESULTS)])
@@ -78,31 +77,6 @@ def _rules(reader: Reader) -> Result:
     except GraphifyError as error:
         feedback.warn(str(error))
     return recalled(rules=found.markdown() or "No rules yet.", counts=counts, summary=summary)
-
-
-class _Among(Scope):
-    """A scope whose notes are chosen beforehand."""
-
-    notes: dict[int, str]
-
-    def wanted(self, db: Index) -> dict[int, str]:
-        return self.notes
-
-
-def _scope(reader: Reader, kind: str) -> Scope:
-    """All but the memories, pages and journal of other projects. The user's other notes are everyone's."""
-    settings = reader.settings
-    folders = tuple(f"{name}/" for name in (settings.memory_folder, settings.wiki_folder, settings.journal_folder))
-    of_kind = Scope(types=(kind,)).wanted(reader.db) if kind else None
-    rows = reader.db.execute("SELECT id, path, project FROM files JOIN searchable USING (id)").fetchall()
-    others = {name for name in {row[2] for row in rows} if kebab(name or "") not in ("", GLOBAL, reader.project)}
-    scope = _Among(archive=settings.archive_folder)
-    scope.notes = {
-        note: path
-        for note, path, project in rows
-        if (of_kind is None or note in of_kind) and not (project in others and path.startswith(folders))
-    }
-    return scope
 
 
 def _lines(reader: Reader, hits: list[Hit]) -> list[str]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from graphify.buffer import buffer_file, using_buffer
 from graphify.graph.strength import strength
 from graphify.index.database import EACH, Index, each
+from graphify.index.narrowing import viewer
 from graphify.index.reading import read_index
-from graphify.memory.memories import find_memories
+from graphify.memory.memories import GLOBAL, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.nightly.shared.address import server_address
@@ -45,10 +46,18 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
     results = {number: Result.from_json(*row) for number, *row in rows}
 
     def answer(db: Index) -> list[Hit]:
-        shared = _as_seeds(Reader(root, db, root), found, results)
+        shared = _as_seeds(Reader(root, db, root), found, _visible(db, results))
         return recall(db, question, meaning_of(db, root, question.query), shared)
 
     return read_index(root, answer)
+
+
+def _visible(db: Index, results: dict[int, Result]) -> dict[int, Result]:
+    """The server has every project's memories, and an agent may see only its own and the global ones."""
+    if not (who := viewer.get()):
+        return results
+    allowed = (who.project(db), GLOBAL)
+    return {number: result for number, result in results.items() if project_named(result.project) in allowed}
 
 
 class _Joined(Neighbours):

@@ -1,0 +1,55 @@
+"""Hide some notes from every query on a connection, so that no reader of the index can forget to leave them out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Protocol
+
+from graphify.index.database import Index
+
+_PATHS = "(SELECT path FROM temp.unseen)"
+# SQLite looks for a name among the temporary views first. `main.files` still names the whole table.
+_VIEWS = {
+    "files": "id NOT IN (SELECT id FROM temp.unseen)",
+    "searchable": "id NOT IN (SELECT id FROM temp.unseen)",
+    "names": f"path NOT IN {_PATHS}",
+    "edges": f"source NOT IN {_PATHS} AND coalesce(target, '') NOT IN {_PATHS} AND cited NOT IN {_PATHS}",
+    "nodes": f"coalesce(path, '') NOT IN {_PATHS} OR id IN (SELECT source FROM edges UNION SELECT target FROM edges)",
+}
+
+
+class Viewer(Protocol):
+    """Whoever is asking, if that is someone who may not see the whole vault."""
+
+    def project(self, db: Index) -> str: ...
+
+    def unseen(self, db: Index) -> dict[int, str]: ...
+
+
+viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)
+
+
+@contextmanager
+def narrowed(db: Index) -> Iterator[None]:
+    """Within it, the index lacks the notes that the current viewer may not see, and their links. Only for reading."""
+    who = viewer.get()
+    if not who or unseen_in(db) or not (unseen := who.unseen(db)):
+        yield
+        return
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS unseen (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE)")
+    db.executemany("INSERT INTO temp.unseen VALUES (?, ?)", unseen.items())
+    for table, condition in _VIEWS.items():
+        db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}")
+    try:
+        yield
+    finally:
+        for table in _VIEWS:
+            db.execute(f"DROP VIEW IF EXISTS temp.{table}")
+        db.execute("DELETE FROM temp.unseen")
+
+
+def unseen_in(db: Index) -> dict[int, str]:
+    """The paths that are hidden just now, by file id. The full-text and vector tables still have those notes."""
+    if viewer.get() and db.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'unseen'").fetchone():
+        return dict(db.execute("SELECT id, path FROM temp.unseen"))
+    return {}
