@@ -1,29 +1,21 @@
-"""The per-user folders. Nothing of ours is kept inside a vault, since vaults are synced."""
+"""Where graphify keeps its own files: for the user, and for each vault."""
 
-import os
-import sys
-from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL in every hook
 from pathlib import Path
 from typing import Literal
 
-_XDG = {"config": "~/.config", "cache": "~/.cache", "state": "~/.local/state"}
+from graphify.user_folders import user_folder
+from graphify.whereabouts.recognise import folder_name
 
-
-def user_folder(kind: Literal["config", "cache", "state"]) -> Path:
-    if home := os.environ.get("GRAPHIFY_HOME"):
-        return Path(home).expanduser().absolute() / kind
-    if sys.platform == "linux":  # platformdirs takes a fifth of a hook's time to import
-        return Path(os.environ.get(f"XDG_{kind.upper()}_HOME", "").strip() or _XDG[kind]).expanduser() / "graphify"
-    from platformdirs import PlatformDirs
-
-    folder: Path = getattr(PlatformDirs("graphify", appauthor=False), f"user_{kind}_path")
-    return folder
+__all__ = ["user_folder", "vault_folder"]
 
 
 def vault_folder(kind: Literal["cache", "state"], root: Path) -> Path:
-    """The folder for one vault's cache or state, created so that only the user can read it."""
+    """The folder for one vault's cache or state, created so that only the user can read it.
+
+    It stays the vault's when the vault is moved, and is the same for every spelling of its path.
+    """
     parent = user_folder(kind)
     parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder = parent / f"{root.name[:40]}-{blake2b(os.fsencode(root), digest_size=6).hexdigest()}"
+    folder = parent / folder_name(root)
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.ties import EVERYWHERE, read_ties, tied_to
+from graphify.whereabouts.recognise import folder_name, present_path
 
 SETTINGS_VERSION = 1
 MAX_SETTINGS_MB = 1
@@ -88,18 +89,28 @@ def user_settings() -> UserSettings:
 
 
 def find_vault(given: str | None = None, use_default: bool = True, folder: Path | None = None) -> Path | None:
-    """The given one, else `GRAPHIFY_VAULT`, the nearest above `folder`, the one tied to it, or the user's default."""
+    """The given one, else `GRAPHIFY_VAULT`, the nearest above `folder`, the one tied to it, or the user's default.
+
+    With `use_default`, a path that a vault has left leads to where the vault is.
+    """
     if chosen := given or os.environ.get("GRAPHIFY_VAULT"):
-        return Path(chosen)
+        return present_path(Path(chosen)) if use_default else Path(chosen)
     folder = folder or Path.cwd()
     for one in (folder, *folder.parents):
         if (one / ".obsidian").is_dir() or (one / ".graphify").is_dir():
             return one
     if not use_default:
         return None
+    if (tied := _tied_vault(folder)) and os.path.isdir(tied):
+        folder_name(Path(tied))  # if another vault has taken that path, this moves the ties away from it
+        tied = _tied_vault(folder)
+    found = tied or user_settings().default_vault
+    return present_path(Path(found)) if found else None
+
+
+def _tied_vault(folder: Path) -> str | None:
     ties = read_ties()
-    found = tied_to(folder, ties) or ties.get(EVERYWHERE) or user_settings().default_vault
-    return Path(found) if found else None
+    return tied_to(folder, ties) or ties.get(EVERYWHERE)
 
 
 def read_settings_file(path: Path) -> str:

@@ -6,9 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
 from graphify.state_files import DamagedError, read_state_file
+from graphify.user_folders import user_folder
 
 TIES_VERSION = 1
 EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
@@ -49,3 +50,15 @@ def _main_checkout(folder: Path) -> str:
 
 def ties_text(ties: dict[str, str]) -> str:
     return json.dumps({"version": TIES_VERSION, "vaults": ties}, indent=2) + "\n"
+
+
+def write_ties(ties: dict[str, str]) -> None:
+    write_atomically(ties_file(), [ties_text(ties).encode()])
+
+
+def retie(old: str, new: str) -> None:
+    """Tie the projects of the vault at `old` to `new`. A damaged file is left for the commands that need it to name."""
+    with suppress(DamagedError):
+        ties = read_state_file(ties_file(), TIES_VERSION, _parse) or {}
+        if old in ties.values():
+            write_ties({project: new if vault == old else vault for project, vault in ties.items()})

@@ -8,6 +8,8 @@ from pathlib import Path
 from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.vault import Vault
+from graphify.whereabouts.recognise import folder_name
+from graphify.whereabouts.records import arrivals
 
 _MAX_INPUT = 16 << 20  # bytes
 
@@ -16,7 +18,19 @@ def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
     """With no vault to be found, a folder that has notes right in it will do for reading."""
     if (root := find_vault(options.vault)) is None and not (reading and any(Path.cwd().glob("*.md"))):
         raise GraphifyError("no vault here; pass --vault DIR, set GRAPHIFY_VAULT, or make one with `graphify init`")
-    return Vault(root or ".")
+    vault = Vault(root or ".")
+    if vault.root.is_dir():
+        folder_name(vault.root)  # finds out whether it has moved
+        deliver_to_moved_vaults()
+    return vault
+
+
+def deliver_to_moved_vaults() -> None:
+    """What the hooks left while a vault was missing arrives once a command has seen its new place."""
+    while arrivals:
+        from graphify.claude.moved_vault import deliver_waiting
+
+        deliver_waiting(arrivals.pop())
 
 
 def vault_to_write(options: Namespace) -> Path:

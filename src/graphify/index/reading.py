@@ -7,6 +7,7 @@ from typing import TypeVar
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, transaction, with_index
+from graphify.index.narrowing import narrowed
 from graphify.index.refresh import has_notes, refresh, refresh_search
 from graphify.index.workers import workers
 
@@ -25,7 +26,7 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
             feedback.warn(f"{root}: has no notes (.md files)")
         if text:
             refresh_search(db)
-        with transaction(db):
+        with transaction(db), narrowed(db):
             return question(db)
 
     check_folder(root)

@@ -12,6 +12,7 @@ from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.settings import vault_settings
+from graphify.whereabouts.recognise import folder_name
 
 _WORK = (1, 8)  # of reading a note, and another file
 
@@ -31,6 +32,10 @@ def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> 
             unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
             fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims)
             write_meta(db, "listing", None if unsettled else fingerprint)
+        if read_meta(db, "revision") != revision:
+            from graphify.whereabouts.sample import keep_sample
+
+            keep_sample(folder_name(root), str(root))
     if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):
         from graphify.index.slow_files import drop_unused_readings, read_slow_files
 
