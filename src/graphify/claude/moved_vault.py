@@ -1,7 +1,7 @@
 """What the hooks left while a vault was missing reaches it once it is found."""
 
 import os
-from contextvars import copy_context
+from contextvars import Context
 from pathlib import Path
 
 from graphify.buffer import buffer_file, using_buffer
@@ -22,7 +22,7 @@ def deliver_waiting(root: Path) -> None:
     if waiting_jobs(root):
         from graphify.claude.hooks.worker import work
 
-        copy_context().run(work, root)  # the worker sends warnings to the hooks' log
+        Context().run(work, root)  # the worker sends warnings to the hooks' log
 
 
 def follow_setup(vault: Path, project: str, previous: str | None) -> None:

@@ -52,7 +52,7 @@ def _same_folder(path: str, identity: Identity, records: list[Record]) -> Record
 
 
 def _same_notes(path: str, identity: Identity, records: list[Record]) -> Record | None:
-    """The vault that was restored at `path`, or moved there from another disk. While it still exists, this is a copy."""
+    """The vault that was restored at `path`, or moved there from another disk. If it still exists, this is a copy."""
     sample = sample_of(path) if records else set()
     for record in sorted(records, key=lambda one: one.path != path):
         kept = kept_sample(record.name)

@@ -51,7 +51,8 @@ def moved_along(root: Path, path: Path) -> Path:
     """Where a stored path is today, if it was inside the vault before the vault moved."""
     for former in reversed(former_paths(root)):
         if path.is_relative_to(former) and not path.is_relative_to(root):
-            if (moved := root / path.relative_to(former)).exists():
+            moved = root / path.relative_to(former)
+            if moved.exists():
                 return moved
     return path
 
