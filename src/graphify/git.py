@@ -6,6 +6,8 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from graphify.errors import GraphifyError
+
 _TIMEOUT_SECONDS = 10
 _COMMENT = "# Written by graphify: these files may hold personal notes."
 # Set when we are run from a hook of one repository, which need not be the one that is asked about.
@@ -56,6 +58,8 @@ def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     ignores itself too, and the lines of one that was there are kept.
     """
     file = folder / ".gitignore"
+    if file.is_symlink():  # git would not read it, and it may lead anywhere
+        raise GraphifyError(f"{file}: is a symbolic link, so it cannot keep files out of git")
     old = file.read_bytes() if file.exists() else b""
     present = {line.strip() for line in os.fsdecode(old).splitlines()}
     if not (missing := [pattern for pattern in patterns if pattern not in present]):
@@ -72,7 +76,7 @@ def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     """Take back `keep_out_of_git`. The `.gitignore` goes if nothing else is in it."""
     file = folder / ".gitignore"
     lines = os.fsdecode(file.read_bytes()).splitlines(keepends=True) if file.is_file() else []
-    if _COMMENT not in map(str.strip, lines):
+    if file.is_symlink() or _COMMENT not in map(str.strip, lines):
         return
     kept = [line for line in lines if line.strip() not in (_COMMENT, *patterns)]
     if {line.strip() for line in kept} <= {"/.gitignore"}:

@@ -1,11 +1,14 @@
 """`graphify rules`."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from graphify.cli.console import print_json, print_text
 from graphify.cli.options import add_project, chosen_vault, count
+from graphify.cli.skills import add_share, report
 from graphify.memory.rules import active_rules
 from graphify.memory.writer import write
+from graphify.views.commands import write_rules
 
 EXAMPLE = "graphify rules --budget 500"
 
@@ -13,6 +16,7 @@ EXAMPLE = "graphify rules --budget 500"
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--budget", type=count, metavar="TOKENS", help="at most this much (default: `rules_budget`)")
     parser.add_argument("--write", action="store_true", help="instead, write the patterns and gotchas to .claude/rules")
+    add_share(parser)
     add_project(parser)
 
 
@@ -20,6 +24,8 @@ def run(options: Namespace) -> None:
     if options.write:
         _write_files(options)
         return
+    if options.share is not None:
+        options.refuse("--share and --no-share go with --write")
     found = write(chosen_vault(options).root, lambda writer: active_rules(writer, options.budget), options.project)
     if options.json:
         rules = [
@@ -32,9 +38,6 @@ def run(options: Namespace) -> None:
 
 
 def _write_files(options: Namespace) -> None:
-    from graphify.cli.skills import report
-    from graphify.views.commands import write_rules
-
     if options.project is not None or options.budget:
         options.refuse("--write is for the project that you are in, and takes no --project, --global or --budget")
-    report(options, write_rules, "No patterns or gotchas yet.")
+    report(options, partial(write_rules, share=options.share), "No patterns or gotchas yet.")

@@ -1,7 +1,8 @@
 """`graphify skills`."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Callable
+from functools import partial
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
@@ -11,7 +12,11 @@ from graphify.views.folder import Outcome
 from graphify.words import counted
 
 EXAMPLE = "graphify skills generate"
-_ACTIONS = {"list": list_skills, "generate": generate_skills, "clean": clean_skills}
+_ACTIONS: dict[str, Callable[[Writer], list[Outcome]]] = {
+    "list": list_skills,
+    "generate": generate_skills,
+    "clean": clean_skills,
+}
 _NONE_YET = "No skills yet: a topic needs three memories, and the preferences five."
 
 
@@ -19,10 +24,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "action", nargs="?", choices=_ACTIONS, default="list", help="show, write or remove .claude/skills/auto-*"
     )
+    add_share(parser)
+
+
+def add_share(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--share",
+        action=BooleanOptionalAction,
+        help="let git see the files, with only this project's memories in them (default: as before, or no)",
+    )
 
 
 def run(options: Namespace) -> None:
-    report(options, _ACTIONS[options.action], "No skills to remove." if options.action == "clean" else _NONE_YET)
+    action = _ACTIONS[options.action]
+    if options.share is not None:
+        if options.action != "generate":
+            options.refuse("--share and --no-share go with `generate`")
+        action = partial(generate_skills, share=options.share)
+    report(options, action, "No skills to remove." if options.action == "clean" else _NONE_YET)
 
 
 def report(options: Namespace, action: Callable[[Writer], list[Outcome]], if_none: str) -> None:

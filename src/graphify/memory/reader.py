@@ -4,6 +4,7 @@ import json
 import os
 from datetime import datetime
 from functools import cached_property
+from itertools import chain, count
 from pathlib import Path
 
 from graphify import feedback
@@ -55,13 +56,17 @@ class Reader:
     def own_project(self) -> str:
         if not self.checkout:
             return GLOBAL
-        for name, (_, keys) in self._projects.items():
-            if not keys.isdisjoint(self.checkout.keys):
-                return name
+        identity = self.checkout.identity
+        known = {name: keys for name, (_, keys) in self._projects.items() if keys}
+        # Several projects may have had this path, so the surer signs come first.
+        for sign in (identity.remote_key, identity.clone_key, identity.path_key):
+            for name, keys in known.items():
+                if sign in keys and identity.matches(keys):
+                    return name
         name = kebab(self.checkout.name) or "project"
-        _, keys = self._projects.get(name, ("", set()))
-        taken = name == GLOBAL or keys
-        return f"{name}-{self.checkout.keys[-1][-4:]}" if taken else name
+        marked = f"{name}-{self.checkout.keys[-1][-4:]}"
+        choices = chain([name, marked], (f"{marked}-{number}" for number in count(2)))
+        return next(choice for choice in choices if choice != GLOBAL and choice not in known)
 
     def folder_in(self, folder: str, project: str) -> str:
         return folder if project == GLOBAL else f"{folder}/{project}"

@@ -14,6 +14,7 @@ from graphify.notes.paths import normalise
 from graphify.views.ledger import Ledger
 from graphify.views.mark import FORMAT, LABEL_LINE, LABEL_TAIL, digest, label_in, mark_of, marked
 from graphify.views.selection import View, unknown_ids
+from graphify.views.sharing import RULES, set_ignored
 
 Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
 
@@ -32,15 +33,22 @@ class ProjectFolder:
         self.root = self.files.root
         self.ledger = Ledger(writer.root, self.root)
 
+    def is_shared(self, pattern: str) -> bool:
+        return self.ledger.shared.get(pattern) == self.writer.own_project
+
     def update(self, pattern: str, views: Sequence[View], asked: bool = True) -> list[Outcome]:
         """Make the files of this pattern be these views. Unless `asked`, others' files go unmentioned if they can."""
+        ignored = not self.is_shared(pattern)
         try:
-            outcomes = [Outcome(view.path, self._put(view), view.memories) for view in views]
+            outcomes = [Outcome(view.path, self._put(view, ignored), view.memories) for view in views]
             for path, text in self._others(pattern, views):
                 if (asked or mark_of(text) or digest(text) in self.ledger.imported) and self._may_replace(path, text):
                     self._remove(path)
                     outcomes.append(Outcome(path, "removed", 0))
-                elif asked:
+                    continue
+                if ignored and mark_of(text):
+                    set_ignored(self.files.locate(path), ignored=True)
+                if asked:
                     outcomes.append(Outcome(path, "kept", 0))
         finally:
             self.ledger.save()
@@ -63,9 +71,11 @@ class ProjectFolder:
             return "kept"
         return "current" if text == marked(view.text()) else "outdated"
 
-    def _put(self, view: View) -> Status:
+    def _put(self, view: View, ignored: bool) -> Status:
         old, inputs = self._read(view.path), digest(view.inputs, FORMAT, __version__)
         mark = mark_of(old or "")
+        if mark and ignored:  # even one that was edited still shows memories
+            set_ignored(self.files.locate(view.path), ignored=True)
         if mark and mark.intact and self.ledger.written.get(view.path) == [inputs, mark.digest]:
             return "unchanged"
         if old is not None and not self._may_replace(view.path, old):
@@ -73,6 +83,8 @@ class ProjectFolder:
         new = marked(view.text())
         if old and not mark:  # an edit would keep its byte-order mark, which stands in the frontmatter's way
             self._remove(view.path)
+        if ignored:
+            set_ignored(self.files.locate(view.path), ignored=True)
         # Whoever wrote to the file just now has the last word.
         changed = self.files.edit(view.path, lambda text: new if text in (old, "") else text, "")
         if made := mark_of(new):
@@ -124,6 +136,8 @@ class ProjectFolder:
     def _remove(self, path: str) -> None:
         self.files.erase(path)
         self.ledger.written.pop(path, None)
+        if "/skills/" in path or not any(self.root.glob(RULES)):
+            set_ignored(self.files.locate(path), ignored=False)
         if "/skills/" in path:
             manifest = path.replace("/SKILL.md", "/manifest.json")
             if '"sourceHash"' in (self._read(manifest) or ""):  # claude-recall's record of the skill

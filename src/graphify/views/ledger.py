@@ -24,20 +24,24 @@ class Ledger:
         self.folder, self._file = folder, vault_folder("state", vault) / f"views-{digest(folder)}.json"
         self.written: dict[str, list[str]] = {}  # by path: the digests of what a view was made from, and of the view
         self.imported: dict[str, Receipt] = {}  # by the digest of a file's text
+        # By pattern: the project for which the user asked for such files, or shared them. The next one here did not.
+        self.asked: dict[str, str] = {}
+        self.shared: dict[str, str] = {}
         with suppress(DamagedError):
             read_state_file(self._file, _VERSION, self._load)
 
     def _load(self, stored: dict[str, Any]) -> None:
         self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
         self.imported = {text: Receipt(*receipt) for text, receipt in stored["imported"].items()}
+        self.asked, self.shared = dict(stored.get("asked", {})), dict(stored.get("shared", {}))
 
     def made(self, view_digest: str) -> bool:
         return any(made == view_digest for _, made in self.written.values())
 
     def save(self) -> None:
-        if self.written or self.imported or self._file.exists():
+        if self.written or self.imported or self.asked or self._file.exists():
             fields = {"folder": str(self.folder), "written": self.written, "imported": self.imported}
-            write_state_file(self._file, _VERSION, fields)
+            write_state_file(self._file, _VERSION, fields | {"asked": self.asked, "shared": self.shared})
 
     def back_up(self, path: str) -> Path:
         """Not in the vault, since the file has not been through the secret filter."""

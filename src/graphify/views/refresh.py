@@ -45,17 +45,10 @@ def _refresh(writer: Writer, purging: bool) -> None:
         return
     from sqlite3 import Error
 
-    from graphify.views import rule_files, skills
-    from graphify.views.folder import ProjectFolder
-    from graphify.views.selection import own_rows
+    from graphify.views.commands import keep_in_step
 
     try:
-        writer.catch_up()
-        folder, rows = ProjectFolder(writer, purging), own_rows(writer)
-        try:
-            folder.update(rule_files.PATTERN, rule_files.rule_views(writer, rows, folder.root), asked=False)
-        finally:
-            folder.update(skills.PATTERN, skills.skill_views(writer, rows), asked=False)
+        keep_in_step(writer, purging)
     except (GraphifyError, OSError, Error) as error:  # `write` would answer a damaged index by doing the work twice
         feedback.warn(f"the files in {writer.checkout.root / '.claude'} are not up to date: {error}")
 

@@ -12,14 +12,15 @@ from graphify.views.entries import Entry, entry_for
 from graphify.views.globs import chosen_globs, guessed_globs, paths_block
 from graphify.views.mark import digest
 from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
+from graphify.views.sharing import RULES
 
-PATTERN = ".claude/rules/claude-learn-*.md"
+PATTERN = RULES
 DOMAINS = "domains"  # the file that lists them
 _HEADINGS = {"pattern": "Patterns", "gotcha": "Gotchas"}
 _MAX_CHARACTERS = 20_000  # of the entries in one file
 
 
-def rule_views(writer: Writer, rows: Sequence[Row], root: Path) -> list[View]:
+def rule_views(writer: Writer, rows: Sequence[Row], root: Path, shared: bool = False) -> list[View]:
     grouped: dict[str, list[Row]] = {}
     for row in rows:
         if row.type in _HEADINGS:
@@ -28,6 +29,8 @@ def rule_views(writer: Writer, rows: Sequence[Row], root: Path) -> list[View]:
     files = [_RuleFile(writer, root, name, own, chosen.get(name), cleaned) for name, own in sorted(grouped.items())]
     views = [View(file.path, len(file.rows), file.inputs, file.text) for file in files]
     if domains := [file for file in files if file.domain != GLOBAL]:
+        if shared:  # the vault's settings name the domains of other projects too
+            chosen = {name: globs for name, globs in chosen.items() if name in grouped}
         inputs = digest(chosen, *(file.chosen or file.inputs for file in domains), *grouped)
         views.append(View(PATTERN.replace("*", DOMAINS), 0, inputs, lambda: _domains_text(chosen, domains)))
     return views

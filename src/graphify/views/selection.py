@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.index.database import EACH, each, under
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, spellings_of, type_of
+from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, project_named, spellings_of, type_of
 from graphify.memory.reading import said_in
 from graphify.memory.research import research_notes, superseded_notes
 from graphify.memory.writer import Writer
@@ -25,7 +25,7 @@ WITH own AS MATERIALIZED (
 SELECT path, digest, type, tags,
     iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),
     max(0, coalesce(CAST(json_extract(p, '$.reinforced') AS INTEGER), 0)) AS reinforced,
-    date, json_extract(p, '$.last_reinforced')
+    date, json_extract(p, '$.last_reinforced'), project
 FROM own
 ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL), 0.5) DESC,
     CASE json_extract(p, '$.confidence') WHEN 'high' THEN 0 WHEN 'low' THEN 2 ELSE 1 END,
@@ -42,6 +42,7 @@ class Row(NamedTuple):
     reinforced: int
     created: str | None
     last_reinforced: object
+    is_global: bool
 
 
 class View(NamedTuple):
@@ -53,12 +54,13 @@ class View(NamedTuple):
 
 def own_rows(writer: Writer) -> list[Row]:
     """The active memories of the folder's project and the global ones, the most important first."""
-    db, settings, slug = writer.db, writer.settings, cache(kebab)
+    db, settings = writer.db, writer.settings
+    slug, named = cache(kebab), cache(project_named)
     spellings = spellings_of(db, writer.own_project)
     left_out = superseded_notes(db, settings) | research_notes(db, settings)
     return [
-        Row(path, digest, type_of(path, kind), tags, slug(domain), *rest)
-        for path, digest, kind, tags, domain, *rest in db.execute(
+        Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, named(project) == GLOBAL)
+        for path, digest, kind, tags, domain, times, day, last, project in db.execute(
             _ROWS, [each(spellings), settings.archive_folder, settings.memory_folder]
         )
         if path not in left_out

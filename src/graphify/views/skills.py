@@ -13,9 +13,10 @@ from graphify.views.entries import OPENING_HEADING, without_section
 from graphify.views.escaping import for_skill, shortened
 from graphify.views.mark import Label, digest
 from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
+from graphify.views.sharing import SKILLS
 from graphify.words import words
 
-PATTERN = ".claude/skills/auto-*/SKILL.md"
+PATTERN = SKILLS
 TYPE_TOPICS = {
     "correction": "corrections",
     "devops": "devops",
