@@ -32,7 +32,7 @@ _TIE = (
 _VALUE = (
     r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
-    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n)[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
+    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\])[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
 )
 _PLACEHOLDER = (
     r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)$|\$[{(]|<[^<>]*(?:>|$)|\{\{|\{\w*\}|\[\[|%\w+%|%s$|%\(|\[redacted"
@@ -56,7 +56,7 @@ stolen broken written shown given gone secret private public plaintext plain vis
 different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
 always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
 await env stdin login change update expire admins users case policy manager form input todo tbd
-include omit same-origin
+include omit same-origin omisa
 obligatorie necesara gresita corecta incorecta slaba puternica scurta lunga goala expirata criptata stocata secreta
 invalida valida sigura optionala aceeasi veche noua buna schimbata gerekli zorunlu yanlis dogru bos zayif guclu gizli"""
 _ORDINARY = STOP_WORDS | frozenset(_ORDINARY_WORDS.split())
@@ -106,9 +106,14 @@ def _names(text: str) -> Iterator[re.Match[str]]:
         yield from re.compile(_NAME).finditer(text, start, end)
 
 
+def may_name_a_secret(text: str) -> bool:
+    """A quick test: False if no word in the text could be the name of a secret."""
+    return re.search(_CUE, text.replace("İ", "i").lower()) is not None
+
+
 def names_a_secret(name: str, value: str) -> bool:
     """Whether the whole value of a property is a secret, as that of `password` or `api_keys` is."""
-    if not re.search(_CUE, name.lower()):
+    if not may_name_a_secret(name):
         return False
     singular = re.sub(r"(?i)(password|key|token|secret|pin)s$", r"\1", name)
     is_password = re.search(r"(?i)pass(?:word|wd|phrase|code)|parol|ifre|密码|密碼|口令", name)

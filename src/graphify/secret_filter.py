@@ -18,6 +18,7 @@ class _Shape(NamedTuple):
     kind: str
     cue: str  # quick to compile, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
+    is_within_cue: bool = False  # the cue is common, but the secret lies inside it, so only there is it sought
 
 
 _START = r"(?:(?<![\w-])|(?<=\\[nrt]))"  # in JSON, a line end is a backslash and a letter
@@ -47,15 +48,16 @@ _SECRETS = (
     _Shape("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
     _Shape(
         "API key",
-        r"[\w.-]{20}",
+        r"[\w.=-]{20,}",
         rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
         r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
         r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
         rf"|SG\.[\w-]{{16,32}}\.){_MIXED}[\w-]{{16,}}=*|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
         r"|(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|dapi|key-(?=[0-9a-f]{32}\b))[A-Za-z0-9]{30,}"
         r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|SK[0-9a-f]{32}\b|LTAI[A-Za-z0-9]{16,})",
+        is_within_cue=True,
     ),
-    _Shape("token", r"\d:aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
+    _Shape("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
     _Shape(
         "token",
         "bearer|basic|authorization",
@@ -181,9 +183,13 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
 
 
 def _find(shape: _Shape, text: str) -> Iterator[Found]:
-    if re.search(shape.cue, text.lower(), re.ASCII):
-        # In ASCII, since Chinese leaves no space between a word and a key.
-        for found in re.finditer(shape.pattern, text, re.ASCII):
+    # In ASCII, since Chinese leaves no space between a word and a key.
+    if shape.is_within_cue:
+        places = [cue.span() for cue in re.finditer(shape.cue, text, re.ASCII)]
+    else:
+        places = [(0, len(text))] if re.search(shape.cue, text.lower(), re.ASCII) else []
+    for start, end in places:
+        for found in re.compile(shape.pattern, re.ASCII).finditer(text, start, end):
             if (group := found.lastindex) and not is_placeholder(found[group]):
                 yield Found(*found.span(group), shape.kind)
 

@@ -11,6 +11,8 @@ from markdown_it.token import Token
 from graphify.notes.budget import Budget, SpentError
 from graphify.notes.inline import BLOCK_ID, read_inline
 from graphify.notes.note import Block, Link, make_link
+from graphify.notes.opening import opening_of
+from graphify.notes.quotable import linking_comments, quotable_body
 from graphify.notes.syntax import obsidian_markdown
 from graphify.notes.syntax.tokens import LightToken
 
@@ -26,6 +28,7 @@ class Body(NamedTuple):
     links: list[Link]
     blocks: list[Block]
     anchors: list[str]
+    opening: str = ""
 
 
 class _Leaves(StateBlock):
@@ -40,6 +43,19 @@ class _Leaves(StateBlock):
             return _UNWANTED
         self.tokens.append(token := LightToken("heading" if self._heading else ttype, tag, 0))
         return token
+
+
+def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:
+    """The text that may be quoted. Links and tags in `%%` comments count, as in Obsidian, but have no sentence."""
+    budget = budget or Budget(len(markdown))
+    shown = quotable_body(markdown)
+    body = read_body(shown, first_line, budget)
+    for lines_above, comment in linking_comments(markdown):
+        if budget.problem:
+            break
+        links = read_body(comment, first_line + lines_above, budget).links
+        body.links.extend(link._replace(context="") for link in links)
+    return body._replace(opening=opening_of(shown))
 
 
 def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:

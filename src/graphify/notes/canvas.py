@@ -4,7 +4,7 @@ import re
 
 import orjson
 
-from graphify.notes.body import read_body
+from graphify.notes.body import read_quotable_body
 from graphify.notes.budget import Budget
 from graphify.notes.note import Note, empty_note, make_link
 from graphify.notes.syntax.wikilink import MAX_LINK
@@ -31,7 +31,7 @@ def parse_canvas(text: str) -> Note:
         line = lines.get(str(card.get("id")), 1)
         match card:
             case {"type": "text", "text": str(markdown)} if not budget.problem:
-                body = read_body(_LINE_END.sub("\n", markdown), budget=budget)
+                body = read_quotable_body(_LINE_END.sub("\n", markdown), budget=budget)
                 # However many lines a card shows, it stands on one line of the file.
                 note.links.extend(link._replace(line=line) for link in body.links)
                 note.blocks.extend((line, kind, words.replace("\n", " "), at) for _, kind, words, at in body.blocks)

@@ -3,14 +3,13 @@
 import re
 
 OPENING_CHARACTERS = 700
-_SEARCHED = 4000  # a template's comments may come first
-_UNSEEN = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_SEARCHED = 4000
 _GAPS = re.compile(r"\n\s*\n")
 
 
 def opening_of(body: str) -> str:
-    """Without comments, which a reader of the note does not see either."""
-    text = _GAPS.sub("\n\n", _UNSEEN.sub("", body[:_SEARCHED])).strip()
+    """`body` is quotable already."""
+    text = _GAPS.sub("\n\n", body.lstrip()[:_SEARCHED]).strip()
     if len(text) <= OPENING_CHARACTERS:
         return text
     line_end = text.rfind("\n", OPENING_CHARACTERS // 2, OPENING_CHARACTERS)

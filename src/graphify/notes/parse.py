@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from graphify.notes.body import read_body
+from graphify.notes.body import read_quotable_body
 from graphify.notes.budget import Budget
 from graphify.notes.note import Block, Link, Note, make_link
-from graphify.notes.opening import opening_of
 from graphify.notes.paths import title_of
-from graphify.notes.private import salvaged_properties
-from graphify.notes.properties import Frontmatter, Text, misplaced_frontmatter, read_frontmatter
+from graphify.notes.private import is_private, salvaged_properties
+from graphify.notes.properties import Frontmatter, Text, misplaced_frontmatter, read_frontmatter, texts_in
+from graphify.notes.quotable import quotable_properties, quotable_value, split_frontmatter
 from graphify.notes.sentences import quote
 from graphify.notes.syntax.link import LINK, internal_destination
 from graphify.notes.syntax.tag import is_number
@@ -19,10 +19,10 @@ _PROPERTY_TAG = re.compile(rf"#?([^\s,#\[\]]{{1,{MAX_LINK}}})")
 
 
 def parse_note(text: str) -> Note:
-    """`text` has no byte-order mark, and its lines end in a line feed."""
-    front = read_frontmatter(text)
+    """What may be quoted of a note, and its links. `text` has no byte-order mark, and its lines end in a line feed."""
+    front = _quotable_frontmatter(text)
     budget = Budget(len(front.body))
-    body = read_body(front.body, front.body_line, budget)
+    body = read_quotable_body(front.body, front.body_line, budget)
     links, blocks = _in_properties(front)
     properties = front.properties
     if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):
@@ -34,8 +34,24 @@ def parse_note(text: str) -> Note:
         blocks=blocks + body.blocks,
         anchors=body.anchors,
         problem="; ".join(filter(None, (front.problem, budget.problem))),
-        opening=opening_of(front.body),
+        opening=body.opening,
     )
+
+
+def _quotable_frontmatter(text: str) -> Frontmatter:
+    """The properties and their texts, without what is hidden in them."""
+    front = read_frontmatter(text)
+    source, body = split_frontmatter(text)
+    if not text.startswith(source):  # a private span was taken out, and `private: true` may have stood in it
+        rest = read_frontmatter(source)
+        private = {"private": True} if is_private(front.properties) else {}
+        front = front._replace(properties=rest.properties | private, texts=rest.texts, body=body)
+    properties = quotable_properties(front.properties)
+    if properties == front.properties:
+        return front
+    shown = set(texts_in(properties))
+    texts = [Text(quotable_value(name), quotable_value(value), line) for name, value, line in front.texts]
+    return front._replace(properties=properties, texts=[piece for piece in texts if piece.text in shown])
 
 
 def names_of(path: str, note: Note) -> list[str]:

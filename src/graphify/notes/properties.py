@@ -134,7 +134,7 @@ class _Loader:
         self._count(values, characters, line)
         if depth + _depth_of(value) > MAX_DEPTH:
             raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
-        self.texts += [Text(name, text, line) for text in _texts_in(value) if name]
+        self.texts += [Text(name, text, line) for text in texts_in(value) if name]
         return value
 
     def _mapping(self, name: str, depth: int) -> dict[str, Any]:
@@ -179,9 +179,10 @@ def _depth_of(value: object) -> int:
     return max((1 + _depth_of(child) for child in _children(value)), default=0)
 
 
-def _texts_in(value: object) -> list[str]:
-    return [value] if isinstance(value, str) else [text for child in _children(value) for text in _texts_in(child)]
+def texts_in(value: object) -> list[str]:
+    """Every text in a value, at any depth."""
+    return [value] if isinstance(value, str) else [text for child in _children(value) for text in texts_in(child)]
 
 
 def _flow_text(key: object) -> str:
-    return "{" + ", ".join(key) + "}" if isinstance(key, dict) else "[" + ", ".join(_texts_in(key)) + "]"
+    return "{" + ", ".join(key) + "}" if isinstance(key, dict) else "[" + ", ".join(texts_in(key)) + "]"

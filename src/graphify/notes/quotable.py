@@ -7,16 +7,17 @@ The parser passes every note through here, so the index holds nothing else. What
 import json
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
-from graphify.named_secrets import MARKER, names_a_secret
+from graphify.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.notes.comments import comment_spans
 from graphify.secret_filter import private_spans, without_secrets
 
 _FRONTMATTER = r"(?ms)---[ \t]*\n(.*?)^---[ \t]*$"
+_EMPTY_VALUE = "\u2060"  # an invisible stand-in for a value that was taken out, so that the YAML stays valid
 _INDENT = re.compile(r"[ \t>]*")
-# Without one of these, frontmatter has nothing to hide that a look at its text would miss.
-_FRONTMATTER_CUE = r"%%|<|\\|pass|pw|pin|secret|token|key|auth|cred|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+_LINK_OR_TAG = r"\[\[|\]\((?!https?:)|#(?<![\w/]#)[^\s#]"
 
 
 def quotable(note: str) -> str:
@@ -40,6 +41,13 @@ def quotable_properties(properties: dict[str, Any]) -> dict[str, Any]:
     return _quotable_mapping(properties, names=())
 
 
+@lru_cache(maxsize=2048)  # most names and values recur in many notes
+def quotable_value(text: str) -> str:
+    """What may be quoted of one text among the properties, whatever its name."""
+    shown = quotable_body(text.replace(_EMPTY_VALUE, ""))
+    return text if shown == text else shown.strip()
+
+
 def linking_comments(markdown: str) -> list[tuple[int, str]]:
     """Each `%%` comment that may have a link or tag, which counts though its text is hidden, and the lines above it."""
     if "%%" not in markdown:
@@ -49,7 +57,7 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
     lines_above = counted = 0
     for start, end in comment_spans(markdown):
         comment = markdown[start:end]
-        if comment.startswith("%%") and ("[" in comment or "#" in comment):
+        if comment.startswith("%%") and re.search(_LINK_OR_TAG, comment):
             lines_above += markdown.count("\n", counted, start)
             counted = start
             found.append((lines_above, without_secrets(comment)))
@@ -57,17 +65,16 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
 
 
 def split_frontmatter(note: str) -> tuple[str, str]:
-    """The frontmatter with its dashes, and the body, less any private span that runs on from one property."""
+    """The frontmatter with its dashes, and the body. A private span that starts among the properties is taken out."""
     found = re.match(_FRONTMATTER, note)
     if not found:
         return "", note
     front, body = found[0], note[found.end() :]
     if not private_spans(front):
         return front, body
-    # A span within one line is left to `quotable_properties`, since taking it out here could spoil the YAML.
-    spans = [(start, end) for start, end in private_spans(note) if start < len(front) and "\n" in note[start:end]]
-    dashes = found.end(1)
-    front_spans = [(start, min(end, dashes - 1)) for start, end in spans]
+    front = re.sub(r"(?i)([:,\[-] *+)(?=<private)", rf"\1{_EMPTY_VALUE}", front)
+    spans = [(start, end) for start, end in private_spans(front + body) if start < len(front)]
+    front_spans = [(start, min(end, front.rindex("\n"))) for start, end in spans]
     body_spans = [(0, end - len(front)) for _, end in spans if end > len(front)]
     return _without(front, front_spans), _without(body, body_spans)
 
@@ -75,7 +82,8 @@ def split_frontmatter(note: str) -> tuple[str, str]:
 def _quotable_frontmatter(front: str) -> str:
     """As it is written if it hides nothing, and otherwise with one property a line."""
     as_text = quotable_body(front)
-    if as_text == front and not re.search(_FRONTMATTER_CUE, front.lower()):
+    needs_parsing = may_name_a_secret(front) or _EMPTY_VALUE in front or "\\" in front
+    if as_text == front and not needs_parsing:
         return front
     from graphify.notes.properties import read_frontmatter  # YAML is slow to import
 
@@ -95,23 +103,22 @@ def _yaml_name(name: str) -> str:
 
 
 def _quotable_mapping(mapping: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {quotable_body(name): _quotable_value(value, (*names, name)) for name, value in mapping.items()}
+    return {quotable_value(name): _quotable_item(value, (*names, name)) for name, value in mapping.items()}
 
 
-def _quotable_value(value: object, names: tuple[str, ...]) -> object:
+def _quotable_item(value: object, names: tuple[str, ...]) -> object:
     """`names` are those of the property and of the maps that it stands in."""
     if isinstance(value, dict):
         return _quotable_mapping(value, names)
     if isinstance(value, list):
-        return [_quotable_value(item, names) for item in value]
+        return [_quotable_item(item, names) for item in value]
     if value is None or isinstance(value, bool):
         return value
     if any(names_a_secret(name, str(value)) for name in names):
         return MARKER
     if not isinstance(value, str):
         return value
-    shown = quotable_body(value)
-    return value if shown == value else shown.strip()
+    return quotable_value(value)
 
 
 def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
