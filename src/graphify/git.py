@@ -75,11 +75,21 @@ def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
 def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     """Take back `keep_out_of_git`. The `.gitignore` goes if nothing else is in it."""
     file = folder / ".gitignore"
-    lines = os.fsdecode(file.read_bytes()).splitlines(keepends=True) if file.is_file() else []
-    if file.is_symlink() or _COMMENT not in map(str.strip, lines):
+    if file.is_symlink() or not file.is_file():
         return
-    kept = [line for line in lines if line.strip() not in (_COMMENT, *patterns)]
-    if {line.strip() for line in kept} <= {"/.gitignore"}:
-        file.unlink()
+    text = os.fsdecode(file.read_bytes())
+    if (kept := without_our_lines(text, patterns)) == text:
+        return
+    if kept:
+        file.write_bytes(os.fsencode(kept))
     else:
-        file.write_bytes(os.fsencode("".join(kept)))
+        file.unlink()
+
+
+def without_our_lines(text: str, patterns: Sequence[str]) -> str:
+    """The text of a `.gitignore` as it was before `keep_out_of_git` added these patterns."""
+    lines = text.splitlines(keepends=True)
+    if _COMMENT not in map(str.strip, lines):
+        return text
+    kept = [line for line in lines if line.strip() not in (_COMMENT, *patterns)]
+    return "" if {line.strip() for line in kept} <= {"/.gitignore"} else "".join(kept)

@@ -2,10 +2,10 @@
 
 import os
 import re
+from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL in every hook
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
-from hashlib import blake2b
 from pathlib import Path
 
 _REMOTE = re.compile(r'^\s*\[remote "([^"\n]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)

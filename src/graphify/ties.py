@@ -8,6 +8,7 @@ from typing import Any
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
+from graphify.identity import Identity, has_key
 from graphify.state_files import DamagedError, read_state_file
 from graphify.user_folders import user_folder
 
@@ -35,9 +36,39 @@ def tied_to(folder: Path, ties: dict[str, str]) -> str | None:
     """The vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
     real = Path(os.path.realpath(folder))
     for one in (real, *real.parents) if ties else ():
-        if vault := ties.get(str(one)) or ties.get(_main_checkout(one)):
+        if vault := own_tie(str(one), ties) or own_tie(_main_checkout(one), ties):
             return vault
     return None
+
+
+def own_tie(project: str, ties: dict[str, str]) -> str | None:
+    """The vault that this very project was tied to. None if another repository has since taken its path."""
+    if project == EVERYWHERE or project not in ties:
+        return ties.get(project)
+    identity, keys = Identity(Path(project)), _read_keys().get(project, [])
+    if has_key(keys, "clone") or not identity.clone_key:
+        is_same = not keys or identity.matches(keys)
+    else:  # it was no repository at `setup`, or the tie has no keys
+        is_same = _has_our_hooks(Path(project))
+    return ties[project] if is_same else None
+
+
+def _has_our_hooks(project: Path) -> bool:
+    """They are in a personal file, which does not come with a clone."""
+    with suppress(OSError):
+        return b"graphify" in (project / ".claude" / "settings.local.json").read_bytes()
+    return False
+
+
+def _read_keys() -> dict[str, list[str]]:
+    """By project, the keys of the repository that was there at `setup`."""
+
+    def parse(stored: dict[str, Any]) -> dict[str, list[str]]:
+        return {folder: [str(key) for key in keys] for folder, keys in stored.get("keys", {}).items()}
+
+    with suppress(DamagedError):
+        return read_state_file(ties_file(), TIES_VERSION, parse) or {}
+    return {}
 
 
 def _main_checkout(folder: Path) -> str:
@@ -48,8 +79,12 @@ def _main_checkout(folder: Path) -> str:
     return str(folder)
 
 
-def ties_text(ties: dict[str, str]) -> str:
-    return json.dumps({"version": TIES_VERSION, "vaults": ties}, indent=2) + "\n"
+def ties_text(ties: dict[str, str], set_up: Path | None = None) -> str:
+    """`set_up` is the project that is being tied just now. The others keep the keys that they have."""
+    keys = {project: own for project, own in _read_keys().items() if project in ties}
+    if set_up:
+        keys[str(set_up)] = Identity(set_up).keys_to_store()
+    return json.dumps({"version": TIES_VERSION, "vaults": ties, "keys": keys}, indent=2) + "\n"
 
 
 def write_ties(ties: dict[str, str]) -> None:

@@ -15,6 +15,7 @@ from graphify.cli import console
 from graphify.cli.commands import COMMANDS, command_module, overview
 from graphify.cli.viewer import add_viewer, viewpoint
 from graphify.errors import GraphifyError
+from graphify.whereabouts.records import arrivals
 
 _LITERAL = "\0"
 
@@ -27,6 +28,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with viewpoint(options):
             status: int = options.run(options) or 0
+        if arrivals:
+            from graphify.cli.options import deliver_to_moved_vaults
+
+            deliver_to_moved_vaults()
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -114,7 +114,8 @@ def _remember(writer: Writer, proposal: Proposal) -> str:
 
 def _amend(writer: Writer, proposal: Proposal) -> str:
     """With no model at hand, the text is added as it was worded, and nothing that was there is rewritten."""
-    if not (files := writer.project_files):
+    # The folder may be another project's, or another repository may have taken its path.
+    if not (files := writer.project_files) or writer.project != writer.own_project:
         raise GraphifyError("approve it from the project's folder")
     role, body = "agent" if "agent" in proposal.change else "skill", contained(proposal.text)
     owner = find_owners(files).get((role, proposal.name))

@@ -65,9 +65,9 @@ def keep_in_step(writer: Writer, purging: bool) -> None:
 
 def tracked_unasked(vault: Path | None, root: Path) -> Iterator[tuple[str, str]]:
     """A warning and its remedy for each kind of generated file that git tracks although it was never shared."""
-    shared = Ledger(vault, root).shared if vault else {}
     for pattern in (RULES, SKILLS):
-        if pattern not in shared and (paths := generated_among(root, tracked_views(root, pattern))):
+        paths = generated_among(root, tracked_views(root, pattern))
+        if paths and not (vault and vault.is_dir() and pattern in Ledger(vault, root).shared):
             yield tracking_advice(pattern, paths)
 
 

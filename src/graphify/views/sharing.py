@@ -36,13 +36,16 @@ def git_cannot_say(root: Path) -> bool:
     return (git / "index").exists() and ask_git(root, "rev-parse", "--git-dir") is None
 
 
+def ignore_line(file: Path) -> str:
+    """For the `.gitignore` beside the file. Each skill has one, since a user may call theirs `auto-deploy`."""
+    return "/SKILL.md" if file.name == "SKILL.md" else f"/{Path(RULES).name}"
+
+
 def set_ignored(file: Path, ignored: bool) -> None:
-    """Each skill's folder ignores itself, since a skill of the user's own may be called `auto-deploy`."""
-    line = "/SKILL.md" if file.name == "SKILL.md" else f"/{Path(RULES).name}"
     if ignored:
-        keep_out_of_git(file.parent, [line])
+        keep_out_of_git(file.parent, [ignore_line(file)])
     else:
-        let_into_git(file.parent, [line])
+        let_into_git(file.parent, [ignore_line(file)])
 
 
 def generated_among(root: Path, paths: set[str]) -> list[str]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from graphify import feedback
+from graphify.claude.moved_vault import follow_setup
 from graphify.claude.setup.generated import generated_files, remove_generated
-from graphify.claude.setup.git_exclude import add_exclusion, remove_exclusion
+from graphify.claude.setup.git_exclude import add_exclusion, refuse_tracked_settings, remove_exclusion
 from graphify.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks
 from graphify.claude.setup.json_file import JsonFile
 from graphify.claude.setup.places import Place
@@ -21,7 +22,8 @@ from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.memory.init import init
 from graphify.settings import find_vault, vault_settings
-from graphify.ties import read_ties, ties_file, ties_text
+from graphify.ties import own_tie, read_ties, ties_file, ties_text
+from graphify.views.commands import tracked_unasked
 
 _NEW_VAULT = "~/graphify-vault"
 
@@ -37,13 +39,15 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
     """Unless told, it keeps the vault and the guardrails as they are."""
     with _planning(place, force, dry_run) as plan:
         settings, ties = JsonFile(plan, place.settings), read_ties()
-        vault, is_new = _choose_vault(given, ties.get(place.tie))
+        previous = own_tie(place.tie, ties)
+        vault, is_new = _choose_vault(given, previous)
         if guardrails is None:
             guardrails = any(hook.guardrails for hook in our_hooks(settings))
         plan.is_first = not is_set_up(plan)
         for file in generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
-        plan.write(ties_file(), ties_text(ties | {place.tie: str(vault)}))
+        plan.write(ties_file(), ties_text(ties | {place.tie: str(vault)}, set_up=place.root))
+        refuse_tracked_settings(plan)
         add_exclusion(plan)
         add_hooks(settings, guardrails)
         add_server(plan, settings)
@@ -51,11 +55,14 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
         plan.check()
         if overruled := overruling(vault, place):
             feedback.warn(overruled)
+        for problem, remedy in tracked_unasked(vault, place.root) if place.root else ():
+            feedback.warn(f"{problem}. {remedy}")
         if not dry_run:
             if is_new:
                 init(vault)
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
+            follow_setup(vault, project=place.tie, previous=previous)
         return Done(vault, plan.changes(), is_new, guardrails)
 
 
