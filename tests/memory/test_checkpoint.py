@@ -71,7 +71,7 @@ def test_the_users_own_text_stays(make_vault):
     note = "\ufeff---\nmine: 1 # why\n---\nAbove\n\n## remaining\n\nOld\n\n## Ideas\n\nBelow\n".replace("\n", "\r\n")
     vault = make_vault({(path := "20-JOURNAL/work/Checkpoint.md"): note})
     assert write(vault.root, load_checkpoint).remaining == "Old"
-    assert save(vault, "Login", "Logout")[:2] == ("Login", "Logout")
+    assert save(vault, "Login", "Logout")[:2] == ("Login", "Logout\n\nOld")
     for kept in ("\ufeff---\r\nmine: 1 # why\r\n", "Above\r\n", "## Ideas\r\n\r\nBelow\r\n"):
         assert kept in text_of(vault, path)
 

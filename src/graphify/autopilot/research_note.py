@@ -1,6 +1,5 @@
 """Write a research note, for the scout or for Telegram. Whatever a stranger wrote stays text."""
 
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
@@ -10,7 +9,6 @@ from graphify.memory.filenames import file_name
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.research import RESEARCH
 from graphify.memory.writer import Writer
-from graphify.notes.resolve import lookup_name
 
 # Obsidian makes links of bare addresses, Dataview a property of `name:: value`, and we a learning of a comment.
 _WORD = re.compile(r"\S+")
@@ -51,6 +49,4 @@ def escaped(address: str) -> str:
 def _name(writer: Writer, title: str) -> str:
     """With the day in front it catches no link or mention. A note also goes by its name without a part in brackets."""
     words = file_name(re.sub("[(){}]", " ", title))
-    name = file_name(f"{writer.today} {words if any(map(str.isalnum, words)) else 'Untitled'}")
-    is_linked = writer.db.execute("SELECT 1 FROM edges WHERE name = ?", [lookup_name(name)]).fetchone()
-    return f"{writer.today} {os.urandom(3).hex()} {words}" if is_linked else name
+    return file_name(f"{writer.today} {words if any(map(str.isalnum, words)) else 'Untitled'}")

@@ -11,15 +11,14 @@ from graphify.importers.batch import Batch
 from graphify.importers.documents import read_document, texts_in
 from graphify.importers.links import Links
 from graphify.importers.wiki_pages import Page, page_in
-from graphify.memory.filenames import kebab
+from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
-from graphify.memory.sections import contained, find_section, section, with_section
-from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
+from graphify.memory.sections import contained, find_section, section
+from graphify.memory.wiki import CURRENT_STATE, check_page, may_go_to_journal, page_path, with_replaced, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
-from graphify.notes.paths import title_of
 from graphify.views.mark import digest
 
 _AGENT = "import"
@@ -67,7 +66,7 @@ def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -
     old_state, old_day = section(note, *CURRENT_STATE), day_in(str(old.get("updated")))
     as_imported = any(one.startswith(origin) and one.endswith(_state_digest(old_state)) for one in records)
     is_newer = bool(page.updated and old_day and page.updated > old_day)
-    is_topic_page = page_path(writer, title_of(path)) == path
+    is_topic_page = page_path(writer, usual_title(path)) == path
     may_replace = is_topic_page and (as_imported or is_newer or old_state == contained(state))
     if note.strip() and not may_replace:
         whole = "\n\n".join([state, *(f"### {name}\n\n{text}" for name, text in page.sections.items())])
@@ -76,12 +75,15 @@ def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -
             batch.skip(file, f"{path} is not older, so it stays as it is; this page's text is in the journal of {day}")
         batch.count("journal_entries", added)
         return
+    check_page(writer, path)
+    writer.check_writable(path)
     for name, text in page.sections.items():
-        if (was := section(note, name)) not in ("", contained(text)):
+        if (was := section(note, name)) not in ("", contained(text)) and may_go_to_journal(note, name):
             add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
-    write_page(writer, title_of(path), state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
+    topic = usual_title(path)
+    write_page(writer, topic, state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
     records = [*(one for one in records if not one.startswith(origin)), f"{record}-{_state_digest(contained(state))}"]
-    writer.edit_note(path, lambda text: _completed(text, page, title_of(path), records))
+    writer.edit_note(path, lambda text: _completed(text, page, topic, records))
     batch.added["wiki_pages"] += 1
 
 
@@ -90,7 +92,8 @@ def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
         if not find_section(note, name):  # the sources stay last
             opening, sources, rest = note.rpartition("\n## Sources\n")
             note = f"{opening}\n## {name}\n{sources}{rest}" if sources else note
-        note = with_section(note, contained(text), name)
+        if section(note, name) != contained(text):
+            note = with_replaced(note, contained(text), [name], keep_old=not may_go_to_journal(note, name))
     old = properties_of(note)
     aliases = [*texts_in(old.get("aliases")), *(name for name in page.names if kebab(name) != title)]
     more = {name: value for name, value in {"created": page.created, **page.properties}.items() if name not in old}

@@ -14,6 +14,7 @@ from graphify.learnings.prose import for_instructions, outside_code
 from graphify.learnings.record import Record
 from graphify.memory.files import Files
 from graphify.memory.sections import appended, find_section
+from graphify.notes.quotable import quotable, quotable_body
 
 _RULE = r"\s*\n---+[ \t]*\n\s*"
 
@@ -59,13 +60,13 @@ def _rebuilt(text: str, folder: str, children: Mapping[str, str], retire: Callab
         said = text[entry.text_start : entry.text_end]
         if entry.name in children:
             text = text[: entry.text_start] + _summed_up(said, children[entry.name], retire) + text[entry.text_end :]
-        elif "\n" not in said.strip():  # with more than a summary in it, it is someone's own text
+        elif "\n" not in said.strip() and quotable_body(said) == said:  # or else it is someone's own text
             if said.strip():
                 retire(said.strip())
             text = text[: entry.start] + re.sub(rf"\A(?:{_RULE}|\s*)", "", text[entry.end :])
     for name, child in children.items():
         if f"{folder}/{name}" not in unquote(text):
-            text = _with_entry(text, folder, name, for_instructions(summary_in(child)))
+            text = _with_entry(text, folder, name, for_instructions(summary_in(quotable(child))))
     return text
 
 
@@ -80,13 +81,13 @@ def _entries(text: str, folder: str) -> list[_Entry]:
 
 def _summed_up(said: str, child: str, retire: Callable[[str], None]) -> str:
     """What stands between an entry's heading and its link, with the file's summary in it."""
-    summary = summary_in(child)
+    summary = summary_in(quotable(child))
     if any(one in " ".join(said.split()) for one in (summary, for_instructions(summary))):
         return said
     lines = [line for line in said.split("\n") if line.strip()]
-    earlier = [for_instructions(summary_in(part)) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
+    earlier = [for_instructions(summary_in(quotable(part))) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
     if not (old := next((line for line in lines if line in earlier), None)):
-        if len(lines) != 1:
+        if len(lines) != 1 or quotable_body(said) != said:  # hidden text may not go to the journal
             return f"\n{for_instructions(summary)}{said}"
         old = lines[0]
         retire(old)

@@ -85,9 +85,9 @@ def save(record: Record, progress: Progress, found: Found) -> Report:
 def _cleaned(writer: Writer, raw: Learning) -> Learning:
     if any(writer.clean(name) != name for name in (raw.topic, raw.agent, raw.skill)):
         raise GraphifyError("its topic, agent or skill looks like a secret")
-    if not (body := writer.clean(raw.body)):
+    if not (body := writer.clean(raw.body, passive=True)):
         raise GraphifyError("all of its body is private")
-    summary = " ".join(writer.clean(raw.summary).split())
+    summary = " ".join(writer.clean(raw.summary, passive=True).split())
     return raw._replace(body=body, summary=summary, agent=kebab(raw.agent), skill=kebab(raw.skill))
 
 

@@ -15,6 +15,7 @@ from graphify.memory.split import split_note
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
+from graphify.notes.quotable import quotable
 
 _START, _END = "<!-- wiki:index:start -->", "<!-- wiki:index:end -->"
 _SIGN = "<!-- graphify"  # other tools use the same delimiters
@@ -55,7 +56,7 @@ def _line(writer: Writer, files: Files, path: str, up: str) -> str:
     """CLAUDE.md is committed, so nothing in it may depend on where this machine keeps its folders."""
     summary = ""
     with suppress(GraphifyError):
-        note = writer.read_note(path)
+        note = quotable(writer.read_note(path))
         summary = summary_of(writer.clean(section(note, *CURRENT_STATE) or split_note(note)[1]))
     for folder, short in ((files.root, "."), (writer.files.root, "<vault>"), (Path.home(), "~")):
         summary = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", short, summary)

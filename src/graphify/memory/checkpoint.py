@@ -8,12 +8,14 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.memory.frontmatter import with_properties
-from graphify.memory.memories import GLOBAL
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.generated_sections import LINE_DIGESTS, with_generated
 from graphify.memory.reader import Reader
 from graphify.memory.sections import contained, section, with_section
+from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
+from graphify.notes.quotable import quotable
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer
@@ -34,7 +36,9 @@ class Checkpoint(NamedTuple):
 
 def checkpoint_path(reader: Reader, project: str) -> str:
     """Spelled as it is in the vault, if it is there."""
-    path = f"{reader.settings.journal_folder}/{'' if project == GLOBAL else f'{project}/'}checkpoint.md"
+    path = _usual_path(reader, project)
+    if other := reader.files.other_name(reader.on_disk(path)):
+        return normalise(other)
     known = [str(one) for (one,) in reader.db.execute("SELECT path FROM files WHERE stem = 'checkpoint' ORDER BY path")]
     return path if path in known else next((one for one in known if one.casefold() == path.casefold()), path)
 
@@ -46,11 +50,11 @@ def load_checkpoint(reader: Reader) -> Checkpoint | None:
     note = reader.read_note(path)
     written = read_frontmatter(note).properties
     properties = {name.lower(): str(value).lower() for name, value in written.items()}
-    texts = _texts(note)
+    texts = _texts(quotable(note))
     if not any(texts) or properties.get("done") in ("true", "yes") or is_private(written):
         return None
     saved, manual = datetime.fromtimestamp(int(file.stat().st_mtime)), True
-    if properties.get("digest") == _digest(texts):  # as we left it; a sync may have changed the file's time since
+    if properties.get("digest") == _digest(_texts(note)):  # as we left it; a sync may have changed its time since
         manual = properties.get("manual") != "false"
         with suppress(ValueError, OverflowError, OSError):
             saved = datetime.fromisoformat(properties.get("saved", "").upper()).astimezone().replace(tzinfo=None)
@@ -68,30 +72,38 @@ def save_checkpoint(
     project: str | None = None,
     saved: datetime | None = None,
 ) -> Checkpoint:
-    """Replaces the four sections, and nothing else."""
+    """Replaces what the last save put in the four sections. Lines that were typed or changed by hand stay."""
     from graphify.memory.footer import with_project
 
     given = [_fitted(writer.clean(text)) for text in (completed, remaining, blockers, notes)]
     if not any(given):
         raise GraphifyError("there is nothing to save in the checkpoint")
     project, saved = project or writer.project, (saved or writer.now).replace(microsecond=0)
-    path = checkpoint_path(writer, project)
+    path = writer.note_path(_usual_path(writer, project))
+    writer.check_writable(path)
 
     def change(note: str) -> str:
-        for title, text in zip(SECTIONS, given, strict=True):
-            note = with_section(note, text, title)
+        known = properties_of(note)
+        if LINE_DIGESTS not in known and known.get("digest") == _digest(_texts(note)):
+            for title in SECTIONS:  # it was saved before lines had digests, and nobody has typed in it
+                note = with_section(note, "", title)
+        note = with_generated(note, dict(zip(SECTIONS, given, strict=True)))
         state = {"saved": saved.isoformat(), "manual": manual, "done": False, "digest": _digest(_texts(note))}
         return with_properties(note, {"type": "checkpoint", "project": project, **state})
 
     start = with_properties("\n" + "\n".join(f"## {title}\n" for title in SECTIONS), {"type": "checkpoint"})
     writer.edit_note(path, change, with_project(writer, start, project))
-    return Checkpoint(*_texts(writer.read_note(path)), saved, manual, path)
+    return Checkpoint(*_texts(quotable(writer.read_note(path))), saved, manual, path)
 
 
 def close_checkpoint(writer: "Writer") -> None:
     """Mark it as done, if there is one. Its text stays."""
     if writer.files.exists(writer.on_disk(path := checkpoint_path(writer, writer.project))):
         writer.edit_note(path, lambda note: with_properties(note, {"done": True}))
+
+
+def _usual_path(reader: Reader, project: str) -> str:
+    return f"{reader.folder_in(reader.settings.journal_folder, project)}/checkpoint.md"
 
 
 def _fitted(text: str) -> str:

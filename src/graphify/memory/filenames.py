@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
+from graphify.notes.paths import title_of
 from graphify.notes.sentences import sentence_starts
 
 _MAX_CHARACTERS = 70
 _MAX_BYTES = 150  # leaves room under the usual 255 for a number, and for a sync tool's "conflicted copy"
+_OTHER_NAMES = 20
+_OTHER_NAME = re.compile(r" \(graphify(?: \d+)?\)$")
 _FORBIDDEN = re.compile(r'[\\/:*?"<>|#^\[\]`$%]')
 _RESERVED = re.compile(r"^(?i:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:\.|$))")
 _LINK = re.compile(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\)")
@@ -23,6 +27,19 @@ def file_name(title: str, fallback: str = "Untitled") -> str:
     # `[[notes.md]]` would mean the note `notes`.
     name = re.sub(r"(?i)\.(md|canvas)$", r" \1", short.rstrip(".,;，。 "))
     return _RESERVED.sub(r"\g<0>_", name) or fallback
+
+
+def other_paths(path: str) -> Iterator[str]:
+    """Where a file of ours goes if it would take over a link: `Home (graphify).md`, `Home (graphify 2).md`, ..."""
+    stem, _, extension = path.rpartition(".")
+    yield f"{stem} (graphify).{extension}"
+    for number in range(2, _OTHER_NAMES + 1):
+        yield f"{stem} (graphify {number}).{extension}"
+
+
+def usual_title(path: str) -> str:
+    """A note's title, without what `other_paths` adds."""
+    return _OTHER_NAME.sub("", title_of(path))
 
 
 def title_for(text: str) -> str:

@@ -1,18 +1,27 @@
 """The only code that changes a user's files. A change is whole or not made, and keeps what others wrote meanwhile."""
 
 import os
+import shutil
+import stat
 from collections.abc import Callable
+from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from graphify import feedback
 from graphify.atomic import drafted
 from graphify.errors import GraphifyError
+from graphify.memory.filenames import other_paths
 
 MAX_FILE_MB = 100
 _TRIES = 20
 _BOM = "\ufeff"
 
 Change = Callable[[str], str]
+
+
+class ReadOnlyError(GraphifyError):
+    """A file or folder is not to be changed, by its modes."""
 
 
 class Files:
@@ -38,10 +47,23 @@ class Files:
         raw = self._raw(self.root / path)
         return None if raw is None else _with_line_feeds(raw)
 
+    def other_name(self, path: str) -> str | None:
+        """The file that was made in place of `path`, since a file there would have taken over a link."""
+        return next(filter(self.exists, other_paths(path)), None)
+
+    def check_writable(self, path: str) -> None:
+        """Raise if the file, or the folder that it would be made in, is read-only.
+
+        Work that changes several files calls this first, so that it does not stop halfway.
+        """
+        _check_writable(self.locate(path))
+
     def create(self, path: str, text: str) -> bool:
-        """False if there is such a file already."""
-        file = self._with_folder(path)
+        """False if there is such a file already. It is no more open to others than its folder."""
+        file = self.locate(path)
+        self.make_folder(file.parent)
         with drafted(file, [text.encode()]) as draft:
+            _inherit(draft)
             created = _rename_if_free(draft, file)
         if created:
             self._changed.add(file)
@@ -67,33 +89,57 @@ class Files:
             elif new == old:
                 return False
             else:
+                _check_writable(file)
                 with drafted(file, [_spelled_like(raw, new).encode()]) as draft:
                     if self._raw(file) == raw:
-                        draft.replace(file)
+                        _replace(file, draft)
                         self._changed.add(file)
                         return True
         raise GraphifyError(f"{file}: keeps being changed by another program; try again")
 
     def move(self, path: str, to: str) -> bool:
-        """False if the new name is taken."""
-        source, target = self.locate(path), self._with_folder(to)
+        """False if the new name is taken. A symbolic link is moved itself, and still leads to the same file."""
+        source, target = self._entry(path), self._entry(to)
         if os.path.lexists(target):
             return False
-        source.rename(target)
+        _check_writable(source)
+        self.make_folder(target.parent)
+        if source.is_symlink() and not source.readlink().is_absolute():
+            target.symlink_to(os.path.relpath(source.parent / source.readlink(), target.parent))
+            source.unlink()
+        else:
+            source.rename(target)
         self._changed.update((source, target))
         return True
 
+    def check_erasable(self, path: str) -> None:
+        """Raise if `erase` would."""
+        _check_writable(self._entry(path))
+
     def erase(self, path: str) -> None:
-        (file := self.locate(path)).unlink(missing_ok=True)
+        """A symbolic link is erased itself, and the file that it leads to stays."""
+        self.check_erasable(path)
+        file = self._entry(path)
+        if file.is_symlink():
+            feedback.warn(f"{path}: was a symbolic link; the text is still in {os.path.realpath(file)}")
+        elif file.exists() and file.stat().st_nlink > 1:
+            feedback.warn(f"{path}: was a hard link; the text is still there under the file's other names")
+        file.unlink(missing_ok=True)
         self._changed.add(file)
 
-    def _with_folder(self, path: str) -> Path:
-        file = self.locate(path)
+    def make_folder(self, folder: Path) -> None:
+        """Make sure of a folder to put files in, with the folders above it."""
+        _check_writable(folder)
         try:
-            file.parent.mkdir(parents=True, exist_ok=True)
+            for missing in reversed([one for one in (folder, *folder.parents) if not one.is_dir()]):
+                missing.mkdir(exist_ok=True)
+                _inherit(missing)
         except OSError as error:
-            raise GraphifyError(f"{file.parent}: cannot be made a folder: {error.strerror}") from error
-        return file
+            raise GraphifyError(f"{folder}: cannot be made a folder: {error.strerror}") from error
+
+    def _entry(self, path: str) -> Path:
+        """Like `locate`, but a link in the last place is not followed."""
+        return self.locate(os.path.dirname(path)) / os.path.basename(path)
 
     @staticmethod
     def _raw(file: Path) -> str | None:
@@ -107,6 +153,49 @@ class Files:
             raise GraphifyError(f"{file}: is not UTF-8 text, so it is left alone; save it as UTF-8") from error
         except OSError as error:
             raise GraphifyError(f"{file}: cannot be read: {error.strerror}") from error
+
+
+def _check_writable(file: Path) -> None:
+    """By the modes, since they do not stop root, and since anyone can replace a read-only file by a rename."""
+    nearest = next(one for one in (file, *file.parents) if os.path.lexists(one))
+    for one in (nearest,) if nearest.is_dir() else (nearest, nearest.parent):
+        if not one.is_symlink() and not (one.stat().st_mode & stat.S_IWUSR and os.access(one, os.W_OK)):
+            raise ReadOnlyError(f"{one}: is read-only, so it is left alone")
+
+
+def _inherit(new: Path) -> None:
+    """Keep from a new file or folder whoever is kept from the folder that it is in. Root gives it to the owner."""
+    with suppress(OSError):  # some file systems have no modes or owners
+        folder = new.parent.stat()
+        closed = stat.S_IRWXG | stat.S_IRWXO
+        new.chmod(stat.S_IMODE(new.stat().st_mode) & ~(closed & ~folder.st_mode))
+        if new.stat().st_uid == 0 and folder.st_uid != 0:
+            os.chown(new, folder.st_uid, folder.st_gid)
+
+
+def _replace(file: Path, draft: Path) -> None:
+    """In one step, unless that would part the file from its owner or from its other hard links."""
+    if file.stat().st_nlink == 1 and _make_like(file, draft):
+        draft.replace(file)
+        return
+    with file.open("r+b") as same:  # should we be killed in here, the draft stays beside it
+        same.write(draft.read_bytes())
+        same.truncate()
+        os.fsync(same.fileno())
+
+
+def _make_like(file: Path, draft: Path) -> bool:
+    """Give the draft the file's owner, group and extended attributes. False if we may not."""
+    old, new = file.stat(), draft.stat()
+    if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+        try:
+            os.chown(draft, old.st_uid, old.st_gid)
+        except OSError:
+            return False
+    with suppress(OSError):
+        shutil.copystat(file, draft)
+    os.utime(draft)  # the old times came along
+    return True
 
 
 def _rename_if_free(draft: Path, file: Path) -> bool:

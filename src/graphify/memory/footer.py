@@ -88,12 +88,14 @@ def _above_sections(note: str, line: str) -> str:
 def tag_link(writer: Writer, tag: str, project: str) -> str:
     """A note of the tag's name is the tag's page, unless it is another project's page, a memory or research."""
     settings = writer.settings
+    folders = [writer.folder_in(settings.wiki_folder, name) for name in (project, GLOBAL)]
     namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]
-    own = [f"{writer.folder_in(settings.wiki_folder, name)}/{tag}.md".lower() for name in (project, GLOBAL)]
     research = research_notes(writer.db, settings, namesakes)
-    page = next((path for wanted in own for path in namesakes if path.lower() == wanted), None)
-    if page and page not in research:
-        return writer.link(page)
+    for usual in (f"{folder}/{tag}.md" for folder in folders):
+        page = next((path for path in namesakes if path.lower() == usual.lower()), None)
+        page = page or writer.files.other_name(usual)
+        if page and page not in research:
+            return writer.link(page)
     others = (f"{settings.wiki_folder}/", f"{settings.memory_folder}/", f"{settings.templates_folder}/")
     if research or len(namesakes) > 1 or any(path.startswith(others) for path in namesakes):
         return f"[[{TAG_FOLDER}{tag}|{tag}]]"

@@ -32,7 +32,7 @@ def block_id(text: str) -> str:
 
 
 def journal_path(writer: Writer, project: str, day: str, agent: str) -> str:
-    return writer.existing(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
+    return writer.note_path(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
 
 
 def add_entry(
@@ -60,6 +60,8 @@ def add_entry(
             return note
         return with_item(with_items(note, "tags", tags), item, SECTIONS[section])
 
+    if f"^{block}" not in writer.read_note(path):
+        writer.check_writable(path)  # before the project's note is made
     properties = {"type": "journal", "date": day, "agent": agent, "project": project}
     start = writer.from_template(("journal",), f"{day}_{agent}", properties)
     return Entry(path, block, writer.edit_note(path, change, with_project(writer, start, project)))

@@ -1,5 +1,6 @@
 """A memory after it is written: reinforced, reviewed and archived."""
 
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from itertools import count
@@ -8,11 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.memory.files import Change
+from graphify.index.archived import IN_PLACE
+from graphify.memory.files import Change, ReadOnlyError
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, new_id
-from graphify.memory.relink import after_move
+from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
+from graphify.notes.paths import without_md
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
@@ -47,26 +50,31 @@ def record_outcomes(writer: Writer, memory: Memory, succeeded: int, failed: int)
     before = {name: count_in(memory.properties.get(name)) for name in ("succeeded", "failed")}
     after = {"succeeded": before["succeeded"] + succeeded, "failed": before["failed"] + failed}
     counts = partial(with_properties, changes={name: total for name, total in after.items() if total})
-    if ceil(after["succeeded"] / _SUCCESSES) > ceil(before["succeeded"] / _SUCCESSES):
-        reinforce(writer, memory, counts)
-    else:
-        writer.edit_note(memory.path, counts)
+    with suppress(ReadOnlyError):  # nobody asked for this, so a note that is not to be changed goes without
+        if ceil(after["succeeded"] / _SUCCESSES) > ceil(before["succeeded"] / _SUCCESSES):
+            reinforce(writer, memory, counts)
+        else:
+            writer.edit_note(memory.path, counts)
 
 
 def archive(writer: Writer, memory: Memory, reason: str, successor: str | None = None) -> str:
-    """Returns its new path. It keeps its name, so that links to it hold."""
+    """Returns its new path. If a move would change where any link leads, it is marked as archived where it is."""
     folder = writer.settings.archive_folder
-    if memory.path.startswith(f"{folder}/"):
+    if memory.path.startswith(f"{folder}/") or memory.properties.get(IN_PLACE) is True:
         return memory.path
-    for number in count(1):
-        path = f"{folder}/{'' if number == 1 else f'{number}/'}{memory.title}.md"
-        if writer.files.move(writer.on_disk(memory.path), path):
-            break
-    try:
-        writer.edit_note(path, partial(with_properties, changes={"archived": writer.today, "archived_because": reason}))
-    except GraphifyError as error:  # being in the folder is what counts
-        feedback.warn(f"archived, but not marked so: {error}")
-    after_move(writer, memory.path, path, successor)
+    marks = {"archived": writer.today, "archived_because": reason}
+    paths = (f"{folder}/{'' if number == 1 else f'{number}/'}{memory.title}.md" for number in count(1))
+    path = next(path for path in paths if not writer.files.exists(writer.on_disk(path)))
+    if not writer.move_note(memory.path, path, successor):
+        writer.edit_note(memory.path, partial(with_properties, changes={**marks, IN_PLACE: True}))
+        return memory.path
+    if successor:
+        relink(writer, successor, {without_md(memory.path): f"[[{without_md(path)}|{memory.title}]]"}.get)
+    if not (writer.root / path).is_symlink():  # the note that a link leads to is not the one that was archived
+        try:
+            writer.edit_note(path, partial(with_properties, changes=marks))
+        except GraphifyError as error:  # being in the folder is what counts
+            feedback.warn(f"archived, but not marked so: {error}")
     return path
 
 
@@ -75,6 +83,9 @@ def cleanup(writer: Writer, apply: bool, everywhere: bool) -> list[Review]:
     memories = [one for one in find_memories(writer.db, writer.settings) if one.active]
     reviews = [review(one, writer.now.date()) for one in memories if everywhere or one.project == writer.project]
     if apply:
+        for one in reviews:
+            if one.action == "archive":
+                writer.files.check_erasable(writer.on_disk(one.memory.path))
         for memory, _, action in feedback.track(reviews, "Archiving", len(reviews)):
             if action == "archive":
                 archive(writer, memory, "cleanup")

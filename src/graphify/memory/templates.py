@@ -41,8 +41,9 @@ def template_folders(files: Files, settings: VaultSettings) -> list[str]:
 def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[str, str]:
     """The path and text of the user's template of one of these names, or else of ours."""
     for path in (f"{folder}/{name}.md" for name in names for folder in template_folders(files, settings)):
-        if (text := files.read(path)) is not None:
-            return path, text
+        found = path if files.exists(path) else files.other_name(path)
+        if found and (text := files.read(found)) is not None:
+            return found, text
     ours = package_files("graphify.vault_templates") / "templates"
     return "", shipped(f"templates/{next(name for name in names if (ours / f'{name}.md').is_file())}.md")
 

@@ -5,17 +5,20 @@ from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.database import under
-from graphify.memory.filenames import kebab
+from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
-from graphify.memory.journal import add_entry
+from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.relink import after_new_page
 from graphify.memory.research import research_notes
-from graphify.memory.sections import contained, list_item, section, with_item, with_section
+from graphify.memory.sections import contained, find_section, list_item, section, with_item, with_section
 from graphify.memory.writer import Writer
-from graphify.notes.paths import title_of
+from graphify.notes.paths import normalise, title_of
+from graphify.notes.private import is_private
+from graphify.notes.quotable import quotable
 
 CURRENT_STATE = ("Current state", "Current truth")
+EARLIER_STATES = "Earlier states"
 
 
 class Page(NamedTuple):
@@ -32,9 +35,9 @@ def page_path(writer: Writer, topic: str) -> str:
     rows = writer.db.execute(f"SELECT path, project FROM files WHERE {under(1)} ORDER BY length(path), path", [folder])
     for path, project in rows:
         ours = path.rpartition("/")[0] == folder or folder != writer.settings.wiki_folder or project == writer.project
-        if ours and kebab(title_of(path)) == name:
+        if ours and name in (kebab(title_of(path)), kebab(usual_title(path))):
             return str(path)
-    return writer.existing(f"{folder}/{name}.md")
+    return writer.note_path(f"{folder}/{name}.md", may_fulfil=True)
 
 
 def write_page(
@@ -51,11 +54,9 @@ def write_page(
     if not text:
         raise GraphifyError("there is nothing to write on the page")
     path, state, day = page_path(writer, topic), contained(text), day or writer.today
-    if writer.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone():
-        # Its old text would go to the journal, where it can be read.
-        raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
-    if research_notes(writer.db, writer.settings, [path]):
-        raise GraphifyError(f"{path}: is a research note, so it is left alone; choose another topic")
+    check_page(writer, path)
+    if section(writer.read_note(path), *CURRENT_STATE) != state:
+        writer.check_writable(path, journal_path(writer, writer.project, day, kebab(writer.clean(agent)) or "agent"))
     link, existed = writer.link(path), writer.files.exists(writer.on_disk(path))
 
     def change(note: str) -> str:
@@ -63,22 +64,55 @@ def write_page(
         old, items = section(note, *CURRENT_STATE), [" ".join(source.split()) for source in sources if source]
         if old != state:
             # The journal comes first: if we are stopped in between, the old state is in two places and not in none.
-            if old:
+            may_move = may_go_to_journal(note, *CURRENT_STATE)
+            if old and may_move:
                 entry = add_entry(writer, f"Until now, {link} said:\n\n{old}", agent, "learnings", day)
                 items.append(f"Earlier state: {writer.link(entry.path, f'#^{entry.block}')}")
             if journal:
                 entry = add_entry(writer, f"{link}: {state}", agent, "learnings", day)
                 items.append(writer.link(entry.path, f"#^{entry.block}"))
-            note = with_properties(with_section(note, state, *CURRENT_STATE), {"updated": day})
+            note = with_replaced(note, state, CURRENT_STATE, keep_old=not may_move)
+            note = with_properties(note, {"updated": day})
         for item in map(list_item, items):
             if item not in section(note, "Sources").split("\n"):
                 note = with_item(note, item, "Sources")
-        new_tags = [tag for tag in tags if tag != kebab(title_of(path))]
+        new_tags = [tag for tag in tags if tag != kebab(usual_title(path))]
         return with_tags(writer, note, new_tags, writer.project) if new_tags else note
 
-    start = writer.from_template(("wiki",), title_of(path), {"type": "wiki", "project": writer.project, "updated": day})
+    start = writer.from_template(
+        ("wiki",), usual_title(path), {"type": "wiki", "project": writer.project, "updated": day}
+    )
     changed = writer.edit_note(path, change, with_project(writer, start, writer.project))
     if not existed:
         after_new_page(writer, path)
         return Page(path, "created")
     return Page(path, "updated" if changed else "unchanged")
+
+
+def check_page(writer: Writer, path: str) -> None:
+    """Raise if this is no page that we may write, by its own name or by that of the note it is a symbolic link to."""
+    target = writer.files.locate(writer.on_disk(path)).relative_to(writer.files.root).as_posix()
+    if writer.db.execute("SELECT 1 FROM files WHERE path IN (?, ?) AND hidden", [path, normalise(target)]).fetchone():
+        raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
+    if research_notes(writer.db, writer.settings, [path]):
+        raise GraphifyError(f"{path}: is a research note, so it is left alone; choose another topic")
+
+
+def may_go_to_journal(note: str, *titles: str) -> bool:
+    """Whether a section's text would be no more open in the journal than it is on its page."""
+    if section(note, *titles) != section(quotable(note), *titles):
+        return False
+    return not is_private(properties_of(note))  # the index does not know that of a page that git ignores
+
+
+def with_replaced(note: str, text: str, titles: Sequence[str], *, keep_old: bool) -> str:
+    """The note with a new text in a section. With `keep_old`, the old text stays right below, under its own heading.
+
+    It keeps its place in the note, so a comment or private span that reaches beyond the section still covers it.
+    """
+    span = find_section(note, *titles)
+    if not keep_old or not span or not note[span.start : span.end].strip():
+        return with_section(note, text, *titles)
+    heading = f"## {EARLIER_STATES}\n\n"
+    old = note[span.start : span.end].lstrip("\n")
+    return f"{note[: span.start]}\n{text}\n\n{heading}{old}{note[span.end :].removeprefix(heading)}"

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,13 +13,14 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
 from graphify.index.reading import check_folder
+from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab
-from graphify.memory.files import Change, Files
+from graphify.memory.files import Change, Files, ReadOnlyError
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
 from graphify.memory.templates import filled, find_template
-from graphify.notes.paths import title_of, without_md
+from graphify.notes.paths import normalise, title_of, without_md
 from graphify.notes.resolve import folded_name
 from graphify.secret_filter import redact
 
@@ -39,14 +40,20 @@ class Writer(Reader):
         self._project_given = project
         self._made_projects: dict[str, str] = {}
         self._written: dict[str, set[str]] = {}  # by name: notes that the index may not know yet
+        self._links: ExistingLinks | None = None
+        self._chosen: dict[str, str] = {}  # the paths that `note_path` gave to new notes
 
-    def clean(self, text: str) -> str:
-        """All outside text passes through here before any of it is written, be it as a name or a property."""
+    def clean(self, text: str, *, passive: bool = False) -> str:
+        """All outside text passes through here before any of it is written, be it as a name or a property.
+
+        Secrets are always removed. E-mail addresses and phone numbers are removed only from `passive` text, which
+        nobody asked to keep.
+        """
         if len(text) > MAX_TEXT:
             raise GraphifyError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
         text = text.encode(errors="replace").decode().removeprefix("\ufeff").replace("\0", "")
         text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
-        text, removed = redact(text, contacts=self.settings.redact_contacts)
+        text, removed = redact(text, contacts=passive and self.settings.redact_contacts)
         self.removed.update(removed)
         return text.strip()
 
@@ -60,23 +67,67 @@ class Writer(Reader):
             raise GraphifyError(f"{path}: this template has {error}") from error
 
     def create_note(self, folder: str, title: str, text: Callable[[str], str]) -> str:
-        """Under a name that no other note has, in any folder or case. `text` is given that name."""
+        """Under a name that no other note has, in any folder or case, and no link. `text` is given that name."""
         name = file_name(title)
         for number in count(1):
             unique = name if number == 1 else f"{name} {number}"
-            if not self.notes_called(unique) and self.files.create(path := f"{folder}/{unique}.md", text(unique)):
+            path = f"{folder}/{unique}.md"
+            is_free = not self.notes_called(unique) and not self.files.exists(path) and self.links.allow_new(path)
+            if is_free and self.files.create(path, text(unique)):
                 break
-        self._written.setdefault(folded_name(path), set()).add(path)
+        self._note_written(path)
         return path
 
+    def note_path(self, path: str, *, may_fulfil: bool = False) -> str:
+        """Where the note that is usually at `path` is, or where to make it so that it takes over no link.
+
+        With `may_fulfil`, the user asked for a note of this name, so unresolved links may come to lead to it.
+        """
+        if path not in self._chosen:
+            spelled = (one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold())
+            found = self.files.other_name(self.on_disk(path)) or next(spelled, path)  # some disks ignore case
+            if self.files.exists(self.on_disk(found)):
+                return normalise(found)
+            self._chosen[path] = self.links.free_path(path, may_fulfil=may_fulfil)
+        return self._chosen[path]
+
+    existing = note_path
+
     def edit_note(self, path: str, change: Change, start: str | None = None) -> bool:
+        """As `Files.edit`. With a text to `start` from, the path must come from `note_path`."""
+        is_new = start is not None and not self.files.exists(self.on_disk(path))
+        if is_new and not self.links.allow_new(path, may_fulfil=True):
+            raise GraphifyError(f"{self.root / path}: cannot be made, since it would change where a link leads")
         if changed := self.files.edit(self.on_disk(path), change, start):
-            self._written.setdefault(folded_name(path), set()).add(path)
+            self._note_written(path)
         return changed
 
-    def existing(self, path: str) -> str:
-        """The note that has this path but for case and accents, which some disks ignore; or else the path."""
-        return next((one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold()), path)
+    def move_note(self, path: str, to: str, successor: str | None = None) -> bool:
+        """False if the new path is taken, or if the move would change where a link leads (see `allow_move`)."""
+        if not self.links.allow_move(path, to, successor) or not self.files.move(self.on_disk(path), to):
+            return False
+        self.links.note_moved(path, to)
+        self._note_written(to)
+        return True
+
+    def check_writable(self, *paths: str) -> None:
+        """Raise if one of these notes is read-only. Work on several notes calls this before it changes any."""
+        for path in paths:
+            self.files.check_writable(self.on_disk(path))
+
+    @property
+    def links(self) -> ExistingLinks:
+        """The vault is listed at the first use, which a turn that makes no note never comes to."""
+        if self._links is None:
+            self._links = ExistingLinks(self.files.root, self.db)
+            for path in chain.from_iterable(self._written.values()):
+                self._links.note_written(path)
+        return self._links
+
+    def _note_written(self, path: str) -> None:
+        self._written.setdefault(folded_name(path), set()).add(path)
+        if self._links and self.files.exists(self.on_disk(path)):
+            self._links.note_written(path)
 
     def notes_called(self, title: str) -> list[str]:
         name = folded_name(title)
@@ -109,10 +160,17 @@ class Writer(Reader):
         if name == GLOBAL:
             return None
         if name not in self._made_projects:
-            path, keys = self._projects.get(name, (self.existing(f"{self.settings.projects_folder}/{name}.md"), set()))
-            if self.checkout and name == self.own_project and not keys.issuperset(self.checkout.keys):
-                known = {"type": "project", "project": name, "project_keys": sorted(keys.union(self.checkout.keys))}
-                self.edit_note(path, lambda text: with_properties(text, known), self._new_project(name))
+            path, keys = self._projects.get(name, ("", set()))
+            path = path or self.note_path(f"{self.settings.projects_folder}/{name}.md")
+            wanted = self.checkout.identity.keys_to_store(keys) if self.checkout and name == self.own_project else []
+            if not keys.issuperset(wanted):
+                known = {"type": "project", "project": name, "project_keys": wanted}
+                try:
+                    self.edit_note(path, lambda text: with_properties(text, known), self._new_project(name))
+                except ReadOnlyError as error:
+                    if not self.files.exists(self.on_disk(path)):
+                        raise
+                    feedback.warn(f"this folder is not recorded as the project's: {error}")
             elif not self.files.exists(self.on_disk(path)):
                 self.edit_note(path, lambda text: text, self._new_project(name))
             self._made_projects[name] = path

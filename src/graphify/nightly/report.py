@@ -13,7 +13,8 @@ from graphify.inert import code, inert
 from graphify.learnings.decide import link_to
 from graphify.learnings.queue import Waiting, waiting_in
 from graphify.memory.frontmatter import with_properties
-from graphify.memory.sections import find_section, with_section
+from graphify.memory.generated_sections import with_generated
+from graphify.memory.sections import find_section
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result
 from graphify.words import counted
@@ -32,9 +33,9 @@ def headline(results: list[Result]) -> str:
 
 
 def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result], problems: list[str]) -> str | None:
-    """Only its own sections are written, so what the user adds stays. A day on which nothing happened has none."""
-    path = f"{writer.settings.reports_folder}/{day}.md"
-    problems, asked = [writer.clean(problem[:500]) for problem in problems], asked_lately(buffer, 7)
+    """Only its own lines are replaced, so what the user types stays. A day on which nothing happened has none."""
+    path = writer.note_path(f"{writer.settings.reports_folder}/{day}.md")
+    problems, asked = [writer.clean(problem[:500], passive=True) for problem in problems], asked_lately(buffer, 7)
     was_asked = any(one.times[0] > time.time() - 86400 for one in asked)
     waiting = waiting_in(writer)
     is_new = any(one.proposal.time.startswith(day) for one in waiting)
@@ -54,13 +55,14 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
         "New memories": "\n".join(_new(writer, results)) or "None.",
     }
-    if asked:
+    note = writer.read_note(path)
+    if asked or find_section(note, MOST_ASKED):
         sections[MOST_ASKED] = _questions(writer, asked)
         sections[UNANSWERED] = _questions(writer, [one for one in asked if not one.cited])
-    if waiting or find_section(writer.read_note(path), PROPOSALS):
+    if waiting or find_section(note, PROPOSALS):
         sections[PROPOSALS] = _proposals(writer, waiting)
     start = with_properties("", {"type": "report", "date": day})
-    writer.edit_note(path, partial(_with_sections, sections), start)
+    writer.edit_note(path, partial(with_generated, sections=sections), start)
     # For the next SessionStart, which marks it as shown.
     to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
     notice = " ".join([f"Nightly report ({path}): {headline(results)}", *to_decide, *problems[:2]])[:600]
@@ -102,9 +104,3 @@ def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
 
 def _item(text: str, links: list[str]) -> str:
     return f"- {text}: {', '.join(links)}" if links else f"- {text}"
-
-
-def _with_sections(sections: dict[str, str], note: str) -> str:
-    for title, text in sections.items():
-        note = with_section(note, text, title)
-    return note

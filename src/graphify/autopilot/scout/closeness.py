@@ -11,6 +11,7 @@ from typing import NamedTuple
 from graphify import feedback
 from graphify.autopilot.scout.items import Item
 from graphify.errors import GraphifyError
+from graphify.index.archived import archived_notes
 from graphify.index.database import Index
 from graphify.index.vectors import vectors_file
 from graphify.memory.neighbours import OVERVIEWS
@@ -88,11 +89,14 @@ class _Vault:
         rows = db.execute(
             f"SELECT id, path, lower(type), english, {is_research(settings)} FROM files JOIN searchable USING (id)"
         ).fetchall()
-        passed_over = (f"{settings.archive_folder}/", f"{settings.templates_folder}/")
+        archived = archived_notes(db, settings.archive_folder)
         self.notes: dict[int, str] = {
             note: path
             for note, path, kind, _, research in rows
-            if not research and not path.startswith(passed_over) and (kind == "project" or kind not in OVERVIEWS)
+            if not research
+            and path not in archived
+            and not path.startswith(f"{settings.templates_folder}/")
+            and (kind == "project" or kind not in OVERVIEWS)
         }
         self.ids = {path: note for note, path in self.notes.items()}
         self._english = sum(row[3] for row in rows if row[0] in self.notes) / (len(self.notes) or 1)

@@ -1,0 +1,210 @@
+"""Tell whether a new or moved file would change where a link leads.
+
+The index cannot tell, since Obsidian also follows the links in private notes, excluded notes and maps.
+"""
+
+import html
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from graphify.errors import GraphifyError
+from graphify.index.database import Index
+from graphify.memory.filenames import other_paths
+from graphify.memory.files import MAX_FILE_MB
+from graphify.notes.exports import OUTPUT_FOLDER
+from graphify.notes.gitignore import PACKAGES
+from graphify.notes.paths import kind_of, normalise, without_md
+from graphify.notes.resolve import Resolver, lookup_name
+
+# All that may be a link's destination. Only a note that has a name's words there is worth parsing.
+_MAYBE_DESTINATION = re.compile(r"\[\[(?:[^\[\]]++|\[(?!\[)|\](?!\]))*+|\]\(\s*+(?:[^\[\]\n]++|\[(?!\[)|\](?!\())*+")
+_WORD = re.compile(r"[^\W_]+")
+_PRIVATE_TAG = re.compile(r"(?i)<(/?)private\b")
+
+
+class _Link(NamedTuple):
+    source: str
+    target: str  # as it is written
+    property: str
+    is_card: bool  # a canvas shows a file only by its exact path
+
+
+class ExistingLinks:
+    """The links of a vault. Notes are read only when needed, and `db` spares reading those that it knows."""
+
+    def __init__(self, root: Path, db: Index | None = None) -> None:
+        self._root, self._db = root, db
+        self._on_disk: dict[str, str] = {}  # by vault path
+        self._paths: dict[str, set[str]] = defaultdict(set)  # by name
+        self._symlinked: set[str] = set()  # the files that symbolic links lead to
+        self._unread: set[str] = set()
+        self._sources: dict[str, set[str]] = defaultdict(set)  # by each word in their links
+        self._links: dict[str, list[_Link]] = {}  # by source
+        for entry, path in _files_under(root):
+            self._list(normalise(path), entry.path)
+            if entry.is_symlink():
+                self._symlinked.add(os.path.realpath(entry))
+        query = "SELECT path FROM files WHERE NOT hidden AND problem = ''"
+        indexed = {path for (path,) in db.execute(query)} if db else set()
+        self._unindexed = self._unread - indexed
+
+    def free_path(self, path: str, *, may_fulfil: bool = False) -> str:
+        """`path` if `allow_new` holds for it, or else the first of its other names for which it does."""
+        if self.allow_new(path, may_fulfil=may_fulfil):
+            return path
+        for other in other_paths(path):
+            if self.allow_new(other, may_fulfil=True):
+                return other
+        raise GraphifyError(f"{self._root / path}: cannot be made, since it would change where a link leads")
+
+    def allow_new(self, path: str, *, may_fulfil: bool = False) -> bool:
+        """Whether a new file would leave every link as it is.
+
+        It may become the target of an unresolved link that names its folder. With `may_fulfil`, of any unresolved link.
+        """
+        if self._enclosing and not self._enclosing.allow_new(self._in_enclosing(path), may_fulfil=True):
+            return False
+        name = lookup_name(path)
+        namesakes = self._paths[name] - {path}
+        if may_fulfil and not namesakes:
+            return True
+        before, after = Resolver(namesakes), Resolver([*namesakes, path])
+        for link in self._links_named(name, read_all=bool(namesakes)):
+            old = before.resolve(link.target, link.source)
+            if old == after.resolve(link.target, link.source):
+                continue
+            if old or not (may_fulfil or "/" in link.target):
+                return False
+        return True
+
+    def allow_move(self, path: str, to: str, successor: str | None = None) -> bool:
+        """Whether every link to the note, from it or to a namesake would still lead to the same note.
+
+        The `supersedes` of `successor` does not count: the caller has just written it, and mends it.
+        """
+        if self._enclosing:
+            outer_successor = successor and self._in_enclosing(successor)
+            if not self._enclosing.allow_move(self._in_enclosing(path), self._in_enclosing(to), outer_successor):
+                return False
+        if str(self._root / path) in self._symlinked:
+            return False
+        for link in [*self._links_named(lookup_name(path), read_all=True), *self._links_in(path)]:
+            if (link.source, link.property, link.target) == (successor, "supersedes", without_md(path)):
+                continue
+            files = self._paths[lookup_name(link.target)]
+            old = Resolver(files).resolve(link.target, link.source)
+            moved = Resolver(to if one == path else one for one in files)
+            new = moved.resolve(link.target, to if link.source == path else link.source)
+            if new != (to if old == path else old) or (link.is_card and old == path):
+                return False
+        return True
+
+    def note_written(self, path: str) -> None:
+        """Take account of a file that was made or changed since the vault was listed."""
+        self._list(path, self._on_disk.get(path, str(self._root / path)))
+        self._links.pop(path, None)
+        self._unindexed.add(path)
+        if self._enclosing:
+            self._enclosing.note_written(self._in_enclosing(path))
+
+    def note_moved(self, path: str, to: str) -> None:
+        """Take account of a file that was moved since the vault was listed."""
+        self._paths[lookup_name(path)].discard(path)
+        self._links[path] = []
+        self.note_written(to)
+        if self._enclosing:
+            self._enclosing.note_moved(self._in_enclosing(path), self._in_enclosing(to))
+
+    @cached_property
+    def _enclosing(self) -> "ExistingLinks | None":
+        """If our vault is a folder of an Obsidian vault, the links of that one."""
+        top = next((folder for folder in self._root.parents if (folder / ".obsidian").is_dir()), None)
+        return ExistingLinks(top) if top and not (self._root / ".obsidian").is_dir() else None
+
+    def _in_enclosing(self, path: str) -> str:
+        assert self._enclosing
+        return normalise((self._root / path).relative_to(self._enclosing._root).as_posix())
+
+    def _list(self, path: str, on_disk: str) -> None:
+        self._on_disk[path] = on_disk
+        self._paths[lookup_name(path)].add(path)
+        if kind_of(path) in ("note", "canvas"):
+            self._unread.add(path)
+
+    def _links_named(self, name: str, *, read_all: bool) -> list[_Link]:
+        """Without `read_all`, this misses those in the `<private>` spans of notes that the index knows."""
+        self._read(self._unread if read_all else self._unindexed)
+        self._unindexed.clear()
+        if self._db:
+            rows = self._db.execute("SELECT source FROM edges WHERE name = ? AND relation != 'mentions'", [name])
+            self._read(source for (source,) in rows)
+        having = sorted((self._sources[word] for word in _words(name) or [""]), key=len)
+        sources = set.intersection(*having)
+        return [link for source in sources for link in self._links_in(source) if lookup_name(link.target) == name]
+
+    def _read(self, paths: Iterable[str]) -> None:
+        for path in self._unread.intersection(paths):
+            self._unread.remove(path)
+            if kind_of(path) == "canvas":
+                destinations = [link.target for link in self._links_in(path)]
+            else:
+                destinations = _MAYBE_DESTINATION.findall(self._text(path))
+            for word in {"", *_words("\n".join(destinations))}:
+                self._sources[word].add(path)
+
+    def _links_in(self, path: str) -> list[_Link]:
+        from graphify.notes.canvas import parse_canvas
+        from graphify.notes.parse import parse_note
+
+        if path not in self._links:
+            is_canvas = kind_of(path) == "canvas"
+            # The parser leaves out private spans, which Obsidian reads like any other text.
+            text = _PRIVATE_TAG.sub(r"<\1span", self._text(path))
+            links = (parse_canvas if is_canvas else parse_note)(text).links
+            self._links[path] = [
+                _Link(path, link.target, link.property.lower(), is_card=is_canvas and link.context.startswith("Card: "))
+                for link in links
+                if link.relation != "tagged" and link.target
+            ]
+        return self._links[path]
+
+    def _text(self, path: str) -> str:
+        """Nothing, if the file cannot be read."""
+        file = Path(self._on_disk.get(path, self._root / path))
+        try:
+            if file.is_file() and file.stat().st_size <= MAX_FILE_MB << 20:
+                return file.read_text(encoding="utf-8-sig", errors="replace")
+        except OSError:
+            pass
+        return ""
+
+
+def _words(destinations: str) -> list[str]:
+    return _WORD.findall(normalise(unquote(html.unescape(destinations))).casefold())
+
+
+def _files_under(root: Path) -> Iterator[tuple["os.DirEntry[str]", str]]:
+    """Each file with its path, whether or not it is excluded. A linked folder is entered if it is somewhere new."""
+    entered, folders = [root], [(str(root), "")]
+    while folders:
+        folder, prefix = folders.pop()
+        try:
+            entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+        except OSError:
+            continue
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry):
+                yield entry, prefix + entry.name
+            elif entry.name != OUTPUT_FOLDER and entry.name not in PACKAGES:
+                if entry.is_symlink():
+                    target = Path(entry.path).resolve()
+                    if any(target.is_relative_to(seen) or seen.is_relative_to(target) for seen in entered):
+                        continue
+                    entered.append(target)
+                folders.append((entry.path, f"{prefix}{entry.name}/"))
