@@ -37,7 +37,7 @@ def test_a_build_writes_every_export_and_a_second_one_nothing(vault, cli):
     summary = "2 notes, 3 links, 2 communities\n{} graphify-out" + f"{os.sep}: {', '.join(EXPORTS)}\n"
     assert cli("build", vault.root) == (0, summary.format("Wrote"), "")
     written = inodes(OUT)
-    assert sorted(written) == sorted(EXPORTS)
+    assert sorted(written) == sorted([*EXPORTS, ".gitignore"])
     assert cli("build", vault.root) == (0, summary.format("Up to date in"), "")
     assert inodes(OUT) == written
     assert contents(vault.root) == {name: text.encode() for name, text in NOTES.items()}
@@ -58,7 +58,7 @@ def test_format_out_and_json(vault, cli):
         "communities": 2,
         "warnings": [],
     }
-    assert sorted(os.listdir("a/b")) == ["graph.json", "graph.svg"]
+    assert sorted(os.listdir("a/b")) == [".gitignore", "graph.json", "graph.svg"]
     assert not OUT.exists()
 
 
@@ -125,18 +125,18 @@ def test_cold_builds_give_the_same_bytes_under_any_hash_seed(example_vault, tmp_
             env=os.environ | {"PYTHONHASHSEED": seed, "GRAPHIFY_HOME": str(tmp_path / f"home-{seed}")},
             check=True,
         )
-    assert len(contents("1")) == len(EXPORTS)
+    assert contents("1").keys() == {*EXPORTS, ".gitignore"}
     assert contents("1") == contents("2")
 
 
-def test_an_export_left_out_of_one_build_catches_up_in_the_next(vault, make_vault):
+def test_an_export_that_is_not_asked_for_is_brought_up_to_date_too(vault, make_vault):
     vault.build()
     make_vault({"Kettle.md": ""}).build(formats=["json"])
-    assert vault.build().changed
-    assert [name for name, content in contents(OUT).items() if b"Kettle" not in content] == []
+    assert [name for name, content in contents(OUT).items() if b"Kettle" not in content] == [".gitignore"]
+    assert not vault.build().changed
 
 
-@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_text("oops")], ids=["deleted", "edited"])
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: os.truncate(path, 0)], ids=["deleted", "emptied"])
 def test_a_harmed_export_is_written_again_and_no_other(vault, harm):
     vault.build()
     before, written = contents(OUT), inodes(OUT)

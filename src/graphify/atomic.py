@@ -5,6 +5,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +13,26 @@ from graphify.errors import GraphifyError
 
 _ABANDONED = 3600  # seconds after which a draft is no longer being written
 _BUFFER = 1 << 18  # an export comes a line at a time
+_widest_mode = ContextVar("widest_mode", default=0o7777)
+
+
+@contextmanager
+def modes_at_most(mode: int) -> Iterator[None]:
+    """Files that are written meanwhile have no permission bits but these, from their first byte."""
+    token = _widest_mode.set(mode)
+    try:
+        yield
+    finally:
+        _widest_mode.reset(token)
+
+
+def narrow(path: Path) -> None:
+    """Take from a file or folder the permissions that `modes_at_most` rules out."""
+    with suppress(OSError):  # it may be gone, or on a file system with no modes
+        status = path.lstat()
+        mode = stat.S_IMODE(status.st_mode)
+        if (excess := mode & 0o777 & ~_widest_mode.get()) and not stat.S_ISLNK(status.st_mode):
+            path.chmod(mode & ~excess)
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
@@ -28,7 +49,8 @@ def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     try:
         with draft.open("xb", buffering=_BUFFER) as file:
             with suppress(OSError):  # there may be no old file, or no modes on this file system
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+                draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
+            narrow(draft)
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())

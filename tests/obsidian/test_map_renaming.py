@@ -58,11 +58,12 @@ def test_the_property_renames_it_and_an_empty_one_takes_that_back(vault):
     assert map_titles(vault.root) == ["Bikes (map)", "Tea (map)"]
 
 
-def test_a_plain_build_takes_the_name_and_writes_nothing_in_the_vault(vault):
+def test_a_plain_build_takes_the_name_into_the_exports_and_the_maps(vault):
     (vault.root / TEA).rename(vault.root / DRINKS)
-    before = snapshot(vault.root)
     assert build(vault, obsidian=False).changed
     assert exported_names() == ["Bikes", "Drinks"]
+    assert "\nname: Drinks\n" in (vault.root / DRINKS).read_text(encoding="utf-8")
+    before = snapshot(vault.root)
     assert not build(vault, obsidian=False).changed
     assert snapshot(vault.root) == before
     assert vault.graph().nodes["kitchen/Assam.md"]["community_name"] == "Drinks"

@@ -2,38 +2,38 @@
 
 import json
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+from zlib import crc32
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
+from graphify.export import FILES
 from graphify.export.counts import COUNTS
+from graphify.export.records import Record, Written, records_of, save_record
 from graphify.folders import vault_folder
+from graphify.graph.algorithms import Method
+from graphify.index.reach import read_reach
 from graphify.notes.exports import is_export
 
-# The unrelated package graphifyy writes files of the same names as ours, and these beside them.
-_OTHER_TOOLS_FILES = (".graphify_root", ".graphify_build_state.json", "manifest.json")
 _RECEIPT_VERSION = 1
-
-
-class Made(NamedTuple):
-    """The options of the last build into a folder."""
-
-    formats: list[str]
-    method: tuple[str, float]
-    text: bool
-    obsidian: bool
+# People write in the report and draw on the picture, so these two carry a checksum that shows an edit.
+_SEALED = (FILES["report"], FILES["svg"])
+_SEAL = re.compile(rb"<!-- checksum ([0-9a-f]{8}) -->")
 
 
 class Output:
-    """Keeps a receipt in the cache of what was written, and from what."""
+    """One vault's exports in one folder. A receipt in the cache says what each was made from."""
 
     def __init__(self, root: Path, folder: Path) -> None:
-        self.folder = folder
-        name = f"exports-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
+        self.root, self.folder = root, folder
+        self._real = Path(os.path.realpath(folder))
+        self.record = next((one for one in records_of(root) if one.folder == self._real), None)
+        self._written = dict(self.record.files) if self.record else {}
+        name = f"exports-{blake2b(os.fsencode(self._real), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
         self._receipt_file = vault_folder("cache", root) / name
         try:
             receipt = json.loads(self._receipt_file.read_bytes())
@@ -42,36 +42,69 @@ class Output:
             self._files, self.counts = {}, {}
 
     def is_current(self, name: str, inputs: str) -> bool:
-        return self._files.get(name) == [inputs, file_stamp(self.folder / name)]
+        return name in self._written and self._files.get(name) == [inputs, file_stamp(self.folder / name)]
 
-    def check_replaceable(self, names: Iterable[str]) -> None:
-        shared = any((self.folder / name).exists() for name in _OTHER_TOOLS_FILES)
-        for name in names:
-            path = self.folder / name
-            if path.is_file() and not is_export(path) and (shared or name not in self._files):
-                raise GraphifyError(f"{path}: was not written by this graphify; choose another --out, or pass --force")
+    def as_written(self) -> dict[str, bool]:
+        """The files that are still as this vault's build left them, and whether each has text."""
+        return {name: one.text for name, one in self._written.items() if _is_unchanged(self.folder / name, one)}
 
-    def write(self, name: str, chunks: Iterable[bytes], inputs: str) -> None:
+    def objection(self, name: str) -> str:
+        """Why the file of this name must not be replaced; nothing if it may be."""
+        path, written = self.folder / name, self._written.get(name)
+        if not os.path.lexists(path) or (written and written.stamp == file_stamp(path)):
+            return ""
+        if path.is_file() and not path.is_symlink() and not path.stat().st_size:  # there is nothing to lose
+            return ""
+        if not is_export(path):
+            return "was not written by this graphify"
+        return "has been edited since graphify wrote it" if was_edited(path) else ""
+
+    def make_folder(self, mode: int) -> None:
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=mode, parents=True, exist_ok=True)
         except OSError as error:
             raise GraphifyError(f"{self.folder}: cannot be made a folder: {error.strerror}") from error
-        write_atomically(self.folder / name, chunks)
-        self._files[name] = [inputs, file_stamp(self.folder / name)]
 
-    def save_receipt(self, counts: dict[str, Any], made: Made) -> None:
+    def write(self, name: str, chunks: Iterable[bytes], inputs: str, text: bool) -> None:
+        checksum = 0
+
+        def summed() -> Iterator[bytes]:
+            nonlocal checksum
+            for chunk in _with_seal(chunks) if name in _SEALED else chunks:
+                checksum = crc32(chunk, checksum)
+                yield chunk
+
+        write_atomically(self.folder / name, summed())
+        stamp = file_stamp(self.folder / name)
+        self._files[name] = [inputs, stamp]
+        self._written[name] = Written(text, stamp, checksum)
+
+    def save(self, counts: dict[str, Any], method: Method) -> None:
         self.counts = counts
-        receipt = {"files": self._files, "counts": counts, "folder": str(self.folder), "made": made._asdict()}
-        write_atomically(self._receipt_file, [json.dumps(receipt).encode()])
+        if self._written:
+            save_record(Record(self.root, self._real, method, read_reach(self.root), self._written))
+            write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
 
 
-def earlier_builds(root: Path) -> list[tuple[Path, Made]]:
-    builds = []
-    for file in sorted(vault_folder("cache", root).glob(f"exports-*-v{_RECEIPT_VERSION}.json")):
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            receipt = json.loads(file.read_bytes())
-            builds.append((Path(receipt["folder"]), Made(**receipt["made"])))
-    return builds
+def was_edited(path: Path) -> bool:
+    """Whether an export has a checksum that does not fit the rest of it."""
+    if path.name not in _SEALED:
+        return False
+    content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
+    seal = _SEAL.search(content)
+    return seal is not None and int(seal[1], 16) != crc32(content[: seal.start()] + content[seal.end() :])
+
+
+def _with_seal(chunks: Iterable[bytes]) -> list[bytes]:
+    """The checksum follows the signature, which is the first comment."""
+    content = b"".join(chunks).replace(b"\r\n", b"\n")
+    return [content.replace(b"-->", b"--><!-- checksum %08x -->" % crc32(content), 1)]
+
+
+def _is_unchanged(path: Path, written: Written) -> bool:
+    if written.stamp == file_stamp(path):
+        return True
+    return is_export(path) and crc32(path.read_bytes()) == written.checksum
 
 
 def file_stamp(path: Path) -> str:

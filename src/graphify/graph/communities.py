@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphify.graph.algorithms import Method
 from graphify.graph.carry_over import ISLANDS, UNLINKED, carry_over
-from graphify.graph.history import History, Record, history_file, no_history, read_history, write_history
+from graphify.graph.history import History, Record, history_file, read_history, write_history
 from graphify.graph.model import Attributes, Community, Graph, Nodes
 from graphify.graph.naming import Namer
 from graphify.graph.ties import ties_and_pagerank
@@ -34,7 +34,7 @@ def with_communities(
     homes = homes_of(nodes)
     outer_ties = between_files(ties, homes)
     namer = Namer(nodes, outer_ties, homes)
-    last = no_history() if fresh else read_history(history_file(root))
+    last = read_history(history_file(root), fresh)
     history = carry_over(last, outer_ties, method or last.method, namer.title_words)
     community_of = {node: history.community_of[homes.get(node, node)] for node in nodes}
     if given_names:

@@ -45,12 +45,15 @@ def no_history() -> History:
     return History(Method(), {}, {}, frozenset(), {}, 0, 0)
 
 
-def read_history(path: Path) -> History:
+def read_history(path: Path, fresh: bool = False) -> History:
+    """With `fresh` there is none, but a later version's file is still an error, so that it is not written over."""
     try:
-        return read_state_file(path, HISTORY_VERSION, _parse) or no_history()
+        history = read_state_file(path, HISTORY_VERSION, _parse)
     except DamagedError as error:
-        feedback.warn(f"{error}; communities get new ids and names")
+        if not fresh:
+            feedback.warn(f"{error}; communities get new ids and names")
         return no_history()
+    return history if history and not fresh else no_history()
 
 
 def _parse(stored: dict[str, Any]) -> History:

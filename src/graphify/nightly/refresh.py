@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from graphify.build import build
+from graphify.build import rebuild, rebuild_maps
 from graphify.errors import GraphifyError
-from graphify.export.output import earlier_builds
-from graphify.graph.algorithms import Method
+from graphify.export.records import records_of
 from graphify.graph.communities import with_communities
 from graphify.graph.read import read_graph
 from graphify.index.reading import read_index
@@ -34,12 +33,13 @@ def refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) 
 def _graph_steps(root: Path) -> list[Callable[[], object]]:
     """Exports are built again as they were last built. One under another name than the usual may be a snapshot."""
     steps: list[Callable[[], object]] = [
-        partial(build, root, out, made.formats, Method(*made.method), False, False, made.text, made.obsidian)
-        for out, made in earlier_builds(root)
-        if out.name == OUTPUT_FOLDER and out.is_dir()
+        partial(rebuild, root, record.folder)
+        for record in records_of(root)
+        if record.folder.name == OUTPUT_FOLDER and record.folder.is_dir()
     ]
     if not steps:
         steps.append(partial(read_index, root, lambda db: has_notes(db) and with_communities(root, *read_graph(db))))
+    steps.append(partial(rebuild_maps, root))
     if vectors_file(root).exists():
         from graphify.recall.embed import embed
 

@@ -40,6 +40,11 @@ def color_groups(graph: Graph, notes: dict[int, list[str]], maps: dict[int, str]
     return groups
 
 
+def has_groups(text: str) -> bool:
+    """Whether these graph settings hold groups of ours."""
+    return json.dumps(_MARK)[1:] in text
+
+
 def with_groups(text: str, groups: list[dict[str, Any]]) -> str:
     try:
         settings = json.loads(text.strip() or "{}")

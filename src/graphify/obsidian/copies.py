@@ -3,18 +3,21 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
 from graphify import feedback
+from graphify.atomic import narrow
 from graphify.errors import GraphifyError
 from graphify.export.contents import Contents
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
+from graphify.notes.quotable import quotable, quotable_body
 from graphify.obsidian.links import link
+from graphify.settings import vault_settings
 from graphify.state_files import DamagedError, read_state_file
 
 _LIST_VERSION = 1
@@ -22,10 +25,15 @@ _LIST_VERSION = 1
 
 def copy_notes(root: Path, files: Files, contents: Contents, respelled: dict[str, str]) -> tuple[bool, list[str]]:
     """Whether a file changed, and warnings. A copy that the user has edited is neither replaced nor removed."""
+    return keep_copies(files, _wanted(root, contents, respelled))
+
+
+def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool, list[str]]:
+    """Write these copies, given by path and content, and remove the others."""
     old = _read_list(files)
     new, changed, edited = {}, False, []
     try:
-        for path, data in _wanted(root, contents, respelled):
+        for path, data in wanted:
             file, new[path] = files.locate(path), _digest(data)
             if (found := _digest_of(file)) == new[path]:
                 continue
@@ -61,11 +69,33 @@ def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterat
     linked = [
         node for node, attributes in graph.nodes.items() if attributes["kind"] == "attachment" and graph.ties[node]
     ]
+    most_bytes = vault_settings(root).max_file_mb * 1_000_000
     for path in feedback.track(notes + linked, "Copying notes", len(notes) + len(linked)):
         try:
-            yield path, (root / respelled.get(path, path)).read_bytes()
-        except OSError:  # the build has warned of it, and links still need a file to lead to
-            yield path, b""
+            data = _quotable_copy(root / respelled.get(path, path), graph.nodes[path]["kind"], most_bytes)
+        except (OSError, ValueError, RecursionError):  # the build has warned of it, and links still need a file
+            data = b""
+        yield path, data
+
+
+def _quotable_copy(file: Path, kind: str, most_bytes: float) -> bytes:
+    """A file's bytes, less what is hidden in it."""
+    if kind == "attachment":
+        return file.read_bytes()
+    if not file.is_file() or file.stat().st_size > most_bytes:  # it was never read, so it may be private
+        return b""
+    data = file.read_bytes()
+    text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    if kind == "note":
+        shown = quotable(text)
+        return data if shown == text else shown.encode()
+    canvas = json.loads(text or "{}", object_hook=_quotable_item)
+    return data if canvas == json.loads(text or "{}") else json.dumps(canvas, indent="\t").encode()
+
+
+def _quotable_item(item: dict[str, Any]) -> dict[str, Any]:
+    said = [key for key in ("text", "label", "url") if isinstance(item.get(key), str)]
+    return item | {key: quotable_body(item[key]) for key in said}
 
 
 def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes]]:
@@ -106,6 +136,8 @@ def _write(file: Path, data: bytes) -> None:
     """In one step, but without waiting for the disk: there may be thousands, and each can be made again."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".graphify-{os.getpid()}.tmp")
+    draft.touch()
+    narrow(draft)
     draft.write_bytes(data)
     draft.replace(file)
 

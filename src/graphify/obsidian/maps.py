@@ -5,6 +5,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graphify.atomic import modes_at_most, narrow
+from graphify.errors import GraphifyError
 from graphify.export.output import file_stamp
 from graphify.graph.history import maps_file
 from graphify.obsidian.place import Place, place_for, visible_files
@@ -20,34 +22,57 @@ _RECEIPT_VERSION = 1
 class Maps:
     """Keeps a receipt of where the maps are and what they were made from. Losing it loses nothing but time."""
 
-    def __init__(self, root: Path, out: Path, writing: bool) -> None:
-        self._root, self._writing = root, writing
+    def __init__(self, root: Path, out: Path, asked: bool, text: bool) -> None:
+        """Maps that exist are kept up to date even if not `asked` for. They then never gain text."""
+        self._root, self._asked = root, asked
         self._place: Place | None = None
         self._read, self._written = "", ""  # stamps of when names were last read, and maps last written
+        self._had_text: bool | None = None
         self._pages: list[Page] = []
         self._page_of: dict[int, Page] = {}
         self.warnings: list[str] = []
+        self.mode = 0o777  # the most that their files' permissions may be
         with suppress(DamagedError):
             read_state_file(maps_file(root), _RECEIPT_VERSION, self._load)
-        if writing:
-            self._place = place_for(root, out)
+        place = place_for(root, out)
+        self.folder = place.path
+        self.is_written = asked or self._are_at(place)
+        self.is_in_output = self.is_written and place.is_copy
+        self.has_text = text
+        if self.is_written:
+            if not asked:  # `--no-text` is for the output folder, which is about to be shared
+                self.has_text = bool(self._had_text) and (text or not place.is_copy)
+            self._place = place
 
     def _load(self, receipt: dict[str, Any]) -> None:
         self._place = Place(Path(receipt["vault"]), str(receipt["folder"]), receipt["is_copy"])
         self._read, self._written = receipt["read"], receipt["written"]
+        self._had_text = receipt.get("text")
+
+    def _are_at(self, place: Place) -> bool:
+        """Whether there are maps in that place. It also settles whether they have text."""
+        if not (files := place.files()):
+            return False
+        if place == self._place and self._read == _stamp(place, files) and self._had_text is not None:
+            return True
+        from graphify.obsidian.pages import have_text, read_pages
+
+        pages = read_pages(place)
+        self._had_text = have_text(place, pages)
+        return bool(pages)
 
     def is_behind(self, inputs: str) -> bool:
         if not self._place:
             return False
-        if self._writing:
-            return self._written != _stamp_of_all(self._place, inputs)
+        if self.is_written:
+            return self._written != self._stamp_of_all(self._place, inputs)
         return self._read != _stamp(self._place, self._place.files())
 
     def given_names(self, community_of: dict[str, int], same_ids: bool) -> dict[int, str]:
         if not self._place:
             return {}
         last, self._read = self._read, _stamp(self._place, self._place.files())
-        if last == self._read and same_ids and not self._writing:
+        if last == self._read and same_ids and not self.is_written:
             return {}
         from graphify.obsidian.pages import match_communities, read_pages
 
@@ -59,24 +84,61 @@ class Maps:
         """Follows `given_names`. True if a file changed."""
         if not (place := self._place):
             return False
-        changed = False
-        if self._writing:
-            from graphify.obsidian.pages import read_pages
-            from graphify.obsidian.write import write_maps
-
-            changed, self.warnings = write_maps(self._root, place, contents, self._pages, self._page_of)
-            self._read, self._written = _stamp(place, place.files()), _stamp_of_all(place, inputs)
-            # The next build has work to do if something was left alone, or if the user renamed a map during this one.
-            if self.warnings or any(page.is_renamed for page in read_pages(place)):
-                self._read = self._written = ""
+        changed = self.is_written and self._write(place, contents, inputs)
         receipt = place._asdict() | {"vault": str(place.vault), "read": self._read, "written": self._written}
-        write_state_file(maps_file(self._root), _RECEIPT_VERSION, receipt)
+        # Only maps that were just written are known to have text or not.
+        write_state_file(
+            maps_file(self._root), _RECEIPT_VERSION, receipt | {"text": self.has_text if self.is_written else None}
+        )
         return changed
 
+    def remove(self) -> None:
+        """Take away all that we wrote, and keep what the user added."""
+        if self._place and self.is_written and self._place.files():
+            from graphify.obsidian.write import remove_maps
 
-def _stamp_of_all(place: Place, inputs: str) -> str:
-    files = visible_files(place.vault) if place.is_copy else place.files()
-    return inputs + _stamp(place, [*files, ".obsidian/graph.json"])
+            remove_maps(self._place)
+
+    def _write(self, place: Place, contents: "Contents", inputs: str) -> bool:
+        from graphify.obsidian.pages import read_pages
+        from graphify.obsidian.write import write_maps
+
+        changed = False
+        try:
+            with modes_at_most(self.mode):
+                changed, self.warnings = write_maps(
+                    self._root, place, contents, self._pages, self._page_of, add_colors=self._asked
+                )
+                _narrow_all(place, [page.path for page in read_pages(place)])
+        except GraphifyError as error:
+            if self._asked:
+                raise
+            self.warnings = [f"the maps are not up to date: {error}"]
+        self._read, self._written = _stamp(place, place.files()), self._stamp_of_all(place, inputs)
+        # The next build has work to do if something was left alone, or if the user renamed a map during this one.
+        if self.warnings or any(page.is_renamed for page in read_pages(place)):
+            self._read = self._written = ""
+        return changed
+
+    def _lacks_colors(self, place: Place) -> bool:
+        """Only a build that is asked for maps puts back the colour groups that the user removed."""
+        settings = place.vault / ".obsidian/graph.json"
+        return self._asked and not (settings.is_file() and b"(graphify group)" in settings.read_bytes())
+
+    def _stamp_of_all(self, place: Place, inputs: str) -> str:
+        files = visible_files(place.vault) if place.is_copy else place.files()
+        stamp = _stamp(place, [*files, ".obsidian/graph.json"])
+        return f"{inputs} {self.has_text} {self.mode} {self._lacks_colors(place)} {stamp}"
+
+
+def _narrow_all(place: Place, pages: list[str]) -> None:
+    """Also the files that did not change, and the folders, since a map's name comes from the notes."""
+    ours = visible_files(place.vault) if place.is_copy else pages
+    canvases = [path for path in place.files() if path.endswith(" (graphify).canvas")]
+    for path in [*ours, *canvases, place.folder, f"{place.folder}/communities"]:
+        narrow(place.vault / path)
+    if place.is_copy:
+        narrow(place.vault)
 
 
 def _stamp(place: Place, paths: list[str]) -> str:

@@ -27,6 +27,7 @@ _BLOCK = re.compile(
 )
 _SUFFIX = re.compile(r" \(map(?: \d+)?\)$")
 _OUR_PROPERTY = re.compile(r"---\s*|(?:community|name):.*|\s*")
+_QUOTE = re.compile(r"^\t?- .*\]\]: \S", re.MULTILINE)
 _ANCHORS = 8
 _MAX_NAME = 200
 _BY_ID_AND_NOTES, _BY_NOTES, _BY_ID = range(3)
@@ -68,6 +69,15 @@ def read_pages(place: Place) -> list[Page]:
             if page := page_in(path, files.read(path) or ""):
                 pages.append(page)
     return pages
+
+
+def have_text(place: Place, pages: list[Page]) -> bool:
+    """Whether the maps quote the notes. The index says so; without its word, a quote has to show it."""
+    if said := [page.fields["text"] for page in pages if "text" in page.fields]:
+        return all(one == "yes" for one in said)
+    files = Files(place.vault, set())
+    blocks = (_BLOCK.search(files.read(page.path) or "") for page in pages if page.kind == MAP)
+    return any(block and _QUOTE.search(block[0]) for block in blocks)
 
 
 def own_files(place: Place, suffix: str) -> list[str]:

@@ -4,11 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.notes.exports import OUTPUT_FOLDER
+from graphify.notes.exports import COPY_FOLDER, OUTPUT_FOLDER
 from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
-
-_COPY = "obsidian-vault"
 
 
 class Place(NamedTuple):
@@ -32,7 +30,7 @@ def place_for(root: Path, out: Path) -> Place:
     out = Path(os.path.realpath(out))
     if out.is_relative_to(root) and OUTPUT_FOLDER not in out.relative_to(root).parts:
         out /= OUTPUT_FOLDER  # which no scan enters, or the copies would be read back as notes
-    return Place(out / _COPY, folder, is_copy=True)
+    return Place(out / COPY_FOLDER, folder, is_copy=True)
 
 
 def visible_files(vault: Path, folder: str = "") -> list[str]:

@@ -15,8 +15,8 @@ from graphify.memory.frontmatter import with_properties
 from graphify.notes.paths import normalise, unresolved_id
 from graphify.notes.scan import scan
 from graphify.obsidian.canvas import draw, find_canvas, with_drawing
-from graphify.obsidian.colors import GRAPH_SETTINGS, color_groups, with_groups
-from graphify.obsidian.copies import copy_notes
+from graphify.obsidian.colors import GRAPH_SETTINGS, color_groups, has_groups, with_groups
+from graphify.obsidian.copies import copy_notes, keep_copies
 from graphify.obsidian.links import Links, link
 from graphify.obsidian.pages import (
     BLOCK_VERSION,
@@ -27,6 +27,7 @@ from graphify.obsidian.pages import (
     has_users_text,
     map_fields,
     page_in,
+    read_pages,
     with_block,
 )
 from graphify.obsidian.paths import Paths
@@ -49,9 +50,9 @@ class _Places(NamedTuple):
 
 
 def write_maps(
-    root: Path, place: Place, contents: Contents, pages: list[Page], page_of: dict[int, Page]
+    root: Path, place: Place, contents: Contents, pages: list[Page], page_of: dict[int, Page], add_colors: bool
 ) -> tuple[bool, list[str]]:
-    """Whether a file changed, and warnings."""
+    """Whether a file changed, and warnings. Without `add_colors`, colour groups are only updated if there are any."""
     if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
         raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
     changed: set[Path] = set()
@@ -75,12 +76,36 @@ def write_maps(
         _moved(files, canvas, paths.for_file("Communities", "canvas", canvas)),
     )
     links = Links(graph, places.maps, places.overview, attachments=contents.text or not place.is_copy)
-    warnings += _fill(root, files, places, contents, links, page_of)
+    warnings += _fill(root, files, places, contents, links, page_of, add_colors)
     return copied or bool(changed), warnings
 
 
+def remove_maps(place: Place) -> None:
+    """Remove the maps, our cards, our colour groups and the copies. What the user wrote stays."""
+    files = Files(place.vault, set())
+    for page in read_pages(place):
+        if page.version <= BLOCK_VERSION:
+            _retire(files, page.path)
+    if canvas := find_canvas(place):
+        files.edit(canvas, lambda text: with_drawing(text, {"nodes": [], "edges": []}))
+    remove_colors(files)
+    if place.is_copy:
+        keep_copies(files, [])
+
+
+def remove_colors(files: Files) -> None:
+    if has_groups(files.read(GRAPH_SETTINGS) or ""):
+        files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, []))
+
+
 def _fill(
-    root: Path, files: Files, places: _Places, contents: Contents, links: Links, page_of: dict[int, Page]
+    root: Path,
+    files: Files,
+    places: _Places,
+    contents: Contents,
+    links: Links,
+    page_of: dict[int, Page],
+    add_colors: bool,
 ) -> list[str]:
     """Returns warnings."""
     graph, ours = contents.graph, places.as_missing_notes()
@@ -94,15 +119,18 @@ def _fill(
                 block = block_of(MAP, prose.map_lines(community), fields)
                 _write_map(files, path, community, block, page_of.get(community.id))
     see_also = [link(places.canvas, "Canvas"), link(places.report, "Report")]
-    _write_page(files, places.overview, "index", prose.index_lines(see_also))
+    _write_page(
+        files, places.overview, "index", prose.index_lines(see_also), {"text": "yes" if contents.text else "no"}
+    )
     findings = report_lines(contents, links.node, links.communities, not_missing=ours)
-    _write_page(files, places.report, "report", [links.index, "", *findings])
+    _write_page(files, places.report, "report", [links.index, "", *findings], {})
     shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
     drawing, groups = draw(graph, prose, links), color_groups(graph, shown, places.maps)
     with _or_warn(warnings):
         files.edit(places.canvas, lambda text: with_drawing(text, drawing), start="")
     with _or_warn(warnings):
-        files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, groups), start="")
+        if add_colors or has_groups(files.read(GRAPH_SETTINGS) or ""):
+            files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, groups), start="")
     return warnings
 
 
@@ -150,8 +178,8 @@ def _write_map(files: Files, path: str, community: Community, block: str, before
     files.edit(path, change, start="")
 
 
-def _write_page(files: Files, path: str, kind: str, lines: list[str]) -> None:
-    block = block_of(kind, lines, {})
+def _write_page(files: Files, path: str, kind: str, lines: list[str], fields: dict[str, str]) -> None:
+    block = block_of(kind, lines, fields)
     files.edit(path, lambda text: with_block(text, block), start=block)
 
 
