@@ -12,7 +12,10 @@ from graphify.words import STOP_WORDS, fold
 MARKER = "[redacted]"
 
 _JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
-_CUE = "pass|pw|pin|secret|token|key|auth|cred|sig|sess|identified|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+_CUE = (
+    "pass|pw|pins?(?![a-z])|secret|token|key(?![a-rt-z])|auth(?![a-z])|cred|sig(?![a-z])|signature|sess|identified"
+    "|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+)
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
     r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
@@ -23,17 +26,19 @@ _NAME = (
 _TIE = (
     r"""(?P<set>\\?["'`*\]]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
     r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
-    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?!:)(?:\*\*)?[ \t]{0,40})"""
+    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= ))(?:\*\*)?[ \t]{0,40})"""  # or Dataview's `::`
     r"|(?P<said>`?(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?| [a-z]{2,20}(?:ului|ei))?"
     r"(?: (?:is|was|este|e|era))(?: (?:now|still|just|set to|acum))?| (?:(?:changed|set|reset) )?to):? "
     r"| ?(?:就?是|设置为|设为|改为|改成|为)[:：]? ?)"
-    r"|(?P<beside>[ \t]{1,9}|(?<![ -~]))"
+    r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|[ \t]{1,9}|(?<![ -~]))"
 )
 _VALUE = (
     r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
     rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\])[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
 )
+_TABLE_RULER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|:]*+ ?:?-[-:| \t]*+(?=\n)"
+_TABLE_ROW = r"\n([^\n|]*+\|[^\n]*+)"
 _PLACEHOLDER = (
     r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)$|\$[{(]|<[^<>]*(?:>|$)|\{\{|\{\w*\}|\[\[|%\w+%|%s$|%\(|\[redacted"
     r"|(?i:(?:your|my)[_-][a-z_-]+$|(?:[a-z]+[_-])*(?:x{3,}|\*+|\.{3}|…|your[a-z_-]+)$|(?:pass(?:word)?|token)$)"
@@ -98,6 +103,31 @@ def named_secrets(text: str) -> Iterator[Found]:
             yield Found(start, end, "password" if name["password"] else "secret")
 
 
+def secrets_in_columns(text: str) -> Iterator[Found]:
+    """The cells of a Markdown table that stand under a heading such as `Password`."""
+    if "|" not in text:
+        return
+    at = 0
+    while ruler := re.compile(_TABLE_RULER).search(text, at):
+        at = ruler.end()
+        headings = _cells(text, text.rfind("\n", 0, ruler.start()) + 1, ruler.start())
+        names = [heading[0].strip(" *`")[-_JUDGED:] for heading in headings]
+        if not any(map(may_name_a_secret, names)):
+            continue
+        while row := re.compile(_TABLE_ROW).match(text, at):
+            at = row.end()
+            for name, cell in zip(names, _cells(text, *row.span(1)), strict=False):
+                label = f"{name}: "
+                for start, end, kind in named_secrets(label + cell[0].strip()):
+                    if start >= len(label):
+                        shift = cell.end() - len(cell[0].lstrip()) - len(label)
+                        yield Found(start + shift, end + shift, kind)
+
+
+def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
+    return list(re.compile(r"(?:[^|\\]++|\\.)++").finditer(text, start, end))
+
+
 def _names(text: str) -> Iterator[re.Match[str]]:
     """The pattern is slow, so it sees only the lines that have a cue."""
     lower, end = text.replace("İ", "i").lower(), 0  # the one letter that would grow longer
@@ -115,7 +145,7 @@ def names_a_secret(name: str, value: str) -> bool:
     """Whether the whole value of a property is a secret, as that of `password` or `api_keys` is."""
     if not may_name_a_secret(name):
         return False
-    singular = re.sub(r"(?i)(password|key|token|secret|pin)s$", r"\1", name)
+    singular = re.sub(r"(?i)(password|api[ _-]?key|token|secret|pin)s$", r"\1", name)
     is_password = re.search(r"(?i)pass(?:word|wd|phrase|code)|parol|ifre|密码|密碼|口令", name)
     if " " in value.strip() and not is_password:  # as `secret: He is the king's son`
         return False
@@ -147,7 +177,10 @@ def _is_secret(setting: _Setting) -> bool:
     if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
         is_hash = re.fullmatch(_HASH, value) and not (setting.is_variable and is_plain_name)
         is_tied = setting.is_set or bool(setting.tie["label"])
-        return is_tied and _is_random(value, 16) and not is_hash and not suffix.endswith("id")
+        is_id = suffix.endswith("id") or re.search(
+            r"(?i)(?:cite|citation|bib\w*|preference|project)[ _-]?$", setting.before
+        )
+        return is_tied and _is_random(value, 16) and not is_hash and not is_id
     if not setting.is_variable and not setting.is_quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
         return False  # another variable
     return _is_key(setting) if name["secret"] else _is_password(setting)

@@ -6,9 +6,10 @@ string or at the start of a word, or has a bounded length, which keeps the time 
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
-from graphify.named_secrets import MARKER, Found, is_placeholder, named_secrets
+from graphify.named_secrets import MARKER, Found, is_placeholder, named_secrets, secrets_in_columns
 
 _PASSES = 5  # taking one thing out can uncover another
 _PRIVATE_TAG = r"(?i)<(?P<closing>/?)private(?P<rest>(?:\s[^<>]*)?)>"
@@ -172,24 +173,31 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
     kinds: list[str] = []
     for _ in range(_PASSES):
         before = len(kinds)
-        for shape in _SECRETS:
+        for shape in _cued(_SECRETS, text):
             text = _marked(text, _find(shape, text), kinds, keep_lines)
         text = _marked(text, named_secrets(text), kinds, keep_lines)
-        for shape in _CONTACTS if contacts else ():
+        text = _marked(text, secrets_in_columns(text), kinds, keep_lines)
+        for shape in _cued(_CONTACTS, text) if contacts else ():
             text = _marked(text, _find(shape, text), kinds, keep_lines)
         if len(kinds) == before:
             break
     return text, kinds
 
 
+def _cued(shapes: Iterable[_Shape], text: str) -> list[_Shape]:
+    lower = text.lower()
+    return [shape for shape in shapes if _compiled(shape.cue).search(lower)]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.ASCII)  # since Chinese leaves no space between a word and a key
+
+
 def _find(shape: _Shape, text: str) -> Iterator[Found]:
-    # In ASCII, since Chinese leaves no space between a word and a key.
-    if shape.is_within_cue:
-        places = [cue.span() for cue in re.finditer(shape.cue, text, re.ASCII)]
-    else:
-        places = [(0, len(text))] if re.search(shape.cue, text.lower(), re.ASCII) else []
+    places = [cue.span() for cue in _compiled(shape.cue).finditer(text)] if shape.is_within_cue else [(0, len(text))]
     for start, end in places:
-        for found in re.compile(shape.pattern, re.ASCII).finditer(text, start, end):
+        for found in _compiled(shape.pattern).finditer(text, start, end):
             if (group := found.lastindex) and not is_placeholder(found[group]):
                 yield Found(*found.span(group), shape.kind)
 

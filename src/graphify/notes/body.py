@@ -12,7 +12,7 @@ from graphify.notes.budget import Budget, SpentError
 from graphify.notes.inline import BLOCK_ID, read_inline
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
-from graphify.notes.quotable import linking_comments, quotable_body
+from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.syntax import obsidian_markdown
 from graphify.notes.syntax.tokens import LightToken
 
@@ -53,8 +53,9 @@ def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None
     for lines_above, comment in linking_comments(markdown):
         if budget.problem:
             break
-        links = read_body(comment, first_line + lines_above, budget).links
-        body.links.extend(link._replace(context="") for link in links)
+        for link in read_body(comment, first_line + lines_above, budget).links:
+            target, subpath = quotable_value(link.target), quotable_value(link.subpath)
+            body.links.append(link._replace(target=target, subpath=subpath, context=""))
     return body._replace(opening=opening_of(shown))
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from graphify.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.notes.comments import comment_spans
+from graphify.notes.paths import kind_of
 from graphify.secret_filter import private_spans, without_secrets
 
 _FRONTMATTER = r"(?ms)---[ \t]*\n(.*?)^---[ \t]*$"
@@ -33,7 +34,22 @@ def quotable_body(markdown: str) -> str:
 
 def quotable_source(text: str) -> str:
     """What may be quoted of code or plain text, in which Markdown's comments mean nothing."""
-    return without_secrets(_without(text, private_spans(text)))
+    return without_secrets(without_private_spans(text))
+
+
+def without_private_spans(text: str) -> str:
+    """The text without what stands in `<private>` tags. Every line keeps its number."""
+    return _without(text, private_spans(text))
+
+
+def quotable_file(name: str, content: bytes) -> bytes:
+    """What a copy of a note, canvas or other file may hold. It is unchanged if it hides nothing or is no text."""
+    kind = kind_of(name)
+    if kind not in ("note", "canvas") and b"\0" in content:
+        return content
+    text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="surrogateescape"))
+    shown = {"note": quotable, "canvas": _quotable_canvas}.get(kind or "", quotable_source)(text)
+    return content if shown == text else shown.encode(errors="surrogateescape")
 
 
 def quotable_properties(properties: dict[str, Any]) -> dict[str, Any]:
@@ -49,7 +65,7 @@ def quotable_value(text: str) -> str:
 
 
 def linking_comments(markdown: str) -> list[tuple[int, str]]:
-    """Each `%%` comment that may have a link or tag, which counts though its text is hidden, and the lines above it."""
+    """Each `%%` comment that may have a link or tag, and the number of lines above it. This text is not for showing."""
     if "%%" not in markdown:
         return []
     markdown = _masked(markdown, private_spans(markdown))
@@ -60,7 +76,7 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
         if comment.startswith("%%") and re.search(_LINK_OR_TAG, comment):
             lines_above += markdown.count("\n", counted, start)
             counted = start
-            found.append((lines_above, without_secrets(comment)))
+            found.append((lines_above, comment))
     return found
 
 
@@ -96,6 +112,15 @@ def _quotable_frontmatter(front: str) -> str:
     if len(lines) > room:
         lines = [json.dumps(properties, ensure_ascii=False)]
     return "\n".join(["---", *lines, *[""] * (room - len(lines)), "---"])
+
+
+def _quotable_canvas(text: str) -> str:
+    try:
+        canvas = json.loads(text)
+        shown = _quotable_item(canvas, names=())
+    except (ValueError, RecursionError):
+        return quotable_body(text)
+    return text if shown == canvas else json.dumps(shown, indent="\t")
 
 
 def _yaml_name(name: str) -> str:

@@ -9,6 +9,7 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from graphify.notes.note import Block
+from graphify.notes.quotable import without_private_spans
 from graphify.sources.identifiers import identifiers_in, own_identifiers
 from graphify.sources.reading import Reading, check_count
 from graphify.sources.titles import titled
@@ -41,7 +42,7 @@ def read(file: Path, patient: bool) -> Reading:
     check_count(content.count(b"<"), MAX_TAGS, "tags")
     encoding, text = html_to_unicode(None, content)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    if (root := etree.fromstring(text.encode(), parser)) is None:
+    if (root := etree.fromstring(without_private_spans(text).encode(), parser)) is None:
         return Reading([])
     pieces = _without_menus(_Page(root).pieces)
     blocks = [piece.block for piece in pieces]

@@ -4,12 +4,13 @@ import json
 import unicodedata
 from contextlib import suppress
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.notes.note import Block
-from graphify.secret_filter import redact
+from graphify.notes.quotable import quotable_source
 from graphify.sources.reading import BadFile, Reading, TakesLong
 
 UNREAD = "is not read yet; `graphify build` reads it"
@@ -52,19 +53,16 @@ def _read(reader: str, file: Path, patient: bool) -> Reading:
 
 
 def _filtered(blocks: list[Block]) -> list[Block]:
-    """All at once, since a key may run over several, and since most files have no secret."""
-    if not blocks:
-        return []
-    parts = _clean("\f".join(block[2].replace("\f", " ") for block in blocks)).split("\f")
-    if len(parts) != len(blocks):  # what was taken out had some of them in it; the rest keep their places
-        same = next((at for at, part in enumerate(parts) if part != blocks[at][2]), len(parts) - 1)
-        blocks = blocks[: same + 1] + blocks[same + 1 + len(blocks) - len(parts) :]
-    return [
-        (line, kind, new, marked if new == old else [])
-        for (line, kind, old, marked), new in zip(blocks, parts, strict=False)
-    ]
+    """All at once, since a key or a private span may run over several, and since most files have neither."""
+    lines = iter(_clean("\n".join(block[2] for block in blocks)).split("\n"))
+    kept: list[Block] = []
+    for line, kind, old, marked in blocks:
+        new = "\n".join(islice(lines, old.count("\n") + 1))
+        if new == old or new.strip():
+            kept.append((line, kind, new, marked if new == old else []))
+    return kept
 
 
 def _clean(text: str) -> str:
     text = unicodedata.normalize("NFC", text.encode(errors="replace").decode().replace("\0", ""))
-    return redact(text, contacts=False)[0]
+    return quotable_source(text)

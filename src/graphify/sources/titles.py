@@ -3,7 +3,8 @@
 import re
 
 from graphify.notes.note import Block
-from graphify.secret_filter import redact
+from graphify.notes.quotable import quotable_source
+from graphify.secret_filter import private_spans
 from graphify.sources.reading import Reading
 from graphify.words import STOP_WORDS, is_unspaced
 
@@ -31,11 +32,14 @@ _GENERIC_WORDS = frozenset(_GENERIC.split())
 
 def titled(blocks: list[Block], *candidates: str) -> Reading:
     """With the first real title. One that is too slight to look for in other texts is only shown."""
-    tidy = (_CHAPTER.sub("", " ".join(candidate.split())).rstrip("*∗†‡ ") for candidate in candidates)
+    text = "\n".join(block[2] for block in blocks)
+    private = " ".join(word for start, end in private_spans(text) for word in text[start:end].split())
+    shown = (" ".join(quotable_source(candidate).split()) for candidate in candidates)
+    tidy = (_CHAPTER.sub("", one).rstrip("*∗†‡ ") for one in shown if one not in private)
     title = next((one for one in tidy if len(one) <= _LONGEST and not _JUNK.search(one)), "")
     if _is_distinctive(title):
         return Reading(blocks, title)
-    return Reading(blocks, properties={"title": redact(title, contacts=False)[0]} if title else {})
+    return Reading(blocks, properties={"title": title} if title else {})
 
 
 def _is_distinctive(title: str) -> bool:
