@@ -73,7 +73,7 @@ def test_ticking_in_obsidian_counts(tasks):
 
 def test_an_open_task_is_not_added_twice_but_a_done_one_may_come_up_again(tasks):
     first = tasks("add", "Rotate the staging certificate")["task"]
-    assert tasks("add", "please rotate the staging certificates") == {"task": first, "status": "unchanged"}
+    assert tasks("add", "please rotate the staging certificate.") == {"task": first, "status": "unchanged"}
     assert tasks("add", "Rotate the production certificate")["status"] == "created"
     tasks("done", "staging")
     assert tasks("add", "Rotate the staging certificate")["task"]["id"] != first["id"]

@@ -4,27 +4,32 @@ from graphify.memory.duplicates import compare
 
 PAIRS = {
     "duplicate": """Always use pnpm for installs | always use pnpm for installs!
-Always use pnpm for installs | ALWAYS USE PNPM FOR INSTALLS
-Use httpOnly cookies for tokens | Always use httpOnly cookies for auth tokens
-Use httpOnly cookies for tokens | For tokens, use httpOnly cookies
-Run the tests before committing | Please make sure to run tests before you commit
-Run the tests before committing | Before committing, run the tests
-Run the tests before committing | Execute the tests prior to committing
-Run the tests before committing | Always run the tests before committing in this repo
-Never commit to main | Don't commit to main
-Never commit to main | Do not commit directly to main
-Use pnpm instead of npm | Use pnpm, not npm
-Prefer tabs over spaces | Use tabs rather than spaces
-Pin each dependency | Dependencies should be pinned
-The API listens on port 8080 | API is listening on port 8080.
-Folosește mereu pnpm pentru instalări | Foloseste intotdeauna pnpm pentru instalari
-Rulează testele înainte de commit | Te rog, rulează mereu testele înainte de commit
-Paketler için her zaman pnpm kullan | Paketler icin daima pnpm kullanın
-Işık ayarını kapat | ışık ayarını lütfen kapat
-提交前总是运行测试 | 提交前请务必运行测试。
-使用pnpm安装依赖 | 请用 pnpm 安装依赖
+Run the tests before committing | Please make sure to run tests before committing.
+Run the tests before committing | run  the tests before committing, please
+Never commit to main | Don’t commit to main
+Never commit to main | Please do not commit to main
+Folosește pnpm pentru instalări | folosește pnpm pentru instalări.
+提交前运行测试 | 提交前运行测试。
 🚀🚀 | 🚀🚀""",
-    "conflict": """Always use semicolons in scripts | Never use semicolons in scripts
+    "conflict": """Run the tests before committing | Run the integration tests before committing
+Run the tests before committing | Before committing, run the tests
+Use httpOnly cookies for tokens | Always use httpOnly cookies for auth tokens
+Never commit to main | Do not commit directly to main
+The refund limit is $50 | The refund limit is €50
+The refund limit is 1.000 | The refund limit is 1,000
+Wir deployen freitags | Wir deployen freitags nicht
+Desplegamos los viernes | No desplegamos los viernes
+Деплоим по пятницам | Не деплоим по пятницам
+Deploys on Friday 👍 | Deploys on Friday 👎
+Call getUser first | Call getuser first
+PATH is read first | path is read first
+Stage with git add . | Stage with git add
+Label it "the end" | Label it "end"
+Split on `a  b` | Split on `a b`
+Do not always retry uploads | Do not retry uploads
+We deploy on Fridays | We deploy on Fridays?
+Er ist schon fertig | Er ist schön fertig
+Always use semicolons in scripts | Never use semicolons in scripts
 Commit the lock file | Don't commit the lock file
 Deploy with the cache | Deploy without the cache
 Turn the cache on for builds | Turn the cache off for builds

@@ -51,7 +51,7 @@ def test_tags_are_five_at_most_and_come_from_the_vault(vault, make_vault):
 
 def test_a_repeat_reinforces_and_a_reversal_is_reported(vault, cli, make_vault):
     first = vault.remember("Always use httpOnly cookies for tokens", source="inferred")
-    again = vault.remember("Use httpOnly cookies for auth tokens", "correction")
+    again = vault.remember("Use httpOnly cookies for tokens.", "correction")
     assert (again.id, again.status) == (first.id, "reinforced")
     assert (
         properties(vault, first.path).items() >= {"reinforced": 1, "source": "explicit", "type": "correction"}.items()
@@ -59,8 +59,9 @@ def test_a_repeat_reinforces_and_a_reversal_is_reported(vault, cli, make_vault):
     run = cli("remember", "Never use httpOnly cookies for tokens", "--json")
     assert (run.json["status"], run.json["conflicts"], first.id in run.err) == ("created", [first.path], True)
     assert vault.remember("Always use httpOnly cookies for tokens", project="other").status == "created"
+    assert first.path in vault.remember("Use httpOnly cookies for auth tokens").conflicts
     make_vault({".graphify/config.toml": "duplicate_threshold = 0.9"})
-    assert vault.remember("Use httpOnly cookies for auth tokens").status == "created"
+    assert vault.remember("Use httpOnly cookies for refresh tokens").conflicts == []
 
 
 @pytest.mark.parametrize(

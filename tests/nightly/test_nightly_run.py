@@ -119,7 +119,7 @@ def test_repeats_are_among_the_projects_last_fifty(vault, shop, cli, tmp_path):
     assert night([*(edited(f"f{number}.py") for number in range(50)), edited("a.py")]) == 0
 
 
-def test_with_vectors_the_cosine_decides_until_the_model_fails(vault, shop, cli, monkeypatch):
+def test_a_summary_that_is_close_by_vectors_is_a_digest_line_until_the_model_fails(vault, shop, cli, monkeypatch):
     class Embedder:
         def passages(self, texts):
             if "d.py" in texts[0]:
@@ -128,9 +128,12 @@ def test_with_vectors_the_cosine_decides_until_the_model_fails(vault, shop, cli,
             return np.array([[np.cos(angle), np.sin(angle)]])
 
     monkeypatch.setattr(run, "_embedder", lambda *_: Embedder())
+    (vault.root / ".graphify").mkdir(exist_ok=True)
+    (vault.root / ".graphify/config.toml").write_text("obsidian_importance_min = 0")
     observe(vault.root, [edited(f"{name}.py") for name in "abcdd"], shop, every=100)
     night = cli("nightly", "--json").json
-    assert [one["summary"][9] for one in night["memories"]] == ["a", "c", "d"]
+    kept = {one["summary"][9]: one["kept_as"] for one in night["memories"]}
+    assert (kept, night["duplicates"]) == ({"a": "note", "b": "digest", "c": "digest", "d": "note"}, 1)
     assert "the server is down" in night["problems"][0]
 
 

@@ -6,7 +6,17 @@ from typing import NamedTuple
 from graphify.inert import inert
 from graphify.memory.duplicates import stems
 from graphify.memory.journal import add_entry
-from graphify.memory.tasks import Task, add_task, all_tasks, categories, check_task, repeated
+from graphify.memory.tasks import (
+    Task,
+    add_task,
+    add_to_task,
+    all_tasks,
+    categories,
+    check_task,
+    copied_notes,
+    private_tasks,
+    repeated,
+)
 from graphify.memory.writer import Writer
 from graphify.settings import VaultSettings
 
@@ -38,11 +48,18 @@ def take_task(
 ) -> Taken:
     """`heard` is plain text that says where it came up. It goes in the journal of `agent`, and the task links there."""
     text = " ".join(writer.clean(text).split())
-    known = [task for task in all_tasks(writer) if task.status == "open" or not repeat_closed]
-    if same := repeated(writer, text, known):
+    tasks = [*all_tasks(writer), *private_tasks(writer)]
+    copies = copied_notes(tasks)  # what is open only in a copy may be deleted with it
+    known = [task for task in tasks if task.path not in copies and (task.status == "open" or not repeat_closed)]
+    same = repeated(writer, text, known)
+    if same and same.status != "open":
         return Taken(same, False)
-    check_task(text)
-    entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if heard else None
+    if not same:
+        check_task(text)
+    is_worth_an_entry = heard and (repeat_closed or not same)  # the user's words always are
+    entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
+    if same:
+        return Taken(add_to_task(writer, same, text, category, blocked), False)
     origin = f"{entry.path}#^{entry.block}" if entry else ""
     return Taken(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), True)
 

@@ -11,8 +11,8 @@ from graphify.cli.options import add_project, chosen_vault, given_text, vault_to
 from graphify.index.reading import read_index
 from graphify.memory.filenames import kebab
 from graphify.memory.reader import Reader
-from graphify.memory.tasks import Task, all_tasks, change_task, find_task
-from graphify.memory.writer import Writer, write
+from graphify.memory.tasks import Task, all_tasks, complete_tasks, warn_of_copied_notes
+from graphify.memory.writer import write
 
 EXAMPLE = 'graphify tasks add "Rotate the staging certificate"'
 _BOXES = {"open": "[ ]", "done": "[x]", "cancelled": "[-]"}
@@ -36,9 +36,11 @@ def run(options: Namespace) -> None:
 
 def _list(options: Namespace) -> None:
     root = chosen_vault(options).root
+    known = read_index(root, lambda db: all_tasks(Reader(root, db)), text=False)
+    warn_of_copied_notes(known)
     tasks = [
         task
-        for task in read_index(root, lambda db: all_tasks(Reader(root, db)), text=False)
+        for task in known
         if (options.all or task.status == "open")
         and (task.blocked or not options.blocked)
         and kebab(options.category) in ("", task.category)
@@ -66,13 +68,7 @@ def _add(options: Namespace) -> None:
 
 
 def _done(options: Namespace) -> None:
-    def complete(writer: Writer) -> list[Task]:
-        tasks = all_tasks(writer)
-        are_ids = options.words[0] in {task.id for task in tasks}
-        found = [find_task(tasks, wanted) for wanted in (options.words if are_ids else [" ".join(options.words)])]
-        return [change_task(writer, task, "done") for task in found]
-
-    done = write(vault_to_write(options), complete)
+    done = write(vault_to_write(options), lambda writer: complete_tasks(writer, options.words), options.project)
     if options.json:
         print_json({"tasks": [task._asdict() for task in done]})
     else:

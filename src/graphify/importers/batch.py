@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.memories import find_memories
+from graphify.memory.private_memories import private_memories
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.views.ledger import Ledger, Receipt
@@ -38,8 +39,9 @@ class Batch:
 
     @cached_property
     def paths(self) -> dict[str, str]:
-        """Of all memories, archived ones too, by id."""
-        return {memory.id: memory.path for memory in find_memories(self.writer.db, self.writer.settings)}
+        """Of all memories, archived and private ones too, by id."""
+        memories = [*private_memories(self.writer), *find_memories(self.writer.db, self.writer.settings)]
+        return {memory.id: memory.path for memory in memories}
 
     def has(self, *ids: str) -> bool:
         """Counts the memory as known, if it is."""

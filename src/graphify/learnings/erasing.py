@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphify.learnings.state import Proposal, read_state, write_state
-from graphify.memory.duplicates import compare, stems
+from graphify.memory.duplicates import stems, subject_words
 from graphify.memory.memories import Memory
 from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
@@ -33,8 +33,8 @@ def erase_from_queue(writer: Writer, memory: Memory) -> None:
             if one.subject:  # in doubt it goes, since the next review finds whatever still has evidence
                 holds = cites or any(map(is_made_of_it, [one.subject, one.name, *one.text.split("\n")]))
             else:
-                verdict = compare(said, one.text, writer.settings.duplicate_threshold)
-                holds = bool(said) and (said in one.text or verdict == "duplicate")
+                is_reworded = bool(subject_words(said)) and subject_words(said) == subject_words(one.text)
+                holds = bool(said) and (said in one.text or is_reworded)
             if cites:
                 one.evidence = []
             if not holds:

@@ -1,14 +1,18 @@
 """Which structural changes a learning calls for. None is made here: they wait for `approve`."""
 
+import re
+
 from graphify import feedback
 from graphify.learnings.learning import Learning, digest
 from graphify.learnings.owners import GENERATED, Owners
 from graphify.learnings.record import Record
 from graphify.learnings.state import MAX_HASHES, Progress, Proposal
 from graphify.learnings.wording import is_rule
-from graphify.memory.duplicates import compare
+from graphify.memory.duplicates import same, subject_words
 from graphify.memory.filenames import kebab
 from graphify.memory.neighbours import surroundings
+
+_FORBIDS = re.compile(r"(?i)\b(?:never|not|don['’]t)\b")
 
 
 def proposal_id(change: str, *identity: str) -> str:
@@ -63,16 +67,20 @@ def _add(progress: Progress, new: Proposal) -> None:
 
 
 def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:
-    """Not one that was proposed in other words, or is a memory already, or was reversed since."""
+    """Not one that was proposed before, or is a memory already, or was reversed since."""
     writer, reversed_ones = record.writer, []
     for old in progress.proposals:
         if old.change == "new-rule":
-            verdict = compare(old.text, new.text, writer.settings.duplicate_threshold)
-            is_reversal = verdict == "conflict" and old.name == new.name
-            if verdict == "duplicate" or (is_reversal and old.time > new.time):
+            is_reversal = old.name == new.name and _is_reversal(old.text, new.text)
+            if same(old.text, new.text) or (is_reversal and old.time > new.time):
                 return
             if is_reversal and old.status == "waiting":
                 reversed_ones.append(old)
     progress.proposals = [one for one in progress.proposals if one not in reversed_ones]
     if not surroundings(writer, new.text, writer.project).duplicate:
         _add(progress, new)
+
+
+def _is_reversal(old: str, new: str) -> bool:
+    """The same matter, which only one of the two forbids. In any other case both wait for the user's decision."""
+    return subject_words(old) == subject_words(new) and bool(_FORBIDS.search(old)) != bool(_FORBIDS.search(new))

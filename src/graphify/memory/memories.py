@@ -7,12 +7,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
+from graphify.index.narrowing import narrowed
 from graphify.memory.filenames import kebab
 from graphify.memory.research import is_research, superseded_notes
 from graphify.memory.split import split_note
 from graphify.notes.paths import title_of
+from graphify.recall.copies import find_copies
 from graphify.recall.lookup import find_node
 from graphify.settings import VaultSettings
 
@@ -30,13 +33,14 @@ _EMPTY_SECTION = re.compile(r"(?i)^## (?:Description|Example|Problem|Solution)\s
 
 class Memory(NamedTuple):
     path: str
-    id: str  # the path, for a note that has no id yet
+    id: str  # the path, for a copy and for a note that has no id yet
     type: str
     project: str
     created: str | None
     tags: list[str]
     properties: dict[str, Any]  # with names in lower case
     active: bool  # neither archived nor superseded
+    copy_of: str = ""  # the original's path
 
     @property
     def title(self) -> str:
@@ -106,28 +110,65 @@ def text_in(note: str) -> str:
     return _EMPTY_SECTION.sub("", FOOTER_LINE.sub("", split_note(note)[1])).strip()
 
 
-def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: Sequence[object] = ()) -> list[Memory]:
-    """Every note in the memory folder is one, and so is a note elsewhere that has an id and a memory's type.
+def is_memory(settings: VaultSettings) -> str:
+    """Whether a note is a memory, as an SQL condition over `files` and `details`.
 
-    Research never is. `where` is SQL over `files` and `details`.
+    Every note in the memory folder is one. Elsewhere an `id` and a `type` prove nothing, since people use those names
+    too: the note must also have an id of our making, or the properties that we give to every memory.
     """
-    folder, archive = f"{settings.memory_folder}/", f"{settings.archive_folder}/"
-    superseded = superseded_notes(db, settings)
+    folder = f"{settings.memory_folder}/"
+    spelled = folder.replace("'", "''")
+    our_id = f"json_extract(lower(properties), '$.id') GLOB 'm{'[0-9a-f]' * 10}'"
+    our_properties = " AND ".join(
+        f"json_extract(lower(properties), '$.{name}') != ''" for name in ("id", "source", "confidence", "reinforced")
+    )
+    return (
+        f"(kind = 'note' AND NOT {is_research(settings)} AND (substr(path, 1, {len(folder)}) = '{spelled}'"
+        f" OR (lower(type) IN {TYPES} AND ({our_id} OR ({our_properties})))))"
+    )
+
+
+def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: Sequence[object] = ()) -> list[Memory]:
+    """The memories for which `where` holds, which is SQL over `files` and `details`."""
     rows = db.execute(
         "SELECT path, lower(type), project, date, tags, properties FROM files JOIN details USING (id)"
-        f" WHERE kind = 'note' AND (substr(path, 1, ?) = ? OR lower(type) IN {TYPES}) AND ({where})"
-        f" AND NOT {is_research(settings)} ORDER BY path",
-        [len(folder), folder, *values],
-    )
+        f" WHERE {is_memory(settings)} AND ({where}) ORDER BY path",
+        values,
+    ).fetchall()
+    if not rows:
+        return []
+    copies = find_copies(db, settings.archive_folder)
+    superseded = superseded_notes(db, settings, copies)
     memories = []
     for path, kind, project, day, tags, stored in rows:
         properties = {name.lower(): value for name, value in json.loads(stored).items()}
-        own_id = str(properties.get("id") or "")
-        if own_id or path.startswith(folder):
-            active = not path.startswith(archive) and path not in superseded
-            kind, project = type_of(path, kind), project_named(project)
-            memories.append(Memory(path, own_id or path, kind, project, day, json.loads(tags), properties, active))
+        original = copies[path].original if path in copies else ""
+        memory = Memory(
+            path=path,
+            id=path if original else str(properties.get("id") or path),
+            type=type_of(path, kind),
+            project=project_named(project),
+            created=day,
+            tags=json.loads(tags),
+            properties=properties,
+            active=not path.startswith(f"{settings.archive_folder}/") and path not in superseded,
+            copy_of=original,
+        )
+        memories.append(memory)
     return memories
+
+
+def copies_of(db: Index, settings: VaultSettings, memory: Memory) -> list[Memory]:
+    paths = [path for path, copy in find_copies(db, settings.archive_folder).items() if copy.original == memory.path]
+    return find_memories(db, settings, f"path IN {EACH}", [each(paths)])
+
+
+def warn_of_copies(db: Index, settings: VaultSettings, memory: Memory | None = None) -> None:
+    """Of one memory's copies, or of all."""
+    for path, copy in sorted(find_copies(db, settings.archive_folder).items()):
+        if (memory is None or copy.original == memory.path) and not path.startswith(f"{settings.archive_folder}/"):
+            advice = "take from it what you need and delete it, or rename and reword it"
+            feedback.warn(f"{path}: is a copy of {copy.original}, and is retired when that is; {advice}")
 
 
 def memories_of(db: Index, settings: VaultSettings, project: str) -> list[Memory]:
@@ -143,7 +184,14 @@ def spellings_of(db: Index, project: str) -> list[str]:
 
 
 def find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:
-    """By its id, or else by its note's name or path."""
+    """By its id, or else by its note's name or path. An id means the original, and never a copy of it."""
+    with narrowed(db):
+        memory = _find_memory(db, settings, wanted)
+        warn_of_copies(db, settings, memory)
+    return memory
+
+
+def _find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:
     found = [one for one in find_memories(db, settings, "instr(properties, ?)", [wanted]) if one.id == wanted]
     if len(found) > 1:
         raise GraphifyError(f"{' and '.join(one.path for one in found[:5])} have the id {wanted}; give a path")
@@ -151,7 +199,8 @@ def find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:
         try:
             path = find_node(db, wanted)
         except GraphifyError as error:
-            raise GraphifyError(f"no memory has the id {wanted!r}, and {error}") from error
+            hint = "a private or excluded note is changed only by hand"
+            raise GraphifyError(f"no memory has the id {wanted!r}, and {error} ({hint})") from error
         if not (found := find_memories(db, settings, "path = ?", [path])):
             raise GraphifyError(f"{path}: is not a memory")
     return found[0]

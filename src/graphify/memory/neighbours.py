@@ -1,15 +1,17 @@
-"""What a vault already has that bears on a new memory: its near-duplicates, its closest notes and its tags."""
+"""What a vault already has that bears on a new memory: its duplicate, its closest notes and its tags."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import count
 from typing import NamedTuple
 
 from graphify.index.database import EACH, each
-from graphify.memory.duplicates import compare
+from graphify.memory.duplicates import compare, same
 from graphify.memory.filenames import file_name, kebab, title_for
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named
-from graphify.memory.reading import said_in
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in
+from graphify.memory.private_memories import private_memories
+from graphify.memory.reading import readable, said_in
 from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
@@ -31,24 +33,52 @@ class Surroundings(NamedTuple):
     shared_tags: list[str]  # those that several of the closest notes have
 
 
-def surroundings(writer: Writer, text: str, project: str, but: str | None = None) -> Surroundings:
-    """Among this project's notes and those of no project, without the archive and the note `but`."""
+def surroundings(
+    writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
+) -> Surroundings:
+    """Among this project's notes and those of no project, without the archive and the note `but`.
+
+    The same words for another `domain` are no duplicate, since they apply to other files.
+    """
     found = _best_first(writer, keywords.match(writer.db, text[:_OPENING]).notes, project)
     scores = {path: score for path, score in found if path != but}
     best = list(scores)[:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
-    candidates = [*best, *writer.notes_called(file_name(title_for(text), "Memory"))]
+    namesakes = _namesakes(writer, file_name(title_for(text), "Memory")) + _namesakes(writer, file_name(title, ""))
+    candidates = [*best, *namesakes]
     memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(candidates)])
+
+    def applies(memory: Memory) -> bool:
+        return memory.active and memory.project in (project, GLOBAL) and memory.path != but
+
     verdicts = [
         (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda one: candidates.index(one.path))
-        if memory.active and memory.project in (project, GLOBAL) and memory.path != but
+        if applies(memory)
     ]
-    duplicate = next((memory for memory, verdict in verdicts if verdict == "duplicate"), None)
+    duplicates = [memory for memory, verdict in verdicts if verdict == "duplicate"]
+    # What may be shown of a note lacks its comments, and a private note shows nothing.
+    duplicates += [
+        memory
+        for memory in (*memories, *private_memories(writer, among=namesakes))
+        if memory.path in namesakes and applies(memory) and same(text, text_in(readable(writer, memory.path)))
+    ]
+    fitting = [memory for memory in duplicates if not domain or kebab(memory.text_of("domain")) in ("", domain)]
+    duplicate = min(fitting, key=lambda memory: memory.project != project, default=None)
     conflicts = [memory for memory, verdict in verdicts if verdict == "conflict" and not _is_incident(memory)]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for path in best[:5] if scores[path] >= _LEAST_RELATED * scores[best[0]] and path not in retired]
     return Surroundings(duplicate, conflicts[:_RELATED], _to_link(close), _shared_tags(writer, close))
+
+
+def _namesakes(writer: Writer, name: str) -> list[str]:
+    """The notes called `name`, `name 2`, `name 3` and so on, as memories with one title are."""
+    paths = writer.notes_called(name) if name else []
+    for number in count(2):
+        if not paths or not (more := writer.notes_called(f"{name} {number}")):
+            break
+        paths += more
+    return paths[-_CANDIDATES:]
 
 
 def _is_incident(memory: Memory) -> bool:

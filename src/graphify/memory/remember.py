@@ -10,7 +10,7 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.footer import clean_tags, footer, with_tags
-from graphify.memory.frontmatter import with_items, with_properties
+from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import (
     CONFIDENCES,
@@ -22,6 +22,8 @@ from graphify.memory.memories import (
     Memory,
     find_memory,
     new_id,
+    text_in,
+    warn_of_copies,
 )
 from graphify.memory.neighbours import choose_tags, surroundings
 from graphify.memory.sections import appended, contained, fence_for, with_section
@@ -65,7 +67,9 @@ class Remembered:
 def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
     draft = cleaned(writer, draft)
     old = find_memory(writer.db, writer.settings, supersedes) if supersedes else None
-    nearby = surroundings(writer, body_of(draft), writer.project, but=old.path if old else None)
+    nearby = surroundings(
+        writer, body_of(draft), writer.project, but=old.path if old else None, domain=draft.domain, title=draft.title
+    )
     if nearby.duplicate:
         memory_id, path = _repeat(writer, nearby.duplicate, draft, old), nearby.duplicate.path
     else:
@@ -172,18 +176,43 @@ def _guessed_type(draft: Draft) -> str:
 def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
     """Saying it again makes it count for more, and whatever else came with it is kept."""
     writer.project_note(memory.project)  # it records a remote that was added since
+    warn_of_copies(writer.db, writer.settings, memory)
+
+    def also(note: str) -> str:
+        if old:
+            note = with_items(note, "supersedes", [writer.link(old.path)])
+        note = with_properties(note, _updated_properties(memory, draft))
+        note = with_tags(writer, note, draft.tags, memory.project)
+        return _with_leftovers(note, memory, draft)
+
+    memory_id, _ = reinforce(writer, memory, also)
+    return memory.id if memory.copy_of else memory_id  # the id in a copy is the original's
+
+
+def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
     changes: dict[str, object] = {}
     if memory.source == "inferred":
         changes["source"] = "explicit" if draft.source == "explicit" else "repeated"
+    if CONFIDENCES.index(draft.confidence) < CONFIDENCES.index(memory.confidence):
+        changes["confidence"] = draft.confidence
+    if draft.importance != Draft._field_defaults["importance"]:
+        changes["importance"] = draft.importance
     if draft.type in RULE_TYPES and TYPES.index(draft.type) < TYPES.index(memory.type):
         changes["type"] = draft.type
     for name in ("domain", "feature", "trigger"):
         if getattr(draft, name) and not memory.text_of(name):
             changes[name] = getattr(draft, name)
+    return changes
 
-    def also(text: str) -> str:
-        if old:
-            text = with_items(text, "supersedes", [writer.link(old.path)])
-        return with_tags(writer, with_properties(text, changes), draft.tags, memory.project)
 
-    return reinforce(writer, memory, also)[0]
+def _with_leftovers(note: str, memory: Memory, draft: Draft) -> str:
+    """What the note has no other place for goes into lists among its properties, which no rule or briefing shows."""
+    if f"\n{contained(draft.text)}\n" not in f"\n{text_in(note)}\n":
+        note = with_items(note, "other_wordings", [draft.text])
+    if draft.title and file_name(draft.title, "") != memory.title:
+        note = with_items(note, "other_titles", [draft.title])
+    for name in ("feature", "trigger"):
+        if getattr(draft, name) and memory.text_of(name) not in ("", getattr(draft, name)):
+            note = with_items(note, f"other_{name}s", [getattr(draft, name)])
+    tags = {kebab(str(tag)) for tag in items_of(note, "tags")}
+    return with_items(note, "other_tags", [tag for tag in draft.tags if tag not in tags])

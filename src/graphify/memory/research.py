@@ -1,8 +1,9 @@
 """Research notes hold what strangers wrote. None is ever a memory, and none shapes one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from graphify.index.database import EACH, Index, each
+from graphify.recall.copies import Copy, find_copies
 from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 
@@ -16,10 +17,17 @@ def research_notes(db: Index, settings: VaultSettings, among: Collection[str] | 
     return {path for (path,) in rows}
 
 
-def superseded_notes(db: Index, settings: VaultSettings) -> set[str]:
-    """Those that a note other than research supersedes."""
-    rows = db.execute("SELECT source FROM edges INDEXED BY edges_superseding WHERE lower(property) = 'supersedes'")
-    return set(successors(db, research_notes(db, settings, [source for (source,) in rows])))
+def superseded_notes(db: Index, settings: VaultSettings, copies: Mapping[str, Copy] | None = None) -> set[str]:
+    """Those that a note other than research supersedes, and the copies for which their original speaks."""
+    rows = db.execute("SELECT source FROM main.edges INDEXED BY edges_superseding WHERE lower(property) = 'supersedes'")
+    superseded = set(successors(db, research_notes(db, settings, [source for (source,) in rows])))
+    if copies is None:
+        copies = find_copies(db, settings.archive_folder)
+    return superseded | {
+        path
+        for path, copy in copies.items()
+        if copy.adds_nothing or copy.original in superseded or copy.original.startswith(f"{settings.archive_folder}/")
+    }
 
 
 def is_research(settings: VaultSettings) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of
+from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.words import tokens
@@ -38,6 +38,7 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     """`memories` are the project's, if the caller has read them already."""
     if memories is None:
         memories = memories_of(reader.db, reader.settings, reader.project)
+        warn_of_copies(reader.db, reader.settings)
     own = [one for one in memories if one.is_rule]
     whole = budget or reader.settings.rules_budget
     room = whole - _LAST_LINE

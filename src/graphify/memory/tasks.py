@@ -3,26 +3,30 @@
 import re
 import time
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Literal, NamedTuple
 
+from graphify import feedback
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
 from graphify.index.database import under
+from graphify.index.narrowing import narrowed
 from graphify.inert import inert
-from graphify.memory.duplicates import compare
+from graphify.memory.duplicates import same
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
-from graphify.memory.reading import readable
+from graphify.memory.reading import quotable_note
 from graphify.memory.sections import appended, fenced_lines
 from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
-from graphify.notes.paths import without_md
+from graphify.notes.paths import title_of, without_md
+from graphify.notes.quotable import quotable
+from graphify.recall.copies import is_named_after
 from graphify.settings import VaultSettings, user_settings
 
 MAX_TASK = 500  # characters
@@ -53,23 +57,86 @@ class Task(NamedTuple):
 
 
 def all_tasks(reader: Reader) -> list[Task]:
-    rows = reader.db.execute(
-        "SELECT path, project FROM files JOIN details USING (id)"
-        f" WHERE {under(1)} AND lower(path) LIKE '%.md' ORDER BY path",
-        [reader.settings.inbox_folder],
-    ).fetchall()
-    return [
-        task
-        for path, project in rows
-        for task, _ in _tasks_in(readable(reader, path), path, project_named(project), reader.settings)
-    ]
+    """Each with an id of its own. Of lines that share a block id, the original keeps it."""
+    with narrowed(reader.db):
+        rows = reader.db.execute(
+            "SELECT path, project FROM files JOIN details USING (id)"
+            f" WHERE {under(1)} AND lower(path) LIKE '%.md' ORDER BY path",
+            [reader.settings.inbox_folder],
+        ).fetchall()
+    tasks = [task for path, project in rows for task in _read_tasks(reader, path, project_named(project))]
+    return _with_distinct_ids(tasks)
+
+
+def private_tasks(writer: Writer) -> list[Task]:
+    """Those in the note that new tasks go to, if it is private or excluded. They are not to be shown."""
+    path = _task_note(writer)
+    return _with_distinct_ids(_read_tasks(writer, path, writer.project)) if _is_hidden(writer, path) else []
+
+
+def _read_tasks(reader: Reader, path: str, project: str) -> list[Task]:
+    return [task for task, _ in _tasks_in(quotable_note(reader, path), path, project, reader.settings)]
+
+
+def _task_note(writer: Writer) -> str:
+    return writer.existing(f"{writer.settings.inbox_folder}/{_note_name(writer.project)}.md")
+
+
+def _note_name(project: str) -> str:
+    return "Tasks" if project == GLOBAL else f"{project} tasks"
+
+
+def _is_hidden(reader: Reader, path: str) -> bool:
+    return bool(reader.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone())
+
+
+def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
+    def unlikeliness(task: Task) -> tuple[bool, bool, int, int]:
+        title = title_of(task.path)
+        is_reworded = not task.id.endswith(_text_check(task.text))
+        return title.casefold() != _note_name(task.project).casefold(), is_reworded, len(title), len(task.path)
+
+    by_id = defaultdict(list)
+    for task in tasks:
+        by_id[task.id].append(task)
+    originals = {min(sharing, key=unlikeliness) for sharing in by_id.values()}
+    seen: Counter[str] = Counter()
+    distinct = []
+    for task in tasks:
+        if task not in originals:
+            place = f"{task.path} {task.id} {task.text}"
+            seen[place] += 1
+            task = task._replace(id="t" + block_id(f"{place} {seen[place]}")[:7])
+        distinct.append(task)
+    return distinct
+
+
+def _text_check(text: str) -> str:
+    """The end of a new task's id. It tells the original from a line that was copied and reworded."""
+    return block_id(text)[:2]
+
+
+def copied_notes(tasks: Iterable[Task]) -> dict[str, str]:
+    """For each note that has another's name with an addition and some of its tasks, that other note."""
+    notes_with = defaultdict(set)
+    for task in tasks:
+        notes_with[task.project, task.text].add(task.path)
+    copies = {}
+    for paths in notes_with.values():
+        original = min(paths, key=lambda path: (len(title_of(path)), path))
+        copies.update({path: original for path in paths if is_named_after(title_of(path), title_of(original))})
+    return copies
+
+
+def warn_of_copied_notes(tasks: Iterable[Task]) -> None:
+    for copy, original in sorted(copied_notes(tasks).items()):
+        feedback.warn(f"{copy}: looks like a copy of {original}; move over what only it has, and delete it")
 
 
 def repeated(writer: Writer, text: str, among: Iterable[Task]) -> Task | None:
     """The one of this project, or of none, that says the same."""
-    ours = (task for task in among if task.project in (writer.project, GLOBAL))
-    threshold = writer.settings.duplicate_threshold
-    return next((task for task in ours if compare(text, task.text, threshold) == "duplicate"), None)
+    found = [task for task in among if task.project in (writer.project, GLOBAL) and same(text, task.text)]
+    return min(found, key=lambda task: (task.project != writer.project, len(title_of(task.path))), default=None)
 
 
 def check_task(text: str) -> None:
@@ -82,11 +149,10 @@ def check_task(text: str) -> None:
 def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False) -> Task:
     """`text` is clean already, and `origin` is a note's path, with `#^block` if it has one."""
     check_task(text)
-    if (category := kebab(category)) not in categories(writer.settings):
-        raise GraphifyError(f"{category!r} is no category; there are {', '.join(categories(writer.settings))}")
-    name = "Tasks" if writer.project == GLOBAL else f"{writer.project} tasks"
-    path = writer.existing(f"{writer.settings.inbox_folder}/{name}.md")
-    key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:7]
+    category = checked_category(category, writer.settings)
+    path = _task_note(writer)
+    writer.project_note(writer.project)  # or another repository of the same name would inherit the task
+    key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:5] + _text_check(text)
     note, mark, block = origin.partition("#")
     link = f" [[{without_md(note)}{mark}{block}|origin]]" if origin else ""
     tags = f"#{category} #{BLOCKED}" if blocked else f"#{category}"
@@ -97,15 +163,59 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
     start = with_properties("", {"type": "tasks", "project": writer.project})
     writer.edit_note(path, lambda note: _with_line(note, line), start)
     writer.catch_up()
-    return find_task(all_tasks(writer), key)
+    if _is_hidden(writer, path):
+        feedback.warn(f"{path}: is private or excluded, so the task is there but is not listed")
+    written = _tasks_in(writer.read_note(path), path, writer.project, writer.settings)
+    return find_task([task for task, _ in written], key)
+
+
+def add_to_task(writer: Writer, task: Task, text: str, category: str, blocked: bool) -> Task:
+    """Keep what came with a repeat: its `#blocked`, and in a line below the task its wording and its category."""
+    category = checked_category(category, writer.settings) if category else task.category
+    remark = f"- Also: {inert(text)}" + (f" #{category}" if category != task.category else "")
+    has_news = (text, category) != (task.text, task.category)
+
+    def change(note: str) -> str:
+        box = _checkbox_of(note, task, writer.settings)
+        rest, below = box["rest"], note[box.end() :]
+        if blocked and not task.blocked:
+            rest = _with_blocked_tag(rest)
+        indent = re.sub(r"[^>\t]", " ", note[box.start() : box.start("mark") - 1])
+        remarks = re.match(rf"(?:\n{indent}- Also: .*)*", below)
+        if has_news and remarks and indent + remark not in remarks[0].split("\n"):
+            below = f"\n{indent}{remark}{below}"
+        return note[: box.start("rest")] + rest + below
+
+    if has_news or (blocked and not task.blocked):
+        writer.edit_note(task.path, change)
+    return task._replace(blocked=task.blocked or blocked)
+
+
+def _with_blocked_tag(rest: str) -> str:
+    block = _BLOCK_ID.search(rest.rstrip())  # it has to stay last
+    end = block.start() if block else len(rest.rstrip())
+    return f"{rest[:end]} #{BLOCKED}{rest[end:]}"
+
+
+def complete_tasks(writer: Writer, words: list[str]) -> list[Task]:
+    """Tick the tasks with these ids, or else the one open task that has these words."""
+    tasks = all_tasks(writer)
+    warn_of_copied_notes(tasks)
+    hidden = [task for task in private_tasks(writer) if task.id in words]
+    are_ids = words[0] in {task.id for task in (*tasks, *hidden)}
+    found = [find_task([*tasks, *hidden], wanted) for wanted in (words if are_ids else [" ".join(words)])]
+    done = [change_task(writer, task, "done") for task in found]
+    return [task._replace(text="(private)", origin="") if _is_hidden(writer, task.path) else task for task in done]
 
 
 def find_task(tasks: list[Task], wanted: str) -> Task:
-    """By its id, or by words that only one open task has."""
+    """By its id, or by words that only one open task has. A copied note counts only for what the original lacks."""
     if by_id := next((task for task in tasks if task.id == wanted.removeprefix("^")), None):
         return by_id
     said = _comparable(wanted)
     found = [task for task in tasks if task.status == "open" and said.strip() and said in _comparable(task.text)]
+    copies, paths = copied_notes(tasks), {task.path for task in found}
+    found = [task for task in found if copies.get(task.path) not in paths]
     if len(found) > 1:
         raise GraphifyError(f"{wanted!r} fits several tasks; give an id: {', '.join(task.id for task in found[:10])}")
     if not found:
@@ -122,15 +232,36 @@ def change_task(writer: Writer, task: Task, status: Status | None = None, unbloc
     mark = next((mark for mark, meaning in _STATUSES.items() if meaning == status), " ")
 
     def change(note: str) -> str:
-        for one, box in _tasks_in(note, task.path, task.project, writer.settings):
-            if one.id == task.id:
-                rest = _BLOCKED_TAG.sub("", box["rest"]) if unblock else box["rest"]
-                middle = (mark if status else box["mark"]) + note[box.end("mark") : box.start("rest")]
-                return note[: box.start("mark")] + middle + rest + note[box.end() :]
-        raise ValueError(f"it no longer has the task {task.id}")
+        box = _checkbox_of(note, task, writer.settings)
+        rest = _BLOCKED_TAG.sub("", box["rest"]) if unblock else box["rest"]
+        middle = (mark if status else box["mark"]) + note[box.end("mark") : box.start("rest")]
+        return note[: box.start("mark")] + middle + rest + note[box.end() :]
 
     writer.edit_note(task.path, change)
     return task._replace(status=status or task.status, blocked=task.blocked and not unblock)
+
+
+def _checkbox_of(note: str, task: Task, settings: VaultSettings) -> re.Match[str]:
+    """Where the task is now: on its line still, or else on the only one that has its id or its text."""
+    tasks = [one for one, _ in _tasks_in(quotable(note), task.path, task.project, settings)]
+    for found in (
+        [one for one in tasks if (one.line, one.text) == (task.line, task.text)],
+        [one for one in tasks if one.id == task.id],
+        [one for one in tasks if one.text == task.text],
+    ):
+        if len(found) == 1:
+            lines = note.split("\n")
+            start = sum(len(line) + 1 for line in lines[: found[0].line - 1])
+            if box := _CHECKBOX.match(note, start, start + len(lines[found[0].line - 1])):
+                return box
+    raise ValueError(f"it no longer has the task {task.id}")
+
+
+def checked_category(name: str, settings: VaultSettings) -> str:
+    category = kebab(name)
+    if category not in categories(settings):
+        raise GraphifyError(f"{category!r} is no category; there are {', '.join(categories(settings))}")
+    return category
 
 
 def categories(settings: VaultSettings) -> list[str]:

@@ -53,9 +53,11 @@ class Compressor:
         outcome: Outcome = "digest"
         if not summary or summary.importance < self._settings.importance_min:
             outcome = "dropped"
-        elif not self._repeats.is_new(first.project, summary.text):
-            outcome = "duplicate"
-        elif summary.importance >= self._settings.obsidian_importance_min:
-            outcome = "note"
+        else:
+            verdict = self._repeats.judge(first.project, summary)
+            if verdict == "duplicate":
+                outcome = "duplicate"
+            elif verdict == "new" and summary.importance >= self._settings.obsidian_importance_min:
+                outcome = "note"
         own_id, kept = "m" + blake2b(first.id.encode(), digest_size=5).hexdigest(), summary if outcome in KEPT else None
         return Result(own_id, first.project, chunk[-1].time, [one.id for one in chunk], outcome, kept)

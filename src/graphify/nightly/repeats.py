@@ -1,18 +1,18 @@
-"""Whether a summary says what one of its project's last memories says."""
+"""Whether a summary repeats one of its project's last memories."""
 
 from collections import deque
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
-from graphify.memory.duplicates import compare
+from graphify.memory.duplicates import same
 from graphify.memory.memories import memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
-from graphify.nightly.store import Store
+from graphify.nightly.store import Store, Summary
 from graphify.settings import vault_settings
 
 if TYPE_CHECKING:
@@ -21,48 +21,57 @@ if TYPE_CHECKING:
 LAST = 50
 
 
+class _Known(NamedTuple):
+    text: str
+    facts: frozenset[str]
+
+
 class Repeats:
-    """By vectors if there is an embedder, and else by the text. If it fails, `problem` is told and the text decides."""
+    """Only the text makes a duplicate: vectors cannot tell a rule from its opposite, or one file from another."""
 
     def __init__(self, root: Path, store: Store, embedder: "Embedder | None", problem: Callable[[str], None]) -> None:
         self._root, self._store, self._embedder, self._problem = root, store, embedder, problem
         self._settings = vault_settings(root)
-        self._last: dict[str, deque[str]] = {}
+        self._last: dict[str, deque[_Known]] = {}
         self._vector = lru_cache(maxsize=4096)(self._embed)
 
-    def is_new(self, project: str, text: str) -> bool:
-        """If so, it counts among the last from now on."""
+    def judge(self, project: str, summary: Summary) -> Literal["duplicate", "similar", "new"]:
+        """A duplicate adds nothing. Any other summary counts among the last from now on."""
         if project not in self._last:
             self._last[project] = deque(with_index(self._root, lambda db: self._known(db, project)), LAST)
-        if is_new := not any(self._is_same(text, other) for other in self._last[project]):
-            self._last[project].append(text)
-        return is_new
+        last = self._last[project]
+        with_its_text = [known for known in last if same(summary.text, known.text)]
+        if any(known.facts.issuperset(summary.facts) for known in with_its_text):
+            return "duplicate"
+        is_similar = bool(with_its_text) or any(self._is_close(summary.text, known.text) for known in last)
+        last.append(_Known(summary.text, frozenset(summary.facts)))
+        return "similar" if is_similar else "new"
 
-    def _is_same(self, text: str, other: str) -> bool:
+    def _is_close(self, text: str, other: str) -> bool:
+        """If the embedder fails, `problem` is told and nothing is close."""
         if self._embedder:
             try:
                 return float(self._vector(text) @ self._vector(other)) > self._settings.dedupe_similarity
             except GraphifyError as error:
                 self._embedder = None
                 self._problem(f"Repeats were found by their text, and not by vectors: {error}")
-        if "`" in other and set(text.split("`")[1::2]) - set(other.split("`")[1::2]):  # another file, or another error
-            return False
-        return compare(text, other, self._settings.duplicate_threshold) == "duplicate"
+        return False
 
     def _embed(self, text: str) -> "Vectors":
         assert self._embedder
         vector: Vectors = self._embedder.passages([text])[0]
         return vector
 
-    def _known(self, db: Index, project: str) -> list[str]:
+    def _known(self, db: Index, project: str) -> list[_Known]:
         """The vault's memories, and the summaries that are in a digest or on their way to the vault."""
         reader, results = Reader(self._root, db, self._root), self._store.recent(project, LAST)
         made = {result.id for result in results}
         own = [one for one in memories_of(db, self._settings, project) if one.project == project and one.id not in made]
-        # What stands under a summary are its facts.
-        known = [
-            (one.created or "", said_in(reader, one).partition("\n\n- ")[0])
-            for one in sorted(own, key=lambda one: one.created or "")[-LAST:]
-        ]
-        known += [(result.day, result.summary.text) for result in results if result.summary]
-        return [text for _, text in sorted(known, key=lambda pair: pair[0])]
+        dated = []
+        for memory in sorted(own, key=lambda one: one.created or "")[-LAST:]:
+            text, _, facts = said_in(reader, memory).partition("\n\n- ")
+            dated.append((memory.created or "", _Known(text, frozenset(facts.split("\n- ")))))
+        for result in results:
+            if result.summary:
+                dated.append((result.day, _Known(result.summary.text, frozenset(result.summary.facts))))
+        return [known for _, known in sorted(dated, key=lambda pair: pair[0])]

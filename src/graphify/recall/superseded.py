@@ -18,7 +18,7 @@ def successors(db: Index, closed: Container[str]) -> dict[str, str]:
 def all_successors(db: Index, closed: Container[str]) -> dict[str, list[str]]:
     """Oldest first. A note has several if it was split."""
     rows = db.execute(
-        "SELECT target, source FROM edges INDEXED BY edges_superseding JOIN files ON path = source"
+        "SELECT target, source FROM main.edges INDEXED BY edges_superseding JOIN files ON path = source"
         " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
     )
     heirs: dict[str, list[str]] = {}

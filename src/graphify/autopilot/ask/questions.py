@@ -9,14 +9,14 @@ from graphify import feedback
 from graphify.autopilot.ask.answer import Answer
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
-from graphify.memory.duplicates import alike
+from graphify.memory.duplicates import stemmed_words
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
 
 _KEPT_DAYS = 90
 _LONGEST = 300  # characters
 _MOST_READ = 5000
-_THRESHOLD = 0.6
+_INCIDENTAL = {"a", "an", "the", "my", "our", "i", "we", "you", "do", "does", "please"}
 
 
 @dataclass
@@ -39,12 +39,19 @@ def log_question(root: Path, question: str, answer: Answer) -> None:
         feedback.warn(f"the question is not logged: {error}")
 
 
+def question_key(question: str) -> tuple[str, ...]:
+    """Equal for questions that differ only in case, punctuation, word endings, articles and who is asking."""
+    return tuple(stemmed_words(question, without=_INCIDENTAL)) or (question,)
+
+
 def asked_lately(buffer: Buffer, days: float) -> list[Asked]:
-    """Most often first. Questions that the duplicate check takes for one count together."""
+    """Most often first. Questions with the same `question_key` count together."""
     rows = buffer.execute(
         "SELECT time, question, cited FROM questions WHERE time > ? ORDER BY time DESC, rowid DESC LIMIT ?",
         [time.time() - days * 86400, _MOST_READ],
     )
-    groups = alike(rows.fetchall(), lambda row: row[1], _THRESHOLD)
-    found = [Asked(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups]
+    groups: dict[tuple[str, ...], list[tuple[float, str, str]]] = {}
+    for when, question, cited in rows:
+        groups.setdefault(question_key(question), []).append((when, question, cited))
+    found = [Asked(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups.values()]
     return sorted(found, key=lambda one: -len(one.times))

@@ -9,7 +9,7 @@ from graphify.autopilot.review.sources import Sources, quote_of
 from graphify.inert import inert
 from graphify.learnings.prose import summary_of
 from graphify.learnings.state import Evidence
-from graphify.memory.duplicates import alike, stems
+from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import SECTIONS
 from graphify.memory.memories import GLOBAL
@@ -37,8 +37,11 @@ class _Lesson(NamedTuple):
 
 def lessons(sources: Sources) -> Iterator[Finding]:
     told = sorted([*_in_memories(sources), *_in_journal(sources)], key=lambda one: one.day)
-    told = [one for one in told if len(stems(one.text)) >= _LEAST_WORDS]
-    for same in alike(told, lambda one: one.text, sources.reader.settings.duplicate_threshold):
+    groups: dict[tuple[str, ...], list[_Lesson]] = {}
+    for lesson in told:
+        if len(stems(lesson.text)) >= _LEAST_WORDS:
+            groups.setdefault(comparison_key(lesson.text), []).append(lesson)
+    for same in groups.values():
         # A memory and the journal entry of its day are one occasion.
         by_agents = {(one.project, one.day, one.agent) for one in same if one.agent}
         only_remembered = {(one.project, one.day) for one in same} - {(project, day) for project, day, _ in by_agents}

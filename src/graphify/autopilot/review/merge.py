@@ -3,11 +3,12 @@
 from dataclasses import replace
 from functools import cache, partial
 
+from graphify.autopilot.ask.questions import question_key
 from graphify.autopilot.review.finding import Finding
 from graphify.learnings.proposals import decision_key
 from graphify.learnings.record import journal_blocks
 from graphify.learnings.state import Proposal, State
-from graphify.memory.duplicates import compare, stems
+from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
@@ -21,7 +22,7 @@ _SHARED = 0.6  # of what the smaller of two rests on
 
 def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[Proposal], int]:
     """Returns the new proposals, and how many are held back. One that is no longer found is withdrawn."""
-    now, threshold = reader.now.isoformat(timespec="seconds"), reader.settings.duplicate_threshold
+    now = reader.now.isoformat(timespec="seconds")
     ranked = sorted(((one.project, one.proposal(now)) for one in findings), key=lambda pair: -pair[1].score)
     decided = cache(partial(journal_blocks, reader))
     known = [(project, one) for project, progress in state.projects.items() for one in progress.proposals]
@@ -33,7 +34,7 @@ def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[P
 
     for project, new in ranked[:_MAX_FINDINGS]:
         near = (pair for pair in (*known, *fresh) if GLOBAL in (project, pair[0]) or pair[0] == project)
-        same = [(home, old) for home, old in near if _is_same(old, new, threshold)]
+        same = [(home, old) for home, old in near if _is_same(old, new, by_words=home in (project, GLOBAL))]
         if closed := [old for home, old in same if not is_open(home, old)]:
             closed[0].marks = new.marks  # they follow the evidence, which grows at one end and expires at the other
         elif not is_open(project, new):
@@ -61,13 +62,18 @@ def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[P
     return [new for _, new in fresh[:room]], len(fresh[room:])
 
 
-def _is_same(old: Proposal, new: Proposal, threshold: float) -> bool:
+def _is_same(old: Proposal, new: Proposal, *, by_words: bool) -> bool:
+    """Not `by_words` where a project's proposal would stand in for a global one."""
     shared = len(set(old.marks) & set(new.marks))
     if old.id == new.id or (shared and shared >= _SHARED * min(len(old.marks), len(new.marks))):
         return True
+    if not by_words:
+        return False
     if old.change == new.change == "new-skill" and not old.subject:  # a marker's, which names all of its commands
         return len(steps := stems(new.subject)) > 2 and steps <= stems(old.text)
-    return bool(said := old.subject or old.text) and compare(said, new.subject, threshold) == "duplicate"
+    said = old.subject or old.text
+    key = question_key if new.change in ("faq", "faq-gap") else comparison_key
+    return bool(said) and key(said) == key(new.subject)
 
 
 def _update(old: Proposal, new: Proposal) -> None:

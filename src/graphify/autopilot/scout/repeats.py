@@ -7,7 +7,7 @@ from graphify.autopilot.scout.closeness import Scored
 from graphify.autopilot.scout.items import Item, digest
 from graphify.autopilot.scout.state import Written
 from graphify.index.database import Index
-from graphify.memory.duplicates import compare, stems
+from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.research import is_research
 from graphify.settings import VaultSettings
 
@@ -22,13 +22,11 @@ class Repeats:
         pages = {page_of(str(address)) for (address,) in rows}
         self._keys = {digest(page) for page in pages if page}
         self._keys.update(key for one in written for key in one.keys)
-        self._titles, self._threshold = [one.title for one in written], settings.duplicate_threshold
+        self._titles = {_title_key(one.title) for one in written}
 
     def __contains__(self, item: Item) -> bool:
         is_telling = sum(map(str.isalpha, stems(item.title))) > 1  # every project has a `Release 2.0`
-        return not self._keys.isdisjoint(item.keys) or (
-            is_telling and any(compare(item.title, title, self._threshold) == "duplicate" for title in self._titles)
-        )
+        return not self._keys.isdisjoint(item.keys) or (is_telling and _title_key(item.title) in self._titles)
 
     def first_new(self, ranked: list[Scored], most: int) -> list[Scored]:
         """Those that repeat neither what was written nor each other."""
@@ -41,4 +39,8 @@ class Repeats:
 
     def add(self, item: Item) -> None:
         self._keys.update(item.keys)
-        self._titles.append(item.title)
+        self._titles.add(_title_key(item.title))
+
+
+def _title_key(title: str) -> tuple[str, ...]:
+    return comparison_key(title.casefold())  # each site has its own use of capitals in headlines

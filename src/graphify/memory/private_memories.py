@@ -1,0 +1,32 @@
+"""Memories whose notes are private or excluded. They are read only so that none is written a second time."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from graphify.errors import GraphifyError
+from graphify.index.database import EACH, each, under
+from graphify.memory.frontmatter import properties_of
+from graphify.memory.memories import Memory, project_named, type_of
+from graphify.memory.reader import Reader
+
+
+def private_memories(reader: Reader, among: Iterable[str] | None = None) -> Iterator[Memory]:
+    """Those in the memory folder, or only those `among` these paths. The index has nothing of them but the path."""
+    query = f"SELECT path FROM files WHERE hidden AND {under(1)} AND lower(path) LIKE '%.md'"
+    values = [reader.settings.memory_folder]
+    if among is not None:
+        query += f" AND path IN {EACH}"
+        values.append(each(among))
+    for (path,) in reader.db.execute(query, values).fetchall():
+        with suppress(GraphifyError, ValueError):  # one that cannot be read cannot be reinforced either
+            properties = properties_of(reader.read_note(path))
+            yield Memory(
+                path=path,
+                id=str(properties.get("id") or path),
+                type=type_of(path, str(properties.get("type")).lower()),
+                project=project_named(str(properties.get("project") or "")),
+                created=None,
+                tags=[],
+                properties=properties,
+                active=not path.startswith(f"{reader.settings.archive_folder}/"),
+            )

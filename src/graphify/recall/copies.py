@@ -1,0 +1,90 @@
+"""Find the memory notes that are copies of another, as a sync conflict or "Make a copy" leaves them."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.index.database import EACH, Index, each, under
+from graphify.notes.paths import title_of
+
+# How Syncthing, Dropbox, Obsidian Sync and Nextcloud mark the side that lost. Other tools only lengthen the name.
+_CONFLICT_MARK = re.compile(r"(?i)sync-conflict-\d|\(.*(?:conflicted copy|case conflict).*\)")
+_LINKS = re.compile(r"(?:Tags|Project|Related): ")
+
+# Notes that share an id; and each note that has none, with a memory whose name opens its own.
+_GROUPS = f"""
+WITH memories AS MATERIALIZED (
+    SELECT path, stem, coalesce(json_extract(lower(properties), '$.id'), '') AS key FROM files JOIN details USING (id)
+    WHERE kind = 'note' AND ({under(1)} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))
+)
+SELECT json_group_array(path) FROM memories WHERE key != '' GROUP BY key HAVING count(*) > 1
+UNION ALL
+SELECT json_array(memories.path, longer.path) FROM memories
+CROSS JOIN files AS longer ON longer.stem > memories.stem AND longer.stem < memories.stem || '0'
+WHERE longer.path IN (SELECT path FROM memories WHERE key = '')
+"""
+
+
+class Copy(NamedTuple):
+    original: str
+    adds_nothing: bool  # it has the original's text, or is the side that a sync tool set aside
+
+
+class _Note(NamedTuple):
+    path: str
+    title: str  # in lower case
+    project: str | None
+    text: str
+    has_id: bool
+
+
+def find_copies(db: Index, archive: str) -> dict[str, Copy]:
+    """The copies, by path. `archive` is the archive inside the memory folder.
+
+    A note that was both renamed and reworded is a memory of its own, and so is one that was given to another project.
+    """
+    copies = {}
+    for (paths,) in db.execute(_GROUPS, [archive.rpartition("/")[0]]).fetchall():
+        notes = [_read(db, path) for path in json.loads(paths)]
+        copies.update(_copies_among(notes, archive))
+    return copies
+
+
+def retired_copies(db: Index, archive: str) -> dict[int, str]:
+    """The paths of the copies whose original is archived, by file id."""
+    paths = [path for path, copy in find_copies(db, archive).items() if copy.original.startswith(f"{archive}/")]
+    return dict(db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(paths)]))
+
+
+def is_named_after(title: str, original: str) -> bool:
+    """As `Tasks 2`, `Tasks-LAPTOP` and `Copy of Tasks` are after `Tasks`."""
+    return len(title) > len(original) and (title.startswith(original) or title.endswith(original))
+
+
+def _copies_among(notes: list[_Note], archive: str) -> Iterator[tuple[str, Copy]]:
+    def unlikeliness(note: _Note) -> tuple[bool, bool, int, str]:
+        # A memory is named after its opening words. If a sync brings an archived note back, the archived one counts.
+        is_named_after_text = note.title in note.text.lower()
+        return not is_named_after_text, not note.path.startswith(f"{archive}/"), len(note.title), note.path
+
+    shortest = min((note.title for note in notes), key=len)
+    original = min((note for note in notes if not is_named_after(note.title, shortest)), key=unlikeliness)
+    for note in notes:
+        if note is original:
+            continue
+        has_its_name = note.title == original.title or is_named_after(note.title, original.title)
+        if has_its_name and _CONFLICT_MARK.search(note.title.removeprefix(original.title)):
+            yield note.path, Copy(original.path, adds_nothing=True)
+        elif note.project == original.project and (note.text == original.text or (has_its_name and note.has_id)):
+            yield note.path, Copy(original.path, adds_nothing=note.text == original.text)
+
+
+def _read(db: Index, path: str) -> _Note:
+    project, blocks, key = db.execute(
+        "SELECT project, blocks, json_extract(lower(properties), '$.id')"
+        " FROM files JOIN details USING (id) JOIN texts USING (id) WHERE path = ?",
+        [path],
+    ).fetchone()
+    said = [text for _, kind, text, *_ in json.loads(blocks) if kind != "property" and not _LINKS.match(text)]
+    return _Note(path, title_of(path).lower(), project, "\n".join(said), has_id=bool(key))
