@@ -55,7 +55,7 @@ def compare(one: str, other: str, threshold: float) -> Verdict:
 @lru_cache(maxsize=2048)
 def subject_words(text: str) -> frozenset[str]:
     """The stems that tell what a text is about."""
-    return stems(text) - stems(_GENERIC_WORDS)
+    return frozenset(map(_base_form, stems(text) - stems(_GENERIC_WORDS)))  # `running` and `ran` meet only so
 
 
 def stems(text: str) -> frozenset[str]:
@@ -68,9 +68,13 @@ def stemmed_words(text: str, *, without: Container[str]) -> list[str]:
     return [_stem(word) for word in words(text) if word not in without]
 
 
+def _base_form(word: str) -> str:
+    return min([word, *irregular_forms(word)])
+
+
 def _stem(word: str) -> str:
     if not word.isalpha() or is_unspaced(word):
         return word
-    word = min([word, *irregular_forms(word)])
+    word = _base_form(word)
     stem = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", re.sub(r"(?<=..)ie[sd]$", "y", word))
     return re.sub(r"(?<=..)(?:e|(?<=(.))\1)$", "", stem)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.index.archived import archived_notes
 from graphify.index.database import EACH, Index, each
 from graphify.index.narrowing import narrowed
 from graphify.memory.filenames import kebab
@@ -138,7 +139,7 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
     if not rows:
         return []
     copies = find_copies(db, settings.archive_folder)
-    superseded = superseded_notes(db, settings, copies)
+    retired = archived_notes(db, settings.archive_folder) | superseded_notes(db, settings, copies)
     memories = []
     for path, kind, project, day, tags, stored in rows:
         properties = {name.lower(): value for name, value in json.loads(stored).items()}
@@ -151,7 +152,7 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
             created=day,
             tags=json.loads(tags),
             properties=properties,
-            active=not path.startswith(f"{settings.archive_folder}/") and path not in superseded,
+            active=path not in retired,
             copy_of=original,
         )
         memories.append(memory)
@@ -165,8 +166,9 @@ def copies_of(db: Index, settings: VaultSettings, memory: Memory) -> list[Memory
 
 def warn_of_copies(db: Index, settings: VaultSettings, memory: Memory | None = None) -> None:
     """Of one memory's copies, or of all."""
+    archived = archived_notes(db, settings.archive_folder)
     for path, copy in sorted(find_copies(db, settings.archive_folder).items()):
-        if (memory is None or copy.original == memory.path) and not path.startswith(f"{settings.archive_folder}/"):
+        if (memory is None or copy.original == memory.path) and path not in archived:
             advice = "take from it what you need and delete it, or rename and reword it"
             feedback.warn(f"{path}: is a copy of {copy.original}, and is retired when that is; {advice}")
 

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from graphify.index.archived import archived_notes
 from graphify.index.database import EACH, each
 from graphify.memory.duplicates import compare, same
 from graphify.memory.filenames import file_name, kebab, title_for
@@ -101,12 +102,15 @@ def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> li
     """This project's notes and those of no project, without the archive, the overviews and research."""
     query = f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH} AND kind != 'file'"
     query += f" AND NOT {is_research(writer.settings)}"
-    passed_over = (f"{writer.settings.archive_folder}/", f"{writer.settings.templates_folder}/")
+    archived, templates = (
+        archived_notes(writer.db, writer.settings.archive_folder),
+        f"{writer.settings.templates_folder}/",
+    )
     is_ours = cache(lambda owner: project_named(owner) in (project, GLOBAL))
     found = [
         (path, scores[note])
         for note, path, owner, kind in writer.db.execute(query, [each(scores)])
-        if is_ours(owner) and not path.startswith(passed_over) and kind not in OVERVIEWS
+        if is_ours(owner) and path not in archived and not path.startswith(templates) and kind not in OVERVIEWS
     ]
     return sorted(found, key=lambda one: (-one[1], one[0]))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from graphify.errors import GraphifyError
+from graphify.index.archived import IN_PLACE
 from graphify.index.database import EACH, each, under
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.memories import Memory, project_named, type_of
@@ -28,5 +29,5 @@ def private_memories(reader: Reader, among: Iterable[str] | None = None) -> Iter
                 created=None,
                 tags=[],
                 properties=properties,
-                active=not path.startswith(f"{reader.settings.archive_folder}/"),
+                active=not path.startswith(f"{reader.settings.archive_folder}/") and not properties.get(IN_PLACE),
             )

@@ -67,6 +67,8 @@ class Remembered:
 def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
     draft = cleaned(writer, draft)
     old = find_memory(writer.db, writer.settings, supersedes) if supersedes else None
+    if old:
+        writer.check_writable(old.path)
     nearby = surroundings(
         writer, body_of(draft), writer.project, but=old.path if old else None, domain=draft.domain, title=draft.title
     )
@@ -175,6 +177,7 @@ def _guessed_type(draft: Draft) -> str:
 
 def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
     """Saying it again makes it count for more, and whatever else came with it is kept."""
+    writer.check_writable(memory.path)
     writer.project_note(memory.project)  # it records a remote that was added since
     warn_of_copies(writer.db, writer.settings, memory)
 
@@ -207,7 +210,7 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
 
 def _with_leftovers(note: str, memory: Memory, draft: Draft) -> str:
     """What the note has no other place for goes into lists among its properties, which no rule or briefing shows."""
-    if f"\n{contained(draft.text)}\n" not in f"\n{text_in(note)}\n":
+    if contained(draft.text) not in text_in(note):
         note = with_items(note, "other_wordings", [draft.text])
     if draft.title and file_name(draft.title, "") != memory.title:
         note = with_items(note, "other_titles", [draft.title])

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from graphify.index.archived import archived_notes
 from graphify.index.database import EACH, Index, each
 from graphify.recall.copies import Copy, find_copies
 from graphify.recall.superseded import successors
@@ -23,11 +24,10 @@ def superseded_notes(db: Index, settings: VaultSettings, copies: Mapping[str, Co
     superseded = set(successors(db, research_notes(db, settings, [source for (source,) in rows])))
     if copies is None:
         copies = find_copies(db, settings.archive_folder)
-    return superseded | {
-        path
-        for path, copy in copies.items()
-        if copy.adds_nothing or copy.original in superseded or copy.original.startswith(f"{settings.archive_folder}/")
-    }
+    if not copies:
+        return superseded
+    retired = superseded | archived_notes(db, settings.archive_folder)
+    return superseded | {path for path, copy in copies.items() if copy.adds_nothing or copy.original in retired}
 
 
 def is_research(settings: VaultSettings) -> str:

@@ -79,7 +79,7 @@ def _read_tasks(reader: Reader, path: str, project: str) -> list[Task]:
 
 
 def _task_note(writer: Writer) -> str:
-    return writer.existing(f"{writer.settings.inbox_folder}/{_note_name(writer.project)}.md")
+    return writer.note_path(f"{writer.settings.inbox_folder}/{_note_name(writer.project)}.md")
 
 
 def _note_name(project: str) -> str:
@@ -151,6 +151,7 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
     check_task(text)
     category = checked_category(category, writer.settings)
     path = _task_note(writer)
+    writer.check_writable(path)
     writer.project_note(writer.project)  # or another repository of the same name would inherit the task
     key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:5] + _text_check(text)
     note, mark, block = origin.partition("#")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphify.index.archived import archived_notes
 from graphify.index.database import EACH, Index, each, under
 from graphify.notes.paths import title_of
 
@@ -44,16 +45,19 @@ def find_copies(db: Index, archive: str) -> dict[str, Copy]:
 
     A note that was both renamed and reworded is a memory of its own, and so is one that was given to another project.
     """
-    copies = {}
-    for (paths,) in db.execute(_GROUPS, [archive.rpartition("/")[0]]).fetchall():
+    groups = db.execute(_GROUPS, [archive.rpartition("/")[0]]).fetchall()
+    archived = archived_notes(db, archive) if groups else set()
+    copies: dict[str, Copy] = {}
+    for (paths,) in groups:
         notes = [_read(db, path) for path in json.loads(paths)]
-        copies.update(_copies_among(notes, archive))
+        copies.update(_copies_among(notes, archived))
     return copies
 
 
 def retired_copies(db: Index, archive: str) -> dict[int, str]:
     """The paths of the copies whose original is archived, by file id."""
-    paths = [path for path, copy in find_copies(db, archive).items() if copy.original.startswith(f"{archive}/")]
+    archived = archived_notes(db, archive)
+    paths = [path for path, copy in find_copies(db, archive).items() if copy.original in archived]
     return dict(db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(paths)]))
 
 
@@ -62,11 +66,11 @@ def is_named_after(title: str, original: str) -> bool:
     return len(title) > len(original) and (title.startswith(original) or title.endswith(original))
 
 
-def _copies_among(notes: list[_Note], archive: str) -> Iterator[tuple[str, Copy]]:
+def _copies_among(notes: list[_Note], archived: set[str]) -> Iterator[tuple[str, Copy]]:
     def unlikeliness(note: _Note) -> tuple[bool, bool, int, str]:
         # A memory is named after its opening words. If a sync brings an archived note back, the archived one counts.
         is_named_after_text = note.title in note.text.lower()
-        return not is_named_after_text, not note.path.startswith(f"{archive}/"), len(note.title), note.path
+        return not is_named_after_text, note.path not in archived, len(note.title), note.path
 
     shortest = min((note.title for note in notes), key=len)
     original = min((note for note in notes if not is_named_after(note.title, shortest)), key=unlikeliness)

@@ -13,7 +13,7 @@ from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import SECTIONS
 from graphify.memory.memories import GLOBAL
-from graphify.memory.reading import readable, said_in
+from graphify.memory.reading import quotable_note, said_in
 from graphify.memory.sections import section
 from graphify.notes.paths import title_of
 
@@ -70,7 +70,7 @@ def _in_journal(sources: Sources) -> Iterator[_Lesson]:
         [reader.settings.journal_folder, sources.since(_DAYS), _MOST],
     )
     for path, project, day in rows.fetchall():
-        note = readable(reader, path) if path in sources.trusted else ""
+        note = quotable_note(reader, path) if path in sources.trusted else ""
         agent = title_of(path).partition("_")[2] or "user"
         for item in _ITEM.findall("\n\n".join(section(note, SECTIONS[name]) for name in ("learnings", "notes"))):
             if item.startswith("Until now, "):  # what a page no longer says

@@ -7,7 +7,7 @@ from graphify.autopilot.scout.closeness import Scored
 from graphify.autopilot.scout.items import Item, digest
 from graphify.autopilot.scout.state import Written
 from graphify.index.database import Index
-from graphify.memory.duplicates import comparison_key, stems
+from graphify.memory.duplicates import comparison_key, stemmed_words, stems
 from graphify.memory.research import is_research
 from graphify.settings import VaultSettings
 
@@ -43,4 +43,6 @@ class Repeats:
 
 
 def _title_key(title: str) -> tuple[str, ...]:
-    return comparison_key(title.casefold())  # each site has its own use of capitals in headlines
+    """Sites that pass a headline on change its capitals and word endings. Any other change makes another item."""
+    pieces = comparison_key(title.casefold())
+    return tuple(" ".join(stemmed_words(piece, without=())) if piece.isalpha() else piece for piece in pieces)
