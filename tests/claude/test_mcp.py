@@ -67,7 +67,7 @@ def test_the_tools_and_their_marks(vault):
         "delete_memory": ["id"],
         "save_checkpoint": ["completed", "remaining", "blockers", "notes", "projectId"],
         "load_checkpoint": ["projectId"],
-        "read_note": ["note", "offset"],
+        "read_note": ["note", "offset", "projectId"],
         "explain_note": ["note"],
         "find_path": ["start", "end"],
         "write_journal": ["text", "section", "projectId"],

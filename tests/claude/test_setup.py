@@ -279,7 +279,7 @@ def test_generated_files_go_unless_they_hold_more_than_the_vault(cli):
     rule = Path(".claude/rules/claude-learn-backend.md")
     put(rule, rule.read_text(encoding="utf-8") + "Added by hand\n")
     assert "may hold what the vault does not" in cli("setup", "--uninstall").err
-    assert [path for path in Path(".claude").rglob("*") if path.is_file()] == [rule]
+    assert {path for path in Path(".claude").rglob("*") if path.is_file()} == {rule, rule.with_name(".gitignore")}
 
 
 def test_uninstall_works_with_the_vault_gone(cli):
@@ -287,7 +287,7 @@ def test_uninstall_works_with_the_vault_gone(cli):
     cli("remember", "Guard each route", "--type", "pattern")
     shutil.rmtree(Path.home() / "graphify-vault")
     assert cli("setup", "--uninstall").status == 0
-    assert [path.name for path in Path(".claude").rglob("*.*")] == ["claude-learn-global.md"]
+    assert sorted(path.name for path in Path(".claude").rglob("*.*")) == [".gitignore", "claude-learn-global.md"]
 
 
 def test_for_the_user(cli, monkeypatch, tmp_path):
