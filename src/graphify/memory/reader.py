@@ -11,11 +11,11 @@ from graphify import feedback
 from graphify.index.database import Index, under
 from graphify.index.refresh import refresh, refresh_search
 from graphify.index.workers import workers
-from graphify.memory.filenames import kebab
+from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.files import Files
 from graphify.memory.memories import GLOBAL
 from graphify.memory.projects import find_checkout
-from graphify.notes.paths import normalise, title_of
+from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 
 
@@ -90,7 +90,7 @@ class Reader:
             [self.settings.projects_folder],
         )
         return {
-            kebab(project if project and keys else title_of(path)): (path, _keys_in(keys))
+            kebab(project if project and keys else usual_title(path)): (path, _keys_in(keys))
             for path, project, keys in rows
         }
 

@@ -30,7 +30,7 @@ def note_owners(reader: Reader) -> dict[int, tuple[str, str]]:
             # In the user's own notes, `project` may as well name a holiday or a thesis.
             is_ours = path.startswith(our_folders) or kind in ("tasks", "checkpoint")
             return named(written) if is_ours or named(written) in reader.project_notes else GLOBAL
-        if kind == "digest" and (path.startswith(our_folders) or path.endswith("_digest.md")):
+        if kind == "digest" and (path.startswith(our_folders) or "_digest" in path):
             return SEVERAL
         if kind == "report" and path.startswith(reports):
             return SEVERAL

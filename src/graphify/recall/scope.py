@@ -6,6 +6,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from graphify.index.archived import is_archived
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
@@ -44,7 +45,7 @@ class Scope(NamedTuple):
         """Notes that do not exist for recall: those not yet written, and those archived with no successor."""
         later = dict(db.execute("SELECT id, path FROM files WHERE date > ?", [self.as_of])) if self.as_of else {}
         archived = db.execute(
-            "SELECT id, path FROM files JOIN details USING (id) WHERE path > ?1 || '/' AND path < ?1 || '0'"
+            f"SELECT id, path FROM files JOIN details USING (id) WHERE {is_archived(1)}"
             " AND coalesce(json_extract(properties, '$.archived') <= ?2, 1)",
             [self.archive, self.as_of],
         ).fetchall()

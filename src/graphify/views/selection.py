@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from graphify.index.archived import is_archived
 from graphify.index.database import EACH, each, under
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, project_named, spellings_of, type_of
@@ -19,7 +20,7 @@ _ROWS = f"""
 WITH own AS MATERIALIZED (
     SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
     FROM files JOIN details USING (id)
-    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT {under(2)}
+    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT {is_archived(2)}
     AND ({under(3)} OR (lower(type) IN {TYPES} AND coalesce(json_extract(lower(properties), '$.id'), '') != ''))
 )
 SELECT path, digest, type, tags,

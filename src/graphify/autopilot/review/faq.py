@@ -12,6 +12,7 @@ from graphify.inert import inert
 from graphify.learnings.state import Evidence
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL
+from graphify.memory.visibility import SEVERAL, note_owners
 from graphify.notes.paths import title_of, without_md
 from graphify.recall.evidence import find_evidence
 
@@ -22,8 +23,13 @@ _MOST = 30  # questions, since each is answered anew
 def questions(sources: Sources) -> Iterator[Finding]:
     """Asked on more than one day, since someone who tries again at once has asked once."""
     often = [one for one in asked_lately(sources.buffer, DAYS) if len(one.times) >= _TIMES]
+    owners = dict(note_owners(sources.reader).values()) if often else {}
     for asked in [one for one in often if len(set(map(day_of, one.times))) > 1][:_MOST]:
         citations, question = _answer(sources, asked), asked.question
+        citations = [one for one in citations if owners.get(one.path) != SEVERAL]
+        # The page quotes its answer, so it belongs to the project that the answer comes from.
+        project = next((owners[one.path] for one in citations if one.path in owners), GLOBAL)
+        citations = [one for one in citations if owners.get(one.path, GLOBAL) in (project, GLOBAL)]
         evidence = [Evidence(quote_of(one.quote), one.path) for one in citations]
         evidence += [Evidence(f"Asked on {', '.join(sorted(set(map(day_of, asked.times)))[-7:])}: {question}")]
         change, text = "faq-gap", f"Write down the answer to: {question}"
@@ -31,7 +37,7 @@ def questions(sources: Sources) -> Iterator[Finding]:
             lines = [f"{inert(one.quote)} {_link(one.path)}".strip() for one in citations]
             change, text = "faq", "\n\n".join([f"**{inert(question)}**", *lines])
         askings = [f"asked {when}" for when in asked.times]
-        yield Finding(GLOBAL, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
+        yield Finding(project, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
 
 
 def _answer(sources: Sources, asked: Asked) -> list[Citation]:

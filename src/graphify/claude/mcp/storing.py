@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from graphify import feedback
 from graphify.claude.mcp.place import Place
 from graphify.claude.mcp.results import Result, cut
+from graphify.index.narrowing import narrowed
 from graphify.memory.frontmatter import items_of, with_properties
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, RULE_TYPES, TYPES, Memory, find_memories
@@ -62,7 +63,8 @@ class Storing(NamedTuple):
 
         def delete(writer: Writer) -> Result:
             # Not by name, as the command does: names are matched loosely, and nobody is here to see the mistake.
-            found = [one for one in find_memories(writer.db, writer.settings) if id in (one.id, one.path)]
+            with narrowed(writer.db):
+                found = [one for one in find_memories(writer.db, writer.settings) if id in (one.id, one.path)]
             if len(found) == 1:
                 return {"success": True, "id": id, "message": f"Archived as {archive(writer, found[0], 'forgotten')}"}
             paths = " and ".join(one.path for one in found[:5])
