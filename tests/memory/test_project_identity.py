@@ -32,7 +32,7 @@ def rules_in(cli, make_vault, monkeypatch, tmp_path):
     def rules_in(folder, new=None):
         monkeypatch.chdir(folder)
         if new:
-            cli("remember", new, "--vault", root)
+            cli("remember", new, "--type", "preference", "--vault", root)
         found = [rule["text"] for rule in cli("rules", "--json", "--vault", root).json["rules"]]
         monkeypatch.chdir(tmp_path)
         return found

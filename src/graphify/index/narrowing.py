@@ -11,7 +11,6 @@ _PATHS = "(SELECT path FROM temp.unseen)"
 # SQLite looks for a name among the temporary views first. `main.files` still names the whole table.
 _VIEWS = {
     "files": "id NOT IN (SELECT id FROM temp.unseen)",
-    "searchable": "id NOT IN (SELECT id FROM temp.unseen)",
     "names": f"path NOT IN {_PATHS}",
     "edges": f"source NOT IN {_PATHS} AND coalesce(target, '') NOT IN {_PATHS} AND cited NOT IN {_PATHS}",
     "nodes": f"coalesce(path, '') NOT IN {_PATHS} OR id IN (SELECT source FROM edges UNION SELECT target FROM edges)",
