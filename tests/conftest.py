@@ -20,7 +20,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
     """No test sees the user's folders or settings, or writes into the checkout."""
-    for name in [name for name in os.environ if name.startswith(("GRAPHIFY_", "XDG_"))]:
+    for name in [name for name in os.environ if name.startswith(("GRAPHIFY_", "XDG_", "CLAUDE"))]:
         monkeypatch.delenv(name)
     for name, folder in {"HOME": "home", "USERPROFILE": "home", "GRAPHIFY_HOME": "graphify-home"}.items():
         (tmp_path / folder).mkdir(exist_ok=True)
