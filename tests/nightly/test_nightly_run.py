@@ -168,10 +168,10 @@ def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tm
         observe(vault.root, repair(name), shop, name)
     cli("nightly")
     graph = (tmp_path / "graphify-out/graph.json").read_text(encoding="utf-8")
-    assert (NOTE in graph, "It passed after" in graph, os.listdir(tmp_path / "graphify-out")) == (
+    assert (NOTE in graph, "It passed after" in graph, sorted(os.listdir(tmp_path / "graphify-out"))) == (
         True,
         False,
-        ["graph.json"],
+        [".gitignore", "graph.json"],
     )
     assert NOTE not in (tmp_path / "snapshot/graph.json").read_text(encoding="utf-8")
     assert any("token expired" in text for text in notes(shop).values())

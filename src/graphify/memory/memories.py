@@ -77,6 +77,12 @@ class Memory(NamedTuple):
                 return value
         return 0.5
 
+    @property
+    def other_wordings(self) -> list[str]:
+        """The texts and triggers with which it was said again."""
+        lists = [self.properties.get(name) for name in ("other_wordings", "other_triggers")]
+        return [str(item) for items in lists if isinstance(items, list) for item in items]
+
     def text_of(self, name: str) -> str:
         """A property such as `domain`, `feature` or `trigger`; empty if it is missing."""
         value = self.properties.get(name)
