@@ -1,6 +1,7 @@
 """What a claude-recall row says, in each of the shapes that its `value` takes."""
 
 import re
+import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
@@ -92,7 +93,12 @@ def gist_of_bullet(text: str) -> str:
 
 def bullet_id(project: str, gist: str) -> str:
     """The id of a memory that came from a skill's bullet."""
-    return origin_id("claude-recall skill", project, *(words(gist) or [gist]))
+    return origin_id("claude-recall skill", project, *(terms_of(gist) if words(gist) else [gist]))
+
+
+def terms_of(text: str) -> list[str]:
+    """Its words, and then its currency signs, operators and emoji: `$50` is not `€50`."""
+    return words(text) + [sign for sign in text if unicodedata.category(sign) in ("Sc", "Sm", "So")]
 
 
 def _plain(value: object) -> str:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from graphify.importers.batch import EDITED_VIEW, Batch, ids_of
 from graphify.importers.claude_recall import row_id
-from graphify.importers.recall_values import bullet_id, gist_of_bullet
-from graphify.memory.duplicates import stems
+from graphify.importers.recall_values import bullet_id, gist_of_bullet, terms_of
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
 from graphify.memory.remember import Draft
@@ -34,7 +33,7 @@ def import_skill(batch: Batch, file: Path) -> None:
         mark, topic, lines = mark_of(text), file.parent.name.removeprefix("auto-"), text.split("\n")
         usual = next((kind for kind, name in TYPE_TOPICS.items() if f"{topic}-".startswith(f"{name}-")), "fact")
         keys = [row_id(key) for key in _manifest_keys(file)]
-        rows = [stems(text_in(batch.writer.read_note(batch.paths[key]))) for key in keys if key in batch.paths]
+        rows = [set(terms_of(text_in(batch.writer.read_note(batch.paths[key])))) for key in keys if key in batch.paths]
         settled = bool(rows) and len(rows) == len(keys) and batch.was_imported(text)
         start = split_note(text)[0].count("\n")
         rest: dict[int, str] = dict(enumerate(lines))
@@ -66,13 +65,14 @@ def _import_ours(batch: Batch, draft: Draft, label: Label, made_here: bool) -> N
         batch.add_memory(ids[-1], draft, GLOBAL if label.is_global else batch.writer.project, {})
 
 
-def _import_bullet(batch: Batch, said: str, kind: str, topic: str, rows: list[frozenset[str]]) -> None:
+def _import_bullet(batch: Batch, said: str, kind: str, topic: str, rows: list[set[str]]) -> None:
     """A bullet is a short form of a database row, which may have been imported already."""
     writer, text = batch.writer, re.sub(r"^CORRECTION:\s*", "", said)
     gist = gist_of_bullet(text)
     if batch.has(memory_id := bullet_id(writer.project, gist)):
         return
-    in_a_row = stems(gist) and any(stems(gist) <= row for row in rows)
+    terms = set(terms_of(gist))
+    in_a_row = terms and any(terms <= row for row in rows)
     if in_a_row or surroundings(writer, text, writer.project).duplicate:
         batch.known += 1
         return

@@ -23,7 +23,7 @@ SELECT json_group_array(path) FROM memories WHERE key != '' GROUP BY key HAVING 
 UNION ALL
 SELECT json_array(memories.path, longer.path) FROM memories
 CROSS JOIN files AS longer ON longer.stem > memories.stem AND longer.stem < memories.stem || '0'
-WHERE longer.path IN (SELECT path FROM memories WHERE key = '')
+WHERE +longer.path IN (SELECT path FROM memories WHERE key = '')  -- the plus keeps SQLite on the index of names
 """
 
 
