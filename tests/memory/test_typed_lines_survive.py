@@ -39,7 +39,8 @@ def save(client, *texts):
 
 
 def replace(client, path, old, new):
-    assert old in (text := text_of(client.vault, path))
+    text = text_of(client.vault, path)
+    assert old in text
     (client.vault.root / path).write_text(text.replace(old, new, 1))
 
 
@@ -92,6 +93,14 @@ def test_an_import_takes_no_text_from_a_private_page(client, make_vault, cli):
     (wiki / "auth.md").write_text("---\nupdated: 2024-01-01\n---\n## Current state\n\nB\n\n## Why\n\nCost.\n")
     cli("import", client.project)
     assert files_holding("marigold", client.vault.root) == [PAGE]
+
+
+def test_a_remark_after_a_summary_in_the_wiki_index_stays(client, cli):
+    day, index = Day(client, cli), client.project / "CLAUDE.md"
+    day.do_learnings(1)
+    index.write_text(index.read_text().replace("1 hours.", "1 hours. Ask Ana why."))
+    day.do_learnings(2)
+    assert "— Cookies last 2 hours.\n  Ask Ana why.\n" in index.read_text()
 
 
 class Day:

@@ -9,6 +9,7 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.learnings.prose import for_instructions, outside_code, summary_of
 from graphify.learnings.record import notes_in
+from graphify.memory.filenames import title_for
 from graphify.memory.files import Files
 from graphify.memory.sections import appended, section
 from graphify.memory.split import split_note
@@ -69,10 +70,15 @@ def _line(writer: Writer, files: Files, path: str, up: str) -> str:
 def _with_list(inside: str, lines: list[str], ours: re.Pattern[str]) -> str:
     """A page keeps its line's place, so that a remark under it stays under it."""
     wanted = {line.partition(" — ")[0]: line for line in lines}
-    rows = [
-        wanted.pop(row.partition(" — ")[0], None) if ours.fullmatch(row) else row for row in inside.split("\n")[:-1]
-    ]
-    kept = [row for row in rows if row is not None]
+    kept = []
+    for row in inside.split("\n")[:-1]:
+        if not ours.fullmatch(row):
+            kept.append(row)
+            continue
+        page, _, summary = row.partition(" — ")
+        new = wanted.pop(page, "")
+        remark = "" if new == row else _remark_in(summary)
+        kept += filter(None, [new, remark and f"  {remark}"])
     place = {line: number for number, line in enumerate(lines)}
     for line in wanted.values():
         listed = [at for at, row in enumerate(kept) if row in place]
@@ -83,6 +89,12 @@ def _with_list(inside: str, lines: list[str], ours: re.Pattern[str]) -> str:
             end += 1
         kept.insert(next((at for at in listed if place[kept[at]] > place[line]), end), line)
     return "\n".join([*kept, inside.rpartition("\n")[2]])
+
+
+def _remark_in(summary: str) -> str:
+    """We write one sentence, so whatever follows it was typed."""
+    first = title_for(summary)
+    return summary.removeprefix(first).strip() if first and summary.startswith(first) else ""
 
 
 def _with_block(text: str, block: str) -> str:

@@ -4,18 +4,18 @@ A property of the note holds a digest of each line that we wrote, so any machine
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import blake2b
 
 from graphify.memory.frontmatter import properties_of, with_properties
-from graphify.memory.sections import fenced_lines, section, with_section
+from graphify.memory.sections import fenced_lines, heading_in, section, with_section
 
 LINE_DIGESTS = "line_digests"
 
 
 def with_generated(note: str, sections: Mapping[str, str]) -> str:
     """The note with the new text of each section, by title. Lines that were typed or changed there follow that text."""
-    ours = Counter(str(properties_of(note).get(LINE_DIGESTS) or "").split())
+    ours = Counter(_recorded(note))
     digests = []
     for title, text in sections.items():
         typed = _typed_lines(title, section(note, title), ours)
@@ -24,6 +24,20 @@ def with_generated(note: str, sections: Mapping[str, str]) -> str:
         parts = ["\n".join(lines).strip("\n") for lines in (generated, typed)]
         note = with_section(note, "\n\n".join(filter(None, parts)), title)
     return with_properties(note, {LINE_DIGESTS: " ".join(digests) or None})
+
+
+def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
+    """The note without those of our own lines that are unwanted. Lines that were typed or changed stay."""
+    ours = set(_recorded(note))
+    lines = note.split("\n")
+    titles = {title for level, title in map(heading_in, lines) if level}
+    return "\n".join(
+        line for line in lines if not (unwanted(line) and any(_digest(title, line) in ours for title in titles))
+    )
+
+
+def _recorded(note: str) -> list[str]:
+    return str(properties_of(note).get(LINE_DIGESTS) or "").split()
 
 
 def _typed_lines(title: str, old: str, ours: Counter[str]) -> list[str]:

@@ -91,8 +91,6 @@ class Writer(Reader):
             self._chosen[path] = self.links.free_path(path, may_fulfil=may_fulfil)
         return self._chosen[path]
 
-    existing = note_path
-
     def edit_note(self, path: str, change: Change, start: str | None = None) -> bool:
         """As `Files.edit`. With a text to `start` from, the path must come from `note_path`."""
         is_new = start is not None and not self.files.exists(self.on_disk(path))
