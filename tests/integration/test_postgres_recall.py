@@ -25,6 +25,15 @@ def test_a_project_filter_gives_the_full_top_eight(machine):
     assert [path[:8] for path in laptop.recall("gearbox", "-k", 8, "--project", "small-app")] == ["shared:s"] * 8
 
 
+def test_an_agent_gets_only_its_projects_memories(machine, monkeypatch, tmp_path):
+    laptop = machine("laptop")
+    laptop.share(*crowd(), memory("g1", "Every gearbox needs oil.", "global"))
+    (tmp_path / "small-app").mkdir()
+    monkeypatch.chdir(tmp_path / "small-app")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert sorted(path[:8] for path in laptop.recall("gearbox", "-k", 50)) == ["shared:g"] + ["shared:s"] * 10
+
+
 def test_vectors_find_what_words_cannot_and_keep_the_top_eight(machine, postgres, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path_factory.getbasetemp() / "models"))
     desk, laptop = machine("desk"), machine("laptop")

@@ -321,7 +321,9 @@ def test_round_trip(cli, shop, make_vault, tmp_path):
             for file in vault.glob("40-MEMORY/*/*.md")
         }
 
-    assert memories(second) == memories(tmp_path / "vault")
+    # A comment is hidden text, which no generated file quotes.
+    shown = {path: text.replace("<!-- id: m1 -->", "") for path, text in memories(tmp_path / "vault").items()}
+    assert memories(second) == shown
     shutil.rmtree(shop / ".claude")
     cli("rules", "--write", "--vault", second)
     assert {file: content for file, (content, _) in views(shop).items()} == first

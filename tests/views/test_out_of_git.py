@@ -47,6 +47,11 @@ def test_nothing_is_generated_where_nobody_asked(cli, learn, shop):
     assert "Log each refusal" in RULE.read_text() and not SKILL.exists()
 
 
+def test_an_ordinary_note_with_an_id_and_a_type_is_no_memory(cli, make_vault):
+    make_vault({"Knitting/Scarf.md": "---\nid: 20240101\ntype: pattern\n---\nCast on forty."})
+    assert cli("rules", "--write", "--json").json["files"] == []
+
+
 @pytest.mark.parametrize("repository", ["first", "later", "later above", "worktree"])
 def test_git_stages_no_memory_and_no_path(cli, learn, shop, tmp_path, monkeypatch, repository):
     if repository in ("first", "worktree"):

@@ -5,11 +5,19 @@ from functools import cache
 from typing import NamedTuple
 
 from graphify.index.archived import is_archived
-from graphify.index.database import EACH, each, under
+from graphify.index.database import EACH, each
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, TYPES, Memory, find_memories, project_named, spellings_of, type_of
+from graphify.memory.memories import (
+    GLOBAL,
+    Memory,
+    find_memories,
+    is_memory,
+    project_named,
+    spellings_of,
+    type_of,
+)
 from graphify.memory.reading import said_in
-from graphify.memory.research import research_notes, superseded_notes
+from graphify.memory.research import superseded_notes
 from graphify.memory.writer import Writer
 
 MAX_ENTRIES = 40  # in one file
@@ -20,8 +28,7 @@ _ROWS = f"""
 WITH own AS MATERIALIZED (
     SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
     FROM files JOIN details USING (id)
-    WHERE kind = 'note' AND coalesce(project, '') IN {EACH} AND NOT {is_archived(2)}
-    AND ({under(3)} OR (lower(type) IN {TYPES} AND coalesce(json_extract(lower(properties), '$.id'), '') != ''))
+    WHERE coalesce(project, '') IN {EACH} AND NOT {is_archived(2)} AND {{is_memory}}
 )
 SELECT path, digest, type, tags,
     iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),
@@ -58,11 +65,11 @@ def own_rows(writer: Writer) -> list[Row]:
     db, settings = writer.db, writer.settings
     slug, named = cache(kebab), cache(project_named)
     spellings = spellings_of(db, writer.own_project)
-    left_out = superseded_notes(db, settings) | research_notes(db, settings)
+    left_out = superseded_notes(db, settings)
     return [
         Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, named(project) == GLOBAL)
         for path, digest, kind, tags, domain, times, day, last, project in db.execute(
-            _ROWS, [each(spellings), settings.archive_folder, settings.memory_folder]
+            _ROWS.format(is_memory=is_memory(settings)), [each(spellings), settings.archive_folder]
         )
         if path not in left_out
     ]

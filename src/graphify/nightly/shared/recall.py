@@ -9,7 +9,7 @@ from graphify.graph.strength import strength
 from graphify.index.database import EACH, Index, each
 from graphify.index.narrowing import viewer
 from graphify.index.reading import read_index
-from graphify.memory.memories import GLOBAL, find_memories, project_named
+from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.nightly.shared.address import server_address
@@ -32,13 +32,15 @@ from graphify.words import fold
 
 def recall_shared(root: Path, question: Question) -> list[Hit]:
     address, space = server_address(), usable_space(root)
+    projects = _visible_projects(root)
     purged = []
     if buffer_file(root).exists():
         with using_buffer(root) as buffer:
             purged = pending(buffer)
     with connect(address) as server:
         prepare(server)
-        found = Search(server, space, question.scope, purged).find(question.query, max(MAX_SEEDS, question.k))
+        search = Search(server, space, question.scope, purged, projects)
+        found = search.find(question.query, max(MAX_SEEDS, question.k))
         rows = server.run(
             "SELECT number, result, path FROM graphify.results WHERE number = ANY(%(numbers)s) ORDER BY number",
             numbers=list(found.scores),
@@ -46,18 +48,16 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
     results = {number: Result.from_json(*row) for number, *row in rows}
 
     def answer(db: Index) -> list[Hit]:
-        shared = _as_seeds(Reader(root, db, root), found, _visible(db, results))
+        shared = _as_seeds(Reader(root, db, root), found, results)
         return recall(db, question, meaning_of(db, root, question.query), shared)
 
     return read_index(root, answer)
 
 
-def _visible(db: Index, results: dict[int, Result]) -> dict[int, Result]:
-    """The server has every project's memories, and an agent may see only its own and the global ones."""
-    if not (who := viewer.get()):
-        return results
-    allowed = (who.project(db), GLOBAL)
-    return {number: result for number, result in results.items() if project_named(result.project) in allowed}
+def _visible_projects(root: Path) -> list[str] | None:
+    """The server has every project's memories. An agent may see its own and the global ones; a person all (None)."""
+    who = viewer.get()
+    return [read_index(root, who.project, text=False), GLOBAL] if who else None
 
 
 class _Joined(Neighbours):

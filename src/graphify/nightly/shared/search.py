@@ -21,7 +21,10 @@ from graphify.words import counted, fold
 
 _FREQUENCY_SHARE = 0.25  # summaries are short, so having a word says more than having it often
 _OTHER_FORM = 0.8
-_EXISTS = "space = %(space)s AND day <= coalesce(%(as_of)s, day) AND number != ALL(%(left_out)s)"
+_EXISTS = (
+    "space = %(space)s AND day <= coalesce(%(as_of)s, day) AND number != ALL(%(left_out)s)"
+    " AND (%(projects)s::text[] IS NULL OR project = ANY(%(projects)s))"
+)
 _PASSES = """(
     (cardinality(%(types)s::text[]) = 0 OR type = ANY(%(types)s)) AND tags @> %(tags)s::text[]
     AND project = coalesce(%(project)s, project) AND day BETWEEN coalesce(%(since)s, day) AND coalesce(%(until)s, day)
@@ -43,8 +46,10 @@ class Found(NamedTuple):
 
 
 class Search:
-    def __init__(self, db: Database, space: str, scope: Scope, left_out: list[str]) -> None:
-        """`left_out` are the ids of memories that are to be no answer."""
+    def __init__(
+        self, db: Database, space: str, scope: Scope, left_out: list[str], projects: list[str] | None = None
+    ) -> None:
+        """`left_out` are the ids of memories that are to be no answer. With `projects`, only theirs exist."""
         rows = db.run(
             "SELECT number FROM graphify.results WHERE space = %(space)s AND id = ANY(%(ids)s)",
             space=space,
@@ -55,6 +60,7 @@ class Search:
         self._values: dict[str, object] = {
             "space": space,
             "left_out": [number for (number,) in rows],
+            "projects": projects and list(map(project_key, projects)),
             "types": [fold(storable(kind)) for kind in scope.types],
             "tags": list(map(kebab, scope.tags)),
             "project": project_key(scope.project) if scope.project else None,
