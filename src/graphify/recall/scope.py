@@ -10,6 +10,7 @@ from graphify.index.archived import is_archived
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
+from graphify.recall.copies import retired_copies
 from graphify.recall.superseded import chain, successors
 from graphify.words import fold, words
 
@@ -52,7 +53,8 @@ class Scope(NamedTuple):
         if not archived:
             return later
         newer, retired = successors(db, set(later.values())), {path for _, path in archived}
-        return later | {note: path for note, path in archived if retired.issuperset(chain(path, newer))}
+        gone = {note: path for note, path in archived if retired.issuperset(chain(path, newer))}
+        return later | retired_copies(db, self.archive) | gone
 
 
 def tagged(db: Index, name: str) -> set[int]:
