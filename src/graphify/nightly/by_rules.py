@@ -8,10 +8,10 @@ from graphify.inert import code, inert
 from graphify.memory.filenames import kebab
 from graphify.nightly.chunks import Chunk, Stretch
 from graphify.nightly.store import Summary
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
 from graphify.observations.causes import CAUSES, cause_in, printed
 from graphify.observations.commands import commands_of
-from graphify.observations.episodes import EDITS, Episode, episodes_in, mends
+from graphify.observations.episodes import Episode, episodes_in, mends
 
 _MENDED, _MENDED_AT_LAST, _UNSOLVED, _NEWS, _EDITED, _FLAKY = 0.7, 0.8, 0.4, 0.4, 0.3, 0.3
 _LISTED = 5

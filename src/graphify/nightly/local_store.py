@@ -7,6 +7,7 @@ from graphify.buffer import Buffer
 from graphify.index.database import EACH, each, transaction
 from graphify.nightly.store import KEPT, Result
 from graphify.observations import Observation
+from graphify.observations.paths import with_relative_paths
 
 _PAGE = 2000
 
@@ -26,7 +27,8 @@ class LocalStore:
         while rows := self._buffer.execute(query, [*after, _PAGE]).fetchall():
             after = rows[-1][:3]
             for session, when, _, own_id, folder, tool, subject, detail, failed in rows:
-                yield Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+                one = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+                yield with_relative_paths(one, folder)
 
     def count_waiting(self) -> int:
         return int(self._buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()[0])

@@ -24,13 +24,17 @@ def write_results(writer: Writer, results: list[Result]) -> list[Result]:
     for result in feedback.track(results, "Writing notes", len(results)):
         assert result.summary
         if result.outcome == "digest":
-            paths[result.id] = f"{writer.settings.journal_folder}/{result.day}_digest.md"
-            digests[paths[result.id], result.day].append((result, _line(writer, result, result.summary)))
+            folder = writer.folder_in(writer.settings.journal_folder, result.project)
+            paths[result.id] = f"{folder}/{result.day}_digest.md"
+            digests[paths[result.id], result.day, result.project].append(
+                (result, _line(writer, result, result.summary))
+            )
         elif result.id not in paths:
             paths[result.id] = _note(writer, result, result.summary)
-    for (path, day), lines in digests.items():
+    for (path, day, project), lines in digests.items():
         start = with_properties(
-            "\nWhat was done that day, and was too slight for a note.\n", {"type": "digest", "date": day}
+            "\nWhat was done that day, and was too slight for a note.\n",
+            {"type": "digest", "date": day, "project": project},
         )
         writer.edit_note(path, partial(_with_lines, lines), start)
     return [result._replace(path=paths[result.id]) for result in results]

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -29,6 +29,7 @@ from graphify.nightly.projects import project_finder
 from graphify.nightly.refresh import refresh_all
 from graphify.nightly.repeats import Repeats
 from graphify.nightly.report import write_report
+from graphify.nightly.screening import copy_of, screen_buffer
 from graphify.nightly.shared.store import is_configured, open_shared
 from graphify.nightly.store import Result, Store
 from graphify.settings import user_settings, vault_settings
@@ -64,7 +65,9 @@ class Night:
 def nightly(root: Path, now: bool, dry_run: bool) -> Night:
     check_folder(root)
     with locked(root, "nightly", _FLUSH_PATIENCE), using_buffer(root) as buffer:
-        return _Run(root, buffer, now, dry_run).run()
+        with copy_of(buffer) if dry_run else nullcontext(buffer) as to_read:
+            screen_buffer(to_read)
+            return _Run(root, to_read, now, dry_run).run()
 
 
 class _Run:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")  # the tools that change a file
+
 
 class Observation(NamedTuple):
     id: str

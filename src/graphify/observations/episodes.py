@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
+from graphify.observations import EDITS as EDITS
 from graphify.observations import Observation
 from graphify.observations.commands import Command, commands_of
 
-EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
 _OPEN = 5  # failures that are followed at once
 _REACH = 60  # observations after the last try, beyond which a pass says nothing of what was done in between

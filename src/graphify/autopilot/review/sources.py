@@ -15,6 +15,7 @@ from graphify.memory.reader import Reader
 from graphify.memory.research import research_notes
 from graphify.memory.rules import one_line
 from graphify.observations import Observation
+from graphify.observations.paths import with_relative_paths
 
 DAYS = 30
 
@@ -79,7 +80,8 @@ class Sources:
             since,
         )
         for own_id, session, when, folder, tool, subject, detail, failed in feedback.track(rows, "Reviewing", count):
-            yield Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+            one = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+            yield with_relative_paths(one, folder)
 
     def _project_of(self, folder: str) -> str:
         if folder not in self._projects:

@@ -17,7 +17,6 @@ from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
 from graphify.locks import locked
 from graphify.secret_filter import redact
-from graphify.settings import vault_settings
 
 _DAY = 86400
 _REST = 30  # seconds, at least, when Telegram is unavailable
@@ -28,7 +27,7 @@ class Bot:
     def __init__(self, root: Path, store: Store, api: Api, chats: Sequence[int]) -> None:
         self.handled = self.sent = 0
         self._root, self._store, self._api, self._chats = root, store, api, chats
-        self._clean = _cleaner(root, api)
+        self._clean = _cleaner(api)
         self._conversation = Conversation(root, store, api, self._clean)
         # It is used for one poll and never stored: after a quiet week, Telegram's next id may be a lower one.
         self._offset: int | None = None
@@ -106,7 +105,7 @@ def listen(root: Path, api: Api, chats: Sequence[int], once: bool) -> Bot:
 
 def alert(root: Path, api: Api, chats: Sequence[int], text: str) -> int:
     """Returns how many messages went out. It does not poll, so it works beside the running bot."""
-    if not (text := _cleaner(root, api)(text)):
+    if not (text := _cleaner(api)(text)):
         raise GraphifyError("there is nothing to put in the alert")
     with open_store(root) as store:
         with store:
@@ -128,6 +127,6 @@ def chats_that_wrote(api: Api, once: bool) -> dict[int, str]:
     return {one["id"]: one.get("title") or one.get("username") or one.get("first_name", "") for one in chats}
 
 
-def _cleaner(root: Path, api: Api) -> Callable[[str], str]:
-    contacts = vault_settings(root).redact_contacts
-    return lambda text: api.without_token(redact(text.encode(errors="replace").decode(), contacts)[0]).strip()
+def _cleaner(api: Api) -> Callable[[str], str]:
+    """Addresses and phone numbers stay, since the user sent them or asked for them."""
+    return lambda text: api.without_token(redact(text.encode(errors="replace").decode(), contacts=False)[0]).strip()

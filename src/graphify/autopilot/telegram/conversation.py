@@ -22,11 +22,13 @@ from graphify.errors import GraphifyError
 from graphify.index.reading import read_index
 from graphify.memory.frontmatter import items_of
 from graphify.memory.memories import GLOBAL
+from graphify.memory.off_record import off_record
 from graphify.memory.reader import Reader
 from graphify.memory.tasks import all_tasks
 from graphify.sources.recording import transcribe
 
 _MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
+_NOT_KEPT = "This message is not kept. To drop an earlier one, press its Discard, or run `graphify forget --purge`."
 # An unknown one counts only by itself, since `/var is full` is a message.
 _COMMAND = re.compile(r"(?i)/(recall|tasks|help|start)(@\w+)?\s|/\w+(@\w+)?$")
 
@@ -59,7 +61,9 @@ class Conversation:
             say(self._store, heard.chat, self._clean(answer_to(self._root, heard.text)))
             return
         text = f"{heard.text}\n{self._listen(heard)}".strip() if heard.recording else heard.text
-        if not text:
+        if heard.off_record or (heard.recording and not heard.forwarded and off_record(text)):
+            say(self._store, heard.chat, _NOT_KEPT)
+        elif not text:
             say(self._store, heard.chat, "I heard no words." if heard.recording else "I take only text and voice.")
         elif not heard.forwarded and (card := self._replied_to(heard)):
             self._pass_on(heard, card, text)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from graphify.memory.off_record import off_record
+
 
 class Heard(NamedTuple):
     """A message, or the press of a button."""
@@ -17,6 +19,7 @@ class Heard(NamedTuple):
     reply_to: int = 0
     press: str = ""  # the id to answer it by
     button: str = ""  # the button's data
+    off_record: bool = False  # it asks not to be kept, so its text is not here
 
 
 def chat_of(update: dict[str, Any]) -> dict[str, Any]:
@@ -33,12 +36,16 @@ def heard_in(update: dict[str, Any], clean: Callable[[str], str]) -> Heard:
     marks = message.get("entities") or message.get("caption_entities") or []
     hidden_links = [mark["url"] for mark in marks if mark.get("type") == "text_link"]
     recording = message.get("voice") or message.get("audio") or message.get("video_note") or {}
+    text = message.get("text") or message.get("caption") or ""
+    forwarded = "forward_origin" in message or "via_bot" in message
+    if not forwarded and off_record(text):
+        return heard._replace(off_record=True)
     return heard._replace(
-        text=clean("\n".join([message.get("text") or message.get("caption") or "", *hidden_links])),
+        text=clean("\n".join([text, *hidden_links])),
         recording=recording.get("file_id", ""),
         seconds=recording.get("duration", 0),
         size=recording.get("file_size", 0),
-        forwarded="forward_origin" in message or "via_bot" in message,
+        forwarded=forwarded,
         reply_to=message.get("reply_to_message", {}).get("message_id", 0),
     )
 

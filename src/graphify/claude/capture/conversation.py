@@ -8,8 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphify.claude.capture.prompts import is_machine_turn
 from graphify.claude.hooks.call import text_of
 from graphify.claude.hooks.frame import TAG
+from graphify.memory.off_record import off_record
 
 Block = dict[str, Any]  # of a message's content
 
@@ -39,13 +41,48 @@ class Entry(NamedTuple):
 
 
 def last_entries(transcript: Path, size: int, count: int) -> list[Entry]:
-    """Of its first `size` bytes, oldest first."""
+    """Of its first `size` bytes, oldest first, without the turns that the user asked not to keep."""
+    kept: list[Entry] = []  # newest first
+    seen, taken_back = 0, False
+    for turn in _turns_newest_first(transcript, size):
+        scope = off_record(turn[-1].text) if _starts_turn(turn[-1]) else None
+        if scope == "conversation":
+            return []
+        if not scope and not taken_back:
+            kept += turn[: count - seen]
+        seen, taken_back = seen + len(turn), scope == "previous"
+        if seen >= count:
+            break
+    return kept[::-1]
+
+
+def last_prompts(transcript: Path, count: int) -> list[str]:
+    """The user's last prompts, oldest first, whether they may be kept or not."""
+    turns = islice(_turns_newest_first(transcript, transcript.stat().st_size), count)
+    return [turn[-1].text for turn in turns if _starts_turn(turn[-1])][::-1]
+
+
+def _turns_newest_first(transcript: Path, size: int) -> Iterator[list[Entry]]:
+    """Each turn's entries are newest first too, so its prompt comes last."""
     with transcript.open("rb") as file:
         start = max(0, size - _TAIL)
         file.seek(start)
         lines = file.read(size - start).split(b"\n")
-    newest_first = [_entry(record) for record in islice(_messages(reversed(lines)), count)]
-    return newest_first[::-1]
+    turn: list[Entry] = []
+    for record in _messages(reversed(lines)):
+        turn.append(_entry(record))
+        if _starts_turn(turn[-1]):
+            yield turn
+            turn = []
+    if turn:
+        yield turn
+
+
+def _starts_turn(entry: Entry) -> bool:
+    is_typed = (
+        bool(entry.text) and not is_machine_turn(entry.text) and not entry.text.startswith("[Request interrupted")
+    )
+    return entry.role == "user" and is_typed
 
 
 def last_turn(entries: list[Entry]) -> list[Entry]:

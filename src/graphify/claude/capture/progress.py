@@ -7,6 +7,8 @@ from typing import NamedTuple
 from graphify.claude.capture.conversation import Block, Entry, text_in
 from graphify.claude.capture.report import report_in
 from graphify.claude.hooks.call import text_of
+from graphify.observations.paths import file_in_project
+from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact
 
 OPEN = ("pending", "in_progress")  # on the agent's list
@@ -41,8 +43,7 @@ def progress_in(entries: list[Entry], folder: str) -> Progress:
         remaining = remaining or [f"Finish what was asked: {one}" for one in asked[-1:]]
         call, result = calls[-1]
         if result.get("is_error") and (command := text_of(call["input"].get("command"))):
-            last_line = text_in(result.get("content")).strip().rpartition("\n")[2]
-            blockers = [f"`{command}` failed: {last_line}"]
+            blockers = _failure(command, text_in(result.get("content")), folder)
     if files:
         completed.append("Changed " + ", ".join(f"`{file}`" for file in files[-_ITEMS:]))
     return Progress(_short(completed[-_ITEMS:]), _short(remaining), _short(blockers), files)
@@ -78,7 +79,16 @@ def _changed_files(calls: list[tuple[Block, Block]], folder: str) -> list[str]:
         for call, result in calls
         if call.get("name") in ("Edit", "Write", "MultiEdit") and not result.get("is_error")
     ]
-    return list(dict.fromkeys(file.removeprefix(folder + os.sep) for file in edited if file))
+    files = [file for file in dict.fromkeys(edited) if file and not is_withheld(os.path.join(folder, file))]
+    return [file_in_project(file, folder) for file in files]
+
+
+def _failure(command: str, output: str, folder: str) -> list[str]:
+    """A line about a failed command, with no more of it than an observation would keep."""
+    if not (kept := screened("Bash", command, output, failed=True, folder=folder)):
+        return []
+    last_line = kept.detail.strip().rpartition("\n")[2]
+    return [f"`{kept.subject}` failed: {last_line}" if last_line else f"`{kept.subject}` failed"]
 
 
 def _short(items: list[str]) -> list[str]:

@@ -93,6 +93,11 @@ def _goes_on(sentence: Sentence, following: Sentence) -> bool:
     return sentence.has(phrases.HABIT) and _label(following, rebuked=True) is not None
 
 
+def is_machine_turn(prompt: str) -> bool:
+    """The client's own turns, such as a command's output or a subagent's report, open with a tag."""
+    return prompt.startswith("<") and not prompt.lower().startswith("<private")
+
+
 def typed_lines(prompt: str) -> list[str]:
     """The lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
     prompt = prompt.strip().removeprefix("\ufeff")

@@ -1,7 +1,7 @@
 """Write what was captured to the vault. Most turns have nothing, and load no writer."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.buffer import Buffer
 from graphify.claude.capture.conversation import Entry, began, last_entries, text_in
@@ -9,6 +9,7 @@ from graphify.claude.capture.heard import note_heard, was_heard
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
 from graphify.claude.capture.prompts import Heard, heard_in
+from graphify.observations.paths import without_local_paths
 from graphify.secret_filter import redact
 
 if TYPE_CHECKING:
@@ -17,11 +18,19 @@ if TYPE_CHECKING:
 _CHECKPOINT_ENTRIES = 400
 
 
-def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]], prompt: str) -> None:
+class Prompt(NamedTuple):
+    """The prompt that something was heard in."""
+
+    id: str
+    session: str
+    job: int
+
+
+def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, Any]], prompt: Prompt) -> None:
     """A prompt counts once, though a second copy of the hook left it too, or a worker was killed after saving it."""
     for one in heard:
-        if not was_heard(buffer, said := f"{prompt} {one['text']}"):
-            _save(root, buffer, folder, Heard(**one), said)
+        if not was_heard(buffer, f"{prompt.id} {one['text']}"):
+            _save(root, buffer, folder, Heard(**one), prompt)
 
 
 def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: int, entries: int, most: int) -> bool:
@@ -48,7 +57,10 @@ def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
         if old and old.manual and (since is None or old.saved >= since.replace(microsecond=0)):
             return False
         if unfinished:
-            completed, remaining, blockers = map(_as_list, (progress.completed, progress.remaining, progress.blockers))
+            completed, remaining, blockers = (
+                _picked_up(writer, _as_list(items), folder)
+                for items in (progress.completed, progress.remaining, progress.blockers)
+            )
             save_checkpoint(writer, completed, remaining, blockers, manual=False)
         elif old and not old.manual and any(file in old.completed + old.remaining for file in progress.files):
             close_checkpoint(writer)  # that work was taken up again, and finished
@@ -81,6 +93,11 @@ def _as_list(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 
 
+def _picked_up(writer: "Writer", text: str, folder: Path) -> str:
+    """Text that nobody asked to keep, without contact details and this machine's paths."""
+    return writer.clean(without_local_paths(text, str(folder)), passive=True)
+
+
 def _heard_in(entry: Entry) -> list[Heard]:
     text = redact(entry.text, contacts=False)[0]
     if entry.role == "user":
@@ -88,10 +105,11 @@ def _heard_in(entry: Entry) -> list[Heard]:
     return [Heard("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
 
 
-def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, said: str = "") -> bool:
-    """`said` stands for the prompt, if the user has just said it. Only then does it reinforce or reverse a rule."""
+def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, prompt: Prompt | None = None) -> bool:
+    """`prompt` is given if the user has just said it. Only then does it reinforce or reverse a rule."""
     from graphify.claude.capture.refine import refined
     from graphify.claude.capture.reversal import reverses
+    from graphify.claude.capture.undo import record_capture
     from graphify.memory.memories import GLOBAL
     from graphify.memory.neighbours import surroundings
     from graphify.memory.reading import said_in
@@ -101,20 +119,25 @@ def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, said: str = ""
     asked = heard.label == "remember"
     kind, source = (None, "explicit") if asked else (heard.label, "inferred")
     confidence = "medium" if heard.label == "failure" else "high"
-    draft = refined(Draft(heard.text, kind, source=source, confidence=confidence, trigger=heard.trigger))
+    refinement = refined(Draft(heard.text, kind, source=source, confidence=confidence, trigger=heard.trigger))
 
     def save(writer: "Writer") -> bool:
-        if not draft:
+        if not (draft := refinement):
             return False
+        if not prompt and not asked:
+            text, trigger = (_picked_up(writer, one, folder) for one in (draft.text, draft.trigger))
+            draft = draft._replace(text=text, trigger=trigger)
         nearby = surroundings(writer, writer.clean(draft.text), writer.project)
-        if nearby.duplicate and not said:
-            return False
-        # The user's last word holds. What a scan finds may be older than the memory.
-        rules = [one for one in nearby.conflicts if said and one.project == writer.project]
-        reversed_rule = next((one.path for one in rules if reverses(draft.text, said_in(writer, one))), None)
-        remember(writer, draft, reversed_rule)
-        if said:  # at once, since bringing the views up to date takes long enough to be killed in
-            note_heard(buffer, said)
+        if not prompt:  # what a scan finds may be older than the memories
+            return not nearby.duplicate and bool(remember(writer, draft))
+        # The user's last word holds.
+        rules = [one for one in nearby.conflicts if one.project == writer.project]
+        old = next((one for one in rules if reverses(draft.text, said_in(writer, one))), None)
+        before = writer.read_note(nearby.duplicate.path) if nearby.duplicate else ""
+        stored = remember(writer, draft, old.path if old else None)
+        # At once, since bringing the views up to date takes long enough to be killed in.
+        note_heard(buffer, f"{prompt.id} {heard.text}")
+        record_capture(writer, buffer, prompt.session, prompt.job, stored=stored, before=before, retired=old)
         return True
 
     saved = write_memories(root, save, GLOBAL if heard.everywhere else None, folder)

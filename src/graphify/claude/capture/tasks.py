@@ -16,6 +16,7 @@ from graphify.errors import GraphifyError
 from graphify.memory.tasks import all_tasks, categories, change_task, repeated
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import chat_for
+from graphify.observations.paths import without_local_paths
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
 
@@ -31,8 +32,14 @@ _INSTRUCTIONS = (
 
 def save_tasks(root: Path, buffer: Buffer, folder: Path, session: str, transcript: str, size: int) -> bool:
     entries = last_entries(Path(transcript), size, _ENTRIES)
-    listed = [(as_task(_filtered(text)), status) for text, status in agents_list(entries)]
-    items = _items_in(root, last_turn(entries), [text for text, status in listed if text and status in OPEN])
+    contacts = vault_settings(root).redact_contacts
+
+    def filtered(text: str) -> str:
+        return redact(without_local_paths(text, str(folder)), contacts=contacts)[0]
+
+    listed = [(as_task(filtered(text)), status) for text, status in agents_list(entries)]
+    turn = [entry._replace(text=filtered(entry.text)) for entry in last_turn(entries)]
+    items = _items_in(root, turn, [text for text, status in listed if text and status in OPEN])
 
     def heard(what: str, text: str) -> bool:
         return was_heard(buffer, f"{what} {session} {text}")
@@ -60,8 +67,8 @@ def save_tasks(root: Path, buffer: Buffer, folder: Path, session: str, transcrip
 
 
 def _items_in(root: Path, turn: list[Entry], on_agents_list: list[str]) -> list[Item]:
-    prompt = _filtered(turn[0].text) if turn and turn[0].role == "user" else ""
-    reply = _filtered(turn[-1].text) if turn and turn[-1].is_reply else ""
+    prompt = turn[0].text if turn and turn[0].role == "user" else ""
+    reply = turn[-1].text if turn and turn[-1].is_reply else ""
     in_reply = _by_model(root, prompt, reply)
     if in_reply is None:
         in_reply = left_open(reply)
@@ -93,7 +100,3 @@ def _by_model(root: Path, prompt: str, reply: str) -> list[Item] | None:
         if task and as_task(quote) and (quote in said or quote in asked):
             items.append(Item(task, quote, by_user=quote not in said, blocked=one["blocked"], category=one["category"]))
     return items
-
-
-def _filtered(text: str) -> str:
-    return redact(text, contacts=False)[0]

@@ -5,16 +5,16 @@ import os
 import re
 import time
 
+from graphify.claude.capture.unsaved import is_unsaved
 from graphify.claude.hooks.call import Call, text_of
-from graphify.credentials import is_credential_file
+from graphify.observations import EDITS
+from graphify.observations.screen import has_hidden_text, screened
 from graphify.secret_filter import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
 _MAX_SUBJECT = 500
-_MAX_READ = 20_000  # of a command, for the files that it names
 _MARGIN = 4000  # beyond what is kept, the filter sees enough to know a private key that the cut goes through
 _CUT = "\n[…]\n"
-_NO_PATH = str.maketrans(dict.fromkeys("'\"`;&|()<>=,*", " "))
 _PRIME = (1 << 64) - 59
 _NOISY = {
     *("Read", "Glob", "Grep", "LS", "NotebookRead", "ToolSearch", "Skill", "SlashCommand", "AskUserQuestion"),
@@ -27,7 +27,8 @@ def handle(call: Call) -> None:
     if not call.tool or call.is_own_tool or call.payload.get("is_interrupt"):
         return
     failed = call.event == "PostToolUseFailure"
-    observation = None if call.tool in _NOISY else _observation(call, failed)
+    is_skipped = call.tool in _NOISY or is_unsaved(call.buffer, call.session, call.prompt_id)
+    observation = None if is_skipped else _observation(call, failed)
     with call.buffer as buffer:
         buffer.execute("BEGIN IMMEDIATE")
         if call.tool_use:
@@ -49,26 +50,31 @@ def _id(call: Call, observation: tuple[str, str]) -> str:
     return f"o{int.from_bytes(key) % _PRIME:016x}"
 
 
-def _observation(call: Call, failed: bool) -> tuple[str, str]:
+def _observation(call: Call, failed: bool) -> tuple[str, str] | None:
+    """The subject and the detail, as far as they may be stored."""
     given = {key: text_of(value) for key, value in call.tool_input.items()}
-    file = given.get("file_path") or given.get("notebook_path") or ""
-    subject = file.removeprefix(f"{call.folder}{os.sep}") or given.get("command") or given.get("url")
-    subject = subject or _text_in(call.tool_input)
-    named = [file] if file else set(subject[:_MAX_READ].translate(_NO_PATH).split())
-    subject = _shortened(subject, _MAX_SUBJECT)
-    if any(map(is_credential_file, named)):
-        # Such a file's secrets need not look like secrets, and a command may hold what it writes there.
-        if file:
-            return subject, ""
-        return (subject.split()[0] if given.get("command") and subject else ""), ""
-    if failed:
-        detail = call.text("error")
-    elif file:
-        edits = call.tool_input.get("edits")
-        detail = "\n".join(map(_change, edits if isinstance(edits, list) else [call.tool_input]))
+    if call.tool in EDITS:
+        file = given.get("file_path") or given.get("notebook_path") or ""
+        subject, folder = file.removeprefix(f"{call.folder}{os.sep}"), str(call.folder)
+        detail = "" if failed else _changes(call, file)
     else:
-        detail = _text_in(call.payload.get("tool_response"))
-    return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
+        subject, folder = given.get("command") or given.get("url") or "", call.text("cwd") or str(call.folder)
+        detail = call.text("error") if failed else _text_in(call.payload.get("tool_response"))
+        if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
+            detail = redact(_plain(detail))[0]
+    if not (kept := screened(call.tool, subject, detail, failed=failed, folder=folder)):
+        return None
+    subject = _shortened(kept.subject, _MAX_SUBJECT)
+    return subject, _shortened(kept.detail, MAX_OBSERVATION - len(subject))
+
+
+def _changes(call: Call, file: str) -> str:
+    """Nothing if the file had hidden text before the edit, or gets some: any of the changed lines may be part of it."""
+    response, edits = call.payload.get("tool_response"), call.tool_input.get("edits")
+    before = text_of(response.get("originalFile")) if isinstance(response, dict) else ""
+    if has_hidden_text(file, before) or has_hidden_text(file, json.dumps(call.tool_input)):
+        return ""
+    return "\n".join(map(_change, edits if isinstance(edits, list) else [call.tool_input]))
 
 
 def _change(edit: object) -> str:

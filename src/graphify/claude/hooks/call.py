@@ -20,6 +20,7 @@ class Call:
         self.event, self.payload, self.guardrails, self._vault = event, payload, guardrails, vault
         self.session, self.agent = self.text("session_id")[:100], self.text("agent_id")[:100]
         self.tool, self.tool_use = self.text("tool_name")[:100], self.text("tool_use_id")[:100]
+        self.prompt_id = self.text("prompt_id")[:100]
         given = payload.get("tool_input")
         self.tool_input: dict[str, object] = given if isinstance(given, dict) else {}
 

@@ -2,6 +2,7 @@
 
 import os
 
+from graphify.claude.capture.unsaved import end_turn, is_unsaved
 from graphify.claude.hooks.call import Call
 from graphify.claude.hooks.jobs import leave
 from graphify.errors import GraphifyError
@@ -12,6 +13,10 @@ _SCANS = {"Stop": (6, 3), "PreCompact": (50, 5)}  # the entries to read, and the
 def handle(call: Call) -> None:
     if not (path := call.text("transcript_path")):
         raise GraphifyError("standard input: has no `transcript_path`")
+    if call.event == "Stop":
+        end_turn(call.buffer, call.session)
+    if is_unsaved(call.buffer, call.session):
+        return
     path = os.path.abspath(os.path.expanduser(path))
     if not os.path.isfile(path):  # a conversation in which nothing was said has none
         return

@@ -1,8 +1,9 @@
 """UserPromptSubmit: notice a correction, a preference or a request to remember; pass on what Telegram holds."""
 
-from graphify.claude.capture.prompts import heard_in
+from graphify.claude.capture.prompts import heard_in, is_machine_turn
 from graphify.claude.hooks.call import Call, Reply
 from graphify.folders import user_folder
+from graphify.memory.off_record import off_record
 
 
 def handle(call: Call) -> Reply:
@@ -21,17 +22,29 @@ def handle(call: Call) -> Reply:
 
 def _noted(call: Call) -> tuple[str, str] | None:
     """For the agent, and for the user."""
-    if not heard_in(prompt := call.text("prompt")):
+    prompt = call.text("prompt")
+    if not is_machine_turn(prompt) and (scope := off_record(prompt)):
+        from graphify.claude.hooks.off_record import keep_nothing
+
+        return keep_nothing(call, scope)
+    if not heard_in(prompt):
         return None
+    from graphify.claude.capture.unsaved import is_unsaved
     from graphify.claude.hooks.jobs import leave
     from graphify.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
-    # Addresses and phone numbers are left to the writer, which knows what the vault's settings say of them.
-    if not (heard := heard_in(redact(prompt, contacts=False)[0])):
+    # Addresses and phone numbers stay: the user is shown what is noted, and a rule is of no use without them.
+    filtered, removed = redact(prompt, contacts=False)
+    heard = heard_in(filtered)
+    if is_unsaved(call.buffer, call.session):
+        heard = [one for one in heard if one.label == "remember"]
+    if not heard:
         return None
-    leave(call, "prompt", heard=[vars(one) for one in heard], prompt=call.text("prompt_id")[:100])
+    leave(call, "prompt", heard=[vars(one) for one in heard], prompt=call.prompt_id)
     noted = " / ".join(one.text for one in heard)
+    if removed:
+        noted += f" (left out: {', '.join(sorted(set(removed)))})"
     context = (
         f"graphify is saving this from the prompt, so it needs no storing: {noted}\n"
         "An earlier rule that this contradicts may still be active; delete_memory retires it."

@@ -63,7 +63,7 @@ def _do_jobs(root: Path, buffer: Buffer, log: Log) -> None:
         except Exception as error:
             log.failure(error)
             # What the user said is nowhere else. The other jobs are left again by the next event.
-            if kind == "prompt" and time.time() - left < _JOB_DAYS * 86400:
+            if kind in ("prompt", "undo") and time.time() - left < _JOB_DAYS * 86400:
                 continue
         buffer.execute("DELETE FROM jobs WHERE id = ?", [last])
 
@@ -73,7 +73,12 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
 
     wrote = True
     if job.kind == "prompt":
-        saving.save_prompt(root, buffer, job.folder, job.payload["heard"], job.payload.get("prompt") or str(job.id))
+        prompt = saving.Prompt(id=job.payload.get("prompt") or str(job.id), session=job.session, job=job.id)
+        saving.save_prompt(root, buffer, job.folder, job.payload["heard"], prompt)
+    elif job.kind == "undo":
+        from graphify.claude.capture.undo import take_back
+
+        take_back(root, buffer, job.folder, job.session, job.payload["job"])
     elif job.kind == "scan":
         ends_turn = job.payload.pop("ends_turn", False)
         wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
@@ -103,6 +108,8 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
 def _prune(buffer: Buffer) -> None:
     for table in ("injections", "heard", "transcripts"):
         buffer.execute(f"DELETE FROM {table} WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
+    old = "key GLOB 'undo *' AND json_extract(value, '$.time') < ?"
+    buffer.execute(f"DELETE FROM meta WHERE {old}", [time.time() - _JOB_DAYS * 86400])
 
 
 if __name__ == "__main__":

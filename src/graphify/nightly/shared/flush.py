@@ -8,6 +8,7 @@ from graphify.index.reading import check_folder
 from graphify.locks import Locked, locked
 from graphify.nightly.local_store import LocalStore
 from graphify.nightly.projects import project_finder
+from graphify.nightly.screening import screen_buffer
 from graphify.nightly.shared.store import is_configured, open_shared
 
 
@@ -22,6 +23,7 @@ def flush(root: Path) -> Flushed:
         return Flushed("local")
     try:
         with locked(root, "nightly", patience=0), open_shared(root) as shared, using_buffer(root) as buffer:
+            screen_buffer(buffer)
             return Flushed("flushed", shared.flush(LocalStore(buffer, project_finder(root)), buffer))
     except Locked:
         return Flushed("busy")

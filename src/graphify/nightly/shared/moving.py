@@ -1,10 +1,7 @@
 """Move observations from the buffer to the server. Each is deleted here only after it is committed there."""
 
 import json
-import re
-from functools import lru_cache
 from itertools import islice
-from pathlib import Path
 
 from graphify import feedback
 from graphify.buffer import Buffer
@@ -35,31 +32,16 @@ def move_observations(db: Database, space: str, local: LocalStore, buffer: Buffe
     moved, waiting = 0, feedback.track(local.waiting(), "Moving observations", local.count_waiting())
     while batch := list(islice(waiting, _BATCH)):
         ids = each(one.id for one in batch)
-        folders = dict(buffer.execute(f"SELECT id, folder FROM observations WHERE id IN {EACH}", [ids]))
+        there = {key for (key,) in buffer.execute(f"SELECT id FROM observations WHERE id IN {EACH}", [ids])}
         # One that has gone meanwhile was purged, or moved by another flush.
-        rows = [_row(place, one, folders[one.id]) for place, one in enumerate(batch) if one.id in folders]
+        rows = [_row(place, one) for place, one in enumerate(batch) if one.id in there]
         db.run(_INSERT, space=space, rows=json.dumps(rows, ensure_ascii=False))
         moved += buffer.execute(f"DELETE FROM observations WHERE id IN {EACH}", [ids]).rowcount
     return moved
 
 
-def _row(place: int, one: Observation, folder: str) -> dict[str, object]:
-    subject, detail = (without_local_paths(text, folder) for text in (one.subject, one.detail))
-    one = one._replace(session=one.session[:_MAX_SESSION], subject=subject, detail=detail)
+def _row(place: int, one: Observation) -> dict[str, object]:
+    one = one._replace(session=one.session[:_MAX_SESSION])
     return {"place": place} | {
         name: storable(value) if isinstance(value, str) else value for name, value in one._asdict().items()
     }
-
-
-def without_local_paths(text: str, folder: str) -> str:
-    """The project's folder and the home folder mean nothing on another machine, and may say who the user is."""
-    if len(Path(folder).parts) > 1 and folder in text:
-        text = _path(folder).sub(lambda found: "" if found["inside"] else ".", text)
-    if len((home := Path.home()).parts) > 1 and str(home) in text:
-        text = _path(str(home)).sub(r"~\g<inside>", text)
-    return text
-
-
-@lru_cache(maxsize=256)
-def _path(folder: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.~-]){re.escape(folder)}(?![\w-]|\.\w)(?P<inside>[/\\](?=[\w.]))?")

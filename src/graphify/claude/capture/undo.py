@@ -1,0 +1,94 @@
+"""Take back what was just captured: erase a new memory, or put an old one back as it was."""
+
+import json
+import time
+from difflib import SequenceMatcher
+from hashlib import blake2b
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify import feedback
+from graphify.buffer import Buffer
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.memories import Memory, find_memories
+from graphify.memory.purge import purge
+from graphify.memory.relink import after_move
+from graphify.memory.remember import Remembered
+from graphify.memory.writer import Writer
+from graphify.notes.paths import title_of
+from graphify.views.refresh import write_memories
+
+
+class Undo(NamedTuple):
+    """How to take one capture back. It holds none of the captured words."""
+
+    id: str  # of the memory
+    created: bool
+    digest: str  # of a reinforced note as the capture left it
+    changes: list[tuple[int, int, list[str]]]  # in that note, from line to line, and the lines that stood there
+    retired: str  # where the rule that it reversed was
+
+
+def record_capture(
+    writer: Writer, buffer: Buffer, session: str, job: int, *, stored: Remembered, before: str, retired: Memory | None
+) -> None:
+    """Note how to take a capture back, in place of the conversation's earlier ones.
+
+    `before` is the text that a reinforced note had, and `retired` the rule that the capture reversed.
+    """
+    created = stored.status == "created"
+    after = "" if created else writer.read_note(stored.path)
+    old, new = before.split("\n"), after.split("\n")
+    opcodes = [] if created or not before else SequenceMatcher(a=new, b=old, autojunk=False).get_opcodes()
+    changes = [(start, end, old[first:last]) for kind, start, end, first, last in opcodes if kind != "equal"]
+    undo = Undo(stored.id, created, _digest(after), changes, retired.path if retired else "")
+    undos = [*_recorded(buffer, session, job), undo]
+    value = json.dumps({"job": job, "time": time.time(), "undos": undos})
+    buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo {session}", value])
+
+
+def take_back(root: Path, buffer: Buffer, folder: Path, session: str, job: int) -> None:
+    """Undo what that job captured, if it ever ran."""
+
+    def undo_all(writer: Writer) -> None:
+        for undo in reversed(_recorded(buffer, session, job)):
+            _undo(writer, undo)
+            writer.catch_up()
+
+    write_memories(root, undo_all, folder=folder)
+    buffer.execute("DELETE FROM meta WHERE key = ? AND json_extract(value, '$.job') = ?", [f"undo {session}", job])
+    buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _undo(writer: Writer, undo: Undo) -> None:
+    memories = find_memories(writer.db, writer.settings)
+    if memory := next((one for one in memories if one.id == undo.id), None):
+        if undo.created:
+            purge(writer, memory)
+        else:
+            writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
+    archived = (one for one in memories if one.path.startswith(f"{writer.settings.archive_folder}/"))
+    retired = next((one for one in archived if one.title == title_of(undo.retired)), None) if undo.retired else None
+    if retired and writer.files.move(writer.on_disk(retired.path), undo.retired):
+        writer.edit_note(undo.retired, lambda note: with_properties(note, {"archived": None, "archived_because": None}))
+        after_move(writer, retired.path, undo.retired)
+
+
+def _as_before(note: str, undo: Undo, path: str) -> str:
+    if _digest(note) != undo.digest:
+        feedback.warn(f"{path}: was edited after the capture that you took back, so it is left as it is")
+        return note
+    lines = note.split("\n")
+    for start, end, old in reversed(undo.changes):
+        lines[start:end] = old
+    return "\n".join(lines)
+
+
+def _recorded(buffer: Buffer, session: str, job: int) -> list[Undo]:
+    row = buffer.execute("SELECT value FROM meta WHERE key = ?", [f"undo {session}"]).fetchone()
+    record = json.loads(row[0]) if row else {}
+    return [Undo(*one) for one in record["undos"]] if record.get("job") == job else []
+
+
+def _digest(note: str) -> str:
+    return blake2b(note.encode(errors="replace"), digest_size=8).hexdigest()

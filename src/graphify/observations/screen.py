@@ -1,0 +1,108 @@
+"""What of a tool call may be stored. The hook asks before it buffers one, and the nightly run asks again."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from graphify.credentials import is_credential_file
+from graphify.observations import EDITS
+from graphify.observations.output import Step, kept_output, steps_in, words_in
+
+_MAX_COMMAND = 20_000  # characters; of a longer one, only the program is kept
+_MAX_FILES = 10  # that are looked up for one command
+_MAX_FILE_BYTES = 10 << 20
+
+
+class Kept(NamedTuple):
+    subject: str  # the command, file or address
+    detail: str  # the output, or the lines that changed
+
+
+def is_withheld(file: str) -> bool:
+    """Whether the file is private, excluded or ignored by git. Most calls name none, and load nothing for it."""
+    from graphify.notes import withheld
+
+    return withheld.is_withheld(Path(file))
+
+
+def screened(
+    tool: str, subject: str, detail: str, *, failed: bool, folder: str, withheld: Callable[[str], bool] = is_withheld
+) -> Kept | None:
+    """The part of a tool call that may be stored, or None. Relative paths start at `folder`."""
+    if tool in EDITS:
+        file = os.path.join(folder, subject)
+        if withheld(file):
+            return None
+        is_quotable = not (is_credential_file(subject) or has_hidden_text(file, detail) or _file_has_hidden_text(file))
+        return Kept(subject, detail if is_quotable else "")
+    if tool == "Bash":
+        return _screened_command(subject, detail, failed, folder, withheld)
+    # Another tool, such as an MCP server's, may take and give anything.
+    return Kept(subject if subject.startswith(("http://", "https://")) else "", "")
+
+
+def has_hidden_text(file: str, text: str) -> bool:
+    """Whether text from this file has a `<private>` span or, in a note, a `%% comment %%`."""
+    return "<private" in text.lower() or ("%%" in text and file.lower().endswith((".md", ".canvas")))
+
+
+def _file_has_hidden_text(file: str) -> bool:
+    """An edit in the middle of a long comment shows no sign of it, so the whole file is looked at."""
+    if not os.path.isfile(file):
+        return False
+    try:
+        with open(file, "rb") as opened:
+            content = opened.read(_MAX_FILE_BYTES)
+    except OSError:
+        return True
+    return len(content) == _MAX_FILE_BYTES or has_hidden_text(file, content.decode("latin-1"))
+
+
+def _screened_command(command: str, output: str, failed: bool, folder: str, withheld: Callable[[str], bool]) -> Kept:
+    steps, words = steps_in(command[:_MAX_COMMAND]), words_in(command[:_MAX_COMMAND])
+    # The command itself may hold what it writes to such a file, or what it stores as a secret.
+    if (
+        len(command) > _MAX_COMMAND
+        or any(map(is_credential_file, words))
+        or any(step.handles_secrets for step in steps)
+        or _names_hidden_file(command, steps, folder, withheld)
+    ):
+        return Kept(steps[0].program if steps else "", "")
+    return Kept(command, kept_output(command, steps, output, failed))
+
+
+def _names_hidden_file(command: str, steps: list[Step], folder: str, withheld: Callable[[str], bool]) -> bool:
+    files = _named_files(steps, folder)
+    if len(files) > _MAX_FILES:  # too many to look up; git and the checks quote none of them in what is kept
+        return not all(step.is_check or step.program in ("git", "cd") for step in steps)
+    notes = [file for file in files if file.lower().endswith(".md")]
+    if any(has_hidden_text(note, command) for note in notes):
+        return True
+    if not all(step.program == "git" for step in steps) and any(map(_file_has_hidden_text, notes)):
+        return True
+    return any(map(withheld, files))
+
+
+def _named_files(steps: list[Step], folder: str) -> list[str]:
+    """The files that a command reads or changes. Those that it runs, and a test run's log, do not count."""
+    files: list[str] = []
+    after_check = False
+    for step in steps:
+        if step.program in ("cd", "pushd") and step.operands:
+            folder = _path(folder, step.operands[0])
+        after_check = step.is_check or (after_check and step.is_piped)
+        if step.program in ("source", ".") or (after_check and not step.is_check):
+            continue
+        names = list(step.operands)
+        if not step.is_check and step.program != "git":  # as in `python -c "open('Diary.md')"`
+            names += [word for argument in step.arguments for word in words_in(argument) if "." in word]
+        paths = [_path(folder, name) for name in names]
+        files += [path for path in paths if os.path.isfile(path)]
+        if not step.is_check:
+            files += [_path(folder, name) for name in step.redirects if not name.startswith("/dev/")]
+    return list(dict.fromkeys(files))
+
+
+def _path(folder: str, name: str) -> str:
+    return os.path.normpath(os.path.join(folder, os.path.expanduser(os.path.expandvars(name.replace("\0", "")))))
