@@ -139,7 +139,7 @@ def test_observations(client):
         ("Edit", "src/a.py", "-   pass\n+   g()", 0),
         ("Bash", "pytest", "Exit code 1\n1 failed ?", 1),
         ("Bash", "pytest", "1 passed", 0),
-        ("mcp__db__query", '{"q": 1}', "2", 0),
+        ("mcp__db__query", "", "", 0),
     ]
 
 

@@ -76,8 +76,9 @@ _WORDINGS = (
     ),
     _Wording(
         "saved|stored|recorded|remembered|memori|noted|kept|captured|written down|logged",
-        rf"{_START}(?:(?:this|that)(?: {_TALK})? (?:should not|shouldnt|must not|mustnt|is not to|isnt to|doesnt need to)"
-        rf" be|not to be|none of this should be|i (?:dont|do not) want {_THIS}(?: to be)?) {_SAVED}(?: {_MEMORY})?{_END}",
+        rf"{_START}(?:(?:this|that)(?: {_TALK})? "
+        r"(?:should not|shouldnt|must not|mustnt|is not to|isnt to|doesnt need to) be|not to be|none of this should be"
+        rf"|i (?:dont|do not) want {_THIS}(?: to be)?) {_SAVED}(?: {_MEMORY})?{_END}",
     ),
     _Wording(
         "forget|scratch|strike|take that|unsave|out of|remove|delete|erase",
@@ -87,8 +88,9 @@ _WORDINGS = (
     ),
     _Wording(
         "nu |neoficial|intre noi|confidential|uita",
-        rf"\bnu (?:(?:vreau|trebuie|e nevoie) sa |mai )?{_RO_SAVE} (?:{_RO_THIS}|ce (?:ti )?(?:am )?(?:zis|spus|spun|zic)"
-        rf"|ce urmeaza)(?: in memorie| nicaieri)?{_END}|\bnu (?:pune|scrie|adauga) {_RO_THIS} in memorie"
+        rf"\bnu (?:(?:vreau|trebuie|e nevoie) sa |mai )?{_RO_SAVE} "
+        rf"(?:{_RO_THIS}|ce (?:ti )?(?:am )?(?:zis|spus|spun|zic)|ce urmeaza)(?: in memorie| nicaieri)?{_END}"
+        rf"|\bnu (?:pune|scrie|adauga) {_RO_THIS} in memorie"
         rf"|\b{_RO_THIS} (?:sa )?nu (?:o |il |l )?{_RO_SAVE}{_END}|{_START}nu {_RO_SAVE}(?: in memorie)?{_END}"
         rf"|(?:{_START}|\b(?:ramane|ramana|doar) )intre noi(?: fie vorba)?{_END}|{_START}(?:neoficial|confidential) ,"
         r"|\buita ce (?:ti )?am (?:zis|spus)",
@@ -101,7 +103,8 @@ _WORDINGS = (
     ),
     _Wording(
         "记|存|私下|保密",
-        rf"(?:{_ZH_DONT}{_ZH_SAVE}{_ZH_THIS}|{_ZH_DONT}把{_ZH_THIS}{_ZH_SAVE}|(?:^|, |{_ZH_THIS})请?就?{_ZH_DONT}{_ZH_SAVE})"
+        rf"(?:{_ZH_DONT}{_ZH_SAVE}{_ZH_THIS}|{_ZH_DONT}把{_ZH_THIS}{_ZH_SAVE}"
+        rf"|(?:^|, |{_ZH_THIS})请?就?{_ZH_DONT}{_ZH_SAVE})"
         rf"(?:[到进在入]记忆[里中]?)?[了啊吧哦]?(?= ,|$)|{_ZH_DONT}(?:把{_ZH_THIS})?[写存记加][到进在入]记忆"
         r"|私下(?:说|讲|跟你说|告诉你)|忘[掉记]我?刚才",
     ),
@@ -120,11 +123,10 @@ _TAKES_BACK = _Wording(
 _WHOLE_CONVERSATION = (
     r"\b(?:conversation|chat|session|conversatia|konusmayi|sohbeti)\b|对话|\bfrom (?:now|here)\b|\b(?:go|going) off\b"
 )
-_FILLERS = frozenset(
-    """, ok okay oh oops no nope wait actually sorry hey please pls thanks thank you just on second thought thoughts
+_FILLERS = """,
+    ok okay oh oops no nope wait actually sorry hey please pls thanks thank you just on second thought thoughts
     hmm um never mind nevermind that thats this was is all keep it after i changed my graphify claude but and though
-    de fapt te rog stai asta hayir aslinda lutfen pardon dur 请 算了 等等 对了""".split()
-)
+    de fapt te rog stai asta hayir aslinda lutfen pardon dur 请 算了 等等 对了"""
 _QUOTED = r'(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|[“„「][^“”„「」]*[”“」]'
 
 
@@ -154,13 +156,17 @@ def _scope(said: str, request: re.Match[str]) -> Scope:
     if re.search(r"\b(?:next|follows|following|about to|going to|urmeaza)\b|下面|以下", request[0]):
         return "message"
     looks_back = re.search(r"\b(?:said|told|last|previous|above|zis|spus)\b|dedigimi|soyledigimi|刚才|上面", request[0])
-    # In "Don't save that, it was a joke" the request comes first, and `that` has nothing to point at but what went before.
-    opens_with_that = re.search(r"\bthat\b", request[0]) and _FILLERS.issuperset(said[: request.start()].split())
+    # In "Don't save that, it was a joke", `that` can point only at the message before.
+    opens_with_that = re.search(r"\bthat\b", request[0]) and _is_filler(said[: request.start()])
     return "previous" if looks_back or opens_with_that or _stands_alone(said, request) else "message"
 
 
 def _stands_alone(said: str, request: re.Match[str]) -> bool:
-    return _FILLERS.issuperset(f"{said[: request.start()]} {said[request.end() :]}".split())
+    return _is_filler(said[: request.start()]) and _is_filler(said[request.end() :])
+
+
+def _is_filler(said: str) -> bool:
+    return set(said.split()) <= set(_FILLERS.split())
 
 
 def _has_cue(wording: _Wording, said: str) -> bool:

@@ -64,10 +64,13 @@ class Night:
 
 def nightly(root: Path, now: bool, dry_run: bool) -> Night:
     check_folder(root)
-    with locked(root, "nightly", _FLUSH_PATIENCE), using_buffer(root) as buffer:
-        with copy_of(buffer) if dry_run else nullcontext(buffer) as to_read:
-            screen_buffer(to_read)
-            return _Run(root, to_read, now, dry_run).run()
+    with (
+        locked(root, "nightly", _FLUSH_PATIENCE),
+        using_buffer(root) as stored,
+        copy_of(stored) if dry_run else nullcontext(stored) as buffer,
+    ):
+        screen_buffer(buffer)
+        return _Run(root, buffer, now, dry_run).run()
 
 
 class _Run:

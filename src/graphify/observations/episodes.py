@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from graphify.observations import EDITS as EDITS
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
 from graphify.observations.commands import Command, commands_of
 
 _PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}

@@ -26,13 +26,13 @@ _STARTERS = _words(
     "sudo time env npx bunx uvx exec nohup timeout nice python node bash sh ruby if then else do while !"
 )
 _RUNNERS = _words("uv poetry pipenv pdm bundle pnpm")  # as in `uv run pytest`
-_QUIET = _words("cd pushd popd true false sleep mkdir touch rm cp mv chmod ln source . export unset set fi done exit")
+_QUIET = _words("cd pushd popd true false sleep mkdir touch rm cp mv chmod ln export unset set fi done exit")
 _FILTERS = _words("head tail cat tee sort uniq wc cut tr grep egrep rg sed awk")
 _TAKES_PATTERN = _words("grep egrep rg sed awk")
 # They print files, the environment or stored secrets, so not even a line that reads like an error can be trusted.
 _PRINTERS = _FILTERS | _words(
     """printenv env export set declare typeset echo printf bat less more tac nl strings xxd od base64 jq yq ag ack fgrep
-    diff show blame log config history environ getenv process.env inspect output get token password credential
+    diff show blame log config history environ getenv inspect output get token password credential
     credentials decrypt pbpaste gpg openssl"""
 )
 _SECRET_STORES = _words("op pass gopass bw lpass vault security secret-tool keyring sops doppler infisical chamber")
@@ -76,6 +76,8 @@ class Step(NamedTuple):
             return not any("$" in one.replace("$?", "") for one in self.arguments)
         if self.program in ("export", "set"):
             return bool(self.arguments) and "x" not in flags and "p" not in flags
+        if self.program in ("source", "."):
+            return all(one.endswith("activate") for one in self.arguments)
         if self.program in _FILTERS and self.is_piped:
             names_files = self.program != "tee" and len(self.operands) > (self.program in _TAKES_PATTERN)
             return not names_files and not ("grep" in self.program and "r" in flags.lower())
@@ -122,34 +124,46 @@ def kept_output(command: str, steps: list[Step], output: str, failed: bool) -> s
     hides_exit_code = any(step.is_piped for step in steps)
     if not (failed or hides_exit_code) or any(map(_prints_stored_text, others)) or not printing:
         return ""
-    lines = output.rstrip().split("\n")
+    *lines, last = output.rstrip().split("\n")
+    errors = [line for line in lines if re.search(_ERROR_LINE, line)]
     # A program that fails by itself says why at its end, in whatever words.
-    last = [lines.pop()] if failed and len(printing) == 1 and not hides_exit_code and "||" not in command else []
-    if last and steps[-1] is not printing[0]:  # a later step may be the one that failed
-        lines.append(last.pop())
-    return "\n".join([*(line for line in lines if re.search(_ERROR_LINE, line)), *last])
+    runs_script = any(mark in argument for argument in steps[-1].arguments for mark in ";&|\n")
+    failed_alone = failed and printing == steps[-1:] and not hides_exit_code and not runs_script
+    return "\n".join([*errors, last] if failed_alone or re.search(_ERROR_LINE, last) else errors)
 
 
 def _prints_stored_text(step: Step) -> bool:
-    words = {word.rpartition("/")[2] for word in words_in(" ".join([step.program, *step.arguments]))}
-    words |= {word.rpartition(".")[2] for word in words if word.startswith("os.")}
-    if any(word.startswith("process.env") or word.endswith(("-token", "-password")) for word in words):
-        return True
-    return step.handles_secrets or not (_PRINTERS | _SECRET_STORES | _SECRET_VERBS).isdisjoint(words)
+    """Any word counts, since `ssh`, `docker exec` and `sh -c` run what their arguments say."""
+    arguments = [one for one in step.arguments if step.program != "git" or " " not in one]  # not a commit's message
+    for word in words_in(" ".join([step.program, *arguments])):
+        name = word.rpartition("/")[2].removeprefix("os.")
+        if name in _PRINTERS or name in _SECRET_STORES or name in _SECRET_VERBS:
+            return True
+        if name.startswith(("process.env", "environ.")) or name.endswith(("-token", "-password", "-credentials")):
+            return True
+    return False
 
 
 def _without_starters(words: list[str]) -> list[str]:
     start = 0
-    while start < len(words):
-        name, rest = words[start].rpartition("/")[2].rstrip("0123456789."), words[start + 1 : start + 3]
-        if words[start].partition("=")[0].isidentifier() and "=" in words[start]:
-            start += 1
-        elif name in _RUNNERS and len(rest) > 1 and rest[0] == ("exec" if name in ("bundle", "pnpm") else "run"):
-            start += 2
-        elif name in _STARTERS and len(rest) > 1 and (rest[0] == "-m" or name == "timeout"):
-            start += 2
-        elif name in _STARTERS and rest and not rest[0].startswith("-") and (name != "env" or "=" not in words[-1]):
-            start += 1
-        else:
-            break
+    while length := _starter_length(words[start : start + 3]):
+        start += length
     return words[start:]
+
+
+def _starter_length(words: list[str]) -> int:
+    """How many of these words only start another program, or set a variable for it."""
+    if not words:
+        return 0
+    first, *rest = words
+    if "=" in first and first.partition("=")[0].isidentifier():
+        return 1
+    name = first.rpartition("/")[2].rstrip("0123456789.")
+    if name in _RUNNERS and len(rest) > 1:
+        return 2 if rest[0] == ("exec" if name in ("bundle", "pnpm") else "run") else 0
+    if name not in _STARTERS or not rest:
+        return 0
+    if len(rest) > 1 and (rest[0] == "-m" or name == "timeout"):
+        return 2
+    prints_variables = name == "env" and all("=" in word for word in rest)
+    return 0 if prints_variables or rest[0].startswith("-") else 1

@@ -9,7 +9,7 @@ from graphify.credentials import is_credential_file
 from graphify.observations import EDITS
 from graphify.observations.output import Step, kept_output, steps_in, words_in
 
-_MAX_COMMAND = 20_000  # characters; of a longer one, only the program is kept
+_MAX_COMMAND = 200_000  # characters; of a longer one, only the program is kept
 _MAX_FILES = 10  # that are looked up for one command
 _MAX_FILE_BYTES = 10 << 20
 
@@ -43,8 +43,9 @@ def screened(
 
 
 def has_hidden_text(file: str, text: str) -> bool:
-    """Whether text from this file has a `<private>` span or, in a note, a `%% comment %%`."""
-    return "<private" in text.lower() or ("%%" in text and file.lower().endswith((".md", ".canvas")))
+    """Whether text from this file has a `<private>` span or, in a note, a comment."""
+    is_note = file.lower().endswith((".md", ".canvas"))
+    return "<private" in text.lower() or (is_note and ("%%" in text or "<!--" in text))
 
 
 def _file_has_hidden_text(file: str) -> bool:
@@ -96,8 +97,8 @@ def _named_files(steps: list[Step], folder: str) -> list[str]:
             continue
         names = list(step.operands)
         if not step.is_check and step.program != "git":  # as in `python -c "open('Diary.md')"`
-            names += [word for argument in step.arguments for word in words_in(argument) if "." in word]
-        paths = [_path(folder, name) for name in names]
+            names += [word for word in words_in(" ".join(step.arguments)) if "." in word]
+        paths = [_path(folder, name) for name in dict.fromkeys(names)]
         files += [path for path in paths if os.path.isfile(path)]
         if not step.is_check:
             files += [_path(folder, name) for name in step.redirects if not name.startswith("/dev/")]

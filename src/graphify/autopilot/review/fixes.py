@@ -8,9 +8,9 @@ from typing import NamedTuple
 from graphify.autopilot.review.finding import MAX_EVIDENCE, Finding, name_from
 from graphify.autopilot.review.sources import Sources, day_of, observed
 from graphify.inert import code
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
 from graphify.observations.causes import CAUSES, cause_in, printed
-from graphify.observations.episodes import EDITS, episodes_in, mends
+from graphify.observations.episodes import episodes_in, mends
 
 _SESSIONS = 3
 _TELLING = CAUSES[:3]  # the others give lines such as `1 failed`, which any two failures share

@@ -16,9 +16,8 @@ from graphify.memory.memories import GLOBAL, count_in
 from graphify.memory.reading import readable, said_in
 from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.dates import day_in
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
 from graphify.observations.commands import commands_of
-from graphify.observations.episodes import EDITS
 
 _RERUNS = 4  # in one session, with nothing changed in between
 _SESSIONS = 3

@@ -13,9 +13,9 @@ from graphify.learnings.state import Evidence
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, Memory
 from graphify.memory.reading import said_in
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
 from graphify.observations.commands import commands_of
-from graphify.observations.episodes import EDITS, has_failed
+from graphify.observations.episodes import has_failed
 
 _SESSIONS = 3
 _STEPS = range(3, 9)
