@@ -208,8 +208,8 @@ def test_what_is_noted_is_what_is_stored(client):
     contacts = "support is at help@example.org or +44 20 7946 0958"
     assert say(client, f"Remember that {contacts}") == f"graphify noted: {contacts}"
     told = say(client, "Remember that the staging password is Tr0ub4dor-3x")
-    assert told == "graphify noted: the staging password is [redacted] (left out: password)"
-    assert set(client.memories) == {contacts, "the staging password is [redacted]"}
+    assert told == "graphify noted: The staging password is [redacted] (left out: password)"
+    assert set(client.memories) == {contacts, "The staging password is [redacted]"}
 
 
 def test_a_scan_drops_contact_details(client):

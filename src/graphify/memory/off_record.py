@@ -15,7 +15,7 @@ _EDGE = 2000  # characters read at each end of a text; the middle of a longer on
 
 
 class _Wording(NamedTuple):
-    cues: str  # words of which the text must have one, with `|` between
+    cues: str  # what the text must contain: `|` is "or", and `&` joins such lists
     pattern: str  # for text in lower case, without accents, apostrophes or hyphens
 
 
@@ -59,15 +59,17 @@ _ZH_THIS = (
 
 _WORDINGS = (
     _Wording(
-        "record|between|confiden|this stays|memory|saving|saved|stored|remembered",
-        r"\boff (?:the )?record\b(?! (?:mode|feature|flag|prompts?|messag\w+|button|option)\b)"
+        "off record|the record|between us|between you|between our|confiden|not for",
+        rf"(?:{_START}|\b(?:is|was|its|thats|this|that|it|go|going|stays?|\w+ly|speaking|btw|ok|also|all) )"
+        rf"off (?:the )?record\b(?! (?:mode|feature|flag|prompts|button|option)\b)|\boff the record{_END}"
         r"|\bnot for (?:the record|(?:your |the )?memory|saving)\b|\bnot on the record\b"
         rf"|(?:{_START}|\b(?:is|stays?|this|that|it) )(?:strictly )?between (?:us|you and me|you and i|ourselves){_END}"
         rf"|{_START}(?:this is |strictly )?(?:in confidence|confidentially){_END}"
         rf"|{_START}(?:this|that)(?: is|s) (?:strictly )?confidential{_END}",
     ),
     _Wording(
-        "dont|not|never|no need|shouldnt|mustnt|neednt|without|stop",
+        "dont|didnt|not|never|no need|shouldnt|mustnt|neednt|without|stop&sav|stor|record|remember|memor|note|captur"
+        "|retain|keep|log this|persist|down|vault|graphify|obsidian|journal|preference|rule",
         rf"(?:{_DONT}|{_START}(?:without|stop)) (?:{_SAVE} {_THIS}|(?:keep|log|persist) (?:any of )?this(?: {_TALK})?"
         rf"|(?:write|note|jot|put|take) (?:(?:{_THIS}|it) down|down {_THIS})"
         rf"|(?:make|take|keep|create) (?:a |any )?(?:note|notes|record|memory) (?:of|about|from|on) (?:{_THIS}|it)"
@@ -75,13 +77,14 @@ _WORDINGS = (
         rf"|(?:remember|memori[sz]e)(?: it)?|(?<=^dont )(?:save|record)|(?<=^do not )(?:save|record)){_END}",
     ),
     _Wording(
-        "saved|stored|recorded|remembered|memori|noted|kept|captured|written down|logged",
+        "saved|stored|recorded|remembered|memori|noted|kept|captured|written down|logged& be |want",
         rf"{_START}(?:(?:this|that)(?: {_TALK})? "
         r"(?:should not|shouldnt|must not|mustnt|is not to|isnt to|doesnt need to) be|not to be|none of this should be"
         rf"|i (?:dont|do not) want {_THIS}(?: to be)?) {_SAVED}(?: {_MEMORY})?{_END}",
     ),
     _Wording(
-        "forget|scratch|strike|take that|unsave|out of|remove|delete|erase",
+        "forget|unsave|keep|leave|remove|delete|erase|strike"
+        "&forget|unsave|memor|note|vault|graphify|obsidian|journal|record",
         rf"{_START}(?:forget (?:that )?i (?:ever |just )?(?:said|told you|mentioned)(?: that| this| it| anything)?"
         rf"|forget (?:what i (?:just )?(?:said|told you)|my (?:last|previous) {_TALK})|unsave (?:that|this|it)"
         rf"|(?:keep|leave|remove|delete|erase|strike) (?:{_THIS}|it) (?=from|out|off){_MEMORY}){_END}",
@@ -96,7 +99,7 @@ _WORDINGS = (
         r"|\buita ce (?:ti )?am (?:zis|spus)",
     ),
     _Wording(
-        "kay|hatirlama|not alma|not etme|saklama|aramizda|tutma|hafiza|unut",
+        "kayd|kayit|hatirlama|not alma|not etme|saklama|aramizda|tutma|hafiza|unut",
         rf"(?:{_START}|\b(?:bunu|sunu|bunlari|bu (?:mesaji|konusmayi|sohbeti)|soyledi\w+|dedigimi) )"
         rf"(?:sakin |lutfen |hafizaya |hafizana |bir yere )*{_TR_DONT}\b|\bhafiza(?:ya|na) (?:alma|yazma|ekleme)\b"
         rf"|{_START}(?:bu )?kayit disi(?: olarak| kalsin)?{_END}|\baramizda kalsin\b|\b(?:dedigimi|soyledigimi) unut\b",
@@ -111,12 +114,13 @@ _WORDINGS = (
 )
 # "The token is secret, so don't store it" is a rule if it comes with a request to remember.
 _IT = _Wording(
-    " it", rf"{_DONT} (?:save|record|note)(?<!never save) it(?: {_MEMORY})?{_END}|{_DONT} \w+ it {_MEMORY}{_END}"
+    "dont|not& it&save|record|note|memor|vault|graphify",
+    rf"{_DONT} (?:save|record|note)(?<!never save) it(?: {_MEMORY})?{_END}|{_DONT} \w+ it {_MEMORY}{_END}",
 )
 _ASKS_TO_KEEP = r"(?:please )?(?:remember|keep in mind|from now on|always|never)\b"
 # By itself, right after something was noted, this takes it back.
 _TAKES_BACK = _Wording(
-    "forget|scratch|back|keep|store|uita|unut|忘",
+    "forget|scratch|take that|take it|keep that|keep it|store it|uita|unut|忘",
     r"(?:forget|scratch) (?:that|this|it)|i take (?:that|it) back|(?:dont|do not) (?:keep|store) (?:that|it)"
     r"|uita asta|(?:bunu|onu) unut|忘[了掉](?:它|吧|这个|那个)",
 )
@@ -136,7 +140,7 @@ def off_record(text: str) -> Scope | None:
         text = f"{text[:_EDGE]}\n{text[-_EDGE:]}"
     said = _plain(text)
     wordings = [one for one in (*_WORDINGS, _IT) if _has_cue(one, said)]
-    if _IT in wordings and (not ("dont" in said or "not" in said) or re.match(_ASKS_TO_KEEP, said)):
+    if _IT in wordings and re.match(_ASKS_TO_KEEP, said):
         wordings.remove(_IT)
     for wording in wordings:
         if found := re.search(wording.pattern, said):
@@ -170,7 +174,7 @@ def _is_filler(said: str) -> bool:
 
 
 def _has_cue(wording: _Wording, said: str) -> bool:
-    return any(cue in said for cue in wording.cues.split("|"))
+    return all(any(cue in said for cue in group.split("|")) for group in wording.cues.split("&"))
 
 
 def _plain(text: str) -> str:

@@ -12,6 +12,7 @@ from graphify.observations.output import Step, kept_output, steps_in, words_in
 _MAX_COMMAND = 200_000  # characters; of a longer one, only the program is kept
 _MAX_FILES = 10  # that are looked up for one command
 _MAX_FILE_BYTES = 10 << 20
+_NOT_IGNORED = 1  # the exit code of `git check-ignore`
 
 
 class Kept(NamedTuple):
@@ -20,10 +21,33 @@ class Kept(NamedTuple):
 
 
 def is_withheld(file: str) -> bool:
-    """Whether the file is private, excluded or ignored by git. Most calls name none, and load nothing for it."""
+    """Whether the file is private, excluded or ignored by git."""
+    if _is_plain_source(file):
+        return False
     from graphify.notes import withheld
 
     return withheld.is_withheld(Path(file))
+
+
+def _is_plain_source(file: str) -> bool:
+    """Settles the usual file: no note, in no vault, and not ignored. The full check would double a hook's time."""
+    path = Path(file)
+    if "\0" in file or not hasattr(os, "posix_spawnp"):
+        return False
+    if path.suffix.lower() == ".md" or os.path.realpath(file) != file:
+        return False
+    if any(os.path.exists(folder / name) for folder in path.parents for name in (".obsidian", ".graphifyignore")):
+        return False
+    if not any(os.path.exists(folder / ".git") for folder in path.parents):
+        return True
+    command = ["git", "-C", str(path.parent), "check-ignore", "--quiet", "--no-index", "--", file]
+    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
+    nowhere = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
+    try:
+        process = os.posix_spawnp("git", command, environment, file_actions=nowhere)
+    except OSError:
+        return False
+    return os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]) == _NOT_IGNORED
 
 
 def screened(

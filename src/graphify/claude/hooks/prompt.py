@@ -45,6 +45,12 @@ def _noted(call: Call) -> tuple[str, str] | None:
     noted = " / ".join(one.text for one in heard)
     if removed:
         noted += f" (left out: {', '.join(sorted(set(removed)))})"
+    if not call.root.is_dir():
+        return (
+            f"The vault {call.root} is missing, so this is waiting and not saved yet: {noted}",
+            f"graphify could not save this yet, since the vault {call.root} is missing: {noted}\n"
+            "It is waiting. Bring the vault back, or run `graphify setup --vault DIR` with its new place.",
+        )
     context = (
         f"graphify is saving this from the prompt, so it needs no storing: {noted}\n"
         "An earlier rule that this contradicts may still be active; delete_memory retires it."

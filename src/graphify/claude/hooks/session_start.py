@@ -23,6 +23,11 @@ _WORKER_PATIENCE = 3.0  # for what the last conversation left to the worker, as 
 
 def handle(call: Call) -> Reply:
     _offer_command()
+    if not call.root.is_dir():
+        return {
+            "systemMessage": f"graphify: the vault {call.root} is missing, so new notes are waiting."
+            " Bring it back, or run `graphify setup --vault DIR` with its new place."
+        }
     check_folder(call.root)
     topics = recent_work(call.folder)
     if call.text("source") in ("compact", "clear"):
