@@ -25,7 +25,7 @@ def write_results(writer: Writer, results: list[Result]) -> list[Result]:
         assert result.summary
         if result.outcome == "digest":
             folder = writer.folder_in(writer.settings.journal_folder, result.project)
-            paths[result.id] = f"{folder}/{result.day}_digest.md"
+            paths[result.id] = writer.note_path(f"{folder}/{result.day}_digest.md")
             digests[paths[result.id], result.day, result.project].append(
                 (result, _line(writer, result, result.summary))
             )

@@ -11,7 +11,7 @@ from graphify.memory.writer import Writer
 def write_note(writer: Writer, topic: str, scored: Scored, before: Callable[[str], None]) -> str:
     """`before` is told the path just before the note is there."""
     item = scored.item
-    title, summary, site = (writer.clean(text) for text in (item.title, item.summary, item.site))
+    title, summary, site = (writer.clean(text, passive=True) for text in (item.title, item.summary, item.site))
     paragraphs = [f"# {as_text(title)}"]
     if summary:
         paragraphs.append(f"> [!quote] From a feed, and not checked\n> {as_text(summary)}")
