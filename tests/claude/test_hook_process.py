@@ -38,7 +38,6 @@ def run(*arguments, given=b"", options=()):
         (["PreToolUse"], b"\xff\xfe\x00", "not JSON"),
         (["UserPromptSubmit"], b"[" * 100_000, "not JSON"),
         (["PostToolUse"], b"[]", "not a JSON object"),
-        (["SessionStart", "--vault=nowhere"], b"{}", "no such folder"),
     ],
     ids=lambda value: str(value)[:20],
 )
@@ -46,6 +45,12 @@ def test_exit_0_and_a_line_in_the_log(client, arguments, given, logged):
     done = run(*arguments, given=given)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
     assert logged in client.log
+
+
+def test_a_missing_vault_is_told_to_the_user(client):
+    done = run("SessionStart", "--vault=nowhere", given=b"{}")
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "nowhere is missing, so new notes are waiting" in json.loads(done.stdout)["systemMessage"]
 
 
 KEYS = st.sampled_from(["command", "file_path", "edits", "stdout", "type", "text", "content"])

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from graphify import feedback
 from graphify.buffer import Buffer
+from graphify.index.archived import IN_PLACE
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.purge import purge
-from graphify.memory.relink import after_move
 from graphify.memory.remember import Remembered
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
@@ -67,11 +67,20 @@ def _undo(writer: Writer, undo: Undo) -> None:
             purge(writer, memory)
         else:
             writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
-    archived = (one for one in memories if one.path.startswith(f"{writer.settings.archive_folder}/"))
-    retired = next((one for one in archived if one.title == title_of(undo.retired)), None) if undo.retired else None
-    if retired and writer.files.move(writer.on_disk(retired.path), undo.retired):
-        writer.edit_note(undo.retired, lambda note: with_properties(note, {"archived": None, "archived_because": None}))
-        after_move(writer, retired.path, undo.retired)
+    if undo.retired:
+        writer.catch_up()
+        retired = (one for one in memories if not one.active and one.title == title_of(undo.retired))
+        if old := next(retired, None):
+            _restore(writer, old.path, undo.retired)
+
+
+def _restore(writer: Writer, archived: str, path: str) -> None:
+    """Make an archived memory active again, at the path that it had."""
+    if archived == path or writer.move_note(archived, path):
+        marks = dict.fromkeys(("archived", "archived_because", IN_PLACE))
+        writer.edit_note(path, lambda note: with_properties(note, marks))
+    else:
+        feedback.warn(f"{archived}: could not be moved back to {path}, so it stays archived")
 
 
 def _as_before(note: str, undo: Undo, path: str) -> str:
