@@ -107,6 +107,8 @@ def test_nothing_of_a_hidden_file_is_buffered_or_in_the_checkpoint(client, hidde
     checkpoint = (client.vault.root / "20-JOURNAL/shop/checkpoint.md").read_text(encoding="utf-8")
     assert "Changed `…/b.py`" in checkpoint
     assert "`printenv X && run` failed" in checkpoint
+    for file in hidden_files:
+        file.unlink()
     assert SECRET not in stored(client)
     assert "Zanzibar" not in stored(client)
 
