@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.export import FILES
-from graphify.folders import user_folder, vault_folder
+from graphify.folders import vault_folder
 from graphify.graph.algorithms import Method
 from graphify.index.reach import Reach, read_reach
 from graphify.state_files import DamagedError, read_state_file, write_state_file
@@ -45,17 +45,11 @@ def records_of(root: Path) -> list[Record]:
     return list(found.values())
 
 
-def all_records() -> list[Record]:
-    """Those of every folder that this user has built."""
-    return [record for file in sorted(user_folder("state").glob("*/output-*.json")) if (record := _read(file, None))]
-
-
 def save_record(record: Record) -> None:
     # A folder in the vault moves with it.
     folder = record.folder.relative_to(record.root) if record.folder.is_relative_to(record.root) else record.folder
     name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
     fields = {
-        "root": str(record.root),
         "folder": str(folder),
         "method": record.method._asdict(),
         "reach": record.reach._asdict(),
@@ -64,11 +58,10 @@ def save_record(record: Record) -> None:
     write_state_file(vault_folder("state", record.root) / name, RECORD_VERSION, fields)
 
 
-def _read(file: Path, root: Path | None) -> Record | None:
+def _read(file: Path, root: Path) -> Record | None:
     def parse(stored: dict[str, Any]) -> Record:
-        vault = root or Path(stored["root"])
         files = {name: Written(**written) for name, written in stored["files"].items()}
-        return Record(vault, vault / stored["folder"], Method(**stored["method"]), Reach(**stored["reach"]), files)
+        return Record(root, root / stored["folder"], Method(**stored["method"]), Reach(**stored["reach"]), files)
 
     try:
         return read_state_file(file, RECORD_VERSION, parse)

@@ -1,13 +1,14 @@
-"""Erase a memory, and every trace of it that graphify made."""
+"""Erase a memory from its vault and from the index. `purging/steps.py` has the whole of a purge."""
 
 from contextlib import closing
+from pathlib import Path
 
 from graphify import feedback
 from graphify.buffer import erase_from_buffer
-from graphify.folders import vault_folder
-from graphify.graph.history import history_file, maps_file
+from graphify.graph.history import history_file
 from graphify.index.claims import changing_claims, claims_stamp
-from graphify.index.database import connect
+from graphify.index.database import Index, connect
+from graphify.index.refresh import refresh_search
 from graphify.index.vectors import vectors_file
 from graphify.memory.memories import Memory
 from graphify.memory.reading import readable, said_in
@@ -15,7 +16,7 @@ from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
 
 
-def purge(writer: Writer, memory: Memory) -> None:
+def erase_note(writer: Writer, memory: Memory) -> None:
     """Its title is its opening words, so the links that we wrote to it go too. What the user wrote stays."""
     linking: dict[str, set[str]] = {}
     for source, written in writer.db.execute(
@@ -37,30 +38,24 @@ def purge(writer: Writer, memory: Memory) -> None:
     if claims_stamp(writer.root):
         with changing_claims(writer.root) as claims:
             claims.erase(memory.path)
-    writer.catch_up()
-    _scrub(writer)
-    if any(vault_folder("cache", writer.root).glob("exports-*")):
-        feedback.warn("exports that were built earlier still have it, until the next `graphify build`")
-    if maps_file(writer.root).exists():
-        feedback.warn("the maps may still quote it, until the next `graphify build --obsidian`")
 
 
-def _scrub(writer: Writer) -> None:
+def scrub_index(db: Index, root: Path) -> None:
     """SQLite keeps deleted text in free pages, in its log and in full-text segments until it is told not to."""
-    db = writer.db
+    refresh_search(db)
     for table in ("note_search", "passage_search"):
         db.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
     db.execute("VACUUM")
     if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         feedback.warn("another graphify is reading the index, whose log keeps the text until that one ends")
-    if vectors_file(writer.root).exists():
+    if vectors_file(root).exists():
         from graphify.recall.embed import drop_stale_vectors
 
-        drop_stale_vectors(db, writer.root)
-        with closing(connect(vectors_file(writer.root))) as vectors:
+        drop_stale_vectors(db, root)
+        with closing(connect(vectors_file(root))) as vectors:
             vectors.execute("VACUUM")
-    if history_file(writer.root).exists():
+    if history_file(root).exists():
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
 
-        with_communities(writer.root, *read_graph(db))
+        with_communities(root, *read_graph(db))

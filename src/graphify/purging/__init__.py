@@ -1,0 +1,1 @@
+"""`forget --purge`: erase a memory from every place where graphify has put its words. Start at `steps.py`."""

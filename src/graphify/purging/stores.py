@@ -1,0 +1,86 @@
+"""Erase a memory's words from the per-user folders: the databases, the logs and the copies of replaced files."""
+
+import json
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from graphify.atomic import write_atomically
+from graphify.autopilot.telegram.store import open_store, store_file
+from graphify.buffer import buffer_file, using_buffer
+from graphify.folders import vault_folder
+from graphify.hook_log import log_file
+from graphify.purging.traces import Traces
+
+_IN_THE_BUFFER = (
+    "DELETE FROM observations WHERE holds(subject) OR holds(detail)",
+    "DELETE FROM results WHERE holds(result)",
+    "DELETE FROM jobs WHERE holds(payload)",
+    "DELETE FROM questions WHERE holds(question)",
+    "UPDATE meta SET value = erased(value) WHERE holds(value)",
+    "PRAGMA wal_checkpoint(TRUNCATE)",
+)
+_IN_TELEGRAM = (
+    "UPDATE updates SET heard = NULL WHERE holds(heard)",
+    "DELETE FROM outbox WHERE holds(body) OR card IN (SELECT id FROM cards WHERE holds(card))",
+    "DELETE FROM shown WHERE card IN (SELECT id FROM cards WHERE holds(card))",
+    "DELETE FROM cards WHERE holds(card)",
+    "DELETE FROM told WHERE holds(key)",
+    "UPDATE for_agent SET text = erased(text) WHERE holds(text)",
+)
+
+
+def erase_in_buffer(root: Path, traces: Traces) -> None:
+    if buffer_file(root).exists():
+        with using_buffer(root) as buffer:
+            _run(buffer, _IN_THE_BUFFER, traces)
+
+
+def erase_in_telegram(root: Path, traces: Traces) -> None:
+    if store_file(root).exists():
+        with open_store(root) as store, store:
+            _run(store, _IN_TELEGRAM, traces)
+
+
+def erase_in_files(root: Path, traces: Traces) -> None:
+    """A replaced file may be the only copy of its other lines, so like a log it loses the memory's words alone."""
+    state = vault_folder("state", root)
+    logs = [log_file(), log_file().with_suffix(".old"), *state.glob("*.log")]
+    for file in filter(Path.is_file, [*logs, *state.glob("replaced/**/*")]):
+        if traces.are_in(text := _text_of(file)):
+            write_atomically(file, [traces.erased_from(text).encode(errors="surrogateescape")])
+    # Nothing reads these again: databases that were set aside, and the drafts of processes that were killed.
+    for file in [*state.glob("*-damaged-*"), *state.glob(".graphify-*.tmp")]:
+        with suppress(FileNotFoundError):
+            if traces.are_in(_text_of(file)):
+                file.unlink()
+
+
+def _text_of(file: Path) -> str:
+    return file.read_bytes().decode(errors="surrogateescape")
+
+
+def _run(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) -> None:
+    db.create_function("holds", 1, lambda value: _erased_column(value, traces) != value)
+    db.create_function("erased", 1, lambda value: _erased_column(value, traces))
+    for statement in statements:
+        db.execute(statement)
+
+
+def _erased_column(value: Any, traces: Traces) -> Any:
+    """A column may hold JSON, whose escapes hide the words."""
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        with suppress(ValueError):
+            parsed = json.loads(value)
+            erased = _erased_value(parsed, traces)
+            return value if erased == parsed else json.dumps(erased)
+    return _erased_value(value, traces)
+
+
+def _erased_value(value: Any, traces: Traces) -> Any:
+    if isinstance(value, dict):
+        return {key: _erased_value(item, traces) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_erased_value(item, traces) for item in value]
+    return traces.erased_from(value) if isinstance(value, str) else value
