@@ -16,7 +16,7 @@ EXAMPLE = "graphify forget m3f9a0c41d2"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="the memory's id, or its note's name")
-    parser.add_argument("--purge", action="store_true", help="erase it for good, from the index, the exports and the maps too")
+    parser.add_argument("--purge", action="store_true", help="erase it for good, from exports and maps too")
 
 
 def run(options: Namespace) -> None:

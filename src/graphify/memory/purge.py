@@ -29,7 +29,8 @@ def erase_note(writer: Writer, memory: Memory) -> None:
         relink(writer, source, dict.fromkeys(names, "").get)
         if any(name in readable(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
-    erase_from_buffer(writer.root, [memory.id, memory.path, memory.text_of("trigger"), said_in(writer, memory)])
+    wordings = [memory.text_of("trigger"), said_in(writer, memory), *memory.other_wordings]
+    erase_from_buffer(writer.root, [memory.id, memory.path, *wordings])
     writer.files.erase(writer.on_disk(memory.path))
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:

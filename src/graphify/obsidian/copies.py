@@ -15,7 +15,8 @@ from graphify.errors import GraphifyError
 from graphify.export.contents import Contents
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
-from graphify.notes.quotable import quotable, quotable_body
+from graphify.notes.paths import kind_of
+from graphify.notes.quotable import quotable_file
 from graphify.obsidian.links import link
 from graphify.settings import vault_settings
 from graphify.state_files import DamagedError, read_state_file
@@ -72,30 +73,19 @@ def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterat
     most_bytes = vault_settings(root).max_file_mb * 1_000_000
     for path in feedback.track(notes + linked, "Copying notes", len(notes) + len(linked)):
         try:
-            data = _quotable_copy(root / respelled.get(path, path), graph.nodes[path]["kind"], most_bytes)
-        except (OSError, ValueError, RecursionError):  # the build has warned of it, and links still need a file
+            data = _quotable_copy(path, root / respelled.get(path, path), most_bytes)
+        except (OSError, UnicodeDecodeError):  # the build has warned of it, and links still need a file
             data = b""
         yield path, data
 
 
-def _quotable_copy(file: Path, kind: str, most_bytes: float) -> bytes:
-    """A file's bytes, less what is hidden in it."""
-    if kind == "attachment":
-        return file.read_bytes()
-    if not file.is_file() or file.stat().st_size > most_bytes:  # it was never read, so it may be private
-        return b""
-    data = file.read_bytes()
-    text = data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    if kind == "note":
-        shown = quotable(text)
-        return data if shown == text else shown.encode()
-    canvas = json.loads(text or "{}", object_hook=_quotable_item)
-    return data if canvas == json.loads(text or "{}") else json.dumps(canvas, indent="\t").encode()
-
-
-def _quotable_item(item: dict[str, Any]) -> dict[str, Any]:
-    said = [key for key in ("text", "label", "url") if isinstance(item.get(key), str)]
-    return item | {key: quotable_body(item[key]) for key in said}
+def _quotable_copy(path: str, file: Path, most_bytes: float) -> bytes:
+    """A file's bytes, less what is hidden in it. A note that a build cannot read may be private, so it has none."""
+    if kind_of(path) in ("note", "canvas"):
+        if not file.is_file() or file.stat().st_size > most_bytes:
+            return b""
+        return quotable_file(path, file.read_bytes().decode().encode())
+    return quotable_file(path, file.read_bytes())
 
 
 def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes]]:

@@ -28,6 +28,8 @@ _BLOCK = re.compile(
 _SUFFIX = re.compile(r" \(map(?: \d+)?\)$")
 _OUR_PROPERTY = re.compile(r"---\s*|(?:community|name):.*|\s*")
 _QUOTE = re.compile(r"^\t?- .*\]\]: \S", re.MULTILINE)
+_LINK_OR_MARKUP = re.compile(r"\[\[[^\[\]]*\]\]|[\s|*_:-]")
+_LOOSE_DIGITS = 4
 _ANCHORS = 8
 _MAX_NAME = 200
 _BY_ID_AND_NOTES, _BY_NOTES, _BY_ID = range(3)
@@ -146,21 +148,51 @@ def map_fields(path: str, name: str, is_given: bool, members: list[str]) -> dict
 
 
 def block_of(kind: str, lines: Iterable[str], fields: dict[str, str]) -> str:
-    said = "".join(f" {name}={value}" for name, value in fields.items())
-    return "\n".join(
-        [f"<!-- graphify:begin v{BLOCK_VERSION} {kind}{said} -->", "", *lines, "", "<!-- graphify:end -->\n"]
-    )
+    """Its first line also records each line in it, so that one that the user types there is known for theirs."""
+    body = "\n".join(lines)
+    marks = ",".join(digest(line) + _loose_digest(line) for line in body.split("\n") if line.strip())
+    said = "".join(f" {name}={value}" for name, value in (fields | {"lines": marks}).items())
+    return f"<!-- graphify:begin v{BLOCK_VERSION} {kind}{said} -->\n\n{body}\n\n<!-- graphify:end -->\n"
 
 
 def with_block(text: str, block: str) -> str:
+    """Lines that were typed or changed in the old block move to just below the new one."""
     if not (old := _BLOCK.search(text)):
         raise ValueError("it has no block of graphify's")
-    return text[: old.start()] + block + text[old.end() :]
+    typed = "".join(f"{line}\n" for line in _typed_lines(old))
+    return text[: old.start()] + block + (typed and f"\n{typed}") + text[old.end() :]
 
 
 def has_users_text(text: str) -> bool:
-    front, body = split_note(_BLOCK.sub("", text, count=1))
+    front, body = split_note(with_block(text, ""))
     return bool(body.strip()) or not all(map(_OUR_PROPERTY.fullmatch, front.split("\n")))
+
+
+def _typed_lines(block: re.Match[str]) -> list[str]:
+    if not (recorded := re.search(r" lines=(\S*)", block[3])):
+        return []
+    unseen = Counter(recorded[1].split(","))
+    others = []
+    for line in filter(str.strip, block[0].rstrip().split("\n")[1:-1]):
+        mark = digest(line) + _loose_digest(line)
+        if unseen[mark]:
+            unseen[mark] -= 1
+        else:
+            others.append(line)
+    # Obsidian respells the links in our lines when a note is renamed, and that does not make them the user's.
+    changed = Counter(mark[-_LOOSE_DIGITS:] for mark in unseen.elements())
+    typed = []
+    for line in others:
+        if changed[_loose_digest(line)]:
+            changed[_loose_digest(line)] -= 1
+        else:
+            typed.append(line)
+    return typed
+
+
+def _loose_digest(line: str) -> str:
+    """Of a line's words outside its links."""
+    return digest(_LINK_OR_MARKUP.sub("", line))[:_LOOSE_DIGITS]
 
 
 def digest(text: str) -> str:

@@ -64,8 +64,7 @@ class Prose:
                 start = " · ".join(map(self._links.node, notes[:2]))
                 table.append(table_row(self._links.communities[community.id], f"{len(notes):,}", start, tags))
         advice = (
-            "To rename a community, rename its map or change its `name` property."
-            " What you write above or below the marked block is kept."
+            "To rename a community, rename its map or change its `name` property. What you write in this note is kept."
         )
         everything = [note for notes in self.notes.values() for note in notes]
         sections = {"Communities": [*table, "", advice], "Recent additions": self._recent(everything)}

@@ -10,6 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.memories import Memory, find_memory
 from graphify.memory.purge import erase_note, scrub_index
+from graphify.memory.purged_copies import settle_copies
 from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
@@ -45,7 +46,7 @@ def purge(root: Path, id_or_path: str) -> Purged:
             _or_warn(partial(erase_in_index, folder))
         _or_warn(partial(erase_in_exports, folder, memory.id, traces))
         _or_warn(partial(erase_in_maps, folder, traces))
-    purge_shared(root, memory.id, [memory.text_of("trigger"), said])
+    purge_shared(root, memory.id, [memory.text_of("trigger"), said, *memory.other_wordings])
     return Purged(id=memory.id, path=memory.path)
 
 
@@ -55,9 +56,12 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
     said = said_in(writer, memory)
-    traces = Traces(said, others=[memory.title, title_of(memory.path), memory.text_of("trigger")])
-    erase_from_queue(writer, memory)
-    erase_note(writer, memory)
+    traces = Traces(
+        said, *memory.other_wordings, others=[memory.title, title_of(memory.path), memory.text_of("trigger")]
+    )
+    for note in [*settle_copies(writer, memory), memory]:
+        erase_from_queue(writer, note)
+        erase_note(writer, note)
     erase_in_notes(writer, traces)
     writer.catch_up()
     scrub_index(writer.db, writer.root)

@@ -13,13 +13,13 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Traces:
-    def __init__(self, said: str, others: Iterable[str]) -> None:
-        """`said` is the memory's text. The `others`, such as its title, count only if they are long enough."""
-        parts = [*others, *said.split("\n"), *_sentences(said)]
+    def __init__(self, *said: str, others: Iterable[str]) -> None:
+        """`said` is each wording of the memory. The `others`, such as its title, count only if they are long enough."""
+        parts = [*others, *(part for text in said for part in [*text.split("\n"), *_sentences(text)])]
         phrases = [_WORD.findall(part) for part in parts]
         phrases += [words[:_OPENING_WORDS] for words in phrases]
         phrases = [words for words in phrases if sum(map(len, words)) >= _SHORTEST_PART]
-        phrases.append(_WORD.findall(said))
+        phrases += map(_WORD.findall, said)
         patterns = sorted({r"[\W_]+".join(words) for words in phrases if words}, key=len, reverse=True)
         either = "|".join(patterns) or "(?!)"
         self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])", re.IGNORECASE)
