@@ -36,7 +36,8 @@ def _watch(root: Path) -> Iterator[None]:
         if any(map(path.is_relative_to, ours)) or (path.name in FILES.values() and is_export(path)):
             return False
         parts = path.relative_to(next(filter(path.is_relative_to, folders))).parts
-        return parts in _SETTINGS or not any(part.startswith(".") and part != ".gitignore" for part in parts)
+        is_setting = parts[-1:] in _SETTINGS or parts[-2:] in _SETTINGS  # also of a vault below this folder
+        return is_setting or not any(part.startswith(".") and part != ".gitignore" for part in parts)
 
     batches = watchfiles.watch(
         *folders,

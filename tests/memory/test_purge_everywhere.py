@@ -29,6 +29,7 @@ def holding(text, folder):
 @pytest.mark.parametrize("cache", ["kept", "deleted"])
 def test_no_file_of_ours_has_it(make_vault, cli, tmp_path, app, cache):
     digest = {"20-JOURNAL/2026-01-05_digest.md": f"- Ran it. {SAID}. <!-- o1 o2 --> ^r1\nMy own line.\n"}
+    (tmp_path / "above").mkdir()
     vault = make_vault(NOTES | app | digest, name="above/vault")
     Path(".claude").mkdir()
     made = vault.remember(SAID, type="preference", tags=["audit"])

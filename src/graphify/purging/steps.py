@@ -55,6 +55,7 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
     memory = find_memory(writer.db, writer.settings, id_or_path)
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
+    writer.files.check_erasable(writer.on_disk(memory.path))
     said = said_in(writer, memory)
     traces = Traces(
         said, *memory.other_wordings, others=[memory.title, title_of(memory.path), memory.text_of("trigger")]
