@@ -3,13 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from graphify import __version__, feedback
 from graphify.errors import database_failure
 from graphify.folders import vault_folder
+from graphify.index.checksums import Checksums, keeping_locks
+from graphify.index.wal import PAGE_SIZE
 
 # Raise it with any change to the schema or to what parsing yields.
 INDEX_VERSION = 12
@@ -42,6 +44,7 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
                 raise
             feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
+        Checksums(path).discard()
         for suffix in ("", "-wal", "-shm"):
             path.with_name(path.name + suffix).unlink(missing_ok=True)
         return _run(path, work, fresh)
@@ -52,9 +55,23 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
 def peek(root: Path, question: Callable[[Index], T]) -> T | None:
     """Ask the index as it stands, without ever waiting for it. None if there is none that can be read."""
     path = vault_folder("cache", root) / "index.sqlite"
-    with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(path, timeout=0.2, isolation_level=None)) as db:
-        return question(db) if _is_current(db) else None
+    with suppress(sqlite3.DatabaseError), _opened(path, patience=0.2) as db:
+        if _is_current(db):
+            db.checksums.check()
+            return question(db)
     return None
+
+
+def verify(db: Index, only_if_due: bool = False) -> None:
+    """Compare each page with its checksum. Within `with_index`, a mismatch has the index rebuilt.
+
+    It is due if the index is small, or was last verified over a day ago.
+    """
+    if isinstance(db, _Connection):
+        if only_if_due:
+            db.checksums.verify_if_due()
+        else:
+            db.checksums.verify()
 
 
 @contextmanager
@@ -74,19 +91,47 @@ def write_meta(db: Index, key: str, value: str | float | bytes | None) -> None:
     db.execute("REPLACE INTO meta VALUES (?, ?)", [key, value])
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
-    db.execute("PRAGMA page_size = 16384")
-    db.execute("PRAGMA synchronous = NORMAL")
-    db.execute("PRAGMA secure_delete = ON")  # text that was hidden or erased must not stay in free pages
-    db.execute("PRAGMA cache_size = -65536")
+class _Connection(sqlite3.Connection):
+    checksums: Checksums
+
+
+def connect(path: Path, patience: float = _WAIT_SECONDS) -> _Connection:
+    db = sqlite3.connect(path, timeout=patience, isolation_level=None, factory=_Connection)
+    try:
+        db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA secure_delete = ON")  # text that was hidden or erased must not stay in free pages
+        db.execute("PRAGMA cache_size = -65536")
+        db.execute("PRAGMA wal_autocheckpoint = 0")  # the log must keep each page until its checksum is taken
+    except BaseException:
+        db.close()
+        raise
     return db
 
 
+@contextmanager
+def _opened(path: Path, patience: float = _WAIT_SECONDS) -> Iterator[_Connection]:
+    with keeping_locks(path):
+        db = connect(path, patience)
+        db.checksums = Checksums(path)
+        try:
+            yield db
+        finally:
+            try:
+                db.checksums.before_close(db)
+            finally:
+                db.close()
+            db.checksums.after_close()
+
+
 def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
-    with closing(connect(path)) as db:
-        if fresh or not _is_current(db):
+    with _opened(path) as db:
+        is_current = _is_current(db)
+        if is_current:
+            db.checksums.check()
+        if fresh or not is_current:
             _create(db, fresh)
+        _use_log(db)
         return work(db)
 
 
@@ -95,9 +140,11 @@ def _is_current(db: Index) -> bool:
     return bool(version == INDEX_VERSION and read_meta(db, "by") == __version__)
 
 
-def _create(db: Index, fresh: bool) -> None:
+def _create(db: _Connection, fresh: bool) -> None:
+    (old_version,) = db.execute("PRAGMA user_version").fetchone()
     with transaction(db, writing=True):
         if fresh or not _is_current(db):  # another process may have got there first
+            db.checksums.discard()
             # Full-text tables go first, since they own some of the others.
             tables = (
                 "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
@@ -108,6 +155,14 @@ def _create(db: Index, fresh: bool) -> None:
                 db.execute(statement)
             write_meta(db, "by", __version__)
             db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
+    if old_version not in (0, INDEX_VERSION):
+        db.execute("VACUUM")  # an earlier version may have left deleted text in free pages
+
+
+def _use_log(db: _Connection) -> None:
+    if db.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+        return
+    db.checksums.discard()  # the switch itself does not pass through the log
     # The switch does not wait for other processes. If one is in the way, it is about to make the same switch.
     with suppress(sqlite3.OperationalError):
         db.execute("PRAGMA journal_mode = WAL")

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.index.claims import claims_stamp
-from graphify.index.database import Index, read_meta, transaction, write_meta
+from graphify.index.database import Index, read_meta, transaction, verify, write_meta
 from graphify.index.inventory import Inventory, take_inventory
 from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers
+from graphify.notes.periodic import Calendar, read_calendar
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.settings import vault_settings
 from graphify.whereabouts.recognise import folder_name
@@ -22,15 +23,20 @@ def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> 
     settings = vault_settings(root)
     revision, inventory = read_meta(db, "revision"), take_inventory(root, settings)
     problems: dict[str, str] = {}
-    claims = claims_stamp(root)
-    if read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims):
+    claims, calendar = claims_stamp(root), read_calendar(root)
+    is_behind = read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
+    if building:
+        verify(db, only_if_due=not is_behind)
+    if is_behind:
         with transaction(db, writing=True):
             if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps newer files
                 inventory, claims = take_inventory(root, settings), claims_stamp(root)
+            (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
             problems = _update(db, root, inventory, settings.max_file_mb, workers)
+            _update_dates(db, calendar, last_id)
             _update_claimed(db, root, claims)
             unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims)
+            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
             write_meta(db, "listing", None if unsettled else fingerprint)
         if read_meta(db, "revision") != revision:
             from graphify.whereabouts.sample import keep_sample
@@ -65,9 +71,21 @@ def stored_problems(db: Index) -> dict[str, str]:
     return dict(db.execute("SELECT path, problem FROM files WHERE problem != ''"))
 
 
-def _fingerprint(listing: Listing, max_file_mb: float, claims: str) -> bytes:
-    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), claims])
+def _fingerprint(listing: Listing, max_file_mb: float, claims: str, calendar: Calendar) -> bytes:
+    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), claims, ascii(calendar)])
     return blake2b(text.encode(), digest_size=16).digest()
+
+
+def _update_dates(db: Index, calendar: Calendar, last_id: int) -> None:
+    """Of the notes that were just read, whose ids are above `last_id`; or of all, if the formats have changed."""
+    formats = ascii(calendar) if calendar.formats else None
+    have_changed = read_meta(db, "date_formats") != formats
+    if formats or have_changed:
+        from graphify.index.dating import date_notes
+
+        if date_notes(db, calendar, after=0 if have_changed else last_id):
+            write_meta(db, "revision", os.urandom(8).hex())
+        write_meta(db, "date_formats", formats)
 
 
 def _update_claimed(db: Index, root: Path, stamp: str) -> None:

@@ -19,6 +19,7 @@ CREATE INDEX files_named ON files (stem);
 CREATE TABLE details (
     id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT
 );
+CREATE INDEX details_archived ON details (id) WHERE instr(properties, '"archived_in_place":true');
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 
 -- A row for each file that has a reader, with the JSON that it left for the linkers.

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
+from zlib import crc32
 
 from graphify.errors import GraphifyError, database_failure
 from graphify.folders import vault_folder
@@ -13,7 +14,7 @@ from graphify.index.database import Index, connect, transaction
 from graphify.index.passages import PASSAGE_BITS
 from graphify.notes.paths import title_of
 
-VECTORS_VERSION = 1
+VECTORS_VERSION = 2
 _MAX_CHARACTERS = 2000  # well inside what the usual models read
 
 
@@ -48,11 +49,16 @@ class VectorStore:
         self._db, self._model = db, model
 
     def read(self) -> dict[bytes, bytes]:
-        return dict(self._db.execute("SELECT digest, vector FROM vectors WHERE model = ?", [self._model]))
+        """A vector that does not match its checksum is left out, and so is made again."""
+        rows = self._db.execute(
+            "SELECT CAST(digest AS BLOB), CAST(vector AS BLOB), checksum FROM vectors WHERE model = ?", [self._model]
+        )
+        return {key: vector for key, vector, checksum in rows if checksum == _checksum(key, vector)}
 
     def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
         with transaction(self._db, writing=True):
-            self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", ((self._model, *row) for row in vectors))
+            rows = ((self._model, key, vector, _checksum(key, vector)) for key, vector in vectors)
+            self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
     def forget_model(self) -> None:
         self._db.execute("DELETE FROM vectors WHERE model = ?", [self._model])
@@ -73,11 +79,25 @@ def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > VECTORS_VERSION:
                 raise GraphifyError(f"{path}: is from a later graphify; upgrade, or delete it")
-            if not version:
-                db.execute("CREATE TABLE IF NOT EXISTS vectors (model, digest, vector, PRIMARY KEY (model, digest))")
-                db.execute(f"PRAGMA user_version = {VECTORS_VERSION}")
+            if version < VECTORS_VERSION:
+                _upgrade(db)
             yield VectorStore(db, model)
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedVectorsError(f"{path}: is damaged; `graphify embed` makes it again") from error
         raise database_failure(path, error) from error
+
+
+def _checksum(key: bytes | None, vector: bytes | None) -> int:
+    return crc32(vector or b"", crc32(key or b""))
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    """Make the table, or add the checksums that version 1 lacks."""
+    db.create_function("checksum_of", 2, _checksum)
+    with transaction(db, writing=True):
+        if db.execute("PRAGMA user_version").fetchone()[0] < VECTORS_VERSION:  # another process may have been first
+            db.execute("CREATE TABLE IF NOT EXISTS vectors (model, digest, vector, PRIMARY KEY (model, digest))")
+            db.execute("ALTER TABLE vectors ADD COLUMN checksum")
+            db.execute("UPDATE vectors SET checksum = checksum_of(digest, vector)")
+            db.execute(f"PRAGMA user_version = {VECTORS_VERSION}")

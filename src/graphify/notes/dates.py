@@ -14,7 +14,7 @@ _MONTH_NAMES = (
     "ianuarie februarie martie aprilie mai iunie iulie august septembrie octombrie noiembrie decembrie",
     "ocak subat mart nisan mayis haziran temmuz agustos eylul ekim kasim aralik",
 )
-_MONTHS = {name: number for names in _MONTH_NAMES for number, name in enumerate(names.split(), 1)} | {"sept": 9}
+MONTHS = {name: number for names in _MONTH_NAMES for number, name in enumerate(names.split(), 1)} | {"sept": 9}
 DATE_PROPERTIES = ("date", "created", "date created", "date_created", "created_at", "discovered")
 _SEARCHED = 200  # characters
 
@@ -80,11 +80,28 @@ def doubtful_days(text: str) -> list[str]:
     return [date(*period).isoformat() for period in periods] if len(periods) > 1 else []
 
 
-def note_date(path: str, properties: dict[str, Any]) -> str | None:
-    """From a property, else the file name, else the folder. Never the file's time, which a copy or a sync resets."""
+def note_date(path: str, properties: dict[str, Any], by_format: str | None = None) -> str | None:
+    """From a property, else the file name, else the folder. Never the file's time, which a copy or a sync resets.
+
+    `by_format` is what the vault's own formats make of the path, if one fits. Nothing is then guessed from the path.
+    """
     lower = {name.lower(): value for name, value in properties.items()}
-    places = [str(lower[name]) for name in DATE_PROPERTIES if name in lower]
-    return next(filter(None, map(day_in, [*places, path.rpartition("/")[2], path])), None)
+    values = [str(lower[name]) for name in DATE_PROPERTIES if name in lower]
+    if day := next(filter(None, map(day_in, values)), None):
+        return day
+    if by_format is not None:
+        return by_format or None
+    return day_in(path.rpartition("/")[2]) or _day_of_folders(path)
+
+
+def _day_of_folders(path: str) -> str | None:
+    """`2024/03/11/14.md` has a week or an hour in it, and `2024/03/11.md` in `Weekly/` is no day either."""
+    day = day_in(path)
+    if not day or any(day_in(folder) == day for folder in path.split("/")):
+        return day
+    has_fourth_number = re.search(r"(?:19|20)\d\d[-/][^/]+/\d\d?/\d\d?(?![\d])", path)
+    is_week = re.search(r"(?i)\bweek(?:s|ly)?\b", path.rpartition("/")[0])
+    return None if has_fourth_number or is_week else day
 
 
 def _periods(text: str) -> Iterator[Period]:
@@ -104,7 +121,7 @@ def _period(parts: dict[str, str]) -> Period | None:
         return periods[0] if len(periods) == 1 else None
     month = parts.get("month", "0")
     period = Period(
-        int(parts.get("year", 0)), int(month) if month.isdecimal() else _MONTHS.get(month, 13), int(parts.get("day", 0))
+        int(parts.get("year", 0)), int(month) if month.isdecimal() else MONTHS.get(month, 13), int(parts.get("day", 0))
     )
     try:
         date(period.year or 2000, period.month if "month" in parts else 1, period.day if "day" in parts else 1)

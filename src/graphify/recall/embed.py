@@ -73,6 +73,8 @@ def compare_each(db: Index, root: Path, queries: list[str], among: Container[int
         *all_asked, decoy = embedder.queries([*queries, DECOYS[0]])
         if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
+        if damaged := [text for text in DECOYS if digest(text) not in stored]:
+            stored.update(_save(store, damaged, embedder.queries(damaged)))
         texts = {key: text for key, text in passage_texts(db).items() if among is None or key >> PASSAGE_BITS in among}
         keys = {passage: digest(text) for passage, text in texts.items()}
         missing = list({texts[passage] for passage, key in keys.items() if key not in stored})

@@ -1,0 +1,193 @@
+"""A checksum for each page of the index, since SQLite does not notice a changed byte in a text or a number.
+
+Every write passes through the write-ahead log, which is copied into the index only when the last connection closes.
+Each connection first takes the checksums of the pages in the log, so a write costs in proportion to what it changed.
+Reading all pages takes about a millisecond for each MB, and is done only when there is cause.
+"""
+
+import os
+import sqlite3
+import struct
+import time
+from _thread import allocate_lock
+from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import FileIO
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from graphify.index.wal import PAGE_SIZE, Log, log_file, read_log
+
+_HEADER = struct.Struct("<8sI")  # the salt of the log that was last read, and how many of its frames
+_UNKNOWN = 0  # for a page that was never written
+_SMALL = 16_000_000  # bytes; every build checks an index up to this size
+_CHECK_EVERY = 86400  # seconds; how often a build with nothing to do checks a larger one
+
+# Closing any descriptor of a file drops all of this process's locks on it, SQLite's too. So ours stay open until no
+# thread has an index open.
+_open_files: dict[tuple[Path, int], FileIO] = {}
+_users: list[Path] = []
+_lock = allocate_lock()
+
+
+class ChecksumError(sqlite3.DatabaseError):
+    """The index is not as SQLite wrote it."""
+
+
+class _Stored(NamedTuple):
+    salt: bytes
+    frames: int
+    sums: "array[int]"
+
+    def frames_read_of(self, log: Log) -> int:
+        return self.frames if self.salt == log.salt else 0
+
+
+@contextmanager
+def keeping_locks(path: Path) -> Iterator[None]:
+    """Enter it before connecting to the index, and leave it after closing."""
+    with _lock:
+        _users.append(path)
+    try:
+        yield
+    finally:
+        with _lock:
+            _users.remove(path)
+            while _open_files and not _users:
+                _open_files.popitem()[1].close()
+
+
+class Checksums:
+    """Those of one index, for as long as one connection has it open."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._sums_file = path.with_name("index-checksums-v1")
+        self._stamp_file = path.with_name("index-stamp-v1")  # the index's size and times, when it was last known whole
+        self._damage_file = path.with_name("index-damaged")
+        self._opened_as = self._stamp()
+        self._is_trusted = self._is_verified = False
+
+    def check(self) -> None:
+        """Verify the index if another program has touched it, or if a writer has not ended, as after a crash."""
+        if self._damage_file.exists():
+            raise ChecksumError("a page did not match its checksum")
+        self._opened_as = self._stamp()
+        self._is_trusted = self._known_stamp() == self._opened_as
+        if not self._is_trusted or self._has_unread_frames():
+            self.verify()
+
+    def verify_if_due(self) -> None:
+        with suppress(FileNotFoundError):
+            last = self._path.with_name("index-verified").stat().st_mtime
+            if self._path.stat().st_size > _SMALL and 0 <= time.time() - last < _CHECK_EVERY:
+                return
+        self.verify()
+
+    def verify(self) -> None:
+        """Compare every page with its checksum. Those in the log are left out, as SQLite reads them from there."""
+        if self._is_verified or not (stored := self._read()):
+            return
+        in_log = {frame.page for frame in read_log(self._path).frames}
+        for page, expected in enumerate(stored.sums):
+            if page not in in_log and expected not in (_UNKNOWN, self._sum_of(page)):
+                raise ChecksumError(f"page {page + 1} does not match its checksum")
+        self._is_trusted = self._is_verified = True
+        with suppress(OSError):
+            self._path.with_name("index-verified").touch()
+
+    def discard(self) -> None:
+        for file in (self._sums_file, self._stamp_file, self._damage_file):
+            file.unlink(missing_ok=True)
+
+    def before_close(self, db: sqlite3.Connection) -> None:
+        """Take the checksums of what was written. If a writer is at work, that one will."""
+        if self._stamp()[0] != self._opened_as[0]:  # it was deleted, and is another's now
+            self._is_trusted = False
+            return
+        # A checkpoint that was asked for, as in a purge, has emptied the log before it was read.
+        is_rewritten = self._stamp() != self._opened_as and db.total_changes > 0
+        self._is_trusted &= self._stamp() == self._opened_as
+        if not is_rewritten and self._sums_file.exists() and not self._has_unread_frames():
+            return
+        try:
+            db.rollback()
+            if is_rewritten:
+                self._sums_file.unlink(missing_ok=True)
+            db.execute("PRAGMA busy_timeout = 0")
+            if db.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
+                db.execute("BEGIN IMMEDIATE")
+                self._update()
+        except ChecksumError:
+            self._damage_file.touch()
+        except sqlite3.Error:
+            pass
+        except OSError:  # as on a full disk; they are taken anew next time
+            self.discard()
+
+    def after_close(self) -> None:
+        """Closing may have copied the log into the index, which changes its stamp."""
+        with suppress(OSError):
+            if self._is_trusted and self._known_stamp() != (stamp := self._stamp()):
+                self._stamp_file.write_text(" ".join(map(str, stamp)), encoding="ascii")
+
+    def _update(self) -> None:
+        log, stored = read_log(self._path), self._read()
+        if stored:
+            sums, read = stored.sums, stored.frames_read_of(log)
+            # A damaged page that was changed and written back must not get a good checksum.
+            for page in {frame.page for frame in log.frames[read:]} - {frame.page for frame in log.frames[:read]}:
+                if page < len(sums) and sums[page] not in (_UNKNOWN, self._sum_of(page)):
+                    raise ChecksumError
+        else:
+            sums, read = array("I", map(self._sum_of, range(self._path.stat().st_size // PAGE_SIZE))), 0
+            self._is_trusted = True
+        if log.frames:
+            sums = sums[: log.pages] + array("I", [_UNKNOWN]) * (log.pages - len(sums))
+            with log_file(self._path).open("rb", buffering=0) as file:
+                for page, offset in dict(log.frames[read:]).items():
+                    if 0 <= page < len(sums):
+                        file.seek(offset)
+                        sums[page] = crc32(file.read(PAGE_SIZE))
+        # Not synced to the disk: if a power cut loses it, the index is rebuilt.
+        draft = self._sums_file.with_suffix(".new")
+        draft.write_bytes(_HEADER.pack(log.salt, len(log.frames)) + sums.tobytes())
+        draft.replace(self._sums_file)
+
+    def _read(self) -> _Stored | None:
+        try:
+            content = self._sums_file.read_bytes()
+            salt, frames = _HEADER.unpack_from(content)
+            return _Stored(salt, frames, array("I", content[_HEADER.size :]))
+        except FileNotFoundError:
+            return None
+        except (struct.error, ValueError) as error:
+            raise ChecksumError("its checksums cannot be read") from error
+
+    def _has_unread_frames(self) -> bool:
+        log = read_log(self._path)
+        with suppress(ChecksumError):
+            return bool(log.frames) and not ((stored := self._read()) and stored.frames_read_of(log) == len(log.frames))
+        return True
+
+    def _sum_of(self, page: int) -> int:
+        key = (self._path, self._opened_as[0])
+        with _lock:
+            if key not in _open_files:
+                _open_files[key] = FileIO(self._path)
+            _open_files[key].seek(page * PAGE_SIZE)
+            return crc32(_open_files[key].read(PAGE_SIZE))
+
+    def _stamp(self) -> tuple[int, ...]:
+        try:
+            status = os.stat(self._path)
+        except FileNotFoundError:
+            return (0,)
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def _known_stamp(self) -> tuple[int, ...]:
+        with suppress(OSError, ValueError):
+            return tuple(map(int, self._stamp_file.read_bytes().split()))
+        return ()

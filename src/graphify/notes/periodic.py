@@ -1,0 +1,89 @@
+"""The vault's own formats for the names of daily, weekly and other periodic notes, and the dates that they give."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphify import feedback
+from graphify.errors import GraphifyError
+from graphify.notes.paths import normalise, without_md
+from graphify.settings import read_settings_file
+
+# The Periodic Notes plugin names a period in one way up to 0.0.17, and in another in the calendar sets of 1.0.
+_PERIODS = (
+    ("daily", "day", "YYYY-MM-DD"),
+    ("weekly", "week", "gggg-[W]ww"),
+    ("monthly", "month", "YYYY-MM"),
+    ("quarterly", "quarter", "YYYY-[Q]Q"),
+    ("yearly", "year", "YYYY"),
+)
+
+
+class NameFormat(NamedTuple):
+    folder: str  # from the top of the Obsidian vault; empty, or ending in a slash
+    moment_format: str
+
+
+class Calendar(NamedTuple):
+    formats: tuple[NameFormat, ...] = ()
+    prefix: str = ""  # leads from the top of the Obsidian vault to the folder that is read, if that is inside it
+
+    def date_of(self, path: str) -> str | None:
+        """The day of the note at `path`; empty if it is a periodic note of no one day; None if it is none."""
+        from graphify.notes.moment import day_of, parts_in
+
+        path = without_md(self.prefix + path)
+        fitting = [one for one in self.formats if path.lower().startswith(one.folder.lower())]
+        # A note that was filed away in another folder below keeps its name, and the plugin still finds it.
+        for by_name_alone in (False, True):
+            for folder, moment_format in fitting:
+                if by_name_alone:
+                    parts = parts_in(path.rpartition("/")[2], moment_format.rpartition("/")[2])
+                else:
+                    parts = parts_in(path[len(folder) :], moment_format)
+                if parts and (day := day_of(parts)):
+                    return day.isoformat()
+                if parts and not by_name_alone and "day" not in parts:
+                    return ""
+        return None
+
+
+def read_calendar(root: Path) -> Calendar:
+    """From the settings of the Obsidian vault at or above `root`."""
+    top = next((one for one in (root, *root.parents) if (one / ".obsidian").is_dir()), None)
+    if top is None:
+        return Calendar()
+    found = list(_plugin_formats(_read(top / ".obsidian/plugins/periodic-notes/data.json")))
+    if daily := _read(top / ".obsidian/daily-notes.json"):
+        found.append(_name_format(daily, default="YYYY-MM-DD"))
+    # The format of the nearest folder comes first, and of those the plugin's.
+    formats = sorted(dict.fromkeys(found), key=lambda one: -len(one.folder))
+    return Calendar(tuple(formats), "" if top == root else normalise(root.relative_to(top).as_posix()) + "/")
+
+
+def _plugin_formats(settings: dict[str, Any]) -> Iterator[NameFormat]:
+    sets = settings.get("calendarSets")
+    for calendar in sets if sets and isinstance(sets, list) else [settings]:
+        for old_name, name, default in _PERIODS if isinstance(calendar, dict) else ():
+            period = calendar.get(name) or calendar.get(old_name)
+            if isinstance(period, dict) and period.get("enabled"):
+                yield _name_format(period, default)
+
+
+def _name_format(settings: dict[str, Any], default: str) -> NameFormat:
+    folder, moment_format = (normalise(str(settings.get(key) or "")).strip().strip("/") for key in ("folder", "format"))
+    return NameFormat(folder=f"{folder}/" if folder else "", moment_format=without_md(moment_format) or default)
+
+
+def _read(file: Path) -> dict[str, Any]:
+    """A file that cannot be used is left out, as Obsidian leaves it out."""
+    try:
+        settings = json.loads(read_settings_file(file) or "{}")
+    except GraphifyError as error:
+        feedback.warn(f"{error}; its date formats are not used")
+        return {}
+    except (ValueError, RecursionError):
+        feedback.warn(f"{file}: is not valid JSON; its date formats are not used")
+        return {}
+    return settings if isinstance(settings, dict) else {}
