@@ -103,7 +103,8 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
         return None
     if (tied := _tied_vault(folder)) and os.path.isdir(tied):
         folder_name(Path(tied))  # if another vault has taken that path, this moves the ties away from it
-        tied = _tied_vault(folder)
+        if tied not in read_ties().values():
+            tied = _tied_vault(folder)
     found = tied or user_settings().default_vault
     return present_path(Path(found)) if found else None
 

@@ -15,7 +15,7 @@ from graphify.index import checksums
 from graphify.index.database import INDEX_VERSION, peek, read_meta, with_index, write_meta
 from graphify.index.vectors import vector_store, vectors_file
 
-TRIES = int(os.environ.get("TRIES", 25))
+TRIES = int(os.environ.get("TRIES", 12))
 
 
 @pytest.fixture

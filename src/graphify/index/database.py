@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 
 from graphify import __version__, feedback
 from graphify.errors import database_failure
-from graphify.folders import vault_folder
+from graphify.folders import user_folder, vault_folder
 from graphify.index.checksums import Checksums, keeping_locks
 from graphify.index.wal import PAGE_SIZE
+from graphify.whereabouts.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
 INDEX_VERSION = 12
@@ -41,12 +42,10 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
         try:
             return _run(path, work, fresh)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGE:
+            if not _is_damage(error):
                 raise
             feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
-        Checksums(path).discard()
-        for suffix in ("", "-wal", "-shm"):
-            path.with_name(path.name + suffix).unlink(missing_ok=True)
+        _delete(path)
         return _run(path, work, fresh)
     except sqlite3.Error as error:
         raise database_failure(path, error) from error
@@ -60,6 +59,36 @@ def peek(root: Path, question: Callable[[Index], T]) -> T | None:
             db.checksums.check()
             return question(db)
     return None
+
+
+def check_index(root: Path) -> bool:
+    """Look for damage in every way, and return whether there was none. A damaged index is deleted."""
+    path = user_folder("cache") / folder_name(root) / "index.sqlite"
+    if not path.exists():
+        return True
+    try:
+        with _opened(path) as db:
+            if _is_current(db):
+                db.checksums.check()
+                db.checksums.verify()
+                if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                    raise sqlite3.DatabaseError("it fails SQLite's own check")
+        return True
+    except sqlite3.DatabaseError as error:
+        if not _is_damage(error):
+            raise database_failure(path, error) from error
+    _delete(path)
+    return False
+
+
+def _is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
+
+
+def _delete(path: Path) -> None:
+    Checksums(path).discard()
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
 def verify(db: Index, only_if_due: bool = False) -> None:
@@ -103,6 +132,9 @@ def connect(path: Path, patience: float = _WAIT_SECONDS) -> _Connection:
         db.execute("PRAGMA secure_delete = ON")  # text that was hidden or erased must not stay in free pages
         db.execute("PRAGMA cache_size = -65536")
         db.execute("PRAGMA wal_autocheckpoint = 0")  # the log must keep each page until its checksum is taken
+    except UnicodeDecodeError as error:  # SQLite's message quotes the damaged schema
+        db.close()
+        raise sqlite3.DatabaseError("its schema is malformed") from error
     except BaseException:
         db.close()
         raise

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from graphify.index.database import Index
 from graphify.lint.finding import PLACEHOLDER, Finding
 from graphify.notes.paths import is_file, title_of
 from graphify.notes.resolve import Resolver
-from graphify.recall.lookup import Suggester
+from graphify.recall.suggest import Suggester, closest
 
 # Obsidian reads these as spaces when it compares headings.
 _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\\s]+""")
@@ -64,13 +63,17 @@ def _missing_anchors(db: Index, links: list[_Link]) -> Iterator[Finding]:
         ).fetchone()
         return {_anchor_key(anchor): anchor for anchor in json.loads(row[0])} if row else None
 
+    @cache
+    def likely(path: str, written: str) -> str | None:
+        return _closest_anchor(written, anchors(path) or {})
+
     for link in links:
         if link.subpath and (known := anchors(link.target)) is not None:
             for part in filter(str.strip, link.subpath.split("#")):
                 if _anchor_key(part) not in known and not part.startswith("[^"):
                     what = "block" if part.startswith("^") else "heading"
                     message = f"{link.target} has no {what} {part!r}"
-                    yield Finding(link.source, link.line, f"missing-{what}", message, _closest_anchor(part, known))
+                    yield Finding(link.source, link.line, f"missing-{what}", message, likely(link.target, part))
 
 
 def _anchor_key(anchor: str) -> str:
@@ -79,7 +82,7 @@ def _anchor_key(anchor: str) -> str:
 
 
 def _closest_anchor(written: str, known: dict[str, str]) -> str | None:
-    close = get_close_matches(_anchor_key(written), known, 1) if len(known) <= _MOST_COMPARED else []
+    close = closest(_anchor_key(written), known, count=1, cutoff=0.6) if len(known) <= _MOST_COMPARED else []
     return f"#{known[close[0]]}" if close else None
 
 

@@ -1,5 +1,6 @@
 """Which file a link points at, by Obsidian's rules. `docs/obsidian.md` lists them."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cache
 
@@ -27,6 +28,8 @@ class Resolver:
             lower = path.lower()
             self._files.setdefault(lower.rpartition("/")[2], {}).setdefault(lower, []).append(path)
         self._choose = cache(self._choose_uncached)
+        self._backwards = cache(self._backwards_uncached)
+        self._nearest = cache(self._nearest_uncached)
 
     def resolve(self, target: str, source: str) -> str | None:
         """The file that `target`, without subpath or display text, means in the note `source`."""
@@ -35,7 +38,7 @@ class Resolver:
     def candidates(self, target: str) -> list[str]:
         """Every file that the target could mean from somewhere in the vault."""
         wanted, files = self._named(target)
-        return [path for lower, paths in files.items() if lower.endswith(wanted) for path in paths]
+        return [path for lower in self._ending_in(wanted) for path in files[lower]]
 
     def _named(self, target: str) -> tuple[str, dict[str, list[str]]]:
         wanted = target.lower()
@@ -52,21 +55,34 @@ class Resolver:
         spellings = files.get(wanted.removeprefix("/"))
         if not spellings and not wanted.startswith("/"):
             beside = files.get(f"{folder}/{wanted}") if "/" not in wanted else None
-            spellings = beside or _nearest(files, wanted, folder)
+            nearest = {} if beside else self._nearest(wanted)
+            spellings = beside or files.get(nearest.get(folder) or nearest.get("", ""))
         if not spellings:
             return None
         # Only a case-sensitive disk holds several spellings; there, honour the one that was written.
         written = without_md(target.rpartition("/")[2])
         return next((path for path in spellings if without_md(path).endswith(written)), spellings[0])
 
+    def _nearest_uncached(self, wanted: str) -> dict[str, str]:
+        """For each folder, the shortest path under it that ends as wanted. The vault itself is the folder ``""``."""
+        nearest: dict[str, str] = {}
+        for lower in self._ending_in(wanted):
+            folder = lower
+            while folder:
+                folder = folder.rpartition("/")[0]
+                nearest.setdefault(folder, lower)
+        return nearest
 
-def _nearest(files: dict[str, list[str]], wanted: str, folder: str) -> list[str] | None:
-    """The shortest path that ends as wanted: under the source's folder if there is one, else anywhere."""
-    fitting = [lower for lower in files if lower.endswith(wanted)]
-    if not fitting:
-        return None
-    inside = folder + "/"
-    return files[next((lower for lower in fitting if lower.startswith(inside)), fitting[0])]
+    def _ending_in(self, wanted: str) -> list[str]:
+        """Lower-case paths, shortest first. Thousands of files may share a name, so they are not tried one by one."""
+        backwards, ending = self._backwards(wanted.rpartition("/")[2]), wanted[::-1]
+        start = bisect_left(backwards, ending, key=lambda entry: entry[0][: len(ending)])
+        end = bisect_right(backwards, ending, key=lambda entry: entry[0][: len(ending)])
+        return [path[::-1] for path, _ in sorted(backwards[start:end], key=lambda entry: entry[1])]
+
+    def _backwards_uncached(self, name: str) -> list[tuple[str, int]]:
+        """The paths of the files of this name, spelled backwards and sorted, each with its rank by length."""
+        return sorted((lower[::-1], rank) for rank, lower in enumerate(self._files.get(name, ())))
 
 
 def _from_folder(folder: str, relative: str) -> str:

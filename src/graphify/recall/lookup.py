@@ -1,12 +1,10 @@
 """From what the user typed to the note they meant."""
 
-import re
-from collections.abc import Iterable
-
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.notes.names import name_key
 from graphify.notes.paths import CONCEPT, normalise, tag_id, title_of, unresolved_id, without_md
+from graphify.recall.suggest import Suggester
 from graphify.words import fold
 
 _SUGGESTIONS = 5
@@ -42,35 +40,6 @@ def find_node(db: Index, typed: str) -> str:
     raise GraphifyError(f"no note is called {typed!r}" + (f"; did you mean {_listed(close)}?" if close else ""))
 
 
-class Suggester:
-    """Finds the nodes whose names are most like a name that none has."""
-
-    def __init__(self, names: Iterable[tuple[str, str]]) -> None:
-        self._nodes: dict[str, list[str]] = {}
-        self._with_triple: dict[str, list[str]] = {}
-        for name, node in names:
-            if (key := _plain(name)) not in self._nodes:
-                for triple in _triples(key):
-                    self._with_triple.setdefault(triple, []).append(key)
-            self._nodes.setdefault(key, []).append(node)
-
-    def suggest(self, name: str, count: int, parts: bool = False) -> list[str]:
-        """With `parts`, a name that only contains the given one will do too."""
-        from collections import Counter
-        from difflib import get_close_matches
-
-        wanted = _plain(name)
-        # difflib is too slow to try on every name of a large vault.
-        shared = Counter(key for triple in _triples(wanted) for key in self._with_triple.get(triple, ()))
-        if not parts and (numbers := _numbers(wanted)):  # `Chapter 2` is not `Chapter 1` mistyped
-            shared = Counter({key: triples for key, triples in shared.items() if _numbers(key) in ([], numbers)})
-        likely = sorted(shared, key=lambda key: (-shared[key] / (len(key) + len(wanted)), key))[:30]
-        keys = get_close_matches(wanted, likely, count, 0.6 if parts else 0.8)
-        if parts and wanted:
-            keys += sorted((key for key in shared if wanted in key), key=lambda key: (len(key), key))
-        return list(dict.fromkeys(node for key in keys for node in self._nodes[key]))[:count]
-
-
 def _called(db: Index, name: str) -> list[str]:
     return [path for (path,) in db.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [name_key(name)])]
 
@@ -81,18 +50,6 @@ def _symbols(db: Index, name: str) -> list[str]:
     rows = db.execute("SELECT id FROM nodes WHERE kind = 'symbol' AND substr(id, -length(?1)) = ?1 ORDER BY id", [name])
     found = [node for (node,) in rows if node[: -len(name)].endswith(("/", ".", "::")) or node == name]
     return [node for node in found if node.endswith(f"::{name}")] or found
-
-
-def _plain(name: str) -> str:
-    return " ".join(fold(name[:200]).replace("-", " ").replace("_", " ").split())
-
-
-def _numbers(key: str) -> list[str]:
-    return [number.lstrip("0") for number in re.findall(r"\d+", key)]
-
-
-def _triples(key: str) -> set[str]:
-    return {f"  {key} "[at : at + 3] for at in range(len(key) + 1)}
 
 
 def _listed(nodes: list[str]) -> str:

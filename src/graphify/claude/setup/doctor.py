@@ -1,13 +1,15 @@
-"""Look at all that `setup` made, as the client would see it from here. Nothing is changed, and nothing is run."""
+"""Look at all that `setup` made, as the client would see it from here. A damaged index is rebuilt."""
 
 import os
 import shlex
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from graphify.claude.moved_vault import waiting_jobs
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling
@@ -18,8 +20,15 @@ from graphify.claude.setup.program import NAME, is_this
 from graphify.claude.setup.server_entries import servers
 from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.errors import GraphifyError
+from graphify.index.database import check_index
+from graphify.index.reading import read_index
+from graphify.nightly.schedule.timers import left_behind
 from graphify.settings import find_vault, user_settings, vault_settings
-from graphify.ties import read_ties
+from graphify.ties import own_tie, read_ties
+from graphify.views.commands import tracked_unasked
+from graphify.whereabouts.recognise import folder_name
+from graphify.whereabouts.records import all_records
+from graphify.words import counted
 
 
 class Finding(NamedTuple):
@@ -36,16 +45,35 @@ def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
     plans = [Plan(place) for place in (project_here(), USER) if place]
     if broken := _guarded(partial(_settings, plans)):
         return [("settings", finding) for finding in broken]
-    if not (active := [plan for plan in plans if is_set_up(plan)]):
-        return [("setup", _fault("graphify is not set up here", f"Run `{plans[0].place.command}`."))]
-    checks: dict[str, Callable[[], Iterator[Finding]]] = {
-        "vault": partial(_vault, active[0], given_vault),
-        "hooks": partial(_hooks, plans, active),
-        "mcp": partial(_server, plans, active[0]),
-        "skills": partial(_skills, plans[-1], active),
-        "git": partial(_git, active[0]),
-    }
-    return [(name, finding) for name, check in checks.items() for finding in _guarded(check)]
+    checks: list[tuple[str, Callable[[], Iterator[Finding]]]]
+    if active := [plan for plan in plans if is_set_up(plan)]:
+        checks = [
+            ("vault", partial(_vault, active[0], given_vault)),
+            ("hooks", partial(_hooks, plans, active)),
+            ("mcp", partial(_server, plans, active[0])),
+            ("skills", partial(_skills, plans[-1], active)),
+            ("git", partial(_git, active[0])),
+        ]
+    else:
+        not_set_up = _fault("graphify is not set up here", f"Run `{plans[0].place.command}`.")
+        checks = [("setup", partial(iter, [not_set_up]))]
+    findings = [(name, finding) for name, check in checks for finding in _guarded(check)]
+
+    vault = _present_vault(given_vault)
+    findings += [("git", one) for one in _guarded(partial(_tracked_files, vault, plans[0]))]
+    findings += [("state", one) for one in _guarded(partial(_missing_vaults, vault))]
+    if vault:
+        findings += [("index", one) for one in _guarded(partial(_index, vault))]
+        findings += [("timers", one) for one in _guarded(partial(_timers, vault))]
+    return findings
+
+
+def _present_vault(given: str | None) -> Path | None:
+    with suppress(GraphifyError):
+        if (found := find_vault(given)) and os.path.isdir(real := os.path.realpath(os.path.expanduser(found))):
+            folder_name(Path(real))  # finds out whether it has moved
+            return Path(real)
+    return None
 
 
 def _guarded(check: Callable[[], Iterator[Finding]]) -> list[Finding]:
@@ -73,17 +101,20 @@ def _settings(plans: list[Plan]) -> Iterator[Finding]:
 
 def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
     user_settings()
+    _present_vault(given)  # first, since a move mends the ties
     again = f"`{plan.place.command} --vault DIR`"
     if not (found := find_vault(given)):
         yield _fault("no vault is tied to this folder", f"Run {again}.")
     elif not (vault := Path(os.path.expanduser(found))).is_dir():
-        yield _fault(f"{vault} is missing", f"Bring it back, or run {again}.")
+        waiting = waiting_jobs(vault)
+        backlog = f", with {counted(waiting, 'job')} of the hooks waiting for it" if waiting else ""
+        yield _fault(f"{vault} is missing{backlog}", f"Bring it back, or run {again}.")
     elif not os.access(vault, os.R_OK | os.W_OK):
         yield _fault(f"{vault} cannot be both read and written", f"Change its permissions, or run {again}.")
     else:
         vault_settings(vault)
         yield Finding("ok", str(vault))
-    if (tied := read_ties().get(plan.place.tie)) and (overruled := overruling(Path(tied), plan.place)):
+    if (tied := own_tie(plan.place.tie, read_ties())) and (overruled := overruling(Path(tied), plan.place)):
         yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
 
 
@@ -159,3 +190,29 @@ def _git(plan: Plan) -> Iterator[Finding]:
     add_exclusion(plan)
     for path, _ in plan.changes():
         yield _warning(f"{path} does not keep {plan.place.settings.name} out of git", f"Run `{plan.place.command}`.")
+
+
+def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Finding]:
+    for problem, remedy in tracked_unasked(vault, plan.place.root) if plan.place.root else ():
+        yield _warning(problem, remedy)
+
+
+def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
+    """Other vaults for which something waits. That this folder's own is missing is a fault of its own."""
+    for record in all_records() if vault else ():
+        if not os.path.isdir(record.path) and (waiting := waiting_jobs(Path(record.path))):
+            yield _warning(
+                f"{record.path} is missing, with {counted(waiting, 'job')} of the hooks waiting for it",
+                "Bring it back, or run `graphify doctor --vault DIR` with its new place.",
+            )
+
+
+def _index(vault: Path) -> Iterator[Finding]:
+    if not check_index(vault):
+        read_index(vault, lambda _: None)
+        yield _warning("the index was damaged, and has been rebuilt from the notes", "If it recurs, check the disk.")
+
+
+def _timers(vault: Path) -> Iterator[Finding]:
+    for former in left_behind(vault):
+        yield _warning(f"the timers name {former}, where the vault was before", "Run `graphify schedule install`.")

@@ -12,6 +12,7 @@ from graphify.nightly.schedule.files import is_foreign, is_ours
 from graphify.nightly.schedule.jobs import Job, State, jobs_for
 from graphify.nightly.schedule.launchd import Launchd
 from graphify.nightly.schedule.systemd import Systemd
+from graphify.whereabouts.recognise import former_paths
 
 
 class Timer(NamedTuple):
@@ -34,7 +35,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
         check_folder(root)
     if platform.system() == "Windows":
         return Schedule("schtasks", [], windows.commands(action, root))
-    scheduler, jobs = Launchd() if platform.system() == "Darwin" else Systemd(), jobs_for(root)
+    scheduler, jobs = _scheduler(), jobs_for(root)
     for file in (file for job in jobs for file in scheduler.files(job) if is_foreign(file)):
         if action == "install":
             raise GraphifyError(f"{file}: was not written by graphify; move it away first")
@@ -44,7 +45,29 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
             scheduler.install(job)
         elif action == "uninstall" and any(map(is_ours, scheduler.files(job))):
             scheduler.uninstall(job)
+    for former in left_behind(root) if root.is_dir() else ():
+        if action == "status":
+            feedback.warn(f"timers for {former}, where the vault was before, still run; `schedule install` moves them")
+            continue
+        for job in jobs_for(former):
+            if any(map(is_ours, scheduler.files(job))):
+                scheduler.uninstall(job)
     return Schedule(scheduler.name, [_timer(scheduler, job) for job in jobs], [])
+
+
+def left_behind(root: Path) -> list[Path]:
+    """The vault's former paths that still have timers. One where another vault is has that vault's."""
+    scheduler = _scheduler()
+    return [
+        former
+        for former in former_paths(root)
+        if (not former.exists() or former.resolve() == root)
+        and any(is_ours(file) for job in jobs_for(former) for file in scheduler.files(job))
+    ]
+
+
+def _scheduler() -> Launchd | Systemd:
+    return Launchd() if platform.system() == "Darwin" else Systemd()
 
 
 def _timer(scheduler: Launchd | Systemd, job: Job) -> Timer:
