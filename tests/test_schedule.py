@@ -187,3 +187,12 @@ def test_windows_gets_commands_to_paste(schedule, scheduler, make_vault, monkeyp
 @pytest.mark.parametrize("name", ["it's", "%TEMP%", "x" * 250], ids=["quote", "variable", "long"])
 def test_what_schtasks_would_garble_is_refused(schedule, make_vault, name):
     assert is_one_line(schedule("install", make_vault({}, name).root), name)
+
+
+@both
+def test_timers_follow_a_vault_that_moved(schedule, root, scheduler):
+    schedule("install")
+    moved = root.rename(root.with_name("moved"))
+    assert "where the vault was before" in schedule("status", moved).err
+    assert states(schedule("install", moved)) == ["scheduled", "scheduled"]
+    assert len(scheduler.loaded) == 2 and all("moved" in name for name in scheduler.loaded)

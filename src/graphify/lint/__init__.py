@@ -7,6 +7,7 @@ from graphify.graph.model import Graph
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
+from graphify.lint.copies import copy_findings
 from graphify.lint.finding import Finding
 from graphify.lint.frontmatter import ignored_dates, ignored_links, ignored_tags, misplaced_properties, unread_files
 from graphify.lint.links import link_findings
@@ -31,6 +32,7 @@ def lint(root: Path) -> list[Finding]:
             *ignored_dates(root, graph),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
+            *copy_findings(root, db),
             *page_findings(db, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),
         }

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from graphify.index.database import Index
 from graphify.lint.finding import Finding
 from graphify.memory.duplicates import stems
+from graphify.memory.filenames import usual_title
 from graphify.notes.dates import day_in
 from graphify.settings import VaultSettings
 from graphify.words import words
@@ -38,7 +39,8 @@ def page_findings(db: Index, settings: VaultSettings) -> list[Finding]:
         dates = [value for name, value in json.loads(properties).items() if name.lower().endswith("updated")]
         updated = day_in(str(dates[0])) if dates else None
         owner = " ".join(words(project or path.removeprefix(settings.wiki_folder).rpartition("/")[0])) or "global"
-        pages.append(_Page(path, owner, updated, json.loads(names), _current_state(json.loads(blocks))))
+        called = [usual_title(path), *json.loads(names)]
+        pages.append(_Page(path, owner, updated, called, _current_state(json.loads(blocks))))
     return [*_stale(db, pages), *_duplicate_topics(pages)]
 
 
