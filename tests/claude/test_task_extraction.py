@@ -61,7 +61,7 @@ def test_no_task_repeats_or_returns_once_it_is_ticked_or_deleted(turn, client):
     note.write_text("".join(line for line in lines if "regression" not in line), "utf-8")
     assert list(turn()) == list(turn("And now?", REPLY)) == ["Blocked on the production credentials"]
     client.session = "two"
-    assert len(turn("Go on", "You'll still need to rotate the staging signing keys.")) == 1
+    assert len(turn("Go on", "You'll still need to rotate the staging signing key.")) == 1
 
 
 def test_the_agents_own_list_adds_tasks_and_completes_them(turn, client):

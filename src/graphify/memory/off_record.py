@@ -30,7 +30,10 @@ _DONT = (
     r"|\byou (?:not|dont|do not|didnt|to not|shouldnt|should not|mustnt|must not|neednt)(?: need to| have to)?"
     r"|\b(?:dont|do not) want you to|\bnot to|\bshouldnt have)(?: ever| actually| bother| bother to)?"
 )
-_TALK = r"(?:message|prompt|conversation|chat|session|exchange|discussion|remark|comment|part|bit|one|info|information)"
+_TALK = (
+    r"(?:message|prompt|conversation|chat|session|exchange|discussion|remark|comment|part|bit|one|info|information"
+    r"|rule|preference|fact|detail|thought|opinion)"
+)
 _THIS = (
     rf"(?:(?:any of |anything (?:from|in|of) )?(?:this|that|these|the following|the (?:last|next|above))"
     rf"(?: (?:last|next|whole))?(?: {_TALK})?|(?:my (?:last|previous|next)|our) {_TALK}|what (?:follows|comes next)"
@@ -59,13 +62,13 @@ _ZH_THIS = (
 
 _WORDINGS = (
     _Wording(
-        "off record|the record|between us|between you|between our|confiden|not for",
+        "off record|the record|between us|between you|between our|confiden|private|otr ,|not for",
         rf"(?:{_START}|\b(?:is|was|its|thats|this|that|it|go|going|stays?|\w+ly|speaking|btw|ok|also|all) )"
         rf"off (?:the )?record\b(?! (?:mode|feature|flag|prompts|button|option)\b)|\boff the record{_END}"
         r"|\bnot for (?:the record|(?:your |the )?memory|saving)\b|\bnot on the record\b"
         rf"|(?:{_START}|\b(?:is|stays?|this|that|it) )(?:strictly )?between (?:us|you and me|you and i|ourselves){_END}"
         rf"|{_START}(?:this is |strictly )?(?:in confidence|confidentially){_END}"
-        rf"|{_START}(?:this|that)(?: is|s) (?:strictly )?confidential{_END}",
+        rf"|{_START}(?:this|that)(?: is|s) (?:strictly )?(?:confidential|private){_END}|^otr ,",
     ),
     _Wording(
         "dont|didnt|not|never|no need|shouldnt|mustnt|neednt|without|stop&sav|stor|record|remember|memor|note|captur"
@@ -73,8 +76,9 @@ _WORDINGS = (
         rf"(?:{_DONT}|{_START}(?:without|stop)) (?:{_SAVE} {_THIS}|(?:keep|log|persist) (?:any of )?this(?: {_TALK})?"
         rf"|(?:write|note|jot|put|take) (?:(?:{_THIS}|it) down|down {_THIS})"
         rf"|(?:make|take|keep|create) (?:a |any )?(?:note|notes|record|memory) (?:of|about|from|on) (?:{_THIS}|it)"
-        rf"|(?:{_SAVE}|keep|put|add|write|commit|log) (?:{_THIS} ){_MEMORY}|{_SAVE} (?:to|in) (?:your )?memory"
-        rf"|(?:remember|memori[sz]e)(?: it)?|(?<=^dont )(?:save|record)|(?<=^do not )(?:save|record)){_END}",
+        rf"|(?:{_SAVE}|keep|put|add|write|commit|log) {_THIS} (?:\w+ )?{_MEMORY}|{_SAVE} (?:to|in) (?:your )?memory"
+        rf"|(?:remember|memori[sz]e)(?: it)?"
+        rf"|(?:(?<=^dont )|(?<=^do not ))(?:save|record|(?:keep|store) (?:that|it))){_END}",
     ),
     _Wording(
         "saved|stored|recorded|remembered|memori|noted|kept|captured|written down|logged& be |want",
@@ -87,6 +91,7 @@ _WORDINGS = (
         "&forget|unsave|memor|note|vault|graphify|obsidian|journal|record",
         rf"{_START}(?:forget (?:that )?i (?:ever |just )?(?:said|told you|mentioned)(?: that| this| it| anything)?"
         rf"|forget (?:what i (?:just )?(?:said|told you)|my (?:last|previous) {_TALK})|unsave (?:that|this|it)"
+        r"|forget this(?: (?:afterwards|after you \w+|when (?:were|youre) done))?"
         rf"|(?:keep|leave|remove|delete|erase|strike) (?:{_THIS}|it) (?=from|out|off){_MEMORY}){_END}",
     ),
     _Wording(

@@ -3,6 +3,7 @@
 import json
 import time
 from difflib import SequenceMatcher
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
@@ -12,9 +13,8 @@ from graphify.buffer import Buffer
 from graphify.index.archived import IN_PLACE
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import Memory, find_memories
-from graphify.memory.purge import purge
 from graphify.memory.remember import Remembered
-from graphify.memory.writer import Writer
+from graphify.memory.writer import Writer, write
 from graphify.notes.paths import title_of
 from graphify.views.refresh import write_memories
 
@@ -49,28 +49,28 @@ def record_capture(
 
 def take_back(root: Path, buffer: Buffer, folder: Path, session: str, job: int) -> None:
     """Undo what that job captured, if it ever ran."""
+    from graphify.purging.steps import purge  # every capture loads this module, and few are taken back
 
-    def undo_all(writer: Writer) -> None:
-        for undo in reversed(_recorded(buffer, session, job)):
-            _undo(writer, undo)
-            writer.catch_up()
-
-    write_memories(root, undo_all, folder=folder)
+    for undo in reversed(_recorded(buffer, session, job)):
+        if undo.created and write(root, partial(_find, undo.id), folder=folder):
+            purge(root, undo.id)
+        write_memories(root, partial(_put_back, undo), folder=folder)
     buffer.execute("DELETE FROM meta WHERE key = ? AND json_extract(value, '$.job') = ?", [f"undo {session}", job])
     buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _undo(writer: Writer, undo: Undo) -> None:
-    memories = find_memories(writer.db, writer.settings)
-    if memory := next((one for one in memories if one.id == undo.id), None):
-        if undo.created:
-            purge(writer, memory)
-        else:
-            writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
-    if undo.retired:
+def _find(memory_id: str, writer: Writer) -> Memory | None:
+    return next((one for one in find_memories(writer.db, writer.settings) if one.id == memory_id), None)
+
+
+def _put_back(undo: Undo, writer: Writer) -> None:
+    """Undo what the capture did to memories that were there before it."""
+    if not undo.created and (memory := _find(undo.id, writer)):
+        writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
         writer.catch_up()
-        retired = (one for one in memories if not one.active and one.title == title_of(undo.retired))
-        if old := next(retired, None):
+    if undo.retired:
+        archived = (one for one in find_memories(writer.db, writer.settings) if one.properties.get("archived"))
+        if old := next((one for one in archived if one.title == title_of(undo.retired)), None):
             _restore(writer, old.path, undo.retired)
 
 
