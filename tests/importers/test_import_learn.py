@@ -96,6 +96,7 @@ def test_a_repeat_adds_nothing_whatever_became_of_the_notes(cli, vault, make_vau
 
 def test_the_plugins_file_is_not_replaced_before_it_is_imported(cli, vault, make_vault, monkeypatch):
     monkeypatch.chdir(shop := make_vault({FILE: BACKEND}, "shop").root)
+    cli("setup")
     run = cli("remember", "Log the request id.", "--type", "pattern", "--domain", "backend")
     assert f"graphify import {shop / FILE}" in run.err and (shop / FILE).read_text() == BACKEND
     cli("import", ".")

@@ -97,6 +97,16 @@ def test_a_tracked_file_loses_its_global_memories_and_the_user_is_told(cli, lear
     assert "PERSONAL" in RULE.read_text() and "OWNED" not in staged_text()
 
 
+def test_setup_hides_the_files_of_an_earlier_release(cli, learn):
+    git("init")
+    cli("setup")
+    learn()
+    for file in (RULE, SKILL):
+        file.with_name(".gitignore").unlink()
+    cli("setup")
+    assert "OWNED" not in staged_text()
+
+
 def test_an_edited_file_is_not_shared_with_its_global_memories(cli, learn):
     git("init")
     cli("setup")
