@@ -85,7 +85,7 @@ def test_the_room_in_rule_files_and_skills(run, make_vault, tmp_path):
     }
     make_vault(notes)
     (top := tmp_path / "work/.claude").mkdir()
-    assert run("reinforce", "Note 0").status == 0
+    assert run("rules", "--write").status == run("skills", "generate").status == 0
     short, long = ((top / f"rules/claude-learn-{name}.md").read_text() for name in ("short", "long"))
     assert (short.count("\n### "), "125 more left out" in short) == (40, True)
     assert len(long) < 21_000 and "[…]" in long and "more left out" in long

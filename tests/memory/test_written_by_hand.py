@@ -61,6 +61,7 @@ def test_the_headings_of_a_gotcha_count_in_any_case(make_vault, run, tmp_path):
 def test_domains_count_in_any_case(make_vault, run, tmp_path):
     make_vault({"50-projects/shop.md": '---\nDomains:\n  billing: ["pay/**"]\n---\n'})
     run("remember", "Round to cents", "--type", "pattern", "--domain", "billing")
+    run("rules", "--write")
     assert '"pay/**"' in (tmp_path / "shop/.claude/rules/claude-learn-billing.md").read_text()
 
 
