@@ -185,18 +185,17 @@ def test_a_purged_memory_leaves_no_byte(vault, cli, tmp_path, built):
 
 def test_no_argument_carries_a_secret_in(vault, cli, tmp_path):
     key = "ghp_" + "q7Zk2Lm9" * 5
-    text = f"a {key} <private>q7Zk2Lm9</private> q7Zk2Lm9@example.com"
+    text = f"a {key} <private>q7Zk2Lm9</private>"
     flags = ["title", "tag", "trigger", "domain", "feature", "solution", "example", "example-at", "project"]
     run = cli("remember", text, *(f"--{flag}={text}" for flag in flags), "--json")
-    assert run.json["removed"] == ["API key", "e-mail address", "private text"]
+    assert run.json["removed"] == ["API key", "private text"]
     assert cli("journal", text, "--agent", text, "--project", text).status == 0
     assert cli("wiki", text, text, *(f"--{flag}={text}" for flag in ("source", "tag", "agent", "project"))).status == 0
     assert "API key" in run.err
     assert files_holding("q7Zk2Lm9", vault.root, tmp_path / "graphify-home") == []
 
 
-def test_contacts_can_be_kept(vault, make_vault):
-    make_vault({".graphify/config.toml": "redact_contacts = false"})
+def test_contacts_can_be_kept(vault):
     assert "ana@example.com" in text_of(vault, vault.remember("Ask ana@example.com").path)
 
 

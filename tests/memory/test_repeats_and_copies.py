@@ -71,8 +71,11 @@ def test_the_same_words_with_something_else_are_another_memory(vault, more):
     assert vault.remember("Validate input", **usual | more).id == other.id
 
 
-def test_a_text_with_a_comment_repeats_itself(vault):
-    assert [vault.remember("Use pnpm %%ask Ana%%").status for _ in range(2)] == ["created", "reinforced"]
+def test_a_text_with_a_comment_repeats_itself_and_the_comment_is_not_exported(vault, cli, tmp_path):
+    first = vault.remember("Use pnpm %%zanzibar%%")
+    assert (first.path, vault.remember("Please use pnpm %%zanzibar%%").id) == ("40-MEMORY/fact/Use pnpm.md", first.id)
+    cli("build", "--out", str(tmp_path / "out"))
+    assert files_holding("pnpm", tmp_path / "out") and not files_holding("zanzibar", tmp_path / "out")
 
 
 def test_a_private_memory_is_not_written_again_in_the_open(vault):

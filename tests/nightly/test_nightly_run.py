@@ -23,7 +23,7 @@ from graphify.nightly import run
 from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"
-DIGEST = "20-JOURNAL/2026-03-09_digest.md"
+DIGEST = "20-JOURNAL/shop/2026-03-09_digest.md"
 
 
 @pytest.fixture

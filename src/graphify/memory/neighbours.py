@@ -16,6 +16,7 @@ from graphify.memory.reading import readable, said_in
 from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
+from graphify.notes.quotable import quotable_body
 from graphify.recall import keywords
 from graphify.words import STOP_WORDS, words
 
@@ -45,7 +46,7 @@ def surroundings(
     scores = {path: score for path, score in found if path != but}
     best = list(scores)[:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
-    namesakes = _namesakes(writer, file_name(title_for(text), "Memory")) + _namesakes(writer, file_name(title, ""))
+    namesakes = _namesakes(writer, name_for(text)) + _namesakes(writer, file_name(title, ""))
     candidates = [*best, *namesakes]
     memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(candidates)])
 
@@ -59,17 +60,19 @@ def surroundings(
     ]
     duplicates = [memory for memory, verdict in verdicts if verdict == "duplicate"]
     # What may be shown of a note lacks its comments, and a private note shows nothing.
-    duplicates += [
-        memory
-        for memory in (*memories, *private_memories(writer, among=namesakes))
-        if memory.path in namesakes and applies(memory) and same(text, text_in(readable(writer, memory.path)))
-    ]
+    read_whole = [*private_memories(writer, among=namesakes), *(memories if quotable_body(text) != text else ())]
+    duplicates += [one for one in read_whole if applies(one) and same(text, text_in(readable(writer, one.path)))]
     fitting = [memory for memory in duplicates if not domain or kebab(memory.text_of("domain")) in ("", domain)]
     duplicate = min(fitting, key=lambda memory: memory.project != project, default=None)
     conflicts = [memory for memory, verdict in verdicts if verdict == "conflict" and not _is_incident(memory)]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for path in best[:5] if scores[path] >= _LEAST_RELATED * scores[best[0]] and path not in retired]
     return Surroundings(duplicate, conflicts[:_RELATED], _to_link(close), _shared_tags(writer, close))
+
+
+def name_for(text: str) -> str:
+    """A memory's file name. Every export shows it, so it has no word of a comment."""
+    return file_name(title_for(quotable_body(text)), "Memory")
 
 
 def _namesakes(writer: Writer, name: str) -> list[str]:

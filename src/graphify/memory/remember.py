@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.memory.filenames import file_name, kebab, title_for
+from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
 from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.lifecycle import archive, reinforce
@@ -25,10 +25,11 @@ from graphify.memory.memories import (
     text_in,
     warn_of_copies,
 )
-from graphify.memory.neighbours import choose_tags, surroundings
+from graphify.memory.neighbours import choose_tags, name_for, surroundings
 from graphify.memory.sections import appended, contained, fence_for, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
+from graphify.notes.quotable import quotable_body
 
 _RULE_WORDS = re.compile(
     r"(?i)\b(?:always|never|prefer|don['’]t|do not|mereu|[iî]ntotdeauna|niciodat[aă]|daima|asla)\b"
@@ -75,7 +76,11 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
     if nearby.duplicate:
         memory_id, path = _repeat(writer, nearby.duplicate, draft, old), nearby.duplicate.path
     else:
-        tags = draft.tags or (old and old.tags[:MAX_TAGS]) or choose_tags(writer, draft.text, nearby.shared_tags)
+        tags = (
+            draft.tags
+            or (old and old.tags[:MAX_TAGS])
+            or choose_tags(writer, quotable_body(draft.text), nearby.shared_tags)
+        )
         draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
         memory_id = new_id()
         more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
@@ -131,7 +136,7 @@ def create_memory(
         text = _with_body(with_items(text, "tags", draft.tags), draft)  # the tags go after the template's own
         return appended(text, links) if links else text
 
-    title = file_name(draft.title, "") or file_name(title_for(draft.text), "Memory")
+    title = file_name(draft.title, "") or name_for(draft.text)
     is_tag = writer.db.execute("SELECT 1 FROM edges WHERE target = ?", [tag_id(title)]).fetchone()
     if is_tag or title.lower() in draft.tags:  # it would catch every link that stands for the tag
         title = f"{title} ({kind})"
