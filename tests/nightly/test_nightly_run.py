@@ -18,8 +18,10 @@ from graphify.claude.hooks.events import answer
 from graphify.errors import GraphifyError
 from graphify.locks import locked
 from graphify.memory.frontmatter import properties_of
+from graphify.memory.writer import write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.nightly import run
+from graphify.views.commands import generate_skills
 from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"
@@ -162,6 +164,7 @@ def test_what_a_model_fails_on_waits_and_the_report_says_so(vault, shop, cli, mo
 
 
 def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tmp_path):
+    write(vault.root, generate_skills, folder=shop)
     for out in ("graphify-out", "snapshot"):
         vault.build(tmp_path / out, formats=["json"], text=False)
     for name in ("auth", "cart", "mail"):
