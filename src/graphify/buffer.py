@@ -102,6 +102,7 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
             buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
             buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
             buffer.execute("DELETE FROM results WHERE id = ?", [text])
+            buffer.execute("DELETE FROM meta WHERE key GLOB 'undo *' AND instr(value, ?)", [text])
             buffer.execute(
                 "DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN (SELECT value FROM json_each(cited))", [text]
             )

@@ -218,3 +218,16 @@ def test_a_scan_drops_contact_details(client):
     client.said("assistant", "The cause was the alias of ann@example.org. I fixed it by removing the alias.")
     client.hook("Stop")
     assert list(client.memories) == ["The cause was the alias of [redacted]. I fixed it by removing the alias."]
+
+
+def test_commands_keep_contact_details(client, cli):
+    for number, command in enumerate([["remember"], ["journal"], ["wiki", "Support"], ["tasks", "add"]]):
+        assert cli(*command, f"Write to help{number}@example.org").status == 0
+        assert f"Write to help{number}@example.org" in stored(client)
+
+
+def test_nothing_is_called_noted_while_the_vault_is_missing(client, monkeypatch):
+    monkeypatch.setattr(jobs, "start_worker", lambda root: None)
+    client.vault.root.rename(client.vault.root.with_name("away"))
+    assert say(client, "Remember that staging is shared with QA").startswith("graphify could not save this yet")
+    assert client.rows("SELECT kind FROM jobs") == [("prompt",)]
