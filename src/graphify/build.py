@@ -18,7 +18,7 @@ from graphify.export.out_of_git import holds_only_ours, ignore_exports
 from graphify.export.output import Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
 from graphify.graph.history import history_file, read_history
-from graphify.index.database import Index, read_meta, transaction, with_index
+from graphify.index.database import Index, read_meta, transaction, verify, with_index
 from graphify.index.reach import read_reach
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
@@ -175,6 +175,7 @@ def _write(
     from graphify.graph.communities import with_communities
     from graphify.graph.read import read_graph
 
+    verify(db)  # damage that SQLite does not notice would go into the exports
     graph = with_communities(output.root, *read_graph(db), method, fresh, maps.given_names)
     stale = _stale(output, files, inputs)  # only now is it known whether a community was renamed
     changed = bool(stale)

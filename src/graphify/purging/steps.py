@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.index.database import verify
 from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.memories import Memory, find_memory
 from graphify.memory.purge import erase_note, scrub_index
@@ -52,6 +53,7 @@ def purge(root: Path, id_or_path: str) -> Purged:
 
 def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Traces]:
     """Returns the memory, what it said, and how that is recognised."""
+    verify(writer.db)  # first, since damage has the whole turn run again
     memory = find_memory(writer.db, writer.settings, id_or_path)
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
