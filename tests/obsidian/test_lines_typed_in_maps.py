@@ -1,5 +1,7 @@
 """A line typed anywhere in a map, the index or the report survives every build."""
 
+import json
+
 NOTES = {".obsidian/app.json": "{}", "Tea.md": "Brewed in a warm [[Pot]].", "Pot.md": "Made of clay."}
 
 
@@ -38,3 +40,16 @@ def test_a_link_that_obsidian_respelled_is_still_ours(make_vault):
     (vault.root / "Tea.md").unlink()
     vault.build()
     assert "Brewed" not in all_text(vault)
+
+
+def test_a_line_typed_into_our_card_gets_a_card_of_its_own(make_vault):
+    vault = make_vault(NOTES)
+    vault.build(obsidian=True)
+    file = vault.root / "60-graphify/Communities (graphify).canvas"
+    canvas = json.loads(file.read_bytes())
+    next(card for card in canvas["nodes"] if card["type"] == "text")["text"] += "\nAsk Ann"
+    file.write_text(json.dumps(canvas))
+    for name in ("Kettle.md", "Cup.md"):
+        make_vault({name: "For [[Tea]]."}).build()
+    cards = json.loads(file.read_bytes())["nodes"]
+    assert [card["text"] for card in cards if not card["id"].startswith("graphify-")] == ["Ask Ann"]

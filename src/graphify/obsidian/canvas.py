@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
 from graphify.obsidian.links import Links, as_text, can_link
-from graphify.obsidian.pages import own_files
+from graphify.obsidian.pages import digest, line_marks, own_files, typed_lines
 from graphify.obsidian.place import Place
 from graphify.obsidian.prose import Prose
 from graphify.words import counted
@@ -19,6 +19,7 @@ Item = dict[str, Any]
 Canvas = dict[str, list[Item]]
 
 _OURS = "graphify-"
+_MARKS = "graphifyLines"  # on a text card of ours: which lines we wrote
 _GROUPS, _CARDS, _TIES_EACH = 36, 4, 2  # Obsidian draws each card as a whole note, so many are slow
 _CARD_WIDTH, _CARD_HEIGHT, _HEAD, _PAD, _GAP = 380, 260, 130, 40, 320
 _WIDTH = 2 * _CARD_WIDTH + 3 * _PAD
@@ -69,6 +70,7 @@ def _tie(one: int, other: int, cells: dict[int, tuple[int, int]], links: int) ->
 def with_drawing(text: str, drawing: Canvas) -> str:
     old = _parse(text)
     nodes = drawing["nodes"] + [node for node in old["nodes"] if not _is_ours(node)]
+    nodes += filter(None, map(_typed_card, old["nodes"]))
     ids = [node.get("id") for node in nodes]
     kept = [edge for edge in old["edges"] if not _is_ours(edge) and edge.get("fromNode") in ids]
     edges = drawing["edges"] + [edge for edge in kept if edge.get("toNode") in ids]
@@ -77,6 +79,17 @@ def with_drawing(text: str, drawing: Canvas) -> str:
         return text
     new = json.dumps(old | {"nodes": nodes, "edges": edges}, ensure_ascii=False, indent="\t")
     return new.encode(errors="backslashreplace").decode() + "\n"  # half an emoji stays the escape that it was
+
+
+def _typed_card(card: Item) -> Item | None:
+    """What the user typed into a card of ours, as a card of theirs above it."""
+    if not (_is_ours(card) and _MARKS in card):
+        return None
+    if not (text := "\n".join(typed_lines(str(card.get("text", "")).split("\n"), str(card[_MARKS])))):
+        return None
+    x, y = (card[axis] if isinstance(card.get(axis), int | float) else 0 for axis in "xy")
+    place = {"x": x, "y": y - _HEAD - 3 * _PAD, "width": _CARD_WIDTH, "height": _HEAD}
+    return {"id": f"typed-{digest(card['id'] + text)}", "type": "text", "text": text, **place}
 
 
 def _cells(ties: dict[int, dict[int, int]]) -> dict[int, tuple[int, int]]:
@@ -111,6 +124,7 @@ def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Lin
         box(f"group-{community.id}", "group", 0, 0, _WIDTH, height, label=community.name, color=community.color),
         box(f"map-{community.id}", "text", _PAD, _PAD, _WIDTH - 2 * _PAD, _HEAD, text=heading, color=community.color),
     ]
+    items[-1][_MARKS] = line_marks(heading)
     for number, note in enumerate(cards):
         x, y = _PAD + number % 2 * (_CARD_WIDTH + _PAD), first_row + number // 2 * row
         name = f"note-{blake2b(note.encode(), digest_size=8).hexdigest()}"

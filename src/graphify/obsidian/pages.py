@@ -150,8 +150,7 @@ def map_fields(path: str, name: str, is_given: bool, members: list[str]) -> dict
 def block_of(kind: str, lines: Iterable[str], fields: dict[str, str]) -> str:
     """Its first line also records each line in it, so that one that the user types there is known for theirs."""
     body = "\n".join(lines)
-    marks = ",".join(digest(line) + _loose_digest(line) for line in body.split("\n") if line.strip())
-    said = "".join(f" {name}={value}" for name, value in (fields | {"lines": marks}).items())
+    said = "".join(f" {name}={value}" for name, value in (fields | {"lines": line_marks(body)}).items())
     return f"<!-- graphify:begin v{BLOCK_VERSION} {kind}{said} -->\n\n{body}\n\n<!-- graphify:end -->\n"
 
 
@@ -159,7 +158,8 @@ def with_block(text: str, block: str) -> str:
     """Lines that were typed or changed in the old block move to just below the new one."""
     if not (old := _BLOCK.search(text)):
         raise ValueError("it has no block of graphify's")
-    typed = "".join(f"{line}\n" for line in _typed_lines(old))
+    marks, body = re.search(r" lines=(\S*)", old[3]), old[0].rstrip().split("\n")[1:-1]
+    typed = "".join(f"{line}\n" for line in typed_lines(body, marks[1])) if marks else ""
     return text[: old.start()] + block + (typed and f"\n{typed}") + text[old.end() :]
 
 
@@ -168,13 +168,17 @@ def has_users_text(text: str) -> bool:
     return bool(body.strip()) or not all(map(_OUR_PROPERTY.fullmatch, front.split("\n")))
 
 
-def _typed_lines(block: re.Match[str]) -> list[str]:
-    if not (recorded := re.search(r" lines=(\S*)", block[3])):
-        return []
-    unseen = Counter(recorded[1].split(","))
+def line_marks(text: str) -> str:
+    """A short digest of each line that we write."""
+    return ",".join(digest(line) + _loose_digest(line) for line in text.split("\n") if line.strip())
+
+
+def typed_lines(lines: list[str], marks: str) -> list[str]:
+    """The lines that are not among those that `marks` was made from."""
+    unseen = Counter(marks.split(","))
     others = []
-    for line in filter(str.strip, block[0].rstrip().split("\n")[1:-1]):
-        mark = digest(line) + _loose_digest(line)
+    for line in filter(str.strip, lines):
+        mark = line_marks(line)
         if unseen[mark]:
             unseen[mark] -= 1
         else:
