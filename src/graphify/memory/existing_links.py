@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -50,7 +51,7 @@ class ExistingLinks:
             self._list(normalise(path), entry.path)
             if entry.is_symlink():
                 self._symlinked.add(os.path.realpath(entry))
-        query = "SELECT path FROM files WHERE NOT hidden AND problem = ''"
+        query = "SELECT path FROM main.files WHERE NOT hidden AND problem = ''"
         indexed = {path for (path,) in db.execute(query)} if db else set()
         self._unindexed = self._unread - indexed
 
@@ -75,7 +76,7 @@ class ExistingLinks:
         if may_fulfil and not namesakes:
             return True
         before, after = Resolver(namesakes), Resolver([*namesakes, path])
-        for link in self._links_named(name, read_all=bool(namesakes)):
+        for link in self._links_named(name, thorough=bool(namesakes)):
             old = before.resolve(link.target, link.source)
             if old == after.resolve(link.target, link.source):
                 continue
@@ -94,7 +95,7 @@ class ExistingLinks:
                 return False
         if str(self._root / path) in self._symlinked:
             return False
-        for link in [*self._links_named(lookup_name(path), read_all=True), *self._links_in(path)]:
+        for link in chain(self._links_in(path), self._links_named(lookup_name(path), thorough=True)):
             if (link.source, link.property, link.target) == (successor, "supersedes", without_md(path)):
                 continue
             files = self._paths[lookup_name(link.target)]
@@ -127,6 +128,11 @@ class ExistingLinks:
         top = next((folder for folder in self._root.parents if (folder / ".obsidian").is_dir()), None)
         return ExistingLinks(top) if top and not (self._root / ".obsidian").is_dir() else None
 
+    @cached_property
+    def _with_private_spans(self) -> list[str]:
+        """The index has no links from inside those, so the notes have to be searched for them."""
+        return [path for path in self._unread if _PRIVATE_TAG.search(self._text(path))]
+
     def _in_enclosing(self, path: str) -> str:
         assert self._enclosing
         return normalise((self._root / path).relative_to(self._enclosing._root).as_posix())
@@ -137,16 +143,18 @@ class ExistingLinks:
         if kind_of(path) in ("note", "canvas"):
             self._unread.add(path)
 
-    def _links_named(self, name: str, *, read_all: bool) -> list[_Link]:
-        """Without `read_all`, this misses those in the `<private>` spans of notes that the index knows."""
-        self._read(self._unread if read_all else self._unindexed)
+    def _links_named(self, name: str, *, thorough: bool) -> Iterator[_Link]:
+        """Without `thorough`, this misses those in the `<private>` spans of notes that the index knows."""
+        self._read(self._unindexed)
         self._unindexed.clear()
+        if thorough:
+            self._read(self._with_private_spans)
         if self._db:
-            rows = self._db.execute("SELECT source FROM edges WHERE name = ? AND relation != 'mentions'", [name])
-            self._read(source for (source,) in rows)
+            query = "SELECT source FROM main.edges WHERE name = ? AND relation != 'mentions'"
+            self._read(source for (source,) in self._db.execute(query, [name]))
         having = sorted((self._sources[word] for word in _words(name) or [""]), key=len)
         sources = set.intersection(*having)
-        return [link for source in sources for link in self._links_in(source) if lookup_name(link.target) == name]
+        return (link for source in sources for link in self._links_in(source) if lookup_name(link.target) == name)
 
     def _read(self, paths: Iterable[str]) -> None:
         for path in self._unread.intersection(paths):
