@@ -26,8 +26,9 @@ class Suggester:
         self._keys = sorted(self._nodes, key=lambda key: (len(key), key))  # a key's place is its bit
         self._places: dict[str | tuple[str, ...], list[int]] = {}  # by a triple, or by all the numbers in a name
         for place, key in enumerate(self._keys):
-            for feature in (*_triples(key), _numbers(key)):
-                self._places.setdefault(feature, []).append(place)
+            self._places.setdefault(_numbers(key), []).append(place)
+            for triple in _triples(key):
+                self._places.setdefault(triple, []).append(place)
         self._having = lru_cache(_KEPT_SETS)(self._having_uncached)
 
     def suggest(self, name: str, count: int, parts: bool = False) -> list[str]:
