@@ -12,6 +12,7 @@ from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.generated_sections import LINE_DIGESTS, with_generated
 from graphify.memory.reader import Reader
 from graphify.memory.sections import contained, section, with_section
+from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
@@ -44,7 +45,7 @@ def checkpoint_path(reader: Reader, project: str) -> str:
 
 
 def load_checkpoint(reader: Reader) -> Checkpoint | None:
-    """None if there is none, or if it is done or private. It is read from the note, so the index may be behind."""
+    """None if there is none, or if it is done, private or excluded. It is read from the note, so the index may be behind."""
     path = checkpoint_path(reader, reader.project)
     file = reader.files.locate(reader.on_disk(path))
     note = reader.read_note(path)
@@ -52,6 +53,8 @@ def load_checkpoint(reader: Reader) -> Checkpoint | None:
     properties = {name.lower(): str(value).lower() for name, value in written.items()}
     texts = _texts(quotable(note))
     if not any(texts) or properties.get("done") in ("true", "yes") or is_private(written):
+        return None
+    if Exclusions(reader.root).excludes(path):
         return None
     saved, manual = datetime.fromtimestamp(int(file.stat().st_mtime)), True
     if properties.get("digest") == _digest(_texts(note)):  # as we left it; a sync may have changed its time since
