@@ -45,7 +45,7 @@ def checkpoint_path(reader: Reader, project: str) -> str:
 
 
 def load_checkpoint(reader: Reader) -> Checkpoint | None:
-    """None if there is none, or if it is done, private or excluded. It is read from the note, so the index may be behind."""
+    """None if it is missing, done, private or excluded. It is read from the note, so the index may be behind."""
     path = checkpoint_path(reader, reader.project)
     file = reader.files.locate(reader.on_disk(path))
     note = reader.read_note(path)
