@@ -43,6 +43,6 @@ def test_files_that_may_be_lost_are_still_not_taken_from_a_later_version(tmp_pat
     for file in maps_file(tmp_path), Ledger(tmp_path, tmp_path)._file:
         file.write_text('{"version": 2}')
     with pytest.raises(GraphifyError, match="from a newer graphify"):
-        Maps(tmp_path, tmp_path / "out", writing=True)
+        Maps(tmp_path, tmp_path / "out", asked=True, text=True)
     with pytest.raises(GraphifyError, match="from a newer graphify"):
         Ledger(tmp_path, tmp_path)

@@ -13,6 +13,7 @@ from graphify.notes.dates import DATE_PROPERTIES, doubtful_days
 from graphify.notes.parse import property_tag
 from graphify.notes.paths import without_md
 from graphify.notes.properties import misplaced_frontmatter
+from graphify.notes.quotable import quotable_body
 
 
 def unread_files(db: Index) -> Iterator[Finding]:
@@ -91,7 +92,7 @@ def _parts(item: object, value: object) -> list[str]:
 def _written(file: Path, name: str) -> tuple[int, str]:
     """A property's line, and its text with that of its list."""
     with suppress(OSError, ValueError):
-        text = file.read_text(encoding="utf-8-sig")
+        text = quotable_body(file.read_text(encoding="utf-8-sig"))
         if found := re.search(rf"""(?m)^["']?{re.escape(name)}["']? *:.*(?:\n *- .*)*""", text):
             return text.count("\n", 0, found.start()) + 1, found[0]
     return 1, ""
