@@ -68,7 +68,7 @@ RUNS = {
     "rules": [[], ["--write"]],
     "reinforce": [["mrule"]],
     "cleanup": [[]],
-    "learnings": [["list"]],
+    "learnings": [["scan"]],
     "skills": [[]],
     "review": [[]],
     "deep": [["list"], ["text", "Harbor.md"], ["text", "notes.txt"]],
@@ -128,6 +128,7 @@ class Hider:
 def files_with_markers(hide):
     card = {"id": "a", "type": "text", "text": hide.body("A ferry card")}
     today = date.today().isoformat()
+    checkpoint = f"## Completed\n\n{hide.line('Moored')}\n\n## Remaining\n\n{hide.body('Sail')}"
     memories = {
         f"40-MEMORY/{kind}/Ferry {kind} {number}.md": hide.note(
             f"Mind the ferry {kind} {'abc'[number] * 4}",
@@ -141,6 +142,7 @@ def files_with_markers(hide):
         "Harbor.md": hide.note("The harbor [[Ferry]] leaves at nine"),
         "Ferry.md": hide.all_ways(),
         "README.md": hide.body("Read about the ferry"),
+        "Badly tagged.md": hide.marked("---\ntags: #ferry <private>§</private> %%§%%\n---\n"),
         "Diary.md": hide.marked("---\nprivate: true\naliases: [§]\n---\nThe harbor [[Ferry]] §"),
         "Excluded/Plan.md": hide.marked("The harbor [[Ferry]] §"),
         "Board.canvas": json.dumps({"nodes": [card]}),
@@ -153,7 +155,7 @@ def files_with_markers(hide):
         "00-INBOX/Tasks.md": f"- [ ] {hide.line('Wash the ferry')} ^mrule\n\n{hide.body('Ferry')}",
         "10-WIKI/Timetable.md": f"## Current state\n\n{hide.line('The ferry leaves at nine')}\n",
         f"20-JOURNAL/{today}.md": f"## Learnings\n\n- {hide.line('The ferry is never late')}\n",
-        "50-projects/shop/checkpoint.md": f"## Completed\n\n{hide.line('Moored')}\n\n## Remaining\n\n{hide.body('Sail')}",
+        "50-projects/shop/checkpoint.md": checkpoint,
     }
 
 

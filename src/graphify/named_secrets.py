@@ -14,10 +14,11 @@ MARKER = "[redacted]"
 _JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
 _CUE = (
     "pass|pw|pins?(?![a-z])|secret|token|key(?![a-rt-z])|auth(?![a-z])|cred|sig(?![a-z])|signature|sess|identified"
-    "|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+    "|kennwort|wachtwoord|contrase|senha|парол|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
 )
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
+    r"|(?:pass|kenn)wort|wachtwoord|mot de passe|contrase[ñn]a|(?<![a-z])senha|пароль"
     r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
     r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
     r"|auth|app)[ _-]?key|token(?:-?ul|[ıi])?|credentials?|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
@@ -26,16 +27,20 @@ _NAME = (
 _TIE = (
     r"""(?P<set>\\?["'`*\]]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
     r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
+    # Alone on the next line, as under a heading or in a fence.
+    r"|(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
     r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= ))(?:\*\*)?[ \t]{0,40})"""  # or Dataview's `::`
-    r"|(?P<said>`?(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?| [a-z]{2,20}(?:ului|ei))?"
+    r"|(?P<said>[`*]{0,2}(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?"
+    r"| [a-z]{2,20}(?:ului|ei))?"
     r"(?: (?:is|was|este|e|era))(?: (?:now|still|just|set to|acum))?| (?:(?:changed|set|reset) )?to):? "
     r"| ?(?:就?是|设置为|设为|改为|改成|为)[:：]? ?)"
-    r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|[ \t]{1,9}|(?<![ -~]))"
+    r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|\*{0,2} (?:[-–—→]|->) "
+    r"|[ \t]{1,9}|(?<![ -~]))"
 )
 _VALUE = (
     r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
-    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\])[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
+    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_JUDGED}}})"""
 )
 _TABLE_RULER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|:]*+ ?:?-[-:| \t]*+(?=\n)"
 _TABLE_ROW = r"\n([^\n|]*+\|[^\n]*+)"
@@ -167,6 +172,11 @@ def _trimmed(value: str, tie: re.Match[str]) -> str:
 
 def _is_secret(setting: _Setting) -> bool:
     name, value = setting.name, setting.value
+    if setting.tie["beside"] and re.search(r"\[\[[^\]|]*$", setting.before):
+        return False  # the name of a note, as in `[[Password Win10]]`
+    if setting.tie["below"]:
+        is_password = len(name["password"] or "") > 4 and not name["suffix"]
+        return is_password and _is_random(value, 6) and not _is_harmless(setting)
     is_given = setting.tie["set"] or setting.is_quoted
     if len(name["password"] or "") > 4 and is_given and re.fullmatch(r"secret|\d{3}", value):
         return True  # poor passwords, which elsewhere are ordinary words

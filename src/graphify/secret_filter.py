@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from graphify.named_secrets import MARKER, Found, is_placeholder, named_secrets, secrets_in_columns
+from graphify.named_secrets import MARKER, Found, is_placeholder, may_name_a_secret, named_secrets, secrets_in_columns
 
 _PASSES = 5  # taking one thing out can uncover another
+_KEY_CHARACTERS_TO_X = bytes(ord("x" if chr(code).isalnum() or chr(code) in "_.=-" else " ") for code in range(256))
 _PRIVATE_TAG = r"(?i)<(?P<closing>/?)private(?P<rest>(?:\s[^<>]*)?)>"
 
 
@@ -19,7 +20,7 @@ class _Shape(NamedTuple):
     kind: str
     cue: str  # quick to compile, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
-    is_within_cue: bool = False  # the cue is common, but the secret lies inside it, so only there is it sought
+    is_one_word: bool = False  # it is sought only in long words, since the pattern is slow and its cue is common
 
 
 _START = r"(?:(?<![\w-])|(?<=\\[nrt]))"  # in JSON, a line end is a backslash and a letter
@@ -49,19 +50,19 @@ _SECRETS = (
     _Shape("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
     _Shape(
         "API key",
-        r"[\w.=-]{20,}",
+        r"[\w.-]{20}",
         rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
         r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
         r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
         rf"|SG\.[\w-]{{16,32}}\.){_MIXED}[\w-]{{16,}}=*|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
         r"|(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|dapi|key-(?=[0-9a-f]{32}\b))[A-Za-z0-9]{30,}"
         r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|SK[0-9a-f]{32}\b|LTAI[A-Za-z0-9]{16,})",
-        is_within_cue=True,
+        is_one_word=True,
     ),
     _Shape("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
     _Shape(
         "token",
-        "bearer|basic|authorization",
+        "b(?:earer|asic) |authorization",
         r"""(?i:authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?(?:bearer|basic|token|bot|apikey) {1,9})"""
         r"(?!(?i:auth\w*|headers?|scheme|with|and|plus|for)\b)([\w.~+/-]{3,}=*)(?<!\.)"
         r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
@@ -175,8 +176,9 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
         before = len(kinds)
         for shape in _cued(_SECRETS, text):
             text = _marked(text, _find(shape, text), kinds, keep_lines)
-        text = _marked(text, named_secrets(text), kinds, keep_lines)
-        text = _marked(text, secrets_in_columns(text), kinds, keep_lines)
+        if may_name_a_secret(text):
+            text = _marked(text, named_secrets(text), kinds, keep_lines)
+            text = _marked(text, secrets_in_columns(text), kinds, keep_lines)
         for shape in _cued(_CONTACTS, text) if contacts else ():
             text = _marked(text, _find(shape, text), kinds, keep_lines)
         if len(kinds) == before:
@@ -195,11 +197,17 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _find(shape: _Shape, text: str) -> Iterator[Found]:
-    places = [cue.span() for cue in _compiled(shape.cue).finditer(text)] if shape.is_within_cue else [(0, len(text))]
+    places = _long_words(text) if shape.is_one_word else [(0, len(text))]
     for start, end in places:
         for found in _compiled(shape.pattern).finditer(text, start, end):
             if (group := found.lastindex) and not is_placeholder(found[group]):
                 yield Found(*found.span(group), shape.kind)
+
+
+def _long_words(text: str) -> list[tuple[int, int]]:
+    """Where 20 or more characters of a key stand in a row. With each turned into an `x`, that is a plain search."""
+    crossed = text.encode("ascii", errors="replace").translate(_KEY_CHARACTERS_TO_X)
+    return [word.span() for word in re.finditer(b"x" * 20 + b"x*", crossed)]
 
 
 def _marked(text: str, secrets: Iterable[Found], kinds: list[str], keep_lines: bool) -> str:

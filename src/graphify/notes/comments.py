@@ -6,6 +6,7 @@ the parser's import.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 _LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 # Each alternative starts with a fixed character, which lets `re` skip plain text quickly.
@@ -17,8 +18,13 @@ _LONGEST_CODE_SPAN = 2000  # keeps the time linear where backticks have no partn
 _LOOKED_BACK = 2000
 
 
-def comment_spans(markdown: str) -> Iterator[tuple[int, int]]:
+@lru_cache(maxsize=1)  # the parser asks twice: for the text around the comments, and for the links in them
+def comment_spans(markdown: str) -> tuple[tuple[int, int], ...]:
     """Where each comment starts and ends, with its marks."""
+    return tuple(_comments(markdown))
+
+
+def _comments(markdown: str) -> Iterator[tuple[int, int]]:
     if "%%" not in markdown and "<!--" not in markdown:
         return
     marks = re.compile(_MARK)

@@ -69,7 +69,7 @@ def _searching(router: APIRouter, desk: Desk) -> None:
 def _notes(router: APIRouter, desk: Desk) -> None:
     @router.get("/note")
     def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
-        """Read a whole note."""
+        """Read a whole note, without its comments, private spans and secrets."""
         path = normalise(path)
 
         def read(view: View) -> shapes.Note:
