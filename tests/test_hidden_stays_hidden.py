@@ -155,7 +155,7 @@ def files_with_markers(hide):
         "00-INBOX/Tasks.md": f"- [ ] {hide.line('Wash the ferry')} ^mrule\n\n{hide.body('Ferry')}",
         "10-WIKI/Timetable.md": f"## Current state\n\n{hide.line('The ferry leaves at nine')}\n",
         f"20-JOURNAL/{today}.md": f"## Learnings\n\n- {hide.line('The ferry is never late')}\n",
-        "50-projects/shop/checkpoint.md": checkpoint,
+        "20-JOURNAL/shop/checkpoint.md": checkpoint,
     }
 
 
@@ -248,6 +248,22 @@ def test_no_marker_comes_out(seed, make_vault, cli, tmp_path, monkeypatch):
     for source in ("tool read_note Harbor.md", "get /api/note Harbor.md", f"recall {QUESTION}"):
         assert "leaves at nine" in said[source]
     assert "leaves at nine" in said[str(tmp_path / "out" / "graph.json")]
+
+
+@pytest.mark.parametrize("how", ["private", "excluded"])
+def test_no_marker_comes_out_of_our_own_notes_once_they_are_hidden(how, make_vault, cli, tmp_path, monkeypatch):
+    hide, private = Hider(0), "private: true\n" if how == "private" else ""
+    bodies = {
+        "40-MEMORY/preference/Book early.md": "Always book the harbor ferry § early",
+        "00-INBOX/Tasks.md": "- [ ] Wash the ferry § ^mrule",
+        "10-WIKI/Timetable.md": "## Current state\n\nThe ferry leaves at §",
+        "20-JOURNAL/shop/checkpoint.md": "## Remaining\n\nSail the ferry §",
+    }
+    files = {path: hide.marked(f"---\n{private}tags: [ferry]\n---\n{body}\n") for path, body in bodies.items()}
+    vault = make_vault(files | {".graphifyignore": "" if private else "\n".join(bodies), "Harbor.md": "[[Ferry]]"})
+    client = Client(vault, tmp_path, monkeypatch)
+    said = from_hooks(client) | from_routes(vault.root, files) | from_tools(files) | from_commands(cli)
+    assert leaks(said | from_files(client.project)) == {}
 
 
 @pytest.mark.parametrize("seed", range(3))
