@@ -142,7 +142,7 @@ def files_with_markers(hide):
         "Harbor.md": hide.note("The harbor [[Ferry]] leaves at nine"),
         "Ferry.md": hide.all_ways(),
         "README.md": hide.body("Read about the ferry"),
-        "Badly tagged.md": hide.marked("---\ntags: #ferry <private>§</private> %%§%%\n---\n"),
+        "Badly tagged.md": hide.marked("---\ntags: #ferry <private>#§</private> %% #§ %%\n---\n"),
         "Diary.md": hide.marked("---\nprivate: true\naliases: [§]\n---\nThe harbor [[Ferry]] §"),
         "Excluded/Plan.md": hide.marked("The harbor [[Ferry]] §"),
         "Board.canvas": json.dumps({"nodes": [card]}),
@@ -264,6 +264,17 @@ def test_no_marker_comes_out_of_our_own_notes_once_they_are_hidden(how, make_vau
     client = Client(vault, tmp_path, monkeypatch)
     said = from_hooks(client) | from_routes(vault.root, files) | from_tools(files) | from_commands(cli)
     assert leaks(said | from_files(client.project)) == {}
+
+
+def test_a_memory_made_private_during_a_session_is_not_quoted(make_vault, tmp_path, monkeypatch):
+    path, text = "40-MEMORY/correction/Rule.md", "Never run git push with force"
+    client = Client(make_vault({path: f"---\ntype: correction\n---\n{text}"}), tmp_path, monkeypatch)
+    assert text in client.context()
+    client.session = "two"
+    assert text in client.bash("git push --force")
+    make_vault({path: f"---\ntype: correction\nprivate: true\n---\n{text}"})
+    client.session = "three"
+    assert client.bash("git push --force") == ""
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -8,6 +8,7 @@ from graphify.memory.duplicates import stems
 from graphify.memory.memories import Memory, text_in
 from graphify.memory.reader import Reader
 from graphify.memory.split import split_note
+from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
@@ -29,7 +30,9 @@ def quotable_note(reader: Reader, path: str) -> str:
 
 def said_in(reader: Reader, memory: Memory) -> str:
     """What a memory says, without the lines that the user's template gives to every note, or a repeated title."""
-    _, body = split_frontmatter(readable(reader, memory.path))
+    front, body = split_frontmatter(readable(reader, memory.path))
+    if _has_turned_private(reader, memory.path, front):
+        return ""
     text = text_in(quotable_body(body))
     first, _, rest = text.partition("\n")
     if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
@@ -42,3 +45,13 @@ def said_in(reader: Reader, memory: Memory) -> str:
     day = datetime.fromisoformat(memory.created) if memory.created else reader.now
     given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text
+
+
+def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
+    """Whether a note was made private since it was indexed. A hook does not wait for the index to catch up."""
+    if "private" not in frontmatter.lower():
+        return False
+    from graphify.notes.properties import read_frontmatter  # YAML is slow to import
+
+    is_shown = reader.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
+    return bool(is_shown) and is_private(read_frontmatter(frontmatter).properties)
