@@ -106,6 +106,13 @@ class ExistingLinks:
                 return False
         return True
 
+    def sources_of(self, path: str) -> set[str]:
+        """The notes and canvases that link to a file."""
+        name = lookup_name(path)
+        resolver = Resolver(self._paths[name])
+        links = self._links_named(name, thorough=True)
+        return {link.source for link in links if resolver.resolve(link.target, link.source) == path}
+
     def note_written(self, path: str) -> None:
         """Take account of a file that was made or changed since the vault was listed."""
         self._list(path, self._on_disk.get(path, str(self._root / path)))
@@ -131,7 +138,7 @@ class ExistingLinks:
     @cached_property
     def _with_private_spans(self) -> list[str]:
         """The index has no links from inside those, so the notes have to be searched for them."""
-        return [path for path in self._unread if _PRIVATE_TAG.search(self._text(path))]
+        return [path for path in self._unread if _PRIVATE_TAG.search(self.text_of(path))]
 
     def _in_enclosing(self, path: str) -> str:
         assert self._enclosing
@@ -162,7 +169,7 @@ class ExistingLinks:
             if kind_of(path) == "canvas":
                 destinations = [link.target for link in self._links_in(path)]
             else:
-                destinations = _MAYBE_DESTINATION.findall(self._text(path))
+                destinations = _MAYBE_DESTINATION.findall(self.text_of(path))
             for word in {"", *_words("\n".join(destinations))}:
                 self._sources[word].add(path)
 
@@ -173,7 +180,7 @@ class ExistingLinks:
         if path not in self._links:
             is_canvas = kind_of(path) == "canvas"
             # The parser leaves out private spans, which Obsidian reads like any other text.
-            text = _PRIVATE_TAG.sub(r"<\1span", self._text(path))
+            text = _PRIVATE_TAG.sub(r"<\1span", self.text_of(path))
             links = (parse_canvas if is_canvas else parse_note)(text).links
             self._links[path] = [
                 _Link(path, link.target, link.property.lower(), is_card=is_canvas and link.context.startswith("Card: "))
@@ -182,8 +189,8 @@ class ExistingLinks:
             ]
         return self._links[path]
 
-    def _text(self, path: str) -> str:
-        """Nothing, if the file cannot be read."""
+    def text_of(self, path: str) -> str:
+        """A note's text as it is written, or nothing if it cannot be read."""
         file = Path(self._on_disk.get(path, self._root / path))
         try:
             if file.is_file() and file.stat().st_size <= MAX_FILE_MB << 20:
