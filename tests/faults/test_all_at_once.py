@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -30,7 +31,8 @@ def test_nothing_is_lost(make_vault, cli, monkeypatch, tmp_path):
     def graphify(*words, given=None):
         command = [sys.executable, "-m", "graphify", *words]
         done = subprocess.run(command, input=json.dumps(given), capture_output=True, text=True)
-        assert (done.returncode, done.stderr) == (0, "")
+        without_progress = re.sub(r"(?m)^[\w ]+: [\d,]+ of [\d,]+\n", "", done.stderr)  # shown on a busy machine
+        assert (done.returncode, without_progress) == (0, "")
 
     def hooks():
         for number in range(ROUNDS):

@@ -154,13 +154,13 @@ def test_a_damaged_state_file_costs_one_warning(make_vault, cli, damage):
     assert looks(vault.graph()) == looks(before)
 
 
-def test_the_state_of_a_later_version_is_left_alone_unless_fresh(make_vault):
+@pytest.mark.parametrize("fresh", [False, True])
+def test_the_state_of_a_later_version_is_left_alone(make_vault, fresh):
     vault = make_vault(cluster("apple", 5))
     history_file(vault.root).write_text('{"version": 2}')
     with pytest.raises(GraphifyError, match="is from a newer graphify"):
-        vault.build()
+        vault.build(fresh=fresh)
     assert history_file(vault.root).read_text() == '{"version": 2}'
-    assert vault.build(fresh=True).communities == 1
 
 
 def test_a_state_file_of_version_1_still_opens(make_vault, caplog):

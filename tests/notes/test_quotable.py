@@ -22,7 +22,7 @@ WORD = "hunter" + "2"
         ("> a %%x\n> y%% b", "> a \n> b"),
         ("a <!-- x\n\ny --> b", "a \n\nb"),
         ("<!-- x\n\ny", "\n\n"),
-        ("a <!-- x\n\nb", "a \n\nb"),
+        ("a <!-- x\n\nb", "a <!-- x\n\nb"),
         ("%% `x %% a `b`", "a `b`"),
         ("%%\n```\n%%\na %%x%%", "\n\n\na "),
         ("a ` b\n\n%%x%% `c`", "a ` b\n\n`c`"),

@@ -35,10 +35,12 @@ def _comments(markdown: str) -> Iterator[tuple[int, int]]:
             at = _end_of("%%", markdown, mark.end())
             yield mark.start(), at
         elif mark[0] == "<!--":
-            # One that is never closed hides the rest of the note only from the start of a line.
-            is_stray = last_html_end < mark.start() + 2 and _line_before(mark).strip()
-            at = _end_of("\n\n" if is_stray else "-->", markdown, mark.start() + 2)
-            yield mark.start(), at
+            is_closed = last_html_end >= mark.start() + 2
+            if is_closed or not _line_before(mark).strip():
+                at = _end_of("-->", markdown, mark.start() + 2)
+                yield mark.start(), at
+            else:  # in the middle of a line, Obsidian shows an unclosed one as text
+                at = mark.end()
         elif mark[0].startswith("\n"):
             at = _end_of_indented_code(mark)
         elif mark[0].startswith("\\"):
