@@ -15,13 +15,16 @@ _JUDGED = 200  # characters of a value without quotes; if it is a secret, the re
 _CUE = (
     "pass|pw|pins?(?![a-z])|secret|token|key(?![a-rt-z])|auth(?![a-z])|cred|sig(?![a-z])|signature|sess|identified"
     "|kennwort|wachtwoord|contrase|senha|парол|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+    "|covery.(?:code|phrase)|ckup.code|seed.(?:phrase|words)"
 )
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
+    r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
     r"|(?:pass|kenn)wort|wachtwoord|mot de passe|contrase[ñn]a|(?<![a-z])senha|пароль"
     r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
     r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
-    r"|auth|app)[ _-]?key|token(?:-?ul|[ıi])?|credentials?|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
+    r"|auth|app|recovery)[ _-]?key|token(?:-?ul|[ıi])?|credentials?"
+    r"|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
     r"|key|auth|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
 )
 _TIE = (
@@ -37,6 +40,16 @@ _TIE = (
     r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|\*{0,2} (?:[-–—→]|->) "
     r"|[ \t]{1,9}|(?<![ -~]))"
 )
+# What the secret is for, between its name and its tie: `Password for staging:`, `Password (prod) is`, `PIN card:`.
+_QUALIFIER = (
+    r"[*`]{0,2}(?:(?P<clear>(?i: (?:for|of|on|to|in|at|pentru|de|la|din|für)"
+    r"(?: (?:[^\s:=,;]|:(?=//|\d+\b)){1,60}+(?<!\.)){1,5}?)"
+    r"| ?(?:\([^()\n]{1,60}\)|\[[^\[\]\n]{1,60}\]|（[^（）\n]{1,60}）))|(?:,| [-–—])?(?: [\w.@-]{1,40}+(?<!\.)){1,2}?)"
+    r"(?=[*`]{0,2}(?: ?[:：]| = | (?:is|was|este) | {1,40}\|))"
+)
+# A password of several words ends with its sentence or field, and a phrase with its line or cell.
+_REST_OF_PASSWORD = r"""(?:[ \t]++(?![\w-]++[:=]|[#(|]|//)(?:[^\s"`<\\.,;]|[.,;](?=\w))++)*+"""
+_REST_OF_PHRASE = r"""(?:[ \t,;.]*+[^\s"`<\\|,;.]++)*+"""
 _VALUE = (
     r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
@@ -58,6 +71,8 @@ _REFERENCE = (
     r"|1password|2fa|k8s)(?:[-_/][A-Za-z-]+\d{0,3})?$"
 )
 _CODE = r"(?:[A-Za-z_.:]+|[a-z_][a-z\d_.]*)(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+_PUBLIC_CODE = r"[A-Z]{2,4}-?\d{1,4}"  # a standard or a flight, as ERC-20 or LH1234
+_TICKET = r"(?i)\b(?:boarding|bus|rail|train|metro|travel|ski|day|season|museum|parking|festival) $"
 _HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
 _ORDINARY_WORDS = """true false yes null none nil undefined str string text int integer bool boolean bytes number any
 optional mandatory empty blank wrong right correct incorrect invalid valid weak strong short long safe unsafe secure
@@ -93,19 +108,60 @@ class _Setting:
 def named_secrets(text: str) -> Iterator[Found]:
     at = 0
     for name in _names(text):
-        tie = re.compile(_TIE).match(text, name.end()) if name.start() >= at else None
-        value = re.compile(_VALUE).match(text, tie.end()) if tie else None
-        if not tie or not value or not value.lastgroup:
+        if name.start() < at:
             continue
-        start, end = value.span(value.lastgroup)
-        is_quoted = value.lastgroup != "bare"
-        if not is_quoted:
-            end = start + len(_trimmed(value["bare"], tie))
-        if end > start and _is_secret(_Setting(name, tie, text[start:end], end, is_quoted)):
-            if not is_quoted and value.end() - start == _JUDGED:
-                end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
-            at = end
-            yield Found(start, end, "password" if name["password"] else "secret")
+        span = _secret_after(name, qualifier=None)
+        if not span and (name["password"] or name["secret"]):
+            qualifier = re.compile(_QUALIFIER).match(text, name.end())
+            span = _secret_after(name, qualifier) if qualifier else None
+        if span:
+            start, at = span
+            yield Found(start, at, "password" if name["password"] else "secret")
+
+
+def _secret_after(name: re.Match[str], qualifier: re.Match[str] | None) -> tuple[int, int] | None:
+    """Where the value of this name starts and ends, if it has one and that is a secret."""
+    text = name.string
+    tie = re.compile(_TIE).match(text, (qualifier or name).end())
+    value = re.compile(_VALUE).match(text, tie.end()) if tie else None
+    if not tie or not value or not value.lastgroup:
+        return None
+    start, end = value.span(value.lastgroup)
+    is_quoted = value.lastgroup != "bare"
+    if not is_quoted:
+        end = start + len(_trimmed(value["bare"], tie))
+    if end == start:
+        return None
+    setting = _Setting(name, tie, text[start:end], end, is_quoted)
+    is_full_label = len(name["password"] or "") > 4 and not name["suffix"]
+    if qualifier:
+        names_its_use = qualifier["clear"] and tie["label"] and (is_full_label or setting.word == "pin")
+        # After `Password manager:` or `Secret of life:`, one number in the value is not enough.
+        is_loose = not qualifier["clear"] or setting.word in ("pass", "secret")
+        is_jumbled = len(re.findall(r"\d+", setting.value)) > 1 or _is_random(setting.value, 16)
+        if not names_its_use and not (_is_random(setting.value, 8) and (is_jumbled or not is_loose)):
+            return None
+    is_secret = _is_secret(setting)
+    if is_secret and not is_quoted and value.end() - start == _JUDGED:
+        end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
+    if is_full_label and tie["label"] and not is_quoted:
+        is_phrase = re.search("phrase|words|codes", setting.word) is not None
+        rest = re.compile(_REST_OF_PHRASE if is_phrase else _REST_OF_PASSWORD)
+        limit = len(text) if is_secret else end + _JUDGED  # keeps the time linear
+        words_end = next(rest.finditer(text, end, limit)).end()
+        if is_secret or _is_several_words(text[start:words_end], is_phrase):
+            return start, words_end
+    return (start, end) if is_secret else None
+
+
+def _is_several_words(value: str, is_phrase: bool) -> bool:
+    """Whether these words are a password, as `correct horse battery staple` is, and no sentence about one."""
+    words = value.lower().replace(",", " ").split()
+    if len(words) < 3 or not all(map(str.isalnum, words)):
+        return False
+    if is_phrase:
+        return len(words) >= 12 or sum(word in _ORDINARY for word in words) * 2 < len(words)
+    return _ORDINARY.isdisjoint(words[1:]) and words[0] not in STOP_WORDS and len(words) > 3
 
 
 def secrets_in_columns(text: str) -> Iterator[Found]:
@@ -200,6 +256,10 @@ def _is_harmless(setting: _Setting) -> bool:
     """A placeholder, a place, an ordinary word or code, whatever it is called."""
     value = setting.value
     if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+        return True
+    if setting.word in ("pass", "token") and setting.tie["label"] and re.fullmatch(_PUBLIC_CODE, value):
+        return True
+    if setting.word == "pass" and re.search(_TICKET, setting.before):
         return True
     if not any(map(str.isalnum, value)):
         return True

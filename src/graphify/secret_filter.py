@@ -82,6 +82,14 @@ _SECRETS = (
         r"|://(?=[\w-]{0,80}?\d)([\w-]{20,}+)@"
         r"|:([^\s:@]{1,200}+)@(?:tcp|unix)\(|\bjdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200}+)@",
     ),
+    # `login: admin / ...`. Without spaces around the slash, it has to look less like a path.
+    _Shape(
+        "password",
+        r":\*{0,2} {1,9}`?[\w.@+-]{1,80}+`?(?: / |[/:](?!/))",
+        r"(?i:\b(?:log-?in|credentials|creds|user(?:name)? ?/ ?pass(?:word)?)\b)(?: [^\n:.]{1,40})?\*{0,2}:\*{0,2}"
+        r" {1,9}`?[\w.@+-]{1,80}+`?(?: / `?|[/:](?=\w{0,40}[A-Z])(?=\w{0,40}[a-z])(?![^\s./]{0,80}[./]\w))"
+        r"(?=\S{0,40}[A-Za-z])(?=\S{0,40}[\d!#$%*])([^\s`\"]{6,})(?<![.,;)])",
+    ),
     _Shape(
         "password",
         " -[pua]| --(?:proxy-)?user",
@@ -150,9 +158,10 @@ def private_spans(text: str) -> list[tuple[int, int]]:
 
 
 def _is_only_spoken_of(tag: re.Match[str]) -> bool:
-    """Whether an unclosed tag is in backticks, a type as in `Key<Private>`, or a `<private key>` to fill in."""
+    """Whether an unclosed tag is in backticks, a type as in `List<private>`, or a `<private key>` to fill in."""
     before, after = tag.string[tag.start() - 1 : tag.start()], tag.string[tag.end() : tag.end() + 1]
-    is_type = before.isalnum() and tag[0].startswith("<Private")
+    follows_type = re.search(r"\b[A-Z][A-Za-z0-9]*\Z", tag.string[max(0, tag.start() - 40) : tag.start()])
+    is_type = (before.isalnum() and tag[0].startswith("<Private")) or (bool(follows_type) and not after.isalnum())
     is_placeholder = bool(tag["rest"].strip()) and "=" not in tag["rest"]
     return before == after == "`" or is_type or is_placeholder
 

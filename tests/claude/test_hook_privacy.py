@@ -26,7 +26,7 @@ def notes(client):
 def say(client, prompt):
     reply = client.hook("UserPromptSubmit", prompt=prompt)
     client.said("user", prompt)
-    return reply and reply["systemMessage"]
+    return reply and reply.get("systemMessage")
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from graphify.lint.finding import Finding
 from graphify.lint.frontmatter import ignored_dates, ignored_links, ignored_tags, misplaced_properties, unread_files
 from graphify.lint.links import link_findings
 from graphify.lint.pages import page_findings
+from graphify.lint.unclosed import unclosed_marks
 from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 
@@ -32,6 +33,7 @@ def lint(root: Path) -> list[Finding]:
             *ignored_dates(root, graph),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
+            *unclosed_marks(root, db),
             *copy_findings(root, db),
             *page_findings(db, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),

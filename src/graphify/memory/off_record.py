@@ -1,5 +1,6 @@
 """Recognise a request not to keep what is said, in English, Romanian, Turkish and Chinese.
 
+The commonest wordings in German, French and Spanish are known too.
 The request is about the speaker's own words ("don't save this"). A rule about the software ("we don't save uploads")
 is not one. The prompt hook loads this, so a pattern is compiled only for a text that has one of its cues.
 """
@@ -93,6 +94,22 @@ _WORDINGS = (
         rf"|forget (?:what i (?:just )?(?:said|told you)|my (?:last|previous) {_TALK})|unsave (?:that|this|it)"
         r"|forget this(?: (?:afterwards|after you \w+|when (?:were|youre) done))?"
         rf"|(?:keep|leave|remove|delete|erase|strike) (?:{_THIS}|it) (?=from|out|off){_MEMORY}){_END}",
+    ),
+    _Wording(
+        "private|secret|confiden|yourself|not for|no notes",
+        rf"(?:{_START}|\byou )(?:keep|treat) (?:all )?(?:this|that|the following|what follows)(?: {_TALK})? (?:as )?"
+        rf"(?:strictly )?(?:private|(?:a )?secret|confidential|to yourself){_END}"
+        rf"|(?:{_START}|\b(?:this is|that is|thats|its) )not for (?:the |your |my )?"
+        rf"(?:notes?|vault|journal|log|graphify|obsidian|keeping|storing){_END}"
+        r"|^(?:privately|in private|(?:strictly )?confidential|private note) ,",
+    ),
+    _Wording(
+        "nicht|unter uns|vertraulich|inoffiziell|pas|entre no|no guard|no lo |no recuerd|no anot",
+        rf"{_START}(?:bitte )?(?:(?:das |dies )?(?:bitte )?nicht (?:speichern|merken|notieren|aufschreiben)"
+        r"|(?:speichere?|merke? dir|notiere?) (?:das|dies) (?:bitte )?nicht|(?:das bleibt )?unter uns(?: gesagt)?"
+        r"|vertraulich|inoffiziell|ne pas (?:enregistrer|sauvegarder|memoriser|noter)|entre (?:nous|nosotros)"
+        r"|(?:nenregistre|ne (?:sauvegarde|memorise|note|retiens)) pas (?:ca|ceci|cela)"
+        r"|no (?:lo (?:guardes|anotes)|(?:guardes|guardar|recuerdes|anotes) es[to]o?)|no guardar)(?: bitte)?(?= ,|$)",
     ),
     _Wording(
         "nu |neoficial|intre noi|confidential|uita",

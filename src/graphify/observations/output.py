@@ -88,6 +88,12 @@ class Step(NamedTuple):
         """Whether it reads or sets stored secrets, so that its arguments may hold one too."""
         if self.is_check or self.program == "git":
             return False
+        if self.program == "sudo" and any(
+            re.fullmatch("-[a-zA-Z]*S[a-zA-Z]*|--stdin", one) for one in self.arguments[:3]
+        ):
+            return True
+        if any(word.endswith("passwd") and "/" not in word for word in [self.program, *self.arguments]):
+            return True
         return self.program in _SECRET_STORES or not _SECRET_VERBS.isdisjoint(self.arguments)
 
 

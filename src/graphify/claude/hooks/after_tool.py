@@ -8,6 +8,7 @@ import time
 from graphify.claude.capture.unsaved import is_unsaved
 from graphify.claude.hooks.call import Call, text_of
 from graphify.observations import EDITS
+from graphify.observations.arguments import without_generated_secrets
 from graphify.observations.screen import has_hidden_text, screened
 from graphify.secret_filter import redact
 
@@ -64,8 +65,11 @@ def _observation(call: Call, failed: bool) -> tuple[str, str] | None:
             detail = redact(_plain(detail))[0]
     if not (kept := screened(call.tool, subject, detail, failed=failed, folder=folder)):
         return None
-    subject = _shortened(kept.subject, _MAX_SUBJECT)
-    return subject, _shortened(kept.detail, MAX_OBSERVATION - len(subject))
+    subject, detail = kept
+    if call.tool == "Bash":
+        subject, detail = without_generated_secrets(subject, _plain(detail))
+    subject = _shortened(subject, _MAX_SUBJECT)
+    return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
 
 
 def _changes(call: Call, file: str) -> str:

@@ -20,20 +20,22 @@ SELECT max(id) FROM (
 """
 
 
-def keep_nothing(call: Call, scope: Scope) -> tuple[str, str] | None:
-    """What to tell the agent and the user, if a capture is taken back."""
+def keep_nothing(call: Call, scope: Scope) -> tuple[str, str]:
+    """What to tell the agent, and the user if a capture is taken back."""
+    what = "conversation" if scope == "conversation" else "turn"
+    context = f"This {what} is off the record: store nothing of it through graphify's tools or learning markers."
     if scope == "conversation":
         mark_conversation(call.buffer, call.session)
     else:
         mark_turn(call.buffer, call.session, call.prompt_id)
     if scope != "previous":
-        return None
+        return context, ""
     (job,) = call.buffer.execute(_LAST_CAPTURE, [call.session, time.time() - _RECENT]).fetchone()
     if job is None or not _follows_capture(call):
-        return None
+        return context, ""
     call.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
     leave(call, "undo", job=job)
-    context = "graphify is taking back what it saved from the last prompt. Do not store it."
+    context += " graphify is taking back what it saved from the last prompt. Do not store it."
     return context, "graphify took back what it saved from your last prompt"
 
 

@@ -17,7 +17,9 @@ def handle(call: Call) -> Reply:
     if not (said := list(filter(None, parts))):
         return None
     contexts, notices = zip(*said, strict=True)
-    return call.with_context("\n\n".join(contexts)) | {"systemMessage": "\n".join(notices)}
+    reply = call.with_context("\n\n".join(contexts))
+    notice = "\n".join(filter(None, notices))
+    return reply | {"systemMessage": notice} if notice else reply
 
 
 def _noted(call: Call) -> tuple[str, str] | None:
