@@ -63,6 +63,8 @@ def build(
     output = Output(root, out)
     wanted = [name for form, name in FILES.items() if form in formats]
     had_text, warnings = output.as_written(), []
+    if output.record:
+        had_text |= {name: one.text for name, one in output.record.files.items() if output.is_edited(name)}
     files: dict[str, bool] = {}
     for name in FILES.values():
         objection = output.objection(name)
@@ -71,15 +73,14 @@ def build(
                 raise GraphifyError(f"{out / name}: {objection}; choose another --out, or pass --force")
             files[name] = text
         elif is_export(out / name):
-            if objection:
-                warnings.append(f"{out / name}: {objection}, so it is not brought up to date")
-                continue
             files[name] = text and had_text.get(name, False)
             if text and name not in had_text:
                 warnings.append(f"{out / name}: is rewritten without text, as it is not known whether it had any")
     maps = Maps(root, out, asked=obsidian, text=text)
     changed, more = _update(output, files, maps, method, fresh)
-    return BuildResult(out=out, files=[*files], changed=changed, warnings=more + warnings, **output.counts)
+    return BuildResult(
+        out=out, files=[*files], changed=changed, warnings=more + output.warnings + warnings, **output.counts
+    )
 
 
 def rebuild(root: Path, out: Path) -> list[str]:

@@ -181,12 +181,15 @@ def test_the_users_words_in_a_used_folder_are_never_overwritten(make_vault, cli,
     vault.build()
     mine = (OUT / name).read_bytes() * kept + b"My own words"
     (OUT / name).write_bytes(mine)
-    with pytest.raises(GraphifyError, match=r"pass --force$"):
+    if kept:
         make_vault({"New.md": ""}).build()
+    else:
+        with pytest.raises(GraphifyError, match=r"pass --force$"):
+            make_vault({"New.md": ""}).build()
     vault.build(formats=["json"])
     cli("nightly", "--vault", vault.root)
-    assert (OUT / name).read_bytes() == mine
-    assert vault.build(force=True).changed
+    assert (OUT / (f"{name}.edited-1" if kept else name)).read_bytes() == mine
+    assert vault.build(force=True).changed == (not kept)  # only a foreign file is still in the way
 
 
 def test_fresh_leaves_a_later_versions_communities_alone(make_vault):

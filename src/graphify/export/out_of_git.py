@@ -8,7 +8,7 @@ from pathlib import Path
 from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
-from graphify.notes.exports import COPY_FOLDER, OUTPUT_FOLDER
+from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
 
 _DRAFTS = ".graphify-*.tmp"
 _COMMENT = "# Added by graphify build: these files quote personal notes."
@@ -19,7 +19,7 @@ def holds_only_ours(folder: Path) -> bool:
     """Whether this is a folder for the exports alone, and not one that they share with the user's files."""
     ours = {*FILES.values(), COPY_FOLDER, OUTPUT_FOLDER, ".gitignore"}
     return folder.name == OUTPUT_FOLDER or all(
-        name in ours or name.startswith(".graphify-") for name in os.listdir(folder)
+        name.partition(EDITED)[0] in ours or name.startswith(".graphify-") for name in os.listdir(folder)
     )
 
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
+from itertools import count
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -13,14 +14,15 @@ from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.export.counts import COUNTS
+from graphify.export.out_of_git import ignore_exports
 from graphify.export.records import Record, Written, records_of, save_record
 from graphify.folders import vault_folder
 from graphify.graph.algorithms import Method
 from graphify.index.reach import read_reach
-from graphify.notes.exports import is_export
+from graphify.notes.exports import EDITED, is_export
 
 _RECEIPT_VERSION = 1
-# People write in the report and draw on the picture, so these two carry a checksum that shows an edit.
+# People write in the report and draw on the picture, so these two show an edit even without our record.
 _SEALED = (FILES["report"], FILES["svg"])
 _SEAL = re.compile(rb"<!-- checksum ([0-9a-f]{8}) -->")
 
@@ -33,6 +35,7 @@ class Output:
         self._real = Path(os.path.realpath(folder))
         self.record = next((one for one in records_of(root) if one.folder == self._real), None)
         self._written = dict(self.record.files) if self.record else {}
+        self.warnings: list[str] = []
         name = f"exports-{blake2b(os.fsencode(self._real), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
         self._receipt_file = vault_folder("cache", root) / name
         try:
@@ -55,9 +58,28 @@ class Output:
             return ""
         if path.is_file() and not path.is_symlink() and not path.stat().st_size:  # there is nothing to lose
             return ""
-        if not is_export(path):
-            return "was not written by this graphify"
-        return "has been edited since graphify wrote it" if was_edited(path) else ""
+        return "" if is_export(path) else "was not written by this graphify"
+
+    def is_edited(self, name: str) -> bool:
+        """Whether this is an export that someone has changed since it was written."""
+        path, written = self.folder / name, self._written.get(name)
+        if not is_export(path) or (written and _is_unchanged(path, written)):
+            return False
+        content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
+        if name in _SEALED and (seal := _SEAL.search(content)):
+            return int(seal[1], 16) != crc32(content[: seal.start()] + content[seal.end() :])
+        return written is not None and written.checksum != crc32(content)
+
+    def _set_aside(self, name: str) -> None:
+        """The new name has no extension that is read back as a note."""
+        names = (f"{name}{EDITED}{number}" for number in count(1))
+        aside = next(one for one in names if not os.path.lexists(self.folder / one))
+        self.warnings += ignore_exports(self.folder, [aside])
+        try:
+            (self.folder / name).rename(self.folder / aside)
+        except OSError as error:
+            raise GraphifyError(f"{self.folder / name}: was edited, and cannot be renamed: {error.strerror}") from error
+        self.warnings.append(f"{self.folder / name}: has been edited, so your version is kept as {aside}")
 
     def make_folder(self, mode: int) -> None:
         try:
@@ -74,6 +96,8 @@ class Output:
                 checksum = crc32(chunk, checksum)
                 yield chunk
 
+        if self.is_edited(name):
+            self._set_aside(name)
         write_atomically(self.folder / name, summed())
         stamp = file_stamp(self.folder / name)
         self._files[name] = [inputs, stamp]
@@ -86,15 +110,6 @@ class Output:
             write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
 
 
-def was_edited(path: Path) -> bool:
-    """Whether an export has a checksum that does not fit the rest of it."""
-    if path.name not in _SEALED:
-        return False
-    content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
-    seal = _SEAL.search(content)
-    return seal is not None and int(seal[1], 16) != crc32(content[: seal.start()] + content[seal.end() :])
-
-
 def _with_seal(chunks: Iterable[bytes]) -> list[bytes]:
     """The checksum follows the signature, which is the first comment."""
     content = b"".join(chunks).replace(b"\r\n", b"\n")
@@ -104,6 +119,8 @@ def _with_seal(chunks: Iterable[bytes]) -> list[bytes]:
 def _is_unchanged(path: Path, written: Written) -> bool:
     if written.stamp == file_stamp(path):
         return True
+    if written.checksum is None:  # the first release kept none; a move to another disk keeps size and time
+        return written.stamp.split()[:2] == file_stamp(path).split()[:2]
     return is_export(path) and crc32(path.read_bytes()) == written.checksum
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.memory.memories import find_memories
 from graphify.memory.private_memories import private_memories
+from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.views.ledger import Ledger, Receipt
@@ -44,8 +45,8 @@ class Batch:
         return {memory.id: memory.path for memory in memories}
 
     def has(self, *ids: str) -> bool:
-        """Counts the memory as known, if it is."""
-        found = [one for one in ids if one in self.paths][:1]
+        """Counts the memory as known, if it is there or was purged."""
+        found = [one for one in ids if one in self.paths or was_purged(self.writer.root, one)][:1]
         self.known += len(found)
         self._met += found
         return bool(found)

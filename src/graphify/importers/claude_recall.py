@@ -83,16 +83,17 @@ def _projects(batch: Batch, ids: Iterable[str]) -> dict[str, str]:
 
 
 def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: list[str]) -> str | None:
-    """Returns its path."""
+    """Returns its path, or None if it was purged."""
     if batch.has(memory_id):
-        return batch.paths[memory_id]
+        return batch.paths.get(memory_id)
     writer, (draft, gist) = batch.writer, draft_of(row)
     created = day_of(row.get("timestamp") or fields_of(row).get("timestamp"))
     more: dict[str, object] = {"created": created, "reinforced": reinforcements(row)}
     more["supersedes"] = [writer.link(path) for path in older] or None
     if _is_active(row) and batch.has(twin := bullet_id(project, gist)):
-        _complete(writer, batch.paths[twin], draft, gist, more)
-        return batch.paths[twin]
+        if twin in batch.paths:
+            _complete(writer, batch.paths[twin], draft, gist, more)
+        return batch.paths.get(twin)
     path = batch.add_memory(memory_id, draft, project, more)
     if not _is_active(row):
         reason = _REASONS.get(str(row.get("superseded_by") or ""), "superseded")

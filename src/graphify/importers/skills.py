@@ -12,6 +12,7 @@ from graphify.importers.claude_recall import row_id
 from graphify.importers.recall_values import bullet_id, gist_of_bullet, terms_of
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
+from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft
 from graphify.memory.split import split_note
 from graphify.views.escaping import fenced
@@ -34,7 +35,8 @@ def import_skill(batch: Batch, file: Path) -> None:
         usual = next((kind for kind, name in TYPE_TOPICS.items() if f"{topic}-".startswith(f"{name}-")), "fact")
         keys = [row_id(key) for key in _manifest_keys(file)]
         rows = [set(terms_of(text_in(batch.writer.read_note(batch.paths[key])))) for key in keys if key in batch.paths]
-        settled = bool(rows) and len(rows) == len(keys) and batch.was_imported(text)
+        are_known = all(key in batch.paths or was_purged(batch.writer.root, key) for key in keys)
+        settled = bool(keys) and are_known and batch.was_imported(text)
         start = split_note(text)[0].count("\n")
         rest: dict[int, str] = dict(enumerate(lines))
         for bullet in _bullets(lines, start):

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from hashlib import blake2b
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.generated_sections import LINE_DIGESTS, with_generated
 from graphify.memory.reader import Reader
-from graphify.memory.sections import contained, section, with_section
+from graphify.memory.sections import appended, contained, section, with_section
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from graphify.memory.writer import Writer
 
 SECTIONS = ("Completed", "Remaining", "Blockers", "Notes")
+_EARLIER = "Earlier checkpoint (out of date)"
+_MOST_LINES = 100  # in a section that is searched for typed lines
 _NAMESAKE = re.compile(rf"(?im)^( {{0,3}}#{{3,6}}[ \t]+(?:{'|'.join(SECTIONS)}))[ \t#]*$")
 
 
@@ -87,9 +90,8 @@ def save_checkpoint(
 
     def change(note: str) -> str:
         known = properties_of(note)
-        if LINE_DIGESTS not in known and known.get("digest") == _digest(_texts(note)):
-            for title in SECTIONS:  # it was saved before lines had digests, and nobody has typed in it
-                note = with_section(note, "", title)
+        if LINE_DIGESTS not in known and known.get("digest"):
+            note = _without_old_save(note, str(known["digest"]))
         note = with_generated(note, dict(zip(SECTIONS, given, strict=True)))
         state = {"saved": saved.isoformat(), "manual": manual, "done": False, "digest": _digest(_texts(note))}
         return with_properties(note, {"type": "checkpoint", "project": project, **state})
@@ -103,6 +105,31 @@ def close_checkpoint(writer: "Writer") -> None:
     """Mark it as done, if there is one. Its text stays."""
     if writer.files.exists(writer.on_disk(path := checkpoint_path(writer, writer.project))):
         writer.edit_note(path, lambda note: with_properties(note, {"done": True}))
+
+
+def _without_old_save(note: str, digest: str) -> str:
+    """For a note that was saved before lines had digests. If typed lines cannot be told, all is moved aside."""
+    texts = _texts(note)
+    typed = _typed_since(texts, digest)
+    for title in SECTIONS:
+        note = with_section(note, (typed or {}).get(title, ""), title)
+    if typed is not None or not any(texts):
+        return note
+    parts = [f"**{title}**\n\n{text}" for title, text in zip(SECTIONS, texts, strict=True) if text]
+    return appended(note, "\n\n".join([f"## {_EARLIER}", *parts]))
+
+
+def _typed_since(texts: Sequence[str], digest: str) -> dict[str, str] | None:
+    """The one run of lines without which the sections have this digest, by its section. None if there is none."""
+    if _digest(texts) == digest:
+        return {}
+    for at, title in enumerate(SECTIONS):
+        lines = texts[at].split("\n")
+        for start, end in combinations(range(min(len(lines), _MOST_LINES) + 1), 2):
+            rest = "\n".join(lines[:start] + lines[end:]).strip()
+            if _digest([*texts[:at], rest, *texts[at + 1 :]]) == digest:
+                return {title: "\n".join(lines[start:end]).strip("\n")}
+    return None
 
 
 def _usual_path(reader: Reader, project: str) -> str:

@@ -70,7 +70,8 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
         return memory.path
     if successor:
         relink(writer, successor, {without_md(memory.path): f"[[{without_md(path)}|{memory.title}]]"}.get)
-    if not (writer.root / path).is_symlink():  # the note that a link leads to is not the one that was archived
+    file = writer.root / writer.on_disk(path)
+    if not file.is_symlink() and file.stat().st_nlink == 1:  # a link's other end is not the note that was archived
         try:
             writer.edit_note(path, partial(with_properties, changes=marks))
         except GraphifyError as error:  # being in the folder is what counts

@@ -174,9 +174,10 @@ def warn_of_copies(db: Index, settings: VaultSettings, memory: Memory | None = N
     """Of one memory's copies, or of all."""
     archived = archived_notes(db, settings.archive_folder)
     for path, copy in sorted(find_copies(db, settings.archive_folder).items()):
-        if (memory is None or copy.original == memory.path) and path not in archived:
-            advice = "take from it what you need and delete it, or rename and reword it"
-            feedback.warn(f"{path}: is a copy of {copy.original}, and is retired when that is; {advice}")
+        if (memory is None or copy.original == memory.path) and archived.isdisjoint([path, copy.original]):
+            advice = "To keep it as a memory of its own, rename and reword it"
+            if path.startswith(f"{settings.memory_folder}/"):  # elsewhere it is a note that the user keeps
+                feedback.warn(f"{path}: is a copy of {copy.original}. {advice}; otherwise delete it")
 
 
 def memories_of(db: Index, settings: VaultSettings, project: str) -> list[Memory]:

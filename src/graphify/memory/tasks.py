@@ -57,7 +57,7 @@ class Task(NamedTuple):
 
 
 def all_tasks(reader: Reader) -> list[Task]:
-    """Each with an id of its own. Of lines that share a block id, the original keeps it."""
+    """Each with an id of its own. Of lines that share a block id, the original keeps it, if it can be told."""
     with narrowed(reader.db):
         rows = reader.db.execute(
             "SELECT path, project FROM files JOIN details USING (id)"
@@ -93,22 +93,45 @@ def _is_hidden(reader: Reader, path: str) -> bool:
 def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
     def unlikeliness(task: Task) -> tuple[bool, bool, int, int]:
         title = title_of(task.path)
-        is_reworded = not task.id.endswith(_text_check(task.text))
-        return title.casefold() != _note_name(task.project).casefold(), is_reworded, len(title), len(task.path)
+        return title.casefold() != _note_name(task.project).casefold(), _is_reworded(task), len(title), len(task.path)
 
     by_id = defaultdict(list)
     for task in tasks:
         by_id[task.id].append(task)
-    originals = {min(sharing, key=unlikeliness) for sharing in by_id.values()}
-    seen: Counter[str] = Counter()
+    originals = set()
+    for sharing in by_id.values():
+        likeliest = min(sharing, key=unlikeliness)
+        if not any(_is_rival(task, likeliest) for task in sharing):
+            originals.add(likeliest)
+    seen: Counter[tuple[str, str, str]] = Counter()
     distinct = []
     for task in tasks:
         if task not in originals:
-            place = f"{task.path} {task.id} {task.text}"
+            place = (task.path, task.id, task.text)
             seen[place] += 1
-            task = task._replace(id="t" + block_id(f"{place} {seen[place]}")[:7])
+            task = task._replace(id=_own_id(task, shared_id=task.id, number=seen[place]))
         distinct.append(task)
     return distinct
+
+
+def _is_rival(task: Task, likeliest: Task) -> bool:
+    """Whether the id that they share may as well mean this task."""
+    if task.text == likeliest.text or is_named_after(title_of(task.path), title_of(likeliest.path)):
+        return False
+    return _is_reworded(likeliest) or not _is_reworded(task)
+
+
+def _is_reworded(task: Task) -> bool:
+    return not task.id.endswith(_text_check(task.text))
+
+
+def _own_id(task: Task, shared_id: str, number: int = 1) -> str:
+    return "t" + block_id(f"{task.path} {shared_id} {task.text} {number}")[:7]
+
+
+def _sharing(tasks: list[Task], shared_id: str) -> list[Task]:
+    """Those whose lines have this block id, and that are listed under another."""
+    return [task for task in tasks if task.id == _own_id(task, shared_id.removeprefix("^"))]
 
 
 def _text_check(text: str) -> str:
@@ -203,7 +226,7 @@ def complete_tasks(writer: Writer, words: list[str]) -> list[Task]:
     tasks = all_tasks(writer)
     warn_of_copied_notes(tasks)
     hidden = [task for task in private_tasks(writer) if task.id in words]
-    are_ids = words[0] in {task.id for task in (*tasks, *hidden)}
+    are_ids = words[0] in {task.id for task in (*tasks, *hidden)} or _sharing(tasks, words[0])
     found = [find_task([*tasks, *hidden], wanted) for wanted in (words if are_ids else [" ".join(words)])]
     done = [change_task(writer, task, "done") for task in found]
     return [task._replace(text="(private)", origin="") if _is_hidden(writer, task.path) else task for task in done]
@@ -213,6 +236,9 @@ def find_task(tasks: list[Task], wanted: str) -> Task:
     """By its id, or by words that only one open task has. A copied note counts only for what the original lacks."""
     if by_id := next((task for task in tasks if task.id == wanted.removeprefix("^")), None):
         return by_id
+    if sharing := _sharing(tasks, wanted):
+        choices = ", ".join(f"{task.id} ({task.text})" for task in sharing[:10])
+        raise GraphifyError(f"several lines have the id {wanted}; give one of these: {choices}")
     said = _comparable(wanted)
     found = [task for task in tasks if task.status == "open" and said.strip() and said in _comparable(task.text)]
     copies, paths = copied_notes(tasks), {task.path for task in found}

@@ -1,6 +1,7 @@
 """The vault's own formats for the names of daily, weekly and other periodic notes, and the dates that they give."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ _PERIODS = (
     ("quarterly", "quarter", "YYYY-[Q]Q"),
     ("yearly", "year", "YYYY"),
 )
+_WORD = re.compile(r"[^\W_]+")
 
 
 class NameFormat(NamedTuple):
@@ -46,7 +48,22 @@ class Calendar(NamedTuple):
                     return day.isoformat()
                 if parts and not by_name_alone and "day" not in parts:
                     return ""
+        # A name may have a title beside the date, as in `2024-03-02 Trip`.
+        for _, moment_format in fitting:
+            name_format = moment_format.rpartition("/")[2]
+            for part in _parts_like(name_format, path.rpartition("/")[2]):
+                parts = parts_in(part, name_format)
+                if parts and (day := day_of(parts)):
+                    return day.isoformat()
         return None
+
+
+def _parts_like(name_format: str, name: str) -> list[str]:
+    """Each run of as many words as the format has. Without a whole year, any number might pass for a date."""
+    if "YYYY" not in name_format or not re.search(r"(?:19|20)\d\d", name):
+        return []
+    words, length = list(_WORD.finditer(name)), len(_WORD.findall(name_format))
+    return [name[first.start() : last.end()] for first, last in zip(words, words[length - 1 :], strict=False)]
 
 
 def read_calendar(root: Path) -> Calendar:

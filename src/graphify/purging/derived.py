@@ -9,7 +9,7 @@ from graphify import feedback
 from graphify.build import NothingToBuildError, rebuild, rebuild_maps
 from graphify.errors import GraphifyError
 from graphify.export import FILES
-from graphify.export.output import was_edited
+from graphify.export.output import Output
 from graphify.export.records import records_of
 from graphify.folders import user_folder
 from graphify.index.database import with_index
@@ -17,7 +17,7 @@ from graphify.index.reach import node_of_file
 from graphify.index.reading import read_index
 from graphify.memory.files import Files
 from graphify.memory.purge import scrub_index
-from graphify.notes.exports import COPIES_LIST, OUTPUT_FOLDER, is_export
+from graphify.notes.exports import COPIES_LIST, EDITED, OUTPUT_FOLDER, is_export
 from graphify.obsidian.colors import GRAPH_SETTINGS
 from graphify.obsidian.place import Place, place_for, visible_files
 from graphify.obsidian.write import remove_colors, remove_maps
@@ -53,7 +53,10 @@ def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
     for folder in dict.fromkeys([*known, *_usual_folders(root)]):
         for file in [*(folder / name for name in FILES.values()), *folder.glob(".graphify-*.tmp")]:
             if file not in rewritten and is_export(file) and _holds(file, memory_id, traces):
-                _remove_export(file)
+                _remove_export(file, is_edited=Output(root, folder).is_edited(file.name))
+        for file in sorted(aside for name in FILES.values() for aside in folder.glob(f"{name}{EDITED}*")):
+            if _holds(file, memory_id, traces):
+                _remove_export(file, is_edited=True)
         place = place_for(root, folder)
         if place.is_copy and (place.vault / COPIES_LIST).exists():
             _erase_in_copies(place, memory_id, traces)
@@ -99,8 +102,8 @@ def _usual_folders(root: Path) -> Iterator[Path]:
     return (Path(os.path.realpath(folder / OUTPUT_FOLDER)) for folder in (Path.cwd(), root, *projects))
 
 
-def _remove_export(file: Path) -> None:
-    if was_edited(file):
+def _remove_export(file: Path, is_edited: bool) -> None:
+    if is_edited:
         feedback.warn(f"{file}: still has the erased memory; you have edited it, so it is yours to change")
         return
     try:

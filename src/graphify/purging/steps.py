@@ -12,11 +12,13 @@ from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.memories import Memory, find_memory
 from graphify.memory.purge import erase_note, scrub_index
 from graphify.memory.purged_copies import settle_copies
+from graphify.memory.purged_ids import note_purged
 from graphify.memory.reading import said_in
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
 from graphify.notes.paths import SHARED, is_elsewhere, title_of
 from graphify.purging.derived import erase_in_exports, erase_in_index, erase_in_maps, other_roots
+from graphify.purging.former_vaults import erase_in_former_vault, former_vaults
 from graphify.purging.in_notes import erase_in_notes
 from graphify.purging.stores import erase_in_buffer, erase_in_files, erase_in_telegram
 from graphify.purging.traces import Traces
@@ -47,6 +49,9 @@ def purge(root: Path, id_or_path: str) -> Purged:
             _or_warn(partial(erase_in_index, folder))
         _or_warn(partial(erase_in_exports, folder, memory.id, traces))
         _or_warn(partial(erase_in_maps, folder, traces))
+    _or_warn(partial(note_purged, root, memory.id))
+    for name in former_vaults():
+        _or_warn(partial(erase_in_former_vault, name, memory.id, traces))
     purge_shared(root, memory.id, [memory.text_of("trigger"), said, *memory.other_wordings])
     return Purged(id=memory.id, path=memory.path)
 

@@ -2,13 +2,14 @@
 
 import json
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 from graphify.atomic import write_atomically
 from graphify.autopilot.telegram.store import open_store, store_file
 from graphify.buffer import buffer_file, using_buffer
+from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.hook_log import log_file
 from graphify.purging.traces import Traces
@@ -44,8 +45,27 @@ def erase_in_telegram(root: Path, traces: Traces) -> None:
 
 
 def erase_in_files(root: Path, traces: Traces) -> None:
+    _erase_in_files(vault_folder("state", root), traces)
+
+
+def erase_in_state(state: Path, traces: Traces) -> None:
+    """For the state folder of a vault that cannot be opened. All else stays, since the vault may come back."""
+    _erase_in_files(state, traces)
+    for file in state.glob("*.json"):
+        text = _text_of(file)
+        if file.name != "vault.json" and (erased := _erased_column(text, traces)) != text:
+            write_atomically(file, [erased.encode(errors="surrogateescape")])
+    for name, statements in (("buffer.sqlite", _IN_THE_BUFFER), ("telegram.sqlite", _IN_TELEGRAM)):
+        if (state / name).exists():
+            try:
+                with closing(sqlite3.connect(state / name, isolation_level=None)) as db:
+                    _run(db, (*statements, "VACUUM"), traces)
+            except sqlite3.Error as error:
+                raise GraphifyError(f"{state / name}: {error}") from error
+
+
+def _erase_in_files(state: Path, traces: Traces) -> None:
     """A replaced file may be the only copy of its other lines, so like a log it loses the memory's words alone."""
-    state = vault_folder("state", root)
     logs = [log_file(), log_file().with_suffix(".old"), *state.glob("*.log")]
     for file in filter(Path.is_file, [*logs, *state.glob("replaced/**/*")]):
         if traces.are_in(text := _text_of(file)):

@@ -50,7 +50,7 @@ def find_copies(db: Index, archive: str) -> dict[str, Copy]:
     copies: dict[str, Copy] = {}
     for (paths,) in groups:
         notes = [_read(db, path) for path in json.loads(paths)]
-        copies.update(_copies_among(notes, archived))
+        copies.update(_copies_among(notes, archived, archive.rpartition("/")[0]))
     return copies
 
 
@@ -66,14 +66,16 @@ def is_named_after(title: str, original: str) -> bool:
     return len(title) > len(original) and (title.startswith(original) or title.endswith(original))
 
 
-def _copies_among(notes: list[_Note], archived: set[str]) -> Iterator[tuple[str, Copy]]:
+def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterator[tuple[str, Copy]]:
     def unlikeliness(note: _Note) -> tuple[bool, bool, int, str]:
         # A memory is named after its opening words. If a sync brings an archived note back, the archived one counts.
         is_named_after_text = note.title in note.text.lower()
         return not is_named_after_text, note.path not in archived, len(note.title), note.path
 
-    shortest = min((note.title for note in notes), key=len)
-    original = min((note for note in notes if not is_named_after(note.title, shortest)), key=unlikeliness)
+    # Otherwise the id could mean a copy that the user keeps elsewhere, and `forget` would take that one.
+    likely = [note for note in notes if note.path.startswith(f"{folder}/")] or notes
+    shortest = min((note.title for note in likely), key=len)
+    original = min((note for note in likely if not is_named_after(note.title, shortest)), key=unlikeliness)
     for note in notes:
         if note is original:
             continue
