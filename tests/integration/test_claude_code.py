@@ -73,7 +73,6 @@ def test_a_correction_reaches_the_next_conversation_and_uninstall_leaves_nothing
 
     cli("remember", "Paginate every list", "--type", "pattern")
     assert cli("setup", "--uninstall").err == ""
-    (project / "CLAUDE.md").unlink()  # the index of the wiki, which is saved work like the notes
     assert files_in(project) == before
     assert "graphify" not in (Path.home() / ".claude.json").read_text()
     [last] = talk(["Add a health check."])

@@ -32,6 +32,7 @@ Keep it short.
 
 Be brief.
 """
+INDEX = ".claude/rules/claude-learn-wiki_index.md"
 START, END = "<!-- wiki:index:start -->", "<!-- wiki:index:end -->"
 
 
@@ -92,47 +93,32 @@ def test_a_summary_follows_the_newest_body_until_one_is_given(shop):
     assert "Until now" not in shop.journal()
 
 
-def test_the_index_goes_after_the_introduction_and_outside_other_blocks(shop):
-    top = f"# Shop\n\nHello.\n\n```\n{START}\n## Example\n```\n\n"
-    rest = "<!-- brainstorm:active:start -->\n## Ideas\n<!-- brainstorm:active:end -->\n\n## Build\n\nmake\n"
-    shop.put("CLAUDE.md", top + rest)
-    shop.save(marker("ui", f"See @docs/ui.md and {shop.folder}/ui. More."), marker("db", "We use **Postgres**."))
-    text = shop.read("CLAUDE.md")
-    assert text.startswith(top + START)
-    assert text.endswith(
-        "- `10-WIKI/shop/db.md` — We use Postgres.\n"
-        f"- `10-WIKI/shop/ui.md` — See `@docs/ui.md` and ./ui.\n{END}\n\n{rest}"
-    )
-    assert shop.cli("explain", "10-WIKI/shop/db.md", "--vault", shop.vault).status == 0
-
-
-def test_the_index_follows_the_pages_and_keeps_remarks(shop):
-    shop.save(marker("b", "Bee."), marker("d", "Dee."), marker("gone", "Gone."), marker("secret", "Hush."))
-    shop.put("CLAUDE.md", shop.read("CLAUDE.md").replace("Dee.\n", "Dee.\n  - mine\n").replace(END, f"\nProse.\n{END}"))
+def test_the_index_follows_the_pages(shop):
+    shop.cli("rules", "--write", "--vault", shop.vault)
+    shop.save(marker("ui", f"See @docs/ui.md and {shop.folder}/ui. More."), marker("gone", "Gone."), marker("x", "X."))
     (shop.vault / "10-WIKI/shop/gone.md").unlink()
-    (shop.vault / "10-WIKI/shop/secret.md").write_text("---\nprivate: true\n---\nHush.")
+    (shop.vault / "10-WIKI/shop/x.md").write_text("---\nprivate: true\n---\nHush.")
     (shop.vault / "10-WIKI/shop/c.md").write_text("# C\n\n> Last updated: today\n\nBy\nhand.\n")
     shop.cli("wiki", "other", "Not ours.", "--project", "blog", "--vault", shop.vault)
-    shop.save(marker("e", "Ee."), said(marker("b", "New bee."), "2026-03-11"))
-    lines = (
-        "- `10-WIKI/shop/b.md` — New bee.\n- `10-WIKI/shop/c.md` — By hand.\n- `10-WIKI/shop/d.md` — Dee.\n  - mine\n"
+    shop.save(marker("db", "We use **Postgres**."))
+    assert shop.read(INDEX).endswith(
+        "\n\n- `10-WIKI/shop/c.md` — By hand.\n- `10-WIKI/shop/db.md` — We use Postgres.\n"
+        "- `10-WIKI/shop/ui.md` — See `@docs/ui.md` and ui.\n"
     )
-    assert shop.read("CLAUDE.md").endswith(f"\n\n{lines}- `10-WIKI/shop/e.md` — Ee.\n\nProse.\n{END}\n")
+    assert not (shop.folder / "CLAUDE.md").exists()
 
 
 def test_a_vault_inside_the_project_is_linked(shop):
     shop.vault = shop.folder / "my notes"
     shop.vault.mkdir()
-    shop.put(".claude/CLAUDE.md", f"# Shop\n\n{START}\n{END}\n")
-    shop.save(marker("db", "MySQL."))
+    shop.cli("rules", "--write", "--vault", shop.vault)
     shop.save(marker("db", "Postgres."))
-    assert shop.read(".claude/CLAUDE.md").endswith(f"\n\n- [db](../my%20notes/10-WIKI/shop/db.md) — Postgres.\n{END}\n")
+    assert shop.read(INDEX).endswith("\n\n- [db](../../my%20notes/10-WIKI/shop/db.md) — Postgres.\n")
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [(f"{START}\n- [[7|Theirs]]\n{END}\n", "another tool's"), (f"{START}\nProse.\n", "needs one")]
-)
-def test_a_block_that_is_not_ours_is_left(shop, text, cause):
+@pytest.mark.parametrize(("inside", "told"), [("<!-- graphify rewrites the list -->", True), ("- [[7|Theirs]]", False)])
+def test_a_block_in_the_instructions_is_left(shop, inside, told):
+    text = f"{START}\n{inside}\n{END}\n"
     shop.put("CLAUDE.md", text)
     run = shop.save(marker("db", "Postgres."))
-    assert (run.status, cause in run.err, shop.read("CLAUDE.md")) == (0, True, text)
+    assert (run.status, "Delete the block" in run.err, shop.read("CLAUDE.md")) == (0, told, text)

@@ -95,14 +95,6 @@ def test_an_import_takes_no_text_from_a_private_page(client, make_vault, cli):
     assert files_holding("marigold", client.vault.root) == [PAGE]
 
 
-def test_a_remark_after_a_summary_in_the_wiki_index_stays(client, cli):
-    day, index = Day(client, cli), client.project / "CLAUDE.md"
-    day.do_learnings(1)
-    index.write_text(index.read_text().replace("1 hours.", "1 hours. Ask Ana why."))
-    day.do_learnings(2)
-    assert "— Cookies last 2 hours.\n  Ask Ana why.\n" in index.read_text()
-
-
 class Day:
     """Every command and hook that writes. Each call brings new words, so that each has something to change."""
 
@@ -209,10 +201,10 @@ def test_a_line_typed_anywhere_survives_every_command(client, cli, seed):
     assert kinds >= {"checkpoint", "report", "wiki", "journal", "correction", "tasks", "digest", "project", "research"}
 
     def files():
-        return [*sorted(day.root.rglob("*.md")), client.project / "CLAUDE.md"]
+        return sorted(day.root.rglob("*.md"))
 
     words, typed, hidden = (f"fig-{number:04}-lantern" for number in count()), {}, set()
-    for file in [*(day.root / path for path in sorted(notes)), client.project / "CLAUDE.md"]:
+    for file in [day.root / path for path in sorted(notes)]:
         typed |= (new := _type_in(file, pick, words))
         shown = quotable(file.read_text())
         hidden |= {word for word in new if word not in shown}

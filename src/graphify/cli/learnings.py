@@ -11,12 +11,12 @@ from graphify.cli.console import fail, plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
 from graphify.learnings.learning import Found, Problem
 from graphify.learnings.piped import read_json
-from graphify.learnings.prose import summary_of
 from graphify.learnings.queue import decide_anywhere
 from graphify.learnings.save import Item, Report
 from graphify.learnings.state import Proposal
 from graphify.learnings.transcripts import project_transcripts, read_transcripts
 from graphify.learnings.turns import Request, Shared, decide_proposals, save_learnings, scan_learnings
+from graphify.memory.prose import summary_of
 from graphify.words import counted
 
 EXAMPLE = "graphify learnings save --push"

@@ -6,7 +6,8 @@ from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
 from graphify.memory.footer import clean_tags
 from graphify.memory.wiki import Page, write_page
-from graphify.memory.writer import Writer, write
+from graphify.memory.writer import Writer
+from graphify.views.refresh import write_memories
 
 EXAMPLE = 'graphify wiki auth-refresh "Access tokens last ten minutes."'
 
@@ -28,7 +29,7 @@ def run(options: Namespace) -> None:
         sources, tags = list(map(writer.clean, options.source)), clean_tags(writer, options.tag)
         return write_page(writer, options.topic, writer.clean(text), options.agent, sources, tags)
 
-    page = write(root, work, options.project)
+    page = write_memories(root, work, options.project)
     if options.json:
         print_json(page._asdict())
     else:

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, get_args
 from graphify.importers.claude_learn import PREFIX, TITLE
 from graphify.notes.dates import day_in
 from graphify.views.folder import is_generated_skill
+from graphify.views.wiki_index import WIKI_INDEX
 
 # In the order of import: a skill only repeats what a database or a rule file says in full.
 Kind = Literal["database", "export", "learn", "skill", "journal", "wiki"]
@@ -70,7 +71,8 @@ def _in_folder(path: Path) -> Iterator[Source]:
                 yield Source("export", file)
         rules = folder if folder.name == "rules" else folder / "rules"
         for file in (*folder.glob("claude-learn-*.md"), *rules.rglob("claude-learn-*.md")):
-            yield Source("learn", file)
+            if file.name != Path(WIKI_INDEX).name:
+                yield Source("learn", file)
         for file in (folder / "SKILL.md", *folder.glob("auto-*/SKILL.md"), *folder.glob("skills/auto-*/SKILL.md")):
             if file.parent.name.startswith("auto-") and is_generated_skill(_opening(file)):
                 yield Source("skill", file)

@@ -78,7 +78,8 @@ def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -
     check_page(writer, path)
     writer.check_writable(path)
     for name, text in page.sections.items():
-        if (was := section(note, name)) not in ("", contained(text)) and may_go_to_journal(note, name):
+        was = section(note, name)
+        if was not in ("", contained(text)) and may_go_to_journal(note, name, replacement=contained(text)):
             add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
     topic = usual_title(path)
     write_page(writer, topic, state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
@@ -93,7 +94,8 @@ def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
             opening, sources, rest = note.rpartition("\n## Sources\n")
             note = f"{opening}\n## {name}\n{sources}{rest}" if sources else note
         if section(note, name) != contained(text):
-            note = with_replaced(note, contained(text), [name], keep_old=not may_go_to_journal(note, name))
+            may_move = may_go_to_journal(note, name, replacement=contained(text))
+            note = with_replaced(note, contained(text), [name], keep_old=not may_move)
     old = properties_of(note)
     aliases = [*texts_in(old.get("aliases")), *(name for name in page.names if kebab(name) != title)]
     more = {name: value for name, value in {"created": page.created, **page.properties}.items() if name not in old}

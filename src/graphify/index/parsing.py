@@ -11,6 +11,7 @@ from graphify.inert import inert
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
 from graphify.notes.note import empty_note
+from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
 from graphify.words import fold
@@ -44,7 +45,10 @@ def _parse(source: Source) -> Parsed:
 
     try:
         parser = canvas.parse_canvas if kind == "canvas" else parse.parse_note
-        note = parser(content.text) if content.text else empty_note(content.problem)
+        text = content.text
+        if source.hidden_links:
+            text = without_page_copies(text, source.hidden_links.__contains__)
+        note = parser(text) if text else empty_note(content.problem)
     except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
         note = empty_note(f"could not be parsed: {error!r}")
     hidden = source.stamp == EXCLUDED or private.is_private(note.properties)

@@ -103,11 +103,16 @@ def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, wor
     known = {path: (stamp, digest) for path, stamp, digest in db.execute("SELECT path, stamp, digest FROM files")}
     same_limit = read_meta(db, "max_file_mb") == max_file_mb
     changed, listing, readings = [], inventory.listing, str(readings_folder(root))
+
+    def source_of(path: str) -> Source:
+        on_disk = os.path.join(root, listing.respelled.get(path, path))
+        return Source(path, on_disk, listing.stamps[path], max_file_mb)
+
     for path, stamp in listing.stamps.items():
         old_stamp, old_digest = known.get(path, (None, None))
         if stamp == old_stamp != UNSETTLED and same_limit:
             continue
-        source = Source(path, os.path.join(root, listing.respelled.get(path, path)), stamp, max_file_mb)
+        source = source_of(path)
         if use := inventory.readers.get(path):
             source = Source(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
         # A sync or a checkout touches files without changing them.
@@ -121,7 +126,22 @@ def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, wor
         return {}
     # First, so that the workers start while this process loads the parser.
     workers.expect(sum(_WORK[bool(one.reader)] for one in changed if one.stamp not in (ATTACHMENT, EXCLUDED)))
+    from graphify.index.hidden_links import hidden_links
     from graphify.index.update import apply_changes
 
     write_meta(db, "revision", os.urandom(8).hex())
-    return apply_changes(db, sorted(changed), removed, workers)
+    left_out = hidden_links(db)
+    problems = apply_changes(db, sorted(changed), removed, workers)
+
+    # Only now is it known which pages are hidden. A journal that repeats one is read again without those entries.
+    for source in changed:
+        left_out.pop(source.path, None)
+    to_leave_out = hidden_links(db)
+    journals = [
+        source_of(path)._replace(hidden_links=to_leave_out.get(path, frozenset()))
+        for path in sorted((left_out.keys() | to_leave_out.keys()) - removed)
+        if left_out.get(path) != to_leave_out.get(path)
+    ]
+    if journals:
+        problems |= apply_changes(db, journals, (), workers)
+    return problems

@@ -32,6 +32,7 @@ class Source(NamedTuple):
     setup: str = ""  # what else its reading depends on
     readings: str = ""  # the folder with what the engines made
     is_joined: bool = False
+    hidden_links: frozenset[str] = frozenset()  # in a journal: the pages whose entries are left out
 
     def read(self) -> Content:
         if self.stamp in (ATTACHMENT, EXCLUDED):

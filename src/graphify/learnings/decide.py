@@ -8,11 +8,11 @@ from graphify.inert import code
 from graphify.learnings.learning import Problem
 from graphify.learnings.owners import find_owners, title_from
 from graphify.learnings.proposals import decision_key, waiting
-from graphify.learnings.prose import summary_of
 from graphify.learnings.record import Record
 from graphify.learnings.state import FOR_A_TASK, FOR_THE_WIKI, FROM_REVIEW, Evidence, Progress, Proposal
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.neighbours import surroundings
+from graphify.memory.prose import summary_of
 from graphify.memory.remember import Draft, remember
 from graphify.memory.sections import contained, list_item, with_item
 from graphify.memory.tasks import add_task, all_tasks, categories, repeated

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphify.learnings.owners import Owner, children_of, summary_in, title_from
-from graphify.learnings.prose import for_instructions, outside_code
 from graphify.learnings.record import Record
 from graphify.memory.files import Files
+from graphify.memory.prose import for_instructions, outside_code
 from graphify.memory.sections import appended, find_section
 from graphify.notes.quotable import quotable, quotable_body
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from graphify.learnings.learning import Learning, Origin, Problem, field_name, from_fields
-from graphify.learnings.prose import outside_code
+from graphify.memory.prose import outside_code
 
 # Not `<!-- learning rate -->`, which is a comment like any other.
 _OPENING = r"<!--\s*learning(?:[ \t]*:|(?=[ \t]*(?:\n|-->|\Z)|[ \t]+[\w-]+:))"

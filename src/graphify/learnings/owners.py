@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.learnings.learning import STAMP, Learning
-from graphify.learnings.prose import summary_of
 from graphify.learnings.record import Record
 from graphify.memory.filenames import kebab
 from graphify.memory.files import Files
 from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.prose import summary_of
 from graphify.memory.sections import appended, contained
 from graphify.views.folder import is_generated_skill
 

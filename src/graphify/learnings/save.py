@@ -4,9 +4,7 @@ The journal, the page and an owner's file each know what they hold already. So t
 and are written last: after a kill or with the state lost, the same run again does just what is missing.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from graphify import feedback
@@ -18,10 +16,10 @@ from graphify.learnings.pages import update_page
 from graphify.learnings.proposals import propose, waiting
 from graphify.learnings.record import Record
 from graphify.learnings.state import Progress, Proposal
-from graphify.learnings.wiki_index import rebuild_index
 from graphify.memory.filenames import kebab
 from graphify.memory.wiki import page_path
 from graphify.memory.writer import Writer
+from graphify.views.wiki_index import index_in_instructions
 
 _NARRATIVE = (NOTE, "bug-fix")  # what happened, and not what is true
 _AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not reach the agent or skill
@@ -152,14 +150,10 @@ def _rebuild(record: Record, owners: Owners, named: set[Owner]) -> None:
     writer = record.writer
     if not (files := writer.project_files):
         return
-    steps: list[Callable[[], None]] = [
-        partial(rebuild_listing, record, files, owner, add_section=owner in named) for owner in owners.values()
-    ]
-    if writer.project == writer.own_project:  # another project's pages have no place in this one's CLAUDE.md
-        writer.catch_up()
-        steps.append(partial(rebuild_index, writer, files))
-    for step in steps:
+    for owner in owners.values():
         try:
-            step()
+            rebuild_listing(record, files, owner, add_section=owner in named)
         except GraphifyError as error:
             feedback.warn(str(error))
+    for advice in index_in_instructions(files.root):
+        feedback.warn(". ".join(advice))

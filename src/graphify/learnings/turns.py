@@ -41,17 +41,17 @@ def scan_learnings(request: Request, found: Found) -> Report:
 
 
 def save_learnings(request: Request, found: Found) -> tuple[Report, Shared]:
-    return _turn(request, lambda record, progress: save(record, progress, found), "Save learnings", memories=False)
+    return _turn(request, lambda record, progress: save(record, progress, found), "Save learnings")
 
 
 def decide_proposals(request: Request, ids: Sequence[str] | None, status: str) -> tuple[Decisions, Shared]:
     def work(record: Record, progress: Progress) -> Decisions:
         return decide(record, progress, ids, status)
 
-    return _turn(request, work, f"Record {status} changes", memories=status == "approved")
+    return _turn(request, work, f"Record {status} changes")
 
 
-def _turn(request: Request, work: Callable[[Record, Progress], T], message: str, memories: bool) -> tuple[T, Shared]:
+def _turn(request: Request, work: Callable[[Record, Progress], T], message: str) -> tuple[T, Shared]:
     def turn(writer: Writer) -> tuple[T, list[str] | None]:
         root, state, record = writer.files.root, read_state(request.root), Record(writer, request.agent)
         was_killed = state.theirs is not None
@@ -76,6 +76,6 @@ def _turn(request: Request, work: Callable[[Record, Progress], T], message: str,
         write_state(root, state)
         return result, committed
 
-    result, committed = (write_memories if memories else write)(request.root, turn, request.project, request.folder)
+    result, committed = write_memories(request.root, turn, request.project, request.folder)
     # After the turn, so that a slow network holds up no other writer.
     return result, Shared(committed or [], committed is not None and sharing.push(request.root))

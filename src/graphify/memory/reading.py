@@ -4,10 +4,12 @@ from datetime import datetime
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.index.hidden_links import hidden_links_in
 from graphify.memory.duplicates import stems
 from graphify.memory.memories import Memory, text_in
 from graphify.memory.reader import Reader
 from graphify.memory.split import split_note
+from graphify.notes.page_copies import without_page_copies
 from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 
@@ -25,7 +27,7 @@ def readable(reader: Reader, path: str) -> str:
 
 def quotable_note(reader: Reader, path: str) -> str:
     """What may be shown of a note, with every line under its own number. Never write this back."""
-    return quotable(readable(reader, path))
+    return quotable(without_page_copies(readable(reader, path), hidden_links_in(reader.db, path).__contains__))
 
 
 def said_in(reader: Reader, memory: Memory) -> str:

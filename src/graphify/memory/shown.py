@@ -1,8 +1,10 @@
 """All that may be quoted of a note, for a program that asks for it."""
 
 from graphify.errors import GraphifyError
+from graphify.index.hidden_links import hidden_links_in
 from graphify.index.source import Source
 from graphify.memory.reader import Reader
+from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
@@ -16,7 +18,8 @@ def shown_text(reader: Reader, path: str) -> str:
     if not reader.db.execute(shown, [path]).fetchone():
         raise refusal
     file = reader.files.locate(reader.on_disk(path))
-    if not reader.db.execute(shown, [normalise(file.relative_to(reader.files.root).as_posix())]).fetchone():
+    real_path = normalise(file.relative_to(reader.files.root).as_posix())
+    if not reader.db.execute(shown, [real_path]).fetchone():
         raise refusal
     content = Source(path, str(file), "", reader.settings.max_file_mb).read()
     if content.problem:
@@ -24,4 +27,4 @@ def shown_text(reader: Reader, path: str) -> str:
     # The index does not know the properties of a note that it could not parse.
     if is_private(read_frontmatter(content.text).properties):
         raise refusal
-    return quotable(content.text)
+    return quotable(without_page_copies(content.text, hidden_links_in(reader.db, real_path).__contains__))

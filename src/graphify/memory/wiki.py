@@ -64,7 +64,7 @@ def write_page(
         old, items = section(note, *CURRENT_STATE), [" ".join(source.split()) for source in sources if source]
         if old != state:
             # The journal comes first: if we are stopped in between, the old state is in two places and not in none.
-            may_move = may_go_to_journal(note, *CURRENT_STATE)
+            may_move = may_go_to_journal(note, *CURRENT_STATE, replacement=state)
             if old and may_move:
                 entry = add_entry(writer, f"Until now, {link} said:\n\n{old}", agent, "learnings", day)
                 items.append(f"Earlier state: {writer.link(entry.path, f'#^{entry.block}')}")
@@ -98,11 +98,20 @@ def check_page(writer: Writer, path: str) -> None:
         raise GraphifyError(f"{path}: is a research note, so it is left alone; choose another topic")
 
 
-def may_go_to_journal(note: str, *titles: str) -> bool:
-    """Whether a section's text would be no more open in the journal than it is on its page."""
+def may_go_to_journal(note: str, *titles: str, replacement: str) -> bool:
+    """Whether a section's text can leave its page: no link would break, and it would be no more open in the journal."""
+    if _anchors(section(note, *titles)) - _anchors(replacement):
+        return False
     if section(note, *titles) != section(quotable(note), *titles):
         return False
     return not is_private(properties_of(note))  # the index does not know that of a page that git ignores
+
+
+def _anchors(text: str) -> set[str]:
+    """The headings and block ids that a link may point at."""
+    from graphify.notes.parse import parse_note  # slow to import
+
+    return set(parse_note(f"## State\n\n{text}").anchors)
 
 
 def with_replaced(note: str, text: str, titles: Sequence[str], *, keep_old: bool) -> str:

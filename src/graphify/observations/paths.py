@@ -16,6 +16,12 @@ def with_relative_paths(observation: Observation, folder: str) -> Observation:
     )
 
 
+def is_in_project(file: str, folder: str) -> bool:
+    """Whether a file lies in the project's folder, at which a relative path starts. Symbolic links are followed."""
+    path = os.path.join(folder, os.path.expanduser(file.replace("\0", "")))
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
 def file_in_project(file: str, folder: str) -> str:
     """A file's path from the project's folder. Of a file that lies elsewhere, only the name is given."""
     if not os.path.isabs(file):

@@ -8,10 +8,12 @@ from typing import NamedTuple
 from graphify.credentials import is_credential_file
 from graphify.observations import EDITS
 from graphify.observations.output import Step, kept_output, steps_in, words_in
+from graphify.observations.paths import is_in_project
 
 _MAX_COMMAND = 200_000  # characters; of a longer one, only the program is kept
 _MAX_FILES = 10  # that are looked up for one command
 _MAX_FILE_BYTES = 10 << 20
+_TEXT_WRITERS = ("echo", "printf", "cat", "tee", "sed", "perl", "awk")  # the command itself holds what they write
 _NOT_IGNORED = 1  # the exit code of `git check-ignore`
 
 
@@ -51,16 +53,29 @@ def _is_plain_source(file: str) -> bool:
 
 
 def screened(
-    tool: str, subject: str, detail: str, *, failed: bool, folder: str, withheld: Callable[[str], bool] = is_withheld
+    tool: str,
+    subject: str,
+    detail: str,
+    *,
+    failed: bool,
+    folder: str,
+    project: str | None = None,
+    withheld: Callable[[str], bool] = is_withheld,
 ) -> Kept | None:
-    """The part of a tool call that may be stored, or None. Relative paths start at `folder`."""
+    """The part of a tool call that may be stored, or None. Relative paths start at `folder`.
+
+    Nothing is kept of an edit outside `project`, which by default is `folder`.
+    """
+    project = project or folder
     if tool in EDITS:
         file = os.path.join(folder, subject)
-        if withheld(file):
+        if not is_in_project(file, project) or withheld(file):
             return None
         is_quotable = not (is_credential_file(subject) or has_hidden_text(file, detail) or _file_has_hidden_text(file))
         return Kept(subject, detail if is_quotable else "")
     if tool == "Bash":
+        if _writes_outside(subject, folder, project):
+            return None
         return _screened_command(subject, detail, failed, folder, withheld)
     # Another tool, such as an MCP server's, may take and give anything.
     return Kept(subject if subject.startswith(("http://", "https://")) else "", "")
@@ -95,6 +110,25 @@ def _screened_command(command: str, output: str, failed: bool, folder: str, with
     ):
         return Kept(steps[0].program if steps else "", "")
     return Kept(command, kept_output(command, steps, output, failed))
+
+
+def _writes_outside(command: str, folder: str, project: str) -> bool:
+    """Whether the command puts text of its own into a file outside the project."""
+    after_check = False
+    for step in steps_in(command[:_MAX_COMMAND]):
+        if step.program in ("cd", "pushd") and step.operands:
+            folder = _path(folder, step.operands[0])
+        after_check = step.is_check or (after_check and step.is_piped)  # as in `pytest | tee /tmp/log`
+        if after_check or step.program not in _TEXT_WRITERS:
+            continue
+        files = [_path(folder, name) for name in step.redirects]
+        if step.program == "tee":
+            files += [_path(folder, name) for name in step.operands]
+        elif step.program in ("sed", "perl"):  # their first operand may be a script
+            files += filter(os.path.isfile, (_path(folder, name) for name in step.operands))
+        if any(not file.startswith("/dev/") and not is_in_project(file, project) for file in files):
+            return True
+    return False
 
 
 def _names_hidden_file(command: str, steps: list[Step], folder: str, withheld: Callable[[str], bool]) -> bool:

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,10 @@ from graphify.errors import GraphifyError
 from graphify.export.contents import Contents
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
-from graphify.notes.paths import kind_of
+from graphify.notes.page_copies import without_page_copies
+from graphify.notes.paths import kind_of, unresolved_id
 from graphify.notes.quotable import quotable_file
+from graphify.notes.resolve import Resolver
 from graphify.obsidian.links import link
 from graphify.settings import vault_settings
 from graphify.state_files import DamagedError, read_state_file
@@ -71,9 +74,16 @@ def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterat
         node for node, attributes in graph.nodes.items() if attributes["kind"] == "attachment" and graph.ties[node]
     ]
     most_bytes = vault_settings(root).max_file_mb * 1_000_000
+    resolver = Resolver(notes + linked)
+
+    def is_hidden(source: str, target: str) -> bool:
+        return resolver.resolve(target, source) is None and unresolved_id(target) not in graph.nodes
+
     for path in feedback.track(notes + linked, "Copying notes", len(notes) + len(linked)):
         try:
             data = _quotable_copy(path, root / respelled.get(path, path), most_bytes)
+            if str(graph.nodes[path].get("type")).lower() == "journal":
+                data = without_page_copies(data.decode().replace("\r\n", "\n"), partial(is_hidden, path)).encode()
         except (OSError, UnicodeDecodeError):  # the build has warned of it, and links still need a file
             data = b""
         yield path, data

@@ -20,6 +20,7 @@ from graphify.views.sharing import (
     tracking_advice,
 )
 from graphify.views.skills import skill_views
+from graphify.views.wiki_index import wiki_views
 
 
 def write_rules(writer: Writer, share: bool | None = None) -> list[Outcome]:
@@ -110,11 +111,13 @@ def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: boo
 
 
 def _views(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracked: set[str]) -> list[View]:
-    """A file that is shared, or that git tracks, shows no global memories."""
+    """A file that is shared, or that git tracks, shows no global memories and no wiki pages."""
 
     def made_from(some: Sequence[Row], shared: bool) -> list[View]:
         if pattern == RULES:
             views = rule_views(folder.writer, some, folder.root, shared)
+            if not shared:
+                views += wiki_views(folder.writer, folder.root)
         else:
             views = skill_views(folder.writer, some)
         return [view._replace(inputs=f"{view.inputs} shared") for view in views] if shared else views

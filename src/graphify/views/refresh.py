@@ -14,7 +14,7 @@ T = TypeVar("T")
 def write_memories(
     root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None
 ) -> T:
-    """`write`, for work that may change memories."""
+    """`write`, for work that may change memories or wiki pages."""
     elsewhere: list[Path] = []
 
     def turn(writer: Writer) -> T:

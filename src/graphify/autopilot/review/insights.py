@@ -7,12 +7,12 @@ from typing import NamedTuple
 from graphify.autopilot.review.finding import Finding, name_from
 from graphify.autopilot.review.sources import Sources, quote_of
 from graphify.inert import inert
-from graphify.learnings.prose import summary_of
 from graphify.learnings.state import Evidence
 from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import SECTIONS
 from graphify.memory.memories import GLOBAL
+from graphify.memory.prose import summary_of
 from graphify.memory.reading import quotable_note, said_in
 from graphify.memory.sections import section
 from graphify.notes.paths import title_of

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from graphify.autopilot.review.finding import Finding
 from graphify.autopilot.review.sources import Sources, day_of, observed, quote_of
 from graphify.inert import code, inert
-from graphify.learnings.prose import summary_of
 from graphify.learnings.state import Evidence
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, Memory
+from graphify.memory.prose import summary_of
 from graphify.memory.reading import said_in
 from graphify.observations import EDITS, Observation
 from graphify.observations.commands import commands_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.claude.capture.conversation import Block, Entry, text_in
 from graphify.claude.capture.report import report_in
 from graphify.claude.hooks.call import text_of
-from graphify.observations.paths import file_in_project
+from graphify.observations.paths import file_in_project, is_in_project
 from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact
 
@@ -79,8 +79,8 @@ def _changed_files(calls: list[tuple[Block, Block]], folder: str) -> list[str]:
         for call, result in calls
         if call.get("name") in ("Edit", "Write", "MultiEdit") and not result.get("is_error")
     ]
-    files = [file for file in dict.fromkeys(edited) if file and not is_withheld(os.path.join(folder, file))]
-    return [file_in_project(file, folder) for file in files]
+    files = [file for file in dict.fromkeys(edited) if file and is_in_project(file, folder)]
+    return [file_in_project(file, folder) for file in files if not is_withheld(os.path.join(folder, file))]
 
 
 def _failure(command: str, output: str, folder: str) -> list[str]:

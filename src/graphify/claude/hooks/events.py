@@ -48,6 +48,10 @@ def answer(event: str, read: Callable[[int], bytes], vault: str | None, guardrai
         __import__(module)  # importlib would be one more import
         try:
             reply = sys.modules[module].handle(call)
+            if event in ("SessionStart", "UserPromptSubmit"):
+                from graphify.claude.hooks.failed_jobs import with_failure_notice
+
+                reply = with_failure_notice(call, reply)
         finally:
             call.close()
         return json.dumps(reply) + "\n" if reply else ""

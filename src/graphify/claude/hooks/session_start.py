@@ -35,6 +35,8 @@ def handle(call: Call) -> Reply:
     _wait_for_worker(call)
 
     def brief(reader: Reader) -> str:
+        if reader.checkout and (reader.checkout.root / ".claude").is_dir():
+            leave(call, "views")  # notes may have been edited or made private by hand
         notices = []
         if markers := unsaved_markers(call, reader.project):
             notices.append(f"{counted(markers, 'unprocessed learning marker')}; /save-learnings saves them.")

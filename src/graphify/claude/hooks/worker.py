@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from graphify import feedback
 from graphify.buffer import Buffer, open_buffer
 from graphify.claude.hooks.events import Log
+from graphify.claude.hooks.failed_jobs import flag_failures, record_failure
 from graphify.folders import vault_folder
 from graphify.settings import vault_settings
 
@@ -46,6 +47,7 @@ def work(root: Path) -> None:
         lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
             _do_jobs(root, buffer, log)
+            flag_failures(root, buffer)
             _prune(buffer)
     except Exception as error:
         log.failure(error)
@@ -64,6 +66,7 @@ def _do_jobs(root: Path, buffer: Buffer, log: Log) -> None:
             log.failure(error)
             # What the user said is nowhere else. The other jobs are left again by the next event.
             if kind in ("prompt", "undo") and time.time() - left < _JOB_DAYS * 86400:
+                record_failure(buffer, last, error)
                 continue
         buffer.execute("DELETE FROM jobs WHERE id = ?", [last])
 
@@ -92,6 +95,11 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
         from graphify.claude.hooks.markers import read_markers
 
         read_markers(buffer, root, job.folder, inf)
+    elif job.kind == "views":
+        from graphify.views.refresh import refresh_views
+
+        refresh_views(root, job.folder)
+        wrote = False
     elif job.kind == "pull":
         from graphify.learnings.git import pull
         from graphify.memory.writer import write

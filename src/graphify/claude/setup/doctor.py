@@ -1,4 +1,4 @@
-"""Look at all that `setup` made, as the client would see it from here. A damaged index is rebuilt."""
+"""Look at all that `setup` made, as the client would see it from here. It mends the index, and does waiting jobs."""
 
 import os
 import shlex
@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphify.claude.moved_vault import waiting_jobs
+from graphify.buffer import using_buffer
+from graphify.claude.hooks.failed_jobs import failure_report
+from graphify.claude.moved_vault import deliver_waiting, waiting_jobs
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling
@@ -20,12 +22,14 @@ from graphify.claude.setup.program import NAME, is_this
 from graphify.claude.setup.server_entries import servers
 from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.errors import GraphifyError
+from graphify.hook_log import log_file
 from graphify.index.database import check_index
 from graphify.index.reading import read_index
 from graphify.nightly.schedule.timers import left_behind
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.ties import own_tie, read_ties
 from graphify.views.commands import tracked_unasked
+from graphify.views.wiki_index import index_in_instructions
 from graphify.whereabouts.recognise import folder_name
 from graphify.whereabouts.records import all_records
 from graphify.words import counted
@@ -64,6 +68,7 @@ def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
     findings += [("state", one) for one in _guarded(partial(_missing_vaults, vault))]
     if vault:
         findings += [("index", one) for one in _guarded(partial(_index, vault))]
+        findings += [("jobs", one) for one in _guarded(partial(_jobs, vault))]
         findings += [("timers", one) for one in _guarded(partial(_timers, vault))]
     return findings
 
@@ -193,8 +198,21 @@ def _git(plan: Plan) -> Iterator[Finding]:
 
 
 def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Finding]:
-    for problem, remedy in tracked_unasked(vault, plan.place.root) if plan.place.root else ():
-        yield _warning(problem, remedy)
+    if root := plan.place.root:
+        for problem, remedy in [*tracked_unasked(vault, root), *index_in_instructions(root)]:
+            yield _warning(problem, remedy)
+
+
+def _jobs(vault: Path) -> Iterator[Finding]:
+    """What the hooks left is tried once more, so that only what still fails is reported."""
+    deliver_waiting(vault)
+    if waiting := waiting_jobs(vault):
+        with using_buffer(vault) as buffer:
+            report = failure_report(buffer)
+        if report:
+            yield _fault(f"the hooks {report}", "Mend that, and run `graphify doctor` again to save it.")
+        else:
+            yield _warning(f"{counted(waiting, 'job')} of the hooks waiting", f"If that lasts, read {log_file()}.")
 
 
 def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
