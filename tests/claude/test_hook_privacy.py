@@ -105,7 +105,7 @@ def test_nothing_of_a_hidden_file_is_buffered_or_in_the_checkpoint(client, hidde
     client.hook("SessionEnd")
     assert set(client.rows(OBSERVED)) == {("echo", ""), ("read.py", "")}
     checkpoint = (client.vault.root / "20-JOURNAL/shop/checkpoint.md").read_text(encoding="utf-8")
-    assert "Changed `…/b.py`" in checkpoint
+    assert "b.py" not in checkpoint
     assert "`printenv X && run` failed" in checkpoint
     for file in hidden_files:
         file.unlink()
@@ -136,7 +136,7 @@ def test_the_night_screens_what_is_waiting(client, hidden_files, cli):
     assert len(client.rows(OBSERVED)) == len(calls)
     cli("nightly", "--now")
     [note] = notes(client).values()
-    assert "`OSError: src/a.py needs ~/data`. It passed after changing `a.md` and `…/b.py`." in note
+    assert "`OSError: src/a.py needs ~/data`. It passed after changing `a.md`." in note
     for file in hidden_files:
         file.unlink()
     assert SECRET not in stored(client)

@@ -156,8 +156,12 @@ def test_an_observation_is_short_and_holds_no_secret_wherever_it_is_cut(client, 
 
 def test_what_credential_files_hold_is_not_buffered(client):
     client.bash("echo COLOUR=teal >> .env", "PostToolUse", tool_response={"stdout": "teal"})
-    client.hook("PostToolUse", tool_name="Write", tool_input={"file_path": "/x/.env", "content": "COLOUR=teal"})
-    assert client.rows("SELECT subject, detail FROM observations") == [("echo", ""), ("/x/.env", "")]
+    client.hook(
+        "PostToolUse",
+        tool_name="Write",
+        tool_input={"file_path": str(client.project / "x/.env"), "content": "COLOUR=teal"},
+    )
+    assert client.rows("SELECT subject, detail FROM observations") == [("echo", ""), ("x/.env", "")]
 
 
 @pytest.mark.parametrize("command", ["cat .env|head", "cat .env*", f"echo {'a ' * 300}; cat .env; echo {'b ' * 300}"])

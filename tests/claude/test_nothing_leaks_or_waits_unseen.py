@@ -1,5 +1,6 @@
 """Hidden notes leave no copies in view, outside edits are not kept, and a save that fails is reported."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -61,6 +62,7 @@ def test_the_journal_copies_of_a_page_are_hidden_with_it(client, cli, tmp_path, 
     for entry in ("Second", "Third"):  # the journal is read again when it grows
         assert "20-JOURNAL" not in cli("recall", "overcharge").out
         cli("journal", entry)
+    shutil.rmtree(root / ".obsidian", ignore_errors=True)  # so that the notes are copied too
     assert cli("build", root, "--out", out, "--obsidian").status == 0
     assert any(name.endswith("_user.md") for name in holding("Moved the builds", out))
     assert holding("overcharge", out) == []

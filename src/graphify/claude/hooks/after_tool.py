@@ -63,7 +63,7 @@ def _observation(call: Call, failed: bool) -> tuple[str, str] | None:
         detail = call.text("error") if failed else _text_in(call.payload.get("tool_response"))
         if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
             detail = redact(_plain(detail))[0]
-    if not (kept := screened(call.tool, subject, detail, failed=failed, folder=folder)):
+    if not (kept := screened(call.tool, subject, detail, failed=failed, folder=folder, project=str(call.folder))):
         return None
     subject, detail = kept
     if call.tool == "Bash":
