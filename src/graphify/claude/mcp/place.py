@@ -11,7 +11,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
 from graphify.memory.visibility import seen_from
-from graphify.memory.writer import Writer, write
+from graphify.memory.writer import Writer
 from graphify.settings import find_vault
 from graphify.vault import Vault
 from graphify.views.refresh import write_memories
@@ -55,7 +55,7 @@ class Place(NamedTuple):
 
     def write(self, work: Callable[[Writer], T], project_id: str = "") -> T:
         root = self.root()
-        return write(root, work, self._other_project(root, project_id), self.folder)
+        return write_memories(root, work, self._other_project(root, project_id), self.folder)
 
     def write_memories(self, work: Callable[[Writer], T], project: str | None = None) -> T:
         return self.look(lambda root: write_memories(root, work, project, self.folder))

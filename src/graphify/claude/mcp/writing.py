@@ -44,4 +44,4 @@ class Writing(NamedTuple):
             given = list(map(writer.clean, sources)), clean_tags(writer, tags)
             return dict(write_page(writer, topic, writer.clean(text), _AGENT, *given)._asdict())
 
-        return self.place.write_memories(work, projectId or None)
+        return self.place.write(work, projectId)
