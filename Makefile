@@ -12,7 +12,7 @@ demo: .venv/installed
 	$(BIN)/graphify recall "why do users get signed out at random?" -k 5 --vault examples/vault
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
