@@ -1,0 +1,1 @@
+"""What graphify does for a coding agent: capturing, briefing, learnings, imports and rule files."""
