@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,9 +26,30 @@ class Vault:
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
+        self.folder: Path | None = None  # these two are set by `seen_from`
+        self.project: str | None = None
 
     def __repr__(self) -> str:
         return f"Vault({str(self.root)!r})"
+
+    def seen_from(self, folder: str | os.PathLike[str], project: str | None = None) -> "Vault":
+        """Return this vault as an agent that works in `folder` sees it.
+
+        The current project is that folder's, or `project` if one is named. Other projects' notes are left out of
+        every answer. Work on the whole vault, such as `build` and `nightly`, is not narrowed.
+        """
+        seen = Vault(self.root)
+        seen.folder = Path(folder)
+        seen.project = project
+        return seen
+
+    def _viewpoint(self) -> AbstractContextManager[None]:
+        """Return the context in which the index shows only what this vault's project may see."""
+        if self.folder is None:
+            return nullcontext()
+        from graphify.memory.visibility import seen_from
+
+        return seen_from(self.root, self.folder, self.project)
 
     def graph(self) -> "networkx.MultiDiGraph[str]":
         """The graph that `build` exports, with the same keys as graph.json."""
@@ -94,7 +116,8 @@ class Vault:
         from graphify.recall.rank import question_for, recall
 
         question = question_for(self.root, query, k, near, graph, type, tag, project, since, until, as_of, budget)
-        return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
+        with self._viewpoint():
+            return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
 
     def remember(
         self,
@@ -135,7 +158,9 @@ class Vault:
             example,
             example_at,
         )
-        return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project)
+        project = self.project if project is None else project
+        with self._viewpoint():
+            return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project, self.folder)
 
 
 def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:
