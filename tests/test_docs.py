@@ -5,19 +5,27 @@ from pathlib import Path
 
 import pytest
 
+from graphify.cli import parser_for
 from graphify.cli.commands import COMMANDS
 from graphify.settings import UserSettings, VaultSettings
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+EVERY_COMMAND_TAKES = {"--help", "--json", "--vault"}
+
+
+def shown_with(command):
+    """Return the text of the manual's pages that name a command."""
+    texts = [page.read_text(encoding="utf-8") for page in PAGES[1:]]
+    return "\n".join(text for text in texts if re.search(rf"(graphify |`){command}[ `\n]", text))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_option_is_documented(cli, command):
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    options = set(re.findall(r"^  (--[a-z-]+)", cli(command, "--help").out, re.MULTILINE))
+def test_every_option_is_documented(command):
+    options = {name for action in parser_for(command)._actions for name in action.option_strings if name[1] == "-"}
     assert "--json" in options
-    assert sorted(option for option in options if option not in manual and f"`{option[2:]}`" not in manual) == []
+    shown = set(re.findall(r"(?<![\w-])--[a-z][a-z0-9-]*", shown_with(command)))
+    assert sorted(options - shown - EVERY_COMMAND_TAKES) == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -36,18 +44,18 @@ def anchors_in(page):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_is_documented(command):
-    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES[1:])
-    assert re.search(rf"(graphify |`){command}[ `\n]", manual)
+    assert shown_with(command)
 
 
 @pytest.mark.parametrize("name", [*VaultSettings._fields, *UserSettings._fields])
 def test_every_setting_is_documented(name):
-    assert re.search(rf"`\[?{name}\]?`", (ROOT / "docs/settings.md").read_text(encoding="utf-8"))
+    [page] = (ROOT / "docs").rglob("settings.md")
+    assert re.search(rf"`\[?{name}\]?`", page.read_text(encoding="utf-8"))
 
 
 def test_the_readme_leads_to_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()}" not in readme] == []
 
 
 def test_the_help_starts_with_the_five_commands_that_matter(cli):
