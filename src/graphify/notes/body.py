@@ -14,6 +14,7 @@ from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.text import MARKUP
 from graphify.notes.syntax.tokens import LightToken
 
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
@@ -89,7 +90,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
 
 def _add_text(body: Body, line: int, kind: str, cells: list[str], budget: Budget) -> None:
     if not budget.is_ample:
-        cells = budget.marks_within(cells, _PARSER.inline.terminator_re)
+        cells = budget.marks_within(cells, MARKUP)
     text, marked, links, block_ids = read_inline(*cells)
     if text:
         body.blocks.append((line, kind, text, marked))

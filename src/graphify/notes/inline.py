@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.text import MARKUP
 from graphify.notes.syntax.tokens import inline_tokens
 
 BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
@@ -34,7 +35,7 @@ def read_inline(*cells: str) -> Inline:
             source = BLOCK_ID.sub("", source)
         if text:
             text += " | "
-        text += _flatten(source, len(text), marked, found) if _PARSER.inline.terminator_re.search(source) else source
+        text += _flatten(source, len(text), marked, found) if MARKUP.search(source) else source
     links = []
     starts = sentence_starts(text) if found else []
     lines = counted = 0

@@ -1,7 +1,5 @@
 """Obsidian's Markdown as markdown-it rules: one file a syntax, and a line here to switch it on."""
 
-import re
-
 from markdown_it import MarkdownIt
 
 from graphify.notes.syntax import code, footnote, link, maths, one_line, reference, table, tag, text, wikilink
@@ -32,8 +30,6 @@ _INLINE_STARTS = {
     "address": "h<",
     "mark": "=%",
 }
-# Plain text runs up to the next place where an inline rule could start. The lookahead lets `re` skip ahead quickly.
-_MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
 
 
 def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
@@ -61,5 +57,4 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     inline.before("html_inline", "address", link.address)
     inline.push("mark", tag.paired_mark)
     parser.inline.ruler = ByFirstCharacter(inline, _INLINE_STARTS, join_inline_rules)
-    parser.inline.terminator_re = _MARKUP
     return parser

@@ -10,6 +10,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
 MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
+_CHAINS = ("", "paragraph", "reference", "blockquote", "list")  # all rules, then those that can end each kind of block
 
 Rule = TypeVar("Rule", RuleFuncBlockType, RuleFuncInlineType)
 _Choices = tuple[dict[str, list[Rule]], list[Rule]]  # the rules for some characters, and for all others
@@ -20,15 +21,15 @@ class ByFirstCharacter(Ruler[Rule]):
 
     def __init__(self, ruler: Ruler[Rule], starts: Mapping[str, str], join: Callable[[_Choices[Rule]], Rule]) -> None:
         super().__init__()
-        self.__rules__ = ruler.__rules__
+        names = dict(zip(ruler.getRules(), ruler.get_active_rules(), strict=True))
         self._chains: dict[str, list[Rule]] = {}
-        for chain in ("", *{name for rule in ruler.__rules__ for name in rule.alt}):
-            rules = [rule for rule in ruler.__rules__ if rule.enabled and (not chain or chain in rule.alt)]
+        for chain in _CHAINS:
+            rules = ruler.getRules(chain)
             by_character = {
-                character: [rule.fn for rule in rules if character in starts.get(rule.name, character)]
+                character: [rule for rule in rules if character in starts.get(names[rule], character)]
                 for character in "".join(starts.values())
             }
-            self._chains[chain] = [join((by_character, [rule.fn for rule in rules if rule.name not in starts]))]
+            self._chains[chain] = [join((by_character, [rule for rule in rules if names[rule] not in starts]))]
 
     def getRules(self, chainName: str = "") -> list[Rule]:
         return self._chains[chainName]

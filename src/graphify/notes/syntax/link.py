@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
+from graphify.notes.syntax.text import MARKUP
 from graphify.notes.syntax.wikilink import MAX_LINK
 
 
@@ -46,7 +47,7 @@ def link(state: StateInline, silent: bool) -> bool:
     if not silent:
         end = state.posMax
         state.push("link_open", "a", 1).meta = {"destination": internal_destination(found), "embed": bool(found[1])}
-        if found[1] or not state.md.inline.terminator_re.search(found[2]):
+        if found[1] or not MARKUP.search(found[2]):
             state.append_pending(found[2])
         else:
             state.pos, state.posMax = found.span(2)
