@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.extras import install_command
 from graphify.folders import user_folder
-from graphify.models.providers import OLLAMA_ADDRESS
+from graphify.models.providers import LOCAL_EMBEDDING_MODEL, OLLAMA_ADDRESS
 from graphify.settings import user_settings
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[float32]
 
-DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
+DEFAULT_MODELS = {"local": LOCAL_EMBEDDING_MODEL, "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
 
@@ -53,7 +53,7 @@ class Embedder:
             else:
                 from graphify.models.remote import embed_remotely
 
-                self._embed = partial(embed_remotely, model, patient)
+                self._embed = partial(embed_remotely, model.provider, model.address, model.name, patient=patient)
         except ImportError as error:
             raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
 

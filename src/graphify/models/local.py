@@ -8,7 +8,7 @@ from loguru import logger
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.models.embeddings import DEFAULT_MODELS
+from graphify.models.providers import LOCAL_EMBEDDING_MODEL
 
 logger.disable("fastembed")  # it logs each failure that it then raises
 _loaded: dict[str, TextEmbedding] = {}
@@ -34,7 +34,7 @@ def embed_locally(model: TextEmbedding, texts: list[str]) -> object:
 
 def _register(name: str) -> None:
     """The default is the 8-bit MiniLM, a quarter of the size of the one that fastembed lists, and as good."""
-    if name != DEFAULT_MODELS["local"]:
+    if name != LOCAL_EMBEDDING_MODEL:
         raise GraphifyError(f"fastembed has no model {name!r}; `TextEmbedding.list_supported_models()` lists them")
     TextEmbedding.add_custom_model(
         name, PoolingType.MEAN, True, ModelSource(hf=name), dim=384, model_file="onnx/model_quantized.onnx"

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from graphify.models.schemas import Schema, closed, requires_everything
 
+LOCAL_EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 OLLAMA_ADDRESS = "http://localhost:11434"
 _CUT_OFF, _REFUSED = "was cut off", "is a refusal"
 _STOPS = {
