@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphify import feedback
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
@@ -51,7 +52,7 @@ class Writer(Reader):
         """
         if len(text) > MAX_TEXT:
             raise GraphifyError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
-        text = text.encode(errors="replace").decode().removeprefix("\ufeff").replace("\0", "")
+        text = valid_unicode(text).removeprefix("\ufeff").replace("\0", "")
         text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
         text, removed = redact(text, contacts=passive and self.settings.redact_contacts)
         self.removed.update(removed)

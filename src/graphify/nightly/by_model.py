@@ -1,5 +1,6 @@
 """Sum a chunk up with the user's chat model."""
 
+from graphify.encoding import valid_unicode
 from graphify.inert import inert
 from graphify.memory.filenames import kebab
 from graphify.models.chat import Chat, ChatError
@@ -39,7 +40,7 @@ def summarise(chat: Chat, chunk: Chunk) -> Summary:
 
 
 def _filtered(text: str) -> str:
-    return redact(text.encode(errors="replace").decode())[0]
+    return redact(valid_unicode(text))[0]
 
 
 def _told(one: Observation, room: int) -> str:

@@ -8,6 +8,7 @@ from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.database import EACH, Index, each
 from graphify.index.narrowing import unseen_in
@@ -48,7 +49,7 @@ class Question(NamedTuple):
         if self.near is not None and not self.use_graph:
             raise ValueError("ranking near a note needs the graph")
         # Of a long prompt the opening is enough, and bytes that were not text cannot be searched for.
-        return self._replace(query=self.query[:MAX_QUERY].encode(errors="replace").decode())
+        return self._replace(query=valid_unicode(self.query[:MAX_QUERY]))
 
 
 def question_for(

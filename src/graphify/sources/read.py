@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from graphify.atomic import write_atomically
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.notes.note import Block
 from graphify.notes.quotable import quotable_source
@@ -64,5 +65,5 @@ def _filtered(blocks: list[Block]) -> list[Block]:
 
 
 def _clean(text: str) -> str:
-    text = unicodedata.normalize("NFC", text.encode(errors="replace").decode().replace("\0", ""))
+    text = unicodedata.normalize("NFC", valid_unicode(text).replace("\0", ""))
     return quotable_source(text)

@@ -13,6 +13,7 @@ from graphify.autopilot.telegram.notices import offer_alert, offer_notices
 from graphify.autopilot.telegram.outbox import send_waiting
 from graphify.autopilot.telegram.store import Store, open_store
 from graphify.autopilot.webhook import send_new_tasks
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
 from graphify.locks import locked
@@ -129,4 +130,4 @@ def chats_that_wrote(api: Api, once: bool) -> dict[int, str]:
 
 def _cleaner(api: Api) -> Callable[[str], str]:
     """Addresses and phone numbers stay, since the user sent them or asked for them."""
-    return lambda text: api.without_token(redact(text.encode(errors="replace").decode(), contacts=False)[0]).strip()
+    return lambda text: api.without_token(redact(valid_unicode(text), contacts=False)[0]).strip()

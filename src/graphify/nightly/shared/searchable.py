@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from graphify.encoding import valid_unicode
 from graphify.memory.filenames import kebab, title_for
 from graphify.nightly.store import Result, Summary
 from graphify.words import fold, is_english, words
@@ -67,4 +68,4 @@ def vector_text(vector: "Vectors") -> str:
 
 def storable(text: str) -> str:
     """Postgres's text holds neither NUL nor half a surrogate pair."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    return valid_unicode(text.replace("\0", " "))

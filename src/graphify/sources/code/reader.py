@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from graphify.encoding import valid_unicode
 from graphify.named_secrets import MARKER
 from graphify.sources.code.extract import Extractor
 from graphify.sources.code.languages import LANGUAGES, language_of
@@ -24,7 +25,7 @@ def read_code(file: Path) -> Reading:
         text = re.sub(noise, "", text)
     facts = extractor.extract(matches(text.encode(), LANGUAGES[language]))
     if file.name in ("__init__.py", "lib.rs"):
-        facts["packages"] = [_package(file).encode(errors="replace").decode()]
+        facts["packages"] = [valid_unicode(_package(file))]
     plain = {**facts, "symbols": [*map(tuple, facts["symbols"])], "imports": [*map(tuple, facts["imports"])]}
     return Reading(prose.blocks(*extractor.docstring), properties={"language": language}, facts=plain)
 
