@@ -26,10 +26,10 @@ from graphify.recall import rank
 from graphify.recall.evidence import Evidence, find_evidence
 from graphify.recall.meaning import meaning_of
 from graphify.web import shapes
-from graphify.web.desk import Desk, View, no_project
-from graphify.web.drawing import Drawing
-from graphify.web.health import health_of
-from graphify.web.outside import kept_inside, outside_paths
+from graphify.autopilot.session import Desk, View, no_project
+from graphify.autopilot.drawing import Drawing
+from graphify.autopilot.health import health_of
+from graphify.autopilot.outside import kept_inside, outside_paths
 
 
 def routes(root: Path) -> APIRouter:

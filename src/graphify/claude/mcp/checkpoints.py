@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.results import ProjectId, Result, cut, recalled
 from graphify.memory import checkpoint
 from graphify.memory.reader import Reader

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, and_more, cut, recalled
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader

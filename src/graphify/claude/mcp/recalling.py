@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from graphify import feedback
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.results import UNTRUSTED, ProjectId, Result, cut, recalled
 from graphify.claude.mcp.storing import type_named
 from graphify.errors import GraphifyError

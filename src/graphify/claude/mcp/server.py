@@ -11,7 +11,7 @@ from mcp.types import ToolAnnotations
 from graphify import __version__
 from graphify.claude.mcp.checkpoints import Checkpoints
 from graphify.claude.mcp.notes import Notes
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.recalling import Recalling
 from graphify.claude.mcp.results import Result, answering
 from graphify.claude.mcp.storing import Storing

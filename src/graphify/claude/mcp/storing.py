@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from graphify import feedback
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.results import Result, cut
 from graphify.index.narrowing import narrowed
 from graphify.memory.frontmatter import items_of, with_properties

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from graphify.claude.mcp.place import Place
+from graphify.agent.project_memory import Place
 from graphify.claude.mcp.results import ProjectId, Result
 from graphify.memory.footer import clean_tags
 from graphify.memory.journal import add_entry

@@ -14,7 +14,7 @@ from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.notes.paths import normalise
-from graphify.web.outside import outside_paths, without
+from graphify.autopilot.outside import outside_paths, without
 
 
 class Drawing:

@@ -15,7 +15,7 @@ from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.reading import read_index
 from graphify.memory.reader import Reader
 from graphify.recall.hit import Hit
-from graphify.web.outside import outside_paths
+from graphify.autopilot.outside import outside_paths
 
 T = TypeVar("T")
 
