@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     import networkx
 
+    from graphify.agent.project_memory import ProjectMemory
+    from graphify.autopilot.session import VaultSession
     from graphify.build import BuildResult
     from graphify.memory.remember import Remembered
     from graphify.recall.hit import Hit
@@ -161,6 +163,18 @@ class Vault:
         project = self.project if project is None else project
         with self._viewpoint():
             return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project, self.folder)
+
+    def project_memory(self, folder: Path, project_id: str = "") -> "ProjectMemory":
+        """Return the operations of the MCP tools for an agent in `folder`. `project_id` names another project."""
+        from graphify.agent.project_memory import ProjectMemory
+
+        return ProjectMemory(self.root, folder, project_id)
+
+    def session(self) -> "VaultSession":
+        """Return an object that a server's threads can share. It shows only what lies inside the vault."""
+        from graphify.autopilot.session import VaultSession
+
+        return VaultSession(self.root)
 
 
 def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:

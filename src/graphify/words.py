@@ -80,6 +80,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else plural}"
 
 
+def truncate(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
 @cache
 def _pattern(ascii_only: bool, with_punctuation: bool) -> re.Pattern[str]:
     """Compiled on demand, since the Chinese ranges take a tenth of a recall's time."""

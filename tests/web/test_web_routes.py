@@ -13,7 +13,6 @@ from graphify.buffer import open_buffer
 from graphify.hook_log import log, log_file
 from graphify.index import refresh
 from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
-from graphify.autopilot import session
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north.\n"}
 
@@ -51,16 +50,16 @@ def test_an_edit_shows_in_the_next_request(serving, make_vault):
 
 
 def test_those_who_wait_share_one_scan(make_vault, monkeypatch):
-    ours, scans, arrivals = session.Desk(make_vault(NOTES).root), [], threading.Semaphore(0)
+    ours, scans, arrivals = make_vault(NOTES).session(), [], threading.Semaphore(0)
     scan, clock = refresh.take_inventory, ours._clock
     monkeypatch.setattr(refresh, "take_inventory", lambda *given: scans.append(1) or scan(*given))
     ours._clock = iter(lambda: (next(clock), arrivals.release())[0], None)
     with ThreadPoolExecutor(8) as threads:
-        with ours.writing():
-            answers = [threads.submit(ours.read, lambda view: view.serves("Otter.md")) for _ in range(8)]
+        with ours._lock:
+            answers = [threads.submit(ours.read, "Otter.md") for _ in range(8)]
             for _ in answers:
                 arrivals.acquire()
-        assert [answer.result() for answer in answers] == [True] * 8
+        assert [answer.result() for answer in answers] == [NOTES["Otter.md"]] * 8
     assert len(scans) == 1
 
 

@@ -1,70 +1,142 @@
-"""The project that the server was started for, and its vault."""
+"""What an agent reads and writes through its tools. See `Vault.project_memory`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from graphify import feedback
+from graphify.agent import lookup, storing
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.reading import read_index
+from graphify.memory import checkpoint, journal, wiki
 from graphify.memory.filenames import kebab
+from graphify.memory.footer import clean_tags
+from graphify.memory.memories import GLOBAL
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
+from graphify.memory.research import research_notes
+from graphify.memory.rules import Rules, active_rules
 from graphify.memory.visibility import seen_from
 from graphify.memory.writer import Writer
-from graphify.settings import find_vault
-from graphify.vault import Vault
+from graphify.recall.explain import Explanation, explain
+from graphify.recall.path import Connection, connect
 from graphify.views.refresh import write_memories
 
 T = TypeVar("T")
 
-_MEND = "Ask the user to run `graphify setup` in the project's folder, then call again; no restart is needed"
+_AUTHOR = "claude"
 
 
-class Place(NamedTuple):
-    folder: Path
-    vault: str | None = None  # as given by `--vault`
+class ProjectMemory:
+    """One project's share of a vault. Text that comes from research notes is labelled as untrusted."""
 
-    def root(self) -> Path:
-        """Looked for at each call, since the client does not restart a server."""
-        if (found := find_vault(self.vault, folder=self.folder)) is None:
-            raise GraphifyError(f"{self.folder}: has no vault. {_MEND}")
-        if not (root := Vault(found).root).is_dir():
-            raise GraphifyError(f"{root}: the vault is not there. {_MEND}. `graphify doctor` says more")
-        return root
+    def __init__(self, root: Path, folder: Path, project_id: str = "") -> None:
+        self._root = root
+        self._folder = folder
+        self._project = _other_project(root, folder, project_id)
 
-    def read(self, question: Callable[[Reader], T], project_id: str = "", text: bool = False) -> T:
+    def rules(self) -> tuple[Rules, checkpoint.Checkpoint | None]:
+        """Return the rules that hold, and the unfinished work. A checkpoint that cannot be read is only warned of."""
+
+        def read(reader: Reader) -> tuple[Rules, checkpoint.Checkpoint | None]:
+            rules = active_rules(reader, budget=None)
+            try:
+                return rules, checkpoint.load_checkpoint(reader)
+            except GraphifyError as error:
+                feedback.warn(str(error))
+                return rules, None
+
+        return self._read(read)
+
+    def search(self, query: str, *, limit: int, type: str = "") -> tuple[list[str], int]:
+        """Return a line for each of the best `limit` notes, and how many match in all."""
+        return self._read(lambda reader: lookup.search(reader, query, limit, storing.type_named(type)), text=True)
+
+    def read(self, name: str) -> lookup.NoteText:
+        """Return all that may be quoted of a note. A name is a note's path, name or alias, or a memory's id."""
+        return self._read(lambda reader: lookup.note_text(reader, name))
+
+    def explain(self, name: str) -> Explanation:
+        """Return the place of a note or a tag in the graph."""
+        node = self._read(lambda reader: lookup.node_named(reader, name))
+        with seen_from(self._root, self._folder, self._project):
+            about = explain(self._root, node)
+        research = self._research()
+        links_out = lookup.labelled(about.links_out, research)
+        return about._replace(links_out=links_out, links_in=lookup.labelled(about.links_in, research))
+
+    def path(self, start: str, end: str) -> Connection:
+        """Return the chain of links between two notes or tags."""
+        nodes = self._read(lambda reader: [lookup.node_named(reader, name) for name in (start, end)])
+        with seen_from(self._root, self._folder, self._project):
+            found = connect(self._root, *nodes)
+        return found._replace(steps=lookup.labelled(found.steps, self._research()))
+
+    def store(self, content: str, metadata: storing.Metadata, *, universal: bool = False) -> storing.Stored:
+        """Write a memory, and retire those that it replaces. A universal one holds in every project."""
+        project = GLOBAL if universal else self._project
+        with seen_from(self._root, self._folder, self._project):
+            return write_memories(self._root, lambda one: storing.store(one, content, metadata), project, self._folder)
+
+    def delete(self, memory_id: str) -> storing.Deleted:
+        """Archive the memory with exactly this id or path, if there is just one."""
+        with seen_from(self._root, self._folder, self._project):
+            return self._write(lambda writer: storing.delete(writer, memory_id))
+
+    def load_checkpoint(self) -> tuple[str, checkpoint.Checkpoint | None]:
+        """Return the project's name, and where its work last stood."""
+        return self._read(lambda reader: (reader.project, checkpoint.load_checkpoint(reader)))
+
+    def save_checkpoint(self, completed: str, remaining: str, *, blockers: str, notes: str) -> tuple[str, str, bool]:
+        """Return the project's name, the checkpoint's path, and whether it was closed because nothing remains."""
+
+        def save(writer: Writer) -> tuple[str, str, bool]:
+            saved = checkpoint.save_checkpoint(writer, completed, remaining, blockers, notes)
+            is_done = not saved.remaining and not saved.blockers
+            if is_done:
+                checkpoint.close_checkpoint(writer)
+            return writer.project, saved.path, is_done
+
+        return self._write(save)
+
+    def journal(self, text: str, *, section: str) -> journal.Entry:
+        """Add an entry to today's journal, unless it is there already."""
+        return self._write(lambda writer: journal.add_entry(writer, writer.clean(text), _AUTHOR, section))
+
+    def wiki(self, topic: str, text: str, *, sources: Sequence[str], tags: Sequence[str]) -> wiki.Page:
+        """Set the current state of a wiki page."""
+
+        def write(writer: Writer) -> wiki.Page:
+            cleaned = [writer.clean(source) for source in sources], clean_tags(writer, tags)
+            return wiki.write_page(writer, topic, writer.clean(text), _AUTHOR, *cleaned)
+
+        return self._write(write)
+
+    def _research(self) -> set[str]:
+        return self._read(lambda reader: research_notes(reader.db, reader.settings))
+
+    def _read(self, question: Callable[[Reader], T], text: bool = False) -> T:
         """`text` says whether the question needs the full-text tables."""
-        root = self.root()
-        project = self._other_project(root, project_id)
 
         def ask(db: Index) -> T:
-            reader = Reader(root, db, self.folder)
-            if project:
-                reader.project = kebab(project)
+            reader = Reader(self._root, db, self._folder)
+            if self._project:
+                reader.project = kebab(self._project)
             return question(reader)
 
-        with seen_from(root, self.folder, project):
-            return read_index(root, ask, text)
+        with seen_from(self._root, self._folder, self._project):
+            return read_index(self._root, ask, text)
 
-    def look(self, question: Callable[[Path], T]) -> T:
-        """For a question that is given the vault's root, and opens the index by itself."""
-        root = self.root()
-        with seen_from(root, self.folder):
-            return question(root)
+    def _write(self, work: Callable[[Writer], T]) -> T:
+        return write_memories(self._root, work, self._project, self._folder)
 
-    def write(self, work: Callable[[Writer], T], project_id: str = "") -> T:
-        root = self.root()
-        return write_memories(root, work, self._other_project(root, project_id), self.folder)
 
-    def write_memories(self, work: Callable[[Writer], T], project: str | None = None) -> T:
-        return self.look(lambda root: write_memories(root, work, project, self.folder))
-
-    def _other_project(self, root: Path, project_id: str) -> str | None:
-        """To claude-recall a project's id is its folder's name, to which we may have added a suffix."""
-        if not project_id:
-            return None
-        if not (name := kebab(project_id)):
-            raise GraphifyError(f"{project_id[:80]!r} is no name for a project")
-        checkout = find_checkout(self.folder, root)
-        return None if checkout and kebab(checkout.name) == name else project_id
+def _other_project(root: Path, folder: Path, project_id: str) -> str | None:
+    """None for the folder's own. To claude-recall the id is the folder's name, to which we may have added a suffix."""
+    if not project_id:
+        return None
+    if not (name := kebab(project_id)):
+        raise GraphifyError(f"{project_id[:80]!r} is no name for a project")
+    checkout = find_checkout(folder, root)
+    return None if checkout and kebab(checkout.name) == name else project_id

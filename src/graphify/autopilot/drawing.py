@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
+from graphify.autopilot.outside import outside_paths, without
 from graphify.errors import GraphifyError
 from graphify.export.as_html import render
 from graphify.export.contents import Contents
@@ -14,22 +15,23 @@ from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.notes.paths import normalise
-from graphify.autopilot.outside import outside_paths, without
 
 
 class Drawing:
-    """Only the latest is kept, and only in memory, so a note that is erased leaves no copy."""
+    """Keeps only the latest page, and only in memory, so that an erased note leaves no copy."""
 
     def __init__(self, root: Path) -> None:
-        self._root, self._lock = root, asyncio.Lock()
+        self._root = root
+        self._lock = asyncio.Lock()
         self._revision: str | None = None
         self._page = b""
 
     async def at(self, revision: str) -> bytes:
-        """Of this revision or a later one. Empty if there is nothing to draw."""
+        """Return the page of this revision or a later one. It is empty if there is nothing to draw."""
         async with self._lock:
             if revision != self._revision:
-                self._page, self._revision = await self._draw(), revision
+                self._page = await self._draw()
+                self._revision = revision
             return self._page
 
     async def _draw(self) -> bytes:
@@ -37,19 +39,20 @@ class Drawing:
         command = [sys.executable, "-P", "-m", __name__, str(self._root)]
         process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE)
         try:
-            page, said = await process.communicate()
+            page, stderr = await process.communicate()
         except asyncio.CancelledError:
             process.kill()
             raise
         if process.returncode:
-            reason = said.decode(errors="replace").strip().rpartition("\n")[2]
+            reason = stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise GraphifyError(f"the graph cannot be drawn: {reason or 'its process was stopped'}")
         return page
 
 
 def _page(root: Path, db: Index) -> bytes:
     nodes, links = read_graph(db)
-    if not nodes or not (graph := without(with_communities(root, nodes, links), outside_paths(root, db))).nodes:
+    graph = without(with_communities(root, nodes, links), outside_paths(root, db)) if nodes else None
+    if graph is None or not graph.nodes:
         return b""
     return b"".join(render(Contents(normalise(root.name), graph, {}, db, text=True)))
 

@@ -9,7 +9,6 @@ from graphify.buffer import using_buffer
 from graphify.hook_log import recent_errors
 from graphify.index.database import read_meta
 from graphify.notes.paths import normalise
-from graphify.web.shapes import Health, HookError, Hooks, Nightly, Waiting
 
 # The last row of each, since the page asks every few seconds and `time` has no index.
 _LAST_ROWS = [
@@ -18,7 +17,7 @@ _LAST_ROWS = [
 _ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM transcripts"]
 
 
-def health_of(root: Path, revision: str) -> Health:
+def health_of(root: Path, revision: str) -> dict[str, object]:
     with using_buffer(root, patience=5) as buffer:
         times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
         (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
@@ -27,11 +26,12 @@ def health_of(root: Path, revision: str) -> Health:
     errors = []
     for time, event, message in reversed(recent_errors()):
         with suppress(ValueError):  # a line that a full disk cut short
-            errors.append(HookError(time=datetime.fromisoformat(time).astimezone(), event=event, message=message))
-    return Health(
-        vault=normalise(root.name),
-        revision=revision,
-        hooks=Hooks(last_activity=datetime.fromtimestamp(max(times)).astimezone() if times else None, errors=errors),
-        waiting=Waiting(observations=observations, jobs=jobs),
-        nightly=Nightly(**json.loads(night)) if night else None,
-    )
+            errors.append({"time": datetime.fromisoformat(time).astimezone(), "event": event, "message": message})
+    last_activity = datetime.fromtimestamp(max(times)).astimezone() if times else None
+    return {
+        "vault": normalise(root.name),
+        "revision": revision,
+        "hooks": {"last_activity": last_activity, "errors": errors},
+        "waiting": {"observations": observations, "jobs": jobs},
+        "nightly": json.loads(night) if night else None,
+    }

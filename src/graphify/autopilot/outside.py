@@ -1,17 +1,98 @@
-"""The index reaches further than the server may: into joined folders, and wherever a symbolic link leads."""
+"""What a server may show. The index reaches further: into joined folders, and wherever a symbolic link leads."""
 
 import os
+from contextlib import suppress
+from dataclasses import replace
+from heapq import nlargest
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from graphify.credentials import is_credential_file
+from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph, Nodes
 from graphify.index.database import Index
+from graphify.learnings.queue import Waiting, waiting_in
+from graphify.memory.memories import Memory, find_memories
+from graphify.memory.reader import Reader
+from graphify.memory.reading import said_in
+from graphify.memory.shown import shown_text
 from graphify.notes.paths import normalise
+from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
 
 
+def no_project() -> Path:
+    """Return a folder to use in place of the server's working folder, which must not decide the project."""
+    return Path.home()
+
+
+class ServedReader(Reader):
+    """A reader that withholds private files, and the paths in `outside`."""
+
+    def __init__(self, root: Path, db: Index, outside: frozenset[str]) -> None:
+        super().__init__(root, db, no_project())
+        self.outside = outside
+
+    def serves(self, path: str) -> bool:
+        is_known = self.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
+        return bool(is_known) and path not in self.outside
+
+    def withholds(self, node: str) -> bool:
+        """Whether it is a private or outside file, or a symbol in one. Tags and missing notes are neither."""
+        path = node if node in self.outside else node.partition("::")[0]
+        is_private = self.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone()
+        return bool(is_private) or path in self.outside
+
+    def inside(self, question: Question) -> Question:
+        """Return the question, limited to the notes inside the vault."""
+        if not self.outside:
+            return question
+        wanted = question.scope.wanted(self.db)
+        if wanted is None:
+            wanted = dict(self.db.execute("SELECT id, path FROM files JOIN searchable USING (id)"))
+        among = {note: path for note, path in wanted.items() if path not in self.outside}
+        return question._replace(scope=question.scope._replace(among=among))
+
+    def redacted(self, hit: Hit) -> Hit:
+        """Return the hit without a withheld successor, and with its route cut after the last withheld node."""
+        via = list(takewhile(lambda node: not self.withholds(node), reversed(hit.via)))[::-1]
+        is_withheld = hit.superseded_by and self.withholds(hit.superseded_by)
+        return replace(hit, via=via, superseded_by=None if is_withheld else hit.superseded_by)
+
+    def text_of(self, path: str) -> str | None:
+        """Return a note's text. Every refusal is None, or it would tell which notes are private."""
+        with suppress(GraphifyError):
+            if self.serves(path):
+                return shown_text(self, path)
+        return None
+
+    def newest_memories(self, limit: int) -> list[tuple[Memory, str]]:
+        """Return active memories with their text. Each is dated by the day, so within one the file's time decides."""
+
+        def order(one: Memory) -> tuple[str, float]:
+            with suppress(OSError):
+                return one.created or "", (self.root / self.on_disk(one.path)).stat().st_mtime
+            return "", 0
+
+        memories = [one for one in find_memories(self.db, self.settings) if one.active and one.path not in self.outside]
+        since = min(nlargest(limit, (one.created or "" for one in memories)), default="")
+        newest = nlargest(limit, (one for one in memories if (one.created or "") >= since), order)
+        return [(one, said_in(self, one)) for one in newest]
+
+    def proposals(self) -> list[Waiting]:
+        """Return the waiting proposals, without evidence from withheld files."""
+        shown = []
+        for waiting in waiting_in(self):
+            proposal = waiting.proposal
+            if proposal.subject and any(self.withholds(one.path) for one in proposal.evidence):
+                continue  # the review's text is made of its evidence
+            evidence = [one for one in proposal.evidence if not one.path or self.serves(one.path)]
+            shown.append(waiting._replace(proposal=replace(proposal, evidence=evidence)))
+        return shown
+
+
 def outside_paths(root: Path, db: Index) -> frozenset[str]:
-    """A file may be served only if it really lies in the vault, and is not excluded, private or for credentials."""
+    """Return the indexed paths that may not be served: credentials, and all that do not lead to a file in the vault."""
     known = {path for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden")}
     holders = {path.rpartition("/")[0] for path in known}
     folders = {one.as_posix() for holder in map(PurePosixPath, holders) for one in (holder, *holder.parents)}
@@ -35,18 +116,8 @@ def outside_paths(root: Path, db: Index) -> frozenset[str]:
     return frozenset(known - (real - links.keys()) - harmless)
 
 
-def kept_inside(question: Question, db: Index, outside: frozenset[str]) -> Question:
-    if not outside:
-        return question
-    wanted = question.scope.wanted(db)
-    if wanted is None:
-        wanted = dict(db.execute("SELECT id, path FROM files JOIN searchable USING (id)"))
-    among = {note: path for note, path in wanted.items() if path not in outside}
-    return question._replace(scope=question.scope._replace(among=among))
-
-
 def without(graph: Graph, outside: frozenset[str]) -> Graph:
-    """Also without the symbols and concepts of those files, and the tags and missing notes that only they name."""
+    """Return the graph without those files, their symbols and concepts, and the tags and missing notes of theirs."""
     if not outside:
         return graph
     kept = {node for node, about in graph.nodes.items() if about["source_file"] not in outside}
@@ -61,9 +132,10 @@ def without(graph: Graph, outside: frozenset[str]) -> Graph:
 
 
 def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:
-    """One that loses a member may be named after it, so it takes the name of the first that stays."""
+    """A community that loses a member may be named after it, so it takes the name of the first that stays."""
     smaller = [one for one in graph.communities if not all(node in nodes for node in one.members)]
-    renamed, families = {one.id for one in smaller if not one.loose}, {one.parent for one in smaller}
+    renamed = {one.id for one in smaller if not one.loose}
+    families = {one.parent for one in smaller}
     communities = []
     for one in graph.communities:
         if members := [node for node in one.members if node in nodes]:

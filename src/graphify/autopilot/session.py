@@ -1,70 +1,117 @@
-"""Where requests take turns at the vault.
+"""A vault that the threads of a server share. See `Vault.session`.
 
-Threads would only fight over Python's lock, and a scan that has to win it back at every file takes many times as long.
+They take turns, since they would only fight over Python's lock: a scan that has to win it back at every file takes
+many times as long.
 """
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
+from typing import Literal, TypeVar
 
+from graphify.autopilot.ask import answer_from, question_to_answer
+from graphify.autopilot.ask.answer import Answer
+from graphify.autopilot.drawing import Drawing
+from graphify.autopilot.health import health_of
+from graphify.autopilot.outside import ServedReader, no_project, outside_paths
+from graphify.autopilot.tasks import Taken, take_task
+from graphify.autopilot.webhook import send_new_tasks
 from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.reading import read_index
-from graphify.memory.reader import Reader
+from graphify.learnings.queue import Waiting, decide_proposal
+from graphify.memory.memories import Memory
+from graphify.memory.tasks import Status, Task, all_tasks, change_task
+from graphify.memory.writer import Writer, write
+from graphify.recall import rank
+from graphify.recall.evidence import Evidence, find_evidence
 from graphify.recall.hit import Hit
-from graphify.autopilot.outside import outside_paths
+from graphify.recall.meaning import meaning_of
 
 T = TypeVar("T")
 
 
-def no_project() -> Path:
-    """In place of the server's working folder, which must not decide the project."""
-    return Path.home()
+class VaultSession:
+    """It shows every project, and only files that lie inside the vault. A call sees every edit made before it."""
 
-
-class View(Reader):
-    """`outside` has the paths in the index that may not be served."""
-
-    def __init__(self, root: Path, db: Index, revision: str, outside: frozenset[str]) -> None:
-        super().__init__(root, db, no_project())
-        self.revision, self.outside = revision, outside
-
-    def serves(self, path: str) -> bool:
-        is_known = self.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
-        return bool(is_known) and path not in self.outside
-
-    def withholds(self, node: str) -> bool:
-        """A file that is private or outside, or a symbol in one. Tags and missing notes are neither."""
-        path = node if node in self.outside else node.partition("::")[0]
-        is_private = self.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone()
-        return bool(is_private) or path in self.outside
-
-    def shown(self, hit: Hit) -> Hit:
-        """Its way begins after the last node that is withheld, and it names no successor that is."""
-        via = list(takewhile(lambda node: not self.withholds(node), reversed(hit.via)))[::-1]
-        is_withheld = hit.superseded_by and self.withholds(hit.superseded_by)
-        return replace(hit, via=via, superseded_by=None if is_withheld else hit.superseded_by)
-
-
-class Desk:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._lock, self._clock = Lock(), count(1)
+        self.drawing = Drawing(root)
+        self._lock = Lock()
+        self._clock = count(1)
         self._scanned = 0  # when the last scan began
         self._revision: str | None = None
         self._outside: frozenset[str] = frozenset()
 
-    def read(self, question: Callable[[View], T]) -> T:
-        """It sees every edit made before the call. One scan serves all who were waiting when it began."""
+    def recall(self, query: str, k: int, *, project: str | None, budget: int | None) -> list[Hit]:
+        question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
+
+        def find(reader: ServedReader) -> list[Hit]:
+            hits = rank.recall(reader.db, reader.inside(question), meaning_of(reader.db, self.root, question.query))
+            return [reader.redacted(hit) for hit in hits]
+
+        return self._read(find)
+
+    def ask(self, text: str, *, project: str | None) -> Answer:
+        question = question_to_answer(self.root, text, project)
+
+        def find(reader: ServedReader) -> Evidence:
+            return find_evidence(reader.db, reader.inside(question), meaning_of(reader.db, self.root, question.query))
+
+        return answer_from(self.root, question, self._read(find))  # outside the lock: a slow model holds up nobody
+
+    def read(self, path: str) -> str | None:
+        return self._read(lambda reader: reader.text_of(path))
+
+    def memories(self, limit: int) -> list[tuple[Memory, str]]:
+        return self._read(lambda reader: reader.newest_memories(limit))
+
+    def tasks(self, *, all: bool) -> list[Task]:
+        found = self._read(lambda reader: [task for task in all_tasks(reader) if task.path not in reader.outside])
+        return [task for task in found if all or task.status == "open"]
+
+    def add_task(self, text: str, *, category: str, project: str) -> Taken:
+        with self._lock:
+            return write(self.root, lambda writer: take_task(writer, text, category), project, no_project())
+
+    def change_task(self, task_id: str, status: Status) -> Task | None:
+        """Return the changed task, or None if none has this id."""
+
+        def change(writer: Writer) -> Task | None:
+            outside = outside_paths(self.root, writer.db)
+            for task in all_tasks(writer):
+                if task.id == task_id and task.path not in outside:
+                    return change_task(writer, task, status)
+            return None
+
+        with self._lock:
+            return write(self.root, change, folder=no_project())
+
+    def send_new_tasks(self) -> None:
+        send_new_tasks(self.root)
+
+    def proposals(self) -> list[Waiting]:
+        return self._read(ServedReader.proposals)
+
+    def decide(self, proposal_id: str, status: Literal["approved", "rejected"], *, project: str) -> str | None:
+        with self._lock:
+            return decide_proposal(self.root, project, proposal_id, status)
+
+    def revision(self) -> str:
+        """Return a text that changes whenever a note does."""
+        return self._read(lambda reader: self._revision or "")
+
+    def health(self) -> dict[str, object]:
+        return health_of(self.root, self.revision())
+
+    def _read(self, question: Callable[[ServedReader], T]) -> T:
+        """Answer from an index that is up to date. One scan serves all who were waiting when it began."""
         arrived = next(self._clock)
 
         def without_scan(db: Index) -> list[T]:
             with transaction(db):  # another process may have changed the index, or be making it afresh
                 is_same = self._revision == read_meta(db, "revision") == read_meta(db, "searchable")
-                return [question(self._view(db))] if is_same else []
+                return [question(self._reader(db))] if is_same else []
 
         with self._lock:
             if self._scanned > arrived and (answers := with_index(self.root, without_scan)):
@@ -72,15 +119,15 @@ class Desk:
             began = next(self._clock)
 
             def after_scan(db: Index) -> T:
-                view, self._scanned = self._view(db), began
-                return question(view)
+                reader = self._reader(db)
+                self._scanned = began
+                return question(reader)
 
             return read_index(self.root, after_scan)
 
-    def writing(self) -> AbstractContextManager[object]:
-        return self._lock
-
-    def _view(self, db: Index) -> View:
-        if (revision := read_meta(db, "revision") or "") != self._revision:
-            self._outside, self._revision = outside_paths(self.root, db), revision
-        return View(self.root, db, revision, self._outside)
+    def _reader(self, db: Index) -> ServedReader:
+        revision = read_meta(db, "revision") or ""
+        if revision != self._revision:
+            self._outside = outside_paths(self.root, db)
+            self._revision = revision
+        return ServedReader(self.root, db, self._outside)

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
+from graphify.vault import Vault
 from graphify.web.guard import MAX_BODY, Guard, failure
 from graphify.web.routes import routes
 from graphify.web.shapes import Failure
@@ -39,7 +40,7 @@ def make_app(root: Path, token: str) -> ASGIApp:
         exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),
     )
     app.include_router(
-        routes(root),
+        routes(Vault(root)),
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the description; the guard checks it
         responses={"4XX": {"description": "What was wrong", "content": {"application/json": {"schema": _FAILURE}}}},

@@ -9,7 +9,7 @@ from pathlib import Path
 import uvicorn
 
 from graphify.errors import GraphifyError
-from graphify.index.reading import read_index
+from graphify.vault import Vault
 from graphify.web.app import make_app
 
 _LOOPBACK = "127.0.0.1"
@@ -18,7 +18,7 @@ _LAST_SECONDS = 2  # for requests that are under way at Ctrl-C
 
 def serve(root: Path, port: int, token: str, announce: Callable[[str], None]) -> None:
     with _listening(port) as listener:
-        read_index(root, lambda _: None)  # a first reading takes long, and here it shows its progress
+        Vault(root).session().revision()  # a first reading takes long, and here it shows its progress
         config = uvicorn.Config(
             make_app(root, token),
             log_level="critical",  # the app reports its own failures, without a traceback

@@ -9,13 +9,8 @@ from mcp.server import MCPServer
 from mcp.types import ToolAnnotations
 
 from graphify import __version__
-from graphify.claude.mcp.checkpoints import Checkpoints
-from graphify.claude.mcp.notes import Notes
-from graphify.agent.project_memory import Place
-from graphify.claude.mcp.recalling import Recalling
 from graphify.claude.mcp.results import Result, answering
-from graphify.claude.mcp.storing import Storing
-from graphify.claude.mcp.writing import Writing
+from graphify.claude.mcp.tools import Tools
 
 INSTRUCTIONS = """\
 graphify is the user's lasting memory: notes in their Obsidian vault.
@@ -32,24 +27,24 @@ _REPLACES = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempot
 
 
 def make_server(vault: str | None = None) -> MCPServer:
-    """It touches no vault until a tool is called, so it starts whatever state that is in."""
-    place = Place(Path(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or ".")), vault)
-    tools: list[tuple[Callable[..., Result], ToolAnnotations]] = [
-        (Recalling(place).load_rules, _READS),
-        (Storing(place).store_memory, _ADDS),
-        (Recalling(place).search_memory, _READS),
-        (Storing(place).delete_memory, _REPLACES),
-        (Checkpoints(place).save_checkpoint, _REPLACES),
-        (Checkpoints(place).load_checkpoint, _READS),
-        (Notes(place).read_note, _READS),
-        (Notes(place).explain_note, _READS),
-        (Notes(place).find_path, _READS),
-        (Writing(place).write_journal, _ADDS),
-        (Writing(place).write_wiki, _REPLACES),
+    """Return the server. It opens no vault until a tool is called, so it starts even if there is none."""
+    tools = Tools(Path(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or ".")), vault)
+    listed: list[tuple[Callable[..., Result], ToolAnnotations]] = [
+        (tools.load_rules, _READS),
+        (tools.store_memory, _ADDS),
+        (tools.search_memory, _READS),
+        (tools.delete_memory, _REPLACES),
+        (tools.save_checkpoint, _REPLACES),
+        (tools.load_checkpoint, _READS),
+        (tools.read_note, _READS),
+        (tools.explain_note, _READS),
+        (tools.find_path, _READS),
+        (tools.write_journal, _ADDS),
+        (tools.write_wiki, _REPLACES),
     ]
     server = MCPServer("graphify", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool, marks in tools:
+    for tool, hints in listed:
         description = " ".join((getdoc(tool) or "").split())
         # With structured output the client would show the model our JSON as a string inside more JSON.
-        server.add_tool(answering(tool), description=description, annotations=marks, structured_output=False)
+        server.add_tool(answering(tool), description=description, annotations=hints, structured_output=False)
     return server

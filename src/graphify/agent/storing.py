@@ -1,24 +1,22 @@
-"""The tools that change memories: `store_memory` and `delete_memory`."""
+"""Store and delete memories as an agent asks, in the terms of claude-recall's tools."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from graphify import feedback
-from graphify.agent.project_memory import Place
-from graphify.claude.mcp.results import Result, cut
 from graphify.index.narrowing import narrowed
 from graphify.memory.frontmatter import items_of, with_properties
 from graphify.memory.lifecycle import archive
-from graphify.memory.memories import GLOBAL, RULE_TYPES, TYPES, Memory, find_memories
+from graphify.memory.memories import RULE_TYPES, TYPES, Memory, find_memories
 from graphify.memory.reading import said_in
-from graphify.memory.remember import Draft, remember
+from graphify.memory.remember import Draft, Remembered, remember
 from graphify.memory.rules import one_line
 from graphify.memory.writer import Writer
 from graphify.recall.scope import several
+from graphify.words import truncate
 
 _OTHER_TYPE_NAMES = {"project-knowledge": "fact", "tool-use": "fact"}  # claude-recall's
-_MAX_RULE = 1000
 
 
 class Metadata(BaseModel):
@@ -39,42 +37,28 @@ class Metadata(BaseModel):
         return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
-class Storing(NamedTuple):
-    place: Place
-
-    def store_memory(
-        self,
-        content: Annotated[str, Field(description="One rule or fact, worded so that it is clear by itself")],
-        metadata: Metadata | None = None,
-        scope: Annotated[Literal["project", "universal"], Field(description="universal: in all projects")] = "project",
-    ) -> Result:
-        """Store a correction, preference, decision or lesson for later conversations, as a note in the user's vault.
-
-        Use it when the user corrects you or asks you to remember something, and after a failure that could recur.
-        A memory that says the same is reinforced instead. Secrets are left out.
-        """
-        return self.place.write_memories(
-            lambda writer: _store(writer, content, metadata or Metadata.model_validate({})),
-            GLOBAL if scope == "universal" else None,
-        )
-
-    def delete_memory(self, id: Annotated[str, Field(description="As search_memory or load_rules shows it")]) -> Result:
-        """Retire a memory that is wrong or out of date. Its note moves to the vault's archive."""
-
-        def delete(writer: Writer) -> Result:
-            # Not by name, as the command does: names are matched loosely, and nobody is here to see the mistake.
-            with narrowed(writer.db):
-                found = [one for one in find_memories(writer.db, writer.settings) if id in (one.id, one.path)]
-            if len(found) == 1:
-                return {"success": True, "id": id, "message": f"Archived as {archive(writer, found[0], 'forgotten')}"}
-            paths = " and ".join(one.path for one in found[:5])
-            problem = f"{paths} have this id; give a path" if found else "No memory has this id; see search_memory"
-            return {"success": False, "id": cut(id, _MAX_RULE), "message": problem}
-
-        return self.place.write_memories(delete)
+class Stored(NamedTuple):
+    memory: Remembered
+    text: str  # on one line, without secrets
+    type: str
+    is_rule: bool
+    superseded: list[str]  # ids
 
 
-def _store(writer: Writer, content: str, metadata: Metadata) -> Result:
+class Deleted(NamedTuple):
+    archived_as: str | None  # None unless exactly one memory matched
+    matches: list[str]  # paths
+
+
+def delete(writer: Writer, memory_id: str) -> Deleted:
+    """Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake."""
+    with narrowed(writer.db):
+        found = [one for one in find_memories(writer.db, writer.settings) if memory_id in (one.id, one.path)]
+    archived_as = archive(writer, found[0], "forgotten") if len(found) == 1 else None
+    return Deleted(archived_as, matches=[one.path for one in found])
+
+
+def store(writer: Writer, content: str, metadata: Metadata) -> Stored:
     text = writer.clean(content)
     writer.removed.clear()  # `remember` cleans the content too, and what is left out would count twice
     key = " ".join(writer.clean(metadata.preference_key).split())
@@ -101,20 +85,8 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> Result:
         feedback.warn(f"this metadata is not kept: {', '.join(metadata.model_extra)}")
 
     kind = str(*items_of(writer.read_note(stored.path), "type")[:1]).lower()
-    result: Result = {
-        "id": stored.id,
-        "success": True,
-        "activeRule": f"Stored ({kind}):\n- {cut(one_line(text), _MAX_RULE)}",
-        "type": kind,
-        "_directive": "Apply this from now on in this conversation. There is no need to call load_rules again."
-        if kind in RULE_TYPES
-        else "Take this into account from now on. Later conversations find it with search_memory.",
-        "path": stored.path,
-        "status": stored.status,
-    }
-    if keys := list(dict.fromkeys(filter(None, [metadata.supersedes, *(old.id for old in retired)]))):
-        result |= {"supersededKeys": keys, "_supersessionNotice": "The memories in supersededKeys no longer hold."}
-    return result
+    superseded = list(dict.fromkeys(filter(None, [metadata.supersedes, *(old.id for old in retired)])))
+    return Stored(stored, one_line(text), kind, is_rule=kind in RULE_TYPES, superseded=superseded)
 
 
 def type_named(given: str) -> str:
@@ -127,7 +99,7 @@ def _type_of(metadata: Metadata, supersedes: str | None) -> str | None:
     if (kind := type_named(metadata.type)) in TYPES:
         return kind
     if kind:
-        feedback.warn(f"{cut(kind, 40)!r} is no type; there are {', '.join(TYPES)}")
+        feedback.warn(f"{truncate(kind, 40)!r} is no type; there are {', '.join(TYPES)}")
     return None if supersedes or metadata.solution else "preference"
 
 
