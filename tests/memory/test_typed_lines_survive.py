@@ -14,8 +14,8 @@ from graphify.autopilot.research_note import write_research
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
 from graphify.memory.generated_sections import with_generated
 from graphify.memory.sections import section
-from graphify.memory.split import split_note
 from graphify.memory.writer import write
+from graphify.notes.frontmatter import split_note
 from graphify.notes.quotable import quotable
 from learnings.learning_setup import marker, said
 from nightly.observing import edited, observe, ran, repair

@@ -9,7 +9,7 @@ from graphify.importers.learn_domains import domains_in, paths_in, store_domains
 from graphify.importers.learn_entries import Block, blocks_of, entry_in
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.views.mark import is_intact, mark_of, substance
 from graphify.views.rule_files import DOMAINS
 

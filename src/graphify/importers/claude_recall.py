@@ -26,8 +26,8 @@ from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, Memory, count_in, text_in
 from graphify.memory.remember import Draft
 from graphify.memory.sections import contained
-from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import split_note
 from graphify.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}

@@ -14,7 +14,7 @@ from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
 from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.views.escaping import fenced
 from graphify.views.mark import LABEL_TAIL, Label, is_intact, label_in, mark_of
 from graphify.views.skills import HEADINGS, TYPE_TOPICS

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from graphify.memory.split import FRONT
+from graphify.notes.frontmatter import FRONT
 from graphify.notes.properties import read_frontmatter
 
 _PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|[yn])$)[^\W\d_](?:[\w./ -]*\w)?|\d{4}-\d\d-\d\d")

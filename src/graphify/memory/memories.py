@@ -14,7 +14,7 @@ from graphify.index.database import EACH, Index, each
 from graphify.index.narrowing import narrowed
 from graphify.memory.filenames import kebab
 from graphify.memory.research import is_research, superseded_notes
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.copies import find_copies
 from graphify.recall.lookup import find_node

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from graphify.memory.filenames import title_for
 from graphify.memory.memories import FOOTER_LINE
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 
 _MAX_SUMMARY = 200
 # It may stand in a list or a quote, and one that is never closed runs to the end.

@@ -4,8 +4,8 @@ from graphify import feedback
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import Memory, copies_of
 from graphify.memory.reading import readable
-from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import split_note
 
 _BOOKKEEPING = {"reinforced", "last_reinforced", "succeeded", "failed", "archived", "archived_because"}
 

@@ -8,7 +8,7 @@ from graphify.index.hidden_links import hidden_links_in
 from graphify.memory.duplicates import stems
 from graphify.memory.memories import Memory, text_in
 from graphify.memory.reader import Reader
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 
 _FENCE = re.compile(r"( {0,3}(?:[-*+] )?)(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
 _HEADING = re.compile(r" {0,3}(#{1,6})([ \t].*)?$")

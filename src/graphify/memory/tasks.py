@@ -22,8 +22,8 @@ from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import quotable_note
 from graphify.memory.sections import appended, fenced_lines
-from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of, without_md
 from graphify.notes.quotable import quotable
 from graphify.recall.copies import is_named_after

@@ -8,7 +8,7 @@ from importlib.resources import files as package_files
 
 from graphify.memory.files import Files
 from graphify.memory.frontmatter import yaml_text
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)

@@ -13,7 +13,7 @@ from zlib import crc32
 
 from graphify.errors import GraphifyError
 from graphify.memory.files import Files
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.properties import read_frontmatter
 from graphify.obsidian.place import Place

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
-from graphify.memory.split import split_note
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise
 from graphify.views.ledger import Ledger
 from graphify.views.mark import FORMAT, LABEL_LINE, LABEL_TAIL, digest, label_in, mark_of, marked

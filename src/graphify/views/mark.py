@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 
 FORMAT = 1
 

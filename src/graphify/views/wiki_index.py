@@ -9,9 +9,9 @@ from graphify.memory.prose import for_instructions, outside_code, summary_of
 from graphify.memory.reading import quotable_note
 from graphify.memory.research import is_research
 from graphify.memory.sections import section
-from graphify.memory.split import split_note
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.observations.paths import without_local_paths
 from graphify.views.mark import digest
