@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from graphify.notes.frontmatter import FRONT
-from graphify.notes.properties import read_frontmatter
+from graphify.notes.frontmatter import find_frontmatter
+from graphify.notes.properties import REFUSED_BY_LIBYAML, read_frontmatter
 
 _PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|[yn])$)[^\W\d_](?:[\w./ -]*\w)?|\d{4}-\d\d-\d\d")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -76,15 +76,15 @@ def _with_property(text: str, name: str, value: object) -> str:
     is_so_already = name not in before if value is None else _same(before.get(name), value)
     if is_so_already:
         return text
-    if not (found := FRONT.match(text)):
+    if not (found := find_frontmatter(text)):
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
-    source = found[1]
+    source = found["yaml"]
     if (place := dict(_places(source)).get(name)) is None:
         indent = re.search(r"(?m)^ *(?=[^\s#])", source)
         source += f"{indent[0] if indent else ''}{yaml_text(name)}: {yaml_text(value)}\n"
     else:
         source = _replaced(source, place, before[name], value)
-    edited = text[: found.start(1)] + source + text[found.end(1) :]
+    edited = text[: found.start("yaml")] + source + text[found.end("yaml") :]
     wanted = {key: item for key, item in {**before, name: value}.items() if key != name or value is not None}
     if read_frontmatter(edited).properties != wanted:  # as with anchors, or a map all on one line
         raise ValueError(f"`{name}` cannot be set without disturbing its other properties")
@@ -117,7 +117,7 @@ def _places(source: str) -> Iterator[tuple[str, _Place]]:
         return at
 
     # The reader takes these for spaces too; libyaml would count some of them as line ends.
-    readable = re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", source)
+    readable = REFUSED_BY_LIBYAML.sub(" ", source)
     try:
         root = yaml.compose(readable, Loader=yaml.CSafeLoader)
     except yaml.YAMLError as error:

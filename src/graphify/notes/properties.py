@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from graphify.notes.frontmatter import DASHES
 from graphify.notes.private import salvaged_properties
 
 MAX_DEPTH = 32
@@ -15,6 +16,7 @@ MAX_VALUES = 50_000  # with aliases written out, which is what defuses an alias 
 MAX_CHARACTERS = 10_000_000
 MAX_NAME = 1_024  # YAML's own limit, but for names written after `?`
 
+_HANDLER = YAMLHandler(fm_boundary=re.compile(DASHES, re.MULTILINE))
 _CONSTANTS: dict[str, object] = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -24,7 +26,7 @@ _CONSTANTS: dict[str, object] = {
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _FLOAT = re.compile(r"[-+]?(?:\.[0-9]{1,99}|[0-9]{1,99}\.[0-9]{0,99}|[0-9]{1,18}(?=[eE]))(?:[eE][-+]?[0-9]{1,2})?")
 # libyaml refuses these or takes them for line ends, and refuses the pairs of escapes in which JSON spells an emoji.
-_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+REFUSED_BY_LIBYAML = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")
 _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 # Properties under a blank line, or with no closing dashes.
 _MISPLACED = re.compile(r"\s*+---++[ \t]*+\n++([\w -]{1,40}:(?:[ \t][^\n]*+)?(?:\n(?!---)[^\n]++)*+)(?:\n|\Z)")
@@ -51,15 +53,8 @@ class _InvalidError(Exception):
         super().__init__(f"invalid YAML at line {line}, so its properties are ignored: {cause}")
 
 
-class _ObsidianHandler(YAMLHandler):
-    # Exactly three dashes, and the line ends stay, so that line numbers hold.
-    FM_BOUNDARY = re.compile(r"^---[ \t]*$", re.MULTILINE)
-
-
-_HANDLER = _ObsidianHandler()
-
-
 def read_frontmatter(text: str) -> Frontmatter:
+    """Return a note's properties and its body. Invalid YAML gives a `problem`, and is no error."""
     if not _HANDLER.detect(text):
         return Frontmatter({}, [], text, 1)
     try:
@@ -80,7 +75,7 @@ def misplaced_frontmatter(body: str) -> str:
 
 
 def _for_libyaml(source: str) -> str:
-    return _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), _UNPRINTABLE.sub(" ", source))
+    return _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
 
 
 class _Loader:

@@ -12,10 +12,10 @@ from typing import Any
 
 from graphify.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.notes.comments import comment_spans
+from graphify.notes.frontmatter import find_frontmatter
 from graphify.notes.paths import kind_of
 from graphify.secret_filter import private_spans, without_secrets
 
-_FRONTMATTER = r"(?ms)---[ \t]*\n(.*?)^---[ \t]*$"
 _EMPTY_VALUE = "\u2060"  # an invisible stand-in for a value that was taken out, so that the YAML stays valid
 _INDENT = re.compile(r"[ \t>]*")
 _LINK_OR_TAG = r"\[\[|\]\((?!https?:)|#(?<![\w/]#)[^\s#]"
@@ -82,10 +82,10 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
 
 def split_frontmatter(note: str) -> tuple[str, str]:
     """The frontmatter with its dashes, and the body. A private span that starts among the properties is taken out."""
-    found = re.match(_FRONTMATTER, note)
+    found = find_frontmatter(note)
     if not found:
         return "", note
-    front, body = found[0], note[found.end() :]
+    front, body = found["block"], note[found.end("block") :]
     if not private_spans(front):
         return front, body
     front = re.sub(r"(?i)([:,\[-] *+)(?=<private)", rf"\1{_EMPTY_VALUE}", front)
