@@ -1,13 +1,14 @@
-"""The build: notes to index, index to graph, graph to exports."""
+"""The build: notes to index, index to graph, graph to exports. `_run_stages` has the steps in order."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 from importlib import import_module
 from math import isfinite
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphify import feedback
 from graphify.atomic import modes_at_most, narrow
@@ -25,6 +26,9 @@ from graphify.index.workers import Workers, workers
 from graphify.notes.exports import OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.obsidian.maps import Maps
+
+if TYPE_CHECKING:
+    from graphify.graph.model import Graph
 
 _FORMATS = {name: form for form, name in FILES.items()}
 
@@ -48,39 +52,62 @@ class BuildResult:
     warnings: list[str]
 
 
-def build(
-    root: Path,
-    out: Path,
-    formats: Collection[str],
-    method: Method,
-    fresh: bool,
-    force: bool,
-    text: bool,
-    obsidian: bool,
-) -> BuildResult:
-    """Write the exports in `formats`, and bring the folder's other exports and any existing maps up to date."""
-    _check(formats, method)
+class BuildOptions(NamedTuple):
+    """What `Vault.build` was asked for."""
+
+    formats: Collection[str]
+    method: Method
+    fresh: bool
+    force: bool
+    text: bool
+    obsidian: bool
+
+
+class _Plan(NamedTuple):
+    """What one run brings up to date."""
+
+    output: Output
+    files: dict[str, bool]  # each export's name, and whether it has text
+    maps: Maps
+    method: Method
+    fresh: bool = False
+
+
+class _Outcome(NamedTuple):
+    changed: bool
+    warnings: list[str]
+
+
+class _Cache(NamedTuple):
+    """Knows which parts of a plan were last made from the same inputs."""
+
+    plan: _Plan
+    revision: str | None
+    problems: dict[str, str]
+
+    def is_current(self) -> bool:
+        return not self.stale_files() and not self.plan.maps.is_behind(self.key())
+
+    def stale_files(self) -> dict[str, bool]:
+        output, files = self.plan.output, self.plan.files
+        return {name: text for name, text in files.items() if not output.is_current(name, self.key(text))}
+
+    def key(self, *options: object) -> str:
+        """A digest of all the inputs. It changes during a build if a community does."""
+        history = file_stamp(history_file(self.plan.output.root))
+        inputs = history, (self.revision, self.plan.method, self.problems, *options)
+        return blake2b(ascii(inputs).encode(), digest_size=12).hexdigest()
+
+
+def build(root: Path, out: Path, options: BuildOptions) -> BuildResult:
+    """Write the exports that are asked for, and bring the folder's other exports and any existing maps up to date."""
+    _check(options.formats, options.method)
     output = Output(root, out)
-    wanted = [name for form, name in FILES.items() if form in formats]
-    had_text, warnings = output.as_written(), []
-    if output.record:
-        had_text |= {name: one.text for name, one in output.record.files.items() if output.is_edited(name)}
-    files: dict[str, bool] = {}
-    for name in FILES.values():
-        objection = output.objection(name)
-        if name in wanted:
-            if objection and not force:
-                raise GraphifyError(f"{out / name}: {objection}; choose another --out, or pass --force")
-            files[name] = text
-        elif is_export(out / name):
-            files[name] = text and had_text.get(name, False)
-            if text and name not in had_text:
-                warnings.append(f"{out / name}: is rewritten without text, as it is not known whether it had any")
-    maps = Maps(root, out, asked=obsidian, text=text)
-    changed, more = _update(output, files, maps, method, fresh)
-    return BuildResult(
-        out=out, files=[*files], changed=changed, warnings=more + output.warnings + warnings, **output.counts
-    )
+    files, warnings = _choose_files(output, options)
+    maps = Maps(root, out, asked=options.obsidian, text=options.text)
+    outcome = _run(_Plan(output=output, files=files, maps=maps, method=options.method, fresh=options.fresh))
+    warnings = outcome.warnings + output.warnings + warnings
+    return BuildResult(out=out, files=[*files], changed=outcome.changed, warnings=warnings, **output.counts)
 
 
 def rebuild(root: Path, out: Path) -> list[str]:
@@ -89,7 +116,8 @@ def rebuild(root: Path, out: Path) -> list[str]:
     Nothing is added or widened. A file that has been replaced or deleted since is left as it is, and so is all of a
     folder that was built before attachments or another folder joined the graph.
     """
-    output, reach = Output(root, out), read_reach(root)
+    output = Output(root, out)
+    reach = read_reach(root)
     if not output.record:
         return []
     then = output.record.reach
@@ -98,7 +126,7 @@ def rebuild(root: Path, out: Path) -> list[str]:
     files = output.as_written()
     maps = Maps(root, out, asked=False, text=True)
     if files or maps.is_in_output:
-        _update(output, files, maps, output.record.method, fresh=False)
+        _run(_Plan(output=output, files=files, maps=maps, method=output.record.method))
     return [*files]
 
 
@@ -108,41 +136,87 @@ def rebuild_maps(root: Path) -> list[str]:
     maps = Maps(root, out, asked=False, text=True)
     if not maps.is_written or maps.is_in_output:
         return []
-    return _update(Output(root, out), {}, maps, read_history(history_file(root)).method, fresh=False)[1]
+    method = read_history(history_file(root)).method
+    return _run(_Plan(output=Output(root, out), files={}, maps=maps, method=method)).warnings
 
 
-def _update(output: Output, files: dict[str, bool], maps: Maps, method: Method, fresh: bool) -> tuple[bool, list[str]]:
-    """`files` says of each export whether it has text. Returns whether anything changed, and warnings."""
-    root = output.root
-
-    def work(db: Index, team: Workers) -> tuple[bool, list[str]]:
-        problems = refresh(db, root, team, building=True)
-        with transaction(db):
-            if not has_notes(db):
-                _remove_all(output, maps)
-                raise NothingToBuildError(
-                    f"{root}: has no notes (.md files) or other readable files to build a graph from"
-                )
-            problems = dict(sorted((stored_problems(db) | problems).items()))
-            inputs = partial(_inputs, root, read_meta(db, "revision"), method, problems)
-            mode = widest_mode(db, root, output.folder)
-            maps.mode = widest_mode(db, root, maps.folder) if maps.is_written else mode
-            changed, finish_search = False, None
-            with modes_at_most(mode):
-                warnings = _prepare(output, [*files], maps, mode)
-                if _stale(output, files, inputs) or maps.is_behind(inputs()):
-                    # Recall's tables are filled on another core meanwhile, so the first question need not wait.
-                    finish_search = team.start(partial(with_index, root, refresh_search))
-                    changed = _write(db, output, files, maps, method, fresh, problems, inputs)
-        if finish_search:
-            finish_search()
-        return changed, [f"{path}: {problem}" for path, problem in problems.items()] + maps.warnings + warnings
-
-    with workers() as team:
-        return with_index(root, partial(work, team=team), fresh)
+def _run(plan: _Plan) -> _Outcome:
+    with workers() as pool:
+        return with_index(plan.output.root, lambda db: _run_stages(db, pool, plan), plan.fresh)
 
 
-def _prepare(output: Output, names: list[str], maps: Maps, mode: int) -> list[str]:
+def _run_stages(db: Index, pool: Workers, plan: _Plan) -> _Outcome:
+    """Index the notes, read the graph, find its communities, then write the exports and maps."""
+    root, maps = plan.output.root, plan.maps
+    problems = refresh(db, root, pool, building=True)
+    with transaction(db):
+        if not has_notes(db):
+            _remove_all(plan.output, maps)
+            raise NothingToBuildError(f"{root}: has no notes (.md files) or other readable files to build a graph from")
+        problems = dict(sorted((stored_problems(db) | problems).items()))
+        unreadable = [f"{path}: {problem}" for path, problem in problems.items()]
+
+        mode = widest_mode(db, root, plan.output.folder)
+        maps.mode = widest_mode(db, root, maps.folder) if maps.is_written else mode
+        with modes_at_most(mode):
+            warnings = _protect_folder(plan.output, [*plan.files], maps, mode)
+            cache = _Cache(plan, revision=read_meta(db, "revision"), problems=problems)
+            if cache.is_current():
+                return _Outcome(changed=False, warnings=unreadable + warnings)
+
+            # Recall's tables are filled on another core meanwhile, so the first question need not wait.
+            finish_search = pool.start(partial(with_index, root, refresh_search))
+            # Imported here, so that a build with nothing to do never loads numpy.
+            from graphify.graph.communities import with_communities
+            from graphify.graph.read import read_graph
+
+            verify(db)  # damage that SQLite does not notice would go into the exports
+            nodes, links = read_graph(db)
+            graph = with_communities(root, nodes, links, plan.method, plan.fresh, maps.given_names)
+            changed = _write_exports_and_maps(db, graph, plan, cache)
+    finish_search()
+    return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings)
+
+
+def _write_exports_and_maps(db: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
+    """Write those that are out of date. Returns whether any was."""
+    from graphify.export.contents import Contents
+
+    stale = cache.stale_files()  # only now is it known whether a community was renamed
+    changed = bool(stale)
+    # What has text comes first, since leaving it out changes the graph.
+    for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
+        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, db, text)
+        names = [name for name in stale if stale[name] == text]
+        for name in feedback.track(names, "Writing exports", len(names)):
+            chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
+            plan.output.write(name, chunks, cache.key(text), text)
+            plan.output.save(contents.counts, plan.method)
+        if text == plan.maps.has_text:
+            changed |= plan.maps.update(contents, cache.key())
+    return changed
+
+
+def _choose_files(output: Output, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:
+    """The exports to write, each with whether it has text, and warnings. One not asked for never gains text."""
+    had_text = output.as_written()
+    if output.record:
+        had_text |= {name: one.text for name, one in output.record.files.items() if output.is_edited(name)}
+    files, warnings = {}, []
+    for form, name in FILES.items():
+        path = output.folder / name
+        if form in options.formats:
+            if (objection := output.objection(name)) and not options.force:
+                raise GraphifyError(f"{path}: {objection}; choose another --out, or pass --force")
+            files[name] = options.text
+        elif is_export(path):
+            files[name] = options.text and had_text.get(name, False)
+            if options.text and name not in had_text:
+                warnings.append(f"{path}: is rewritten without text, as it is not known whether it had any")
+    return files, warnings
+
+
+def _protect_folder(output: Output, names: list[str], maps: Maps, mode: int) -> list[str]:
     """Close the folder to git and to other users before anything is written to it. Returns warnings."""
     folder = output.folder
     if maps.is_in_output:
@@ -157,52 +231,11 @@ def _prepare(output: Output, names: list[str], maps: Maps, mode: int) -> list[st
     return ignore_exports(folder, names)
 
 
-def _stale(output: Output, files: dict[str, bool], inputs: Callable[..., str]) -> dict[str, bool]:
-    return {name: text for name, text in files.items() if not output.is_current(name, inputs(text))}
-
-
-def _write(
-    db: Index,
-    output: Output,
-    files: dict[str, bool],
-    maps: Maps,
-    method: Method,
-    fresh: bool,
-    problems: dict[str, str],
-    inputs: Callable[..., str],
-) -> bool:
-    # Imported here, so that a build with nothing to do never loads numpy.
-    from graphify.export.contents import Contents
-    from graphify.graph.communities import with_communities
-    from graphify.graph.read import read_graph
-
-    verify(db)  # damage that SQLite does not notice would go into the exports
-    graph = with_communities(output.root, *read_graph(db), method, fresh, maps.given_names)
-    stale = _stale(output, files, inputs)  # only now is it known whether a community was renamed
-    changed = bool(stale)
-    # What has text comes first, since leaving it out changes the graph.
-    for text in sorted({*stale.values(), maps.has_text}, reverse=True):
-        contents = Contents(normalise(output.root.name), graph, problems, db, text)
-        names = [name for name in stale if stale[name] == text]
-        for name in feedback.track(names, "Writing exports", len(names)):
-            chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
-            output.write(name, chunks, inputs(text), text)
-            output.save(contents.counts, method)
-        if text == maps.has_text:
-            changed |= maps.update(contents, inputs())
-    return changed
-
-
 def _remove_all(output: Output, maps: Maps) -> None:
     """The last note has gone or become private, and must not live on in what was made of it."""
     for name in output.as_written():
         (output.folder / name).unlink()
     maps.remove()
-
-
-def _inputs(root: Path, *others: object) -> str:
-    """A digest of all that the exports depend on."""
-    return blake2b(ascii((file_stamp(history_file(root)), others)).encode(), digest_size=12).hexdigest()
 
 
 def _check(formats: Collection[str], method: Method) -> None:

@@ -82,7 +82,7 @@ class Vault:
         vault's other files too. The folders in `join` stay part of the graph until they are in `leave`. With `deep`,
         the user's chat model first adds concepts and relations.
         """
-        from graphify.build import build
+        from graphify.build import BuildOptions, build
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
 
@@ -92,8 +92,15 @@ class Vault:
             from graphify.deep.by_model import read_deeply
 
             read_deeply(self.root)
-        folder, method = Path(os.path.abspath(os.path.expanduser(out))), Method(algorithm, float(resolution))
-        result = build(self.root, folder, FILES if formats is None else formats, method, fresh, force, text, obsidian)
+        options = BuildOptions(
+            formats=FILES if formats is None else formats,
+            method=Method(algorithm, float(resolution)),
+            fresh=fresh,
+            force=force,
+            text=text,
+            obsidian=obsidian,
+        )
+        result = build(self.root, Path(os.path.abspath(os.path.expanduser(out))), options)
         for warning in result.warnings:
             feedback.warn(warning)
         return result
