@@ -9,7 +9,7 @@ import pytest
 
 from graphify import Vault
 from graphify.claude.hooks.events import answer
-from graphify.claude.moved_vault import waiting_jobs
+from graphify.agent.moved_vault import waiting_jobs
 from graphify.folders import user_folder, vault_folder
 from graphify.ties import read_ties
 from graphify.whereabouts import identity
@@ -155,7 +155,7 @@ def test_purge_reaches_the_index_from_before_the_move(old, new, cli):
 def project(old, tmp_path, cli, monkeypatch):
     (folder := tmp_path / "shop" / ".claude").mkdir(parents=True)
     monkeypatch.chdir(folder.parent)
-    monkeypatch.setattr("graphify.claude.hooks.jobs.start_worker", lambda root: None)
+    monkeypatch.setattr("graphify.agent.jobs.start_worker", lambda root: None)
     assert cli("setup", "--vault", str(old)).status == 0
     return folder.parent
 

@@ -7,9 +7,10 @@ from contextvars import copy_context
 from itertools import count
 
 from graphify.buffer import open_buffer
-from graphify.claude.hooks import jobs, session_start
+from graphify.agent import jobs
+from graphify.claude.hooks import session_start
 from graphify.claude.hooks.events import answer
-from graphify.claude.hooks.worker import work
+from graphify.worker import work
 from graphify.hook_log import log_file
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.memories import text_in

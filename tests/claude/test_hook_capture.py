@@ -4,7 +4,7 @@ import pytest
 
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.prompts import heard_in
-from graphify.claude.hooks.frame import framed
+from graphify.agent.frame import framed
 from graphify.models.chat import Chat, ChatUnavailable
 
 KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"

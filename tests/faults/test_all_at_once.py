@@ -15,7 +15,7 @@ from datetime import date
 from mcp import Client, StdioServerParameters
 
 from graphify.buffer import open_buffer
-from graphify.claude.hooks.worker import work
+from graphify.worker import work
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))  # more, for a longer search
 

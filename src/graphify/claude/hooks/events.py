@@ -5,19 +5,19 @@ import sys
 from collections.abc import Callable
 
 from graphify import feedback
-from graphify.claude.hooks.call import Call
+from graphify.agent.session import Call
 from graphify.errors import GraphifyError
 
 # Each module has `handle(call)`, and is loaded only for its own event.
 EVENTS = {
-    "SessionStart": "session_start",
-    "UserPromptSubmit": "prompt",
-    "PreToolUse": "before_tool",
-    "PostToolUse": "after_tool",
-    "PostToolUseFailure": "after_tool",
-    "Stop": "pause",
-    "PreCompact": "pause",
-    "SessionEnd": "pause",
+    "SessionStart": "claude.hooks.session_start",
+    "UserPromptSubmit": "agent.prompts",
+    "PreToolUse": "agent.injections",
+    "PostToolUse": "agent.tool_calls",
+    "PostToolUseFailure": "agent.tool_calls",
+    "Stop": "claude.hooks.pause",
+    "PreCompact": "claude.hooks.pause",
+    "SessionEnd": "claude.hooks.pause",
 }
 MAX_INPUT = 64 << 20  # bytes; an edit's event holds the whole file
 
@@ -44,7 +44,7 @@ def answer(event: str, read: Callable[[int], bytes], vault: str | None, guardrai
         if event not in EVENTS:
             raise GraphifyError(f"`{event}` is no event that graphify has a hook for; run `graphify setup` again")
         call = Call(event, _payload(read(MAX_INPUT + 1)), vault, guardrails)
-        module = f"graphify.claude.hooks.{EVENTS[event]}"
+        module = f"graphify.{EVENTS[event]}"
         __import__(module)  # importlib would be one more import
         try:
             reply = sys.modules[module].handle(call)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify.claude.hooks.call import Call, Reply
+from graphify.agent.session import Call, Reply
 from graphify.folders import user_folder, vault_folder
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def with_failure_notice(call: Call, reply: Reply) -> Reply:
     """The reply, with a message for the user if jobs have failed. Those are then tried again."""
     if call.agent or not os.path.isdir(_flags()) or not (report := failure_report(call.buffer)):
         return reply
-    from graphify.claude.hooks import jobs
+    from graphify.agent import jobs
 
     jobs.start_worker(str(call.root))
     reply = reply or {}

@@ -3,8 +3,8 @@
 import os
 
 from graphify.claude.capture.unsaved import end_turn, is_unsaved
-from graphify.claude.hooks.call import Call
-from graphify.claude.hooks.jobs import leave
+from graphify.agent.session import Call
+from graphify.agent.jobs import leave
 from graphify.errors import GraphifyError
 
 _SCANS = {"Stop": (6, 3), "PreCompact": (50, 5)}  # the entries to read, and the most memories to save

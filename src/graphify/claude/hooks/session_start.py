@@ -6,12 +6,12 @@ import shutil
 import sys
 import time
 
-from graphify.claude.hooks.briefing import briefing
-from graphify.claude.hooks.call import Call, Reply
-from graphify.claude.hooks.indexing import look
-from graphify.claude.hooks.jobs import is_waiting, leave, start_worker
-from graphify.claude.hooks.markers import unsaved_markers
-from graphify.claude.hooks.recent_work import recent_work
+from graphify.agent.briefing import briefing
+from graphify.agent.session import Call, Reply
+from graphify.agent.indexing import look
+from graphify.agent.jobs import is_waiting, leave, start_worker
+from graphify.agent.markers import unsaved_markers
+from graphify.agent.recent_work import recent_work
 from graphify.index.reading import check_folder
 from graphify.memory.reader import Reader
 from graphify.settings import user_settings

@@ -2,8 +2,8 @@
 
 from graphify import feedback
 from graphify.autopilot.telegram.for_agent import take_messages
-from graphify.claude.hooks.call import Call
-from graphify.claude.hooks.frame import framed
+from graphify.agent.session import Call
+from graphify.agent.frame import framed
 from graphify.errors import GraphifyError
 
 _LEAD = (

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from graphify.buffer import using_buffer
 from graphify.claude.hooks.failed_jobs import failure_report
-from graphify.claude.moved_vault import deliver_waiting, waiting_jobs
+from graphify.agent.moved_vault import deliver_waiting, waiting_jobs
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from graphify import feedback
-from graphify.claude.moved_vault import follow_setup
+from graphify.agent.moved_vault import follow_setup
 from graphify.claude.setup.generated import generated_files, remove_generated
 from graphify.claude.setup.git_exclude import add_exclusion, refuse_tracked_settings, remove_exclusion
 from graphify.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks

@@ -1,7 +1,7 @@
 """The text that a conversation starts with, within its budget."""
 
 from graphify import feedback
-from graphify.claude.hooks.frame import MAX_CHARACTERS, framed
+from graphify.agent.frame import MAX_CHARACTERS, framed
 from graphify.errors import GraphifyError
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.context import past_context

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphify import feedback
-from graphify.claude.hooks.call import Call
-from graphify.claude.hooks.jobs import is_waiting, leave
+from graphify.agent.session import Call
+from graphify.agent.jobs import is_waiting, leave
 from graphify.index.database import Index, peek, read_meta, transaction, with_index, write_meta
 from graphify.index.reading import check_folder
 from graphify.index.refresh import refresh, refresh_search

@@ -3,7 +3,7 @@
 import os
 import re
 
-from graphify.claude.hooks.call import text_of
+from graphify.agent.session import text_of
 from graphify.words import STOP_WORDS, words
 
 _STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34

@@ -7,8 +7,8 @@ from pathlib import Path
 from graphify.claude.capture.conversation import last_prompts
 from graphify.claude.capture.prompts import heard_in
 from graphify.claude.capture.unsaved import mark_conversation, mark_turn
-from graphify.claude.hooks.call import Call
-from graphify.claude.hooks.jobs import leave
+from graphify.agent.session import Call
+from graphify.agent.jobs import leave
 from graphify.memory.off_record import Scope
 
 _RECENT = 1800  # seconds for which a capture can be taken back

@@ -6,7 +6,7 @@ import re
 import time
 
 from graphify.claude.capture.unsaved import is_unsaved
-from graphify.claude.hooks.call import Call, text_of
+from graphify.agent.session import Call, text_of
 from graphify.observations import EDITS
 from graphify.observations.arguments import without_generated_secrets
 from graphify.observations.screen import has_hidden_text, screened

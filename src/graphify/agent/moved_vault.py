@@ -20,7 +20,7 @@ def waiting_jobs(root: Path) -> int:
 def deliver_waiting(root: Path) -> None:
     """Do those jobs in this process."""
     if waiting_jobs(root):
-        from graphify.claude.hooks.worker import work
+        from graphify.worker import work
 
         Context().run(work, root)  # the worker sends warnings to the hooks' log
 

@@ -3,7 +3,7 @@
 import time
 from typing import TYPE_CHECKING
 
-from graphify.claude.hooks.call import Call, Reply, text_of
+from graphify.agent.session import Call, Reply, text_of
 
 if TYPE_CHECKING:
     from graphify.memory.reader import Reader
@@ -38,9 +38,9 @@ def _refusal(call: Call) -> str | None:
 
 
 def _reminder(call: Call) -> Reply:
-    from graphify.claude.hooks.frame import framed
-    from graphify.claude.hooks.indexing import look
-    from graphify.claude.hooks.tool_words import words_of
+    from graphify.agent.frame import framed
+    from graphify.agent.indexing import look
+    from graphify.agent.tool_words import words_of
     from graphify.memory.fitting import fitting_rules, within
 
     weights, shown = words_of(call.tool, call.tool_input, str(call.folder)), _in_view(call)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphify.buffer import Buffer
-from graphify.claude.hooks.call import Call, text_of
-from graphify.claude.hooks.jobs import leave
+from graphify.agent.session import Call, text_of
+from graphify.agent.jobs import leave
 from graphify.learnings.state import read_state
 from graphify.learnings.transcripts import project_transcripts, read_transcripts
 

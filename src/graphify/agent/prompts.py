@@ -1,7 +1,7 @@
 """UserPromptSubmit: notice a correction, a preference or a request to remember; pass on what Telegram holds."""
 
 from graphify.claude.capture.prompts import heard_in, is_machine_turn
-from graphify.claude.hooks.call import Call, Reply
+from graphify.agent.session import Call, Reply
 from graphify.folders import user_folder
 from graphify.memory.off_record import off_record
 
@@ -26,13 +26,13 @@ def _noted(call: Call) -> tuple[str, str] | None:
     """For the agent, and for the user."""
     prompt = call.text("prompt")
     if not is_machine_turn(prompt) and (scope := off_record(prompt)):
-        from graphify.claude.hooks.off_record import keep_nothing
+        from graphify.agent.off_record import keep_nothing
 
         return keep_nothing(call, scope)
     if not heard_in(prompt):
         return None
     from graphify.claude.capture.unsaved import is_unsaved
-    from graphify.claude.hooks.jobs import leave
+    from graphify.agent.jobs import leave
     from graphify.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.

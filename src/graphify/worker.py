@@ -92,7 +92,7 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
     elif job.kind == "checkpoint":
         wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
     elif job.kind == "markers":
-        from graphify.claude.hooks.markers import read_markers
+        from graphify.agent.markers import read_markers
 
         read_markers(buffer, root, job.folder, inf)
     elif job.kind == "views":
@@ -106,7 +106,7 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
 
         write(root, lambda _: pull(root))
     if wrote:  # so that the next hook need not
-        from graphify.claude.hooks.indexing import catch_up
+        from graphify.agent.indexing import catch_up
         from graphify.index.workers import workers
 
         with workers() as team:

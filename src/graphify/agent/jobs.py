@@ -5,7 +5,7 @@ import os
 import sys
 import time
 
-from graphify.claude.hooks.call import Call
+from graphify.agent.session import Call
 
 
 def leave(call: Call, kind: str, **payload: object) -> None:
@@ -25,7 +25,7 @@ def is_waiting(call: Call, *kinds: str, within: float) -> bool:
 
 def start_worker(root: str) -> None:
     """In a session of its own, and without our pipes, or the client would wait for it and then kill it."""
-    command = [sys.executable, "-P", "-m", "graphify.claude.hooks.worker", root]
+    command = [sys.executable, "-P", "-m", "graphify.worker", root]
     if sys.platform == "linux":  # subprocess takes a fifth of the hook's time to import
         nowhere = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
         os.posix_spawn(sys.executable, command, os.environ, file_actions=nowhere, setsid=True)
