@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     import networkx
 
+    from graphify.agent import Agent
     from graphify.agent.project_memory import ProjectMemory
     from graphify.autopilot.session import VaultSession
     from graphify.build import BuildResult
@@ -182,6 +183,25 @@ class Vault:
         from graphify.autopilot.session import VaultSession
 
         return VaultSession(self.root)
+
+    @property
+    def agent(self) -> "Agent":
+        """What the hooks tell an agent. Its project is that of `seen_from`'s folder, or of the working folder."""
+        from graphify.agent import Agent
+
+        return Agent(self.root, self.folder or Path.cwd())
+
+    def take_messages(self) -> tuple[str, str] | None:
+        """Take this project's messages from Telegram. Return what to tell the agent and the user, if any waited."""
+        from graphify.autopilot.telegram.for_agent import deliver_messages
+
+        return deliver_messages(self.root, self.folder or Path.cwd())
+
+    def run_jobs(self) -> str:
+        """Do the jobs that the hooks have queued. Return why some failed, or ""."""
+        from graphify.worker import run_jobs
+
+        return run_jobs(self.root)
 
 
 def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:

@@ -5,15 +5,18 @@ import os
 import sys
 import time
 from contextlib import closing, suppress
+from contextvars import Context
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify import feedback
-from graphify.buffer import Buffer, open_buffer
-from graphify.claude.hooks.events import Log
-from graphify.claude.hooks.failed_jobs import flag_failures, record_failure
+from graphify.agent.jobs import failure_report, flag_failures, record_failure
+from graphify.agent.moved_vault import waiting_jobs
+from graphify.agent.session import HookLog
+from graphify.buffer import Buffer, open_buffer, using_buffer
 from graphify.folders import vault_folder
+from graphify.index.reading import check_folder
 from graphify.settings import vault_settings
 
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
@@ -31,7 +34,7 @@ class Job(NamedTuple):
     payload: dict[str, Any]
 
 
-class _WorkerLog(Log):
+class _WorkerLog(HookLog):
     """The log is for errors. Advice to whoever stores a memory has no reader here."""
 
     def warn(self, message: str) -> None:
@@ -39,10 +42,20 @@ class _WorkerLog(Log):
             super().warn(message)
 
 
+def run_jobs(root: Path) -> str:
+    """Do the waiting jobs in this process. Return why some failed, or ""."""
+    if not waiting_jobs(root):
+        return ""
+    Context().run(work, root)  # the worker sends warnings to the hooks' log
+    with using_buffer(root) as buffer:
+        return failure_report(buffer)
+
+
 def work(root: Path) -> None:
     from filelock import FileLock, Timeout
 
-    feedback.listener.set(log := _WorkerLog("worker"))
+    log = _WorkerLog("worker")
+    feedback.listener.set(log)
     try:
         lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
@@ -53,9 +66,7 @@ def work(root: Path) -> None:
         log.failure(error)
 
 
-def _do_jobs(root: Path, buffer: Buffer, log: Log) -> None:
-    from graphify.index.reading import check_folder
-
+def _do_jobs(root: Path, buffer: Buffer, log: _WorkerLog) -> None:
     check_folder(root)
     last = 0
     while row := buffer.execute("SELECT * FROM jobs WHERE id > ? ORDER BY id", [last]).fetchone():
@@ -80,8 +91,9 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
         saving.save_prompt(root, buffer, job.folder, job.payload["heard"], prompt)
     elif job.kind == "undo":
         from graphify.claude.capture.undo import take_back
+        from graphify.purging.steps import purge
 
-        take_back(root, buffer, job.folder, job.session, job.payload["job"])
+        take_back(root, buffer, job.folder, job.session, job.payload["job"], purge=purge)
     elif job.kind == "scan":
         ends_turn = job.payload.pop("ends_turn", False)
         wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
@@ -109,8 +121,8 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
         from graphify.agent.indexing import catch_up
         from graphify.index.workers import workers
 
-        with workers() as team:
-            catch_up(root, team)
+        with workers() as pool:
+            catch_up(root, pool)
 
 
 def _prune(buffer: Buffer) -> None:

@@ -6,14 +6,13 @@ from contextlib import closing
 from contextvars import copy_context
 from itertools import count
 
+from graphify.agent import briefing, jobs
 from graphify.buffer import open_buffer
-from graphify.agent import jobs
-from graphify.claude.hooks import session_start
 from graphify.claude.hooks.events import answer
-from graphify.worker import work
 from graphify.hook_log import log_file
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.memories import text_in
+from graphify.worker import work
 
 
 class Client:
@@ -29,7 +28,7 @@ class Client:
             monkeypatch.delenv(name, raising=False)
         self._started = []
         monkeypatch.setattr(jobs, "start_worker", self._started.append)
-        monkeypatch.setattr(session_start, "start_worker", lambda _: self.work())
+        monkeypatch.setattr(briefing, "start_worker", lambda _: self.work())
 
     def hook(self, event, guardrails=False, **own):
         given = {"session_id": self.session, "cwd": str(self.project), "transcript_path": str(self.transcript)} | own

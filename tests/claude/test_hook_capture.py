@@ -2,9 +2,9 @@
 
 import pytest
 
-from graphify.claude.capture.lessons import lesson_in
-from graphify.claude.capture.prompts import heard_in
 from graphify.agent.frame import framed
+from graphify.claude.capture.lessons import lesson_in
+from graphify.claude.capture.prompts import captures_in
 from graphify.models.chat import Chat, ChatUnavailable
 
 KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
@@ -38,7 +38,7 @@ KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
     ],
 )
 def test_what_is_heard(prompt, label, text):
-    [heard] = heard_in(prompt)
+    [heard] = captures_in(prompt)
     assert (heard.label, heard.text) == (label, text)
     assert heard.trigger in " ".join(prompt.split())
 
@@ -79,7 +79,7 @@ def test_what_is_heard(prompt, label, text):
     ],
 )
 def test_what_is_not(prompt):
-    assert heard_in(prompt) == []
+    assert captures_in(prompt) == []
 
 
 def test_a_correction_becomes_a_note_and_then_a_repeated_one(client):
@@ -95,8 +95,8 @@ def test_a_correction_becomes_a_note_and_then_a_repeated_one(client):
 
 
 def test_each_item_of_a_list_is_heard():
-    assert [one.text for one in heard_in("From now on:\n- use tabs\n- no emoji\nThanks")] == ["Use tabs", "no emoji"]
-    heard = heard_in("Remember these:\n1. QA is on port 81\n2) CI is on port 82")
+    assert [one.text for one in captures_in("From now on:\n- use tabs\n- no emoji\nThanks")] == ["Use tabs", "no emoji"]
+    heard = captures_in("Remember these:\n1. QA is on port 81\n2) CI is on port 82")
     assert [one.text for one in heard] == ["QA is on port 81", "CI is on port 82"]
 
 

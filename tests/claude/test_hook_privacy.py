@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from graphify.buffer import buffer_file
 from graphify.agent import jobs
+from graphify.buffer import buffer_file
 from nightly.observing import edited, observe, ran
 
 SECRET = "plumjam"  # of no shape that the secret filter knows

@@ -9,7 +9,7 @@ from graphify.claude.capture.conversation import began, last_entries
 from graphify.claude.capture.left_open import left_open
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
-from graphify.claude.capture.prompts import heard_in
+from graphify.claude.capture.prompts import captures_in
 from graphify.claude.capture.put_off import put_off
 
 PIECES = [
@@ -43,9 +43,9 @@ def letters(text):
 
 @given(SAID)
 def test_a_memory_quotes_the_prompt_whatever_its_line_ends(prompt):
-    heard = heard_in(prompt.replace("\r", ""))
+    heard = captures_in(prompt.replace("\r", ""))
     assert all(one.text and set(letters(one.trigger)) <= set(prompt) for one in heard)
-    as_on_windows = heard_in("\ufeff" + prompt.replace("\r", "").replace("\n", "\r\n"))
+    as_on_windows = captures_in("\ufeff" + prompt.replace("\r", "").replace("\n", "\r\n"))
     assert list(map(vars, as_on_windows)) == list(map(vars, heard))
 
 

@@ -11,5 +11,5 @@ _LEAD = (
 
 
 def framed(body: str, lead: str = _LEAD) -> str:
-    inert = re.sub(rf"(?i)<(?=\s*/?\s*(?:{TAG}|system|task-notification))", "&lt;", body)
-    return f"<{TAG}>\n{lead}\n\n{inert[: MAX_CHARACTERS - 300]}\n</{TAG}>"
+    escaped = re.sub(rf"(?i)<(?=\s*/?\s*(?:{TAG}|system|task-notification))", "&lt;", body)
+    return f"<{TAG}>\n{lead}\n\n{escaped[: MAX_CHARACTERS - 300]}\n</{TAG}>"

@@ -1,30 +1,41 @@
-"""Leave work to the worker: a process that outlives the hook, does what is waiting, and ends."""
+"""The job queue. Hooks add jobs and start the worker, a process that outlives them. Failed jobs are reported."""
 
 import json
 import os
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from graphify.agent.session import Call
+from graphify.agent.session import Session
+from graphify.folders import user_folder, vault_folder
+
+if TYPE_CHECKING:
+    from graphify.buffer import Buffer
 
 
-def leave(call: Call, kind: str, **payload: object) -> None:
-    """The job is stored first, so a worker that is killed or never starts loses nothing."""
-    call.buffer.execute(
+def enqueue(session: Session, kind: str, **payload: object) -> None:
+    """Add a job and start the worker. The job is stored first, so a worker that is killed loses nothing."""
+    session.buffer.execute(
         "INSERT INTO jobs (kind, session, time, folder, payload) VALUES (?, ?, ?, ?, ?)",
-        [kind, call.session, time.time(), str(call.folder), json.dumps(payload)],
+        [kind, session.id, time.time(), str(session.folder), json.dumps(payload)],
     )
-    start_worker(str(call.root))
+    start_worker(str(session.root))
 
 
-def is_waiting(call: Call, *kinds: str, within: float) -> bool:
-    """Whether such a job was left in the last so many seconds, and is not done."""
-    rows = call.buffer.execute("SELECT kind FROM jobs WHERE time > ?", [time.time() - within])
+def is_queued(session: Session, *kinds: str, within: float) -> bool:
+    """Whether a job of one of these kinds was added in the last `within` seconds, and is not done."""
+    rows = session.buffer.execute("SELECT kind FROM jobs WHERE time > ?", [time.time() - within])
     return any(kind in kinds for (kind,) in rows.fetchall())
 
 
+def count_jobs(buffer: "Buffer") -> int:
+    return int(buffer.execute("SELECT count(*) FROM jobs").fetchone()[0])
+
+
 def start_worker(root: str) -> None:
-    """In a session of its own, and without our pipes, or the client would wait for it and then kill it."""
+    """Start the worker detached and without our pipes, or the client would wait for it and then kill it."""
     command = [sys.executable, "-P", "-m", "graphify.worker", root]
     if sys.platform == "linux":  # subprocess takes a fifth of the hook's time to import
         nowhere = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
@@ -32,5 +43,50 @@ def start_worker(root: str) -> None:
     else:
         import subprocess
 
-        null, detached = subprocess.DEVNULL, getattr(subprocess, "DETACHED_PROCESS", 0)
+        null = subprocess.DEVNULL
+        detached = getattr(subprocess, "DETACHED_PROCESS", 0)
         subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=detached)
+
+
+def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:
+    """Keep the cause with the job, so that it goes when the job does."""
+    from graphify.secret_filter import redact
+
+    cause = redact(str(error) or type(error).__name__)[0]
+    buffer.execute(
+        "UPDATE jobs SET payload = json_set(payload, '$.error', ?) WHERE id = ? AND json_valid(payload)",
+        [cause, job_id],
+    )
+
+
+def failure_report(buffer: "Buffer") -> str:
+    """How many jobs have failed and wait, and why the last one did. It is empty if there are none."""
+    from graphify.words import counted
+
+    rows = buffer.execute("SELECT json_extract(payload, '$.error') FROM jobs WHERE json_valid(payload) ORDER BY id")
+    causes = [cause for (cause,) in rows if cause]
+    return f"could not save what you said in {counted(len(causes), 'prompt')}: {causes[-1]}" if causes else ""
+
+
+def flag_failures(root: Path, buffer: "Buffer") -> None:
+    """Keep an empty file for a vault with failed jobs, so that the usual prompt need not open a buffer to check."""
+    flag = _flags() / vault_folder("state", root).name
+    if failure_report(buffer):
+        flag.parent.mkdir(exist_ok=True)
+        flag.touch()
+    else:
+        flag.unlink(missing_ok=True)
+        with suppress(OSError):  # it is missing, or has another vault's flag
+            flag.parent.rmdir()
+
+
+def retry_failed(session: Session) -> str:
+    """Start the worker if jobs have failed, and return what to tell the user of them."""
+    if session.subagent or not os.path.isdir(_flags()) or not (report := failure_report(session.buffer)):
+        return ""
+    start_worker(str(session.root))
+    return f"graphify {report}\nIt is waiting, and is tried again for 14 days."
+
+
+def _flags() -> Path:
+    return user_folder("state") / "failed-jobs"

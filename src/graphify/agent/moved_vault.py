@@ -1,9 +1,9 @@
 """What the hooks left while a vault was missing reaches it once it is found."""
 
 import os
-from contextvars import Context
 from pathlib import Path
 
+from graphify.agent.jobs import count_jobs
 from graphify.buffer import buffer_file, using_buffer
 from graphify.folders import vault_folder
 from graphify.ties import EVERYWHERE, read_ties, tied_to, write_ties
@@ -14,19 +14,11 @@ def waiting_jobs(root: Path) -> int:
     if not buffer_file(root).exists():
         return 0
     with using_buffer(root) as buffer:
-        return int(buffer.execute("SELECT count(*) FROM jobs").fetchone()[0])
-
-
-def deliver_waiting(root: Path) -> None:
-    """Do those jobs in this process."""
-    if waiting_jobs(root):
-        from graphify.worker import work
-
-        Context().run(work, root)  # the worker sends warnings to the hooks' log
+        return count_jobs(buffer)
 
 
 def follow_setup(vault: Path, project: str, previous: str | None) -> None:
-    """Record the vault that `setup` has just tied `project` to, and give it what waited for a missing one."""
+    """Record the vault that `setup` has just tied `project` to, and give it the jobs that waited for a missing one."""
     vault_folder("state", vault)
     ties = read_ties()
     if ties.get(project) != str(vault):  # it has taken another vault's path, and all ties went with that one
@@ -34,7 +26,6 @@ def follow_setup(vault: Path, project: str, previous: str | None) -> None:
         write_ties(ties | {project: str(vault)})
     if previous and not os.path.isdir(previous) and buffer_file(Path(previous)) != buffer_file(vault):
         _hand_over(Path(previous), vault, project)
-    deliver_waiting(vault)
 
 
 def _hand_over(missing: Path, vault: Path, project: str) -> None:

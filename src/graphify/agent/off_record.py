@@ -4,11 +4,11 @@ import os
 import time
 from pathlib import Path
 
+from graphify.agent.jobs import enqueue
+from graphify.agent.session import Session
 from graphify.claude.capture.conversation import last_prompts
-from graphify.claude.capture.prompts import heard_in
+from graphify.claude.capture.prompts import captures_in
 from graphify.claude.capture.unsaved import mark_conversation, mark_turn
-from graphify.agent.session import Call
-from graphify.agent.jobs import leave
 from graphify.memory.off_record import Scope
 
 _RECENT = 1800  # seconds for which a capture can be taken back
@@ -20,29 +20,28 @@ SELECT max(id) FROM (
 """
 
 
-def keep_nothing(call: Call, scope: Scope) -> tuple[str, str]:
-    """What to tell the agent, and the user if a capture is taken back."""
+def keep_nothing(session: Session, scope: Scope, *, prompt: str, prompt_id: str, transcript: str) -> tuple[str, str]:
+    """Mark the turn or conversation. Return what to tell the agent, and the user if a capture is taken back."""
     what = "conversation" if scope == "conversation" else "turn"
     context = f"This {what} is off the record: store nothing of it through graphify's tools or learning markers."
     if scope == "conversation":
-        mark_conversation(call.buffer, call.session)
+        mark_conversation(session.buffer, session.id)
     else:
-        mark_turn(call.buffer, call.session, call.prompt_id)
+        mark_turn(session.buffer, session.id, prompt_id)
     if scope != "previous":
         return context, ""
-    (job,) = call.buffer.execute(_LAST_CAPTURE, [call.session, time.time() - _RECENT]).fetchone()
-    if job is None or not _follows_capture(call):
+    (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _RECENT]).fetchone()
+    if job is None or not _follows_capture(prompt, os.path.expanduser(transcript)):
         return context, ""
-    call.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
-    leave(call, "undo", job=job)
+    session.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
+    enqueue(session, "undo", job=job)
     context += " graphify is taking back what it saved from the last prompt. Do not store it."
     return context, "graphify took back what it saved from your last prompt"
 
 
-def _follows_capture(call: Call) -> bool:
+def _follows_capture(prompt: str, transcript: str) -> bool:
     """False if the transcript shows another prompt in between, since `that` then means something else."""
-    transcript = os.path.expanduser(call.text("transcript_path"))
     if not os.path.isfile(transcript):
         return True
-    earlier = [one for one in last_prompts(Path(transcript), count=2) if one != call.text("prompt").strip()]
-    return not earlier or bool(heard_in(earlier[-1]))
+    earlier = [one for one in last_prompts(Path(transcript), count=2) if one != prompt.strip()]
+    return not earlier or bool(captures_in(earlier[-1]))

@@ -14,7 +14,7 @@ _TIMEOUT = 1.5  # seconds
 
 
 def recent_work(folder: Path) -> Callable[[], list[str]]:
-    """git works while the index catches up. Returns the call that waits for the branch and two lists of files."""
+    """Start git, to run while the index catches up. Return a call that waits for the branch and two lists of files."""
     return ThreadPoolExecutor(1).submit(_names, folder).result
 
 
@@ -32,7 +32,7 @@ def _stems(files: list[str]) -> str:
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    """Nothing if there is no git, or no repository. It takes no lock, and starts no program of the repository's."""
+    """Return git's output, or "" outside a repository. It takes no lock, and starts no program of the repository's."""
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     with suppress(OSError, subprocess.TimeoutExpired):
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT)

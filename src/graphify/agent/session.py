@@ -1,64 +1,63 @@
-"""One call of a hook: what the client sent, and the project and vault that it is about."""
+"""One conversation with an agent, for the time of one hook: its project, vault, buffer and error log."""
 
-import os
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.settings import find_vault
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
 
-Reply = dict[str, object] | None
-_OWN_TOOLS = ("mcp__graphify__", "mcp__plugin_graphify_")
 
+class Session:
+    """The vault is found, and its buffer opened, on first use: most prompts need neither."""
 
-class Call:
-    def __init__(self, event: str, payload: dict[str, object], vault: str | None, guardrails: bool) -> None:
-        self.event, self.payload, self.guardrails, self._vault = event, payload, guardrails, vault
-        self.session, self.agent = self.text("session_id")[:100], self.text("agent_id")[:100]
-        self.tool, self.tool_use = self.text("tool_name")[:100], self.text("tool_use_id")[:100]
-        self.prompt_id = self.text("prompt_id")[:100]
-        given = payload.get("tool_input")
-        self.tool_input: dict[str, object] = given if isinstance(given, dict) else {}
-
-    def text(self, key: str) -> str:
-        return text_of(self.payload.get(key))
-
-    @property
-    def is_own_tool(self) -> bool:
-        return self.tool.startswith(_OWN_TOOLS)
-
-    @cached_property
-    def folder(self) -> Path:
-        """Where the conversation began, since `cwd` follows the agent's `cd`."""
-        return Path(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd") or "."))
+    def __init__(
+        self, find_root: Callable[[], Path], folder: Path, id: str, *, subagent: str = "", timeout: float = 3
+    ) -> None:
+        self._find_root = find_root
+        self.folder = folder  # of the project
+        self.id = id
+        self.subagent = subagent
+        self._timeout = timeout  # seconds to wait for a locked buffer
 
     @cached_property
     def root(self) -> Path:
-        """It need not be there just now: what is buffered waits for a drive to be mounted."""
-        if (vault := find_vault(self._vault, folder=self.folder)) is None:
-            raise GraphifyError(f"{self.folder}: has no vault; run `graphify setup` there")
-        return Path(os.path.realpath(os.path.expanduser(vault)))
+        return self._find_root()
 
     @cached_property
     def buffer(self) -> "Buffer":
         from graphify.buffer import open_buffer
 
-        return open_buffer(self.root, patience=1 if self.event == "SessionEnd" else 3)
-
-    def with_context(self, context: str) -> dict[str, object]:
-        return {"hookSpecificOutput": {"hookEventName": self.event, "additionalContext": context}}
+        return open_buffer(self.root, self._timeout)
 
     def close(self) -> None:
         if "buffer" in self.__dict__:
             self.buffer.close()
 
 
+class HookLog(feedback.Listener):
+    """Sends warnings and errors to the hooks' log, since a hook must neither print them nor fail."""
+
+    def __init__(self, event: str) -> None:
+        self._event = event
+
+    def warn(self, message: str) -> None:
+        from graphify.hook_log import log
+
+        with suppress(OSError):  # there is nowhere left to say it
+            log(self._event, message)
+
+    def failure(self, error: Exception) -> None:
+        self.warn(str(error) if isinstance(error, GraphifyError) else f"{type(error).__name__}: {error}")
+
+
 def text_of(value: object) -> str:
-    """JSON may hold half of a surrogate pair, which cannot be stored."""
+    """Return a JSON value if it is text, else "". Half a surrogate pair is replaced, since it cannot be stored."""
     if not isinstance(value, str):
         return ""
     return value if value.isascii() else value.encode(errors="replace").decode()

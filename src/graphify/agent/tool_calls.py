@@ -1,12 +1,12 @@
-"""PostToolUse and PostToolUseFailure: buffer what happened, and how the call went for the rules shown with it."""
+"""Buffer a finished tool call as an observation, and record its outcome for the rules that were shown with it."""
 
 import json
 import os
 import re
 import time
 
+from graphify.agent.session import Session, text_of
 from graphify.claude.capture.unsaved import is_unsaved
-from graphify.agent.session import Call, text_of
 from graphify.observations import EDITS
 from graphify.observations.arguments import without_generated_secrets
 from graphify.observations.screen import has_hidden_text, screened
@@ -24,71 +24,75 @@ _NOISY = {
 }
 
 
-def handle(call: Call) -> None:
-    if not call.tool or call.is_own_tool or call.payload.get("is_interrupt"):
-        return
-    failed = call.event == "PostToolUseFailure"
-    is_skipped = call.tool in _NOISY or is_unsaved(call.buffer, call.session, call.prompt_id)
-    observation = None if is_skipped else _observation(call, failed)
-    with call.buffer as buffer:
+def record_tool_call(session: Session, call: dict[str, object], *, failed: bool) -> None:
+    """Buffer what may be kept of `call`, which has the fields of the client's PostToolUse event."""
+    tool, tool_use, prompt_id = (text_of(call.get(key))[:100] for key in ("tool_name", "tool_use_id", "prompt_id"))
+    is_skipped = tool in _NOISY or is_unsaved(session.buffer, session.id, prompt_id)
+    observation = None if is_skipped else _observation(tool, call, str(session.folder), failed=failed)
+    with session.buffer as buffer:
         buffer.execute("BEGIN IMMEDIATE")
-        if call.tool_use:
+        if tool_use:
             buffer.execute(
                 "UPDATE injections SET outcome = ? WHERE session = ? AND tool_use = ? AND outcome IS NULL",
-                ["failed" if failed else "succeeded", call.session, call.tool_use],
+                ["failed" if failed else "succeeded", session.id, tool_use],
             )
         if observation:
+            key = _id(session.id, tool_use, observation)
             buffer.execute(
                 "INSERT OR IGNORE INTO observations (id, session, time, folder, tool, subject, detail, failed)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                [_id(call, observation), call.session, time.time(), str(call.folder), call.tool, *observation, failed],
+                [key, session.id, time.time(), str(session.folder), tool, *observation, failed],
             )
 
 
-def _id(call: Call, observation: tuple[str, str]) -> str:
-    """The same if the hook is installed twice, and so sees a call twice. hashlib is slow to import."""
-    key = " ".join([call.session, call.tool_use, *observation]).encode() if call.tool_use else os.urandom(16)
+def _id(session: str, tool_use: str, observation: tuple[str, str]) -> str:
+    """Return one id for one call, which a hook that is installed twice sees twice. hashlib is slow to import."""
+    key = " ".join([session, tool_use, *observation]).encode() if tool_use else os.urandom(16)
     return f"o{int.from_bytes(key) % _PRIME:016x}"
 
 
-def _observation(call: Call, failed: bool) -> tuple[str, str] | None:
-    """The subject and the detail, as far as they may be stored."""
-    given = {key: text_of(value) for key, value in call.tool_input.items()}
-    if call.tool in EDITS:
-        file = given.get("file_path") or given.get("notebook_path") or ""
-        subject, folder = file.removeprefix(f"{call.folder}{os.sep}"), str(call.folder)
-        detail = "" if failed else _changes(call, file)
+def _observation(tool: str, call: dict[str, object], project: str, *, failed: bool) -> tuple[str, str] | None:
+    """Return the subject and the detail, as far as they may be stored."""
+    given = call.get("tool_input")
+    given = given if isinstance(given, dict) else {}
+    if tool in EDITS:
+        file = text_of(given.get("file_path")) or text_of(given.get("notebook_path"))
+        subject = file.removeprefix(project + os.sep)
+        folder = project
+        detail = "" if failed else _changes(file, given, call.get("tool_response"))
     else:
-        subject, folder = given.get("command") or given.get("url") or "", call.text("cwd") or str(call.folder)
-        detail = call.text("error") if failed else _text_in(call.payload.get("tool_response"))
+        subject = text_of(given.get("command")) or text_of(given.get("url"))
+        folder = text_of(call.get("cwd")) or project
+        detail = text_of(call.get("error")) if failed else _text_in(call.get("tool_response"))
         if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
             detail = redact(_plain(detail))[0]
-    if not (kept := screened(call.tool, subject, detail, failed=failed, folder=folder, project=str(call.folder))):
+    if not (kept := screened(tool, subject, detail, failed=failed, folder=folder, project=project)):
         return None
     subject, detail = kept
-    if call.tool == "Bash":
+    if tool == "Bash":
         subject, detail = without_generated_secrets(subject, _plain(detail))
     subject = _shortened(subject, _MAX_SUBJECT)
     return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
 
 
-def _changes(call: Call, file: str) -> str:
-    """Nothing if the file had hidden text before the edit, or gets some: any of the changed lines may be part of it."""
-    response, edits = call.payload.get("tool_response"), call.tool_input.get("edits")
+def _changes(file: str, given: dict[str, object], response: object) -> str:
+    """Return an edit's diff, or "" if the file had or gets hidden text: any changed line may be part of that."""
     before = text_of(response.get("originalFile")) if isinstance(response, dict) else ""
-    if has_hidden_text(file, before) or has_hidden_text(file, json.dumps(call.tool_input)):
+    if has_hidden_text(file, before) or has_hidden_text(file, json.dumps(given)):
         return ""
-    return "\n".join(map(_change, edits if isinstance(edits, list) else [call.tool_input]))
+    edits = given.get("edits")
+    return "\n".join(map(_change, edits if isinstance(edits, list) else [given]))
 
 
 def _change(edit: object) -> str:
-    """As a diff of the lines that differ. It is filtered first, while a key's lines are still together."""
+    """Return the lines that differ. The text is filtered first, while a key's lines are still together."""
     if not isinstance(edit, dict):
         return ""
     new = edit.get("new_string") or edit.get("content") or edit.get("new_source")
     old, new = (_shortened(text_of(text), MAX_OBSERVATION).split("\n") for text in (edit.get("old_string"), new))
-    removed, added = [line for line in old if line not in new], [line for line in new if line not in old]
-    return "\n".join([*(f"- {line}" for line in removed if line), *(f"+ {line}" for line in added if line)])
+    removed = [f"- {line}" for line in old if line and line not in new]
+    added = [f"+ {line}" for line in new if line and line not in old]
+    return "\n".join(removed + added)
 
 
 def _text_in(value: object) -> str:
@@ -104,7 +108,7 @@ def _text_in(value: object) -> str:
 
 
 def _shortened(text: str, room: int) -> str:
-    """Filtered, and then cut in the middle: a run says how it went at its end."""
+    """Filter the text, then cut its middle out: a run says how it went at its end."""
     if len(text) > 2 * (room + _MARGIN) and "<private" not in text.lower():
         text = text[: room + _MARGIN] + _CUT + text[-room - _MARGIN :]
     text = redact(_plain(text))[0].strip()
@@ -112,7 +116,7 @@ def _shortened(text: str, room: int) -> str:
 
 
 def _plain(text: str) -> str:
-    """A terminal's colour code, or a line end as JSON spells it, would run into a key and hide it from the filter."""
+    """Take out colour codes and set off JSON's line ends, which would run into a key and hide it from the filter."""
     if "\x1b" in text or "\\u001b" in text:
         text = re.sub(r"(?:\x1b|\\u001b)\[[0-9;?]*[A-Za-z]", "", text)
     if "\\" in text:

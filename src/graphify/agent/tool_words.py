@@ -17,8 +17,8 @@ _GENERIC = STOP_WORDS | frozenset(_GENERIC_WORDS.split())
 # So much is done with these that their name alone says little.
 _BROAD = {"git", "gh", "python", "python3", "node", "bash", "sh", "go"}
 # What these are given is only looked at, or is no subcommand.
-_LOOKING = {"cd", "ls", "cat", "echo", "head", "tail", "grep", "rg", "find", "sed", "awk", "wc", "sort", "which"}
-_GIT_LOOKING = {"log", "status", "diff", "show", "blame"}
+_READ_ONLY = {"cd", "ls", "cat", "echo", "head", "tail", "grep", "rg", "find", "sed", "awk", "wc", "sort", "which"}
+_GIT_READ_ONLY = {"log", "status", "diff", "show", "blame"}
 _RUNNERS = {"sudo", "env", "time", "timeout", "nice", "nohup", "xargs", "npx", "run", "exec"}
 _EVERYDAY_CALLS = {"open", "close", "map", "filter", "join", "split", "push", "pop", "len", "range", "read", "write"}
 _LANGUAGES = {
@@ -26,7 +26,7 @@ _LANGUAGES = {
     "rs": "rust", "go": "golang", "rb": "ruby", "kt": "kotlin", "sh": "shell bash", "md": "markdown", "yml": "yaml",
     "tf": "terraform", "scss": "css",
 }  # fmt: skip
-_KIN = {
+_SYNONYMS = {
     "pytest": "test", "jest": "test", "vitest": "test", "rspec": "test", "spec": "test", "ruff": "lint linter",
     "eslint": "lint linter", "kubectl": "kubernetes", "psql": "postgres", "pip3": "pip", "dockerfile": "docker",
 }  # fmt: skip
@@ -56,7 +56,7 @@ def _telling_words(text: str) -> list[str]:
     found = []
     for word in words(text):
         if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
-            found += [word, *_KIN.get(word, "").split()]
+            found += [word, *_SYNONYMS.get(word, "").split()]
     return found
 
 
@@ -85,8 +85,8 @@ def _programs(command: list[str]) -> list[str]:
     ]
     starts = [0, *(at + 1 for at, word in enumerate(plain[:4]) if word in _RUNNERS)]
     pairs = [plain[at : at + 2] for at in starts if at < len(plain)]
-    return [word for pair in pairs if not _only_looks(pair[0], pair[-1]) for word in pair]
+    return [word for pair in pairs if not _is_read_only(pair[0], pair[-1]) for word in pair]
 
 
-def _only_looks(program: str, subcommand: str) -> bool:
-    return program in _LOOKING or (program == "git" and subcommand in _GIT_LOOKING)
+def _is_read_only(program: str, subcommand: str) -> bool:
+    return program in _READ_ONLY or (program == "git" and subcommand in _GIT_READ_ONLY)

@@ -28,9 +28,7 @@ def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
 def deliver_to_moved_vaults() -> None:
     """What the hooks left while a vault was missing arrives once a command has seen its new place."""
     while arrivals:
-        from graphify.agent.moved_vault import deliver_waiting
-
-        deliver_waiting(arrivals.pop())
+        Vault(arrivals.pop()).run_jobs()
 
 
 def vault_to_write(options: Namespace) -> Path:

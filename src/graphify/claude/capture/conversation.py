@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify.claude.capture.prompts import is_machine_turn
-from graphify.agent.session import text_of
 from graphify.agent.frame import TAG
+from graphify.agent.session import text_of
+from graphify.claude.capture.prompts import is_machine_turn
 from graphify.memory.off_record import off_record
 
 Block = dict[str, Any]  # of a message's content

@@ -4,9 +4,9 @@ import os
 import re
 from typing import NamedTuple
 
+from graphify.agent.session import text_of
 from graphify.claude.capture.conversation import Block, Entry, text_in
 from graphify.claude.capture.report import report_in
-from graphify.agent.session import text_of
 from graphify.observations.paths import file_in_project, is_in_project
 from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact

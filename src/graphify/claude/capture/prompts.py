@@ -19,19 +19,19 @@ _MACHINE_LINE = re.compile(
 )
 
 
-class Heard:
+class Capture:
     """`label` is correction, preference or remember; `trigger` is what was said, word for word."""
 
     def __init__(self, label: str, text: str, trigger: str, everywhere: bool) -> None:
         self.label, self.text, self.trigger, self.everywhere = label, text, trigger, everywhere
 
 
-def heard_in(prompt: str) -> list[Heard]:
+def captures_in(prompt: str) -> list[Capture]:
     said = [text for line in typed_lines(prompt) for text in sentences_of(line) if text]
     # What stands in quotes is someone else's words, or a name.
     sentences = [Sentence(_QUOTED.sub("X", text)) for text in said]
     rebuked = any(one.has(phrases.REBUKE) for one in sentences)
-    heard: list[Heard] = []
+    heard: list[Capture] = []
     taken = -1
     for at, sentence in enumerate(sentences):
         if at <= taken or not (label := _label(sentence, rebuked)):
@@ -42,7 +42,7 @@ def heard_in(prompt: str) -> list[Heard]:
         fewest = 2 if label != "correction" and sentence.length > 2 else 3
         if Sentence(text).length >= fewest and len(text) <= MAX_RULE and _names_something(text):
             trigger = " ".join(said[first : last + 1])
-            heard.append(Heard(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
+            heard.append(Capture(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
     return heard[:_MOST]
 
 

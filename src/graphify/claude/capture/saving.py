@@ -8,7 +8,7 @@ from graphify.claude.capture.conversation import Entry, began, last_entries, tex
 from graphify.claude.capture.heard import note_heard, was_heard
 from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
-from graphify.claude.capture.prompts import Heard, heard_in
+from graphify.claude.capture.prompts import Capture, captures_in
 from graphify.observations.paths import without_local_paths
 from graphify.secret_filter import redact
 
@@ -30,14 +30,14 @@ def save_prompt(root: Path, buffer: Buffer, folder: Path, heard: list[dict[str, 
     """A prompt counts once, though a second copy of the hook left it too, or a worker was killed after saving it."""
     for one in heard:
         if not was_heard(buffer, f"{prompt.id} {one['text']}"):
-            _save(root, buffer, folder, Heard(**one), prompt)
+            _save(root, buffer, folder, Capture(**one), prompt)
 
 
 def save_scan(root: Path, buffer: Buffer, folder: Path, transcript: str, size: int, entries: int, most: int) -> bool:
     """The newest first. Reading the same words again is no repetition, so a scan never reinforces."""
     saved = 0
     for entry in reversed(last_entries(Path(transcript), size, entries)):
-        for heard in _heard_in(entry):
+        for heard in _captures_in(entry):
             if saved < most and not was_heard(buffer, heard.text):
                 saved += _save(root, buffer, folder, heard)
     return bool(saved)
@@ -98,14 +98,14 @@ def _picked_up(writer: "Writer", text: str, folder: Path) -> str:
     return writer.clean(without_local_paths(text, str(folder)), passive=True)
 
 
-def _heard_in(entry: Entry) -> list[Heard]:
+def _captures_in(entry: Entry) -> list[Capture]:
     text = redact(entry.text, contacts=False)[0]
     if entry.role == "user":
-        return heard_in(text)
-    return [Heard("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
+        return captures_in(text)
+    return [Capture("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
 
 
-def _save(root: Path, buffer: Buffer, folder: Path, heard: Heard, prompt: Prompt | None = None) -> bool:
+def _save(root: Path, buffer: Buffer, folder: Path, heard: Capture, prompt: Prompt | None = None) -> bool:
     """`prompt` is given if the user has just said it. Only then does it reinforce or reverse a rule."""
     from graphify.claude.capture.refine import refined
     from graphify.claude.capture.reversal import reverses

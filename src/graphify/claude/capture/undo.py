@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import partial
 from hashlib import blake2b
@@ -47,10 +48,10 @@ def record_capture(
     buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo {session}", value])
 
 
-def take_back(root: Path, buffer: Buffer, folder: Path, session: str, job: int) -> None:
-    """Undo what that job captured, if it ever ran."""
-    from graphify.purging.steps import purge  # every capture loads this module, and few are taken back
-
+def take_back(
+    root: Path, buffer: Buffer, folder: Path, session: str, job: int, *, purge: Callable[[Path, str], object]
+) -> None:
+    """Undo what that job captured, if it ever ran. `purge` erases a memory by its id."""
     for undo in reversed(_recorded(buffer, session, job)):
         if undo.created and write(root, partial(_find, undo.id), folder=folder):
             purge(root, undo.id)

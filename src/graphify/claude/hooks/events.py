@@ -1,59 +1,82 @@
-"""From an event's JSON to the hook's answer. What goes wrong is logged, and the answer is then empty."""
+"""From an event's JSON to the hook's answer. What goes wrong is logged, and the answer is then empty.
+
+Each handler imports what it needs. Those that only buffer an event or queue a job go round `Vault`, to stay quick.
+"""
 
 import json
+import os
 import sys
 from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphify import feedback
-from graphify.agent.session import Call
+from graphify.agent.session import HookLog, Session, text_of
 from graphify.errors import GraphifyError
+from graphify.folders import user_folder
+from graphify.settings import UserSettings, find_vault, user_settings
 
-# Each module has `handle(call)`, and is loaded only for its own event.
-EVENTS = {
-    "SessionStart": "claude.hooks.session_start",
-    "UserPromptSubmit": "agent.prompts",
-    "PreToolUse": "agent.injections",
-    "PostToolUse": "agent.tool_calls",
-    "PostToolUseFailure": "agent.tool_calls",
-    "Stop": "claude.hooks.pause",
-    "PreCompact": "claude.hooks.pause",
-    "SessionEnd": "claude.hooks.pause",
-}
+if TYPE_CHECKING:
+    from graphify.vault import Vault
+
 MAX_INPUT = 64 << 20  # bytes; an edit's event holds the whole file
+_OWN_TOOLS = ("mcp__graphify__", "mcp__plugin_graphify_")
+Reply = dict[str, object]
 
 
-class Log(feedback.Listener):
-    def __init__(self, event: str) -> None:
-        self._event = event
+class HookEvent:
+    """What the client sent to a hook, and the options that the hook was installed with."""
 
-    def warn(self, message: str) -> None:
-        from contextlib import suppress
+    def __init__(self, name: str, payload: dict[str, object], *, vault: str | None, guardrails: bool) -> None:
+        self.name = name
+        self.payload = payload
+        self.guardrails = guardrails
+        self._vault = vault
+        # Where the conversation began, since `cwd` follows the agent's `cd`.
+        folder = Path(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd") or "."))
+        timeout = 1 if name == "SessionEnd" else 3
+        self.session = Session(self._root, folder, self.id("session_id"), subagent=self.id("agent_id"), timeout=timeout)
+        tool = self.id("tool_name")
+        self.tool = "" if tool.startswith(_OWN_TOOLS) else tool  # the hooks ignore graphify's own
 
-        from graphify.hook_log import log
+    def text(self, key: str) -> str:
+        return text_of(self.payload.get(key))
 
-        with suppress(OSError):  # there is nowhere left to say it
-            log(self._event, message)
+    def id(self, key: str) -> str:
+        return self.text(key)[:100]
 
-    def failure(self, error: Exception) -> None:
-        self.warn(str(error) if isinstance(error, GraphifyError) else f"{type(error).__name__}: {error}")
+    def vault(self) -> "Vault":
+        from graphify.vault import Vault
+
+        return Vault(self.session.root).seen_from(self.session.folder)
+
+    def reply(self, *messages: tuple[str, str] | None) -> Reply:
+        """Join messages into a reply. Each is a pair: context for the agent, and a notice for the user."""
+        reply: Reply = {}
+        if context := "\n\n".join(one[0] for one in messages if one and one[0]):
+            reply["hookSpecificOutput"] = {"hookEventName": self.name, "additionalContext": context}
+        if notice := "\n".join(one[1] for one in messages if one and one[1]):
+            reply["systemMessage"] = notice
+        return reply
+
+    def _root(self) -> Path:
+        """Find the vault. It need not be there just now: what is buffered waits for a drive to be mounted."""
+        if (vault := find_vault(self._vault, folder=self.session.folder)) is None:
+            raise GraphifyError(f"{self.session.folder}: has no vault; run `graphify setup` there")
+        return Path(os.path.realpath(os.path.expanduser(vault)))
 
 
-def answer(event: str, read: Callable[[int], bytes], vault: str | None, guardrails: bool) -> str:
-    feedback.listener.set(log := Log(event))
+def answer(name: str, read: Callable[[int], bytes], vault: str | None, guardrails: bool) -> str:
+    """Read an event with `read`, handle it, and return what the hook prints."""
+    log = HookLog(name)
+    feedback.listener.set(log)
     try:
-        if event not in EVENTS:
-            raise GraphifyError(f"`{event}` is no event that graphify has a hook for; run `graphify setup` again")
-        call = Call(event, _payload(read(MAX_INPUT + 1)), vault, guardrails)
-        module = f"graphify.{EVENTS[event]}"
-        __import__(module)  # importlib would be one more import
-        try:
-            reply = sys.modules[module].handle(call)
-            if event in ("SessionStart", "UserPromptSubmit"):
-                from graphify.claude.hooks.failed_jobs import with_failure_notice
-
-                reply = with_failure_notice(call, reply)
-        finally:
-            call.close()
+        if name not in EVENTS:
+            raise GraphifyError(f"`{name}` is no event that graphify has a hook for; run `graphify setup` again")
+        event = HookEvent(name, _payload(read(MAX_INPUT + 1)), vault=vault, guardrails=guardrails)
+        with closing(event.session):
+            reply = EVENTS[name](event)
         return json.dumps(reply) + "\n" if reply else ""
     except Exception as error:
         log.failure(error)
@@ -70,3 +93,97 @@ def _payload(raw: bytes) -> dict[str, object]:
     if not isinstance(payload, dict):
         raise GraphifyError("standard input: is not a JSON object")
     return payload
+
+
+def _session_start(event: HookEvent) -> Reply:
+    from graphify.agent.jobs import retry_failed
+
+    _offer_command()
+    vault = event.vault()
+    if vault.root.is_dir():
+        message = vault.agent.briefing(session=event.session.id, source=event.text("source")), ""
+    else:
+        advice = "Bring it back, or run `graphify setup --vault DIR` with its new place."
+        message = "", f"graphify: the vault {vault.root} is missing, so new notes are waiting. {advice}"
+    return event.reply(message, ("", retry_failed(event.session)))
+
+
+def _offer_command() -> None:
+    """Define `graphify` in the agent's shell, where it may be missing or another package's. The skills call it."""
+    import shlex
+    import shutil
+
+    if not (file := os.environ.get("CLAUDE_ENV_FILE")):
+        return
+    found = shutil.which("graphify")
+    if not found or not os.path.samefile(os.path.dirname(os.path.realpath(found)), os.path.dirname(sys.executable)):
+        with open(file, "a", encoding="utf-8") as script:
+            script.write(f'graphify() {{ {shlex.quote(sys.executable)} -P -m graphify "$@"; }}\n')
+
+
+def _prompt(event: HookEvent) -> Reply | None:
+    from graphify.agent.jobs import retry_failed
+    from graphify.agent.prompts import capture_prompt
+
+    if event.session.subagent:
+        return None
+    noted = capture_prompt(
+        event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=event.text("transcript_path")
+    )
+    has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
+    messages = event.vault().take_messages() if has_bot else None
+    return event.reply(noted, messages, ("", retry_failed(event.session)))
+
+
+def _before_tool(event: HookEvent) -> Reply | None:
+    if not event.tool:
+        return None
+    given = event.payload.get("tool_input")
+    arguments = given if isinstance(given, dict) else {}
+    if event.guardrails and (reason := _refusal(event, arguments)):
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": event.name, **denial}}
+    rules = event.vault().agent.rules_for(
+        event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
+    )
+    return event.reply((rules, ""))
+
+
+def _refusal(event: HookEvent, arguments: dict[str, object]) -> str | None:
+    """Ask the guardrails. They need no vault, and hold even when the settings cannot be read."""
+    from graphify.claude.guardrails import refusal
+
+    try:
+        settings = user_settings()
+    except GraphifyError as error:
+        feedback.warn(str(error))
+        settings = UserSettings()
+    return refusal(event.tool, arguments, event.text("cwd") or str(event.session.folder), settings.protected_services)
+
+
+def _after_tool(event: HookEvent) -> None:
+    from graphify.agent.tool_calls import record_tool_call
+
+    if event.tool and not event.payload.get("is_interrupt"):
+        record_tool_call(event.session, event.payload, failed=event.name == "PostToolUseFailure")
+
+
+def _pause(event: HookEvent) -> None:
+    """Print nothing: output would force a turn, or end up in the summary."""
+    from graphify.agent.transcripts import queue_transcript
+
+    if not (path := event.text("transcript_path")):
+        raise GraphifyError("standard input: has no `transcript_path`")
+    queue_transcript(event.session, path, event=event.name)
+
+
+EVENTS: dict[str, Callable[[HookEvent], Reply | None]] = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "PostToolUseFailure": _after_tool,
+    "Stop": _pause,
+    "PreCompact": _pause,
+    "SessionEnd": _pause,
+}

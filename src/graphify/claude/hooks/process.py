@@ -13,7 +13,7 @@ _START_DEADLINE = 9.0
 
 
 def run_and_exit(arguments: list[str]) -> None:
-    """argparse is slow to import, and would answer a mistake with 2, which blocks the user's prompt."""
+    """Run a hook, without argparse: that is slow to import, and exits with 2 on a mistake, which blocks the prompt."""
     gc.disable()
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     event = words[0] if words else ""

@@ -9,9 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphify.buffer import using_buffer
-from graphify.claude.hooks.failed_jobs import failure_report
-from graphify.agent.moved_vault import deliver_waiting, waiting_jobs
+from graphify.agent.moved_vault import waiting_jobs
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling
@@ -28,6 +26,7 @@ from graphify.index.reading import read_index
 from graphify.nightly.schedule.timers import left_behind
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.ties import own_tie, read_ties
+from graphify.vault import Vault
 from graphify.views.commands import tracked_unasked
 from graphify.views.wiki_index import index_in_instructions
 from graphify.whereabouts.recognise import folder_name
@@ -205,14 +204,10 @@ def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Finding]:
 
 def _jobs(vault: Path) -> Iterator[Finding]:
     """What the hooks left is tried once more, so that only what still fails is reported."""
-    deliver_waiting(vault)
-    if waiting := waiting_jobs(vault):
-        with using_buffer(vault) as buffer:
-            report = failure_report(buffer)
-        if report:
-            yield _fault(f"the hooks {report}", "Mend that, and run `graphify doctor` again to save it.")
-        else:
-            yield _warning(f"{counted(waiting, 'job')} of the hooks waiting", f"If that lasts, read {log_file()}.")
+    if report := Vault(vault).run_jobs():
+        yield _fault(f"the hooks {report}", "Mend that, and run `graphify doctor` again to save it.")
+    elif waiting := waiting_jobs(vault):
+        yield _warning(f"{counted(waiting, 'job')} of the hooks waiting", f"If that lasts, read {log_file()}.")
 
 
 def _missing_vaults(vault: Path | None) -> Iterator[Finding]:

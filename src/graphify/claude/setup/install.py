@@ -23,6 +23,7 @@ from graphify.folders import user_folder
 from graphify.memory.init import init
 from graphify.settings import find_vault, vault_settings
 from graphify.ties import own_tie, read_ties, ties_file, ties_text
+from graphify.vault import Vault
 from graphify.views.commands import tracked_unasked
 from graphify.views.ledger import folders_with_views
 from graphify.views.refresh import refresh_views
@@ -65,6 +66,7 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
             follow_setup(vault, project=place.tie, previous=previous)
+            Vault(vault).run_jobs()
             if place.root and place.root in folders_with_views(vault):  # an earlier release left them for git to stage
                 refresh_views(vault, place.root)
         return Done(vault, plan.changes(), is_new, guardrails)
