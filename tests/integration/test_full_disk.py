@@ -83,5 +83,5 @@ def test_a_read_only_vault_can_still_be_read(tmp_path):
     during, after = on_a_small_disk(
         tmp_path, "$PWD/home", "mount -o remount,bind,ro $DISK", "mount -o remount,bind,rw $DISK"
     )
-    check(during, after, ["Read-only"])
+    check(during, after, ["Read-only file system", "is read-only, so it is left alone"])
     assert during["recall"] == during["ask"] == (0, "")

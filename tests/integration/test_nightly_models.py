@@ -20,12 +20,14 @@ def test_a_real_model_sums_a_chunk_up(chat_model, make_vault, cli, tmp_path):
     assert properties_of((vault.root / memory["path"]).read_text(encoding="utf-8"))["observations"] == ids
 
 
-def test_real_vectors_find_a_repeat_that_the_text_check_would_keep(make_vault, cli, tmp_path):
+def test_real_vectors_put_a_near_repeat_in_the_digest(make_vault, cli, tmp_path):
     vault = make_vault({"A.md": "A note"})
     assert cli("embed", "--vault", vault.root).status == 0
     for session, error in enumerate(["AssertionError: token expired 5 s ago", "AssertionError: token expired 6 s ago"]):
         observe(vault.root, repair(error=error), tmp_path / "shop", str(session))
     observe(vault.root, [edited("docs/logo.svg")], tmp_path / "shop", "other")
     night = cli("nightly", "--json", "--vault", vault.root).json
-    assert (len(night["memories"]), night["duplicates"], night["problems"]) == (2, 1, [])
+    assert (len(night["memories"]), night["duplicates"], night["problems"]) == (3, 0, [])
+    folders = {memory["summary"]: memory["path"].partition("/")[0] for memory in night["memories"]}
+    assert sorted(folder for said, folder in folders.items() if "token expired" in said) == ["20-JOURNAL", "40-MEMORY"]
     assert cli("embed", "--json", "--vault", vault.root).json["embedded"] == 1  # only the report, which comes last

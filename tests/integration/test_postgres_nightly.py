@@ -143,10 +143,10 @@ def test_a_chunk_waits_for_other_flushes_and_a_preview_moves_nothing(machine, po
 
 def test_neither_local_paths_nor_nul_reach_the_server(machine, postgres, tmp_path):
     laptop = machine("laptop")
-    laptop.observe([ran(f"cat {laptop.folder}/shop/a.py {tmp_path}/home/.vimrc", "a\0b")], "x\0" * 3000)
+    laptop.observe([ran(f"pytest {laptop.folder}/shop/a.py {tmp_path}/home/.vimrc", "a\0b")], "x\0" * 3000)
     laptop("flush")
     rows = postgres.sql("SELECT subject, detail, time FROM graphify.observations")
-    assert rows == [("cat a.py ~/.vimrc", "a b", MORNING)]
+    assert rows == [("pytest a.py ~/.vimrc", "a b", MORNING)]
     assert str(tmp_path) not in postgres.everything()
 
 

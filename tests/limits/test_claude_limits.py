@@ -158,3 +158,16 @@ def test_a_settings_file_that_is_nested_too_deeply(capped, file, options):
     settings.write_text(text := '{"a": ' + "[" * 100_000 + "]" * 100_000 + "}")
     assert f"{settings.name}: is not valid JSON" in capped("setup", *options).err
     assert settings.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_heard"),
+    [(1980, 50_000, True), (2000, 50_000, False), (50_000, 1980, True), (50_000, 2000, False)],
+)
+def test_where_off_the_record_is_looked_for(hook, vault, before, after, is_heard):
+    session = {"session_id": "one", "cwd": str(Path.cwd())}
+    prompt = f"{'a' * before}. Off the record. {'a' * after}"
+    assert hook("UserPromptSubmit", prompt=prompt, **session).status == 0
+    hook("PostToolUse", tool_name="Bash", tool_input={"command": "pytest"}, **session)
+    with closing(open_buffer(vault)) as buffer:
+        assert buffer.execute("SELECT subject FROM observations").fetchall() == ([] if is_heard else [("pytest",)])

@@ -1,6 +1,8 @@
 """The limits on memories, tasks, learnings and imports."""
 
 import os
+import re
+from pathlib import Path
 
 import pytest
 
@@ -91,3 +93,25 @@ def test_the_room_in_rule_files_and_skills(run, make_vault, tmp_path):
     assert len(long) < 21_000 and "[…]" in long and "more left out" in long
     assert len(list(top.glob("skills/auto-*"))) == 50
     assert max(map(len, (top / "skills/auto-long/SKILL.md").read_text().split("\n"))) < 600
+
+
+@pytest.mark.parametrize("taken", [19, 20])
+def test_the_other_names_that_are_tried_for_a_note(run, make_vault, taken):
+    names = ["auth", "auth (graphify)", *(f"auth (graphify {number})" for number in range(2, taken + 1))]
+    links = " ".join(f"[[{name}]]" for name in names)
+    root = make_vault({f"Mine/{name}.md": "Mine." for name in names} | {"10-WIKI/Links.md": links}).root
+    done = run("wiki", "auth", "Tokens last ten minutes.", "--global")
+    written = [page.name for page in root.glob("10-WIKI/auth*")]
+    if taken < 20:
+        assert (done.status, written) == (0, ["auth (graphify 20).md"])
+    else:
+        assert (done.status, written, "would change where a link leads" in done.err) == (1, [], True)
+
+
+def test_the_pages_in_the_wiki_index(run, make_vault):
+    Path(".claude").mkdir()
+    make_vault({f"10-WIKI/work/page-{number:03}.md": f"Fact {number}." for number in range(203)})
+    assert run("rules", "--write").status == 0
+    index = Path(".claude/rules/claude-learn-wiki_index.md").read_text(encoding="utf-8")
+    assert re.findall(r"Fact (\d+)", index) == [str(number) for number in range(200)]
+    assert "3 more left out" in index

@@ -57,6 +57,17 @@ def test_the_wiki_the_checkpoint_and_the_tasks(root, run):
     ]
 
 
+@pytest.mark.parametrize(("page", "word"), [("auth-refresh", "minutes"), ("login", "gateway")])
+def test_the_journal_hides_its_entry_on_a_page_that_is_made_private(root, run, page, word):
+    assert "20-JOURNAL/" in str(run("recall", word))
+    file = root / f"10-WIKI/shop/{page}.md"
+    file.write_text(file.read_text(encoding="utf-8").replace("---\n", "---\nprivate: true\n", 1), encoding="utf-8")
+    assert run("recall", word)["hits"] == []
+    run("build")
+    assert [file.name for file in Path("graphify-out").iterdir() if word.encode() in file.read_bytes()] == []
+    assert "Traced the sign-outs" in str(run("recall", "race between tabs")["hits"])
+
+
 def test_the_buffer_gives_up_its_questions_and_waiting_observations(root, run):
     with closing(open_buffer(root)) as buffer:
         assert [one.question for one in asked_lately(buffer, inf)] == ["where do sessions live?"]
