@@ -163,7 +163,7 @@ def test_a_changed_agent_is_loaded_again(schedule, scheduler, monkeypatch):
     monkeypatch.setattr(sys, "executable", "/new/python")
     assert states(schedule("install")) == ["scheduled"] * 2
     assert [call[0] for call in scheduler.calls if call[0].startswith("boot")][2:] == ["bootout", "bootstrap"] * 2
-    assert all(b"/new/python" in content for content in written().values())
+    assert [b"/new/python" in content for content in written().values()] == [True, True]
 
 
 @windows

@@ -40,7 +40,9 @@ def test_a_skill_is_short_and_well_formed(name):
     assert post["name"] == name and 40 < len(post["description"]) < 300 and isinstance(post["argument-hint"], str)
     assert text.count("$ARGUMENTS") == 1
     assert not re.search(r"\$\d|!`", text)  # the client would fill in the one and run the other
-    for allowed in re.findall(r"Bash\((.*?):\*\)", post["allowed-tools"]):
+    commands = re.findall(r"Bash\((.*?):\*\)", post["allowed-tools"])
+    assert 0 < len(commands) == post["allowed-tools"].count("Bash")  # a bare `Bash` would allow everything
+    for allowed in commands:
         assert allowed in post.content and allowed != "graphify"
 
 

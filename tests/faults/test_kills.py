@@ -38,6 +38,7 @@ def kills(root, tmp_path, cli):
             place.mkdir(exist_ok=True)
             shutil.copytree(place, tmp_path / f"start-{number}")
         steps, whole = run_until(0, *words), files()
+        assert steps > 2, "there is no step to kill it at"
         for step in random.Random(1).sample(range(1, steps), min(KILLS, steps - 1)):
             for number, place in enumerate(places):
                 shutil.rmtree(place)

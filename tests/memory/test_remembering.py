@@ -199,10 +199,19 @@ def test_contacts_can_be_kept(vault):
     assert "ana@example.com" in text_of(vault, vault.remember("Ask ana@example.com").path)
 
 
-@pytest.mark.parametrize("text", ["", " \n", "<private>all</private>", "x" * 100_001], ids=range(4))
-def test_nothing_or_too_much_is_refused(vault, text):
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "nothing to remember$"),
+        (" \n", "nothing to remember$"),
+        ("<private>all</private>", "nothing to remember but private text"),
+        ("x" * 100_001, "the limit is 100,000"),
+    ],
+    ids=range(4),
+)
+def test_nothing_or_too_much_is_refused(vault, text, cause):
     before = snapshot(vault.root)
-    with pytest.raises(GraphifyError):
+    with pytest.raises(GraphifyError, match=cause):
         vault.remember(text)
     assert snapshot(vault.root) == before
 

@@ -1,5 +1,6 @@
 """Chunks, and what the rules make of them."""
 
+import re
 from math import inf
 
 import pytest
@@ -161,4 +162,7 @@ TEXT = st.lists(st.sampled_from(PARTS) | st.text(max_size=3), max_size=6).map(" 
 )
 def test_no_observation_stops_the_run(calls):
     [summary] = summaries(*calls)
-    assert summary is None or summary.text.isprintable() or not summary.text.isascii()
+    [with_an_edit] = summaries(*calls, edited("src/auth.py"))
+    texts = [one.text for one in (summary, with_an_edit) if one]
+    assert texts
+    assert re.findall(r"[\x00-\x1f\x7f]", "".join(texts)) == []

@@ -119,7 +119,8 @@ def test_a_date_is_read_rightly_or_not_at_all(day, form):
 
 @given(texts([*"0139-./ ", "2024", "31", "may", "feb", "in "]))
 def test_any_period_is_on_the_calendar(text):
-    assert all(first <= last for first, last in (period.days() for period in periods_in(text)))
+    spans = [period.days() for period in periods_in(f"in feb 2024; {text}")]
+    assert spans and all(first <= last for first, last in spans)
 
 
 @given(texts(MARKS))

@@ -81,7 +81,7 @@ def test_template_text_does_not_drive_the_ranking(make_vault):
     notes["real.md"] = "We went over many things today, and among them the checklist that we use for a deploy."
     hits = make_vault(notes).recall("deploy checklist review")
     assert hits[0].path == "real.md"
-    assert all(hit.score < 0.4 for hit in hits[1:])
+    assert max(hit.score for hit in hits[1:]) < 0.4
 
 
 @pytest.mark.parametrize(
@@ -184,10 +184,11 @@ EDITS = st.dictionaries(
 
 @given(edits=st.lists(EDITS, min_size=2, max_size=4))
 def test_answers_do_not_depend_on_the_history_of_the_index(make_vault, tmp_path_factory, edits):
-    folder, files = tmp_path_factory.mktemp("vaults"), {}
+    folder, files = tmp_path_factory.mktemp("vaults"), {"kept.md": "Alpha comes before gamma."}
     for edit in edits:
         files |= {path: "\n\n".join(lines) for path, lines in edit.items()}
         found = make_vault(files, folder / "edited").recall("alpha gamma heading")
+    assert "kept.md" in paths(found)
     assert found == make_vault(files, folder / "cold").recall("alpha gamma heading")
 
 

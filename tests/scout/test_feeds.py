@@ -66,6 +66,10 @@ def test_an_address_is_safe_or_empty(parts):
     address = item_address("".join(parts), httpx.URL("https://blog.example/feed"), [])
     assert set(address).isdisjoint("<> \n`$") and "[[" not in address
     assert bool(page_of(address)) == bool(address)
+    path = "".join(part for part in parts if part.isprintable())
+    in_a_path = item_address(f"/post/x{path}", httpx.URL("https://blog.example/feed"), [])
+    assert in_a_path.startswith("https://blog.example/post/x")
+    assert set(in_a_path).isdisjoint("<> \n`$") and "[[" not in in_a_path
 
 
 def test_conditional_requests(cli, vault, server):

@@ -28,10 +28,12 @@ def parsed(content):
 def test_any_item_is_read_or_refused(elements):
     inside = "".join(f"<{name}>{text}</{name}>" for name, text in elements.items())
     try:
-        found = parsed(rss(f"<item>{inside}</item>"))
+        found = parsed(rss(item("Sound") + f"<item>{inside}</item>"))
     except GraphifyError as error:
         assert str(error).startswith(("is malformed", "cannot be parsed"))
+        assert set("".join(elements.values())) & set("<>&")
         return
+    assert "Sound" in [one.title for one in found]
     for one in found:
         assert one.title and f"{one.title}{one.summary}".isprintable()
         assert set(one.address).isdisjoint("<> ")
