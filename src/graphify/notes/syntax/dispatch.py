@@ -21,7 +21,8 @@ class ByFirstCharacter(Ruler[Rule]):
 
     def __init__(self, ruler: Ruler[Rule], starts: Mapping[str, str], join: Callable[[_Choices[Rule]], Rule]) -> None:
         super().__init__()
-        names = dict(zip(ruler.getRules(), ruler.get_active_rules(), strict=True))
+        self._active = ruler.get_active_rules()
+        names = dict(zip(ruler.getRules(), self._active, strict=True))
         self._chains: dict[str, list[Rule]] = {}
         for chain in _CHAINS:
             rules = ruler.getRules(chain)
@@ -33,6 +34,10 @@ class ByFirstCharacter(Ruler[Rule]):
 
     def getRules(self, chainName: str = "") -> list[Rule]:
         return self._chains[chainName]
+
+    def get_active_rules(self) -> list[str]:
+        """markdown-it reads indented lines as code only if it finds `code` here."""
+        return self._active
 
 
 def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
