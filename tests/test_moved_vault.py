@@ -24,6 +24,11 @@ def make_vault(root, text="Sow beans in May."):
     return root
 
 
+def skip_without_birth(folder):
+    if not identity.identity_of(str(folder)).birth:
+        pytest.skip("this disk cannot tell a folder from a later one with its inode")
+
+
 def state(root):
     return vault_folder("state", root)
 
@@ -66,7 +71,8 @@ def test_a_renamed_vault_is_known_whatever_was_edited(old, new):
     folder = state(old)
     old.rename(new)
     (new / "Garden.md").write_text("All new.")
-    assert state(new) == folder or not identity.identity_of(str(new)).birth
+    skip_without_birth(new)
+    assert state(new) == folder
 
 
 def test_a_link_is_the_same_vault(old, new):
@@ -74,18 +80,31 @@ def test_a_link_is_the_same_vault(old, new):
     assert state(new) == state(old)
 
 
-def test_another_spelling_is_the_same_vault(old, monkeypatch):
-    folder, stat, opening = state(old), os.stat, os.open
+@pytest.mark.parametrize(
+    ("name", "spelled"),
+    [("notes", "NOTES"), ("caf\u00e9", "cafe\u0301"), ("cafe\u0301", "caf\u00e9")],
+    ids=["case", "decomposed", "composed"],
+)
+def test_another_spelling_is_the_same_vault(tmp_path, monkeypatch, name, spelled):
+    root = make_vault(tmp_path / name)
+    folder, stat, opening = state(root), os.stat, os.open
 
-    def ignoring_case(call):
-        return lambda path, *rest, **more: call(os.fspath(path).replace("NOTES", "notes"), *rest, **more)
+    def as_on_a_mac(call):
+        return lambda path, *rest, **more: call(os.fspath(path).replace(spelled, name), *rest, **more)
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "stat", ignoring_case(stat))
-        patch.setattr(os, "open", ignoring_case(opening))
+        patch.setattr(os, "stat", as_on_a_mac(stat))
+        patch.setattr(os, "open", as_on_a_mac(opening))
         patch.setattr(identity, "_birth", lambda path, status: read_record(folder.name).identity.birth)
-        assert state(old.with_name("NOTES")) == folder
+        assert state(root.with_name(spelled)) == folder
     assert read_record(folder.name).former_paths == ()
+
+
+def test_two_folders_whose_names_differ_only_in_unicode_form_are_two_vaults(tmp_path):
+    composed, decomposed = make_vault(tmp_path / "caf\u00e9"), tmp_path / "cafe\u0301"
+    if decomposed.exists():
+        pytest.skip("this disk takes both for one name")
+    assert state(composed) != state(make_vault(decomposed))
 
 
 def test_a_copy_is_another_vault(old, new):
@@ -125,7 +144,8 @@ def test_a_new_vault_with_a_reused_inode_inherits_nothing(old, monkeypatch, by_s
     shutil.rmtree(old)
     make_vault(old, "Pay the rent.")
     write_record(record._replace(identity=record.identity._replace(inode=old.stat().st_ino, birth="earlier")))
-    assert state(old).name != record.name or not identity.identity_of(str(old)).birth
+    skip_without_birth(old)
+    assert state(old).name != record.name
 
 
 def test_a_state_folder_without_a_record_is_adopted(tmp_path):

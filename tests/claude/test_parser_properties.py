@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -18,6 +19,8 @@ PIECES = [
     *("remind me to ", "we should ", "update the docs", "\nNext steps:\n", "- ", "[ ] ", "I'm blocked on ", "```"),
 ]
 SAID = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+# Random pieces seldom make a sentence, so they follow one that the readers are known to take up, with such a subject.
+SUBJECTS = st.sampled_from(["the docs", "the İzmir page", "the café menu", "parser 2", "the 中文 guide"])
 ANY = st.one_of(st.none(), st.integers(), st.just([]), st.just({}), SAID, st.sampled_from(["1", "pending", "\ud800"]))
 ARGUMENTS = st.dictionaries(st.sampled_from(["file_path", "command", "subject", "taskId", "status", "todos"]), ANY)
 BLOCKS = st.fixed_dictionaries(
@@ -41,19 +44,35 @@ def letters(text):
     return "".join(filter(str.isalnum, text))
 
 
-@given(SAID)
-def test_a_memory_quotes_the_prompt_whatever_its_line_ends(prompt):
+@given(st.sampled_from(["Always update {}.\n", "Remember that we translate {}.\n", ""]), SUBJECTS, SAID)
+def test_a_memory_quotes_the_prompt_whatever_its_line_ends(rule, subject, rest):
+    prompt = rule.format(subject) + rest
     heard = captures_in(prompt.replace("\r", ""))
-    assert all(one.text and set(letters(one.trigger)) <= set(prompt) for one in heard)
+    if rule:
+        assert subject in heard[0].text
+    for one in heard:
+        assert one.text and letters(one.trigger) and letters(one.trigger) in letters(prompt)
     as_on_windows = captures_in("\ufeff" + prompt.replace("\r", "").replace("\n", "\r\n"))
     assert list(map(vars, as_on_windows)) == list(map(vars, heard))
 
 
-@given(SAID)
-def test_a_task_or_a_lesson_is_made_of_what_was_said(text):
-    for item in [*put_off(text), *left_open(text)]:
+@pytest.mark.parametrize(
+    ("read", "opening"), [(put_off, "Remind me to update {}.\n"), (left_open, "Next steps:\n- Update {}\n")]
+)
+@given(subject=SUBJECTS, rest=SAID)
+def test_a_task_is_made_of_what_was_said(read, opening, subject, rest):
+    text = opening.format(subject) + rest
+    assert f"Update {subject}" in [item.text for item in read(text)]
+    for item in [*read(text), *read(rest)]:
         assert letters(item.text[1:]) in letters(item.said) and len(item.text) <= 300
-    assert lesson_in(text) is None
+        assert letters(item.text[1:]) in letters(text)
+
+
+@given(SUBJECTS, SAID)
+def test_a_lesson_needs_a_cause_and_a_fix_and_holds_nothing_else(subject, rest):
+    cause, fix = f"The cause was a stale copy of {subject}.", f"I fixed it by rebuilding {subject}."
+    assert lesson_in(f"{cause}\n{fix}\n{rest}") == f"{cause} {fix}"
+    assert [lesson_in(text) for text in (rest, f"{cause}\n{rest}", f"{fix}\n{rest}")] == [None] * 3
 
 
 @given(records=st.lists(RECORDS, max_size=5), newline=st.sampled_from(["\n", "\r\n", " \n\n"]))
@@ -62,6 +81,9 @@ def test_a_transcript_of_any_shape_gives_text_that_can_be_stored(tmp_path, recor
         size = (file := tmp_path / "transcript.jsonl").write_bytes(text.encode())
         return began(file), progress_in(last_entries(file, size, 9), "/shop")
 
+    reply = {"type": "assistant", "message": {"content": [{"type": "text", "text": "Next steps:\n- Mend \ud800 it"}]}}
+    ending = read("\n".join(map(json.dumps, [*records, reply])))[1]
+    assert any(line.startswith("Mend") for line in ending.remaining)
     clean = read("\n".join(map(json.dumps, records)))
     assert read("\ufeff" + newline.join([*map(json.dumps, records), '{"type": "us'])) == clean
-    assert all(line.encode() for lines in clean[1] for line in lines)
+    assert all(line.encode() for lines in (*clean[1], *ending) for line in lines)

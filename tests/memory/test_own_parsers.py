@@ -30,12 +30,16 @@ def made_of(pieces, most=14):
     return st.lists(st.sampled_from(pieces), max_size=most).map("".join)
 
 
-@given(made_of(YAML), made_of(MARKDOWN), st.sampled_from(["new", 3, ["x", "y"], None]))
+SOUND_YAML = ["", "b: old", "a: [1, 2]\nb:\n  - x # note", "c: |\n  b: text\nb: 'é🚀'"]
+
+
+@given(made_of(YAML) | st.sampled_from(SOUND_YAML), made_of(MARKDOWN), st.sampled_from(["new", 3, ["x", "y"], None]))
 def test_a_property_is_set_or_the_note_is_refused(front, body, value):
     note = f"---\nkept: 1 # mine\n{front}\n---\n{body}"
     try:
         edited = with_properties(note, {"b": value})
     except ValueError:
+        assert front not in SOUND_YAML
         return
     assert properties_of(edited) | {"b": None} == properties_of(note) | {"b": None}
     assert (properties_of(edited).get("b"), split_note(edited)[1]) == (value, body)
@@ -95,7 +99,9 @@ def test_a_marker_keeps_its_body_and_never_takes_the_next(body):
 
 @given(made_of(MARKDOWN, 25))
 def test_a_claude_learn_file_is_cut_without_loss(text):
-    blocks = list(blocks_of(lines := text.split("\n")))
+    lines = f"### First\n**Description**: Works.\n{text}".split("\n")
+    blocks = list(blocks_of(lines))
+    assert "First" in [block.title for block in blocks]
     assert [line for block in blocks for line in block.lines] == lines
     assert all(entry_in(block, "").draft.text for block in blocks if block.title)
 
