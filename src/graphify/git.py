@@ -11,7 +11,7 @@ from graphify.errors import GraphifyError
 _TIMEOUT_SECONDS = 10
 _COMMENT = "# Written by graphify: these files may hold personal notes."
 # Set when we are run from a hook of one repository, which need not be the one that is asked about.
-INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 
 
 def is_in_git(folder: Path) -> bool:
@@ -20,16 +20,20 @@ def is_in_git(folder: Path) -> bool:
     return any((one / ".git").exists() for one in (real, *real.parents))
 
 
+def git_environment() -> dict[str, str]:
+    """Our environment, without what would point git at another repository."""
+    return {name: value for name, value in os.environ.items() if name not in _INHERITED}
+
+
 def ask_git(folder: Path, *arguments: str) -> str | None:
     """The output of a git command that only reads. None if git is missing, fails or takes too long."""
-    environment = {name: value for name, value in os.environ.items() if name not in INHERITED}
     try:
         done = subprocess.run(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=folder,
-            env=environment,
+            env=git_environment(),
             timeout=_TIMEOUT_SECONDS,
             check=True,
         )

@@ -7,15 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.git import git_environment
 
 _TIMEOUT_SECONDS = 120
 _QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
-# Set when we are run from a hook of the project's repository, which need not be the vault's.
-_INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-
-
-def is_in_git(root: Path) -> bool:
-    return any((folder / ".git").exists() for folder in (root, *root.parents))
 
 
 def changes(root: Path) -> dict[str, str]:
@@ -48,14 +43,13 @@ def pull(root: Path) -> None:
 
 
 def _git(root: Path, *arguments: str, paths: Sequence[str] = ()) -> str:
-    environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | _QUIET
     try:
         done = subprocess.run(
             ["git", *arguments, *(["--pathspec-from-file=-", "--pathspec-file-nul"] if paths else [])],
             input=os.fsencode("\0".join(f":(literal){path}" for path in paths)),
             capture_output=True,
             cwd=root,
-            env=environment,
+            env=git_environment() | _QUIET,
             timeout=_TIMEOUT_SECONDS,
             start_new_session=True,  # with no terminal, ssh and gpg cannot prompt either
         )

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.git import is_in_git
 from graphify.learnings import git
 from graphify.learnings.state import State, write_state
 
 
 def note_their_changes(root: Path, state: State) -> None:
     """Before we write. If the last run was killed, its answer stands, since its own changes would now look foreign."""
-    if state.theirs is None and git.is_in_git(root):
+    if state.theirs is None and is_in_git(root):
         with suppress(GraphifyError):
             state.theirs = [path for path in git.changes(root) if state.uncommitted.get(path) != _digest(root / path)]
             write_state(root, state)
@@ -30,7 +31,7 @@ def note_our_changes(root: Path, state: State, files: Iterable[Path]) -> None:
 
 def commit_ours(root: Path, state: State, message: str) -> list[str] | None:
     """The paths that were committed, or None if that failed. What is left is tried again next time."""
-    if not git.is_in_git(root):
+    if not is_in_git(root):
         feedback.warn(f"{root}: is not in a git repository, so nothing is pushed")
         return None
     try:
