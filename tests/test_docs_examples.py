@@ -17,7 +17,7 @@ from graphify.settings import user_settings, vault_settings
 from sample_files import pdf
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These need a server, a model, a timer or Claude Code. Here they are only parsed; other tests run them.
 NEEDS_MORE = re.compile(r"graphify (doctor|embed|flush|neo4j|schedule|scout|serve|telegram)|--shared|--watch")
 # These name an id, which is another in each vault.
