@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from graphify.encoding import valid_unicode
 from graphify.export.as_html import scripts
 
 MAX_BODY = 64_000  # bytes
@@ -57,4 +58,4 @@ class Guard:
 
 
 def failure(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    return JSONResponse({"detail": message.encode(errors="replace").decode()}, status, headers)
+    return JSONResponse({"detail": valid_unicode(message)}, status, headers)

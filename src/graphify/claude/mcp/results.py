@@ -8,6 +8,7 @@ from typing import ParamSpec
 from mcp.server.mcpserver.exceptions import ToolError
 
 from graphify import feedback
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.words import truncate
 
@@ -42,12 +43,12 @@ def answering(tool: Callable[P, Result]) -> Callable[P, str]:
             result = tool(*given, **named)
         except (GraphifyError, ValueError, OSError) as error:
             lines = [truncate(str(error), _MAX_MESSAGE), *(f"warning: {line}" for line in warnings.latest())]
-            raise ToolError(_encodable("\n".join(lines))) from error
+            raise ToolError(valid_unicode("\n".join(lines))) from error
         finally:
             feedback.listener.reset(token)
         if warnings.messages:
             result["warnings"] = warnings.latest()
-        return _encodable(json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+        return valid_unicode(json.dumps(result, ensure_ascii=False, separators=(",", ":")))
 
     return answer
 
@@ -60,8 +61,3 @@ def recalled(**result: object) -> Result:
 def and_more(lines: list[str], total: int) -> list[str]:
     """Return the lines, followed by a count of those that were left out."""
     return [*lines, f"and {total - len(lines):,} more"] if total > len(lines) else lines
-
-
-def _encodable(text: str) -> str:
-    """A file's name may hold bytes that are not text, and one of those would end the connection."""
-    return text.encode(errors="replace").decode()
