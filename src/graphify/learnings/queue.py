@@ -34,11 +34,9 @@ def waiting_in(reader: Reader, state: State | None = None) -> list[Waiting]:
     return sorted(found, key=lambda one: -one.proposal.score)
 
 
-def decide_proposal(
-    root: Path, project: str, wanted: str, status: Literal["approved", "rejected"], agent: str = "user"
-) -> str | None:
+def decide_proposal(root: Path, project: str, wanted: str, status: Literal["approved", "rejected"]) -> str | None:
     """Returns the file that holds it now, if there is one."""
-    done, _ = decide_proposals(_at_home(Request(root, project, agent, push=False), project), [wanted], status)
+    done, _ = decide_proposals(_at_home(Request(root, project, "user", push=False), project), [wanted], status)
     if done.problems:
         raise GraphifyError(f"{wanted} {done.problems[0].message}")
     return done.decided[0][1] if done.decided else None
