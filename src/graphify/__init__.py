@@ -7,22 +7,64 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from graphify.build import BuildResult
-    from graphify.errors import GraphifyError
-    from graphify.memory.remember import Remembered
-    from graphify.recall.hit import Hit
-    from graphify.vault import Vault
+    from graphify.autopilot.ask.answer import Answer as Answer
+    from graphify.autopilot.review import Proposed as Proposed
+    from graphify.autopilot.review import Review as Review
+    from graphify.autopilot.scout.run import Scouted as Scouted
+    from graphify.autopilot.tasks import AddedTask as AddedTask
+    from graphify.build import BuildResult as BuildResult
+    from graphify.errors import GraphifyError as GraphifyError
+    from graphify.importers.run import Imported as Imported
+    from graphify.lint.finding import Finding as Finding
+    from graphify.memory.journal import JournalEntry as JournalEntry
+    from graphify.memory.lifecycle import Cleanup as Cleanup
+    from graphify.memory.lifecycle import Forgotten as Forgotten
+    from graphify.memory.lifecycle import Reinforced as Reinforced
+    from graphify.memory.remember import Remembered as Remembered
+    from graphify.memory.rules import Rules as Rules
+    from graphify.memory.tasks import Task as Task
+    from graphify.memory.wiki import WikiPage as WikiPage
+    from graphify.neo4j.push import Pushed as Pushed
+    from graphify.nightly.report import NightlyResult as NightlyResult
+    from graphify.nightly.shared.flush import Flushed as Flushed
+    from graphify.recall.embed import Embedded as Embedded
+    from graphify.recall.explain import Explanation as Explanation
+    from graphify.recall.explain import Link as Link
+    from graphify.recall.hit import Hit as Hit
+    from graphify.recall.path import Connection as Connection
+    from graphify.vault import Vault as Vault
 
 __version__ = "0.1.0"
-__all__ = ["BuildResult", "GraphifyError", "Hit", "Remembered", "Vault"]
 
 _HOMES = {
+    "AddedTask": "autopilot.tasks",
+    "Answer": "autopilot.ask.answer",
     "BuildResult": "build",
+    "Cleanup": "memory.lifecycle",
+    "Connection": "recall.path",
+    "Embedded": "recall.embed",
+    "Explanation": "recall.explain",
+    "Finding": "lint.finding",
+    "Flushed": "nightly.shared.flush",
+    "Forgotten": "memory.lifecycle",
     "GraphifyError": "errors",
     "Hit": "recall.hit",
+    "Imported": "importers.run",
+    "JournalEntry": "memory.journal",
+    "Link": "recall.explain",
+    "NightlyResult": "nightly.report",
+    "Proposed": "autopilot.review",
+    "Pushed": "neo4j.push",
+    "Reinforced": "memory.lifecycle",
     "Remembered": "memory.remember",
+    "Review": "autopilot.review",
+    "Rules": "memory.rules",
+    "Scouted": "autopilot.scout.run",
+    "Task": "memory.tasks",
     "Vault": "vault",
+    "WikiPage": "memory.wiki",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

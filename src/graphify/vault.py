@@ -1,10 +1,12 @@
 """The library's front door. Each method imports what it needs, so that the quick ones stay quick."""
 
+from __future__ import annotations
+
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from graphify import feedback
 from graphify.index.reach import change_reach
@@ -17,15 +19,24 @@ if TYPE_CHECKING:
     import networkx
 
     from graphify.agent import Agent
+
+    import graphify as results
     from graphify.agent.project_memory import ProjectMemory
     from graphify.autopilot.session import VaultSession
-    from graphify.build import BuildResult
-    from graphify.memory.remember import Remembered
-    from graphify.recall.hit import Hit
+    from graphify.memory.reader import Reader
+    from graphify.memory.writer import Writer
+
+T = TypeVar("T")
 
 
 class Vault:
-    """A folder of Markdown notes. Every call sees the files as they are then, and only `remember` changes a note."""
+    """A folder of Markdown notes. Every call sees the files as they are then.
+
+    A method has the name of its command, and its result has the keys of that command's `--json` as its fields. Where
+    `project` is left out of a write, it is the project of the current folder; "global" is none. Secrets are removed
+    from all text before it is written. Reading never waits for a writer. Whatever cannot be done raises
+    `GraphifyError`, and warnings go to the `graphify` logger.
+    """
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
@@ -35,7 +46,20 @@ class Vault:
     def __repr__(self) -> str:
         return f"Vault({str(self.root)!r})"
 
-    def seen_from(self, folder: str | os.PathLike[str], project: str | None = None) -> "Vault":
+    @classmethod
+    def init(cls, path: str | os.PathLike[str]) -> Vault:
+        """Make a vault at `path`, or add what an existing one lacks, and return it. No file is replaced."""
+        vault = cls(path)
+        vault.add_missing()
+        return vault
+
+    def add_missing(self) -> list[str]:
+        """Add the folders, templates and settings that this vault lacks, and return their paths."""
+        from graphify.memory.init import init
+
+        return init(self.root)
+
+    def seen_from(self, folder: str | os.PathLike[str], project: str | None = None) -> Vault:
         """Return this vault as an agent that works in `folder` sees it.
 
         The current project is that folder's, or `project` if one is named. Other projects' notes are left out of
@@ -46,15 +70,16 @@ class Vault:
         seen.project = project
         return seen
 
-    def _viewpoint(self) -> AbstractContextManager[None]:
-        """Return the context in which the index shows only what this vault's project may see."""
-        if self.folder is None:
-            return nullcontext()
-        from graphify.memory.visibility import seen_from
+    def for_agent(self, folder: Path, *, project: str | None = None) -> Vault:
+        """Like `seen_from`, except that an agent that was started on the vault itself sees all of it."""
+        from graphify.memory.projects import find_checkout
 
-        return seen_from(self.root, self.folder, self.project)
+        is_on_vault = folder.is_relative_to(self.root) and not find_checkout(folder, self.root)
+        return self if is_on_vault else self.seen_from(folder, project)
 
-    def graph(self) -> "networkx.MultiDiGraph[str]":
+    # The graph
+
+    def graph(self) -> networkx.MultiDiGraph[str]:
         """The graph that `build` exports, with the same keys as graph.json."""
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
@@ -76,7 +101,7 @@ class Vault:
         deep: bool = False,
         join: Iterable[str | os.PathLike[str]] = (),
         leave: Iterable[str | os.PathLike[str]] = (),
-    ) -> "BuildResult":
+    ) -> results.BuildResult:
         """Write the exports to the folder `out`: all of them, or only those in `formats`.
 
         With `obsidian`, also write maps of the communities and colour Obsidian's graph view. With `attachments`, read a
@@ -106,6 +131,18 @@ class Vault:
             feedback.warn(warning)
         return result
 
+    def push_neo4j(self, *, name: str | None = None, text: bool = True, force: bool = False) -> results.Pushed:
+        """Send what has changed to the Neo4j that $NEO4J_URI, $NEO4J_USERNAME and $NEO4J_PASSWORD name.
+
+        `name` is the vault's name there, by default its folder's. `text=False` leaves out excerpts and sentences.
+        Only with `force` does it replace a vault of that name from another folder, or push an empty one.
+        """
+        from graphify.neo4j.push import push
+
+        return push(self.root, name=name, text=text, force=force)
+
+    # Reading
+
     def recall(
         self,
         query: str = "",
@@ -116,18 +153,93 @@ class Vault:
         type: str | Iterable[str] | None = None,
         tag: str | Iterable[str] | None = None,
         project: str | None = None,
-        since: "date | str | None" = None,
-        until: "date | str | None" = None,
-        as_of: "date | str | None" = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        as_of: date | str | None = None,
         budget: int | None = None,
-    ) -> "list[Hit]":
-        """Up to `k` notes that bear on the query, best first. The other arguments are those of `graphify recall`."""
+        shared: bool = False,
+    ) -> list[results.Hit]:
+        """Return up to `k` notes that bear on the query, best first.
+
+        `near` ranks around a note or #tag, with or without a query; `graph=False` ranks by the notes' text alone.
+        A note must have any of `type`, all of `tag`, the `project`, and a date from `since` to `until` (a day, month or
+        year). With `as_of`, later notes do not exist. With `budget`, snippets are whole passages within that many
+        tokens. `shared` also searches the shared memories on Postgres.
+        """
         from graphify.recall.meaning import meaning_of
         from graphify.recall.rank import question_for, recall
 
         question = question_for(self.root, query, k, near, graph, type, tag, project, since, until, as_of, budget)
         with self._viewpoint():
+            if shared:
+                from graphify.nightly.shared.recall import recall_shared
+
+                return recall_shared(self.root, question)
             return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
+
+    def path(self, start: str, end: str) -> results.Connection:
+        """Return the chain of links between two nodes, with the sentence that makes each. Hubs are avoided.
+
+        A node is a note's name, path or alias, a #tag, a file, a symbol or a concept. An unknown one is an error.
+        """
+        from graphify.recall.path import connect
+
+        with self._viewpoint():
+            return connect(self.root, start, end)
+
+    def explain(self, note: str) -> results.Explanation:
+        """Return a node's community, its links each way, and close notes that it does not link. See `path`."""
+        from graphify.recall.explain import explain
+
+        with self._viewpoint():
+            return explain(self.root, note)
+
+    def ask(self, question: str, *, project: str | None = None, model: bool = True) -> results.Answer:
+        """Answer a question from the notes, or from those of `project`, with citations. The question is logged.
+
+        The user's chat model words the answer. If there is none, or with `model=False`, the notes are quoted.
+        """
+        from graphify.autopilot.ask import ask
+
+        with self._viewpoint():
+            return ask(self.root, question, project, model)
+
+    def lint(self) -> list[results.Finding]:
+        """Return broken links, ignored properties, orphans and the like, by path and line."""
+        from graphify.lint import lint
+
+        with self._viewpoint():
+            return lint(self.root)
+
+    def rules(self, *, budget: int | None = None, project: str | None = None) -> results.Rules:
+        """Return the rules that hold in a project, weightiest first, within `budget` or `rules_budget` tokens."""
+        from graphify.memory.rules import active_rules
+
+        return self._preview(lambda reader: active_rules(reader, budget), project)
+
+    def read(self, note: str) -> str:
+        """Return a note's Markdown, without its comments and private parts.
+
+        `note` is its path, name or alias, or a memory's id. A private or excluded note is an error.
+        """
+        from graphify.memory.shown import node_named, shown_text
+
+        return self._read(lambda reader: shown_text(reader, node_named(reader, note)))
+
+    def tasks(
+        self, *, category: str = "", blocked: bool = False, all: bool = False, project: str | None = None
+    ) -> list[results.Task]:
+        """Return the open tasks: only those of a `category` or `project`, or the `blocked` ones, if asked.
+
+        With `all`, also those that are done or cancelled.
+        """
+        from graphify.memory.tasks import list_tasks
+
+        return self._read(
+            lambda reader: list_tasks(reader, category=category, blocked=blocked, closed=all, project=project)
+        )
+
+    # Writing
 
     def remember(
         self,
@@ -147,11 +259,15 @@ class Vault:
         solution: str = "",
         example: str = "",
         example_at: str = "",
-    ) -> "Remembered":
-        """Write a memory, or reinforce the one that says the same. The arguments are those of `graphify remember`."""
+    ) -> results.Remembered:
+        """Write a memory, or reinforce the one that says the same.
+
+        `type` is guessed and up to five `tags` are chosen, unless given. `supersedes` is the id of a memory to retire
+        in its favour. `source` says how it was learned, and `importance` goes from 0 to 1. `trigger` is the phrase
+        that led to it. A gotcha takes a `solution`, and a pattern an `example` that is found at `example_at`.
+        """
         from graphify.memory.remember import Draft, remember
         from graphify.recall.scope import several
-        from graphify.views.refresh import write_memories
 
         draft = Draft(
             text,
@@ -168,17 +284,146 @@ class Vault:
             example,
             example_at,
         )
-        project = self.project if project is None else project
-        with self._viewpoint():
-            return write_memories(self.root, lambda writer: remember(writer, draft, supersedes), project, self.folder)
+        return self._write_memories(lambda writer: remember(writer, draft, supersedes), project)
 
-    def project_memory(self, folder: Path, project_id: str = "") -> "ProjectMemory":
+    def reinforce(self, id: str) -> results.Reinforced:
+        """Count a memory as confirmed once more. `id` may also be its note's name or path."""
+        from graphify.memory.lifecycle import reinforce_by_id
+
+        return self._write_memories(lambda writer: reinforce_by_id(writer, id))
+
+    def forget(self, id: str, *, purge: bool = False) -> results.Forgotten:
+        """Move a memory to the archive. `id` may also be its note's name or path.
+
+        With `purge`, erase it for good, from exports, maps and shared stores too. That takes an id or a whole path.
+        """
+        if purge:
+            from graphify.purging import steps
+
+            with self._viewpoint():
+                return steps.purge(self.root, id)
+        from graphify.memory.lifecycle import forget
+
+        return self._write_memories(lambda writer: forget(writer, id))
+
+    def cleanup(self, *, apply: bool = False, project: str | None = None) -> results.Cleanup:
+        """Score the active memories of `project`, or of all projects. With `apply`, archive those of no use."""
+        from graphify.memory.lifecycle import cleanup
+
+        everywhere = project is None and self.folder is None
+        run = self._write_memories if apply else self._preview
+        return run(lambda writer: cleanup(writer, apply=apply, everywhere=everywhere), project)
+
+    def journal(
+        self, text: str, *, section: str = "summary", agent: str = "user", project: str | None = None
+    ) -> results.JournalEntry:
+        """Add an entry to today's journal of `agent`, unless it is there already.
+
+        `section` is summary, learnings, created, approved or notes. An empty text is an error.
+        """
+        from graphify.memory.journal import write_entry
+
+        return self._write(lambda writer: write_entry(writer, text, agent=agent, section=section), project)
+
+    def wiki(
+        self,
+        topic: str,
+        text: str,
+        *,
+        sources: str | Iterable[str] = (),
+        tags: str | Iterable[str] = (),
+        agent: str = "user",
+        project: str | None = None,
+    ) -> results.WikiPage:
+        """Set the "Current state" of a topic's page, which is made if need be.
+
+        What it said before goes to the journal of `agent`. `sources` are links or addresses to list on the page.
+        A private, excluded or research page is refused.
+        """
+        from graphify.memory.wiki import set_state
+
+        return self._write_memories(
+            lambda writer: set_state(writer, topic, text, agent=agent, sources=_list(sources), tags=_list(tags)),
+            project,
+        )
+
+    def add_task(
+        self, text: str, *, category: str = "", blocked: bool = False, project: str | None = None
+    ) -> results.AddedTask:
+        """Add a task, unless an open one says the same, and tell the user's webhook if there is one.
+
+        Without a `category`, the words choose one. A text over 500 characters or an unknown category is an error.
+        """
+        from graphify.autopilot.tasks import take_task
+        from graphify.autopilot.webhook import send_new_tasks
+
+        added = self._write(lambda writer: take_task(writer, text, category, blocked), project)
+        send_new_tasks(self.root)
+        return added
+
+    def complete_tasks(self, id: str, /, *more: str, project: str | None = None) -> list[results.Task]:
+        """Tick the tasks with these ids, or else the one open task that has these words, and return them."""
+        from graphify.memory.tasks import complete_tasks
+
+        return self._write(lambda writer: complete_tasks(writer, [id, *more]), project)
+
+    def import_from(self, path: str | os.PathLike[str], *, project: str | None = None) -> results.Imported:
+        """Import what claude-learn or claude-recall stored, or a journal or wiki. Nothing is imported twice.
+
+        `path` is a project, its .claude or .atl, ~/.claude-recall, or one file. By default it decides the project.
+        """
+        from graphify.importers.run import import_path
+
+        return import_path(self.root, os.fspath(path), project)
+
+    def embed(self) -> results.Embedded:
+        """Embed the passages that have no vector yet, with the model in the user's settings."""
+        from graphify.recall.embed import embed
+
+        return embed(self.root)
+
+    # Automation
+
+    def nightly(self, *, now: bool = False, dry_run: bool = False) -> results.NightlyResult:
+        """Turn what the hooks observed into notes and digest lines, and write the day's report.
+
+        `now` also takes the chunks that may still be growing. `dry_run` changes nothing. A step that fails is listed
+        in `problems`, and the run goes on.
+        """
+        from graphify.nightly.run import nightly
+
+        return nightly(self.root, now, dry_run)
+
+    def review(self, *, dry_run: bool = False) -> results.Review:
+        """Look over recent work, and queue proposals for `learnings.approve`. `dry_run` queues nothing."""
+        from graphify.autopilot.review import review
+
+        return review(self.root, dry_run)
+
+    def scout(self, *, topics: str | Iterable[str] = (), k: int = 3, dry_run: bool = False) -> results.Scouted:
+        """Read the user's feeds, and write up to `k` research notes for each of `topics`, or for every topic.
+
+        `dry_run` writes and remembers nothing. A feed that fails is listed as such; having no feeds is an error.
+        """
+        from graphify.autopilot.scout.run import scout
+
+        return scout(self.root, _list(topics), k, dry_run)
+
+    def flush(self) -> results.Flushed:
+        """Move the buffered observations to Postgres, if one is configured for this vault."""
+        from graphify.nightly.shared.flush import flush
+
+        return flush(self.root)
+
+    # For the other doors
+
+    def project_memory(self, folder: Path, project_id: str = "") -> ProjectMemory:
         """Return the operations of the MCP tools for an agent in `folder`. `project_id` names another project."""
         from graphify.agent.project_memory import ProjectMemory
 
         return ProjectMemory(self.root, folder, project_id)
 
-    def session(self) -> "VaultSession":
+    def session(self) -> VaultSession:
         """Return an object that a server's threads can share. It shows only what lies inside the vault."""
         from graphify.autopilot.session import VaultSession
 
@@ -202,6 +447,47 @@ class Vault:
         from graphify.worker import run_jobs
 
         return run_jobs(self.root)
+
+    # How the methods above reach the index and the writer
+
+    def _viewpoint(self) -> AbstractContextManager[None]:
+        """Return the context in which the index shows only what this vault's project may see."""
+        if self.folder is None:
+            return nullcontext()
+        from graphify.memory.visibility import seen_from
+
+        return seen_from(self.root, self.folder, self.project)
+
+    def _read(self, question: Callable[[Reader], T]) -> T:
+        from graphify.memory.reader import Reader
+
+        with self._viewpoint():
+            return read_index(self.root, lambda db: question(Reader(self.root, db, self.folder)), text=False)
+
+    def _preview(self, work: Callable[[Writer], T], project: str | None = None) -> T:
+        from graphify.memory.writer import preview
+
+        return preview(self.root, work, self._project(project), self.folder)
+
+    def _write(self, work: Callable[[Writer], T], project: str | None = None) -> T:
+        from graphify.memory.writer import write
+
+        with self._viewpoint():
+            return write(self.root, work, self._project(project), self.folder)
+
+    def _write_memories(self, work: Callable[[Writer], T], project: str | None = None) -> T:
+        """Like `_write`, and the project's rule files and skills are kept in step."""
+        from graphify.views.refresh import write_memories
+
+        with self._viewpoint():
+            return write_memories(self.root, work, self._project(project), self.folder)
+
+    def _project(self, given: str | None) -> str | None:
+        return self.project if given is None else given
+
+
+def _list(given: str | Iterable[str]) -> list[str]:
+    return [given] if isinstance(given, str) else list(given)
 
 
 def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:

@@ -249,7 +249,7 @@ def test_a_path_avoids_the_hub_and_quotes_its_sentences(show, make_vault):
 def test_a_path_is_as_graphify_path_gives_it(show, example_vault):
     page, ends = show(example_vault), ["10-WIKI/harbor/auth-refresh.md", "tag:alerting"]
     found = page.evaluate("ends => pathBetween(...ends.map(end => nodeAt.get(end))).nodes.map(one => one.path)", ends)
-    assert found == connect(example_vault.root, ends[0], "#alerting").nodes
+    assert found == connect(example_vault.root, ends[0], "#alerting").path
 
 
 def test_each_filter_narrows_the_map(show, make_vault):

@@ -79,7 +79,7 @@ def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
     wanted = _context(reader, [one for one in near if not one.is_rule], most, int(room * _CONTEXT_SHARE))
     rules = active_rules(reader, max(1, room - tokens(wanted)), memories)
     listed = rules.markdown() if rules.rules else ""
-    shown = {rule.memory.path for rule in rules.rules}
+    shown = {rule.path for rule in rules.rules}
     context = _context(reader, [one for one in near if one.path not in shown], most, room - tokens(listed))
 
     parts = [part for part in (listed, checkpoint, context, notice) if part]

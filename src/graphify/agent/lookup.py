@@ -1,5 +1,6 @@
 """Find notes for an agent, and mark the text that strangers wrote."""
 
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import EACH, each
@@ -8,10 +9,9 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.memory.research import RESEARCH, research_notes
 from graphify.memory.rules import one_line
-from graphify.memory.shown import shown_text
+from graphify.memory.shown import node_named, shown_text
 from graphify.recall.explain import Link
 from graphify.recall.hit import Hit
-from graphify.recall.lookup import find_node
 from graphify.recall.meaning import meaning_of
 from graphify.recall.path import Step
 from graphify.recall.rank import Question, recall
@@ -39,13 +39,6 @@ def search(reader: Reader, query: str, limit: int, kind: str) -> tuple[list[str]
     return _lines(reader, hits[:limit]), len(hits)
 
 
-def node_named(reader: Reader, name: str) -> str:
-    """Names are looked up in the index, and never on the disk."""
-    memories = find_memories(reader.db, reader.settings, "instr(properties, ?)", [name])
-    paths = [one.path for one in memories if one.id == name]
-    return paths[0] if len(paths) == 1 else find_node(reader.db, name)
-
-
 def note_text(reader: Reader, name: str) -> NoteText:
     path = node_named(reader, name)
     warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.db, reader.settings) else ""
@@ -57,7 +50,7 @@ def labelled(edges: list[Edge], research: set[str]) -> list[Edge]:
     shown = []
     for edge in edges:
         label = f"[{_UNTRUSTED}] " if edge.source_file in research else ""
-        shown.append(edge._replace(context=label + truncate(edge.context, _MAX_SENTENCE)))
+        shown.append(replace(edge, context=label + truncate(edge.context, _MAX_SENTENCE)))
     return shown
 
 

@@ -1,6 +1,7 @@
 """What an agent reads and writes through its tools. See `Vault.project_memory`."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,12 +12,12 @@ from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.memory import checkpoint, journal, wiki
 from graphify.memory.filenames import kebab
-from graphify.memory.footer import clean_tags
 from graphify.memory.memories import GLOBAL
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
 from graphify.memory.research import research_notes
 from graphify.memory.rules import Rules, active_rules
+from graphify.memory.shown import node_named
 from graphify.memory.visibility import seen_from
 from graphify.memory.writer import Writer
 from graphify.recall.explain import Explanation, explain
@@ -59,19 +60,19 @@ class ProjectMemory:
 
     def explain(self, name: str) -> Explanation:
         """Return the place of a note or a tag in the graph."""
-        node = self._read(lambda reader: lookup.node_named(reader, name))
+        node = self._read(lambda reader: node_named(reader, name))
         with seen_from(self._root, self._folder, self._project):
             about = explain(self._root, node)
         research = self._research()
         links_out = lookup.labelled(about.links_out, research)
-        return about._replace(links_out=links_out, links_in=lookup.labelled(about.links_in, research))
+        return replace(about, links_out=links_out, links_in=lookup.labelled(about.links_in, research))
 
     def path(self, start: str, end: str) -> Connection:
         """Return the chain of links between two notes or tags."""
-        nodes = self._read(lambda reader: [lookup.node_named(reader, name) for name in (start, end)])
+        nodes = self._read(lambda reader: [node_named(reader, name) for name in (start, end)])
         with seen_from(self._root, self._folder, self._project):
             found = connect(self._root, *nodes)
-        return found._replace(steps=lookup.labelled(found.steps, self._research()))
+        return replace(found, steps=lookup.labelled(found.steps, self._research()))
 
     def store(self, content: str, metadata: storing.Metadata, *, universal: bool = False) -> storing.Stored:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
@@ -100,18 +101,15 @@ class ProjectMemory:
 
         return self._write(save)
 
-    def journal(self, text: str, *, section: str) -> journal.Entry:
+    def journal(self, text: str, *, section: str) -> journal.JournalEntry:
         """Add an entry to today's journal, unless it is there already."""
-        return self._write(lambda writer: journal.add_entry(writer, writer.clean(text), _AUTHOR, section))
+        return self._write(lambda writer: journal.write_entry(writer, text, agent=_AUTHOR, section=section))
 
-    def wiki(self, topic: str, text: str, *, sources: Sequence[str], tags: Sequence[str]) -> wiki.Page:
+    def wiki(self, topic: str, text: str, *, sources: Sequence[str], tags: Sequence[str]) -> wiki.WikiPage:
         """Set the current state of a wiki page."""
-
-        def write(writer: Writer) -> wiki.Page:
-            cleaned = [writer.clean(source) for source in sources], clean_tags(writer, tags)
-            return wiki.write_page(writer, topic, writer.clean(text), _AUTHOR, *cleaned)
-
-        return self._write(write)
+        return self._write(
+            lambda writer: wiki.set_state(writer, topic, text, agent=_AUTHOR, sources=sources, tags=tags)
+        )
 
     def _research(self) -> set[str]:
         return self._read(lambda reader: research_notes(reader.db, reader.settings))

@@ -15,7 +15,7 @@ from graphify.autopilot.ask.answer import Answer
 from graphify.autopilot.drawing import Drawing
 from graphify.autopilot.health import health_of
 from graphify.autopilot.outside import ServedReader, no_project, outside_paths
-from graphify.autopilot.tasks import Taken, take_task
+from graphify.autopilot.tasks import AddedTask, take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.index.database import Index, read_meta, transaction, with_index
 from graphify.index.reading import read_index
@@ -70,7 +70,7 @@ class VaultSession:
         found = self._read(lambda reader: [task for task in all_tasks(reader) if task.path not in reader.outside])
         return [task for task in found if all or task.status == "open"]
 
-    def add_task(self, text: str, *, category: str, project: str) -> Taken:
+    def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
         with self._lock:
             return write(self.root, lambda writer: take_task(writer, text, category), project, no_project())
 

@@ -1,7 +1,8 @@
 """Take in a task, whichever door it came by: once, with a category and a link to its origin."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from graphify.inert import inert
 from graphify.memory.duplicates import stems
@@ -32,9 +33,12 @@ _SIGNS = {
 }
 
 
-class Taken(NamedTuple):
+@dataclass(frozen=True)
+class AddedTask:
+    """A new task, or the one that already says the same."""
+
     task: Task
-    added: bool  # or else it is the one that says the same
+    status: Literal["created", "unchanged"]
 
 
 def take_task(
@@ -45,7 +49,7 @@ def take_task(
     heard: str = "",
     agent: str = "",
     repeat_closed: bool = True,
-) -> Taken:
+) -> AddedTask:
     """`heard` is plain text that says where it came up. It goes in the journal of `agent`, and the task links there."""
     text = " ".join(writer.clean(text).split())
     tasks = [*all_tasks(writer), *private_tasks(writer)]
@@ -53,15 +57,15 @@ def take_task(
     known = [task for task in tasks if task.path not in copies and (task.status == "open" or not repeat_closed)]
     same = repeated(writer, text, known)
     if same and same.status != "open":
-        return Taken(same, False)
+        return AddedTask(same, "unchanged")
     if not same:
         check_task(text)
     is_worth_an_entry = heard and (repeat_closed or not same)  # the user's words always are
     entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
     if same:
-        return Taken(add_to_task(writer, same, text, category, blocked), False)
+        return AddedTask(add_to_task(writer, same, text, category, blocked), "unchanged")
     origin = f"{entry.path}#^{entry.block}" if entry else ""
-    return Taken(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), True)
+    return AddedTask(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), "created")
 
 
 def category_of(text: str, settings: VaultSettings) -> str:

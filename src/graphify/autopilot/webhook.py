@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from graphify import feedback
@@ -59,7 +60,7 @@ def _post(address: str, task: Task) -> None:
     headers = {"Idempotency-Key": task.id}
     if token := os.environ.get("GRAPHIFY_WEBHOOK_TOKEN", "").strip():
         headers["Authorization"] = f"Bearer {token}"
-    body = {"version": 1, "event": "task.created", "task": task._asdict()}
+    body = {"version": 1, "event": "task.created", "task": asdict(task)}
 
     def request() -> None:
         try:

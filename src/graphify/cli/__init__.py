@@ -13,11 +13,12 @@ from typing import NoReturn
 from graphify import __version__, feedback
 from graphify.cli import console
 from graphify.cli.commands import COMMANDS, command_module, overview
-from graphify.cli.viewer import add_viewer, viewpoint
 from graphify.errors import GraphifyError
 from graphify.whereabouts.records import arrivals
 
 _LITERAL = "\0"
+# The commands that quote or name notes. `build`, `nightly` and the like work on the whole vault, whoever starts them.
+_NARROWED = ("recall", "ask", "explain", "path", "tasks", "lint", "deep", "cleanup", "reinforce", "forget")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,8 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parse(list(sys.argv[1:] if arguments is None else arguments))
     feedback.listener.set(console.Terminal())
     try:
-        with viewpoint(options):
-            status: int = options.run(options) or 0
+        status: int = options.run(options) or 0
         if arrivals:
             from graphify.cli.options import deliver_to_moved_vaults
 
@@ -65,7 +65,12 @@ def parser_for(name: str) -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     command.add_arguments(parser)
-    add_viewer(parser, name)
+    if name in _NARROWED:
+        parser.add_argument(
+            "--this-project",
+            action="store_true",
+            help="leave out other projects' notes (the default when Claude Code runs the command)",
+        )
     parser.add_argument("--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(run=command.run, refuse=parser.error)

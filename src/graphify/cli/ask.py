@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.autopilot.ask import ask
 from graphify.cli.console import print_json, print_text, styled
 from graphify.cli.options import chosen_vault
 from graphify.notes.paths import cited
@@ -19,11 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if not (question := " ".join(options.query).strip()):
         options.refuse("give a QUESTION")
-    answer = ask(chosen_vault(options).root, question, options.project, not options.no_model)
+    answer = chosen_vault(options).ask(question, project=options.project, model=not options.no_model)
     if options.json:
-        print_json(answer.as_json())
+        print_json(answer)
         return
-    print_text(answer.text)
+    print_text(answer.answer)
     if answer.citations:
         print()
     for number, one in enumerate(answer.citations, 1):

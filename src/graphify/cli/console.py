@@ -63,7 +63,14 @@ def styled(text: str, style: str) -> str:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False, default=str), flush=True)
+    """Print a value as one line of JSON. A result becomes an object with its fields as the keys."""
+    print(json.dumps(value, ensure_ascii=False, default=_as_json), flush=True)
+
+
+def _as_json(value: object) -> object:
+    if hasattr(value, "__dataclass_fields__"):
+        return {name.removesuffix("_"): getattr(value, name) for name in value.__dataclass_fields__}  # `from_`
+    return str(value)
 
 
 def print_text(text: str) -> None:

@@ -27,7 +27,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if bool(options.file) != (options.action in ("text", "drop")):
         options.refuse(f"{options.action} takes {'no' if options.file else 'a'} FILE")
-    {"list": _list, "text": _text, "add": _add, "drop": _drop}[options.action](chosen_vault(options).root, options)
+    vault = chosen_vault(options)
+    with vault._viewpoint():
+        {"list": _list, "text": _text, "add": _add, "drop": _drop}[options.action](vault.root, options)
 
 
 def _list(root: Path, options: Namespace) -> None:

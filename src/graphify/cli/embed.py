@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import chosen_vault
-from graphify.recall.embed import embed
 from graphify.words import counted
 
 EXAMPLE = "graphify embed --vault ~/notes"
@@ -15,8 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result = embed(chosen_vault(options).root)
+    result = chosen_vault(options).embed()
     if options.json:
-        print_json(result._asdict())
+        print_json(result)
     else:
         print(f"{counted(result.passages, 'passage')}, {result.embedded:,} newly embedded with {plain(result.model)}")

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from graphify import Link
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
 from graphify.notes.paths import cited, place_in, title_of
-from graphify.recall.explain import Link, explain
 from graphify.words import counted
 
 EXAMPLE = "graphify explain auth-refresh"
@@ -20,10 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    about = explain(chosen_vault(options).root, options.note)
+    about = chosen_vault(options).explain(options.note)
     if options.json:
-        lists = {name: [row._asdict() for row in getattr(about, name)] for name in ("links_out", "links_in", "close")}
-        print_json(about._asdict() | lists)
+        print_json(about)
         return
     print(f"{styled(about.title, 'bold')}  {styled(about.id, 'faint')}")
     print(plain(f"Community: {about.community['name']} ({counted(about.community['size'], 'node')})"))
@@ -33,8 +32,8 @@ def run(options: Namespace) -> None:
     _print_links("Links in", about.links_in, about.id)
     if about.close:
         print("\n" + styled("Close, but not linked", "bold"))
-    for path, via in about.close:
-        print(f"  {styled(title_of(path), 'cyan')}  {styled(_why_close(via), 'faint')}")
+    for close in about.close:
+        print(f"  {styled(title_of(close.path), 'cyan')}  {styled(_why_close(close.via), 'faint')}")
 
 
 def _why_close(via: Sequence[str]) -> str:

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import print_json
 from graphify.cli.options import vault_to_write
-from graphify.nightly.shared.flush import flush
 from graphify.words import counted
 
 EXAMPLE = "graphify flush --vault ~/notes"
@@ -19,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    result = flush(vault_to_write(options))
+    result = vault_to_write(options).flush()
     if options.json:
-        print_json(result._asdict())
+        print_json(result)
     else:
         print(_NOT_MOVED.get(result.status) or f"Moved {counted(result.moved, 'observation')} to Postgres.")

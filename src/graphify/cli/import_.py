@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from graphify import feedback
 from graphify.cli.console import print_json
 from graphify.cli.options import vault_to_write
-from graphify.importers.run import import_path
 from graphify.words import counted
 
 EXAMPLE = "graphify import ~/.claude-recall"
@@ -19,13 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    added, known, unread = import_path(vault_to_write(options), options.path, options.project)
-    for path, problem in unread[:_MAX_WARNINGS]:
-        feedback.warn(f"{path}: {problem}")
-    if len(unread) > _MAX_WARNINGS:
-        feedback.warn(f"and {len(unread) - _MAX_WARNINGS:,} more, which --json lists")
+    result = vault_to_write(options).import_from(options.path, project=options.project)
+    for unread in result.unread[:_MAX_WARNINGS]:
+        feedback.warn(f"{unread.path}: {unread.problem}")
+    if len(result.unread) > _MAX_WARNINGS:
+        feedback.warn(f"and {len(result.unread) - _MAX_WARNINGS:,} more, which --json lists")
     if options.json:
-        print_json({"added": added, "known": known, "unread": [one._asdict() for one in unread]})
+        print_json(result)
         return
-    counts = ", ".join(counted(number, _NOUNS[kind]) for kind, number in added.items() if number)
-    print(f"Imported {counts or 'nothing new'}" + (f"; {known:,} already in the vault" if known else ""))
+    counts = ", ".join(counted(number, _NOUNS[kind]) for kind, number in result.added.items() if number)
+    print(f"Imported {counts or 'nothing new'}" + (f"; {result.known:,} already in the vault" if result.known else ""))

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
-from graphify.memory.init import init
 from graphify.settings import find_vault
 from graphify.vault import Vault
 
@@ -17,11 +16,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root = Vault(find_vault(options.path or options.vault, use_default=False) or ".").root
-    added = init(root)
+    vault = Vault(find_vault(options.path or options.vault, use_default=False) or ".")
+    added = vault.add_missing()
     if options.json:
         print_json({"added": added})
     else:
-        print(plain(f"Added to {root}:" if added else f"Nothing is missing in {root}."))
+        print(plain(f"Added to {vault.root}:" if added else f"Nothing is missing in {vault.root}."))
         for path in added:
             print(f"  {plain(path)}")

@@ -4,8 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
-from graphify.memory.journal import SECTIONS, add_entry
-from graphify.memory.writer import write
+from graphify.memory.journal import SECTIONS
 
 EXAMPLE = 'graphify journal "Traced the sign-outs to a race between tabs"'
 
@@ -18,11 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root, text = vault_to_write(options), given_text(options.text)
-    entry = write(
-        root, lambda writer: add_entry(writer, writer.clean(text), options.agent, options.section), options.project
+    vault = vault_to_write(options)
+    entry = vault.journal(
+        given_text(options.text), section=options.section, agent=options.agent, project=options.project
     )
     if options.json:
-        print_json({"path": entry.path, "status": "added" if entry.added else "unchanged"})
+        print_json(entry)
     else:
-        print(plain(f"{'Added to' if entry.added else 'Already in'} {entry.path}"))
+        print(plain(f"{'Added to' if entry.status == 'added' else 'Already in'} {entry.path}"))

@@ -51,7 +51,7 @@ class _Outcome(NamedTuple):
 
 def run(options: Namespace) -> int:
     _check(options)
-    request = Request(vault_to_write(options), options.project, options.agent, options.push)
+    request = Request(vault_to_write(options).root, options.project, options.agent, options.push)
     act = _decide if options.action in _DECISIONS else _scan_or_save
     result, lines, proposals, problems, shared = act(request, options)
     for file, line, message, fatal in problems:

@@ -5,7 +5,6 @@ from collections import Counter
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
-from graphify.lint import lint
 from graphify.words import counted
 
 EXAMPLE = "graphify lint --strict"
@@ -16,13 +15,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    findings = lint(chosen_vault(options).root)
+    findings = chosen_vault(options).lint()
     if options.json:
-        print_json({"findings": [finding._asdict() for finding in findings]})
+        print_json({"findings": findings})
     else:
-        for path, line, kind, message, suggestion in findings:
-            advice = f"; did you mean {suggestion}?" if suggestion else ""
-            print(f"{styled(f'{path}:{line}', 'faint')}: {styled(kind, 'yellow')}: {plain(message + advice)}")
+        for one in findings:
+            advice = f"; did you mean {one.suggestion}?" if one.suggestion else ""
+            place = styled(f"{one.path}:{one.line}", "faint")
+            print(f"{place}: {styled(one.kind, 'yellow')}: {plain(one.message + advice)}")
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(one.kind for one in findings).most_common())
         print(f"{counted(len(findings), 'finding')}: {kinds}" if findings else "Nothing to mend.")
     return int(options.strict and bool(findings))

@@ -1,12 +1,10 @@
 """`graphify neo4j push`."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import asdict
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import chosen_vault
-from graphify.neo4j.connection import Server
-from graphify.neo4j.push import push
-from graphify.notes.paths import normalise
 from graphify.words import counted
 
 EXAMPLE = "graphify neo4j push --vault ~/notes"
@@ -23,23 +21,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root, server = chosen_vault(options).root, Server.from_environment()
-    name = options.name or normalise(root.name)
-    pushed = push(root, name, server, not options.no_text, options.force)
-    nodes, links = pushed.nodes, pushed.relationships
+    pushed = chosen_vault(options).push_neo4j(name=options.name, text=not options.no_text, force=options.force)
     if options.json:
-        print_json({"vault": name, **pushed._asdict(), "nodes": nodes._asdict(), "relationships": links._asdict()})
+        print_json(pushed)
         return
-    changed = any((*nodes[1:], *links[1:], pushed.reranked))
-    print(plain(f"{'Pushed' if changed else 'Up to date:'} `{name}` {'to' if changed else 'at'} {server.address}"))
-    for noun, (total, *counts) in (("node", nodes), ("relationship", links)):
-        done = dict(zip(("added", "changed", "removed"), counts, strict=True))
-        if noun == "node":
-            done["reranked"] = pushed.reranked
-        print(", ".join([counted(total, noun), *(f"{count:,} {verb}" for verb, count in done.items() if count)]))
+    nodes = _tally("node", **asdict(pushed.nodes), reranked=pushed.reranked)
+    links = _tally("relationship", **asdict(pushed.relationships))
+    changed = len(nodes) > 1 or len(links) > 1
+    said = f"Pushed `{pushed.vault}` to" if changed else f"Up to date: `{pushed.vault}` at"
+    print(plain(f"{said} {pushed.address}"), ", ".join(nodes), ", ".join(links), sep="\n")
+
+
+def _tally(noun: str, total: int, **done: int) -> list[str]:
+    return [counted(total, noun), *(f"{count:,} {verb}" for verb, count in done.items() if count)]
 
 
 def _name(text: str) -> str:
     if not text.strip() or len(text) > _LONGEST_NAME:
         raise ArgumentTypeError(f"must have 1 to {_LONGEST_NAME} characters")
-    return normalise(text)
+    return text

@@ -1,12 +1,9 @@
 """`graphify nightly`."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
-from graphify.nightly.report import headline
-from graphify.nightly.run import nightly
 from graphify.words import counted
 
 EXAMPLE = "graphify nightly --now --dry-run"
@@ -19,34 +16,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    night = nightly(vault_to_write(options), options.now, options.dry_run)
-    kept = [(result, result.summary) for result in night.results if result.summary]
+    night = vault_to_write(options).nightly(now=options.now, dry_run=options.dry_run)
     if options.json:
-        counts = Counter(result.outcome for result in night.results)
-        memories = [
-            {"id": one.id, "project": one.project, "kept_as": one.outcome, "path": one.path}
-            | {"summary": summary.text, "importance": summary.importance}
-            for one, summary in kept
-        ]
-        print_json(
-            {
-                "dry_run": options.dry_run,
-                "observations": sum(len(result.observations) for result in night.results),
-                "chunks": len(night.results),
-                "dropped": counts["dropped"],
-                "duplicates": counts["duplicate"],
-                "waiting": night.waiting,
-                "memories": memories,
-                "problems": night.problems,
-                "report": night.report,
-            }
-        )
+        print_json(night)
         return
-    for result, summary in sorted(kept, key=lambda pair: -pair[1].importance)[:_SHOWN]:
-        print(plain(f"{result.outcome:7}{result.project}: {summary.text}"))
-    if len(kept) > _SHOWN:
-        print(f"and {len(kept) - _SHOWN:,} more")
-    print(headline(night.results) if night.results else "Nothing was processed.")
+    for memory in sorted(night.memories, key=lambda one: -one.importance)[:_SHOWN]:
+        print(plain(f"{memory.kept_as:7}{memory.project}: {memory.summary}"))
+    if len(night.memories) > _SHOWN:
+        print(f"and {len(night.memories) - _SHOWN:,} more")
+    print(night.headline if night.chunks else "Nothing was processed.")
     if night.waiting:
         advice = "" if night.problems else " --now takes them too."
         print(f"Waiting: {counted(night.waiting, 'observation')}.{advice}")

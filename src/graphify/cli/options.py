@@ -22,6 +22,8 @@ def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
     if vault.root.is_dir():
         folder_name(vault.root)  # finds out whether it has moved
         deliver_to_moved_vaults()
+    if "this_project" in options and (options.this_project or os.environ.get("CLAUDECODE")):
+        return vault.for_agent(Path.cwd(), project=getattr(options, "project", None))
     return vault
 
 
@@ -31,8 +33,8 @@ def deliver_to_moved_vaults() -> None:
         Vault(arrivals.pop()).run_jobs()
 
 
-def vault_to_write(options: Namespace) -> Path:
-    return chosen_vault(options, reading=False).root
+def vault_to_write(options: Namespace) -> Vault:
+    return chosen_vault(options, reading=False)
 
 
 def add_project(parser: ArgumentParser) -> None:

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
 from graphify.notes.paths import cited, title_of
-from graphify.recall.path import connect
 
 EXAMPLE = 'graphify path "JWT decision" sync-protocol'
 
@@ -18,18 +17,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    start, end, nodes, steps = connect(chosen_vault(options).root, options.start, options.end)
+    found = chosen_vault(options).path(options.start, options.end)
     if options.json:
-        print_json({"from": start, "to": end, "path": nodes, "steps": [step._asdict() for step in steps]})
-    elif not nodes:
-        print(plain(f"No path connects {title_of(start)} and {title_of(end)}."))
+        print_json(found)
+    elif not found.path:
+        print(plain(f"No path connects {title_of(found.from_)} and {title_of(found.to)}."))
     else:
         arrows = [
             f" {'->' if step.target == node else '<-'} {title_of(node)}"
-            for step, node in zip(steps, nodes[1:], strict=True)
+            for step, node in zip(found.steps, found.path[1:], strict=True)
         ]
-        print(styled(title_of(start) + "".join(arrows), "bold"))
-        for step in steps:
+        print(styled(title_of(found.from_) + "".join(arrows), "bold"))
+        for step in found.steps:
             link = f"{title_of(step.source)} {step.relation.replace('_', ' ')} {title_of(step.target)}"
             print("\n" + styled(link, "cyan"))
             print(f"    {styled(cited(step.source_file, step.line), 'faint')}\n    {plain(step.context)}")

@@ -2,14 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import asdict
 
+from graphify import Hit
 from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
 from graphify.notes.paths import cited, is_elsewhere, title_of
 from graphify.recall.budget import for_prompt
-from graphify.recall.hit import Hit
-from graphify.recall.rank import question_for
 from graphify.recall.scope import days_of
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
@@ -43,15 +41,11 @@ def run(options: Namespace) -> None:
         name: getattr(options, name) for name in ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
     }
     k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
-    vault, query = chosen_vault(options), " ".join(options.query)
-    if options.shared:
-        from graphify.nightly.shared.recall import recall_shared
-
-        hits = recall_shared(vault.root, question_for(vault.root, query, k, graph=not options.no_graph, **same))
-    else:
-        hits = vault.recall(query, k, graph=not options.no_graph, **same)
+    hits = chosen_vault(options).recall(
+        " ".join(options.query), k, graph=not options.no_graph, shared=options.shared, **same
+    )
     if options.json:
-        print_json({"hits": [asdict(hit) for hit in hits]})
+        print_json({"hits": hits})
     elif not hits:
         print("Nothing found that fits the budget." if options.budget else "Nothing found.", file=sys.stderr)
     elif options.budget:

@@ -2,10 +2,9 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
-from dataclasses import asdict
 
 from graphify.cli.console import plain, print_json
-from graphify.cli.options import add_project, chosen_vault, given_text
+from graphify.cli.options import add_project, given_text, vault_to_write
 from graphify.memory.memories import CONFIDENCES, SOURCES, TYPES
 
 EXAMPLE = 'graphify remember "Use httpOnly cookies for tokens" --tag auth'
@@ -39,9 +38,9 @@ def run(options: Namespace) -> None:
         name: getattr(options, name)
         for name in (*_TEXTS, "supersedes", "project", "source", "confidence", "importance")
     }
-    result = chosen_vault(options, reading=False).remember(given_text(options.text), options.type, options.tag, **same)
+    result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **same)
     if options.json:
-        print_json(asdict(result))
+        print_json(result)
     else:
         print(plain(f"{result.status.capitalize()} {result.id}: {result.path}"))
 

@@ -6,8 +6,6 @@ from functools import partial
 from graphify.cli.console import print_json, print_text
 from graphify.cli.options import add_project, chosen_vault, count
 from graphify.cli.skills import add_share, report
-from graphify.memory.rules import active_rules
-from graphify.memory.writer import write
 from graphify.views.commands import write_rules
 
 EXAMPLE = "graphify rules --budget 500"
@@ -26,13 +24,9 @@ def run(options: Namespace) -> None:
         return
     if options.share is not None:
         options.refuse("--share and --no-share go with --write")
-    found = write(chosen_vault(options).root, lambda writer: active_rules(writer, options.budget), options.project)
+    found = chosen_vault(options).rules(budget=options.budget, project=options.project)
     if options.json:
-        rules = [
-            {"id": memory.id, "type": memory.type, "project": memory.project, "path": memory.path, "text": text}
-            for memory, text in found.rules
-        ]
-        print_json({"project": found.project, "rules": rules, "left_out": found.left_out})
+        print_json(found)
     else:
         print_text(found.markdown() or "No rules yet.")
 

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root = vault_to_write(options)
+    root = vault_to_write(options).root
     scheduler, timers, commands = schedule(options.action, root)
     if options.json:
         listed = [timer._asdict() for timer in timers]

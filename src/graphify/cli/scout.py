@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.autopilot.scout.run import scout
 from graphify.cli.console import fail, plain, print_json, styled
 from graphify.cli.options import count, vault_to_write
 from graphify.notes.paths import title_of
@@ -18,10 +17,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    items, feeds = scout(vault_to_write(options), options.topic, options.k, options.dry_run)
+    result = vault_to_write(options).scout(topics=options.topic, k=options.k, dry_run=options.dry_run)
+    items, feeds = result.items, result.feeds
     read = [feed for feed in feeds if feed.status != "failed"]
     if options.json:
-        print_json({"items": [one._asdict() for one in items], "feeds": [one._asdict() for one in feeds]})
+        print_json(result)
     else:
         for one in items:
             print(f"{one.score:.2f}  {styled(one.title, 'bold')}")

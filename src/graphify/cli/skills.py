@@ -45,7 +45,7 @@ def run(options: Namespace) -> None:
 
 
 def report(options: Namespace, action: Callable[[Writer], list[Outcome]], if_none: str) -> None:
-    project, outcomes = write(vault_to_write(options), lambda writer: (writer.own_project, action(writer)))
+    project, outcomes = write(vault_to_write(options).root, lambda writer: (writer.own_project, action(writer)))
     if options.json:
         print_json({"project": project, "files": [outcome._asdict() for outcome in outcomes]})
         return

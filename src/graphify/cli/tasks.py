@@ -4,15 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from itertools import groupby
 
-from graphify.autopilot.tasks import take_task
-from graphify.autopilot.webhook import send_new_tasks
+from graphify import Task
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import add_project, chosen_vault, given_text, vault_to_write
-from graphify.index.reading import read_index
-from graphify.memory.filenames import kebab
-from graphify.memory.reader import Reader
-from graphify.memory.tasks import Task, all_tasks, complete_tasks, warn_of_copied_notes
-from graphify.memory.writer import write
 
 EXAMPLE = 'graphify tasks add "Rotate the staging certificate"'
 _BOXES = {"open": "[ ]", "done": "[x]", "cancelled": "[-]"}
@@ -35,19 +29,11 @@ def run(options: Namespace) -> None:
 
 
 def _list(options: Namespace) -> None:
-    root = chosen_vault(options).root
-    known = read_index(root, lambda db: all_tasks(Reader(root, db)), text=False)
-    warn_of_copied_notes(known)
-    tasks = [
-        task
-        for task in known
-        if (options.all or task.status == "open")
-        and (task.blocked or not options.blocked)
-        and kebab(options.category) in ("", task.category)
-        and kebab(options.project or "") in ("", task.project)
-    ]
+    tasks = chosen_vault(options).tasks(
+        category=options.category, blocked=options.blocked, all=options.all, project=options.project
+    )
     if options.json:
-        print_json({"tasks": [task._asdict() for task in tasks]})
+        print_json({"tasks": tasks})
     elif not tasks:
         print("No tasks." if options.all else "No open tasks.", file=sys.stderr)
     else:
@@ -56,21 +42,20 @@ def _list(options: Namespace) -> None:
 
 
 def _add(options: Namespace) -> None:
-    root, text = vault_to_write(options), given_text(options.words)
-    task, added = write(
-        root, lambda writer: take_task(writer, text, options.category, options.blocked), options.project
+    added = vault_to_write(options).add_task(
+        given_text(options.words), category=options.category, blocked=options.blocked, project=options.project
     )
     if options.json:
-        print_json({"task": task._asdict(), "status": "created" if added else "unchanged"})
+        print_json(added)
     else:
-        print(plain(f"{'Added to' if added else 'Already in'} {task.path}"), _shown(task), sep="\n  ")
-    send_new_tasks(root)
+        where = f"{'Added to' if added.status == 'created' else 'Already in'} {added.task.path}"
+        print(plain(where), _shown(added.task), sep="\n  ")
 
 
 def _done(options: Namespace) -> None:
-    done = write(vault_to_write(options), lambda writer: complete_tasks(writer, options.words), options.project)
+    done = vault_to_write(options).complete_tasks(*options.words, project=options.project)
     if options.json:
-        print_json({"tasks": [task._asdict() for task in done]})
+        print_json({"tasks": done})
     else:
         print(*map(_shown, done), sep="\n")
 

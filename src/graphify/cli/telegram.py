@@ -29,7 +29,7 @@ def run(options: Namespace) -> None:
         if not chats:
             _find_chats(api, options)
             return
-        root = vault_to_write(options)
+        root = vault_to_write(options).root
         if options.alert is not None:
             handled, sent = 0, alert(root, api, chats, given_text([options.alert]))
         else:

@@ -4,10 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
-from graphify.memory.footer import clean_tags
-from graphify.memory.wiki import Page, write_page
-from graphify.memory.writer import Writer
-from graphify.views.refresh import write_memories
 
 EXAMPLE = 'graphify wiki auth-refresh "Access tokens last ten minutes."'
 
@@ -23,14 +19,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root, text = vault_to_write(options), given_text(options.text)
-
-    def work(writer: Writer) -> Page:
-        sources, tags = list(map(writer.clean, options.source)), clean_tags(writer, options.tag)
-        return write_page(writer, options.topic, writer.clean(text), options.agent, sources, tags)
-
-    page = write_memories(root, work, options.project)
+    page = vault_to_write(options).wiki(
+        options.topic,
+        given_text(options.text),
+        sources=options.source,
+        tags=options.tag,
+        agent=options.agent,
+        project=options.project,
+    )
     if options.json:
-        print_json(page._asdict())
+        print_json(page)
     else:
         print(plain(f"{page.status.capitalize()} {page.path}"))

@@ -4,9 +4,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.memories import find_memories
@@ -21,7 +21,10 @@ EDITED_VIEW = "changes to what graphify generated cannot be imported; make them 
 _MAX_MARKDOWN_MB = 10
 
 
-class Unread(NamedTuple):
+@dataclass(frozen=True)
+class Unread:
+    """A file, or a part of one, that could not be imported."""
+
     path: str
     problem: str
 

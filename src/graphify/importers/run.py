@@ -2,8 +2,8 @@
 
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
@@ -35,7 +35,10 @@ _MEMORY_FILES = {
 }
 
 
-class Imported(NamedTuple):
+@dataclass(frozen=True)
+class Imported:
+    """What was added, by kind; how much the vault had already; and what could not be read."""
+
     added: dict[str, int]
     known: int
     unread: list[Unread]
@@ -73,7 +76,7 @@ def _import(writer: Writer, sources: list[Source], project_given: bool) -> Impor
             read += 1
     if not read and not batch.added.total() + batch.known:
         more = f" (and {len(batch.unread) - 1:,} more that cannot be read)" if len(batch.unread) > 1 else ""
-        raise GraphifyError(": ".join(batch.unread[0]) + more)
+        raise GraphifyError(f"{batch.unread[0].path}: {batch.unread[0].problem}{more}")
     return Imported(dict(batch.added), batch.known, batch.unread)
 
 

@@ -38,6 +38,6 @@ def lint(root: Path) -> list[Finding]:
             *page_findings(db, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),
         }
-        return sorted(findings, key=lambda finding: finding[:4])
+        return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.kind, finding.message))
 
     return read_index(root, question, text=False)

@@ -9,7 +9,7 @@ from graphify.index.reach import node_of_file
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
-from graphify.memory.rules import Rule, by_priority, one_line
+from graphify.memory.rules import Rule, as_rule, by_priority, one_line
 from graphify.recall.about_code import notes_about
 
 _TYPES = ("decision", "gotcha", "pattern")
@@ -28,4 +28,4 @@ def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -
         if one.type in _TYPES or (one.is_rule and one.type != "failure")
     ]
     closest = sorted(memories, key=lambda one: -notes[one.path][0])[:most]
-    return [Rule(one, text) for one in closest if (text := one_line(said_in(reader, one), _LONGEST))]
+    return [as_rule(one, text) for one in closest if (text := one_line(said_in(reader, one), _LONGEST))]

@@ -7,10 +7,10 @@ from collections.abc import Collection, Mapping
 from contextlib import closing
 
 from graphify.index.database import EACH, each, under
-from graphify.memory.memories import GLOBAL, RULE_TYPES, find_memories, project_named
+from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
-from graphify.memory.rules import Rule, by_priority, one_line
+from graphify.memory.rules import Rule, as_rule, by_priority, one_line
 from graphify.words import tokens, words
 
 _CANDIDATES = 24
@@ -35,25 +35,24 @@ def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[
         if one.active and one.id not in but and one.type in RULE_TYPES and (one.type != "failure" or one.reinforced)
     ]
     best = by_priority(sorted(memories, key=lambda one: order[one.path])[:_CANDIDATES])
-    rules = [Rule(one, text) for one in best if (text := one_line(said_in(reader, one), _LONGEST))]
-    return _confirmed(rules, weights)[:most]
+    said = [(one, text) for one in best if (text := one_line(said_in(reader, one), _LONGEST))]
+    return _confirmed(said, weights)[:most]
 
 
-def _confirmed(rules: list[Rule], weights: Mapping[str, float]) -> list[Rule]:
+def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) -> list[Rule]:
     """By what each says now, since the index also has the titles that it links to. A word in passing counts half."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, gist, tokenize = "porter ascii tokenchars '+#'")""")
-        for at, rule in enumerate(rules):
-            said = [" ".join(words(text)) for text in (rule.text, _gist(rule))]
+        for at, (memory, text) in enumerate(rules):
+            said = [" ".join(words(part)) for part in (text, _gist(memory, text))]
             db.execute("INSERT INTO rules (rowid, text, gist) VALUES (?, ?, ?)", [at, *said])
         anywhere, in_gist = _scores(db, "rules", weights), _scores(db, "rules", weights, "gist")
     scores = _fitting({at: (score + in_gist[at]) / 2 for at, score in anywhere.items()})
-    return [rules[at] for at in sorted(scores, key=lambda at: (-scores[at], at))]
+    return [as_rule(*rules[at]) for at in sorted(scores, key=lambda at: (-scores[at], at))]
 
 
-def _gist(rule: Rule) -> str:
+def _gist(memory: Memory, text: str) -> str:
     """Of a long rule: its title, its tags, its first clause and what it sets as code."""
-    memory, text = rule
     if len(text) > _SHORT:
         code = re.findall(r"(?<!`)`([^` ][^`]*)`(?!`)", text)
         text = " ".join([memory.title, re.split(r"[.:;] |[。：；]", text)[0], *code])

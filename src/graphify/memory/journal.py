@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import kebab
@@ -25,6 +26,22 @@ class Entry(NamedTuple):
     path: str
     block: str  # its hash, which is also the block id that a link can point at
     added: bool
+
+
+@dataclass(frozen=True)
+class JournalEntry:
+    """Where an entry went, and whether it was new."""
+
+    path: str
+    status: Literal["added", "unchanged"]
+
+
+def write_entry(writer: Writer, text: str, *, agent: str, section: str) -> JournalEntry:
+    """Clean a text from outside, and add it to today's journal."""
+    if section not in SECTIONS:
+        raise GraphifyError(f"{section!r} is no section of the journal; there are {', '.join(SECTIONS)}")
+    entry = add_entry(writer, writer.clean(text), agent, section)
+    return JournalEntry(entry.path, "added" if entry.added else "unchanged")
 
 
 def block_id(text: str) -> str:

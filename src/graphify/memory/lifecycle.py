@@ -1,21 +1,22 @@
 """A memory after it is written: reinforced, reviewed and archived."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from itertools import count
 from math import ceil
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.archived import IN_PLACE
 from graphify.memory.files import Change, ReadOnlyError
 from graphify.memory.frontmatter import properties_of, with_properties
-from graphify.memory.memories import Memory, count_in, find_memories, new_id
+from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
 from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
-from graphify.notes.paths import without_md
+from graphify.notes.paths import is_elsewhere, without_md
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
@@ -24,10 +25,55 @@ _FAILURES = 5
 _SUCCESSES = 5  # that count as one more reinforcement, after the first
 
 
-class Review(NamedTuple):
-    memory: Memory
+@dataclass(frozen=True)
+class Reinforced:
+    """A memory, and how often it has been reinforced."""
+
+    id: str
+    path: str
+    reinforced: int
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """A memory that was forgotten. `path` is where its note is now or, after a purge, where it was."""
+
+    id: str
+    path: str
+    status: Literal["archived", "purged"]
+
+
+@dataclass(frozen=True)
+class ScoredMemory:
+    """How useful a memory seems, and what to do with it."""
+
+    id: str
+    path: str
     score: int
     action: Literal["keep", "review", "archive"]
+
+
+@dataclass(frozen=True)
+class Cleanup:
+    """The active memories, worst first."""
+
+    applied: bool
+    memories: list[ScoredMemory]
+
+
+def forget(writer: Writer, id_or_name: str) -> Forgotten:
+    if is_elsewhere(id_or_name):
+        raise GraphifyError(f"{id_or_name}: has no note here to archive; --purge erases it for all who share it")
+    memory = find_memory(writer.db, writer.settings, id_or_name)
+    return Forgotten(memory.id, archive(writer, memory, "forgotten"), "archived")
+
+
+def reinforce_by_id(writer: Writer, id_or_name: str) -> Reinforced:
+    memory = find_memory(writer.db, writer.settings, id_or_name)
+    memory_id, times = reinforce(writer, memory)
+    if not memory.active:
+        feedback.warn(f"{memory.path}: is retired, and stays so")
+    return Reinforced(memory_id, memory.path, times)
 
 
 def reinforce(writer: Writer, memory: Memory, also: Change = lambda text: text) -> tuple[str, int]:
@@ -79,18 +125,18 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
     return path
 
 
-def cleanup(writer: Writer, apply: bool, everywhere: bool) -> list[Review]:
+def cleanup(writer: Writer, *, apply: bool, everywhere: bool) -> Cleanup:
     """Score the active memories, worst first. Those to review are left to a person."""
     memories = [one for one in find_memories(writer.db, writer.settings) if one.active]
-    reviews = [review(one, writer.now.date()) for one in memories if everywhere or one.project == writer.project]
+    scored = [(one, review(one, writer.now.date())) for one in memories if everywhere or one.project == writer.project]
     if apply:
-        for one in reviews:
+        for memory, one in scored:
             if one.action == "archive":
-                writer.files.check_erasable(writer.on_disk(one.memory.path))
-        for memory, _, action in feedback.track(reviews, "Archiving", len(reviews)):
-            if action == "archive":
+                writer.files.check_erasable(writer.on_disk(memory.path))
+        for memory, one in feedback.track(scored, "Archiving", len(scored)):
+            if one.action == "archive":
                 archive(writer, memory, "cleanup")
-    return sorted(reviews, key=lambda one: one.score)
+    return Cleanup(apply, sorted((one for _, one in scored), key=lambda one: one.score))
 
 
 def keeps_failing(memory: Memory) -> bool:
@@ -99,7 +145,7 @@ def keeps_failing(memory: Memory) -> bool:
     return failed >= _FAILURES and failed > 2 * succeeded
 
 
-def review(memory: Memory, today: date) -> Review:
+def review(memory: Memory, today: date) -> ScoredMemory:
     score = _SOURCE_SCORES[memory.source] + _CONFIDENCE_SCORES[memory.confidence]
     if memory.reinforced:
         score += 50 if memory.reinforced >= 3 else 20
@@ -108,5 +154,5 @@ def review(memory: Memory, today: date) -> Review:
     if keeps_failing(memory):
         score -= 70
     if score >= 0:
-        return Review(memory, score, "keep")
-    return Review(memory, score, "review" if score >= -40 else "archive")
+        return ScoredMemory(memory.id, memory.path, score, "keep")
+    return ScoredMemory(memory.id, memory.path, score, "review" if score >= -40 else "archive")

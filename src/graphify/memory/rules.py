@@ -1,7 +1,7 @@
 """The rules that hold in a project, the most important first, for an agent's prompt."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
@@ -14,12 +14,25 @@ _HEADING = 5  # tokens
 _LAST_LINE = 15  # tokens kept for saying how many were left out
 
 
-class Rule(NamedTuple):
-    memory: Memory
+@dataclass(frozen=True)
+class Rule:
+    """A memory that an agent is to follow."""
+
+    id: str
+    type: str
+    project: str
+    path: str
     text: str  # on one line
 
 
-class Rules(NamedTuple):
+def as_rule(memory: Memory, text: str) -> Rule:
+    return Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A project's rules that fit the budget, and how many more there are."""
+
     project: str
     rules: list[Rule]
     left_out: int
@@ -27,7 +40,7 @@ class Rules(NamedTuple):
     def markdown(self) -> str:
         lines = []
         for kind, heading in _HEADINGS.items():
-            if items := [_item(rule) for rule in self.rules if rule.memory.type == kind]:
+            if items := [_item(rule) for rule in self.rules if rule.type == kind]:
                 lines += [f"## {heading}", *items, ""]
         if self.left_out:
             lines.append(f"{self.left_out:,} more left out for lack of room.")
@@ -47,8 +60,8 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     for memory in by_priority(own):
         if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
             break
-        rule = Rule(memory, one_line(said_in(reader, memory)) or memory.title)
-        has_heading = rules and rules[-1].memory.type == memory.type
+        rule = as_rule(memory, one_line(said_in(reader, memory)) or memory.title)
+        has_heading = rules and rules[-1].type == memory.type
         cost = tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING)
         if cost <= room:
             rules.append(rule)
@@ -83,4 +96,4 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 
 def _item(rule: Rule) -> str:
-    return f"- {rule.text} ({rule.memory.id})"
+    return f"- {rule.text} ({rule.id})"

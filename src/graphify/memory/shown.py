@@ -3,12 +3,21 @@
 from graphify.errors import GraphifyError
 from graphify.index.hidden_links import hidden_links_in
 from graphify.index.source import Source
+from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable
+from graphify.recall.lookup import find_node
+
+
+def node_named(reader: Reader, name: str) -> str:
+    """Return the node that a memory's id, or a note's path, name or alias, stands for. The disk is never asked."""
+    memories = find_memories(reader.db, reader.settings, "instr(properties, ?)", [name])
+    paths = [one.path for one in memories if one.id == name]
+    return paths[0] if len(paths) == 1 else find_node(reader.db, name)
 
 
 def shown_text(reader: Reader, path: str) -> str:

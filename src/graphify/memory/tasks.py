@@ -6,7 +6,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from graphify import feedback
 from graphify.buffer import open_buffer
@@ -44,7 +45,10 @@ _PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # the Tas
 _ESCAPE_OR_CODE = re.compile(r"\\([^\w\s])|`[^`]+`")
 
 
-class Task(NamedTuple):
+@dataclass(frozen=True)
+class Task:
+    """A checkbox in one of the notes of the inbox."""
+
     id: str
     text: str
     status: Status
@@ -66,6 +70,20 @@ def all_tasks(reader: Reader) -> list[Task]:
         ).fetchall()
     tasks = [task for path, project in rows for task in _read_tasks(reader, path, project_named(project))]
     return _with_distinct_ids(tasks)
+
+
+def list_tasks(reader: Reader, *, category: str, blocked: bool, closed: bool, project: str | None) -> list[Task]:
+    """Return the open tasks that pass these filters. With `closed`, also those that are done or cancelled."""
+    tasks = all_tasks(reader)
+    warn_of_copied_notes(tasks)
+    return [
+        task
+        for task in tasks
+        if (closed or task.status == "open")
+        and (task.blocked or not blocked)
+        and kebab(category) in ("", task.category)
+        and kebab(project or "") in ("", task.project)
+    ]
 
 
 def private_tasks(writer: Writer) -> list[Task]:
@@ -109,7 +127,7 @@ def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
         if task not in originals:
             place = (task.path, task.id, task.text)
             seen[place] += 1
-            task = task._replace(id=_own_id(task, shared_id=task.id, number=seen[place]))
+            task = replace(task, id=_own_id(task, shared_id=task.id, number=seen[place]))
         distinct.append(task)
     return distinct
 
@@ -212,7 +230,7 @@ def add_to_task(writer: Writer, task: Task, text: str, category: str, blocked: b
 
     if has_news or (blocked and not task.blocked):
         writer.edit_note(task.path, change)
-    return task._replace(blocked=task.blocked or blocked)
+    return replace(task, blocked=task.blocked or blocked)
 
 
 def _with_blocked_tag(rest: str) -> str:
@@ -229,7 +247,7 @@ def complete_tasks(writer: Writer, words: list[str]) -> list[Task]:
     are_ids = words[0] in {task.id for task in (*tasks, *hidden)} or _sharing(tasks, words[0])
     found = [find_task([*tasks, *hidden], wanted) for wanted in (words if are_ids else [" ".join(words)])]
     done = [change_task(writer, task, "done") for task in found]
-    return [task._replace(text="(private)", origin="") if _is_hidden(writer, task.path) else task for task in done]
+    return [replace(task, text="(private)", origin="") if _is_hidden(writer, task.path) else task for task in done]
 
 
 def find_task(tasks: list[Task], wanted: str) -> Task:
@@ -265,7 +283,7 @@ def change_task(writer: Writer, task: Task, status: Status | None = None, unbloc
         return note[: box.start("mark")] + middle + rest + note[box.end() :]
 
     writer.edit_note(task.path, change)
-    return task._replace(status=status or task.status, blocked=task.blocked and not unblock)
+    return replace(task, status=status or task.status, blocked=task.blocked and not unblock)
 
 
 def _checkbox_of(note: str, task: Task, settings: VaultSettings) -> re.Match[str]:

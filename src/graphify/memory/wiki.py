@@ -1,12 +1,13 @@
 """Wiki pages. Each holds what is true now, and the journal holds what was true before."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from graphify.errors import GraphifyError
 from graphify.index.database import under
 from graphify.memory.filenames import kebab, usual_title
-from graphify.memory.footer import with_project, with_tags
+from graphify.memory.footer import clean_tags, with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.relink import after_new_page
@@ -21,9 +22,21 @@ CURRENT_STATE = ("Current state", "Current truth")
 EARLIER_STATES = "Earlier states"
 
 
-class Page(NamedTuple):
+@dataclass(frozen=True)
+class WikiPage:
+    """A wiki page, and what a write did to it."""
+
     path: str
     status: Literal["created", "updated", "unchanged"]
+
+
+def set_state(
+    writer: Writer, topic: str, text: str, *, agent: str, sources: Sequence[str], tags: Sequence[str]
+) -> WikiPage:
+    """Clean a text, sources and tags from outside, and write them to the topic's page."""
+    sources = [writer.clean(source) for source in sources]
+    tags = clean_tags(writer, tags)
+    return write_page(writer, topic, writer.clean(text), agent, sources, tags)
 
 
 def page_path(writer: Writer, topic: str) -> str:
@@ -49,7 +62,7 @@ def write_page(
     tags: Sequence[str] = (),
     day: str | None = None,
     journal: bool = True,
-) -> Page:
+) -> WikiPage:
     """`text`, `sources` and `tags` are clean already. Without `journal`, the caller has made the entry for `text`."""
     if not text:
         raise GraphifyError("there is nothing to write on the page")
@@ -85,8 +98,8 @@ def write_page(
     changed = writer.edit_note(path, change, with_project(writer, start, writer.project))
     if not existed:
         after_new_page(writer, path)
-        return Page(path, "created")
-    return Page(path, "updated" if changed else "unchanged")
+        return WikiPage(path, "created")
+    return WikiPage(path, "updated" if changed else "unchanged")
 
 
 def check_page(writer: Writer, path: str) -> None:

@@ -200,3 +200,15 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
         raise GraphifyError(f"{root}: another graphify has been writing for ten minutes; try again") from error
     except OSError as error:
         raise GraphifyError(f"{error.filename or root}: {error.strerror}") from error
+
+
+def preview(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
+    """Like `write`, for work that changes nothing. It takes no lock, so it never waits for a writer."""
+
+    def look(db: Index) -> T:
+        writer = Writer(root, db, project, folder)
+        writer.catch_up()
+        return work(writer)
+
+    check_folder(root)
+    return with_index(root, look)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
@@ -20,26 +20,42 @@ from graphify.neo4j.claim import claim
 from graphify.neo4j.connection import Database, Server, connect
 from graphify.neo4j.statements import Batch, batches
 from graphify.neo4j.stored import read_stored
+from graphify.notes.paths import normalise
 
 _SESSIONS = 3
 _KEPT = f"MATCH (n:Graphify:{REMOVED} {{vault: $vault}}) RETURN n.id ORDER BY n.id"
 
 
-class Counts(NamedTuple):
+@dataclass(frozen=True)
+class Counts:
+    """How many nodes or relationships there are, and how many a push touched."""
+
     total: int
     added: int
     changed: int
     removed: int
 
 
-class Pushed(NamedTuple):
+@dataclass(frozen=True)
+class Pushed:
+    """What a push changed in the database."""
+
+    vault: str  # its name there
     nodes: Counts
     relationships: Counts
     reranked: int  # nodes of which only the PageRank was sent
     kept: list[str]  # nodes that have left the vault, but that the user's data hangs on
 
+    @property
+    def address(self) -> str:
+        return Server.from_environment().address
 
-def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pushed:
+
+def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
+    """Make the database that the environment names agree with the vault."""
+    server = Server.from_environment()
+    vault = normalise(name or root.name)
+
     def read(db: Index) -> tuple[list[Node], list[Attributes]]:
         contents = Contents(vault, with_communities(root, *read_graph(db)), {}, db, text)
         if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
@@ -61,6 +77,7 @@ def push(root: Path, vault: str, server: Server, text: bool, force: bool) -> Pus
     for node in sorted(set(kept).intersection(changes.gone_nodes)):
         feedback.warn(f"{node}: has left the graph, but its id stays in Neo4j as :{REMOVED}, since your data is on it")
     return Pushed(
+        vault,
         Counts(len(nodes), len(changes.new_nodes), len(changes.changed_nodes), len(changes.gone_nodes)),
         Counts(len(links), len(changes.new_links), len(changes.changed_links), len(changes.gone_links)),
         len(changes.ranks),

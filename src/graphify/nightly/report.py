@@ -3,6 +3,7 @@
 import json
 import time
 from collections import Counter
+from dataclasses import dataclass, field
 from functools import partial
 
 from graphify.autopilot.ask.questions import Asked, asked_lately
@@ -23,12 +24,54 @@ _LISTED = 30
 _QUESTIONS = 10
 
 
-def headline(results: list[Result]) -> str:
-    counts, observations = Counter(one.outcome for one in results), sum(len(one.observations) for one in results)
-    return (
-        f"{counted(observations, 'observation')} in {counted(len(results), 'chunk')} gave"
-        f" {counted(counts['note'], 'note')} and {counted(counts['digest'], 'digest line')};"
-        f" {counts['duplicate']:,} skipped as repeats and {counts['dropped']:,} as routine."
+@dataclass(frozen=True)
+class NightlyMemory:
+    """What the nightly run kept of one chunk of work."""
+
+    id: str
+    project: str
+    kept_as: str
+    path: str | None
+    summary: str
+    importance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class NightlyResult:
+    """What a nightly run made of the observations. `waiting` counts those left for the next run."""
+
+    dry_run: bool = False
+    observations: int
+    chunks: int
+    dropped: int
+    duplicates: int
+    waiting: int = 0
+    memories: list[NightlyMemory]
+    problems: list[str] = field(default_factory=list)
+    report: str | None = None  # the path of the day's report
+
+    @property
+    def headline(self) -> str:
+        kept = Counter(one.kept_as for one in self.memories)
+        return (
+            f"{counted(self.observations, 'observation')} in {counted(self.chunks, 'chunk')} gave"
+            f" {counted(kept['note'], 'note')} and {counted(kept['digest'], 'digest line')};"
+            f" {self.duplicates:,} skipped as repeats and {self.dropped:,} as routine."
+        )
+
+
+def summarise(results: list[Result]) -> NightlyResult:
+    counts = Counter(one.outcome for one in results)
+    return NightlyResult(
+        observations=sum(len(one.observations) for one in results),
+        chunks=len(results),
+        dropped=counts["dropped"],
+        duplicates=counts["duplicate"],
+        memories=[
+            NightlyMemory(one.id, one.project, one.outcome, one.path, one.summary.text, one.summary.importance)
+            for one in results
+            if one.summary
+        ],
     )
 
 
@@ -42,7 +85,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
     last_run = {
         "time": time.time(),
-        "headline": headline(results),
+        "headline": summarise(results).headline,
         "problems": problems,
         "report": path if is_due else None,
     }
@@ -51,7 +94,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
         return None
     problems = list(map(inert, problems))
     sections = {
-        "Summary": headline(results),
+        "Summary": summarise(results).headline,
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
         "New memories": "\n".join(_new(writer, results)) or "None.",
     }
@@ -65,7 +108,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     writer.edit_note(path, partial(with_generated, sections=sections), start)
     # For the next SessionStart, which marks it as shown.
     to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
-    notice = " ".join([f"Nightly report ({path}): {headline(results)}", *to_decide, *problems[:2]])[:600]
+    notice = " ".join([f"Nightly report ({path}): {summarise(results).headline}", *to_decide, *problems[:2]])[:600]
     write_meta(buffer, "report", notice)
     return path
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from itertools import chain
@@ -28,7 +28,7 @@ from graphify.nightly.notes import write_results
 from graphify.nightly.projects import project_finder
 from graphify.nightly.refresh import refresh_all
 from graphify.nightly.repeats import Repeats
-from graphify.nightly.report import write_report
+from graphify.nightly.report import NightlyResult, summarise, write_report
 from graphify.nightly.screening import copy_of, screen_buffer
 from graphify.nightly.shared.store import is_configured, open_shared
 from graphify.nightly.store import Result, Store
@@ -62,7 +62,7 @@ class Night:
             self.problem(f"{consequence}: {error}")
 
 
-def nightly(root: Path, now: bool, dry_run: bool) -> Night:
+def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
     check_folder(root)
     with (
         locked(root, "nightly", _FLUSH_PATIENCE),
@@ -70,7 +70,9 @@ def nightly(root: Path, now: bool, dry_run: bool) -> Night:
         copy_of(stored) if dry_run else nullcontext(stored) as buffer,
     ):
         screen_buffer(buffer)
-        return _Run(root, buffer, now, dry_run).run()
+        night = _Run(root, buffer, now, dry_run).run()
+    result = summarise(night.results)
+    return replace(result, dry_run=dry_run, waiting=night.waiting, problems=night.problems, report=night.report)
 
 
 class _Run:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import verify
 from graphify.learnings.erasing import erase_from_queue
+from graphify.memory.lifecycle import Forgotten
 from graphify.memory.memories import Memory, find_memory
 from graphify.memory.purge import erase_note, scrub_index
 from graphify.memory.purged_copies import settle_copies
@@ -25,12 +25,7 @@ from graphify.purging.traces import Traces
 from graphify.views.refresh import write_memories
 
 
-class Purged(NamedTuple):
-    id: str
-    path: str
-
-
-def purge(root: Path, id_or_path: str) -> Purged:
+def purge(root: Path, id_or_path: str) -> Forgotten:
     """Erase a memory's note, and its words wherever graphify has put them. What the user wrote elsewhere stays.
 
     Once the note is gone a purge cannot be run again, so from then on a step that fails is a warning.
@@ -38,7 +33,7 @@ def purge(root: Path, id_or_path: str) -> Purged:
     if is_elsewhere(id_or_path):
         memory_id = id_or_path.removeprefix(SHARED)
         purge_only_shared(root, memory_id)
-        return Purged(id=memory_id, path=id_or_path)
+        return Forgotten(memory_id, id_or_path, "purged")
 
     memory, said, traces = write_memories(root, partial(_purge_in_vault, id_or_path))
     # The rest is done without the vault's lock, so that no other writer waits for a build or a server.
@@ -53,7 +48,7 @@ def purge(root: Path, id_or_path: str) -> Purged:
     for name in former_vaults():
         _or_warn(partial(erase_in_former_vault, name, memory.id, traces))
     purge_shared(root, memory.id, [memory.text_of("trigger"), said, *memory.other_wordings])
-    return Purged(id=memory.id, path=memory.path)
+    return Forgotten(memory.id, memory.path, "purged")
 
 
 def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Traces]:

@@ -1,9 +1,10 @@
 """Make the passages' vectors, and compare a query with them."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -37,7 +38,10 @@ _ABOVE_CHANCE = 0.12  # of the way from there to a perfect match
 _FEW_PASSAGES = 10  # the mean of so few is mostly the passages themselves
 
 
-class Embedded(NamedTuple):
+@dataclass(frozen=True)
+class Embedded:
+    """How many passages the vault has, and how many of them were newly embedded."""
+
     model: str
     passages: int
     embedded: int

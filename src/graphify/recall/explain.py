@@ -1,9 +1,9 @@
 """A note's place in the graph."""
 
 from collections import Counter
+from dataclasses import dataclass
 from math import log
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
@@ -24,7 +24,10 @@ _WORDS_SHARE = 0.5
 _LEAST_CLOSENESS = 0.25
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True)
+class Link:
+    """A link to or from the node that is explained."""
+
     node: str  # the other end
     relation: str
     confidence: str
@@ -33,12 +36,18 @@ class Link(NamedTuple):
     context: str
 
 
-class Close(NamedTuple):
+@dataclass(frozen=True)
+class Close:
+    """A note that is close to it, but not linked."""
+
     path: str
     via: list[str]  # empty if only their words are alike
 
 
-class Explanation(NamedTuple):
+@dataclass(frozen=True)
+class Explanation:
+    """A node's community, links and close notes."""
+
     id: str
     title: str
     community: Attributes

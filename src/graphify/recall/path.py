@@ -1,9 +1,9 @@
 """How two notes connect."""
 
+from dataclasses import dataclass
 from itertools import pairwise
 from math import sqrt
 from pathlib import Path
-from typing import NamedTuple
 
 import networkx
 
@@ -16,7 +16,8 @@ from graphify.recall.neighbours import Neighbours
 _MAX_TOLL = 8.0  # in steps: the longest detour that is better than going through a hub
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """A link, as it was written: the path may follow it backwards."""
 
     source: str
@@ -28,10 +29,13 @@ class Step(NamedTuple):
     context: str
 
 
-class Connection(NamedTuple):
-    start: str
-    end: str
-    nodes: list[str]  # empty if they do not connect
+@dataclass(frozen=True)
+class Connection:
+    """The chain of links between two nodes."""
+
+    from_: str  # `from` in JSON
+    to: str
+    path: list[str]  # node ids; empty if they do not connect
     steps: list[Step]
 
 

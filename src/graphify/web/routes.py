@@ -25,7 +25,7 @@ def routes(vault: Vault) -> APIRouter:
     @router.post("/ask", response_model=shapes.Answer)
     def ask(asked: shapes.Question) -> object:
         """Answer a question from the notes, and cite them."""
-        return session.ask(asked.question, project=asked.project).as_json()
+        return asdict(session.ask(asked.question, project=asked.project))
 
     @router.get("/note")
     def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
@@ -45,14 +45,14 @@ def routes(vault: Vault) -> APIRouter:
     @router.get("/tasks", response_model=shapes.Tasks)
     def list_tasks(all: Annotated[bool, Query(description="Also those done or cancelled")] = False) -> object:
         """List the open tasks of every project."""
-        return {"tasks": [task._asdict() for task in session.tasks(all=all)]}
+        return {"tasks": [asdict(task) for task in session.tasks(all=all)]}
 
     @router.post("/tasks", response_model=shapes.AddedTask)
     def add_task(new: shapes.NewTask, afterwards: BackgroundTasks) -> object:
         """Add a task to the inbox, unless an open one says the same."""
         taken = session.add_task(new.text, category=new.category, project=new.project)
         afterwards.add_task(session.send_new_tasks)
-        return {"task": taken.task._asdict(), "status": "created" if taken.added else "unchanged"}
+        return asdict(taken)
 
     @router.patch("/tasks/{id}", response_model=shapes.Task)
     def change_task(id: str, change: shapes.TaskChange) -> object:
@@ -60,7 +60,7 @@ def routes(vault: Vault) -> APIRouter:
         task = session.change_task(id, change.status)
         if task is None:
             raise HTTPException(404, f"there is no task {id[:80]!r}")
-        return task._asdict()
+        return asdict(task)
 
     @router.get("/proposals", response_model=shapes.Proposals)
     def list_proposals() -> object:

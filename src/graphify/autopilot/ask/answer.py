@@ -1,5 +1,6 @@
 """What `ask` returns."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphify.notes.paths import place_in
@@ -7,10 +8,17 @@ from graphify.notes.paths import place_in
 NO_ANSWER = "The vault has no answer to that."
 
 
-class Citation(NamedTuple):
+@dataclass(frozen=True)
+class Citation:
+    """A sentence of a note that bears out an answer."""
+
     path: str
     line: int
     quote: str
+    location: str = field(init=False)  # the line in words: `line 12`, `page 3` or `at 1:23`
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "location", place_in(self.path, self.line))
 
 
 class Statement(NamedTuple):
@@ -18,21 +26,20 @@ class Statement(NamedTuple):
     citations: list[Citation]
 
 
-class Answer(NamedTuple):
-    statements: list[Statement]  # none if the vault has no answer
-    model: str | None = None  # that wrote them; quotes have none
+@dataclass(frozen=True)
+class Answer:
+    """An answer from the notes. Each statement ends with the numbers of its citations, counted from 1."""
 
-    @property
-    def citations(self) -> list[Citation]:
-        return list(dict.fromkeys(one for statement in self.statements for one in statement.citations))
+    answered: bool
+    answer: str
+    citations: list[Citation]
+    model: str | None  # that wrote it; None if the notes are quoted
 
-    @property
-    def text(self) -> str:
-        """Each statement ends with the numbers of its citations. Prose is one paragraph, and each quote its own."""
-        marks = {one: f"[{number}]" for number, one in enumerate(self.citations, 1)}
-        parts = [f"{text} {''.join(marks[one] for one in citations)}" for text, citations in self.statements]
-        return (" " if self.model else "\n\n").join(parts) or NO_ANSWER
 
-    def as_json(self) -> dict[str, object]:
-        citations = [one._asdict() | {"location": place_in(one.path, one.line)} for one in self.citations]
-        return {"answered": bool(self.statements), "answer": self.text, "citations": citations, "model": self.model}
+def answer_of(statements: list[Statement], model: str | None = None) -> Answer:
+    """Number the citations and join the statements: a model's prose as one paragraph, each quote as its own."""
+    citations = list(dict.fromkeys(one for statement in statements for one in statement.citations))
+    marks = {one: f"[{number}]" for number, one in enumerate(citations, 1)}
+    parts = [f"{text} {''.join(marks[one] for one in cited)}" for text, cited in statements]
+    text = (" " if model else "\n\n").join(parts)
+    return Answer(answered=bool(statements), answer=text or NO_ANSWER, citations=citations, model=model)

@@ -4,7 +4,7 @@ import json
 import re
 
 from graphify import feedback
-from graphify.autopilot.ask.answer import Answer, Citation, Statement
+from graphify.autopilot.ask.answer import Answer, Citation, Statement, answer_of
 from graphify.memory.duplicates import stems
 from graphify.models.chat import Chat, ChatError
 from graphify.recall.evidence import Evidence, Passage
@@ -54,7 +54,7 @@ def written(chat: Chat, question: str, evidence: Evidence) -> Answer:
         raise ChatError(f"{chat.name}: nothing in the reply is borne out by the passages that it cites")
     if dropped := len(sentences) - len(statements):
         feedback.warn(f"{chat.name}: left out {counted(dropped, 'sentence')} that no cited passage bears out")
-    return Answer(statements, chat.name)
+    return answer_of(statements, chat.name)
 
 
 def _support(text: str, question: str, sources: list[Passage]) -> list[Citation]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.autopilot.ask.answer import Answer, Citation, Statement
+from graphify.autopilot.ask.answer import Answer, Citation, Statement, answer_of
 from graphify.memory.duplicates import stems
 from graphify.recall.evidence import Evidence, Passage
 from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match, matched
@@ -30,7 +30,7 @@ def quoted(evidence: Evidence) -> Answer:
     current = [(one, _held(one, evidence)) for one in evidence.passages if not one.hit.superseded_by]
     current = [(one, max(held, inherited.pop(one.hit.path, 0))) for one, held in current]
     if max((held for _, held in current), default=0) < _ENOUGH:
-        return Answer([])
+        return answer_of([])
     candidates = sorted(
         (one for passage, held in current for one in _candidates(passage, held, evidence)), key=lambda one: -one.worth
     )
@@ -38,7 +38,7 @@ def quoted(evidence: Evidence) -> Answer:
     for worth, citation in candidates:
         if len(chosen) < _QUOTES and worth >= _NEARLY_AS_GOOD * candidates[0].worth and _is_new(citation, chosen):
             chosen.append(citation)
-    return Answer([Statement(one.quote, [one]) for one in chosen])
+    return answer_of([Statement(one.quote, [one]) for one in chosen])
 
 
 def _held(passage: Passage, evidence: Evidence) -> float:

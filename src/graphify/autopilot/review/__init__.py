@@ -1,9 +1,8 @@
 """Look over recent work, and propose what to keep or change. See `docs/review.md`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from graphify.autopilot.review.faq import questions
 from graphify.autopilot.review.finding import MAX_EVIDENCE, Finding, name_from
@@ -17,8 +16,8 @@ from graphify.buffer import using_buffer
 from graphify.index.reading import check_folder
 from graphify.learnings.decide import evidence_key
 from graphify.learnings.owners import GENERATED, find_owners
-from graphify.learnings.queue import Waiting, waiting_in
-from graphify.learnings.state import State, read_state, write_state
+from graphify.learnings.queue import waiting_in
+from graphify.learnings.state import Evidence, State, read_state, write_state
 from graphify.memory.files import Files
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
@@ -26,9 +25,25 @@ from graphify.memory.neighbours import surroundings
 from graphify.memory.writer import Writer, write
 
 
-class Review(NamedTuple):
-    waiting: list[Waiting]  # the best first
-    new: list[Waiting]
+@dataclass(frozen=True)
+class Proposed:
+    """A proposal that waits for a decision. `new` says whether this review made it."""
+
+    id: str
+    change: str
+    name: str
+    text: str
+    score: float
+    evidence: list[Evidence]
+    project: str
+    new: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """The proposals that wait, best first, and how many more were held back for another day."""
+
+    proposals: list[Proposed]
     held_back: int
 
 
@@ -43,8 +58,11 @@ def review(root: Path, dry_run: bool = False) -> Review:
         new, held_back = merge(writer, state, [one for one in findings if not _is_needless(writer, state, one)])
         if not dry_run:
             write_state(root, state)
-        waiting = waiting_in(writer, state)
-        return Review(waiting, [one for one in waiting if one.proposal in new], held_back)
+        proposals = [
+            Proposed(one.id, one.change, one.name, one.text, one.score, one.evidence, project, new=one in new)
+            for project, one in waiting_in(writer, state)
+        ]
+        return Review(proposals, held_back)
 
     check_folder(root)
     with using_buffer(root) as buffer:

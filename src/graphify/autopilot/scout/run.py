@@ -1,8 +1,9 @@
 """The scout's run: fetch, drop what was seen, rank, write, and only then remember the feeds' validators."""
 
 from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import httpx
 
@@ -27,7 +28,10 @@ from graphify.settings import user_settings, vault_settings
 _SHORTLIST = 3  # times as many items as are wanted go to the triage model
 
 
-class Feed(NamedTuple):
+@dataclass(frozen=True)
+class Feed:
+    """How the reading of one feed went."""
+
     topic: str
     name: str
     status: Literal["read", "unchanged", "failed"]
@@ -35,7 +39,10 @@ class Feed(NamedTuple):
     problem: str = ""
 
 
-class Found(NamedTuple):
+@dataclass(frozen=True)
+class ScoutedItem:
+    """An item of a feed that bears on the vault."""
+
     topic: str
     title: str
     source: str
@@ -44,8 +51,11 @@ class Found(NamedTuple):
     path: str | None  # None in a dry run
 
 
-class Scouted(NamedTuple):
-    items: list[Found]
+@dataclass(frozen=True)
+class Scouted:
+    """The best new items, and the feeds that were asked."""
+
+    items: list[ScoutedItem]
     feeds: list[Feed]
 
 
@@ -163,5 +173,7 @@ def _key_and_host(topic: str, address: str) -> tuple[str, str]:
         return "", ""
 
 
-def _found(topic: str, scored: Scored, path: str | None) -> Found:
-    return Found(topic, scored.item.title, scored.item.address, scored.score, [hit.path for hit in scored.notes], path)
+def _found(topic: str, scored: Scored, path: str | None) -> ScoutedItem:
+    return ScoutedItem(
+        topic, scored.item.title, scored.item.address, scored.score, [hit.path for hit in scored.notes], path
+    )

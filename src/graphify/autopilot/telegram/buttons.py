@@ -38,8 +38,13 @@ def carry_out(root: Path, store: Store, card: Card, button: str, again: bool) ->
 def _task(writer: Writer, text: str) -> str:
     """A long one is cut short, and stands whole in the journal entry that it links to."""
     heard = f"From Telegram: {text}"
-    task, added = take_task(writer, clipped(" ".join(text.split()), MAX_TASK), heard=heard, agent="telegram")
-    return f"Added to {task.path} as #{task.category}" if added else f"Already in {task.path}: {task.text}"
+    added = take_task(writer, clipped(" ".join(text.split()), MAX_TASK), heard=heard, agent="telegram")
+    task = added.task
+    return (
+        f"Added to {task.path} as #{task.category}"
+        if added.status == "created"
+        else f"Already in {task.path}: {task.text}"
+    )
 
 
 def _memory(writer: Writer, text: str, again: bool) -> str:

@@ -34,7 +34,7 @@ def tasks_of(root: Path) -> list[Task]:
 def _recall(root: Path, question: str) -> str:
     answer = ask(root, question)
     sources = "\n".join(f"[{number}] {cited(one.path, one.line)}" for number, one in enumerate(answer.citations, 1))
-    return f"{clipped(answer.text, MAX_MESSAGE - _SOURCES - 2)}\n\n{clipped(sources, _SOURCES)}".strip()
+    return f"{clipped(answer.answer, MAX_MESSAGE - _SOURCES - 2)}\n\n{clipped(sources, _SOURCES)}".strip()
 
 
 def _tasks(root: Path) -> str:

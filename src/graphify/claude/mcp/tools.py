@@ -1,6 +1,7 @@
 """The tools. Their signatures and docstrings are what the agent reads."""
 
 from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -51,7 +52,7 @@ class Tools(NamedTuple):
         `counts.dropped` says how many more there are, which search_memory still finds.
         """
         found, checkpoint = self._memory(projectId).rules()
-        kinds = Counter(rule.memory.type for rule in found.rules)
+        kinds = Counter(rule.type for rule in found.rules)
         counts = {name: kinds[kind] for name, kind in _COUNTS.items()}
         counts |= {"total": kinds.total(), "dropped": found.left_out}
         summary = f"{counted(kinds.total(), 'rule')} for {found.project}."
@@ -180,7 +181,7 @@ class Tools(NamedTuple):
         """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
         found = self._memory().path(start, end)
         steps = [f"{cited(one.source, one.line)} {one.relation} {one.target}: {one.context}" for one in found.steps]
-        return recalled(found=bool(found.nodes), steps=and_more(steps[:_MAX_STEPS], len(steps)))
+        return recalled(found=bool(found.path), steps=and_more(steps[:_MAX_STEPS], len(steps)))
 
     def write_journal(
         self,
@@ -190,7 +191,7 @@ class Tools(NamedTuple):
     ) -> Result:
         """Add an entry to today's journal: what was done or found out. The same entry is not added twice."""
         entry = self._memory(projectId).journal(text, section=section)
-        return {"path": entry.path, "status": "added" if entry.added else "unchanged"}
+        return asdict(entry)
 
     def write_wiki(
         self,

@@ -1,7 +1,8 @@
 """A flush by itself, outside the nightly run."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from graphify.buffer import using_buffer
 from graphify.index.reading import check_folder
@@ -12,7 +13,10 @@ from graphify.nightly.screening import screen_buffer
 from graphify.nightly.shared.store import is_configured, open_shared
 
 
-class Flushed(NamedTuple):
+@dataclass(frozen=True)
+class Flushed:
+    """How many observations were moved. `local`: no Postgres is configured. `busy`: another run is at work."""
+
     status: Literal["flushed", "local", "busy"]
     moved: int = 0
 
