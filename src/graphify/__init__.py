@@ -12,9 +12,15 @@ if TYPE_CHECKING:
     from graphify.autopilot.review import Review as Review
     from graphify.autopilot.scout.run import Scouted as Scouted
     from graphify.autopilot.tasks import AddedTask as AddedTask
+    from graphify.autopilot.telegram.service import Telegram as Telegram
     from graphify.build import BuildResult as BuildResult
+    from graphify.deep.by_hand import Deep as Deep
     from graphify.errors import GraphifyError as GraphifyError
     from graphify.importers.run import Imported as Imported
+    from graphify.learnings.actions import Decided as Decided
+    from graphify.learnings.actions import Learnings as Learnings
+    from graphify.learnings.actions import LearningsResult as LearningsResult
+    from graphify.learnings.actions import Saved as Saved
     from graphify.lint.finding import Finding as Finding
     from graphify.memory.journal import JournalEntry as JournalEntry
     from graphify.memory.lifecycle import Cleanup as Cleanup
@@ -26,6 +32,7 @@ if TYPE_CHECKING:
     from graphify.memory.wiki import WikiPage as WikiPage
     from graphify.neo4j.push import Pushed as Pushed
     from graphify.nightly.report import NightlyResult as NightlyResult
+    from graphify.nightly.schedule.timers import Schedule as Schedule
     from graphify.nightly.shared.flush import Flushed as Flushed
     from graphify.recall.embed import Embedded as Embedded
     from graphify.recall.explain import Explanation as Explanation
@@ -33,6 +40,8 @@ if TYPE_CHECKING:
     from graphify.recall.hit import Hit as Hit
     from graphify.recall.path import Connection as Connection
     from graphify.vault import Vault as Vault
+    from graphify.views.generated_files import GeneratedFiles as GeneratedFiles
+    from graphify.views.generated_files import Skills as Skills
 
 __version__ = "0.1.0"
 
@@ -42,15 +51,20 @@ _HOMES = {
     "BuildResult": "build",
     "Cleanup": "memory.lifecycle",
     "Connection": "recall.path",
+    "Decided": "learnings.actions",
+    "Deep": "deep.by_hand",
     "Embedded": "recall.embed",
     "Explanation": "recall.explain",
     "Finding": "lint.finding",
     "Flushed": "nightly.shared.flush",
     "Forgotten": "memory.lifecycle",
+    "GeneratedFiles": "views.generated_files",
     "GraphifyError": "errors",
     "Hit": "recall.hit",
     "Imported": "importers.run",
     "JournalEntry": "memory.journal",
+    "Learnings": "learnings.actions",
+    "LearningsResult": "learnings.actions",
     "Link": "recall.explain",
     "NightlyResult": "nightly.report",
     "Proposed": "autopilot.review",
@@ -59,8 +73,12 @@ _HOMES = {
     "Remembered": "memory.remember",
     "Review": "autopilot.review",
     "Rules": "memory.rules",
+    "Saved": "learnings.actions",
+    "Schedule": "nightly.schedule.timers",
     "Scouted": "autopilot.scout.run",
+    "Skills": "views.generated_files",
     "Task": "memory.tasks",
+    "Telegram": "autopilot.telegram.service",
     "Vault": "vault",
     "WikiPage": "memory.wiki",
 }

@@ -14,6 +14,7 @@ from graphify import feedback
 from graphify.atomic import modes_at_most, narrow
 from graphify.errors import GraphifyError
 from graphify.export import FILES
+from graphify.export.counts import tally
 from graphify.export.modes import widest_mode
 from graphify.export.out_of_git import holds_only_ours, ignore_exports
 from graphify.export.output import Output, file_stamp
@@ -50,6 +51,11 @@ class BuildResult:
     links: int
     communities: int
     warnings: list[str]
+
+    @property
+    def tally(self) -> list[str]:
+        """The counts in words, such as `12 notes`."""
+        return tally(vars(self))
 
 
 class BuildOptions(NamedTuple):

@@ -3,30 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from graphify import feedback
-from graphify.index.reach import change_reach
-from graphify.index.reading import check_folder, read_index
 from graphify.notes.exports import OUTPUT_FOLDER
+from graphify.notes.paths import cited, is_elsewhere, place_in, title_of
 
 if TYPE_CHECKING:
     from datetime import date
 
     import networkx
 
-    from graphify.agent import Agent
-
     import graphify as results
+    from graphify.agent import Agent
     from graphify.agent.project_memory import ProjectMemory
     from graphify.autopilot.session import VaultSession
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
 
+__all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_elsewhere", "place_in", "title_of"]  # the rest is for printing
+
 T = TypeVar("T")
+
+_CHOICES = {
+    "type": ("graphify.memory.memories", "TYPES"),
+    "source": ("graphify.memory.memories", "SOURCES"),
+    "confidence": ("graphify.memory.memories", "CONFIDENCES"),
+    "section": ("graphify.memory.journal", "SECTIONS"),
+    "formats": ("graphify.export", "FILES"),
+    "algorithm": ("graphify.graph.algorithms", "ALGORITHMS"),
+}
 
 
 class Vault:
@@ -83,6 +93,7 @@ class Vault:
         """The graph that `build` exports, with the same keys as graph.json."""
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
+        from graphify.index.reading import read_index
 
         return with_communities(self.root, *read_index(self.root, read_graph, text=False)).to_networkx()
 
@@ -111,6 +122,8 @@ class Vault:
         from graphify.build import BuildOptions, build
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
+        from graphify.index.reach import change_reach
+        from graphify.index.reading import check_folder
 
         check_folder(self.root)
         change_reach(self.root, attachments, _folders(join), _folders(leave))
@@ -130,6 +143,19 @@ class Vault:
         for warning in result.warnings:
             feedback.warn(warning)
         return result
+
+    def watch(self) -> Iterator[None]:
+        """Yield once at the start, and then whenever a note or a joined folder changes: the time to `build` again."""
+        from graphify.watch import changes
+
+        return changes(self.root)
+
+    def maps_at(self, out: Path) -> tuple[Path, bool]:
+        """Return where a build into `out` puts the maps, and whether that is a vault of copies to open in Obsidian."""
+        from graphify.obsidian.place import place_for
+
+        place = place_for(self.root, out)
+        return place.vault if place.is_copy else place.path, place.is_copy
 
     def push_neo4j(self, *, name: str | None = None, text: bool = True, force: bool = False) -> results.Pushed:
         """Send what has changed to the Neo4j that $NEO4J_URI, $NEO4J_USERNAME and $NEO4J_PASSWORD name.
@@ -166,6 +192,7 @@ class Vault:
         year). With `as_of`, later notes do not exist. With `budget`, snippets are whole passages within that many
         tokens. `shared` also searches the shared memories on Postgres.
         """
+        from graphify.index.reading import read_index
         from graphify.recall.meaning import meaning_of
         from graphify.recall.rank import question_for, recall
 
@@ -395,7 +422,7 @@ class Vault:
         return nightly(self.root, now, dry_run)
 
     def review(self, *, dry_run: bool = False) -> results.Review:
-        """Look over recent work, and queue proposals for `learnings.approve`. `dry_run` queues nothing."""
+        """Look over recent work, and queue proposals for `learnings.decide`. `dry_run` queues nothing."""
         from graphify.autopilot.review import review
 
         return review(self.root, dry_run)
@@ -415,7 +442,56 @@ class Vault:
 
         return flush(self.root)
 
+    def schedule(self, action: Literal["install", "status", "uninstall"] = "status") -> results.Schedule:
+        """Install, inspect or remove the system's timers for this vault. On Windows, return the commands to run."""
+        from graphify.nightly.schedule.timers import schedule
+
+        return schedule(action, self.root)
+
+    # Families of commands
+
+    @property
+    def learnings(self) -> results.Learnings:
+        """`scan` and `save` what agents marked as learned, and `decide` on proposals."""
+        from graphify.learnings.actions import Learnings
+
+        return Learnings(self.root, self.folder)
+
+    @property
+    def skills(self) -> results.Skills:
+        """`list`, `generate` and `clean` the project's skills, and `write_rules` for its rule files."""
+        from graphify.views.generated_files import Skills
+
+        return Skills(self.root, self.folder)
+
+    @property
+    def deep(self) -> results.Deep:
+        """`list` what is worth reading, get its `text`, and `add` or `drop` concepts and relations."""
+        from graphify.deep.by_hand import Deep
+
+        return Deep(self.root, self._viewpoint)
+
+    @property
+    def telegram(self) -> results.Telegram:
+        """Send an `alert`, `listen` as a bot, or `find_chats`."""
+        from graphify.autopilot.telegram.service import Telegram
+
+        return Telegram(self.root)
+
     # For the other doors
+
+    @staticmethod
+    def choices(argument: str) -> Collection[str]:
+        """Return the values that `type`, `source`, `confidence`, `section`, `formats` or `algorithm` may have."""
+        module, name = _CHOICES[argument]
+        return tuple(getattr(import_module(module), name))
+
+    @staticmethod
+    def days_of(when: date | str) -> tuple[str, str]:
+        """Return the first and last day of a day, a month or a year. Anything else is a ValueError."""
+        from graphify.recall.scope import days_of
+
+        return days_of(when)
 
     def project_memory(self, folder: Path, project_id: str = "") -> ProjectMemory:
         """Return the operations of the MCP tools for an agent in `folder`. `project_id` names another project."""
@@ -430,7 +506,7 @@ class Vault:
         return VaultSession(self.root)
 
     @property
-    def agent(self) -> "Agent":
+    def agent(self) -> Agent:
         """What the hooks tell an agent. Its project is that of `seen_from`'s folder, or of the working folder."""
         from graphify.agent import Agent
 
@@ -459,6 +535,7 @@ class Vault:
         return seen_from(self.root, self.folder, self.project)
 
     def _read(self, question: Callable[[Reader], T]) -> T:
+        from graphify.index.reading import read_index
         from graphify.memory.reader import Reader
 
         with self._viewpoint():

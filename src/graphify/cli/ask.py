@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import print_json, print_text, styled
 from graphify.cli.options import chosen_vault
-from graphify.notes.paths import cited
+from graphify.vault import cited
 
 EXAMPLE = 'graphify ask "where do we keep the tokens?"'
 

@@ -4,17 +4,12 @@ import gc
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
-from dataclasses import asdict
 
-from graphify.build import BuildResult
+from graphify import BuildResult
 from graphify.cli.console import fail, plain, print_json
 from graphify.errors import GraphifyError
-from graphify.export import FILES
-from graphify.export.counts import tally
-from graphify.graph.algorithms import ALGORITHMS
-from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import find_vault
-from graphify.vault import Vault
+from graphify.vault import OUTPUT_FOLDER, Vault
 
 EXAMPLE = "graphify build ~/notes --obsidian"
 
@@ -23,8 +18,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", metavar="PATH", help="the vault, or any folder of notes, code and documents")
     add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
-    add("--format", action="append", choices=FILES, metavar="F", help="only this export; repeatable: %(choices)s")
-    add("--algorithm", choices=ALGORITHMS, default="leiden", help="how communities are found (default: %(default)s)")
+    add(
+        "--format",
+        action="append",
+        choices=Vault.choices("formats"),
+        metavar="F",
+        help="only this export; repeatable: %(choices)s",
+    )
+    add(
+        "--algorithm",
+        choices=Vault.choices("algorithm"),
+        default="leiden",
+        help="how communities are found (default: %(default)s)",
+    )
     add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
     add("--obsidian", action="store_true", help="also write map notes, a canvas and graph colours for Obsidian")
     add("--attachments", action="store_true", help="in a vault, also read its PDFs, images, recordings and code")
@@ -60,10 +66,8 @@ def run(options: Namespace) -> None:
         gc.set_threshold(1_000_000)  # the process ends before its few cycles could add up
     _show(build(options.fresh, options.leave, options.deep), vault, options)
     if options.watch:
-        from graphify.watch import changes
-
         with suppress(KeyboardInterrupt):
-            for _ in changes(vault.root):
+            for _ in vault.watch():
                 try:
                     result = build(fresh=False)
                 except (GraphifyError, OSError) as error:  # the next save may mend it
@@ -75,16 +79,13 @@ def run(options: Namespace) -> None:
 
 def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
     if options.json:
-        print_json(asdict(result))
+        print_json(result)
         return
-    counts = tally(asdict(result))
     files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
-    print(", ".join(counts), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
+    print(", ".join(result.tally), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
     if options.obsidian:
-        from graphify.obsidian.place import place_for
-
-        place = place_for(vault.root, result.out)
-        where = f"Open as a vault in Obsidian: {place.vault}" if place.is_copy else f"Maps in {place.path}"
+        folder, is_copy = vault.maps_at(result.out)
+        where = f"Open as a vault in Obsidian: {folder}" if is_copy else f"Maps in {folder}"
         print(plain(where), flush=True)
 
 

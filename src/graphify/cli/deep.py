@@ -2,12 +2,10 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
-from graphify.deep.adding import MAX_INPUT, add, drop, parse_items
-from graphify.deep.texts import text_of, worth_reading
+from graphify.vault import Vault
 from graphify.words import counted
 
 EXAMPLE = "graphify deep add < found.json"
@@ -27,48 +25,44 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if bool(options.file) != (options.action in ("text", "drop")):
         options.refuse(f"{options.action} takes {'no' if options.file else 'a'} FILE")
-    vault = chosen_vault(options)
-    with vault._viewpoint():
-        {"list": _list, "text": _text, "add": _add, "drop": _drop}[options.action](vault.root, options)
+    {"list": _list, "text": _text, "add": _add, "drop": _drop}[options.action](chosen_vault(options), options)
 
 
-def _list(root: Path, options: Namespace) -> None:
-    files = worth_reading(root)
+def _list(vault: Vault, options: Namespace) -> None:
+    files = vault.deep.list()
     if options.json:
-        print_json({"files": [file._asdict() for file in files]})
+        print_json({"files": files})
         return
-    for path, characters in files[:_LISTED]:
-        print(f"{plain(path)}  {styled(counted(characters, 'character'), 'faint')}")
+    for file in files[:_LISTED]:
+        print(f"{plain(file.path)}  {styled(counted(file.characters, 'character'), 'faint')}")
     if len(files) > _LISTED:
         print(f"and {len(files) - _LISTED:,} more, which --json lists")
     elif not files:
         print("Nothing is left to read.")
 
 
-def _text(root: Path, options: Namespace) -> None:
-    text = text_of(root, options.file, options.part)
+def _text(vault: Vault, options: Namespace) -> None:
+    text = vault.deep.text(options.file, part=options.part)
     if options.json:
-        print_json(text._asdict())
+        print_json(text)
     else:
         print(styled(f"{text.path}, part {text.part} of {text.parts}", "bold"), "", sep="\n")
         print_text(text.text)
 
 
-def _add(root: Path, options: Namespace) -> None:
-    verdicts = add(root, parse_items(sys.stdin.buffer.read(MAX_INPUT + 1)))
-    accepted = sum(verdict.accepted for verdict in verdicts)
+def _add(vault: Vault, options: Namespace) -> None:
+    result = vault.deep.add(sys.stdin.buffer.read(vault.deep.MAX_INPUT + 1))
     if options.json:
-        items = [verdict._asdict() for verdict in verdicts]
-        print_json({"accepted": accepted, "refused": len(items) - accepted, "items": items})
+        print_json(result)
         return
-    for item, is_accepted, says in verdicts:
-        print(f"{item} {'accepted' if is_accepted else styled('refused', 'yellow')}: {plain(says)}")
-    print(f"{accepted:,} accepted, {len(verdicts) - accepted:,} refused")
+    for one in result.items:
+        print(f"{one.item} {'accepted' if one.accepted else styled('refused', 'yellow')}: {plain(one.says)}")
+    print(f"{result.accepted:,} accepted, {result.refused:,} refused")
 
 
-def _drop(root: Path, options: Namespace) -> None:
-    path, dropped = drop(root, options.file)
+def _drop(vault: Vault, options: Namespace) -> None:
+    result = vault.deep.drop(options.file)
     if options.json:
-        print_json({"path": path, "dropped": dropped})
+        print_json(result)
     else:
-        print(plain(f"Dropped {counted(dropped, 'item')} from {path}"))
+        print(plain(f"Dropped {counted(result.dropped, 'item')} from {result.path}"))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphify import Link
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
-from graphify.notes.paths import cited, place_in, title_of
+from graphify.vault import cited, place_in, title_of
 from graphify.words import counted
 
 EXAMPLE = "graphify explain auth-refresh"

@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
-from graphify.memory.journal import SECTIONS
+from graphify.vault import Vault
 
 EXAMPLE = 'graphify journal "Traced the sign-outs to a race between tabs"'
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT", help="the entry, or - to read it from standard input")
-    parser.add_argument("--section", choices=SECTIONS, default="summary", help="(default: %(default)s)")
+    parser.add_argument("--section", choices=Vault.choices("section"), default="summary", help="(default: %(default)s)")
     add_agent(parser)
     add_project(parser)
 

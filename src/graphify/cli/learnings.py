@@ -1,26 +1,16 @@
 """`graphify learnings`."""
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from pathlib import Path
-from typing import NamedTuple
 
-from graphify import feedback
+from graphify import LearningsResult, Saved, Vault, feedback
 from graphify.cli.console import fail, plain, print_json
 from graphify.cli.options import add_agent, add_project, given_text, vault_to_write
-from graphify.learnings.learning import Found, Problem
-from graphify.learnings.piped import read_json
-from graphify.learnings.queue import decide_anywhere
-from graphify.learnings.save import Item, Report
-from graphify.learnings.state import Proposal
-from graphify.learnings.transcripts import project_transcripts, read_transcripts
-from graphify.learnings.turns import Request, Shared, decide_proposals, save_learnings, scan_learnings
-from graphify.memory.prose import summary_of
 from graphify.words import counted
 
 EXAMPLE = "graphify learnings save --push"
 _DECISIONS = {"approve": "approved", "reject": "rejected"}
+_Outcome = tuple[LearningsResult, dict[str, object], list[str]]  # with its own JSON keys, and its lines of text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,52 +31,45 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_project(parser)
 
 
-class _Outcome(NamedTuple):
-    result: dict[str, object]  # for --json
-    lines: list[str]  # and without it
-    proposals: list[Proposal]  # that still wait
-    problems: list[Problem]
-    shared: Shared
-
-
 def run(options: Namespace) -> int:
     _check(options)
-    request = Request(vault_to_write(options).root, options.project, options.agent, options.push)
     act = _decide if options.action in _DECISIONS else _scan_or_save
-    result, lines, proposals, problems, shared = act(request, options)
-    for file, line, message, fatal in problems:
+    result, keys, lines = act(vault_to_write(options), options)
+    for file, line, message, fatal in result.problems:
         place = f"{file}:{line}" if line else file
         (fail if fatal else feedback.warn)(f"{place}: {message}")
     if options.json:
-        result |= {"proposals": [one.as_json() for one in proposals], "problems": list(map(_problem, problems))}
-        print_json(result | (shared._asdict() if options.push else {}))
+        keys["proposals"] = [one.as_json() for one in result.proposals]
+        keys["problems"] = [{"file": one.file, "line": one.line, "message": one.message} for one in result.problems]
+        print_json(keys | ({"committed": result.committed, "pushed": result.pushed} if options.push else {}))
     else:
-        print(*map(plain, [*lines, *_sharing(shared), *_batch(proposals)]), sep="\n")
-    return int(any(problem.fatal for problem in problems))
+        print(*map(plain, [*lines, *_sharing(result), *_batch(result)]), sep="\n")
+    return int(any(problem.fatal for problem in result.problems))
 
 
-def _decide(request: Request, options: Namespace) -> _Outcome:
+def _decide(vault: Vault, options: Namespace) -> _Outcome:
     status = _DECISIONS[options.action]
-    ids = [one.lower() for given in options.given for one in given.split(",") if one]
-    done, shared = decide_proposals(request, None, status) if options.all else decide_anywhere(request, ids, status)
+    ids = None if options.all else [one for given in options.given for one in given.split(",") if one]
+    done = vault.learnings.decide(
+        ids, approve=options.action == "approve", agent=options.agent, project=options.project, push=options.push
+    )
     lines = []
     for one, path in done.decided:
         line = f"{status.capitalize()} {one.id}, {one.change} {one.name}"
         lines.append(f"{line}: {path}" if path else line)
     decided = [one.as_json() | {"path": path} for one, path in done.decided]
-    return _Outcome(
-        {status: decided}, lines or [f"Nothing to {options.action}."], done.proposals, done.problems, shared
-    )
+    return done, {status: decided}, lines or [f"Nothing to {options.action}."]
 
 
-def _scan_or_save(request: Request, options: Namespace) -> _Outcome:
-    found, saves = _read(options, request.root), options.action == "save"
-    if saves:
-        report, shared = save_learnings(request, found)
+def _scan_or_save(vault: Vault, options: Namespace) -> _Outcome:
+    names = [*options.given, *(name.strip() for names in options.transcripts for name in names.split(","))]
+    paths = [name for name in names if name not in ("", "-")] if names else None
+    json = given_text(["-"]) if options.stdin or "-" in names else None
+    if options.action == "save":
+        report = vault.learnings.save(paths, json=json, agent=options.agent, project=options.project, push=options.push)
     else:
-        report, shared = scan_learnings(request, found), Shared([], pushed=False)
-    result = {"learnings": list(map(_learning, report.items)), "known": report.known}
-    return _Outcome(result, _summary(report, saves), report.proposals, report.problems, shared)
+        report = vault.learnings.scan(paths, json=json, project=options.project)
+    return report, {"learnings": report.learnings, "known": report.known}, _summary(report, options.action == "save")
 
 
 def _check(options: Namespace) -> None:
@@ -99,46 +82,26 @@ def _check(options: Namespace) -> None:
         options.refuse("scan changes nothing, so there is nothing to --push")
 
 
-def _read(options: Namespace, root: Path) -> Found:
-    names = [*options.given, *(name.strip() for names in options.transcripts for name in names.split(","))]
-    paths = [Path(os.path.expanduser(name)) for name in names if name not in ("", "-")]
-    found = read_transcripts(paths if names or options.stdin else project_transcripts(root))
-    if options.stdin or "-" in names:
-        piped = read_json(given_text(["-"]))
-        return Found(found.learnings + piped.learnings, found.problems + piped.problems)
-    return found
-
-
-def _summary(report: Report, saved: bool) -> list[str]:
-    learnings = [item.learning for item in report.items]
+def _summary(report: Saved, saved: bool) -> list[str]:
+    learnings = report.learnings
     known = f" ({report.known:,} saved before)" if report.known else ""
     if not learnings:
         return [f"No new learnings{known}."]
     kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(one.kind for one in learnings).items()))
     lines = [f"{'Saved' if saved else 'Found'} {counted(len(learnings), 'new learning')}{known}: {kinds}"]
-    for learning, _, paths in report.items:
+    for learning in learnings:
         subject = f"{learning.topic} ({learning.kind})" if learning.topic else learning.kind
-        lines.append(f"  {subject}: {', '.join(paths) or summary_of(learning.body)}")
+        lines.append(f"  {subject}: {', '.join(learning.paths) or learning.summary}")
     if impacts := dict.fromkeys(f"{one.topic} ({one.doc_impact})" for one in learnings if one.doc_impact != "none"):
         lines.append(f"Doc impact: {', '.join(impacts)}")
     return lines if saved else [*lines, "To save them, run the same command with `save` for `scan`."]
 
 
-def _sharing(shared: Shared) -> list[str]:
+def _sharing(shared: LearningsResult) -> list[str]:
     lines = [f"Committed {counted(len(shared.committed), 'note')}."] if shared.committed else []
     return [*lines, "Pushed."] if shared.pushed else lines
 
 
-def _batch(proposals: list[Proposal]) -> list[str]:
-    lines = [f"  {one.id}  {one.change} {one.name}: {' '.join(one.text.split())}" for one in proposals]
+def _batch(result: LearningsResult) -> list[str]:
+    lines = [f"  {one.id}  {one.change} {one.name}: {' '.join(one.text.split())}" for one in result.proposals]
     return ["Waiting for `graphify learnings approve ID...` or `reject ID...`:", *lines] if lines else []
-
-
-def _learning(item: Item) -> dict[str, object]:
-    one = item.learning
-    said = {"topic": one.topic, "kind": one.kind, "doc_impact": one.doc_impact, "body": one.body}
-    return said | {"file": one.origin.file, "line": one.origin.line, "paths": item.paths}
-
-
-def _problem(one: Problem) -> dict[str, object]:
-    return {"file": one.file, "line": one.line, "message": one.message}

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json, styled
 from graphify.cli.options import chosen_vault
-from graphify.notes.paths import cited, title_of
+from graphify.vault import cited, title_of
 
 EXAMPLE = 'graphify path "JWT decision" sync-protocol'
 

@@ -3,12 +3,10 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from graphify import Hit
+from graphify import Hit, Vault
 from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
-from graphify.notes.paths import cited, is_elsewhere, title_of
-from graphify.recall.budget import for_prompt
-from graphify.recall.scope import days_of
+from graphify.vault import cited, is_elsewhere, title_of
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
 _AS_MANY_AS_FIT = 200
@@ -49,7 +47,7 @@ def run(options: Namespace) -> None:
     elif not hits:
         print("Nothing found that fits the budget." if options.budget else "Nothing found.", file=sys.stderr)
     elif options.budget:
-        print_text("".join(map(for_prompt, hits)).rstrip())
+        print_text("".join(hit.for_prompt() for hit in hits).rstrip())
     else:
         print("\n\n".join(_shown(number, hit) for number, hit in enumerate(hits, 1)))
 
@@ -67,7 +65,7 @@ def _shown(number: int, hit: Hit) -> str:
 
 def _date(text: str) -> str:
     try:
-        days_of(text)
+        Vault.days_of(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from error
     return text

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import add_project, given_text, vault_to_write
-from graphify.memory.memories import CONFIDENCES, SOURCES, TYPES
+from graphify.vault import Vault
 
 EXAMPLE = 'graphify remember "Use httpOnly cookies for tokens" --tag auth'
 _TEXTS = {
@@ -22,12 +22,23 @@ _TEXTS = {
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="+", metavar="TEXT", help="what to remember, or - to read it from standard input")
-    add("--type", type=str.lower, choices=TYPES, metavar="T", help="%(choices)s (default: preference or fact)")
+    add(
+        "--type",
+        type=str.lower,
+        choices=Vault.choices("type"),
+        metavar="T",
+        help="%(choices)s (default: preference or fact)",
+    )
     add("--tag", action="append", metavar="X", help="up to five (default: from the vault's own tags)")
     add("--supersedes", metavar="ID", help="retire this memory in favour of the new one")
     add_project(parser)
-    add("--source", choices=SOURCES, default="explicit", help="how it was learned (default: %(default)s)")
-    add("--confidence", choices=CONFIDENCES, default="high", help="(default: %(default)s)")
+    add(
+        "--source",
+        choices=Vault.choices("source"),
+        default="explicit",
+        help="how it was learned (default: %(default)s)",
+    )
+    add("--confidence", choices=Vault.choices("confidence"), default="high", help="(default: %(default)s)")
     add("--importance", type=_share, default=0.5, metavar="N", help="from 0 to 1 (default: %(default)s)")
     for name, meaning in _TEXTS.items():
         add(f"--{name.replace('_', '-')}", default="", metavar="TEXT", help=meaning)

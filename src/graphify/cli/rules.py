@@ -1,12 +1,10 @@
 """`graphify rules`."""
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
 from graphify.cli.console import print_json, print_text
-from graphify.cli.options import add_project, chosen_vault, count
+from graphify.cli.options import add_project, chosen_vault, count, vault_to_write
 from graphify.cli.skills import add_share, report
-from graphify.views.commands import write_rules
 
 EXAMPLE = "graphify rules --budget 500"
 
@@ -34,4 +32,4 @@ def run(options: Namespace) -> None:
 def _write_files(options: Namespace) -> None:
     if options.project is not None or options.budget:
         options.refuse("--write is for the project that you are in, and takes no --project, --global or --budget")
-    report(options, partial(write_rules, share=options.share), "No patterns or gotchas yet.")
+    report(options, vault_to_write(options).skills.write_rules(share=options.share), "No patterns or gotchas yet.")

@@ -5,7 +5,6 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
-from graphify.nightly.schedule.timers import schedule
 
 EXAMPLE = "graphify schedule install --vault ~/notes"
 
@@ -17,17 +16,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    root = vault_to_write(options).root
-    scheduler, timers, commands = schedule(options.action, root)
+    result = vault_to_write(options).schedule(options.action)
     if options.json:
-        listed = [timer._asdict() for timer in timers]
-        print_json({"vault": root, "scheduler": scheduler, "timers": listed, "commands": commands})
-    elif commands:
+        print_json(result)
+    elif result.commands:
         print("Nothing was changed. Run these in a Command Prompt:", file=sys.stderr)
-        print(*commands, sep="\n")
+        print(*result.commands, sep="\n")
     else:
-        print(plain(f"Timers for {root} ({scheduler})"))
-        for timer in timers:
+        print(plain(f"Timers for {result.vault} ({result.scheduler})"))
+        for timer in result.timers:
             print(f"  {timer.command} {timer.when}: {_SAID.get(timer.state, timer.state)}")
             for file in timer.files:
                 print(plain(f"    {file}"))

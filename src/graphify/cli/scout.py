@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.cli.console import fail, plain, print_json, styled
 from graphify.cli.options import count, vault_to_write
-from graphify.notes.paths import title_of
+from graphify.vault import title_of
 from graphify.words import counted
 
 EXAMPLE = "graphify scout --topic databases --dry-run"

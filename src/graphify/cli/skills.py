@@ -1,22 +1,14 @@
 """`graphify skills`."""
 
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from collections.abc import Callable
-from functools import partial
 
+from graphify import GeneratedFiles
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import vault_to_write
-from graphify.memory.writer import Writer, write
-from graphify.views.commands import clean_skills, generate_skills, list_skills
-from graphify.views.folder import Outcome
 from graphify.words import counted
 
 EXAMPLE = "graphify skills generate"
-_ACTIONS: dict[str, Callable[[Writer], list[Outcome]]] = {
-    "list": list_skills,
-    "generate": generate_skills,
-    "clean": clean_skills,
-}
+_ACTIONS = ("list", "generate", "clean")
 _NONE_YET = "No skills yet: a topic needs three memories, and the preferences five."
 
 
@@ -36,21 +28,21 @@ def add_share(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    action = _ACTIONS[options.action]
-    if options.share is not None:
-        if options.action != "generate":
-            options.refuse("--share and --no-share go with `generate`")
-        action = partial(generate_skills, share=options.share)
-    report(options, action, "No skills to remove." if options.action == "clean" else _NONE_YET)
+    if options.share is not None and options.action != "generate":
+        options.refuse("--share and --no-share go with `generate`")
+    skills = vault_to_write(options).skills
+    if options.action == "clean":
+        report(options, skills.clean(), "No skills to remove.")
+    else:
+        report(options, skills.list() if options.action == "list" else skills.generate(share=options.share), _NONE_YET)
 
 
-def report(options: Namespace, action: Callable[[Writer], list[Outcome]], if_none: str) -> None:
-    project, outcomes = write(vault_to_write(options).root, lambda writer: (writer.own_project, action(writer)))
+def report(options: Namespace, result: GeneratedFiles, if_none: str) -> None:
     if options.json:
-        print_json({"project": project, "files": [outcome._asdict() for outcome in outcomes]})
+        print_json(result)
         return
-    for path, status, memories in outcomes:
-        count = f" ({counted(memories, 'memory')})" if memories else ""
-        print(plain(f"{status:10}{path}{count}"))
-    if not outcomes:
+    for file in result.files:
+        count = f" ({counted(file.memories, 'memory')})" if file.memories else ""
+        print(plain(f"{file.status:10}{file.path}{count}"))
+    if not result.files:
         print(if_none)

@@ -3,13 +3,11 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from graphify.autopilot.telegram.api import Api, open_api
-from graphify.autopilot.telegram.bot import alert, chats_that_wrote, listen
 from graphify.cli.console import plain, print_json
 from graphify.cli.options import given_text, vault_to_write
-from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.settings import user_settings
+from graphify.vault import Vault
 from graphify.words import counted
 
 EXAMPLE = 'graphify telegram --alert "The backup failed"'
@@ -23,30 +21,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     chats = user_settings().telegram_chats
-    if options.alert is not None and not chats:
-        raise GraphifyError("`telegram_chats` is empty; `graphify telegram` helps to fill it")
-    with open_api() as api:
-        if not chats:
-            _find_chats(api, options)
-            return
-        root = vault_to_write(options).root
-        if options.alert is not None:
-            handled, sent = 0, alert(root, api, chats, given_text([options.alert]))
-        else:
-            if not options.once:
-                print(f"Listening to {counted(len(chats), 'chat')} for {root}. Ctrl-C stops.", file=sys.stderr)
-            bot = listen(root, api, chats, options.once)
-            handled, sent = bot.handled, bot.sent
-    if options.json:
-        print_json({"handled": handled, "sent": sent})
+    vault = vault_to_write(options) if chats else Vault(".")  # with no chat allowed, no vault is needed
+
+    def announce() -> None:
+        if not options.once:
+            print(f"Listening to {counted(len(chats), 'chat')} for {vault.root}. Ctrl-C stops.", file=sys.stderr)
+
+    if options.alert is not None:
+        result = vault.telegram.alert(given_text([options.alert]))
+    elif chats:
+        result = vault.telegram.listen(once=options.once, ready=announce)
     else:
-        updates = f"Handled {counted(handled, 'update')}. " if options.once else ""
-        print(f"{updates}Sent {counted(sent, 'message')}.")
+        _find_chats(vault, options)
+        return
+    if options.json:
+        print_json(result)
+    else:
+        updates = f"Handled {counted(result.handled, 'update')}. " if options.once else ""
+        print(f"{updates}Sent {counted(result.sent, 'message')}.")
 
 
-def _find_chats(api: Api, options: Namespace) -> None:
-    print("No chat is allowed yet. Send your bot a message, and its chat is listed here.", file=sys.stderr)
-    chats = chats_that_wrote(api, options.once)
+def _find_chats(vault: Vault, options: Namespace) -> None:
+    advice = "No chat is allowed yet. Send your bot a message, and its chat is listed here."
+    chats = vault.telegram.find_chats(once=options.once, ready=lambda: print(advice, file=sys.stderr))
     if options.json:
         print_json({"chats": [{"id": key, "name": name} for key, name in chats.items()]})
     elif chats:

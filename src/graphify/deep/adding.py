@@ -3,9 +3,10 @@
 import json
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from graphify.deep.texts import find_file
 from graphify.errors import GraphifyError
@@ -29,7 +30,10 @@ _TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
 _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Verdict:
+    """Whether one concept or relation was accepted."""
+
     item: str  # where it was in the input: `relations[0]`
     accepted: bool
     says: str  # the node or the link, or why not

@@ -46,7 +46,8 @@ def read_deeply(root: Path) -> None:
         with workers() as team:
             refresh(db, root, team, building=True)
         waiting, refused = unread(db, root), 0
-        for path, _ in feedback.track(waiting[:MAX_FILES], f"Reading with {chat.name}", min(len(waiting), MAX_FILES)):
+        for file in feedback.track(waiting[:MAX_FILES], f"Reading with {chat.name}", min(len(waiting), MAX_FILES)):
+            path = file.path
             try:
                 refused += _read(db, root, chat, path)
             except ChatUnavailable as error:

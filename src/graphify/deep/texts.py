@@ -1,8 +1,8 @@
 """What there is to read, and what it says."""
 
+from dataclasses import dataclass
 from math import log
 from pathlib import Path
-from typing import NamedTuple
 
 import orjson
 
@@ -18,12 +18,18 @@ PART = 20_000  # characters, which an agent's shell shows whole
 _SHORTEST = 40
 
 
-class Unread(NamedTuple):
+@dataclass(frozen=True)
+class Unread:
+    """A file whose concepts have not been added since it last changed."""
+
     path: str
     characters: int
 
 
-class Text(NamedTuple):
+@dataclass(frozen=True)
+class Text:
+    """One part of a file's text."""
+
     path: str
     part: int
     parts: int
@@ -56,8 +62,8 @@ def unread(db: Index, root: Path) -> list[Unread]:
         [_SHORTEST],
     ).fetchall():
         if path not in read or read[path] != digest_of(db, file):
-            ranked.append((is_note, -log(length) * log(3 + links), Unread(path, length)))
-    return [one for *_, one in sorted(ranked)]
+            ranked.append((is_note, -log(length) * log(3 + links), path, length))
+    return [Unread(path, length) for *_, path, length in sorted(ranked)]
 
 
 def find_file(db: Index, name: str) -> tuple[str, int]:

@@ -47,7 +47,10 @@ def decide_anywhere(request: Request, ids: Sequence[str], status: str) -> tuple[
     if request.project:
         return decide_proposals(request, ids, status)
     root = request.root
-    here, projects = read_index(root, lambda db: Reader(root, db).project, text=False), read_state(root).projects
+    here, projects = (
+        read_index(root, lambda db: Reader(root, db, request.folder).project, text=False),
+        read_state(root).projects,
+    )
     by_project: dict[str, list[str]] = {here: []}
     for wanted in ids:
         homes = [name for name, progress in projects.items() if any(one.id == wanted for one in progress.proposals)]

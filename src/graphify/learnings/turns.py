@@ -12,7 +12,7 @@ from graphify.learnings.record import Record
 from graphify.learnings.save import Report, save, scan
 from graphify.learnings.state import Progress, read_state, write_state
 from graphify.memory.memories import GLOBAL
-from graphify.memory.writer import Writer, write
+from graphify.memory.writer import Writer, preview
 from graphify.views.refresh import write_memories
 
 T = TypeVar("T")
@@ -33,11 +33,9 @@ class Shared(NamedTuple):
 
 def scan_learnings(request: Request, found: Found) -> Report:
     def work(writer: Writer) -> Report:
-        report = scan(Record(writer, request.agent), read_state(request.root).of(writer.project), found)
-        writer.removed.clear()  # nothing was written, so nothing was left out of it
-        return report
+        return scan(Record(writer, request.agent), read_state(request.root).of(writer.project), found)
 
-    return write(request.root, work, request.project)
+    return preview(request.root, work, request.project, request.folder)
 
 
 def save_learnings(request: Request, found: Found) -> tuple[Report, Shared]:

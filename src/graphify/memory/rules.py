@@ -24,6 +24,10 @@ class Rule:
     path: str
     text: str  # on one line
 
+    @property
+    def memory(self) -> "Rule":
+        return self
+
 
 def as_rule(memory: Memory, text: str) -> Rule:
     return Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)

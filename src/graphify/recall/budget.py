@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from graphify.notes.paths import cited
 from graphify.recall.hit import Hit
 from graphify.recall.quotes import cut
 from graphify.words import tokens
@@ -11,16 +10,11 @@ from graphify.words import tokens
 _LEAST_QUOTE = 10  # tokens
 
 
-def for_prompt(hit: Hit) -> str:
-    outdated = f" (superseded by {hit.superseded_by})" if hit.superseded_by else ""
-    return f"{cited(hit.path, hit.line)}{outdated}\n{hit.snippet}\n\n"
-
-
 def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
     """Each hit comes with its whole passage, and with its snippet in case it is the last and must be cut short."""
     packed: list[Hit] = []
     for whole, brief in hits:
-        if (size := tokens(for_prompt(whole))) > budget:
+        if (size := tokens(whole.for_prompt())) > budget:
             return [*packed, *_cut_to_fit(brief, budget)]
         packed.append(whole)
         budget -= size
@@ -30,6 +24,6 @@ def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
 def _cut_to_fit(hit: Hit, budget: int) -> list[Hit]:
     for length in range(len(hit.snippet), 0, -1):
         shown = replace(hit, snippet=cut(hit.snippet, length))
-        if tokens(for_prompt(shown)) <= budget:
+        if tokens(shown.for_prompt()) <= budget:
             return [shown] if shown == hit or tokens(shown.snippet) >= _LEAST_QUOTE else []
     return []

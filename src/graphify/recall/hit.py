@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphify.notes.paths import place_in
+from graphify.notes.paths import cited, place_in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,3 +18,8 @@ class Hit:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "location", place_in(self.path, self.line))
+
+    def for_prompt(self) -> str:
+        """Return the hit as a prompt shows it, and as `budget` counts it."""
+        outdated = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
+        return f"{cited(self.path, self.line)}{outdated}\n{self.snippet}\n\n"

@@ -4,7 +4,8 @@ import re
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
@@ -19,7 +20,10 @@ from graphify.views.sharing import RULES, set_ignored
 Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Outcome:
+    """A generated file, what happened to it, and how many memories it shows."""
+
     path: str
     status: Status
     memories: int

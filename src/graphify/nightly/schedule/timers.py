@@ -1,8 +1,9 @@
 """Install, inspect and remove a vault's timers, with the scheduler that this system has."""
 
 import platform
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from graphify import feedback
 from graphify.errors import GraphifyError
@@ -15,7 +16,10 @@ from graphify.nightly.schedule.systemd import Systemd
 from graphify.whereabouts.recognise import former_paths
 
 
-class Timer(NamedTuple):
+@dataclass(frozen=True)
+class Timer:
+    """A command that the system runs for the vault."""
+
     command: str
     name: str
     when: str
@@ -23,7 +27,11 @@ class Timer(NamedTuple):
     files: list[Path]
 
 
-class Schedule(NamedTuple):
+@dataclass(frozen=True)
+class Schedule:
+    """A vault's timers."""
+
+    vault: Path
     scheduler: str
     timers: list[Timer]
     commands: list[str]  # on Windows, where the user runs them
@@ -34,7 +42,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
     if action == "install":
         check_folder(root)
     if platform.system() == "Windows":
-        return Schedule("schtasks", [], windows.commands(action, root))
+        return Schedule(root, "schtasks", [], windows.commands(action, root))
     scheduler, jobs = _scheduler(), jobs_for(root)
     for file in (file for job in jobs for file in scheduler.files(job) if is_foreign(file)):
         if action == "install":
@@ -52,7 +60,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
         for job in jobs_for(former):
             if any(map(is_ours, scheduler.files(job))):
                 scheduler.uninstall(job)
-    return Schedule(scheduler.name, [_timer(scheduler, job) for job in jobs], [])
+    return Schedule(root, scheduler.name, [_timer(scheduler, job) for job in jobs], [])
 
 
 def left_behind(root: Path) -> list[Path]:
