@@ -20,7 +20,7 @@ from graphify.export.out_of_git import holds_only_ours, ignore_exports
 from graphify.export.output import Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
 from graphify.graph.history import history_file, read_history
-from graphify.index.database import Index, read_meta, transaction, verify, with_index
+from graphify.index.database import Index, with_index
 from graphify.index.reach import read_reach
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
@@ -148,25 +148,25 @@ def rebuild_maps(root: Path) -> list[str]:
 
 def _run(plan: _Plan) -> _Outcome:
     with workers() as pool:
-        return with_index(plan.output.root, lambda db: _run_stages(db, pool, plan), plan.fresh)
+        return with_index(plan.output.root, lambda index: _run_stages(index, pool, plan), plan.fresh)
 
 
-def _run_stages(db: Index, pool: Workers, plan: _Plan) -> _Outcome:
+def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
     """Index the notes, read the graph, find its communities, then write the exports and maps."""
     root, maps = plan.output.root, plan.maps
-    problems = refresh(db, root, pool, building=True)
-    with transaction(db):
-        if not has_notes(db):
+    problems = refresh(index, root, pool, building=True)
+    with index.transaction():
+        if not has_notes(index):
             _remove_all(plan.output, maps)
             raise NothingToBuildError(f"{root}: has no notes (.md files) or other readable files to build a graph from")
-        problems = dict(sorted((stored_problems(db) | problems).items()))
+        problems = dict(sorted((stored_problems(index) | problems).items()))
         unreadable = [f"{path}: {problem}" for path, problem in problems.items()]
 
-        mode = widest_mode(db, root, plan.output.folder)
-        maps.mode = widest_mode(db, root, maps.folder) if maps.is_written else mode
+        mode = widest_mode(index, root, plan.output.folder)
+        maps.mode = widest_mode(index, root, maps.folder) if maps.is_written else mode
         with modes_at_most(mode):
             warnings = _protect_folder(plan.output, [*plan.files], maps, mode)
-            cache = _Cache(plan, revision=read_meta(db, "revision"), problems=problems)
+            cache = _Cache(plan, revision=index.read_meta("revision"), problems=problems)
             if cache.is_current():
                 return _Outcome(changed=False, warnings=unreadable + warnings)
 
@@ -176,15 +176,15 @@ def _run_stages(db: Index, pool: Workers, plan: _Plan) -> _Outcome:
             from graphify.graph.communities import with_communities
             from graphify.graph.read import read_graph
 
-            verify(db)  # damage that SQLite does not notice would go into the exports
-            nodes, links = read_graph(db)
+            index.verify()  # damage that SQLite does not notice would go into the exports
+            nodes, links = read_graph(index)
             graph = with_communities(root, nodes, links, plan.method, plan.fresh, maps.given_names)
-            changed = _write_exports_and_maps(db, graph, plan, cache)
+            changed = _write_exports_and_maps(index, graph, plan, cache)
     finish_search()
     return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings)
 
 
-def _write_exports_and_maps(db: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
+def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
     """Write those that are out of date. Returns whether any was."""
     from graphify.export.contents import Contents
 
@@ -192,7 +192,7 @@ def _write_exports_and_maps(db: Index, graph: "Graph", plan: _Plan, cache: _Cach
     changed = bool(stale)
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
-        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, db, text)
+        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, index, text)
         names = [name for name in stale if stale[name] == text]
         for name in feedback.track(names, "Writing exports", len(names)):
             chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)

@@ -196,13 +196,28 @@ class Vault:
         from graphify.recall.meaning import meaning_of
         from graphify.recall.rank import question_for, recall
 
-        question = question_for(self.root, query, k, near, graph, type, tag, project, since, until, as_of, budget)
+        question = question_for(
+            self.root,
+            query,
+            k=k,
+            near=near,
+            graph=graph,
+            type=type,
+            tag=tag,
+            project=project,
+            since=since,
+            until=until,
+            as_of=as_of,
+            budget=budget,
+        )
         with self._viewpoint():
             if shared:
                 from graphify.nightly.shared.recall import recall_shared
 
                 return recall_shared(self.root, question)
-            return read_index(self.root, lambda db: recall(db, question, meaning_of(db, self.root, question.query)))
+            return read_index(
+                self.root, lambda index: recall(index, question, meaning_of(index, self.root, question.query))
+            )
 
     def path(self, start: str, end: str) -> results.Connection:
         """Return the chain of links between two nodes, with the sentence that makes each. Hubs are avoided.
@@ -539,7 +554,7 @@ class Vault:
         from graphify.memory.reader import Reader
 
         with self._viewpoint():
-            return read_index(self.root, lambda db: question(Reader(self.root, db, self.folder)), text=False)
+            return read_index(self.root, lambda index: question(Reader(self.root, index, self.folder)), text=False)
 
     def _preview(self, work: Callable[[Writer], T], project: str | None = None) -> T:
         from graphify.memory.writer import preview

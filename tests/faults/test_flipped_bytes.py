@@ -12,7 +12,7 @@ import pytest
 from graphify import Vault
 from graphify.folders import vault_folder
 from graphify.index import checksums
-from graphify.index.database import INDEX_VERSION, peek, read_meta, with_index, write_meta
+from graphify.index.database import INDEX_VERSION, peek, with_index
 from graphify.index.vectors import vector_store, vectors_file
 
 TRIES = int(os.environ.get("TRIES", 12))
@@ -77,13 +77,13 @@ def test_a_write_does_not_give_damage_a_good_checksum(root):
 
 def test_the_first_command_after_a_crash_verifies(root):
     dying = (
-        "import os, sys, pathlib; from graphify.index.database import with_index, write_meta;"
-        "with_index(pathlib.Path(sys.argv[1]), lambda db: (write_meta(db, 'last', 'words'), os._exit(0)))"
+        "import os, sys, pathlib; from graphify.index.database import with_index;"
+        "with_index(pathlib.Path(sys.argv[1]), lambda db: (db.write_meta('last', 'words'), os._exit(0)))"
     )
     subprocess.run([sys.executable, "-c", dying, root], check=True)
-    assert peek(root, lambda db: read_meta(db, "last")) == "words"
+    assert peek(root, lambda db: db.read_meta("last")) == "words"
     Vault(root).build(root.parent / "out", formats=["json"])
-    assert with_index(root, lambda db: read_meta(db, "last")) == "words"  # a crash alone is no damage
+    assert with_index(root, lambda db: db.read_meta("last")) == "words"  # a crash alone is no damage
 
     subprocess.run([sys.executable, "-c", dying.replace("words", "more"), root], check=True)
     rot(root, raise_rent)
@@ -93,14 +93,14 @@ def test_the_first_command_after_a_crash_verifies(root):
 def test_every_flipped_bit_is_found(root, cli):
     chance = random.Random(13)
     for _ in range(TRIES):
-        with_index(root, lambda db: write_meta(db, "old", 1))
+        with_index(root, lambda db: db.write_meta("old", 1))
         content = bytearray(index_of(root).read_bytes())
         at = chance.randrange(chance.choice([100, 16384, len(content)]))
         content[at] ^= 1 << chance.randrange(8)
         index_of(root).write_bytes(content)
         run = cli("recall", "rent")
         assert run.status == 0 and "4100" in run.out, (at, run.err)
-        assert with_index(root, lambda db: read_meta(db, "old")) is None, at
+        assert with_index(root, lambda db: db.read_meta("old")) is None, at
 
 
 def test_ordinary_use_is_never_taken_for_damage(root, cli):

@@ -73,7 +73,7 @@ def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
     checkpoint = _checkpoint(reader, int(room * _CHECKPOINT_SHARE))
     room -= tokens(notice) + tokens(checkpoint)
 
-    memories = memories_of(reader.db, reader.settings, reader.project)
+    memories = memories_of(reader.index, reader.settings, reader.project)
     most = int(reader.settings.injection_top_k)
     near = past_context(reader, memories, topics, most)
     wanted = _context(reader, [one for one in near if not one.is_rule], most, int(room * _CONTEXT_SHARE))

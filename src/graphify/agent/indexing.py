@@ -9,7 +9,7 @@ from typing import TypeVar
 from graphify import feedback
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
-from graphify.index.database import Index, peek, read_meta, transaction, with_index, write_meta
+from graphify.index.database import Index, peek, with_index
 from graphify.index.reading import check_folder
 from graphify.index.refresh import refresh, refresh_search
 from graphify.index.workers import Workers
@@ -24,12 +24,12 @@ _STAMP = "memory_folders"
 def read_memories(session: Session, question: Callable[[Reader], T], *, timeout: float, scan: bool) -> T | None:
     """Return the answer, or None if there is no index. Without `scan`, it catches up only if the memories changed."""
     check_folder(session.root)
-    if scan or peek(session.root, lambda db: read_meta(db, _STAMP)) != _stamp(session.root):
+    if scan or peek(session.root, lambda index: index.read_meta(_STAMP)) != _stamp(session.root):
         _catch_up_within(session, timeout)
 
-    def ask(db: Index) -> T:
-        with transaction(db):
-            return question(Reader(session.root, db, session.folder))
+    def ask(index: Index) -> T:
+        with index.transaction():
+            return question(Reader(session.root, index, session.folder))
 
     return peek(session.root, ask)
 
@@ -37,12 +37,12 @@ def read_memories(session: Session, question: Callable[[Reader], T], *, timeout:
 def catch_up(root: Path, workers: Workers) -> None:
     """Bring the index up to date with the files."""
 
-    def work(db: Index) -> None:
+    def work(index: Index) -> None:
         stamp = _stamp(root)  # first, so that a change made meanwhile shows next time
-        refresh(db, root, workers)  # a bad note is for `lint` and `build` to report
-        refresh_search(db)
-        if read_meta(db, _STAMP) != stamp:
-            write_meta(db, _STAMP, stamp)
+        refresh(index, root, workers)  # a bad note is for `lint` and `build` to report
+        refresh_search(index)
+        if index.read_meta(_STAMP) != stamp:
+            index.write_meta(_STAMP, stamp)
 
     with_index(root, work)
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from graphify.index.database import EACH, each
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
@@ -35,13 +34,13 @@ class NoteText(NamedTuple):
 def search(reader: Reader, query: str, limit: int, kind: str) -> tuple[list[str], int]:
     scope = Scope(types=several(kind or None), archive=reader.settings.archive_folder)
     question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
-    hits = recall(reader.db, question, meaning_of(reader.db, reader.root, question.query))
+    hits = recall(reader.index, question, meaning_of(reader.index, reader.root, question.query))
     return _lines(reader, hits[:limit]), len(hits)
 
 
 def note_text(reader: Reader, name: str) -> NoteText:
     path = node_named(reader, name)
-    warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.db, reader.settings) else ""
+    warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.index, reader.settings) else ""
     return NoteText(path, shown_text(reader, path), warning)
 
 
@@ -55,10 +54,10 @@ def labelled(edges: list[Edge], research: set[str]) -> list[Edge]:
 
 
 def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
-    paths = [each(hit.path for hit in hits)]
-    memories = {one.path: one for one in find_memories(reader.db, reader.settings, f"path IN {EACH}", paths)}
-    kinds = dict(reader.db.execute(f"SELECT path, coalesce(type, kind) FROM files WHERE path IN {EACH}", paths))
-    research = research_notes(reader.db, reader.settings)
+    paths = [hit.path for hit in hits]
+    memories = {one.path: one for one in find_memories(reader.index, reader.settings, paths=paths)}
+    kinds = {file.path: file.type or file.kind for file in reader.index.files(paths=paths)}
+    research = research_notes(reader.index, reader.settings)
     lines = []
     for hit in hits:
         kind, key, text = truncate(kinds[hit.path], 40), hit.path, hit.snippet

@@ -112,13 +112,13 @@ class ProjectMemory:
         )
 
     def _research(self) -> set[str]:
-        return self._read(lambda reader: research_notes(reader.db, reader.settings))
+        return self._read(lambda reader: research_notes(reader.index, reader.settings))
 
     def _read(self, question: Callable[[Reader], T], text: bool = False) -> T:
         """`text` says whether the question needs the full-text tables."""
 
-        def ask(db: Index) -> T:
-            reader = Reader(self._root, db, self._folder)
+        def ask(index: Index) -> T:
+            reader = Reader(self._root, index, self._folder)
             if self._project:
                 reader.project = kebab(self._project)
             return question(reader)

@@ -52,8 +52,8 @@ class Deleted(NamedTuple):
 
 def delete(writer: Writer, memory_id: str) -> Deleted:
     """Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake."""
-    with narrowed(writer.db):
-        found = [one for one in find_memories(writer.db, writer.settings) if memory_id in (one.id, one.path)]
+    with narrowed(writer.index):
+        found = [one for one in find_memories(writer.index, writer.settings) if memory_id in (one.id, one.path)]
     archived_as = archive(writer, found[0], "forgotten") if len(found) == 1 else None
     return Deleted(archived_as, matches=[one.path for one in found])
 
@@ -107,7 +107,7 @@ def _overridden(writer: Writer, key: str, text: str) -> list[Memory]:
     """Only in the same project, and never the very rule that is being repeated."""
     return [
         one
-        for one in find_memories(writer.db, writer.settings, "instr(properties, 'preference_key')")
+        for one in find_memories(writer.index, writer.settings, containing="preference_key")
         if one.active
         and (one.project, one.text_of("preference_key")) == (writer.project, key)
         and one_line(said_in(writer, one)) != one_line(text)

@@ -49,18 +49,18 @@ class Drawing:
         return page
 
 
-def _page(root: Path, db: Index) -> bytes:
-    nodes, links = read_graph(db)
-    graph = without(with_communities(root, nodes, links), outside_paths(root, db)) if nodes else None
+def _page(root: Path, index: Index) -> bytes:
+    nodes, links = read_graph(index)
+    graph = without(with_communities(root, nodes, links), outside_paths(root, index)) if nodes else None
     if graph is None or not graph.nodes:
         return b""
-    return b"".join(render(Contents(normalise(root.name), graph, {}, db, text=True)))
+    return b"".join(render(Contents(normalise(root.name), graph, {}, index, text=True)))
 
 
 if __name__ == "__main__":
     gc.disable()  # it makes millions of objects, and ends
     vault = Path(sys.argv[1])
     try:
-        sys.stdout.buffer.write(read_index(vault, lambda db: _page(vault, db), text=False))
+        sys.stdout.buffer.write(read_index(vault, lambda index: _page(vault, index), text=False))
     except GraphifyError as error:
         sys.exit(str(error))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from graphify.buffer import using_buffer
 from graphify.hook_log import recent_errors
-from graphify.index.database import read_meta
 from graphify.notes.paths import normalise
+from graphify.sql import read_meta
 
 # The last row of each, since the page asks every few seconds and `time` has no index.
 _LAST_ROWS = [

@@ -29,27 +29,25 @@ def no_project() -> Path:
 class ServedReader(Reader):
     """A reader that withholds private files, and the paths in `outside`."""
 
-    def __init__(self, root: Path, db: Index, outside: frozenset[str]) -> None:
-        super().__init__(root, db, no_project())
+    def __init__(self, root: Path, index: Index, outside: frozenset[str]) -> None:
+        super().__init__(root, index, no_project())
         self.outside = outside
 
     def serves(self, path: str) -> bool:
-        is_known = self.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
-        return bool(is_known) and path not in self.outside
+        return self.index.has_file(path, hidden=False) and path not in self.outside
 
     def withholds(self, node: str) -> bool:
         """Whether it is a private or outside file, or a symbol in one. Tags and missing notes are neither."""
         path = node if node in self.outside else node.partition("::")[0]
-        is_private = self.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone()
-        return bool(is_private) or path in self.outside
+        return self.index.has_file(path, hidden=True) or path in self.outside
 
     def inside(self, question: Question) -> Question:
         """Return the question, limited to the notes inside the vault."""
         if not self.outside:
             return question
-        wanted = question.scope.wanted(self.db)
+        wanted = question.scope.wanted(self.index)
         if wanted is None:
-            wanted = dict(self.db.execute("SELECT id, path FROM files JOIN searchable USING (id)"))
+            wanted = self.index.paths(searchable=True)
         among = {note: path for note, path in wanted.items() if path not in self.outside}
         return question._replace(scope=question.scope._replace(among=among))
 
@@ -74,7 +72,9 @@ class ServedReader(Reader):
                 return one.created or "", (self.root / self.on_disk(one.path)).stat().st_mtime
             return "", 0
 
-        memories = [one for one in find_memories(self.db, self.settings) if one.active and one.path not in self.outside]
+        memories = [
+            one for one in find_memories(self.index, self.settings) if one.active and one.path not in self.outside
+        ]
         since = min(nlargest(limit, (one.created or "" for one in memories)), default="")
         newest = nlargest(limit, (one for one in memories if (one.created or "") >= since), order)
         return [(one, said_in(self, one)) for one in newest]
@@ -91,9 +91,9 @@ class ServedReader(Reader):
         return shown
 
 
-def outside_paths(root: Path, db: Index) -> frozenset[str]:
+def outside_paths(root: Path, index: Index) -> frozenset[str]:
     """Return the indexed paths that may not be served: credentials, and all that do not lead to a file in the vault."""
-    known = {path for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden")}
+    known = set(index.paths(hidden=False).values())
     holders = {path.rpartition("/")[0] for path in known}
     folders = {one.as_posix() for holder in map(PurePosixPath, holders) for one in (holder, *holder.parents)}
     real, links = set(), {}

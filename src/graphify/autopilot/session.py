@@ -17,7 +17,7 @@ from graphify.autopilot.health import health_of
 from graphify.autopilot.outside import ServedReader, no_project, outside_paths
 from graphify.autopilot.tasks import AddedTask, take_task
 from graphify.autopilot.webhook import send_new_tasks
-from graphify.index.database import Index, read_meta, transaction, with_index
+from graphify.index.database import Index, with_index
 from graphify.index.reading import read_index
 from graphify.learnings.queue import Waiting, decide_proposal
 from graphify.memory.memories import Memory
@@ -47,7 +47,9 @@ class VaultSession:
         question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
 
         def find(reader: ServedReader) -> list[Hit]:
-            hits = rank.recall(reader.db, reader.inside(question), meaning_of(reader.db, self.root, question.query))
+            hits = rank.recall(
+                reader.index, reader.inside(question), meaning_of(reader.index, self.root, question.query)
+            )
             return [reader.redacted(hit) for hit in hits]
 
         return self._read(find)
@@ -56,7 +58,9 @@ class VaultSession:
         question = question_to_answer(self.root, text, project)
 
         def find(reader: ServedReader) -> Evidence:
-            return find_evidence(reader.db, reader.inside(question), meaning_of(reader.db, self.root, question.query))
+            return find_evidence(
+                reader.index, reader.inside(question), meaning_of(reader.index, self.root, question.query)
+            )
 
         return answer_from(self.root, question, self._read(find))  # outside the lock: a slow model holds up nobody
 
@@ -78,7 +82,7 @@ class VaultSession:
         """Return the changed task, or None if none has this id."""
 
         def change(writer: Writer) -> Task | None:
-            outside = outside_paths(self.root, writer.db)
+            outside = outside_paths(self.root, writer.index)
             for task in all_tasks(writer):
                 if task.id == task_id and task.path not in outside:
                     return change_task(writer, task, status)
@@ -108,26 +112,26 @@ class VaultSession:
         """Answer from an index that is up to date. One scan serves all who were waiting when it began."""
         arrived = next(self._clock)
 
-        def without_scan(db: Index) -> list[T]:
-            with transaction(db):  # another process may have changed the index, or be making it afresh
-                is_same = self._revision == read_meta(db, "revision") == read_meta(db, "searchable")
-                return [question(self._reader(db))] if is_same else []
+        def without_scan(index: Index) -> list[T]:
+            with index.transaction():  # another process may have changed the index, or be making it afresh
+                is_same = self._revision == index.read_meta("revision") == index.read_meta("searchable")
+                return [question(self._reader(index))] if is_same else []
 
         with self._lock:
             if self._scanned > arrived and (answers := with_index(self.root, without_scan)):
                 return answers[0]
             began = next(self._clock)
 
-            def after_scan(db: Index) -> T:
-                reader = self._reader(db)
+            def after_scan(index: Index) -> T:
+                reader = self._reader(index)
                 self._scanned = began
                 return question(reader)
 
             return read_index(self.root, after_scan)
 
-    def _reader(self, db: Index) -> ServedReader:
-        revision = read_meta(db, "revision") or ""
+    def _reader(self, index: Index) -> ServedReader:
+        revision = index.read_meta("revision") or ""
         if revision != self._revision:
-            self._outside = outside_paths(self.root, db)
+            self._outside = outside_paths(self.root, index)
             self._revision = revision
-        return ServedReader(self.root, db, self._outside)
+        return ServedReader(self.root, index, self._outside)

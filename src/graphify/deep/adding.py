@@ -54,11 +54,11 @@ def parse_items(data: bytes) -> dict[str, list[Any]]:
 
 
 def add(root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
-    return read_index(root, lambda db: add_to(db, root, given), text=False)
+    return read_index(root, lambda index: add_to(index, root, given), text=False)
 
 
-def add_to(db: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
-    judge, verdicts, accepted = _Judge(db), [], []
+def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
+    judge, verdicts, accepted = _Judge(index), [], []
     for kind, items in given.items():
         for number, item in enumerate(items):
             try:
@@ -67,7 +67,7 @@ def add_to(db: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
                 verdicts.append(Verdict(f"{kind}[{number}]", True, says))
             except GraphifyError as error:
                 verdicts.append(Verdict(f"{kind}[{number}]", False, str(error)))
-    read = {path: digest_of(db, find_file(db, path)[1]) for path in {claim.file for claim in accepted}}
+    read = {path: digest_of(index, find_file(index, path)[1]) for path in {claim.file for claim in accepted}}
     with changing_claims(root) as claims:
         claims.items[:] = dict.fromkeys([*claims.items, *accepted])
         claims.read.update(read)
@@ -80,16 +80,16 @@ def drop(root: Path, name: str) -> tuple[str, int]:
     with changing_claims(root) as claims:
         if count := claims.drop(normalise(name)):
             return name, count
-    path = read_index(root, lambda db: find_node(db, name), text=False)
+    path = read_index(root, lambda index: find_node(index, name), text=False)
     with changing_claims(root) as claims:
         return path, claims.drop(path)
 
 
 class _Judge:
-    def __init__(self, db: Index) -> None:
-        self._db, self._ends, self._text_of = db, Ends(db), lru_cache(maxsize=16)(partial(Quotable, db))
-        for (label,) in db.execute("SELECT label FROM nodes WHERE linker = 'claims'").fetchall():
-            self._ends.node(CONCEPT + label)  # so that another spelling is reported as the concept that it joins
+    def __init__(self, index: Index) -> None:
+        self._index, self._ends, self._text_of = index, Ends(index), lru_cache(maxsize=16)(partial(Quotable, index))
+        for one in index.nodes(linker="claims"):
+            self._ends.node(CONCEPT + one.label)  # so that another spelling is reported as the concept that it joins
 
     def claim(self, kind: str, item: object) -> tuple[Claim, str]:
         """The claim, and what it puts in the graph. An error says why it is refused."""
@@ -97,7 +97,7 @@ class _Judge:
         if not isinstance(item, dict) or item.keys() != set(fields):
             raise GraphifyError(f"must be an object with just the keys {', '.join(fields)}")
         said = {field: _text(field, item[field]) for field in fields}
-        path, file = find_file(self._db, said["file"])
+        path, file = find_file(self._index, said["file"])
         words = words_of(said["quote"])
         if len(words) < _FEWEST_WORDS or len(" ".join(words).encode()) < _FEWEST_BYTES or STOP_WORDS.issuperset(words):
             raise GraphifyError(

@@ -9,7 +9,7 @@ from graphify.deep.texts import find_file, parts_of, unread
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.claims import changing_claims
-from graphify.index.database import Index, transaction, with_index
+from graphify.index.database import Index, with_index
 from graphify.index.quotes import digest_of
 from graphify.index.refresh import refresh
 from graphify.index.workers import workers
@@ -42,14 +42,14 @@ def read_deeply(root: Path) -> None:
             f"--deep needs `chat_model` in {file}; with no model, use `/graphify --deep` in Claude Code"
         )
 
-    def work(db: Index) -> None:
+    def work(index: Index) -> None:
         with workers() as team:
-            refresh(db, root, team, building=True)
-        waiting, refused = unread(db, root), 0
+            refresh(index, root, team, building=True)
+        waiting, refused = unread(index, root), 0
         for file in feedback.track(waiting[:MAX_FILES], f"Reading with {chat.name}", min(len(waiting), MAX_FILES)):
             path = file.path
             try:
-                refused += _read(db, root, chat, path)
+                refused += _read(index, root, chat, path)
             except ChatUnavailable as error:
                 feedback.warn(f"{path} and the files after it wait for the next `build --deep`: {error}")
                 return
@@ -63,18 +63,17 @@ def read_deeply(root: Path) -> None:
     with_index(root, work)
 
 
-def _read(db: Index, root: Path, chat: Chat, path: str) -> int:
+def _read(index: Index, root: Path, chat: Chat, path: str) -> int:
     """Returns how many items were refused."""
-    with transaction(db):
-        has_text = "SELECT 1 FROM files JOIN texts USING (id) WHERE path = ? AND folded != ''"
-        if not db.execute(has_text, [path]).fetchone():
+    with index.transaction():
+        if not index.has_file(path, has_text=True):
             return 0  # it went, or was made private, while other files were read
-        _, file = find_file(db, path)
-        parts, digest = parts_of(db, file, min(chat.room, _LONGEST_PART)), digest_of(db, file)
+        _, file = find_file(index, path)
+        parts, digest = parts_of(index, file, min(chat.room, _LONGEST_PART)), digest_of(index, file)
     replies = [chat.ask(_INSTRUCTIONS, part, _SCHEMA) for part in parts[:_MAX_PARTS]]
     found = {kind: [item | {"file": path} for reply in replies for item in reply[kind]] for kind in FIELDS}
-    with transaction(db):
-        verdicts = add_to(db, root, found)
+    with index.transaction():
+        verdicts = add_to(index, root, found)
     with changing_claims(root) as claims:
         claims.read[path] = digest
     return sum(not verdict.accepted for verdict in verdicts)

@@ -12,9 +12,9 @@ from graphify.index.database import Index
 
 
 class Contents:
-    def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], db: Index, text: bool) -> None:
+    def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], index: Index, text: bool) -> None:
         """Without `text`, nothing that a note says is to be had from this."""
-        self._db, self.text = db, text
+        self._index, self.text = index, text
         if not text:
             remove_text(graph)
         self.vault_name, self.graph, self.problems = vault_name, graph, problems
@@ -37,12 +37,11 @@ class Contents:
     @cached_property
     def excerpts(self) -> dict[str, str]:
         """Each file's opening and each symbol's docstring, as Markdown."""
-        query = "SELECT path, opening FROM files JOIN details USING (id) UNION ALL SELECT id, text FROM nodes"
-        return dict(self._db.execute(query)) if self.text else {}
+        return self._index.openings() | {node.id: node.text for node in self._index.nodes()} if self.text else {}
 
     @cached_property
     def dates(self) -> dict[str, str]:
-        return dict(self._db.execute("SELECT path, date FROM files WHERE date IS NOT NULL"))
+        return {file.path: file.date for file in self._index.files(after="")}
 
     @cached_property
     def layout(self) -> Layout:

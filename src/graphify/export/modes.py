@@ -7,19 +7,18 @@ from pathlib import Path
 
 from graphify.index.database import Index
 from graphify.index.reach import read_reach
-from graphify.notes.scan import ATTACHMENT
 
 _OWNER, _GROUP, _OTHERS = stat.S_IRWXU, stat.S_IRWXG, stat.S_IRWXO
 
 
-def widest_mode(db: Index, root: Path, out: Path) -> int:
+def widest_mode(index: Index, root: Path, out: Path) -> int:
     """The permission bits that what is written to `out` may have at most: 0o777, 0o770 or 0o700."""
     mode = _OWNER | _GROUP | _OTHERS
     if os.name != "posix":
         return mode
     group = os.stat(next(one for one in (out, *out.parents) if one.exists()))
     new_group = group.st_gid if group.st_mode & stat.S_ISGID else os.getegid()
-    for path in _files_and_folders(db, root, Path(os.path.realpath(out))):
+    for path in _files_and_folders(index, root, Path(os.path.realpath(out))):
         try:
             status = os.stat(path)
         except OSError:  # gone meanwhile, or spelled in another Unicode form
@@ -34,11 +33,11 @@ def widest_mode(db: Index, root: Path, out: Path) -> int:
     return mode
 
 
-def _files_and_folders(db: Index, root: Path, out: Path) -> Iterator[str]:
+def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
     """The files that are quoted and the folders around them, but for those that guard `out` too."""
     joined = read_reach(root).joined
     seen = {str(folder) for folder in out.parents} - {str(root)}
-    for (path,) in db.execute("SELECT path FROM files WHERE NOT hidden AND stamp != ?", [ATTACHMENT]).fetchall():
+    for path in index.paths(hidden=False, read=True).values():
         first, _, rest = path.partition("/")
         file = os.path.join(joined[first], rest) if first in joined else os.path.join(root, path)
         yield file

@@ -11,14 +11,11 @@ from graphify.notes.paths import IMAGES, TAG, extension, title_of, unit_of, with
 _FILE_TYPES = {"pdf": "paper", "code": "code"} | dict.fromkeys(["image", *IMAGES], "image")  # by reader or suffix
 
 
-def read_graph(db: Index) -> tuple[Nodes, list[Attributes]]:
+def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     """Links of one kind between two nodes are one link, which counts them and cites the first."""
-    nodes = _files(db) | _symbols_and_concepts(db)
+    nodes = _files(index) | _symbols_and_concepts(index)
     links: list[Attributes] = []
-    rows = db.execute(
-        "SELECT source, target, relation, property, -score, line, context, written, confidence, count, cited"
-        " FROM edges WHERE target IS NOT NULL"
-    )
+    rows = index.graph_links()
     last, unit = None, cache(unit_of)
     for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
         if last == (last := (source, target, relation, name)):
@@ -44,12 +41,9 @@ def read_graph(db: Index) -> tuple[Nodes, list[Attributes]]:
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 
-def _files(db: Index) -> Nodes:
+def _files(index: Index) -> Nodes:
     nodes: Nodes = {}
-    for path, kind, note_type, tags, aliases, properties, reader in db.execute(
-        "SELECT path, kind, type, tags, aliases, properties, reader"
-        " FROM files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
-    ):
+    for path, kind, note_type, tags, aliases, properties, reader in index.graph_files():
         suffix = extension(path)
         file_type = _FILE_TYPES.get(reader or suffix, "document")
         nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
@@ -63,9 +57,9 @@ def _files(db: Index) -> Nodes:
     return nodes
 
 
-def _symbols_and_concepts(db: Index) -> Nodes:
+def _symbols_and_concepts(index: Index) -> Nodes:
     nodes: Nodes = {}
-    for node, kind, label, path, line, own_type in db.execute("SELECT id, kind, label, path, line, type FROM nodes"):
+    for node, kind, label, path, line, own_type, _ in index.nodes():
         nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
         if kind == "symbol":
             nodes[node].update(file_type="code", type=own_type, source_location=f"L{line}")

@@ -44,7 +44,7 @@ class Batch:
     @cached_property
     def paths(self) -> dict[str, str]:
         """Of all memories, archived and private ones too, by id."""
-        memories = [*private_memories(self.writer), *find_memories(self.writer.db, self.writer.settings)]
+        memories = [*private_memories(self.writer), *find_memories(self.writer.index, self.writer.settings)]
         return {memory.id: memory.path for memory in memories}
 
     def has(self, *ids: str) -> bool:

@@ -1,6 +1,5 @@
 """Wiki pages. The vault's page gives way only to a newer one, and whichever state loses goes into the journal."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -29,11 +28,10 @@ _OURS = ("id", "project", "supersedes", _RECORD)  # properties that would mean s
 
 def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]:
     """The note for each file. One that came from it before is found again under any name."""
-    rows = writer.db.execute(
-        f"SELECT path, json_extract(properties, '$.{_RECORD}') FROM files JOIN details USING (id)"
-        f" WHERE json_type(properties, '$.{_RECORD}') = 'array'"
-    )
-    earlier = {str(record).partition("-")[0]: path for path, records in rows for record in json.loads(records)}
+    rows = [(note.path, note.properties.get(_RECORD)) for note in writer.index.details(containing=f'"{_RECORD}":[')]
+    earlier = {
+        str(one).partition("-")[0]: path for path, records in rows if isinstance(records, list) for one in records
+    }
     stems = Counter(kebab(file.stem) for file in files)
     notes = {file: earlier[origin] for file in files if (origin := _origin(writer, wiki, file)) in earlier}
     taken = set(notes.values())

@@ -7,12 +7,13 @@ from itertools import chain
 
 import orjson
 
-from graphify.index.database import EACH, Index, each, read_meta, write_meta
+from graphify.index.database import Index
 from graphify.index.linkers import Edge, facts_of, replace_edges
 from graphify.index.mention_rules import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.sources.identifiers import identifiers_in, named_by_file
+from graphify.sql import EACH, each
 
 _LINKER = "citations"
 _SCORE = 0.95
@@ -21,10 +22,10 @@ _KEPT = f"""SELECT source, target, relation, cited, line, context, confidence, s
     WHERE linker = ? AND linker != '' AND source NOT IN {EACH}"""
 
 
-def update(db: Index, changed: Collection[str]) -> None:
+def update(index: Index, changed: Collection[str]) -> None:
     owners: dict[str, list[str]] = defaultdict(list)
     linked: dict[str, list[tuple[str, int]]] = {}
-    for path, facts in facts_of(db, "pdf", "docx", "html", "text"):
+    for path, facts in facts_of(index, "pdf", "docx", "html", "text"):
         if facts:
             for name in sorted({*facts["own"], *named_by_file(path)}):
                 owners[name].append(path)
@@ -32,15 +33,15 @@ def update(db: Index, changed: Collection[str]) -> None:
                 linked[path] = facts["linked"]
     # While the papers stay the same, only the texts that changed need another look.
     digest = blake2b(orjson.dumps(owners), digest_size=16).hexdigest()
-    is_same = read_meta(db, _LINKER) == digest
-    edges = [Edge(*row) for row in db.execute(_KEPT, [_LINKER, each(changed)])] if is_same else []
+    is_same = index.read_meta(_LINKER) == digest
+    edges = [Edge(*row) for row in index.execute(_KEPT, [_LINKER, each(changed)])] if is_same else []
     if owners:
         query = f"SELECT path, blocks FROM files JOIN texts USING (id) WHERE ({_MAY_CITE} OR path IN {EACH})"
         only = [each(changed)] * is_same
-        for path, blocks in db.execute(query + f" AND path IN {EACH}" * is_same, [each(linked), *only]):
+        for path, blocks in index.execute(query + f" AND path IN {EACH}" * is_same, [each(linked), *only]):
             edges += _edges(path, orjson.loads(blocks), linked.get(path, []), owners)
-    replace_edges(db, _LINKER, edges)
-    write_meta(db, _LINKER, digest)
+    replace_edges(index, _LINKER, edges)
+    index.write_meta(_LINKER, digest)
 
 
 def _edges(

@@ -17,21 +17,21 @@ from graphify.notes.paths import CONCEPT
 _SCORE = 0.8
 
 
-def update(db: Index, root: Path) -> None:
+def update(index: Index, root: Path) -> None:
     """After the linkers, since a claim may name their nodes."""
     claims = read_claims(root)
     named = {*claims.read, *(end for claim in claims.items for end in (claim.file, claim.source, claim.target))}
-    if hidden := named.intersection(path for (path,) in db.execute("SELECT path FROM files WHERE hidden")):
+    if hidden := named.intersection(path for (path,) in index.execute("SELECT path FROM files WHERE hidden")):
         with changing_claims(root) as claims:
             for path in hidden:
                 claims.erase(path)
-    if moves := _renamed(db, claims.read):
+    if moves := _renamed(index, claims.read):
         with changing_claims(root) as claims:
             for old in moves.keys() & claims.read.keys():
                 claims.move(old, moves[old])
-    ends = Ends(db)
+    ends = Ends(index)
     edges: dict[tuple[str, ...], Edge] = {}
-    for claim, place in _standing(db, claims.items):
+    for claim, place in _standing(index, claims.items):
         source, target = ends.node(claim.source or claim.file), ends.node(claim.target)
         if source and target:
             links = [(source, target, "relates", claim.type)] * bool(claim.type)
@@ -44,22 +44,24 @@ def update(db: Index, root: Path) -> None:
                 edges.setdefault((one, other, name, claim.file), edge)
     kept = [edge for edge in edges.values() if edge.source != edge.target]
     used = {end for edge in kept for end in edge[:2]}
-    replace_nodes(db, "claims", [Node(node, "concept", label) for node, label in ends.labels.items() if node in used])
-    replace_edges(db, "claims", kept)
+    replace_nodes(
+        index, "claims", [Node(node, "concept", label) for node, label in ends.labels.items() if node in used]
+    )
+    replace_edges(index, "claims", kept)
 
 
 class Ends:
     """From the end of a claim to its node. A name is the note, tag or concept that has it, or else a new concept."""
 
-    def __init__(self, db: Index) -> None:
-        self._db, self._tags = db, tags_by_key(db)
-        self.labels = dict(db.execute("SELECT id, label FROM nodes WHERE linker = 'concepts'"))
+    def __init__(self, index: Index) -> None:
+        self._index, self._tags = index, tags_by_key(index)
+        self.labels = dict(index.execute("SELECT id, label FROM nodes WHERE linker = 'concepts'"))
         self._concepts: dict[str, str] = {key_of(label): node for node, label in self.labels.items()}
         self.node: Callable[[str], str | None] = cache(self._node)
 
     def _node(self, end: str) -> str | None:
         if not end.startswith(CONCEPT):
-            exists = self._db.execute(
+            exists = self._index.execute(
                 "SELECT 1 FROM files WHERE path = ?1 AND NOT hidden UNION ALL SELECT 1 FROM nodes WHERE id = ?1"
                 " UNION ALL SELECT 1 FROM edges WHERE target = ?1 AND relation = 'tagged'",
                 [end],
@@ -67,7 +69,7 @@ class Ends:
             return end if exists else None
         key = key_of(name := end.removeprefix(CONCEPT))
         for form in (name_key(name), *spellings_of(key)):
-            if row := self._db.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [form]).fetchone():
+            if row := self._index.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [form]).fetchone():
                 return str(row[0])
         if key in self._tags:
             return self._tags[key]
@@ -75,29 +77,29 @@ class Ends:
         return node
 
 
-def _renamed(db: Index, read: dict[str, str]) -> dict[str, str]:
+def _renamed(index: Index, read: dict[str, str]) -> dict[str, str]:
     """For each file that was read and is gone, an unread one with the same text."""
-    files = dict(db.execute("SELECT path, id FROM files JOIN details USING (id) ORDER BY path DESC"))
+    files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id) ORDER BY path DESC"))
     if not (gone := {digest: path for path, digest in read.items() if path not in files}):
         return {}
-    unread = {digest_of(db, file): path for path, file in files.items() if path not in read}
+    unread = {digest_of(index, file): path for path, file in files.items() if path not in read}
     return {gone[digest]: unread[digest] for digest in gone.keys() & unread.keys()}
 
 
-def _standing(db: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
+def _standing(index: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
     """A file is searched for a quote once, until it changes."""
-    db.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
-    files = dict(db.execute("SELECT path, id FROM files JOIN details USING (id)"))
+    index.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
+    files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id)"))
     known: defaultdict[int, dict[str, Place | None]] = defaultdict(dict)
-    for file, mark, line, context in db.execute("SELECT file, mark, line, context FROM quotes"):
+    for file, mark, line, context in index.execute("SELECT file, mark, line, context FROM quotes"):
         known[file][mark] = (line, context) if context else None
-    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, db)), {}
+    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, index)), {}
     for claim in sorted(claims):
         if (file := files.get(claim.file)) is None:
             continue
         if claim.quote not in known[file]:
             known[file][claim.quote] = found = text_of(file).find(claim.quote)
-            db.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, claim.quote, *(found or (0, ""))])
+            index.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, claim.quote, *(found or (0, ""))])
         if place := known[file][claim.quote]:
             standing[claim] = place
     # In the order given, so that a concept keeps its first spelling and with it its id.

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import orjson
 
-from graphify.index.database import Index, read_meta, write_meta
+from graphify.index.database import Index
 from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
 from graphify.sources.code.guesses import Guesses
@@ -20,23 +20,23 @@ _BY_NAME = 0.6  # the score of a match by name alone, which several candidates s
 _Tie = tuple[str, str, str, int, float, int]
 
 
-def update(db: Index, changed: Collection[str]) -> None:
+def update(index: Index, changed: Collection[str]) -> None:
     """Any file can change what a name means in any other, so all are resolved again. That is the quick part."""
     # A changed file gets a higher id than any before.
-    state = str(db.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
-    if read_meta(db, "code") == state:
+    state = str(index.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
+    if index.read_meta("code") == state:
         return
     families: dict[str, list[File]] = defaultdict(list)
-    for path, is_joined, facts in db.execute(
+    for path, is_joined, facts in index.execute(
         "SELECT path, joined, facts FROM files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
         " ORDER BY path"
     ):
         file = File(path, is_joined, orjson.loads(facts))
         families[file.language.family].append(file)
     linked = [_Family(RULES.get(family, Modules)(files)) for family, files in families.items()]
-    replace_nodes(db, _NAME, [node for files in families.values() for file in files for node in _nodes(file)])
-    replace_edges(db, _NAME, [edge for family in linked for edge in family.edges()])
-    write_meta(db, "code", state)
+    replace_nodes(index, _NAME, [node for files in families.values() for file in files for node in _nodes(file)])
+    replace_edges(index, _NAME, [edge for family in linked for edge in family.edges()])
+    index.write_meta("code", state)
 
 
 def _nodes(file: File) -> Collection[Node]:

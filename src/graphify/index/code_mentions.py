@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import orjson
 
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
 from graphify.index.linkers import Edge, replace_edges
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
+from graphify.sql import EACH, each
 from graphify.words import STOP_WORDS, words
 
 _MAX_NAMESAKES = 3
@@ -24,24 +25,24 @@ config default index copy clear reset build check format len size count setup"""
 _COMMON = STOP_WORDS | frozenset(_COMMON_WORDS.split())
 
 
-def update(db: Index, changed: Collection[str]) -> None:
-    files = db.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
+def update(index: Index, changed: Collection[str]) -> None:
+    files = index.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
     if not files:
-        db.execute("DELETE FROM code_names")
+        index.execute("DELETE FROM code_names")
     else:
-        _read_new_texts(db)
-    replace_edges(db, "code_mentions", _edges(db, dict(files)) if files else ())
+        _read_new_texts(index)
+    replace_edges(index, "code_mentions", _edges(index, dict(files)) if files else ())
 
 
-def _read_new_texts(db: Index) -> None:
-    db.execute("DELETE FROM code_names WHERE id NOT IN (SELECT id FROM details)")
-    new = db.execute(
+def _read_new_texts(index: Index) -> None:
+    index.execute("DELETE FROM code_names WHERE id NOT IN (SELECT id FROM details)")
+    new = index.execute(
         "SELECT id FROM details"
         " WHERE id NOT IN (SELECT id FROM code_names UNION SELECT id FROM facts WHERE reader = 'code')"
     )
-    rows = db.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(one for (one,) in new)])
+    rows = index.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(one for (one,) in new)])
     found = [(file_id, orjson.dumps(_names_in(orjson.loads(blocks)))) for file_id, blocks in rows]
-    db.executemany("INSERT INTO code_names VALUES (?, ?)", found)
+    index.executemany("INSERT INTO code_names VALUES (?, ?)", found)
 
 
 def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
@@ -58,18 +59,18 @@ def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
     return names
 
 
-def _edges(db: Index, files: dict[str, bool]) -> Iterator[Edge]:
+def _edges(index: Index, files: dict[str, bool]) -> Iterator[Edge]:
     by_last: dict[str, list[str]] = defaultdict(list)
     for path in files:
         by_last[path.rpartition("/")[2]].append(path)
-    symbols = dict(db.execute("SELECT id, path FROM nodes WHERE kind = 'symbol'"))
+    symbols = dict(index.execute("SELECT id, path FROM nodes WHERE kind = 'symbol'"))
     for symbol, path in symbols.items():
         by_last[symbol[len(path) + 2 :].rpartition(".")[2]].append(symbol)
     repositories = {
         " ".join(words(top)): f"{top}/" for top in {path.partition("/")[0] for path in files if files[path]}
     }
 
-    for source, project, names in db.execute(
+    for source, project, names in index.execute(
         "SELECT path, project, code_names.names FROM files JOIN code_names USING (id)"
     ):
         # A note of a project, or a file of its repository, speaks of that repository.

@@ -2,16 +2,21 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from graphify import __version__, feedback
 from graphify.errors import database_failure
 from graphify.folders import user_folder, vault_folder
 from graphify.index.checksums import Checksums, keeping_locks
+from graphify.index.queries.links import LinkQueries
+from graphify.index.queries.memories import MemoryQueries
+from graphify.index.queries.nodes import NodeQueries
+from graphify.index.queries.text import TextQueries
 from graphify.index.wal import PAGE_SIZE
+from graphify.sql import read_meta, transaction, write_meta
 from graphify.whereabouts.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
@@ -19,20 +24,25 @@ INDEX_VERSION = 12
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 
-Index = sqlite3.Connection
 T = TypeVar("T")
 
-# `WHERE x IN {EACH}` with `each(values)` as its parameter takes any number of values.
-EACH = "(SELECT value FROM json_each(?))"
 
+class Index(MemoryQueries, LinkQueries, TextQueries, NodeQueries):
+    """An open index. `queries/` has its methods: those for files, memories, links, text and nodes."""
 
-def each(values: Iterable[object]) -> str:
-    return json.dumps(list(values), ensure_ascii=False)
+    def __init__(self, connection: "_Connection") -> None:
+        super().__init__(connection)
+        self._checksums = connection.checksums
 
+    def verify(self, only_if_due: bool = False) -> None:
+        """Compare each page with its checksum. Within `with_index`, a mismatch has the index rebuilt.
 
-def under(parameter: int) -> str:
-    """SQL for a `path` below the folder in that parameter. As a range it can use the index; `0` follows `/`."""
-    return f"(path > ?{parameter} || '/' AND path < ?{parameter} || '0')"
+        It is due if the index is small, or was last verified over a day ago.
+        """
+        if only_if_due:
+            self._checksums.verify_if_due()
+        else:
+            self._checksums.verify()
 
 
 def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T:
@@ -57,7 +67,7 @@ def peek(root: Path, question: Callable[[Index], T]) -> T | None:
     with suppress(sqlite3.DatabaseError), _opened(path, patience=0.2) as db:
         if _is_current(db):
             db.checksums.check()
-            return question(db)
+            return question(Index(db))
     return None
 
 
@@ -89,35 +99,6 @@ def _delete(path: Path) -> None:
     Checksums(path).discard()
     for suffix in ("", "-wal", "-shm"):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
-
-
-def verify(db: Index, only_if_due: bool = False) -> None:
-    """Compare each page with its checksum. Within `with_index`, a mismatch has the index rebuilt.
-
-    It is due if the index is small, or was last verified over a day ago.
-    """
-    if isinstance(db, _Connection):
-        if only_if_due:
-            db.checksums.verify_if_due()
-        else:
-            db.checksums.verify()
-
-
-@contextmanager
-def transaction(db: Index, writing: bool = False) -> Iterator[None]:
-    """One unchanging view of the index. Writers take turns; readers never wait."""
-    db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-    with db:
-        yield
-
-
-def read_meta(db: Index, key: str) -> Any:
-    row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
-    return row[0] if row else None
-
-
-def write_meta(db: Index, key: str, value: str | float | bytes | None) -> None:
-    db.execute("REPLACE INTO meta VALUES (?, ?)", [key, value])
 
 
 class _Connection(sqlite3.Connection):
@@ -164,10 +145,10 @@ def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
         if fresh or not is_current:
             _create(db, fresh)
         _use_log(db)
-        return work(db)
+        return work(Index(db))
 
 
-def _is_current(db: Index) -> bool:
+def _is_current(db: _Connection) -> bool:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     return bool(version == INDEX_VERSION and read_meta(db, "by") == __version__)
 

@@ -7,9 +7,9 @@ from graphify.notes.dates import note_date
 from graphify.notes.periodic import Calendar
 
 
-def date_notes(db: Index, calendar: Calendar, after: int) -> bool:
+def date_notes(index: Index, calendar: Calendar, after: int) -> bool:
     """Set the date of the notes whose id is above `after`. Returns whether any date changed."""
-    rows = db.execute(
+    rows = index.execute(
         "SELECT id, path, date, properties FROM files JOIN details USING (id)"
         " WHERE id > ? AND kind IN ('note', 'canvas')",
         [after],
@@ -19,5 +19,5 @@ def date_notes(db: Index, calendar: Calendar, after: int) -> bool:
         day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))
         if day != stored:
             changes.append((day, file_id))
-    db.executemany("UPDATE files SET date = ? WHERE id = ?", changes)
+    index.executemany("UPDATE files SET date = ? WHERE id = ?", changes)
     return bool(changes)

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection
 
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
 from graphify.index.parsing import Parsed
 from graphify.notes.paths import tag_id, unresolved_id
 from graphify.notes.resolve import Resolver, folded_name, lookup_name
+from graphify.sql import EACH, each
 
 
-def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None:
+def update(index: Index, files: Collection[Parsed], moved: Collection[str]) -> None:
     """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
-    affected = db.execute(
+    affected = index.execute(
         f"SELECT rowid, written, source FROM edges WHERE name IN {EACH}"
         " AND relation NOT IN ('tagged', 'mentions') AND linker = ''",
         [each(set(map(lookup_name, moved)))],
@@ -18,7 +19,7 @@ def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None
     named = {link[1] or file.path for file in files for link in file.links}
     named.update(written or source for _, written, source in affected)
     # Obsidian does not see a joined folder, so its README.md must not catch links to `[[README]]`.
-    rows = db.execute(
+    rows = index.execute(
         f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1",
         [each(set(map(folded_name, named)))],
     )
@@ -30,11 +31,11 @@ def update(db: Index, files: Collection[Parsed], moved: Collection[str]) -> None
             return unresolved_id(written)
         return None if hidden[path] else path
 
-    db.executemany(
+    index.executemany(
         "UPDATE edges SET target = ? WHERE rowid = ?",
         [(target_of(written, source), rowid) for rowid, written, source in affected],
     )
-    db.executemany(
+    index.executemany(
         "INSERT INTO edges (source, target, name, relation, written, subpath, line, context, property)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (

@@ -20,35 +20,35 @@ _VIEWS = {
 class Viewer(Protocol):
     """Whoever is asking, if that is someone who may not see the whole vault."""
 
-    def project(self, db: Index) -> str: ...
+    def project(self, index: Index) -> str: ...
 
-    def unseen(self, db: Index) -> dict[int, str]: ...
+    def unseen(self, index: Index) -> dict[int, str]: ...
 
 
 viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)
 
 
 @contextmanager
-def narrowed(db: Index) -> Iterator[None]:
+def narrowed(index: Index) -> Iterator[None]:
     """Within it, the index lacks the notes that the current viewer may not see, and their links. Only for reading."""
     who = viewer.get()
-    if not who or unseen_in(db) or not (unseen := who.unseen(db)):
+    if not who or unseen_in(index) or not (unseen := who.unseen(index)):
         yield
         return
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS unseen (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE)")
-    db.executemany("INSERT INTO temp.unseen VALUES (?, ?)", unseen.items())
+    index.execute("CREATE TEMP TABLE IF NOT EXISTS unseen (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE)")
+    index.executemany("INSERT INTO temp.unseen VALUES (?, ?)", unseen.items())
     for table, condition in _VIEWS.items():
-        db.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}")
+        index.execute(f"CREATE TEMP VIEW {table} AS SELECT * FROM main.{table} WHERE {condition}")
     try:
         yield
     finally:
         for table in _VIEWS:
-            db.execute(f"DROP VIEW IF EXISTS temp.{table}")
-        db.execute("DELETE FROM temp.unseen")
+            index.execute(f"DROP VIEW IF EXISTS temp.{table}")
+        index.execute("DELETE FROM temp.unseen")
 
 
-def unseen_in(db: Index) -> dict[int, str]:
+def unseen_in(index: Index) -> dict[int, str]:
     """The paths that are hidden just now, by file id. The full-text and vector tables still have those notes."""
-    if viewer.get() and db.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'unseen'").fetchone():
-        return dict(db.execute("SELECT id, path FROM temp.unseen"))
+    if viewer.get() and index.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'unseen'").fetchone():
+        return dict(index.execute("SELECT id, path FROM temp.unseen"))
     return {}

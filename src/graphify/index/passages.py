@@ -12,7 +12,6 @@ from graphify.words import words
 
 PASSAGE_WORDS = 100
 # A passage's id is its file's id and then this many bits for its number, so a search needs no join.
-PASSAGE_BITS = 20
 # These sections of a daily report repeat what people ask, so each question would find itself there.
 MOST_ASKED, UNANSWERED, PROPOSALS = _ECHOES = "Most asked this week", "Unanswered this week", "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")

@@ -23,17 +23,17 @@ def mark_of(words: list[str]) -> str:
     return f"{_hint(words[0])}-{len(words)}-{blake2b(' '.join(words).encode(), digest_size=12).hexdigest()}"
 
 
-def digest_of(db: Index, file: int) -> str:
+def digest_of(index: Index, file: int) -> str:
     """Of a file's indexed text."""
-    (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
+    (folded,) = index.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
     return blake2b(folded.encode(), digest_size=8).hexdigest()
 
 
 class Quotable:
     """A file's indexed text."""
 
-    def __init__(self, db: Index, file: int) -> None:
-        self._blocks = orjson.loads(db.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0])
+    def __init__(self, index: Index, file: int) -> None:
+        self._blocks = orjson.loads(index.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0])
         self._terms = [
             (number, term)
             for number, (_, _, text, _) in enumerate(self._blocks)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.database import Index, transaction, with_index
+from graphify.index.database import Index, with_index
 from graphify.index.narrowing import narrowed
 from graphify.index.refresh import has_notes, refresh, refresh_search
 from graphify.index.workers import workers
@@ -17,17 +17,17 @@ T = TypeVar("T")
 def read_index(root: Path, question: Callable[[Index], T], text: bool = True) -> T:
     """`text` says whether the question needs the full-text tables. A bad file is warned of when it is first read."""
 
-    def work(db: Index) -> T:
+    def work(index: Index) -> T:
         with workers() as team:
-            problems = refresh(db, root, team)
+            problems = refresh(index, root, team)
         for path, problem in sorted(problems.items()):
             feedback.warn(f"{path}: {problem}")
-        if not has_notes(db):
+        if not has_notes(index):
             feedback.warn(f"{root}: has no notes (.md files)")
         if text:
-            refresh_search(db)
-        with transaction(db), narrowed(db):
-            return question(db)
+            refresh_search(index)
+        with index.transaction(), narrowed(index):
+            return question(index)
 
     check_folder(root)
     return with_index(root, work)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.index.claims import claims_stamp
-from graphify.index.database import Index, read_meta, transaction, verify, write_meta
+from graphify.index.database import Index
 from graphify.index.inventory import Inventory, take_inventory
 from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers
@@ -18,27 +18,27 @@ from graphify.whereabouts.recognise import folder_name
 _WORK = (1, 8)  # of reading a note, and another file
 
 
-def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
+def refresh(index: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
     """Returns what went wrong in this run, by path. Only a build waits for OCR and transcripts."""
     settings = vault_settings(root)
-    revision, inventory = read_meta(db, "revision"), take_inventory(root, settings)
+    revision, inventory = index.read_meta("revision"), take_inventory(root, settings)
     problems: dict[str, str] = {}
     claims, calendar = claims_stamp(root), read_calendar(root)
-    is_behind = read_meta(db, "listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
+    is_behind = index.read_meta("listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
     if building:
-        verify(db, only_if_due=not is_behind)
+        index.verify(only_if_due=not is_behind)
     if is_behind:
-        with transaction(db, writing=True):
-            if read_meta(db, "revision") != revision:  # another process has indexed since, perhaps newer files
+        with index.transaction(writing=True):
+            if index.read_meta("revision") != revision:  # another process has indexed since, perhaps newer files
                 inventory, claims = take_inventory(root, settings), claims_stamp(root)
-            (last_id,) = db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
-            problems = _update(db, root, inventory, settings.max_file_mb, workers)
-            _update_dates(db, calendar, last_id)
-            _update_claimed(db, root, claims)
-            unsettled = db.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
+            (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
+            problems = _update(index, root, inventory, settings.max_file_mb, workers)
+            _update_dates(index, calendar, last_id)
+            _update_claimed(index, root, claims)
+            unsettled = index.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
             fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
-            write_meta(db, "listing", None if unsettled else fingerprint)
-        if read_meta(db, "revision") != revision:
+            index.write_meta("listing", None if unsettled else fingerprint)
+        if index.read_meta("revision") != revision:
             from graphify.whereabouts.sample import keep_sample
 
             keep_sample(folder_name(root), str(root))
@@ -47,28 +47,28 @@ def refresh(db: Index, root: Path, workers: Workers, building: bool = False) -> 
 
         for notice in inventory.notices():
             feedback.warn(notice)
-        if read_slow_files(db, root, inventory):
-            return refresh(db, root, workers)
-        drop_unused_readings(db, root)
+        if read_slow_files(index, root, inventory):
+            return refresh(index, root, workers)
+        drop_unused_readings(index, root)
     return problems | inventory.listing.problems
 
 
-def refresh_search(db: Index) -> None:
+def refresh_search(index: Index) -> None:
     """Bring the full-text tables up to date with the rest. The graph needs none of them."""
-    if read_meta(db, "searchable") != read_meta(db, "revision"):
+    if index.read_meta("searchable") != index.read_meta("revision"):
         from graphify.index.search import catch_up
 
-        with transaction(db, writing=True):
-            catch_up(db)
-            write_meta(db, "searchable", read_meta(db, "revision"))
+        with index.transaction(writing=True):
+            catch_up(index)
+            index.write_meta("searchable", index.read_meta("revision"))
 
 
-def has_notes(db: Index) -> bool:
-    return db.execute("SELECT 1 FROM details LIMIT 1").fetchone() is not None
+def has_notes(index: Index) -> bool:
+    return index.execute("SELECT 1 FROM details LIMIT 1").fetchone() is not None
 
 
-def stored_problems(db: Index) -> dict[str, str]:
-    return dict(db.execute("SELECT path, problem FROM files WHERE problem != ''"))
+def stored_problems(index: Index) -> dict[str, str]:
+    return dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
 
 
 def _fingerprint(listing: Listing, max_file_mb: float, claims: str, calendar: Calendar) -> bytes:
@@ -76,32 +76,32 @@ def _fingerprint(listing: Listing, max_file_mb: float, claims: str, calendar: Ca
     return blake2b(text.encode(), digest_size=16).digest()
 
 
-def _update_dates(db: Index, calendar: Calendar, last_id: int) -> None:
+def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:
     """Of the notes that were just read, whose ids are above `last_id`; or of all, if the formats have changed."""
     formats = ascii(calendar) if calendar.formats else None
-    have_changed = read_meta(db, "date_formats") != formats
+    have_changed = index.read_meta("date_formats") != formats
     if formats or have_changed:
         from graphify.index.dating import date_notes
 
-        if date_notes(db, calendar, after=0 if have_changed else last_id):
-            write_meta(db, "revision", os.urandom(8).hex())
-        write_meta(db, "date_formats", formats)
+        if date_notes(index, calendar, after=0 if have_changed else last_id):
+            index.write_meta("revision", os.urandom(8).hex())
+        index.write_meta("date_formats", formats)
 
 
-def _update_claimed(db: Index, root: Path, stamp: str) -> None:
+def _update_claimed(index: Index, root: Path, stamp: str) -> None:
     """What `--deep` added depends on its own file and on all the others."""
-    last = read_meta(db, "claimed")
-    if (stamp or last) and last != f"{stamp} {read_meta(db, 'revision')}":
+    last = index.read_meta("claimed")
+    if (stamp or last) and last != f"{stamp} {index.read_meta('revision')}":
         from graphify.index import claimed
 
-        claimed.update(db, root)
-        write_meta(db, "revision", revision := os.urandom(8).hex())
-        write_meta(db, "claimed", stamp and f"{stamp} {revision}")
+        claimed.update(index, root)
+        index.write_meta("revision", revision := os.urandom(8).hex())
+        index.write_meta("claimed", stamp and f"{stamp} {revision}")
 
 
-def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, workers: Workers) -> dict[str, str]:
-    known = {path: (stamp, digest) for path, stamp, digest in db.execute("SELECT path, stamp, digest FROM files")}
-    same_limit = read_meta(db, "max_file_mb") == max_file_mb
+def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, workers: Workers) -> dict[str, str]:
+    known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
+    same_limit = index.read_meta("max_file_mb") == max_file_mb
     changed, listing, readings = [], inventory.listing, str(readings_folder(root))
 
     def source_of(path: str) -> Source:
@@ -117,11 +117,11 @@ def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, wor
             source = Source(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
         # A sync or a checkout touches files without changing them.
         if old_digest and (content := source.read()).digest == old_digest:
-            db.execute("UPDATE files SET stamp = ? WHERE path = ?", [content.stamp, path])
+            index.execute("UPDATE files SET stamp = ? WHERE path = ?", [content.stamp, path])
         else:
             changed.append(source)
     removed = known.keys() - listing.stamps.keys()
-    write_meta(db, "max_file_mb", max_file_mb)
+    index.write_meta("max_file_mb", max_file_mb)
     if not changed and not removed:
         return {}
     # First, so that the workers start while this process loads the parser.
@@ -129,19 +129,19 @@ def _update(db: Index, root: Path, inventory: Inventory, max_file_mb: float, wor
     from graphify.index.hidden_links import hidden_links
     from graphify.index.update import apply_changes
 
-    write_meta(db, "revision", os.urandom(8).hex())
-    left_out = hidden_links(db)
-    problems = apply_changes(db, sorted(changed), removed, workers)
+    index.write_meta("revision", os.urandom(8).hex())
+    left_out = hidden_links(index)
+    problems = apply_changes(index, sorted(changed), removed, workers)
 
     # Only now is it known which pages are hidden. A journal that repeats one is read again without those entries.
     for source in changed:
         left_out.pop(source.path, None)
-    to_leave_out = hidden_links(db)
+    to_leave_out = hidden_links(index)
     journals = [
         source_of(path)._replace(hidden_links=to_leave_out.get(path, frozenset()))
         for path in sorted((left_out.keys() | to_leave_out.keys()) - removed)
         if left_out.get(path) != to_leave_out.get(path)
     ]
     if journals:
-        problems |= apply_changes(db, journals, (), workers)
+        problems |= apply_changes(index, journals, (), workers)
     return problems

@@ -4,20 +4,21 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.database import EACH, Index, each, transaction, write_meta
+from graphify.index.database import Index
 from graphify.index.inventory import Inventory
 from graphify.index.source import Source, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.read import UNREAD, cached_file, read_patiently
 from graphify.sources.readers import reader_of
 from graphify.sources.reading import NO_CAPTION
+from graphify.sql import EACH, each
 
 
-def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
+def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
     """True if the index has to be refreshed again. Each reading is kept at once, so an interrupted build resumes."""
     cache, broken, done = readings_folder(root), set(), []
     query = "SELECT path, digest, problem FROM files WHERE problem = ? OR problem GLOB ? ORDER BY path"
-    waiting = db.execute(query, [UNREAD, f"{NO_CAPTION}*"]).fetchall()
+    waiting = index.execute(query, [UNREAD, f"{NO_CAPTION}*"]).fetchall()
     for path, digest, problem in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
         if (use := inventory.readers.get(path)) is None or use.reader in broken:
             continue
@@ -33,16 +34,16 @@ def read_slow_files(db: Index, root: Path, inventory: Inventory) -> bool:
             feedback.warn(f"{path} and its like wait for the next build: {error}")
             broken.add(use.reader)
     if done:
-        with transaction(db, writing=True):
-            db.execute(f"UPDATE files SET stamp = '', digest = '' WHERE path IN {EACH}", [each(done)])
-            write_meta(db, "listing", None)
+        with index.transaction(writing=True):
+            index.execute(f"UPDATE files SET stamp = '', digest = '' WHERE path IN {EACH}", [each(done)])
+            index.write_meta("listing", None)
     return bool(done)
 
 
-def drop_unused_readings(db: Index, root: Path) -> None:
+def drop_unused_readings(index: Index, root: Path) -> None:
     """What a deleted file said should not stay on the disk. An attachment may be asked for again, so those stay."""
-    if not any(reader_of(path) for (path,) in db.execute("SELECT path FROM files WHERE stamp = ?", [ATTACHMENT])):
-        used = {digest for (digest,) in db.execute("SELECT digest FROM files JOIN facts USING (id)")}
+    if not any(reader_of(path) for (path,) in index.execute("SELECT path FROM files WHERE stamp = ?", [ATTACHMENT])):
+        used = {digest for (digest,) in index.execute("SELECT digest FROM files JOIN facts USING (id)")}
         for file in readings_folder(root).glob("*.json"):
             if file.name.partition("-")[0] not in used:
                 file.unlink(missing_ok=True)

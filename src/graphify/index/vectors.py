@@ -10,9 +10,10 @@ from zlib import crc32
 
 from graphify.errors import GraphifyError, database_failure
 from graphify.folders import vault_folder
-from graphify.index.database import Index, connect, transaction
-from graphify.index.passages import PASSAGE_BITS
+from graphify.index.database import Index, connect
+from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.paths import title_of
+from graphify.sql import transaction
 
 VECTORS_VERSION = 2
 _MAX_CHARACTERS = 2000  # well inside what the usual models read
@@ -22,9 +23,9 @@ def vectors_file(root: Path) -> Path:
     return vault_folder("cache", root) / "vectors.sqlite"
 
 
-def passage_texts(db: Index) -> dict[int, str]:
+def passage_texts(index: Index) -> dict[int, str]:
     """What is embedded for each passage: the note's title, and the text."""
-    rows = db.execute(
+    rows = index.execute(
         f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
     )
     return {
@@ -86,6 +87,12 @@ def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedVectorsError(f"{path}: is damaged; `graphify embed` makes it again") from error
         raise database_failure(path, error) from error
+
+
+def scrub_vectors(root: Path) -> None:
+    """Erase deleted vectors from the file's free pages."""
+    with closing(connect(vectors_file(root))) as db:
+        db.execute("VACUUM")
 
 
 def _checksum(key: bytes | None, vector: bytes | None) -> int:

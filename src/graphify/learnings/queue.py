@@ -48,7 +48,7 @@ def decide_anywhere(request: Request, ids: Sequence[str], status: str) -> tuple[
         return decide_proposals(request, ids, status)
     root = request.root
     here, projects = (
-        read_index(root, lambda db: Reader(root, db, request.folder).project, text=False),
+        read_index(root, lambda index: Reader(root, index, request.folder).project, text=False),
         read_state(root).projects,
     )
     by_project: dict[str, list[str]] = {here: []}

@@ -6,10 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from graphify.errors import GraphifyError
-from graphify.index.database import under
 from graphify.memory.journal import Entry, add_entry, block_id
 from graphify.memory.reader import Reader
-from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 
 
@@ -53,9 +51,7 @@ def notes_in(reader: Reader, top: str, hidden: bool = True, project: str = "") -
     """The project's notes in the journal or wiki folder, where global ones lie beside the projects' folders."""
     project = project or reader.project
     folder = reader.folder_in(top, project)
-    rows = reader.db.execute(
-        f"SELECT path, project FROM files WHERE {under(1)} AND path LIKE '%.md'"
-        f" AND hidden <= ?2 AND NOT {is_research(reader.settings)} ORDER BY path",
-        [folder, hidden],
-    )
+    research = reader.settings.research_folder
+    files = reader.index.files(folder=folder, markdown=True, hidden=None if hidden else False, not_research=research)
+    rows = sorted((file.path, file.project) for file in files)
     return [path for path, owner in rows if folder != top or owner == project or path.rpartition("/")[0] == top]

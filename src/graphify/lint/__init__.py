@@ -18,24 +18,24 @@ from graphify.settings import vault_settings
 
 
 def lint(root: Path) -> list[Finding]:
-    def question(db: Index) -> list[Finding]:
-        graph = Graph(*read_graph(db), {}, [])
+    def question(index: Index) -> list[Finding]:
+        graph = Graph(*read_graph(index), {}, [])
         settings = vault_settings(root)
         maps = (root / settings.generated_folder).rglob("*.*")
         generated = [normalise(file.relative_to(root).as_posix()) for file in maps]
         # In a repository, Markdown is found by its folder and not by links.
-        is_repository = db.execute("SELECT 1 FROM facts WHERE reader = 'code' AND NOT joined").fetchone()
+        is_repository = index.has_own_code()
         unlinked = [] if is_repository and not (root / ".obsidian").is_dir() else orphans(graph)
         findings = {
-            *link_findings(db, graph, generated),
-            *unread_files(db),
-            *misplaced_properties(db),
+            *link_findings(index, graph, generated),
+            *unread_files(index),
+            *misplaced_properties(index),
             *ignored_dates(root, graph),
             *ignored_tags(root, graph),
             *ignored_links(root, graph),
-            *unclosed_marks(root, db),
-            *copy_findings(root, db),
-            *page_findings(db, settings),
+            *unclosed_marks(root, index),
+            *copy_findings(root, index),
+            *page_findings(index, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),
         }
         return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.kind, finding.message))

@@ -10,8 +10,8 @@ from graphify.memory.tasks import all_tasks, copied_notes
 from graphify.recall.copies import find_copies
 
 
-def copy_findings(root: Path, db: Index) -> Iterator[Finding]:
-    reader = Reader(root, db, root)
-    memories = {path: copy.original for path, copy in find_copies(db, reader.settings.archive_folder).items()}
+def copy_findings(root: Path, index: Index) -> Iterator[Finding]:
+    reader = Reader(root, index, root)
+    memories = {path: copy.original for path, copy in find_copies(index, reader.settings.archive_folder).items()}
     for path, original in (memories | copied_notes(all_tasks(reader))).items():
         yield Finding(path, 1, "copied-note", f"is a copy of {original}; take from it what you need, and delete it")

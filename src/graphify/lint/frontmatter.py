@@ -16,19 +16,19 @@ from graphify.notes.properties import misplaced_frontmatter
 from graphify.notes.quotable import quotable_body
 
 
-def unread_files(db: Index) -> Iterator[Finding]:
-    for path, problem in stored_problems(db).items():
+def unread_files(index: Index) -> Iterator[Finding]:
+    for path, problem in stored_problems(index).items():
         found = re.match(r"invalid YAML at line (\d+)", problem)
         yield Finding(path, int(found[1]) if found else 1, "invalid-frontmatter" if found else "unreadable", problem)
 
 
-def misplaced_properties(db: Index) -> Iterator[Finding]:
-    rows = db.execute(
-        "SELECT path, opening FROM files JOIN details USING (id)"
-        " WHERE kind = 'note' AND problem = '' AND properties = '{}' AND opening GLOB '---*'"
-    )
-    for path, opening in rows:
-        if misplaced_frontmatter(opening):
+def misplaced_properties(index: Index) -> Iterator[Finding]:
+    for path, opening in index.openings(kind="note", parsed=True).items():
+        if (
+            opening.startswith("---")
+            and misplaced_frontmatter(opening)
+            and not index.details(paths=[path])[0].properties
+        ):
             message = "properties count only between two `---` lines at the very top, so these are read as text"
             yield Finding(path, 1, "invalid-frontmatter", message)
 

@@ -1,6 +1,5 @@
 """Links that lead nowhere, or not surely where they were meant to."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -26,16 +25,15 @@ class _Link(NamedTuple):
     subpath: str
 
 
-def link_findings(db: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
+def link_findings(index: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
     """`generated` files are never read, but Obsidian follows a link to one."""
-    rows = db.execute(
-        "SELECT DISTINCT source, line, target, written, subpath FROM edges"
-        " WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''"
+    rows = dict.fromkeys(
+        _Link(one.source, one.line, one.target, one.written, one.subpath) for one in index.written_links()
     )
-    links = [link for link in map(_Link._make, rows) if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
+    links = [link for link in rows if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     maps = Resolver(generated)
     links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
-    return [*_broken_links(db, graph, links), *_missing_anchors(db, links), *_ambiguous_names(graph, links)]
+    return [*_broken_links(index, graph, links), *_missing_anchors(index, links), *_ambiguous_names(graph, links)]
 
 
 def _files(graph: Graph) -> list[str]:
@@ -43,25 +41,21 @@ def _files(graph: Graph) -> list[str]:
     return [node for node, about in graph.nodes.items() if about["kind"] in ("note", "canvas", "attachment")]
 
 
-def _broken_links(db: Index, graph: Graph, links: list[_Link]) -> Iterator[Finding]:
+def _broken_links(index: Index, graph: Graph, links: list[_Link]) -> Iterator[Finding]:
     files = [(title_of(node), node) for node in _files(graph)]
-    suggest = cache(Suggester([*files, *db.execute("SELECT name, path FROM names ORDER BY path")]).suggest)
+    suggest = cache(Suggester([*files, *((name, path) for name, path, _ in index.names())]).suggest)
     for link in links:
         if graph.nodes[link.target]["kind"] == "unresolved" and not graph.is_wiki_link_tag(link.target):
             likely = next((path for path in suggest(title_of(link.written), 2) if path != link.source), None)
             yield Finding(link.source, link.line, "broken-link", f"[[{link.written}]] leads nowhere", likely)
 
 
-def _missing_anchors(db: Index, links: list[_Link]) -> Iterator[Finding]:
+def _missing_anchors(index: Index, links: list[_Link]) -> Iterator[Finding]:
     @cache
     def anchors(path: str) -> dict[str, str] | None:
         """None for a file whose headings are not known."""
-        row = db.execute(
-            "SELECT anchors FROM files JOIN details USING (id)"
-            " WHERE path = ? AND kind = 'note' AND (problem = '' OR problem LIKE 'invalid YAML%')",
-            [path],
-        ).fetchone()
-        return {_anchor_key(anchor): anchor for anchor in json.loads(row[0])} if row else None
+        known = next((note.anchors for note in index.details(paths=[path], kind="note")), None)
+        return None if known is None else {_anchor_key(anchor): anchor for anchor in known}
 
     @cache
     def likely(path: str, written: str) -> str | None:

@@ -1,6 +1,5 @@
 """Wiki pages that have fallen behind, or that share a topic."""
 
-import json
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -26,22 +25,18 @@ class _Page(NamedTuple):
     text: str
 
 
-def page_findings(db: Index, settings: VaultSettings) -> list[Finding]:
-    rows = db.execute(
-        "SELECT path, project, properties, names, blocks FROM files JOIN details USING (id) JOIN texts USING (id)"
-        " WHERE kind = 'note' AND (lower(type) = 'wiki' OR (path > ?1 || '/' AND path < ?1 || '0')) ORDER BY path",
-        [settings.wiki_folder],
-    )
+def page_findings(index: Index, settings: VaultSettings) -> list[Finding]:
+    notes = index.details(paths=index.paths_of_type("wiki", folder=settings.wiki_folder), kind="note")
     pages = []
-    for path, project, properties, names, blocks in rows:
+    for file, path, project, properties, names, _ in sorted(notes, key=lambda note: note.path):
         if path.startswith(f"{settings.templates_folder}/"):
             continue
-        dates = [value for name, value in json.loads(properties).items() if name.lower().endswith("updated")]
+        dates = [value for name, value in properties.items() if name.lower().endswith("updated")]
         updated = day_in(str(dates[0])) if dates else None
         owner = " ".join(words(project or path.removeprefix(settings.wiki_folder).rpartition("/")[0])) or "global"
-        called = [usual_title(path), *json.loads(names)]
-        pages.append(_Page(path, owner, updated, called, _current_state(json.loads(blocks))))
-    return [*_stale(db, pages), *_duplicate_topics(pages)]
+        called = [usual_title(path), *names]
+        pages.append(_Page(path, owner, updated, called, _current_state(index.blocks(file))))
+    return [*_stale(index, pages), *_duplicate_topics(pages)]
 
 
 def _current_state(blocks: list[tuple[int, str, str, list[int]]]) -> str:
@@ -54,17 +49,16 @@ def _current_state(blocks: list[tuple[int, str, str, list[int]]]) -> str:
     return " ".join(texts)
 
 
-def _stale(db: Index, pages: list[_Page]) -> Iterator[Finding]:
+def _stale(index: Index, pages: list[_Page]) -> Iterator[Finding]:
     for page in pages:
         if page.updated and (age := (date.today() - date.fromisoformat(page.updated)).days) > _STALE_DAYS:
-            later = db.execute(
-                "SELECT path FROM files WHERE date > ?2 AND path != ?1 AND path IN"
-                " (SELECT source FROM edges WHERE target = ?1 UNION SELECT target FROM edges WHERE source = ?1)"
-                " ORDER BY date DESC, path",
-                [page.path, page.updated],
-            ).fetchone()
+            linked = {link.source for link in index.links_to(page.path)} | {
+                link.target for link in index.links_from(page.path)
+            }
+            files = sorted(index.files(paths=linked - {page.path}, after=page.updated), key=lambda file: file.path)
+            later = max(files, key=lambda file: file.date, default=None)
             if later or age > _OLD_DAYS:
-                since = f", and {later[0]} was written since" if later else ""
+                since = f", and {later.path} was written since" if later else ""
                 yield Finding(page.path, 1, "stale-page", f"was last updated {age} days ago{since}")
 
 

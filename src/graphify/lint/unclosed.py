@@ -12,8 +12,8 @@ from graphify.secret_filter import private_spans
 _APPENDED = "\n."  # only a span that is not closed takes this in
 
 
-def unclosed_marks(root: Path, db: Index) -> Iterator[Finding]:
-    for (path,) in db.execute("SELECT path FROM files JOIN details USING (id) WHERE kind = 'note' AND problem = ''"):
+def unclosed_marks(root: Path, index: Index) -> Iterator[Finding]:
+    for path in index.openings(kind="note", parsed=True):
         try:
             text = (root / path).read_text(encoding="utf-8-sig", errors="replace") + _APPENDED
         except OSError:

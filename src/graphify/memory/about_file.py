@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection
 from pathlib import Path
 
-from graphify.index.database import EACH, each
 from graphify.index.reach import node_of_file
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
@@ -19,11 +18,11 @@ _LONGEST = 400  # characters
 def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -> list[Rule]:
     """The closest first. Only a file that is in the graph has any."""
     node = node_of_file(reader.root, Path(os.path.realpath(file)))
-    if not node or not (notes := notes_about(reader.db, node)):
+    if not node or not (notes := notes_about(reader.index, node)):
         return []
     memories = [
         one
-        for one in by_priority(find_memories(reader.db, reader.settings, f"path IN {EACH}", [each(notes)]))
+        for one in by_priority(find_memories(reader.index, reader.settings, paths=notes))
         if one.active and one.id not in but and one.project in (reader.project, GLOBAL)
         if one.type in _TYPES or (one.is_rule and one.type != "failure")
     ]

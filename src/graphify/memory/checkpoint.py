@@ -43,7 +43,7 @@ def checkpoint_path(reader: Reader, project: str) -> str:
     path = _usual_path(reader, project)
     if other := reader.files.other_name(reader.on_disk(path)):
         return normalise(other)
-    known = [str(one) for (one,) in reader.db.execute("SELECT path FROM files WHERE stem = 'checkpoint' ORDER BY path")]
+    known = sorted(reader.index.paths(stems=["checkpoint"]).values())
     return path if path in known else next((one for one in known if one.casefold() == path.casefold()), path)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.index.database import EACH, each
+from graphify.index.queries.text import Phrase
 from graphify.memory.memories import Memory
 from graphify.memory.reader import Reader
 from graphify.recall.rank import Question, recall
@@ -16,11 +16,13 @@ _WORDS = 24
 def past_context(reader: Reader, memories: list[Memory], topics: list[str], most: int) -> list[Memory]:
     """Those that recall finds for each topic; then the project's own, the most proven first."""
     by_path, scores = {one.path: one for one in memories}, dict[str, float]()
-    among = dict(reader.db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(by_path)]))
+    among = reader.index.paths(paths=by_path)
     scope = Scope(archive=reader.settings.archive_folder, among=among)
     # One at a time, or the topic that the vault says most about would drown the others.
     for query in filter(None, dict.fromkeys(_query(reader, topic) for topic in topics if memories)):
-        for hit in recall(reader.db, Question(query, 2 * most, None, True, scope, None), None):
+        for hit in recall(
+            reader.index, Question(query, 2 * most, near=None, use_graph=True, scope=scope, budget=None), None
+        ):
             if hit.score >= reader.settings.injection_similarity:
                 scores[hit.path] = scores.get(hit.path, 0) + hit.score
     near = [by_path[path] for path in sorted(scores, key=lambda path: -scores[path])]
@@ -32,6 +34,5 @@ def past_context(reader: Reader, memories: list[Memory], topics: list[str], most
 def _query(reader: Reader, text: str) -> str:
     """Only words that the vault has, since recall takes a query of mostly unknown words to be about something else."""
     spelled = dict.fromkeys(words(f"{text} {re.sub('(?<=[a-z])(?=[A-Z])', ' ', text)}"))
-    search = "SELECT 1 FROM note_search WHERE note_search MATCH ? LIMIT 1"
     telling = [word for word in spelled if word not in _GENERIC and word != reader.project and not word.isdecimal()]
-    return " ".join([word for word in telling if reader.db.execute(search, [f'"{word}"']).fetchone()][:_WORDS])
+    return " ".join([word for word in telling if reader.index.notes_with(Phrase(word), limit=1)][:_WORDS])

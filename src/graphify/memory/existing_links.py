@@ -39,8 +39,8 @@ class _Link(NamedTuple):
 class ExistingLinks:
     """The links of a vault. Notes are read only when needed, and `db` spares reading those that it knows."""
 
-    def __init__(self, root: Path, db: Index | None = None) -> None:
-        self._root, self._db = root, db
+    def __init__(self, root: Path, index: Index | None = None) -> None:
+        self._root, self._index = root, index
         self._on_disk: dict[str, str] = {}  # by vault path
         self._paths: dict[str, set[str]] = defaultdict(set)  # by name
         self._symlinked: set[str] = set()  # the files that symbolic links lead to
@@ -51,8 +51,7 @@ class ExistingLinks:
             self._list(normalise(path), entry.path)
             if entry.is_symlink():
                 self._symlinked.add(os.path.realpath(entry))
-        query = "SELECT path FROM main.files WHERE NOT hidden AND problem = ''"
-        indexed = {path for (path,) in db.execute(query)} if db else set()
+        indexed = set(index.paths(hidden=False, parsed=True, unnarrowed=True).values()) if index else set()
         self._unindexed = self._unread - indexed
 
     def free_path(self, path: str, *, may_fulfil: bool = False) -> str:
@@ -156,9 +155,8 @@ class ExistingLinks:
         self._unindexed.clear()
         if thorough:
             self._read(self._with_private_spans)
-        if self._db:
-            query = "SELECT source FROM main.edges WHERE name = ? AND relation != 'mentions'"
-            self._read(source for (source,) in self._db.execute(query, [name]))
+        if self._index:
+            self._read(link.source for link in self._index.links_named(name, unnarrowed=True))
         having = sorted((self._sources[word] for word in _words(name) or [""]), key=len)
         sources = set.intersection(*having)
         return (link for source in sources for link in self._links_in(source) if lookup_name(link.target) == name)

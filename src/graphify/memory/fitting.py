@@ -3,10 +3,11 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
+from functools import partial
 
-from graphify.index.database import EACH, each, under
+from graphify.index.queries.text import Phrase
 from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
@@ -20,18 +21,14 @@ _SHORT = 160  # a rule that is no longer says nothing in passing
 
 def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Rule]:
     """Best first. A failure counts as a rule only once it was reinforced; till then it is one thing that happened."""
-    scores = _fitting(_scores(reader.db, "note_search", weights))
-    rows = reader.db.execute(
-        f"SELECT id, path, project FROM files WHERE id IN {EACH}"
-        f" AND (lower(type) IN {RULE_TYPES} OR (type IS NULL AND {under(2)}))",
-        [each(scores), reader.settings.memory_folder],
-    ).fetchall()
+    scores = _fitting(_scores(weights, lambda word: reader.index.notes_with(Phrase(word))))
+    rows = reader.index.likely_rules(scores, reader.settings.memory_folder)
     ours = {name for name in {row[2] for row in rows} if project_named(name) in (reader.project, GLOBAL)}
     found = sorted((-scores[note], path) for note, path, project in rows if project in ours)
     order = {path: at for at, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
     memories = [
         one
-        for one in find_memories(reader.db, reader.settings, f"path IN {EACH}", [each(order)])
+        for one in find_memories(reader.index, reader.settings, paths=order)
         if one.active and one.id not in but and one.type in RULE_TYPES and (one.type != "failure" or one.reinforced)
     ]
     best = by_priority(sorted(memories, key=lambda one: order[one.path])[:_CANDIDATES])
@@ -46,7 +43,12 @@ def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) ->
         for at, (memory, text) in enumerate(rules):
             said = [" ".join(words(part)) for part in (text, _gist(memory, text))]
             db.execute("INSERT INTO rules (rowid, text, gist) VALUES (?, ?, ?)", [at, *said])
-        anywhere, in_gist = _scores(db, "rules", weights), _scores(db, "rules", weights, "gist")
+
+        def rules_with(column: str, word: str) -> list[int]:
+            return [at for (at,) in db.execute(f"SELECT rowid FROM rules WHERE {column} MATCH ?", [f'"{word}"'])]
+
+        anywhere = _scores(weights, partial(rules_with, "rules"))
+        in_gist = _scores(weights, partial(rules_with, "gist"))
     scores = _fitting({at: (score + in_gist[at]) / 2 for at, score in anywhere.items()})
     return [as_rule(*rules[at]) for at in sorted(scores, key=lambda at: (-scores[at], at))]
 
@@ -59,10 +61,10 @@ def _gist(memory: Memory, text: str) -> str:
     return " ".join([text, *memory.tags])
 
 
-def _scores(db: sqlite3.Connection, table: str, weights: Mapping[str, float], column: str = "") -> dict[int, float]:
+def _scores(weights: Mapping[str, float], having: Callable[[str], list[int]]) -> dict[int, float]:
     scores: defaultdict[int, float] = defaultdict(float)
     for word, weight in weights.items():
-        for (row,) in db.execute(f"SELECT rowid FROM {table} WHERE {column or table} MATCH ?", [f'"{word}"']):
+        for row in having(word):
             scores[row] += weight
     return scores
 

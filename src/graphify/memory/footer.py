@@ -90,7 +90,7 @@ def tag_link(writer: Writer, tag: str, project: str) -> str:
     settings = writer.settings
     folders = [writer.folder_in(settings.wiki_folder, name) for name in (project, GLOBAL)]
     namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]
-    research = research_notes(writer.db, settings, namesakes)
+    research = research_notes(writer.index, settings, namesakes)
     for usual in (f"{folder}/{tag}.md" for folder in folders):
         page = next((path for path in namesakes if path.lower() == usual.lower()), None)
         page = page or writer.files.other_name(usual)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.archived import IN_PLACE
+from graphify.index.queries.files import IN_PLACE
 from graphify.memory.files import Change, ReadOnlyError
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
@@ -64,12 +64,12 @@ class Cleanup:
 def forget(writer: Writer, id_or_name: str) -> Forgotten:
     if is_elsewhere(id_or_name):
         raise GraphifyError(f"{id_or_name}: has no note here to archive; --purge erases it for all who share it")
-    memory = find_memory(writer.db, writer.settings, id_or_name)
+    memory = find_memory(writer.index, writer.settings, id_or_name)
     return Forgotten(memory.id, archive(writer, memory, "forgotten"), "archived")
 
 
 def reinforce_by_id(writer: Writer, id_or_name: str) -> Reinforced:
-    memory = find_memory(writer.db, writer.settings, id_or_name)
+    memory = find_memory(writer.index, writer.settings, id_or_name)
     memory_id, times = reinforce(writer, memory)
     if not memory.active:
         feedback.warn(f"{memory.path}: is retired, and stays so")
@@ -127,7 +127,7 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
 
 def cleanup(writer: Writer, *, apply: bool, everywhere: bool) -> Cleanup:
     """Score the active memories, worst first. Those to review are left to a person."""
-    memories = [one for one in find_memories(writer.db, writer.settings) if one.active]
+    memories = [one for one in find_memories(writer.index, writer.settings) if one.active]
     scored = [(one, review(one, writer.now.date())) for one in memories if everywhere or one.project == writer.project]
     if apply:
         for memory, one in scored:

@@ -3,28 +3,28 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.archived import archived_notes
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
 from graphify.index.narrowing import narrowed
+from graphify.index.queries.files import Filter
+from graphify.index.queries.memories import GLOBAL as GLOBAL
+from graphify.index.queries.memories import RULE_TYPES as RULE_TYPES
+from graphify.index.queries.memories import TYPES as TYPES
 from graphify.memory.filenames import kebab
-from graphify.memory.research import is_research, superseded_notes
+from graphify.memory.research import superseded_notes
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.copies import find_copies
 from graphify.recall.lookup import find_node
 from graphify.settings import VaultSettings
 
-RULE_TYPES = ("correction", "devops", "preference", "failure")  # in order of priority
-TYPES = (*RULE_TYPES, "decision", "pattern", "gotcha", "fact")
 SOURCES = ("explicit", "repeated", "inferred")
 CONFIDENCES = ("high", "medium", "low")
-GLOBAL = "global"
 MAX_TAGS = 5
 
 # The lines of links that end a memory's note.
@@ -117,35 +117,15 @@ def text_in(note: str) -> str:
     return _EMPTY_SECTION.sub("", FOOTER_LINE.sub("", split_note(note)[1])).strip()
 
 
-def is_memory(settings: VaultSettings) -> str:
-    """Whether a note is a memory, as an SQL condition over `files` and `details`.
-
-    Every note in the memory folder is one. Elsewhere an `id` and a `type` prove nothing, since people use those names
-    too: the note must also have an id of our making, or the properties that we give to every memory.
-    """
-    folder = f"{settings.memory_folder}/"
-    spelled = folder.replace("'", "''")
-    our_id = f"json_extract(lower(properties), '$.id') GLOB 'm{'[0-9a-f]' * 10}'"
-    our_properties = " AND ".join(
-        f"json_extract(lower(properties), '$.{name}') != ''" for name in ("id", "source", "confidence", "reinforced")
-    )
-    return (
-        f"(kind = 'note' AND NOT {is_research(settings)} AND (substr(path, 1, {len(folder)}) = '{spelled}'"
-        f" OR (lower(type) IN {TYPES} AND ({our_id} OR ({our_properties})))))"
-    )
-
-
-def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: Sequence[object] = ()) -> list[Memory]:
-    """The memories for which `where` holds, which is SQL over `files` and `details`."""
-    rows = db.execute(
-        "SELECT path, lower(type), project, date, tags, properties FROM files JOIN details USING (id)"
-        f" WHERE {is_memory(settings)} AND ({where}) ORDER BY path",
-        values,
-    ).fetchall()
+def find_memories(
+    index: Index, settings: VaultSettings, *, memory_ids: Iterable[str] | None = None, **which: Unpack[Filter]
+) -> list[Memory]:
+    """Return the memories that have one of the ids and pass the filter, archived ones too."""
+    rows = index.memories(settings, memory_ids=memory_ids, **which)
     if not rows:
         return []
-    copies = find_copies(db, settings.archive_folder)
-    retired = archived_notes(db, settings.archive_folder) | superseded_notes(db, settings, copies)
+    copies = find_copies(index, settings.archive_folder)
+    retired = index.archived_notes(settings.archive_folder) | superseded_notes(index, settings, copies)
     memories = []
     for path, kind, project, day, tags, stored in rows:
         properties = {name.lower(): value for name, value in json.loads(stored).items()}
@@ -165,51 +145,49 @@ def find_memories(db: Index, settings: VaultSettings, where: str = "1", values: 
     return memories
 
 
-def copies_of(db: Index, settings: VaultSettings, memory: Memory) -> list[Memory]:
-    paths = [path for path, copy in find_copies(db, settings.archive_folder).items() if copy.original == memory.path]
-    return find_memories(db, settings, f"path IN {EACH}", [each(paths)])
+def copies_of(index: Index, settings: VaultSettings, memory: Memory) -> list[Memory]:
+    paths = [path for path, copy in find_copies(index, settings.archive_folder).items() if copy.original == memory.path]
+    return find_memories(index, settings, paths=paths)
 
 
-def warn_of_copies(db: Index, settings: VaultSettings, memory: Memory | None = None) -> None:
+def warn_of_copies(index: Index, settings: VaultSettings, memory: Memory | None = None) -> None:
     """Of one memory's copies, or of all."""
-    archived = archived_notes(db, settings.archive_folder)
-    for path, copy in sorted(find_copies(db, settings.archive_folder).items()):
+    archived = index.archived_notes(settings.archive_folder)
+    for path, copy in sorted(find_copies(index, settings.archive_folder).items()):
         if (memory is None or copy.original == memory.path) and archived.isdisjoint([path, copy.original]):
             advice = "To keep it as a memory of its own, rename and reword it"
             if path.startswith(f"{settings.memory_folder}/"):  # elsewhere it is a note that the user keeps
                 feedback.warn(f"{path}: is a copy of {copy.original}. {advice}; otherwise delete it")
 
 
-def memories_of(db: Index, settings: VaultSettings, project: str) -> list[Memory]:
+def memories_of(index: Index, settings: VaultSettings, project: str) -> list[Memory]:
     """The active ones that hold in a project: its own, and the global ones."""
-    ours = each(spellings_of(db, project))
-    return [one for one in find_memories(db, settings, f"coalesce(project, '') IN {EACH}", [ours]) if one.active]
+    return [one for one in find_memories(index, settings, projects=spellings_of(index, project)) if one.active]
 
 
-def spellings_of(db: Index, project: str) -> list[str]:
+def spellings_of(index: Index, project: str) -> list[str]:
     """Each way in which a note's `project` says this project, or none."""
-    written = db.execute("SELECT DISTINCT coalesce(project, '') FROM files")
-    return [name for (name,) in written if project_named(name) in (project, GLOBAL)]
+    return [name for name in index.project_spellings() if project_named(name) in (project, GLOBAL)]
 
 
-def find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:
+def find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
     """By its id, or else by its note's name or path. An id means the original, and never a copy of it."""
-    with narrowed(db):
-        memory = _find_memory(db, settings, wanted)
-        warn_of_copies(db, settings, memory)
+    with narrowed(index):
+        memory = _find_memory(index, settings, wanted)
+        warn_of_copies(index, settings, memory)
     return memory
 
 
-def _find_memory(db: Index, settings: VaultSettings, wanted: str) -> Memory:
-    found = [one for one in find_memories(db, settings, "instr(properties, ?)", [wanted]) if one.id == wanted]
+def _find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
+    found = [one for one in find_memories(index, settings, containing=wanted) if one.id == wanted]
     if len(found) > 1:
         raise GraphifyError(f"{' and '.join(one.path for one in found[:5])} have the id {wanted}; give a path")
     if not found:
         try:
-            path = find_node(db, wanted)
+            path = find_node(index, wanted)
         except GraphifyError as error:
             hint = "a private or excluded note is changed only by hand"
             raise GraphifyError(f"no memory has the id {wanted!r}, and {error} ({hint})") from error
-        if not (found := find_memories(db, settings, "path = ?", [path])):
+        if not (found := find_memories(index, settings, paths=[path])):
             raise GraphifyError(f"{path}: is not a memory")
     return found[0]

@@ -6,14 +6,12 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from graphify.index.archived import archived_notes
-from graphify.index.database import EACH, each
+from graphify.index.queries.text import Phrase
 from graphify.memory.duplicates import compare, same
 from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in
 from graphify.memory.private_memories import private_memories
 from graphify.memory.reading import readable, said_in
-from graphify.memory.research import is_research
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.notes.quotable import quotable_body
@@ -42,13 +40,13 @@ def surroundings(
 
     The same words for another `domain` are no duplicate, since they apply to other files.
     """
-    found = _best_first(writer, keywords.match(writer.db, text[:_OPENING]).notes, project)
+    found = _best_first(writer, keywords.match(writer.index, text[:_OPENING]).notes, project)
     scores = {path: score for path, score in found if path != but}
     best = list(scores)[:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
     namesakes = _namesakes(writer, name_for(text)) + _namesakes(writer, file_name(title, ""))
     candidates = [*best, *namesakes]
-    memories = find_memories(writer.db, writer.settings, f"path IN {EACH}", [each(candidates)])
+    memories = find_memories(writer.index, writer.settings, paths=candidates)
 
     def applies(memory: Memory) -> bool:
         return memory.active and memory.project in (project, GLOBAL) and memory.path != but
@@ -92,10 +90,9 @@ def _is_incident(memory: Memory) -> bool:
 
 def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
     """Notes that name these topics, the rarest topic first. Unlike a search, it costs the same in any vault."""
-    search = "SELECT rowid FROM note_search WHERE note_search MATCH ? ORDER BY rowid DESC LIMIT ?"
     scores: Counter[int] = Counter()
     for phrase in filter(None, (" ".join(words(topic)) for topic in topics)):
-        notes = [note for (note,) in writer.db.execute(search, [f'"{phrase}"', _COMMON])]
+        notes = writer.index.notes_with(Phrase(phrase), limit=_COMMON, newest_first=True)
         if 0 < len(notes) < _COMMON:
             scores.update(dict.fromkeys(notes, _COMMON // len(notes)))
     return _to_link(path for path, _ in _best_first(writer, scores, project))
@@ -103,17 +100,14 @@ def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
 
 def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[tuple[str, float]]:
     """This project's notes and those of no project, without the archive, the overviews and research."""
-    query = f"SELECT id, path, project, lower(type) FROM files WHERE id IN {EACH} AND kind != 'file'"
-    query += f" AND NOT {is_research(writer.settings)}"
-    archived, templates = (
-        archived_notes(writer.db, writer.settings.archive_folder),
-        f"{writer.settings.templates_folder}/",
-    )
+    archived = writer.index.archived_notes(writer.settings.archive_folder)
+    templates = f"{writer.settings.templates_folder}/"
     is_ours = cache(lambda owner: project_named(owner) in (project, GLOBAL))
     found = [
-        (path, scores[note])
-        for note, path, owner, kind in writer.db.execute(query, [each(scores)])
-        if is_ours(owner) and path not in archived and not path.startswith(templates) and kind not in OVERVIEWS
+        (file.path, scores[file.id])
+        for file in writer.index.files(ids=scores, not_research=writer.settings.research_folder)
+        if file.kind != "file" and is_ours(file.project) and file.type.lower() not in OVERVIEWS
+        if file.path not in archived and not file.path.startswith(templates)
     ]
     return sorted(found, key=lambda one: (-one[1], one[0]))
 
@@ -125,14 +119,11 @@ def _to_link(paths: Iterable[str]) -> list[str]:
 
 def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
     """From the vault's own tags: those that the text spells out, and then those that its closest notes share."""
-    rows = writer.db.execute(
-        "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
-        f" AND source NOT IN (SELECT path FROM files WHERE {is_research(writer.settings)})"
-    )
+    tags = writer.index.tags(not_research=writer.settings.research_folder)
     said = {word.removesuffix("s") for word in words(text)}
     spelled = [
         tag
-        for tag in (node.removeprefix(TAG) for (node,) in rows)
+        for tag in (node.removeprefix(TAG) for node in tags)
         if not STOP_WORDS.issuperset(parts := words(tag)) and all(part.removesuffix("s") in said for part in parts)
     ]
     chosen = [tag for tag in (*sorted(spelled, key=len, reverse=True), *shared) if tag == kebab(tag)]
@@ -140,9 +131,6 @@ def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
 
 
 def _shared_tags(writer: Writer, paths: list[str]) -> list[str]:
-    rows = writer.db.execute(
-        f"SELECT DISTINCT source, target FROM edges WHERE source IN {EACH} AND relation = 'tagged' ORDER BY target",
-        [each(paths)],
-    )
-    counts = Counter(target.removeprefix(TAG) for _, target in rows)
+    tagged = {(link.target, link.source) for link in writer.index.links_from(*paths) if link.relation == "tagged"}
+    counts = Counter(tag.removeprefix(TAG) for tag, _ in sorted(tagged))
     return [tag for tag, notes in counts.most_common(2) if notes * 2 > len(paths)]

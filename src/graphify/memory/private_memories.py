@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from graphify.errors import GraphifyError
-from graphify.index.archived import IN_PLACE
-from graphify.index.database import EACH, each, under
+from graphify.index.queries.files import IN_PLACE
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.memories import Memory, project_named, type_of
 from graphify.memory.reader import Reader
@@ -13,12 +12,9 @@ from graphify.memory.reader import Reader
 
 def private_memories(reader: Reader, among: Iterable[str] | None = None) -> Iterator[Memory]:
     """Those in the memory folder, or only those `among` these paths. The index has nothing of them but the path."""
-    query = f"SELECT path FROM files WHERE hidden AND {under(1)} AND lower(path) LIKE '%.md'"
-    values = [reader.settings.memory_folder]
-    if among is not None:
-        query += f" AND path IN {EACH}"
-        values.append(each(among))
-    for (path,) in reader.db.execute(query, values).fetchall():
+    for path in reader.index.paths(
+        paths=among, folder=reader.settings.memory_folder, hidden=True, markdown=True
+    ).values():
         with suppress(GraphifyError, ValueError):  # one that cannot be read cannot be reinforced either
             properties = properties_of(reader.read_note(path))
             yield Memory(

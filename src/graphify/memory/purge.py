@@ -1,15 +1,14 @@
 """Erase a memory from its vault and from the index. `purging/steps.py` has the whole of a purge."""
 
-from contextlib import closing
 from pathlib import Path
 
 from graphify import feedback
 from graphify.buffer import erase_from_buffer
 from graphify.graph.history import history_file
 from graphify.index.claims import changing_claims, claims_stamp
-from graphify.index.database import Index, connect
+from graphify.index.database import Index
 from graphify.index.refresh import refresh_search
-from graphify.index.vectors import vectors_file
+from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.memories import Memory
 from graphify.memory.reading import readable, said_in
 from graphify.memory.relink import relink
@@ -19,12 +18,9 @@ from graphify.memory.writer import Writer
 def erase_note(writer: Writer, memory: Memory) -> None:
     """Its title is its opening words, so the links that we wrote to it go too. What the user wrote stays."""
     linking: dict[str, set[str]] = {}
-    for source, written in writer.db.execute(
-        "SELECT source, written FROM edges"
-        " WHERE target = ?1 AND source != ?1 AND relation NOT IN ('mentions', 'relates')",
-        [memory.path],
-    ):
-        linking.setdefault(source, set()).add(written)
+    for link in writer.index.links_to(memory.path):
+        if link.source != memory.path and link.relation not in ("mentions", "relates"):
+            linking.setdefault(link.source, set()).add(link.written)
     for source, names in sorted(linking.items()):
         relink(writer, source, dict.fromkeys(names, "").get)
         if any(name in readable(writer, source) for name in names):
@@ -41,22 +37,18 @@ def erase_note(writer: Writer, memory: Memory) -> None:
             claims.erase(memory.path)
 
 
-def scrub_index(db: Index, root: Path) -> None:
+def scrub_index(index: Index, root: Path) -> None:
     """SQLite keeps deleted text in free pages, in its log and in full-text segments until it is told not to."""
-    refresh_search(db)
-    for table in ("note_search", "passage_search"):
-        db.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
-    db.execute("VACUUM")
-    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+    refresh_search(index)
+    if not index.scrub():
         feedback.warn("another graphify is reading the index, whose log keeps the text until that one ends")
     if vectors_file(root).exists():
         from graphify.recall.embed import drop_stale_vectors
 
-        drop_stale_vectors(db, root)
-        with closing(connect(vectors_file(root))) as vectors:
-            vectors.execute("VACUUM")
+        drop_stale_vectors(index, root)
+        scrub_vectors(root)
     if history_file(root).exists():
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
 
-        with_communities(root, *read_graph(db))
+        with_communities(root, *read_graph(index))

@@ -17,7 +17,7 @@ def settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
     """
     body = split_note(readable(writer, memory.path))[1].strip()
     identical = []
-    for copy in copies_of(writer.db, writer.settings, memory):
+    for copy in copies_of(writer.index, writer.settings, memory):
         if not _is_ours(writer, copy, memory):
             continue
         own_properties = {name for name, value in copy.properties.items() if value != memory.properties.get(name)}

@@ -8,7 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from graphify import feedback
-from graphify.index.database import Index, under
+from graphify.index.database import Index
 from graphify.index.refresh import refresh, refresh_search
 from graphify.index.workers import workers
 from graphify.memory.filenames import kebab, usual_title
@@ -22,18 +22,19 @@ from graphify.settings import vault_settings
 class Reader:
     """`folder` decides the project; by default the current one does."""
 
-    def __init__(self, root: Path, db: Index, folder: Path | None = None) -> None:
-        self.root, self.db, self.settings, self.now = root, db, vault_settings(root), datetime.now()
+    def __init__(self, root: Path, index: Index, folder: Path | None = None) -> None:
+        self.root, self.index, self.settings, self.now = root, index, vault_settings(root), datetime.now()
         self.today = self.now.date().isoformat()
+        self.db = index
         self.changed: set[Path] = set()  # every file that a writer wrote, moved or erased, in the vault or the project
         self.files = Files(root, self.changed)
         self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)
 
     def catch_up(self) -> None:
         with workers() as team:
-            for path, problem in sorted(refresh(self.db, self.root, team).items()):
+            for path, problem in sorted(refresh(self.index, self.root, team).items()):
                 feedback.warn(f"{path}: {problem}")
-        refresh_search(self.db)
+        refresh_search(self.index)
 
     def read_note(self, path: str) -> str:
         return self.files.read(self.on_disk(path)) or ""
@@ -82,13 +83,7 @@ class Reader:
     @cached_property
     def _projects(self) -> dict[str, tuple[str, set[str]]]:
         """Each project's note and keys. The note may have been renamed or moved."""
-        rows = self.db.execute(
-            "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
-            " FROM main.files JOIN details USING (id)"  # a name is taken even by a project that is hidden from us
-            f" WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR {under(1)}"
-            " ORDER BY keys IS NOT NULL, path DESC",
-            [self.settings.projects_folder],
-        )
+        rows = self.index.project_notes(self.settings.projects_folder)
         return {
             kebab(project if project and keys else usual_title(path)): (path, _keys_in(keys))
             for path, project, keys in rows

@@ -27,7 +27,7 @@ def readable(reader: Reader, path: str) -> str:
 
 def quotable_note(reader: Reader, path: str) -> str:
     """What may be shown of a note, with every line under its own number. Never write this back."""
-    return quotable(without_page_copies(readable(reader, path), hidden_links_in(reader.db, path).__contains__))
+    return quotable(without_page_copies(readable(reader, path), hidden_links_in(reader.index, path).__contains__))
 
 
 def said_in(reader: Reader, memory: Memory) -> str:
@@ -55,5 +55,4 @@ def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
         return False
     from graphify.notes.properties import read_frontmatter  # YAML is slow to import
 
-    is_shown = reader.db.execute("SELECT 1 FROM files WHERE path = ? AND NOT hidden", [path]).fetchone()
-    return bool(is_shown) and is_private(read_frontmatter(frontmatter).properties)
+    return reader.index.has_file(path, hidden=False) and is_private(read_frontmatter(frontmatter).properties)

@@ -24,13 +24,9 @@ def relink(writer: Writer, path: str, replacement: Callable[[str], str | None]) 
 def after_new_page(writer: Writer, path: str) -> None:
     """Where `[[auth]]` stood for a tag, it would now lead to this page from every project."""
     name = usual_title(path)
-    rows = writer.db.execute(
-        "SELECT DISTINCT source, project, written, target FROM edges JOIN files ON path = source"
-        " WHERE edges.name = ? AND relation IN ('links_to', 'property') AND NOT instr(written, '/') ORDER BY source",
-        [lookup_name(name)],
-    )
-    tagged = "SELECT 1 FROM edges WHERE source = ? AND target = ?"
-    for source, project, written, target in rows.fetchall():
-        is_unresolved = target and not is_file(target)
-        if is_unresolved and writer.db.execute(tagged, [source, tag_id(name)]).fetchone():
-            relink(writer, source, {written: tag_link(writer, name, project_named(project))}.get)
+    links = [link for link in writer.index.links_named(lookup_name(name)) if link.relation in ("links_to", "property")]
+    unresolved = [link for link in links if link.target and not is_file(link.target) and "/" not in link.written]
+    tagged = {link.source for link in writer.index.links_to(tag_id(name))} if unresolved else set()
+    projects = {file.path: file.project for file in writer.index.files(paths=tagged)}
+    for source, written in sorted({(link.source, link.written) for link in unresolved if link.source in projects}):
+        relink(writer, source, {written: tag_link(writer, name, project_named(projects[source]))}.get)

@@ -67,7 +67,7 @@ class Remembered:
 
 def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
     draft = cleaned(writer, draft)
-    old = find_memory(writer.db, writer.settings, supersedes) if supersedes else None
+    old = find_memory(writer.index, writer.settings, supersedes) if supersedes else None
     if old:
         writer.check_writable(old.path)
     nearby = surroundings(
@@ -137,7 +137,7 @@ def create_memory(
         return appended(text, links) if links else text
 
     title = file_name(draft.title, "") or name_for(draft.text)
-    is_tag = writer.db.execute("SELECT 1 FROM edges WHERE target = ?", [tag_id(title)]).fetchone()
+    is_tag = writer.index.is_linked(tag_id(title))
     if is_tag or title.lower() in draft.tags:  # it would catch every link that stands for the tag
         title = f"{title} ({kind})"
     return writer.create_note(f"{writer.settings.memory_folder}/{folder or kind}", title, note)
@@ -184,7 +184,7 @@ def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) ->
     """Saying it again makes it count for more, and whatever else came with it is kept."""
     writer.check_writable(memory.path)
     writer.project_note(memory.project)  # it records a remote that was added since
-    warn_of_copies(writer.db, writer.settings, memory)
+    warn_of_copies(writer.index, writer.settings, memory)
 
     def also(note: str) -> str:
         if old:

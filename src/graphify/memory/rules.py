@@ -54,8 +54,8 @@ class Rules:
 def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | None = None) -> Rules:
     """`memories` are the project's, if the caller has read them already."""
     if memories is None:
-        memories = memories_of(reader.db, reader.settings, reader.project)
-        warn_of_copies(reader.db, reader.settings)
+        memories = memories_of(reader.index, reader.settings, reader.project)
+        warn_of_copies(reader.index, reader.settings)
     own = [one for one in memories if one.is_rule]
     whole = budget or reader.settings.rules_budget
     room = whole - _LAST_LINE

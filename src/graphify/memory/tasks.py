@@ -12,7 +12,6 @@ from typing import Literal
 from graphify import feedback
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
-from graphify.index.database import under
 from graphify.index.narrowing import narrowed
 from graphify.inert import inert
 from graphify.memory.duplicates import same
@@ -62,12 +61,9 @@ class Task:
 
 def all_tasks(reader: Reader) -> list[Task]:
     """Each with an id of its own. Of lines that share a block id, the original keeps it, if it can be told."""
-    with narrowed(reader.db):
-        rows = reader.db.execute(
-            "SELECT path, project FROM files JOIN details USING (id)"
-            f" WHERE {under(1)} AND lower(path) LIKE '%.md' ORDER BY path",
-            [reader.settings.inbox_folder],
-        ).fetchall()
+    with narrowed(reader.index):
+        notes = reader.index.files(folder=reader.settings.inbox_folder, markdown=True, has_details=True)
+    rows = sorted((note.path, note.project) for note in notes)
     tasks = [task for path, project in rows for task in _read_tasks(reader, path, project_named(project))]
     return _with_distinct_ids(tasks)
 
@@ -105,7 +101,7 @@ def _note_name(project: str) -> str:
 
 
 def _is_hidden(reader: Reader, path: str) -> bool:
-    return bool(reader.db.execute("SELECT 1 FROM files WHERE path = ? AND hidden", [path]).fetchone())
+    return reader.index.has_file(path, hidden=True)
 
 
 def _with_distinct_ids(tasks: list[Task]) -> list[Task]:

@@ -41,8 +41,8 @@ def note_owners(reader: Reader) -> dict[int, tuple[str, str]]:
                     return named(subfolder)
         return GLOBAL
 
-    rows = reader.db.execute("SELECT id, path, lower(type), project FROM main.files")
-    owners = ((note, path, owner(path, kind, written)) for note, path, kind, written in rows)
+    files = reader.index.files(unnarrowed=True)
+    owners = ((note, path, owner(path, kind.lower(), written)) for note, path, _, kind, written, _, _ in files)
     return {note: (path, project) for note, path, project in owners if project != GLOBAL}
 
 
@@ -61,9 +61,9 @@ class _ProjectViewer(NamedTuple):
     folder: Path
     named: str | None
 
-    def project(self, db: Index) -> str:
-        return kebab(self.named) if self.named else Reader(self.root, db, self.folder).own_project
+    def project(self, index: Index) -> str:
+        return kebab(self.named) if self.named else Reader(self.root, index, self.folder).own_project
 
-    def unseen(self, db: Index) -> dict[int, str]:
-        own, owners = self.project(db), note_owners(Reader(self.root, db, self.folder))
+    def unseen(self, index: Index) -> dict[int, str]:
+        own, owners = self.project(index), note_owners(Reader(self.root, index, self.folder))
         return {note: path for note, (path, project) in owners.items() if project != own}

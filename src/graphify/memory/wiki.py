@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from graphify.errors import GraphifyError
-from graphify.index.database import under
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags, with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -45,8 +44,8 @@ def page_path(writer: Writer, topic: str) -> str:
     if not (name := kebab(topic)):
         raise GraphifyError(f"{topic!r} is no name for a topic")
     folder = writer.folder_in(writer.settings.wiki_folder, writer.project)
-    rows = writer.db.execute(f"SELECT path, project FROM files WHERE {under(1)} ORDER BY length(path), path", [folder])
-    for path, project in rows:
+    for page in sorted(writer.index.files(folder=folder), key=lambda page: (len(page.path), page.path)):
+        path, project = page.path, page.project
         ours = path.rpartition("/")[0] == folder or folder != writer.settings.wiki_folder or project == writer.project
         if ours and name in (kebab(title_of(path)), kebab(usual_title(path))):
             return str(path)
@@ -105,9 +104,9 @@ def write_page(
 def check_page(writer: Writer, path: str) -> None:
     """Raise if this is no page that we may write, by its own name or by that of the note it is a symbolic link to."""
     target = writer.files.locate(writer.on_disk(path)).relative_to(writer.files.root).as_posix()
-    if writer.db.execute("SELECT 1 FROM files WHERE path IN (?, ?) AND hidden", [path, normalise(target)]).fetchone():
+    if writer.index.paths(paths=[path, normalise(target)], hidden=True):
         raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
-    if research_notes(writer.db, writer.settings, [path]):
+    if research_notes(writer.index, writer.settings, [path]):
         raise GraphifyError(f"{path}: is a research note, so it is left alone; choose another topic")
 
 

@@ -34,8 +34,8 @@ _WAIT_SECONDS = 600
 class Writer(Reader):
     """`db` shows the vault as it was when the turn began, or at the last `catch_up`."""
 
-    def __init__(self, root: Path, db: Index, project: str | None, folder: Path | None) -> None:
-        super().__init__(root, db, folder)
+    def __init__(self, root: Path, index: Index, project: str | None, folder: Path | None) -> None:
+        super().__init__(root, index, folder)
         self.removed: Counter[str] = Counter()  # what the secret filter took out
         self.project_files = Files(self.checkout.root, self.changed) if self.checkout else None
         self._project_given = project
@@ -118,7 +118,7 @@ class Writer(Reader):
     def links(self) -> ExistingLinks:
         """The vault is listed at the first use, which a turn that makes no note never comes to."""
         if self._links is None:
-            self._links = ExistingLinks(self.files.root, self.db)
+            self._links = ExistingLinks(self.files.root, self.index)
             for path in chain.from_iterable(self._written.values()):
                 self._links.note_written(path)
         return self._links
@@ -130,7 +130,7 @@ class Writer(Reader):
 
     def notes_called(self, title: str) -> list[str]:
         name = folded_name(title)
-        known = {path for (path,) in self.db.execute("SELECT path FROM files WHERE stem = ?", [name])}
+        known = set(self.index.paths(stems=[name]).values())
         return sorted(known.union(self._written.get(name, ())))
 
     def link(self, path: str, subpath: str = "") -> str:
@@ -183,8 +183,8 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
     """Wait for our turn at the vault, and do `work`. `folder` decides the project; by default the current one does."""
     from filelock import FileLock, Timeout
 
-    def turn(db: Index) -> T:
-        writer = Writer(root, db, project, folder)
+    def turn(index: Index) -> T:
+        writer = Writer(root, index, project, folder)
         writer.catch_up()
         result = work(writer)
         if writer.removed:
@@ -205,8 +205,8 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
 def preview(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
     """Like `write`, for work that changes nothing. It takes no lock, so it never waits for a writer."""
 
-    def look(db: Index) -> T:
-        writer = Writer(root, db, project, folder)
+    def look(index: Index) -> T:
+        writer = Writer(root, index, project, folder)
         writer.catch_up()
         return work(writer)
 

@@ -56,8 +56,8 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     server = Server.from_environment()
     vault = normalise(name or root.name)
 
-    def read(db: Index) -> tuple[list[Node], list[Attributes]]:
-        contents = Contents(vault, with_communities(root, *read_graph(db)), {}, db, text)
+    def read(index: Index) -> tuple[list[Node], list[Attributes]]:
+        contents = Contents(vault, with_communities(root, *read_graph(index)), {}, index, text)
         if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
             raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
         return [*nodes_of(contents)], [*links_of(contents)]

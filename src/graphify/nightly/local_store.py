@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 
 from graphify.buffer import Buffer
-from graphify.index.database import EACH, each, transaction
 from graphify.nightly.store import KEPT, Result
 from graphify.observations import Observation
 from graphify.observations.paths import with_relative_paths
+from graphify.sql import EACH, each, transaction
 
 _PAGE = 2000
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from functools import partial
 
 from graphify import feedback
-from graphify.index.database import EACH, each
 from graphify.memory.footer import tag_link
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import find_memories
@@ -17,8 +16,7 @@ from graphify.nightly.store import Result, Summary
 
 def write_results(writer: Writer, results: list[Result]) -> list[Result]:
     """Returns them with their paths."""
-    ids = each(result.id for result in results)
-    there = find_memories(writer.db, writer.settings, f"json_extract(properties, '$.id') IN {EACH}", [ids])
+    there = find_memories(writer.index, writer.settings, memory_ids=[result.id for result in results])
     paths = {memory.id: memory.path for memory in there}
     digests = defaultdict(list)
     for result in feedback.track(results, "Writing notes", len(results)):

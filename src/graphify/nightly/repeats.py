@@ -38,7 +38,7 @@ class Repeats:
     def judge(self, project: str, summary: Summary) -> Literal["duplicate", "similar", "new"]:
         """A duplicate adds nothing. Any other summary counts among the last from now on."""
         if project not in self._last:
-            self._last[project] = deque(with_index(self._root, lambda db: self._known(db, project)), LAST)
+            self._last[project] = deque(with_index(self._root, lambda index: self._known(index, project)), LAST)
         last = self._last[project]
         with_its_text = [known for known in last if same(summary.text, known.text)]
         if any(known.facts.issuperset(summary.facts) for known in with_its_text):
@@ -62,11 +62,13 @@ class Repeats:
         vector: Vectors = self._embedder.passages([text])[0]
         return vector
 
-    def _known(self, db: Index, project: str) -> list[_Known]:
+    def _known(self, index: Index, project: str) -> list[_Known]:
         """The vault's memories, and the summaries that are in a digest or on their way to the vault."""
-        reader, results = Reader(self._root, db, self._root), self._store.recent(project, LAST)
+        reader, results = Reader(self._root, index, self._root), self._store.recent(project, LAST)
         made = {result.id for result in results}
-        own = [one for one in memories_of(db, self._settings, project) if one.project == project and one.id not in made]
+        own = [
+            one for one in memories_of(index, self._settings, project) if one.project == project and one.id not in made
+        ]
         dated = []
         for memory in sorted(own, key=lambda one: one.created or "")[-LAST:]:
             text, _, facts = said_in(reader, memory).partition("\n\n- ")

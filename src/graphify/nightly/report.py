@@ -8,7 +8,6 @@ from functools import partial
 
 from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.buffer import Buffer
-from graphify.index.database import write_meta
 from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.inert import code, inert
 from graphify.learnings.decide import link_to
@@ -18,6 +17,7 @@ from graphify.memory.generated_sections import with_generated
 from graphify.memory.sections import find_section
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result
+from graphify.sql import write_meta
 from graphify.words import counted
 
 _LISTED = 30

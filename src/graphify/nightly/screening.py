@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from functools import cache
 
 from graphify.buffer import Buffer
-from graphify.index.database import read_meta, transaction, write_meta
 from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact
+from graphify.sql import read_meta, transaction, write_meta
 
 _SCREENED = "screened"  # a key in the buffer's `meta`, set once the processed observations were screened too
 _PAGE = 500  # hooks wait while a page is changed

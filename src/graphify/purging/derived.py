@@ -40,7 +40,7 @@ def other_roots(root: Path, note: Path) -> list[Path]:
 
 def erase_in_index(root: Path) -> None:
     read_index(root, lambda _: None, text=False)
-    with_index(root, lambda db: scrub_index(db, root))
+    with_index(root, lambda index: scrub_index(index, root))
 
 
 def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:

@@ -14,8 +14,7 @@ _DIGEST_LINE = re.compile(r"^- .* <!-- [\w -]* --> \^[\w-]+$", re.MULTILINE)
 
 def erase_in_notes(writer: Writer, traces: Traces) -> None:
     """What the user wrote stays, and a warning says where."""
-    rows = writer.db.execute("SELECT path FROM files WHERE kind = 'note' ORDER BY path")
-    for (path,) in rows.fetchall():
+    for path in sorted(writer.index.paths(kind="note").values()):
         try:
             if not traces.are_in(writer.read_note(path)):
                 continue

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.database import verify
 from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.lifecycle import Forgotten
 from graphify.memory.memories import Memory, find_memory
@@ -53,8 +52,8 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
 
 def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Traces]:
     """Returns the memory, what it said, and how that is recognised."""
-    verify(writer.db)  # first, since damage has the whole turn run again
-    memory = find_memory(writer.db, writer.settings, id_or_path)
+    writer.index.verify()  # first, since damage has the whole turn run again
+    memory = find_memory(writer.index, writer.settings, id_or_path)
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
     writer.files.check_erasable(writer.on_disk(memory.path))
@@ -67,7 +66,7 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
         erase_note(writer, note)
     erase_in_notes(writer, traces)
     writer.catch_up()
-    scrub_index(writer.db, writer.root)
+    scrub_index(writer.index, writer.root)
     return memory, said, traces
 
 

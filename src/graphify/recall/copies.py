@@ -1,30 +1,15 @@
 """Find the memory notes that are copies of another, as a sync conflict or "Make a copy" leaves them."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.index.archived import archived_notes
-from graphify.index.database import EACH, Index, each, under
+from graphify.index.database import Index
 from graphify.notes.paths import title_of
 
 # How Syncthing, Dropbox, Obsidian Sync and Nextcloud mark the side that lost. Other tools only lengthen the name.
 _CONFLICT_MARK = re.compile(r"(?i)sync-conflict-\d|\(.*(?:conflicted copy|case conflict).*\)")
 _LINKS = re.compile(r"(?:Tags|Project|Related): ")
-
-# Notes that share an id; and each note that has none, with a memory whose name opens its own.
-_GROUPS = f"""
-WITH memories AS MATERIALIZED (
-    SELECT path, stem, coalesce(json_extract(lower(properties), '$.id'), '') AS key FROM files JOIN details USING (id)
-    WHERE kind = 'note' AND ({under(1)} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))
-)
-SELECT json_group_array(path) FROM memories WHERE key != '' GROUP BY key HAVING count(*) > 1
-UNION ALL
-SELECT json_array(memories.path, longer.path) FROM memories
-CROSS JOIN files AS longer ON longer.stem > memories.stem AND longer.stem < memories.stem || '0'
-WHERE +longer.path IN (SELECT path FROM memories WHERE key = '')  -- the plus keeps SQLite on the index of names
-"""
 
 
 class Copy(NamedTuple):
@@ -40,25 +25,25 @@ class _Note(NamedTuple):
     has_id: bool
 
 
-def find_copies(db: Index, archive: str) -> dict[str, Copy]:
+def find_copies(index: Index, archive: str) -> dict[str, Copy]:
     """The copies, by path. `archive` is the archive inside the memory folder.
 
     A note that was both renamed and reworded is a memory of its own, and so is one that was given to another project.
     """
-    groups = db.execute(_GROUPS, [archive.rpartition("/")[0]]).fetchall()
-    archived = archived_notes(db, archive) if groups else set()
+    groups = index.lookalike_memories(archive.rpartition("/")[0])
+    archived = index.archived_notes(archive) if groups else set()
     copies: dict[str, Copy] = {}
-    for (paths,) in groups:
-        notes = [_read(db, path) for path in json.loads(paths)]
+    for paths in groups:
+        notes = [_read(index, path) for path in paths]
         copies.update(_copies_among(notes, archived, archive.rpartition("/")[0]))
     return copies
 
 
-def retired_copies(db: Index, archive: str) -> dict[int, str]:
+def retired_copies(index: Index, archive: str) -> dict[int, str]:
     """The paths of the copies whose original is archived, by file id."""
-    archived = archived_notes(db, archive)
-    paths = [path for path, copy in find_copies(db, archive).items() if copy.original in archived]
-    return dict(db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(paths)]))
+    archived = index.archived_notes(archive)
+    paths = [path for path, copy in find_copies(index, archive).items() if copy.original in archived]
+    return index.paths(paths=paths)
 
 
 def is_named_after(title: str, original: str) -> bool:
@@ -86,11 +71,8 @@ def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterat
             yield note.path, Copy(original.path, adds_nothing=note.text == original.text)
 
 
-def _read(db: Index, path: str) -> _Note:
-    project, blocks, key = db.execute(
-        "SELECT project, blocks, json_extract(lower(properties), '$.id')"
-        " FROM files JOIN details USING (id) JOIN texts USING (id) WHERE path = ?",
-        [path],
-    ).fetchone()
-    said = [text for _, kind, text, *_ in json.loads(blocks) if kind != "property" and not _LINKS.match(text)]
-    return _Note(path, title_of(path).lower(), project, "\n".join(said), has_id=bool(key))
+def _read(index: Index, path: str) -> _Note:
+    (file,) = index.files(paths=[path])
+    key = index.property_values("id", lower=True, paths=[path])[path]
+    said = [text for _, kind, text, _ in index.blocks(file.id) if kind != "property" and not _LINKS.match(text)]
+    return _Note(path, title_of(path).lower(), file.project, "\n".join(said), has_id=bool(key))

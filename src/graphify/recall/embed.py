@@ -11,7 +11,7 @@ import numpy as np
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
-from graphify.index.passages import PASSAGE_BITS
+from graphify.index.queries.text import PASSAGE_BITS
 from graphify.index.reading import read_index
 from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
 from graphify.models.embeddings import Embedder, Model, chosen_model
@@ -58,16 +58,18 @@ def embed(root: Path) -> Embedded:
         return _embed(texts, root, model)
 
 
-def drop_stale_vectors(db: Index, root: Path) -> None:
+def drop_stale_vectors(index: Index, root: Path) -> None:
     with vector_store(root, "") as store:
-        store.keep_only(set(map(digest, (*passage_texts(db).values(), *DECOYS))))
+        store.keep_only(set(map(digest, (*passage_texts(index).values(), *DECOYS))))
 
 
-def compare(db: Index, root: Path, query: str) -> Meaning | None:
-    return next(compare_each(db, root, [query]), None)
+def compare(index: Index, root: Path, query: str) -> Meaning | None:
+    return next(compare_each(index, root, [query]), None)
 
 
-def compare_each(db: Index, root: Path, queries: list[str], among: Container[int] | None = None) -> Iterator[Meaning]:
+def compare_each(
+    index: Index, root: Path, queries: list[str], among: Container[int] | None = None
+) -> Iterator[Meaning]:
     """One for each query, or none at all. `among` are the notes that count, by id."""
     model = chosen_model()
     with vector_store(root, model.identity) as store:
@@ -79,7 +81,9 @@ def compare_each(db: Index, root: Path, queries: list[str], among: Container[int
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         if damaged := [text for text in DECOYS if digest(text) not in stored]:
             stored.update(_save(store, damaged, embedder.queries(damaged)))
-        texts = {key: text for key, text in passage_texts(db).items() if among is None or key >> PASSAGE_BITS in among}
+        texts = {
+            key: text for key, text in passage_texts(index).items() if among is None or key >> PASSAGE_BITS in among
+        }
         keys = {passage: digest(text) for passage, text in texts.items()}
         missing = list({texts[passage] for passage, key in keys.items() if key not in stored})
         if len(missing) > _ON_THE_FLY:

@@ -8,7 +8,7 @@ from graphify.index.database import Index
 from graphify.recall.hit import Hit
 from graphify.recall.keywords import match
 from graphify.recall.query import Term
-from graphify.recall.quotes import Sentence, passages_of, sentences_in
+from graphify.recall.quotes import Sentence, sentences_in
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import Meaning
 from graphify.recall.topic import weight_of
@@ -26,21 +26,19 @@ class Evidence(NamedTuple):
     weights: dict[Term, float]  # of the question's words; together they have 1
 
 
-def find_evidence(db: Index, question: Question, meaning: Meaning | None) -> Evidence:
-    hits = {_file_id(db, hit.path): hit for hit in recall(db, question, meaning)}
-    matches, passages = match(db, question.query, groups=[hits]), []
+def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> Evidence:
+    found = recall(index, question, meaning)
+    ids = {path: note for note, path in index.paths(paths=[hit.path for hit in found]).items()}
+    hits = {ids[hit.path]: hit for hit in found}
+    matches = match(index, question.query, groups=[hits])
+    passages = []
     for note, hit in hits.items():
-        for number in _best_of(passages_of(db, note), matches.passages, meaning):
-            if sentences := [one for one in sentences_in(db, number) if one.kind != "property"]:
+        for number in _best_of(index.passages(note), matches.passages, meaning):
+            if sentences := [one for one in sentences_in(index, number) if one.kind != "property"]:
                 passages.append(Passage(hit, sentences))
     weights = {term: weight * weight_of(term, False) for term, weight in matches.weights.items()}
     total = sum(weights.values()) or 1
     return Evidence(passages, {term: weight / total for term, weight in weights.items() if weight})
-
-
-def _file_id(db: Index, path: str) -> int:
-    note: int = db.execute("SELECT id FROM files WHERE path = ?", [path]).fetchone()[0]
-    return note
 
 
 def _best_of(numbers: list[int], by_words: Mapping[int, float], meaning: Meaning | None) -> list[int]:

@@ -9,6 +9,7 @@ from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
+from graphify.index.queries.text import Phrase
 from graphify.index.reading import read_index
 from graphify.notes.paths import title_of
 from graphify.recall import keywords
@@ -58,9 +59,9 @@ class Explanation:
 
 
 def explain(root: Path, name: str) -> Explanation:
-    def question(db: Index) -> Explanation:
-        node = find_node(db, name)
-        graph = with_communities(root, *read_graph(db))
+    def question(index: Index) -> Explanation:
+        node = find_node(index, name)
+        graph = with_communities(root, *read_graph(index))
         attributes = graph.nodes[node]
         community = next(one for one in graph.attributes()["communities"] if one["id"] == attributes["community"])
         out, into = (
@@ -69,8 +70,8 @@ def explain(root: Path, name: str) -> Explanation:
         )
         # Only between notes could a mention have been a link.
         linked = {node, *(one.node for one in out + into if one.relation != "mentions" or attributes["kind"] != "note")}
-        newer = successors(db, ()).get(node)
-        return Explanation(node, attributes["label"], community, newer, out, into, _close(db, node, linked))
+        newer = successors(index, ()).get(node)
+        return Explanation(node, attributes["label"], community, newer, out, into, _close(index, node, linked))
 
     return read_index(root, question)
 
@@ -84,31 +85,28 @@ def _order(link: Link) -> tuple[int, str, int]:
     return {"mentions": 1, "tagged": 2}.get(link.relation, 0), link.source_file, link.line
 
 
-def _close(db: Index, node: str, linked: set[str]) -> list[Close]:
+def _close(index: Index, node: str, linked: set[str]) -> list[Close]:
     """By shared neighbours and by shared rare words, so that even an orphan gets suggestions."""
-    reached = around(Neighbours(db), node)
-    rows = db.execute("SELECT id, path FROM files JOIN searchable USING (id)")
-    paths = {note: path for note, path in rows if path not in linked}
+    reached = around(Neighbours(index), node)
+    paths = {note: path for note, path in index.paths(searchable=True).items() if path not in linked}
     by_links = keywords.scaled({note: reached.relevance.get(path, 0) for note, path in paths.items()})
-    by_words = keywords.match(db, _telling_words(db, node)).notes
+    by_words = keywords.match(index, _telling_words(index, node)).notes
     scores = {paths[note]: by_links[note] + _WORDS_SHARE * by_words.get(note, 0) for note in paths}
     least = _LEAST_CLOSENESS * max(scores.values(), default=0)
     best = sorted((path for path in scores if scores[path] > least), key=lambda path: (-scores[path], path))
     return [Close(path, list(reached.routes.get(path, ()))) for path in best[:_CLOSE_NOTES]]
 
 
-def _telling_words(db: Index, node: str) -> str:
+def _telling_words(index: Index, node: str) -> str:
     """The words that this note uses much and few others do."""
-    row = db.execute(
-        "SELECT names || ' ' || body FROM note_search WHERE rowid = (SELECT id FROM files WHERE path = ?)", [node]
-    ).fetchone()
-    if not row:
+    said = index.words_of(node)
+    if said is None:
         return title_of(node)
-    counts = Counter(word for word in row[0].split() if word not in STOP_WORDS and not word.isdigit())
-    (notes,) = db.execute("SELECT count(*) FROM searchable").fetchone()
+    counts = Counter(word for word in said if word not in STOP_WORDS and not word.isdigit())
+    notes = index.note_count()
     scores = {}
     for word, count in counts.most_common(200):
-        (using,) = db.execute("SELECT count(*) FROM note_search WHERE note_search MATCH ?", [f'"{word}"']).fetchone()
+        using = index.count_matches(Phrase(word))
         if using > 1:
             scores[word] = (1 + log(count)) * log((notes + 1) / using)
     return " ".join(sorted(scores, key=lambda word: -scores[word])[:_TELLING_WORDS])

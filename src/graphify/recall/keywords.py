@@ -6,8 +6,8 @@ from math import inf, log
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
-from graphify.index.passages import PASSAGE_BITS
-from graphify.recall.fulltext import NOTES, PASSAGES, forms_of, look_up
+from graphify.index.queries.text import PASSAGE_BITS
+from graphify.recall.fulltext import forms_of, look_up
 from graphify.recall.query import Term, terms_of
 from graphify.recall.shortlist import LARGE, shortlist
 from graphify.recall.topic import is_on_topic, notes_on_topic
@@ -25,26 +25,25 @@ class Matches(NamedTuple):
     weights: dict[Term, float]  # rarer terms weigh more
 
 
-def match(db: Index, query: str, closed: Collection[int] = (), groups: Iterable[Collection[int]] = ()) -> Matches:
+def match(index: Index, query: str, closed: Collection[int] = (), groups: Iterable[Collection[int]] = ()) -> Matches:
     """Of a large vault, only a shortlist is scored. None of `closed` is on it, and the best of each group are."""
-    counts = db.execute("SELECT count(*), total(english), total(passages) FROM searchable").fetchone()
-    note_count, english, passage_count = counts
+    note_count, english, passage_count = index.search_totals()
     if not note_count:
         return Matches({}, {}, {})
-    terms = [_as_short_form(db, term, note_count) for term in terms_of(query, english / note_count)]
-    among = shortlist(db, terms, note_count, closed, groups) if note_count > LARGE else None
+    terms = [_as_short_form(index, term, note_count) for term in terms_of(query, english / note_count)]
+    among = shortlist(index, terms, note_count, closed, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
     found_in, rarity, weights = {}, {}, {}
     for term in terms:
-        found_in[term], having = look_up(db, NOTES, note_count, term, among)
+        found_in[term], having = look_up(index, "note", note_count, term, among)
         rarity[term] = idf(note_count, max(1, having))
         weights[term] = weight = term.weight * rarity[term]
         if not found_in[term]:
             continue
         for note, frequency in found_in[term].items():
             notes[note] += weight * frequency
-        in_passages, having = look_up(db, PASSAGES, passage_count, term, among)
+        in_passages, having = look_up(index, "passage", passage_count, term, among)
         # In a vault of few long notes, most words are in most notes, and only the passages tell which are rare.
         weight = (weight + term.weight * idf(passage_count, having)) / 2
         for passage, frequency in in_passages.items():
@@ -63,9 +62,9 @@ def match(db: Index, query: str, closed: Collection[int] = (), groups: Iterable[
     return Matches(scaled(mixed), passages, weights)
 
 
-def strengths(db: Index, term: Term, note_count: int) -> dict[int, float]:
+def strengths(index: Index, term: Term, note_count: int) -> dict[int, float]:
     """How much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
-    return look_up(db, NOTES, note_count, term).strengths
+    return look_up(index, "note", note_count, term).strengths
 
 
 def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
@@ -81,12 +80,11 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
     return {key: score / top for key, score in scores.items()}
 
 
-def _as_short_form(db: Index, term: Term, note_count: int) -> Term:
+def _as_short_form(index: Index, term: Term, note_count: int) -> Term:
     if not (term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS):
         return term
-    whole_words = " OR ".join(forms_of(term._replace(root="")))
-    is_known = db.execute("SELECT 1 FROM note_search WHERE note_search MATCH ?", [whole_words]).fetchone()
-    if is_known or (term.root and strengths(db, term, note_count)):
+    is_known = index.notes_with(*forms_of(term._replace(root="")), limit=1)
+    if is_known or (term.root and strengths(index, term, note_count)):
         return term
     return term._replace(is_short_form=True)
 

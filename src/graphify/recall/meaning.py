@@ -9,13 +9,13 @@ from graphify.index.vectors import vectors_file
 from graphify.recall.seeds import Meaning
 
 
-def meaning_of(db: Index, root: Path, query: str) -> Meaning | None:
+def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
     if not query.strip() or not vectors_file(root).exists():
         return None
     from graphify.recall.embed import compare
 
     try:
-        return compare(db, root, query)
+        return compare(index, root, query)
     except GraphifyError as error:
         feedback.warn(f"recall goes without vectors: {error}")
         return None

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from math import log
 from typing import NamedTuple
 
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
+from graphify.index.queries.text import Phrase
 from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall.scope import tagged
@@ -23,11 +24,11 @@ class Named(NamedTuple):
     words: set[str]  # those of the query that are spent on clear names
 
 
-def by_name(db: Index, query: str, note_count: int) -> Named:
+def by_name(index: Index, query: str, note_count: int) -> Named:
     written = term_pattern(query).findall(query)[:_MAX_TERMS]
     parts = list(map(fold_word, written))
     runs = {" ".join(parts[at : at + 1 + more]) for at in range(len(parts)) for more in range(MAX_NAME_TERMS)}
-    known = db.execute(f"SELECT name, file FROM names WHERE name IN {EACH}", [each(runs)]).fetchall()
+    known = [(name, note) for name, _, note in index.names(runs)]
     spans = {
         name: any(word != word.lower() for word in written[first : last + 1])
         for name, first, last in NameFinder(name for name, _ in known).spans(parts)
@@ -39,9 +40,7 @@ def by_name(db: Index, query: str, note_count: int) -> Named:
         elif STOP_WORDS.issuperset(words(name)):
             continue
         else:
-            phrase = f'"{" ".join(words(name))}"'
-            (using,) = db.execute("SELECT count(*) FROM note_search WHERE note_search MATCH ?", [phrase]).fetchone()
-            score = _rarity(using, note_count)
+            score = _rarity(index.count_matches(Phrase(" ".join(words(name)))), note_count)
         # Someone who capitalises one title means the words of another as words: `the place of birth of Ada Lovelace`.
         if any(spans.values()) and not capitalised:
             score *= _UNCAPITALISED
@@ -51,15 +50,15 @@ def by_name(db: Index, query: str, note_count: int) -> Named:
     return named
 
 
-def by_tag(db: Index, query: str) -> dict[int, float]:
+def by_tag(index: Index, query: str) -> dict[int, float]:
     """For a tag written with its hash. Without one it is a word like any other, and search finds it."""
-    return {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(db, tag)}
+    return {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
 
 
-def by_date(db: Index, query: str) -> dict[int, float]:
+def by_date(index: Index, query: str) -> dict[int, float]:
     if not (periods := periods_in(query)[:5]):
         return {}
-    dated = db.execute("SELECT id, date FROM files WHERE date IS NOT NULL").fetchall()
+    dated = [(file.id, file.date) for file in index.files(after="")]
     days = Counter(day for _, day in dated)
     scores = dict.fromkeys(days, 0.0)
     for period in periods:

@@ -40,13 +40,13 @@ class Connection:
 
 
 def connect(root: Path, start: str, end: str) -> Connection:
-    return read_index(root, lambda db: _connect(db, find_node(db, start), find_node(db, end)), text=False)
+    return read_index(root, lambda index: _connect(index, find_node(index, start), find_node(index, end)), text=False)
 
 
-def _connect(db: Index, start: str, end: str) -> Connection:
+def _connect(index: Index, start: str, end: str) -> Connection:
     graph: networkx.Graph[str] = networkx.Graph()
     graph.add_nodes_from((start, end))
-    rows = db.execute("SELECT DISTINCT source, target, relation, score FROM edges WHERE source != target")
+    rows = index.adjacency()
     # Weakest first, so that of several links between two nodes the strongest stays.
     for value, source, target in sorted((strength(kind, score), one, other) for one, other, kind, score in rows):
         graph.add_edge(source, target, weight=1 / value)
@@ -57,7 +57,7 @@ def _connect(db: Index, start: str, end: str) -> Connection:
         )
     except networkx.NetworkXNoPath:
         nodes = []
-    neighbours = Neighbours(db)
+    neighbours = Neighbours(index)
     return Connection(start, end, nodes, [_step(neighbours, one, other) for one, other in pairwise(nodes)])
 
 

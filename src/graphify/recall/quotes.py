@@ -1,11 +1,9 @@
 """Which part of a note to show."""
 
-import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from graphify.index.database import Index
-from graphify.index.passages import PASSAGE_BITS
 from graphify.notes.sentences import sentence_starts
 from graphify.recall.query import Term
 from graphify.words import words
@@ -27,15 +25,15 @@ class Sentence(NamedTuple):
     text: str
 
 
-def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[Term, float], whole: bool) -> Quote:
+def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mapping[Term, float], whole: bool) -> Quote:
     """The note's best passage: `whole`, or from its best sentence on."""
-    numbers = passages_of(db, note)
+    numbers = index.passages(note)
     best = max(numbers, key=lambda number: passages.get(number, 0), default=None)
     # With no match to go by, take the opening; the first passage may hold only properties.
     chosen = [best] if best in passages else numbers[:3]
-    sentences = [sentence for number in chosen if number is not None for sentence in sentences_in(db, number)]
+    sentences = [sentence for number in chosen if number is not None for sentence in sentences_in(index, number)]
     if not sentences:
-        return _template_text(db, note)
+        return _template_text(index, note)
 
     of_property = 0.5 if best in passages else 0
 
@@ -59,11 +57,10 @@ def quote(db: Index, note: int, passages: Mapping[int, float], weights: Mapping[
     return Quote(sentences[start].line, cut(text, SNIPPET_CHARACTERS))
 
 
-def where_named(db: Index, path: str, node: str) -> Quote | None:
+def where_named(index: Index, path: str, node: str) -> Quote | None:
     """The sentence of the file's own edge to the node."""
-    query = "SELECT line, context FROM edges WHERE source = ? AND target = ? AND context != '' ORDER BY 1, 2"
-    row = db.execute(query, [path, node]).fetchone()
-    return Quote(*row) if row else None
+    quotes = [Quote(link.line, link.context) for link in index.links_from(path) if link.target == node and link.context]
+    return min(quotes, default=None)
 
 
 def cut(text: str, length: int) -> str:
@@ -74,15 +71,9 @@ def cut(text: str, length: int) -> str:
     return text[: space if space > 0 else max(0, length - 1)] + "…"
 
 
-def passages_of(db: Index, note: int) -> list[int]:
-    first, end = note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS
-    return [number for (number,) in db.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", [first, end])]
-
-
-def sentences_in(db: Index, passage: int) -> list[Sentence]:
-    (pieces,) = db.execute("SELECT pieces FROM passages WHERE id = ?", [passage]).fetchone()
+def sentences_in(index: Index, passage: int) -> list[Sentence]:
     sentences = []
-    for first, kind, text in _unwrapped(json.loads(pieces)):
+    for first, kind, text in _unwrapped(index.pieces(passage)):
         starts = sentence_starts(text)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             line, sentence = first + text.count("\n", 0, start), " ".join(text[start:end].split())
@@ -122,8 +113,7 @@ def from_first_match(text: str, weights: Mapping[Term, float]) -> str:
     return "…" + text[max(start, text.find(" ", start, start + 20) + 1) :] if start else text
 
 
-def _template_text(db: Index, note: int) -> Quote:
+def _template_text(index: Index, note: int) -> Quote:
     """For a note that has no words of its own."""
-    (blocks,) = db.execute("SELECT blocks FROM texts WHERE id = ?", [note]).fetchone()
-    line, _, text, _ = max(json.loads(blocks), key=lambda block: _PREFERENCE[block[1]], default=(1, "", "", []))
+    line, _, text, _ = max(index.blocks(note), key=lambda block: _PREFERENCE[block[1]], default=(1, "", "", []))
     return Quote(line, cut(" ".join(text.split()), SNIPPET_CHARACTERS))

@@ -1,6 +1,6 @@
 """The one ranker: seeds from the query, spread over the graph, and a quote for each hit. See `docs/recall.md`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -10,17 +10,18 @@ from typing import NamedTuple
 
 from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.budget import pack
 from graphify.recall.hit import Hit
+from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
 from graphify.recall.neighbours import Neighbours
 from graphify.recall.query import Term
 from graphify.recall.quotes import quote, where_named
 from graphify.recall.scope import Scope, days_of, several
-from graphify.recall.seeds import Meaning, Seeds, Shared, find_seeds
+from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
 from graphify.recall.spread import Fit, Reached, around, spread
 from graphify.recall.superseded import all_successors, hand_over
 from graphify.settings import vault_settings
@@ -33,6 +34,9 @@ _LEAST_SCORE = 0.1
 _LEAST_SPREAD = 1e-4  # for a hit that has none of the query's words
 _FAR_AWAY = 0.4  # what is left of a match that has no link with the `near` note
 _ASKED_LINK = 8  # how many times more a link counts when a word of the query stands right beside it
+
+
+_Scored = tuple[int, str, float]  # a file id, its path and its score
 
 
 class Question(NamedTuple):
@@ -55,6 +59,7 @@ class Question(NamedTuple):
 def question_for(
     root: Path,
     query: str,
+    *,
     k: int,
     near: str | None = None,
     graph: bool = True,
@@ -66,100 +71,132 @@ def question_for(
     as_of: date | str | None = None,
     budget: int | None = None,
 ) -> Question:
-    """From the arguments of `Vault.recall`."""
-    since, until, as_of = [days_of(when)[end] if when else None for when, end in ((since, 0), (until, 1), (as_of, 1))]
-    scope = Scope(several(type), several(tag), project, since, until, as_of, vault_settings(root).archive_folder)
-    return Question(query, k, near, graph, scope, budget).checked()
+    """Parse and check the arguments of `Vault.recall`."""
+    scope = Scope(
+        types=several(type),
+        tags=several(tag),
+        project=project,
+        since=days_of(since)[0] if since else None,
+        until=days_of(until)[1] if until else None,
+        as_of=days_of(as_of)[1] if as_of else None,
+        archive=vault_settings(root).archive_folder,
+    )
+    return Question(query, k, near=near, use_graph=graph, scope=scope, budget=budget).checked()
 
 
-def recall(db: Index, question: Question, meaning: Meaning | None, shared: Shared | None = None) -> list[Hit]:
-    graph = shared.graph if shared else Neighbours(db)
-    wanted, absent = question.scope.wanted(db), question.scope.closed(db) | unseen_in(db)
-    closed, centre = set(absent.values()), _centre(db, question)
-    nearby = around(graph, centre, closed) if centre else None
-    closeness = _closeness(db, nearby) if nearby else None
-    seeds = find_seeds(db, question.query, graph.notes, absent, meaning, [wanted or (), closeness or ()])
-    elsewhere: dict[int, str] = {}  # the shared memories that have no note here
-    if shared:
-        seeds = shared.added_to(seeds, absent)
-        elsewhere = {key: whole.path for key, (whole, _) in shared.hits.items()}
-        if wanted is not None:
-            wanted |= {key: elsewhere[key] for key in shared.wanted}
+def recall(index: Index, question: Question, meaning: Meaning | None, source: SeedSource | None = None) -> list[Hit]:
+    """Return the notes that best answer the question, best first. `source` adds seeds to the vault's own."""
+    ranking = _Ranking(index, question, source or SeedSource(Neighbours(index)))
+    seeds = ranking.find_seeds(meaning)
+    reached = ranking.spread(seeds)
+    successors = ranking.supersede(reached)
+    best = ranking.filter(reached)
+    return ranking.quote(best, seeds, reached, successors)
 
-    if nearby and not question.query.strip():
-        reached = nearby
-    else:
-        starts = _sharpened(db, seeds, wanted, closeness, max(MAX_SEEDS, question.k), elsewhere)
-        reached = _from_seeds(graph if question.use_graph else None, starts, closed, seeds.asked, nearby)
-    heirs = all_successors(db, closed)
-    hand_over(reached, heirs, only_found=not question.use_graph)
-    if centre and reached is nearby:
-        del reached.relevance[centre]
 
-    def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
-        if shared and note in elsewhere:
-            return replace(shared.hits[note][not whole], score=score, via=[path])
+class _Ranking:
+    """The stages of one recall, and what they share."""
+
+    def __init__(self, index: Index, question: Question, source: SeedSource) -> None:
+        self.index, self.question, self.source = index, question, source
+        self.wanted = question.scope.wanted(index)
+        self.absent = question.scope.closed(index) | unseen_in(index)
+        self.closed = set(self.absent.values())
+        self.centre = _centre(index, question)
+        self.nearby = around(source.graph, self.centre, self.closed) if self.centre else None
+        self.closeness = _closeness(index, self.nearby) if self.nearby else None
+
+    def find_seeds(self, meaning: Meaning | None) -> Seeds:
+        groups: list[Collection[int]] = [self.wanted or (), self.closeness or ()]
+        seeds = find_seeds(self.index, self.question.query, self.source.graph.notes, self.absent, meaning, groups)
+        return self.source.added_to(seeds, self.absent)
+
+    def spread(self, seeds: Seeds) -> Reached:
+        if self.nearby and not self.question.query.strip():
+            return self.nearby
+        starts = self._sharpened(seeds.notes)
+        if not self.question.use_graph:
+            return Reached(starts, {path: (path,) for path in starts})
+        relevance, routes = spread(self.source.graph, starts, self.closed, _fit(seeds.asked))
+        relevance = {path: amount for path, amount in relevance.items() if path in starts or amount >= _LEAST_SPREAD}
+        if self.nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
+            routes.update({path: way for path, way in self.nearby.routes.items() if routes.get(path) == (path,)})
+        return Reached(relevance, routes)
+
+    def supersede(self, reached: Reached) -> dict[str, list[str]]:
+        """Pass each superseded note's relevance on to its successors, and return those."""
+        successors = all_successors(self.index, self.closed)
+        hand_over(reached, successors, only_found=not self.question.use_graph)
+        return successors
+
+    def filter(self, reached: Reached) -> list[_Scored]:
+        """Return the best `k` wanted notes, with scores on the scale that the seeds had before they were sharpened."""
+        relevance = reached.relevance
+        if self.centre and reached is self.nearby:
+            del relevance[self.centre]
+        # A stub only ties its project's memories together.
+        notes = self.index.paths(paths=relevance, searchable=True, stub=False)
+        notes |= {note: path for note, path in self.source.paths.items() if path in relevance}
+        scores = {
+            note: relevance[path] ** (1 / _SHARPNESS)
+            for note, path in notes.items()
+            if self.wanted is None or note in self.wanted or note in self.source.wanted
+        }
+        best = [(note, notes[note], round(score, 4)) for note, score in scaled(scores).items() if score >= _LEAST_SCORE]
+        return sorted(best, key=lambda entry: (-entry[2], entry[1]))[: self.question.k]
+
+    def quote(self, best: list[_Scored], seeds: Seeds, reached: Reached, successors: dict[str, list[str]]) -> list[Hit]:
         # A long paper's opening says nothing of the concept that it was found by.
-        named = where_named(db, path, centre) if centre and centre.startswith(CONCEPT) and reached is nearby else None
-        line, text = named or quote(db, note, seeds.passages, seeds.weights, whole)
-        via, newer = list(reached.routes[path]), heirs[path][-1] if path in heirs else None
-        return Hit(path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=newer)
+        concept = self.centre if reached is self.nearby and (self.centre or "").startswith(CONCEPT) else None
 
-    best = _ranked(db, reached.relevance, wanted, elsewhere)[: question.k]
-    if question.budget is None:
-        return [hit(*entry) for entry in best]
-    return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), question.budget)
+        def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
+            ready = self.source.whole if whole else self.source.snippets
+            if note in ready:
+                return replace(ready[note], score=score, via=[path])
+            named = where_named(self.index, path, concept) if concept else None
+            line, text = named or quote(self.index, note, seeds.passages, seeds.weights, whole)
+            via = list(reached.routes[path])
+            new = successors[path][-1] if path in successors else None
+            return Hit(
+                path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=new
+            )
+
+        if self.question.budget is None:
+            return [hit(*entry) for entry in best]
+        return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), self.question.budget)
+
+    def _sharpened(self, scores: dict[int, float]) -> dict[str, float]:
+        """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
+        if self.closeness is not None:
+            scores = {
+                note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * self.closeness.get(note, 0))
+                for note, score in scores.items()
+            }
+        wanted = () if self.wanted is None else [*self.wanted, *self.source.wanted]
+        # All that tie with the last are taken, so that the result does not depend on the order of the index.
+        chosen: set[int] = set()
+        for among in (scores, {note: scores[note] for note in wanted if note in scores}):
+            least = min(nlargest(max(MAX_SEEDS, self.question.k), among.values()), default=0)
+            chosen.update(note for note, score in among.items() if score >= least)
+        top = max(scores.values(), default=1)
+        rows = sorted((path, note) for note, path in self.index.paths(ids=chosen).items())
+        rows += [(path, note) for note, path in self.source.paths.items() if note in chosen]
+        return {path: (scores[note] / top) ** _SHARPNESS for path, note in rows}
 
 
-def _centre(db: Index, question: Question) -> str | None:
+def _centre(index: Index, question: Question) -> str | None:
     if question.near is None:
         return None
-    centre, as_of = find_node(db, question.near), question.scope.as_of
-    if as_of and db.execute("SELECT 1 FROM files WHERE path = ? AND date > ?", [centre, as_of]).fetchone():
+    centre = find_node(index, question.near)
+    as_of = question.scope.as_of
+    if as_of and index.has_file(centre, after=as_of):
         raise GraphifyError(f"{centre} is dated after {as_of}, so nothing was near it then")
     return centre
 
 
-def _closeness(db: Index, nearby: Reached) -> dict[int, float]:
-    rows = db.execute(f"SELECT id, path FROM files WHERE path IN {EACH}", [each(nearby.relevance)])
-    return {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in rows}
-
-
-def _from_seeds(
-    graph: Neighbours | None, starts: dict[str, float], closed: set[str], asked: list[Term], nearby: Reached | None
-) -> Reached:
-    if graph is None:
-        return Reached(starts, {path: (path,) for path in starts})
-    relevance, routes = spread(graph, starts, closed, _fit(asked))
-    relevance = {path: amount for path, amount in relevance.items() if path in starts or amount >= _LEAST_SPREAD}
-    if nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
-        routes.update({path: way for path, way in nearby.routes.items() if routes.get(path) == (path,)})
-    return Reached(relevance, routes)
-
-
-def _sharpened(
-    db: Index,
-    seeds: Seeds,
-    wanted: dict[int, str] | None,
-    closeness: dict[int, float] | None,
-    count: int,
-    elsewhere: dict[int, str],
-) -> dict[str, float]:
-    """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
-    scores = seeds.notes
-    if closeness is not None:
-        scores = {
-            note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * closeness.get(note, 0)) for note, score in scores.items()
-        }
-    # All that tie with the last are taken, so that the result does not depend on the order of the index.
-    chosen: set[int] = set()
-    for among in (scores, {note: scores[note] for note in wanted or () if note in scores}):
-        least = min(nlargest(count, among.values()), default=0)
-        chosen.update(note for note, score in among.items() if score >= least)
-    top = max(scores.values(), default=1)
-    rows = db.execute(f"SELECT path, id FROM files WHERE id IN {EACH} ORDER BY path", [each(chosen)]).fetchall()
-    rows += [(path, note) for note, path in elsewhere.items() if note in chosen]
-    return {path: (scores[note] / top) ** _SHARPNESS for path, note in rows}
+def _closeness(index: Index, nearby: Reached) -> dict[int, float]:
+    paths = index.paths(paths=nearby.relevance)
+    return {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in paths.items()}
 
 
 def _fit(asked: list[Term]) -> Fit:
@@ -180,22 +217,3 @@ def _fit(asked: list[Term]) -> Fit:
         return 1 + _ASKED_LINK / (1 + (min(gaps, default=5) / 3) ** 2)
 
     return fit
-
-
-def _ranked(
-    db: Index, relevance: dict[str, float], wanted: dict[int, str] | None, elsewhere: dict[int, str]
-) -> list[tuple[int, str, float]]:
-    """Notes, best first, with scores on the scale that the seeds had before they were sharpened."""
-    # A project's note that nobody has written in only ties its memories together.
-    is_stub = """type IS 'project' AND NOT (SELECT instr(blocks, '"text"') FROM texts WHERE texts.id = files.id)"""
-    rows = db.execute(
-        f"SELECT id, path FROM files JOIN searchable USING (id) WHERE path IN {EACH} AND NOT ({is_stub})",
-        [each(relevance)],
-    ).fetchall()
-    rows += [(note, path) for note, path in elsewhere.items() if path in relevance]
-    found = [
-        (note, path, relevance[path] ** (1 / _SHARPNESS)) for note, path in rows if wanted is None or note in wanted
-    ]
-    top = max((score for *_, score in found), default=0) or 1
-    scored = [(note, path, round(score / top, 4)) for note, path, score in found if score / top >= _LEAST_SCORE]
-    return sorted(scored, key=lambda entry: (-entry[2], entry[1]))

@@ -6,7 +6,6 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from graphify.index.archived import is_archived
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
@@ -25,47 +24,38 @@ class Scope(NamedTuple):
     archive: str = ""  # the folder of retired memories
     among: Mapping[int, str] | None = None  # in place of the filters: the very notes, by id
 
-    def wanted(self, db: Index) -> dict[int, str] | None:
+    def wanted(self, index: Index) -> dict[int, str] | None:
         """The notes that may be hits, by id; None for all. Others can still lead to them."""
         if self.among is not None:
             return dict(self.among)
         if self._replace(as_of=None, archive="") == Scope():
             return None
-        types, with_tags = set(map(fold, self.types)), [tagged(db, tag) for tag in self.tags]
-        rows = db.execute("SELECT id, path, coalesce(type, kind), project, date FROM files JOIN searchable USING (id)")
+        types, with_tags = set(map(fold, self.types)), [tagged(index, tag) for tag in self.tags]
         return {
             note: path
-            for note, path, kind, project, day in rows
-            if (not types or fold(kind) in types)
+            for note, path, kind, own_type, project, day, _ in index.files(searchable=True)
+            if (not types or fold(own_type or kind) in types)
             and all(note in notes for notes in with_tags)
             and (not self.project or _plain(self.project) in _projects(path, project))
             and (not (self.since or self.until) or (day and (self.since or day) <= day <= (self.until or day)))
         }
 
-    def closed(self, db: Index) -> dict[int, str]:
+    def closed(self, index: Index) -> dict[int, str]:
         """Notes that do not exist for recall: those not yet written, and those archived with no successor."""
-        later = dict(db.execute("SELECT id, path FROM files WHERE date > ?", [self.as_of])) if self.as_of else {}
-        archived = db.execute(
-            f"SELECT id, path FROM files JOIN details USING (id) WHERE {is_archived(1)}"
-            " AND coalesce(json_extract(properties, '$.archived') <= ?2, 1)",
-            [self.archive, self.as_of],
-        ).fetchall()
+        later = index.paths(after=self.as_of) if self.as_of else {}
+        archived = index.archived_by(self.as_of, self.archive)
         if not archived:
             return later
-        newer, retired = successors(db, set(later.values())), {path for _, path in archived}
-        gone = {note: path for note, path in archived if retired.issuperset(chain(path, newer))}
-        return later | retired_copies(db, self.archive) | gone
+        newer = successors(index, set(later.values()))
+        retired = set(archived.values())
+        gone = {note: path for note, path in archived.items() if retired.issuperset(chain(path, newer))}
+        return later | retired_copies(index, self.archive) | gone
 
 
-def tagged(db: Index, name: str) -> set[int]:
+def tagged(index: Index, name: str) -> set[int]:
     """Notes with this tag or one nested in it, as in Obsidian's search, or with the tag written as a wiki-link."""
     name = normalise(name.removeprefix("#"))
-    rows = db.execute(
-        "SELECT id FROM edges JOIN files ON path = source"
-        " WHERE target IN (:tag, :link) OR (target > :tag || '/' AND target < :tag || '0')",
-        {"tag": tag_id(name), "link": unresolved_id(name)},
-    )
-    return {note for (note,) in rows}
+    return index.tagged(tag_id(name), link=unresolved_id(name))
 
 
 def days_of(when: date | str) -> tuple[str, str]:

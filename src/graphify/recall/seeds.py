@@ -1,6 +1,6 @@
 """Where recall starts: every note that answers the query by itself, and how well."""
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Mapping
 from typing import NamedTuple
 
 from graphify.index.database import Index
@@ -29,13 +29,18 @@ class Seeds(NamedTuple):
     asked: list[Term]  # what the query wants to know about the notes it names
 
 
-class Shared(NamedTuple):
-    """What the shared store adds. A memory that has no note in this vault has a negative id."""
+class SeedSource(NamedTuple):
+    """Seeds from outside the index, such as shared memories. One that has no note in the vault has a negative id."""
 
-    scores: dict[int, float]  # by file id; the best has at most 1
-    hits: dict[int, tuple[Hit, Hit]]  # for those with no note: with the whole text, and with a snippet
-    wanted: set[int]  # those of them that pass the filters
     graph: Neighbours  # the vault's, with their links
+    scores: Mapping[int, float] = {}  # by file id; the best has at most 1
+    whole: Mapping[int, Hit] = {}  # the hits of those with no note, with all their text
+    snippets: Mapping[int, Hit] = {}  # the same, with a snippet
+    wanted: Collection[int] = ()  # those of them that pass the filters
+
+    @property
+    def paths(self) -> dict[int, str]:
+        return {key: hit.path for key, hit in self.whole.items()}
 
     def added_to(self, seeds: Seeds, closed: Container[int]) -> Seeds:
         better = {note: score for note, score in self.scores.items() if score > seeds.notes.get(note, 0)}
@@ -43,7 +48,7 @@ class Shared(NamedTuple):
 
 
 def find_seeds(
-    db: Index,
+    index: Index,
     query: str,
     note_count: int,
     closed: Collection[int],
@@ -51,9 +56,13 @@ def find_seeds(
     groups: list[Collection[int]],
 ) -> Seeds:
     """`groups` are notes whose best are wanted, even if the vault has many better ones."""
-    names, tags, dates = named.by_name(db, query, note_count), named.by_tag(db, query), named.by_date(db, query)
+    names, tags, dates = (
+        named.by_name(index, query, note_count),
+        named.by_tag(index, query),
+        named.by_date(index, query),
+    )
     alike = meaning.beyond_chance if meaning else ()
-    matches = keywords.match(db, query, closed, [*groups, names.notes, tags, dates, alike])
+    matches = keywords.match(index, query, closed, [*groups, names.notes, tags, dates, alike])
     scores, passages = matches.notes, matches.passages
     if meaning:
         scores, passages = _with_meaning(scores, passages, meaning)

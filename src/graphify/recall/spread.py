@@ -5,9 +5,10 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
+from graphify.index.queries.links import OTHER_END, End
 from graphify.notes.paths import is_file
 from graphify.recall.about_code import Route, notes_about
-from graphify.recall.neighbours import OTHER_END, End, Neighbours
+from graphify.recall.neighbours import Neighbours
 
 _DAMPING = 0.5
 _BACKWARD = 0.3  # a note says more about what it links than about what links it
@@ -35,7 +36,7 @@ def around(graph: Neighbours, node: str, closed: Container[str] = ()) -> Reached
         return _shares(graph, route, lambda sentence, target: 1, 0.8, _MAX_FAN if len(route) > 1 else inf)
 
     reached = _push({node: 1.0}, closed, shares)
-    for note, (closeness, route) in notes_about(graph.db, node).items():
+    for note, (closeness, route) in notes_about(graph.index, node).items():
         if note not in closed and closeness > reached.relevance.get(note, 0):
             reached.relevance[note], reached.routes[note] = closeness, route
     return reached

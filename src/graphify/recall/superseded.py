@@ -10,19 +10,15 @@ from graphify.recall.spread import Reached
 _OUTDATED = 0.3  # of its successor's relevance, at most
 
 
-def successors(db: Index, closed: Container[str]) -> dict[str, str]:
+def successors(index: Index, closed: Container[str]) -> dict[str, str]:
     """For each superseded note, the newest that supersedes it. Notes that supersede each other cancel out."""
-    return {old: news[-1] for old, news in all_successors(db, closed).items()}
+    return {old: news[-1] for old, news in all_successors(index, closed).items()}
 
 
-def all_successors(db: Index, closed: Container[str]) -> dict[str, list[str]]:
+def all_successors(index: Index, closed: Container[str]) -> dict[str, list[str]]:
     """Oldest first. A note has several if it was split."""
-    rows = db.execute(
-        "SELECT target, source FROM main.edges INDEXED BY edges_superseding JOIN files ON path = source"
-        " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
-    )
     heirs: dict[str, list[str]] = {}
-    for old, new in rows:
+    for old, new in index.supersessions():
         if new not in closed:
             heirs.setdefault(old, []).append(new)
     newest = {old: news[-1] for old, news in heirs.items()}

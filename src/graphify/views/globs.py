@@ -1,12 +1,10 @@
 """The files that a domain is about, spelled so that Claude Code loads its rules for those files and no others."""
 
-import json
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from graphify.index.database import under
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
@@ -97,14 +95,10 @@ def _by_domain(table: object) -> dict[str, list[str]]:
 
 def _noted_domains(writer: Writer, project: str) -> object:
     """Unlike `writer.project_note`, this makes no note where there is none."""
-    rows = writer.db.execute(
-        "SELECT path, project, properties FROM files JOIN details USING (id)"
-        f" WHERE lower(type) = 'project' OR {under(1)} ORDER BY path",
-        [writer.settings.projects_folder],
-    )
-    for path, named, stored in rows:
-        if kebab(named or title_of(path)) == project:
-            for name, value in json.loads(stored).items():
+    paths = writer.index.paths_of_type("project", folder=writer.settings.projects_folder)
+    for note in sorted(writer.index.details(paths=paths), key=lambda note: note.path):
+        if kebab(note.project or title_of(note.path)) == project:
+            for name, value in note.properties.items():
                 if name.lower() == "domains" and isinstance(value, dict):
                     return value
     return {}

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from graphify.index.archived import is_archived
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.writer import Writer
 from graphify.views.entries import Entry, entry_for
@@ -89,12 +88,7 @@ def _statistics(rows: list[Row], cleaned: str) -> str:
 
 
 def _last_cleanup(writer: Writer) -> str:
-    rows = writer.db.execute(
-        "SELECT project, max(date(json_extract(properties, '$.archived'))) FROM files JOIN details USING (id)"
-        f" WHERE {is_archived(1)} AND json_extract(properties, '$.archived_because') = 'cleanup'"
-        " GROUP BY project",
-        [writer.settings.archive_folder],
-    )
+    rows = writer.index.last_cleanups(writer.settings.archive_folder).items()
     return max((day or "" for name, day in rows if project_named(name) in (writer.own_project, GLOBAL)), default="")
 
 

@@ -4,15 +4,14 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from graphify.index.database import under
 from graphify.memory.prose import for_instructions, outside_code, summary_of
 from graphify.memory.reading import quotable_note
-from graphify.memory.research import is_research
 from graphify.memory.sections import section
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
+from graphify.notes.resolve import folded_name
 from graphify.observations.paths import without_local_paths
 from graphify.views.mark import digest
 from graphify.views.selection import View
@@ -31,15 +30,11 @@ def wiki_views(writer: Writer, root: Path) -> list[View]:
     """The list of the project's pages that are not hidden, if it has any."""
     top, project = writer.settings.wiki_folder, writer.own_project
     folder = writer.folder_in(top, project)
-    rows = writer.db.execute(
-        f"SELECT path, digest, project FROM files WHERE {under(1)} AND path LIKE '%.md'"
-        f" AND NOT hidden AND NOT {is_research(writer.settings)} ORDER BY stem, path",
-        [folder],
-    )
+    files = writer.index.files(folder=folder, markdown=True, hidden=False, not_research=writer.settings.research_folder)
     pages = {
-        path: content
-        for path, content, owner in rows
-        if folder != top or owner == project or path.rpartition("/")[0] == top
+        file.path: file.digest
+        for file in sorted(files, key=lambda file: (folded_name(file.path.rpartition("/")[2][:-3]), file.path))
+        if folder != top or file.project == project or file.path.rpartition("/")[0] == top
     }
     if not pages:
         return []

@@ -18,12 +18,12 @@ _NOTES = 6
 
 def ask(root: Path, text: str, project: str | None = None, use_model: bool = True) -> Answer:
     question = question_to_answer(root, text, project)
-    evidence = read_index(root, lambda db: find_evidence(db, question, meaning_of(db, root, question.query)))
+    evidence = read_index(root, lambda index: find_evidence(index, question, meaning_of(index, root, question.query)))
     return answer_from(root, question, evidence, use_model)
 
 
 def question_to_answer(root: Path, text: str, project: str | None = None) -> Question:
-    return question_for(root, text, _NOTES, project=project)
+    return question_for(root, text, k=_NOTES, project=project)
 
 
 def answer_from(root: Path, question: Question, evidence: Evidence, use_model: bool = True) -> Answer:

@@ -47,7 +47,7 @@ def _answer(sources: Sources, asked: Asked) -> list[Citation]:
     def may_answer(path: str) -> bool:
         return path in sources.trusted and not path.startswith(f"{reader.settings.inbox_folder}/")
 
-    found = find_evidence(reader.db, question_to_answer(reader.root, asked.question), meaning=None)
+    found = find_evidence(reader.index, question_to_answer(reader.root, asked.question), meaning=None)
     answer = quoted(found._replace(passages=[one for one in found.passages if may_answer(one.hit.path)]))
     lasting = [one for one in answer.citations if not one.path.startswith(f"{reader.settings.journal_folder}/")]
     # A model or vectors may have found what words alone do not.

@@ -64,12 +64,10 @@ def _in_memories(sources: Sources) -> Iterator[_Lesson]:
 
 def _in_journal(sources: Sources) -> Iterator[_Lesson]:
     reader = sources.reader
-    rows = reader.db.execute(
-        "SELECT path, project, date FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' AND kind = 'note'"
-        " AND date >= ?2 ORDER BY date DESC, path LIMIT ?3",
-        [reader.settings.journal_folder, sources.since(_DAYS), _MOST],
-    )
-    for path, project, day in rows.fetchall():
+    first_day = sources.since(_DAYS)
+    files = sorted(reader.index.files(folder=reader.settings.journal_folder, kind="note"), key=lambda file: file.path)
+    rows = [(file.path, file.project, file.date) for file in files if file.date >= first_day]
+    for path, project, day in sorted(rows, key=lambda row: row[2], reverse=True)[:_MOST]:
         note = quotable_note(reader, path) if path in sources.trusted else ""
         agent = title_of(path).partition("_")[2] or "user"
         for item in _ITEM.findall("\n\n".join(section(note, SECTIONS[name]) for name in ("learnings", "notes"))):

@@ -8,7 +8,6 @@ from datetime import date
 
 from graphify.autopilot.review.finding import MAX_EVIDENCE, Finding, name_from
 from graphify.autopilot.review.sources import Sources, day_of, observed, quote_of
-from graphify.index.database import read_meta, write_meta
 from graphify.inert import code
 from graphify.learnings.state import Evidence
 from graphify.memory.lifecycle import keeps_failing
@@ -18,6 +17,7 @@ from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.dates import day_in
 from graphify.observations import EDITS, Observation
 from graphify.observations.commands import commands_of
+from graphify.sql import read_meta, write_meta
 
 _RERUNS = 4  # in one session, with nothing changed in between
 _SESSIONS = 3

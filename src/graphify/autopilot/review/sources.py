@@ -34,18 +34,19 @@ class Sources:
 
     @cached_property
     def fetched(self) -> set[str]:
-        return research_notes(self.reader.db, self.reader.settings)
+        return research_notes(self.reader.index, self.reader.settings)
 
     @cached_property
     def trusted(self) -> set[str]:
         """Paths. A report only repeats the rest."""
-        rows = self.reader.db.execute("SELECT path FROM files WHERE NOT hidden AND lower(type) IS NOT 'report'")
-        return {path for (path,) in rows} - self.fetched
+        return {
+            file.path for file in self.reader.index.files(hidden=False) if file.type.lower() != "report"
+        } - self.fetched
 
     @cached_property
     def memories(self) -> list[Memory]:
         """The active ones, oldest first, but for those that the nightly run made of observations."""
-        found = find_memories(self.reader.db, self.reader.settings)
+        found = find_memories(self.reader.index, self.reader.settings)
         kept = (one for one in found if one.active and one.path in self.trusted)
         return sorted(
             (one for one in kept if one.reinforced or "observations" not in one.properties),
@@ -85,7 +86,7 @@ class Sources:
 
     def _project_of(self, folder: str) -> str:
         if folder not in self._projects:
-            there = Reader(self.reader.root, self.reader.db, Path(folder))
+            there = Reader(self.reader.root, self.reader.index, Path(folder))
             self._projects[folder] = there.project
             if there.checkout and there.checkout.root.is_dir():
                 self.folders[there.project] = there.checkout.root

@@ -11,11 +11,9 @@ from typing import NamedTuple
 from graphify import feedback
 from graphify.autopilot.scout.items import Item
 from graphify.errors import GraphifyError
-from graphify.index.archived import archived_notes
 from graphify.index.database import Index
 from graphify.index.vectors import vectors_file
 from graphify.memory.neighbours import OVERVIEWS
-from graphify.memory.research import is_research
 from graphify.recall.hit import Hit
 from graphify.recall.keywords import best_by_note, idf, strengths
 from graphify.recall.query import Term, terms_of
@@ -40,14 +38,14 @@ class Scored(NamedTuple):
     notes: list[Hit]
 
 
-def score_items(db: Index, root: Path, settings: VaultSettings, items: list[Item]) -> dict[int, Scored]:
+def score_items(index: Index, root: Path, settings: VaultSettings, items: list[Item]) -> dict[int, Scored]:
     """By their place in the list, without those that bear on nothing."""
-    vault = _Vault(db, settings)
+    vault = _Vault(index, settings)
     if not vault.notes or not items:
         return {}
     queries = [f"{item.title}. {item.summary}" for item in items]
     scope, found = Scope(archive=settings.archive_folder, among=vault.notes), {}
-    meanings = chain(_meanings(db, root, queries, vault.notes), repeat(None))
+    meanings = chain(_meanings(index, root, queries, vault.notes), repeat(None))
     for at in feedback.track(range(len(items)), "Ranking items", len(items)):
         meaning, closeness = next(meanings), vault.by_words(items[at].title, queries[at])
         if meaning:
@@ -56,7 +54,7 @@ def score_items(db: Index, root: Path, settings: VaultSettings, items: list[Item
             continue
         # Without the graph, in which earlier research would lead to notes.
         question = Question(queries[at], _CANDIDATES, near=None, use_graph=False, scope=scope, budget=None)
-        hits = recall(db, question.checked(), meaning)
+        hits = recall(index, question.checked(), meaning)
         close = {hit.path: closeness[vault.ids[hit.path]] for hit in hits if not hit.superseded_by}
         if (best := max(close.values(), default=0)) >= _LEAST:
             notes = [hit for hit in hits if close.get(hit.path, 0) >= _LEAST_LINK * best]
@@ -72,12 +70,12 @@ def _mix_in(meaning: Meaning, closeness: defaultdict[int, float]) -> None:
             closeness[note] += MEANING_SHARE * likeness
 
 
-def _meanings(db: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:
+def _meanings(index: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:
     if vectors_file(root).exists():
         from graphify.recall.embed import compare_each
 
         try:
-            yield from compare_each(db, root, queries, among)
+            yield from compare_each(index, root, queries, among)
         except GraphifyError as error:
             feedback.warn(f"items are ranked without vectors: {error}")
 
@@ -85,25 +83,22 @@ def _meanings(db: Index, root: Path, queries: list[str], among: dict[int, str]) 
 class _Vault:
     """The user's own notes. Research does not count, even towards how rare a word is."""
 
-    def __init__(self, db: Index, settings: VaultSettings) -> None:
-        rows = db.execute(
-            f"SELECT id, path, lower(type), english, {is_research(settings)} FROM files JOIN searchable USING (id)"
-        ).fetchall()
-        archived = archived_notes(db, settings.archive_folder)
+    def __init__(self, index: Index, settings: VaultSettings) -> None:
+        note_count = index.note_count()
+        archived = index.archived_notes(settings.archive_folder)
         self.notes: dict[int, str] = {
-            note: path
-            for note, path, kind, _, research in rows
-            if not research
-            and path not in archived
-            and not path.startswith(f"{settings.templates_folder}/")
-            and (kind == "project" or kind not in OVERVIEWS)
+            file.id: file.path
+            for file in index.files(searchable=True, not_research=settings.research_folder)
+            if file.path not in archived
+            and not file.path.startswith(f"{settings.templates_folder}/")
+            and (file.type.lower() == "project" or file.type.lower() not in OVERVIEWS)
         }
         self.ids = {path: note for note, path in self.notes.items()}
-        self._english = sum(row[3] for row in rows if row[0] in self.notes) / (len(self.notes) or 1)
+        self._english = len(self.notes.keys() - index.not_english()) / (len(self.notes) or 1)
 
         @cache
         def holders(term: Term) -> dict[int, float]:
-            return {note: much for note, much in strengths(db, term, len(rows)).items() if note in self.notes}
+            return {note: much for note, much in strengths(index, term, note_count).items() if note in self.notes}
 
         self._holders = holders
 

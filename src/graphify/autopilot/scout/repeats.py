@@ -8,18 +8,15 @@ from graphify.autopilot.scout.items import Item, digest
 from graphify.autopilot.scout.state import Written
 from graphify.index.database import Index
 from graphify.memory.duplicates import comparison_key, stemmed_words, stems
-from graphify.memory.research import is_research
 from graphify.settings import VaultSettings
 
 
 class Repeats:
-    def __init__(self, db: Index, settings: VaultSettings, written: list[Written]) -> None:
+    def __init__(self, index: Index, settings: VaultSettings, written: list[Written]) -> None:
         """The research notes that are in the vault count too, whoever wrote them and whenever."""
-        rows = db.execute(
-            "SELECT coalesce(json_extract(properties, '$.source'), json_extract(properties, '$.url'))"
-            f" FROM files JOIN details USING (id) WHERE {is_research(settings)}"
-        )
-        pages = {page_of(str(address)) for (address,) in rows}
+        sources = index.property_values("source", research=settings.research_folder)
+        urls = index.property_values("url", research=settings.research_folder)
+        pages = {page_of(str(urls[path] if source is None else source)) for path, source in sources.items()}
         self._keys = {digest(page) for page in pages if page}
         self._keys.update(key for one in written for key in one.keys)
         self._titles = {_title_key(one.title) for one in written}

@@ -124,9 +124,9 @@ class _Run:
         return Feed(topic, name, "read", len(new), problem)
 
     def _choose(self, topics: list[str], k: int) -> list[tuple[str, Scored]]:
-        def rank(db: Index) -> tuple[dict[int, Scored], Repeats]:
-            scored = score_items(db, self._root, self._settings, [item for _, item in self._new])
-            return scored, Repeats(db, self._settings, self._state.written)
+        def rank(index: Index) -> tuple[dict[int, Scored], Repeats]:
+            scored = score_items(index, self._root, self._settings, [item for _, item in self._new])
+            return scored, Repeats(index, self._settings, self._state.written)
 
         scored, repeats = read_index(self._root, rank)
         chosen: list[tuple[str, Scored]] = []

@@ -28,7 +28,7 @@ def answer_to(root: Path, text: str) -> str:
 
 
 def tasks_of(root: Path) -> list[Task]:
-    return read_index(root, lambda db: all_tasks(Reader(root, db, root)), text=False)
+    return read_index(root, lambda index: all_tasks(Reader(root, index, root)), text=False)
 
 
 def _recall(root: Path, question: str) -> str:

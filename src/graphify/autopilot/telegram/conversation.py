@@ -106,7 +106,9 @@ class Conversation:
         return card if card and card.takes_replies else None
 
     def _pass_on(self, heard: Heard, card: Card, text: str) -> None:
-        project = read_index(self._root, lambda db: _project_of(Reader(self._root, db, self._root), card), text=False)
+        project = read_index(
+            self._root, lambda index: _project_of(Reader(self._root, index, self._root), card), text=False
+        )
         about = f"the blocked task {card.task}" if card.task else "the alert"
         quoted = json.dumps(clipped(card.text, 300), ensure_ascii=False)
         leave_for_agent(self._store, f"In reply to {about}, which read {quoted}: {text}", project)

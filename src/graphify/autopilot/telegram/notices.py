@@ -8,9 +8,9 @@ from graphify.autopilot.telegram.commands import tasks_of
 from graphify.autopilot.telegram.outbox import Card, offer
 from graphify.autopilot.telegram.store import Store
 from graphify.buffer import using_buffer
-from graphify.index.database import read_meta
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
+from graphify.sql import read_meta
 
 
 def offer_alert(store: Store, chats: Sequence[int], text: str) -> None:

@@ -26,9 +26,9 @@ def file_research(writer: Writer, text: str, forwarded: bool) -> str:
     """Returns what to tell the user. The same message makes no second note."""
     text = writer.clean(text)
     digest = "d" + block_id(text)
-    known = "SELECT path FROM files JOIN details USING (id) WHERE json_extract(properties, '$.digest') = ?"
-    if found := writer.db.execute(known, [digest]).fetchone():
-        return f"Already in {found[0]}"
+    for path, known in writer.index.property_values("digest", containing=digest).items():
+        if known == digest:
+            return f"Already in {path}"
     links, words = [escaped(link) for link in links_in(text)], without_links(text)
     title, subfolder, properties = title_for(words), "", {"via": "telegram", "digest": digest}
     paragraphs = ["Forwarded, so in somebody else's words:"] if forwarded else []

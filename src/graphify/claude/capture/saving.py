@@ -81,7 +81,8 @@ def save_outcomes(root: Path, buffer: Buffer) -> bool:
     def save(writer: "Writer") -> None:
         rows = buffer.execute(f"UPDATE injections SET counted = 1 WHERE {waiting} RETURNING memory, outcome").fetchall()
         for wanted in {memory for memory, _ in rows}:
-            for memory in find_memories(writer.db, writer.settings, "instr(properties, ?) OR path = ?", [wanted] * 2):
+            by_path = find_memories(writer.index, writer.settings, paths=[wanted])
+            for memory in by_path or find_memories(writer.index, writer.settings, containing=wanted):
                 if wanted in (memory.id, memory.path) and memory.active:
                     record_outcomes(writer, memory, rows.count((wanted, "succeeded")), rows.count((wanted, "failed")))
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from graphify import feedback
 from graphify.buffer import Buffer
-from graphify.index.archived import IN_PLACE
+from graphify.index.queries.files import IN_PLACE
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.remember import Remembered
@@ -61,7 +61,7 @@ def take_back(
 
 
 def _find(memory_id: str, writer: Writer) -> Memory | None:
-    return next((one for one in find_memories(writer.db, writer.settings) if one.id == memory_id), None)
+    return next((one for one in find_memories(writer.index, writer.settings) if one.id == memory_id), None)
 
 
 def _put_back(undo: Undo, writer: Writer) -> None:
@@ -70,7 +70,7 @@ def _put_back(undo: Undo, writer: Writer) -> None:
         writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
         writer.catch_up()
     if undo.retired:
-        archived = (one for one in find_memories(writer.db, writer.settings) if one.properties.get("archived"))
+        archived = (one for one in find_memories(writer.index, writer.settings) if one.properties.get("archived"))
         if old := next((one for one in archived if one.title == title_of(undo.retired)), None):
             _restore(writer, old.path, undo.retired)
 

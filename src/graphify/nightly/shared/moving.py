@@ -5,11 +5,11 @@ from itertools import islice
 
 from graphify import feedback
 from graphify.buffer import Buffer
-from graphify.index.database import EACH, each
 from graphify.nightly.local_store import LocalStore
 from graphify.nightly.shared.connection import Database
 from graphify.nightly.shared.searchable import storable
 from graphify.observations import Observation
+from graphify.sql import EACH, each
 
 _BATCH = 500
 _MAX_SESSION = 200  # characters; it is part of an index's key

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from graphify.buffer import buffer_file, using_buffer
 from graphify.graph.strength import strength
-from graphify.index.database import EACH, Index, each
+from graphify.index.database import Index
 from graphify.index.narrowing import viewer
+from graphify.index.queries.links import Edge, End
 from graphify.index.reading import read_index
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
@@ -23,10 +24,10 @@ from graphify.nightly.store import Result, Summary
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
 from graphify.recall.hit import Hit
 from graphify.recall.meaning import meaning_of
-from graphify.recall.neighbours import Edge, End, Neighbours
+from graphify.recall.neighbours import Neighbours
 from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match
 from graphify.recall.rank import MAX_SEEDS, Question, recall
-from graphify.recall.seeds import Shared
+from graphify.recall.seeds import SeedSource
 from graphify.words import fold
 
 
@@ -47,9 +48,9 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
         )
     results = {number: Result.from_json(*row) for number, *row in rows}
 
-    def answer(db: Index) -> list[Hit]:
-        shared = _as_seeds(Reader(root, db, root), found, results)
-        return recall(db, question, meaning_of(db, root, question.query), shared)
+    def answer(index: Index) -> list[Hit]:
+        shared = _as_seeds(Reader(root, index, root), found, results)
+        return recall(index, question, meaning_of(index, root, question.query), shared)
 
     return read_index(root, answer)
 
@@ -63,8 +64,8 @@ def _visible_projects(root: Path) -> list[str] | None:
 class _Joined(Neighbours):
     """The vault's graph, with links into it from the memories that are not there."""
 
-    def __init__(self, db: Index, links: Mapping[str, list[Edge]]) -> None:
-        super().__init__(db)
+    def __init__(self, index: Index, links: Mapping[str, list[Edge]]) -> None:
+        super().__init__(index)
         self._links = links
         self.notes += len(links)
 
@@ -72,10 +73,10 @@ class _Joined(Neighbours):
         return self._links[node] if node in self._links and end == "source" else super()._edges(node, end)
 
 
-def _as_seeds(reader: Reader, found: Found, results: dict[int, Result]) -> Shared:
+def _as_seeds(reader: Reader, found: Found, results: dict[int, Result]) -> SeedSource:
     notes = _notes_of(reader, list(results.values()))
     scores: dict[int, float] = {}
-    hits, links = {}, {}
+    hits, snippets, links = {}, {}, {}
     for number, result in results.items():
         if result.id in notes:
             if (note := notes[result.id]) is not None:
@@ -83,40 +84,33 @@ def _as_seeds(reader: Reader, found: Found, results: dict[int, Result]) -> Share
         elif summary := result.summary:
             node, text = SHARED + result.id, text_of(summary)
             whole = Hit(path=node, title=title_of_summary(summary), score=0, snippet=text, line=0, via=[])
-            hits[-number] = (
-                whole,
-                replace(whole, snippet=cut(from_first_match(text, found.weights), SNIPPET_CHARACTERS)),
-            )
-            scores[-number], links[node] = found.scores[number], _links(reader.db, result, summary)
-    return Shared(scores, hits, {key for key in hits if -key in found.passing}, _Joined(reader.db, links))
+            hits[-number] = whole
+            snippets[-number] = replace(whole, snippet=cut(from_first_match(text, found.weights), SNIPPET_CHARACTERS))
+            scores[-number], links[node] = found.scores[number], _links(reader.index, result, summary)
+    wanted = {key for key in hits if -key in found.passing}
+    return SeedSource(_Joined(reader.index, links), scores=scores, whole=hits, snippets=snippets, wanted=wanted)
 
 
 def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
     """For each memory that is in this vault, its note's file id; None if the user has hidden that note."""
-    ids = each(result.id for result in results)
-    memories = find_memories(reader.db, reader.settings, f"json_extract(properties, '$.id') IN {EACH}", [ids])
+    memories = find_memories(reader.index, reader.settings, memory_ids=[result.id for result in results])
     paths = {memory.id: memory.path for memory in memories}
     # A digest holds many, and a hidden note is not in the index. Another vault may have other text at the same path.
     others = {result.id: normalise(result.path) for result in results if result.path and result.id not in paths}
-    rows = reader.db.execute(
-        f"SELECT path, iif(hidden, NULL, id) FROM files WHERE path IN {EACH}",
-        [each([*paths.values(), *others.values()])],
-    )
-    files: dict[str, int | None] = dict(rows)
+    named = [*paths.values(), *others.values()]
+    files: dict[str, int | None] = dict.fromkeys(reader.index.paths(paths=named, hidden=True).values())
+    files |= {path: note for note, path in reader.index.paths(paths=named, hidden=False).items()}
     texts = {path: readable(reader, path) for path in files.keys() & others.values()}
     paths |= {own_id: path for own_id, path in others.items() if own_id in texts.get(path, "")}
     return {own_id: files[path] for own_id, path in paths.items()}
 
 
-def _links(db: Index, result: Result, summary: Summary) -> list[Edge]:
+def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
     """To its tags, however the vault writes them, and to the missing note that links to it point at."""
     tags = tags_of(summary)
     named = [node for tag in tags for node in (tag_id(tag), unresolved_id(tag), unresolved_id(TAG_FOLDER + tag))]
     itself = unresolved_id(normalise(title_of(result.path))) if result.path and result.outcome == "note" else ""
-    rows = db.execute(
-        f"SELECT target FROM edges WHERE target IN {EACH} UNION"
-        f" SELECT path FROM files WHERE stem IN {EACH} AND kind = 'note' AND NOT hidden ORDER BY 1",
-        [each([*named, itself]), each(map(fold, tags))],
-    )
-    relations = {node: "links_to" if node == itself else "tagged" for (node,) in rows}
+    notes = index.paths(stems=map(fold, tags), kind="note", hidden=False)
+    nodes = sorted({*filter(index.is_linked, [*named, itself]), *notes.values()})
+    relations = {node: "links_to" if node == itself else "tagged" for node in nodes}
     return [Edge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]

@@ -1,0 +1,158 @@
+"""Files, and the names and properties of notes."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypedDict, Unpack
+
+from graphify.index.queries.base import Queries
+from graphify.notes.scan import ATTACHMENT
+from graphify.sql import EACH, each
+
+RESEARCH = "research"  # the type
+IN_PLACE = "archived_in_place"  # the property of an archived note that a link kept from being moved
+
+
+class Filter(TypedDict, total=False):
+    """Which files are meant. All that are given must hold."""
+
+    ids: Iterable[int]
+    paths: Iterable[str] | None
+    stems: Iterable[str]  # file names, folded and without `.md`
+    projects: Iterable[str]  # as written; "" for none
+    folder: str  # at any depth
+    kind: str
+    markdown: bool
+    hidden: bool | None  # private or excluded
+    parsed: bool  # without a problem
+    read: bool  # as an attachment is not
+    has_text: bool
+    has_details: bool  # it was parsed, as a private note is not
+    searchable: bool
+    stub: bool  # a project's note that nobody has written in
+    after: str  # a day; "" for any that is dated
+    containing: str  # text in its properties, as JSON spells it
+    archived: str  # given the archive folder
+    research: str  # given the research folder: all in it, and those of that type elsewhere
+    not_research: str
+    unnarrowed: bool  # also those that the viewer may not see
+
+
+def under(folder: str) -> str:
+    """SQL for a `path` below the folder in that parameter. As a range it can use the index; `0` follows `/`."""
+    return f"(path > {folder} || '/' AND path < {folder} || '0')"
+
+
+def is_archived(folder: str) -> str:
+    # Spelled just as in the partial index `details_archived`, or SQLite would read every note's properties.
+    return f"""({under(folder)} OR files.id IN (SELECT id FROM details WHERE instr(properties, '"{IN_PLACE}":true')))"""
+
+
+def is_research(folder: str) -> str:
+    return f"(lower(type) IS '{RESEARCH}' OR lower(substr(path, 1, length({folder}) + 1)) = lower({folder} || '/'))"
+
+
+# Each `?` stands for the filter's value.
+_CONDITIONS = {
+    "ids": f"files.id IN {EACH}",
+    "paths": f"path IN {EACH}",
+    "stems": f"stem IN {EACH}",
+    "projects": f"coalesce(project, '') IN {EACH}",
+    "folder": under("?"),
+    "kind": "kind = ?",
+    "markdown": "(path LIKE '%.md') = ?",
+    "hidden": "hidden = ?",
+    "parsed": "(problem = '') = ?",
+    "read": f"(stamp != '{ATTACHMENT}') = ?",
+    "has_text": "EXISTS (SELECT 1 FROM texts WHERE texts.id = files.id AND folded != '') = ?",
+    "has_details": "EXISTS (SELECT 1 FROM details WHERE details.id = files.id) = ?",
+    "searchable": "EXISTS (SELECT 1 FROM searchable WHERE searchable.id = files.id) = ?",
+    "stub": """CASE WHEN type IS 'project'
+        THEN NOT (SELECT instr(blocks, '"text"') FROM texts WHERE texts.id = files.id) ELSE 0 END = ?""",
+    "after": "date > ?",
+    "containing": "instr(properties, ?)",
+    "archived": is_archived("?"),
+    "research": is_research("?"),
+    "not_research": f"NOT {is_research('?')}",
+}
+
+
+class File(NamedTuple):
+    id: int  # a changed file gets a new one
+    path: str
+    kind: str
+    type: str  # the property, or ""
+    project: str | None
+    date: str  # or ""
+    digest: str
+
+
+class Details(NamedTuple):
+    id: int
+    path: str
+    project: str | None
+    properties: dict[str, Any]
+    names: list[str]
+    anchors: list[str] | None  # headings and block ids; None if they are not known
+
+
+class FileQueries(Queries):
+    def paths(self, **which: Unpack[Filter]) -> dict[int, str]:
+        """Return the files' paths, by file id."""
+        return dict(self._select("id, path", which))
+
+    def has_file(self, path: str, **which: Any) -> bool:
+        """Return whether there is such a file that passes the `Filter`."""
+        return path in self.paths(paths=[path], **which).values()
+
+    def archived_notes(self, archive_folder: str) -> set[str]:
+        """Return the paths of those in the archive folder, and of those that a link kept from being moved there."""
+        return set(self.paths(archived=archive_folder).values())
+
+    def files(self, **which: Unpack[Filter]) -> list[File]:
+        """Return the files, in no order."""
+        columns = "id, path, kind, coalesce(type, ''), project, coalesce(date, ''), digest"
+        return list(map(File._make, self._select(columns, which)))
+
+    def details(self, **which: Unpack[Filter]) -> list[Details]:
+        """Return what parsing found in each file."""
+        anchors = "iif(problem = '' OR problem LIKE 'invalid YAML%', anchors, 'null')"
+        rows = self._select(f"id, path, project, properties, names, {anchors}", which, details=True)
+        return [Details(*row[:3], *(json.loads(stored or "null") for stored in row[3:])) for row in rows]
+
+    def openings(self, **which: Unpack[Filter]) -> dict[str, str]:
+        """Return the start of each file's text, by path."""
+        return dict(self._select("path, opening", which, details=True))
+
+    def property_values(self, name: str, *, lower: bool = False, **which: Unpack[Filter]) -> dict[str, Any]:
+        """Return one property of each note, by path: None if it is missing, and a list as JSON."""
+        properties = "lower(properties)" if lower else "properties"
+        return dict(self._select(f"path, json_extract({properties}, '$.{name}')", which, details=True))
+
+    def paths_of_type(self, *types: str, folder: str, **which: Any) -> list[str]:
+        """Return the paths of the notes that have one of the types or lie in the folder."""
+        condition = f"(lower(type) IN (SELECT value FROM json_each(:types)) OR {under(':top')})"
+        return [path for (path,) in self._select("path", which, where=condition, types=each(types), top=folder)]
+
+    def names(self, among: Iterable[str] | None = None) -> list[tuple[str, str, int]]:
+        """Return titles and aliases, each as its key, its note's path and that note's file id."""
+        if among is None:
+            return self.execute("SELECT name, path, file FROM names ORDER BY path").fetchall()
+        return self.execute(f"SELECT name, path, file FROM names WHERE name IN {EACH}", [each(among)]).fetchall()
+
+    def project_spellings(self) -> list[str]:
+        """Return each value that a note's `project` has; "" for none."""
+        return [name for (name,) in self._select("DISTINCT coalesce(project, '')", {})]
+
+    def _select(
+        self, columns: str, which: Any, *, details: bool = False, where: str = "1", end: str = "", **values: object
+    ) -> sqlite3.Cursor:
+        conditions = [where]
+        for name, value in which.items():
+            if value is not None and name != "unnarrowed":
+                conditions.append(_CONDITIONS[name].replace("?", f":{name}"))
+                values[name] = value if isinstance(value, str | bool) else each(value)
+        tables = "main.files" if which.get("unnarrowed") else "files"
+        if details or "containing" in which:
+            tables += " JOIN details USING (id)"
+        return self.execute(f"SELECT {columns} FROM {tables} WHERE {' AND '.join(conditions)} {end}", values)

@@ -1,0 +1,123 @@
+"""Memories and projects' notes. These queries run at every hook and write, so they leave the work to SQLite."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Unpack
+
+from graphify.index.queries.files import FileQueries, Filter, is_archived, is_research, under
+from graphify.settings import VaultSettings
+from graphify.sql import each
+
+RULE_TYPES = ("correction", "devops", "preference", "failure")  # in order of priority
+TYPES = (*RULE_TYPES, "decision", "pattern", "gotcha", "fact")
+GLOBAL = "global"
+
+
+def _property(name: str) -> str:
+    """Property names count in any case."""
+    return f"json_extract(lower(properties), '$.{name}')"
+
+
+# Every note in the memory folder is a memory. Elsewhere an `id` and a `type` prove nothing, since people use those
+# names too: the note must also have an id of our making, or the properties that we give to every memory.
+_OUR_ID = f"{_property('id')} GLOB 'm{'[0-9a-f]' * 10}'"
+_OUR_PROPERTIES = " AND ".join(f"{_property(name)} != ''" for name in ("id", "source", "confidence", "reinforced"))
+_IS_MEMORY = f"""kind = 'note' AND NOT {is_research(":research_folder")} AND (
+    substr(path, 1, length(:memory_folder) + 1) = :memory_folder || '/'
+    OR (lower(type) IN {TYPES} AND ({_OUR_ID} OR ({_OUR_PROPERTIES})))
+)"""
+
+# The order within a type is that of `rules`.
+_RANKED = f"""
+WITH own AS MATERIALIZED (
+    SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
+    FROM files JOIN details USING (id)
+    WHERE coalesce(project, '') IN (SELECT value FROM json_each(:projects))
+    AND NOT {is_archived(":archive_folder")} AND {_IS_MEMORY}
+)
+SELECT path, digest, type, tags,
+    iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),
+    max(0, coalesce(CAST(json_extract(p, '$.reinforced') AS INTEGER), 0)) AS reinforced,
+    date, json_extract(p, '$.last_reinforced'), project
+FROM own
+ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL), 0.5) DESC,
+    CASE json_extract(p, '$.confidence') WHEN 'high' THEN 0 WHEN 'low' THEN 2 ELSE 1 END,
+    lower(coalesce(project, '')) IN ('', '{GLOBAL}'), date DESC, path
+"""
+
+_LOOKALIKES = f"""
+WITH memories AS MATERIALIZED (
+    SELECT path, stem, coalesce({_property("id")}, '') AS key FROM files JOIN details USING (id)
+    WHERE kind = 'note' AND ({under("?1")} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))
+)
+SELECT json_group_array(path) FROM memories WHERE key != '' GROUP BY key HAVING count(*) > 1
+UNION ALL
+SELECT json_array(memories.path, longer.path) FROM memories
+CROSS JOIN files AS longer ON longer.stem > memories.stem AND longer.stem < memories.stem || '0'
+WHERE +longer.path IN (SELECT path FROM memories WHERE key = '')  -- the plus keeps SQLite on the index of names
+"""
+
+
+class MemoryNote(NamedTuple):
+    path: str
+    type: str | None  # in lower case
+    project: str | None
+    date: str | None
+    tags: str  # as JSON
+    properties: str  # as JSON
+
+
+class MemoryQueries(FileQueries):
+    def memories(
+        self, settings: VaultSettings, *, memory_ids: Iterable[str] | None = None, **which: Unpack[Filter]
+    ) -> list[MemoryNote]:
+        """Return the notes that are memories, archived ones too, in the order of their paths."""
+        where, values = _IS_MEMORY, _folders(settings)
+        if memory_ids is not None:
+            where += " AND json_extract(properties, '$.id') IN (SELECT value FROM json_each(:memory_ids))"
+            values["memory_ids"] = each(memory_ids)
+        columns = "path, lower(type), project, date, tags, properties"
+        rows = self._select(columns, which, details=True, where=where, end="ORDER BY path", **values)
+        return list(map(MemoryNote._make, rows))
+
+    def ranked_memories(self, settings: VaultSettings, projects: Iterable[str]) -> Iterable[tuple[Any, ...]]:
+        """Return those that are not archived, the most important first.
+
+        Each is its path, digest, type, tags, domain, times reinforced, date, day last reinforced, and project.
+        """
+        return self.execute(_RANKED, {"projects": each(projects), **_folders(settings)})
+
+    def likely_rules(self, ids: Iterable[int], memory_folder: str) -> list[tuple[int, str, str | None]]:
+        """Return the id, path and project of those files that have a rule's type, or are memories with no type."""
+        where = f"(lower(type) IN {RULE_TYPES} OR (type IS NULL AND {under(':top')}))"
+        return self._select("id, path, project", {"ids": ids}, where=where, top=memory_folder).fetchall()
+
+    def lookalike_memories(self, memory_folder: str) -> list[list[str]]:
+        """Return the paths of notes that share an id; and each that has none, with a memory that opens its name."""
+        return [json.loads(paths) for (paths,) in self.execute(_LOOKALIKES, [memory_folder])]
+
+    def archived_by(self, day: str | None, archive_folder: str) -> dict[int, str]:
+        """Return the paths, by file id, of the notes that were archived by that day, or ever."""
+        where = "coalesce(json_extract(properties, '$.archived') <= :day, 1)"
+        return dict(self._select("id, path", {"archived": archive_folder}, details=True, where=where, day=day))
+
+    def last_cleanups(self, archive_folder: str) -> dict[str | None, str | None]:
+        """Return, for each project, the last day on which `cleanup` archived one of its memories."""
+        columns = "project, max(date(json_extract(properties, '$.archived')))"
+        where = "json_extract(properties, '$.archived_because') = 'cleanup'"
+        which = {"archived": archive_folder}
+        return dict(self._select(columns, which, details=True, where=where, end="GROUP BY project"))
+
+    def project_notes(self, projects_folder: str) -> list[tuple[str, str | None, object]]:
+        """Return the path, `project` and `project_keys` of each project's note, those with keys last."""
+        return self.execute(
+            "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
+            " FROM main.files JOIN details USING (id)"  # a name is taken even by a project that is hidden from us
+            f" WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR {under('?1')}"
+            " ORDER BY keys IS NOT NULL, path DESC",
+            [projects_folder],
+        ).fetchall()
+
+
+def _folders(settings: VaultSettings) -> dict[str, Any]:
+    return {name: getattr(settings, name) for name in ("memory_folder", "research_folder", "archive_folder")}

@@ -1,0 +1,119 @@
+"""The text of notes, and full-text search in it."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Any, Literal, NamedTuple
+
+from graphify.index.queries.base import Queries
+from graphify.sql import EACH, each
+
+PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus its number
+
+Unit = Literal["note", "passage"]
+SHIFT: dict[Unit, int] = {"note": 0, "passage": PASSAGE_BITS}  # from its id to its note's
+_BM25 = {
+    "note": "bm25(note_search, 3, 2, 1, 0.05)",  # names, tags, body, template
+    "passage": "bm25(passage_search, 3, 1)",  # names, body
+}
+
+
+class Phrase(NamedTuple):
+    words: str  # folded, with spaces between them
+    is_prefix: bool = False
+
+
+class Document(NamedTuple):
+    path: str
+    id: int
+    is_note: bool
+    characters: int
+    backlinks: int
+
+
+class TextQueries(Queries):
+    def note_count(self) -> int:
+        """Return how many notes can be searched."""
+        return int(self.execute("SELECT count(*) FROM searchable").fetchone()[0])
+
+    def search_totals(self) -> tuple[int, float, float]:
+        """Return the numbers of notes, of English notes and of passages."""
+        notes, english, passages = self.execute(
+            "SELECT count(*), total(english), total(passages) FROM searchable"
+        ).fetchone()
+        return notes, english, passages
+
+    def not_english(self) -> set[int]:
+        """Return the file ids of the notes in other languages."""
+        return {note for (note,) in self.execute("SELECT id FROM searchable WHERE NOT english")}
+
+    def count_matches(self, *phrases: Phrase, unit: Unit = "note") -> int:
+        """Return how many notes or passages have any of the phrases."""
+        query = f"SELECT count(*) FROM {unit}_search WHERE {unit}_search MATCH ?"
+        return int(self.execute(query, [_any_of(phrases)]).fetchone()[0])
+
+    def notes_with(self, *phrases: Phrase, limit: int = -1, newest_first: bool = False) -> list[int]:
+        """Return the file ids of the notes that have any of the phrases."""
+        order = "ORDER BY rowid DESC" if newest_first else ""
+        query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? {order} LIMIT ?"
+        return [note for (note,) in self.execute(query, [_any_of(phrases), limit])]
+
+    def bm25(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> list[tuple[int, float]]:
+        """Return the id and the score of each match; lower is better. `among` are file ids."""
+        query = f"SELECT rowid, {_BM25[unit]} FROM {unit}_search WHERE {unit}_search MATCH ?"
+        values = [_any_of([phrase])]
+        if among is not None:
+            query += f" AND rowid >> {SHIFT[unit]} IN {EACH}"
+            values.append(each(among))
+        return self.execute(query, values).fetchall()
+
+    def best_notes(
+        self, phrases: list[Phrase], *, templates: bool, but: Collection[int], among: Collection[int] | None, limit: int
+    ) -> list[int]:
+        """Return file ids by BM25, best first. `templates` says whether lines that a template repeats can match."""
+        query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? AND +rowid NOT IN {EACH}"
+        values = [_any_of(phrases) if templates else f"{{names tags body}}: ({_any_of(phrases)})", each(but)]
+        if among is not None:
+            query += f" AND +rowid IN {EACH}"
+            values.append(each(among))
+        return [note for (note,) in self.execute(f"{query} ORDER BY {_BM25['note']} LIMIT ?", [*values, limit])]
+
+    def words_of(self, path: str) -> list[str] | None:
+        """Return the folded words of a note's names and body, or None if it cannot be searched."""
+        query = "SELECT names || ' ' || body FROM note_search WHERE rowid = (SELECT id FROM files WHERE path = ?)"
+        row = self.execute(query, [path]).fetchone()
+        return row[0].split() if row else None
+
+    def passages(self, note: int) -> list[int]:
+        """Return the ids of a note's passages, in order."""
+        bounds = [note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS]
+        return [number for (number,) in self.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", bounds)]
+
+    def pieces(self, passage: int) -> list[tuple[int, str, str]]:
+        """Return the line, kind and text of each piece of a passage."""
+        return list(json.loads(self.execute("SELECT pieces FROM passages WHERE id = ?", [passage]).fetchone()[0]))
+
+    def blocks(self, file: int) -> list[tuple[int, str, str, Any]]:
+        """Return a file's blocks, each with the fields of `Block`."""
+        return list(json.loads(self.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0]))
+
+    def documents(self, shortest: int) -> list[Document]:
+        """Return the files other than code that have at least so many characters."""
+        rows = self.execute(
+            "SELECT path, id, reader IS NULL, length(folded),"
+            " (SELECT count(*) FROM edges WHERE target = path AND linker = '')"
+            " FROM files JOIN texts USING (id) LEFT JOIN facts USING (id)"
+            " WHERE reader IS NOT 'code' AND length(folded) >= ?",
+            [shortest],
+        )
+        return list(map(Document._make, rows))
+
+    def scrub(self) -> bool:
+        """Erase deleted text from full-text segments, free pages and the log. False if a reader keeps the log."""
+        for table in ("note_search", "passage_search"):
+            self.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
+        self.execute("VACUUM")
+        return not self.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def _any_of(phrases: Iterable[Phrase]) -> str:
+    return " OR ".join(f'"{words}"*' if is_prefix else f'"{words}"' for words, is_prefix in phrases)

@@ -1,0 +1,31 @@
+"""SQLite helpers that serve the index and the buffer alike."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+# `WHERE x IN {EACH}` with `each(values)` as its parameter takes any number of values.
+EACH = "(SELECT value FROM json_each(?))"
+
+
+def each(values: Iterable[object]) -> str:
+    return json.dumps(list(values), ensure_ascii=False)
+
+
+@contextmanager
+def transaction(db: sqlite3.Connection, writing: bool = False) -> Iterator[None]:
+    """One unchanging view of the database. Writers take turns; readers never wait."""
+    db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+    with db:
+        yield
+
+
+def read_meta(db: sqlite3.Connection, key: str) -> Any:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", [key]).fetchone()
+    return row[0] if row else None
+
+
+def write_meta(db: sqlite3.Connection, key: str, value: str | float | bytes | None) -> None:
+    db.execute("REPLACE INTO meta VALUES (?, ?)", [key, value])
