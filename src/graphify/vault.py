@@ -539,6 +539,21 @@ class Vault:
 
         return run_jobs(self.root)
 
+    def repair_index(self) -> bool:
+        """Rebuild the index from the notes if it is damaged, and return whether it was."""
+        from graphify.index.database import check_index
+        from graphify.index.reading import read_index
+
+        if damaged := not check_index(self.root):
+            read_index(self.root, lambda _: None)
+        return damaged
+
+    def stale_timers(self) -> list[str]:
+        """Return the former paths of this vault that its timers still name."""
+        from graphify.nightly.schedule.timers import left_behind
+
+        return [str(path) for path in left_behind(self.root)]
+
     # How the methods above reach the index and the writer
 
     def _viewpoint(self) -> AbstractContextManager[None]:

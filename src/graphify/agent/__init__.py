@@ -1,5 +1,6 @@
 """What graphify does for a coding agent: capturing, briefing, learnings, imports and rule files."""
 
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from graphify.agent.session import Session
 
 
 class Agent:
-    """`vault.agent`: what an agent that works in `folder` is told. Each text is framed as data, or empty."""
+    """`vault.agent`: what the hooks tell an agent that works in `folder`, and what `setup` does for it."""
 
     def __init__(self, root: Path, folder: Path) -> None:
         self.root = root
@@ -28,3 +29,43 @@ class Agent:
 
         with closing(Session(lambda: self.root, self.folder, session, subagent=subagent)) as opened:
             return rules_for(opened, tool, arguments, call)
+
+    def waiting_jobs(self) -> int:
+        """Count the jobs that the hooks have queued for this vault. It may be missing."""
+        from graphify.agent.moved_vault import waiting_jobs
+
+        return waiting_jobs(self.root)
+
+    def bind(self, project: str, *, previous: str | None) -> None:
+        """Make this the project's vault, and take over its jobs if the `previous` vault is missing."""
+        from graphify.agent.moved_vault import follow_setup
+
+        follow_setup(self.root, project, previous)
+
+    def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
+        """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""
+        from graphify.agent.generated import generated_files
+
+        return generated_files(self.folder, read)
+
+    def refresh_generated_files(self) -> None:
+        """Bring the project's generated files up to date, if it has any."""
+        from graphify.views.ledger import folders_with_views
+        from graphify.views.refresh import refresh_views
+
+        if self.folder in folders_with_views(self.root):
+            refresh_views(self.root, self.folder)
+
+    def stop_generating(self, *, dry_run: bool) -> set[Path]:
+        """Write no more files into the project. Return those that can be removed without loss."""
+        from graphify.agent.generated import release
+        from graphify.memory.writer import write
+
+        return write(self.root, lambda writer: release(writer, dry_run), folder=self.folder)
+
+    def tracked_files(self, *, instructions: bool = False) -> list[tuple[str, str]]:
+        """Return a warning and a remedy for generated text that git can see. `instructions` checks CLAUDE.md too."""
+        from graphify.views.commands import tracked_unasked
+        from graphify.views.wiki_index import index_in_instructions
+
+        return [*tracked_unasked(self.root, self.folder), *(index_in_instructions(self.folder) if instructions else ())]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify import feedback
+from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 
 if TYPE_CHECKING:
@@ -58,6 +59,4 @@ class HookLog(feedback.Listener):
 
 def text_of(value: object) -> str:
     """Return a JSON value if it is text, else "". Half a surrogate pair is replaced, since it cannot be stored."""
-    if not isinstance(value, str):
-        return ""
-    return value if value.isascii() else value.encode(errors="replace").decode()
+    return valid_unicode(value) if isinstance(value, str) else ""

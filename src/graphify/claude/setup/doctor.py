@@ -1,4 +1,4 @@
-"""Look at all that `setup` made, as the client would see it from here. It mends the index, and does waiting jobs."""
+"""Check all that `setup` made, as the client would see it from here. It mends the index, and does waiting jobs."""
 
 import os
 import shlex
@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphify.agent.moved_vault import waiting_jobs
 from graphify.claude.setup.git_exclude import add_exclusion
 from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
 from graphify.claude.setup.install import is_set_up, overruling
@@ -21,14 +20,9 @@ from graphify.claude.setup.server_entries import servers
 from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.errors import GraphifyError
 from graphify.hook_log import log_file
-from graphify.index.database import check_index
-from graphify.index.reading import read_index
-from graphify.nightly.schedule.timers import left_behind
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.ties import own_tie, read_ties
 from graphify.vault import Vault
-from graphify.views.commands import tracked_unasked
-from graphify.views.wiki_index import index_in_instructions
 from graphify.whereabouts.recognise import folder_name
 from graphify.whereabouts.records import all_records
 from graphify.words import counted
@@ -44,7 +38,7 @@ _fault, _warning = partial(Finding, "fault"), partial(Finding, "warning")
 
 
 def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
-    """Findings, each with what it is about."""
+    """Run every check, and return the findings, each with its check's name."""
     plans = [Plan(place) for place in (project_here(), USER) if place]
     if broken := _guarded(partial(_settings, plans)):
         return [("settings", finding) for finding in broken]
@@ -74,9 +68,9 @@ def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
 
 def _present_vault(given: str | None) -> Path | None:
     with suppress(GraphifyError):
-        if (found := find_vault(given)) and os.path.isdir(real := os.path.realpath(os.path.expanduser(found))):
-            folder_name(Path(real))  # finds out whether it has moved
-            return Path(real)
+        if (found := find_vault(given)) and os.path.isdir(root := Vault(found).root):
+            folder_name(root)  # finds out whether it has moved
+            return root
     return None
 
 
@@ -90,7 +84,7 @@ def _guarded(check: Callable[[], Iterator[Finding]]) -> list[Finding]:
 
 
 def _settings_files(plans: list[Plan]) -> list[JsonFile]:
-    """The first to set a key decides it."""
+    """Return the client's settings files. The first that sets a key decides it."""
     paths = {path: plan for plan in plans for path in (plan.place.settings, plan.place.folder / "settings.json")}
     return [JsonFile(plan, path) for path, plan in paths.items()]
 
@@ -110,7 +104,7 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
     if not (found := find_vault(given)):
         yield _fault("no vault is tied to this folder", f"Run {again}.")
     elif not (vault := Path(os.path.expanduser(found))).is_dir():
-        waiting = waiting_jobs(vault)
+        waiting = Vault(vault).agent.waiting_jobs()
         backlog = f", with {counted(waiting, 'job')} of the hooks waiting for it" if waiting else ""
         yield _fault(f"{vault} is missing{backlog}", f"Bring it back, or run {again}.")
     elif not os.access(vault, os.R_OK | os.W_OK):
@@ -197,23 +191,22 @@ def _git(plan: Plan) -> Iterator[Finding]:
 
 
 def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Finding]:
-    if root := plan.place.root:
-        for problem, remedy in [*tracked_unasked(vault, root), *index_in_instructions(root)]:
-            yield _warning(problem, remedy)
+    for problem, remedy in plan.place.vault(vault).agent.tracked_files(instructions=True) if plan.place.root else ():
+        yield _warning(problem, remedy)
 
 
 def _jobs(vault: Path) -> Iterator[Finding]:
     """What the hooks left is tried once more, so that only what still fails is reported."""
     if report := Vault(vault).run_jobs():
         yield _fault(f"the hooks {report}", "Mend that, and run `graphify doctor` again to save it.")
-    elif waiting := waiting_jobs(vault):
+    elif waiting := Vault(vault).agent.waiting_jobs():
         yield _warning(f"{counted(waiting, 'job')} of the hooks waiting", f"If that lasts, read {log_file()}.")
 
 
 def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
     """Other vaults for which something waits. That this folder's own is missing is a fault of its own."""
     for record in all_records() if vault else ():
-        if not os.path.isdir(record.path) and (waiting := waiting_jobs(Path(record.path))):
+        if not os.path.isdir(record.path) and (waiting := Vault(record.path).agent.waiting_jobs()):
             yield _warning(
                 f"{record.path} is missing, with {counted(waiting, 'job')} of the hooks waiting for it",
                 "Bring it back, or run `graphify doctor --vault DIR` with its new place.",
@@ -221,11 +214,10 @@ def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
 
 
 def _index(vault: Path) -> Iterator[Finding]:
-    if not check_index(vault):
-        read_index(vault, lambda _: None)
+    if Vault(vault).repair_index():
         yield _warning("the index was damaged, and has been rebuilt from the notes", "If it recurs, check the disk.")
 
 
 def _timers(vault: Path) -> Iterator[Finding]:
-    for former in left_behind(vault):
+    for former in Vault(vault).stale_timers():
         yield _warning(f"the timers name {former}, where the vault was before", "Run `graphify schedule install`.")

@@ -9,45 +9,41 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from graphify import feedback
-from graphify.agent.moved_vault import follow_setup
-from graphify.claude.setup.generated import generated_files, remove_generated
 from graphify.claude.setup.git_exclude import add_exclusion, refuse_tracked_settings, remove_exclusion
 from graphify.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks
 from graphify.claude.setup.json_file import JsonFile
-from graphify.claude.setup.places import Place
+from graphify.claude.setup.places import Scope
 from graphify.claude.setup.plan import Change, Plan
 from graphify.claude.setup.server_entries import add_server, remove_server
 from graphify.claude.setup.shipped import add_shipped, remove_shipped
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.memory.init import init
+from graphify.git import without_our_lines
 from graphify.settings import find_vault, vault_settings
 from graphify.ties import own_tie, read_ties, ties_file, ties_text
 from graphify.vault import Vault
-from graphify.views.commands import tracked_unasked
-from graphify.views.ledger import folders_with_views
-from graphify.views.refresh import refresh_views
 
 _NEW_VAULT = "~/graphify-vault"
 
 
-class Done(NamedTuple):
+class SetupResult(NamedTuple):
     vault: Path | None
     changes: list[Change]
     vault_created: bool = False
     guardrails: bool = False
 
 
-def install(place: Place, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> Done:
-    """Unless told, it keeps the vault and the guardrails as they are."""
+def install(place: Scope, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> SetupResult:
+    """Add the hooks, the server and the skills. The vault and the guardrails stay as they are unless given."""
     with _planning(place, force, dry_run) as plan:
-        settings, ties = JsonFile(plan, place.settings), read_ties()
+        settings = JsonFile(plan, place.settings)
+        ties = read_ties()
         previous = own_tie(place.tie, ties)
         vault, is_new = _choose_vault(given, previous)
         if guardrails is None:
             guardrails = any(hook.guardrails for hook in our_hooks(settings))
         plan.is_first = not is_set_up(plan)
-        for file in generated_files(plan) if plan.is_first else ():
+        for file in _generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
         plan.write(ties_file(), ties_text(ties | {place.tie: str(vault)}, set_up=place.root))
         refuse_tracked_settings(plan)
@@ -58,57 +54,58 @@ def install(place: Place, given: str | None, guardrails: bool | None, force: boo
         plan.check()
         if overruled := overruling(vault, place):
             feedback.warn(overruled)
-        for problem, remedy in tracked_unasked(vault, place.root) if place.root else ():
+        for problem, remedy in place.vault(vault).agent.tracked_files() if place.root else ():
             feedback.warn(f"{problem}. {remedy}")
         if not dry_run:
             if is_new:
-                init(vault)
+                Vault.init(vault)
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
-            follow_setup(vault, project=place.tie, previous=previous)
+            Vault(vault).agent.bind(place.tie, previous=previous)
             Vault(vault).run_jobs()
-            if place.root and place.root in folders_with_views(vault):  # an earlier release left them for git to stage
-                refresh_views(vault, place.root)
-        return Done(vault, plan.changes(), is_new, guardrails)
+            if place.root:
+                place.vault(vault).agent.refresh_generated_files()  # an earlier release left them for git to stage
+        return SetupResult(vault, plan.changes(), is_new, guardrails)
 
 
-def uninstall(place: Place, given: str | None, force: bool, dry_run: bool) -> Done:
-    """Where `setup` never ran, what looks like ours came with the repository, and only `force` removes it."""
+def uninstall(place: Scope, given: str | None, force: bool, dry_run: bool) -> SetupResult:
+    """Undo `install`. Where that never ran, what looks like ours is the repository's, and only `force` removes it."""
     with _planning(place, force, dry_run) as plan:
-        settings, ties = JsonFile(plan, place.settings), read_ties()
+        settings = JsonFile(plan, place.settings)
+        ties = read_ties()
         vault = find_vault(given if place.root else ties.get(place.tie), folder=place.root)
-        vault = vault and _real(vault)
+        vault = vault and Vault(vault).root
         if not (is_set_up(plan) or place.tie in ties or force):
-            return Done(None, [])
+            return SetupResult(None, [])
         remove_shipped(plan)
         remove_server(plan, settings)
         remove_hooks(settings)
         remove_exclusion(plan)
-        remove_generated(plan, vault, dry_run)
+        _remove_generated(plan, vault, dry_run=dry_run)
         if ties.pop(place.tie, None):
             plan.write(ties_file(), ties_text(ties) if ties else None)
         plan.check()
         if not dry_run:
             plan.apply()
             plan.receipt.file.unlink(missing_ok=True)
-        return Done(vault, plan.changes())
+        return SetupResult(vault, plan.changes())
 
 
 def is_set_up(plan: Plan) -> bool:
     return bool(our_hooks(JsonFile(plan, plan.place.settings))) or plan.receipt.exists
 
 
-def overruling(tied: Path, place: Place) -> str:
-    """Says so if another vault comes before the tied one."""
+def overruling(tied: Path, place: Scope) -> str:
+    """Return a warning if another vault is used in place of the tied one, or else nothing."""
     first = find_vault(use_default=False, folder=place.root or Path.home())
-    if not first or _real(first) == tied:
+    if not first or Vault(first).root == tied:
         return ""
     why = "GRAPHIFY_VAULT names it" if os.environ.get("GRAPHIFY_VAULT") else "a vault at or above a folder comes first"
     return f"{first} is used and not {tied}, since {why}"
 
 
 @contextmanager
-def _planning(place: Place, force: bool, dry_run: bool) -> Iterator[Plan]:
+def _planning(place: Scope, force: bool, dry_run: bool) -> Iterator[Plan]:
     """Runs take turns, since all projects share the ties and the client's own file."""
     if dry_run:
         yield Plan(place, force)
@@ -119,9 +116,9 @@ def _planning(place: Place, force: bool, dry_run: bool) -> Iterator[Plan]:
 
 
 def _choose_vault(given: str | None, tied: str | None) -> tuple[Path, bool]:
-    """And whether it has to be laid out. One that has anything in it is left as its owner has it."""
+    """Return the vault, and whether it is new. A folder with anything in it is left as its owner has it."""
     found = given or tied or find_vault()
-    vault = _real(found or _NEW_VAULT)
+    vault = Vault(found or _NEW_VAULT).root
     if vault.is_dir():
         vault_settings(vault)  # the hooks could not say that these are damaged
         return vault, not any(vault.iterdir())
@@ -132,5 +129,25 @@ def _choose_vault(given: str | None, tied: str | None) -> tuple[Path, bool]:
     return vault, True
 
 
-def _real(path: str | Path) -> Path:
-    return Path(os.path.realpath(os.path.expanduser(path)))
+def _generated_files(plan: Plan) -> dict[Path, str]:
+    return plan.place.vault().agent.generated_files(plan.read) if plan.place.root else {}
+
+
+def _remove_generated(plan: Plan, vault: Path | None, *, dry_run: bool) -> None:
+    """Remove the rule files and skills that were generated since `setup`, where nothing is lost."""
+    files = {file: line for file, line in _generated_files(plan).items() if not plan.receipt.has(file)}
+    try:
+        removable = plan.place.vault(vault).agent.stop_generating(dry_run=dry_run) if vault and files else set()
+    except GraphifyError as error:  # a broken vault must not keep the hooks in
+        feedback.warn(str(error))
+        removable = set()
+    for file in files:
+        if file in removable:
+            plan.write(file, None)
+        else:
+            feedback.warn(f"{file}: stays, since it may hold what the vault does not")
+    still_needed = {file.parent for file in _generated_files(plan)}
+    for file, line in files.items():
+        ignore_file = file.with_name(".gitignore")
+        if file.parent not in still_needed and (text := plan.read(ignore_file)):
+            plan.write(ignore_file, without_our_lines(text, [line]) or None)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from graphify.memory.projects import find_checkout
 from graphify.ties import EVERYWHERE
+from graphify.vault import Vault
 
 
-class Place(NamedTuple):
+class Scope(NamedTuple):
     root: Path | None  # of the project; None for the user
 
     @property
@@ -18,7 +19,7 @@ class Place(NamedTuple):
 
     @property
     def settings(self) -> Path:
-        """A personal file, since hooks hold this machine's paths."""
+        """The settings file. It is a personal one, since hooks hold this machine's paths."""
         return self.folder / ("settings.local.json" if self.root else "settings.json")
 
     @property
@@ -29,14 +30,18 @@ class Place(NamedTuple):
     def command(self) -> str:
         return "graphify setup" if self.root else "graphify setup --user"
 
+    def vault(self, root: Path | None = None) -> Vault:
+        """Return the vault as this project sees it. Without `root` it is one that does not exist."""
+        return Vault(root or os.devnull).seen_from(self.root or Path.home())
 
-USER = Place(None)
+
+USER = Scope(None)
 
 
-def project_here() -> Place | None:
-    """None in the home folder and above it. A vault may be a project too, so none is named."""
+def project_here() -> Scope | None:
+    """Return the working folder's project; None at or above home. A vault may be a project too."""
     checkout = find_checkout(Path(os.path.realpath(".")), vault=Path(os.devnull))
-    return Place(checkout.root) if checkout else None
+    return Scope(checkout.root) if checkout else None
 
 
 def git_folders(root: Path) -> tuple[Path, Path] | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from graphify.atomic import write_atomically
-from graphify.claude.setup.places import Place, client_file
+from graphify.claude.setup.places import Scope, client_file
 from graphify.claude.setup.receipt import Receipt
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
@@ -22,7 +22,7 @@ class Change(NamedTuple):
 class Plan:
     """A file's text is None if it is missing. Bytes that are not UTF-8 pass through as they are."""
 
-    def __init__(self, place: Place, force: bool = False) -> None:
+    def __init__(self, place: Scope, force: bool = False) -> None:
         self.place, self.force, self.receipt = place, force, Receipt(place)
         self.is_first = False  # if so, what looks like ours was put there by someone else, such as a colleague
         self._old: dict[Path, str | None] = {}

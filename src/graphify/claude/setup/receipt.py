@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from graphify.claude.setup.json_text import Keys
-from graphify.claude.setup.places import Place
+from graphify.claude.setup.places import Scope
 from graphify.folders import user_folder
 from graphify.state_files import DamagedError, read_state_file
 from graphify.views.mark import digest
@@ -17,7 +17,7 @@ _VERSION = 1
 class Receipt:
     """For a file, a folder or a value in a file: the text to put back, or None if it is just to be left."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Scope) -> None:
         self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
         self.exists, self._place = False, place
         self._before: dict[tuple[str | int, ...], str | None] = {}

@@ -7,7 +7,7 @@ from typing import Literal
 
 from graphify import feedback
 from graphify.claude.setup.plan import Plan
-from graphify.memory.split import split_note
+from graphify.notes.frontmatter import split_note
 from graphify.views.mark import digest
 
 SKILLS = ("graphify", "save-learnings", "wiki", "learn-analyze", "learn-cleanup")
