@@ -1,32 +1,58 @@
 """Show the rules that fit a tool call, each once for as long as the agent still has it in view."""
 
+import os
+import re
 import time
 
 from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
-from graphify.agent.tool_words import words_of
 from graphify.memory.fitting import fitting_rules, within
 from graphify.memory.reader import Reader
 from graphify.memory.rules import Rule
+from graphify.words import STOP_WORDS, words
 
-_MOST = 3
+_MAX_RULES = 3
 _INDEX_TIMEOUT = 2.0  # seconds
+_STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34
+_READ = 4000  # characters of a command or of new text
+_MAX_WORDS = 60
+_GENERIC_WORDS = """always never use using new get set add run file files src lib app main index code line true false
+none null self def return import const let var function class else try str int string value name data type make sure
+cd ls cat echo head tail grep rg find sed awk wc sort pwd sudo env status diff show list help tmp home user usr bin
+dev mcp http https www com org project page layout util utils helper helpers common time store"""
+_GENERIC = STOP_WORDS | frozenset(_GENERIC_WORDS.split())
+# So much is done with these that their name alone says little.
+_BROAD = {"git", "gh", "python", "python3", "node", "bash", "sh", "go"}
+# What these are given is only looked at, or is no subcommand.
+_READ_ONLY = {"cd", "ls", "cat", "echo", "head", "tail", "grep", "rg", "find", "sed", "awk", "wc", "sort", "which"}
+_GIT_READ_ONLY = {"log", "status", "diff", "show", "blame"}
+_RUNNERS = {"sudo", "env", "time", "timeout", "nice", "nohup", "xargs", "npx", "run", "exec"}
+_EVERYDAY_CALLS = {"open", "close", "map", "filter", "join", "split", "push", "pop", "len", "range", "read", "write"}
+_LANGUAGES = {
+    "py": "python", "js": "javascript", "jsx": "javascript react", "ts": "typescript", "tsx": "typescript react",
+    "rs": "rust", "go": "golang", "rb": "ruby", "kt": "kotlin", "sh": "shell bash", "md": "markdown", "yml": "yaml",
+    "tf": "terraform", "scss": "css",
+}  # fmt: skip
+_SYNONYMS = {
+    "pytest": "test", "jest": "test", "vitest": "test", "rspec": "test", "spec": "test", "ruff": "lint linter",
+    "eslint": "lint linter", "kubectl": "kubernetes", "psql": "postgres", "pip3": "pip", "dockerfile": "docker",
+}  # fmt: skip
 
 
 def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_use: str) -> str:
     """Return the text to show with the call, and record which rules it holds."""
-    weights = words_of(tool, arguments, str(session.folder))
+    weights = _weighted_words(tool, arguments, str(session.folder))
     shown = _in_view(session)
     file = text_of(arguments.get("file_path"))
 
     def fitting(reader: Reader) -> list[Rule]:
-        rules = fitting_rules(reader, weights, shown, _MOST)
+        rules = fitting_rules(reader, weights, shown, _MAX_RULES)
         if file and reader.db.execute("SELECT 1 FROM facts").fetchone():  # a repository is in the graph
             from graphify.memory.about_file import memories_about
 
             excluded = shown | {rule.memory.id for rule in rules}
-            rules += memories_about(reader, str(session.folder / file), excluded, _MOST)
+            rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)
         return within(rules, reader.settings.injection_budget)
 
     rules = read_memories(session, fitting, timeout=_INDEX_TIMEOUT, scan=False) if weights or file else None
@@ -50,3 +76,64 @@ def _in_view(session: Session) -> set[str]:
     """Return the ids of the memories shown so far. A subagent sees nothing of what its parent was shown."""
     query = "SELECT memory FROM injections WHERE session = ? AND agent = ? AND in_view"
     return {memory for (memory,) in session.buffer.execute(query, [session.id, session.subagent])}
+
+
+def _weighted_words(tool: str, given: dict[str, object], folder: str) -> dict[str, float]:
+    """Return what a call is about. A rule fits when the weights of the words that they share add up to 1."""
+    texts = {key: text_of(value)[:_READ] for key, value in given.items()}
+    if command := texts.pop("command", "").replace(folder, ""):
+        parts = _of_command(command, texts.get("description", ""))
+    elif file := texts.get("file_path") or texts.get("notebook_path"):
+        new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
+        parts = _of_file(file.removeprefix(folder), new, only_read=tool == "Read")
+    else:
+        parts = [(tool if tool.startswith("mcp__") else "", _WEAK), (" ".join(texts.values()), _WEAK)]
+
+    weights: dict[str, float] = {}
+    for text, weight in parts:
+        for word in _telling_words(text):
+            most = _STRONG if word.isascii() else _FAINT  # one Chinese character says little
+            if command and word in _BROAD:
+                most = _WEAK
+            weights[word] = max(weights.get(word, 0), min(weight, most))
+    return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MAX_WORDS])
+
+
+def _telling_words(text: str) -> list[str]:
+    found = []
+    for word in words(text):
+        if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
+            found += [word, *_SYNONYMS.get(word, "").split()]
+    return found
+
+
+def _of_command(command: str, description: str) -> list[tuple[str, float]]:
+    # Several words in quotes are a message or a pattern, and say less about the call.
+    bare = re.sub(r"""(["'])(.*?)\1""", lambda quote: "" if " " in quote[2] else quote[2], command.partition("<<")[0])
+    programs = [name for part in re.split(r"[;&|\n()]+", bare) for name in _programs(part.split())]
+    return [(" ".join(programs), _STRONG), (bare, _WEAK), (f"{command} {description}", _FAINT)]
+
+
+def _of_file(file: str, new: str, only_read: bool) -> list[tuple[str, float]]:
+    stem, suffix = os.path.splitext(file)
+    if only_read:
+        return [(stem, _STRONG)]
+    names = re.findall(r"\b[a-z]+[A-Z]\w+|\b[a-z]+(?=\()|(?<=import )\w+", new)  # what it calls and imports
+    called = " ".join(name for name in names if name not in _EVERYDAY_CALLS)
+    return [(stem, _STRONG), (_LANGUAGES.get(suffix[1:], suffix), _STRONG), (called, _STRONG), (new, _FAINT)]
+
+
+def _programs(command: list[str]) -> list[str]:
+    """The program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
+    plain = [
+        os.path.basename(word)
+        for before, word in zip(["", *command], command, strict=False)
+        if "=" not in word and word[0] != "-" and not word[0].isdecimal() and before != "-C"
+    ]
+    starts = [0, *(at + 1 for at, word in enumerate(plain[:4]) if word in _RUNNERS)]
+    pairs = [plain[at : at + 2] for at in starts if at < len(plain)]
+    return [word for pair in pairs if not _is_read_only(pair[0], pair[-1]) for word in pair]
+
+
+def _is_read_only(program: str, subcommand: str) -> bool:
+    return program in _READ_ONLY or (program == "git" and subcommand in _GIT_READ_ONLY)

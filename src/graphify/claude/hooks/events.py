@@ -1,11 +1,15 @@
 """From an event's JSON to the hook's answer. What goes wrong is logged, and the answer is then empty.
 
+The process exits with 0, and soon, whatever happens: any other end shows in the user's conversation.
 Each handler imports what it needs. Those that only buffer an event or queue a job go round `Vault`, to stay quick.
 """
 
+import _thread
+import gc
 import json
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
 
 MAX_INPUT = 64 << 20  # bytes; an edit's event holds the whole file
 _OWN_TOOLS = ("mcp__graphify__", "mcp__plugin_graphify_")
+_DEADLINE = 4.0  # seconds, and within the timeouts that `setup` gives
+_START_DEADLINE = 9.0
 Reply = dict[str, object]
 
 
@@ -65,6 +71,30 @@ class HookEvent:
         if (vault := find_vault(self._vault, folder=self.session.folder)) is None:
             raise GraphifyError(f"{self.session.folder}: has no vault; run `graphify setup` there")
         return Path(os.path.realpath(os.path.expanduser(vault)))
+
+
+def run_and_exit(arguments: list[str]) -> None:
+    """Run a hook, without argparse: that is slow to import, and exits with 2 on a mistake, which blocks the prompt."""
+    gc.disable()
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    event = words[0] if words else ""
+    vault = words[words.index("--vault") + 1] if "--vault" in words[:-1] else None
+    try:
+        _thread.start_new_thread(_give_up, (event,))
+        sys.stdout.write(answer(event, lambda size: sys.stdin.buffer.read(size), vault, "--guardrails" in words))
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # also leaves behind a thread that is still waiting for the index
+
+
+def _give_up(event: str) -> None:
+    time.sleep(seconds := _START_DEADLINE if event == "SessionStart" else _DEADLINE)
+    try:
+        from graphify.hook_log import log
+
+        log(event, f"gave up after {seconds:.0f} seconds")
+    finally:
+        os._exit(0)
 
 
 def answer(name: str, read: Callable[[int], bytes], vault: str | None, guardrails: bool) -> str:
