@@ -1,1 +1,0 @@
-from graphify.notes.frontmatter import split_note as split_note
