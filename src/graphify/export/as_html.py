@@ -99,7 +99,7 @@ def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...
 
 
 def _vis_network() -> str:
-    """Read from pyvis's folder: importing pyvis loads IPython, and its own page needs the network."""
+    """Read from pyvis's folder. Importing pyvis loads IPython and NetworkX, which would slow down every build."""
     spec = find_spec("pyvis")
     if spec is None or spec.origin is None:
         raise GraphifyError("graph.html needs pyvis; install it with `pip install pyvis==0.3.2`")
