@@ -16,14 +16,13 @@ from graphify.web.routes import routes
 from graphify.web.shapes import Failure
 
 _FAILURE = Failure.model_json_schema()
+_SCRIPTS = ("api", "dom", "graph", "panels", "search", "main")
 _PAGE = {
     "/": ("page.html", "text/html"),
     "/page.css": ("page.css", "text/css"),
     "/frame.css": ("frame.css", "text/css"),
-    **{
-        f"/{name}.js": (f"{name}.js", "text/javascript") for name in ("api", "dom", "graph", "panels", "search", "main")
-    },
 }
+_PAGE |= {f"/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS}
 
 
 def make_app(root: Path, token: str) -> ASGIApp:
