@@ -1,11 +1,13 @@
 """What a server may show. The index reaches further: into joined folders, and wherever a symbolic link leads."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from heapq import nlargest
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
@@ -18,7 +20,11 @@ from graphify.memory.reading import said_in
 from graphify.memory.shown import shown_text
 from graphify.notes.paths import normalise
 from graphify.recall.hit import Hit
+from graphify.recall.meaning import meaning_of
 from graphify.recall.rank import Question
+from graphify.recall.seeds import Meaning
+
+T = TypeVar("T")
 
 
 def no_project() -> Path:
@@ -41,15 +47,15 @@ class ServedReader(Reader):
         path = node if node in self.outside else node.partition("::")[0]
         return self.index.has_file(path, hidden=True) or path in self.outside
 
-    def inside(self, question: Question) -> Question:
-        """Return the question, limited to the notes inside the vault."""
-        if not self.outside:
-            return question
-        wanted = question.scope.wanted(self.index)
-        if wanted is None:
-            wanted = self.index.paths(searchable=True)
-        among = {note: path for note, path in wanted.items() if path not in self.outside}
-        return question._replace(scope=question.scope._replace(among=among))
+    def search(self, find: Callable[[Index, Question, Meaning | None], T], question: Question) -> T:
+        """Call `find` with the question limited to the notes inside the vault."""
+        if self.outside:
+            wanted = question.scope.wanted(self.index)
+            if wanted is None:
+                wanted = self.index.paths(searchable=True)
+            among = {note: path for note, path in wanted.items() if path not in self.outside}
+            question = question._replace(scope=question.scope._replace(among=among))
+        return find(self.index, question, meaning_of(self.index, self.root, question.query))
 
     def redacted(self, hit: Hit) -> Hit:
         """Return the hit without a withheld successor, and with its route cut after the last withheld node."""
@@ -72,9 +78,8 @@ class ServedReader(Reader):
                 return one.created or "", (self.root / self.on_disk(one.path)).stat().st_mtime
             return "", 0
 
-        memories = [
-            one for one in find_memories(self.index, self.settings) if one.active and one.path not in self.outside
-        ]
+        memories = [one for one in find_memories(self.index, self.settings) if one.active]
+        memories = [one for one in memories if one.path not in self.outside]
         since = min(nlargest(limit, (one.created or "" for one in memories)), default="")
         newest = nlargest(limit, (one for one in memories if (one.created or "") >= since), order)
         return [(one, said_in(self, one)) for one in newest]

@@ -24,9 +24,8 @@ from graphify.memory.memories import Memory
 from graphify.memory.tasks import Status, Task, all_tasks, change_task
 from graphify.memory.writer import Writer, write
 from graphify.recall import rank
-from graphify.recall.evidence import Evidence, find_evidence
+from graphify.recall.evidence import find_evidence
 from graphify.recall.hit import Hit
-from graphify.recall.meaning import meaning_of
 
 T = TypeVar("T")
 
@@ -45,24 +44,12 @@ class VaultSession:
 
     def recall(self, query: str, k: int, *, project: str | None, budget: int | None) -> list[Hit]:
         question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
-
-        def find(reader: ServedReader) -> list[Hit]:
-            hits = rank.recall(
-                reader.index, reader.inside(question), meaning_of(reader.index, self.root, question.query)
-            )
-            return [reader.redacted(hit) for hit in hits]
-
-        return self._read(find)
+        return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
 
     def ask(self, text: str, *, project: str | None) -> Answer:
         question = question_to_answer(self.root, text, project)
-
-        def find(reader: ServedReader) -> Evidence:
-            return find_evidence(
-                reader.index, reader.inside(question), meaning_of(reader.index, self.root, question.query)
-            )
-
-        return answer_from(self.root, question, self._read(find))  # outside the lock: a slow model holds up nobody
+        evidence = self._read(lambda reader: reader.search(find_evidence, question))
+        return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
 
     def read(self, path: str) -> str | None:
         return self._read(lambda reader: reader.text_of(path))
