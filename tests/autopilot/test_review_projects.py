@@ -37,8 +37,8 @@ def test_a_faq_page_is_filed_under_the_project_that_it_quotes(work):
 
 def test_a_faq_page_quotes_no_second_project(work):
     cities = {"blog": "Frankfurt", "game": "Dublin"}
-    for project, city in cities.items():
-        work.run("wiki", "hosting", f"The staging server runs in {city}.", "--project", project)
+    work.run("wiki", "hosting", "The staging server runs on rented Frankfurt hardware.", "--project", "blog")
+    work.run("wiki", "hosting", "The staging server runs inside our Dublin basement.", "--project", "game")
     work.asked(QUESTION, 1, 2, 3)
     (entry,) = work.review()
     assert [project for project, city in cities.items() if city in str(entry)] == [entry["project"]]
