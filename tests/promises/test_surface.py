@@ -17,6 +17,9 @@ from promises.using import use_everything
 
 PINNED = Path(__file__).with_name("surface.txt")
 USERS_OWN = {"properties"}  # the keys under it are a note's
+# What only the other doors call, and what a family of commands is made with.
+PLUMBING = {"choices", "days_of", "for_agent", "maps_at", "project_memory", "run_jobs", "session", "take_messages"}
+FAMILIES = {"Deep", "Learnings", "Skills", "Telegram"}
 
 
 def python_api():
@@ -24,8 +27,9 @@ def python_api():
         thing = getattr(graphify, name)
         fields = [field.name for field in dataclasses.fields(thing)] if dataclasses.is_dataclass(thing) else []
         yield f"python {name}"
-        yield from (f"python {name}.{field}" for field in fields)
-        for method, function in vars(thing).items():
+        yield from (f"python {name}.{field}" for field in fields if name not in FAMILIES)
+        for method in vars(thing).keys() - PLUMBING:
+            function = getattr(vars(thing)[method], "__func__", vars(thing)[method])
             if inspect.isfunction(function) and (method[0] != "_" or (method == "__init__" and not fields)):
                 for at, one in enumerate(list(inspect.signature(function).parameters.values())[1:], 1):
                     place = "keyword" if one.kind is one.KEYWORD_ONLY else f"argument {at}"

@@ -32,15 +32,17 @@ class Telegram:
         with open_api() as api:
             return Messages(handled=0, sent=bot.alert(self.root, api, chats, text))
 
-    def listen(self, *, once: bool = False, ready: Callable[[], None] = lambda: None) -> Messages:
+    def listen(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> Messages:
         """Answer the allowed chats until interrupted."""
         with open_api() as api:
-            ready()
+            if ready:
+                ready()
             done = bot.listen(self.root, api, user_settings().telegram_chats, once)
         return Messages(done.handled, done.sent)
 
-    def find_chats(self, *, once: bool = False, ready: Callable[[], None] = lambda: None) -> dict[int, str]:
+    def find_chats(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> dict[int, str]:
         """Return the names of the chats that have written to the bot, by id. The vault is not used."""
         with open_api() as api:
-            ready()
+            if ready:
+                ready()
             return bot.chats_that_wrote(api, once)
