@@ -36,17 +36,19 @@ COMMANDS = [
     "ask how do we deploy",
     "explain Hub",
     "explain #release",
-    "explain zebr",
-    "explain memory",
     "path Hub Far",
     "tasks",
-    "tasks done deploy",
     "lint",
     "cleanup --json",
     "deep list",
-    "reinforce m00000000aa",
-    "forget memory",
 ]
+REFUSED = {
+    "explain zebr": "no note is called",
+    "explain memory": "no note is called",
+    "tasks done deploy": "there is no task",
+    "reinforce m00000000aa": "no memory has the id",
+    "forget memory": "no memory has the id",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -67,11 +69,14 @@ def call(tool, **arguments):
     return asyncio.run(run())
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, *REFUSED])
 def test_no_command_gives_an_agent_another_projects_text(cli, command):
     cli("build", "--format", "json")  # the communities are then named after the whole vault
     run = cli(*command.split())
-    assert run.status in (0, 1)
+    if command in REFUSED:
+        assert (run.status, REFUSED[command] in run.err) == (1, True)
+    else:
+        assert run.status == 0
     assert "zebra" not in (run.out + run.err).lower() and "damaged" not in run.err
 
 
