@@ -15,8 +15,8 @@ from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.context import past_context
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in
-from graphify.memory.rules import active_rules, one_line
+from graphify.memory.reading import one_line, said_in
+from graphify.memory.rules import active_rules
 from graphify.settings import user_settings
 from graphify.words import counted, tokens
 

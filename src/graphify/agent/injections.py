@@ -7,9 +7,8 @@ import time
 from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
-from graphify.memory.fitting import fitting_rules, within
+from graphify.memory.fitting import Reminder, fitting_rules, within
 from graphify.memory.reader import Reader
-from graphify.memory.rules import Rule
 from graphify.words import STOP_WORDS, words
 
 _MAX_RULES = 3
@@ -46,12 +45,12 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
     shown = _in_view(session)
     file = text_of(arguments.get("file_path"))
 
-    def fitting(reader: Reader) -> list[Rule]:
+    def fitting(reader: Reader) -> list[Reminder]:
         rules = fitting_rules(reader, weights, shown, _MAX_RULES)
         if file and reader.index.has_sources():  # a repository is in the graph
             from graphify.memory.about_file import memories_about
 
-            excluded = shown | {rule.id for rule in rules}
+            excluded = shown | {rule.memory.id for rule in rules}
             rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)
         return within(rules, reader.settings.injection_budget)
 
@@ -61,14 +60,14 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
     with session.buffer as buffer:  # an agent's calls may run side by side
         buffer.execute("BEGIN IMMEDIATE")
         shown = _in_view(session)
-        rules = [rule for rule in rules if rule.id not in shown]
+        rules = [rule for rule in rules if rule.memory.id not in shown]
         buffer.executemany(
             "INSERT INTO injections (session, agent, time, memory, tool_use) VALUES (?, ?, ?, ?, ?)",
-            [(session.id, session.subagent, time.time(), rule.id, tool_use) for rule in rules],
+            [(session.id, session.subagent, time.time(), rule.memory.id, tool_use) for rule in rules],
         )
     if not rules:
         return ""
-    lines = [f"- {rule.type}: {rule.text} ({rule.id})" for rule in rules]
+    lines = [f"- {rule.memory.type}: {rule.text} ({rule.memory.id})" for rule in rules]
     return framed("\n".join(["## Memories that bear on this tool call", *lines]))
 
 

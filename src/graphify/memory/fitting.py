@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from graphify.index.queries.text import Phrase
-from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, find_memories, project_named
+from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, by_priority, find_memories, project_named
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in
-from graphify.memory.rules import Rule, as_rule, by_priority, one_line
+from graphify.memory.reading import one_line, said_in
 from graphify.words import tokens, words
 
 _CANDIDATES = 24
@@ -19,7 +19,14 @@ _LONGEST = 600  # characters of a rule
 _SHORT = 160  # a rule that is no longer says nothing in passing
 
 
-def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Rule]:
+class Reminder(NamedTuple):
+    """A memory on one line. It is no `Rule`, since importing dataclasses would slow every tool call."""
+
+    memory: Memory
+    text: str
+
+
+def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Reminder]:
     """Best first. A failure counts as a rule only once it was reinforced; till then it is one thing that happened."""
     scores = _fitting(_scores(weights, lambda word: reader.index.notes_with(Phrase(word))))
     rows = reader.index.likely_rules(scores, reader.settings.memory_folder)
@@ -36,7 +43,7 @@ def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[
     return _confirmed(said, weights)[:most]
 
 
-def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) -> list[Rule]:
+def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) -> list[Reminder]:
     """By what each says now, since the index also has the titles that it links to. A word in passing counts half."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, gist, tokenize = "porter ascii tokenchars '+#'")""")
@@ -50,7 +57,7 @@ def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) ->
         anywhere = _scores(weights, partial(rules_with, "rules"))
         in_gist = _scores(weights, partial(rules_with, "gist"))
     scores = _fitting({at: (score + in_gist[at]) / 2 for at, score in anywhere.items()})
-    return [as_rule(*rules[at]) for at in sorted(scores, key=lambda at: (-scores[at], at))]
+    return [Reminder(*rules[at]) for at in sorted(scores, key=lambda at: (-scores[at], at))]
 
 
 def _gist(memory: Memory, text: str) -> str:
@@ -73,7 +80,7 @@ def _fitting(scores: dict[int, float]) -> dict[int, float]:
     return {row: score for row, score in scores.items() if score >= 1}
 
 
-def within(rules: list[Rule], budget: float) -> list[Rule]:
+def within(rules: list[Reminder], budget: float) -> list[Reminder]:
     while rules and sum(tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
         rules.pop()
     return rules

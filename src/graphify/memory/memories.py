@@ -191,3 +191,18 @@ def _find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
         if not (found := find_memories(index, settings, paths=[path])):
             raise GraphifyError(f"{path}: is not a memory")
     return found[0]
+
+
+def by_priority(memories: list[Memory]) -> list[Memory]:
+    """By type; then the most reinforced, important and sure; then the project's own; then the newest."""
+    order = {kind: number for number, kind in enumerate(RULE_TYPES)}
+    return sorted(
+        sorted(memories, key=lambda one: one.created or "", reverse=True),
+        key=lambda one: (
+            order.get(one.type, len(order)),
+            -one.reinforced,
+            -one.importance,
+            CONFIDENCES.index(one.confidence),
+            one.project == GLOBAL,
+        ),
+    )

@@ -1,5 +1,6 @@
 """Read notes other than the one being changed. One that cannot be read stops nothing."""
 
+import re
 from datetime import datetime
 
 from graphify import feedback
@@ -56,3 +57,10 @@ def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
     from graphify.notes.properties import read_frontmatter  # YAML is slow to import
 
     return reader.index.has_file(path, hidden=False) and is_private(read_frontmatter(frontmatter).properties)
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    """Wiki-links become the text that they show, and headings become labels."""
+    text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1", text)
+    line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
+    return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"

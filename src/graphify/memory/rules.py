@@ -1,10 +1,10 @@
 """The rules that hold in a project, the most important first, for an agent's prompt."""
 
-import re
 from dataclasses import dataclass
 
-from graphify.memory.memories import CONFIDENCES, GLOBAL, RULE_TYPES, Memory, memories_of, warn_of_copies
+from graphify.memory.memories import Memory, by_priority, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
+from graphify.memory.reading import one_line as one_line
 from graphify.memory.reading import said_in
 from graphify.words import tokens
 
@@ -23,14 +23,6 @@ class Rule:
     project: str
     path: str
     text: str  # on one line
-
-    @property
-    def memory(self) -> "Rule":
-        return self
-
-
-def as_rule(memory: Memory, text: str) -> Rule:
-    return Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)
 
 
 @dataclass(frozen=True)
@@ -64,7 +56,8 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     for memory in by_priority(own):
         if misses == _MISSES or blocked not in (None, memory.type):  # nothing takes the place of a weightier type
             break
-        rule = as_rule(memory, one_line(said_in(reader, memory)) or memory.title)
+        text = one_line(said_in(reader, memory)) or memory.title
+        rule = Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)
         has_heading = rules and rules[-1].type == memory.type
         cost = tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING)
         if cost <= room:
@@ -75,28 +68,6 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
             if cost <= whole / 2:  # one that is merely huge blocks nothing
                 blocked = memory.type
     return Rules(reader.project, rules, len(own) - len(rules))
-
-
-def by_priority(memories: list[Memory]) -> list[Memory]:
-    """By type; then the most reinforced, important and sure; then the project's own; then the newest."""
-    order = {kind: number for number, kind in enumerate(RULE_TYPES)}
-    return sorted(
-        sorted(memories, key=lambda one: one.created or "", reverse=True),
-        key=lambda one: (
-            order.get(one.type, len(order)),
-            -one.reinforced,
-            -one.importance,
-            CONFIDENCES.index(one.confidence),
-            one.project == GLOBAL,
-        ),
-    )
-
-
-def one_line(text: str, longest: int | None = None) -> str:
-    """Wiki-links become the text that they show, and headings become labels."""
-    text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1", text)
-    line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
-    return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
 
 
 def _item(rule: Rule) -> str:

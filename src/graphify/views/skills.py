@@ -7,7 +7,7 @@ from functools import cache, partial
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import yaml_text
 from graphify.memory.memories import GLOBAL, TYPES
-from graphify.memory.rules import one_line
+from graphify.memory.reading import one_line
 from graphify.memory.writer import Writer
 from graphify.views.entries import OPENING_HEADING, without_section
 from graphify.views.escaping import for_skill, shortened

@@ -12,8 +12,8 @@ from graphify.buffer import Buffer
 from graphify.learnings.state import Evidence
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
+from graphify.memory.reading import one_line
 from graphify.memory.research import research_notes
-from graphify.memory.rules import one_line
 from graphify.observations import Observation
 from graphify.observations.paths import with_relative_paths
 
