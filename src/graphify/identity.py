@@ -29,7 +29,7 @@ class Identity:
     @cached_property
     def remote_key(self) -> str | None:
         """Of `origin`, or else of the first remote. Others, such as a template's, may be shared with strangers."""
-        remotes = dict(_REMOTE.findall(_text(self.git / "config"))) if self.git else {}
+        remotes = dict(_REMOTE.findall(read_or_empty(self.git / "config"))) if self.git else {}
         address = remotes.get("origin") or next(iter(remotes.values()), None)
         return _address_key(address) if address else None
 
@@ -91,9 +91,9 @@ def has_key(keys: Collection[str], kind: str) -> bool:
 
 def _common_folder(root: Path) -> Path:
     git = root / ".git"
-    if pointer := _text(git).removeprefix("gitdir:").strip():
+    if pointer := read_or_empty(git).removeprefix("gitdir:").strip():
         git = root / pointer
-    return Path(os.path.realpath(git / _text(git / "commondir").strip()))
+    return Path(os.path.realpath(git / read_or_empty(git / "commondir").strip()))
 
 
 def _address_key(address: str) -> str:
@@ -106,7 +106,7 @@ def _key(kind: str, value: str) -> str:
     return f"{kind}-{blake2b(os.fsencode(value), digest_size=6).hexdigest()}"
 
 
-def _text(file: Path) -> str:
+def read_or_empty(file: Path) -> str:
     with suppress(OSError):
         return os.fsdecode(file.read_bytes())
     return ""

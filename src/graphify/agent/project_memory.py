@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -77,7 +78,7 @@ class ProjectMemory:
 
         def read(reader: Reader) -> tuple[str, str, str]:
             path = node_named(reader, name)
-            warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.index, reader.settings) else ""
+            warning = f"This is {_UNTRUSTED}." if path in _research(reader) else ""
             return path, shown_text(reader, path), warning
 
         return self._read(read)
@@ -87,7 +88,7 @@ class ProjectMemory:
         node = self._read(lambda reader: node_named(reader, name))
         with seen_from(self._root, self._folder, self._project):
             about = explain(self._root, node)
-        research = self._research()
+        research = self._read(_research)
         links_out = _labelled(about.links_out, research)
         return replace(about, links_out=links_out, links_in=_labelled(about.links_in, research))
 
@@ -96,14 +97,14 @@ class ProjectMemory:
         nodes = self._read(lambda reader: [node_named(reader, name) for name in (start, end)])
         with seen_from(self._root, self._folder, self._project):
             found = connect(self._root, *nodes)
-        return replace(found, steps=_labelled(found.steps, self._research()))
+        return replace(found, steps=_labelled(found.steps, self._read(_research)))
 
     def store(self, content: str, metadata: storing.Metadata, *, universal: bool = False) -> storing.Stored:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
         return self._write(lambda writer: storing.store(writer, content, metadata), GLOBAL if universal else None)
 
-    def delete(self, memory_id: str) -> storing.Deleted:
-        """Archive the memory with exactly this id or path, if there is just one."""
+    def delete(self, memory_id: str) -> tuple[str | None, list[str]]:
+        """Archive the memory with this id or path, if there is just one. Return its new path, and all that matched."""
         return self._write(lambda writer: storing.delete(writer, memory_id))
 
     def load_checkpoint(self) -> tuple[str, checkpoint.Checkpoint | None]:
@@ -128,12 +129,7 @@ class ProjectMemory:
 
     def wiki(self, topic: str, text: str, *, sources: Sequence[str], tags: Sequence[str]) -> wiki.WikiPage:
         """Set the current state of a wiki page."""
-        return self._write(
-            lambda writer: wiki.set_state(writer, topic, text, agent=_AUTHOR, sources=sources, tags=tags)
-        )
-
-    def _research(self) -> set[str]:
-        return self._read(lambda reader: research_notes(reader.index, reader.settings))
+        return self._write(partial(wiki.set_state, topic=topic, text=text, agent=_AUTHOR, sources=sources, tags=tags))
 
     def _read(self, question: Callable[[Reader], T], text: bool = False) -> T:
         """`text` says whether the question needs the full-text tables."""
@@ -162,6 +158,10 @@ def _other_project(root: Path, folder: Path, project_id: str) -> str | None:
     return None if checkout and kebab(checkout.name) == name else project_id
 
 
+def _research(reader: Reader) -> set[str]:
+    return research_notes(reader.index, reader.settings)
+
+
 def _labelled(edges: list[Edge], research: set[str]) -> list[Edge]:
     """Shorten the sentence of each link, and put a warning before those from research notes."""
     shown = []
@@ -175,7 +175,7 @@ def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
     paths = [hit.path for hit in hits]
     memories = {one.path: one for one in find_memories(reader.index, reader.settings, paths=paths)}
     kinds = {file.path: file.type or file.kind for file in reader.index.files(paths=paths)}
-    research = research_notes(reader.index, reader.settings)
+    research = _research(reader)
     lines = []
     for hit in hits:
         kind, key, text = truncate(kinds[hit.path], 40), hit.path, hit.snippet  # unless it is a memory

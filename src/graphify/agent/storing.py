@@ -45,17 +45,12 @@ class Stored(NamedTuple):
     superseded: list[str]  # ids
 
 
-class Deleted(NamedTuple):
-    archived_as: str | None  # None unless exactly one memory matched
-    matches: list[str]  # paths
-
-
-def delete(writer: Writer, memory_id: str) -> Deleted:
+def delete(writer: Writer, memory_id: str) -> tuple[str | None, list[str]]:
     """Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake."""
     with narrowed(writer.index):
         found = [one for one in find_memories(writer.index, writer.settings) if memory_id in (one.id, one.path)]
     archived_as = archive(writer, found[0], "forgotten") if len(found) == 1 else None
-    return Deleted(archived_as, matches=[one.path for one in found])
+    return archived_as, [one.path for one in found]
 
 
 def store(writer: Writer, content: str, metadata: Metadata) -> Stored:

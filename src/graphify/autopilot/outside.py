@@ -27,16 +27,11 @@ from graphify.recall.seeds import Meaning
 T = TypeVar("T")
 
 
-def no_project() -> Path:
-    """Return a folder to use in place of the server's working folder, which must not decide the project."""
-    return Path.home()
-
-
 class ServedReader(Reader):
     """A reader that withholds private files, and the paths in `outside`."""
 
     def __init__(self, root: Path, index: Index, outside: frozenset[str]) -> None:
-        super().__init__(root, index, no_project())
+        super().__init__(root, index, Path.home())  # the server's working folder must not decide the project
         self.outside = outside
 
     def serves(self, path: str) -> bool:

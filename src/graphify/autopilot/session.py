@@ -14,7 +14,7 @@ from graphify.autopilot.ask import answer_from, question_to_answer
 from graphify.autopilot.ask.answer import Answer
 from graphify.autopilot.drawing import Drawing
 from graphify.autopilot.health import health_of
-from graphify.autopilot.outside import ServedReader, no_project, outside_paths
+from graphify.autopilot.outside import ServedReader, outside_paths
 from graphify.autopilot.tasks import AddedTask, take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.index.database import Index, with_index
@@ -63,7 +63,7 @@ class VaultSession:
 
     def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
         with self._lock:
-            return write(self.root, lambda writer: take_task(writer, text, category), project, no_project())
+            return write(self.root, lambda writer: take_task(writer, text, category), project, Path.home())
 
     def change_task(self, task_id: str, status: Status) -> Task | None:
         """Return the changed task, or None if none has this id."""
@@ -76,7 +76,7 @@ class VaultSession:
             return None
 
         with self._lock:
-            return write(self.root, change, folder=no_project())
+            return write(self.root, change, folder=Path.home())  # no project, as in `ServedReader`
 
     def send_new_tasks(self) -> None:
         send_new_tasks(self.root)

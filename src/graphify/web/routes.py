@@ -1,6 +1,5 @@
 """The JSON routes. A docstring here is what an agent reads in /openapi.json."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, HTTPException, Query, Response
@@ -19,13 +18,12 @@ def routes(vault: Vault) -> APIRouter:
     @router.post("/recall", response_model=shapes.Hits)
     def recall(search: shapes.Search) -> object:
         """Find the notes that bear on a query, best first, each with a quote."""
-        hits = session.recall(search.query, search.k, project=search.project, budget=search.budget)
-        return {"hits": [asdict(hit) for hit in hits]}
+        return {"hits": session.recall(search.query, search.k, project=search.project, budget=search.budget)}
 
     @router.post("/ask", response_model=shapes.Answer)
     def ask(asked: shapes.Question) -> object:
         """Answer a question from the notes, and cite them."""
-        return asdict(session.ask(asked.question, project=asked.project))
+        return session.ask(asked.question, project=asked.project)
 
     @router.get("/note")
     def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
@@ -45,14 +43,14 @@ def routes(vault: Vault) -> APIRouter:
     @router.get("/tasks", response_model=shapes.Tasks)
     def list_tasks(all: Annotated[bool, Query(description="Also those done or cancelled")] = False) -> object:
         """List the open tasks of every project."""
-        return {"tasks": [asdict(task) for task in session.tasks(all=all)]}
+        return {"tasks": session.tasks(all=all)}
 
     @router.post("/tasks", response_model=shapes.AddedTask)
     def add_task(new: shapes.NewTask, afterwards: BackgroundTasks) -> object:
         """Add a task to the inbox, unless an open one says the same."""
         taken = session.add_task(new.text, category=new.category, project=new.project)
         afterwards.add_task(session.send_new_tasks)
-        return asdict(taken)
+        return taken
 
     @router.patch("/tasks/{id}", response_model=shapes.Task)
     def change_task(id: str, change: shapes.TaskChange) -> object:
@@ -60,7 +58,7 @@ def routes(vault: Vault) -> APIRouter:
         task = session.change_task(id, change.status)
         if task is None:
             raise HTTPException(404, f"there is no task {id[:80]!r}")
-        return asdict(task)
+        return task
 
     @router.get("/proposals", response_model=shapes.Proposals)
     def list_proposals() -> object:

@@ -7,12 +7,12 @@ from graphify.buffer import Buffer
 
 
 def was_heard(buffer: Buffer, text: str) -> bool:
-    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [_digest(text)]).fetchone())
+    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [digest_of(text)]).fetchone())
 
 
 def note_heard(buffer: Buffer, text: str) -> None:
-    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [_digest(text), time.time()])
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [digest_of(text), time.time()])
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import partial
-from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 from graphify import feedback
 from graphify.buffer import Buffer
+from graphify.claude.capture.heard import digest_of
 from graphify.index.queries.files import IN_PLACE
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import Memory, find_memories
@@ -42,7 +42,7 @@ def record_capture(
     old, new = before.split("\n"), after.split("\n")
     opcodes = [] if created or not before else SequenceMatcher(a=new, b=old, autojunk=False).get_opcodes()
     changes = [(start, end, old[first:last]) for kind, start, end, first, last in opcodes if kind != "equal"]
-    undo = Undo(stored.id, created, _digest(after), changes, retired.path if retired else "")
+    undo = Undo(stored.id, created, digest_of(after), changes, retired.path if retired else "")
     undos = [*_recorded(buffer, session, job), undo]
     value = json.dumps({"job": job, "time": time.time(), "undos": undos})
     buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo {session}", value])
@@ -85,7 +85,7 @@ def _restore(writer: Writer, archived: str, path: str) -> None:
 
 
 def _as_before(note: str, undo: Undo, path: str) -> str:
-    if _digest(note) != undo.digest:
+    if digest_of(note) != undo.digest:
         feedback.warn(f"{path}: was edited after the capture that you took back, so it is left as it is")
         return note
     lines = note.split("\n")
@@ -98,7 +98,3 @@ def _recorded(buffer: Buffer, session: str, job: int) -> list[Undo]:
     row = buffer.execute("SELECT value FROM meta WHERE key = ?", [f"undo {session}"]).fetchone()
     record = json.loads(row[0]) if row else {}
     return [Undo(*one) for one in record["undos"]] if record.get("job") == job else []
-
-
-def _digest(note: str) -> str:
-    return blake2b(note.encode(errors="replace"), digest_size=8).hexdigest()

@@ -109,10 +109,10 @@ class Tools(NamedTuple):
 
     def delete_memory(self, id: Annotated[str, Field(description="As search_memory or load_rules shows it")]) -> Result:
         """Retire a memory that is wrong or out of date. Its note moves to the vault's archive."""
-        deleted = self._memory().delete(id)
-        if deleted.archived_as:
-            return {"success": True, "id": id, "message": f"Archived as {deleted.archived_as}"}
-        paths = " and ".join(deleted.matches[:5])
+        archived_as, matches = self._memory().delete(id)
+        if archived_as:
+            return {"success": True, "id": id, "message": f"Archived as {archived_as}"}
+        paths = " and ".join(matches[:5])
         problem = f"{paths} have this id; give a path" if paths else "No memory has this id; see search_memory"
         return {"success": False, "id": truncate(id, _MAX_RULE), "message": problem}
 

@@ -1,10 +1,10 @@
 """Where Claude Code looks, for one project or for the user."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from graphify.identity import read_or_empty
 from graphify.memory.projects import find_checkout
 from graphify.ties import EVERYWHERE
 from graphify.vault import Vault
@@ -46,8 +46,8 @@ def project_here() -> Scope | None:
 
 def git_folders(root: Path) -> tuple[Path, Path] | None:
     """Git's folder for this checkout, and the one that all worktrees of the repository share."""
-    git = root / (_text(root / ".git").removeprefix("gitdir:").strip() or ".git")
-    own, common = (Path(os.path.realpath(one)) for one in (git, git / _text(git / "commondir").strip()))
+    git = root / (read_or_empty(root / ".git").removeprefix("gitdir:").strip() or ".git")
+    own, common = (Path(os.path.realpath(one)) for one in (git, git / read_or_empty(git / "commondir").strip()))
     return (own, common) if own.is_dir() else None
 
 
@@ -67,9 +67,3 @@ def client_file() -> Path:
 def _moved_folder() -> Path | None:
     moved = os.environ.get("CLAUDE_CONFIG_DIR")
     return Path(moved).expanduser().absolute() if moved else None
-
-
-def _text(file: Path) -> str:
-    with suppress(OSError):
-        return os.fsdecode(file.read_bytes())
-    return ""
