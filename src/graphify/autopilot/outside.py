@@ -100,7 +100,11 @@ def outside_paths(root: Path, index: Index) -> frozenset[str]:
     waiting = [("", str(root))]
     while waiting:  # this follows no link, so it never comes upon what lies behind one
         prefix, folder = waiting.pop()
-        for entry in _entries(folder):
+        try:
+            entries = list(os.scandir(folder))
+        except OSError:  # it was moved since the scan
+            continue
+        for entry in entries:
             path = prefix + normalise(entry.name)
             if entry.is_symlink():
                 links[path] = Path(os.path.realpath(entry))
@@ -143,10 +147,3 @@ def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:
             parent = None if one.parent in families else one.parent
             communities.append(one._replace(name=name, parent=parent, members=members))
     return communities
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except OSError:  # it was moved since the scan
-        return []

@@ -16,13 +16,9 @@ from graphify.web.routes import routes
 from graphify.web.shapes import Failure
 
 _FAILURE = Failure.model_json_schema()
-_SCRIPTS = ("api", "dom", "graph", "panels", "search", "main")
-_PAGE = {
-    "/": ("page.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/frame.css": ("frame.css", "text/css"),
-}
-_PAGE |= {f"/{name}.js": (f"{name}.js", "text/javascript") for name in _SCRIPTS}
+_ASSETS = ("page.css", "frame.css", "api.js", "dom.js", "graph.js", "panels.js", "search.js", "main.js")
+_PAGE = {"/": "page.html"} | {f"/{name}": name for name in _ASSETS}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 def make_app(root: Path, token: str) -> ASGIApp:
@@ -50,8 +46,8 @@ def make_app(root: Path, token: str) -> ASGIApp:
 
 
 def _page_file(request: Request) -> Response:
-    name, kind = _PAGE[request.scope["path"]]
-    return Response(files("graphify.web").joinpath("page", name).read_bytes(), media_type=kind)
+    file = files("graphify.web").joinpath("page", _PAGE[request.scope["path"]])
+    return Response(file.read_bytes(), media_type=_MEDIA_TYPES[Path(file.name).suffix])
 
 
 async def _failed(request: Request, error: Exception) -> Response:
