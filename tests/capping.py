@@ -1,4 +1,4 @@
-"""Each limit in `docs/limits.md` is tried in a process of its own, which is ended if it takes too much."""
+"""Each limit in `docs/reference/limits.md` is tried in its own process, which is ended if it takes too much."""
 
 import os
 import resource

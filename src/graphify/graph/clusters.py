@@ -1,4 +1,4 @@
-"""Find the groups in a graph, from nothing but its ties. `docs/graph.md` gives the reasons for each step."""
+"""Find the groups in a graph, from nothing but its ties. `docs/reference/ranking.md` explains each step."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping

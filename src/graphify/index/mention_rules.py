@@ -1,4 +1,4 @@
-"""When a title in plain text means its note, and when it is just a word. `docs/graph.md` explains the limits."""
+"""When a title in plain text means its note, and when it is just a word. See `docs/reference/ranking.md`."""
 
 from collections.abc import Mapping
 

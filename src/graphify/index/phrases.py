@@ -1,4 +1,4 @@
-"""The phrases in one document that could be concepts. `docs/concepts.md` gives the rules."""
+"""The phrases in one document that could be concepts. `docs/reference/ranking.md` gives the rules."""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""The nightly run, top to bottom. See `docs/nightly.md`."""
+"""The nightly run, top to bottom. See `docs/guides/run-nightly.md`."""
 
 import time
 from collections.abc import Iterator

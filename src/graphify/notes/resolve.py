@@ -1,4 +1,4 @@
-"""Which file a link points at, by Obsidian's rules. `docs/obsidian.md` lists them."""
+"""Which file a link points at, by Obsidian's rules. `docs/reference/reading.md` lists them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The one ranker: seeds from the query, spread over the graph, and a quote for each hit. See `docs/recall.md`."""
+"""The one ranker: seed from the query, spread over the graph, quote each hit. See `docs/reference/ranking.md`."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace

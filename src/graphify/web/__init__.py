@@ -1,1 +1,1 @@
-"""Mission Control: one local page, and the JSON routes behind it. See `docs/serve.md`."""
+"""Mission Control: one local page, and the JSON routes behind it. See `docs/guides/serve-a-dashboard.md`."""

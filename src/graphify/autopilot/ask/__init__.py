@@ -1,4 +1,4 @@
-"""Answer a question from the notes, and cite them. See `docs/ask.md`."""
+"""Answer a question from the notes, and cite them. See `docs/guides/find-notes.md`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Look over recent work, and propose what to keep or change. See `docs/review.md`."""
+"""Look over recent work, and propose what to keep or change. See `docs/guides/save-learnings.md`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,1 +1,1 @@
-"""Read the user's feeds, and keep the items that bear on the vault. Start at `run.py`; see `docs/scout.md`."""
+"""Read the user's feeds, and keep the items that bear on the vault. See `docs/guides/follow-feeds.md`."""

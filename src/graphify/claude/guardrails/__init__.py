@@ -1,4 +1,4 @@
-"""Deny the few tool calls that are hard to undo. A seat belt, not a sandbox: see `docs/guardrails.md`.
+"""Deny tool calls that are hard to undo. A seat belt, not a sandbox: see `docs/guides/block-risky-commands.md`.
 
 This runs before every tool call, so it uses only what the hook has loaded anyway, and never runs anything.
 """

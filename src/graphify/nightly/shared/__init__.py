@@ -1,1 +1,1 @@
-"""Postgres with pgvector, as the store of several machines. See `docs/postgres.md`."""
+"""Postgres with pgvector, as the store of several machines. See `docs/guides/share-with-postgres.md`."""

@@ -1,4 +1,4 @@
-"""The one extractor: from a query's matches to a file's facts. docs/code.md lists the captures."""
+"""The one extractor: from a query's matches to a file's facts. docs/reference/code.md lists the captures."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
