@@ -16,9 +16,9 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in
+from graphify.memory.reading import one_line, said_in
 from graphify.memory.research import RESEARCH, research_notes
-from graphify.memory.rules import Rules, active_rules, one_line
+from graphify.memory.rules import Rules, active_rules
 from graphify.memory.shown import node_named, shown_text
 from graphify.memory.visibility import seen_from
 from graphify.memory.writer import Writer

@@ -9,9 +9,8 @@ from graphify.index.narrowing import narrowed
 from graphify.memory.frontmatter import items_of, with_properties
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import RULE_TYPES, TYPES, Memory, find_memories
-from graphify.memory.reading import said_in
+from graphify.memory.reading import one_line, said_in
 from graphify.memory.remember import Draft, Remembered, remember
-from graphify.memory.rules import one_line
 from graphify.memory.writer import Writer
 from graphify.recall.scope import several
 from graphify.words import truncate

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from graphify.memory.memories import Memory, by_priority, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
-from graphify.memory.reading import one_line as one_line
-from graphify.memory.reading import said_in
+from graphify.memory.reading import one_line, said_in
 from graphify.words import tokens
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
