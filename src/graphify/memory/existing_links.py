@@ -37,7 +37,7 @@ class _Link(NamedTuple):
 
 
 class ExistingLinks:
-    """The links of a vault. Notes are read only when needed, and `db` spares reading those that it knows."""
+    """The links of a vault. Notes are read only when needed, and `index` spares reading those that it knows."""
 
     def __init__(self, root: Path, index: Index | None = None) -> None:
         self._root, self._index = root, index

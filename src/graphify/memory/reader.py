@@ -25,7 +25,6 @@ class Reader:
     def __init__(self, root: Path, index: Index, folder: Path | None = None) -> None:
         self.root, self.index, self.settings, self.now = root, index, vault_settings(root), datetime.now()
         self.today = self.now.date().isoformat()
-        self.db = index
         self.changed: set[Path] = set()  # every file that a writer wrote, moved or erased, in the vault or the project
         self.files = Files(root, self.changed)
         self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)

@@ -32,7 +32,7 @@ _WAIT_SECONDS = 600
 
 
 class Writer(Reader):
-    """`db` shows the vault as it was when the turn began, or at the last `catch_up`."""
+    """`index` shows the vault as it was when the turn began, or at the last `catch_up`."""
 
     def __init__(self, root: Path, index: Index, project: str | None, folder: Path | None) -> None:
         super().__init__(root, index, folder)

@@ -38,7 +38,9 @@ def _graph_steps(root: Path) -> list[Callable[[], object]]:
         if record.folder.name == OUTPUT_FOLDER and record.folder.is_dir()
     ]
     if not steps:
-        steps.append(partial(read_index, root, lambda db: has_notes(db) and with_communities(root, *read_graph(db))))
+        steps.append(
+            partial(read_index, root, lambda index: has_notes(index) and with_communities(root, *read_graph(index)))
+        )
     steps.append(partial(rebuild_maps, root))
     if vectors_file(root).exists():
         from graphify.recall.embed import embed
