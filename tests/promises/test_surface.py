@@ -1,4 +1,4 @@
-"""What programs may rely on. A line of `surface.txt` is never changed or removed once it is released."""
+"""Programs may rely on what the user docs show. A line of `surface.txt` is never changed or removed once it is released."""
 
 import dataclasses
 import inspect
@@ -13,6 +13,7 @@ from graphify.cli import parser_for
 from graphify.cli.commands import COMMANDS
 from graphify.settings import UserSettings, VaultSettings
 from graphify.web.app import make_app
+from promises.shown import is_shown
 from promises.using import use_everything
 
 PINNED = Path(__file__).with_name("surface.txt")
@@ -80,7 +81,9 @@ def test_the_public_surface_is_what_was_promised(cli, monkeypatch, tmp_path):
     found |= {f"json {name} {key}" for name, answer in answers for key in keys(answer)}
     found |= {f"vault-setting {name}" for name in VaultSettings._fields}
     found |= {f"user-setting {name}" for name in UserSettings._fields}
-    (tmp_path / PINNED.name).write_text("".join(f"{line}\n" for line in sorted(found)), encoding="utf-8")
+    shown = set(filter(is_shown, found))
+    (tmp_path / PINNED.name).write_text("".join(f"{line}\n" for line in sorted(shown)), encoding="utf-8")
     pinned = set(PINNED.read_text(encoding="utf-8").splitlines())
     assert sorted(pinned - found) == [], "this breaks programs that were written against a release"
-    assert sorted(found - pinned) == [], f"if these are to be supported for ever, pin {tmp_path / PINNED.name}"
+    assert sorted(pinned - shown) == [], "these are promised, so the user docs must show them"
+    assert sorted(shown - pinned) == [], f"the user docs show these, so pin {tmp_path / PINNED.name}"
