@@ -6,7 +6,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent.parent
 FOR_DEVELOPERS = ("architecture.md", "benchmarks.md", "development.md")
-FAMILIES = ("deep", "learnings", "skills", "telegram")  # shown as properties of `Vault`, and not by their class
 
 
 @cache
@@ -32,11 +31,9 @@ def is_shown(line):
         return True
     if kind == "python":
         rest = re.sub(r" (keyword|argument \d+)|\.__init__|=.*", "", rest)
-        owner, dot, member = rest.partition(".")
+        owner, _, member = rest.partition(".")
         if rest.startswith("Vault"):
             return names_in(rest) <= code_on("python.md")
-        if dot and owner.lower() in FAMILIES:
-            return names_in(member) <= code_on("python.md")
         # A result has its command's JSON keys as fields.
         return owner in code_on("python.md") and names_in(member) <= code_on("python.md") | code_on("commands.md")
     if kind == "command":

@@ -1,4 +1,4 @@
-"""Programs may rely on what the user docs show. A line of `surface.txt` is never changed or removed once it is released."""
+"""Programs may rely on what the user docs show. A released line of `surface.txt` is never changed or removed."""
 
 import dataclasses
 import inspect
