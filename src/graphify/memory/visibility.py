@@ -41,8 +41,7 @@ def note_owners(reader: Reader) -> dict[int, tuple[str, str]]:
                     return named(subfolder)
         return GLOBAL
 
-    files = reader.index.files(unnarrowed=True)
-    owners = ((note, path, owner(path, kind.lower(), written)) for note, path, _, kind, written, _, _ in files)
+    owners = ((note, path, owner(path, kind, written)) for note, path, kind, written in reader.index.file_projects())
     return {note: (path, project) for note, path, project in owners if project != GLOBAL}
 
 

@@ -33,8 +33,8 @@ class Scope(NamedTuple):
         types, with_tags = set(map(fold, self.types)), [tagged(index, tag) for tag in self.tags]
         return {
             note: path
-            for note, path, kind, own_type, project, day, _ in index.files(searchable=True)
-            if (not types or fold(own_type or kind) in types)
+            for note, path, kind, project, day in index.facets()
+            if (not types or fold(kind) in types)
             and all(note in notes for notes in with_tags)
             and (not self.project or _plain(self.project) in _projects(path, project))
             and (not (self.since or self.until) or (day and (self.since or day) <= day <= (self.until or day)))

@@ -114,6 +114,17 @@ class FileQueries(Queries):
         columns = "id, path, kind, coalesce(type, ''), project, coalesce(date, ''), digest"
         return list(map(File._make, self._select(columns, which)))
 
+    # These two pass over the whole vault at each question, where plain tuples take half the time of `files`.
+    def facets(self) -> Iterable[tuple[int, str, str, str | None, str | None]]:
+        """Return the id, path, type (or else kind), project and date of each note that can be searched."""
+        return self.execute(
+            "SELECT id, path, coalesce(type, kind), project, date FROM files JOIN searchable USING (id)"
+        )
+
+    def file_projects(self) -> Iterable[tuple[int, str, str | None, str | None]]:
+        """Return the id, path, lower-case type and project of every file, whoever is asking."""
+        return self.execute("SELECT id, path, lower(type), project FROM main.files")
+
     def details(self, **which: Unpack[Filter]) -> list[Details]:
         """Return what parsing found in each file."""
         anchors = "iif(problem = '' OR problem LIKE 'invalid YAML%', anchors, 'null')"
