@@ -1,16 +1,91 @@
-"""The start of a note as Markdown, to show as an excerpt."""
+"""A note's opening: its first lines as Markdown, and as HTML for the viewer.
+
+The HTML escapes all of the note's text, and neither loads nor links to anything. A link is a `<span>` with its
+destination in `data-to`, which the viewer looks up in the graph.
+"""
 
 import re
+from functools import lru_cache
+from html import escape
+
+from markdown_it import MarkdownIt
+
+from graphify.notes.inline import BLOCK_ID
+from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.text import MARKUP
+from graphify.notes.syntax.tokens import inline_tokens
 
 OPENING_CHARACTERS = 700
-_SEARCHED = 4000
 _GAPS = re.compile(r"\n\s*\n")
+# A heading, or the lines up to the next heading or paragraph. No code fence is cut, and an unclosed one takes the rest.
+_BLOCK = re.compile(r"#+ .*|(?:(```+|~~~+)(?s:.*?)(?:\n[ \t>]*\1|\Z)|[^\n`~]+|.|\n(?!#+ |\n\S))+")
+_NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#]|\|.*\n", re.MULTILINE)
+_CALLOUT = re.compile(r"\[!([^\]\n]+)\](?!\()[-+]? *(.*)")
+_TASK = re.compile(r"\[(.)\] ")
+_HTML = {
+    "wikilink": '<span data-to="{destination}">{text}</span>',
+    "link_open": '<span data-to="{destination}">',
+    "link_close": "</span>",
+    "tag": '<span class="tag">{text}</span>',
+    "address": '<span class="inert">{text}</span>',
+    "code_inline": "<code>{text}</code>",
+    "hardbreak": "\n",
+    "mark": "{markup}",
+}
+_INLINE_PARSER = obsidian_markdown()
+# The block rules of `obsidian_markdown` keep only text, so lists and tables come from markdown-it's own.
+_BLOCK_PARSER = MarkdownIt("zero", {"maxNesting": 100}).disable(["inline", "text_join"])
+_BLOCK_PARSER.enable(["table", "fence", "blockquote", "hr", "list", "heading"])
 
 
 def opening_of(body: str) -> str:
-    """`body` is quotable already."""
-    text = _GAPS.sub("\n\n", body.lstrip()[:_SEARCHED]).strip()
+    """Return the first lines of a body from which private text has been removed already."""
+    text = _GAPS.sub("\n\n", body.lstrip()[:4000]).strip()
     if len(text) <= OPENING_CHARACTERS:
         return text
     line_end = text.rfind("\n", OPENING_CHARACTERS // 2, OPENING_CHARACTERS)
     return text[:line_end].rstrip() + "\n\n…" if line_end > 0 else text[:OPENING_CHARACTERS].rstrip() + "…"
+
+
+def render_opening(markdown: str) -> str:
+    """Render an opening as HTML, block by block, since notes made from templates repeat most of their blocks."""
+    return "".join([_render_block(block[0].strip("\n")) for block in _BLOCK.finditer(markdown)])
+
+
+@lru_cache(maxsize=2048)
+def _render_block(source: str) -> str:
+    if not _NOT_A_PARAGRAPH.search(source):
+        return source and f"<p>{_render_inline(source)}</p>"
+    tokens = _BLOCK_PARSER.parse(source)
+    for position, token in enumerate(tokens):
+        token.block = False  # or line ends would be added between the tags, and the viewer shows those
+        if token.type == "inline":
+            parent, text = tokens[max(position - 2, 0)], token.content
+            if parent.type == "blockquote_open" and (callout := _CALLOUT.match(text)):
+                parent.attrSet("class", "callout")
+                text = f"**{callout[2].strip() or callout[1].capitalize()}**{text[callout.end() :]}"
+            elif parent.type == "list_item_open" and (task := _TASK.match(text)):
+                text = ("☐ " if task[1] == " " else "☑ ") + text[task.end() :]
+            token.type, token.content = "html_inline", _render_inline(text)
+        elif token.type == "fence":
+            token.type, token.content = "html_inline", f"<pre>{escape(token.content.rstrip())}</pre>"
+        elif token.type in ("heading_open", "heading_close"):
+            token.tag = f"h{min(6, int(token.tag[1]) + 3)}"  # below the headings of the viewer's panel
+    return str(_BLOCK_PARSER.renderer.render(tokens, _BLOCK_PARSER.options, {}))
+
+
+@lru_cache(maxsize=2048)
+def _render_inline(source: str) -> str:
+    source = BLOCK_ID.sub("", source)
+    if not MARKUP.search(source):
+        return escape(source)
+    pieces = []
+    for token in inline_tokens(source, _INLINE_PARSER):
+        text = escape(token.content)
+        if token.type in _HTML:
+            destination = escape(token.meta.get("destination") or "")
+            text = _HTML[token.type].format(text=text, destination=destination, markup=token.markup)
+        elif token.nesting:  # emphasis or strikethrough
+            text = f"<{'/' if token.nesting < 0 else ''}{token.tag}>"
+        pieces.append(text)
+    return "".join(pieces)
