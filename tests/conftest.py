@@ -58,8 +58,9 @@ def example_vault(request):
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
     """Run the command line in this process."""
+    monkeypatch.setattr("graphify.cli.console._PROGRESS_AFTER", float("inf"))  # a busy machine would print progress
 
     def run(*arguments):
         try:

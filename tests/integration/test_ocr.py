@@ -10,7 +10,7 @@ pytestmark = pytest.mark.integration
 
 
 def test_images_and_scans_are_read_once_by_a_build(make_vault, cli, monkeypatch):
-    monkeypatch.setattr(console, "_PATIENCE", 0)
+    monkeypatch.setattr(console, "_PROGRESS_AFTER", 0)
     scan = pdf("The cover is real text.", picture("The harbour closes in November."))
     vault = make_vault({"board.png": saved(picture("Feeding times\nThe walrus eats at noon.")), "scan.pdf": scan})
     assert vault.recall("walrus harbour") == []

@@ -19,7 +19,7 @@ def tiny_model():
 
 
 def test_hits_cite_the_time_and_nothing_is_heard_twice(make_vault, cli, monkeypatch):
-    monkeypatch.setattr(console, "_PATIENCE", 0)
+    monkeypatch.setattr(console, "_PROGRESS_AFTER", 0)
     vault = make_vault({})
     speak(vault.root / "talk.mp3", MEETING, 62, GARDEN)
     speak(vault.root / "film.mp4", 10, "The children are playing football.", video=True)

@@ -28,7 +28,6 @@ def holding(text, folder):
 @pytest.mark.parametrize("app", [APP, {}], ids=["vault", "folder"])
 @pytest.mark.parametrize("cache", ["kept", "deleted"])
 def test_no_file_of_ours_has_it(make_vault, cli, tmp_path, monkeypatch, app, cache):
-    monkeypatch.setattr("graphify.cli.console._PATIENCE", float("inf"))  # a busy machine would print progress
     digest = {"20-JOURNAL/2026-01-05_digest.md": f"- Ran it. {SAID}. <!-- o1 o2 --> ^r1\nMy own line.\n"}
     (tmp_path / "above").mkdir()
     vault = make_vault(NOTES | app | digest, name="above/vault")

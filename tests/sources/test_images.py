@@ -108,7 +108,7 @@ def test_what_a_deleted_image_said_leaves_the_disk(make_vault):
 
 def test_on_a_terminal_a_files_progress_stands_under_the_builds(monkeypatch, capsys):
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(console, "_PATIENCE", -1)
+    monkeypatch.setattr(console, "_PROGRESS_AFTER", -1)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(console, "_bars", cache(console._bars.__wrapped__))
     track = console.Terminal().track

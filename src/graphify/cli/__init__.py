@@ -22,6 +22,7 @@ _NARROWED = ("recall", "ask", "explain", "path", "tasks", "lint", "deep", "clean
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit code."""
     gc.set_threshold(100_000)  # a build makes millions of objects and almost no cycles
     console.prepare_streams()
     options = _parse(list(sys.argv[1:] if arguments is None else arguments))
@@ -56,6 +57,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def parser_for(name: str) -> argparse.ArgumentParser:
+    """Return a command's parser, with the options that all commands share."""
     command = command_module(name)
     parser = argparse.ArgumentParser(
         f"graphify {name}",

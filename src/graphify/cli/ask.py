@@ -25,5 +25,5 @@ def run(options: Namespace) -> None:
     print_text(answer.answer)
     if answer.citations:
         print()
-    for number, one in enumerate(answer.citations, 1):
-        print(styled(f"[{number}] {cited(one.path, one.line)}", "faint"))
+    for number, citation in enumerate(answer.citations, 1):
+        print(styled(f"[{number}] {cited(citation.path, citation.line)}", "faint"))

@@ -54,11 +54,12 @@ COMMANDS = {name: summary for group in GROUPS.values() for name, summary in grou
 
 
 def command_module(name: str) -> ModuleType:
+    """Import the module of a command."""
     return import_module(f"graphify.cli.{name}_" if iskeyword(name) else f"graphify.cli.{name}")
 
 
 def overview() -> str:
-    """Only the first group shows its examples, since loading every command takes a second."""
+    """List the commands. Only the first group has examples, since loading every command takes a second."""
     lines = []
     for number, (title, group) in enumerate(GROUPS.items()):
         lines += ["", f"{title}:"]

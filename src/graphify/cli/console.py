@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_PATIENCE = 0.5  # seconds before work counts as long
+_PROGRESS_AFTER = 0.5  # seconds
 _LOG_EVERY = 5.0
 # A note could otherwise move the cursor or retitle the window.
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
@@ -34,7 +34,8 @@ class Terminal(Listener):
             print(f"warning: {plain(message)}", file=sys.stderr)
 
     def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
-        remaining, due = iter(items), time.monotonic() + _PATIENCE
+        remaining = iter(items)
+        due = time.monotonic() + _PROGRESS_AFTER
         for done, item in enumerate(remaining, 1):
             yield item
             if time.monotonic() > due and done < total:
@@ -46,13 +47,14 @@ class Terminal(Listener):
 
 
 def prepare_streams() -> None:
-    """Pipes get UTF-8 on every system."""
+    """Make output to pipes UTF-8 on every system."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def plain(text: str) -> str:
+    """Return the text with spaces for its control characters."""
     return _CONTROL.sub(" ", text)
 
 
@@ -79,6 +81,7 @@ def print_text(text: str) -> None:
 
 
 def fail(problem: str | Exception) -> int:
+    """Print an error, and return the exit code for it."""
     if isinstance(problem, OSError) and problem.filename:
         problem = f"{problem.filename}: {problem.strerror}"
     print(f"error: {plain(str(problem))}", file=sys.stderr)

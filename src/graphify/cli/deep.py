@@ -55,8 +55,10 @@ def _add(vault: Vault, options: Namespace) -> None:
     if options.json:
         print_json(result)
         return
-    for one in result.items:
-        print(f"{one.item} {'accepted' if one.accepted else styled('refused', 'yellow')}: {plain(one.says)}")
+    for verdict in result.items:
+        print(
+            f"{verdict.item} {'accepted' if verdict.accepted else styled('refused', 'yellow')}: {plain(verdict.says)}"
+        )
     print(f"{result.accepted:,} accepted, {result.refused:,} refused")
 
 

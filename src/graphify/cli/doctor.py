@@ -16,7 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    findings, errors = examine(options.vault), recent_errors()
+    findings = examine(options.vault)
+    errors = recent_errors()
     faults = sum(finding.status == "fault" for _, finding in findings)
     if options.json:
         checks = [{"name": name, **finding._asdict()} for name, finding in findings]

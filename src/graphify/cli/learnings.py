@@ -39,8 +39,10 @@ def run(options: Namespace) -> int:
         place = f"{file}:{line}" if line else file
         (fail if fatal else feedback.warn)(f"{place}: {message}")
     if options.json:
-        keys["proposals"] = [one.as_json() for one in result.proposals]
-        keys["problems"] = [{"file": one.file, "line": one.line, "message": one.message} for one in result.problems]
+        keys["proposals"] = [proposal.as_json() for proposal in result.proposals]
+        keys["problems"] = [
+            {"file": problem.file, "line": problem.line, "message": problem.message} for problem in result.problems
+        ]
         print_json(keys | ({"committed": result.committed, "pushed": result.pushed} if options.push else {}))
     else:
         print(*map(plain, [*lines, *_sharing(result), *_batch(result)]), sep="\n")
@@ -49,15 +51,15 @@ def run(options: Namespace) -> int:
 
 def _decide(vault: Vault, options: Namespace) -> _Outcome:
     status = _DECISIONS[options.action]
-    ids = None if options.all else [one for given in options.given for one in given.split(",") if one]
+    ids = None if options.all else [id for given in options.given for id in given.split(",") if id]
     done = vault.learnings.decide(
         ids, approve=options.action == "approve", agent=options.agent, project=options.project, push=options.push
     )
     lines = []
-    for one, path in done.decided:
-        line = f"{status.capitalize()} {one.id}, {one.change} {one.name}"
+    for proposal, path in done.decided:
+        line = f"{status.capitalize()} {proposal.id}, {proposal.change} {proposal.name}"
         lines.append(f"{line}: {path}" if path else line)
-    decided = [one.as_json() | {"path": path} for one, path in done.decided]
+    decided = [proposal.as_json() | {"path": path} for proposal, path in done.decided]
     return done, {status: decided}, lines or [f"Nothing to {options.action}."]
 
 
@@ -87,12 +89,12 @@ def _summary(report: Saved, saved: bool) -> list[str]:
     known = f" ({report.known:,} saved before)" if report.known else ""
     if not learnings:
         return [f"No new learnings{known}."]
-    kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(one.kind for one in learnings).items()))
+    kinds = ", ".join(f"{count} {kind}" for kind, count in sorted(Counter(item.kind for item in learnings).items()))
     lines = [f"{'Saved' if saved else 'Found'} {counted(len(learnings), 'new learning')}{known}: {kinds}"]
     for learning in learnings:
         subject = f"{learning.topic} ({learning.kind})" if learning.topic else learning.kind
         lines.append(f"  {subject}: {', '.join(learning.paths) or learning.summary}")
-    if impacts := dict.fromkeys(f"{one.topic} ({one.doc_impact})" for one in learnings if one.doc_impact != "none"):
+    if impacts := dict.fromkeys(f"{item.topic} ({item.doc_impact})" for item in learnings if item.doc_impact != "none"):
         lines.append(f"Doc impact: {', '.join(impacts)}")
     return lines if saved else [*lines, "To save them, run the same command with `save` for `scan`."]
 
@@ -103,5 +105,5 @@ def _sharing(shared: LearningsResult) -> list[str]:
 
 
 def _batch(result: LearningsResult) -> list[str]:
-    lines = [f"  {one.id}  {one.change} {one.name}: {' '.join(one.text.split())}" for one in result.proposals]
+    lines = [f"  {item.id}  {item.change} {item.name}: {' '.join(item.text.split())}" for item in result.proposals]
     return ["Waiting for `graphify learnings approve ID...` or `reject ID...`:", *lines] if lines else []

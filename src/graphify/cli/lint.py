@@ -19,10 +19,12 @@ def run(options: Namespace) -> int:
     if options.json:
         print_json({"findings": findings})
     else:
-        for one in findings:
-            advice = f"; did you mean {one.suggestion}?" if one.suggestion else ""
-            place = styled(f"{one.path}:{one.line}", "faint")
-            print(f"{place}: {styled(one.kind, 'yellow')}: {plain(one.message + advice)}")
-        kinds = ", ".join(f"{count:,} {kind}" for kind, count in Counter(one.kind for one in findings).most_common())
+        for finding in findings:
+            advice = f"; did you mean {finding.suggestion}?" if finding.suggestion else ""
+            place = styled(f"{finding.path}:{finding.line}", "faint")
+            print(f"{place}: {styled(finding.kind, 'yellow')}: {plain(finding.message + advice)}")
+        kinds = ", ".join(
+            f"{count:,} {kind}" for kind, count in Counter(finding.kind for finding in findings).most_common()
+        )
         print(f"{counted(len(findings), 'finding')}: {kinds}" if findings else "Nothing to mend.")
     return int(options.strict and bool(findings))

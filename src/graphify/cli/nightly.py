@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json(night)
         return
-    for memory in sorted(night.memories, key=lambda one: -one.importance)[:_SHOWN]:
+    for memory in sorted(night.memories, key=lambda memory: -memory.importance)[:_SHOWN]:
         print(plain(f"{memory.kept_as:7}{memory.project}: {memory.summary}"))
     if len(night.memories) > _SHOWN:
         print(f"and {len(night.memories) - _SHOWN:,} more")

@@ -19,9 +19,9 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json(review)
         return
-    for one in review.proposals:
-        print(*_shown(one), "", sep="\n")
-    new = sum(one.new for one in review.proposals)
+    for proposal in review.proposals:
+        print(*_shown(proposal), "", sep="\n")
+    new = sum(proposal.new for proposal in review.proposals)
     queued = f"{'Would queue' if options.dry_run else 'Queued'} {counted(new, 'new proposal')}"
     held = f"; {review.held_back} held back for another day" if review.held_back else ""
     print(f"{queued if new else 'Nothing new to propose'}{held}.")
@@ -29,11 +29,12 @@ def run(options: Namespace) -> None:
         print("Decide with `graphify learnings approve ID...` or `reject ID...`.")
 
 
-def _shown(one: Proposed) -> list[str]:
-    about = f"({one.project}, score {one.score:.2f}{', new' if one.new else ''})"
-    lines = [f"{styled(one.id, 'yellow')}  {styled(f'{one.change} {one.name}', 'bold')} {styled(about, 'faint')}"]
-    lines += [f"  {plain(line)}" for line in one.text.split("\n") if line]
-    for item in one.evidence:
+def _shown(proposal: Proposed) -> list[str]:
+    about = f"({proposal.project}, score {proposal.score:.2f}{', new' if proposal.new else ''})"
+    title = styled(f"{proposal.change} {proposal.name}", "bold")
+    lines = [f"{styled(proposal.id, 'yellow')}  {title} {styled(about, 'faint')}"]
+    lines += [f"  {plain(line)}" for line in proposal.text.split("\n") if line]
+    for item in proposal.evidence:
         place = item.observation or (f"{item.path}#^{item.block}" if item.block else item.path)
         lines.append(styled(f"    {place}  {item.quote}" if place else f"    {item.quote}", "faint"))
     return lines

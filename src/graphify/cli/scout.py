@@ -18,18 +18,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     result = vault_to_write(options).scout(topics=options.topic, k=options.k, dry_run=options.dry_run)
-    items, feeds = result.items, result.feeds
+    feeds = result.feeds
     read = [feed for feed in feeds if feed.status != "failed"]
     if options.json:
         print_json(result)
     else:
-        for one in items:
-            print(f"{one.score:.2f}  {styled(one.title, 'bold')}")
-            print(f"      {styled(one.path or f'{one.topic}: {one.source}', 'faint')}")
-            print(plain(f"      bears on {', '.join(map(title_of, one.related))}"))
+        for item in result.items:
+            print(f"{item.score:.2f}  {styled(item.title, 'bold')}")
+            print(f"      {styled(item.path or f'{item.topic}: {item.source}', 'faint')}")
+            print(plain(f"      bears on {', '.join(map(title_of, item.related))}"))
         new = counted(sum(feed.new for feed in read), "new item")
         wrote = "Would write" if options.dry_run else "Wrote"
-        print(
-            f"{wrote} {counted(len(items), 'note')} from {new}; {len(read)} of {counted(len(feeds), 'feed')} answered."
-        )
+        notes = counted(len(result.items), "note")
+        print(f"{wrote} {notes} from {new}; {len(read)} of {counted(len(feeds), 'feed')} answered.")
     return fail("no feed could be read") if feeds and not read else 0

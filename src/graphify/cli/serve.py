@@ -27,7 +27,8 @@ def run(options: Namespace) -> None:
         raise GraphifyError(f"serving needs the `serve` extra: {install_command('serve')}")
     from graphify.web.server import serve
 
-    root, given = vault_to_write(options).root, os.environ.get(_VARIABLE, "").strip()
+    root = vault_to_write(options).root
+    given = os.environ.get(_VARIABLE, "").strip()
     if given and not re.fullmatch(r"[!-~]{16,}", given):
         raise GraphifyError(f"{_VARIABLE}: must be at least 16 ASCII characters, with no spaces")
     token = given or secrets.token_urlsafe(32)

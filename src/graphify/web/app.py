@@ -22,6 +22,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 
 def make_app(root: Path, token: str) -> ASGIApp:
+    """Return the server's application, which answers only requests that carry the token."""
     app = FastAPI(
         title="graphify",
         summary="Recall, answers, tasks and proposals of one vault",
@@ -52,7 +53,7 @@ def _page_file(request: Request) -> Response:
 
 async def _failed(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        faults = [f"{'.'.join(map(str, one['loc']))}: {one['msg']}" for one in error.errors()]
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
         return failure(422, "; ".join(faults[:5]))
     if isinstance(error, GraphifyError):
         return failure(400, str(error))

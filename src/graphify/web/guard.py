@@ -17,10 +17,12 @@ _LOCAL = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECAS
 
 
 class Guard:
-    """Only the paths in `public` need no token, so a new route cannot be left open by mistake."""
+    """Checks each request's host, origin and token. Only `public` paths need no token, so none is open by mistake."""
 
     def __init__(self, app: ASGIApp, token: str, public: Collection[str]) -> None:
-        self._app, self._token, self._public = app, token.encode(), public
+        self._app = app
+        self._token = token.encode()
+        self._public = public
         # The graph's frame is a blob, which inherits this policy: hence its scripts and its inline style.
         policy = (
             f"default-src 'none'; script-src 'self' {scripts()['script_hashes']}; style-src 'self' 'unsafe-inline';"

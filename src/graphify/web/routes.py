@@ -37,7 +37,9 @@ def routes(vault: Vault) -> APIRouter:
     @router.get("/memories")
     def recent_memories(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> shapes.Memories:
         """List the newest memories that are neither archived nor superseded."""
-        found = [shapes.Memory(**one._asdict(), title=one.title, text=text) for one, text in session.memories(limit)]
+        found = [
+            shapes.Memory(**memory._asdict(), title=memory.title, text=text) for memory, text in session.memories(limit)
+        ]
         return shapes.Memories(memories=found)
 
     @router.get("/tasks", response_model=shapes.Tasks)
@@ -63,7 +65,7 @@ def routes(vault: Vault) -> APIRouter:
     @router.get("/proposals", response_model=shapes.Proposals)
     def list_proposals() -> object:
         """List the proposals that wait for the user's decision, best first."""
-        return {"proposals": [one.as_json() for one in session.proposals()]}
+        return {"proposals": [proposal.as_json() for proposal in session.proposals()]}
 
     @router.patch("/proposals/{id}")
     def decide_proposal(id: str, decision: shapes.Decision, afterwards: BackgroundTasks) -> shapes.Decided:

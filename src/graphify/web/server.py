@@ -17,6 +17,7 @@ _LAST_SECONDS = 2  # for requests that are under way at Ctrl-C
 
 
 def serve(root: Path, port: int, token: str, announce: Callable[[str], None]) -> None:
+    """Serve until Ctrl-C. `announce` is given the address once the vault has been read."""
     with _listening(port) as listener:
         Vault(root).session().revision()  # a first reading takes long, and here it shows its progress
         config = uvicorn.Config(

@@ -175,13 +175,15 @@ class Tools(NamedTuple):
             **({"superseded_by": about.superseded_by} if about.superseded_by else {}),
             links_out=and_more(links_out[:_MAX_LINKS], len(links_out)),
             links_in=and_more(links_in[:_MAX_LINKS], len(links_in)),
-            close=[one.path for one in about.close],
+            close=[note.path for note in about.close],
         )
 
     def find_path(self, start: Name, end: Name) -> Result:
         """Show how two notes or #tags connect: the chain of links, with the sentence for each of up to 20 steps."""
         found = self._memory().path(start, end)
-        steps = [f"{cited(one.source, one.line)} {one.relation} {one.target}: {one.context}" for one in found.steps]
+        steps = [
+            f"{cited(step.source, step.line)} {step.relation} {step.target}: {step.context}" for step in found.steps
+        ]
         return _recalled(found=bool(found.path), steps=and_more(steps[:_MAX_STEPS], len(steps)))
 
     def write_journal(
