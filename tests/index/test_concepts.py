@@ -88,7 +88,9 @@ def test_notes_alone_make_no_concepts_and_load_none_of_this(make_vault):
     vault = make_vault({name.replace(".txt", ".md"): text for name, text in PAIR.items()})
     program = "import sys, graphify; graphify.Vault(sys.argv[1]).build(); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", program, vault.root], capture_output=True, text=True, check=True)
-    assert set(run.stdout.split()).isdisjoint(f"graphify.index.{name}" for name in ("concepts", "phrases", "claimed"))
+    assert set(run.stdout.split()).isdisjoint(
+        f"graphify.index.{name}" for name in ("concepts", "phrases", "extraction_edges")
+    )
     assert (concepts(vault), run.stderr) == ({}, "")
 
 

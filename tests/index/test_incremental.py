@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify import Vault
-from graphify.index import mention_rules, parsing
+from graphify.index import mentions, parsing
 from graphify.index.source import Source
 from graphify.notes import scan
 from notes.edge_rows import edges
@@ -76,7 +76,7 @@ def contents(vault):
 @given(st.dictionaries(paths, notes, min_size=7, max_size=10), st.lists(changes, min_size=3, max_size=6))
 def test_after_any_changes_the_graph_is_that_of_a_cold_build(files, changes):
     # The low limit lets a small vault cross it.
-    with TemporaryDirectory(dir=".") as scratch, patch.object(mention_rules, "_MAX_PLAIN_WORD", 1):
+    with TemporaryDirectory(dir=".") as scratch, patch.object(mentions, "_MAX_PLAIN_WORD", 1):
         vault = Vault(Path(scratch, "vault"))
         for path, text in files.items():
             write(vault.root, path, text)

@@ -1,24 +1,39 @@
 """Put the whole graph together: nodes and links with their PageRank and their named communities."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from colorsys import hls_to_rgb
+from functools import cached_property
 from pathlib import Path
 
+from graphify.graph.adjacency import between_files, homes_of, ties_and_pagerank, with_symbols
 from graphify.graph.algorithms import Method
-from graphify.graph.carry_over import ISLANDS, UNLINKED, carry_over
-from graphify.graph.history import History, Record, history_file, read_history, write_history
-from graphify.graph.model import Attributes, Community, Graph, Nodes
-from graphify.graph.naming import Namer
-from graphify.graph.ties import ties_and_pagerank
-from graphify.graph.whole_files import between_files, homes_of, with_symbols
+from graphify.graph.history import (
+    ISLANDS,
+    UNLINKED,
+    History,
+    Record,
+    carry_over,
+    history_file,
+    read_history,
+    write_history,
+)
+from graphify.graph.model import Attributes, Community, Graph, Nodes, Ties, is_bare_attachment, is_test
+from graphify.notes.dates import day_in
 from graphify.notes.paths import UNRESOLVED, is_file, title_of
+from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
 _GREY = "#868d96"
 
 # From each node's community, and whether the ids are the last build's, to the user's names. "" takes one back.
 GivenNames = Callable[[dict[str, int], bool], dict[int, str]]
+_MAX_LENGTH = 44
+_MAX_PAIR_LENGTH = 32
+_RUNNER_UP = 0.4  # a second subject is named if it has this share of the first one's score
+_EXTENSION = re.compile(r"\.[a-z]{1,4}\b")
+_KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
 
 
 def with_communities(
@@ -66,7 +81,7 @@ def with_communities(
     return Graph(nodes, links, ties, communities)
 
 
-def _named(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int, Record]:
+def _named(history: History, members: dict[int, list[str]], namer: "Namer") -> dict[int, Record]:
     """A name goes when a node that it came from leaves, so the title of a deleted or private note cannot linger."""
     records = {
         number: record._replace(name=record.loose or record.name)
@@ -91,7 +106,7 @@ def _is_ghost(node: str, files: Iterable[str]) -> bool:
     return node.startswith(UNRESOLVED) and any(is_file(file) and title_of(file).casefold() == title for file in files)
 
 
-def _parents(history: History, members: dict[int, list[str]], namer: Namer) -> dict[int | None, str]:
+def _parents(history: History, members: dict[int, list[str]], namer: "Namer") -> dict[int | None, str]:
     families: defaultdict[int, list[str]] = defaultdict(list)
     for number, record in sorted(history.records.items()):
         if record.family is not None:
@@ -109,3 +124,135 @@ def _color(community: int) -> str:
     # Yellows and greens are darkened, so that white text can be read on every colour.
     shade = min(1, (0.27 / (0.21 * red**2 + 0.72 * green**2 + 0.07 * blue**2)) ** 0.5)
     return "#" + "".join(f"{round(part * shade * 255):02x}" for part in (red, green, blue))
+
+
+class Namer:
+    def __init__(self, nodes: Nodes, ties: Ties, homes: dict[str, str]) -> None:
+        """`ties` are those that communities were found from, where a file stands for the symbols in `homes`."""
+        self._nodes, self._ties = {node: nodes[node] for node in ties}, ties
+        self._sizes = Counter([*ties, *homes.values()])
+
+    def title_words(self, node: str) -> dict[str, str]:
+        """The telling words of a note's title: folded, and as written."""
+        return self._title_words.get(node, {})
+
+    def name(self, members: list[str], taken: Container[str]) -> tuple[str, tuple[str, ...]]:
+        """A name that is not taken, and the nodes it comes from."""
+        parts: list[str] = []
+        sources: list[str] = []
+        best = 0.0
+        for score, label, node in sorted(self._subjects(members), key=lambda subject: -subject[0]):
+            name = ", ".join(parts)
+            if parts and name not in taken and (len(parts) > 1 or score < _RUNNER_UP * best):
+                break
+            if parts and (_stems(label) & _stems(name) or len(name + label) > _MAX_PAIR_LENGTH):
+                continue
+            parts.append(label if len(label) <= _MAX_LENGTH else label[: _MAX_LENGTH - 1].rstrip() + "…")
+            sources.append(node)
+            best = max(best, score)
+        name, number = ", ".join(parts), 1
+        while name in taken:
+            name = f"{', '.join(parts)} {(number := number + 1)}"
+        return name, tuple(sources)
+
+    def _subjects(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
+        inside = set(members)
+        for node in members:
+            near, attributes = self._ties[node], self._nodes[node]
+            shared = len(inside.intersection(near))
+            label = _name_of(attributes)
+            aptness = _aptness(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
+            if self._sizes[node] > 1:  # a file of code, which says as much as it holds
+                yield aptness * self._sizes[node] / 3, label, node
+                continue
+            if 2 * len(near) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
+                aptness /= 100
+            yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node
+        notes_with = defaultdict(list)
+        for node in members:
+            for word in self.title_words(node):
+                notes_with[word].append(node)
+        for word, notes in notes_with.items():
+            if len(notes) > 3:
+                score = len(notes) ** 2 / self._word_counts[word]
+                yield score, _capitalised(self.title_words(notes[0])[word]), notes[0]
+        yield from self._folders(members)
+
+    def _size(self, nodes: list[str]) -> int:
+        return sum(self._sizes[node] for node in nodes)
+
+    def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
+        """Code is sorted into folders by its subject, which notes often are not."""
+        inside, size = defaultdict(list), self._size(members)
+        for node in members:
+            for folder in _code_folders(self._nodes[node]):
+                inside[folder].append(node)
+        for folder, nodes in inside.items():
+            if len(nodes) > 1 and not all(is_test(self._nodes[node]) for node in nodes):
+                whole = self._folder_sizes[folder]
+                # What nearly all the code is in, such as `src`, tells nothing.
+                score = self._size(nodes) ** 3 / (whole * size) * (1 - whole / self._folder_sizes[""])
+                outer, _, name = folder.rpartition("/")
+                is_plain = self._folder_names[name] == 1
+                yield score, f"{name}/" if is_plain else f"{outer.rpartition('/')[2]}/{name}/".lstrip("/"), nodes[0]
+
+    @cached_property
+    def _folder_sizes(self) -> Counter[str]:
+        return Counter(folder for node in self._sizes.elements() for folder in _code_folders(self._nodes[node]))
+
+    @cached_property
+    def _folder_names(self) -> Counter[str]:
+        return Counter(folder.rpartition("/")[2] for folder in self._folder_sizes)
+
+    @cached_property
+    def _title_words(self) -> dict[str, dict[str, str]]:
+        return {
+            node: {
+                folded: word
+                for word in term_pattern(attributes["label"]).findall(attributes["label"])
+                if len(folded := fold_word(word)) > 1 and folded.isalpha() and folded not in STOP_WORDS
+                if not is_unspaced(word)
+            }
+            for node, attributes in self._nodes.items()
+            if attributes["kind"] == "note"
+        }
+
+    @cached_property
+    def _word_counts(self) -> Counter[str]:
+        return Counter(word for found in self._title_words.values() for word in found)
+
+
+def _code_folders(node: Attributes) -> list[str]:
+    """Each that it is in, from the top one, whose name is empty."""
+    parts = node["source_file"].split("/") if node["file_type"] == "code" else []
+    return ["/".join(parts[:depth]) for depth in range(len(parts))]
+
+
+def _name_of(node: Attributes) -> str:
+    label: str = node["label"]
+    if node["file_type"] == "code":
+        return label
+    if node["kind"] in ("file", "attachment") and "properties" in node:
+        return _tidy(node["properties"].get("title") or label.rpartition(".")[0] or label)
+    return _tidy(label if node["kind"] in ("tag", "concept") else label.rpartition("/")[2])
+
+
+def _aptness(node: Attributes, name: str) -> float:
+    is_private_code = node["file_type"] == "code" and name.startswith("_")
+    if is_bare_attachment(node) or is_private_code or is_test(node):
+        return 0.1
+    return _KIND_WEIGHTS.get(node["kind"], 0.1 if day_in(name) or (node["kind"] == "file" and name.isdigit()) else 1)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5].removesuffix("s") for word in words(_EXTENSION.sub("", text))}
+
+
+def _tidy(label: str) -> str:
+    """Without the hash of a tag or the emoji that sorts a note first."""
+    start = next((at for at, character in enumerate(label) if character.isalnum()), len(label))
+    return _capitalised(label[start:])
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if text.islower() else text

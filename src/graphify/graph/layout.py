@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graphify.graph.adjacency import homes_of
 from graphify.graph.model import Community, Graph
-from graphify.graph.whole_files import homes_of
 
 SPACING = 40.0  # between neighbouring nodes
 _ASPECT = 1.5

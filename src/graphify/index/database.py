@@ -10,12 +10,10 @@ from typing import TypeVar
 from graphify import __version__, feedback
 from graphify.errors import database_failure
 from graphify.folders import user_folder, vault_folder
-from graphify.index.checksums import Checksums, keeping_locks
-from graphify.index.queries.links import LinkQueries
+from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
+from graphify.index.queries.graph import LinkQueries, NodeQueries
 from graphify.index.queries.memories import MemoryQueries
-from graphify.index.queries.nodes import NodeQueries
 from graphify.index.queries.text import TextQueries
-from graphify.index.wal import PAGE_SIZE
 from graphify.sql import read_meta, transaction, write_meta
 from graphify.whereabouts.recognise import folder_name
 

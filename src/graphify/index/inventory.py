@@ -1,4 +1,4 @@
-"""All that the index is made from: the vault's own files, and those that have a reader."""
+"""List the files that the index is made from: the vault's notes, its other files, and those of joined folders."""
 
 import os
 import re
@@ -6,10 +6,11 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphify.credentials import is_credential_file
-from graphify.index.reach import read_reach
+from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.gitignore import Ignored
@@ -17,12 +18,65 @@ from graphify.notes.paths import extension, normalise
 from graphify.notes.scan import EXCLUDED, UNSETTLED, Listing, scan, stamp_of
 from graphify.notes.walk import Entries, walk_folders
 from graphify.settings import VaultSettings, user_settings
+from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.words import counted
 
+REACH_VERSION = 1
 _VAULT_NOTES = 100
 _SNAPSHOTS = (
     r"(?:^|/)(?:__\w*(?:snapshots|screenshots)__|(?:tests?|e2e)/(?:.*/)?[^/]*(?:baseline|golden|snapshot)[^/]*)/"
 )
+
+
+class Reach(NamedTuple):
+    attachments: bool
+    joined: dict[str, str]  # folders, by the name that their files' paths start with
+
+
+def read_reach(root: Path) -> Reach:
+    try:
+        return read_state_file(_scope_file(root), REACH_VERSION, _parse_scope) or Reach(False, {})
+    except DamagedError as error:
+        raise GraphifyError(f"{error}; delete it and build again") from error
+
+
+def _parse_scope(stored: dict[str, Any]) -> Reach:
+    return Reach(bool(stored["attachments"]), {name: os.fspath(one) for name, one in stored["joined"].items()})
+
+
+def node_of_file(root: Path, file: Path) -> str | None:
+    """The path that a file has in the graph, if it is in the vault or in a joined folder."""
+    for name, folder in {"": str(root), **read_reach(root).joined}.items():
+        if file.is_relative_to(folder):
+            return normalise(Path(name, file.relative_to(folder)).as_posix())
+    return None
+
+
+def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
+    old = read_reach(root)
+    joined = {name: folder for name, folder in old.joined.items() if Path(folder) not in leave}
+    for folder in leave:
+        if str(folder) not in old.joined.values():
+            raise GraphifyError(f"{folder}: is not joined to this vault")
+    for folder in join:
+        if not folder.is_dir():
+            raise GraphifyError(f"{folder}: no such folder")
+        if folder.is_relative_to(root):
+            raise GraphifyError(f"{folder}: is in the vault; `--attachments` reads what is there")
+        if str(folder) not in joined.values():
+            joined[_free_name(folder, {name.lower() for name in (*joined, *os.listdir(root))})] = str(folder)
+    if (new := Reach(attachments, joined)) != old:
+        write_state_file(_scope_file(root), REACH_VERSION, new._asdict())
+
+
+def _free_name(folder: Path, taken: set[str]) -> str:
+    name = normalise(folder.name).lstrip(".").replace(":", "-") or "joined"
+    names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 3)))
+    return next(one for one in names if one.lower() not in taken)
+
+
+def _scope_file(root: Path) -> Path:
+    return vault_folder("state", root) / "reach.json"
 
 
 class Use(NamedTuple):

@@ -11,7 +11,7 @@ import orjson
 from graphify.index.database import Index
 from graphify.sql import EACH, each
 
-_LINKERS: tuple[str, ...] = ("code_edges", "citations", "code_mentions", "concepts")
+_LINKERS: tuple[str, ...] = ("code_edges", "references", "concepts")
 
 
 class Edge(NamedTuple):

@@ -1,7 +1,7 @@
-"""Edges from titles and aliases in plain text."""
+"""Make edges from titles and aliases in plain text. `docs/reference/ranking.md` says when a title counts."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from operator import itemgetter
@@ -10,17 +10,35 @@ import orjson
 
 from graphify import feedback
 from graphify.index.database import Index
-from graphify.index.mention_rules import MAX_NAMESAKES, MAX_NOTES, mention_scores
 from graphify.index.parsing import Parsed
 from graphify.index.workers import Workers
-from graphify.notes.names import NameFinder, name_keys
+from graphify.notes.names import CAPITALISED, PLAIN, PROPER, NameFinder, name_keys
 from graphify.sql import EACH, each
+from graphify.words import STOP_WORDS, is_unspaced
 
 MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
 _FEW_NOTES, _SHORT_TEXT = 10, 2000
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
+MAX_NAMESAKES = 5
+MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
+_MAX_PLAIN_PHRASE = 30
+_MAX_PLAIN_WORD = 8
+
+# Everyday words that are also used as titles. A large vault gives them away by their counts; a small one cannot.
+_EVERYDAY = """action add agenda answer app archive area article background back bad big board book bug build business
+call case change check city class code company content context daily data date day decision default design detail
+development doc document done draft edit end error event example fact family file fix folder food form friend game
+general get go goal good group guide health help history home house idea image inbox index info information introduction
+issue item job journal key language learning life line link list log look love main make map meeting memory misc model
+money month music name need new news next note number old one open option order other overview page paper part people
+person place plan play point problem process project question quote read reading readme record reference report research
+resource result review run scratch search see service set setting setup source start state status step story summary
+support system table tag task team template test text thing thought time title today todo tomorrow tool topic two type
+untitled update use user value version view water way week weekly welcome word work world write writing year
+yesterday"""
+_EVERYDAY_WORDS = frozenset(_EVERYDAY.split()) | STOP_WORDS
 
 
 def start_update(
@@ -138,3 +156,31 @@ def _restore_sentences(index: Index, names: set[str]) -> None:
             "UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?",
             [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names],
         )
+
+
+def mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
+    """Which manners of writing `name` count as a mention, and how surely, given how many notes use each."""
+    proper, capitalised, plain = (notes.get(manner, 0) for manner in (PROPER, CAPITALISED, PLAIN))
+    if proper + capitalised + plain > MAX_NOTES:
+        return {}
+    parts = [part for part in name.split() if part[0].isalnum() and part not in STOP_WORDS]
+    if len(parts) > (2 if is_unspaced(name) else 1):
+        limit, sure, unsure = _MAX_PLAIN_PHRASE, 0.9, 0.7
+    elif not parts or _is_everyday(parts[0]):
+        limit, sure, unsure = 0, 0.6, 0.0
+    else:
+        limit, sure, unsure = _MAX_PLAIN_WORD, 0.8, 0.5
+    scores = {}
+    if proper >= plain or plain <= limit or limit == _MAX_PLAIN_PHRASE:
+        scores[PROPER] = sure
+    if limit and proper > plain:
+        scores[CAPITALISED] = sure
+    elif capitalised + plain <= limit:
+        scores[CAPITALISED] = unsure
+    if limit and (capitalised * (not proper) + plain) <= limit:
+        scores[PLAIN] = unsure
+    return scores
+
+
+def _is_everyday(word: str) -> bool:
+    return (len(word) < 3 and not is_unspaced(word)) or not _EVERYDAY_WORDS.isdisjoint({word, word.removesuffix("s")})

@@ -1,21 +1,51 @@
 """Bring the index up to date with the files. When nothing changed, this costs one scan and imports no parser."""
 
+import json
 import os
+from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
+from typing import TypeVar
 
 from graphify import feedback
-from graphify.index.claims import claims_stamp
-from graphify.index.database import Index
+from graphify.errors import GraphifyError
+from graphify.index.database import Index, with_index
+from graphify.index.extractions import claims_stamp
 from graphify.index.inventory import Inventory, take_inventory
+from graphify.index.narrowing import narrowed
 from graphify.index.source import Source, readings_folder
-from graphify.index.workers import Workers
+from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.settings import vault_settings
 from graphify.whereabouts.recognise import folder_name
 
+T = TypeVar("T")
 _WORK = (1, 8)  # of reading a note, and another file
+
+
+def read_index(root: Path, question: Callable[[Index], T], text: bool = True) -> T:
+    """`text` says whether the question needs the full-text tables. A bad file is warned of when it is first read."""
+
+    def work(index: Index) -> T:
+        with workers() as team:
+            problems = refresh(index, root, team)
+        for path, problem in sorted(problems.items()):
+            feedback.warn(f"{path}: {problem}")
+        if not has_notes(index):
+            feedback.warn(f"{root}: has no notes (.md files)")
+        if text:
+            refresh_search(index)
+        with index.transaction(), narrowed(index):
+            return question(index)
+
+    check_folder(root)
+    return with_index(root, work)
+
+
+def check_folder(root: Path) -> None:
+    if not root.is_dir():
+        raise GraphifyError(f"{root}: {'is a file, not a folder' if root.exists() else 'no such folder'}")
 
 
 def refresh(index: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
@@ -81,8 +111,6 @@ def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:
     formats = ascii(calendar) if calendar.formats else None
     have_changed = index.read_meta("date_formats") != formats
     if formats or have_changed:
-        from graphify.index.dating import date_notes
-
         if date_notes(index, calendar, after=0 if have_changed else last_id):
             index.write_meta("revision", os.urandom(8).hex())
         index.write_meta("date_formats", formats)
@@ -92,9 +120,9 @@ def _update_claimed(index: Index, root: Path, stamp: str) -> None:
     """What `--deep` added depends on its own file and on all the others."""
     last = index.read_meta("claimed")
     if (stamp or last) and last != f"{stamp} {index.read_meta('revision')}":
-        from graphify.index import claimed
+        from graphify.index import extraction_edges
 
-        claimed.update(index, root)
+        extraction_edges.update(index, root)
         index.write_meta("revision", revision := os.urandom(8).hex())
         index.write_meta("claimed", stamp and f"{stamp} {revision}")
 
@@ -126,7 +154,7 @@ def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, 
         return {}
     # First, so that the workers start while this process loads the parser.
     workers.expect(sum(_WORK[bool(one.reader)] for one in changed if one.stamp not in (ATTACHMENT, EXCLUDED)))
-    from graphify.index.hidden_links import hidden_links
+    from graphify.index.queries.graph import hidden_links
     from graphify.index.update import apply_changes
 
     index.write_meta("revision", os.urandom(8).hex())
@@ -145,3 +173,21 @@ def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, 
     if journals:
         problems |= apply_changes(index, journals, (), workers)
     return problems
+
+
+def date_notes(index: Index, calendar: Calendar, after: int) -> bool:
+    """Set the date of the notes whose id is above `after`. Returns whether any date changed."""
+    from graphify.notes.dates import note_date
+
+    rows = index.execute(
+        "SELECT id, path, date, properties FROM files JOIN details USING (id)"
+        " WHERE id > ? AND kind IN ('note', 'canvas')",
+        [after],
+    )
+    changes = []
+    for file_id, path, stored, properties in rows.fetchall():
+        day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))
+        if day != stored:
+            changes.append((day, file_id))
+    index.executemany("UPDATE files SET date = ? WHERE id = ?", changes)
+    return bool(changes)

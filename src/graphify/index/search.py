@@ -1,19 +1,124 @@
-"""Keep the full-text tables in step with the notes, with text that a template repeats set apart."""
+"""Keep the full-text tables in step with the notes, with text that a template repeats set apart.
 
-from collections.abc import Collection
+Each note is also cut into passages: whole paragraphs packed to about 100 words, each overlapping the last.
+"""
+
+import re
+from collections.abc import Collection, Container, Iterator
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
 
 import orjson
 
 from graphify import feedback
 from graphify.index.database import Index
-from graphify.index.passages import Piece, paragraphs_of, passages_of, without_echoes
 from graphify.index.queries.text import PASSAGE_BITS
+from graphify.notes.note import Block
+from graphify.notes.sentences import sentence_starts
 from graphify.sql import EACH, each
 from graphify.words import is_english, words
 
+PASSAGE_WORDS = 100
+# A passage's id is its file's id and then this many bits for its number, so a search needs no join.
+# These sections of a daily report repeat what people ask, so each question would find itself there.
+MOST_ASKED, UNANSWERED, PROPOSALS = _ECHOES = "Most asked this week", "Unanswered this week", "Waiting proposals"
+_DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
 
-_Paragraphs = dict[int, list[list[Piece]]]  # by file id
+
+class Piece(NamedTuple):
+    """A line of a note, or part of a long one."""
+
+    line: int
+    kind: str
+    text: str
+    words: str
+    size: int
+    digest: int  # of the whole line
+
+
+def without_echoes(report: list[Block]) -> list[Block]:
+    kept, is_echo = [], False
+    for block in report:
+        _, kind, text, _ = block
+        if not (is_echo := text in _ECHOES if kind == "heading" else is_echo):
+            kept.append(block)
+    return kept
+
+
+def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:
+    return [
+        [
+            Piece(line, kind, *part)
+            for line, text in enumerate(block.split("\n"), first)
+            for part in _parts(text.strip())
+        ]
+        for first, kind, block, _ in blocks
+    ]
+
+
+def passages_of(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
+    """Lines that a template repeats are left out."""
+    packed: list[list[Piece]] = []
+    size = 0
+    for paragraph in _cut_long(paragraphs, template):
+        more = _size(paragraph)
+        if packed and size + more > PASSAGE_WORDS:
+            yield [piece for part in packed for piece in part]
+            packed = packed[-1:] if len(packed) > 1 else []
+            size = sum(map(_size, packed))
+        packed.append(paragraph)
+        size += more
+    if packed:
+        yield [piece for part in packed for piece in part]
+
+
+def _size(pieces: list[Piece]) -> int:
+    return sum(piece.size for piece in pieces)
+
+
+def _cut_long(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
+    for paragraph in paragraphs:
+        part: list[Piece] = []
+        size = 0
+        for piece in paragraph:
+            if piece.digest in template:
+                continue
+            if part and part[-1].text and size + piece.size > PASSAGE_WORDS:
+                yield part
+                part, size = [], 0
+            part.append(piece)
+            size += piece.size
+        if part:
+            yield part
+
+
+@lru_cache(maxsize=4096)
+def _parts(line: str) -> list[tuple[str, str, int, int]]:
+    if not (found := words(line)):
+        return []
+    joined = " ".join(found)
+    digest = _digest(joined)
+    if len(found) <= PASSAGE_WORDS:
+        if "-" in line and (dates := words(" ".join(_DATE.findall(line)))):
+            # A template fills in dates. The words around them are a piece with no text, which other notes may share.
+            rest = " ".join(words(_DATE.sub(" ", line)))
+            shared = ("", rest, len(found) - len(dates), _digest(f"{rest} <date>"))
+            return [shared] * bool(rest) + [(line, " ".join(dates), len(dates), digest)]
+        return [(line, joined, len(found), digest)]
+    starts = sentence_starts(line)
+    parts = []
+    for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
+        chunks = line[start:end].split()
+        for at in range(0, len(chunks), PASSAGE_WORDS):  # even text without full stops gets cut
+            found = words(text := " ".join(chunks[at : at + PASSAGE_WORDS]))
+            parts.append((text, " ".join(found), len(found), digest))
+    return parts
+
+
+def _digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=7).digest())
 
 
 def catch_up(index: Index) -> None:
@@ -30,7 +135,7 @@ def _ids(index: Index, query: str, *values: str) -> set[int]:
     return {number for (number,) in index.execute(query, values)}
 
 
-def _paragraphs(index: Index, ids: Collection[int]) -> _Paragraphs:
+def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[list[Piece]]]:
     rows = index.execute(f"SELECT id, type, blocks FROM texts JOIN files USING (id) WHERE id IN {EACH}", [each(ids)])
     return {
         file_id: paragraphs_of(without_echoes(orjson.loads(blocks)) if kind == "report" else orjson.loads(blocks))
@@ -45,7 +150,7 @@ def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
     return {digest for digest, _ in lines}
 
 
-def _add_lines(index: Index, notes: _Paragraphs) -> set[int]:
+def _add_lines(index: Index, notes: dict[int, list[list[Piece]]]) -> set[int]:
     lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
     index.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
     index.execute(
@@ -74,7 +179,7 @@ def _remove_text(index: Index, ids: Collection[int]) -> None:
         index.executemany(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", ranges)
 
 
-def _add_text(index: Index, notes: _Paragraphs, template: set[int]) -> None:
+def _add_text(index: Index, notes: dict[int, list[list[Piece]]], template: set[int]) -> None:
     # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
     rows = index.execute(
         f"SELECT id, names, tags FROM details WHERE id IN {EACH} ORDER BY id", [each(notes)]

@@ -1,16 +1,28 @@
-"""Files, and the names and properties of notes."""
+"""Queries for files, and for the names and properties of notes."""
 
 import json
 import sqlite3
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from graphify.index.queries.base import Queries
+from graphify import sql
 from graphify.notes.scan import ATTACHMENT
 from graphify.sql import EACH, each
 
 RESEARCH = "research"  # the type
 IN_PLACE = "archived_in_place"  # the property of an archived note that a link kept from being moved
+
+
+class Queries:
+    """`execute` and `executemany` are for the `index` package alone."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.execute = connection.execute
+        self.executemany = connection.executemany
+        self.transaction = partial(sql.transaction, connection)
+        self.read_meta = partial(sql.read_meta, connection)
+        self.write_meta = partial(sql.write_meta, connection)
 
 
 class Filter(TypedDict, total=False):

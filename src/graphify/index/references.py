@@ -1,20 +1,23 @@
-"""Edges from a note or a document to the code files and symbols that it names."""
+"""Make edges from a text to what it refers to: code files and symbols by name, and papers by DOI or arXiv id."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from hashlib import blake2b
+from itertools import chain, pairwise
 
 import orjson
 
 from graphify.index.database import Index
-from graphify.index.linkers import Edge, replace_edges
+from graphify.index.linkers import Edge, facts_of, replace_edges
+from graphify.index.mentions import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
+from graphify.sources.identifiers import identifiers_in, named_by_file
 from graphify.sql import EACH, each
 from graphify.words import STOP_WORDS, words
 
-_MAX_NAMESAKES = 3
+_MAX_CODE_NAMESAKES = 3
 _MAX_NAMES = 500  # in one note
 _NAME = re.compile(r"(?<![\w/.:@-])(?:\.?/)?(\w[\w+-]{0,80}(?:(?:[./\\]|::|#)\w[\w+-]{0,80}){0,12})(\()?", re.ASCII)
 _LIKE_CODE = re.compile(r"[_./\\:#]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -23,15 +26,21 @@ _COMMON_WORDS = """main get set add run init new open close read write start sto
 test update delete create remove save load send call push pop put find filter parse print log error id type path url
 config default index copy clear reset build check format len size count setup"""
 _COMMON = STOP_WORDS | frozenset(_COMMON_WORDS.split())
+_CITATIONS = "citations"
+_CITATION_SCORE = 0.95
+_MAY_CITE = "(folded GLOB '*10.[0-9][0-9][0-9][0-9]*' OR instr(folded, 'arxiv') OR instr(folded, 'abs/'))"
+_KEPT = f"""SELECT source, target, relation, cited, line, context, confidence, score, count, property FROM edges
+    WHERE linker = ? AND linker != '' AND source NOT IN {EACH}"""
 
 
 def update(index: Index, changed: Collection[str]) -> None:
+    _update_citations(index, changed)
     files = index.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
     if not files:
         index.execute("DELETE FROM code_names")
     else:
         _read_new_texts(index)
-    replace_edges(index, "code_mentions", _edges(index, dict(files)) if files else ())
+    replace_edges(index, "code_mentions", _code_edges(index, dict(files)) if files else ())
 
 
 def _read_new_texts(index: Index) -> None:
@@ -59,7 +68,7 @@ def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
     return names
 
 
-def _edges(index: Index, files: dict[str, bool]) -> Iterator[Edge]:
+def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[Edge]:
     by_last: dict[str, list[str]] = defaultdict(list)
     for path in files:
         by_last[path.rpartition("/")[2]].append(path)
@@ -77,7 +86,7 @@ def _edges(index: Index, files: dict[str, bool]) -> Iterator[Edge]:
         own = repositories.get(" ".join(words(project or source.partition("/")[0])), "")
         for name, (line, context) in orjson.loads(names).items():
             targets = [one for one in _fitting(name, by_last, symbols) if one.startswith(own)]
-            if 0 < len(targets) <= _MAX_NAMESAKES:
+            if 0 < len(targets) <= _MAX_CODE_NAMESAKES:
                 confidence, score = "INFERRED" if len(targets) == 1 else "AMBIGUOUS", round(0.9 / len(targets), 2)
                 yield from (Edge(source, one, "mentions", source, line, context, confidence, score) for one in targets)
 
@@ -100,3 +109,54 @@ def _ends(path: str, ending: str) -> bool:
 def _is_within(parts: list[str], symbol: str) -> bool:
     rest = iter(re.split(r"::|[./]", symbol))
     return all(part in rest for part in parts)
+
+
+def _update_citations(index: Index, changed: Collection[str]) -> None:
+    owners: dict[str, list[str]] = defaultdict(list)
+    linked: dict[str, list[tuple[str, int]]] = {}
+    for path, facts in facts_of(index, "pdf", "docx", "html", "text"):
+        if facts:
+            for name in sorted({*facts["own"], *named_by_file(path)}):
+                owners[name].append(path)
+            if facts.get("linked"):
+                linked[path] = facts["linked"]
+    # While the papers stay the same, only the texts that changed need another look.
+    digest = blake2b(orjson.dumps(owners), digest_size=16).hexdigest()
+    is_same = index.read_meta(_CITATIONS) == digest
+    edges = [Edge(*row) for row in index.execute(_KEPT, [_CITATIONS, each(changed)])] if is_same else []
+    if owners:
+        query = f"SELECT path, blocks FROM files JOIN texts USING (id) WHERE ({_MAY_CITE} OR path IN {EACH})"
+        only = [each(changed)] * is_same
+        for path, blocks in index.execute(query + f" AND path IN {EACH}" * is_same, [each(linked), *only]):
+            edges += _citation_edges(path, orjson.loads(blocks), linked.get(path, []), owners)
+    replace_edges(index, _CITATIONS, edges)
+    index.write_meta(_CITATIONS, digest)
+
+
+def _citation_edges(
+    path: str, blocks: list[Block], linked: list[tuple[str, int]], owners: dict[str, list[str]]
+) -> Iterator[Edge]:
+    written = ((name, number, at) for number, block in enumerate(blocks) for name, at, _ in identifiers_in(block[2]))
+    first: dict[str, tuple[int, int, int]] = {}
+    places: Counter[str] = Counter()
+    seen = set()
+    for name, number, at in chain(written, ((name, number, 0) for name, number in linked if number < len(blocks))):
+        papers = owners.get(name, ())
+        if path in papers or len(papers) > MAX_NAMESAKES:  # two copies of a paper do not cite each other
+            continue
+        for paper in papers:
+            first.setdefault(paper, (number, at, len(papers)))
+            places[paper] += (paper, number) not in seen
+            seen.add((paper, number))
+    for paper, (number, at, copies) in first.items():
+        line, _, text, _ = blocks[number]
+        confidence, score = "INFERRED" if copies == 1 else "AMBIGUOUS", round(_CITATION_SCORE / copies, 2)
+        line += text.count("\n", 0, at)
+        yield Edge(path, paper, "mentions", path, line, _sentence(text, at), confidence, score, places[paper])
+
+
+def _sentence(text: str, at: int) -> str:
+    """An id that ends a reference stands alone, and says more with the rest of it."""
+    starts = sentence_starts(text)
+    sentence = quote(text, starts, at)
+    return sentence if sentence.count(" ") > 3 else quote(text, [0], at)

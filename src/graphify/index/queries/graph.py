@@ -1,0 +1,186 @@
+"""Queries for the graph: its edges (links, tags and mentions) and its nodes (files, symbols and concepts)."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+from graphify.index.queries.files import Queries, is_research
+from graphify.sql import EACH, each
+
+End = Literal["source", "target"]
+OTHER_END: dict[End, End] = {"source": "target", "target": "source"}
+_HIDDEN_LINKS = """
+SELECT path, written FROM edges JOIN files ON path = source
+WHERE target IS NULL AND relation = 'links_to' AND lower(type) = 'journal'
+"""
+
+
+class Link(NamedTuple):
+    source: str
+    target: str  # None where it leads to a hidden file
+    relation: str
+    written: str
+    subpath: str
+    line: int
+    context: str
+    score: float
+
+
+class Edge(NamedTuple):
+    """A link as seen from one of its ends."""
+
+    other: str
+    relation: str
+    property: str
+    confidence: str
+    line: int
+    context: str
+    cited: str  # the file that `line` is in, if that is not the source
+    strength: float
+
+
+class LinkQueries(Queries):
+    def links_to(self, *nodes: str) -> list[Link]:
+        """Return the links that lead to any of the nodes."""
+        return self._links(f"edges WHERE target IN {EACH}", each(nodes))
+
+    def links_from(self, *nodes: str) -> list[Link]:
+        """Return the links that start at any of the nodes."""
+        return self._links(f"edges WHERE source IN {EACH}", each(nodes))
+
+    def links_named(self, name: str, *, unnarrowed: bool = False) -> list[Link]:
+        """Return the links whose target depends on which files have this name."""
+        return self._links(f"{'main.' if unnarrowed else ''}edges WHERE name = ? AND relation != 'mentions'", name)
+
+    def written_links(self) -> list[Link]:
+        """Return the links that notes spell out, but for tags and those to hidden files."""
+        return self._links("edges WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''")
+
+    def is_linked(self, node: str) -> bool:
+        """Return whether any link leads to the node."""
+        return bool(self.execute("SELECT 1 FROM edges WHERE target = ?", [node]).fetchone())
+
+    def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[Edge]:
+        """Return the links of which `node` is the `end`. `strength` weighs each by its relation and score."""
+        rows = self.execute(
+            f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, cited, score FROM edges"
+            f" WHERE {end} = ? AND source != target",
+            [node],
+        )
+        return [Edge._make((*row[:-1], strength(row[1], row[-1]))) for row in rows]
+
+    def degree(self, node: str, end: End) -> int:
+        """Return how many other nodes have a link of which `node` is the `end`."""
+        query = f"SELECT count(DISTINCT {OTHER_END[end]}) FROM edges WHERE {end} = ? AND source != target"
+        return int(self.execute(query, [node]).fetchone()[0])
+
+    def adjacency(self) -> Iterable[tuple[str, str, str, float]]:
+        """Return each distinct source, target, relation and score."""
+        return self.execute("SELECT DISTINCT source, target, relation, score FROM edges WHERE source != target")
+
+    def tagged(self, tag: str, link: str) -> set[int]:
+        """Return the ids of the files that have this tag or one nested in it, or that link to the node `link`."""
+        rows = self.execute(
+            "SELECT id FROM edges JOIN files ON path = source"
+            " WHERE target IN (?1, ?2) OR (target > ?1 || '/' AND target < ?1 || '0')",
+            [tag, link],
+        )
+        return {note for (note,) in rows}
+
+    def tags(self, *, not_research: str) -> list[str]:
+        """Return the nodes of the tags that notes other than research have, given the research folder."""
+        rows = self.execute(
+            "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
+            f" AND source NOT IN (SELECT path FROM files WHERE {is_research('?1')})",
+            [not_research],
+        )
+        return [tag for (tag,) in rows]
+
+    def all_names(self) -> list[tuple[str, str]]:
+        """Return every title, alias and tag, with its node."""
+        tags = "SELECT DISTINCT lower(written), target FROM edges WHERE relation = 'tagged'"
+        return self.execute(f"SELECT name, path FROM names UNION {tags}").fetchall()
+
+    def supersessions(self) -> list[tuple[str, str]]:
+        """Return each superseded note with one that supersedes it, the oldest successor first."""
+        return self.execute(
+            "SELECT target, source FROM main.edges INDEXED BY edges_superseding JOIN files ON path = source"
+            " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
+        ).fetchall()
+
+    def graph_links(self) -> Iterable[tuple[Any, ...]]:
+        """Return every link, in plain tuples, which a large graph reads and sorts much faster."""
+        return self.execute(
+            "SELECT source, target, relation, property, -score, line, context, written, confidence, count, cited"
+            " FROM edges WHERE target IS NOT NULL"
+        )
+
+    def _links(self, where: str, *values: str) -> list[Link]:
+        return list(map(Link._make, self.execute(f"SELECT {', '.join(Link._fields)} FROM {where}", values)))
+
+
+class Node(NamedTuple):
+    id: str
+    kind: str  # symbol or concept
+    label: str
+    path: str
+    line: int
+    type: str
+    text: str  # a symbol's docstring
+
+
+class NodeQueries(Queries):
+    def graph_files(self) -> Iterable[tuple[Any, ...]]:
+        """Return the path, kind, type, tags, aliases, properties and reader of each file that is not hidden."""
+        return self.execute(
+            "SELECT path, kind, type, tags, aliases, properties, reader"
+            " FROM files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
+        )
+
+    def nodes(self, *, linker: str | None = None) -> list[Node]:
+        """Return the symbols and concepts, or those that one linker made."""
+        query = f"SELECT {', '.join(Node._fields)} FROM nodes WHERE linker = coalesce(?, linker)"
+        return list(map(Node._make, self.execute(query, [linker])))
+
+    def nodes_starting(self, start: str) -> list[str]:
+        """Return the ids that go on from `start`."""
+        rows = self.execute("SELECT id FROM nodes WHERE id > ?1 AND id < ?1 || char(1114111)", [start])
+        return [node for (node,) in rows]
+
+    def symbols_ending(self, end: str) -> list[str]:
+        """Return the ids of the symbols that end so, in order."""
+        query = "SELECT id FROM nodes WHERE kind = 'symbol' AND substr(id, -length(?1)) = ?1 ORDER BY id"
+        return [node for (node,) in self.execute(query, [end])]
+
+    def calls_to(self, symbols: Iterable[str], limit: int) -> list[tuple[str, str, str, float]]:
+        """Return the caller, the symbol called, the file and the score of the surest calls."""
+        return self.execute(
+            f"SELECT source, target, cited, score FROM edges WHERE target IN {EACH} AND relation = 'calls'"
+            " AND confidence != 'AMBIGUOUS' ORDER BY score DESC, source, target LIMIT ?",
+            [each(symbols), limit],
+        ).fetchall()
+
+    def is_code(self, path: str) -> bool:
+        """Return whether the file was read as code."""
+        query = "SELECT 1 FROM files JOIN facts USING (id) WHERE path = ? AND reader = 'code'"
+        return bool(self.execute(query, [path]).fetchone())
+
+    def has_sources(self) -> bool:
+        """Return whether any file was read as code or as a document."""
+        return bool(self.execute("SELECT 1 FROM facts").fetchone())
+
+    def has_own_code(self) -> bool:
+        """Return whether there is code in the vault itself, joined folders aside."""
+        return bool(self.execute("SELECT 1 FROM facts WHERE reader = 'code' AND NOT joined").fetchone())
+
+
+def hidden_links(index: Queries) -> dict[str, frozenset[str]]:
+    """For each journal note that has such links, their targets as they are written."""
+    found: dict[str, set[str]] = {}
+    for path, written in index.execute(_HIDDEN_LINKS):
+        found.setdefault(path, set()).add(written)
+    return {path: frozenset(targets) for path, targets in found.items()}
+
+
+def hidden_links_in(index: Queries, path: str) -> frozenset[str]:
+    """The same for one note. It is empty for a note that is no journal."""
+    return frozenset(written for _, written in index.execute(f"{_HIDDEN_LINKS} AND source = ?", [path]))
