@@ -24,7 +24,7 @@ class Parsed(NamedTuple):
     hidden: bool
     problem: str
     file: tuple[object, ...]  # the other columns of `files`
-    details: tuple[str, ...]  # empty where there is no content
+    details: tuple[str | None, ...]  # empty where there is no content
     texts: tuple[str, ...]
     links: list[tuple[str, str, str, int, str, str]]
     names: set[str]
@@ -41,7 +41,7 @@ def _parse(source: Source) -> Parsed:
         is_attachment = kind_of(path) == "attachment" and not source.is_joined
         return _read(source, "attachment" if is_attachment else "file", content)
     # Imported here, so that a change to code alone loads no Markdown parser.
-    from graphify.notes import canvas, parse, private
+    from graphify.notes import canvas, opening, parse, private
 
     try:
         parser = canvas.parse_canvas if kind == "canvas" else parse.parse_note
@@ -62,7 +62,11 @@ def _parse(source: Source) -> Parsed:
         hidden,
         note.problem,
         (kind, content.stamp, content.digest, *facts),
-        (*map(_json, (properties, note.aliases, names, tags, note.anchors)), note.opening),
+        (
+            *map(_json, (properties, note.aliases, names, tags, note.anchors)),
+            note.opening,
+            opening.render_opening(note.opening),
+        ),
         (_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
         [link[:] for link in note.links],  # plain tuples cross to the main process several times faster
         name_keys(names) if kind == "note" else set(),
@@ -87,7 +91,7 @@ def _read(source: Source, kind: str, content: Content) -> Parsed:
         False,
         reading.problem,
         (kind, content.stamp, content.digest, None, None, None),
-        (*map(_json, (properties, [], [title_of(source.path), *titles], [], [])), inert(opening[:_OPENING])),
+        (*map(_json, (properties, [], [title_of(source.path), *titles], [], [])), inert(opening[:_OPENING]), None),
         (_json(blocks), "\n".join([fold(block[2]) for block in blocks])),
         [],
         name_keys(titles),

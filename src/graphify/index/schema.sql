@@ -15,9 +15,9 @@ CREATE TABLE files (
 );
 CREATE INDEX files_named ON files (stem);
 
--- Apart from `files`, so that a pass over all files stays small. All but `opening` and `folded` are JSON.
+-- Apart from `files`, so that a pass over all files stays small. All but `opening`, its `html` and `folded` are JSON.
 CREATE TABLE details (
-    id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT
+    id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT, html TEXT
 );
 CREATE INDEX details_archived ON details (id) WHERE instr(properties, '"archived_in_place":true');
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);

@@ -41,7 +41,7 @@ def _insert(index: Index, file: Parsed) -> int:
         [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
     ).fetchone()[0]
     if file.details:
-        index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
+        index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
         index.execute("INSERT INTO texts VALUES (?, ?, ?)", [file_id, *file.texts])
     if file.facts:
         index.execute("INSERT INTO facts VALUES (?, ?, ?, ?)", [file_id, *file.facts])
@@ -56,7 +56,7 @@ def _update_links(index: Index, files: Collection[Parsed], moved: Collection[str
         [each(set(map(lookup_name, moved)))],
     ).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}
-    named._update_links(written or source for _, written, source in affected)
+    named.update(written or source for _, written, source in affected)
     # Obsidian does not see a joined folder, so its README.md must not catch links to `[[README]]`.
     rows = index.execute(
         f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1",

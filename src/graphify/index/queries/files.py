@@ -147,6 +147,10 @@ class FileQueries(Queries):
         """Return the start of each file's text, by path."""
         return dict(self._select("path, opening", which, details=True))
 
+    def html_openings(self) -> dict[str, str]:
+        """Return the start of each note as HTML, by path."""
+        return {path: html for path, html in self._select("path, html", {}, details=True) if html is not None}
+
     def property_values(self, name: str, *, lower: bool = False, **which: Unpack[Filter]) -> dict[str, Any]:
         """Return one property of each note, by path: None if it is missing, and a list as JSON."""
         properties = "lower(properties)" if lower else "properties"
