@@ -12,7 +12,7 @@ from graphify.agent.moved_vault import waiting_jobs
 from graphify.claude.hooks.events import answer
 from graphify.folders import user_folder, vault_folder
 from graphify.ties import read_ties
-from graphify.whereabouts import identity
+from graphify.whereabouts import records
 from graphify.whereabouts.recognise import moved_along
 from graphify.whereabouts.records import read_record, usual_name, write_record
 
@@ -25,7 +25,7 @@ def make_vault(root, text="Sow beans in May."):
 
 
 def skip_without_birth(folder):
-    if not identity.identity_of(str(folder)).birth:
+    if not records.identity_of(str(folder)).birth:
         pytest.skip("this disk cannot tell a folder from a later one with its inode")
 
 
@@ -95,7 +95,7 @@ def test_another_spelling_is_the_same_vault(tmp_path, monkeypatch, name, spelled
     with monkeypatch.context() as patch:
         patch.setattr(os, "stat", as_on_a_mac(stat))
         patch.setattr(os, "open", as_on_a_mac(opening))
-        patch.setattr(identity, "_birth", lambda path, status: read_record(folder.name).identity.birth)
+        patch.setattr(records, "_birth", lambda path, status: read_record(folder.name).identity.birth)
         assert state(root.with_name(spelled)) == folder
     assert read_record(folder.name).former_paths == ()
 
@@ -139,7 +139,7 @@ def test_a_vault_that_is_restored_or_mounted_anew_keeps_its_state(old, new):
 @pytest.mark.parametrize("by_statx", [False, True])
 def test_a_new_vault_with_a_reused_inode_inherits_nothing(old, monkeypatch, by_statx):
     if by_statx:
-        monkeypatch.setattr(identity, "_generation", lambda path: "", raising=False)
+        monkeypatch.setattr(records, "_generation", lambda path: "", raising=False)
     record = read_record(state(old).name)
     shutil.rmtree(old)
     make_vault(old, "Pay the rent.")

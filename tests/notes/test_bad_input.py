@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from graphify.notes import budget, canvas
+from graphify.notes import budget, parse
 from notes.edge_rows import edges, targets
 
 NOTE = '---\ntags: [x]\nup: "[[a]]"\n---\nOne.\nTwo [[b]].\n\n```\n[[code]]\n```\n| x | y |\n|---|---|\n| [[c]] | 2 |\n'
@@ -57,7 +57,7 @@ def test_invalid_yaml_loses_only_the_properties(make_vault, caplog, yaml, line, 
         ("N.canvas", b'{"nodes": [', "is not a valid canvas"),
         ("N.canvas", b'{"nodes": [1]}', "is not a valid canvas"),
         ("N.canvas", b"[" * 200_000, "is not a valid canvas"),
-        ("N.canvas", json.dumps({"nodes": [{}] * (canvas.MAX_CARDS + 1)}), "has more than 50,000 cards"),
+        ("N.canvas", json.dumps({"nodes": [{}] * (parse.MAX_CARDS + 1)}), "has more than 50,000 cards"),
     ],
     ids=["cp1252", "utf-16", "too large", "cut canvas", "odd canvas", "deep canvas", "many cards"],
 )

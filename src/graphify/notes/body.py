@@ -1,21 +1,22 @@
-"""Turn Markdown into plain-text blocks, and gather its links, tags and anchors."""
+"""Turn Markdown into blocks of the plain text that a reader sees, and gather its links, tags and anchors."""
 
 import html
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from graphify.notes.budget import Budget, SpentError
-from graphify.notes.inline import BLOCK_ID, read_inline
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
+from graphify.notes.sentences import quote, sentence_starts
 from graphify.notes.syntax import obsidian_markdown
+from graphify.notes.syntax.engine import LightToken, inline_tokens
 from graphify.notes.syntax.text import MARKUP
-from graphify.notes.syntax.tokens import LightToken
 
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
 _UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
@@ -23,6 +24,10 @@ _PARSER, _QUICK_PARSER = obsidian_markdown(), obsidian_markdown(underlined_headi
 
 _HTML_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*+>", re.DOTALL | re.IGNORECASE)
 _UNWANTED = Token("", "", 0)
+BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+
+_CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
+_NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
 
 
 class Body(NamedTuple):
@@ -107,3 +112,64 @@ def _add_code(body: Body, line: int, text: str) -> None:
 def _visible(markup: str) -> str:
     text = _HTML_MARKUP.sub(lambda found: "\n" * found[0].count("\n") or " ", markup)
     return "\n".join(html.unescape(line).replace("\n", " ") for line in text.split("\n")) if "&" in text else text
+
+
+class Inline(NamedTuple):
+    text: str
+    marked: list[int]
+    links: list[tuple[str, str, int, str]]  # relation, destination, lines from the start, sentence
+    block_ids: list[str]
+
+
+@lru_cache(maxsize=2048)  # vaults made from templates repeat most of their lines
+def read_inline(*cells: str) -> Inline:
+    text = ""
+    marked: list[int] = []
+    found: list[tuple[int, str, str]] = []
+    block_ids: list[str] = []
+    for source in cells:
+        if "^" in source:
+            block_ids += BLOCK_ID.findall(source)
+            source = BLOCK_ID.sub("", source)
+        if text:
+            text += " | "
+        text += _flatten(source, len(text), marked, found) if MARKUP.search(source) else source
+    links = []
+    starts = sentence_starts(text) if found else []
+    lines = counted = 0
+    for at, relation, destination in found:
+        lines, counted = lines + text.count("\n", counted, at), at
+        links.append((relation, destination, lines, quote(text, starts, at) or destination))
+    return Inline(text.rstrip(), marked, links, block_ids)
+
+
+def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int, str, str]]) -> str:
+    """The plain text, which starts at `offset`. What is marked up or linked in it is added to the two lists."""
+    if callout := _CALLOUT.match(source):
+        source = source[callout.end() :]
+    pieces: list[str] = []
+    depth, before = 0, ""
+    for token in inline_tokens(source, _PARSER):
+        kind, text = token.type, token.content
+        if kind == "tag":
+            # A `*`, `_` or `~` that turned out to be no emphasis is plain text, and no tag follows that.
+            if not before or before[-1].isspace():
+                found.append((offset, "tagged", text[1:]))
+        elif token.meta.get("destination"):
+            found.append((offset, "embeds" if token.meta["embed"] else "links_to", token.meta["destination"]))
+        elif kind == "html_inline":
+            text = "\n" * text.count("\n") or (" " if text[:3].lower() == "<br" else "")
+        elif kind == "hardbreak":
+            text = "\n"
+        elif kind == "text_special":
+            text = text.replace("\n", " ")
+        if kind in ("link_open", "link_close"):
+            depth += token.nesting
+            if depth == (1 if kind == "link_open" else 0):  # only the outermost link is marked
+                marked.append(offset)
+        elif kind in _NOT_PROSE and not depth:
+            marked += offset, offset + len(text)
+        before = text if kind == "text" else ""
+        pieces.append(text)
+        offset += len(text)
+    return "".join(pieces)

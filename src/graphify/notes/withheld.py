@@ -32,7 +32,7 @@ def _is_private_note(file: Path) -> bool:
         text = note.read(_HEAD_BYTES)
     if "private" not in text.lower():  # most notes are settled without loading YAML
         return False
-    from graphify.notes.private import is_private, salvaged_properties
+    from graphify.notes.frontmatter import is_private, salvaged_properties
     from graphify.notes.properties import misplaced_frontmatter, read_frontmatter
 
     return is_private(read_frontmatter(text).properties or salvaged_properties(misplaced_frontmatter(text)))

@@ -1,19 +1,32 @@
 """Decide whether a folder that no record fits is a vault that has moved, a copy, or a new one.
 
+Where inodes cannot tell, as on another disk or after a restore, a sample of digests of its notes does.
 Two processes that do this at once come to the same answer, so there is no lock.
 """
 
 import os
-from contextlib import suppress
-from itertools import count
+import unicodedata
+from _blake2 import blake2b
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import count, islice
 from pathlib import Path
 
 from graphify.errors import GraphifyError
-from graphify.ties import retie
-from graphify.whereabouts.identity import Identity, identity_of
-from graphify.whereabouts.records import Record, arrivals, read_record, usual_name, write_record
-from graphify.whereabouts.sample import are_alike, keep_sample, kept_sample, sample_of
-from graphify.whereabouts.unrecorded import unrecorded_vault
+from graphify.state_files import DamagedError, read_state_file, write_state_file
+from graphify.ties import read_ties, retie
+from graphify.user_folders import user_folder
+from graphify.whereabouts.records import Identity, Record, arrivals, identity_of, read_record, usual_name, write_record
+
+SAMPLE_VERSION = 1
+_NOTES = 24
+_NOTES_PER_FOLDER = 6
+_FOLDERS = 60
+_BYTES = 4096
+# Unrelated vaults have these alike, from `init`, from Obsidian or from a repository's boilerplate.
+_COMMON_NAMES = ("template", "home.md", "welcome.md", "graphify", "license", "code_of_conduct", "node_modules")
+_MAX_BYTES = 1_000_000
 
 
 def record_arrival(path: str, identity: Identity, records: list[Record]) -> Record:
@@ -107,3 +120,99 @@ def _free_name(path: str, identity: Identity) -> str:
     """A folder of the usual name that has no record yet is taken over with all that is in it."""
     names = (usual_name(path) + (f".{number}" if number > 1 else "") for number in count(1))
     return next(name for name in names if not (taken := read_record(name)) or taken[1:3] == (path, identity))
+
+
+def is_telling(path: str) -> bool:
+    """Whether a note or folder of this name helps to tell one vault from another."""
+    return not path.startswith(".") and not any(common in path.lower() for common in _COMMON_NAMES)
+
+
+def keep_sample(name: str, root: str) -> None:
+    """Store the vault's present sample in the state folder of this name. A full disk leaves the last one."""
+    with suppress(GraphifyError):
+        write_state_file(
+            user_folder("state") / name / "sample.json", SAMPLE_VERSION, {"notes": sorted(sample_of(root))}
+        )
+
+
+def kept_sample(name: str) -> set[str]:
+    with suppress(DamagedError):
+        file = user_folder("state") / name / "sample.json"
+        return read_state_file(file, SAMPLE_VERSION, lambda stored: set(stored["notes"])) or set()
+    return set()
+
+
+def are_alike(one: set[str], other: set[str]) -> bool:
+    """Whether two samples share at least half of their notes."""
+    return bool(one) and 2 * len(one & other) >= max(len(one), len(other))
+
+
+def sample_of(root: str) -> set[str]:
+    digests = set(islice(_note_digests(root), _NOTES))
+    if not digests:  # a vault with no notes of its own is known by the moment at which it was laid out
+        with suppress(OSError):
+            digests.add(str(os.stat(os.path.join(root, ".graphify", "config.toml")).st_mtime_ns))
+    return digests
+
+
+def _note_digests(root: str) -> Iterator[str]:
+    """Of each note's name and start, from the top folders down."""
+    folders = deque([root])
+    for _ in range(_FOLDERS):
+        if not folders:
+            return
+        with suppress(OSError), os.scandir(folders.popleft()) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+            folders.extend(one.path for one in entries if one.is_dir(follow_symlinks=False) and is_telling(one.name))
+            notes = (one for one in entries if one.name.endswith(".md") and is_telling(one.name) and one.is_file())
+            for note in islice(notes, _NOTES_PER_FOLDER):
+                with open(note, "rb") as file:
+                    yield blake2b(os.fsencode(note.name) + b"\0" + file.read(_BYTES), digest_size=6).hexdigest()
+
+
+def unrecorded_vault(path: str, recorded: set[str]) -> Record | None:
+    """The record that the vault at `path` would have had at its old place, going by the notes in its index."""
+    if usual_name(path) not in recorded and (user_folder("state") / usual_name(path) / "buffer.sqlite").exists():
+        return None  # it has a state folder where it is
+    tied: dict[str, str] = {}
+    with suppress(GraphifyError):
+        tied = {usual_name(vault): vault for vault in read_ties().values()}
+    for index in sorted(user_folder("cache").glob("*/index.sqlite")):
+        name = index.parent.name
+        if name in recorded or name == usual_name(path):
+            continue
+        old_path = tied.get(name, "")
+        has_left = bool(old_path) and not os.path.exists(old_path) and os.path.isdir(os.path.dirname(old_path))
+        notes = _indexed_notes(index)
+        found = sum(
+            _is_same_file(Path(path, note), stamp) or (has_left and _has_text(Path(path, note), digest))
+            for note, stamp, digest in notes
+        )
+        if found and 2 * found >= len(notes):
+            return Record(name=name, path=old_path, identity=None)
+    return None
+
+
+def _indexed_notes(index: Path) -> list[tuple[str, str, str]]:
+    import sqlite3
+
+    with suppress(sqlite3.Error), closing(sqlite3.connect(index, timeout=0.2)) as db:
+        rows = db.execute("SELECT path, stamp, digest FROM files WHERE kind = 'note' AND NOT hidden LIMIT 200")
+        return [row for row in rows if is_telling(row[0])][:_NOTES]
+    return []
+
+
+def _is_same_file(file: Path, stamp: str) -> bool:
+    with suppress(OSError, ValueError):
+        status = file.stat()
+        is_unchanged = stamp == f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        return is_unchanged and status.st_nlink == 1 and not file.is_symlink()
+    return False
+
+
+def _has_text(file: Path, digest: str) -> bool:
+    with suppress(OSError, ValueError):
+        if file.is_file() and file.stat().st_size <= _MAX_BYTES:
+            text = unicodedata.normalize("NFC", file.read_text(encoding="utf-8-sig"))
+            return blake2b(f"\0{text}".encode(), digest_size=16).hexdigest() == digest
+    return False

@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from graphify.whereabouts.identity import identity_of
-from graphify.whereabouts.records import Record, all_records, read_record, usual_name
+from graphify.whereabouts.records import Record, all_records, identity_of, read_record, usual_name
 
 _last_names: dict[str, str] = {}  # by path, so that a moved vault's record is searched for only once
 

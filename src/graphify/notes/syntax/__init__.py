@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 
 from graphify.notes.syntax import code, footnote, link, maths, one_line, reference, table, tag, text, wikilink
-from graphify.notes.syntax.dispatch import MAX_NESTING, ByFirstCharacter, join_block_rules, join_inline_rules
+from graphify.notes.syntax.engine import MAX_NESTING, ByFirstCharacter, join_block_rules, join_inline_rules
 
 _BLOCK_STARTS = {
     "fence": "`~",

@@ -1,13 +1,15 @@
-"""Try only the rules that can start with the character at hand. markdown-it alone tries them all, at every line."""
+"""Speed markdown-it up: try only the rules that can start at a character, and make lighter tokens."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, ClassVar, Literal, TypeVar, cast
 
+from markdown_it import MarkdownIt
 from markdown_it.parser_block import RuleFuncBlockType
 from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 
 MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
 _CHAINS = ("", "paragraph", "reference", "blockquote", "list")  # all rules, then those that can end each kind of block
@@ -67,3 +69,43 @@ def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineTy
         return False
 
     return rule
+
+
+class _Light:
+    """Fields that no rule sets stay on the class."""
+
+    content = markup = ""
+    level = 0
+    map = None
+    meta: ClassVar[dict[str, Any]] = {}
+
+    def __init__(self, kind: str, tag: str, nesting: int) -> None:
+        self.type, self.nesting = kind, nesting
+
+
+LightToken = cast("type[Token]", _Light)
+
+
+class _State(StateInline):
+    def pushPending(self) -> Token:
+        self.tokens.append(token := LightToken("text", "", 0))
+        token.content, self.pending = self.pending, ""
+        return token
+
+    def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
+        if nesting:
+            return super().push(ttype, tag, nesting)
+        if self.pending:
+            self.pushPending()
+        self.tokens.append(token := LightToken(ttype, tag, 0))
+        return token
+
+
+def inline_tokens(source: str, parser: MarkdownIt) -> list[Token]:
+    state = _State(source, parser, {}, [])
+    parser.inline.tokenize(state)
+    # The second pass only pairs the marks of emphasis.
+    if state.delimiters or any(meta and meta["delimiters"] for meta in state.tokens_meta):
+        for rule in parser.inline.ruler2.getRules(""):
+            rule(state)
+    return state.tokens
