@@ -11,14 +11,12 @@ from pathlib import Path
 
 from graphify.errors import GraphifyError
 
-_ABANDONED = 3600  # seconds after which a draft is no longer being written
-_BUFFER = 1 << 18  # an export comes a line at a time
 _widest_mode = ContextVar("widest_mode", default=0o7777)
 
 
 @contextmanager
 def modes_at_most(mode: int) -> Iterator[None]:
-    """Files that are written meanwhile have no permission bits but these, from their first byte."""
+    """Limit files written inside the block to these permission bits, from their first byte."""
     token = _widest_mode.set(mode)
     try:
         yield
@@ -27,7 +25,7 @@ def modes_at_most(mode: int) -> Iterator[None]:
 
 
 def narrow(path: Path) -> None:
-    """Take from a file or folder the permissions that `modes_at_most` rules out."""
+    """Remove from a file or folder the permissions that `modes_at_most` rules out."""
     with suppress(OSError):  # it may be gone, or on a file system with no modes
         status = path.lstat()
         mode = stat.S_IMODE(status.st_mode)
@@ -36,18 +34,19 @@ def narrow(path: Path) -> None:
 
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
+    """Replace the file with these chunks in one step."""
     with drafted(path, chunks) as draft:
         draft.replace(path)
 
 
 @contextmanager
 def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
-    """A whole file on the disk beside `path`, for the caller to put in its place."""
+    """Write a complete temporary file beside `path` and yield it, for the caller to move into place."""
     _clear_leftovers(path.parent)
     # The leading dot hides a leftover from Obsidian and from our own scan.
     draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb", buffering=_BUFFER) as file:
+        with draft.open("xb", buffering=1 << 18) as file:  # an export comes a line at a time
             with suppress(OSError):  # there may be no old file, or no modes on this file system
                 draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
             narrow(draft)
@@ -64,8 +63,8 @@ def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
 
 @lru_cache(maxsize=256)  # once is enough, and a folder may have thousands of notes
 def _clear_leftovers(folder: Path) -> None:
-    """The drafts of processes that were killed."""
+    """Delete the drafts of processes that were killed."""
     with suppress(OSError):
         for draft in folder.glob(f".graphify-{'?' * 12}.tmp"):
-            if draft.stat().st_mtime < time.time() - _ABANDONED:
+            if draft.stat().st_mtime < time.time() - 3600:  # after an hour, nobody is still writing it
                 draft.unlink()

@@ -1,4 +1,4 @@
-"""A vault's buffer: what the hooks saw, and have yet to do. Unlike the index, the notes cannot restore it."""
+"""A vault's buffer database: what hooks saw and the jobs they left. Unlike the index, notes cannot restore it."""
 
 import os
 import sqlite3
@@ -13,7 +13,6 @@ from graphify.folders import vault_folder
 BUFFER_VERSION = 1
 Buffer = sqlite3.Connection
 
-_SOURCES = "SELECT value FROM results, json_each(result, '$.observations') WHERE results.id = ?"
 _TABLES = """
 -- A tool call. `folder` is the project's, `subject` the command, file or address, and `detail` what came of it.
 CREATE TABLE IF NOT EXISTS observations (
@@ -50,11 +49,12 @@ CREATE TABLE IF NOT EXISTS meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 
 def buffer_file(root: Path) -> Path:
+    """Return the path of the vault's buffer."""
     return vault_folder("state", root) / "buffer.sqlite"
 
 
 def open_buffer(root: Path, patience: float = 60) -> Buffer:
-    """A file that is no database is set aside, so that capture goes on."""
+    """Open the buffer, waiting `patience` seconds for locks. A damaged file is set aside, so that capture goes on."""
     file = buffer_file(root)
     try:
         return _open(file, patience)
@@ -73,7 +73,7 @@ def open_buffer(root: Path, patience: float = 60) -> Buffer:
 
 @contextmanager
 def using_buffer(root: Path, patience: float = 60) -> Iterator[Buffer]:
-    """It is closed afterwards, and what SQLite raises meanwhile becomes an error that names the file."""
+    """Open the buffer for one block. What SQLite raises meanwhile becomes an error that names the file."""
     try:
         with closing(open_buffer(root, patience)) as buffer:
             yield buffer
@@ -82,7 +82,7 @@ def using_buffer(root: Path, patience: float = 60) -> Iterator[Buffer]:
 
 
 def prepare_store(db: sqlite3.Connection, file: Path, version: int, tables: str) -> None:
-    """For a database that cannot be made again from the notes: make its tables if it is new, and refuse a later one."""
+    """Create the tables of a new database and refuse a later version. For data that notes cannot restore."""
     (found,) = db.execute("PRAGMA user_version").fetchone()
     if found > version:
         raise GraphifyError(f"{file}: is from a newer graphify; upgrade to use it")
@@ -92,14 +92,15 @@ def prepare_store(db: sqlite3.Connection, file: Path, version: int, tables: str)
 
 
 def erase_from_buffer(root: Path, texts: list[str]) -> None:
-    """Whatever holds one of these texts."""
+    """Delete every row that holds one of these texts."""
     if not buffer_file(root).exists():
         return
+    sources = "SELECT value FROM results, json_each(result, '$.observations') WHERE results.id = ?"
     with using_buffer(root) as buffer:
         for text in filter(None, texts):
             buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
             buffer.execute("DELETE FROM injections WHERE memory = ?", [text])
-            buffer.execute(f"DELETE FROM observations WHERE id IN ({_SOURCES})", [text])
+            buffer.execute(f"DELETE FROM observations WHERE id IN ({sources})", [text])
             buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
             buffer.execute("DELETE FROM results WHERE id = ?", [text])
             buffer.execute("DELETE FROM meta WHERE key GLOB 'undo *' AND instr(value, ?)", [text])
@@ -109,8 +110,8 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
         buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _open(file: Path, patience: float) -> Buffer:
-    buffer = sqlite3.connect(file, timeout=patience, isolation_level=None)
+def _open(file: Path, timeout: float) -> Buffer:
+    buffer = sqlite3.connect(file, timeout=timeout, isolation_level=None)
     try:
         buffer.execute("PRAGMA synchronous = NORMAL")
         prepare_store(buffer, file, BUFFER_VERSION, _TABLES)

@@ -7,38 +7,42 @@ _NAMES = frozenset(
     {".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".htpasswd"}
     | {".vault-token", "authorized_keys", "kubeconfig"}
 )
-_PLACES = ("/.kube/config", "/.docker/config.json", "/.config/gh/hosts.yml", "/etc/shadow")
-_KEY_STARTS = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
+_KNOWN_PATHS = ("/.kube/config", "/.docker/config.json", "/.config/gh/hosts.yml", "/etc/shadow")
+_KEY_PREFIXES = ("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "ssh_host_")
 _KEY_TYPES = frozenset({"pem", "key", "p12", "pfx", "ppk", "jks", "keystore", "kdbx"})
 # These words also name source code, so they count only for files of data.
-_WORDS = frozenset({"credentials", "secrets", "team-secrets"})
-_WORD_STARTS = ("client_secret", "service-account-key", "service_account_key")
+_SECRET_WORDS = frozenset({"credentials", "secrets", "team-secrets"})
+_SECRET_PREFIXES = ("client_secret", "service-account-key", "service_account_key")
 _DATA_TYPES = frozenset({"", "json", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "csv", "txt", "enc", "db"})
 _TEMPLATES = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
 
 
 def is_in_credential_folder(path: str) -> bool:
-    """The only way in which a note is a credential file. `path` has forward slashes."""
+    """Whether a path with forward slashes is in a folder like `.ssh`. Only so can a note be a credential file."""
     return not _FOLDERS.isdisjoint(path.lower().split("/"))
 
 
 def is_credential_file(path: str) -> bool:
-    """Also true of a folder such as `.ssh`, and of all in it. A template such as `.env.example` is not one."""
+    """Whether the path is a credential file or folder, or lies in one. A template like `.env.example` is not."""
     path = "/" + path.replace("\\", "/").lower().rstrip("/")
     if is_in_credential_folder(path):
         return True
     *folders, name = path.split("/")
     stem, *endings = name.lstrip(".").split(".")
-    kind = endings[-1] if endings else ""
-    if not _TEMPLATES.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")) and kind not in _KEY_TYPES:
+    file_type = endings[-1] if endings else ""
+    if not _TEMPLATES.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")) and file_type not in _KEY_TYPES:
         return False
-    if kind in ("pub", "md") or name.endswith(".d.ts"):
+    if file_type in ("pub", "md") or name.endswith(".d.ts"):
         return False
-    if name == ".env" or name.startswith((".env.", ".env-", ".env_")) or kind == "env":
+    if name == ".env" or name.startswith((".env.", ".env-", ".env_")) or file_type == "env":
         return True
-    if name in _NAMES or path.endswith(_PLACES) or kind in _KEY_TYPES:
+    if name in _NAMES or path.endswith(_KNOWN_PATHS) or file_type in _KEY_TYPES:
         return True
-    if stem.startswith(_KEY_STARTS):
-        return kind in ("", "bak", "old")
-    named = stem in _WORDS or stem.endswith(("_credentials", "-credentials")) or stem.startswith(_WORD_STARTS)
-    return kind in _DATA_TYPES and (named or (folders[-1] in _WORDS and not name.startswith(".git")))
+    if stem.startswith(_KEY_PREFIXES):
+        return file_type in ("", "bak", "old")
+    has_secret_name = (
+        stem in _SECRET_WORDS or stem.endswith(("_credentials", "-credentials")) or stem.startswith(_SECRET_PREFIXES)
+    )
+    return file_type in _DATA_TYPES and (
+        has_secret_name or (folders[-1] in _SECRET_WORDS and not name.startswith(".git"))
+    )

@@ -6,6 +6,6 @@ class GraphifyError(Exception):
 
 
 def database_failure(file: object, error: Exception) -> GraphifyError:
-    """SQLite calls it an I/O error when the disk has no room for its log."""
+    """Turn an SQLite error into ours. SQLite calls it an I/O error when the disk has no room for its log."""
     hint = "; perhaps the disk is full" if str(error) == "disk I/O error" else ""
     return GraphifyError(f"{file}: {error}{hint}")

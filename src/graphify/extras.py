@@ -1,4 +1,4 @@
-"""The command that installs an extra. The package is not on PyPI, so it is run in a clone."""
+"""The package's optional extras."""
 
 import sys
 from importlib.util import find_spec
@@ -20,8 +20,9 @@ _TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv t
 
 
 def install_command(extra: str) -> str:
-    for mark, tool in _TOOLS.items():
-        if Path(sys.prefix, mark).exists():  # they keep only the extras that were named last
+    """Return the command that installs an extra. The package is not on PyPI, so it is run in a clone."""
+    for marker_file, tool in _TOOLS.items():
+        if Path(sys.prefix, marker_file).exists():  # they keep only the extras that were named last
             wanted = sorted({extra, *(name for name, module in MODULES.items() if find_spec(module))})
             return f"`{tool} '.[{','.join(wanted)}]'` in graphify's clone"
     return f"`{'pip' if find_spec('pip') else 'uv pip'} install '.[{extra}]'` in graphify's clone"

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 class Listener:
-    """What a Python caller gets: warnings on the `graphify` logger, and no progress."""
+    """Receives warnings and progress. This default logs warnings on the `graphify` logger and shows no progress."""
 
     def warn(self, message: str) -> None:
         import logging  # slow to import, and most runs have nothing to say
@@ -23,6 +23,7 @@ listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # n
 
 
 def warn(message: str) -> None:
+    """Report a problem that does not stop the work."""
     listener.get().warn(message)
 
 

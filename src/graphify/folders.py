@@ -10,7 +10,7 @@ __all__ = ["user_folder", "vault_folder"]
 
 
 def vault_folder(kind: Literal["cache", "state"], root: Path) -> Path:
-    """The folder for one vault's cache or state, created so that only the user can read it.
+    """Return one vault's cache or state folder, created so that only the user can read it.
 
     It stays the vault's when the vault is moved, and is the same for every spelling of its path.
     """

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from graphify.errors import GraphifyError
 
-_TIMEOUT_SECONDS = 10
 _COMMENT = "# Written by graphify: these files may hold personal notes."
 # Set when we are run from a hook of one repository, which need not be the one that is asked about.
 _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -17,33 +16,33 @@ _INHERITED = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
 def is_in_git(folder: Path) -> bool:
     """Whether the folder lies in a repository or a worktree. It does not start git."""
     real = Path(os.path.realpath(folder))
-    return any((one / ".git").exists() for one in (real, *real.parents))
+    return any((parent / ".git").exists() for parent in (real, *real.parents))
 
 
 def git_environment() -> dict[str, str]:
-    """Our environment, without what would point git at another repository."""
+    """Return our environment without the variables that would point git at another repository."""
     return {name: value for name, value in os.environ.items() if name not in _INHERITED}
 
 
 def ask_git(folder: Path, *arguments: str) -> str | None:
-    """The output of a git command that only reads. None if git is missing, fails or takes too long."""
+    """Run a read-only git command and return its output, or None if git is missing, fails or takes too long."""
     try:
-        done = subprocess.run(
+        result = subprocess.run(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=folder,
             env=git_environment(),
-            timeout=_TIMEOUT_SECONDS,
+            timeout=10,
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(done.stdout)
+    return os.fsdecode(result.stdout)
 
 
 def tracked_files(folder: Path, *patterns: str) -> list[str]:
-    """The committed or staged files under `folder`, relative to it: all, or those that fit one of the globs."""
+    """List the committed or staged files under `folder`, relative to it: all, or those that match a glob."""
     if not is_in_git(folder):
         return []
     listing = ask_git(folder, "ls-files", "-z", "--", *(f":(glob){pattern}" for pattern in patterns))
@@ -51,7 +50,7 @@ def tracked_files(folder: Path, *patterns: str) -> list[str]:
 
 
 def untrack_command(paths: Iterable[str | Path]) -> str:
-    """The command that takes these files or folders out of git and leaves them on disk."""
+    """Return the command that takes these files or folders out of git and leaves them on disk."""
     return f"git rm -r --cached -- {shlex.join(map(str, paths))}"
 
 
@@ -77,7 +76,7 @@ def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
 
 
 def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
-    """Take back `keep_out_of_git`. The `.gitignore` goes if nothing else is in it."""
+    """Undo `keep_out_of_git`, and delete the `.gitignore` if nothing else is in it."""
     file = folder / ".gitignore"
     if file.is_symlink() or not file.is_file():
         return
@@ -91,7 +90,7 @@ def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
 
 
 def without_our_lines(text: str, patterns: Sequence[str]) -> str:
-    """The text of a `.gitignore` as it was before `keep_out_of_git` added these patterns."""
+    """Return the text of a `.gitignore` as it was before `keep_out_of_git` added these patterns."""
     lines = text.splitlines(keepends=True)
     if _COMMENT not in map(str.strip, lines):
         return text

@@ -9,22 +9,23 @@ from graphify.folders import user_folder
 
 _MAX_BYTES = 200_000
 _MAX_MESSAGE = 600
-_RECENT_DAYS = 7
-_MAX_ERRORS = 5
 
 
 class HookError(NamedTuple):
+    """One line of the log."""
+
     time: str
     event: str
     message: str
 
 
 def log_file() -> Path:
-    """A line for each error: the local time in ISO form, the event and the message, with tabs between."""
+    """Return the log's path. Each line has the local time in ISO form, the event and the message, between tabs."""
     return user_folder("state") / "hooks.log"
 
 
 def log(event: str, message: str) -> None:
+    """Append an error without its secrets, and rotate the log when it is full."""
     from graphify.secret_filter import redact
 
     file = log_file()
@@ -38,7 +39,8 @@ def log(event: str, message: str) -> None:
 
 
 def recent_errors() -> list[HookError]:
-    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(time.time() - _RECENT_DAYS * 86_400))
+    """Return the last five errors of the past week."""
+    since = time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(time.time() - 7 * 86_400))
     files = [file for file in (log_file().with_suffix(".old"), log_file()) if file.is_file()]
     rows = [line.split("\t", 2) for file in files for line in file.read_text("utf-8", "replace").split("\n")]
-    return [HookError(*row) for row in rows if len(row) == 3 and row[0] >= since][-_MAX_ERRORS:]
+    return [HookError(*row) for row in rows if len(row) == 3 and row[0] >= since][-5:]

@@ -13,14 +13,14 @@ _CLONED_FROM = re.compile(r"\tclone: from (.+)")
 
 
 class Identity:
-    """Of the repository whose top folder is `root`, or of a plain folder. A worktree has that of its main checkout.
+    """Identifies the repository, or plain folder, at `root`. A worktree counts as its main checkout.
 
     Git's files are read directly: git may be missing, and starting it takes longer than all the rest.
     """
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self.git = _common_folder(root) if (root / ".git").exists() else None
+        self.git = _common_git_folder(root) if (root / ".git").exists() else None
         self.main = root
         if self.git:
             self.main = self.git.parent if self.git.name in (".git", ".bare") else self.git
@@ -28,14 +28,14 @@ class Identity:
 
     @cached_property
     def remote_key(self) -> str | None:
-        """Of `origin`, or else of the first remote. Others, such as a template's, may be shared with strangers."""
+        """The key of `origin`, else of the first remote. Others, such as a template's, may be shared by strangers."""
         remotes = dict(_REMOTE.findall(read_or_empty(self.git / "config"))) if self.git else {}
         address = remotes.get("origin") or next(iter(remotes.values()), None)
-        return _address_key(address) if address else None
+        return _url_key(address) if address else None
 
     @cached_property
     def clone_key(self) -> str | None:
-        """Of this very `.git` folder, by the time of a file that git writes once, at `init` or `clone`."""
+        """The key of this `.git` folder, from the time of a file that git writes once, at `init` or `clone`."""
         with suppress(OSError):
             if self.git:
                 return _key("clone", f"{self.main} {(self.git / 'description').stat().st_mtime_ns}")
@@ -43,7 +43,7 @@ class Identity:
 
     @cached_property
     def root_commit_key(self) -> str | None:
-        """It takes a run of git, so it is the last resort."""
+        """The key of the first commit. It takes a run of git, so it is the last resort."""
         if not self.git:
             return None
         from graphify.git import ask_git
@@ -52,7 +52,7 @@ class Identity:
         return _key("root", commits[0]) if commits else None
 
     def keys_to_store(self, stored: Collection[str] = ()) -> list[str]:
-        """The stored keys, with those that will identify this repository later."""
+        """Return the stored keys plus those that will identify this repository later."""
         keys = {*stored, self.path_key, self.remote_key, self.clone_key}
         if not self.remote_key and not has_key(stored, "root"):
             keys.add(self.root_commit_key)
@@ -76,28 +76,29 @@ class Identity:
 
     @cached_property
     def _cloned_from_key(self) -> str | None:
-        """The remote as it was at first, which opens the reflog."""
+        """The key of the original remote, which the reflog's first line names."""
         with suppress(OSError):
             if self.git:
                 with (self.git / "logs" / "HEAD").open("rb") as log:
                     found = _CLONED_FROM.search(os.fsdecode(log.readline()))
-                return _address_key(found[1]) if found else None
+                return _url_key(found[1]) if found else None
         return None
 
 
 def has_key(keys: Collection[str], kind: str) -> bool:
+    """Whether one of the keys is of this kind, such as `remote`."""
     return any(key.startswith(f"{kind}-") for key in keys)
 
 
-def _common_folder(root: Path) -> Path:
+def _common_git_folder(root: Path) -> Path:
     git = root / ".git"
     if pointer := read_or_empty(git).removeprefix("gitdir:").strip():
         git = root / pointer
     return Path(os.path.realpath(git / read_or_empty(git / "commondir").strip()))
 
 
-def _address_key(address: str) -> str:
-    """The same by SSH or HTTPS, with or without credentials."""
+def _url_key(address: str) -> str:
+    """Return a key that is the same by SSH or HTTPS, with or without credentials."""
     plain = re.sub(r"^(?:\w[\w+]*://)?(?:[^/]*@)?([^/:]+)(?::\d+(?=/))?[:/]+", r"\1/", address.strip())
     return _key("remote", plain.lower().rstrip("/").removesuffix(".git"))
 
@@ -107,6 +108,7 @@ def _key(kind: str, value: str) -> str:
 
 
 def read_or_empty(file: Path) -> str:
+    """Return a file's text, or an empty string if it cannot be read."""
     with suppress(OSError):
         return os.fsdecode(file.read_bytes())
     return ""

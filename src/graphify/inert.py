@@ -5,21 +5,24 @@ It must not become a link, a tag, an image that is fetched, or code that a plugi
 
 import re
 
-_ACTIVE = re.compile(r"(?<![`\\])`(?P<code>[^`]+)`(?!`)|[\\`\[<#]|%%|\$\$|^[>+*|~-]|\^(?=[\w-]+$)")
+_MARKUP = re.compile(r"(?<![`\\])`(?P<code>[^`]+)`(?!`)|[\\`\[<#]|%%|\$\$|^[>+*|~-]|\^(?=[\w-]+$)")
 
 
 def inert(text: str) -> str:
-    """Code spans stay."""
-    return _ACTIVE.sub(lambda found: code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _line(text))
+    """Return the text on one line with its Markdown escaped. Code spans stay code spans."""
+    return _MARKUP.sub(
+        lambda found: code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _one_line(text)
+    )
 
 
 def code(text: str, longest: int | None = None) -> str:
-    line = _line(text).replace("`", "'")
+    """Return the text as one code span, cut to `longest` characters."""
+    line = _one_line(text).replace("`", "'")
     if longest and len(line) > longest:
         line = line[: longest - 1] + "…"
     return f"`{re.sub('^(?=[$]?=)', '…', line) or ' '}`"  # Dataview runs a span that starts so
 
 
-def _line(text: str) -> str:
+def _one_line(text: str) -> str:
     line = " ".join(re.sub(r"[\0-\x1f\x7f-\x9f]", " ", text).split())
     return line.replace("<%", "< %")  # Templater's tags run even in code, and after a backslash

@@ -14,12 +14,12 @@ class Locked(GraphifyError):
 
 @contextmanager
 def locked(root: Path, job: str, patience: float = -1) -> Iterator[None]:
-    """By default it waits for as long as it takes."""
+    """Hold the vault's lock for this job. Wait `patience` seconds for it, or by default for as long as it takes."""
     from filelock import FileLock, Timeout
 
     try:
-        held = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
+        lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
     except Timeout:
         raise Locked(f"{root}: another `graphify {job}` is at work on this vault") from None
-    with held:
+    with lock:
         yield

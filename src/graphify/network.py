@@ -18,12 +18,11 @@ T = TypeVar("T")
 
 # The last four come from a proxy, a host name or a certificate file that cannot be used.
 NO_ANSWER = (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError)
-_CONNECTING = 10  # seconds
 _GZIP = b"\x1f\x8b"
 
 
 class Busy(GraphifyError):
-    """A fault that may pass. `pause` is the seconds that the server asked to be left alone for."""
+    """A failure that is worth retrying. `pause` is the seconds that the server asked us to wait."""
 
     def __init__(self, message: str, pause: float | None = None) -> None:
         super().__init__(message)
@@ -31,23 +30,23 @@ class Busy(GraphifyError):
 
 
 class BadBody(GraphifyError):
-    """Its message lacks a subject, as in `is damaged gzip`."""
+    """A response body that is too large or damaged. The message lacks a subject, as in `is damaged gzip`."""
 
 
 def client_for(url: httpx.URL, timeout: float) -> httpx.Client:
-    """A proxy gets only what it cannot read: https, to another machine. A transport of our own goes round it."""
+    """Return a client for `url`. It uses a proxy only for what that cannot read: https, to another machine."""
     secure = url.scheme == "https"
     # Certificates are slow to load, and http has no use for them.
-    direct = None if secure and not _is_this_machine(url.host) else httpx.HTTPTransport(verify=secure)
+    direct = None if secure and not _is_localhost(url.host) else httpx.HTTPTransport(verify=secure)
     return httpx.Client(
         transport=direct,
-        timeout=httpx.Timeout(timeout, connect=_CONNECTING),
+        timeout=httpx.Timeout(timeout, connect=10),
         follow_redirects=False,
         headers={"Accept-Encoding": "gzip"},  # all that `read_body` unpacks
     )
 
 
-def _is_this_machine(host: str) -> bool:
+def _is_localhost(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
@@ -56,7 +55,7 @@ def _is_this_machine(host: str) -> bool:
 
 
 def read_body(response: httpx.Response, most: int, deadline: float = inf) -> bytes:
-    """Of a streamed response: at most so many bytes, packed or unpacked. httpx's own unpacking has no limit."""
+    """Read a streamed body of at most `most` bytes, packed or unpacked. httpx's own unpacking has no limit."""
     content = bytearray()
     for chunk in response.iter_raw():
         content += chunk
@@ -76,11 +75,11 @@ def read_body(response: httpx.Response, most: int, deadline: float = inf) -> byt
 
 def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> T:
     """Repeat a request while it raises `Busy`, after the pause that was asked for, or else 1, 2, 4… seconds."""
-    for tried in range(tries - 1):
+    for attempt in range(tries - 1):
         try:
             return request()
         except Busy as busy:
-            pause = 2.0**tried if busy.pause is None else busy.pause
+            pause = 2.0**attempt if busy.pause is None else busy.pause
             if pause > longest_pause:
                 raise
         sleep(pause)
@@ -88,12 +87,12 @@ def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> 
 
 
 def pause_asked(response: httpx.Response) -> float | None:
-    """Retry-After holds seconds or a date."""
-    asked = response.headers.get("retry-after", "")
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
-        return float(asked)
+    """Return the seconds to wait according to Retry-After, which holds seconds or a date."""
+    header = response.headers.get("retry-after", "")
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):
+        return float(header)
     try:
-        when: datetime = parsedate_to_datetime(asked)
+        when: datetime = parsedate_to_datetime(header)
     except (ValueError, OverflowError):
         return None
     return max(0.0, (when.replace(tzinfo=when.tzinfo or UTC) - datetime.now(UTC)).total_seconds())

@@ -9,14 +9,20 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from graphify.named_secrets import MARKER, Found, is_placeholder, may_name_a_secret, named_secrets, secrets_in_columns
+from graphify.named_secrets import (
+    MARKER,
+    SecretSpan,
+    is_placeholder,
+    may_name_a_secret,
+    named_secrets,
+    secrets_in_columns,
+)
 
 _PASSES = 5  # taking one thing out can uncover another
 _KEY_CHARACTERS_TO_X = bytes(ord("x" if chr(code).isalnum() or chr(code) in "_.=-" else " ") for code in range(256))
-_PRIVATE_TAG = r"(?i)<(?P<closing>/?)private(?P<rest>(?:\s[^<>]*)?)>"
 
 
-class _Shape(NamedTuple):
+class _Rule(NamedTuple):
     kind: str
     cue: str  # quick to compile, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
@@ -31,7 +37,7 @@ _NO_COOKIE = r"""[\w.%-]{1,200}+=(?:[$<{\s']|"(?![^\s";]++")|\.{3}|\[redacted|$)
 _COOKIES = rf"(?!{_NO_COOKIE})({_COOKIE}(?:; ?(?:{_COOKIE}|[A-Z]\w++(?=;)))*+)"
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _SECRETS = (
-    _Shape(
+    _Rule(
         "private key",
         "private key",
         rf"(-{{4,5}} ?BEGIN {_KEY_LABEL}(?:(?:(?!-{{4}} ?BEGIN )[\s\S])*?-{{4,5}} ?END {_KEY_LABEL}"
@@ -39,16 +45,16 @@ _SECRETS = (
         r"""|(?:(?:[\s>"',]|\\+[nr])*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|[\w+/=]{16,}))+"""
         r"""(?:(?:\s|\\+[nr])[\w+/=]+(?=["'\n]|\\n|\Z))?))""",
     ),
-    _Shape("private key", "age-secret", r"(AGE-SECRET-KEY-1[0-9A-Z]{20,})"),
-    _Shape(
+    _Rule("private key", "age-secret", r"(AGE-SECRET-KEY-1[0-9A-Z]{20,})"),
+    _Rule(
         "webhook",
         "hook",
         r"(https?://(?:hooks\.slack\.com/(?:services|workflows|triggers)|(?:\w{1,9}\.)?discord(?:app)?\.com/api/webhooks"
         r"|hooks\.zapier\.com/hooks|[\w.-]{1,80}\.office\.com/webhook\w{0,2}|open\.feishu\.cn/open-apis/bot/v2/hook)"
         r"/[\w/@%=?&-]{12,})",
     ),
-    _Shape("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
-    _Shape(
+    _Rule("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
+    _Rule(
         "API key",
         r"[\w.-]{20}",
         rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
@@ -59,8 +65,8 @@ _SECRETS = (
         r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|SK[0-9a-f]{32}\b|LTAI[A-Za-z0-9]{16,})",
         is_one_word=True,
     ),
-    _Shape("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
-    _Shape(
+    _Rule("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
+    _Rule(
         "token",
         "b(?:earer|asic) |authorization",
         r"""(?i:authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?(?:bearer|basic|token|bot|apikey) {1,9})"""
@@ -68,14 +74,14 @@ _SECRETS = (
         r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
         r"|\bBasic (?=[\w+/]{0,80}?(?:[a-z]\d|=))([A-Za-z0-9+/]{12,}=*)",
     ),
-    _Shape(
+    _Rule(
         "cookie",
         "cookie",
         r"""(?i:\bcookie)\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?""" + _COOKIES + r"|--cookie[ =][\"']?" + _COOKIES,
     ),
-    _Shape("cookie", "curl", r"\bcurl\b(?:[^\n|]|(?<=\\)\n){0,2000}? -[a-zA-Z]{0,5}b ?\$?[\"']?" + _COOKIES),
+    _Rule("cookie", "curl", r"\bcurl\b(?:[^\n|]|(?<=\\)\n){0,2000}? -[a-zA-Z]{0,5}b ?\$?[\"']?" + _COOKIES),
     # A password may hold an @ or a slash, but in `host:8080/@me` it is a port.
-    _Shape(
+    _Rule(
         "credentials in a URL",
         "@",
         r"://[^\s:/?#]{0,200}+:(?!\d{1,5}[/?#])(?!/)([^\s@\"`]{1,500}+(?:@[^\s@/\"`,]{0,100}+(?=@))*)@(?=[\w\[$<{/])"
@@ -83,14 +89,14 @@ _SECRETS = (
         r"|:([^\s:@]{1,200}+)@(?:tcp|unix)\(|\bjdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200}+)@",
     ),
     # `login: admin / ...`. Without spaces around the slash, it has to look less like a path.
-    _Shape(
+    _Rule(
         "password",
         r":\*{0,2} {1,9}`?[\w.@+-]{1,80}+`?(?: / |[/:](?!/))",
         r"(?i:\b(?:log-?in|credentials|creds|user(?:name)? ?/ ?pass(?:word)?)\b)(?: [^\n:.]{1,40})?\*{0,2}:\*{0,2}"
         r" {1,9}`?[\w.@+-]{1,80}+`?(?: / `?|[/:](?=\w{0,40}[A-Z])(?=\w{0,40}[a-z])(?![^\s./]{0,80}[./]\w))"
         r"(?=\S{0,40}[A-Za-z])(?=\S{0,40}[\d!#$%*])([^\s`\"]{6,})(?<![.,;)])",
     ),
-    _Shape(
+    _Rule(
         "password",
         " -[pua]| --(?:proxy-)?user",
         r"\b(?:curl|wget)\b[^\n|;]{0,300}? (?:-u|--(?:proxy-)?user)[ =]?[\"']?[^\s:]{0,99}:([^\s\"'`]+)"
@@ -102,7 +108,7 @@ _SECRETS = (
 )
 _NO_DOMAINS = "png|jpe?g|gif|svg|webp|js|ts|json|css|md|service|timer|socket|target|local|internal|lan"
 _CONTACTS = (
-    _Shape(
+    _Rule(
         "e-mail address",
         "@",
         # Logins are no addresses: in a URL, after ssh, as git, or before a path.
@@ -111,7 +117,7 @@ _CONTACTS = (
         r"|(?<![\w.+%À-ɏ-])([\w.+%À-ɏ-]++@(?:[A-Za-z0-9À-ɏ-]++\.)+"
         rf"(?!(?:{_NO_DOMAINS})\b)[A-Za-z]{{2,}}+)(?![A-Za-z0-9(]|\.[A-Za-z0-9]|:[\w/~])",
     ),
-    _Shape(
+    _Rule(
         "phone number",
         r"\d(?:[ ().-]{0,2}\d){6}",
         r"(?<![\w+./#=@-])(\+(?!\d+\.\d+\b(?!\.\d))[1-9](?:[ .-]?\(?\d\)?){8,14}(?<!\))"
@@ -127,29 +133,29 @@ _CONTACTS = (
 
 
 def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
-    """The text without its secrets and private spans, and the kind of each thing that was removed."""
+    """Return the text without its secrets and private spans, and the kind of each thing that was removed."""
     text, dropped = _without_private(text)
     text, kinds = _without_secrets(text, contacts=contacts, keep_lines=False)
     return text, ["private text"] * dropped + kinds
 
 
 def without_secrets(text: str) -> str:
-    """The text with a marker for each password or key. Contact details stay, and every line keeps its number."""
+    """Replace each password or key with a marker. Contact details stay, and every line keeps its number."""
     return _without_secrets(text, contacts=False, keep_lines=True)[0]
 
 
 def private_spans(text: str) -> list[tuple[int, int]]:
-    """Where each outermost `<private>` span starts and ends. One that is not closed ends with the text."""
+    """Return the start and end of each outermost `<private>` span. An unclosed one ends with the text."""
     if "<" not in text or "<private" not in text.lower():
         return []
     spans: list[tuple[int, int]] = []
     unclosed: list[re.Match[str]] = []
-    for tag in re.finditer(_PRIVATE_TAG, text):
+    for tag in re.finditer(r"(?i)<(?P<closing>/?)private(?P<rest>(?:\s[^<>]*)?)>", text):
         if not tag["closing"]:
             unclosed.append(tag)
         elif unclosed:
             spans.append((unclosed.pop().start(), tag.end()))
-    spans += [(tag.start(), len(text)) for tag in unclosed if not _is_only_spoken_of(tag)]
+    spans += [(tag.start(), len(text)) for tag in unclosed if not _is_only_mentioned(tag)]
     outermost: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if not outermost or start >= outermost[-1][1]:
@@ -157,7 +163,7 @@ def private_spans(text: str) -> list[tuple[int, int]]:
     return outermost
 
 
-def _is_only_spoken_of(tag: re.Match[str]) -> bool:
+def _is_only_mentioned(tag: re.Match[str]) -> bool:
     """Whether an unclosed tag is in backticks, a type as in `List<private>`, or a `<private key>` to fill in."""
     before, after = tag.string[tag.start() - 1 : tag.start()], tag.string[tag.end() : tag.end() + 1]
     follows_type = re.search(r"\b[A-Z][A-Za-z0-9]*\Z", tag.string[max(0, tag.start() - 40) : tag.start()])
@@ -167,7 +173,7 @@ def _is_only_spoken_of(tag: re.Match[str]) -> bool:
 
 
 def _without_private(text: str) -> tuple[str, int]:
-    """Without what stands in `<private>` tags, and how many such places there were."""
+    """Return the text without its `<private>` spans, and how many there were."""
     spans = private_spans(text)
     kept, at = [], 0
     for start, end in spans:
@@ -183,21 +189,21 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
     kinds: list[str] = []
     for _ in range(_PASSES):
         before = len(kinds)
-        for shape in _cued(_SECRETS, text):
-            text = _marked(text, _find(shape, text), kinds, keep_lines)
+        for rule in _rules_with_cue_in(_SECRETS, text):
+            text = _replace_with_marker(text, _find(rule, text), kinds, keep_lines)
         if may_name_a_secret(text):
-            text = _marked(text, named_secrets(text), kinds, keep_lines)
-            text = _marked(text, secrets_in_columns(text), kinds, keep_lines)
-        for shape in _cued(_CONTACTS, text) if contacts else ():
-            text = _marked(text, _find(shape, text), kinds, keep_lines)
+            text = _replace_with_marker(text, named_secrets(text), kinds, keep_lines)
+            text = _replace_with_marker(text, secrets_in_columns(text), kinds, keep_lines)
+        for rule in _rules_with_cue_in(_CONTACTS, text) if contacts else ():
+            text = _replace_with_marker(text, _find(rule, text), kinds, keep_lines)
         if len(kinds) == before:
             break
     return text, kinds
 
 
-def _cued(shapes: Iterable[_Shape], text: str) -> list[_Shape]:
+def _rules_with_cue_in(rules: Iterable[_Rule], text: str) -> list[_Rule]:
     lower = text.lower()
-    return [shape for shape in shapes if _compiled(shape.cue).search(lower)]
+    return [rule for rule in rules if _compiled(rule.cue).search(lower)]
 
 
 @cache
@@ -205,12 +211,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.ASCII)  # since Chinese leaves no space between a word and a key
 
 
-def _find(shape: _Shape, text: str) -> Iterator[Found]:
-    places = _long_words(text) if shape.is_one_word else [(0, len(text))]
+def _find(rule: _Rule, text: str) -> Iterator[SecretSpan]:
+    places = _long_words(text) if rule.is_one_word else [(0, len(text))]
     for start, end in places:
-        for found in _compiled(shape.pattern).finditer(text, start, end):
+        for found in _compiled(rule.pattern).finditer(text, start, end):
             if (group := found.lastindex) and not is_placeholder(found[group]):
-                yield Found(*found.span(group), shape.kind)
+                yield SecretSpan(*found.span(group), rule.kind)
 
 
 def _long_words(text: str) -> list[tuple[int, int]]:
@@ -219,7 +225,7 @@ def _long_words(text: str) -> list[tuple[int, int]]:
     return [word.span() for word in re.finditer(b"x" * 20 + b"x*", crossed)]
 
 
-def _marked(text: str, secrets: Iterable[Found], kinds: list[str], keep_lines: bool) -> str:
+def _replace_with_marker(text: str, secrets: Iterable[SecretSpan], kinds: list[str], keep_lines: bool) -> str:
     parts, at = [], 0
     for start, end, kind in secrets:
         if text[start - 1 : start] == "[" and text[end : end + 1] == "]":  # two pairs would make a wiki-link

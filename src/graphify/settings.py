@@ -81,41 +81,43 @@ Settings = TypeVar("Settings", VaultSettings, UserSettings)
 
 
 def vault_settings(root: Path) -> VaultSettings:
+    """Read and validate the vault's settings."""
     return _read(root / ".graphify" / "config.toml", VaultSettings())
 
 
 def user_settings() -> UserSettings:
+    """Read and validate the user's settings."""
     return _read(user_folder("config") / "config.toml", UserSettings())
 
 
 def find_vault(given: str | None = None, use_default: bool = True, folder: Path | None = None) -> Path | None:
-    """The given one, else `GRAPHIFY_VAULT`, the nearest above `folder`, the one tied to it, or the user's default.
+    """Return `given`, else `GRAPHIFY_VAULT`, the nearest vault above `folder`, the one bound to it, or the default.
 
     With `use_default`, a path that a vault has left leads to where the vault is.
     """
     if chosen := given or os.environ.get("GRAPHIFY_VAULT"):
         return present_path(Path(chosen)) if use_default else Path(chosen)
     folder = folder or Path.cwd()
-    for one in (folder, *folder.parents):
-        if (one / ".obsidian").is_dir() or (one / ".graphify").is_dir():
-            return one
+    for candidate in (folder, *folder.parents):
+        if (candidate / ".obsidian").is_dir() or (candidate / ".graphify").is_dir():
+            return candidate
     if not use_default:
         return None
-    if (tied := _tied_vault(folder)) and os.path.isdir(tied):
-        folder_name(Path(tied))  # if another vault has taken that path, this moves the ties away from it
-        if tied not in read_ties().values():
-            tied = _tied_vault(folder)
-    found = tied or user_settings().default_vault
+    if (bound := _bound_vault(folder)) and os.path.isdir(bound):
+        folder_name(Path(bound))  # if another vault has taken that path, this moves the ties away from it
+        if bound not in read_ties().values():
+            bound = _bound_vault(folder)
+    found = bound or user_settings().default_vault
     return present_path(Path(found)) if found else None
 
 
-def _tied_vault(folder: Path) -> str | None:
+def _bound_vault(folder: Path) -> str | None:
     ties = read_ties()
     return tied_to(folder, ties) or ties.get(EVERYWHERE)
 
 
 def read_settings_file(path: Path) -> str:
-    """The text of a settings file; nothing if there is none."""
+    """Return the text of a settings file, or an empty string if there is none."""
     try:
         if path.stat().st_size > MAX_SETTINGS_MB * 1_000_000:
             raise GraphifyError(f"{path}: is over the size limit of {MAX_SETTINGS_MB} MB")
@@ -141,15 +143,15 @@ def _read(path: Path, defaults: Settings) -> Settings:
         raise GraphifyError(f"{path}: this graphify reads `version = {SETTINGS_VERSION}`; upgrade it to read this file")
     for name, value in values.items():
         if name not in defaults._fields:
-            raise GraphifyError(f"{path}: `{name}` is no setting here; {_advice(name, defaults._fields)}")
+            raise GraphifyError(f"{path}: `{name}` is no setting here; {_hint_for_unknown(name, defaults._fields)}")
         try:
-            values[name] = _checked(name, value, getattr(defaults, name))
+            values[name] = _validate(name, value, getattr(defaults, name))
         except ValueError as error:
             raise GraphifyError(f"{path}: `{name}` must be {error}") from error
     return defaults._replace(**values)
 
 
-def _advice(unknown: str, names: Sequence[str]) -> str:
+def _hint_for_unknown(unknown: str, names: Sequence[str]) -> str:
     from difflib import get_close_matches
 
     if unknown in UserSettings._fields:
@@ -161,12 +163,12 @@ def _advice(unknown: str, names: Sequence[str]) -> str:
     return f"there are {', '.join(names)}"
 
 
-def _checked(name: str, value: Any, default: object) -> object:
-    """The value in its usual form. The error says what it should have been."""
+def _validate(name: str, value: Any, default: object) -> object:
+    """Return the value in its usual form, or raise a ValueError that says what it should have been."""
     if isinstance(default, bool):
         _expect(isinstance(value, bool), "true or false")
     elif isinstance(default, float):
-        return _number(name, value)
+        return _validate_number(name, value)
     elif isinstance(default, dict):
         is_table = isinstance(value, dict) and all(_is_list_of(str, item) for item in value.values())
         _expect(is_table, 'a table of lists, such as backend = ["src/api/**"]')
@@ -177,11 +179,11 @@ def _checked(name: str, value: Any, default: object) -> object:
         _expect(_is_list_of(str, value), 'a list of texts, such as ["one", "two"]')
     else:
         _expect(isinstance(value, str), "text in quotes")
-        return _folder(value) if name.endswith("_folder") else value.strip()
+        return _validate_folder(value) if name.endswith("_folder") else value.strip()
     return value
 
 
-def _number(name: str, value: Any) -> float:
+def _validate_number(name: str, value: Any) -> float:
     is_number = type(value) in (int, float)
     if name.endswith("_min") or name == "injection_similarity":
         _expect(is_number and 0 <= value <= 1, "a number from 0 to 1")
@@ -192,7 +194,7 @@ def _number(name: str, value: Any) -> float:
     return float(value)
 
 
-def _folder(written: str) -> str:
+def _validate_folder(written: str) -> str:
     path = unicodedata.normalize("NFC", written.strip()).replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
     is_inside = bool(parts) and not any(part.startswith(".") for part in parts)
@@ -207,6 +209,6 @@ def _is_list_of(kind: type, value: object) -> bool:
     return isinstance(value, list) and all(type(item) is kind for item in value)
 
 
-def _expect(holds: bool, what: str) -> None:
-    if not holds:
-        raise ValueError(what)
+def _expect(condition: bool, expected: str) -> None:
+    if not condition:
+        raise ValueError(expected)

@@ -16,7 +16,7 @@ class DamagedError(GraphifyError):
 
 
 def read_state_file(path: Path, version: int, parse: Callable[[dict[str, Any]], _T]) -> _T | None:
-    """What `parse` makes of the file, or None if there is none. `parse` may trust the shape, and just fail.
+    """Return what `parse` makes of the file, or None if there is none. `parse` may trust the shape, and fail.
 
     A file that is from a later version, or cannot be opened, is a plain error, so that nobody writes over it.
     """
@@ -34,7 +34,7 @@ def read_state_file(path: Path, version: int, parse: Callable[[dict[str, Any]], 
 
 
 def write_state_file(path: Path, version: int, fields: dict[str, Any]) -> None:
-    """A file that already says the same is left alone."""
+    """Write the fields and the version atomically, unless the file already says the same."""
     content = json.dumps({"version": version, **fields}).encode()
     if not path.is_file() or path.read_bytes() != content:
         write_atomically(path, [content])

@@ -1,4 +1,4 @@
-"""Which vault `setup` tied to which project. It holds this machine's paths, so it is the user's own file."""
+"""Which vault `setup` bound to which project. The file holds this machine's paths, so it is kept per user."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from typing import Any
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
-from graphify.identity import Identity, has_key
+from graphify.identity import Identity, has_key, read_or_empty
 from graphify.state_files import DamagedError, read_state_file
 from graphify.user_folders import user_folder
 
@@ -17,51 +17,46 @@ EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
 
 
 def ties_file() -> Path:
+    """Return the path of the file that holds the bindings."""
     return user_folder("config") / "projects.json"
 
 
 def read_ties() -> dict[str, str]:
-    """Vaults by the real path of their project."""
+    """Return the path of each project's vault, by the project's real path."""
     try:
-        return read_state_file(ties_file(), TIES_VERSION, _parse) or {}
+        return read_state_file(ties_file(), TIES_VERSION, _parse_vaults) or {}
     except DamagedError as error:
         raise GraphifyError(f"{error}; delete it and run `graphify setup`") from error
 
 
-def _parse(stored: dict[str, Any]) -> dict[str, str]:
+def _parse_vaults(stored: dict[str, Any]) -> dict[str, str]:
     return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
 
 
 def tied_to(folder: Path, ties: dict[str, str]) -> str | None:
-    """The vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
+    """Return the vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
     real = Path(os.path.realpath(folder))
-    for one in (real, *real.parents) if ties else ():
-        if vault := own_tie(str(one), ties) or own_tie(_main_checkout(one), ties):
+    for project in (real, *real.parents) if ties else ():
+        if vault := own_tie(str(project), ties) or own_tie(_main_checkout(project), ties):
             return vault
     return None
 
 
 def own_tie(project: str, ties: dict[str, str]) -> str | None:
-    """The vault that this very project was tied to. None if another repository has since taken its path."""
+    """Return the vault bound to exactly this project, or None if another repository has since taken its path."""
     if project == EVERYWHERE or project not in ties:
         return ties.get(project)
-    identity, keys = Identity(Path(project)), _read_keys().get(project, [])
+    identity = Identity(Path(project))
+    keys = _read_keys().get(project, [])
     if has_key(keys, "clone") or not identity.clone_key:
         is_same = not keys or identity.matches(keys)
-    else:  # it was no repository at `setup`, or the tie has no keys
-        is_same = _has_our_hooks(Path(project))
+    else:  # it was no repository at `setup`, or has no keys; our hooks are in a file that a clone does not bring
+        is_same = "graphify" in read_or_empty(Path(project, ".claude", "settings.local.json"))
     return ties[project] if is_same else None
 
 
-def _has_our_hooks(project: Path) -> bool:
-    """They are in a personal file, which does not come with a clone."""
-    with suppress(OSError):
-        return b"graphify" in (project / ".claude" / "settings.local.json").read_bytes()
-    return False
-
-
 def _read_keys() -> dict[str, list[str]]:
-    """By project, the keys of the repository that was there at `setup`."""
+    """Return, by project, the keys of the repository that was there at `setup`."""
 
     def parse(stored: dict[str, Any]) -> dict[str, list[str]]:
         return {folder: [str(key) for key in keys] for folder, keys in stored.get("keys", {}).items()}
@@ -80,20 +75,21 @@ def _main_checkout(folder: Path) -> str:
 
 
 def ties_text(ties: dict[str, str], set_up: Path | None = None) -> str:
-    """`set_up` is the project that is being tied just now. The others keep the keys that they have."""
-    keys = {project: own for project, own in _read_keys().items() if project in ties}
+    """Return the file's text. The project `set_up` is being bound now and gets new keys; the others keep theirs."""
+    keys = {project: stored for project, stored in _read_keys().items() if project in ties}
     if set_up:
         keys[str(set_up)] = Identity(set_up).keys_to_store()
     return json.dumps({"version": TIES_VERSION, "vaults": ties, "keys": keys}, indent=2) + "\n"
 
 
 def write_ties(ties: dict[str, str]) -> None:
+    """Store the bindings."""
     write_atomically(ties_file(), [ties_text(ties).encode()])
 
 
 def retie(old: str, new: str) -> None:
-    """Tie the projects of the vault at `old` to `new`. A damaged file is left for the commands that need it to name."""
+    """Rebind the projects of the vault at `old` to `new`. A damaged file is left for other commands to report."""
     with suppress(DamagedError):
-        ties = read_state_file(ties_file(), TIES_VERSION, _parse) or {}
+        ties = read_state_file(ties_file(), TIES_VERSION, _parse_vaults) or {}
         if old in ties.values():
             write_ties({project: new if vault == old else vault for project, vault in ties.items()})

@@ -9,6 +9,7 @@ _XDG = {"config": "~/.config", "cache": "~/.cache", "state": "~/.local/state"}
 
 
 def user_folder(kind: Literal["config", "cache", "state"]) -> Path:
+    """Return the user's config, cache or state folder: in `GRAPHIFY_HOME`, or else where the platform keeps it."""
     if home := os.environ.get("GRAPHIFY_HOME"):
         return Path(home).expanduser().absolute() / kind
     if sys.platform == "linux":  # platformdirs takes a fifth of a hook's time to import

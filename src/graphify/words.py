@@ -5,13 +5,13 @@ import unicodedata
 from functools import cache, lru_cache
 
 # Chinese and Japanese leave no spaces, so each character is a word and a phrase search finds longer ones.
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 # `\w` leaves out combining marks, which would cut Indic and decomposed words in pieces.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
-# The first branch changes no result: it takes the usual word without the dearer tests of the others.
+# The first branch changes no result: it takes the usual word without the costlier tests of the others.
 _WORD = (
     r"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)"
-    rf"|(?:[^\W_{_UNSPACED}]++|[{_MARKS}]++)++|[{_UNSPACED}]"
+    rf"|(?:[^\W_{_CJK}]++|[{_MARKS}]++)++|[{_CJK}]"
 )
 _ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
 _OTHER_LETTERS = re.compile("[\u00e0-\u00f6\u00f8-\u021b\u03b1-\u045f]")
@@ -46,22 +46,23 @@ fold_word = lru_cache(maxsize=1 << 16)(fold)
 
 
 def words(text: str) -> list[str]:
-    """The folded words of a text."""
+    """Return the folded words of a text."""
     folded = fold(text)
     return _pattern(folded.isascii(), False).findall(folded)
 
 
 def term_pattern(text: str) -> re.Pattern[str]:
-    """Finds a text's words, and the punctuation that parts one phrase from the next. Hyphens and apostrophes join."""
+    """Return a pattern for the text's words and the punctuation between phrases. Hyphens and apostrophes are none."""
     return _pattern(text.isascii(), True)
 
 
 def is_unspaced(word: str) -> bool:
-    return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
+    """Whether the word starts in a script without spaces: Chinese or Japanese."""
+    return not word.isascii() and re.match(f"[{_CJK}]", word) is not None
 
 
 def is_english(some_words: list[str], some_text: str) -> bool:
-    """A guess from the small words, or else from the letters. It decides only how a word's other forms are found."""
+    """Guess from stop words, or else letters, whether a text is English. It only affects how word forms are found."""
     english = sum([len(word) > 1 and word in ENGLISH_STOP_WORDS for word in some_words])
     if english * 6 > len(some_words):
         return True
@@ -70,17 +71,19 @@ def is_english(some_words: list[str], some_text: str) -> bool:
 
 
 def tokens(text: str) -> int:
-    """An estimate that needs no tokeniser: four ASCII characters to a token, and a token for any other."""
+    """Estimate the tokens in a text: one for four ASCII characters, and one for any other character."""
     plain = len(text.encode("ascii", "ignore"))
     return -(-plain // 4) + len(text) - plain
 
 
 def counted(count: int, noun: str) -> str:
+    """Return the count with its noun, as in `1 entry` and `2 entries`."""
     plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
     return f"{count:,} {noun if count == 1 else plural}"
 
 
 def truncate(text: str, length: int) -> str:
+    """Cut the text to `length` characters, ending in an ellipsis if it was longer."""
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 

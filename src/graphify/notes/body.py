@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from graphify.notes.budget import Budget, SpentError
+from graphify.notes.budget import Budget, BudgetExceededError
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
@@ -20,24 +20,27 @@ from graphify.notes.syntax.text import MARKUP
 
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
 _UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
-_PARSER, _QUICK_PARSER = obsidian_markdown(), obsidian_markdown(underlined_headings=False)
+_PARSER = obsidian_markdown()
+_QUICK_PARSER = obsidian_markdown(underlined_headings=False)
 
 _HTML_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*+>", re.DOTALL | re.IGNORECASE)
-_UNWANTED = Token("", "", 0)
-BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+_DISCARDED = Token("", "", 0)
+_BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
 _NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
 
 
-class Body(NamedTuple):
+class ParsedBody(NamedTuple):
+    """What a note holds below its frontmatter."""
+
     links: list[Link]
     blocks: list[Block]
     anchors: list[str]
     opening: str = ""
 
 
-class _Leaves(StateBlock):
+class _LeafTokenState(StateBlock):
     """Keeps only the tokens that hold text. The others, which open and close things, are three in four."""
 
     _heading = False
@@ -46,13 +49,14 @@ class _Leaves(StateBlock):
         if nesting:
             self.level += nesting
             self._heading = ttype == "heading_open"
-            return _UNWANTED
-        self.tokens.append(token := LightToken("heading" if self._heading else ttype, tag, 0))
+            return _DISCARDED
+        token = LightToken("heading" if self._heading else ttype, tag, 0)
+        self.tokens.append(token)
         return token
 
 
-def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:
-    """The text that may be quoted. Links and tags in `%%` comments count, as in Obsidian, but have no sentence."""
+def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> ParsedBody:
+    """Parse the part that may be quoted. Links and tags in `%%` comments count, as in Obsidian, with no sentence."""
     budget = budget or Budget(len(markdown))
     shown = quotable_body(markdown)
     body = read_body(shown, first_line, budget)
@@ -65,17 +69,17 @@ def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None
     return body._replace(opening=opening_of(shown))
 
 
-def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> Body:
-    """If the budget runs out, this is the part before that place, and the budget has a `problem`."""
+def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> ParsedBody:
+    """Parse Markdown. If the budget runs out, return the part before that place; the budget then has a `problem`."""
     budget = budget or Budget(len(markdown))
-    if not budget.is_ample:
-        markdown = budget.lines_within(markdown)
+    if not budget.is_small_file:
+        markdown = budget.limit_lines(markdown)
     markdown = markdown.replace("\0", "\ufffd")
     parser = _PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
-    state = _Leaves(markdown, parser, {"budget": budget}, [])
-    with suppress(SpentError):
+    state = _LeafTokenState(markdown, parser, {"budget": budget}, [])
+    with suppress(BudgetExceededError):
         parser.block.tokenize(state, 0, state.lineMax)
-    body = Body([], [], [])
+    body = ParsedBody(links=[], blocks=[], anchors=[])
     for token in state.tokens:
         line = first_line + token.map[0] if token.map else 0
         if token.type == "inline":
@@ -86,17 +90,17 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
         elif token.type == "table_row":
             _add_text(body, line, "text", token.meta["cells"], budget)
         elif token.type == "html_block":
-            body.anchors.extend(BLOCK_ID.findall(token.content))
-            _add_code(body, line, _visible(token.content))
+            body.anchors.extend(_BLOCK_ID.findall(token.content))
+            _add_code(body, line, _visible_text(token.content))
         else:
             _add_code(body, line + 1 if token.type == "fence" else line, token.content)
     return body
 
 
-def _add_text(body: Body, line: int, kind: str, cells: list[str], budget: Budget) -> None:
-    if not budget.is_ample:
-        cells = budget.marks_within(cells, MARKUP)
-    text, marked, links, block_ids = read_inline(*cells)
+def _add_text(body: ParsedBody, line: int, kind: str, cells: list[str], budget: Budget) -> None:
+    if not budget.is_small_file:
+        cells = budget.limit_marks(cells, MARKUP)
+    text, marked, links, block_ids = _read_inline(*cells)
     if text:
         body.blocks.append((line, kind, text, marked))
     for relation, destination, lines, context in links:
@@ -104,17 +108,17 @@ def _add_text(body: Body, line: int, kind: str, cells: list[str], budget: Budget
     body.anchors.extend(block_ids)
 
 
-def _add_code(body: Body, line: int, text: str) -> None:
+def _add_code(body: ParsedBody, line: int, text: str) -> None:
     if text := text.rstrip():
         body.blocks.append((line, "code", text, []))
 
 
-def _visible(markup: str) -> str:
+def _visible_text(markup: str) -> str:
     text = _HTML_MARKUP.sub(lambda found: "\n" * found[0].count("\n") or " ", markup)
     return "\n".join(html.unescape(line).replace("\n", " ") for line in text.split("\n")) if "&" in text else text
 
 
-class Inline(NamedTuple):
+class _ParsedInline(NamedTuple):
     text: str
     marked: list[int]
     links: list[tuple[str, str, int, str]]  # relation, destination, lines from the start, sentence
@@ -122,15 +126,15 @@ class Inline(NamedTuple):
 
 
 @lru_cache(maxsize=2048)  # vaults made from templates repeat most of their lines
-def read_inline(*cells: str) -> Inline:
+def _read_inline(*cells: str) -> _ParsedInline:
     text = ""
     marked: list[int] = []
     found: list[tuple[int, str, str]] = []
     block_ids: list[str] = []
     for source in cells:
         if "^" in source:
-            block_ids += BLOCK_ID.findall(source)
-            source = BLOCK_ID.sub("", source)
+            block_ids += _BLOCK_ID.findall(source)
+            source = _BLOCK_ID.sub("", source)
         if text:
             text += " | "
         text += _flatten(source, len(text), marked, found) if MARKUP.search(source) else source
@@ -138,13 +142,14 @@ def read_inline(*cells: str) -> Inline:
     starts = sentence_starts(text) if found else []
     lines = counted = 0
     for at, relation, destination in found:
-        lines, counted = lines + text.count("\n", counted, at), at
+        lines += text.count("\n", counted, at)
+        counted = at
         links.append((relation, destination, lines, quote(text, starts, at) or destination))
-    return Inline(text.rstrip(), marked, links, block_ids)
+    return _ParsedInline(text.rstrip(), marked, links, block_ids)
 
 
 def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int, str, str]]) -> str:
-    """The plain text, which starts at `offset`. What is marked up or linked in it is added to the two lists."""
+    """Return the plain text, which starts at `offset`. Add its marked spans to `marked` and its links to `found`."""
     if callout := _CALLOUT.match(source):
         source = source[callout.end() :]
     pieces: list[str] = []

@@ -10,45 +10,48 @@ MAX_MARKS = 250_000  # places where inline markup may start; each paragraph and 
 _LINES = re.compile(r"[\n>]")
 
 
-class SpentError(Exception):
+class BudgetExceededError(Exception):
     """Stops the search for blocks. Those already found are good."""
 
 
 class Budget:
-    """It counts work and not time, so that a file reads the same on any machine."""
+    """The work left for one file. It counts work and not time, so that a file reads the same on any machine."""
 
     def __init__(self, size: int) -> None:
         self.problem = ""
-        self.is_ample = size <= MAX_MARKS  # so small a file needs neither its lines nor its marks counted
+        self.is_small_file = size <= MAX_MARKS  # so small a file needs neither its lines nor its marks counted
         self._lines, self._steps, self._marks = MAX_LINES, MAX_STEPS, MAX_MARKS
 
     def step(self, count: int) -> None:
+        """Spend steps of the search for blocks, and raise when they run out."""
         self._steps -= count
         if self._steps < 0:
-            self._run_out()
-            raise SpentError
+            self._set_problem()
+            raise BudgetExceededError
 
-    def lines_within(self, markdown: str) -> str:
+    def limit_lines(self, markdown: str) -> str:
+        """Return as much of the text as the remaining lines allow."""
         markdown, self._lines = self._cut(markdown, _LINES, self._lines)
         return markdown
 
-    def marks_within(self, texts: list[str], marks: re.Pattern[str]) -> list[str]:
+    def limit_marks(self, texts: list[str], marks: re.Pattern[str]) -> list[str]:
+        """Return as much of the texts as the remaining inline marks allow."""
         kept = []
         for text in texts:
             if self._marks <= 0:
-                self._run_out()
+                self._set_problem()
                 break
             text, self._marks = self._cut(text, marks, self._marks - 1)
             kept.append(text)
         return kept
 
-    def _cut(self, text: str, pattern: re.Pattern[str], left: int) -> tuple[str, int]:
+    def _cut(self, text: str, pattern: re.Pattern[str], allowed: int) -> tuple[str, int]:
         """The start of `text` in which `pattern` occurs at most `left` times, and how many of those remain."""
-        places = [found.start() for found in islice(pattern.finditer(text), left + 1)]
-        if len(places) <= left:
-            return text, left - len(places)
-        self._run_out()
+        places = [found.start() for found in islice(pattern.finditer(text), allowed + 1)]
+        if len(places) <= allowed:
+            return text, allowed - len(places)
+        self._set_problem()
         return text[: places[-1]], 0
 
-    def _run_out(self) -> None:
+    def _set_problem(self) -> None:
         self.problem = "has too many lines or too much markup, so only its first part is read"

@@ -15,16 +15,16 @@ _BEFORE_FENCE = rf"(?:[ \t>]|{_LIST_MARK})*+"
 # A code span ends with its paragraph, list item or table row.
 _NEXT_BLOCK = rf"\n[ \t>]*+(?:\n|{_LIST_MARK}|#{{1,6}} |\||```|~~~|%%|<!--)"
 _LONGEST_CODE_SPAN = 2000  # keeps the time linear where backticks have no partner
-_LOOKED_BACK = 2000
+_MAX_LOOKBEHIND = 2000
 
 
 @lru_cache(maxsize=1)  # the parser asks twice: for the text around the comments, and for the links in them
 def comment_spans(markdown: str) -> tuple[tuple[int, int], ...]:
-    """Where each comment starts and ends, with its marks."""
-    return tuple(_comments(markdown))
+    """Return the start and end of each comment, including its marks."""
+    return tuple(_find_comments(markdown))
 
 
-def _comments(markdown: str) -> Iterator[tuple[int, int]]:
+def _find_comments(markdown: str) -> Iterator[tuple[int, int]]:
     if "%%" not in markdown and "<!--" not in markdown:
         return
     marks = re.compile(_MARK)
@@ -55,14 +55,15 @@ def _end_of(closing: str, text: str, start: int) -> int:
 
 
 def _line_before(mark: re.Match[str]) -> str:
-    return mark.string[max(0, mark.start() - _LOOKED_BACK) : mark.start()].rpartition("\n")[2]
+    return mark.string[max(0, mark.start() - _MAX_LOOKBEHIND) : mark.start()].rpartition("\n")[2]
 
 
 def _end_of_fence(mark: re.Match[str]) -> int | None:
-    """None if the mark opens no fenced code. That ends with its closing fence, or with its quote or list item."""
+    """Find where fenced code ends: at its closing fence, or with its quote or list item. None if this opens none."""
     if len(mark[0]) < 3:
         return None
-    text, before = mark.string, _line_before(mark)
+    text = mark.string
+    before = _line_before(mark)
     is_span = mark[0].startswith("`") and re.compile(r"[^`\n]*+`").match(text, mark.end())
     if is_span or not re.fullmatch(_BEFORE_FENCE, before):
         return None
@@ -88,7 +89,7 @@ def _end_of_code_span(mark: re.Match[str]) -> int:
 
 def _end_of_indented_code(mark: re.Match[str]) -> int:
     """Indented lines after a blank one are code, unless they go on with a list item or a footnote."""
-    above = mark.string[max(0, mark.start() - _LOOKED_BACK) : mark.start()].rstrip().rpartition("\n\n")[2]
+    above = mark.string[max(0, mark.start() - _MAX_LOOKBEHIND) : mark.start()].rstrip().rpartition("\n\n")[2]
     if re.search(rf"(?m)^(?:[ \t]|{_LIST_MARK}|\[\^)", above):
         return mark.end()
     end = re.compile(r"\n(?! {4}|\t|[ \t]*+\n)").search(mark.string, mark.end())

@@ -16,7 +16,7 @@ _MONTH_NAMES = (
 )
 MONTHS = {name: number for names in _MONTH_NAMES for number, name in enumerate(names.split(), 1)} | {"sept": 9}
 DATE_PROPERTIES = ("date", "created", "date created", "date_created", "created_at", "discovered")
-_SEARCHED = 200  # characters
+_MAX_SEARCHED = 200  # characters
 
 
 class Period(NamedTuple):
@@ -27,8 +27,9 @@ class Period(NamedTuple):
     day: int = 0
 
     def days(self, this_year: int = 2000) -> tuple[date, date]:
-        """The first and the last."""
-        year, month = self.year or this_year, self.month or 12
+        """Return the period's first and last day."""
+        year = self.year or this_year
+        month = self.month or 12
         last = date(year + month // 12, month % 12 + 1, 1) - timedelta(1)
         if self.day:
             day = last.replace(day=min(self.day, last.day))
@@ -40,7 +41,7 @@ _YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _NUMBER, _NAME = r"(?P<month>\d\d?)", r"(?<![a-z])(?P<month>[a-z]{3,10})(?![a-z])\.?"
 _EITHER_ORDER = rf"(?P<one>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}"
 _MONTH_ALONE = r"\b(?:in|of|during|since|early|mid|late|last|this)[ -](?P<month>[a-z]{3,10})\b"
-_SPELLINGS = (  # the most exact first
+_FORMATS = (  # the most exact first
     rf"{_YEAR}[-–/._年] ?{_NUMBER}[-–/._月] ?{_DAY}",
     rf"{_DAY}\. ?{_NUMBER}\. ?{_YEAR}",
     _EITHER_ORDER,
@@ -58,30 +59,31 @@ _SPELLINGS = (  # the most exact first
 
 
 @cache
-def _pattern(spelling: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\d){spelling}(?!\d)")
+def _pattern(date_format: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\d){date_format}(?!\d)")
 
 
 def periods_in(text: str) -> list[Period]:
-    return list(_periods(text))
+    """Return the days, months and years that a text names, the most exactly written first."""
+    return list(_find_periods(text))
 
 
 def day_in(text: str) -> str | None:
-    """The whole date near the start of a text, as `YYYY-MM-DD`. Of several, the one that is spelled most exactly."""
+    """Return the full date near a text's start as `YYYY-MM-DD`; of several, the most exactly written."""
     if not re.search(r"(?:19|20)\d\d", text):
         return None
-    return next((date(*period).isoformat() for period in _periods(text[:_SEARCHED]) if all(period)), None)
+    return next((date(*period).isoformat() for period in _find_periods(text[:_MAX_SEARCHED]) if all(period)), None)
 
 
 def doubtful_days(text: str) -> list[str]:
-    """The two days that a date such as `01/02/2024` means on the two sides of the Atlantic. Neither is ever taken."""
-    found = _pattern(_EITHER_ORDER).search(text[:_SEARCHED])
+    """Return both readings of an ambiguous date such as `01/02/2024`. Neither is ever used as a note's date."""
+    found = _pattern(_EITHER_ORDER).search(text[:_MAX_SEARCHED])
     periods = _in_either_order(found.groupdict()) if found else []
     return [date(*period).isoformat() for period in periods] if len(periods) > 1 else []
 
 
 def note_date(path: str, properties: dict[str, Any], by_format: str | None = None) -> str | None:
-    """From a property, else the file name, else the folder. Never the file's time, which a copy or a sync resets.
+    """Return the date in a property, else the file name, else the folder. Not the file's time, which syncs reset.
 
     `by_format` is what the vault's own formats make of the path, if one fits. Nothing is then guessed from the path.
     """
@@ -95,7 +97,7 @@ def note_date(path: str, properties: dict[str, Any], by_format: str | None = Non
 
 
 def _day_of_folders(path: str) -> str | None:
-    """`2024/03/11/14.md` has a week or an hour in it, and `2024/03/11.md` in `Weekly/` is no day either."""
+    """Return the date that folders spell. `2024/03/11/14.md` and `Weekly/2024/03/11.md` are no days."""
     day = day_in(path)
     if not day or any(day_in(folder) == day for folder in path.split("/")):
         return day
@@ -104,25 +106,24 @@ def _day_of_folders(path: str) -> str | None:
     return None if has_fourth_number or is_week else day
 
 
-def _periods(text: str) -> Iterator[Period]:
+def _find_periods(text: str) -> Iterator[Period]:
     text = " ".join(fold(text).split())
-    for spelling in _SPELLINGS if re.search(r"\d", text) else [_MONTH_ALONE]:
+    for date_format in _FORMATS if re.search(r"\d", text) else [_MONTH_ALONE]:
         at = 0
-        while found := _pattern(spelling).search(text, at):
+        while found := _pattern(date_format).search(text, at):
             at = found.start() + 1
-            if period := _period(found.groupdict()):
+            if period := _parse_period(found.groupdict()):
                 yield period
                 text = text[: found.start()] + "|" * len(found[0]) + text[found.end() :]  # so no other form takes it
 
 
-def _period(parts: dict[str, str]) -> Period | None:
+def _parse_period(parts: dict[str, str]) -> Period | None:
     if "one" in parts:
         periods = _in_either_order(parts)
         return periods[0] if len(periods) == 1 else None
     month = parts.get("month", "0")
-    period = Period(
-        int(parts.get("year", 0)), int(month) if month.isdecimal() else MONTHS.get(month, 13), int(parts.get("day", 0))
-    )
+    month_number = int(month) if month.isdecimal() else MONTHS.get(month, 13)
+    period = Period(year=int(parts.get("year", 0)), month=month_number, day=int(parts.get("day", 0)))
     try:
         date(period.year or 2000, period.month if "month" in parts else 1, period.day if "day" in parts else 1)
     except ValueError:
@@ -132,5 +133,5 @@ def _period(parts: dict[str, str]) -> Period | None:
 
 def _in_either_order(parts: dict[str, str]) -> list[Period]:
     orders = (parts["one"], parts["other"]), (parts["other"], parts["one"])
-    periods = {_period({"year": parts["year"], "month": month, "day": day}) for month, day in orders}
+    periods = {_parse_period({"year": parts["year"], "month": month, "day": day}) for month, day in orders}
     return sorted(period for period in periods if period)

@@ -15,7 +15,7 @@ from graphify.notes.exports import COPIES_LIST
 from graphify.notes.paths import normalise
 from graphify.settings import read_settings_file, vault_settings
 
-Test = Callable[[str], object]
+_Matcher = Callable[[str], object]
 
 _NAMED_GROUP = re.compile(r"(?<!\\)\(\?<(?=\w+>)")  # as JavaScript spells it
 _SETTINGS = frozenset({".obsidian", ".graphify", ".graphifyignore"})
@@ -24,21 +24,21 @@ _SETTINGS = frozenset({".obsidian", ".graphify", ".graphifyignore"})
 class _Rules(NamedTuple):
     """One folder's exclusions. They see paths from that folder, which may lie above the root or below it."""
 
-    tests: list[Test]  # a path is excluded if any of them holds
+    matchers: list[_Matcher]  # a path is excluded if any of them holds
     generated: str  # the generated folder, in lower case and with its slash
     all_file_types: bool
-    down_to_root: str = ""
-    down_from_root: str = ""
+    prefix_to_add: str = ""
+    prefix_to_remove: str = ""
 
-    def own_path(self, path: str) -> str:
-        return self.down_to_root + path.removeprefix(self.down_from_root)
+    def relative_path(self, path: str) -> str:
+        return self.prefix_to_add + path.removeprefix(self.prefix_to_remove)
 
     def excludes(self, path: str) -> bool:
-        path = self.own_path(path)
-        return any(test(path) for test in self.tests)
+        path = self.relative_path(path)
+        return any(matches(path) for matches in self.matchers)
 
     def generates(self, path: str) -> bool:
-        return self.own_path(path).lower().startswith(self.generated)
+        return self.relative_path(path).lower().startswith(self.generated)
 
 
 class Exclusions:
@@ -51,38 +51,41 @@ class Exclusions:
         own = _read_rules(root)
         self.all_file_types = own.all_file_types  # Obsidian's "Show all file types"
         self._rules = [own, *_rules_above(root)]
-        self._in_force: dict[str, list[_Rules]] = {"": self._rules}  # by folder
-        self._of_link_targets: dict[str, Exclusions] = {}  # by the real folder
+        self._rules_by_folder: dict[str, list[_Rules]] = {"": self._rules}  # by folder
+        self._by_link_target: dict[str, Exclusions] = {}  # by the real folder
 
     def enter(self, folder: str, on_disk: str, entries: list[os.DirEntry[str]], is_link: bool) -> bool:
-        """Take up a folder's own settings, after those of its parent. False if graphify generated all that it holds."""
-        rules = self._in_force[_parent(folder)]
+        """Load a folder's own settings, after those of its parent. Return False if graphify generated all it holds."""
+        rules = self._rules_by_folder[_parent(folder)]
         found = _rules_above(Path(on_disk).resolve()) if is_link else []
         if folder and not _SETTINGS.isdisjoint(entry.name for entry in entries):
             if os.path.exists(os.path.join(on_disk, COPIES_LIST)):
                 return False
             found.append(_read_rules(Path(on_disk)))
-        self._in_force[folder] = rules + [one._replace(down_from_root=folder) for one in found]
+        self._rules_by_folder[folder] = rules + [new._replace(prefix_to_remove=folder) for new in found]
         return not self.is_generated(folder)
 
     def is_generated(self, path: str) -> bool:
+        """Whether the path is in a vault's generated folder."""
         return any(rules.generates(path) for rules in self._rules_for(path))
 
     def excludes(self, path: str) -> bool:
+        """Whether the user has excluded the path."""
         return any(rules.excludes(path) for rules in self._rules_for(path))
 
-    def has_tests_in(self, folder: str) -> bool:
-        return any(rules.tests for rules in self._in_force[folder])
+    def has_rules_in(self, folder: str) -> bool:
+        """Whether any exclusion applies in a folder that has been entered."""
+        return any(rules.matchers for rules in self._rules_by_folder[folder])
 
     def excludes_target(self, link: os.DirEntry[str]) -> bool:
         """Whether the file that a symbolic link leads to is excluded where it lies."""
         folder, name = os.path.split(os.path.realpath(link))
-        if folder not in self._of_link_targets:
-            self._of_link_targets[folder] = Exclusions(Path(folder))
-        return self._of_link_targets[folder].excludes(normalise(name))
+        if folder not in self._by_link_target:
+            self._by_link_target[folder] = Exclusions(Path(folder))
+        return self._by_link_target[folder].excludes(normalise(name))
 
     def _rules_for(self, path: str) -> list[_Rules]:
-        return self._in_force.get(path) or self._in_force.get(_parent(path), self._rules)
+        return self._rules_by_folder.get(path) or self._rules_by_folder.get(_parent(path), self._rules)
 
 
 def _parent(path: str) -> str:
@@ -97,15 +100,17 @@ def _rules_above(root: Path) -> list[_Rules]:
             continue
         rules = _read_rules(folder)
         # A vault that the one around it leaves out as a whole is a vault of its own, and not a secret from itself.
-        if vault and (rules.excludes(_way(folder, vault)) or rules.generates(_way(folder, vault))):
+        if vault and (
+            rules.excludes(_relative_folder(folder, vault)) or rules.generates(_relative_folder(folder, vault))
+        ):
             break
-        found.append(rules._replace(down_to_root=_way(folder, root)))
+        found.append(rules._replace(prefix_to_add=_relative_folder(folder, root)))
         if os.path.isdir(folder / ".obsidian"):
             vault = folder
     return found
 
 
-def _way(above: Path, below: Path) -> str:
+def _relative_folder(above: Path, below: Path) -> str:
     return normalise(below.relative_to(above).as_posix()) + "/"
 
 
@@ -113,17 +118,17 @@ def _read_rules(folder: Path) -> _Rules:
     app_file = folder / ".obsidian" / "app.json"
     try:
         app = json.loads(read_settings_file(app_file).strip() or "{}")
-        tests = [_obsidian_filter(entry.strip()) for entry in _entries(app) if entry.strip()]
+        matchers = [_obsidian_filter(entry.strip()) for entry in _excluded_entries(app) if entry.strip()]
     except (ValueError, RecursionError) as error:
         raise GraphifyError(f"{app_file}: cannot tell which files are excluded: {error}") from error
     return _Rules(
-        tests=tests + _ignore_file(folder / ".graphifyignore"),
+        matchers=matchers + _ignore_file(folder / ".graphifyignore"),
         generated=normalise(vault_settings(folder).generated_folder).lower() + "/",
         all_file_types=app.get("showUnsupportedFiles") is True,
     )
 
 
-def _entries(app: object) -> list[str]:
+def _excluded_entries(app: object) -> list[str]:
     if not isinstance(app, dict):
         raise ValueError("expected a JSON object")
     entries = app.get("userIgnoreFilters") or []
@@ -132,7 +137,7 @@ def _entries(app: object) -> list[str]:
     return entries
 
 
-def _obsidian_filter(entry: str) -> Test:
+def _obsidian_filter(entry: str) -> _Matcher:
     if len(entry) > 2 and entry[0] == entry[-1] == "/":
         try:
             return re.compile(_NAMED_GROUP.sub("(?P<", normalise(entry[1:-1])), re.IGNORECASE).search
@@ -141,7 +146,7 @@ def _obsidian_filter(entry: str) -> Test:
     return re.compile(re.escape(normalise(entry)), re.IGNORECASE).match
 
 
-def _ignore_file(path: Path) -> list[Test]:
+def _ignore_file(path: Path) -> list[_Matcher]:
     if not (text := read_settings_file(path)):
         return []
     from pathspec import GitIgnoreSpec

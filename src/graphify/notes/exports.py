@@ -12,6 +12,7 @@ EXPORT_NAMES = frozenset({"GRAPH_REPORT.md", "graph.svg", "graph.json", "graph.h
 
 
 def is_export(path: str | Path) -> bool:
+    """Whether the file starts with graphify's signature."""
     if not os.path.isfile(path):  # opening a pipe would wait for ever
         return False
     try:

@@ -5,23 +5,23 @@ from typing import Any
 
 # Obsidian wants exactly three dashes. The line end is no part of them, so that line numbers hold.
 DASHES = r"^---[ \t]*$"
-_FRONTMATTER = rf"(?ms)(?P<block>{DASHES}\n(?P<yaml>.*?){DASHES})\n?"
 _YES = ("true", "yes", "on", "1")
-_SAYS_SO = rf"""(?im)(?:^|[{{,])[^\S\n]*+["']?private["']?[^\S\n]*+:[^\S\n]*+["']?(?:{"|".join(_YES)})\b"""
+_PRIVATE_PROPERTY = rf"""(?im)(?:^|[{{,])[^\S\n]*+["']?private["']?[^\S\n]*+:[^\S\n]*+["']?(?:{"|".join(_YES)})\b"""
 
 
 def find_frontmatter(text: str) -> re.Match[str] | None:
-    """The match takes in the last line end. Its group `block` does not, and `yaml` is what the dashes enclose."""
-    return re.match(_FRONTMATTER, text)
+    """Match the frontmatter and its last line end. Group `block` omits that, and `yaml` is inside the dashes."""
+    return re.match(rf"(?ms)(?P<block>{DASHES}\n(?P<yaml>.*?){DASHES})\n?", text)
 
 
 def split_note(text: str) -> tuple[str, str]:
-    """The frontmatter with its dashes, and the body."""
+    """Return the frontmatter with its dashes, and the body."""
     found = find_frontmatter(text)
     return (found[0], text[found.end() :]) if found else ("", text)
 
 
 def is_private(properties: dict[str, Any]) -> bool:
+    """Whether the properties mark a note private. This is lenient, since a slip must not publish the note."""
     for name, value in properties.items():
         if name.lower() == "private":
             items = value if isinstance(value, list) else [value]
@@ -31,5 +31,5 @@ def is_private(properties: dict[str, Any]) -> bool:
 
 
 def salvaged_properties(source: str) -> dict[str, Any]:
-    """All that is kept of properties that cannot be read."""
-    return {"private": True} if re.search(_SAYS_SO, source) else {}
+    """Return all that is kept of unreadable frontmatter: `private`, if it seems to be set."""
+    return {"private": True} if re.search(_PRIVATE_PROPERTY, source) else {}

@@ -8,42 +8,44 @@ from typing import NamedTuple
 
 PACKAGES = {"node_modules", "__pycache__"}
 
-_Rule = tuple[re.Pattern[str], bool]  # true if what it matches is ignored
+_GitRule = tuple[re.Pattern[str], bool]  # true if what it matches is ignored
 
 
-class _RuleFile(NamedTuple):
+class _GitRuleFile(NamedTuple):
     """Its rules see paths from its own folder, which may lie above the root or below it."""
 
-    rules: list[_Rule]
-    down_to_root: str = ""
-    down_from_root: str = ""
+    rules: list[_GitRule]
+    prefix_to_add: str = ""
+    prefix_to_remove: str = ""
 
 
 class Ignored:
-    """Paths are from the root, and a folder's ends with a slash."""
+    """Git's ignore rules under `root`. Paths are from the root, and a folder's ends with a slash."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._in_force: dict[str, list[_RuleFile]] = {"": []}  # by folder, the nearest last
+        self._rules_by_folder: dict[str, list[_GitRuleFile]] = {"": []}  # by folder, the nearest last
         top = _repository_of(root)
-        above = [one for one in reversed(root.parents) if top and one.is_relative_to(top)]
+        above = [parent for parent in reversed(root.parents) if top and parent.is_relative_to(top)]
         files = [(top, file) for file in _exclude_files(top)] if top else []
-        for folder, file in [*files, *((one, one / ".gitignore") for one in above)]:
-            rules = _read(file)
-            way = "".join(f"{part}/" for part in root.relative_to(folder).parts)
-            if way and _verdict(rules, way):  # a folder that is asked for is wanted, ignored or not
-                rules = [rule for rule in rules if not rule[0].search(way)]
+        for folder, file in [*files, *((parent, parent / ".gitignore") for parent in above)]:
+            rules = _read_git_rules(file)
+            prefix = "".join(f"{part}/" for part in root.relative_to(folder).parts)
+            if prefix and _last_match(rules, prefix):  # a folder that is asked for is wanted, ignored or not
+                rules = [rule for rule in rules if not rule[0].search(prefix)]
             if rules:
-                self._in_force[""].append(_RuleFile(rules, down_to_root=way))
+                self._rules_by_folder[""].append(_GitRuleFile(rules, prefix_to_add=prefix))
 
     def wanted(self, folder: str, entries: list[os.DirEntry[str]]) -> list[os.DirEntry[str]]:
-        """None of a virtual environment's. A folder must be asked about before those in it."""
+        """Return the entries that git does not ignore; none of a virtual environment. Ask about parents first."""
         names = [entry.name for entry in entries]
         if folder and "pyvenv.cfg" in names:
             return []
         if not (files := self._enter(folder, names)):
             return entries
-        return [one for one in entries if not _is_ignored(files, folder + one.name, one.is_dir(follow_symlinks=False))]
+        return [
+            item for item in entries if not _is_ignored(files, folder + item.name, item.is_dir(follow_symlinks=False))
+        ]
 
     def ignores(self, path: str) -> bool:
         """Whether one file is ignored, by itself or with a folder that it lies in."""
@@ -55,14 +57,16 @@ class Ignored:
             folder += f"{name}/"
         return False
 
-    def _enter(self, folder: str, names: list[str]) -> list[_RuleFile]:
+    def _enter(self, folder: str, names: list[str]) -> list[_GitRuleFile]:
         """The rules in force in a folder whose entries have these names."""
-        files = self._in_force[folder[: folder.rfind("/", 0, -1) + 1]]
+        files = self._rules_by_folder[folder[: folder.rfind("/", 0, -1) + 1]]
         own = _exclude_files(self._root / folder) if folder and ".git" in names else []
         if ".gitignore" in names:
             own.append(self._root / folder / ".gitignore")
-        self._in_force[folder] = files + [_RuleFile(rules, down_from_root=folder) for rules in map(_read, own) if rules]
-        return self._in_force[folder]
+        self._rules_by_folder[folder] = files + [
+            _GitRuleFile(rules, prefix_to_remove=folder) for rules in map(_read_git_rules, own) if rules
+        ]
+        return self._rules_by_folder[folder]
 
 
 def is_git_ignored(file: Path) -> bool:
@@ -72,7 +76,7 @@ def is_git_ignored(file: Path) -> bool:
 
 
 def _repository_of(folder: Path) -> Path | None:
-    return next((one for one in (folder, *folder.parents) if os.path.exists(one / ".git")), None)
+    return next((parent for parent in (folder, *folder.parents) if os.path.exists(parent / ".git")), None)
 
 
 def _exclude_files(top: Path) -> list[Path]:
@@ -92,17 +96,17 @@ def _ask_git(top: Path, *arguments: str) -> str:
     return (ask_git(top, *arguments) or "").rstrip("\r\n")
 
 
-def _is_ignored(files: list[_RuleFile], path: str, is_folder: bool) -> bool:
+def _is_ignored(files: list[_GitRuleFile], path: str, is_folder: bool) -> bool:
     path += "/" if is_folder else ""
     for file in reversed(files):
-        verdict = _verdict(file.rules, file.down_to_root + path.removeprefix(file.down_from_root))
-        if verdict is not None:
-            return verdict
+        is_ignored = _last_match(file.rules, file.prefix_to_add + path.removeprefix(file.prefix_to_remove))
+        if is_ignored is not None:
+            return is_ignored
     return False
 
 
-def _verdict(rules: list[_Rule], path: str) -> bool | None:
-    """A pattern also matches what is under the folder that it names, but that folder has been judged already."""
+def _last_match(rules: list[_GitRule], path: str) -> bool | None:
+    """Whether the last matching rule ignores the path. Matches on a parent folder are skipped: it has been judged."""
     for pattern, ignores in reversed(rules):
         found = pattern.search(path)
         if found and (not found.groupdict().get("ps_d") or found.end("ps_d") == len(path)):
@@ -110,9 +114,9 @@ def _verdict(rules: list[_Rule], path: str) -> bool | None:
     return None
 
 
-def _read(file: Path) -> list[_Rule]:
-    """As git does, it passes over a file that it cannot read and a line that makes no sense."""
-    rules: list[_Rule] = []
+def _read_git_rules(file: Path) -> list[_GitRule]:
+    """Read a rule file. As git does, skip a file that cannot be read and a line that makes no sense."""
+    rules: list[_GitRule] = []
     with suppress(OSError):
         for line in os.fsdecode(file.read_bytes() if file.is_file() else b"").removeprefix("\ufeff").splitlines():
             if line.strip() and not line.startswith("#"):
@@ -120,5 +124,7 @@ def _read(file: Path) -> list[_Rule]:
 
                 with suppress(ValueError, re.error):
                     patterns = GitIgnoreSpec.from_lines([line]).patterns
-                    rules += [(one.regex, one.include) for one in patterns if one.regex and one.include is not None]
+                    rules += [
+                        (rule.regex, rule.include) for rule in patterns if rule.regex and rule.include is not None
+                    ]
     return rules

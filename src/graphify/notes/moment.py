@@ -46,7 +46,7 @@ _MAX_UNSEPARATED = 6  # tokens in a row; matching more could take very long
 
 
 def parts_in(name: str, moment_format: str) -> dict[str, str] | None:
-    """The text of each part of a date, such as `year`. None if the name does not have this format."""
+    """Return the text of each part of a date, such as `year`, or None if the name does not have this format."""
     pattern, parts = _compiled(moment_format)
     found = pattern.fullmatch(name)
     if not found:
@@ -55,7 +55,7 @@ def parts_in(name: str, moment_format: str) -> dict[str, str] | None:
 
 
 def day_of(parts: dict[str, str]) -> date | None:
-    """The one day that these parts name. None if they name a longer period, no real day, or either of two."""
+    """Return the day that these parts name, or None for a longer period, no real day, or either of two."""
     try:
         days = set(_days(parts))
     except (KeyError, ValueError, OverflowError):

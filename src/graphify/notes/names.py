@@ -17,18 +17,20 @@ PLAIN = "plain"
 
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _FIRST_LETTER = re.compile(r"\w|$")
-_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"(?<=\w[./@_'’])"), re.compile(r"[/@_]\w|\.[a-z]")
+_JOINED_BEFORE = re.compile(r"(?<=\w[./@_'’])")
+_JOINED_AFTER = re.compile(r"[/@_]\w|\.[a-z]")
 
-Use = tuple[str, str, int, str]  # the name, its manner, lines from the start of the block, the sentence
+_Occurrence = tuple[str, str, int, str]  # the name, its casing, lines from the start of the block, the sentence
 
 
 def terms(text: str) -> list[str]:
+    """Return a text's folded words and phrase punctuation."""
     find = term_pattern(text).findall
     return find(text.lower()) if text.isascii() else list(map(fold_word, find(text)))
 
 
 def name_key(name: str) -> str:
-    """The form under which a name is looked up; empty if it is too slight or too long to look for."""
+    """Return the form under which a name is looked up; empty if it is too short or too long to look for."""
     parts = terms(name[:400])
     is_word = [part[:1].isalnum() for part in parts]
     if True not in is_word or len(parts) > MAX_NAME_TERMS or "\0" in parts:  # which stands for a blanked span
@@ -42,7 +44,7 @@ def name_key(name: str) -> str:
 
 
 def name_keys(names: Iterable[str]) -> set[str]:
-    """`Mercury (planet)` also goes by `Mercury`."""
+    """Return the keys of these names. `Mercury (planet)` also goes by `Mercury`."""
     return {name_key(form) for name in names for form in {name, _QUALIFIER.sub("", name)}} - {""}
 
 
@@ -55,7 +57,7 @@ class NameFinder:
         self.uses = lru_cache(maxsize=2048)(self._uses)  # templates repeat their lines
 
     def spans(self, parts: list[str]) -> Iterator[tuple[str, int, int]]:
-        """Each name among some terms, with the numbers of its first and last term."""
+        """Yield each name among the terms, with the positions of its first and last term."""
         beginnings, last = self._beginnings, -1
         for first in [number for number, part in enumerate(parts) if part in beginnings]:
             if first <= last:
@@ -70,39 +72,36 @@ class NameFinder:
             if longest:
                 yield longest, first, last
 
-    def _uses(self, kind: str, text: str, *marked: int) -> list[Use]:
+    def _uses(self, kind: str, text: str, *marked: int) -> list[_Occurrence]:
         if kind not in ("text", "heading"):
             return []
-        prose = _prose(text, marked) if marked else text
+        prose = _blank_marked_spans(text, marked) if marked else text
         if not (spans := list(self.spans(terms(prose)))):
             return []
         pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
-        ends, starts = list(accumulate(map(len, pieces))), sentence_starts(text)
+        ends = list(accumulate(map(len, pieces)))
+        starts = sentence_starts(text)
         first_letters = (_FIRST_LETTER.search(text, start) for start in starts)
         openings = {letter.start() for letter in first_letters if letter}
         uses, lines, counted = [], 0, 0
         for name, first, last in spans:
             start, end = ends[2 * first], ends[2 * last + 1]
-            if _is_part_of_a_word(prose, start, end):
-                continue
+            if _JOINED_BEFORE.match(prose, start) or _JOINED_AFTER.match(prose, end):
+                continue  # part of a word, as in `src/auth.py` or `O'Neill`
             written = text[start:end]
             if written == written.lower():
-                manner = PLAIN
+                casing = PLAIN
             elif kind == "heading" or (start in openings and written[1:] == written[1:].lower()):
-                manner = CAPITALISED
+                casing = CAPITALISED
             else:
-                manner = PROPER
-            lines, counted = lines + text.count("\n", counted, start), start
-            uses.append((name, manner, lines, quote(text, starts, start)))
+                casing = PROPER
+            lines += text.count("\n", counted, start)
+            counted = start
+            uses.append((name, casing, lines, quote(text, starts, start)))
         return uses
 
 
-def _is_part_of_a_word(prose: str, start: int, end: int) -> bool:
-    """As in `src/auth.py` or `O'Neill`."""
-    return bool(_JOINED_BEFORE.match(prose, start) or _JOINED_AFTER.match(prose, end))
-
-
-def _prose(text: str, marked: tuple[int, ...]) -> str:
+def _blank_marked_spans(text: str, marked: tuple[int, ...]) -> str:
     """The text with its marked spans blanked out, so that no name is found in or across them."""
     pieces = [text[start:end] for start, end in pairwise((0, *marked, len(text)))]
     pieces[1::2] = [span and "\0".ljust(len(span)) for span in pieces[1::2]]

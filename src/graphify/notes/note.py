@@ -23,6 +23,8 @@ Block = tuple[int, str, str, list[int]]
 
 
 class Note(NamedTuple):
+    """A parsed note or canvas."""
+
     properties: dict[str, Any]
     aliases: list[str]
     links: list[Link]
@@ -33,9 +35,11 @@ class Note(NamedTuple):
 
 
 def make_link(relation: str, destination: str, line: int, context: str, property: str = "") -> Link:
+    """Make a link from a destination such as `Note#Heading`."""
     target, hash_sign, subpath = normalise(destination).partition("#")
     return Link(relation, target, hash_sign + subpath, line, context, property)
 
 
 def empty_note(problem: str = "") -> Note:
-    return Note({}, [], [], [], [], problem)
+    """Make a note with no content, for a file that has none or cannot be read."""
+    return Note(properties={}, aliases=[], links=[], blocks=[], anchors=[], problem=problem)

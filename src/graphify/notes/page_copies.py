@@ -16,7 +16,7 @@ _BLOCK_ID = re.compile(r"(?<=\s)\^[0-9a-f]{10}\b")
 
 
 def without_page_copies(journal: str, is_hidden: Callable[[str], bool]) -> str:
-    """The journal with only the link and block id left of each entry on a hidden page. Every line keeps its number.
+    """Cut each entry on a hidden page down to its link and block id. Every line keeps its number.
 
     `is_hidden` is given a link's target as it is written.
     """

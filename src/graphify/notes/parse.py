@@ -10,7 +10,7 @@ from graphify.notes.budget import Budget
 from graphify.notes.frontmatter import is_private, salvaged_properties
 from graphify.notes.note import Block, Link, Note, empty_note, make_link
 from graphify.notes.paths import title_of
-from graphify.notes.properties import Frontmatter, Text, misplaced_frontmatter, read_frontmatter, texts_in
+from graphify.notes.properties import Frontmatter, PropertyText, misplaced_frontmatter, read_frontmatter, texts_in
 from graphify.notes.quotable import quotable_properties, quotable_value, split_frontmatter
 from graphify.notes.sentences import quote
 from graphify.notes.syntax.link import LINK, internal_destination
@@ -25,11 +25,11 @@ _ID = re.compile(r'"id"\s*:\s*"([^"\\]*)"')
 
 
 def parse_note(text: str) -> Note:
-    """What may be quoted of a note, and its links. `text` has no byte-order mark, and its lines end in a line feed."""
+    """Parse what may be quoted of a note, and its links. `text` has no byte-order mark and only `\\n` line ends."""
     front = _quotable_frontmatter(text)
     budget = Budget(len(front.body))
     body = read_quotable_body(front.body, front.body_line, budget)
-    links, blocks = _in_properties(front)
+    links, blocks = _property_links_and_blocks(front)
     properties = front.properties
     if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):
         properties = salvaged_properties(misplaced)
@@ -56,24 +56,24 @@ def _quotable_frontmatter(text: str) -> Frontmatter:
     if properties == front.properties:
         return front
     shown = set(texts_in(properties))
-    texts = [Text(quotable_value(name), quotable_value(value), line) for name, value, line in front.texts]
+    texts = [PropertyText(quotable_value(name), quotable_value(value), line) for name, value, line in front.texts]
     return front._replace(properties=properties, texts=[piece for piece in texts if piece.text in shown])
 
 
 def names_of(path: str, note: Note) -> list[str]:
-    """The file name, the `title` property and the aliases."""
+    """Return a note's names: the file name, the `title` property and the aliases."""
     return list(dict.fromkeys([title_of(path), *listed(note.properties, "title"), *note.aliases]))
 
 
 def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
-    """The distinct texts of a list property, in order. One plain text is a list of one."""
+    """Return the distinct texts of a list property, in order. One plain text is a list of one."""
     value = next((value for key, value in properties.items() if key.lower() == name), None)
     items = value if isinstance(value, list) else [value]
     return dict.fromkeys(item.strip() for item in items if isinstance(item, str) and item.strip())
 
 
 def first_text(properties: dict[str, Any], name: str) -> str | None:
-    """The value of a property such as `type` or `project`, whether it is a text, a list or a link."""
+    """Return the value of a property such as `type` or `project`, whether it is a text, a list or a link."""
     text = next(iter(listed(properties, name)), None)
     if text and (found := WIKILINK.fullmatch(text)):
         return title_of(split_wikilink(found[2])[0])
@@ -81,12 +81,12 @@ def first_text(properties: dict[str, Any], name: str) -> str | None:
 
 
 def property_tag(item: str) -> str | None:
-    """The tag that an item of `tags` gives. Obsidian ignores `a, b`, `a b` and numbers."""
+    """Return the tag that an item of `tags` gives. Obsidian ignores `a, b`, `a b` and numbers."""
     found = _PROPERTY_TAG.fullmatch(item.strip())
     return found[1] if found and not is_number(found[1]) else None
 
 
-def _in_properties(front: Frontmatter) -> tuple[list[Link], list[Block]]:
+def _property_links_and_blocks(front: Frontmatter) -> tuple[list[Link], list[Block]]:
     tags = listed(front.properties, "tags")
     links: list[Link] = []
     blocks: list[Block] = []
@@ -102,8 +102,8 @@ def _in_properties(front: Frontmatter) -> tuple[list[Link], list[Block]]:
     return links, blocks
 
 
-def _property_link(piece: Text) -> Link | None:
-    """Only a value that is one link and nothing else counts."""
+def _property_link(piece: PropertyText) -> Link | None:
+    """Return the link if the value is one link and nothing else."""
     text = piece.text.strip()
     if (found := WIKILINK.match(text)) and found.end() == len(text) and not found[1]:
         destination, shown = split_wikilink(found[2])
@@ -116,6 +116,7 @@ def _property_link(piece: Text) -> Link | None:
 
 
 def parse_canvas(text: str) -> Note:
+    """Parse a JSON Canvas. Links in text cards count, a file card embeds its file, and arrows are only drawing."""
     try:
         canvas = orjson.loads(text.strip() or "{}")
     except orjson.JSONDecodeError as error:
@@ -126,7 +127,8 @@ def parse_canvas(text: str) -> Note:
     if len(cards) > MAX_CARDS:
         return empty_note(f"has more than {MAX_CARDS:,} cards")
     lines = {card: number for number, line in enumerate(text.split("\n"), 1) for card in _ID.findall(line)}
-    note, budget = empty_note(), Budget(len(text))
+    note = empty_note()
+    budget = Budget(len(text))
     for card in cards:
         line = lines.get(str(card.get("id")), 1)
         match card:

@@ -1,4 +1,4 @@
-"""Identity: how a file, a tag or a missing note gets its node id, and what kind of file a path is."""
+"""Node ids of files, tags and missing notes, the kinds of files, and how a place in one is cited."""
 
 import unicodedata
 
@@ -24,17 +24,18 @@ def normalise(path: str) -> str:
 
 
 def extension(path: str) -> str:
+    """Return the extension in lower case, without its dot."""
     _, dot, suffix = path.rpartition(".")
     return suffix.lower() if dot and "/" not in suffix else ""
 
 
 def kind_of(path: str) -> str | None:
-    """`note`, `canvas` or `attachment`; None for a type that Obsidian does not know."""
+    """Return `note`, `canvas` or `attachment`, or None for a type that Obsidian does not know."""
     return _KINDS.get(extension(path))
 
 
 def unit_of(path: str) -> str:
-    """What a place in the file is counted in: `L` for lines, `p` for a PDF's pages, `s` for a recording's seconds."""
+    """Return the unit of places in the file: `L` for lines, `p` for a PDF's pages, `s` for a recording's seconds."""
     suffix = extension(path)
     if suffix == "pdf":
         return "p"
@@ -42,10 +43,12 @@ def unit_of(path: str) -> str:
 
 
 def is_elsewhere(path: str) -> bool:
+    """Whether this is the path of a shared memory that has no note in this vault."""
     return path.startswith(SHARED) and "." not in path
 
 
 def place_in(path: str, line: int) -> str:
+    """Describe a place in a file, as in `line 3`, `page 3` or `at 0:03`."""
     if is_elsewhere(path):
         return "not in this vault"
     if (unit := unit_of(path)) == "s":
@@ -55,16 +58,17 @@ def place_in(path: str, line: int) -> str:
 
 
 def cited(path: str, line: int) -> str:
-    """A line is given as editors and terminals know it."""
+    """Return the path with the place in it. A line is given as `path:line`, which editors and terminals know."""
     return f"{path}:{line}" if unit_of(path) == "L" and not is_elsewhere(path) else f"{path}, {place_in(path, line)}"
 
 
 def without_md(name: str) -> str:
+    """Remove a final `.md`, in any case."""
     return name[:-3] if name[-3:].lower() == ".md" and len(name) > 3 else name
 
 
 def title_of(node: str) -> str:
-    """What Obsidian shows for a node: the file name less `.md`, or the tag with its hash."""
+    """Return what Obsidian shows for a node: the file name less `.md`, or the tag with its hash."""
     if node.startswith(TAG):
         return "#" + node.removeprefix(TAG)
     if node.startswith(UNRESOLVED):
@@ -75,17 +79,20 @@ def title_of(node: str) -> str:
 
 
 def tag_id(name: str) -> str:
+    """Return the node id of a tag."""
     return TAG + name.lower()
 
 
 def unresolved_id(target: str) -> str:
+    """Return the node id of a link target that has no file."""
     return UNRESOLVED + without_md(target).casefold()
 
 
 def is_file(node: str) -> bool:
+    """Whether a node is a file, and not a tag, a missing note or a concept."""
     return not node.startswith((TAG, UNRESOLVED, CONCEPT))
 
 
 def tag_named_by(node: str) -> str | None:
-    """`[[auth]]` with no such note may be the tag `#auth` written as a wiki-link. This is that tag's id."""
+    """Return the id of the tag that a missing note may stand for, as `[[auth]]` may for `#auth`."""
     return TAG + node.removeprefix(UNRESOLVED).removeprefix(TAG_FOLDER) if node.startswith(UNRESOLVED) else None

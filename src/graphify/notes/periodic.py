@@ -23,20 +23,24 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class NameFormat(NamedTuple):
+    """How the periodic notes in one folder are named."""
+
     folder: str  # from the top of the Obsidian vault; empty, or ending in a slash
     moment_format: str
 
 
 class Calendar(NamedTuple):
+    """A vault's name formats for periodic notes."""
+
     formats: tuple[NameFormat, ...] = ()
     prefix: str = ""  # leads from the top of the Obsidian vault to the folder that is read, if that is inside it
 
     def date_of(self, path: str) -> str | None:
-        """The day of the note at `path`; empty if it is a periodic note of no one day; None if it is none."""
+        """Return the note's day; an empty string for a periodic note of no one day; None for any other note."""
         from graphify.notes.moment import day_of, parts_in
 
         path = without_md(self.prefix + path)
-        fitting = [one for one in self.formats if path.lower().startswith(one.folder.lower())]
+        fitting = [known for known in self.formats if path.lower().startswith(known.folder.lower())]
         # A note that was filed away in another folder below keeps its name, and the plugin still finds it.
         for by_name_alone in (False, True):
             for folder, moment_format in fitting:
@@ -51,14 +55,14 @@ class Calendar(NamedTuple):
         # A name may have a title beside the date, as in `2024-03-02 Trip`.
         for _, moment_format in fitting:
             name_format = moment_format.rpartition("/")[2]
-            for part in _parts_like(name_format, path.rpartition("/")[2]):
+            for part in _word_runs(name_format, path.rpartition("/")[2]):
                 parts = parts_in(part, name_format)
                 if parts and (day := day_of(parts)):
                     return day.isoformat()
         return None
 
 
-def _parts_like(name_format: str, name: str) -> list[str]:
+def _word_runs(name_format: str, name: str) -> list[str]:
     """Each run of as many words as the format has. Without a whole year, any number might pass for a date."""
     if "YYYY" not in name_format or not re.search(r"(?:19|20)\d\d", name):
         return []
@@ -67,15 +71,15 @@ def _parts_like(name_format: str, name: str) -> list[str]:
 
 
 def read_calendar(root: Path) -> Calendar:
-    """From the settings of the Obsidian vault at or above `root`."""
-    top = next((one for one in (root, *root.parents) if (one / ".obsidian").is_dir()), None)
+    """Read the name formats from the settings of the Obsidian vault at or above `root`."""
+    top = next((folder for folder in (root, *root.parents) if (folder / ".obsidian").is_dir()), None)
     if top is None:
         return Calendar()
-    found = list(_plugin_formats(_read(top / ".obsidian/plugins/periodic-notes/data.json")))
-    if daily := _read(top / ".obsidian/daily-notes.json"):
+    found = list(_plugin_formats(_read_json(top / ".obsidian/plugins/periodic-notes/data.json")))
+    if daily := _read_json(top / ".obsidian/daily-notes.json"):
         found.append(_name_format(daily, default="YYYY-MM-DD"))
     # The format of the nearest folder comes first, and of those the plugin's.
-    formats = sorted(dict.fromkeys(found), key=lambda one: -len(one.folder))
+    formats = sorted(dict.fromkeys(found), key=lambda name_format: -len(name_format.folder))
     return Calendar(tuple(formats), "" if top == root else normalise(root.relative_to(top).as_posix()) + "/")
 
 
@@ -93,7 +97,7 @@ def _name_format(settings: dict[str, Any], default: str) -> NameFormat:
     return NameFormat(folder=f"{folder}/" if folder else "", moment_format=without_md(moment_format) or default)
 
 
-def _read(file: Path) -> dict[str, Any]:
+def _read_json(file: Path) -> dict[str, Any]:
     """A file that cannot be used is left out, as Obsidian leaves it out."""
     try:
         settings = json.loads(read_settings_file(file) or "{}")

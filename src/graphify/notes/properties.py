@@ -31,7 +31,7 @@ _SURROGATES = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-
 _MISPLACED = re.compile(r"\s*+---++[ \t]*+\n++([\w -]{1,40}:(?:[ \t][^\n]*+)?(?:\n(?!---)[^\n]++)*+)(?:\n|\Z)")
 
 
-class Text(NamedTuple):
+class PropertyText(NamedTuple):
     """A piece of text among the properties, and where it stands."""
 
     property: str
@@ -40,14 +40,16 @@ class Text(NamedTuple):
 
 
 class Frontmatter(NamedTuple):
+    """A note split into its properties and its body."""
+
     properties: dict[str, Any]
-    texts: list[Text]
+    texts: list[PropertyText]
     body: str
     body_line: int
     problem: str = ""
 
 
-class _InvalidError(Exception):
+class _YamlError(Exception):
     def __init__(self, cause: str, line: int) -> None:
         super().__init__(f"invalid YAML at line {line}, so its properties are ignored: {cause}")
 
@@ -55,33 +57,30 @@ class _InvalidError(Exception):
 def read_frontmatter(text: str) -> Frontmatter:
     """Return a note's properties and its body. Invalid YAML gives a `problem`, and is no error."""
     if not _HANDLER.detect(text):
-        return Frontmatter({}, [], text, 1)
+        return Frontmatter(properties={}, texts=[], body=text, body_line=1)
     try:
         source, body = _HANDLER.split(text)
     except ValueError:  # never closed, so the dashes are a ruled line
-        return Frontmatter({}, [], text, 1)
+        return Frontmatter(properties={}, texts=[], body=text, body_line=1)
     body_line = source.count("\n") + 1
+    accepted = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
     try:
-        loader = _Loader(_for_libyaml(source))
+        loader = _Loader(accepted)
         return Frontmatter(loader.load(), loader.texts, body, body_line)
-    except _InvalidError as error:
+    except _YamlError as error:
         return Frontmatter(salvaged_properties(source), [], body, body_line, str(error))
 
 
 def misplaced_frontmatter(body: str) -> str:
-    """Lines at the start of a body that were meant as properties, but that Obsidian shows as text."""
+    """Return the lines at a body's start that were meant as properties, but that Obsidian shows as text."""
     return found[1] if (found := _MISPLACED.match(body)) else ""
-
-
-def _for_libyaml(source: str) -> str:
-    return _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
 
 
 class _Loader:
     """Builds values from libyaml's events. Its own builder recurses without limit, and follows YAML 1.1."""
 
     def __init__(self, source: str) -> None:
-        self.texts: list[Text] = []
+        self.texts: list[PropertyText] = []
         self._events: Iterator[Any] = yaml.parse(source, Loader=yaml.CSafeLoader)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._characters = 0
@@ -90,19 +89,19 @@ class _Loader:
         try:
             roots = [self._value(event, "", 0) for event in self._events if isinstance(event, yaml.NodeEvent)]
         except yaml.MarkedYAMLError as error:
-            raise _InvalidError(str(error.problem), error.problem_mark.line + 1 if error.problem_mark else 1) from error
+            raise _YamlError(str(error.problem), error.problem_mark.line + 1 if error.problem_mark else 1) from error
         except yaml.YAMLError as error:
-            raise _InvalidError(str(error).splitlines()[0], 1) from error
+            raise _YamlError(str(error).splitlines()[0], 1) from error
         if roots in ([], [None]):
             return {}
         if len(roots) > 1 or not isinstance(roots[0], dict):
-            raise _InvalidError("expected `name: value` lines", 2)
+            raise _YamlError("expected `name: value` lines", 2)
         return roots[0]
 
     def _value(self, event: Any, name: str, depth: int) -> Any:
         line = event.start_mark.line + 1
         if depth > MAX_DEPTH:
-            raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
+            raise _YamlError(f"nested more than {MAX_DEPTH} deep", line)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), name, depth, line)
         values, characters = self._values, self._characters
@@ -111,7 +110,7 @@ class _Loader:
             value = _scalar(event.value) if event.implicit[0] else event.value
             self._characters += len(event.value)
             if name and isinstance(value, str):
-                self.texts.append(Text(name, value, line))
+                self.texts.append(PropertyText(name, value, line))
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, name, depth + 1) for item in self._until(yaml.SequenceEndEvent)]
         else:
@@ -123,12 +122,12 @@ class _Loader:
 
     def _alias(self, anchor: str, name: str, depth: int, line: int) -> Any:
         if anchor not in self._anchors:
-            raise _InvalidError(f"`*{anchor}` refers to nothing", line)
+            raise _YamlError(f"`*{anchor}` refers to nothing", line)
         value, values, characters = self._anchors[anchor]
         self._count(values, characters, line)
         if depth + _depth_of(value) > MAX_DEPTH:
-            raise _InvalidError(f"nested more than {MAX_DEPTH} deep", line)
-        self.texts += [Text(name, text, line) for text in texts_in(value) if name]
+            raise _YamlError(f"nested more than {MAX_DEPTH} deep", line)
+        self.texts += [PropertyText(name, text, line) for text in texts_in(value) if name]
         return value
 
     def _mapping(self, name: str, depth: int) -> dict[str, Any]:
@@ -138,9 +137,9 @@ class _Loader:
             # A template's `{{title}}` is a map used as a key. Obsidian accepts it and makes it text.
             key = event.value if isinstance(event, yaml.ScalarEvent) else _flow_text(parsed)
             if len(key) > MAX_NAME:
-                raise _InvalidError(f"a name is longer than {MAX_NAME:,} characters", event.start_mark.line + 1)
+                raise _YamlError(f"a name is longer than {MAX_NAME:,} characters", event.start_mark.line + 1)
             if key in mapping:
-                raise _InvalidError(f"`{key[:40]}` is given twice", event.start_mark.line + 1)
+                raise _YamlError(f"`{key[:40]}` is given twice", event.start_mark.line + 1)
             mapping[key] = self._value(next(self._events), name if depth else key, depth + 1)
         return mapping
 
@@ -152,7 +151,7 @@ class _Loader:
         self._values += values
         self._characters += characters
         if self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
-            raise _InvalidError(f"more than {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters", line)
+            raise _YamlError(f"more than {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters", line)
 
 
 def _scalar(text: str) -> object:
@@ -174,7 +173,7 @@ def _depth_of(value: object) -> int:
 
 
 def texts_in(value: object) -> list[str]:
-    """Every text in a value, at any depth."""
+    """Return every text in a value, at any depth."""
     return [value] if isinstance(value, str) else [text for child in _children(value) for text in texts_in(child)]
 
 

@@ -22,53 +22,54 @@ _LINK_OR_TAG = r"\[\[|\]\((?!https?:)|#(?<![\w/]#)[^\s#]"
 
 
 def quotable(note: str) -> str:
-    """What may be quoted of a note's text, with or without frontmatter. Every line keeps its number."""
+    """Return what may be quoted of a note's text, with or without frontmatter. Every line keeps its number."""
     front, body = split_frontmatter(note)
     return _quotable_frontmatter(front) + quotable_body(body)
 
 
 def quotable_body(markdown: str) -> str:
-    """What may be quoted of Markdown that has no frontmatter. Every line keeps its number."""
-    return without_secrets(_without(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
+    """Return what may be quoted of Markdown that has no frontmatter. Every line keeps its number."""
+    return without_secrets(_remove_spans(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
 
 
 def quotable_source(text: str) -> str:
-    """What may be quoted of code or plain text, in which Markdown's comments mean nothing."""
+    """Return what may be quoted of code or plain text, in which Markdown's comments mean nothing."""
     return without_secrets(without_private_spans(text))
 
 
 def without_private_spans(text: str) -> str:
-    """The text without what stands in `<private>` tags. Every line keeps its number."""
-    return _without(text, private_spans(text))
+    """Remove what stands in `<private>` tags. Every line keeps its number."""
+    return _remove_spans(text, private_spans(text))
 
 
 def quotable_file(name: str, content: bytes) -> bytes:
-    """What a copy of a note, canvas or other file may hold. It is unchanged if it hides nothing or is no text."""
+    """Return what a copy of a note, canvas or other file may hold: the same, if it hides nothing or is no text."""
     kind = kind_of(name)
     if kind not in ("note", "canvas") and b"\0" in content:
         return content
     text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", errors="surrogateescape"))
-    shown = {"note": quotable, "canvas": _quotable_canvas}.get(kind or "", quotable_source)(text)
+    make_quotable = {"note": quotable, "canvas": _quotable_canvas}.get(kind or "", quotable_source)
+    shown = make_quotable(text)
     return content if shown == text else shown.encode(errors="surrogateescape")
 
 
 def quotable_properties(properties: dict[str, Any]) -> dict[str, Any]:
-    """What may be quoted of a note's properties, at any depth. The value of one such as `password` is a marker."""
-    return _quotable_mapping(properties, names=())
+    """Return what may be quoted of properties, at any depth. The value of one such as `password` is a marker."""
+    return {quotable_value(name): _quotable_item(value, (name,)) for name, value in properties.items()}
 
 
 @lru_cache(maxsize=2048)  # most names and values recur in many notes
 def quotable_value(text: str) -> str:
-    """What may be quoted of one text among the properties, whatever its name."""
+    """Return what may be quoted of one text among the properties, whatever its name."""
     shown = quotable_body(text.replace(_EMPTY_VALUE, ""))
     return text if shown == text else shown.strip()
 
 
 def linking_comments(markdown: str) -> list[tuple[int, str]]:
-    """Each `%%` comment that may have a link or tag, and the number of lines above it. This text is not for showing."""
+    """List the `%%` comments that may have a link or tag, each with the count of lines above it. Never show them."""
     if "%%" not in markdown:
         return []
-    markdown = _masked(markdown, private_spans(markdown))
+    markdown = _mask_spans(markdown, private_spans(markdown))
     found = []
     lines_above = counted = 0
     for start, end in comment_spans(markdown):
@@ -81,7 +82,7 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
 
 
 def split_frontmatter(note: str) -> tuple[str, str]:
-    """The frontmatter with its dashes, and the body. A private span that starts among the properties is taken out."""
+    """Return the frontmatter with its dashes, and the body, less any private span that starts in the properties."""
     found = find_frontmatter(note)
     if not found:
         return "", note
@@ -92,11 +93,11 @@ def split_frontmatter(note: str) -> tuple[str, str]:
     spans = [(start, end) for start, end in private_spans(front + body) if start < len(front)]
     front_spans = [(start, min(end, front.rindex("\n"))) for start, end in spans]
     body_spans = [(0, end - len(front)) for _, end in spans if end > len(front)]
-    return _without(front, front_spans), _without(body, body_spans)
+    return _remove_spans(front, front_spans), _remove_spans(body, body_spans)
 
 
 def _quotable_frontmatter(front: str) -> str:
-    """As it is written if it hides nothing, and otherwise with one property a line."""
+    """Return the frontmatter as written if it hides nothing, and otherwise with one property a line."""
     as_text = quotable_body(front)
     needs_parsing = may_name_a_secret(front) or _EMPTY_VALUE in front or "\\" in front
     if as_text == front and not needs_parsing:
@@ -127,27 +128,21 @@ def _yaml_name(name: str) -> str:
     return name if re.fullmatch(r"\w[\w -]*", name) else json.dumps(name, ensure_ascii=False)
 
 
-def _quotable_mapping(mapping: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    return {quotable_value(name): _quotable_item(value, (*names, name)) for name, value in mapping.items()}
-
-
 def _quotable_item(value: object, names: tuple[str, ...]) -> object:
     """`names` are those of the property and of the maps that it stands in."""
     if isinstance(value, dict):
-        return _quotable_mapping(value, names)
+        return {quotable_value(name): _quotable_item(item, (*names, name)) for name, item in value.items()}
     if isinstance(value, list):
         return [_quotable_item(item, names) for item in value]
     if value is None or isinstance(value, bool):
         return value
     if any(names_a_secret(name, str(value)) for name in names):
         return MARKER
-    if not isinstance(value, str):
-        return value
-    return quotable_value(value)
+    return quotable_value(value) if isinstance(value, str) else value
 
 
-def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """The spans may overlap. Their line ends stay, and so does the indent of the line that one ends on."""
+def _remove_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Remove spans, which may overlap. Their line ends stay, and so does the indent of the line that one ends on."""
     kept, at = [], 0
     for start, end in sorted(spans):
         if end <= at:
@@ -163,8 +158,8 @@ def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(kept) + text[at:]
 
 
-def _masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """With nothing left in the spans that could make a link or a tag, but with the comments where they were."""
+def _mask_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Blank out the spans so that they make no link or tag, but leave the comment marks where they were."""
     kept, at = [], 0
     for start, end in spans:
         kept += [text[at:start], re.sub(r"[^\n%`~]", " ", text[start:end])]

@@ -9,7 +9,7 @@ from graphify.words import fold
 
 
 def lookup_name(path: str) -> str:
-    """The part that a link and its file share: only files of this name can change where the link points."""
+    """Return the name that a link and its file share. Only files of this name can change where the link points."""
     name = path.rpartition("/")[2].casefold()  # `lower` spells a Greek sigma by what follows it
     while name != (shorter := without_md(name)):
         name = shorter
@@ -17,10 +17,13 @@ def lookup_name(path: str) -> str:
 
 
 def folded_name(path: str) -> str:
+    """Return the lookup name without accents."""
     return fold(lookup_name(path))
 
 
 class Resolver:
+    """Resolves link targets among a fixed set of paths."""
+
     def __init__(self, paths: Iterable[str]) -> None:
         # File name -> lower-case path -> the files spelled that way. Shortest path first.
         self._files: dict[str, dict[str, list[str]]] = {}
@@ -32,11 +35,11 @@ class Resolver:
         self._nearest = cache(self._nearest_uncached)
 
     def resolve(self, target: str, source: str) -> str | None:
-        """The file that `target`, without subpath or display text, means in the note `source`."""
+        """Return the file that `target`, without subpath or display text, means in the note `source`."""
         return self._choose(target, source.rpartition("/")[0].lower()) if target else source
 
     def candidates(self, target: str) -> list[str]:
-        """Every file that the target could mean from somewhere in the vault."""
+        """Return every file that the target could mean from somewhere in the vault."""
         wanted, files = self._named(target)
         return [path for lower in self._ending_in(wanted) for path in files[lower]]
 

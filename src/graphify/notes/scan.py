@@ -23,35 +23,40 @@ Entries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from t
 
 
 class Listing(NamedTuple):
+    """The files that Obsidian lists, and the paths that could not be read."""
+
     stamps: dict[str, str]  # by vault path
     respelled: dict[str, str]  # the name on disk, where it differs from the vault path
     problems: dict[str, str]
 
 
 def scan(root: Path, ignored: Ignored | None = None) -> tuple[Listing, Entries]:
-    """What Obsidian lists, and the files that are neither notes nor canvases.
+    """Return what Obsidian lists, and the files that are neither notes nor canvases.
 
     This runs before every answer, so it reads no note and makes few calls a file.
     """
     exclusions = Exclusions(root)
-    listing, others = Listing({}, {}, {}), Entries()
-    stamps, now = listing.stamps, time.time_ns()
+    listing = Listing(stamps={}, respelled={}, problems={})
+    others = Entries()
+    stamps = listing.stamps
+    now = time.time_ns()
     for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
         holds_credentials = is_in_credential_folder(folder)
-        has_tests = exclusions.has_tests_in(normalise(folder))
+        has_rules = exclusions.has_rules_in(normalise(folder))
         for on_disk, entry in files:
             if entry.name in EXPORT_NAMES and is_export(entry.path):
                 continue
-            path, kind = normalise(on_disk), "note" if on_disk.endswith(".md") else kind_of(on_disk)
+            path = normalise(on_disk)
+            kind = "note" if on_disk.endswith(".md") else kind_of(on_disk)
             is_text = kind in ("note", "canvas")
-            is_excluded = holds_credentials or (has_tests and exclusions.excludes(path))
+            is_excluded = holds_credentials or (has_rules and exclusions.excludes(path))
             if not is_excluded and entry.is_symlink():
                 is_excluded = is_credential_file(os.path.realpath(entry)) or exclusions.excludes_target(entry)
             if not is_text and not is_excluded:
                 others.append((path, entry))
             if kind is None and not exclusions.all_file_types:
                 continue
-            if path in stamps and not _replaces_twin(listing, path, on_disk):
+            if path in stamps and not _replaces_duplicate(listing, path, on_disk):
                 continue
             if path != on_disk:
                 listing.respelled[path] = on_disk
@@ -64,7 +69,7 @@ def scan(root: Path, ignored: Ignored | None = None) -> tuple[Listing, Entries]:
     return listing, others
 
 
-def _replaces_twin(listing: Listing, path: str, on_disk: str) -> bool:
+def _replaces_duplicate(listing: Listing, path: str, on_disk: str) -> bool:
     """Of two files with one vault path the same one is read, whichever the disk lists first."""
     listing.problems[path] = "two files have this name, spelled in different Unicode forms; one is skipped"
     if on_disk > listing.respelled.get(path, path):
@@ -74,6 +79,7 @@ def _replaces_twin(listing: Listing, path: str, on_disk: str) -> bool:
 
 
 def stamp_of(entry: os.DirEntry[str], now: int) -> str:
+    """Return a text that changes when the file does, or `UNSETTLED` if the file was saved just now."""
     try:
         stat = entry.stat()
     except OSError:
@@ -88,11 +94,12 @@ def stamp_of(entry: os.DirEntry[str], now: int) -> str:
 def walk_folders(
     root: Path, exclusions: Exclusions, problems: dict[str, str], ignored: Ignored | None, left_out: str = ""
 ) -> Iterator[tuple[str, Entries]]:
-    """Each folder's path, with the files right in it. `exclusions` learns of the vaults on the way.
+    """Yield each folder's path and files, less what Obsidian hides or git ignores. `exclusions` learns on the way.
 
     `left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`.
     """
-    entered, unwanted = [root], {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
+    entered = [root]
+    unwanted = {OUTPUT_FOLDER, *(PACKAGES if ignored else ())}
     folders = deque([("", str(root), False)])
     while folders:
         prefix, folder, is_link = folders.popleft()

@@ -17,8 +17,9 @@ _MAY_BREAK = re.compile(r"[.!?][\"”’)]*\s|[。！？\n]")
 
 
 def sentence_starts(text: str) -> list[int]:
+    """Return the offset at which each sentence starts."""
     starts = [0]
-    # The cheap pattern finds the few places where the dear one is worth trying.
+    # The cheap pattern finds the few places where the costly one is worth trying.
     for place in _MAY_BREAK.finditer(text):
         found = _BREAK.match(text, place.start() if place[0] == "\n" else place.start() + 1)
         if found and starts[-1] < found.end() < len(text):
@@ -27,9 +28,10 @@ def sentence_starts(text: str) -> list[int]:
 
 
 def quote(text: str, starts: list[int], at: int) -> str:
-    """The sentence around offset `at`, on one line and cut to a readable length."""
+    """Return the sentence around offset `at`, on one line and cut to a readable length."""
     number = bisect_right(starts, at)
-    start, end = starts[number - 1], starts[number] if number < len(starts) else len(text)
+    start = starts[number - 1]
+    end = starts[number] if number < len(starts) else len(text)
     left = max(start, min(at - MAX_QUOTE // 2, end - MAX_QUOTE))
     right = min(end, left + MAX_QUOTE)
     return ("…" if left > start else "") + " ".join(text[left:right].split()) + ("…" if right < end else "")

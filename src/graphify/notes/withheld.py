@@ -8,8 +8,6 @@ from graphify.notes.exclusions import Exclusions
 from graphify.notes.gitignore import is_git_ignored
 from graphify.notes.paths import kind_of, normalise
 
-_HEAD_BYTES = 1_000_000  # properties stand at a note's start
-
 
 def is_withheld(file: Path) -> bool:
     """True if git ignores the file, a vault around it excludes it, or it is a private note.
@@ -29,7 +27,7 @@ def _is_private_note(file: Path) -> bool:
     if kind_of(file.name) != "note" or not file.is_file():
         return False
     with file.open(encoding="utf-8-sig", errors="replace") as note:
-        text = note.read(_HEAD_BYTES)
+        text = note.read(1_000_000)  # properties stand at a note's start
     if "private" not in text.lower():  # most notes are settled without loading YAML
         return False
     from graphify.notes.frontmatter import is_private, salvaged_properties

@@ -20,24 +20,27 @@ _FILE = "vault.json"
 arrivals: list[Path] = []  # the vaults that this process has found at a new place, where jobs may be waiting
 
 
-class Identity(NamedTuple):
+class FolderId(NamedTuple):
+    """What the file system knows a folder by, whatever its path is."""
+
     device: int  # may change whenever the disk is mounted
     inode: int  # may be given to a new folder once this one is deleted
     birth: str  # tells those two folders apart; empty if the file system does not say
 
-    def matches(self, other: "Identity | None") -> bool:
+    def matches(self, other: "FolderId | None") -> bool:
+        """Whether `other` is the same folder, perhaps on a disk that was mounted anew."""
         return other is not None and (self.inode, self.birth) == (other.inode, other.birth)
 
 
-def identity_of(path: str) -> Identity | None:
-    """None unless there is a folder at this path."""
+def identity_of(path: str) -> FolderId | None:
+    """Return the id of the folder at this path, or None if there is no folder."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
     if not stat.S_ISDIR(status.st_mode):
         return None
-    return Identity(device=status.st_dev, inode=status.st_ino, birth=_birth(path, status))
+    return FolderId(device=status.st_dev, inode=status.st_ino, birth=_birth(path, status))
 
 
 if sys.platform == "linux":
@@ -58,7 +61,7 @@ if sys.platform == "linux":
         return ""
 
     def _creation_time(path: str) -> str:
-        """Python has no `statx`. This is the second choice, since ctypes is slow to import."""
+        """Ask `statx`, which Python does not wrap. This is the second choice, since ctypes is slow to import."""
         with suppress(ImportError, OSError, AttributeError):
             import ctypes
 
@@ -75,26 +78,28 @@ else:
         return str(getattr(status, "st_birthtime", created))
 
 
-class Record(NamedTuple):
+class VaultRecord(NamedTuple):
+    """The contents of `vault.json` in a vault's state folder."""
+
     name: str  # of its state and cache folders, which never changes
     path: str
-    identity: Identity | None
+    identity: FolderId | None
     former_paths: tuple[str, ...] = ()
 
 
 def usual_name(path: str) -> str:
-    """The name for the folders of a vault that is first seen at this path."""
+    """Return the name for the folders of a vault that is first seen at this path."""
     return f"{os.path.basename(path)[:40]}-{blake2b(os.fsencode(path), digest_size=6).hexdigest()}"
 
 
-def read_record(name: str) -> Record | None:
-    """None if it is missing or damaged. The folder then goes to the vault whose path it is named for."""
+def read_record(name: str) -> VaultRecord | None:
+    """Return a state folder's record, or None if missing or damaged: the vault it is named for then takes it."""
 
-    def parse(stored: dict[str, Any]) -> Record:
-        return Record(
+    def parse(stored: dict[str, Any]) -> VaultRecord:
+        return VaultRecord(
             name=name,
             path=os.fspath(stored["path"]),
-            identity=Identity(**stored["identity"]) if stored["identity"] else None,
+            identity=FolderId(**stored["identity"]) if stored["identity"] else None,
             former_paths=tuple(map(os.fspath, stored["former_paths"])),
         )
 
@@ -104,12 +109,14 @@ def read_record(name: str) -> Record | None:
         return None
 
 
-def all_records() -> list[Record]:
+def all_records() -> list[VaultRecord]:
+    """Return the record of every known vault."""
     files = sorted(user_folder("state").glob(f"*/{_FILE}"))
     return [record for file in files if (record := read_record(file.parent.name))]
 
 
-def write_record(record: Record) -> None:
+def write_record(record: VaultRecord) -> None:
+    """Store a record, creating its state folder so that only the user can read it."""
     user_folder("state").mkdir(mode=0o700, parents=True, exist_ok=True)
     folder = user_folder("state") / record.name
     folder.mkdir(mode=0o700, exist_ok=True)

@@ -33,6 +33,7 @@ _INLINE_STARTS = {
 
 
 def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
+    """Return a parser with Obsidian's rules."""
     # At its own limit markdown-it drops the rest of the note, so that one lies beyond ours.
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable("strikethrough")
 

@@ -43,12 +43,13 @@ class ByFirstCharacter(Ruler[Rule]):
 
 
 def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
+    """Combine block rules into one that picks by first character and spends the budget."""
     by_character, others = choices
 
     def rule(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         start = state.bMarks[first] + state.tShift[first]
         if budget := state.env.get("budget"):
-            # Starting a block is dearer than asking whether one starts, and some rules walk the whole line.
+            # Starting a block costs more than asking whether one starts, and some rules walk the whole line.
             budget.step((1 if silent else 2) + (state.eMarks[first] - start) // 64)
         too_deep = state.level >= MAX_NESTING and not silent
         for candidate in others if too_deep else by_character.get(state.src[start : start + 1], others):
@@ -60,6 +61,7 @@ def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
 
 
 def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineType:
+    """Combine inline rules into one that picks by first character."""
     by_character, others = choices
 
     def rule(state: StateInline, silent: bool) -> bool:
@@ -102,6 +104,7 @@ class _State(StateInline):
 
 
 def inline_tokens(source: str, parser: MarkdownIt) -> list[Token]:
+    """Parse inline Markdown into light tokens."""
     state = _State(source, parser, {}, [])
     parser.inline.tokenize(state)
     # The second pass only pairs the marks of emphasis.

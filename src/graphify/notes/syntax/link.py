@@ -33,7 +33,7 @@ _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
 
 
 def internal_destination(found: re.Match[str]) -> str:
-    """Where a link points inside the vault; nothing for a link that leaves it."""
+    """Return where a link points inside the vault, or an empty string for a link that leaves it."""
     written = found[3] or found[4] or ""
     if (":" in written.partition("#")[0] and not written.startswith(("./", "../"))) or len(written) > MAX_LINK:
         return ""
@@ -42,6 +42,7 @@ def internal_destination(found: re.Match[str]) -> str:
 
 
 def link(state: StateInline, silent: bool) -> bool:
+    """Parse a Markdown link or image."""
     if not (found := LINK.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
@@ -59,6 +60,7 @@ def link(state: StateInline, silent: bool) -> bool:
 
 
 def address(state: StateInline, silent: bool) -> bool:
+    """Parse a bare web address, or any address in angle brackets."""
     if found := _BRACKETED_ADDRESS.match(state.src, state.pos, state.posMax):
         shown, end = found[1], found.end()
     elif found := _ADDRESS.match(state.src, state.pos, state.posMax):

@@ -15,6 +15,7 @@ _SPAN = re.compile(
 
 
 def maths_span(state: StateInline, silent: bool) -> bool:
+    """Parse `$x$` or `$$x$$` within a paragraph."""
     if not (found := _SPAN.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:

@@ -7,11 +7,11 @@ from markdown_it.rules_inline import StateInline
 from graphify.notes.syntax.wikilink import MAX_LINK
 
 _TAG = re.compile(rf"""#([^\s\u2000-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{{|}}~\[\]\\]{{1,{MAX_LINK}}})""")
-_NUMBER = re.compile("[0-9]+")
 
 
 def is_number(name: str) -> bool:
-    return _NUMBER.fullmatch(name) is not None
+    """Whether the name is only digits, which is no tag."""
+    return name.isascii() and name.isdecimal()
 
 
 def tag(state: StateInline, silent: bool) -> bool:

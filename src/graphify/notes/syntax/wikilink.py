@@ -11,7 +11,7 @@ WIKILINK = re.compile(rf"(!?)\[\[((?:(?!\[\[)[^\n]){{1,{MAX_LINK}}}?)\]\]")
 
 
 def split_wikilink(inside: str) -> tuple[str, str]:
-    """The destination, and the text that a reader sees."""
+    """Return the destination, and the text that a reader sees."""
     inside = inside.strip()
     pipe = inside.find("|")
     if pipe <= 0:  # a leading pipe is part of the name
