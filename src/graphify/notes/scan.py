@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from graphify.credentials import is_credential_file, is_in_credential_folder
 from graphify.errors import GraphifyError
-from graphify.notes.exclusions import Exclusions
+from graphify.notes.exclusions import PACKAGES, Exclusions, Ignored
 from graphify.notes.exports import EXPORT_NAMES, OUTPUT_FOLDER, is_export
-from graphify.notes.gitignore import PACKAGES, Ignored
 from graphify.notes.paths import kind_of, normalise
 
 EXCLUDED = "excluded"
