@@ -104,7 +104,7 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
     if not use_default:
         return None
     if (bound := _bound_vault(folder)) and os.path.isdir(bound):
-        folder_name(Path(bound))  # if another vault has taken that path, this moves the ties away from it
+        folder_name(Path(bound))  # if another vault has taken that path, this moves the bindings away from it
         if bound not in read_ties().values():
             bound = _bound_vault(folder)
     found = bound or user_settings().default_vault
@@ -112,8 +112,8 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
 
 
 def _bound_vault(folder: Path) -> str | None:
-    ties = read_ties()
-    return tied_to(folder, ties) or ties.get(EVERYWHERE)
+    bindings = read_ties()
+    return tied_to(folder, bindings) or bindings.get(EVERYWHERE)
 
 
 def read_settings_file(path: Path) -> str:

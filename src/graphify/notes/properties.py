@@ -63,9 +63,9 @@ def read_frontmatter(text: str) -> Frontmatter:
     except ValueError:  # never closed, so the dashes are a ruled line
         return Frontmatter(properties={}, texts=[], body=text, body_line=1)
     body_line = source.count("\n") + 1
-    accepted = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
+    yaml_text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
     try:
-        loader = _Loader(accepted)
+        loader = _Loader(yaml_text)
         return Frontmatter(loader.load(), loader.texts, body, body_line)
     except _YamlError as error:
         return Frontmatter(salvaged_properties(source), [], body, body_line, str(error))
