@@ -14,18 +14,16 @@ from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.sentences import quote, sentence_starts
-from graphify.notes.syntax import obsidian_markdown
-from graphify.notes.syntax.engine import LightToken, inline_tokens
-from graphify.notes.syntax.text import MARKUP
+from graphify.notes.syntax import PARSER, obsidian_markdown, tokens_of
+from graphify.notes.syntax.engine import LightToken
+from graphify.notes.syntax.text import BLOCK_ID, MARKUP
 
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
 _UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
-_PARSER = obsidian_markdown()
 _QUICK_PARSER = obsidian_markdown(underlined_headings=False)
 
 _HTML_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*+>", re.DOTALL | re.IGNORECASE)
 _DISCARDED = Token("", "", 0)
-_BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
 _NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
@@ -75,7 +73,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
     if not budget.is_small_file:
         markdown = budget.limit_lines(markdown)
     markdown = markdown.replace("\0", "\ufffd")
-    parser = _PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
+    parser = PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
     state = _LeafTokenState(markdown, parser, {"budget": budget}, [])
     with suppress(BudgetExceededError):
         parser.block.tokenize(state, 0, state.lineMax)
@@ -90,7 +88,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
         elif token.type == "table_row":
             _add_text(body, line, "text", token.meta["cells"], budget)
         elif token.type == "html_block":
-            body.anchors.extend(_BLOCK_ID.findall(token.content))
+            body.anchors.extend(BLOCK_ID.findall(token.content))
             _add_code(body, line, _visible_text(token.content))
         else:
             _add_code(body, line + 1 if token.type == "fence" else line, token.content)
@@ -133,8 +131,8 @@ def _read_inline(*cells: str) -> _ParsedInline:
     block_ids: list[str] = []
     for source in cells:
         if "^" in source:
-            block_ids += _BLOCK_ID.findall(source)
-            source = _BLOCK_ID.sub("", source)
+            block_ids += BLOCK_ID.findall(source)
+            source = BLOCK_ID.sub("", source)
         if text:
             text += " | "
         text += _flatten(source, len(text), marked, found) if MARKUP.search(source) else source
@@ -154,7 +152,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int,
         source = source[callout.end() :]
     pieces: list[str] = []
     depth, before = 0, ""
-    for token in inline_tokens(source, _PARSER):
+    for token in tokens_of(source):
         kind, text = token.type, token.content
         if kind == "tag":
             # A `*`, `_` or `~` that turned out to be no emphasis is plain text, and no tag follows that.

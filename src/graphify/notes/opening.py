@@ -10,10 +10,9 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from graphify.notes.inline import BLOCK_ID
 from graphify.notes.syntax import obsidian_markdown
-from graphify.notes.syntax.text import MARKUP
-from graphify.notes.syntax.tokens import inline_tokens
+from graphify.notes.syntax.engine import inline_tokens
+from graphify.notes.syntax.text import BLOCK_ID, MARKUP
 
 OPENING_CHARACTERS = 700
 _GAPS = re.compile(r"\n\s*\n")

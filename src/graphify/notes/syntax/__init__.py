@@ -1,9 +1,18 @@
 """Obsidian's Markdown as markdown-it rules: one file a syntax, and a line here to switch it on."""
 
+from functools import lru_cache
+
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from graphify.notes.syntax import code, footnote, link, maths, one_line, reference, table, tag, text, wikilink
-from graphify.notes.syntax.engine import MAX_NESTING, ByFirstCharacter, join_block_rules, join_inline_rules
+from graphify.notes.syntax.engine import (
+    MAX_NESTING,
+    ByFirstCharacter,
+    inline_tokens,
+    join_block_rules,
+    join_inline_rules,
+)
 
 _BLOCK_STARTS = {
     "fence": "`~",
@@ -59,3 +68,13 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     inline.push("mark", tag.paired_mark)
     parser.inline.ruler = ByFirstCharacter(inline, _INLINE_STARTS, join_inline_rules)
     return parser
+
+
+PARSER = obsidian_markdown()
+_recent_tokens = lru_cache(maxsize=256)(inline_tokens)
+
+
+def tokens_of(source: str) -> list[Token]:
+    """Parse one paragraph. Short ones are cached, since a note's opening needs them again: never change the tokens."""
+    parse = _recent_tokens if len(source) <= 700 else inline_tokens
+    return parse(source, PARSER)

@@ -47,7 +47,12 @@ def link(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         end = state.posMax
-        state.push("link_open", "a", 1).meta = {"destination": internal_destination(found), "embed": bool(found[1])}
+        meta = {
+            "destination": internal_destination(found),
+            "embed": bool(found[1]),
+            "address": found[3] or found[4] or "",
+        }
+        state.push("link_open", "a", 1).meta = meta
         if found[1] or not MARKUP.search(found[2]):
             state.append_pending(found[2])
         else:

@@ -6,6 +6,7 @@ from markdown_it.rules_inline import StateInline
 
 # Plain text runs up to the next place where an inline rule could start. The lookahead lets `re` skip ahead quickly.
 MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
+BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 
 
 def text(state: StateInline, silent: bool) -> bool:
