@@ -17,19 +17,22 @@ from graphify.notes.syntax.text import BLOCK_ID, MARKUP
 OPENING_CHARACTERS = 700
 _GAPS = re.compile(r"\n\s*\n")
 # A heading, or the lines up to the next heading or paragraph. No code fence is cut, and an unclosed one takes the rest.
-_BLOCK = re.compile(r"#+ .*|(?:(```+|~~~+)(?s:.*?)(?:\n[ \t>]*\1|\Z)|[^\n`~]+|.|\n(?!#+ |\n\S))+")
-_NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#]|\|.*\n", re.MULTILINE)
+_BLOCK = re.compile(r"#+ .*|(?: *(```+(?!.*`)|~~~+)(?s:.*?)(?:\n *\1|\Z)|.+|\n(?!#+ |\n\S))+")
+# Most blocks are a paragraph, a heading or one bullet, and these skip the block parser.
+_HEADING = re.compile(r"(#{1,6}) +(.*[^#\s]) *")
+_BULLET = re.compile(r"- ((?:[^\W\d_]|\[\[).*)")
+_NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#|:]", re.MULTILINE)
 _CALLOUT = re.compile(r"\[!([^\]\n]+)\](?!\()[-+]? *(.*)")
 _TASK = re.compile(r"\[(.)\] ")
+_EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}
 _HTML = {
-    "wikilink": '<span data-to="{destination}">{text}</span>',
-    "link_open": '<span data-to="{destination}">',
+    "tag": '<span class="tag">{}</span>',
+    "address": '<span class="inert">{}</span>',
+    "code_inline": "<code>{}</code>",
     "link_close": "</span>",
-    "tag": '<span class="tag">{text}</span>',
-    "address": '<span class="inert">{text}</span>',
-    "code_inline": "<code>{text}</code>",
     "hardbreak": "\n",
-    "mark": "{markup}",
+    **{f"{name}_open": f"<{tag}>" for name, tag in _EMPHASIS.items()},
+    **{f"{name}_close": f"</{tag}>" for name, tag in _EMPHASIS.items()},
 }
 _INLINE_PARSER = obsidian_markdown()
 # The block rules of `obsidian_markdown` keep only text, so lists and tables come from markdown-it's own.
@@ -55,6 +58,11 @@ def render_opening(markdown: str) -> str:
 def _render_block(source: str) -> str:
     if not _NOT_A_PARAGRAPH.search(source):
         return source and f"<p>{_render_inline(source)}</p>"
+    if heading := _HEADING.fullmatch(source):
+        level = min(6, len(heading[1]) + 3)  # below the headings of the viewer's panel
+        return f"<h{level}>{_render_inline(heading[2])}</h{level}>"
+    if bullet := _BULLET.fullmatch(source):
+        return f"<ul><li>{_render_inline(bullet[1].rstrip())}</li></ul>"
     tokens = _BLOCK_PARSER.parse(source)
     for position, token in enumerate(tokens):
         token.block = False  # or line ends would be added between the tags, and the viewer shows those
@@ -69,22 +77,35 @@ def _render_block(source: str) -> str:
         elif token.type == "fence":
             token.type, token.content = "html_inline", f"<pre>{escape(token.content.rstrip())}</pre>"
         elif token.type in ("heading_open", "heading_close"):
-            token.tag = f"h{min(6, int(token.tag[1]) + 3)}"  # below the headings of the viewer's panel
+            token.tag = f"h{min(6, int(token.tag[1]) + 3)}"
     return str(_BLOCK_PARSER.renderer.render(tokens, _BLOCK_PARSER.options, {}))
 
 
-@lru_cache(maxsize=2048)
 def _render_inline(source: str) -> str:
-    source = BLOCK_ID.sub("", source)
+    source = BLOCK_ID.sub("", source) if "^" in source else source
     if not MARKUP.search(source):
         return escape(source)
-    pieces = []
+    pieces: list[str] = []
+    highlights = []
     for token in inline_tokens(source, _INLINE_PARSER):
-        text = escape(token.content)
-        if token.type in _HTML:
-            destination = escape(token.meta.get("destination") or "")
-            text = _HTML[token.type].format(text=text, destination=destination, markup=token.markup)
-        elif token.nesting:  # emphasis or strikethrough
-            text = f"<{'/' if token.nesting < 0 else ''}{token.tag}>"
+        text = token.content and escape(token.content)
+        if token.type == "link_open":
+            image = ' class="image"' if token.meta["embed"] else ""
+            destination, address = token.meta["destination"], token.meta.get("address", "")
+            text = (
+                f'<span{image} data-to="{escape(destination)}">'
+                if destination
+                else f'<span{image} title="{escape(address)}">'
+            )
+        elif token.type == "wikilink":
+            text = f'<span data-to="{escape(token.meta["destination"])}">{text}</span>'
+        elif token.type == "mark":
+            text = token.markup
+            if text == "==":
+                highlights.append(len(pieces))
+        elif token.type in _HTML:
+            text = _HTML[token.type].format(text)
         pieces.append(text)
+    for start, end in zip(highlights[::2], highlights[1::2], strict=False):
+        pieces[start], pieces[end] = "<mark>", "</mark>"
     return "".join(pieces)
