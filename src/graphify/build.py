@@ -13,10 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphify import feedback
 from graphify.atomic import modes_at_most, narrow
 from graphify.errors import GraphifyError
-from graphify.export import FILES
-from graphify.export.counts import tally
-from graphify.export.modes import widest_mode
-from graphify.export.out_of_git import holds_only_ours, ignore_exports
+from graphify.export import FILES, tally
+from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
 from graphify.export.output import Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
 from graphify.graph.history import history_file, read_history

@@ -10,9 +10,8 @@ import pytest
 import yaml
 
 from graphify.export.property_graph import Node
-from graphify.neo4j.changes import compare
+from graphify.neo4j.changes import Stored, StoredNode, compare
 from graphify.neo4j.connection import Server
-from graphify.neo4j.stored import Stored, StoredNode
 
 
 @pytest.fixture

@@ -1,5 +1,9 @@
 """The exports. A format is a module `as_<name>` whose `render` turns `Contents` into bytes, and a row here."""
 
+from collections.abc import Mapping
+
+from graphify.words import counted
+
 FILES = {
     "json": "graph.json",
     "html": "graph.html",
@@ -8,3 +12,10 @@ FILES = {
     "cypher": "graph.cypher",
     "report": "GRAPH_REPORT.md",
 }
+COUNTS = ("notes", "sources", "symbols", "concepts", "nodes", "links", "communities")
+_THINGS = {"notes": "note", "sources": "file", "symbols": "symbol", "concepts": "concept"}
+
+
+def tally(counts: Mapping[str, int]) -> list[str]:
+    things = [counted(counts[key], thing) for key, thing in _THINGS.items() if counts[key]]
+    return [*things, counted(counts["links"], "link"), counted(counts["communities"], "community")]

@@ -1,22 +1,88 @@
 """graph.svg: a map to look at. Each community is a named disc, and notes are labelled for as long as there is room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import nlargest
 from math import hypot, sqrt
+from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
 from graphify.export.contents import Contents
-from graphify.export.labels import Board, Box, shortened, text_width
 from graphify.export.markup import escape
 from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
 from graphify.notes.exports import SIGNATURE
 
+# In ems, and a little generous for Helvetica and Arial. The picture stretches or squeezes the text to fit.
+_WIDTHS = {
+    **dict.fromkeys("ijlI.,:;!|'’ ", 0.28),
+    **dict.fromkeys("frt()[]/-", 0.34),
+    **dict.fromkeys("mwMW@%…—", 0.88),
+}
 _PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
 _MARGIN, _HEADER = 90, 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
 _LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are, and no tests
 _LOOKS = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def meets(self, other: "Box") -> bool:
+        return (
+            self.left < other.left + other.width
+            and other.left < self.left + self.width
+            and self.top < other.top + other.height
+            and other.top < self.top + self.height
+        )
+
+
+class Board:
+    """A picture's area, and the parts of it that are taken."""
+
+    def __init__(self, width: float, height: float) -> None:
+        self._width, self._height = width, height
+        self._taken: list[Box] = []
+
+    def claim(
+        self, width: float, height: float, centres: Iterable[tuple[float, float]], avoid: Iterable[Box] = ()
+    ) -> Box | None:
+        """Take a free place around one of the centres: the first that covers fewest of the boxes to avoid."""
+        avoid = list(avoid)
+        boxes = [Box(x - width / 2, y - height / 2, width, height) for x, y in centres]
+        for box in sorted(boxes, key=lambda box: sum(map(box.meets, avoid))):
+            inside = 0 <= box.left <= self._width - width and 0 <= box.top <= self._height - height
+            if inside and not any(map(box.meets, self._taken)):
+                self._taken.append(box)
+                return box
+        return None
+
+
+def text_width(text: str, size: float) -> float:
+    return size * sum(map(_width, text))
+
+
+def shortened(text: str, ems: float) -> str:
+    text = " ".join(text.split())[:200]
+    if text_width(text, 1) <= ems:
+        return text
+    while text_width(text + "…", 1) > ems:
+        text = text[:-1]
+    return text.rstrip(" ,") + "…"
+
+
+def _width(character: str) -> float:
+    if combining(character) or character in "\u200d\ufe0f":
+        return 0
+    if character >= "\U0001f000":
+        return 1.25
+    if east_asian_width(character) in "WF":
+        return 1
+    return _WIDTHS.get(character, 0.68 if character.isupper() else 0.55)
 
 
 def render(contents: Contents) -> Iterator[bytes]:

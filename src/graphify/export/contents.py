@@ -4,11 +4,14 @@ from collections import Counter
 from functools import cached_property
 from importlib.resources import files
 
-from graphify.export.counts import tally
-from graphify.export.without_text import remove_text
+from graphify.export import tally
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Graph, was_read
 from graphify.index.database import Index
+from graphify.words import is_unspaced
+
+_MOST_WORDS = 3  # more than this in a property is prose
+_MOST_CHARACTERS = 40
 
 
 class Contents:
@@ -65,3 +68,19 @@ class Contents:
 def asset(path: str) -> str:
     """A file from `exporters/`."""
     return files("graphify.exporters").joinpath(path).read_text(encoding="utf-8")
+
+
+def remove_text(graph: Graph) -> None:
+    for link in graph.links:
+        link["context"] = ""
+    for node in graph.nodes.values():
+        if properties := node.get("properties"):
+            node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
+
+
+def _is_prose(value: object) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(_is_prose, value.values() if isinstance(value, dict) else value))
+    if not isinstance(value, str) or (value.startswith("[[") and value.endswith("]]") and "|" not in value):
+        return False
+    return len(value) > _MOST_CHARACTERS or max(len(value.split()), sum(map(is_unspaced, value)) // 2) > _MOST_WORDS

@@ -1,8 +1,11 @@
 """A push, top to bottom."""
 
-from collections.abc import Iterator
+import os
+import platform
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from hashlib import blake2b
 from itertools import groupby
 from pathlib import Path
 
@@ -15,12 +18,10 @@ from graphify.graph.model import Attributes
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import check_folder, read_index
-from graphify.neo4j.changes import compare
-from graphify.neo4j.claim import claim
+from graphify.neo4j.changes import Batch, Stored, batches, compare, read_stored
 from graphify.neo4j.connection import Database, Server, connect
-from graphify.neo4j.statements import Batch, batches
-from graphify.neo4j.stored import read_stored
 from graphify.notes.paths import normalise
+from graphify.words import counted
 
 _SESSIONS = 3
 _KEPT = f"MATCH (n:Graphify:{REMOVED} {{vault: $vault}}) RETURN n.id ORDER BY n.id"
@@ -95,3 +96,27 @@ def _send(database: Database, vault: str, work: list[Batch]) -> Iterator[object]
         for independent, some in groupby(work, lambda batch: batch.independent):
             send_all = sessions.map if independent else map
             yield from send_all(send, some)
+
+
+def claim(database: Database, vault: str, root: Path, nodes: Collection[str], stored: Stored, force: bool) -> None:
+    folder, host = (blake2b(os.fsencode(name), digest_size=12).hexdigest() for name in (root, platform.node()))
+    claims = database.run("MATCH (v:GraphifyVault {name: $vault}) RETURN v.folder, v.host", vault=vault)
+    if claims == [[folder, host]]:
+        return
+    notes = [node for node, old in stored.nodes.items() if "Note" in old.labels]
+    if notes and not force:
+        advice = "pass --name to keep both, or --force to replace it"
+        if any(other != folder for other, _ in claims):
+            raise GraphifyError(f"the database has a vault `{vault}` that was pushed from another folder; {advice}")
+        # Loaded by file, or pushed from the same path on another machine: only the notes can tell if it is this vault.
+        missing = sum(note not in nodes for note in notes)
+        if 2 * missing > len(notes):
+            raise GraphifyError(f"the database has a vault `{vault}` whose notes are mostly not in {root}; {advice}")
+        if missing:
+            feedback.warn(f"taking over the vault `{vault}` in the database, less {counted(missing, 'note')} not here")
+    database.run(
+        "MERGE (v:GraphifyVault {name: $vault}) SET v.folder = $folder, v.host = $host",
+        vault=vault,
+        folder=folder,
+        host=host,
+    )

@@ -9,10 +9,9 @@ from typing import Any
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
-from graphify.obsidian.links import Links, as_text, can_link
 from graphify.obsidian.pages import digest, line_marks, own_files, typed_lines
 from graphify.obsidian.place import Place
-from graphify.obsidian.prose import Prose
+from graphify.obsidian.prose import Links, Prose, as_text, can_link
 from graphify.words import counted
 
 Item = dict[str, Any]

@@ -20,7 +20,7 @@ from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, unresolved_id
 from graphify.notes.quotable import quotable_file
 from graphify.notes.resolve import Resolver
-from graphify.obsidian.links import link
+from graphify.obsidian.prose import link
 from graphify.settings import vault_settings
 from graphify.state_files import DamagedError, read_state_file
 
