@@ -2,18 +2,18 @@
 
 const FLIGHT = 320; // milliseconds
 const MAX_FIT_SCALE = 1.7;
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let flight = 0;
 
-function land() {
+function stopFlight() {
   cancelAnimationFrame(flight);
   flight = 0;
 }
 
 /** By the clock: vis-network's own animation counts frames, and so crawls on a slow machine. */
 function flyTo({ x, y, scale }, instant = false) {
-  land();
-  if (instant || calm.matches) return network.moveTo({ position: { x, y }, scale });
+  stopFlight();
+  if (instant || reducedMotion.matches) return network.moveTo({ position: { x, y }, scale });
   const [from, start] = [currentView(), performance.now()];
   flight = requestAnimationFrame(function step() {
     const time = Math.min(1, (performance.now() - start) / FLIGHT);
@@ -57,7 +57,7 @@ function pan(right, down) {
   flyTo({ x: x + right * 80 / scale, y: y + down * 80 / scale, scale }, true);
 }
 
-for (const gesture of ["dragStart", "zoom"]) network.on(gesture, land);
+for (const gesture of ["dragStart", "zoom"]) network.on(gesture, stopFlight);
 byId("zoom-in").onclick = () => zoom(1.6);
 byId("zoom-out").onclick = () => zoom(1 / 1.6);
 byId("fit").onclick = () => frameAll();

@@ -1,4 +1,4 @@
-// Building the page. Text from notes gets there only as text nodes and on the canvas, never as HTML.
+// Building the page. Text from notes gets there as text nodes and on the canvas. Only excerpts are HTML, escaped by the build.
 
 const FIRST_PAGE = 20;
 const NEXT_PAGE = 250;

@@ -61,14 +61,14 @@ function paintLabels(pen, view) {
     });
   }
 
-  /** Below, above or beside, wherever it hides no node. Only a label that `insists` may cover one. */
-  function nameNode(node, insists, chosen = false) {
+  /** Below, above or beside, wherever it hides no node. Only a label that `mayCover` may cover one. */
+  function nameNode(node, mayCover, chosen = false) {
     const [{ x, y }, gap] = [view.onScreen(node), radiusOf(node) + (chosen ? 6 : 1.5)];
     const text = chosen ? measure(node.label, "bold 13px", 260) : measure(node.label, "12px", spotlight ? 190 : 150);
     const [wide, high] = chosen ? [text.width + 16, 21] : [text.width + 8, LABEL_HEIGHT];
     const places = [[within(x, wide), y + gap], [within(x, wide), y - gap - high], [x + gap, y - high / 2], [x - gap - wide, y - high / 2]]
       .map(([left, above]) => ({ x: left, y: above, width: wide, height: high })).filter(isFree);
-    const box = places.find((place) => !dots.some((other) => overlap(place, other))) ?? (insists && places[0]);
+    const box = places.find((place) => !dots.some((other) => overlap(place, other))) ?? (mayCover && places[0]);
     if (box) write(box, [text], chosen ? colors.paper : colors.ink, chosen ? colors.ink : `${colors.paper}c8`, { node });
   }
 

@@ -28,15 +28,15 @@ function section(title, items, toRow, first) {
 
 const titleOf = (text) => Object.assign(element("h2", text), { tabIndex: -1 });
 const backTo = (text, selection) => button("link.back", () => go(selection), `← ${text}`);
-const doubt = ({ relation, confidence }) => (confidence === "AMBIGUOUS" || (confidence === "INFERRED" && relation !== "mentions")) && confidence.toLowerCase();
-const describe = ({ kind, line, file }) => [kind.name, doubt(kind), placeIn(file, line)].filter(Boolean).join(" · ");
+const uncertainty = ({ relation, confidence }) => (confidence === "AMBIGUOUS" || (confidence === "INFERRED" && relation !== "mentions")) && confidence.toLowerCase();
+const describe = ({ kind, line, file }) => [kind.name, uncertainty(kind), placeIn(file, line)].filter(Boolean).join(" · ");
 /** Many files and functions share a name. */
 const whereIs = (node) => (node.kind === "symbol" ? fileOf(node).path : node.kind === "file" ? node.path : "");
-const hiddenNote = (count, thing) => count > 0 && element("p.faint.strip", `The filters hide ${counted(count, thing)}.`, button("link", clearFilters, "Clear them"));
+const hiddenNotice = (count, thing) => count > 0 && element("p.faint.strip", `The filters hide ${counted(count, thing)}.`, button("link", clearFilters, "Clear them"));
 
 function overviewPage() {
   const shown = [...communities.values()].filter((community) => community.shown.length);
-  return [section("Communities", shown, communityRow, NEXT_PAGE), hiddenNote(nodes.filter((node) => !node.shown).length, "node")];
+  return [section("Communities", shown, communityRow, NEXT_PAGE), hiddenNotice(nodes.filter((node) => !node.shown).length, "node")];
 }
 
 function communityPage(community) {
@@ -44,7 +44,7 @@ function communityPage(community) {
   return [
     backTo("All communities", {}),
     titleOf(community.name),
-    hiddenNote(community.members.length - community.shown.length, "node"),
+    hiddenNotice(community.members.length - community.shown.length, "node"),
     section("Members", community.shown, nodeRow),
     section("Linked communities", near, ([one, other, count]) => communityRow(one === community ? other : one, counted(count, "link")), 8),
   ];
@@ -122,7 +122,7 @@ function nodePage(note) {
     ...rings.slice(2).map((ring, at) => (
       section(`${at + 2} links away`, ring, (node) => nodeRow(node, undefined, `by way of ${otherEnd(via.get(node), node).label}`))
     )),
-    hiddenNote(note.out.length + note.in.length - outward.length - inward.length, "link"),
+    hiddenNotice(note.out.length + note.in.length - outward.length - inward.length, "link"),
   ];
 }
 

@@ -38,6 +38,8 @@ class NothingToBuildError(GraphifyError):
 
 @dataclass(frozen=True, kw_only=True)
 class BuildResult:
+    """What a build wrote, and how large the graph is."""
+
     out: Path
     files: list[str]  # their names in `out`
     changed: bool  # false if all were up to date already
@@ -93,8 +95,8 @@ class _Cache(NamedTuple):
         return not self.stale_files() and not self.plan.maps.is_behind(self.key())
 
     def stale_files(self) -> dict[str, bool]:
-        output, files = self.plan.output, self.plan.files
-        return {name: text for name, text in files.items() if not output.is_current(name, self.key(text))}
+        is_current = self.plan.output.is_current
+        return {name: text for name, text in self.plan.files.items() if not is_current(name, self.key(text))}
 
     def key(self, *options: object) -> str:
         """A digest of all the inputs. It changes during a build if a community does."""
@@ -105,7 +107,12 @@ class _Cache(NamedTuple):
 
 def build(root: Path, out: Path, options: BuildOptions) -> BuildResult:
     """Write the exports that are asked for, and bring the folder's other exports and any existing maps up to date."""
-    _check(options.formats, options.method)
+    if not options.formats or not FILES.keys() >= set(options.formats):
+        raise ValueError(f"formats must be some of {', '.join(FILES)}")
+    if options.method.algorithm not in ALGORITHMS:
+        raise ValueError(f"algorithm must be one of {', '.join(ALGORITHMS)}")
+    if not (isfinite(options.method.resolution) and options.method.resolution > 0):
+        raise ValueError("resolution must be a number above 0")
     output = Output(root, out)
     files, warnings = _choose_files(output, options)
     maps = Maps(root, out, asked=options.obsidian, text=options.text)
@@ -124,8 +131,8 @@ def rebuild(root: Path, out: Path) -> list[str]:
     reach = read_reach(root)
     if not output.record:
         return []
-    then = output.record.reach
-    if reach.attachments > then.attachments or not set(reach.joined.values()) <= set(then.joined.values()):
+    built_with = output.record.reach
+    if reach.attachments > built_with.attachments or not set(reach.joined.values()) <= set(built_with.joined.values()):
         return []
     files = output.as_written()
     maps = Maps(root, out, asked=False, text=True)
@@ -151,11 +158,15 @@ def _run(plan: _Plan) -> _Outcome:
 
 def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
     """Index the notes, read the graph, find its communities, then write the exports and maps."""
-    root, maps = plan.output.root, plan.maps
+    root = plan.output.root
+    maps = plan.maps
     problems = refresh(index, root, pool, building=True)
     with index.transaction():
         if not has_notes(index):
-            _remove_all(plan.output, maps)
+            # The last note has gone or become private, and must not live on in what was made of it.
+            for name in plan.output.as_written():
+                (plan.output.folder / name).unlink()
+            maps.remove()
             raise NothingToBuildError(f"{root}: has no notes (.md files) or other readable files to build a graph from")
         problems = dict(sorted((stored_problems(index) | problems).items()))
         unreadable = [f"{path}: {problem}" for path, problem in problems.items()]
@@ -183,18 +194,18 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
 
 
 def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
-    """Write those that are out of date. Returns whether any was."""
+    """Write the exports and maps that are out of date, and return whether any was."""
     from graphify.export.contents import Contents
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
-        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, index, text)
+        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, index, text=text)
         names = [name for name in stale if stale[name] == text]
         for name in feedback.track(names, "Writing exports", len(names)):
             chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
-            plan.output.write(name, chunks, cache.key(text), text)
+            plan.output.write(name, chunks, inputs=cache.key(text), text=text)
             plan.output.save(contents.counts, plan.method)
         if text == plan.maps.has_text:
             changed |= plan.maps.update(contents, cache.key())
@@ -202,16 +213,17 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
 
 
 def _choose_files(output: Output, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:
-    """The exports to write, each with whether it has text, and warnings. One not asked for never gains text."""
+    """Return each export to write with whether it has text, and warnings. One not asked for never gains text."""
     had_text = output.as_written()
     if output.record:
-        had_text |= {name: one.text for name, one in output.record.files.items() if output.is_edited(name)}
-    files, warnings = {}, []
+        had_text |= {name: file.text for name, file in output.record.files.items() if output.is_edited(name)}
+    files = {}
+    warnings = []
     for form, name in FILES.items():
         path = output.folder / name
         if form in options.formats:
-            if (objection := output.objection(name)) and not options.force:
-                raise GraphifyError(f"{path}: {objection}; choose another --out, or pass --force")
+            if (reason := output.why_not_replaceable(name)) and not options.force:
+                raise GraphifyError(f"{path}: {reason}; choose another --out, or pass --force")
             files[name] = options.text
         elif is_export(path):
             files[name] = options.text and had_text.get(name, False)
@@ -233,19 +245,3 @@ def _protect_folder(output: Output, names: list[str], maps: Maps, mode: int) -> 
     for name in names:
         narrow(folder / name)
     return ignore_exports(folder, names)
-
-
-def _remove_all(output: Output, maps: Maps) -> None:
-    """The last note has gone or become private, and must not live on in what was made of it."""
-    for name in output.as_written():
-        (output.folder / name).unlink()
-    maps.remove()
-
-
-def _check(formats: Collection[str], method: Method) -> None:
-    if not formats or not FILES.keys() >= set(formats):
-        raise ValueError(f"formats must be some of {', '.join(FILES)}")
-    if method.algorithm not in ALGORITHMS:
-        raise ValueError(f"algorithm must be one of {', '.join(ALGORITHMS)}")
-    if not (isfinite(method.resolution) and method.resolution > 0):
-        raise ValueError("resolution must be a number above 0")

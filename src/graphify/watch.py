@@ -16,7 +16,7 @@ _QUIET_MS = 200  # editors save in several steps
 
 
 def changes(root: Path) -> Iterator[None]:
-    """Yields once as soon as it is watching, so that no edit falls in a gap, and then after each change."""
+    """Yield after each change, and once as soon as watching starts, so that no edit is missed."""
     while True:
         try:
             yield from _watch(root)
@@ -28,12 +28,12 @@ def changes(root: Path) -> Iterator[None]:
 
 def _watch(root: Path) -> Iterator[None]:
     # Every build touches these, and they lie inside a vault that is the home folder.
-    ours = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
+    own_folders = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
     folders = [root, *filter(Path.is_dir, map(Path, read_reach(root).joined.values()))]
 
-    def matters(_: watchfiles.Change, changed: str) -> bool:
+    def is_relevant(_: watchfiles.Change, changed: str) -> bool:
         path = Path(changed)
-        if any(map(path.is_relative_to, ours)) or (path.name in FILES.values() and is_export(path)):
+        if any(map(path.is_relative_to, own_folders)) or (path.name in FILES.values() and is_export(path)):
             return False
         parts = path.relative_to(next(filter(path.is_relative_to, folders))).parts
         is_setting = parts[-1:] in _SETTINGS or parts[-2:] in _SETTINGS  # also of a vault below this folder
@@ -41,7 +41,7 @@ def _watch(root: Path) -> Iterator[None]:
 
     batches = watchfiles.watch(
         *folders,
-        watch_filter=matters,
+        watch_filter=is_relevant,
         step=_QUIET_MS,
         rust_timeout=_QUIET_MS,
         yield_on_timeout=True,

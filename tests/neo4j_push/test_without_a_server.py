@@ -9,8 +9,8 @@ from importlib.resources import files
 import pytest
 import yaml
 
-from graphify.export.property_graph import Node
-from graphify.neo4j.changes import Stored, StoredNode, compare
+from graphify.export.property_graph import Neo4jNode
+from graphify.neo4j.changes import StoredGraph, StoredNode, compare
 from graphify.neo4j.connection import Server
 
 
@@ -76,7 +76,7 @@ def test_either_variable_names_the_user(closed_port, monkeypatch):
 @pytest.mark.parametrize(("rank", "sent"), [(0.5, []), (0.504, []), (0.51, [("a", 0.51)]), (0.49, [("a", 0.49)])])
 def test_pagerank_is_sent_alone_once_it_is_a_hundredth_out(rank, sent):
     def changes(rank, stored):
-        return compare([Node(("Note",), {"id": "a", "pagerank": rank}, {})], [], Stored(stored, {}))
+        return compare([Neo4jNode(("Note",), {"id": "a", "pagerank": rank}, {})], [], StoredGraph(stored, {}))
 
     ((_, digest),) = changes(0.5, {}).new_nodes
     later = changes(rank, {"a": StoredNode(digest, 0.5, [], [], False)})

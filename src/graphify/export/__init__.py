@@ -17,5 +17,6 @@ _THINGS = {"notes": "note", "sources": "file", "symbols": "symbol", "concepts": 
 
 
 def tally(counts: Mapping[str, int]) -> list[str]:
+    """Return a graph's counts in words, such as `12 notes`."""
     things = [counted(counts[key], thing) for key, thing in _THINGS.items() if counts[key]]
     return [*things, counted(counts["links"], "link"), counted(counts["communities"], "community")]

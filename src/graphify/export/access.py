@@ -1,4 +1,4 @@
-"""Who may read an export: nobody who cannot read all the notes that it is made from."""
+"""Limit who sees the exports, which quote the notes: by file permissions, and by keeping them out of git."""
 
 import os
 import re
@@ -13,36 +13,33 @@ from graphify.index.database import Index
 from graphify.index.reach import read_reach
 from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
 
-_OWNER, _GROUP, _OTHERS = stat.S_IRWXU, stat.S_IRWXG, stat.S_IRWXO
-_DRAFTS = ".graphify-*.tmp"
 _COMMENT = "# Added by graphify build: these files quote personal notes."
-_GLOB_SIGNS = re.compile(r"[\\*?\[]")
 
 
 def widest_mode(index: Index, root: Path, out: Path) -> int:
-    """The permission bits that what is written to `out` may have at most: 0o777, 0o770 or 0o700."""
-    mode = _OWNER | _GROUP | _OTHERS
+    """Return the widest permissions for `out` (0o777, 0o770 or 0o700): only those who can read every note."""
+    mode = stat.S_IRWXU | stat.S_IRWXG | stat.S_IRWXO
     if os.name != "posix":
         return mode
-    group = os.stat(next(one for one in (out, *out.parents) if one.exists()))
-    new_group = group.st_gid if group.st_mode & stat.S_ISGID else os.getegid()
+    nearest = os.stat(next(folder for folder in (out, *out.parents) if folder.exists()))
+    new_group = nearest.st_gid if nearest.st_mode & stat.S_ISGID else os.getegid()
     for path in _files_and_folders(index, root, Path(os.path.realpath(out))):
         try:
             status = os.stat(path)
         except OSError:  # gone meanwhile, or spelled in another Unicode form
-            return _OWNER
+            return stat.S_IRWXU
         needed = 0o111 if stat.S_ISDIR(status.st_mode) else 0o444
-        if not status.st_mode & needed & _OTHERS:
-            mode &= ~_OTHERS
+        if not status.st_mode & needed & stat.S_IRWXO:
+            mode &= ~stat.S_IRWXO
             if status.st_gid != new_group:
-                return _OWNER
-        if not status.st_mode & needed & _GROUP:
-            return _OWNER
+                return stat.S_IRWXU
+        if not status.st_mode & needed & stat.S_IRWXG:
+            return stat.S_IRWXU
     return mode
 
 
 def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
-    """The files that are quoted and the folders around them, but for those that guard `out` too."""
+    """Yield the quoted files and their parent folders, except the folders that also contain `out`."""
     joined = read_reach(root).joined
     seen = {str(folder) for folder in out.parents} - {str(root)}
     for path in index.paths(hidden=False, read=True).values():
@@ -57,7 +54,7 @@ def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
 
 
 def holds_only_ours(folder: Path) -> bool:
-    """Whether this is a folder for the exports alone, and not one that they share with the user's files."""
+    """Return whether the folder holds only exports, and none of the user's files."""
     ours = {*FILES.values(), COPY_FOLDER, OUTPUT_FOLDER, ".gitignore"}
     return folder.name == OUTPUT_FOLDER or all(
         name.partition(EDITED)[0] in ours or name.startswith(".graphify-") for name in os.listdir(folder)
@@ -69,19 +66,23 @@ def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
 
     A name that the folder's `.gitignore` lists after a `!` is one that the user shares.
     """
-    own = folder / ".gitignore"
+    gitignore = folder / ".gitignore"
     try:
-        lines = os.fsdecode(own.read_bytes()).splitlines() if own.is_file() else []
+        lines = os.fsdecode(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
         shared = {line[1:].strip().strip("/") for line in lines if line.startswith("!")}
         names = [] if "*" in shared else [name for name in names if name not in shared]
-        patterns = [f"/{name}" for name in (*names, _DRAFTS)]
+        patterns = [f"/{name}" for name in (*names, ".graphify-*.tmp")]
         is_ours = any(line.startswith("# Written by graphify") for line in lines)
-        if not is_ours and (os.path.lexists(own) or not holds_only_ours(folder)) and _exclude(folder, patterns, names):
+        if (
+            not is_ours
+            and (os.path.lexists(gitignore) or not holds_only_ours(folder))
+            and _exclude(folder, patterns, names)
+        ):
             patterns = []
-        if patterns and not own.is_symlink():
+        if patterns and not gitignore.is_symlink():
             keep_out_of_git(folder, patterns)
     except OSError as error:
-        raise GraphifyError(f"{error.filename or own}: cannot be written: {error.strerror}") from error
+        raise GraphifyError(f"{error.filename or gitignore}: cannot be written: {error.strerror}") from error
     globs = [glob for name in names for glob in (name, f"{name}/**")]
     tracked = sorted({path.partition("/")[0] for path in tracked_files(folder, *globs)}) if names else []
     if not tracked:
@@ -91,15 +92,17 @@ def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
 
 
 def _exclude(folder: Path, patterns: list[str], names: list[str]) -> bool:
-    """Use the clone's `info/exclude`, which leaves the user's `.gitignore` as it is. False if that does not do it."""
+    """Ignore through the clone's `info/exclude`, which spares the user's `.gitignore`. Return whether that worked."""
     found = ask_git(folder, "rev-parse", "--git-path", "info/exclude", "--show-prefix") if is_in_git(folder) else None
     if not found or found.count("\n") != 2:
         return False
     path, prefix, _ = found.split("\n")
     file = folder / path
     old = os.fsdecode(file.read_bytes()) if file.is_file() else ""
-    way = _GLOB_SIGNS.sub(r"\\\g<0>", "/" + prefix).rstrip("/")
-    if missing := [way + pattern for pattern in patterns if way + pattern not in old.splitlines()]:
+    escaped_prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", "/" + prefix).rstrip("/")
+    if missing := [
+        escaped_prefix + pattern for pattern in patterns if escaped_prefix + pattern not in old.splitlines()
+    ]:
         file.parent.mkdir(exist_ok=True)
         gap = "\n" if old and not old.endswith("\n") else ""
         with file.open("ab") as stream:

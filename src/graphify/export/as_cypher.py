@@ -8,8 +8,8 @@ from datetime import date, datetime
 
 import orjson
 
-from graphify.export.contents import Contents
-from graphify.export.property_graph import REMOVED, Node, links_of, nodes_of, row_of, schema, type_of
+from graphify.export.contents import Contents, asset
+from graphify.export.property_graph import REMOVED, links_of, nodes_of, row_of, type_of
 from graphify.notes.exports import SIGNATURE
 
 _BATCH = 500
@@ -35,15 +35,17 @@ DELETE r;
 
 
 def render(contents: Contents) -> Iterator[bytes]:
+    """Yield the file in chunks."""
     vault = _literal(contents.vault_name)
     nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
     links: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for node in nodes_of(contents):
-        nodes[node.labels, tuple(node.fixed)].append(_line(node))
+        frontmatter = ",".join([f"`{_ascii(name)}`:{_value(value)}" for name, value in node.frontmatter.items()])
+        nodes[node.labels, tuple(node.fixed)].append(f"{_literal([*node.fixed.values()])[:-1]},{{{frontmatter}}}]")
     for link in links_of(contents):
         links[type_of(link["key"]), tuple(link)].append(_literal([*link.values()]))
 
-    yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{schema()}".encode()
+    yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{asset('neo4j/constraints.cypher')}".encode()
     for (labels, keys), lines in nodes.items():
         merge = _NODES.format(vault=vault, labels=":".join(labels), label_list=_literal(labels), removed=REMOVED)
         yield from _batches(lines, keys, merge)
@@ -58,11 +60,6 @@ def _batches(lines: list[str], keys: tuple[str, ...], merge: str) -> Iterator[by
         yield f"\nUNWIND [\n{batch}\n] AS line\nWITH line, {row_of(keys)} AS row\n{merge};\n".encode()
 
 
-def _line(node: Node) -> str:
-    own = ",".join([f"`{_ascii(name)}`:{_value(value)}" for name, value in node.frontmatter.items()])
-    return f"{_literal([*node.fixed.values()])[:-1]},{{{own}}}]"
-
-
 def _value(value: object) -> str:
     if isinstance(value, date):
         function = "date" if not isinstance(value, datetime) else "datetime" if value.tzinfo else "localdatetime"
@@ -73,10 +70,10 @@ def _value(value: object) -> str:
 
 
 def _literal(value: object) -> str:
-    """Text, numbers and lists are spelled in Cypher as they are in JSON, escapes and all."""
+    """Write text, a number or a list in Cypher, which spells them as JSON does."""
     return _ascii(orjson.dumps(value).decode())
 
 
 def _ascii(text: str) -> str:
-    """cypher-shell may read the file in the system's encoding. Neo4j decodes these escapes, even in names."""
+    """Escape non-ASCII, as cypher-shell may read in the system's encoding. Neo4j decodes escapes even in names."""
     return text if text.isascii() else _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)

@@ -3,7 +3,7 @@
 NetworkX's writer builds the whole document in memory and takes several times as long.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 
 import orjson
@@ -29,30 +29,30 @@ _KEYS = {
 
 
 def render(contents: Contents) -> Iterator[bytes]:
+    """Yield the file in chunks."""
     return map(str.encode, _lines(contents))
 
 
 def _lines(contents: Contents) -> Iterator[str]:
-    graph, quoted, of_node = contents.graph, cache(escape_attribute), _Elements("n").of
+    graph = contents.graph
+    quoted = cache(escape_attribute)
+    node_data = _DataElements("n").of
+    colors = {community.id: community.color for community in graph.communities}
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for scope, types in _KEYS.items():
         for kind, names in types.items():
             for name in names.split():
                 yield f'<key id="{scope[0]}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
-    yield f'<graph edgedefault="directed">{_Elements("g").of(graph.attributes())}\n'
+    yield f'<graph edgedefault="directed">{_DataElements("g").of(graph.attributes())}\n'
     for node, attributes in graph.nodes.items():
-        color, (x, y) = contents.colors[attributes["community"]], contents.layout.places[node]
+        color = colors[attributes["community"]]
+        x, y = contents.layout.places[node]
         look = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color, x=x, y=y, size=contents.radii[node])
-        yield f'<node id="{quoted(node)}">{of_node(attributes)}{of_node(look)}</node>\n'
-    yield from _edges(graph.links, quoted)
-    yield "</graph>\n</graphml>\n"
-
-
-def _edges(links: list[Attributes], quoted: Callable[[str], str]) -> Iterator[str]:
-    """They have no id: it would have to be unique in the file, and NetworkX would take it for the edge's key."""
+        yield f'<node id="{quoted(node)}">{node_data(attributes)}{node_data(look)}</node>\n'
     text = cache(escape)
-    for link in links:
+    # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
+    for link in graph.links:
         in_property = f'<data key="e_property">{text(link["property"])}</data>' if "property" in link else ""
         yield (
             f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">'
@@ -65,10 +65,11 @@ def _edges(links: list[Attributes], quoted: Callable[[str], str]) -> Iterator[st
             f'<data key="e_source_location">{link["source_location"]}</data>'
             f'<data key="e_context">{escape(link["context"])}</data>{in_property}</edge>\n'
         )
+    yield "</graph>\n</graphml>\n"
 
 
-class _Elements(dict[tuple[str, object], str]):
-    """The `data` elements of one scope. Most values recur, so each is spelled once."""
+class _DataElements(dict[tuple[str, object], str]):
+    """The `data` elements of one scope. Most values recur, so each is rendered once."""
 
     def __init__(self, scope: str) -> None:
         self._scope = scope
@@ -77,13 +78,13 @@ class _Elements(dict[tuple[str, object], str]):
         try:
             return "".join(map(self.__getitem__, attributes.items()))
         except TypeError:  # lists and maps cannot be looked up
-            return "".join(map(self._spelled, attributes.items()))
+            return "".join(map(self._render, attributes.items()))
 
     def __missing__(self, attribute: tuple[str, object]) -> str:
-        element = self[attribute] = self._spelled(attribute)
+        element = self[attribute] = self._render(attribute)
         return element
 
-    def _spelled(self, attribute: tuple[str, object]) -> str:
+    def _render(self, attribute: tuple[str, object]) -> str:
         name, value = attribute
         if name == "id":
             return ""

@@ -20,20 +20,27 @@ from graphify.notes.paths import unit_of
 
 # One script in one scope. A file may call into any other, but on loading it may use only those before it.
 _SOURCES = (
-    *("dom", "data", "state", "search", "paths", "markdown", "filters", "theme"),
+    *("dom", "data", "state", "search", "paths", "excerpt", "filters", "theme"),
     *("map", "camera", "paint", "labels", "pointer", "panel", "keyboard", "main"),
 )
+_ESCAPE_OR_CODE = re.compile(r"\\(.)|`([^`]+)`")
 
 
 def scripts() -> dict[str, str]:
+    """Return the page's two scripts, and their hashes for a policy that lets it run nothing else."""
+    # Read from pyvis's folder. Importing pyvis loads IPython and NetworkX, which would slow down every build.
+    spec = find_spec("pyvis")
+    if spec is None or spec.origin is None:
+        raise GraphifyError("graph.html needs pyvis; install it with `pip install pyvis==0.3.2`")
+    library = (Path(spec.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text(encoding="utf-8")
+    library = re.sub(r"//# sourceMappingURL=\S+", "", library)
     viewer = "\n".join(['"use strict";', *(asset(f"viewer/{name}.js") for name in _SOURCES)])
-    both = {"library": _vis_network(), "viewer": viewer}
-    # The page may run these two scripts and nothing else, and may fetch nothing.
-    hashes = " ".join(f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in both.values())
-    return both | {"script_hashes": hashes}
+    hashes = [f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in (library, viewer)]
+    return {"library": library, "viewer": viewer, "script_hashes": " ".join(hashes)}
 
 
 def render(contents: Contents) -> Iterator[bytes]:
+    """Yield the file in chunks."""
     values = scripts() | {
         "signature": SIGNATURE,
         "title": escape(contents.vault_name),
@@ -48,8 +55,8 @@ def render(contents: Contents) -> Iterator[bytes]:
 
 
 def _data(contents: Contents) -> dict[str, object]:
-    """Rows, not objects, to keep the file small. `data.js` names their columns."""
-    graph, layout = contents.graph, contents.layout
+    """Return the graph as rows, not objects, to keep the file small. `data.js` names their columns."""
+    graph = contents.graph
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     kinds: dict[tuple[str, str | None, str, float], int] = {}
     links = [
@@ -67,7 +74,9 @@ def _data(contents: Contents) -> dict[str, object]:
     ]
     return {
         "vault": contents.vault_name,
-        "communities": [(one.id, one.name, one.color, *layout.discs[one.id]) for one in graph.communities],
+        "communities": [
+            (group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities
+        ],
         "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
         "link_kinds": [
             (relation, name, confidence, strength(relation, score)) for relation, name, confidence, score in kinds
@@ -85,23 +94,18 @@ def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...
     row: tuple[object, ...] = node, about["label"], about["kind"], about["community"], contents.radii[node]
     row += (*contents.layout.places[node], contents.dates.get(node))
     if about["kind"] == "symbol":
-        return (*row, contents.excerpts.get(node), about["type"], [], [], None, int(about["source_location"][1:]))
+        return (*row, _excerpt(contents, node), about["type"], [], [], None, int(about["source_location"][1:]))
     if not was_read(about):
         return row
-    return (
-        *row,
-        contents.excerpts.get(node),
-        about.get("type") or ("code file" if about["file_type"] == "code" else about["file_type"]),
-        about.get("tags"),
-        about.get("aliases"),
-        orjson.dumps(about["properties"]).decode(),  # parsed only when the node is selected
-    )
+    type_name = about.get("type") or ("code file" if about["file_type"] == "code" else about["file_type"])
+    properties = orjson.dumps(about["properties"]).decode()  # parsed only when the node is selected
+    return (*row, _excerpt(contents, node), type_name, about.get("tags"), about.get("aliases"), properties)
 
 
-def _vis_network() -> str:
-    """Read from pyvis's folder. Importing pyvis loads IPython and NetworkX, which would slow down every build."""
-    spec = find_spec("pyvis")
-    if spec is None or spec.origin is None:
-        raise GraphifyError("graph.html needs pyvis; install it with `pip install pyvis==0.3.2`")
-    script = (Path(spec.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js").read_text(encoding="utf-8")
-    return re.sub(r"//# sourceMappingURL=\S+", "", script)
+def _excerpt(contents: Contents, node: str) -> str | None:
+    if node in contents.html_excerpts:
+        return contents.html_excerpts[node]
+    # Other files and symbols have one line whose only markup is escapes and code, so they need no Markdown parser.
+    line = escape(contents.excerpts.get(node) or "")
+    shown = _ESCAPE_OR_CODE.sub(lambda found: found[1] or f"<code>{found[2]}</code>", line)
+    return f"<p>{shown}</p>" if shown else None

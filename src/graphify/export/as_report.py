@@ -21,18 +21,19 @@ _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
 def render(contents: Contents) -> Iterator[bytes]:
+    """Yield the file in chunks."""
     names = {community.id: escaped(community.name) for community in contents.graph.communities}
     labels = distinct_labels(contents.graph.nodes)
-    body = report_lines(
-        contents,
-        lambda node: escaped(labels[node], 72 if contents.graph.nodes[node]["file_type"] == "code" else 48),
-        names,
-    )
+
+    def label(node: str) -> str:
+        return escaped(labels[node], 72 if contents.graph.nodes[node]["file_type"] == "code" else 48)
+
+    body = report_lines(contents, label, names)
     yield "\n".join([f"<!-- {SIGNATURE} -->", f"# {escaped(contents.vault_name)}", "", *body, ""]).encode()
 
 
 def distinct_labels(nodes: Nodes) -> dict[str, str]:
-    """Many files of code and many symbols share a name, so those also say where they are."""
+    """Return each node's label. Files and symbols that share a name also say where they are."""
     labels = {node: about["label"] for node, about in nodes.items()}
     counts = Counter(labels.values())
     for node, about in nodes.items():
@@ -45,16 +46,19 @@ def distinct_labels(nodes: Nodes) -> dict[str, str]:
 def report_lines(
     contents: Contents, label: Callable[[str], str], names: Mapping[int, str], not_missing: Container[str] = ()
 ) -> list[str]:
-    """`label` and `names` give the Markdown for a node and for a community, which may be a link."""
-    graph, between = contents.graph, insights.ties_between(contents.graph)
+    """Return the report's lines. `label` and `names` give the Markdown, maybe a link, for a node and a community."""
+    graph = contents.graph
+    between = insights.ties_between(graph)
 
-    def placed(node: str) -> str:
+    def with_community(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"
 
-    table = [
-        f"| Community | Nodes | Main {'files' if contents.counts['sources'] else 'notes'} |",
-        "| --- | ---: | --- |",
-    ]
+    def cite(link: Attributes) -> str:
+        file, line = link["source_file"], int(link["source_location"][1:])
+        return place_in(file, line) if file == link["source"] else escaped(cited(file, line))
+
+    things = "files" if contents.counts["sources"] else "notes"
+    table = [f"| Community | Nodes | Main {things} |", "| --- | ---: | --- |"]
     for community in graph.communities[:_COMMUNITIES]:
         notes = " · ".join(map(label, graph.top_notes(community, 3)))
         table.append(table_row(names[community.id], f"{len(community.members):,}", notes))
@@ -65,11 +69,11 @@ def report_lines(
         "Hubs": _line([f"{label(node)} ({count:,})" for node, count in insights.hubs(graph, _IN_A_LINE)]),
         "Concepts": _line([f"{label(node)} ({count:,})" for node, count in insights.main_concepts(graph)]),
         "Bridges": [
-            f"- {placed(node)} leads to {' · '.join(names[other] for other in joined[1:])}"
+            f"- {with_community(node)} leads to {' · '.join(names[other] for other in joined[1:])}"
             for node, joined in insights.bridges(graph, between, _IN_A_LIST)
         ],
         "Surprising links": [
-            f"- {placed(link['source'])} → {placed(link['target'])}, {_where(link)}"
+            f"- {with_community(link['source'])} → {with_community(link['target'])}, {cite(link)}"
             + (f": “{escaped(link['context'], 140)}”" if link["context"] else "")
             for link in insights.surprises(graph, between, _IN_A_LIST)
         ],
@@ -80,7 +84,7 @@ def report_lines(
         "Skipped files": _skipped(contents.problems),
     }
     has_notes = any(node["kind"] in NOTES for node in graph.nodes.values())
-    applies = {
+    shown_if_empty = {
         "Concepts": False,
         "Surprising links": contents.text,  # they are judged by their sentences
         "Most wanted missing notes": has_notes,
@@ -88,19 +92,14 @@ def report_lines(
     }
     lines = [contents.summary()]
     for heading, body in sections.items():
-        if body or applies.get(heading, True):
+        if body or shown_if_empty.get(heading, True):
             lines += ["", f"## {heading}", "", *(body or ["None."])]
     return lines
 
 
 def table_row(*cells: str) -> str:
-    """The pipe in a wiki-link must not end its cell."""
+    """Return a table row in which the pipe of a wiki-link does not end its cell."""
     return "| " + " | ".join(_BARE_PIPE.sub(r"\\|", cell) for cell in cells) + " |"
-
-
-def _where(link: Attributes) -> str:
-    file, line = link["source_file"], int(link["source_location"][1:])
-    return place_in(file, line) if file == link["source"] else escaped(cited(file, line))
 
 
 def _line(items: Sequence[str]) -> list[str]:
@@ -118,11 +117,11 @@ def _skipped(problems: dict[str, str]) -> list[str]:
 
 
 def escaped(text: str, limit: int = 200) -> str:
-    """One line that Markdown shows as it is."""
+    """Return the text as one line that Markdown shows literally."""
     text = _BLANKS.sub(" ", text).strip()
     return _MARKUP.sub(r"\\\g<0>", text if len(text) <= limit else text[: limit - 1].rstrip() + "…")
 
 
 def plain_start(line: str) -> str:
-    """A title such as `1. Setup` must not start a list."""
+    """Escape the start of a line, so that a title such as `1. Setup` starts no list."""
     return _LIST_OR_RULE.sub(r"\1\\", line)

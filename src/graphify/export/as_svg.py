@@ -1,6 +1,6 @@
 """graph.svg: a map to look at. Each community is a named disc, and notes are labelled for as long as there is room."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from math import hypot, sqrt
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
 from graphify.notes.exports import SIGNATURE
 
-# In ems, and a little generous for Helvetica and Arial. The picture stretches or squeezes the text to fit.
+# In ems, a little generous for Helvetica and Arial, as there is no font to measure. The picture stretches text to fit.
 _WIDTHS = {
     **dict.fromkeys("ijlI.,:;!|'’ ", 0.28),
     **dict.fromkeys("frt()[]/-", 0.34),
@@ -23,16 +23,16 @@ _MARGIN, _HEADER = 90, 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
 _LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are, and no tests
-_LOOKS = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
+_STYLES = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
 
 
-class Box(NamedTuple):
+class _Box(NamedTuple):
     left: float
     top: float
     width: float
     height: float
 
-    def meets(self, other: "Box") -> bool:
+    def overlaps(self, other: "_Box") -> bool:
         return (
             self.left < other.left + other.width
             and other.left < self.left + self.width
@@ -41,41 +41,20 @@ class Box(NamedTuple):
         )
 
 
-class Board:
-    """A picture's area, and the parts of it that are taken."""
-
-    def __init__(self, width: float, height: float) -> None:
-        self._width, self._height = width, height
-        self._taken: list[Box] = []
-
-    def claim(
-        self, width: float, height: float, centres: Iterable[tuple[float, float]], avoid: Iterable[Box] = ()
-    ) -> Box | None:
-        """Take a free place around one of the centres: the first that covers fewest of the boxes to avoid."""
-        avoid = list(avoid)
-        boxes = [Box(x - width / 2, y - height / 2, width, height) for x, y in centres]
-        for box in sorted(boxes, key=lambda box: sum(map(box.meets, avoid))):
-            inside = 0 <= box.left <= self._width - width and 0 <= box.top <= self._height - height
-            if inside and not any(map(box.meets, self._taken)):
-                self._taken.append(box)
-                return box
-        return None
+def _text_width(text: str, size: float) -> float:
+    return size * sum(map(_character_width, text))
 
 
-def text_width(text: str, size: float) -> float:
-    return size * sum(map(_width, text))
-
-
-def shortened(text: str, ems: float) -> str:
+def _shortened(text: str, ems: float) -> str:
     text = " ".join(text.split())[:200]
-    if text_width(text, 1) <= ems:
+    if _text_width(text, 1) <= ems:
         return text
-    while text_width(text + "…", 1) > ems:
+    while _text_width(text + "…", 1) > ems:
         text = text[:-1]
     return text.rstrip(" ,") + "…"
 
 
-def _width(character: str) -> float:
+def _character_width(character: str) -> float:
     if combining(character) or character in "\u200d\ufe0f":
         return 0
     if character >= "\U0001f000":
@@ -86,18 +65,21 @@ def _width(character: str) -> float:
 
 
 def render(contents: Contents) -> Iterator[bytes]:
-    return (f"{part}\n".encode() for part in _Map(contents).parts())
+    """Yield the file in chunks."""
+    return (f"{part}\n".encode() for part in _Picture(contents).parts())
 
 
-class _Map:
+class _Picture:
     def __init__(self, contents: Contents) -> None:
-        self.contents, self.graph, layout = contents, contents.graph, contents.layout
+        self.contents = contents
+        self.graph = contents.graph
+        layout = contents.layout
         discs = layout.discs.values() or [Disc(0, 0, 1)]
         left, right = min(x - radius for x, _, radius in discs), max(x + radius for x, _, radius in discs)
         top, bottom = min(y - radius for _, y, radius in discs), max(y + radius for _, y, radius in discs)
-        # Symbols are a file's texture, and need little room.
+        # Symbols are drawn small, and need little room.
         wanted = min(2600, 1100 + 28 * sqrt(len(self.graph.nodes) - 0.97 * contents.counts["symbols"]))
-        self.scale = scale = min(2.0, wanted / max(right - left, bottom - top))
+        scale = min(2.0, wanted / max(right - left, bottom - top))
         self.width = round(max(640, (right - left) * scale + 2 * _MARGIN))
         self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
         dx, dy = self.width / 2 - (left + right) / 2 * scale, _HEADER + _MARGIN / 2 - top * scale
@@ -106,26 +88,37 @@ class _Map:
         }
         self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
         self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
-        self.board = Board(self.width, self.height)
+        self.taken = [_Box(0, 0, 600, _HEADER)]  # where there is text, starting with the title
         self.is_bundled = sum(layout.between.values()) > _SINGLE_LINKS
 
+    def _reserve(
+        self, width: float, height: float, centres: Iterable[tuple[float, float]], avoid: Sequence[_Box] = ()
+    ) -> _Box | None:
+        """Take a free box around one of the centres: the first that covers the fewest of the boxes to avoid."""
+        boxes = [_Box(x - width / 2, y - height / 2, width, height) for x, y in centres]
+        for box in sorted(boxes, key=lambda box: sum(map(box.overlaps, avoid))):
+            inside = 0 <= box.left <= self.width - width and 0 <= box.top <= self.height - height
+            if inside and not any(map(box.overlaps, self.taken)):
+                self.taken.append(box)
+                return box
+        return None
+
     def parts(self) -> Iterator[str]:
-        title = shortened(self.contents.vault_name, 22)
+        title = _shortened(self.contents.vault_name, 22)
         yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->'
         yield (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" width="{self.width}"'
             f' height="{self.height}" font-family="Helvetica, Arial, sans-serif" role="img">'
         )
         yield f'<title>{escape(title)}</title><rect width="100%" height="100%" fill="{_PAPER}"/>'
-        self.board.claim(600, _HEADER, [(300, _HEADER / 2)])
         yield f'<text x="28" y="40" font-size="24" font-weight="bold" fill="{_INK}">{escape(title)}</text>'
         yield f'<text x="28" y="62" font-size="14" fill="{_FAINT}">{self.contents.summary()}</text>'
         yield from self._links_between()
         for community in self.graph.communities:
             yield from self._community(community)
-        yield from map(self._name, self.graph.communities)
+        yield from map(self._community_label, self.graph.communities)
         # Each community's first note, then each one's second, so that small ones get their turn.
-        ranked = [self._worth_a_label(community) for community in self.graph.communities]
+        ranked = [self._nodes_to_label(community) for community in self.graph.communities]
         for rank in range(max(map(len, ranked), default=0)):
             for community, nodes in zip(self.graph.communities, ranked, strict=True):
                 if rank < len(nodes):
@@ -133,21 +126,22 @@ class _Map:
         yield "</svg>"
 
     def _links_between(self) -> Iterator[str]:
-        between, nodes = self.contents.layout.between, self.graph.nodes
+        between = self.contents.layout.between
+        nodes = self.graph.nodes
         yield f'<g fill="none" stroke="{_FAINT}" stroke-linecap="round">'
         if not self.is_bundled:
             curves = [
-                _curve(*self.places[node], *self.places[other])
+                _curve(*self.places[node], *self.places[second])
                 for node, near in self.graph.ties.items()
-                for other in near
-                if nodes[node]["community"] < nodes[other]["community"]
+                for second in near
+                if nodes[node]["community"] < nodes[second]["community"]
             ]
             yield f'<path d="{"".join(curves)}" stroke-opacity="{0.3 if len(curves) < 100 else 0.16}"/>'
         else:
             most = max(between.values())
-            for one, other in nlargest(2 * len(self.discs), between, key=between.__getitem__):
-                width = 1 + 14 * sqrt(between[one, other] / most)
-                curve = _curve(*self.discs[one][:2], *self.discs[other][:2])
+            for first, second in nlargest(2 * len(self.discs), between, key=between.__getitem__):
+                width = 1 + 14 * sqrt(between[first, second] / most)
+                curve = _curve(*self.discs[first][:2], *self.discs[second][:2])
                 yield f'<path d="{curve}" stroke-width="{width:.1f}" stroke-opacity=".2"/>'
         yield "</g>"
 
@@ -168,44 +162,49 @@ class _Map:
         opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6) if len(lines) < 1000 else (0.12, 0.5)
         yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
         for node in reversed(community.members):
-            attributes, (x, y) = self.graph.nodes[node], self.places[node]
-            look = "" if was_read(attributes) else _LOOKS.get(attributes["kind"], f' fill="{_PAPER}"')
+            attributes = self.graph.nodes[node]
+            x, y = self.places[node]
+            style = "" if was_read(attributes) else _STYLES.get(attributes["kind"], f' fill="{_PAPER}"')
             tip = escape(node if attributes["kind"] in ("file", "symbol") else attributes["label"])
-            yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{look}><title>{tip}</title></circle>'
+            yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{style}><title>{tip}</title></circle>'
         yield "</g>"
 
-    def _name(self, community: Community) -> str:
-        """On the rim, in the largest type and the longest form that there is room for."""
+    def _community_label(self, community: Community) -> str:
+        """Name the community on its rim, in the largest type and the longest form that there is room for."""
         x, y, radius = self.discs[community.id]
         for size in (min(18, max(12, round(radius / 6))), 11, 9):
-            text = shortened(community.name, max(12, 2.2 * radius / size))
-            width = 1.06 * text_width(text, size)
+            text = _shortened(community.name, max(12, 2.2 * radius / size))
+            width = 1.06 * _text_width(text, size)
             centres = [(x, y + radius * side) for side in (-1, 1, -0.6, 0.6, 0)]
-            if box := self.board.claim(width + size * 1.3, size * 1.7, centres):
+            if box := self._reserve(width + size * 1.3, size * 1.7, centres):
                 backing = _rectangle(box, f'rx="{box.height / 2:.1f}" fill="{community.color}"')
                 return backing + _text(box, text, width, size, 'font-weight="bold" fill="#fff"')
         return ""
 
-    def _worth_a_label(self, community: Community) -> list[str]:
+    def _nodes_to_label(self, community: Community) -> list[str]:
         room = round(self.discs[community.id].radius ** 2 / 1300)
         nodes = [node for node in community.members if not is_bare_attachment(self.graph.nodes[node])]
         if len(self.graph.nodes) > _LABELLED_SYMBOLS:
-            nodes = [node for node in nodes if (one := self.graph.nodes[node])["kind"] != "symbol" and not is_test(one)]
+            nodes = [
+                node for node in nodes if (about := self.graph.nodes[node])["kind"] != "symbol" and not is_test(about)
+            ]
         nodes.sort(key=lambda node: -self.radii[node])
         return nodes[: room if len(self.graph.nodes) - self.contents.counts["symbols"] < 1000 else max(1, room // 3)]
 
     def _label(self, node: str, community: Community) -> str:
-        attributes, (x, y), radius = self.graph.nodes[node], self.places[node], self.radii[node] + 2
-        text = shortened(attributes["label"], 15)
-        width, height = text_width(text, _LABEL_SIZE), _LABEL_SIZE * 1.35
+        attributes = self.graph.nodes[node]
+        x, y = self.places[node]
+        radius = self.radii[node] + 2
+        text = _shortened(attributes["label"], 15)
+        width, height = _text_width(text, _LABEL_SIZE), _LABEL_SIZE * 1.35
         down, across = radius + height / 2, radius + width / 2 + 3
         centres = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
         others = [(*self.places[other], self.radii[other]) for other in community.members[:40]]
-        dots = [Box(left - size, top - size, 2 * size, 2 * size) for left, top, size in others]
-        if not text or not (box := self.board.claim(width + 6, height, centres, dots)):
+        dots = [_Box(left - size, top - size, 2 * size, 2 * size) for left, top, size in others]
+        if not text or not (box := self._reserve(width + 6, height, centres, dots)):
             return ""
-        look = f'fill="{_INK}"' if attributes["source_file"] else f'fill="{_FAINT}" font-style="italic"'
-        return _rectangle(box, f'rx="4" fill="{_PAPER}" opacity=".78"') + _text(box, text, width, _LABEL_SIZE, look)
+        style = f'fill="{_INK}"' if attributes["source_file"] else f'fill="{_FAINT}" font-style="italic"'
+        return _rectangle(box, f'rx="4" fill="{_PAPER}" opacity=".78"') + _text(box, text, width, _LABEL_SIZE, style)
 
 
 def _curve(x1: float, y1: float, x2: float, y2: float) -> str:
@@ -214,12 +213,12 @@ def _curve(x1: float, y1: float, x2: float, y2: float) -> str:
     return f"M{x1:.1f} {y1:.1f}Q{x:.1f} {y:.1f} {x2:.1f} {y2:.1f}"
 
 
-def _rectangle(box: Box, look: str) -> str:
-    return f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" height="{box.height:.1f}" {look}/>'
+def _rectangle(box: _Box, style: str) -> str:
+    return f'<rect x="{box.left:.1f}" y="{box.top:.1f}" width="{box.width:.1f}" height="{box.height:.1f}" {style}/>'
 
 
-def _text(box: Box, text: str, width: float, size: float, look: str) -> str:
-    """`textLength` holds the text to its box, whatever font the viewer has."""
+def _text(box: _Box, text: str, width: float, size: float, style: str) -> str:
+    """Draw text in a box. `textLength` holds it there, whatever font the viewer has."""
     x, y = box.left + (box.width - width) / 2, box.top + box.height / 2 + size * 0.35
     fit = f'textLength="{width:.1f}" lengthAdjust="spacingAndGlyphs"'
-    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" {fit} {look}>{escape(text)}</text>'
+    return f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" {fit} {style}>{escape(text)}</text>'

@@ -15,17 +15,25 @@ _MOST_CHARACTERS = 40
 
 
 class Contents:
+    """The graph and what the exports derive from it. Without `text`, the notes' words are removed from `graph`."""
+
     def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], index: Index, text: bool) -> None:
-        """Without `text`, nothing that a note says is to be had from this."""
-        self._index, self.text = index, text
+        self.vault_name = vault_name
+        self.graph = graph
+        self.problems = problems
+        self.text = text
+        self._index = index
         if not text:
-            remove_text(graph)
-        self.vault_name, self.graph, self.problems = vault_name, graph, problems
-        self.colors = {community.id: community.color for community in graph.communities}
+            for link in graph.links:
+                link["context"] = ""
+            for node in graph.nodes.values():
+                if properties := node.get("properties"):
+                    node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        nodes, links, _, communities = self.graph
+        """The size of the graph, under the keys in `COUNTS`."""
+        nodes = self.graph.nodes
         kinds = Counter(node["kind"] for node in nodes.values())
         return {
             "notes": kinds["note"],
@@ -33,8 +41,8 @@ class Contents:
             "symbols": kinds["symbol"],
             "concepts": kinds["concept"],
             "nodes": len(nodes),
-            "links": len(links),
-            "communities": len(communities),
+            "links": len(self.graph.links),
+            "communities": len(self.graph.communities),
         }
 
     @cached_property
@@ -43,16 +51,23 @@ class Contents:
         return self._index.openings() | {node.id: node.text for node in self._index.nodes()} if self.text else {}
 
     @cached_property
+    def html_excerpts(self) -> dict[str, str]:
+        """Each note's opening, as it was rendered when the note was parsed."""
+        return self._index.html_openings() if self.text else {}
+
+    @cached_property
     def dates(self) -> dict[str, str]:
+        """Each dated file's date."""
         return {file.path: file.date for file in self._index.files(after="")}
 
     @cached_property
     def layout(self) -> Layout:
+        """Where the nodes and communities are drawn."""
         return lay_out(self.graph)
 
     @cached_property
     def radii(self) -> dict[str, float]:
-        """In the layout's units. The area grows with PageRank, up to what the spacing allows."""
+        """Each node's radius in the layout's units. The area grows with PageRank, as far as the spacing allows."""
         nodes = self.graph.nodes
         ranks = {node: attributes["pagerank"] for node, attributes in nodes.items()}
         for node, attributes in nodes.items():
@@ -62,20 +77,13 @@ class Contents:
         return {node: round(min(17.0, 4 + 4 * (rank * len(nodes)) ** 0.5), 1) for node, rank in ranks.items()}
 
     def summary(self) -> str:
+        """Return the counts as one line."""
         return " · ".join(tally(self.counts))
 
 
 def asset(path: str) -> str:
-    """A file from `exporters/`."""
+    """Read a file from `exporters/`."""
     return files("graphify.exporters").joinpath(path).read_text(encoding="utf-8")
-
-
-def remove_text(graph: Graph) -> None:
-    for link in graph.links:
-        link["context"] = ""
-    for node in graph.nodes.values():
-        if properties := node.get("properties"):
-            node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
 
 
 def _is_prose(value: object) -> bool:

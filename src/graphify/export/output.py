@@ -25,72 +25,54 @@ from graphify.whereabouts.recognise import moved_along
 RECORD_VERSION = 1
 _RECEIPT_VERSION = 1
 # People write in the report and draw on the picture, so these two show an edit even without our record.
-_SEALED = (FILES["report"], FILES["svg"])
-_SEAL = re.compile(rb"<!-- checksum ([0-9a-f]{8}) -->")
+_CHECKSUMMED = (FILES["report"], FILES["svg"])
+_CHECKSUM = re.compile(rb"<!-- checksum ([0-9a-f]{8}) -->")
 
 
-class Written(NamedTuple):
-    """One export, as we left it."""
+class WrittenFile(NamedTuple):
+    """One export, as it was written."""
 
     text: bool
     stamp: str
     checksum: int | None = None  # tells it apart once copying has changed its stamp
 
 
-class Record(NamedTuple):
-    """One output folder."""
+class OutputRecord(NamedTuple):
+    """Where exports are and how each was made. It is state and not cache, since a purge has to find them all."""
 
-    root: Path
     folder: Path  # its real path
     method: Method
     reach: Reach
-    files: dict[str, Written]  # by name
+    files: dict[str, WrittenFile]  # by name
 
 
-def records_of(root: Path) -> list[Record]:
-    """The vault's output folders, the one that was built last at the end."""
+def records_of(root: Path) -> list[OutputRecord]:
+    """Return the records of the vault's output folders, the most recently built last."""
+
+    def parse(stored: dict[str, Any]) -> OutputRecord:
+        files = {name: WrittenFile(**written) for name, written in stored["files"].items()}
+        return OutputRecord(root / stored["folder"], Method(**stored["method"]), Reach(**stored["reach"]), files)
+
     found = _from_receipts(root)
     for file in sorted(vault_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
-        if record := _read(file, root):
-            found.pop(record.folder, None)
-            found[record.folder] = record
+        with suppress(DamagedError):
+            if record := read_state_file(file, RECORD_VERSION, parse):
+                found.pop(record.folder, None)
+                found[record.folder] = record
     return list(found.values())
 
 
-def save_record(record: Record) -> None:
-    # A folder in the vault moves with it.
-    folder = record.folder.relative_to(record.root) if record.folder.is_relative_to(record.root) else record.folder
-    name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
-    fields = {
-        "folder": str(folder),
-        "method": record.method._asdict(),
-        "reach": record.reach._asdict(),
-        "files": {name: written._asdict() for name, written in record.files.items()},
-    }
-    write_state_file(vault_folder("state", record.root) / name, RECORD_VERSION, fields)
-
-
-def _read(file: Path, root: Path) -> Record | None:
-    def parse(stored: dict[str, Any]) -> Record:
-        files = {name: Written(**written) for name, written in stored["files"].items()}
-        return Record(root, root / stored["folder"], Method(**stored["method"]), Reach(**stored["reach"]), files)
-
-    try:
-        return read_state_file(file, RECORD_VERSION, parse)
-    except DamagedError:
-        return None
-
-
-def _from_receipts(root: Path) -> dict[Path, Record]:
-    """The first release kept only the options of a folder's last build, in the cache."""
+def _from_receipts(root: Path) -> dict[Path, OutputRecord]:
+    """Read the first release's records: it kept only the options of a folder's last build, in the cache."""
     found = {}
     for file in sorted(vault_folder("cache", root).glob("exports-*-v1.json"), key=os.path.getmtime):
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
             receipt = json.loads(file.read_bytes())
-            made, folder = receipt["made"], moved_along(root, Path(os.path.realpath(receipt["folder"])))
+            made = receipt["made"]
+            folder = moved_along(root, Path(os.path.realpath(receipt["folder"])))
             with_text = {FILES[form] for form in made["formats"] if made["text"]}
-            files = {name: Written(name in with_text, stamp) for name, (_, stamp) in receipt["files"].items()}
-            found[folder] = Record(root, folder, Method(*made["method"]), read_reach(root), files)
+            files = {name: WrittenFile(name in with_text, stamp) for name, (_, stamp) in receipt["files"].items()}
+            found[folder] = OutputRecord(folder, Method(*made["method"]), read_reach(root), files)
     return found
 
 
@@ -98,29 +80,33 @@ class Output:
     """One vault's exports in one folder. A receipt in the cache says what each was made from."""
 
     def __init__(self, root: Path, folder: Path) -> None:
-        self.root, self.folder = root, folder
+        self.root = root
+        self.folder = folder
         self._real = Path(os.path.realpath(folder))
-        self.record = next((one for one in records_of(root) if one.folder == self._real), None)
+        self.record = next((record for record in records_of(root) if record.folder == self._real), None)
         self._written = dict(self.record.files) if self.record else {}
         self.warnings: list[str] = []
         name = f"exports-{blake2b(os.fsencode(self._real), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
         self._receipt_file = vault_folder("cache", root) / name
         try:
             receipt = json.loads(self._receipt_file.read_bytes())
-            self._files, self.counts = dict(receipt["files"]), {name: receipt["counts"][name] for name in COUNTS}
+            self._files = dict(receipt["files"])
+            self.counts = {name: receipt["counts"][name] for name in COUNTS}
         except (OSError, ValueError, TypeError, KeyError):
             self._files, self.counts = {}, {}
 
     def is_current(self, name: str, inputs: str) -> bool:
+        """Return whether the export was made from these inputs and is untouched since."""
         return name in self._written and self._files.get(name) == [inputs, file_stamp(self.folder / name)]
 
     def as_written(self) -> dict[str, bool]:
-        """The files that are still as this vault's build left them, and whether each has text."""
-        return {name: one.text for name, one in self._written.items() if _is_unchanged(self.folder / name, one)}
+        """Return the exports that are still as this vault's build left them, and whether each has text."""
+        return {name: file.text for name, file in self._written.items() if _is_unchanged(self.folder / name, file)}
 
-    def objection(self, name: str) -> str:
-        """Why the file of this name must not be replaced; nothing if it may be."""
-        path, written = self.folder / name, self._written.get(name)
+    def why_not_replaceable(self, name: str) -> str:
+        """Return why the file of this name must not be replaced, or "" if it may be."""
+        path = self.folder / name
+        written = self._written.get(name)
         if not os.path.lexists(path) or (written and written.stamp == file_stamp(path)):
             return ""
         if path.is_file() and not path.is_symlink() and not path.stat().st_size:  # there is nothing to lose
@@ -128,19 +114,20 @@ class Output:
         return "" if is_export(path) else "was not written by this graphify"
 
     def is_edited(self, name: str) -> bool:
-        """Whether this is an export that someone has changed since it was written."""
-        path, written = self.folder / name, self._written.get(name)
+        """Return whether this is an export that someone has changed since it was written."""
+        path = self.folder / name
+        written = self._written.get(name)
         if not is_export(path) or (written and _is_unchanged(path, written)):
             return False
         content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
-        if name in _SEALED and (seal := _SEAL.search(content)):
-            return int(seal[1], 16) != crc32(content[: seal.start()] + content[seal.end() :])
+        if name in _CHECKSUMMED and (comment := _CHECKSUM.search(content)):
+            return int(comment[1], 16) != crc32(content[: comment.start()] + content[comment.end() :])
         return written is not None and written.checksum != crc32(content)
 
     def _set_aside(self, name: str) -> None:
-        """The new name has no extension that is read back as a note."""
+        """Rename an edited export, to a name whose extension is not read back as a note."""
         names = (f"{name}{EDITED}{number}" for number in count(1))
-        aside = next(one for one in names if not os.path.lexists(self.folder / one))
+        aside = next(free for free in names if not os.path.lexists(self.folder / free))
         self.warnings += ignore_exports(self.folder, [aside])
         try:
             (self.folder / name).rename(self.folder / aside)
@@ -149,17 +136,22 @@ class Output:
         self.warnings.append(f"{self.folder / name}: has been edited, so your version is kept as {aside}")
 
     def make_folder(self, mode: int) -> None:
+        """Create the folder if it is missing."""
         try:
             self.folder.mkdir(mode=mode, parents=True, exist_ok=True)
         except OSError as error:
             raise GraphifyError(f"{self.folder}: cannot be made a folder: {error.strerror}") from error
 
     def write(self, name: str, chunks: Iterable[bytes], inputs: str, text: bool) -> None:
+        """Write one export. An edited one is kept under another name."""
+        if name in _CHECKSUMMED:  # the checksum follows the signature, which is the first comment
+            content = b"".join(chunks).replace(b"\r\n", b"\n")
+            chunks = [content.replace(b"-->", b"--><!-- checksum %08x -->" % crc32(content), 1)]
         checksum = 0
 
         def summed() -> Iterator[bytes]:
             nonlocal checksum
-            for chunk in _with_seal(chunks) if name in _SEALED else chunks:
+            for chunk in chunks:
                 checksum = crc32(chunk, checksum)
                 yield chunk
 
@@ -168,22 +160,27 @@ class Output:
         write_atomically(self.folder / name, summed())
         stamp = file_stamp(self.folder / name)
         self._files[name] = [inputs, stamp]
-        self._written[name] = Written(text, stamp, checksum)
+        self._written[name] = WrittenFile(text, stamp, checksum)
 
     def save(self, counts: dict[str, Any], method: Method) -> None:
+        """Store the folder's record and receipt."""
         self.counts = counts
-        if self._written:
-            save_record(Record(self.root, self._real, method, read_reach(self.root), self._written))
-            write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
+        if not self._written:
+            return
+        # A folder in the vault moves with it.
+        folder = self._real.relative_to(self.root) if self._real.is_relative_to(self.root) else self._real
+        record = {
+            "folder": str(folder),
+            "method": method._asdict(),
+            "reach": read_reach(self.root)._asdict(),
+            "files": {name: written._asdict() for name, written in self._written.items()},
+        }
+        name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
+        write_state_file(vault_folder("state", self.root) / name, RECORD_VERSION, record)
+        write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
 
 
-def _with_seal(chunks: Iterable[bytes]) -> list[bytes]:
-    """The checksum follows the signature, which is the first comment."""
-    content = b"".join(chunks).replace(b"\r\n", b"\n")
-    return [content.replace(b"-->", b"--><!-- checksum %08x -->" % crc32(content), 1)]
-
-
-def _is_unchanged(path: Path, written: Written) -> bool:
+def _is_unchanged(path: Path, written: WrittenFile) -> bool:
     if written.stamp == file_stamp(path):
         return True
     if written.checksum is None:  # the first release kept none; a move to another disk keeps size and time
@@ -192,6 +189,7 @@ def _is_unchanged(path: Path, written: Written) -> bool:
 
 
 def file_stamp(path: Path) -> str:
+    """Return the file's size, time and inode, or "" if it is missing."""
     try:
         status = path.stat()
     except OSError:

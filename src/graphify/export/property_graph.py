@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.export.contents import Contents, asset
+from graphify.export.contents import Contents
 from graphify.graph.model import Attributes
 from graphify.words import fold
 
@@ -22,40 +22,37 @@ _FREE_NAME = re.compile(r"(?!vault\Z|graphify_)[^`\\\0-\x1f]{1,200}")
 _KINDS = {"Note", "Canvas", "Attachment", "File", "Symbol", "Concept", "Tag", "Unresolved", "Community"}
 
 
-class Node(NamedTuple):
+class Neo4jNode(NamedTuple):
+    """A node as Neo4j holds it."""
+
     labels: tuple[str, ...]  # besides `Graphify`
     fixed: Attributes  # what every node of its kind has
     frontmatter: Attributes
 
 
-def schema() -> str:
-    """The statements that make the constraint and the full-text index."""
-    return asset("neo4j/constraints.cypher")
-
-
-def nodes_of(contents: Contents) -> Iterator[Node]:
-    """A note's properties are kept whole as JSON, and each also stands alone where Neo4j can hold it."""
+def nodes_of(contents: Contents) -> Iterator[Neo4jNode]:
+    """Yield the nodes. A note's properties are kept whole as JSON, and each also alone where Neo4j can hold it."""
     for node in contents.graph.nodes.values():
         labels = _labels(node["kind"], node.get("type", ""))
         if "properties" not in node:
             docstring = {"opening": contents.excerpts.get(node["id"]) or ""} if node["kind"] == "symbol" else {}
-            yield Node(labels, node | docstring, {})
+            yield Neo4jNode(labels, node | docstring, {})
             continue
         fixed = node | {"properties": _json(node["properties"]), "opening": contents.excerpts.get(node["id"]) or ""}
         frontmatter = {
-            name: _native(value)
+            name: _neo4j_value(value)
             for name, value in node["properties"].items()
             if value is not None and name not in fixed and _FREE_NAME.fullmatch(name)
         }
-        yield Node(labels, fixed, frontmatter)
+        yield Neo4jNode(labels, fixed, frontmatter)
     for community in contents.graph.attributes()["communities"]:
-        number, name = community.pop("id"), community.pop("name")
-        names = {"id": f"community:{number}", "kind": "community", "label": name, "community": number}
-        yield Node(("Community",), names | community, {})
+        number = community.pop("id")
+        names = {"id": f"community:{number}", "kind": "community", "label": community.pop("name"), "community": number}
+        yield Neo4jNode(("Community",), names | community, {})
 
 
 def links_of(contents: Contents) -> Iterator[Attributes]:
-    """No two have the same `source`, `target` and `key`. These three also tell our relationships from the user's."""
+    """Yield the relationships. `source`, `target` and `key` identify each, and tell ours from the user's."""
     yield from contents.graph.links
     for node, attributes in contents.graph.nodes.items():
         yield {"source": node, "target": f"community:{attributes['community']}", "key": "in_community"}
@@ -63,19 +60,19 @@ def links_of(contents: Contents) -> Iterator[Attributes]:
 
 @lru_cache(maxsize=1024)
 def type_of(key: str) -> str:
-    """A link in the property `part of` has the key `property:part of`, and the type `PART_OF`."""
+    """Return the relationship type for a key: `PART_OF` for `property:part of`."""
     relation, _, name = key.partition(":")
     return "_".join(_name_parts(name) or _name_parts(relation)).upper()
 
 
 def row_of(keys: tuple[str, ...]) -> str:
-    """Cypher for the map that the list `line` stands for. Lists are quicker than maps to send, parse and plan."""
+    """Return Cypher that makes a map of the list `line`. Lists are quicker than maps to send, parse and plan."""
     return "{" + ", ".join(f"{key}: line[{number}]" for number, key in enumerate(keys)) + "}"
 
 
 @lru_cache(maxsize=1024)
 def _labels(kind: str, note_type: str) -> tuple[str, ...]:
-    """The kind, and the type: `Note` and `Decision`, or `Symbol` and `Function`."""
+    """Return the labels for a kind and a type: `Note` and `Decision`, or `Symbol` and `Function`."""
     label = "".join(map(str.capitalize, _name_parts(note_type)))
     is_free = label and label not in _KINDS and not label.startswith("Graphify")
     return (kind.capitalize(), label) if is_free else (kind.capitalize(),)
@@ -86,21 +83,21 @@ def _name_parts(text: str) -> list[str]:
     return parts if parts and parts[0][0].isalpha() else []
 
 
-def _native(value: object) -> object:
-    """Neo4j holds no maps, and only lists of one type."""
+def _neo4j_value(value: object) -> object:
+    """Convert a property's value for Neo4j, which holds no maps, and only lists of one type."""
     if isinstance(value, str):
-        return _time(value) or value
+        return _parse_time(value) or value
     if not isinstance(value, list):
         return _json(value) if isinstance(value, dict) else value
     types = set(map(type, value))
-    if types == {str} and _time(value[0]):
-        times = list(map(_time, value))
+    if types == {str} and _parse_time(value[0]):
+        times = list(map(_parse_time, value))
         if len({(type(time), getattr(time, "tzinfo", None) is None) for time in times}) == 1:
             return times
     return value if len(types) <= 1 and types <= {str, int, float, bool} else _json(value)
 
 
-def _time(text: str) -> date | None:
+def _parse_time(text: str) -> date | None:
     if text[4:5] == "-":
         with suppress(ValueError):
             if _DAY.fullmatch(text):

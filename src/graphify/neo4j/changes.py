@@ -1,4 +1,4 @@
-"""What has to be sent to make the database agree with the vault."""
+"""Compare a vault with what the database holds of it, and turn the difference into statements."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.export.property_graph import REMOVED, Node, row_of, type_of
+from graphify.export.property_graph import REMOVED, Neo4jNode, row_of, type_of
 from graphify.graph.model import Attributes
 from graphify.neo4j.connection import Database
 
@@ -36,13 +36,15 @@ _FIND_ENDS = """UNWIND range(0, size($ends) - 1) AS place OPTIONAL MATCH (n:Grap
 WITH n ORDER BY place WITH collect([n]) AS ends
 UNWIND $lines AS line WITH line, ends[line[-2]][0] AS a, ends[line[-1]][0] AS b WHERE a IS NOT NULL AND b IS NOT NULL"""
 _LINK_ID = ("source", "target", "key")
-_RANK = f"MATCH {_NODE} SET n.pagerank = line[1]"
+_SAME_LINK = "{key: row.key, source: row.source, target: row.target}"
 # Never DETACH: a node stays, stripped, while it has a relationship, label or property of the user's.
 _DELETE = f"""MATCH {_NODE} WHERE n:{REMOVED} AND size(labels(n)) = 2 AND NOT exists {{ (n)--() }}
 AND all(key IN keys(n) WHERE key IN ['vault', 'id', 'graphify_keys', 'graphify_labels']) DELETE n"""
 
 
 class StoredNode(NamedTuple):
+    """What a push needs to know of a node in the database."""
+
     digest: str | None  # a load by file leaves none
     pagerank: object
     keys: list[str]  # the properties and labels that we set; any others are the user's
@@ -50,13 +52,16 @@ class StoredNode(NamedTuple):
     removed: bool
 
 
-class Stored(NamedTuple):
+class StoredGraph(NamedTuple):
+    """What the database holds of a vault. Nothing about a push is kept anywhere else."""
+
     nodes: dict[str, StoredNode]
     links: dict[LinkId, list[str | None]]  # their digests: more than one only if two pushes ran at once
 
 
-def read_stored(database: Database, vault: str) -> Stored:
-    stored = Stored({}, {})
+def read_stored(database: Database, vault: str) -> StoredGraph:
+    """Read a vault's nodes and relationships from the database."""
+    stored = StoredGraph({}, {})
     for node, digest, pagerank, keys, labels, removed, links in database.run(_READ, vault=vault):
         if keys is not None:
             stored.nodes[node] = StoredNode(digest, pagerank, keys, [*filter(_LABEL.fullmatch, labels or [])], removed)
@@ -67,11 +72,11 @@ def read_stored(database: Database, vault: str) -> Stored:
 
 
 @dataclass
-class Changes:
-    """What is to be written comes with its digest."""
+class PushPlan:
+    """What differs. Each node or link to write is paired with its digest."""
 
-    new_nodes: list[tuple[Node, str]] = field(default_factory=list)
-    changed_nodes: list[tuple[Node, str]] = field(default_factory=list)
+    new_nodes: list[tuple[Neo4jNode, str]] = field(default_factory=list)
+    changed_nodes: list[tuple[Neo4jNode, str]] = field(default_factory=list)
     ranks: list[tuple[str, float]] = field(default_factory=list)  # of nodes that are otherwise the same
     gone_nodes: list[str] = field(default_factory=list)
     new_links: list[tuple[Attributes, str]] = field(default_factory=list)
@@ -79,12 +84,14 @@ class Changes:
     gone_links: list[LinkId] = field(default_factory=list)
 
 
-def compare(nodes: Iterable[Node], links: Iterable[Attributes], stored: Stored) -> Changes:
-    changes = Changes()
+def compare(nodes: Iterable[Neo4jNode], links: Iterable[Attributes], stored: StoredGraph) -> PushPlan:
+    """Return what has to be sent to make the database agree with these nodes and links."""
+    changes = PushPlan()
     unseen_nodes = {node: old for node, old in stored.nodes.items() if not old.removed}
     for node in nodes:
         digest = _digest((node.labels, node.fixed | {"pagerank": None}, node.frontmatter))
-        old, rank = unseen_nodes.pop(node.fixed["id"], None), node.fixed.get("pagerank")
+        old = unseen_nodes.pop(node.fixed["id"], None)
+        rank = node.fixed.get("pagerank")
         if old is None:
             changes.new_nodes.append((node, digest))
         elif old.digest != digest:
@@ -95,7 +102,8 @@ def compare(nodes: Iterable[Node], links: Iterable[Attributes], stored: Stored) 
 
     unseen_links = dict(stored.links)
     for link in links:
-        identity, digest = (link["source"], link["target"], link["key"]), _digest(link)
+        identity = link["source"], link["target"], link["key"]
+        digest = _digest(link)
         digests = unseen_links.pop(identity, [])
         if len(digests) > 1:
             changes.gone_links.append(identity)
@@ -111,57 +119,70 @@ def _digest(value: object) -> str:
     return blake2b(orjson.dumps(value), digest_size=8).hexdigest()
 
 
-class Batch(NamedTuple):
+class CypherBatch(NamedTuple):
+    """One transaction."""
+
     statement: str  # it takes `$vault` too
     parameters: dict[str, object]
-    independent: bool  # of the other batches that are: they lock no node in common, so they may run at once
+    independent: bool  # such batches lock no node in common, so they may run at once
 
 
-def batches(changes: Changes, stored: Stored) -> list[Batch]:
-    """Removals are first, in case a note became private."""
-    found = []
-    for step in (_gone_links, _gone_nodes, _empty_nodes, _nodes, _changed_links, _new_links):
-        groups = defaultdict(list)
-        for statement, line in step(changes, stored):
-            groups[statement].append(line)
-        size = _LINK_BATCH if step is _new_links else _BATCH
-        for statement, lines in groups.items():
-            for start in range(0, len(lines), size):
-                some = lines[start : start + size]
-                if step is _new_links:
-                    found.append(_with_ends(statement, some))
-                else:
-                    found.append(Batch(f"UNWIND $lines AS line {statement}", {"lines": some}, step is _nodes))
+def batches(changes: PushPlan, stored: StoredGraph) -> list[CypherBatch]:
+    """Turn changes into statements, removals first in case a note became private.
+
+    An element and its digest are written together, so a push may stop anywhere.
+    """
+    found = _batch(_removals(changes, stored)) + _batch(_node_writes(changes, stored), independent=True)
+    found += _batch(
+        (_write_link(type_of(link["key"]), tuple(link), is_new=False), [*link.values(), digest])
+        for link, digest in changes.changed_links
+    )
+    new_links = (
+        (
+            _write_link(type_of(link["key"]), tuple(link), is_new=True),
+            [*link.values(), digest, link["source"], link["target"]],
+        )
+        for link, digest in changes.new_links
+    )
+    for statement, lines in _grouped(new_links, _LINK_BATCH):
+        # Each node is looked up once, however many of the relationships end on it.
+        ends: dict[object, int] = {}
+        numbered = [[*line[:-2], *(ends.setdefault(end, len(ends)) for end in line[-2:])] for line in lines]
+        found.append(CypherBatch(f"{_FIND_ENDS} {statement}", {"lines": numbered, "ends": [*ends]}, independent=False))
     return found
 
 
-def _with_ends(statement: str, lines: list[Line]) -> Batch:
-    """Each node is looked up once, however many of the relationships end on it. Lines end with those nodes' ids."""
-    places: dict[object, int] = {}
-    placed = [[*line[:-2], *(places.setdefault(end, len(places)) for end in line[-2:])] for line in lines]
-    return Batch(f"{_FIND_ENDS} {statement}", {"lines": placed, "ends": [*places]}, False)
+def _batch(writes: Iterable[tuple[str, Line]], independent: bool = False) -> list[CypherBatch]:
+    groups = _grouped(writes, _BATCH)
+    return [
+        CypherBatch(f"UNWIND $lines AS line {statement}", {"lines": lines}, independent) for statement, lines in groups
+    ]
 
 
-def _gone_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
+def _grouped(writes: Iterable[tuple[str, Line]], size: int) -> Iterator[tuple[str, list[Line]]]:
+    """Yield each statement, in the order of first use, with at most `size` of its lines at a time."""
+    groups = defaultdict(list)
+    for statement, line in writes:
+        groups[statement].append(line)
+    for statement, lines in groups.items():
+        for start in range(0, len(lines), size):
+            yield statement, lines[start : start + size]
+
+
+def _removals(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Line]]:
     for source, target, key in changes.gone_links:
-        match = f"WITH {row_of(_LINK_ID)} AS row {_ENDS} MATCH {_link(type_of(key))}"
+        match = f"WITH {row_of(_LINK_ID)} AS row {_ENDS} MATCH (a)-[r:{type_of(key)} {_SAME_LINK}]->(b)"
         yield f"{match} DELETE r", [source, target, key]
-
-
-def _gone_nodes(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
     for node in changes.gone_nodes:
         old = stored.nodes[node]
         strip = f"MATCH {_NODE} {_remove(tuple(old.labels))} SET n += line[1], n:{REMOVED}"
         ours = {"graphify_digest": None, "graphify_keys": [], "graphify_labels": [REMOVED]}
         yield strip, [node, {key: None for key in old.keys if key != "id"} | ours]
-
-
-def _empty_nodes(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
     for node in [*changes.gone_nodes, *(node for node, old in stored.nodes.items() if old.removed)]:
         yield _DELETE, [node]
 
 
-def _nodes(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
+def _node_writes(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Line]]:
     for (labels, fixed, frontmatter), digest in changes.new_nodes + changes.changed_nodes:
         stale_keys, stale_labels = {}, []
         if old := stored.nodes.get(fixed["id"]):
@@ -170,23 +191,12 @@ def _nodes(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
         statement = _merge_node(tuple(fixed), tuple(stale_labels))
         yield f"{statement}, n:{':'.join(labels)}", [*fixed.values(), frontmatter, stale_keys, labels, digest]
     for node, rank in changes.ranks:
-        yield _RANK, [node, rank]
-
-
-def _changed_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
-    for link, digest in changes.changed_links:
-        yield _write_link(type_of(link["key"]), tuple(link), False), [*link.values(), digest]
-
-
-def _new_links(changes: Changes, stored: Stored) -> Iterator[tuple[str, Line]]:
-    for link, digest in changes.new_links:
-        line = [*link.values(), digest, link["source"], link["target"]]
-        yield _write_link(type_of(link["key"]), tuple(link), True), line
+        yield f"MATCH {_NODE} SET n.pagerank = line[1]", [node, rank]
 
 
 @cache
 def _merge_node(keys: tuple[str, ...], stale_labels: tuple[str, ...]) -> str:
-    """After the values of `keys`, a line has the frontmatter, nulls for stale keys, the labels and the digest."""
+    """Return Cypher for lines that hold the values of `keys`, frontmatter, nulls for stale keys, labels and digest."""
     return f"""WITH line, {row_of(keys)} AS row MERGE (n:Graphify {{vault: $vault, id: row.id}}) {_remove(stale_labels)}
 SET n += row, n += line[-4], n += line[-3],
 n += {{graphify_keys: keys(row) + keys(line[-4]), graphify_labels: line[-2], graphify_digest: line[-1]}}"""
@@ -194,15 +204,11 @@ n += {{graphify_keys: keys(row) + keys(line[-4]), graphify_labels: line[-2], gra
 
 @cache
 def _write_link(kind: str, keys: tuple[str, ...], is_new: bool) -> str:
-    """CREATE spares the search that MERGE makes among a hub's relationships."""
+    """Return Cypher that writes a link. CREATE spares the search that MERGE makes among a hub's relationships."""
     row = row_of((*keys, "graphify_digest"))
     if is_new:
         return f"CREATE (a)-[:{kind} {row}]->(b)"
-    return f"WITH {row} AS row {_ENDS} MATCH {_link(kind)} SET r += row"
-
-
-def _link(kind: str) -> str:
-    return f"(a)-[r:{kind} {{key: row.key, source: row.source, target: row.target}}]->(b)"
+    return f"WITH {row} AS row {_ENDS} MATCH (a)-[r:{kind} {_SAME_LINK}]->(b) SET r += row"
 
 
 def _remove(labels: tuple[str, ...]) -> str:

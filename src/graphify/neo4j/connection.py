@@ -13,14 +13,17 @@ from graphify.errors import GraphifyError
 from graphify.extras import install_command
 
 if TYPE_CHECKING:
-    from neo4j import ManagedTransaction, Session
+    from neo4j import Session
 
 _SCHEMES = {scheme + security for scheme in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
-_PATIENCE = 5.0  # seconds to connect, and to retry after a deadlock or a change of leader
+_BAD_URI = "NEO4J_URI: must be like bolt://localhost:7687 or neo4j+s://example.com"
+_TIMEOUT = 5.0  # seconds to connect, and to retry after a deadlock or a change of leader
 
 
 @dataclass(frozen=True)
 class Server:
+    """Where Neo4j is, and how to log in."""
+
     uri: str = field(repr=False)
     address: str  # the only part of the URI that messages show
     user: str
@@ -29,27 +32,27 @@ class Server:
 
     @classmethod
     def from_environment(cls) -> "Server":
+        """Read the `NEO4J_*` variables."""
         uri = _variable("NEO4J_URI").strip() or "bolt://localhost:7687"
         user = _variable("NEO4J_USERNAME") or _variable("NEO4J_USER") or "neo4j"
         return cls(uri, _address(uri), user, _variable("NEO4J_PASSWORD"), _variable("NEO4J_DATABASE") or None)
 
 
 class Database:
-    """Each call is one transaction, and threads may call at once."""
+    """An open connection, which threads may share."""
 
     def __init__(self, session: Callable[[], "Session"]) -> None:
         self._session = session
 
     def run(self, statement: str, **parameters: object) -> list[list[Any]]:
-        def work(transaction: "ManagedTransaction") -> list[list[Any]]:
-            return transaction.run(statement, parameters).values()
-
-        with self._session() as session:
-            return session.execute_write(work)  # reads too, since a cluster's followers may lag
+        """Run one statement as one transaction, and return its rows."""
+        with self._session() as session:  # reads run as writes too, since a cluster's followers may lag
+            return session.execute_write(lambda transaction: transaction.run(statement, parameters).values())
 
 
 @contextmanager
 def connect(server: Server) -> Iterator[Database]:
+    """Connect to the server. The driver's failures, in the `with` block too, become a `GraphifyError`."""
     try:
         from neo4j import GraphDatabase
         from neo4j.exceptions import DriverError, Neo4jError
@@ -61,12 +64,12 @@ def connect(server: Server) -> Iterator[Database]:
         driver = GraphDatabase.driver(
             server.uri,
             auth=(server.user, server.password) if server.password else None,
-            connection_timeout=_PATIENCE,
-            connection_acquisition_timeout=2 * _PATIENCE,
-            max_transaction_retry_time=_PATIENCE,
+            connection_timeout=_TIMEOUT,
+            connection_acquisition_timeout=2 * _TIMEOUT,
+            max_transaction_retry_time=_TIMEOUT,
         )
     except (DriverError, ValueError):
-        raise _bad_uri() from None  # the driver's message quotes it
+        raise GraphifyError(_BAD_URI) from None  # the driver's message quotes it
     reached = False
     bookmarks = GraphDatabase.bookmark_manager()  # each session sees what the others wrote
     session = partial(driver.session, database=server.database, fetch_size=-1, bookmark_manager=bookmarks)
@@ -80,7 +83,9 @@ def connect(server: Server) -> Iterator[Database]:
             reached = True
             yield Database(session)
     except Neo4jError as error:
-        raise GraphifyError(f"{server.address}: {_refusal(server, error.code or '', error.message or '')}") from None
+        raise GraphifyError(
+            f"{server.address}: {_explain_refusal(server, error.code or '', error.message or '')}"
+        ) from None
     except DriverError:
         if reached:
             raise GraphifyError(f"{server.address}: the connection was lost; push again to finish") from None
@@ -89,7 +94,7 @@ def connect(server: Server) -> Iterator[Database]:
         ) from None
 
 
-def _refusal(server: Server, code: str, message: str) -> str:
+def _explain_refusal(server: Server, code: str, message: str) -> str:
     if code.endswith(".Unauthorized"):
         if not server.password:
             return "Neo4j asks for a password; set NEO4J_PASSWORD"
@@ -115,11 +120,7 @@ def _address(uri: str) -> str:
         parts = urlsplit(uri)
         host, port = parts.hostname, parts.port
     except ValueError:
-        raise _bad_uri() from None
+        raise GraphifyError(_BAD_URI) from None
     if parts.scheme not in _SCHEMES or not host:
-        raise _bad_uri()
+        raise GraphifyError(_BAD_URI)
     return parts.netloc if port is not None else f"{parts.netloc.rstrip(':')}:7687"
-
-
-def _bad_uri() -> GraphifyError:
-    return GraphifyError("NEO4J_URI: must be like bolt://localhost:7687 or neo4j+s://example.com")

@@ -1,4 +1,4 @@
-"""A push, top to bottom."""
+"""Push a vault to Neo4j: read both, compare them, and send the difference."""
 
 import os
 import platform
@@ -11,14 +11,14 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.export.contents import Contents
-from graphify.export.property_graph import REMOVED, Node, links_of, nodes_of, schema
+from graphify.export.contents import Contents, asset
+from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of
 from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import check_folder, read_index
-from graphify.neo4j.changes import Batch, Stored, batches, compare, read_stored
+from graphify.neo4j.changes import CypherBatch, StoredGraph, batches, compare, read_stored
 from graphify.neo4j.connection import Database, Server, connect
 from graphify.notes.paths import normalise
 from graphify.words import counted
@@ -49,6 +49,7 @@ class Pushed:
 
     @property
     def address(self) -> str:
+        """The server's host and port."""
         return Server.from_environment().address
 
 
@@ -57,7 +58,7 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     server = Server.from_environment()
     vault = normalise(name or root.name)
 
-    def read(index: Index) -> tuple[list[Node], list[Attributes]]:
+    def read(index: Index) -> tuple[list[Neo4jNode], list[Attributes]]:
         contents = Contents(vault, with_communities(root, *read_graph(index)), {}, index, text)
         if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
             raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
@@ -67,8 +68,8 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     with connect(server) as database:  # before the notes are read, so that a wrong password shows at once
         nodes, links = read_index(root, read, text=False)
         stored = read_stored(database, vault)
-        claim(database, vault, root, {node.fixed["id"] for node in nodes}, stored, force)
-        for statement in filter(str.strip, schema().split(";")):
+        _register_vault(database, vault, root, nodes={node.fixed["id"] for node in nodes}, stored=stored, force=force)
+        for statement in filter(str.strip, asset("neo4j/constraints.cypher").split(";")):
             database.run(statement)
         changes = compare(nodes, links, stored)
         work = batches(changes, stored)
@@ -78,35 +79,38 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     for node in sorted(set(kept).intersection(changes.gone_nodes)):
         feedback.warn(f"{node}: has left the graph, but its id stays in Neo4j as :{REMOVED}, since your data is on it")
     return Pushed(
-        vault,
-        Counts(len(nodes), len(changes.new_nodes), len(changes.changed_nodes), len(changes.gone_nodes)),
-        Counts(len(links), len(changes.new_links), len(changes.changed_links), len(changes.gone_links)),
-        len(changes.ranks),
-        kept,
+        vault=vault,
+        nodes=Counts(len(nodes), len(changes.new_nodes), len(changes.changed_nodes), len(changes.gone_nodes)),
+        relationships=Counts(len(links), len(changes.new_links), len(changes.changed_links), len(changes.gone_links)),
+        reranked=len(changes.ranks),
+        kept=kept,
     )
 
 
-def _send(database: Database, vault: str, work: list[Batch]) -> Iterator[object]:
-    """Yields as each batch is done. The server gives a transaction one core, so independent ones go side by side."""
+def _send(database: Database, vault: str, work: list[CypherBatch]) -> Iterator[object]:
+    """Send the batches, yielding after each. A transaction gets one core, so independent ones run side by side."""
 
-    def send(batch: Batch) -> object:
+    def send(batch: CypherBatch) -> object:
         return database.run(batch.statement, vault=vault, **batch.parameters)
 
     with ThreadPoolExecutor(_SESSIONS) as sessions:
-        for independent, some in groupby(work, lambda batch: batch.independent):
+        for independent, group in groupby(work, lambda batch: batch.independent):
             send_all = sessions.map if independent else map
-            yield from send_all(send, some)
+            yield from send_all(send, group)
 
 
-def claim(database: Database, vault: str, root: Path, nodes: Collection[str], stored: Stored, force: bool) -> None:
+def _register_vault(
+    database: Database, vault: str, root: Path, nodes: Collection[str], stored: StoredGraph, force: bool
+) -> None:
+    """Record which folder this vault name belongs to, so that a second `notes` cannot wipe the first."""
     folder, host = (blake2b(os.fsencode(name), digest_size=12).hexdigest() for name in (root, platform.node()))
-    claims = database.run("MATCH (v:GraphifyVault {name: $vault}) RETURN v.folder, v.host", vault=vault)
-    if claims == [[folder, host]]:
+    owners = database.run("MATCH (v:GraphifyVault {name: $vault}) RETURN v.folder, v.host", vault=vault)
+    if owners == [[folder, host]]:
         return
     notes = [node for node, old in stored.nodes.items() if "Note" in old.labels]
     if notes and not force:
         advice = "pass --name to keep both, or --force to replace it"
-        if any(other != folder for other, _ in claims):
+        if any(other != folder for other, _ in owners):
             raise GraphifyError(f"the database has a vault `{vault}` that was pushed from another folder; {advice}")
         # Loaded by file, or pushed from the same path on another machine: only the notes can tell if it is this vault.
         missing = sum(note not in nodes for note in notes)
@@ -114,9 +118,5 @@ def claim(database: Database, vault: str, root: Path, nodes: Collection[str], st
             raise GraphifyError(f"the database has a vault `{vault}` whose notes are mostly not in {root}; {advice}")
         if missing:
             feedback.warn(f"taking over the vault `{vault}` in the database, less {counted(missing, 'note')} not here")
-    database.run(
-        "MERGE (v:GraphifyVault {name: $vault}) SET v.folder = $folder, v.host = $host",
-        vault=vault,
-        folder=folder,
-        host=host,
-    )
+    register = "MERGE (v:GraphifyVault {name: $vault}) SET v.folder = $folder, v.host = $host"
+    database.run(register, vault=vault, folder=folder, host=host)

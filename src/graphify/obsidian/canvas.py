@@ -9,9 +9,9 @@ from typing import Any
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
-from graphify.obsidian.pages import digest, line_marks, own_files, typed_lines
+from graphify.obsidian.pages import digest, line_marks, original, own_files, typed_lines
 from graphify.obsidian.place import Place
-from graphify.obsidian.prose import Links, Prose, as_text, can_link
+from graphify.obsidian.prose import MapLinks, MapText, as_text, can_link
 from graphify.words import counted
 
 Item = dict[str, Any]
@@ -19,47 +19,49 @@ Canvas = dict[str, list[Item]]
 
 _OURS = "graphify-"
 _MARKS = "graphifyLines"  # on a text card of ours: which lines we wrote
-_GROUPS, _CARDS, _TIES_EACH = 36, 4, 2  # Obsidian draws each card as a whole note, so many are slow
+_GROUPS, _CARDS, _EDGES_EACH = 36, 4, 2  # Obsidian draws each card as a whole note, so many are slow
 _CARD_WIDTH, _CARD_HEIGHT, _HEAD, _PAD, _GAP = 380, 260, 130, 40, 320
 _WIDTH = 2 * _CARD_WIDTH + 3 * _PAD
 _HEIGHT = _HEAD + 2 * _CARD_HEIGHT + 4 * _PAD
 
 
 def find_canvas(place: Place) -> str | None:
+    """Return the path of our canvas, or None if there is none."""
     files = Files(place.vault, set())
     found = []
     for path in own_files(place, ".canvas"):
         with suppress(GraphifyError, ValueError):
             if any(map(_is_ours, _parse(files.read(path) or "")["nodes"])):
                 found.append(path)
-    # Beside a copy that the user made, ours is the one that still has our name.
-    return min(found, key=lambda path: not path.endswith(" (graphify).canvas"), default=None)
+    return original(found)
 
 
-def draw(graph: Graph, prose: Prose, links: Links) -> Canvas:
+def draw(graph: Graph, prose: MapText, links: MapLinks) -> Canvas:
+    """Return our cards and edges."""
     shown = [community for community in graph.communities if prose.notes[community.id]][:_GROUPS]
-    ties = {one.id: {other.id: len(prose.crossings[one.id].get(other.id, ())) for other in shown} for one in shown}
-    cells = _cells(ties)
+    ids = [community.id for community in shown]
+    link_counts = {first: {second: len(prose.crossings[first].get(second, ())) for second in ids} for first in ids}
+    cells = _cells(link_counts)
     nodes = [node for community in shown for node in _group(community, cells[community.id], prose, links)]
     strongest = {
-        (min(one, other), max(one, other))
-        for one, counts in ties.items()
-        for other in sorted(counts, key=lambda other: -counts[other])[:_TIES_EACH]
-        if counts[other]
+        (min(first, second), max(first, second))
+        for first, counts in link_counts.items()
+        for second in sorted(counts, key=lambda second: -counts[second])[:_EDGES_EACH]
+        if counts[second]
     }
-    edges = [_tie(one, other, cells, ties[one][other]) for one, other in sorted(strongest)]
+    edges = [_edge(first, second, cells, link_counts[first][second]) for first, second in sorted(strongest)]
     return {"nodes": nodes, "edges": edges}
 
 
-def _tie(one: int, other: int, cells: dict[int, tuple[int, int]], links: int) -> Item:
-    across, down = (cells[other][axis] - cells[one][axis] for axis in (0, 1))
+def _edge(first: int, second: int, cells: dict[int, tuple[int, int]], links: int) -> Item:
+    across, down = (cells[second][axis] - cells[first][axis] for axis in (0, 1))
     sides = ("right", "left") if abs(across) > abs(down) else ("bottom", "top")
     start, end = sides if max(down, across, key=abs) > 0 else sides[::-1]
     return {
-        "id": f"{_OURS}tie-{one}-{other}",
-        "fromNode": f"{_OURS}group-{one}",
+        "id": f"{_OURS}tie-{first}-{second}",
+        "fromNode": f"{_OURS}group-{first}",
         "fromSide": start,
-        "toNode": f"{_OURS}group-{other}",
+        "toNode": f"{_OURS}group-{second}",
         "toSide": end,
         "toEnd": "none",
         "label": counted(links, "link"),
@@ -67,6 +69,7 @@ def _tie(one: int, other: int, cells: dict[int, tuple[int, int]], links: int) ->
 
 
 def with_drawing(text: str, drawing: Canvas) -> str:
+    """Replace our part of a canvas file, and keep the user's."""
     old = _parse(text)
     nodes = drawing["nodes"] + [node for node in old["nodes"] if not _is_ours(node)]
     nodes += filter(None, map(_typed_card, old["nodes"]))
@@ -81,7 +84,7 @@ def with_drawing(text: str, drawing: Canvas) -> str:
 
 
 def _typed_card(card: Item) -> Item | None:
-    """What the user typed into a card of ours, as a card of theirs above it."""
+    """Return what the user typed into a card of ours, as a card of theirs above it."""
     if not (_is_ours(card) and _MARKS in card):
         return None
     if not (text := "\n".join(typed_lines(str(card.get("text", "")).split("\n"), str(card[_MARKS])))):
@@ -91,23 +94,23 @@ def _typed_card(card: Item) -> Item | None:
     return {"id": f"typed-{digest(card['id'] + text)}", "type": "text", "text": text, **place}
 
 
-def _cells(ties: dict[int, dict[int, int]]) -> dict[int, tuple[int, int]]:
-    """Largest first, each in the free cell of a grid that is nearest to its neighbours and to the middle."""
-    reach = ceil(sqrt(len(ties)))
-    free = [(x, y) for y in range(-reach, reach + 1) for x in range(-reach, reach + 1)]
+def _cells(link_counts: dict[int, dict[int, int]]) -> dict[int, tuple[int, int]]:
+    """Place the communities on a grid, largest first, each in the free cell nearest its neighbours and the middle."""
+    radius = ceil(sqrt(len(link_counts)))
+    free = [(x, y) for y in range(-radius, radius + 1) for x in range(-radius, radius + 1)]
     cells: dict[int, tuple[int, int]] = {}
-    for community, counts in ties.items():
-        total = sum(counts[other] ** 2 for other in cells) or 1
+    for community, counts in link_counts.items():
+        total = sum(counts[second] ** 2 for second in cells) or 1
         costs = [
             0.4 * hypot(x, 1.3 * y)
-            + sum(counts[other] ** 2 * hypot(x - at[0], y - at[1]) for other, at in cells.items()) / total
+            + sum(counts[second] ** 2 * hypot(x - at[0], y - at[1]) for second, at in cells.items()) / total
             for x, y in free
         ]
         cells[community] = free.pop(costs.index(min(costs)))
     return cells
 
 
-def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Links) -> list[Item]:
+def _group(community: Community, cell: tuple[int, int], prose: MapText, links: MapLinks) -> list[Item]:
     left, top = cell[0] * (_WIDTH + _GAP), cell[1] * (_HEIGHT + _GAP)
 
     def box(name: str, kind: str, x: int, y: int, width: int, height: int, **more: str) -> Item:
@@ -117,7 +120,8 @@ def _group(community: Community, cell: tuple[int, int], prose: Prose, links: Lin
     cards = [note for note in notes if can_link(note) and links.has_file(note)][:_CARDS]
     facts = [*prose.sizes(community.id), *(as_text(tag) for tag, _ in prose.top_tags(community.id, 4))]
     heading = f"## {links.communities[community.id]}\n{' · '.join(facts)}"
-    first_row, row = _HEAD + 2 * _PAD, _CARD_HEIGHT + _PAD
+    first_row = _HEAD + 2 * _PAD
+    row = _CARD_HEIGHT + _PAD
     height = first_row + ceil(len(cards) / 2) * row
     items = [
         box(f"group-{community.id}", "group", 0, 0, _WIDTH, height, label=community.name, color=community.color),

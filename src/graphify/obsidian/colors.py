@@ -18,21 +18,23 @@ _REGEX_SIGNS = re.compile(r"[\\^$.*+?()\[\]{}|/]")
 
 
 def color_groups(graph: Graph, notes: dict[int, list[str]], maps: dict[int, str]) -> list[dict[str, Any]]:
-    homes = defaultdict(set)
+    """Return a colour group for each community that has a map."""
+    communities_in = defaultdict(set)
     for number, members in notes.items():
         for folder in {folder for note in members for folder in _folders(note)}:
-            homes[folder].add(number)
+            communities_in[folder].add(number)
     files = [node for node, attributes in graph.nodes.items() if attributes["source_file"]]
-    everything = "\n".join([*files, *map(normalise, maps.values())]).lower()
+    all_paths = "\n".join([*files, *map(normalise, maps.values())]).lower()
     groups = []
-    for community in [one for one in graph.communities if one.id in maps and not one.loose][:_GROUPS]:
+    for community in [group for group in graph.communities if group.id in maps and not group.loose][:_GROUPS]:
         # Each note, or the widest folder around it that this community has to itself.
         covers = Counter(
-            next((folder for folder in _folders(note) if len(homes[folder]) == 1), note) for note in notes[community.id]
+            next((folder for folder in _folders(note) if len(communities_in[folder]) == 1), note)
+            for note in notes[community.id]
         )
-        query = _term(normalise(maps[community.id]), everything)
+        query = _term(normalise(maps[community.id]), all_paths)
         for path, _ in covers.most_common():
-            longer = f"{query} OR {_term(path, everything)}"
+            longer = f"{query} OR {_term(path, all_paths)}"
             if len(longer) + len(_MARK) > MAX_QUERY:
                 break
             query = longer
@@ -41,11 +43,12 @@ def color_groups(graph: Graph, notes: dict[int, list[str]], maps: dict[int, str]
 
 
 def has_groups(text: str) -> bool:
-    """Whether these graph settings hold groups of ours."""
+    """Return whether these graph settings hold groups of ours."""
     return json.dumps(_MARK)[1:] in text
 
 
 def with_groups(text: str, groups: list[dict[str, Any]]) -> str:
+    """Replace our groups in the graph settings, and keep the user's."""
     try:
         settings = json.loads(text.strip() or "{}")
     except (ValueError, RecursionError) as error:
@@ -64,18 +67,19 @@ def _is_ours(group: object) -> bool:
 
 
 def _folders(path: str) -> Iterator[str]:
-    """Widest first, each with its slash."""
+    """Yield a path's folders, outermost first, each with its slash."""
     return (path[: slash.end()] for slash in re.finditer("/", path))
 
 
-def _term(path: str, everything: str) -> str:
-    """`path:` finds its text anywhere in a path, so where that would find too much it takes a regular expression."""
-    lower, is_folder = path.lower(), path.endswith("/")
+def _term(path: str, all_paths: str) -> str:
+    """Return a search for one path. `path:` matches anywhere in a path, so an ambiguous one needs a regex."""
+    lower = path.lower()
+    is_folder = path.endswith("/")
     if not re.search(r'["\\]', path):
         name = path[path.rfind("/") :]
-        if not is_folder and "/" in path and everything.count(name.lower()) == 1:
+        if not is_folder and "/" in path and all_paths.count(name.lower()) == 1:
             return f'path:"{name}"'
-        at_start = everything.count("\n" + lower) + everything.startswith(lower)
-        if everything.count(lower) == (at_start if is_folder else 1):
+        at_start = all_paths.count("\n" + lower) + all_paths.startswith(lower)
+        if all_paths.count(lower) == (at_start if is_folder else 1):
             return f'path:"{path}"'
     return "path:/^" + _REGEX_SIGNS.sub(r"\\\g<0>", path) + ("/" if is_folder else "$/")

@@ -1,4 +1,4 @@
-"""A vault for a folder that is none: copies of its notes at their own paths, so that links lead where they did."""
+"""Make a vault for a plain folder: copies of its notes at their own paths, so that links lead where they did."""
 
 import json
 import os
@@ -27,28 +27,33 @@ from graphify.state_files import DamagedError, read_state_file
 _LIST_VERSION = 1
 
 
-def copy_notes(root: Path, files: Files, contents: Contents, respelled: dict[str, str]) -> tuple[bool, list[str]]:
-    """Whether a file changed, and warnings. A copy that the user has edited is neither replaced nor removed."""
-    return keep_copies(files, _wanted(root, contents, respelled))
-
-
 def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool, list[str]]:
-    """Write these copies, given by path and content, and remove the others."""
+    """Write these copies and remove the rest, except edited ones. Return whether any changed, and warnings."""
     old = _read_list(files)
-    new, changed, edited = {}, False, []
+    new = {}
+    changed = False
+    edited = []
     try:
         for path, data in wanted:
-            file, new[path] = files.locate(path), _digest(data)
+            file = files.locate(path)
+            new[path] = _digest(data)
             if (found := _digest_of(file)) == new[path]:
                 continue
             if found in (None, old.get(path)):
-                _write(file, data)
+                # Atomic, but with no wait for the disk: there may be thousands, and each can be made again.
+                file.parent.mkdir(parents=True, exist_ok=True)
+                draft = file.with_name(f".graphify-{os.getpid()}.tmp")
+                draft.touch()
+                narrow(draft)
+                draft.write_bytes(data)
+                draft.replace(file)
                 changed = True
             else:
                 edited.append(path)
                 new[path] = old.get(path, "")
         for path in sorted(old.keys() - new.keys()):
-            if (found := _digest_of(file := files.locate(path))) == old[path]:
+            file = files.locate(path)
+            if (found := _digest_of(file)) == old[path]:
                 file.unlink()
                 changed = True
                 with suppress(OSError):  # it stops at the first folder that is not empty
@@ -64,15 +69,21 @@ def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool
     return changed, [f"{files.root / path}: was edited here, so it is left as it is" for path in edited]
 
 
-def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+def note_copies(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and content of each note and linked attachment, without private text."""
     graph = contents.graph
     notes = [node for node, attributes in graph.nodes.items() if attributes["kind"] in ("note", "canvas")]
-    if not contents.text:
-        yield from _outlines(contents, notes)
+    if not contents.text:  # a note is then the list of the notes that it links to
+        targets: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        for edge in graph.links:
+            target = graph.nodes[edge["target"]]
+            if edge["relation"] != "mentions" and target["kind"] in ("note", "canvas"):
+                targets[edge["source"]][edge["target"]] = target["label"]
+        for note in notes:
+            lines = "".join(f"- {link(path, label)}\n" for path, label in targets[note].items())
+            yield note, lines.encode() if graph.nodes[note]["kind"] == "note" else b"{}"
         return
-    linked = [
-        node for node, attributes in graph.nodes.items() if attributes["kind"] == "attachment" and graph.ties[node]
-    ]
+    linked = [node for node, about in graph.nodes.items() if about["kind"] == "attachment" and graph.ties[node]]
     most_bytes = vault_settings(root).max_file_mb * 1_000_000
     resolver = Resolver(notes + linked)
 
@@ -90,7 +101,7 @@ def _wanted(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterat
 
 
 def _quotable_copy(path: str, file: Path, most_bytes: float) -> bytes:
-    """A file's bytes, less what is hidden in it. A note that a build cannot read may be private, so it has none."""
+    """Return a file's bytes, less what is hidden. A note that a build cannot read may be private, so it is empty."""
     if kind_of(path) in ("note", "canvas"):
         if not file.is_file() or file.stat().st_size > most_bytes:
             return b""
@@ -98,21 +109,12 @@ def _quotable_copy(path: str, file: Path, most_bytes: float) -> bytes:
     return quotable_file(path, file.read_bytes())
 
 
-def _outlines(contents: Contents, notes: list[str]) -> Iterator[tuple[str, bytes]]:
-    """Without text, a note is the list of the notes that it links."""
-    nodes = contents.graph.nodes
-    targets: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for one in contents.graph.links:
-        if one["relation"] != "mentions" and nodes[one["target"]]["kind"] in ("note", "canvas"):
-            targets[one["source"]][one["target"]] = None
-    for note in notes:
-        lines = "".join(f"- {link(target, nodes[target]['label'])}\n" for target in targets[note])
-        yield note, lines.encode() if nodes[note]["kind"] == "note" else b"{}"
-
-
 def _read_list(files: Files) -> dict[str, str]:
+    def parse(stored: dict[str, Any]) -> dict[str, str]:
+        return {path: str(digest) for path, digest in stored["copies"].items()}
+
     try:
-        copies = read_state_file(files.locate(COPIES_LIST), _LIST_VERSION, _parse_list)
+        copies = read_state_file(files.locate(COPIES_LIST), _LIST_VERSION, parse)
     except DamagedError:
         return {}  # copies that still equal their notes are taken up again
     if copies is None:
@@ -122,24 +124,9 @@ def _read_list(files: Files) -> dict[str, str]:
     return copies or {}
 
 
-def _parse_list(stored: dict[str, Any]) -> dict[str, str]:
-    return {path: str(digest) for path, digest in stored["copies"].items()}
-
-
 def _write_list(files: Files, copies: dict[str, str]) -> None:
-    files.edit(
-        COPIES_LIST, lambda _: json.dumps({"version": _LIST_VERSION, "copies": copies}, sort_keys=True), start=""
-    )
-
-
-def _write(file: Path, data: bytes) -> None:
-    """In one step, but without waiting for the disk: there may be thousands, and each can be made again."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".graphify-{os.getpid()}.tmp")
-    draft.touch()
-    narrow(draft)
-    draft.write_bytes(data)
-    draft.replace(file)
+    text = json.dumps({"version": _LIST_VERSION, "copies": copies}, sort_keys=True)
+    files.edit(COPIES_LIST, lambda _: text, start="")
 
 
 def _digest_of(file: Path) -> str | None:

@@ -14,22 +14,23 @@ from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 if TYPE_CHECKING:
     from graphify.export.contents import Contents
-    from graphify.obsidian.pages import Page
+    from graphify.obsidian.pages import MapPage
 
 _RECEIPT_VERSION = 1
 
 
 class Maps:
-    """Keeps a receipt of where the maps are and what they were made from. Losing it loses nothing but time."""
+    """A vault's maps in a build. A receipt says where they are and what they came from; losing it costs only time."""
 
     def __init__(self, root: Path, out: Path, asked: bool, text: bool) -> None:
         """Maps that exist are kept up to date even if not `asked` for. They then never gain text."""
-        self._root, self._asked = root, asked
+        self._root = root
+        self._asked = asked
         self._place: Place | None = None
         self._read, self._written = "", ""  # stamps of when names were last read, and maps last written
         self._had_text: bool | None = None
-        self._pages: list[Page] = []
-        self._page_of: dict[int, Page] = {}
+        self._pages: list[MapPage] = []
+        self._page_of: dict[int, MapPage] = {}
         self.warnings: list[str] = []
         self.mode = 0o777  # the most that their files' permissions may be
         with suppress(DamagedError):
@@ -50,7 +51,7 @@ class Maps:
         self._had_text = receipt.get("text")
 
     def _are_at(self, place: Place) -> bool:
-        """Whether there are maps in that place. It also settles whether they have text."""
+        """Return whether there are maps in that place, and find out whether they have text."""
         if not (files := place.files()):
             return False
         if place == self._place and self._read == _stamp(place, files) and self._had_text is not None:
@@ -62,6 +63,7 @@ class Maps:
         return bool(pages)
 
     def is_behind(self, inputs: str) -> bool:
+        """Return whether the maps have to be written, or read for new names."""
         if not self._place:
             return False
         if self.is_written:
@@ -69,9 +71,11 @@ class Maps:
         return self._read != _stamp(self._place, self._place.files())
 
     def given_names(self, community_of: dict[str, int], same_ids: bool) -> dict[int, str]:
+        """Return the names that the user gave to communities by renaming their maps."""
         if not self._place:
             return {}
-        last, self._read = self._read, _stamp(self._place, self._place.files())
+        last = self._read
+        self._read = _stamp(self._place, self._place.files())
         if last == self._read and same_ids and not self.is_written:
             return {}
         from graphify.obsidian.pages import match_communities, read_pages
@@ -81,15 +85,14 @@ class Maps:
         return {community: page.given_name for community, page in self._page_of.items() if page.is_readable}
 
     def update(self, contents: "Contents", inputs: str) -> bool:
-        """Follows `given_names`. True if a file changed."""
+        """Write the maps and the receipt, and return whether a file changed. Call `given_names` first."""
         if not (place := self._place):
             return False
         changed = self.is_written and self._write(place, contents, inputs)
         receipt = place._asdict() | {"vault": str(place.vault), "read": self._read, "written": self._written}
         # Only maps that were just written are known to have text or not.
-        write_state_file(
-            maps_file(self._root), _RECEIPT_VERSION, receipt | {"text": self.has_text if self.is_written else None}
-        )
+        receipt["text"] = self.has_text if self.is_written else None
+        write_state_file(maps_file(self._root), _RECEIPT_VERSION, receipt)
         return changed
 
     def remove(self) -> None:
@@ -109,7 +112,11 @@ class Maps:
                 changed, self.warnings = write_maps(
                     self._root, place, contents, self._pages, self._page_of, add_colors=self._asked
                 )
-                _narrow_all(place, [page.path for page in read_pages(place)])
+                # Also restrict the unchanged files, and the folders, since a map's name comes from the notes.
+                ours = [*visible_files(place.vault), ""] if place.is_copy else [page.path for page in read_pages(place)]
+                canvases = [path for path in place.files() if path.endswith(" (graphify).canvas")]
+                for path in [*ours, *canvases, place.folder, f"{place.folder}/communities"]:
+                    narrow(place.vault / path)
         except GraphifyError as error:
             if self._asked:
                 raise
@@ -120,25 +127,13 @@ class Maps:
             self._read = self._written = ""
         return changed
 
-    def _lacks_colors(self, place: Place) -> bool:
-        """Only a build that is asked for maps puts back the colour groups that the user removed."""
-        settings = place.vault / ".obsidian/graph.json"
-        return self._asked and not (settings.is_file() and b"(graphify group)" in settings.read_bytes())
-
     def _stamp_of_all(self, place: Place, inputs: str) -> str:
         files = visible_files(place.vault) if place.is_copy else place.files()
         stamp = _stamp(place, [*files, ".obsidian/graph.json"])
-        return f"{inputs} {self.has_text} {self.mode} {self._lacks_colors(place)} {stamp}"
-
-
-def _narrow_all(place: Place, pages: list[str]) -> None:
-    """Also the files that did not change, and the folders, since a map's name comes from the notes."""
-    ours = visible_files(place.vault) if place.is_copy else pages
-    canvases = [path for path in place.files() if path.endswith(" (graphify).canvas")]
-    for path in [*ours, *canvases, place.folder, f"{place.folder}/communities"]:
-        narrow(place.vault / path)
-    if place.is_copy:
-        narrow(place.vault)
+        # Only a build that is asked for maps puts back the colour groups that the user removed.
+        settings = place.vault / ".obsidian/graph.json"
+        lacks_colors = self._asked and not (settings.is_file() and b"(graphify group)" in settings.read_bytes())
+        return f"{inputs} {self.has_text} {self.mode} {lacks_colors} {stamp}"
 
 
 def _stamp(place: Place, paths: list[str]) -> str:

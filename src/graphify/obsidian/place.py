@@ -10,20 +10,24 @@ from graphify.settings import vault_settings
 
 
 class Place(NamedTuple):
+    """Where the maps are written."""
+
     vault: Path
     folder: str  # the generated folder, as a path in that vault
     is_copy: bool
 
     @property
     def path(self) -> Path:
+        """The generated folder on disk."""
         return self.vault / self.folder
 
     def files(self) -> list[str]:
-        """The files in the generated folder, whoever wrote them, by their paths in the vault."""
+        """Return the files in the generated folder, whoever wrote them, by their paths in the vault."""
         return visible_files(self.vault, self.folder)
 
 
 def place_for(root: Path, out: Path) -> Place:
+    """Return where this vault's maps go."""
     folder = normalise(vault_settings(root).generated_folder)
     if (root / ".obsidian").is_dir():
         return Place(root, folder, is_copy=False)
@@ -34,6 +38,7 @@ def place_for(root: Path, out: Path) -> Place:
 
 
 def visible_files(vault: Path, folder: str = "") -> list[str]:
+    """Return the sorted paths of the files below a folder, except hidden ones."""
     found = []
     for parent, folders, names in os.walk(vault / folder):
         folders[:] = [name for name in folders if not name.startswith(".")]

@@ -1,4 +1,4 @@
-"""What the map notes and their index say."""
+"""The Markdown of the map notes and their index: links that lead to exactly one file, and text that links to none."""
 
 import re
 from collections import Counter, defaultdict
@@ -22,12 +22,12 @@ _SHORTEST_LINE, _LONGEST_LINE = 50, 220
 
 
 def can_link(path: str) -> bool:
-    """A link's path ends at `#` however that is spelled, and a Markdown link with a colon is an address."""
+    """Return whether a link can name the file. A path ends at any `#`, and a Markdown link with a colon is a URL."""
     return "#" not in path and not (":" in path and _NOT_IN_A_WIKILINK.search(path))
 
 
 def link(path: str, label: str) -> str:
-    """By the full path. A file that no link can name is given as text."""
+    """Return a link by the full path, or the label as text if no link can name the file."""
     path = normalise(path)
     if not can_link(path):
         return as_text(label)
@@ -41,52 +41,62 @@ def link(path: str, label: str) -> str:
 
 
 def as_text(text: str, limit: int = 200) -> str:
-    """Shown just as it is. Unlike `inert`, it keeps no code spans."""
+    """Escape text so that Obsidian shows it literally, backticks included."""
     return _STILL_ACTIVE.sub(r"\\\g<0>", escaped(text, limit))
 
 
-class Links:
+class MapLinks:
     """The Markdown for each node and community."""
 
     def __init__(self, graph: Graph, maps: dict[int, str], index: str, attachments: bool) -> None:
-        self._attachments, self._ties, self._labels = attachments, graph.ties, distinct_labels(graph.nodes)
-        self._nodes, self.index = graph.nodes, link(index, "All communities")
-        self.communities = {
-            one.id: link(maps[one.id], one.name) if one.id in maps else as_text(one.name) for one in graph.communities
-        }
+        self._graph = graph
+        self._attachments = attachments
+        self._labels = distinct_labels(graph.nodes)
+        self.index = link(index, "All communities")
+        names = {community.id: community.name for community in graph.communities}
+        self.communities = {key: link(maps[key], name) if key in maps else as_text(name) for key, name in names.items()}
 
     def has_file(self, node: str) -> bool:
-        """Whether Obsidian finds it, in a vault of copies too."""
-        about = self._nodes[node]
+        """Return whether Obsidian finds a file for the node, in a vault of copies too."""
+        about = self._graph.nodes[node]
         if about["kind"] == "attachment":
-            return self._attachments and was_read(about) and bool(self._ties[node])
+            return self._attachments and was_read(about) and bool(self._graph.ties[node])
         return about["kind"] in NOTES
 
     def node(self, node: str) -> str:
+        """Return a link to the node, or its label if it has no file."""
         return link(node, self._labels[node]) if self.has_file(node) else as_text(self._labels[node])
 
 
-class Prose:
-    def __init__(self, contents: Contents, links: Links, ours: set[str]) -> None:
-        """`ours` holds the ids that a user's links to the generated files have."""
-        self._contents, self._graph, self._links, self._ours = contents, contents.graph, links, ours
+class MapText:
+    """Writes the lines of the maps and their index."""
+
+    def __init__(self, contents: Contents, links: MapLinks, ours: set[str]) -> None:
+        self._contents = contents
+        self._graph = contents.graph
+        self._links = links
+        self._ours = ours  # the ids of a user's links to the generated files
         nodes = self._graph.nodes
-        self.notes = {one.id: self._graph.top_notes(one, len(one.members)) for one in self._graph.communities}
+        self.notes = {group.id: self._graph.top_notes(group, len(group.members)) for group in self._graph.communities}
         self._tags: defaultdict[int, Counter[str]] = defaultdict(Counter)
         # By community and other community: one link for each pair of notes that joins the two.
         self.crossings: defaultdict[int, dict[int, dict[frozenset[str], Attributes]]] = defaultdict(dict)
-        for link in sorted(self._graph.links, key=self._worth):
+        for link in sorted(self._graph.links, key=self._link_rank):
             source, target = nodes[link["source"]], nodes[link["target"]]
-            one, other = source["community"], target["community"]
+            first, second = source["community"], target["community"]
             if link["relation"] == "tagged":
-                self._tags[one][target["label"].removeprefix("#")] += 1
-            elif one != other and was_read(target) and link["relation"] != "mentions":
-                pairs = self.crossings[one].setdefault(other, self.crossings[other].setdefault(one, {}))
+                self._tags[first][target["label"].removeprefix("#")] += 1
+            elif first != second and was_read(target) and link["relation"] != "mentions":
+                pairs = self.crossings[first].setdefault(second, self.crossings[second].setdefault(first, {}))
                 pairs[frozenset((source["id"], target["id"]))] = link
 
     def map_lines(self, community: Community) -> list[str]:
+        """Return the lines of a community's map."""
         notes = self.notes[community.id]
-        facts = [*self.sizes(community.id), *self._period(notes)]
+        facts = self.sizes(community.id)
+        days = sorted({self._contents.dates[note] for note in notes if note in self._contents.dates})
+        if len(days) > 1:
+            facts.append(f"{days[0]} to {days[-1]}")
         if community.parent:
             facts.append(f"part of {as_text(community.parent)}")
         lines = [" · ".join([*facts, self._links.index])]
@@ -95,18 +105,21 @@ class Prose:
         nodes = self._graph.nodes
         things = "notes" if all(nodes[note]["kind"] in NOTES for note in notes) else "files"
         concepts = [self._links.node(node) for node in community.members if nodes[node]["kind"] == "concept"]
+        missing = [node for node in community.members if nodes[node]["kind"] == "unresolved" and node not in self._ours]
+        wanted = [self._links.node(node) for node in missing if not self._graph.is_wiki_link_tag(node)]
         sections = {
-            f"Key {things}": [self._item(note) for note in notes[:_KEY_NOTES]],
+            f"Key {things}": [self._key_note(note) for note in notes[:_KEY_NOTES]],
             "Concepts": _row(concepts[:_TAGS]),
             "Tags": _row(f"{as_text(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
             "Bridges": self._bridges(community.id),
             "Recent additions": self._recent(notes),
-            "Linked, but not yet written": _row(self._missing(community)[:_MISSING]),
+            "Linked, but not yet written": _row(wanted[:_MISSING]),
             f"Other {things}": self._by_folder(notes[_KEY_NOTES:]),
         }
         return lines + _sections(sections)
 
     def index_lines(self, see_also: list[str]) -> list[str]:
+        """Return the lines of the index."""
         table = [table_row("Community", "Notes", "Start with", "Tags"), "| --- | ---: | --- | --- |"]
         for community in self._graph.communities:
             if notes := self.notes[community.id]:
@@ -121,37 +134,39 @@ class Prose:
         return [" · ".join([self._contents.summary(), *see_also]), *_sections(sections)]
 
     def sizes(self, community: int) -> list[str]:
-        kinds = Counter("note" if self._graph.nodes[one]["kind"] in NOTES else "file" for one in self.notes[community])
+        """Return a community's numbers of notes and files, in words."""
+        kinds = Counter(
+            "note" if self._graph.nodes[note]["kind"] in NOTES else "file" for note in self.notes[community]
+        )
         return [counted(count, kind) for kind, count in kinds.items()]
 
     def top_tags(self, community: int, count: int) -> list[tuple[str, int]]:
+        """Return a community's commonest tags, with their counts."""
         return sorted(self._tags[community].items(), key=lambda entry: (-entry[1], entry[0]))[:count]
 
-    def _worth(self, link: Attributes) -> tuple[bool, int, float]:
-        """A link in a sentence explains more than one in a list, and one to a main note matters more."""
+    def _link_rank(self, link: Attributes) -> tuple[bool, int, float]:
+        """Rank a link: one in a sentence explains more than one in a list, and one to a main note matters more."""
         words = min(len(link["context"].split()), 10)
         return link["relation"] == "links_to", words, self._graph.nodes[link["target"]]["pagerank"]
 
-    def _item(self, note: str) -> str:
-        line = self._line_from(note)
-        return f"- {self._links.node(note)}" + (f": {as_text(line, _LONGEST_LINE)}" if line else "")
-
-    def _line_from(self, note: str) -> str:
-        """Its description, or else its first sentences."""
+    def _key_note(self, note: str) -> str:
+        """Return a list item with the note's link and its description, or else its first sentences."""
+        item = f"- {self._links.node(note)}"
         if not self._contents.text:
-            return ""
+            return item
         properties = self._graph.nodes[note]["properties"]
         described = [*listed(properties, "description"), *listed(properties, "summary")]
         blocks = read_body("\n\n".join([*described[:1], self._contents.excerpts.get(note) or ""])).blocks
         texts = [" ".join(text.split()) for _, kind, text, _ in blocks if kind == "text" and text.strip("… \n")]
         text = next((text for text in texts if len(text) >= _SHORTEST_LINE // 2), texts[0] if texts else "")
-        return text[: next((start for start in sentence_starts(text) if start >= _SHORTEST_LINE), len(text))]
+        line = text[: next((start for start in sentence_starts(text) if start >= _SHORTEST_LINE), len(text))]
+        return f"{item}: {as_text(line, _LONGEST_LINE)}" if line else item
 
     def _bridges(self, community: int) -> list[str]:
         lines = []
         strongest = sorted(self.crossings[community].items(), key=lambda entry: (-len(entry[1]), entry[0]))
         for other, pairs in strongest[:_BRIDGES]:
-            best = max(pairs.values(), key=self._worth)
+            best = max(pairs.values(), key=self._link_rank)
             ends = " → ".join(self._links.node(best[end]) for end in ("source", "target"))
             sentence = f": “{as_text(best['context'])}”" if len(best["context"]) >= _SHORTEST_LINE // 2 else ""
             lines += [f"- **{self._links.communities[other]}**, {counted(len(pairs), 'link')}", f"\t- {ends}{sentence}"]
@@ -161,15 +176,6 @@ class Prose:
         dates = self._contents.dates
         newest = sorted(((dates[note], note) for note in notes if note in dates), reverse=True)[:_RECENT]
         return [f"- {day} · {self._links.node(note)}" for day, note in newest]
-
-    def _period(self, notes: list[str]) -> list[str]:
-        days = sorted({self._contents.dates[note] for note in notes if note in self._contents.dates})
-        return [f"{days[0]} to {days[-1]}"] if len(days) > 1 else []
-
-    def _missing(self, community: Community) -> list[str]:
-        graph = self._graph
-        missing = [node for node in community.members if graph.nodes[node]["kind"] == "unresolved"]
-        return [self._links.node(node) for node in missing if not (graph.is_wiki_link_tag(node) or node in self._ours)]
 
     def _by_folder(self, notes: list[str]) -> list[str]:
         folders = defaultdict(list)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from graphify.errors import GraphifyError
@@ -22,66 +21,90 @@ from graphify.notes.resolve import lookup_name
 from graphify.notes.scan import scan
 from graphify.obsidian.canvas import draw, find_canvas, with_drawing
 from graphify.obsidian.colors import GRAPH_SETTINGS, color_groups, has_groups, with_groups
-from graphify.obsidian.copies import copy_notes, keep_copies
+from graphify.obsidian.copies import keep_copies, note_copies
 from graphify.obsidian.pages import (
     BLOCK_VERSION,
     MAP,
-    Page,
+    MapPage,
     block_of,
     digest,
     has_users_text,
     map_fields,
+    original,
     page_in,
     read_pages,
     with_block,
 )
 from graphify.obsidian.place import Place
-from graphify.obsidian.prose import Links, Prose, can_link, link
-
-
-class _Places(NamedTuple):
-    """The path of each file that is written."""
-
-    maps: dict[int, str]  # by community
-    overview: str
-    report: str
-    canvas: str
-
-    def as_missing_notes(self) -> set[str]:
-        """The ids that a user's links to them have, since the generated folder is never read."""
-        paths = map(normalise, (*self.maps.values(), self.overview, self.report, self.canvas))
-        return {unresolved_id(end) for path in paths for end in (path, path.rpartition("/")[2])}
+from graphify.obsidian.prose import MapLinks, MapText, can_link, link
 
 
 def write_maps(
-    root: Path, place: Place, contents: Contents, pages: list[Page], page_of: dict[int, Page], add_colors: bool
+    root: Path, place: Place, contents: Contents, pages: list[MapPage], page_of: dict[int, MapPage], add_colors: bool
 ) -> tuple[bool, list[str]]:
-    """Whether a file changed, and warnings. Without `add_colors`, colour groups are only updated if there are any."""
+    """Return whether a file changed, and warnings. Without `add_colors`, only existing colour groups are updated."""
     if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
         raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
     changed: set[Path] = set()
-    files, graph, listing = Files(place.vault, changed), contents.graph, scan(root)[0]
+    files = Files(place.vault, changed)
+    graph = contents.graph
+    listing = scan(root)[0]
     if files.locate(place.folder) != files.root / place.folder:  # the maps would be read back where it leads
         raise GraphifyError(f"{place.path}: is a link to another folder; set another `generated_folder`")
-    copied, warnings = copy_notes(root, files, contents, listing.respelled) if place.is_copy else (False, [])
+    copied, warnings = (
+        keep_copies(files, note_copies(root, contents, listing.respelled)) if place.is_copy else (False, [])
+    )
 
+    # Retire the notes that are no longer wanted, and settle every path before any link is written.
     mapped = [community for community in graph.communities if graph.top_notes(community, 1)]
     page_of = {community.id: page_of[community.id] for community in mapped if community.id in page_of}
-    index, report, canvas = _original(pages, "index"), _original(pages, "report"), find_canvas(place)
+    index = original([page.path for page in pages if page.kind == "index"])
+    report = original([page.path for page in pages if page.kind == "report"])
+    canvas = find_canvas(place)
     for path in {page.path for page in pages} - {index, report, *(page.path for page in page_of.values())}:
         with _or_warn(warnings):
             _retire(files, path)
+    namer = _Namer(place, files, graph, listing.stamps)
+    maps = {community.id: namer.place_map(community.name, page_of.get(community.id)) for community in mapped}
+    index = namer.place_file("Index", "md", index)
+    report = namer.place_file("Report", "md", report)
+    canvas = namer.place_file("Communities", "canvas", canvas)
+    # The generated folder is never read, so a user's links to these files look like links to missing notes.
+    paths = map(normalise, (*maps.values(), index, report, canvas))
+    generated = {unresolved_id(target) for path in paths for target in (path, path.rpartition("/")[2])}
 
-    paths = Paths(place, graph, listing.stamps)
-    places = _Places(
-        {community.id: _map_path(files, paths, community, page_of.get(community.id)) for community in mapped},
-        _moved(files, index, paths.for_file("Index", "md", index)),
-        _moved(files, report, paths.for_file("Report", "md", report)),
-        _moved(files, canvas, paths.for_file("Communities", "canvas", canvas)),
-    )
-    links = Links(graph, places.maps, places.overview, attachments=contents.text or not place.is_copy)
-    warnings += _fill(root, files, places, contents, links, page_of, add_colors)
+    links = MapLinks(graph, maps, index, attachments=contents.text or not place.is_copy)
+    prose = MapText(contents, links, generated)
+    records = read_history(history_file(root)).records
+    for community in mapped:
+        is_given = community.id in records and bool(records[community.id].given)
+        fields = map_fields(maps[community.id], community, is_given)
+        with _or_warn(warnings):
+            block = block_of(MAP, prose.map_lines(community), fields)
+            files.edit(maps[community.id], partial(_with_map, block, community, page_of.get(community.id)), start="")
+    index_lines = prose.index_lines(see_also=[link(canvas, "Canvas"), link(report, "Report")])
+    findings = report_lines(contents, links.node, links.communities, not_missing=generated)
+    for path, block in (
+        (index, block_of("index", index_lines, {"text": "yes" if contents.text else "no"})),
+        (report, block_of("report", [links.index, "", *findings], {})),
+    ):
+        files.edit(path, partial(with_block, block=block), start=block)
+
+    shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
+    with _or_warn(warnings):
+        files.edit(canvas, partial(with_drawing, drawing=draw(graph, prose, links)), start="")
+    with _or_warn(warnings):
+        if add_colors or has_groups(files.read(GRAPH_SETTINGS) or ""):
+            files.edit(GRAPH_SETTINGS, partial(with_groups, groups=color_groups(graph, shown, maps)), start="")
     return copied or bool(changed), warnings
+
+
+def _with_map(block: str, community: Community, before: MapPage | None, text: str) -> str:
+    if before and (now := page_in(before.path, text)) and before.name != now.name:
+        return text  # renamed since it was read; the next build follows
+    return with_properties(
+        with_block(text, block) if text else block, {"community": community.id, "name": community.name}
+    )
 
 
 def remove_maps(place: Place) -> None:
@@ -98,53 +121,13 @@ def remove_maps(place: Place) -> None:
 
 
 def remove_colors(files: Files) -> None:
+    """Remove our colour groups from Obsidian's graph settings."""
     if has_groups(files.read(GRAPH_SETTINGS) or ""):
         files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, []))
 
 
-def _fill(
-    root: Path,
-    files: Files,
-    places: _Places,
-    contents: Contents,
-    links: Links,
-    page_of: dict[int, Page],
-    add_colors: bool,
-) -> list[str]:
-    """Returns warnings."""
-    graph, ours = contents.graph, places.as_missing_notes()
-    prose, records = Prose(contents, links, ours), read_history(history_file(root)).records
-    warnings: list[str] = []
-    for community in graph.communities:
-        if path := places.maps.get(community.id):
-            is_given = community.id in records and bool(records[community.id].given)
-            fields = map_fields(path, community.name, is_given, community.members)
-            with _or_warn(warnings):
-                block = block_of(MAP, prose.map_lines(community), fields)
-                _write_map(files, path, community, block, page_of.get(community.id))
-    see_also = [link(places.canvas, "Canvas"), link(places.report, "Report")]
-    _write_page(
-        files, places.overview, "index", prose.index_lines(see_also), {"text": "yes" if contents.text else "no"}
-    )
-    findings = report_lines(contents, links.node, links.communities, not_missing=ours)
-    _write_page(files, places.report, "report", [links.index, "", *findings], {})
-    shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
-    drawing, groups = draw(graph, prose, links), color_groups(graph, shown, places.maps)
-    with _or_warn(warnings):
-        files.edit(places.canvas, lambda text: with_drawing(text, drawing), start="")
-    with _or_warn(warnings):
-        if add_colors or has_groups(files.read(GRAPH_SETTINGS) or ""):
-            files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, groups), start="")
-    return warnings
-
-
-def _original(pages: list[Page], kind: str) -> str | None:
-    """Beside a copy, it is the one that still has our name."""
-    found = [page.path for page in pages if page.kind == kind]
-    return min(found, key=lambda path: not path.endswith(" (graphify).md"), default=None)
-
-
 def _retire(files: Files, path: str) -> None:
+    """Delete a generated note, or only its block if the user has written in it."""
     if (text := files.read(path)) is None or not page_in(path, text):
         return
     if has_users_text(text):
@@ -153,80 +136,53 @@ def _retire(files: Files, path: str) -> None:
         files.erase(path)
 
 
-def _map_path(files: Files, paths: Paths, community: Community, page: Page | None) -> str:
-    if not page:
-        return paths.for_map(community.name, None, is_same_name=False)
-    if not page.is_readable:  # it is left as it is
-        return page.path
-    return _moved(
-        files, page.path, paths.for_map(community.name, page, digest(community.name) == page.fields.get("name"))
-    )
-
-
-def _moved(files: Files, old: str | None, new: str) -> str:
-    """Where the file is afterwards."""
-    if old and old != new and files.exists(old):
-        return new if files.move(old, new) else old
-    return new
-
-
-def _write_map(files: Files, path: str, community: Community, block: str, before: Page | None) -> None:
-    def change(text: str) -> str:
-        now = page_in(path, text)
-        if text and before and now and before.name != now.name:  # renamed since we read it; the next build follows
-            return text
-        return with_properties(
-            with_block(text, block) if text else block, {"community": community.id, "name": community.name}
-        )
-
-    files.edit(path, change, start="")
-
-
-def _write_page(files: Files, path: str, kind: str, lines: list[str], fields: dict[str, str]) -> None:
-    block = block_of(kind, lines, fields)
-    files.edit(path, lambda text: with_block(text, block), start=block)
-
-
 @contextmanager
 def _or_warn(warnings: list[str]) -> Iterator[None]:
-    """One file that cannot be changed does not hold up the others."""
+    """Turn an error into a warning, so that one file that cannot be changed does not hold up the others."""
     try:
         yield
     except GraphifyError as error:
         warnings.append(str(error))
 
 
-class Paths:
-    def __init__(self, place: Place, graph: Graph, vault_files: Iterable[str]) -> None:
-        self._vault, self._folder = place.vault, place.folder
+class _Namer:
+    """Names and moves our files, so that none replaces another file or attracts a user's link."""
+
+    def __init__(self, place: Place, files: Files, graph: Graph, vault_files: Iterable[str]) -> None:
+        self._folder = place.folder
+        self._files = files
+        self._links = cache(partial(ExistingLinks, place.vault))  # read only if a map is renamed
         missing = [node for node in graph.nodes if node.startswith(UNRESOLVED)]
         tags = filter(graph.is_wiki_link_tag, missing)
         self._users = {_name(path.removeprefix(UNRESOLVED)) for path in (*vault_files, *tags)}
         self._taken = {_name(path) for path in place.files()}
 
-    def for_map(self, name: str, page: Page | None, is_same_name: bool) -> str:
-        """A map's file follows its community's name, unless the user chose the file's name or links to it."""
+    def place_map(self, name: str, page: MapPage | None) -> str:
+        """Return a map's path. It follows the community's name, unless the user chose the file name or links to it."""
+        if page and not page.is_readable:  # it is left as it is
+            return page.path
         if page and self._may_stay(page.path):
             chosen = page.has_new_file_name and not page.has_new_name
-            if is_same_name or chosen or self._is_linked(page.path):
+            if digest(name) == page.fields.get("name") or chosen or self._is_linked(page.path):
                 return page.path
         folder = page.path.rpartition("/")[0] if page and can_link(page.path) else f"{self._folder}/communities"
-        return self._free(f"{folder}/{file_name(name, 'Community')} (map", ").md", page.path if page else None)
+        return self._move(page.path if page else None, f"{folder}/{file_name(name, 'Community')} (map", ").md")
 
-    def for_file(self, title: str, extension: str, old: str | None) -> str:
-        return old if old and self._may_stay(old) else self._free(f"{self._folder}/{title} (graphify", f").{extension}")
-
-    @cached_property
-    def _links(self) -> ExistingLinks:
-        return ExistingLinks(self._vault)
+    def place_file(self, title: str, extension: str, old: str | None) -> str:
+        """Return the path of the index, the report or the canvas."""
+        return (
+            old
+            if old and self._may_stay(old)
+            else self._move(old, f"{self._folder}/{title} (graphify", f").{extension}")
+        )
 
     def _is_linked(self, path: str) -> bool:
-        """From any note, be it private or excluded, but not from what we write and would rewrite."""
-        for source in self._links.sources_of(normalise(path)):
+        """Return whether any note links to it, even a private or excluded one. Our own blocks do not count."""
+        for source in self._links().sources_of(normalise(path)):
             if not source.startswith(f"{self._folder}/"):
                 return True
             if source.endswith(".md"):
-                text = self._links.text_of(source)
+                text = self._links().text_of(source)
                 users_text = with_block(text, "") if page_in(source, text) else text
                 if _name(path) in normalise(unquote(users_text)).casefold():
                     return True
@@ -235,14 +191,17 @@ class Paths:
     def _may_stay(self, path: str) -> bool:
         return can_link(path) and _name(path) not in self._users
 
-    def _free(self, start: str, end: str, own: str | None = None) -> str:
+    def _move(self, old: str | None, start: str, end: str) -> str:
+        """Move a file to the first free name of the form `start [number]end`, and return where it is then."""
         for number in count(1):
             path = f"{start} {number}{end}" if number > 1 else start + end
-            if own and _name(own) == _name(path) and self._may_stay(own):
-                return own  # some disks cannot tell the two spellings apart
+            if old and _name(old) == _name(path) and self._may_stay(old):
+                return old  # some disks cannot tell the two spellings apart
             if _name(path) not in self._taken and _name(path) not in self._users:
                 break
         self._taken.add(_name(path))
+        if old and old != path and self._files.exists(old) and not self._files.move(old, path):
+            return old
         return path
 
 
