@@ -10,8 +10,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
-from graphify.notes.syntax import obsidian_markdown
-from graphify.notes.syntax.engine import inline_tokens
+from graphify.notes.syntax import tokens_of
 from graphify.notes.syntax.text import BLOCK_ID, MARKUP
 
 OPENING_CHARACTERS = 700
@@ -34,7 +33,6 @@ _HTML = {
     **{f"{name}_open": f"<{tag}>" for name, tag in _EMPHASIS.items()},
     **{f"{name}_close": f"</{tag}>" for name, tag in _EMPHASIS.items()},
 }
-_INLINE_PARSER = obsidian_markdown()
 # The block rules of `obsidian_markdown` keep only text, so lists and tables come from markdown-it's own.
 _BLOCK_PARSER = MarkdownIt("zero", {"maxNesting": 100}).disable(["inline", "text_join"])
 _BLOCK_PARSER.enable(["table", "fence", "blockquote", "hr", "list", "heading"])
@@ -87,11 +85,11 @@ def _render_inline(source: str) -> str:
         return escape(source)
     pieces: list[str] = []
     highlights = []
-    for token in inline_tokens(source, _INLINE_PARSER):
+    for token in tokens_of(source):
         text = token.content and escape(token.content)
         if token.type == "link_open":
             image = ' class="image"' if token.meta["embed"] else ""
-            destination, address = token.meta["destination"], token.meta.get("address", "")
+            destination, address = token.meta["destination"], token.meta["address"]
             text = (
                 f'<span{image} data-to="{escape(destination)}">'
                 if destination
