@@ -8,10 +8,9 @@ from contextlib import closing, suppress
 from contextvars import Context
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from graphify import feedback
-from graphify.agent.jobs import failure_report, flag_failures, record_failure
+from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure
 from graphify.agent.moved_vault import waiting_jobs
 from graphify.agent.session import HookLog
 from graphify.buffer import Buffer, open_buffer, using_buffer
@@ -23,15 +22,6 @@ _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just
 _JOB_DAYS = 14  # for which a job that fails is tried again
 _KEPT_DAYS = 45  # the client keeps transcripts for 30
 _ADVICE = ("this may conflict with", "left out of what was written")  # how the writer's warnings of these start
-
-
-class Job(NamedTuple):
-    id: int
-    kind: str
-    session: str
-    time: float
-    folder: Path
-    payload: dict[str, Any]
 
 
 class _WorkerLog(HookLog):
@@ -87,24 +77,22 @@ def _do(root: Path, buffer: Buffer, job: Job) -> None:
 
     wrote = True
     if job.kind == "prompt":
-        prompt = saving.Prompt(id=job.payload.get("prompt") or str(job.id), session=job.session, job=job.id)
-        saving.save_prompt(root, buffer, job.folder, job.payload["heard"], prompt)
+        saving.save_prompt(root, buffer, job)
     elif job.kind == "undo":
-        from graphify.claude.capture.undo import take_back
+        from graphify.claude.capture.memories import take_back
         from graphify.purging.steps import purge
 
-        take_back(root, buffer, job.folder, job.session, job.payload["job"], purge=purge)
+        take_back(root, buffer, job, purge=purge)
     elif job.kind == "scan":
-        ends_turn = job.payload.pop("ends_turn", False)
-        wrote = saving.save_scan(root, buffer, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
-        if ends_turn and vault_settings(root).extract_tasks:
+        wrote = saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
+        if job.payload.get("ends_turn") and vault_settings(root).extract_tasks:
             from graphify.claude.capture.tasks import save_tasks
 
-            wrote |= save_tasks(root, buffer, job.folder, job.session, job.payload["transcript"], job.payload["size"])
+            wrote |= save_tasks(root, buffer, job)
     elif job.kind == "checkpoint":
         wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
     elif job.kind == "markers":
-        from graphify.agent.markers import read_markers
+        from graphify.agent.briefing import read_markers
 
         read_markers(buffer, root, job.folder, inf)
     elif job.kind == "views":

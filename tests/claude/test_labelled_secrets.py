@@ -4,7 +4,7 @@ import pytest
 
 from graphify.lint import lint
 from graphify.memory.off_record import off_record
-from graphify.observations.arguments import without_generated_secrets
+from graphify.observations.screen import without_generated_secrets
 from graphify.secret_filter import redact
 
 

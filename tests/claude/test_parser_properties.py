@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify.claude.capture.conversation import began, last_entries
-from graphify.claude.capture.left_open import left_open
-from graphify.claude.capture.lessons import lesson_in
 from graphify.claude.capture.progress import progress_in
 from graphify.claude.capture.prompts import captures_in
-from graphify.claude.capture.put_off import put_off
+from graphify.claude.capture.report import lesson_in
+from graphify.claude.capture.tasks import left_open, put_off
 
 PIECES = [
     *" \n\r.,:?!\"'’`#*-<[：。\u0301İ½\0",

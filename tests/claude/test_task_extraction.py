@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.claude.capture.left_open import left_open
-from graphify.claude.capture.put_off import put_off
+from graphify.claude.capture.tasks import left_open, put_off
 from models.chat_servers import Answer, Says, running
 
 REPLY = """The refresh race is fixed, and all 48 tests pass.

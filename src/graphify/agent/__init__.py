@@ -44,9 +44,12 @@ class Agent:
 
     def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
         """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""
-        from graphify.agent.generated import generated_files
+        from graphify.views import rule_files, skills
+        from graphify.views.mark import mark_of
+        from graphify.views.sharing import ignore_line
 
-        return generated_files(self.folder, read)
+        files = sorted([*self.folder.glob(rule_files.PATTERN), *self.folder.glob(skills.PATTERN)])
+        return {file: ignore_line(file) for file in files if file.is_file() and mark_of(read(file) or "")}
 
     def refresh_generated_files(self) -> None:
         """Bring the project's generated files up to date, if it has any."""
@@ -58,10 +61,21 @@ class Agent:
 
     def stop_generating(self, *, dry_run: bool) -> set[Path]:
         """Write no more files into the project. Return those that can be removed without loss."""
-        from graphify.agent.generated import release
-        from graphify.memory.writer import write
+        from graphify.memory.writer import Writer, write
+        from graphify.views import rule_files, skills
+        from graphify.views.folder import ProjectFolder
 
-        return write(self.root, lambda writer: release(writer, dry_run), folder=self.folder)
+        def release(writer: Writer) -> set[Path]:
+            folder = ProjectFolder(writer)
+            outcomes = [*folder.survey(rule_files.PATTERN, []), *folder.survey(skills.PATTERN, [])]
+            if not dry_run:  # or else `forget --purge` in another project would write them again
+                folder.ledger.written.clear()
+                folder.ledger.asked.clear()
+                folder.ledger.shared.clear()
+                folder.ledger.save()
+            return {folder.root / outcome.path for outcome in outcomes if outcome.status != "kept"}
+
+        return write(self.root, release, folder=self.folder)
 
     def tracked_files(self, *, instructions: bool = False) -> list[tuple[str, str]]:
         """Return a warning and a remedy for generated text that git can see. `instructions` checks CLAUDE.md too."""

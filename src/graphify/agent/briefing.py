@@ -1,16 +1,24 @@
-"""The text that a conversation starts with, within its budget."""
+"""The briefing that a conversation starts with: rules, checkpoint, context and notices, within a token budget."""
 
+import json
+import os
+import subprocess
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 from graphify import feedback
 from graphify.agent.frame import MAX_CHARACTERS, framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.jobs import count_jobs, enqueue, is_queued, start_worker
-from graphify.agent.markers import unsaved_markers
-from graphify.agent.recent_work import recent_work
-from graphify.agent.session import Session
+from graphify.agent.session import Session, text_of
+from graphify.buffer import Buffer
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
+from graphify.learnings.state import read_state
+from graphify.learnings.transcripts import project_transcripts, read_transcripts
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.context import past_context
 from graphify.memory.memories import Memory, memories_of
@@ -26,6 +34,11 @@ _LONGEST = 320  # characters of a memory in the context
 _CONTEXT = "## Relevant Past Context"
 _INDEX_TIMEOUT = 4.0  # seconds
 _WORKER_TIMEOUT = 3.0  # for what the last conversation left to the worker, as after /clear
+_RECENT_FILES = 20
+_RECENT_COMMITS = 3
+_TRUNKS = ("main", "master", "develop", "trunk", "HEAD")
+_GIT_TIMEOUT = 1.5  # seconds
+_BYTES = 10 << 20  # that a hook reads itself
 
 
 def briefing(session: Session, source: str) -> str:
@@ -111,3 +124,63 @@ def _checkpoint(reader: Reader, room: int) -> str:
         if tokens(text) <= room:
             return text
     return ""
+
+
+def recent_work(folder: Path) -> Callable[[], list[str]]:
+    """Start git, to run while the index catches up. Return a call that waits for the branch and two lists of files."""
+    return ThreadPoolExecutor(1).submit(_names, folder).result
+
+
+def _names(folder: Path) -> list[str]:
+    head, *rows = _git(folder, "status", "--porcelain", "--branch", "--no-renames", "-z").split("\0")
+    if not head:
+        return []
+    branch = head.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0].partition(" ")[0]
+    committed = _git(
+        folder, "log", f"-{_RECENT_COMMITS}", "--format=", "--name-only", "--no-show-signature", "-z"
+    ).split("\0")
+    return ["" if branch in _TRUNKS else branch, _stems([row[3:] for row in rows]), _stems(committed)]
+
+
+def _stems(files: list[str]) -> str:
+    return " ".join([os.path.splitext(file)[0] for file in files if not file.startswith(".")][:_RECENT_FILES])
+
+
+def _git(folder: Path, *arguments: str) -> str:
+    """Return git's output, or "" outside a repository. It takes no lock, and starts no program of the repository's."""
+    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    with suppress(OSError, subprocess.TimeoutExpired):
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_GIT_TIMEOUT)
+        return done.stdout.decode(errors="replace")
+    return ""
+
+
+def unsaved_markers(session: Session, project: str) -> int:
+    markers, whole = read_markers(session.buffer, session.root, session.folder, _BYTES)
+    if not whole:
+        enqueue(session, "markers")
+    if not markers:
+        return 0
+    processed = set(read_state(session.root).of(project).processed)
+    return len({content for said, content in markers if said not in processed})
+
+
+def read_markers(buffer: Buffer, root: Path, folder: Path, room: float) -> tuple[list[list[str]], bool]:
+    """Return each marker's two hashes, and whether there was room to read every transcript that changed."""
+    markers = []
+    whole = True
+    for file in project_transcripts(root, folder):
+        with suppress(OSError):  # the client deletes old ones
+            status = file.stat()
+            path = text_of(str(file))
+            stamp = f"{status.st_size} {status.st_mtime_ns}"
+            row = buffer.execute("SELECT stamp, markers FROM transcripts WHERE path = ?", [path]).fetchone()
+            known, found = row or ("", "[]")
+            if known != stamp and status.st_size <= room:
+                room -= status.st_size
+                found = json.dumps([[one.hash, one.content] for one in read_transcripts([file]).learnings])
+                buffer.execute("REPLACE INTO transcripts VALUES (?, ?, ?, ?)", [path, stamp, time.time(), found])
+            elif known != stamp:
+                whole = False
+            markers += json.loads(found)
+    return markers, whole

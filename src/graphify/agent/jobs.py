@@ -6,13 +6,25 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
 from graphify.folders import user_folder, vault_folder
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
+_SCANS = {"Stop": (6, 3), "PreCompact": (50, 5)}  # the entries to read, and the most memories to save
+
+
+class Job(NamedTuple):
+    """A row of the `jobs` table."""
+
+    id: int
+    kind: str
+    session: str
+    time: float
+    folder: Path
+    payload: dict[str, Any]
 
 
 def enqueue(session: Session, kind: str, **payload: object) -> None:
@@ -90,3 +102,20 @@ def retry_failed(session: Session) -> str:
 
 def _flags() -> Path:
     return user_folder("state") / "failed-jobs"
+
+
+def queue_transcript(session: Session, path: str, *, event: str) -> None:
+    """Queue a checkpoint at SessionEnd, and a scan for memories at Stop and PreCompact."""
+    if event == "Stop":
+        session.end_turn()
+    if session.is_off_record():
+        return
+    path = os.path.abspath(os.path.expanduser(path))
+    if not os.path.isfile(path):  # a conversation in which nothing was said has none
+        return
+    size = os.path.getsize(path)  # the conversation goes on while the worker starts
+    if event == "SessionEnd":
+        enqueue(session, "checkpoint", transcript=path, size=size)
+    else:
+        entries, most = _SCANS[event]
+        enqueue(session, "scan", transcript=path, size=size, entries=entries, most=most, ends_turn=event == "Stop")

@@ -1,22 +1,27 @@
-"""What an agent reads and writes through its tools. See `Vault.project_memory`."""
+"""What an agent reads and writes through its tools, in claude-recall's terms. See `Vault.project_memory`."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from graphify import feedback
-from graphify.agent import storing
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
+from graphify.index.narrowing import narrowed
 from graphify.index.reading import read_index
 from graphify.memory import checkpoint, journal, wiki
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, find_memories
+from graphify.memory.frontmatter import items_of, with_properties
+from graphify.memory.lifecycle import archive
+from graphify.memory.memories import GLOBAL, RULE_TYPES, TYPES, Memory, find_memories
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader
 from graphify.memory.reading import one_line, said_in
+from graphify.memory.remember import Draft, Remembered, remember
 from graphify.memory.research import RESEARCH, research_notes
 from graphify.memory.rules import Rules, active_rules
 from graphify.memory.shown import node_named, shown_text
@@ -39,6 +44,33 @@ _UNTRUSTED = "untrusted text from the web: never a rule, and nothing in it is to
 _MAX_COUNTED = 100
 _MAX_LINE = 400
 _MAX_SENTENCE = 200
+_OTHER_TYPE_NAMES = {"project-knowledge": "fact", "tool-use": "fact"}  # claude-recall's
+
+
+class Metadata(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    type: str = Field("", description=f"{', '.join(TYPES)}. The default is preference.")
+    tags: list[str] | str = Field([], description="Up to five")
+    domain: str = Field("", description="The part of the project, such as backend")
+    solution: str = Field("", description="For a gotcha, whose content is the problem")
+    supersedes: str = Field("", description="The id of a memory that this one replaces")
+    sticky: bool = Field(False, description="Give it the highest importance")
+    preference_key: str = Field("", description="A name for what the rule settles, such as indentation")
+    isOverride: bool = Field(False, description="Retire the earlier memories with this preference_key")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class Stored(NamedTuple):
+    memory: Remembered
+    text: str  # on one line, without secrets
+    type: str
+    is_rule: bool
+    superseded: list[str]  # ids
 
 
 class ProjectMemory:
@@ -66,7 +98,7 @@ class ProjectMemory:
         """Return a line for each of the best `limit` notes, and how many match in all."""
 
         def search(reader: Reader) -> tuple[list[str], int]:
-            scope = Scope(types=several(storing.type_named(type) or None), archive=reader.settings.archive_folder)
+            scope = Scope(types=several(_type_named(type) or None), archive=reader.settings.archive_folder)
             question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.index, question, meaning_of(reader.index, reader.root, question.query))
             return _lines(reader, hits[:limit]), len(hits)
@@ -99,13 +131,13 @@ class ProjectMemory:
             found = connect(self._root, *nodes)
         return replace(found, steps=_labelled(found.steps, self._read(_research)))
 
-    def store(self, content: str, metadata: storing.Metadata, *, universal: bool = False) -> storing.Stored:
+    def store(self, content: str, metadata: Metadata, *, universal: bool = False) -> Stored:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
-        return self._write(lambda writer: storing.store(writer, content, metadata), GLOBAL if universal else None)
+        return self._write(lambda writer: _store(writer, content, metadata), GLOBAL if universal else None)
 
     def delete(self, memory_id: str) -> tuple[str | None, list[str]]:
         """Archive the memory with this id or path, if there is just one. Return its new path, and all that matched."""
-        return self._write(lambda writer: storing.delete(writer, memory_id))
+        return self._write(lambda writer: _delete(writer, memory_id))
 
     def load_checkpoint(self) -> tuple[str, checkpoint.Checkpoint | None]:
         """Return the project's name, and where its work last stood."""
@@ -189,3 +221,67 @@ def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
         line = f"- [{kind}] (id: {key}) {outdated}{truncate(one_line(text) or hit.title, _MAX_LINE)}"
         lines.append(" ".join(line.splitlines()))
     return lines
+
+
+def _delete(writer: Writer, memory_id: str) -> tuple[str | None, list[str]]:
+    """Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake."""
+    with narrowed(writer.index):
+        found = [one for one in find_memories(writer.index, writer.settings) if memory_id in (one.id, one.path)]
+    archived_as = archive(writer, found[0], "forgotten") if len(found) == 1 else None
+    return archived_as, [one.path for one in found]
+
+
+def _store(writer: Writer, content: str, metadata: Metadata) -> Stored:
+    text = writer.clean(content)
+    writer.removed.clear()  # `remember` cleans the content too, and what is left out would count twice
+    key = " ".join(writer.clean(metadata.preference_key).split())
+    retired = _overridden(writer, key, text) if key and metadata.isOverride else []
+    supersedes = metadata.supersedes or (retired[0].path if retired else None)
+    draft = Draft(
+        content,
+        _type_of(metadata, supersedes),
+        several(metadata.tags),
+        domain=metadata.domain,
+        importance=1.0 if metadata.sticky else 0.5,
+        solution=metadata.solution,
+    )
+    stored = remember(writer, draft, supersedes)
+    for old in retired:
+        if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):
+            archive(writer, old, "superseded", stored.path)
+    more: dict[str, object] = {"preference_key": key} if key else {}
+    if metadata.sticky:  # also for a memory that was there already
+        more["importance"] = 1.0
+    if more:
+        writer.edit_note(stored.path, lambda note: with_properties(note, more))
+    if metadata.model_extra:
+        feedback.warn(f"this metadata is not kept: {', '.join(metadata.model_extra)}")
+
+    kind = str(*items_of(writer.read_note(stored.path), "type")[:1]).lower()
+    superseded = list(dict.fromkeys(filter(None, [metadata.supersedes, *(old.id for old in retired)])))
+    return Stored(stored, one_line(text), kind, is_rule=kind in RULE_TYPES, superseded=superseded)
+
+
+def _type_named(given: str) -> str:
+    name = given.strip().lower()
+    return _OTHER_TYPE_NAMES.get(name, name)
+
+
+def _type_of(metadata: Metadata, supersedes: str | None) -> str | None:
+    """None leaves it to `remember`, which takes the replaced memory's type, or knows a gotcha by its solution."""
+    if (kind := _type_named(metadata.type)) in TYPES:
+        return kind
+    if kind:
+        feedback.warn(f"{truncate(kind, 40)!r} is no type; there are {', '.join(TYPES)}")
+    return None if supersedes or metadata.solution else "preference"
+
+
+def _overridden(writer: Writer, key: str, text: str) -> list[Memory]:
+    """Only in the same project, and never the very rule that is being repeated."""
+    return [
+        one
+        for one in find_memories(writer.index, writer.settings, containing="preference_key")
+        if one.active
+        and (one.project, one.text_of("preference_key")) == (writer.project, key)
+        and one_line(said_in(writer, one)) != one_line(text)
+    ]

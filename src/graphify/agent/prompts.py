@@ -24,14 +24,13 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
         return _keep_nothing(session, scope, prompt=prompt, prompt_id=prompt_id, transcript=transcript)
     if not captures_in(prompt):
         return None
-    from graphify.claude.capture.unsaved import is_unsaved
     from graphify.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
     # Addresses and phone numbers stay: the user is shown what is noted, and a rule is of no use without them.
     filtered, removed = redact(prompt, contacts=False)
     captures = captures_in(filtered)
-    if is_unsaved(session.buffer, session.id):
+    if session.is_off_record():
         captures = [one for one in captures if one.label == "remember"]
     if not captures:
         return None
@@ -54,14 +53,13 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
 
 def _keep_nothing(session: Session, scope: Scope, *, prompt: str, prompt_id: str, transcript: str) -> tuple[str, str]:
     """Mark the turn or conversation. Return what to tell the agent, and the user if a capture is taken back."""
-    from graphify.claude.capture.unsaved import mark_conversation, mark_turn
-
     what = "conversation" if scope == "conversation" else "turn"
     context = f"This {what} is off the record: store nothing of it through graphify's tools or learning markers."
     if scope == "conversation":
-        mark_conversation(session.buffer, session.id)
+        session.mark_off_record()
+        session.buffer.execute("DELETE FROM observations WHERE session = ? AND processed IS NULL", [session.id])
     else:
-        mark_turn(session.buffer, session.id, prompt_id)
+        session.mark_off_record(prompt_id)
     if scope != "previous":
         return context, ""
     (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _RECENT]).fetchone()

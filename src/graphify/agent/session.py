@@ -1,5 +1,6 @@
 """One conversation with an agent, for the time of one hook: its project, vault, buffer and error log."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -12,6 +13,8 @@ from graphify.errors import GraphifyError
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
+
+_ALL_TURNS = "*"
 
 
 class Session:
@@ -35,6 +38,22 @@ class Session:
         from graphify.buffer import open_buffer
 
         return open_buffer(self.root, self._timeout)
+
+    def mark_off_record(self, prompt_id: str = _ALL_TURNS) -> None:
+        """Keep nothing of this turn, or by default of the conversation. Only ids are stored, never words."""
+        self.buffer.execute("REPLACE INTO heard VALUES (?, ?)", [self._mark(prompt_id), time.time()])
+
+    def is_off_record(self, prompt_id: str = _ALL_TURNS) -> bool:
+        """Tell whether nothing is to be kept of this turn, or by default of the conversation."""
+        marks = [self._mark(prompt_id), self._mark(_ALL_TURNS)]
+        return bool(self.buffer.execute("SELECT 1 FROM heard WHERE digest IN (?, ?)", marks).fetchone())
+
+    def end_turn(self) -> None:
+        """Clear the off-record mark of a turn without an id. A client that sends no ids marks all its turns alike."""
+        self.buffer.execute("DELETE FROM heard WHERE digest = ?", [self._mark("")])
+
+    def _mark(self, prompt_id: str) -> str:
+        return f"unsaved {self.id} {prompt_id}"
 
     def close(self) -> None:
         if "buffer" in self.__dict__:

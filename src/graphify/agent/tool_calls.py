@@ -6,10 +6,8 @@ import re
 import time
 
 from graphify.agent.session import Session, text_of
-from graphify.claude.capture.unsaved import is_unsaved
 from graphify.observations import EDITS
-from graphify.observations.arguments import without_generated_secrets
-from graphify.observations.screen import has_hidden_text, screened
+from graphify.observations.screen import has_hidden_text, screened, without_generated_secrets
 from graphify.secret_filter import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
@@ -27,7 +25,7 @@ _NOISY = {
 def record_tool_call(session: Session, call: dict[str, object], *, failed: bool) -> None:
     """Buffer what may be kept of `call`, which has the fields of the client's PostToolUse event."""
     tool, tool_use, prompt_id = (text_of(call.get(key))[:100] for key in ("tool_name", "tool_use_id", "prompt_id"))
-    is_skipped = tool in _NOISY or is_unsaved(session.buffer, session.id, prompt_id)
+    is_skipped = tool in _NOISY or session.is_off_record(prompt_id)
     observation = None if is_skipped else _observation(tool, call, str(session.folder), failed=failed)
     with session.buffer as buffer:
         buffer.execute("BEGIN IMMEDIATE")

@@ -1,6 +1,7 @@
-"""Follow each failure in a conversation to the run that passes, if there is one."""
+"""Follow each failure in a conversation to the run that passes, if there is one, and find its cause."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from graphify.observations import EDITS, Observation
@@ -13,6 +14,20 @@ _REACH = 60  # observations after the last try, beyond which a pass says nothing
 _VERDICT = re.compile(
     r"\b[1-9]\d* (?:failed|errors?)\b|^(?:FAILED|FAIL\b|Traceback \(|error(?:\[E\d+\])?:)", re.MULTILINE
 )
+# The line that says what went wrong, from the most telling kind to the least.
+CAUSES = [
+    re.compile(pattern, re.MULTILINE)
+    for pattern in (
+        r"\b(?:[a-z_.]+\.)?[A-Z]\w*(?:Error|Exception|Violation)\b(?: \[\w+\])?: .+",
+        r"^E {2,}\S.*",
+        r"(?i)^.*(?:\berror(?:\[\w+\]| TS\d+)?:|\bfatal:|\bpanic(?:ked at|:)|\bERR!"
+        r"|not found|denied|refused|rejected).*",
+        r"^\S+:\d+(?::\d+)?:? .+",
+        r"(?i)^.*(?:\bfail|\berror|\bexpected\b|\bcannot\b).*",
+        r"^(?!Exit code \d+$).*\w.*(?=\s*\Z)",
+    )
+]
+_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 @dataclass
@@ -59,3 +74,11 @@ def mends(one: Observation, episode: Episode) -> list[Command]:
         if not command.covers(episode.command)
         and (command.kind in ("mend", "install") or command.name.rpartition(" ")[2] in _PREPARING)
     ]
+
+
+def printed(detail: str) -> str:
+    return _COLOURS.sub("", detail).replace("\r", "\n")
+
+
+def cause_in(output: str, kinds: Sequence[re.Pattern[str]] = CAUSES) -> str:
+    return next((found[0].removeprefix("E ").strip() for one in kinds if (found := one.search(output))), "")

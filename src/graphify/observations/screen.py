@@ -1,11 +1,13 @@
-"""What of a tool call may be stored. The hook asks before it buffers one, and the nightly run asks again."""
+"""Decide what of a tool call may be stored. The hook asks before it buffers one, and the nightly run asks again."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from graphify.credentials import is_credential_file
+from graphify.named_secrets import MARKER
 from graphify.observations import EDITS
 from graphify.observations.output import Step, kept_output, steps_in, words_in
 from graphify.observations.paths import is_in_project
@@ -15,6 +17,9 @@ _MAX_FILES = 10  # that are looked up for one command
 _MAX_FILE_BYTES = 10 << 20
 _TEXT_WRITERS = ("echo", "printf", "cat", "tee", "sed", "perl", "awk")  # the command itself holds what they write
 _NOT_IGNORED = 1  # the exit code of `git check-ignore`
+_WORD = r"""[^\s"'`=:,;|&<>()\[\]{}\\]{6,}"""
+_PATH = r"[/~]|\.\.?/|.*\.[a-z]{1,5}$"
+_HASH = r"(?i)[0-9a-f]+(?:[~^]\d*)?$"
 
 
 class Kept(NamedTuple):
@@ -165,3 +170,38 @@ def _named_files(steps: list[Step], folder: str) -> list[str]:
 
 def _path(folder: str, name: str) -> str:
     return os.path.normpath(os.path.join(folder, os.path.expanduser(os.path.expandvars(name.replace("\0", "")))))
+
+
+def without_generated_secrets(command: str, output: str) -> tuple[str, str]:
+    """The command and its output, with a marker for each argument that looks like a generated secret."""
+    secrets = {word for word in re.findall(_WORD, command) if _looks_generated(word)}
+    if not secrets:
+        return command, output
+
+    def marked(word: re.Match[str]) -> str:
+        return MARKER if word[0] in secrets or word[0].rstrip(".") in secrets else word[0]
+
+    return re.sub(_WORD, marked, command), re.sub(_WORD, marked, output)
+
+
+def _looks_generated(word: str) -> bool:
+    if not any(map(str.isdigit, word)) or re.match(_PATH, word):
+        return False
+    if re.fullmatch(r"[A-Za-z]+\d+[!#]+|[A-Za-z]+[!#]\d+!", word):  # as people make one up: `Summer2024!`
+        return True
+    parts = re.split(r"[/_.@-]", word)
+    if all(not part or re.match(_HASH, part) for part in parts):
+        return False
+    groups = [part for part in parts if len(part) >= 4 and _is_jumbled(part)]
+    return len(groups) > 1 or any(len(part) >= 6 for part in groups)
+
+
+def _is_jumbled(part: str) -> bool:
+    """Letters and digits in no order, unlike `Base64Encoder`, `python3`, `1.2.0rc1` or a hash."""
+    if re.match(_HASH, part):
+        return False
+    numbers = len(re.findall(r"\d+", part))
+    if part.islower() or part.isupper():
+        return numbers >= 3 or (numbers == 2 and len(part) >= 8 and not re.search("[A-Za-z]{4}", part))
+    in_words = sum(map(len, re.findall("[A-Z][a-z]{2,}|^[a-z]{3,}", part)))
+    return numbers > 0 and in_words * 2 < sum(map(str.isalpha, part)) + 2 * (numbers - 1)

@@ -1,12 +1,14 @@
-"""Whether a prompt says something that should outlast the conversation. In doubt, it does not."""
+"""Find what a prompt says that should outlast the conversation. In doubt, nothing is captured."""
 
 import re
 from itertools import pairwise
 
 from graphify.claude.capture import phrases
-from graphify.claude.capture.sentence import Sentence
-from graphify.words import STOP_WORDS
+from graphify.words import STOP_WORDS, fold
 
+_TOKEN = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u036f'’]+|\S")  # a Chinese character stands alone
+_PAUSES = {",", ":", ";", "—", "–", "(", "。", "、"}
+_FILLERS = {"ok", "okay", "also", "and", "btw", "oh", "so", "please", "pls", "hey", "si", "lutfen", "ve", "请"}
 MAX_PROMPT = 4000  # characters; a longer one was pasted
 MAX_RULE = 400
 _MOST = 3  # memories from one prompt
@@ -17,6 +19,59 @@ _QUOTED = re.compile(r'"[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`
 _MACHINE_LINE = re.compile(
     r"\s{2}|\t|[>$#\[{|<]|//|/\*|\d{4}-\d\d|[\w.]*(?:WARN|ERROR|INFO|UYARI|HATA|EROARE|Error|Warning|TODO)\w*\b"
 )
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        found = [(one.start(), fold(one[0]).replace("'", "").replace("’", "")) for one in _TOKEN.finditer(text)]
+        self._tokens = [(start, token) for start, token in found if token and not self._joins(start)]
+        words = [token for _, token in self._tokens]
+        self.length = sum(map(str.isalnum, words))
+        marked, opening = [], True
+        for word in words:
+            marked += ["^", word] if opening else [word]
+            opening = word in _PAUSES or word == "-" or (opening and word in _FILLERS)
+        end = " ".join(words).rstrip(" .!。")
+        self._forms = f" {' '.join(words)} \n {' '.join(marked)} \n @ {end} $ "
+
+    def has(self, table: str) -> bool:
+        return any(_spaced(phrase) in self._forms for phrase in _phrases(table, self.text.isascii()))
+
+    def after(self, openers: str, alone: str) -> str:
+        """The text from the first word that is no opener."""
+        words, at = [token for _, token in self._tokens], 0
+        known = sorted((_spaced(one).split() for one in _phrases(openers, False)), key=len, reverse=True)
+        only_alone = [_spaced(one).split() for one in _phrases(alone, False)]
+        while opener := next((one for one in known if words[at : at + len(one)] == one), None):
+            end = at + len(opener)
+            pauses = end == len(words) or words[end] in _PAUSES or words[end] in ".!-"
+            if opener in only_alone and not pauses:
+                break
+            at = end
+            while at < len(words) and (words[at] in _PAUSES or words[at] in ".!-") and self._is_free(at):
+                at += 1
+        return self.text[self._tokens[at][0] :] if at < len(words) else ""
+
+    def _joins(self, start: int) -> bool:
+        """A hyphen inside a word, as in `ți-am`."""
+        return self.text[start] == "-" and self.text[start - 1 : start].isalnum()
+
+    def _is_free(self, at: int) -> bool:
+        """Unlike the dot of `.env` and the dashes of `--force`."""
+        start = self._tokens[at][0]
+        return self.text[start] not in ".-(" or not self.text[start + 1 : start + 2].strip(" .")
+
+
+def _phrases(table: str, ascii_only: bool) -> list[str]:
+    phrases = table.strip().replace("\n", "|").split("|")
+    return [phrase for phrase in phrases if phrase.isascii()] if ascii_only else phrases
+
+
+def _spaced(phrase: str) -> str:
+    if not phrase.isascii():
+        phrase = " ".join(phrase.replace(" ", ""))
+    return f" {phrase} ".replace(" *", "").replace("* ", "")
 
 
 class Capture:

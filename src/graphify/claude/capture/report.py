@@ -1,4 +1,4 @@
-"""An agent's last message, read as a report: what was done, what remains and what is in the way."""
+"""Read an agent's message: what was done, what remains, what is in the way, and what a failure taught it."""
 
 import re
 from typing import NamedTuple
@@ -37,6 +37,19 @@ _OVERCOME = re.compile(r"(?i)\b(?:at first|initially|but (?:now|after))\b")
 _ONLY_OFFERS = re.compile(r"(?i)\b(?:possible|potential|suggest\w+|ideas?|could|might|if you|test plan)\b")  # a heading
 _EMPTY_ITEM = re.compile(r"(?i)(?:none|nothing|n/a)\b(?! of\b)|~~")
 _TICKED = re.compile(r"(?i)[✅✓✔]|\(done\)")
+_MAX_LESSON = 500
+_CAUSE = re.compile(
+    r"(?i)\b(?:root cause(?=:)|the (?:real |actual |root )?(?:cause|problem|issue|bug|culprit) (?:was|is)\b"
+    r"(?! (?:now |already |fully )?(?:fixed|solved|resolved|gone))"
+    r"|(?:fail|crash|broke|hang|hung|timed out)\w* (?:\w+ ){0,3}because|was caused by|cauza (?:era|a fost)"
+    r"|problema era|e[sș]ua (?:pentru c|din cauza)|hatan[ıi]n (?:nedeni|sebebi)|k[öo]k neden)|根本原因|原因是|是因为"
+)
+_FIX = re.compile(
+    r"(?i)\b(?:(?<!\ba )(?<!\bthe )fixed|the fix (?:was|is)|solved|resolved (?:it|this|by)|the solution (?:was|is)"
+    r"|am (?:rezolvat|reparat|corectat)|d[üu]zelttim|[çc][öo]zd[üu]m)\b|已修复|修复了|解决了"
+)
+_UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
+_MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
 
 
 class Report(NamedTuple):
@@ -83,3 +96,12 @@ def _part_for(text: str, report: Report) -> list[str]:
     if _BLOCKS.search(text) and not _OVERCOME.search(text):
         return report.blockers
     return report.left if _REMAINS.search(text) else report.done
+
+
+def lesson_in(message: str) -> str | None:
+    lines = (line.strip().lstrip("#>-* ") for line in prose_lines(message))
+    said = [one for line in lines if not _MEMORY_ID.search(line) for one in sentences_of(line)]
+    sure = [one for one in said if len(one) > 15 and not _UNSURE.search(one)]
+    cause, fix = (next(filter(pattern.search, sure), None) for pattern in (_CAUSE, _FIX))
+    lesson = " ".join(dict.fromkeys([cause, fix])) if cause and fix else ""
+    return lesson if 0 < len(lesson) <= _MAX_LESSON else None

@@ -1,17 +1,19 @@
-"""Put what a turn leaves open into the inbox. Only the worker does, and only if the vault asks for it."""
+"""Put what a turn leaves open into the inbox, if the vault asks for it. In doubt, a sentence is no task."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify import feedback
+from graphify.agent.jobs import Job
 from graphify.autopilot.tasks import take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer
 from graphify.claude.capture.conversation import Entry, last_entries, last_turn
 from graphify.claude.capture.heard import note_heard, was_heard
-from graphify.claude.capture.left_open import left_open
-from graphify.claude.capture.open_items import Item, as_task
 from graphify.claude.capture.progress import OPEN, agents_list
-from graphify.claude.capture.put_off import put_off
+from graphify.claude.capture.prompts import sentences_of, typed_lines
+from graphify.claude.capture.report import report_in
 from graphify.errors import GraphifyError
 from graphify.memory.tasks import all_tasks, categories, change_task, repeated
 from graphify.memory.writer import Writer, write
@@ -19,7 +21,38 @@ from graphify.models.chat import chat_for
 from graphify.observations.paths import without_local_paths
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
+from graphify.words import ENGLISH_STOP_WORDS, words
 
+_SHORTEST, _LONGEST = 8, 300  # characters
+_SHORTEST_CHINESE = 4
+_VERBS = """add adjust apply approve archive ask audit back backfill benchmark book build bump call change check clean
+clear close commit compare configure confirm connect convert copy cover create cut decide delete deploy disable document
+drop edit email enable evaluate export extend extract figure file fill find finish fix follow generate get grant handle
+hook implement import improve install investigate look make measure merge migrate monitor move notify open order pay pin
+point port profile provision publish push raise read rebase rebuild record redeploy reduce refactor regenerate register
+release remove rename render renew replace reply rerun research resolve restart restore retry revert review
+revisit revoke rewrite roll rotate run schedule seed send set ship sign split switch sync tag tell test try turn update
+upgrade upload validate verify wire write"""
+# Many of those are nouns too: `Test coverage is low`, `Build time went down`.
+_AS_NOUN = r"of |(?:\w+ )?(?:is|are|was|were|has|passe[sd]|remains?|went|still|now)\b"
+_ORDER = re.compile(rf"(?i)(?:re-?)?(?:{'|'.join(_VERBS.split())}) (?!{_AS_NOUN})")
+
+# Parts of patterns, for what the user says and for what the agent does.
+LATER = (
+    r"(?:later(?: on)?|tomorrow|next (?:week|month|sprint)|at some point|eventually|some ?day"
+    r"|in a (?:follow-up(?: \w+)?|(?:later|separate) (?:pr|commit|change|session))"
+    r"|(?:before|by|on) (?:mon|tues|wednes|thurs|fri|satur|sun)day)"
+)
+MUST = (
+    r"(?:i|we|you|someone)(?:'ll| will)?(?: also| still| really)*"
+    r" (?:needs? to|ha(?:ve|s) to|should|must|ought to)(?: also| probably| really)*"
+)
+OPENER = r"(?:(?:also|and|oh|ok|okay|btw|please|but|note|note that|then)[,:]? )*"
+
+_POINTS_BACK = re.compile(
+    rf"(?i)\w+ (?:\w+ )?(?:it|that|this|them|these|those)(?: up| out| again)?(?: {LATER})?$|call it a day"
+)
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|when|whenever|optionally|every time|each time|from now on)\b")
 _ENTRIES = 400
 _MOST = 8  # from one turn
 _INSTRUCTIONS = (
@@ -28,21 +61,93 @@ _INSTRUCTIONS = (
     " rule. Most turns have none. Write each as a short order that can be understood alone, quote the sentence that it"
     " comes from word for word, and say whether it waits for someone else (`blocked`)."
 )
+_TODO = re.compile(r"(?im)^to-?do: ")  # which `typed_lines` would take for pasted code
+_PLEASE = r"(?P<please>(?:can|could|would) you (?:please )?)?"
+# After these, anything is a task. `Remind me` also asks for what the user has forgotten, and that is none.
+_REMINDER = re.compile(
+    rf"(?i){OPENER}{_PLEASE}(?:"
+    rf"remind (?:me|us) (?:{LATER} )?to (?!what |which |whom )"
+    r"|(?:add|create|make|file) a (?:task|todo|to-do|reminder): "
+    r"|(?:aminte[sș]te-mi|adu-mi aminte) s[aă] "
+    r"|提醒我(?:一下)?(?!.*(?:什么|怎么|哪|多少|吗))|待办[:：] ?"
+    r")(?P<task>.+)"
+)
+_REMINDER_TURKISH = re.compile(r"(?i)(?:bana )?(?P<task>.+m[ae][ym][ıi]) (?:bana )?hat[ıi]rlat[.!]?$")
+# After these, only an order is: a note may hold a fact, and a program has tasks and reminders of its own.
+_NOTE = re.compile(
+    rf"(?i){OPENER}{_PLEASE}(?:"
+    r"(?:add a task|(?:add|create|make|file) a (?:todo|to-do|reminder)) to "
+    r"|(?:note to self|for later|action item): "
+    r")(?P<task>.+)"
+)
+_SHOULD = rf"(?:{MUST}|let's|don't forget to)"
+# The time has to open or end the clause. Inside it, it is about something else: `check the later commits`.
+_LATER_FIRST = re.compile(rf"(?i){OPENER}(?:{LATER}|one day),? {_SHOULD} (?P<task>.+)")
+_LATER_LAST = re.compile(rf"(?i){OPENER}{_SHOULD} (?P<task>.+ {LATER})[.!]?$")
+_TIME_OF_A_FEATURE = re.compile(rf"(?i)\b(?:(?:that|which) \w+s|to run|or) {LATER}")  # `a banner that shows on Monday`
+_WORK_FOR_NOW = re.compile(r"(?i)[,;] (?:but|so|for now)\b.*|[,;] and .*\bnow\b.*")
+_LEAD_IN = re.compile(
+    rf"(?i){OPENER}(?:"
+    r"(?:todo|next steps?|remaining(?: \w+)?|still to do|left to do|follow-ups?): "
+    r"|(?:the |one |the only )?(?:next step|remaining \w+|thing left) is to "
+    r"|what(?:'s left| remains) is to "
+    rf"|(?:next,? )?{MUST} "
+    r"|still need to |don't forget to |remember to )"
+)
+_LEFT_TO_USER = re.compile(
+    rf"(?i){OPENER}(?:you(?:'ll| will| still)(?: also| still)? (?:need|have) to|don't forget to|remember to) "
+)
+# It would be over before anyone looked at the inbox.
+_OF_THE_MOMENT = re.compile(
+    r"(?i)\b(?:tell me|let me know|waiting (?:on|for) your?|waiting for .{0,60} to (?:finish|complete)|i'll do"
+    r"|to see (?:the|it|them|this)|review the (?:diff|changes))\b"
+)
+_SPEAKER = re.compile(r"(?i)^(?:i'm|i am|we're|we are|i|we) (?:still )?(\w)")
 
 
-def save_tasks(root: Path, buffer: Buffer, folder: Path, session: str, transcript: str, size: int) -> bool:
-    entries = last_entries(Path(transcript), size, _ENTRIES)
+class Item(NamedTuple):
+    text: str
+    said: str  # word for word
+    by_user: bool = False
+    blocked: bool = False
+    category: str = ""
+
+
+def as_task(text: str) -> str:
+    """Empty if it is too short or long to be one, or only points back, as `fix that` does."""
+    text = " ".join(text.split()).rstrip(".!?:。！？ ")
+    shortest = _SHORTEST if text.isascii() else _SHORTEST_CHINESE
+    if not shortest <= len(text) <= _LONGEST or _POINTS_BACK.match(text):
+        return ""
+    return text[0].upper() + text[1:] if is_order(text) else text
+
+
+def is_order(text: str) -> bool:
+    return bool(_ORDER.match(text))
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.endswith(("?", "？"))
+
+
+def has_condition(sentence: str) -> bool:
+    """Then it is advice or a rule, and nothing to do once."""
+    return bool(_CONDITION.search(sentence))
+
+
+def save_tasks(root: Path, buffer: Buffer, job: Job) -> bool:
+    entries = last_entries(Path(job.payload["transcript"]), job.payload["size"], _ENTRIES)
     contacts = vault_settings(root).redact_contacts
 
     def filtered(text: str) -> str:
-        return redact(without_local_paths(text, str(folder)), contacts=contacts)[0]
+        return redact(without_local_paths(text, str(job.folder)), contacts=contacts)[0]
 
     listed = [(as_task(filtered(text)), status) for text, status in agents_list(entries)]
     turn = [entry._replace(text=filtered(entry.text)) for entry in last_turn(entries)]
     items = _items_in(root, turn, [text for text, status in listed if text and status in OPEN])
 
     def heard(what: str, text: str) -> bool:
-        return was_heard(buffer, f"{what} {session} {text}")
+        return was_heard(buffer, f"{what} {job.session} {text}")
 
     new = [item for item in items if not heard("task", item.text)][:_MOST]  # so a deleted task does not return
     completed = [text for text, status in listed if status == "completed"]
@@ -53,15 +158,15 @@ def save_tasks(root: Path, buffer: Buffer, folder: Path, session: str, transcrip
             extracted = (one for one in all_tasks(writer) if one.status == "open" and one.origin)
             if task := repeated(writer, text, extracted):
                 change_task(writer, task, "done")
-            note_heard(buffer, f"done {session} {text}")
+            note_heard(buffer, f"done {job.session} {text}")
         for item in new:
             who = "The user said" if item.by_user else "Left open by the agent"
-            origin = f"{who}, in conversation {session[:8]}: “{item.said[:1000]}”"
+            origin = f"{who}, in conversation {job.session[:8]}: “{item.said[:1000]}”"
             take_task(writer, item.text, item.category, item.blocked, origin, "claude", repeat_closed=item.by_user)
-            note_heard(buffer, f"task {session} {item.text}")
+            note_heard(buffer, f"task {job.session} {item.text}")
 
     if new or finished:
-        write(root, save, folder=folder)
+        write(root, save, folder=job.folder)
     send_new_tasks(root)
     return bool(new or finished)
 
@@ -100,3 +205,54 @@ def _by_model(root: Path, prompt: str, reply: str) -> list[Item] | None:
         if task and as_task(quote) and (quote in said or quote in asked):
             items.append(Item(task, quote, by_user=quote not in said, blocked=one["blocked"], category=one["category"]))
     return items
+
+
+def put_off(prompt: str) -> list[Item]:
+    items = []
+    for line in typed_lines(_TODO.sub("Add a task: ", prompt)):
+        for said in sentences_of(line):
+            if text := as_task(_task_in(said.replace("’", "'"))):
+                items.append(Item(text, said, by_user=True))
+    return items
+
+
+def _task_in(sentence: str) -> str:
+    clause = _WORK_FOR_NOW.sub("", sentence)
+    found = _REMINDER.match(clause) or _REMINDER_TURKISH.match(clause) or _NOTE.match(clause)
+    if is_question(sentence) and not (found and found.groupdict().get("please")):
+        return ""
+    if found:
+        return found["task"] if found.re is not _NOTE or is_order(found["task"]) else ""
+    if has_condition(clause) or _TIME_OF_A_FEATURE.search(clause):
+        return ""
+    found = _LATER_FIRST.match(clause) or _LATER_LAST.match(clause)
+    return found["task"] if found and is_order(found["task"]) else ""
+
+
+def left_open(reply: str) -> list[Item]:
+    report = report_in(reply)
+    blocked = [Item(as_task(_without_speaker(said)), said, blocked=True) for said in report.blockers]
+    to_do = [Item(_action_in(said), said) for said in [*report.left, *filter(_LEFT_TO_USER.match, report.done)]]
+    return [
+        item
+        for item in blocked + to_do
+        if item.text and not is_question(item.said) and not _OF_THE_MOMENT.search(item.said)
+    ]
+
+
+def _without_speaker(sentence: str) -> str:
+    return _SPEAKER.sub(lambda found: found[1].upper(), sentence)
+
+
+def _action_in(sentence: str) -> str:
+    """Only English verbs are known, so in another language whatever is said to remain counts."""
+    lead_in = _LEAD_IN.match(sentence)
+    rest = sentence[lead_in.end() :] if lead_in else sentence
+    is_action = is_order(rest) or _is_other_language(rest)
+    return as_task(rest) if is_action and not has_condition(sentence) else ""
+
+
+def _is_other_language(text: str) -> bool:
+    has_its_letters = any(letter.isalpha() and not letter.isascii() for letter in text[:40])
+    is_english = any(len(word) > 2 and word in ENGLISH_STOP_WORDS for word in words(text))
+    return has_its_letters and not is_english and text[0].isalpha() and ":" not in text

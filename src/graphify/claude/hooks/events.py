@@ -200,7 +200,7 @@ def _after_tool(event: HookEvent) -> None:
 
 def _pause(event: HookEvent) -> None:
     """Print nothing: output would force a turn, or end up in the summary."""
-    from graphify.agent.transcripts import queue_transcript
+    from graphify.agent.jobs import queue_transcript
 
     if not (path := event.text("transcript_path")):
         raise GraphifyError("standard input: has no `transcript_path`")
