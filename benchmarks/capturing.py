@@ -3,14 +3,14 @@
 import json
 
 from bench import REPOSITORY, Bench, print_table
-from graphify.claude.capture.prompts import heard_in
+from graphify.claude.capture.prompts import captures_in
 
 
 def measure(bench: Bench) -> None:
     rows = []
     for name in ("tuning", "varied", "held-out"):
         lines = (REPOSITORY / "benchmarks" / "prompts" / f"{name}.jsonl").read_bytes().splitlines()
-        cases = [(case["label"], heard_in(case["prompt"])) for case in map(json.loads, lines)]
+        cases = [(case["label"], captures_in(case["prompt"])) for case in map(json.loads, lines)]
         right = [label == heard[0].label for label, heard in cases if heard and label != "none"]
         precision = len(right) / sum(bool(heard) for _, heard in cases)
         recall = len(right) / sum(label != "none" for label, _ in cases)

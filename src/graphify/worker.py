@@ -10,8 +10,7 @@ from math import inf
 from pathlib import Path
 
 from graphify import feedback
-from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure
-from graphify.agent.moved_vault import waiting_jobs
+from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure, waiting_jobs
 from graphify.agent.session import HookLog
 from graphify.buffer import Buffer, open_buffer, using_buffer
 from graphify.folders import vault_folder

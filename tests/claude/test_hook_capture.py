@@ -3,8 +3,8 @@
 import pytest
 
 from graphify.agent.frame import framed
+from graphify.claude.capture.progress import lesson_in
 from graphify.claude.capture.prompts import captures_in
-from graphify.claude.capture.report import lesson_in
 from graphify.models.chat import Chat, ChatUnavailable
 
 KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"

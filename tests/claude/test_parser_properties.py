@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify.claude.capture.conversation import began, last_entries
-from graphify.claude.capture.progress import progress_in
+from graphify.claude.capture.progress import lesson_in, progress_in
 from graphify.claude.capture.prompts import captures_in
-from graphify.claude.capture.report import lesson_in
 from graphify.claude.capture.tasks import left_open, put_off
 
 PIECES = [

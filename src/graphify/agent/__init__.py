@@ -32,15 +32,15 @@ class Agent:
 
     def waiting_jobs(self) -> int:
         """Count the jobs that the hooks have queued for this vault. It may be missing."""
-        from graphify.agent.moved_vault import waiting_jobs
+        from graphify.agent.jobs import waiting_jobs
 
         return waiting_jobs(self.root)
 
     def bind(self, project: str, *, previous: str | None) -> None:
         """Make this the project's vault, and take over its jobs if the `previous` vault is missing."""
-        from graphify.agent.moved_vault import follow_setup
+        from graphify.agent.jobs import bind_project
 
-        follow_setup(self.root, project, previous)
+        bind_project(self.root, project, previous)
 
     def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
         """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""

@@ -1,4 +1,4 @@
-"""The job queue. Hooks add jobs and start the worker, a process that outlives them. Failed jobs are reported."""
+"""The job queue. Hooks add jobs and start the worker. Jobs that fail, or whose vault is missing, wait."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
 from graphify.folders import user_folder, vault_folder
+from graphify.ties import EVERYWHERE, read_ties, tied_to, write_ties
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
@@ -119,3 +120,36 @@ def queue_transcript(session: Session, path: str, *, event: str) -> None:
     else:
         entries, most = _SCANS[event]
         enqueue(session, "scan", transcript=path, size=size, entries=entries, most=most, ends_turn=event == "Stop")
+
+
+def waiting_jobs(root: Path) -> int:
+    """How many jobs the hooks have left for this vault that are not done."""
+    from graphify.buffer import buffer_file, using_buffer
+
+    if not buffer_file(root).exists():
+        return 0
+    with using_buffer(root) as buffer:
+        return count_jobs(buffer)
+
+
+def bind_project(vault: Path, project: str, previous: str | None) -> None:
+    """Record the vault that `setup` has just bound `project` to, and give it the jobs that waited for a missing one."""
+    from graphify.buffer import buffer_file, using_buffer
+
+    vault_folder("state", vault)
+    bindings = read_ties()
+    if bindings.get(project) != str(vault):  # it has taken another vault's path, and all bindings went with that one
+        previous = bindings.get(project)
+        write_ties(bindings | {project: str(vault)})
+    if not previous or os.path.isdir(previous):
+        return
+    if buffer_file(Path(previous)) == buffer_file(vault) or not waiting_jobs(Path(previous)):
+        return
+    projects = {name: name for name in read_ties()}
+    with using_buffer(Path(previous)) as old, using_buffer(vault) as new:
+        jobs = old.execute("SELECT id, folder, kind, session, time, payload FROM jobs ORDER BY id").fetchall()
+        for job_id, folder, *rest in jobs:
+            if (tied_to(Path(folder), projects) or EVERYWHERE) == project:  # others go on waiting for their own vault
+                insert = "INSERT INTO jobs (folder, kind, session, time, payload) VALUES (?, ?, ?, ?, ?)"
+                new.execute(insert, [folder, *rest])
+                old.execute("DELETE FROM jobs WHERE id = ?", [job_id])

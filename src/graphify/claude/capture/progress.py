@@ -1,4 +1,4 @@
-"""How far a conversation got: what is completed, what remains and what is in the way."""
+"""How far the agent's work got: what is done, what remains, what is in the way, and what a failure taught."""
 
 import os
 import re
@@ -6,15 +6,115 @@ from typing import NamedTuple
 
 from graphify.agent.session import text_of
 from graphify.claude.capture.conversation import Block, Entry, text_in
-from graphify.claude.capture.report import report_in
+from graphify.claude.capture.prompts import sentences_of
 from graphify.observations.paths import file_in_project, is_in_project
 from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact
 
+_READ = 20_000  # characters
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)  # markers are /save-learnings' work
+_BOLD_HEADING = re.compile(r"^\*\*((?:[^\s*.]+ ){0,3}[^\s*.]+)\*\* *$", re.MULTILINE)
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) +(?P<box>\[.\] +)?")
+
+# A summary of finished work has these words too: an API remains available, and blocked users get a 403.
+_REMAINS = re.compile(
+    r"(?i)\b(?:^remaining|remaining(?=[:.]|$| (?:work|tasks?|steps?|issues?|failures?)\b)|what remains"
+    r"|remains?(?=[:.]|$| to\b| open)|still (?:need|needs|have to|has to|to do|fail\w*|missing|open)|next steps?"
+    r"|not yet|^todo|left to do|what's left|haven't (?:yet|finished|run|tested|[^.]{0,200}? yet)"
+    r"|next,? (?:i|we)(?:'ll| will| need)"
+    r"|(?:r[aă]m[aâ]ne|a r[aă]mas)(?= s[aă]\b| de\b|:|$)|mai trebuie|pa[sș]ii urm[aă]tori"
+    r"|kalan\w*(?=:|$| i[sş]ler| ad[ıi]m)|kald[ıi]|sonraki ad[ıi]m\w*|hen[üu]z)\b"
+    r"|还需要|剩[下余]的?(?:工作|任务|问题|[:：]|$)|下一步|尚未|待办"
+)
+# Said of the agent or its work, and now. Code blocks and waits too, and yesterday's blocker is none.
+_BLOCKS = re.compile(
+    r"(?i)^(?:\w+ )?(?:blockers?|blocked|blocaje|engeller)(?::|$)|\bblockers? (?:is|are|remains?)\b"
+    r"|(?:^|\b(?:is|are|still) )blocked on\b|^(?:still )?waiting (?:on|for)\b"
+    r"|\b(?:i'm|i am|we're|we are) (?:still )?(?:blocked|waiting (?:on|for))\b"
+    r"|(?:^|\b(?:i|we|i'm|i am|i was) (?:still )?)(?:can't|cannot|couldn't|could not|unable to)"
+    r" (?:proceed|continue|run|finish)\b"
+    r"|\bsunt(?:em)? bloca[tț]|\bbekliyor(?:um|uz)\b|阻塞(?:项|问题|[:：]|$)|卡在|无法继续"
+)
+_NOTHING = re.compile(
+    r"(?i)\b(?:no|nothing|not|none|nimic)\b(?: \w+){0,2} (?:remain|left|block|next|todo)|: ?(?:none|nothing|n/a)\b"
+    r"|\boptional|kalmad|没有剩"
+)
+_OVERCOME = re.compile(r"(?i)\b(?:at first|initially|but (?:now|after))\b")
+_ONLY_OFFERS = re.compile(r"(?i)\b(?:possible|potential|suggest\w+|ideas?|could|might|if you|test plan)\b")  # a heading
+_EMPTY_ITEM = re.compile(r"(?i)(?:none|nothing|n/a)\b(?! of\b)|~~")
+_TICKED = re.compile(r"(?i)[✅✓✔]|\(done\)")
+_MAX_LESSON = 500
+_CAUSE = re.compile(
+    r"(?i)\b(?:root cause(?=:)|the (?:real |actual |root )?(?:cause|problem|issue|bug|culprit) (?:was|is)\b"
+    r"(?! (?:now |already |fully )?(?:fixed|solved|resolved|gone))"
+    r"|(?:fail|crash|broke|hang|hung|timed out)\w* (?:\w+ ){0,3}because|was caused by|cauza (?:era|a fost)"
+    r"|problema era|e[sș]ua (?:pentru c|din cauza)|hatan[ıi]n (?:nedeni|sebebi)|k[öo]k neden)|根本原因|原因是|是因为"
+)
+_FIX = re.compile(
+    r"(?i)\b(?:(?<!\ba )(?<!\bthe )fixed|the fix (?:was|is)|solved|resolved (?:it|this|by)|the solution (?:was|is)"
+    r"|am (?:rezolvat|reparat|corectat)|d[üu]zelttim|[çc][öo]zd[üu]m)\b|已修复|修复了|解决了"
+)
+_UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
+_MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
 OPEN = ("pending", "in_progress")  # on the agent's list
 _ITEMS = 8
 _LONGEST = 300
 _CHEER = 9  # characters, as in `All done!`
+
+
+class Report(NamedTuple):
+    done: list[str]
+    left: list[str]
+    blockers: list[str]
+
+
+def report_in(message: str) -> Report:
+    """A heading decides for the list under it, or for the one line. Any other sentence decides for itself."""
+    report = Report([], [], [])
+    section = report.done
+    for line in prose_lines(message.replace("’", "'")):
+        item = _LIST_ITEM.match(line)
+        text = line[item.end() if item else 0 :].strip("# ")
+        if not text or text.startswith("|"):
+            continue
+        if not item and (text.endswith((":", "：")) or line.startswith("#")):
+            section = [] if _ONLY_OFFERS.search(text) else _part_for(text, report)
+        elif item and _TICKED.search(text):
+            report.done.append(text)
+        elif item and item["box"] and any(section is part for part in report):
+            (report.left if item["box"].startswith("[ ]") else report.done).append(text)
+        elif section is not report.done and (item or not section):
+            if not _EMPTY_ITEM.match(text):
+                section.append(text)
+        else:
+            section = report.done
+            for sentence in sentences_of(text):
+                _part_for(sentence, report).append(sentence)
+    return report
+
+
+def prose_lines(message: str) -> list[str]:
+    """Without code, comments and bold type. A few bold words on a line of their own become a heading."""
+    prose = "\n".join(_NOT_PROSE.sub("", message[:_READ]).splitlines())
+    return _BOLD_HEADING.sub(r"# \1", prose).replace("**", "").split("\n")
+
+
+def _part_for(text: str, report: Report) -> list[str]:
+    """A list of its own, which nobody reads, for what only says that nothing is left."""
+    if _NOTHING.search(text):
+        return []
+    if _BLOCKS.search(text) and not _OVERCOME.search(text):
+        return report.blockers
+    return report.left if _REMAINS.search(text) else report.done
+
+
+def lesson_in(message: str) -> str | None:
+    lines = (line.strip().lstrip("#>-* ") for line in prose_lines(message))
+    said = [one for line in lines if not _MEMORY_ID.search(line) for one in sentences_of(line)]
+    sure = [one for one in said if len(one) > 15 and not _UNSURE.search(one)]
+    cause, fix = (next(filter(pattern.search, sure), None) for pattern in (_CAUSE, _FIX))
+    lesson = " ".join(dict.fromkeys([cause, fix])) if cause and fix else ""
+    return lesson if 0 < len(lesson) <= _MAX_LESSON else None
 
 
 class Progress(NamedTuple):

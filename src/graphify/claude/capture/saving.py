@@ -7,9 +7,8 @@ from graphify.agent.jobs import Job
 from graphify.buffer import Buffer
 from graphify.claude.capture.conversation import Entry, began, last_entries, text_in
 from graphify.claude.capture.heard import was_heard
-from graphify.claude.capture.progress import progress_in
+from graphify.claude.capture.progress import lesson_in, progress_in
 from graphify.claude.capture.prompts import Capture, captures_in
-from graphify.claude.capture.report import lesson_in
 from graphify.observations.paths import without_local_paths
 from graphify.secret_filter import redact
 

@@ -11,9 +11,8 @@ from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer
 from graphify.claude.capture.conversation import Entry, last_entries, last_turn
 from graphify.claude.capture.heard import note_heard, was_heard
-from graphify.claude.capture.progress import OPEN, agents_list
+from graphify.claude.capture.progress import OPEN, agents_list, report_in
 from graphify.claude.capture.prompts import sentences_of, typed_lines
-from graphify.claude.capture.report import report_in
 from graphify.errors import GraphifyError
 from graphify.memory.tasks import all_tasks, categories, change_task, repeated
 from graphify.memory.writer import Writer, write
