@@ -41,6 +41,7 @@ def run_jobs(root: Path) -> str:
 
 
 def work(root: Path) -> None:
+    """Run the queued jobs under the worker's lock, then prune old rows. Errors go to the hooks' log."""
     from filelock import FileLock, Timeout
 
     log = _WorkerLog("worker")
@@ -48,30 +49,30 @@ def work(root: Path) -> None:
     try:
         lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
-            _do_jobs(root, buffer, log)
+            _run_queue(root, buffer, log)
             flag_failures(root, buffer)
             _prune(buffer)
     except Exception as error:
         log.failure(error)
 
 
-def _do_jobs(root: Path, buffer: Buffer, log: _WorkerLog) -> None:
+def _run_queue(root: Path, buffer: Buffer, log: _WorkerLog) -> None:
     check_folder(root)
-    last = 0
-    while row := buffer.execute("SELECT * FROM jobs WHERE id > ? ORDER BY id", [last]).fetchone():
-        last, kind, session, left, folder, payload = row
+    job_id = 0
+    while row := buffer.execute("SELECT * FROM jobs WHERE id > ? ORDER BY id", [job_id]).fetchone():
+        job_id, kind, session, queued, folder, payload = row
         try:
-            _do(root, buffer, Job(last, kind, session, left, Path(folder), json.loads(payload)))
+            _run_job(root, buffer, Job(job_id, kind, session, queued, Path(folder), json.loads(payload)))
         except Exception as error:
             log.failure(error)
-            # What the user said is nowhere else. The other jobs are left again by the next event.
-            if kind in ("prompt", "undo") and time.time() - left < _JOB_DAYS * 86400:
-                record_failure(buffer, last, error)
+            # What the user said is nowhere else. The other jobs are queued again by the next event.
+            if kind in ("prompt", "undo") and time.time() - queued < _JOB_DAYS * 86400:
+                record_failure(buffer, job_id, error)
                 continue
-        buffer.execute("DELETE FROM jobs WHERE id = ?", [last])
+        buffer.execute("DELETE FROM jobs WHERE id = ?", [job_id])
 
 
-def _do(root: Path, buffer: Buffer, job: Job) -> None:
+def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
     from graphify.claude.capture import saving
 
     wrote = True

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.claude.capture.conversation import began, last_entries
+from graphify.claude.capture.conversation import last_entries, start_time
 from graphify.claude.capture.progress import lesson_in, progress_in
 from graphify.claude.capture.prompts import captures_in
-from graphify.claude.capture.tasks import left_open, put_off
+from graphify.claude.capture.tasks import tasks_in_prompt, tasks_in_reply
 
 PIECES = [
     *" \n\r.,:?!\"'’`#*-<[：。\u0301İ½\0",
@@ -55,7 +55,8 @@ def test_a_memory_quotes_the_prompt_whatever_its_line_ends(rule, subject, rest):
 
 
 @pytest.mark.parametrize(
-    ("read", "opening"), [(put_off, "Remind me to update {}.\n"), (left_open, "Next steps:\n- Update {}\n")]
+    ("read", "opening"),
+    [(tasks_in_prompt, "Remind me to update {}.\n"), (tasks_in_reply, "Next steps:\n- Update {}\n")],
 )
 @given(subject=SUBJECTS, rest=SAID)
 def test_a_task_is_made_of_what_was_said(read, opening, subject, rest):
@@ -77,7 +78,7 @@ def test_a_lesson_needs_a_cause_and_a_fix_and_holds_nothing_else(subject, rest):
 def test_a_transcript_of_any_shape_gives_text_that_can_be_stored(tmp_path, records, newline):
     def read(text):
         size = (file := tmp_path / "transcript.jsonl").write_bytes(text.encode())
-        return began(file), progress_in(last_entries(file, size, 9), "/shop")
+        return start_time(file), progress_in(last_entries(file, size, 9), "/shop")
 
     reply = {"type": "assistant", "message": {"content": [{"type": "text", "text": "Next steps:\n- Mend \ud800 it"}]}}
     ending = read("\n".join(map(json.dumps, [*records, reply])))[1]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.claude.capture.tasks import left_open, put_off
+from graphify.claude.capture.tasks import tasks_in_prompt, tasks_in_reply
 from models.chat_servers import Answer, Says, running
 
 REPLY = """The refresh race is fixed, and all 48 tests pass.
@@ -128,7 +128,7 @@ def test_a_model_must_quote_what_was_said_and_the_rules_stand_in_when_it_fails(t
     ],
 )
 def test_what_the_user_puts_off(prompt, task):
-    assert [item.text for item in put_off(prompt)] == ([task] if task else [])
+    assert [item.text for item in tasks_in_prompt(prompt)] == ([task] if task else [])
 
 
 @pytest.mark.parametrize(
@@ -164,4 +164,4 @@ def test_what_the_user_puts_off(prompt, task):
     ],
 )
 def test_what_the_agent_leaves_open(reply, tasks):
-    assert [item.text for item in left_open(reply)] == tasks
+    assert [item.text for item in tasks_in_reply(reply)] == tasks

@@ -18,8 +18,8 @@ class Agent:
         """Return the rules, checkpoint and context to start with. `source` is the client's reason, as `compact`."""
         from graphify.agent.briefing import briefing
 
-        with closing(Session(lambda: self.root, self.folder, session)) as opened:
-            return briefing(opened, source)
+        with closing(Session(lambda: self.root, self.folder, session)) as conversation:
+            return briefing(conversation, source)
 
     def rules_for(
         self, tool: str, arguments: dict[str, object], *, session: str = "", subagent: str = "", call: str = ""
@@ -27,8 +27,8 @@ class Agent:
         """Return the rules that fit a tool call and that this session has not seen. `call` is the call's id."""
         from graphify.agent.injections import rules_for
 
-        with closing(Session(lambda: self.root, self.folder, session, subagent=subagent)) as opened:
-            return rules_for(opened, tool, arguments, call)
+        with closing(Session(lambda: self.root, self.folder, session, subagent=subagent)) as conversation:
+            return rules_for(conversation, tool, arguments, call)
 
     def waiting_jobs(self) -> int:
         """Count the jobs that the hooks have queued for this vault. It may be missing."""

@@ -4,10 +4,9 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 
 from graphify import feedback
 from graphify.agent.frame import MAX_CHARACTERS, framed
@@ -30,21 +29,18 @@ from graphify.words import counted, tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
 _CONTEXT_SHARE = 0.4  # kept from the rules, if there is that much context
-_LONGEST = 320  # characters of a memory in the context
-_CONTEXT = "## Relevant Past Context"
-_INDEX_TIMEOUT = 4.0  # seconds
+_MAX_MEMORY = 320  # characters of a memory in the context
 _WORKER_TIMEOUT = 3.0  # for what the last conversation left to the worker, as after /clear
 _RECENT_FILES = 20
-_RECENT_COMMITS = 3
 _TRUNKS = ("main", "master", "develop", "trunk", "HEAD")
-_GIT_TIMEOUT = 1.5  # seconds
-_BYTES = 10 << 20  # that a hook reads itself
 
 
 def briefing(session: Session, source: str) -> str:
     """Return the briefing, and queue the upkeep that is due when a conversation starts."""
     check_folder(session.root)
-    topics = recent_work(session.folder)
+    topics: list[str] = []
+    git = Thread(target=lambda: topics.extend(_recent_work(session.folder)))  # runs while the index catches up
+    git.start()
     if source in ("compact", "clear"):
         session.buffer.execute("UPDATE injections SET in_view = 0 WHERE session = ? AND agent = ''", [session.id])
     _wait_for_worker(session)
@@ -52,24 +48,13 @@ def briefing(session: Session, source: str) -> str:
     def brief(reader: Reader) -> str:
         if reader.checkout and (reader.checkout.root / ".claude").is_dir():
             enqueue(session, "views")  # notes may have been edited or made private by hand
-        notices = []
-        if markers := unsaved_markers(session, reader.project):
-            notices.append(f"{counted(markers, 'unprocessed learning marker')}; /save-learnings saves them.")
-        return _compose(reader, topics(), notices + _nightly_report(session))
+        git.join()
+        return _compose(reader, topics, _notices(session, reader.project))
 
-    context = read_memories(session, brief, timeout=_INDEX_TIMEOUT, scan=True)
+    context = read_memories(session, brief, timeout=4.0, scan=True)
     if user_settings().pull_vault and source != "compact":
         enqueue(session, "pull")
     return context or ""
-
-
-def _nightly_report(session: Session) -> list[str]:
-    """Return the nightly report, but only to the first conversation that starts after it was written."""
-    rows = session.buffer.execute(
-        "REPLACE INTO meta SELECT 'report_shown', value FROM meta WHERE key = 'report'"
-        " AND value IS NOT (SELECT value FROM meta WHERE key = 'report_shown') RETURNING value"
-    )
-    return [report for (report,) in rows.fetchall()]
 
 
 def _wait_for_worker(session: Session) -> None:
@@ -82,27 +67,27 @@ def _wait_for_worker(session: Session) -> None:
 
 def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
     room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - tokens(framed("")) - 5
-    notice = "\n".join(["## Waiting", *(f"- {one}" for one in notices)]) if notices else ""
+    notice = "\n".join(["## Waiting", *(f"- {line}" for line in notices)]) if notices else ""
     checkpoint = _checkpoint(reader, int(room * _CHECKPOINT_SHARE))
     room -= tokens(notice) + tokens(checkpoint)
 
     memories = memories_of(reader.index, reader.settings, reader.project)
-    most = int(reader.settings.injection_top_k)
-    near = past_context(reader, memories, topics, most)
-    wanted = _context(reader, [one for one in near if not one.is_rule], most, int(room * _CONTEXT_SHARE))
-    rules = active_rules(reader, max(1, room - tokens(wanted)), memories)
+    limit = int(reader.settings.injection_top_k)
+    related = past_context(reader, memories, topics, limit)
+    reserved = _context(reader, [memory for memory in related if not memory.is_rule], limit, int(room * _CONTEXT_SHARE))
+    rules = active_rules(reader, max(1, room - tokens(reserved)), memories)
     listed = rules.markdown() if rules.rules else ""
     shown = {rule.path for rule in rules.rules}
-    context = _context(reader, [one for one in near if one.path not in shown], most, room - tokens(listed))
+    context = _context(reader, [memory for memory in related if memory.path not in shown], limit, room - tokens(listed))
 
     parts = [part for part in (listed, checkpoint, context, notice) if part]
     return framed("\n\n".join(parts)) if parts else ""
 
 
-def _context(reader: Reader, memories: list[Memory], most: int, room: int) -> str:
-    lines = [_CONTEXT]
-    for memory in memories[:most]:
-        text = one_line(said_in(reader, memory), _LONGEST) or memory.title
+def _context(reader: Reader, memories: list[Memory], limit: int, room: int) -> str:
+    lines = ["## Relevant Past Context"]
+    for memory in memories[:limit]:
+        text = one_line(said_in(reader, memory), _MAX_MEMORY) or memory.title
         line = f"- {', '.join(filter(None, (memory.type, memory.created)))}: {text} ({memory.id})"
         if tokens("\n".join([*lines, line])) <= room:
             lines.append(line)
@@ -126,19 +111,13 @@ def _checkpoint(reader: Reader, room: int) -> str:
     return ""
 
 
-def recent_work(folder: Path) -> Callable[[], list[str]]:
-    """Start git, to run while the index catches up. Return a call that waits for the branch and two lists of files."""
-    return ThreadPoolExecutor(1).submit(_names, folder).result
-
-
-def _names(folder: Path) -> list[str]:
+def _recent_work(folder: Path) -> list[str]:
+    """Return what is being worked on: the branch, and the names of the files changed and last committed."""
     head, *rows = _git(folder, "status", "--porcelain", "--branch", "--no-renames", "-z").split("\0")
     if not head:
         return []
     branch = head.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0].partition(" ")[0]
-    committed = _git(
-        folder, "log", f"-{_RECENT_COMMITS}", "--format=", "--name-only", "--no-show-signature", "-z"
-    ).split("\0")
+    committed = _git(folder, "log", "-3", "--format=", "--name-only", "--no-show-signature", "-z").split("\0")
     return ["" if branch in _TRUNKS else branch, _stems([row[3:] for row in rows]), _stems(committed)]
 
 
@@ -150,37 +129,45 @@ def _git(folder: Path, *arguments: str) -> str:
     """Return git's output, or "" outside a repository. It takes no lock, and starts no program of the repository's."""
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     with suppress(OSError, subprocess.TimeoutExpired):
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=_GIT_TIMEOUT)
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=1.5)
         return done.stdout.decode(errors="replace")
     return ""
 
 
-def unsaved_markers(session: Session, project: str) -> int:
-    markers, whole = read_markers(session.buffer, session.root, session.folder, _BYTES)
-    if not whole:
+def _notices(session: Session, project: str) -> list[str]:
+    """Return a count of unsaved learning markers, and the nightly report if no conversation has been shown it."""
+    notices = []
+    markers, is_complete = read_markers(session.buffer, session.root, session.folder, max_bytes=10 << 20)
+    if not is_complete:
         enqueue(session, "markers")
-    if not markers:
-        return 0
-    processed = set(read_state(session.root).of(project).processed)
-    return len({content for said, content in markers if said not in processed})
+    processed = set(read_state(session.root).of(project).processed) if markers else set()
+    if unsaved := {content for marker, content in markers if marker not in processed}:
+        notices.append(f"{counted(len(unsaved), 'unprocessed learning marker')}; /save-learnings saves them.")
+    reports = session.buffer.execute(
+        "REPLACE INTO meta SELECT 'report_shown', value FROM meta WHERE key = 'report'"
+        " AND value IS NOT (SELECT value FROM meta WHERE key = 'report_shown') RETURNING value"
+    )
+    return notices + [report for (report,) in reports.fetchall()]
 
 
-def read_markers(buffer: Buffer, root: Path, folder: Path, room: float) -> tuple[list[list[str]], bool]:
-    """Return each marker's two hashes, and whether there was room to read every transcript that changed."""
+def read_markers(buffer: Buffer, root: Path, folder: Path, max_bytes: float) -> tuple[list[list[str]], bool]:
+    """Return each marker's two hashes, and whether all changed transcripts fit `max_bytes`. The rest are cached."""
     markers = []
-    whole = True
+    is_complete = True
     for file in project_transcripts(root, folder):
         with suppress(OSError):  # the client deletes old ones
             status = file.stat()
             path = text_of(str(file))
             stamp = f"{status.st_size} {status.st_mtime_ns}"
             row = buffer.execute("SELECT stamp, markers FROM transcripts WHERE path = ?", [path]).fetchone()
-            known, found = row or ("", "[]")
-            if known != stamp and status.st_size <= room:
-                room -= status.st_size
-                found = json.dumps([[one.hash, one.content] for one in read_transcripts([file]).learnings])
-                buffer.execute("REPLACE INTO transcripts VALUES (?, ?, ?, ?)", [path, stamp, time.time(), found])
-            elif known != stamp:
-                whole = False
-            markers += json.loads(found)
-    return markers, whole
+            cached_stamp, hashes = row or ("", "[]")
+            if cached_stamp != stamp and status.st_size <= max_bytes:
+                max_bytes -= status.st_size
+                hashes = json.dumps(
+                    [[learning.hash, learning.content] for learning in read_transcripts([file]).learnings]
+                )
+                buffer.execute("REPLACE INTO transcripts VALUES (?, ?, ?, ?)", [path, stamp, time.time(), hashes])
+            elif cached_stamp != stamp:
+                is_complete = False
+            markers += json.loads(hashes)
+    return markers, is_complete

@@ -11,5 +11,6 @@ _LEAD = (
 
 
 def framed(body: str, lead: str = _LEAD) -> str:
+    """Return `body` in the frame, after `lead`. Tags that could close or imitate a frame are escaped."""
     escaped = re.sub(rf"(?i)<(?=\s*/?\s*(?:{TAG}|system|task-notification))", "&lt;", body)
     return f"<{TAG}>\n{lead}\n\n{escaped[: MAX_CHARACTERS - 300]}\n</{TAG}>"

@@ -71,5 +71,8 @@ def _stamp(root: Path) -> str:
     folder = root / vault_settings(root).memory_folder
     times = []
     with suppress(OSError):
-        times = [folder.stat().st_mtime_ns, *(one.stat().st_mtime_ns for one in os.scandir(folder) if one.is_dir())]
+        times = [
+            folder.stat().st_mtime_ns,
+            *(entry.stat().st_mtime_ns for entry in os.scandir(folder) if entry.is_dir()),
+        ]
     return str(sorted(times))

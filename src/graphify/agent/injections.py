@@ -12,9 +12,8 @@ from graphify.memory.reader import Reader
 from graphify.words import STOP_WORDS, words
 
 _MAX_RULES = 3
-_INDEX_TIMEOUT = 2.0  # seconds
 _STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34
-_READ = 4000  # characters of a command or of new text
+_MAX_TEXT = 4000  # characters of a command or of new text
 _MAX_WORDS = 60
 _GENERIC_WORDS = """always never use using new get set add run file files src lib app main index code line true false
 none null self def return import const let var function class else try str int string value name data type make sure
@@ -54,7 +53,7 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
             rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)
         return within(rules, reader.settings.injection_budget)
 
-    rules = read_memories(session, fitting, timeout=_INDEX_TIMEOUT, scan=False) if weights or file else None
+    rules = read_memories(session, fitting, timeout=2.0, scan=False) if weights or file else None
     if not rules:
         return ""
     with session.buffer as buffer:  # an agent's calls may run side by side
@@ -77,28 +76,28 @@ def _in_view(session: Session) -> set[str]:
     return {memory for (memory,) in session.buffer.execute(query, [session.id, session.subagent])}
 
 
-def _weighted_words(tool: str, given: dict[str, object], folder: str) -> dict[str, float]:
+def _weighted_words(tool: str, arguments: dict[str, object], folder: str) -> dict[str, float]:
     """Return what a call is about. A rule fits when the weights of the words that they share add up to 1."""
-    texts = {key: text_of(value)[:_READ] for key, value in given.items()}
+    texts = {key: text_of(value)[:_MAX_TEXT] for key, value in arguments.items()}
     if command := texts.pop("command", "").replace(folder, ""):
-        parts = _of_command(command, texts.get("description", ""))
+        parts = _command_parts(command, texts.get("description", ""))
     elif file := texts.get("file_path") or texts.get("notebook_path"):
         new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
-        parts = _of_file(file.removeprefix(folder), new, only_read=tool == "Read")
+        parts = _file_parts(file.removeprefix(folder), new, only_read=tool == "Read")
     else:
         parts = [(tool if tool.startswith("mcp__") else "", _WEAK), (" ".join(texts.values()), _WEAK)]
 
     weights: dict[str, float] = {}
     for text, weight in parts:
-        for word in _telling_words(text):
-            most = _STRONG if word.isascii() else _FAINT  # one Chinese character says little
+        for word in _keywords(text):
+            max_weight = _STRONG if word.isascii() else _FAINT  # one Chinese character says little
             if command and word in _BROAD:
-                most = _WEAK
-            weights[word] = max(weights.get(word, 0), min(weight, most))
+                max_weight = _WEAK
+            weights[word] = max(weights.get(word, 0), min(weight, max_weight))
     return dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MAX_WORDS])
 
 
-def _telling_words(text: str) -> list[str]:
+def _keywords(text: str) -> list[str]:
     found = []
     for word in words(text):
         if word not in _GENERIC and not word.isdecimal() and (len(word) > 1 or not word.isascii()):
@@ -106,14 +105,14 @@ def _telling_words(text: str) -> list[str]:
     return found
 
 
-def _of_command(command: str, description: str) -> list[tuple[str, float]]:
+def _command_parts(command: str, description: str) -> list[tuple[str, float]]:
     # Several words in quotes are a message or a pattern, and say less about the call.
     bare = re.sub(r"""(["'])(.*?)\1""", lambda quote: "" if " " in quote[2] else quote[2], command.partition("<<")[0])
     programs = [name for part in re.split(r"[;&|\n()]+", bare) for name in _programs(part.split())]
     return [(" ".join(programs), _STRONG), (bare, _WEAK), (f"{command} {description}", _FAINT)]
 
 
-def _of_file(file: str, new: str, only_read: bool) -> list[tuple[str, float]]:
+def _file_parts(file: str, new: str, only_read: bool) -> list[tuple[str, float]]:
     stem, suffix = os.path.splitext(file)
     if only_read:
         return [(stem, _STRONG)]
@@ -123,16 +122,13 @@ def _of_file(file: str, new: str, only_read: bool) -> list[tuple[str, float]]:
 
 
 def _programs(command: list[str]) -> list[str]:
-    """The program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
+    """Return the program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
     plain = [
         os.path.basename(word)
         for before, word in zip(["", *command], command, strict=False)
         if "=" not in word and word[0] != "-" and not word[0].isdecimal() and before != "-C"
     ]
-    starts = [0, *(at + 1 for at, word in enumerate(plain[:4]) if word in _RUNNERS)]
-    pairs = [plain[at : at + 2] for at in starts if at < len(plain)]
-    return [word for pair in pairs if not _is_read_only(pair[0], pair[-1]) for word in pair]
-
-
-def _is_read_only(program: str, subcommand: str) -> bool:
-    return program in _READ_ONLY or (program == "git" and subcommand in _GIT_READ_ONLY)
+    starts = [0, *(position + 1 for position, word in enumerate(plain[:4]) if word in _RUNNERS)]
+    pairs = [plain[position : position + 2] for position in starts if position < len(plain)]
+    pairs = [pair for pair in pairs if pair[0] not in _READ_ONLY]
+    return [word for pair in pairs if not (pair[0] == "git" and pair[-1] in _GIT_READ_ONLY) for word in pair]

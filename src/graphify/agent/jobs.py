@@ -38,12 +38,13 @@ def enqueue(session: Session, kind: str, **payload: object) -> None:
 
 
 def is_queued(session: Session, *kinds: str, within: float) -> bool:
-    """Whether a job of one of these kinds was added in the last `within` seconds, and is not done."""
+    """Tell whether a job of one of these kinds was added in the last `within` seconds, and is not done."""
     rows = session.buffer.execute("SELECT kind FROM jobs WHERE time > ?", [time.time() - within])
     return any(kind in kinds for (kind,) in rows.fetchall())
 
 
 def count_jobs(buffer: "Buffer") -> int:
+    """Count the jobs in an open buffer."""
     return int(buffer.execute("SELECT count(*) FROM jobs").fetchone()[0])
 
 
@@ -73,7 +74,7 @@ def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:
 
 
 def failure_report(buffer: "Buffer") -> str:
-    """How many jobs have failed and wait, and why the last one did. It is empty if there are none."""
+    """Return how many jobs have failed and wait, and why the last one did; or "" if there are none."""
     from graphify.words import counted
 
     rows = buffer.execute("SELECT json_extract(payload, '$.error') FROM jobs WHERE json_valid(payload) ORDER BY id")
@@ -118,12 +119,14 @@ def queue_transcript(session: Session, path: str, *, event: str) -> None:
     if event == "SessionEnd":
         enqueue(session, "checkpoint", transcript=path, size=size)
     else:
-        entries, most = _SCANS[event]
-        enqueue(session, "scan", transcript=path, size=size, entries=entries, most=most, ends_turn=event == "Stop")
+        entries, max_memories = _SCANS[event]
+        enqueue(
+            session, "scan", transcript=path, size=size, entries=entries, most=max_memories, ends_turn=event == "Stop"
+        )
 
 
 def waiting_jobs(root: Path) -> int:
-    """How many jobs the hooks have left for this vault that are not done."""
+    """Count the jobs that wait for this vault, which may be missing."""
     from graphify.buffer import buffer_file, using_buffer
 
     if not buffer_file(root).exists():

@@ -47,7 +47,7 @@ _MAX_SENTENCE = 200
 _OTHER_TYPE_NAMES = {"project-knowledge": "fact", "tool-use": "fact"}  # claude-recall's
 
 
-class Metadata(BaseModel):
+class Metadata(BaseModel):  # a docstring would become part of the tool's schema
     model_config = ConfigDict(extra="allow")
 
     type: str = Field("", description=f"{', '.join(TYPES)}. The default is preference.")
@@ -65,7 +65,9 @@ class Metadata(BaseModel):
         return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
-class Stored(NamedTuple):
+class StoredMemory(NamedTuple):
+    """What `ProjectMemory.store` wrote, and what it retired."""
+
     memory: Remembered
     text: str  # on one line, without secrets
     type: str
@@ -101,7 +103,7 @@ class ProjectMemory:
             scope = Scope(types=several(_type_named(type) or None), archive=reader.settings.archive_folder)
             question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.index, question, meaning_of(reader.index, reader.root, question.query))
-            return _lines(reader, hits[:limit]), len(hits)
+            return _result_lines(reader, hits[:limit]), len(hits)
 
         return self._read(search, text=True)
 
@@ -110,7 +112,7 @@ class ProjectMemory:
 
         def read(reader: Reader) -> tuple[str, str, str]:
             path = node_named(reader, name)
-            warning = f"This is {_UNTRUSTED}." if path in _research(reader) else ""
+            warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.index, reader.settings) else ""
             return path, shown_text(reader, path), warning
 
         return self._read(read)
@@ -120,7 +122,7 @@ class ProjectMemory:
         node = self._read(lambda reader: node_named(reader, name))
         with seen_from(self._root, self._folder, self._project):
             about = explain(self._root, node)
-        research = self._read(_research)
+        research = self._research()
         links_out = _labelled(about.links_out, research)
         return replace(about, links_out=links_out, links_in=_labelled(about.links_in, research))
 
@@ -129,15 +131,24 @@ class ProjectMemory:
         nodes = self._read(lambda reader: [node_named(reader, name) for name in (start, end)])
         with seen_from(self._root, self._folder, self._project):
             found = connect(self._root, *nodes)
-        return replace(found, steps=_labelled(found.steps, self._read(_research)))
+        return replace(found, steps=_labelled(found.steps, self._research()))
 
-    def store(self, content: str, metadata: Metadata, *, universal: bool = False) -> Stored:
+    def store(self, content: str, metadata: Metadata, *, universal: bool = False) -> StoredMemory:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
         return self._write(lambda writer: _store(writer, content, metadata), GLOBAL if universal else None)
 
     def delete(self, memory_id: str) -> tuple[str | None, list[str]]:
         """Archive the memory with this id or path, if there is just one. Return its new path, and all that matched."""
-        return self._write(lambda writer: _delete(writer, memory_id))
+
+        def delete(writer: Writer) -> tuple[str | None, list[str]]:
+            # Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake.
+            with narrowed(writer.index):
+                memories = find_memories(writer.index, writer.settings)
+                matches = [memory for memory in memories if memory_id in (memory.id, memory.path)]
+            archived_as = archive(writer, matches[0], "forgotten") if len(matches) == 1 else None
+            return archived_as, [memory.path for memory in matches]
+
+        return self._write(delete)
 
     def load_checkpoint(self) -> tuple[str, checkpoint.Checkpoint | None]:
         """Return the project's name, and where its work last stood."""
@@ -163,6 +174,9 @@ class ProjectMemory:
         """Set the current state of a wiki page."""
         return self._write(partial(wiki.set_state, topic=topic, text=text, agent=_AUTHOR, sources=sources, tags=tags))
 
+    def _research(self) -> set[str]:
+        return self._read(lambda reader: research_notes(reader.index, reader.settings))
+
     def _read(self, question: Callable[[Reader], T], text: bool = False) -> T:
         """`text` says whether the question needs the full-text tables."""
 
@@ -181,17 +195,13 @@ class ProjectMemory:
 
 
 def _other_project(root: Path, folder: Path, project_id: str) -> str | None:
-    """None for the folder's own. To claude-recall the id is the folder's name, to which we may have added a suffix."""
+    """Return None for the folder's own project. claude-recall's id is the folder's name, without our suffix."""
     if not project_id:
         return None
     if not (name := kebab(project_id)):
         raise GraphifyError(f"{project_id[:80]!r} is no name for a project")
     checkout = find_checkout(folder, root)
     return None if checkout and kebab(checkout.name) == name else project_id
-
-
-def _research(reader: Reader) -> set[str]:
-    return research_notes(reader.index, reader.settings)
 
 
 def _labelled(edges: list[Edge], research: set[str]) -> list[Edge]:
@@ -203,18 +213,21 @@ def _labelled(edges: list[Edge], research: set[str]) -> list[Edge]:
     return shown
 
 
-def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
+def _result_lines(reader: Reader, hits: list[Hit]) -> list[str]:
     paths = [hit.path for hit in hits]
-    memories = {one.path: one for one in find_memories(reader.index, reader.settings, paths=paths)}
+    memories = {note.path: note for note in find_memories(reader.index, reader.settings, paths=paths)}
     kinds = {file.path: file.type or file.kind for file in reader.index.files(paths=paths)}
-    research = _research(reader)
+    research = research_notes(reader.index, reader.settings)
     lines = []
     for hit in hits:
-        kind, key, text = truncate(kinds[hit.path], 40), hit.path, hit.snippet  # unless it is a memory
+        kind = truncate(kinds[hit.path], 40)
+        key = hit.path
+        text = hit.snippet
         if hit.path in research:
             kind = f"{RESEARCH}, {_UNTRUSTED}"
         elif memory := memories.get(hit.path):
-            kind, key = memory.type, truncate(memory.id, _MAX_LINE)
+            kind = memory.type
+            key = truncate(memory.id, _MAX_LINE)
             if 0 < len(whole := one_line(said_in(reader, memory))) <= _MAX_LINE:
                 text = whole
         outdated = f"[superseded by {hit.superseded_by}] " if hit.superseded_by else ""
@@ -223,43 +236,31 @@ def _lines(reader: Reader, hits: list[Hit]) -> list[str]:
     return lines
 
 
-def _delete(writer: Writer, memory_id: str) -> tuple[str | None, list[str]]:
-    """Not by name, as `forget` does: names are matched loosely, and nobody is here to see a mistake."""
-    with narrowed(writer.index):
-        found = [one for one in find_memories(writer.index, writer.settings) if memory_id in (one.id, one.path)]
-    archived_as = archive(writer, found[0], "forgotten") if len(found) == 1 else None
-    return archived_as, [one.path for one in found]
-
-
-def _store(writer: Writer, content: str, metadata: Metadata) -> Stored:
+def _store(writer: Writer, content: str, metadata: Metadata) -> StoredMemory:
     text = writer.clean(content)
     writer.removed.clear()  # `remember` cleans the content too, and what is left out would count twice
     key = " ".join(writer.clean(metadata.preference_key).split())
     retired = _overridden(writer, key, text) if key and metadata.isOverride else []
     supersedes = metadata.supersedes or (retired[0].path if retired else None)
-    draft = Draft(
-        content,
-        _type_of(metadata, supersedes),
-        several(metadata.tags),
-        domain=metadata.domain,
-        importance=1.0 if metadata.sticky else 0.5,
-        solution=metadata.solution,
-    )
+    kind = _type_of(metadata, supersedes)
+    tags = several(metadata.tags)
+    importance = 1.0 if metadata.sticky else 0.5
+    draft = Draft(content, kind, tags, domain=metadata.domain, importance=importance, solution=metadata.solution)
     stored = remember(writer, draft, supersedes)
     for old in retired:
         if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):
             archive(writer, old, "superseded", stored.path)
-    more: dict[str, object] = {"preference_key": key} if key else {}
+    properties: dict[str, object] = {"preference_key": key} if key else {}
     if metadata.sticky:  # also for a memory that was there already
-        more["importance"] = 1.0
-    if more:
-        writer.edit_note(stored.path, lambda note: with_properties(note, more))
+        properties["importance"] = 1.0
+    if properties:
+        writer.edit_note(stored.path, lambda note: with_properties(note, properties))
     if metadata.model_extra:
         feedback.warn(f"this metadata is not kept: {', '.join(metadata.model_extra)}")
 
     kind = str(*items_of(writer.read_note(stored.path), "type")[:1]).lower()
     superseded = list(dict.fromkeys(filter(None, [metadata.supersedes, *(old.id for old in retired)])))
-    return Stored(stored, one_line(text), kind, is_rule=kind in RULE_TYPES, superseded=superseded)
+    return StoredMemory(stored, one_line(text), kind, is_rule=kind in RULE_TYPES, superseded=superseded)
 
 
 def _type_named(given: str) -> str:
@@ -277,11 +278,8 @@ def _type_of(metadata: Metadata, supersedes: str | None) -> str | None:
 
 
 def _overridden(writer: Writer, key: str, text: str) -> list[Memory]:
-    """Only in the same project, and never the very rule that is being repeated."""
-    return [
-        one
-        for one in find_memories(writer.index, writer.settings, containing="preference_key")
-        if one.active
-        and (one.project, one.text_of("preference_key")) == (writer.project, key)
-        and one_line(said_in(writer, one)) != one_line(text)
-    ]
+    """Return the project's active rules with this key, except the very rule that is being repeated."""
+    keyed = find_memories(writer.index, writer.settings, containing="preference_key")
+    active = [rule for rule in keyed if rule.active and rule.project == writer.project]
+    same_key = [rule for rule in active if rule.text_of("preference_key") == key]
+    return [rule for rule in same_key if one_line(said_in(writer, rule)) != one_line(text)]

@@ -9,7 +9,7 @@ from graphify.agent.session import Session
 from graphify.claude.capture.prompts import captures_in, is_machine_turn
 from graphify.memory.off_record import Scope, off_record
 
-_RECENT = 1800  # seconds for which a capture can be taken back
+_UNDO_SECONDS = 1800  # seconds for which a capture can be taken back
 _LAST_CAPTURE = """
 SELECT max(id) FROM (
     SELECT id, time FROM jobs WHERE kind = 'prompt' AND session = ?1
@@ -31,11 +31,11 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     filtered, removed = redact(prompt, contacts=False)
     captures = captures_in(filtered)
     if session.is_off_record():
-        captures = [one for one in captures if one.label == "remember"]
+        captures = [capture for capture in captures if capture.label == "remember"]
     if not captures:
         return None
-    enqueue(session, "prompt", heard=[vars(one) for one in captures], prompt=prompt_id)
-    noted = " / ".join(one.text for one in captures)
+    enqueue(session, "prompt", heard=[vars(capture) for capture in captures], prompt=prompt_id)
+    noted = " / ".join(capture.text for capture in captures)
     if removed:
         noted += f" (left out: {', '.join(sorted(set(removed)))})"
     if not session.root.is_dir():
@@ -62,7 +62,7 @@ def _keep_nothing(session: Session, scope: Scope, *, prompt: str, prompt_id: str
         session.mark_off_record(prompt_id)
     if scope != "previous":
         return context, ""
-    (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _RECENT]).fetchone()
+    (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _UNDO_SECONDS]).fetchone()
     if job is None or not _follows_capture(prompt, os.path.expanduser(transcript)):
         return context, ""
     session.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
@@ -77,5 +77,5 @@ def _follows_capture(prompt: str, transcript: str) -> bool:
 
     if not os.path.isfile(transcript):
         return True
-    earlier = [one for one in last_prompts(Path(transcript), count=2) if one != prompt.strip()]
+    earlier = [text for text in last_prompts(Path(transcript), count=2) if text != prompt.strip()]
     return not earlier or bool(captures_in(earlier[-1]))

@@ -56,6 +56,7 @@ class Session:
         return f"unsaved {self.id} {prompt_id}"
 
     def close(self) -> None:
+        """Close the buffer, if it was opened."""
         if "buffer" in self.__dict__:
             self.buffer.close()
 
@@ -73,6 +74,7 @@ class HookLog(feedback.Listener):
             log(self._event, message)
 
     def failure(self, error: Exception) -> None:
+        """Log an error, with its type if it is not one of ours."""
         self.warn(str(error) if isinstance(error, GraphifyError) else f"{type(error).__name__}: {error}")
 
 

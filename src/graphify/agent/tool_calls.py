@@ -15,7 +15,7 @@ _MAX_SUBJECT = 500
 _MARGIN = 4000  # beyond what is kept, the filter sees enough to know a private key that the cut goes through
 _CUT = "\n[…]\n"
 _PRIME = (1 << 64) - 59
-_NOISY = {
+_IGNORED_TOOLS = {
     *("Read", "Glob", "Grep", "LS", "NotebookRead", "ToolSearch", "Skill", "SlashCommand", "AskUserQuestion"),
     *("TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "TaskOutput", "BashOutput"),
     *("EnterPlanMode", "ExitPlanMode", "ListMcpResourcesTool", "ReadMcpResourceTool"),
@@ -25,7 +25,7 @@ _NOISY = {
 def record_tool_call(session: Session, call: dict[str, object], *, failed: bool) -> None:
     """Buffer what may be kept of `call`, which has the fields of the client's PostToolUse event."""
     tool, tool_use, prompt_id = (text_of(call.get(key))[:100] for key in ("tool_name", "tool_use_id", "prompt_id"))
-    is_skipped = tool in _NOISY or session.is_off_record(prompt_id)
+    is_skipped = tool in _IGNORED_TOOLS or session.is_off_record(prompt_id)
     observation = None if is_skipped else _observation(tool, call, str(session.folder), failed=failed)
     with session.buffer as buffer:
         buffer.execute("BEGIN IMMEDIATE")
@@ -35,7 +35,7 @@ def record_tool_call(session: Session, call: dict[str, object], *, failed: bool)
                 ["failed" if failed else "succeeded", session.id, tool_use],
             )
         if observation:
-            key = _id(session.id, tool_use, observation)
+            key = _observation_id(session.id, tool_use, observation)
             buffer.execute(
                 "INSERT OR IGNORE INTO observations (id, session, time, folder, tool, subject, detail, failed)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -43,7 +43,7 @@ def record_tool_call(session: Session, call: dict[str, object], *, failed: bool)
             )
 
 
-def _id(session: str, tool_use: str, observation: tuple[str, str]) -> str:
+def _observation_id(session: str, tool_use: str, observation: tuple[str, str]) -> str:
     """Return one id for one call, which a hook that is installed twice sees twice. hashlib is slow to import."""
     key = " ".join([session, tool_use, *observation]).encode() if tool_use else os.urandom(16)
     return f"o{int.from_bytes(key) % _PRIME:016x}"
@@ -51,15 +51,15 @@ def _id(session: str, tool_use: str, observation: tuple[str, str]) -> str:
 
 def _observation(tool: str, call: dict[str, object], project: str, *, failed: bool) -> tuple[str, str] | None:
     """Return the subject and the detail, as far as they may be stored."""
-    given = call.get("tool_input")
-    given = given if isinstance(given, dict) else {}
+    arguments = call.get("tool_input")
+    arguments = arguments if isinstance(arguments, dict) else {}
     if tool in EDITS:
-        file = text_of(given.get("file_path")) or text_of(given.get("notebook_path"))
+        file = text_of(arguments.get("file_path")) or text_of(arguments.get("notebook_path"))
         subject = file.removeprefix(project + os.sep)
         folder = project
-        detail = "" if failed else _changes(file, given, call.get("tool_response"))
+        detail = "" if failed else _diff(file, arguments, call.get("tool_response"))
     else:
-        subject = text_of(given.get("command")) or text_of(given.get("url"))
+        subject = text_of(arguments.get("command")) or text_of(arguments.get("url"))
         folder = text_of(call.get("cwd")) or project
         detail = text_of(call.get("error")) if failed else _text_in(call.get("tool_response"))
         if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
@@ -73,16 +73,16 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
 
 
-def _changes(file: str, given: dict[str, object], response: object) -> str:
+def _diff(file: str, arguments: dict[str, object], response: object) -> str:
     """Return an edit's diff, or "" if the file had or gets hidden text: any changed line may be part of that."""
     before = text_of(response.get("originalFile")) if isinstance(response, dict) else ""
-    if has_hidden_text(file, before) or has_hidden_text(file, json.dumps(given)):
+    if has_hidden_text(file, before) or has_hidden_text(file, json.dumps(arguments)):
         return ""
-    edits = given.get("edits")
-    return "\n".join(map(_change, edits if isinstance(edits, list) else [given]))
+    edits = arguments.get("edits")
+    return "\n".join(map(_changed_lines, edits if isinstance(edits, list) else [arguments]))
 
 
-def _change(edit: object) -> str:
+def _changed_lines(edit: object) -> str:
     """Return the lines that differ. The text is filtered first, while a key's lines are still together."""
     if not isinstance(edit, dict):
         return ""

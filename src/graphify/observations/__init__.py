@@ -6,6 +6,8 @@ EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")  # the tools that change 
 
 
 class Observation(NamedTuple):
+    """A finished tool call. `subject` is the command, file or address, and `detail` what came of it."""
+
     id: str
     session: str
     time: float

@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 
 from graphify.observations import Observation
 
-Kind = Literal["routine", "run", "mend", "install", "commit"]
+CommandKind = Literal["routine", "run", "repair", "install", "commit"]
 
 _ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find fd sed awk wc sort uniq cut tr pwd
 which type tree stat file du df ps top date whoami env printenv export source . set sleep true false test [ diff jq
 less man clear xargs tee touch mkdir cp mv open graphify for do done if then else fi while"""
 _ROUTINE = frozenset(_ROUTINE_WORDS.split())
-_LOOKS = frozenset(["status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"])
+_READ_ONLY_VERBS = frozenset(
+    ["status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"]
+)
 _WITH_SUBCOMMANDS = re.compile(
     r"git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker(-compose)?|kubectl|helm|terraform|pip3?|uv|poetry|mvn|gradlew?"
     r"|dotnet|bundle|rake|rails|composer|alembic|manage\.py|apt(-get)?|brew|gem|conda|deno|mix|swift|flutter"
@@ -27,7 +29,9 @@ _MESSAGE = re.compile(r"""\s-\w*m\s*(?:"\$\(cat <<\W*\w+\W*\n\s*([^\n]+)|"([^"\n
 
 
 class Command(NamedTuple):
-    kind: Kind
+    """One program that a command line runs."""
+
+    kind: CommandKind
     name: str  # the program with its subcommand
     targets: tuple[str, ...]  # its other arguments, without the options
     text: str  # as typed, without what stood before and after; for a commit, its message
@@ -44,16 +48,16 @@ class Command(NamedTuple):
             return False
         if not self.targets or not other.targets:
             return True  # after a whole run that failed, the one failing test is what is run again
-        return any(one.startswith(two) or two.startswith(one) for one in self.targets for two in other.targets)
+        return any(ours.startswith(its) or its.startswith(ours) for ours in self.targets for its in other.targets)
 
 
-def commands_of(one: Observation) -> tuple[Command, ...]:
-    return commands_in(one.subject) if one.tool == "Bash" else ()
+def commands_of(observation: Observation) -> tuple[Command, ...]:
+    """Return the commands of a Bash call that are not routine."""
+    return _parse(observation.subject) if observation.tool == "Bash" else ()
 
 
 @lru_cache(maxsize=4096)
-def commands_in(line: str) -> tuple[Command, ...]:
-    """Those that are not routine."""
+def _parse(line: str) -> tuple[Command, ...]:
     bare = re.sub(r""""[^"]*"|'[^']*'""", lambda quoted: "_" * len(quoted[0]), line).partition("<<")[0]
     found = []
     for part in re.finditer(r"(?:[^;&|\n()]|(?<=>)&)+", bare):
@@ -66,7 +70,8 @@ def commands_in(line: str) -> tuple[Command, ...]:
 def _command(text: str, line: str) -> Command:
     started = _STARTERS.match(text)
     program, *arguments = text[started.end() if started else 0 :].split() or ["true"]
-    name, plain = os.path.basename(program), [one for one in arguments if not one.startswith("-")]
+    name = os.path.basename(program)
+    plain = [word for word in arguments if not word.startswith("-")]
     verb = ""
     if _WITH_SUBCOMMANDS.fullmatch(name) and plain:
         if plain[0] in ("run", "compose", "pip") and len(plain) > 1 and name != "go":
@@ -78,15 +83,15 @@ def _command(text: str, line: str) -> Command:
     return Command(kind, f"{name} {verb}".strip(), tuple(plain), text)
 
 
-def _kind(name: str, verb: str, targets: list[str], arguments: list[str]) -> Kind:
+def _kind(name: str, verb: str, targets: list[str], arguments: list[str]) -> CommandKind:
     if name in ("cp", "mv", "mkdir", "export") or (name == "sed" and "-i" in arguments):
-        return "mend"
-    if name in _ROUTINE or "=" in name or verb in _LOOKS or {"--version", "--help"}.intersection(arguments):
+        return "repair"
+    if name in _ROUTINE or "=" in name or verb in _READ_ONLY_VERBS or {"--version", "--help"}.intersection(arguments):
         return "routine"
     if (name, verb) == ("git", "add"):
         return "routine"
     if name in ("rm", "chmod", "ln", "kill") or (name == "git" and verb in ("checkout", "stash", "fetch", "pull")):
-        return "mend"
+        return "repair"
     names_packages = targets and not {"-r", "-e", "."}.intersection(arguments)
     if verb in ("add", "install", "i", "require") and names_packages and name not in ("make", "mvn", "helm"):
         return "install"

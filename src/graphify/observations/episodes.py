@@ -8,8 +8,8 @@ from graphify.observations import EDITS, Observation
 from graphify.observations.commands import Command, commands_of
 
 _PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
-_OPEN = 5  # failures that are followed at once
-_REACH = 60  # observations after the last try, beyond which a pass says nothing of what was done in between
+_MAX_OPEN = 5  # failures that are followed at once
+_MAX_GAP = 60  # observations after the last try, beyond which a pass says nothing of what was done in between
 # A pipe such as `| tail` hides the exit code, but not the verdict.
 _VERDICT = re.compile(
     r"\b[1-9]\d* (?:failed|errors?)\b|^(?:FAILED|FAIL\b|Traceback \(|error(?:\[E\d+\])?:)", re.MULTILINE
@@ -32,6 +32,8 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 @dataclass
 class Episode:
+    """A failed command, its later tries, and what was changed in between."""
+
     command: Command
     failure: Observation
     chunk: int  # of its last observation
@@ -42,43 +44,51 @@ class Episode:
 
 
 def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
+    """Return the failures in a conversation's chunks of observations, in order."""
     episodes: list[Episode] = []
     unsolved: list[Episode] = []
-    for place, (number, one) in enumerate((number, one) for number, chunk in enumerate(chunks) for one in chunk):
-        commands = commands_of(one)
+    for place, (number, call) in enumerate((number, call) for number, chunk in enumerate(chunks) for call in chunk):
+        commands = commands_of(call)
         runs = [command for command in commands if command.kind in ("run", "install")]
-        failed = has_failed(one) if runs else one.failed
-        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _REACH][-_OPEN:]
+        failed = has_failed(call) if runs else call.failed
+        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _MAX_GAP][
+            -_MAX_OPEN:
+        ]
         again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
         for episode in unsolved:
-            if not failed and (one.tool in EDITS or mends(one, episode)):
-                episode.changes.append(one)
+            if not failed and (call.tool in EDITS or mends(call, episode)):
+                episode.changes.append(call)
         for episode in again:
-            episode.tries.append(one)
-            episode.chunk, episode.place, episode.passed = number, place, not failed
+            episode.tries.append(call)
+            episode.chunk = number
+            episode.place = place
+            episode.passed = not failed
         if failed and runs and not again:
-            episodes.append(Episode(runs[-1], one, number, place, [one]))
+            episodes.append(Episode(runs[-1], failure=call, chunk=number, place=place, tries=[call]))
             unsolved.append(episodes[-1])
     return episodes
 
 
 def has_failed(run: Observation) -> bool:
+    """Tell whether a run failed, by its exit code or, if it was piped, by its output."""
     return run.failed or bool("|" in run.subject and _VERDICT.search(run.detail))
 
 
-def mends(one: Observation, episode: Episode) -> list[Command]:
-    """What in a command may have changed how the failed one goes."""
+def mends(call: Observation, episode: Episode) -> list[Command]:
+    """Return the commands of a call that may have changed how the failed one goes."""
     return [
         command
-        for command in commands_of(one)
+        for command in commands_of(call)
         if not command.covers(episode.command)
-        and (command.kind in ("mend", "install") or command.name.rpartition(" ")[2] in _PREPARING)
+        and (command.kind in ("repair", "install") or command.name.rpartition(" ")[2] in _PREPARING)
     ]
 
 
 def printed(detail: str) -> str:
+    """Return output without colour codes, and with plain line ends."""
     return _COLOURS.sub("", detail).replace("\r", "\n")
 
 
 def cause_in(output: str, kinds: Sequence[re.Pattern[str]] = CAUSES) -> str:
-    return next((found[0].removeprefix("E ").strip() for one in kinds if (found := one.search(output))), "")
+    """Return the line that says what went wrong, by the first of `kinds` that matches, or ""."""
+    return next((found[0].removeprefix("E ").strip() for kind in kinds if (found := kind.search(output))), "")

@@ -9,7 +9,7 @@ from graphify.observations import EDITS, Observation
 
 
 def with_relative_paths(observation: Observation, folder: str) -> Observation:
-    """The observation as notes and the shared server get it. `folder` is the project's."""
+    """Return the observation as notes and the shared server get it. `folder` is the project's."""
     spell = file_in_project if observation.tool in EDITS else without_local_paths
     return observation._replace(
         subject=spell(observation.subject, folder), detail=without_local_paths(observation.detail, folder)
@@ -17,13 +17,13 @@ def with_relative_paths(observation: Observation, folder: str) -> Observation:
 
 
 def is_in_project(file: str, folder: str) -> bool:
-    """Whether a file lies in the project's folder, at which a relative path starts. Symbolic links are followed."""
+    """Tell whether a file lies in the project's folder, where a relative path starts. Symbolic links are followed."""
     path = os.path.join(folder, os.path.expanduser(file.replace("\0", "")))
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def file_in_project(file: str, folder: str) -> str:
-    """A file's path from the project's folder. Of a file that lies elsewhere, only the name is given."""
+    """Return a file's path from the project's folder. Of a file that lies elsewhere, only the name is given."""
     if not os.path.isabs(file):
         return file
     for path, top in ((file, folder), (os.path.realpath(file), os.path.realpath(folder))):
@@ -33,7 +33,7 @@ def file_in_project(file: str, folder: str) -> str:
 
 
 def without_local_paths(text: str, folder: str) -> str:
-    """The text with paths in the project's folder made relative, and `~` for the home folder."""
+    """Return the text with paths in the project's folder made relative, and `~` for the home folder."""
     if folder in text and len(Path(folder).parts) > 1:
         text = _path(folder).sub(lambda found: "" if found["inside"] else ".", text)
     for home in _spellings(os.path.expanduser("~")):
@@ -44,7 +44,7 @@ def without_local_paths(text: str, folder: str) -> str:
 
 @lru_cache(maxsize=8)
 def _spellings(home: str) -> list[str]:
-    return [one for one in (os.path.realpath(home), home) if len(Path(one).parts) > 1]
+    return [path for path in (os.path.realpath(home), home) if len(Path(path).parts) > 1]
 
 
 @lru_cache(maxsize=256)

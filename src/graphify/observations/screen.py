@@ -62,7 +62,7 @@ _TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>`])+|>&[\d-]|&?>+|<+|\
 _PUNCTUATION = str.maketrans(dict.fromkeys("'\"`;&|()<>=,*[]{}", " "))
 
 
-class Step(NamedTuple):
+class ShellStep(NamedTuple):
     """One program of a command line, without what only starts it, such as `sudo` or `uv run`."""
 
     program: str
@@ -72,31 +72,32 @@ class Step(NamedTuple):
 
     @property
     def operands(self) -> list[str]:
-        return [one for one in self.arguments if not one.startswith("-") and not one.isdecimal()]
+        return [word for word in self.arguments if not word.startswith("-") and not word.isdecimal()]
 
     @property
     def is_check(self) -> bool:
         """Whether it tests, builds, lints or installs."""
         if self.program not in _BUILD_TOOLS:
             return self.program in _CHECKERS
-        targets = [one for one in self.operands if one not in ("run", "pip")]
+        targets = [target for target in self.operands if target not in ("run", "pip")]
         if not targets:
             return not self.arguments
         named = targets if self.program in ("make", "just") else targets[:1]
-        return all(one.replace("-", ":").partition(":")[0] in _CHECKS for one in named)
+        return all(target.replace("-", ":").partition(":")[0] in _CHECKS for target in named)
 
     @property
     def prints_nothing_new(self) -> bool:
         """It prints nothing, or only what the command line says or the step before printed."""
-        flags = "".join(one for one in self.arguments if one.startswith("-") and not one.startswith("--"))
+        flags = "".join(word for word in self.arguments if word.startswith("-") and not word.startswith("--"))
         if self.program in ("echo", "printf"):
-            return not any("$" in one.replace("$?", "") for one in self.arguments)
+            return not any("$" in word.replace("$?", "") for word in self.arguments)
         if self.program in ("export", "set"):
             return bool(self.arguments) and "x" not in flags and "p" not in flags
         if self.program in ("source", "."):
-            return all(one.endswith("activate") for one in self.arguments)
+            return all(word.endswith("activate") for word in self.arguments)
         if self.program in _FILTERS and self.is_piped:
-            names_files = self.program != "tee" and len(self.operands) > (self.program in _TAKES_PATTERN)
+            patterns = 1 if self.program in _TAKES_PATTERN else 0
+            names_files = self.program != "tee" and len(self.operands) > patterns
             return not names_files and not ("grep" in self.program and "r" in flags.lower())
         return self.program in _QUIET
 
@@ -105,22 +106,23 @@ class Step(NamedTuple):
         """Whether it reads or sets stored secrets, so that its arguments may hold one too."""
         if self.is_check or self.program == "git":
             return False
-        if self.program == "sudo" and any(
-            re.fullmatch("-[a-zA-Z]*S[a-zA-Z]*|--stdin", one) for one in self.arguments[:3]
-        ):
+        options = self.arguments[:3]
+        if self.program == "sudo" and any(re.fullmatch("-[a-zA-Z]*S[a-zA-Z]*|--stdin", word) for word in options):
             return True
         if any(word.endswith("passwd") and "/" not in word for word in [self.program, *self.arguments]):
             return True
         return self.program in _SECRET_STORES or not _SECRET_VERBS.isdisjoint(self.arguments)
 
 
-class Kept(NamedTuple):
+class ScreenedCall(NamedTuple):
+    """What may be stored of a tool call."""
+
     subject: str  # the command, file or address
     detail: str  # the output, or the lines that changed
 
 
 def is_withheld(file: str) -> bool:
-    """Whether the file is private, excluded or ignored by git."""
+    """Tell whether the file is private, excluded or ignored by git."""
     if _is_plain_source(file):
         return False
     from graphify.notes import withheld
@@ -158,8 +160,8 @@ def screened(
     folder: str,
     project: str | None = None,
     withheld: Callable[[str], bool] = is_withheld,
-) -> Kept | None:
-    """The part of a tool call that may be stored, or None. Relative paths start at `folder`.
+) -> ScreenedCall | None:
+    """Return the part of a tool call that may be stored, or None. Relative paths start at `folder`.
 
     Nothing is kept of an edit outside `project`, which by default is `folder`.
     """
@@ -169,17 +171,17 @@ def screened(
         if not is_in_project(file, project) or withheld(file):
             return None
         is_quotable = not (is_credential_file(subject) or has_hidden_text(file, detail) or _file_has_hidden_text(file))
-        return Kept(subject, detail if is_quotable else "")
+        return ScreenedCall(subject, detail if is_quotable else "")
     if tool == "Bash":
         if _writes_outside(subject, folder, project):
             return None
         return _screened_command(subject, detail, failed, folder, withheld)
     # Another tool, such as an MCP server's, may take and give anything.
-    return Kept(subject if subject.startswith(("http://", "https://")) else "", "")
+    return ScreenedCall(subject if subject.startswith(("http://", "https://")) else "", "")
 
 
 def has_hidden_text(file: str, text: str) -> bool:
-    """Whether text from this file has a `<private>` span or, in a note, a comment."""
+    """Tell whether text from this file has a `<private>` span or, in a note, a comment."""
     is_note = file.lower().endswith((".md", ".canvas"))
     return "<private" in text.lower() or (is_note and ("%%" in text or "<!--" in text))
 
@@ -196,23 +198,25 @@ def _file_has_hidden_text(file: str) -> bool:
     return len(content) == _MAX_FILE_BYTES or has_hidden_text(file, content.decode("latin-1"))
 
 
-def _screened_command(command: str, output: str, failed: bool, folder: str, withheld: Callable[[str], bool]) -> Kept:
-    steps, words = steps_in(command[:_MAX_COMMAND]), words_in(command[:_MAX_COMMAND])
+def _screened_command(
+    command: str, output: str, failed: bool, folder: str, withheld: Callable[[str], bool]
+) -> ScreenedCall:
+    steps = _steps_in(command[:_MAX_COMMAND])
     # The command itself may hold what it writes to such a file, or what it stores as a secret.
     if (
         len(command) > _MAX_COMMAND
-        or any(map(is_credential_file, words))
+        or any(map(is_credential_file, _words_in(command)))
         or any(step.handles_secrets for step in steps)
         or _names_hidden_file(command, steps, folder, withheld)
     ):
-        return Kept(steps[0].program if steps else "", "")
-    return Kept(command, kept_output(command, steps, output, failed))
+        return ScreenedCall(steps[0].program if steps else "", "")
+    return ScreenedCall(command, _kept_output(command, steps, output, failed))
 
 
 def _writes_outside(command: str, folder: str, project: str) -> bool:
     """Whether the command puts text of its own into a file outside the project."""
     after_check = False
-    for step in steps_in(command[:_MAX_COMMAND]):
+    for step in _steps_in(command[:_MAX_COMMAND]):
         if step.program in ("cd", "pushd") and step.operands:
             folder = _path(folder, step.operands[0])
         after_check = step.is_check or (after_check and step.is_piped)  # as in `pytest | tee /tmp/log`
@@ -228,7 +232,7 @@ def _writes_outside(command: str, folder: str, project: str) -> bool:
     return False
 
 
-def _names_hidden_file(command: str, steps: list[Step], folder: str, withheld: Callable[[str], bool]) -> bool:
+def _names_hidden_file(command: str, steps: list[ShellStep], folder: str, withheld: Callable[[str], bool]) -> bool:
     files = _named_files(steps, folder)
     if len(files) > _MAX_FILES:  # too many to look up; git and the checks quote none of them in what is kept
         return not all(step.is_check or step.program in ("git", "cd") for step in steps)
@@ -240,8 +244,8 @@ def _names_hidden_file(command: str, steps: list[Step], folder: str, withheld: C
     return any(map(withheld, files))
 
 
-def _named_files(steps: list[Step], folder: str) -> list[str]:
-    """The files that a command reads or changes. Those that it runs, and a test run's log, do not count."""
+def _named_files(steps: list[ShellStep], folder: str) -> list[str]:
+    """Return the files that a command reads or changes. Those that it runs, and a test run's log, do not count."""
     files: list[str] = []
     after_check = False
     for step in steps:
@@ -252,7 +256,7 @@ def _named_files(steps: list[Step], folder: str) -> list[str]:
             continue
         names = list(step.operands)
         if not step.is_check and step.program != "git":  # as in `python -c "open('Diary.md')"`
-            names += [word for word in words_in(" ".join(step.arguments)) if "." in word]
+            names += [word for word in _words_in(" ".join(step.arguments)) if "." in word]
         paths = [_path(folder, name) for name in dict.fromkeys(names)]
         files += [path for path in paths if os.path.isfile(path)]
         if not step.is_check:
@@ -265,7 +269,7 @@ def _path(folder: str, name: str) -> str:
 
 
 def without_generated_secrets(command: str, output: str) -> tuple[str, str]:
-    """The command and its output, with a marker for each argument that looks like a generated secret."""
+    """Return the command and its output, with a marker for each argument that looks like a generated secret."""
     secrets = {word for word in re.findall(_WORD, command) if _looks_generated(word)}
     if not secrets:
         return command, output
@@ -299,18 +303,23 @@ def _is_jumbled(part: str) -> bool:
     return numbers > 0 and in_words * 2 < sum(map(str.isalpha, part)) + 2 * (numbers - 1)
 
 
-def steps_in(command: str) -> list[Step]:
-    """The programs that a command line runs, those in `$(...)` too. It is read loosely, and nothing is run."""
+def _steps_in(command: str) -> list[ShellStep]:
+    """Return the programs that a command line runs, those in `$(...)` too. It is read loosely, and nothing is run."""
     steps = []
     words: list[str] = []
     redirects: list[str] = []
-    is_piped, previous = False, ""
+    is_piped = False
+    previous = ""
     for token in [*_TOKEN.findall(command.replace("\\\n", " ")), ";"]:
         if token in ("|", "||", ";", "&", "(", ")", "`", "\n"):
             if words or redirects:
-                program, *arguments = _without_starters(words) or ["true"]
-                steps.append(Step(program.rpartition("/")[2], arguments, redirects, is_piped))
-            words, redirects, is_piped = [], [], token == "|"
+                start = 0
+                while length := _starter_length(words[start : start + 3]):
+                    start += length
+                program, *arguments = words[start:] or ["true"]
+                steps.append(ShellStep(program.rpartition("/")[2], arguments, redirects, is_piped))
+            words, redirects = [], []
+            is_piped = token == "|"
         elif token[0] not in "<>&":
             word = token.replace('"', "").replace("'", "").replace("\\ ", " ")
             (redirects if previous.endswith(("<", ">")) else words).append(word)
@@ -318,13 +327,13 @@ def steps_in(command: str) -> list[Step]:
     return steps
 
 
-def words_in(command: str) -> set[str]:
-    """Every word of a command line, those inside quotes too, as in `ssh host 'cat .env'`."""
+def _words_in(command: str) -> set[str]:
+    """Return every word of a command line, those inside quotes too, as in `ssh host 'cat .env'`."""
     return set(command.translate(_PUNCTUATION).split())
 
 
-def kept_output(command: str, steps: list[Step], output: str, failed: bool) -> str:
-    """The part of a command's output that may be stored: all of it, its error messages, or nothing."""
+def _kept_output(command: str, steps: list[ShellStep], output: str, failed: bool) -> str:
+    """Return the part of a command's output that may be stored: all of it, its error messages, or nothing."""
     printing = [step for step in steps if not step.prints_nothing_new]
     others = [step for step in printing if not step.is_check]
     if not others and "$(" not in command and "`" not in command:
@@ -340,23 +349,18 @@ def kept_output(command: str, steps: list[Step], output: str, failed: bool) -> s
     return "\n".join([*errors, last] if failed_alone or re.search(_ERROR_LINE, last) else errors)
 
 
-def _prints_stored_text(step: Step) -> bool:
+def _prints_stored_text(step: ShellStep) -> bool:
     """Any word counts, since `ssh`, `docker exec` and `sh -c` run what their arguments say."""
-    arguments = [one for one in step.arguments if step.program != "git" or " " not in one]  # not a commit's message
-    for word in words_in(" ".join([step.program, *arguments])):
+    arguments = [
+        argument for argument in step.arguments if step.program != "git" or " " not in argument
+    ]  # not a commit's message
+    for word in _words_in(" ".join([step.program, *arguments])):
         name = word.rpartition("/")[2].removeprefix("os.")
         if name in _PRINTERS or name in _SECRET_STORES or name in _SECRET_VERBS:
             return True
         if name.startswith(("process.env", "environ.")) or name.endswith(("-token", "-password", "-credentials")):
             return True
     return False
-
-
-def _without_starters(words: list[str]) -> list[str]:
-    start = 0
-    while length := _starter_length(words[start : start + 3]):
-        start += length
-    return words[start:]
 
 
 def _starter_length(words: list[str]) -> int:

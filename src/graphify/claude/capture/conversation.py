@@ -13,62 +13,66 @@ from graphify.agent.session import text_of
 from graphify.claude.capture.prompts import is_machine_turn
 from graphify.memory.off_record import off_record
 
-Block = dict[str, Any]  # of a message's content
+ContentBlock = dict[str, Any]  # of a message's content
 
 _TAIL = 16 << 20  # bytes; most of a transcript is not conversation
 _NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
 
-class Entry(NamedTuple):
+class TranscriptEntry(NamedTuple):
+    """One message of a transcript, with its tool calls and their results."""
+
     role: str  # user or assistant
     text: str
-    calls: list[Block]  # `tool_use`
-    results: list[Block]  # `tool_result`
+    calls: list[ContentBlock]  # `tool_use`
+    results: list[ContentBlock]  # `tool_result`
 
     @property
-    def is_speech(self) -> bool:
-        """The client's own turns, such as a command's output, open with a tag."""
+    def is_message(self) -> bool:
+        """Whether someone wrote it. The client's own turns, such as a command's output, open with a tag."""
         return bool(self.text) and not self.text.startswith("<")
 
     @property
     def is_prompt(self) -> bool:
-        return self.role == "user" and self.is_speech
+        return self.role == "user" and self.is_message
 
     @property
     def is_reply(self) -> bool:
-        """One that ends a turn."""
+        """Whether it is the agent's message that ends a turn."""
         return self.role == "assistant" and not self.calls
 
 
-def last_entries(transcript: Path, size: int, count: int) -> list[Entry]:
-    """Of its first `size` bytes, oldest first, without the turns that the user asked not to keep."""
-    kept: list[Entry] = []  # newest first
-    seen, taken_back = 0, False
+def last_entries(transcript: Path, size: int, count: int) -> list[TranscriptEntry]:
+    """Return the last `count` entries within the first `size` bytes, oldest first, without off-record turns."""
+    kept: list[TranscriptEntry] = []  # newest first
+    seen = 0
+    taken_back = False
     for turn in _turns_newest_first(transcript, size):
         scope = off_record(turn[-1].text) if _starts_turn(turn[-1]) else None
         if scope == "conversation":
             return []
         if not scope and not taken_back:
             kept += turn[: count - seen]
-        seen, taken_back = seen + len(turn), scope == "previous"
+        seen += len(turn)
+        taken_back = scope == "previous"
         if seen >= count:
             break
     return kept[::-1]
 
 
 def last_prompts(transcript: Path, count: int) -> list[str]:
-    """The user's last prompts, oldest first, whether they may be kept or not."""
+    """Return the user's last prompts, oldest first, whether they may be kept or not."""
     turns = islice(_turns_newest_first(transcript, transcript.stat().st_size), count)
     return [turn[-1].text for turn in turns if _starts_turn(turn[-1])][::-1]
 
 
-def _turns_newest_first(transcript: Path, size: int) -> Iterator[list[Entry]]:
+def _turns_newest_first(transcript: Path, size: int) -> Iterator[list[TranscriptEntry]]:
     """Each turn's entries are newest first too, so its prompt comes last."""
     with transcript.open("rb") as file:
         start = max(0, size - _TAIL)
         file.seek(start)
         lines = file.read(size - start).split(b"\n")
-    turn: list[Entry] = []
+    turn: list[TranscriptEntry] = []
     for record in _messages(reversed(lines)):
         turn.append(_entry(record))
         if _starts_turn(turn[-1]):
@@ -78,21 +82,13 @@ def _turns_newest_first(transcript: Path, size: int) -> Iterator[list[Entry]]:
         yield turn
 
 
-def _starts_turn(entry: Entry) -> bool:
-    is_typed = (
-        bool(entry.text) and not is_machine_turn(entry.text) and not entry.text.startswith("[Request interrupted")
-    )
-    return entry.role == "user" and is_typed
+def _starts_turn(entry: TranscriptEntry) -> bool:
+    is_clients = is_machine_turn(entry.text) or entry.text.startswith("[Request interrupted")
+    return entry.role == "user" and bool(entry.text) and not is_clients
 
 
-def last_turn(entries: list[Entry]) -> list[Entry]:
-    """From the user's last prompt on."""
-    start = max((at for at, entry in enumerate(entries) if entry.is_prompt), default=0)
-    return entries[start:]
-
-
-def began(transcript: Path) -> datetime | None:
-    """In local time, without a zone."""
+def start_time(transcript: Path) -> datetime | None:
+    """Return when the conversation began, in local time without a zone."""
     with transcript.open("rb") as file:
         lines = iter(lambda: file.readline(_TAIL), b"")
         for record in _messages(islice(lines, 200)):
@@ -102,8 +98,10 @@ def began(transcript: Path) -> datetime | None:
 
 
 def text_in(content: object) -> str:
+    """Return the text of a message's content, which is a string or a list of blocks."""
     blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
-    return "\n".join(text_of(one.get("text")) for one in blocks if isinstance(one, dict) and one.get("type") == "text")
+    texts = [block.get("text") for block in blocks if isinstance(block, dict) and block.get("type") == "text"]
+    return "\n".join(map(text_of, texts))
 
 
 def _messages(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
@@ -115,10 +113,10 @@ def _messages(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
                 yield record
 
 
-def _entry(record: dict[str, Any]) -> Entry:
+def _entry(record: dict[str, Any]) -> TranscriptEntry:
     content = record["message"].get("content")
-    blocks = [one for one in content if isinstance(one, dict)] if isinstance(content, list) else []
-    calls = [one for one in blocks if one.get("type") == "tool_use" and isinstance(one.get("input"), dict)]
+    blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    calls = [block for block in blocks if block.get("type") == "tool_use" and isinstance(block.get("input"), dict)]
     text = text_in(content).strip()
-    results = [one for one in blocks if one.get("type") == "tool_result"]
-    return Entry(record["type"], "" if TAG in text else text, calls, results)
+    results = [block for block in blocks if block.get("type") == "tool_result"]
+    return TranscriptEntry(record["type"], "" if TAG in text else text, calls, results)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphify import feedback
 from graphify.agent.jobs import Job
 from graphify.buffer import Buffer
-from graphify.claude.capture.heard import digest_of, note_heard
+from graphify.claude.capture.captured import digest_of, mark_captured
 from graphify.claude.capture.prompts import Capture
 from graphify.errors import GraphifyError
 from graphify.index.queries.files import IN_PLACE
@@ -46,20 +46,21 @@ _DENIED = re.compile(
     r"([^,.;，。]*)"
 )
 _CONTRAST = re.compile(r"(?i)\w(?:, not|, nu| instead of| rather than| [iî]n loc de) ")
-_STRESS = stems(
+_EMPHASIS = stems(
     "always ever use using prefer anymore longer mereu întotdeauna niciodată folosim folosi folosește 用 要"
 )
 
 
-def save_capture(root: Path, buffer: Buffer, job: Job, heard: Capture, prompt_id: str = "") -> bool:
-    """`prompt` is given if the user has just said it. Only then does it reinforce or reverse a rule."""
-    asked = heard.label == "remember"
-    kind, source = (None, "explicit") if asked else (heard.label, "inferred")
-    confidence = "medium" if heard.label == "failure" else "high"
-    refinement = refined(Draft(heard.text, kind, source=source, confidence=confidence, trigger=heard.trigger))
+def save_capture(root: Path, buffer: Buffer, job: Job, capture: Capture, prompt_id: str = "") -> bool:
+    """Write a capture, and tell whether it was. Only one just said (`prompt_id`) reinforces or reverses a rule."""
+    asked = capture.label == "remember"
+    kind = None if asked else capture.label
+    source = "explicit" if asked else "inferred"
+    confidence = "medium" if capture.label == "failure" else "high"
+    classified = _classified(Draft(capture.text, kind, source=source, confidence=confidence, trigger=capture.trigger))
 
     def save(writer: Writer) -> bool:
-        if not (draft := refinement):
+        if not (draft := classified):
             return False
         if not prompt_id and not asked:
             text = writer.clean(without_local_paths(draft.text, str(job.folder)), passive=True)
@@ -69,22 +70,22 @@ def save_capture(root: Path, buffer: Buffer, job: Job, heard: Capture, prompt_id
         if not prompt_id:  # what a scan finds may be older than the memories
             return not nearby.duplicate and bool(remember(writer, draft))
         # The user's last word holds.
-        rules = [one for one in nearby.conflicts if one.project == writer.project]
-        old = next((one for one in rules if reverses(draft.text, said_in(writer, one))), None)
+        rules = [rule for rule in nearby.conflicts if rule.project == writer.project]
+        old = next((rule for rule in rules if _reverses(draft.text, said_in(writer, rule))), None)
         before = writer.read_note(nearby.duplicate.path) if nearby.duplicate else ""
         stored = remember(writer, draft, old.path if old else None)
         # At once, since bringing the views up to date takes long enough to be killed in.
-        note_heard(buffer, f"{prompt_id} {heard.text}")
+        mark_captured(buffer, f"{prompt_id} {capture.text}")
         _record_undo(writer, buffer, job, stored=stored, before=before, retired=old)
         return True
 
-    saved = write_memories(root, save, GLOBAL if heard.everywhere else None, job.folder)
-    note_heard(buffer, heard.text)
+    saved = write_memories(root, save, GLOBAL if capture.everywhere else None, job.folder)
+    mark_captured(buffer, capture.text)
     return saved
 
 
-def refined(draft: Draft) -> Draft | None:
-    """The model may change the type, or drop what nobody asked to keep. The words stay the user's."""
+def _classified(draft: Draft) -> Draft | None:
+    """Let the chat model, if any, change the type or drop what nobody asked to keep. The words stay the user's."""
     try:
         if not (chat := chat_for("classify")):
             return draft
@@ -95,8 +96,10 @@ def refined(draft: Draft) -> Draft | None:
     return draft._replace(type=verdict["type"]) if verdict["lasting"] or draft.source == "explicit" else None
 
 
-def reverses(new: str, old: str) -> bool:
-    (wanted, denied), (was_wanted, was_denied) = _sides(new), _sides(old)
+def _reverses(new: str, old: str) -> bool:
+    """Tell whether `new` turns a rule round. An exception to it, or another rule on the same matter, does not."""
+    wanted, denied = _sides(new)
+    was_wanted, was_denied = _sides(old)
     if wanted | denied == was_wanted | was_denied:
         return denied != was_denied and denied <= was_wanted and was_denied <= wanted
     # `Spaces for indentation, not tabs` puts one word in the place of another.
@@ -105,7 +108,7 @@ def reverses(new: str, old: str) -> bool:
 
 
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
-    return stems(_DENIED.sub(" ", text)) - _STRESS, stems(" ".join(_DENIED.findall(text))) - _STRESS
+    return stems(_DENIED.sub(" ", text)) - _EMPHASIS, stems(" ".join(_DENIED.findall(text))) - _EMPHASIS
 
 
 class Undo(NamedTuple):
@@ -127,8 +130,8 @@ def _record_undo(
     """
     created = stored.status == "created"
     after = "" if created else writer.read_note(stored.path)
-    old, new = before.split("\n"), after.split("\n")
-    opcodes = [] if created or not before else SequenceMatcher(a=new, b=old, autojunk=False).get_opcodes()
+    old = before.split("\n")
+    opcodes = [] if created or not before else SequenceMatcher(a=after.split("\n"), b=old, autojunk=False).get_opcodes()
     changes = [(start, end, old[first:last]) for kind, start, end, first, last in opcodes if kind != "equal"]
     undo = Undo(stored.id, created, digest_of(after), changes, retired.path if retired else "")
     undos = [*_recorded(buffer, job.session, job.id), undo]
@@ -149,7 +152,7 @@ def take_back(root: Path, buffer: Buffer, job: Job, *, purge: Callable[[Path, st
 
 
 def _find(memory_id: str, writer: Writer) -> Memory | None:
-    return next((one for one in find_memories(writer.index, writer.settings) if one.id == memory_id), None)
+    return next((memory for memory in find_memories(writer.index, writer.settings) if memory.id == memory_id), None)
 
 
 def _put_back(undo: Undo, writer: Writer) -> None:
@@ -157,19 +160,15 @@ def _put_back(undo: Undo, writer: Writer) -> None:
     if not undo.created and (memory := _find(undo.id, writer)):
         writer.edit_note(memory.path, lambda note: _as_before(note, undo, memory.path))
         writer.catch_up()
-    if undo.retired:
-        archived = (one for one in find_memories(writer.index, writer.settings) if one.properties.get("archived"))
-        if old := next((one for one in archived if one.title == title_of(undo.retired)), None):
-            _restore(writer, old.path, undo.retired)
-
-
-def _restore(writer: Writer, archived: str, path: str) -> None:
-    """Make an archived memory active again, at the path that it had."""
-    if archived == path or writer.move_note(archived, path):
+    if not undo.retired:
+        return
+    archived = (rule for rule in find_memories(writer.index, writer.settings) if rule.properties.get("archived"))
+    old = next((rule for rule in archived if rule.title == title_of(undo.retired)), None)
+    if old and (old.path == undo.retired or writer.move_note(old.path, undo.retired)):
         marks = dict.fromkeys(("archived", "archived_because", IN_PLACE))
-        writer.edit_note(path, lambda note: with_properties(note, marks))
-    else:
-        feedback.warn(f"{archived}: could not be moved back to {path}, so it stays archived")
+        writer.edit_note(undo.retired, lambda note: with_properties(note, marks))
+    elif old:
+        feedback.warn(f"{old.path}: could not be moved back to {undo.retired}, so it stays archived")
 
 
 def _as_before(note: str, undo: Undo, path: str) -> str:
@@ -185,4 +184,4 @@ def _as_before(note: str, undo: Undo, path: str) -> str:
 def _recorded(buffer: Buffer, session: str, job: int) -> list[Undo]:
     row = buffer.execute("SELECT value FROM meta WHERE key = ?", [f"undo {session}"]).fetchone()
     record = json.loads(row[0]) if row else {}
-    return [Undo(*one) for one in record["undos"]] if record.get("job") == job else []
+    return [Undo(*fields) for fields in record["undos"]] if record.get("job") == job else []

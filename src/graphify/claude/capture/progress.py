@@ -5,13 +5,13 @@ import re
 from typing import NamedTuple
 
 from graphify.agent.session import text_of
-from graphify.claude.capture.conversation import Block, Entry, text_in
+from graphify.claude.capture.conversation import ContentBlock, TranscriptEntry, text_in
 from graphify.claude.capture.prompts import sentences_of
 from graphify.observations.paths import file_in_project, is_in_project
 from graphify.observations.screen import is_withheld, screened
 from graphify.secret_filter import redact
 
-_READ = 20_000  # characters
+_MAX_MESSAGE = 20_000  # characters
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)  # markers are /save-learnings' work
 _BOLD_HEADING = re.compile(r"^\*\*((?:[^\s*.]+ ){0,3}[^\s*.]+)\*\* *$", re.MULTILINE)
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) +(?P<box>\[.\] +)?")
@@ -56,21 +56,23 @@ _FIX = re.compile(
 )
 _UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
 _MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
-OPEN = ("pending", "in_progress")  # on the agent's list
-_ITEMS = 8
-_LONGEST = 300
-_CHEER = 9  # characters, as in `All done!`
+OPEN_STATUSES = ("pending", "in_progress")  # on the agent's list
+_MAX_ITEMS = 8
+_MAX_ITEM_LENGTH = 300
+_MAX_EXCLAMATION = 9  # characters, as in `All done!`
 
 
-class Report(NamedTuple):
+class WorkReport(NamedTuple):
+    """The sentences of an agent's message, by what they say of its work."""
+
     done: list[str]
     left: list[str]
     blockers: list[str]
 
 
-def report_in(message: str) -> Report:
-    """A heading decides for the list under it, or for the one line. Any other sentence decides for itself."""
-    report = Report([], [], [])
+def report_in(message: str) -> WorkReport:
+    """Sort a message's sentences. A heading decides for the list or line under it, any other sentence for itself."""
+    report = WorkReport([], [], [])
     section = report.done
     for line in prose_lines(message.replace("’", "'")):
         item = _LIST_ITEM.match(line)
@@ -78,7 +80,7 @@ def report_in(message: str) -> Report:
         if not text or text.startswith("|"):
             continue
         if not item and (text.endswith((":", "：")) or line.startswith("#")):
-            section = [] if _ONLY_OFFERS.search(text) else _part_for(text, report)
+            section = [] if _ONLY_OFFERS.search(text) else _section_for(text, report)
         elif item and _TICKED.search(text):
             report.done.append(text)
         elif item and item["box"] and any(section is part for part in report):
@@ -89,18 +91,18 @@ def report_in(message: str) -> Report:
         else:
             section = report.done
             for sentence in sentences_of(text):
-                _part_for(sentence, report).append(sentence)
+                _section_for(sentence, report).append(sentence)
     return report
 
 
 def prose_lines(message: str) -> list[str]:
-    """Without code, comments and bold type. A few bold words on a line of their own become a heading."""
-    prose = "\n".join(_NOT_PROSE.sub("", message[:_READ]).splitlines())
+    """Return the lines without code, comments and bold type. A few bold words alone on a line become a heading."""
+    prose = "\n".join(_NOT_PROSE.sub("", message[:_MAX_MESSAGE]).splitlines())
     return _BOLD_HEADING.sub(r"# \1", prose).replace("**", "").split("\n")
 
 
-def _part_for(text: str, report: Report) -> list[str]:
-    """A list of its own, which nobody reads, for what only says that nothing is left."""
+def _section_for(text: str, report: WorkReport) -> list[str]:
+    """Return the list that a sentence belongs in: a throwaway one if it only says that nothing is left."""
     if _NOTHING.search(text):
         return []
     if _BLOCKS.search(text) and not _OVERCOME.search(text):
@@ -109,71 +111,74 @@ def _part_for(text: str, report: Report) -> list[str]:
 
 
 def lesson_in(message: str) -> str | None:
+    """Return the cause and the fix of a failure, if the message is sure of both."""
     lines = (line.strip().lstrip("#>-* ") for line in prose_lines(message))
-    said = [one for line in lines if not _MEMORY_ID.search(line) for one in sentences_of(line)]
-    sure = [one for one in said if len(one) > 15 and not _UNSURE.search(one)]
+    said = [sentence for line in lines if not _MEMORY_ID.search(line) for sentence in sentences_of(line)]
+    sure = [sentence for sentence in said if len(sentence) > 15 and not _UNSURE.search(sentence)]
     cause, fix = (next(filter(pattern.search, sure), None) for pattern in (_CAUSE, _FIX))
     lesson = " ".join(dict.fromkeys([cause, fix])) if cause and fix else ""
     return lesson if 0 < len(lesson) <= _MAX_LESSON else None
 
 
 class Progress(NamedTuple):
+    """What a checkpoint is written from."""
+
     completed: list[str]
     remaining: list[str]
     blockers: list[str]
     files: list[str]  # that were changed
 
 
-def progress_in(entries: list[Entry], folder: str) -> Progress:
-    """The task is finished if nothing remains and nothing blocks."""
+def progress_in(entries: list[TranscriptEntry], folder: str) -> Progress:
+    """Return how far a conversation got. Its task is finished if nothing remains and nothing blocks."""
     calls = _calls_with_results(entries)
     files = _changed_files(calls, folder)
-    tasks = agents_list(entries)
+    tasks = agent_todos(entries)
     completed = [task for task, status in tasks if status == "completed"]
-    remaining = [task for task, status in tasks if status in OPEN]
+    remaining = [task for task, status in tasks if status in OPEN_STATUSES]
 
-    said = [entry for entry in entries if entry.calls or entry.results or entry.is_speech]
+    said = [entry for entry in entries if entry.calls or entry.results or entry.is_message]
     blockers: list[str] = []
     if said and said[-1].is_reply:
         done, left, blockers = report_in(said[-1].text)
-        told = [one for one in done if len(one) > _CHEER and not one.endswith(("?", "？"))]
-        completed, remaining = completed or told[:3], remaining or left
+        told = [text for text in done if len(text) > _MAX_EXCLAMATION and not text.endswith(("?", "？"))]
+        completed = completed or told[:3]
+        remaining = remaining or left
     elif calls:  # it was cut short in the middle of a turn
         asked = [entry.text for entry in said if entry.is_prompt and not entry.text.startswith("[")]
-        remaining = remaining or [f"Finish what was asked: {one}" for one in asked[-1:]]
+        remaining = remaining or [f"Finish what was asked: {text}" for text in asked[-1:]]
         call, result = calls[-1]
         if result.get("is_error") and (command := text_of(call["input"].get("command"))):
             blockers = _failure(command, text_in(result.get("content")), folder)
     if files:
-        completed.append("Changed " + ", ".join(f"`{file}`" for file in files[-_ITEMS:]))
-    return Progress(_short(completed[-_ITEMS:]), _short(remaining), _short(blockers), files)
+        completed.append("Changed " + ", ".join(f"`{file}`" for file in files[-_MAX_ITEMS:]))
+    return Progress(_short(completed[-_MAX_ITEMS:]), _short(remaining), _short(blockers), files)
 
 
-def agents_list(entries: list[Entry]) -> list[tuple[str, str]]:
-    """The agent's own list, kept whole by TodoWrite, or an item at a time by the Task tools."""
+def agent_todos(entries: list[TranscriptEntry]) -> list[tuple[str, str]]:
+    """Return each text and status on the agent's own list, which TodoWrite or the Task tools keep."""
     tasks: dict[str, tuple[str, str]] = {}
     for call, result in _calls_with_results(entries):
-        name, given = call.get("name"), call["input"]
-        if name == "TodoWrite" and isinstance(given.get("todos"), list):
-            todos = [one for one in given["todos"] if isinstance(one, dict)]
-            tasks = {
-                str(at): (text_of(one.get("content")), text_of(one.get("status"))) for at, one in enumerate(todos, 1)
-            }
+        name = call.get("name")
+        arguments = call["input"]
+        if name == "TodoWrite" and isinstance(arguments.get("todos"), list):
+            todos = enumerate((todo for todo in arguments["todos"] if isinstance(todo, dict)), 1)
+            tasks = {str(place): (text_of(todo.get("content")), text_of(todo.get("status"))) for place, todo in todos}
         elif name == "TaskCreate":
             number = re.search(r"#(\d+)", text_in(result.get("content")))
-            tasks[number[1] if number else str(len(tasks) + 1)] = (text_of(given.get("subject")), "pending")
-        elif name == "TaskUpdate" and (key := str(given.get("taskId"))) in tasks:
+            tasks[number[1] if number else str(len(tasks) + 1)] = (text_of(arguments.get("subject")), "pending")
+        elif name == "TaskUpdate" and (key := str(arguments.get("taskId"))) in tasks:
             subject, status = tasks[key]
-            tasks[key] = (text_of(given.get("subject")) or subject, text_of(given.get("status")) or status)
+            tasks[key] = (text_of(arguments.get("subject")) or subject, text_of(arguments.get("status")) or status)
     return [(subject, status) for subject, status in tasks.values() if subject]
 
 
-def _calls_with_results(entries: list[Entry]) -> list[tuple[Block, Block]]:
+def _calls_with_results(entries: list[TranscriptEntry]) -> list[tuple[ContentBlock, ContentBlock]]:
     results = {str(result.get("tool_use_id")): result for entry in entries for result in entry.results}
     return [(call, results.get(str(call.get("id")), {})) for entry in entries for call in entry.calls]
 
 
-def _changed_files(calls: list[tuple[Block, Block]], folder: str) -> list[str]:
+def _changed_files(calls: list[tuple[ContentBlock, ContentBlock]], folder: str) -> list[str]:
     edited = [
         text_of(call["input"].get("file_path"))
         for call, result in calls
@@ -192,6 +197,6 @@ def _failure(command: str, output: str, folder: str) -> list[str]:
 
 
 def _short(items: list[str]) -> list[str]:
-    """Filtered first, since half a secret may not be known for one."""
-    lines = (" ".join(redact(item, contacts=False)[0].split()) for item in items[:_ITEMS])
-    return [line if len(line) <= _LONGEST else line[: _LONGEST - 1].rstrip() + "…" for line in lines]
+    """Redact and shorten the items, in that order, since half a secret may not be recognised."""
+    lines = (" ".join(redact(item, contacts=False)[0].split()) for item in items[:_MAX_ITEMS])
+    return [line if len(line) <= _MAX_ITEM_LENGTH else line[: _MAX_ITEM_LENGTH - 1].rstrip() + "…" for line in lines]

@@ -11,7 +11,7 @@ _PAUSES = {",", ":", ";", "—", "–", "(", "。", "、"}
 _FILLERS = {"ok", "okay", "also", "and", "btw", "oh", "so", "please", "pls", "hey", "si", "lutfen", "ve", "请"}
 MAX_PROMPT = 4000  # characters; a longer one was pasted
 MAX_RULE = 400
-_MOST = 3  # memories from one prompt
+_MAX_CAPTURES = 3  # memories from one prompt
 _TYPED_LINES = 12
 _COLONS = (":", "：")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)\s+|(?<=[。！？])")
@@ -22,13 +22,16 @@ _MACHINE_LINE = re.compile(
 
 
 class Sentence:
+    """A sentence in the form that the tables in `phrases` are matched against."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        found = [(one.start(), fold(one[0]).replace("'", "").replace("’", "")) for one in _TOKEN.finditer(text)]
+        found = [(match.start(), fold(match[0]).replace("'", "").replace("’", "")) for match in _TOKEN.finditer(text)]
         self._tokens = [(start, token) for start, token in found if token and not self._joins(start)]
         words = [token for _, token in self._tokens]
         self.length = sum(map(str.isalnum, words))
-        marked, opening = [], True
+        marked = []
+        opening = True
         for word in words:
             marked += ["^", word] if opening else [word]
             opening = word in _PAUSES or word == "-" or (opening and word in _FILLERS)
@@ -36,14 +39,16 @@ class Sentence:
         self._forms = f" {' '.join(words)} \n {' '.join(marked)} \n @ {end} $ "
 
     def has(self, table: str) -> bool:
+        """Tell whether any phrase of the table occurs in it."""
         return any(_spaced(phrase) in self._forms for phrase in _phrases(table, self.text.isascii()))
 
     def after(self, openers: str, alone: str) -> str:
-        """The text from the first word that is no opener."""
-        words, at = [token for _, token in self._tokens], 0
-        known = sorted((_spaced(one).split() for one in _phrases(openers, False)), key=len, reverse=True)
-        only_alone = [_spaced(one).split() for one in _phrases(alone, False)]
-        while opener := next((one for one in known if words[at : at + len(one)] == one), None):
+        """Return the text from the first word that is no opener. Those in `alone` count only before a pause."""
+        words = [token for _, token in self._tokens]
+        at = 0
+        known = sorted((_spaced(phrase).split() for phrase in _phrases(openers, False)), key=len, reverse=True)
+        only_alone = [_spaced(phrase).split() for phrase in _phrases(alone, False)]
+        while opener := next((phrase for phrase in known if words[at : at + len(phrase)] == phrase), None):
             end = at + len(opener)
             pauses = end == len(words) or words[end] in _PAUSES or words[end] in ".!-"
             if opener in only_alone and not pauses:
@@ -58,7 +63,7 @@ class Sentence:
         return self.text[start] == "-" and self.text[start - 1 : start].isalnum()
 
     def _is_free(self, at: int) -> bool:
-        """Unlike the dot of `.env` and the dashes of `--force`."""
+        """Tell whether a mark stands alone, unlike the dot of `.env` and the dashes of `--force`."""
         start = self._tokens[at][0]
         return self.text[start] not in ".-(" or not self.text[start + 1 : start + 2].strip(" .")
 
@@ -75,18 +80,19 @@ def _spaced(phrase: str) -> str:
 
 
 class Capture:
-    """`label` is correction, preference or remember; `trigger` is what was said, word for word."""
+    """Something to keep. `label` is correction, preference, remember or failure; `trigger` is the exact words."""
 
     def __init__(self, label: str, text: str, trigger: str, everywhere: bool) -> None:
         self.label, self.text, self.trigger, self.everywhere = label, text, trigger, everywhere
 
 
 def captures_in(prompt: str) -> list[Capture]:
+    """Return the corrections, preferences and requests to remember in a prompt."""
     said = [text for line in typed_lines(prompt) for text in sentences_of(line) if text]
     # What stands in quotes is someone else's words, or a name.
     sentences = [Sentence(_QUOTED.sub("X", text)) for text in said]
-    rebuked = any(one.has(phrases.REBUKE) for one in sentences)
-    heard: list[Capture] = []
+    rebuked = any(parsed.has(phrases.REBUKE) for parsed in sentences)
+    captures: list[Capture] = []
     taken = -1
     for at, sentence in enumerate(sentences):
         if at <= taken or not (label := _label(sentence, rebuked)):
@@ -97,17 +103,21 @@ def captures_in(prompt: str) -> list[Capture]:
         fewest = 2 if label != "correction" and sentence.length > 2 else 3
         if Sentence(text).length >= fewest and len(text) <= MAX_RULE and _names_something(text):
             trigger = " ".join(said[first : last + 1])
-            heard.append(Capture(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
-    return heard[:_MOST]
+            captures.append(Capture(label, _as_statement(text), trigger, sentence.has(phrases.EVERYWHERE)))
+    return captures[:_MAX_CAPTURES]
 
 
 def _whole_rule(said: list[str], sentences: list[Sentence], at: int, may_look_back: bool) -> tuple[str, int, int]:
-    """With the sentence before or after, if it needs one. Also where it starts and ends."""
-    text, announces = _rule_in(said[at]), said[at].endswith(_COLONS)
+    """Return the rule, with the sentence before or after if it needs one, and its first and last sentence."""
+    text = _rule_in(said[at])
+    announces = said[at].endswith(_COLONS)
     if may_look_back and not announces and (not text or sentences[at].has(phrases.REFERS_BACK)):
         rest = text if Sentence(text).length > 2 else ""
         return f"{_rule_in(said[at - 1])} {rest}".strip(), at - 1, at
-    if at + 1 < len(said) and (announces or not text or _goes_on(sentences[at], sentences[at + 1])):
+    if at + 1 == len(said):
+        return text, at, at
+    # `Stop adding X. Errors bubble up here.` is one rule.
+    if announces or not text or (sentences[at].has(phrases.HABIT) and _label(sentences[at + 1], rebuked=True)):
         return f"{text} {_rule_in(said[at + 1])}".strip(), at, at + 1
     return text, at, at
 
@@ -139,22 +149,17 @@ def _outlasts_rebuke(sentence: Sentence) -> bool:
 
 def _names_something(text: str) -> bool:
     letters = text.lower().replace("'", "").replace("’", "")
-    said = "".join(one if one.isalnum() else " " for one in letters).split()
+    said = "".join(letter if letter.isalnum() else " " for letter in letters).split()
     return "`" in text or not STOP_WORDS.union(phrases.EMPTY.split()).issuperset(said)
 
 
-def _goes_on(sentence: Sentence, following: Sentence) -> bool:
-    """`Stop adding X. Errors bubble up here.` is one rule."""
-    return sentence.has(phrases.HABIT) and _label(following, rebuked=True) is not None
-
-
 def is_machine_turn(prompt: str) -> bool:
-    """The client's own turns, such as a command's output or a subagent's report, open with a tag."""
+    """Tell whether the client wrote the prompt. Its turns, such as a command's output, open with a tag."""
     return prompt.startswith("<") and not prompt.lower().startswith("<private")
 
 
 def typed_lines(prompt: str) -> list[str]:
-    """The lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
+    """Return the lines that the user wrote: no command, no machine's turn, no code, and nothing pasted."""
     prompt = prompt.strip().removeprefix("\ufeff")
     while prompt.startswith("[Image #") and len(prompt) <= MAX_PROMPT:  # where the client shows a pasted picture
         prompt = prompt.partition("]")[2].lstrip()
@@ -178,6 +183,7 @@ def typed_lines(prompt: str) -> list[str]:
 
 
 def sentences_of(line: str) -> list[str]:
+    """Split a line into sentences, but never inside quotes."""
     unquoted = _QUOTED.sub(lambda quote: "X" * len(quote[0]), line)
     cuts = [0, *(end.end() for end in _SENTENCE_END.finditer(unquoted)), len(line)]
     return [line[start:end].strip() for start, end in pairwise(cuts)]
@@ -188,10 +194,11 @@ def _rule_in(text: str) -> str:
 
 
 def _as_statement(text: str) -> str:
-    """With a capital only for the usual small words, since `pnpm` and `main` are spelled as they are."""
+    """Word the text as a rule. Only common words get a capital: `pnpm` and `main` are spelled as they are."""
     for reported, direct in phrases.REPORTED.items():
         if text.startswith(reported):
             return direct + text.removeprefix(reported)
-    first, text = text.partition(" ")[0], text.rstrip("?？")
+    first = text.partition(" ")[0]
+    text = text.rstrip("?？")
     usual = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every", "that")
     return text[0].upper() + text[1:] if first in usual else text

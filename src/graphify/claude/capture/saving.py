@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from graphify.agent.jobs import Job
 from graphify.buffer import Buffer
-from graphify.claude.capture.conversation import Entry, began, last_entries, text_in
-from graphify.claude.capture.heard import was_heard
+from graphify.claude.capture.captured import was_captured
+from graphify.claude.capture.conversation import TranscriptEntry, last_entries, start_time, text_in
 from graphify.claude.capture.progress import lesson_in, progress_in
 from graphify.claude.capture.prompts import Capture, captures_in
 from graphify.observations.paths import without_local_paths
@@ -15,8 +15,6 @@ from graphify.secret_filter import redact
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer
 
-_CHECKPOINT_ENTRIES = 400
-
 
 def save_prompt(root: Path, buffer: Buffer, job: Job) -> None:
     """Save a prompt's captures once, though a second copy of the hook queued them too, or a worker was killed."""
@@ -24,7 +22,7 @@ def save_prompt(root: Path, buffer: Buffer, job: Job) -> None:
 
     prompt_id = job.payload.get("prompt") or str(job.id)
     for fields in job.payload["heard"]:
-        if not was_heard(buffer, f"{prompt_id} {fields['text']}"):
+        if not was_captured(buffer, f"{prompt_id} {fields['text']}"):
             save_capture(root, buffer, job, Capture(**fields), prompt_id)
 
 
@@ -33,7 +31,7 @@ def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
     saved = 0
     for entry in reversed(last_entries(Path(job.payload["transcript"]), job.payload["size"], job.payload["entries"])):
         for capture in _captures_in(entry):
-            if saved < job.payload["most"] and not was_heard(buffer, capture.text):
+            if saved < job.payload["most"] and not was_captured(buffer, capture.text):
                 from graphify.claude.capture.memories import save_capture
 
                 saved += save_capture(root, buffer, job, capture)
@@ -41,8 +39,10 @@ def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
 
 
 def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
-    entries = [_filtered(entry) for entry in last_entries(Path(transcript), size, _CHECKPOINT_ENTRIES)]
-    progress, since = progress_in(entries, str(folder)), began(Path(transcript))
+    """Save or close the checkpoint, unless one was saved by hand in this conversation. Tell whether it changed."""
+    entries = [_filtered(entry) for entry in last_entries(Path(transcript), size, count=400)]
+    progress = progress_in(entries, str(folder))
+    since = start_time(Path(transcript))
     unfinished = progress.remaining or progress.blockers
     if not unfinished and not progress.files:
         return False
@@ -64,7 +64,7 @@ def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
 
 
 def save_outcomes(root: Path, buffer: Buffer) -> bool:
-    """Of the tool calls that rules were shown with. A kill may lose a count, but never doubles one."""
+    """Count how the tool calls went that rules were shown with. A kill may lose a count, but never doubles one."""
     waiting = "outcome IS NOT NULL AND NOT counted"
     if not buffer.execute(f"SELECT 1 FROM injections WHERE {waiting}").fetchone():
         return False
@@ -89,17 +89,19 @@ def _as_list(writer: "Writer", items: list[str], folder: Path) -> str:
     return writer.clean(without_local_paths("\n".join(f"- {item}" for item in items), str(folder)), passive=True)
 
 
-def _captures_in(entry: Entry) -> list[Capture]:
+def _captures_in(entry: TranscriptEntry) -> list[Capture]:
     text = redact(entry.text, contacts=False)[0]
     if entry.role == "user":
         return captures_in(text)
-    return [Capture("failure", lesson, "", False)] if (lesson := lesson_in(text)) else []
+    return [Capture("failure", lesson, trigger="", everywhere=False)] if (lesson := lesson_in(text)) else []
 
 
-def _filtered(entry: Entry) -> Entry:
-    """Before anything is cut short, since half a secret may not be known for one."""
+def _filtered(entry: TranscriptEntry) -> TranscriptEntry:
+    """Redact an entry before anything is cut short, since half a secret may not be recognised."""
     results = [
-        one | {"content": redact(text_in(one.get("content")), contacts=False)[0]} if one.get("is_error") else one
-        for one in entry.results
+        result | {"content": redact(text_in(result.get("content")), contacts=False)[0]}
+        if result.get("is_error")
+        else result
+        for result in entry.results
     ]
     return entry._replace(text=redact(entry.text, contacts=False)[0], results=results)

@@ -47,12 +47,15 @@ class HookEvent:
         self.tool = "" if tool.startswith(_OWN_TOOLS) else tool  # the hooks ignore graphify's own
 
     def text(self, key: str) -> str:
+        """Return a field of the event, or "" if it is not text."""
         return text_of(self.payload.get(key))
 
     def id(self, key: str) -> str:
+        """Return a field that is an id or a name, cut to a safe length."""
         return self.text(key)[:100]
 
     def vault(self) -> "Vault":
+        """Open the vault as the project sees it."""
         from graphify.vault import Vault
 
         return Vault(self.session.root).seen_from(self.session.folder)
@@ -60,9 +63,9 @@ class HookEvent:
     def reply(self, *messages: tuple[str, str] | None) -> Reply:
         """Join messages into a reply. Each is a pair: context for the agent, and a notice for the user."""
         reply: Reply = {}
-        if context := "\n\n".join(one[0] for one in messages if one and one[0]):
+        if context := "\n\n".join(text for text, _ in filter(None, messages) if text):
             reply["hookSpecificOutput"] = {"hookEventName": self.name, "additionalContext": context}
-        if notice := "\n".join(one[1] for one in messages if one and one[1]):
+        if notice := "\n".join(text for _, text in filter(None, messages) if text):
             reply["systemMessage"] = notice
         return reply
 
@@ -80,14 +83,14 @@ def run_and_exit(arguments: list[str]) -> None:
     event = words[0] if words else ""
     vault = words[words.index("--vault") + 1] if "--vault" in words[:-1] else None
     try:
-        _thread.start_new_thread(_give_up, (event,))
+        _thread.start_new_thread(_exit_at_deadline, (event,))
         sys.stdout.write(answer(event, lambda size: sys.stdin.buffer.read(size), vault, "--guardrails" in words))
         sys.stdout.flush()
     finally:
         os._exit(0)  # also leaves behind a thread that is still waiting for the index
 
 
-def _give_up(event: str) -> None:
+def _exit_at_deadline(event: str) -> None:
     time.sleep(seconds := _START_DEADLINE if event == "SessionStart" else _DEADLINE)
     try:
         from graphify.hook_log import log
@@ -198,8 +201,8 @@ def _after_tool(event: HookEvent) -> None:
         record_tool_call(event.session, event.payload, failed=event.name == "PostToolUseFailure")
 
 
-def _pause(event: HookEvent) -> None:
-    """Print nothing: output would force a turn, or end up in the summary."""
+def _end_of_turn(event: HookEvent) -> None:
+    """Queue the transcript, and print nothing: output would force a turn, or end up in the summary."""
     from graphify.agent.jobs import queue_transcript
 
     if not (path := event.text("transcript_path")):
@@ -213,7 +216,7 @@ EVENTS: dict[str, Callable[[HookEvent], Reply | None]] = {
     "PreToolUse": _before_tool,
     "PostToolUse": _after_tool,
     "PostToolUseFailure": _after_tool,
-    "Stop": _pause,
-    "PreCompact": _pause,
-    "SessionEnd": _pause,
+    "Stop": _end_of_turn,
+    "PreCompact": _end_of_turn,
+    "SessionEnd": _end_of_turn,
 }

@@ -1,0 +1,2 @@
+# SHIM graphify.agent.jobs
+from graphify.agent.jobs import waiting_jobs as waiting_jobs
