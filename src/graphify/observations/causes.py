@@ -1,2 +1,2 @@
-# SHIM graphify.observations.episodes
-from graphify.observations.episodes import CAUSES as CAUSES, cause_in as cause_in, printed as printed
+# SHIM graphify.observations.runs
+from graphify.observations.runs import CAUSES as CAUSES, cause_in as cause_in, printed as printed
