@@ -9,10 +9,13 @@ from contextvars import Context
 from math import inf
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from graphify import feedback
 from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure, waiting_jobs
 from graphify.agent.session import HookLog
 from graphify.buffer import Buffer, open_buffer, using_buffer
+from graphify.claude.capture import saving
 from graphify.folders import vault_folder
 from graphify.index.reading import check_folder
 from graphify.settings import vault_settings
@@ -42,8 +45,6 @@ def run_jobs(root: Path) -> str:
 
 def work(root: Path) -> None:
     """Run the queued jobs under the worker's lock, then prune old rows. Errors go to the hooks' log."""
-    from filelock import FileLock, Timeout
-
     log = _WorkerLog("worker")
     feedback.listener.set(log)
     try:
@@ -51,7 +52,10 @@ def work(root: Path) -> None:
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
             _run_queue(root, buffer, log)
             flag_failures(root, buffer)
-            _prune(buffer)
+            for table in ("injections", "heard", "transcripts"):
+                buffer.execute(f"DELETE FROM {table} WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
+            old = "key GLOB 'undo *' AND json_extract(value, '$.time') < ?"
+            buffer.execute(f"DELETE FROM meta WHERE {old}", [time.time() - _JOB_DAYS * 86400])
     except Exception as error:
         log.failure(error)
 
@@ -73,8 +77,6 @@ def _run_queue(root: Path, buffer: Buffer, log: _WorkerLog) -> None:
 
 
 def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
-    from graphify.claude.capture import saving
-
     wrote = True
     if job.kind == "prompt":
         saving.save_prompt(root, buffer, job)
@@ -111,13 +113,6 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
 
         with workers() as pool:
             catch_up(root, pool)
-
-
-def _prune(buffer: Buffer) -> None:
-    for table in ("injections", "heard", "transcripts"):
-        buffer.execute(f"DELETE FROM {table} WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
-    old = "key GLOB 'undo *' AND json_extract(value, '$.time') < ?"
-    buffer.execute(f"DELETE FROM meta WHERE {old}", [time.time() - _JOB_DAYS * 86400])
 
 
 if __name__ == "__main__":

@@ -93,4 +93,4 @@ def test_lint_names_a_mark_that_hides_the_rest_of_a_note(tmp_path):
     }
     for name, text in notes.items():
         (tmp_path / f"{name}.md").write_text(text)
-    assert [one[:2] for one in lint(tmp_path) if one.kind == "unclosed-mark"] == [("a.md", 2), ("b.md", 1)]
+    assert [(one.path, one.line) for one in lint(tmp_path) if one.kind == "unclosed-mark"] == [("a.md", 2), ("b.md", 1)]

@@ -43,7 +43,11 @@ def briefing(session: Session, source: str) -> str:
     git.start()
     if source in ("compact", "clear"):
         session.buffer.execute("UPDATE injections SET in_view = 0 WHERE session = ? AND agent = ''", [session.id])
-    _wait_for_worker(session)
+    if count_jobs(session.buffer):
+        start_worker(str(session.root))  # the last one may have been killed
+        end = time.monotonic() + _WORKER_TIMEOUT
+        while is_queued(session, "prompt", "scan", "checkpoint", within=60) and time.monotonic() < end:
+            time.sleep(0.03)
 
     def brief(reader: Reader) -> str:
         if reader.checkout and (reader.checkout.root / ".claude").is_dir():
@@ -55,14 +59,6 @@ def briefing(session: Session, source: str) -> str:
     if user_settings().pull_vault and source != "compact":
         enqueue(session, "pull")
     return context or ""
-
-
-def _wait_for_worker(session: Session) -> None:
-    if count_jobs(session.buffer):
-        start_worker(str(session.root))  # the last one may have been killed
-        end = time.monotonic() + _WORKER_TIMEOUT
-        while is_queued(session, "prompt", "scan", "checkpoint", within=60) and time.monotonic() < end:
-            time.sleep(0.03)
 
 
 def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
@@ -118,11 +114,11 @@ def _recent_work(folder: Path) -> list[str]:
         return []
     branch = head.removeprefix("## ").removeprefix("No commits yet on ").partition("...")[0].partition(" ")[0]
     committed = _git(folder, "log", "-3", "--format=", "--name-only", "--no-show-signature", "-z").split("\0")
-    return ["" if branch in _TRUNKS else branch, _stems([row[3:] for row in rows]), _stems(committed)]
-
-
-def _stems(files: list[str]) -> str:
-    return " ".join([os.path.splitext(file)[0] for file in files if not file.startswith(".")][:_RECENT_FILES])
+    topics = ["" if branch in _TRUNKS else branch]
+    for files in ([row[3:] for row in rows], committed):
+        stems = [os.path.splitext(file)[0] for file in files if not file.startswith(".")]
+        topics.append(" ".join(stems[:_RECENT_FILES]))
+    return topics
 
 
 def _git(folder: Path, *arguments: str) -> str:
@@ -163,9 +159,8 @@ def read_markers(buffer: Buffer, root: Path, folder: Path, max_bytes: float) -> 
             cached_stamp, hashes = row or ("", "[]")
             if cached_stamp != stamp and status.st_size <= max_bytes:
                 max_bytes -= status.st_size
-                hashes = json.dumps(
-                    [[learning.hash, learning.content] for learning in read_transcripts([file]).learnings]
-                )
+                learnings = read_transcripts([file]).learnings
+                hashes = json.dumps([[learning.hash, learning.content] for learning in learnings])
                 buffer.execute("REPLACE INTO transcripts VALUES (?, ?, ?, ?)", [path, stamp, time.time(), hashes])
             elif cached_stamp != stamp:
                 is_complete = False

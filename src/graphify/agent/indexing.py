@@ -71,8 +71,6 @@ def _stamp(root: Path) -> str:
     folder = root / vault_settings(root).memory_folder
     times = []
     with suppress(OSError):
-        times = [
-            folder.stat().st_mtime_ns,
-            *(entry.stat().st_mtime_ns for entry in os.scandir(folder) if entry.is_dir()),
-        ]
+        subfolders = [entry.stat().st_mtime_ns for entry in os.scandir(folder) if entry.is_dir()]
+        times = [folder.stat().st_mtime_ns, *subfolders]
     return str(sorted(times))

@@ -14,6 +14,7 @@ from graphify.ties import EVERYWHERE, read_ties, tied_to, write_ties
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
+
 _SCANS = {"Stop": (6, 3), "PreCompact": (50, 5)}  # the entries to read, and the most memories to save
 
 
@@ -67,10 +68,8 @@ def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:
     from graphify.secret_filter import redact
 
     cause = redact(str(error) or type(error).__name__)[0]
-    buffer.execute(
-        "UPDATE jobs SET payload = json_set(payload, '$.error', ?) WHERE id = ? AND json_valid(payload)",
-        [cause, job_id],
-    )
+    update = "UPDATE jobs SET payload = json_set(payload, '$.error', ?) WHERE id = ? AND json_valid(payload)"
+    buffer.execute(update, [cause, job_id])
 
 
 def failure_report(buffer: "Buffer") -> str:
@@ -119,10 +118,8 @@ def queue_transcript(session: Session, path: str, *, event: str) -> None:
     if event == "SessionEnd":
         enqueue(session, "checkpoint", transcript=path, size=size)
     else:
-        entries, max_memories = _SCANS[event]
-        enqueue(
-            session, "scan", transcript=path, size=size, entries=entries, most=max_memories, ends_turn=event == "Stop"
-        )
+        entries, limit = _SCANS[event]
+        enqueue(session, "scan", transcript=path, size=size, entries=entries, most=limit, ends_turn=event == "Stop")
 
 
 def waiting_jobs(root: Path) -> int:

@@ -35,18 +35,14 @@ def record_tool_call(session: Session, call: dict[str, object], *, failed: bool)
                 ["failed" if failed else "succeeded", session.id, tool_use],
             )
         if observation:
-            key = _observation_id(session.id, tool_use, observation)
+            # One id for one call, which a hook that is installed twice sees twice. hashlib is slow to import.
+            identity = " ".join([session.id, tool_use, *observation]).encode() if tool_use else os.urandom(16)
+            key = f"o{int.from_bytes(identity) % _PRIME:016x}"
             buffer.execute(
                 "INSERT OR IGNORE INTO observations (id, session, time, folder, tool, subject, detail, failed)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 [key, session.id, time.time(), str(session.folder), tool, *observation, failed],
             )
-
-
-def _observation_id(session: str, tool_use: str, observation: tuple[str, str]) -> str:
-    """Return one id for one call, which a hook that is installed twice sees twice. hashlib is slow to import."""
-    key = " ".join([session, tool_use, *observation]).encode() if tool_use else os.urandom(16)
-    return f"o{int.from_bytes(key) % _PRIME:016x}"
 
 
 def _observation(tool: str, call: dict[str, object], project: str, *, failed: bool) -> tuple[str, str] | None:

@@ -11,9 +11,8 @@ from graphify.observations import EDITS, Observation
 def with_relative_paths(observation: Observation, folder: str) -> Observation:
     """Return the observation as notes and the shared server get it. `folder` is the project's."""
     spell = file_in_project if observation.tool in EDITS else without_local_paths
-    return observation._replace(
-        subject=spell(observation.subject, folder), detail=without_local_paths(observation.detail, folder)
-    )
+    subject = spell(observation.subject, folder)
+    return observation._replace(subject=subject, detail=without_local_paths(observation.detail, folder))
 
 
 def is_in_project(file: str, folder: str) -> bool:

@@ -2,11 +2,11 @@
 
 import os
 import re
-from functools import lru_cache
-from typing import Literal, NamedTuple
-from graphify.observations import Observation
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
 from graphify.observations import EDITS, Observation
 
 CommandKind = Literal["routine", "run", "repair", "install", "commit"]
@@ -15,9 +15,7 @@ _ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find
 which type tree stat file du df ps top date whoami env printenv export source . set sleep true false test [ diff jq
 less man clear xargs tee touch mkdir cp mv open graphify for do done if then else fi while"""
 _ROUTINE = frozenset(_ROUTINE_WORDS.split())
-_READ_ONLY_VERBS = frozenset(
-    ["status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"]
-)
+_READ_ONLY_VERBS = {"status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"}
 _WITH_SUBCOMMANDS = re.compile(
     r"git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker(-compose)?|kubectl|helm|terraform|pip3?|uv|poetry|mvn|gradlew?"
     r"|dotnet|bundle|rake|rails|composer|alembic|manage\.py|apt(-get)?|brew|gem|conda|deno|mix|swift|flutter"
@@ -142,9 +140,8 @@ def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
         commands = commands_of(call)
         runs = [command for command in commands if command.kind in ("run", "install")]
         failed = has_failed(call) if runs else call.failed
-        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _MAX_GAP][
-            -_MAX_OPEN:
-        ]
+        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _MAX_GAP]
+        unsolved = unsolved[-_MAX_OPEN:]
         again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
         for episode in unsolved:
             if not failed and (call.tool in EDITS or mends(call, episode)):

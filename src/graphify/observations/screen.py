@@ -172,12 +172,20 @@ def screened(
             return None
         is_quotable = not (is_credential_file(subject) or has_hidden_text(file, detail) or _file_has_hidden_text(file))
         return ScreenedCall(subject, detail if is_quotable else "")
-    if tool == "Bash":
-        if _writes_outside(subject, folder, project):
-            return None
-        return _screened_command(subject, detail, failed, folder, withheld)
-    # Another tool, such as an MCP server's, may take and give anything.
-    return ScreenedCall(subject if subject.startswith(("http://", "https://")) else "", "")
+    if tool != "Bash":  # another tool, such as an MCP server's, may take and give anything
+        return ScreenedCall(subject if subject.startswith(("http://", "https://")) else "", "")
+    steps = _steps_in(subject[:_MAX_COMMAND])
+    if _writes_outside(steps, folder, project):
+        return None
+    # The command itself may hold what it writes to such a file, or what it stores as a secret.
+    if (
+        len(subject) > _MAX_COMMAND
+        or any(map(is_credential_file, _words_in(subject)))
+        or any(step.handles_secrets for step in steps)
+        or _names_hidden_file(subject, steps, folder, withheld)
+    ):
+        return ScreenedCall(steps[0].program if steps else "", "")
+    return ScreenedCall(subject, _kept_output(subject, steps, detail, failed))
 
 
 def has_hidden_text(file: str, text: str) -> bool:
@@ -198,25 +206,10 @@ def _file_has_hidden_text(file: str) -> bool:
     return len(content) == _MAX_FILE_BYTES or has_hidden_text(file, content.decode("latin-1"))
 
 
-def _screened_command(
-    command: str, output: str, failed: bool, folder: str, withheld: Callable[[str], bool]
-) -> ScreenedCall:
-    steps = _steps_in(command[:_MAX_COMMAND])
-    # The command itself may hold what it writes to such a file, or what it stores as a secret.
-    if (
-        len(command) > _MAX_COMMAND
-        or any(map(is_credential_file, _words_in(command)))
-        or any(step.handles_secrets for step in steps)
-        or _names_hidden_file(command, steps, folder, withheld)
-    ):
-        return ScreenedCall(steps[0].program if steps else "", "")
-    return ScreenedCall(command, _kept_output(command, steps, output, failed))
-
-
-def _writes_outside(command: str, folder: str, project: str) -> bool:
+def _writes_outside(steps: list[ShellStep], folder: str, project: str) -> bool:
     """Whether the command puts text of its own into a file outside the project."""
     after_check = False
-    for step in _steps_in(command[:_MAX_COMMAND]):
+    for step in steps:
         if step.program in ("cd", "pushd") and step.operands:
             folder = _path(folder, step.operands[0])
         after_check = step.is_check or (after_check and step.is_piped)  # as in `pytest | tee /tmp/log`
@@ -351,9 +344,7 @@ def _kept_output(command: str, steps: list[ShellStep], output: str, failed: bool
 
 def _prints_stored_text(step: ShellStep) -> bool:
     """Any word counts, since `ssh`, `docker exec` and `sh -c` run what their arguments say."""
-    arguments = [
-        argument for argument in step.arguments if step.program != "git" or " " not in argument
-    ]  # not a commit's message
+    arguments = [text for text in step.arguments if step.program != "git" or " " not in text]  # not a commit's message
     for word in _words_in(" ".join([step.program, *arguments])):
         name = word.rpartition("/")[2].removeprefix("os.")
         if name in _PRINTERS or name in _SECRET_STORES or name in _SECRET_VERBS:

@@ -76,7 +76,9 @@ def save_capture(root: Path, buffer: Buffer, job: Job, capture: Capture, prompt_
         stored = remember(writer, draft, old.path if old else None)
         # At once, since bringing the views up to date takes long enough to be killed in.
         mark_captured(buffer, f"{prompt_id} {capture.text}")
-        _record_undo(writer, buffer, job, stored=stored, before=before, retired=old)
+        undo = _undo_of(writer, stored, before=before, retired=old.path if old else "")
+        record = {"job": job.id, "time": time.time(), "undos": [*_recorded(buffer, job.session, job.id), undo]}
+        buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo {job.session}", json.dumps(record)])  # the last only
         return True
 
     saved = write_memories(root, save, GLOBAL if capture.everywhere else None, job.folder)
@@ -121,22 +123,14 @@ class Undo(NamedTuple):
     retired: str  # where the rule that it reversed was
 
 
-def _record_undo(
-    writer: Writer, buffer: Buffer, job: Job, *, stored: Remembered, before: str, retired: Memory | None
-) -> None:
-    """Note how to take a capture back, in place of the conversation's earlier ones.
-
-    `before` is the text that a reinforced note had, and `retired` the rule that the capture reversed.
-    """
+def _undo_of(writer: Writer, stored: Remembered, *, before: str, retired: str) -> Undo:
+    """`before` is the text that a reinforced note had, and `retired` the path of the rule that was reversed."""
     created = stored.status == "created"
     after = "" if created else writer.read_note(stored.path)
     old = before.split("\n")
     opcodes = [] if created or not before else SequenceMatcher(a=after.split("\n"), b=old, autojunk=False).get_opcodes()
     changes = [(start, end, old[first:last]) for kind, start, end, first, last in opcodes if kind != "equal"]
-    undo = Undo(stored.id, created, digest_of(after), changes, retired.path if retired else "")
-    undos = [*_recorded(buffer, job.session, job.id), undo]
-    value = json.dumps({"job": job.id, "time": time.time(), "undos": undos})
-    buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo {job.session}", value])
+    return Undo(stored.id, created=created, digest=digest_of(after), changes=changes, retired=retired)
 
 
 def take_back(root: Path, buffer: Buffer, job: Job, *, purge: Callable[[Path, str], object]) -> None:

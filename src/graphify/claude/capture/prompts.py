@@ -27,7 +27,8 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         found = [(match.start(), fold(match[0]).replace("'", "").replace("’", "")) for match in _TOKEN.finditer(text)]
-        self._tokens = [(start, token) for start, token in found if token and not self._joins(start)]
+        hyphens = {start for start, _ in found if text[start] == "-" and text[start - 1 : start].isalnum()}  # `ți-am`
+        self._tokens = [(start, token) for start, token in found if token and start not in hyphens]
         words = [token for _, token in self._tokens]
         self.length = sum(map(str.isalnum, words))
         marked = []
@@ -57,10 +58,6 @@ class Sentence:
             while at < len(words) and (words[at] in _PAUSES or words[at] in ".!-") and self._is_free(at):
                 at += 1
         return self.text[self._tokens[at][0] :] if at < len(words) else ""
-
-    def _joins(self, start: int) -> bool:
-        """A hyphen inside a word, as in `ți-am`."""
-        return self.text[start] == "-" and self.text[start - 1 : start].isalnum()
 
     def _is_free(self, at: int) -> bool:
         """Tell whether a mark stands alone, unlike the dot of `.env` and the dashes of `--force`."""

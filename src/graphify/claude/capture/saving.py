@@ -30,7 +30,11 @@ def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
     """Save the captures at a transcript's end, newest first. To read words again is no repetition: none reinforces."""
     saved = 0
     for entry in reversed(last_entries(Path(job.payload["transcript"]), job.payload["size"], job.payload["entries"])):
-        for capture in _captures_in(entry):
+        text = redact(entry.text, contacts=False)[0]
+        captures = captures_in(text) if entry.role == "user" else []
+        if entry.role != "user" and (lesson := lesson_in(text)):
+            captures.append(Capture("failure", lesson, trigger="", everywhere=False))
+        for capture in captures:
             if saved < job.payload["most"] and not was_captured(buffer, capture.text):
                 from graphify.claude.capture.memories import save_capture
 
@@ -89,19 +93,9 @@ def _as_list(writer: "Writer", items: list[str], folder: Path) -> str:
     return writer.clean(without_local_paths("\n".join(f"- {item}" for item in items), str(folder)), passive=True)
 
 
-def _captures_in(entry: TranscriptEntry) -> list[Capture]:
-    text = redact(entry.text, contacts=False)[0]
-    if entry.role == "user":
-        return captures_in(text)
-    return [Capture("failure", lesson, trigger="", everywhere=False)] if (lesson := lesson_in(text)) else []
-
-
 def _filtered(entry: TranscriptEntry) -> TranscriptEntry:
     """Redact an entry before anything is cut short, since half a secret may not be recognised."""
-    results = [
-        result | {"content": redact(text_in(result.get("content")), contacts=False)[0]}
-        if result.get("is_error")
-        else result
-        for result in entry.results
-    ]
-    return entry._replace(text=redact(entry.text, contacts=False)[0], results=results)
+    for result in entry.results:
+        if result.get("is_error"):
+            result["content"] = redact(text_in(result.get("content")), contacts=False)[0]
+    return entry._replace(text=redact(entry.text, contacts=False)[0])

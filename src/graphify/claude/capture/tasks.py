@@ -38,19 +38,19 @@ _AS_NOUN = r"of |(?:\w+ )?(?:is|are|was|were|has|passe[sd]|remains?|went|still|n
 _IMPERATIVE = re.compile(rf"(?i)(?:re-?)?(?:{'|'.join(_VERBS.split())}) (?!{_AS_NOUN})")
 
 # Parts of patterns, for what the user says and for what the agent does.
-LATER = (
+_LATER = (
     r"(?:later(?: on)?|tomorrow|next (?:week|month|sprint)|at some point|eventually|some ?day"
     r"|in a (?:follow-up(?: \w+)?|(?:later|separate) (?:pr|commit|change|session))"
     r"|(?:before|by|on) (?:mon|tues|wednes|thurs|fri|satur|sun)day)"
 )
-MUST = (
+_MUST = (
     r"(?:i|we|you|someone)(?:'ll| will)?(?: also| still| really)*"
     r" (?:needs? to|ha(?:ve|s) to|should|must|ought to)(?: also| probably| really)*"
 )
-OPENER = r"(?:(?:also|and|oh|ok|okay|btw|please|but|note|note that|then)[,:]? )*"
+_OPENER = r"(?:(?:also|and|oh|ok|okay|btw|please|but|note|note that|then)[,:]? )*"
 
 _POINTS_BACK = re.compile(
-    rf"(?i)\w+ (?:\w+ )?(?:it|that|this|them|these|those)(?: up| out| again)?(?: {LATER})?$|call it a day"
+    rf"(?i)\w+ (?:\w+ )?(?:it|that|this|them|these|those)(?: up| out| again)?(?: {_LATER})?$|call it a day"
 )
 # With a condition it is advice or a rule, and nothing to do once.
 _CONDITION = re.compile(r"(?i)\b(?:if|unless|when|whenever|optionally|every time|each time|from now on)\b")
@@ -66,8 +66,8 @@ _TODO = re.compile(r"(?im)^to-?do: ")  # which `typed_lines` would take for past
 _PLEASE = r"(?P<please>(?:can|could|would) you (?:please )?)?"
 # After these, anything is a task. `Remind me` also asks for what the user has forgotten, and that is none.
 _REMINDER = re.compile(
-    rf"(?i){OPENER}{_PLEASE}(?:"
-    rf"remind (?:me|us) (?:{LATER} )?to (?!what |which |whom )"
+    rf"(?i){_OPENER}{_PLEASE}(?:"
+    rf"remind (?:me|us) (?:{_LATER} )?to (?!what |which |whom )"
     r"|(?:add|create|make|file) a (?:task|todo|to-do|reminder): "
     r"|(?:aminte[sș]te-mi|adu-mi aminte) s[aă] "
     r"|提醒我(?:一下)?(?!.*(?:什么|怎么|哪|多少|吗))|待办[:：] ?"
@@ -76,27 +76,27 @@ _REMINDER = re.compile(
 _REMINDER_TURKISH = re.compile(r"(?i)(?:bana )?(?P<task>.+m[ae][ym][ıi]) (?:bana )?hat[ıi]rlat[.!]?$")
 # After these, only an order is: a note may hold a fact, and a program has tasks and reminders of its own.
 _NOTE = re.compile(
-    rf"(?i){OPENER}{_PLEASE}(?:"
+    rf"(?i){_OPENER}{_PLEASE}(?:"
     r"(?:add a task|(?:add|create|make|file) a (?:todo|to-do|reminder)) to "
     r"|(?:note to self|for later|action item): "
     r")(?P<task>.+)"
 )
-_SHOULD = rf"(?:{MUST}|let's|don't forget to)"
+_SHOULD = rf"(?:{_MUST}|let's|don't forget to)"
 # The time has to open or end the clause. Inside it, it is about something else: `check the later commits`.
-_LATER_FIRST = re.compile(rf"(?i){OPENER}(?:{LATER}|one day),? {_SHOULD} (?P<task>.+)")
-_LATER_LAST = re.compile(rf"(?i){OPENER}{_SHOULD} (?P<task>.+ {LATER})[.!]?$")
-_TIME_OF_A_FEATURE = re.compile(rf"(?i)\b(?:(?:that|which) \w+s|to run|or) {LATER}")  # `a banner that shows on Monday`
+_LATER_FIRST = re.compile(rf"(?i){_OPENER}(?:{_LATER}|one day),? {_SHOULD} (?P<task>.+)")
+_LATER_LAST = re.compile(rf"(?i){_OPENER}{_SHOULD} (?P<task>.+ {_LATER})[.!]?$")
+_TIME_OF_A_FEATURE = re.compile(rf"(?i)\b(?:(?:that|which) \w+s|to run|or) {_LATER}")  # `a banner that shows on Monday`
 _WORK_FOR_NOW = re.compile(r"(?i)[,;] (?:but|so|for now)\b.*|[,;] and .*\bnow\b.*")
 _LEAD_IN = re.compile(
-    rf"(?i){OPENER}(?:"
+    rf"(?i){_OPENER}(?:"
     r"(?:todo|next steps?|remaining(?: \w+)?|still to do|left to do|follow-ups?): "
     r"|(?:the |one |the only )?(?:next step|remaining \w+|thing left) is to "
     r"|what(?:'s left| remains) is to "
-    rf"|(?:next,? )?{MUST} "
+    rf"|(?:next,? )?{_MUST} "
     r"|still need to |don't forget to |remember to )"
 )
 _LEFT_TO_USER = re.compile(
-    rf"(?i){OPENER}(?:you(?:'ll| will| still)(?: also| still)? (?:need|have) to|don't forget to|remember to) "
+    rf"(?i){_OPENER}(?:you(?:'ll| will| still)(?: also| still)? (?:need|have) to|don't forget to|remember to) "
 )
 # It would be over before anyone looked at the inbox.
 _SHORT_LIVED = re.compile(
@@ -192,9 +192,8 @@ def _by_model(root: Path, prompt: str, reply: str) -> list[OpenTask] | None:
         task = _as_task(row["task"])
         quote = " ".join(row["quote"].split())
         if task and _as_task(quote) and (quote in said or quote in asked):
-            items.append(
-                OpenTask(task, quote, by_user=quote not in said, blocked=row["blocked"], category=row["category"])
-            )
+            by_user = quote not in said
+            items.append(OpenTask(task, quote, by_user=by_user, blocked=row["blocked"], category=row["category"]))
     return items
 
 

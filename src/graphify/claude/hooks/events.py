@@ -160,9 +160,8 @@ def _prompt(event: HookEvent) -> Reply | None:
 
     if event.session.subagent:
         return None
-    noted = capture_prompt(
-        event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=event.text("transcript_path")
-    )
+    transcript = event.text("transcript_path")
+    noted = capture_prompt(event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=transcript)
     has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
     messages = event.vault().take_messages() if has_bot else None
     return event.reply(noted, messages, ("", retry_failed(event.session)))
