@@ -2,14 +2,14 @@
 
 import pytest
 
-from graphify.recall import keywords, shortlist
+from graphify.recall import keywords
 
 
 @pytest.fixture
 def shorten(monkeypatch):
     def to(length):
         monkeypatch.setattr(keywords, "LARGE", 0)
-        monkeypatch.setattr(shortlist, "LENGTH", length)
+        monkeypatch.setattr(keywords, "LENGTH", length)
 
     return to
 

@@ -165,7 +165,6 @@ def test_wrong_settings_name_their_file(embed, settings):
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it(embed, monkeypatch):
-    monkeypatch.delitem(sys.modules, "graphify.models.local", raising=False)
     monkeypatch.setitem(sys.modules, "fastembed", None)
     run = embed()
     assert (run.status, "[vectors]" in run.err) == (1, True)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.sources.identifiers import identifiers_in, own_identifiers
+from graphify.sources.metadata import identifiers_in, own_identifiers
 from sample_files import pdf, word
 
 TITLE = "Winter Habits of Pacific Walruses"

@@ -3,13 +3,12 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.models.providers import PROVIDERS, Image, Request
-from graphify.models.schemas import checked
+from graphify.models import OLLAMA_ADDRESS
 from graphify.settings import user_settings
 
 Job = Literal["compress", "classify", "triage", "answer", "vision"]
@@ -22,6 +21,24 @@ _TIMEOUT = 600  # seconds; a full context is slow on a CPU
 # No user name or query, since a key belongs in the environment.
 _ADDRESS = re.compile(r"https?://[^\s/@?#]+(/[^\s?#]*)?")
 _IMAGES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8[79]a", "webp": rb"RIFF....WEBP"}
+_CUT_OFF, _REFUSED = "was cut off", "is a refusal"
+_STOPS = {
+    "length": _CUT_OFF,
+    "max_tokens": _CUT_OFF,
+    "model_context_window_exceeded": _CUT_OFF,
+    "content_filter": _REFUSED,
+    "refusal": _REFUSED,
+}
+# Anthropic answers 400 to these. The model still reads them in the instructions, and the reply is held to them.
+_LIMITS = (
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems"),
+)
+Schema = dict[str, Any]
+
+# A local server spells out a length as so many grammar rules, and a few thousand crash Ollama's model runner.
+_MOST_REPEATS = 500
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
 class ChatError(GraphifyError):
@@ -93,8 +110,155 @@ def chat_for(job: Job) -> Chat | None:
     return Chat(provider, name, address if provider == "openai" else address.removesuffix("/v1"), context)
 
 
-def _image(content: bytes) -> Image:
+def _image(content: bytes) -> "Image":
     for kind, start in _IMAGES.items():
         if re.match(start, content, re.DOTALL):
             return Image(f"image/{kind}", b64encode(content).decode())
     raise ChatError("an image for a model must be a PNG, JPEG, GIF or WebP")
+
+
+def closed(schema: Schema, without: Collection[str] = ()) -> Schema:
+    """A copy in which objects allow only the properties they name, and with some keywords left out."""
+    copy = {keyword: value for keyword, value in schema.items() if keyword not in without}
+    for keyword in ("minLength", "maxLength", "minItems", "maxItems"):
+        if copy.get(keyword, 0) > _MOST_REPEATS:
+            del copy[keyword]
+    if "minimum" in copy and [copy.get(key) for key in ("type", "minimum", "maximum")] == ["number", 0, 1]:
+        copy["enum"] = [tenths / 10 for tenths in range(11)]  # a local server holds a model to a list, and to no range
+    if "properties" in copy:
+        copy["properties"] = {name: closed(part, without) for name, part in copy["properties"].items()}
+        copy["additionalProperties"] = False
+    if "items" in copy:
+        copy["items"] = closed(copy["items"], without)
+    return copy
+
+
+def requires_everything(schema: Schema) -> bool:
+    return all(set(part.get("properties", ())) <= set(part.get("required", ())) for part in _parts(schema))
+
+
+def checked(reply: str, schema: Schema) -> dict[str, Any]:
+    """The reply's value. A ValueError says what is wrong with it, and quotes none of it."""
+    from jsonschema import Draft202012Validator
+
+    fenced = _FENCED.fullmatch(reply.strip())  # from a server that ignores the format
+    try:
+        value = json.loads(fenced[1] if fenced else reply)
+        json.dumps(value, ensure_ascii=False, allow_nan=False).encode()  # NaN passes any limit; half a letter, no file
+    except (ValueError, RecursionError):
+        raise ValueError("is not JSON") from None
+    if not isinstance(value, dict):
+        raise ValueError("is not a JSON object")
+    for error in Draft202012Validator(schema).iter_errors(value):
+        raise ValueError(
+            f"breaks the schema at {error.json_path}: {error.validator} {json.dumps(error.validator_value)}"
+        )
+    return value
+
+
+def _parts(schema: Schema) -> Iterator[Schema]:
+    yield schema
+    for part in [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]:
+        yield from _parts(part)
+
+
+class Image(NamedTuple):
+    media_type: str
+    base64: str
+
+
+class Request(NamedTuple):
+    model: str
+    address: str
+    instructions: str
+    text: str
+    schema: Schema
+    images: list[Image]
+    context: int
+    longest_reply: int  # tokens, like the context
+
+
+class Reply(NamedTuple):
+    text: str
+    fault: str | None
+
+
+class Provider(NamedTuple):
+    address: str  # by default
+    route: str
+    body: Callable[[Request], dict[str, Any]]
+    reply: Callable[[Any], Reply]
+
+
+def _to_ollama(request: Request) -> dict[str, Any]:
+    images = {"images": [image.base64 for image in request.images]} if request.images else {}
+    return {
+        "model": request.model,
+        "messages": [
+            {"role": "system", "content": request.instructions},
+            {"role": "user", "content": request.text, **images},
+        ],
+        "format": closed(request.schema),
+        "options": {"num_ctx": request.context, "num_predict": request.longest_reply, "temperature": 0},
+        "stream": False,
+        "think": False,  # thinking would use up the reply's tokens
+        # Otherwise it drops the start of a prompt that is too long, and says nothing.
+        "truncate": False,
+        "shift": False,
+    }
+
+
+def _from_ollama(answer: Any) -> Reply:
+    fault = _STOPS.get(answer.get("done_reason")) if answer.get("done") else _CUT_OFF
+    return Reply(answer["message"]["content"], fault)
+
+
+def _to_openai(request: Request) -> dict[str, Any]:
+    """With no temperature, here or for Anthropic, since newer models answer 400 to one."""
+    images = [
+        {"type": "image_url", "image_url": {"url": f"data:{image.media_type};base64,{image.base64}"}}
+        for image in request.images
+    ]
+    content = [*images, {"type": "text", "text": request.text}] if images else request.text
+    form = {"name": "reply", "schema": closed(request.schema), "strict": requires_everything(request.schema)}
+    # OpenAI's reasoning models refuse the old name, and other servers ignore the new one.
+    limit = "max_completion_tokens" if request.address.startswith("https://api.openai.com/") else "max_tokens"
+    return {
+        "model": request.model,
+        "messages": [{"role": "system", "content": request.instructions}, {"role": "user", "content": content}],
+        "response_format": {"type": "json_schema", "json_schema": form},
+        limit: request.longest_reply,
+    }
+
+
+def _from_openai(answer: Any) -> Reply:
+    choice = answer["choices"][0]
+    fault = _REFUSED if choice["message"].get("refusal") else _STOPS.get(choice.get("finish_reason"))
+    return Reply(choice["message"].get("content") or "", fault)
+
+
+def _to_anthropic(request: Request) -> dict[str, Any]:
+    images = [
+        {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64}}
+        for image in request.images
+    ]
+    text = [{"type": "text", "text": request.text}] if request.text.strip() else []  # a blank block is a 400
+    return {
+        "model": request.model,
+        "system": request.instructions,
+        "messages": [{"role": "user", "content": [*images, *text]}],
+        "output_config": {"format": {"type": "json_schema", "schema": closed(request.schema, without=_LIMITS)}},
+        "max_tokens": request.longest_reply,
+    }
+
+
+def _from_anthropic(answer: Any) -> Reply:
+    text = "".join(block["text"] for block in answer["content"] if block["type"] == "text")
+    return Reply(text, _STOPS.get(answer.get("stop_reason")))
+
+
+PROVIDERS = {
+    "ollama": Provider(OLLAMA_ADDRESS, "/api/chat", _to_ollama, _from_ollama),
+    "openai": Provider("", "/chat/completions", _to_openai, _from_openai),
+    "anthropic": Provider("https://api.anthropic.com", "/v1/messages", _to_anthropic, _from_anthropic),
+}

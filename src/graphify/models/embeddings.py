@@ -1,13 +1,14 @@
 """Turn text into vectors, with the model that the user's settings name."""
 
+import os
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.extras import install_command
 from graphify.folders import user_folder
-from graphify.models.providers import LOCAL_EMBEDDING_MODEL, OLLAMA_ADDRESS
+from graphify.models import OLLAMA_ADDRESS
 from graphify.settings import user_settings
 
 if TYPE_CHECKING:
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[float32]
 
-DEFAULT_MODELS = {"local": LOCAL_EMBEDDING_MODEL, "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
+DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
+_loaded: dict[str, Any] = {}  # fastembed's models, by name
+_BATCH = 64  # texts a request, so that the answer comes in time and within the limit on its size
 
 
 class Model(NamedTuple):
@@ -47,12 +50,8 @@ class Embedder:
         self._embed: Callable[[list[str]], object]
         try:
             if model.provider == "local":
-                from graphify.models.local import embed_locally, load
-
                 self._embed = partial(embed_locally, load(model.name, patient))
             else:
-                from graphify.models.remote import embed_remotely
-
                 self._embed = partial(embed_remotely, model.provider, model.address, model.name, patient=patient)
         except ImportError as error:
             raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
@@ -88,3 +87,50 @@ def chosen_model() -> Model:
     if provider != "local" and not address.startswith(("http://", "https://")):
         raise GraphifyError(f"{file}: `embedding_url` must be an address that starts with http:// or https://")
     return Model(provider, settings.embedding_model or DEFAULT_MODELS[provider], address)
+
+
+def load(name: str, download: bool) -> Any:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+    from loguru import logger
+
+    logger.disable("fastembed")  # it logs each failure that it then raises
+    if name.lower() not in {model["model"].lower() for model in TextEmbedding.list_supported_models()}:
+        if name != DEFAULT_MODELS["local"]:
+            raise GraphifyError(f"fastembed has no model {name!r}; `TextEmbedding.list_supported_models()` lists them")
+        # The default is the 8-bit MiniLM, a quarter of the size of the one that fastembed lists, and as good.
+        weights = "onnx/model_quantized.onnx"
+        TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=name), dim=384, model_file=weights)
+    if name not in _loaded:
+        folder = os.environ.get("FASTEMBED_CACHE_PATH") or str(user_folder("cache") / "models")
+        try:
+            _loaded[name] = TextEmbedding(name, cache_dir=folder, local_files_only=not download)
+        except Exception as error:  # from the hub's client, the tokeniser or the runtime, with no common base
+            cause = f"cannot be loaded: {error}" if download else "is not on this machine; run `graphify embed`"
+            raise GraphifyError(f"the model {name} {cause}") from error
+    return _loaded[name]
+
+
+def embed_locally(model: Any, texts: list[str]) -> object:
+    # One at a time: a quantised model scales by the whole batch, so a text's vector would depend on its company.
+    return list(model.embed(texts, batch_size=1))
+
+
+def embed_remotely(provider: str, address: str, model: str, texts: list[str], *, patient: bool) -> object:
+    """One vector for each text, as the server sent it."""
+    from graphify.models.server import TRIES, Server
+
+    route = "/api/embed" if provider == "ollama" else "/embeddings"
+    timeout, tries = (300, TRIES) if patient else (15, 1)
+    vectors: list[object] = []
+    for start in range(0, len(texts), _BATCH):
+        server = Server(provider, address, "GRAPHIFY_EMBEDDING_KEY")
+        answer: Any = server.post(route, {"model": model, "input": texts[start : start + _BATCH]}, timeout, tries)
+        try:
+            if provider == "ollama":
+                vectors += answer["embeddings"]
+            else:
+                vectors += [row["embedding"] for row in sorted(answer["data"], key=lambda row: row.get("index", 0))]
+        except (KeyError, TypeError, AttributeError) as error:
+            raise GraphifyError(f"{model}: the answer holds no embeddings") from error
+    return vectors

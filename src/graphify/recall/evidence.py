@@ -5,13 +5,11 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from graphify.index.database import Index
-from graphify.recall.hit import Hit
-from graphify.recall.keywords import match
+from graphify.recall.hit import Hit, Sentence, sentences_in
+from graphify.recall.keywords import match, weight_of
 from graphify.recall.query import Term
-from graphify.recall.quotes import Sentence, sentences_in
 from graphify.recall.rank import Question, recall
 from graphify.recall.seeds import Meaning
-from graphify.recall.topic import weight_of
 
 _PASSAGES_A_NOTE = 2
 

@@ -14,8 +14,7 @@ from graphify.index.reading import read_index
 from graphify.notes.paths import title_of
 from graphify.recall import keywords
 from graphify.recall.lookup import find_node
-from graphify.recall.neighbours import Neighbours
-from graphify.recall.spread import around
+from graphify.recall.spread import Neighbours, around
 from graphify.recall.superseded import successors
 from graphify.words import STOP_WORDS
 

@@ -6,17 +6,36 @@ from math import inf, log
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
-from graphify.index.queries.text import PASSAGE_BITS
-from graphify.recall.fulltext import forms_of, look_up
-from graphify.recall.query import Term, terms_of
-from graphify.recall.shortlist import LARGE, shortlist
-from graphify.recall.topic import is_on_topic, notes_on_topic
+from graphify.index.queries.text import PASSAGE_BITS, SHIFT, Phrase, Unit
+from graphify.recall.query import ASKING, Term, terms_of
+from graphify.words import is_unspaced
 
 Key = TypeVar("Key")
 
 _PASSAGE_SHARE = 0.6
 _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
 SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
+_OTHER_FORM = 0.8
+LARGE = 10_000  # notes; up to here all are scored
+LENGTH = 1000
+_COMMON = 0.1  # the share of notes with a word from which it is tried only if the others find too few
+# A small vault has few words, so a fair question misses more of them, and an unrelated one meets fewer by chance.
+_LEAST_SHARE, _LEAST_SHARE_IF_MANY_PASSAGES, _MANY_PASSAGES = 0.19, 0.36, 300
+_GENERAL_WEIGHT = 0.3
+_ENOUGH_WORDS = 8  # a long prompt need not be matched in proportion
+
+# Words that turn up in text on any subject. How rare they are in one vault says nothing about that.
+_GENERAL_WORDS = """able add ask back bad become begin best better big bring call change check choose come common could
+day decide different easy end enough even every explain far favorite favourite feel find first follow get give go going
+good great happen hard help high home important include keep know large last late learn leave let life like little live
+long look lot low main make mean move near need never new next now number often old one open part people pick place plan
+play please point possible put question quick read real really right run say see seem set show simple small something
+start still stop take talk tell thing think time today top try turn two use usual want way week well work world write
+wrong year"""
+_GENERAL_ELSEWHERE = """azi bine bun buna care fac face mare nou pot trebuie vreau
+bugun buyuk gerek iyi kim lazim sey var yeni yok zaman"""
+_GENERAL_CHINESE = "今天 现在 最好 时候 应该 需要 知道 东西 事情"
+_GENERAL = frozenset([*_GENERAL_WORDS.split(), *_GENERAL_ELSEWHERE.split(), *map(" ".join, _GENERAL_CHINESE.split())])
 
 
 class Matches(NamedTuple):
@@ -91,3 +110,106 @@ def _as_short_form(index: Index, term: Term, note_count: int) -> Term:
 
 def idf(rows: float, matching: int) -> float:
     return log(1 + (rows - matching + 0.5) / (matching + 0.5))
+
+
+class Found(NamedTuple):
+    strengths: dict[int, float]  # by row: 1 for once in a row of the usual length, and never above 2.2
+    total: int  # of the rows that have the term, scored or not
+
+
+def look_up(index: Index, unit: Unit, rows: float, term: Term, among: Collection[int] | None = None) -> Found:
+    """BM25's measure of how often the term is in each row, in whichever form it is there most.
+
+    There are `rows` notes or passages. With `among`, only those notes' rows are scored.
+    """
+    found: dict[int, float] = {}
+    forms, having = forms_of(term), 0
+    for form, weight in forms.items():
+        scores = index.bm25(form, unit, among)
+        having = len(scores) if among is None else index.count_matches(form, unit=unit)
+        # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
+        scale = -weight / max(1e-6, log((rows - having + 0.5) / (having + 0.5)))
+        if form.is_prefix and not term.is_short_form:
+            others = index.not_english()
+            scores = [row for row in scores if row[0] >> SHIFT[unit] in others]
+        found.update({row: score * scale for row, score in scores if score * scale > found.get(row, 0)})
+    if among is None:
+        return Found(found, len(found))
+    return Found(found, having if len(forms) == 1 else index.count_matches(*forms, unit=unit))
+
+
+def forms_of(term: Term) -> dict[Phrase, float]:
+    """Return the phrases that count as the term, each with its weight."""
+    forms = {Phrase(form): _OTHER_FORM for form in term.forms} | {Phrase(term.phrase): 1.0}
+    if start := term.phrase if term.is_short_form else term.root:
+        forms[Phrase(start, is_prefix=True)] = _OTHER_FORM
+    return forms
+
+
+def shortlist(
+    index: Index, terms: list[Term], note_count: int, closed: Collection[int], groups: Iterable[Collection[int]]
+) -> set[int]:
+    """The best of the whole vault by plain BM25, and the best of each group, such as the notes that pass a filter."""
+    words = [forms_of(term) for term in terms if not term.is_pair]
+    rare = [form for forms in words if index.count_matches(*forms) < _COMMON * note_count for form in forms]
+    every = [form for forms in words for form in forms]
+
+    def best(among: Collection[int] | None) -> set[int]:
+        found: set[int] = set()
+        # Each search finds more than the one before, and costs more.
+        for phrases, templates in ((rare, True), (every, False), (every, True)):
+            if phrases and len(found) < LENGTH // 4:
+                found.update(index.best_notes(phrases, templates=templates, but=closed, among=among, limit=LENGTH))
+        return found
+
+    chosen = best(None)
+    for group in groups:
+        chosen.update(group if len(group) <= LENGTH or not words else best(group))
+    return chosen
+
+
+def is_on_topic(found_in: Mapping[Term, Collection[int]], rarity: Mapping[Term, float], passages: float) -> bool:
+    """Some one note must have enough of the query, counted in words or by their rarity."""
+    telling = [notes for term, notes in found_in.items() if _is_telling(term)]
+    if telling and not any(telling):  # `make` is no answer to `how to make pancakes`
+        return False
+    weights = {term: weight_of(term, bool(notes)) for term, notes in found_in.items()}
+    best = 0.0
+    for scale in (weights, {term: weight * rarity[term] for term, weight in weights.items()}):
+        held: defaultdict[int, float] = defaultdict(float)
+        for term, weight in scale.items():
+            for note in found_in[term]:
+                held[note] += weight
+        best = max(best, max(held.values(), default=0) / (sum(sorted(scale.values())[-_ENOUGH_WORDS:]) or 1))
+    size = min(1, passages / _MANY_PASSAGES)
+    # Among a few dozen passages, even one telling word of a long question is seldom there by chance.
+    return best >= min(size, _LEAST_SHARE + (_LEAST_SHARE_IF_MANY_PASSAGES - _LEAST_SHARE) * size)
+
+
+def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
+    """Those with a telling word of the query, if it has any."""
+    telling = [notes for term, notes in found_in.items() if _is_telling(term)]
+    return {note for notes in telling or found_in.values() for note in notes}
+
+
+def weight_of(term: Term, is_found: bool) -> float:
+    if term.optional and not is_found:  # of a run of Chinese characters, about every other pair is a word
+        return term.weight / 2 if is_unspaced(term.phrase) else 0
+    return term.weight * (_GENERAL_WEIGHT if _is_general(term) else 1)
+
+
+def _is_telling(term: Term) -> bool:
+    return not (term.is_pair or term.phrase in ASKING or _is_general(term))
+
+
+def _is_general(term: Term) -> bool:
+    word = term.phrase
+    forms = (
+        word,
+        *term.forms,
+        word.removesuffix("s"),
+        word.removesuffix("d"),
+        word.removesuffix("ed"),
+        word.removesuffix("ing"),
+    )
+    return not _GENERAL.isdisjoint(forms)

@@ -11,7 +11,7 @@ from graphify.graph.strength import strength
 from graphify.index.database import Index
 from graphify.index.reading import read_index
 from graphify.recall.lookup import find_node
-from graphify.recall.neighbours import Neighbours
+from graphify.recall.spread import Neighbours
 
 _MAX_TOLL = 8.0  # in steps: the longest detour that is better than going through a hub
 

@@ -13,16 +13,13 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
-from graphify.recall.budget import pack
-from graphify.recall.hit import Hit
+from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
-from graphify.recall.neighbours import Neighbours
 from graphify.recall.query import Term
-from graphify.recall.quotes import quote, where_named
 from graphify.recall.scope import Scope, days_of, several
 from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
-from graphify.recall.spread import Fit, Reached, around, spread
+from graphify.recall.spread import Fit, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, hand_over
 from graphify.settings import vault_settings
 from graphify.words import STOP_WORDS, words

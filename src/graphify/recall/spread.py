@@ -1,14 +1,16 @@
-"""Personalised PageRank, by pushing each seed's relevance along its links until too little is left to matter."""
+"""A node's links, read from the index as they are needed."""
 
 from collections.abc import Callable, Container, Mapping
+from functools import cache
 from heapq import heappop, heappush
-from math import inf
+from math import inf, log
 from typing import NamedTuple
 
-from graphify.index.queries.links import OTHER_END, End
+from graphify.graph.strength import strength
+from graphify.index.database import Index
+from graphify.index.queries.links import OTHER_END, Edge, End
 from graphify.notes.paths import is_file
 from graphify.recall.about_code import Route, notes_about
-from graphify.recall.neighbours import Neighbours
 
 _DAMPING = 0.5
 _BACKWARD = 0.3  # a note says more about what it links than about what links it
@@ -17,6 +19,24 @@ _MAX_PUSHES = 30
 _MAX_FAN = 300  # each of more links than this would get next to nothing
 
 Fit = Callable[[str, str], float]  # weighs a link by its sentence and its target
+
+
+class Neighbours:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self.notes = index.note_count()
+        self.edges = cache(self._edges)
+        self.degree = cache(index.degree)
+
+    def distinction(self, node: str, end: End) -> float:
+        """How much it says to be linked with this node: 1 if it is the `end` of one link, and 0 if of all notes'."""
+        everything = self.notes + 1
+        return max(0.0, log(everything / max(1, self.degree(node, end))) / log(everything)) ** 2
+
+    def _edges(self, node: str, end: End) -> list[Edge]:
+        """Every link of which `node` is the `end`, strongest first."""
+        edges = self.index.edges(node, end, strength)
+        return sorted(edges, key=lambda edge: (-edge.strength, edge.other, edge.line, edge))
 
 
 class Reached(NamedTuple):

@@ -9,9 +9,8 @@ from zipfile import BadZipFile, ZipFile
 from lxml import etree
 
 from graphify.notes.note import Block
-from graphify.sources.identifiers import own_identifiers
+from graphify.sources.metadata import own_identifiers, titled
 from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
-from graphify.sources.titles import titled
 
 MAX_UNPACKED_MB = 50  # of each part that is read; pictures are not
 MAX_TAGS = 2_000_000  # the same

@@ -10,9 +10,8 @@ from w3lib.encoding import html_to_unicode
 
 from graphify.notes.note import Block
 from graphify.notes.quotable import without_private_spans
-from graphify.sources.identifiers import identifiers_in, own_identifiers
+from graphify.sources.metadata import identifiers_in, own_identifiers, titled
 from graphify.sources.reading import Reading, check_count
-from graphify.sources.titles import titled
 
 MAX_TAGS = 600_000
 _UNSEEN = re.compile("title|script|style|noscript|template|nav|svg|iframe|object|select|button|dialog|annotation")

@@ -15,12 +15,10 @@ from typing import Any
 from graphify import feedback
 from graphify.extras import install_command
 from graphify.notes.note import Block
-from graphify.sources.identifiers import identifiers_in, own_identifiers
 from graphify.sources.layout import Line, Paragraph, body_size, is_heading, mended, paragraphs_on, vocabulary
-from graphify.sources.read import UNREAD
+from graphify.sources.metadata import identifiers_in, own_identifiers, titled
 from graphify.sources.readers import is_installed
-from graphify.sources.reading import BadFile, Reading, TakesLong
-from graphify.sources.titles import titled
+from graphify.sources.reading import UNREAD, BadFile, Reading, TakesLong
 from graphify.words import counted
 
 MAX_SCANNED_PAGES = 1000

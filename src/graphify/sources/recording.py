@@ -1,7 +1,10 @@
 """What is said in a sound or video file, transcribed on this machine."""
 
+import json
 import math
+import subprocess
 from pathlib import Path
+from shutil import which
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -11,12 +14,18 @@ from graphify.extras import install_command
 from graphify.settings import user_settings
 from graphify.sources.readers import is_installed
 from graphify.sources.reading import BadFile, Reading, TakesLong
-from graphify.sources.sound import RATE, decode
 
+RATE = 16_000  # samples a second, each of two bytes
 _TICK = RATE // 10  # samples whose loudness is judged together
 _QUIET = 0.001  # of full scale, or -60 dB
 _PAUSE = 30  # ticks; Whisper loses track of time over a longer silence, so a window ends there
 _LEAD = 2  # ticks that are kept around a sound
+MAX_HOURS = 6
+_TOO_LONG = f"is over the limit of {MAX_HOURS} hours"
+_DAMAGED = "is damaged or encrypted, or is no recording"
+_PROBE_SECONDS, _DECODE_SECONDS = 20, 900
+# ffmpeg goes by content, and a playlist under a recording's name would make it read other files and addresses.
+_ONLY_THIS_FILE = ["-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,aac,amr,ogg,mov,matroska,avi"]
 
 
 def read(file: Path, patient: bool) -> Reading:
@@ -65,3 +74,28 @@ def _next_phrases(samples: IO[bytes], at: int) -> tuple[list[tuple[float, str]],
         window = window[: (loud[pauses[0]] + 1 + _LEAD) * _TICK]
     phrases, seconds = load(user_settings().whisper_model).hear(window, goes_on=len(window) == WINDOW * RATE)
     return phrases, round(seconds * RATE)
+
+
+def decode(file: Path, samples: IO[bytes]) -> None:
+    """Write the first sound track, in mono; nothing if there is none."""
+    if not (which("ffmpeg") and which("ffprobe")):
+        raise GraphifyError("ffmpeg is not on the PATH; get it with `apt install ffmpeg` or `brew install ffmpeg`")
+    source = ["-v", "quiet", *_ONLY_THIS_FILE, "-i", f"file:{file}"]
+    asked = ["-show_entries", "format=duration:stream=codec_type", "-of", "json"]
+    about = json.loads(_run(["ffprobe", *source, *asked], subprocess.PIPE, _PROBE_SECONDS))
+    if not any(stream.get("codec_type") == "audio" for stream in about.get("streams", ())):
+        return
+    if float(about["format"].get("duration", 0)) > MAX_HOURS * 3600:
+        raise BadFile(_TOO_LONG)
+    # Gaps and a late start are filled with silence, so that times are those a player shows.
+    form = ["-map", "0:a:0", "-af", "aresample=async=1:first_pts=0", "-ac", "1", "-ar", str(RATE), "-f", "s16le"]
+    _run(["ffmpeg", *source, *form, "-t", str(MAX_HOURS * 3600 + 1), "-"], samples, _DECODE_SECONDS)
+    if samples.seek(0, 2) > MAX_HOURS * 3600 * RATE * 2:  # a file need not state its length
+        raise BadFile(_TOO_LONG)
+
+
+def _run(command: list[str], output: int | IO[bytes], seconds: int) -> bytes:
+    try:
+        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=output, timeout=seconds, check=True).stdout
+    except subprocess.SubprocessError as error:
+        raise BadFile(_DAMAGED) from error

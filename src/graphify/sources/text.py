@@ -5,9 +5,8 @@ from itertools import groupby
 from pathlib import Path
 
 from graphify.notes.note import Block
-from graphify.sources.identifiers import own_identifiers
+from graphify.sources.metadata import own_identifiers, titled
 from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
-from graphify.sources.titles import titled
 
 _RULE = re.compile(r"""([-=~^*#+_"'`])\1{2,}""")
 _MARKED = re.compile(r"={1,6} +(?=\S)")

@@ -7,7 +7,19 @@ from operator import itemgetter
 from tree_sitter import Node
 
 from graphify.sources.code import chains
-from graphify.sources.code.chains import chain_of, instance_of, text_of, type_of
+from graphify.sources.code.chains import (
+    DEFINED,
+    IMPORTED,
+    PROMISED,
+    VARIABLE,
+    Binding,
+    Names,
+    Scope,
+    chain_of,
+    instance_of,
+    text_of,
+    type_of,
+)
 from graphify.sources.code.facts import (
     DECLARED,
     DEFAULT,
@@ -23,13 +35,13 @@ from graphify.sources.code.facts import (
 from graphify.sources.code.languages import LANGUAGES
 from graphify.sources.code.modules import package_name
 from graphify.sources.code.prose import Prose, summary
-from graphify.sources.code.scopes import DEFINED, IMPORTED, PROMISED, VARIABLE, Binding, Names, Scope
-from graphify.sources.code.syntax import Match
 from graphify.sources.reading import BadFile
 
 MAX_NAME = 1000
 _ENDLESS = 1 << 60
 _OWNERS = ("class", "extension")
+
+Match = dict[str, list[Node]]  # the nodes of each capture
 
 
 @dataclass
