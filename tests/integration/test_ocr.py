@@ -30,4 +30,4 @@ def test_a_photo_that_was_taken_on_its_side_is_read_upright(tmp_path):
     turned = picture("The gate shuts at midnight.").rotate(90, expand=True)
     (exif := turned.getexif())[0x0112] = 6
     (file := tmp_path / "photo.jpg").write_bytes(saved(turned, "JPEG", exif=exif))
-    assert [block[2] for block in image.read(file, patient=True).blocks] == ["The gate shuts at midnight."]
+    assert [block[2] for block in image.read(file, blocking=True).blocks] == ["The gate shuts at midnight."]

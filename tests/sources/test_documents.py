@@ -6,7 +6,7 @@ from docx.oxml.ns import nsdecls
 
 from graphify.sources import docx, html, text
 from graphify.sources import pdf as pdf_reader
-from graphify.sources.layout import Line, mended, paragraphs_on
+from graphify.sources.layout import Line, paragraphs_on, rejoined_lines
 from sample_files import pdf, picture, word
 
 
@@ -18,7 +18,7 @@ def found(vault, query):
 def read(tmp_path):
     def run(reader, content):
         (file := tmp_path / "file").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return reader.read(file, patient=False)
+        return reader.read(file, blocking=False)
 
     return run
 
@@ -71,7 +71,7 @@ def test_a_long_pdf_waits_for_a_build(make_vault, tmp_path):
     ],
 )
 def test_what_a_line_break_split_is_joined(lines, known, whole):
-    assert " ".join(mended(lines, known)) == whole
+    assert " ".join(rejoined_lines(lines, known)) == whole
 
 
 def test_a_sentence_runs_on_into_the_next_column_and_ligatures_are_letters():

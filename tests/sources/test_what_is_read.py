@@ -9,7 +9,7 @@ import pytest
 from graphify.errors import GraphifyError
 from graphify.index.source import readings_folder
 from graphify.sources import readers
-from graphify.sources.reading import Reading, TakesLong
+from graphify.sources.reading import Reading, WouldBlock
 from sample_files import picture, saved
 
 CODE = "def needle():\n    pass\n"
@@ -76,9 +76,9 @@ def test_a_missing_extra_is_one_line(make_vault, cli, monkeypatch):
 def test_only_a_build_runs_an_engine_and_only_once_for_a_content(make_vault, tmp_path, monkeypatch):
     runs = []
 
-    def engine(file, patient):
-        if not patient:
-            raise TakesLong
+    def engine(file, blocking):
+        if not blocking:
+            raise WouldBlock
         runs.append(file.name)
         if len(runs) == 1:
             raise GraphifyError("the model cannot be downloaded")

@@ -3,7 +3,7 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
@@ -22,19 +22,15 @@ _TIMEOUT = 600  # seconds; a full context is slow on a CPU
 _ADDRESS = re.compile(r"https?://[^\s/@?#]+(/[^\s?#]*)?")
 _IMAGES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8[79]a", "webp": rb"RIFF....WEBP"}
 _CUT_OFF, _REFUSED = "was cut off", "is a refusal"
-_STOPS = {
-    "length": _CUT_OFF,
-    "max_tokens": _CUT_OFF,
-    "model_context_window_exceeded": _CUT_OFF,
-    "content_filter": _REFUSED,
-    "refusal": _REFUSED,
-}
+_STOPS = dict.fromkeys(["length", "max_tokens", "model_context_window_exceeded"], _CUT_OFF)
+_STOPS |= dict.fromkeys(["content_filter", "refusal"], _REFUSED)
 # Anthropic answers 400 to these. The model still reads them in the instructions, and the reply is held to them.
 _LIMITS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "minItems", "maxItems", "uniqueItems"),
 )
 Schema = dict[str, Any]
+_Reply = tuple[str, str | None]  # its text, and what is wrong with it
 
 # A local server spells out a length as so many grammar rules, and a few thousand crash Ollama's model runner.
 _MOST_REPEATS = 500
@@ -50,6 +46,8 @@ class ChatUnavailable(ChatError):
 
 
 class Chat(NamedTuple):
+    """A chat model on a server."""
+
     provider: str
     name: str
     address: str
@@ -58,25 +56,24 @@ class Chat(NamedTuple):
     @property
     def room(self) -> int:
         """The characters of text that fit beside the instructions and the reply."""
-        return (self.context - self._longest_reply - _INSTRUCTIONS) * _CHARACTERS_A_TOKEN
+        return (self.context - self.longest_reply - _INSTRUCTIONS) * _CHARACTERS_A_TOKEN
 
     @property
-    def _longest_reply(self) -> int:
+    def longest_reply(self) -> int:
+        """The tokens kept for the reply."""
         return min(self.context // 4, _LONGEST_REPLY)
 
     def ask(self, instructions: str, text: str, schema: dict[str, Any], images: Sequence[bytes] = ()) -> dict[str, Any]:
-        """A reply that fits the JSON schema. The text is sent as it is, so filter secrets out of it first."""
+        """Return a reply that fits the JSON schema. The text is sent as it is, so filter secrets out first."""
         from graphify.models.server import Server, ServerError
 
         if len(text) > self.room:
             raise ChatError(f"{self.name}: {len(text):,} characters do not fit; `chat_context` allows {self.room:,}")
         # A server enforces the schema without showing it to the model.
         instructions += f"\n\nReply with only a JSON object that fits this schema:\n{json.dumps(schema)}"
-        pictures = list(map(_image, images))
-        request = Request(
-            self.name, self.address, instructions, text, schema, pictures, self.context, self._longest_reply
-        )
-        provider, server = PROVIDERS[self.provider], Server(self.provider, self.address, "GRAPHIFY_CHAT_KEY")
+        request = _Request(self, instructions, text, schema, images=list(map(_image, images)))
+        provider = PROVIDERS[self.provider]
+        server = Server(self.provider, self.address, key_variable="GRAPHIFY_CHAT_KEY")
         try:
             answer = server.post(provider.route, provider.body(request), _TIMEOUT)
         except ServerError as error:
@@ -89,14 +86,15 @@ class Chat(NamedTuple):
         if fault:
             raise ChatError(f"{self.name}: the reply {fault}")
         try:
-            return checked(reply, schema)
+            return _parse_reply(reply, schema)
         except ValueError as error:
             raise ChatError(f"{self.name}: the reply {error}") from None
 
 
 def chat_for(job: Job) -> Chat | None:
-    """None if the user named no model for the job. A key in the environment is never enough to choose one."""
-    settings, file = user_settings(), user_folder("config") / "config.toml"
+    """Return the model that the user named for the job, or None. A key in the environment never chooses one."""
+    settings = user_settings()
+    file = user_folder("config") / "config.toml"
     usual = "" if job == "vision" else settings.chat_model  # pictures go only to a model that was named for them
     if not (name := getattr(settings, f"{job}_model").strip() or usual.strip()):
         return None
@@ -110,15 +108,15 @@ def chat_for(job: Job) -> Chat | None:
     return Chat(provider, name, address if provider == "openai" else address.removesuffix("/v1"), context)
 
 
-def _image(content: bytes) -> "Image":
+def _image(content: bytes) -> "_Image":
     for kind, start in _IMAGES.items():
         if re.match(start, content, re.DOTALL):
-            return Image(f"image/{kind}", b64encode(content).decode())
+            return _Image(f"image/{kind}", b64encode(content).decode())
     raise ChatError("an image for a model must be a PNG, JPEG, GIF or WebP")
 
 
-def closed(schema: Schema, without: Collection[str] = ()) -> Schema:
-    """A copy in which objects allow only the properties they name, and with some keywords left out."""
+def _strict_schema(schema: Schema, without: Collection[str] = ()) -> Schema:
+    """Return a copy in which objects allow only the properties they name, and with some keywords left out."""
     copy = {keyword: value for keyword, value in schema.items() if keyword not in without}
     for keyword in ("minLength", "maxLength", "minItems", "maxItems"):
         if copy.get(keyword, 0) > _MOST_REPEATS:
@@ -126,19 +124,21 @@ def closed(schema: Schema, without: Collection[str] = ()) -> Schema:
     if "minimum" in copy and [copy.get(key) for key in ("type", "minimum", "maximum")] == ["number", 0, 1]:
         copy["enum"] = [tenths / 10 for tenths in range(11)]  # a local server holds a model to a list, and to no range
     if "properties" in copy:
-        copy["properties"] = {name: closed(part, without) for name, part in copy["properties"].items()}
+        copy["properties"] = {name: _strict_schema(part, without) for name, part in copy["properties"].items()}
         copy["additionalProperties"] = False
     if "items" in copy:
-        copy["items"] = closed(copy["items"], without)
+        copy["items"] = _strict_schema(copy["items"], without)
     return copy
 
 
-def requires_everything(schema: Schema) -> bool:
-    return all(set(part.get("properties", ())) <= set(part.get("required", ())) for part in _parts(schema))
+def _requires_everything(schema: Schema) -> bool:
+    parts = [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]
+    is_required = set(schema.get("properties", ())) <= set(schema.get("required", ()))
+    return is_required and all(map(_requires_everything, parts))
 
 
-def checked(reply: str, schema: Schema) -> dict[str, Any]:
-    """The reply's value. A ValueError says what is wrong with it, and quotes none of it."""
+def _parse_reply(reply: str, schema: Schema) -> dict[str, Any]:
+    """Return the reply's value. A ValueError says what is wrong with it, and quotes none of it."""
     from jsonschema import Draft202012Validator
 
     fenced = _FENCED.fullmatch(reply.strip())  # from a server that ignores the format
@@ -150,56 +150,41 @@ def checked(reply: str, schema: Schema) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError("is not a JSON object")
     for error in Draft202012Validator(schema).iter_errors(value):
-        raise ValueError(
-            f"breaks the schema at {error.json_path}: {error.validator} {json.dumps(error.validator_value)}"
-        )
+        rule = f"{error.validator} {json.dumps(error.validator_value)}"
+        raise ValueError(f"breaks the schema at {error.json_path}: {rule}")
     return value
 
 
-def _parts(schema: Schema) -> Iterator[Schema]:
-    yield schema
-    for part in [*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])]:
-        yield from _parts(part)
-
-
-class Image(NamedTuple):
+class _Image(NamedTuple):
     media_type: str
     base64: str
 
 
-class Request(NamedTuple):
-    model: str
-    address: str
+class _Request(NamedTuple):
+    chat: Chat
     instructions: str
     text: str
     schema: Schema
-    images: list[Image]
-    context: int
-    longest_reply: int  # tokens, like the context
+    images: list[_Image]
 
 
-class Reply(NamedTuple):
-    text: str
-    fault: str | None
-
-
-class Provider(NamedTuple):
+class _Provider(NamedTuple):
     address: str  # by default
     route: str
-    body: Callable[[Request], dict[str, Any]]
-    reply: Callable[[Any], Reply]
+    body: Callable[[_Request], dict[str, Any]]
+    reply: Callable[[Any], _Reply]
 
 
-def _to_ollama(request: Request) -> dict[str, Any]:
+def _to_ollama(request: _Request) -> dict[str, Any]:
     images = {"images": [image.base64 for image in request.images]} if request.images else {}
     return {
-        "model": request.model,
+        "model": request.chat.name,
         "messages": [
             {"role": "system", "content": request.instructions},
             {"role": "user", "content": request.text, **images},
         ],
-        "format": closed(request.schema),
-        "options": {"num_ctx": request.context, "num_predict": request.longest_reply, "temperature": 0},
+        "format": _strict_schema(request.schema),
+        "options": {"num_ctx": request.chat.context, "num_predict": request.chat.longest_reply, "temperature": 0},
         "stream": False,
         "think": False,  # thinking would use up the reply's tokens
         # Otherwise it drops the start of a prompt that is too long, and says nothing.
@@ -208,57 +193,57 @@ def _to_ollama(request: Request) -> dict[str, Any]:
     }
 
 
-def _from_ollama(answer: Any) -> Reply:
+def _from_ollama(answer: Any) -> _Reply:
     fault = _STOPS.get(answer.get("done_reason")) if answer.get("done") else _CUT_OFF
-    return Reply(answer["message"]["content"], fault)
+    return answer["message"]["content"], fault
 
 
-def _to_openai(request: Request) -> dict[str, Any]:
-    """With no temperature, here or for Anthropic, since newer models answer 400 to one."""
+def _to_openai(request: _Request) -> dict[str, Any]:
+    """Build a request. It has no temperature, nor has Anthropic's, since newer models answer 400 to one."""
     images = [
         {"type": "image_url", "image_url": {"url": f"data:{image.media_type};base64,{image.base64}"}}
         for image in request.images
     ]
     content = [*images, {"type": "text", "text": request.text}] if images else request.text
-    form = {"name": "reply", "schema": closed(request.schema), "strict": requires_everything(request.schema)}
+    form = {"name": "reply", "schema": _strict_schema(request.schema), "strict": _requires_everything(request.schema)}
     # OpenAI's reasoning models refuse the old name, and other servers ignore the new one.
-    limit = "max_completion_tokens" if request.address.startswith("https://api.openai.com/") else "max_tokens"
+    limit = "max_completion_tokens" if request.chat.address.startswith("https://api.openai.com/") else "max_tokens"
     return {
-        "model": request.model,
+        "model": request.chat.name,
         "messages": [{"role": "system", "content": request.instructions}, {"role": "user", "content": content}],
         "response_format": {"type": "json_schema", "json_schema": form},
-        limit: request.longest_reply,
+        limit: request.chat.longest_reply,
     }
 
 
-def _from_openai(answer: Any) -> Reply:
+def _from_openai(answer: Any) -> _Reply:
     choice = answer["choices"][0]
     fault = _REFUSED if choice["message"].get("refusal") else _STOPS.get(choice.get("finish_reason"))
-    return Reply(choice["message"].get("content") or "", fault)
+    return choice["message"].get("content") or "", fault
 
 
-def _to_anthropic(request: Request) -> dict[str, Any]:
+def _to_anthropic(request: _Request) -> dict[str, Any]:
     images = [
         {"type": "image", "source": {"type": "base64", "media_type": image.media_type, "data": image.base64}}
         for image in request.images
     ]
     text = [{"type": "text", "text": request.text}] if request.text.strip() else []  # a blank block is a 400
     return {
-        "model": request.model,
+        "model": request.chat.name,
         "system": request.instructions,
         "messages": [{"role": "user", "content": [*images, *text]}],
-        "output_config": {"format": {"type": "json_schema", "schema": closed(request.schema, without=_LIMITS)}},
-        "max_tokens": request.longest_reply,
+        "output_config": {"format": {"type": "json_schema", "schema": _strict_schema(request.schema, without=_LIMITS)}},
+        "max_tokens": request.chat.longest_reply,
     }
 
 
-def _from_anthropic(answer: Any) -> Reply:
+def _from_anthropic(answer: Any) -> _Reply:
     text = "".join(block["text"] for block in answer["content"] if block["type"] == "text")
-    return Reply(text, _STOPS.get(answer.get("stop_reason")))
+    return text, _STOPS.get(answer.get("stop_reason"))
 
 
 PROVIDERS = {
-    "ollama": Provider(OLLAMA_ADDRESS, "/api/chat", _to_ollama, _from_ollama),
-    "openai": Provider("", "/chat/completions", _to_openai, _from_openai),
-    "anthropic": Provider("https://api.anthropic.com", "/v1/messages", _to_anthropic, _from_anthropic),
+    "ollama": _Provider(OLLAMA_ADDRESS, "/api/chat", _to_ollama, _from_ollama),
+    "openai": _Provider("", "/chat/completions", _to_openai, _from_openai),
+    "anthropic": _Provider("https://api.anthropic.com", "/v1/messages", _to_anthropic, _from_anthropic),
 }

@@ -1,8 +1,6 @@
 """Turn text into vectors, with the model that the user's settings name."""
 
 import os
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
@@ -25,17 +23,20 @@ _BATCH = 64  # texts a request, so that the answer comes in time and within the 
 
 
 class Model(NamedTuple):
+    """An embedding model, and where it runs."""
+
     provider: str
     name: str
     address: str
 
     @property
     def prefixes(self) -> tuple[str, str]:
+        """What goes in front of a query, and of a passage."""
         return next((pair for family, pair in _PREFIXES.items() if family in self.name.lower()), ("", ""))
 
     @property
     def identity(self) -> str:
-        """Vectors can be compared only if this is the same. A proxy may serve any model under any name."""
+        """What must be the same for vectors to be compared. A proxy may serve any model under any name."""
         from urllib.parse import urlsplit
 
         host = urlsplit(self.address).hostname if self.provider == "openai" else None
@@ -43,29 +44,31 @@ class Model(NamedTuple):
 
 
 class Embedder:
-    """A `patient` one downloads the model and waits for a busy server; recall cannot afford either."""
+    """Makes unit vectors. If `patient`, it downloads the model and waits for a busy server, as recall cannot."""
 
     def __init__(self, model: Model, patient: bool) -> None:
         self.model = model
-        self._embed: Callable[[list[str]], object]
+        self._blocking = patient
         try:
-            if model.provider == "local":
-                self._embed = partial(embed_locally, load(model.name, patient))
-            else:
-                self._embed = partial(embed_remotely, model.provider, model.address, model.name, patient=patient)
+            self._local = _load_local(model.name, download=patient) if model.provider == "local" else None
         except ImportError as error:
             raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
 
     def queries(self, texts: list[str]) -> "Vectors":
+        """Return a vector for each query."""
         return self._unit_vectors([self.model.prefixes[0] + text for text in texts])
 
     def passages(self, texts: list[str]) -> "Vectors":
+        """Return a vector for each passage."""
         return self._unit_vectors([self.model.prefixes[1] + text for text in texts])
 
     def _unit_vectors(self, texts: list[str]) -> "Vectors":
         import numpy as np
 
-        answer = self._embed(texts)
+        if self._local is None:
+            answer = _embed_remotely(self.model, texts, blocking=self._blocking)
+        else:  # one at a time: a quantised model scales by the whole batch, so a vector would depend on its company
+            answer = list(self._local.embed(texts, batch_size=1))
         try:
             vectors = np.array(answer, np.float32)
         except (ValueError, TypeError):
@@ -77,8 +80,11 @@ class Embedder:
 
 
 def chosen_model() -> Model:
-    settings, file = user_settings(), user_folder("config") / "config.toml"
-    provider, address = settings.embedding_provider, settings.embedding_url.rstrip("/")
+    """Return the embedding model that the user's settings name."""
+    settings = user_settings()
+    file = user_folder("config") / "config.toml"
+    provider = settings.embedding_provider
+    address = settings.embedding_url.rstrip("/")
     if provider not in DEFAULT_MODELS:
         raise GraphifyError(f"{file}: `embedding_provider` must be one of {', '.join(DEFAULT_MODELS)}")
     if provider == "local" and address:
@@ -89,7 +95,7 @@ def chosen_model() -> Model:
     return Model(provider, settings.embedding_model or DEFAULT_MODELS[provider], address)
 
 
-def load(name: str, download: bool) -> Any:
+def _load_local(name: str, download: bool) -> Any:
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
     from loguru import logger
@@ -111,26 +117,21 @@ def load(name: str, download: bool) -> Any:
     return _loaded[name]
 
 
-def embed_locally(model: Any, texts: list[str]) -> object:
-    # One at a time: a quantised model scales by the whole batch, so a text's vector would depend on its company.
-    return list(model.embed(texts, batch_size=1))
-
-
-def embed_remotely(provider: str, address: str, model: str, texts: list[str], *, patient: bool) -> object:
-    """One vector for each text, as the server sent it."""
+def _embed_remotely(model: Model, texts: list[str], blocking: bool) -> list[object]:
+    """Return a vector for each text, as Ollama or an OpenAI-compatible server sent it."""
     from graphify.models.server import TRIES, Server
 
-    route = "/api/embed" if provider == "ollama" else "/embeddings"
-    timeout, tries = (300, TRIES) if patient else (15, 1)
+    route = "/api/embed" if model.provider == "ollama" else "/embeddings"
+    timeout, tries = (300, TRIES) if blocking else (15, 1)
     vectors: list[object] = []
     for start in range(0, len(texts), _BATCH):
-        server = Server(provider, address, "GRAPHIFY_EMBEDDING_KEY")
-        answer: Any = server.post(route, {"model": model, "input": texts[start : start + _BATCH]}, timeout, tries)
+        server = Server(model.provider, model.address, "GRAPHIFY_EMBEDDING_KEY")
+        answer: Any = server.post(route, {"model": model.name, "input": texts[start : start + _BATCH]}, timeout, tries)
         try:
-            if provider == "ollama":
+            if model.provider == "ollama":
                 vectors += answer["embeddings"]
             else:
                 vectors += [row["embedding"] for row in sorted(answer["data"], key=lambda row: row.get("index", 0))]
         except (KeyError, TypeError, AttributeError) as error:
-            raise GraphifyError(f"{model}: the answer holds no embeddings") from error
+            raise GraphifyError(f"{model.name}: the answer holds no embeddings") from error
     return vectors

@@ -13,21 +13,18 @@ from graphify.network import NO_ANSWER, BadBody, Busy, client_for, pause_asked, 
 TRIES = 4
 MAX_BYTES = 20_000_000  # of an answer; a batch of the longest vectors has a few million
 _LONGEST_PAUSE = 60
-_WORTH_A_RETRY = {
-    "ollama": {429, 502, 503},  # its 500 is a model that cannot load, or cannot take this input
-    "openai": {408, 409, 429, *range(500, 600)},
-    "anthropic": {408, 409, 429, *range(500, 600)},
-}
+_RETRY_STATUSES = {408, 409, 429, *range(500, 600)}
+_OLLAMA_RETRY_STATUSES = {429, 502, 503}  # its 500 is a model that cannot load, or cannot take this input
 # No other request would fare better. Some services say so only in the words of a 400 or a 429.
-_NO_WAY_IN = {401, 402, 403, 404, 405, 407, 410}
-_LASTING = re.compile(
+_LASTING_STATUSES = {401, 402, 403, 404, 405, 407, 410}
+_LASTING_ERRORS = re.compile(
     "insufficient_quota|credit balance|budget_exceeded|invalid model|model_not_found|does not support chat", re.I
 )
 _OWN_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
 
 class ServerError(GraphifyError):
-    """`lasting` is false when only this one request was at fault."""
+    """A request failed. `lasting` is false when only this one request was at fault."""
 
     def __init__(self, message: str, lasting: bool = True) -> None:
         super().__init__(message)
@@ -35,12 +32,14 @@ class ServerError(GraphifyError):
 
 
 class Server(NamedTuple):
+    """A model's server, and the environment variable that holds its key."""
+
     provider: str
     address: str
     key_variable: str
 
     def post(self, route: str, body: object, timeout: float, tries: int = TRIES) -> object:
-        """The JSON that the server answered with."""
+        """Post JSON, and return the JSON that the server answered with."""
         try:
             url = httpx.URL(self.address + route)
             shown = url.copy_with(userinfo=b"", query=None)
@@ -53,7 +52,7 @@ class Server(NamedTuple):
             with client_for(url, timeout) as client:
                 answer = with_retries(lambda: self._request(client, url, key, content), tries, _LONGEST_PAUSE)
         except NO_ANSWER as error:
-            raise ServerError(f"{shown}: no answer: {_line(str(error) or type(error).__name__, key)}") from None
+            raise ServerError(f"{shown}: no answer: {_safe_line(str(error) or type(error).__name__, key)}") from None
         except BadBody as error:
             raise ServerError(f"{shown}: the answer {error}", lasting=False) from None
         except Busy as error:
@@ -70,27 +69,29 @@ class Server(NamedTuple):
             answer = read_body(response, MAX_BYTES)
         if response.is_success:
             return answer
-        status, text = response.status_code, answer.decode(errors="replace")
+        status = response.status_code
+        text = answer.decode(errors="replace")
         if not response.is_error:
             advice = "put the final address in the settings"
             raise ServerError(f"status {status}: a redirect, which is not followed; {advice}")
-        fault = f"status {status}: {_line(_complaint(text) or response.reason_phrase, key)}"
+        fault = f"status {status}: {_safe_line(_error_message(text) or response.reason_phrase, key)}"
         if status == 401:
-            fault += f" (check {self._variable(url)})"
-        if _LASTING.search(text):
+            fault += f" (check {self._key_variable_for(url)})"
+        if _LASTING_ERRORS.search(text):
             raise ServerError(fault)
         if self._may_retry(response):
             raise Busy(fault, pause_asked(response))
-        raise ServerError(fault, lasting=status in _NO_WAY_IN)
+        raise ServerError(fault, lasting=status in _LASTING_STATUSES)
 
-    def _variable(self, url: httpx.URL) -> str:
-        """A service's own key goes to that service alone, and never in the clear."""
+    def _key_variable_for(self, url: httpx.URL) -> str:
+        """Choose the key's variable. A service's own key goes to that service alone, and never in the clear."""
         if os.environ.get(self.key_variable, "").strip() or url.scheme != "https":
             return self.key_variable
         return _OWN_KEYS.get(url.host, self.key_variable)
 
     def _key(self, url: httpx.URL) -> str:
-        key = os.environ.get(variable := self._variable(url), "").strip()
+        variable = self._key_variable_for(url)
+        key = os.environ.get(variable, "").strip()
         if not (key.isascii() and key.isprintable()):
             raise ServerError(f"{variable}: holds a character that no key has")
         if not key and variable != self.key_variable:
@@ -106,10 +107,10 @@ class Server(NamedTuple):
     def _may_retry(self, response: httpx.Response) -> bool:
         if (advice := response.headers.get("x-should-retry")) in ("true", "false"):
             return bool(advice == "true")
-        return response.status_code in _WORTH_A_RETRY[self.provider]
+        return response.status_code in (_OLLAMA_RETRY_STATUSES if self.provider == "ollama" else _RETRY_STATUSES)
 
 
-def _complaint(answer: str) -> str:
+def _error_message(answer: str) -> str:
     try:
         error = json.loads(answer)["error"]
         return str(error["message"] if isinstance(error, dict) else error)
@@ -117,5 +118,5 @@ def _complaint(answer: str) -> str:
         return answer
 
 
-def _line(text: str, key: str) -> str:
+def _safe_line(text: str, key: str) -> str:
     return " ".join((text.replace(key, "[key]") if key else text).split())[:200]

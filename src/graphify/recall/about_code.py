@@ -1,4 +1,4 @@
-"""The notes about a piece of code: those that name it, and those that name what calls it.
+"""Find the notes about a piece of code: those that name it, and those that name what calls it.
 
 Spreading alone would lose them among a file's many symbols.
 """
@@ -7,17 +7,17 @@ from graphify.index.database import Index
 
 Route = tuple[str, ...]
 
-_OWN, _CALLER, _CALLERS_FILE = 0.6, 0.2, 0.1
+_OWN, _CALLER, _CALLERS_FILE = 0.6, 0.2, 0.1  # the closeness of a note that names each
 _MAX_CALLERS = 500
 
 
 def notes_about(index: Index, node: str) -> dict[str, tuple[float, Route]]:
-    """For a code file or a symbol; with how close each is, and the way there."""
+    """Return the notes about a code file or a symbol, each with its closeness and the route to it."""
     if "::" not in node and not index.is_code(node):
         return {}
     start = f"{node}." if "::" in node else f"{node}::"
     near: dict[str, tuple[float, Route]] = {node: (_OWN, (node,))}
-    near |= {one: (_OWN, (node, one)) for one in index.nodes_starting(start)}
+    near |= {symbol: (_OWN, (node, symbol)) for symbol in index.nodes_starting(start)}
     for caller, called, file, score in index.calls_to(near, _MAX_CALLERS):
         route = near.setdefault(caller, (_CALLER * score, (*near[called][1], caller)))[1]
         near.setdefault(file, (_CALLERS_FILE * score, (*route, file)))

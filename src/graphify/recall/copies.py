@@ -13,6 +13,8 @@ _LINKS = re.compile(r"(?:Tags|Project|Related): ")
 
 
 class Copy(NamedTuple):
+    """What a copied memory is a copy of."""
+
     original: str
     adds_nothing: bool  # it has the original's text, or is the side that a sync tool set aside
 
@@ -26,33 +28,33 @@ class _Note(NamedTuple):
 
 
 def find_copies(index: Index, archive: str) -> dict[str, Copy]:
-    """The copies, by path. `archive` is the archive inside the memory folder.
+    """Return the copies, by path. `archive` is the archive inside the memory folder.
 
     A note that was both renamed and reworded is a memory of its own, and so is one that was given to another project.
     """
-    groups = index.lookalike_memories(archive.rpartition("/")[0])
+    folder = archive.rpartition("/")[0]
+    groups = index.lookalike_memories(folder)
     archived = index.archived_notes(archive) if groups else set()
     copies: dict[str, Copy] = {}
     for paths in groups:
-        notes = [_read(index, path) for path in paths]
-        copies.update(_copies_among(notes, archived, archive.rpartition("/")[0]))
+        copies.update(_copies_among([_read(index, path) for path in paths], archived, folder))
     return copies
 
 
 def retired_copies(index: Index, archive: str) -> dict[int, str]:
-    """The paths of the copies whose original is archived, by file id."""
+    """Return the paths of the copies whose original is archived, by file id."""
     archived = index.archived_notes(archive)
     paths = [path for path, copy in find_copies(index, archive).items() if copy.original in archived]
     return index.paths(paths=paths)
 
 
 def is_named_after(title: str, original: str) -> bool:
-    """As `Tasks 2`, `Tasks-LAPTOP` and `Copy of Tasks` are after `Tasks`."""
+    """Tell whether a title extends another, as `Tasks 2`, `Tasks-LAPTOP` and `Copy of Tasks` do `Tasks`."""
     return len(title) > len(original) and (title.startswith(original) or title.endswith(original))
 
 
 def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterator[tuple[str, Copy]]:
-    def unlikeliness(note: _Note) -> tuple[bool, bool, int, str]:
+    def original_first(note: _Note) -> tuple[bool, bool, int, str]:
         # A memory is named after its opening words. If a sync brings an archived note back, the archived one counts.
         is_named_after_text = note.title in note.text.lower()
         return not is_named_after_text, note.path not in archived, len(note.title), note.path
@@ -60,7 +62,7 @@ def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterat
     # Otherwise the id could mean a copy that the user keeps elsewhere, and `forget` would take that one.
     likely = [note for note in notes if note.path.startswith(f"{folder}/")] or notes
     shortest = min((note.title for note in likely), key=len)
-    original = min((note for note in likely if not is_named_after(note.title, shortest)), key=unlikeliness)
+    original = min((note for note in likely if not is_named_after(note.title, shortest)), key=original_first)
     for note in notes:
         if note is original:
             continue
@@ -74,5 +76,5 @@ def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterat
 def _read(index: Index, path: str) -> _Note:
     (file,) = index.files(paths=[path])
     key = index.property_values("id", lower=True, paths=[path])[path]
-    said = [text for _, kind, text, _ in index.blocks(file.id) if kind != "property" and not _LINKS.match(text)]
-    return _Note(path, title_of(path).lower(), file.project, "\n".join(said), has_id=bool(key))
+    texts = [text for _, kind, text, _ in index.blocks(file.id) if kind != "property" and not _LINKS.match(text)]
+    return _Note(path, title_of(path).lower(), file.project, "\n".join(texts), has_id=bool(key))

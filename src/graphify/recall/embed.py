@@ -4,9 +4,9 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphify import feedback
 from graphify.errors import GraphifyError
@@ -18,13 +18,10 @@ from graphify.models.embeddings import Embedder, Model, chosen_model
 from graphify.recall.seeds import Meaning
 from graphify.words import counted
 
-if TYPE_CHECKING:
-    from graphify.models.embeddings import Vectors
-
 _STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
 _ON_THE_FLY = 64  # recall embeds up to this many changed passages before it answers
-# Every model has its own scale of likeness. What these reach in a vault shows what mere chance reaches there.
+# Every model has its own scale of similarity. What these reach in a vault shows what mere chance reaches there.
 DECOYS = (
     "How do I prune a quince tree?",
     "Who won the curling final?",
@@ -49,7 +46,8 @@ class Embedded:
 
 def embed(root: Path) -> Embedded:
     """Embed the passages that have no vector yet."""
-    model, texts = chosen_model(), list(read_index(root, passage_texts).values())
+    model = chosen_model()
+    texts = list(read_index(root, passage_texts).values())
     try:
         return _embed(texts, root, model)
     except DamagedVectorsError:
@@ -59,24 +57,19 @@ def embed(root: Path) -> Embedded:
 
 
 def drop_stale_vectors(index: Index, root: Path) -> None:
+    """Delete the vectors of passages that the index does not hold."""
     with vector_store(root, "") as store:
         store.keep_only(set(map(digest, (*passage_texts(index).values(), *DECOYS))))
 
 
-def compare(index: Index, root: Path, query: str) -> Meaning | None:
-    return next(compare_each(index, root, [query]), None)
-
-
-def compare_each(
-    index: Index, root: Path, queries: list[str], among: Container[int] | None = None
-) -> Iterator[Meaning]:
-    """One for each query, or none at all. `among` are the notes that count, by id."""
+def compare_each(index: Index, root: Path, queries: list[str], among: Container[int] | None) -> Iterator[Meaning]:
+    """Yield each query's similarity to the passages, or nothing if none has a vector. `among` limits the notes."""
     model = chosen_model()
     with vector_store(root, model.identity) as store:
         if not (stored := store.read()):
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
         embedder = Embedder(model, patient=False)
-        *all_asked, decoy = embedder.queries([*queries, DECOYS[0]])
+        *query_vectors, decoy = embedder.queries([*queries, DECOYS[0]])
         if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         if damaged := [text for text in DECOYS if digest(text) not in stored]:
@@ -94,21 +87,21 @@ def compare_each(
         return
     passages = _matrix([stored[key] for key in keys.values()])
     by_chance = (passages @ _matrix([stored[digest(text)] for text in DECOYS]).T).max(axis=0)
-    alike = [passages @ asked > least_likeness(by_chance.tolist()) for asked in all_asked]
+    alike = [passages @ query_vector > least_likeness(by_chance.tolist()) for query_vector in query_vectors]
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
     lengths = np.linalg.norm(passages, axis=1) + 1e-6
-    for asked, is_alike in zip(all_asked, alike, strict=True):
-        likeness = passages @ (asked - common) / lengths
+    for query_vector, is_alike in zip(query_vectors, alike, strict=True):
+        similarity = passages @ (query_vector - common) / lengths
         yield Meaning(
-            dict(zip(keys, likeness.round(5).tolist(), strict=True)),
+            dict(zip(keys, similarity.round(5).tolist(), strict=True)),
             {passage >> PASSAGE_BITS for passage in compress(keys, is_alike.tolist())},
         )
 
 
 def least_likeness(by_chance: Sequence[float]) -> float:
-    """What is beyond chance, given the best likeness that each decoy reaches."""
+    """Return the least similarity that is beyond chance, given the best that each decoy reaches."""
     chance = float(np.median(by_chance))
     return chance + _ABOVE_CHANCE * (1 - chance)
 
@@ -133,17 +126,17 @@ def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
     return Embedded(model.name, len(texts), len(missing))
 
 
-def _is_same_model(stored: dict[bytes, bytes], first_decoy: "Vectors") -> bool:
-    """A server may put another model under the old name. Its vector of a known text gives it away."""
+def _is_same_model(stored: dict[bytes, bytes], first_decoy: NDArray[np.float32]) -> bool:
+    """Compare the vectors of a known text, since a server may put another model under the old name."""
     old = stored.get(digest(DECOYS[0]), b"")
     return len(old) == len(first_decoy) * _STORED.itemsize and float(_matrix([old])[0] @ first_decoy) > 0.95
 
 
-def _save(store: VectorStore, texts: list[str], vectors: "Vectors") -> dict[bytes, bytes]:
+def _save(store: VectorStore, texts: list[str], vectors: NDArray[np.float32]) -> dict[bytes, bytes]:
     rows = {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(_STORED), strict=True)}
     store.add(rows.items())
     return rows
 
 
-def _matrix(vectors: list[bytes]) -> "Vectors":
+def _matrix(vectors: list[bytes]) -> NDArray[np.float32]:
     return np.frombuffer(b"".join(vectors), _STORED).reshape(len(vectors), -1).astype(np.float32)

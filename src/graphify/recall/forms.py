@@ -1,4 +1,4 @@
-"""Other forms of a word than those that the full-text index's English stemmer finds."""
+"""Find the forms of a word that the full-text index's English stemmer misses. Hooks load this without the rest."""
 
 import re
 
@@ -25,19 +25,20 @@ _LONGEST_ROOT = 6
 
 
 def irregular_forms(word: str) -> list[str]:
+    """Return a word's other irregular English forms, as `bought` for `buy`."""
     family = _FAMILIES.get(word) or _FAMILIES.get(re.sub("(?:s|ing)$", "", word), [])
     return [form for form in family if form != word]
 
 
 def misstemmed_forms(word: str) -> list[str]:
-    """The stemmer makes `deploi` of `deploy`, but `deploy` of `deployment`."""
+    """Return the form that the stemmer splits off: it makes `deploi` of `deploy`, but `deploy` of `deployment`."""
     if not (found := re.fullmatch(r"(\w+[aeo]y)(?:s|ed|ing|(ments?))?", word)):
         return []
     return [found[1] if found[2] else found[1] + "ment"]
 
 
 def root(word: str) -> str:
-    """The start that a word shares with its other forms, in a language that adds endings."""
+    """Return the start that a word shares with its other forms, in a language that adds endings."""
     while (shorter := _ENDING.sub("", word)) != word and len(shorter) >= (3 if word[-3:] in ("lar", "ler") else 4):
         word = shorter
     return word[:_LONGEST_ROOT]

@@ -1,4 +1,4 @@
-"""What recall returns."""
+"""What recall returns: hits, the part of each note that they quote, and how they fit into a prompt."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,6 +19,8 @@ _LEAST_QUOTE = 10  # tokens
 
 @dataclass(frozen=True, kw_only=True)
 class Hit:
+    """A note that recall found, with the text to show of it."""
+
     path: str
     title: str
     score: float  # the best hit has 1; scores of different queries cannot be compared
@@ -38,56 +40,62 @@ class Hit:
 
 
 class Quote(NamedTuple):
+    """Text from a note, and the line where it starts."""
+
     line: int
     text: str
 
 
 class Sentence(NamedTuple):
+    """A sentence of a passage, and the kind of block that it is in."""
+
     line: int
     kind: str
     text: str
 
 
 def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mapping[Term, float], whole: bool) -> Quote:
-    """The note's best passage: `whole`, or from its best sentence on."""
+    """Return the note's best passage: `whole`, or from its best sentence on."""
     numbers = index.passages(note)
     best = max(numbers, key=lambda number: passages.get(number, 0), default=None)
     # With no match to go by, take the opening; the first passage may hold only properties.
     chosen = [best] if best in passages else numbers[:3]
     sentences = [sentence for number in chosen if number is not None for sentence in sentences_in(index, number)]
-    if not sentences:
-        return _template_text(index, note)
-
-    of_property = 0.5 if best in passages else 0
+    if not sentences:  # the note has only its template's words
+        line, _, text, _ = max(index.blocks(note), key=lambda block: _PREFERENCE[block[1]], default=(1, "", "", []))
+        return Quote(line, cut(" ".join(text.split()), SNIPPET_CHARACTERS))
+    property_weight = 0.5 if best in passages else 0
 
     def worth(at: int) -> tuple[float, int]:
         kind, text = sentences[at][1:]
-        return matched(text, weights) * (of_property if kind == "property" else 1), _PREFERENCE[kind]
+        return matched(text, weights) * (property_weight if kind == "property" else 1), _PREFERENCE[kind]
 
     start = max(range(len(sentences)), key=worth)
-    rest = [one for one in dict.fromkeys(sentences[start + 1 :]) if one.kind != "property" and one != sentences[start]]
+    opening = sentences[start]
+    rest = [later for later in dict.fromkeys(sentences[start + 1 :]) if later.kind != "property" and later != opening]
     if whole and len(chosen) == 1:
-        shown = [one for one in sentences[:start] if one.kind != "property"] + [sentences[start], *rest]
-        return Quote(shown[0].line, _joined(shown))
-    text = from_first_match(sentences[start].text, weights)
-    line = sentences[start].line
+        shown = [earlier for earlier in sentences[:start] if earlier.kind != "property"] + [opening, *rest]
+        return Quote(shown[0].line, " ".join(sentence.text for sentence in shown))
+    text = from_first_match(opening.text, weights)
+    line = opening.line
     for sentence in rest:
         # A heading, or a gap where one was left out as template text, starts another subject.
-        turns = sentence.kind == "heading" or sentence.line > line + 3
-        if len(text) + len(sentence.text) >= SNIPPET_CHARACTERS or (turns and len(text) > 60):
+        changes_subject = sentence.kind == "heading" or sentence.line > line + 3
+        if len(text) + len(sentence.text) >= SNIPPET_CHARACTERS or (changes_subject and len(text) > 60):
             break
-        text, line = f"{text} {sentence.text}", sentence.line
-    return Quote(sentences[start].line, cut(text, SNIPPET_CHARACTERS))
+        text += f" {sentence.text}"
+        line = sentence.line
+    return Quote(opening.line, cut(text, SNIPPET_CHARACTERS))
 
 
 def where_named(index: Index, path: str, node: str) -> Quote | None:
-    """The sentence of the file's own edge to the node."""
+    """Return the first sentence in which the file links to or mentions the node."""
     quotes = [Quote(link.line, link.context) for link in index.links_from(path) if link.target == node and link.context]
     return min(quotes, default=None)
 
 
 def cut(text: str, length: int) -> str:
-    """At a space, if there is one near."""
+    """Shorten text to `length` characters, at a space if there is one near."""
     if len(text) <= length:
         return text
     space = text.rfind(" ", max(0, length - 30), length)
@@ -95,17 +103,19 @@ def cut(text: str, length: int) -> str:
 
 
 def sentences_in(index: Index, passage: int) -> list[Sentence]:
+    """Split a passage into sentences."""
     sentences = []
     for first, kind, text in _unwrapped(index.pieces(passage)):
         starts = sentence_starts(text)
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-            line, sentence = first + text.count("\n", 0, start), " ".join(text[start:end].split())
+            line = first + text.count("\n", 0, start)
+            sentence = " ".join(text[start:end].split())
             sentences.append(Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, sentence))
     return sentences
 
 
 def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[Sentence]:
-    """With the lines of a wrapped paragraph together again, so that a quote does not start in mid-sentence."""
+    """Join the lines of each wrapped paragraph, so that a quote does not start in mid-sentence."""
     joined: list[Sentence] = []
     last = Sentence(0, "", "")
     for piece in (Sentence(*piece) for piece in pieces if piece[2]):
@@ -118,17 +128,14 @@ def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[Sentence]:
     return joined
 
 
-def _joined(sentences: list[Sentence]) -> str:
-    return " ".join(sentence.text for sentence in sentences)
-
-
 def matched(text: str, weights: Mapping[Term, float]) -> float:
+    """Return the total weight of the terms that the text has."""
     spaced = " " + " ".join(words(text))
     return sum(weight for term, weight in weights.items() if any(f" {start}" in spaced for start in term.beginnings))
 
 
 def from_first_match(text: str, weights: Mapping[Term, float]) -> str:
-    """Of a sentence too long to show, the part that matters."""
+    """Drop the start of a sentence that is too long to show, up to the part that matches best."""
     if len(text) <= SNIPPET_CHARACTERS:
         return text
     step = SNIPPET_CHARACTERS // 2
@@ -136,26 +143,16 @@ def from_first_match(text: str, weights: Mapping[Term, float]) -> str:
     return "…" + text[max(start, text.find(" ", start, start + 20) + 1) :] if start else text
 
 
-def _template_text(index: Index, note: int) -> Quote:
-    """For a note that has no words of its own."""
-    line, _, text, _ = max(index.blocks(note), key=lambda block: _PREFERENCE[block[1]], default=(1, "", "", []))
-    return Quote(line, cut(" ".join(text.split()), SNIPPET_CHARACTERS))
-
-
 def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
-    """Each hit comes with its whole passage, and with its snippet in case it is the last and must be cut short."""
+    """Fit hits into `budget` tokens. Each comes with its whole passage, and with a snippet to cut if it is the last."""
     packed: list[Hit] = []
     for whole, brief in hits:
         if (size := tokens(whole.for_prompt())) > budget:
-            return [*packed, *_cut_to_fit(brief, budget)]
+            for length in range(len(brief.snippet), 0, -1):
+                shown = replace(brief, snippet=cut(brief.snippet, length))
+                if tokens(shown.for_prompt()) <= budget:
+                    return [*packed, shown] if shown == brief or tokens(shown.snippet) >= _LEAST_QUOTE else packed
+            break
         packed.append(whole)
         budget -= size
     return packed
-
-
-def _cut_to_fit(hit: Hit, budget: int) -> list[Hit]:
-    for length in range(len(hit.snippet), 0, -1):
-        shown = replace(hit, snippet=cut(hit.snippet, length))
-        if tokens(shown.for_prompt()) <= budget:
-            return [shown] if shown == hit or tokens(shown.snippet) >= _LEAST_QUOTE else []
-    return []

@@ -1,4 +1,4 @@
-"""BM25 of notes and of their passages, from the full-text tables."""
+"""Keyword search: the BM25 of notes and their passages, and whether the vault covers the query's topic at all."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -7,20 +7,23 @@ from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS, SHIFT, Phrase, Unit
-from graphify.recall.query import ASKING, Term, terms_of
+from graphify.recall.query import ASKING_WORDS, Term, terms_of
 from graphify.words import is_unspaced
 
 Key = TypeVar("Key")
+Groups = Iterable[Collection[int]]  # sets of file ids
+_Frequencies = tuple[dict[int, float], int]
 
 _PASSAGE_SHARE = 0.6
 _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
 SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
 _OTHER_FORM = 0.8
 LARGE = 10_000  # notes; up to here all are scored
-LENGTH = 1000
+LENGTH = 1000  # of the shortlist
 _COMMON = 0.1  # the share of notes with a word from which it is tried only if the others find too few
 # A small vault has few words, so a fair question misses more of them, and an unrelated one meets fewer by chance.
-_LEAST_SHARE, _LEAST_SHARE_IF_MANY_PASSAGES, _MANY_PASSAGES = 0.19, 0.36, 300
+_LEAST_SHARE, _LEAST_SHARE_IF_LARGE = 0.19, 0.36
+_MANY_PASSAGES = 300
 _GENERAL_WEIGHT = 0.3
 _ENOUGH_WORDS = 8  # a long prompt need not be matched in proportion
 
@@ -39,41 +42,41 @@ _GENERAL = frozenset([*_GENERAL_WORDS.split(), *_GENERAL_ELSEWHERE.split(), *map
 
 
 class Matches(NamedTuple):
+    """The keyword scores for one query."""
+
     notes: dict[int, float]  # by file id; the best has 1
     passages: dict[int, float]
     weights: dict[Term, float]  # rarer terms weigh more
 
 
-def match(index: Index, query: str, closed: Collection[int] = (), groups: Iterable[Collection[int]] = ()) -> Matches:
-    """Of a large vault, only a shortlist is scored. None of `closed` is on it, and the best of each group are."""
+def match(index: Index, query: str, excluded: Collection[int] = (), groups: Groups = ()) -> Matches:
+    """Score notes and passages. Of a large vault, only a shortlist: none of `excluded`, and each group's best."""
     note_count, english, passage_count = index.search_totals()
     if not note_count:
         return Matches({}, {}, {})
     terms = [_as_short_form(index, term, note_count) for term in terms_of(query, english / note_count)]
-    among = shortlist(index, terms, note_count, closed, groups) if note_count > LARGE else None
+    among = _shortlist(index, terms, note_count, excluded, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
     found_in, rarity, weights = {}, {}, {}
     for term in terms:
-        found_in[term], having = look_up(index, "note", note_count, term, among)
+        found_in[term], having = _frequencies(index, "note", note_count, term, among)
         rarity[term] = idf(note_count, max(1, having))
         weights[term] = weight = term.weight * rarity[term]
         if not found_in[term]:
             continue
         for note, frequency in found_in[term].items():
             notes[note] += weight * frequency
-        in_passages, having = look_up(index, "passage", passage_count, term, among)
+        in_passages, having = _frequencies(index, "passage", passage_count, term, among)
         # In a vault of few long notes, most words are in most notes, and only the passages tell which are rare.
         weight = (weight + term.weight * idf(passage_count, having)) / 2
         for passage, frequency in in_passages.items():
             passages[passage] += weight * frequency
     if not is_on_topic(found_in, rarity, passage_count):
         return Matches({}, {}, weights)
-    telling = notes_on_topic(found_in)
-    whole, best = (
-        scaled({note: score for note, score in notes.items() if note in telling}),
-        scaled(best_by_note(passages)),
-    )
+    specific = notes_on_topic(found_in)
+    whole = scaled({note: score for note, score in notes.items() if note in specific})
+    best = scaled(best_by_note(passages))
     mixed = {
         note: (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * best.get(note, _NO_PASSAGE)
         for note, score in whole.items()
@@ -82,11 +85,12 @@ def match(index: Index, query: str, closed: Collection[int] = (), groups: Iterab
 
 
 def strengths(index: Index, term: Term, note_count: int) -> dict[int, float]:
-    """How much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
-    return look_up(index, "note", note_count, term).strengths
+    """Return how much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
+    return _frequencies(index, "note", note_count, term, among=None)[0]
 
 
 def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
+    """Return the score of each note's best passage."""
     best: dict[int, float] = {}
     for passage, score in passages.items():
         if score > best.get(passage >> PASSAGE_BITS, -inf):
@@ -95,6 +99,7 @@ def best_by_note(passages: Mapping[int, float]) -> dict[int, float]:
 
 
 def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
+    """Scale scores so that the best is 1."""
     top = max(scores.values(), default=0) or 1
     return {key: score / top for key, score in scores.items()}
 
@@ -102,28 +107,25 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
 def _as_short_form(index: Index, term: Term, note_count: int) -> Term:
     if not (term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS):
         return term
-    is_known = index.notes_with(*forms_of(term._replace(root="")), limit=1)
+    is_known = index.notes_with(*_forms_of(term._replace(root="")), limit=1)
     if is_known or (term.root and strengths(index, term, note_count)):
         return term
     return term._replace(is_short_form=True)
 
 
 def idf(rows: float, matching: int) -> float:
+    """Return BM25's inverse document frequency."""
     return log(1 + (rows - matching + 0.5) / (matching + 0.5))
 
 
-class Found(NamedTuple):
-    strengths: dict[int, float]  # by row: 1 for once in a row of the usual length, and never above 2.2
-    total: int  # of the rows that have the term, scored or not
-
-
-def look_up(index: Index, unit: Unit, rows: float, term: Term, among: Collection[int] | None = None) -> Found:
-    """BM25's measure of how often the term is in each row, in whichever form it is there most.
+def _frequencies(index: Index, unit: Unit, rows: float, term: Term, among: set[int] | None) -> _Frequencies:
+    """Return BM25's term frequency by row, for the term's best form, and how many rows have it, scored or not.
 
     There are `rows` notes or passages. With `among`, only those notes' rows are scored.
     """
     found: dict[int, float] = {}
-    forms, having = forms_of(term), 0
+    forms = _forms_of(term)
+    having = 0
     for form, weight in forms.items():
         scores = index.bm25(form, unit, among)
         having = len(scores) if among is None else index.count_matches(form, unit=unit)
@@ -134,11 +136,11 @@ def look_up(index: Index, unit: Unit, rows: float, term: Term, among: Collection
             scores = [row for row in scores if row[0] >> SHIFT[unit] in others]
         found.update({row: score * scale for row, score in scores if score * scale > found.get(row, 0)})
     if among is None:
-        return Found(found, len(found))
-    return Found(found, having if len(forms) == 1 else index.count_matches(*forms, unit=unit))
+        return found, len(found)
+    return found, having if len(forms) == 1 else index.count_matches(*forms, unit=unit)
 
 
-def forms_of(term: Term) -> dict[Phrase, float]:
+def _forms_of(term: Term) -> dict[Phrase, float]:
     """Return the phrases that count as the term, each with its weight."""
     forms = {Phrase(form): _OTHER_FORM for form in term.forms} | {Phrase(term.phrase): 1.0}
     if start := term.phrase if term.is_short_form else term.root:
@@ -146,11 +148,9 @@ def forms_of(term: Term) -> dict[Phrase, float]:
     return forms
 
 
-def shortlist(
-    index: Index, terms: list[Term], note_count: int, closed: Collection[int], groups: Iterable[Collection[int]]
-) -> set[int]:
-    """The best of the whole vault by plain BM25, and the best of each group, such as the notes that pass a filter."""
-    words = [forms_of(term) for term in terms if not term.is_pair]
+def _shortlist(index: Index, terms: list[Term], note_count: int, excluded: Collection[int], groups: Groups) -> set[int]:
+    """Choose the notes worth scoring: the best by plain BM25, and each group's, such as those that pass a filter."""
+    words = [_forms_of(term) for term in terms if not term.is_pair]
     rare = [form for forms in words if index.count_matches(*forms) < _COMMON * note_count for form in forms]
     every = [form for forms in words for form in forms]
 
@@ -159,7 +159,7 @@ def shortlist(
         # Each search finds more than the one before, and costs more.
         for phrases, templates in ((rare, True), (every, False), (every, True)):
             if phrases and len(found) < LENGTH // 4:
-                found.update(index.best_notes(phrases, templates=templates, but=closed, among=among, limit=LENGTH))
+                found.update(index.best_notes(phrases, templates=templates, but=excluded, among=among, limit=LENGTH))
         return found
 
     chosen = best(None)
@@ -169,47 +169,40 @@ def shortlist(
 
 
 def is_on_topic(found_in: Mapping[Term, Collection[int]], rarity: Mapping[Term, float], passages: float) -> bool:
-    """Some one note must have enough of the query, counted in words or by their rarity."""
-    telling = [notes for term, notes in found_in.items() if _is_telling(term)]
-    if telling and not any(telling):  # `make` is no answer to `how to make pancakes`
+    """Tell whether some one note has enough of the query, in words or by rarity, and not just a word by chance."""
+    specific = [notes for term, notes in found_in.items() if _is_specific(term)]
+    if specific and not any(specific):  # `make` is no answer to `how to make pancakes`
         return False
     weights = {term: weight_of(term, bool(notes)) for term, notes in found_in.items()}
     best = 0.0
     for scale in (weights, {term: weight * rarity[term] for term, weight in weights.items()}):
-        held: defaultdict[int, float] = defaultdict(float)
+        coverage: defaultdict[int, float] = defaultdict(float)
         for term, weight in scale.items():
             for note in found_in[term]:
-                held[note] += weight
-        best = max(best, max(held.values(), default=0) / (sum(sorted(scale.values())[-_ENOUGH_WORDS:]) or 1))
+                coverage[note] += weight
+        best = max(best, max(coverage.values(), default=0) / (sum(sorted(scale.values())[-_ENOUGH_WORDS:]) or 1))
     size = min(1, passages / _MANY_PASSAGES)
-    # Among a few dozen passages, even one telling word of a long question is seldom there by chance.
-    return best >= min(size, _LEAST_SHARE + (_LEAST_SHARE_IF_MANY_PASSAGES - _LEAST_SHARE) * size)
+    # Among a few dozen passages, even one specific word of a long question is seldom there by chance.
+    return best >= min(size, _LEAST_SHARE + (_LEAST_SHARE_IF_LARGE - _LEAST_SHARE) * size)
 
 
 def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
-    """Those with a telling word of the query, if it has any."""
-    telling = [notes for term, notes in found_in.items() if _is_telling(term)]
-    return {note for notes in telling or found_in.values() for note in notes}
+    """Return the notes with a specific word of the query, or with any word if none is specific."""
+    specific = [notes for term, notes in found_in.items() if _is_specific(term)]
+    return {note for notes in specific or found_in.values() for note in notes}
 
 
 def weight_of(term: Term, is_found: bool) -> float:
+    """Return how much the term says about the query's topic."""
     if term.optional and not is_found:  # of a run of Chinese characters, about every other pair is a word
         return term.weight / 2 if is_unspaced(term.phrase) else 0
     return term.weight * (_GENERAL_WEIGHT if _is_general(term) else 1)
 
 
-def _is_telling(term: Term) -> bool:
-    return not (term.is_pair or term.phrase in ASKING or _is_general(term))
+def _is_specific(term: Term) -> bool:
+    return not (term.is_pair or term.phrase in ASKING_WORDS or _is_general(term))
 
 
 def _is_general(term: Term) -> bool:
-    word = term.phrase
-    forms = (
-        word,
-        *term.forms,
-        word.removesuffix("s"),
-        word.removesuffix("d"),
-        word.removesuffix("ed"),
-        word.removesuffix("ing"),
-    )
-    return not _GENERAL.isdisjoint(forms)
+    stems = [term.phrase.removesuffix(ending) for ending in ("", "s", "d", "ed", "ing")]
+    return not _GENERAL.isdisjoint([*stems, *term.forms])

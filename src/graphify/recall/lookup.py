@@ -1,4 +1,4 @@
-"""From what the user typed to the note they meant."""
+"""Find the node that a typed name means, and suggest names for a mistyped one."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,11 +14,10 @@ from graphify.words import fold
 
 _SUGGESTIONS = 5
 _COMPARED = 30  # difflib is too slow to try on every name of a large vault
-_KEPT_SETS = 4096
 
 
 def find_node(index: Index, typed: str) -> str:
-    """By path, file name, title or alias, in any case and with or without accents; or a tag, symbol or concept."""
+    """Return the node for a path, file name, title, alias, tag, symbol or concept. Case and accents are ignored."""
     name = normalise(typed.strip()).replace("\\", "/").removeprefix("./")
     if name.startswith("[[") and name.endswith("]]"):
         name = name[2:-2].partition("|")[0].partition("#")[0]
@@ -44,7 +43,7 @@ def find_node(index: Index, typed: str) -> str:
 
 
 def _symbols(index: Index, name: str) -> list[str]:
-    """As `refresh`, `Session.refresh` or `auth.py::Session.refresh`."""
+    """Find symbols named as `refresh`, `Session.refresh` or `auth.py::Session.refresh`."""
     name = name.removesuffix("()")
     found = [
         node for node in index.symbols_ending(name) if node[: -len(name)].endswith(("/", ".", "::")) or node == name
@@ -76,14 +75,14 @@ class Suggester:
             self._places.setdefault(_numbers(key), []).append(place)
             for triple in _triples(key):
                 self._places.setdefault(triple, []).append(place)
-        self._having = lru_cache(_KEPT_SETS)(self._having_uncached)
+        self._keys_with = lru_cache(maxsize=4096)(self._find_keys_with)
 
     def suggest(self, name: str, count: int, parts: bool = False) -> list[str]:
-        """With `parts`, a name that only contains the given one will do too."""
+        """Return up to `count` nodes with a similar name. With `parts`, one that only contains it will do too."""
         wanted = _name_key(name)
         allowed = (1 << len(self._keys)) - 1
         if not parts and (numbers := _numbers(wanted)):  # `Chapter 2` is not `Chapter 1` mistyped
-            allowed = self._having(numbers) | self._having(())
+            allowed = self._keys_with(numbers) | self._keys_with(())
         sharing = self._by_shared_triples(wanted, allowed)
         ranked = merge(*(self._ranked(keys, shared, len(wanted)) for shared, keys in sharing.items()))
         keys = closest(wanted, [key for _, key in islice(ranked, _COMPARED)], count, cutoff=0.6 if parts else 0.8)
@@ -92,10 +91,10 @@ class Suggester:
         return list(dict.fromkeys(node for key in keys for node in islice(self._nodes[key], count)))[:count]
 
     def _by_shared_triples(self, wanted: str, allowed: int) -> dict[int, int]:
-        """For each number above 0, the set of the keys that share that many triples with `wanted`."""
+        """Return, for each number above 0, the set of the keys that share that many triples with `wanted`."""
         digits: list[int] = []  # each key's count in binary: a set for the ones, a set for the twos, and so on
         for triple in _triples(wanted):
-            carry = self._having(triple) & allowed
+            carry = self._keys_with(triple) & allowed
             for place, digit in enumerate(digits):
                 digits[place], carry = digit ^ carry, digit & carry
             if carry:
@@ -109,7 +108,7 @@ class Suggester:
         return sharing
 
     def _ranked(self, keys: int, shared: int, length: int) -> Iterator[tuple[float, str]]:
-        """Best first, since of the keys that share equally much the shortest is most alike."""
+        """Yield the keys best first: of those that share equally much, the shortest is most alike."""
         return ((-shared / (len(key) + length), key) for key in self._keys_in(keys))
 
     def _keys_in(self, keys: int) -> Iterator[str]:
@@ -118,7 +117,7 @@ class Suggester:
             yield self._keys[lowest.bit_length() - 1]
             keys ^= lowest
 
-    def _having_uncached(self, feature: str | tuple[str, ...]) -> int:
+    def _find_keys_with(self, feature: str | tuple[str, ...]) -> int:
         bits = bytearray(len(self._keys) // 8 + 1)
         for place in self._places.get(feature, ()):
             bits[place // 8] |= 1 << place % 8
@@ -126,7 +125,7 @@ class Suggester:
 
 
 def closest(wanted: str, names: Iterable[str], count: int, cutoff: float) -> list[str]:
-    """What `difflib.get_close_matches` gives. It skips the slow comparison for a name that cannot be among the best."""
+    """Do as `difflib.get_close_matches`, but skip the slow comparison for a name that cannot be among the best."""
     from difflib import SequenceMatcher
 
     matcher = SequenceMatcher(b=wanted)

@@ -1,4 +1,4 @@
-"""How two notes connect."""
+"""Find how two notes connect."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -40,34 +40,30 @@ class Connection:
 
 
 def connect(root: Path, start: str, end: str) -> Connection:
+    """Return the shortest path between the nodes with these names. It prefers strong links, and avoids hubs."""
     return read_index(root, lambda index: _connect(index, find_node(index, start), find_node(index, end)), text=False)
 
 
 def _connect(index: Index, start: str, end: str) -> Connection:
     graph: networkx.Graph[str] = networkx.Graph()
     graph.add_nodes_from((start, end))
-    rows = index.adjacency()
-    # Weakest first, so that of several links between two nodes the strongest stays.
-    for value, source, target in sorted((strength(kind, score), one, other) for one, other, kind, score in rows):
+    links = [(strength(kind, score), source, target) for source, target, kind, score in index.adjacency()]
+    for value, source, target in sorted(links):  # weakest first, so that the strongest between two nodes stays
         graph.add_edge(source, target, weight=1 / value)
     tolls = {node: min(_MAX_TOLL, max(0, sqrt(len(near)) - sqrt(2))) for node, near in graph.adjacency()}
     try:
         _, nodes = networkx.bidirectional_dijkstra(
-            graph, start, end, lambda one, other, link: link["weight"] + (tolls[one] + tolls[other]) / 2
+            graph, start, end, lambda here, there, link: link["weight"] + (tolls[here] + tolls[there]) / 2
         )
     except networkx.NetworkXNoPath:
         nodes = []
     neighbours = Neighbours(index)
-    return Connection(start, end, nodes, [_step(neighbours, one, other) for one, other in pairwise(nodes)])
+    return Connection(start, end, nodes, [_step(neighbours, *pair) for pair in pairwise(nodes)])
 
 
-def _step(neighbours: Neighbours, one: str, other: str) -> Step:
-    options = [
-        (source, edge)
-        for source, target in ((one, other), (other, one))
-        for edge in neighbours.edges(source, "source")
-        if edge.other == target
-    ]
+def _step(neighbours: Neighbours, here: str, there: str) -> Step:
+    options = [(here, edge) for edge in neighbours.edges(here, "source") if edge.other == there]
+    options += [(there, edge) for edge in neighbours.edges(there, "source") if edge.other == here]
     source, edge = max(options, key=lambda option: option[1].strength)
     relation = edge.property or edge.relation
     return Step(source, edge.other, relation, edge.confidence, edge.cited or source, edge.line, edge.context)

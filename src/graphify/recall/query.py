@@ -15,12 +15,14 @@ _CHINESE_QUESTION_WORDS = re.compile(
 # A space or a comma parts Chinese words too. Not compiled here, since that is slow and most queries are ASCII.
 _GAP = r"(?<=[^\0-\u2fff])[\W_]+(?=[^\0-\u2fff])"
 _CHINESE_PARTICLES = frozenset("的了是在和与或我你他她它把被从这那中个")
-_SLIGHT = 0.3  # the weight of a term that only helps to choose among notes that match anyway
+_MINOR_WEIGHT = 0.3  # the weight of a term that only helps to choose among notes that match anyway
 # They say what sort of answer is wanted, and seldom stand in it.
-ASKING = frozenset({"kind", "kinds", "sort", "many", "much", "often", "long", "ago", "ever"})
+ASKING_WORDS = frozenset({"kind", "kinds", "sort", "many", "much", "often", "long", "ago", "ever"})
 
 
 class Term(NamedTuple):
+    """A word or phrase of a query, and what counts as it."""
+
     phrase: str  # folded words
     weight: float = 1.0
     forms: tuple[str, ...] = ()  # other words that count as this one
@@ -30,7 +32,7 @@ class Term(NamedTuple):
 
     @property
     def is_pair(self) -> bool:
-        """Two words that stand together in the query, and are terms themselves."""
+        """Whether it is two words that stand together in the query, and are terms themselves."""
         return self.optional and not is_unspaced(self.phrase)
 
     @property
@@ -41,12 +43,13 @@ class Term(NamedTuple):
 
 
 def terms_of(query: str, english_share: float) -> list[Term]:
-    """`english_share` is of the vault's notes. One language's small words are another's nouns: `not`, `ca`."""
+    """Return the query's terms. The share of English notes picks the stop words: `not` and `ca` are nouns elsewhere."""
     found = words(query)
-    english, other = (sum(word in small for word in found) for small in (ENGLISH_STOP_WORDS, OTHER_STOP_WORDS))
-    small = ENGLISH_STOP_WORDS if english_share > 0.5 or english > other + 1 else frozenset()
+    english = sum(word in ENGLISH_STOP_WORDS for word in found)
+    other = sum(word in OTHER_STOP_WORDS for word in found)
+    stop_words = ENGLISH_STOP_WORDS if english_share > 0.5 or english > other + 1 else frozenset()
     if english_share < 1 and (english_share <= 0.5 or other > english):
-        small |= OTHER_STOP_WORDS
+        stop_words |= OTHER_STOP_WORDS
     with_roots = english_share <= 0.5 or (english_share < 1 and other >= english)
     # A word with accents keeps its language inside an English question.
     accented = {fold(word) for word in re.findall(r"\w+", query) if english_share < 1 and not word.isascii()}
@@ -58,10 +61,9 @@ def terms_of(query: str, english_share: float) -> list[Term]:
             terms += _character_pairs("".join(run))
             continue
         run_words = list(run)
-        terms += [_word(word, with_roots or word in accented) for word in run_words if word not in small]
-        pairs += [
-            Term(" ".join(pair), _SLIGHT, optional=True) for pair in pairwise(run_words) if small.isdisjoint(pair)
-        ]
+        terms += [_word(word, with_roots or word in accented) for word in run_words if word not in stop_words]
+        neighbours = filter(stop_words.isdisjoint, pairwise(run_words))
+        pairs += [Term(" ".join(pair), _MINOR_WEIGHT, optional=True) for pair in neighbours]
     # `to be or not to be`, `WHO`, and `su` (water), which only looks like `şu` (that) once it is folded
     if not terms and found and (len(found) > 3 or query.isupper() or len(found) == other == 1):
         terms = [Term(" ".join(found[:MAX_TERMS]))]
@@ -70,19 +72,20 @@ def terms_of(query: str, english_share: float) -> list[Term]:
 
 def _word(word: str, with_root: bool) -> Term:
     start = root(word) if with_root and len(word) > 2 and word.isalpha() else ""
-    return Term(word, _SLIGHT if word in ASKING else 1.0, (*irregular_forms(word), *misstemmed_forms(word)), start)
+    forms = (*irregular_forms(word), *misstemmed_forms(word))
+    return Term(word, _MINOR_WEIGHT if word in ASKING_WORDS else 1.0, forms=forms, root=start)
 
 
 def _character_pairs(run: str) -> list[Term]:
-    """Most Chinese words have two characters, so overlapping pairs find them with no dictionary."""
+    """Return overlapping pairs, which find most Chinese words with no dictionary, since most have two characters."""
     terms = []
     for part in filter(None, _CHINESE_QUESTION_WORDS.split(run)):
         for pair in [part[at : at + 2] for at in range(max(1, len(part) - 1))]:
             if len(run) > 2 and _CHINESE_PARTICLES.issuperset(pair):
                 continue
-            weight = 1.0 if _CHINESE_PARTICLES.isdisjoint(pair) else _SLIGHT
+            weight = 1.0 if _CHINESE_PARTICLES.isdisjoint(pair) else _MINOR_WEIGHT
             terms.append(Term(" ".join(pair), weight, optional=len(part) > 2))
         # A character that stands alone between particles is likely a word: `猫和鱼`.
-        between = ["".join(piece) for small, piece in groupby(part, _CHINESE_PARTICLES.__contains__) if not small]
-        terms += [Term(piece, _SLIGHT, optional=True) for piece in between if len(piece) == 1 and len(part) > 2]
+        between = ["".join(piece) for is_stop, piece in groupby(part, _CHINESE_PARTICLES.__contains__) if not is_stop]
+        terms += [Term(piece, _MINOR_WEIGHT, optional=True) for piece in between if len(piece) == 1 and len(part) > 2]
     return terms

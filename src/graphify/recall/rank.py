@@ -19,8 +19,8 @@ from graphify.recall.lookup import find_node
 from graphify.recall.query import Term
 from graphify.recall.scope import Scope, days_of, several
 from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
-from graphify.recall.spread import Fit, Neighbours, Reached, around, spread
-from graphify.recall.superseded import all_successors, hand_over
+from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
+from graphify.recall.superseded import all_successors, transfer_relevance
 from graphify.settings import vault_settings
 from graphify.words import STOP_WORDS, words
 
@@ -32,11 +32,12 @@ _LEAST_SPREAD = 1e-4  # for a hit that has none of the query's words
 _FAR_AWAY = 0.4  # what is left of a match that has no link with the `near` note
 _ASKED_LINK = 8  # how many times more a link counts when a word of the query stands right beside it
 
-
 _Scored = tuple[int, str, float]  # a file id, its path and its score
 
 
 class Question(NamedTuple):
+    """A query with its options."""
+
     query: str
     k: int
     near: str | None
@@ -45,6 +46,7 @@ class Question(NamedTuple):
     budget: int | None
 
     def checked(self) -> "Question":
+        """Return it with a query that can be searched for, or raise ValueError if the options are invalid."""
         if self.k < 0 or (self.budget is not None and self.budget < 0):
             raise ValueError("k and budget cannot be negative")
         if self.near is not None and not self.use_graph:
@@ -95,18 +97,27 @@ class _Ranking:
     """The stages of one recall, and what they share."""
 
     def __init__(self, index: Index, question: Question, source: SeedSource) -> None:
-        self.index, self.question, self.source = index, question, source
+        self.index = index
+        self.question = question
+        self.source = source
         self.wanted = question.scope.wanted(index)
-        self.absent = question.scope.closed(index) | unseen_in(index)
-        self.closed = set(self.absent.values())
-        self.centre = _centre(index, question)
-        self.nearby = around(source.graph, self.centre, self.closed) if self.centre else None
-        self.closeness = _closeness(index, self.nearby) if self.nearby else None
+        self.excluded = question.scope.excluded(index) | unseen_in(index)
+        self.excluded_paths = set(self.excluded.values())
+        self.centre = None if question.near is None else find_node(index, question.near)
+        as_of = question.scope.as_of
+        if self.centre and as_of and index.has_file(self.centre, after=as_of):
+            raise GraphifyError(f"{self.centre} is dated after {as_of}, so nothing was near it then")
+        self.nearby = around(source.graph, self.centre, self.excluded_paths) if self.centre else None
+        self.closeness: dict[int, float] | None = None  # to the centre, by file id
+        if self.nearby:
+            relevance = self.nearby.relevance
+            paths = index.paths(paths=relevance)
+            self.closeness = {note: min(1, relevance[path]) ** (1 / _SHARPNESS) for note, path in paths.items()}
 
     def find_seeds(self, meaning: Meaning | None) -> Seeds:
         groups: list[Collection[int]] = [self.wanted or (), self.closeness or ()]
-        seeds = find_seeds(self.index, self.question.query, self.source.graph.notes, self.absent, meaning, groups)
-        return self.source.added_to(seeds, self.absent)
+        seeds = find_seeds(self.index, self.question.query, self.source.graph.notes, self.excluded, meaning, groups)
+        return self.source.added_to(seeds, self.excluded)
 
     def spread(self, seeds: Seeds) -> Reached:
         if self.nearby and not self.question.query.strip():
@@ -114,16 +125,16 @@ class _Ranking:
         starts = self._sharpened(seeds.notes)
         if not self.question.use_graph:
             return Reached(starts, {path: (path,) for path in starts})
-        relevance, routes = spread(self.source.graph, starts, self.closed, _fit(seeds.asked))
+        relevance, routes = spread(self.source.graph, starts, self.excluded_paths, _link_weight(seeds.asked))
         relevance = {path: amount for path, amount in relevance.items() if path in starts or amount >= _LEAST_SPREAD}
-        if self.nearby:  # for a note that matched by itself, the reason to show is what ties it to the centre
-            routes.update({path: way for path, way in self.nearby.routes.items() if routes.get(path) == (path,)})
+        if self.nearby:  # for a note that matched by itself, the reason to show is its route to the centre
+            routes.update({path: route for path, route in self.nearby.routes.items() if routes.get(path) == (path,)})
         return Reached(relevance, routes)
 
     def supersede(self, reached: Reached) -> dict[str, list[str]]:
         """Pass each superseded note's relevance on to its successors, and return those."""
-        successors = all_successors(self.index, self.closed)
-        hand_over(reached, successors, only_found=not self.question.use_graph)
+        successors = all_successors(self.index, self.excluded_paths)
+        transfer_relevance(reached, successors, only_found=not self.question.use_graph)
         return successors
 
     def filter(self, reached: Reached) -> list[_Scored]:
@@ -154,16 +165,15 @@ class _Ranking:
             line, text = named or quote(self.index, note, seeds.passages, seeds.weights, whole)
             via = list(reached.routes[path])
             new = successors[path][-1] if path in successors else None
-            return Hit(
-                path=path, title=title_of(path), score=score, snippet=text, line=line, via=via, superseded_by=new
-            )
+            title = title_of(path)
+            return Hit(path=path, title=title, score=score, snippet=text, line=line, via=via, superseded_by=new)
 
         if self.question.budget is None:
             return [hit(*entry) for entry in best]
         return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), self.question.budget)
 
     def _sharpened(self, scores: dict[int, float]) -> dict[str, float]:
-        """The best seeds by path: those of the whole vault, those that pass the filters, and those near the centre."""
+        """Return the best seeds by path: of the whole vault, of those that pass the filters, and near the centre."""
         if self.closeness is not None:
             scores = {
                 note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * self.closeness.get(note, 0))
@@ -181,23 +191,8 @@ class _Ranking:
         return {path: (scores[note] / top) ** _SHARPNESS for path, note in rows}
 
 
-def _centre(index: Index, question: Question) -> str | None:
-    if question.near is None:
-        return None
-    centre = find_node(index, question.near)
-    as_of = question.scope.as_of
-    if as_of and index.has_file(centre, after=as_of):
-        raise GraphifyError(f"{centre} is dated after {as_of}, so nothing was near it then")
-    return centre
-
-
-def _closeness(index: Index, nearby: Reached) -> dict[int, float]:
-    paths = index.paths(paths=nearby.relevance)
-    return {note: min(1, nearby.relevance[path]) ** (1 / _SHARPNESS) for note, path in paths.items()}
-
-
-def _fit(asked: list[Term]) -> Fit:
-    """Asked for a film's director, follow `directed by [[X]]` before `starring [[Y]]`."""
+def _link_weight(asked: list[Term]) -> LinkWeight:
+    """Weigh links by the query: asked for a film's director, follow `directed by [[X]]` before `starring [[Y]]`."""
     beginnings = tuple(start for term in asked for start in term.beginnings)
 
     @cache
@@ -205,7 +200,7 @@ def _fit(asked: list[Term]) -> Fit:
         found = words(sentence)
         return found, [at for at, word in enumerate(found) if word.startswith(beginnings)]
 
-    def fit(sentence: str, target: str) -> float:
+    def weight(sentence: str, target: str) -> float:
         found, asked_at = places(sentence) if beginnings else ([], [])
         if not asked_at:
             return 1
@@ -213,4 +208,4 @@ def _fit(asked: list[Term]) -> Fit:
         gaps = [abs(at - other) for at, word in enumerate(found) if word in title for other in asked_at]
         return 1 + _ASKED_LINK / (1 + (min(gaps, default=5) / 3) ** 2)
 
-    return fit
+    return weight

@@ -1,4 +1,4 @@
-"""Where recall starts: every note that answers the query by itself, and how well."""
+"""Find where recall starts: the notes that match the query by keywords, vectors, name, tag or date."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall import keywords
 from graphify.recall.hit import Hit
-from graphify.recall.keywords import best_by_note, scaled
+from graphify.recall.keywords import Groups, best_by_note, scaled
 from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
@@ -32,13 +32,15 @@ _AFTERWARDS = 0.7
 
 
 class Meaning(NamedTuple):
-    """How like the query each passage is, by vectors."""
+    """How similar each passage is to the query, by vectors."""
 
     passages: dict[int, float]
     beyond_chance: set[int]  # the notes that are more like it than an unrelated query would find any
 
 
 class Seeds(NamedTuple):
+    """The notes and passages that match a query by themselves, and how well."""
+
     notes: dict[int, float]  # by file id; the best has 1
     passages: dict[int, float]
     weights: dict[Term, float]
@@ -56,33 +58,29 @@ class SeedSource(NamedTuple):
 
     @property
     def paths(self) -> dict[int, str]:
+        """The paths of the hits that have no note, by id."""
         return {key: hit.path for key, hit in self.whole.items()}
 
-    def added_to(self, seeds: Seeds, closed: Container[int]) -> Seeds:
+    def added_to(self, seeds: Seeds, excluded: Container[int]) -> Seeds:
+        """Return the seeds with this source's scores, where those are better."""
         better = {note: score for note, score in self.scores.items() if score > seeds.notes.get(note, 0)}
-        return seeds._replace(notes=seeds.notes | {note: better[note] for note in better if note not in closed})
+        return seeds._replace(notes=seeds.notes | {note: better[note] for note in better if note not in excluded})
 
 
 def find_seeds(
-    index: Index,
-    query: str,
-    note_count: int,
-    closed: Collection[int],
-    meaning: Meaning | None,
-    groups: list[Collection[int]],
+    index: Index, query: str, note_count: int, excluded: Collection[int], meaning: Meaning | None, groups: Groups
 ) -> Seeds:
-    """`groups` are notes whose best are wanted, even if the vault has many better ones."""
-    names, tags, dates = (
-        by_name(index, query, note_count),
-        by_tag(index, query),
-        by_date(index, query),
-    )
+    """Score the notes that match the query. The best of each group are scored even if the vault has many better."""
+    names, name_words = _by_name(index, query, note_count)
+    # A tag without its hash is a word like any other, and keyword search finds it.
+    tags = {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
+    dates = _by_date(index, query)
     alike = meaning.beyond_chance if meaning else ()
-    matches = keywords.match(index, query, closed, [*groups, names.notes, tags, dates, alike])
+    matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
     scores, passages = matches.notes, matches.passages
     if meaning:
         scores, passages = _with_meaning(scores, passages, meaning)
-    for note, rarity in names.notes.items():
+    for note, rarity in names.items():
         if note not in scores and rarity < _LEAST_NAME:  # the query is about something else, and shares a word
             continue
         # Of two notes that are both named, the one with the longer title is no better an answer.
@@ -91,49 +89,46 @@ def find_seeds(
     for found, weight in ((tags, 1), (dates, _DATE_WEIGHT)):
         for note, score in found.items():
             scores[note] = scores.get(note, 0) + weight * score
-    asked = [term for term in matches.weights if not term.optional and term.phrase not in names.words]
-    open_scores = {note: score for note, score in scores.items() if score > 0 and note not in closed}
+    asked = [term for term in matches.weights if not term.optional and term.phrase not in name_words]
+    open_scores = {note: score for note, score in scores.items() if score > 0 and note not in excluded}
     return Seeds(scaled(open_scores), passages, matches.weights, asked)
 
 
 def _with_meaning(
     notes: dict[int, float], passages: dict[int, float], meaning: Meaning
 ) -> tuple[dict[int, float], dict[int, float]]:
-    """Likeness reorders the notes that have the query's words, and adds others only where it is beyond chance."""
+    """Mix in similarity. It reorders the notes that have the query's words, and adds only those beyond chance."""
     best = best_by_note(meaning.passages)
     low, high = min(best.values(), default=0), max(best.values(), default=0)
 
-    def mixed(score: float, likeness: float) -> float:
-        return (1 - MEANING_SHARE) * score + MEANING_SHARE * ((likeness - low) / (high - low) if high > low else 1)
+    def mixed(score: float, similarity: float) -> float:
+        return (1 - MEANING_SHARE) * score + MEANING_SHARE * ((similarity - low) / (high - low) if high > low else 1)
 
     found = notes.keys() | meaning.beyond_chance
     by_words = scaled(passages)
     return (
         scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found}),
-        {passage: mixed(by_words.get(passage, 0), like) for passage, like in meaning.passages.items()},
+        {passage: mixed(by_words.get(passage, 0), value) for passage, value in meaning.passages.items()},
     )
 
 
 def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
+    """Compare the query with the vault's vectors. If it has none, return None and load nothing that they need."""
     from graphify.index.vectors import vectors_file  # hooks recall without vectors
 
     if not query.strip() or not vectors_file(root).exists():
         return None
-    from graphify.recall.embed import compare
+    from graphify.recall.embed import compare_each
 
     try:
-        return compare(index, root, query)
+        return next(compare_each(index, root, [query], among=None), None)
     except GraphifyError as error:
         feedback.warn(f"recall goes without vectors: {error}")
         return None
 
 
-class Named(NamedTuple):
-    notes: dict[int, float]
-    words: set[str]  # those of the query that are spent on clear names
-
-
-def by_name(index: Index, query: str, note_count: int) -> Named:
+def _by_name(index: Index, query: str, note_count: int) -> tuple[dict[int, float], set[str]]:
+    """Score the notes that the query names by how rare the name is. Also return the words of the clear names."""
     written = term_pattern(query).findall(query)[:_MAX_WORDS]
     parts = list(map(fold_word, written))
     runs = {" ".join(parts[at : at + 1 + more]) for at in range(len(parts)) for more in range(MAX_NAME_TERMS)}
@@ -142,7 +137,8 @@ def by_name(index: Index, query: str, note_count: int) -> Named:
         name: any(word != word.lower() for word in written[first : last + 1])
         for name, first, last in NameFinder(name for name, _ in known).spans(parts)
     }
-    named = Named({}, set())
+    scores: dict[int, float] = {}
+    name_words: set[str] = set()
     for name, capitalised in spans.items():
         if words(name) == words(query):
             score = 1.0
@@ -154,24 +150,20 @@ def by_name(index: Index, query: str, note_count: int) -> Named:
         if any(spans.values()) and not capitalised:
             score *= _UNCAPITALISED
         else:
-            named.words.update(words(name))
-        named.notes.update({note: max(score, named.notes.get(note, 0)) for key, note in known if key == name})
-    return named
+            name_words.update(words(name))
+        scores.update({note: max(score, scores.get(note, 0)) for key, note in known if key == name})
+    return scores, name_words
 
 
-def by_tag(index: Index, query: str) -> dict[int, float]:
-    """For a tag written with its hash. Without one it is a word like any other, and search finds it."""
-    return {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
-
-
-def by_date(index: Index, query: str) -> dict[int, float]:
+def _by_date(index: Index, query: str) -> dict[int, float]:
+    """Score the notes of the periods that the query names, by how few notes each period has."""
     if not (periods := periods_in(query)[:5]):
         return {}
     dated = [(file.id, file.date) for file in index.files(after="")]
     days = Counter(day for _, day in dated)
     scores = dict.fromkeys(days, 0.0)
     for period in periods:
-        fits = {day: _fit(period, date.fromisoformat(day)) for day in days}
+        fits = {day: _date_match(period, date.fromisoformat(day)) for day in days}
         rarity = _rarity(sum(days[day] for day in days if fits[day] == 1), len(dated))
         scores = {day: max(scores[day], fits[day] * rarity) for day in days}
     return {note: scores[day] for note, day in dated if scores[day]}
@@ -181,7 +173,7 @@ def _rarity(count: int, among: int) -> float:
     return log((among + 1) / max(1, count)) / log(among + 1) if among else 0
 
 
-def _fit(period: Period, day: date) -> float:
+def _date_match(period: Period, day: date) -> float:
     first, last = period.days(day.year)
     if first <= day <= last:
         return 1

@@ -1,4 +1,4 @@
-"""What a reader sees of a saved web page. Nothing that it refers to is fetched."""
+"""Read the visible text of a saved web page. Nothing that it refers to is fetched."""
 
 import re
 from itertools import groupby
@@ -10,7 +10,7 @@ from w3lib.encoding import html_to_unicode
 
 from graphify.notes.note import Block
 from graphify.notes.quotable import without_private_spans
-from graphify.sources.metadata import identifiers_in, own_identifiers, titled
+from graphify.sources.metadata import OPENING_BLOCKS, identifiers_in, own_identifiers, reading_with_title
 from graphify.sources.reading import Reading, check_count
 
 MAX_TAGS = 600_000
@@ -24,7 +24,6 @@ _BLOCKS = re.compile(
 _KINDS = {"pre": "code"} | {f"h{level}": "heading" for level in range(1, 7)}
 _OWN = {"citation_doi": "", "dc.identifier": "", "prism.doi": "", "citation_arxiv_id": "arXiv:"}
 _SITE = re.compile(r" [|·»] .*")
-_OPENING = 8  # blocks
 _MENU_LINKS = 5  # at least this many in a row, with no other text
 _MENU_WORDS = 4  # to a link, on average; a list of titles has more
 _WORD_CHARACTER = re.compile(r"\w")
@@ -36,23 +35,25 @@ class _Piece(NamedTuple):
     bare_links: int  # how many links it has, if it is nothing else
 
 
-def read(file: Path, patient: bool) -> Reading:
+def read(file: Path, blocking: bool) -> Reading:
+    """Return the page's text without its menus, with its title and the ids that it has and links to."""
     content = file.read_bytes()
     check_count(content.count(b"<"), MAX_TAGS, "tags")
     encoding, text = html_to_unicode(None, content)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     if (root := etree.fromstring(without_private_spans(text).encode(), parser)) is None:
         return Reading([])
-    pieces = _without_menus(_Page(root).pieces)
+    pieces = _without_menus(_TextWalker(root).pieces)
     blocks = [piece.block for piece in pieces]
     linked = [(name, number) for number, piece in enumerate(pieces) for name in piece.identifiers]
-    meta = {(one.get("name") or one.get("property", "")).lower(): one.get("content", "") for one in root.iter("meta")}
+    meta = {(tag.get("name") or tag.get("property", "")).lower(): tag.get("content", "") for tag in root.iter("meta")}
     metadata = [prefix + meta[name] for name, prefix in _OWN.items() if name in meta]
-    own = own_identifiers(metadata, [block[2] for block in blocks[:_OPENING]])
-    title, heading = root.findtext("head/title", ""), next((one[2] for one in blocks if one[1] == "heading"), "")
+    own = own_identifiers(metadata, [block[2] for block in blocks[:OPENING_BLOCKS]])
+    title = root.findtext("head/title", "")
+    heading = next((words for _, kind, words, _ in blocks if kind == "heading"), "")
     # The title often has the site's name too, and the heading does not.
     shared = heading if heading in title and len(heading) * 2 >= len(title) else ""
-    reading = titled(blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
+    reading = reading_with_title(blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
     problem = ""
     if parser.error_log.filter_from_fatals():
         problem = "is nested too deeply, so only its start is read"
@@ -62,28 +63,27 @@ def read(file: Path, patient: bool) -> Reading:
 
 
 def _without_menus(pieces: list[_Piece]) -> list[_Piece]:
-    """Many menus are not marked as such, and would mention every page of their site."""
+    """Drop runs of bare links. Many menus are not marked as such, and would mention every page of their site."""
     kept = []
     for is_bare, group in groupby(pieces, lambda piece: piece.bare_links > 0):
         run = list(group)
-        if not (is_bare and _is_menu(run)):
+        links = sum(piece.bare_links for piece in run)
+        words = sum(len(piece.block[2].split()) for piece in run)
+        if not (is_bare and links >= _MENU_LINKS and words <= links * _MENU_WORDS):
             kept += run
     return kept
 
 
-def _is_menu(run: list[_Piece]) -> bool:
-    links = sum(piece.bare_links for piece in run)
-    words = sum(len(piece.block[2].split()) for piece in run)
-    return links >= _MENU_LINKS and words <= links * _MENU_WORDS
-
-
-class _Page:
+class _TextWalker:
     def __init__(self, root: etree._Element) -> None:
         self.pieces: list[_Piece] = []
-        self._kinds, self._line, self._open_links = ["text"], 1, 0
-        self._first = 0  # the block's line, once it has text
+        self._kinds = ["text"]
+        self._line = 1
+        self._open_links = 0
+        self._first_line = 0  # the block's line, once it has text
         self._start_block()
-        walk, unseen = etree.iterwalk(root, events=("start", "end")), None
+        walk = etree.iterwalk(root, events=("start", "end"))
+        unseen = None
         for event, element in walk:
             if event == "end":
                 if element is not unseen:
@@ -101,7 +101,7 @@ class _Page:
         if _is_block(element):
             self._end_block()
             self._kinds.append(_KINDS.get(str(element.tag), self._kinds[-1]))
-        elif element.tag in ("td", "th") and self._first:
+        elif element.tag in ("td", "th") and self._first_line:
             self._parts.append(" | ")
         elif _is_link(element):
             self._open_links += 1
@@ -120,8 +120,8 @@ class _Page:
 
     def _add(self, text: str | None) -> None:
         if text:
-            if not self._first and not text.isspace():
-                self._first = self._line + text.count("\n", 0, len(text) - len(text.lstrip()))
+            if not self._first_line and not text.isspace():
+                self._first_line = self._line + text.count("\n", 0, len(text) - len(text.lstrip()))
             if not self._open_links and _WORD_CHARACTER.search(text):
                 self._has_prose = True
             self._parts.append(text.replace("\xad", ""))
@@ -130,15 +130,18 @@ class _Page:
     def _start_block(self) -> None:
         self._parts: list[str] = []
         self._identifiers: list[str] = []
-        self._first = 0
-        self._links, self._has_prose = self._open_links, False
+        self._first_line = 0
+        self._links = self._open_links
+        self._has_prose = False
 
     def _end_block(self) -> None:
         text, kind = "".join(self._parts), self._kinds[-1]
         text = text.strip() if kind == "code" else " ".join(text.split()).removesuffix("¶").rstrip()
         if text:
             is_bare = kind == "text" and not self._has_prose and not self._identifiers
-            self.pieces.append(_Piece((self._first, kind, text, []), self._identifiers, self._links if is_bare else 0))
+            self.pieces.append(
+                _Piece((self._first_line, kind, text, []), self._identifiers, self._links if is_bare else 0)
+            )
         self._start_block()
 
 
@@ -147,14 +150,11 @@ def _is_link(element: etree._Element) -> bool:
 
 
 def _is_block(element: etree._Element) -> bool:
-    """A cell's only paragraph stays in its row."""
+    """Tell whether an element starts a block. A cell's only paragraph stays in its row."""
     parent = element.getparent()
-    fills_cell = element.tag == "p" and parent is not None and parent.tag in ("td", "th") and _is_alone(element)
+    is_in_cell = element.tag == "p" and parent is not None and parent.tag in ("td", "th")
+    fills_cell = is_in_cell and element.getprevious() is None and element.getnext() is None
     return bool(_BLOCKS.fullmatch(str(element.tag))) and not fills_cell
-
-
-def _is_alone(element: etree._Element) -> bool:
-    return element.getprevious() is None and element.getnext() is None
 
 
 def _is_unseen(element: etree._Element) -> bool:

@@ -1,4 +1,4 @@
-"""An image's text, and a caption if the user named a vision model."""
+"""Read images."""
 
 import warnings
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from PIL import Image, ImageOps
 from graphify import feedback
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
 from graphify.notes.note import Block
-from graphify.sources.layout import Paragraph, mended, vocabulary
+from graphify.sources.layout import Paragraph, rejoined_lines, vocabulary
 from graphify.sources.ocr import paragraphs_in
-from graphify.sources.reading import NO_CAPTION, BadFile, Reading, TakesLong
+from graphify.sources.reading import NO_CAPTION, BadFile, Reading, WouldBlock
 
 MAX_PIXELS = 80_000_000
 MAX_TIFF_PAGES = 200
@@ -28,7 +28,8 @@ _CAPTION = {"type": "object", "properties": {"caption": {"type": "string"}}, "re
 _LONGEST_CAPTION = 1000
 
 
-def read(file: Path, patient: bool) -> Reading:
+def read(file: Path, blocking: bool) -> Reading:
+    """Return the text in the image, and a caption if the user named a vision model."""
     with _decoding():
         image = Image.open(file, formats=_FORMATS)
     with image:
@@ -36,8 +37,8 @@ def read(file: Path, patient: bool) -> Reading:
             pages = _count_pages(image)
         if max(image.size) <= _ICON or min(image.size) < 8:
             return Reading([])
-        if not patient:
-            raise TakesLong
+        if not blocking:
+            raise WouldBlock
         # The caption comes first, so that no OCR is wasted when the server is down.
         chat = chat_for("vision")
         caption, problem = _caption(chat, _page(image, 0)) if chat else ("", "")
@@ -60,7 +61,7 @@ def _decoding() -> Iterator[None]:
 
 
 def _count_pages(image: Image.Image) -> int:
-    """Only a TIFF has several; an animation is known by its first frame."""
+    """Count pages and check their size. Only a TIFF has several; an animation is known by its first frame."""
     for number in range(MAX_TIFF_PAGES):
         if image.width * image.height > MAX_PIXELS:
             raise BadFile(_TOO_LARGE)
@@ -74,7 +75,7 @@ def _count_pages(image: Image.Image) -> int:
 
 
 def _page(image: Image.Image, number: int) -> Image.Image:
-    """Upright, and on a ground against which it shows."""
+    """Return a page upright, on a background against which it shows."""
     with _decoding():
         image.seek(number)
         page = ImageOps.exif_transpose(image)
@@ -85,13 +86,13 @@ def _page(image: Image.Image, number: int) -> Image.Image:
         page = page.convert("RGBA")
     alpha = page.getchannel("A")
     shades = page.convert("L").histogram(alpha)
-    ground = Image.new("RGB", page.size, "black" if sum(shades[:128]) * 50 < sum(shades) else "white")
-    ground.paste(page, mask=alpha)
-    return ground
+    background = Image.new("RGB", page.size, "black" if sum(shades[:128]) * 50 < sum(shades) else "white")
+    background.paste(page, mask=alpha)
+    return background
 
 
 def _caption(chat: Chat, picture: Image.Image) -> tuple[str, str]:
-    """The caption, or why there is none. The model gets a small copy, without the camera's data or the place."""
+    """Return the caption, or why there is none. The model gets a small copy, without camera data or location."""
     picture.thumbnail((_SENT_SIDE, _SENT_SIDE))
     picture.info.clear()
     picture.save(copy := BytesIO(), "JPEG", quality=85)
@@ -106,8 +107,9 @@ def _caption(chat: Chat, picture: Image.Image) -> tuple[str, str]:
 
 def _blocks(paragraphs: list[Paragraph]) -> list[Block]:
     blocks: list[Block] = []
-    known, line = vocabulary(paragraphs), 1
+    known = vocabulary(paragraphs)
+    line = 1
     for lines, _ in paragraphs:
-        blocks.append((line, "text", "\n".join(mended(lines, known)), []))
+        blocks.append((line, "text", "\n".join(rejoined_lines(lines, known)), []))
         line += len(lines)
     return blocks

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphify.words import is_unspaced
 
-_LIGATURES = {ord(one): two for one, two in zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)}
+_LIGATURES = dict(zip(map(ord, "ﬀﬁﬂﬃﬄﬅﬆ"), ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
 _PLAIN = dict.fromkeys(range(32), " ") | _LIGATURES | {0xAD: "", 0x2010: "-"}
 _ITEM = re.compile(r"(\[\d+\]|\d{1,3}[.)]|[•◦▪●*–-]) ")
 _OPEN_ADDRESS = re.compile(r"(https?:|10\.\d{4,9}/|arXiv:\d{4})\S*(?<=[/._-])$", re.IGNORECASE)
@@ -18,6 +18,8 @@ _LARGER = 1.15
 
 
 class Line(NamedTuple):
+    """A line of text, and where it is on its page."""
+
     text: str
     left: float
     right: float
@@ -26,49 +28,51 @@ class Line(NamedTuple):
 
 
 class Paragraph(NamedTuple):
+    """Lines that belong together, and the size of their type."""
+
     lines: list[str]
     size: float
 
 
 def paragraphs_on(page: Iterable[Line], larger: float = _LARGER) -> list[Paragraph]:
-    """`larger` is the ratio at which two sizes of type count as different."""
-    plain = (line._replace(text=_plain(line.text)) for line in page)
-    lines = [line for line in plain if line.text]
+    """Group a page's lines into paragraphs. `larger` is the ratio at which two sizes of type count as different."""
+    lines = []
+    for line in page:
+        if words := re.sub("\xad$", "-", line.text).translate(_PLAIN).split():
+            lines.append(line._replace(text=" ".join(words)))
     usual = _usual_spacing(lines)
     paragraphs = [Paragraph([line.text], line.size) for line in lines[:1]]
-    for one, two in pairwise(lines):
-        if _breaks(one, two, usual, larger):
-            paragraphs.append(Paragraph([], two.size))
-        paragraphs[-1].lines.append(two.text)
+    for above, below in pairwise(lines):
+        if _starts_paragraph(above, below, usual, larger):
+            paragraphs.append(Paragraph([], below.size))
+        paragraphs[-1].lines.append(below.text)
     return paragraphs
 
 
 def _usual_spacing(lines: list[Line]) -> float:
-    """From one line of a paragraph to the next, in sizes of type. With few lines there is little to go by."""
-    every = ((two.top - one.top) / one.size for one, two in pairwise(lines) if one.size)
+    """Return the usual line spacing, in sizes of type. With few lines there is little to go by."""
+    every = ((below.top - above.top) / above.size for above, below in pairwise(lines) if above.size)
     steps = [step for step in every if 0.5 < step < 2.6]
     return median_low(steps) if len(steps) > 3 else min([1.5, *steps])
 
 
-def _plain(text: str) -> str:
-    return " ".join(re.sub("\xad$", "-", text).translate(_PLAIN).split())
-
-
-def _breaks(one: Line, two: Line, usual: float, larger: float) -> bool:
-    small, large = sorted((one.size, two.size))
-    ended, step = one.text.endswith((".", "!", "?", ":", "。")), two.top - one.top
-    if one.text.endswith("-") and two.text[0].islower():
+def _starts_paragraph(above: Line, below: Line, usual: float, larger: float) -> bool:
+    small, large = sorted((above.size, below.size))
+    ended = above.text.endswith((".", "!", "?", ":", "。"))
+    step = below.top - above.top
+    if above.text.endswith("-") and below.text[0].islower():
         return False
-    if not small or large > small * larger or _ITEM.match(two.text):
+    if not small or large > small * larger or _ITEM.match(below.text):
         return True
     if step < -large:  # the next column
-        return ended or not two.text[0].islower()
+        return ended or not below.text[0].islower()
     if step > large * max(usual * 1.25, 1.45):
-        return ended or step > large * 2.6 or not two.text[0].islower()
-    return ended and one.right < two.right - 2 * large and not two.text[0].islower()
+        return ended or step > large * 2.6 or not below.text[0].islower()
+    return ended and above.right < below.right - 2 * large and not below.text[0].islower()
 
 
 def body_size(paragraphs: Iterable[Paragraph]) -> float:
+    """Return the size of type that most of the text has."""
     sizes: Counter[float] = Counter()
     for lines, size in paragraphs:
         sizes[round(size, 1)] += sum(map(len, lines))
@@ -76,17 +80,18 @@ def body_size(paragraphs: Iterable[Paragraph]) -> float:
 
 
 def is_heading(paragraph: Paragraph, body: float) -> bool:
+    """Tell whether a paragraph is short and in larger type than the body."""
     return paragraph.size > body * _LARGER and len(paragraph.lines) <= 4
 
 
 def vocabulary(paragraphs: Iterable[Paragraph]) -> set[str]:
-    """The words that stand whole on a line, to tell `pre-|trained` from `pre-|cision`."""
+    """Return the words that stand whole on a line, to tell `pre-|trained` from `pre-|cision`."""
     text = "\n".join(line for paragraph in paragraphs for line in paragraph.lines).lower()
     return set(_WORD.findall(re.sub(r"(?<!\S)\S+-\n\S+", " ", text)))
 
 
-def mended(lines: Sequence[str], known: set[str]) -> Iterator[str]:
-    """The lines, with those together that a word or an address was broken over."""
+def rejoined_lines(lines: Sequence[str], known: set[str]) -> Iterator[str]:
+    """Yield the lines, joining those that a word or an address was broken over."""
     parts = [lines[0]]
     for line in lines[1:]:
         last = parts[-1].rpartition(" ")[2][-300:]

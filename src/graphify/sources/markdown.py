@@ -7,7 +7,8 @@ from graphify.notes.private import is_private
 from graphify.sources.reading import Reading
 
 
-def read(file: Path, patient: bool) -> Reading:
+def read(file: Path, blocking: bool) -> Reading:
+    """Return the text without its properties, or nothing if it is private."""
     note = parse_note(file.read_text(encoding="utf-8-sig"))
     if is_private(note.properties):
         return Reading([])

@@ -1,4 +1,4 @@
-"""Tell a document's real title from junk, and one that names it from one that any text might hold."""
+"""Find what other texts know a document by: its real title, and its DOI or arXiv id."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,8 @@ from graphify.secret_filter import private_spans
 from graphify.sources.reading import Reading
 from graphify.words import STOP_WORDS, is_unspaced
 
-_LONGEST = 300
+OPENING_BLOCKS = 8  # of a document with no pages, those that count as its first page
+_LONGEST = 300  # characters of a title
 _CHAPTER = re.compile(r"^(\d{1,2}\.)+ ")  # other texts leave its number out
 _JUNK = re.compile(
     r"""
@@ -53,13 +54,13 @@ _IMPRINT = re.compile(
 _CITES = re.compile(r"^\[\d+\]|\b(see|cf\.|(adapted|reprinted|reproduced) |(correction|erratum) to)\b", re.IGNORECASE)
 
 
-def titled(blocks: list[Block], *candidates: str) -> Reading:
-    """With the first real title. One that is too slight to look for in other texts is only shown."""
+def reading_with_title(blocks: list[Block], *candidates: str) -> Reading:
+    """Return the blocks with the first real title. One too generic to look for in other texts is only shown."""
     text = "\n".join(block[2] for block in blocks)
     private = " ".join(word for start, end in private_spans(text) for word in text[start:end].split())
     shown = (" ".join(quotable_source(candidate).split()) for candidate in candidates)
-    tidy = (_CHAPTER.sub("", one).rstrip("*∗†‡ ") for one in shown if one not in private)
-    title = next((one for one in tidy if len(one) <= _LONGEST and not _JUNK.search(one)), "")
+    tidy = (_CHAPTER.sub("", title).rstrip("*∗†‡ ") for title in shown if title not in private)
+    title = next((title for title in tidy if len(title) <= _LONGEST and not _JUNK.search(title)), "")
     if _is_distinctive(title):
         return Reading(blocks, title)
     return Reading(blocks, properties={"title": title} if title else {})
@@ -69,12 +70,12 @@ def _is_distinctive(title: str) -> bool:
     words = re.findall(r"[^\W\d_]+", re.sub(r" \([^()]*\)$", "", title).lower())
     if is_unspaced(title):
         return sum(map(len, words)) >= 6
-    telling = [word for word in words if word not in STOP_WORDS]
-    return len(telling) >= (2 if len(words) > 3 else 3) and not _GENERIC_WORDS.issuperset(telling)
+    key_words = [word for word in words if word not in STOP_WORDS]
+    return len(key_words) >= (2 if len(words) > 3 else 3) and not _GENERIC_WORDS.issuperset(key_words)
 
 
 def identifiers_in(text: str) -> Iterator[tuple[str, int, int]]:
-    """Each as `doi:10.1/x` or `arxiv:1706.03762`, with where it starts and ends."""
+    """Yield each id as `doi:10.1/x` or `arxiv:1706.03762`, with where it starts and ends."""
     for found in _IDENTIFIER.finditer(text):
         if found["arxiv"]:
             yield f"arxiv:{found['arxiv'].lower()}", *found.span()
@@ -83,12 +84,12 @@ def identifiers_in(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def named_by_file(path: str) -> list[str]:
-    """arXiv names a download after its id."""
+    """Return the arXiv id in a file's name, since arXiv names a download after it."""
     return [f"arxiv:{found[1].lower()}"] if (found := _FILE_NAME.fullmatch(path)) else []
 
 
 def own_identifiers(metadata: Iterable[str], opening: Iterable[str]) -> list[str]:
-    """At most one of each kind. `opening` is the first page's paragraphs, with their line breaks."""
+    """Return the document's own ids, one of a kind. `opening` is the first page's paragraphs, with line breaks."""
     own: dict[str, str] = {}
     for name in [*(name for value in metadata for name, *_ in identifiers_in(value)), *_printed_as_own(opening)]:
         own.setdefault(name.partition(":")[0], name)
@@ -96,11 +97,13 @@ def own_identifiers(metadata: Iterable[str], opening: Iterable[str]) -> list[str
 
 
 def _printed_as_own(paragraphs: Iterable[str]) -> Iterator[str]:
-    """In arXiv's stamp, on a line of its own, or in the publisher's imprint; never in a sentence or a reference."""
+    """Yield the ids in arXiv's stamp, alone on a line, or in the imprint; never in a sentence or a reference."""
     in_references = False
     for paragraph in paragraphs:
-        paragraph, before = paragraph[:2000], ""
-        cites, is_imprint = _CITES.search(paragraph), _IMPRINT.search(paragraph)
+        paragraph = paragraph[:2000]
+        before = ""
+        cites = _CITES.search(paragraph)
+        is_imprint = _IMPRINT.search(paragraph)
         for line in paragraph.split("\n"):
             in_references = in_references or bool(_REFERENCES.match(line))
             for name, start, end in identifiers_in(line):
@@ -116,7 +119,7 @@ def _runs_on(line: str) -> bool:
 
 
 def _trimmed(doi: str) -> str:
-    """Without the sentence's punctuation, or what a publisher's address adds."""
+    """Strip the sentence's punctuation from a DOI, and what a publisher's address adds."""
     for opens, closes in ("()", "[]", "<>", "{}"):
         while doi.count(closes) > doi.count(opens):
             doi = doi.rpartition(closes)[0]

@@ -1,4 +1,4 @@
-"""The text in a picture, through RapidOCR. Its models come in its package, so nothing is downloaded."""
+"""Read the text in a picture with RapidOCR. Its models come in its package, so nothing is downloaded."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -16,6 +16,7 @@ _SURE = 0.9  # textures and icons pass for a letter or two, but less surely than
 
 
 def paragraphs_in(picture: Image) -> list[Paragraph]:
+    """Return the picture's paragraphs, in reading order."""
     boxes = [box for strip in _strips(picture) for box in _boxes(picture, *strip)]
     return paragraphs_on((line for column in _columns(boxes) for line in _rows(column)), _LARGER)
 
@@ -31,7 +32,7 @@ def _engine() -> Any:
 
 
 def _strips(picture: Image) -> list[tuple[int, int, int]]:
-    """A long screenshot would shrink past reading, so it is cut up: each strip's top and bottom, and their overlap."""
+    """Cut up a long screenshot, which would shrink past reading. Return each strip's top, bottom and overlap."""
     if picture.height <= max(_SIDE, 2 * picture.width):
         return [(0, picture.height, 0)]
     step = max(_SIDE * 3 // 4, picture.width, picture.height // _STRIPS)
@@ -52,9 +53,11 @@ def _boxes(picture: Image, start: int, end: int, overlap: int) -> Iterator[Line]
 
 
 def _columns(boxes: list[Line]) -> Iterator[list[Line]]:
-    """Two columns of prose are read one after the other, between the lines that span both."""
-    left, right = min((box.left for box in boxes), default=0), max((box.right for box in boxes), default=0)
-    middle, slack = (left + right) / 2, (right - left) / 50
+    """Yield two columns of prose one after the other, between the lines that span both."""
+    left = min((box.left for box in boxes), default=0)
+    right = max((box.right for box in boxes), default=0)
+    middle = (left + right) / 2
+    slack = (right - left) / 50
     wide = [box for box in boxes if box.right - box.left > (right - left) / 3]
     if min(sum(box.right < middle + slack for box in wide), sum(box.left > middle - slack for box in wide)) < 3:
         yield boxes
@@ -73,7 +76,7 @@ def _columns(boxes: list[Line]) -> Iterator[list[Line]]:
 
 
 def _rows(boxes: list[Line]) -> Iterator[Line]:
-    """Boxes that stand side by side are one line."""
+    """Join boxes that stand side by side into lines."""
     rows: list[list[Line]] = []
     for box in sorted(boxes, key=lambda box: box.top):
         if not rows or box.top - rows[-1][0].top > min(box.size, rows[-1][0].size) / 2:

@@ -26,6 +26,7 @@ _LINE = re.compile(r"[^\s\ufffe\x02][^\r\n\ufffe\x02]*[\ufffe\x02]?")
 
 
 def main(file: str, number: str = "") -> None:
+    """Print the file's records, or the picture of page `number`, within limits on time and memory."""
     if sys.platform == "linux":
         import resource
 
@@ -60,7 +61,8 @@ def _records(file: str) -> Iterator[dict[str, Any]]:
         except pypdfium2.PdfiumError:
             yield {"lines": [], "state": "damaged"}
             continue
-        if (left := left - text.count_chars()) < 0:
+        left -= text.count_chars()
+        if left < 0:
             yield {"fault": f"is over the limit of {MAX_CHARACTERS:,} characters"}
             return
         yield {"lines": list(_lines(text)), "state": "scanned" if _is_scan(page, text.count_chars()) else ""}
@@ -83,13 +85,14 @@ def _is_scan(page: Any, characters: int) -> bool:
 
 
 def _lines(page: Any) -> Iterator[tuple[str, float, float, float, float]]:
-    text, at, end = page.get_text_range(errors="replace"), 0, 0
+    text = page.get_text_range(errors="replace")
+    at = end = 0
     for found in _LINE.finditer(text):
         line = found[0].rstrip()
-        at += _units(text[end : found.start()])
+        at += _utf16_length(text[end : found.start()])
         end = found.start()
         first, middle, last = (
-            raw.FPDFText_GetCharIndexFromTextIndex(page, at + _units(line[:place]))
+            raw.FPDFText_GetCharIndexFromTextIndex(page, at + _utf16_length(line[:place]))
             # A line may start with a footnote's mark or a dropped capital, so its middle tells its size.
             for place in (0, len(line[: len(line) // 2 + 1].rstrip()) - 1, len(line) - 1)
         )
@@ -102,7 +105,7 @@ def _lines(page: Any) -> Iterator[tuple[str, float, float, float, float]]:
         yield line, _origin(page, first)[0], _origin(page, last)[0], -_origin(page, middle)[1], size
 
 
-def _units(text: str) -> int:
+def _utf16_length(text: str) -> int:
     """PDFium counts in UTF-16."""
     return len(text.encode("utf-16-le")) // 2
 

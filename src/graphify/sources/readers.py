@@ -1,6 +1,6 @@
-"""Which reader a file has. Every scan asks this, so it loads none of them.
+"""Choose a file's reader. Every scan does this, so it loads none of them.
 
-A reader is a module here with `read(file: Path, patient: bool) -> Reading`. Unless `patient`, it raises `TakesLong` in
+A reader is a module with `read(file: Path, blocking: bool) -> Reading`. Unless `blocking`, it raises `WouldBlock` in
 place of starting an engine. It raises `BadFile` for a fault of the file, and `GraphifyError` for one of the engine.
 """
 
@@ -17,6 +17,8 @@ EXTRAS = {"code": "code file", "docs": "document", "ocr": "image", "media": "rec
 
 
 class Reader(NamedTuple):
+    """What a reader needs, and which files it takes."""
+
     extra: str
     max_mb: float
     suffixes: frozenset[str]
@@ -38,9 +40,11 @@ _BY_SUFFIX = {suffix: name for name, reader in READERS.items() for suffix in rea
 
 
 def reader_of(on_disk: str) -> str | None:
+    """Return the name of the file's reader, or None if it has none."""
     return _BY_SUFFIX.get(extension(on_disk)) or ("code" if language_of(on_disk) else None)
 
 
 @cache
 def is_installed(extra: str) -> bool:
+    """Tell whether an extra is installed. The empty name always is."""
     return not extra or find_spec(MODULES[extra]) is not None

@@ -1,4 +1,4 @@
-"""What a reader yields, and how it says that it cannot."""
+"""Read one file with its reader, or take what an engine made of the same content before."""
 
 import json
 import unicodedata
@@ -21,7 +21,7 @@ _CACHE_VERSION = 1
 
 
 class Reading(NamedTuple):
-    """Plain values, so they cross between processes and into the index."""
+    """What a reader made of a file, in plain values that cross between processes and into the index."""
 
     blocks: list[Block]  # a block's "line" is its page in a PDF and its second in a recording, and it is then one line
     title: str = ""  # what other texts would call it
@@ -31,47 +31,52 @@ class Reading(NamedTuple):
 
 
 class BadFile(Exception):
-    """The message completes a sentence that starts with the file's path, as `is encrypted` does."""
+    """A file cannot be read. The message completes a sentence that starts with its path, as `is encrypted` does."""
 
 
-class TakesLong(Exception):
-    """It needs an engine that only `build` waits for."""
+class WouldBlock(Exception):
+    """A file needs a slow engine, such as OCR, that only `build` waits for."""
 
 
 def check_count(count: int, limit: int, things: str) -> None:
+    """Raise `BadFile` if a count is over its limit."""
     if count > limit:
         raise BadFile(f"is over the limit of {limit:,} {things}")
 
 
 def cached_file(cache: Path, digest: str) -> Path:
+    """Return where the reading of the content with this digest is cached."""
     return cache / f"{digest}-v{_CACHE_VERSION}.json"
 
 
 def read_quickly(reader: str, file: Path, cached: Path) -> Reading:
+    """Return the cached reading, or else read the file if that needs no slow engine."""
     with suppress(OSError, ValueError, TypeError):
         return Reading(**json.loads(cached.read_bytes()))
     try:
-        return _read(reader, file, patient=False)
-    except TakesLong:
+        return _read(reader, file, blocking=False)
+    except WouldBlock:
         return Reading([], problem=UNREAD)
     except GraphifyError as error:
         return Reading([], problem=f"is not read: {error}")
 
 
 def read_patiently(reader: str, file: Path, cached: Path) -> None:
-    reading = _read(reader, file, patient=True)
+    """Read the file, with slow engines too, and cache the reading."""
+    reading = _read(reader, file, blocking=True)
     cached.parent.mkdir(exist_ok=True)
     write_atomically(cached, [json.dumps(reading._asdict()).encode()])
 
 
-def _read(reader: str, file: Path, patient: bool) -> Reading:
+def _read(reader: str, file: Path, blocking: bool) -> Reading:
+    module = "code.reader" if reader == "code" else reader
     try:
-        reading: Reading = import_module(f"graphify.sources.{reader}").read(file, patient)
+        reading: Reading = import_module(f"graphify.sources.{module}").read(file, blocking)
     except BadFile as error:
         return Reading([], problem=str(error))
     except UnicodeDecodeError:
         return Reading([], problem="is not UTF-8 text; save it as UTF-8")
-    except (TakesLong, GraphifyError):
+    except (WouldBlock, GraphifyError):
         raise
     except Exception as error:  # whatever one file does to a library, the other files are still wanted
         return Reading([], problem=f"could not be read ({type(error).__name__})")
@@ -79,7 +84,7 @@ def _read(reader: str, file: Path, patient: bool) -> Reading:
 
 
 def _filtered(blocks: list[Block]) -> list[Block]:
-    """All at once, since a key or a private span may run over several, and since most files have neither."""
+    """Hide secrets and private spans in all blocks at once: one may run over several, and most files have none."""
     lines = iter(_clean("\n".join(block[2] for block in blocks)).split("\n"))
     kept: list[Block] = []
     for line, kind, old, marked in blocks:

@@ -1,4 +1,4 @@
-"""What is said in a sound or video file, transcribed on this machine."""
+"""Transcribe sound and video on this machine. ffmpeg is run, not linked, since its usual builds are under the GPL."""
 
 import json
 import math
@@ -13,7 +13,7 @@ from graphify.errors import GraphifyError
 from graphify.extras import install_command
 from graphify.settings import user_settings
 from graphify.sources.readers import is_installed
-from graphify.sources.reading import BadFile, Reading, TakesLong
+from graphify.sources.reading import BadFile, Reading, WouldBlock
 
 RATE = 16_000  # samples a second, each of two bytes
 _TICK = RATE // 10  # samples whose loudness is judged together
@@ -28,14 +28,15 @@ _PROBE_SECONDS, _DECODE_SECONDS = 20, 900
 _ONLY_THIS_FILE = ["-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,aac,amr,ogg,mov,matroska,avi"]
 
 
-def read(file: Path, patient: bool) -> Reading:
-    if not patient:
-        raise TakesLong
+def read(file: Path, blocking: bool) -> Reading:
+    """Return a block for each phrase, with its second as its line."""
+    if not blocking:
+        raise WouldBlock
     return Reading([(int(second), "text", text, []) for second, text in _phrases(file)])
 
 
 def transcribe(file: Path) -> str:
-    """All that is said, which may be nothing. The file's name does not matter. Secrets are not filtered out."""
+    """Return all that is said, which may be nothing. The file's name does not matter. Secrets are not filtered out."""
     if not is_installed("media"):
         raise GraphifyError(f"{file} needs the `media` extra: {install_command('media')}")
     try:
@@ -47,8 +48,9 @@ def transcribe(file: Path) -> str:
 def _phrases(file: Path) -> list[tuple[float, str]]:
     phrases: list[tuple[float, str]] = []
     with TemporaryFile() as samples:  # hours of sound would crowd the memory
-        decode(file, samples)
-        seconds, at = math.ceil(samples.seek(0, 2) / 2 / RATE), 0
+        _decode(file, samples)
+        seconds = math.ceil(samples.seek(0, 2) / 2 / RATE)
+        at = 0
         for second in feedback.track(range(1, seconds + 1), f"Transcribing {file.name}, in seconds", seconds):
             while at < second * RATE:
                 found, done = _next_phrases(samples, at)
@@ -58,7 +60,7 @@ def _phrases(file: Path) -> list[tuple[float, str]]:
 
 
 def _next_phrases(samples: IO[bytes], at: int) -> tuple[list[tuple[float, str]], int]:
-    """Those from that sample on, and how many samples they cover. Silence never reaches the model."""
+    """Return the phrases from that sample on, and how many samples they cover. Silence never reaches the model."""
     import numpy as np
 
     from graphify.sources.whisper import WINDOW, load
@@ -72,11 +74,12 @@ def _next_phrases(samples: IO[bytes], at: int) -> tuple[list[tuple[float, str]],
         return [], int(loud[0] - _LEAD) * _TICK
     if len(pauses := np.flatnonzero(np.diff(loud, append=len(ticks)) > _PAUSE)):
         window = window[: (loud[pauses[0]] + 1 + _LEAD) * _TICK]
-    phrases, seconds = load(user_settings().whisper_model).hear(window, goes_on=len(window) == WINDOW * RATE)
+    whisper = load(user_settings().whisper_model)
+    phrases, seconds = whisper.transcribe(window, has_more=len(window) == WINDOW * RATE)
     return phrases, round(seconds * RATE)
 
 
-def decode(file: Path, samples: IO[bytes]) -> None:
+def _decode(file: Path, samples: IO[bytes]) -> None:
     """Write the first sound track, in mono; nothing if there is none."""
     if not (which("ffmpeg") and which("ffprobe")):
         raise GraphifyError("ffmpeg is not on the PATH; get it with `apt install ffmpeg` or `brew install ffmpeg`")

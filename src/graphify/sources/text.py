@@ -1,19 +1,19 @@
-"""Plain text, reStructuredText and AsciiDoc, by paragraph."""
+"""Read plain text, reStructuredText and AsciiDoc."""
 
 import re
 from itertools import groupby
 from pathlib import Path
 
 from graphify.notes.note import Block
-from graphify.sources.metadata import own_identifiers, titled
+from graphify.sources.metadata import OPENING_BLOCKS, own_identifiers, reading_with_title
 from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
 
 _RULE = re.compile(r"""([-=~^*#+_"'`])\1{2,}""")
 _MARKED = re.compile(r"={1,6} +(?=\S)")
-_OPENING = 8  # paragraphs
 
 
-def read(file: Path, patient: bool) -> Reading:
+def read(file: Path, blocking: bool) -> Reading:
+    """Return the file's paragraphs and headings, with its title and own ids."""
     if "\0" in (text := file.read_text(encoding="utf-8-sig")):
         raise BadFile("is not UTF-8 text; save it as UTF-8")
     blocks: list[Block] = []
@@ -23,7 +23,8 @@ def read(file: Path, patient: bool) -> Reading:
             blocks += _blocks(list(group))
             check_count(len(blocks), MAX_PARAGRAPHS, "paragraphs")
     title = next((text for _, kind, text, _ in blocks[:3] if kind == "heading"), "")
-    return titled(blocks, title)._replace(facts={"own": own_identifiers([], [one[2] for one in blocks[:_OPENING]])})
+    own = own_identifiers([], [block[2] for block in blocks[:OPENING_BLOCKS]])
+    return reading_with_title(blocks, title)._replace(facts={"own": own})
 
 
 def _blocks(lines: list[tuple[int, str]]) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Whisper on this machine: the words in up to 30 seconds of sound."""
+"""Run Whisper through CTranslate2. OpenAI's weights are converted here, since its converter would need PyTorch."""
 
 import json
 import shutil
@@ -31,41 +31,44 @@ _FILES = ("config.json", "generation_config.json", "tokenizer.json", "model.safe
 
 
 class Whisper:
+    """A speech model that takes up to 30 seconds of sound at a time."""
+
     def __init__(self, name: str) -> None:
         from ctranslate2.models import Whisper as Model
         from tokenizers import Tokenizer
 
-        folder = converted(name)
+        folder = _model_folder(name)
         self._model = Model(str(folder), compute_type="auto")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._first_stamp: int = self._tokenizer.get_vocab()["<|notimestamps|>"] + 1
 
-    def hear(self, samples: Samples, goes_on: bool) -> tuple[list[tuple[float, str]], float]:
-        """Each phrase with its second, and how many seconds are done. If the sound `goes_on`, that may be fewer."""
+    def transcribe(self, samples: Samples, has_more: bool) -> tuple[list[tuple[float, str]], float]:
+        """Return each phrase with its second, and how many seconds are done: maybe not all, if the sound `has_more`."""
         length = len(samples) / RATE
-        phrases, second = [], 0.0
+        phrases = []
+        second = 0.0
         tokens = self._tokens(samples)
         for is_stamp, run in groupby(tokens, lambda token: token >= self._first_stamp):
             if is_stamp:
                 second = (max(run) - self._first_stamp) / _STAMPS_A_SECOND
             elif second < length:
                 phrases.append((second, " ".join(self._tokenizer.decode(list(run)).split())))
-        if goes_on and phrases and phrases[-1][0] > WINDOW / 3:
+        if has_more and phrases and phrases[-1][0] > WINDOW / 3:
             length = phrases.pop()[0]  # the window may have cut it in mid-word, so the next one starts with it
-        elif goes_on and tokens and tokens[-1] >= self._first_stamp and 1 <= second < length:
+        elif has_more and tokens and tokens[-1] >= self._first_stamp and 1 <= second < length:
             length = second
         return [phrase for phrase in phrases if any(map(str.isalnum, phrase[1]))], length
 
     def _tokens(self, samples: Samples) -> list[int]:
         from ctranslate2 import StorageView
 
-        heard = self._model.encode(StorageView.from_array(_spectrogram(samples, self._model.n_mels)))
+        encoded = self._model.encode(StorageView.from_array(_spectrogram(samples, self._model.n_mels)))
         prompt = ["<|startoftranscript|>"]
         if self._model.is_multilingual:
-            prompt += [self._model.detect_language(heard)[0][0][0], "<|transcribe|>"]
+            prompt += [self._model.detect_language(encoded)[0][0][0], "<|transcribe|>"]
         retry: dict[str, Any]
         for retry in ({}, {"no_repeat_ngram_size": 4, "repetition_penalty": 1.2}):
-            (result,) = self._model.generate(heard, [prompt], return_scores=True, return_no_speech_prob=True, **retry)
+            (result,) = self._model.generate(encoded, [prompt], return_scores=True, return_no_speech_prob=True, **retry)
             tokens: list[int] = result.sequences_ids[0]
             text = self._tokenizer.decode([token for token in tokens if token < self._first_stamp]).encode()
             if result.scores[0] < (_UNSURE if result.no_speech_prob > _NO_SPEECH else _GARBLED):
@@ -77,6 +80,7 @@ class Whisper:
 
 @cache
 def load(name: str) -> Whisper:
+    """Return the model with this name, loading it only once."""
     try:
         return Whisper(name)
     except Exception as error:  # from the hub's client, the tokeniser or the runtime, with no common base
@@ -104,8 +108,8 @@ def _filters(bands: int) -> NDArray[np.float64]:
     return np.array([np.interp(hertz, three, [0, 2 / (three[2] - three[0]), 0]) for three in corners])
 
 
-def converted(name: str) -> Path:
-    """The folder with the model, which is a folder itself or a name on Hugging Face. It is fetched only once."""
+def _model_folder(name: str) -> Path:
+    """Return the converted model's folder. `name` is a folder or a name on Hugging Face, which is fetched once."""
     digest = blake2b(name.encode(), digest_size=8).hexdigest()
     folder = user_folder("cache") / "models" / f"whisper-{digest}-v{_VERSION}"
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -113,7 +117,8 @@ def converted(name: str) -> Path:
         if not folder.exists():
             files = _fetch(name)
             with TemporaryDirectory(dir=folder.parent) as scratch:
-                (made := Path(scratch) / "model").mkdir()
+                made = Path(scratch) / "model"
+                made.mkdir()
                 _spec(files).save(str(made))
                 shutil.copyfile(files["tokenizer.json"], made / "tokenizer.json")
                 made.rename(folder)

@@ -1,4 +1,4 @@
-"""Expressions, types and patterns, as chains and names. The grammars mostly agree on what their nodes are called."""
+"""Turn expressions into chains, and expand their names by scope. The grammars mostly agree on their nodes' names."""
 
 import re
 from bisect import bisect_right
@@ -49,18 +49,20 @@ _TYPE = re.compile(rf"(?:{_BEFORE_TYPE})*+({_PATH})(?![\w$]*(?:<.*>)?\[\])")
 _PLAIN = re.compile(rb"(?!\d)[\w$]+(?:\.[\w$]+)*")
 _UNTYPED = {"any", "Any", "unknown", "object", "auto", "var", "_"}
 _is_literal = lru_cache(maxsize=None)(_LITERAL.search)
-# Of several bindings of a name, the firmest speaks for it.
-VARIABLE, PROMISED, IMPORTED, DEFINED = range(4)
+# Of several bindings of a name, the one with the highest rank counts.
+VARIABLE, PROTOTYPE, IMPORTED, DEFINED = range(4)
 _MAX_HOPS = 8
 _MAX_BINDINGS = 16
 _position = attrgetter("at")
 
 
 def text_of(node: Node) -> str:
+    """Return a node's source text."""
     return (node.text or b"").decode(errors="replace")
 
 
 def chain_of(start: Node) -> str:
+    """Return an expression as a chain; `facts` describes those."""
     node: Node | None = start
     steps: list[str] = []
     head = UNKNOWN
@@ -114,7 +116,7 @@ def _steps(name: Node | None) -> str:
 
 
 def type_of(node: Node) -> str:
-    """The class that a type names, seen through pointers and the like."""
+    """Return the class that a type names, seen through pointers and the like."""
     return _type((node.text or b"")[:200])
 
 
@@ -126,12 +128,13 @@ def _type(text: bytes) -> str:
 
 
 def instance_of(node: Node) -> str:
+    """Return the chain for a value of this type."""
     named = type_of(node)
     return named if named in (UNKNOWN, OUTSIDE) else f"{named} {CALL}"
 
 
 def declared(node: Node) -> Node:
-    """The name inside a C declarator, such as `*name[3]`."""
+    """Return the name inside a C declarator, such as `*name[3]`."""
     while node.type.endswith("declarator") and node.named_child_count:
         node = node.child_by_field_name("declarator") or node.child_by_field_name("name") or node.named_children[-1]
     return node
@@ -145,7 +148,7 @@ def is_prototype(node: Node) -> bool:
 
 
 def names_in(pattern: Node) -> Iterator[Node]:
-    """The names that a pattern such as `(a, [b, *c])` sets."""
+    """Yield the names that a pattern such as `(a, [b, *c])` sets."""
     waiting = [pattern]
     while waiting:
         if (node := waiting.pop()).type in _NAMES:
@@ -156,7 +159,7 @@ def names_in(pattern: Node) -> Iterator[Node]:
 
 
 def paths_in(text: str) -> Iterator[tuple[list[str], str]]:
-    """Each path of `a::{b, c as d}` or `import static a.b.*;`, and the name that it gets."""
+    """Yield each path of `a::{b, c as d}` or `import static a.b.*;`, and the name that it gets."""
     text = re.sub(r"//.*|/\*.*?\*/|^(?:import|using)\s+(?:static\s)?", "", text)
     prefixes: list[list[str]] = [[]]
     path: list[str] = []
@@ -178,71 +181,78 @@ def paths_in(text: str) -> Iterator[tuple[list[str], str]]:
 
 
 class Binding(NamedTuple):
+    """One place where a name is given a value."""
+
     at: int  # the byte from which it holds
     until: int  # the end of the branch that it is in
     chain: str
-    written_in: "Scope"
+    written_in: "LexicalScope"
     rank: int = VARIABLE
 
 
-class Scope:
-    """`symbol` is the number of the nearest symbol, and -1 for the file."""
+class LexicalScope:
+    """The names bound in a file, class or function. `symbol` numbers the nearest symbol, and is -1 for the file."""
 
     __slots__ = ("bindings", "kind", "parent", "symbol")
 
-    def __init__(self, kind: str, parent: "Scope | None", symbol: int) -> None:
-        self.kind, self.parent, self.symbol = kind, parent, symbol
+    def __init__(self, kind: str, parent: "LexicalScope | None", symbol: int) -> None:
+        self.kind = kind
+        self.parent = parent
+        self.symbol = symbol
         self.bindings: dict[str, list[Binding]] = {}
 
     def bind(self, name: str, binding: Binding) -> None:
+        """Add a binding of the name."""
         self.bindings.setdefault(name, []).append(binding)
 
-    def nearest(self, *kinds: str) -> "Scope | None":
-        scope: Scope | None = self
+    def nearest(self, *kinds: str) -> "LexicalScope | None":
+        """Return the innermost scope of one of these kinds, starting with this one."""
+        scope: LexicalScope | None = self
         while scope and scope.kind not in kinds:
             scope = scope.parent
         return scope
 
 
-class Names:
-    """Ask only when the whole file is bound."""
+class NameExpander:
+    """Tells which definition, import or local a name means. Use it only when the whole file is bound."""
 
     def __init__(self, language: Language) -> None:
         self._language = language
         self._values: dict[Binding, str] = {}
 
-    def expand(self, chain: str, scope: Scope, at: int, hops: int = 0) -> str:
-        """The chain with its first step replaced by what that holds there. Top-level names stay."""
+    def expand(self, chain: str, scope: LexicalScope, at: int, hops: int = 0) -> str:
+        """Replace the chain's first step by what that name holds there. Top-level names stay."""
         name, space, rest = chain.partition(" ")
-        language, inner = self._language, scope
+        language = self._language
+        inner = scope
         if name == "super" and rest.startswith(CALL) and "super" not in language.selves:  # Python's
             owner = scope.nearest("class")
             return f"#{owner.symbol} ^{rest[len(CALL) :]}" if owner else OUTSIDE
         while scope.parent:
             bindings = scope.bindings.get(name)
             is_seen = bindings and (scope.kind not in ("class", "extension") or language.sees_members or scope is inner)
-            if bindings and is_seen and (value := self._held(bindings, scope, at, hops)):
+            if bindings and is_seen and (value := self._value_at(bindings, scope, at, hops)):
                 return value + space + rest
             scope = scope.parent
         return chain
 
-    def summary(self, bindings: list[Binding], hops: int = 0) -> str:
-        """What a name holds, wherever it is asked from."""
-        if (firmest := max(bindings, key=attrgetter("rank"))).rank or len(bindings) == 1:
-            return self._value(firmest, hops)
+    def overall_value(self, bindings: list[Binding], hops: int = 0) -> str:
+        """Return what a name holds, wherever it is asked from."""
+        if (strongest := max(bindings, key=attrgetter("rank"))).rank or len(bindings) == 1:
+            return self._value(strongest, hops)
         if len(bindings) > _MAX_BINDINGS:
             return UNKNOWN
         values = {self._value(binding, hops) for binding in bindings} - {OUTSIDE}  # it is often None at first
         return UNKNOWN if len(values) > 1 else next(iter(values), OUTSIDE)
 
-    def _held(self, bindings: list[Binding], scope: Scope, at: int, hops: int) -> str:
+    def _value_at(self, bindings: list[Binding], scope: LexicalScope, at: int, hops: int) -> str:
         if scope.kind not in ("function", "scope"):
-            return self.summary(bindings, hops)
+            return self.overall_value(bindings, hops)
         if not (count := bisect_right(bindings, at, key=_position)):
-            return self.summary(bindings, hops) if self._language.hoists or bindings[0].rank else ""
+            return self.overall_value(bindings, hops) if self._language.hoists or bindings[0].rank else ""
         if bindings[count - 1].until >= at:
             return self._value(bindings[count - 1], hops)
-        return self.summary(bindings[: min(count, _MAX_BINDINGS + 1)], hops)
+        return self.overall_value(bindings[: min(count, _MAX_BINDINGS + 1)], hops)
 
     def _value(self, binding: Binding, hops: int) -> str:
         if binding.rank or binding.chain in (UNKNOWN, OUTSIDE):

@@ -6,35 +6,12 @@ from operator import itemgetter
 
 from tree_sitter import Node
 
-from graphify.sources.code import chains
-from graphify.sources.code.chains import (
-    DEFINED,
-    IMPORTED,
-    PROMISED,
-    VARIABLE,
-    Binding,
-    Names,
-    Scope,
-    chain_of,
-    instance_of,
-    text_of,
-    type_of,
-)
-from graphify.sources.code.facts import (
-    DECLARED,
-    DEFAULT,
-    EVERYTHING,
-    IMPORT,
-    OUTSIDE,
-    SYMBOL,
-    UNKNOWN,
-    Facts,
-    Import,
-    Symbol,
-)
+from graphify.sources.code import chains, facts
+from graphify.sources.code.chains import Binding, LexicalScope, NameExpander, chain_of, instance_of, text_of, type_of
+from graphify.sources.code.facts import DEFAULT, EVERYTHING, OUTSIDE, SYMBOL, UNKNOWN, Facts, Import, Symbol
 from graphify.sources.code.languages import LANGUAGES
 from graphify.sources.code.modules import package_name
-from graphify.sources.code.prose import Prose, summary
+from graphify.sources.code.prose import CodeProse, summary
 from graphify.sources.reading import BadFile
 
 MAX_NAME = 1000
@@ -49,7 +26,7 @@ class _Draft:
     name: str
     type: str
     line: int
-    scope: Scope  # its own
+    scope: LexicalScope  # its own
     first_line: int = 0
     docstring: str = ""
     gives: str = ""
@@ -58,22 +35,27 @@ class _Draft:
 
 
 class Extractor:
-    def __init__(self, language: str, prose: Prose) -> None:
-        self._name, self._language, self._prose = language, LANGUAGES[language], prose
-        self._scope = self._top = Scope("file", None, -1)
+    """Collects the symbols, imports and calls of one file."""
+
+    def __init__(self, language: str, prose: CodeProse) -> None:
+        self._language_name = language
+        self._language = LANGUAGES[language]
+        self._prose = prose
+        self._scope = self._top = LexicalScope("file", None, -1)
         self._until = _ENDLESS
-        self._open: list[tuple[int, Scope]] = []  # what the two above go back to
+        self._open: list[tuple[int, LexicalScope]] = []  # what the two above go back to
         self._scopes = [self._top]
         self._drafts: list[_Draft] = []
         self._numbers: dict[tuple[int, str, str], int] = {}
         self._defined: set[int] = set()  # where the names of symbols are
         self._imports: list[Import] = []
-        self._calls: list[tuple[Scope, str, int, int, bool]] = []
+        self._calls: list[tuple[LexicalScope, str, int, int, bool]] = []
         self._packages: list[str] = []
-        self._offers: list[str] | None = None
+        self._exported: list[str] | None = None
         self.docstring = ("", 0)
 
     def extract(self, matches: list[Match]) -> Facts:
+        """Handle the matches in source order, and return the file's facts."""
         events = []
         for match in matches:
             for capture in match:
@@ -90,22 +72,19 @@ class Extractor:
             last = order[:3]
         return self._facts()
 
-    def _enter(self, node: Node, scope: Scope) -> None:
+    def _enter(self, node: Node, scope: LexicalScope) -> None:
         self._open.append((self._until, self._scope))
         self._until, self._scope = min(node.end_byte, self._until), scope
 
-    def _new_scope(self, kind: str, parent: Scope, symbol: int) -> Scope:
-        self._scopes.append(Scope(kind, parent, symbol))
-        return self._scopes[-1]
-
-    def _bind(self, name: str, chain: str, at: int, rank: int = VARIABLE) -> None:
+    def _bind(self, name: str, chain: str, at: int, rank: int = chains.VARIABLE) -> None:
         self._scope.bind(name, Binding(at, self._until, chain, self._scope, rank))
 
     def _on_definition(self, kind: str, node: Node, match: Match) -> None:
         named = chains.declared(match["name"][0]) if "name" in match else node
         if named.start_byte in self._defined:  # a wider pattern has it already
             return
-        owner, outer = type_of(match["owner"][0]) if "owner" in match else "", self._scope
+        owner = type_of(match["owner"][0]) if "owner" in match else ""
+        outer = self._scope
         while named.type == "qualified_identifier" and (inner := named.child_by_field_name("name")):
             before = named.child_by_field_name("scope")
             owner, named = f"{owner} {type_of(before) if before else ''}".strip(), inner
@@ -130,16 +109,17 @@ class Extractor:
         self._enter(node, scope)
         if kind == "function" and outer.kind in _OWNERS:
             for name, steps in self._language.selves.items():
-                self._bind(name, f"{SYMBOL}{outer.symbol}{steps}", 0, DEFINED)
+                self._bind(name, f"{SYMBOL}{outer.symbol}{steps}", 0, chains.DEFINED)
         elif kind == "namespace" and "super" not in self._language.selves:  # Rust's, for the module around it
             self._bind("super", "self", 0)
 
-    def _symbol(self, kind: str, name: str, line: int, outer: Scope, at: int) -> Scope:
-        """Overloads, and definitions in two branches, are one symbol."""
+    def _symbol(self, kind: str, name: str, line: int, outer: LexicalScope, at: int) -> LexicalScope:
+        """Return a symbol's scope, adding it if new. Overloads, and definitions in two branches, are one symbol."""
         number = self._numbers.setdefault((outer.symbol, name, kind), len(self._drafts))
         if number < len(self._drafts) and kind != "function":
             return self._drafts[number].scope
-        scope = self._new_scope(kind, outer, number)
+        scope = LexicalScope(kind, outer, number)
+        self._scopes.append(scope)
         if number == len(self._drafts):
             prefix = f"{self._drafts[outer.symbol].name}." if outer.symbol >= 0 else ""
             if len(prefix + name) > MAX_NAME:
@@ -149,10 +129,10 @@ class Extractor:
         is_constructor = self._language.sees_members and outer.kind in _OWNERS and kind == "function"
         is_constructor = is_constructor and self._drafts[outer.symbol].name.rpartition(".")[2] == name
         if kind != "extension" and not is_constructor:
-            outer.bind(name, Binding(at, self._until, f"{SYMBOL}{number}", outer, DEFINED))
+            outer.bind(name, Binding(at, self._until, f"{SYMBOL}{number}", outer, chains.DEFINED))
         return scope
 
-    def _extension(self, owner: str, line: int) -> Scope:
+    def _extension(self, owner: str, line: int) -> LexicalScope:
         scope = self._symbol("extension", owner.rpartition(" ")[2], line, self._scope, 0)
         self._drafts[scope.symbol].gives = owner
         return scope
@@ -164,30 +144,33 @@ class Extractor:
         is_body = node.end_byte == self._until and self._scope.kind == "function"
         is_method = is_body and "this" in self._scope.bindings
         if not is_body:
-            self._enter(node, self._new_scope("scope", self._scope, self._scope.symbol))
+            self._scopes.append(LexicalScope("scope", self._scope, self._scope.symbol))
+            self._enter(node, self._scopes[-1])
         if kind == "scope.unbound" and not is_method:
             self._bind("this", UNKNOWN, 0)
 
     def _on_variable(self, kind: str, node: Node, match: Match) -> None:
-        """Also a field, an alias that is exported, and a function that is only declared."""
+        """Bind a variable, a field, an alias that is exported, or a function that is only declared."""
         at = match["value"][0].end_byte if "value" in match else node.end_byte
         named = chains.declared(node)
         if named.start_byte in self._defined:
             return
-        scope: Scope | None = self._top if kind == "export" else self._scope
+        scope: LexicalScope | None = self._top if kind == "export" else self._scope
         if kind == "field":
             scope = self._scope.nearest(*_OWNERS)
         if scope is None:
             return
         if named.named_child_count:  # a pattern
-            names, chain = [text_of(name) for name in chains.names_in(named)], UNKNOWN
+            names = [text_of(name) for name in chains.names_in(named)]
+            chain = UNKNOWN
         else:
-            names, chain = [text_of(named)], instance_of(match["type"][0]) if "type" in match else UNKNOWN
+            names = [text_of(named)]
+            chain = instance_of(match["type"][0]) if "type" in match else UNKNOWN
             if chain == UNKNOWN and "value" in match:
                 chain = chain_of(match["value"][0])
         for name in names:
             if scope is self._top and chains.is_prototype(node):
-                scope.bind(name, Binding(at, self._until, DECLARED + name, scope, PROMISED))
+                scope.bind(name, Binding(at, self._until, facts.DECLARED + name, scope, chains.PROTOTYPE))
             elif not (name in self._language.selves and name in scope.bindings) and (kind, name) != ("export", chain):
                 scope.bind(name, Binding(at, self._until, chain, self._scope))
 
@@ -207,17 +190,19 @@ class Extractor:
 
     def _on_import(self, kind: str, node: Node, match: Match) -> None:
         module = text_of(node).strip("'\"`>")
-        imported, alias = (match[one][0] if one in match else None for one in ("imported", "alias"))
+        imported, alias = (match[capture][0] if capture in match else None for capture in ("imported", "alias"))
         if "whole" in match:
             steps = DEFAULT
         elif "everything" in match:
             steps = EVERYTHING
         else:
             steps = text_of(imported) if imported else ""
-        name, line = text_of(alias) if alias else steps, (imported or node).start_point[0] + 1
+        name = text_of(alias) if alias else steps
+        line = (imported or node).start_point[0] + 1
         if "first" in match:  # `import a.b` sets `a`
             self._import(Import(module, "", line), "", node)
-            name, module, line = module.partition(".")[0], module.partition(".")[0], 0
+            name = module = module.partition(".")[0]
+            line = 0
         elif "last" in match:  # `import "a/b/v2"` sets `b`
             name = package_name(module)
         elif "bare" in match:
@@ -230,14 +215,14 @@ class Extractor:
                 first = "self"
             self._import(Import(first, " ".join(steps), node.start_point[0] + 1), name, node)
 
-    def _import(self, one: Import, name: str, node: Node) -> None:
+    def _import(self, imported: Import, name: str, node: Node) -> None:
         if name and name != EVERYTHING:
-            self._bind(name, f"{IMPORT}{len(self._imports)}", node.start_byte, IMPORTED)
-        self._imports.append(one)
+            self._bind(name, f"{facts.IMPORT}{len(self._imports)}", node.start_byte, chains.IMPORTED)
+        self._imports.append(imported)
 
     def _on_offer(self, kind: str, node: Node, match: Match) -> None:
-        self._offers = self._offers or []
-        self._offers += [text_of(one).strip("'\"") for one in (node.named_children if kind == "offers" else [node])]
+        self._exported = self._exported or []
+        self._exported += [text_of(name).strip("'\"") for name in (node.named_children if kind == "offers" else [node])]
 
     def _on_package(self, kind: str, node: Node, match: Match) -> None:
         self._packages.append(text_of(node))
@@ -257,27 +242,27 @@ class Extractor:
         for scope in self._scopes:
             for bindings in scope.bindings.values():
                 bindings.sort(key=itemgetter(0))
-        names = Names(self._language)
+        names = NameExpander(self._language)
         calls: dict[tuple[int, str], list[int]] = {}
         for scope, chain, at, line, is_lexical in self._calls:
             chain = names.expand(chain, scope, at) if is_lexical else chain
             if chain not in (UNKNOWN, OUTSIDE):
                 calls.setdefault((scope.symbol, chain), []).append(line)
         symbols = [self._finished(draft, names) for draft in self._drafts]
-        cited = {lines[0] for lines in calls.values()} | {one.line for one in self._imports if one.line}
-        cited |= {line for one in symbols for line in (one.line, *(line for _, line in one.bases))}
+        cited = {lines[0] for lines in calls.values()} | {row.line for row in self._imports if row.line}
+        cited |= {line for row in symbols for line in (row.line, *(line for _, line in row.bases))}
         return Facts(
-            language=self._name,
+            language=self._language_name,
             packages=self._packages,
             symbols=symbols,
-            names={name: names.summary(bindings) for name, bindings in self._top.bindings.items()},
-            offers=self._offers,
+            names={name: names.overall_value(bindings) for name, bindings in self._top.bindings.items()},
+            offers=self._exported,
             imports=self._imports,
             calls=[(symbol, chain, lines[0], len(lines)) for (symbol, chain), lines in calls.items()],
             lines={str(line): self._prose.line(line) for line in sorted(cited)},
         )
 
-    def _finished(self, draft: _Draft, names: Names) -> Symbol:
+    def _finished(self, draft: _Draft, names: NameExpander) -> Symbol:
         scope, outer = draft.scope, draft.scope.parent or self._top
         members = {} if scope.kind == "function" else scope.bindings
         docstring = draft.docstring or self._prose.comment_above(draft.first_line)
@@ -288,7 +273,7 @@ class Extractor:
             parent=outer.symbol,
             text=summary(docstring),
             gives=draft.gives and names.expand(draft.gives, scope if scope.kind == "function" else outer, 0),
-            members={name: names.summary(bindings) for name, bindings in members.items()},
+            members={name: names.overall_value(bindings) for name, bindings in members.items()},
             bases=[(names.expand(chain, outer, _ENDLESS), line) for chain, line in draft.bases],
             is_private=draft.is_private,
         )

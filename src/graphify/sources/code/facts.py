@@ -21,6 +21,8 @@ SHOWN = frozenset({"class", "function", "method"})
 
 
 class Symbol(NamedTuple):
+    """A class, function or other definition."""
+
     name: str  # qualified
     type: str  # one of SHOWN; `namespace`; or `extension`, which adds methods to a class that is defined elsewhere
     line: int
@@ -33,12 +35,16 @@ class Symbol(NamedTuple):
 
 
 class Import(NamedTuple):
+    """One thing that a file imports."""
+
     module: str  # as written
     steps: str  # from the module to what is imported; EVERYTHING comes last
     line: int  # 0 for one that only binds a name, and is no edge
 
 
 class Facts(TypedDict):
+    """All that is stored of a code file for the resolver."""
+
     language: str
     packages: list[str]  # that the file says it is in
     symbols: list[Symbol]

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """How to parse a language, and how its names work."""
+
     grammar: str  # `tree_sitter_<this>.language()`, or `module.function`
     queries: str  # files in `queries/`
     family: str  # those of one family can import each other; `modules.RULES` says how
@@ -31,29 +33,21 @@ _SELF = {"self": " ()", "cls": "", "Self": ""}
 _THIS = {"this": " ()", "super": " ^"}
 _SCRIPT = Language("javascript", "script javascript jsx", "script", "js mjs cjs jsx", "node nodejs bun", _THIS, True)
 _TYPED = _SCRIPT._replace(queries="script typescript", programs="deno ts-node tsx")
+_TSX = _TYPED._replace(queries="script typescript jsx", programs="")
+_C = Language("c", "c", "c", "c", has_globals=True, noise=_MACROS)
+_CPP = _C._replace(grammar="cpp", queries="c cpp", suffixes="h cc cpp cxx hh hpp hxx")
 
 LANGUAGES = {
-    "python": Language("python", "python", "python", "py pyi pyw", "python pypy uv", _SELF, True),
+    "python": Language("python", "python", "python", "py pyi pyw", "python pypy uv", _SELF, hoists=True),
     "javascript": _SCRIPT._replace(has_globals=True),
     "typescript": _TYPED._replace(grammar="typescript.language_typescript", suffixes="ts mts cts"),
-    "tsx": _TYPED._replace(
-        grammar="typescript.language_tsx", queries="script typescript jsx", suffixes="tsx", programs=""
-    ),
+    "tsx": _TSX._replace(grammar="typescript.language_tsx", suffixes="tsx"),
     "go": Language("go", "go", "go", "go"),
     "rust": Language("rust", "rust", "rust", "rs", selves={"self": " ()", "Self": ""}),
     "java": Language("java", "java", "java", "java", selves=_THIS, sees_members=True),
-    "c": Language("c", "c", "c", "c", has_globals=True, noise=_MACROS),
+    "c": _C,
     # The C++ grammar reads nearly any C header too.
-    "cpp": Language(
-        "cpp",
-        "c cpp",
-        "c",
-        "h cc cpp cxx hh hpp hxx",
-        selves={"this": " ()"},
-        sees_members=True,
-        has_globals=True,
-        noise=_MACROS,
-    ),
+    "cpp": _CPP._replace(selves={"this": " ()"}, sees_members=True),
     "shell": Language("bash", "shell", "shell", "sh bash zsh ksh", "sh bash dash zsh ksh", has_globals=True),
 }
 _BY_SUFFIX = {f".{suffix}": name for name, row in LANGUAGES.items() for suffix in row.suffixes.split()}
@@ -62,7 +56,7 @@ _FIRST_LINE = rb"(?:\xef\xbb\xbf)?#! *(?:\S*/)?(?:env(?: +(?:-\S+|\w+=\S*))* +)?
 
 
 def language_of(on_disk: str) -> str | None:
-    """By its suffix, or else by its first line."""
+    """Return a file's language by its suffix, or else by its first line; None if it is unknown."""
     if suffix := os.path.splitext(on_disk)[1]:
         return _BY_SUFFIX.get(suffix.lower())
     with suppress(OSError):

@@ -12,16 +12,21 @@ from graphify.sources.code.languages import LANGUAGES
 
 
 class File:
+    """A code file, with its stored facts."""
+
     def __init__(self, path: str, is_joined: bool, facts: Facts) -> None:
-        self.path, self.folder, self.facts = path, posixpath.dirname(path), facts
+        self.path = path
+        self.folder = posixpath.dirname(path)
+        self.facts = facts
         self.repository = path.partition("/")[0] if is_joined else ""
-        self.language, self.names = LANGUAGES[facts["language"]], facts["names"]
+        self.language = LANGUAGES[facts["language"]]
+        self.names = facts["names"]
         self.symbols = [Symbol(*row) for row in facts["symbols"]]
         self.imports = [Import(*row) for row in facts["imports"]]
         self.package = next(iter(facts["packages"]), "")
 
     def folders(self) -> Iterator[str]:
-        """From its own up to the top of its repository."""
+        """Yield the folders from its own up to the top of its repository."""
         folder = self.folder
         yield folder
         while folder != self.repository:
@@ -34,7 +39,7 @@ def _join(*parts: str) -> str:
 
 
 class Modules:
-    """By default a module is a file, and an import is its path: from the importer, or else the end of a path."""
+    """Finds imported modules. By default an import is a file's path: from the importer, or else a path's end."""
 
     endings: tuple[str, ...] = ("",)
     passes_on = True  # what a file imports can be imported from it
@@ -47,21 +52,24 @@ class Modules:
             self.files[self.home(file)].append(file)
 
     def home(self, file: File) -> str:
+        """Return the key of the module that the file is part of."""
         return file.path
 
     def find(self, file: File, module: str) -> str | None:
+        """Return the key of the module that the file imports by this name, or None if it is not the project's."""
         is_quoted = not module.startswith("<")
         # A variable in a shell path mostly stands for a folder nearby.
         path = re.sub(r"^<|^.*[$)}][^/]*/", "", module).replace('"', "")
         if is_quoted and (found := self._first(_join(folder, path) for folder in file.folders())):
             return found
         ending = "/" + re.sub(r"^(?:\.\.?/)+", "", path)
-        others = [one for one in self._named.get(posixpath.basename(path), ()) if f"/{one.path}".endswith(ending)]
+        others = [other for other in self._named.get(posixpath.basename(path), ()) if f"/{other.path}".endswith(ending)]
         if not is_quoted and "/" not in path:  # `<time.h>` is not just any time.h
-            others = [one for one in others if one.folder == one.repository or one.folder.endswith("include")]
-        return self._nearest(file, [one.path for one in others if one.repository == file.repository])
+            others = [other for other in others if other.folder == other.repository or other.folder.endswith("include")]
+        return self._nearest(file, [other.path for other in others if other.repository == file.repository])
 
     def child(self, key: str, name: str) -> str | None:
+        """Return the key of a submodule, or None."""
         return None
 
     @cached_property
@@ -76,12 +84,12 @@ class Modules:
         return next((path for path in paths if path in self.all), None)
 
     def _nearest(self, file: File, paths: list[str]) -> str | None:
-        """None if two are as near."""
+        """Return the path nearest to the file, or None if two are as near."""
         near = sorted((len(posixpath.commonpath([path, file.path])), path) for path in paths)
         return near[-1][1] if near and (len(near) == 1 or near[-2][0] < near[-1][0]) else None
 
 
-class Script(Modules):
+class _Script(Modules):
     _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
     endings = ("", *_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
 
@@ -95,7 +103,7 @@ class Script(Modules):
         return self._first(_join(folder, source, path) for folder in file.folders() for source in ("src", ""))
 
 
-class Python(Modules):
+class _Python(Modules):
     endings = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
     def __init__(self, files: list[File]) -> None:
@@ -149,7 +157,7 @@ class Python(Modules):
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
-        """The outermost ones, by name."""
+        """The `__init__` files of the outermost packages, by name."""
         packages = defaultdict(list)
         for path, file in self.all.items():
             if file.package and file.folder == file.repository:
@@ -159,7 +167,7 @@ class Python(Modules):
         return packages
 
 
-class Go(Modules):
+class _Go(Modules):
     passes_on = False
 
     def home(self, file: File) -> str:
@@ -178,7 +186,7 @@ class Go(Modules):
     def _names(self) -> dict[str, str]:
         """The import path of each folder that seems to hold a go.mod: the one under which most imports are found."""
         seen: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        uses = {(file.folder, one.module): file for file in self.all.values() for one in file.imports}
+        uses = {(file.folder, row.module): file for file in self.all.values() for row in file.imports}
         for (own, module), file in uses.items():
             parts = module.split("/")
             for folder in file.folders():
@@ -196,7 +204,7 @@ class Go(Modules):
         return names
 
 
-class Java(Modules):
+class _Java(Modules):
     passes_on = False
     names_are_paths = True
 
@@ -214,7 +222,7 @@ class Java(Modules):
         return {key.rsplit(".", cut)[0] for key in self.files for cut in range(key.count(".") + 1)}
 
 
-class Rust(Modules):
+class _Rust(Modules):
     endings = (".rs", "/mod.rs")
     names_are_paths = True
 
@@ -250,8 +258,8 @@ class Rust(Modules):
 
 
 def package_name(path: str) -> str:
-    """What Go calls the package at an import path, by custom: `yaml` for `x.org/go-yaml.v3` and `x.org/yaml/v3`."""
+    """Return Go's usual name for the package at a path: `yaml` for `x.org/go-yaml.v3` and `x.org/yaml/v3`."""
     return re.sub(r"[./]v\d+$|[.-]go$", "", path).rpartition("/")[2].rpartition("-")[2]
 
 
-RULES: dict[str, type[Modules]] = {"python": Python, "script": Script, "go": Go, "java": Java, "rust": Rust}
+RULES: dict[str, type[Modules]] = {"python": _Python, "script": _Script, "go": _Go, "java": _Java, "rust": _Rust}

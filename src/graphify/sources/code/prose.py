@@ -17,8 +17,8 @@ _ATTRIBUTES = ("#[", "@", "template")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
-class Prose:
-    """Lines count from 1. Comments must come in their order."""
+class CodeProse:
+    """Collects a file's searchable text. Lines count from 1, and comments must come in their order."""
 
     def __init__(self, lines: list[str]) -> None:
         self._lines = lines
@@ -27,9 +27,11 @@ class Prose:
         self._described: set[int] = set()
 
     def line(self, number: int) -> str:
+        """Return a line, shortened and with single spaces."""
         return " ".join(self._lines[number - 1][: 4 * MAX_LINE].split())[:MAX_LINE]
 
     def add_comment(self, line: int, written: str) -> None:
+        """Add a comment, unless it is meant for a tool. Those on successive lines are joined."""
         written = written.rstrip().replace(STAND_IN, MARKER)
         if _FOR_TOOLS.match(written):
             return
@@ -42,20 +44,21 @@ class Prose:
         self._runs[line + text.count("\n")] = first, texts
 
     def add_docstring(self, line: int, written: str) -> str:
+        """Add a docstring, and return it without its quotes."""
         written = written.replace(STAND_IN, MARKER)
         text = found[2] if (found := _QUOTES.fullmatch(written)) else written
-        text = "\n".join([one.strip() for one in text.split("\n")])
+        text = "\n".join([part.strip() for part in text.split("\n")])
         self._blocks.append((line, "code", text, []))
         return text
 
     def add_signature(self, line: int, name: str) -> None:
-        """A search for `parse header` should find `parseHeader`. Underscores part words by themselves."""
+        """Add a definition's line, with a camel-case name split, so that `parse header` finds `parseHeader`."""
         words = name if name.islower() else _HUMP.sub(" ", name)
         text = self.line(line) if words == name else f"{self.line(line)} · {words}"
         self._blocks.append((line, "code", text, []))
 
     def comment_above(self, line: int) -> str:
-        """Only for the first symbol that asks, since several may start on one line."""
+        """Return the comment above a line, but only once, since several symbols may start on one line."""
         while line > 1 and line - 1 not in self._runs and self._lines[line - 2].lstrip().startswith(_ATTRIBUTES):
             line -= 1
         if line - 1 not in self._runs or line in self._described:
@@ -65,7 +68,7 @@ class Prose:
         return "" if _LICENCE.search(text, 0, 200) else text
 
     def blocks(self, docstring: str, docstring_line: int) -> list[Block]:
-        """As `code`, in which no names of notes are looked for. Only the file's own summary is `text`."""
+        """Return the text as `code` blocks, where no names of notes are looked for. The file's summary is `text`."""
         runs = [(first, "\n".join(texts)) for first, texts in self._runs.values()]
         kept = [(line, text) for line, text in runs if line > 9 or not _LICENCE.search(text, 0, 200)]
         blocks: list[Block] = [(line, "code", text, []) for line, text in kept]
@@ -80,6 +83,7 @@ class Prose:
 
 
 def summary(docstring: str) -> str:
+    """Return a docstring's first paragraph, shortened and escaped."""
     text = " ".join(docstring.strip().partition("\n\n")[0].partition("\n@")[0].split())
     if len(text) > _MAX_SUMMARY:
         text = text[:_MAX_SUMMARY].rsplit(" ", 1)[0] + "…"

@@ -1,4 +1,4 @@
-"""Read one code file."""
+"""Read one code file: check its text, parse it, and run its language's query."""
 
 import re
 import unicodedata
@@ -14,9 +14,9 @@ from graphify.errors import GraphifyError
 from graphify.extras import install_command
 from graphify.named_secrets import MARKER
 from graphify.notes.quotable import quotable_source
-from graphify.sources.code.extract import Extractor, Match
-from graphify.sources.code.languages import LANGUAGES, Language, language_of
-from graphify.sources.code.prose import STAND_IN, Prose
+from graphify.sources.code.extract import Extractor
+from graphify.sources.code.languages import LANGUAGES, language_of
+from graphify.sources.code.prose import STAND_IN, CodeProse
 from graphify.sources.reading import BadFile, Reading
 
 _LONG_LINE = 1000
@@ -25,17 +25,21 @@ _SAYS_GENERATED = re.compile(r"(?i)do not edit|@generated|auto(?:matically |-)?g
 MAX_DEPTH = 1000
 
 
-def read_code(file: Path) -> Reading:
+def read(file: Path, blocking: bool) -> Reading:
+    """Return the file's comments and signatures as blocks, and its facts."""
     if not (language := language_of(str(file))):
         raise BadFile("is in no known language")
-    text = read_text(file)
-    prose = Prose(text.split("\n"))
+    text = _source_text(file)
+    prose = CodeProse(text.split("\n"))
     extractor = Extractor(language, prose)
     # Where a secret was, the parser gets a name, which fits nearly anywhere.
     text = text.replace(MARKER, STAND_IN)
     if noise := LANGUAGES[language].noise:
         text = re.sub(noise, "", text)
-    facts = extractor.extract(matches(text.encode(), LANGUAGES[language]))
+    parser, query = _parser_and_query(LANGUAGES[language].grammar, LANGUAGES[language].queries)
+    root = parser.parse(text.encode()).root_node
+    _check_depth(root)
+    facts = extractor.extract([match for _, match in tree_sitter.QueryCursor(query).matches(root)])
     if file.name in ("__init__.py", "lib.rs"):
         facts["packages"] = [valid_unicode(_package(file))]
     plain = {**facts, "symbols": [*map(tuple, facts["symbols"])], "imports": [*map(tuple, facts["imports"])]}
@@ -43,7 +47,7 @@ def read_code(file: Path) -> Reading:
 
 
 def _package(file: Path) -> str:
-    """The name of a package or a crate. If its folder is the root of the graph, no path in the graph tells it."""
+    """Return the name of a package or crate. If its folder is the root of the graph, no path there tells it."""
     folder = file.parent
     if file.suffix == ".rs":
         return (folder.parent if folder.name == "src" else folder).name
@@ -53,8 +57,8 @@ def _package(file: Path) -> str:
     return ".".join(names)
 
 
-def read_text(file: Path) -> str:
-    """Every line keeps its number."""
+def _source_text(file: Path) -> str:
+    """Return the text without secrets and private spans, with line numbers kept. Refuse what nobody would read."""
     text = file.read_text(encoding="utf-8-sig")
     if "\0" in text:
         raise BadFile("is binary, not source code")
@@ -66,15 +70,8 @@ def read_text(file: Path) -> str:
     return quotable_source(unicodedata.normalize("NFC", text))
 
 
-def matches(source: bytes, language: Language) -> list[Match]:
-    parser, query = _tools(language.grammar, language.queries)
-    root = parser.parse(source).root_node
-    _check_depth(root)
-    return [match for _, match in tree_sitter.QueryCursor(query).matches(root)]
-
-
 @cache
-def _tools(grammar: str, queries: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+def _parser_and_query(grammar: str, queries: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
     module, _, function = grammar.partition(".")
     try:
         language = tree_sitter.Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
@@ -86,7 +83,7 @@ def _tools(grammar: str, queries: str) -> tuple[tree_sitter.Parser, tree_sitter.
 
 
 def _check_depth(root: Node) -> None:
-    """A query's time grows with the square of the depth. Only large nodes can be deep, so few are looked at."""
+    """Refuse deep nesting, as a query's time grows with its square. Only large nodes can be deep, so few are seen."""
     level = [root]
     for room in range(MAX_DEPTH, 0, -1):
         level = [child for node in level if node.descendant_count > room for child in node.named_children]

@@ -1,4 +1,4 @@
-"""The one resolver: what a chain means, across the files of one family of languages."""
+"""Resolve chains across the files of one family of languages, and guess by name the calls that stay unresolved."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -28,6 +28,8 @@ COMMON = frozenset(_COMMON.split())
 
 
 class Value(NamedTuple):
+    """What a chain resolves to."""
+
     kind: str  # module, symbol, instance, bases, unknown, outside or undefined
     key: str = ""  # a module's key, or the path of a symbol's file
     number: int = 0
@@ -38,19 +40,23 @@ _Limit = frozenset[str] | None
 
 
 class Resolver:
+    """Resolves the chains in the files of one family of languages."""
+
     def __init__(self, modules: Modules) -> None:
-        self._modules, self._files, self._depth = modules, modules.all, 0
+        self._modules = modules
+        self._files = modules.all
+        self._depth = 0
         self._values: dict[tuple[str, str, int], Value] = {}
         self._members: dict[tuple[Value, str], Value] = {}
         self._ancestors: dict[Value, list[Value]] = {}
-        self._reaches: dict[str, dict[str, list[tuple[int, _Limit]]]] = {}
-        self._holders: dict[str, dict[str, list[File]]] = defaultdict(dict)  # by name and module
+        self._closures: dict[str, dict[str, list[tuple[int, _Limit]]]] = {}
+        self._definers: dict[str, dict[str, list[File]]] = defaultdict(dict)  # by name and module
         self._namespaces: set[str] = set()
         for file in self._files.values():
             home = modules.home(file)
             for name, chain in file.names.items():
                 if modules.passes_on or not chain.startswith(IMPORT):
-                    self._holders[name].setdefault(home, []).append(file)
+                    self._definers[name].setdefault(home, []).append(file)
             if file.language.has_globals:
                 self._namespaces.update(name for package in file.facts["packages"] for name in package.split("::"))
         self._classes: dict[Value, Value] = {}  # of each extension
@@ -73,7 +79,7 @@ class Resolver:
                 known.clear()
 
     def value(self, file: File, chain: str, inside: int = -1) -> Value:
-        """`inside` is the symbol in which the chain is written."""
+        """Return what a chain means in the file. `inside` is the symbol in which it is written."""
         key = file.path, chain, inside if file.language.sees_members else -1
         if (known := self._values.get(key)) is not None:
             return known
@@ -84,17 +90,13 @@ class Resolver:
         before, _, last = chain.rpartition(" ")
         if not before:
             value = self._first(file, last, key[2])
-        elif self._namespaces and self._is_namespace(file, before):
-            value = self._first(file, last, -1)
+        elif self._namespaces and self._namespaces.issuperset(before.split(" ")) and before not in file.names:
+            value = self._first(file, last, -1)  # C++ namespaces are spread over files, so they are looked through
         else:
             value = self._step(self.value(file, before, inside), last)
         self._depth -= 1
         self._values[key] = value
         return value
-
-    def _is_namespace(self, file: File, chain: str) -> bool:
-        """C++ namespaces are spread over files, so they are looked through."""
-        return self._namespaces.issuperset(chain.split(" ")) and chain not in file.names
 
     def _first(self, file: File, name: str, inside: int) -> Value:
         if name in (UNKNOWN, OUTSIDE, ""):
@@ -115,13 +117,13 @@ class Resolver:
             inside = symbol.parent
         if name in file.names:
             return self.value(file, file.names[name])
-        if found := self._in_module(self._modules.home(file), name) or self._in_stars(file, name):
+        if found := self._in_module(self._modules.home(file), name) or self._in_star_imports(file, name):
             return found
         key = self._modules.find(file, name) if self._modules.names_are_paths else None
         return _UNDEFINED if key is None else Value("module", key)
 
     def imported(self, file: File, number: int) -> list[Value]:
-        """The module of an import, and each step from there."""
+        """Return the module of an import, and each step from there."""
         module, steps, _ = file.imports[number]
         if (key := self._modules.find(file, module)) is not None:
             values = [Value("module", key)]
@@ -147,7 +149,7 @@ class Resolver:
         return known
 
     def callee(self, value: Value) -> Value:
-        """To call a module is to call what it exports as a whole, and to call `super` is to call the base."""
+        """Return what a call runs: for a module what it exports as a whole, and for `super` the base."""
         if value.kind == "module":
             return self._in_module(value.key, DEFAULT) or _OUTSIDE
         if value.kind == "bases":
@@ -166,7 +168,7 @@ class Resolver:
     def _of_module(self, module: Value, name: str) -> Value:
         found = self._in_module(module.key, name)
         for file in self._modules.files.get(module.key, ()) if self._modules.passes_on else ():
-            found = found or self._in_stars(file, name)
+            found = found or self._in_star_imports(file, name)
         # A package's `from . import name` is a name that leads back to itself.
         if found in (None, _UNKNOWN) and (key := self._modules.child(module.key, name)) is not None:
             return Value("module", key)
@@ -180,60 +182,60 @@ class Resolver:
         return found or _OUTSIDE
 
     def _in_module(self, key: str, name: str) -> Value | None:
-        files = self._holders[name].get(key) if name in self._holders else None
+        files = self._definers[name].get(key) if name in self._definers else None
         return self.value(files[0], files[0].names[name]) if files else None
 
-    def _in_stars(self, file: File, name: str) -> Value | None:
-        """Among what the file imports wholesale."""
-        if holders := self._holders.get(name):
-            reach = self._reach(file)
+    def _in_star_imports(self, file: File, name: str) -> Value | None:
+        """Look a name up among what the file imports wholesale."""
+        if definers := self._definers.get(name):
+            closure = self._star_closure(file)
             ways = [
                 (order, key)
-                for key in holders.keys() & reach.keys()
-                for order, limit in reach[key]
-                if (limit is None or name in limit) and _offers(holders[key][0], name)
+                for key in definers.keys() & closure.keys()
+                for order, limit in closure[key]
+                if (limit is None or name in limit) and _exports(definers[key][0], name)
             ]
             if ways:
                 return self._in_module(min(ways)[1], name)
-        for number, one in enumerate(file.imports) if self._modules.names_are_paths else ():
-            owner = self.value(file, f"{IMPORT}{number}") if one.steps.endswith(EVERYTHING) else _OUTSIDE
+        for number, row in enumerate(file.imports) if self._modules.names_are_paths else ():
+            owner = self.value(file, f"{IMPORT}{number}") if row.steps.endswith(EVERYTHING) else _OUTSIDE
             if owner.kind == "symbol" and (found := self._in_classes(self._lineage(owner), name)):
                 return found
         return None
 
-    def _reach(self, start: File) -> dict[str, list[tuple[int, _Limit]]]:
+    def _star_closure(self, start: File) -> dict[str, list[tuple[int, _Limit]]]:
         """The modules whose names come in, the last import first, and what the files on the way let through."""
-        if start.path not in self._reaches:
-            reach = self._reaches.setdefault(start.path, {})
-            waiting: list[tuple[str, _Limit]] = [(key, None) for key in self._stars(start)]
+        if start.path not in self._closures:
+            closure = self._closures.setdefault(start.path, {})
+            waiting: list[tuple[str, _Limit]] = [(key, None) for key in self._star_imports(start)]
             while waiting:
                 key, limit = waiting.pop()
-                ways = reach.setdefault(key, [])
+                ways = closure.setdefault(key, [])
                 if any(old is None or (limit is not None and limit <= old) for _, old in ways):
                     continue
-                ways.append((len(reach), limit))
+                ways.append((len(closure), limit))
                 for file in self._modules.files.get(key, ()) if self._modules.passes_on else ():
                     if (offers := file.facts["offers"]) is not None and EVERYTHING not in offers:
                         limit = frozenset(offers) if limit is None else limit.intersection(offers)
-                    waiting += [(inner, limit) for inner in self._stars(file)]
-        return self._reaches[start.path]
+                    waiting += [(inner, limit) for inner in self._star_imports(file)]
+        return self._closures[start.path]
 
-    def _stars(self, file: File) -> Iterator[str]:
-        for number, one in enumerate(file.imports):
-            if one.steps.endswith(EVERYTHING) and (value := self.value(file, f"{IMPORT}{number}")).kind == "module":
+    def _star_imports(self, file: File) -> Iterator[str]:
+        for number, row in enumerate(file.imports):
+            if row.steps.endswith(EVERYTHING) and (value := self.value(file, f"{IMPORT}{number}")).kind == "module":
                 yield value.key
 
     def _definition(self, header: File, name: str) -> Value:
         """What a linker would take for a declared function: the only one, or the one in the header's own file."""
         found = []
-        for files in self._holders.get(name, {}).values():
+        for files in self._definers.get(name, {}).values():
             for file in files:
                 chain = file.names[name]
                 if file.repository == header.repository and chain[0] == SYMBOL and chain[1:].isdecimal():
                     number = int(chain[1:])
                     if not file.symbols[number].is_private:
                         found.append(Value("symbol", file.path, number))
-        own = [one for one in found if PurePosixPath(one.key).stem == PurePosixPath(header.path).stem]
+        own = [value for value in found if PurePosixPath(value.key).stem == PurePosixPath(header.path).stem]
         return (own or found)[0] if len(own or found) == 1 else _UNDEFINED
 
     def _of_class(self, value: Value, name: str) -> Value:
@@ -258,13 +260,13 @@ class Resolver:
         return None
 
     def _lineage(self, owner: Value) -> list[Value]:
-        """A class and its ancestors. One that is reached twice comes after all its heirs, as in Python."""
+        """Return a class and its ancestors. One that is reached twice comes after all its subclasses, as in Python."""
         if owner.kind != "symbol" or self._depth > _MAX_DEPTH:
             return [_OUTSIDE]
         if owner not in self._ancestors:
             self._ancestors[owner] = [owner]
             self._depth += 1
-            found = [one for base in self._bases(owner) for one in self._lineage(base) if one != owner]
+            found = [ancestor for base in self._bases(owner) for ancestor in self._lineage(base) if ancestor != owner]
             self._depth -= 1
             self._ancestors[owner] = [owner, *reversed(dict.fromkeys(reversed(found)))][:_MAX_ANCESTORS]
         return self._ancestors[owner]
@@ -277,14 +279,14 @@ class Resolver:
                 yield self.callee(self.value(file, chain, symbol.parent))
 
 
-def _offers(file: File, name: str) -> bool:
+def _exports(file: File, name: str) -> bool:
     if (offers := file.facts["offers"]) is not None:
         return name in offers
     return name != DEFAULT and not (name.startswith("_") and file.language.family == "python")
 
 
 class Guesses:
-    """Only within one repository. A name that is also called on something from outside is taken to be that one."""
+    """Matches calls by name within a repository. A name also called on something from outside is not matched."""
 
     def __init__(self, files: Iterable[File], foreign: set[tuple[str, str]]) -> None:
         self._named: dict[tuple[str, str, str], list[str]] = defaultdict(list)
@@ -298,5 +300,6 @@ class Guesses:
                     self._named[file.repository, symbol.type, name].append(f"{file.path}::{symbol.name}")
 
     def candidates(self, file: File, kind: str, name: str) -> list[str]:
+        """Return the symbols of this kind and name, or none if there are too many."""
         found = self._named.get((file.repository, kind, name), [])
         return found if len(found) <= MAX_CANDIDATES else []
