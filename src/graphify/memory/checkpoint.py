@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.frontmatter import properties_of, with_properties
-from graphify.memory.generated_sections import LINE_DIGESTS, with_generated
 from graphify.memory.reader import Reader
-from graphify.memory.sections import appended, contained, section, with_section
+from graphify.memory.sections import LINE_DIGESTS, appended, contained, section, with_generated, with_section
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private

@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 
 from graphify import feedback
-from graphify.memory.filenames import kebab
+from graphify.errors import GraphifyError
+from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.frontmatter import items_of, with_items, with_properties
-from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS
-from graphify.memory.research import research_notes
+from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS, project_named, research_notes
 from graphify.memory.sections import appended
 from graphify.memory.writer import Writer
 from graphify.named_secrets import MARKER
-from graphify.notes.paths import TAG_FOLDER, title_of
+from graphify.notes.paths import TAG_FOLDER, is_file, tag_id, title_of
+from graphify.notes.resolve import lookup_name
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 
 
@@ -100,3 +101,23 @@ def tag_link(writer: Writer, tag: str, project: str) -> str:
     if research or len(namesakes) > 1 or any(path.startswith(others) for path in namesakes):
         return f"[[{TAG_FOLDER}{tag}|{tag}]]"
     return f"[[{tag}]]"
+
+
+def relink(writer: Writer, path: str, replacement: Callable[[str], str | None]) -> None:
+    """In one note, as `with_links_replaced`. A note that cannot be edited does not stop the work on the others."""
+    try:
+        if path.lower().endswith(".md"):
+            writer.edit_note(path, lambda note: with_links_replaced(note, replacement))
+    except GraphifyError as error:
+        feedback.warn(str(error))
+
+
+def after_new_page(writer: Writer, path: str) -> None:
+    """Where `[[auth]]` stood for a tag, it would now lead to this page from every project."""
+    name = usual_title(path)
+    links = [link for link in writer.index.links_named(lookup_name(name)) if link.relation in ("links_to", "property")]
+    unresolved = [link for link in links if link.target and not is_file(link.target) and "/" not in link.written]
+    tagged = {link.source for link in writer.index.links_to(tag_id(name))} if unresolved else set()
+    projects = {file.path: file.project for file in writer.index.files(paths=tagged)}
+    for source, written in sorted({(link.source, link.written) for link in unresolved if link.source in projects}):
+        relink(writer, source, {written: tag_link(writer, name, project_named(projects[source]))}.get)

@@ -4,25 +4,30 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from hashlib import blake2b
 from itertools import count
 from math import ceil
+from pathlib import Path
 from typing import Any, Literal
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
 from graphify.index.queries.files import IN_PLACE
 from graphify.memory.files import Change, ReadOnlyError
+from graphify.memory.footer import relink
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
-from graphify.memory.relink import relink
 from graphify.memory.writer import Writer
 from graphify.notes.paths import is_elsewhere, without_md
+from graphify.state_files import write_state_file
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
 _UNUSED_DAYS = 30
 _FAILURES = 5
 _SUCCESSES = 5  # that count as one more reinforcement, after the first
+PURGED_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -156,3 +161,18 @@ def review(memory: Memory, today: date) -> ScoredMemory:
     if score >= 0:
         return ScoredMemory(memory.id, memory.path, score, "keep")
     return ScoredMemory(memory.id, memory.path, score, "review" if score >= -40 else "archive")
+
+
+def note_purged(root: Path, memory_id: str) -> None:
+    file = _file(root, memory_id)
+    file.parent.mkdir(mode=0o700, exist_ok=True)
+    write_state_file(file, PURGED_VERSION, {})
+
+
+def was_purged(root: Path, memory_id: str) -> bool:
+    return _file(root, memory_id).exists()
+
+
+def _file(root: Path, memory_id: str) -> Path:
+    digest = blake2b(memory_id.encode(errors="replace"), digest_size=12).hexdigest()
+    return vault_folder("state", root) / "purged" / f"{digest}.json"

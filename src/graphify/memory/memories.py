@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, Unpack
 
@@ -11,16 +11,17 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import narrowed
+from graphify.index.queries.files import RESEARCH as RESEARCH
 from graphify.index.queries.files import Filter
 from graphify.index.queries.memories import GLOBAL as GLOBAL
 from graphify.index.queries.memories import RULE_TYPES as RULE_TYPES
 from graphify.index.queries.memories import TYPES as TYPES
 from graphify.memory.filenames import kebab
-from graphify.memory.research import superseded_notes
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
-from graphify.recall.copies import find_copies
+from graphify.recall.copies import Copy, find_copies
 from graphify.recall.lookup import find_node
+from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 
 SOURCES = ("explicit", "repeated", "inferred")
@@ -206,3 +207,20 @@ def by_priority(memories: list[Memory]) -> list[Memory]:
             one.project == GLOBAL,
         ),
     )
+
+
+def research_notes(index: Index, settings: VaultSettings, among: Collection[str] | None = None) -> set[str]:
+    """The paths of all in the research folder, whatever they call themselves, and of those of that type elsewhere."""
+    return set(index.paths(research=settings.research_folder, paths=among).values())
+
+
+def superseded_notes(index: Index, settings: VaultSettings, copies: Mapping[str, Copy] | None = None) -> set[str]:
+    """Those that a note other than research supersedes, and the copies for which their original speaks."""
+    research = research_notes(index, settings, [new for _, new in index.supersessions()])
+    superseded = set(successors(index, research))
+    if copies is None:
+        copies = find_copies(index, settings.archive_folder)
+    if not copies:
+        return superseded
+    retired = superseded | index.archived_notes(settings.archive_folder)
+    return superseded | {path for path, copy in copies.items() if copy.adds_nothing or copy.original in retired}

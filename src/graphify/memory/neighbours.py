@@ -1,16 +1,20 @@
 """What a vault already has that bears on a new memory: its duplicate, its closest notes and its tags."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from graphify.errors import GraphifyError
+from graphify.index.queries.files import IN_PLACE
 from graphify.index.queries.text import Phrase
 from graphify.memory.duplicates import compare, same
 from graphify.memory.filenames import file_name, kebab, title_for
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in
-from graphify.memory.private_memories import private_memories
+from graphify.memory.frontmatter import properties_of
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in, type_of
+from graphify.memory.reader import Reader
 from graphify.memory.reading import readable, said_in
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
@@ -134,3 +138,22 @@ def _shared_tags(writer: Writer, paths: list[str]) -> list[str]:
     tagged = {(link.target, link.source) for link in writer.index.links_from(*paths) if link.relation == "tagged"}
     counts = Counter(tag.removeprefix(TAG) for tag, _ in sorted(tagged))
     return [tag for tag, notes in counts.most_common(2) if notes * 2 > len(paths)]
+
+
+def private_memories(reader: Reader, among: Iterable[str] | None = None) -> Iterator[Memory]:
+    """Those in the memory folder, or only those `among` these paths. The index has nothing of them but the path."""
+    for path in reader.index.paths(
+        paths=among, folder=reader.settings.memory_folder, hidden=True, markdown=True
+    ).values():
+        with suppress(GraphifyError, ValueError):  # one that cannot be read cannot be reinforced either
+            properties = properties_of(reader.read_note(path))
+            yield Memory(
+                path=path,
+                id=str(properties.get("id") or path),
+                type=type_of(path, str(properties.get("type")).lower()),
+                project=project_named(str(properties.get("project") or "")),
+                created=None,
+                tags=[],
+                properties=properties,
+                active=not path.startswith(f"{reader.settings.archive_folder}/") and not properties.get(IN_PLACE),
+            )

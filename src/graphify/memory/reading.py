@@ -1,20 +1,34 @@
 """Read notes other than the one being changed. One that cannot be read stops nothing."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.hidden_links import hidden_links_in
+from graphify.index.source import Source
 from graphify.memory.duplicates import stems
-from graphify.memory.memories import Memory, text_in
+from graphify.memory.filenames import title_for
+from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
 from graphify.memory.reader import Reader
 from graphify.notes.frontmatter import split_note
 from graphify.notes.page_copies import without_page_copies
+from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
+from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
+from graphify.recall.lookup import find_node
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
+_MAX_SUMMARY = 200
+# It may stand in a list or a quote, and one that is never closed runs to the end.
+_FENCED = (
+    r"^[ \t>]*+(?:[-*+] +|\d+[.)] +)?(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)"
+    r"(?s:.*?)(?:\n[ \t>]*+(?P=fence)[`~]*[ \t]*$|\Z)"
+)
+# A blank line, a fence or either end of a comment stops it, so a stray backtick hides nothing.
+_SPAN = r"(?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*(?:\n|<!--|-->|```|~~~)))*?(?<!`)(?P=ticks)(?!`)"
 
 
 def readable(reader: Reader, path: str) -> str:
@@ -64,3 +78,51 @@ def one_line(text: str, longest: int | None = None) -> str:
     text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1", text)
     line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
     return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def node_named(reader: Reader, name: str) -> str:
+    """Return the node that a memory's id, or a note's path, name or alias, stands for. The disk is never asked."""
+    memories = find_memories(reader.index, reader.settings, containing=name)
+    paths = [one.path for one in memories if one.id == name]
+    return paths[0] if len(paths) == 1 else find_node(reader.index, name)
+
+
+def shown_text(reader: Reader, path: str) -> str:
+    """A symbolic link is followed only to a note that may be read under its own name."""
+    refusal = GraphifyError(f"{path}: is not a note that can be read")
+    if not reader.index.has_file(path, kind="note", hidden=False):
+        raise refusal
+    file = reader.files.locate(reader.on_disk(path))
+    real_path = normalise(file.relative_to(reader.files.root).as_posix())
+    if not reader.index.has_file(real_path, kind="note", hidden=False):
+        raise refusal
+    content = Source(path, str(file), "", reader.settings.max_file_mb).read()
+    if content.problem:
+        raise GraphifyError(f"{path}: {content.problem}")
+    # The index does not know the properties of a note that it could not parse.
+    if is_private(read_frontmatter(content.text).properties):
+        raise refusal
+    return quotable(without_page_copies(content.text, hidden_links_in(reader.index, real_path).__contains__))
+
+
+def outside_code(pattern: str, text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    """Where `pattern` matches, in any case, but for fences and code spans. Its groups need names."""
+    matches = re.compile(f"{_FENCED}|{_SPAN}|(?P<wanted>{pattern})", re.MULTILINE | re.IGNORECASE).finditer(text, start)
+    return (found for found in matches if found["wanted"] is not None)
+
+
+def summary_of(text: str) -> str:
+    """The first sentence outside properties, headings, quotes and code."""
+    prose = re.sub(_FENCED, "", FOOTER_LINE.sub("", split_note(text)[1]), flags=re.MULTILINE)
+    prose = re.sub(r"(?m)(?s:^<!--.*?-->)|^ {0,3}(?:#{1,6} |>|---).*", "", prose).replace("**", "")
+    paragraph = re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]|\d+\.) )", prose.strip())[0]
+    line = title_for(" ".join(paragraph.split())).strip()
+    return line if len(line) <= _MAX_SUMMARY else re.sub(r" \S{0,30}$", "", line[:_MAX_SUMMARY]) + "…"
+
+
+def for_instructions(line: str) -> str:
+    """In a file of instructions, `@name` would import a file and `<!--` would hide what follows."""
+    line = " ".join(line.split())
+    for found in reversed(list(outside_code(r"(?<!\S)@[^\s`]*\w|<!--|^(?:#+|~~~+)", line))):
+        line = f"{line[: found.start()]}`{found[0]}`{line[found.end() :]}"
+    return line

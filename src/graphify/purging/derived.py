@@ -16,11 +16,11 @@ from graphify.index.database import with_index
 from graphify.index.reach import node_of_file
 from graphify.index.reading import read_index
 from graphify.memory.files import Files
-from graphify.memory.purge import scrub_index
 from graphify.notes.exports import COPIES_LIST, EDITED, OUTPUT_FOLDER, is_export
 from graphify.obsidian.colors import GRAPH_SETTINGS
 from graphify.obsidian.place import Place, place_for, visible_files
 from graphify.obsidian.write import remove_colors, remove_maps
+from graphify.purging.steps import scrub_index
 from graphify.purging.traces import Traces
 from graphify.ties import read_ties
 from graphify.whereabouts.records import all_records, usual_name
