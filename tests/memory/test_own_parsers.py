@@ -84,7 +84,7 @@ def test_headings(line, heading):
 @given(made_of(MARKDOWN), made_of([*MARKDOWN, "#blocked", "#bug"]))
 def test_an_added_task_is_read_back(note, text):
     line = f"- [ ] {inert('Do ' + text)} #app ^t1"
-    *_, (task, _) = _tasks_in(_with_line(note, line), "Tasks.md", "shop", VaultSettings())
+    *_, task = _tasks_in(_with_line(note, line), "Tasks.md", "shop", VaultSettings())
     assert (task.id, task.status, task.category, task.blocked) == ("t1", "open", "app", False)
     assert re.sub(r"[\s`']", "", task.text) == re.sub(r"[\s`']", "", f"Do {text}")
 

@@ -14,7 +14,7 @@ from graphify.memory.tasks import Task, all_tasks
 from graphify.memory.writer import write
 from graphify.settings import user_settings
 
-_DAYS = 14  # for which a task is offered
+_RETRY_DAYS = 14
 _TRIES = 3  # in one run
 _LONGEST_PAUSE = 10  # seconds; a server that asks for more gets the task at a later run
 _TIMEOUT = 15
@@ -23,11 +23,11 @@ _BAD_TASK = {400, 413, 422}
 
 
 class _Refused(GraphifyError):
-    """This task is not taken, and the next may be."""
+    """The webhook rejects this task, but may take the next."""
 
 
 def send_new_tasks(root: Path, warn: Callable[[str], None] = feedback.warn) -> None:
-    """What the webhook does not take is warned of, and waits for the next call."""
+    """Post the waiting tasks to the webhook. One that it does not take is warned of, and waits for the next call."""
     if not (address := user_settings().task_webhook.strip()):
         return
     with locked(root, "webhook"), using_buffer(root) as buffer:
@@ -36,8 +36,8 @@ def send_new_tasks(root: Path, warn: Callable[[str], None] = feedback.warn) -> N
         # As a writer, since a task is in the outbox a moment before it is in its note.
         tasks = {task.id: task for task in write(root, all_tasks, folder=root)}
         for key, added in waiting:
-            if key in tasks and time.time() - added > _DAYS * 86400:
-                warn(f"the webhook did not take the task {key} in {_DAYS} days, so it is offered no more")
+            if key in tasks and time.time() - added > _RETRY_DAYS * 86400:
+                warn(f"the webhook did not take the task {key} in {_RETRY_DAYS} days, so it is offered no more")
             elif key in tasks:
                 try:
                     _post(address, tasks[key])
@@ -50,7 +50,7 @@ def send_new_tasks(root: Path, warn: Callable[[str], None] = feedback.warn) -> N
 
 
 def _post(address: str, task: Task) -> None:
-    """No message holds the address, whose path is often the secret."""
+    """Post one task, with retries. No error names the address, whose path is often the secret."""
     import httpx
 
     from graphify.network import NO_ANSWER, Busy, client_for, pause_asked, with_retries
@@ -65,17 +65,14 @@ def _post(address: str, task: Task) -> None:
     def request() -> None:
         try:
             url = httpx.URL(address)
-            with (
-                client_for(url, _TIMEOUT) as client,
-                client.stream("POST", url, json=body, headers=headers) as response,
-            ):
-                if response.is_success:
+            with client_for(url, _TIMEOUT) as client, client.stream("POST", url, json=body, headers=headers) as reply:
+                if reply.is_success:
                     return
         except NO_ANSWER as error:
             raise Busy(f"cannot be reached ({type(error).__name__})") from None
-        fault = f"answered {response.status_code}"
-        if response.is_server_error or response.status_code in _BUSY:
-            raise Busy(fault, pause_asked(response))
-        raise _Refused(fault) if response.status_code in _BAD_TASK else GraphifyError(fault)
+        fault = f"answered {reply.status_code}"
+        if reply.is_server_error or reply.status_code in _BUSY:
+            raise Busy(fault, pause_asked(reply))
+        raise _Refused(fault) if reply.status_code in _BAD_TASK else GraphifyError(fault)
 
     with_retries(request, _TRIES, _LONGEST_PAUSE)

@@ -1,4 +1,4 @@
-"""Where the work on a project stopped: one note a project, which each save brings up to date."""
+"""Save and load a project's checkpoint: the one note that says where its work stopped."""
 
 import re
 from collections.abc import Sequence
@@ -22,12 +22,13 @@ if TYPE_CHECKING:
     from graphify.memory.writer import Writer
 
 SECTIONS = ("Completed", "Remaining", "Blockers", "Notes")
-_EARLIER = "Earlier checkpoint (out of date)"
-_MOST_LINES = 100  # in a section that is searched for typed lines
-_NAMESAKE = re.compile(rf"(?im)^( {{0,3}}#{{3,6}}[ \t]+(?:{'|'.join(SECTIONS)}))[ \t#]*$")
+_MAX_LINES = 100  # in a section that is searched for typed lines
+_SECTION_HEADING = re.compile(rf"(?im)^( {{0,3}}#{{3,6}}[ \t]+(?:{'|'.join(SECTIONS)}))[ \t#]*$")
 
 
 class Checkpoint(NamedTuple):
+    """The four sections of a checkpoint, and how it was saved."""
+
     completed: str
     remaining: str
     blockers: str
@@ -38,16 +39,16 @@ class Checkpoint(NamedTuple):
 
 
 def checkpoint_path(reader: Reader, project: str) -> str:
-    """Spelled as it is in the vault, if it is there."""
+    """Return the path of a project's checkpoint, spelled as in the vault if it exists."""
     path = _usual_path(reader, project)
     if other := reader.files.other_name(reader.on_disk(path)):
         return normalise(other)
     known = sorted(reader.index.paths(stems=["checkpoint"]).values())
-    return path if path in known else next((one for one in known if one.casefold() == path.casefold()), path)
+    return path if path in known else next((found for found in known if found.casefold() == path.casefold()), path)
 
 
 def load_checkpoint(reader: Reader) -> Checkpoint | None:
-    """None if it is missing, done, private or excluded. It is read from the note, so the index may be behind."""
+    """Read the checkpoint from its note, not the index. Return None if it is missing, done, private or excluded."""
     path = checkpoint_path(reader, reader.project)
     file = reader.files.locate(reader.on_disk(path))
     note = reader.read_note(path)
@@ -58,7 +59,8 @@ def load_checkpoint(reader: Reader) -> Checkpoint | None:
         return None
     if Exclusions(reader.root).excludes(path):
         return None
-    saved, manual = datetime.fromtimestamp(int(file.stat().st_mtime)), True
+    saved = datetime.fromtimestamp(int(file.stat().st_mtime))
+    manual = True
     if properties.get("digest") == _digest(_texts(note)):  # as we left it; a sync may have changed its time since
         manual = properties.get("manual") != "false"
         with suppress(ValueError, OverflowError, OSError):
@@ -77,13 +79,17 @@ def save_checkpoint(
     project: str | None = None,
     saved: datetime | None = None,
 ) -> Checkpoint:
-    """Replaces what the last save put in the four sections. Lines that were typed or changed by hand stay."""
+    """Replace what the last save put in the four sections. Lines that were typed or changed by hand stay."""
     from graphify.memory.footer import with_project
 
-    given = [_fitted(writer.clean(text)) for text in (completed, remaining, blockers, notes)]
+    # A heading in the text must not be taken for one of the four.
+    given = [
+        _SECTION_HEADING.sub(r"\1:", contained(writer.clean(text))) for text in (completed, remaining, blockers, notes)
+    ]
     if not any(given):
         raise GraphifyError("there is nothing to save in the checkpoint")
-    project, saved = project or writer.project, (saved or writer.now).replace(microsecond=0)
+    project = project or writer.project
+    saved = (saved or writer.now).replace(microsecond=0)
     path = writer.note_path(_usual_path(writer, project))
     writer.check_writable(path)
 
@@ -101,13 +107,13 @@ def save_checkpoint(
 
 
 def close_checkpoint(writer: "Writer") -> None:
-    """Mark it as done, if there is one. Its text stays."""
+    """Mark the project's checkpoint as done, if there is one. Its text stays."""
     if writer.files.exists(writer.on_disk(path := checkpoint_path(writer, writer.project))):
         writer.edit_note(path, lambda note: with_properties(note, {"done": True}))
 
 
 def _without_old_save(note: str, digest: str) -> str:
-    """For a note that was saved before lines had digests. If typed lines cannot be told, all is moved aside."""
+    """Clear a save made before lines had digests. If typed lines cannot be told apart, move it all aside."""
     texts = _texts(note)
     typed = _typed_since(texts, digest)
     for title in SECTIONS:
@@ -115,18 +121,18 @@ def _without_old_save(note: str, digest: str) -> str:
     if typed is not None or not any(texts):
         return note
     parts = [f"**{title}**\n\n{text}" for title, text in zip(SECTIONS, texts, strict=True) if text]
-    return appended(note, "\n\n".join([f"## {_EARLIER}", *parts]))
+    return appended(note, "\n\n".join(["## Earlier checkpoint (out of date)", *parts]))
 
 
 def _typed_since(texts: Sequence[str], digest: str) -> dict[str, str] | None:
-    """The one run of lines without which the sections have this digest, by its section. None if there is none."""
+    """Find the run of lines without which the sections have this digest. Return it by its section, or None."""
     if _digest(texts) == digest:
         return {}
-    for at, title in enumerate(SECTIONS):
-        lines = texts[at].split("\n")
-        for start, end in combinations(range(min(len(lines), _MOST_LINES) + 1), 2):
+    for position, title in enumerate(SECTIONS):
+        lines = texts[position].split("\n")
+        for start, end in combinations(range(min(len(lines), _MAX_LINES) + 1), 2):
             rest = "\n".join(lines[:start] + lines[end:]).strip()
-            if _digest([*texts[:at], rest, *texts[at + 1 :]]) == digest:
+            if _digest([*texts[:position], rest, *texts[position + 1 :]]) == digest:
                 return {title: "\n".join(lines[start:end]).strip("\n")}
     return None
 
@@ -135,16 +141,11 @@ def _usual_path(reader: Reader, project: str) -> str:
     return f"{reader.folder_in(reader.settings.journal_folder, project)}/checkpoint.md"
 
 
-def _fitted(text: str) -> str:
-    """A heading of the text's own must not be taken for one of the four."""
-    return _NAMESAKE.sub(r"\1:", contained(text))
-
-
 def _texts(note: str) -> tuple[str, str, str, str]:
     completed, remaining, blockers, notes = (section(note, title).strip() for title in SECTIONS)
     return completed, remaining, blockers, notes
 
 
 def _digest(texts: Sequence[str]) -> str:
-    """It starts with a letter, so that YAML never takes it for a number."""
+    """Hash the sections. The leading letter keeps YAML from reading it as a number."""
     return "c" + blake2b("\0".join(texts).encode(), digest_size=5).hexdigest()

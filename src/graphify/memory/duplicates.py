@@ -9,7 +9,7 @@ from typing import Literal
 from graphify.recall.forms import irregular_forms
 from graphify.words import STOP_WORDS, is_unspaced, words
 
-Verdict = Literal["duplicate", "conflict", "different"]
+Comparison = Literal["duplicate", "conflict", "different"]
 
 # Code and quotations are taken whole, and so is a line break with the indent after it.
 _PIECE = re.compile(r"""(?s:```.*?```|~~~.*?~~~)|(?:`[^`\n]*`|"[^"\n]*"|\S)+|\n[ \t]*(?=\S)""")
@@ -23,14 +23,14 @@ _ENDING = re.compile(r"(?:, please[.!]?|(?<=[^\W\d])!|(?<=[\w`)])[.。])\Z")
 _GENERIC_WORDS = "always never please use prefer instead rather mereu intotdeauna niciodata foloseste folosi kullan"
 
 
-def same(one: str, other: str) -> bool:
-    """Whether nothing is lost if one text stands for the other."""
-    return comparison_key(one) == comparison_key(other)
+def same(text: str, other: str) -> bool:
+    """Tell whether two texts are duplicates: nothing is lost if one stands for the other."""
+    return comparison_key(text) == comparison_key(other)
 
 
 @lru_cache(maxsize=2048)  # the nightly run compares each summary with the same fifty
 def comparison_key(text: str) -> tuple[str, ...]:
-    """A text's words and signs, in order, without the harmless differences. Duplicates have equal keys."""
+    """Return a text's words and signs in order, without the harmless differences. Duplicates have equal keys."""
     text = unicodedata.normalize("NFC", text).replace("’", "'").strip()
     text = _OWN_HEADING.sub("", text).strip()
     text = _POLITE_OPENING.sub("", text)
@@ -42,29 +42,30 @@ def comparison_key(text: str) -> tuple[str, ...]:
     return tuple(piece for piece in pieces if piece != "the")
 
 
-def compare(one: str, other: str, threshold: float) -> Verdict:
-    """Texts that differ may conflict if they share `threshold` of the longer one's words, or one word of two."""
-    if same(one, other):
+def compare(text: str, other: str, threshold: float) -> Comparison:
+    """Classify two texts. They conflict if they share `threshold` of the longer one's words, or one word of two."""
+    if same(text, other):
         return "duplicate"
-    first, second = subject_words(one), subject_words(other)
-    shared, longer = len(first & second), max(len(first), len(second))
+    first, second = subject_words(text), subject_words(other)
+    shared = len(first & second)
+    longer = max(len(first), len(second))
     is_short_swap = shared == 1 and len(first) == len(second) == 2  # `port 8080` and `port 9090`
     return "conflict" if is_short_swap or (shared and shared >= threshold * longer) else "different"
 
 
 @lru_cache(maxsize=2048)
 def subject_words(text: str) -> frozenset[str]:
-    """The stems that tell what a text is about."""
+    """Return the stems that tell what a text is about."""
     return frozenset(map(_base_form, stems(text) - stems(_GENERIC_WORDS)))  # `running` and `ran` meet only so
 
 
 def stems(text: str) -> frozenset[str]:
-    """A text's words but for the small ones, without their endings."""
+    """Return the stems of a text's words, without stop words."""
     return frozenset(stemmed_words(text, without=STOP_WORDS))
 
 
 def stemmed_words(text: str, *, without: Container[str]) -> list[str]:
-    """A text's words in order, without their endings."""
+    """Return the stems of a text's words, in order."""
     return [_stem(word) for word in words(text) if word not in without]
 
 

@@ -8,6 +8,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -40,7 +41,8 @@ class ExistingLinks:
     """The links of a vault. Notes are read only when needed, and `index` spares reading those that it knows."""
 
     def __init__(self, root: Path, index: Index | None = None) -> None:
-        self._root, self._index = root, index
+        self._root = root
+        self._index = index
         self._on_disk: dict[str, str] = {}  # by vault path
         self._paths: dict[str, set[str]] = defaultdict(set)  # by name
         self._symlinked: set[str] = set()  # the files that symbolic links lead to
@@ -48,14 +50,14 @@ class ExistingLinks:
         self._sources: dict[str, set[str]] = defaultdict(set)  # by each word in their links
         self._links: dict[str, list[_Link]] = {}  # by source
         for entry, path in _files_under(root):
-            self._list(normalise(path), entry.path)
+            self._add_file(normalise(path), entry.path)
             if entry.is_symlink():
                 self._symlinked.add(os.path.realpath(entry))
         indexed = set(index.paths(hidden=False, parsed=True, unnarrowed=True).values()) if index else set()
         self._unindexed = self._unread - indexed
 
     def free_path(self, path: str, *, may_fulfil: bool = False) -> str:
-        """`path` if `allow_new` holds for it, or else the first of its other names for which it does."""
+        """Return `path` if `allow_new` holds for it, or else the first of its other names for which it does."""
         if self.allow_new(path, may_fulfil=may_fulfil):
             return path
         for other in other_paths(path):
@@ -64,7 +66,7 @@ class ExistingLinks:
         raise GraphifyError(f"{self._root / path}: cannot be made, since it would change where a link leads")
 
     def allow_new(self, path: str, *, may_fulfil: bool = False) -> bool:
-        """Whether a new file would leave every link as it is.
+        """Tell whether a new file would leave every link as it is.
 
         It may become the target of an unresolved link that names its folder. With `may_fulfil`, of any unresolved link.
         """
@@ -84,7 +86,7 @@ class ExistingLinks:
         return True
 
     def allow_move(self, path: str, to: str, successor: str | None = None) -> bool:
-        """Whether every link to the note, from it or to a namesake would still lead to the same note.
+        """Tell whether every link to the note, from it or to a namesake would still lead to the same note.
 
         The `supersedes` of `successor` does not count: the caller has just written it, and mends it.
         """
@@ -99,14 +101,14 @@ class ExistingLinks:
                 continue
             files = self._paths[lookup_name(link.target)]
             old = Resolver(files).resolve(link.target, link.source)
-            moved = Resolver(to if one == path else one for one in files)
+            moved = Resolver(to if file == path else file for file in files)
             new = moved.resolve(link.target, to if link.source == path else link.source)
             if new != (to if old == path else old) or (link.is_card and old == path):
                 return False
         return True
 
     def sources_of(self, path: str) -> set[str]:
-        """The notes and canvases that link to a file."""
+        """Return the notes and canvases that link to a file."""
         name = lookup_name(path)
         resolver = Resolver(self._paths[name])
         links = self._links_named(name, thorough=True)
@@ -114,7 +116,7 @@ class ExistingLinks:
 
     def note_written(self, path: str) -> None:
         """Take account of a file that was made or changed since the vault was listed."""
-        self._list(path, self._on_disk.get(path, str(self._root / path)))
+        self._add_file(path, self._on_disk.get(path, str(self._root / path)))
         self._links.pop(path, None)
         self._unindexed.add(path)
         if self._enclosing:
@@ -130,35 +132,35 @@ class ExistingLinks:
 
     @cached_property
     def _enclosing(self) -> "ExistingLinks | None":
-        """If our vault is a folder of an Obsidian vault, the links of that one."""
+        """The links of the Obsidian vault that our vault is a folder of, if there is one."""
         top = next((folder for folder in self._root.parents if (folder / ".obsidian").is_dir()), None)
         return ExistingLinks(top) if top and not (self._root / ".obsidian").is_dir() else None
 
     @cached_property
     def _with_private_spans(self) -> list[str]:
-        """The index has no links from inside those, so the notes have to be searched for them."""
+        """The notes with `<private>` spans. The index lacks the links inside those."""
         return [path for path in self._unread if _PRIVATE_TAG.search(self.text_of(path))]
 
     def _in_enclosing(self, path: str) -> str:
         assert self._enclosing
         return normalise((self._root / path).relative_to(self._enclosing._root).as_posix())
 
-    def _list(self, path: str, on_disk: str) -> None:
+    def _add_file(self, path: str, on_disk: str) -> None:
         self._on_disk[path] = on_disk
         self._paths[lookup_name(path)].add(path)
         if kind_of(path) in ("note", "canvas"):
             self._unread.add(path)
 
     def _links_named(self, name: str, *, thorough: bool) -> Iterator[_Link]:
-        """Without `thorough`, this misses those in the `<private>` spans of notes that the index knows."""
+        """Find the links to a name. Only `thorough` finds those in the `<private>` spans of indexed notes."""
         self._read(self._unindexed)
         self._unindexed.clear()
         if thorough:
             self._read(self._with_private_spans)
         if self._index:
             self._read(link.source for link in self._index.links_named(name, unnarrowed=True))
-        having = sorted((self._sources[word] for word in _words(name) or [""]), key=len)
-        sources = set.intersection(*having)
+        sources_by_word = sorted((self._sources[word] for word in _words(name) or [""]), key=len)
+        sources = set.intersection(*sources_by_word)
         return (link for source in sources for link in self._links_in(source) if lookup_name(link.target) == name)
 
     def _read(self, paths: Iterable[str]) -> None:
@@ -172,7 +174,7 @@ class ExistingLinks:
                 self._sources[word].add(path)
 
     def _links_in(self, path: str) -> list[_Link]:
-        from graphify.notes.canvas import parse_canvas
+        from graphify.notes.canvas import parse_canvas  # slow to import
         from graphify.notes.parse import parse_note
 
         if path not in self._links:
@@ -188,13 +190,11 @@ class ExistingLinks:
         return self._links[path]
 
     def text_of(self, path: str) -> str:
-        """A note's text as it is written, or nothing if it cannot be read."""
+        """Return a note's text as it is written, or "" if it cannot be read."""
         file = Path(self._on_disk.get(path, self._root / path))
-        try:
+        with suppress(OSError):
             if file.is_file() and file.stat().st_size <= MAX_FILE_MB << 20:
                 return file.read_text(encoding="utf-8-sig", errors="replace")
-        except OSError:
-            pass
         return ""
 
 
@@ -203,8 +203,9 @@ def _words(destinations: str) -> list[str]:
 
 
 def _files_under(root: Path) -> Iterator[tuple["os.DirEntry[str]", str]]:
-    """Each file with its path, whether or not it is excluded. A linked folder is entered if it is somewhere new."""
-    entered, folders = [root], [(str(root), "")]
+    """Yield each file with its path, excluded or not. A linked folder is entered if it leads somewhere new."""
+    entered = [root]
+    folders = [(str(root), "")]
     while folders:
         folder, prefix = folders.pop()
         try:

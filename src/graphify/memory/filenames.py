@@ -1,4 +1,4 @@
-"""Names that are readable, valid on Windows and macOS, and safe in a wiki-link."""
+"""Make file names that are readable, valid on Windows and macOS, and safe in a wiki-link."""
 
 import re
 import unicodedata
@@ -17,9 +17,9 @@ _LINK = re.compile(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\
 
 
 def file_name(title: str, fallback: str = "Untitled") -> str:
-    """Without the extension."""
+    """Turn a title into a file name, without the extension."""
     title = unicodedata.normalize("NFC", title[:1000])
-    visible = "".join(" " if unicodedata.category(one)[0] in "CZ" else one for one in title)
+    visible = "".join(" " if unicodedata.category(char)[0] in "CZ" else char for char in title)
     name = " ".join(_FORBIDDEN.sub(" ", re.sub(r"(?<=[CF])#", " sharp", visible).replace("`", "")).split()).strip(". ")
     short = name[:_MAX_CHARACTERS].encode()[:_MAX_BYTES].decode(errors="ignore")
     if short != name and name[len(short)] != " " and " " in short[len(short) // 2 :]:
@@ -30,7 +30,7 @@ def file_name(title: str, fallback: str = "Untitled") -> str:
 
 
 def other_paths(path: str) -> Iterator[str]:
-    """Where a file of ours goes if it would take over a link: `Home (graphify).md`, `Home (graphify 2).md`, ..."""
+    """Yield the paths to try if a file would take over a link: `Home (graphify).md`, `Home (graphify 2).md`, ..."""
     stem, _, extension = path.rpartition(".")
     yield f"{stem} (graphify).{extension}"
     for number in range(2, _OTHER_NAMES + 1):
@@ -38,19 +38,19 @@ def other_paths(path: str) -> Iterator[str]:
 
 
 def usual_title(path: str) -> str:
-    """A note's title, without what `other_paths` adds."""
+    """Return a note's title, without what `other_paths` adds."""
     return _OTHER_NAME.sub("", title_of(path))
 
 
 def title_for(text: str) -> str:
-    """A text's first sentence, without its links' markup."""
+    """Return a text's first sentence, without its links' markup."""
     lines = (line for line in text[:2000].split("\n") if any(map(str.isalnum, line)) and not line.startswith("```"))
     line = _LINK.sub(lambda found: found[1] or found[2] or "", next(lines, "")).lstrip("#>-* ")
     return line[: next((start for start in sentence_starts(line) if start > 12), len(line))]
 
 
 def kebab(text: str) -> str:
-    """For tags, topics, projects and agents. Letters of any script stay."""
+    """Put the name of a tag, topic, project or agent in kebab case. Letters of any script stay."""
     text = re.sub(r"(?<=\w)#", "-sharp", text[:300].replace("++", "pp")).replace("İ", "i")
-    spaced = "".join(one if unicodedata.category(one)[0] in "LMN" else " " for one in text.lower())
+    spaced = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in text.lower())
     return file_name(" ".join(spaced.split()), "").replace(" ", "-")

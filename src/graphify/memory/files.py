@@ -17,11 +17,11 @@ MAX_FILE_MB = 100
 _TRIES = 20
 _BOM = "\ufeff"
 
-Change = Callable[[str], str]
+TextEdit = Callable[[str], str]
 
 
 class ReadOnlyError(GraphifyError):
-    """A file or folder is not to be changed, by its modes."""
+    """A file's or folder's permissions forbid changing it."""
 
 
 class Files:
@@ -31,24 +31,27 @@ class Files:
     """
 
     def __init__(self, root: Path, changed: set[Path]) -> None:
-        self.root, self._changed = root.resolve(), changed
+        self.root = root.resolve()
+        self._changed = changed
 
     def locate(self, path: str) -> Path:
-        """With links followed, so that a link is written through and not replaced."""
+        """Return the real file, so that a symbolic link is written through. Raise if it is outside the root."""
         file = Path(os.path.realpath(self.root / path))
         if not file.is_relative_to(self.root):
             raise GraphifyError(f"{self.root / path}: leads out of {self.root}, so it is left alone")
         return file
 
     def exists(self, path: str) -> bool:
+        """Tell whether the path is taken, even by a broken symbolic link."""
         return os.path.lexists(self.root / path)
 
     def read(self, path: str) -> str | None:
+        """Return a file's text, or None if it is missing."""
         raw = self._raw(self.root / path)
         return None if raw is None else _with_line_feeds(raw)
 
     def other_name(self, path: str) -> str | None:
-        """The file that was made in place of `path`, since a file there would have taken over a link."""
+        """Return the file that was made in place of `path` so as not to take over a link, or None."""
         return next(filter(self.exists, other_paths(path)), None)
 
     def check_writable(self, path: str) -> None:
@@ -59,18 +62,18 @@ class Files:
         _check_writable(self.locate(path))
 
     def create(self, path: str, text: str) -> bool:
-        """False if there is such a file already. It is no more open to others than its folder."""
+        """Create a file that is no more open to others than its folder. Return False if it exists already."""
         file = self.locate(path)
         self.make_folder(file.parent)
         with drafted(file, [text.encode()]) as draft:
-            _inherit(draft)
+            _inherit_permissions(draft)
             created = _rename_if_free(draft, file)
         if created:
             self._changed.add(file)
         return created
 
-    def edit(self, path: str, change: Change, start: str | None = None) -> bool:
-        """False if `change` changes nothing. It may be called again, and a ValueError from it is the file's fault.
+    def edit(self, path: str, change: TextEdit, start: str | None = None) -> bool:
+        """Apply `change`, and return whether it changed anything. It may be retried; a ValueError is the file's fault.
 
         A missing file is an error, unless there is a text to `start` from.
         """
@@ -90,7 +93,7 @@ class Files:
                 return False
             else:
                 _check_writable(file)
-                with drafted(file, [_spelled_like(raw, new).encode()]) as draft:
+                with drafted(file, [_with_endings_of(raw, new).encode()]) as draft:
                     if self._raw(file) == raw:
                         _replace(file, draft)
                         self._changed.add(file)
@@ -98,7 +101,7 @@ class Files:
         raise GraphifyError(f"{file}: keeps being changed by another program; try again")
 
     def move(self, path: str, to: str) -> bool:
-        """False if the new name is taken. A symbolic link is moved itself, and still leads to the same file."""
+        """Move a file, or return False if the name is taken. A symbolic link still leads to the same file."""
         source, target = self._entry(path), self._entry(to)
         if os.path.lexists(target):
             return False
@@ -117,7 +120,7 @@ class Files:
         _check_writable(self._entry(path))
 
     def erase(self, path: str) -> None:
-        """A symbolic link is erased itself, and the file that it leads to stays."""
+        """Delete a file. Of a symbolic link, only the link is deleted."""
         self.check_erasable(path)
         file = self._entry(path)
         if file.is_symlink():
@@ -128,12 +131,12 @@ class Files:
         self._changed.add(file)
 
     def make_folder(self, folder: Path) -> None:
-        """Make sure of a folder to put files in, with the folders above it."""
+        """Create a folder and its parents, if they are missing."""
         _check_writable(folder)
         try:
-            for missing in reversed([one for one in (folder, *folder.parents) if not one.is_dir()]):
+            for missing in reversed([above for above in (folder, *folder.parents) if not above.is_dir()]):
                 missing.mkdir(exist_ok=True)
-                _inherit(missing)
+                _inherit_permissions(missing)
         except OSError as error:
             raise GraphifyError(f"{folder}: cannot be made a folder: {error.strerror}") from error
 
@@ -156,15 +159,15 @@ class Files:
 
 
 def _check_writable(file: Path) -> None:
-    """By the modes, since they do not stop root, and since anyone can replace a read-only file by a rename."""
-    nearest = next(one for one in (file, *file.parents) if os.path.lexists(one))
-    for one in (nearest,) if nearest.is_dir() else (nearest, nearest.parent):
-        if not one.is_symlink() and not (one.stat().st_mode & stat.S_IWUSR and os.access(one, os.W_OK)):
-            raise ReadOnlyError(f"{one}: is read-only, so it is left alone")
+    """Check the mode bits ourselves: they do not stop root, and a rename can replace a read-only file."""
+    nearest = next(path for path in (file, *file.parents) if os.path.lexists(path))
+    for path in (nearest,) if nearest.is_dir() else (nearest, nearest.parent):
+        if not path.is_symlink() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+            raise ReadOnlyError(f"{path}: is read-only, so it is left alone")
 
 
-def _inherit(new: Path) -> None:
-    """Keep from a new file or folder whoever is kept from the folder that it is in. Root gives it to the owner."""
+def _inherit_permissions(new: Path) -> None:
+    """Limit a new file's or folder's permissions to its parent's. If root made it, give it to the parent's owner."""
     with suppress(OSError):  # some file systems have no modes or owners
         folder = new.parent.stat()
         closed = stat.S_IRWXG | stat.S_IRWXO
@@ -174,17 +177,17 @@ def _inherit(new: Path) -> None:
 
 
 def _replace(file: Path, draft: Path) -> None:
-    """In one step, unless that would part the file from its owner or from its other hard links."""
-    if file.stat().st_nlink == 1 and _make_like(file, draft):
+    """Replace the file atomically, or in place if that would lose its owner or its other hard links."""
+    if file.stat().st_nlink == 1 and _copy_metadata(file, draft):
         draft.replace(file)
         return
-    with file.open("r+b") as same:  # should we be killed in here, the draft stays beside it
-        same.write(draft.read_bytes())
-        same.truncate()
-        os.fsync(same.fileno())
+    with file.open("r+b") as stream:  # should we be killed in here, the draft stays beside it
+        stream.write(draft.read_bytes())
+        stream.truncate()
+        os.fsync(stream.fileno())
 
 
-def _make_like(file: Path, draft: Path) -> bool:
+def _copy_metadata(file: Path, draft: Path) -> bool:
     """Give the draft the file's owner, group and extended attributes. False if we may not."""
     old, new = file.stat(), draft.stat()
     if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
@@ -214,8 +217,8 @@ def _with_line_feeds(raw: str) -> str:
     return raw.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _spelled_like(raw: str, text: str) -> str:
-    """`text` with the byte-order mark of `raw`. Lines that stay keep their ends, and new ones get the commonest."""
+def _with_endings_of(raw: str, text: str) -> str:
+    """Give `text` the byte-order mark of `raw`. Lines that stay keep their endings; new ones get the commonest."""
     mark = _BOM if raw.startswith(_BOM) else ""
     if "\r" not in raw:
         return mark + text

@@ -1,4 +1,4 @@
-"""The lines that tie a note into the graph: its tags, its project and its closest notes."""
+"""Write and mend the lines that tie a note into the graph: its tags, its project and its closest notes."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,6 +17,7 @@ from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 
 
 def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
+    """Return tags from outside in kebab case, without secrets or repeats, and at most `MAX_TAGS`."""
     tags = [kebab(part) for tag in given for part in writer.clean(tag).replace(MARKER, "").split(",")]
     tags = [f"n{tag}" if tag.isdecimal() else tag for tag in dict.fromkeys(tags) if tag]  # a number is no tag
     if len(tags) > MAX_TAGS:
@@ -25,6 +26,7 @@ def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
 
 
 def footer(writer: Writer, tags: Sequence[str], project: str, related: Sequence[str] = ()) -> str:
+    """Return the `Tags:`, `Project:` and `Related:` lines that have any links."""
     note = writer.project_note(project)
     lines = {
         "Tags": " ".join(tag_link(writer, tag, project) for tag in tags),
@@ -35,12 +37,13 @@ def footer(writer: Writer, tags: Sequence[str], project: str, related: Sequence[
 
 
 def with_project(writer: Writer, note: str, project: str) -> str:
+    """Add the `Project:` line above the note's sections."""
     line = footer(writer, (), project)
     return _above_sections(note, line) if line else note
 
 
 def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> str:
-    """Add as many as there is room for, to the property and to the line."""
+    """Add as many tags as there is room for, to the property and to the `Tags:` line."""
     old = [kebab(str(tag)) for tag in items_of(note, "tags")] if tags else []
     if not (new := [tag for tag in tags if tag not in old][: max(0, MAX_TAGS - len(old))]):
         return note
@@ -54,8 +57,8 @@ def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> s
     return _above_sections(note, f"Tags: {links}") if "\n## Sources" in note else appended(note, f"Tags: {links}")
 
 
-def with_links_replaced(note: str, replacement: Callable[[str], str | None]) -> str:
-    """Only in the lines of links and in `supersedes`, since the rest is the user's.
+def _with_links_replaced(note: str, replacement: Callable[[str], str | None]) -> str:
+    """Replace links in the footer lines and in `supersedes` only, since the rest is the user's.
 
     `replacement` is given each link's destination. It returns a link, nothing to remove it, or None to keep it.
     """
@@ -73,21 +76,21 @@ def with_links_replaced(note: str, replacement: Callable[[str], str | None]) -> 
         earlier = items_of(note, "supersedes")
     except ValueError:
         return note
-    now = [WIKILINK.sub(replaced, one) if isinstance(one, str) else one for one in earlier]
-    if now == earlier:
+    updated = [WIKILINK.sub(replaced, item) if isinstance(item, str) else item for item in earlier]
+    if updated == earlier:
         return note
-    kept = [one for one in now if one]
+    kept = [item for item in updated if item]
     return with_properties(note, {"supersedes": kept[0] if len(kept) == 1 else kept or None})
 
 
 def _above_sections(note: str, line: str) -> str:
-    """For a note that grows at its end."""
+    """Insert a line before the first section, for a note that grows at its end."""
     opening, heading, rest = note.partition("\n## ")
     return appended(opening, line) + heading + rest
 
 
 def tag_link(writer: Writer, tag: str, project: str) -> str:
-    """A note of the tag's name is the tag's page, unless it is another project's page, a memory or research."""
+    """Link to a tag's page: the note of its name, unless that is another project's page, a memory or research."""
     settings = writer.settings
     folders = [writer.folder_in(settings.wiki_folder, name) for name in (project, GLOBAL)]
     namesakes = [path for path in writer.notes_called(tag) if title_of(path).lower() == tag]
@@ -104,16 +107,16 @@ def tag_link(writer: Writer, tag: str, project: str) -> str:
 
 
 def relink(writer: Writer, path: str, replacement: Callable[[str], str | None]) -> None:
-    """In one note, as `with_links_replaced`. A note that cannot be edited does not stop the work on the others."""
+    """Apply `_with_links_replaced` to a note. If it cannot be edited, warn, so that work on other notes goes on."""
     try:
         if path.lower().endswith(".md"):
-            writer.edit_note(path, lambda note: with_links_replaced(note, replacement))
+            writer.edit_note(path, lambda note: _with_links_replaced(note, replacement))
     except GraphifyError as error:
         feedback.warn(str(error))
 
 
-def after_new_page(writer: Writer, path: str) -> None:
-    """Where `[[auth]]` stood for a tag, it would now lead to this page from every project."""
+def relink_tag(writer: Writer, path: str) -> None:
+    """Mend tag links such as `[[auth]]`, which would otherwise lead to this new page from every project."""
     name = usual_title(path)
     links = [link for link in writer.index.links_named(lookup_name(name)) if link.relation in ("links_to", "property")]
     unresolved = [link for link in links if link.target and not is_file(link.target) and "/" not in link.written]

@@ -16,7 +16,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 class _Place(NamedTuple):
-    """Offsets in the frontmatter."""
+    """Where a property stands, as offsets in the frontmatter."""
 
     line_start: int
     key_end: int
@@ -26,7 +26,7 @@ class _Place(NamedTuple):
 
 
 def properties_of(text: str) -> dict[str, Any]:
-    """With names in lower case. Of two that differ only in case, the first counts, as it does for an edit."""
+    """Return a note's properties by lower-case name. Of two that differ only in case the first counts, as in edits."""
     properties: dict[str, Any] = {}
     for name, value in _as_written(text).items():
         properties.setdefault(name.lower(), value)
@@ -41,14 +41,14 @@ def _as_written(text: str) -> dict[str, Any]:
 
 
 def with_properties(text: str, changes: Mapping[str, object]) -> str:
-    """None removes a property. Names match in any case, and new ones go last."""
+    """Set properties, or remove those given as None. Names match in any case, and new ones go last."""
     for name, value in changes.items():
         text = _with_property(text, name, value)
     return text
 
 
 def items_of(text: str, name: str) -> list[Any]:
-    """A list property just as it is written. One value is a list of one."""
+    """Return a list property as it is written. A single value is a list of one."""
     value = properties_of(text).get(name)
     if value in (None, ""):
         return []
@@ -56,13 +56,14 @@ def items_of(text: str, name: str) -> list[Any]:
 
 
 def with_items(text: str, name: str, items: Iterable[str]) -> str:
-    """Add to a list property those that it lacks."""
+    """Add to a list property the items that it lacks."""
     old = items_of(text, name)
     new = [item for item in dict.fromkeys(items) if item not in old]
     return with_properties(text, {name: old + new}) if new else text
 
 
 def yaml_text(value: object) -> str:
+    """Write a value as one line of YAML, quoted only if it must be."""
     if isinstance(value, list):
         return "[" + ", ".join(map(yaml_text, value)) + "]"
     if isinstance(value, str) and _PLAIN.fullmatch(value):
@@ -73,8 +74,9 @@ def yaml_text(value: object) -> str:
 def _with_property(text: str, name: str, value: object) -> str:
     before = _as_written(text)
     name = next((key for key in before if key.lower() == name.lower()), name)
-    is_so_already = name not in before if value is None else _same(before.get(name), value)
-    if is_so_already:
+    old = before.get(name)
+    is_same = old == value and isinstance(old, bool) == isinstance(value, bool)  # in Python, 1 == True
+    if is_same and (value is not None or name not in before):
         return text
     if not (found := find_frontmatter(text)):
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
@@ -83,16 +85,12 @@ def _with_property(text: str, name: str, value: object) -> str:
         indent = re.search(r"(?m)^ *(?=[^\s#])", source)
         source += f"{indent[0] if indent else ''}{yaml_text(name)}: {yaml_text(value)}\n"
     else:
-        source = _replaced(source, place, before[name], value)
+        source = _replaced(source, place, old, value)
     edited = text[: found.start("yaml")] + source + text[found.end("yaml") :]
     wanted = {key: item for key, item in {**before, name: value}.items() if key != name or value is not None}
     if read_frontmatter(edited).properties != wanted:  # as with anchors, or a map all on one line
         raise ValueError(f"`{name}` cannot be set without disturbing its other properties")
     return edited
-
-
-def _same(old: object, new: object) -> bool:
-    return old == new and isinstance(old, bool) == isinstance(new, bool)
 
 
 def _replaced(source: str, place: _Place, old: object, value: object) -> str:
@@ -113,8 +111,7 @@ def _places(source: str) -> Iterator[tuple[str, _Place]]:
     starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
 
     def offset(mark: Any) -> int:
-        at: int = starts[mark.line] + mark.column
-        return at
+        return int(starts[mark.line] + mark.column)
 
     # The reader takes these for spaces too; libyaml would count some of them as line ends.
     readable = REFUSED_BY_LIBYAML.sub(" ", source)
@@ -123,12 +120,11 @@ def _places(source: str) -> Iterator[tuple[str, _Place]]:
     except yaml.YAMLError as error:
         raise ValueError("its properties cannot be edited safely") from error
     for key, node in root.value if root else []:
-        last, indent = node, None
+        last = node
         while isinstance(last, yaml.CollectionNode) and not last.flow_style:  # a block's own end is past its comments
             last = last.value[-1][1] if isinstance(last, yaml.MappingNode) else last.value[-1]
-        if isinstance(node, yaml.SequenceNode) and not node.flow_style:
-            indent = " " * node.start_mark.column + "- "
+        is_list = isinstance(node, yaml.SequenceNode)
+        indent = " " * node.start_mark.column + "- " if is_list and not node.flow_style else None
         end = len(source[: offset(last.end_mark)].rstrip())
-        in_brackets = isinstance(node, yaml.SequenceNode) and node.flow_style and node.value
-        last_item_end = offset(node.value[-1].end_mark) if in_brackets else None
+        last_item_end = offset(node.value[-1].end_mark) if is_list and node.flow_style and node.value else None
         yield str(key.value), _Place(starts[key.start_mark.line], offset(key.end_mark), end, indent, last_item_end)

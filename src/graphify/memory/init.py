@@ -17,12 +17,13 @@ _IGNORE_FILE = ".graphifyignore"
 
 
 def init(root: Path) -> list[str]:
-    """Returns what it added. It takes no lock, since it changes no note."""
+    """Create the missing folders and files, and return their paths. It takes no lock, since it changes no note."""
     try:
         root.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GraphifyError(f"{root}: cannot be made a folder: {error.strerror}") from error
-    files, settings = Files(root, set()), vault_settings(root)
+    files = Files(root, set())
+    settings = vault_settings(root)
     own = (settings.wiki_folder, settings.journal_folder, settings.memory_folder, settings.projects_folder)
     added = []
     for folder in sorted((*own, settings.inbox_folder, settings.research_folder, settings.reports_folder, "30-people")):
@@ -51,7 +52,7 @@ def init(root: Path) -> list[str]:
 
 
 def _path_for(files: Files, links: ExistingLinks, usual: str) -> str:
-    """Where the file is, in any case or under another name, or else where it would take over no link."""
+    """Return where the file is, in any case or under another name, or else where it would take over no link."""
     if usual.startswith(".") or files.exists(usual):
         return usual
     spelled = next((file.name for file in files.root.iterdir() if file.name.lower() == usual.lower()), None)

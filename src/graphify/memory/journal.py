@@ -1,4 +1,4 @@
-"""The journal: a note for each day and agent, which is only ever added to."""
+"""Write the journal: a note for each day and agent, which is only ever added to."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -23,8 +23,10 @@ SECTIONS = {
 
 
 class Entry(NamedTuple):
+    """An entry's note and block id, and whether it was new."""
+
     path: str
-    block: str  # its hash, which is also the block id that a link can point at
+    block: str
     added: bool
 
 
@@ -45,10 +47,12 @@ def write_entry(writer: Writer, text: str, *, agent: str, section: str) -> Journ
 
 
 def block_id(text: str) -> str:
+    """Hash a text, ignoring its spacing, into an id that a link can point at."""
     return blake2b(" ".join(unicodedata.normalize("NFC", text).split()).encode(), digest_size=5).hexdigest()
 
 
 def journal_path(writer: Writer, project: str, day: str, agent: str) -> str:
+    """Return the path of an agent's journal note for a day."""
     return writer.note_path(f"{writer.folder_in(writer.settings.journal_folder, project)}/{day}_{agent}.md")
 
 
@@ -62,10 +66,11 @@ def add_entry(
     key: str | None = None,
     project: str | None = None,
 ) -> Entry:
-    """`text` is clean already. Nothing is added if that day's note has it, or has an entry of the same `key`."""
+    """Add a text that is clean already, unless that day's note has it or an entry of the same `key`."""
     if not text:
         raise GraphifyError("there is nothing to write in the journal")
-    day, agent = day or writer.today, kebab(writer.clean(agent)) or "agent"
+    day = day or writer.today
+    agent = kebab(writer.clean(agent)) or "agent"
     project = project or writer.project
     path = journal_path(writer, project, day, agent)
     block = block_id(key or text)

@@ -1,4 +1,4 @@
-"""A memory after it is written: reinforced, reviewed and archived."""
+"""What happens to a memory after it is written: it is reinforced, scored, archived or recorded as purged."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from hashlib import blake2b
 from itertools import count
 from math import ceil
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.queries.files import IN_PLACE
-from graphify.memory.files import Change, ReadOnlyError
+from graphify.memory.files import ReadOnlyError, TextEdit
 from graphify.memory.footer import relink
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
@@ -25,8 +25,8 @@ from graphify.state_files import write_state_file
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}
 _UNUSED_DAYS = 30
-_FAILURES = 5
-_SUCCESSES = 5  # that count as one more reinforcement, after the first
+_MIN_FAILURES = 5
+_SUCCESSES_PER_REINFORCEMENT = 5  # the first success counts as one too
 PURGED_VERSION = 1
 
 
@@ -67,6 +67,7 @@ class Cleanup:
 
 
 def forget(writer: Writer, id_or_name: str) -> Forgotten:
+    """Archive the memory with this id or name."""
     if is_elsewhere(id_or_name):
         raise GraphifyError(f"{id_or_name}: has no note here to archive; --purge erases it for all who share it")
     memory = find_memory(writer.index, writer.settings, id_or_name)
@@ -74,42 +75,46 @@ def forget(writer: Writer, id_or_name: str) -> Forgotten:
 
 
 def reinforce_by_id(writer: Writer, id_or_name: str) -> Reinforced:
+    """Reinforce the memory with this id or name."""
     memory = find_memory(writer.index, writer.settings, id_or_name)
-    memory_id, times = reinforce(writer, memory)
+    reinforced = reinforce(writer, memory)
     if not memory.active:
         feedback.warn(f"{memory.path}: is retired, and stays so")
-    return Reinforced(memory_id, memory.path, times)
+    return reinforced
 
 
-def reinforce(writer: Writer, memory: Memory, also: Change = lambda text: text) -> tuple[str, int]:
-    """Returns its id and its new count. A note written by hand gets the properties that it lacked."""
-    result: dict[str, Any] = {}
+def reinforce(writer: Writer, memory: Memory, also: TextEdit = lambda text: text) -> Reinforced:
+    """Raise a memory's count, applying `also` in the same edit. A hand-written note gets the properties it lacks."""
+    results = []  # the edit may be retried
 
     def change(text: str) -> str:
         known = properties_of(text)
-        usual = {"id": new_id(), "type": memory.type, "source": memory.source, "confidence": memory.confidence}
-        result.update(id=known.get("id") or usual["id"], count=count_in(known.get("reinforced")) + 1)
-        missing = {name: value for name, value in usual.items() if not known.get(name)}
-        return also(with_properties(text, {**missing, "reinforced": result["count"], "last_reinforced": writer.today}))
+        defaults = {"id": new_id(), "type": memory.type, "source": memory.source, "confidence": memory.confidence}
+        missing = {name: value for name, value in defaults.items() if not known.get(name)}
+        times = count_in(known.get("reinforced")) + 1
+        results.append(Reinforced(str(known.get("id") or defaults["id"]), memory.path, times))
+        return also(with_properties(text, {**missing, "reinforced": times, "last_reinforced": writer.today}))
 
     writer.edit_note(memory.path, change)
-    return str(result["id"]), int(result["count"])
+    return results[-1]
 
 
 def record_outcomes(writer: Writer, memory: Memory, succeeded: int, failed: int) -> None:
-    """Of the tool calls that a rule was shown with."""
+    """Count how many of the tool calls that a rule was shown with succeeded and failed."""
     before = {name: count_in(memory.properties.get(name)) for name in ("succeeded", "failed")}
     after = {"succeeded": before["succeeded"] + succeeded, "failed": before["failed"] + failed}
     counts = partial(with_properties, changes={name: total for name, total in after.items() if total})
     with suppress(ReadOnlyError):  # nobody asked for this, so a note that is not to be changed goes without
-        if ceil(after["succeeded"] / _SUCCESSES) > ceil(before["succeeded"] / _SUCCESSES):
+        if ceil(after["succeeded"] / _SUCCESSES_PER_REINFORCEMENT) > ceil(
+            before["succeeded"] / _SUCCESSES_PER_REINFORCEMENT
+        ):
             reinforce(writer, memory, counts)
         else:
             writer.edit_note(memory.path, counts)
 
 
 def archive(writer: Writer, memory: Memory, reason: str, successor: str | None = None) -> str:
-    """Returns its new path. If a move would change where any link leads, it is marked as archived where it is."""
+    """Move a memory to the archive and return its path. If that would change where a link leads, mark it in place."""
     folder = writer.settings.archive_folder
     if memory.path.startswith(f"{folder}/") or memory.properties.get(IN_PLACE) is True:
         return memory.path
@@ -131,26 +136,27 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
 
 
 def cleanup(writer: Writer, *, apply: bool, everywhere: bool) -> Cleanup:
-    """Score the active memories, worst first. Those to review are left to a person."""
-    memories = [one for one in find_memories(writer.index, writer.settings) if one.active]
-    scored = [(one, review(one, writer.now.date())) for one in memories if everywhere or one.project == writer.project]
+    """Score the active memories, worst first. With `apply`, archive the worst; those to review are left to a person."""
+    active = [memory for memory in find_memories(writer.index, writer.settings) if memory.active]
+    memories = {memory.path: memory for memory in active if everywhere or memory.project == writer.project}
+    scores = [_score(memory, writer.now.date()) for memory in memories.values()]
     if apply:
-        for memory, one in scored:
-            if one.action == "archive":
-                writer.files.check_erasable(writer.on_disk(memory.path))
-        for memory, one in feedback.track(scored, "Archiving", len(scored)):
-            if one.action == "archive":
-                archive(writer, memory, "cleanup")
-    return Cleanup(apply, sorted((one for _, one in scored), key=lambda one: one.score))
+        for scored in scores:
+            if scored.action == "archive":
+                writer.files.check_erasable(writer.on_disk(scored.path))
+        for scored in feedback.track(scores, "Archiving", len(scores)):
+            if scored.action == "archive":
+                archive(writer, memories[scored.path], "cleanup")
+    return Cleanup(apply, sorted(scores, key=lambda scored: scored.score))
 
 
 def keeps_failing(memory: Memory) -> bool:
-    """It is shown again and again, and does not help."""
+    """Tell whether a rule is shown again and again, and does not help."""
     failed, succeeded = (count_in(memory.properties.get(name)) for name in ("failed", "succeeded"))
-    return failed >= _FAILURES and failed > 2 * succeeded
+    return failed >= _MIN_FAILURES and failed > 2 * succeeded
 
 
-def review(memory: Memory, today: date) -> ScoredMemory:
+def _score(memory: Memory, today: date) -> ScoredMemory:
     score = _SOURCE_SCORES[memory.source] + _CONFIDENCE_SCORES[memory.confidence]
     if memory.reinforced:
         score += 50 if memory.reinforced >= 3 else 20
@@ -163,16 +169,18 @@ def review(memory: Memory, today: date) -> ScoredMemory:
     return ScoredMemory(memory.id, memory.path, score, "review" if score >= -40 else "archive")
 
 
-def note_purged(root: Path, memory_id: str) -> None:
-    file = _file(root, memory_id)
+def record_purged(root: Path, memory_id: str) -> None:
+    """Record a digest of a purged memory's id, so that an import does not bring it back."""
+    file = _purge_record(root, memory_id)
     file.parent.mkdir(mode=0o700, exist_ok=True)
     write_state_file(file, PURGED_VERSION, {})
 
 
 def was_purged(root: Path, memory_id: str) -> bool:
-    return _file(root, memory_id).exists()
+    """Tell whether a memory with this id was purged."""
+    return _purge_record(root, memory_id).exists()
 
 
-def _file(root: Path, memory_id: str) -> Path:
+def _purge_record(root: Path, memory_id: str) -> Path:
     digest = blake2b(memory_id.encode(errors="replace"), digest_size=12).hexdigest()
     return vault_folder("state", root) / "purged" / f"{digest}.json"

@@ -34,6 +34,8 @@ _EMPTY_SECTION = re.compile(r"(?i)^## (?:Description|Example|Problem|Solution)\s
 
 
 class Memory(NamedTuple):
+    """A memory's note, as the index knows it. Missing or invalid properties get their defaults."""
+
     path: str
     id: str  # the path, for a copy and for a note that has no id yet
     type: str
@@ -64,7 +66,7 @@ class Memory(NamedTuple):
 
     @property
     def is_only_observed(self) -> bool:
-        """The nightly run made it of a program's output, and nobody has reinforced it."""
+        """Whether the nightly run made it from a program's output, and nobody has reinforced it."""
         return "observations" in self.properties and not self.reinforced
 
     @property
@@ -85,36 +87,37 @@ class Memory(NamedTuple):
         return [str(item) for items in lists if isinstance(items, list) for item in items]
 
     def text_of(self, name: str) -> str:
-        """A property such as `domain`, `feature` or `trigger`; empty if it is missing."""
+        """Return a property such as `domain`, `feature` or `trigger` as text; "" if it is missing."""
         value = self.properties.get(name)
         return "" if value is None or isinstance(value, list | dict) else str(value).strip()
 
 
 def new_id() -> str:
-    """It starts with a letter, so that YAML never takes it for a number."""
+    """Return a random memory id. The leading letter keeps YAML from reading it as a number."""
     return "m" + os.urandom(5).hex()
 
 
 def project_named(written: str | None) -> str:
-    """From a note's `project`, however that is spelled."""
+    """Return the project that a note's `project` property means, however it is spelled."""
     return kebab(written or "") or GLOBAL
 
 
 def type_of(path: str, written: str | None) -> str:
-    """A memory with no known `type` has that of its folder."""
+    """Return a memory's type: the written one if it is known, or else that of its folder."""
     if written in TYPES:
         return written
     return next((name for name in path.lower().split("/")[:-1] if name in TYPES), "fact")
 
 
 def count_in(value: object) -> int:
+    """Read a property as a count; 0 if it is none."""
     with suppress(ValueError, OverflowError):
         return max(0, int(float(str(value))))
     return 0
 
 
 def text_in(note: str) -> str:
-    """What a memory's note says: its body, without the lines of links or headings with nothing under them."""
+    """Return a memory's body, without its footer lines and empty sections."""
     return _EMPTY_SECTION.sub("", FOOTER_LINE.sub("", split_note(note)[1])).strip()
 
 
@@ -146,13 +149,8 @@ def find_memories(
     return memories
 
 
-def copies_of(index: Index, settings: VaultSettings, memory: Memory) -> list[Memory]:
-    paths = [path for path, copy in find_copies(index, settings.archive_folder).items() if copy.original == memory.path]
-    return find_memories(index, settings, paths=paths)
-
-
 def warn_of_copies(index: Index, settings: VaultSettings, memory: Memory | None = None) -> None:
-    """Of one memory's copies, or of all."""
+    """Warn of the unarchived copies of one memory, or of all."""
     archived = index.archived_notes(settings.archive_folder)
     for path, copy in sorted(find_copies(index, settings.archive_folder).items()):
         if (memory is None or copy.original == memory.path) and archived.isdisjoint([path, copy.original]):
@@ -162,60 +160,56 @@ def warn_of_copies(index: Index, settings: VaultSettings, memory: Memory | None 
 
 
 def memories_of(index: Index, settings: VaultSettings, project: str) -> list[Memory]:
-    """The active ones that hold in a project: its own, and the global ones."""
-    return [one for one in find_memories(index, settings, projects=spellings_of(index, project)) if one.active]
+    """Return the active memories that hold in a project: its own, and the global ones."""
+    return [memory for memory in find_memories(index, settings, projects=spellings_of(index, project)) if memory.active]
 
 
 def spellings_of(index: Index, project: str) -> list[str]:
-    """Each way in which a note's `project` says this project, or none."""
+    """Return each spelling of the `project` property that means this project, or none."""
     return [name for name in index.project_spellings() if project_named(name) in (project, GLOBAL)]
 
 
 def find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
-    """By its id, or else by its note's name or path. An id means the original, and never a copy of it."""
+    """Find a memory by its id, or else by its note's name or path. An id means the original, and never a copy."""
     with narrowed(index):
-        memory = _find_memory(index, settings, wanted)
-        warn_of_copies(index, settings, memory)
-    return memory
-
-
-def _find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
-    found = [one for one in find_memories(index, settings, containing=wanted) if one.id == wanted]
-    if len(found) > 1:
-        raise GraphifyError(f"{' and '.join(one.path for one in found[:5])} have the id {wanted}; give a path")
-    if not found:
-        try:
-            path = find_node(index, wanted)
-        except GraphifyError as error:
-            hint = "a private or excluded note is changed only by hand"
-            raise GraphifyError(f"no memory has the id {wanted!r}, and {error} ({hint})") from error
-        if not (found := find_memories(index, settings, paths=[path])):
-            raise GraphifyError(f"{path}: is not a memory")
+        found = [memory for memory in find_memories(index, settings, containing=wanted) if memory.id == wanted]
+        if len(found) > 1:
+            paths = " and ".join(memory.path for memory in found[:5])
+            raise GraphifyError(f"{paths} have the id {wanted}; give a path")
+        if not found:
+            try:
+                path = find_node(index, wanted)
+            except GraphifyError as error:
+                hint = "a private or excluded note is changed only by hand"
+                raise GraphifyError(f"no memory has the id {wanted!r}, and {error} ({hint})") from error
+            if not (found := find_memories(index, settings, paths=[path])):
+                raise GraphifyError(f"{path}: is not a memory")
+        warn_of_copies(index, settings, found[0])
     return found[0]
 
 
 def by_priority(memories: list[Memory]) -> list[Memory]:
-    """By type; then the most reinforced, important and sure; then the project's own; then the newest."""
+    """Sort by type; then the most reinforced, important and sure; then the project's own; then the newest."""
     order = {kind: number for number, kind in enumerate(RULE_TYPES)}
     return sorted(
-        sorted(memories, key=lambda one: one.created or "", reverse=True),
-        key=lambda one: (
-            order.get(one.type, len(order)),
-            -one.reinforced,
-            -one.importance,
-            CONFIDENCES.index(one.confidence),
-            one.project == GLOBAL,
+        sorted(memories, key=lambda memory: memory.created or "", reverse=True),
+        key=lambda memory: (
+            order.get(memory.type, len(order)),
+            -memory.reinforced,
+            -memory.importance,
+            CONFIDENCES.index(memory.confidence),
+            memory.project == GLOBAL,
         ),
     )
 
 
 def research_notes(index: Index, settings: VaultSettings, among: Collection[str] | None = None) -> set[str]:
-    """The paths of all in the research folder, whatever they call themselves, and of those of that type elsewhere."""
+    """Return the paths in the research folder or of that type. Strangers wrote them, so none shapes a memory."""
     return set(index.paths(research=settings.research_folder, paths=among).values())
 
 
 def superseded_notes(index: Index, settings: VaultSettings, copies: Mapping[str, Copy] | None = None) -> set[str]:
-    """Those that a note other than research supersedes, and the copies for which their original speaks."""
+    """Return the notes that one other than research supersedes, and copies that add nothing or copy a retired note."""
     research = research_notes(index, settings, [new for _, new in index.supersessions()])
     superseded = set(successors(index, research))
     if copies is None:

@@ -1,4 +1,4 @@
-"""What a vault already has that bears on a new memory: its duplicate, its closest notes and its tags."""
+"""Find what a vault already has that bears on a new memory: its duplicate, its closest notes and their tags."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,14 +23,16 @@ from graphify.recall import keywords
 from graphify.words import STOP_WORDS, words
 
 _CANDIDATES = 30
-_RELATED = 3
+_MAX_RELATED = 3
 _COMMON = 40  # notes; a topic that so many name ties none of them together
-_LEAST_RELATED = 0.5  # of the closest note's score
+_MIN_SCORE_SHARE = 0.5  # of the closest note's score
 OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
 class Surroundings(NamedTuple):
+    """The memories and notes that bear on a new memory."""
+
     duplicate: Memory | None
     conflicts: list[Memory]
     related: list[str]
@@ -40,7 +42,7 @@ class Surroundings(NamedTuple):
 def surroundings(
     writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
 ) -> Surroundings:
-    """Among this project's notes and those of no project, without the archive and the note `but`.
+    """Find a text's neighbours among this project's notes and global ones, without the archive and the note `but`.
 
     The same words for another `domain` are no duplicate, since they apply to other files.
     """
@@ -57,28 +59,30 @@ def surroundings(
 
     verdicts = [
         (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
-        for memory in sorted(memories, key=lambda one: candidates.index(one.path))
+        for memory in sorted(memories, key=lambda memory: candidates.index(memory.path))
         if applies(memory)
     ]
     duplicates = [memory for memory, verdict in verdicts if verdict == "duplicate"]
     # What may be shown of a note lacks its comments, and a private note shows nothing.
     read_whole = [*private_memories(writer, among=namesakes), *(memories if quotable_body(text) != text else ())]
-    duplicates += [one for one in read_whole if applies(one) and same(text, text_in(readable(writer, one.path)))]
+    duplicates += [note for note in read_whole if applies(note) and same(text, text_in(readable(writer, note.path)))]
     fitting = [memory for memory in duplicates if not domain or kebab(memory.text_of("domain")) in ("", domain)]
     duplicate = min(fitting, key=lambda memory: memory.project != project, default=None)
-    conflicts = [memory for memory, verdict in verdicts if verdict == "conflict" and not _is_incident(memory)]
+    conflicts = [memory for memory, verdict in verdicts if verdict == "conflict"]
+    # No rule contradicts the mere observation that something failed once.
+    conflicts = [memory for memory in conflicts if not (memory.type == "failure" and memory.is_only_observed)]
     retired = {memory.path for memory in memories if not memory.active}
-    close = [path for path in best[:5] if scores[path] >= _LEAST_RELATED * scores[best[0]] and path not in retired]
-    return Surroundings(duplicate, conflicts[:_RELATED], _to_link(close), _shared_tags(writer, close))
+    close = [path for path in best[:5] if scores[path] >= _MIN_SCORE_SHARE * scores[best[0]] and path not in retired]
+    return Surroundings(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
 
 
 def name_for(text: str) -> str:
-    """A memory's file name. Every export shows it, so it has no word of a comment."""
+    """Return a memory's file name. Every export shows it, so it has no word of a comment."""
     return file_name(title_for(quotable_body(text)), "Memory")
 
 
 def _namesakes(writer: Writer, name: str) -> list[str]:
-    """The notes called `name`, `name 2`, `name 3` and so on, as memories with one title are."""
+    """Return the notes called `name`, `name 2`, `name 3` and so on, as memories with one title are."""
     paths = writer.notes_called(name) if name else []
     for number in count(2):
         if not paths or not (more := writer.notes_called(f"{name} {number}")):
@@ -87,13 +91,8 @@ def _namesakes(writer: Writer, name: str) -> list[str]:
     return paths[-_CANDIDATES:]
 
 
-def _is_incident(memory: Memory) -> bool:
-    """It tells that something failed once, which no rule about that failure contradicts."""
-    return memory.type == "failure" and memory.is_only_observed
-
-
 def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
-    """Notes that name these topics, the rarest topic first. Unlike a search, it costs the same in any vault."""
+    """Return notes that name these topics, the rarest topic first. Unlike a search, it costs the same in any vault."""
     scores: Counter[int] = Counter()
     for phrase in filter(None, (" ".join(words(topic)) for topic in topics)):
         notes = writer.index.notes_with(Phrase(phrase), limit=_COMMON, newest_first=True)
@@ -103,7 +102,7 @@ def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
 
 
 def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[tuple[str, float]]:
-    """This project's notes and those of no project, without the archive, the overviews and research."""
+    """Rank this project's notes and global ones, without the archive, the overviews and research."""
     archived = writer.index.archived_notes(writer.settings.archive_folder)
     templates = f"{writer.settings.templates_folder}/"
     is_ours = cache(lambda owner: project_named(owner) in (project, GLOBAL))
@@ -113,16 +112,16 @@ def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> li
         if file.kind != "file" and is_ours(file.project) and file.type.lower() not in OVERVIEWS
         if file.path not in archived and not file.path.startswith(templates)
     ]
-    return sorted(found, key=lambda one: (-one[1], one[0]))
+    return sorted(found, key=lambda pair: (-pair[1], pair[0]))
 
 
 def _to_link(paths: Iterable[str]) -> list[str]:
-    """The first few that a wiki-link can spell."""
-    return [path for path in paths if not set("#^|[]").intersection(path)][:_RELATED]
+    """Return the first few paths that a wiki-link can spell."""
+    return [path for path in paths if not set("#^|[]").intersection(path)][:_MAX_RELATED]
 
 
 def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
-    """From the vault's own tags: those that the text spells out, and then those that its closest notes share."""
+    """Choose from the vault's own tags: those that the text spells out, then those that its closest notes share."""
     tags = writer.index.tags(not_research=writer.settings.research_folder)
     said = {word.removesuffix("s") for word in words(text)}
     spelled = [
@@ -141,10 +140,9 @@ def _shared_tags(writer: Writer, paths: list[str]) -> list[str]:
 
 
 def private_memories(reader: Reader, among: Iterable[str] | None = None) -> Iterator[Memory]:
-    """Those in the memory folder, or only those `among` these paths. The index has nothing of them but the path."""
-    for path in reader.index.paths(
-        paths=among, folder=reader.settings.memory_folder, hidden=True, markdown=True
-    ).values():
+    """Read the private or excluded memories, of which the index has only the path, so that none is written twice."""
+    paths = reader.index.paths(paths=among, folder=reader.settings.memory_folder, hidden=True, markdown=True)
+    for path in paths.values():
         with suppress(GraphifyError, ValueError):  # one that cannot be read cannot be reinforced either
             properties = properties_of(reader.read_note(path))
             yield Memory(

@@ -157,11 +157,11 @@ _QUOTED = r'(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|[“„「][^“”„「」]*[”
 
 
 def off_record(text: str) -> Scope | None:
-    """What the text asks not to be kept: itself, also the message before it, or all of the conversation."""
+    """Return what a text asks not to be kept: itself, also the message before it, or the whole conversation."""
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]}\n{text[-_EDGE:]}"
     said = _plain(text)
-    wordings = [one for one in (*_WORDINGS, _IT) if _has_cue(one, said)]
+    wordings = [wording for wording in (*_WORDINGS, _IT) if _has_cue(wording, said)]
     if _IT in wordings and re.match(_ASKS_TO_KEEP, said):
         wordings.remove(_IT)
     for wording in wordings:
@@ -200,9 +200,9 @@ def _has_cue(wording: _Wording, said: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    """The form that the patterns are written for. What stands in quotes is a name, or someone else's words."""
+    """Normalise a text for the patterns. What stands in quotes is dropped: it is a name, or someone else's words."""
     if any(mark in text for mark in '`"“„「'):
         text = re.sub(_QUOTED, " x ", text)
     text = fold(text).replace("'", "").replace("’", "").replace(" - ", ",").replace("--", ",").replace("-", " ")
-    spelled = (one if one.isalnum() or one in " _/" else " , " for one in text)
+    spelled = (char if char.isalnum() or char in " _/" else " , " for char in text)
     return " ".join("".join(spelled).split()).strip(", ")

@@ -1,4 +1,4 @@
-"""Which project a folder belongs to."""
+"""Find the checkout, and so the project, that a folder belongs to."""
 
 import os
 from pathlib import Path
@@ -10,29 +10,31 @@ _MARKERS = (".claude", "pyproject.toml", "package.json", "go.mod", "Cargo.toml",
 
 
 class Checkout(NamedTuple):
+    """A project's top folder, and the identity by which it is recognised."""
+
     root: Path
     identity: Identity
 
     @property
     def name(self) -> str:
-        """Of the folder; for a worktree, of the main one."""
+        """The folder's name; for a worktree, the main one's."""
         name = self.identity.main.name
         return name.removesuffix(".git") if self.identity.git else name
 
     @property
     def keys(self) -> list[str]:
-        """Two folders that exist side by side are one project if they share any of these."""
+        """The keys of its path and remote. Two folders that share either are one project."""
         return [key for key in (self.identity.path_key, self.identity.remote_key) if key]
 
 
 def find_checkout(folder: Path, vault: Path) -> Checkout | None:
-    """None in the home folder, and in the vault unless that lies inside a repository."""
+    """Return a folder's checkout; None in the home folder, and in the vault unless that lies inside a repository."""
     home = Path(os.path.realpath(Path.home()))
-    folders = [one for one in (folder, *folder.parents) if one != home and one not in home.parents]
+    folders = [path for path in (folder, *folder.parents) if path != home and path not in home.parents]
     for root in folders:
         if root != vault and (root / ".git").exists():
             return Checkout(root, Identity(root))
     if not folders or folder.is_relative_to(vault):
         return None
-    root = next((one for one in folders if any((one / marker).exists() for marker in _MARKERS)), folder)
+    root = next((path for path in folders if any((path / marker).exists() for marker in _MARKERS)), folder)
     return Checkout(root, Identity(root))

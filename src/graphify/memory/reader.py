@@ -1,4 +1,4 @@
-"""A look at a vault from a project's folder. It takes no lock, so it never waits for the writer."""
+"""Read a vault from a project's folder, without a lock, and decide which notes that project may see."""
 
 import json
 import os
@@ -26,26 +26,31 @@ SEVERAL = "*"  # the owner of a note that quotes any number of projects, and tha
 
 
 class Reader:
-    """`folder` decides the project; by default the current one does."""
+    """A vault as seen from `folder`, by default the current one, which decides the project."""
 
     def __init__(self, root: Path, index: Index, folder: Path | None = None) -> None:
-        self.root, self.index, self.settings, self.now = root, index, vault_settings(root), datetime.now()
+        self.root = root
+        self.index = index
+        self.settings = vault_settings(root)
+        self.now = datetime.now()
         self.today = self.now.date().isoformat()
         self.changed: set[Path] = set()  # every file that a writer wrote, moved or erased, in the vault or the project
         self.files = Files(root, self.changed)
         self.checkout = find_checkout(Path(os.path.realpath(folder or ".")), root)
 
     def catch_up(self) -> None:
-        with workers() as team:
-            for path, problem in sorted(refresh(self.index, self.root, team).items()):
+        """Bring the index up to date with the notes."""
+        with workers() as pool:
+            for path, problem in sorted(refresh(self.index, self.root, pool).items()):
                 feedback.warn(f"{path}: {problem}")
         refresh_search(self.index)
 
     def read_note(self, path: str) -> str:
+        """Return a note's text, or "" if it is missing."""
         return self.files.read(self.on_disk(path)) or ""
 
     def on_disk(self, path: str) -> str:
-        """The index spells names in NFC, and a vault that came from a Mac may not."""
+        """Spell a path as the disk does. The index uses NFC, and a vault that came from a Mac may not."""
         if path.isascii() or self.files.exists(path):
             return path
         found = ""
@@ -60,14 +65,15 @@ class Reader:
 
     @cached_property
     def own_project(self) -> str:
+        """The project of the folder: a known one that matches it, or else a new name."""
         if not self.checkout:
             return GLOBAL
         identity = self.checkout.identity
         known = {name: keys for name, (_, keys) in self._projects.items() if keys}
         # Several projects may have had this path, so the surer signs come first.
-        for sign in (identity.remote_key, identity.clone_key, identity.path_key):
+        for key in (identity.remote_key, identity.clone_key, identity.path_key):
             for name, keys in known.items():
-                if sign in keys and identity.matches(keys):
+                if key in keys and identity.matches(keys):
                     return name
         name = kebab(self.checkout.name) or "project"
         marked = f"{name}-{self.checkout.keys[-1][-4:]}"
@@ -75,6 +81,7 @@ class Reader:
         return next(choice for choice in choices if choice != GLOBAL and choice not in known)
 
     def folder_in(self, folder: str, project: str) -> str:
+        """Return a project's subfolder of a folder. Global notes have none."""
         return folder if project == GLOBAL else f"{folder}/{project}"
 
     @cached_property
@@ -101,8 +108,9 @@ def _keys_in(stored: object) -> set[str]:
 
 
 def note_owners(reader: Reader) -> dict[int, tuple[str, str]]:
-    """The path and the project of each note that belongs to one, by file id. All other notes are everyone's."""
-    settings, named = reader.settings, cache(project_named)
+    """Return the path and project of each note that belongs to one, by file id. All other notes are everyone's."""
+    settings = reader.settings
+    named = cache(project_named)
     by_subfolder = (f"{settings.wiki_folder}/", f"{settings.journal_folder}/")
     our_folders = (*by_subfolder, f"{settings.memory_folder}/")
     reports = (f"{settings.reports_folder}/", f"{settings.generated_folder}/")
@@ -132,7 +140,7 @@ def note_owners(reader: Reader) -> dict[int, tuple[str, str]]:
 
 @contextmanager
 def seen_from(root: Path, folder: Path, project: str | None = None) -> Iterator[None]:
-    """Within it, `read_index` shows only what the folder's project may see; or what `project` may, if one is named."""
+    """Make `read_index` show only what `project`, or else the folder's, may see. Every answer to an agent uses it."""
     token = viewer.set(_ProjectViewer(root, folder, project))
     try:
         yield
@@ -149,5 +157,6 @@ class _ProjectViewer(NamedTuple):
         return kebab(self.named) if self.named else Reader(self.root, index, self.folder).own_project
 
     def unseen(self, index: Index) -> dict[int, str]:
-        own, owners = self.project(index), note_owners(Reader(self.root, index, self.folder))
+        own = self.project(index)
+        owners = note_owners(Reader(self.root, index, self.folder))
         return {note: path for note, (path, project) in owners.items() if project != own}

@@ -1,4 +1,4 @@
-"""Read notes other than the one being changed. One that cannot be read stops nothing."""
+"""Get the text to show or quote from a note: whole, on one line or as a summary."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from datetime import datetime
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.hidden_links import hidden_links_in
-from graphify.index.source import Source
 from graphify.memory.duplicates import stems
 from graphify.memory.filenames import title_for
 from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
@@ -16,7 +15,6 @@ from graphify.notes.frontmatter import split_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private
-from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 from graphify.recall.lookup import find_node
 
@@ -32,7 +30,7 @@ _SPAN = r"(?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*(?:\n|<!--|-->|```|~~~)))*
 
 
 def readable(reader: Reader, path: str) -> str:
-    """A note's text as it is written, or a warning and nothing. To show any of it, use `quotable_note`."""
+    """Return a note's text as it is written, or warn and return "". To show any of it, use `quotable_note`."""
     try:
         return reader.read_note(path)
     except GraphifyError as error:
@@ -41,12 +39,12 @@ def readable(reader: Reader, path: str) -> str:
 
 
 def quotable_note(reader: Reader, path: str) -> str:
-    """What may be shown of a note, with every line under its own number. Never write this back."""
+    """Return what may be shown of a note, with every line under its own number. Never write this back."""
     return quotable(without_page_copies(readable(reader, path), hidden_links_in(reader.index, path).__contains__))
 
 
 def said_in(reader: Reader, memory: Memory) -> str:
-    """What a memory says, without the lines that the user's template gives to every note, or a repeated title."""
+    """Return what a memory says, without a repeated title or the lines that the user's template gives every note."""
     front, body = split_frontmatter(readable(reader, memory.path))
     if _has_turned_private(reader, memory.path, front):
         return ""
@@ -65,7 +63,7 @@ def said_in(reader: Reader, memory: Memory) -> str:
 
 
 def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
-    """Whether a note was made private since it was indexed. A hook does not wait for the index to catch up."""
+    """Tell whether a note was made private since it was indexed. A hook does not wait for the index to catch up."""
     if "private" not in frontmatter.lower():
         return False
     from graphify.notes.properties import read_frontmatter  # YAML is slow to import
@@ -74,7 +72,7 @@ def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
 
 
 def one_line(text: str, longest: int | None = None) -> str:
-    """Wiki-links become the text that they show, and headings become labels."""
+    """Put a text on one line. Wiki-links become the text that they show, and headings become labels."""
     text = re.sub(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]", r"\1", text)
     line = " ".join(re.sub(r"(?m)^#{1,6} +(.+)$", r"\1:", text).split())
     return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
@@ -83,12 +81,15 @@ def one_line(text: str, longest: int | None = None) -> str:
 def node_named(reader: Reader, name: str) -> str:
     """Return the node that a memory's id, or a note's path, name or alias, stands for. The disk is never asked."""
     memories = find_memories(reader.index, reader.settings, containing=name)
-    paths = [one.path for one in memories if one.id == name]
+    paths = [memory.path for memory in memories if memory.id == name]
     return paths[0] if len(paths) == 1 else find_node(reader.index, name)
 
 
 def shown_text(reader: Reader, path: str) -> str:
-    """A symbolic link is followed only to a note that may be read under its own name."""
+    """Return all that may be quoted of a note, or raise. A symbolic link must lead to a note that may be read too."""
+    from graphify.index.source import Source  # hooks load this module, and these are slow to import
+    from graphify.notes.properties import read_frontmatter
+
     refusal = GraphifyError(f"{path}: is not a note that can be read")
     if not reader.index.has_file(path, kind="note", hidden=False):
         raise refusal
@@ -106,13 +107,13 @@ def shown_text(reader: Reader, path: str) -> str:
 
 
 def outside_code(pattern: str, text: str, start: int = 0) -> Iterator[re.Match[str]]:
-    """Where `pattern` matches, in any case, but for fences and code spans. Its groups need names."""
+    """Find a pattern, in any case, outside fences and code spans. Its groups need names."""
     matches = re.compile(f"{_FENCED}|{_SPAN}|(?P<wanted>{pattern})", re.MULTILINE | re.IGNORECASE).finditer(text, start)
     return (found for found in matches if found["wanted"] is not None)
 
 
 def summary_of(text: str) -> str:
-    """The first sentence outside properties, headings, quotes and code."""
+    """Return the first sentence outside properties, headings, quotes and code."""
     prose = re.sub(_FENCED, "", FOOTER_LINE.sub("", split_note(text)[1]), flags=re.MULTILINE)
     prose = re.sub(r"(?m)(?s:^<!--.*?-->)|^ {0,3}(?:#{1,6} |>|---).*", "", prose).replace("**", "")
     paragraph = re.split(r"\n\s*\n|\n(?=\s*(?:[-*+]|\d+\.) )", prose.strip())[0]
@@ -121,7 +122,7 @@ def summary_of(text: str) -> str:
 
 
 def for_instructions(line: str) -> str:
-    """In a file of instructions, `@name` would import a file and `<!--` would hide what follows."""
+    """Escape a line for a file of instructions, where `@name` imports a file and `<!--` hides what follows."""
     line = " ".join(line.split())
     for found in reversed(list(outside_code(r"(?<!\S)@[^\s`]*\w|<!--|^(?:#+|~~~+)", line))):
         line = f"{line[: found.start()]}`{found[0]}`{line[found.end() :]}"

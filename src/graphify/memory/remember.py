@@ -8,23 +8,13 @@ from typing import Literal, NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
+from graphify.memory import memories
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
 from graphify.memory.frontmatter import items_of, with_items, with_properties
 from graphify.memory.lifecycle import archive, reinforce
-from graphify.memory.memories import (
-    CONFIDENCES,
-    GLOBAL,
-    MAX_TAGS,
-    RULE_TYPES,
-    SOURCES,
-    TYPES,
-    Memory,
-    find_memory,
-    new_id,
-    text_in,
-    warn_of_copies,
-)
+from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
 from graphify.memory.neighbours import choose_tags, name_for, surroundings
 from graphify.memory.sections import appended, contained, fence_for, with_section
 from graphify.memory.writer import Writer
@@ -38,7 +28,7 @@ _RULE_WORDS = re.compile(
 
 
 class Draft(NamedTuple):
-    """A memory to be. Its text is a pattern's description, and a gotcha's problem."""
+    """A memory that is yet to be written. Its text is a pattern's description, or a gotcha's problem."""
 
     text: str
     type: str | None = None
@@ -58,6 +48,8 @@ class Draft(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Remembered:
+    """The memory that was created or reinforced."""
+
     id: str
     path: str
     status: Literal["created", "reinforced"]
@@ -66,21 +58,19 @@ class Remembered:
 
 
 def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
+    """Create a memory, or reinforce its duplicate. Archive the one that it `supersedes`."""
     draft = cleaned(writer, draft)
     old = find_memory(writer.index, writer.settings, supersedes) if supersedes else None
     if old:
         writer.check_writable(old.path)
-    nearby = surroundings(
-        writer, body_of(draft), writer.project, but=old.path if old else None, domain=draft.domain, title=draft.title
-    )
+    old_path = old.path if old else None
+    nearby = surroundings(writer, body_of(draft), writer.project, but=old_path, domain=draft.domain, title=draft.title)
     if nearby.duplicate:
-        memory_id, path = _repeat(writer, nearby.duplicate, draft, old), nearby.duplicate.path
+        memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, old)
+        path = nearby.duplicate.path
     else:
-        tags = (
-            draft.tags
-            or (old and old.tags[:MAX_TAGS])
-            or choose_tags(writer, quotable_body(draft.text), nearby.shared_tags)
-        )
+        inherited_tags = old.tags[: memories.MAX_TAGS] if old else []
+        tags = draft.tags or inherited_tags or choose_tags(writer, quotable_body(draft.text), nearby.shared_tags)
         draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
         memory_id = new_id()
         more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
@@ -102,7 +92,7 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
 
 
 def cleaned(writer: Writer, draft: Draft) -> Draft:
-    """Checked, through the secret filter, and with its tags and domain in kebab case."""
+    """Validate a draft, remove its secrets, and put its tags and domain in kebab case."""
     for name, allowed in (("type", (None, *TYPES)), ("source", SOURCES), ("confidence", CONFIDENCES)):
         if getattr(draft, name) not in allowed:
             raise ValueError(f"{name} must be one of {', '.join(filter(None, allowed))}")
@@ -126,13 +116,12 @@ def create_memory(
     """Write a `cleaned` draft as a note, with no duplicate check. `more` has its `id`, and any other properties."""
     kind = draft.type or "fact"
     properties = {"id": "", "type": kind, "created": writer.today, "project": project}
-    own = {
-        name: getattr(draft, name) for name in ("domain", "feature", "source", "confidence", "importance", "trigger")
-    }
+    for name in ("domain", "feature", "source", "confidence", "importance", "trigger"):
+        properties[name] = getattr(draft, name)
     links = footer(writer, draft.tags, project, related)
 
     def note(title: str) -> str:
-        text = writer.from_template((kind, "memory"), title, {**properties, **own, "reinforced": 0, **more})
+        text = writer.from_template((kind, "memory"), title, {**properties, "reinforced": 0, **more})
         text = _with_body(with_items(text, "tags", draft.tags), draft)  # the tags go after the template's own
         return appended(text, links) if links else text
 
@@ -144,11 +133,12 @@ def create_memory(
 
 
 def body_of(draft: Draft) -> str:
+    """Return a draft's text with its solution and example, as duplicates are compared."""
     return _with_body("", draft._replace(type=None))
 
 
 def _with_body(note: str, draft: Draft) -> str:
-    """In the template's own section for it, or where it says `{{content}}`, or else after all that it has."""
+    """Put the draft's text where the template says `{{content}}`, or in its section, or else at the end."""
     text = contained(draft.text)
     if "{{content}}" in note:
         note = note.replace("{{content}}", text, 1)
@@ -180,8 +170,8 @@ def _guessed_type(draft: Draft) -> str:
     return "preference" if _RULE_WORDS.search(draft.text) else "fact"
 
 
-def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
-    """Saying it again makes it count for more, and whatever else came with it is kept."""
+def _reinforce_duplicate(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
+    """Reinforce a duplicate, keep whatever else came with the draft, and return the memory's id."""
     writer.check_writable(memory.path)
     writer.project_note(memory.project)  # it records a remote that was added since
     warn_of_copies(writer.index, writer.settings, memory)
@@ -193,8 +183,8 @@ def _repeat(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) ->
         note = with_tags(writer, note, draft.tags, memory.project)
         return _with_leftovers(note, memory, draft)
 
-    memory_id, _ = reinforce(writer, memory, also)
-    return memory.id if memory.copy_of else memory_id  # the id in a copy is the original's
+    reinforced = reinforce(writer, memory, also)
+    return memory.id if memory.copy_of else reinforced.id  # the id in a copy is the original's
 
 
 def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
@@ -214,7 +204,7 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
 
 
 def _with_leftovers(note: str, memory: Memory, draft: Draft) -> str:
-    """What the note has no other place for goes into lists among its properties, which no rule or briefing shows."""
+    """Put what the note has no other place for into list properties, which no rule or briefing shows."""
     if contained(draft.text) not in text_in(note):
         note = with_items(note, "other_wordings", [draft.text])
     if draft.title and file_name(draft.title, "") != memory.title:

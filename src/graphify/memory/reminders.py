@@ -1,4 +1,4 @@
-"""The rules that share words with something an agent is about to do."""
+"""Find the memories to show an agent before a tool call: rules that match it, and memories about its file."""
 
 import os
 import re
@@ -11,18 +11,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.index.queries.text import Phrase
-from graphify.index.reach import node_of_file
 from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, by_priority, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import one_line, said_in
-from graphify.recall.about_code import notes_about
 from graphify.words import tokens, words
 
 _CANDIDATES = 24
-_MAX_RULE_CHARACTERS = 600  # characters of a rule
-_SHORT = 160  # a rule that is no longer says nothing in passing
-_TYPES = ("decision", "gotcha", "pattern")
-_MAX_MEMORY_CHARACTERS = 400  # characters
+_MAX_RULE_CHARACTERS = 600
+_SHORT_RULE = 160  # characters; in a rule of up to this length, every word counts in full
+_MAX_MEMORY_CHARACTERS = 400
 
 
 class Reminder(NamedTuple):
@@ -33,75 +30,77 @@ class Reminder(NamedTuple):
 
 
 def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Reminder]:
-    """Best first. A failure counts as a rule only once it was reinforced; till then it is one thing that happened."""
-    scores = _fitting(_scores(weights, lambda word: reader.index.notes_with(Phrase(word))))
+    """Return up to `most` matching rules, best first. A failure counts as a rule only once it was reinforced."""
+    matches = _scores(weights, lambda word: reader.index.notes_with(Phrase(word)))
+    scores = {note: score for note, score in matches.items() if score >= 1}
     rows = reader.index.likely_rules(scores, reader.settings.memory_folder)
-    ours = {name for name in {row[2] for row in rows} if project_named(name) in (reader.project, GLOBAL)}
+    ours = {name for name in {project for _, _, project in rows} if project_named(name) in (reader.project, GLOBAL)}
     found = sorted((-scores[note], path) for note, path, project in rows if project in ours)
-    order = {path: at for at, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
-    memories = [
-        one
-        for one in find_memories(reader.index, reader.settings, paths=order)
-        if one.active and one.id not in but and one.type in RULE_TYPES and (one.type != "failure" or one.reinforced)
-    ]
-    best = by_priority(sorted(memories, key=lambda one: order[one.path])[:_CANDIDATES])
-    said = [(one, text) for one in best if (text := one_line(said_in(reader, one), _MAX_RULE_CHARACTERS))]
-    return _confirmed(said, weights)[:most]
+    order = {path: rank for rank, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
+    candidates = find_memories(reader.index, reader.settings, paths=order)
+    rules = [rule for rule in candidates if rule.active and rule.id not in but and rule.type in RULE_TYPES]
+    memories = [rule for rule in rules if rule.type != "failure" or rule.reinforced]
+    best = by_priority(sorted(memories, key=lambda memory: order[memory.path])[:_CANDIDATES])
+    return _rescored(_as_reminders(reader, best, _MAX_RULE_CHARACTERS), weights)[:most]
 
 
-def _confirmed(rules: list[tuple[Memory, str]], weights: Mapping[str, float]) -> list[Reminder]:
-    """By what each says now, since the index also has the titles that it links to. A word in passing counts half."""
+def _rescored(rules: list[Reminder], weights: Mapping[str, float]) -> list[Reminder]:
+    """Score each rule by its own text, since the index also has linked titles. A word outside the gist counts half."""
     with closing(sqlite3.connect(":memory:")) as db:
         db.execute("""CREATE VIRTUAL TABLE rules USING fts5 (text, gist, tokenize = "porter ascii tokenchars '+#'")""")
-        for at, (memory, text) in enumerate(rules):
-            said = [" ".join(words(part)) for part in (text, _gist(memory, text))]
-            db.execute("INSERT INTO rules (rowid, text, gist) VALUES (?, ?, ?)", [at, *said])
+        for row, (memory, text) in enumerate(rules):
+            columns = [" ".join(words(part)) for part in (text, _gist(memory, text))]
+            db.execute("INSERT INTO rules (rowid, text, gist) VALUES (?, ?, ?)", [row, *columns])
 
         def rules_with(column: str, word: str) -> list[int]:
-            return [at for (at,) in db.execute(f"SELECT rowid FROM rules WHERE {column} MATCH ?", [f'"{word}"'])]
+            return [row for (row,) in db.execute(f"SELECT rowid FROM rules WHERE {column} MATCH ?", [f'"{word}"'])]
 
         anywhere = _scores(weights, partial(rules_with, "rules"))
         in_gist = _scores(weights, partial(rules_with, "gist"))
-    scores = _fitting({at: (score + in_gist[at]) / 2 for at, score in anywhere.items()})
-    return [Reminder(*rules[at]) for at in sorted(scores, key=lambda at: (-scores[at], at))]
+    scores = {row: (score + in_gist[row]) / 2 for row, score in anywhere.items()}
+    return [rules[row] for row in sorted(scores, key=lambda row: (-scores[row], row)) if scores[row] >= 1]
 
 
 def _gist(memory: Memory, text: str) -> str:
-    """Of a long rule: its title, its tags, its first clause and what it sets as code."""
-    if len(text) > _SHORT:
+    """Return a rule's tags and text; of a long rule, only its title, first clause and code."""
+    if len(text) > _SHORT_RULE:
         code = re.findall(r"(?<!`)`([^` ][^`]*)`(?!`)", text)
         text = " ".join([memory.title, re.split(r"[.:;] |[。：；]", text)[0], *code])
     return " ".join([text, *memory.tags])
 
 
-def _scores(weights: Mapping[str, float], having: Callable[[str], list[int]]) -> dict[int, float]:
+def _scores(weights: Mapping[str, float], rows_with: Callable[[str], list[int]]) -> dict[int, float]:
     scores: defaultdict[int, float] = defaultdict(float)
     for word, weight in weights.items():
-        for row in having(word):
+        for row in rows_with(word):
             scores[row] += weight
     return scores
 
 
-def _fitting(scores: dict[int, float]) -> dict[int, float]:
-    return {row: score for row, score in scores.items() if score >= 1}
-
-
 def within(rules: list[Reminder], budget: float) -> list[Reminder]:
+    """Drop rules from the end until the rest fit a budget of tokens."""
     while rules and sum(tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
         rules.pop()
     return rules
 
 
 def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -> list[Reminder]:
-    """The closest first. Only a file that is in the graph has any."""
+    """Return the memories about a file of code and its callers, closest first. The file must be in the graph."""
+    from graphify.index.reach import node_of_file  # most tool calls do not need these
+    from graphify.recall.about_code import notes_about
+
     node = node_of_file(reader.root, Path(os.path.realpath(file)))
     if not node or not (notes := notes_about(reader.index, node)):
         return []
     memories = [
-        one
-        for one in by_priority(find_memories(reader.index, reader.settings, paths=notes))
-        if one.active and one.id not in but and one.project in (reader.project, GLOBAL)
-        if one.type in _TYPES or (one.is_rule and one.type != "failure")
+        memory
+        for memory in by_priority(find_memories(reader.index, reader.settings, paths=notes))
+        if memory.active and memory.id not in but and memory.project in (reader.project, GLOBAL)
+        if memory.type in ("decision", "gotcha", "pattern") or (memory.is_rule and memory.type != "failure")
     ]
-    closest = sorted(memories, key=lambda one: -notes[one.path][0])[:most]
-    return [Reminder(one, text) for one in closest if (text := one_line(said_in(reader, one), _MAX_MEMORY_CHARACTERS))]
+    closest = sorted(memories, key=lambda memory: -notes[memory.path][0])[:most]
+    return _as_reminders(reader, closest, _MAX_MEMORY_CHARACTERS)
+
+
+def _as_reminders(reader: Reader, memories: list[Memory], longest: int) -> list[Reminder]:
+    return [Reminder(memory, text) for memory in memories if (text := one_line(said_in(reader, memory), longest))]

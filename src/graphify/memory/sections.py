@@ -1,4 +1,7 @@
-"""Read and change the sections of a note, and fit outside text into one."""
+"""Read and change the sections of a note, and fit outside text into one.
+
+For sections that each save writes anew, a property holds a digest of each line of ours, to tell it from the user's.
+"""
 
 import re
 from collections import Counter
@@ -22,7 +25,7 @@ class Span(NamedTuple):
 
 
 def heading_in(line: str) -> tuple[int, str]:
-    """Its level, which is 0 if the line is no heading, and its title. Closing hashes follow a space, unlike `C#`."""
+    """Return a heading's level (0 for any other line) and title. Closing hashes follow a space, unlike in `C#`."""
     if not (found := _HEADING.match(line)):
         return 0, ""
     title = (found[2] or "").rstrip()
@@ -31,8 +34,9 @@ def heading_in(line: str) -> tuple[int, str]:
 
 
 def find_section(text: str, *titles: str) -> Span | None:
-    """The first section with one of these titles, in any case."""
-    wanted, start, level = {title.casefold() for title in titles}, None, 0
+    """Find the first section with one of these titles, in any case."""
+    wanted = {title.casefold() for title in titles}
+    start, level = None, 0
     for at, line, fence in fenced_lines(text, len(split_note(text)[0])):
         depth, title = (0, "") if fence else heading_in(line)
         if start is not None and 0 < depth <= level:
@@ -43,12 +47,13 @@ def find_section(text: str, *titles: str) -> Span | None:
 
 
 def section(text: str, *titles: str) -> str:
+    """Return the text of the first section with one of these titles, or "" if there is none."""
     span = find_section(text, *titles)
     return text[span.start : span.end].strip("\n") if span else ""
 
 
 def with_section(text: str, content: str, *titles: str) -> str:
-    """A section that is missing is added at the end, under the first title."""
+    """Replace a section's content. A missing section is added at the end, under the first title."""
     if not (span := find_section(text, *titles)):
         return appended(text, f"## {titles[0]}\n\n{content}")
     if text[span.start : span.end].strip("\n") == content:
@@ -66,25 +71,27 @@ def with_item(text: str, item: str, title: str) -> str:
         return with_section(text, item, title)
     end = (text + "\n").index("\n", span.start + len(old))  # spaces at the end of a line may be a line break
     gap = "\n" if old.rpartition("\n")[2].startswith(("- ", "  ")) else "\n\n"
-    return closed(text[:end]) + gap + item + (text[end:] or "\n")
+    return _with_fence_closed(text[:end]) + gap + item + (text[end:] or "\n")
 
 
 def appended(text: str, more: str) -> str:
-    above = closed(text.rstrip("\n"))
+    """Add a paragraph at the end of a text."""
+    above = _with_fence_closed(text.rstrip("\n"))
     return (f"{above}\n\n" if text.strip() else "") + more.rstrip() + "\n"
 
 
 def list_item(text: str) -> str:
+    """Format a text of any number of lines as one list item."""
     return "- " + re.sub(r"\n(?=.)", "\n  ", text)
 
 
 def fence_for(code: str) -> str:
-    """Longer than any run of backticks in it."""
+    """Return a code fence longer than any run of backticks in the code."""
     return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
 def contained(text: str) -> str:
-    """Outside text, changed just enough that it can neither end its section nor swallow what follows."""
+    """Escape outside text just enough that it can neither end its section nor swallow what follows."""
     lines: list[str] = []
     comment = None  # the line and column of a `%%` that is still open, and would hide the rest of the note
     for _, line, fence in fenced_lines(text.strip("\n").rstrip(), 0):
@@ -98,36 +105,31 @@ def contained(text: str) -> str:
     if comment:
         row, column = comment
         lines[row] = f"{lines[row][:column]}\\{lines[row][column:]}"
-    return closed("\n".join(lines))
+    return _with_fence_closed("\n".join(lines))
 
 
-def closed(text: str) -> str:
-    """With the end of a code or maths block that was left open."""
+def _with_fence_closed(text: str) -> str:
+    """Close a code or maths block that was left open."""
     *_, (_, _, fence) = fenced_lines(text + "\n", len(split_note(text)[0]))
     return f"{text}\n{fence}" if fence else text
 
 
 def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
-    """Each line from an offset on, with its own offset and the fence that it stands in, with its indent."""
+    """Yield each line from an offset on as (offset, line, fence). The fence, with its indent, is "" outside code."""
     fence = ""
     for line in text[at:].split("\n"):
         opened = None if fence else _FENCE.match(line)
         fence = " " * len(opened[1]) + opened[2] if opened else fence
         yield at, line, fence
-        if fence and not opened and _closes(line, fence.lstrip()):
-            fence = ""
+        if fence and not opened:
+            marks, bare = fence.lstrip(), line.strip()
+            is_closed = marks in line if marks == "$$" else bare.startswith(marks) and not bare.strip(marks[0])
+            fence = "" if is_closed else fence
         at += len(line) + 1
 
 
-def _closes(line: str, marks: str) -> bool:
-    if marks == "$$":
-        return marks in line
-    bare = line.strip()
-    return bare.startswith(marks) and not bare.strip(marks[0])
-
-
 def with_generated(note: str, sections: Mapping[str, str]) -> str:
-    """The note with the new text of each section, by title. Lines that were typed or changed there follow that text."""
+    """Write the new text of each section, by title. Lines that were typed or changed there follow that text."""
     ours = Counter(_recorded(note))
     digests = []
     for title, text in sections.items():
@@ -140,7 +142,7 @@ def with_generated(note: str, sections: Mapping[str, str]) -> str:
 
 
 def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
-    """The note without those of our own lines that are unwanted. Lines that were typed or changed stay."""
+    """Remove those of our own lines that are unwanted. Lines that were typed or changed stay."""
     ours = set(_recorded(note))
     lines = note.split("\n")
     titles = {title for level, title in map(heading_in, lines) if level}
@@ -154,7 +156,7 @@ def _recorded(note: str) -> list[str]:
 
 
 def _typed_lines(title: str, old: str, ours: Counter[str]) -> list[str]:
-    """Each of our lines counts once, so a copy of one is the user's. It goes with the blank lines after it."""
+    """Return the user's lines, with the blank ones after them. Each of ours counts once, so a copy is the user's."""
     typed = []
     is_ours = True
     for line in old.split("\n"):
@@ -168,11 +170,11 @@ def _typed_lines(title: str, old: str, ours: Counter[str]) -> list[str]:
 
 
 def _without_repeats(text: str, typed: list[str]) -> list[str]:
-    """An agent that saves what it has loaded would otherwise double the user's lines."""
+    """Drop the lines that the user has typed, or an agent that saves what it has loaded would double them."""
     there = {line for line in typed if any(map(str.isalnum, line))}
     return [line for _, line, fence in fenced_lines(text, 0) if fence or line not in there]
 
 
 def _digest(title: str, line: str) -> str:
-    """It starts with a letter, so that YAML never takes it for a number."""
+    """Hash a line. The leading letter keeps YAML from reading it as a number."""
     return "l" + blake2b(f"{title}\n{line.rstrip()}".encode(), digest_size=4).hexdigest()

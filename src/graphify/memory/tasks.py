@@ -1,4 +1,4 @@
-"""Tasks: the checkboxes in the inbox's notes, be they ours or written by hand."""
+"""Add, list and change tasks: the checkboxes in the inbox's notes, be they ours or written by hand."""
 
 import re
 import time
@@ -43,7 +43,7 @@ _BLOCKED_TAG = re.compile(rf"(?i)^#{BLOCKED}(?![\w/`-])\s*|\s#{BLOCKED}(?![\w/`-
 _PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # the Tasks plugin's
 _ESCAPE_OR_CODE = re.compile(r"\\([^\w\s])|`[^`]+`")
 # A category of the user's own is known by its name alone. Of two that fit equally, the earlier wins.
-_SIGNS = {
+_CATEGORY_WORDS = {
     "n8n": "n8n workflow",
     "bug": "fix bug crash broken regression fail failure flaky error leak race wrong repara eroare hata düzelt",
     "research": "research investigate compare evaluate explore study paper read cerceteaza araştır",
@@ -70,7 +70,7 @@ class Task:
 
 
 def all_tasks(reader: Reader) -> list[Task]:
-    """Each with an id of its own. Of lines that share a block id, the original keeps it, if it can be told."""
+    """Return every task, each with an id of its own. Of lines that share a block id, the original keeps it."""
     with narrowed(reader.index):
         notes = reader.index.files(folder=reader.settings.inbox_folder, markdown=True, has_details=True)
     rows = sorted((note.path, note.project) for note in notes)
@@ -80,11 +80,9 @@ def all_tasks(reader: Reader) -> list[Task]:
 
 def list_tasks(reader: Reader, *, category: str, blocked: bool, closed: bool, project: str | None) -> list[Task]:
     """Return the open tasks that pass these filters. With `closed`, also those that are done or cancelled."""
-    tasks = all_tasks(reader)
-    warn_of_copied_notes(tasks)
     return [
         task
-        for task in tasks
+        for task in _tasks_with_warnings(reader)
         if (closed or task.status == "open")
         and (task.blocked or not blocked)
         and kebab(category) in ("", task.category)
@@ -92,14 +90,16 @@ def list_tasks(reader: Reader, *, category: str, blocked: bool, closed: bool, pr
     ]
 
 
-def private_tasks(writer: Writer) -> list[Task]:
-    """Those in the note that new tasks go to, if it is private or excluded. They are not to be shown."""
+def _private_tasks(writer: Writer) -> list[Task]:
+    """Return the tasks in the note that new ones go to, if it is private or excluded. They are not to be shown."""
     path = _task_note(writer)
-    return _with_distinct_ids(_read_tasks(writer, path, writer.project)) if _is_hidden(writer, path) else []
+    if not writer.index.has_file(path, hidden=True):
+        return []
+    return _with_distinct_ids(_read_tasks(writer, path, writer.project))
 
 
 def _read_tasks(reader: Reader, path: str, project: str) -> list[Task]:
-    return [task for task, _ in _tasks_in(quotable_note(reader, path), path, project, reader.settings)]
+    return list(_tasks_in(quotable_note(reader, path), path, project, reader.settings))
 
 
 def _task_note(writer: Writer) -> str:
@@ -110,12 +110,8 @@ def _note_name(project: str) -> str:
     return "Tasks" if project == GLOBAL else f"{project} tasks"
 
 
-def _is_hidden(reader: Reader, path: str) -> bool:
-    return reader.index.has_file(path, hidden=True)
-
-
 def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
-    def unlikeliness(task: Task) -> tuple[bool, bool, int, int]:
+    def original_first(task: Task) -> tuple[bool, bool, int, int]:
         title = title_of(task.path)
         return title.casefold() != _note_name(task.project).casefold(), _is_reworded(task), len(title), len(task.path)
 
@@ -124,7 +120,7 @@ def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
         by_id[task.id].append(task)
     originals = set()
     for sharing in by_id.values():
-        likeliest = min(sharing, key=unlikeliness)
+        likeliest = min(sharing, key=original_first)
         if not any(_is_rival(task, likeliest) for task in sharing):
             originals.add(likeliest)
     seen: Counter[tuple[str, str, str]] = Counter()
@@ -139,7 +135,7 @@ def _with_distinct_ids(tasks: list[Task]) -> list[Task]:
 
 
 def _is_rival(task: Task, likeliest: Task) -> bool:
-    """Whether the id that they share may as well mean this task."""
+    """Tell whether the id that the two share may as well mean this task."""
     if task.text == likeliest.text or is_named_after(title_of(task.path), title_of(likeliest.path)):
         return False
     return _is_reworded(likeliest) or not _is_reworded(task)
@@ -154,17 +150,17 @@ def _own_id(task: Task, shared_id: str, number: int = 1) -> str:
 
 
 def _sharing(tasks: list[Task], shared_id: str) -> list[Task]:
-    """Those whose lines have this block id, and that are listed under another."""
+    """Return the tasks whose lines have this block id, but that are listed under another."""
     return [task for task in tasks if task.id == _own_id(task, shared_id.removeprefix("^"))]
 
 
 def _text_check(text: str) -> str:
-    """The end of a new task's id. It tells the original from a line that was copied and reworded."""
+    """Return the end of a new task's id, which tells the original from a line that was copied and reworded."""
     return block_id(text)[:2]
 
 
 def copied_notes(tasks: Iterable[Task]) -> dict[str, str]:
-    """For each note that has another's name with an addition and some of its tasks, that other note."""
+    """Map each copied note to its original: one whose name it extends, and some of whose tasks it has."""
     notes_with = defaultdict(set)
     for task in tasks:
         notes_with[task.project, task.text].add(task.path)
@@ -175,18 +171,20 @@ def copied_notes(tasks: Iterable[Task]) -> dict[str, str]:
     return copies
 
 
-def warn_of_copied_notes(tasks: Iterable[Task]) -> None:
+def _tasks_with_warnings(reader: Reader) -> list[Task]:
+    tasks = all_tasks(reader)
     for copy, original in sorted(copied_notes(tasks).items()):
         feedback.warn(f"{copy}: looks like a copy of {original}; move over what only it has, and delete it")
+    return tasks
 
 
 def repeated(writer: Writer, text: str, among: Iterable[Task]) -> Task | None:
-    """The one of this project, or of none, that says the same."""
+    """Return the task, of this project or global, that says the same as a text."""
     found = [task for task in among if task.project in (writer.project, GLOBAL) and same(text, task.text)]
     return min(found, key=lambda task: (task.project != writer.project, len(title_of(task.path))), default=None)
 
 
-def check_task(text: str) -> None:
+def _check_text(text: str) -> None:
     if not any(map(str.isalnum, _TAG.sub("", text))):
         raise GraphifyError("there is nothing to put in the task")
     if len(text) > MAX_TASK:
@@ -194,9 +192,9 @@ def check_task(text: str) -> None:
 
 
 def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False) -> Task:
-    """`text` is clean already, and `origin` is a note's path, with `#^block` if it has one."""
-    check_task(text)
-    category = checked_category(category, writer.settings)
+    """Write a task whose `text` is clean already. `origin` is a note's path, with `#^block` if it has one."""
+    _check_text(text)
+    category = _checked_category(category, writer.settings)
     path = _task_note(writer)
     writer.check_writable(path)
     writer.project_note(writer.project)  # or another repository of the same name would inherit the task
@@ -211,15 +209,15 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
     start = with_properties("", {"type": "tasks", "project": writer.project})
     writer.edit_note(path, lambda note: _with_line(note, line), start)
     writer.catch_up()
-    if _is_hidden(writer, path):
+    if writer.index.has_file(path, hidden=True):
         feedback.warn(f"{path}: is private or excluded, so the task is there but is not listed")
     written = _tasks_in(writer.read_note(path), path, writer.project, writer.settings)
-    return find_task([task for task, _ in written], key)
+    return _find_task(list(written), key)
 
 
-def add_to_task(writer: Writer, task: Task, text: str, category: str, blocked: bool) -> Task:
+def _add_repeat(writer: Writer, task: Task, text: str, category: str, blocked: bool) -> Task:
     """Keep what came with a repeat: its `#blocked`, and in a line below the task its wording and its category."""
-    category = checked_category(category, writer.settings) if category else task.category
+    category = _checked_category(category, writer.settings) if category else task.category
     remark = f"- Also: {inert(text)}" + (f" #{category}" if category != task.category else "")
     has_news = (text, category) != (task.text, task.category)
 
@@ -227,7 +225,9 @@ def add_to_task(writer: Writer, task: Task, text: str, category: str, blocked: b
         box = _checkbox_of(note, task, writer.settings)
         rest, below = box["rest"], note[box.end() :]
         if blocked and not task.blocked:
-            rest = _with_blocked_tag(rest)
+            block = _BLOCK_ID.search(rest.rstrip())  # it has to stay last
+            end = block.start() if block else len(rest.rstrip())
+            rest = f"{rest[:end]} #{BLOCKED}{rest[end:]}"
         indent = re.sub(r"[^>\t]", " ", note[box.start() : box.start("mark") - 1])
         remarks = re.match(rf"(?:\n{indent}- Also: .*)*", below)
         if has_news and remarks and indent + remark not in remarks[0].split("\n"):
@@ -239,25 +239,19 @@ def add_to_task(writer: Writer, task: Task, text: str, category: str, blocked: b
     return replace(task, blocked=task.blocked or blocked)
 
 
-def _with_blocked_tag(rest: str) -> str:
-    block = _BLOCK_ID.search(rest.rstrip())  # it has to stay last
-    end = block.start() if block else len(rest.rstrip())
-    return f"{rest[:end]} #{BLOCKED}{rest[end:]}"
-
-
 def complete_tasks(writer: Writer, words: list[str]) -> list[Task]:
     """Tick the tasks with these ids, or else the one open task that has these words."""
-    tasks = all_tasks(writer)
-    warn_of_copied_notes(tasks)
-    hidden = [task for task in private_tasks(writer) if task.id in words]
+    tasks = _tasks_with_warnings(writer)
+    hidden = [task for task in _private_tasks(writer) if task.id in words]
     are_ids = words[0] in {task.id for task in (*tasks, *hidden)} or _sharing(tasks, words[0])
-    found = [find_task([*tasks, *hidden], wanted) for wanted in (words if are_ids else [" ".join(words)])]
+    found = [_find_task([*tasks, *hidden], wanted) for wanted in (words if are_ids else [" ".join(words)])]
     done = [change_task(writer, task, "done") for task in found]
-    return [replace(task, text="(private)", origin="") if _is_hidden(writer, task.path) else task for task in done]
+    private = {task.path for task in done if writer.index.has_file(task.path, hidden=True)}
+    return [replace(task, text="(private)", origin="") if task.path in private else task for task in done]
 
 
-def find_task(tasks: list[Task], wanted: str) -> Task:
-    """By its id, or by words that only one open task has. A copied note counts only for what the original lacks."""
+def _find_task(tasks: list[Task], wanted: str) -> Task:
+    """Find a task by id, or by words that only one open task has. A copy counts only for what its original lacks."""
     if by_id := next((task for task in tasks if task.id == wanted.removeprefix("^")), None):
         return by_id
     if sharing := _sharing(tasks, wanted):
@@ -265,7 +259,8 @@ def find_task(tasks: list[Task], wanted: str) -> Task:
         raise GraphifyError(f"several lines have the id {wanted}; give one of these: {choices}")
     said = _comparable(wanted)
     found = [task for task in tasks if task.status == "open" and said.strip() and said in _comparable(task.text)]
-    copies, paths = copied_notes(tasks), {task.path for task in found}
+    copies = copied_notes(tasks)
+    paths = {task.path for task in found}
     found = [task for task in found if copies.get(task.path) not in paths]
     if len(found) > 1:
         raise GraphifyError(f"{wanted!r} fits several tasks; give an id: {', '.join(task.id for task in found[:10])}")
@@ -279,7 +274,7 @@ def _comparable(text: str) -> str:
 
 
 def change_task(writer: Writer, task: Task, status: Status | None = None, unblock: bool = False) -> Task:
-    """Only its checkbox changes, or its `#blocked` goes. It is looked for again, since the note may have changed."""
+    """Set a task's checkbox, or remove its `#blocked`. It is looked for again, since the note may have changed."""
     mark = next((mark for mark, meaning in _STATUSES.items() if meaning == status), " ")
 
     def change(note: str) -> str:
@@ -293,12 +288,12 @@ def change_task(writer: Writer, task: Task, status: Status | None = None, unbloc
 
 
 def _checkbox_of(note: str, task: Task, settings: VaultSettings) -> re.Match[str]:
-    """Where the task is now: on its line still, or else on the only one that has its id or its text."""
-    tasks = [one for one, _ in _tasks_in(quotable(note), task.path, task.project, settings)]
+    """Find the task's checkbox: on its line still, or else on the only one that has its id or its text."""
+    tasks = list(_tasks_in(quotable(note), task.path, task.project, settings))
     for found in (
-        [one for one in tasks if (one.line, one.text) == (task.line, task.text)],
-        [one for one in tasks if one.id == task.id],
-        [one for one in tasks if one.text == task.text],
+        [other for other in tasks if (other.line, other.text) == (task.line, task.text)],
+        [other for other in tasks if other.id == task.id],
+        [other for other in tasks if other.text == task.text],
     ):
         if len(found) == 1:
             lines = note.split("\n")
@@ -308,7 +303,7 @@ def _checkbox_of(note: str, task: Task, settings: VaultSettings) -> re.Match[str
     raise ValueError(f"it no longer has the task {task.id}")
 
 
-def checked_category(name: str, settings: VaultSettings) -> str:
+def _checked_category(name: str, settings: VaultSettings) -> str:
     category = kebab(name)
     if category not in categories(settings):
         raise GraphifyError(f"{category!r} is no category; there are {', '.join(categories(settings))}")
@@ -316,12 +311,13 @@ def checked_category(name: str, settings: VaultSettings) -> str:
 
 
 def categories(settings: VaultSettings) -> list[str]:
-    """As tags. The last is for what fits no other."""
+    """Return the vault's task categories as tags. The last is for what fits no other."""
     return list(filter(None, map(kebab, settings.task_categories))) or ["task"]
 
 
-def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> Iterator[tuple[Task, re.Match[str]]]:
-    known, body = categories(settings), len(split_note(note)[0])
+def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> Iterator[Task]:
+    known = categories(settings)
+    body = len(split_note(note)[0])
     seen: Counter[str] = Counter()
     for number, (at, line, fence) in enumerate(fenced_lines(note, body), note.count("\n", 0, body) + 1):
         if fence or not (box := _CHECKBOX.match(note, at, at + len(line))):
@@ -334,12 +330,13 @@ def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> It
         seen[text] += 1
         block, link = _BLOCK_ID.search(rest), _ORIGIN.search(rest)
         key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
-        status, origin = _STATUSES.get(box["mark"], "open"), link[1] if link else ""
-        yield Task(key, text, status, category, BLOCKED in tags, project, origin, path, number), box
+        status = _STATUSES.get(box["mark"], "open")
+        origin = link[1] if link else ""
+        yield Task(key, text, status, category, BLOCKED in tags, project=project, origin=origin, path=path, line=number)
 
 
 def _plain_text(rest: str, category: str) -> str:
-    """What follows a checkbox, without what a task has fields for. A task's id may rest on it."""
+    """Return what follows a checkbox, without what a task has fields for. A task's id may depend on it."""
     for part in (_BLOCK_ID, _ORIGIN, _PLUGIN_DATE, _BLOCKED_TAG):
         rest = part.sub("", rest)
     rest = " ".join(word for word in rest.split() if word.lower() != f"#{category}")
@@ -368,32 +365,34 @@ def take_task(
     agent: str = "",
     repeat_closed: bool = True,
 ) -> AddedTask:
-    """`heard` is plain text that says where it came up. It goes in the journal of `agent`, and the task links there."""
+    """Add a task, unless it is known. `heard` says where it came up: it goes in `agent`'s journal, and is linked."""
     text = " ".join(writer.clean(text).split())
-    tasks = [*all_tasks(writer), *private_tasks(writer)]
+    tasks = [*all_tasks(writer), *_private_tasks(writer)]
     copies = copied_notes(tasks)  # what is open only in a copy may be deleted with it
     known = [task for task in tasks if task.path not in copies and (task.status == "open" or not repeat_closed)]
-    same = repeated(writer, text, known)
-    if same and same.status != "open":
-        return AddedTask(same, "unchanged")
-    if not same:
-        check_task(text)
-    is_worth_an_entry = heard and (repeat_closed or not same)  # the user's words always are
+    duplicate = repeated(writer, text, known)
+    if duplicate and duplicate.status != "open":
+        return AddedTask(duplicate, "unchanged")
+    if not duplicate:
+        _check_text(text)
+    is_worth_an_entry = heard and (repeat_closed or not duplicate)  # the user's words always are
     entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
-    if same:
-        return AddedTask(add_to_task(writer, same, text, category, blocked), "unchanged")
+    if duplicate:
+        return AddedTask(_add_repeat(writer, duplicate, text, category, blocked), "unchanged")
     origin = f"{entry.path}#^{entry.block}" if entry else ""
     return AddedTask(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), "created")
 
 
 def category_of(text: str, settings: VaultSettings) -> str:
-    known, said = categories(settings), stems(text)
+    """Guess a task's category from its words."""
+    known = categories(settings)
+    said = stems(text)
     opening = stems(re.split(r"\s", text, maxsplit=1)[0])  # `Fix the login page` is a bug
 
-    def fit(category: str) -> int:
-        name, signs = stems(category), stems(_SIGNS.get(category, ""))
+    def score(category: str) -> int:
+        name, cues = stems(category), stems(_CATEGORY_WORDS.get(category, ""))
         named = 3 if name and name <= said else 0
-        return named + len(signs & said) + 2 * len(signs & opening)
+        return named + len(cues & said) + 2 * len(cues & opening)
 
-    best = max(sorted(known, key=lambda one: [*_SIGNS, one].index(one)), key=fit)
-    return best if fit(best) else known[-1]
+    best = max(sorted(known, key=lambda name: [*_CATEGORY_WORDS, name].index(name)), key=score)
+    return best if score(best) else known[-1]

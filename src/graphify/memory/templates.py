@@ -1,4 +1,4 @@
-"""Note templates. They use only what Obsidian's Templates plugin fills in, so they serve both."""
+"""Find and fill note templates. They use only what Obsidian's Templates plugin fills in, so they serve both."""
 
 import json
 import re
@@ -25,12 +25,8 @@ _ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 _DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
 
 
-def shipped(path: str) -> str:
-    return package_files("graphify.vault_templates").joinpath(path).read_text(encoding="utf-8")
-
-
 def template_folders(files: Files, settings: VaultSettings) -> list[str]:
-    """The plugin reads one folder. If the user has chosen another than ours, ours go into a folder inside it."""
+    """Return the folders of our templates. The plugin reads only one, so ours may be inside the user's choice."""
     with suppress(ValueError, AttributeError, RecursionError):
         chosen = json.loads(files.read(".obsidian/templates.json") or "{}").get("folder", "").strip("/")
         if chosen and chosen != settings.templates_folder and ".." not in chosen:
@@ -39,16 +35,19 @@ def template_folders(files: Files, settings: VaultSettings) -> list[str]:
 
 
 def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[str, str]:
-    """The path and text of the user's template of one of these names, or else of ours."""
+    """Return the path and text of the user's template of one of these names, or else "" and the text of ours."""
     for path in (f"{folder}/{name}.md" for name in names for folder in template_folders(files, settings)):
         found = path if files.exists(path) else files.other_name(path)
         if found and (text := files.read(found)) is not None:
             return found, text
     ours = package_files("graphify.vault_templates") / "templates"
-    return "", shipped(f"templates/{next(name for name in names if (ours / f'{name}.md').is_file())}.md")
+    shipped = next(file for name in names if (file := ours / f"{name}.md").is_file())
+    return "", shipped.read_text(encoding="utf-8")
 
 
 def filled(template: str, title: str, now: datetime) -> str:
+    """Fill in a template's `{{title}}`, `{{date}}` and `{{time}}`, keeping its YAML valid."""
+
     def value(found: re.Match[str]) -> str:
         if (what := found[1].lower()) == "title":
             return title

@@ -1,4 +1,4 @@
-"""Wiki pages. Each holds what is true now, and the journal holds what was true before."""
+"""Write wiki pages. Each holds what is true now, and the journal holds what was true before."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from typing import Literal
 
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import kebab, usual_title
-from graphify.memory.footer import after_new_page, clean_tags, with_project, with_tags
+from graphify.memory.footer import clean_tags, relink_tag, with_project, with_tags
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
@@ -17,7 +17,6 @@ from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable
 
 CURRENT_STATE = ("Current state", "Current truth")
-EARLIER_STATES = "Earlier states"
 
 
 @dataclass(frozen=True)
@@ -38,16 +37,16 @@ def set_state(
 
 
 def page_path(writer: Writer, topic: str) -> str:
-    """The project's page on a topic, however the user has spelled its name or sorted it into folders."""
+    """Return the path of the project's page on a topic, however the user has spelled it or sorted it into folders."""
     topic = writer.clean(topic)
     if not (name := kebab(topic)):
         raise GraphifyError(f"{topic!r} is no name for a topic")
     folder = writer.folder_in(writer.settings.wiki_folder, writer.project)
     for page in sorted(writer.index.files(folder=folder), key=lambda page: (len(page.path), page.path)):
-        path, project = page.path, page.project
-        ours = path.rpartition("/")[0] == folder or folder != writer.settings.wiki_folder or project == writer.project
-        if ours and name in (kebab(title_of(path)), kebab(usual_title(path))):
-            return str(path)
+        is_in_folder = page.path.rpartition("/")[0] == folder
+        is_ours = is_in_folder or folder != writer.settings.wiki_folder or page.project == writer.project
+        if is_ours and name in (kebab(title_of(page.path)), kebab(usual_title(page.path))):
+            return page.path
     return writer.note_path(f"{folder}/{name}.md", may_fulfil=True)
 
 
@@ -61,18 +60,22 @@ def write_page(
     day: str | None = None,
     journal: bool = True,
 ) -> WikiPage:
-    """`text`, `sources` and `tags` are clean already. Without `journal`, the caller has made the entry for `text`."""
+    """Set a page's current state from input that is clean already. Without `journal`, the caller makes the entry."""
     if not text:
         raise GraphifyError("there is nothing to write on the page")
-    path, state, day = page_path(writer, topic), contained(text), day or writer.today
+    path = page_path(writer, topic)
+    state = contained(text)
+    day = day or writer.today
     check_page(writer, path)
     if section(writer.read_note(path), *CURRENT_STATE) != state:
         writer.check_writable(path, journal_path(writer, writer.project, day, kebab(writer.clean(agent)) or "agent"))
-    link, existed = writer.link(path), writer.files.exists(writer.on_disk(path))
+    link = writer.link(path)
+    existed = writer.files.exists(writer.on_disk(path))
 
     def change(note: str) -> str:
         properties_of(note)  # if they cannot be updated, stop before the journal says that they were
-        old, items = section(note, *CURRENT_STATE), [" ".join(source.split()) for source in sources if source]
+        old = section(note, *CURRENT_STATE)
+        items = [" ".join(source.split()) for source in sources if source]
         if old != state:
             # The journal comes first: if we are stopped in between, the old state is in two places and not in none.
             may_move = may_go_to_journal(note, *CURRENT_STATE, replacement=state)
@@ -90,12 +93,11 @@ def write_page(
         new_tags = [tag for tag in tags if tag != kebab(usual_title(path))]
         return with_tags(writer, note, new_tags, writer.project) if new_tags else note
 
-    start = writer.from_template(
-        ("wiki",), usual_title(path), {"type": "wiki", "project": writer.project, "updated": day}
-    )
+    properties = {"type": "wiki", "project": writer.project, "updated": day}
+    start = writer.from_template(("wiki",), usual_title(path), properties)
     changed = writer.edit_note(path, change, with_project(writer, start, writer.project))
     if not existed:
-        after_new_page(writer, path)
+        relink_tag(writer, path)
         return WikiPage(path, "created")
     return WikiPage(path, "updated" if changed else "unchanged")
 
@@ -110,7 +112,7 @@ def check_page(writer: Writer, path: str) -> None:
 
 
 def may_go_to_journal(note: str, *titles: str, replacement: str) -> bool:
-    """Whether a section's text can leave its page: no link would break, and it would be no more open in the journal."""
+    """Tell whether a section can leave its page: no link would break, and the journal would expose nothing."""
     if _anchors(section(note, *titles)) - _anchors(replacement):
         return False
     if section(note, *titles) != section(quotable(note), *titles):
@@ -119,20 +121,20 @@ def may_go_to_journal(note: str, *titles: str, replacement: str) -> bool:
 
 
 def _anchors(text: str) -> set[str]:
-    """The headings and block ids that a link may point at."""
+    """Return the headings and block ids that a link may point at."""
     from graphify.notes.parse import parse_note  # slow to import
 
     return set(parse_note(f"## State\n\n{text}").anchors)
 
 
 def with_replaced(note: str, text: str, titles: Sequence[str], *, keep_old: bool) -> str:
-    """The note with a new text in a section. With `keep_old`, the old text stays right below, under its own heading.
+    """Replace a section's text. With `keep_old`, the old text stays right below, under its own heading.
 
     It keeps its place in the note, so a comment or private span that reaches beyond the section still covers it.
     """
     span = find_section(note, *titles)
     if not keep_old or not span or not note[span.start : span.end].strip():
         return with_section(note, text, *titles)
-    heading = f"## {EARLIER_STATES}\n\n"
+    heading = "## Earlier states\n\n"
     old = note[span.start : span.end].lstrip("\n")
     return f"{note[: span.start]}\n{text}\n\n{heading}{old}{note[span.end :].removeprefix(heading)}"

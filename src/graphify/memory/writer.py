@@ -1,4 +1,4 @@
-"""The one writer: a turn at changing a vault, with the lock held and the index up to date."""
+"""TextEdit a vault: one writer at a time, with the lock held and the index up to date."""
 
 import unicodedata
 from collections import Counter
@@ -16,7 +16,7 @@ from graphify.index.database import Index, with_index
 from graphify.index.reading import check_folder
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab
-from graphify.memory.files import Change, Files, ReadOnlyError
+from graphify.memory.files import Files, ReadOnlyError, TextEdit
 from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
@@ -32,7 +32,7 @@ _WAIT_SECONDS = 600
 
 
 class Writer(Reader):
-    """`index` shows the vault as it was when the turn began, or at the last `catch_up`."""
+    """A turn at changing a vault. `index` shows it as it was when the turn began, or at the last `catch_up`."""
 
     def __init__(self, root: Path, index: Index, project: str | None, folder: Path | None) -> None:
         super().__init__(root, index, folder)
@@ -43,12 +43,12 @@ class Writer(Reader):
         self._written: dict[str, set[str]] = {}  # by name: notes that the index may not know yet
         self._links: ExistingLinks | None = None
         self._chosen: dict[str, str] = {}  # the paths that `note_path` gave to new notes
+        self.catch_up()
 
     def clean(self, text: str, *, passive: bool = False) -> str:
-        """All outside text passes through here before any of it is written, be it as a name or a property.
+        """Remove secrets from outside text. All of it passes through here, be it for a body, a name or a property.
 
-        Secrets are always removed. E-mail addresses and phone numbers are removed only from `passive` text, which
-        nobody asked to keep.
+        E-mail addresses and phone numbers are removed only from `passive` text, which nobody asked to keep.
         """
         if len(text) > MAX_TEXT:
             raise GraphifyError(f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}")
@@ -61,6 +61,7 @@ class Writer(Reader):
     # Notes
 
     def from_template(self, names: tuple[str, ...], title: str, properties: Mapping[str, object]) -> str:
+        """Return a new note's text, from the first of these templates that exists."""
         path, template = find_template(self.files, self.settings, *names)
         try:
             return with_properties(filled(template, title, self.now), properties)
@@ -68,7 +69,7 @@ class Writer(Reader):
             raise GraphifyError(f"{path}: this template has {error}") from error
 
     def create_note(self, folder: str, title: str, text: Callable[[str], str]) -> str:
-        """Under a name that no other note has, in any folder or case, and no link. `text` is given that name."""
+        """Create a note under a name that no note, in any folder or case, and no link has. `text` gets that name."""
         name = file_name(title)
         for number in count(1):
             unique = name if number == 1 else f"{name} {number}"
@@ -80,20 +81,20 @@ class Writer(Reader):
         return path
 
     def note_path(self, path: str, *, may_fulfil: bool = False) -> str:
-        """Where the note that is usually at `path` is, or where to make it so that it takes over no link.
+        """Return where the note that is usually at `path` is, or where to make it so that it takes over no link.
 
         With `may_fulfil`, the user asked for a note of this name, so unresolved links may come to lead to it.
         """
         if path not in self._chosen:
-            spelled = (one for one in self.notes_called(title_of(path)) if one.casefold() == path.casefold())
+            spelled = (note for note in self.notes_called(title_of(path)) if note.casefold() == path.casefold())
             found = self.files.other_name(self.on_disk(path)) or next(spelled, path)  # some disks ignore case
             if self.files.exists(self.on_disk(found)):
                 return normalise(found)
             self._chosen[path] = self.links.free_path(path, may_fulfil=may_fulfil)
         return self._chosen[path]
 
-    def edit_note(self, path: str, change: Change, start: str | None = None) -> bool:
-        """As `Files.edit`. With a text to `start` from, the path must come from `note_path`."""
+    def edit_note(self, path: str, change: TextEdit, start: str | None = None) -> bool:
+        """Edit a note as `Files.edit` does. With a text to `start` from, the path must come from `note_path`."""
         is_new = start is not None and not self.files.exists(self.on_disk(path))
         if is_new and not self.links.allow_new(path, may_fulfil=True):
             raise GraphifyError(f"{self.root / path}: cannot be made, since it would change where a link leads")
@@ -102,7 +103,7 @@ class Writer(Reader):
         return changed
 
     def move_note(self, path: str, to: str, successor: str | None = None) -> bool:
-        """False if the new path is taken, or if the move would change where a link leads (see `allow_move`)."""
+        """Move a note. Return False if the path is taken, or if a link would lead elsewhere (see `allow_move`)."""
         if not self.links.allow_move(path, to, successor) or not self.files.move(self.on_disk(path), to):
             return False
         self.links.note_moved(path, to)
@@ -116,7 +117,7 @@ class Writer(Reader):
 
     @property
     def links(self) -> ExistingLinks:
-        """The vault is listed at the first use, which a turn that makes no note never comes to."""
+        """The vault's links. It is listed at the first use, so a turn that makes no note does not pay for that."""
         if self._links is None:
             self._links = ExistingLinks(self.files.root, self.index)
             for path in chain.from_iterable(self._written.values()):
@@ -129,12 +130,13 @@ class Writer(Reader):
             self._links.note_written(path)
 
     def notes_called(self, title: str) -> list[str]:
+        """Return the paths of the notes with this title, in any case, including those written in this turn."""
         name = folded_name(title)
         known = set(self.index.paths(stems=[name]).values())
         return sorted(known.union(self._written.get(name, ())))
 
     def link(self, path: str, subpath: str = "") -> str:
-        """Wiki and journal names repeat across projects, now or later, so links to them give the whole path.
+        """Return a wiki-link to a note. Wiki and journal names repeat across projects, so those get the whole path.
 
         A memory's name is its own, and a link by that alone still holds when the memory is archived.
         """
@@ -147,7 +149,7 @@ class Writer(Reader):
 
     @cached_property
     def project(self) -> str:
-        """The one that was asked for, or else the one whose folder we are in."""
+        """The project that was asked for, or else the one whose folder we are in."""
         if self._project_given is None:
             return self.own_project
         if not (name := kebab(self.clean(self._project_given))):
@@ -155,28 +157,25 @@ class Writer(Reader):
         return name
 
     def project_note(self, name: str) -> str | None:
-        """The project's note, made if need be. It records which folders and remotes are this project."""
+        """Return a project's note, made if need be. It records which folders and remotes are this project."""
         if name == GLOBAL:
             return None
         if name not in self._made_projects:
             path, keys = self._projects.get(name, ("", set()))
             path = path or self.note_path(f"{self.settings.projects_folder}/{name}.md")
             wanted = self.checkout.identity.keys_to_store(keys) if self.checkout and name == self.own_project else []
-            if not keys.issuperset(wanted):
-                known = {"type": "project", "project": name, "project_keys": wanted}
+            properties = {"type": "project", "project": name}
+            changes = {} if keys.issuperset(wanted) else {**properties, "project_keys": wanted}
+            if changes or not self.files.exists(self.on_disk(path)):
+                start = self.from_template(("project",), name, properties)
                 try:
-                    self.edit_note(path, lambda text: with_properties(text, known), self._new_project(name))
+                    self.edit_note(path, lambda text: with_properties(text, changes), start)
                 except ReadOnlyError as error:
                     if not self.files.exists(self.on_disk(path)):
                         raise
                     feedback.warn(f"this folder is not recorded as the project's: {error}")
-            elif not self.files.exists(self.on_disk(path)):
-                self.edit_note(path, lambda text: text, self._new_project(name))
             self._made_projects[name] = path
         return self._made_projects[name]
-
-    def _new_project(self, name: str) -> str:
-        return self.from_template(("project",), name, {"type": "project", "project": name})
 
 
 def write(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
@@ -185,7 +184,6 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
 
     def turn(index: Index) -> T:
         writer = Writer(root, index, project, folder)
-        writer.catch_up()
         result = work(writer)
         if writer.removed:
             said = ", ".join(f"{kind} ({number})" for kind, number in sorted(writer.removed.items()))
@@ -203,12 +201,6 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
 
 
 def preview(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:
-    """Like `write`, for work that changes nothing. It takes no lock, so it never waits for a writer."""
-
-    def look(index: Index) -> T:
-        writer = Writer(root, index, project, folder)
-        writer.catch_up()
-        return work(writer)
-
+    """Do `work` like `write`, but without the lock, so it never waits. The work must change nothing."""
     check_folder(root)
-    return with_index(root, look)
+    return with_index(root, lambda index: work(Writer(root, index, project, folder)))

@@ -1,4 +1,4 @@
-"""The steps of a purge, in order."""
+"""The steps of a purge, in order, and those of them that change the vault's notes."""
 
 import re
 from collections.abc import Callable
@@ -8,22 +8,19 @@ from pathlib import Path
 from graphify import feedback
 from graphify.buffer import erase_from_buffer
 from graphify.errors import GraphifyError
-from graphify.graph.history import history_file
+from graphify.folders import vault_folder
 from graphify.index.claims import changing_claims, claims_stamp
-from graphify.index.database import Index
-from graphify.index.refresh import refresh_search
-from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.learnings.erasing import erase_from_queue
 from graphify.memory.footer import relink
-from graphify.memory.lifecycle import Forgotten, archive, note_purged
-from graphify.memory.memories import Memory, copies_of, find_memory
+from graphify.memory.lifecycle import Forgotten, archive, record_purged
+from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import readable, said_in
 from graphify.memory.sections import without_generated
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
 from graphify.notes.frontmatter import split_note
-from graphify.notes.paths import SHARED, is_elsewhere, title_of
-from graphify.purging.derived import erase_in_exports, erase_in_index, erase_in_maps, other_roots
+from graphify.notes.paths import SHARED, is_elsewhere
+from graphify.purging.derived import erase_in_exports, erase_in_index, erase_in_maps, other_roots, scrub_index
 from graphify.purging.stores import (
     erase_in_buffer,
     erase_in_files,
@@ -32,6 +29,7 @@ from graphify.purging.stores import (
     former_vaults,
 )
 from graphify.purging.traces import Traces
+from graphify.recall.copies import find_copies
 from graphify.views.refresh import write_memories
 
 _BOOKKEEPING = {"reinforced", "last_reinforced", "succeeded", "failed", "archived", "archived_because"}
@@ -50,14 +48,15 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
 
     memory, said, traces = write_memories(root, partial(_purge_in_vault, id_or_path))
     # The rest is done without the vault's lock, so that no other writer waits for a build or a server.
-    for erase in (erase_in_buffer, erase_in_telegram, erase_in_files):
-        _or_warn(partial(erase, root, traces))
+    _or_warn(partial(erase_in_buffer, root, traces))
+    _or_warn(partial(erase_in_telegram, root, traces))
+    _or_warn(lambda: erase_in_files(vault_folder("state", root), traces))
     for folder in [root, *other_roots(root, root / memory.path)]:
         if folder != root:
             _or_warn(partial(erase_in_index, folder))
         _or_warn(partial(erase_in_exports, folder, memory.id, traces))
         _or_warn(partial(erase_in_maps, folder, traces))
-    _or_warn(partial(note_purged, root, memory.id))
+    _or_warn(partial(record_purged, root, memory.id))
     for name in former_vaults():
         _or_warn(partial(erase_in_former_vault, name, memory.id, traces))
     purge_shared(root, memory.id, [memory.text_of("trigger"), said, *memory.other_wordings])
@@ -65,20 +64,18 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
 
 
 def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Traces]:
-    """Returns the memory, what it said, and how that is recognised."""
+    """Erase the memory from the notes and the index. Return it, what it said, and how that is recognised."""
     writer.index.verify()  # first, since damage has the whole turn run again
     memory = find_memory(writer.index, writer.settings, id_or_path)
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
     writer.files.check_erasable(writer.on_disk(memory.path))
     said = said_in(writer, memory)
-    traces = Traces(
-        said, *memory.other_wordings, others=[memory.title, title_of(memory.path), memory.text_of("trigger")]
-    )
-    for note in [*settle_copies(writer, memory), memory]:
+    traces = Traces(said, *memory.other_wordings, others=[memory.title, memory.text_of("trigger")])
+    for note in [*_settle_copies(writer, memory), memory]:
         erase_from_queue(writer, note)
-        erase_note(writer, note)
-    erase_in_notes(writer, traces)
+        _erase_note(writer, note)
+    _erase_in_other_notes(writer, traces)
     writer.catch_up()
     scrub_index(writer.index, writer.root)
     return memory, said, traces
@@ -91,8 +88,8 @@ def _or_warn(step: Callable[[], None]) -> None:
         feedback.warn(f"the erased memory may remain in one place: {error}")
 
 
-def erase_note(writer: Writer, memory: Memory) -> None:
-    """Its title is its opening words, so the links that we wrote to it go too. What the user wrote stays."""
+def _erase_note(writer: Writer, memory: Memory) -> None:
+    """Delete a memory's note, and the links that we wrote to it, since its title is its opening words."""
     linking: dict[str, set[str]] = {}
     for link in writer.index.links_to(memory.path):
         if link.source != memory.path and link.relation not in ("mentions", "relates"):
@@ -113,32 +110,20 @@ def erase_note(writer: Writer, memory: Memory) -> None:
             claims.erase(memory.path)
 
 
-def scrub_index(index: Index, root: Path) -> None:
-    """SQLite keeps deleted text in free pages, in its log and in full-text segments until it is told not to."""
-    refresh_search(index)
-    if not index.scrub():
-        feedback.warn("another graphify is reading the index, whose log keeps the text until that one ends")
-    if vectors_file(root).exists():
-        from graphify.recall.embed import drop_stale_vectors
-
-        drop_stale_vectors(index, root)
-        scrub_vectors(root)
-    if history_file(root).exists():
-        from graphify.graph.communities import with_communities
-        from graphify.graph.read import read_graph
-
-        with_communities(root, *read_graph(index))
-
-
-def settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
-    """Archive the copies that have something of their own. Returns the others, which are to be purged as well.
+def _settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
+    """Archive the copies that differ, and return the others for purging. Left alone, one would replace the memory.
 
     A note outside the memory folder is the user's, and so is the one that a link leads to. Those are left alone.
     """
     body = split_note(readable(writer, memory.path))[1].strip()
+    original = writer.root / writer.on_disk(memory.path)
     identical = []
-    for copy in copies_of(writer.index, writer.settings, memory):
-        if not _is_ours(writer, copy, memory):
+    copies = find_copies(writer.index, writer.settings.archive_folder)
+    paths = [path for path, copy in copies.items() if copy.original == memory.path]
+    for copy in find_memories(writer.index, writer.settings, paths=paths):
+        file = writer.root / writer.on_disk(copy.path)
+        is_link_target = original.is_symlink() and not file.is_symlink() and original.resolve() == file.resolve()
+        if is_link_target or not copy.path.startswith(f"{writer.settings.memory_folder}/"):
             continue
         own_properties = {name for name, value in copy.properties.items() if value != memory.properties.get(name)}
         if own_properties <= _BOOKKEEPING and split_note(readable(writer, copy.path))[1].strip() == body:
@@ -151,14 +136,13 @@ def settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
     return identical
 
 
-def _is_ours(writer: Writer, copy: Memory, memory: Memory) -> bool:
-    file, original = (writer.root / writer.on_disk(note.path) for note in (copy, memory))
-    is_link_target = original.is_symlink() and not file.is_symlink() and original.resolve() == file.resolve()
-    return copy.path.startswith(f"{writer.settings.memory_folder}/") and not is_link_target
+def _erase_in_other_notes(writer: Writer, traces: Traces) -> None:
+    """Erase the words from our own lines in digests, reports and checkpoints. Warn of those in the user's text."""
 
+    def without_ours(note: str) -> str:
+        note = _DIGEST_LINE.sub(lambda line: traces.erased_from(line[0]), note)
+        return without_generated(note, traces.are_in)
 
-def erase_in_notes(writer: Writer, traces: Traces) -> None:
-    """What the user wrote stays, and a warning says where."""
     for path in sorted(writer.index.paths(kind="note").values()):
         try:
             if not traces.are_in(writer.read_note(path)):
@@ -166,13 +150,8 @@ def erase_in_notes(writer: Writer, traces: Traces) -> None:
         except GraphifyError:  # it is no text, so we wrote nothing in it
             continue
         try:
-            writer.edit_note(path, partial(_without_ours, traces))
+            writer.edit_note(path, without_ours)
         except GraphifyError as error:
             feedback.warn(str(error))
         if traces.are_in(writer.read_note(path)):
             feedback.warn(f"{path}: still has words of the erased memory, in text that is yours to change")
-
-
-def _without_ours(traces: Traces, note: str) -> str:
-    note = _DIGEST_LINE.sub(lambda line: traces.erased_from(line[0]), note)
-    return without_generated(note, traces.are_in)

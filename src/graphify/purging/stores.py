@@ -1,4 +1,4 @@
-"""Erase a memory's words from the per-user folders: the databases, the logs and the copies of replaced files."""
+"""Erase a memory's words from the per-user folders: databases, logs, replaced files and what former vaults left."""
 
 import json
 import os
@@ -14,10 +14,10 @@ from graphify.atomic import write_atomically
 from graphify.autopilot.telegram.store import open_store, store_file
 from graphify.buffer import buffer_file, using_buffer
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder, vault_folder
+from graphify.folders import user_folder
 from graphify.hook_log import log_file
 from graphify.notes.exports import EXPORT_NAMES, is_export
-from graphify.purging.derived import _holds
+from graphify.purging.derived import holds_memory
 from graphify.purging.traces import Traces
 from graphify.whereabouts.identity import identity_of
 from graphify.whereabouts.records import read_record
@@ -42,24 +42,22 @@ _VAULT_FOLDER = re.compile(r".*-[0-9a-f]{12}(?:\.\d+)?")
 
 
 def erase_in_buffer(root: Path, traces: Traces) -> None:
+    """Erase the memory's words from the events and jobs that hooks have buffered."""
     if buffer_file(root).exists():
         with using_buffer(root) as buffer:
-            _run(buffer, _IN_THE_BUFFER, traces)
+            _run_erasing(buffer, _IN_THE_BUFFER, traces)
 
 
 def erase_in_telegram(root: Path, traces: Traces) -> None:
+    """Erase the memory's words from the Telegram bot's database."""
     if store_file(root).exists():
         with open_store(root) as store, store:
-            _run(store, _IN_TELEGRAM, traces)
+            _run_erasing(store, _IN_TELEGRAM, traces)
 
 
-def erase_in_files(root: Path, traces: Traces) -> None:
-    _erase_in_files(vault_folder("state", root), traces)
-
-
-def erase_in_state(state: Path, traces: Traces) -> None:
-    """For the state folder of a vault that cannot be opened. All else stays, since the vault may come back."""
-    _erase_in_files(state, traces)
+def _erase_in_former_state(state: Path, traces: Traces) -> None:
+    """Erase the words from the state of a vault that cannot be opened. All else stays, since it may come back."""
+    erase_in_files(state, traces)
     for file in state.glob("*.json"):
         text = _text_of(file)
         if file.name != "vault.json" and (erased := _erased_column(text, traces)) != text:
@@ -68,13 +66,13 @@ def erase_in_state(state: Path, traces: Traces) -> None:
         if (state / name).exists():
             try:
                 with closing(sqlite3.connect(state / name, isolation_level=None)) as db:
-                    _run(db, (*statements, "VACUUM"), traces)
+                    _run_erasing(db, (*statements, "VACUUM"), traces)
             except sqlite3.Error as error:
                 raise GraphifyError(f"{state / name}: {error}") from error
 
 
-def _erase_in_files(state: Path, traces: Traces) -> None:
-    """A replaced file may be the only copy of its other lines, so like a log it loses the memory's words alone."""
+def erase_in_files(state: Path, traces: Traces) -> None:
+    """Erase the words alone from logs and replaced files, which may be the only copy of their other lines."""
     logs = [log_file(), log_file().with_suffix(".old"), *state.glob("*.log")]
     for file in filter(Path.is_file, [*logs, *state.glob("replaced/**/*")]):
         if traces.are_in(text := _text_of(file)):
@@ -90,7 +88,7 @@ def _text_of(file: Path) -> str:
     return file.read_bytes().decode(errors="surrogateescape")
 
 
-def _run(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) -> None:
+def _run_erasing(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) -> None:
     db.create_function("holds", 1, lambda value: _erased_column(value, traces) != value)
     db.create_function("erased", 1, lambda value: _erased_column(value, traces))
     for statement in statements:
@@ -98,7 +96,7 @@ def _run(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) ->
 
 
 def _erased_column(value: Any, traces: Traces) -> Any:
-    """A column may hold JSON, whose escapes hide the words."""
+    """Erase the words from a value. It may be JSON, whose escapes would hide them."""
     if isinstance(value, str) and value.startswith(("{", "[")):
         with suppress(ValueError):
             parsed = json.loads(value)
@@ -116,17 +114,23 @@ def _erased_value(value: Any, traces: Traces) -> Any:
 
 
 def former_vaults() -> list[str]:
-    """The names of the cache and state folders whose vault is not known to be in its place."""
+    """Return the names of the cache and state folders whose vault was moved, copied or deleted."""
     names = {folder.name for kind in (user_folder("cache"), user_folder("state")) for folder in kind.glob("*/")}
-    return sorted(name for name in names if _VAULT_FOLDER.fullmatch(name) and not _is_in_place(name))
+    former = []
+    for name in sorted(filter(_VAULT_FOLDER.fullmatch, names)):
+        record = read_record(name)
+        identity = identity_of(record.path) if record else None
+        if not (record and identity and identity.matches(record.identity)):
+            former.append(name)
+    return former
 
 
 def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
-    """Drop its cache, and erase the memory's words from its state."""
+    """Drop a former vault's cache, and erase the memory's words from its state."""
     cache, state = user_folder("cache") / name, user_folder("state") / name
     record = read_record(name)
     is_gone = record is not None and not os.path.isdir(record.path)
-    had_memory = any(_holds(file, memory_id, traces) for file in cache.glob("index.sqlite*"))
+    had_memory = any(holds_memory(file, memory_id, traces) for file in cache.glob("index.sqlite*"))
     if not is_gone and not had_memory and (cache / "index.sqlite").exists():
         return  # another vault, not opened since the upgrade; if it has moved, it is recognised by its index
     for entry in list(cache.glob("*")):
@@ -135,22 +139,16 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
         elif not entry.name.startswith("exports-"):  # a receipt has no text, and says where exports are
             entry.unlink(missing_ok=True)
     # Communities are named after parts of titles, which are too short to be recognised.
-    if had_memory or _holds(state / "communities.json", memory_id, traces):
+    if had_memory or holds_memory(state / "communities.json", memory_id, traces):
         (state / "communities.json").unlink(missing_ok=True)
     for receipt in [*cache.glob("exports-*.json"), *state.glob("output-*.json")]:
         with suppress(ValueError, TypeError, LookupError):
-            _name_exports(state / json.loads(receipt.read_bytes())["folder"], memory_id, traces)
-    erase_in_state(state, traces)
+            _warn_of_exports(state / json.loads(receipt.read_bytes())["folder"], memory_id, traces)
+    _erase_in_former_state(state, traces)
 
 
-def _name_exports(folder: Path, memory_id: str, traces: Traces) -> None:
-    """They cannot be built again, and may be all that is left of that vault, so they stay."""
+def _warn_of_exports(folder: Path, memory_id: str, traces: Traces) -> None:
+    """Warn of exports with the memory. They stay: they cannot be rebuilt, and may be all that is left of a vault."""
     files = [folder / name for name in sorted(EXPORT_NAMES)]
-    if names := [file.name for file in files if is_export(file) and _holds(file, memory_id, traces)]:
+    if names := [file.name for file in files if is_export(file) and holds_memory(file, memory_id, traces)]:
         feedback.warn(f"{folder}: exports of a former vault still have the erased memory: {', '.join(names)}")
-
-
-def _is_in_place(name: str) -> bool:
-    record = read_record(name)
-    identity = identity_of(record.path) if record else None
-    return bool(record and identity and identity.matches(record.identity))

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from graphify.notes.sentences import sentence_starts
 
-ERASED = "[erased]"
 # A part with fewer letters than this may well be another text's own words.
 _SHORTEST_PART = 16
 _OPENING_WORDS = 12  # what is left of a long sentence where it is quoted in brief
@@ -13,9 +13,12 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Traces:
+    """The phrases by which a memory is recognised."""
+
     def __init__(self, *said: str, others: Iterable[str]) -> None:
         """`said` is each wording of the memory. The `others`, such as its title, count only if they are long enough."""
-        parts = [*others, *(part for text in said for part in [*text.split("\n"), *_sentences(text)])]
+        lines = [line for text in said for line in text.split("\n")]
+        parts = [*others, *lines, *(sentence for line in lines for sentence in _sentences(line))]
         phrases = [_WORD.findall(part) for part in parts]
         phrases += [words[:_OPENING_WORDS] for words in phrases]
         phrases = [words for words in phrases if sum(map(len, words)) >= _SHORTEST_PART]
@@ -25,15 +28,13 @@ class Traces:
         self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])", re.IGNORECASE)
 
     def are_in(self, text: str) -> bool:
+        """Tell whether a text has any of the phrases."""
         return self._pattern.search(text) is not None
 
     def erased_from(self, text: str) -> str:
-        return self._pattern.sub(ERASED, text)
+        """Replace each phrase in a text with `[erased]`."""
+        return self._pattern.sub("[erased]", text)
 
 
-def _sentences(text: str) -> list[str]:
-    sentences = []
-    for line in text.split("\n"):
-        starts = [0, *sentence_starts(line)]
-        sentences += [line[start:end] for start, end in zip(starts, [*starts[1:], len(line)], strict=True)]
-    return sentences
+def _sentences(line: str) -> list[str]:
+    return [line[start:end] for start, end in pairwise([0, *sentence_starts(line), len(line)])]
