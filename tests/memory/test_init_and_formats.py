@@ -6,7 +6,7 @@ import yaml
 from notes_on_disk import properties, snapshot, text_of
 
 from graphify import Vault
-from graphify.memory.sections import section
+from graphify.memory.editing import section
 
 
 def test_init_lays_out_a_vault_once(cli, tmp_path):

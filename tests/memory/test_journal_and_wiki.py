@@ -3,7 +3,7 @@ import re
 import pytest
 from notes_on_disk import TODAY, days_ago, links_from, properties, snapshot, text_of
 
-from graphify.memory.sections import section
+from graphify.memory.editing import section
 
 HEADINGS = ["Summary", "Learnings", "Auto-Created", "User-Approved Structural Changes", "Notes for Other Agents"]
 JOURNAL = f"20-JOURNAL/work/{TODAY}_user.md"

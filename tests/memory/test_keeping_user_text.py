@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from notes_on_disk import TODAY, snapshot, text_of
 
 from graphify.memory.files import Files
-from graphify.memory.frontmatter import items_of, properties_of, with_items, with_properties
+from graphify.memory.editing import items_of, properties_of, with_items, with_properties
 
 PATH = "40-MEMORY/fact/Cache.md"
 NOTE = """---

@@ -9,7 +9,7 @@ import pytest
 from notes_on_disk import TODAY, links_from, properties, snapshot, text_of
 
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
-from graphify.memory.sections import section
+from graphify.memory.editing import section
 from graphify.memory.writer import write
 from graphify.notes.resolve import Resolver
 from nightly.observing import edited, observe, ran, repair

@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project
-from graphify.memory.frontmatter import with_items
-from graphify.memory.sections import contained, list_item, with_item
+from graphify.memory.editing import with_items
+from graphify.memory.editing import contained, list_item, with_item
 from graphify.memory.writer import Writer
 
 SECTIONS = {

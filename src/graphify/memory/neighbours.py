@@ -12,7 +12,7 @@ from graphify.index.queries.files import IN_PLACE
 from graphify.index.queries.text import Phrase
 from graphify.memory.duplicates import compare, same
 from graphify.memory.filenames import file_name, kebab, title_for
-from graphify.memory.frontmatter import properties_of
+from graphify.memory.editing import properties_of
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in, type_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable, said_in

@@ -17,7 +17,7 @@ from graphify.index.reading import check_folder
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.files import Files, ReadOnlyError, TextEdit
-from graphify.memory.frontmatter import with_properties
+from graphify.memory.editing import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
 from graphify.memory.templates import filled, find_template

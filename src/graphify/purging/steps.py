@@ -15,13 +15,13 @@ from graphify.memory.footer import relink
 from graphify.memory.lifecycle import Forgotten, archive, record_purged
 from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import readable, said_in
-from graphify.memory.sections import without_generated
+from graphify.memory.editing import without_generated
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import SHARED, is_elsewhere
 from graphify.purging.derived import erase_in_exports, erase_in_index, erase_in_maps, other_roots, scrub_index
-from graphify.purging.stores import (
+from graphify.purging.derived import (
     erase_in_buffer,
     erase_in_files,
     erase_in_former_vault,
