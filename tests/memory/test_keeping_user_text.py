@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from notes_on_disk import TODAY, snapshot, text_of
 
-from graphify.memory.files import Files
 from graphify.memory.editing import items_of, properties_of, with_items, with_properties
+from graphify.memory.files import Files
 
 PATH = "40-MEMORY/fact/Cache.md"
 NOTE = """---

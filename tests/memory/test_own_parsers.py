@@ -12,8 +12,16 @@ from graphify.inert import inert
 from graphify.learnings.learning import Learning, Origin
 from graphify.learnings.markers import markers_in
 from graphify.memory.duplicates import compare
-from graphify.memory.editing import properties_of, with_properties
-from graphify.memory.editing import contained, heading_in, list_item, section, with_item, with_section
+from graphify.memory.editing import (
+    contained,
+    heading_in,
+    list_item,
+    properties_of,
+    section,
+    with_item,
+    with_properties,
+    with_section,
+)
 from graphify.memory.tasks import _tasks_in, _with_line
 from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings

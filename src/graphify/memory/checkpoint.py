@@ -9,9 +9,17 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.memory.editing import properties_of, with_properties
+from graphify.memory.editing import (
+    LINE_DIGESTS,
+    appended,
+    contained,
+    properties_of,
+    section,
+    with_generated,
+    with_properties,
+    with_section,
+)
 from graphify.memory.reader import Reader
-from graphify.memory.editing import LINE_DIGESTS, appended, contained, section, with_generated, with_section
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
 from graphify.notes.private import is_private

@@ -1,21 +1,19 @@
-"""Read and change the sections of a note, and fit outside text into one.
+"""Edit a note's text in place: its sections and its properties. All else stays, be it comments, order or quoting.
 
 For sections that each save writes anew, a property holds a digest of each line of ours, to tell it from the user's.
 """
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from hashlib import blake2b
-from typing import NamedTuple
-from graphify.notes.frontmatter import split_note
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, NamedTuple
+
 import yaml
-from graphify.notes.frontmatter import find_frontmatter
+
+from graphify.notes.frontmatter import find_frontmatter, split_note
 from graphify.notes.properties import REFUSED_BY_LIBYAML, read_frontmatter
 
 _FENCE = re.compile(r"( {0,3}(?:[-*+] )?)(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
@@ -23,6 +21,7 @@ _HEADING = re.compile(r" {0,3}(#{1,6})([ \t].*)?$")
 LINE_DIGESTS = "line_digests"
 _PLAIN = re.compile(r"(?!(?i:true|false|null|yes|no|on|off|[yn])$)[^\W\d_](?:[\w./ -]*\w)?|\d{4}-\d\d-\d\d")
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
 
 class Span(NamedTuple):
     """What stands under a heading, up to the next one of its level or above."""
@@ -137,7 +136,7 @@ def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
 
 def with_generated(note: str, sections: Mapping[str, str]) -> str:
     """Write the new text of each section, by title. Lines that were typed or changed there follow that text."""
-    ours = Counter(_recorded(note))
+    ours = Counter(_recorded_digests(note))
     digests = []
     for title, text in sections.items():
         typed = _typed_lines(title, section(note, title), ours)
@@ -150,7 +149,7 @@ def with_generated(note: str, sections: Mapping[str, str]) -> str:
 
 def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
     """Remove those of our own lines that are unwanted. Lines that were typed or changed stay."""
-    ours = set(_recorded(note))
+    ours = set(_recorded_digests(note))
     lines = note.split("\n")
     titles = {title for level, title in map(heading_in, lines) if level}
     return "\n".join(
@@ -158,7 +157,7 @@ def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
     )
 
 
-def _recorded(note: str) -> list[str]:
+def _recorded_digests(note: str) -> list[str]:
     return str(properties_of(note).get(LINE_DIGESTS) or "").split()
 
 
@@ -187,7 +186,7 @@ def _digest(title: str, line: str) -> str:
     return "l" + blake2b(f"{title}\n{line.rstrip()}".encode(), digest_size=4).hexdigest()
 
 
-class _Place(NamedTuple):
+class _PropertyPlace(NamedTuple):
     """Where a property stands, as offsets in the frontmatter."""
 
     line_start: int
@@ -253,11 +252,11 @@ def _with_property(text: str, name: str, value: object) -> str:
     if not (found := find_frontmatter(text)):
         return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
     source = found["yaml"]
-    if (place := dict(_places(source)).get(name)) is None:
+    if (place := dict(_property_places(source)).get(name)) is None:
         indent = re.search(r"(?m)^ *(?=[^\s#])", source)
         source += f"{indent[0] if indent else ''}{yaml_text(name)}: {yaml_text(value)}\n"
     else:
-        source = _replaced(source, place, old, value)
+        source = _with_value(source, place, old, value)
     edited = text[: found.start("yaml")] + source + text[found.end("yaml") :]
     wanted = {key: item for key, item in {**before, name: value}.items() if key != name or value is not None}
     if read_frontmatter(edited).properties != wanted:  # as with anchors, or a map all on one line
@@ -265,7 +264,7 @@ def _with_property(text: str, name: str, value: object) -> str:
     return edited
 
 
-def _replaced(source: str, place: _Place, old: object, value: object) -> str:
+def _with_value(source: str, place: _PropertyPlace, old: object, value: object) -> str:
     line_end = source.index("\n", place.value_end) + 1
     if value is None:
         return source[: place.line_start] + source[line_end:]
@@ -279,7 +278,7 @@ def _replaced(source: str, place: _Place, old: object, value: object) -> str:
     return f"{source[:colon]} {yaml_text(value)}{source[max(colon, place.value_end) :]}"
 
 
-def _places(source: str) -> Iterator[tuple[str, _Place]]:
+def _property_places(source: str) -> Iterator[tuple[str, _PropertyPlace]]:
     starts = [0, *accumulate(len(line) + 1 for line in source.split("\n"))]
 
     def offset(mark: Any) -> int:
@@ -299,4 +298,7 @@ def _places(source: str) -> Iterator[tuple[str, _Place]]:
         indent = " " * node.start_mark.column + "- " if is_list and not node.flow_style else None
         end = len(source[: offset(last.end_mark)].rstrip())
         last_item_end = offset(node.value[-1].end_mark) if is_list and node.flow_style and node.value else None
-        yield str(key.value), _Place(starts[key.start_mark.line], offset(key.end_mark), end, indent, last_item_end)
+        yield (
+            str(key.value),
+            _PropertyPlace(starts[key.start_mark.line], offset(key.end_mark), end, indent, last_item_end),
+        )

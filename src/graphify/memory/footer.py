@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 
 from graphify import feedback
 from graphify.errors import GraphifyError
+from graphify.memory.editing import appended, items_of, with_items, with_properties
 from graphify.memory.filenames import kebab, usual_title
-from graphify.memory.editing import items_of, with_items, with_properties
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS, project_named, research_notes
-from graphify.memory.editing import appended
 from graphify.memory.writer import Writer
 from graphify.named_secrets import MARKER
 from graphify.notes.paths import TAG_FOLDER, is_file, tag_id, title_of

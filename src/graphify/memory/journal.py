@@ -7,10 +7,9 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.memory.editing import contained, list_item, with_item, with_items
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project
-from graphify.memory.editing import with_items
-from graphify.memory.editing import contained, list_item, with_item
 from graphify.memory.writer import Writer
 
 SECTIONS = {

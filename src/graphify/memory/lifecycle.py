@@ -14,9 +14,9 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.queries.files import IN_PLACE
+from graphify.memory.editing import properties_of, with_properties
 from graphify.memory.files import ReadOnlyError, TextEdit
 from graphify.memory.footer import relink
-from graphify.memory.editing import properties_of, with_properties
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
 from graphify.memory.writer import Writer
 from graphify.notes.paths import is_elsewhere, without_md

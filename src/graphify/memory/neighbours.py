@@ -11,8 +11,8 @@ from graphify.errors import GraphifyError
 from graphify.index.queries.files import IN_PLACE
 from graphify.index.queries.text import Phrase
 from graphify.memory.duplicates import compare, same
-from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.editing import properties_of
+from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in, type_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable, said_in
@@ -30,7 +30,7 @@ OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
-class Surroundings(NamedTuple):
+class Neighbours(NamedTuple):
     """The memories and notes that bear on a new memory."""
 
     duplicate: Memory | None
@@ -41,7 +41,7 @@ class Surroundings(NamedTuple):
 
 def surroundings(
     writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
-) -> Surroundings:
+) -> Neighbours:
     """Find a text's neighbours among this project's notes and global ones, without the archive and the note `but`.
 
     The same words for another `domain` are no duplicate, since they apply to other files.
@@ -73,7 +73,7 @@ def surroundings(
     conflicts = [memory for memory in conflicts if not (memory.type == "failure" and memory.is_only_observed)]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for path in best[:5] if scores[path] >= _MIN_SCORE_SHARE * scores[best[0]] and path not in retired]
-    return Surroundings(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
+    return Neighbours(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
 
 
 def name_for(text: str) -> str:

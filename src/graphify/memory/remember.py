@@ -10,13 +10,12 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import memories
+from graphify.memory.editing import appended, contained, fence_for, items_of, with_items, with_properties, with_section
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
-from graphify.memory.editing import items_of, with_items, with_properties
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
 from graphify.memory.neighbours import choose_tags, name_for, surroundings
-from graphify.memory.editing import appended, contained, fence_for, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 from graphify.notes.quotable import quotable_body

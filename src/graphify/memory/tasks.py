@@ -15,13 +15,12 @@ from graphify.errors import GraphifyError
 from graphify.index.narrowing import narrowed
 from graphify.inert import inert
 from graphify.memory.duplicates import same, stems
+from graphify.memory.editing import appended, fenced_lines, with_properties
 from graphify.memory.filenames import kebab
-from graphify.memory.editing import with_properties
 from graphify.memory.journal import add_entry, block_id
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import quotable_note
-from graphify.memory.editing import appended, fenced_lines
 from graphify.memory.writer import Writer
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of, without_md

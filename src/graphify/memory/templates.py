@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import datetime
 from importlib.resources import files as package_files
 
-from graphify.memory.files import Files
 from graphify.memory.editing import yaml_text
+from graphify.memory.files import Files
 from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
 

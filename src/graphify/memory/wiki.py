@@ -5,12 +5,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from graphify.errors import GraphifyError
+from graphify.memory.editing import (
+    contained,
+    find_section,
+    list_item,
+    properties_of,
+    section,
+    with_item,
+    with_properties,
+    with_section,
+)
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags, relink_tag, with_project, with_tags
-from graphify.memory.editing import properties_of, with_properties
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
-from graphify.memory.editing import contained, find_section, list_item, section, with_item, with_section
 from graphify.memory.writer import Writer
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.private import is_private

@@ -14,10 +14,10 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
 from graphify.index.reading import check_folder
+from graphify.memory.editing import with_properties
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.files import Files, ReadOnlyError, TextEdit
-from graphify.memory.editing import with_properties
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
 from graphify.memory.templates import filled, find_template

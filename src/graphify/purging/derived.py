@@ -1,9 +1,18 @@
-"""Erase a memory from what was built from its note: indexes, exports and maps."""
+"""Erase a memory from all that is kept outside the notes: indexes, exports, maps, databases, logs and backups."""
 
+import json
 import os
-from contextlib import suppress
+import re
+import shutil
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
+
 from graphify import feedback
+from graphify.atomic import write_atomically
+from graphify.autopilot.telegram.store import open_store, store_file
+from graphify.buffer import buffer_file, using_buffer
 from graphify.build import NothingToBuildError, rebuild, rebuild_maps
 from graphify.errors import GraphifyError
 from graphify.export import FILES
@@ -13,38 +22,21 @@ from graphify.folders import user_folder
 from graphify.graph.communities import with_communities
 from graphify.graph.history import history_file
 from graphify.graph.read import read_graph
+from graphify.hook_log import log_file
 from graphify.index.database import Index, with_index
 from graphify.index.reach import node_of_file
 from graphify.index.reading import read_index
 from graphify.index.refresh import refresh_search
 from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.files import Files
-from graphify.notes.exports import COPIES_LIST, EDITED, OUTPUT_FOLDER, is_export
+from graphify.notes.exports import COPIES_LIST, EDITED, EXPORT_NAMES, OUTPUT_FOLDER, is_export
 from graphify.obsidian.colors import GRAPH_SETTINGS
 from graphify.obsidian.place import Place, place_for, visible_files
 from graphify.obsidian.write import remove_colors, remove_maps
 from graphify.purging.traces import Traces
 from graphify.ties import read_ties
-from graphify.whereabouts.records import all_records, usual_name
-import json
-import os
-import re
-import shutil
-import sqlite3
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import Any
-from graphify import feedback
-from graphify.atomic import write_atomically
-from graphify.autopilot.telegram.store import open_store, store_file
-from graphify.buffer import buffer_file, using_buffer
-from graphify.errors import GraphifyError
-from graphify.folders import user_folder
-from graphify.hook_log import log_file
-from graphify.notes.exports import EXPORT_NAMES, is_export
-from graphify.purging.traces import Traces
 from graphify.whereabouts.identity import identity_of
-from graphify.whereabouts.records import read_record
+from graphify.whereabouts.records import all_records, read_record, usual_name
 
 _IN_THE_BUFFER = (
     "DELETE FROM observations WHERE holds(subject) OR holds(detail)",
@@ -63,6 +55,7 @@ _IN_TELEGRAM = (
     "UPDATE for_agent SET text = erased(text) WHERE holds(text)",
 )
 _VAULT_FOLDER = re.compile(r".*-[0-9a-f]{12}(?:\.\d+)?")
+
 
 def other_roots(root: Path, note: Path) -> list[Path]:
     """Return the other folders that have indexed the note: those above it, and vaults that it is joined to."""
@@ -108,10 +101,10 @@ def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
     usual = [Path(os.path.realpath(folder / OUTPUT_FOLDER)) for folder in (Path.cwd(), root, *projects)]
     for folder in dict.fromkeys([*known, *usual]):
         for file in [*(folder / name for name in FILES.values()), *folder.glob(".graphify-*.tmp")]:
-            if file not in rewritten and is_export(file) and holds_memory(file, memory_id, traces):
+            if file not in rewritten and is_export(file) and _holds_memory(file, memory_id, traces):
                 _remove_export(file, is_edited=Output(root, folder).is_edited(file.name))
         for file in sorted(aside for name in FILES.values() for aside in folder.glob(f"{name}{EDITED}*")):
-            if holds_memory(file, memory_id, traces):
+            if _holds_memory(file, memory_id, traces):
                 _remove_export(file, is_edited=True)
         place = place_for(root, folder)
         if place.is_copy and (place.vault / COPIES_LIST).exists():
@@ -164,14 +157,10 @@ def _remove_export(file: Path, is_edited: bool) -> None:
         feedback.warn(f"{file}: had the erased memory, and is removed; `graphify build` writes it again")
 
 
-def holds_memory(file: Path, memory_id: str, traces: Traces) -> bool:
+def _holds_memory(file: Path, memory_id: str, traces: Traces) -> bool:
     """Tell whether a file has the memory's id or words."""
     text = _text_of(file)
     return memory_id in text or traces.are_in(text)
-
-
-def _text_of(file: Path) -> str:
-    return file.read_bytes().decode(errors="replace") if file.is_file() else ""
 
 
 def erase_in_buffer(root: Path, traces: Traces) -> None:
@@ -218,7 +207,7 @@ def erase_in_files(state: Path, traces: Traces) -> None:
 
 
 def _text_of(file: Path) -> str:
-    return file.read_bytes().decode(errors="surrogateescape")
+    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""
 
 
 def _run_erasing(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) -> None:
@@ -263,7 +252,7 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
     cache, state = user_folder("cache") / name, user_folder("state") / name
     record = read_record(name)
     is_gone = record is not None and not os.path.isdir(record.path)
-    had_memory = any(holds_memory(file, memory_id, traces) for file in cache.glob("index.sqlite*"))
+    had_memory = any(_holds_memory(file, memory_id, traces) for file in cache.glob("index.sqlite*"))
     if not is_gone and not had_memory and (cache / "index.sqlite").exists():
         return  # another vault, not opened since the upgrade; if it has moved, it is recognised by its index
     for entry in list(cache.glob("*")):
@@ -272,7 +261,7 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
         elif not entry.name.startswith("exports-"):  # a receipt has no text, and says where exports are
             entry.unlink(missing_ok=True)
     # Communities are named after parts of titles, which are too short to be recognised.
-    if had_memory or holds_memory(state / "communities.json", memory_id, traces):
+    if had_memory or _holds_memory(state / "communities.json", memory_id, traces):
         (state / "communities.json").unlink(missing_ok=True)
     for receipt in [*cache.glob("exports-*.json"), *state.glob("output-*.json")]:
         with suppress(ValueError, TypeError, LookupError):
@@ -283,5 +272,5 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
 def _warn_of_exports(folder: Path, memory_id: str, traces: Traces) -> None:
     """Warn of exports with the memory. They stay: they cannot be rebuilt, and may be all that is left of a vault."""
     files = [folder / name for name in sorted(EXPORT_NAMES)]
-    if names := [file.name for file in files if is_export(file) and holds_memory(file, memory_id, traces)]:
+    if names := [file.name for file in files if is_export(file) and _holds_memory(file, memory_id, traces)]:
         feedback.warn(f"{folder}: exports of a former vault still have the erased memory: {', '.join(names)}")

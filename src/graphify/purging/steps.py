@@ -11,22 +11,26 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.claims import changing_claims, claims_stamp
 from graphify.learnings.erasing import erase_from_queue
+from graphify.memory.editing import without_generated
 from graphify.memory.footer import relink
 from graphify.memory.lifecycle import Forgotten, archive, record_purged
 from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import readable, said_in
-from graphify.memory.editing import without_generated
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import SHARED, is_elsewhere
-from graphify.purging.derived import erase_in_exports, erase_in_index, erase_in_maps, other_roots, scrub_index
 from graphify.purging.derived import (
     erase_in_buffer,
+    erase_in_exports,
     erase_in_files,
     erase_in_former_vault,
+    erase_in_index,
+    erase_in_maps,
     erase_in_telegram,
     former_vaults,
+    other_roots,
+    scrub_index,
 )
 from graphify.purging.traces import Traces
 from graphify.recall.copies import find_copies
