@@ -30,7 +30,7 @@ OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
-class Neighbours(NamedTuple):
+class NearbyNotes(NamedTuple):
     """The memories and notes that bear on a new memory."""
 
     duplicate: Memory | None
@@ -41,7 +41,7 @@ class Neighbours(NamedTuple):
 
 def surroundings(
     writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
-) -> Neighbours:
+) -> NearbyNotes:
     """Find a text's neighbours among this project's notes and global ones, without the archive and the note `but`.
 
     The same words for another `domain` are no duplicate, since they apply to other files.
@@ -73,7 +73,7 @@ def surroundings(
     conflicts = [memory for memory in conflicts if not (memory.type == "failure" and memory.is_only_observed)]
     retired = {memory.path for memory in memories if not memory.active}
     close = [path for path in best[:5] if scores[path] >= _MIN_SCORE_SHARE * scores[best[0]] and path not in retired]
-    return Neighbours(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
+    return NearbyNotes(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
 
 
 def name_for(text: str) -> str:
