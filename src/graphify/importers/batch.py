@@ -14,8 +14,7 @@ from graphify.memory.private_memories import private_memories
 from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
-from graphify.views.ledger import Ledger, Receipt
-from graphify.views.mark import Label, Mark, digest
+from graphify.views.ledger import Label, Ledger, Mark, Receipt, digest
 
 EDITED_VIEW = "changes to what graphify generated cannot be imported; make them in the notes"
 _MAX_MARKDOWN_MB = 10

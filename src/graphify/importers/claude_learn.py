@@ -1,17 +1,21 @@
 """`.claude/rules/claude-learn-*.md`, whether the plugin wrote it or graphify did."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify import feedback
 from graphify.importers.batch import EDITED_VIEW, Batch, ids_of, origin_id
-from graphify.importers.learn_domains import domains_in, paths_in, store_domains
-from graphify.importers.learn_entries import Block, blocks_of, entry_in
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL
+from graphify.memory.frontmatter import properties_of, with_properties
+from graphify.memory.memories import CONFIDENCES, GLOBAL, SOURCES
+from graphify.memory.remember import Draft
+from graphify.notes.dates import day_in
 from graphify.notes.frontmatter import split_note
-from graphify.views.mark import is_intact, mark_of, substance
-from graphify.views.rule_files import DOMAINS
+from graphify.views.entries import fenced, unescaped
+from graphify.views.ledger import LABEL_LINE, Label, is_intact, label_in, mark_of, substance
+from graphify.views.rule_files import DOMAINS, chosen_globs, scoped, split_globs
 
 PREFIX = "claude-learn-"
 TITLE = re.compile(r"^# +Claude Learn Memory: *(.+)", re.MULTILINE | re.IGNORECASE)
@@ -23,6 +27,32 @@ _STOCK = re.compile(
     r"(?i)#.*|patterns \w+ gotchas\b.*|[_*(<!\s-]*(?:none|(?:no|niciun) (?:pattern|gotcha|entr)\w*)\b.{0,30}|\W*"
 )
 _PRIVATE = re.compile(r"(?is)(?:(?<!`)<private>|<private>(?!`)).*?(?:</private>|\Z)")
+_NAMES = "Discovered|Source|Confidence|Reinforced|Trigger|Description|Problem|Solution|Example|Tags"
+_FIELD = re.compile(rf"(?i)(?:[-*] )?\*\*({_NAMES})(?::\*\*|\*\*(?:\s*\((.*)\))?\s*[:：]|\*\*\s*$)\s*(.*)")
+_ONE_LINE = ("discovered", "source", "confidence", "reinforced", "trigger", "tags")
+_CODE = re.compile(r"\s*(`{3,}+|~{3,}+)([^\n]*)\n(.*?)\n?[ \t]*\1[`~]*[ \t]*(?:\n|\Z)(.*)", re.DOTALL)
+_RULER = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
+_PATHS = re.compile(r"""(?im)^["']?(?:paths|globs)["']?[ \t]*:(.*(?:\n(?:[ \t#\]-].*|$))*)""")
+_YAML_SIGNS = re.compile(r"^\s*(?:-\s+|#.*|[>|][+-]?\s*$)|(?<!\s)\s+#\s.*")  # dashes, comments, block marks
+_KEYS = ("paths", "path", "globs", "glob", "files", "patterns")
+_NAMED = re.compile(r"[\s*+-]*[`\"]?(\w[\w -]{0,100})[`\"*]*\s*(?::\*\*|:|=|→|->|—| - )\s*(.*)")
+
+
+class Block(NamedTuple):
+    """An entry, or what stands between entries."""
+
+    start: int  # as an index into the lines
+    title: str | None
+    section: str
+    lines: list[str]
+
+
+class Entry(NamedTuple):
+    draft: Draft
+    created: str | None
+    reinforced: int
+    label: Label | None
+    doubts: list[str]  # fields with a value that could not be read
 
 
 def import_learn_file(batch: Batch, file: Path) -> None:
@@ -105,3 +135,150 @@ def _import_domains(batch: Batch, file: Path, text: str) -> None:
         if not batch.was_imported(text):
             store_domains(batch, file, domains)
         batch.left_out += not whole
+
+
+def blocks_of(lines: list[str]) -> Iterator[Block]:
+    block = Block(0, None, "", [])
+    for at, (line, code) in enumerate(zip(lines, fenced(lines), strict=True)):
+        if not code and (heading := re.match(r" {0,3}(#{1,3})\s+(\S.*)", line)):
+            yield block
+            name = heading[2].strip()
+            block = Block(at, name, block.section, []) if len(heading[1]) == 3 else Block(at, None, name.lower(), [])
+        block.lines.append(line)
+        if not code and block.title and LABEL_LINE.match(line):  # what follows is not ours
+            yield block
+            block = Block(at + 1, None, block.section, [])
+    yield block
+
+
+def entry_in(block: Block, domain: str) -> Entry:
+    """An old entry has no source, confidence, count or trigger."""
+    found = LABEL_LINE.match(block.lines[-1])
+    label = label_in(found) if found else None  # only an entry of ours has one
+    fields, place = _fields(block.lines[1:-1] if label else block.lines[1:])
+    language, code, after = _example_in(fields.get("example", ""))
+    text = "\n\n".join(filter(None, [*(fields.get(name) for name in ("description", "problem", "")), after]))
+    solution = fields.get("solution", "")
+    if label:
+        text, solution = unescaped(text), unescaped(solution)
+    is_gotcha = "gotcha" in block.section or ("problem" in fields and "description" not in fields)
+    values = {name: re.sub(r"[`*]", "", fields.get(name, "")).lower().partition(" ")[0] for name in _ONE_LINE}
+    feature = re.search(r"(?i)\(feature:\s*(.*)\)", fields.get("discovered", ""))
+    draft = Draft(
+        text=text or block.title or "",
+        type="gotcha" if is_gotcha else "pattern",
+        tags=re.split(r"[,;，]|(?<=[`\]])\s+|\s(?=#)", fields.get("tags", "")),
+        title=block.title or "",
+        domain=domain,
+        feature=feature[1] if feature else "",
+        source=values["source"] if values["source"] in SOURCES else "inferred",
+        confidence=values["confidence"] if values["confidence"] in CONFIDENCES else "medium",
+        importance=label.importance if label else 0.5,
+        trigger=re.sub(r'^["“„](.*)["”“]$', r"\1", fields.get("trigger", "")),
+        solution=solution,
+        example=code,
+        example_at=place,
+        language=language,
+    )
+    created, count = day_in(fields.get("discovered", "").partition("(")[0]), re.match(r"\d{1,9}", values["reinforced"])
+    understood = {"source": draft.source == values["source"], "confidence": draft.confidence == values["confidence"]}
+    understood |= {"discovered": bool(created), "reinforced": bool(count)}
+    doubts = [name for name, good in understood.items() if not good and values[name] not in ("", "-")]
+    return Entry(draft, created, int(count[0]) if count else 0, label, doubts)
+
+
+def _example_in(field: str) -> tuple[str, str, str]:
+    """Its language, its code, and the text that is no code."""
+    if not (found := _CODE.match(field)):
+        return "", "", field
+    return found[2].strip().partition(" ")[0], found[3], found[4].strip()
+
+
+def _fields(lines: list[str]) -> tuple[dict[str, str], str]:
+    """By name, with text that belongs to no field under the empty one; and the place of the example."""
+    fields: dict[str, list[str]] = {}
+    name = place = ""
+    for line, code in zip(lines, fenced(lines), strict=True):
+        if code or not (found := _FIELD.match(line)) or (found[1].lower() == "example" and "example" in fields):
+            if code or not _RULER.fullmatch(line):
+                fields.setdefault(name, []).append(line)
+        elif found[1].lower() in ("discovered", "source", "confidence", "reinforced"):
+            name = ""
+            for part in filter(None, map(_FIELD.match, re.split(r"[|,;]\s*(?=\*\*)", line))):
+                fields.setdefault(part[1].lower(), [part[3]])
+        elif found[1].lower() in _ONE_LINE:
+            name = ""
+            fields.setdefault(found[1].lower(), []).append(found[3])
+        else:
+            name = found[1].lower()
+            place = (found[2] or "").strip("` ") if name == "example" else place
+            fields.setdefault(name, []).append(found[3])
+    return {key: (" " if key in _ONE_LINE else "\n").join(value).strip() for key, value in fields.items()}, place
+
+
+def paths_in(front: str) -> list[str]:
+    if not (found := _PATHS.search(re.sub(r"(?m)^---.*", "", front))):
+        return []
+    lines = (_YAML_SIGNS.sub("", line).strip() for line in found[1].split("\n"))
+    return split_globs(", ".join(filter(None, lines)))
+
+
+def domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
+    """From headings, a table, a list or YAML, since the file has no fixed form; and whether that was all it said."""
+    domains: dict[str, list[str]] = {}
+    domain, whole = "", True
+    for line in body.split("\n"):
+        globs: list[str] = []
+        if heading := re.match(r"(#+)\s+(?:(?i:domain|domeniu)\s*:)?(.*)", line):
+            domain = kebab(heading[2].partition("(")[0]) if len(heading[1]) > 1 else ""
+            continue
+        if line.lstrip().startswith("|"):
+            name, *cells = line.strip().strip("|").split("|")
+            domain, globs = kebab(name), next(filter(None, map(_globs_in, cells)), [])
+        elif (named := _NAMED.match(line)) and kebab(named[1]) in _KEYS:
+            globs = _globs_in(named[2])
+        elif named and kebab(named[1]) in ("name", "domain"):
+            domain = kebab(named[2])
+        elif named and ((globs := _globs_in(named[2])) or not named[2]):
+            domain = kebab(named[1])
+        elif item := re.match(r"\s*[-*+]\s+(.*)", line):
+            globs = _globs_in(item[1])
+        if domain and globs:
+            domains.setdefault(domain, []).extend(globs)
+        elif any(map(str.isalnum, line)):
+            whole = False
+    return domains, whole
+
+
+def store_domains(batch: Batch, file: Path, domains: dict[str, list[str]]) -> None:
+    """In the project's note, beside the globs that the user has chosen already."""
+    writer = batch.writer
+    chosen = chosen_globs(writer, writer.project)
+    new = {
+        kebab(writer.clean(name)): [*chosen.get(name, ()), *spelled]
+        for name, globs in domains.items()
+        if name != GLOBAL and not set(spelled := scoped(map(writer.clean, globs))) <= set(chosen.get(name, ()))
+    }
+    if not new:
+        return
+    if not (note := writer.project_note(writer.project)):
+        batch.skip(file, "its paths belong in a project's note; pass --project, or set [domains] in the vault")
+        return
+
+    def change(text: str) -> str:
+        if not isinstance(old := properties_of(text).get("domains") or {}, dict):
+            raise ValueError("its `domains` is not a table of lists")
+        merged = dict(old)
+        for name, globs in new.items():
+            earlier = old[name] if isinstance(old.get(name), list) else []
+            merged[name] = list(dict.fromkeys([*map(str, earlier), *globs]))
+        return with_properties(text, {"domains": merged})
+
+    writer.edit_note(note, change)
+
+
+def _globs_in(text: str) -> list[str]:
+    """Nothing for prose."""
+    globs = re.findall(r"`([^`,]+|[^`]*\{[^`]*)`", text) or split_globs(text)
+    like_paths = all(re.search(r"[/*]|\.\w|file$", glob) and " " not in glob for glob in globs)
+    return globs if like_paths else []

@@ -1,36 +1,45 @@
 """A claude-recall database or export. Each row stays in its own project."""
 
-from collections.abc import Iterable
+import json
+import re
+import shutil
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphify import feedback
-from graphify.importers.batch import Batch, origin_id
-from graphify.importers.recall_store import Row, database_rows, export_rows
-from graphify.importers.recall_values import (
-    bullet_id,
-    checkpoint_fields,
-    checkpoint_text,
-    day_of,
-    draft_of,
-    fields_of,
-    gist_of_bullet,
-    reinforcements,
-)
+from graphify.importers.batch import Batch, check_size, origin_id
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
 from graphify.memory.lifecycle import archive
-from graphify.memory.memories import GLOBAL, Memory, count_in, text_in
+from graphify.memory.memories import CONFIDENCES, GLOBAL, TYPES, Memory, count_in, text_in
 from graphify.memory.remember import Draft
 from graphify.memory.sections import contained
 from graphify.memory.writer import Writer
+from graphify.notes.dates import day_in
 from graphify.notes.frontmatter import split_note
 from graphify.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}
+_MAX_EXPORT_MB = 100
+_TRIES = 5
+Row = dict[str, Any]
+_FAILURE = {
+    "why_failed": "Why",
+    "what_should_do": "Instead",
+    "context": "Context",
+    "preventative_checks": "Checks",
+    "alternative_approaches": "Alternatives",
+}
+_AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
+_CHECKPOINT = ("completed", "remaining", "blockers", "notes")
 
 
 def import_database(batch: Batch, file: Path) -> None:
@@ -135,3 +144,160 @@ def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:
 def _is_active(row: Row) -> bool:
     """An old database has no such column."""
     return str(row.get("is_active")).lower() not in ("0", "false")
+
+
+def export_rows(file: Path) -> list[Any]:
+    check_size(file, _MAX_EXPORT_MB)
+    try:
+        export = json.loads(file.read_bytes())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"is not valid JSON: {error}") from error
+    rows = export.get("memories") if isinstance(export, dict) else None
+    if not isinstance(rows, list):
+        raise ValueError("is no claude-recall export, which has a list of `memories`")
+    return rows
+
+
+def database_rows(file: Path) -> Iterator[Row]:
+    """From a copy: even to read a database in WAL mode, SQLite writes files beside it. Damage ends the rows early."""
+    with TemporaryDirectory() as folder:
+        try:
+            with closing(sqlite3.connect(_copied(file.resolve(), Path(folder)))) as db:
+                db.row_factory, db.text_factory = sqlite3.Row, lambda raw: raw.decode(errors="replace")
+                helpful = {}
+                with suppress(sqlite3.Error):  # an old database has no such table
+                    helpful = dict(db.execute("SELECT memory_key, times_helpful FROM memory_stats").fetchall())
+                for row in map(dict, db.execute("SELECT * FROM memories")):
+                    yield row | {"value": decoded(row.get("value")), "times_helpful": helpful.get(row.get("key"))}
+        except sqlite3.Error as error:
+            raise ValueError(f"cannot be read as a claude-recall database: {error}") from error
+
+
+def decoded(value: object) -> object:
+    """What JSON text stands for. Any other text stands for itself."""
+    value = value.decode(errors="replace") if isinstance(value, bytes) else value
+    if isinstance(value, str) and value.lstrip().startswith(("{", '"', "[")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value)
+    return value
+
+
+def _copied(file: Path, folder: Path) -> Path:
+    """The database and its log have to be of the same moment."""
+    for attempt in range(_TRIES):
+        stamps = _stamps(file)
+        with suppress(FileNotFoundError):  # the log goes when claude-recall closes the database
+            for suffix in stamps:
+                shutil.copyfile(f"{file}{suffix}", folder / f"{attempt}{suffix}")
+            if stamps == _stamps(file):
+                return folder / str(attempt)
+    raise ValueError("keeps changing; stop claude-recall and try again")
+
+
+def _stamps(file: Path) -> dict[str, tuple[int, int]]:
+    stamps = {}
+    for suffix in ("", "-wal", "-journal"):
+        with suppress(FileNotFoundError):
+            stat = Path(f"{file}{suffix}").stat()
+            stamps[suffix] = (stat.st_size, stat.st_mtime_ns)
+    return stamps
+
+
+def draft_of(row: Row) -> tuple[Draft, str]:
+    """With the gist that a generated skill shows of it."""
+    value = fields_of(row)
+    content = value.get("content", value.get("value"))
+    failure = value if "what_failed" in value else decoded(content)
+    if isinstance(failure, dict) and "what_failed" in failure:
+        lines = [f"{label}: {said}" for key, label in _FAILURE.items() if (said := _plain(failure.get(key)))]
+        text = "\n".join([_plain(failure["what_failed"]), "", *lines])
+        gist = f"{_plain(failure['what_failed'])} {_plain(failure.get('what_should_do'))}"
+    else:
+        text = gist = re.sub(r"^CORRECTION:\s*", "", _plain(content))
+        if "content" not in value and text and (key := _plain(row.get("preference_key") or value.get("key"))):
+            text = f"{key}: {text}"
+    title, description = _plain(value.get("title")), _plain(value.get("description"))
+    if description not in text:
+        text = f"{text.strip()}\n\n{description}"
+    if not (text := text.strip() or title):
+        raise ValueError("its value holds no text")
+    source = _source(row, value)
+    draft = Draft(
+        text,
+        row["type"] if row.get("type") in TYPES else "fact",
+        [_plain(value.get(name)) for name in ("category", "lesson_kind", "tags")],
+        title,
+        source=source,
+        confidence=_confidence(value.get("confidence", row.get("confidence_score")), source),
+        importance=1.0 if value.get("sticky") is True else 0.5,
+        trigger=_plain(value.get("trigger") or value.get("raw")),
+    )
+    return draft._replace(tags=[tag.replace("; ", ",") for tag in draft.tags]), gist
+
+
+def fields_of(row: Row) -> dict[str, Any]:
+    value = row.get("value")
+    if isinstance(value, str) and isinstance(inner := decoded(value), dict) and {"content", "what_failed"} & set(inner):
+        value = inner
+    return value if isinstance(value, dict) else {"content": value}
+
+
+def checkpoint_fields(row: Row) -> dict[str, str]:
+    return {name: _plain(fields_of(row).get(name)) for name in _CHECKPOINT}
+
+
+def checkpoint_text(row: Row) -> str:
+    if not (lines := [f"- {name.capitalize()}: {said}" for name, said in checkpoint_fields(row).items() if said]):
+        raise ValueError("the checkpoint is empty")
+    return "\n".join(["Checkpoint", *lines])
+
+
+def reinforcements(row: Row) -> int:
+    """Loads and searches do not count: they show only that the rule was there."""
+    seen_again = count_in(fields_of(row).get("evidence_count")) - 1
+    return max(count_in(row.get("cite_count")), count_in(row.get("times_helpful")), seen_again)
+
+
+def day_of(stamp: object) -> str | None:
+    """From milliseconds since 1970, or from a date as text."""
+    with suppress(ValueError, OverflowError, OSError):
+        if (number := float(str(stamp))) > 0:
+            return datetime.fromtimestamp(number / 1000 if number > 1e11 else number).date().isoformat()
+    return day_in(stamp) if isinstance(stamp, str) else None
+
+
+def gist_of_bullet(text: str) -> str:
+    return " ".join(avoid.groups()) if (avoid := _AVOID.fullmatch(text)) else re.sub(r"^[a-z_]+: ", "", text)
+
+
+def bullet_id(project: str, gist: str) -> str:
+    """The id of a memory that came from a skill's bullet."""
+    return origin_id("claude-recall skill", project, *(terms_of(gist) if words(gist) else [gist]))
+
+
+def terms_of(text: str) -> list[str]:
+    """Its words, and then its currency signs, operators and emoji: `$50` is not `€50`."""
+    return words(text) + [sign for sign in text if unicodedata.category(sign) in ("Sc", "Sm", "So")]
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {said}" for name, item in value.items() if (said := _plain(item)))
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_plain, value)))
+    return "" if value is None else str(value).strip()
+
+
+def _source(row: Row, value: dict[str, Any]) -> str:
+    key = str(row.get("key"))
+    if value.get("source") == "promotion-engine" or key.startswith("promoted_"):
+        return "repeated"
+    return "explicit" if key.startswith("memory_") and value.get("source") != "hook-auto-capture" else "inferred"
+
+
+def _confidence(score: object, source: str) -> str:
+    if isinstance(score, int | float) and 0 <= score <= 1:
+        return next(name for name, least in (("high", 0.8), ("medium", 0.5), ("low", 0)) if score >= least)
+    if score in CONFIDENCES:
+        return str(score)
+    return "high" if source == "explicit" else "medium"

@@ -1,12 +1,23 @@
 """A journal or wiki file, taken apart at its headings."""
 
+import os
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.importers.batch import read_text
+from graphify.memory.filenames import kebab
 from graphify.memory.sections import heading_in
+from graphify.notes.paths import without_md
 from graphify.notes.properties import read_frontmatter
-from graphify.views.escaping import fenced
+from graphify.notes.resolve import Resolver
+from graphify.notes.syntax.link import LINK, internal_destination
+from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
+from graphify.views.entries import fenced, with_prose_changed
+
+_CODE_OR_LINK = re.compile(rf"(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|{WIKILINK.pattern}|{LINK.pattern}")
+_DEFINITION = re.compile(r"( {0,3}\[[^\]^]+\]:\s*)(\S+)")
 
 
 class Document(NamedTuple):
@@ -47,3 +58,61 @@ def outline_of(body: str) -> Outline:
 def texts_in(value: object) -> list[str]:
     """A property as a list, however it was written."""
     return [str(item) for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
+
+
+class Links:
+    """`notes` has the vault path for each source file, and `titles` the source file for each title in kebab case."""
+
+    def __init__(self, notes: Mapping[Path, str], titles: Mapping[str, Path], root: Path) -> None:
+        self._notes, self._titles, self._root = notes, titles, root
+        self._resolver = Resolver(file.as_posix() for file in notes)
+
+    def rewritten(self, text: str, file: Path) -> str:
+        return with_prose_changed(text, lambda line: self._in_line(line, file))
+
+    def _in_line(self, line: str, file: Path) -> str:
+        if (defined := _DEFINITION.match(line)) and (note := self._notes.get(_beside(file, defined[2]))):
+            return f"{defined[1]}<{note}>{line[defined.end() :]}"
+        pipe = "\\|" if line.lstrip().startswith("|") else "|"  # in a table, a bare one would end the cell
+        return _CODE_OR_LINK.sub(lambda found: self._link(found[0], file, pipe), line)
+
+    def _link(self, written: str, file: Path, pipe: str) -> str:
+        if found := WIKILINK.fullmatch(written):
+            destination, shown = split_wikilink(found[2])
+            target, hash_sign, subpath = destination.partition("#")
+            note = target and self._named(target, file)
+        elif (found := LINK.fullmatch(written)) and (destination := internal_destination(found)):
+            target, hash_sign, subpath = destination.partition("#")
+            shown, place = found[2], _beside(file, target)
+            note = target and (self._notes.get(place) or self._notes.get(Path(f"{place}.md")))
+            if target and not note and not (note := self._by_path(target, file)):
+                return self._as_text(shown, place, target)
+        else:
+            return written
+        if not note:
+            return written
+        shown = re.sub(r"[\[\]|`]", "", shown) or Path(note).stem
+        return f"{found[1]}[[{without_md(note)}{hash_sign}{subpath}{pipe}{shown}]]"
+
+    def _named(self, target: str, file: Path) -> str | None:
+        """`[[decision:name]]` is a way to write `decisions/name.md`."""
+        kind, colon, name = target.partition(":")
+        folders = (kind, f"{kind}s", f"{kind}es", f"{kind[:-1]}ies") if colon else ()
+        for spelling in (target, *(f"{folder}/{name.strip()}" for folder in folders), name.strip()):
+            if spelling and (note := self._by_path(spelling, file)):
+                return note
+        titled = self._titles.get(kebab(target)) or self._titles.get(kebab(name))
+        return self._notes[titled] if titled else None
+
+    def _by_path(self, target: str, file: Path) -> str | None:
+        found = self._resolver.resolve(target, file.as_posix())
+        return self._notes[Path(found)] if found else None
+
+    def _as_text(self, shown: str, place: Path, target: str) -> str:
+        """A file of the project is not in the vault, so a link to it would be broken."""
+        path = place.relative_to(self._root).as_posix() if place.is_relative_to(self._root) else target
+        return f"`{path}`" if shown.strip("`") in ("", path, target) else f"{shown} (`{path}`)"
+
+
+def _beside(file: Path, target: str) -> Path:
+    return Path(os.path.normpath(file.parent / target.partition("#")[0]))

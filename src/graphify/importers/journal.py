@@ -6,14 +6,13 @@ from pathlib import Path
 from textwrap import dedent
 
 from graphify.importers.batch import Batch
-from graphify.importers.documents import Document, outline_of, read_document, texts_in
-from graphify.importers.links import Links
+from graphify.importers.documents import Document, Links, outline_of, read_document, texts_in
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import clean_tags
 from graphify.memory.journal import SECTIONS, add_entry, journal_path
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
-from graphify.views.escaping import fenced
+from graphify.views.entries import fenced
 
 _SECTION_KEYS = {kebab(title): key for key, title in SECTIONS.items()}
 _NOTHING = re.compile(r"(?i)[\W_]*+(?:none|n/a)?[\W_]*+")

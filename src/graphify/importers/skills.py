@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.importers.batch import EDITED_VIEW, Batch, ids_of
-from graphify.importers.claude_recall import row_id
-from graphify.importers.recall_values import bullet_id, gist_of_bullet, terms_of
+from graphify.importers.claude_recall import bullet_id, gist_of_bullet, row_id, terms_of
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
 from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft
 from graphify.notes.frontmatter import split_note
-from graphify.views.escaping import fenced
-from graphify.views.mark import LABEL_TAIL, Label, is_intact, label_in, mark_of
+from graphify.views.entries import fenced
+from graphify.views.ledger import LABEL_TAIL, Label, is_intact, label_in, mark_of
 from graphify.views.skills import HEADINGS, TYPE_TOPICS
 
 # claude-recall's own lines: the title, the count and the footer.

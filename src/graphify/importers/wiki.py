@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from graphify.importers.batch import Batch
-from graphify.importers.documents import read_document, texts_in
-from graphify.importers.links import Links
-from graphify.importers.wiki_pages import Page, page_in
+from graphify.importers.documents import Document, Links, outline_of, read_document, texts_in
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -18,12 +17,74 @@ from graphify.memory.sections import contained, find_section, section
 from graphify.memory.wiki import CURRENT_STATE, check_page, may_go_to_journal, page_path, with_replaced, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
-from graphify.views.mark import digest
+from graphify.views.entries import fenced, with_prose_changed
+from graphify.views.ledger import digest
 
+# `> Last updated: 2026-05-01`, `**Updated:** 2026-05-01` and the like, under the title.
+_FACT = re.compile(r"(?i)[>\s*_-]*(last[ _]updated|updated|created|sources?|category|tags)[*_]*\s*:[*_]*\s*(.*)")
+_UPDATED = ("updated", "last updated", "last_updated", "last-updated", "modified", "date")
+_SOURCE = re.compile(r"(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|[^,])+")
+_CARRIED = {*_UPDATED, "created", "title", "aliases", "tags", "category", "type", "source", "sources"}
 _AGENT = "import"
 # A page's `imported` property has an item for each file that it came from: `<file>-<its text>-<the state it gave>`.
 _RECORD = "imported"
 _OURS = ("id", "project", "supersedes", _RECORD)  # properties that would mean something else in the vault
+
+
+class Page(NamedTuple):
+    names: list[str]
+    state: str
+    sections: dict[str, str]
+    sources: list[str]
+    tags: list[str]
+    created: str | None
+    updated: str | None
+    properties: dict[str, object]  # all the others
+
+
+def page_in(document: Document) -> Page:
+    title, opening, sections = outline_of(document.body)
+    facts = {name: texts_in(value) for name, value in document.properties.items()}
+    lines, kept = opening.split("\n"), []
+    for line, code in zip(lines, fenced(lines), strict=True):
+        found = None if code else _FACT.fullmatch(line)
+        if found and (found[1].lower() not in (*_UPDATED, "created") or day_in(found[2])):
+            facts.setdefault(found[1].lower(), []).extend(
+                _SOURCE.findall(found[2]) if found[1].lower().startswith("source") else [found[2]]
+            )
+        else:
+            kept.append(line)
+    opening = re.sub(r"\A(?:\s*(?:-{3,}|>)[ \t]*(?:\n|\Z))+", "", "\n".join(kept)).strip("\n").rstrip()
+    state, others = [], dict[str, str]()
+    for heading, content in sections:
+        if heading.lower() == "sources":
+            facts.setdefault("sources", []).extend(re.split(r"(?m)^[-*+] ", content))
+        elif heading.lower() == "last updated" and day_in(content) and "\n" not in content:
+            facts.setdefault("updated", []).append(content)
+        elif content and heading.lower() in map(str.lower, CURRENT_STATE):
+            state.append(content)
+        elif content:
+            others[heading] = f"{others[heading]}\n\n{content}" if heading in others else content
+    if not state:  # then all of the page is what is true now
+        state, others = [f"### {heading}\n\n{_demoted(content)}" for heading, content in others.items()], {}
+
+    def listed(*names: str) -> list[str]:
+        return [text.strip() for name in names for text in facts.get(name, ()) if text.strip()]
+
+    return Page(
+        list(dict.fromkeys(filter(None, [title, *listed("title", "aliases")]))),
+        "\n\n".join(filter(None, [opening, *state])),
+        others,
+        listed("sources", "source"),
+        listed("tags", "category", "type"),
+        next(filter(None, map(day_in, listed("created"))), None),
+        next(filter(None, map(day_in, listed(*_UPDATED, "created"))), None),
+        {name: value for name, value in document.properties.items() if name not in _CARRIED},
+    )
+
+
+def _demoted(content: str) -> str:
+    return with_prose_changed(content, lambda line: re.sub(r"^(?=#{3,5} )", "#", line))
 
 
 def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]:

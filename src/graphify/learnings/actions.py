@@ -1,20 +1,51 @@
 """`Vault.learnings`: save what agents marked as learned, and decide on proposals."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
 
-from graphify.learnings.learning import Found, Problem
-from graphify.learnings.piped import read_json
-from graphify.learnings.queue import decide_anywhere
-from graphify.learnings.save import Item, Report
-from graphify.learnings.state import Proposal
+from graphify.errors import GraphifyError
+from graphify.index.reading import read_index
+from graphify.learnings import git
+from graphify.learnings.learning import Found, Problem, read_json
+from graphify.learnings.proposals import Decisions, decide, decision_key
+from graphify.learnings.record import Record, journal_blocks
+from graphify.learnings.save import Item, Report, save, scan
+from graphify.learnings.state import Progress, Proposal, State, read_state, write_state
 from graphify.learnings.transcripts import project_transcripts, read_transcripts
-from graphify.learnings.turns import Request, Shared, decide_proposals, save_learnings, scan_learnings
+from graphify.memory.journal import block_id
+from graphify.memory.memories import GLOBAL
 from graphify.memory.prose import summary_of
+from graphify.memory.reader import Reader
+from graphify.memory.writer import Writer, preview
+from graphify.views.refresh import write_memories
 
 Transcripts = Iterable[str | os.PathLike[str]] | None
+T = TypeVar("T")
+
+
+class Request(NamedTuple):
+    root: Path
+    project: str | None
+    agent: str
+    push: bool
+    folder: Path | None = None  # of the project; by default the current one
+
+
+class Shared(NamedTuple):
+    committed: list[str]
+    pushed: bool
+
+
+class Waiting(NamedTuple):
+    project: str  # two projects may each have a proposal with the same id
+    proposal: Proposal
+
+    def as_json(self) -> dict[str, object]:
+        """`id`, `change`, `name`, `text`, `score`, `evidence` and `project`."""
+        return self.proposal.as_json() | {"project": self.project}
 
 
 @dataclass(frozen=True)
@@ -118,3 +149,102 @@ def _saved(report: Report, shared: Shared) -> Saved:
 def _learned(item: Item) -> Learned:
     one = item.learning
     return Learned(one.topic, one.kind, one.doc_impact, one.body, one.origin.file, one.origin.line, item.paths)
+
+
+def scan_learnings(request: Request, found: Found) -> Report:
+    def work(writer: Writer) -> Report:
+        return scan(Record(writer, request.agent), read_state(request.root).of(writer.project), found)
+
+    return preview(request.root, work, request.project, request.folder)
+
+
+def save_learnings(request: Request, found: Found) -> tuple[Report, Shared]:
+    return _turn(request, lambda record, progress: save(record, progress, found), "Save learnings")
+
+
+def decide_proposals(request: Request, ids: Sequence[str] | None, status: str) -> tuple[Decisions, Shared]:
+    def work(record: Record, progress: Progress) -> Decisions:
+        return decide(record, progress, ids, status)
+
+    return _turn(request, work, f"Record {status} changes")
+
+
+def _turn(request: Request, work: Callable[[Record, Progress], T], message: str) -> tuple[T, Shared]:
+    def turn(writer: Writer) -> tuple[T, list[str] | None]:
+        root, state, record = writer.files.root, read_state(request.root), Record(writer, request.agent)
+        was_killed = state.theirs is not None
+        git.note_their_changes(root, state)
+        if writer.checkout and writer.project == writer.own_project:
+            state.of(writer.project).folder = str(writer.checkout.root)
+        try:
+            result = work(record, state.of(writer.project))
+            if was_killed and record.touched and (note := writer.project_note(writer.project)):
+                record.touched.add(note)
+        except GraphifyError:
+            git.note_our_changes(root, state, writer.changed)
+            write_state(root, state)
+            raise
+        earlier = [root / writer.on_disk(path) for path in record.touched] if was_killed else []
+        git.note_our_changes(root, state, [*writer.changed, *earlier])
+        write_state(root, state)
+        if not request.push:
+            return result, None
+        subject = message if writer.project == GLOBAL else f"{message} for {writer.project}"
+        committed = git.commit_ours(root, state, subject)
+        write_state(root, state)
+        return result, committed
+
+    result, committed = write_memories(request.root, turn, request.project, request.folder)
+    # After the turn, so that a slow network holds up no other writer.
+    return result, Shared(committed or [], committed is not None and git.push(request.root))
+
+
+def waiting_in(reader: Reader, state: State | None = None) -> list[Waiting]:
+    """The best first."""
+    found = []
+    for project, progress in (state or read_state(reader.root)).projects.items():
+        if open_ones := [one for one in progress.proposals if one.status == "waiting"]:
+            decided = journal_blocks(reader, project)
+            found += [Waiting(project, one) for one in open_ones if block_id(decision_key(one)) not in decided]
+    return sorted(found, key=lambda one: -one.proposal.score)
+
+
+def decide_proposal(root: Path, project: str, wanted: str, status: Literal["approved", "rejected"]) -> str | None:
+    """Returns the file that holds it now, if there is one."""
+    done, _ = decide_proposals(_at_home(Request(root, project, "user", push=False), project), [wanted], status)
+    if done.problems:
+        raise GraphifyError(f"{wanted} {done.problems[0].message}")
+    return done.decided[0][1] if done.decided else None
+
+
+def decide_anywhere(request: Request, ids: Sequence[str], status: str) -> tuple[Decisions, Shared]:
+    """Unless a project was asked for, an id that this one lacks is looked for in the others."""
+    if request.project:
+        return decide_proposals(request, ids, status)
+    root = request.root
+    here, projects = (
+        read_index(root, lambda index: Reader(root, index, request.folder).project, text=False),
+        read_state(root).projects,
+    )
+    by_project: dict[str, list[str]] = {here: []}
+    for wanted in ids:
+        homes = [name for name, progress in projects.items() if any(one.id == wanted for one in progress.proposals)]
+        if len(homes) > 1 and here not in homes:
+            raise GraphifyError(f"{' and '.join(homes)} each have a proposal {wanted}; choose one with --project")
+        by_project.setdefault(here if here in homes or not homes else homes[0], []).append(wanted)
+    done, shared = Decisions(), Shared([], pushed=False)
+    for project, some in by_project.items():
+        more, also = decide_proposals(request if project == here else _at_home(request, project), some, status)
+        done = Decisions(
+            done.decided + more.decided,
+            more.proposals if project == here else done.proposals,
+            done.problems + more.problems,
+        )
+        shared = Shared(shared.committed + also.committed, also.pushed)
+    return done, shared
+
+
+def _at_home(request: Request, project: str) -> Request:
+    """In the project's own folder. If that has gone, in the vault, and never in the folder that we happen to be in."""
+    folder = read_state(request.root).of(project).folder
+    return request._replace(project=project, folder=Path(folder) if folder and Path(folder).is_dir() else request.root)

@@ -1,14 +1,17 @@
 """What a learning is, whether it came as a marker or as JSON."""
 
+import json
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import sha256
+from textwrap import dedent
 from typing import NamedTuple
 
 from graphify.memory.filenames import kebab
+from graphify.memory.prose import outside_code
 
 KINDS = ("bug-fix", "decision", "pattern", "anti-pattern", "discovery", "convention")
 IMPACTS = ("none", "readme", "docs", "both", "breaking")
@@ -16,8 +19,15 @@ CHANGES = ("new-skill", "new-rule", "new-agent", "agent-identity", "skill-core")
 FIELDS = ("topic", "kind", "doc_impact", "body", "agent", "skill", "summary", "change")
 NOTE = "note"  # the kind of a marker that is only free text
 STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z"
-
 _SPELLINGS = {name.replace("_", ""): name for name in FIELDS} | {"knowledgebasesummary": "summary"}
+# Not `<!-- learning rate -->`, which is a comment like any other.
+_OPENING = r"<!--\s*learning(?:[ \t]*:|(?=[ \t]*(?:\n|-->|\Z)|[ \t]+[\w-]+:))"
+_EDGE = "<!--|-->"
+_FIELD = r"^[ \t]*(?P<key>[a-z][\w -]{0,30}?)[ \t]*:(?P<value>.*)$"
+_STDIN = "standard input"
+_MAX_FAULTS = 100
+_NEXT_VALUE = re.compile(r"\S")
+_NEXT_LINE = re.compile(r"(?m)^\{")  # of some JSON lines, after one that is bad
 
 
 class Origin(NamedTuple):
@@ -107,3 +117,97 @@ def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
         if one.replace("-", "") == re.sub("[-_ ]", "", value.lower()):
             return one
     raise ValueError(f"its {name} must be one of {', '.join(allowed)}")
+
+
+def markers_in(text: str, origin: Origin) -> Iterator[Learning | Problem]:
+    text, at = text.replace("\r\n", "\n").replace("\r", "\n"), 0
+    while opening := next(outside_code(_OPENING, text, at), None):
+        at = opening.end()
+        try:
+            at = _end_of(text, at)
+            inside = text[opening.end() : at]
+            is_free = opening[0].endswith(":") and not re.search(r"(?im)^\s*topic\s*:", inside)
+            yield from_fields({"body": _unindented(inside)} if is_free else _marker_fields(inside), origin)
+        except ValueError as error:
+            yield Problem(origin.file, origin.line, f"a marker is skipped: {error}")
+
+
+def _end_of(text: str, start: int) -> int:
+    """A body may hold an arrow, so a `-->` that ends its line is preferred to one that comes sooner."""
+    # The second search is for a body that leaves a fence open.
+    for edges in (outside_code(_EDGE, text, start), re.compile(_EDGE).finditer(text, start)):
+        ends = []
+        for edge in edges:
+            if edge[0] == "<!--":
+                break
+            if re.compile(r"[ \t]*(?:\n|<!--|\Z)").match(text, edge.end()):
+                return edge.start()
+            ends.append(edge.start())
+        if ends:
+            return ends[0]
+    raise ValueError("it is not closed with -->")
+
+
+def _marker_fields(inside: str) -> dict[str, str]:
+    """Lines after `body:` belong to it, unless they are plainly a field that is still missing."""
+    starts: dict[str, re.Match[str]] = {}
+    for line in outside_code(_FIELD, inside):
+        name = field_name(line["key"])
+        is_plain = "body" not in starts or name == "summary" or len(line["value"].split()) == 1
+        if name and name not in starts and is_plain:
+            starts[name] = line
+    fields = {name: line["value"] for name, line in starts.items()}
+    if body := starts.get("body"):
+        end = min((line.start() for line in starts.values() if line.start() > body.start()), default=len(inside))
+        fields["body"] = _unindented(re.sub(r"\A\s*[|>]-?[ \t]*(?=\n)", "", inside[body.start("value") : end]))
+    return fields
+
+
+def _unindented(text: str) -> str:
+    first, _, rest = text.partition("\n")
+    return f"{first.strip()}\n{dedent(rest)}".strip()
+
+
+def read_json(text: str) -> Found:
+    """One object, a list, `{"learnings": [...]}`, or any number of those in a row."""
+    found, now = Found(), datetime.now(UTC)
+    for line, value in _json_values(text, found.problems):
+        value = value.get("learnings", value) if isinstance(value, dict) else value
+        for number, item in enumerate(value if isinstance(value, list) else [value], 1):
+            try:
+                found.learnings.append(from_fields(_json_fields(item), Origin(_STDIN, line, now, dated=False)))
+            except ValueError as error:
+                which = f"item {number}" if isinstance(value, list) else "a learning"
+                found.problems.append(Problem(_STDIN, line, f"{which} is skipped: {error}"))
+    return found
+
+
+def _json_values(text: str, problems: list[Problem]) -> Iterator[tuple[int, object]]:
+    """Each with its line."""
+    line, at, faults = 1, 0, 0
+    found = _NEXT_VALUE.search(text)
+    while found:
+        line, at = line + text.count("\n", at, found.start()), found.start()
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            cause = f": {error.msg} (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
+            problems.append(Problem(_STDIN, line, f"is not JSON{cause}", fatal=True))
+            faults += 1
+            if faults == _MAX_FAULTS:
+                problems.append(Problem(_STDIN, line, f"the rest is not read, after {faults} faults", fatal=True))
+                return
+            found = _NEXT_LINE.search(text, at + 1)
+        else:
+            yield line, value
+            found = _NEXT_VALUE.search(text, end)
+
+
+def _json_fields(item: object) -> dict[str, str]:
+    if not isinstance(item, dict):
+        raise ValueError("it is not an object")
+    fields = {name: value for key, value in item.items() if (name := field_name(key)) and value is not None}
+    for name, value in fields.items():
+        if not isinstance(value, str):
+            raise ValueError(f"its {name} must be a string")
+    return fields

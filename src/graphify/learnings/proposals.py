@@ -1,18 +1,55 @@
 """Which structural changes a learning calls for. None is made here: they wait for `approve`."""
 
 import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from graphify import feedback
-from graphify.learnings.learning import Learning, digest
-from graphify.learnings.owners import GENERATED, Owners
+from graphify.errors import GraphifyError
+from graphify.inert import code
+from graphify.learnings.learning import NOTE, Learning, Problem, digest
+from graphify.learnings.owners import GENERATED, Owners, find_owners, title_from
 from graphify.learnings.record import Record
-from graphify.learnings.state import MAX_HASHES, Progress, Proposal
-from graphify.learnings.wording import is_rule
-from graphify.memory.duplicates import same, subject_words
+from graphify.learnings.state import (
+    FOR_A_TASK,
+    FOR_THE_WIKI,
+    FROM_REVIEW,
+    MAX_HASHES,
+    Evidence,
+    Progress,
+    Proposal,
+    read_state,
+    write_state,
+)
+from graphify.memory.duplicates import same, stems, subject_words
 from graphify.memory.filenames import kebab
+from graphify.memory.frontmatter import with_properties
+from graphify.memory.memories import Memory
 from graphify.memory.neighbours import surroundings
+from graphify.memory.prose import summary_of
+from graphify.memory.reading import said_in
+from graphify.memory.remember import Draft, remember
+from graphify.memory.sections import contained, list_item, with_item
+from graphify.memory.tasks import add_task, all_tasks, categories, repeated
+from graphify.memory.wiki import write_page
+from graphify.memory.writer import Writer
+from graphify.words import fold
 
 _FORBIDS = re.compile(r"(?i)\b(?:never|not|don['’]t)\b")
+# Folded, in English, Romanian, Turkish and Chinese.
+_ABSOLUTE = r"\b(?:always|never|mereu|intotdeauna|niciodata|daima|asla|her zaman)\b|总是|始终|永远|绝不"
+_ORDER = re.compile(rf"(?:^|[,:] |\b(?:must|should|shall|we|so|and) )\W*(?:{_ABSOLUTE})")
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|probably|possibly|might|may|could|usually|generally|mostly|often|sometimes|typically|ideally"
+    r"|seems?|appears?|tends?|consider|try to|prefer\w*|for now|(?:if|where|when|whenever) (?:possible|practical)"
+    r"|(?:almost|nearly) (?:always|never)|(?:not|\w+n['’]t) always"
+    r"|poate|probabil|de obicei|aproape|belki|muhtemelen|genellikle|neredeyse)\b|可能|也许|通常|尽量|几乎|\?"
+)
+_DOUBT = re.compile(r"\b(?:i think|i guess|i suspect|not sure|unsure|unconfirmed|sanirim|cred ca)\b")
+# What follows is the reason, and a firm rule may well have a likely one.
+_REASON = re.compile(r"\b(?:because|since|otherwise|or else|as (?:it|they)|deoarece|pentru ca|cunku)\b|因为|: | [-—] ")
+_NEW_FILES = {"agent": ".claude/agents/{}.md", "skill": ".claude/skills/{}/SKILL.md"}
+_SHARED = 0.6  # of the shorter text's words, since the review cuts what it quotes
 
 
 def proposal_id(change: str, *identity: str) -> str:
@@ -84,3 +121,163 @@ def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:
 def _is_reversal(old: str, new: str) -> bool:
     """The same matter, which only one of the two forbids. In any other case both wait for the user's decision."""
     return subject_words(old) == subject_words(new) and bool(_FORBIDS.search(old)) != bool(_FORBIDS.search(new))
+
+
+def is_rule(learning: Learning) -> bool:
+    """A convention may have its always or never anywhere. Other kinds describe with them, so must give an order."""
+    body = fold(re.sub(r"(?s)```.*?```|`[^`\n]*`", "code", learning.body))
+    is_asked = learning.change == "new-rule"
+    if _DOUBT.search(body) or (learning.kind in (NOTE, "bug-fix") and not is_asked):
+        return False
+    for sentence in re.split(r"(?<=[.!?;]) |。", " ".join(body.split())):
+        word = re.search(_ABSOLUTE, sentence)
+        if word and (is_asked or learning.kind == "convention" or _ORDER.search(sentence)):
+            reason = _REASON.search(sentence, word.end())
+            if not _HEDGE.search(sentence[: reason.start() if reason else None]):
+                return True
+    return is_asked and not _HEDGE.search(_REASON.split(body)[0])
+
+
+@dataclass
+class Decisions:
+    decided: list[tuple[Proposal, str | None]] = field(default_factory=list)  # each with the file that holds it now
+    proposals: list[Proposal] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status: str) -> Decisions:
+    """Without `ids`, all that wait."""
+    open_ones, result = waiting(record, progress), Decisions()
+    known = {one.id: one for one in progress.proposals}
+    for wanted in ids or ():
+        if wanted not in known:
+            raise GraphifyError(f"no proposal has the id {wanted!r}; `graphify learnings scan` lists those that wait")
+        if known[wanted].status not in ("waiting", status):
+            raise GraphifyError(f"{wanted} was {known[wanted].status} already")
+    for proposal in open_ones:
+        if ids is None or proposal.id in ids:
+            try:
+                result.decided.append((replace(proposal), _settle(record, proposal, status)))
+            except GraphifyError as error:
+                result.problems.append(Problem(proposal.id, None, f"is still waiting: {error}", fatal=True))
+    result.proposals = waiting(record, progress)
+    return result
+
+
+def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
+    writer, path, where = record.writer, None, ""
+    if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
+        path = _write_note(record, proposal)
+        record.touched.add(path)
+        where = f", now in {writer.link(path)}"
+    elif status == "approved":
+        path = _amend(writer, proposal)
+        where = f", now in `{path}`"
+    gap = "\n\n" if "\n" in proposal.text else " "
+    # No copy should outlive `forget --purge`, and what the review worded is made of other notes.
+    said = "." if proposal.subject else f":{gap}{proposal.text}"
+    text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}{said}"
+    record.add(decision_key(proposal), text, "approved")
+    proposal.status, proposal.evidence = status, []
+    if status == "approved" or proposal.subject:
+        proposal.text = ""
+    return path
+
+
+def _write_note(record: Record, proposal: Proposal) -> str:
+    writer = record.writer
+    if proposal.change in FOR_THE_WIKI:
+        sources = [link for one in proposal.evidence if (link := link_to(writer, one))]
+        return write_page(writer, proposal.name, proposal.text, record.agent, sources, journal=False).path
+    if proposal.change in FOR_A_TASK:
+        return _add_task(record, proposal)
+    return _remember(writer, proposal)
+
+
+def link_to(writer: Writer, evidence: Evidence) -> str:
+    """Nothing if it is in no note, or that has gone."""
+    if not evidence.path or not writer.files.exists(writer.on_disk(evidence.path)):
+        return ""
+    return writer.link(evidence.path, f"#^{evidence.block}" if evidence.block else "")
+
+
+def evidence_key(proposal: Proposal) -> str:
+    return f"evidence {proposal.id}"
+
+
+def _add_task(record: Record, proposal: Proposal) -> str:
+    """A task is one line, so its origin is a journal entry with the evidence."""
+    writer = record.writer
+    if same := repeated(writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")):
+        return same.path
+    lines = [link_to(writer, one) or f"{code(one.quote)} {one.observation}".strip() for one in proposal.evidence]
+    text = "\n".join([f"Evidence for `{proposal.name}`:", *map(list_item, dict.fromkeys(lines))])
+    entry = record.add(evidence_key(proposal), text, "created")
+    return add_task(writer, proposal.text, categories(writer.settings)[-1], f"{entry.path}#^{entry.block}").path
+
+
+def _remember(writer: Writer, proposal: Proposal) -> str:
+    if same := surroundings(writer, proposal.text, writer.project).duplicate:
+        return same.path  # `remember` would count it as said again
+    if proposal.change == "new-rule":
+        draft = Draft(proposal.text, "preference", tags=[proposal.name])
+    else:
+        draft = Draft(proposal.text, "devops", source="repeated")
+    path = remember(writer, draft).path
+    writer.catch_up()
+    return path
+
+
+def _amend(writer: Writer, proposal: Proposal) -> str:
+    """With no model at hand, the text is added as it was worded, and nothing that was there is rewritten."""
+    # The folder may be another project's, or another repository may have taken its path.
+    if not (files := writer.project_files) or writer.project != writer.own_project:
+        raise GraphifyError("approve it from the project's folder")
+    role, body = "agent" if "agent" in proposal.change else "skill", contained(proposal.text)
+    owner = find_owners(files).get((role, proposal.name))
+    path = owner.file if owner else _NEW_FILES[role].format(proposal.name)
+    properties = {"name": proposal.name, "description": summary_of(body) or title_from(proposal.name)}
+    start = with_properties(f"\n# {title_from(proposal.name)}\n\n{body}\n", properties)
+
+    def change(text: str) -> str:
+        is_there = f"\n{body}\n" in text or f"\n{list_item(body)}\n" in text
+        return text if is_there else with_item(text, list_item(body), "Approved Changes")
+
+    files.edit(path, change, start if proposal.change.startswith("new-") else None)
+    return path
+
+
+def erase_from_queue(writer: Writer, memory: Memory) -> None:
+    """Call it while the note is there. One that was decided keeps its id, so that it does not return."""
+    state, said = read_state(writer.root), said_in(writer, memory)
+    if not state.projects:
+        return
+    words, sources = stems(f"{memory.title} {said}"), str(memory.properties.get("observations"))
+
+    def is_made_of_it(text: str) -> bool:
+        own = stems(text)
+        return bool(own & words) and len(own & words) >= _SHARED * min(len(own), len(words))
+
+    def scrubbed(proposals: list[Proposal]) -> Iterator[Proposal]:
+        for one in proposals:
+            cites = any(
+                item.path == memory.path
+                or (item.observation and item.observation in sources)
+                or is_made_of_it(item.quote)
+                for item in one.evidence
+            )
+            if one.subject:  # in doubt it goes, since the next review finds whatever still has evidence
+                holds = cites or any(map(is_made_of_it, [one.subject, one.name, *one.text.split("\n")]))
+            else:
+                is_reworded = bool(subject_words(said)) and subject_words(said) == subject_words(one.text)
+                holds = bool(said) and (said in one.text or is_reworded)
+            if cites:
+                one.evidence = []
+            if not holds:
+                yield one
+            elif one.status != "waiting":
+                yield Proposal(one.id, one.change, "", "", "", one.status, marks=one.marks)
+
+    for progress in state.projects.values():
+        progress.proposals = list(scrubbed(progress.proposals))
+    write_state(writer.root, state)

@@ -4,25 +4,30 @@ The journal, the page and an owner's file each know what they hold already. So t
 and are written last: after a kill or with the state lost, the same run again does just what is missing.
 """
 
+import re
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.learnings.learning import NOTE, Found, Learning, Problem
-from graphify.learnings.listing import rebuild_listing
-from graphify.learnings.owners import Owner, Owners, add_child, find_owners
-from graphify.learnings.pages import update_page
+from graphify.learnings.learning import NOTE, STAMP, Found, Learning, Problem
+from graphify.learnings.owners import Owner, Owners, add_child, find_owners, rebuild_listing
 from graphify.learnings.proposals import propose, waiting
 from graphify.learnings.record import Record
 from graphify.learnings.state import Progress, Proposal
 from graphify.memory.filenames import kebab
-from graphify.memory.wiki import page_path
+from graphify.memory.frontmatter import properties_of
+from graphify.memory.journal import Entry
+from graphify.memory.sections import section
+from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
 from graphify.memory.writer import Writer
+from graphify.notes.dates import day_in
 from graphify.views.wiki_index import index_in_instructions
 
 _NARRATIVE = (NOTE, "bug-fix")  # what happened, and not what is true
 _AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not reach the agent or skill
+_LEARNED = rf", learned ({STAMP})"
 
 
 class Item(NamedTuple):
@@ -157,3 +162,35 @@ def _rebuild(record: Record, owners: Owners, named: set[Owner]) -> None:
             feedback.warn(str(error))
     for advice in index_in_instructions(files.root):
         feedback.warn(". ".join(advice))
+
+
+def update_page(record: Record, learning: Learning, path: str, entry: Entry) -> bool:
+    """False if the page has something newer."""
+    writer, origin = record.writer, learning.origin
+    note = writer.read_note(path)
+    said = re.findall(rf"#\^{entry.block}\b.*{_LEARNED}", note)
+    if origin.stamp not in said and (origin.dated or not said):
+        if _is_newer(writer, path, note, learning):
+            return False
+        if not writer.files.exists(writer.on_disk(path)):
+            record.created(writer.link(path), origin.day)
+        source = f"{writer.link(entry.path, f'#^{entry.block}')}, learned {origin.stamp}"
+        write_page(writer, learning.topic, learning.body, record.agent, [source], day=origin.day, journal=False)
+    record.touched.add(path)
+    return True
+
+
+def _is_newer(writer: Writer, path: str, note: str, learning: Learning) -> bool:
+    if not section(note, *CURRENT_STATE):
+        return False
+    origin, sources = learning.origin, section(note, "Sources")
+    if max(re.findall(_LEARNED, sources), default="") > origin.stamp:
+        return True
+    updated = day_in(str(properties_of(note).get("updated", ""))) or ""
+    if updated != origin.day:
+        return updated > origin.day
+    # `graphify wiki` notes only the day. If it had the last word, the file has to tell the hour.
+    entries = [line for line in sources.split("\n") if "#^" in line and "Earlier state" not in line]
+    if entries and re.search(_LEARNED, entries[-1]):
+        return False
+    return datetime.fromtimestamp(writer.files.locate(writer.on_disk(path)).stat().st_mtime, UTC) > origin.time

@@ -10,8 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from graphify.learnings.learning import Found, Learning, Origin, Problem
-from graphify.learnings.markers import markers_in
+from graphify.learnings.learning import Found, Learning, Origin, Problem, markers_in
 from graphify.memory.projects import find_checkout
 
 _MAX_LINE_MB = 32

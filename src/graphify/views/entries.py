@@ -1,24 +1,83 @@
 """A pattern or gotcha as an entry of a claude-learn file."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, spellings_of, type_of
+from graphify.memory.reading import said_in
+from graphify.memory.research import superseded_notes
 from graphify.memory.sections import fence_for, find_section
 from graphify.memory.writer import Writer
-from graphify.views.escaping import escaped, shortened
-from graphify.views.mark import Label
+from graphify.views.ledger import Label
 
+MAX_ENTRIES = 40  # in one file
+_READ = 20_000  # characters of a note, which is more than any view shows
 OPENING_HEADING = re.compile(r"(?i)\A## (?:Description|Problem)\s*\n")
 _MAX_FIELD = 2000  # characters
 _EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
+_FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})(.*)")
+# What could start or end an entry, a field, a fence or a comment. One more backslash makes each of them plain text.
+_STRUCTURE = r"(?:#|-{3}|={3}|\*{3}|_{3}|(?:[-*] )?\*\*[\w ]+(?:\*\* ?:|:\*\*)|<!--|```|~~~)"
+_TO_ESCAPE = re.compile(rf"^(\s*)(?=\\*{_STRUCTURE})")
+_ESCAPED = re.compile(rf"^(\s*)\\(?=\\*{_STRUCTURE})")
+
+
+class Row(NamedTuple):
+    path: str
+    digest: str
+    type: str
+    tags: str  # as JSON
+    domain: str
+    reinforced: int
+    created: str | None
+    last_reinforced: object
+    is_global: bool
+
+
+class View(NamedTuple):
+    path: str  # in the project
+    memories: int  # with those that there is no room for
+    inputs: str  # a digest of all that the text depends on
+    text: Callable[[], str]
 
 
 class Entry(NamedTuple):
     type: str
     text: str
     example_at: str
+
+
+def own_rows(writer: Writer) -> list[Row]:
+    """The active memories of the folder's project and the global ones, the most important first."""
+    index, settings = writer.index, writer.settings
+    slug, named = cache(kebab), cache(project_named)
+    spellings = spellings_of(index, writer.own_project)
+    left_out = superseded_notes(index, settings)
+    return [
+        Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, named(project) == GLOBAL)
+        for path, digest, kind, tags, domain, times, day, last, project in index.ranked_memories(settings, spellings)
+        if path not in left_out
+    ]
+
+
+def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
+    """Each memory with what it says. A note may be written by hand, and a view may be committed, hence the filter."""
+    found = find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
+    memories = {memory.path: memory for memory in found}
+    return [
+        (memories[row.path], writer.clean(said_in(writer, memories[row.path])[:_READ]))
+        for row in rows
+        if row.path in memories
+    ]
+
+
+def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
+    rows = writer.index.property_values("id", lower=True).items()
+    known = {str(name).lower() for row in rows for name in row if name not in (None, "")}
+    return {one for one in ids if one.lower() not in known}
 
 
 def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
@@ -66,3 +125,56 @@ def _field(name: str, text: str) -> str:
     text = escaped(shortened(text, _MAX_FIELD))
     gap = "\n" if text.startswith(("```", "~~~")) else " "  # a fence only counts at the start of a line
     return f"**{name}**:{gap}{text}"
+
+
+def fenced(lines: Sequence[str]) -> list[bool]:
+    """Which lines are code, with their fences. A fence that nobody closed is none, so it swallows no entry."""
+    inside, at = [False] * len(lines), 0
+    open_until: dict[str, int] = {}  # by fence: how far a search for its end has failed, which need not be repeated
+    while at < len(lines):
+        if (opened := _FENCE.match(lines[at])) and at >= open_until.get(opened[1], 0):
+            end, is_closed = _end_of(lines, at, opened[1])
+            if is_closed:
+                inside[at : end + 1] = [True] * (end + 1 - at)
+                at = end
+            else:
+                open_until[opened[1]] = end
+        at += 1
+    return inside
+
+
+def with_prose_changed(text: str, change: Callable[[str], str]) -> str:
+    """`change` is given each line that is not code."""
+    lines = text.split("\n")
+    return "\n".join(line if code else change(line) for line, code in zip(lines, fenced(lines), strict=True))
+
+
+def escaped(text: str) -> str:
+    return with_prose_changed(text, lambda line: _TO_ESCAPE.sub(r"\1\\", line))
+
+
+def unescaped(text: str) -> str:
+    return with_prose_changed(text, lambda line: _ESCAPED.sub(r"\1", line))
+
+
+def for_skill(line: str) -> str:
+    """In a skill, the client fills in arguments and variables, and runs what follows a `!`."""
+    line = re.sub(r"(?<!\\)\\*+\$(?=ARGUMENTS|\d)", r"\\$", line).replace("${CLAUDE_", "$\\{CLAUDE_")
+    return re.sub(r"(?<=!)(?=`)|(?<=```)(?=!)", " ", line)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most].rstrip()} […]"
+
+
+def _end_of(lines: Sequence[str], start: int, fence: str) -> tuple[int, bool]:
+    """The line at which the search stopped, and whether that closes the fence."""
+    past_an_entry = False
+    for at in range(start + 1, len(lines)):
+        past_an_entry |= lines[at].startswith("**Example**")
+        if (found := _FENCE.match(lines[at])) and found[1].startswith(fence):
+            if not found[2].strip():
+                return at, True
+            if past_an_entry:  # this opens a later entry's example, so ours was left open
+                return at, False
+    return len(lines), False

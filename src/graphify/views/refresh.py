@@ -45,7 +45,7 @@ def _refresh(writer: Writer, purging: bool) -> None:
         return
     from sqlite3 import Error
 
-    from graphify.views.commands import keep_in_step
+    from graphify.views.generated_files import keep_in_step
 
     try:
         keep_in_step(writer, purging)

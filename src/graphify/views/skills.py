@@ -9,11 +9,18 @@ from graphify.memory.frontmatter import yaml_text
 from graphify.memory.memories import GLOBAL, TYPES
 from graphify.memory.reading import one_line
 from graphify.memory.writer import Writer
-from graphify.views.entries import OPENING_HEADING, without_section
-from graphify.views.escaping import for_skill, shortened
-from graphify.views.mark import Label, digest
-from graphify.views.selection import MAX_ENTRIES, Row, View, read_rows
-from graphify.views.sharing import SKILLS
+from graphify.views.entries import (
+    MAX_ENTRIES,
+    OPENING_HEADING,
+    Row,
+    View,
+    for_skill,
+    read_rows,
+    shortened,
+    without_section,
+)
+from graphify.views.folder import SKILLS
+from graphify.views.ledger import Label, digest
 from graphify.words import words
 
 PATTERN = SKILLS

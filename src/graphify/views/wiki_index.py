@@ -13,9 +13,9 @@ from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
 from graphify.observations.paths import without_local_paths
-from graphify.views.mark import digest
-from graphify.views.selection import View
-from graphify.views.sharing import RULES
+from graphify.views.entries import View
+from graphify.views.folder import RULES
+from graphify.views.ledger import digest
 
 WIKI_INDEX = RULES.replace("*", "wiki_index")  # no domain's file name has an underscore
 _MAX_PAGES = 200

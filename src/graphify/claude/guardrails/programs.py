@@ -4,11 +4,16 @@ import os
 from collections.abc import Iterator
 from itertools import takewhile
 
-from graphify.claude.guardrails.databases import CLIENTS
-from graphify.claude.guardrails.docker import DOCKERS
-from graphify.claude.guardrails.options import has, split, subcommand, values
 from graphify.claude.guardrails.shell import MAX_DEPTH, UNKNOWN, Command, TooInvolvedError, commands_in, is_assignment
 
+MYSQL_CLIENTS = ("mysql", "mariadb", "mycli", "mysqlsh")  # where a schema is a database
+MONGO_CLIENTS = ("mongo", "mongosh")
+ADMIN_CLIENTS = ("mysqladmin", "mariadb-admin")
+_OTHERS = ("psql", "pgcli", "sqlcmd", "sqlite3", "duckdb", "usql", "cockroach", "clickhouse", "clickhouse-client")
+DATABASE_CLIENTS = frozenset(
+    {*MYSQL_CLIENTS, *MONGO_CLIENTS, *ADMIN_CLIENTS, *_OTHERS, "cypher-shell", "snowsql", "influx", "dropdb"}
+)
+DOCKERS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
 _RUNNER_OPTIONS = """-c -n -p -C --call --with --from --env-file --package --python --project --directory --group
 --extra --name --filter"""
@@ -98,9 +103,49 @@ def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
     elif name in (*DOCKERS, "kubectl") and ("exec" in arguments or "run" in arguments):
         # Their options are too many to know where the inner command starts, so only the telling ones are looked for.
         for at, word in enumerate(arguments):
-            if _name(word) in _SHELLS or _name(word) in CLIENTS:
+            if _name(word) in _SHELLS or _name(word) in DATABASE_CLIENTS:
                 yield arguments[at:], _ELSEWHERE
 
 
 def _name(word: str) -> str:
     return word.rpartition("/")[2].lower().removesuffix(".exe")
+
+
+def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[dict[str, str], list[str]]:
+    """`-rf` gives `-r` and `-f`. `valued` lists the options that take a value, with spaces between.
+
+    Without `mixed`, the options end at the first operand, as they do before a subcommand.
+    """
+    options: dict[str, str] = {}
+    operands: list[str] = []
+    takes_value, words = valued.split(), iter(arguments)
+    for word in words:
+        if word == "--":
+            break
+        if word.startswith("--"):
+            name, equals, value = word.partition("=")
+            options[name] = next(words, "") if name in takes_value and not equals else value
+        elif word.startswith("-") and word != "-":
+            for end, letter in enumerate(word[1:], 2):
+                if f"-{letter}" in takes_value:
+                    options[f"-{letter}"] = word[end:] or next(words, "")
+                    break
+                options[f"-{letter}"] = ""
+        else:
+            operands.append(word)
+            if not mixed:
+                break
+    return options, [*operands, *words]
+
+
+def subcommand(arguments: list[str], valued: str = "") -> tuple[str, list[str]]:
+    name, *rest = split(arguments, valued, mixed=False)[1] or [""]
+    return name, rest
+
+
+def has(options: dict[str, str], names: str) -> bool:
+    return not options.keys().isdisjoint(names.split())
+
+
+def values(options: dict[str, str], names: str) -> list[str]:
+    return [options[name] for name in names.split() if name in options]

@@ -9,14 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphify.claude.setup.git_exclude import add_exclusion
-from graphify.claude.setup.hook_entries import TIMEOUTS, our_hooks
-from graphify.claude.setup.install import is_set_up, overruling
+from graphify.claude.setup.entries import TIMEOUTS, our_hooks, servers
+from graphify.claude.setup.install import add_exclusion, is_set_up, overruling
 from graphify.claude.setup.json_file import JsonFile
-from graphify.claude.setup.places import USER, project_here
+from graphify.claude.setup.places import NAME, USER, is_this, project_here
 from graphify.claude.setup.plan import Plan
-from graphify.claude.setup.program import NAME, is_this
-from graphify.claude.setup.server_entries import servers
 from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.errors import GraphifyError
 from graphify.hook_log import log_file

@@ -1,6 +1,7 @@
 """Set Claude Code up, and take that back."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,21 +10,20 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from graphify import feedback
-from graphify.claude.setup.git_exclude import add_exclusion, refuse_tracked_settings, remove_exclusion
-from graphify.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks
+from graphify.claude.setup.entries import add_hooks, add_server, our_hooks, remove_hooks, remove_server
 from graphify.claude.setup.json_file import JsonFile
-from graphify.claude.setup.places import Scope
+from graphify.claude.setup.places import Scope, git_folders
 from graphify.claude.setup.plan import Change, Plan
-from graphify.claude.setup.server_entries import add_server, remove_server
 from graphify.claude.setup.shipped import add_shipped, remove_shipped
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.git import without_our_lines
+from graphify.git import tracked_files, untrack_command, without_our_lines
 from graphify.settings import find_vault, vault_settings
 from graphify.ties import own_tie, read_ties, ties_file, ties_text
 from graphify.vault import Vault
 
 _NEW_VAULT = "~/graphify-vault"
+_COMMENT = "# Added by graphify setup"
 
 
 class SetupResult(NamedTuple):
@@ -151,3 +151,53 @@ def _remove_generated(plan: Plan, vault: Path | None, *, dry_run: bool) -> None:
         ignore_file = file.with_name(".gitignore")
         if file.parent not in still_needed and (text := plan.read(ignore_file)):
             plan.write(ignore_file, without_our_lines(text, [line]) or None)
+
+
+class _Exclusion(NamedTuple):
+    file: Path
+    lines: list[str]
+
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile("".join(rf"{re.escape(line)}\r?\n" for line in self.lines))
+
+
+def refuse_tracked_settings(plan: Plan) -> None:
+    """No exclusion helps with a file that git already tracks."""
+    settings = plan.place.settings
+    if plan.place.root and not plan.force and tracked_files(settings.parent, settings.name):
+        command = untrack_command([settings.relative_to(plan.place.root)])
+        raise GraphifyError(
+            f"{settings}: is tracked by git, and the hooks would put this machine's paths in it;"
+            f" run `{command}` first, or add --force"
+        )
+
+
+def add_exclusion(plan: Plan) -> None:
+    """At the top, so that the end of the file, with or without a line end, stays as it is."""
+    exclusions = _exclusions(plan)
+    if exclusions and not any(one.pattern.search(plan.read(one.file) or "") for one in exclusions):
+        file, lines = exclusions[0]
+        if (old := plan.read(file)) == "":
+            plan.receipt.note(file, (), old)
+        text = old or ""
+        bom = "\ufeff" if text.startswith("\ufeff") else ""
+        plan.write(file, bom + "\n".join([*lines, text.removeprefix(bom)]))
+
+
+def remove_exclusion(plan: Plan) -> None:
+    for exclusion in _exclusions(plan):
+        if old := plan.read(exclusion.file):
+            plan.write(exclusion.file, exclusion.pattern.sub("", old) or plan.receipt.text_of(exclusion.file))
+
+
+def _exclusions(plan: Plan) -> list[_Exclusion]:
+    """The one to use comes first. Without a repository it is a `.gitignore`, which holds after `git init`."""
+    if not plan.place.root:
+        return []
+    beside = _Exclusion(plan.place.folder / ".gitignore", [_COMMENT, "/settings.local.json", "/.gitignore"])
+    if not (folders := git_folders(plan.place.root)):
+        return [beside]
+    own, common = folders
+    where = "" if own == common else f" in the worktree {own.name}"  # they share the file, so each has its own lines
+    return [_Exclusion(common / "info" / "exclude", [_COMMENT + where, "/.claude/settings.local.json"]), beside]

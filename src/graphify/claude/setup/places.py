@@ -1,6 +1,11 @@
 """Where Claude Code looks, for one project or for the user."""
 
 import os
+import re
+import shutil
+import sys
+import sysconfig
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +13,8 @@ from graphify.identity import read_or_empty
 from graphify.memory.projects import find_checkout
 from graphify.ties import EVERYWHERE
 from graphify.vault import Vault
+
+NAME = "graphify"
 
 
 class Scope(NamedTuple):
@@ -67,3 +74,28 @@ def client_file() -> Path:
 def _moved_folder() -> Path | None:
     moved = os.environ.get("CLAUDE_CONFIG_DIR")
     return Path(moved).expanduser().absolute() if moved else None
+
+
+def this_program() -> list[str]:
+    for folder in (sysconfig.get_path("scripts"), os.path.dirname(os.path.abspath(sys.argv[0]))):
+        if script := shutil.which(NAME, path=folder):
+            return [Path(script).as_posix()]
+    # Without -P, a folder called graphify in the project would be imported instead.
+    return [Path(sys.executable).as_posix(), "-P", "-m", NAME]
+
+
+def is_on_path() -> bool:
+    """An activated environment does not count, since the next terminal will not have it."""
+    found, active = shutil.which(NAME), os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    return bool(found and is_this(found) and not (active and Path(found).is_relative_to(active)))
+
+
+def is_this(command: str) -> bool:
+    return os.path.realpath(shutil.which(command) or command) == os.path.realpath(this_program()[0])
+
+
+def is_graphify(words: Sequence[str]) -> bool:
+    """Any copy of it, wherever it is or was."""
+    if len(words) == 1:
+        return bool(re.search(rf"(?:^|[/\\]){NAME}(?i:\.exe)?$", words[0]))
+    return list(words[1:]) in (["-m", NAME], ["-P", "-m", NAME])

@@ -1,17 +1,54 @@
 """Every change is worked out before any is made, so that a refusal leaves nothing half done."""
 
+import json
 import os
 from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from graphify.atomic import write_atomically
 from graphify.claude.setup.places import Scope, client_file
-from graphify.claude.setup.receipt import Receipt
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
+from graphify.state_files import DamagedError, read_state_file
 
+_VERSION = 1
+Keys = tuple[str | int, ...]  # the path to a value in a JSON file
 Status = Literal["created", "changed", "removed"]
+
+
+class Receipt:
+    """For a file, a folder or a value in a file: the text to put back, or None if it is just to be left."""
+
+    def __init__(self, place: Scope) -> None:
+        self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
+        self.exists, self._place = False, place
+        self._before: dict[tuple[str | int, ...], str | None] = {}
+        with suppress(DamagedError):
+            read_state_file(self.file, _VERSION, self._load)
+
+    def _load(self, stored: dict[str, Any]) -> None:
+        self._before = {tuple(row["at"]): row["text"] and str(row["text"]) for row in stored["before"]}
+        self.exists = True
+
+    def note(self, path: Path, keys: Keys = (), text: str | None = None) -> None:
+        self._before.setdefault((str(path), *keys), text)
+
+    def has(self, path: Path, keys: Keys = ()) -> bool:
+        return (str(path), *keys) in self._before
+
+    def text_of(self, path: Path, keys: Keys = ()) -> str | None:
+        return self._before.get((str(path), *keys))
+
+    def text(self) -> str:
+        before = [{"at": at, "text": text} for at, text in self._before.items()]
+        return json.dumps({"version": _VERSION, "settings": str(self._place.settings), "before": before}) + "\n"
+
+
+def digest(*parts: object) -> str:
+    """Return a short hash. It is stored in receipts' names and in installed files, so it must not change."""
+    return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 class Change(NamedTuple):

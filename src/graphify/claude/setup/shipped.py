@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from graphify import feedback
-from graphify.claude.setup.plan import Plan
+from graphify.claude.setup.plan import Plan, digest
 from graphify.notes.frontmatter import split_note
-from graphify.views.mark import digest
 
 SKILLS = ("graphify", "save-learnings", "wiki", "learn-analyze", "learn-cleanup")
 RULE = "rules/graphify-learnings.md"
