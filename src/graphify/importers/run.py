@@ -21,7 +21,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write
 from graphify.notes.dates import day_in
 from graphify.views.folder import is_generated_skill
-from graphify.views.wiki_index import WIKI_INDEX
+from graphify.views.rule_files import WIKI_INDEX
 
 # In the order of import: a skill only repeats what a database or a rule file says in full.
 Kind = Literal["database", "export", "learn", "skill", "journal", "wiki"]

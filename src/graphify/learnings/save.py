@@ -23,7 +23,7 @@ from graphify.memory.sections import section
 from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
-from graphify.views.wiki_index import index_in_instructions
+from graphify.views.rule_files import index_in_instructions
 
 _NARRATIVE = (NOTE, "bug-fix")  # what happened, and not what is true
 _AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not reach the agent or skill

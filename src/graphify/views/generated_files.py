@@ -20,9 +20,8 @@ from graphify.views.folder import (
     tracking_advice,
 )
 from graphify.views.ledger import Ledger
-from graphify.views.rule_files import rule_views
+from graphify.views.rule_files import rule_views, wiki_views
 from graphify.views.skills import skill_views
-from graphify.views.wiki_index import wiki_views
 
 _Work = Callable[[Writer], list[Outcome]]
 
