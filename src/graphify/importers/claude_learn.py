@@ -1,4 +1,4 @@
-"""`.claude/rules/claude-learn-*.md`, whether the plugin wrote it or graphify did."""
+"""Import `.claude/rules/claude-learn-*.md` and its domains, whether the plugin, a person or graphify wrote them."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify import feedback
-from graphify.importers.batch import EDITED_VIEW, Batch, ids_of, origin_id
+from graphify.importers.batch import EDITED_GENERATED_FILE, ImportBatch, ids_of, origin_id
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import CONFIDENCES, GLOBAL, SOURCES
@@ -47,17 +47,21 @@ class Block(NamedTuple):
     lines: list[str]
 
 
-class Entry(NamedTuple):
+class LearnEntry(NamedTuple):
+    """A parsed entry: the memory to create, and what else the entry says about it."""
+
     draft: Draft
     created: str | None
     reinforced: int
     label: Label | None
-    doubts: list[str]  # fields with a value that could not be read
+    unreadable: list[str]  # fields with a value that could not be read
 
 
-def import_learn_file(batch: Batch, file: Path) -> None:
+def import_learn_file(batch: ImportBatch, file: Path) -> None:
+    """Import each entry of a claude-learn file as a memory, and its `paths:` as the domain's globs."""
     with batch.taking_over(file) as text:
-        mark, title, front = mark_of(text), TITLE.search(text), _FRONT.match(text)
+        mark = mark_of(text)
+        title, front = TITLE.search(text), _FRONT.match(text)
         name = kebab(file.stem[len(PREFIX) :]) if file.stem.lower().startswith(PREFIX) else ""
         if name == DOMAINS and not title:
             _import_domains(batch, file, text)
@@ -67,27 +71,29 @@ def import_learn_file(batch: Batch, file: Path) -> None:
         # The frontmatter becomes empty lines, so that line numbers hold. The template escapes its fences.
         body = "\n" * text.count("\n", 0, start) + text[start:]
         blocks = list(blocks_of((body if mark else re.sub(r"(?m)^\\(?=```)", "", body)).split("\n")))
-        before, seen = batch.added["memories"], set[str]()
-        rest, private = [text[:start]], _private_lines(body)
+        before = batch.added["memories"]
+        seen: set[str] = set()
+        rest = [text[:start]]
+        private = _private_lines(body)
         for block in feedback.track(blocks, f"Importing {file.name}", len(blocks)):
-            with batch.trying(file, f"line {block.start + 1}"):
+            with batch.reporting_errors(file, f"line {block.start + 1}"):
                 if block.start in private and not mark:
                     raise ValueError("is marked private, so it is left out")
                 if not block.title or _import_entry(batch, file, block, domain, seen, batch.made_here(mark)):
                     rest += block.lines
-                if not block.title and not mark:
-                    _check_is_stock(block)
+                if not block.title and not mark and not all(map(_STOCK.fullmatch, substance(block.lines))):
+                    raise ValueError("the text below is in no `###` entry, so it is no memory")
         if mark and not is_intact("\n".join(rest)):
-            batch.skip(file, EDITED_VIEW)
+            batch.skip(file, EDITED_GENERATED_FILE)
         # Our own paths may be guesses, which are not to become settings in the vault that guessed them.
         is_news = not mark or (not batch.made_here(mark) and batch.added["memories"] > before)
         if is_news and front and (batch.added["memories"] > before or not batch.was_imported(text)):
-            store_domains(batch, file, {domain: paths_in(front[1])})
+            _store_domains(batch, file, {domain: _paths_in(front[1])})
 
 
-def _import_entry(batch: Batch, file: Path, block: Block, domain: str, seen: set[str], made_here: bool) -> bool:
-    """True for an entry that graphify generated."""
-    draft, created, reinforced, label, doubts = entry_in(block, "" if domain == GLOBAL else domain)
+def _import_entry(batch: ImportBatch, file: Path, block: Block, domain: str, seen: set[str], made_here: bool) -> bool:
+    """Import one entry, and return whether graphify generated it."""
+    draft, created, reinforced, label, unreadable = entry_in(block, "" if domain == GLOBAL else domain)
     project = batch.writer.project
     if label and label.id in seen:  # an entry of ours was copied as the start of a new one
         label = None
@@ -102,14 +108,14 @@ def _import_entry(batch: Batch, file: Path, block: Block, domain: str, seen: set
         batch.known += 1
     elif not batch.has(*ids):
         batch.add_memory(ids[-1], draft, project, {"created": created, "reinforced": reinforced})
-    if doubts:
-        names = " and ".join(name.capitalize() for name in doubts)
+    if unreadable:
+        names = " and ".join(name.capitalize() for name in unreadable)
         batch.skip(file, f"line {block.start + 1}: the entry is imported without its {names}, which cannot be read")
     return label is not None
 
 
 def _private_lines(body: str) -> set[int]:
-    """The filter sees one field at a time, and so would miss a span that opens in an earlier entry."""
+    """Return the lines inside `<private>` spans. The filter sees one field at a time, so would miss them."""
     lines, line, at = set[int](), 0, 0
     for span in _PRIVATE.finditer(body):
         first = line + body.count("\n", at, span.start())
@@ -118,26 +124,22 @@ def _private_lines(body: str) -> set[int]:
     return lines
 
 
-def _check_is_stock(block: Block) -> None:
-    if not all(map(_STOCK.fullmatch, substance(block.lines))):
-        raise ValueError("the text below is in no `###` entry, so it is no memory")
-
-
-def _import_domains(batch: Batch, file: Path, text: str) -> None:
+def _import_domains(batch: ImportBatch, file: Path, text: str) -> None:
     if is_intact(text):
         return
-    domains, whole = domains_in(split_note(text)[1])
+    domains, whole = _domains_in(split_note(text)[1])
     if batch.made_here(mark_of(text)):
         batch.skip(file, "graphify generated it; set `domains` in the project's note instead of changing it")
     elif not domains:
         batch.skip(file, "no domain with paths was found in it")
     else:
         if not batch.was_imported(text):
-            store_domains(batch, file, domains)
-        batch.left_out += not whole
+            _store_domains(batch, file, domains)
+        batch.left_out += int(not whole)
 
 
 def blocks_of(lines: list[str]) -> Iterator[Block]:
+    """Split a file's lines into entries and the text between them."""
     block = Block(0, None, "", [])
     for at, (line, code) in enumerate(zip(lines, fenced(lines), strict=True)):
         if not code and (heading := re.match(r" {0,3}(#{1,3})\s+(\S.*)", line)):
@@ -151,12 +153,14 @@ def blocks_of(lines: list[str]) -> Iterator[Block]:
     yield block
 
 
-def entry_in(block: Block, domain: str) -> Entry:
-    """An old entry has no source, confidence, count or trigger."""
+def entry_in(block: Block, domain: str) -> LearnEntry:
+    """Parse an entry. An old one has no source, confidence, count or trigger."""
     found = LABEL_LINE.match(block.lines[-1])
     label = label_in(found) if found else None  # only an entry of ours has one
     fields, place = _fields(block.lines[1:-1] if label else block.lines[1:])
-    language, code, after = _example_in(fields.get("example", ""))
+    language, code, after = "", "", fields.get("example", "")
+    if example := _CODE.match(after):
+        language, code, after = example[2].strip().partition(" ")[0], example[3], example[4].strip()
     text = "\n\n".join(filter(None, [*(fields.get(name) for name in ("description", "problem", "")), after]))
     solution = fields.get("solution", "")
     if label:
@@ -180,22 +184,16 @@ def entry_in(block: Block, domain: str) -> Entry:
         example_at=place,
         language=language,
     )
-    created, count = day_in(fields.get("discovered", "").partition("(")[0]), re.match(r"\d{1,9}", values["reinforced"])
+    created = day_in(fields.get("discovered", "").partition("(")[0])
+    count = re.match(r"\d{1,9}", values["reinforced"])
     understood = {"source": draft.source == values["source"], "confidence": draft.confidence == values["confidence"]}
     understood |= {"discovered": bool(created), "reinforced": bool(count)}
-    doubts = [name for name, good in understood.items() if not good and values[name] not in ("", "-")]
-    return Entry(draft, created, int(count[0]) if count else 0, label, doubts)
-
-
-def _example_in(field: str) -> tuple[str, str, str]:
-    """Its language, its code, and the text that is no code."""
-    if not (found := _CODE.match(field)):
-        return "", "", field
-    return found[2].strip().partition(" ")[0], found[3], found[4].strip()
+    unreadable = [name for name, good in understood.items() if not good and values[name] not in ("", "-")]
+    return LearnEntry(draft, created, int(count[0]) if count else 0, label, unreadable)
 
 
 def _fields(lines: list[str]) -> tuple[dict[str, str], str]:
-    """By name, with text that belongs to no field under the empty one; and the place of the example."""
+    """Return an entry's fields by name, with stray text under "", and the place of its example."""
     fields: dict[str, list[str]] = {}
     name = place = ""
     for line, code in zip(lines, fenced(lines), strict=True):
@@ -216,15 +214,16 @@ def _fields(lines: list[str]) -> tuple[dict[str, str], str]:
     return {key: (" " if key in _ONE_LINE else "\n").join(value).strip() for key, value in fields.items()}, place
 
 
-def paths_in(front: str) -> list[str]:
+def _paths_in(front: str) -> list[str]:
+    """Return the globs under `paths:` in frontmatter, which need not be valid YAML."""
     if not (found := _PATHS.search(re.sub(r"(?m)^---.*", "", front))):
         return []
     lines = (_YAML_SIGNS.sub("", line).strip() for line in found[1].split("\n"))
     return split_globs(", ".join(filter(None, lines)))
 
 
-def domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
-    """From headings, a table, a list or YAML, since the file has no fixed form; and whether that was all it said."""
+def _domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
+    """Return each domain's globs, from headings, a table, a list or YAML, and whether that was all it said."""
     domains: dict[str, list[str]] = {}
     domain, whole = "", True
     for line in body.split("\n"):
@@ -250,8 +249,8 @@ def domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
     return domains, whole
 
 
-def store_domains(batch: Batch, file: Path, domains: dict[str, list[str]]) -> None:
-    """In the project's note, beside the globs that the user has chosen already."""
+def _store_domains(batch: ImportBatch, file: Path, domains: dict[str, list[str]]) -> None:
+    """Add the domains' globs to the project's note, beside those that the user has chosen already."""
     writer = batch.writer
     chosen = chosen_globs(writer, writer.project)
     new = {
@@ -278,7 +277,7 @@ def store_domains(batch: Batch, file: Path, domains: dict[str, list[str]]) -> No
 
 
 def _globs_in(text: str) -> list[str]:
-    """Nothing for prose."""
+    """Return the globs in the text, or none if it is prose."""
     globs = re.findall(r"`([^`,]+|[^`]*\{[^`]*)`", text) or split_globs(text)
     like_paths = all(re.search(r"[/*]|\.\w|file$", glob) and " " not in glob for glob in globs)
     return globs if like_paths else []

@@ -1,4 +1,4 @@
-"""A claude-recall database or export. Each row stays in its own project."""
+"""Import a claude-recall database or export. Each row stays in its own project."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphify import feedback
-from graphify.importers.batch import Batch, check_size, origin_id
+from graphify.importers.batch import ImportBatch, check_size, origin_id
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -29,7 +29,6 @@ from graphify.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}
 _MAX_EXPORT_MB = 100
-_TRIES = 5
 Row = dict[str, Any]
 _FAILURE = {
     "why_failed": "Why",
@@ -39,26 +38,28 @@ _FAILURE = {
     "alternative_approaches": "Alternatives",
 }
 _AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
-_CHECKPOINT = ("completed", "remaining", "blockers", "notes")
 
 
-def import_database(batch: Batch, file: Path) -> None:
+def import_database(batch: ImportBatch, file: Path) -> None:
+    """Import the rows of a claude-recall SQLite database."""
     rows: list[Row] = []
     try:
-        rows.extend(database_rows(file))
+        rows.extend(_database_rows(file))
     finally:  # the rows before any damage are still good
         _import_rows(batch, file, rows)
 
 
-def import_export(batch: Batch, file: Path) -> None:
-    _import_rows(batch, file, export_rows(file))
+def import_export(batch: ImportBatch, file: Path) -> None:
+    """Import the rows of a claude-recall JSON export."""
+    _import_rows(batch, file, _export_rows(file))
 
 
 def row_id(key: object) -> str:
+    """Return the id of the memory that a row with this key becomes."""
     return origin_id("claude-recall", key)
 
 
-def _import_rows(batch: Batch, file: Path, items: list[Any]) -> None:
+def _import_rows(batch: ImportBatch, file: Path, items: list[Any]) -> None:
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict):
             batch.skip(file, f"item {number} is no memory")
@@ -69,7 +70,7 @@ def _import_rows(batch: Batch, file: Path, items: list[Any]) -> None:
     replaced: dict[str, list[str]] = {}
     for row in feedback.track(rows, f"Importing {file.name}", len(rows)):
         key = str(row.get("key") or origin_id(row.get("project_id"), row.get("value")))
-        with batch.trying(file, key):
+        with batch.reporting_errors(file, key):
             project = GLOBAL if row.get("scope") == "universal" else projects[str(row.get("project_id") or "")]
             if row.get("type") == "task-checkpoint":
                 _import_checkpoint(batch, row, project)
@@ -77,27 +78,31 @@ def _import_rows(batch: Batch, file: Path, items: list[Any]) -> None:
                 replaced.setdefault(str(row.get("superseded_by")), []).append(path)
 
 
-def _projects(batch: Batch, ids: Iterable[str]) -> dict[str, str]:
-    """Our name for each project id. `--project` renames a lone project, and never merges several."""
+def _projects(batch: ImportBatch, ids: Iterable[str]) -> dict[str, str]:
+    """Return our name for each project id. `--project` renames a lone project, and never merges several."""
     writer = batch.writer
-    names = {one: kebab(writer.clean(PureWindowsPath(one).name)) or GLOBAL for one in ids if one}
+    names = {key: kebab(writer.clean(PureWindowsPath(key).name)) or GLOBAL for key in ids if key}
     if batch.project_given and len(names) == 1:
         names = dict.fromkeys(names, writer.project)
     elif batch.project_given and names:
         feedback.warn(f"the rows are of {len(names)} projects, which stay apart; --project takes only those of none")
     elif writer.checkout:  # ours may have a suffix, to tell it from another folder of that name
         own = kebab(writer.checkout.name)
-        names = {one: writer.own_project if name == own else name for one, name in names.items()}
+        names = {key: writer.own_project if name == own else name for key, name in names.items()}
     return names | {"": writer.project if batch.project_given else GLOBAL}
 
 
-def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: list[str]) -> str | None:
-    """Returns its path, or None if it was purged."""
+def _import_memory(batch: ImportBatch, row: Row, memory_id: str, project: str, older: list[str]) -> str | None:
+    """Import a row as a memory. Return its path, or None if it was purged."""
     if batch.has(memory_id):
         return batch.paths.get(memory_id)
-    writer, (draft, gist) = batch.writer, draft_of(row)
-    created = day_of(row.get("timestamp") or fields_of(row).get("timestamp"))
-    more: dict[str, object] = {"created": created, "reinforced": reinforcements(row)}
+    writer = batch.writer
+    draft, gist = _draft_of(row)
+    created = _day_of(row.get("timestamp") or _fields_of(row).get("timestamp"))
+    # Loads and searches do not count as reinforcements: they show only that the rule was there.
+    seen_again = count_in(_fields_of(row).get("evidence_count")) - 1
+    reinforced = max(count_in(row.get("cite_count")), count_in(row.get("times_helpful")), seen_again)
+    more: dict[str, object] = {"created": created, "reinforced": reinforced}
     more["supersedes"] = [writer.link(path) for path in older] or None
     if _is_active(row) and batch.has(twin := bullet_id(project, gist)):
         if twin in batch.paths:
@@ -108,14 +113,14 @@ def _import_memory(batch: Batch, row: Row, memory_id: str, project: str, older: 
         reason = _REASONS.get(str(row.get("superseded_by") or ""), "superseded")
         memory = Memory(path, memory_id, draft.type or "", project, created, tags=[], properties={}, active=True)
         path = archive(writer, memory, reason)
-        if day := day_of(row.get("superseded_at")):
+        if day := _day_of(row.get("superseded_at")):
             writer.edit_note(path, lambda text: with_properties(text, {"archived": day}))
         batch.paths[memory_id] = path
     return path
 
 
 def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str, object]) -> None:
-    """The memory came in through a skill, which has no dates, counts or reasons. It gets them once."""
+    """Give dates, counts and reasons, once, to a memory that came from a skill, which has none."""
     known = {name: value for name, value in more.items() if value}
 
     def change(note: str) -> str:
@@ -130,23 +135,27 @@ def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str
     writer.edit_note(path, change)
 
 
-def _import_checkpoint(batch: Batch, row: Row, project: str) -> None:
-    """It tells of one day's work, so it belongs in the journal. A project with no checkpoint resumes from it too."""
+def _import_checkpoint(batch: ImportBatch, row: Row, project: str) -> None:
+    """Put a checkpoint in the journal, as one day's work. A project that has none resumes from it too."""
     writer = batch.writer
-    text, day = writer.clean(checkpoint_text(row)), day_of(fields_of(row).get("updated_at") or row.get("timestamp"))
+    fields = {name: _plain(_fields_of(row).get(name)) for name in ("completed", "remaining", "blockers", "notes")}
+    if not (lines := [f"- {name.capitalize()}: {said}" for name, said in fields.items() if said]):
+        raise ValueError("the checkpoint is empty")
+    text = writer.clean("\n".join(["Checkpoint", *lines]))
+    day = _day_of(_fields_of(row).get("updated_at") or row.get("timestamp"))
     added = add_entry(writer, text, "claude", day=day, project=project).added
     batch.count("journal_entries", added)
     if added and not writer.files.exists(writer.on_disk(checkpoint_path(writer, project))):
         saved = datetime.fromisoformat(day) if day else None
-        save_checkpoint(writer, **checkpoint_fields(row), manual=False, project=project, saved=saved)
+        save_checkpoint(writer, **fields, manual=False, project=project, saved=saved)
 
 
 def _is_active(row: Row) -> bool:
-    """An old database has no such column."""
+    """Return whether a row is in use. In an old database, which has no such column, all are."""
     return str(row.get("is_active")).lower() not in ("0", "false")
 
 
-def export_rows(file: Path) -> list[Any]:
+def _export_rows(file: Path) -> list[Any]:
     check_size(file, _MAX_EXPORT_MB)
     try:
         export = json.loads(file.read_bytes())
@@ -158,8 +167,8 @@ def export_rows(file: Path) -> list[Any]:
     return rows
 
 
-def database_rows(file: Path) -> Iterator[Row]:
-    """From a copy: even to read a database in WAL mode, SQLite writes files beside it. Damage ends the rows early."""
+def _database_rows(file: Path) -> Iterator[Row]:
+    """Yield the rows up to any damage. They come from a copy: even a read in WAL mode writes files beside it."""
     with TemporaryDirectory() as folder:
         try:
             with closing(sqlite3.connect(_copied(file.resolve(), Path(folder)))) as db:
@@ -168,13 +177,13 @@ def database_rows(file: Path) -> Iterator[Row]:
                 with suppress(sqlite3.Error):  # an old database has no such table
                     helpful = dict(db.execute("SELECT memory_key, times_helpful FROM memory_stats").fetchall())
                 for row in map(dict, db.execute("SELECT * FROM memories")):
-                    yield row | {"value": decoded(row.get("value")), "times_helpful": helpful.get(row.get("key"))}
+                    yield row | {"value": _decoded(row.get("value")), "times_helpful": helpful.get(row.get("key"))}
         except sqlite3.Error as error:
             raise ValueError(f"cannot be read as a claude-recall database: {error}") from error
 
 
-def decoded(value: object) -> object:
-    """What JSON text stands for. Any other text stands for itself."""
+def _decoded(value: object) -> object:
+    """Decode JSON text, and return any other value as it is."""
     value = value.decode(errors="replace") if isinstance(value, bytes) else value
     if isinstance(value, str) and value.lstrip().startswith(("{", '"', "[")):
         with suppress(ValueError, RecursionError):
@@ -183,8 +192,8 @@ def decoded(value: object) -> object:
 
 
 def _copied(file: Path, folder: Path) -> Path:
-    """The database and its log have to be of the same moment."""
-    for attempt in range(_TRIES):
+    """Copy the database and its log as they are at one moment, and return the copy's path."""
+    for attempt in range(5):
         stamps = _stamps(file)
         with suppress(FileNotFoundError):  # the log goes when claude-recall closes the database
             for suffix in stamps:
@@ -203,11 +212,11 @@ def _stamps(file: Path) -> dict[str, tuple[int, int]]:
     return stamps
 
 
-def draft_of(row: Row) -> tuple[Draft, str]:
-    """With the gist that a generated skill shows of it."""
-    value = fields_of(row)
+def _draft_of(row: Row) -> tuple[Draft, str]:
+    """Return the memory that a row's `value` holds, in any of its shapes, and the gist that a skill shows."""
+    value = _fields_of(row)
     content = value.get("content", value.get("value"))
-    failure = value if "what_failed" in value else decoded(content)
+    failure = value if "what_failed" in value else _decoded(content)
     if isinstance(failure, dict) and "what_failed" in failure:
         lines = [f"{label}: {said}" for key, label in _FAILURE.items() if (said := _plain(failure.get(key)))]
         text = "\n".join([_plain(failure["what_failed"]), "", *lines])
@@ -223,43 +232,31 @@ def draft_of(row: Row) -> tuple[Draft, str]:
         raise ValueError("its value holds no text")
     source = _source(row, value)
     draft = Draft(
-        text,
-        row["type"] if row.get("type") in TYPES else "fact",
-        [_plain(value.get(name)) for name in ("category", "lesson_kind", "tags")],
-        title,
+        text=text,
+        type=row["type"] if row.get("type") in TYPES else "fact",
+        tags=[_plain(value.get(name)).replace("; ", ",") for name in ("category", "lesson_kind", "tags")],
+        title=title,
         source=source,
         confidence=_confidence(value.get("confidence", row.get("confidence_score")), source),
         importance=1.0 if value.get("sticky") is True else 0.5,
         trigger=_plain(value.get("trigger") or value.get("raw")),
     )
-    return draft._replace(tags=[tag.replace("; ", ",") for tag in draft.tags]), gist
+    return draft, gist
 
 
-def fields_of(row: Row) -> dict[str, Any]:
+def _fields_of(row: Row) -> dict[str, Any]:
     value = row.get("value")
-    if isinstance(value, str) and isinstance(inner := decoded(value), dict) and {"content", "what_failed"} & set(inner):
+    if (
+        isinstance(value, str)
+        and isinstance(inner := _decoded(value), dict)
+        and {"content", "what_failed"} & set(inner)
+    ):
         value = inner
     return value if isinstance(value, dict) else {"content": value}
 
 
-def checkpoint_fields(row: Row) -> dict[str, str]:
-    return {name: _plain(fields_of(row).get(name)) for name in _CHECKPOINT}
-
-
-def checkpoint_text(row: Row) -> str:
-    if not (lines := [f"- {name.capitalize()}: {said}" for name, said in checkpoint_fields(row).items() if said]):
-        raise ValueError("the checkpoint is empty")
-    return "\n".join(["Checkpoint", *lines])
-
-
-def reinforcements(row: Row) -> int:
-    """Loads and searches do not count: they show only that the rule was there."""
-    seen_again = count_in(fields_of(row).get("evidence_count")) - 1
-    return max(count_in(row.get("cite_count")), count_in(row.get("times_helpful")), seen_again)
-
-
-def day_of(stamp: object) -> str | None:
-    """From milliseconds since 1970, or from a date as text."""
+def _day_of(stamp: object) -> str | None:
+    """Return the ISO date of a time in milliseconds or seconds since 1970, or of a date as text."""
     with suppress(ValueError, OverflowError, OSError):
         if (number := float(str(stamp))) > 0:
             return datetime.fromtimestamp(number / 1000 if number > 1e11 else number).date().isoformat()
@@ -267,16 +264,17 @@ def day_of(stamp: object) -> str | None:
 
 
 def gist_of_bullet(text: str) -> str:
+    """Return a skill's bullet without the labels that claude-recall adds."""
     return " ".join(avoid.groups()) if (avoid := _AVOID.fullmatch(text)) else re.sub(r"^[a-z_]+: ", "", text)
 
 
 def bullet_id(project: str, gist: str) -> str:
-    """The id of a memory that came from a skill's bullet."""
+    """Return the id of a memory that came from a skill's bullet."""
     return origin_id("claude-recall skill", project, *(terms_of(gist) if words(gist) else [gist]))
 
 
 def terms_of(text: str) -> list[str]:
-    """Its words, and then its currency signs, operators and emoji: `$50` is not `€50`."""
+    """Return the text's words, and then its currency signs, operators and emoji: `$50` is not `€50`."""
     return words(text) + [sign for sign in text if unicodedata.category(sign) in ("Sc", "Sm", "So")]
 
 

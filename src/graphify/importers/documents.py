@@ -1,4 +1,4 @@
-"""A journal or wiki file, taken apart at its headings."""
+"""Take a journal or wiki file apart, and point its links at the notes that their targets become."""
 
 import os
 import re
@@ -20,7 +20,9 @@ _CODE_OR_LINK = re.compile(rf"(?<!`)(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|{
 _DEFINITION = re.compile(r"( {0,3}\[[^\]^]+\]:\s*)(\S+)")
 
 
-class Document(NamedTuple):
+class MarkdownFile(NamedTuple):
+    """A Markdown file with its frontmatter parsed, and what was wrong with that, if anything."""
+
     text: str
     properties: dict[str, Any]  # with names in lower case
     body: str
@@ -28,18 +30,24 @@ class Document(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """A body's title, the text before its first section, and each section's heading and text."""
+
     title: str
     opening: str
     sections: list[tuple[str, str]]
 
 
-def read_document(file: Path) -> Document:
+def read_document(file: Path) -> MarkdownFile:
+    """Read a Markdown file and parse its frontmatter."""
     text = read_text(file)
     front = read_frontmatter(text)
-    return Document(text, {name.lower(): value for name, value in front.properties.items()}, front.body, front.problem)
+    return MarkdownFile(
+        text, {name.lower(): value for name, value in front.properties.items()}, front.body, front.problem
+    )
 
 
 def outline_of(body: str) -> Outline:
+    """Split a body at its headings of level 1 and 2."""
     lines = body.strip("\n").split("\n")
     title = ""
     parts: list[tuple[str, list[str]]] = [("", [])]
@@ -56,12 +64,12 @@ def outline_of(body: str) -> Outline:
 
 
 def texts_in(value: object) -> list[str]:
-    """A property as a list, however it was written."""
+    """Return a property as a list of texts, however it was written."""
     return [str(item) for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
 
 
-class Links:
-    """`notes` has the vault path for each source file, and `titles` the source file for each title in kebab case."""
+class LinkRewriter:
+    """Rewrites links. `notes` has each source file's vault path, and `titles` the file for each kebab-case title."""
 
     def __init__(self, notes: Mapping[Path, str], titles: Mapping[str, Path], root: Path) -> None:
         self._notes, self._titles, self._root = notes, titles, root
@@ -95,7 +103,7 @@ class Links:
         return f"{found[1]}[[{without_md(note)}{hash_sign}{subpath}{pipe}{shown}]]"
 
     def _named(self, target: str, file: Path) -> str | None:
-        """`[[decision:name]]` is a way to write `decisions/name.md`."""
+        """Return the note that a wikilink names. `[[decision:name]]` is a way to write `decisions/name.md`."""
         kind, colon, name = target.partition(":")
         folders = (kind, f"{kind}s", f"{kind}es", f"{kind[:-1]}ies") if colon else ()
         for spelling in (target, *(f"{folder}/{name.strip()}" for folder in folders), name.strip()):
@@ -109,7 +117,7 @@ class Links:
         return self._notes[Path(found)] if found else None
 
     def _as_text(self, shown: str, place: Path, target: str) -> str:
-        """A file of the project is not in the vault, so a link to it would be broken."""
+        """Write a link to a project's file as text, since the file is not in the vault."""
         path = place.relative_to(self._root).as_posix() if place.is_relative_to(self._root) else target
         return f"`{path}`" if shown.strip("`") in ("", path, target) else f"{shown} (`{path}`)"
 

@@ -1,12 +1,12 @@
-"""atl's journals: `DATE_agent.md` with its sections, or `DATE.md` with only bullets."""
+"""Import atl's journals: `DATE_agent.md` with its sections, or `DATE.md` with only bullets."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import dedent
 
-from graphify.importers.batch import Batch
-from graphify.importers.documents import Document, Links, outline_of, read_document, texts_in
+from graphify.importers.batch import ImportBatch
+from graphify.importers.documents import LinkRewriter, MarkdownFile, outline_of, read_document, texts_in
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import clean_tags
 from graphify.memory.journal import SECTIONS, add_entry, journal_path
@@ -18,7 +18,7 @@ _SECTION_KEYS = {kebab(title): key for key, title in SECTIONS.items()}
 _NOTHING = re.compile(r"(?i)[\W_]*+(?:none|n/a)?[\W_]*+")
 
 
-def day_and_agent(writer: Writer, file: Path, document: Document) -> tuple[str, str]:
+def _day_and_agent(writer: Writer, file: Path, document: MarkdownFile) -> tuple[str, str]:
     places = (file.stem, str(document.properties.get("date")), outline_of(document.body).title)
     if not (day := next(filter(None, map(day_in, places)), None)):
         raise ValueError("has no date in its name, its `date` property or its title")
@@ -27,14 +27,15 @@ def day_and_agent(writer: Writer, file: Path, document: Document) -> tuple[str, 
 
 
 def journal_note(writer: Writer, file: Path) -> str:
-    """The note that the file's entries go into."""
-    day, agent = day_and_agent(writer, file, read_document(file))
+    """Return the path of the note that the file's entries go into."""
+    day, agent = _day_and_agent(writer, file, read_document(file))
     return journal_path(writer, writer.project, day, agent)
 
 
-def import_journal(batch: Batch, file: Path, links: Links) -> None:
+def import_journal(batch: ImportBatch, file: Path, links: LinkRewriter) -> None:
+    """Add each bullet or paragraph of a journal file to the vault's journal of that day."""
     writer, document = batch.writer, read_document(file)
-    day, agent = day_and_agent(writer, file, document)
+    day, agent = _day_and_agent(writer, file, document)
     if document.problem:
         batch.skip(file, document.problem)
     tags = clean_tags(writer, texts_in(document.properties.get("tags")))
@@ -53,7 +54,7 @@ def import_journal(batch: Batch, file: Path, links: Links) -> None:
 
 
 def _items(content: str) -> Iterator[str]:
-    """Each bullet with what is under it. A subheading keeps its bullets."""
+    """Yield each bullet with what is under it. A subheading keeps its bullets."""
     lines = content.split("\n")
     groups: list[list[str]] = [[]]
     for line, code in zip(lines, fenced(lines), strict=True):

@@ -1,4 +1,4 @@
-"""`import`, from top to bottom."""
+"""Find what can be imported in a file or a folder, and hand each file to its importer."""
 
 import os
 import re
@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple, get_args
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.importers.batch import Batch, Unread
+from graphify.importers.batch import ImportBatch, Unread
 from graphify.importers.claude_learn import PREFIX, TITLE, import_learn_file
 from graphify.importers.claude_recall import import_database, import_export
-from graphify.importers.documents import Links, outline_of, read_document
+from graphify.importers.documents import LinkRewriter, outline_of, read_document
 from graphify.importers.journal import import_journal, journal_note
 from graphify.importers.skills import import_skill
 from graphify.importers.wiki import import_page, page_notes
@@ -36,34 +36,26 @@ _MEMORY_FILES = {
 }
 
 
-class Source(NamedTuple):
+class _ImportFile(NamedTuple):
     kind: Kind
     file: Path
 
 
-def find_sources(path: Path) -> list[Source]:
+def _find_sources(path: Path) -> list[_ImportFile]:
     if path.is_dir():
         return sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
     kind = _kind_of(path)
-    return [Source(kind, path)] if kind else []
+    return [_ImportFile(kind, path)] if kind else []
 
 
-def project_folder(path: Path) -> Path:
-    """The folder that decides the project."""
-    holder = next((folder for folder in (path, *path.parents) if folder.name in AGENT_FOLDERS), None)
-    if holder:
-        return holder.parent
-    return path if path.is_dir() else path.parent
-
-
-def top_of(path: Path, kind: str) -> Path | None:
-    """The `wiki` or `journal` folder that a path is in. A far-off one of that name outside `.claude` is chance."""
+def _enclosing_folder(path: Path, kind: str) -> Path | None:
+    """Return the `wiki` or `journal` folder that a path is in. A far-off one outside `.claude` does not count."""
     folders = [folder for folder in (path, *path.parents) if folder.name.lower() == kind]
     near = (folder for folder in folders if folder in (path, *path.parents[:2]))
     return next((folder for folder in folders if folder.parent.name in AGENT_FOLDERS), next(near, None))
 
 
-def documents_in(folder: Path) -> list[Path]:
+def _documents_in(folder: Path) -> list[Path]:
     return sorted(
         file
         for file in folder.rglob("*.[mM][dD]")
@@ -73,30 +65,32 @@ def documents_in(folder: Path) -> list[Path]:
     )
 
 
-def is_atl_index(file: Path) -> bool:
-    """A list of the pages, which the graph makes needless."""
+def _is_atl_index(file: Path) -> bool:
+    """Return whether the file is atl's list of pages, which the graph makes needless."""
     return file.name == "index.md" and bool(re.match(r"\s*# Project Wiki\b(?s:.*)\n## Pages", _opening(file)))
 
 
-def _in_folder(path: Path) -> Iterator[Source]:
+def _in_folder(path: Path) -> Iterator[_ImportFile]:
     inside = [path / name for name in (*AGENT_FOLDERS, ".claude-recall") if (path / name).is_dir()]
     for folder in (path, *inside):
         for file in (*folder.glob("*.db"), *folder.glob("*.json")):
             if file.suffix == ".db" and "claude-recall" in f"{folder.name}/{file.name}":
-                yield Source("database", file)
+                yield _ImportFile("database", file)
             elif file.suffix == ".json" and re.search(r'"exportDate"(?s:.*)"memories"', _opening(file)):
-                yield Source("export", file)
+                yield _ImportFile("export", file)
         rules = folder if folder.name == "rules" else folder / "rules"
         for file in (*folder.glob("claude-learn-*.md"), *rules.rglob("claude-learn-*.md")):
             if file.name != Path(WIKI_INDEX).name:
-                yield Source("learn", file)
+                yield _ImportFile("learn", file)
         for file in (folder / "SKILL.md", *folder.glob("auto-*/SKILL.md"), *folder.glob("skills/auto-*/SKILL.md")):
             if file.parent.name.startswith("auto-") and is_generated_skill(_opening(file)):
-                yield Source("skill", file)
+                yield _ImportFile("skill", file)
     for kind in DOCUMENTS:
         # Beside a `.claude/`, a folder called `wiki` is the project's own business.
-        folders = [folder / kind for folder in inside] or [path if top_of(path, kind) else path / kind]
-        yield from (Source(kind, file) for folder in folders for file in documents_in(folder) if not is_atl_index(file))
+        folders = [folder / kind for folder in inside] or [path if _enclosing_folder(path, kind) else path / kind]
+        yield from (
+            _ImportFile(kind, file) for folder in folders for file in _documents_in(folder) if not _is_atl_index(file)
+        )
 
 
 def _kind_of(file: Path) -> Kind | None:
@@ -111,9 +105,11 @@ def _kind_of(file: Path) -> Kind | None:
         return "learn"
     if name == "skill.md":
         return "skill" if file.parent.name.startswith("auto-") else None
-    if not top_of(file, "wiki") and (top_of(file, "journal") or day_in(file.stem)):
+    if not _enclosing_folder(file, "wiki") and (_enclosing_folder(file, "journal") or day_in(file.stem)):
         return "journal"
-    is_page = top_of(file, "wiki") or re.search(r"(?im)^(?:\W*last updated\W*:|## current (?:state|truth))", opening)
+    is_page = _enclosing_folder(file, "wiki") or re.search(
+        r"(?im)^(?:\W*last updated\W*:|## current (?:state|truth))", opening
+    )
     return "wiki" if is_page and name not in _NO_PAGES else None
 
 
@@ -134,20 +130,30 @@ class Imported:
 
 
 def import_path(root: Path, given: str, project: str | None) -> Imported:
+    """Import all that is found in a file or folder. It is an error if nothing can be read."""
     path = Path(os.path.abspath(os.path.expanduser(given)))
     if not path.exists():
         raise GraphifyError(f"{given}: no such file or folder")
-    if not (sources := [source for source in find_sources(path) if not _is_note_of(root, source.file)]):
+    if not (sources := [source for source in _find_sources(path) if not _is_note_of(root, source.file)]):
         raise GraphifyError(
             f"{given}: nothing to import; looked for claude-learn files, a claude-recall database, export or skills,"
             " and a journal or wiki"
         )
-    return write(root, lambda writer: _import(writer, sources, project is not None), project, project_folder(path))
+    holders = (folder.parent for folder in (path, *path.parents) if folder.name in AGENT_FOLDERS)
+    project_folder = next(holders, path if path.is_dir() else path.parent)
+    return write(root, lambda writer: _import(writer, sources, project is not None), project, project_folder)
 
 
-def _import(writer: Writer, sources: list[Source], project_given: bool) -> Imported:
+def _is_note_of(vault: Path, file: Path) -> bool:
+    file = file.resolve()
+    inside = file.is_relative_to(vault) and not any(part.startswith(".") for part in file.relative_to(vault).parts)
+    return inside and file.suffix == ".md"
+
+
+def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> Imported:
     _ = writer.project  # a bad name is one error, and not one for each file
-    batch, read = Batch(writer, project_given), 0
+    batch = ImportBatch(writer, project_given)
+    read = 0
     documents = [source for source in sources if source.kind in DOCUMENTS]
     notes, links = _plan(writer, documents)
     caught_up = False
@@ -155,11 +161,11 @@ def _import(writer: Writer, sources: list[Source], project_given: bool) -> Impor
         if kind == "skill" and not caught_up:  # its bullets are compared with what has just come in
             writer.catch_up()
             caught_up = True
-        with batch.trying(file):
+        with batch.reporting_errors(file):
             if kind == "journal":
                 import_journal(batch, file, links)
             elif kind == "wiki":
-                import_page(batch, top_of(file, "wiki") or file.parent, file, notes[file], links)
+                import_page(batch, _enclosing_folder(file, "wiki") or file.parent, file, notes[file], links)
             else:
                 _MEMORY_FILES[kind](batch, file)
             read += 1
@@ -169,10 +175,13 @@ def _import(writer: Writer, sources: list[Source], project_given: bool) -> Impor
     return Imported(dict(batch.added), batch.known, batch.unread)
 
 
-def _plan(writer: Writer, documents: list[Source]) -> tuple[dict[Path, str], Links]:
-    """The note for every page and journal nearby, so that links hold when those are imported later."""
-    near = {top.parent for kind, file in documents if (top := top_of(file, kind))}
-    files = {*documents, *(Source(kind, file) for at in near for kind in DOCUMENTS for file in documents_in(at / kind))}
+def _plan(writer: Writer, documents: list[_ImportFile]) -> tuple[dict[Path, str], LinkRewriter]:
+    """Choose the note for every page and journal nearby, so that links hold when those are imported later."""
+    near = {top.parent for kind, file in documents if (top := _enclosing_folder(file, kind))}
+    files = {
+        *documents,
+        *(_ImportFile(kind, file) for at in near for kind in DOCUMENTS for file in _documents_in(at / kind)),
+    }
     notes: dict[Path, str] = {}
     titles: dict[str, Path] = {}
     wikis: dict[Path, list[Path]] = {}
@@ -180,20 +189,14 @@ def _plan(writer: Writer, documents: list[Source]) -> tuple[dict[Path, str], Lin
         with suppress(OSError, ValueError, GraphifyError):  # it is named when its turn comes
             if kind == "journal":
                 notes[file] = journal_note(writer, file)
-            elif is_atl_index(file) and (kind, file) not in documents:
+            elif _is_atl_index(file) and (kind, file) not in documents:
                 if note := writer.project_note(writer.project):
                     notes[file] = note
             else:
-                wikis.setdefault(top_of(file, "wiki") or file.parent, []).append(file)
+                wikis.setdefault(_enclosing_folder(file, "wiki") or file.parent, []).append(file)
                 titles[kebab(file.stem)] = file
                 titles.setdefault(kebab(outline_of(read_document(file).body).title), file)
     for wiki, pages in wikis.items():
         notes |= page_notes(writer, wiki, pages)
     root = writer.checkout.root if writer.checkout else Path.home()
-    return notes, Links(notes, {title: file for title, file in titles.items() if title}, root)
-
-
-def _is_note_of(vault: Path, file: Path) -> bool:
-    file = file.resolve()
-    inside = file.is_relative_to(vault) and not any(part.startswith(".") for part in file.relative_to(vault).parts)
-    return inside and file.suffix == ".md"
+    return notes, LinkRewriter(notes, {title: file for title, file in titles.items() if title}, root)

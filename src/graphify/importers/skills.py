@@ -1,4 +1,4 @@
-"""`.claude/skills/auto-*/SKILL.md`, as claude-recall or graphify generated it: a memory in each bullet."""
+"""Import `.claude/skills/auto-*/SKILL.md`, as claude-recall or graphify generated it."""
 
 import json
 import re
@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.importers.batch import EDITED_VIEW, Batch, ids_of
+from graphify.importers.batch import EDITED_GENERATED_FILE, ImportBatch, ids_of
 from graphify.importers.claude_recall import bullet_id, gist_of_bullet, row_id, terms_of
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
@@ -15,7 +15,7 @@ from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft
 from graphify.notes.frontmatter import split_note
 from graphify.views.entries import fenced
-from graphify.views.ledger import LABEL_TAIL, Label, is_intact, label_in, mark_of
+from graphify.views.ledger import LABEL_TAIL, is_intact, label_in, mark_of
 from graphify.views.skills import HEADINGS, TYPE_TOPICS
 
 # claude-recall's own lines: the title, the count and the footer.
@@ -28,11 +28,15 @@ class _Bullet(NamedTuple):
     lines: list[str]
 
 
-def import_skill(batch: Batch, file: Path) -> None:
+def import_skill(batch: ImportBatch, file: Path) -> None:
+    """Import each bullet of a generated skill as a memory, unless the vault has it already."""
     with batch.taking_over(file) as text:
-        mark, topic, lines = mark_of(text), file.parent.name.removeprefix("auto-"), text.split("\n")
+        mark, lines = mark_of(text), text.split("\n")
+        topic = file.parent.name.removeprefix("auto-")
         usual = next((kind for kind, name in TYPE_TOPICS.items() if f"{topic}-".startswith(f"{name}-")), "fact")
-        keys = [row_id(key) for key in _manifest_keys(file)]
+        keys = []
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            keys = [row_id(key) for key in json.loads(file.with_name("manifest.json").read_bytes())["memoryKeys"]]
         rows = [set(terms_of(text_in(batch.writer.read_note(batch.paths[key])))) for key in keys if key in batch.paths]
         are_known = all(key in batch.paths or was_purged(batch.writer.root, key) for key in keys)
         settled = bool(keys) and are_known and batch.was_imported(text)
@@ -40,10 +44,16 @@ def import_skill(batch: Batch, file: Path) -> None:
         rest: dict[int, str] = dict(enumerate(lines))
         for bullet in _bullets(lines, start):
             kind = next((kind for kind, heading in HEADINGS.items() if heading == bullet.heading), usual)
-            with batch.trying(file, f"line {bullet.line + 1}"):
+            with batch.reporting_errors(file, f"line {bullet.line + 1}"):
                 if labelled := mark and LABEL_TAIL.search(bullet.lines[0]):
                     said = re.sub(r"(?<!\\)\\\$", "$", bullet.lines[0][2 : labelled.start()])
-                    _import_ours(batch, Draft(said, kind), label_in(labelled), batch.made_here(mark))
+                    label = label_in(labelled)
+                    if batch.made_here(mark):
+                        batch.known += 1
+                    elif not batch.has(*ids_of(label)):
+                        draft = Draft(said, kind, source="inferred", confidence="medium")
+                        project = GLOBAL if label.is_global else batch.writer.project
+                        batch.add_memory(ids_of(label)[-1], draft, project, {})
                     continue
                 for at in range(len(bullet.lines)):
                     del rest[bullet.line + at]
@@ -52,22 +62,13 @@ def import_skill(batch: Batch, file: Path) -> None:
                 else:
                     _import_bullet(batch, "\n".join(bullet.lines)[2:].strip(), kind, topic, rows)
         if mark and not is_intact("\n".join(rest.values())):
-            batch.skip(file, EDITED_VIEW)
+            batch.skip(file, EDITED_GENERATED_FILE)
         elif not mark and (stray := [at for at, line in rest.items() if at >= start and not _STOCK.fullmatch(line)]):
             batch.skip(file, f"line {stray[0] + 1}: this text is in no bullet, so it is no memory")
 
 
-def _import_ours(batch: Batch, draft: Draft, label: Label, made_here: bool) -> None:
-    ids = ids_of(label)
-    if made_here:
-        batch.known += 1
-    elif not batch.has(*ids):
-        draft = draft._replace(source="inferred", confidence="medium")
-        batch.add_memory(ids[-1], draft, GLOBAL if label.is_global else batch.writer.project, {})
-
-
-def _import_bullet(batch: Batch, said: str, kind: str, topic: str, rows: list[set[str]]) -> None:
-    """A bullet is a short form of a database row, which may have been imported already."""
+def _import_bullet(batch: ImportBatch, said: str, kind: str, topic: str, rows: list[set[str]]) -> None:
+    """Import a bullet of claude-recall's. It is short for a database row, which may be imported already."""
     writer, text = batch.writer, re.sub(r"^CORRECTION:\s*", "", said)
     gist = gist_of_bullet(text)
     if batch.has(memory_id := bullet_id(writer.project, gist)):
@@ -94,9 +95,3 @@ def _bullets(lines: list[str], start: int) -> Iterator[_Bullet]:
         bullet = _Bullet(at, heading, [line]) if opens else None
     if bullet:
         yield bullet
-
-
-def _manifest_keys(file: Path) -> list[object]:
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        return list(json.loads(file.with_name("manifest.json").read_bytes())["memoryKeys"])
-    return []

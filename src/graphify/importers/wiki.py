@@ -1,4 +1,4 @@
-"""Wiki pages. The vault's page gives way only to a newer one, and whichever state loses goes into the journal."""
+"""Import wiki pages. The vault's page gives way only to a newer one, and the state that loses goes to the journal."""
 
 import re
 from collections import Counter
@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.importers.batch import Batch
-from graphify.importers.documents import Document, Links, outline_of, read_document, texts_in
+from graphify.importers.batch import ImportBatch
+from graphify.importers.documents import LinkRewriter, MarkdownFile, outline_of, read_document, texts_in
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -31,7 +31,9 @@ _RECORD = "imported"
 _OURS = ("id", "project", "supersedes", _RECORD)  # properties that would mean something else in the vault
 
 
-class Page(NamedTuple):
+class _ParsedPage(NamedTuple):
+    """What a wiki page says, whether it follows one of atl's templates or none."""
+
     names: list[str]
     state: str
     sections: dict[str, str]
@@ -42,7 +44,7 @@ class Page(NamedTuple):
     properties: dict[str, object]  # all the others
 
 
-def page_in(document: Document) -> Page:
+def _page_in(document: MarkdownFile) -> _ParsedPage:
     title, opening, sections = outline_of(document.body)
     facts = {name: texts_in(value) for name, value in document.properties.items()}
     lines, kept = opening.split("\n"), []
@@ -71,15 +73,15 @@ def page_in(document: Document) -> Page:
     def listed(*names: str) -> list[str]:
         return [text.strip() for name in names for text in facts.get(name, ()) if text.strip()]
 
-    return Page(
-        list(dict.fromkeys(filter(None, [title, *listed("title", "aliases")]))),
-        "\n\n".join(filter(None, [opening, *state])),
-        others,
-        listed("sources", "source"),
-        listed("tags", "category", "type"),
-        next(filter(None, map(day_in, listed("created"))), None),
-        next(filter(None, map(day_in, listed(*_UPDATED, "created"))), None),
-        {name: value for name, value in document.properties.items() if name not in _CARRIED},
+    return _ParsedPage(
+        names=list(dict.fromkeys(filter(None, [title, *listed("title", "aliases")]))),
+        state="\n\n".join(filter(None, [opening, *state])),
+        sections=others,
+        sources=listed("sources", "source"),
+        tags=listed("tags", "category", "type"),
+        created=next(filter(None, map(day_in, listed("created"))), None),
+        updated=next(filter(None, map(day_in, listed(*_UPDATED, "created"))), None),
+        properties={name: value for name, value in document.properties.items() if name not in _CARRIED},
     )
 
 
@@ -88,11 +90,11 @@ def _demoted(content: str) -> str:
 
 
 def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]:
-    """The note for each file. One that came from it before is found again under any name."""
-    rows = [(note.path, note.properties.get(_RECORD)) for note in writer.index.details(containing=f'"{_RECORD}":[')]
-    earlier = {
-        str(one).partition("-")[0]: path for path, records in rows if isinstance(records, list) for one in records
-    }
+    """Return the note for each file. One that came from it before is found again under any name."""
+    earlier: dict[str, str] = {}
+    for note in writer.index.details(containing=f'"{_RECORD}":['):
+        if isinstance(records := note.properties.get(_RECORD), list):
+            earlier |= {str(record).partition("-")[0]: note.path for record in records}
     stems = Counter(kebab(file.stem) for file in files)
     notes = {file: earlier[origin] for file in files if (origin := _origin(writer, wiki, file)) in earlier}
     taken = set(notes.values())
@@ -107,23 +109,25 @@ def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]
     return notes
 
 
-def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -> None:
+def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: LinkRewriter) -> None:
+    """Import a wiki file as the note at `path`, or into the journal if that note must stay."""
     writer, document = batch.writer, read_document(file)
     origin, note = _origin(writer, wiki, file), writer.read_note(path)
-    record, old = f"{origin}-{digest(*document.text.split())[:8]}", properties_of(note)
+    record = f"{origin}-{digest(*document.text.split())[:8]}"
+    old = properties_of(note)
     records = texts_in(old.get(_RECORD))
-    if any(one.startswith(record) for one in records):
+    if any(item.startswith(record) for item in records):
         batch.known += 1
         return
     if document.problem:
         batch.skip(file, document.problem)
     body = links.rewritten(writer.clean(document.body), file)
-    page = page_in(document._replace(body=body, properties=_cleaned(writer, document.properties, file, links)))
+    page = _page_in(document._replace(body=body, properties=_cleaned(writer, document.properties, file, links)))
     if not (state := page.state or next(iter(page.names), "")):
         raise ValueError("is empty")
     day = page.updated or date.fromtimestamp(file.stat().st_mtime).isoformat()
     old_state, old_day = section(note, *CURRENT_STATE), day_in(str(old.get("updated")))
-    as_imported = any(one.startswith(origin) and one.endswith(_state_digest(old_state)) for one in records)
+    as_imported = any(item.startswith(origin) and item.endswith(_state_digest(old_state)) for item in records)
     is_newer = bool(page.updated and old_day and page.updated > old_day)
     is_topic_page = page_path(writer, usual_title(path)) == path
     may_replace = is_topic_page and (as_imported or is_newer or old_state == contained(state))
@@ -142,12 +146,15 @@ def import_page(batch: Batch, wiki: Path, file: Path, path: str, links: Links) -
             add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
     topic = usual_title(path)
     write_page(writer, topic, state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
-    records = [*(one for one in records if not one.startswith(origin)), f"{record}-{_state_digest(contained(state))}"]
+    records = [
+        *(item for item in records if not item.startswith(origin)),
+        f"{record}-{_state_digest(contained(state))}",
+    ]
     writer.edit_note(path, lambda text: _completed(text, page, topic, records))
     batch.added["wiki_pages"] += 1
 
 
-def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
+def _completed(note: str, page: _ParsedPage, title: str, records: list[str]) -> str:
     for name, text in page.sections.items():
         if not find_section(note, name):  # the sources stay last
             opening, sources, rest = note.rpartition("\n## Sources\n")
@@ -161,7 +168,7 @@ def _completed(note: str, page: Page, title: str, records: list[str]) -> str:
     return with_properties(note, {**more, "aliases": list(dict.fromkeys(aliases)) or None, _RECORD: records})
 
 
-def _cleaned(writer: Writer, properties: Mapping[str, object], file: Path, links: Links) -> dict[str, object]:
+def _cleaned(writer: Writer, properties: Mapping[str, object], file: Path, links: LinkRewriter) -> dict[str, object]:
     def clean(name: str, value: object) -> object:
         if isinstance(value, list):
             return [clean(name, item) for item in value]

@@ -1,4 +1,4 @@
-"""The few things that we ask of git, in the vault's folder. It never gets to ask anything back."""
+"""Commit and push our changes to a vault. Git commits whole files, so a note with others' changes is left alone."""
 
 import os
 import subprocess
@@ -13,11 +13,11 @@ from graphify.git import git_environment, is_in_git
 from graphify.learnings.state import State, write_state
 
 _TIMEOUT_SECONDS = 120
-_QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
+_NO_PROMPT = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 
 
-def note_their_changes(root: Path, state: State) -> None:
-    """Before we write. If the last run was killed, its answer stands, since its own changes would now look foreign."""
+def record_their_changes(root: Path, state: State) -> None:
+    """Record others' uncommitted changes. A killed run's record stands, as its changes would look foreign."""
     if state.theirs is None and is_in_git(root):
         with suppress(GraphifyError):
             state.theirs = [
@@ -26,17 +26,19 @@ def note_their_changes(root: Path, state: State) -> None:
             write_state(root, state)
 
 
-def note_our_changes(root: Path, state: State, files: Iterable[Path]) -> None:
+def record_our_changes(root: Path, state: State, files: Iterable[Path]) -> None:
+    """Record the digest of each note that we changed, so that a later change by others shows."""
     if state.theirs is not None:
         for file in files:
             if file.is_relative_to(root):
                 path = file.relative_to(root).as_posix()
                 state.uncommitted[path] = "" if path in state.theirs else _digest(file)
-        state.uncommitted, state.theirs = dict(sorted(state.uncommitted.items())), None
+        state.uncommitted = dict(sorted(state.uncommitted.items()))
+        state.theirs = None
 
 
 def commit_ours(root: Path, state: State, message: str) -> list[str] | None:
-    """The paths that were committed, or None if that failed. What is left is tried again next time."""
+    """Commit our notes and return their paths, or None on failure. What is left is tried again next time."""
     if not is_in_git(root):
         feedback.warn(f"{root}: is not in a git repository, so nothing is pushed")
         return None
@@ -56,6 +58,7 @@ def commit_ours(root: Path, state: State, message: str) -> list[str] | None:
 
 
 def push(root: Path) -> bool:
+    """Push, and return whether that worked. A failure is only a warning."""
     try:
         _git(root, "-c", "push.autoSetupRemote=true", "push", "--quiet")
     except GraphifyError as error:
@@ -71,14 +74,14 @@ def _digest(file: Path) -> str:
 
 
 def _changed_files(root: Path) -> dict[str, str]:
-    """The status letters of each file that differs from the last commit, by its path in the vault."""
+    """Return the status letters of each file that differs from the last commit, by its path in the vault."""
     prefix = _git(root, "rev-parse", "--show-prefix").removesuffix("\n")
     rows = _git(root, "--no-optional-locks", "status", "--porcelain", "-z", "-uall", "--no-renames", "--", ".")
     return {row[3:].removeprefix(prefix): row[:2] for row in rows.split("\0") if row}
 
 
 def _commit(root: Path, paths: Sequence[str], untracked: Sequence[str], message: str) -> None:
-    """Whatever else is staged stays staged, and a failure leaves the index as it was."""
+    """Commit only `paths`. Whatever else is staged stays staged, and a failure leaves the index as it was."""
     if untracked:
         _git(root, "add", "--intent-to-add", paths=untracked)
     try:
@@ -91,7 +94,7 @@ def _commit(root: Path, paths: Sequence[str], untracked: Sequence[str], message:
 
 
 def pull(root: Path) -> None:
-    """Never a merge, which could leave conflict marks in notes."""
+    """Fast-forward the vault. It never merges, which could leave conflict marks in notes."""
     _git(root, "pull", "--ff-only", "--no-rebase", "--no-autostash", "--quiet")
 
 
@@ -102,7 +105,7 @@ def _git(root: Path, *arguments: str, paths: Sequence[str] = ()) -> str:
             input=os.fsencode("\0".join(f":(literal){path}" for path in paths)),
             capture_output=True,
             cwd=root,
-            env=git_environment() | _QUIET,
+            env=git_environment() | _NO_PROMPT,
             timeout=_TIMEOUT_SECONDS,
             start_new_session=True,  # with no terminal, ssh and gpg cannot prompt either
         )

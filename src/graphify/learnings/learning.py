@@ -1,4 +1,4 @@
-"""What a learning is, whether it came as a marker or as JSON."""
+"""What a learning is, and how one is parsed from a `<!-- learning -->` marker or from JSON."""
 
 import json
 import re
@@ -31,6 +31,8 @@ _NEXT_LINE = re.compile(r"(?m)^\{")  # of some JSON lines, after one that is bad
 
 
 class Origin(NamedTuple):
+    """Where and when a learning was said."""
+
     file: str
     line: int
     time: datetime
@@ -38,7 +40,7 @@ class Origin(NamedTuple):
 
     @property
     def stamp(self) -> str:
-        """It sorts as time does."""
+        """The time in UTC, as text that sorts in time order."""
         return self.time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
     @property
@@ -47,6 +49,8 @@ class Origin(NamedTuple):
 
 
 class Learning(NamedTuple):
+    """Something that an agent marked as learned."""
+
     origin: Origin
     body: str
     topic: str = ""
@@ -64,16 +68,18 @@ class Learning(NamedTuple):
 
     @property
     def content(self) -> str:
-        """The same each time that this is said."""
+        """A digest that is the same each time that this is said."""
         return digest(self.topic, self.kind, self.body, self.agent, self.skill, self.change)
 
     @property
     def hash(self) -> str:
-        """Of this one time that it was said: going back to an earlier decision is news."""
+        """A digest of this one occurrence, since going back to an earlier decision is news."""
         return digest(self.content, self.origin.stamp if self.origin.dated else "")
 
 
 class Problem(NamedTuple):
+    """Something that could not be read or saved, and where it is."""
+
     file: str
     line: int | None
     message: str
@@ -81,21 +87,24 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Found:
+class FoundLearnings:
+    """The learnings and the problems in some transcripts or JSON."""
+
     learnings: list[Learning] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
 def digest(*parts: str) -> str:
+    """Return a short hash of the texts that ignores differences in white space."""
     return sha256("\0".join(" ".join(part.split()) for part in parts).encode(errors="replace")).hexdigest()[:16]
 
 
-def field_name(key: str) -> str | None:
+def _field_name(key: str) -> str | None:
     return _SPELLINGS.get(re.sub("[-_ ]", "", key.lower()))
 
 
-def from_fields(fields: Mapping[str, str], origin: Origin) -> Learning:
-    """A ValueError says what is wrong. It quotes no value, since none has been through the secret filter."""
+def _from_fields(fields: Mapping[str, str], origin: Origin) -> Learning:
+    """Validate the fields. A ValueError quotes no value, since none has been through the secret filter."""
     given = {name: unicodedata.normalize("NFC", fields.get(name, "").strip().strip("\"'`")) for name in FIELDS}
     if not (body := fields.get("body", "").strip()):
         raise ValueError("it has no body")
@@ -113,27 +122,29 @@ def from_fields(fields: Mapping[str, str], origin: Origin) -> Learning:
 
 
 def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
-    for one in allowed:
-        if one.replace("-", "") == re.sub("[-_ ]", "", value.lower()):
-            return one
+    for choice in allowed:
+        if choice.replace("-", "") == re.sub("[-_ ]", "", value.lower()):
+            return choice
     raise ValueError(f"its {name} must be one of {', '.join(allowed)}")
 
 
 def markers_in(text: str, origin: Origin) -> Iterator[Learning | Problem]:
-    text, at = text.replace("\r\n", "\n").replace("\r", "\n"), 0
+    """Yield a learning for each marker in an assistant's text, or a problem for one that is malformed."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    at = 0
     while opening := next(outside_code(_OPENING, text, at), None):
         at = opening.end()
         try:
             at = _end_of(text, at)
             inside = text[opening.end() : at]
             is_free = opening[0].endswith(":") and not re.search(r"(?im)^\s*topic\s*:", inside)
-            yield from_fields({"body": _unindented(inside)} if is_free else _marker_fields(inside), origin)
+            yield _from_fields({"body": _unindented(inside)} if is_free else _marker_fields(inside), origin)
         except ValueError as error:
             yield Problem(origin.file, origin.line, f"a marker is skipped: {error}")
 
 
 def _end_of(text: str, start: int) -> int:
-    """A body may hold an arrow, so a `-->` that ends its line is preferred to one that comes sooner."""
+    """Find a marker's end. A body may hold an arrow, so a `-->` that ends its line beats an earlier one."""
     # The second search is for a body that leaves a fence open.
     for edges in (outside_code(_EDGE, text, start), re.compile(_EDGE).finditer(text, start)):
         ends = []
@@ -149,10 +160,10 @@ def _end_of(text: str, start: int) -> int:
 
 
 def _marker_fields(inside: str) -> dict[str, str]:
-    """Lines after `body:` belong to it, unless they are plainly a field that is still missing."""
+    """Split a marker into fields. Lines after `body:` are body, unless they are plainly a missing field."""
     starts: dict[str, re.Match[str]] = {}
     for line in outside_code(_FIELD, inside):
-        name = field_name(line["key"])
+        name = _field_name(line["key"])
         is_plain = "body" not in starts or name == "summary" or len(line["value"].split()) == 1
         if name and name not in starts and is_plain:
             starts[name] = line
@@ -168,14 +179,15 @@ def _unindented(text: str) -> str:
     return f"{first.strip()}\n{dedent(rest)}".strip()
 
 
-def read_json(text: str) -> Found:
-    """One object, a list, `{"learnings": [...]}`, or any number of those in a row."""
-    found, now = Found(), datetime.now(UTC)
+def read_json(text: str) -> FoundLearnings:
+    """Read learnings from one object, a list, `{"learnings": [...]}`, or any number of those in a row."""
+    found = FoundLearnings()
+    now = datetime.now(UTC)
     for line, value in _json_values(text, found.problems):
         value = value.get("learnings", value) if isinstance(value, dict) else value
         for number, item in enumerate(value if isinstance(value, list) else [value], 1):
             try:
-                found.learnings.append(from_fields(_json_fields(item), Origin(_STDIN, line, now, dated=False)))
+                found.learnings.append(_from_fields(_json_fields(item), Origin(_STDIN, line, now, dated=False)))
             except ValueError as error:
                 which = f"item {number}" if isinstance(value, list) else "a learning"
                 found.problems.append(Problem(_STDIN, line, f"{which} is skipped: {error}"))
@@ -183,7 +195,7 @@ def read_json(text: str) -> Found:
 
 
 def _json_values(text: str, problems: list[Problem]) -> Iterator[tuple[int, object]]:
-    """Each with its line."""
+    """Yield each JSON value in the text, after its line number."""
     line, at, faults = 1, 0, 0
     found = _NEXT_VALUE.search(text)
     while found:
@@ -206,7 +218,7 @@ def _json_values(text: str, problems: list[Problem]) -> Iterator[tuple[int, obje
 def _json_fields(item: object) -> dict[str, str]:
     if not isinstance(item, dict):
         raise ValueError("it is not an object")
-    fields = {name: value for key, value in item.items() if (name := field_name(key)) and value is not None}
+    fields = {name: value for key, value in item.items() if (name := _field_name(key)) and value is not None}
     for name, value in fields.items():
         if not isinstance(value, str):
             raise ValueError(f"its {name} must be a string")

@@ -1,4 +1,7 @@
-"""The project's agents and skills, each of which owns a folder of what it has learned."""
+"""Save learnings to the project's agents and skills. Each owns a folder of them, which a section of its file lists.
+
+The sections have no delimiters and people write in them, so entries are changed one by one and all else stays.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -10,7 +13,7 @@ from urllib.parse import unquote
 
 from graphify.errors import GraphifyError
 from graphify.learnings.learning import STAMP, Learning
-from graphify.learnings.record import Record
+from graphify.learnings.record import LearningJournal
 from graphify.memory.filenames import kebab
 from graphify.memory.files import Files
 from graphify.memory.frontmatter import properties_of, with_properties
@@ -26,13 +29,15 @@ _RULE = r"\s*\n---+[ \t]*\n\s*"
 
 
 class Owner(NamedTuple):
+    """An agent or a skill, with the folder that holds its learnings."""
+
     file: str
     folder: str
     section: str  # of the file, where the folder is listed
 
     @property
     def link(self) -> str:
-        """From the file to the folder."""
+        """The folder's path, relative to the file."""
         return PurePosixPath(self.folder).relative_to(PurePosixPath(self.file).parent).as_posix()
 
 
@@ -59,6 +64,7 @@ Owners = dict[tuple[str, str], Owner]  # by "agent" or "skill", and name
 
 
 def find_owners(files: Files | None) -> Owners:
+    """Return the project's agents and hand-written skills, by role and name."""
     if not files:
         return {}
     owners: Owners = {}
@@ -72,38 +78,40 @@ def find_owners(files: Files | None) -> Owners:
     return owners
 
 
-def children_of(files: Files, owner: Owner) -> list[str]:
-    """The file names."""
+def _learning_files(files: Files, owner: Owner) -> list[str]:
+    """Return the names of the Markdown files in the owner's folder."""
     folder = files.root / owner.folder
     return sorted(file.name for file in folder.glob("*.md") if file.is_file() and not file.name.startswith("."))
 
 
 def title_from(name: str) -> str:
+    """Turn a name such as `error-handling.md` into a title."""
     return " ".join(word[:1].upper() + word[1:] for word in re.split("[-_ ]+", name.removesuffix(".md")))
 
 
-def summary_in(child: str) -> str:
+def _summary_in(child: str) -> str:
     with suppress(ValueError):
         if stated := properties_of(child).get(SUMMARY):
             return " ".join(str(stated).split())
     return summary_of(child)
 
 
-def add_child(record: Record, files: Files, owner: Owner, learning: Learning) -> str:
-    """Append to the owner's file on the topic, and give its path."""
+def add_to_owner(record: LearningJournal, files: Files, owner: Owner, learning: Learning) -> str:
+    """Append the learning to the owner's file on its topic, and return that file's path."""
     name, origin = kebab(learning.topic), learning.origin
-    names = (one for one in children_of(files, owner) if kebab(one.removesuffix(".md")) == name)
+    names = (child for child in _learning_files(files, owner) if kebab(child.removesuffix(".md")) == name)
     path = f"{owner.folder}/{next(names, f'{name}.md')}"
 
     def change(text: str) -> str:
-        saved = _saved_in(text)
-        last = max(reversed(saved), key=lambda one: one.stamp, default=_Saved("", "", ""))
+        _, *parts = _SAVED.split(text)
+        saved = list(map(_Saved, parts[::3], parts[1::3], parts[2::3]))
+        last = max(reversed(saved), key=lambda earlier: earlier.stamp, default=_Saved("", "", ""))
         is_return = origin.dated and origin.stamp > last.stamp and last.content != learning.content
-        if any(one.content == learning.content for one in saved) and not is_return:
+        if any(earlier.content == learning.content for earlier in saved) and not is_return:
             return text
         # A summary that we took from a body follows the newest body. One that someone wrote stays until they say so.
         old = properties_of(text).get(SUMMARY)
-        may_change = learning.summary or any(old == summary_of(one.body) for one in saved)
+        may_change = learning.summary or any(old == summary_of(earlier.body) for earlier in saved)
         if not old or (origin.stamp >= last.stamp and may_change):
             text = with_properties(text, {SUMMARY: learning.summary or summary_of(learning.body) or title_from(name)})
         mark = f"<!-- graphify {learning.content} {origin.stamp} -->"
@@ -115,13 +123,8 @@ def add_child(record: Record, files: Files, owner: Owner, learning: Learning) ->
     return path
 
 
-def _saved_in(child: str) -> list[_Saved]:
-    _, *parts = _SAVED.split(child)
-    return list(map(_Saved, parts[::3], parts[1::3], parts[2::3]))
-
-
 def _is_generated(files: Files, skill: PurePosixPath) -> bool:
-    """Such a skill is made from the memories, and a section of ours in it would stop that."""
+    """Return whether a skill is generated. A section of ours in it would stop its updates."""
     with suppress(GraphifyError):
         return skill.parent.name.startswith(GENERATED) and is_generated_skill(files.read(str(skill)) or "")
     return False
@@ -133,13 +136,14 @@ def _markdown(files: Files, pattern: str, name: str = "") -> Iterator[PurePosixP
             yield PurePosixPath(file.relative_to(files.root).as_posix())
 
 
-def rebuild_listing(record: Record, files: Files, owner: Owner, add_section: bool) -> None:
+def rebuild_listing(record: LearningJournal, files: Files, owner: Owner, add_section: bool) -> None:
+    """Update the owner's Knowledge Base or Accumulated Learnings to list each file in its folder."""
     if not (add_section or (files.root / owner.folder).is_dir()):
         return
-    children = {name: files.read(f"{owner.folder}/{name}") or "" for name in children_of(files, owner)}
+    children = {name: files.read(f"{owner.folder}/{name}") or "" for name in _learning_files(files, owner)}
 
     def retire(line: str) -> None:
-        """Someone may have worded this summary themselves."""
+        """Keep a replaced summary in the journal, since someone may have worded it themselves."""
         text = f"Until now, `{owner.file}` said: {record.writer.clean(line)}"
         record.add(text, text, "learnings")
 
@@ -152,7 +156,8 @@ def rebuild_listing(record: Record, files: Files, owner: Owner, add_section: boo
         old = text[span.start : span.end]
         if (new := _rebuilt(old, owner.link, children, retire)) == old:
             return text
-        above, below = text[: span.start].rstrip("\n") + "\n" + new.rstrip("\n") + "\n", text[span.end :]
+        above = text[: span.start].rstrip("\n") + "\n" + new.rstrip("\n") + "\n"
+        below = text[span.end :]
         return f"{above}\n{below}" if below else above
 
     files.edit(owner.file, change)
@@ -169,7 +174,7 @@ def _rebuilt(text: str, folder: str, children: Mapping[str, str], retire: Callab
             text = text[: entry.start] + re.sub(rf"\A(?:{_RULE}|\s*)", "", text[entry.end :])
     for name, child in children.items():
         if f"{folder}/{name}" not in unquote(text):
-            text = _with_entry(text, folder, name, for_instructions(summary_in(quotable(child))))
+            text = _with_entry(text, folder, name, for_instructions(_summary_in(quotable(child))))
     return text
 
 
@@ -183,12 +188,12 @@ def _entries(text: str, folder: str) -> list[_Entry]:
 
 
 def _summed_up(said: str, child: str, retire: Callable[[str], None]) -> str:
-    """What stands between an entry's heading and its link, with the file's summary in it."""
-    summary = summary_in(quotable(child))
-    if any(one in " ".join(said.split()) for one in (summary, for_instructions(summary))):
+    """Return the text between an entry's heading and its link, with the file's current summary in it."""
+    summary = _summary_in(quotable(child))
+    if any(form in " ".join(said.split()) for form in (summary, for_instructions(summary))):
         return said
     lines = [line for line in said.split("\n") if line.strip()]
-    earlier = [for_instructions(summary_in(quotable(part))) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
+    earlier = [for_instructions(_summary_in(quotable(part))) for part in re.split("(?m)^(?=<!-- graphify )", child)[1:]]
     if not (old := next((line for line in lines if line in earlier), None)):
         if len(lines) != 1 or quotable_body(said) != said:  # hidden text may not go to the journal
             return f"\n{for_instructions(summary)}{said}"
@@ -198,10 +203,10 @@ def _summed_up(said: str, child: str, retire: Callable[[str], None]) -> str:
 
 
 def _with_entry(text: str, folder: str, name: str, summary: str) -> str:
-    """In order of file name, and in the style of the others."""
+    """Add an entry in order of file name, and in the style of the others."""
     entries = _entries(text, folder)
     arrow = entries[0].arrow if entries else "→"
-    is_ruled = any(re.fullmatch(_RULE, text[one.end : other.start]) for one, other in pairwise(entries))
+    is_ruled = any(re.fullmatch(_RULE, text[first.end : second.start]) for first, second in pairwise(entries))
     gap = "\n\n---\n\n" if is_ruled else "\n\n"
     target = re.sub("[ ()%]", lambda found: f"%{ord(found[0]):02X}", f"{folder}/{name}")
     new = "\n".join(filter(None, [f"### {title_from(name)}", summary, f"{arrow} [Details]({target})"]))

@@ -1,4 +1,4 @@
-"""Which structural changes a learning calls for. None is made here: they wait for `approve`."""
+"""Propose the structural changes that learnings call for, and carry out those that are approved."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from graphify.errors import GraphifyError
 from graphify.inert import code
 from graphify.learnings.learning import NOTE, Learning, Problem, digest
 from graphify.learnings.owners import GENERATED, Owners, find_owners, title_from
-from graphify.learnings.record import Record
+from graphify.learnings.record import LearningJournal
 from graphify.learnings.state import (
     FOR_A_TASK,
     FOR_THE_WIKI,
@@ -36,7 +36,7 @@ from graphify.memory.writer import Writer
 from graphify.words import fold
 
 _FORBIDS = re.compile(r"(?i)\b(?:never|not|don['’]t)\b")
-# Folded, in English, Romanian, Turkish and Chinese.
+# Words of a rule, folded, in English, Romanian, Turkish and Chinese.
 _ABSOLUTE = r"\b(?:always|never|mereu|intotdeauna|niciodata|daima|asla|her zaman)\b|总是|始终|永远|绝不"
 _ORDER = re.compile(rf"(?:^|[,:] |\b(?:must|should|shall|we|so|and) )\W*(?:{_ABSOLUTE})")
 _HEDGE = re.compile(
@@ -49,31 +49,33 @@ _DOUBT = re.compile(r"\b(?:i think|i guess|i suspect|not sure|unsure|unconfirmed
 # What follows is the reason, and a firm rule may well have a likely one.
 _REASON = re.compile(r"\b(?:because|since|otherwise|or else|as (?:it|they)|deoarece|pentru ca|cunku)\b|因为|: | [-—] ")
 _NEW_FILES = {"agent": ".claude/agents/{}.md", "skill": ".claude/skills/{}/SKILL.md"}
-_SHARED = 0.6  # of the shorter text's words, since the review cuts what it quotes
+_MIN_OVERLAP = 0.6  # of the shorter text's words, since the review cuts what it quotes
 
 
 def proposal_id(change: str, *identity: str) -> str:
+    """Return an id that is the same each time that this change is proposed."""
     return digest(change, *identity)[:6]
 
 
 def decision_key(proposal: Proposal) -> str:
+    """Return the key of the journal entry that records the decision on a proposal."""
     return f"proposal {proposal.id}"
 
 
-def waiting(record: Record, progress: Progress) -> list[Proposal]:
-    """The best first. The journal has the last word: a run may have been killed, or a teammate may have decided."""
-    ranked = sorted(progress.proposals, key=lambda one: -one.score)
-    return [one for one in ranked if one.status == "waiting" and not record.has(decision_key(one))]
+def waiting(record: LearningJournal, progress: Progress) -> list[Proposal]:
+    """Return the undecided proposals, best first. The journal decides: a run may have died, or a teammate decided."""
+    ranked = sorted(progress.proposals, key=lambda proposal: -proposal.score)
+    return [proposal for proposal in ranked if proposal.status == "waiting" and not record.has(decision_key(proposal))]
 
 
-def propose(record: Record, progress: Progress, owners: Owners, learning: Learning, hashes: list[str]) -> None:
-    """`hashes` has one for each time that it was said."""
+def propose(record: LearningJournal, progress: Progress, owners: Owners, learning: Learning, hashes: list[str]) -> None:
+    """Queue the rule, agent or skill that a learning calls for. `hashes` has one for each time it was said."""
     change, topic = learning.change, kebab(learning.topic)
 
     def proposal(change: str, name: str, *identity: str) -> Proposal:
         return Proposal(proposal_id(change, *identity), change, name, learning.body, learning.origin.stamp)
 
-    if is_rule(learning):
+    if _is_rule(learning):
         _add_rule(record, progress, proposal("new-rule", topic, learning.body))
     elif change == "new-rule":
         feedback.warn(f"{topic}: is hedged, so it is not proposed as a rule")
@@ -96,39 +98,37 @@ def propose(record: Record, progress: Progress, owners: Owners, learning: Learni
 
 
 def _add(progress: Progress, new: Proposal) -> None:
-    old = next((one for one in progress.proposals if one.id == new.id), None)
+    old = next((proposal for proposal in progress.proposals if proposal.id == new.id), None)
     if old is None:
         progress.proposals.append(new)
     elif old.status == "waiting" and (old.time <= new.time or old.subject):  # someone's words, over the review's
         old.text, old.time, old.subject = new.text, new.time, ""
 
 
-def _add_rule(record: Record, progress: Progress, new: Proposal) -> None:
-    """Not one that was proposed before, or is a memory already, or was reversed since."""
-    writer, reversed_ones = record.writer, []
+def _add_rule(record: LearningJournal, progress: Progress, new: Proposal) -> None:
+    """Queue a rule, unless it was proposed before, is a memory already, or was reversed since."""
+    reversed_ones = []
     for old in progress.proposals:
         if old.change == "new-rule":
-            is_reversal = old.name == new.name and _is_reversal(old.text, new.text)
+            # A reversal is on the same matter, which only one of the two forbids. Otherwise both wait for the user.
+            is_opposite = bool(_FORBIDS.search(old.text)) != bool(_FORBIDS.search(new.text))
+            is_reversal = is_opposite and old.name == new.name and subject_words(old.text) == subject_words(new.text)
             if same(old.text, new.text) or (is_reversal and old.time > new.time):
                 return
             if is_reversal and old.status == "waiting":
                 reversed_ones.append(old)
-    progress.proposals = [one for one in progress.proposals if one not in reversed_ones]
-    if not surroundings(writer, new.text, writer.project).duplicate:
+    progress.proposals = [proposal for proposal in progress.proposals if proposal not in reversed_ones]
+    if not surroundings(record.writer, new.text, record.writer.project).duplicate:
         _add(progress, new)
 
 
-def _is_reversal(old: str, new: str) -> bool:
-    """The same matter, which only one of the two forbids. In any other case both wait for the user's decision."""
-    return subject_words(old) == subject_words(new) and bool(_FORBIDS.search(old)) != bool(_FORBIDS.search(new))
-
-
-def is_rule(learning: Learning) -> bool:
-    """A convention may have its always or never anywhere. Other kinds describe with them, so must give an order."""
+def _is_rule(learning: Learning) -> bool:
+    """Return whether a learning is worded as a rule. In doubt it is not, and the wiki still has it."""
     body = fold(re.sub(r"(?s)```.*?```|`[^`\n]*`", "code", learning.body))
     is_asked = learning.change == "new-rule"
     if _DOUBT.search(body) or (learning.kind in (NOTE, "bug-fix") and not is_asked):
         return False
+    # A convention may have its always or never anywhere. Other kinds describe with them, so must give an order.
     for sentence in re.split(r"(?<=[.!?;]) |。", " ".join(body.split())):
         word = re.search(_ABSOLUTE, sentence)
         if word and (is_asked or learning.kind == "convention" or _ORDER.search(sentence)):
@@ -140,21 +140,23 @@ def is_rule(learning: Learning) -> bool:
 
 @dataclass
 class Decisions:
+    """The proposals that were decided, those that still wait, and what went wrong."""
+
     decided: list[tuple[Proposal, str | None]] = field(default_factory=list)  # each with the file that holds it now
     proposals: list[Proposal] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status: str) -> Decisions:
-    """Without `ids`, all that wait."""
-    open_ones, result = waiting(record, progress), Decisions()
-    known = {one.id: one for one in progress.proposals}
+def decide(record: LearningJournal, progress: Progress, ids: Sequence[str] | None, status: str) -> Decisions:
+    """Approve or reject these proposals, or all that wait. Each step can be done twice, so a killed run is rerun."""
+    result = Decisions()
+    known = {proposal.id: proposal for proposal in progress.proposals}
     for wanted in ids or ():
         if wanted not in known:
             raise GraphifyError(f"no proposal has the id {wanted!r}; `graphify learnings scan` lists those that wait")
         if known[wanted].status not in ("waiting", status):
             raise GraphifyError(f"{wanted} was {known[wanted].status} already")
-    for proposal in open_ones:
+    for proposal in waiting(record, progress):
         if ids is None or proposal.id in ids:
             try:
                 result.decided.append((replace(proposal), _settle(record, proposal, status)))
@@ -164,14 +166,14 @@ def decide(record: Record, progress: Progress, ids: Sequence[str] | None, status
     return result
 
 
-def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
-    writer, path, where = record.writer, None, ""
+def _settle(record: LearningJournal, proposal: Proposal, status: str) -> str | None:
+    path, where = None, ""
     if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
         path = _write_note(record, proposal)
         record.touched.add(path)
-        where = f", now in {writer.link(path)}"
+        where = f", now in {record.writer.link(path)}"
     elif status == "approved":
-        path = _amend(writer, proposal)
+        path = _amend(record.writer, proposal)
         where = f", now in `{path}`"
     gap = "\n\n" if "\n" in proposal.text else " "
     # No copy should outlive `forget --purge`, and what the review worded is made of other notes.
@@ -184,10 +186,10 @@ def _settle(record: Record, proposal: Proposal, status: str) -> str | None:
     return path
 
 
-def _write_note(record: Record, proposal: Proposal) -> str:
+def _write_note(record: LearningJournal, proposal: Proposal) -> str:
     writer = record.writer
     if proposal.change in FOR_THE_WIKI:
-        sources = [link for one in proposal.evidence if (link := link_to(writer, one))]
+        sources = [link for item in proposal.evidence if (link := link_to(writer, item))]
         return write_page(writer, proposal.name, proposal.text, record.agent, sources, journal=False).path
     if proposal.change in FOR_A_TASK:
         return _add_task(record, proposal)
@@ -195,22 +197,23 @@ def _write_note(record: Record, proposal: Proposal) -> str:
 
 
 def link_to(writer: Writer, evidence: Evidence) -> str:
-    """Nothing if it is in no note, or that has gone."""
+    """Return a link to the evidence, or "" if it is in no note or that note is gone."""
     if not evidence.path or not writer.files.exists(writer.on_disk(evidence.path)):
         return ""
     return writer.link(evidence.path, f"#^{evidence.block}" if evidence.block else "")
 
 
 def evidence_key(proposal: Proposal) -> str:
+    """Return the key of the journal entry that lists a proposal's evidence."""
     return f"evidence {proposal.id}"
 
 
-def _add_task(record: Record, proposal: Proposal) -> str:
-    """A task is one line, so its origin is a journal entry with the evidence."""
+def _add_task(record: LearningJournal, proposal: Proposal) -> str:
+    """Add the proposal as a task. A task is one line, so it links to a journal entry with the evidence."""
     writer = record.writer
     if same := repeated(writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")):
         return same.path
-    lines = [link_to(writer, one) or f"{code(one.quote)} {one.observation}".strip() for one in proposal.evidence]
+    lines = [link_to(writer, item) or f"{code(item.quote)} {item.observation}".strip() for item in proposal.evidence]
     text = "\n".join([f"Evidence for `{proposal.name}`:", *map(list_item, dict.fromkeys(lines))])
     entry = record.add(evidence_key(proposal), text, "created")
     return add_task(writer, proposal.text, categories(writer.settings)[-1], f"{entry.path}#^{entry.block}").path
@@ -229,11 +232,12 @@ def _remember(writer: Writer, proposal: Proposal) -> str:
 
 
 def _amend(writer: Writer, proposal: Proposal) -> str:
-    """With no model at hand, the text is added as it was worded, and nothing that was there is rewritten."""
+    """Add the text to the agent's or skill's file as worded. With no model at hand, nothing there is rewritten."""
     # The folder may be another project's, or another repository may have taken its path.
     if not (files := writer.project_files) or writer.project != writer.own_project:
         raise GraphifyError("approve it from the project's folder")
-    role, body = "agent" if "agent" in proposal.change else "skill", contained(proposal.text)
+    role = "agent" if "agent" in proposal.change else "skill"
+    body = contained(proposal.text)
     owner = find_owners(files).get((role, proposal.name))
     path = owner.file if owner else _NEW_FILES[role].format(proposal.name)
     properties = {"name": proposal.name, "description": summary_of(body) or title_from(proposal.name)}
@@ -248,35 +252,37 @@ def _amend(writer: Writer, proposal: Proposal) -> str:
 
 
 def erase_from_queue(writer: Writer, memory: Memory) -> None:
-    """Call it while the note is there. One that was decided keeps its id, so that it does not return."""
-    state, said = read_state(writer.root), said_in(writer, memory)
+    """Remove a memory's text from proposals, before its note goes. A decided one keeps its id, not to return."""
+    state = read_state(writer.root)
     if not state.projects:
         return
-    words, sources = stems(f"{memory.title} {said}"), str(memory.properties.get("observations"))
+    said = said_in(writer, memory)
+    words = stems(f"{memory.title} {said}")
+    sources = str(memory.properties.get("observations"))
 
     def is_made_of_it(text: str) -> bool:
         own = stems(text)
-        return bool(own & words) and len(own & words) >= _SHARED * min(len(own), len(words))
+        return bool(own & words) and len(own & words) >= _MIN_OVERLAP * min(len(own), len(words))
 
     def scrubbed(proposals: list[Proposal]) -> Iterator[Proposal]:
-        for one in proposals:
+        for proposal in proposals:
             cites = any(
                 item.path == memory.path
                 or (item.observation and item.observation in sources)
                 or is_made_of_it(item.quote)
-                for item in one.evidence
+                for item in proposal.evidence
             )
-            if one.subject:  # in doubt it goes, since the next review finds whatever still has evidence
-                holds = cites or any(map(is_made_of_it, [one.subject, one.name, *one.text.split("\n")]))
+            if proposal.subject:  # in doubt it goes, since the next review finds whatever still has evidence
+                holds = cites or any(map(is_made_of_it, [proposal.subject, proposal.name, *proposal.text.split("\n")]))
             else:
-                is_reworded = bool(subject_words(said)) and subject_words(said) == subject_words(one.text)
-                holds = bool(said) and (said in one.text or is_reworded)
+                is_reworded = bool(subject_words(said)) and subject_words(said) == subject_words(proposal.text)
+                holds = bool(said) and (said in proposal.text or is_reworded)
             if cites:
-                one.evidence = []
+                proposal.evidence = []
             if not holds:
-                yield one
-            elif one.status != "waiting":
-                yield Proposal(one.id, one.change, "", "", "", one.status, marks=one.marks)
+                yield proposal
+            elif proposal.status != "waiting":
+                yield Proposal(proposal.id, proposal.change, "", "", "", proposal.status, marks=proposal.marks)
 
     for progress in state.projects.values():
         progress.proposals = list(scrubbed(progress.proposals))

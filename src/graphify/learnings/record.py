@@ -11,7 +11,9 @@ from graphify.memory.reader import Reader
 from graphify.memory.writer import Writer
 
 
-class Record:
+class LearningJournal:
+    """A project's journal entries, by key."""
+
     def __init__(self, writer: Writer, agent: str) -> None:
         self.writer, self.agent = writer, agent
         self.touched: set[str] = set()  # notes with our text in them, be it from a run that was killed
@@ -20,7 +22,7 @@ class Record:
         return block_id(key) in self._notes
 
     def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> Entry:
-        """Unless it is there already, on any day and for any agent."""
+        """Add an entry, unless one with this key exists on any day and for any agent."""
         if path := self._notes.get(block_id(key)):
             entry = Entry(path, block_id(key), added=False)
         else:
@@ -30,7 +32,7 @@ class Record:
         return entry
 
     def created(self, shown: str, day: str | None = None) -> None:
-        """Call it first: after a kill, a file that exists would not be known for a new one."""
+        """Record a new file, before writing it: after a kill, a file that exists would not be known as new."""
         self.add(f"created {shown}", shown, "created", day)
 
     @cached_property
@@ -39,19 +41,14 @@ class Record:
 
 
 def journal_blocks(reader: Reader, project: str) -> dict[str, str]:
-    """The note of each block id. The index would leave out those that are private."""
+    """Return the note of each block id in a project's journal. The index would leave out private ones."""
     notes: dict[str, str] = {}
-    for path in notes_in(reader, reader.settings.journal_folder, project=project):
+    top, project = reader.settings.journal_folder, project or reader.project
+    folder = reader.folder_in(top, project)
+    files = reader.index.files(folder=folder, markdown=True, hidden=None, not_research=reader.settings.research_folder)
+    for path, owner in sorted((file.path, file.project) for file in files):
+        if folder == top and owner != project and path.rpartition("/")[0] != top:
+            continue  # the global journal lies beside the projects' folders
         with suppress(GraphifyError):
             notes |= dict.fromkeys(re.findall(r"(?<=\s)\^([0-9a-f]{10})\b", reader.read_note(path)), path)
     return notes
-
-
-def notes_in(reader: Reader, top: str, hidden: bool = True, project: str = "") -> list[str]:
-    """The project's notes in the journal or wiki folder, where global ones lie beside the projects' folders."""
-    project = project or reader.project
-    folder = reader.folder_in(top, project)
-    research = reader.settings.research_folder
-    files = reader.index.files(folder=folder, markdown=True, hidden=None if hidden else False, not_research=research)
-    rows = sorted((file.path, file.project) for file in files)
-    return [path for path, owner in rows if folder != top or owner == project or path.rpartition("/")[0] == top]

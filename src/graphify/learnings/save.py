@@ -1,20 +1,20 @@
-"""Take learnings to where they belong.
+"""Save learnings to the journal, the wiki, and the agents and skills that they name.
 
 The journal, the page and an owner's file each know what they hold already. So the processed hashes only spare work,
 and are written last: after a kill or with the state lost, the same run again does just what is missing.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.learnings.learning import NOTE, STAMP, Found, Learning, Problem
-from graphify.learnings.owners import Owner, Owners, add_child, find_owners, rebuild_listing
+from graphify.learnings.learning import NOTE, STAMP, FoundLearnings, Learning, Problem
+from graphify.learnings.owners import Owner, Owners, add_to_owner, find_owners, rebuild_listing
 from graphify.learnings.proposals import propose, waiting
-from graphify.learnings.record import Record
+from graphify.learnings.record import LearningJournal
 from graphify.learnings.state import Progress, Proposal
 from graphify.memory.filenames import kebab
 from graphify.memory.frontmatter import properties_of
@@ -30,43 +30,49 @@ _AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not
 _LEARNED = rf", learned ({STAMP})"
 
 
-class Item(NamedTuple):
+class SavedItem(NamedTuple):
+    """A learning, with its occurrences and the files that hold it."""
+
     learning: Learning
     hashes: list[str]  # one for each time that it was said
     paths: tuple[str, ...] = ()  # where it was saved
 
 
 @dataclass
-class Report:
-    items: list[Item] = field(default_factory=list)
-    known: int = 0  # how many were saved before
-    proposals: list[Proposal] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+class SaveReport:
+    """What a scan found, or what a save did."""
+
+    items: list[SavedItem]
+    known: int  # how many were saved before
+    proposals: list[Proposal]
+    problems: list[Problem]
 
 
-def scan(record: Record, progress: Progress, found: Found) -> Report:
-    """What is not yet processed: cleaned, each thing once, and oldest first."""
-    report, processed = Report(problems=list(found.problems)), set(progress.processed)
-    items: dict[str, Item] = {}
+def scan(record: LearningJournal, progress: Progress, found: FoundLearnings) -> SaveReport:
+    """Return the learnings that are not yet processed: cleaned, each once, and oldest first."""
+    problems = list(found.problems)
+    processed = set(progress.processed)
+    items: dict[str, SavedItem] = {}
     known = set()
-    for raw in sorted(found.learnings, key=lambda one: one.origin.stamp):
+    for raw in sorted(found.learnings, key=lambda marked: marked.origin.stamp):
         if raw.hash in processed:
             known.add(raw.content)
             continue
         try:
             learning = _cleaned(record.writer, raw)
         except GraphifyError as error:
-            report.problems.append(Problem(raw.origin.file, raw.origin.line, f"a marker is skipped: {error}"))
+            problems.append(Problem(raw.origin.file, raw.origin.line, f"a marker is skipped: {error}"))
             continue
-        earlier = items.pop(learning.content, Item(learning, []))
-        items[learning.content] = Item(learning, list(dict.fromkeys([*earlier.hashes, raw.hash])))
-    report.items, report.known, report.proposals = list(items.values()), len(known), waiting(record, progress)
-    return report
+        earlier = items.pop(learning.content, SavedItem(learning, []))
+        items[learning.content] = SavedItem(learning, list(dict.fromkeys([*earlier.hashes, raw.hash])))
+    return SaveReport(list(items.values()), known=len(known), proposals=waiting(record, progress), problems=problems)
 
 
-def save(record: Record, progress: Progress, found: Found) -> Report:
-    writer, report = record.writer, scan(record, progress, found)
-    owners, pending, report.items = find_owners(writer.project_files), report.items, []
+def save(record: LearningJournal, progress: Progress, found: FoundLearnings) -> SaveReport:
+    """Save each new learning, queue the proposals that it calls for, and rebuild the listings."""
+    report = scan(record, progress, found)
+    owners = find_owners(record.writer.project_files)
+    pending, report.items = report.items, []
     for learning, hashes, _ in feedback.track(pending, "Saving learnings", len(pending)):
         try:
             paths, is_new = _save_one(record, owners, learning)
@@ -77,7 +83,7 @@ def save(record: Record, progress: Progress, found: Found) -> Report:
         # What was there already evicts nothing, or a long history would go round and round.
         progress.mark(hashes, evict=is_new)
         if is_new:
-            report.items.append(Item(learning, hashes, paths))
+            report.items.append(SavedItem(learning, hashes, paths))
         else:
             report.known += 1
     _rebuild(record, owners, {owner for item in pending for owner in _owners_of(item.learning, owners)})
@@ -95,15 +101,15 @@ def _cleaned(writer: Writer, raw: Learning) -> Learning:
 
 
 def _owners_of(learning: Learning, owners: Owners) -> list[Owner]:
-    return [owners[one] for one in learning.owners if one in owners and learning.change not in _AMENDMENTS]
+    return [owners[key] for key in learning.owners if key in owners and learning.change not in _AMENDMENTS]
 
 
-def _route(record: Record, owners: Owners, learning: Learning) -> tuple[str, list[tuple[str, str]]]:
-    """The key of its journal entry, and which of the owners that it names there were when it was first saved.
+def _route(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[str, list[tuple[str, str]]]:
+    """Return a learning's journal key, and which of the owners that it names existed when it was first saved.
 
     The key records them, so that an agent made or removed since does not send it to a second place.
     """
-    now = [one for one in learning.owners if one in owners]
+    now = [owner for owner in learning.owners if owner in owners]
     routes = [
         (" ".join(["learning", learning.content, *(role for role, _ in some)]), some)
         for some in (now, [], learning.owners, learning.owners[:1], learning.owners[1:])
@@ -111,10 +117,11 @@ def _route(record: Record, owners: Owners, learning: Learning) -> tuple[str, lis
     return next((route for route in routes if record.has(route[0])), routes[0])
 
 
-def _save_one(record: Record, owners: Owners, learning: Learning) -> tuple[tuple[str, ...], bool]:
-    """The files that hold it, and whether any had to be written."""
-    writer, day, (key, keepers) = record.writer, learning.origin.day, _route(record, owners, learning)
-    own = _owners_of(learning, {one: owners[one] for one in keepers if one in owners})
+def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[tuple[str, ...], bool]:
+    """Save a learning. Return the files that hold it, and whether any had to be written."""
+    writer, day = record.writer, learning.origin.day
+    key, keepers = _route(record, owners, learning)
+    own = _owners_of(learning, {keeper: owners[keeper] for keeper in keepers if keeper in owners})
     is_truth = not keepers and learning.kind not in _NARRATIVE and learning.change not in _AMENDMENTS
     page = page_path(writer, learning.topic) if is_truth else None
     for role, name in learning.owners:
@@ -126,34 +133,28 @@ def _save_one(record: Record, owners: Owners, learning: Learning) -> tuple[tuple
     try:
         subject = writer.link(page) if page else f"`{learning.topic}`"
         tags = ["learning"] if learning.kind == NOTE else ["learning", learning.kind]
-        entry = record.add(key, _entry_text(learning, subject), "learnings", day, tags)
+        details = ", ".join([learning.kind, *(f"{role} {name}" for role, name in learning.owners)])
+        gap = "\n\n" if "\n" in learning.body else " "
+        text = learning.body if learning.kind == NOTE else f"{subject} ({details}):{gap}{learning.body}"
+        entry = record.add(key, text, "learnings", day, tags)
         if learning.doc_impact != "none":
             text = f"Doc impact of {subject}: {learning.doc_impact}"
             record.add(f"impact {learning.content}", text, "summary", day)
         paths = [entry.path]
-        if page and update_page(record, learning, page, entry):
+        if page and _update_page(record, learning, page, entry):
             paths.append(page)
         elif page and entry.added:
             feedback.warn(f"{page}: has something newer, so the learning of {day} is only in the journal")
         if files := writer.project_files:
-            paths += [add_child(record, files, owner, learning) for owner in own]
+            paths += [add_to_owner(record, files, owner, learning) for owner in own]
         return tuple(paths), bool(writer.changed)
     finally:
         writer.changed.update(earlier)
 
 
-def _entry_text(learning: Learning, subject: str) -> str:
-    if learning.kind == NOTE:
-        return learning.body
-    owners = [f"{role} {name}" for role, name in learning.owners]
-    gap = "\n\n" if "\n" in learning.body else " "
-    return f"{subject} ({', '.join([learning.kind, *owners])}):{gap}{learning.body}"
-
-
-def _rebuild(record: Record, owners: Owners, named: set[Owner]) -> None:
-    """At every save, so that files changed by hand show too. One that cannot be rebuilt is tried again next time."""
-    writer = record.writer
-    if not (files := writer.project_files):
+def _rebuild(record: LearningJournal, owners: Owners, named: set[Owner]) -> None:
+    """Rebuild every listing, so that edits by hand show too. One that fails is tried again at the next save."""
+    if not (files := record.writer.project_files):
         return
     for owner in owners.values():
         try:
@@ -164,8 +165,8 @@ def _rebuild(record: Record, owners: Owners, named: set[Owner]) -> None:
         feedback.warn(". ".join(advice))
 
 
-def update_page(record: Record, learning: Learning, path: str, entry: Entry) -> bool:
-    """False if the page has something newer."""
+def _update_page(record: LearningJournal, learning: Learning, path: str, entry: Entry) -> bool:
+    """Put a learning on its wiki page, or return False if the page has something newer."""
     writer, origin = record.writer, learning.origin
     note = writer.read_note(path)
     said = re.findall(rf"#\^{entry.block}\b.*{_LEARNED}", note)
@@ -181,6 +182,7 @@ def update_page(record: Record, learning: Learning, path: str, entry: Entry) -> 
 
 
 def _is_newer(writer: Writer, path: str, note: str, learning: Learning) -> bool:
+    """Compare by the times in the page's own Sources, so that the newest wins on any machine, in any order."""
     if not section(note, *CURRENT_STATE):
         return False
     origin, sources = learning.origin, section(note, "Sources")

@@ -18,6 +18,8 @@ FROM_REVIEW = ("workflow-fix", *FOR_THE_WIKI, *FOR_A_TASK)
 
 @dataclass(frozen=True)
 class Evidence:
+    """A quote that supports a proposal, and where it is from."""
+
     quote: str  # plain text, which must not be taken for Markdown or HTML
     path: str = ""  # of a note
     block: str = ""  # in that note
@@ -26,6 +28,8 @@ class Evidence:
 
 @dataclass
 class Proposal:
+    """A suggested rule, skill, agent, page or task, which the user approves or rejects."""
+
     id: str
     change: str
     name: str  # of the skill or agent; for the others, their topic
@@ -45,7 +49,7 @@ class Proposal:
 
 @dataclass
 class Progress:
-    """Of one project."""
+    """One project's processed learnings and its proposals."""
 
     processed: list[str] = field(default_factory=list)  # oldest first
     workflows: dict[str, str] = field(default_factory=dict)  # the hash of each one's first sighting
@@ -59,6 +63,8 @@ class Progress:
 
 @dataclass
 class State:
+    """Each project's progress, and the notes that are not yet committed."""
+
     projects: dict[str, Progress] = field(default_factory=dict)
     uncommitted: dict[str, str] = field(default_factory=dict)  # the digest of each note as we left it
     theirs: list[str] | None = None  # during a run: the notes with others' uncommitted changes
@@ -68,6 +74,7 @@ class State:
 
 
 def read_state(root: Path) -> State:
+    """Return the vault's state. A damaged file gives an empty one, with a warning."""
     try:
         return read_state_file(_file(root), STATE_VERSION, _state) or State()
     except DamagedError as error:
@@ -76,6 +83,7 @@ def read_state(root: Path) -> State:
 
 
 def write_state(root: Path, state: State) -> None:
+    """Store the vault's state. The caller holds the vault's lock."""
     write_state_file(_file(root), STATE_VERSION, asdict(state))
 
 
@@ -84,26 +92,25 @@ def _file(root: Path) -> Path:
 
 
 def _state(stored: dict[str, Any]) -> State:
-    projects = {name: _progress(one) for name, one in stored["projects"].items()}
+    projects = {}
+    for name, project in stored["projects"].items():
+        processed, workflows = _texts(project["processed"]), _pairs(project["workflows"])
+        proposals = list(map(_proposal, project["proposals"]))
+        projects[name] = Progress(processed, workflows, proposals, folder=str(project.get("folder", "")))
     theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
     return State(projects, _pairs(stored["uncommitted"]), theirs)
-
-
-def _progress(stored: dict[str, Any]) -> Progress:
-    proposals = list(map(_proposal, stored["proposals"]))
-    return Progress(_texts(stored["processed"]), _pairs(stored["workflows"]), proposals, str(stored.get("folder", "")))
 
 
 def _proposal(stored: dict[str, Any]) -> Proposal:
     if stored["change"] not in (*CHANGES, *FROM_REVIEW):
         raise ValueError
-    evidence = [Evidence(**_pairs(one)) for one in stored.pop("evidence", [])]
+    evidence = [Evidence(**_pairs(item)) for item in stored.pop("evidence", [])]
     score, marks = float(stored.pop("score", Proposal.score)), _texts(stored.pop("marks", []))
     return Proposal(**_pairs(stored), score=score, evidence=evidence, marks=marks)
 
 
 def _texts(stored: object) -> list[str]:
-    if not isinstance(stored, list) or not all(isinstance(one, str) for one in stored):
+    if not isinstance(stored, list) or not all(isinstance(item, str) for item in stored):
         raise TypeError
     return stored
 

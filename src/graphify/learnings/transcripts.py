@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from graphify.learnings.learning import Found, Learning, Origin, Problem, markers_in
+from graphify.learnings.learning import FoundLearnings, Learning, Origin, Problem, markers_in
 from graphify.memory.projects import find_checkout
 
 _MAX_LINE_MB = 32
@@ -19,7 +19,7 @@ _OPENING_LINES = 50  # among which a transcript says where its session began
 
 
 def project_transcripts(vault: Path, folder: Path | None = None) -> list[Path]:
-    """Of the sessions that began in this project's folder or below it, and of their subagents."""
+    """Return the transcripts of sessions begun in or below this project's folder, subagents' too."""
     here = Path(os.path.realpath(folder or "."))
     checkout = find_checkout(here, vault)
     root = checkout.root if checkout else here
@@ -38,9 +38,9 @@ def project_transcripts(vault: Path, folder: Path | None = None) -> list[Path]:
     return [file for folder in folders for file in sorted(folder.rglob("*.jsonl")) if is_ours(file, folder)]
 
 
-def read_transcripts(paths: Iterable[Path]) -> Found:
-    """A folder stands for the transcripts in it."""
-    found = Found()
+def read_transcripts(paths: Iterable[Path]) -> FoundLearnings:
+    """Return the learnings in these transcripts. A folder stands for the transcripts in it."""
+    found = FoundLearnings()
     files = (file for path in paths for file in (sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]))
     for file in dict.fromkeys(files):
         try:
@@ -55,7 +55,8 @@ def read_transcripts(paths: Iterable[Path]) -> Found:
 
 
 def _read(file: Path) -> Iterator[Learning | Problem]:
-    written, bad = datetime.fromtimestamp(file.stat().st_mtime, UTC), []
+    written = datetime.fromtimestamp(file.stat().st_mtime, UTC)
+    bad = []
     with file.open("rb") as stream:
         for number, line in enumerate(_lines(stream), 1):
             if line is None:
@@ -67,7 +68,9 @@ def _read(file: Path) -> Iterator[Learning | Problem]:
             if (record := _record(line)) is None:
                 bad.append(number)
                 continue
-            time = _time_of(record)
+            time = None
+            with suppress(ValueError, OverflowError, OSError):
+                time = datetime.fromisoformat(str(record.get("timestamp"))).astimezone()
             for text in _assistant_texts(record):
                 yield from markers_in(text, Origin(str(file), number, time or written, dated=bool(time)))
     if bad:
@@ -76,7 +79,7 @@ def _read(file: Path) -> Iterator[Learning | Problem]:
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes | None]:
-    """None for one that is too long to hold."""
+    """Yield each line, or None for one that is too long to hold."""
     most = _MAX_LINE_MB << 20
     while line := stream.readline(most):
         is_whole = True
@@ -92,14 +95,8 @@ def _record(line: bytes) -> dict[str, Any] | None:
     return None
 
 
-def _time_of(record: dict[str, Any]) -> datetime | None:
-    with suppress(ValueError, OverflowError, OSError):
-        return datetime.fromisoformat(str(record.get("timestamp"))).astimezone()
-    return None
-
-
 def _assistant_texts(record: dict[str, Any]) -> list[str]:
-    """Other types of line repeat messages, prompts and hook output."""
+    """Return what the assistant said in a line. Other types of line repeat messages, prompts and hook output."""
     message = record.get("message")
     if not isinstance(message, dict) or record.get("type", message.get("role")) != "assistant":
         return []
@@ -110,7 +107,7 @@ def _assistant_texts(record: dict[str, Any]) -> list[str]:
 
 
 def _slug(folder: Path) -> str:
-    """The client counts in UTF-16, where an emoji is two characters."""
+    """Return the client's name for a project's folder. It counts in UTF-16, where an emoji is two characters."""
     return re.sub("[^A-Za-z0-9]", lambda other: "--" if other[0] > "\uffff" else "-", str(folder))
 
 

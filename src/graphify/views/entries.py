@@ -1,4 +1,4 @@
-"""A pattern or gotcha as an entry of a claude-learn file."""
+"""Choose the memories that generated files show, and fit their text in so that it stays text."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -14,7 +14,7 @@ from graphify.memory.writer import Writer
 from graphify.views.ledger import Label
 
 MAX_ENTRIES = 40  # in one file
-_READ = 20_000  # characters of a note, which is more than any view shows
+_READ = 20_000  # characters of a note, which is more than any generated file shows
 OPENING_HEADING = re.compile(r"(?i)\A## (?:Description|Problem)\s*\n")
 _MAX_FIELD = 2000  # characters
 _EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
@@ -26,6 +26,8 @@ _ESCAPED = re.compile(rf"^(\s*)\\(?=\\*{_STRUCTURE})")
 
 
 class Row(NamedTuple):
+    """What the index knows of a memory. It is read at every write, so it needs no note and little JSON."""
+
     path: str
     digest: str
     type: str
@@ -37,21 +39,25 @@ class Row(NamedTuple):
     is_global: bool
 
 
-class View(NamedTuple):
+class PlannedFile(NamedTuple):
+    """A file to generate. Its text is only worked out if `inputs` has changed."""
+
     path: str  # in the project
     memories: int  # with those that there is no room for
     inputs: str  # a digest of all that the text depends on
     text: Callable[[], str]
 
 
-class Entry(NamedTuple):
+class RuleEntry(NamedTuple):
+    """A memory as an entry of a rule file."""
+
     type: str
     text: str
     example_at: str
 
 
 def own_rows(writer: Writer) -> list[Row]:
-    """The active memories of the folder's project and the global ones, the most important first."""
+    """Return the active memories of the folder's project and the global ones, the most important first."""
     index, settings = writer.index, writer.settings
     slug, named = cache(kebab), cache(project_named)
     spellings = spellings_of(index, writer.own_project)
@@ -64,7 +70,7 @@ def own_rows(writer: Writer) -> list[Row]:
 
 
 def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
-    """Each memory with what it says. A note may be written by hand, and a view may be committed, hence the filter."""
+    """Return each memory with its text, filtered: a note may be hand-written, and a generated file committed."""
     found = find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
     memories = {memory.path: memory for memory in found}
     return [
@@ -75,12 +81,14 @@ def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
 
 
 def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
+    """Return those of the ids that no note of the vault has."""
     rows = writer.index.property_values("id", lower=True).items()
     known = {str(name).lower() for row in rows for name in row if name not in (None, "")}
-    return {one for one in ids if one.lower() not in known}
+    return {memory_id for memory_id in ids if memory_id.lower() not in known}
 
 
-def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
+def entry_for(writer: Writer, memory: Memory, said: str) -> RuleEntry:
+    """Write a pattern or gotcha as an entry of a claude-learn file."""
     rest, solution = without_section(said, "Solution")
     text, example = without_section(rest, "Example")
     if not (parts := _EXAMPLE.fullmatch(example)):  # written by hand, in a form of its own
@@ -109,11 +117,11 @@ def entry_for(writer: Writer, memory: Memory, said: str) -> Entry:
         lines += ["", f"**Tags**: {', '.join(tags)}"]
     # The client leaves comments out, so the label costs the agent nothing.
     lines += ["", f"<!-- {Label(memory.id, memory.project == GLOBAL, memory.importance)} -->"]
-    return Entry(memory.type, "\n".join(lines), place)
+    return RuleEntry(memory.type, "\n".join(lines), place)
 
 
 def without_section(text: str, title: str) -> tuple[str, str]:
-    """The text without a section, and that section."""
+    """Return the text without a section, and that section."""
     text = f"\n{text}\n"
     if not (span := find_section(text, title)):
         return text.strip(), ""
@@ -128,7 +136,7 @@ def _field(name: str, text: str) -> str:
 
 
 def fenced(lines: Sequence[str]) -> list[bool]:
-    """Which lines are code, with their fences. A fence that nobody closed is none, so it swallows no entry."""
+    """Return for each line whether it is code or a fence. An unclosed fence is none, so it swallows no entry."""
     inside, at = [False] * len(lines), 0
     open_until: dict[str, int] = {}  # by fence: how far a search for its end has failed, which need not be repeated
     while at < len(lines):
@@ -144,31 +152,34 @@ def fenced(lines: Sequence[str]) -> list[bool]:
 
 
 def with_prose_changed(text: str, change: Callable[[str], str]) -> str:
-    """`change` is given each line that is not code."""
+    """Apply `change` to each line that is not code."""
     lines = text.split("\n")
     return "\n".join(line if code else change(line) for line, code in zip(lines, fenced(lines), strict=True))
 
 
 def escaped(text: str) -> str:
+    """Escape what could be taken for a rule file's own structure."""
     return with_prose_changed(text, lambda line: _TO_ESCAPE.sub(r"\1\\", line))
 
 
 def unescaped(text: str) -> str:
+    """Undo `escaped`."""
     return with_prose_changed(text, lambda line: _ESCAPED.sub(r"\1", line))
 
 
 def for_skill(line: str) -> str:
-    """In a skill, the client fills in arguments and variables, and runs what follows a `!`."""
+    """Defuse a line for a skill, where the client fills in arguments and variables and runs what follows `!`."""
     line = re.sub(r"(?<!\\)\\*+\$(?=ARGUMENTS|\d)", r"\\$", line).replace("${CLAUDE_", "$\\{CLAUDE_")
     return re.sub(r"(?<=!)(?=`)|(?<=```)(?=!)", " ", line)
 
 
 def shortened(text: str, most: int) -> str:
+    """Cut the text to `most` characters, and mark the cut."""
     return text if len(text) <= most else f"{text[:most].rstrip()} […]"
 
 
 def _end_of(lines: Sequence[str], start: int, fence: str) -> tuple[int, bool]:
-    """The line at which the search stopped, and whether that closes the fence."""
+    """Return the line at which the search for a fence's end stopped, and whether that closes the fence."""
     past_an_entry = False
     for at in range(start + 1, len(lines)):
         past_an_entry |= lines[at].startswith("**Example**")

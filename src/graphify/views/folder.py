@@ -1,4 +1,4 @@
-"""Put views into a project's `.claude/`, and never over anything that the vault does not hold."""
+"""Put generated files in a project's `.claude/`, out of git's sight, and never over what the vault does not hold."""
 
 import os
 import re
@@ -18,7 +18,7 @@ from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise
 from graphify.settings import find_vault
 from graphify.ties import EVERYWHERE, read_ties, tied_to
-from graphify.views.entries import View, unknown_ids
+from graphify.views.entries import PlannedFile, unknown_ids
 from graphify.views.ledger import FORMAT, LABEL_LINE, LABEL_TAIL, Ledger, digest, label_in, mark_of, marked
 
 Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
@@ -37,6 +37,8 @@ class Outcome:
 
 
 class ProjectFolder:
+    """The generated files of the project that a writer is in."""
+
     def __init__(self, writer: Writer, purging: bool = False) -> None:
         if not writer.project_files:
             raise GraphifyError("this folder is in no project; run this in the project that the files are for")
@@ -47,12 +49,14 @@ class ProjectFolder:
     def is_shared(self, pattern: str) -> bool:
         return self.ledger.shared.get(pattern) == self.writer.own_project
 
-    def update(self, pattern: str, views: Sequence[View], asked: bool = True) -> list[Outcome]:
-        """Make the files of this pattern be these views. Unless `asked`, others' files go unmentioned if they can."""
+    def update(self, pattern: str, planned_files: Sequence[PlannedFile], asked: bool = True) -> list[Outcome]:
+        """Write these files and remove the pattern's others. Unless `asked`, foreign ones go unmentioned."""
         ignored = not self.is_shared(pattern)
         try:
-            outcomes = [Outcome(view.path, self._put(view, ignored), view.memories) for view in views]
-            for path, text in self._others(pattern, views):
+            outcomes = [
+                Outcome(planned.path, self._put(planned, ignored), planned.memories) for planned in planned_files
+            ]
+            for path, text in self._others(pattern, planned_files):
                 if (asked or mark_of(text) or digest(text) in self.ledger.imported) and self._may_replace(path, text):
                     self._remove(path)
                     outcomes.append(Outcome(path, "removed", 0))
@@ -65,41 +69,42 @@ class ProjectFolder:
             self.ledger.save()
         return sorted(outcomes)
 
-    def survey(self, pattern: str, views: Sequence[View]) -> list[Outcome]:
-        """What `update` would find. It changes nothing."""
+    def survey(self, pattern: str, planned_files: Sequence[PlannedFile]) -> list[Outcome]:
+        """Return what `update` would find, and change nothing."""
         outcomes = [
             Outcome(path, "kept" if self._objection(text) else "outdated", 0)
-            for path, text in self._others(pattern, views)
+            for path, text in self._others(pattern, planned_files)
         ]
-        for view in views:
-            outcomes.append(Outcome(view.path, self._status_of(view), view.memories))
+        for planned in planned_files:
+            status: Status
+            if (old := self._read(planned.path)) is None:
+                status = "missing"
+            elif self._objection(old):
+                status = "kept"
+            else:
+                status = "current" if old == marked(planned.text()) else "outdated"
+            outcomes.append(Outcome(planned.path, status, planned.memories))
         return sorted(outcomes)
 
-    def _status_of(self, view: View) -> Status:
-        if (text := self._read(view.path)) is None:
-            return "missing"
-        if self._objection(text):
-            return "kept"
-        return "current" if text == marked(view.text()) else "outdated"
-
-    def _put(self, view: View, ignored: bool) -> Status:
-        old, inputs = self._read(view.path), digest(view.inputs, FORMAT, __version__)
+    def _put(self, planned: PlannedFile, ignored: bool) -> Status:
+        old = self._read(planned.path)
+        inputs = digest(planned.inputs, FORMAT, __version__)
         mark = mark_of(old or "")
         if mark and ignored:  # even one that was edited still shows memories
-            set_ignored(self.files.locate(view.path), ignored=True)
-        if mark and mark.intact and self.ledger.written.get(view.path) == [inputs, mark.digest]:
+            set_ignored(self.files.locate(planned.path), ignored=True)
+        if mark and mark.intact and self.ledger.written.get(planned.path) == [inputs, mark.digest]:
             return "unchanged"
-        if old is not None and not self._may_replace(view.path, old):
+        if old is not None and not self._may_replace(planned.path, old):
             return "kept"
-        new = marked(view.text())
+        new = marked(planned.text())
         if old and not mark:  # an edit would keep its byte-order mark, which stands in the frontmatter's way
-            self._remove(view.path)
+            self._remove(planned.path)
         if ignored:
-            set_ignored(self.files.locate(view.path), ignored=True)
+            set_ignored(self.files.locate(planned.path), ignored=True)
         # Whoever wrote to the file just now has the last word.
-        changed = self.files.edit(view.path, lambda text: new if text in (old, "") else text, "")
+        changed = self.files.edit(planned.path, lambda text: new if text in (old, "") else text, "")
         if made := mark_of(new):
-            self.ledger.written[view.path] = [inputs, made.digest]
+            self.ledger.written[planned.path] = [inputs, made.digest]
         return "written" if changed else "unchanged"
 
     def _may_replace(self, path: str, text: str) -> bool:
@@ -127,9 +132,9 @@ class ProjectFolder:
             return "it shows memories that this vault lacks; delete it, or bring them in with `graphify import {}`"
         return ""
 
-    def _others(self, pattern: str, views: Sequence[View]) -> list[tuple[str, str]]:
-        """The files that fit the pattern and are no view now. A skill that someone wrote is none of our business."""
-        wanted = {view.path.casefold() for view in views}
+    def _others(self, pattern: str, planned_files: Sequence[PlannedFile]) -> list[tuple[str, str]]:
+        """Return the pattern's other files with their texts, except skills that someone wrote."""
+        wanted = {planned.path.casefold() for planned in planned_files}
         paths = sorted(file.relative_to(self.root).as_posix() for file in self.root.glob(pattern) if file.is_file())
         texts = [(path, self._read(path) or "") for path in paths if normalise(path).casefold() not in wanted]
         return [
@@ -141,7 +146,7 @@ class ProjectFolder:
     def _read(self, path: str) -> str | None:
         try:
             return self.files.read(path)
-        except GraphifyError as error:  # it is nobody's view, and `import` will say what is wrong with it
+        except GraphifyError as error:  # it is no generated file, and `import` will say what is wrong with it
             return str(error)
 
     def _remove(self, path: str) -> None:
@@ -158,38 +163,39 @@ class ProjectFolder:
 
 
 def is_generated_skill(text: str) -> bool:
-    """By graphify or by claude-recall."""
+    """Return whether graphify or claude-recall generated this skill."""
     return bool(mark_of(text) or re.search(r"(?m)^source: *[\"']?claude-recall\b", split_note(text)[0]))
 
 
 def is_set_up(folder: Path, vault: Path) -> bool:
-    """Whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
+    """Return whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
     ties = read_ties()
     if not (tied := tied_to(folder, ties) or ties.get(EVERYWHERE)):
         return False
-    return vault in {Path(os.path.realpath(one)) for one in (tied, find_vault(folder=folder)) if one}
+    return vault in {Path(os.path.realpath(path)) for path in (tied, find_vault(folder=folder)) if path}
 
 
-def tracked_views(root: Path, pattern: str) -> set[str]:
-    """The files of this pattern that git has committed or staged. `.claude/` may be a repository of its own."""
+def tracked_by_git(root: Path, pattern: str) -> set[str]:
+    """Return the pattern's files that git has committed or staged. `.claude/` may be a repository of its own."""
     if not (root / ".claude").is_dir():
         return set(tracked_files(root, pattern))
     return {f".claude/{path}" for path in tracked_files(root / ".claude", pattern.removeprefix(".claude/"))}
 
 
-def git_cannot_say(root: Path) -> bool:
-    """Whether files may be tracked here although git lists none, since it is missing or refuses the repository."""
+def is_tracking_unknown(root: Path) -> bool:
+    """Return whether files may be tracked although git lists none, as it is missing or refuses the repository."""
     if not is_in_git(root) or not (git := Identity(root).git):
         return False
     return (git / "index").exists() and ask_git(root, "rev-parse", "--git-dir") is None
 
 
 def ignore_line(file: Path) -> str:
-    """For the `.gitignore` beside the file. Each skill has one, since a user may call theirs `auto-deploy`."""
+    """Return the line for the `.gitignore` beside the file. Each skill has one: a user's may be `auto-deploy`."""
     return "/SKILL.md" if file.name == "SKILL.md" else f"/{Path(RULES).name}"
 
 
 def set_ignored(file: Path, ignored: bool) -> None:
+    """Hide a generated file from git, or let git see it."""
     if ignored:
         keep_out_of_git(file.parent, [ignore_line(file)])
     else:
@@ -197,12 +203,13 @@ def set_ignored(file: Path, ignored: bool) -> None:
 
 
 def generated_among(root: Path, paths: set[str]) -> list[str]:
+    """Return those of the paths that are generated files, sorted."""
     files = [path for path in sorted(paths) if (root / path).is_file()]
     return [path for path in files if mark_of((root / path).read_text(encoding="utf-8", errors="replace"))]
 
 
 def tracking_advice(pattern: str, paths: list[str]) -> tuple[str, str]:
-    """What is wrong, and what to do about it."""
+    """Return a warning that git tracks these generated files, and its remedy."""
     return (
         f"git tracks {', '.join(paths)}, made from your memories; earlier commits may hold your global ones too",
         f"To stop that, run `{untrack_command(paths)}` in the project's top folder."

@@ -1,4 +1,4 @@
-"""`Vault.skills`: the skills and rule files that are made from a project's memories."""
+"""Write a project's rule files and skills: on demand through `Vault.skills`, or after a memory changed."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,22 +6,22 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.memory.writer import Writer, preview, write
-from graphify.views.entries import Row, View, own_rows
+from graphify.views.entries import PlannedFile, Row, own_rows
 from graphify.views.folder import (
     RULES,
     SKILLS,
     Outcome,
     ProjectFolder,
     generated_among,
-    git_cannot_say,
     is_set_up,
+    is_tracking_unknown,
     set_ignored,
-    tracked_views,
+    tracked_by_git,
     tracking_advice,
 )
 from graphify.views.ledger import Ledger
-from graphify.views.rule_files import rule_views, wiki_views
-from graphify.views.skills import skill_views
+from graphify.views.rule_files import plan_rule_files, plan_wiki_index
+from graphify.views.skills import plan_skills
 
 _Work = Callable[[Writer], list[Outcome]]
 
@@ -36,7 +36,7 @@ class GeneratedFiles:
 
 @dataclass(frozen=True)
 class Skills:
-    """For the project in `folder`, or in the current one. Outside a project each method is an error.
+    """Generate the skills and rule files of the project in `folder`, or the current one. Elsewhere it is an error.
 
     `share=True` lets git see the files, with only this project's memories in them. None leaves that as it is.
     """
@@ -46,7 +46,13 @@ class Skills:
 
     def list(self) -> GeneratedFiles:
         """Say which of .claude/skills/auto-* exist, and which would change."""
-        return preview(self.root, lambda one: GeneratedFiles(one.own_project, list_skills(one)), folder=self.folder)
+
+        def survey(writer: Writer) -> GeneratedFiles:
+            folder = ProjectFolder(writer)
+            planned_files = _plan_files(folder, SKILLS, own_rows(writer), tracked_by_git(folder.root, SKILLS))
+            return GeneratedFiles(writer.own_project, folder.survey(SKILLS, planned_files))
+
+        return preview(self.root, survey, folder=self.folder)
 
     def generate(self, *, share: bool | None = None) -> GeneratedFiles:
         """Write a skill for each topic that has enough memories."""
@@ -54,39 +60,29 @@ class Skills:
 
     def clean(self) -> GeneratedFiles:
         """Remove the generated skills."""
-        return self._write(clean_skills)
+        return self._write(_remove_skills)
 
     def write_rules(self, *, share: bool | None = None) -> GeneratedFiles:
         """Write the patterns and gotchas to .claude/rules."""
-        return self._write(lambda writer: write_rules(writer, share))
+        return self._write(lambda writer: _write_on_demand(writer, RULES, share))
 
     def _write(self, work: _Work) -> GeneratedFiles:
         return write(self.root, lambda writer: GeneratedFiles(writer.own_project, work(writer)), folder=self.folder)
 
 
-def write_rules(writer: Writer, share: bool | None = None) -> list[Outcome]:
-    """`share` lets git see the files, or hides them from it again. None leaves that as it is."""
-    return _write_on_demand(writer, RULES, share)
-
-
 def generate_skills(writer: Writer, share: bool | None = None) -> list[Outcome]:
-    """`share` is as for `write_rules`."""
+    """Write the project's skills. `share` lets git see them or hides them again; None leaves that alone."""
     return _write_on_demand(writer, SKILLS, share)
 
 
-def list_skills(writer: Writer) -> list[Outcome]:
-    folder = ProjectFolder(writer)
-    return folder.survey(SKILLS, _views(folder, SKILLS, own_rows(writer), tracked_views(folder.root, SKILLS)))
-
-
-def clean_skills(writer: Writer) -> list[Outcome]:
+def _remove_skills(writer: Writer) -> list[Outcome]:
     folder = ProjectFolder(writer)
     folder.ledger.asked.pop(SKILLS, None)
     return folder.update(SKILLS, [])
 
 
-def keep_in_step(writer: Writer, purging: bool) -> None:
-    """New files appear only where the user asked for them. Elsewhere, those that we once wrote are kept up to date."""
+def update_generated_files(writer: Writer, purging: bool) -> None:
+    """Update the files that we once wrote, and add new ones only where the user asked for them."""
     folder = ProjectFolder(writer, purging)
     ledger = folder.ledger
     takes_all = is_set_up(folder.root, writer.root) or bool(ledger.imported)
@@ -106,9 +102,9 @@ def keep_in_step(writer: Writer, purging: bool) -> None:
 
 
 def tracked_unasked(vault: Path | None, root: Path) -> Iterator[tuple[str, str]]:
-    """A warning and its remedy for each kind of generated file that git tracks although it was never shared."""
+    """Yield a warning and its remedy for each kind of generated file that git tracks but was never shared."""
     for pattern in (RULES, SKILLS):
-        paths = generated_among(root, tracked_views(root, pattern))
+        paths = generated_among(root, tracked_by_git(root, pattern))
         if paths and not (vault and vault.is_dir() and pattern in Ledger(vault, root).shared):
             yield tracking_advice(pattern, paths)
 
@@ -121,28 +117,29 @@ def _write_on_demand(writer: Writer, pattern: str, share: bool | None) -> list[O
     elif share is not None:
         folder.ledger.shared.pop(pattern, None)
     outcomes = _update(folder, pattern, own_rows(writer), asked=True, may_add=True)
-    if share:
-        _show_to_git(folder, pattern, outcomes)
+    if not share:
+        return outcomes
+    # Only now is no global memory left in them. A file that was edited by hand may still have some.
+    kept = generated_among(folder.root, {outcome.path for outcome in outcomes if outcome.status == "kept"})
+    for path in kept:
+        feedback.warn(f"{path}: may hold global memories, so it stays out of git; import or delete it, and share again")
+    if not (kept and pattern == RULES):  # one line ignores all rule files
+        for outcome in outcomes:
+            if outcome.status in ("written", "unchanged"):
+                set_ignored(folder.files.locate(outcome.path), ignored=False)
     return outcomes
 
 
-def _show_to_git(folder: ProjectFolder, pattern: str, outcomes: list[Outcome]) -> None:
-    """Only now, when no global memory is left in them. A file that was edited by hand may still have some."""
-    kept = generated_among(folder.root, {one.path for one in outcomes if one.status == "kept"})
-    for path in kept:
-        feedback.warn(f"{path}: may hold global memories, so it stays out of git; import or delete it, and share again")
-    if kept and pattern == RULES:  # one line ignores them all
-        return
-    for outcome in outcomes:
-        if outcome.status in ("written", "unchanged"):
-            set_ignored(folder.files.locate(outcome.path), ignored=False)
-
-
 def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: bool, may_add: bool) -> list[Outcome]:
-    tracked = tracked_views(folder.root, pattern)
-    generated, before = generated_among(folder.root, tracked), dict(folder.ledger.written)
-    views = [view for view in _views(folder, pattern, rows, tracked) if may_add or folder.files.exists(view.path)]
-    outcomes = folder.update(pattern, views, asked)
+    tracked = tracked_by_git(folder.root, pattern)
+    generated = generated_among(folder.root, tracked)
+    before = dict(folder.ledger.written)
+    planned_files = [
+        planned
+        for planned in _plan_files(folder, pattern, rows, tracked)
+        if may_add or folder.files.exists(planned.path)
+    ]
+    outcomes = folder.update(pattern, planned_files, asked)
 
     exposed = sorted({*generated, *generated_among(folder.root, tracked)})
     is_news = any(path not in before or before[path] != folder.ledger.written.get(path) for path in exposed)
@@ -151,22 +148,26 @@ def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: boo
     return outcomes
 
 
-def _views(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracked: set[str]) -> list[View]:
-    """A file that is shared, or that git tracks, shows no global memories and no wiki pages."""
+def _plan_files(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracked: set[str]) -> list[PlannedFile]:
+    """Return the files to generate. One that is shared or tracked shows no global memories and no wiki pages."""
 
-    def made_from(some: Sequence[Row], shared: bool) -> list[View]:
+    def made_from(some: Sequence[Row], shared: bool) -> list[PlannedFile]:
         if pattern == RULES:
-            views = rule_views(folder.writer, some, folder.root, shared)
+            planned_files = plan_rule_files(folder.writer, some, folder.root, shared)
             if not shared:
-                views += wiki_views(folder.writer, folder.root)
+                planned_files += plan_wiki_index(folder.writer, folder.root)
         else:
-            views = skill_views(folder.writer, some)
-        return [view._replace(inputs=f"{view.inputs} shared") for view in views] if shared else views
+            planned_files = plan_skills(folder.writer, some)
+        return (
+            [planned._replace(inputs=f"{planned.inputs} shared") for planned in planned_files]
+            if shared
+            else planned_files
+        )
 
     own = [row for row in rows if not row.is_global]
-    if folder.is_shared(pattern) or (not tracked and git_cannot_say(folder.root)):
+    if folder.is_shared(pattern) or (not tracked and is_tracking_unknown(folder.root)):
         return made_from(own, shared=True)
-    views = [view for view in made_from(rows, shared=False) if view.path not in tracked]
+    planned_files = [planned for planned in made_from(rows, shared=False) if planned.path not in tracked]
     if tracked:
-        views += [view for view in made_from(own, shared=True) if view.path in tracked]
-    return views
+        planned_files += [planned for planned in made_from(own, shared=True) if planned.path in tracked]
+    return planned_files

@@ -1,4 +1,4 @@
-"""Keep a project's views in step with its memories."""
+"""Keep a project's generated files up to date with its memories."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -14,12 +14,14 @@ T = TypeVar("T")
 def write_memories(
     root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None
 ) -> T:
-    """`write`, for work that may change memories or wiki pages."""
+    """Run `work` as `write` does, and then update the generated files for any memory or page it changed."""
     elsewhere: list[Path] = []
 
     def turn(writer: Writer) -> T:
         result = work(writer)
-        if purging := _erased_a_note(writer):  # its text must also leave the views of other projects
+        remaining = {file.name for file in writer.changed if file.exists()}  # an archived note keeps its name
+        purging = any(file.name not in remaining for file in writer.changed)
+        if purging:  # an erased note's text must also leave the generated files of other projects
             from graphify.views.ledger import folders_with_views
 
             own = writer.checkout and writer.checkout.root
@@ -36,23 +38,19 @@ def write_memories(
 
 
 def refresh_views(root: Path, folder: Path) -> None:
+    """Update the generated files of the project in `folder`."""
     write(root, lambda writer: _refresh(writer, purging=False), folder=folder)
 
 
 def _refresh(writer: Writer, purging: bool) -> None:
-    """Only where Claude Code is in use. The memory is stored by now, so nothing here is a failure."""
+    """Update the files, if Claude Code is in use here. The memory is stored by now, so a failure only warns."""
     if not writer.checkout or not (writer.checkout.root / ".claude").is_dir():
         return
     from sqlite3 import Error
 
-    from graphify.views.generated_files import keep_in_step
+    from graphify.views.generated_files import update_generated_files
 
     try:
-        keep_in_step(writer, purging)
+        update_generated_files(writer, purging)
     except (GraphifyError, OSError, Error) as error:  # `write` would answer a damaged index by doing the work twice
         feedback.warn(f"the files in {writer.checkout.root / '.claude'} are not up to date: {error}")
-
-
-def _erased_a_note(writer: Writer) -> bool:
-    """An archived one is still there, under the same name."""
-    return bool({file.name for file in writer.changed} - {file.name for file in writer.changed if file.exists()})

@@ -1,4 +1,4 @@
-"""`.claude/rules/claude-learn-*.md`: the patterns and gotchas, in a file for each domain."""
+"""`.claude/rules/claude-learn-*.md`: a rule file for each domain, loaded by its globs, and one that lists the wiki."""
 
 import posixpath
 import re
@@ -18,7 +18,7 @@ from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
 from graphify.observations.paths import without_local_paths
-from graphify.views.entries import MAX_ENTRIES, Entry, Row, View, entry_for, read_rows
+from graphify.views.entries import MAX_ENTRIES, PlannedFile, Row, RuleEntry, entry_for, read_rows
 from graphify.views.folder import RULES
 from graphify.views.ledger import digest
 
@@ -45,33 +45,39 @@ What is known about this project is on these wiki pages. `graphify recall "QUEST
 _OUR_BLOCK = r"^[ \t]*<!--\s*wiki:index:start\s*-->\s*<!-- graphify"  # other tools use the same delimiters
 
 
-def rule_views(writer: Writer, rows: Sequence[Row], root: Path, shared: bool = False) -> list[View]:
+def plan_rule_files(writer: Writer, rows: Sequence[Row], root: Path, shared: bool = False) -> list[PlannedFile]:
+    """Return a rule file for each domain that has patterns or gotchas, and one that lists the domains."""
     grouped: dict[str, list[Row]] = {}
     for row in rows:
         if row.type in _HEADINGS:
             grouped.setdefault(row.domain or GLOBAL, []).append(row)
-    chosen, cleaned = chosen_globs(writer, writer.own_project), _last_cleanup(writer) if grouped else ""
+    chosen = chosen_globs(writer, writer.own_project)
+    days = writer.index.last_cleanups(writer.settings.archive_folder).items() if grouped else ()
+    cleaned = max((day or "" for name, day in days if project_named(name) in (writer.own_project, GLOBAL)), default="")
     files = [_RuleFile(writer, root, name, own, chosen.get(name), cleaned) for name, own in sorted(grouped.items())]
-    views = [View(file.path, len(file.rows), file.inputs, file.text) for file in files]
+    planned_files = [PlannedFile(file.path, len(file.rows), file.inputs, file.text) for file in files]
     if domains := [file for file in files if file.domain != GLOBAL]:
         if shared:  # the vault's settings name the domains of other projects too
             chosen = {name: globs for name, globs in chosen.items() if name in grouped}
         inputs = digest(chosen, *(file.chosen or file.inputs for file in domains), *grouped)
-        views.append(View(PATTERN.replace("*", DOMAINS), 0, inputs, lambda: _domains_text(chosen, domains)))
-    return views
+        planned_files.append(
+            PlannedFile(PATTERN.replace("*", DOMAINS), 0, inputs, lambda: _domains_text(chosen, domains))
+        )
+    return planned_files
 
 
 class _RuleFile:
     def __init__(
         self, writer: Writer, root: Path, domain: str, rows: list[Row], chosen: list[str] | None, cleaned: str
     ) -> None:
-        self.writer, self.root, self.domain, self.rows, self.chosen = writer, root, domain, rows, chosen
+        self.writer, self.root = writer, root
+        self.domain, self.rows, self.chosen = domain, rows, chosen
         self.path = PATTERN.replace("*", f"{domain}-domain" if domain == DOMAINS else domain)
         self.statistics = _statistics(rows, cleaned)
         self.inputs = digest(domain, chosen, self.statistics, *rows[:MAX_ENTRIES])
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RuleEntry]:
         entries, room = [], _MAX_CHARACTERS
         for memory, said in read_rows(self.writer, self.rows[:MAX_ENTRIES]):
             entry = entry_for(self.writer, memory, said)
@@ -82,7 +88,7 @@ class _RuleFile:
 
     @property
     def globs(self) -> list[str]:
-        return self.chosen or guessed_globs(self.domain, (entry.example_at for entry in self.entries), self.root)
+        return self.chosen or _guessed_globs(self.domain, (entry.example_at for entry in self.entries), self.root)
 
     def text(self) -> str:
         about = "hold everywhere in this project" if self.domain == GLOBAL else f"concern **{self.domain}**"
@@ -93,12 +99,12 @@ class _RuleFile:
         for kind, heading in _HEADINGS.items():
             entries = [f"{entry.text}\n\n---" for entry in self.entries if entry.type == kind]
             parts += [f"## {heading}", *(entries or ["---"])]
-        front = "" if self.domain == GLOBAL else paths_block(self.globs)
+        front = "" if self.domain == GLOBAL else _paths_block(self.globs)
         return front + "\n\n".join([*parts, "## Domain Statistics", self.statistics]) + "\n"
 
 
 def _statistics(rows: list[Row], cleaned: str) -> str:
-    """A day on which a memory was written or reinforced counts as a session."""
+    """Return a rule file's figures. A day on which a memory was written or reinforced counts as a session."""
     written = {row.created for row in rows} | {row.last_reinforced for row in rows}
     days = {day[:10] for day in written if isinstance(day, str) and re.match(r"\d{4}-\d\d-\d\d", day)}
     patterns = sum(row.type == "pattern" for row in rows)
@@ -113,11 +119,6 @@ def _statistics(rows: list[Row], cleaned: str) -> str:
     return "\n".join(f"- **{name}**: {value}" for name, value in figures.items())
 
 
-def _last_cleanup(writer: Writer) -> str:
-    rows = writer.index.last_cleanups(writer.settings.archive_folder).items()
-    return max((day or "" for name, day in rows if project_named(name) in (writer.own_project, GLOBAL)), default="")
-
-
 def _domains_text(chosen: dict[str, list[str]], files: list[_RuleFile]) -> str:
     domains = sorted((chosen | {file.domain: file.globs for file in files}).items())
     parts = [
@@ -126,11 +127,11 @@ def _domains_text(chosen: dict[str, list[str]], files: list[_RuleFile]) -> str:
         " `domains` in the project's note, or `[domains]` in the vault's settings.",
         *(f"## {name}\n\n**Paths**: {', '.join(f'`{glob}`' for glob in globs)}" for name, globs in domains),
     ]
-    return paths_block([PATTERN]) + "\n\n".join(parts) + "\n"
+    return _paths_block([PATTERN]) + "\n\n".join(parts) + "\n"
 
 
 def split_globs(text: str) -> list[str]:
-    """Several globs on a line, with or without quotes and the brackets of a list."""
+    """Split a line into globs, with or without quotes and the brackets of a list."""
     text = re.sub(r"(?<!\s)\s+#\s.*", "", text).strip()
     if text.startswith("[") and text.endswith("]"):
         text = text[1:-1]
@@ -139,24 +140,32 @@ def split_globs(text: str) -> list[str]:
 
 
 def chosen_globs(writer: Writer, project: str) -> dict[str, list[str]]:
-    """What the user has set for each domain: in the project's note, or else in the vault's settings."""
-    return _by_domain(writer.settings.domains) | _by_domain(_noted_domains(writer, project))
+    """Return the globs that the user set for each domain: in the project's note, or else in the settings."""
+    chosen = _by_domain(writer.settings.domains)
+    # Not `writer.project_note`, which would make a note where there is none.
+    paths = writer.index.paths_of_type("project", folder=writer.settings.projects_folder)
+    for note in sorted(writer.index.details(paths=paths), key=lambda note: note.path):
+        if kebab(note.project or title_of(note.path)) == project:
+            for name, value in note.properties.items():
+                if name.lower() == "domains" and isinstance(value, dict):
+                    return chosen | _by_domain(value)
+    return chosen
 
 
-def guessed_globs(domain: str, places: Iterable[str], root: Path) -> list[str]:
-    """Never empty, since a rule file without globs is loaded always."""
+def _guessed_globs(domain: str, places: Iterable[str], root: Path) -> list[str]:
+    """Guess a domain's globs from its examples or name. Never none: such a rule file is always loaded."""
     folders = sorted({glob for place in places if (glob := _around(place, root))})
     return folders or _USUAL.get(domain) or [f"**/{domain}/**", f"**/{domain}.*"]
 
 
-def paths_block(globs: Iterable[str]) -> str:
-    """In double quotes, YAML would read the backslash before a bracket as an escape."""
+def _paths_block(globs: Iterable[str]) -> str:
+    """Return `paths:` frontmatter. In double quotes, YAML would read a backslash as an escape."""
     quoted = ("'" + glob.replace("'", "''") + "'" if {"\\", '"'} & set(glob) else f'"{glob}"' for glob in globs)
     return "---\npaths:\n" + "".join(f"  - {glob}\n" for glob in quoted) + "---\n"
 
 
 def scoped(globs: Iterable[str]) -> list[str]:
-    """Empty if no file could match."""
+    """Spell the globs so that Claude Code matches those files and no others. Return none if no file could match."""
     spelled = list(dict.fromkeys(filter(None, map(_spelled, globs))))
     return spelled if any(not glob.startswith("!") for glob in spelled) else []
 
@@ -173,7 +182,7 @@ def _spelled(glob: str) -> str:
 
 
 def _around(place: str, root: Path) -> str:
-    """The folder of `src/auth.py:10-20`; for a file at the top, only that file."""
+    """Return a glob for the folder of `src/auth.py:10-20`; for a file at the top, for only that file."""
     path = posixpath.normpath(re.sub(r"(?::|#L)[\d\sL,:–-]*$", "", place.strip()).replace("\\", "/"))
     path = path.removeprefix(f"{root.as_posix()}/")
     folder, _, name = path.rpartition("/")
@@ -183,13 +192,13 @@ def _around(place: str, root: Path) -> str:
 
 
 def _literal(path: str) -> str:
-    """The client splits at commas and expands braces before it reads any backslash, so those become `?`."""
+    """Escape a path. The client splits at commas and expands braces before any backslash, so those become `?`."""
     return re.sub(r"[\[\]]", r"\\\g<0>", re.sub(r"[,{}*]|^[!#]", "?", _printable(path)))
 
 
 def _printable(text: str) -> str:
-    """Three dashes could be taken for the end of the frontmatter."""
-    return "".join(one if one.isprintable() else "?" for one in text).replace("---", "-?-")
+    """Replace what is unprintable, and three dashes, which could be taken for the end of the frontmatter."""
+    return "".join(char if char.isprintable() else "?" for char in text).replace("---", "-?-")
 
 
 def _by_domain(table: object) -> dict[str, list[str]]:
@@ -201,19 +210,8 @@ def _by_domain(table: object) -> dict[str, list[str]]:
     return domains
 
 
-def _noted_domains(writer: Writer, project: str) -> object:
-    """Unlike `writer.project_note`, this makes no note where there is none."""
-    paths = writer.index.paths_of_type("project", folder=writer.settings.projects_folder)
-    for note in sorted(writer.index.details(paths=paths), key=lambda note: note.path):
-        if kebab(note.project or title_of(note.path)) == project:
-            for name, value in note.properties.items():
-                if name.lower() == "domains" and isinstance(value, dict):
-                    return value
-    return {}
-
-
-def wiki_views(writer: Writer, root: Path) -> list[View]:
-    """The list of the project's pages that are not hidden, if it has any."""
+def plan_wiki_index(writer: Writer, root: Path) -> list[PlannedFile]:
+    """Return the rule file that lists the project's visible wiki pages, if it has any. It is never shared."""
     top, project = writer.settings.wiki_folder, writer.own_project
     folder = writer.folder_in(top, project)
     files = writer.index.files(folder=folder, markdown=True, hidden=False, not_research=writer.settings.research_folder)
@@ -225,11 +223,11 @@ def wiki_views(writer: Writer, root: Path) -> list[View]:
     if not pages:
         return []
     inputs = digest(writer.root, *pages.items())
-    return [View(WIKI_INDEX, memories=0, inputs=inputs, text=partial(_index_text, writer, root, list(pages)))]
+    return [PlannedFile(WIKI_INDEX, memories=0, inputs=inputs, text=partial(_index_text, writer, root, list(pages)))]
 
 
 def index_in_instructions(root: Path) -> list[tuple[str, str]]:
-    """A warning and its remedy for each CLAUDE.md that has a list of pages which graphify put there."""
+    """Return a warning and its remedy for each CLAUDE.md in which graphify once listed the wiki's pages."""
     files = [root / name for name in ("CLAUDE.md", ".claude/CLAUDE.md") if (root / name).is_file()]
     return [
         (

@@ -12,8 +12,8 @@ from graphify.memory.writer import Writer
 from graphify.views.entries import (
     MAX_ENTRIES,
     OPENING_HEADING,
+    PlannedFile,
     Row,
-    View,
     for_skill,
     read_rows,
     shortened,
@@ -43,15 +43,18 @@ _MAX_TOPIC = 59  # a skill's name has at most 64 characters
 _MAX_BULLET = 500
 
 
-def skill_views(writer: Writer, rows: Sequence[Row]) -> list[View]:
+def plan_skills(writer: Writer, rows: Sequence[Row]) -> list[PlannedFile]:
+    """Return a skill for each topic that has enough memories."""
     topics = {name: own for name, own in _topics(rows).items() if len(own) >= (5 if name == "preferences" else 3)}
     subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
-    views = []
+    planned_files = []
     for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
         shown, count = topics[topic][:MAX_ENTRIES], len(topics[topic])
         inputs = digest(count, *(row.path + row.digest for row in shown))
-        views.append(View(PATTERN.replace("*", topic), count, inputs, partial(_text, writer, topic, shown, count)))
-    return views
+        planned_files.append(
+            PlannedFile(PATTERN.replace("*", topic), count, inputs, partial(_text, writer, topic, shown, count))
+        )
+    return planned_files
 
 
 def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
@@ -86,7 +89,8 @@ def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
 
 
 def _summary(title: str, said: str) -> str:
-    """Code does not survive on one line. A title is worth showing only if it is not taken from the text."""
-    text, title = one_line(OPENING_HEADING.sub("", without_section(said, "Example")[0])), " ".join(title.split())
+    """Return a memory on one line: without its code, and with its title only if that adds to the text."""
+    text = one_line(OPENING_HEADING.sub("", without_section(said, "Example")[0]))
+    title = " ".join(title.split())
     adds_words = {word for word in words(title) if not word.isdecimal()} - set(words(said[:_MAX_BULLET]))
     return f"{title}: {text}" if text and len(adds_words) > 1 else text or title

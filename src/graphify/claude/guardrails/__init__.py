@@ -9,7 +9,7 @@ _FILE_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_pat
 
 
 def refusal(tool_name: str, tool_input: dict[str, object], cwd: str, services: Sequence[str]) -> str | None:
-    """Why the call is denied and what to do instead; None if it may go ahead."""
+    """Return why the call is denied and what to do instead, or None if it may go ahead."""
     reason = None
     if tool_name == "Bash" and isinstance(script := tool_input.get("command"), str):
         from graphify.claude.guardrails.commands import script_refusal

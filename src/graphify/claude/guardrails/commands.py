@@ -1,4 +1,4 @@
-"""Judge a shell script by each program that it starts."""
+"""Judge a shell script by its programs: changed secrets, forced pushes, erased data and stopped services."""
 
 import os
 import re
@@ -19,11 +19,11 @@ from graphify.claude.guardrails.programs import (
     subcommand,
     values,
 )
-from graphify.claude.guardrails.shell import Command, TooInvolvedError
+from graphify.claude.guardrails.shell import ShellCommand, TooComplexError
 
 _MAX_PROGRAMS = 5000
 _MAX_READ = 1_000_000  # characters, since a prefix, a pipe or a variable has the same ones read again
-_TOO_INVOLVED = (
+_TOO_COMPLEX = (
     "the command is too long or too deeply nested to be checked. Split it up, and write long texts with the Write tool."
 )
 # Each with its options that take a value.
@@ -47,8 +47,8 @@ _OUTPUT_OPTIONS = {"curl": "-o --output", "wget": "-O --output-document", "sort"
 _EDITORS = {"sed": "-e -f --expression --file", "gsed": "-e -f --expression --file", "perl": "-e -E -M -I"}
 _GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 _DOCKER_OPTIONS = "-H -c -l --host --context --config --log-level"
-_COMPOSE_OPTIONS = f"{_DOCKER_OPTIONS} -f -p --file --project-name --project-directory --profile --env-file --ansi --progress --parallel"
-# Compiled only when a client is met.
+_COMPOSE_OPTIONS = "-f -p --file --project-name --project-directory --profile --env-file --ansi --progress --parallel"
+# Compiled only when a database client is met.
 _OPTION = r"\A(?:--[\w-]+=|-[A-Za-z])"
 _MENTION = r"""(?s)'[^']*+'|"[^"]*+"|--[^\n]*+|/\*(?!!).*?(?:\*/|\Z)"""  # strings and comments
 _STOPPING = {
@@ -61,30 +61,53 @@ _SERVICE_OPTIONS = {"systemctl": "-H -M -s -t -p --host --machine --signal --typ
 
 
 def script_refusal(script: str, cwd: str, services: Sequence[str]) -> str | None:
+    """Return why a script is denied, or None if it may run."""
     read = 0
     try:
         for number, program in enumerate(programs_in(script, cwd)):
             read += sum(map(len, program.arguments)) + len(program.arguments) + len(program.command.given)
             if number == _MAX_PROGRAMS or read > _MAX_READ:
-                return _TOO_INVOLVED
-            name, arguments = program.name, program.arguments
-            if reason := (
-                file_refusal(program)
-                or push_refusal(name, arguments)
-                or volume_refusal(name, arguments)
-                or drop_refusal(name, arguments, program.command)
-                or stop_refusal(name, arguments, services)
-            ):
+                return _TOO_COMPLEX
+            if reason := _program_refusal(program, services):
                 return reason
-    except TooInvolvedError:
-        return _TOO_INVOLVED
+    except TooComplexError:
+        return _TOO_COMPLEX
     return None
 
 
-def file_refusal(program: Program) -> str | None:
+def _program_refusal(program: Program, services: Sequence[str]) -> str | None:
+    name, arguments = program.name, program.arguments
+    if reason := _file_refusal(program):
+        return reason
+    if name == "git" and _forces_push(arguments):
+        return (
+            "a forced push can overwrite commits on the remote. Push without force, after merging the remote's changes"
+            " or to a new branch. If history must be rewritten, give the user the command to run."
+        )
+    if name in DOCKERS and _removes_volumes(["compose", *arguments] if name.endswith("-compose") else arguments):
+        return (
+            "this removes Docker volumes, and the data in them cannot be brought back. Stop or remove the containers"
+            " without -v or --volumes. If a volume must go, give the user the command to run."
+        )
+    if name in DATABASE_CLIENTS and _drops(name, arguments, program.command):
+        return (
+            "this drops a database, which cannot be undone. Use a migration, or a new database of another name."
+            " If it must go, give the user the command to run."
+        )
+    return _stop_refusal(name, arguments, services)
+
+
+def _forces_push(arguments: list[str]) -> bool:
+    action, rest = subcommand(arguments, _GIT_OPTIONS)
+    options, operands = split(rest, "-o --push-option --repo --receive-pack --exec")
+    forced = has(options, "-f --force --force-with-lease --mirror") or any(word.startswith("+") for word in operands)
+    return action == "push" and forced
+
+
+def _file_refusal(program: Program) -> str | None:
     name, arguments, cwd = program.name, program.arguments, program.cwd
     if name in _CHANGE_ALL or name in _CHANGE_LAST:
-        arguments = [one for word in arguments for one in _without_braces(word)]
+        arguments = [expanded for word in arguments for expanded in _without_braces(word)]
     reasons = [write_refusal(path, program.command.cwd) for path in program.command.written]
     if name == "rm" and has(split(arguments)[0], "-r -R --recursive"):
         reasons += [removal_refusal(path, cwd) for path in split(arguments)[1] if path]
@@ -114,7 +137,7 @@ def _changed(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
         if not has(options, "-y -l -L -e -F -B -Y"):  # these only read
             yield options.get("-f", "~/.ssh")
     elif name == "git":
-        yield from changed_by_git(arguments)
+        yield from _changed_by_git(arguments)
 
 
 def _copied_to(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
@@ -134,13 +157,13 @@ def _copied_to(name: str, arguments: list[str], cwd: str) -> Iterator[str]:
 
 
 def _without_braces(word: str) -> list[str]:
-    """`.env{,.bak}` is two words. One pair of braces is all that is usual."""
+    """Expand `.env{,.bak}` to two words. Only one pair of braces is expanded, which is all that is usual."""
     before, _, rest = word.partition("{")
     choices, closed, after = rest.partition("}")
-    return [before + one + after for one in choices.split(",")[:50]] if closed and "," in choices else [word]
+    return [before + choice + after for choice in choices.split(",")[:50]] if closed and "," in choices else [word]
 
 
-def changed_by_git(arguments: list[str]) -> list[str]:
+def _changed_by_git(arguments: list[str]) -> list[str]:
     action, rest = subcommand(arguments, _GIT_OPTIONS)
     options, operands = split(rest, "-s --source")
     if action == "checkout" and "--" in rest:  # without it, the word may be a branch
@@ -149,34 +172,11 @@ def changed_by_git(arguments: list[str]) -> list[str]:
     return operands if action in ("rm", "mv", "restore") and not only_in_index else []
 
 
-def push_refusal(name: str, arguments: list[str]) -> str | None:
-    if name != "git":
-        return None
-    action, rest = subcommand(arguments, _GIT_OPTIONS)
-    options, operands = split(rest, "-o --push-option --repo --receive-pack --exec")
-    forced = has(options, "-f --force --force-with-lease --mirror") or any(word.startswith("+") for word in operands)
-    if action == "push" and forced:
-        return (
-            "a forced push can overwrite commits on the remote. Push without force, after merging the remote's changes"
-            " or to a new branch. If history must be rewritten, give the user the command to run."
-        )
-    return None
-
-
-def volume_refusal(name: str, arguments: list[str]) -> str | None:
-    if name in DOCKERS and _removes_volumes(["compose", *arguments] if name.endswith("-compose") else arguments):
-        return (
-            "this removes Docker volumes, and the data in them cannot be brought back. Stop or remove the containers"
-            " without -v or --volumes. If a volume must go, give the user the command to run."
-        )
-    return None
-
-
 def _removes_volumes(arguments: list[str]) -> bool:
     group, rest = subcommand(arguments, _DOCKER_OPTIONS)
     action = group
     if group in ("volume", "compose", "system", "container"):
-        action, rest = subcommand(rest, _COMPOSE_OPTIONS)
+        action, rest = subcommand(rest, f"{_DOCKER_OPTIONS} {_COMPOSE_OPTIONS}")
     options = split(rest, "-t")[0]
     if "--help" in options:
         return False
@@ -186,16 +186,7 @@ def _removes_volumes(arguments: list[str]) -> bool:
     return with_volumes and action in ("down", "rm", "remove", "prune")
 
 
-def drop_refusal(name: str, arguments: list[str], command: Command) -> str | None:
-    if name in DATABASE_CLIENTS and _drops(name, arguments, command):
-        return (
-            "this drops a database, which cannot be undone. Use a migration, or a new database of another name."
-            " If it must go, give the user the command to run."
-        )
-    return None
-
-
-def _drops(name: str, arguments: list[str], command: Command) -> bool:
+def _drops(name: str, arguments: list[str], command: ShellCommand) -> bool:
     if name == "dropdb":
         return "--help" not in arguments and "--version" not in arguments
     if name in ADMIN_CLIENTS:
@@ -206,7 +197,7 @@ def _drops(name: str, arguments: list[str], command: Command) -> bool:
     return any(re.search(statement, re.sub(_MENTION, " ", text)) for text in texts)
 
 
-def stop_refusal(name: str, arguments: list[str], services: Sequence[str]) -> str | None:
+def _stop_refusal(name: str, arguments: list[str], services: Sequence[str]) -> str | None:
     if name not in _STOPPING or not services:
         return None
     from fnmatch import fnmatchcase
@@ -232,7 +223,7 @@ def stop_refusal(name: str, arguments: list[str], services: Sequence[str]) -> st
 
 
 def _bare(name: str) -> str:
-    """From a unit, a launchd target such as `gui/501/label`, or a plist's path."""
+    """Return the service's name in a unit, a launchd target such as `gui/501/label`, or a plist's path."""
     name = name.rpartition("/")[2].lower().removeprefix("homebrew.mxcl.")
     stem, _, ending = name.rpartition(".")
     return stem if ending in ("plist", "service", "socket", "timer") else name

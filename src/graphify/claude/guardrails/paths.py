@@ -9,6 +9,7 @@ _EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*")
 
 
 def write_refusal(path: str, cwd: str) -> str | None:
+    """Return why a file may not be changed, or None if it may."""
     file = absolute(path, cwd)
     # `.env*` takes in `.env`, and a harmless name may be a link to a key.
     if not any(map(is_credential_file, (file.rstrip("*"), _resolved(file)))):
@@ -20,7 +21,7 @@ def write_refusal(path: str, cwd: str) -> str | None:
 
 
 def removal_refusal(path: str, cwd: str) -> str | None:
-    """For removing a folder with all that is in it."""
+    """Return why a folder may not be removed with all that is in it, or None if it may."""
     folder, home = absolute(path, cwd), os.path.normpath(os.path.expanduser("~"))
     while os.path.basename(folder) in _EVERYTHING:
         folder = os.path.dirname(folder)
@@ -32,6 +33,7 @@ def removal_refusal(path: str, cwd: str) -> str | None:
 
 
 def absolute(path: str, cwd: str) -> str:
+    """Return a path as seen from `cwd`, without following links."""
     return os.path.normpath(os.path.join(cwd, path)).replace("//", "/")
 
 

@@ -4,7 +4,14 @@ import os
 from collections.abc import Iterator
 from itertools import takewhile
 
-from graphify.claude.guardrails.shell import MAX_DEPTH, UNKNOWN, Command, TooInvolvedError, commands_in, is_assignment
+from graphify.claude.guardrails.shell import (
+    MAX_DEPTH,
+    UNKNOWN,
+    ShellCommand,
+    TooComplexError,
+    commands_in,
+    is_assignment,
+)
 
 MYSQL_CLIENTS = ("mysql", "mariadb", "mycli", "mysqlsh")  # where a schema is a database
 MONGO_CLIENTS = ("mongo", "mongosh")
@@ -39,30 +46,32 @@ _ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a con
 
 
 class Program:
-    def __init__(self, words: list[str], cwd: str, command: Command) -> None:
+    """A program that a script starts, with its arguments and its folder."""
+
+    def __init__(self, words: list[str], cwd: str, command: ShellCommand) -> None:
         self.name = _name(words[0]) if words else ""
         self.arguments, self.cwd, self.command = words[1:], cwd, command
 
 
 def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
-    """A prefix is one too. A command that is only a redirect has no name."""
+    """Yield each program that a script starts, prefixes such as `sudo` too. A lone redirect has no name."""
     for command in commands_in(script, cwd, depth):
         yield from _started(command.words, command.cwd, command, depth)
 
 
-def _started(words: list[str], cwd: str, command: Command, depth: int) -> Iterator[Program]:
+def _started(words: list[str], cwd: str, command: ShellCommand, depth: int) -> Iterator[Program]:
     if depth > MAX_DEPTH:
-        raise TooInvolvedError
+        raise TooComplexError
     first = next((at for at, word in enumerate(words) if not is_assignment(word)), len(words))
     yield (program := Program(words[first:], cwd, command))
     for script in _scripts(program):
         yield from programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1)
-    for inner, folder in _lines(program):
+    for inner, folder in _inner_commands(program):
         yield from _started(inner, folder, command, depth + 1)
 
 
 def _scripts(program: Program) -> list[str]:
-    """What it hands to a shell."""
+    """Return the scripts that a program hands to a shell."""
     name, arguments = program.name, program.arguments
     if name in _SHELLS:
         options, operands = split(arguments, "-o -O --rcfile", mixed=False)
@@ -80,8 +89,8 @@ def _scripts(program: Program) -> list[str]:
     return [" ".join(arguments)] if name == "eval" else []
 
 
-def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
-    """The words of what it runs without a shell, and in which folder."""
+def _inner_commands(program: Program) -> Iterator[tuple[list[str], str]]:
+    """Yield the words of each command that a program runs without a shell, and in which folder."""
     name, arguments, cwd = program.name, program.arguments, program.cwd
     if name in _PREFIXES:
         options, words = split(arguments, _PREFIXES[name], mixed=False)
@@ -98,7 +107,7 @@ def _lines(program: Program) -> Iterator[tuple[list[str], str]]:
         unread = iter(arguments)
         for word in unread:
             if word in ("-exec", "-execdir"):
-                inner = list(takewhile(lambda one: one not in (";", "+"), unread))
+                inner = list(takewhile(lambda part: part not in (";", "+"), unread))
                 yield inner, _ELSEWHERE if word == "-execdir" else cwd
     elif name in (*DOCKERS, "kubectl") and ("exec" in arguments or "run" in arguments):
         # Their options are too many to know where the inner command starts, so only the telling ones are looked for.
@@ -112,7 +121,7 @@ def _name(word: str) -> str:
 
 
 def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[dict[str, str], list[str]]:
-    """`-rf` gives `-r` and `-f`. `valued` lists the options that take a value, with spaces between.
+    """Return the options and the operands; `-rf` gives `-r` and `-f`. `valued` lists those that take a value.
 
     Without `mixed`, the options end at the first operand, as they do before a subcommand.
     """
@@ -139,13 +148,16 @@ def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[d
 
 
 def subcommand(arguments: list[str], valued: str = "") -> tuple[str, list[str]]:
+    """Return the first operand, and the words after it."""
     name, *rest = split(arguments, valued, mixed=False)[1] or [""]
     return name, rest
 
 
 def has(options: dict[str, str], names: str) -> bool:
+    """Return whether any of the space-separated options is given."""
     return not options.keys().isdisjoint(names.split())
 
 
 def values(options: dict[str, str], names: str) -> list[str]:
+    """Return the values of those of the space-separated options that are given."""
     return [options[name] for name in names.split() if name in options]

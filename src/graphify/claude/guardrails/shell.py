@@ -19,21 +19,21 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _TILDE = re.compile(r"([A-Za-z_]\w*=)?~([\w.-]*)(?![^\s/;&|()<>`])")
 
 
-class TooInvolvedError(Exception):
-    pass
+class TooComplexError(Exception):
+    """The script is too long or too deeply nested to check."""
 
 
-class Command:
-    """Its words have no quotes, and `~` and the variables that the script itself sets are filled in."""
+class ShellCommand:
+    """A simple command. Its words are unquoted, with `~` and the script's own variables filled in."""
 
-    def __init__(self, cwd: str, source: "Command | None" = None) -> None:
+    def __init__(self, cwd: str, source: "ShellCommand | None" = None) -> None:
         self.cwd, self.source = cwd, source  # `source` is piped into it
         self.words: list[str] = []
         self.written: list[str] = []  # by redirects
         self.given = ""  # by a here-document or here-string
 
     def input(self) -> str:
-        """As far as the script spells it out."""
+        """Return its standard input, as far as the script spells it out."""
         command = self
         while not command.given and (source := command.source):
             if source.words[:1] not in (["cat"], ["tee"]):
@@ -51,16 +51,17 @@ class Command:
         return self.cwd if name == "pwd" else ""
 
 
-def commands_in(script: str, cwd: str, depth: int = 0) -> list[Command]:
-    """Those inside substitutions and subshells too."""
+def commands_in(script: str, cwd: str, depth: int = 0) -> list[ShellCommand]:
+    """Return a script's commands, those inside substitutions and subshells too."""
     if len(script) > _MAX_CHARACTERS:
-        raise TooInvolvedError
+        raise TooComplexError
     reader = _Reader(script, cwd, depth)
     reader.read()
     return reader.commands
 
 
 def is_assignment(word: str) -> bool:
+    """Return whether the word sets a variable."""
     return bool(_ASSIGNMENT.match(word))
 
 
@@ -69,15 +70,15 @@ class _Reader:
         self.text, self.at, self.depth = text, 0, depth
         self.values = {"HOME": os.path.expanduser("~"), "PWD": cwd}
         self.values["USER"] = os.path.basename(self.values["HOME"])
-        self.commands: list[Command] = []
-        self._documents: list[tuple[Command, str, bool]] = []  # here-documents that start on the next line
+        self.commands: list[ShellCommand] = []
+        self._documents: list[tuple[ShellCommand, str, bool]] = []  # here-documents that start on the next line
 
-    def read(self, closer: str = "") -> Command:
-        """Up to `closer`, as a subshell: its `cd` and its variables end with it. Returns its last command."""
+    def read(self, closer: str = "") -> ShellCommand:
+        """Read up to `closer` as a subshell, whose `cd` and variables end with it. Return its last command."""
         if self.depth > MAX_DEPTH:
-            raise TooInvolvedError
+            raise TooComplexError
         outer, self.values, self.depth = self.values, dict(self.values), self.depth + 1
-        command, last = Command(self.values["PWD"]), Command(self.values["PWD"])
+        command, last = ShellCommand(self.values["PWD"]), ShellCommand(self.values["PWD"])
         while True:
             self._take(_GAP)
             mark = self.text[self.at : self.at + 1]
@@ -89,7 +90,7 @@ class _Reader:
             else:
                 if command.words or command.written:
                     self._finish(command)
-                    last, command = command, Command(self.values["PWD"])
+                    last, command = command, ShellCommand(self.values["PWD"])
                 self.at += 1
                 if mark in (closer, ""):
                     self.values, self.depth = outer, self.depth - 1
@@ -101,7 +102,7 @@ class _Reader:
                 elif mark == "|" and not self._skip("|"):
                     command.source = last
 
-    def _finish(self, command: Command) -> None:
+    def _finish(self, command: ShellCommand) -> None:
         self.commands.append(command)
         name, *arguments = command.words or [""]
         if name in ("cd", "pushd", "popd"):
@@ -112,7 +113,7 @@ class _Reader:
             for variable, _, value in (word.partition("=") for word in command.words if is_assignment(word)):
                 self.values[variable] = value if len(value) <= _MAX_VALUE else UNKNOWN
 
-    def _redirect(self, command: Command, operator: str) -> None:
+    def _redirect(self, command: ShellCommand, operator: str) -> None:
         self._take(_GAP)
         start, word = self.at, self._word("")
         if operator == "<<<":

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from graphify.claude.setup.entries import TIMEOUTS, our_hooks, servers
-from graphify.claude.setup.install import add_exclusion, is_set_up, overruling
+from graphify.claude.setup.install import add_exclusion, is_set_up, other_vault_warning
 from graphify.claude.setup.json_file import JsonFile
 from graphify.claude.setup.places import NAME, USER, is_this, project_here
 from graphify.claude.setup.plan import Plan
@@ -25,21 +25,23 @@ from graphify.whereabouts.records import all_records
 from graphify.words import counted
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
+    """The result of a check, and how to mend what it found."""
+
     status: Literal["ok", "warning", "fault"]
     message: str
     mend: str = ""
 
 
-_fault, _warning = partial(Finding, "fault"), partial(Finding, "warning")
+_fault, _warning = partial(Diagnosis, "fault"), partial(Diagnosis, "warning")
 
 
-def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
+def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
     """Run every check, and return the findings, each with its check's name."""
     plans = [Plan(place) for place in (project_here(), USER) if place]
     if broken := _guarded(partial(_settings, plans)):
         return [("settings", finding) for finding in broken]
-    checks: list[tuple[str, Callable[[], Iterator[Finding]]]]
+    checks: list[tuple[str, Callable[[], Iterator[Diagnosis]]]]
     if active := [plan for plan in plans if is_set_up(plan)]:
         checks = [
             ("vault", partial(_vault, active[0], given_vault)),
@@ -54,13 +56,11 @@ def examine(given_vault: str | None) -> list[tuple[str, Finding]]:
     findings = [(name, finding) for name, check in checks for finding in _guarded(check)]
 
     vault = _present_vault(given_vault)
-    findings += [("git", one) for one in _guarded(partial(_tracked_files, vault, plans[0]))]
-    findings += [("state", one) for one in _guarded(partial(_missing_vaults, vault))]
+    checks = [("git", partial(_tracked_files, vault, plans[0])), ("state", partial(_missing_vaults, vault))]
     if vault:
-        findings += [("index", one) for one in _guarded(partial(_index, vault))]
-        findings += [("jobs", one) for one in _guarded(partial(_jobs, vault))]
-        findings += [("timers", one) for one in _guarded(partial(_timers, vault))]
-    return findings
+        checks += [("index", partial(_index, vault)), ("jobs", partial(_jobs, vault))]
+        checks.append(("timers", partial(_timers, vault)))
+    return findings + [(name, finding) for name, check in checks for finding in _guarded(check)]
 
 
 def _present_vault(given: str | None) -> Path | None:
@@ -71,8 +71,8 @@ def _present_vault(given: str | None) -> Path | None:
     return None
 
 
-def _guarded(check: Callable[[], Iterator[Finding]]) -> list[Finding]:
-    findings: list[Finding] = []
+def _guarded(check: Callable[[], Iterator[Diagnosis]]) -> list[Diagnosis]:
+    findings: list[Diagnosis] = []
     try:
         findings.extend(check())
     except GraphifyError as error:
@@ -86,7 +86,7 @@ def _settings_files(plans: list[Plan]) -> list[JsonFile]:
     return [JsonFile(plan, path) for path, plan in paths.items()]
 
 
-def _settings(plans: list[Plan]) -> Iterator[Finding]:
+def _settings(plans: list[Plan]) -> Iterator[Diagnosis]:
     for file in _settings_files(plans):
         try:
             our_hooks(file)
@@ -94,7 +94,7 @@ def _settings(plans: list[Plan]) -> Iterator[Finding]:
             yield _fault(str(error), "Mend that file. JSON has no comments, and no comma after the last item.")
 
 
-def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
+def _vault(plan: Plan, given: str | None) -> Iterator[Diagnosis]:
     user_settings()
     _present_vault(given)  # first, since a move mends the ties
     again = f"`{plan.place.command} --vault DIR`"
@@ -108,20 +108,21 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Finding]:
         yield _fault(f"{vault} cannot be both read and written", f"Change its permissions, or run {again}.")
     else:
         vault_settings(vault)
-        yield Finding("ok", str(vault))
-    if (tied := own_tie(plan.place.tie, read_ties())) and (overruled := overruling(Path(tied), plan.place)):
+        yield Diagnosis("ok", str(vault))
+    if (tied := own_tie(plan.place.tie, read_ties())) and (overruled := other_vault_warning(Path(tied), plan.place)):
         yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
 
 
-def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Finding]:
+def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Diagnosis]:
     for plan in active:
         file, again = plan.place.settings, f"Run `{plan.place.command}`."
         hooks = our_hooks(JsonFile(plan, file))
-        findings = [one for name in sorted({hook.program[0] for hook in hooks}) for one in _program(name, file, again)]
+        programs = sorted({hook.program[0] for hook in hooks})
+        findings = [finding for program in programs for finding in _program(program, file, again)]
         if missing := [event for event in TIMEOUTS if all(hook.event != event for hook in hooks)]:
             findings.append(_fault(f"{file} has no hook for {', '.join(missing)}", again))
         guardrails = "on" if any(hook.guardrails for hook in hooks) else "off"
-        yield from findings or [Finding("ok", f"{len(TIMEOUTS)} events in {file}, with guardrails {guardrails}")]
+        yield from findings or [Diagnosis("ok", f"{len(TIMEOUTS)} events in {file}, with guardrails {guardrails}")]
 
     files = _settings_files(plans)
     deciding = next((file for file in files if "disableAllHooks" in file.get((), {})), None)
@@ -137,14 +138,14 @@ def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Finding]:
             yield _warning(f"hooks are in {where}", mend)
 
 
-def _program(command: str, file: Path, mend: str) -> Iterator[Finding]:
+def _program(command: str, file: Path, mend: str) -> Iterator[Diagnosis]:
     if not shutil.which(command):
         yield _fault(f"{file} runs {command}, which is {'gone' if os.path.isabs(command) else 'not on PATH'}", mend)
     elif not is_this(command):
         yield _warning(f"{file} runs {shutil.which(command)}, which is not this graphify", mend)
 
 
-def _server(plans: list[Plan], nearest: Plan) -> Iterator[Finding]:
+def _server(plans: list[Plan], nearest: Plan) -> Iterator[Diagnosis]:
     entered = [(plan, server) for plan in plans for server in servers(plan) if server.state != "missing"]
     if not entered:
         yield _fault(f"no server is called `{NAME}`", f"Run `{nearest.place.command}`.")
@@ -155,15 +156,15 @@ def _server(plans: list[Plan], nearest: Plan) -> Iterator[Finding]:
     if server.state == "foreign":
         yield _fault(f"the server `{NAME}` in {file} is not ours", again)
     elif server.state == "edited" and shutil.which(server.words[0]):
-        yield Finding("ok", f"{NAME} in {file}, as you edited it")
+        yield Diagnosis("ok", f"{NAME} in {file}, as you edited it")
     else:
-        yield from list(_program(server.words[0], file, again)) or [Finding("ok", f"{NAME} in {file}")]
+        yield from list(_program(server.words[0], file, again)) or [Diagnosis("ok", f"{NAME} in {file}")]
     for settings in _settings_files(plans) if file.name == ".mcp.json" else ():
         if NAME in settings.get(("disabledMcpjsonServers",), []):
             yield _fault(f"{settings.path} turns the server off", f"Remove `{NAME}` from `disabledMcpjsonServers`.")
 
 
-def _skills(user: Plan, active: list[Plan]) -> Iterator[Finding]:
+def _skills(user: Plan, active: list[Plan]) -> Iterator[Diagnosis]:
     for plan in active:
         findings, command = [], plan.place.command
         for name in SHIPPED:
@@ -178,30 +179,30 @@ def _skills(user: Plan, active: list[Plan]) -> Iterator[Finding]:
             if user not in active and name != RULE and theirs == "foreign" and above.name.lower() == "skill.md":
                 findings.append(_fault(f"{above} is used in place of the project's", "Rename or remove its folder."))
         names = ", ".join(f"/{name}" for name in SKILLS)
-        yield from findings or [Finding("ok", f"{names} and the rule on markers, in {plan.place.folder}")]
+        yield from findings or [Diagnosis("ok", f"{names} and the rule on markers, in {plan.place.folder}")]
 
 
-def _git(plan: Plan) -> Iterator[Finding]:
+def _git(plan: Plan) -> Iterator[Diagnosis]:
     add_exclusion(plan)
     for path, _ in plan.changes():
         yield _warning(f"{path} does not keep {plan.place.settings.name} out of git", f"Run `{plan.place.command}`.")
 
 
-def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Finding]:
+def _tracked_files(vault: Path | None, plan: Plan) -> Iterator[Diagnosis]:
     for problem, remedy in plan.place.vault(vault).agent.tracked_files(instructions=True) if plan.place.root else ():
         yield _warning(problem, remedy)
 
 
-def _jobs(vault: Path) -> Iterator[Finding]:
-    """What the hooks left is tried once more, so that only what still fails is reported."""
+def _jobs(vault: Path) -> Iterator[Diagnosis]:
+    """Run the jobs that the hooks left once more, and report only what still fails."""
     if report := Vault(vault).run_jobs():
         yield _fault(f"the hooks {report}", "Mend that, and run `graphify doctor` again to save it.")
     elif waiting := Vault(vault).agent.waiting_jobs():
         yield _warning(f"{counted(waiting, 'job')} of the hooks waiting", f"If that lasts, read {log_file()}.")
 
 
-def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
-    """Other vaults for which something waits. That this folder's own is missing is a fault of its own."""
+def _missing_vaults(vault: Path | None) -> Iterator[Diagnosis]:
+    """Report other vaults that are missing while jobs wait for them. `_vault` reports this folder's own."""
     for record in all_records() if vault else ():
         if not os.path.isdir(record.path) and (waiting := Vault(record.path).agent.waiting_jobs()):
             yield _warning(
@@ -210,11 +211,11 @@ def _missing_vaults(vault: Path | None) -> Iterator[Finding]:
             )
 
 
-def _index(vault: Path) -> Iterator[Finding]:
+def _index(vault: Path) -> Iterator[Diagnosis]:
     if Vault(vault).repair_index():
         yield _warning("the index was damaged, and has been rebuilt from the notes", "If it recurs, check the disk.")
 
 
-def _timers(vault: Path) -> Iterator[Finding]:
+def _timers(vault: Path) -> Iterator[Diagnosis]:
     for former in Vault(vault).stale_timers():
         yield _warning(f"the timers name {former}, where the vault was before", "Run `graphify schedule install`.")

@@ -1,4 +1,4 @@
-"""Our hooks in a settings file. They are known by their command, so they need no mark."""
+"""Our entries in the client's JSON files: the hooks, the MCP server, and the permissions that let it work unasked."""
 
 import shlex
 from contextlib import suppress
@@ -42,6 +42,8 @@ _APPROVALS: dict[Keys, list[str]] = {
 
 
 class Hook(NamedTuple):
+    """One of our hooks in a settings file."""
+
     event: str
     keys: Keys
     command: str
@@ -50,11 +52,12 @@ class Hook(NamedTuple):
 
 
 def our_hooks(settings: JsonFile) -> list[Hook]:
+    """Return our hooks in a settings file. They are known by their command, so they need no mark."""
     return [hook for event in TIMEOUTS for hook in _hooks_of(settings, event)]
 
 
 def add_hooks(settings: JsonFile, guardrails: bool) -> None:
-    """Of one that is there only the command is mended, since the user may have chosen its matcher or timeout."""
+    """Add our hooks. Of an existing one only the command changes: its matcher or timeout may be the user's."""
     for event, timeout in TIMEOUTS.items():
         words = [*this_program(), "hook", event]
         if guardrails and event == "PreToolUse":
@@ -71,6 +74,7 @@ def add_hooks(settings: JsonFile, guardrails: bool) -> None:
 
 
 def remove_hooks(settings: JsonFile) -> None:
+    """Remove our hooks, and any group that held nothing else."""
     for hook in reversed(our_hooks(settings)):
         is_alone = len(settings.get(hook.keys[:-1], [])) == 1
         settings.remove(hook.keys[:-2] if is_alone else hook.keys)
@@ -82,22 +86,18 @@ def _hooks_of(settings: JsonFile, event: str) -> list[Hook]:
         handlers = group.get("hooks") if isinstance(group, dict) else None
         for at, handler in enumerate(handlers if isinstance(handlers, list) else []):
             command = handler.get("command") if isinstance(handler, dict) else None
-            if isinstance(command, str) and (hook := _known(event, ("hooks", event, number, "hooks", at), command)):
-                hooks.append(hook)
+            if not isinstance(command, str):
+                continue
+            with suppress(ValueError):  # a command that does anything more than ours is the user's
+                words = shlex.split(command.removesuffix("|| true"))
+                program = words[: words.index("hook")]
+                if is_graphify(program) and words[len(program) + 1 :] in ([event], [event, _GUARDRAILS]):
+                    keys = ("hooks", event, number, "hooks", at)
+                    hooks.append(Hook(event, keys, command, program, guardrails=_GUARDRAILS in words))
     return hooks
 
 
-def _known(event: str, keys: Keys, command: str) -> Hook | None:
-    """A command that does anything more is the user's."""
-    with suppress(ValueError):
-        words = shlex.split(command.removesuffix("|| true"))
-        at = words.index("hook")
-        if is_graphify(words[:at]) and words[at + 1 :] in ([event], [event, _GUARDRAILS]):
-            return Hook(event, keys, command, words[:at], _GUARDRAILS in words)
-    return None
-
-
-class Server(NamedTuple):
+class ServerEntry(NamedTuple):
     """Where a server called graphify may be entered."""
 
     file: JsonFile
@@ -117,7 +117,7 @@ class Server(NamedTuple):
 
     @property
     def serves_others(self) -> bool:
-        """Worktrees have one personal entry between them, which the last to be uninstalled takes out."""
+        """Whether other worktrees use this personal entry. The last to be uninstalled takes it out."""
         others = (Path(tie) for tie in read_ties() if tie and tie != self.file.plan.place.tie)
         return self.parent[0] == "projects" and any(client_key(root) == self.parent[1] for root in others)
 
@@ -125,23 +125,25 @@ class Server(NamedTuple):
     def state(self) -> Literal["missing", "ours", "edited", "foreign"]:
         if NAME not in self.file.get(self.parent, {}):
             return "missing"
-        words, more = self.words, {key for key, value in self.entry.items() if value} - {"type", "command", "args"}
+        words = self.words
+        more = {key for key, value in self.entry.items() if value} - {"type", "command", "args"}
         if words[-1] == "mcp" and is_graphify(words[:-1]) and not more:
             return "ours"
         runs_ours = any(word == "mcp" and is_graphify(words[at : at + 1]) for at, word in enumerate(words[1:]))
         return "edited" if runs_ours else "foreign"
 
 
-def servers(plan: Plan) -> list[Server]:
-    """The one that the client prefers comes first."""
+def servers(plan: Plan) -> list[ServerEntry]:
+    """Return the places where the server may be entered, the one that the client prefers first."""
     personal = JsonFile(plan, client_file())
     if not (root := plan.place.root):
-        return [Server(personal, ("mcpServers",))]
-    shared = Server(JsonFile(plan, root / ".mcp.json"), ("mcpServers",))
-    return [Server(personal, ("projects", client_key(root), "mcpServers")), shared]
+        return [ServerEntry(personal, ("mcpServers",))]
+    shared = ServerEntry(JsonFile(plan, root / ".mcp.json"), ("mcpServers",))
+    return [ServerEntry(personal, ("projects", client_key(root), "mcpServers")), shared]
 
 
 def add_server(plan: Plan, settings: JsonFile) -> None:
+    """Enter the MCP server, and allow its harmless tools."""
     personal, *shared = servers(plan)
     if not shared or (_enter(shared[0], [NAME]) and (personal.state != "missing" or not is_on_path())):
         _enter(personal, this_program())
@@ -158,6 +160,7 @@ def add_server(plan: Plan, settings: JsonFile) -> None:
 
 
 def remove_server(plan: Plan, settings: JsonFile) -> None:
+    """Undo `add_server`, leaving what the user edited or had before."""
     for server in servers(plan):
         file, keys = server.file, server.keys
         if server.serves_others:
@@ -174,8 +177,8 @@ def remove_server(plan: Plan, settings: JsonFile) -> None:
                 settings.remove((*keys, listed.index(value)))
 
 
-def _enter(server: Server, program: list[str]) -> bool:
-    """False if an entry that is not ours is in the way."""
+def _enter(server: ServerEntry, program: list[str]) -> bool:
+    """Write the server's entry, or return False if one that is not ours is in the way."""
     file, plan, state = server.file, server.file.plan, server.state
     was_there = plan.is_first and not server.serves_others
     entry = {"command": program[0], "args": [*program[1:], "mcp"]}

@@ -22,11 +22,12 @@ from graphify.settings import find_vault, vault_settings
 from graphify.ties import own_tie, read_ties, ties_file, ties_text
 from graphify.vault import Vault
 
-_NEW_VAULT = "~/graphify-vault"
 _COMMENT = "# Added by graphify setup"
 
 
 class SetupResult(NamedTuple):
+    """The vault, and the files that `install` or `uninstall` changed."""
+
     vault: Path | None
     changes: list[Change]
     vault_created: bool = False
@@ -46,13 +47,18 @@ def install(place: Scope, given: str | None, guardrails: bool | None, force: boo
         for file in _generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
         plan.write(ties_file(), ties_text(ties | {place.tie: str(vault)}, set_up=place.root))
-        refuse_tracked_settings(plan)
+        # No exclusion helps with a file that git already tracks.
+        if place.root and not force and tracked_files(place.settings.parent, place.settings.name):
+            raise GraphifyError(
+                f"{place.settings}: is tracked by git, and the hooks would put this machine's paths in it;"
+                f" run `{untrack_command([place.settings.relative_to(place.root)])}` first, or add --force"
+            )
         add_exclusion(plan)
         add_hooks(settings, guardrails)
         add_server(plan, settings)
         add_shipped(plan)
         plan.check()
-        if overruled := overruling(vault, place):
+        if overruled := other_vault_warning(vault, place):
             feedback.warn(overruled)
         for problem, remedy in place.vault(vault).agent.tracked_files() if place.root else ():
             feedback.warn(f"{problem}. {remedy}")
@@ -80,7 +86,9 @@ def uninstall(place: Scope, given: str | None, force: bool, dry_run: bool) -> Se
         remove_shipped(plan)
         remove_server(plan, settings)
         remove_hooks(settings)
-        remove_exclusion(plan)
+        for exclusion in _exclusions(plan):
+            if old := plan.read(exclusion.file):
+                plan.write(exclusion.file, exclusion.pattern.sub("", old) or plan.receipt.text_of(exclusion.file))
         _remove_generated(plan, vault, dry_run=dry_run)
         if ties.pop(place.tie, None):
             plan.write(ties_file(), ties_text(ties) if ties else None)
@@ -92,10 +100,11 @@ def uninstall(place: Scope, given: str | None, force: bool, dry_run: bool) -> Se
 
 
 def is_set_up(plan: Plan) -> bool:
+    """Return whether `setup` ran for the plan's project or user."""
     return bool(our_hooks(JsonFile(plan, plan.place.settings))) or plan.receipt.exists
 
 
-def overruling(tied: Path, place: Scope) -> str:
+def other_vault_warning(tied: Path, place: Scope) -> str:
     """Return a warning if another vault is used in place of the tied one, or else nothing."""
     first = find_vault(use_default=False, folder=place.root or Path.home())
     if not first or Vault(first).root == tied:
@@ -106,7 +115,7 @@ def overruling(tied: Path, place: Scope) -> str:
 
 @contextmanager
 def _planning(place: Scope, force: bool, dry_run: bool) -> Iterator[Plan]:
-    """Runs take turns, since all projects share the ties and the client's own file."""
+    """Yield a plan under a lock, since all projects share the vault bindings and the client's own file."""
     if dry_run:
         yield Plan(place, force)
         return
@@ -118,7 +127,7 @@ def _planning(place: Scope, force: bool, dry_run: bool) -> Iterator[Plan]:
 def _choose_vault(given: str | None, tied: str | None) -> tuple[Path, bool]:
     """Return the vault, and whether it is new. A folder with anything in it is left as its owner has it."""
     found = given or tied or find_vault()
-    vault = Vault(found or _NEW_VAULT).root
+    vault = Vault(found or "~/graphify-vault").root
     if vault.is_dir():
         vault_settings(vault)  # the hooks could not say that these are damaged
         return vault, not any(vault.iterdir())
@@ -162,21 +171,10 @@ class _Exclusion(NamedTuple):
         return re.compile("".join(rf"{re.escape(line)}\r?\n" for line in self.lines))
 
 
-def refuse_tracked_settings(plan: Plan) -> None:
-    """No exclusion helps with a file that git already tracks."""
-    settings = plan.place.settings
-    if plan.place.root and not plan.force and tracked_files(settings.parent, settings.name):
-        command = untrack_command([settings.relative_to(plan.place.root)])
-        raise GraphifyError(
-            f"{settings}: is tracked by git, and the hooks would put this machine's paths in it;"
-            f" run `{command}` first, or add --force"
-        )
-
-
 def add_exclusion(plan: Plan) -> None:
-    """At the top, so that the end of the file, with or without a line end, stays as it is."""
+    """Keep the personal settings out of git. The lines go on top, so the file's end stays as it is."""
     exclusions = _exclusions(plan)
-    if exclusions and not any(one.pattern.search(plan.read(one.file) or "") for one in exclusions):
+    if exclusions and not any(known.pattern.search(plan.read(known.file) or "") for known in exclusions):
         file, lines = exclusions[0]
         if (old := plan.read(file)) == "":
             plan.receipt.note(file, (), old)
@@ -185,14 +183,8 @@ def add_exclusion(plan: Plan) -> None:
         plan.write(file, bom + "\n".join([*lines, text.removeprefix(bom)]))
 
 
-def remove_exclusion(plan: Plan) -> None:
-    for exclusion in _exclusions(plan):
-        if old := plan.read(exclusion.file):
-            plan.write(exclusion.file, exclusion.pattern.sub("", old) or plan.receipt.text_of(exclusion.file))
-
-
 def _exclusions(plan: Plan) -> list[_Exclusion]:
-    """The one to use comes first. Without a repository it is a `.gitignore`, which holds after `git init`."""
+    """Return where to exclude them, best first. Without a repository, a `.gitignore` holds after `git init`."""
     if not plan.place.root:
         return []
     beside = _Exclusion(plan.place.folder / ".gitignore", [_COMMENT, "/settings.local.json", "/.gitignore"])

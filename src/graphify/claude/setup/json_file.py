@@ -1,4 +1,4 @@
-"""One of the client's JSON files, in which some entries are ours."""
+"""Edit the client's JSON files in place. Loading and dumping would respell the rest of someone's file."""
 
 import json
 import re
@@ -9,22 +9,23 @@ from graphify.claude.setup.plan import Keys, Plan
 from graphify.errors import GraphifyError
 
 Container = TypeVar("Container", dict[str, Any], list[Any])
-_BLANK = "\ufeff \t\r\n"
 _SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 _DECODER = json.JSONDecoder()
 
 
 class JsonFile:
+    """A JSON file in which some entries are ours. It is read and written through a plan."""
+
     def __init__(self, plan: Plan, path: Path) -> None:
         self.plan, self.path = plan, path
 
     @property
     def text(self) -> str:
         text = self.plan.read(self.path) or ""
-        return text if text.strip(_BLANK) else "{}\n"
+        return text if text.strip("\ufeff \t\r\n") else "{}\n"
 
     def get(self, keys: Keys, default: Container) -> Container:
-        """The object or list there. Anything else on the way to it is refused."""
+        """Return the object or list at `keys`. A value of another type on the way to it is an error."""
         value = self._parsed()
         for depth, key in enumerate(keys):
             self._require(value, {} if isinstance(key, str) else [], keys[:depth])
@@ -36,7 +37,7 @@ class JsonFile:
         return found
 
     def add(self, keys: Keys, name: str | None, value: Any) -> None:
-        """A member to an object or, with no name, an item to a list. What leads to it is made if need be."""
+        """Add a member to an object or, with no name, an item to a list. Missing parents are made."""
         if keys and keys[-1] not in self.get(keys[:-1], {}):
             self.add(keys[:-1], str(keys[-1]), [value] if name is None else {name: value})
             return
@@ -47,13 +48,14 @@ class JsonFile:
         self.plan.write(self.path, appended(self.text, keys, name, value))
 
     def set(self, keys: Keys, value: Any) -> None:
-        self.set_text(keys, spelled_for(self.text, keys, value))
+        margin = _margin(self.text, _find(self.text, keys).start) if "\n" in text_at(self.text, keys) else None
+        self.set_text(keys, _spelled(self.text, value, margin))
 
     def set_text(self, keys: Keys, text: str) -> None:
         self.plan.write(self.path, replaced(self.text, keys, text))
 
     def remove(self, keys: Keys) -> None:
-        """What this leaves empty goes too, unless it was there, and empty, before."""
+        """Remove a value, and any parent that this leaves empty, unless that was empty before `setup`."""
         text, parent = without(self.text, keys), keys[:-1]
         self.plan.write(self.path, text)
         if text_at(text, parent) not in ("{}", "[]"):
@@ -92,22 +94,19 @@ class _Span(NamedTuple):
 
 
 def text_at(text: str, keys: Keys) -> str:
+    """Return the value at `keys` as it is written."""
     span = _find(text, keys)
     return text[span.value : span.end]
 
 
 def replaced(text: str, keys: Keys, new: str) -> str:
+    """Return the JSON with `new` in place of the value at `keys`."""
     span = _find(text, keys)
     return text[: span.value] + new + text[span.end :]
 
 
-def spelled_for(text: str, keys: Keys, value: Any) -> str:
-    """The value as it should be written in the place of that one."""
-    return _spelled(text, value, _margin(text, _find(text, keys).start) if "\n" in text_at(text, keys) else None)
-
-
 def appended(text: str, keys: Keys, name: str | None, value: Any) -> str:
-    """With one more member of an object, or item of a list, laid out like its neighbours."""
+    """Return the JSON with one more member of an object, or item of a list, laid out like its neighbours."""
     span = _find(text, keys)
     label = "" if name is None else f"{_spelled(text, name, None)}: "
     if members := _members(text, span):
@@ -125,7 +124,7 @@ def appended(text: str, keys: Keys, name: str | None, value: Any) -> str:
 
 
 def without(text: str, keys: Keys) -> str:
-    """It undoes `appended`, but for the space that was inside an empty object or list."""
+    """Return the JSON without a value. It undoes `appended`, but for space inside an empty object or list."""
     parent, gone = _find(text, keys[:-1]), _find(text, keys)
     members = _members(text, parent)
     if at := members.index(gone):
@@ -162,7 +161,7 @@ def _skip(text: str, at: int) -> int:
 
 
 def _spelled(text: str, value: Any, margin: str | None) -> str:
-    """On one line if there is no margin."""
+    """Write a value in the style of `text`; on one line if there is no margin."""
     spelled = json.dumps(value, ensure_ascii=False, indent=None if margin is None else _indent(text))
     return spelled.replace("\n", _newline(text) + (margin or ""))
 

@@ -1,4 +1,4 @@
-"""Where Claude Code looks, for one project or for the user."""
+"""Where Claude Code looks, for one project or for the user, and the command by which it starts graphify."""
 
 import os
 import re
@@ -18,6 +18,8 @@ NAME = "graphify"
 
 
 class Scope(NamedTuple):
+    """What is set up: one project, or all of the user's."""
+
     root: Path | None  # of the project; None for the user
 
     @property
@@ -52,14 +54,14 @@ def project_here() -> Scope | None:
 
 
 def git_folders(root: Path) -> tuple[Path, Path] | None:
-    """Git's folder for this checkout, and the one that all worktrees of the repository share."""
+    """Return git's folder for this checkout, and the one that all worktrees of the repository share."""
     git = root / (read_or_empty(root / ".git").removeprefix("gitdir:").strip() or ".git")
-    own, common = (Path(os.path.realpath(one)) for one in (git, git / read_or_empty(git / "commondir").strip()))
+    own, common = (Path(os.path.realpath(path)) for path in (git, git / read_or_empty(git / "commondir").strip()))
     return (own, common) if own.is_dir() else None
 
 
 def client_key(root: Path) -> str:
-    """What the client calls a project in its own file. A worktree goes by the main checkout."""
+    """Return what the client calls a project in its own file. A worktree goes by the main checkout."""
     own, common = git_folders(root) or (root, root)
     if own == common:
         return root.as_posix()
@@ -67,7 +69,7 @@ def client_key(root: Path) -> str:
 
 
 def client_file() -> Path:
-    """The client's own state, which has the user's MCP servers and each project's personal ones."""
+    """Return the client's state file, which has the user's MCP servers and each project's personal ones."""
     return (_moved_folder() or Path.home()) / ".claude.json"
 
 
@@ -77,6 +79,7 @@ def _moved_folder() -> Path | None:
 
 
 def this_program() -> list[str]:
+    """Return the command that starts this copy of graphify."""
     for folder in (sysconfig.get_path("scripts"), os.path.dirname(os.path.abspath(sys.argv[0]))):
         if script := shutil.which(NAME, path=folder):
             return [Path(script).as_posix()]
@@ -85,17 +88,18 @@ def this_program() -> list[str]:
 
 
 def is_on_path() -> bool:
-    """An activated environment does not count, since the next terminal will not have it."""
+    """Return whether this graphify is on PATH. An activated environment does not count: it will not last."""
     found, active = shutil.which(NAME), os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     return bool(found and is_this(found) and not (active and Path(found).is_relative_to(active)))
 
 
 def is_this(command: str) -> bool:
+    """Return whether the command starts this copy of graphify."""
     return os.path.realpath(shutil.which(command) or command) == os.path.realpath(this_program()[0])
 
 
 def is_graphify(words: Sequence[str]) -> bool:
-    """Any copy of it, wherever it is or was."""
+    """Return whether the words start any copy of graphify, wherever it is or was."""
     if len(words) == 1:
         return bool(re.search(rf"(?:^|[/\\]){NAME}(?i:\.exe)?$", words[0]))
     return list(words[1:]) in (["-m", NAME], ["-P", "-m", NAME])

@@ -1,4 +1,4 @@
-"""Every change is worked out before any is made, so that a refusal leaves nothing half done."""
+"""Work out every change before making any, so that a refusal leaves nothing half done."""
 
 import json
 import os
@@ -18,12 +18,16 @@ Keys = tuple[str | int, ...]  # the path to a value in a JSON file
 Status = Literal["created", "changed", "removed"]
 
 
-class Receipt:
-    """For a file, a folder or a value in a file: the text to put back, or None if it is just to be left."""
+class SetupReceipt:
+    """What was there before `setup`: for a file, folder or JSON value, the text to put back, or None to leave it.
+
+    Whatever else is ours goes at `--uninstall`, so a lost receipt costs little.
+    """
 
     def __init__(self, place: Scope) -> None:
         self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
-        self.exists, self._place = False, place
+        self.exists = False
+        self._place = place
         self._before: dict[tuple[str | int, ...], str | None] = {}
         with suppress(DamagedError):
             read_state_file(self.file, _VERSION, self._load)
@@ -52,15 +56,17 @@ def digest(*parts: object) -> str:
 
 
 class Change(NamedTuple):
+    """A file that setup creates, changes or removes."""
+
     path: Path
     status: Status
 
 
 class Plan:
-    """A file's text is None if it is missing. Bytes that are not UTF-8 pass through as they are."""
+    """Pending changes to files. A missing file's text is None, and bytes that are not UTF-8 pass through."""
 
     def __init__(self, place: Scope, force: bool = False) -> None:
-        self.place, self.force, self.receipt = place, force, Receipt(place)
+        self.place, self.force, self.receipt = place, force, SetupReceipt(place)
         self.is_first = False  # if so, what looks like ours was put there by someone else, such as a colleague
         self._old: dict[Path, str | None] = {}
         self._new: dict[Path, str | None] = {}
@@ -78,9 +84,12 @@ class Plan:
         self._new[path] = text
 
     def changes(self) -> list[Change]:
-        return [
-            Change(path, _status(self._old[path], new)) for path, new in self._new.items() if new != self._old[path]
-        ]
+        changes = []
+        for path, new in self._new.items():
+            if new != self._old[path]:
+                status: Status = "created" if self._old[path] is None else "changed"
+                changes.append(Change(path, "removed" if new is None else status))
+        return changes
 
     def check(self) -> None:
         for path, _ in self.changes():
@@ -100,20 +109,11 @@ class Plan:
                 _put(path, text, private=path == client_file())
             else:
                 os.unlink(os.path.realpath(path))
-                self._remove_empty_folders(path)
-
-    def _remove_empty_folders(self, path: Path) -> None:
-        with suppress(OSError):
-            for folder in path.parents:
-                if self.receipt.has(folder) or folder in (self.place.root, Path.home(), user_folder("config")):
-                    break
-                folder.rmdir()
-
-
-def _status(old: str | None, new: str | None) -> Status:
-    if new is None:
-        return "removed"
-    return "created" if old is None else "changed"
+                with suppress(OSError):  # folders that this leaves empty go too
+                    for folder in path.parents:
+                        if self.receipt.has(folder) or folder in (self.place.root, Path.home(), user_folder("config")):
+                            break
+                        folder.rmdir()
 
 
 def _text_of(path: Path) -> str | None:

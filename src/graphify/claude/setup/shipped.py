@@ -16,24 +16,26 @@ SHIPPED = (*(f"skills/{name}/SKILL.md" for name in SKILLS), RULE)  # here, and i
 _MARK = "<!-- Installed by graphify setup (format 1, digest {}). Once edited, this file is left alone. -->\n"
 _ANY_MARK = re.compile(r"^<!-- Installed by graphify setup \(format \d+, digest (\w+)\).*\n", re.MULTILINE)
 
-State = Literal["missing", "current", "outdated", "edited", "foreign"]
+ShippedState = Literal["missing", "current", "outdated", "edited", "foreign"]
 
 
 def shipped_text(name: str) -> str:
+    """Return a shipped skill or rule as it is installed."""
     return marked(files("graphify.claude.setup").joinpath(name).read_text(encoding="utf-8"))
 
 
 def marked(text: str) -> str:
+    """Add the line that marks a file as ours, after its frontmatter."""
     front, body = split_note(text)
     return front + _MARK.format(digest(*text.split())) + body
 
 
-def state_of(plan: Plan, name: str) -> tuple[State, Path]:
-    """With the file that it is about, which may be one that the client takes for the same skill."""
+def state_of(plan: Plan, name: str) -> tuple[ShippedState, Path]:
+    """Return an installed file's state and path, which may be another that the client takes for the same skill."""
     path = plan.place.folder / name
     if (text := plan.read(path)) is None:
         others = (path.with_name("skill.md"), plan.place.folder / "commands" / f"{path.parent.name}.md")
-        other = next((one for one in others if name != RULE and one.exists()), None)
+        other = next((file for file in others if name != RULE and file.exists()), None)
         return ("foreign", other) if other else ("missing", path)
     text = text.removeprefix("\ufeff")
     if not (mark := _ANY_MARK.search(text)):
@@ -44,8 +46,10 @@ def state_of(plan: Plan, name: str) -> tuple[State, Path]:
 
 
 def add_shipped(plan: Plan) -> None:
+    """Install the skills and the rule. Edited or foreign files are replaced only with `--force`."""
     for name in SHIPPED:
-        path, (state, found) = plan.place.folder / name, state_of(plan, name)
+        path = plan.place.folder / name
+        state, found = state_of(plan, name)
         is_others = state in ("edited", "foreign")
         if is_others and not plan.force:
             why = "was edited" if state == "edited" else "is not graphify's"
@@ -58,6 +62,7 @@ def add_shipped(plan: Plan) -> None:
 
 
 def remove_shipped(plan: Plan) -> None:
+    """Remove the skills and the rule, and put back what they replaced."""
     for name in SHIPPED:
         state, path = state_of(plan, name)
         was = plan.receipt.text_of(path)
