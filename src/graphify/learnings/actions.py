@@ -10,12 +10,11 @@ from typing import Literal, NamedTuple, TypeVar
 from graphify.errors import GraphifyError
 from graphify.index.reading import read_index
 from graphify.learnings import git
-from graphify.learnings.learning import FoundLearnings, Problem, read_json
+from graphify.learnings.learning import FoundLearnings, Problem, project_transcripts, read_json, read_transcripts
 from graphify.learnings.proposals import Decisions, decide, decision_key
 from graphify.learnings.record import LearningJournal, journal_blocks
 from graphify.learnings.save import SaveReport, save, scan
 from graphify.learnings.state import Progress, Proposal, State, read_state, write_state
-from graphify.learnings.transcripts import project_transcripts, read_transcripts
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
 from graphify.memory.prose import summary_of

@@ -6,20 +6,21 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from graphify.claude.guardrails.paths import absolute, removal_refusal, write_refusal
-from graphify.claude.guardrails.programs import (
+from graphify.claude.guardrails.shell import (
     ADMIN_CLIENTS,
     DATABASE_CLIENTS,
     DOCKERS,
     MONGO_CLIENTS,
     MYSQL_CLIENTS,
     Program,
+    ShellCommand,
+    TooComplexError,
     has,
     programs_in,
     split,
     subcommand,
     values,
 )
-from graphify.claude.guardrails.shell import ShellCommand, TooComplexError
 
 _MAX_PROGRAMS = 5000
 _MAX_READ = 1_000_000  # characters, since a prefix, a pipe or a variable has the same ones read again
