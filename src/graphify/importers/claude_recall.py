@@ -51,7 +51,15 @@ def import_database(batch: ImportBatch, file: Path) -> None:
 
 def import_export(batch: ImportBatch, file: Path) -> None:
     """Import the rows of a claude-recall JSON export."""
-    _import_rows(batch, file, _export_rows(file))
+    check_size(file, _MAX_EXPORT_MB)
+    try:
+        export = json.loads(file.read_bytes())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"is not valid JSON: {error}") from error
+    rows = export.get("memories") if isinstance(export, dict) else None
+    if not isinstance(rows, list):
+        raise ValueError("is no claude-recall export, which has a list of `memories`")
+    _import_rows(batch, file, rows)
 
 
 def row_id(key: object) -> str:
@@ -155,18 +163,6 @@ def _is_active(row: Row) -> bool:
     return str(row.get("is_active")).lower() not in ("0", "false")
 
 
-def _export_rows(file: Path) -> list[Any]:
-    check_size(file, _MAX_EXPORT_MB)
-    try:
-        export = json.loads(file.read_bytes())
-    except json.JSONDecodeError as error:
-        raise ValueError(f"is not valid JSON: {error}") from error
-    rows = export.get("memories") if isinstance(export, dict) else None
-    if not isinstance(rows, list):
-        raise ValueError("is no claude-recall export, which has a list of `memories`")
-    return rows
-
-
 def _database_rows(file: Path) -> Iterator[Row]:
     """Yield the rows up to any damage. They come from a copy: even a read in WAL mode writes files beside it."""
     with TemporaryDirectory() as folder:
@@ -230,7 +226,11 @@ def _draft_of(row: Row) -> tuple[Draft, str]:
         text = f"{text.strip()}\n\n{description}"
     if not (text := text.strip() or title):
         raise ValueError("its value holds no text")
-    source = _source(row, value)
+    source = "inferred"
+    if value.get("source") == "promotion-engine" or str(row.get("key")).startswith("promoted_"):
+        source = "repeated"
+    elif str(row.get("key")).startswith("memory_") and value.get("source") != "hook-auto-capture":
+        source = "explicit"
     draft = Draft(
         text=text,
         type=row["type"] if row.get("type") in TYPES else "fact",
@@ -284,13 +284,6 @@ def _plain(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(filter(None, map(_plain, value)))
     return "" if value is None else str(value).strip()
-
-
-def _source(row: Row, value: dict[str, Any]) -> str:
-    key = str(row.get("key"))
-    if value.get("source") == "promotion-engine" or key.startswith("promoted_"):
-        return "repeated"
-    return "explicit" if key.startswith("memory_") and value.get("source") != "hook-auto-capture" else "inferred"
 
 
 def _confidence(score: object, source: str) -> str:

@@ -94,7 +94,9 @@ class LinkRewriter:
             shown, place = found[2], _beside(file, target)
             note = target and (self._notes.get(place) or self._notes.get(Path(f"{place}.md")))
             if target and not note and not (note := self._by_path(target, file)):
-                return self._as_text(shown, place, target)
+                # A file of the project is not in the vault, so a link to it would be broken.
+                path = place.relative_to(self._root).as_posix() if place.is_relative_to(self._root) else target
+                return f"`{path}`" if shown.strip("`") in ("", path, target) else f"{shown} (`{path}`)"
         else:
             return written
         if not note:
@@ -115,11 +117,6 @@ class LinkRewriter:
     def _by_path(self, target: str, file: Path) -> str | None:
         found = self._resolver.resolve(target, file.as_posix())
         return self._notes[Path(found)] if found else None
-
-    def _as_text(self, shown: str, place: Path, target: str) -> str:
-        """Write a link to a project's file as text, since the file is not in the vault."""
-        path = place.relative_to(self._root).as_posix() if place.is_relative_to(self._root) else target
-        return f"`{path}`" if shown.strip("`") in ("", path, target) else f"{shown} (`{path}`)"
 
 
 def _beside(file: Path, target: str) -> Path:

@@ -41,13 +41,6 @@ class _ImportFile(NamedTuple):
     file: Path
 
 
-def _find_sources(path: Path) -> list[_ImportFile]:
-    if path.is_dir():
-        return sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
-    kind = _kind_of(path)
-    return [_ImportFile(kind, path)] if kind else []
-
-
 def _enclosing_folder(path: Path, kind: str) -> Path | None:
     """Return the `wiki` or `journal` folder that a path is in. A far-off one outside `.claude` does not count."""
     folders = [folder for folder in (path, *path.parents) if folder.name.lower() == kind]
@@ -134,7 +127,11 @@ def import_path(root: Path, given: str, project: str | None) -> Imported:
     path = Path(os.path.abspath(os.path.expanduser(given)))
     if not path.exists():
         raise GraphifyError(f"{given}: no such file or folder")
-    if not (sources := [source for source in _find_sources(path) if not _is_note_of(root, source.file)]):
+    if path.is_dir():
+        found = sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
+    else:
+        found = [_ImportFile(kind, path)] if (kind := _kind_of(path)) else []
+    if not (sources := [source for source in found if not _is_note_of(root, source.file)]):
         raise GraphifyError(
             f"{given}: nothing to import; looked for claude-learn files, a claude-recall database, export or skills,"
             " and a journal or wiki"

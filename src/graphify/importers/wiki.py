@@ -68,7 +68,10 @@ def _page_in(document: MarkdownFile) -> _ParsedPage:
         elif content:
             others[heading] = f"{others[heading]}\n\n{content}" if heading in others else content
     if not state:  # then all of the page is what is true now
-        state, others = [f"### {heading}\n\n{_demoted(content)}" for heading, content in others.items()], {}
+        for heading, content in others.items():
+            demoted = with_prose_changed(content, lambda line: re.sub(r"^(?=#{3,5} )", "#", line))
+            state.append(f"### {heading}\n\n{demoted}")
+        others = {}
 
     def listed(*names: str) -> list[str]:
         return [text.strip() for name in names for text in facts.get(name, ()) if text.strip()]
@@ -83,10 +86,6 @@ def _page_in(document: MarkdownFile) -> _ParsedPage:
         updated=next(filter(None, map(day_in, listed(*_UPDATED, "created"))), None),
         properties={name: value for name, value in document.properties.items() if name not in _CARRIED},
     )
-
-
-def _demoted(content: str) -> str:
-    return with_prose_changed(content, lambda line: re.sub(r"^(?=#{3,5} )", "#", line))
 
 
 def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]:

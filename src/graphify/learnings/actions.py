@@ -138,10 +138,8 @@ class Learnings:
         """Approve or reject the proposals with these ids, in whichever project. None means all of this project's."""
         request = _Request(self.root, project, agent, push, self.folder)
         status = "approved" if approve else "rejected"
-        if ids is None:
-            done, shared = _decide_proposals(request, None, status)
-        else:
-            done, shared = _decide_anywhere(request, [name.lower() for name in ids], status)
+        wanted = None if ids is None else [name.lower() for name in ids]
+        done, shared = _decide_anywhere(request, wanted, status)
         return Decided(done.decided, proposals=done.proposals, problems=done.problems, **shared._asdict())
 
     def _find(self, transcripts: Transcripts, json: str | None) -> FoundLearnings:
@@ -221,9 +219,9 @@ def decide_proposal(root: Path, project: str, wanted: str, status: Literal["appr
     return done.decided[0][1] if done.decided else None
 
 
-def _decide_anywhere(request: _Request, ids: Sequence[str], status: str) -> tuple[Decisions, _GitResult]:
+def _decide_anywhere(request: _Request, ids: Sequence[str] | None, status: str) -> tuple[Decisions, _GitResult]:
     """Decide on proposals by id. Unless a project was given, ids that this one lacks are sought in the others."""
-    if request.project:
+    if request.project or ids is None:
         return _decide_proposals(request, ids, status)
     here = read_index(request.root, lambda index: Reader(request.root, index, request.folder).project, text=False)
     projects = read_state(request.root).projects

@@ -1,4 +1,4 @@
-"""What a learning is, and how one is parsed from a `<!-- learning -->` marker or from JSON."""
+"""What a learning is, and how it is read from the `<!-- learning -->` markers in transcripts, or from JSON."""
 
 import json
 import os
@@ -35,7 +35,6 @@ _NEXT_VALUE = re.compile(r"\S")
 _NEXT_LINE = re.compile(r"(?m)^\{")  # of some JSON lines, after one that is bad
 _MAX_LINE_MB = 32
 _MAX_SLUG = 200  # the client cuts a longer one, and adds a hash
-_OPENING_LINES = 50  # among which a transcript says where its session began
 
 
 class Origin(NamedTuple):
@@ -328,7 +327,7 @@ def _slug(folder: Path) -> str:
 
 def _first_folder(file: Path) -> Path | None:
     with suppress(OSError), file.open("rb") as stream:
-        for line in filter(None, islice(_lines(stream), _OPENING_LINES)):
+        for line in filter(None, islice(_lines(stream), 50)):  # where the session began is said early
             if b'"cwd"' in line and isinstance(folder := (_record(line) or {}).get("cwd"), str):
                 return Path(folder)
     return None

@@ -72,9 +72,11 @@ def find_owners(files: Files | None) -> Owners:
         home = path.parent if len(path.parts) == 4 else path.with_suffix("")
         owners["agent", kebab(home.name)] = Owner(str(path), f"{home}/children", "Knowledge Base")
     for path in _markdown(files, ".claude/skills/*/*", "skill.md"):
-        if not _is_generated(files, path):
-            skill = Owner(str(path), f"{path.parent}/learnings", "Accumulated Learnings")
-            owners.setdefault(("skill", kebab(path.parent.name)), skill)
+        with suppress(GraphifyError):
+            if path.parent.name.startswith(GENERATED) and is_generated_skill(files.read(str(path)) or ""):
+                continue  # a section of ours in it would stop its updates
+        skill = Owner(str(path), f"{path.parent}/learnings", "Accumulated Learnings")
+        owners.setdefault(("skill", kebab(path.parent.name)), skill)
     return owners
 
 
@@ -121,13 +123,6 @@ def add_to_owner(record: LearningJournal, files: Files, owner: Owner, learning: 
         record.created(f"`{path}`", origin.day)
     files.edit(path, change, f"\n# {title_from(name)}\n")
     return path
-
-
-def _is_generated(files: Files, skill: PurePosixPath) -> bool:
-    """Return whether a skill is generated. A section of ours in it would stop its updates."""
-    with suppress(GraphifyError):
-        return skill.parent.name.startswith(GENERATED) and is_generated_skill(files.read(str(skill)) or "")
-    return False
 
 
 def _markdown(files: Files, pattern: str, name: str = "") -> Iterator[PurePosixPath]:

@@ -169,7 +169,13 @@ def decide(record: LearningJournal, progress: Progress, ids: Sequence[str] | Non
 def _settle(record: LearningJournal, proposal: Proposal, status: str) -> str | None:
     path, where = None, ""
     if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
-        path = _write_note(record, proposal)
+        if proposal.change in FOR_THE_WIKI:
+            sources = [link for item in proposal.evidence if (link := link_to(record.writer, item))]
+            path = write_page(record.writer, proposal.name, proposal.text, record.agent, sources, journal=False).path
+        elif proposal.change in FOR_A_TASK:
+            path = _add_task(record, proposal)
+        else:
+            path = _remember(record.writer, proposal)
         record.touched.add(path)
         where = f", now in {record.writer.link(path)}"
     elif status == "approved":
@@ -184,16 +190,6 @@ def _settle(record: LearningJournal, proposal: Proposal, status: str) -> str | N
     if status == "approved" or proposal.subject:
         proposal.text = ""
     return path
-
-
-def _write_note(record: LearningJournal, proposal: Proposal) -> str:
-    writer = record.writer
-    if proposal.change in FOR_THE_WIKI:
-        sources = [link for item in proposal.evidence if (link := link_to(writer, item))]
-        return write_page(writer, proposal.name, proposal.text, record.agent, sources, journal=False).path
-    if proposal.change in FOR_A_TASK:
-        return _add_task(record, proposal)
-    return _remember(writer, proposal)
 
 
 def link_to(writer: Writer, evidence: Evidence) -> str:

@@ -10,6 +10,7 @@ from graphify.learnings.learning import CHANGES
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 STATE_VERSION = 1
+_FILE = "learnings.json"
 MAX_HASHES = 5_000
 # What only `review` proposes. It proposes `new-skill` too.
 FOR_THE_WIKI, FOR_A_TASK = ("faq", "team-insight"), ("faq-gap", "optimisation")
@@ -76,7 +77,7 @@ class State:
 def read_state(root: Path) -> State:
     """Return the vault's state. A damaged file gives an empty one, with a warning."""
     try:
-        return read_state_file(_file(root), STATE_VERSION, _state) or State()
+        return read_state_file(vault_folder("state", root) / _FILE, STATE_VERSION, _state) or State()
     except DamagedError as error:
         feedback.warn(f"{error}; the journal will tell what was saved")
         return State()
@@ -84,11 +85,7 @@ def read_state(root: Path) -> State:
 
 def write_state(root: Path, state: State) -> None:
     """Store the vault's state. The caller holds the vault's lock."""
-    write_state_file(_file(root), STATE_VERSION, asdict(state))
-
-
-def _file(root: Path) -> Path:
-    return vault_folder("state", root) / "learnings.json"
+    write_state_file(vault_folder("state", root) / _FILE, STATE_VERSION, asdict(state))
 
 
 def _state(stored: dict[str, Any]) -> State:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
@@ -88,7 +88,11 @@ class _RuleFile:
 
     @property
     def globs(self) -> list[str]:
-        return self.chosen or _guessed_globs(self.domain, (entry.example_at for entry in self.entries), self.root)
+        """The user's globs, or a guess from the examples or the name. Without any, the file would always load."""
+        if self.chosen:
+            return self.chosen
+        folders = sorted({glob for entry in self.entries if (glob := _around(entry.example_at, self.root))})
+        return folders or _USUAL.get(self.domain) or [f"**/{self.domain}/**", f"**/{self.domain}.*"]
 
     def text(self) -> str:
         about = "hold everywhere in this project" if self.domain == GLOBAL else f"concern **{self.domain}**"
@@ -150,12 +154,6 @@ def chosen_globs(writer: Writer, project: str) -> dict[str, list[str]]:
                 if name.lower() == "domains" and isinstance(value, dict):
                     return chosen | _by_domain(value)
     return chosen
-
-
-def _guessed_globs(domain: str, places: Iterable[str], root: Path) -> list[str]:
-    """Guess a domain's globs from its examples or name. Never none: such a rule file is always loaded."""
-    folders = sorted({glob for place in places if (glob := _around(place, root))})
-    return folders or _USUAL.get(domain) or [f"**/{domain}/**", f"**/{domain}.*"]
 
 
 def _paths_block(globs: Iterable[str]) -> str:
@@ -222,8 +220,14 @@ def plan_wiki_index(writer: Writer, root: Path) -> list[PlannedFile]:
     }
     if not pages:
         return []
-    inputs = digest(writer.root, *pages.items())
-    return [PlannedFile(WIKI_INDEX, memories=0, inputs=inputs, text=partial(_index_text, writer, root, list(pages)))]
+
+    def text() -> str:
+        lines = [_page_line(writer, root, path) for path in list(pages)[:_MAX_PAGES]]
+        if len(pages) > _MAX_PAGES:
+            lines.append(f"\n{len(pages) - _MAX_PAGES:,} more left out for lack of room.")
+        return "\n".join([_OPENING, "", *lines, ""])
+
+    return [PlannedFile(WIKI_INDEX, memories=0, inputs=digest(writer.root, *pages.items()), text=text)]
 
 
 def index_in_instructions(root: Path) -> list[tuple[str, str]]:
@@ -237,13 +241,6 @@ def index_in_instructions(root: Path) -> list[tuple[str, str]]:
         for file in files
         if any(outside_code(_OUR_BLOCK, file.read_text(encoding="utf-8", errors="replace")))
     ]
-
-
-def _index_text(writer: Writer, root: Path, paths: list[str]) -> str:
-    lines = [_page_line(writer, root, path) for path in paths[:_MAX_PAGES]]
-    if len(paths) > _MAX_PAGES:
-        lines.append(f"\n{len(paths) - _MAX_PAGES:,} more left out for lack of room.")
-    return "\n".join([_OPENING, "", *lines, ""])
 
 
 def _page_line(writer: Writer, root: Path, path: str) -> str:

@@ -1,13 +1,13 @@
-"""Split a shell script into its commands, without running any of it. Broken syntax is read as far as it goes."""
+"""Find the programs that a shell script starts, without running it. Broken syntax is read as far as it goes."""
 
 import os
 import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-MAX_DEPTH = 20
+_MAX_DEPTH = 20
 _MAX_CHARACTERS = 200_000
-UNKNOWN = "$(…)"  # stands for what only running would tell
+_UNKNOWN = "$(…)"  # stands for what only running would tell
 _MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{"})
 _GAP = re.compile(r"(?:[ \t\r]|\\\n|#[^\n]*)*+")
@@ -47,7 +47,7 @@ _PREFIXES = {
 }
 _RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm"})
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
-_ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a container
+_ELSEWHERE = f"/{_UNKNOWN}"  # the current folder on another machine, or in a container
 
 
 class TooComplexError(Exception):
@@ -82,20 +82,6 @@ class ShellCommand:
         return self.cwd if name == "pwd" else ""
 
 
-def commands_in(script: str, cwd: str, depth: int = 0) -> list[ShellCommand]:
-    """Return a script's commands, those inside substitutions and subshells too."""
-    if len(script) > _MAX_CHARACTERS:
-        raise TooComplexError
-    reader = _Reader(script, cwd, depth)
-    reader.read()
-    return reader.commands
-
-
-def is_assignment(word: str) -> bool:
-    """Return whether the word sets a variable."""
-    return bool(_ASSIGNMENT.match(word))
-
-
 class _Reader:
     def __init__(self, text: str, cwd: str, depth: int) -> None:
         self.text, self.at, self.depth = text, 0, depth
@@ -106,7 +92,7 @@ class _Reader:
 
     def read(self, closer: str = "") -> ShellCommand:
         """Read up to `closer` as a subshell, whose `cd` and variables end with it. Return its last command."""
-        if self.depth > MAX_DEPTH:
+        if self.depth > _MAX_DEPTH:
             raise TooComplexError
         outer, self.values, self.depth = self.values, dict(self.values), self.depth + 1
         command, last = ShellCommand(self.values["PWD"]), ShellCommand(self.values["PWD"])
@@ -138,11 +124,11 @@ class _Reader:
         name, *arguments = command.words or [""]
         if name in ("cd", "pushd", "popd"):
             to = next((word for word in arguments if word == "-" or not word.startswith("-")), self.values["HOME"])
-            to = self.values.get("OLDPWD", UNKNOWN) if to == "-" or name == "popd" else to
+            to = self.values.get("OLDPWD", _UNKNOWN) if to == "-" or name == "popd" else to
             self.values.update(OLDPWD=command.cwd, PWD=os.path.normpath(os.path.join(command.cwd, to))[-_MAX_VALUE:])
-        elif name in ("export", "local", "readonly") or all(map(is_assignment, command.words)):
-            for variable, _, value in (word.partition("=") for word in command.words if is_assignment(word)):
-                self.values[variable] = value if len(value) <= _MAX_VALUE else UNKNOWN
+        elif name in ("export", "local", "readonly") or all(map(_ASSIGNMENT.match, command.words)):
+            for variable, _, value in (word.partition("=") for word in command.words if _ASSIGNMENT.match(word)):
+                self.values[variable] = value if len(value) <= _MAX_VALUE else _UNKNOWN
 
     def _redirect(self, command: ShellCommand, operator: str) -> None:
         self._take(_GAP)
@@ -185,7 +171,7 @@ class _Reader:
                 self.at += 1
             elif self._skip("<(") or self._skip(">("):
                 self.read(")")
-                parts.append(UNKNOWN)
+                parts.append(_UNKNOWN)
             elif self.text[self.at] in "$`":
                 parts.append(self._expansion())
             else:
@@ -207,10 +193,10 @@ class _Reader:
     def _expansion(self) -> str:
         if self._skip("$(("):  # arithmetic, where `<<` and `>` redirect nothing
             self._until("))")
-            return UNKNOWN
+            return _UNKNOWN
         for opener, closer in (("$(", ")"), ("`", "`")):
             if self._skip(opener):
-                return self.read(closer).output().rstrip("\n") or UNKNOWN
+                return self.read(closer).output().rstrip("\n") or _UNKNOWN
         if variable := self._take(_VARIABLE):
             return self.values.get(variable[1] or variable[2], variable[0])
         self.at += 1
@@ -244,14 +230,18 @@ class Program:
 
 def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
     """Yield each program that a script starts, prefixes such as `sudo` too. A lone redirect has no name."""
-    for command in commands_in(script, cwd, depth):
+    if len(script) > _MAX_CHARACTERS:
+        raise TooComplexError
+    reader = _Reader(script, cwd, depth)
+    reader.read()
+    for command in reader.commands:  # those inside substitutions and subshells too
         yield from _started(command.words, command.cwd, command, depth)
 
 
 def _started(words: list[str], cwd: str, command: ShellCommand, depth: int) -> Iterator[Program]:
-    if depth > MAX_DEPTH:
+    if depth > _MAX_DEPTH:
         raise TooComplexError
-    first = next((at for at, word in enumerate(words) if not is_assignment(word)), len(words))
+    first = next((at for at, word in enumerate(words) if not _ASSIGNMENT.match(word)), len(words))
     yield (program := Program(words[first:], cwd, command))
     for script in _scripts(program):
         yield from programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1)
