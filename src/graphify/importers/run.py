@@ -13,10 +13,16 @@ from graphify.errors import GraphifyError
 from graphify.importers.batch import ImportBatch, Unread
 from graphify.importers.claude_learn import PREFIX, TITLE, import_learn_file
 from graphify.importers.claude_recall import import_database, import_export
-from graphify.importers.documents import LinkRewriter, outline_of, read_document
-from graphify.importers.journal import import_journal, journal_note
+from graphify.importers.documents import (
+    LinkRewriter,
+    import_journal,
+    import_page,
+    journal_note,
+    outline_of,
+    page_notes,
+    read_document,
+)
 from graphify.importers.skills import import_skill
-from graphify.importers.wiki import import_page, page_notes
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write
 from graphify.notes.dates import day_in
