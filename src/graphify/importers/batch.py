@@ -17,7 +17,6 @@ from graphify.memory.writer import Writer
 from graphify.views.ledger import ImportReceipt, Label, Ledger, Mark, digest
 
 EDITED_GENERATED_FILE = "changes to what graphify generated cannot be imported; make them in the notes"
-_MAX_MARKDOWN_MB = 10
 
 
 @dataclass(frozen=True)
@@ -122,7 +121,7 @@ def ids_of(label: Label) -> list[str]:
 
 def read_text(file: Path) -> str:
     """Read a Markdown file, refusing one that is too large."""
-    check_size(file, _MAX_MARKDOWN_MB)
+    check_size(file, most_mb=10)
     return file.read_text(encoding="utf-8-sig")
 
 

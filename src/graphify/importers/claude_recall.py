@@ -28,7 +28,6 @@ from graphify.notes.frontmatter import split_note
 from graphify.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}
-_MAX_EXPORT_MB = 100
 Row = dict[str, Any]
 _FAILURE = {
     "why_failed": "Why",
@@ -51,7 +50,7 @@ def import_database(batch: ImportBatch, file: Path) -> None:
 
 def import_export(batch: ImportBatch, file: Path) -> None:
     """Import the rows of a claude-recall JSON export."""
-    check_size(file, _MAX_EXPORT_MB)
+    check_size(file, most_mb=100)
     try:
         export = json.loads(file.read_bytes())
     except json.JSONDecodeError as error:
