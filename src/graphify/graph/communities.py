@@ -7,19 +7,10 @@ from colorsys import hls_to_rgb
 from functools import cached_property
 from pathlib import Path
 
-from graphify.graph.adjacency import between_files, homes_of, ties_and_pagerank, with_symbols
+from graphify.graph.adjacency import adjacency_and_pagerank, between_files, homes_of, with_symbols
 from graphify.graph.algorithms import Method
-from graphify.graph.history import (
-    ISLANDS,
-    UNLINKED,
-    History,
-    Record,
-    carry_over,
-    history_file,
-    read_history,
-    write_history,
-)
-from graphify.graph.model import Attributes, Community, Graph, Nodes, Ties, is_bare_attachment, is_test
+from graphify.graph.history import ISLANDS, UNLINKED, History, carry_over, history_file, read_history, write_history
+from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, is_bare_attachment, is_test
 from graphify.notes.dates import day_in
 from graphify.notes.paths import UNRESOLVED, is_file, title_of
 from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
@@ -44,25 +35,26 @@ def with_communities(
     fresh: bool = False,
     given_names: GivenNames | None = None,
 ) -> Graph:
-    """Without a `method`, the one of the last build holds."""
-    ties, pagerank = ties_and_pagerank(nodes, links)
+    """Return the graph with its PageRank and communities. Without a `method`, that of the last build holds."""
+    adjacency, pagerank = adjacency_and_pagerank(nodes, links)
     homes = homes_of(nodes)
-    outer_ties = between_files(ties, homes)
-    namer = Namer(nodes, outer_ties, homes)
+    between = between_files(adjacency, homes)
+    namer = _Namer(nodes, between, homes)
     last = read_history(history_file(root), fresh)
-    history = carry_over(last, outer_ties, method or last.method, namer.title_words)
+    history = carry_over(last, between, method or last.method, namer.title_words)
     community_of = {node: history.community_of[homes.get(node, node)] for node in nodes}
     if given_names:
         given = given_names(community_of, bool(last.records))
-        records = {number: one._replace(given=given.get(number, one.given)) for number, one in history.records.items()}
+        records = {number: old._replace(given=given.get(number, old.given)) for number, old in history.records.items()}
         history = history._replace(records=records)
 
-    members, outer, ranks = defaultdict(list), defaultdict(list), with_symbols(pagerank, homes)
+    ranks = with_symbols(pagerank, homes)
+    members, outer = defaultdict(list), defaultdict(list)  # with symbols, and without
     for node in sorted(nodes, key=lambda node: -ranks[node]):
         members[community_of[node]].append(node)
         if node not in homes:
             outer[community_of[node]].append(node)
-    history = history._replace(records=_named(history, outer, namer))
+    history = _named(history, outer, namer)
     if fresh or history != last:
         write_history(history_file(root), history)
 
@@ -71,18 +63,17 @@ def with_communities(
         community = community_of[node]
         attributes.update(community=community, community_name=names[community], pagerank=pagerank[node])
     parents = _parents(history, outer, namer)
-    communities = [
-        Community(
-            number, names[number], _GREY if loose else _color(number), parents.get(family), members[number], bool(loose)
-        )
-        for number, (_, _, family, loose, _) in history.records.items()
-    ]
+    communities = []
+    for number, record in history.records.items():
+        color = _GREY if record.loose else _color(number)
+        parent = parents.get(record.family)
+        communities.append(Community(number, names[number], color, parent, members[number], loose=bool(record.loose)))
     communities.sort(key=lambda community: (community.loose, -len(community.members), community.id))
-    return Graph(nodes, links, ties, communities)
+    return Graph(nodes, links, adjacency, communities)
 
 
-def _named(history: History, members: dict[int, list[str]], namer: "Namer") -> dict[int, Record]:
-    """A name goes when a node that it came from leaves, so the title of a deleted or private note cannot linger."""
+def _named(history: History, members: dict[int, list[str]], namer: "_Namer") -> History:
+    """Name the communities. A name goes when a node that it came from leaves, so no private title can linger."""
     records = {
         number: record._replace(name=record.loose or record.name)
         for number, record in history.records.items()
@@ -93,20 +84,20 @@ def _named(history: History, members: dict[int, list[str]], namer: "Namer") -> d
     taken.update(record.given for record in history.records.values() if record.given)
     for number, record in history.records.items():
         if number not in records:
-            sources = [node for node in members[number] if not _is_ghost(node, record.named_after)]
+            sources = [node for node in members[number] if not _is_deleted_file(node, record.named_after)]
             name, named_after = namer.name(sources or members[number], taken)
             records[number] = record._replace(name=name, named_after=named_after)
             taken.add(name)
-    return records
+    return history._replace(records=records)
 
 
-def _is_ghost(node: str, files: Iterable[str]) -> bool:
-    """Links to a deleted file leave a node with its title, after its folder if they spell that out."""
+def _is_deleted_file(node: str, files: Iterable[str]) -> bool:
+    """Return whether links to one of the files, now deleted, left this node with its title."""
     title = title_of(node).rpartition("/")[2]
     return node.startswith(UNRESOLVED) and any(is_file(file) and title_of(file).casefold() == title for file in files)
 
 
-def _parents(history: History, members: dict[int, list[str]], namer: "Namer") -> dict[int | None, str]:
+def _parents(history: History, members: dict[int, list[str]], namer: "_Namer") -> dict[int | None, str]:
     families: defaultdict[int, list[str]] = defaultdict(list)
     for number, record in sorted(history.records.items()):
         if record.family is not None:
@@ -126,18 +117,20 @@ def _color(community: int) -> str:
     return "#" + "".join(f"{round(part * shade * 255):02x}" for part in (red, green, blue))
 
 
-class Namer:
-    def __init__(self, nodes: Nodes, ties: Ties, homes: dict[str, str]) -> None:
-        """`ties` are those that communities were found from, where a file stands for the symbols in `homes`."""
-        self._nodes, self._ties = {node: nodes[node] for node in ties}, ties
-        self._sizes = Counter([*ties, *homes.values()])
+class _Namer:
+    """Names a community after what is common inside it and rare outside."""
+
+    def __init__(self, nodes: Nodes, adjacency: Adjacency, homes: dict[str, str]) -> None:
+        """`adjacency` is what was clustered, where a file stands for its symbols in `homes`."""
+        self._nodes, self._adjacency = {node: nodes[node] for node in adjacency}, adjacency
+        self._sizes = Counter([*adjacency, *homes.values()])
 
     def title_words(self, node: str) -> dict[str, str]:
-        """The telling words of a note's title: folded, and as written."""
+        """Return the content words of a note's title: from folded to as written."""
         return self._title_words.get(node, {})
 
     def name(self, members: list[str], taken: Container[str]) -> tuple[str, tuple[str, ...]]:
-        """A name that is not taken, and the nodes it comes from."""
+        """Return a name that is not taken, and the nodes that it comes from."""
         parts: list[str] = []
         sources: list[str] = []
         best = 0.0
@@ -152,22 +145,24 @@ class Namer:
             best = max(best, score)
         name, number = ", ".join(parts), 1
         while name in taken:
-            name = f"{', '.join(parts)} {(number := number + 1)}"
+            number += 1
+            name = f"{', '.join(parts)} {number}"
         return name, tuple(sources)
 
     def _subjects(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
         inside = set(members)
         for node in members:
-            near, attributes = self._ties[node], self._nodes[node]
-            shared = len(inside.intersection(near))
+            weights, attributes = self._adjacency[node], self._nodes[node]
+            shared = len(inside.intersection(weights))
             label = _name_of(attributes)
-            aptness = _aptness(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
+            suitability = _suitability(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
             if self._sizes[node] > 1:  # a file of code, which says as much as it holds
-                yield aptness * self._sizes[node] / 3, label, node
+                yield suitability * self._sizes[node] / 3, label, node
                 continue
-            if 2 * len(near) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
-                aptness /= 100
-            yield aptness * (shared + 0.1) ** 2 / (len(near) + 1), label or attributes["label"] or "Untitled", node
+            if 2 * len(weights) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
+                suitability /= 100
+            score = suitability * (shared + 0.1) ** 2 / (len(weights) + 1)
+            yield score, label or attributes["label"] or "Untitled", node
         notes_with = defaultdict(list)
         for node in members:
             for word in self.title_words(node):
@@ -182,7 +177,7 @@ class Namer:
         return sum(self._sizes[node] for node in nodes)
 
     def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
-        """Code is sorted into folders by its subject, which notes often are not."""
+        """Yield folders as subjects. Code is sorted into folders by its subject, which notes often are not."""
         inside, size = defaultdict(list), self._size(members)
         for node in members:
             for folder in _code_folders(self._nodes[node]):
@@ -223,7 +218,7 @@ class Namer:
 
 
 def _code_folders(node: Attributes) -> list[str]:
-    """Each that it is in, from the top one, whose name is empty."""
+    """Return each folder that a file of code is in, from the top one, whose name is empty."""
     parts = node["source_file"].split("/") if node["file_type"] == "code" else []
     return ["/".join(parts[:depth]) for depth in range(len(parts))]
 
@@ -237,7 +232,7 @@ def _name_of(node: Attributes) -> str:
     return _tidy(label if node["kind"] in ("tag", "concept") else label.rpartition("/")[2])
 
 
-def _aptness(node: Attributes, name: str) -> float:
+def _suitability(node: Attributes, name: str) -> float:
     is_private_code = node["file_type"] == "code" and name.startswith("_")
     if is_bare_attachment(node) or is_private_code or is_test(node):
         return 0.1
@@ -249,7 +244,7 @@ def _stems(text: str) -> set[str]:
 
 
 def _tidy(label: str) -> str:
-    """Without the hash of a tag or the emoji that sorts a note first."""
+    """Return the label without the hash of a tag or the emoji that sorts a note first."""
     start = next((at for at, character in enumerate(label) if character.isalnum()), len(label))
     return _capitalised(label[start:])
 

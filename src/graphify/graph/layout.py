@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphify.graph.adjacency import homes_of
+from graphify.graph.insights import ties_between
 from graphify.graph.model import Community, Graph
 
 SPACING = 40.0  # between neighbouring nodes
@@ -21,25 +22,24 @@ _Points = NDArray[np.float32]
 
 
 class Disc(NamedTuple):
+    """The area of one community."""
+
     x: float
     y: float
     radius: float
 
 
 class Layout(NamedTuple):
+    """Where each node and community is drawn."""
+
     places: dict[str, tuple[float, float]]
     discs: dict[int, Disc]  # by community
     between: dict[tuple[int, int], int]  # how many pairs of nodes join two communities; the lower id is first
 
 
 def lay_out(graph: Graph) -> Layout:
-    community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
-    between: defaultdict[tuple[int, int], int] = defaultdict(int)
-    for node, near in graph.ties.items():
-        own = community_of[node]
-        for other in near:
-            if own < community_of[other]:
-                between[own, community_of[other]] += 1
+    """Return a place for every node and a disc for every community."""
+    between = {pair: count for pair, count in ties_between(graph).items() if pair[0] < pair[1]}
     discs = _pack(graph.communities, between) if graph.communities else {}
     places: dict[str, tuple[float, float]] = {}
     homes = homes_of(graph.nodes)
@@ -49,7 +49,7 @@ def lay_out(graph: Graph) -> Layout:
         points = _arrange_files(graph, community, homes) if has_code else _arrange(graph, community)
         points = points.astype(float) * (radius - SPACING / 2) + (x, y)
         places.update(zip(community.members, map(tuple, points.round(1).tolist()), strict=True))
-    return Layout(places, discs, dict(between))
+    return Layout(places, discs, between)
 
 
 def _radius(community: Community) -> float:
@@ -57,23 +57,23 @@ def _radius(community: Community) -> float:
 
 
 def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> dict[int, Disc]:
-    """Largest first, each on the free spot of a grid that is nearest to the middle and to its neighbours."""
+    """Place the discs, largest first, each on the free spot nearest to the middle and to its neighbours."""
     radii = {community.id: _radius(community) for community in communities}
     gap = max(SPACING * 0.8, 0.035 * sqrt(sum(radius**2 for radius in radii.values())))
-    reach = 2 * sqrt(sum((radius + gap) ** 2 for radius in radii.values()))
-    steps = np.linspace(-reach, reach, 2 * _GRID + 1, dtype=np.float32)
+    extent = 2 * sqrt(sum((radius + gap) ** 2 for radius in radii.values()))
+    steps = np.linspace(-extent, extent, 2 * _GRID + 1, dtype=np.float32)
     xs, ys = (axis.ravel() for axis in np.meshgrid(steps, steps))
     outward = np.hypot(xs, ys * _ASPECT)
     room = np.full(len(xs), np.inf, np.float32)
-    ties: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    for (one, other), count in between.items():
-        ties[one][other] = ties[other][one] = count
+    neighbours: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for (first, other), count in between.items():
+        neighbours[first][other] = neighbours[other][first] = count
     discs: dict[int, Disc] = {}
     for community in communities:
         radius = radii[community.id]
         free = np.flatnonzero(room >= min(radius + gap, room.max()))
         cost = outward[free]
-        if placed := {discs[other]: count**2 for other, count in ties[community.id].items() if other in discs}:
+        if placed := {discs[other]: count**2 for other, count in neighbours[community.id].items() if other in discs}:
             x, y, _ = np.average(list(placed), axis=0, weights=list(placed.values())).tolist()
             cost = cost + 0.6 * np.hypot(xs[free] - x, ys[free] - y)
         best = free[cost.argmin()]
@@ -83,14 +83,14 @@ def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> 
 
 
 def _sunflower(count: int) -> _Points:
-    """Points spread evenly over the unit disc, from the middle outward."""
+    """Return points spread evenly over the unit disc, from the middle outward."""
     numbers = np.arange(count)
     radii, angles = np.sqrt((numbers + 0.5 * (count > 1)) / count), numbers * _GOLDEN_ANGLE
     return np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1).astype(np.float32)
 
 
 def _arrange(graph: Graph, community: Community) -> _Points:
-    """Springs bring linked nodes together; then each takes the nearest seat of an even pattern, so none overlap."""
+    """Pull linked nodes together by springs, then seat each on an even pattern, so that none overlap."""
     count = len(community.members)
     seats = _sunflower(count)
     if community.loose or not 3 < count <= _MAX_SPRUNG:
@@ -109,7 +109,7 @@ def _arrange(graph: Graph, community: Community) -> _Points:
 
 
 def _arrange_files(graph: Graph, community: Community, homes: dict[str, str]) -> _Points:
-    """Only files are sprung. Each then takes a patch of seats, with itself in the middle and its symbols around."""
+    """Spring only the files. Each then takes a patch of seats, with itself in the middle and its symbols around."""
     patches = defaultdict(list)
     for number, node in enumerate(community.members):  # a file comes before its symbols
         patches[homes.get(node, node)].append(number)

@@ -16,19 +16,21 @@ _TEST = re.compile(r"(?:^|/)(?:_*tests?[_/]|conftest\.)|(?:[_.](?:test|spec)|[a-
 
 Attributes = dict[str, Any]
 Nodes = dict[str, Attributes]  # by id, in order of id
-Ties = dict[str, dict[str, float]]  # how strongly two nodes are linked, whichever way round
+Adjacency = dict[str, dict[str, float]]  # each node's neighbours, with the weight of the links in both directions
 
 
 def was_read(node: Attributes) -> bool:
-    """A file with content, unlike an attachment that is only linked to."""
+    """Return whether the node is a file with content, unlike an attachment that is only linked to."""
     return "properties" in node
 
 
 def is_bare_attachment(node: Attributes) -> bool:
+    """Return whether the node is an attachment whose content was not read."""
     return node["kind"] == "attachment" and not was_read(node)
 
 
 def is_test(node: Attributes) -> bool:
+    """Return whether the node is test code."""
     return node["file_type"] == "code" and _is_test_file(node["source_file"])
 
 
@@ -38,6 +40,8 @@ def _is_test_file(path: str) -> bool:
 
 
 class Community(NamedTuple):
+    """A named group of closely linked nodes."""
+
     id: int
     name: str
     color: str
@@ -47,22 +51,25 @@ class Community(NamedTuple):
 
 
 class Graph(NamedTuple):
+    """A vault's nodes, links and communities."""
+
     nodes: Nodes
     links: list[Attributes]
-    ties: Ties
+    ties: Adjacency
     communities: list[Community]  # largest first
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:
-        """Notes lead; the other files that were read follow, and tests come last."""
+        """Return a community's main files: notes first, then the other files that were read, and tests last."""
         read = list(filter(was_read, map(self.nodes.__getitem__, community.members)))
         read.sort(key=lambda node: (node["kind"] not in NOTES, is_test(node)))
         return [node["id"] for node in read[:count]]
 
     def is_wiki_link_tag(self, node: str) -> bool:
+        """Return whether the node is a missing note that has the name of a tag."""
         return tag_named_by(node) in self.nodes
 
     def attributes(self) -> Attributes:
-        """What graph.json holds under `graph`."""
+        """Return what graph.json holds under `graph`."""
         communities = [
             {
                 "id": community.id,
@@ -77,6 +84,7 @@ class Graph(NamedTuple):
         return {"generator": SIGNATURE, "schema_version": SCHEMA_VERSION, "communities": communities}
 
     def to_networkx(self) -> "networkx.MultiDiGraph[str]":
+        """Return the graph as a NetworkX multigraph."""
         import networkx
 
         data = {"graph": self.attributes(), "nodes": self.nodes.values(), "links": self.links}

@@ -1,4 +1,4 @@
-"""Nodes and links, from the index."""
+"""Read the graph's nodes and links from the index."""
 
 from functools import cache
 
@@ -12,17 +12,19 @@ _FILE_TYPES = {"pdf": "paper", "code": "code"} | dict.fromkeys(["image", *IMAGES
 
 
 def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
-    """Links of one kind between two nodes are one link, which counts them and cites the first."""
-    nodes = _files(index) | _symbols_and_concepts(index)
+    """Return the nodes and links. Links of one kind between two nodes become one, which cites the first."""
+    nodes = _nodes(index)
     links: list[Attributes] = []
     rows = index.graph_links()
-    last, unit = None, cache(unit_of)
+    unit = cache(unit_of)
+    last = None
     for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
-        if last == (last := (source, target, relation, name)):
+        if last == (source, target, relation, name):  # its weight counts them all
             links[-1]["weight"] += count
             continue
+        last = source, target, relation, name
         if target not in nodes and not cited:  # a linker's edge to a tag does not spell it
-            nodes[target] = _concept(target, written)
+            nodes[target] = _tag_or_missing_note(target, written)
         link = {
             "source": source,
             "target": target,
@@ -41,7 +43,7 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 
-def _files(index: Index) -> Nodes:
+def _nodes(index: Index) -> Nodes:
     nodes: Nodes = {}
     for path, kind, note_type, tags, aliases, properties, reader in index.graph_files():
         suffix = extension(path)
@@ -50,15 +52,8 @@ def _files(index: Index) -> Nodes:
         if reader:
             nodes[path]["properties"] = orjson.loads(properties)
         elif kind != "attachment":
-            load = orjson.loads
-            nodes[path].update(
-                type=note_type or kind, tags=load(tags), aliases=load(aliases), properties=load(properties)
-            )
-    return nodes
-
-
-def _symbols_and_concepts(index: Index) -> Nodes:
-    nodes: Nodes = {}
+            nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
+            nodes[path]["properties"] = orjson.loads(properties)
     for node, kind, label, path, line, own_type, _ in index.nodes():
         nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
         if kind == "symbol":
@@ -66,6 +61,6 @@ def _symbols_and_concepts(index: Index) -> Nodes:
     return nodes
 
 
-def _concept(node: str, written: str) -> Attributes:
+def _tag_or_missing_note(node: str, written: str) -> Attributes:
     kind, label = ("tag", f"#{written}") if node.startswith(TAG) else ("unresolved", without_md(written))
     return {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": ""}

@@ -6,4 +6,5 @@ _STRENGTHS |= {"contains": 1.0, "inherits": 1.0, "calls": 0.7, "imports": 0.4, "
 
 
 def strength(relation: str, confidence_score: float) -> float:
+    """Return the weight of a link with this relation and confidence."""
     return _STRENGTHS[relation] * confidence_score

@@ -33,53 +33,50 @@ _users: list[Path] = []
 _lock = allocate_lock()
 
 
-class Frame(NamedTuple):
+class _Frame(NamedTuple):
     page: int  # counted from 0
     offset: int  # of the page's content in the log
 
 
-class Log(NamedTuple):
+class _Log(NamedTuple):
     salt: bytes  # differs each time that the log starts afresh
-    frames: list[Frame]  # those that are committed, in order
+    frames: list[_Frame]  # those that are committed, in order
     pages: int  # the database's size after them
 
 
-def log_file(database: Path) -> Path:
-    return database.with_name(database.name + "-wal")
-
-
-def read_log(database: Path) -> Log:
-    frames: list[Frame] = []
+def _read_log(database: Path) -> _Log:
+    """Read SQLite's write-ahead log, to learn which pages were written."""
+    frames: list[_Frame] = []
     salt, committed, pages = b"", 0, 0
-    with suppress(FileNotFoundError), log_file(database).open("rb", buffering=0) as file:
+    with suppress(FileNotFoundError), open(f"{database}-wal", "rb", buffering=0) as file:
         salt = file.read(_LOG_HEADER_SIZE)[16:24]
         while len(header := file.read(_FRAME_HEADER.size)) == _FRAME_HEADER.size:
             number, size, frame_salt = _FRAME_HEADER.unpack(header)
             if frame_salt != salt:  # left over from before
                 break
-            frames.append(Frame(page=number - 1, offset=file.tell()))
+            frames.append(_Frame(page=number - 1, offset=file.tell()))
             if size:
                 committed, pages = len(frames), size
             file.seek(PAGE_SIZE, 1)
-    return Log(salt, frames[:committed], pages)
+    return _Log(salt, frames[:committed], pages)
 
 
 class ChecksumError(sqlite3.DatabaseError):
     """The index is not as SQLite wrote it."""
 
 
-class _Stored(NamedTuple):
+class _StoredSums(NamedTuple):
     salt: bytes
     frames: int
     sums: "array[int]"
 
-    def frames_read_of(self, log: Log) -> int:
+    def frames_read_of(self, log: _Log) -> int:
         return self.frames if self.salt == log.salt else 0
 
 
 @contextmanager
 def keeping_locks(path: Path) -> Iterator[None]:
-    """Enter it before connecting to the index, and leave it after closing."""
+    """Keep this process's locks on the index. Enter it before connecting, and leave it after closing."""
     with _lock:
         _users.append(path)
     try:
@@ -92,7 +89,7 @@ def keeping_locks(path: Path) -> Iterator[None]:
 
 
 class Checksums:
-    """Those of one index, for as long as one connection has it open."""
+    """The checksums of one index, for as long as one connection has it open."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -111,18 +108,19 @@ class Checksums:
         if not self._is_trusted or self._has_unread_frames():
             self.verify()
 
-    def verify_if_due(self) -> None:
-        with suppress(FileNotFoundError):
-            last = self._path.with_name("index-verified").stat().st_mtime
-            if self._path.stat().st_size > _SMALL and 0 <= time.time() - last < _CHECK_EVERY:
-                return
-        self.verify()
+    def verify(self, only_if_due: bool = False) -> None:
+        """Compare each page with its checksum, except those that SQLite reads from the log.
 
-    def verify(self) -> None:
-        """Compare every page with its checksum. Those in the log are left out, as SQLite reads them from there."""
+        It is due if the index is small, or was last verified over a day ago.
+        """
+        if only_if_due:
+            with suppress(FileNotFoundError):
+                age = time.time() - self._path.with_name("index-verified").stat().st_mtime
+                if self._path.stat().st_size > _SMALL and 0 <= age < _CHECK_EVERY:
+                    return
         if self._is_verified or not (stored := self._read()):
             return
-        in_log = {frame.page for frame in read_log(self._path).frames}
+        in_log = {frame.page for frame in _read_log(self._path).frames}
         for page, expected in enumerate(stored.sums):
             if page not in in_log and expected not in (_UNKNOWN, self._sum_of(page)):
                 raise ChecksumError(f"page {page + 1} does not match its checksum")
@@ -131,6 +129,7 @@ class Checksums:
             self._path.with_name("index-verified").touch()
 
     def discard(self) -> None:
+        """Delete the checksums, so that they are taken anew."""
         for file in (self._sums_file, self._stamp_file, self._damage_file):
             file.unlink(missing_ok=True)
 
@@ -160,13 +159,14 @@ class Checksums:
             self.discard()
 
     def after_close(self) -> None:
-        """Closing may have copied the log into the index, which changes its stamp."""
+        """Record the index's stamp, which changes if closing copied the log into it."""
         with suppress(OSError):
             if self._is_trusted and self._known_stamp() != (stamp := self._stamp()):
                 self._stamp_file.write_text(" ".join(map(str, stamp)), encoding="ascii")
 
     def _update(self) -> None:
-        log, stored = read_log(self._path), self._read()
+        log = _read_log(self._path)
+        stored = self._read()
         if stored:
             sums, read = stored.sums, stored.frames_read_of(log)
             # A damaged page that was changed and written back must not get a good checksum.
@@ -178,7 +178,7 @@ class Checksums:
             self._is_trusted = True
         if log.frames:
             sums = sums[: log.pages] + array("I", [_UNKNOWN]) * (log.pages - len(sums))
-            with log_file(self._path).open("rb", buffering=0) as file:
+            with open(f"{self._path}-wal", "rb", buffering=0) as file:
                 for page, offset in dict(log.frames[read:]).items():
                     if 0 <= page < len(sums):
                         file.seek(offset)
@@ -188,18 +188,18 @@ class Checksums:
         draft.write_bytes(_HEADER.pack(log.salt, len(log.frames)) + sums.tobytes())
         draft.replace(self._sums_file)
 
-    def _read(self) -> _Stored | None:
+    def _read(self) -> _StoredSums | None:
         try:
             content = self._sums_file.read_bytes()
             salt, frames = _HEADER.unpack_from(content)
-            return _Stored(salt, frames, array("I", content[_HEADER.size :]))
+            return _StoredSums(salt, frames, array("I", content[_HEADER.size :]))
         except FileNotFoundError:
             return None
         except (struct.error, ValueError) as error:
             raise ChecksumError("its checksums cannot be read") from error
 
     def _has_unread_frames(self) -> bool:
-        log = read_log(self._path)
+        log = _read_log(self._path)
         with suppress(ChecksumError):
             return bool(log.frames) and not ((stored := self._read()) and stored.frames_read_of(log) == len(log.frames))
         return True

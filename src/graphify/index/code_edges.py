@@ -1,4 +1,4 @@
-"""Symbols, and the edges of code: contains, imports, calls and inherits."""
+"""Make the nodes and edges of code: symbols, and what contains, imports, calls and inherits what."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -7,77 +7,77 @@ from pathlib import PurePosixPath
 import orjson
 
 from graphify.index.database import Index
-from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
+from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
+from graphify.index.queries.graph import DerivedNode
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
 from graphify.sources.code.guesses import Guesses
 from graphify.sources.code.modules import RULES, File, Modules
 from graphify.sources.code.resolve import Resolver, Value
 
-_NAME = "code"
-_BY_NAME = 0.6  # the score of a match by name alone, which several candidates share
-
-# An edge before its like are counted together: source, target, relation, line, score and how often.
-_Tie = tuple[str, str, str, int, float, int]
+_LINKER = "code"
+_GUESS_SCORE = 0.6  # the score of a match by name alone, which several candidates share
+# An edge before duplicates are merged: source, target, relation, line, score and how often.
+_RawEdge = tuple[str, str, str, int, float, int]
 
 
 def update(index: Index, changed: Collection[str]) -> None:
-    """Any file can change what a name means in any other, so all are resolved again. That is the quick part."""
+    """Resolve all code again, since any file can change what a name means in any other. That is the quick part."""
     # A changed file gets a higher id than any before.
     state = str(index.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
     if index.read_meta("code") == state:
         return
     families: dict[str, list[File]] = defaultdict(list)
-    for path, is_joined, facts in index.execute(
-        "SELECT path, joined, facts FROM files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
-        " ORDER BY path"
-    ):
+    code = "files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
+    for path, is_joined, facts in index.execute(f"SELECT path, joined, facts FROM {code} ORDER BY path"):
         file = File(path, is_joined, orjson.loads(facts))
         families[file.language.family].append(file)
-    linked = [_Family(RULES.get(family, Modules)(files)) for family, files in families.items()]
-    replace_nodes(index, _NAME, [node for files in families.values() for file in files for node in _nodes(file)])
-    replace_edges(index, _NAME, [edge for family in linked for edge in family.edges()])
+    linked = [_LanguageFamily(RULES.get(family, Modules)(files)) for family, files in families.items()]
+    replace_nodes(index, _LINKER, [node for files in families.values() for file in files for node in _nodes(file)])
+    replace_edges(index, _LINKER, [edge for family in linked for edge in family.edges()])
     index.write_meta("code", state)
 
 
-def _nodes(file: File) -> Collection[Node]:
-    nodes: dict[str, Node] = {}
+def _nodes(file: File) -> Collection[DerivedNode]:
+    nodes: dict[str, DerivedNode] = {}
     for name, kind, line, _, text, *_ in file.symbols:
         if kind in SHOWN and name not in nodes:
             label = ".".join(name.split(".")[-2 if kind == "method" else -1 :])
-            nodes[name] = Node(f"{file.path}::{name}", "symbol", label, file.path, line, kind, text)
+            nodes[name] = DerivedNode(f"{file.path}::{name}", "symbol", label, file.path, line, kind, text)
     return nodes.values()
 
 
-class _Family:
+class _LanguageFamily:
+    """Resolves the names in files whose languages can import each other."""
+
     def __init__(self, modules: Modules) -> None:
         self._modules, self._resolver = modules, Resolver(modules)
         self._ids = {
-            path: [f"{path}::{one.name}" if one.type in SHOWN else "" for one in file.symbols]
+            path: [f"{path}::{symbol.name}" if symbol.type in SHOWN else "" for symbol in file.symbols]
             for path, file in modules.all.items()
         }
         self._foreign: set[tuple[str, str]] = set()
         self._unresolved: dict[str, list[tuple[str, str, str, int, int]]] = defaultdict(list)
 
-    def edges(self) -> Iterator[Edge]:
+    def edges(self) -> Iterator[DerivedEdge]:
         files = self._modules.all.values()
         calls = [[*self._calls(file)] for file in files]
         guesses = Guesses(files, self._foreign)
-        for file, ties in zip(files, calls, strict=True):
-            ties += self._imports(file, {target.partition("::")[0] for _, target, *_ in ties})
-            ties += [*self._structure(file), *self._guessed(file, guesses)]
-            yield from _counted(file, ties)
+        for file, raw_edges in zip(files, calls, strict=True):
+            raw_edges += self._imports(file, {target.partition("::")[0] for _, target, *_ in raw_edges})
+            raw_edges += [*self._structure(file), *self._guessed(file, guesses)]
+            yield from _counted(file, raw_edges)
 
     def _id(self, value: Value) -> str:
         return self._ids[value.key][value.number] if value.kind == "symbol" else ""
 
     def _owner(self, file: File, number: int) -> str:
-        """The nearest symbol that is a node, or else the file."""
+        """Return the id of the nearest enclosing symbol that is a node, or else the file's."""
         ids = self._ids[file.path]
         while number >= 0 and not ids[number]:
             number = file.symbols[number].parent
         return ids[number] if number >= 0 else file.path
 
-    def _structure(self, file: File) -> Iterator[_Tie]:
+    def _structure(self, file: File) -> Iterator[_RawEdge]:
         value = self._resolver.value
         for number, (symbol, own) in enumerate(zip(file.symbols, self._ids[file.path], strict=True)):
             if own:
@@ -88,14 +88,14 @@ class _Family:
                 if not owner.startswith(f"{file.path}::"):
                     yield self._owner(file, symbol.parent), own, "contains", symbol.line, 1, 1
             for chain, line in symbol.bases:
-                heir = self._id(value(file, f"{SYMBOL}{number}"))
+                subclass = self._id(value(file, f"{SYMBOL}{number}"))
                 base = self._id(self._resolver.callee(value(file, chain, symbol.parent)))
-                if heir and base and heir != base:
-                    yield heir, base, "inherits", line, 1, 1
+                if subclass and base and subclass != base:
+                    yield subclass, base, "inherits", line, 1, 1
 
-    def _imports(self, file: File, called: set[str]) -> Iterator[_Tie]:
-        for number, one in enumerate(file.imports):
-            if not one.line:
+    def _imports(self, file: File, called: set[str]) -> Iterator[_RawEdge]:
+        for number, statement in enumerate(file.imports):
+            if not statement.line:
                 continue
             values = self._resolver.imported(file, number)
             targets = [self._id(values[-1])]
@@ -105,14 +105,14 @@ class _Family:
                     targets += files
                 elif values[-1].kind == "module":  # a package: the files that are called, or else one to stand for it
                     used = [path for path in files if path in called]
-                    targets += used or sorted(files, key=_unlikeness)[:1]
+                    targets += used or sorted(files, key=_representative_order)[:1]
                 else:
                     targets += [value.key for value in values if value.kind == "symbol"][:1]
             for target in targets:
                 if target and target.partition("::")[0] != file.path:
-                    yield file.path, target, "imports", one.line, 1, 1
+                    yield file.path, target, "imports", statement.line, 1, 1
 
-    def _calls(self, file: File) -> Iterator[_Tie]:
+    def _calls(self, file: File) -> Iterator[_RawEdge]:
         resolver = self._resolver
         for inside, chain, line, times in file.facts["calls"]:
             value = resolver.callee(resolver.value(file, chain, inside))
@@ -127,31 +127,30 @@ class _Family:
                 self._unresolved[file.path].append((self._owner(file, inside), "method", name, line, times))
 
     def _is_field(self, file: File, owner: str, inside: int) -> bool:
-        """What is called on a known object, and is no method of it, is not some other class's method either."""
+        """Return whether `owner` is a known object. A call on that is not to some other class's method."""
         return self._resolver.value(file, owner, inside).kind in ("instance", "module")
 
-    def _guessed(self, file: File, guesses: Guesses) -> Iterator[_Tie]:
+    def _guessed(self, file: File, guesses: Guesses) -> Iterator[_RawEdge]:
         for source, kind, name, line, times in self._unresolved[file.path]:
-            found = guesses.candidates(file, kind, name)
-            yield from ((source, one, "calls", line, _BY_NAME / len(found), times) for one in found if one != source)
+            ids = guesses.candidates(file, kind, name)
+            yield from ((source, node, "calls", line, _GUESS_SCORE / len(ids), times) for node in ids if node != source)
 
 
-def _unlikeness(path: str) -> tuple[bool, bool, int]:
-    """A package is best stood for by the file that is named after it."""
+def _representative_order(path: str) -> tuple[bool, bool, int]:
+    """Sort first the file that best stands for its package: the one named after it."""
     file = PurePosixPath(path)
     return file.stem not in (file.parent.name, "doc"), file.stem.endswith("_test"), len(path)
 
 
-def _counted(file: File, ties: list[_Tie]) -> Iterator[Edge]:
-    """One edge for each pair and relation, which cites the first of its surest lines."""
+def _counted(file: File, raw_edges: list[_RawEdge]) -> Iterator[DerivedEdge]:
+    """Yield one edge for each pair and relation, which cites the first of its surest lines."""
     edges: dict[tuple[str, str, str], tuple[float, int, int]] = {}
-    for source, target, relation, line, score, times in ties:
+    for source, target, relation, line, score, times in raw_edges:
         old = edges.get(key := (source, target, relation))
         if old is None or score > old[0]:
             edges[key] = score, line, times
         elif score == old[0]:
-            edges[key] = score, min(line, old[1]), old[2] + times * (relation == "calls")
-    path, lines = file.path, file.facts["lines"]
+            edges[key] = score, min(line, old[1]), old[2] + (times if relation == "calls" else 0)
     for key, (score, line, times) in edges.items():
-        confidence = "EXTRACTED" if score == 1 else "INFERRED" if score == _BY_NAME else "AMBIGUOUS"
-        yield Edge(*key, path, line, lines[str(line)], confidence, round(score, 2), times)
+        confidence = "EXTRACTED" if score == 1 else "INFERRED" if score == _GUESS_SCORE else "AMBIGUOUS"
+        yield DerivedEdge(*key, file.path, line, file.facts["lines"][str(line)], confidence, round(score, 2), times)

@@ -11,7 +11,7 @@ from graphify import __version__, feedback
 from graphify.errors import database_failure
 from graphify.folders import user_folder, vault_folder
 from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
-from graphify.index.queries.graph import LinkQueries, NodeQueries
+from graphify.index.queries.graph import GraphQueries
 from graphify.index.queries.memories import MemoryQueries
 from graphify.index.queries.text import TextQueries
 from graphify.sql import read_meta, transaction, write_meta
@@ -25,36 +25,26 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, 
 T = TypeVar("T")
 
 
-class Index(MemoryQueries, LinkQueries, TextQueries, NodeQueries):
-    """An open index. `queries/` has its methods: those for files, memories, links, text and nodes."""
+class Index(MemoryQueries, GraphQueries, TextQueries):
+    """An open index. Its methods are in `queries/`, by subject: files, memories, the graph and text."""
 
     def __init__(self, connection: "_Connection") -> None:
         super().__init__(connection)
-        self._checksums = connection.checksums
-
-    def verify(self, only_if_due: bool = False) -> None:
-        """Compare each page with its checksum. Within `with_index`, a mismatch has the index rebuilt.
-
-        It is due if the index is small, or was last verified over a day ago.
-        """
-        if only_if_due:
-            self._checksums.verify_if_due()
-        else:
-            self._checksums.verify()
+        self.verify = connection.checksums.verify  # within `with_index`, a mismatch has the index rebuilt
 
 
-def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T:
-    """Run `work` on the index. Damage can show at any query, so `work` may be run a second time, on a new index."""
+def with_index(root: Path, action: Callable[[Index], T], fresh: bool = False) -> T:
+    """Run `action` on the index. Damage can show at any query, so it may be run a second time, on a new index."""
     path = vault_folder("cache", root) / "index.sqlite"
     try:
         try:
-            return _run(path, work, fresh)
+            return _run(path, action, fresh)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             if not _is_damage(error):
                 raise
             feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
         _delete(path)
-        return _run(path, work, fresh)
+        return _run(path, action, fresh)
     except sqlite3.Error as error:
         raise database_failure(path, error) from error
 
@@ -62,7 +52,7 @@ def with_index(root: Path, work: Callable[[Index], T], fresh: bool = False) -> T
 def peek(root: Path, question: Callable[[Index], T]) -> T | None:
     """Ask the index as it stands, without ever waiting for it. None if there is none that can be read."""
     path = vault_folder("cache", root) / "index.sqlite"
-    with suppress(sqlite3.DatabaseError), _opened(path, patience=0.2) as db:
+    with suppress(sqlite3.DatabaseError), _opened(path, timeout=0.2) as db:
         if _is_current(db):
             db.checksums.check()
             return question(Index(db))
@@ -103,8 +93,9 @@ class _Connection(sqlite3.Connection):
     checksums: Checksums
 
 
-def connect(path: Path, patience: float = _WAIT_SECONDS) -> _Connection:
-    db = sqlite3.connect(path, timeout=patience, isolation_level=None, factory=_Connection)
+def connect(path: Path, timeout: float = _WAIT_SECONDS) -> _Connection:
+    """Open a cache database in autocommit mode. `timeout` is how many seconds to wait for a lock."""
+    db = sqlite3.connect(path, timeout=timeout, isolation_level=None, factory=_Connection)
     try:
         db.execute(f"PRAGMA page_size = {PAGE_SIZE}")
         db.execute("PRAGMA synchronous = NORMAL")
@@ -121,9 +112,9 @@ def connect(path: Path, patience: float = _WAIT_SECONDS) -> _Connection:
 
 
 @contextmanager
-def _opened(path: Path, patience: float = _WAIT_SECONDS) -> Iterator[_Connection]:
+def _opened(path: Path, timeout: float = _WAIT_SECONDS) -> Iterator[_Connection]:
     with keeping_locks(path):
-        db = connect(path, patience)
+        db = connect(path, timeout)
         db.checksums = Checksums(path)
         try:
             yield db
@@ -135,7 +126,7 @@ def _opened(path: Path, patience: float = _WAIT_SECONDS) -> Iterator[_Connection
             db.checksums.after_close()
 
 
-def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
+def _run(path: Path, action: Callable[[Index], T], fresh: bool) -> T:
     with _opened(path) as db:
         is_current = _is_current(db)
         if is_current:
@@ -143,7 +134,7 @@ def _run(path: Path, work: Callable[[Index], T], fresh: bool) -> T:
         if fresh or not is_current:
             _create(db, fresh)
         _use_log(db)
-        return work(Index(db))
+        return action(Index(db))
 
 
 def _is_current(db: _Connection) -> bool:
@@ -157,10 +148,8 @@ def _create(db: _Connection, fresh: bool) -> None:
         if fresh or not _is_current(db):  # another process may have got there first
             db.checksums.discard()
             # Full-text tables go first, since they own some of the others.
-            tables = (
-                "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence' ORDER BY rootpage"
-            )
-            for (table,) in db.execute(tables).fetchall():
+            tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
+            for (table,) in db.execute(f"{tables} ORDER BY rootpage").fetchall():
                 db.execute(f'DROP TABLE IF EXISTS "{table}"')
             for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
                 db.execute(statement)

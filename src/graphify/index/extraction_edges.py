@@ -10,57 +10,54 @@ from hashlib import blake2b
 from pathlib import Path
 from zlib import crc32
 
-import orjson
-
 from graphify.index.concepts import concept_id, tags_by_key
 from graphify.index.database import Index
 from graphify.index.extractions import Claim, changing_claims, read_claims
-from graphify.index.linkers import Edge, Node, replace_edges, replace_nodes
+from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.phrases import key_of, spellings_of
+from graphify.index.queries.graph import DerivedNode
 from graphify.notes.names import name_key
 from graphify.notes.paths import CONCEPT
 from graphify.notes.sentences import MAX_QUOTE
 from graphify.words import fold_word, term_pattern
 
 _SCORE = 0.8
-Place = tuple[int, str]  # the line, and the quote as the file has it
+_Place = tuple[int, str]  # the line, and the quote as the file has it
 
 
 def update(index: Index, root: Path) -> None:
-    """After the linkers, since a claim may name their nodes."""
-    claims = read_claims(root)
-    named = {*claims.read, *(end for claim in claims.items for end in (claim.file, claim.source, claim.target))}
+    """Replace the extracted nodes and edges. Call it after the linkers, since a relation may name their nodes."""
+    stored = read_claims(root)
+    named = {*stored.read, *(end for item in stored.items for end in (item.file, item.source, item.target))}
     if hidden := named.intersection(path for (path,) in index.execute("SELECT path FROM files WHERE hidden")):
-        with changing_claims(root) as claims:
+        with changing_claims(root) as stored:
             for path in hidden:
-                claims.erase(path)
-    if moves := _renamed(index, claims.read):
-        with changing_claims(root) as claims:
-            for old in moves.keys() & claims.read.keys():
-                claims.move(old, moves[old])
+                stored.erase(path)
+    if moves := _renamed(index, stored.read):
+        with changing_claims(root) as stored:
+            for old in moves.keys() & stored.read.keys():
+                stored.move(old, moves[old])
     ends = Ends(index)
-    edges: dict[tuple[str, ...], Edge] = {}
-    for claim, place in _standing(index, claims.items):
-        source, target = ends.node(claim.source or claim.file), ends.node(claim.target)
+    edges: dict[tuple[str, ...], DerivedEdge] = {}
+    for item, place in _still_quoted(index, stored.items):
+        source, target = ends.node(item.source or item.file), ends.node(item.target)
         if source and target:
-            links = [(source, target, "relates", claim.type)] * bool(claim.type)
-            # The file is tied to the concepts that it relates, or they would float apart from it.
-            links += [
-                (claim.file, end, "mentions", "") for end in (source, target) if end in ends.labels or not claim.type
-            ]
-            for one, other, relation, name in links:
-                edge = Edge(one, other, relation, claim.file, *place, "INFERRED", _SCORE, 1, name)
-                edges.setdefault((one, other, name, claim.file), edge)
+            links = [(source, target, "relates", item.type)] if item.type else []
+            # The file is linked to the concepts that it relates, or they would float apart from it.
+            mentioned = [end for end in (source, target) if end in ends.labels or not item.type]
+            links += [(item.file, end, "mentions", "") for end in mentioned]
+            for start, end, relation, name in links:
+                edge = DerivedEdge(start, end, relation, item.file, *place, "INFERRED", _SCORE, property=name)
+                edges.setdefault((start, end, name, item.file), edge)
     kept = [edge for edge in edges.values() if edge.source != edge.target]
     used = {end for edge in kept for end in edge[:2]}
-    replace_nodes(
-        index, "claims", [Node(node, "concept", label) for node, label in ends.labels.items() if node in used]
-    )
+    concepts = [DerivedNode(node, "concept", label) for node, label in ends.labels.items() if node in used]
+    replace_nodes(index, "claims", concepts)
     replace_edges(index, "claims", kept)
 
 
 class Ends:
-    """From the end of a claim to its node. A name is the note, tag or concept that has it, or else a new concept."""
+    """Finds the node for a relation's end. A name is the note, tag or concept that has it, or else a new concept."""
 
     def __init__(self, index: Index) -> None:
         self._index, self._tags = index, tags_by_key(index)
@@ -76,18 +73,20 @@ class Ends:
                 [end],
             ).fetchone()
             return end if exists else None
-        key = key_of(name := end.removeprefix(CONCEPT))
+        name = end.removeprefix(CONCEPT)
+        key = key_of(name)
         for form in (name_key(name), *spellings_of(key)):
             if row := self._index.execute("SELECT path FROM names WHERE name = ? ORDER BY path", [form]).fetchone():
                 return str(row[0])
         if key in self._tags:
             return self._tags[key]
-        self.labels.setdefault(node := self._concepts.setdefault(key, concept_id(name)), name)
+        node = self._concepts.setdefault(key, concept_id(name))
+        self.labels.setdefault(node, name)
         return node
 
 
 def _renamed(index: Index, read: dict[str, str]) -> dict[str, str]:
-    """For each file that was read and is gone, an unread one with the same text."""
+    """Return, for each file that was read and is gone, an unread one with the same text."""
     files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id) ORDER BY path DESC"))
     if not (gone := {digest: path for path, digest in read.items() if path not in files}):
         return {}
@@ -95,47 +94,48 @@ def _renamed(index: Index, read: dict[str, str]) -> dict[str, str]:
     return {gone[digest]: unread[digest] for digest in gone.keys() & unread.keys()}
 
 
-def _standing(index: Index, claims: list[Claim]) -> list[tuple[Claim, Place]]:
-    """A file is searched for a quote once, until it changes."""
+def _still_quoted(index: Index, stored: list[Claim]) -> list[tuple[Claim, _Place]]:
+    """Return the relations whose quotes are found. A file is searched for a quote once, until it changes."""
     index.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
     files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id)"))
-    known: defaultdict[int, dict[str, Place | None]] = defaultdict(dict)
-    for file, mark, line, context in index.execute("SELECT file, mark, line, context FROM quotes"):
-        known[file][mark] = (line, context) if context else None
-    text_of, standing = lru_cache(maxsize=1)(partial(Quotable, index)), {}
-    for claim in sorted(claims):
-        if (file := files.get(claim.file)) is None:
+    known: defaultdict[int, dict[str, _Place | None]] = defaultdict(dict)
+    for file, fingerprint, line, context in index.execute("SELECT file, mark, line, context FROM quotes"):
+        known[file][fingerprint] = (line, context) if context else None
+    text_of = lru_cache(maxsize=1)(partial(Quotable, index))
+    places = {}
+    for item in sorted(stored):
+        if (file := files.get(item.file)) is None:
             continue
-        if claim.quote not in known[file]:
-            known[file][claim.quote] = found = text_of(file).find(claim.quote)
-            index.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, claim.quote, *(found or (0, ""))])
-        if place := known[file][claim.quote]:
-            standing[claim] = place
+        if item.quote not in known[file]:
+            known[file][item.quote] = found = text_of(file).find(item.quote)
+            index.execute("INSERT INTO quotes VALUES (?, ?, ?, ?)", [file, item.quote, *(found or (0, ""))])
+        if place := known[file][item.quote]:
+            places[item] = place
     # In the order given, so that a concept keeps its first spelling and with it its id.
-    return [(claim, standing[claim]) for claim in claims if claim in standing]
+    return [(item, places[item]) for item in stored if item in places]
 
 
 def words_of(text: str) -> list[str]:
-    """Spacing, case, accents and punctuation do not count."""
+    """Return a quote's words, so that spacing, case, accents and punctuation do not count."""
     return [fold_word(term) for term in term_pattern(text).findall(text) if term[0].isalnum()]
 
 
 def mark_of(words: list[str]) -> str:
-    """A byte that narrows down the first word, the number of words, and a digest of them."""
+    """Return a quote's fingerprint: a byte that narrows down its first word, the number of words, and a digest."""
     return f"{_hint(words[0])}-{len(words)}-{blake2b(' '.join(words).encode(), digest_size=12).hexdigest()}"
 
 
 def digest_of(index: Index, file: int) -> str:
-    """Of a file's indexed text."""
+    """Return a digest of a file's indexed text."""
     (folded,) = index.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
     return blake2b(folded.encode(), digest_size=8).hexdigest()
 
 
 class Quotable:
-    """A file's indexed text."""
+    """Finds quotes in one file's indexed text."""
 
     def __init__(self, index: Index, file: int) -> None:
-        self._blocks = orjson.loads(index.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0])
+        self._blocks = index.blocks(file)
         self._terms = [
             (number, term)
             for number, (_, _, text, _) in enumerate(self._blocks)
@@ -147,20 +147,21 @@ class Quotable:
         for at, word in enumerate(self._words):
             self._starts[_hint(word)].append(at)
 
-    def find(self, mark: str) -> Place | None:
-        hint, count, _ = mark.split("-")
+    def find(self, fingerprint: str) -> _Place | None:
+        """Return the line and text of the quote with this fingerprint, or None."""
+        hint, count, _ = fingerprint.split("-")
         for at in self._starts[hint]:
-            if mark_of(self._words[at : at + int(count)]) == mark:
+            if mark_of(self._words[at : at + int(count)]) == fingerprint:
                 return self._place(at, at + int(count) - 1)
         return None
 
-    def _place(self, first: int, last: int) -> Place:
+    def _place(self, first: int, last: int) -> _Place:
         (block, start), (last_block, end) = self._terms[first], self._terms[last]
         texts = [text for _, _, text, _ in self._blocks[block : last_block + 1]]
         texts[-1] = texts[-1][: end.end() + texts[-1].startswith((".", "!", "?", ")", "。"), end.end())]
-        said = " ".join(" ".join(texts)[start.start() :].split())
+        quote = " ".join(" ".join(texts)[start.start() :].split())
         line = self._blocks[block][0] + texts[0].count("\n", 0, start.start())
-        return line, said if len(said) <= MAX_QUOTE else said[:MAX_QUOTE] + "…"
+        return line, quote if len(quote) <= MAX_QUOTE else quote[:MAX_QUOTE] + "…"
 
 
 def _hint(word: str) -> str:

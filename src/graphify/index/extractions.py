@@ -11,45 +11,49 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 
-CLAIMS_VERSION = 1
+EXTRACTIONS_VERSION = 1
 _WAIT_SECONDS = 60
 
 
 class Claim(NamedTuple):
-    """An end is a node's id, or `concept:` and a name as it was given. Without a `type`, only `target` is one."""
+    """A relation, or only a mention of `target` if it has no `type`. An end is a node id, or `concept:` and a name."""
 
     file: str
-    quote: str  # its mark, never its text
+    quote: str  # its fingerprint, never its text
     source: str
     type: str
     target: str
 
 
 class Claims(NamedTuple):
+    """All that was extracted from a vault's files."""
+
     items: list[Claim]
     read: dict[str, str]  # a digest of each file's text, as it was when it was read
 
     def drop(self, path: str) -> int:
-        """Returns how many came from that file."""
-        count = sum(claim.file == path for claim in self.items)
-        self.items[:] = [claim for claim in self.items if claim.file != path]
+        """Remove what came from a file, and return how many relations that was."""
+        count = sum(item.file == path for item in self.items)
+        self.items[:] = [item for item in self.items if item.file != path]
         self.read.pop(path, None)
         return count
 
     def move(self, old: str, new: str) -> None:
+        """Follow a file that was renamed."""
         self.read[new] = self.read.pop(old)
         self.items[:] = [
-            claim._replace(**{end: new for end in ("file", "source", "target") if getattr(claim, end) == old})
-            for claim in self.items
+            item._replace(**{end: new for end in ("file", "source", "target") if getattr(item, end) == old})
+            for item in self.items
         ]
 
     def erase(self, path: str) -> None:
-        """Also those that only lead to the file."""
+        """Remove what came from a file, and also the relations that only lead to it."""
         self.drop(path)
-        self.items[:] = [claim for claim in self.items if path not in (claim.source, claim.target)]
+        self.items[:] = [item for item in self.items if path not in (item.source, item.target)]
 
 
 def claims_stamp(root: Path) -> str:
+    """Return a text that changes whenever the stored extractions do; "" if there are none."""
     try:
         status = os.stat(_file(root))
     except FileNotFoundError:
@@ -58,22 +62,23 @@ def claims_stamp(root: Path) -> str:
 
 
 def read_claims(root: Path) -> Claims:
+    """Return the stored extractions."""
     try:
-        return read_state_file(_file(root), CLAIMS_VERSION, _parse) or Claims([], {})
+        return read_state_file(_file(root), EXTRACTIONS_VERSION, _parse) or Claims([], {})
     except DamagedError as error:
         raise GraphifyError(f"{error}; restore it, or delete it to start again") from error
 
 
 def _parse(stored: dict[str, Any]) -> Claims:
     items = [Claim(*map(os.fspath, row)) for row in stored["items"]]
-    if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", claim.quote) for claim in items):
+    if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", item.quote) for item in items):
         raise ValueError("a quote's mark is damaged")
     return Claims(items, dict(stored["read"]))
 
 
 @contextmanager
 def changing_claims(root: Path) -> Iterator[Claims]:
-    """Never wait for the index inside this: whoever is writing to the index may be waiting here."""
+    """Lock the extractions and save any change. Never wait for the index in here: its writer may wait for this."""
     from filelock import FileLock, Timeout
 
     try:
@@ -81,7 +86,7 @@ def changing_claims(root: Path) -> Iterator[Claims]:
             old = read_claims(root)
             yield (new := Claims([*old.items], {**old.read}))
             if new != old:
-                write_state_file(_file(root), CLAIMS_VERSION, new._asdict())
+                write_state_file(_file(root), EXTRACTIONS_VERSION, new._asdict())
     except Timeout as error:
         raise GraphifyError(f"{_file(root)}: another graphify is still changing it") from error
 

@@ -21,7 +21,7 @@ from graphify.settings import VaultSettings, user_settings
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.words import counted
 
-REACH_VERSION = 1
+SCOPE_VERSION = 1
 _VAULT_NOTES = 100
 _SNAPSHOTS = (
     r"(?:^|/)(?:__\w*(?:snapshots|screenshots)__|(?:tests?|e2e)/(?:.*/)?[^/]*(?:baseline|golden|snapshot)[^/]*)/"
@@ -29,23 +29,26 @@ _SNAPSHOTS = (
 
 
 class Reach(NamedTuple):
+    """What a graph covers beyond the vault's notes. It holds this machine's paths, so it is the user's state."""
+
     attachments: bool
     joined: dict[str, str]  # folders, by the name that their files' paths start with
 
 
 def read_reach(root: Path) -> Reach:
+    """Return the stored scope; by default, the notes alone."""
     try:
-        return read_state_file(_scope_file(root), REACH_VERSION, _parse_scope) or Reach(False, {})
+        return read_state_file(_scope_file(root), SCOPE_VERSION, _parse_scope) or Reach(False, {})
     except DamagedError as error:
         raise GraphifyError(f"{error}; delete it and build again") from error
 
 
 def _parse_scope(stored: dict[str, Any]) -> Reach:
-    return Reach(bool(stored["attachments"]), {name: os.fspath(one) for name, one in stored["joined"].items()})
+    return Reach(bool(stored["attachments"]), {name: os.fspath(path) for name, path in stored["joined"].items()})
 
 
 def node_of_file(root: Path, file: Path) -> str | None:
-    """The path that a file has in the graph, if it is in the vault or in a joined folder."""
+    """Return the path that a file has in the graph, if it is in the vault or in a joined folder."""
     for name, folder in {"": str(root), **read_reach(root).joined}.items():
         if file.is_relative_to(folder):
             return normalise(Path(name, file.relative_to(folder)).as_posix())
@@ -53,6 +56,7 @@ def node_of_file(root: Path, file: Path) -> str | None:
 
 
 def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
+    """Store whether attachments are read, add the folders in `join`, and take out those in `leave`."""
     old = read_reach(root)
     joined = {name: folder for name, folder in old.joined.items() if Path(folder) not in leave}
     for folder in leave:
@@ -66,20 +70,22 @@ def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Pa
         if str(folder) not in joined.values():
             joined[_free_name(folder, {name.lower() for name in (*joined, *os.listdir(root))})] = str(folder)
     if (new := Reach(attachments, joined)) != old:
-        write_state_file(_scope_file(root), REACH_VERSION, new._asdict())
+        write_state_file(_scope_file(root), SCOPE_VERSION, new._asdict())
 
 
 def _free_name(folder: Path, taken: set[str]) -> str:
     name = normalise(folder.name).lstrip(".").replace(":", "-") or "joined"
     names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 3)))
-    return next(one for one in names if one.lower() not in taken)
+    return next(candidate for candidate in names if candidate.lower() not in taken)
 
 
 def _scope_file(root: Path) -> Path:
     return vault_folder("state", root) / "reach.json"
 
 
-class Use(NamedTuple):
+class ReaderChoice(NamedTuple):
+    """How a file that is no note is read."""
+
     reader: str
     max_mb: float
     setup: str  # what else the reading depends on
@@ -87,12 +93,15 @@ class Use(NamedTuple):
 
 
 class Inventory(NamedTuple):
+    """The files to index, and those that were passed over."""
+
     listing: Listing
-    readers: dict[str, Use]  # by path
+    readers: dict[str, ReaderChoice]  # by path
     lacking: Counter[str]  # how many files each missing extra would read
     passed_over: int  # attachments of a vault that was known for one only by its notes
 
     def notices(self) -> Iterator[str]:
+        """Yield a message for each reason why files were not read."""
         from graphify.extras import install_command
         from graphify.sources.readers import EXTRAS
 
@@ -103,28 +112,30 @@ class Inventory(NamedTuple):
 
 
 def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
-    reach = read_reach(root)
-    is_vault = any(os.path.isdir(os.path.join(one, ".obsidian")) for one in (root, *root.parents))
+    """Scan the vault and its joined folders."""
+    scope = read_reach(root)
+    is_vault = any(os.path.isdir(os.path.join(folder, ".obsidian")) for folder in (root, *root.parents))
     listing, others = scan(root, None if is_vault else Ignored(root))
     # A vault that is shared or cloned often comes without its `.obsidian`.
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
-    seems_one = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
-    inventory = Inventory(listing, {}, Counter(), len(others) if seems_one and not reach.attachments else 0)
-    if reach.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
+    seems_a_vault = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
+    passed_over = len(others) if seems_a_vault and not scope.attachments else 0
+    inventory = Inventory(listing, readers={}, lacking=Counter(), passed_over=passed_over)
+    if scope.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
         folders = walk_folders(root, Exclusions(root), {}, Ignored(root))
         seen = {entry.path for _, files in folders for _, entry in files}
         _add(inventory, [(path, entry) for path, entry in others if entry.path in seen], joined=False)
-    elif reach.attachments:
+    elif scope.attachments:
         _add(inventory, others, joined=False)
-    elif not (is_vault or seems_one):
+    elif not (is_vault or seems_a_vault):
         _add(inventory, _without_snapshots(others), joined=False)
-    for name, folder in reach.joined.items():
+    for name, folder in scope.joined.items():
         _add(inventory, _without_snapshots(_joined(root, name, Path(folder), listing)), joined=True)
     return inventory
 
 
 def _without_snapshots(files: Entries) -> Entries:
-    """The pictures that tests compare against are many, say nothing, and would each take seconds of OCR."""
+    """Leave out tests' reference pictures, which are many, say nothing, and would each take seconds of OCR."""
     return [(path, entry) for path, entry in files if not (path.endswith(".png") and re.search(_SNAPSHOTS, path))]
 
 
@@ -151,9 +162,13 @@ def _add(inventory: Inventory, files: Entries, joined: bool) -> None:
         return
     from graphify.sources.readers import READERS, is_installed, reader_of
 
-    listing, now, settings = inventory.listing, time.time_ns(), user_settings()
+    listing = inventory.listing
+    now = time.time_ns()
+    settings = user_settings()
     for path, entry in files:
-        if listing.stamps.get(path) == EXCLUDED or (joined and path in listing.stamps) or _is_secret(path, entry):
+        if listing.stamps.get(path) == EXCLUDED or (joined and path in listing.stamps):
+            continue
+        if is_credential_file(path) or (entry.is_symlink() and is_credential_file(os.path.realpath(entry.path))):
             continue
         if not (name := "markdown" if extension(path) == "md" else reader_of(entry.path)):
             continue
@@ -161,11 +176,8 @@ def _add(inventory: Inventory, files: Entries, joined: bool) -> None:
             inventory.lacking[reader.extra] += 1
             continue
         helpers = filter(is_installed, reader.helped_by)
-        setup = " ".join([*helpers, *(str(getattr(settings, one)) for one in reader.settings)])
+        setup = " ".join([*helpers, *(str(getattr(settings, key)) for key in reader.settings)])
         stamp = stamp_of(entry, now)
         listing.stamps[path] = stamp if stamp == UNSETTLED else f"{stamp} {setup}"
-        listing.respelled[path], inventory.readers[path] = entry.path, Use(name, reader.max_mb, setup, joined)
-
-
-def _is_secret(path: str, entry: os.DirEntry[str]) -> bool:
-    return is_credential_file(path) or (entry.is_symlink() and is_credential_file(os.path.realpath(entry.path)))
+        listing.respelled[path] = entry.path
+        inventory.readers[path] = ReaderChoice(name, reader.max_mb, setup, joined)

@@ -10,7 +10,7 @@ import orjson
 
 from graphify import feedback
 from graphify.index.database import Index
-from graphify.index.parsing import Parsed
+from graphify.index.parsing import ParsedFile
 from graphify.index.workers import Workers
 from graphify.notes.names import CAPITALISED, PLAIN, PROPER, NameFinder, name_keys
 from graphify.sql import EACH, each
@@ -22,7 +22,7 @@ _FEW_NOTES, _SHORT_TEXT = 10, 2000
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
 MAX_NAMESAKES = 5
-MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
+_MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
 _MAX_PLAIN_PHRASE = 30
 _MAX_PLAIN_WORD = 8
 
@@ -42,9 +42,9 @@ _EVERYDAY_WORDS = frozenset(_EVERYDAY.split()) | STOP_WORDS
 
 
 def start_update(
-    index: Index, files: dict[int, Parsed], stale: Collection[int], workers: Workers
+    index: Index, files: dict[int, ParsedFile], stale: Collection[int], workers: Workers
 ) -> Callable[[], None]:
-    """`stale` are the ids of files that changed or went, and `files` what now stands in their place.
+    """Start updating the mentions, given the ids of the `stale` files and the `files` that replace them.
 
     Returns the call that finishes the work, so that the caller has this core meanwhile.
     """
@@ -55,11 +55,9 @@ def start_update(
 
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
     sources = each({*stale, *files, *notes_with(index, renamed)})
-    gone = index.execute(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", [sources])
-    touched = renamed | {name for (name,) in gone}
-    notes = index.execute(
-        f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH}", [sources]
-    ).fetchall()
+    touched = renamed.union(index.column(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", sources))
+    query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH}"
+    notes = index.execute(query, [sources]).fetchall()
     known = _names_to_look_for(index, sources, len(notes))
     workers.expect(len(notes))
     found = workers.map(partial(_uses_in_batch, known), notes, batch=max(500, len(notes) // (workers.count * 2) + 1))
@@ -74,36 +72,36 @@ def start_update(
 
 
 def notes_with(index: Index, names: Collection[str]) -> set[int]:
-    """Every note that could hold one of the names, and perhaps a few more."""
+    """Return the ids of all notes that could hold one of the names, and perhaps a few more."""
     if len(names) > _SEARCHABLE_NAMES:
-        return {file_id for (file_id,) in index.execute("SELECT id FROM details")}
+        return set(index.column("SELECT id FROM details"))
     found: set[int] = set()
     for name in names:
         parts = sorted(name.split(), key=len, reverse=True)
         has_parts = " AND ".join(["instr(folded, ?)"] * len(parts))
-        found.update(file_id for (file_id,) in index.execute(f"SELECT id FROM texts WHERE {has_parts}", parts))
+        found.update(index.column(f"SELECT id FROM texts WHERE {has_parts}", *parts))
     return found
 
 
 def _names_to_look_for(index: Index, sources: str, count: int) -> list[str]:
-    """For a few short notes, only the names that start with a word which they have."""
+    """Return all names; or for a few short notes, only those that start with a word which they have."""
     if count <= _FEW_NOTES:
         text = " ".join(text for (text,) in index.execute(f"SELECT folded FROM texts WHERE id IN {EACH}", [sources]))
         if len(text) <= _SHORT_TEXT:
             starting = "SELECT DISTINCT name FROM names WHERE instr(?, substr(name, 1, instr(name || ' ', ' ') - 1))"
-            return [name for (name,) in index.execute(starting, [text])]
-    return [name for (name,) in index.execute("SELECT DISTINCT name FROM names")]
+            return index.column(starting, text)
+    return index.column("SELECT DISTINCT name FROM names")
 
 
 def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:
-    """Nine in ten are of names too common to be mentions. Those are counted, but their sentences are not kept."""
+    """Return each note's uses of names. Nine in ten are too common to be mentions, and keep no sentence."""
     finder = NameFinder(known)
     seen: Counter[str] = Counter()
     found = []
     for note in notes:
         uses = _uses(finder, *note)
         seen.update([use[0] for use in uses])
-        found.append([use if seen[use[0]] <= MAX_NOTES else (*use[:5], "") for use in uses])
+        found.append([use if seen[use[0]] <= _MAX_NOTES else (*use[:5], "") for use in uses])
     return found
 
 
@@ -136,7 +134,7 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
         ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
         for name, rows in groupby(counts.fetchall(), itemgetter(0))
         if namesakes[name] <= MAX_NAMESAKES
-        for manner, score in mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
+        for manner, score in _mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
     ]
     _restore_sentences(index, {name for _, _, name, _ in mentions})
     index.executemany(
@@ -147,21 +145,21 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
 
 
 def _restore_sentences(index: Index, names: set[str]) -> None:
-    """For names that were too common, until notes were removed."""
+    """Find the sentences of names that were too common to keep any, until notes were removed."""
     lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context = ''"
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN ({lacking})"
     if notes := index.execute(query, [each(names)]).fetchall():
-        finder = NameFinder(name for (name,) in index.execute("SELECT DISTINCT name FROM names"))
+        finder = NameFinder(index.column("SELECT DISTINCT name FROM names"))
         index.executemany(
             "UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?",
             [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names],
         )
 
 
-def mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
-    """Which manners of writing `name` count as a mention, and how surely, given how many notes use each."""
+def _mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
+    """Return a score for each manner of writing `name` that is a mention, given how many notes use each."""
     proper, capitalised, plain = (notes.get(manner, 0) for manner in (PROPER, CAPITALISED, PLAIN))
-    if proper + capitalised + plain > MAX_NOTES:
+    if proper + capitalised + plain > _MAX_NOTES:
         return {}
     parts = [part for part in name.split() if part[0].isalnum() and part not in STOP_WORDS]
     if len(parts) > (2 if is_unspaced(name) else 1):
@@ -177,7 +175,7 @@ def mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
         scores[CAPITALISED] = sure
     elif capitalised + plain <= limit:
         scores[CAPITALISED] = unsure
-    if limit and (capitalised * (not proper) + plain) <= limit:
+    if limit and (plain if proper else capitalised + plain) <= limit:
         scores[PLAIN] = unsure
     return scores
 

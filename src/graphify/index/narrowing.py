@@ -30,9 +30,9 @@ viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)
 
 @contextmanager
 def narrowed(index: Index) -> Iterator[None]:
-    """Within it, the index lacks the notes that the current viewer may not see, and their links. Only for reading."""
-    who = viewer.get()
-    if not who or unseen_in(index) or not (unseen := who.unseen(index)):
+    """Hide the notes that the current viewer may not see, and their links, within this block. Only for reading."""
+    current = viewer.get()
+    if not current or unseen_in(index) or not (unseen := current.unseen(index)):
         yield
         return
     index.execute("CREATE TEMP TABLE IF NOT EXISTS unseen (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE)")
@@ -48,7 +48,7 @@ def narrowed(index: Index) -> Iterator[None]:
 
 
 def unseen_in(index: Index) -> dict[int, str]:
-    """The paths that are hidden just now, by file id. The full-text and vector tables still have those notes."""
+    """Return the paths that are hidden just now, by file id. The full-text and vector tables still have them."""
     if viewer.get() and index.execute("SELECT 1 FROM sqlite_temp_master WHERE name = 'unseen'").fetchone():
         return dict(index.execute("SELECT id, path FROM temp.unseen"))
     return {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.index.source import Content, Source
+from graphify.index.source import FileContent, Source
 from graphify.inert import inert
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
@@ -16,10 +16,12 @@ from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
 from graphify.words import fold
 
-_OPENING = 400
+_OPENING_LENGTH = 400
 
 
-class Parsed(NamedTuple):
+class ParsedFile(NamedTuple):
+    """One file's rows for the index."""
+
     path: str
     hidden: bool
     problem: str
@@ -31,15 +33,18 @@ class Parsed(NamedTuple):
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
 
 
-def parse_batch(sources: Sequence[Source]) -> list[Parsed]:
+def parse_batch(sources: Sequence[Source]) -> list[ParsedFile]:
+    """Parse each of the files."""
     return [_parse(source) for source in sources]
 
 
-def _parse(source: Source) -> Parsed:
-    path, kind, content = source.path, kind_of(source.path) or "attachment", source.read()
+def _parse(source: Source) -> ParsedFile:
+    path = source.path
+    kind = kind_of(path) or "attachment"
+    content = source.read()
     if source.reader:
         is_attachment = kind_of(path) == "attachment" and not source.is_joined
-        return _read(source, "attachment" if is_attachment else "file", content)
+        return _parse_with_reader(source, "attachment" if is_attachment else "file", content)
     # Imported here, so that a change to code alone loads no Markdown parser.
     from graphify.notes import canvas, opening, parse, private
 
@@ -53,49 +58,46 @@ def _parse(source: Source) -> Parsed:
         note = empty_note(f"could not be parsed: {error!r}")
     hidden = source.stamp == EXCLUDED or private.is_private(note.properties)
     if hidden or kind == "attachment":
-        return Parsed(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
+        return ParsedFile(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
     properties, names = note.properties, parse.names_of(path, note)
     facts = note_date(path, properties), parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
-    return Parsed(
+    details = map(_json, (properties, note.aliases, names, tags, note.anchors))
+    return ParsedFile(
         path,
         hidden,
         note.problem,
-        (kind, content.stamp, content.digest, *facts),
-        (
-            *map(_json, (properties, note.aliases, names, tags, note.anchors)),
-            note.opening,
-            opening.render_opening(note.opening),
-        ),
-        (_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
-        [link[:] for link in note.links],  # plain tuples cross to the main process several times faster
-        name_keys(names) if kind == "note" else set(),
+        file=(kind, content.stamp, content.digest, *facts),
+        details=(*details, note.opening, opening.render_opening(note.opening)),
+        texts=(_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
+        links=[link[:] for link in note.links],  # plain tuples cross to the main process several times faster
+        names=name_keys(names) if kind == "note" else set(),
     )
 
 
-def _read(source: Source, kind: str, content: Content) -> Parsed:
+def _parse_with_reader(source: Source, kind: str, content: FileContent) -> ParsedFile:
     from graphify.sources.read import cached_file, read_quickly
     from graphify.sources.reading import Reading
 
     cached = cached_file(Path(source.readings), content.digest)
-    reading = (
-        read_quickly(source.reader, Path(source.on_disk), cached)
-        if content.text
-        else Reading([], problem=content.problem)
-    )
-    blocks, titles = reading.blocks, [reading.title] * bool(reading.title)
-    opening = " ".join([text for _, kind, text, _ in blocks[:9] if kind not in ("code", "property")])
+    if content.text:
+        reading = read_quickly(source.reader, Path(source.on_disk), cached)
+    else:
+        reading = Reading([], problem=content.problem)
+    titles = [reading.title] if reading.title else []
+    opening = " ".join([text for _, kind, text, _ in reading.blocks[:9] if kind not in ("code", "property")])
     properties = reading.properties | ({"title": reading.title} if reading.title else {})
-    return Parsed(
+    details = map(_json, (properties, [], [title_of(source.path), *titles], [], []))
+    return ParsedFile(
         source.path,
-        False,
-        reading.problem,
-        (kind, content.stamp, content.digest, None, None, None),
-        (*map(_json, (properties, [], [title_of(source.path), *titles], [], [])), inert(opening[:_OPENING]), None),
-        (_json(blocks), "\n".join([fold(block[2]) for block in blocks])),
-        [],
-        name_keys(titles),
-        (source.reader, source.is_joined, _json(reading.facts)),
+        hidden=False,
+        problem=reading.problem,
+        file=(kind, content.stamp, content.digest, None, None, None),
+        details=(*details, inert(opening[:_OPENING_LENGTH]), None),
+        texts=(_json(reading.blocks), "\n".join([fold(block[2]) for block in reading.blocks])),
+        links=[],
+        names=name_keys(titles),
+        facts=(source.reader, source.is_joined, _json(reading.facts)),
     )
 
 

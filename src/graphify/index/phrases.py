@@ -90,7 +90,7 @@ _OTHERS = {
     "hi": "और इस एक का कि किया की के को गया जाता जो तो था थी थे नहीं ने पर भी में यह या लिए वह से ही है हैं हो होता",
 }
 MAX_TEXT = 200_000  # characters of a document in which phrases are looked for
-_KEPT = 200
+_MAX_PHRASES = 200
 _TOPICS = 4  # so many of a document's most frequent words may stand alone
 _LINKING = frozenset({"of", "de", "di", "du", "del", "van", "von"})  # as in `base de données`
 _STARTS_OF_NAMES = frozenset({"new", "old", "great", "first", "second", "best"})  # small words, but for `New York`
@@ -111,26 +111,28 @@ def _forms(verb: str) -> set[str]:
     return {verb, f"{verb}s", f"{verb}es", f"{verb[:-1]}ies", f"{stem}ed", f"{stem}ing", f"{verb}{verb[-1]}ing"}
 
 
-ENGLISH = ENGLISH_STOP_WORDS.union(_ENGLISH.split(), *map(_forms, _VERBS.split()))
-SMALL_WORDS = {"en": ENGLISH_STOP_WORDS, "ro tr": OTHER_STOP_WORDS} | {
+_ALL_ENGLISH = ENGLISH_STOP_WORDS.union(_ENGLISH.split(), *map(_forms, _VERBS.split()))
+_SMALL_WORDS = {"en": ENGLISH_STOP_WORDS, "ro tr": OTHER_STOP_WORDS} | {
     language: frozenset(fold(words).split()) for language, words in _OTHERS.items()
 }
-GENERAL = frozenset(form for word in _GENERAL.split() for form in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies"))
-_NO_TOPIC = GENERAL | _STARTS_OF_NAMES
+_GENERAL_WORDS = {form for word in _GENERAL.split() for form in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")}
+_NO_TOPIC = _STARTS_OF_NAMES | _GENERAL_WORDS
 # Chinese has no spaces, and Japanese writes its grammar in hiragana.
-SMALL_CHARACTERS = frozenset(
+_SMALL_CHARACTERS = frozenset(
     "的了是在和与與及或也都就而被把这這那我你他她它们們个個很不但从從将將等之其所以可此为為如"
 ) | {chr(code) for code in range(0x3040, 0x30A0)}
 
 
-class Phrase(NamedTuple):
+class KeyPhrase(NamedTuple):
+    """A phrase that could be a concept, and how one document uses it."""
+
     key: str
     label: str
     uses: int  # in different surroundings, so a running head counts once
     is_name: bool
     before: str  # the word that always stands there, if one does: the phrase may be a part of a longer one
     after: str
-    setting: int  # a digest of the words around its first use
+    context_digest: int  # a digest of the words around its first use
     block: int  # where that is
     offset: int
 
@@ -149,15 +151,17 @@ _Use = tuple[_Terms, int, int, str, str]  # its first term, the one after its la
 
 
 def key_of(name: str) -> str:
-    """The same for `Neural-networks` and `neural network`."""
+    """Return a name's key, which is the same for `Neural-networks` and `neural network`."""
     return _singular(" ".join(words(name)))
 
 
 def spellings_of(key: str) -> tuple[str, ...]:
+    """Return a key and its possible plurals."""
     return key, f"{key}s", *([f"{key[:-1]}ies"] if key.endswith("y") else [])
 
 
-def phrases_in(blocks: list[Block]) -> list[Phrase]:
+def phrases_in(blocks: list[Block]) -> list[KeyPhrase]:
+    """Return a document's key phrases, the most used first."""
     prose = list(_prose(blocks))
     counts = Counter(word for terms in prose for word in terms.folded)
     language, small = _small_words(counts)
@@ -166,18 +170,18 @@ def phrases_in(blocks: list[Block]) -> list[Phrase]:
     for terms in prose:
         for start, end in _runs(terms, content, language):
             _add_parts(uses, terms, start, end, content)
-    telling = [
-        word for word, count in counts.most_common(200) if count > 2 and word in content and word not in _NO_TOPIC
-    ]
-    topics = set(map(_singular, telling[:_TOPICS]))
+    topical = content - _NO_TOPIC
+    frequent = [word for word, count in counts.most_common(200) if count > 2 and word in topical]
+    topics = set(map(_singular, frequent[:_TOPICS]))
     likeliest = sorted(uses, key=lambda key: (-len(uses[key]), bool(uses[key][0][3]) + bool(uses[key][0][4])))
-    found: list[Phrase] = []
+    found: list[KeyPhrase] = []
     for key in likeliest:
-        if len(found) < _KEPT and (phrase := _judged(key, uses[key], language, key in topics)):
+        if len(found) < _MAX_PHRASES and (phrase := _key_phrase(key, uses[key], language, key in topics)):
             found.append(phrase)
     # `Bach` is short for the document's `Johann Sebastian Bach`, and in the next one it is someone else.
     in_names = {word for phrase in found if phrase.is_name and " " in phrase.label for word in phrase.label.split()}
-    return [one for one in found if not (one.label.istitle() and one.label in in_names and one.key not in topics)]
+    short_names = {word for word in in_names if word.istitle()}
+    return [phrase for phrase in found if phrase.label not in short_names or phrase.key in topics]
 
 
 def _prose(blocks: list[Block]) -> Iterator[_Terms]:
@@ -197,14 +201,14 @@ def _prose(blocks: list[Block]) -> Iterator[_Terms]:
 
 
 def _small_words(counts: Counter[str]) -> tuple[str, frozenset[str]]:
-    """The language, and its small words. Without a list for it, they are the short words that it repeats."""
-    hits = {name: sum(counts[word] for word in small if len(word) > 1) for name, small in SMALL_WORDS.items()}
+    """Return the language and its stop words. Without a list for it, they are the short words that it repeats."""
+    hits = {name: sum(counts[word] for word in small if len(word) > 1) for name, small in _SMALL_WORDS.items()}
     language = max(hits, key=hits.__getitem__)
-    small = ENGLISH | SMALL_CHARACTERS if language == "en" else SMALL_WORDS[language] | SMALL_WORDS["en"]
+    small = _ALL_ENGLISH | _SMALL_CHARACTERS if language == "en" else _SMALL_WORDS[language] | _SMALL_WORDS["en"]
     if language == "en" and hits[language] * 20 > counts.total():
         return language, small
     frequent = [word for word, count in counts.most_common(40) if count > 2 and len(word) < 5 and word.isalpha()]
-    return language, small.union(SMALL_CHARACTERS, [word for word in frequent if not is_unspaced(word)])
+    return language, small.union(_SMALL_CHARACTERS, [word for word in frequent if not is_unspaced(word)])
 
 
 def _is_content(word: str, language: str) -> bool:
@@ -215,7 +219,7 @@ def _is_content(word: str, language: str) -> bool:
 
 
 def _runs(terms: _Terms, content: set[str], language: str) -> Iterator[tuple[int, int]]:
-    """Stretches of telling words with nothing but a space or a hyphen between them."""
+    """Yield the stretches of content words with nothing but a space or a hyphen between them."""
     start, folded = -1, terms.folded
     for at, word in enumerate([*folded, ""]):
         is_linking = word in _LINKING and start >= 0 and (language != "en" or terms.written[at - 1].istitle())
@@ -234,10 +238,10 @@ def _starts_a_name(terms: _Terms, at: int) -> bool:
 
 
 def _is_joined(terms: _Terms, at: int) -> bool:
-    gap, one, other = terms.gaps[at], terms.written[at - 1], terms.written[at]
-    if is_unspaced(one) or is_unspaced(other):
-        return gap in ("", "\n") and is_unspaced(one) == is_unspaced(other)
-    return gap in (" ", "-", "\u2010", "\u2013", "\xa0") or (gap.isspace() and "\n" in gap and other.islower())
+    gap, left, right = terms.gaps[at], terms.written[at - 1], terms.written[at]
+    if is_unspaced(left) or is_unspaced(right):
+        return gap in ("", "\n") and is_unspaced(left) == is_unspaced(right)
+    return gap in (" ", "-", "\u2010", "\u2013", "\xa0") or (gap.isspace() and "\n" in gap and right.islower())
 
 
 def _add_parts(uses: defaultdict[str, list[_Use]], terms: _Terms, start: int, end: int, content: set[str]) -> None:
@@ -267,7 +271,7 @@ def _add_parts(uses: defaultdict[str, list[_Use]], terms: _Terms, start: int, en
                     uses[_singular(" ".join(folded[first:last]))].append((terms, first, last, before, after))
 
 
-def _judged(key: str, uses: list[_Use], language: str, is_topic: bool) -> Phrase | None:
+def _key_phrase(key: str, uses: list[_Use], language: str, is_topic: bool) -> KeyPhrase | None:
     terms, first, last, _, _ = uses[0]
     parts = terms.folded[first:last]
     if (len(parts) == 1 and len(uses) == 1) or _NO_TOPIC.issuperset(parts) or len(set(parts)) < min(len(parts), 2):
@@ -279,14 +283,14 @@ def _judged(key: str, uses: list[_Use], language: str, is_topic: bool) -> Phrase
         return None
     if len(parts) == 1 and not (len(key) > 2 if is_name else is_topic and _is_term(key, uses, language)):
         return None
-    settings = {" ".join(one.folded[max(0, start - 4) : end + 4]) for one, start, end, _, _ in uses}
-    before, after = (near.pop() if len(near) == 1 else "" for near in ({use[side] for use in uses} for side in (3, 4)))
+    contexts = {" ".join(block.folded[max(0, start - 4) : end + 4]) for block, start, end, _, _ in uses}
+    befores, afters = {use[3] for use in uses}, {use[4] for use in uses}
+    before = befores.pop() if len(befores) == 1 else ""
+    after = afters.pop() if len(afters) == 1 else ""
     # A sentence says more than a heading does.
     terms, first, last, _, _ = next((use for use in uses if not use[0].is_heading), uses[0])
-    setting = crc32(" ".join(terms.folded[max(0, first - 4) : last + 4]).encode())
-    return Phrase(
-        key, label, len(settings), is_name, str(before), str(after), setting, terms.block, terms.ends[2 * first]
-    )
+    digest = crc32(" ".join(terms.folded[max(0, first - 4) : last + 4]).encode())
+    return KeyPhrase(key, label, len(contexts), is_name, before, after, digest, terms.block, terms.ends[2 * first])
 
 
 def _ends_in_a_noun(label: str, language: str) -> bool:
@@ -295,7 +299,7 @@ def _ends_in_a_noun(label: str, language: str) -> bool:
 
 
 def _is_term(word: str, uses: list[_Use], language: str) -> bool:
-    """A word alone is more often an everyday one, so it has to be long, and plainly a noun."""
+    """Return whether a single word is a term. Most are everyday ones, so it must be long, and plainly a noun."""
     if language != "en":
         return len(word) > 10
     return len(word) > 7 and any(
@@ -304,7 +308,7 @@ def _is_term(word: str, uses: list[_Use], language: str) -> bool:
 
 
 def _is_name(label: str, uses: list[_Use]) -> bool:
-    """Always with capitals, and at least once where only a name has them."""
+    """Return whether a phrase always has capitals, and at least once where only a name has them."""
     if not all(part[0].isupper() or part in _LINKING for part in label.split()):
         return False
     return any(

@@ -1,7 +1,7 @@
 """Make edges from a text to what it refers to: code files and symbols by name, and papers by DOI or arXiv id."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from hashlib import blake2b
 from itertools import chain, pairwise
@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 import orjson
 
 from graphify.index.database import Index
-from graphify.index.linkers import Edge, facts_of, replace_edges
+from graphify.index.linkers import DerivedEdge, replace_edges
 from graphify.index.mentions import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
@@ -34,28 +34,27 @@ _KEPT = f"""SELECT source, target, relation, cited, line, context, confidence, s
 
 
 def update(index: Index, changed: Collection[str]) -> None:
+    """Bring both kinds of reference up to date."""
     _update_citations(index, changed)
     files = index.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
-    if not files:
-        index.execute("DELETE FROM code_names")
-    else:
+    if files:
         _read_new_texts(index)
+    else:
+        index.execute("DELETE FROM code_names")
     replace_edges(index, "code_mentions", _code_edges(index, dict(files)) if files else ())
 
 
 def _read_new_texts(index: Index) -> None:
     index.execute("DELETE FROM code_names WHERE id NOT IN (SELECT id FROM details)")
-    new = index.execute(
-        "SELECT id FROM details"
-        " WHERE id NOT IN (SELECT id FROM code_names UNION SELECT id FROM facts WHERE reader = 'code')"
-    )
-    rows = index.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(one for (one,) in new)])
+    done = "SELECT id FROM code_names UNION SELECT id FROM facts WHERE reader = 'code'"
+    new = index.column(f"SELECT id FROM details WHERE id NOT IN ({done})")
+    rows = index.execute(f"SELECT id, blocks FROM texts WHERE id IN {EACH}", [each(new)])
     found = [(file_id, orjson.dumps(_names_in(orjson.loads(blocks)))) for file_id, blocks in rows]
     index.executemany("INSERT INTO code_names VALUES (?, ?)", found)
 
 
 def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
-    """What is spelled as code, or set as code or called. Each with its first line and sentence."""
+    """Return the names that are spelled as code, set as code or called, each with its first line and sentence."""
     names: dict[str, tuple[int, str]] = {}
     for line, kind, text, marked in blocks:
         starts, spans = None, set(pairwise(marked))
@@ -68,42 +67,36 @@ def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
     return names
 
 
-def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[Edge]:
-    by_last: dict[str, list[str]] = defaultdict(list)
+def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[DerivedEdge]:
+    by_last_part: dict[str, list[str]] = defaultdict(list)
     for path in files:
-        by_last[path.rpartition("/")[2]].append(path)
+        by_last_part[path.rpartition("/")[2]].append(path)
     symbols = dict(index.execute("SELECT id, path FROM nodes WHERE kind = 'symbol'"))
     for symbol, path in symbols.items():
-        by_last[symbol[len(path) + 2 :].rpartition(".")[2]].append(symbol)
-    repositories = {
-        " ".join(words(top)): f"{top}/" for top in {path.partition("/")[0] for path in files if files[path]}
-    }
-
-    for source, project, names in index.execute(
-        "SELECT path, project, code_names.names FROM files JOIN code_names USING (id)"
-    ):
+        by_last_part[symbol[len(path) + 2 :].rpartition(".")[2]].append(symbol)
+    joined_folders = {path.partition("/")[0] for path, is_joined in files.items() if is_joined}
+    repositories = {" ".join(words(folder)): f"{folder}/" for folder in joined_folders}
+    query = "SELECT path, project, code_names.names FROM files JOIN code_names USING (id)"
+    for source, project, names in index.execute(query):
         # A note of a project, or a file of its repository, speaks of that repository.
         own = repositories.get(" ".join(words(project or source.partition("/")[0])), "")
         for name, (line, context) in orjson.loads(names).items():
-            targets = [one for one in _fitting(name, by_last, symbols) if one.startswith(own)]
+            targets = [node for node in _matching_nodes(name, by_last_part, symbols) if node.startswith(own)]
             if 0 < len(targets) <= _MAX_CODE_NAMESAKES:
-                confidence, score = "INFERRED" if len(targets) == 1 else "AMBIGUOUS", round(0.9 / len(targets), 2)
-                yield from (Edge(source, one, "mentions", source, line, context, confidence, score) for one in targets)
+                confidence = "INFERRED" if len(targets) == 1 else "AMBIGUOUS"
+                score = round(0.9 / len(targets), 2)
+                for target in targets:
+                    yield DerivedEdge(source, target, "mentions", source, line, context, confidence, score)
 
 
-def _fitting(name: str, by_last: dict[str, list[str]], symbols: dict[str, str]) -> list[str]:
-    """The files whose path ends so; or else the symbols, as in `auth.py::refresh` or `Session.refresh`."""
+def _matching_nodes(name: str, by_last_part: dict[str, list[str]], symbols: dict[str, str]) -> list[str]:
+    """Return the files whose path ends in `name`, or else the symbols, as in `auth.py::refresh` or `User.save`."""
     ending = name.partition("#L")[0]
-    if files := [
-        one for one in by_last.get(ending.rpartition("/")[2], ()) if one not in symbols and _ends(one, ending)
-    ]:
+    namesakes = by_last_part.get(ending.rpartition("/")[2], ())
+    if files := [node for node in namesakes if node not in symbols and f"/{node}".endswith(f"/{ending}")]:
         return files
     parts = re.split(r"::|[./#]", name)
-    return [one for one in by_last.get(parts[-1], ()) if one in symbols and _is_within(parts, one)]
-
-
-def _ends(path: str, ending: str) -> bool:
-    return f"/{path}".endswith(f"/{ending}")
+    return [node for node in by_last_part.get(parts[-1], ()) if node in symbols and _is_within(parts, node)]
 
 
 def _is_within(parts: list[str], symbol: str) -> bool:
@@ -114,20 +107,24 @@ def _is_within(parts: list[str], symbol: str) -> bool:
 def _update_citations(index: Index, changed: Collection[str]) -> None:
     owners: dict[str, list[str]] = defaultdict(list)
     linked: dict[str, list[tuple[str, int]]] = {}
-    for path, facts in facts_of(index, "pdf", "docx", "html", "text"):
-        if facts:
+    documents = "files JOIN facts USING (id) WHERE reader IN ('pdf', 'docx', 'html', 'text')"
+    for path, stored in index.execute(f"SELECT path, facts FROM {documents} ORDER BY path"):
+        if facts := orjson.loads(stored):
             for name in sorted({*facts["own"], *named_by_file(path)}):
                 owners[name].append(path)
             if facts.get("linked"):
                 linked[path] = facts["linked"]
     # While the papers stay the same, only the texts that changed need another look.
     digest = blake2b(orjson.dumps(owners), digest_size=16).hexdigest()
-    is_same = index.read_meta(_CITATIONS) == digest
-    edges = [Edge(*row) for row in index.execute(_KEPT, [_CITATIONS, each(changed)])] if is_same else []
+    same_papers = index.read_meta(_CITATIONS) == digest
+    edges = [DerivedEdge(*row) for row in index.execute(_KEPT, [_CITATIONS, each(changed)])] if same_papers else []
     if owners:
         query = f"SELECT path, blocks FROM files JOIN texts USING (id) WHERE ({_MAY_CITE} OR path IN {EACH})"
-        only = [each(changed)] * is_same
-        for path, blocks in index.execute(query + f" AND path IN {EACH}" * is_same, [each(linked), *only]):
+        values = [each(linked)]
+        if same_papers:
+            query += f" AND path IN {EACH}"
+            values.append(each(changed))
+        for path, blocks in index.execute(query, values):
             edges += _citation_edges(path, orjson.loads(blocks), linked.get(path, []), owners)
     replace_edges(index, _CITATIONS, edges)
     index.write_meta(_CITATIONS, digest)
@@ -135,28 +132,23 @@ def _update_citations(index: Index, changed: Collection[str]) -> None:
 
 def _citation_edges(
     path: str, blocks: list[Block], linked: list[tuple[str, int]], owners: dict[str, list[str]]
-) -> Iterator[Edge]:
+) -> Iterator[DerivedEdge]:
     written = ((name, number, at) for number, block in enumerate(blocks) for name, at, _ in identifiers_in(block[2]))
     first: dict[str, tuple[int, int, int]] = {}
-    places: Counter[str] = Counter()
-    seen = set()
+    citing_blocks = defaultdict(set)
     for name, number, at in chain(written, ((name, number, 0) for name, number in linked if number < len(blocks))):
         papers = owners.get(name, ())
         if path in papers or len(papers) > MAX_NAMESAKES:  # two copies of a paper do not cite each other
             continue
         for paper in papers:
             first.setdefault(paper, (number, at, len(papers)))
-            places[paper] += (paper, number) not in seen
-            seen.add((paper, number))
+            citing_blocks[paper].add(number)
     for paper, (number, at, copies) in first.items():
         line, _, text, _ = blocks[number]
-        confidence, score = "INFERRED" if copies == 1 else "AMBIGUOUS", round(_CITATION_SCORE / copies, 2)
+        confidence = "INFERRED" if copies == 1 else "AMBIGUOUS"
         line += text.count("\n", 0, at)
-        yield Edge(path, paper, "mentions", path, line, _sentence(text, at), confidence, score, places[paper])
-
-
-def _sentence(text: str, at: int) -> str:
-    """An id that ends a reference stands alone, and says more with the rest of it."""
-    starts = sentence_starts(text)
-    sentence = quote(text, starts, at)
-    return sentence if sentence.count(" ") > 3 else quote(text, [0], at)
+        context = quote(text, sentence_starts(text), at)
+        if context.count(" ") <= 3:  # an id that ends a reference stands alone, and says more with the rest of it
+            context = quote(text, [0], at)
+        score = round(_CITATION_SCORE / copies, 2)
+        yield DerivedEdge(path, paper, "mentions", path, line, context, confidence, score, len(citing_blocks[paper]))

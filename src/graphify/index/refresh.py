@@ -1,4 +1,4 @@
-"""Bring the index up to date with the files. When nothing changed, this costs one scan and imports no parser."""
+"""Bring the index up to date with the files, and query it. If nothing changed, this costs one scan and no parser."""
 
 import json
 import os
@@ -13,6 +13,7 @@ from graphify.index.database import Index, with_index
 from graphify.index.extractions import claims_stamp
 from graphify.index.inventory import Inventory, take_inventory
 from graphify.index.narrowing import narrowed
+from graphify.index.queries.graph import hidden_links
 from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
@@ -21,16 +22,16 @@ from graphify.settings import vault_settings
 from graphify.whereabouts.recognise import folder_name
 
 T = TypeVar("T")
-_WORK = (1, 8)  # of reading a note, and another file
+_NOTES_PER_FILE = 8  # reading a file that is no note is as much work as so many notes
 
 
 def read_index(root: Path, question: Callable[[Index], T], text: bool = True) -> T:
-    """`text` says whether the question needs the full-text tables. A bad file is warned of when it is first read."""
+    """Refresh the index and return `question`'s answer. `text` says whether that needs the full-text tables."""
 
     def work(index: Index) -> T:
-        with workers() as team:
-            problems = refresh(index, root, team)
-        for path, problem in sorted(problems.items()):
+        with workers() as pool:
+            problems = refresh(index, root, pool)
+        for path, problem in sorted(problems.items()):  # a bad file is warned of when it is first read
             feedback.warn(f"{path}: {problem}")
         if not has_notes(index):
             feedback.warn(f"{root}: has no notes (.md files)")
@@ -44,29 +45,33 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
 
 
 def check_folder(root: Path) -> None:
+    """Raise `GraphifyError` unless `root` is a folder."""
     if not root.is_dir():
         raise GraphifyError(f"{root}: {'is a file, not a folder' if root.exists() else 'no such folder'}")
 
 
 def refresh(index: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
-    """Returns what went wrong in this run, by path. Only a build waits for OCR and transcripts."""
+    """Index what changed, and return this run's problems by path. Only a build waits for OCR and transcripts."""
     settings = vault_settings(root)
-    revision, inventory = index.read_meta("revision"), take_inventory(root, settings)
+    revision = index.read_meta("revision")
+    inventory = take_inventory(root, settings)
     problems: dict[str, str] = {}
-    claims, calendar = claims_stamp(root), read_calendar(root)
-    is_behind = index.read_meta("listing") != _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
+    extractions = claims_stamp(root)
+    calendar = read_calendar(root)
+    fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
+    is_behind = index.read_meta("listing") != fingerprint
     if building:
         index.verify(only_if_due=not is_behind)
     if is_behind:
         with index.transaction(writing=True):
             if index.read_meta("revision") != revision:  # another process has indexed since, perhaps newer files
-                inventory, claims = take_inventory(root, settings), claims_stamp(root)
+                inventory, extractions = take_inventory(root, settings), claims_stamp(root)
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
-            problems = _update(index, root, inventory, settings.max_file_mb, workers)
+            problems = _update_files(index, root, inventory, settings.max_file_mb, workers)
             _update_dates(index, calendar, last_id)
-            _update_claimed(index, root, claims)
+            _update_extractions(index, root, extractions)
             unsettled = index.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, claims, calendar)
+            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
             from graphify.whereabouts.sample import keep_sample
@@ -94,30 +99,46 @@ def refresh_search(index: Index) -> None:
 
 
 def has_notes(index: Index) -> bool:
+    """Return whether any file was parsed."""
     return index.execute("SELECT 1 FROM details LIMIT 1").fetchone() is not None
 
 
 def stored_problems(index: Index) -> dict[str, str]:
+    """Return what is wrong with each file that has a problem, by path."""
     return dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
 
 
-def _fingerprint(listing: Listing, max_file_mb: float, claims: str, calendar: Calendar) -> bytes:
-    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), claims, ascii(calendar)])
+def _fingerprint(listing: Listing, max_file_mb: float, extractions: str, calendar: Calendar) -> bytes:
+    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), extractions, ascii(calendar)])
     return blake2b(text.encode(), digest_size=16).digest()
 
 
 def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:
-    """Of the notes that were just read, whose ids are above `last_id`; or of all, if the formats have changed."""
+    """Date periodic notes by the vault's own formats, which parsing one file cannot know."""
     formats = ascii(calendar) if calendar.formats else None
     have_changed = index.read_meta("date_formats") != formats
-    if formats or have_changed:
-        if date_notes(index, calendar, after=0 if have_changed else last_id):
-            index.write_meta("revision", os.urandom(8).hex())
-        index.write_meta("date_formats", formats)
+    if not formats and not have_changed:
+        return
+    from graphify.notes.dates import note_date
+
+    notes = index.execute(
+        "SELECT id, path, date, properties FROM files JOIN details USING (id)"
+        " WHERE id > ? AND kind IN ('note', 'canvas')",
+        [0 if have_changed else last_id],  # the notes that were just read have higher ids
+    )
+    changes = []
+    for file_id, path, stored, properties in notes.fetchall():
+        day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))
+        if day != stored:
+            changes.append((day, file_id))
+    if changes:
+        index.executemany("UPDATE files SET date = ? WHERE id = ?", changes)
+        index.write_meta("revision", os.urandom(8).hex())
+    index.write_meta("date_formats", formats)
 
 
-def _update_claimed(index: Index, root: Path, stamp: str) -> None:
-    """What `--deep` added depends on its own file and on all the others."""
+def _update_extractions(index: Index, root: Path, stamp: str) -> None:
+    """Redo what `--deep` added, if its own file or any other has changed."""
     last = index.read_meta("claimed")
     if (stamp or last) and last != f"{stamp} {index.read_meta('revision')}":
         from graphify.index import extraction_edges
@@ -127,14 +148,16 @@ def _update_claimed(index: Index, root: Path, stamp: str) -> None:
         index.write_meta("claimed", stamp and f"{stamp} {revision}")
 
 
-def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, workers: Workers) -> dict[str, str]:
+def _update_files(index: Index, root: Path, inventory: Inventory, max_mb: float, workers: Workers) -> dict[str, str]:
     known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
-    same_limit = index.read_meta("max_file_mb") == max_file_mb
-    changed, listing, readings = [], inventory.listing, str(readings_folder(root))
+    same_limit = index.read_meta("max_file_mb") == max_mb
+    listing = inventory.listing
+    readings = str(readings_folder(root))
+    changed = []
 
     def source_of(path: str) -> Source:
         on_disk = os.path.join(root, listing.respelled.get(path, path))
-        return Source(path, on_disk, listing.stamps[path], max_file_mb)
+        return Source(path, on_disk, listing.stamps[path], max_mb)
 
     for path, stamp in listing.stamps.items():
         old_stamp, old_digest = known.get(path, (None, None))
@@ -149,12 +172,12 @@ def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, 
         else:
             changed.append(source)
     removed = known.keys() - listing.stamps.keys()
-    index.write_meta("max_file_mb", max_file_mb)
+    index.write_meta("max_file_mb", max_mb)
     if not changed and not removed:
         return {}
     # First, so that the workers start while this process loads the parser.
-    workers.expect(sum(_WORK[bool(one.reader)] for one in changed if one.stamp not in (ATTACHMENT, EXCLUDED)))
-    from graphify.index.queries.graph import hidden_links
+    to_read = [source for source in changed if source.stamp not in (ATTACHMENT, EXCLUDED)]
+    workers.expect(sum(_NOTES_PER_FILE if source.reader else 1 for source in to_read))
     from graphify.index.update import apply_changes
 
     index.write_meta("revision", os.urandom(8).hex())
@@ -173,21 +196,3 @@ def _update(index: Index, root: Path, inventory: Inventory, max_file_mb: float, 
     if journals:
         problems |= apply_changes(index, journals, (), workers)
     return problems
-
-
-def date_notes(index: Index, calendar: Calendar, after: int) -> bool:
-    """Set the date of the notes whose id is above `after`. Returns whether any date changed."""
-    from graphify.notes.dates import note_date
-
-    rows = index.execute(
-        "SELECT id, path, date, properties FROM files JOIN details USING (id)"
-        " WHERE id > ? AND kind IN ('note', 'canvas')",
-        [after],
-    )
-    changes = []
-    for file_id, path, stored, properties in rows.fetchall():
-        day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))
-        if day != stored:
-            changes.append((day, file_id))
-    index.executemany("UPDATE files SET date = ? WHERE id = ?", changes)
-    return bool(changes)

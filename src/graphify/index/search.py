@@ -20,14 +20,13 @@ from graphify.sql import EACH, each
 from graphify.words import is_english, words
 
 PASSAGE_WORDS = 100
-# A passage's id is its file's id and then this many bits for its number, so a search needs no join.
 # These sections of a daily report repeat what people ask, so each question would find itself there.
-MOST_ASKED, UNANSWERED, PROPOSALS = _ECHOES = "Most asked this week", "Unanswered this week", "Waiting proposals"
+MOST_ASKED, UNANSWERED, PROPOSALS = "Most asked this week", "Unanswered this week", "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
 
 
-class Piece(NamedTuple):
+class _Piece(NamedTuple):
     """A line of a note, or part of a long one."""
 
     line: int
@@ -38,29 +37,31 @@ class Piece(NamedTuple):
     digest: int  # of the whole line
 
 
-def without_echoes(report: list[Block]) -> list[Block]:
-    kept, is_echo = [], False
+_Paragraph = list[_Piece]
+
+
+def _without_questions(report: list[Block]) -> list[Block]:
+    kept, is_left_out = [], False
     for block in report:
         _, kind, text, _ = block
-        if not (is_echo := text in _ECHOES if kind == "heading" else is_echo):
+        if kind == "heading":
+            is_left_out = text in (MOST_ASKED, UNANSWERED, PROPOSALS)
+        if not is_left_out:
             kept.append(block)
     return kept
 
 
-def paragraphs_of(blocks: list[Block]) -> list[list[Piece]]:
-    return [
-        [
-            Piece(line, kind, *part)
-            for line, text in enumerate(block.split("\n"), first)
-            for part in _parts(text.strip())
-        ]
-        for first, kind, block, _ in blocks
-    ]
+def _paragraphs_of(blocks: list[Block]) -> list[_Paragraph]:
+    paragraphs = []
+    for first, kind, block, _ in blocks:
+        lines = enumerate(block.split("\n"), first)
+        paragraphs.append([_Piece(line, kind, *part) for line, text in lines for part in _parts(text.strip())])
+    return paragraphs
 
 
-def passages_of(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
-    """Lines that a template repeats are left out."""
-    packed: list[list[Piece]] = []
+def _passages_of(paragraphs: list[_Paragraph], template: Container[int]) -> Iterator[list[_Piece]]:
+    """Pack paragraphs into passages, without the lines that a template repeats."""
+    packed: list[_Paragraph] = []
     size = 0
     for paragraph in _cut_long(paragraphs, template):
         more = _size(paragraph)
@@ -74,13 +75,13 @@ def passages_of(paragraphs: list[list[Piece]], template: Container[int]) -> Iter
         yield [piece for part in packed for piece in part]
 
 
-def _size(pieces: list[Piece]) -> int:
+def _size(pieces: list[_Piece]) -> int:
     return sum(piece.size for piece in pieces)
 
 
-def _cut_long(paragraphs: list[list[Piece]], template: Container[int]) -> Iterator[list[Piece]]:
+def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterator[list[_Piece]]:
     for paragraph in paragraphs:
-        part: list[Piece] = []
+        part: list[_Piece] = []
         size = 0
         for piece in paragraph:
             if piece.digest in template:
@@ -105,7 +106,8 @@ def _parts(line: str) -> list[tuple[str, str, int, int]]:
             # A template fills in dates. The words around them are a piece with no text, which other notes may share.
             rest = " ".join(words(_DATE.sub(" ", line)))
             shared = ("", rest, len(found) - len(dates), _digest(f"{rest} <date>"))
-            return [shared] * bool(rest) + [(line, " ".join(dates), len(dates), digest)]
+            dated = (line, " ".join(dates), len(dates), digest)
+            return [shared, dated] if rest else [dated]
         return [(line, joined, len(found), digest)]
     starts = sentence_starts(line)
     parts = []
@@ -122,7 +124,7 @@ def _digest(text: str) -> int:
 
 
 def catch_up(index: Index) -> None:
-    """A changed file has a new id, so comparing ids finds all there is to do."""
+    """Index the text of new notes and drop that of old ones. A changed file has a new id, so ids tell it all."""
     gone = _ids(index, "SELECT id FROM searchable WHERE id NOT IN (SELECT id FROM details)")
     notes = _paragraphs(index, _ids(index, "SELECT id FROM details WHERE id NOT IN (SELECT id FROM searchable)"))
     template, flipped = _update_template(index, _remove_lines(index, gone) | _add_lines(index, notes))
@@ -132,13 +134,13 @@ def catch_up(index: Index) -> None:
 
 
 def _ids(index: Index, query: str, *values: str) -> set[int]:
-    return {number for (number,) in index.execute(query, values)}
+    return set(index.column(query, *values))
 
 
-def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[list[Piece]]]:
+def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[_Paragraph]]:
     rows = index.execute(f"SELECT id, type, blocks FROM texts JOIN files USING (id) WHERE id IN {EACH}", [each(ids)])
     return {
-        file_id: paragraphs_of(without_echoes(orjson.loads(blocks)) if kind == "report" else orjson.loads(blocks))
+        file_id: _paragraphs_of(_without_questions(orjson.loads(blocks)) if kind == "report" else orjson.loads(blocks))
         for file_id, kind, blocks in feedback.track(rows, "Reading text", len(ids))
     }
 
@@ -150,7 +152,7 @@ def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
     return {digest for digest, _ in lines}
 
 
-def _add_lines(index: Index, notes: dict[int, list[list[Piece]]]) -> set[int]:
+def _add_lines(index: Index, notes: dict[int, list[_Paragraph]]) -> set[int]:
     lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
     index.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
     index.execute(
@@ -162,7 +164,7 @@ def _add_lines(index: Index, notes: dict[int, list[list[Piece]]]) -> set[int]:
 
 
 def _update_template(index: Index, touched: set[int]) -> tuple[set[int], set[int]]:
-    """Returns all template lines, and the lines that have just become or ceased to be one."""
+    """Return all template lines, and the lines that have just become or ceased to be one."""
     before = _ids(index, "SELECT digest FROM template_lines")
     is_repeated = f"EXISTS (SELECT 1 FROM lines WHERE digest = value LIMIT 1 OFFSET {TEMPLATE_NOTES - 1})"
     after = (before - touched) | _ids(index, f"SELECT value FROM json_each(?) WHERE {is_repeated}", each(touched))
@@ -179,18 +181,17 @@ def _remove_text(index: Index, ids: Collection[int]) -> None:
         index.executemany(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", ranges)
 
 
-def _add_text(index: Index, notes: dict[int, list[list[Piece]]], template: set[int]) -> None:
+def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[int]) -> None:
     # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
-    rows = index.execute(
-        f"SELECT id, names, tags FROM details WHERE id IN {EACH} ORDER BY id", [each(notes)]
-    ).fetchall()
+    query = f"SELECT id, names, tags FROM details WHERE id IN {EACH} ORDER BY id"
+    rows = index.execute(query, [each(notes)]).fetchall()
     for file_id, all_names, all_tags in feedback.track(rows, "Indexing text", len(rows)):
         names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
         tags = " ".join(words(" ".join(orjson.loads(all_tags))))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
         body = " ".join([piece.words for piece in pieces if piece.digest not in template])
         repeated = " ".join([piece.words for piece in pieces if piece.digest in template])
-        passages = list(passages_of(notes[file_id], template))
+        passages = list(_passages_of(notes[file_id], template))
         english = is_english(body[:1000].split(), all_names + "".join([piece.text for piece in pieces[:20]]))
         index.execute("INSERT INTO searchable VALUES (?, ?, ?)", [file_id, english, len(passages)])
         index.execute(
@@ -200,6 +201,5 @@ def _add_text(index: Index, notes: dict[int, list[list[Piece]]], template: set[i
         for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
             index.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])
-            index.execute(
-                "INSERT INTO passages VALUES (?, ?)", [number, orjson.dumps([piece[:3] for piece in passage])]
-            )
+            stored = orjson.dumps([piece[:3] for piece in passage])
+            index.execute("INSERT INTO passages VALUES (?, ?)", [number, stored])

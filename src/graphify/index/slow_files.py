@@ -1,4 +1,4 @@
-"""Run the engines on the files that wait for one. This holds no lock, so other commands go on meanwhile."""
+"""Run OCR and transcription on the files that wait for it. This holds no lock, so other commands go on meanwhile."""
 
 from pathlib import Path
 
@@ -15,8 +15,9 @@ from graphify.sql import EACH, each
 
 
 def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
-    """True if the index has to be refreshed again. Each reading is kept at once, so an interrupted build resumes."""
-    cache, broken, done = readings_folder(root), set(), []
+    """Return whether any was read, so that a refresh is due. Each is cached at once: a stopped build resumes."""
+    cache = readings_folder(root)
+    broken, done = set(), []
     query = "SELECT path, digest, problem FROM files WHERE problem = ? OR problem GLOB ? ORDER BY path"
     waiting = index.execute(query, [UNREAD, f"{NO_CAPTION}*"]).fetchall()
     for path, digest, problem in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
@@ -41,7 +42,7 @@ def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
 
 
 def drop_unused_readings(index: Index, root: Path) -> None:
-    """What a deleted file said should not stay on the disk. An attachment may be asked for again, so those stay."""
+    """Delete the cached text of deleted files. It all stays while there are attachments that may be asked for again."""
     if not any(reader_of(path) for (path,) in index.execute("SELECT path FROM files WHERE stamp = ?", [ATTACHMENT])):
         used = {digest for (digest,) in index.execute("SELECT digest FROM files JOIN facts USING (id)")}
         for file in readings_folder(root).glob("*.json"):

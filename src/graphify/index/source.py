@@ -1,4 +1,4 @@
-"""Get a file's text, or the reason why there is none."""
+"""Read a file's text, or find the reason why there is none."""
 
 import os
 import stat
@@ -11,19 +11,24 @@ from graphify.folders import vault_folder
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED
 
 
-class Content(NamedTuple):
+class FileContent(NamedTuple):
+    """A file's text, or the problem with reading it."""
+
     stamp: str
     text: str = ""
     problem: str = ""  # completes a sentence that starts with the path
 
     @property
     def digest(self) -> str:
+        """A digest that changes when the text or the problem does."""
         if self.stamp in (ATTACHMENT, EXCLUDED):
             return self.stamp
         return blake2b(f"{self.problem}\0{self.text}".encode(), digest_size=16).hexdigest()
 
 
 class Source(NamedTuple):
+    """A file to index, and how to read it."""
+
     path: str
     on_disk: str
     stamp: str
@@ -34,26 +39,29 @@ class Source(NamedTuple):
     is_joined: bool = False
     hidden_links: frozenset[str] = frozenset()  # in a journal: the pages whose entries are left out
 
-    def read(self) -> Content:
+    def read(self) -> FileContent:
+        """Return the file's content. A file that cannot be read gives a problem, never an error."""
         if self.stamp in (ATTACHMENT, EXCLUDED):
-            return Content(self.stamp)
+            return FileContent(self.stamp)
         try:
             status = os.stat(self.on_disk)
             if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
-                return Content(self.stamp, problem="is not a regular file")
+                return FileContent(self.stamp, problem="is not a regular file")
             if status.st_size > self.max_file_mb * 1_000_000:
                 setting = "" if self.reader else " (`max_file_mb`)"
-                return Content(self.stamp, problem=f"is over the size limit of {self.max_file_mb:g} MB{setting}")
+                return FileContent(self.stamp, problem=f"is over the size limit of {self.max_file_mb:g} MB{setting}")
             if self.reader:
                 with open(self.on_disk, "rb") as raw:
-                    return Content(self.stamp, f"{self.reader} {self.setup} {file_digest(raw, 'sha256').hexdigest()}")
+                    digest = file_digest(raw, "sha256").hexdigest()
+                return FileContent(self.stamp, f"{self.reader} {self.setup} {digest}")
             with open(self.on_disk, encoding="utf-8-sig") as file:
-                return Content(self.stamp, unicodedata.normalize("NFC", file.read()))
+                return FileContent(self.stamp, unicodedata.normalize("NFC", file.read()))
         except UnicodeDecodeError:
-            return Content(self.stamp, problem="is not UTF-8 text; save it as UTF-8")
+            return FileContent(self.stamp, problem="is not UTF-8 text; save it as UTF-8")
         except OSError as error:  # it may pass, so try again next time
-            return Content(UNSETTLED, problem=f"cannot be read: {error.strerror}")
+            return FileContent(UNSETTLED, problem=f"cannot be read: {error.strerror}")
 
 
 def readings_folder(root: Path) -> Path:
+    """Return the folder that caches what OCR and transcription made."""
     return vault_folder("cache", root) / "readings"

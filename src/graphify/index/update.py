@@ -5,7 +5,7 @@ from collections.abc import Collection
 from graphify import feedback
 from graphify.index import linkers, mentions
 from graphify.index.database import Index
-from graphify.index.parsing import Parsed, parse_batch
+from graphify.index.parsing import ParsedFile, parse_batch
 from graphify.index.source import Source
 from graphify.index.workers import Workers
 from graphify.notes.paths import tag_id, unresolved_id
@@ -14,8 +14,9 @@ from graphify.sql import EACH, each
 
 
 def apply_changes(index: Index, changed: list[Source], removed: Collection[str], workers: Workers) -> dict[str, str]:
-    """Returns the problems of the changed files, by path."""
-    paths = each([*removed, *(source.path for source in changed)])
+    """Index the changed files and drop the removed ones. Return the changed files' problems, by path."""
+    touched = {*removed, *(source.path for source in changed)}
+    paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
     for table in ("details", "texts", "facts"):
@@ -30,11 +31,11 @@ def apply_changes(index: Index, changed: list[Source], removed: Collection[str],
     finish_mentions = mentions.start_update(index, files, stale, workers)
     _update_links(index, files.values(), {path for path, _ in moved})
     finish_mentions()
-    linkers.link(index, {*removed, *(source.path for source in changed)})
+    linkers.link(index, touched)
     return {file.path: file.problem for file in files.values() if file.problem}
 
 
-def _insert(index: Index, file: Parsed) -> int:
+def _insert(index: Index, file: ParsedFile) -> int:
     file_id: int = index.execute(
         "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
@@ -48,7 +49,7 @@ def _insert(index: Index, file: Parsed) -> int:
     return file_id
 
 
-def _update_links(index: Index, files: Collection[Parsed], moved: Collection[str]) -> None:
+def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection[str]) -> None:
     """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
     affected = index.execute(
         f"SELECT rowid, written, source FROM edges WHERE name IN {EACH}"

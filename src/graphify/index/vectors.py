@@ -1,4 +1,4 @@
-"""The passages' vectors. They have a file of their own, since they cost far more to make again than the index does."""
+"""Store the passages' vectors. They have their own file, since they cost far more to make again than the index."""
 
 import json
 import sqlite3
@@ -20,27 +20,26 @@ _MAX_CHARACTERS = 2000  # well inside what the usual models read
 
 
 def vectors_file(root: Path) -> Path:
+    """Return the path of a vault's vectors."""
     return vault_folder("cache", root) / "vectors.sqlite"
 
 
 def passage_texts(index: Index) -> dict[int, str]:
-    """What is embedded for each passage: the note's title, and the text."""
-    rows = index.execute(
-        f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
-    )
+    """Return what is embedded for each passage, by its id: the note's title, and the text."""
+    query = f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
     return {
         passage: "\n".join([title_of(path), *(text for _, _, text in json.loads(pieces) if text)])[:_MAX_CHARACTERS]
-        for passage, path, pieces in rows
+        for passage, path, pieces in index.execute(query)
     }
 
 
 def digest(text: str) -> bytes:
-    """A vector is kept under this, so it outlives moves, reindexing and edits elsewhere in the note."""
+    """Return the key of a text's vector, which so outlives moves, reindexing and edits elsewhere in the note."""
     return blake2b(text.encode(), digest_size=12).digest()
 
 
 class DamagedVectorsError(GraphifyError):
-    pass
+    """The vectors' file is damaged, and has to be made again."""
 
 
 class VectorStore:
@@ -50,22 +49,23 @@ class VectorStore:
         self._db, self._model = db, model
 
     def read(self) -> dict[bytes, bytes]:
-        """A vector that does not match its checksum is left out, and so is made again."""
-        rows = self._db.execute(
-            "SELECT CAST(digest AS BLOB), CAST(vector AS BLOB), checksum FROM vectors WHERE model = ?", [self._model]
-        )
+        """Return the vectors by digest. One that does not match its checksum is left out, and so is made again."""
+        query = "SELECT CAST(digest AS BLOB), CAST(vector AS BLOB), checksum FROM vectors WHERE model = ?"
+        rows = self._db.execute(query, [self._model])
         return {key: vector for key, vector, checksum in rows if checksum == _checksum(key, vector)}
 
     def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
+        """Store vectors, each given with its digest."""
         with transaction(self._db, writing=True):
             rows = ((self._model, key, vector, _checksum(key, vector)) for key, vector in vectors)
             self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
     def forget_model(self) -> None:
+        """Delete this model's vectors."""
         self._db.execute("DELETE FROM vectors WHERE model = ?", [self._model])
 
     def keep_only(self, digests: set[bytes]) -> None:
-        """For all models: a vector gives away much of its text, so it goes when the text has gone."""
+        """Delete all other vectors, of every model: a vector gives away much of its text."""
         with transaction(self._db, writing=True):
             rows = self._db.execute("SELECT model, digest FROM vectors").fetchall()
             stale = [row for row in rows if row[1] not in digests]
@@ -74,6 +74,7 @@ class VectorStore:
 
 @contextmanager
 def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
+    """Open one model's vectors, making or upgrading the file as needed."""
     path = vectors_file(root)
     try:
         with closing(connect(path)) as db:

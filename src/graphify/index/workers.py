@@ -19,17 +19,19 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 
 
 class Workers:
-    """Runs in this process until `expect` learns of enough notes; or always, if it is `alone`."""
+    """A process pool. Work runs in this process until `expect` learns of enough notes; or always, if `alone`."""
 
     def __init__(self, alone: bool = False) -> None:
         self.count, self._alone = 1, alone
         self._pool: Any = None
 
     def expect(self, notes: int) -> None:
-        if self._pool is None and not self._alone and min(os.cpu_count() or 1, notes // _NOTES_PER_WORKER) > 1:
+        """Start the processes, if so many notes repay it."""
+        wanted = notes // _NOTES_PER_WORKER
+        if self._pool is None and not self._alone and min(os.cpu_count() or 1, wanted) > 1:
             # Some sandboxes have no semaphores. There one core does the work.
             with suppress(ImportError, NotImplementedError, OSError):
-                self._start_pool(notes // _NOTES_PER_WORKER)
+                self._start_pool(wanted)
 
     def _start_pool(self, wanted: int) -> None:
         # Unlike multiprocessing, loky neither forks a threaded caller nor runs the caller's script again.
@@ -46,16 +48,13 @@ class Workers:
         self.count, self._pool = count, pool
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], batch: int) -> Iterator[R]:
-        """`work` takes a batch of items. Other cores start on it at once, and the results come in order."""
+        """Run `work` on batches of the items. Other cores start at once, and the results come in order."""
         batches = [items[at : at + batch] for at in range(0, len(items), batch)]
         return chain.from_iterable(self._pool.map(work, batches) if self._pool else map(work, batches))
 
     def start(self, work: Callable[[], R]) -> Callable[[], R]:
         """Begin `work` on another core. Returns the call that waits for it, or does it if there is no other core."""
-        if self._pool is None:
-            return work
-        wait: Callable[[], R] = self._pool.submit(work).result
-        return wait
+        return work if self._pool is None else self._pool.submit(work).result
 
 
 def _prepare() -> None:
@@ -67,7 +66,7 @@ def _prepare() -> None:
 
 @contextmanager
 def _safe_path() -> Iterator[None]:
-    """For loky's helper processes, which get their environment only from ours."""
+    """Set `PYTHONSAFEPATH` for loky's helper processes, which get their environment only from ours."""
     was_set = _SAFE_PATH in os.environ
     os.environ.setdefault(_SAFE_PATH, "1")
     try:
@@ -79,9 +78,10 @@ def _safe_path() -> Iterator[None]:
 
 @contextmanager
 def workers() -> Iterator[Workers]:
-    team = Workers()
+    """Yield a pool of workers, and end its processes afterwards."""
+    pool = Workers()
     try:
-        yield team
+        yield pool
     except RuntimeError as error:
         from concurrent.futures import BrokenExecutor  # slow to import
 
@@ -89,5 +89,5 @@ def workers() -> Iterator[Workers]:
             raise
         raise GraphifyError("a worker process was killed, perhaps for lack of memory; nothing was lost") from error
     finally:
-        if team._pool:
-            team._pool.shutdown(kill_workers=True)
+        if pool._pool:
+            pool._pool.shutdown(kill_workers=True)

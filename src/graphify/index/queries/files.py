@@ -15,7 +15,7 @@ IN_PLACE = "archived_in_place"  # the property of an archived note that a link k
 
 
 class Queries:
-    """`execute` and `executemany` are for the `index` package alone."""
+    """The base of `Index`'s methods. `execute` and `executemany` are for the `index` package alone."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.execute = connection.execute
@@ -23,6 +23,10 @@ class Queries:
         self.transaction = partial(sql.transaction, connection)
         self.read_meta = partial(sql.read_meta, connection)
         self.write_meta = partial(sql.write_meta, connection)
+
+    def column(self, query: str, *values: object) -> list[Any]:
+        """Return the values of a query that selects one column. For the `index` package alone."""
+        return [value for (value,) in self.execute(query, values)]
 
 
 class Filter(TypedDict, total=False):
@@ -51,16 +55,18 @@ class Filter(TypedDict, total=False):
 
 
 def under(folder: str) -> str:
-    """SQL for a `path` below the folder in that parameter. As a range it can use the index; `0` follows `/`."""
+    """Return SQL for a `path` below the folder in that parameter. A range can use the index; `0` follows `/`."""
     return f"(path > {folder} || '/' AND path < {folder} || '0')"
 
 
 def is_archived(folder: str) -> str:
+    """Return SQL for a note that is archived, given the parameter that holds the archive folder."""
     # Spelled just as in the partial index `details_archived`, or SQLite would read every note's properties.
     return f"""({under(folder)} OR files.id IN (SELECT id FROM details WHERE instr(properties, '"{IN_PLACE}":true')))"""
 
 
 def is_research(folder: str) -> str:
+    """Return SQL for a research note, given the parameter that holds the research folder."""
     return f"(lower(type) IS '{RESEARCH}' OR lower(substr(path, 1, length({folder}) + 1)) = lower({folder} || '/'))"
 
 
@@ -89,7 +95,9 @@ _CONDITIONS = {
 }
 
 
-class File(NamedTuple):
+class IndexedFile(NamedTuple):
+    """A row of `files`."""
+
     id: int  # a changed file gets a new one
     path: str
     kind: str
@@ -99,7 +107,9 @@ class File(NamedTuple):
     digest: str
 
 
-class Details(NamedTuple):
+class FileDetails(NamedTuple):
+    """What parsing found in a file."""
+
     id: int
     path: str
     project: str | None
@@ -109,6 +119,8 @@ class Details(NamedTuple):
 
 
 class FileQueries(Queries):
+    """Queries for files."""
+
     def paths(self, **which: Unpack[Filter]) -> dict[int, str]:
         """Return the files' paths, by file id."""
         return dict(self._select("id, path", which))
@@ -118,30 +130,29 @@ class FileQueries(Queries):
         return path in self.paths(paths=[path], **which).values()
 
     def archived_notes(self, archive_folder: str) -> set[str]:
-        """Return the paths of those in the archive folder, and of those that a link kept from being moved there."""
+        """Return the paths of the notes in the archive folder, and of any that a link kept from being moved there."""
         return set(self.paths(archived=archive_folder).values())
 
-    def files(self, **which: Unpack[Filter]) -> list[File]:
+    def files(self, **which: Unpack[Filter]) -> list[IndexedFile]:
         """Return the files, in no order."""
         columns = "id, path, kind, coalesce(type, ''), project, coalesce(date, ''), digest"
-        return list(map(File._make, self._select(columns, which)))
+        return list(map(IndexedFile._make, self._select(columns, which)))
 
     # These two pass over the whole vault at each question, where plain tuples take half the time of `files`.
     def facets(self) -> Iterable[tuple[int, str, str, str | None, str | None]]:
         """Return the id, path, type (or else kind), project and date of each note that can be searched."""
-        return self.execute(
-            "SELECT id, path, coalesce(type, kind), project, date FROM files JOIN searchable USING (id)"
-        )
+        columns = "id, path, coalesce(type, kind), project, date"
+        return self.execute(f"SELECT {columns} FROM files JOIN searchable USING (id)")
 
     def file_projects(self) -> Iterable[tuple[int, str, str | None, str | None]]:
         """Return the id, path, lower-case type and project of every file, whoever is asking."""
         return self.execute("SELECT id, path, lower(type), project FROM main.files")
 
-    def details(self, **which: Unpack[Filter]) -> list[Details]:
+    def details(self, **which: Unpack[Filter]) -> list[FileDetails]:
         """Return what parsing found in each file."""
         anchors = "iif(problem = '' OR problem LIKE 'invalid YAML%', anchors, 'null')"
         rows = self._select(f"id, path, project, properties, names, {anchors}", which, details=True)
-        return [Details(*row[:3], *(json.loads(stored or "null") for stored in row[3:])) for row in rows]
+        return [FileDetails(*row[:3], *(json.loads(stored or "null") for stored in row[3:])) for row in rows]
 
     def openings(self, **which: Unpack[Filter]) -> dict[str, str]:
         """Return the start of each file's text, by path."""

@@ -14,7 +14,9 @@ WHERE target IS NULL AND relation = 'links_to' AND lower(type) = 'journal'
 """
 
 
-class Link(NamedTuple):
+class IndexedLink(NamedTuple):
+    """A link, tag or mention as the index has it."""
+
     source: str
     target: str  # None where it leads to a hidden file
     relation: str
@@ -38,20 +40,34 @@ class Edge(NamedTuple):
     strength: float
 
 
-class LinkQueries(Queries):
-    def links_to(self, *nodes: str) -> list[Link]:
+class DerivedNode(NamedTuple):
+    """A node that is no file or tag: a symbol of code, or a concept."""
+
+    id: str
+    kind: str  # symbol or concept
+    label: str
+    path: str = ""  # of the file that it is in
+    line: int = 0
+    type: str = ""
+    text: str = ""  # a symbol's docstring
+
+
+class GraphQueries(Queries):
+    """Queries for links and nodes."""
+
+    def links_to(self, *nodes: str) -> list[IndexedLink]:
         """Return the links that lead to any of the nodes."""
         return self._links(f"edges WHERE target IN {EACH}", each(nodes))
 
-    def links_from(self, *nodes: str) -> list[Link]:
+    def links_from(self, *nodes: str) -> list[IndexedLink]:
         """Return the links that start at any of the nodes."""
         return self._links(f"edges WHERE source IN {EACH}", each(nodes))
 
-    def links_named(self, name: str, *, unnarrowed: bool = False) -> list[Link]:
+    def links_named(self, name: str, *, unnarrowed: bool = False) -> list[IndexedLink]:
         """Return the links whose target depends on which files have this name."""
         return self._links(f"{'main.' if unnarrowed else ''}edges WHERE name = ? AND relation != 'mentions'", name)
 
-    def written_links(self) -> list[Link]:
+    def written_links(self) -> list[IndexedLink]:
         """Return the links that notes spell out, but for tags and those to hidden files."""
         return self._links("edges WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''")
 
@@ -79,21 +95,16 @@ class LinkQueries(Queries):
 
     def tagged(self, tag: str, link: str) -> set[int]:
         """Return the ids of the files that have this tag or one nested in it, or that link to the node `link`."""
-        rows = self.execute(
-            "SELECT id FROM edges JOIN files ON path = source"
-            " WHERE target IN (?1, ?2) OR (target > ?1 || '/' AND target < ?1 || '0')",
-            [tag, link],
-        )
-        return {note for (note,) in rows}
+        targets = "target IN (?1, ?2) OR (target > ?1 || '/' AND target < ?1 || '0')"
+        return set(self.column(f"SELECT id FROM edges JOIN files ON path = source WHERE {targets}", tag, link))
 
     def tags(self, *, not_research: str) -> list[str]:
         """Return the nodes of the tags that notes other than research have, given the research folder."""
-        rows = self.execute(
+        return self.column(
             "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
             f" AND source NOT IN (SELECT path FROM files WHERE {is_research('?1')})",
-            [not_research],
+            not_research,
         )
-        return [tag for (tag,) in rows]
 
     def all_names(self) -> list[tuple[str, str]]:
         """Return every title, alias and tag, with its node."""
@@ -114,21 +125,10 @@ class LinkQueries(Queries):
             " FROM edges WHERE target IS NOT NULL"
         )
 
-    def _links(self, where: str, *values: str) -> list[Link]:
-        return list(map(Link._make, self.execute(f"SELECT {', '.join(Link._fields)} FROM {where}", values)))
+    def _links(self, where: str, *values: str) -> list[IndexedLink]:
+        rows = self.execute(f"SELECT {', '.join(IndexedLink._fields)} FROM {where}", values)
+        return list(map(IndexedLink._make, rows))
 
-
-class Node(NamedTuple):
-    id: str
-    kind: str  # symbol or concept
-    label: str
-    path: str
-    line: int
-    type: str
-    text: str  # a symbol's docstring
-
-
-class NodeQueries(Queries):
     def graph_files(self) -> Iterable[tuple[Any, ...]]:
         """Return the path, kind, type, tags, aliases, properties and reader of each file that is not hidden."""
         return self.execute(
@@ -136,20 +136,19 @@ class NodeQueries(Queries):
             " FROM files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
         )
 
-    def nodes(self, *, linker: str | None = None) -> list[Node]:
+    def nodes(self, *, linker: str | None = None) -> list[DerivedNode]:
         """Return the symbols and concepts, or those that one linker made."""
-        query = f"SELECT {', '.join(Node._fields)} FROM nodes WHERE linker = coalesce(?, linker)"
-        return list(map(Node._make, self.execute(query, [linker])))
+        query = f"SELECT {', '.join(DerivedNode._fields)} FROM nodes WHERE linker = coalesce(?, linker)"
+        return list(map(DerivedNode._make, self.execute(query, [linker])))
 
     def nodes_starting(self, start: str) -> list[str]:
-        """Return the ids that go on from `start`."""
-        rows = self.execute("SELECT id FROM nodes WHERE id > ?1 AND id < ?1 || char(1114111)", [start])
-        return [node for (node,) in rows]
+        """Return the node ids that have `start` as a prefix."""
+        return self.column("SELECT id FROM nodes WHERE id > ?1 AND id < ?1 || char(1114111)", start)
 
     def symbols_ending(self, end: str) -> list[str]:
-        """Return the ids of the symbols that end so, in order."""
+        """Return the ids of the symbols that have `end` as a suffix, in order."""
         query = "SELECT id FROM nodes WHERE kind = 'symbol' AND substr(id, -length(?1)) = ?1 ORDER BY id"
-        return [node for (node,) in self.execute(query, [end])]
+        return self.column(query, end)
 
     def calls_to(self, symbols: Iterable[str], limit: int) -> list[tuple[str, str, str, float]]:
         """Return the caller, the symbol called, the file and the score of the surest calls."""
@@ -174,7 +173,7 @@ class NodeQueries(Queries):
 
 
 def hidden_links(index: Queries) -> dict[str, frozenset[str]]:
-    """For each journal note that has such links, their targets as they are written."""
+    """Return, for each journal note, the targets of its links to private or excluded notes, as written."""
     found: dict[str, set[str]] = {}
     for path, written in index.execute(_HIDDEN_LINKS):
         found.setdefault(path, set()).add(written)
@@ -182,5 +181,5 @@ def hidden_links(index: Queries) -> dict[str, frozenset[str]]:
 
 
 def hidden_links_in(index: Queries, path: str) -> frozenset[str]:
-    """The same for one note. It is empty for a note that is no journal."""
+    """Return the `hidden_links` of one note. A note that is no journal has none."""
     return frozenset(written for _, written in index.execute(f"{_HIDDEN_LINKS} AND source = ?", [path]))

@@ -14,7 +14,7 @@ GLOBAL = "global"
 
 
 def _property(name: str) -> str:
-    """Property names count in any case."""
+    """Return SQL for a property, whose name counts in any case."""
     return f"json_extract(lower(properties), '$.{name}')"
 
 
@@ -59,6 +59,8 @@ WHERE +longer.path IN (SELECT path FROM memories WHERE key = '')  -- the plus ke
 
 
 class MemoryNote(NamedTuple):
+    """A memory as the index has it."""
+
     path: str
     type: str | None  # in lower case
     project: str | None
@@ -68,6 +70,8 @@ class MemoryNote(NamedTuple):
 
 
 class MemoryQueries(FileQueries):
+    """Queries for memories and projects."""
+
     def memories(
         self, settings: VaultSettings, *, memory_ids: Iterable[str] | None = None, **which: Unpack[Filter]
     ) -> list[MemoryNote]:
@@ -81,7 +85,7 @@ class MemoryQueries(FileQueries):
         return list(map(MemoryNote._make, rows))
 
     def ranked_memories(self, settings: VaultSettings, projects: Iterable[str]) -> Iterable[tuple[Any, ...]]:
-        """Return those that are not archived, the most important first.
+        """Return the memories that are not archived, the most important first.
 
         Each is its path, digest, type, tags, domain, times reinforced, date, day last reinforced, and project.
         """
@@ -93,7 +97,7 @@ class MemoryQueries(FileQueries):
         return self._select("id, path, project", {"ids": ids}, where=where, top=memory_folder).fetchall()
 
     def lookalike_memories(self, memory_folder: str) -> list[list[str]]:
-        """Return the paths of notes that share an id; and each that has none, with a memory that opens its name."""
+        """Return groups of paths: notes that share an id, or a memory and an id-less note whose name extends its."""
         return [json.loads(paths) for (paths,) in self.execute(_LOOKALIKES, [memory_folder])]
 
     def archived_by(self, day: str | None, archive_folder: str) -> dict[int, str]:

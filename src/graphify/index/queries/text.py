@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from graphify.index.queries.files import Queries
 from graphify.sql import EACH, each
 
-PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus its number
+PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus its number, so a search needs no join
 
 Unit = Literal["note", "passage"]
 SHIFT: dict[Unit, int] = {"note": 0, "passage": PASSAGE_BITS}  # from its id to its note's
@@ -18,11 +18,15 @@ _BM25 = {
 
 
 class Phrase(NamedTuple):
+    """Words to search for, in this order."""
+
     words: str  # folded, with spaces between them
     is_prefix: bool = False
 
 
-class Document(NamedTuple):
+class DocumentSummary(NamedTuple):
+    """A file's length, and how many links lead to it."""
+
     path: str
     id: int
     is_note: bool
@@ -31,20 +35,21 @@ class Document(NamedTuple):
 
 
 class TextQueries(Queries):
+    """Queries for text."""
+
     def note_count(self) -> int:
         """Return how many notes can be searched."""
         return int(self.execute("SELECT count(*) FROM searchable").fetchone()[0])
 
     def search_totals(self) -> tuple[int, float, float]:
         """Return the numbers of notes, of English notes and of passages."""
-        notes, english, passages = self.execute(
-            "SELECT count(*), total(english), total(passages) FROM searchable"
-        ).fetchone()
+        query = "SELECT count(*), total(english), total(passages) FROM searchable"
+        notes, english, passages = self.execute(query).fetchone()
         return notes, english, passages
 
     def not_english(self) -> set[int]:
         """Return the file ids of the notes in other languages."""
-        return {note for (note,) in self.execute("SELECT id FROM searchable WHERE NOT english")}
+        return set(self.column("SELECT id FROM searchable WHERE NOT english"))
 
     def count_matches(self, *phrases: Phrase, unit: Unit = "note") -> int:
         """Return how many notes or passages have any of the phrases."""
@@ -55,7 +60,7 @@ class TextQueries(Queries):
         """Return the file ids of the notes that have any of the phrases."""
         order = "ORDER BY rowid DESC" if newest_first else ""
         query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? {order} LIMIT ?"
-        return [note for (note,) in self.execute(query, [_any_of(phrases), limit])]
+        return self.column(query, _any_of(phrases), limit)
 
     def bm25(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> list[tuple[int, float]]:
         """Return the id and the score of each match; lower is better. `among` are file ids."""
@@ -75,7 +80,7 @@ class TextQueries(Queries):
         if among is not None:
             query += f" AND +rowid IN {EACH}"
             values.append(each(among))
-        return [note for (note,) in self.execute(f"{query} ORDER BY {_BM25['note']} LIMIT ?", [*values, limit])]
+        return self.column(f"{query} ORDER BY {_BM25['note']} LIMIT ?", *values, limit)
 
     def words_of(self, path: str) -> list[str] | None:
         """Return the folded words of a note's names and body, or None if it cannot be searched."""
@@ -86,7 +91,7 @@ class TextQueries(Queries):
     def passages(self, note: int) -> list[int]:
         """Return the ids of a note's passages, in order."""
         bounds = [note << PASSAGE_BITS, (note + 1) << PASSAGE_BITS]
-        return [number for (number,) in self.execute("SELECT id FROM passages WHERE id >= ? AND id < ?", bounds)]
+        return self.column("SELECT id FROM passages WHERE id >= ? AND id < ?", *bounds)
 
     def pieces(self, passage: int) -> list[tuple[int, str, str]]:
         """Return the line, kind and text of each piece of a passage."""
@@ -96,7 +101,7 @@ class TextQueries(Queries):
         """Return a file's blocks, each with the fields of `Block`."""
         return list(json.loads(self.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0]))
 
-    def documents(self, shortest: int) -> list[Document]:
+    def documents(self, shortest: int) -> list[DocumentSummary]:
         """Return the files other than code that have at least so many characters."""
         rows = self.execute(
             "SELECT path, id, reader IS NULL, length(folded),"
@@ -105,7 +110,7 @@ class TextQueries(Queries):
             " WHERE reader IS NOT 'code' AND length(folded) >= ?",
             [shortest],
         )
-        return list(map(Document._make, rows))
+        return list(map(DocumentSummary._make, rows))
 
     def scrub(self) -> bool:
         """Erase deleted text from full-text segments, free pages and the log. False if a reader keeps the log."""
