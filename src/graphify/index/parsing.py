@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.index.source import FileContent, Source
+from graphify.index.inventory import FileContent, Source
 from graphify.inert import inert
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys

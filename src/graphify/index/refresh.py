@@ -11,10 +11,9 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.extractions import claims_stamp
-from graphify.index.inventory import Inventory, take_inventory
+from graphify.index.inventory import Inventory, Source, readings_folder, take_inventory
 from graphify.index.narrowing import narrowed
 from graphify.index.queries.graph import hidden_links
-from graphify.index.source import Source, readings_folder
 from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing

@@ -5,8 +5,7 @@ from pathlib import Path
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
-from graphify.index.inventory import Inventory
-from graphify.index.source import Source, readings_folder
+from graphify.index.inventory import Inventory, Source, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.read import UNREAD, cached_file, read_patiently
 from graphify.sources.readers import reader_of

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from graphify import feedback
 from graphify.index import linkers, mentions
 from graphify.index.database import Index
+from graphify.index.inventory import Source
 from graphify.index.parsing import ParsedFile, parse_batch
-from graphify.index.source import Source
 from graphify.index.workers import Workers
 from graphify.notes.paths import tag_id, unresolved_id
 from graphify.notes.resolve import Resolver, folded_name, lookup_name
