@@ -13,9 +13,9 @@ SCHEMA = (SOURCE / "index" / "schema.sql").read_text(encoding="utf-8")
 # The buffer has a `meta` too.
 TABLES = {*re.findall(r"CREATE (?:VIRTUAL )?TABLE (\w+)", SCHEMA), "vectors"} - {"meta"}
 SQL = re.compile(rf"\b(?:FROM|JOIN|INTO|UPDATE) (?:main\.)?(?:{'|'.join(TABLES)})\b|\w\(properties,")
-CONNECTION = re.compile(r"index\.execute(?:many)?|graphify\.index\.database\.connect")
+CONNECTION = re.compile(r"index\.(?:execute(?:many)?|column)|graphify\.index\.database\.connect")
 # It reads the indexes that graphify 0.1 left behind, which `Index` would start afresh.
-READS_OLD_INDEXES = "unrecorded.py"
+READS_OLD_INDEXES = "moves.py"
 
 
 def leaks(source):
