@@ -25,8 +25,9 @@ def _leiden(edges: list[_WeightedEdge], resolution: float) -> dict[str, int]:
     from graspologic_native import leiden
 
     trials = 10 if len(edges) < 5000 else 1  # in a small graph, every misplaced note shows
-    found: dict[str, int] = leiden(edges, resolution=resolution, iterations=2, trials=trials, seed=_SEED)[1]
-    return found
+    # The type stubs of version 1.2 leave out the defaults.
+    run: Callable[..., tuple[float, dict[str, int]]] = leiden
+    return run(edges, resolution=resolution, iterations=2, trials=trials, seed=_SEED)[1]
 
 
 def _louvain(edges: list[_WeightedEdge], resolution: float) -> dict[str, int]:
