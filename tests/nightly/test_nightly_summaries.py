@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from graphify.inert import code, inert
 from graphify.nightly.by_rules import summarise
-from graphify.nightly.chunks import stretches
+from graphify.nightly.store import stretches
 from graphify.observations import Observation
 from nightly.observing import edited, ran, repair
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify.nightly.by_rules import summarise
-from graphify.nightly.chunks import Stretch
+from graphify.nightly.store import Stretch
 from graphify.observations import Observation
 
 PIECES = ["git commit -m ", "npm install ", "pytest ", *"\"'|;(`\n\r", "<<", "2>&1", "[[a]]", "E   ", "\x1b[31m", "+ é"]

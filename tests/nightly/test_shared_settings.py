@@ -8,8 +8,8 @@ import pytest
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.locks import locked
-from graphify.nightly.shared.address import VARIABLE, server_address
-from graphify.nightly.shared.space import record_joining, space_to_join
+from graphify.nightly.shared.config import VARIABLE, server_address
+from graphify.nightly.shared.config import record_joining, space_to_join
 from graphify.observations.paths import without_local_paths
 from nightly.observing import observe, ran
 

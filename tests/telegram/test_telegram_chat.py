@@ -8,7 +8,7 @@ import pytest
 from graphify.buffer import open_buffer
 from graphify.memory.frontmatter import properties_of
 from graphify.memory.writer import write
-from graphify.nightly.report import write_report
+from graphify.nightly.notes import write_report
 from telegram.bot_api import CHAT, STRANGER
 
 FORWARDED = {"forward_origin": {"type": "hidden_user", "date": 1, "sender_user_name": "Someone"}}

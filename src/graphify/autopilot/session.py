@@ -4,7 +4,10 @@ They take turns, since they would only fight over Python's lock: a scan that has
 many times as long.
 """
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -13,21 +16,29 @@ from typing import Literal, TypeVar
 from graphify.autopilot.ask import answer_from, question_to_answer
 from graphify.autopilot.ask.answer import Answer
 from graphify.autopilot.drawing import Drawing
-from graphify.autopilot.health import health_of
 from graphify.autopilot.outside import ServedReader, outside_paths
 from graphify.autopilot.tasks import AddedTask, take_task
 from graphify.autopilot.webhook import send_new_tasks
+from graphify.buffer import using_buffer
+from graphify.hook_log import recent_errors
 from graphify.index.database import Index, with_index
 from graphify.index.reading import read_index
 from graphify.learnings.queue import Waiting, decide_proposal
 from graphify.memory.memories import Memory
 from graphify.memory.tasks import Status, Task, all_tasks, change_task
 from graphify.memory.writer import Writer, write
+from graphify.notes.paths import normalise
 from graphify.recall import rank
 from graphify.recall.evidence import find_evidence
 from graphify.recall.hit import Hit
+from graphify.sql import read_meta
 
 T = TypeVar("T")
+# The last row of each, since the page asks every few seconds and `time` has no index.
+_LAST_ROWS = [
+    f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in ("observations", "jobs", "injections")
+]
+_ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM transcripts"]
 
 
 class VaultSession:
@@ -122,3 +133,23 @@ class VaultSession:
             self._outside = outside_paths(self.root, index)
             self._revision = revision
         return ServedReader(self.root, index, self._outside)
+
+
+def health_of(root: Path, revision: str) -> dict[str, object]:
+    with using_buffer(root, patience=5) as buffer:
+        times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
+        (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
+        (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
+        night = read_meta(buffer, "nightly")
+    errors = []
+    for time, event, message in reversed(recent_errors()):
+        with suppress(ValueError):  # a line that a full disk cut short
+            errors.append({"time": datetime.fromisoformat(time).astimezone(), "event": event, "message": message})
+    last_activity = datetime.fromtimestamp(max(times)).astimezone() if times else None
+    return {
+        "vault": normalise(root.name),
+        "revision": revision,
+        "hooks": {"last_activity": last_activity, "errors": errors},
+        "waiting": {"observations": observations, "jobs": jobs},
+        "nightly": json.loads(night) if night else None,
+    }

@@ -1,13 +1,16 @@
-"""The one way in for concepts and relations, whoever found them."""
+"""Check concepts and relations and add them to the graph, whether an agent, a script or a model found them."""
 
 import json
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
+from graphify.deep import texts
 from graphify.deep.texts import find_file
 from graphify.errors import GraphifyError
 from graphify.index.claimed import Ends
@@ -28,6 +31,54 @@ _MAX_ITEMS = 1000
 _FEWEST_WORDS, _FEWEST_BYTES = 4, 20
 _TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
 _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """How many of the items were accepted, and what was said of each."""
+
+    accepted: int
+    refused: int
+    items: list[Verdict]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """How many items quoted a file."""
+
+    path: str
+    dropped: int
+
+
+@dataclass(frozen=True)
+class Deep:
+    """Read files, and add what they say to the graph."""
+
+    root: Path
+    viewpoint: Callable[[], AbstractContextManager[None]]
+    MAX_INPUT = MAX_INPUT
+
+    def list(self) -> Sequence[texts.Unread]:
+        """Return the files that are worth reading, best first."""
+        with self.viewpoint():
+            return texts.worth_reading(self.root)
+
+    def text(self, file: str, *, part: int = 1) -> texts.Text:
+        """Return one part of a file's text, without secrets."""
+        with self.viewpoint():
+            return texts.text_of(self.root, file, part)
+
+    def add(self, items: bytes) -> Verdicts:
+        """Add the `concepts` and `relations` of a JSON object. One whose quote is not in its file is refused."""
+        with self.viewpoint():
+            verdicts = add(self.root, parse_items(items))
+        accepted = sum(verdict.accepted for verdict in verdicts)
+        return Verdicts(accepted, len(verdicts) - accepted, verdicts)
+
+    def drop(self, file: str) -> Dropped:
+        """Take out all items that quote a file, which may be gone."""
+        with self.viewpoint():
+            return Dropped(*drop(self.root, file))
 
 
 @dataclass(frozen=True)

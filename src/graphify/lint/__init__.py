@@ -7,12 +7,17 @@ from graphify.graph.model import Graph
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.reading import read_index
-from graphify.lint.copies import copy_findings
 from graphify.lint.finding import Finding
-from graphify.lint.frontmatter import ignored_dates, ignored_links, ignored_tags, misplaced_properties, unread_files
 from graphify.lint.links import link_findings
-from graphify.lint.pages import page_findings
-from graphify.lint.unclosed import unclosed_marks
+from graphify.lint.pages import copy_findings, page_findings
+from graphify.lint.syntax import (
+    ignored_dates,
+    ignored_links,
+    ignored_tags,
+    misplaced_properties,
+    unclosed_marks,
+    unread_files,
+)
 from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 

@@ -1,14 +1,18 @@
-"""Wiki pages that have fallen behind, or that share a topic."""
+"""Find wiki pages that are stale or share a topic, and notes that are copies of others."""
 
 from collections.abc import Iterator
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.lint.finding import Finding
 from graphify.memory.duplicates import stems
 from graphify.memory.filenames import usual_title
+from graphify.memory.reader import Reader
+from graphify.memory.tasks import all_tasks, copied_notes
 from graphify.notes.dates import day_in
+from graphify.recall.copies import find_copies
 from graphify.settings import VaultSettings
 from graphify.words import words
 
@@ -73,3 +77,10 @@ def _duplicate_topics(pages: list[_Page]) -> Iterator[Finding]:
         for other in {first.setdefault((page.project, key), page.path) for key in keys} - {page.path}:
             if not page.path.lower().endswith(("/index.md", "/readme.md")):
                 yield Finding(page.path, 1, "duplicate-topic", f"has the same topic as {other}")
+
+
+def copy_findings(root: Path, index: Index) -> Iterator[Finding]:
+    reader = Reader(root, index, root)
+    memories = {path: copy.original for path, copy in find_copies(index, reader.settings.archive_folder).items()}
+    for path, original in (memories | copied_notes(all_tasks(reader))).items():
+        yield Finding(path, 1, "copied-note", f"is a copy of {original}; take from it what you need, and delete it")

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from graphify.inert import code, inert
 from graphify.memory.filenames import kebab
-from graphify.nightly.chunks import Chunk, Stretch
-from graphify.nightly.store import Summary
+from graphify.nightly.store import Chunk, Stretch, Summary
 from graphify.observations import EDITS, Observation
 from graphify.observations.causes import CAUSES, cause_in, printed
 from graphify.observations.commands import commands_of

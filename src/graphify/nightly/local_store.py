@@ -1,15 +1,24 @@
-"""The default store: the buffer itself."""
+"""The buffer of observations as the nightly run's default store."""
 
+import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
 
 from graphify.buffer import Buffer
+from graphify.memory.writer import Writer, write
 from graphify.nightly.store import KEPT, Result
 from graphify.observations import Observation
 from graphify.observations.paths import with_relative_paths
-from graphify.sql import EACH, each, transaction
+from graphify.observations.screen import is_withheld, screened
+from graphify.secret_filter import redact
+from graphify.sql import EACH, each, read_meta, transaction, write_meta
 
 _PAGE = 2000
+_SCREENED = "screened"  # a key in the buffer's `meta`, set once the processed observations were screened too
+_SCREEN_PAGE = 500  # hooks wait while a page is changed
 
 
 class LocalStore:
@@ -66,3 +75,58 @@ class LocalStore:
     def _results(self, where: str, *values: object) -> list[Result]:
         rows = self._buffer.execute(f"SELECT result, path FROM results WHERE {where}", values)
         return [Result.from_json(*row) for row in rows.fetchall()]
+
+
+def project_finder(root: Path, recording: bool = True) -> Callable[[str], str]:
+    """With `recording`, the project's note is made at once, so that a second folder of that name gets another."""
+
+    @cache
+    def project_of(folder: str) -> str:
+        def find(writer: Writer) -> str:
+            if recording:
+                writer.project_note(writer.project)
+            return writer.project
+
+        return write(root, find, folder=Path(folder))
+
+    return project_of
+
+
+def screen_buffer(buffer: Buffer) -> None:
+    """Erase from the waiting observations whatever the hook would not store today."""
+    is_first = not read_meta(buffer, _SCREENED)
+    wanted = "true" if is_first else "processed IS NULL"
+    query = (
+        "SELECT rowid, id, folder, tool, subject, detail, failed FROM observations"
+        f" WHERE rowid > ? AND {wanted} ORDER BY rowid LIMIT {_SCREEN_PAGE}"
+    )
+    withheld, last, erased = cache(is_withheld), 0, False
+    while rows := buffer.execute(query, [last]).fetchall():
+        last = rows[-1][0]
+        dropped, changed = [], []
+        for _, key, folder, tool, subject, detail, failed in rows:
+            kept = screened(tool, subject, detail, failed=bool(failed), folder=folder, withheld=withheld)
+            if kept is None:
+                dropped.append([key])
+                continue
+            texts = [
+                redact(text, contacts=False)[0] if is_first else text for text in kept
+            ]  # an older filter knew less
+            if texts != [subject, detail]:
+                changed.append([*texts, key])
+        if dropped or changed:
+            erased = True
+            with transaction(buffer, writing=True):
+                buffer.executemany("DELETE FROM observations WHERE id = ?", dropped)
+                buffer.executemany("UPDATE observations SET subject = ?, detail = ? WHERE id = ?", changed)
+    write_meta(buffer, _SCREENED, 1)
+    if erased:
+        buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def copy_of(buffer: Buffer) -> Iterator[Buffer]:
+    """A temporary copy, which a dry run may change."""
+    with closing(sqlite3.connect("", isolation_level=None)) as copy:
+        buffer.backup(copy)
+        yield copy

@@ -1,17 +1,32 @@
-"""Put results into the vault: a note each, or a line in the day's digest. Doing it twice adds nothing."""
+"""Write what the nightly run made into the vault: memories, digests and the daily report."""
 
-from collections import defaultdict
+import json
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from functools import partial
 
 from graphify import feedback
+from graphify.autopilot.ask.questions import Asked, asked_lately
+from graphify.buffer import Buffer
+from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
+from graphify.inert import code, inert
+from graphify.learnings.decide import link_to
+from graphify.learnings.queue import Waiting, waiting_in
 from graphify.memory.footer import tag_link
 from graphify.memory.frontmatter import with_properties
+from graphify.memory.generated_sections import with_generated
 from graphify.memory.memories import find_memories
 from graphify.memory.neighbours import notes_on
 from graphify.memory.remember import Draft, cleaned, create_memory
-from graphify.memory.sections import with_item
+from graphify.memory.sections import find_section, with_item
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result, Summary
+from graphify.sql import write_meta
+from graphify.words import counted
+
+_LISTED = 30
+_QUESTIONS = 10
 
 
 def write_results(writer: Writer, results: list[Result]) -> list[Result]:
@@ -63,3 +78,128 @@ def _with_lines(lines: list[tuple[Result, str]], note: str) -> str:
     for project, new in by_project.items():
         note = with_item(note, "\n".join(new), project)
     return note
+
+
+@dataclass(frozen=True)
+class NightlyMemory:
+    """What the nightly run kept of one chunk of work."""
+
+    id: str
+    project: str
+    kept_as: str
+    path: str | None
+    summary: str
+    importance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class NightlyResult:
+    """What a nightly run made of the observations. `waiting` counts those left for the next run."""
+
+    dry_run: bool = False
+    observations: int
+    chunks: int
+    dropped: int
+    duplicates: int
+    waiting: int = 0
+    memories: list[NightlyMemory]
+    problems: list[str] = field(default_factory=list)
+    report: str | None = None  # the path of the day's report
+
+    @property
+    def headline(self) -> str:
+        kept = Counter(one.kept_as for one in self.memories)
+        return (
+            f"{counted(self.observations, 'observation')} in {counted(self.chunks, 'chunk')} gave"
+            f" {counted(kept['note'], 'note')} and {counted(kept['digest'], 'digest line')};"
+            f" {self.duplicates:,} skipped as repeats and {self.dropped:,} as routine."
+        )
+
+
+def summarise(results: list[Result]) -> NightlyResult:
+    counts = Counter(one.outcome for one in results)
+    return NightlyResult(
+        observations=sum(len(one.observations) for one in results),
+        chunks=len(results),
+        dropped=counts["dropped"],
+        duplicates=counts["duplicate"],
+        memories=[
+            NightlyMemory(one.id, one.project, one.outcome, one.path, one.summary.text, one.summary.importance)
+            for one in results
+            if one.summary
+        ],
+    )
+
+
+def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result], problems: list[str]) -> str | None:
+    """Only its own lines are replaced, so what the user types stays. A day on which nothing happened has none."""
+    path = writer.note_path(f"{writer.settings.reports_folder}/{day}.md")
+    problems, asked = [writer.clean(problem[:500], passive=True) for problem in problems], asked_lately(buffer, 7)
+    was_asked = any(one.times[0] > time.time() - 86400 for one in asked)
+    waiting = waiting_in(writer)
+    is_new = any(one.proposal.time.startswith(day) for one in waiting)
+    is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
+    last_run = {
+        "time": time.time(),
+        "headline": summarise(results).headline,
+        "problems": problems,
+        "report": path if is_due else None,
+    }
+    write_meta(buffer, "nightly", json.dumps(last_run))
+    if not is_due:
+        return None
+    problems = list(map(inert, problems))
+    sections = {
+        "Summary": summarise(results).headline,
+        "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
+        "New memories": "\n".join(_new(writer, results)) or "None.",
+    }
+    note = writer.read_note(path)
+    if asked or find_section(note, MOST_ASKED):
+        sections[MOST_ASKED] = _questions(writer, asked)
+        sections[UNANSWERED] = _questions(writer, [one for one in asked if not one.cited])
+    if waiting or find_section(note, PROPOSALS):
+        sections[PROPOSALS] = _proposals(writer, waiting)
+    start = with_properties("", {"type": "report", "date": day})
+    writer.edit_note(path, partial(with_generated, sections=sections), start)
+    # For the next SessionStart, which marks it as shown.
+    to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
+    notice = " ".join([f"Nightly report ({path}): {summarise(results).headline}", *to_decide, *problems[:2]])[:600]
+    write_meta(buffer, "report", notice)
+    return path
+
+
+def _new(writer: Writer, results: list[Result]) -> list[str]:
+    """The most important first, and none that has been removed since."""
+    notes, digests = [], set()
+    for one in sorted(results, key=lambda one: -one.summary.importance if one.summary else 0):
+        if one.path and writer.files.exists(writer.on_disk(one.path)):
+            if one.outcome == "note":
+                notes.append(f"- {writer.link(one.path)} ({one.project})")
+            else:
+                digests.add(f"- {writer.link(one.path)}")
+    if len(notes) > _LISTED:
+        notes[_LISTED:] = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"]
+    return notes + sorted(digests)
+
+
+def _questions(writer: Writer, asked: list[Asked]) -> str:
+    lines = []
+    for one in asked[:_QUESTIONS]:
+        cited = [writer.link(path) for path in one.cited[:3] if writer.files.exists(writer.on_disk(path))]
+        lines.append(_item(f"{inert(one.question)} ({counted(len(one.times), 'time')})", cited))
+    return "\n".join(lines) or "None."
+
+
+def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
+    """Without their text, which is made of other notes and would outlive `forget --purge` here."""
+    lines = []
+    for project, one in waiting[:_LISTED]:
+        links = dict.fromkeys(link_to(writer, item) for item in one.evidence)
+        lines.append(_item(f"`{one.id}` {one.change} {code(one.name)} ({project})", [link for link in links if link]))
+    how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
+    return "\n".join([*lines, "", how]) if lines else "None."
+
+
+def _item(text: str, links: list[str]) -> str:
+    return f"- {text}: {', '.join(links)}" if links else f"- {text}"

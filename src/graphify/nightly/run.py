@@ -1,7 +1,7 @@
 """The nightly run, top to bottom. See `docs/guides/run-nightly.md`."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -15,24 +15,27 @@ from graphify import feedback
 from graphify.autopilot.review import review
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer, using_buffer
+from graphify.build import rebuild, rebuild_maps
 from graphify.errors import GraphifyError
-from graphify.index.reading import check_folder
+from graphify.export.records import records_of
+from graphify.graph.communities import with_communities
+from graphify.graph.read import read_graph
+from graphify.index.reading import check_folder, read_index
+from graphify.index.refresh import has_notes
 from graphify.index.vectors import vectors_file
 from graphify.locks import locked
 from graphify.memory.writer import write
 from graphify.models.chat import chat_for
-from graphify.nightly.chunks import GAP, stretches
-from graphify.nightly.compress import Compressor
-from graphify.nightly.local_store import LocalStore
-from graphify.nightly.notes import write_results
-from graphify.nightly.projects import project_finder
-from graphify.nightly.refresh import refresh_all
-from graphify.nightly.repeats import Repeats
-from graphify.nightly.report import NightlyResult, summarise, write_report
-from graphify.nightly.screening import copy_of, screen_buffer
+from graphify.nightly.compress import Compressor, Repeats
+from graphify.nightly.local_store import LocalStore, copy_of, project_finder, screen_buffer
+from graphify.nightly.notes import NightlyResult, summarise, write_report, write_results
 from graphify.nightly.shared.store import is_configured, open_shared
-from graphify.nightly.store import Result, Store
+from graphify.nightly.store import GAP, Result, Store, stretches
+from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import user_settings, vault_settings
+from graphify.ties import read_ties
+from graphify.views.ledger import folders_with_views
+from graphify.views.refresh import refresh_views
 
 if TYPE_CHECKING:
     from graphify.models.embeddings import Embedder
@@ -167,3 +170,34 @@ def _embedder(root: Path, night: Night) -> "Embedder | None":
         with night.going_on("Repeats were found by their text, and not by vectors"):
             return Embedder(chosen_model(), patient=True)
     return None
+
+
+def refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) -> None:
+    """`folders` are the projects that were worked in. One step that fails stops no other."""
+    tied = {Path(folder) for folder, vault in read_ties().items() if folder and Path(vault) == root}
+    projects = sorted(folder for folder in {*folders, *tied, *folders_with_views(root)} if folder.is_dir())
+    steps: list[Callable[[], object]] = [partial(refresh_views, root, folder) for folder in projects]
+    for step in [*steps, *_graph_steps(root)]:
+        try:
+            step()
+        except (GraphifyError, OSError) as error:
+            problem(f"Not refreshed: {error}")
+
+
+def _graph_steps(root: Path) -> list[Callable[[], object]]:
+    """Exports are built again as they were last built. One under another name than the usual may be a snapshot."""
+    steps: list[Callable[[], object]] = [
+        partial(rebuild, root, record.folder)
+        for record in records_of(root)
+        if record.folder.name == OUTPUT_FOLDER and record.folder.is_dir()
+    ]
+    if not steps:
+        steps.append(
+            partial(read_index, root, lambda index: has_notes(index) and with_communities(root, *read_graph(index)))
+        )
+    steps.append(partial(rebuild_maps, root))
+    if vectors_file(root).exists():
+        from graphify.recall.embed import embed
+
+        steps.append(partial(embed, root))
+    return steps

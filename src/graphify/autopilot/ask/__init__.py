@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from graphify import feedback
-from graphify.autopilot.ask.answer import Answer
-from graphify.autopilot.ask.by_model import written
-from graphify.autopilot.ask.by_quotes import quoted
+from graphify.autopilot.ask.answer import Answer, quoted, written
 from graphify.autopilot.ask.questions import log_question
 from graphify.index.reading import read_index
 from graphify.models.chat import ChatError, chat_for

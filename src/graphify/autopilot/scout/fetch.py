@@ -3,12 +3,14 @@
 import ipaddress
 import socket
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import Thread
+from typing import NamedTuple, TypeVar
 
 import httpx
 
 from graphify import __version__
-from graphify.autopilot.scout.deadline import TooSlow, within
 from graphify.errors import GraphifyError
 from graphify.network import NO_ANSWER, client_for, read_body
 
@@ -20,6 +22,7 @@ _HEADERS = {
     "Accept": "application/atom+xml, application/rss+xml, application/rdf+xml, application/xml;q=0.9, */*;q=0.5",
 }
 _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+T = TypeVar("T")
 
 
 class Fetched(NamedTuple):
@@ -82,3 +85,25 @@ def _validators(response: httpx.Response) -> dict[str, str]:
     """In Latin-1, so that they go back byte for byte."""
     given = httpx.Headers(response.headers.raw, encoding="latin-1")
     return {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
+
+
+class TooSlow(GraphifyError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"took more than {seconds:g} seconds")
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """Work that is given up ends with the process, which an executor's thread would hold open."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise TooSlow(seconds) from None

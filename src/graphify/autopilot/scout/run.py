@@ -1,5 +1,6 @@
 """The scout's run: fetch, drop what was seen, rank, write, and only then remember the feeds' validators."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,11 @@ from typing import Literal
 import httpx
 
 from graphify import feedback
-from graphify.autopilot.scout.closeness import Scored, score_items
+from graphify.autopilot.research_note import as_text, write_research
 from graphify.autopilot.scout.fetch import fetch
 from graphify.autopilot.scout.items import Item, digest, parse
-from graphify.autopilot.scout.note import write_note
-from graphify.autopilot.scout.repeats import Repeats
-from graphify.autopilot.scout.state import State, Written
-from graphify.autopilot.scout.triage import triaged
+from graphify.autopilot.scout.ranking import Scored, score_items, triaged
+from graphify.autopilot.scout.state import Repeats, State, Written
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.database import Index
@@ -177,3 +176,19 @@ def _found(topic: str, scored: Scored, path: str | None) -> ScoutedItem:
     return ScoutedItem(
         topic, scored.item.title, scored.item.address, scored.score, [hit.path for hit in scored.notes], path
     )
+
+
+def write_note(writer: Writer, topic: str, scored: Scored, before: Callable[[str], None]) -> str:
+    """`before` is told the path just before the note is there."""
+    item = scored.item
+    title, summary, site = (writer.clean(text, passive=True) for text in (item.title, item.summary, item.site))
+    paragraphs = [f"# {as_text(title)}"]
+    if summary:
+        paragraphs.append(f"> [!quote] From a feed, and not checked\n> {as_text(summary)}")
+    address = f"<{item.address}>" if item.address else ""
+    if source := f"{as_text(site)} {address}".strip():
+        paragraphs.append(f"Source: {source}")
+    if links := [writer.link(hit.path) for hit in scored.notes if set("#^|[]").isdisjoint(hit.path)]:
+        paragraphs.append(f"Related: {', '.join(links)}")
+    properties = {"topic": topic, "published": item.published or None, "source": item.address or None}
+    return write_research(writer, kebab(topic), title, properties, paragraphs, before)

@@ -1,27 +1,70 @@
-"""The loop: store what came, handle it, send what that gave, and only with the next poll confirm it."""
+"""The bot's loop: store the updates, handle them, send the replies, and confirm them only with the next poll."""
 
 import json
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from graphify import feedback
-from graphify.autopilot.telegram.api import LONG_POLL, Api, Unavailable
-from graphify.autopilot.telegram.conversation import Conversation
-from graphify.autopilot.telegram.heard import Heard, chat_of, heard_in
-from graphify.autopilot.telegram.notices import offer_alert, offer_notices
-from graphify.autopilot.telegram.outbox import send_waiting
+from graphify.autopilot.telegram.actions import tasks_of
+from graphify.autopilot.telegram.api import LONG_POLL, Api, Unavailable, open_api
+from graphify.autopilot.telegram.conversation import Conversation, Heard, chat_of, heard_in
+from graphify.autopilot.telegram.outbox import Card, offer, send_waiting
 from graphify.autopilot.telegram.store import Store, open_store
 from graphify.autopilot.webhook import send_new_tasks
+from graphify.buffer import using_buffer
 from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
 from graphify.locks import locked
+from graphify.memory.journal import block_id
+from graphify.memory.memories import GLOBAL
 from graphify.secret_filter import redact
+from graphify.settings import user_settings
+from graphify.sql import read_meta
 
 _DAY = 86400
 _REST = 30  # seconds, at least, when Telegram is unavailable
 _TRIES = 3  # at an update that brings the bot down
+
+
+@dataclass(frozen=True)
+class Messages:
+    """How many updates the bot handled, and how many messages it sent."""
+
+    handled: int
+    sent: int
+
+
+@dataclass(frozen=True)
+class Telegram:
+    """`ready` is called once the bot is set up. With `once`, a method handles what waits, and returns."""
+
+    root: Path
+
+    def alert(self, text: str) -> Messages:
+        """Send a text to the allowed chats."""
+        chats = user_settings().telegram_chats
+        if not chats:
+            raise GraphifyError("`telegram_chats` is empty; `graphify telegram` helps to fill it")
+        with open_api() as api:
+            return Messages(handled=0, sent=alert(self.root, api, chats, text))
+
+    def listen(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> Messages:
+        """Answer the allowed chats until interrupted."""
+        with open_api() as api:
+            if ready:
+                ready()
+            done = listen(self.root, api, user_settings().telegram_chats, once)
+        return Messages(done.handled, done.sent)
+
+    def find_chats(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> dict[int, str]:
+        """Return the names of the chats that have written to the bot, by id. The vault is not used."""
+        with open_api() as api:
+            if ready:
+                ready()
+            return chats_that_wrote(api, once)
 
 
 class Bot:
@@ -131,3 +174,29 @@ def chats_that_wrote(api: Api, once: bool) -> dict[int, str]:
 def _cleaner(api: Api) -> Callable[[str], str]:
     """Addresses and phone numbers stay, since the user sent them or asked for them."""
     return lambda text: api.without_token(redact(valid_unicode(text), contacts=False)[0]).strip()
+
+
+def offer_alert(store: Store, chats: Sequence[int], text: str) -> None:
+    offer(store, chats, "Alert", Card("alert", text, ["task", "seen"]))
+
+
+def offer_notices(root: Path, store: Store, chats: Sequence[int], clean: Callable[[str], str]) -> None:
+    tasks = tasks_of(root)
+    with using_buffer(root) as buffer:
+        night = json.loads(read_meta(buffer, "nightly") or "{}")
+    blocked = {task.id: task for task in tasks if task.blocked and task.status == "open"}
+    with store:
+        # One that is blocked anew is told of anew.
+        store.executemany("DELETE FROM told WHERE key = ?", [[task.id] for task in tasks if task.id not in blocked])
+        for task in blocked.values():
+            if _is_news(store, task.id):
+                where = "" if task.project == GLOBAL else f" in {task.project}"
+                card = Card("blocked", clean(task.text), ["done", "unblock"], task.id)
+                offer(store, chats, f"Blocked{where}. A reply reaches the agent.", card)
+        new = [one for one in night.get("problems", ()) if _is_news(store, block_id(f"{night['report']} {one}"))]
+        if new:
+            offer_alert(store, chats, clean("\n".join([f"The nightly run had problems ({night['report']}):", *new])))
+
+
+def _is_news(store: Store, key: str) -> bool:
+    return bool(store.execute("INSERT OR IGNORE INTO told VALUES (?)", [key]).rowcount)

@@ -1,4 +1,4 @@
-"""What the bot does with one update.
+"""Parse one update and respond to it.
 
 Slow work comes first and changes to the store last, since the prompt hook waits while the store is being changed.
 """
@@ -8,15 +8,13 @@ import re
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from graphify import feedback
+from graphify.autopilot.telegram.actions import answer_to, carry_out, links_in, without_links
 from graphify.autopilot.telegram.api import MAX_BYTES, Api, Unusable
-from graphify.autopilot.telegram.buttons import carry_out
-from graphify.autopilot.telegram.commands import answer_to
 from graphify.autopilot.telegram.for_agent import leave_for_agent
-from graphify.autopilot.telegram.heard import Heard
 from graphify.autopilot.telegram.outbox import Card, acknowledge, clipped, offer, rewrite, say
-from graphify.autopilot.telegram.research import links_in, without_links
 from graphify.autopilot.telegram.store import Store, store_file
 from graphify.errors import GraphifyError
 from graphify.index.reading import read_index
@@ -31,6 +29,55 @@ _MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
 _NOT_KEPT = "This message is not kept. To drop an earlier one, press its Discard, or run `graphify forget --purge`."
 # An unknown one counts only by itself, since `/var is full` is a message.
 _COMMAND = re.compile(r"(?i)/(recall|tasks|help|start)(@\w+)?\s|/\w+(@\w+)?$")
+
+
+class Heard(NamedTuple):
+    """A message, or the press of a button."""
+
+    chat: int
+    message: int
+    text: str = ""
+    recording: str = ""  # its file id
+    seconds: int = 0
+    size: int = 0
+    forwarded: bool = False
+    reply_to: int = 0
+    press: str = ""  # the id to answer it by
+    button: str = ""  # the button's data
+    off_record: bool = False  # it asks not to be kept, so its text is not here
+
+
+def chat_of(update: dict[str, Any]) -> dict[str, Any]:
+    """Empty for a kind of update that we did not ask for."""
+    chat: dict[str, Any] = _message_of(update).get("chat", {})
+    return chat
+
+
+def heard_in(update: dict[str, Any], clean: Callable[[str], str]) -> Heard:
+    message = _message_of(update)
+    heard = Heard(message["chat"]["id"], message["message_id"])
+    if press := update.get("callback_query"):
+        return heard._replace(press=press["id"], button=clean(press.get("data", "")))
+    marks = message.get("entities") or message.get("caption_entities") or []
+    hidden_links = [mark["url"] for mark in marks if mark.get("type") == "text_link"]
+    recording = message.get("voice") or message.get("audio") or message.get("video_note") or {}
+    text = message.get("text") or message.get("caption") or ""
+    forwarded = "forward_origin" in message or "via_bot" in message
+    if not forwarded and off_record(text):
+        return heard._replace(off_record=True)
+    return heard._replace(
+        text=clean("\n".join([text, *hidden_links])),
+        recording=recording.get("file_id", ""),
+        seconds=recording.get("duration", 0),
+        size=recording.get("file_size", 0),
+        forwarded=forwarded,
+        reply_to=message.get("reply_to_message", {}).get("message_id", 0),
+    )
+
+
+def _message_of(update: dict[str, Any]) -> dict[str, Any]:
+    message: dict[str, Any] = update.get("callback_query", update).get("message", {})
+    return message
 
 
 class Conversation:

@@ -8,11 +8,16 @@ from typing import Literal
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.reading import check_folder
-from graphify.nightly.schedule import windows
-from graphify.nightly.schedule.files import is_foreign, is_ours
-from graphify.nightly.schedule.jobs import Job, State, jobs_for
-from graphify.nightly.schedule.launchd import Launchd
-from graphify.nightly.schedule.systemd import Systemd
+from graphify.nightly.schedule.schedulers import (
+    Job,
+    Launchd,
+    State,
+    Systemd,
+    is_foreign,
+    is_ours,
+    jobs_for,
+    schtasks_commands,
+)
 from graphify.whereabouts.recognise import former_paths
 
 
@@ -42,7 +47,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
     if action == "install":
         check_folder(root)
     if platform.system() == "Windows":
-        return Schedule(root, "schtasks", [], windows.commands(action, root))
+        return Schedule(root, "schtasks", [], schtasks_commands(action, root))
     scheduler, jobs = _scheduler(), jobs_for(root)
     for file in (file for job in jobs for file in scheduler.files(job) if is_foreign(file)):
         if action == "install":

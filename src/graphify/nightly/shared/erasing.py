@@ -6,11 +6,17 @@ from pathlib import Path
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
-from graphify.nightly.shared.address import has_address, server_address
-from graphify.nightly.shared.connection import Database, connect
-from graphify.nightly.shared.schema import prepare
+from graphify.nightly.shared.config import (
+    OFF,
+    has_address,
+    has_joined,
+    server_address,
+    space_of,
+    space_to_join,
+    usable_space,
+)
+from graphify.nightly.shared.connection import Database, connect, prepare
 from graphify.nightly.shared.searchable import storable
-from graphify.nightly.shared.space import OFF, has_joined, space_of, space_to_join, usable_space
 from graphify.nightly.store import Result
 from graphify.sql import write_meta
 

@@ -1,25 +1,27 @@
-"""The store that several machines share."""
+"""The store that several machines share, and the flush that moves observations into it."""
 
 import json
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from graphify.buffer import Buffer
+from graphify import feedback
+from graphify.buffer import Buffer, using_buffer
+from graphify.index.reading import check_folder
+from graphify.locks import Locked, locked
 from graphify.models.embeddings import Embedder
-from graphify.nightly.local_store import LocalStore
-from graphify.nightly.shared.address import has_address, server_address
-from graphify.nightly.shared.connection import Database, connect
+from graphify.nightly.local_store import LocalStore, project_finder, screen_buffer
+from graphify.nightly.shared.config import OFF, has_address, record_joining, server_address, space_of, space_to_join
+from graphify.nightly.shared.connection import Database, connect, lock_key, prepare
 from graphify.nightly.shared.erasing import erase_pending
-from graphify.nightly.shared.moving import move_observations
-from graphify.nightly.shared.schema import lock_key, prepare
-from graphify.nightly.shared.searchable import memory_row
-from graphify.nightly.shared.space import OFF, record_joining, space_of, space_to_join
-from graphify.nightly.shared.vectors import embed_missing
+from graphify.nightly.shared.searchable import embed_missing, memory_row, storable
 from graphify.nightly.store import KEPT, Result
 from graphify.observations import Observation
+from graphify.sql import EACH, each
 
 _PAGE = 2000
 _OURS = "space = %(space)s"
@@ -34,6 +36,21 @@ SELECT (SELECT number FROM graphify.results WHERE space = %(space)s AND id = giv
     %(space)s, project, day, type, tags, english, words::tsvector || to_tsvector('english', to_stem)
 FROM json_to_recordset(%(rows)s::json)
     AS given (id text, project text, day text, type text, tags text[], english bool, words text, to_stem text)
+"""
+_BATCH = 500
+_MAX_SESSION = 200  # characters; it is part of an index's key
+# Ids are taken in order, so that two flushes of the same rows cannot wait for each other.
+_INSERT = """
+WITH given AS (
+    SELECT * FROM json_to_recordset(%(rows)s::json) AS given (
+        place int, id text, session text, time float8, project text, tool text, subject text, detail text, failed bool
+    )
+), new AS (
+    INSERT INTO graphify.received SELECT %(space)s, id FROM given ORDER BY id ON CONFLICT DO NOTHING RETURNING id
+)
+INSERT INTO graphify.observations (space, id, session, time, project, tool, subject, detail, failed)
+SELECT %(space)s, id, session, time, project, tool, subject, detail, failed FROM given
+WHERE id IN (SELECT id FROM new) ORDER BY place
 """
 
 
@@ -133,3 +150,42 @@ class SharedStore:
 
     def _run(self, statement: str, **values: object) -> list[Any]:
         return self._db.run(statement, space=self._space, **values)
+
+
+def move_observations(db: Database, space: str, local: LocalStore, buffer: Buffer) -> int:
+    moved, waiting = 0, feedback.track(local.waiting(), "Moving observations", local.count_waiting())
+    while batch := list(islice(waiting, _BATCH)):
+        ids = each(one.id for one in batch)
+        there = {key for (key,) in buffer.execute(f"SELECT id FROM observations WHERE id IN {EACH}", [ids])}
+        # One that has gone meanwhile was purged, or moved by another flush.
+        rows = [_row(place, one) for place, one in enumerate(batch) if one.id in there]
+        db.run(_INSERT, space=space, rows=json.dumps(rows, ensure_ascii=False))
+        moved += buffer.execute(f"DELETE FROM observations WHERE id IN {EACH}", [ids]).rowcount
+    return moved
+
+
+def _row(place: int, one: Observation) -> dict[str, object]:
+    one = one._replace(session=one.session[:_MAX_SESSION])
+    return {"place": place} | {
+        name: storable(value) if isinstance(value, str) else value for name, value in one._asdict().items()
+    }
+
+
+@dataclass(frozen=True)
+class Flushed:
+    """How many observations were moved. `local`: no Postgres is configured. `busy`: another run is at work."""
+
+    status: Literal["flushed", "local", "busy"]
+    moved: int = 0
+
+
+def flush(root: Path) -> Flushed:
+    check_folder(root)
+    if not is_configured(root):
+        return Flushed("local")
+    try:
+        with locked(root, "nightly", patience=0), open_shared(root) as shared, using_buffer(root) as buffer:
+            screen_buffer(buffer)
+            return Flushed("flushed", shared.flush(LocalStore(buffer, project_finder(root)), buffer))
+    except Locked:
+        return Flushed("busy")

@@ -1,4 +1,4 @@
-"""Files and properties that Obsidian cannot read, or reads as nothing."""
+"""Find files, properties and marks that Obsidian cannot read, or reads otherwise than they were meant."""
 
 import re
 from collections.abc import Iterator
@@ -9,11 +9,15 @@ from graphify.graph.model import Graph
 from graphify.index.database import Index
 from graphify.index.refresh import stored_problems
 from graphify.lint.finding import PLACEHOLDER, Finding
+from graphify.notes.comments import comment_spans
 from graphify.notes.dates import DATE_PROPERTIES, doubtful_days
 from graphify.notes.parse import property_tag
 from graphify.notes.paths import without_md
 from graphify.notes.properties import misplaced_frontmatter
 from graphify.notes.quotable import quotable_body
+from graphify.secret_filter import private_spans
+
+_APPENDED = "\n."  # only a span that is not closed takes this in
 
 
 def unread_files(index: Index) -> Iterator[Finding]:
@@ -96,3 +100,17 @@ def _written(file: Path, name: str) -> tuple[int, str]:
         if found := re.search(rf"""(?m)^["']?{re.escape(name)}["']? *:.*(?:\n *- .*)*""", text):
             return text.count("\n", 0, found.start()) + 1, found[0]
     return 1, ""
+
+
+def unclosed_marks(root: Path, index: Index) -> Iterator[Finding]:
+    for path in index.openings(kind="note", parsed=True):
+        try:
+            text = (root / path).read_text(encoding="utf-8-sig", errors="replace") + _APPENDED
+        except OSError:
+            continue
+        for start, end in [*comment_spans(text)[-1:], *private_spans(text)[-1:]]:
+            mark = re.compile("(?i)%%|<!--|<private").match(text, start)
+            if mark and end == len(text):
+                name = "<private>" if mark[0].lower() == "<private" else mark[0]
+                message = f"`{name}` is never closed, so it hides the rest of the note; close it or put it in backticks"
+                yield Finding(path, text.count("\n", 0, start) + 1, "unclosed-mark", message)

@@ -1,0 +1,222 @@
+"""Find knowledge worth writing down: frequent questions, lessons learned repeatedly, and candidates for skills."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.autopilot.ask import question_to_answer
+from graphify.autopilot.ask.answer import Citation, quoted
+from graphify.autopilot.ask.questions import Asked, asked_lately
+from graphify.autopilot.review.sources import DAYS, Finding, Sources, day_of, name_from, observed, quote_of
+from graphify.inert import code, inert
+from graphify.learnings.state import Evidence
+from graphify.memory.duplicates import comparison_key, stems
+from graphify.memory.filenames import kebab
+from graphify.memory.journal import SECTIONS
+from graphify.memory.memories import GLOBAL, Memory
+from graphify.memory.prose import summary_of
+from graphify.memory.reading import quotable_note, said_in
+from graphify.memory.sections import section
+from graphify.memory.visibility import SEVERAL, note_owners
+from graphify.notes.paths import title_of, without_md
+from graphify.observations import EDITS, Observation
+from graphify.observations.commands import commands_of
+from graphify.observations.episodes import has_failed
+from graphify.recall.evidence import find_evidence
+
+_TIMES = 3
+_MAX_QUESTIONS = 30  # questions, since each is answered anew
+_DAYS = 90
+_MAX_NOTES = 2000  # memories, and as many journal notes
+_LEAST_WORDS = 3
+_ITEM = re.compile(r"^[-*+] +(.+(?:\n+  .*)*)", re.MULTILINE)
+_BLOCK = re.compile(r"\s\^([A-Za-z0-9-]+)\s*\Z")
+_LEAD = re.compile(r"(?:(?P<page>\[\[[^\]]+\]\])(?: \([^)]*\))?|`[^`]+` \([^)]*\)):\s+")  # as the writer words it
+_SESSIONS = 3
+_STEPS = range(3, 9)
+_TOGETHER = 0.5  # of the times that its rarest step is run; less is chance
+_MEMORIES = 4
+_MAX_LISTED = 10
+# Every agent knows to check its work and commit it.
+_EVERYDAY = re.compile(r"^(?:git|gh)\b|test|lint|check|fmt|format|ruff|mypy|pyright|tsc|prettier|clippy|vet|jest|black")
+Steps = tuple[str, ...]
+
+
+def questions(sources: Sources) -> Iterator[Finding]:
+    """Asked on more than one day, since someone who tries again at once has asked once."""
+    often = [one for one in asked_lately(sources.buffer, DAYS) if len(one.times) >= _TIMES]
+    owners = dict(note_owners(sources.reader).values()) if often else {}
+    for asked in [one for one in often if len(set(map(day_of, one.times))) > 1][:_MAX_QUESTIONS]:
+        citations, question = _answer(sources, asked), asked.question
+        citations = [one for one in citations if owners.get(one.path) != SEVERAL]
+        # The page quotes its answer, so it belongs to the project that the answer comes from.
+        project = next((owners[one.path] for one in citations if one.path in owners), GLOBAL)
+        citations = [one for one in citations if owners.get(one.path, GLOBAL) in (project, GLOBAL)]
+        evidence = [Evidence(quote_of(one.quote), one.path) for one in citations]
+        evidence += [Evidence(f"Asked on {', '.join(sorted(set(map(day_of, asked.times)))[-7:])}: {question}")]
+        change, text = "faq-gap", f"Write down the answer to: {question}"
+        if citations:
+            lines = [f"{inert(one.quote)} {_link(one.path)}".strip() for one in citations]
+            change, text = "faq", "\n\n".join([f"**{inert(question)}**", *lines])
+        askings = [f"asked {when}" for when in asked.times]
+        yield Finding(project, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
+
+
+def _answer(sources: Sources, asked: Asked) -> list[Citation]:
+    """As the vault is now. A task that asks for the answer is none."""
+    reader = sources.reader
+
+    def may_answer(path: str) -> bool:
+        return path in sources.trusted and not path.startswith(f"{reader.settings.inbox_folder}/")
+
+    found = find_evidence(reader.index, question_to_answer(reader.root, asked.question), meaning=None)
+    answer = quoted(found._replace(passages=[one for one in found.passages if may_answer(one.hit.path)]))
+    lasting = [one for one in answer.citations if not one.path.startswith(f"{reader.settings.journal_folder}/")]
+    # A model or vectors may have found what words alone do not.
+    return lasting or answer.citations or [Citation(path, 1, "See") for path in asked.cited if may_answer(path)]
+
+
+def _link(path: str) -> str:
+    return f"[[{without_md(path)}|{title_of(path)}]]"
+
+
+class _Lesson(NamedTuple):
+    text: str
+    project: str
+    day: str
+    agent: str  # a memory has none
+    path: str
+    block: str = ""
+    on_page: bool = False
+
+
+def lessons(sources: Sources) -> Iterator[Finding]:
+    told = sorted([*_in_memories(sources), *_in_journal(sources)], key=lambda one: one.day)
+    groups: dict[tuple[str, ...], list[_Lesson]] = {}
+    for lesson in told:
+        if len(stems(lesson.text)) >= _LEAST_WORDS:
+            groups.setdefault(comparison_key(lesson.text), []).append(lesson)
+    for same in groups.values():
+        # A memory and the journal entry of its day are one occasion.
+        by_agents = {(one.project, one.day, one.agent) for one in same if one.agent}
+        only_remembered = {(one.project, one.day) for one in same} - {(project, day) for project, day, _ in by_agents}
+        times = len(by_agents) + len(only_remembered)
+        projects = {one.project for one in same}
+        home = same[0].project if len(projects) == 1 else GLOBAL
+        is_shared = len(projects - {GLOBAL}) > 1 or len({one.agent for one in same if one.agent}) > 1
+        if times < (2 if is_shared else 3) or any(one.on_page and one.project == home for one in same):
+            continue
+        text, places = same[0].text, [f"{one.path}#{one.block or one.text}" if one.agent else one.path for one in same]
+        evidence = [Evidence(quote_of(one.text), one.path, one.block) for one in reversed(same)]
+        said = inert(max((one.text for one in same), key=len))
+        yield Finding(home, "team-insight", f"insight-{name_from(text)}", text, said, times, evidence, places)
+
+
+def _in_memories(sources: Sources) -> Iterator[_Lesson]:
+    for one in sources.memories[-_MAX_NOTES:]:
+        yield _Lesson(summary_of(said_in(sources.reader, one)), one.project, one.created or "", "", one.path)
+
+
+def _in_journal(sources: Sources) -> Iterator[_Lesson]:
+    reader = sources.reader
+    first_day = sources.since(_DAYS)
+    files = sorted(reader.index.files(folder=reader.settings.journal_folder, kind="note"), key=lambda file: file.path)
+    rows = [(file.path, file.project, file.date) for file in files if file.date >= first_day]
+    for path, project, day in sorted(rows, key=lambda row: row[2], reverse=True)[:_MAX_NOTES]:
+        note = quotable_note(reader, path) if path in sources.trusted else ""
+        agent = title_of(path).partition("_")[2] or "user"
+        for item in _ITEM.findall("\n\n".join(section(note, SECTIONS[name]) for name in ("learnings", "notes"))):
+            if item.startswith("Until now, "):  # what a page no longer says
+                continue
+            block, lead = _BLOCK.search(item), _LEAD.match(item)
+            start, end = lead.end() if lead else 0, block.start() if block else len(item)
+            text, on_page = summary_of(" ".join(item[start:end].split())), bool(lead and lead["page"])
+            yield _Lesson(text, kebab(project or GLOBAL), day, agent, path, block[1] if block else "", on_page)
+
+
+class _Step(NamedTuple):
+    name: str
+    text: str
+    seen: Observation  # without its output
+
+
+class Procedures:
+    def __init__(self) -> None:
+        self._runs: dict[str, list[list[_Step]]] = defaultdict(list)  # by project
+        self._uses: Counter[tuple[str, str]] = Counter()
+
+    def see(self, session: list[Observation]) -> None:
+        """An edit or a failure ends a run of commands."""
+        runs: list[list[_Step]] = [[]]
+        for one in session:
+            commands = commands_of(one)
+            if one.tool in EDITS or (commands and has_failed(one)):
+                runs.append([])
+                continue
+            for command in commands:
+                is_again = runs[-1] and runs[-1][-1].name == command.spoken
+                if command.kind == "run" and not is_again:
+                    runs[-1].append(_Step(command.spoken, command.text, one._replace(subject="", detail="")))
+                    self._uses[one.project, command.spoken] += 1
+        self._runs[session[0].project] += [run for run in runs if len(run) >= _STEPS.start]
+
+    def findings(self) -> Iterator[Finding]:
+        for project, runs in self._runs.items():
+            taken: set[str] = set()
+            # Of two that cover as much, the shorter comes first.
+            for names, times in sorted(_repeated(runs).items(), key=lambda pair: -len(_own(pair[0])) * len(pair[1])):
+                own = _own(names)
+                is_habit = len(times) >= _TOGETHER * min(self._uses[project, name] for name in names)
+                if len(own) >= 2 and is_habit and taken.isdisjoint(own) and (found := _procedure(project, own, times)):
+                    taken.update(own)
+                    yield found
+
+
+def _own(names: Steps) -> list[str]:
+    return [name for name in names if not _EVERYDAY.search(name)]
+
+
+def _repeated(runs: list[list[_Step]]) -> dict[Steps, list[list[_Step]]]:
+    """Each sequence of different steps, with the times that it was run. Only a frequent one can grow by a step."""
+    found: dict[Steps, list[list[_Step]]] = {}
+    starts = [(run, at) for run in runs for at in range(len(run))]
+    for length in _STEPS:
+        places = defaultdict(list)
+        for run, at in starts:
+            if len(set(names := tuple(step.name for step in run[at : at + length]))) == length:
+                places[names].append((run, at))
+        frequent = {names: some for names, some in places.items() if len(some) >= _SESSIONS}
+        found |= {names: [run[at : at + length] for run, at in some] for names, some in frequent.items()}
+        starts = [place for some in frequent.values() for place in some]
+    return found
+
+
+def _procedure(project: str, own: list[str], times: list[list[_Step]]) -> Finding | None:
+    in_order = sorted(times, key=lambda steps: steps[0].seen.time)
+    sessions = list({steps[0].seen.session: steps for steps in in_order}.values())[::-1]
+    if len(sessions) < _SESSIONS or len({day_of(steps[0].seen.time) for steps in sessions}) < 2:
+        return None
+    names = [step.name for step in in_order[-1]]
+    text = f"How to run {', '.join(map(code, names[:-1]))} and {code(names[-1])} in this project. The last run was:\n"
+    text += "".join(f"\n{number}. {code(step.text, 200)}" for number, step in enumerate(in_order[-1], 1))
+    evidence = [observed(steps[0].seen, "; ".join(step.text for step in steps)) for steps in sessions]
+    name = kebab(f"{own[0]} to {own[-1]}")[:64].rstrip("-")
+    return Finding(project, "new-skill", name, ", ".join(names), text, len(sessions), evidence, own)
+
+
+def know_how(sources: Sources) -> Iterator[Finding]:
+    """Of a topic that is still being learned."""
+    topics: dict[tuple[str, str], list[Memory]] = defaultdict(list)
+    for memory in sources.memories:
+        if memory.type in ("devops", "pattern"):
+            for tag in set(map(kebab, memory.tags)) - {"", memory.project, GLOBAL, "devops", "pattern"}:
+                topics[memory.project, tag].append(memory)
+    for (project, tag), memories in sorted(topics.items()):
+        if len(memories) >= _MEMORIES and (memories[-1].created or "") >= sources.since():
+            said = {one.path: summary_of(said_in(sources.reader, one)) or one.title for one in memories[-_MAX_LISTED:]}
+            text = f"How {tag.replace('-', ' ')} is done here.\n" + "".join(
+                f"\n- {inert(one)}" for one in said.values()
+            )
+            evidence = [Evidence(quote_of(one), path) for path, one in said.items()]
+            yield Finding(project, "new-skill", tag, tag, text, len(memories), evidence, [one.path for one in memories])
