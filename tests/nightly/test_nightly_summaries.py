@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphify.inert import code, inert
-from graphify.nightly.by_rules import summarise
+from graphify.nightly.compress import summarise_by_rules
 from graphify.nightly.store import stretches
 from graphify.observations import Observation
 from nightly.observing import edited, ran, repair
@@ -20,7 +20,7 @@ def observations(calls, every=5, session="one"):
 
 def summaries(*calls, every=5):
     [stretch] = stretches(observations(calls, every), inf)
-    return summarise(stretch)
+    return summarise_by_rules(stretch)
 
 
 def sizes(found):
@@ -56,7 +56,7 @@ def test_a_repair_over_several_chunks_is_one_summary():
 
 def test_a_repair_that_is_under_way_waits():
     [stretch] = stretches(observations(repair()[:3], 100), 150)
-    assert summarise(stretch) is None
+    assert summarise_by_rules(stretch) is None
 
 
 def test_routine_is_nothing():

@@ -5,7 +5,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.nightly.by_rules import summarise
+from graphify.nightly.compress import summarise_by_rules
 from graphify.nightly.store import Stretch
 from graphify.observations import Observation
 
@@ -18,7 +18,7 @@ CALLS = st.lists(st.tuples(st.sampled_from(["Bash", "Edit"]), TEXT, TEXT, st.boo
 def test_any_repair_is_told_in_one_inert_line(between, output):
     calls = [("Bash", "make", output, True), *between, ("Bash", "make", "", False)]
     chunk = [Observation(f"o{at}", "session", at, "shop", *call) for at, call in enumerate(calls)]
-    (summary,) = summarise(Stretch([chunk], growing=0))
+    (summary,) = summarise_by_rules(Stretch([chunk], growing=0))
     assert "`make` failed" in summary.text
     for line in (summary.text, *summary.facts):
         assert line.isprintable() and "[[" not in re.sub(r"\\.|`[^`]*`", "", line)

@@ -12,8 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify.autopilot.scout import fetch
-from graphify.autopilot.scout.items import item_address, page_of
-from graphify.autopilot.scout.items import parse
+from graphify.autopilot.scout.items import item_address, page_of, parse
 from scout.feed_server import MODIFIED, configure, item, redirect, rss, serving
 
 TITLE = "Stripe webhook signatures need the raw body"

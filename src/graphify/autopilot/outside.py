@@ -68,25 +68,25 @@ class ServedReader(Reader):
     def newest_memories(self, limit: int) -> list[tuple[Memory, str]]:
         """Return active memories with their text. Each is dated by the day, so within one the file's time decides."""
 
-        def order(one: Memory) -> tuple[str, float]:
+        def order(memory: Memory) -> tuple[str, float]:
             with suppress(OSError):
-                return one.created or "", (self.root / self.on_disk(one.path)).stat().st_mtime
+                return memory.created or "", (self.root / self.on_disk(memory.path)).stat().st_mtime
             return "", 0
 
-        memories = [one for one in find_memories(self.index, self.settings) if one.active]
-        memories = [one for one in memories if one.path not in self.outside]
-        since = min(nlargest(limit, (one.created or "" for one in memories)), default="")
-        newest = nlargest(limit, (one for one in memories if (one.created or "") >= since), order)
-        return [(one, said_in(self, one)) for one in newest]
+        memories = [memory for memory in find_memories(self.index, self.settings) if memory.active]
+        memories = [memory for memory in memories if memory.path not in self.outside]
+        since = min(nlargest(limit, (memory.created or "" for memory in memories)), default="")
+        newest = nlargest(limit, (memory for memory in memories if (memory.created or "") >= since), order)
+        return [(memory, said_in(self, memory)) for memory in newest]
 
     def proposals(self) -> list[Waiting]:
         """Return the waiting proposals, without evidence from withheld files."""
         shown = []
         for waiting in waiting_in(self):
             proposal = waiting.proposal
-            if proposal.subject and any(self.withholds(one.path) for one in proposal.evidence):
+            if proposal.subject and any(self.withholds(item.path) for item in proposal.evidence):
                 continue  # the review's text is made of its evidence
-            evidence = [one for one in proposal.evidence if not one.path or self.serves(one.path)]
+            evidence = [item for item in proposal.evidence if not item.path or self.serves(item.path)]
             shown.append(waiting._replace(proposal=replace(proposal, evidence=evidence)))
         return shown
 
@@ -95,7 +95,7 @@ def outside_paths(root: Path, index: Index) -> frozenset[str]:
     """Return the indexed paths that may not be served: credentials, and all that do not lead to a file in the vault."""
     known = set(index.paths(hidden=False).values())
     holders = {path.rpartition("/")[0] for path in known}
-    folders = {one.as_posix() for holder in map(PurePosixPath, holders) for one in (holder, *holder.parents)}
+    folders = {folder.as_posix() for holder in map(PurePosixPath, holders) for folder in (holder, *holder.parents)}
     real, links = set(), {}
     waiting = [("", str(root))]
     while waiting:  # this follows no link, so it never comes upon what lies behind one
@@ -137,13 +137,13 @@ def without(graph: Graph, outside: frozenset[str]) -> Graph:
 
 def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:
     """A community that loses a member may be named after it, so it takes the name of the first that stays."""
-    smaller = [one for one in graph.communities if not all(node in nodes for node in one.members)]
-    renamed = {one.id for one in smaller if not one.loose}
-    families = {one.parent for one in smaller}
+    smaller = [community for community in graph.communities if not all(node in nodes for node in community.members)]
+    renamed = {community.id for community in smaller if not community.loose}
+    families = {community.parent for community in smaller}
     communities = []
-    for one in graph.communities:
-        if members := [node for node in one.members if node in nodes]:
-            name = nodes[members[0]]["label"] if one.id in renamed else one.name
-            parent = None if one.parent in families else one.parent
-            communities.append(one._replace(name=name, parent=parent, members=members))
+    for community in graph.communities:
+        if members := [node for node in community.members if node in nodes]:
+            name = nodes[members[0]]["label"] if community.id in renamed else community.name
+            parent = None if community.parent in families else community.parent
+            communities.append(community._replace(name=name, parent=parent, members=members))
     return communities

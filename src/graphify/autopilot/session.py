@@ -13,8 +13,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Literal, TypeVar
 
-from graphify.autopilot.ask import answer_from, question_to_answer
-from graphify.autopilot.ask.answer import Answer
+from graphify.autopilot.ask import Answer, answer_from, question_to_answer
 from graphify.autopilot.drawing import Drawing
 from graphify.autopilot.outside import ServedReader, outside_paths
 from graphify.autopilot.tasks import AddedTask, take_task

@@ -1,2 +1,2 @@
-# SHIM graphify.deep.adding
-from graphify.deep.adding import Deep as Deep
+# SHIM graphify.deep.concepts
+from graphify.deep.concepts import Deep as Deep

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from graphify import feedback
-from graphify.deep.adding import FIELDS, MAX_NAME, MAX_TYPE, add_to
-from graphify.deep.texts import find_file, parts_of, unread
+from graphify.deep.concepts import FIELDS, MAX_NAME, MAX_TYPE, add_to, find_file, parts_of, unread
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.claims import changing_claims
@@ -31,7 +30,11 @@ def _list_of(fields: tuple[str, ...]) -> dict[str, Any]:
     return {"type": "array", "maxItems": _ITEMS, "items": item}
 
 
-_SCHEMA = {"type": "object", "properties": {kind: _list_of(one) for kind, one in FIELDS.items()}, "required": [*FIELDS]}
+_SCHEMA = {
+    "type": "object",
+    "properties": {kind: _list_of(fields) for kind, fields in FIELDS.items()},
+    "required": [*FIELDS],
+}
 
 
 def read_deeply(root: Path) -> None:

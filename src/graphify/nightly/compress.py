@@ -1,5 +1,7 @@
 """Summarise each chunk of observations, and decide whether it becomes a note, a digest line or nothing."""
 
+import os
+import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,16 +13,18 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
-from graphify.inert import inert
+from graphify.inert import code, inert
 from graphify.memory.duplicates import same
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
-from graphify.nightly import by_rules
 from graphify.nightly.store import KEPT, Chunk, Outcome, Result, Store, Stretch, Summary
-from graphify.observations import Observation
+from graphify.observations import EDITS, Observation
+from graphify.observations.causes import CAUSES, cause_in, printed
+from graphify.observations.commands import commands_of
+from graphify.observations.episodes import Episode, episodes_in, mends
 from graphify.secret_filter import redact
 from graphify.settings import VaultSettings, vault_settings
 
@@ -45,6 +49,10 @@ _SCHEMA = {
     "required": ["summary", "tags", "importance", "key_facts"],
 }
 LAST = 50
+_MENDED, _MENDED_AT_LAST, _UNSOLVED, _NEWS, _EDITED, _FLAKY = 0.7, 0.8, 0.4, 0.4, 0.3, 0.3
+_LISTED = 5
+_TEST = re.compile(r"^(?:FAILED|FAIL:?|--- FAIL:|\s*[●✕×]) +(\S.{2,120}?)(?: - .*| \([\d.]+ ?m?s\))?$", re.MULTILINE)
+_PLAIN_NAMES = {"index", "main", "init", "mod", "lib", "app", "utils", "src", "test", "tests", "readme"}
 
 
 class Compressor:
@@ -61,7 +69,7 @@ class Compressor:
             return
         group: list[Result] = []
         for stretch in stretches:
-            if summaries := by_rules.summarise(stretch):
+            if summaries := summarise_by_rules(stretch):
                 group += map(self._result, stretch.chunks, summaries)
             if len(group) >= 100:
                 yield group
@@ -92,18 +100,18 @@ class Compressor:
             elif verdict == "new" and summary.importance >= self._settings.obsidian_importance_min:
                 outcome = "note"
         own_id, kept = "m" + blake2b(first.id.encode(), digest_size=5).hexdigest(), summary if outcome in KEPT else None
-        return Result(own_id, first.project, chunk[-1].time, [one.id for one in chunk], outcome, kept)
+        return Result(own_id, first.project, chunk[-1].time, [observation.id for observation in chunk], outcome, kept)
 
 
 def _summarise_with_model(chat: Chat, chunk: Chunk) -> Summary:
     room = chat.room // 2  # logs take more tokens than prose, and a chunk that never fits would wait for ever
-    text = "\n\n".join(_told(one, room // len(chunk) - 2) for one in chunk)
+    text = "\n\n".join(_told(observation, room // len(chunk) - 2) for observation in chunk)
     reply = chat.ask(_INSTRUCTIONS, text, _SCHEMA)
-    said, *facts = (inert(_filtered(one)) for one in (reply["summary"], *reply["key_facts"]))
+    said, *facts = (inert(_filtered(part)) for part in (reply["summary"], *reply["key_facts"]))
     if not any(map(str.isalnum, said)):
         raise ChatError(f"{chat.name}: the reply has an empty summary")
     tags = list(filter(None, dict.fromkeys(kebab(_filtered(tag)) for tag in reply["tags"])))
-    kind = "failure" if any(one.failed for one in chunk) else "fact"
+    kind = "failure" if any(observation.failed for observation in chunk) else "fact"
     return Summary("", said, [fact for fact in facts if fact], tags[:5], float(reply["importance"]), kind)
 
 
@@ -111,14 +119,18 @@ def _filtered(text: str) -> str:
     return redact(valid_unicode(text))[0]
 
 
-def _told(one: Observation, room: int) -> str:
+def _told(observation: Observation, room: int) -> str:
     """A command's output is cut at its start, and an edit at its end."""
-    tool = f"{one.tool} FAILED" if one.failed else one.tool
-    head = f"{tool}: {one.subject}"[: room // 2]
-    if not one.detail.isascii():  # other scripts take more tokens
+    tool = f"{observation.tool} FAILED" if observation.failed else observation.tool
+    head = f"{tool}: {observation.subject}"[: room // 2]
+    if not observation.detail.isascii():  # other scripts take more tokens
         room //= 2
     left = max(0, room - len(head) - 1)
-    detail = one.detail[max(0, len(one.detail) - left) :] if one.tool == "Bash" else one.detail[:left]
+    detail = (
+        observation.detail[max(0, len(observation.detail) - left) :]
+        if observation.tool == "Bash"
+        else observation.detail[:left]
+    )
     return f"{head}\n{detail}"
 
 
@@ -168,13 +180,129 @@ class Repeats:
         reader, results = Reader(self._root, index, self._root), self._store.recent(project, LAST)
         made = {result.id for result in results}
         own = [
-            one for one in memories_of(index, self._settings, project) if one.project == project and one.id not in made
+            memory
+            for memory in memories_of(index, self._settings, project)
+            if memory.project == project and memory.id not in made
         ]
         dated = []
-        for memory in sorted(own, key=lambda one: one.created or "")[-LAST:]:
+        for memory in sorted(own, key=lambda memory: memory.created or "")[-LAST:]:
             text, _, facts = said_in(reader, memory).partition("\n\n- ")
             dated.append((memory.created or "", _Known(text, frozenset(facts.split("\n- ")))))
         for result in results:
             if result.summary:
                 dated.append((result.day, _Known(result.summary.text, frozenset(result.summary.facts))))
         return [known for _, known in sorted(dated, key=lambda pair: pair[0])]
+
+
+def summarise_by_rules(stretch: Stretch) -> list[Summary | None] | None:
+    """One for each chunk. A repair belongs to the chunk in which it passes. None if one may still be under way."""
+    episodes = episodes_in(stretch.chunks)
+    if stretch.growing and not all(episode.passed for episode in episodes):
+        return None
+    told = {observation.id for episode in episodes if episode.passed for observation in episode.changes}
+    return [
+        _summary(
+            [observation for observation in chunk if observation.id not in told],
+            [episode for episode in episodes if episode.chunk == number],
+            chunk,
+        )
+        for number, chunk in enumerate(stretch.chunks)
+    ]
+
+
+def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> Summary | None:
+    parts = [*map(_of_episode, episodes), *_of_other_work(rest)]
+    if not parts:
+        return None
+    first, *others = sorted(parts, key=lambda part: -part.importance)
+    own = {observation.id for observation in chunk}
+    return first._replace(
+        text=" ".join(part.text for part in (first, *others[:_LISTED])),
+        facts=list(dict.fromkeys(fact for part in (first, *others) for fact in part.facts))[: 2 * _LISTED],
+        tags=list(dict.fromkeys(tag for part in (first, *others) for tag in part.tags))[:_LISTED],
+        earlier=list(dict.fromkeys(key for part in parts for key in part.earlier if key not in own)),
+    )
+
+
+def _of_episode(episode: Episode) -> Summary:
+    output = printed(episode.failure.detail)
+    cause, tests = cause_in(output), _TEST.findall(output)
+    name, broke = episode.command.name, f"{code(episode.command.text, 120)} failed"
+    broke += f" with {code(cause, 200)}." if cause else "."
+    facts = [f"Failing: {_listed(tests)}"] if tests else []
+    files = _files(episode.changes)
+    ran = [command.text for observation in episode.changes for command in mends(observation, episode)]
+    tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
+    drawn_on = [
+        observation.id
+        for observation in sorted([*episode.tries, *episode.changes], key=lambda observation: observation.time)
+    ]
+    if not episode.passed:
+        return Summary("", f"{broke} It was not seen to pass.", facts, tags, _UNSOLVED, "failure", drawn_on)
+    if not files and not ran:
+        return Summary("", f"{broke} It passed on another try.", facts, tags, _FLAKY, "failure", drawn_on)
+    done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
+    last_edits = {observation.subject: observation for observation in episode.changes if observation.tool in EDITS}
+    facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
+    fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
+    remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
+    title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
+    importance = _MENDED_AT_LAST if len(episode.tries) > 2 else _MENDED
+    return Summary(
+        title, f"{broke} It passed after {' and '.join(done)}.", facts, tags, importance, "failure", drawn_on
+    )
+
+
+def _of_other_work(observations: list[Observation]) -> list[Summary]:
+    parts = []
+    for observation in observations:
+        for command in () if observation.failed else commands_of(observation):
+            if command.kind == "commit":
+                parts.append(Summary("", f'Committed "{inert(command.text[:200])}".', [], [], _NEWS))
+            elif command.kind == "install":
+                parts.append(Summary("", f"Installed {_listed(command.targets)}.", [], ["dependencies"], _NEWS))
+    if files := _files(observations):
+        parts.append(Summary("", f"Changed {_listed(files)}.", [], _tags(files), _EDITED))
+    return parts
+
+
+def _edit(observation: Observation) -> str:
+    """An edit's first lines out and in. The detail is a diff."""
+    removed, added = (
+        [line[2:].strip() for line in observation.detail.split("\n") if line.startswith(sign)] for sign in ("- ", "+ ")
+    )
+    if observation.tool == "Write" or not (removed or added):
+        return ""
+    if removed and added:
+        change = f"{_opening(removed)} became {_opening(added)}"
+    else:
+        change = f"added {_opening(added)}" if added else f"removed {_opening(removed)}"
+    return f"In {code(observation.subject, 120)}, {change}"
+
+
+def _opening(lines: list[str]) -> str:
+    return code(" ".join([*lines[:3], "…"] if len(lines) > 3 else lines), 160)
+
+
+def _files(observations: list[Observation]) -> list[str]:
+    return list(
+        dict.fromkeys(
+            observation.subject for observation in observations if observation.tool in EDITS and not observation.failed
+        )
+    )
+
+
+def _tags(files: list[str]) -> list[str]:
+    """A file is known by its name, or by its folder's if that says more."""
+    tags = []
+    for file in files:
+        names = [kebab(re.sub(r"^test_|_test$", "", part.partition(".")[0])) for part in re.split(r"[/\\]", file)]
+        tags += [name for name in names[-2:] if name and name not in _PLAIN_NAMES][-1:]
+    return tags
+
+
+def _listed(names: Iterable[str]) -> str:
+    *first, last = [code(name, 120) for name in dict.fromkeys(names)]
+    if len(first) >= _LISTED:
+        first, last = first[:_LISTED], f"{len(first) + 1 - _LISTED} more"
+    return f"{', '.join(first)} and {last}" if first else last

@@ -36,15 +36,20 @@ class LocalStore:
         while rows := self._buffer.execute(query, [*after, _PAGE]).fetchall():
             after = rows[-1][:3]
             for session, when, _, own_id, folder, tool, subject, detail, failed in rows:
-                one = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
-                yield with_relative_paths(one, folder)
+                observation = Observation(
+                    own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed)
+                )
+                yield with_relative_paths(observation, folder)
 
     def count_waiting(self) -> int:
         return int(self._buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()[0])
 
     def settle(self, results: Sequence[Result]) -> None:
-        now, rows = time.time(), [(one.id, one.project, one.time, one.outcome, one.as_json()) for one in results]
-        observations = each(own_id for one in results for own_id in one.observations)
+        now, rows = (
+            time.time(),
+            [(result.id, result.project, result.time, result.outcome, result.as_json()) for result in results],
+        )
+        observations = each(own_id for result in results for own_id in result.observations)
         with transaction(self._buffer, writing=True):
             self._buffer.executemany(f"INSERT INTO results VALUES (?, ?, ?, ?, ?, {now}, NULL, NULL)", rows)
             self._buffer.execute(f"UPDATE observations SET processed = ? WHERE id IN {EACH}", [now, observations])
@@ -58,7 +63,7 @@ class LocalStore:
     def written(self, results: Sequence[Result]) -> None:
         with transaction(self._buffer, writing=True):
             self._buffer.executemany(
-                "UPDATE results SET path = ? WHERE id = ?", [(one.path, one.id) for one in results]
+                "UPDATE results SET path = ? WHERE id = ?", [(result.path, result.id) for result in results]
             )
 
     def for_report(self, day: str) -> list[Result]:

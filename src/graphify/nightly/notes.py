@@ -108,7 +108,7 @@ class NightlyResult:
 
     @property
     def headline(self) -> str:
-        kept = Counter(one.kept_as for one in self.memories)
+        kept = Counter(memory.kept_as for memory in self.memories)
         return (
             f"{counted(self.observations, 'observation')} in {counted(self.chunks, 'chunk')} gave"
             f" {counted(kept['note'], 'note')} and {counted(kept['digest'], 'digest line')};"
@@ -117,16 +117,18 @@ class NightlyResult:
 
 
 def summarise(results: list[Result]) -> NightlyResult:
-    counts = Counter(one.outcome for one in results)
+    counts = Counter(result.outcome for result in results)
     return NightlyResult(
-        observations=sum(len(one.observations) for one in results),
+        observations=sum(len(result.observations) for result in results),
         chunks=len(results),
         dropped=counts["dropped"],
         duplicates=counts["duplicate"],
         memories=[
-            NightlyMemory(one.id, one.project, one.outcome, one.path, one.summary.text, one.summary.importance)
-            for one in results
-            if one.summary
+            NightlyMemory(
+                result.id, result.project, result.outcome, result.path, result.summary.text, result.summary.importance
+            )
+            for result in results
+            if result.summary
         ],
     )
 
@@ -135,9 +137,9 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     """Only its own lines are replaced, so what the user types stays. A day on which nothing happened has none."""
     path = writer.note_path(f"{writer.settings.reports_folder}/{day}.md")
     problems, asked = [writer.clean(problem[:500], passive=True) for problem in problems], asked_lately(buffer, 7)
-    was_asked = any(one.times[0] > time.time() - 86400 for one in asked)
+    was_asked = any(question.times[0] > time.time() - 86400 for question in asked)
     waiting = waiting_in(writer)
-    is_new = any(one.proposal.time.startswith(day) for one in waiting)
+    is_new = any(entry.proposal.time.startswith(day) for entry in waiting)
     is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
     last_run = {
         "time": time.time(),
@@ -157,7 +159,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     note = writer.read_note(path)
     if asked or find_section(note, MOST_ASKED):
         sections[MOST_ASKED] = _questions(writer, asked)
-        sections[UNANSWERED] = _questions(writer, [one for one in asked if not one.cited])
+        sections[UNANSWERED] = _questions(writer, [question for question in asked if not question.cited])
     if waiting or find_section(note, PROPOSALS):
         sections[PROPOSALS] = _proposals(writer, waiting)
     start = with_properties("", {"type": "report", "date": day})
@@ -172,12 +174,12 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
 def _new(writer: Writer, results: list[Result]) -> list[str]:
     """The most important first, and none that has been removed since."""
     notes, digests = [], set()
-    for one in sorted(results, key=lambda one: -one.summary.importance if one.summary else 0):
-        if one.path and writer.files.exists(writer.on_disk(one.path)):
-            if one.outcome == "note":
-                notes.append(f"- {writer.link(one.path)} ({one.project})")
+    for result in sorted(results, key=lambda result: -result.summary.importance if result.summary else 0):
+        if result.path and writer.files.exists(writer.on_disk(result.path)):
+            if result.outcome == "note":
+                notes.append(f"- {writer.link(result.path)} ({result.project})")
             else:
-                digests.add(f"- {writer.link(one.path)}")
+                digests.add(f"- {writer.link(result.path)}")
     if len(notes) > _LISTED:
         notes[_LISTED:] = [f"- {len(notes) - _LISTED:,} more in `{writer.settings.memory_folder}/auto`"]
     return notes + sorted(digests)
@@ -185,18 +187,22 @@ def _new(writer: Writer, results: list[Result]) -> list[str]:
 
 def _questions(writer: Writer, asked: list[Asked]) -> str:
     lines = []
-    for one in asked[:_QUESTIONS]:
-        cited = [writer.link(path) for path in one.cited[:3] if writer.files.exists(writer.on_disk(path))]
-        lines.append(_item(f"{inert(one.question)} ({counted(len(one.times), 'time')})", cited))
+    for question in asked[:_QUESTIONS]:
+        cited = [writer.link(path) for path in question.cited[:3] if writer.files.exists(writer.on_disk(path))]
+        lines.append(_item(f"{inert(question.question)} ({counted(len(question.times), 'time')})", cited))
     return "\n".join(lines) or "None."
 
 
 def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
     """Without their text, which is made of other notes and would outlive `forget --purge` here."""
     lines = []
-    for project, one in waiting[:_LISTED]:
-        links = dict.fromkeys(link_to(writer, item) for item in one.evidence)
-        lines.append(_item(f"`{one.id}` {one.change} {code(one.name)} ({project})", [link for link in links if link]))
+    for project, proposal in waiting[:_LISTED]:
+        links = dict.fromkeys(link_to(writer, item) for item in proposal.evidence)
+        lines.append(
+            _item(
+                f"`{proposal.id}` {proposal.change} {code(proposal.name)} ({project})", [link for link in links if link]
+            )
+        )
     how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
     return "\n".join([*lines, "", how]) if lines else "None."
 

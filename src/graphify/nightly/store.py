@@ -25,15 +25,15 @@ class Stretch(NamedTuple):
 
 def stretches(observations: Iterable[Observation], quiet_since: float) -> Iterator[Stretch]:
     """A conversation's last chunk is closed if it is full, or has had nothing since that time."""
-    for _, some in groupby(observations, lambda one: (one.session, one.project)):
+    for _, some in groupby(observations, lambda observation: (observation.session, observation.project)):
         chunks: list[Chunk] = []
-        for one in some:
-            if not chunks or len(chunks[-1]) == MAX_CHUNK or one.time - chunks[-1][-1].time > GAP:
+        for observation in some:
+            if not chunks or len(chunks[-1]) == MAX_CHUNK or observation.time - chunks[-1][-1].time > GAP:
                 if len(chunks) == _MAX_STRETCH:
                     yield Stretch(chunks, 0)
                     chunks = []
                 chunks.append([])
-            chunks[-1].append(one)
+            chunks[-1].append(observation)
         is_growing = len(chunks[-1]) < MAX_CHUNK and chunks[-1][-1].time > quiet_since
         yield Stretch(chunks[:-1], len(chunks[-1])) if is_growing else Stretch(chunks, 0)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphify import feedback
-from graphify.autopilot.ask.answer import Answer
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
 from graphify.memory.duplicates import stemmed_words
@@ -28,9 +27,8 @@ class Asked:
     times: list[float]  # newest first
 
 
-def log_question(root: Path, question: str, answer: Answer) -> None:
+def log_question(root: Path, question: str, cited: list[str]) -> None:
     text = " ".join(redact(question, contacts=vault_settings(root).redact_contacts)[0].split())[:_LONGEST]
-    cited = list(dict.fromkeys(one.path for one in answer.citations))
     try:
         with using_buffer(root, patience=5) as buffer:
             buffer.execute("INSERT INTO questions VALUES (?, ?, ?)", [time.time(), text, json.dumps(cited)])
@@ -54,4 +52,4 @@ def asked_lately(buffer: Buffer, days: float) -> list[Asked]:
     for when, question, cited in rows:
         groups.setdefault(question_key(question), []).append((when, question, cited))
     found = [Asked(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups.values()]
-    return sorted(found, key=lambda one: -len(one.times))
+    return sorted(found, key=lambda asked: -len(asked.times))

@@ -58,15 +58,26 @@ def review(root: Path, dry_run: bool = False) -> Review:
 
     def work(writer: Writer) -> Review:
         state, sources = read_state(root), Sources(writer, buffer)
-        findings = [_cleaned(writer, one) for one in _findings(sources, state, recording=not dry_run)]
+        findings = [_cleaned(writer, finding) for finding in _findings(sources, state, recording=not dry_run)]
         for project, folder in sources.folders.items():
             state.of(project).folder = str(folder)
-        new, held_back = merge(writer, state, [one for one in findings if not _is_needless(writer, state, one)])
+        new, held_back = merge(
+            writer, state, [finding for finding in findings if not _is_needless(writer, state, finding)]
+        )
         if not dry_run:
             write_state(root, state)
         proposals = [
-            Proposed(one.id, one.change, one.name, one.text, one.score, one.evidence, project, new=one in new)
-            for project, one in waiting_in(writer, state)
+            Proposed(
+                proposal.id,
+                proposal.change,
+                proposal.name,
+                proposal.text,
+                proposal.score,
+                proposal.evidence,
+                project,
+                new=proposal in new,
+            )
+            for project, proposal in waiting_in(writer, state)
         ]
         return Review(proposals, held_back)
 
@@ -78,40 +89,44 @@ def review(root: Path, dry_run: bool = False) -> Review:
 def _findings(sources: Sources, state: State, recording: bool) -> Iterator[Finding]:
     procedures, failures, reruns = Procedures(), Failures(), Reruns()
     sources.show_sessions(procedures.see, failures.see, reruns.see)
-    ours = {block_id(evidence_key(one)) for progress in state.projects.values() for one in progress.proposals}
+    ours = {block_id(evidence_key(proposal)) for progress in state.projects.values() for proposal in progress.proposals}
     yield from (*failures.findings(sources), *procedures.findings(), *know_how(sources), *questions(sources))
     yield from (*lessons(sources), *reruns.findings(), *failing_rules(sources), *old_tasks(sources, ours, recording))
 
 
-def _cleaned(writer: Writer, one: Finding) -> Finding:
+def _cleaned(writer: Writer, finding: Finding) -> Finding:
     """A note that was written by hand has not been through the secret filter."""
-    subject, text = writer.clean(one.subject), writer.clean(one.text)
-    evidence = [replace(item, quote=writer.clean(item.quote)) for item in one.evidence[:MAX_EVIDENCE]]
-    name = one.name if (subject, text) == (one.subject, one.text) else name_from(text)
-    return one._replace(name=name, subject=subject, text=text, evidence=evidence)
+    subject, text = writer.clean(finding.subject), writer.clean(finding.text)
+    evidence = [replace(item, quote=writer.clean(item.quote)) for item in finding.evidence[:MAX_EVIDENCE]]
+    name = finding.name if (subject, text) == (finding.subject, finding.text) else name_from(text)
+    return finding._replace(name=name, subject=subject, text=text, evidence=evidence)
 
 
-def _is_needless(writer: Writer, state: State, one: Finding) -> bool:
+def _is_needless(writer: Writer, state: State, finding: Finding) -> bool:
     """Whether the project has what approval would write. A skill needs a project."""
-    if one.change == "workflow-fix":
-        return bool(surroundings(writer, one.text, one.project).duplicate)
-    if one.change == "new-skill":
-        files = Files(Path(folder), set()) if (folder := state.of(one.project).folder) else None
-        return one.project == GLOBAL or one.name.startswith(GENERATED) or ("skill", one.name) in find_owners(files)
+    if finding.change == "workflow-fix":
+        return bool(surroundings(writer, finding.text, finding.project).duplicate)
+    if finding.change == "new-skill":
+        files = Files(Path(folder), set()) if (folder := state.of(finding.project).folder) else None
+        return (
+            finding.project == GLOBAL
+            or finding.name.startswith(GENERATED)
+            or ("skill", finding.name) in find_owners(files)
+        )
     return False
 
 
 def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[Proposal], int]:
     """Returns the new proposals, and how many are held back. One that is no longer found is withdrawn."""
     now = reader.now.isoformat(timespec="seconds")
-    ranked = sorted(((one.project, one.proposal(now)) for one in findings), key=lambda pair: -pair[1].score)
+    ranked = sorted(((finding.project, finding.proposal(now)) for finding in findings), key=lambda pair: -pair[1].score)
     decided = cache(partial(journal_blocks, reader))
-    known = [(project, one) for project, progress in state.projects.items() for one in progress.proposals]
+    known = [(project, proposal) for project, progress in state.projects.items() for proposal in progress.proposals]
     fresh: list[tuple[str, Proposal]] = []
     standing: set[tuple[str, str]] = set()
 
-    def is_open(project: str, one: Proposal) -> bool:
-        return one.status == "waiting" and block_id(decision_key(one)) not in decided(project)
+    def is_open(project: str, proposal: Proposal) -> bool:
+        return proposal.status == "waiting" and block_id(decision_key(proposal)) not in decided(project)
 
     for project, new in ranked[:_MAX_FINDINGS]:
         near = (pair for pair in (*known, *fresh) if GLOBAL in (project, pair[0]) or pair[0] == project)
@@ -131,12 +146,17 @@ def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[P
 
     for project, progress in state.projects.items():
         progress.proposals = [
-            one
-            for one in progress.proposals
-            if not one.subject or not is_open(project, one) or (project, one.id) in standing
+            proposal
+            for proposal in progress.proposals
+            if not proposal.subject or not is_open(project, proposal) or (project, proposal.id) in standing
         ]
-    ours = [(name, one) for name, progress in state.projects.items() for one in progress.proposals if one.subject]
-    today = sum(one.time.startswith(reader.today) for _, one in ours)
+    ours = [
+        (name, proposal)
+        for name, progress in state.projects.items()
+        for proposal in progress.proposals
+        if proposal.subject
+    ]
+    today = sum(proposal.time.startswith(reader.today) for _, proposal in ours)
     room = max(0, min(MAX_A_DAY - today, MAX_WAITING - sum(is_open(*pair) for pair in ours)))
     for project, new in fresh[:room]:
         state.of(project).proposals.append(new)

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.autopilot.ask import question_to_answer
-from graphify.autopilot.ask.answer import Citation, quoted
+from graphify.autopilot.ask import Citation, question_to_answer, quoted
 from graphify.autopilot.ask.questions import Asked, asked_lately
 from graphify.autopilot.review.sources import DAYS, Finding, Sources, day_of, name_from, observed, quote_of
 from graphify.inert import code, inert
@@ -45,19 +44,19 @@ Steps = tuple[str, ...]
 
 def questions(sources: Sources) -> Iterator[Finding]:
     """Asked on more than one day, since someone who tries again at once has asked once."""
-    often = [one for one in asked_lately(sources.buffer, DAYS) if len(one.times) >= _TIMES]
+    often = [asked for asked in asked_lately(sources.buffer, DAYS) if len(asked.times) >= _TIMES]
     owners = dict(note_owners(sources.reader).values()) if often else {}
-    for asked in [one for one in often if len(set(map(day_of, one.times))) > 1][:_MAX_QUESTIONS]:
+    for asked in [asked for asked in often if len(set(map(day_of, asked.times))) > 1][:_MAX_QUESTIONS]:
         citations, question = _answer(sources, asked), asked.question
-        citations = [one for one in citations if owners.get(one.path) != SEVERAL]
+        citations = [citation for citation in citations if owners.get(citation.path) != SEVERAL]
         # The page quotes its answer, so it belongs to the project that the answer comes from.
-        project = next((owners[one.path] for one in citations if one.path in owners), GLOBAL)
-        citations = [one for one in citations if owners.get(one.path, GLOBAL) in (project, GLOBAL)]
-        evidence = [Evidence(quote_of(one.quote), one.path) for one in citations]
+        project = next((owners[citation.path] for citation in citations if citation.path in owners), GLOBAL)
+        citations = [citation for citation in citations if owners.get(citation.path, GLOBAL) in (project, GLOBAL)]
+        evidence = [Evidence(quote_of(citation.quote), citation.path) for citation in citations]
         evidence += [Evidence(f"Asked on {', '.join(sorted(set(map(day_of, asked.times)))[-7:])}: {question}")]
         change, text = "faq-gap", f"Write down the answer to: {question}"
         if citations:
-            lines = [f"{inert(one.quote)} {_link(one.path)}".strip() for one in citations]
+            lines = [f"{inert(citation.quote)} {_link(citation.path)}".strip() for citation in citations]
             change, text = "faq", "\n\n".join([f"**{inert(question)}**", *lines])
         askings = [f"asked {when}" for when in asked.times]
         yield Finding(project, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
@@ -71,8 +70,10 @@ def _answer(sources: Sources, asked: Asked) -> list[Citation]:
         return path in sources.trusted and not path.startswith(f"{reader.settings.inbox_folder}/")
 
     found = find_evidence(reader.index, question_to_answer(reader.root, asked.question), meaning=None)
-    answer = quoted(found._replace(passages=[one for one in found.passages if may_answer(one.hit.path)]))
-    lasting = [one for one in answer.citations if not one.path.startswith(f"{reader.settings.journal_folder}/")]
+    answer = quoted(found._replace(passages=[passage for passage in found.passages if may_answer(passage.hit.path)]))
+    lasting = [
+        citation for citation in answer.citations if not citation.path.startswith(f"{reader.settings.journal_folder}/")
+    ]
     # A model or vectors may have found what words alone do not.
     return lasting or answer.citations or [Citation(path, 1, "See") for path in asked.cited if may_answer(path)]
 
@@ -92,30 +93,37 @@ class _Lesson(NamedTuple):
 
 
 def lessons(sources: Sources) -> Iterator[Finding]:
-    told = sorted([*_in_memories(sources), *_in_journal(sources)], key=lambda one: one.day)
+    told = sorted([*_in_memories(sources), *_in_journal(sources)], key=lambda lesson: lesson.day)
     groups: dict[tuple[str, ...], list[_Lesson]] = {}
     for lesson in told:
         if len(stems(lesson.text)) >= _LEAST_WORDS:
             groups.setdefault(comparison_key(lesson.text), []).append(lesson)
     for same in groups.values():
         # A memory and the journal entry of its day are one occasion.
-        by_agents = {(one.project, one.day, one.agent) for one in same if one.agent}
-        only_remembered = {(one.project, one.day) for one in same} - {(project, day) for project, day, _ in by_agents}
+        by_agents = {(lesson.project, lesson.day, lesson.agent) for lesson in same if lesson.agent}
+        only_remembered = {(lesson.project, lesson.day) for lesson in same} - {
+            (project, day) for project, day, _ in by_agents
+        }
         times = len(by_agents) + len(only_remembered)
-        projects = {one.project for one in same}
+        projects = {lesson.project for lesson in same}
         home = same[0].project if len(projects) == 1 else GLOBAL
-        is_shared = len(projects - {GLOBAL}) > 1 or len({one.agent for one in same if one.agent}) > 1
-        if times < (2 if is_shared else 3) or any(one.on_page and one.project == home for one in same):
+        is_shared = len(projects - {GLOBAL}) > 1 or len({lesson.agent for lesson in same if lesson.agent}) > 1
+        if times < (2 if is_shared else 3) or any(lesson.on_page and lesson.project == home for lesson in same):
             continue
-        text, places = same[0].text, [f"{one.path}#{one.block or one.text}" if one.agent else one.path for one in same]
-        evidence = [Evidence(quote_of(one.text), one.path, one.block) for one in reversed(same)]
-        said = inert(max((one.text for one in same), key=len))
+        text, places = (
+            same[0].text,
+            [f"{lesson.path}#{lesson.block or lesson.text}" if lesson.agent else lesson.path for lesson in same],
+        )
+        evidence = [Evidence(quote_of(lesson.text), lesson.path, lesson.block) for lesson in reversed(same)]
+        said = inert(max((lesson.text for lesson in same), key=len))
         yield Finding(home, "team-insight", f"insight-{name_from(text)}", text, said, times, evidence, places)
 
 
 def _in_memories(sources: Sources) -> Iterator[_Lesson]:
-    for one in sources.memories[-_MAX_NOTES:]:
-        yield _Lesson(summary_of(said_in(sources.reader, one)), one.project, one.created or "", "", one.path)
+    for memory in sources.memories[-_MAX_NOTES:]:
+        yield _Lesson(
+            summary_of(said_in(sources.reader, memory)), memory.project, memory.created or "", "", memory.path
+        )
 
 
 def _in_journal(sources: Sources) -> Iterator[_Lesson]:
@@ -149,16 +157,16 @@ class Procedures:
     def see(self, session: list[Observation]) -> None:
         """An edit or a failure ends a run of commands."""
         runs: list[list[_Step]] = [[]]
-        for one in session:
-            commands = commands_of(one)
-            if one.tool in EDITS or (commands and has_failed(one)):
+        for observation in session:
+            commands = commands_of(observation)
+            if observation.tool in EDITS or (commands and has_failed(observation)):
                 runs.append([])
                 continue
             for command in commands:
                 is_again = runs[-1] and runs[-1][-1].name == command.spoken
                 if command.kind == "run" and not is_again:
-                    runs[-1].append(_Step(command.spoken, command.text, one._replace(subject="", detail="")))
-                    self._uses[one.project, command.spoken] += 1
+                    runs[-1].append(_Step(command.spoken, command.text, observation._replace(subject="", detail="")))
+                    self._uses[observation.project, command.spoken] += 1
         self._runs[session[0].project] += [run for run in runs if len(run) >= _STEPS.start]
 
     def findings(self) -> Iterator[Finding]:
@@ -214,9 +222,14 @@ def know_how(sources: Sources) -> Iterator[Finding]:
                 topics[memory.project, tag].append(memory)
     for (project, tag), memories in sorted(topics.items()):
         if len(memories) >= _MEMORIES and (memories[-1].created or "") >= sources.since():
-            said = {one.path: summary_of(said_in(sources.reader, one)) or one.title for one in memories[-_MAX_LISTED:]}
+            said = {
+                memory.path: summary_of(said_in(sources.reader, memory)) or memory.title
+                for memory in memories[-_MAX_LISTED:]
+            }
             text = f"How {tag.replace('-', ' ')} is done here.\n" + "".join(
-                f"\n- {inert(one)}" for one in said.values()
+                f"\n- {inert(summary)}" for summary in said.values()
             )
-            evidence = [Evidence(quote_of(one), path) for path, one in said.items()]
-            yield Finding(project, "new-skill", tag, tag, text, len(memories), evidence, [one.path for one in memories])
+            evidence = [Evidence(quote_of(summary), path) for path, summary in said.items()]
+            yield Finding(
+                project, "new-skill", tag, tag, text, len(memories), evidence, [memory.path for memory in memories]
+            )

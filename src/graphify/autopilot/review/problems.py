@@ -50,8 +50,16 @@ class Failures:
     def see(self, session: list[Observation]) -> None:
         for episode in episodes_in([session]):
             if cause := cause_in(printed(episode.failure.detail), _TELLING)[:_MAX_CAUSE]:
-                done = [f"run {code(command.text, 120)}" for one in episode.changes for command in mends(one, episode)]
-                done += [f"look at {code(one.subject, 120)}" for one in episode.changes if one.tool in EDITS]
+                done = [
+                    f"run {code(command.text, 120)}"
+                    for observation in episode.changes
+                    for command in mends(observation, episode)
+                ]
+                done += [
+                    f"look at {code(observation.subject, 120)}"
+                    for observation in episode.changes
+                    if observation.tool in EDITS
+                ]
                 remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
                 failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
@@ -59,14 +67,17 @@ class Failures:
 
     def findings(self, sources: Sources) -> Iterator[Finding]:
         for (project, subject), by_session in self._by_cause.items():
-            failures = sorted(by_session.values(), key=lambda one: -one.seen.time)
-            if len(failures) < _SESSIONS or len({day_of(one.seen.time) for one in failures}) < 2:
+            failures = sorted(by_session.values(), key=lambda failure: -failure.seen.time)
+            if len(failures) < _SESSIONS or len({day_of(failure.seen.time) for failure in failures}) < 2:
                 continue
             if not (advice := _advice(failures)):
                 continue
             change, text = advice
-            evidence = [note for one in failures for note in sources.note_on(one.last_try)][:2]
-            evidence += [observed(one.seen, f"{one.seen.subject[:60]}: {one.cause}") for one in failures[:MAX_EVIDENCE]]
+            evidence = [note for failure in failures for note in sources.note_on(failure.last_try)][:2]
+            evidence += [
+                observed(failure.seen, f"{failure.seen.subject[:60]}: {failure.cause}")
+                for failure in failures[:MAX_EVIDENCE]
+            ]
             name = name_from(f"{failures[0].command} {_CHANGING.sub('', failures[0].cause)}")
             yield Finding(project, change, name, subject, text, len(failures), evidence, [subject])
 
@@ -74,7 +85,7 @@ class Failures:
 def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
     """The kind of change and its text. None if they are different faults with one message."""
     command, cause = code(failures[0].command, 60), code(failures[0].cause)
-    remedies = Counter(remedy for one in failures for remedy in one.remedies)
+    remedies = Counter(remedy for failure in failures for remedy in failure.remedies)
 
     def is_usual(remedy: str) -> bool:
         if remedy.startswith("look"):  # files are edited for all sorts of reasons
@@ -86,7 +97,7 @@ def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
         return "optimisation", f"Find out why {command} fails with {cause} and passes on another try"
     if usual:
         return "workflow-fix", f"When {command} fails with {cause}, {' and '.join(usual)}."
-    if len(remedies) > 1 and all(one.remedies for one in failures):  # mended in another way each time
+    if len(remedies) > 1 and all(failure.remedies for failure in failures):  # mended in another way each time
         return None
     return "optimisation", f"Find a lasting fix for {command} failing with {cause}"
 
@@ -97,23 +108,23 @@ class Reruns:
 
     def see(self, session: list[Observation]) -> None:
         runs: Counter[str] = Counter()
-        for one in session:
-            commands = commands_of(one)
-            if one.tool in EDITS or any(command.kind != "run" for command in commands):
+        for observation in session:
+            commands = commands_of(observation)
+            if observation.tool in EDITS or any(command.kind != "run" for command in commands):
                 runs.clear()
-            elif len(commands) == 1 and not one.failed:
+            elif len(commands) == 1 and not observation.failed:
                 text = commands[0].text
                 runs[text] += 1
                 if runs[text] >= _RERUNS:
-                    self._found[text][one.session] = (one._replace(detail=""), runs[text])
+                    self._found[text][observation.session] = (observation._replace(detail=""), runs[text])
 
     def findings(self) -> Iterator[Finding]:
         for command, by_session in self._found.items():
             if len(by_session) >= _SESSIONS:
                 latest = sorted(by_session.values(), key=lambda pair: -pair[0].time)
-                evidence = [observed(one, f"{times} times: {command}") for one, times in latest]
+                evidence = [observed(observation, f"{times} times: {command}") for observation, times in latest]
                 text = f"Stop running {code(command, 200)} over and over: wait for it once, or keep its output"
-                name, projects = name_from(f"reruns {command}"), {one.project for one, _ in latest}
+                name, projects = name_from(f"reruns {command}"), {observation.project for observation, _ in latest}
                 project = projects.pop() if len(projects) == 1 else GLOBAL
                 yield Finding(project, _KIND, name, f"reruns of {command}", text, len(latest), evidence, [command])
 
@@ -139,7 +150,7 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Fin
 
     tasks = list(filter(counts, all_tasks(sources.reader)))
     since, stale = _first_seen(sources, tasks, recording), defaultdict(list)
-    for task in sorted(tasks, key=lambda one: since[one.id]):
+    for task in sorted(tasks, key=lambda task: since[task.id]):
         if task.blocked and (day := since[task.id]) <= sources.since(_BLOCKED_DAYS):
             text, subject = f"Unblock or cancel the task from {day}: {quote_of(task.text)}", f"blocked {task.id}"
             weeks = min(4, (sources.reader.now.date() - date.fromisoformat(day)).days // 7)
@@ -150,7 +161,7 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Fin
     for project, old in stale.items():
         if len(old) >= _STALE_TASKS:
             text = f"Do or cancel the {len(old)} tasks that have been open for over {_STALE_DAYS} days"
-            evidence, ids = [_evidence(sources, one) for one in old[:MAX_EVIDENCE]], [one.id for one in old]
+            evidence, ids = [_evidence(sources, task) for task in old[:MAX_EVIDENCE]], [task.id for task in old]
             yield Finding(project, _KIND, "stale-tasks", f"stale {ids[0]}", text, min(4, len(old)), evidence, ids)
 
 

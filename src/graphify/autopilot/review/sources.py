@@ -45,7 +45,7 @@ class Finding(NamedTuple):
         # A skill has the id that a marker would give it. A gap and its answer, or a failure and its fix, share theirs.
         identity = (self.change, self.name) if self.change == "new-skill" else (self.project, self.subject)
         score = round(_WORTH[self.change] * self.times / (self.times + 2), 2)
-        marks = [digest(one)[:8] for one in dict.fromkeys(self.rests_on)][:_MAX_MARKS]
+        marks = [digest(source)[:8] for source in dict.fromkeys(self.rests_on)][:_MAX_MARKS]
         evidence = list(dict.fromkeys(self.evidence))[:MAX_EVIDENCE]
         said = (proposal_id(*identity), self.change, self.name, self.text, time)
         return Proposal(*said, score=score, evidence=evidence, subject=self.subject, marks=marks)
@@ -80,15 +80,15 @@ class Sources:
     def memories(self) -> list[Memory]:
         """The active ones, oldest first, but for those that the nightly run made of observations."""
         found = find_memories(self.reader.index, self.reader.settings)
-        kept = (one for one in found if one.active and one.path in self.trusted)
+        kept = (memory for memory in found if memory.active and memory.path in self.trusted)
         return sorted(
-            (one for one in kept if one.reinforced or "observations" not in one.properties),
-            key=lambda one: one.created or "",
+            (memory for memory in kept if memory.reinforced or "observations" not in memory.properties),
+            key=lambda memory: memory.created or "",
         )
 
     def show_sessions(self, *onlookers: Callable[[list[Observation]], None]) -> None:
         """In one pass, since there may be more observations than fit in memory."""
-        for _, some in groupby(self._observations(), lambda one: (one.session, one.project)):
+        for _, some in groupby(self._observations(), lambda observation: (observation.session, observation.project)):
             while session := list(islice(some, _MAX_SESSION)):
                 for look in onlookers:
                     look(session)
@@ -114,8 +114,10 @@ class Sources:
             since,
         )
         for own_id, session, when, folder, tool, subject, detail, failed in feedback.track(rows, "Reviewing", count):
-            one = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
-            yield with_relative_paths(one, folder)
+            observation = Observation(
+                own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed)
+            )
+            yield with_relative_paths(observation, folder)
 
     def _project_of(self, folder: str) -> str:
         if folder not in self._projects:
@@ -134,5 +136,5 @@ def quote_of(text: str) -> str:
     return one_line(text, _MAX_QUOTE)
 
 
-def observed(one: Observation, text: str) -> Evidence:
-    return Evidence(f"{day_of(one.time)}: {' '.join(text.split())[:_MAX_QUOTE]}", observation=one.id)
+def observed(observation: Observation, text: str) -> Evidence:
+    return Evidence(f"{day_of(observation.time)}: {' '.join(text.split())[:_MAX_QUOTE]}", observation=observation.id)

@@ -73,7 +73,7 @@ def _public(url: httpx.URL) -> httpx.URL:
     found = [str(place[0]) for *_, place in socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)]
     if not all(map(_is_public, found)):
         raise GraphifyError("redirects to a private address")
-    return url if url.scheme == "https" else url.copy_with(host=min(found, key=lambda one: ":" in one))
+    return url if url.scheme == "https" else url.copy_with(host=min(found, key=lambda ip: ":" in ip))
 
 
 def _is_public(address: str) -> bool:

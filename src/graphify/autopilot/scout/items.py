@@ -113,7 +113,9 @@ class _Reader(NamedTuple):
             with suppress(AssertionError):  # its way to give up on `<![`
                 page.feed(text + "\n")  # and no `close`, which starts afresh at each tag that never ends
             text = "".join(page.parts)
-        shown = (one for one in " ".join(text.split()) if one in _JOINERS or unicodedata.category(one) not in _UNSEEN)
+        shown = (
+            char for char in " ".join(text.split()) if char in _JOINERS or unicodedata.category(char) not in _UNSEEN
+        )
         # Before it is cut, since half a secret is not recognised.
         return redact(without(self.credentials, "".join(shown)), self.contacts)[0].strip()
 
@@ -144,13 +146,13 @@ def credentials_in(feed: httpx.URL) -> list[str]:
     found.update(
         value for name, value in feed.params.multi_items() if _SECRET_NAME.search(name) or _TOKEN.search(value)
     )
-    spellings = {form for one in found if len(one) >= _SHORTEST for form in (one, quote(one, safe=""))}
+    spellings = {form for secret in found if len(secret) >= _SHORTEST for form in (secret, quote(secret, safe=""))}
     return sorted(spellings, key=len, reverse=True)
 
 
 def without(credentials: list[str], text: str) -> str:
-    for one in credentials:
-        text = text.replace(one, MARKER)
+    for secret in credentials:
+        text = text.replace(secret, MARKER)
     return text
 
 
@@ -158,7 +160,9 @@ def item_address(link: str, base: httpx.URL, credentials: list[str]) -> str:
     """Absolute, and safe between angle brackets. Empty if it is no web address, or cannot do without a secret."""
 
     def is_secret(text: str) -> bool:
-        return any(one in text or one in unquote(text) for one in credentials) or bool(redact(text, contacts=False)[1])
+        return any(secret in text or secret in unquote(text) for secret in credentials) or bool(
+            redact(text, contacts=False)[1]
+        )
 
     def kept(pair: str) -> bool:
         return bool(pair) and not _TRACKER.fullmatch(unquote_plus(pair.partition("=")[0])) and not is_secret(pair)

@@ -136,9 +136,9 @@ class _Vault:
 def triaged(chat: Chat, topic: str, closest: list[Scored]) -> list[Scored]:
     """Best first, and the closer of two that are rated alike. Each is asked about alone, so none speaks for another."""
     rated = []
-    for one in feedback.track(closest, f"Asking {chat.name}", len(closest)):
-        notes = [redact(f"{hit.title}: {hit.snippet}", contacts=False)[0] for hit in one.notes]
-        given = {"topic": topic, "notes": notes, "item": {"title": one.item.title, "summary": one.item.summary}}
+    for scored in feedback.track(closest, f"Asking {chat.name}", len(closest)):
+        notes = [redact(f"{hit.title}: {hit.snippet}", contacts=False)[0] for hit in scored.notes]
+        given = {"topic": topic, "notes": notes, "item": {"title": scored.item.title, "summary": scored.item.summary}}
         reply = chat.ask(_INSTRUCTIONS, json.dumps(given, ensure_ascii=False)[: chat.room], _SCHEMA)
-        rated.append(one._replace(score=reply["relevance"]))
-    return sorted((one for one in rated if one.score >= _MIN_RATING), key=lambda one: -one.score)
+        rated.append(scored._replace(score=reply["relevance"]))
+    return sorted((scored for scored in rated if scored.score >= _MIN_RATING), key=lambda scored: -scored.score)

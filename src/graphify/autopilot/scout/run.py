@@ -85,23 +85,23 @@ class _Run:
         self._read: list[tuple[str, dict[str, str], list[str]]] = []  # for the state, once the notes are written
 
     def scout(self, wanted: dict[str, list[str]], k: int, dry_run: bool) -> Scouted:
-        listed = [(topic, number, one.strip()) for topic in wanted for number, one in enumerate(wanted[topic], 1)]
-        feeds = [self._read_feed(*one) for one in feedback.track(listed, "Reading feeds", len(listed))]
+        listed = [(topic, number, url.strip()) for topic in wanted for number, url in enumerate(wanted[topic], 1)]
+        feeds = [self._read_feed(*feed) for feed in feedback.track(listed, "Reading feeds", len(listed))]
         chosen = self._choose(list(wanted), k) if self._new else []
         if dry_run:
-            return Scouted([_found(topic, one, None) for topic, one in chosen], feeds)
+            return Scouted([_found(topic, scored, None) for topic, scored in chosen], feeds)
         paths: dict[int, str] = {}
 
         def write_all(writer: Writer) -> None:
-            for at, (topic, one) in enumerate(chosen):
-                paths[at] = paths.get(at) or self._write(writer, topic, one)  # a damaged index repeats the turn
+            for at, (topic, scored) in enumerate(chosen):
+                paths[at] = paths.get(at) or self._write(writer, topic, scored)  # a damaged index repeats the turn
 
         if chosen:
             write(self._root, write_all, folder=self._root)
         for read in self._read:
             self._state.judged(*read)
         self._state.save()
-        return Scouted([_found(topic, one, paths[at]) for at, (topic, one) in enumerate(chosen)], feeds)
+        return Scouted([_found(topic, scored, paths[at]) for at, (topic, scored) in enumerate(chosen)], feeds)
 
     def _read_feed(self, topic: str, number: int, address: str) -> Feed:
         key, host = _key_and_host(topic, address)
@@ -130,11 +130,11 @@ class _Run:
         scored, repeats = read_index(self._root, rank)
         chosen: list[tuple[str, Scored]] = []
         for topic in topics:
-            ours = sorted((scored[at] for at in scored if self._new[at][0] == topic), key=lambda one: -one.score)
+            ours = sorted((scored[at] for at in scored if self._new[at][0] == topic), key=lambda scored: -scored.score)
             best = repeats.first_new(ours, k * _SHORTLIST if self._chat else k)
-            for one in self._triaged(topic, best)[:k]:
-                repeats.add(one.item)
-                chosen.append((topic, one))
+            for winner in self._triaged(topic, best)[:k]:
+                repeats.add(winner.item)
+                chosen.append((topic, winner))
         return chosen
 
     def _triaged(self, topic: str, closest: list[Scored]) -> list[Scored]:

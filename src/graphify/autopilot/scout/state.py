@@ -73,8 +73,8 @@ class Repeats:
         urls = index.property_values("url", research=settings.research_folder)
         pages = {page_of(str(urls[path] if source is None else source)) for path, source in sources.items()}
         self._keys = {digest(page) for page in pages if page}
-        self._keys.update(key for one in written for key in one.keys)
-        self._titles = {_title_key(one.title) for one in written}
+        self._keys.update(key for record in written for key in record.keys)
+        self._titles = {_title_key(record.title) for record in written}
 
     def __contains__(self, item: Item) -> bool:
         is_telling = sum(map(str.isalpha, stems(item.title))) > 1  # every project has a `Release 2.0`
@@ -83,10 +83,10 @@ class Repeats:
     def first_new(self, ranked: list[Scored], most: int) -> list[Scored]:
         """Those that repeat neither what was written nor each other."""
         known, found = deepcopy(self), list[Scored]()
-        for one in ranked:
-            if len(found) < most and one.item not in known:
-                known.add(one.item)
-                found.append(one)
+        for scored in ranked:
+            if len(found) < most and scored.item not in known:
+                known.add(scored.item)
+                found.append(scored)
         return found
 
     def add(self, item: Item) -> None:

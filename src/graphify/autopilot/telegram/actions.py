@@ -56,7 +56,9 @@ def tasks_of(root: Path) -> list[Task]:
 
 def _recall(root: Path, question: str) -> str:
     answer = ask(root, question)
-    sources = "\n".join(f"[{number}] {cited(one.path, one.line)}" for number, one in enumerate(answer.citations, 1))
+    sources = "\n".join(
+        f"[{number}] {cited(citation.path, citation.line)}" for number, citation in enumerate(answer.citations, 1)
+    )
     return f"{clipped(answer.answer, MAX_MESSAGE - _SOURCES - 2)}\n\n{clipped(sources, _SOURCES)}".strip()
 
 
@@ -107,7 +109,7 @@ def _memory(writer: Writer, text: str, again: bool) -> str:
 
 
 def _change(writer: Writer, key: str, done: bool) -> str:
-    if not (task := next((one for one in all_tasks(writer) if one.id == key), None)):
+    if not (task := next((task for task in all_tasks(writer) if task.id == key), None)):
         raise GraphifyError("the inbox no longer has this task")
     if task.status != "open":
         return task.status.capitalize()

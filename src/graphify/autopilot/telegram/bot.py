@@ -168,7 +168,7 @@ def chats_that_wrote(api: Api, once: bool) -> dict[int, str]:
     while not (updates := api.updates(None, 0 if once else LONG_POLL)) and not once:
         pass
     chats = filter(None, map(chat_of, updates))
-    return {one["id"]: one.get("title") or one.get("username") or one.get("first_name", "") for one in chats}
+    return {chat["id"]: chat.get("title") or chat.get("username") or chat.get("first_name", "") for chat in chats}
 
 
 def _cleaner(api: Api) -> Callable[[str], str]:
@@ -193,7 +193,7 @@ def offer_notices(root: Path, store: Store, chats: Sequence[int], clean: Callabl
                 where = "" if task.project == GLOBAL else f" in {task.project}"
                 card = Card("blocked", clean(task.text), ["done", "unblock"], task.id)
                 offer(store, chats, f"Blocked{where}. A reply reaches the agent.", card)
-        new = [one for one in night.get("problems", ()) if _is_news(store, block_id(f"{night['report']} {one}"))]
+        new = [text for text in night.get("problems", ()) if _is_news(store, block_id(f"{night['report']} {text}"))]
         if new:
             offer_alert(store, chats, clean("\n".join([f"The nightly run had problems ({night['report']}):", *new])))
 

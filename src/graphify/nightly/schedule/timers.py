@@ -1,24 +1,276 @@
-"""Install, inspect and remove a vault's timers, with the scheduler that this system has."""
+"""Install, inspect and remove a vault's timers, with this system's scheduler: systemd, launchd or schtasks."""
 
+import os
 import platform
+import plistlib
+import re
+import subprocess
+import sys
+from collections.abc import Container
 from dataclasses import dataclass
+from hashlib import blake2b
 from pathlib import Path
-from typing import Literal
+from subprocess import list2cmdline
+from typing import Literal, NamedTuple
 
 from graphify import feedback
+from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
+from graphify.folders import vault_folder
 from graphify.index.reading import check_folder
-from graphify.nightly.schedule.schedulers import (
-    Job,
-    Launchd,
-    State,
-    Systemd,
-    is_foreign,
-    is_ours,
-    jobs_for,
-    schtasks_commands,
-)
 from graphify.whereabouts.recognise import former_paths
+
+State = Literal["scheduled", "failed", "stopped", "not installed"]
+# A timer starts without the shell's variables, and these say where our files are. None of them is a secret.
+_FOLDERS = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "FASTEMBED_CACHE_PATH")
+_NOT_TEXT = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_PATIENCE = 60
+_OURS = "Written by `graphify schedule install`"
+MARK = f"{_OURS}, version 1. Installing again replaces it."
+_SYSTEMCTL = ("systemctl", "--user")
+_NO_SUCH_SERVICE = 113
+_STILL_STOPPING = 36
+_LONGEST_COMMAND = 261
+
+
+class Job(NamedTuple):
+    root: Path
+    command: str
+    hour: int | None  # None for every so many minutes
+    minutes: int
+
+    @property
+    def name(self) -> str:
+        """The digest tells apart vaults of one name, and the rest is for the reader."""
+        words = re.findall("[a-z0-9]+", self.root.name[:30].lower())
+        return "-".join(["graphify", self.command, *words, blake2b(os.fsencode(self.root), digest_size=6).hexdigest()])
+
+    @property
+    def when(self) -> str:
+        return f"every {self.minutes} minutes" if self.hour is None else f"at {self.time}"
+
+    @property
+    def time(self) -> str:
+        return f"{self.hour:02}:{self.minutes:02}"
+
+    @property
+    def arguments(self) -> list[str]:
+        return [_text(sys.executable), "-P", "-m", "graphify", self.command, "--vault", _text(str(self.root))]
+
+
+def jobs_for(root: Path) -> list[Job]:
+    return [Job(root, "flush", None, 10), Job(root, "nightly", 3, 30)]
+
+
+def carried_variables() -> dict[str, str]:
+    return {name: _text(str(Path(path).expanduser().absolute())) for name in _FOLDERS if (path := os.environ.get(name))}
+
+
+def _text(path: str) -> str:
+    if _NOT_TEXT.search(path):
+        raise GraphifyError(f"{path!a}: a timer cannot name a path that has a control character or is not UTF-8")
+    return path
+
+
+def control(*command: str, fine: Container[int] = (0,)) -> "subprocess.CompletedProcess[str]":
+    """An exit code that is not `fine` is an error."""
+    try:
+        done = subprocess.run(
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_PATIENCE
+        )
+    except FileNotFoundError:
+        raise GraphifyError(
+            f"{command[0]} is not on the PATH; without it, run `graphify flush` and `graphify nightly` from cron"
+        ) from None
+    except subprocess.TimeoutExpired:
+        raise GraphifyError(f"{command[0]} gave no answer in {_PATIENCE} seconds") from None
+    if done.returncode not in fine:
+        said = " ".join((done.stderr or done.stdout).split())[:300] or f"exit code {done.returncode}"
+        verb = next(word for word in command[1:] if not word.startswith("-"))
+        raise GraphifyError(f"`{command[0]} {verb}` failed: {said}")
+    return done
+
+
+def is_ours(file: Path) -> bool:
+    return file.is_file() and _OURS.encode() in file.read_bytes()
+
+
+def is_foreign(file: Path) -> bool:
+    """A link counts, even one that leads nowhere: that is how systemd masks a unit."""
+    return (file.exists() or file.is_symlink()) and not is_ours(file)
+
+
+def holds(file: Path, content: bytes) -> bool:
+    return file.is_file() and file.read_bytes() == content
+
+
+def write(file: Path, content: bytes) -> None:
+    if not holds(file, content):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, [content])
+        file.chmod(0o644)  # whatever the umask; launchd refuses a file that others may write
+
+
+class Systemd:
+    name = "systemd"
+
+    def files(self, job: Job) -> list[Path]:
+        config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+        folder = (config if config.is_absolute() else Path.home() / ".config") / "systemd" / "user"
+        return [folder / f"{job.name}.service", folder / f"{job.name}.timer"]
+
+    def install(self, job: Job) -> None:
+        service, timer = self.files(job)
+        units = {service: _service(job), timer: _timer(job)}
+        _property(timer, "ActiveState")  # with no systemd to talk to, this fails before a file is written
+        for file, text in units.items():
+            write(file, text.encode())
+        control(*_SYSTEMCTL, "daemon-reload")
+        control(*_SYSTEMCTL, "enable", "--now", timer.name)
+
+    def state(self, job: Job) -> State:
+        service, timer = self.files(job)
+        if _property(timer, "ActiveState") != "active":
+            return "stopped"
+        return "failed" if _property(service, "ActiveState") == "failed" else "scheduled"
+
+    def uninstall(self, job: Job) -> None:
+        service, timer = self.files(job)
+        if is_ours(timer):
+            control(*_SYSTEMCTL, "disable", "--now", timer.name)
+        if is_ours(service) and _property(service, "ActiveState") == "failed":
+            control(*_SYSTEMCTL, "reset-failed", service.name)  # or it stays listed
+        for file in filter(is_ours, (timer, service)):
+            file.unlink()
+        control(*_SYSTEMCTL, "daemon-reload")
+
+
+def _property(unit: Path, name: str) -> str:
+    return control(*_SYSTEMCTL, "show", f"--property={name}", "--value", unit.name).stdout.strip()
+
+
+def _service(job: Job) -> str:
+    arguments = job.arguments
+    if not set("\"'\\$").isdisjoint(arguments[0]):  # systemd takes these in an argument, but not in a program's path
+        arguments = ["/bin/sh", "-c", 'exec "$@"', "sh", *arguments]
+    first = jobs_for(job.root)[0]
+    return _unit(
+        job,
+        *([f"After={first.name}.service"] if job != first else []),  # on waking, both are due
+        "",
+        "[Service]",
+        "Type=oneshot",
+        "ExecStart=" + " ".join(_quoted(argument).replace("$", "$$") for argument in arguments),
+        *(f"Environment={_quoted(f'{name}={value}')}" for name, value in carried_variables().items()),
+        f"TimeoutStartSec={'30min' if job.hour is None else '6h'}",  # a run that hangs would hold up all later ones
+        "Nice=10",
+    )
+
+
+def _timer(job: Job) -> str:
+    calendar = f"*:0/{job.minutes}" if job.hour is None else f"*-*-* {job.time}:00"
+    return _unit(
+        job, "", "[Timer]", f"OnCalendar={calendar}", "Persistent=true", "", "[Install]", "WantedBy=timers.target"
+    )
+
+
+def _unit(job: Job, *lines: str) -> str:
+    description = f"graphify {job.command} for {job.root}, {job.when}".replace("%", "%%")
+    return "\n".join([f"# {MARK}", "[Unit]", f"Description={description}", *lines, ""])
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
+
+
+class Launchd:
+    name = "launchd"
+
+    def files(self, job: Job) -> list[Path]:
+        return [Path.home() / "Library" / "LaunchAgents" / f"{job.name}.plist"]
+
+    def install(self, job: Job) -> None:
+        (file,), content = self.files(job), _plist(job)
+        if _report(job) is not None:
+            if holds(file, content):
+                return
+            _unload(job)  # launchd reads the file only when it loads it
+        write(file, content)
+        control("launchctl", "enable", _target(job))
+        control("launchctl", "bootstrap", _domain(), str(file))
+
+    def state(self, job: Job) -> State:
+        if (report := _report(job)) is None:
+            return "stopped"
+        return "failed" if re.search(r"^\s*last exit code = [1-9]", report, re.MULTILINE) else "scheduled"
+
+    def uninstall(self, job: Job) -> None:
+        if _report(job) is not None:
+            _unload(job)
+        self.files(job)[0].unlink()
+
+
+def _domain() -> str:
+    return f"gui/{os.getuid()}"
+
+
+def _target(job: Job) -> str:
+    return f"{_domain()}/{job.name}"
+
+
+def _report(job: Job) -> str | None:
+    """None if the agent is not loaded."""
+    done = control("launchctl", "print", _target(job), fine=(0, _NO_SUCH_SERVICE))
+    return None if done.returncode else done.stdout
+
+
+def _unload(job: Job) -> None:
+    control("launchctl", "bootout", _target(job), fine=(0, _STILL_STOPPING))
+
+
+def _plist(job: Job) -> bytes:
+    # A time of day that is slept through is made up for on waking, and a StartInterval is not.
+    every = [{"Minute": minute} for minute in range(0, 60, job.minutes)]
+    agent = {
+        "Label": job.name,
+        "ProgramArguments": job.arguments,
+        "EnvironmentVariables": carried_variables(),
+        "StartCalendarInterval": every if job.hour is None else {"Hour": job.hour, "Minute": job.minutes},
+        "RunAtLoad": job.hour is not None,  # or a Mac that is off every night would never run it
+        "StandardErrorPath": str(vault_folder("state", job.root) / f"{job.command}-errors.log"),
+        "Nice": 10,
+    }
+    return plistlib.dumps(agent, sort_keys=False).replace(b"<plist ", f"<!-- {MARK} -->\n<plist ".encode(), 1)
+
+
+def schtasks_commands(action: Literal["install", "status", "uninstall"], root: Path) -> list[str]:
+    jobs = jobs_for(root)
+    if action == "status":
+        return [f"schtasks /Query /TN {job.name} /V /FO LIST" for job in jobs]
+    if action == "uninstall":
+        return [f"schtasks /Delete /TN {job.name} /F" for job in jobs]
+    # A task has no variables of its own, only the user's.
+    return [*(_line("setx", name, value) for name, value in carried_variables().items()), *map(_create, jobs)]
+
+
+def _create(job: Job) -> str:
+    command = list2cmdline(job.arguments)
+    if len(command) > _LONGEST_COMMAND or "'" in command:  # it would turn ' into "
+        raise GraphifyError(
+            f"schtasks takes no ' and at most {_LONGEST_COMMAND} characters; add this in Task Scheduler: {command}"
+        )
+    when = ("MINUTE", "/MO", str(job.minutes)) if job.hour is None else ("DAILY", "/ST", job.time)
+    return _line("schtasks", "/Create", "/F", "/TN", job.name, "/SC", *when, "/TR", command)
+
+
+def _line(*arguments: str) -> str:
+    line = list2cmdline(arguments)
+    if line.count("%") > 1:
+        raise GraphifyError(f"Windows would read the text between two % signs as a variable: {arguments[-1]}")
+    # To cmd, a quote with a backslash in front is a quote like any other, so every second stretch is unquoted.
+    stretches = line.split('"')
+    stretches[::2] = [re.sub(r"[&|<>^]", r"^\g<0>", stretch) for stretch in stretches[::2]]
+    return '"'.join(stretches)
 
 
 @dataclass(frozen=True)
@@ -65,7 +317,7 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
         for job in jobs_for(former):
             if any(map(is_ours, scheduler.files(job))):
                 scheduler.uninstall(job)
-    return Schedule(root, scheduler.name, [_timer(scheduler, job) for job in jobs], [])
+    return Schedule(root, scheduler.name, [_timer_state(scheduler, job) for job in jobs], [])
 
 
 def left_behind(root: Path) -> list[Path]:
@@ -83,7 +335,7 @@ def _scheduler() -> Launchd | Systemd:
     return Launchd() if platform.system() == "Darwin" else Systemd()
 
 
-def _timer(scheduler: Launchd | Systemd, job: Job) -> Timer:
+def _timer_state(scheduler: Launchd | Systemd, job: Job) -> Timer:
     files = list(filter(is_ours, scheduler.files(job)))
     state: State = "stopped" if files else "not installed"
     if files == scheduler.files(job):

@@ -251,7 +251,7 @@ class Search:
 
         top = 1 if alike else max(scores.values(), default=0)
         return {
-            number: top * score for number, score in scaled({one: mixed(one) for one in alike | scores.keys()}).items()
+            number: top * score for number, score in scaled({key: mixed(key) for key in alike | scores.keys()}).items()
         }
 
     def _likeness(self, query: str, total: int) -> tuple[dict[int, float], float]:

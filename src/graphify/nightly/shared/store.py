@@ -100,16 +100,16 @@ class SharedStore:
     def settle(self, results: Sequence[Result]) -> None:
         rows = [
             {
-                "id": one.id,
-                "project": one.project,
-                "time": one.time,
-                "kept": one.outcome in KEPT,
-                "result": one.as_json(),
+                "id": result.id,
+                "project": result.project,
+                "time": result.time,
+                "kept": result.outcome in KEPT,
+                "result": result.as_json(),
             }
-            for one in results
+            for result in results
         ]
-        memories = [memory_row(one, one.summary) for one in results if one.summary]
-        now, ids = time.time(), [own_id for one in results for own_id in one.observations]
+        memories = [memory_row(result, result.summary) for result in results if result.summary]
+        now, ids = time.time(), [own_id for result in results for own_id in result.observations]
         with self._db.transaction():
             self._run(_ADD_RESULTS, rows=json.dumps(rows), now=now)
             self._run(_ADD_MEMORIES, rows=json.dumps(memories))
@@ -129,8 +129,8 @@ class SharedStore:
     def written(self, results: Sequence[Result]) -> None:
         self._run(
             f"UPDATE graphify.results SET path = %(paths)s::jsonb ->> id WHERE {_OURS} AND id = ANY(%(ids)s)",
-            paths=json.dumps({one.id: one.path for one in results}),
-            ids=[one.id for one in results],
+            paths=json.dumps({result.id: result.path for result in results}),
+            ids=[result.id for result in results],
         )
 
     def for_report(self, day: str) -> list[Result]:
@@ -155,19 +155,19 @@ class SharedStore:
 def move_observations(db: Database, space: str, local: LocalStore, buffer: Buffer) -> int:
     moved, waiting = 0, feedback.track(local.waiting(), "Moving observations", local.count_waiting())
     while batch := list(islice(waiting, _BATCH)):
-        ids = each(one.id for one in batch)
+        ids = each(observation.id for observation in batch)
         there = {key for (key,) in buffer.execute(f"SELECT id FROM observations WHERE id IN {EACH}", [ids])}
         # One that has gone meanwhile was purged, or moved by another flush.
-        rows = [_row(place, one) for place, one in enumerate(batch) if one.id in there]
+        rows = [_row(place, observation) for place, observation in enumerate(batch) if observation.id in there]
         db.run(_INSERT, space=space, rows=json.dumps(rows, ensure_ascii=False))
         moved += buffer.execute(f"DELETE FROM observations WHERE id IN {EACH}", [ids]).rowcount
     return moved
 
 
-def _row(place: int, one: Observation) -> dict[str, object]:
-    one = one._replace(session=one.session[:_MAX_SESSION])
+def _row(place: int, observation: Observation) -> dict[str, object]:
+    observation = observation._replace(session=observation.session[:_MAX_SESSION])
     return {"place": place} | {
-        name: storable(value) if isinstance(value, str) else value for name, value in one._asdict().items()
+        name: storable(value) if isinstance(value, str) else value for name, value in observation._asdict().items()
     }
 
 

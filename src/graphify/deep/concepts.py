@@ -1,4 +1,4 @@
-"""Check concepts and relations and add them to the graph, whether an agent, a script or a model found them."""
+"""Offer files to be read, and check and add the concepts and relations found in them, whoever found them."""
 
 import json
 import re
@@ -7,23 +7,25 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from math import log
 from pathlib import Path
 from typing import Any
 
-from graphify.deep import texts
-from graphify.deep.texts import find_file
 from graphify.errors import GraphifyError
 from graphify.index.claimed import Ends
-from graphify.index.claims import Claim, changing_claims
+from graphify.index.claims import Claim, changing_claims, read_claims
 from graphify.index.database import Index
 from graphify.index.phrases import key_of
 from graphify.index.quotes import Quotable, digest_of, mark_of, words_of
 from graphify.index.reading import check_folder, read_index
+from graphify.index.refresh import stored_problems
 from graphify.notes.paths import CONCEPT, TAG, is_file, normalise, tag_id
 from graphify.recall.lookup import find_node
 from graphify.secret_filter import redact
 from graphify.words import STOP_WORDS
 
+PART = 20_000  # characters, which an agent's shell shows whole
+_SHORTEST = 40
 MAX_INPUT = 2_000_000  # bytes
 MAX_NAME, MAX_TYPE, MAX_QUOTE = 80, 40, 600
 FIELDS = {"concepts": ("name",), "relations": ("source", "type", "target")}
@@ -31,6 +33,70 @@ _MAX_ITEMS = 1000
 _FEWEST_WORDS, _FEWEST_BYTES = 4, 20
 _TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
 _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A file whose concepts have not been added since it last changed."""
+
+    path: str
+    characters: int
+
+
+@dataclass(frozen=True)
+class Text:
+    """One part of a file's text."""
+
+    path: str
+    part: int
+    parts: int
+    text: str
+
+
+def worth_reading(root: Path) -> list[Unread]:
+    return read_index(root, lambda index: unread(index, root), text=False)
+
+
+def text_of(root: Path, name: str, part: int) -> Text:
+    def question(index: Index) -> Text:
+        path, file = find_file(index, name)
+        parts = parts_of(index, file, PART)
+        if part > len(parts):
+            raise GraphifyError(f"{path}: has no part {part}; the last is {len(parts)}")
+        return Text(path, part, len(parts), parts[part - 1])
+
+    return read_index(root, question, text=False)
+
+
+def unread(index: Index, root: Path) -> list[Unread]:
+    """Notes and documents that are new or changed. Documents lead, having no links; then the long and linked."""
+    read, ranked = read_claims(root).read, []
+    for path, file, is_note, length, links in index.documents(_SHORTEST):
+        if path not in read or read[path] != digest_of(index, file):
+            ranked.append((is_note, -log(length) * log(3 + links), path, length))
+    return [Unread(path, length) for *_, path, length in sorted(ranked)]
+
+
+def find_file(index: Index, name: str) -> tuple[str, int]:
+    found = index.files(paths=[name], hidden=False) or index.files(paths=[find_node(index, name)], hidden=False)
+    if not found:
+        raise GraphifyError(f"{name}: is not a file")
+    path = found[0].path
+    if not index.has_file(path, has_text=True):
+        raise GraphifyError(f"{path}: {stored_problems(index).get(path, 'has no text that was read')}")
+    return path, found[0].id
+
+
+def parts_of(index: Index, file: int, longest: int) -> list[str]:
+    """Without secrets, and cut between paragraphs where that can be done."""
+    blocks = index.blocks(file)
+    text, parts, start = redact("\n\n".join(block[2] for block in blocks), contacts=False)[0], [], 0
+    while len(text) - start > longest:
+        breaks = (text.rfind(gap, start + longest // 2, start + longest) for gap in ("\n\n", ". ", " "))
+        end = next((at + 1 for at in breaks if at > 0), start + longest)
+        parts.append(text[start:end].strip())
+        start = end
+    return [*parts, text[start:].strip()]
 
 
 @dataclass(frozen=True)
@@ -58,15 +124,15 @@ class Deep:
     viewpoint: Callable[[], AbstractContextManager[None]]
     MAX_INPUT = MAX_INPUT
 
-    def list(self) -> Sequence[texts.Unread]:
+    def list(self) -> Sequence[Unread]:
         """Return the files that are worth reading, best first."""
         with self.viewpoint():
-            return texts.worth_reading(self.root)
+            return worth_reading(self.root)
 
-    def text(self, file: str, *, part: int = 1) -> texts.Text:
+    def text(self, file: str, *, part: int = 1) -> Text:
         """Return one part of a file's text, without secrets."""
         with self.viewpoint():
-            return texts.text_of(self.root, file, part)
+            return text_of(self.root, file, part)
 
     def add(self, items: bytes) -> Verdicts:
         """Add the `concepts` and `relations` of a JSON object. One whose quote is not in its file is refused."""
@@ -139,8 +205,10 @@ def drop(root: Path, name: str) -> tuple[str, int]:
 class _Judge:
     def __init__(self, index: Index) -> None:
         self._index, self._ends, self._text_of = index, Ends(index), lru_cache(maxsize=16)(partial(Quotable, index))
-        for one in index.nodes(linker="claims"):
-            self._ends.node(CONCEPT + one.label)  # so that another spelling is reported as the concept that it joins
+        for concept in index.nodes(linker="claims"):
+            self._ends.node(
+                CONCEPT + concept.label
+            )  # so that another spelling is reported as the concept that it joins
 
     def claim(self, kind: str, item: object) -> tuple[Claim, str]:
         """The claim, and what it puts in the graph. An error says why it is refused."""
