@@ -8,7 +8,7 @@ import pytest
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.locks import locked
-from graphify.nightly.shared.config import VARIABLE, record_joining, server_address, space_to_join
+from graphify.nightly.shared.connection import VARIABLE, record_joining, server_address, space_to_join
 from graphify.observations.paths import without_local_paths
 from nightly.observing import observe, ran
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from graphify import Vault
-from graphify.autopilot.ask.questions import asked_lately
+from graphify.autopilot.ask import asked_lately
 from graphify.autopilot.scout.state import State
 from graphify.autopilot.telegram.for_agent import take_messages
 from graphify.buffer import open_buffer

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from graphify import feedback
-from graphify.autopilot.ask.questions import Asked, asked_lately
+from graphify.autopilot.ask import Asked, asked_lately
 from graphify.buffer import Buffer
 from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.inert import code, inert

@@ -2,15 +2,17 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from graphify import feedback
-from graphify.autopilot.ask.questions import log_question
+from graphify.buffer import Buffer, using_buffer
+from graphify.errors import GraphifyError
 from graphify.index.reading import read_index
-from graphify.memory.duplicates import stems
+from graphify.memory.duplicates import stemmed_words, stems
 from graphify.models.chat import Chat, ChatError, chat_for
 from graphify.notes.paths import place_in
 from graphify.recall.evidence import Evidence, Passage, find_evidence
@@ -18,6 +20,7 @@ from graphify.recall.meaning import meaning_of
 from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match, matched
 from graphify.recall.rank import Question, question_for
 from graphify.secret_filter import redact
+from graphify.settings import vault_settings
 from graphify.words import counted
 
 NO_ANSWER = "The vault has no answer to that."
@@ -48,6 +51,10 @@ _LONGEST_PASSAGE = 2000  # characters
 _NUMBER = re.compile(r"\d+")
 _OWN_MARK = re.compile(r" ?(?<!\w)\[\d+(?:, ?\d+)*\]")
 _NOTES = 6
+_KEPT_DAYS = 90
+_LONGEST = 300  # characters
+_MOST_READ = 5000
+_INCIDENTAL = {"a", "an", "the", "my", "our", "i", "we", "you", "do", "does", "please"}
 
 
 @dataclass(frozen=True)
@@ -212,3 +219,40 @@ def answer_from(root: Path, question: Question, evidence: Evidence, use_model: b
     answer = answer or quoted(evidence)
     log_question(root, question.query, cited=list(dict.fromkeys(citation.path for citation in answer.citations)))
     return answer
+
+
+@dataclass
+class Asked:
+    """One question, in its latest wording and with the notes that its latest answer cited."""
+
+    question: str
+    cited: list[str]
+    times: list[float]  # newest first
+
+
+def log_question(root: Path, question: str, cited: list[str]) -> None:
+    text = " ".join(redact(question, contacts=vault_settings(root).redact_contacts)[0].split())[:_LONGEST]
+    try:
+        with using_buffer(root, patience=5) as buffer:
+            buffer.execute("INSERT INTO questions VALUES (?, ?, ?)", [time.time(), text, json.dumps(cited)])
+            buffer.execute("DELETE FROM questions WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
+    except (GraphifyError, OSError) as error:
+        feedback.warn(f"the question is not logged: {error}")
+
+
+def question_key(question: str) -> tuple[str, ...]:
+    """Equal for questions that differ only in case, punctuation, word endings, articles and who is asking."""
+    return tuple(stemmed_words(question, without=_INCIDENTAL)) or (question,)
+
+
+def asked_lately(buffer: Buffer, days: float) -> list[Asked]:
+    """Most often first. Questions with the same `question_key` count together."""
+    rows = buffer.execute(
+        "SELECT time, question, cited FROM questions WHERE time > ? ORDER BY time DESC, rowid DESC LIMIT ?",
+        [time.time() - days * 86400, _MOST_READ],
+    )
+    groups: dict[tuple[str, ...], list[tuple[float, str, str]]] = {}
+    for when, question, cited in rows:
+        groups.setdefault(question_key(question), []).append((when, question, cited))
+    found = [Asked(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups.values()]
+    return sorted(found, key=lambda asked: -len(asked.times))

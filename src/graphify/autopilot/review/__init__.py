@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
-from graphify.autopilot.ask.questions import question_key
+from graphify.autopilot.ask import question_key
 from graphify.autopilot.review.knowledge import Procedures, know_how, lessons, questions
 from graphify.autopilot.review.problems import Failures, Reruns, failing_rules, old_tasks
 from graphify.autopilot.review.sources import MAX_EVIDENCE, Finding, Sources, name_from

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphify.autopilot.ask import Citation, question_to_answer, quoted
-from graphify.autopilot.ask.questions import Asked, asked_lately
+from graphify.autopilot.ask import Asked, Citation, asked_lately, question_to_answer, quoted
 from graphify.autopilot.review.sources import DAYS, Finding, Sources, day_of, name_from, observed, quote_of
 from graphify.inert import code, inert
 from graphify.learnings.state import Evidence

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphify import feedback
-from graphify.autopilot.telegram.actions import tasks_of
 from graphify.autopilot.telegram.api import LONG_POLL, Api, Unavailable, open_api
-from graphify.autopilot.telegram.conversation import Conversation, Heard, chat_of, heard_in
+from graphify.autopilot.telegram.conversation import Conversation, Heard, chat_of, heard_in, tasks_of
 from graphify.autopilot.telegram.outbox import Card, offer, send_waiting
 from graphify.autopilot.telegram.store import Store, open_store
 from graphify.autopilot.webhook import send_new_tasks

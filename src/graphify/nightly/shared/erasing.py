@@ -6,16 +6,18 @@ from pathlib import Path
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
-from graphify.nightly.shared.config import (
+from graphify.nightly.shared.connection import (
     OFF,
+    Database,
+    connect,
     has_address,
     has_joined,
+    prepare,
     server_address,
     space_of,
     space_to_join,
     usable_space,
 )
-from graphify.nightly.shared.connection import Database, connect, prepare
 from graphify.nightly.shared.searchable import storable
 from graphify.nightly.store import Result
 from graphify.sql import write_meta

@@ -20,8 +20,7 @@ from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.models.embeddings import Embedder, chosen_model
-from graphify.nightly.shared.config import server_address, usable_space
-from graphify.nightly.shared.connection import Database, connect, prepare
+from graphify.nightly.shared.connection import Database, connect, prepare, server_address, usable_space
 from graphify.nightly.shared.erasing import pending
 from graphify.nightly.shared.searchable import (
     OF_MODEL,

@@ -15,8 +15,18 @@ from graphify.index.reading import check_folder
 from graphify.locks import Locked, locked
 from graphify.models.embeddings import Embedder
 from graphify.nightly.local_store import LocalStore, project_finder, screen_buffer
-from graphify.nightly.shared.config import OFF, has_address, record_joining, server_address, space_of, space_to_join
-from graphify.nightly.shared.connection import Database, connect, lock_key, prepare
+from graphify.nightly.shared.connection import (
+    OFF,
+    Database,
+    connect,
+    has_address,
+    lock_key,
+    prepare,
+    record_joining,
+    server_address,
+    space_of,
+    space_to_join,
+)
 from graphify.nightly.shared.erasing import erase_pending
 from graphify.nightly.shared.searchable import embed_missing, memory_row, storable
 from graphify.nightly.store import KEPT, Result
