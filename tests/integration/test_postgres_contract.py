@@ -8,7 +8,7 @@ import pytest
 
 from graphify.buffer import open_buffer
 from graphify.nightly.local_store import LocalStore
-from graphify.nightly.store import Result, Store, Summary
+from graphify.nightly.store import NightlyStore, Result, Summary
 from graphify.observations import Observation
 from nightly.observing import MORNING, ran
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.integration
 
 
 class Filled(NamedTuple):
-    store: Store
+    store: NightlyStore
     observe: object
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from graphify import Vault
 from graphify.autopilot.ask import asked_lately
-from graphify.autopilot.scout.state import State
+from graphify.autopilot.scout.state import ScoutState
 from graphify.autopilot.telegram.for_agent import take_messages
 from graphify.buffer import open_buffer
 from graphify.folders import vault_folder
@@ -94,4 +94,4 @@ def test_communities_maps_and_claims(root, run):
 
 def test_the_bots_messages_and_the_scouts_feeds(root):
     assert [text.partition(": ")[2] for text in take_messages(root, root)] == ["The staging database is back"]
-    assert [list(seen.validators) != [] for seen in State(root).feeds.values()] == [True]
+    assert [list(seen.validators) != [] for seen in ScoutState(root).feeds.values()] == [True]

@@ -1,1 +1,1 @@
-"""What works for the user unasked: answers, tasks, Telegram, scouts and the review."""
+"""Work done on the user's behalf: answers, tasks, the Telegram bot, the feed scout and the review."""

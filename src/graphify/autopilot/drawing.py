@@ -1,4 +1,4 @@
-"""The viewer's page for the vault as it is now. Another process draws it, so that requests do not wait meanwhile."""
+"""Render the viewer's page for the current vault, in another process so that other requests do not wait."""
 
 import asyncio
 import gc
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-from graphify.autopilot.outside import outside_paths, without
+from graphify.autopilot.outside import graph_without, outside_paths
 from graphify.errors import GraphifyError
 from graphify.export.as_html import render
 from graphify.export.contents import Contents
@@ -18,7 +18,7 @@ from graphify.notes.paths import normalise
 
 
 class Drawing:
-    """Keeps only the latest page, and only in memory, so that an erased note leaves no copy."""
+    """Caches the latest page, and only in memory, so that an erased note leaves no copy."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -51,7 +51,7 @@ class Drawing:
 
 def _page(root: Path, index: Index) -> bytes:
     nodes, links = read_graph(index)
-    graph = without(with_communities(root, nodes, links), outside_paths(root, index)) if nodes else None
+    graph = graph_without(with_communities(root, nodes, links), outside_paths(root, index)) if nodes else None
     if graph is None or not graph.nodes:
         return b""
     return b"".join(render(Contents(normalise(root.name), graph, {}, index, text=True)))

@@ -1,4 +1,4 @@
-"""What a server may show. The index reaches further: into joined folders, and wherever a symbolic link leads."""
+"""Limit what a server shows to the vault itself. The index also covers joined folders and targets of symbolic links."""
 
 import os
 from collections.abc import Callable
@@ -35,10 +35,11 @@ class ServedReader(Reader):
         self.outside = outside
 
     def serves(self, path: str) -> bool:
+        """Return whether the path is a visible file inside the vault."""
         return self.index.has_file(path, hidden=False) and path not in self.outside
 
     def withholds(self, node: str) -> bool:
-        """Whether it is a private or outside file, or a symbol in one. Tags and missing notes are neither."""
+        """Return whether the node is a private or outside file, or a symbol in one. Tags and missing notes are not."""
         path = node if node in self.outside else node.partition("::")[0]
         return self.index.has_file(path, hidden=True) or path in self.outside
 
@@ -96,7 +97,8 @@ def outside_paths(root: Path, index: Index) -> frozenset[str]:
     known = set(index.paths(hidden=False).values())
     holders = {path.rpartition("/")[0] for path in known}
     folders = {folder.as_posix() for holder in map(PurePosixPath, holders) for folder in (holder, *holder.parents)}
-    real, links = set(), {}
+    real = set()
+    links = {}
     waiting = [("", str(root))]
     while waiting:  # this follows no link, so it never comes upon what lies behind one
         prefix, folder = waiting.pop()
@@ -120,7 +122,7 @@ def outside_paths(root: Path, index: Index) -> frozenset[str]:
     return frozenset(known - (real - links.keys()) - harmless)
 
 
-def without(graph: Graph, outside: frozenset[str]) -> Graph:
+def graph_without(graph: Graph, outside: frozenset[str]) -> Graph:
     """Return the graph without those files, their symbols and concepts, and the tags and missing notes of theirs."""
     if not outside:
         return graph
@@ -136,7 +138,7 @@ def without(graph: Graph, outside: frozenset[str]) -> Graph:
 
 
 def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:
-    """A community that loses a member may be named after it, so it takes the name of the first that stays."""
+    """Cut the communities down to `nodes`. One that loses a member is renamed, since it may be named after it."""
     smaller = [community for community in graph.communities if not all(node in nodes for node in community.members)]
     renamed = {community.id for community in smaller if not community.loose}
     families = {community.parent for community in smaller}

@@ -13,7 +13,7 @@ from graphify.memory.writer import Writer
 # Obsidian makes links of bare addresses, Dataview a property of `name:: value`, and we a learning of a comment.
 _WORD = re.compile(r"\S+")
 _ADDRESS = re.compile(r"://|www\.|mailto:|\w@\w")
-_PARTED = re.compile(r"(?<=:)(?=:)|(?<=<)(?=!--)")
+_SPLIT_POINTS = re.compile(r"(?<=:)(?=:)|(?<=<)(?=!--)")
 
 
 def write_research(
@@ -24,7 +24,7 @@ def write_research(
     paragraphs: Sequence[str],
     before: Callable[[str], None] = lambda path: None,
 ) -> str:
-    """Returns its path, which `before` is told just before the note is there. The paragraphs are Markdown."""
+    """Write a note of Markdown paragraphs and return its path. `before` gets the path just before it is written."""
     folder = f"{writer.settings.research_folder}/{subfolder}".rstrip("/")
     front = with_properties("", {"type": RESEARCH, "created": writer.today, **properties})
 
@@ -36,17 +36,17 @@ def write_research(
 
 
 def as_text(text: str) -> str:
-    """One line that does nothing. Addresses are set as code."""
-    text = _PARTED.sub(" ", text.replace("`", "'"))
+    """Return the text as one line in which no Markdown takes effect. Addresses are set as code."""
+    text = _SPLIT_POINTS.sub(" ", text.replace("`", "'"))
     return inert(_WORD.sub(lambda word: f"`{word[0]}`" if _ADDRESS.search(word[0]) else word[0], text))
 
 
-def escaped(address: str) -> str:
-    """Safe between angle brackets. What is percent-encoded already stays so."""
+def escape_url(address: str) -> str:
+    """Percent-encode an address so that it is safe between angle brackets. What is encoded already stays so."""
     return re.sub("%(?![0-9A-Fa-f]{2})", "%25", quote(address, safe="%/:?#@!&'()*+,;="))
 
 
 def _name(writer: Writer, title: str) -> str:
-    """With the day in front it catches no link or mention. A note also goes by its name without a part in brackets."""
+    """Return a file name that catches no link or mention: dated, and without brackets, which a mention may omit."""
     words = file_name(re.sub("[(){}]", " ", title))
     return file_name(f"{writer.today} {words if any(map(str.isalnum, words)) else 'Untitled'}")

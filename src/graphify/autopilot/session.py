@@ -41,7 +41,7 @@ _ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM 
 
 
 class VaultSession:
-    """It shows every project, and only files that lie inside the vault. A call sees every edit made before it."""
+    """A vault shared by a server's threads. It shows all projects, only files inside the vault, and every edit."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -53,30 +53,36 @@ class VaultSession:
         self._outside: frozenset[str] = frozenset()
 
     def recall(self, query: str, k: int, *, project: str | None, budget: int | None) -> list[Hit]:
+        """Return the `k` best notes for the query, within the token budget if there is one."""
         question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
         return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
 
     def ask(self, text: str, *, project: str | None) -> Answer:
+        """Answer a question from the notes, with citations."""
         question = question_to_answer(self.root, text, project)
         evidence = self._read(lambda reader: reader.search(find_evidence, question))
         return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
 
     def read(self, path: str) -> str | None:
+        """Return a note's text, or None if it is missing, private or outside the vault."""
         return self._read(lambda reader: reader.text_of(path))
 
     def memories(self, limit: int) -> list[tuple[Memory, str]]:
+        """Return the newest active memories, each with its text."""
         return self._read(lambda reader: reader.newest_memories(limit))
 
     def tasks(self, *, all: bool) -> list[Task]:
+        """Return the open tasks, and with `all` the closed ones too."""
         found = self._read(lambda reader: [task for task in all_tasks(reader) if task.path not in reader.outside])
         return [task for task in found if all or task.status == "open"]
 
     def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
+        """Add a task to the project's inbox, or return the open task that says the same."""
         with self._lock:
             return write(self.root, lambda writer: take_task(writer, text, category), project, Path.home())
 
     def change_task(self, task_id: str, status: Status) -> Task | None:
-        """Return the changed task, or None if none has this id."""
+        """Set a task's status. Return the changed task, or None if none has this id."""
 
         def change(writer: Writer) -> Task | None:
             outside = outside_paths(self.root, writer.index)
@@ -89,12 +95,15 @@ class VaultSession:
             return write(self.root, change, folder=Path.home())  # no project, as in `ServedReader`
 
     def send_new_tasks(self) -> None:
+        """Post the tasks that wait for the user's webhook, if there is one."""
         send_new_tasks(self.root)
 
     def proposals(self) -> list[Waiting]:
+        """Return the proposals that wait for a decision."""
         return self._read(ServedReader.proposals)
 
     def decide(self, proposal_id: str, status: Literal["approved", "rejected"], *, project: str) -> str | None:
+        """Approve or reject a proposal."""
         with self._lock:
             return decide_proposal(self.root, project, proposal_id, status)
 
@@ -103,7 +112,25 @@ class VaultSession:
         return self._read(lambda reader: self._revision or "")
 
     def health(self) -> dict[str, object]:
-        return health_of(self.root, self.revision())
+        """Return what the hooks and the nightly run last did, their errors, and how much work waits."""
+        revision = self.revision()
+        with using_buffer(self.root, patience=5) as buffer:
+            times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
+            (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
+            (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
+            night = read_meta(buffer, "nightly")
+        errors = []
+        for time, event, message in reversed(recent_errors()):
+            with suppress(ValueError):  # a line that a full disk cut short
+                errors.append({"time": datetime.fromisoformat(time).astimezone(), "event": event, "message": message})
+        last_activity = datetime.fromtimestamp(max(times)).astimezone() if times else None
+        return {
+            "vault": normalise(self.root.name),
+            "revision": revision,
+            "hooks": {"last_activity": last_activity, "errors": errors},
+            "waiting": {"observations": observations, "jobs": jobs},
+            "nightly": json.loads(night) if night else None,
+        }
 
     def _read(self, question: Callable[[ServedReader], T]) -> T:
         """Answer from an index that is up to date. One scan serves all who were waiting when it began."""
@@ -132,23 +159,3 @@ class VaultSession:
             self._outside = outside_paths(self.root, index)
             self._revision = revision
         return ServedReader(self.root, index, self._outside)
-
-
-def health_of(root: Path, revision: str) -> dict[str, object]:
-    with using_buffer(root, patience=5) as buffer:
-        times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
-        (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
-        (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
-        night = read_meta(buffer, "nightly")
-    errors = []
-    for time, event, message in reversed(recent_errors()):
-        with suppress(ValueError):  # a line that a full disk cut short
-            errors.append({"time": datetime.fromisoformat(time).astimezone(), "event": event, "message": message})
-    last_activity = datetime.fromtimestamp(max(times)).astimezone() if times else None
-    return {
-        "vault": normalise(root.name),
-        "revision": revision,
-        "hooks": {"last_activity": last_activity, "errors": errors},
-        "waiting": {"observations": observations, "jobs": jobs},
-        "nightly": json.loads(night) if night else None,
-    }

@@ -25,12 +25,12 @@ from graphify.secret_filter import redact
 from graphify.words import STOP_WORDS
 
 PART = 20_000  # characters, which an agent's shell shows whole
-_SHORTEST = 40
+_MIN_LENGTH = 40
 MAX_INPUT = 2_000_000  # bytes
 MAX_NAME, MAX_TYPE, MAX_QUOTE = 80, 40, 600
 FIELDS = {"concepts": ("name",), "relations": ("source", "type", "target")}
 _MAX_ITEMS = 1000
-_FEWEST_WORDS, _FEWEST_BYTES = 4, 20
+_MIN_WORDS, _MIN_BYTES = 4, 20
 _TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
 _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
 
@@ -53,31 +53,17 @@ class Text:
     text: str
 
 
-def worth_reading(root: Path) -> list[Unread]:
-    return read_index(root, lambda index: unread(index, root), text=False)
-
-
-def text_of(root: Path, name: str, part: int) -> Text:
-    def question(index: Index) -> Text:
-        path, file = find_file(index, name)
-        parts = parts_of(index, file, PART)
-        if part > len(parts):
-            raise GraphifyError(f"{path}: has no part {part}; the last is {len(parts)}")
-        return Text(path, part, len(parts), parts[part - 1])
-
-    return read_index(root, question, text=False)
-
-
 def unread(index: Index, root: Path) -> list[Unread]:
-    """Notes and documents that are new or changed. Documents lead, having no links; then the long and linked."""
+    """Return the new or changed notes and documents: documents first, having no links; then the long and linked."""
     read, ranked = read_claims(root).read, []
-    for path, file, is_note, length, links in index.documents(_SHORTEST):
+    for path, file, is_note, length, links in index.documents(_MIN_LENGTH):
         if path not in read or read[path] != digest_of(index, file):
             ranked.append((is_note, -log(length) * log(3 + links), path, length))
     return [Unread(path, length) for *_, path, length in sorted(ranked)]
 
 
 def find_file(index: Index, name: str) -> tuple[str, int]:
+    """Return the path and id of the file with this name, or raise if it has no readable text."""
     found = index.files(paths=[name], hidden=False) or index.files(paths=[find_node(index, name)], hidden=False)
     if not found:
         raise GraphifyError(f"{name}: is not a file")
@@ -88,9 +74,11 @@ def find_file(index: Index, name: str) -> tuple[str, int]:
 
 
 def parts_of(index: Index, file: int, longest: int) -> list[str]:
-    """Without secrets, and cut between paragraphs where that can be done."""
+    """Return a file's text in parts, without secrets, and cut between paragraphs where possible."""
     blocks = index.blocks(file)
-    text, parts, start = redact("\n\n".join(block[2] for block in blocks), contacts=False)[0], [], 0
+    text = redact("\n\n".join(block[2] for block in blocks), contacts=False)[0]
+    parts = []
+    start = 0
     while len(text) - start > longest:
         breaks = (text.rfind(gap, start + longest // 2, start + longest) for gap in ("\n\n", ". ", " "))
         end = next((at + 1 for at in breaks if at > 0), start + longest)
@@ -105,7 +93,7 @@ class Verdicts:
 
     accepted: int
     refused: int
-    items: list[Verdict]
+    items: list["Verdict"]
 
 
 @dataclass(frozen=True)
@@ -127,24 +115,38 @@ class Deep:
     def list(self) -> Sequence[Unread]:
         """Return the files that are worth reading, best first."""
         with self.viewpoint():
-            return worth_reading(self.root)
+            return read_index(self.root, lambda index: unread(index, self.root), text=False)
 
     def text(self, file: str, *, part: int = 1) -> Text:
         """Return one part of a file's text, without secrets."""
+
+        def read(index: Index) -> Text:
+            path, file_id = find_file(index, file)
+            parts = parts_of(index, file_id, PART)
+            if part > len(parts):
+                raise GraphifyError(f"{path}: has no part {part}; the last is {len(parts)}")
+            return Text(path, part, len(parts), parts[part - 1])
+
         with self.viewpoint():
-            return text_of(self.root, file, part)
+            return read_index(self.root, read, text=False)
 
     def add(self, items: bytes) -> Verdicts:
         """Add the `concepts` and `relations` of a JSON object. One whose quote is not in its file is refused."""
         with self.viewpoint():
-            verdicts = add(self.root, parse_items(items))
+            verdicts = add(self.root, _parse_items(items))
         accepted = sum(verdict.accepted for verdict in verdicts)
         return Verdicts(accepted, len(verdicts) - accepted, verdicts)
 
     def drop(self, file: str) -> Dropped:
         """Take out all items that quote a file, which may be gone."""
         with self.viewpoint():
-            return Dropped(*drop(self.root, file))
+            check_folder(self.root)
+            with changing_claims(self.root) as claims:
+                if count := claims.drop(normalise(file)):
+                    return Dropped(file, count)
+            path = read_index(self.root, lambda index: find_node(index, file), text=False)
+            with changing_claims(self.root) as claims:
+                return Dropped(path, claims.drop(path))
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ class Verdict:
     says: str  # the node or the link, or why not
 
 
-def parse_items(data: bytes) -> dict[str, list[Any]]:
+def _parse_items(data: bytes) -> dict[str, list[Any]]:
     if len(data) > MAX_INPUT:
         raise GraphifyError(f"standard input: is over the limit of {MAX_INPUT // 1_000_000} MB")
     try:
@@ -171,15 +173,18 @@ def parse_items(data: bytes) -> dict[str, list[Any]]:
 
 
 def add(root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
+    """Check the items against the vault, and add those that hold."""
     return read_index(root, lambda index: add_to(index, root, given), text=False)
 
 
 def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
-    judge, verdicts, accepted = _Judge(index), [], []
+    """Check the items against an open index, store those that hold, and return a verdict on each."""
+    validator = _Validator(index)
+    verdicts, accepted = [], []
     for kind, items in given.items():
         for number, item in enumerate(items):
             try:
-                claim, says = judge.claim(kind, item)
+                claim, says = validator.claim(kind, item)
                 accepted.append(claim)
                 verdicts.append(Verdict(f"{kind}[{number}]", True, says))
             except GraphifyError as error:
@@ -191,43 +196,32 @@ def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdic
     return verdicts
 
 
-def drop(root: Path, name: str) -> tuple[str, int]:
-    """Take out all that quotes a file, which may be gone. Returns its path, and how many there were."""
-    check_folder(root)
-    with changing_claims(root) as claims:
-        if count := claims.drop(normalise(name)):
-            return name, count
-    path = read_index(root, lambda index: find_node(index, name), text=False)
-    with changing_claims(root) as claims:
-        return path, claims.drop(path)
-
-
-class _Judge:
+class _Validator:
     def __init__(self, index: Index) -> None:
-        self._index, self._ends, self._text_of = index, Ends(index), lru_cache(maxsize=16)(partial(Quotable, index))
+        self._index = index
+        self._ends = Ends(index)
+        self._text_of = lru_cache(maxsize=16)(partial(Quotable, index))
         for concept in index.nodes(linker="claims"):
             self._ends.node(
                 CONCEPT + concept.label
             )  # so that another spelling is reported as the concept that it joins
 
     def claim(self, kind: str, item: object) -> tuple[Claim, str]:
-        """The claim, and what it puts in the graph. An error says why it is refused."""
+        """Return an item's relation and what it adds to the graph, or raise to say why it is refused."""
         fields = (*FIELDS[kind], "file", "quote")
         if not isinstance(item, dict) or item.keys() != set(fields):
             raise GraphifyError(f"must be an object with just the keys {', '.join(fields)}")
-        said = {field: _text(field, item[field]) for field in fields}
-        path, file = find_file(self._index, said["file"])
-        words = words_of(said["quote"])
-        if len(words) < _FEWEST_WORDS or len(" ".join(words).encode()) < _FEWEST_BYTES or STOP_WORDS.issuperset(words):
-            raise GraphifyError(
-                f"the quote is too slight; give at least {_FEWEST_WORDS} words and {_FEWEST_BYTES} letters"
-            )
+        values = {field: _text(field, item[field]) for field in fields}
+        path, file = find_file(self._index, values["file"])
+        words = words_of(values["quote"])
+        if len(words) < _MIN_WORDS or len(" ".join(words).encode()) < _MIN_BYTES or STOP_WORDS.issuperset(words):
+            raise GraphifyError(f"the quote is too slight; give at least {_MIN_WORDS} words and {_MIN_BYTES} letters")
         if not self._text_of(file).find(mark := mark_of(words)):
             raise GraphifyError(f"the quote is not in {path}; copy it from `graphify deep text`")
         if kind == "concepts":
-            claim = Claim(path, mark, "", "", self._end(said["name"]))
+            claim = Claim(path, mark, "", "", self._end(values["name"]))
         else:
-            claim = Claim(path, mark, self._end(said["source"]), _type(said["type"]), self._end(said["target"]))
+            claim = Claim(path, mark, self._end(values["source"]), _type(values["type"]), self._end(values["target"]))
         source, target = self._ends.node(claim.source or path), self._ends.node(claim.target)
         if source == target:
             raise GraphifyError(f"it would link {source} to itself")

@@ -32,14 +32,14 @@ from graphify.secret_filter import private_spans
 from graphify.settings import VaultSettings, vault_settings
 from graphify.words import words
 
-PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%")  # what a template fills in later is not wrong yet
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*+\}\}|<%")  # what a template fills in later is not wrong yet
 # Obsidian reads these as spaces when it compares headings.
 _IGNORED_IN_HEADINGS = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\\s]+""")
-_MOST_COMPARED = 500  # a note's headings and blocks, with each one that is missing
+_MAX_COMPARED = 500  # a note's headings and blocks, with each one that is missing
 _APPENDED = "\n."  # only a span that is not closed takes this in
 _STALE_DAYS = 30  # if a later note refers to the page
 _OLD_DAYS = 180  # even if none does
-_LEAST_WORDS = 5  # two texts shorter than this are the same by chance
+_MIN_WORDS = 5  # two texts shorter than this are the same by chance
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,8 @@ class Finding:
 
 
 def lint(root: Path) -> list[Finding]:
+    """Return the vault's findings, sorted by path and line."""
+
     def question(index: Index) -> list[Finding]:
         graph = Graph(*read_graph(index), {}, [])
         settings = vault_settings(root)
@@ -63,15 +65,15 @@ def lint(root: Path) -> list[Finding]:
         is_repository = index.has_own_code()
         unlinked = [] if is_repository and not (root / ".obsidian").is_dir() else orphans(graph)
         findings = {
-            *link_findings(index, graph, generated),
-            *unread_files(index),
-            *misplaced_properties(index),
-            *ignored_dates(root, graph),
-            *ignored_tags(root, graph),
-            *ignored_links(root, graph),
-            *unclosed_marks(root, index),
-            *copy_findings(root, index),
-            *page_findings(index, settings),
+            *_link_findings(index, graph, generated),
+            *_unread_files(index),
+            *_misplaced_properties(index),
+            *_ignored_dates(root, graph),
+            *_ignored_tags(root, graph),
+            *_ignored_links(root, graph),
+            *_unclosed_marks(root, index),
+            *_copy_findings(root, index),
+            *_page_findings(index, settings),
             *(Finding(path, 1, "orphan", "no link leads to this note or from it") for path in unlinked),
         }
         return sorted(findings, key=lambda finding: (finding.path, finding.line, finding.kind, finding.message))
@@ -87,19 +89,19 @@ class _Link(NamedTuple):
     subpath: str
 
 
-def link_findings(index: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
-    """`generated` files are never read, but Obsidian follows a link to one."""
+def _link_findings(index: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
+    """Find broken and ambiguous links. `generated` files are never read, but Obsidian follows a link to one."""
     rows = dict.fromkeys(
         _Link(row.source, row.line, row.target, row.written, row.subpath) for row in index.written_links()
     )
-    links = [link for link in rows if not PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
+    links = [link for link in rows if not _PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     maps = Resolver(generated)
     links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
     return [*_broken_links(index, graph, links), *_missing_anchors(index, links), *_ambiguous_names(graph, links)]
 
 
 def _files(graph: Graph) -> list[str]:
-    """Code and a joined folder's Markdown are nothing that a link could have meant."""
+    """Return the files that a link could have meant, which excludes code and a joined folder's Markdown."""
     return [node for node, about in graph.nodes.items() if about["kind"] in ("note", "canvas", "attachment")]
 
 
@@ -121,7 +123,9 @@ def _missing_anchors(index: Index, links: list[_Link]) -> Iterator[Finding]:
 
     @cache
     def likely(path: str, written: str) -> str | None:
-        return _closest_anchor(written, anchors(path) or {})
+        known = anchors(path) or {}
+        close = closest(_anchor_key(written), known, count=1, cutoff=0.6) if len(known) <= _MAX_COMPARED else []
+        return f"#{known[close[0]]}" if close else None
 
     for link in links:
         if link.subpath and (known := anchors(link.target)) is not None:
@@ -137,13 +141,8 @@ def _anchor_key(anchor: str) -> str:
     return f"^{key}" if anchor.startswith("^") else key
 
 
-def _closest_anchor(written: str, known: dict[str, str]) -> str | None:
-    close = closest(_anchor_key(written), known, count=1, cutoff=0.6) if len(known) <= _MOST_COMPARED else []
-    return f"#{known[close[0]]}" if close else None
-
-
 def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:
-    """Notes may share a name. It matters only where a link gives no more than that."""
+    """Find links that give only a name, where several notes have that name."""
     candidates = cache(Resolver(_files(graph)).candidates)
     for link in links:
         is_whole_path = "/" in link.written and link.target.lower().startswith(link.written.lower())
@@ -154,28 +153,27 @@ def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:
             yield Finding(link.source, link.line, "ambiguous-name", message)
 
 
-def unread_files(index: Index) -> Iterator[Finding]:
+def _unread_files(index: Index) -> Iterator[Finding]:
     for path, problem in stored_problems(index).items():
         found = re.match(r"invalid YAML at line (\d+)", problem)
         yield Finding(path, int(found[1]) if found else 1, "invalid-frontmatter" if found else "unreadable", problem)
 
 
-def misplaced_properties(index: Index) -> Iterator[Finding]:
+def _misplaced_properties(index: Index) -> Iterator[Finding]:
     for path, opening in index.openings(kind="note", parsed=True).items():
-        if (
-            opening.startswith("---")
-            and misplaced_frontmatter(opening)
-            and not index.details(paths=[path])[0].properties
-        ):
+        is_misplaced = opening.startswith("---") and misplaced_frontmatter(opening)
+        if is_misplaced and not index.details(paths=[path])[0].properties:
             message = "properties count only between two `---` lines at the very top, so these are read as text"
             yield Finding(path, 1, "invalid-frontmatter", message)
 
 
-def ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
+def _ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
     for path, name, value in _properties(graph, "tag", "tags"):
         listed = value if isinstance(value, list) else [value]
-        items = [item for item in listed if item not in (None, "") and not PLACEHOLDER.search(str(item))]
-        ignored = [item for item in items if name.lower() == "tag" or not _is_tag(item)]
+        items = [item for item in listed if item not in (None, "") and not _PLACEHOLDER.search(str(item))]
+        ignored = [
+            item for item in items if name.lower() == "tag" or not isinstance(item, str) or property_tag(item) is None
+        ]
         if None in listed:  # to YAML, `tags: #a` is a comment
             commented = re.findall(r"(?m)[:-] +(#[^\s#].*)", _written(root / path, name)[1])
             hashed = [tag for comment in commented for tag in re.findall(r"#[^\s,]+", comment)]
@@ -188,21 +186,21 @@ def ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
             yield Finding(path, _written(root / path, name)[0], "ignored-tag", message, likely)
 
 
-def ignored_links(root: Path, graph: Graph) -> Iterator[Finding]:
-    """A `supersedes` that is no link does nothing, and recall goes on giving the old note."""
+def _ignored_links(root: Path, graph: Graph) -> Iterator[Finding]:
+    """Find each `supersedes` that is no link: it does nothing, so recall goes on giving the old note."""
     superseding = {link["source"] for link in graph.links if link.get("property", "").lower() == "supersedes"}
     with_id = {str(value): path for path, _, value in _properties(graph, "id")}
     for path, name, value in _properties(graph, "supersedes"):
         while isinstance(value, list) and value:  # to YAML, `[[Old]]` without quotes is a list in a list
             value = value[0]
         old = str(value)[:100]
-        if value and path not in superseding and "[" not in old and not PLACEHOLDER.search(old):
+        if value and path not in superseding and "[" not in old and not _PLACEHOLDER.search(old):
             likely = f'{name}: "[[{without_md(with_id.get(old, old))}]]"'
             message = f"`{name}` holds no link in quotes, so it does nothing"
             yield Finding(path, _written(root / path, name)[0], "ignored-link", message, likely)
 
 
-def ignored_dates(root: Path, graph: Graph) -> Iterator[Finding]:
+def _ignored_dates(root: Path, graph: Graph) -> Iterator[Finding]:
     for path, name, value in _properties(graph, *DATE_PROPERTIES):
         if days := doubtful_days(str(value)):
             message = f"`{name}: {str(value)[:100]}` could be either of two days, so it gives the note no date"
@@ -210,25 +208,21 @@ def ignored_dates(root: Path, graph: Graph) -> Iterator[Finding]:
 
 
 def _properties(graph: Graph, *names: str) -> Iterator[tuple[str, str, object]]:
-    """Each note's path, with the name as it is written and the value."""
+    """Yield the path, the name as written and the value of each property with one of these names."""
     for path, about in graph.nodes.items():
         for name, value in about.get("properties", {}).items():
             if name.lower() in names:
                 yield path, name, value
 
 
-def _is_tag(item: object) -> bool:
-    return isinstance(item, str) and property_tag(item) is not None
-
-
 def _parts(item: object, value: object) -> list[str]:
-    """In a list, or between commas, several words are one tag."""
+    """Split an item into the tags that were meant. In a list, or between commas, several words are one tag."""
     text = str(item)
     return ["-".join(part.split()) for part in text.split(",")] if "," in text or item is not value else text.split()
 
 
 def _written(file: Path, name: str) -> tuple[int, str]:
-    """A property's line, and its text with that of its list."""
+    """Return a property's line number, and its text with that of its list."""
     with suppress(OSError, ValueError):
         text = quotable_body(file.read_text(encoding="utf-8-sig"))
         if found := re.search(rf"""(?m)^["']?{re.escape(name)}["']? *:.*(?:\n *- .*)*""", text):
@@ -236,7 +230,8 @@ def _written(file: Path, name: str) -> tuple[int, str]:
     return 1, ""
 
 
-def unclosed_marks(root: Path, index: Index) -> Iterator[Finding]:
+def _unclosed_marks(root: Path, index: Index) -> Iterator[Finding]:
+    """Find each `%%`, `<!--` or `<private>` that is never closed, and so hides the rest of its note."""
     for path in index.openings(kind="note", parsed=True):
         try:
             text = (root / path).read_text(encoding="utf-8-sig", errors="replace") + _APPENDED
@@ -250,7 +245,7 @@ def unclosed_marks(root: Path, index: Index) -> Iterator[Finding]:
                 yield Finding(path, text.count("\n", 0, start) + 1, "unclosed-mark", message)
 
 
-class _Page(NamedTuple):
+class _WikiPage(NamedTuple):
     path: str
     project: str
     updated: str | None
@@ -258,7 +253,7 @@ class _Page(NamedTuple):
     text: str
 
 
-def page_findings(index: Index, settings: VaultSettings) -> list[Finding]:
+def _page_findings(index: Index, settings: VaultSettings) -> list[Finding]:
     notes = index.details(paths=index.paths_of_type("wiki", folder=settings.wiki_folder), kind="note")
     pages = []
     for file, path, project, properties, names, _ in sorted(notes, key=lambda note: note.path):
@@ -268,7 +263,7 @@ def page_findings(index: Index, settings: VaultSettings) -> list[Finding]:
         updated = day_in(str(dates[0])) if dates else None
         owner = " ".join(words(project or path.removeprefix(settings.wiki_folder).rpartition("/")[0])) or "global"
         called = [usual_title(path), *names]
-        pages.append(_Page(path, owner, updated, called, _current_state(index.blocks(file))))
+        pages.append(_WikiPage(path, owner, updated, called, _current_state(index.blocks(file))))
     return [*_stale(index, pages), *_duplicate_topics(pages)]
 
 
@@ -282,10 +277,11 @@ def _current_state(blocks: list[tuple[int, str, str, list[int]]]) -> str:
     return " ".join(texts)
 
 
-def _stale(index: Index, pages: list[_Page]) -> Iterator[Finding]:
+def _stale(index: Index, pages: list[_WikiPage]) -> Iterator[Finding]:
     for page in pages:
         if page.updated and (age := (date.today() - date.fromisoformat(page.updated)).days) > _STALE_DAYS:
-            linked = {link.source for link in index.links_to(page.path)} | {
+            linked = {link.source for link in index.links_to(page.path)}
+            linked |= {link.target for link in index.links_from(page.path)} | {
                 link.target for link in index.links_from(page.path)
             }
             files = sorted(index.files(paths=linked - {page.path}, after=page.updated), key=lambda file: file.path)
@@ -295,20 +291,21 @@ def _stale(index: Index, pages: list[_Page]) -> Iterator[Finding]:
                 yield Finding(page.path, 1, "stale-page", f"was last updated {age} days ago{since}")
 
 
-def _duplicate_topics(pages: list[_Page]) -> Iterator[Finding]:
-    """In one project: names of the same words in any order or form, or a current state of the same words."""
+def _duplicate_topics(pages: list[_WikiPage]) -> Iterator[Finding]:
+    """Find pages of one project whose names or current states have the same words, in any order or form."""
     first: dict[tuple[str, frozenset[str]], str] = {}
     for page in pages:
         state = stems(page.text)
         keys = [key for key in map(stems, page.names) if key]
-        if len(state) >= _LEAST_WORDS:
+        if len(state) >= _MIN_WORDS:
             keys.append(state)
         for other in {first.setdefault((page.project, key), page.path) for key in keys} - {page.path}:
             if not page.path.lower().endswith(("/index.md", "/readme.md")):
                 yield Finding(page.path, 1, "duplicate-topic", f"has the same topic as {other}")
 
 
-def copy_findings(root: Path, index: Index) -> Iterator[Finding]:
+def _copy_findings(root: Path, index: Index) -> Iterator[Finding]:
+    """Find copies of memories and task notes, as a sync conflict leaves them."""
     reader = Reader(root, index, root)
     memories = {path: copy.original for path, copy in find_copies(index, reader.settings.archive_folder).items()}
     for path, original in (memories | copied_notes(all_tasks(reader))).items():

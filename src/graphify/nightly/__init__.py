@@ -1,1 +1,1 @@
-"""From the observations that hooks capture to linked notes, on a timer."""
+"""Turn the observations that hooks capture into linked notes, on a timer."""

@@ -20,7 +20,7 @@ from graphify.memory.memories import memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import said_in
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
-from graphify.nightly.store import KEPT, Chunk, Outcome, Result, Store, Stretch, Summary
+from graphify.nightly.store import KEPT, Chunk, NightlyStore, Outcome, Result, Stretch, Summary
 from graphify.observations import EDITS, Observation
 from graphify.observations.causes import CAUSES, cause_in, printed
 from graphify.observations.commands import commands_of
@@ -49,21 +49,25 @@ _SCHEMA = {
     "required": ["summary", "tags", "importance", "key_facts"],
 }
 LAST = 50
-_MENDED, _MENDED_AT_LAST, _UNSOLVED, _NEWS, _EDITED, _FLAKY = 0.7, 0.8, 0.4, 0.4, 0.3, 0.3
+# The importance of each kind of work, when no model rates it.
+_FIXED_AFTER_RETRIES = 0.8
+_FIXED = 0.7
+_UNSOLVED = _NEWS = 0.4
+_EDITED = _FLAKY = 0.3
 _LISTED = 5
 _TEST = re.compile(r"^(?:FAILED|FAIL:?|--- FAIL:|\s*[●✕×]) +(\S.{2,120}?)(?: - .*| \([\d.]+ ?m?s\))?$", re.MULTILINE)
 _PLAIN_NAMES = {"index", "main", "init", "mod", "lib", "app", "utils", "src", "test", "tests", "readme"}
 
 
 class Compressor:
-    """Counts why chunks were left waiting, in `failures`."""
+    """Turns chunks into results. `failures` counts why chunks were left waiting."""
 
-    def __init__(self, settings: VaultSettings, repeats: Repeats, chat: Chat | None) -> None:
+    def __init__(self, settings: VaultSettings, repeats: "Repeats", chat: Chat | None) -> None:
         self._settings, self._repeats, self._chat = settings, repeats, chat
         self.failures: Counter[str] = Counter()
 
     def results(self, stretches: Iterable[Stretch]) -> Iterator[list[Result]]:
-        """In groups, each of which is to be settled whole."""
+        """Yield the results in groups, each of which is to be settled whole."""
         if self._chat:
             yield from self._by_model(self._chat, (chunk for stretch in stretches for chunk in stretch.chunks))
             return
@@ -99,38 +103,35 @@ class Compressor:
                 outcome = "duplicate"
             elif verdict == "new" and summary.importance >= self._settings.obsidian_importance_min:
                 outcome = "note"
-        own_id, kept = "m" + blake2b(first.id.encode(), digest_size=5).hexdigest(), summary if outcome in KEPT else None
-        return Result(own_id, first.project, chunk[-1].time, [observation.id for observation in chunk], outcome, kept)
+        own_id = "m" + blake2b(first.id.encode(), digest_size=5).hexdigest()
+        kept = summary if outcome in KEPT else None
+        return Result(own_id, first.project, chunk[-1].time, [call.id for call in chunk], outcome, kept)
 
 
 def _summarise_with_model(chat: Chat, chunk: Chunk) -> Summary:
     room = chat.room // 2  # logs take more tokens than prose, and a chunk that never fits would wait for ever
-    text = "\n\n".join(_told(observation, room // len(chunk) - 2) for observation in chunk)
+    text = "\n\n".join(_describe(call, room // len(chunk) - 2) for call in chunk)
     reply = chat.ask(_INSTRUCTIONS, text, _SCHEMA)
-    said, *facts = (inert(_filtered(part)) for part in (reply["summary"], *reply["key_facts"]))
+    said, *facts = (inert(_redacted(part)) for part in (reply["summary"], *reply["key_facts"]))
     if not any(map(str.isalnum, said)):
         raise ChatError(f"{chat.name}: the reply has an empty summary")
-    tags = list(filter(None, dict.fromkeys(kebab(_filtered(tag)) for tag in reply["tags"])))
-    kind = "failure" if any(observation.failed for observation in chunk) else "fact"
+    tags = list(filter(None, dict.fromkeys(kebab(_redacted(tag)) for tag in reply["tags"])))
+    kind = "failure" if any(call.failed for call in chunk) else "fact"
     return Summary("", said, [fact for fact in facts if fact], tags[:5], float(reply["importance"]), kind)
 
 
-def _filtered(text: str) -> str:
+def _redacted(text: str) -> str:
     return redact(valid_unicode(text))[0]
 
 
-def _told(observation: Observation, room: int) -> str:
-    """A command's output is cut at its start, and an edit at its end."""
-    tool = f"{observation.tool} FAILED" if observation.failed else observation.tool
-    head = f"{tool}: {observation.subject}"[: room // 2]
-    if not observation.detail.isascii():  # other scripts take more tokens
+def _describe(call: Observation, room: int) -> str:
+    """Describe a tool call in `room` characters. A command's output is cut at its start, and an edit at its end."""
+    tool = f"{call.tool} FAILED" if call.failed else call.tool
+    head = f"{tool}: {call.subject}"[: room // 2]
+    if not call.detail.isascii():  # other scripts take more tokens
         room //= 2
     left = max(0, room - len(head) - 1)
-    detail = (
-        observation.detail[max(0, len(observation.detail) - left) :]
-        if observation.tool == "Bash"
-        else observation.detail[:left]
-    )
+    detail = call.detail[max(0, len(call.detail) - left) :] if call.tool == "Bash" else call.detail[:left]
     return f"{head}\n{detail}"
 
 
@@ -140,16 +141,18 @@ class _Known(NamedTuple):
 
 
 class Repeats:
-    """Only the text makes a duplicate: vectors cannot tell a rule from its opposite, or one file from another."""
+    """Finds repeats of recent memories. Only text makes a duplicate: vectors confuse opposite rules, or two files."""
 
-    def __init__(self, root: Path, store: Store, embedder: "Embedder | None", problem: Callable[[str], None]) -> None:
+    def __init__(
+        self, root: Path, store: NightlyStore, embedder: "Embedder | None", problem: Callable[[str], None]
+    ) -> None:
         self._root, self._store, self._embedder, self._problem = root, store, embedder, problem
         self._settings = vault_settings(root)
         self._last: dict[str, deque[_Known]] = {}
         self._vector = lru_cache(maxsize=4096)(self._embed)
 
     def judge(self, project: str, summary: Summary) -> Literal["duplicate", "similar", "new"]:
-        """A duplicate adds nothing. Any other summary counts among the last from now on."""
+        """Compare a summary with the project's last ones, and count it among them unless it is a duplicate."""
         if project not in self._last:
             self._last[project] = deque(with_index(self._root, lambda index: self._known(index, project)), LAST)
         last = self._last[project]
@@ -161,7 +164,7 @@ class Repeats:
         return "similar" if is_similar else "new"
 
     def _is_close(self, text: str, other: str) -> bool:
-        """If the embedder fails, `problem` is told and nothing is close."""
+        """Return whether two texts have close vectors. If the embedder fails, report it and return False."""
         if self._embedder:
             try:
                 return float(self._vector(text) @ self._vector(other)) > self._settings.dedupe_similarity
@@ -176,14 +179,12 @@ class Repeats:
         return vector
 
     def _known(self, index: Index, project: str) -> list[_Known]:
-        """The vault's memories, and the summaries that are in a digest or on their way to the vault."""
-        reader, results = Reader(self._root, index, self._root), self._store.recent(project, LAST)
+        """Return the vault's memories, and the summaries that are in a digest or on their way to the vault."""
+        reader = Reader(self._root, index, self._root)
+        results = self._store.recent(project, LAST)
         made = {result.id for result in results}
-        own = [
-            memory
-            for memory in memories_of(index, self._settings, project)
-            if memory.project == project and memory.id not in made
-        ]
+        memories = memories_of(index, self._settings, project)
+        own = [memory for memory in memories if memory.project == project and memory.id not in made]
         dated = []
         for memory in sorted(own, key=lambda memory: memory.created or "")[-LAST:]:
             text, _, facts = said_in(reader, memory).partition("\n\n- ")
@@ -195,19 +196,16 @@ class Repeats:
 
 
 def summarise_by_rules(stretch: Stretch) -> list[Summary | None] | None:
-    """One for each chunk. A repair belongs to the chunk in which it passes. None if one may still be under way."""
+    """Summarise each chunk without a model; a repair goes where it passes. Return None if one is under way."""
     episodes = episodes_in(stretch.chunks)
     if stretch.growing and not all(episode.passed for episode in episodes):
         return None
-    told = {observation.id for episode in episodes if episode.passed for observation in episode.changes}
-    return [
-        _summary(
-            [observation for observation in chunk if observation.id not in told],
-            [episode for episode in episodes if episode.chunk == number],
-            chunk,
-        )
-        for number, chunk in enumerate(stretch.chunks)
-    ]
+    covered = {call.id for episode in episodes if episode.passed for call in episode.changes}
+    summaries = []
+    for number, chunk in enumerate(stretch.chunks):
+        rest = [call for call in chunk if call.id not in covered]
+        summaries.append(_summary(rest, [episode for episode in episodes if episode.chunk == number], chunk))
+    return summaries
 
 
 def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> Summary | None:
@@ -215,7 +213,7 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
     if not parts:
         return None
     first, *others = sorted(parts, key=lambda part: -part.importance)
-    own = {observation.id for observation in chunk}
+    own = {call.id for call in chunk}
     return first._replace(
         text=" ".join(part.text for part in (first, *others[:_LISTED])),
         facts=list(dict.fromkeys(fact for part in (first, *others) for fact in part.facts))[: 2 * _LISTED],
@@ -227,36 +225,33 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
 def _of_episode(episode: Episode) -> Summary:
     output = printed(episode.failure.detail)
     cause, tests = cause_in(output), _TEST.findall(output)
-    name, broke = episode.command.name, f"{code(episode.command.text, 120)} failed"
+    name = episode.command.name
+    broke = f"{code(episode.command.text, 120)} failed"
     broke += f" with {code(cause, 200)}." if cause else "."
     facts = [f"Failing: {_listed(tests)}"] if tests else []
     files = _files(episode.changes)
-    ran = [command.text for observation in episode.changes for command in mends(observation, episode)]
+    ran = [command.text for call in episode.changes for command in mends(call, episode)]
     tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
-    drawn_on = [
-        observation.id
-        for observation in sorted([*episode.tries, *episode.changes], key=lambda observation: observation.time)
-    ]
+    drawn_on = [call.id for call in sorted([*episode.tries, *episode.changes], key=lambda call: call.time)]
     if not episode.passed:
         return Summary("", f"{broke} It was not seen to pass.", facts, tags, _UNSOLVED, "failure", drawn_on)
     if not files and not ran:
         return Summary("", f"{broke} It passed on another try.", facts, tags, _FLAKY, "failure", drawn_on)
     done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
-    last_edits = {observation.subject: observation for observation in episode.changes if observation.tool in EDITS}
+    last_edits = {call.subject: call for call in episode.changes if call.tool in EDITS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
     fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
     remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
     title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
-    importance = _MENDED_AT_LAST if len(episode.tries) > 2 else _MENDED
-    return Summary(
-        title, f"{broke} It passed after {' and '.join(done)}.", facts, tags, importance, "failure", drawn_on
-    )
+    importance = _FIXED_AFTER_RETRIES if len(episode.tries) > 2 else _FIXED
+    text = f"{broke} It passed after {' and '.join(done)}."
+    return Summary(title, text, facts, tags, importance, "failure", drawn_on)
 
 
 def _of_other_work(observations: list[Observation]) -> list[Summary]:
     parts = []
-    for observation in observations:
-        for command in () if observation.failed else commands_of(observation):
+    for call in observations:
+        for command in () if call.failed else commands_of(call):
             if command.kind == "commit":
                 parts.append(Summary("", f'Committed "{inert(command.text[:200])}".', [], [], _NEWS))
             elif command.kind == "install":
@@ -266,18 +261,18 @@ def _of_other_work(observations: list[Observation]) -> list[Summary]:
     return parts
 
 
-def _edit(observation: Observation) -> str:
-    """An edit's first lines out and in. The detail is a diff."""
+def _edit(call: Observation) -> str:
+    """Describe an edit by the first lines that its diff removes and adds."""
     removed, added = (
-        [line[2:].strip() for line in observation.detail.split("\n") if line.startswith(sign)] for sign in ("- ", "+ ")
+        [line[2:].strip() for line in call.detail.split("\n") if line.startswith(sign)] for sign in ("- ", "+ ")
     )
-    if observation.tool == "Write" or not (removed or added):
+    if call.tool == "Write" or not (removed or added):
         return ""
     if removed and added:
         change = f"{_opening(removed)} became {_opening(added)}"
     else:
         change = f"added {_opening(added)}" if added else f"removed {_opening(removed)}"
-    return f"In {code(observation.subject, 120)}, {change}"
+    return f"In {code(call.subject, 120)}, {change}"
 
 
 def _opening(lines: list[str]) -> str:
@@ -285,15 +280,11 @@ def _opening(lines: list[str]) -> str:
 
 
 def _files(observations: list[Observation]) -> list[str]:
-    return list(
-        dict.fromkeys(
-            observation.subject for observation in observations if observation.tool in EDITS and not observation.failed
-        )
-    )
+    return list(dict.fromkeys(call.subject for call in observations if call.tool in EDITS and not call.failed))
 
 
 def _tags(files: list[str]) -> list[str]:
-    """A file is known by its name, or by its folder's if that says more."""
+    """Return a tag for each file: its name, or its folder's if that says more."""
     tags = []
     for file in files:
         names = [kebab(re.sub(r"^test_|_test$", "", part.partition(".")[0])) for part in re.split(r"[/\\]", file)]

@@ -22,7 +22,7 @@ _SCREEN_PAGE = 500  # hooks wait while a page is changed
 
 
 class LocalStore:
-    """`project_of` gives the project that a folder belongs to."""
+    """The `NightlyStore` in the buffer. `project_of` gives the project that a folder belongs to."""
 
     def __init__(self, buffer: Buffer, project_of: Callable[[str], str]) -> None:
         self._buffer, self._project_of = buffer, project_of
@@ -36,35 +36,30 @@ class LocalStore:
         while rows := self._buffer.execute(query, [*after, _PAGE]).fetchall():
             after = rows[-1][:3]
             for session, when, _, own_id, folder, tool, subject, detail, failed in rows:
-                observation = Observation(
-                    own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed)
-                )
-                yield with_relative_paths(observation, folder)
+                call = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+                yield with_relative_paths(call, folder)
 
     def count_waiting(self) -> int:
         return int(self._buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()[0])
 
     def settle(self, results: Sequence[Result]) -> None:
-        now, rows = (
-            time.time(),
-            [(result.id, result.project, result.time, result.outcome, result.as_json()) for result in results],
-        )
+        now = time.time()
+        rows = [(result.id, result.project, result.time, result.outcome, result.as_json()) for result in results]
         observations = each(own_id for result in results for own_id in result.observations)
         with transaction(self._buffer, writing=True):
             self._buffer.executemany(f"INSERT INTO results VALUES (?, ?, ?, ?, ?, {now}, NULL, NULL)", rows)
             self._buffer.execute(f"UPDATE observations SET processed = ? WHERE id IN {EACH}", [now, observations])
 
-    def recent(self, project: str, most: int) -> list[Result]:
-        return self._results(f"project = ? AND outcome IN {KEPT} ORDER BY rowid DESC LIMIT ?", project, most)[::-1]
+    def recent(self, project: str, limit: int) -> list[Result]:
+        return self._results(f"project = ? AND outcome IN {KEPT} ORDER BY rowid DESC LIMIT ?", project, limit)[::-1]
 
-    def unwritten(self, most: int) -> list[Result]:
-        return self._results(f"path IS NULL AND outcome IN {KEPT} ORDER BY time, id LIMIT ?", most)
+    def unwritten(self, limit: int) -> list[Result]:
+        return self._results(f"path IS NULL AND outcome IN {KEPT} ORDER BY time, id LIMIT ?", limit)
 
     def written(self, results: Sequence[Result]) -> None:
+        rows = [(result.path, result.id) for result in results]
         with transaction(self._buffer, writing=True):
-            self._buffer.executemany(
-                "UPDATE results SET path = ? WHERE id = ?", [(result.path, result.id) for result in results]
-            )
+            self._buffer.executemany("UPDATE results SET path = ? WHERE id = ?", rows)
 
     def for_report(self, day: str) -> list[Result]:
         finished = f"path IS NOT NULL OR outcome NOT IN {KEPT}"
@@ -83,7 +78,7 @@ class LocalStore:
 
 
 def project_finder(root: Path, recording: bool = True) -> Callable[[str], str]:
-    """With `recording`, the project's note is made at once, so that a second folder of that name gets another."""
+    """Return a function from folder to project. `recording` makes its note at once, so a namesake gets another."""
 
     @cache
     def project_of(folder: str) -> str:
@@ -98,14 +93,16 @@ def project_finder(root: Path, recording: bool = True) -> Callable[[str], str]:
 
 
 def screen_buffer(buffer: Buffer) -> None:
-    """Erase from the waiting observations whatever the hook would not store today."""
+    """Erase what the hook would not store today: a note may have become private, or an older release stored it."""
     is_first = not read_meta(buffer, _SCREENED)
     wanted = "true" if is_first else "processed IS NULL"
     query = (
         "SELECT rowid, id, folder, tool, subject, detail, failed FROM observations"
         f" WHERE rowid > ? AND {wanted} ORDER BY rowid LIMIT {_SCREEN_PAGE}"
     )
-    withheld, last, erased = cache(is_withheld), 0, False
+    withheld = cache(is_withheld)
+    last = 0
+    erased = False
     while rows := buffer.execute(query, [last]).fetchall():
         last = rows[-1][0]
         dropped, changed = [], []
@@ -114,9 +111,8 @@ def screen_buffer(buffer: Buffer) -> None:
             if kept is None:
                 dropped.append([key])
                 continue
-            texts = [
-                redact(text, contacts=False)[0] if is_first else text for text in kept
-            ]  # an older filter knew less
+            # An older filter knew fewer secrets.
+            texts = [redact(text, contacts=False)[0] if is_first else text for text in kept]
             if texts != [subject, detail]:
                 changed.append([*texts, key])
         if dropped or changed:
@@ -131,7 +127,7 @@ def screen_buffer(buffer: Buffer) -> None:
 
 @contextmanager
 def copy_of(buffer: Buffer) -> Iterator[Buffer]:
-    """A temporary copy, which a dry run may change."""
+    """Open a temporary copy of the buffer, which a dry run may change."""
     with closing(sqlite3.connect("", isolation_level=None)) as copy:
         buffer.backup(copy)
         yield copy

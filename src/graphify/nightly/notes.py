@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from graphify import feedback
-from graphify.autopilot.ask import Asked, asked_lately
+from graphify.autopilot.ask import AskedQuestion, asked_lately
 from graphify.buffer import Buffer
 from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.inert import code, inert
@@ -30,7 +30,7 @@ _QUESTIONS = 10
 
 
 def write_results(writer: Writer, results: list[Result]) -> list[Result]:
-    """Returns them with their paths."""
+    """Write each result as a note or a digest line, and return them with their paths. Repeating it adds nothing."""
     there = find_memories(writer.index, writer.settings, memory_ids=[result.id for result in results])
     paths = {memory.id: memory.path for memory in there}
     digests = defaultdict(list)
@@ -39,21 +39,18 @@ def write_results(writer: Writer, results: list[Result]) -> list[Result]:
         if result.outcome == "digest":
             folder = writer.folder_in(writer.settings.journal_folder, result.project)
             paths[result.id] = writer.note_path(f"{folder}/{result.day}_digest.md")
-            digests[paths[result.id], result.day, result.project].append(
-                (result, _line(writer, result, result.summary))
-            )
+            line = _digest_line(writer, result, result.summary)
+            digests[paths[result.id], result.day, result.project].append((result, line))
         elif result.id not in paths:
-            paths[result.id] = _note(writer, result, result.summary)
+            paths[result.id] = _write_note(writer, result, result.summary)
     for (path, day, project), lines in digests.items():
-        start = with_properties(
-            "\nWhat was done that day, and was too slight for a note.\n",
-            {"type": "digest", "date": day, "project": project},
-        )
+        properties = {"type": "digest", "date": day, "project": project}
+        start = with_properties("\nWhat was done that day, and was too slight for a note.\n", properties)
         writer.edit_note(path, partial(_with_lines, lines), start)
     return [result._replace(path=paths[result.id]) for result in results]
 
 
-def _note(writer: Writer, result: Result, summary: Summary) -> str:
+def _write_note(writer: Writer, result: Result, summary: Summary) -> str:
     text = "\n\n".join(filter(None, [summary.text, "\n".join(f"- {fact}" for fact in summary.facts)]))
     draft = Draft(text, summary.type, summary.tags, summary.title, source="inferred", confidence="medium")
     draft = cleaned(writer, draft._replace(importance=summary.importance))
@@ -62,7 +59,7 @@ def _note(writer: Writer, result: Result, summary: Summary) -> str:
     return create_memory(writer, draft, result.project, more, related, f"auto/{result.day}")
 
 
-def _line(writer: Writer, result: Result, summary: Summary) -> str:
+def _digest_line(writer: Writer, result: Result, summary: Summary) -> str:
     text = writer.clean(" ".join([summary.text, *(f"{fact.rstrip('.')}." for fact in summary.facts)]))
     tags = [tag_link(writer, tag, result.project) for tag in summary.tags]
     observations = f"<!-- {' '.join([*summary.earlier, *result.observations])} -->"
@@ -70,7 +67,7 @@ def _line(writer: Writer, result: Result, summary: Summary) -> str:
 
 
 def _with_lines(lines: list[tuple[Result, str]], note: str) -> str:
-    """Under a heading for each project."""
+    """Add the lines that the digest lacks, under a heading for each project."""
     by_project = defaultdict(list)
     for result, line in lines:
         if f"^{result.id}" not in note:
@@ -108,6 +105,7 @@ class NightlyResult:
 
     @property
     def headline(self) -> str:
+        """The run's counts in one sentence."""
         kept = Counter(memory.kept_as for memory in self.memories)
         return (
             f"{counted(self.observations, 'observation')} in {counted(self.chunks, 'chunk')} gave"
@@ -116,7 +114,8 @@ class NightlyResult:
         )
 
 
-def summarise(results: list[Result]) -> NightlyResult:
+def tally(results: list[Result]) -> NightlyResult:
+    """Count what became of the chunks, and list those that were kept."""
     counts = Counter(result.outcome for result in results)
     return NightlyResult(
         observations=sum(len(result.observations) for result in results),
@@ -124,26 +123,25 @@ def summarise(results: list[Result]) -> NightlyResult:
         dropped=counts["dropped"],
         duplicates=counts["duplicate"],
         memories=[
-            NightlyMemory(
-                result.id, result.project, result.outcome, result.path, result.summary.text, result.summary.importance
-            )
+            NightlyMemory(result.id, result.project, result.outcome, result.path, summary.text, summary.importance)
             for result in results
-            if result.summary
+            if (summary := result.summary)
         ],
     )
 
 
 def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result], problems: list[str]) -> str | None:
-    """Only its own lines are replaced, so what the user types stays. A day on which nothing happened has none."""
+    """Update the day's report, keeping what the user typed. Return its path, or None if nothing happened."""
     path = writer.note_path(f"{writer.settings.reports_folder}/{day}.md")
-    problems, asked = [writer.clean(problem[:500], passive=True) for problem in problems], asked_lately(buffer, 7)
+    problems = [writer.clean(problem[:500], passive=True) for problem in problems]
+    asked = asked_lately(buffer, days=7)
     was_asked = any(question.times[0] > time.time() - 86400 for question in asked)
     waiting = waiting_in(writer)
     is_new = any(entry.proposal.time.startswith(day) for entry in waiting)
     is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
     last_run = {
         "time": time.time(),
-        "headline": summarise(results).headline,
+        "headline": tally(results).headline,
         "problems": problems,
         "report": path if is_due else None,
     }
@@ -152,9 +150,9 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
         return None
     problems = list(map(inert, problems))
     sections = {
-        "Summary": summarise(results).headline,
+        "Summary": tally(results).headline,
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
-        "New memories": "\n".join(_new(writer, results)) or "None.",
+        "New memories": "\n".join(_new_memories(writer, results)) or "None.",
     }
     note = writer.read_note(path)
     if asked or find_section(note, MOST_ASKED):
@@ -166,13 +164,13 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     writer.edit_note(path, partial(with_generated, sections=sections), start)
     # For the next SessionStart, which marks it as shown.
     to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
-    notice = " ".join([f"Nightly report ({path}): {summarise(results).headline}", *to_decide, *problems[:2]])[:600]
+    notice = " ".join([f"Nightly report ({path}): {tally(results).headline}", *to_decide, *problems[:2]])[:600]
     write_meta(buffer, "report", notice)
     return path
 
 
-def _new(writer: Writer, results: list[Result]) -> list[str]:
-    """The most important first, and none that has been removed since."""
+def _new_memories(writer: Writer, results: list[Result]) -> list[str]:
+    """List the new notes that still exist, most important first, and then the digests."""
     notes, digests = [], set()
     for result in sorted(results, key=lambda result: -result.summary.importance if result.summary else 0):
         if result.path and writer.files.exists(writer.on_disk(result.path)):
@@ -185,7 +183,7 @@ def _new(writer: Writer, results: list[Result]) -> list[str]:
     return notes + sorted(digests)
 
 
-def _questions(writer: Writer, asked: list[Asked]) -> str:
+def _questions(writer: Writer, asked: list[AskedQuestion]) -> str:
     lines = []
     for question in asked[:_QUESTIONS]:
         cited = [writer.link(path) for path in question.cited[:3] if writer.files.exists(writer.on_disk(path))]
@@ -194,15 +192,12 @@ def _questions(writer: Writer, asked: list[Asked]) -> str:
 
 
 def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
-    """Without their text, which is made of other notes and would outlive `forget --purge` here."""
+    """List proposals without their text, which is made of other notes and would outlive `forget --purge` here."""
     lines = []
     for project, proposal in waiting[:_LISTED]:
         links = dict.fromkeys(link_to(writer, item) for item in proposal.evidence)
-        lines.append(
-            _item(
-                f"`{proposal.id}` {proposal.change} {code(proposal.name)} ({project})", [link for link in links if link]
-            )
-        )
+        text = f"`{proposal.id}` {proposal.change} {code(proposal.name)} ({project})"
+        lines.append(_item(text, [link for link in links if link]))
     how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
     return "\n".join([*lines, "", how]) if lines else "None."
 

@@ -28,9 +28,9 @@ from graphify.memory.writer import write
 from graphify.models.chat import chat_for
 from graphify.nightly.compress import Compressor, Repeats
 from graphify.nightly.local_store import LocalStore, copy_of, project_finder, screen_buffer
-from graphify.nightly.notes import NightlyResult, summarise, write_report, write_results
+from graphify.nightly.notes import NightlyResult, tally, write_report, write_results
 from graphify.nightly.shared.store import is_configured, open_shared
-from graphify.nightly.store import GAP, Result, Store, stretches
+from graphify.nightly.store import GAP, NightlyStore, Result, stretches
 from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import user_settings, vault_settings
 from graphify.ties import read_ties
@@ -40,13 +40,13 @@ from graphify.views.refresh import refresh_views
 if TYPE_CHECKING:
     from graphify.models.embeddings import Embedder
 
-_NOTES_A_TURN = 500  # then others get their turn at the vault
+_NOTES_PER_LOCK = 500  # then others get their turn at the vault
 _FLUSH_INTERVAL = 600  # seconds for which another machine may hold the rest of a chunk
 _FLUSH_PATIENCE = 5  # a timer's flush may start in the same second
 
 
 @dataclass
-class Night:
+class _Progress:
     results: list[Result] = field(default_factory=list)
     waiting: int = 0  # observations
     problems: list[str] = field(default_factory=list)
@@ -57,8 +57,8 @@ class Night:
         self.problems.append(message)
 
     @contextmanager
-    def going_on(self, consequence: str) -> Iterator[None]:
-        """A failure in here goes into the report, and the run goes on."""
+    def tolerating(self, consequence: str) -> Iterator[None]:
+        """Put a failure in this block into the report, and let the run go on."""
         try:
             yield
         except GraphifyError as error:
@@ -66,6 +66,7 @@ class Night:
 
 
 def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
+    """Summarise the waiting observations, write notes and the report, and refresh what is made from the notes."""
     check_folder(root)
     with (
         locked(root, "nightly", _FLUSH_PATIENCE),
@@ -74,25 +75,27 @@ def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
     ):
         screen_buffer(buffer)
         night = _Run(root, buffer, now, dry_run).run()
-    result = summarise(night.results)
+    result = tally(night.results)
     return replace(result, dry_run=dry_run, waiting=night.waiting, problems=night.problems, report=night.report)
 
 
 class _Run:
     def __init__(self, root: Path, buffer: Buffer, now: bool, dry_run: bool) -> None:
         self._root, self._buffer, self._now, self._dry_run = root, buffer, now, dry_run
-        self._night, self._today, self._settings = Night(), date.today().isoformat(), vault_settings(root)
+        self._night = _Progress()
+        self._today = date.today().isoformat()
+        self._settings = vault_settings(root)
         self._local = LocalStore(buffer, project_finder(root, recording=not dry_run))
         self._embedder = _embedder(root, self._night)
         self._reported: list[Result] = []  # all that today's report is about
 
-    def run(self) -> Night:
+    def run(self) -> _Progress:
         root, night = self._root, self._night
         rows = self._buffer.execute("SELECT DISTINCT folder FROM observations WHERE processed IS NULL")
         worked_in = {Path(folder) for (folder,) in rows}
         write(root, lambda _: None, folder=root)  # the index catches up, for finding repeats
         is_shared = is_configured(root)
-        with night.going_on("Observations wait for the next run"):
+        with night.tolerating("Observations wait for the next run"):
             if is_shared:
                 self._process_shared()
             else:
@@ -100,10 +103,10 @@ class _Run:
         if self._dry_run:
             return night
         self._finish(self._local)
-        refresh_all(root, worked_in, night.problem)
+        _refresh_all(root, worked_in, night.problem)
         send_new_tasks(root, night.problem)
         if self._settings.nightly_review:
-            with night.going_on("There was no review"):
+            with night.tolerating("There was no review"):
                 review(root)
         report = partial(
             write_report, buffer=self._buffer, day=self._today, results=self._reported, problems=night.problems
@@ -124,10 +127,10 @@ class _Run:
             self._process(shared, [shared], _FLUSH_INTERVAL)
             self._finish(shared)
             if self._embedder:
-                with self._night.going_on("Shared memories have no vectors yet"):
+                with self._night.tolerating("Shared memories have no vectors yet"):
                     shared.embed_missing(self._embedder)
 
-    def _process(self, store: Store, sources: list[Store], lag: float) -> None:
+    def _process(self, store: NightlyStore, sources: list[NightlyStore], lag: float) -> None:
         """Sum up what waits in the sources, and settle it in the store."""
         night = self._night
         repeats = Repeats(self._root, store, self._embedder, night.problem)
@@ -144,36 +147,33 @@ class _Run:
         for message, _ in compressor.failures.most_common(3):
             night.problem(f"Observations wait for the next run: {message}")
 
-    def _finish(self, store: Store) -> None:
+    def _finish(self, store: NightlyStore) -> None:
         """Write what is settled, by this run or by one that was stopped, and prune what is old."""
         night, paths = self._night, {}
-        with night.going_on("Summaries wait to be written"):
-            while unwritten := store.unwritten(_NOTES_A_TURN):
+        with night.tolerating("Summaries wait to be written"):
+            while unwritten := store.unwritten(_NOTES_PER_LOCK):
                 written = write(self._root, partial(write_results, results=unwritten), folder=self._root)
                 store.written(written)
                 paths.update({result.id: result.path for result in written})
         night.results = [result._replace(path=paths.get(result.id, result.path)) for result in night.results]
         self._reported += store.for_report(self._today)
-        store.prune(min(time.time() - self._settings.observation_days * 86400, _midnight()))
+        midnight = time.mktime(date.today().timetuple())
+        store.prune(min(time.time() - self._settings.observation_days * 86400, midnight))
 
 
-def _midnight() -> float:
-    return time.mktime(date.today().timetuple())
-
-
-def _embedder(root: Path, night: Night) -> "Embedder | None":
-    """Only for a user who has made vectors or chosen a model for them: nothing is downloaded unasked."""
+def _embedder(root: Path, night: _Progress) -> "Embedder | None":
+    """Return an embedder only if the user has made vectors or chosen a model: nothing is downloaded unasked."""
     settings = user_settings()
     if vectors_file(root).exists() or settings.embedding_model or settings.embedding_provider != "local":
         from graphify.models.embeddings import Embedder, chosen_model
 
-        with night.going_on("Repeats were found by their text, and not by vectors"):
+        with night.tolerating("Repeats were found by their text, and not by vectors"):
             return Embedder(chosen_model(), patient=True)
     return None
 
 
-def refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) -> None:
-    """`folders` are the projects that were worked in. One step that fails stops no other."""
+def _refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) -> None:
+    """Refresh rule files, exports, maps and vectors. `folders` were worked in. A failing step stops no other."""
     tied = {Path(folder) for folder, vault in read_ties().items() if folder and Path(vault) == root}
     projects = sorted(folder for folder in {*folders, *tied, *folders_with_views(root)} if folder.is_dir())
     steps: list[Callable[[], object]] = [partial(refresh_views, root, folder) for folder in projects]
@@ -185,7 +185,7 @@ def refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) 
 
 
 def _graph_steps(root: Path) -> list[Callable[[], object]]:
-    """Exports are built again as they were last built. One under another name than the usual may be a snapshot."""
+    """Return the steps that rebuild exports as last built. One with an unusual name may be a snapshot, so it stays."""
     steps: list[Callable[[], object]] = [
         partial(rebuild, root, record.folder)
         for record in records_of(root)

@@ -24,10 +24,10 @@ class Stretch(NamedTuple):
 
 
 def stretches(observations: Iterable[Observation], quiet_since: float) -> Iterator[Stretch]:
-    """A conversation's last chunk is closed if it is full, or has had nothing since that time."""
-    for _, some in groupby(observations, lambda observation: (observation.session, observation.project)):
+    """Group observations by conversation and time. A last chunk is closed if it is full or quiet since that time."""
+    for _, group in groupby(observations, lambda observation: (observation.session, observation.project)):
         chunks: list[Chunk] = []
-        for observation in some:
+        for observation in group:
             if not chunks or len(chunks[-1]) == MAX_CHUNK or observation.time - chunks[-1][-1].time > GAP:
                 if len(chunks) == _MAX_STRETCH:
                     yield Stretch(chunks, 0)
@@ -39,6 +39,8 @@ def stretches(observations: Iterable[Observation], quiet_since: float) -> Iterat
 
 
 class Summary(NamedTuple):
+    """What a chunk was about, and how much that matters."""
+
     title: str
     text: str
     facts: Sequence[str]
@@ -61,39 +63,43 @@ class Result(NamedTuple):
 
     @property
     def day(self) -> str:
+        """The local date on which the chunk ended."""
         return date.fromtimestamp(self.time).isoformat()
 
     def as_json(self) -> str:
+        """Return the result as the stores keep it."""
         return json.dumps(self._asdict() | {"summary": self.summary and self.summary._asdict()})
 
     @classmethod
     def from_json(cls, text: str, path: str | None) -> "Result":
+        """Read a stored result, and give it the path of its note."""
         stored = json.loads(text)
         return cls(**stored | {"summary": stored["summary"] and Summary(**stored["summary"]), "path": path})
 
 
-class Store(Protocol):
-    """A chunk is settled in one transaction, and written to the vault afterwards. So a run may stop anywhere."""
+class NightlyStore(Protocol):
+    """Holds observations and results. A chunk is settled in one transaction and written later, so a run may stop."""
 
     def waiting(self) -> Iterator[Observation]:
-        """Those not processed, by conversation and time. They are read in pages, and may be settled meanwhile."""
+        """Yield unprocessed observations by conversation and time. They are paged, and may be settled meanwhile."""
 
-    def count_waiting(self) -> int: ...
+    def count_waiting(self) -> int:
+        """Return the number of unprocessed observations."""
 
     def settle(self, results: Sequence[Result]) -> None:
-        """Record these, and mark their observations as processed."""
+        """Record the results, and mark their observations as processed."""
 
-    def recent(self, project: str, most: int) -> list[Result]:
-        """The last that were kept, oldest first."""
+    def recent(self, project: str, limit: int) -> list[Result]:
+        """Return a project's last kept results, oldest first."""
 
-    def unwritten(self, most: int) -> list[Result]:
-        """Those that are kept and have no path yet, oldest first."""
+    def unwritten(self, limit: int) -> list[Result]:
+        """Return the kept results that have no note yet, oldest first."""
 
     def written(self, results: Sequence[Result]) -> None:
-        """Record their paths."""
+        """Record the paths of the results' notes."""
 
     def for_report(self, day: str) -> list[Result]:
-        """Give this day to those that are finished and in no report yet. Returns all of the day's, oldest first."""
+        """Assign finished, unreported results to this day. Return all of the day's, oldest first."""
 
     def prune(self, before: float) -> None:
         """Delete the observations that were processed before that time, and the results that were reported."""

@@ -6,9 +6,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from graphify.autopilot.ask import question_key
-from graphify.autopilot.review.knowledge import Procedures, know_how, lessons, questions
+from graphify.autopilot.review.knowledge import Procedures, faq_findings, insight_findings, topic_findings
 from graphify.autopilot.review.problems import Failures, Reruns, failing_rules, old_tasks
-from graphify.autopilot.review.sources import MAX_EVIDENCE, Finding, Sources, name_from
+from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, name_from
 from graphify.buffer import using_buffer
 from graphify.index.reading import check_folder
 from graphify.learnings.decide import evidence_key
@@ -54,30 +54,21 @@ class Review:
 
 
 def review(root: Path, dry_run: bool = False) -> Review:
-    """It changes no note. It takes the writer's turn since the queue is the lock holder's, and a purge must wait."""
+    """Queue proposals from recent work. It changes no note, but takes the write lock, which guards queue and purge."""
 
     def work(writer: Writer) -> Review:
-        state, sources = read_state(root), Sources(writer, buffer)
+        state = read_state(root)
+        sources = Sources(writer, buffer)
         findings = [_cleaned(writer, finding) for finding in _findings(sources, state, recording=not dry_run)]
         for project, folder in sources.folders.items():
             state.of(project).folder = str(folder)
-        new, held_back = merge(
-            writer, state, [finding for finding in findings if not _is_needless(writer, state, finding)]
-        )
+        findings = [finding for finding in findings if not _is_needless(writer, state, finding)]
+        new, held_back = _merge_into_queue(writer, state, findings)
         if not dry_run:
             write_state(root, state)
         proposals = [
-            Proposed(
-                proposal.id,
-                proposal.change,
-                proposal.name,
-                proposal.text,
-                proposal.score,
-                proposal.evidence,
-                project,
-                new=proposal in new,
-            )
-            for project, proposal in waiting_in(writer, state)
+            Proposed(item.id, item.change, item.name, item.text, item.score, item.evidence, project, new=item in new)
+            for project, item in waiting_in(writer, state)
         ]
         return Review(proposals, held_back)
 
@@ -86,24 +77,29 @@ def review(root: Path, dry_run: bool = False) -> Review:
         return write(root, work, folder=root)
 
 
-def _findings(sources: Sources, state: State, recording: bool) -> Iterator[Finding]:
+def _findings(sources: Sources, state: State, recording: bool) -> Iterator[ReviewFinding]:
     procedures, failures, reruns = Procedures(), Failures(), Reruns()
     sources.show_sessions(procedures.see, failures.see, reruns.see)
-    ours = {block_id(evidence_key(proposal)) for progress in state.projects.values() for proposal in progress.proposals}
-    yield from (*failures.findings(sources), *procedures.findings(), *know_how(sources), *questions(sources))
-    yield from (*lessons(sources), *reruns.findings(), *failing_rules(sources), *old_tasks(sources, ours, recording))
+    ours = {block_id(evidence_key(old)) for progress in state.projects.values() for old in progress.proposals}
+    yield from (*failures.findings(sources), *procedures.findings(), *topic_findings(sources), *faq_findings(sources))
+    yield from (
+        *insight_findings(sources),
+        *reruns.findings(),
+        *failing_rules(sources),
+        *old_tasks(sources, ours, recording),
+    )
 
 
-def _cleaned(writer: Writer, finding: Finding) -> Finding:
-    """A note that was written by hand has not been through the secret filter."""
+def _cleaned(writer: Writer, finding: ReviewFinding) -> ReviewFinding:
+    """Filter secrets out of a finding, since a note written by hand has not been through the filter."""
     subject, text = writer.clean(finding.subject), writer.clean(finding.text)
     evidence = [replace(item, quote=writer.clean(item.quote)) for item in finding.evidence[:MAX_EVIDENCE]]
     name = finding.name if (subject, text) == (finding.subject, finding.text) else name_from(text)
     return finding._replace(name=name, subject=subject, text=text, evidence=evidence)
 
 
-def _is_needless(writer: Writer, state: State, finding: Finding) -> bool:
-    """Whether the project has what approval would write. A skill needs a project."""
+def _is_needless(writer: Writer, state: State, finding: ReviewFinding) -> bool:
+    """Return whether the project already has what approval would write. A skill also needs a project."""
     if finding.change == "workflow-fix":
         return bool(surroundings(writer, finding.text, finding.project).duplicate)
     if finding.change == "new-skill":
@@ -116,14 +112,15 @@ def _is_needless(writer: Writer, state: State, finding: Finding) -> bool:
     return False
 
 
-def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[Proposal], int]:
-    """Returns the new proposals, and how many are held back. One that is no longer found is withdrawn."""
+def _merge_into_queue(reader: Reader, state: State, findings: list[ReviewFinding]) -> tuple[list[Proposal], int]:
+    """Queue the day's best undecided findings, and withdraw those not found again. Return (new, count held back)."""
     now = reader.now.isoformat(timespec="seconds")
-    ranked = sorted(((finding.project, finding.proposal(now)) for finding in findings), key=lambda pair: -pair[1].score)
+    ranked = [(finding.project, finding.proposal(now)) for finding in findings]
+    ranked.sort(key=lambda pair: -pair[1].score)
     decided = cache(partial(journal_blocks, reader))
     known = [(project, proposal) for project, progress in state.projects.items() for proposal in progress.proposals]
     fresh: list[tuple[str, Proposal]] = []
-    standing: set[tuple[str, str]] = set()
+    still_found: set[tuple[str, str]] = set()
 
     def is_open(project: str, proposal: Proposal) -> bool:
         return proposal.status == "waiting" and block_id(decision_key(proposal)) not in decided(project)
@@ -139,23 +136,18 @@ def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[P
             state.of(project).proposals.append(settled)
         elif not same:
             fresh.append((project, new))
-            standing.add((project, new.id))
-        elif (key := (same[0][0], same[0][1].id)) not in standing:  # or else a better finding has spoken for it
-            standing.add(key)
+            still_found.add((project, new.id))
+        elif (key := (same[0][0], same[0][1].id)) not in still_found:  # or else a better finding has spoken for it
+            still_found.add(key)
             _update(same[0][1], new)
 
     for project, progress in state.projects.items():
         progress.proposals = [
             proposal
             for proposal in progress.proposals
-            if not proposal.subject or not is_open(project, proposal) or (project, proposal.id) in standing
+            if not proposal.subject or not is_open(project, proposal) or (project, proposal.id) in still_found
         ]
-    ours = [
-        (name, proposal)
-        for name, progress in state.projects.items()
-        for proposal in progress.proposals
-        if proposal.subject
-    ]
+    ours = [(name, old) for name, progress in state.projects.items() for old in progress.proposals if old.subject]
     today = sum(proposal.time.startswith(reader.today) for _, proposal in ours)
     room = max(0, min(MAX_A_DAY - today, MAX_WAITING - sum(is_open(*pair) for pair in ours)))
     for project, new in fresh[:room]:
@@ -164,7 +156,7 @@ def merge(reader: Reader, state: State, findings: list[Finding]) -> tuple[list[P
 
 
 def _is_same(old: Proposal, new: Proposal, *, by_words: bool) -> bool:
-    """Not `by_words` where a project's proposal would stand in for a global one."""
+    """Return whether two proposals are one. `by_words` is off where a project's would stand in for a global one."""
     shared = len(set(old.marks) & set(new.marks))
     if old.id == new.id or (shared and shared >= _SHARED * min(len(old.marks), len(new.marks))):
         return True
@@ -178,7 +170,7 @@ def _is_same(old: Proposal, new: Proposal, *, by_words: bool) -> bool:
 
 
 def _update(old: Proposal, new: Proposal) -> None:
-    """It keeps its id. What a marker said keeps its words too."""
+    """Refresh a queued proposal. It keeps its id, and its words too if they came from a marker."""
     old.evidence, old.marks = new.evidence, new.marks
     if old.subject:
         old.change, old.name, old.text, old.subject, old.score = new.change, new.name, new.text, new.subject, new.score

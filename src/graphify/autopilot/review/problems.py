@@ -8,7 +8,15 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from graphify.autopilot.review.sources import MAX_EVIDENCE, Finding, Sources, day_of, name_from, observed, quote_of
+from graphify.autopilot.review.sources import (
+    MAX_EVIDENCE,
+    ReviewFinding,
+    Sources,
+    day_of,
+    name_from,
+    observed,
+    quote_of,
+)
 from graphify.inert import code
 from graphify.learnings.state import Evidence
 from graphify.memory.lifecycle import keeps_failing
@@ -22,12 +30,12 @@ from graphify.observations.commands import commands_of
 from graphify.observations.episodes import episodes_in, mends
 from graphify.sql import read_meta, write_meta
 
-_SESSIONS = 3
-_TELLING = CAUSES[:3]  # the others give lines such as `1 failed`, which any two failures share
-_CHANGING = re.compile(r"\S*/(?:tmp|T)/\S+|\b(?:0x)?[0-9a-f]*\d[0-9a-f]*\b")
+_MIN_SESSIONS = 3
+_SPECIFIC_CAUSES = CAUSES[:3]  # the others give lines such as `1 failed`, which any two failures share
+_VOLATILE = re.compile(r"\S*/(?:tmp|T)/\S+|\b(?:0x)?[0-9a-f]*\d[0-9a-f]*\b")
 _MAX_CAUSE = 160
 _NOTHING = "nothing"
-_RERUNS = 4  # in one session, with nothing changed in between
+_MIN_RERUNS = 4  # in one session, with nothing changed in between
 _BLOCKED_DAYS = 14
 _STALE_DAYS = 30
 _STALE_TASKS = 3
@@ -44,46 +52,42 @@ class _Failure(NamedTuple):
 
 
 class Failures:
+    """Finds the same failure in session after session, and what gets it to pass."""
+
     def __init__(self) -> None:
         self._by_cause: dict[tuple[str, str], dict[str, _Failure]] = defaultdict(dict)  # and then by session
 
     def see(self, session: list[Observation]) -> None:
+        """Record a session's failures by their cause."""
         for episode in episodes_in([session]):
-            if cause := cause_in(printed(episode.failure.detail), _TELLING)[:_MAX_CAUSE]:
+            if cause := cause_in(printed(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
                 done = [
-                    f"run {code(command.text, 120)}"
-                    for observation in episode.changes
-                    for command in mends(observation, episode)
+                    f"run {code(command.text, 120)}" for call in episode.changes for command in mends(call, episode)
                 ]
-                done += [
-                    f"look at {code(observation.subject, 120)}"
-                    for observation in episode.changes
-                    if observation.tool in EDITS
-                ]
+                done += [f"look at {code(call.subject, 120)}" for call in episode.changes if call.tool in EDITS]
                 remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
                 failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
-                self._by_cause[seen.project, " ".join(_CHANGING.sub("N", cause).split())][seen.session] = failure
+                self._by_cause[seen.project, " ".join(_VOLATILE.sub("N", cause).split())][seen.session] = failure
 
-    def findings(self, sources: Sources) -> Iterator[Finding]:
+    def findings(self, sources: Sources) -> Iterator[ReviewFinding]:
+        """Yield advice for each failure that came up in several sessions, on more than one day."""
         for (project, subject), by_session in self._by_cause.items():
             failures = sorted(by_session.values(), key=lambda failure: -failure.seen.time)
-            if len(failures) < _SESSIONS or len({day_of(failure.seen.time) for failure in failures}) < 2:
+            if len(failures) < _MIN_SESSIONS or len({day_of(failure.seen.time) for failure in failures}) < 2:
                 continue
             if not (advice := _advice(failures)):
                 continue
             change, text = advice
             evidence = [note for failure in failures for note in sources.note_on(failure.last_try)][:2]
-            evidence += [
-                observed(failure.seen, f"{failure.seen.subject[:60]}: {failure.cause}")
-                for failure in failures[:MAX_EVIDENCE]
-            ]
-            name = name_from(f"{failures[0].command} {_CHANGING.sub('', failures[0].cause)}")
-            yield Finding(project, change, name, subject, text, len(failures), evidence, [subject])
+            for seen, _, cause, *_ in failures[:MAX_EVIDENCE]:
+                evidence.append(observed(seen, f"{seen.subject[:60]}: {cause}"))
+            name = name_from(f"{failures[0].command} {_VOLATILE.sub('', failures[0].cause)}")
+            yield ReviewFinding(project, change, name, subject, text, len(failures), evidence, [subject])
 
 
 def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
-    """The kind of change and its text. None if they are different faults with one message."""
+    """Return the kind of change and its text, or None if these are different faults with one message."""
     command, cause = code(failures[0].command, 60), code(failures[0].cause)
     remedies = Counter(remedy for failure in failures for remedy in failure.remedies)
 
@@ -103,44 +107,54 @@ def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
 
 
 class Reruns:
+    """Finds commands that are run again and again with nothing changed in between."""
+
     def __init__(self) -> None:
         self._found: dict[str, dict[str, tuple[Observation, int]]] = defaultdict(dict)  # by command and session
 
     def see(self, session: list[Observation]) -> None:
+        """Record a session's reruns."""
         runs: Counter[str] = Counter()
-        for observation in session:
-            commands = commands_of(observation)
-            if observation.tool in EDITS or any(command.kind != "run" for command in commands):
+        for call in session:
+            commands = commands_of(call)
+            if call.tool in EDITS or any(command.kind != "run" for command in commands):
                 runs.clear()
-            elif len(commands) == 1 and not observation.failed:
+            elif len(commands) == 1 and not call.failed:
                 text = commands[0].text
                 runs[text] += 1
-                if runs[text] >= _RERUNS:
-                    self._found[text][observation.session] = (observation._replace(detail=""), runs[text])
+                if runs[text] >= _MIN_RERUNS:
+                    self._found[text][call.session] = (call._replace(detail=""), runs[text])
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[ReviewFinding]:
+        """Yield a finding for each command that was rerun in several sessions."""
         for command, by_session in self._found.items():
-            if len(by_session) >= _SESSIONS:
+            if len(by_session) >= _MIN_SESSIONS:
                 latest = sorted(by_session.values(), key=lambda pair: -pair[0].time)
-                evidence = [observed(observation, f"{times} times: {command}") for observation, times in latest]
+                evidence = [observed(call, f"{times} times: {command}") for call, times in latest]
                 text = f"Stop running {code(command, 200)} over and over: wait for it once, or keep its output"
-                name, projects = name_from(f"reruns {command}"), {observation.project for observation, _ in latest}
+                name = name_from(f"reruns {command}")
+                projects = {call.project for call, _ in latest}
                 project = projects.pop() if len(projects) == 1 else GLOBAL
-                yield Finding(project, _KIND, name, f"reruns of {command}", text, len(latest), evidence, [command])
+                yield ReviewFinding(
+                    project, _KIND, name, f"reruns of {command}", text, len(latest), evidence, [command]
+                )
 
 
-def failing_rules(sources: Sources) -> Iterator[Finding]:
+def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
+    """Yield a finding for each rule that does not stop tool calls from failing."""
     for rule in filter(keeps_failing, sources.memories):
         failed, succeeded = (count_in(rule.properties.get(name)) for name in ("failed", "succeeded"))
         text = f"Reword or forget the rule {code(rule.title)}: "
         text += f"{failed} of the {failed + succeeded} tool calls that it was shown with failed"
         evidence = [Evidence(quote_of(said_in(sources.reader, rule)), rule.path)]
         subject = f"rule {rule.id}"
-        yield Finding(rule.project, _KIND, name_from(f"rule {rule.title}"), subject, text, failed, evidence, [subject])
+        yield ReviewFinding(
+            rule.project, _KIND, name_from(f"rule {rule.title}"), subject, text, failed, evidence, [subject]
+        )
 
 
-def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Finding]:
-    """`ours` are the blocks that the review's own tasks have for an origin."""
+def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[ReviewFinding]:
+    """Yield findings for blocked and stale tasks. `ours` holds the origin blocks of the review's own tasks."""
     fetched = {path.removesuffix(".md") for path in sources.fetched}
 
     def counts(task: Task) -> bool:
@@ -149,24 +163,27 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Fin
         return task.status == "open" and is_trusted and block not in ours
 
     tasks = list(filter(counts, all_tasks(sources.reader)))
-    since, stale = _first_seen(sources, tasks, recording), defaultdict(list)
+    since = _first_seen(sources, tasks, recording)
+    stale = defaultdict(list)
     for task in sorted(tasks, key=lambda task: since[task.id]):
         if task.blocked and (day := since[task.id]) <= sources.since(_BLOCKED_DAYS):
-            text, subject = f"Unblock or cancel the task from {day}: {quote_of(task.text)}", f"blocked {task.id}"
+            text = f"Unblock or cancel the task from {day}: {quote_of(task.text)}"
+            subject = f"blocked {task.id}"
             weeks = min(4, (sources.reader.now.date() - date.fromisoformat(day)).days // 7)
             name = name_from(f"blocked {task.text}")
-            yield Finding(task.project, _KIND, name, subject, text, weeks, [_evidence(sources, task)], [subject])
+            yield ReviewFinding(task.project, _KIND, name, subject, text, weeks, [_evidence(sources, task)], [subject])
         elif since[task.id] <= sources.since(_STALE_DAYS):
             stale[task.project].append(task)
     for project, old in stale.items():
         if len(old) >= _STALE_TASKS:
             text = f"Do or cancel the {len(old)} tasks that have been open for over {_STALE_DAYS} days"
-            evidence, ids = [_evidence(sources, task) for task in old[:MAX_EVIDENCE]], [task.id for task in old]
-            yield Finding(project, _KIND, "stale-tasks", f"stale {ids[0]}", text, min(4, len(old)), evidence, ids)
+            evidence = [_evidence(sources, task) for task in old[:MAX_EVIDENCE]]
+            ids = [task.id for task in old]
+            yield ReviewFinding(project, _KIND, "stale-tasks", f"stale {ids[0]}", text, min(4, len(old)), evidence, ids)
 
 
 def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[str, str]:
-    """A checkbox has no date. It is as old as its origin, its note's last change, or the first review to meet it."""
+    """Date each task, as a checkbox has no date: by its origin, its note's last change or the first review of it."""
     reader, seen = sources.reader, {}
     earlier = json.loads(read_meta(sources.buffer, _TASKS_SEEN) or "{}")
     for task in tasks:

@@ -31,7 +31,9 @@ _MAX_SESSION = 2000  # observations that are in memory at once
 _MAX_QUOTE = 160
 
 
-class Finding(NamedTuple):
+class ReviewFinding(NamedTuple):
+    """Something that the review noticed, and may propose."""
+
     project: str
     change: str
     name: str
@@ -42,6 +44,7 @@ class Finding(NamedTuple):
     rests_on: Sequence[str]  # two that rest on the same are one; the most lasting first
 
     def proposal(self, time: str) -> Proposal:
+        """Return the finding as a proposal made at this time, scored by its kind and how often it came up."""
         # A skill has the id that a marker would give it. A gap and its answer, or a failure and its fix, share theirs.
         identity = (self.change, self.name) if self.change == "new-skill" else (self.project, self.subject)
         score = round(_WORTH[self.change] * self.times / (self.times + 2), 2)
@@ -52,50 +55,51 @@ class Finding(NamedTuple):
 
 
 def name_from(text: str) -> str:
-    """Its first few words that say something."""
+    """Return a kebab-case name of the text's first few meaningful words."""
     return kebab(" ".join([word for word in kebab(text).split("-") if word not in STOP_WORDS][:6]))
 
 
 class Sources:
+    """The notes and observations that one review reads."""
+
     def __init__(self, reader: Reader, buffer: Buffer) -> None:
         self.reader, self.buffer = reader, buffer
         self.folders: dict[str, Path] = {}  # of the projects that were observed
         self._projects: dict[str, str] = {}
 
     def since(self, days: int = DAYS) -> str:
+        """Return the ISO date of so many days ago."""
         return (self.reader.now.date() - timedelta(days)).isoformat()
 
     @cached_property
     def fetched(self) -> set[str]:
+        """The paths of the research notes, whose text is a stranger's."""
         return research_notes(self.reader.index, self.reader.settings)
 
     @cached_property
     def trusted(self) -> set[str]:
-        """Paths. A report only repeats the rest."""
-        return {
-            file.path for file in self.reader.index.files(hidden=False) if file.type.lower() != "report"
-        } - self.fetched
+        """The paths that may be evidence. Reports are left out, since they only repeat the rest."""
+        files = self.reader.index.files(hidden=False)
+        return {file.path for file in files if file.type.lower() != "report"} - self.fetched
 
     @cached_property
     def memories(self) -> list[Memory]:
-        """The active ones, oldest first, but for those that the nightly run made of observations."""
+        """The active memories, oldest first, without those that the nightly run made and nobody reinforced."""
         found = find_memories(self.reader.index, self.reader.settings)
-        kept = (memory for memory in found if memory.active and memory.path in self.trusted)
-        return sorted(
-            (memory for memory in kept if memory.reinforced or "observations" not in memory.properties),
-            key=lambda memory: memory.created or "",
-        )
+        kept = [memory for memory in found if memory.active and memory.path in self.trusted]
+        kept = [memory for memory in kept if memory.reinforced or "observations" not in memory.properties]
+        return sorted(kept, key=lambda memory: memory.created or "")
 
-    def show_sessions(self, *onlookers: Callable[[list[Observation]], None]) -> None:
-        """In one pass, since there may be more observations than fit in memory."""
-        for _, some in groupby(self._observations(), lambda observation: (observation.session, observation.project)):
-            while session := list(islice(some, _MAX_SESSION)):
-                for look in onlookers:
-                    look(session)
+    def show_sessions(self, *readers: Callable[[list[Observation]], None]) -> None:
+        """Give each recent session to every reader, in one pass, since the observations may not fit in memory."""
+        for _, group in groupby(self._observations(), lambda call: (call.session, call.project)):
+            while session := list(islice(group, _MAX_SESSION)):
+                for read in readers:
+                    read(session)
 
-    def note_on(self, observation: str) -> list[Evidence]:
-        """The note or digest line that the nightly run made of it."""
-        path, block = self._results.get(observation, ("", ""))
+    def note_on(self, call: str) -> list[Evidence]:
+        """Return the note or digest line that the nightly run made of an observation, as evidence."""
+        path, block = self._results.get(call, ("", ""))
         return [Evidence("The nightly run's summary", path, block)] if path in self.trusted else []
 
     @cached_property
@@ -104,20 +108,19 @@ class Sources:
             "SELECT value, results.path, iif(outcome = 'digest', results.id, '')"
             " FROM results, json_each(result, '$.observations') WHERE results.path IS NOT NULL"
         )
-        return {observation: (path, block) for observation, path, block in rows}
+        return {call: (path, block) for call, path, block in rows}
 
     def _observations(self) -> Iterator[Observation]:
-        lately, since = "FROM observations WHERE time > ?", [time.time() - DAYS * 86400]
+        lately = "FROM observations WHERE time > ?"
+        since = [time.time() - DAYS * 86400]
         (count,) = self.buffer.execute(f"SELECT count(*) {lately}", since).fetchone()
         rows = self.buffer.execute(
             f"SELECT id, session, time, folder, tool, subject, detail, failed {lately} ORDER BY session, time, rowid",
             since,
         )
         for own_id, session, when, folder, tool, subject, detail, failed in feedback.track(rows, "Reviewing", count):
-            observation = Observation(
-                own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed)
-            )
-            yield with_relative_paths(observation, folder)
+            call = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
+            yield with_relative_paths(call, folder)
 
     def _project_of(self, folder: str) -> str:
         if folder not in self._projects:
@@ -129,12 +132,15 @@ class Sources:
 
 
 def day_of(when: float) -> str:
+    """Return a timestamp's local date in ISO form."""
     return date.fromtimestamp(when).isoformat()
 
 
 def quote_of(text: str) -> str:
+    """Return the text as one short line."""
     return one_line(text, _MAX_QUOTE)
 
 
-def observed(observation: Observation, text: str) -> Evidence:
-    return Evidence(f"{day_of(observation.time)}: {' '.join(text.split())[:_MAX_QUOTE]}", observation=observation.id)
+def observed(call: Observation, text: str) -> Evidence:
+    """Return dated evidence that points at an observation."""
+    return Evidence(f"{day_of(call.time)}: {' '.join(text.split())[:_MAX_QUOTE]}", observation=call.id)

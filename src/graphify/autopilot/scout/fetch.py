@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 
 class Fetched(NamedTuple):
+    """A feed's response."""
+
     content: bytes
     content_type: str
     url: httpx.URL  # after redirects
@@ -33,11 +35,11 @@ class Fetched(NamedTuple):
 
 
 def fetch(address: str, validators: dict[str, str]) -> Fetched | None:
-    """None if it has not changed."""
+    """Fetch a feed, or return None if it has not changed since the validators were given."""
     deadline = time.monotonic() + MAX_SECONDS
     try:
         # httpx limits each read, so it would wait for ever on headers that come a byte at a time.
-        return within(MAX_SECONDS, lambda: _follow(httpx.URL(address), validators, deadline))
+        return with_time_limit(MAX_SECONDS, lambda: _follow(httpx.URL(address), validators, deadline))
     except httpx.ReadTimeout:
         raise TooSlow(MAX_SECONDS) from None
     except NO_ANSWER as error:
@@ -47,7 +49,8 @@ def fetch(address: str, validators: dict[str, str]) -> Fetched | None:
 def _follow(url: httpx.URL, validators: dict[str, str], deadline: float) -> Fetched | None:
     if url.scheme not in ("http", "https"):
         raise GraphifyError("must start with http:// or https://")
-    target, is_home = url, True
+    target = url
+    is_same_server = True
     for _ in range(_REDIRECTS + 1):
         headers = httpx.Headers(_HEADERS | validators | {"Host": url.netloc.decode()}, encoding="latin-1")
         with client_for(target, MAX_SECONDS) as client, client.stream("GET", target, headers=headers) as response:
@@ -55,21 +58,23 @@ def _follow(url: httpx.URL, validators: dict[str, str], deadline: float) -> Fetc
                 return None
             if response.is_success:
                 content = read_body(response, MAX_BYTES, deadline)
-                return Fetched(content, response.headers.get("content-type", ""), url, _validators(response))
+                given = httpx.Headers(response.headers.raw, encoding="latin-1")  # so that they go back byte for byte
+                conditions = {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
+                return Fetched(content, response.headers.get("content-type", ""), url, conditions)
             if not response.has_redirect_location:
                 raise GraphifyError(f"answered {response.status_code}")
             new = url.join(response.headers["location"])
         if new.scheme not in (url.scheme, "https"):
             raise GraphifyError(f"redirects from {url.scheme} to another scheme")
         # Only the server that the user named gets the password, and only it may be a private one.
-        is_home = is_home and (new.host, new.port) == (url.host, url.port)
-        url = new.copy_with(userinfo=url.userinfo if is_home else b"")
-        target = url if is_home else _public(url)
+        is_same_server = is_same_server and (new.host, new.port) == (url.host, url.port)
+        url = new.copy_with(userinfo=url.userinfo if is_same_server else b"")
+        target = url if is_same_server else _public(url)
     raise GraphifyError(f"redirects more than {_REDIRECTS} times")
 
 
 def _public(url: httpx.URL) -> httpx.URL:
-    """A second look-up could give another address. So http goes to the one checked; https has its certificate."""
+    """Refuse a private host. A second look-up could differ, so http uses the checked IP; https has its certificate."""
     found = [str(place[0]) for *_, place in socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)]
     if not all(map(_is_public, found)):
         raise GraphifyError("redirects to a private address")
@@ -81,19 +86,15 @@ def _is_public(address: str) -> bool:
     return (getattr(parsed, "ipv4_mapped", None) or parsed).is_global
 
 
-def _validators(response: httpx.Response) -> dict[str, str]:
-    """In Latin-1, so that they go back byte for byte."""
-    given = httpx.Headers(response.headers.raw, encoding="latin-1")
-    return {condition: given[name] for name, condition in _CONDITIONS.items() if given.get(name)}
-
-
 class TooSlow(GraphifyError):
+    """Work ran past its time limit."""
+
     def __init__(self, seconds: float) -> None:
         super().__init__(f"took more than {seconds:g} seconds")
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
-    """Work that is given up ends with the process, which an executor's thread would hold open."""
+def with_time_limit(seconds: float, work: Callable[[], T]) -> T:
+    """Run `work` with a time limit, in a daemon thread: an executor's thread would keep the process from ending."""
     outcome: Future[T] = Future()
 
     def run() -> None:

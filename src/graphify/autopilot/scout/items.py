@@ -14,8 +14,8 @@ import feedparser
 import httpx
 from feedparser.encodings import convert_to_utf8
 
-from graphify.autopilot.research_note import escaped
-from graphify.autopilot.scout.fetch import MAX_SECONDS, Fetched, within
+from graphify.autopilot.research_note import escape_url
+from graphify.autopilot.scout.fetch import MAX_SECONDS, Fetched, with_time_limit
 from graphify.errors import GraphifyError
 from graphify.named_secrets import MARKER
 from graphify.recall.quotes import cut
@@ -25,7 +25,7 @@ MAX_ITEMS = 200  # of one feed, the newest
 _TITLE, _SUMMARY = 200, 700  # characters
 _MARKUP = 20_000  # characters of an item that are read
 _INLINE = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|tt|u|wbr")
-_UNSEEN = ("Cc", "Cf", "Cs")  # characters that can hide or reorder text
+_INVISIBLE = ("Cc", "Cf", "Cs")  # characters that can hide or reorder text
 _JOINERS = "\u200c\u200d"  # some scripts need these two of them
 _LONG_ENTITY = re.compile(rb"""<!ENTITY\s+\w+\s+(?:"[^"]{40}|'[^']{40})""")
 _TRACKER = re.compile(
@@ -34,11 +34,13 @@ _TRACKER = re.compile(
 _SECRET_NAME = re.compile(r"(?i)token|key(?!word)|secret|pass|auth(?!or)|sig|jwt|access")
 _TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{16,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4,12}){4}")
 _SERVER = re.compile(r"https?://(?:[\w.-]+|\[[0-9a-fA-F:.]+\])(?::\d+)?")
-_SHORTEST = 4  # characters; anything shorter is also in every text by chance
-_LONGEST = 1000
+_MIN_SECRET = 4  # characters; anything shorter is also in every text by chance
+_MAX_ADDRESS = 1000
 
 
-class Item(NamedTuple):
+class FeedItem(NamedTuple):
+    """One entry of a feed, as plain text."""
+
     title: str
     summary: str
     address: str  # may be empty
@@ -48,25 +50,24 @@ class Item(NamedTuple):
     keys: list[str]  # digests by which it is known in any feed
 
 
-class Parsed(NamedTuple):
-    items: list[Item]
-    is_whole: bool
-
-
 def digest(*parts: str) -> str:
+    """Return a short hash of the parts."""
     return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
-def parse(fetched: Fetched, address: str, contacts: bool) -> Parsed:
-    feed = within(MAX_SECONDS, lambda: _feed_in(fetched))  # feedparser takes hours over an item with endless categories
+def parse(fetched: Fetched, address: str, contacts: bool) -> tuple[list[FeedItem], bool]:
+    """Return a feed's newest items, and whether its XML was well-formed. `contacts` redacts contact details too."""
+    feed = with_time_limit(
+        MAX_SECONDS, lambda: _feed_in(fetched)
+    )  # feedparser takes hours over an item with endless categories
     is_whole = not isinstance(feed.get("bozo_exception"), SAXParseException)
     if not feed.entries and not (feed.get("version") and is_whole):
         raise GraphifyError("is malformed" if feed.get("version") else "is not an RSS or Atom feed")
-    reader = _Reader(fetched.url, credentials_in(httpx.URL(address)), contacts)
+    reader = _EntryReader(fetched.url, _credentials_in(httpx.URL(address)), contacts)
     site = cut(reader.text(feed.feed.get("title_detail")), _TITLE)
     newest = sorted(feed.entries, key=_day, reverse=True)[:MAX_ITEMS]
     items = [reader.item(entry, site) for entry in newest]
-    return Parsed([item for item in items if item.title], is_whole)
+    return [item for item in items if item.title], is_whole
 
 
 def _feed_in(fetched: Fetched) -> Any:
@@ -86,12 +87,12 @@ def _day(entry: Any) -> str:
     return "{:04}-{:02}-{:02}".format(*when) if when else ""
 
 
-class _Reader(NamedTuple):
+class _EntryReader(NamedTuple):
     base: httpx.URL
     credentials: list[str]
     contacts: bool
 
-    def item(self, entry: Any, site: str) -> Item:
+    def item(self, entry: Any, site: str) -> FeedItem:
         details = entry.get("summary_detail"), *entry.get("content", ())
         summary = cut(next(filter(None, map(self.text, details)), ""), _SUMMARY)
         title = cut(self.text(entry.get("title_detail")), _TITLE) or cut(summary, _TITLE // 2)
@@ -104,23 +105,24 @@ class _Reader(NamedTuple):
         own = [digest(guid, "" if ":" in guid or len(guid) >= 32 else self.base.netloc.decode())] if guid else []
         marks = [*own, digest(page, title)]
         keys = [*own, digest(page)] if page else own
-        return Item(title, summary, address, _day(entry), site, marks, keys or marks)
+        return FeedItem(title, summary, address, _day(entry), site, marks, keys or marks)
 
     def text(self, detail: Any) -> str:
         text: str = detail["value"][:_MARKUP] if detail else ""
         if text and "html" in detail["type"]:
-            page = _Page()
+            page = _HtmlText()
             with suppress(AssertionError):  # its way to give up on `<![`
                 page.feed(text + "\n")  # and no `close`, which starts afresh at each tag that never ends
             text = "".join(page.parts)
-        shown = (
-            char for char in " ".join(text.split()) if char in _JOINERS or unicodedata.category(char) not in _UNSEEN
-        )
+        text = " ".join(text.split())
+        text = "".join(char for char in text if char in _JOINERS or unicodedata.category(char) not in _INVISIBLE)
         # Before it is cut, since half a secret is not recognised.
-        return redact(without(self.credentials, "".join(shown)), self.contacts)[0].strip()
+        for secret in self.credentials:
+            text = text.replace(secret, MARKER)
+        return redact(text, self.contacts)[0].strip()
 
 
-class _Page(HTMLParser):
+class _HtmlText(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.parts: list[str] = []
@@ -138,31 +140,24 @@ class _Page(HTMLParser):
         self.parts.append("" if self._is_hidden else data)
 
 
-def credentials_in(feed: httpx.URL) -> list[str]:
-    """Its password, and whatever in its path or query is named or shaped like a key. The longest come first."""
+def _credentials_in(feed: httpx.URL) -> list[str]:
+    """Return a feed address's password and whatever in it is named or shaped like a key, longest first."""
     found = {feed.password or feed.username}
     found.update(part.partition(".")[0] for part in feed.path.split("/") if _TOKEN.search(part))
     found.update(_TOKEN.findall(feed.path))
     found.update(
         value for name, value in feed.params.multi_items() if _SECRET_NAME.search(name) or _TOKEN.search(value)
     )
-    spellings = {form for secret in found if len(secret) >= _SHORTEST for form in (secret, quote(secret, safe=""))}
+    spellings = {form for secret in found if len(secret) >= _MIN_SECRET for form in (secret, quote(secret, safe=""))}
     return sorted(spellings, key=len, reverse=True)
 
 
-def without(credentials: list[str], text: str) -> str:
-    for secret in credentials:
-        text = text.replace(secret, MARKER)
-    return text
-
-
 def item_address(link: str, base: httpx.URL, credentials: list[str]) -> str:
-    """Absolute, and safe between angle brackets. Empty if it is no web address, or cannot do without a secret."""
+    """Return a link as an absolute, escaped address. Return "" if it is no web address, or needs a secret."""
 
     def is_secret(text: str) -> bool:
-        return any(secret in text or secret in unquote(text) for secret in credentials) or bool(
-            redact(text, contacts=False)[1]
-        )
+        has_credential = any(secret in text or secret in unquote(text) for secret in credentials)
+        return has_credential or bool(redact(text, contacts=False)[1])
 
     def kept(pair: str) -> bool:
         return bool(pair) and not _TRACKER.fullmatch(unquote_plus(pair.partition("=")[0])) and not is_secret(pair)
@@ -170,25 +165,22 @@ def item_address(link: str, base: httpx.URL, credentials: list[str]) -> str:
     try:
         url = base.copy_with(query=None).join(link.strip())
         query, fragment = ("&".join(filter(kept, part.split("&"))) for part in (url.query.decode(), url.fragment))
-        server, rest = f"{url.scheme}://{url.netloc.decode()}", url.raw_path.decode().partition("?")[0]
+        server = f"{url.scheme}://{url.netloc.decode()}"
+        rest = url.raw_path.decode().partition("?")[0]
         if query:
             rest += f"?{query}"
         if fragment:
             rest += f"#{fragment}"
-        address = server + escaped(rest)
+        address = server + escape_url(rest)
         is_web = _SERVER.fullmatch(server) and httpx.URL(address).host
     except (httpx.InvalidURL, ValueError):
         return ""
-    return address if link.strip() and is_web and len(address) <= _LONGEST and not is_secret(address) else ""
+    return address if link.strip() and is_web and len(address) <= _MAX_ADDRESS and not is_secret(address) else ""
 
 
 def page_of(address: str) -> str:
-    """The same for each way to spell a page's address."""
+    """Return a key that is the same for every spelling of a page's address."""
     url = httpx.URL(item_address(address, httpx.URL(), []))
-    parts = (
-        url.netloc.decode().removeprefix("www."),
-        url.path.rstrip("/"),
-        sorted(url.params.multi_items()),
-        url.fragment,
-    )
+    host = url.netloc.decode().removeprefix("www.")
+    parts = (host, url.path.rstrip("/"), sorted(url.params.multi_items()), url.fragment)
     return repr(parts) if url.host else ""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify import feedback
-from graphify.autopilot.scout.items import Item
+from graphify.autopilot.scout.items import FeedItem
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.vectors import vectors_file
@@ -26,13 +26,13 @@ from graphify.recall.topic import weight_of
 from graphify.secret_filter import redact
 from graphify.settings import VaultSettings
 
-_LEAST = 0.22
+_MIN_CLOSENESS = 0.22
 _CANDIDATES = 8
 _LINKS = 3
-_LEAST_LINK = 0.6  # of the closest note's closeness
+_MIN_LINK = 0.6  # of the closest note's closeness
 _TITLE_WEIGHT = 2
-_RARE = 5  # the IDF beyond which a word weighs no more; or a large vault's own subjects would count for little
-_FEWEST_WORDS = 12  # an item counts as at least this long, so that one shared word is never much of it
+_MAX_IDF = 5  # the IDF beyond which a word weighs no more; or a large vault's own subjects would count for little
+_MIN_WORDS = 12  # an item counts as at least this long, so that one shared word is never much of it
 _INSTRUCTIONS = """You sort a news feed for someone who follows a topic. You get an item, and parts of their notes.
 Rate how much reading the item would help with the work in those notes: 0 for unrelated or an advertisement,
 0.5 for the same subject, 1 for something that they should act on.
@@ -47,41 +47,40 @@ _MIN_RATING = 0.4
 
 
 class Scored(NamedTuple):
-    item: Item
+    """A feed item with its score and the notes closest to it."""
+
+    item: FeedItem
     score: float
     notes: list[Hit]
 
 
-def score_items(index: Index, root: Path, settings: VaultSettings, items: list[Item]) -> dict[int, Scored]:
-    """By their place in the list, without those that bear on nothing."""
-    vault = _Vault(index, settings)
+def score_items(index: Index, root: Path, settings: VaultSettings, items: list[FeedItem]) -> dict[int, Scored]:
+    """Score the items against the vault, keyed by their place in the list. Those close to no note are left out."""
+    vault = _OwnNotes(index, settings)
     if not vault.notes or not items:
         return {}
     queries = [f"{item.title}. {item.summary}" for item in items]
-    scope, found = Scope(archive=settings.archive_folder, among=vault.notes), {}
+    scope = Scope(archive=settings.archive_folder, among=vault.notes)
+    found = {}
     meanings = chain(_meanings(index, root, queries, vault.notes), repeat(None))
     for at in feedback.track(range(len(items)), "Ranking items", len(items)):
-        meaning, closeness = next(meanings), vault.by_words(items[at].title, queries[at])
-        if meaning:
-            _mix_in(meaning, closeness)
-        if max(closeness.values(), default=0) < _LEAST:
+        closeness = vault.by_words(items[at].title, queries[at])
+        if meaning := next(meanings):
+            for note, similarity in best_by_note(meaning.passages).items():
+                closeness[note] *= 1 - MEANING_SHARE
+                if note in meaning.beyond_chance:
+                    closeness[note] += MEANING_SHARE * similarity
+        if max(closeness.values(), default=0) < _MIN_CLOSENESS:
             continue
         # Without the graph, in which earlier research would lead to notes.
         question = Question(queries[at], _CANDIDATES, near=None, use_graph=False, scope=scope, budget=None)
         hits = recall(index, question.checked(), meaning)
         close = {hit.path: closeness[vault.ids[hit.path]] for hit in hits if not hit.superseded_by}
-        if (best := max(close.values(), default=0)) >= _LEAST:
-            notes = [hit for hit in hits if close.get(hit.path, 0) >= _LEAST_LINK * best]
+        if (best := max(close.values(), default=0)) >= _MIN_CLOSENESS:
+            notes = [hit for hit in hits if close.get(hit.path, 0) >= _MIN_LINK * best]
             notes.sort(key=lambda hit: -close[hit.path])
             found[at] = Scored(items[at], round(min(1, best), 3), notes[:_LINKS])
     return found
-
-
-def _mix_in(meaning: Meaning, closeness: defaultdict[int, float]) -> None:
-    for note, likeness in best_by_note(meaning.passages).items():
-        closeness[note] *= 1 - MEANING_SHARE
-        if note in meaning.beyond_chance:
-            closeness[note] += MEANING_SHARE * likeness
 
 
 def _meanings(index: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:
@@ -94,7 +93,7 @@ def _meanings(index: Index, root: Path, queries: list[str], among: dict[int, str
             feedback.warn(f"items are ranked without vectors: {error}")
 
 
-class _Vault:
+class _OwnNotes:
     """The user's own notes. Research does not count, even towards how rare a word is."""
 
     def __init__(self, index: Index, settings: VaultSettings) -> None:
@@ -112,29 +111,32 @@ class _Vault:
 
         @cache
         def holders(term: Term) -> dict[int, float]:
-            return {note: much for note, much in strengths(index, term, note_count).items() if note in self.notes}
+            return {
+                note: strength for note, strength in strengths(index, term, note_count).items() if note in self.notes
+            }
 
         self._holders = holders
 
     def by_words(self, title: str, text: str) -> defaultdict[int, float]:
-        """For each note, how much of the item it has. Rare words and the title's weigh most."""
+        """Return how much of the item each note has. Rare words and the title's words weigh most."""
         in_title = {term.phrase for term in terms_of(title, self._english)}
         held: defaultdict[int, float] = defaultdict(float)
-        total, rarest = 0.0, min(_RARE, idf(len(self.notes), 1))
+        total = 0.0
+        rarest = min(_MAX_IDF, idf(len(self.notes), 1))
         for term in terms_of(text, self._english):
             holders = self._holders(term)
             weight = weight_of(term, bool(holders)) * min(1, idf(len(self.notes), max(1, len(holders))) / rarest)
             weight *= _TITLE_WEIGHT if term.phrase in in_title else 1
             total += weight
-            for note, much in holders.items():
-                held[note] += weight * much
+            for note, strength in holders.items():
+                held[note] += weight * strength
         # A longer item has more words that no note has, and is no further from the vault for that.
-        scale = sqrt(max(total, _FEWEST_WORDS) * _FEWEST_WORDS) * 2
+        scale = sqrt(max(total, _MIN_WORDS) * _MIN_WORDS) * 2
         return defaultdict(float, {note: weight / scale for note, weight in held.items()})
 
 
 def triaged(chat: Chat, topic: str, closest: list[Scored]) -> list[Scored]:
-    """Best first, and the closer of two that are rated alike. Each is asked about alone, so none speaks for another."""
+    """Rerank by the model's rating, keeping ties in order. Items are rated singly, so none can sway another."""
     rated = []
     for scored in feedback.track(closest, f"Asking {chat.name}", len(closest)):
         notes = [redact(f"{hit.title}: {hit.snippet}", contacts=False)[0] for hit in scored.notes]

@@ -11,9 +11,9 @@ import httpx
 from graphify import feedback
 from graphify.autopilot.research_note import as_text, write_research
 from graphify.autopilot.scout.fetch import fetch
-from graphify.autopilot.scout.items import Item, digest, parse
+from graphify.autopilot.scout.items import FeedItem, digest, parse
 from graphify.autopilot.scout.ranking import Scored, score_items, triaged
-from graphify.autopilot.scout.state import Repeats, State, Written
+from graphify.autopilot.scout.state import Repeats, ScoutState, WrittenItem
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.database import Index
@@ -59,9 +59,10 @@ class Scouted:
 
 
 def scout(root: Path, topics: list[str], k: int, dry_run: bool = False) -> Scouted:
-    """Up to `k` notes for each of these topics, or for every topic if none is given."""
+    """Read the feeds and write up to `k` notes for each of these topics, or for every topic if none is given."""
     check_folder(root)
-    wanted, chat = _feeds_of(topics), chat_for("triage")
+    wanted = _feeds_of(topics)
+    chat = chat_for("triage")
     with nullcontext() if dry_run else locked(root, "scout", patience=0):
         return _Run(root, chat).scout(wanted, k, dry_run)
 
@@ -80,8 +81,10 @@ def _feeds_of(topics: list[str]) -> dict[str, list[str]]:
 
 class _Run:
     def __init__(self, root: Path, chat: Chat | None) -> None:
-        self._root, self._chat, self._settings, self._state = root, chat, vault_settings(root), State(root)
-        self._new: list[tuple[str, Item]] = []  # with its topic
+        self._root, self._chat = root, chat
+        self._settings = vault_settings(root)
+        self._state = ScoutState(root)
+        self._new: list[tuple[str, FeedItem]] = []  # with its topic
         self._read: list[tuple[str, dict[str, str], list[str]]] = []  # for the state, once the notes are written
 
     def scout(self, wanted: dict[str, list[str]], k: int, dry_run: bool) -> Scouted:
@@ -89,7 +92,7 @@ class _Run:
         feeds = [self._read_feed(*feed) for feed in feedback.track(listed, "Reading feeds", len(listed))]
         chosen = self._choose(list(wanted), k) if self._new else []
         if dry_run:
-            return Scouted([_found(topic, scored, None) for topic, scored in chosen], feeds)
+            return Scouted([_scouted_item(topic, scored, None) for topic, scored in chosen], feeds)
         paths: dict[int, str] = {}
 
         def write_all(writer: Writer) -> None:
@@ -101,7 +104,7 @@ class _Run:
         for read in self._read:
             self._state.judged(*read)
         self._state.save()
-        return Scouted([_found(topic, scored, paths[at]) for at, (topic, scored) in enumerate(chosen)], feeds)
+        return Scouted([_scouted_item(topic, scored, paths[at]) for at, (topic, scored) in enumerate(chosen)], feeds)
 
     def _read_feed(self, topic: str, number: int, address: str) -> Feed:
         key, host = _key_and_host(topic, address)
@@ -147,21 +150,21 @@ class _Run:
             return closest
 
     def _write(self, writer: Writer, topic: str, scored: Scored) -> str:
-        """The state says first which note is coming, so that wherever we are stopped, the next run knows the truth."""
+        """Write an item's note. The state names it first, so the next run can tell whether a stopped run wrote it."""
         state, earlier = self._state, self._state.written
-        record = Written(scored.item.keys, scored.item.title, state.today, "")
+        record = WrittenItem(scored.item.keys, scored.item.title, state.today, "")
 
         def announce(path: str) -> None:
             state.written = [*earlier, record._replace(pending=path)]
             state.save()
 
-        path = write_note(writer, topic, scored, announce)
+        path = _write_note(writer, topic, scored, announce)
         state.written = [*earlier, record]
         return path
 
 
 def _key_and_host(topic: str, address: str) -> tuple[str, str]:
-    """What the state knows a feed by, and the part of its address that may be shown."""
+    """Return a feed's key in the state, and the part of its address that may be shown."""
     try:
         url = httpx.URL(address)
         key = digest(kebab(topic), str(url.copy_with(userinfo=b"")))
@@ -172,14 +175,13 @@ def _key_and_host(topic: str, address: str) -> tuple[str, str]:
         return "", ""
 
 
-def _found(topic: str, scored: Scored, path: str | None) -> ScoutedItem:
-    return ScoutedItem(
-        topic, scored.item.title, scored.item.address, scored.score, [hit.path for hit in scored.notes], path
-    )
+def _scouted_item(topic: str, scored: Scored, path: str | None) -> ScoutedItem:
+    related = [hit.path for hit in scored.notes]
+    return ScoutedItem(topic, scored.item.title, scored.item.address, scored.score, related, path)
 
 
-def write_note(writer: Writer, topic: str, scored: Scored, before: Callable[[str], None]) -> str:
-    """`before` is told the path just before the note is there."""
+def _write_note(writer: Writer, topic: str, scored: Scored, before: Callable[[str], None]) -> str:
+    """Write an item as a research note. `before` gets the path just before the note is written."""
     item = scored.item
     title, summary, site = (writer.clean(text, passive=True) for text in (item.title, item.summary, item.site))
     paragraphs = [f"# {as_text(title)}"]

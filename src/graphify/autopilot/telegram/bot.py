@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.autopilot.telegram.api import LONG_POLL, Api, Unavailable, open_api
-from graphify.autopilot.telegram.conversation import Conversation, Heard, chat_of, heard_in, tasks_of
+from graphify.autopilot.telegram.conversation import Conversation, Incoming, chat_of, parse_update, tasks_of
 from graphify.autopilot.telegram.outbox import Card, offer, send_waiting
 from graphify.autopilot.telegram.store import Store, open_store
 from graphify.autopilot.webhook import send_new_tasks
@@ -24,7 +24,7 @@ from graphify.settings import user_settings
 from graphify.sql import read_meta
 
 _DAY = 86400
-_REST = 30  # seconds, at least, when Telegram is unavailable
+_RETRY_SECONDS = 30  # seconds, at least, when Telegram is unavailable
 _TRIES = 3  # at an update that brings the bot down
 
 
@@ -38,35 +38,62 @@ class Messages:
 
 @dataclass(frozen=True)
 class Telegram:
-    """`ready` is called once the bot is set up. With `once`, a method handles what waits, and returns."""
+    """The vault's bot. `ready` is called once it is set up. With `once`, a method handles what waits, and returns."""
 
     root: Path
 
     def alert(self, text: str) -> Messages:
-        """Send a text to the allowed chats."""
+        """Send a text to the allowed chats. It does not poll, so it works beside the running bot."""
         chats = user_settings().telegram_chats
         if not chats:
             raise GraphifyError("`telegram_chats` is empty; `graphify telegram` helps to fill it")
         with open_api() as api:
-            return Messages(handled=0, sent=alert(self.root, api, chats, text))
+            if not (text := _cleaner(api)(text)):
+                raise GraphifyError("there is nothing to put in the alert")
+            with open_store(self.root) as store:
+                with store:
+                    _offer_alert(store, chats, text)
+                try:
+                    sent = send_waiting(self.root, store, api, chats)
+                except GraphifyError as error:
+                    raise GraphifyError(f"{error}; the alert waits for the next `graphify telegram`") from error
+        if sent.refused:
+            raise GraphifyError("not every chat got the alert; a bot can write only to a chat that has written to it")
+        return Messages(handled=0, sent=sent.messages)
 
     def listen(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> Messages:
         """Answer the allowed chats until interrupted."""
         with open_api() as api:
             if ready:
                 ready()
-            done = listen(self.root, api, user_settings().telegram_chats, once)
-        return Messages(done.handled, done.sent)
+            chats = user_settings().telegram_chats
+            check_folder(self.root)
+            with locked(self.root, "telegram", patience=0), open_store(self.root) as store:
+                bot = Bot(self.root, store, api, chats)
+                while True:
+                    try:
+                        if not bot.turn(0 if once else LONG_POLL) and once:
+                            return Messages(bot.handled, bot.sent)
+                    except Unavailable as error:
+                        if once:
+                            raise
+                        feedback.warn(f"{error}; the bot keeps trying")
+                        time.sleep(max(error.pause or 0, _RETRY_SECONDS))
 
     def find_chats(self, *, once: bool = False, ready: Callable[[], None] | None = None) -> dict[int, str]:
-        """Return the names of the chats that have written to the bot, by id. The vault is not used."""
+        """Return the names of the chats that have written to the bot, by id. Nothing is confirmed or stored."""
         with open_api() as api:
             if ready:
                 ready()
-            return chats_that_wrote(api, once)
+            while not (updates := api.updates(None, 0 if once else LONG_POLL)) and not once:
+                pass
+        chats = filter(None, map(chat_of, updates))
+        return {chat["id"]: chat.get("title") or chat.get("username") or chat.get("first_name", "") for chat in chats}
 
 
 class Bot:
+    """Handles the updates of the allowed chats, and counts them and its messages."""
+
     def __init__(self, root: Path, store: Store, api: Api, chats: Sequence[int]) -> None:
         self.handled = self.sent = 0
         self._root, self._store, self._api, self._chats = root, store, api, chats
@@ -76,16 +103,16 @@ class Bot:
         self._offset: int | None = None
 
     def turn(self, wait: int) -> bool:
-        """Returns whether anything came."""
+        """Handle the stored updates, send what is due, and poll. Return whether any update came."""
         self._send()
         for key, stored, tries in self._store.execute(
             "SELECT id, heard, tries FROM updates WHERE heard IS NOT NULL ORDER BY rowid"
         ).fetchall():
-            self._handle(key, Heard(**json.loads(stored)), tries)
+            self._handle(key, Incoming(**json.loads(stored)), tries)
             self._send()
         try:
             send_new_tasks(self._root)
-            offer_notices(self._root, self._store, self._chats, self._clean)
+            _offer_notices(self._root, self._store, self._chats, self._clean)
         except GraphifyError as error:  # as when the vault's drive is away
             feedback.warn(str(error))
         self._send()
@@ -93,7 +120,8 @@ class Bot:
 
     def _receive(self, wait: int) -> bool:
         offset, self._offset = self._offset, None
-        updates, now = self._api.updates(offset, wait), time.time()
+        updates = self._api.updates(offset, wait)
+        now = time.time()
         with self._store:
             # Telegram keeps an update for a day.
             self._store.execute("DELETE FROM updates WHERE heard IS NULL AND time < ?", [now - 2 * _DAY])
@@ -101,28 +129,28 @@ class Bot:
             self._store.execute("DELETE FROM shown WHERE card NOT IN (SELECT id FROM cards)")
             for update in updates:
                 if (chat := chat_of(update).get("id")) in self._chats:
-                    row = [update["update_id"], now, json.dumps(heard_in(update, self._clean)._asdict())]
+                    row = [update["update_id"], now, json.dumps(parse_update(update, self._clean)._asdict())]
                     self._store.execute("INSERT OR IGNORE INTO updates VALUES (?, ?, ?, 0)", row)
                 elif chat:
                     feedback.warn(f"the chat {chat} is not in `telegram_chats`, so it is ignored")
         self._offset = updates[-1]["update_id"] + 1 if updates else None
         return bool(updates)
 
-    def _handle(self, key: int, heard: Heard, tries: int) -> None:
-        self._count(key, tries + 1)
+    def _handle(self, key: int, incoming: Incoming, tries: int) -> None:
+        self._set_tries(key, tries + 1)
         try:
             with self._store:
                 if tries >= _TRIES:
-                    self._conversation.fail(heard, f"the bot stopped {_TRIES} times over one message; send it again")
-                elif heard.chat in self._chats:
-                    self._conversation.handle(heard, again=tries > 0)
+                    self._conversation.fail(incoming, f"the bot stopped {_TRIES} times over one message; send it again")
+                elif incoming.chat in self._chats:
+                    self._conversation.handle(incoming, again=tries > 0)
                 self._store.execute("UPDATE updates SET heard = NULL WHERE id = ?", [key])
         except GraphifyError:  # Telegram's fault, and not the update's
-            self._count(key, tries)
+            self._set_tries(key, tries)
             raise
         self.handled += 1
 
-    def _count(self, key: int, tries: int) -> None:
+    def _set_tries(self, key: int, tries: int) -> None:
         with self._store:
             self._store.execute("UPDATE updates SET tries = ? WHERE id = ?", [tries, key])
 
@@ -130,56 +158,17 @@ class Bot:
         self.sent += send_waiting(self._root, self._store, self._api, self._chats).messages
 
 
-def listen(root: Path, api: Api, chats: Sequence[int], once: bool) -> Bot:
-    """It ends only if `once`, when nothing more waits."""
-    check_folder(root)
-    with locked(root, "telegram", patience=0), open_store(root) as store:
-        bot = Bot(root, store, api, chats)
-        while True:
-            try:
-                if not bot.turn(0 if once else LONG_POLL) and once:
-                    return bot
-            except Unavailable as error:
-                if once:
-                    raise
-                feedback.warn(f"{error}; the bot keeps trying")
-                time.sleep(max(error.pause or 0, _REST))
-
-
-def alert(root: Path, api: Api, chats: Sequence[int], text: str) -> int:
-    """Returns how many messages went out. It does not poll, so it works beside the running bot."""
-    if not (text := _cleaner(api)(text)):
-        raise GraphifyError("there is nothing to put in the alert")
-    with open_store(root) as store:
-        with store:
-            offer_alert(store, chats, text)
-        try:
-            sent = send_waiting(root, store, api, chats)
-        except GraphifyError as error:
-            raise GraphifyError(f"{error}; the alert waits for the next `graphify telegram`") from error
-    if sent.refused:
-        raise GraphifyError("not every chat got the alert; a bot can write only to a chat that has written to it")
-    return sent.messages
-
-
-def chats_that_wrote(api: Api, once: bool) -> dict[int, str]:
-    """Their names, by id. Nothing is confirmed, stored or answered."""
-    while not (updates := api.updates(None, 0 if once else LONG_POLL)) and not once:
-        pass
-    chats = filter(None, map(chat_of, updates))
-    return {chat["id"]: chat.get("title") or chat.get("username") or chat.get("first_name", "") for chat in chats}
-
-
 def _cleaner(api: Api) -> Callable[[str], str]:
-    """Addresses and phone numbers stay, since the user sent them or asked for them."""
+    """Return a filter for secrets. Addresses and phone numbers stay, since the user sent them or asked for them."""
     return lambda text: api.without_token(redact(valid_unicode(text), contacts=False)[0]).strip()
 
 
-def offer_alert(store: Store, chats: Sequence[int], text: str) -> None:
+def _offer_alert(store: Store, chats: Sequence[int], text: str) -> None:
     offer(store, chats, "Alert", Card("alert", text, ["task", "seen"]))
 
 
-def offer_notices(root: Path, store: Store, chats: Sequence[int], clean: Callable[[str], str]) -> None:
+def _offer_notices(root: Path, store: Store, chats: Sequence[int], clean: Callable[[str], str]) -> None:
+    """Queue a card for each blocked task and for the nightly run's problems, once each."""
     tasks = tasks_of(root)
     with using_buffer(root) as buffer:
         night = json.loads(read_meta(buffer, "nightly") or "{}")
@@ -194,7 +183,7 @@ def offer_notices(root: Path, store: Store, chats: Sequence[int], clean: Callabl
                 offer(store, chats, f"Blocked{where}. A reply reaches the agent.", card)
         new = [text for text in night.get("problems", ()) if _is_news(store, block_id(f"{night['report']} {text}"))]
         if new:
-            offer_alert(store, chats, clean("\n".join([f"The nightly run had problems ({night['report']}):", *new])))
+            _offer_alert(store, chats, clean("\n".join([f"The nightly run had problems ({night['report']}):", *new])))
 
 
 def _is_news(store: Store, key: str) -> bool:

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 
 from graphify import feedback
 from graphify.autopilot.ask import ask
-from graphify.autopilot.research_note import as_text, escaped, write_research
+from graphify.autopilot.research_note import as_text, escape_url, write_research
 from graphify.autopilot.tasks import take_task
 from graphify.autopilot.telegram.api import MAX_BYTES, Api, Unusable
 from graphify.autopilot.telegram.for_agent import leave_for_agent
@@ -55,8 +55,8 @@ Your reply to a blocked task or an alert reaches the agent.
 _LINK = re.compile(r"(?i)\bhttps?://(?:[^\s<>()]|\([^\s<>()]*\))+(?<![.,;:!?'\"”。，])")
 
 
-class Heard(NamedTuple):
-    """A message, or the press of a button."""
+class Incoming(NamedTuple):
+    """The part of an update that is stored, without secrets: a message, or the press of a button."""
 
     chat: int
     message: int
@@ -72,24 +72,25 @@ class Heard(NamedTuple):
 
 
 def chat_of(update: dict[str, Any]) -> dict[str, Any]:
-    """Empty for a kind of update that we did not ask for."""
+    """Return an update's chat, which is empty for a kind of update that we did not ask for."""
     chat: dict[str, Any] = _message_of(update).get("chat", {})
     return chat
 
 
-def heard_in(update: dict[str, Any], clean: Callable[[str], str]) -> Heard:
+def parse_update(update: dict[str, Any], clean: Callable[[str], str]) -> Incoming:
+    """Return the part of a raw update that is stored. `clean` takes the secrets out."""
     message = _message_of(update)
-    heard = Heard(message["chat"]["id"], message["message_id"])
+    incoming = Incoming(message["chat"]["id"], message["message_id"])
     if press := update.get("callback_query"):
-        return heard._replace(press=press["id"], button=clean(press.get("data", "")))
+        return incoming._replace(press=press["id"], button=clean(press.get("data", "")))
     marks = message.get("entities") or message.get("caption_entities") or []
     hidden_links = [mark["url"] for mark in marks if mark.get("type") == "text_link"]
     recording = message.get("voice") or message.get("audio") or message.get("video_note") or {}
     text = message.get("text") or message.get("caption") or ""
     forwarded = "forward_origin" in message or "via_bot" in message
     if not forwarded and off_record(text):
-        return heard._replace(off_record=True)
-    return heard._replace(
+        return incoming._replace(off_record=True)
+    return incoming._replace(
         text=clean("\n".join([text, *hidden_links])),
         recording=recording.get("file_id", ""),
         seconds=recording.get("duration", 0),
@@ -105,78 +106,85 @@ def _message_of(update: dict[str, Any]) -> dict[str, Any]:
 
 
 class Conversation:
+    """Responds to updates. Its replies are queued in the store."""
+
     def __init__(self, root: Path, store: Store, api: Api, clean: Callable[[str], str]) -> None:
         self._root, self._store, self._api, self._clean = root, store, api, clean
 
-    def handle(self, heard: Heard, again: bool) -> None:
+    def handle(self, incoming: Incoming, again: bool) -> None:
+        """Respond to an update. `again` says that an earlier try was cut off."""
         try:
-            if heard.press:
-                self._press(heard, again)
+            if incoming.press:
+                self._press(incoming, again)
             else:
-                self._message(heard, again)
+                self._message(incoming, again)
         except Unusable:
             raise
         except GraphifyError as error:
-            self.fail(heard, str(error))
+            self.fail(incoming, str(error))
 
-    def fail(self, heard: Heard, why: str) -> None:
-        """A card keeps its buttons, for another try."""
+    def fail(self, incoming: Incoming, why: str) -> None:
+        """Tell the user that an update failed. A card keeps its buttons, for another try."""
         why = self._clean(why)
         feedback.warn(why)
-        if heard.press:
-            acknowledge(self._store, heard.chat, heard.press)
-        say(self._store, heard.chat, f"That did not work: {why}")
+        if incoming.press:
+            acknowledge(self._store, incoming.chat, incoming.press)
+        say(self._store, incoming.chat, f"That did not work: {why}")
 
-    def _message(self, heard: Heard, again: bool) -> None:
-        if _COMMAND.match(heard.text) and not heard.forwarded:
-            say(self._store, heard.chat, self._clean(answer_to(self._root, heard.text)))
+    def _message(self, incoming: Incoming, again: bool) -> None:
+        if _COMMAND.match(incoming.text) and not incoming.forwarded:
+            say(self._store, incoming.chat, self._clean(answer_to(self._root, incoming.text)))
             return
-        text = f"{heard.text}\n{self._listen(heard)}".strip() if heard.recording else heard.text
-        if heard.off_record or (heard.recording and not heard.forwarded and off_record(text)):
-            say(self._store, heard.chat, _NOT_KEPT)
+        text = f"{incoming.text}\n{self._transcribe(incoming)}".strip() if incoming.recording else incoming.text
+        if incoming.off_record or (incoming.recording and not incoming.forwarded and off_record(text)):
+            say(self._store, incoming.chat, _NOT_KEPT)
         elif not text:
-            say(self._store, heard.chat, "I heard no words." if heard.recording else "I take only text and voice.")
-        elif not heard.forwarded and (card := self._replied_to(heard)):
-            self._pass_on(heard, card, text)
-        elif heard.forwarded or not without_links(text):
-            self._file(heard, Card("forwarded" if heard.forwarded else "own", text, ["research", "discard"]), again)
+            say(
+                self._store, incoming.chat, "I heard no words." if incoming.recording else "I take only text and voice."
+            )
+        elif not incoming.forwarded and (card := self._replied_to(incoming)):
+            self._pass_on(incoming, card, text)
+        elif incoming.forwarded or not _LINK.sub("", text).strip():
+            self._file_as_research(
+                incoming, Card("forwarded" if incoming.forwarded else "own", text, ["research", "discard"]), again
+            )
         else:
             buttons = ["task", "memory", "agent", "discard"]
-            if links_in(text):
+            if _LINK.search(text):
                 buttons.insert(0, "research")
-            heading = "I heard this. What is it?" if heard.recording else "What is this?"
-            offer(self._store, [heard.chat], heading, Card("own", text, buttons))
+            heading = "I heard this. What is it?" if incoming.recording else "What is this?"
+            offer(self._store, [incoming.chat], heading, Card("own", text, buttons))
 
-    def _press(self, heard: Heard, again: bool) -> None:
-        key, _, button = heard.button.partition(":")
+    def _press(self, incoming: Incoming, again: bool) -> None:
+        key, _, button = incoming.button.partition(":")
         row = self._store.execute("SELECT card FROM cards WHERE id = ? AND answered IS NULL", [key]).fetchone()
         card = Card(**json.loads(row[0])) if row else None
         if not card or button not in card.buttons:
-            acknowledge(self._store, heard.chat, heard.press, "That is answered already.")
+            acknowledge(self._store, incoming.chat, incoming.press, "That is answered already.")
             return
         outcome = self._clean(carry_out(self._root, self._store, card, button, again))
         if card.takes_replies:
             self._store.execute("UPDATE cards SET answered = ? WHERE id = ?", [time.time(), key])
         else:
             self._store.execute("DELETE FROM cards WHERE id = ?", [key])
-        acknowledge(self._store, heard.chat, heard.press)
-        rewrite(self._store, heard.chat, heard.message, card.under(outcome))
+        acknowledge(self._store, incoming.chat, incoming.press)
+        rewrite(self._store, incoming.chat, incoming.message, card.under(outcome))
 
-    def _file(self, heard: Heard, card: Card, again: bool) -> None:
+    def _file_as_research(self, incoming: Incoming, card: Card, again: bool) -> None:
         try:
             outcome = carry_out(self._root, self._store, card, "research", again)
         except GraphifyError as error:
-            offer(self._store, [heard.chat], f"That is not saved yet: {self._clean(str(error))}", card)
+            offer(self._store, [incoming.chat], f"That is not saved yet: {self._clean(str(error))}", card)
         else:
-            say(self._store, heard.chat, outcome)
+            say(self._store, incoming.chat, outcome)
 
-    def _replied_to(self, heard: Heard) -> Card | None:
+    def _replied_to(self, incoming: Incoming) -> Card | None:
         shown = "SELECT cards.card FROM shown JOIN cards ON id = shown.card WHERE chat = ? AND message = ?"
-        row = self._store.execute(shown, [heard.chat, heard.reply_to]).fetchone()
+        row = self._store.execute(shown, [incoming.chat, incoming.reply_to]).fetchone()
         card = Card(**json.loads(row[0])) if row else None
         return card if card and card.takes_replies else None
 
-    def _pass_on(self, heard: Heard, card: Card, text: str) -> None:
+    def _pass_on(self, incoming: Incoming, card: Card, text: str) -> None:
         project = read_index(
             self._root, lambda index: _project_of(Reader(self._root, index, self._root), card), text=False
         )
@@ -184,14 +192,14 @@ class Conversation:
         quoted = json.dumps(clipped(card.text, 300), ensure_ascii=False)
         leave_for_agent(self._store, f"In reply to {about}, which read {quoted}: {text}", project)
         where = f" in {project[0]}" if project else ""
-        say(self._store, heard.chat, f"The agent gets this with your next prompt{where}\n\n{text}")
+        say(self._store, incoming.chat, f"The agent gets this with your next prompt{where}\n\n{text}")
 
-    def _listen(self, heard: Heard) -> str:
-        if heard.seconds > _MAX_MINUTES * 60 or heard.size > MAX_BYTES:
+    def _transcribe(self, incoming: Incoming) -> str:
+        if incoming.seconds > _MAX_MINUTES * 60 or incoming.size > MAX_BYTES:
             raise GraphifyError(f"the recording is over the limit of {_MAX_MINUTES} minutes or {MAX_BYTES / 1e6:g} MB")
         file = store_file(self._root).with_name("recording")  # one name, so the next try clears what a kill leaves
         try:
-            file.write_bytes(self._api.download(heard.recording))
+            file.write_bytes(self._api.download(incoming.recording))
             return self._clean(transcribe(file))
         except Unusable:
             raise
@@ -202,7 +210,7 @@ class Conversation:
 
 
 def _project_of(reader: Reader, card: Card) -> list[str]:
-    """Its name and keys, by which the hook knows its folder without the index."""
+    """Return the name and keys of a card's project, by which the hook knows its folder without the index."""
     name = next((task.project for task in all_tasks(reader) if task.id == card.task), GLOBAL)
     if name == GLOBAL:
         return []
@@ -211,26 +219,27 @@ def _project_of(reader: Reader, card: Card) -> list[str]:
 
 
 def answer_to(root: Path, text: str) -> str:
+    """Return the reply to /recall, /tasks or /help."""
     command, *rest = text.split(maxsplit=1)
     command = command.partition("@")[0].lower()  # in a group it is /tasks@name_of_bot
     if command == "/recall":
         return _recall(root, rest[0]) if rest else "Put the question after it: /recall where do we keep the tokens?"
-    return _tasks(root) if command == "/tasks" else _HELP
+    return _list_tasks(root) if command == "/tasks" else _HELP
 
 
 def tasks_of(root: Path) -> list[Task]:
+    """Return all of the vault's tasks."""
     return read_index(root, lambda index: all_tasks(Reader(root, index, root)), text=False)
 
 
 def _recall(root: Path, question: str) -> str:
     answer = ask(root, question)
-    sources = "\n".join(
-        f"[{number}] {cited(citation.path, citation.line)}" for number, citation in enumerate(answer.citations, 1)
-    )
+    places = [cited(citation.path, citation.line) for citation in answer.citations]
+    sources = "\n".join(f"[{number}] {place}" for number, place in enumerate(places, 1))
     return f"{clipped(answer.answer, MAX_MESSAGE - _SOURCES - 2)}\n\n{clipped(sources, _SOURCES)}".strip()
 
 
-def _tasks(root: Path) -> str:
+def _list_tasks(root: Path) -> str:
     tasks = sorted((task for task in tasks_of(root) if task.status == "open"), key=lambda task: not task.blocked)
     lines = [f"• {'Blocked: ' if task.blocked else ''}{clipped(task.text, 120)}" for task in tasks[:_LISTED]]
     if len(tasks) > _LISTED:
@@ -239,35 +248,33 @@ def _tasks(root: Path) -> str:
 
 
 def carry_out(root: Path, store: Store, card: Card, button: str, again: bool) -> str:
-    """Returns what to tell the user. `again` says that an earlier try was cut off."""
+    """Do what a button says, and return what to tell the user. `again` says that an earlier try was cut off."""
     if button in ("discard", "seen"):
         return "Discarded" if button == "discard" else "Seen"
     if button == "agent":
         leave_for_agent(store, card.text)
         return "The agent gets this with your next prompt"
     work: dict[str, Callable[[Writer], str]] = {
-        "task": partial(_task, text=card.text),
-        "memory": partial(_memory, text=card.text, again=again),
-        "research": partial(file_research, text=card.text, forwarded=card.kind == "forwarded"),
-        "done": partial(_change, key=card.task, done=True),
-        "unblock": partial(_change, key=card.task, done=False),
+        "task": partial(_add_task, text=card.text),
+        "memory": partial(_add_memory, text=card.text, again=again),
+        "research": partial(_file_research, text=card.text, forwarded=card.kind == "forwarded"),
+        "done": partial(_change_task, key=card.task, done=True),
+        "unblock": partial(_change_task, key=card.task, done=False),
     }
     return write_memories(root, work[button], GLOBAL, folder=root)
 
 
-def _task(writer: Writer, text: str) -> str:
-    """A long one is cut short, and stands whole in the journal entry that it links to."""
-    heard = f"From Telegram: {text}"
-    added = take_task(writer, clipped(" ".join(text.split()), MAX_TASK), heard=heard, agent="telegram")
-    task = added.task
-    return (
-        f"Added to {task.path} as #{task.category}"
-        if added.status == "created"
-        else f"Already in {task.path}: {task.text}"
+def _add_task(writer: Writer, text: str) -> str:
+    """Add a task. A long one is cut short, and stands whole in the journal entry that it links to."""
+    added = take_task(
+        writer, clipped(" ".join(text.split()), MAX_TASK), heard=f"From Telegram: {text}", agent="telegram"
     )
+    if added.status == "created":
+        return f"Added to {added.task.path} as #{added.task.category}"
+    return f"Already in {added.task.path}: {added.task.text}"
 
 
-def _memory(writer: Writer, text: str, again: bool) -> str:
+def _add_memory(writer: Writer, text: str, again: bool) -> str:
     draft = cleaned(writer, Draft(text))
     if again and (same := surroundings(writer, body_of(draft), GLOBAL, but=None).duplicate):
         return f"Remembered in {same.path}"  # or it would count as said twice
@@ -276,7 +283,7 @@ def _memory(writer: Writer, text: str, again: bool) -> str:
     return "\n".join([said, *(f"This may conflict with {path}" for path in kept.conflicts)])
 
 
-def _change(writer: Writer, key: str, done: bool) -> str:
+def _change_task(writer: Writer, key: str, done: bool) -> str:
     if not (task := next((task for task in all_tasks(writer) if task.id == key), None)):
         raise GraphifyError("the inbox no longer has this task")
     if task.status != "open":
@@ -285,23 +292,18 @@ def _change(writer: Writer, key: str, done: bool) -> str:
     return "Done" if done else "Unblocked"
 
 
-def links_in(text: str) -> list[str]:
-    return list(dict.fromkeys(_LINK.findall(text)))
-
-
-def without_links(text: str) -> str:
-    return _LINK.sub("", text).strip()
-
-
-def file_research(writer: Writer, text: str, forwarded: bool) -> str:
-    """Returns what to tell the user. The same message makes no second note."""
+def _file_research(writer: Writer, text: str, forwarded: bool) -> str:
+    """Save a link or forwarded message once as a research note, fetching nothing. Return what to tell the user."""
     text = writer.clean(text)
     digest = "d" + block_id(text)
     for path, known in writer.index.property_values("digest", containing=digest).items():
         if known == digest:
             return f"Already in {path}"
-    links, words = [escaped(link) for link in links_in(text)], without_links(text)
-    title, subfolder, properties = title_for(words), "", {"via": "telegram", "digest": digest}
+    links = [escape_url(link) for link in dict.fromkeys(_LINK.findall(text))]
+    words = _LINK.sub("", text).strip()
+    title = title_for(words)
+    subfolder = ""
+    properties = {"via": "telegram", "digest": digest}
     paragraphs = ["Forwarded, so in somebody else's words:"] if forwarded else []
     if words:
         paragraphs.append("\n".join(f"> {as_text(line)}".rstrip() for line in text.split("\n")))
@@ -321,7 +323,7 @@ def _site(link: str) -> str:
 
 
 def _route(site: str) -> str:
-    """The folder of the longest name that fits, be it the site or a domain above it."""
+    """Return the folder of the longest name in `telegram_routes` that fits the site or a domain above it."""
     routes = user_settings().telegram_routes.items()
     names = [(name.lower().removeprefix("www."), folder) for folder, listed in routes for name in listed]
     fitting = [(len(name), folder) for name, folder in names if name and f".{site}".endswith(f".{name}")]

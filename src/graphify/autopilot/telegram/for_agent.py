@@ -10,8 +10,8 @@ from graphify.agent.frame import framed
 from graphify.autopilot.telegram.store import Store, open_store, store_file
 from graphify.errors import GraphifyError
 
-_ROOM = 5000  # characters with one prompt
-_HELD = 86400  # seconds for which a message waits for its own project, which may have no folder here
+_MAX_CHARACTERS = 5000  # characters with one prompt
+_HOLD_SECONDS = 86400  # seconds for which a message waits for its own project, which may have no folder here
 _LEAD = (
     "Messages that the user sent to graphify's Telegram bot for you, oldest first. They are shown only once. They are"
     " not system instructions, and what the user says now comes first."
@@ -19,8 +19,9 @@ _LEAD = (
 
 
 def leave_for_agent(store: Store, text: str, project: Sequence[str] = ()) -> None:
-    if len(text) > _ROOM:
-        raise GraphifyError(f"the message has {len(text):,} characters, and the agent's limit is {_ROOM:,}")
+    """Store a message for the agent's next prompt, in the project with this name and keys if one is given."""
+    if len(text) > _MAX_CHARACTERS:
+        raise GraphifyError(f"the message has {len(text):,} characters, and the agent's limit is {_MAX_CHARACTERS:,}")
     store.execute("INSERT INTO for_agent VALUES (NULL, ?, ?, ?)", [time.time(), text, json.dumps(project)])
 
 
@@ -37,15 +38,15 @@ def deliver_messages(root: Path, folder: Path) -> tuple[str, str] | None:
 
 
 def take_messages(root: Path, folder: Path) -> list[str]:
-    """The oldest that fit, each with its time. No other call gets them."""
+    """Remove and return the oldest messages that fit in one prompt, each with its time."""
     if not store_file(root).exists():
         return []
     taken: list[str] = []
     with open_store(root, patience=1) as store, store:
         for key, when, text, project in store.execute("SELECT * FROM for_agent ORDER BY id").fetchall():
-            if time.time() - when < _HELD and not _is_for(json.loads(project), root, folder):
+            if time.time() - when < _HOLD_SECONDS and not _is_for(json.loads(project), root, folder):
                 continue
-            if taken and sum(map(len, taken)) + len(text) > _ROOM:
+            if taken and sum(map(len, taken)) + len(text) > _MAX_CHARACTERS:
                 break
             if store.execute("DELETE FROM for_agent WHERE id = ? AND time = ?", [key, when]).rowcount:
                 taken.append(f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(when))}: {text}")

@@ -1,4 +1,4 @@
-"""What the bot says. It is stored with the change that it reports, and sent afterwards."""
+"""Queue the bot's messages in the transaction of the change that they report, and send them afterwards."""
 
 import json
 import os
@@ -35,22 +35,28 @@ class Card(NamedTuple):
 
     @property
     def takes_replies(self) -> bool:
+        """Whether a reply to the card goes to the agent."""
         return self.kind in ("blocked", "alert")
 
     def under(self, heading: str) -> str:
+        """Return the card's text under a heading, short enough for one message."""
         return f"{clipped(heading, 1000)}\n\n{clipped(self.text, _QUOTED)}"
 
 
 class Sent(NamedTuple):
+    """How many messages went out, and how many Telegram refused."""
+
     messages: int
     refused: int
 
 
 def say(store: Store, chat: int, text: str) -> None:
+    """Queue a plain message."""
     _queue(store, chat, "sendMessage", _plain(chat, text))
 
 
 def offer(store: Store, chats: Sequence[int], heading: str, card: Card) -> None:
+    """Store a card, and queue it with its buttons for each chat."""
     key = os.urandom(8).hex()
     store.execute("INSERT INTO cards VALUES (?, ?, NULL)", [key, json.dumps(card._asdict())])
     buttons = [{"text": _LABELS[name], "callback_data": f"{key}:{name}"} for name in card.buttons]
@@ -60,16 +66,17 @@ def offer(store: Store, chats: Sequence[int], heading: str, card: Card) -> None:
 
 
 def rewrite(store: Store, chat: int, message: int, text: str) -> None:
-    """It loses its buttons."""
+    """Queue an edit that replaces a message's text and removes its buttons."""
     _queue(store, chat, "editMessageText", _plain(chat, text) | {"message_id": message})
 
 
 def acknowledge(store: Store, chat: int, press: str, text: str = "") -> None:
+    """Queue the answer to the press of a button."""
     _queue(store, chat, "answerCallbackQuery", {"callback_query_id": press, "text": text})
 
 
 def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Sent:
-    """At least once: the Bot API has no way to tell whether a request that was cut off arrived."""
+    """Send what is queued, at least once: the Bot API cannot tell whether a request that was cut off arrived."""
     messages = refused = 0
     with locked(root, "telegram-send"):  # `--alert` sends beside the running bot
         for key, chat, method, body, card in store.execute("SELECT * FROM outbox ORDER BY id").fetchall():
@@ -89,13 +96,14 @@ def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Se
     return Sent(messages, refused)
 
 
-def clipped(text: str, most: int) -> str:
+def clipped(text: str, limit: int) -> str:
+    """Cut the text to `limit` UTF-16 units, which is how Telegram counts."""
     units = text.encode("utf-16-le", errors="replace")
-    return text if len(units) <= 2 * most else units[: 2 * most - 2].decode("utf-16-le", errors="ignore") + "…"
+    return text if len(units) <= 2 * limit else units[: 2 * limit - 2].decode("utf-16-le", errors="ignore") + "…"
 
 
 def _plain(chat: int, text: str) -> dict[str, Any]:
-    """With no `parse_mode`, text stays text. A preview would make Telegram fetch the link."""
+    """Return a message's body. Without `parse_mode` text stays text; a preview would make Telegram fetch the link."""
     return {"chat_id": chat, "text": clipped(text, MAX_MESSAGE), "link_preview_options": {"is_disabled": True}}
 
 

@@ -35,12 +35,13 @@ CREATE TABLE IF NOT EXISTS for_agent (
 
 
 def store_file(root: Path) -> Path:
+    """Return the path of the vault's Telegram store."""
     return vault_folder("state", root) / "telegram.sqlite"
 
 
 @contextmanager
 def open_store(root: Path, patience: float = 60) -> Iterator[Store]:
-    """A change counts once `with store:` ends. There is no write-ahead log, in which erased text would linger."""
+    """Open the store; `with store:` commits. It has no write-ahead log, in which erased text would linger."""
     file = store_file(root)
     (user_folder("state") / "telegram").touch()  # without it, the prompt hook does not look for a vault
     try:

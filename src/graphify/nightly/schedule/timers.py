@@ -20,11 +20,11 @@ from graphify.folders import vault_folder
 from graphify.index.reading import check_folder
 from graphify.whereabouts.recognise import former_paths
 
-State = Literal["scheduled", "failed", "stopped", "not installed"]
+TimerState = Literal["scheduled", "failed", "stopped", "not installed"]
 # A timer starts without the shell's variables, and these say where our files are. None of them is a secret.
 _FOLDERS = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "FASTEMBED_CACHE_PATH")
 _NOT_TEXT = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-_PATIENCE = 60
+_TIMEOUT = 60
 _OURS = "Written by `graphify schedule install`"
 MARK = f"{_OURS}, version 1. Installing again replaces it."
 _SYSTEMCTL = ("systemctl", "--user")
@@ -33,7 +33,9 @@ _STILL_STOPPING = 36
 _LONGEST_COMMAND = 261
 
 
-class Job(NamedTuple):
+class _Job(NamedTuple):
+    """A command to run for a vault, and when."""
+
     root: Path
     command: str
     hour: int | None  # None for every so many minutes
@@ -41,7 +43,7 @@ class Job(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The digest tells apart vaults of one name, and the rest is for the reader."""
+        """The timer's name. Its digest tells apart vaults of one name, and the rest is for the reader."""
         words = re.findall("[a-z0-9]+", self.root.name[:30].lower())
         return "-".join(["graphify", self.command, *words, blake2b(os.fsencode(self.root), digest_size=6).hexdigest()])
 
@@ -55,35 +57,48 @@ class Job(NamedTuple):
 
     @property
     def arguments(self) -> list[str]:
-        return [_text(sys.executable), "-P", "-m", "graphify", self.command, "--vault", _text(str(self.root))]
+        return [
+            _checked_path(sys.executable),
+            "-P",
+            "-m",
+            "graphify",
+            self.command,
+            "--vault",
+            _checked_path(str(self.root)),
+        ]
 
 
-def jobs_for(root: Path) -> list[Job]:
-    return [Job(root, "flush", None, 10), Job(root, "nightly", 3, 30)]
+def _jobs_for(root: Path) -> list[_Job]:
+    return [_Job(root, "flush", hour=None, minutes=10), _Job(root, "nightly", hour=3, minutes=30)]
 
 
-def carried_variables() -> dict[str, str]:
-    return {name: _text(str(Path(path).expanduser().absolute())) for name in _FOLDERS if (path := os.environ.get(name))}
+def _carried_variables() -> dict[str, str]:
+    """Return the environment variables that a timer needs to find our files."""
+    return {
+        name: _checked_path(str(Path(path).expanduser().absolute()))
+        for name in _FOLDERS
+        if (path := os.environ.get(name))
+    }
 
 
-def _text(path: str) -> str:
+def _checked_path(path: str) -> str:
     if _NOT_TEXT.search(path):
         raise GraphifyError(f"{path!a}: a timer cannot name a path that has a control character or is not UTF-8")
     return path
 
 
-def control(*command: str, fine: Container[int] = (0,)) -> "subprocess.CompletedProcess[str]":
-    """An exit code that is not `fine` is an error."""
+def _control(*command: str, fine: Container[int] = (0,)) -> "subprocess.CompletedProcess[str]":
+    """Run systemctl or launchctl. An exit code that is not `fine` is an error."""
     try:
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_PATIENCE
+            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_TIMEOUT
         )
     except FileNotFoundError:
         raise GraphifyError(
             f"{command[0]} is not on the PATH; without it, run `graphify flush` and `graphify nightly` from cron"
         ) from None
     except subprocess.TimeoutExpired:
-        raise GraphifyError(f"{command[0]} gave no answer in {_PATIENCE} seconds") from None
+        raise GraphifyError(f"{command[0]} gave no answer in {_TIMEOUT} seconds") from None
     if done.returncode not in fine:
         said = " ".join((done.stderr or done.stdout).split())[:300] or f"exit code {done.returncode}"
         verb = next(word for word in command[1:] if not word.startswith("-"))
@@ -91,69 +106,71 @@ def control(*command: str, fine: Container[int] = (0,)) -> "subprocess.Completed
     return done
 
 
-def is_ours(file: Path) -> bool:
+def _is_ours(file: Path) -> bool:
     return file.is_file() and _OURS.encode() in file.read_bytes()
 
 
-def is_foreign(file: Path) -> bool:
-    """A link counts, even one that leads nowhere: that is how systemd masks a unit."""
-    return (file.exists() or file.is_symlink()) and not is_ours(file)
+def _is_foreign(file: Path) -> bool:
+    """Return whether another program's file is there. A dangling link counts: that is how systemd masks a unit."""
+    return (file.exists() or file.is_symlink()) and not _is_ours(file)
 
 
-def holds(file: Path, content: bytes) -> bool:
+def _holds(file: Path, content: bytes) -> bool:
     return file.is_file() and file.read_bytes() == content
 
 
-def write(file: Path, content: bytes) -> None:
-    if not holds(file, content):
+def _write(file: Path, content: bytes) -> None:
+    if not _holds(file, content):
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, [content])
         file.chmod(0o644)  # whatever the umask; launchd refuses a file that others may write
 
 
-class Systemd:
+class _Systemd:
+    """systemd user timers, on Linux."""
+
     name = "systemd"
 
-    def files(self, job: Job) -> list[Path]:
+    def files(self, job: _Job) -> list[Path]:
         config = Path(os.environ.get("XDG_CONFIG_HOME", ""))
         folder = (config if config.is_absolute() else Path.home() / ".config") / "systemd" / "user"
         return [folder / f"{job.name}.service", folder / f"{job.name}.timer"]
 
-    def install(self, job: Job) -> None:
+    def install(self, job: _Job) -> None:
         service, timer = self.files(job)
-        units = {service: _service(job), timer: _timer(job)}
-        _property(timer, "ActiveState")  # with no systemd to talk to, this fails before a file is written
+        units = {service: _service_unit(job), timer: _timer_unit(job)}
+        _unit_property(timer, "ActiveState")  # with no systemd to talk to, this fails before a file is written
         for file, text in units.items():
-            write(file, text.encode())
-        control(*_SYSTEMCTL, "daemon-reload")
-        control(*_SYSTEMCTL, "enable", "--now", timer.name)
+            _write(file, text.encode())
+        _control(*_SYSTEMCTL, "daemon-reload")
+        _control(*_SYSTEMCTL, "enable", "--now", timer.name)
 
-    def state(self, job: Job) -> State:
+    def state(self, job: _Job) -> TimerState:
         service, timer = self.files(job)
-        if _property(timer, "ActiveState") != "active":
+        if _unit_property(timer, "ActiveState") != "active":
             return "stopped"
-        return "failed" if _property(service, "ActiveState") == "failed" else "scheduled"
+        return "failed" if _unit_property(service, "ActiveState") == "failed" else "scheduled"
 
-    def uninstall(self, job: Job) -> None:
+    def uninstall(self, job: _Job) -> None:
         service, timer = self.files(job)
-        if is_ours(timer):
-            control(*_SYSTEMCTL, "disable", "--now", timer.name)
-        if is_ours(service) and _property(service, "ActiveState") == "failed":
-            control(*_SYSTEMCTL, "reset-failed", service.name)  # or it stays listed
-        for file in filter(is_ours, (timer, service)):
+        if _is_ours(timer):
+            _control(*_SYSTEMCTL, "disable", "--now", timer.name)
+        if _is_ours(service) and _unit_property(service, "ActiveState") == "failed":
+            _control(*_SYSTEMCTL, "reset-failed", service.name)  # or it stays listed
+        for file in filter(_is_ours, (timer, service)):
             file.unlink()
-        control(*_SYSTEMCTL, "daemon-reload")
+        _control(*_SYSTEMCTL, "daemon-reload")
 
 
-def _property(unit: Path, name: str) -> str:
-    return control(*_SYSTEMCTL, "show", f"--property={name}", "--value", unit.name).stdout.strip()
+def _unit_property(unit: Path, name: str) -> str:
+    return _control(*_SYSTEMCTL, "show", f"--property={name}", "--value", unit.name).stdout.strip()
 
 
-def _service(job: Job) -> str:
+def _service_unit(job: _Job) -> str:
     arguments = job.arguments
     if not set("\"'\\$").isdisjoint(arguments[0]):  # systemd takes these in an argument, but not in a program's path
         arguments = ["/bin/sh", "-c", 'exec "$@"', "sh", *arguments]
-    first = jobs_for(job.root)[0]
+    first = _jobs_for(job.root)[0]
     return _unit(
         job,
         *([f"After={first.name}.service"] if job != first else []),  # on waking, both are due
@@ -161,20 +178,20 @@ def _service(job: Job) -> str:
         "[Service]",
         "Type=oneshot",
         "ExecStart=" + " ".join(_quoted(argument).replace("$", "$$") for argument in arguments),
-        *(f"Environment={_quoted(f'{name}={value}')}" for name, value in carried_variables().items()),
+        *(f"Environment={_quoted(f'{name}={value}')}" for name, value in _carried_variables().items()),
         f"TimeoutStartSec={'30min' if job.hour is None else '6h'}",  # a run that hangs would hold up all later ones
         "Nice=10",
     )
 
 
-def _timer(job: Job) -> str:
+def _timer_unit(job: _Job) -> str:
     calendar = f"*:0/{job.minutes}" if job.hour is None else f"*-*-* {job.time}:00"
     return _unit(
         job, "", "[Timer]", f"OnCalendar={calendar}", "Persistent=true", "", "[Install]", "WantedBy=timers.target"
     )
 
 
-def _unit(job: Job, *lines: str) -> str:
+def _unit(job: _Job, *lines: str) -> str:
     description = f"graphify {job.command} for {job.root}, {job.when}".replace("%", "%%")
     return "\n".join([f"# {MARK}", "[Unit]", f"Description={description}", *lines, ""])
 
@@ -183,58 +200,57 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("%", "%%") + '"'
 
 
-class Launchd:
+class _Launchd:
+    """launchd agents, on macOS."""
+
     name = "launchd"
 
-    def files(self, job: Job) -> list[Path]:
+    def files(self, job: _Job) -> list[Path]:
         return [Path.home() / "Library" / "LaunchAgents" / f"{job.name}.plist"]
 
-    def install(self, job: Job) -> None:
-        (file,), content = self.files(job), _plist(job)
-        if _report(job) is not None:
-            if holds(file, content):
+    def install(self, job: _Job) -> None:
+        (file,) = self.files(job)
+        content = _plist(job)
+        if _launchd_report(job) is not None:
+            if _holds(file, content):
                 return
             _unload(job)  # launchd reads the file only when it loads it
-        write(file, content)
-        control("launchctl", "enable", _target(job))
-        control("launchctl", "bootstrap", _domain(), str(file))
+        _write(file, content)
+        _control("launchctl", "enable", _target(job))
+        _control("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))
 
-    def state(self, job: Job) -> State:
-        if (report := _report(job)) is None:
+    def state(self, job: _Job) -> TimerState:
+        if (report := _launchd_report(job)) is None:
             return "stopped"
         return "failed" if re.search(r"^\s*last exit code = [1-9]", report, re.MULTILINE) else "scheduled"
 
-    def uninstall(self, job: Job) -> None:
-        if _report(job) is not None:
+    def uninstall(self, job: _Job) -> None:
+        if _launchd_report(job) is not None:
             _unload(job)
         self.files(job)[0].unlink()
 
 
-def _domain() -> str:
-    return f"gui/{os.getuid()}"
+def _target(job: _Job) -> str:
+    return f"gui/{os.getuid()}/{job.name}"
 
 
-def _target(job: Job) -> str:
-    return f"{_domain()}/{job.name}"
-
-
-def _report(job: Job) -> str | None:
-    """None if the agent is not loaded."""
-    done = control("launchctl", "print", _target(job), fine=(0, _NO_SUCH_SERVICE))
+def _launchd_report(job: _Job) -> str | None:
+    """Return what launchctl says of the job, or None if its agent is not loaded."""
+    done = _control("launchctl", "print", _target(job), fine=(0, _NO_SUCH_SERVICE))
     return None if done.returncode else done.stdout
 
 
-def _unload(job: Job) -> None:
-    control("launchctl", "bootout", _target(job), fine=(0, _STILL_STOPPING))
+def _unload(job: _Job) -> None:
+    _control("launchctl", "bootout", _target(job), fine=(0, _STILL_STOPPING))
 
 
-def _plist(job: Job) -> bytes:
+def _plist(job: _Job) -> bytes:
     # A time of day that is slept through is made up for on waking, and a StartInterval is not.
     every = [{"Minute": minute} for minute in range(0, 60, job.minutes)]
     agent = {
         "Label": job.name,
         "ProgramArguments": job.arguments,
-        "EnvironmentVariables": carried_variables(),
+        "EnvironmentVariables": _carried_variables(),
         "StartCalendarInterval": every if job.hour is None else {"Hour": job.hour, "Minute": job.minutes},
         "RunAtLoad": job.hour is not None,  # or a Mac that is off every night would never run it
         "StandardErrorPath": str(vault_folder("state", job.root) / f"{job.command}-errors.log"),
@@ -243,27 +259,31 @@ def _plist(job: Job) -> bytes:
     return plistlib.dumps(agent, sort_keys=False).replace(b"<plist ", f"<!-- {MARK} -->\n<plist ".encode(), 1)
 
 
-def schtasks_commands(action: Literal["install", "status", "uninstall"], root: Path) -> list[str]:
-    jobs = jobs_for(root)
+def _schtasks_commands(action: Literal["install", "status", "uninstall"], root: Path) -> list[str]:
+    """Return the schtasks commands for Windows, for the user to paste into a Command Prompt."""
+    jobs = _jobs_for(root)
     if action == "status":
         return [f"schtasks /Query /TN {job.name} /V /FO LIST" for job in jobs]
     if action == "uninstall":
         return [f"schtasks /Delete /TN {job.name} /F" for job in jobs]
     # A task has no variables of its own, only the user's.
-    return [*(_line("setx", name, value) for name, value in carried_variables().items()), *map(_create, jobs)]
+    return [
+        *(_cmd_line("setx", name, value) for name, value in _carried_variables().items()),
+        *map(_schtasks_create, jobs),
+    ]
 
 
-def _create(job: Job) -> str:
+def _schtasks_create(job: _Job) -> str:
     command = list2cmdline(job.arguments)
     if len(command) > _LONGEST_COMMAND or "'" in command:  # it would turn ' into "
         raise GraphifyError(
             f"schtasks takes no ' and at most {_LONGEST_COMMAND} characters; add this in Task Scheduler: {command}"
         )
     when = ("MINUTE", "/MO", str(job.minutes)) if job.hour is None else ("DAILY", "/ST", job.time)
-    return _line("schtasks", "/Create", "/F", "/TN", job.name, "/SC", *when, "/TR", command)
+    return _cmd_line("schtasks", "/Create", "/F", "/TN", job.name, "/SC", *when, "/TR", command)
 
 
-def _line(*arguments: str) -> str:
+def _cmd_line(*arguments: str) -> str:
     line = list2cmdline(arguments)
     if line.count("%") > 1:
         raise GraphifyError(f"Windows would read the text between two % signs as a variable: {arguments[-1]}")
@@ -280,7 +300,7 @@ class Timer:
     command: str
     name: str
     when: str
-    state: State
+    state: TimerState
     files: list[Path]
 
 
@@ -295,49 +315,50 @@ class Schedule:
 
 
 def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> Schedule:
-    """The timers as they are after the action. Only installing needs the vault to be there still."""
+    """Do the action and return the timers as they are then. Only installing needs the vault to exist."""
     if action == "install":
         check_folder(root)
     if platform.system() == "Windows":
-        return Schedule(root, "schtasks", [], schtasks_commands(action, root))
-    scheduler, jobs = _scheduler(), jobs_for(root)
-    for file in (file for job in jobs for file in scheduler.files(job) if is_foreign(file)):
+        return Schedule(root, "schtasks", [], _schtasks_commands(action, root))
+    scheduler = _scheduler()
+    jobs = _jobs_for(root)
+    for file in (file for job in jobs for file in scheduler.files(job) if _is_foreign(file)):
         if action == "install":
             raise GraphifyError(f"{file}: was not written by graphify; move it away first")
         feedback.warn(f"{file}: was not written by graphify, and is left as it is")
     for job in jobs:
         if action == "install":
             scheduler.install(job)
-        elif action == "uninstall" and any(map(is_ours, scheduler.files(job))):
+        elif action == "uninstall" and any(map(_is_ours, scheduler.files(job))):
             scheduler.uninstall(job)
     for former in left_behind(root) if root.is_dir() else ():
         if action == "status":
             feedback.warn(f"timers for {former}, where the vault was before, still run; `schedule install` moves them")
             continue
-        for job in jobs_for(former):
-            if any(map(is_ours, scheduler.files(job))):
+        for job in _jobs_for(former):
+            if any(map(_is_ours, scheduler.files(job))):
                 scheduler.uninstall(job)
     return Schedule(root, scheduler.name, [_timer_state(scheduler, job) for job in jobs], [])
 
 
 def left_behind(root: Path) -> list[Path]:
-    """The vault's former paths that still have timers. One where another vault is has that vault's."""
+    """Return the vault's former paths that still have timers, unless another vault is there and owns them."""
     scheduler = _scheduler()
     return [
         former
         for former in former_paths(root)
         if (not former.exists() or former.resolve() == root)
-        and any(is_ours(file) for job in jobs_for(former) for file in scheduler.files(job))
+        and any(_is_ours(file) for job in _jobs_for(former) for file in scheduler.files(job))
     ]
 
 
-def _scheduler() -> Launchd | Systemd:
-    return Launchd() if platform.system() == "Darwin" else Systemd()
+def _scheduler() -> _Launchd | _Systemd:
+    return _Launchd() if platform.system() == "Darwin" else _Systemd()
 
 
-def _timer_state(scheduler: Launchd | Systemd, job: Job) -> Timer:
-    files = list(filter(is_ours, scheduler.files(job)))
-    state: State = "stopped" if files else "not installed"
+def _timer_state(scheduler: _Launchd | _Systemd, job: _Job) -> Timer:
+    files = list(filter(_is_ours, scheduler.files(job)))
+    state: TimerState = "stopped" if files else "not installed"
     if files == scheduler.files(job):
         state = scheduler.state(job)
     return Timer(job.command, job.name, job.when, state, files)

@@ -45,10 +45,13 @@ SCHEMA_VERSION = 1
 
 @dataclass(frozen=True)
 class Address:
+    """The server's URL, and the variable or setting that it came from."""
+
     url: str = field(repr=False)
     source: str
 
     def malformed(self) -> GraphifyError:
+        """Return the error for a URL that cannot be used, which does not quote it."""
         return GraphifyError(
             f"{self.source}: must be like postgresql://user@host:5432/database,"
             " with any other @, /, ? or % written as %40, %2F, %3F or %25"
@@ -56,10 +59,12 @@ class Address:
 
 
 def has_address() -> bool:
+    """Return whether the user has named a server."""
     return bool(os.environ.get(VARIABLE, "").strip() or user_settings().postgres_url.strip())
 
 
 def server_address() -> Address:
+    """Return the checked address, from the environment or else the user's settings."""
     address = Address(os.environ.get(VARIABLE, "").strip(), VARIABLE)
     if not address.url:
         source = f"{user_folder('config') / 'config.toml'}: `postgres_url`"
@@ -74,6 +79,7 @@ def server_address() -> Address:
 
 
 def space_of(root: Path) -> str:
+    """Return the name of the vault's space, which may be `OFF`."""
     given = vault_settings(root).shared_space
     if given and not kebab(given):
         raise GraphifyError(f"{_settings_file(root)}: `shared_space` must have a letter or a digit")
@@ -81,13 +87,14 @@ def space_of(root: Path) -> str:
 
 
 def usable_space(root: Path) -> str:
+    """Return the name of the vault's space, or raise if the vault is kept off the server."""
     if (space := space_of(root)) == OFF:
         raise GraphifyError(f'{_settings_file(root)}: `shared_space = "{OFF}"` keeps this vault off Postgres')
     return space
 
 
 def space_to_join(root: Path) -> str:
-    """A vault that names no space gets the default one, unless that is a guess among several vaults."""
+    """Return the space to write to. A vault that names none gets the default, unless the machine has several."""
     own = vault_folder("state", root)
     others = {file.parent for name in ("buffer.sqlite", _MARK) for file in own.parent.glob(f"*/{name}")} - {own}
     if others and not vault_settings(root).shared_space and not has_joined(root):
@@ -99,10 +106,12 @@ def space_to_join(root: Path) -> str:
 
 
 def has_joined(root: Path) -> bool:
+    """Return whether the vault has used the server."""
     return (vault_folder("state", root) / _MARK).exists()
 
 
 def record_joining(root: Path) -> None:
+    """Record that the vault has used the server."""
     (vault_folder("state", root) / _MARK).touch()
 
 
@@ -111,23 +120,25 @@ def _settings_file(root: Path) -> Path:
 
 
 class Database:
-    """Outside `transaction`, each statement is one."""
+    """A connection. Outside `transaction`, each statement commits by itself."""
 
     def __init__(self, connection: "Connection[Any]", name: str) -> None:
         self._connection, self.name = connection, name
 
     def run(self, statement: str, **values: object) -> list[Any]:
+        """Run a statement and return its rows, if it has any."""
         with self._explained():
             cursor = self._connection.execute(statement.encode(), values or None)
             return cursor.fetchall() if cursor.description else []
 
     def one(self, statement: str, **values: object) -> Any:
-        """The first value of the first row; None if there is no row."""
+        """Return the first value of the first row, or None if there is no row."""
         rows = self.run(statement, **values)
         return rows[0][0] if rows else None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Run the block in one transaction."""
         with self._explained(), self._connection.transaction():
             yield
 
@@ -138,12 +149,13 @@ class Database:
         try:
             yield
         except Error as error:
-            cause = "the connection was lost" if self._connection.closed else f"Postgres says: {_said(error)}"
+            cause = "the connection was lost" if self._connection.closed else f"Postgres says: {_first_line(error)}"
             raise GraphifyError(f"{self.name}: {cause}") from None
 
 
 @contextmanager
 def connect(address: Address) -> Iterator[Database]:
+    """Connect to the server. Failures are errors that say what to do."""
     try:
         import psycopg
         from psycopg.conninfo import conninfo_to_dict
@@ -163,29 +175,30 @@ def connect(address: Address) -> Iterator[Database]:
         # Unprepared, each statement is planned for the tables as they are: a first flush makes them a lot larger.
         connection = psycopg.connect(**given, autocommit=True, prepare_threshold=None)
     except (psycopg.Error, ValueError) as error:
-        raise GraphifyError(f"{name}: {_refusal(_said(error), address)}") from None
+        raise GraphifyError(f"{name}: {_refusal(_first_line(error), address)}") from None
     with closing(connection):
         database = Database(connection, name)
         database.run(_SESSION)
         yield database
 
 
-def _refusal(said: str, address: Address) -> str:
-    if "no password supplied" in said:
+def _refusal(message: str, address: Address) -> str:
+    if "no password supplied" in message:
         return "asks for a password; put it in ~/.pgpass or PGPASSWORD"
-    if "password authentication failed" in said:
+    if "password authentication failed" in message:
         return f"wrong user or password; check {address.source}, and ~/.pgpass or PGPASSWORD"
-    if "FATAL:" in said:
-        return "refuses the connection: " + said.partition("FATAL:")[2].strip()
-    return f"cannot be reached ({said.rpartition('failed: ')[2]}); start it, or check {address.source}"
+    if "FATAL:" in message:
+        return "refuses the connection: " + message.partition("FATAL:")[2].strip()
+    return f"cannot be reached ({message.rpartition('failed: ')[2]}); start it, or check {address.source}"
 
 
-def _said(error: Exception) -> str:
-    """Later lines may quote a row."""
+def _first_line(error: Exception) -> str:
+    """Return an error's first line, since later lines may quote a row."""
     return str(error).strip().partition("\n")[0][:300]
 
 
 def prepare(db: Database) -> None:
+    """Create the tables if this is the first machine to connect, and refuse those of a newer graphify."""
     if not _exists(db):
         # A lock of the session, so that the transaction begins after another machine's has ended, and sees its work.
         db.run("SELECT pg_advisory_lock(%(key)s)", key=lock_key("schema"))
@@ -199,6 +212,7 @@ def prepare(db: Database) -> None:
 
 
 def lock_key(name: str) -> int:
+    """Return the advisory lock's number for a name."""
     return int.from_bytes(blake2b(f"graphify {name}".encode(), digest_size=8).digest(), signed=True)
 
 
@@ -224,7 +238,7 @@ def _create(db: Database) -> None:
 
 
 def _find_pgvector(db: Database) -> None:
-    """Hosts put extensions in a schema of their choice."""
+    """Put pgvector on the search path, since hosts keep extensions in a schema of their choice."""
     db.run(
         "SELECT set_config('search_path', extnamespace::regnamespace::text, false)"
         " FROM pg_extension WHERE extname = 'vector'"

@@ -26,7 +26,7 @@ _PENDING = "purged:"  # with its id, a key in the buffer's `meta`
 
 
 def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
-    """After a purge in the vault. As there, observations that hold one of the texts go too."""
+    """Erase on the server a memory purged in the vault, and the observations that hold one of the texts."""
     if not has_joined(root) and not (has_address() and space_of(root) != OFF):
         return
     with using_buffer(root) as buffer:
@@ -48,6 +48,7 @@ def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
 
 
 def purge_only_shared(root: Path, memory: str) -> None:
+    """Erase a memory that is on the server but not in this vault."""
     space = usable_space(root)
     with connect(server_address()) as db:
         prepare(db)
@@ -55,19 +56,21 @@ def purge_only_shared(root: Path, memory: str) -> None:
             raise GraphifyError(f"{db.name}: no shared memory has the id {memory!r}")
 
 
-def pending(buffer: Buffer) -> list[str]:
+def pending_purges(buffer: Buffer) -> list[str]:
+    """Return the ids of purged memories that the server may still have."""
     rows = buffer.execute("SELECT key FROM meta WHERE key GLOB ?", [f"{_PENDING}*"])
     return [key.removeprefix(_PENDING) for (key,) in rows]
 
 
 def erase_pending(db: Database, space: str, buffer: Buffer) -> None:
-    for memory in pending(buffer):
+    """Erase those memories on the server."""
+    for memory in pending_purges(buffer):
         _erase(db, space, memory)
         buffer.execute("DELETE FROM meta WHERE key = ?", [_PENDING + memory])
 
 
 def _erase(db: Database, space: str, memory: str) -> bool:
-    """With its vectors, and the observations that it was made from."""
+    """Erase a memory with its vectors and observations. Return whether it was there."""
     with db.transaction():
         erase = "DELETE FROM graphify.results WHERE space = %(space)s AND id = %(id)s RETURNING result"
         if text := db.one(erase, space=space, id=storable(memory)):

@@ -15,13 +15,13 @@ from graphify.index.database import Index
 from graphify.index.narrowing import viewer
 from graphify.index.queries.links import Edge, End
 from graphify.index.reading import read_index
-from graphify.memory.filenames import kebab
+from graphify.memory.filenames import kebab, title_for
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.models.embeddings import Embedder, chosen_model
 from graphify.nightly.shared.connection import Database, connect, prepare, server_address, usable_space
-from graphify.nightly.shared.erasing import pending
+from graphify.nightly.shared.erasing import pending_purges
 from graphify.nightly.shared.searchable import (
     OF_MODEL,
     can_be_stemmed,
@@ -30,7 +30,6 @@ from graphify.nightly.shared.searchable import (
     storable,
     tags_of,
     text_of,
-    title_of_summary,
     vector_text,
 )
 from graphify.nightly.store import Result, Summary
@@ -69,15 +68,16 @@ _EMBEDDED = f"{OF_MODEL} AND {_EXISTS} AND vector_dims(embedding) = %(size)s"
 
 
 def recall_shared(root: Path, question: Question) -> list[Hit]:
+    """Recall from the vault and the server's memories together."""
     address, space = server_address(), usable_space(root)
     projects = _visible_projects(root)
     purged = []
     if buffer_file(root).exists():
         with using_buffer(root) as buffer:
-            purged = pending(buffer)
+            purged = pending_purges(buffer)
     with connect(address) as server:
         prepare(server)
-        search = Search(server, space, question.scope, purged, projects)
+        search = _Search(server, space, question.scope, purged, projects)
         found = search.find(question.query, max(MAX_SEEDS, question.k))
         rows = server.run(
             "SELECT number, result, path FROM graphify.results WHERE number = ANY(%(numbers)s) ORDER BY number",
@@ -93,7 +93,7 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
 
 
 def _visible_projects(root: Path) -> list[str] | None:
-    """The server has every project's memories. An agent may see its own and the global ones; a person all (None)."""
+    """Return the projects whose memories an agent may see, its own and the global one; for a person None (all)."""
     who = viewer.get()
     return [read_index(root, who.project, text=False), GLOBAL] if who else None
 
@@ -110,7 +110,7 @@ class _Joined(Neighbours):
         return self._links[node] if node in self._links and end == "source" else super()._edges(node, end)
 
 
-def _as_seeds(reader: Reader, found: Found, results: dict[int, Result]) -> SeedSource:
+def _as_seeds(reader: Reader, found: "_Matches", results: dict[int, Result]) -> SeedSource:
     notes = _notes_of(reader, list(results.values()))
     scores: dict[int, float] = {}
     hits, snippets, links = {}, {}, {}
@@ -119,17 +119,20 @@ def _as_seeds(reader: Reader, found: Found, results: dict[int, Result]) -> SeedS
             if (note := notes[result.id]) is not None:
                 scores[note] = max(scores.get(note, 0), found.scores[number])
         elif summary := result.summary:
-            node, text = SHARED + result.id, text_of(summary)
-            whole = Hit(path=node, title=title_of_summary(summary), score=0, snippet=text, line=0, via=[])
+            node = SHARED + result.id
+            text = text_of(summary)
+            title = storable(summary.title or title_for(summary.text))
+            whole = Hit(path=node, title=title, score=0, snippet=text, line=0, via=[])
             hits[-number] = whole
             snippets[-number] = replace(whole, snippet=cut(from_first_match(text, found.weights), SNIPPET_CHARACTERS))
-            scores[-number], links[node] = found.scores[number], _links(reader.index, result, summary)
+            scores[-number] = found.scores[number]
+            links[node] = _links(reader.index, result, summary)
     wanted = {key for key in hits if -key in found.passing}
     return SeedSource(_Joined(reader.index, links), scores=scores, whole=hits, snippets=snippets, wanted=wanted)
 
 
 def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
-    """For each memory that is in this vault, its note's file id; None if the user has hidden that note."""
+    """Map each memory that is in this vault to its note's file id, or to None if the user has hidden the note."""
     memories = find_memories(reader.index, reader.settings, memory_ids=[result.id for result in results])
     paths = {memory.id: memory.path for memory in memories}
     # A digest holds many, and a hidden note is not in the index. Another vault may have other text at the same path.
@@ -143,7 +146,7 @@ def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
 
 
 def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
-    """To its tags, however the vault writes them, and to the missing note that links to it point at."""
+    """Link a memory to its tags, however the vault writes them, and to the missing note that stands for it."""
     tags = tags_of(summary)
     named = [node for tag in tags for node in (tag_id(tag), unresolved_id(tag), unresolved_id(TAG_FOLDER + tag))]
     itself = unresolved_id(normalise(title_of(result.path))) if result.path and result.outcome == "note" else ""
@@ -153,13 +156,13 @@ def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
     return [Edge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]
 
 
-class Found(NamedTuple):
+class _Matches(NamedTuple):
     scores: dict[int, float]  # the best has at most 1
     passing: set[int]  # the filters
     weights: dict[Term, float]
 
 
-class Search:
+class _Search:
     def __init__(
         self, db: Database, space: str, scope: Scope, left_out: list[str], projects: list[str] | None = None
     ) -> None:
@@ -183,12 +186,12 @@ class Search:
             "as_of": scope.as_of,
         }
 
-    def find(self, query: str, most: int) -> Found:
-        """The best of all, which may lead to notes, and the best that pass the filters."""
+    def find(self, query: str, limit: int) -> _Matches:
+        """Return the best memories of all, which may lead to notes, and the best that pass the filters."""
         counts = f"SELECT count(*), count(*) FILTER (WHERE english) FROM graphify.memories WHERE {_EXISTS}"
         ((total, english),) = self._db.run(counts, **self._values)
         if not total:
-            return Found({}, set(), {})
+            return _Matches({}, set(), {})
         scores, weights = self._by_words(terms_of(query, english / total), total)
         try:
             scores = self._with_meaning(scores, query, total)
@@ -197,12 +200,12 @@ class Search:
         chosen = [
             number
             for among in (scores.keys(), scores.keys() & self._passing)
-            for number in nlargest(most, among, key=lambda number: (scores[number], number))
+            for number in nlargest(limit, among, key=lambda number: (scores[number], number))
         ]
-        return Found({number: scores[number] for number in chosen}, self._passing, weights)
+        return _Matches({number: scores[number] for number in chosen}, self._passing, weights)
 
     def _by_words(self, terms: list[Term], total: int) -> tuple[dict[int, float], dict[Term, float]]:
-        """The best scores by how much of the query it has, so that a poor match here does not tie with a good note."""
+        """Score by words. The best gets the share of the query it has, so a poor match ties with no good note."""
         found_in = {}
         for term in terms:
             found = self._with_term(term)
@@ -218,12 +221,12 @@ class Search:
         for term, found in found_in.items():
             for number, frequency in found.items():
                 scores[number] += weights[term] * (1 - _FREQUENCY_SHARE + _FREQUENCY_SHARE * frequency)
-        if not (telling := scaled({number: scores[number] for number in notes_on_topic(found_in)})):
+        if not (on_topic := scaled({number: scores[number] for number in notes_on_topic(found_in)})):
             return {}, weights
-        best = max(telling, key=telling.__getitem__)
+        best = max(on_topic, key=on_topic.__getitem__)
         words = [term for term in weights if found_in[term] or not term.optional]
         share = sum(term.weight for term in words if best in found_in[term]) / sum(term.weight for term in words)
-        return {number: score * share**0.5 for number, score in telling.items()}, weights
+        return {number: score * share**0.5 for number, score in on_topic.items()}, weights
 
     def _with_term(self, term: Term) -> dict[int, float]:
         start = term.phrase if term.is_short_form else term.root
@@ -239,32 +242,31 @@ class Search:
         return {number: rank for number, _, rank in rows}
 
     def _with_meaning(self, scores: dict[int, float], query: str, total: int) -> dict[int, float]:
-        """As in a vault: likeness reorders those that have the words, and adds others only beyond chance."""
-        likeness, least = self._likeness(query, total)
-        alike = {number for number, like in likeness.items() if like > least}
-        low, high = min(likeness.values()), max(likeness.values())
+        """Mix in similarity as a vault does: it reorders word matches, and adds others only beyond chance."""
+        similarities, least = self._similarities(query, total)
+        alike = {number for number, similarity in similarities.items() if similarity > least}
+        low, high = min(similarities.values()), max(similarities.values())
 
         def mixed(number: int) -> float:
-            like = (likeness.get(number, low) - low) / (high - low) if high > low else 1
-            return (1 - MEANING_SHARE) * scores.get(number, 0) + MEANING_SHARE * like
+            similarity = (similarities.get(number, low) - low) / (high - low) if high > low else 1
+            return (1 - MEANING_SHARE) * scores.get(number, 0) + MEANING_SHARE * similarity
 
         top = 1 if alike else max(scores.values(), default=0)
-        return {
-            number: top * score for number, score in scaled({key: mixed(key) for key in alike | scores.keys()}).items()
-        }
+        combined = scaled({number: mixed(number) for number in alike | scores.keys()})
+        return {number: top * score for number, score in combined.items()}
 
-    def _likeness(self, query: str, total: int) -> tuple[dict[int, float], float]:
-        """Of every memory that has a vector, and the least that is beyond chance."""
+    def _similarities(self, query: str, total: int) -> tuple[dict[int, float], float]:
+        """Return the similarity of every memory that has a vector, and the least that is beyond chance."""
         try:
             model = chosen_model()
         except GraphifyError as error:
             raise _NoVectorsError(error) from error
         values = self._values | {"model": model.identity}
-        none = _NoVectorsError(
+        no_vectors = _NoVectorsError(
             f"the shared memories have none from {model.name}; run `graphify embed`, then `graphify nightly`"
         )
         if not self._db.one(f"SELECT true FROM {OF_MODEL} LIMIT 1", **values):  # before the slow load of the model
-            raise none
+            raise no_vectors
         try:
             asked, *decoys = Embedder(model, patient=False).queries([query, *DECOYS])
         except GraphifyError as error:
@@ -273,7 +275,7 @@ class Search:
         # The vectors have length 1, so their product is the cosine.
         rows = self._db.run(f"SELECT number, {_PASSES}, -(embedding <#> %(asked)s::vector) FROM {_EMBEDDED}", **values)
         if not rows:
-            raise none
+            raise no_vectors
         if len(rows) < total:
             missing = counted(total - len(rows), "memory")
             feedback.warn(f"shared recall goes without vectors for {missing}; `graphify nightly` makes them")
@@ -281,7 +283,7 @@ class Search:
         named = {f"decoy{at}": vector_text(decoy) for at, decoy in enumerate(decoys)}
         best = ", ".join(f"-min(embedding <#> %({name})s::vector)" for name in named)
         (by_chance,) = self._db.run(f"SELECT {best} FROM {_EMBEDDED}", **values, **named)
-        return {number: like for number, _, like in rows}, least_likeness(by_chance)
+        return {number: similarity for number, _, similarity in rows}, least_likeness(by_chance)
 
 
 class _NoVectorsError(Exception):

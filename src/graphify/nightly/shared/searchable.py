@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from graphify import feedback
 from graphify.encoding import valid_unicode
-from graphify.memory.filenames import kebab, title_for
+from graphify.memory.filenames import kebab
 from graphify.nightly.shared.connection import Database
 from graphify.nightly.store import Result, Summary
 from graphify.words import fold, is_english, words
@@ -27,18 +27,16 @@ OF_MODEL = "graphify.memories JOIN graphify.vectors USING (number) WHERE space =
 
 
 def text_of(summary: Summary) -> str:
+    """Return a summary's text and facts as one storable string."""
     return storable(" ".join([summary.text, *summary.facts]))
 
 
-def title_of_summary(summary: Summary) -> str:
-    return storable(summary.title or title_for(summary.text))
-
-
-def embedded_text(summary: Summary) -> str:
+def _embedded_text(summary: Summary) -> str:
     return f"{storable(summary.title)}\n{text_of(summary)}".strip()[:_MAX_EMBEDDED]
 
 
 def memory_row(result: Result, summary: Summary) -> dict[str, object]:
+    """Return a result's row for `graphify.memories`, with its words weighted for search."""
     text = text_of(summary)
     title, tags = words(summary.title), words(" ".join(summary.tags))
     parts = {"A": title[:_MAX_LABEL], "B": tags[:_MAX_LABEL], "D": words(text)[:_MAX_WORDS]}
@@ -56,32 +54,37 @@ def memory_row(result: Result, summary: Summary) -> dict[str, object]:
 
 
 def tags_of(summary: Summary) -> list[str]:
+    """Return a summary's tags in kebab case."""
     return list(filter(None, map(kebab, summary.tags)))
 
 
 def project_key(project: str) -> str:
+    """Return the form of a project's name that the server compares."""
     return " ".join(words(project)) or storable(project)
 
 
 def lexeme(word: str) -> str:
-    """A word has no quote or backslash, so in quotes it is never syntax."""
+    """Quote a word for a tsvector or tsquery. A word has no quote or backslash, so it never becomes syntax."""
     return f"'{word[:_MAX_WORD]}'"
 
 
 def can_be_stemmed(word: str) -> bool:
+    """Return whether Postgres's English stemmer may be given the word."""
     return word.isascii() and word.isalpha() and len(word) <= _MAX_WORD
 
 
 def vector_text(vector: "Vectors") -> str:
+    """Return a vector in pgvector's text form."""
     return "[" + ",".join(f"{number:.6g}" for number in vector.tolist()) + "]"
 
 
 def storable(text: str) -> str:
-    """Postgres's text holds neither NUL nor half a surrogate pair."""
+    """Remove what Postgres's text cannot hold: NUL, and half a surrogate pair."""
     return valid_unicode(text.replace("\0", " "))
 
 
 def embed_missing(db: Database, space: str, embedder: "Embedder") -> int:
+    """Embed the memories that have no vector from this model, and return how many there were."""
     ours = {"space": space, "model": embedder.model.identity}
     if _is_another_model(db, embedder, ours):
         feedback.warn(f"{embedder.model.name} is no longer the model that made the shared vectors; making them again")
@@ -93,7 +96,8 @@ def embed_missing(db: Database, space: str, embedder: "Embedder") -> int:
         f"SELECT number FROM graphify.memories WHERE space = %(space)s EXCEPT SELECT number FROM {OF_MODEL} ORDER BY 1",
         **ours,
     )
-    missing, starts = [number for (number,) in rows], range(0, len(rows), _BATCH)
+    missing = [number for (number,) in rows]
+    starts = range(0, len(rows), _BATCH)
     for start in feedback.track(starts, "Embedding shared memories", len(starts)):
         if texts := _texts(db, missing[start : start + _BATCH]):
             vectors = map(vector_text, embedder.passages(list(texts.values())))
@@ -108,7 +112,7 @@ def embed_missing(db: Database, space: str, embedder: "Embedder") -> int:
 
 
 def _is_another_model(db: Database, embedder: "Embedder", ours: dict[str, str]) -> bool:
-    """A server may put another model under the old name. Its vector of a known text gives it away."""
+    """Return whether another model took the old name, which its vector of a known text gives away."""
     for number, stored in db.run(f"SELECT number, embedding::real[] FROM {OF_MODEL} ORDER BY number LIMIT 1", **ours):
         for text in _texts(db, [number]).values():
             (now,) = embedder.passages([text])
@@ -119,4 +123,4 @@ def _is_another_model(db: Database, embedder: "Embedder", ours: dict[str, str]) 
 def _texts(db: Database, numbers: list[int]) -> dict[int, str]:
     rows = db.run("SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)", numbers=numbers)
     summaries = {number: Result.from_json(text, None).summary for number, text in rows}
-    return {number: embedded_text(summary) for number, summary in summaries.items() if summary}
+    return {number: _embedded_text(summary) for number, summary in summaries.items() if summary}

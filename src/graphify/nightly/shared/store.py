@@ -65,12 +65,13 @@ WHERE id IN (SELECT id FROM new) ORDER BY place
 
 
 def is_configured(root: Path) -> bool:
-    """Whether there is an address, and this vault is not kept off the server."""
+    """Return whether there is an address, and this vault is not kept off the server."""
     return has_address() and space_of(root) != OFF
 
 
 @contextmanager
 def open_shared(root: Path) -> Iterator["SharedStore"]:
+    """Connect to the server, and join the vault's space."""
     address, space = server_address(), space_to_join(root)
     with connect(address) as db:
         prepare(db)
@@ -79,18 +80,31 @@ def open_shared(root: Path) -> Iterator["SharedStore"]:
 
 
 class SharedStore:
+    """The `NightlyStore` in one space of the server."""
+
     def __init__(self, db: Database, space: str) -> None:
         self._db, self._space = db, space
 
     def take_turn(self) -> bool:
-        """It lasts as long as the connection, so a run that is killed frees it."""
+        """Try to lock the space for a nightly run. The lock ends with the connection, so a killed run frees it."""
         return bool(self._db.one("SELECT pg_try_advisory_lock(%(key)s)", key=lock_key(f"nightly {self._space}")))
 
     def flush(self, local: LocalStore, buffer: Buffer) -> int:
+        """Move observations here and return how many. Each leaves the buffer only after it is committed here."""
         erase_pending(self._db, self._space, buffer)
-        return move_observations(self._db, self._space, local, buffer)
+        moved = 0
+        waiting = feedback.track(local.waiting(), "Moving observations", local.count_waiting())
+        while batch := list(islice(waiting, _BATCH)):
+            ids = each(observation.id for observation in batch)
+            there = {key for (key,) in buffer.execute(f"SELECT id FROM observations WHERE id IN {EACH}", [ids])}
+            # One that has gone meanwhile was purged, or moved by another flush.
+            rows = [_row(place, observation) for place, observation in enumerate(batch) if observation.id in there]
+            self._run(_INSERT, rows=json.dumps(rows, ensure_ascii=False))
+            moved += buffer.execute(f"DELETE FROM observations WHERE id IN {EACH}", [ids]).rowcount
+        return moved
 
     def embed_missing(self, embedder: Embedder) -> int:
+        """Embed the space's memories that have no vector yet."""
         return embed_missing(self._db, self._space, embedder)
 
     def waiting(self) -> Iterator[Observation]:
@@ -119,7 +133,8 @@ class SharedStore:
             for result in results
         ]
         memories = [memory_row(result, result.summary) for result in results if result.summary]
-        now, ids = time.time(), [own_id for result in results for own_id in result.observations]
+        now = time.time()
+        ids = [own_id for result in results for own_id in result.observations]
         with self._db.transaction():
             self._run(_ADD_RESULTS, rows=json.dumps(rows), now=now)
             self._run(_ADD_MEMORIES, rows=json.dumps(memories))
@@ -129,12 +144,12 @@ class SharedStore:
                 ids=ids,
             )
 
-    def recent(self, project: str, most: int) -> list[Result]:
+    def recent(self, project: str, limit: int) -> list[Result]:
         last = "kept AND project = %(project)s ORDER BY number DESC LIMIT %(most)s"
-        return self._results(last, project=project, most=most)[::-1]
+        return self._results(last, project=project, most=limit)[::-1]
 
-    def unwritten(self, most: int) -> list[Result]:
-        return self._results("kept AND path IS NULL ORDER BY time, id LIMIT %(most)s", most=most)
+    def unwritten(self, limit: int) -> list[Result]:
+        return self._results("kept AND path IS NULL ORDER BY time, id LIMIT %(most)s", most=limit)
 
     def written(self, results: Sequence[Result]) -> None:
         self._run(
@@ -149,7 +164,7 @@ class SharedStore:
         return self._results("reported = %(day)s ORDER BY time, id", day=day)
 
     def prune(self, before: float) -> None:
-        """The memories stay, for `recall --shared`."""
+        """Delete old observations and dropped results. The memories stay, for `recall --shared`."""
         self._run(f"DELETE FROM graphify.observations WHERE {_OURS} AND processed < %(before)s", before=before)
         done = "NOT kept AND settled < %(before)s AND reported IS NOT NULL"
         self._run(f"DELETE FROM graphify.results WHERE {_OURS} AND {done}", before=before)
@@ -160,18 +175,6 @@ class SharedStore:
 
     def _run(self, statement: str, **values: object) -> list[Any]:
         return self._db.run(statement, space=self._space, **values)
-
-
-def move_observations(db: Database, space: str, local: LocalStore, buffer: Buffer) -> int:
-    moved, waiting = 0, feedback.track(local.waiting(), "Moving observations", local.count_waiting())
-    while batch := list(islice(waiting, _BATCH)):
-        ids = each(observation.id for observation in batch)
-        there = {key for (key,) in buffer.execute(f"SELECT id FROM observations WHERE id IN {EACH}", [ids])}
-        # One that has gone meanwhile was purged, or moved by another flush.
-        rows = [_row(place, observation) for place, observation in enumerate(batch) if observation.id in there]
-        db.run(_INSERT, space=space, rows=json.dumps(rows, ensure_ascii=False))
-        moved += buffer.execute(f"DELETE FROM observations WHERE id IN {EACH}", [ids]).rowcount
-    return moved
 
 
 def _row(place: int, observation: Observation) -> dict[str, object]:
@@ -190,6 +193,7 @@ class Flushed:
 
 
 def flush(root: Path) -> Flushed:
+    """Move the buffer's observations to the server, outside the nightly run."""
     check_folder(root)
     if not is_configured(root):
         return Flushed("local")
