@@ -36,7 +36,7 @@ _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
 
 
 @dataclass(frozen=True)
-class Unread:
+class UnreadFile:
     """A file whose concepts have not been added since it last changed."""
 
     path: str
@@ -44,7 +44,7 @@ class Unread:
 
 
 @dataclass(frozen=True)
-class Text:
+class TextPart:
     """One part of a file's text."""
 
     path: str
@@ -53,13 +53,13 @@ class Text:
     text: str
 
 
-def unread(index: Index, root: Path) -> list[Unread]:
+def unread(index: Index, root: Path) -> list[UnreadFile]:
     """Return the new or changed notes and documents: documents first, having no links; then the long and linked."""
     read, ranked = read_claims(root).read, []
     for path, file, is_note, length, links in index.documents(_MIN_LENGTH):
         if path not in read or read[path] != digest_of(index, file):
             ranked.append((is_note, -log(length) * log(3 + links), path, length))
-    return [Unread(path, length) for *_, path, length in sorted(ranked)]
+    return [UnreadFile(path, length) for *_, path, length in sorted(ranked)]
 
 
 def find_file(index: Index, name: str) -> tuple[str, int]:
@@ -112,20 +112,20 @@ class Deep:
     viewpoint: Callable[[], AbstractContextManager[None]]
     MAX_INPUT = MAX_INPUT
 
-    def list(self) -> Sequence[Unread]:
+    def list(self) -> Sequence[UnreadFile]:
         """Return the files that are worth reading, best first."""
         with self.viewpoint():
             return read_index(self.root, lambda index: unread(index, self.root), text=False)
 
-    def text(self, file: str, *, part: int = 1) -> Text:
+    def text(self, file: str, *, part: int = 1) -> TextPart:
         """Return one part of a file's text, without secrets."""
 
-        def read(index: Index) -> Text:
+        def read(index: Index) -> TextPart:
             path, file_id = find_file(index, file)
             parts = parts_of(index, file_id, PART)
             if part > len(parts):
                 raise GraphifyError(f"{path}: has no part {part}; the last is {len(parts)}")
-            return Text(path, part, len(parts), parts[part - 1])
+            return TextPart(path, part, len(parts), parts[part - 1])
 
         with self.viewpoint():
             return read_index(self.root, read, text=False)
@@ -202,9 +202,7 @@ class _Validator:
         self._ends = Ends(index)
         self._text_of = lru_cache(maxsize=16)(partial(Quotable, index))
         for concept in index.nodes(linker="claims"):
-            self._ends.node(
-                CONCEPT + concept.label
-            )  # so that another spelling is reported as the concept that it joins
+            self._ends.node(CONCEPT + concept.label)  # so that another spelling is reported as this concept
 
     def claim(self, kind: str, item: object) -> tuple[Claim, str]:
         """Return an item's relation and what it adds to the graph, or raise to say why it is refused."""

@@ -91,10 +91,8 @@ class _Link(NamedTuple):
 
 def _link_findings(index: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
     """Find broken and ambiguous links. `generated` files are never read, but Obsidian follows a link to one."""
-    rows = dict.fromkeys(
-        _Link(row.source, row.line, row.target, row.written, row.subpath) for row in index.written_links()
-    )
-    links = [link for link in rows if not _PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
+    rows = [_Link(row.source, row.line, row.target, row.written, row.subpath) for row in index.written_links()]
+    links = [link for link in dict.fromkeys(rows) if not _PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     maps = Resolver(generated)
     links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
     return [*_broken_links(index, graph, links), *_missing_anchors(index, links), *_ambiguous_names(graph, links)]
@@ -171,9 +169,8 @@ def _ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
     for path, name, value in _properties(graph, "tag", "tags"):
         listed = value if isinstance(value, list) else [value]
         items = [item for item in listed if item not in (None, "") and not _PLACEHOLDER.search(str(item))]
-        ignored = [
-            item for item in items if name.lower() == "tag" or not isinstance(item, str) or property_tag(item) is None
-        ]
+        is_singular = name.lower() == "tag"
+        ignored = [item for item in items if is_singular or not isinstance(item, str) or property_tag(item) is None]
         if None in listed:  # to YAML, `tags: #a` is a comment
             commented = re.findall(r"(?m)[:-] +(#[^\s#].*)", _written(root / path, name)[1])
             hashed = [tag for comment in commented for tag in re.findall(r"#[^\s,]+", comment)]
@@ -281,9 +278,7 @@ def _stale(index: Index, pages: list[_WikiPage]) -> Iterator[Finding]:
     for page in pages:
         if page.updated and (age := (date.today() - date.fromisoformat(page.updated)).days) > _STALE_DAYS:
             linked = {link.source for link in index.links_to(page.path)}
-            linked |= {link.target for link in index.links_from(page.path)} | {
-                link.target for link in index.links_from(page.path)
-            }
+            linked |= {link.target for link in index.links_from(page.path)}
             files = sorted(index.files(paths=linked - {page.path}, after=page.updated), key=lambda file: file.path)
             later = max(files, key=lambda file: file.date, default=None)
             if later or age > _OLD_DAYS:

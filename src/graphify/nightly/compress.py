@@ -263,9 +263,8 @@ def _of_other_work(observations: list[Observation]) -> list[Summary]:
 
 def _edit(call: Observation) -> str:
     """Describe an edit by the first lines that its diff removes and adds."""
-    removed, added = (
-        [line[2:].strip() for line in call.detail.split("\n") if line.startswith(sign)] for sign in ("- ", "+ ")
-    )
+    removed = [line[2:].strip() for line in call.detail.split("\n") if line.startswith("- ")]
+    added = [line[2:].strip() for line in call.detail.split("\n") if line.startswith("+ ")]
     if call.tool == "Write" or not (removed or added):
         return ""
     if removed and added:

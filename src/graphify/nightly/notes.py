@@ -139,18 +139,14 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     waiting = waiting_in(writer)
     is_new = any(entry.proposal.time.startswith(day) for entry in waiting)
     is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
-    last_run = {
-        "time": time.time(),
-        "headline": tally(results).headline,
-        "problems": problems,
-        "report": path if is_due else None,
-    }
+    headline = tally(results).headline
+    last_run = {"time": time.time(), "headline": headline, "problems": problems, "report": path if is_due else None}
     write_meta(buffer, "nightly", json.dumps(last_run))
     if not is_due:
         return None
     problems = list(map(inert, problems))
     sections = {
-        "Summary": tally(results).headline,
+        "Summary": headline,
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
         "New memories": "\n".join(_new_memories(writer, results)) or "None.",
     }
@@ -164,7 +160,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     writer.edit_note(path, partial(with_generated, sections=sections), start)
     # For the next SessionStart, which marks it as shown.
     to_decide = [f"It lists {counted(len(waiting), 'proposal')} for the user to decide."] if waiting else []
-    notice = " ".join([f"Nightly report ({path}): {tally(results).headline}", *to_decide, *problems[:2]])[:600]
+    notice = " ".join([f"Nightly report ({path}): {headline}", *to_decide, *problems[:2]])[:600]
     write_meta(buffer, "report", notice)
     return path
 

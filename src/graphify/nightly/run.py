@@ -29,7 +29,8 @@ from graphify.models.chat import chat_for
 from graphify.nightly.compress import Compressor, Repeats
 from graphify.nightly.local_store import LocalStore, copy_of, project_finder, screen_buffer
 from graphify.nightly.notes import NightlyResult, tally, write_report, write_results
-from graphify.nightly.shared.store import is_configured, open_shared
+from graphify.nightly.shared.connection import is_configured
+from graphify.nightly.shared.store import open_shared
 from graphify.nightly.store import GAP, NightlyStore, Result, stretches
 from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import user_settings, vault_settings

@@ -262,10 +262,7 @@ def asked_lately(buffer: Buffer, days: float) -> list[AskedQuestion]:
         "SELECT time, question, cited FROM questions WHERE time > ? ORDER BY time DESC, rowid DESC LIMIT ?",
         [time.time() - days * 86400, _MAX_ROWS],
     )
-    groups: dict[tuple[str, ...], list[tuple[float, str, str]]] = {}
+    groups: dict[tuple[str, ...], AskedQuestion] = {}
     for when, question, cited in rows:
-        groups.setdefault(question_key(question), []).append((when, question, cited))
-    found = [
-        AskedQuestion(same[0][1], json.loads(same[0][2]), [when for when, _, _ in same]) for same in groups.values()
-    ]
-    return sorted(found, key=lambda asked: -len(asked.times))
+        groups.setdefault(question_key(question), AskedQuestion(question, json.loads(cited), [])).times.append(when)
+    return sorted(groups.values(), key=lambda asked: -len(asked.times))

@@ -8,7 +8,7 @@ from pathlib import Path
 from graphify.autopilot.ask import question_key
 from graphify.autopilot.review.knowledge import Procedures, faq_findings, insight_findings, topic_findings
 from graphify.autopilot.review.problems import Failures, Reruns, failing_rules, old_tasks
-from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, name_from
+from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, slug_of
 from graphify.buffer import using_buffer
 from graphify.index.reading import check_folder
 from graphify.learnings.decide import evidence_key
@@ -82,19 +82,15 @@ def _findings(sources: Sources, state: State, recording: bool) -> Iterator[Revie
     sources.show_sessions(procedures.see, failures.see, reruns.see)
     ours = {block_id(evidence_key(old)) for progress in state.projects.values() for old in progress.proposals}
     yield from (*failures.findings(sources), *procedures.findings(), *topic_findings(sources), *faq_findings(sources))
-    yield from (
-        *insight_findings(sources),
-        *reruns.findings(),
-        *failing_rules(sources),
-        *old_tasks(sources, ours, recording),
-    )
+    yield from (*insight_findings(sources), *reruns.findings(), *failing_rules(sources))
+    yield from old_tasks(sources, ours, recording)
 
 
 def _cleaned(writer: Writer, finding: ReviewFinding) -> ReviewFinding:
     """Filter secrets out of a finding, since a note written by hand has not been through the filter."""
     subject, text = writer.clean(finding.subject), writer.clean(finding.text)
     evidence = [replace(item, quote=writer.clean(item.quote)) for item in finding.evidence[:MAX_EVIDENCE]]
-    name = finding.name if (subject, text) == (finding.subject, finding.text) else name_from(text)
+    name = finding.name if (subject, text) == (finding.subject, finding.text) else slug_of(text)
     return finding._replace(name=name, subject=subject, text=text, evidence=evidence)
 
 
@@ -104,11 +100,8 @@ def _is_needless(writer: Writer, state: State, finding: ReviewFinding) -> bool:
         return bool(surroundings(writer, finding.text, finding.project).duplicate)
     if finding.change == "new-skill":
         files = Files(Path(folder), set()) if (folder := state.of(finding.project).folder) else None
-        return (
-            finding.project == GLOBAL
-            or finding.name.startswith(GENERATED)
-            or ("skill", finding.name) in find_owners(files)
-        )
+        name = finding.name
+        return finding.project == GLOBAL or name.startswith(GENERATED) or ("skill", name) in find_owners(files)
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphify.autopilot.ask import AskedQuestion, Citation, asked_lately, question_to_answer, quoted_answer
-from graphify.autopilot.review.sources import DAYS, ReviewFinding, Sources, day_of, name_from, observed, quote_of
+from graphify.autopilot.review.sources import DAYS, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
 from graphify.inert import code, inert
 from graphify.learnings.state import Evidence
 from graphify.memory.duplicates import comparison_key, stems
@@ -55,10 +55,8 @@ def faq_findings(sources: Sources) -> Iterator[ReviewFinding]:
         evidence += [Evidence(f"Asked on {', '.join(sorted(set(map(day_of, asked.times)))[-7:])}: {question}")]
         change, text = "faq-gap", f"Write down the answer to: {question}"
         if citations:
-            lines = [
-                f"{inert(cited.quote)} [[{without_md(cited.path)}|{title_of(cited.path)}]]".strip()
-                for cited in citations
-            ]
+            links = {cited.path: f"[[{without_md(cited.path)}|{title_of(cited.path)}]]" for cited in citations}
+            lines = [f"{inert(cited.quote)} {links[cited.path]}".strip() for cited in citations]
             change, text = "faq", "\n\n".join([f"**{inert(question)}**", *lines])
         askings = [f"asked {when}" for when in asked.times]
         yield ReviewFinding(project, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
@@ -72,9 +70,8 @@ def _answer(sources: Sources, asked: AskedQuestion) -> list[Citation]:
         return path in sources.trusted and not path.startswith(f"{reader.settings.inbox_folder}/")
 
     found = find_evidence(reader.index, question_to_answer(reader.root, asked.question), meaning=None)
-    answer = quoted_answer(
-        found._replace(passages=[passage for passage in found.passages if may_answer(passage.hit.path)])
-    )
+    passages = [passage for passage in found.passages if may_answer(passage.hit.path)]
+    answer = quoted_answer(found._replace(passages=passages))
     journal = f"{reader.settings.journal_folder}/"
     lasting = [citation for citation in answer.citations if not citation.path.startswith(journal)]
     # A model or vectors may have found what words alone do not.
@@ -101,9 +98,8 @@ def insight_findings(sources: Sources) -> Iterator[ReviewFinding]:
     for same in groups.values():
         # A memory and the journal entry of its day are one occasion.
         by_agents = {(lesson.project, lesson.day, lesson.agent) for lesson in same if lesson.agent}
-        only_remembered = {(lesson.project, lesson.day) for lesson in same} - {
-            (project, day) for project, day, _ in by_agents
-        }
+        journalled = {(project, day) for project, day, _ in by_agents}
+        only_remembered = {(lesson.project, lesson.day) for lesson in same} - journalled
         times = len(by_agents) + len(only_remembered)
         projects = {lesson.project for lesson in same}
         home = same[0].project if len(projects) == 1 else GLOBAL
@@ -114,7 +110,7 @@ def insight_findings(sources: Sources) -> Iterator[ReviewFinding]:
         places = [f"{lesson.path}#{lesson.block or lesson.text}" if lesson.agent else lesson.path for lesson in same]
         evidence = [Evidence(quote_of(lesson.text), lesson.path, lesson.block) for lesson in reversed(same)]
         said = inert(max((lesson.text for lesson in same), key=len))
-        yield ReviewFinding(home, "team-insight", f"insight-{name_from(text)}", text, said, times, evidence, places)
+        yield ReviewFinding(home, "team-insight", f"insight-{slug_of(text)}", text, said, times, evidence, places)
 
 
 def _in_memories(sources: Sources) -> Iterator[_Lesson]:

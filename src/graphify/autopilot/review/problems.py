@@ -8,15 +8,7 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from graphify.autopilot.review.sources import (
-    MAX_EVIDENCE,
-    ReviewFinding,
-    Sources,
-    day_of,
-    name_from,
-    observed,
-    quote_of,
-)
+from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
 from graphify.inert import code
 from graphify.learnings.state import Evidence
 from graphify.memory.lifecycle import keeps_failing
@@ -61,9 +53,8 @@ class Failures:
         """Record a session's failures by their cause."""
         for episode in episodes_in([session]):
             if cause := cause_in(printed(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
-                done = [
-                    f"run {code(command.text, 120)}" for call in episode.changes for command in mends(call, episode)
-                ]
+                commands = [command for call in episode.changes for command in mends(call, episode)]
+                done = [f"run {code(command.text, 120)}" for command in commands]
                 done += [f"look at {code(call.subject, 120)}" for call in episode.changes if call.tool in EDITS]
                 remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
@@ -82,7 +73,7 @@ class Failures:
             evidence = [note for failure in failures for note in sources.note_on(failure.last_try)][:2]
             for seen, _, cause, *_ in failures[:MAX_EVIDENCE]:
                 evidence.append(observed(seen, f"{seen.subject[:60]}: {cause}"))
-            name = name_from(f"{failures[0].command} {_VOLATILE.sub('', failures[0].cause)}")
+            name = slug_of(f"{failures[0].command} {_VOLATILE.sub('', failures[0].cause)}")
             yield ReviewFinding(project, change, name, subject, text, len(failures), evidence, [subject])
 
 
@@ -132,12 +123,11 @@ class Reruns:
                 latest = sorted(by_session.values(), key=lambda pair: -pair[0].time)
                 evidence = [observed(call, f"{times} times: {command}") for call, times in latest]
                 text = f"Stop running {code(command, 200)} over and over: wait for it once, or keep its output"
-                name = name_from(f"reruns {command}")
+                name = slug_of(f"reruns {command}")
                 projects = {call.project for call, _ in latest}
                 project = projects.pop() if len(projects) == 1 else GLOBAL
-                yield ReviewFinding(
-                    project, _KIND, name, f"reruns of {command}", text, len(latest), evidence, [command]
-                )
+                subject = f"reruns of {command}"
+                yield ReviewFinding(project, _KIND, name, subject, text, len(latest), evidence, [command])
 
 
 def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
@@ -148,9 +138,8 @@ def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
         text += f"{failed} of the {failed + succeeded} tool calls that it was shown with failed"
         evidence = [Evidence(quote_of(said_in(sources.reader, rule)), rule.path)]
         subject = f"rule {rule.id}"
-        yield ReviewFinding(
-            rule.project, _KIND, name_from(f"rule {rule.title}"), subject, text, failed, evidence, [subject]
-        )
+        name = slug_of(f"rule {rule.title}")
+        yield ReviewFinding(rule.project, _KIND, name, subject, text, failed, evidence, [subject])
 
 
 def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[ReviewFinding]:
@@ -170,7 +159,7 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Rev
             text = f"Unblock or cancel the task from {day}: {quote_of(task.text)}"
             subject = f"blocked {task.id}"
             weeks = min(4, (sources.reader.now.date() - date.fromisoformat(day)).days // 7)
-            name = name_from(f"blocked {task.text}")
+            name = slug_of(f"blocked {task.text}")
             yield ReviewFinding(task.project, _KIND, name, subject, text, weeks, [_evidence(sources, task)], [subject])
         elif since[task.id] <= sources.since(_STALE_DAYS):
             stale[task.project].append(task)

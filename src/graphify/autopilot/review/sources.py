@@ -54,7 +54,7 @@ class ReviewFinding(NamedTuple):
         return Proposal(*said, score=score, evidence=evidence, subject=self.subject, marks=marks)
 
 
-def name_from(text: str) -> str:
+def slug_of(text: str) -> str:
     """Return a kebab-case name of the text's first few meaningful words."""
     return kebab(" ".join([word for word in kebab(text).split("-") if word not in STOP_WORDS][:6]))
 

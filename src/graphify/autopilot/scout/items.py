@@ -57,9 +57,8 @@ def digest(*parts: str) -> str:
 
 def parse(fetched: Fetched, address: str, contacts: bool) -> tuple[list[FeedItem], bool]:
     """Return a feed's newest items, and whether its XML was well-formed. `contacts` redacts contact details too."""
-    feed = with_time_limit(
-        MAX_SECONDS, lambda: _feed_in(fetched)
-    )  # feedparser takes hours over an item with endless categories
+    # feedparser takes hours over an item with endless categories.
+    feed = with_time_limit(MAX_SECONDS, lambda: _feed_in(fetched))
     is_whole = not isinstance(feed.get("bozo_exception"), SAXParseException)
     if not feed.entries and not (feed.get("version") and is_whole):
         raise GraphifyError("is malformed" if feed.get("version") else "is not an RSS or Atom feed")

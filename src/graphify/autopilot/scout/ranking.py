@@ -111,9 +111,8 @@ class _OwnNotes:
 
         @cache
         def holders(term: Term) -> dict[int, float]:
-            return {
-                note: strength for note, strength in strengths(index, term, note_count).items() if note in self.notes
-            }
+            found = strengths(index, term, note_count)
+            return {note: strength for note, strength in found.items() if note in self.notes}
 
         self._holders = holders
 

@@ -13,7 +13,7 @@ from graphify.autopilot.research_note import as_text, write_research
 from graphify.autopilot.scout.fetch import fetch
 from graphify.autopilot.scout.items import FeedItem, digest, parse
 from graphify.autopilot.scout.ranking import Scored, score_items, triaged
-from graphify.autopilot.scout.state import Repeats, ScoutState, WrittenItem
+from graphify.autopilot.scout.state import KnownItems, ScoutState, WrittenItem
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.database import Index
@@ -126,9 +126,9 @@ class _Run:
         return Feed(topic, name, "read", len(new), problem)
 
     def _choose(self, topics: list[str], k: int) -> list[tuple[str, Scored]]:
-        def rank(index: Index) -> tuple[dict[int, Scored], Repeats]:
+        def rank(index: Index) -> tuple[dict[int, Scored], KnownItems]:
             scored = score_items(index, self._root, self._settings, [item for _, item in self._new])
-            return scored, Repeats(index, self._settings, self._state.written)
+            return scored, KnownItems(index, self._settings, self._state.written)
 
         scored, repeats = read_index(self._root, rank)
         chosen: list[tuple[str, Scored]] = []

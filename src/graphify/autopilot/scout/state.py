@@ -73,7 +73,7 @@ class ScoutState:
         write_state_file(self._file, VERSION, {"feeds": self.feeds, "written": self.written})
 
 
-class Repeats:
+class KnownItems:
     """The items that were written before, from any feed and under any topic."""
 
     def __init__(self, index: Index, settings: VaultSettings, written: list[WrittenItem]) -> None:

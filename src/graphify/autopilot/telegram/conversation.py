@@ -139,15 +139,13 @@ class Conversation:
         if incoming.off_record or (incoming.recording and not incoming.forwarded and off_record(text)):
             say(self._store, incoming.chat, _NOT_KEPT)
         elif not text:
-            say(
-                self._store, incoming.chat, "I heard no words." if incoming.recording else "I take only text and voice."
-            )
+            reply = "I heard no words." if incoming.recording else "I take only text and voice."
+            say(self._store, incoming.chat, reply)
         elif not incoming.forwarded and (card := self._replied_to(incoming)):
             self._pass_on(incoming, card, text)
         elif incoming.forwarded or not _LINK.sub("", text).strip():
-            self._file_as_research(
-                incoming, Card("forwarded" if incoming.forwarded else "own", text, ["research", "discard"]), again
-            )
+            card = Card("forwarded" if incoming.forwarded else "own", text, ["research", "discard"])
+            self._file_as_research(incoming, card, again)
         else:
             buttons = ["task", "memory", "agent", "discard"]
             if _LINK.search(text):
@@ -185,9 +183,8 @@ class Conversation:
         return card if card and card.takes_replies else None
 
     def _pass_on(self, incoming: Incoming, card: Card, text: str) -> None:
-        project = read_index(
-            self._root, lambda index: _project_of(Reader(self._root, index, self._root), card), text=False
-        )
+        root = self._root
+        project = read_index(root, lambda index: _project_of(Reader(root, index, root), card), text=False)
         about = f"the blocked task {card.task}" if card.task else "the alert"
         quoted = json.dumps(clipped(card.text, 300), ensure_ascii=False)
         leave_for_agent(self._store, f"In reply to {about}, which read {quoted}: {text}", project)
@@ -266,9 +263,8 @@ def carry_out(root: Path, store: Store, card: Card, button: str, again: bool) ->
 
 def _add_task(writer: Writer, text: str) -> str:
     """Add a task. A long one is cut short, and stands whole in the journal entry that it links to."""
-    added = take_task(
-        writer, clipped(" ".join(text.split()), MAX_TASK), heard=f"From Telegram: {text}", agent="telegram"
-    )
+    line = clipped(" ".join(text.split()), MAX_TASK)
+    added = take_task(writer, line, heard=f"From Telegram: {text}", agent="telegram")
     if added.status == "created":
         return f"Added to {added.task.path} as #{added.task.category}"
     return f"Already in {added.task.path}: {added.task.text}"

@@ -57,15 +57,8 @@ class _Job(NamedTuple):
 
     @property
     def arguments(self) -> list[str]:
-        return [
-            _checked_path(sys.executable),
-            "-P",
-            "-m",
-            "graphify",
-            self.command,
-            "--vault",
-            _checked_path(str(self.root)),
-        ]
+        python = _checked_path(sys.executable)
+        return [python, "-P", "-m", "graphify", self.command, "--vault", _checked_path(str(self.root))]
 
 
 def _jobs_for(root: Path) -> list[_Job]:
@@ -74,11 +67,8 @@ def _jobs_for(root: Path) -> list[_Job]:
 
 def _carried_variables() -> dict[str, str]:
     """Return the environment variables that a timer needs to find our files."""
-    return {
-        name: _checked_path(str(Path(path).expanduser().absolute()))
-        for name in _FOLDERS
-        if (path := os.environ.get(name))
-    }
+    given = {name: path for name in _FOLDERS if (path := os.environ.get(name))}
+    return {name: _checked_path(str(Path(path).expanduser().absolute())) for name, path in given.items()}
 
 
 def _checked_path(path: str) -> str:
@@ -267,10 +257,8 @@ def _schtasks_commands(action: Literal["install", "status", "uninstall"], root: 
     if action == "uninstall":
         return [f"schtasks /Delete /TN {job.name} /F" for job in jobs]
     # A task has no variables of its own, only the user's.
-    return [
-        *(_cmd_line("setx", name, value) for name, value in _carried_variables().items()),
-        *map(_schtasks_create, jobs),
-    ]
+    variables = [_cmd_line("setx", name, value) for name, value in _carried_variables().items()]
+    return [*variables, *map(_schtasks_create, jobs)]
 
 
 def _schtasks_create(job: _Job) -> str:

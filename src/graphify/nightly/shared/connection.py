@@ -58,9 +58,10 @@ class Address:
         )
 
 
-def has_address() -> bool:
-    """Return whether the user has named a server."""
-    return bool(os.environ.get(VARIABLE, "").strip() or user_settings().postgres_url.strip())
+def is_configured(root: Path) -> bool:
+    """Return whether the user has named a server, and this vault is not kept off it."""
+    has_address = os.environ.get(VARIABLE, "").strip() or user_settings().postgres_url.strip()
+    return bool(has_address) and space_of(root) != OFF
 
 
 def server_address() -> Address:
@@ -119,7 +120,7 @@ def _settings_file(root: Path) -> Path:
     return root / ".graphify" / "config.toml"
 
 
-class Database:
+class PostgresConnection:
     """A connection. Outside `transaction`, each statement commits by itself."""
 
     def __init__(self, connection: "Connection[Any]", name: str) -> None:
@@ -154,8 +155,8 @@ class Database:
 
 
 @contextmanager
-def connect(address: Address) -> Iterator[Database]:
-    """Connect to the server. Failures are errors that say what to do."""
+def connect(address: Address) -> Iterator[PostgresConnection]:
+    """Connect to the server, and create the tables if they are missing. Failures are errors that say what to do."""
     try:
         import psycopg
         from psycopg.conninfo import conninfo_to_dict
@@ -177,8 +178,9 @@ def connect(address: Address) -> Iterator[Database]:
     except (psycopg.Error, ValueError) as error:
         raise GraphifyError(f"{name}: {_refusal(_first_line(error), address)}") from None
     with closing(connection):
-        database = Database(connection, name)
+        database = PostgresConnection(connection, name)
         database.run(_SESSION)
+        _prepare(database)
         yield database
 
 
@@ -197,7 +199,7 @@ def _first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0][:300]
 
 
-def prepare(db: Database) -> None:
+def _prepare(db: PostgresConnection) -> None:
     """Create the tables if this is the first machine to connect, and refuse those of a newer graphify."""
     if not _exists(db):
         # A lock of the session, so that the transaction begins after another machine's has ended, and sees its work.
@@ -216,11 +218,11 @@ def lock_key(name: str) -> int:
     return int.from_bytes(blake2b(f"graphify {name}".encode(), digest_size=8).digest(), signed=True)
 
 
-def _exists(db: Database) -> bool:
+def _exists(db: PostgresConnection) -> bool:
     return bool(db.one("SELECT true FROM pg_tables WHERE schemaname = 'graphify' AND tablename = 'version'"))
 
 
-def _create(db: Database) -> None:
+def _create(db: PostgresConnection) -> None:
     if (encoding := db.one("SHOW server_encoding")) != "UTF8":
         raise GraphifyError(f"{db.name}: the database is in {encoding}; use one made with `ENCODING 'UTF8'`")
     try:
@@ -237,7 +239,7 @@ def _create(db: Database) -> None:
     db.run(f"INSERT INTO graphify.version VALUES ({SCHEMA_VERSION})")
 
 
-def _find_pgvector(db: Database) -> None:
+def _find_pgvector(db: PostgresConnection) -> None:
     """Put pgvector on the search path, since hosts keep extensions in a schema of their choice."""
     db.run(
         "SELECT set_config('search_path', extnamespace::regnamespace::text, false)"

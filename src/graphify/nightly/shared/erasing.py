@@ -6,18 +6,8 @@ from pathlib import Path
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
-from graphify.nightly.shared.connection import (
-    OFF,
-    Database,
-    connect,
-    has_address,
-    has_joined,
-    prepare,
-    server_address,
-    space_of,
-    space_to_join,
-    usable_space,
-)
+from graphify.nightly.shared import connection
+from graphify.nightly.shared.connection import PostgresConnection, connect, server_address
 from graphify.nightly.shared.searchable import storable
 from graphify.nightly.store import Result
 from graphify.sql import write_meta
@@ -27,14 +17,13 @@ _PENDING = "purged:"  # with its id, a key in the buffer's `meta`
 
 def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
     """Erase on the server a memory purged in the vault, and the observations that hold one of the texts."""
-    if not has_joined(root) and not (has_address() and space_of(root) != OFF):
+    if not connection.has_joined(root) and not connection.is_configured(root):
         return
     with using_buffer(root) as buffer:
         write_meta(buffer, _PENDING + memory, None)
         try:
-            space = space_to_join(root)  # a guess would erase another vault's observations
+            space = connection.space_to_join(root)  # a guess would erase another vault's observations
             with connect(server_address()) as db:
-                prepare(db)
                 for text in filter(None, texts):
                     db.run(
                         "DELETE FROM graphify.observations WHERE space = %(space)s"
@@ -49,9 +38,8 @@ def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
 
 def purge_only_shared(root: Path, memory: str) -> None:
     """Erase a memory that is on the server but not in this vault."""
-    space = usable_space(root)
+    space = connection.usable_space(root)
     with connect(server_address()) as db:
-        prepare(db)
         if not _erase(db, space, memory):
             raise GraphifyError(f"{db.name}: no shared memory has the id {memory!r}")
 
@@ -62,14 +50,14 @@ def pending_purges(buffer: Buffer) -> list[str]:
     return [key.removeprefix(_PENDING) for (key,) in rows]
 
 
-def erase_pending(db: Database, space: str, buffer: Buffer) -> None:
+def erase_pending(db: PostgresConnection, space: str, buffer: Buffer) -> None:
     """Erase those memories on the server."""
     for memory in pending_purges(buffer):
         _erase(db, space, memory)
         buffer.execute("DELETE FROM meta WHERE key = ?", [_PENDING + memory])
 
 
-def _erase(db: Database, space: str, memory: str) -> bool:
+def _erase(db: PostgresConnection, space: str, memory: str) -> bool:
     """Erase a memory with its vectors and observations. Return whether it was there."""
     with db.transaction():
         erase = "DELETE FROM graphify.results WHERE space = %(space)s AND id = %(id)s RETURNING result"

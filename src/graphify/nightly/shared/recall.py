@@ -20,18 +20,10 @@ from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import readable
 from graphify.models.embeddings import Embedder, chosen_model
-from graphify.nightly.shared.connection import Database, connect, prepare, server_address, usable_space
+from graphify.nightly.shared import searchable
+from graphify.nightly.shared.connection import PostgresConnection, connect, server_address, usable_space
 from graphify.nightly.shared.erasing import pending_purges
-from graphify.nightly.shared.searchable import (
-    OF_MODEL,
-    can_be_stemmed,
-    lexeme,
-    project_key,
-    storable,
-    tags_of,
-    text_of,
-    vector_text,
-)
+from graphify.nightly.shared.searchable import OF_MODEL, lexeme, project_key, storable, vector_text
 from graphify.nightly.store import Result, Summary
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
 from graphify.recall.embed import DECOYS, least_likeness
@@ -76,7 +68,6 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
         with using_buffer(root) as buffer:
             purged = pending_purges(buffer)
     with connect(address) as server:
-        prepare(server)
         search = _Search(server, space, question.scope, purged, projects)
         found = search.find(question.query, max(MAX_SEEDS, question.k))
         rows = server.run(
@@ -120,7 +111,7 @@ def _as_seeds(reader: Reader, found: "_Matches", results: dict[int, Result]) -> 
                 scores[note] = max(scores.get(note, 0), found.scores[number])
         elif summary := result.summary:
             node = SHARED + result.id
-            text = text_of(summary)
+            text = searchable.text_of(summary)
             title = storable(summary.title or title_for(summary.text))
             whole = Hit(path=node, title=title, score=0, snippet=text, line=0, via=[])
             hits[-number] = whole
@@ -147,7 +138,7 @@ def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
 
 def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
     """Link a memory to its tags, however the vault writes them, and to the missing note that stands for it."""
-    tags = tags_of(summary)
+    tags = searchable.tags_of(summary)
     named = [node for tag in tags for node in (tag_id(tag), unresolved_id(tag), unresolved_id(TAG_FOLDER + tag))]
     itself = unresolved_id(normalise(title_of(result.path))) if result.path and result.outcome == "note" else ""
     notes = index.paths(stems=map(fold, tags), kind="note", hidden=False)
@@ -164,7 +155,7 @@ class _Matches(NamedTuple):
 
 class _Search:
     def __init__(
-        self, db: Database, space: str, scope: Scope, left_out: list[str], projects: list[str] | None = None
+        self, db: PostgresConnection, space: str, scope: Scope, left_out: list[str], projects: list[str] | None = None
     ) -> None:
         """`left_out` are the ids of memories that are to be no answer. With `projects`, only theirs exist."""
         rows = db.run(
@@ -233,7 +224,7 @@ class _Search:
         rows = self._db.run(
             _WITH_TERM,
             forms=" | ".join(" <-> ".join(map(lexeme, form.split())) for form in (term.phrase, *term.forms)),
-            to_stem=term.phrase if can_be_stemmed(term.phrase) else "",
+            to_stem=term.phrase if searchable.can_be_stemmed(term.phrase) else "",
             start=f"{lexeme(start)}:*" if start else "",
             is_short_form=term.is_short_form,
             **self._values,

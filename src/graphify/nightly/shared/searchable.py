@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from graphify import feedback
 from graphify.encoding import valid_unicode
 from graphify.memory.filenames import kebab
-from graphify.nightly.shared.connection import Database
+from graphify.nightly.shared.connection import PostgresConnection
 from graphify.nightly.store import Result, Summary
 from graphify.words import fold, is_english, words
 
@@ -83,7 +83,7 @@ def storable(text: str) -> str:
     return valid_unicode(text.replace("\0", " "))
 
 
-def embed_missing(db: Database, space: str, embedder: "Embedder") -> int:
+def embed_missing(db: PostgresConnection, space: str, embedder: "Embedder") -> int:
     """Embed the memories that have no vector from this model, and return how many there were."""
     ours = {"space": space, "model": embedder.model.identity}
     if _is_another_model(db, embedder, ours):
@@ -111,7 +111,7 @@ def embed_missing(db: Database, space: str, embedder: "Embedder") -> int:
     return len(missing)
 
 
-def _is_another_model(db: Database, embedder: "Embedder", ours: dict[str, str]) -> bool:
+def _is_another_model(db: PostgresConnection, embedder: "Embedder", ours: dict[str, str]) -> bool:
     """Return whether another model took the old name, which its vector of a known text gives away."""
     for number, stored in db.run(f"SELECT number, embedding::real[] FROM {OF_MODEL} ORDER BY number LIMIT 1", **ours):
         for text in _texts(db, [number]).values():
@@ -120,7 +120,7 @@ def _is_another_model(db: Database, embedder: "Embedder", ours: dict[str, str]) 
     return False
 
 
-def _texts(db: Database, numbers: list[int]) -> dict[int, str]:
+def _texts(db: PostgresConnection, numbers: list[int]) -> dict[int, str]:
     rows = db.run("SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)", numbers=numbers)
     summaries = {number: Result.from_json(text, None).summary for number, text in rows}
     return {number: _embedded_text(summary) for number, summary in summaries.items() if summary}

@@ -15,18 +15,8 @@ from graphify.index.reading import check_folder
 from graphify.locks import Locked, locked
 from graphify.models.embeddings import Embedder
 from graphify.nightly.local_store import LocalStore, project_finder, screen_buffer
-from graphify.nightly.shared.connection import (
-    OFF,
-    Database,
-    connect,
-    has_address,
-    lock_key,
-    prepare,
-    record_joining,
-    server_address,
-    space_of,
-    space_to_join,
-)
+from graphify.nightly.shared import connection
+from graphify.nightly.shared.connection import PostgresConnection, connect, is_configured, lock_key
 from graphify.nightly.shared.erasing import erase_pending
 from graphify.nightly.shared.searchable import embed_missing, memory_row, storable
 from graphify.nightly.store import KEPT, Result
@@ -64,25 +54,20 @@ WHERE id IN (SELECT id FROM new) ORDER BY place
 """
 
 
-def is_configured(root: Path) -> bool:
-    """Return whether there is an address, and this vault is not kept off the server."""
-    return has_address() and space_of(root) != OFF
-
-
 @contextmanager
 def open_shared(root: Path) -> Iterator["SharedStore"]:
     """Connect to the server, and join the vault's space."""
-    address, space = server_address(), space_to_join(root)
+    address = connection.server_address()
+    space = connection.space_to_join(root)
     with connect(address) as db:
-        prepare(db)
-        record_joining(root)
+        connection.record_joining(root)
         yield SharedStore(db, space)
 
 
 class SharedStore:
     """The `NightlyStore` in one space of the server."""
 
-    def __init__(self, db: Database, space: str) -> None:
+    def __init__(self, db: PostgresConnection, space: str) -> None:
         self._db, self._space = db, space
 
     def take_turn(self) -> bool:
@@ -179,9 +164,8 @@ class SharedStore:
 
 def _row(place: int, observation: Observation) -> dict[str, object]:
     observation = observation._replace(session=observation.session[:_MAX_SESSION])
-    return {"place": place} | {
-        name: storable(value) if isinstance(value, str) else value for name, value in observation._asdict().items()
-    }
+    row = {name: storable(value) if isinstance(value, str) else value for name, value in observation._asdict().items()}
+    return {"place": place} | row
 
 
 @dataclass(frozen=True)
