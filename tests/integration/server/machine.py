@@ -13,9 +13,9 @@ from nightly.observing import MORNING, observe
 _DYING = """
 import os, sys
 from graphify.cli import main
-from graphify.nightly.shared.connection import Database
+from graphify.nightly.shared.connection import PostgresConnection
 
-words, left, run = sys.argv[1], int(sys.argv[2]), Database.run
+words, left, run = sys.argv[1], int(sys.argv[2]), PostgresConnection.run
 
 def dying(self, statement, **values):
     global left
@@ -25,7 +25,7 @@ def dying(self, statement, **values):
         os._exit(9)
     return rows
 
-Database.run = dying
+PostgresConnection.run = dying
 main(sys.argv[3:])
 """
 
