@@ -50,13 +50,20 @@ class FeedItem(NamedTuple):
     keys: list[str]  # digests by which it is known in any feed
 
 
+class ParsedFeed(NamedTuple):
+    """A feed's newest items, and whether its XML was well-formed."""
+
+    items: list[FeedItem]
+    is_whole: bool
+
+
 def digest(*parts: str) -> str:
     """Return a short hash of the parts."""
     return blake2b(ascii(parts).encode(), digest_size=8).hexdigest()
 
 
-def parse(fetched: Fetched, address: str, contacts: bool) -> tuple[list[FeedItem], bool]:
-    """Return a feed's newest items, and whether its XML was well-formed. `contacts` redacts contact details too."""
+def parse(fetched: Fetched, address: str, contacts: bool) -> ParsedFeed:
+    """Parse a fetched feed. `contacts` redacts contact details as well as secrets."""
     # feedparser takes hours over an item with endless categories.
     feed = with_time_limit(MAX_SECONDS, lambda: _feed_in(fetched))
     is_whole = not isinstance(feed.get("bozo_exception"), SAXParseException)
@@ -66,7 +73,7 @@ def parse(fetched: Fetched, address: str, contacts: bool) -> tuple[list[FeedItem
     site = cut(reader.text(feed.feed.get("title_detail")), _TITLE)
     newest = sorted(feed.entries, key=_day, reverse=True)[:MAX_ITEMS]
     items = [reader.item(entry, site) for entry in newest]
-    return [item for item in items if item.title], is_whole
+    return ParsedFeed([item for item in items if item.title], is_whole)
 
 
 def _feed_in(fetched: Fetched) -> Any:
