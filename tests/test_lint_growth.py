@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from graphify.lint import lint
-from graphify.recall.suggest import Suggester, _numbers, _triples
+from graphify.recall.lookup import Suggester, _numbers, _triples
 
 
 def letters(number):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from graphify import Vault
-from graphify.agent.moved_vault import waiting_jobs
+from graphify.agent.jobs import waiting_jobs
 from graphify.claude.hooks.events import answer
 from graphify.folders import user_folder, vault_folder
 from graphify.ties import read_ties

@@ -7,33 +7,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from graphify.autopilot.ask.answer import Answer as Answer
+    from graphify.autopilot.ask import Answer as Answer
     from graphify.autopilot.review import Proposed as Proposed
     from graphify.autopilot.review import Review as Review
     from graphify.autopilot.scout.run import Scouted as Scouted
-    from graphify.autopilot.tasks import AddedTask as AddedTask
-    from graphify.autopilot.telegram.service import Telegram as Telegram
+    from graphify.autopilot.telegram.bot import Telegram as Telegram
     from graphify.build import BuildResult as BuildResult
-    from graphify.deep.by_hand import Deep as Deep
+    from graphify.deep.concepts import Deep as Deep
     from graphify.errors import GraphifyError as GraphifyError
     from graphify.importers.run import Imported as Imported
     from graphify.learnings.actions import Decided as Decided
     from graphify.learnings.actions import Learnings as Learnings
     from graphify.learnings.actions import LearningsResult as LearningsResult
     from graphify.learnings.actions import Saved as Saved
-    from graphify.lint.finding import Finding as Finding
+    from graphify.lint import Finding as Finding
     from graphify.memory.journal import JournalEntry as JournalEntry
     from graphify.memory.lifecycle import Cleanup as Cleanup
     from graphify.memory.lifecycle import Forgotten as Forgotten
     from graphify.memory.lifecycle import Reinforced as Reinforced
     from graphify.memory.remember import Remembered as Remembered
     from graphify.memory.rules import Rules as Rules
+    from graphify.memory.tasks import AddedTask as AddedTask
     from graphify.memory.tasks import Task as Task
     from graphify.memory.wiki import WikiPage as WikiPage
     from graphify.neo4j.push import Pushed as Pushed
-    from graphify.nightly.report import NightlyResult as NightlyResult
+    from graphify.nightly.notes import NightlyResult as NightlyResult
     from graphify.nightly.schedule.timers import Schedule as Schedule
-    from graphify.nightly.shared.flush import Flushed as Flushed
+    from graphify.nightly.shared.store import Flushed as Flushed
     from graphify.recall.embed import Embedded as Embedded
     from graphify.recall.explain import Explanation as Explanation
     from graphify.recall.explain import Link as Link
@@ -46,17 +46,17 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _HOMES = {
-    "AddedTask": "autopilot.tasks",
-    "Answer": "autopilot.ask.answer",
+    "AddedTask": "memory.tasks",
+    "Answer": "autopilot.ask",
     "BuildResult": "build",
     "Cleanup": "memory.lifecycle",
     "Connection": "recall.path",
     "Decided": "learnings.actions",
-    "Deep": "deep.by_hand",
+    "Deep": "deep.concepts",
     "Embedded": "recall.embed",
     "Explanation": "recall.explain",
-    "Finding": "lint.finding",
-    "Flushed": "nightly.shared.flush",
+    "Finding": "lint",
+    "Flushed": "nightly.shared.store",
     "Forgotten": "memory.lifecycle",
     "GeneratedFiles": "views.generated_files",
     "GraphifyError": "errors",
@@ -66,7 +66,7 @@ _HOMES = {
     "Learnings": "learnings.actions",
     "LearningsResult": "learnings.actions",
     "Link": "recall.explain",
-    "NightlyResult": "nightly.report",
+    "NightlyResult": "nightly.notes",
     "Proposed": "autopilot.review",
     "Pushed": "neo4j.push",
     "Reinforced": "memory.lifecycle",
@@ -78,7 +78,7 @@ _HOMES = {
     "Scouted": "autopilot.scout.run",
     "Skills": "views.generated_files",
     "Task": "memory.tasks",
-    "Telegram": "autopilot.telegram.service",
+    "Telegram": "autopilot.telegram.bot",
     "Vault": "vault",
     "WikiPage": "memory.wiki",
 }

@@ -19,7 +19,7 @@ from graphify.export.output import Output, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, Method
 from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
-from graphify.index.reach import read_reach
+from graphify.index.inventory import read_reach
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import OUTPUT_FOLDER, is_export

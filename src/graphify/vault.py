@@ -93,7 +93,7 @@ class Vault:
         """The graph that `build` exports, with the same keys as graph.json."""
         from graphify.graph.communities import with_communities
         from graphify.graph.read import read_graph
-        from graphify.index.reading import read_index
+        from graphify.index.refresh import read_index
 
         return with_communities(self.root, *read_index(self.root, read_graph, text=False)).to_networkx()
 
@@ -122,8 +122,8 @@ class Vault:
         from graphify.build import BuildOptions, build
         from graphify.export import FILES
         from graphify.graph.algorithms import Method
-        from graphify.index.reach import change_reach
-        from graphify.index.reading import check_folder
+        from graphify.index.inventory import change_reach
+        from graphify.index.refresh import check_folder
 
         check_folder(self.root)
         change_reach(self.root, attachments, _folders(join), _folders(leave))
@@ -192,9 +192,9 @@ class Vault:
         year). With `as_of`, later notes do not exist. With `budget`, snippets are whole passages within that many
         tokens. `shared` also searches the shared memories on Postgres.
         """
-        from graphify.index.reading import read_index
-        from graphify.recall.meaning import meaning_of
+        from graphify.index.refresh import read_index
         from graphify.recall.rank import question_for, recall
+        from graphify.recall.seeds import meaning_of
 
         question = question_for(
             self.root,
@@ -264,7 +264,7 @@ class Vault:
 
         `note` is its path, name or alias, or a memory's id. A private or excluded note is an error.
         """
-        from graphify.memory.shown import node_named, shown_text
+        from graphify.memory.reading import node_named, shown_text
 
         return self._read(lambda reader: shown_text(reader, node_named(reader, note)))
 
@@ -396,8 +396,8 @@ class Vault:
 
         Without a `category`, the words choose one. A text over 500 characters or an unknown category is an error.
         """
-        from graphify.autopilot.tasks import take_task
         from graphify.autopilot.webhook import send_new_tasks
+        from graphify.memory.tasks import take_task
 
         added = self._write(lambda writer: take_task(writer, text, category, blocked), project)
         send_new_tasks(self.root)
@@ -453,7 +453,7 @@ class Vault:
 
     def flush(self) -> results.Flushed:
         """Move the buffered observations to Postgres, if one is configured for this vault."""
-        from graphify.nightly.shared.flush import flush
+        from graphify.nightly.shared.store import flush
 
         return flush(self.root)
 
@@ -482,14 +482,14 @@ class Vault:
     @property
     def deep(self) -> results.Deep:
         """`list` what is worth reading, get its `text`, and `add` or `drop` concepts and relations."""
-        from graphify.deep.by_hand import Deep
+        from graphify.deep.concepts import Deep
 
         return Deep(self.root, self._viewpoint)
 
     @property
     def telegram(self) -> results.Telegram:
         """Send an `alert`, `listen` as a bot, or `find_chats`."""
-        from graphify.autopilot.telegram.service import Telegram
+        from graphify.autopilot.telegram.bot import Telegram
 
         return Telegram(self.root)
 
@@ -542,7 +542,7 @@ class Vault:
     def repair_index(self) -> bool:
         """Rebuild the index from the notes if it is damaged, and return whether it was."""
         from graphify.index.database import check_index
-        from graphify.index.reading import read_index
+        from graphify.index.refresh import read_index
 
         if damaged := not check_index(self.root):
             read_index(self.root, lambda _: None)
@@ -560,12 +560,12 @@ class Vault:
         """Return the context in which the index shows only what this vault's project may see."""
         if self.folder is None:
             return nullcontext()
-        from graphify.memory.visibility import seen_from
+        from graphify.memory.reader import seen_from
 
         return seen_from(self.root, self.folder, self.project)
 
     def _read(self, question: Callable[[Reader], T]) -> T:
-        from graphify.index.reading import read_index
+        from graphify.index.refresh import read_index
         from graphify.memory.reader import Reader
 
         with self._viewpoint():

@@ -8,7 +8,7 @@ import watchfiles
 from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.folders import vault_folder
-from graphify.index.reach import read_reach
+from graphify.index.inventory import read_reach
 from graphify.notes.exports import is_export
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}

@@ -17,7 +17,7 @@ from graphify.agent.session import HookLog
 from graphify.buffer import Buffer, open_buffer, using_buffer
 from graphify.claude.capture import saving
 from graphify.folders import vault_folder
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
 from graphify.settings import vault_settings
 
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left

@@ -11,8 +11,8 @@ import pytest
 
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
-from graphify.index.reading import read_index
-from graphify.learnings.queue import decide_proposal, waiting_in
+from graphify.index.refresh import read_index
+from graphify.learnings.actions import decide_proposal, waiting_in
 from graphify.memory.reader import Reader
 from nightly.observing import edited, observe, ran, repair
 

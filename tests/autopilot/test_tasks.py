@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.autopilot.tasks import category_of
+from graphify.memory.tasks import category_of
 from graphify.settings import VaultSettings
 
 BY_HAND = """---

@@ -10,7 +10,7 @@ from graphify.agent import briefing, jobs
 from graphify.buffer import open_buffer
 from graphify.claude.hooks.events import answer
 from graphify.hook_log import log_file
-from graphify.memory.frontmatter import properties_of
+from graphify.memory.editing import properties_of
 from graphify.memory.memories import text_in
 from graphify.worker import work
 

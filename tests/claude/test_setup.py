@@ -10,7 +10,7 @@ import pytest
 from setting_up import SETTINGS, commands, git, loaded, move_program, project, put, snapshot  # noqa: F401
 
 from graphify.claude.setup import plan, shipped
-from graphify.claude.setup.hook_entries import TIMEOUTS
+from graphify.claude.setup.entries import TIMEOUTS
 from graphify.folders import user_folder
 from graphify.settings import find_vault
 from graphify.ties import ties_file

@@ -10,12 +10,11 @@ import frontmatter
 import pytest
 
 from graphify.claude.mcp.server import make_server
-from graphify.claude.setup.server_entries import ALLOWED_TOOLS
+from graphify.claude.setup.entries import ALLOWED_TOOLS
 from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, shipped_text
 from graphify.cli import _parse
 from graphify.cli.commands import COMMANDS
-from graphify.learnings.learning import CHANGES, IMPACTS, KINDS, Origin
-from graphify.learnings.markers import markers_in
+from graphify.learnings.learning import CHANGES, IMPACTS, KINDS, Origin, markers_in
 
 FENCE = re.compile(r"^ *```\w*\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 

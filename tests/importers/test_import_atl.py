@@ -1,7 +1,7 @@
 import pytest
 from imported import snapshot
 
-from graphify.memory.sections import section
+from graphify.memory.editing import section
 from graphify.notes.properties import read_frontmatter
 
 JOURNAL = """---

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from graphify import Vault
 from graphify.index import mentions, parsing
-from graphify.index.source import Source
+from graphify.index.inventory import Source
 from graphify.notes import scan
 from notes.edge_rows import edges
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.memory.frontmatter import properties_of
+from graphify.memory.editing import properties_of
 from nightly.observing import edited, observe, repair
 
 pytestmark = pytest.mark.integration

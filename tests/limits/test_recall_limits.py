@@ -1,8 +1,8 @@
 """The limits of queries, mentions, key phrases and the shortlist."""
 
 from graphify.index.mentions import MAX_PROSE
+from graphify.recall.keywords import LARGE, LENGTH
 from graphify.recall.rank import MAX_QUERY
-from graphify.recall.shortlist import LARGE, LENGTH
 
 
 def paths(run):

@@ -7,10 +7,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from graphify.importers.learn_entries import blocks_of, entry_in
+from graphify.importers.claude_learn import blocks_of, entry_in
 from graphify.inert import inert
-from graphify.learnings.learning import Learning, Origin
-from graphify.learnings.markers import markers_in
+from graphify.learnings.learning import Learning, Origin, markers_in
 from graphify.memory.duplicates import compare
 from graphify.memory.editing import (
     contained,
@@ -25,7 +24,7 @@ from graphify.memory.editing import (
 from graphify.memory.tasks import _tasks_in, _with_line
 from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
-from graphify.views.escaping import escaped, unescaped
+from graphify.views.entries import escaped, unescaped
 
 ORIGIN = Origin("session.jsonl", 1, datetime(2026, 3, 10, tzinfo=UTC), dated=True)
 MARKDOWN = ["\n", "\n", "\n\n", " ", "  ", "\t", "word", "é中", "# ", "## ", "### ", "#", "```", "~~~", "`", "$$", "%%"]

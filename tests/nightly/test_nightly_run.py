@@ -17,11 +17,11 @@ from graphify.buffer import open_buffer
 from graphify.claude.hooks.events import answer
 from graphify.errors import GraphifyError
 from graphify.locks import locked
-from graphify.memory.frontmatter import properties_of
+from graphify.memory.editing import properties_of
 from graphify.memory.writer import write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.nightly import run
-from graphify.views.commands import generate_skills
+from graphify.views.generated_files import generate_skills
 from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"

@@ -8,9 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify.inert import inert
-from graphify.notes.canvas import parse_canvas
 from graphify.notes.dates import day_in, periods_in
-from graphify.notes.parse import parse_note
+from graphify.notes.parse import parse_canvas, parse_note
 from graphify.notes.properties import read_frontmatter
 from graphify.secret_filter import redact
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphify import Vault
-from graphify.notes.withheld import is_withheld
+from graphify.notes.exclusions import is_withheld
 
 VAULT = {
     ".obsidian/app.json": '{"userIgnoreFilters": ["Work/Reviews/", "/^Work/pay/"]}',

@@ -8,9 +8,9 @@ import pytest
 
 from graphify.autopilot.scout import state
 from graphify.folders import vault_folder
-from graphify.learnings.markers import markers_in
+from graphify.learnings.learning import markers_in
+from graphify.memory.editing import properties_of
 from graphify.memory.files import Files
-from graphify.memory.frontmatter import properties_of
 from models.chat_servers import Says, running
 from models.embedding_server import embedding_server
 from scout.feed_server import configure, item, rss

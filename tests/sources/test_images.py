@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from graphify.cli import console
-from graphify.index.source import readings_folder
+from graphify.index.inventory import readings_folder
 from graphify.sources import image
 from graphify.sources.layout import Paragraph
 from models.chat_servers import Answer, Says, running

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from graphify.errors import GraphifyError
-from graphify.index.source import readings_folder
+from graphify.index.inventory import readings_folder
 from graphify.sources import readers
 from graphify.sources.reading import Reading, WouldBlock
 from sample_files import picture, saved

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from graphify.buffer import open_buffer
-from graphify.memory.frontmatter import properties_of
+from graphify.memory.editing import properties_of
 from graphify.memory.writer import write
 from graphify.nightly.notes import write_report
 from telegram.bot_api import CHAT, STRANGER

@@ -45,8 +45,8 @@ class Agent:
     def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
         """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""
         from graphify.views import rule_files, skills
-        from graphify.views.mark import mark_of
-        from graphify.views.sharing import ignore_line
+        from graphify.views.folder import ignore_line
+        from graphify.views.ledger import mark_of
 
         files = sorted([*self.folder.glob(rule_files.PATTERN), *self.folder.glob(skills.PATTERN)])
         return {file: ignore_line(file) for file in files if file.is_file() and mark_of(read(file) or "")}
@@ -79,7 +79,7 @@ class Agent:
 
     def tracked_files(self, *, instructions: bool = False) -> list[tuple[str, str]]:
         """Return a warning and a remedy for generated text that git can see. `instructions` checks CLAUDE.md too."""
-        from graphify.views.commands import tracked_unasked
-        from graphify.views.wiki_index import index_in_instructions
+        from graphify.views.generated_files import tracked_unasked
+        from graphify.views.rule_files import index_in_instructions
 
         return [*tracked_unasked(self.root, self.folder), *(index_in_instructions(self.folder) if instructions else ())]

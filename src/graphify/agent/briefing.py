@@ -15,15 +15,14 @@ from graphify.agent.jobs import count_jobs, enqueue, is_queued, start_worker
 from graphify.agent.session import Session, text_of
 from graphify.buffer import Buffer
 from graphify.errors import GraphifyError
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
+from graphify.learnings.learning import project_transcripts, read_transcripts
 from graphify.learnings.state import read_state
-from graphify.learnings.transcripts import project_transcripts, read_transcripts
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
-from graphify.memory.context import past_context
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import one_line, said_in
-from graphify.memory.rules import active_rules
+from graphify.memory.rules import active_rules, past_context
 from graphify.settings import user_settings
 from graphify.words import counted, tokens
 

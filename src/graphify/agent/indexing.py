@@ -10,8 +10,7 @@ from graphify import feedback
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
 from graphify.index.database import Index, peek, with_index
-from graphify.index.reading import check_folder
-from graphify.index.refresh import refresh, refresh_search
+from graphify.index.refresh import check_folder, refresh, refresh_search
 from graphify.index.workers import Workers
 from graphify.memory.reader import Reader
 from graphify.settings import vault_settings

@@ -7,8 +7,8 @@ import time
 from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
-from graphify.memory.fitting import Reminder, fitting_rules, within
 from graphify.memory.reader import Reader
+from graphify.memory.reminders import Reminder, fitting_rules, within
 from graphify.words import STOP_WORDS, words
 
 _MAX_RULES = 3
@@ -47,7 +47,7 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
     def fitting(reader: Reader) -> list[Reminder]:
         rules = fitting_rules(reader, weights, shown, _MAX_RULES)
         if file and reader.index.has_sources():  # a repository is in the graph
-            from graphify.memory.about_file import memories_about
+            from graphify.memory.reminders import memories_about
 
             excluded = shown | {rule.memory.id for rule in rules}
             rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)

@@ -12,27 +12,24 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import narrowed
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.memory import checkpoint, journal, wiki
+from graphify.memory.editing import items_of, with_properties
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import items_of, with_properties
 from graphify.memory.lifecycle import archive
-from graphify.memory.memories import GLOBAL, RULE_TYPES, TYPES, Memory, find_memories
+from graphify.memory.memories import GLOBAL, RESEARCH, RULE_TYPES, TYPES, Memory, find_memories, research_notes
 from graphify.memory.projects import find_checkout
-from graphify.memory.reader import Reader
-from graphify.memory.reading import one_line, said_in
+from graphify.memory.reader import Reader, seen_from
+from graphify.memory.reading import node_named, one_line, said_in, shown_text
 from graphify.memory.remember import Draft, Remembered, remember
-from graphify.memory.research import RESEARCH, research_notes
 from graphify.memory.rules import Rules, active_rules
-from graphify.memory.shown import node_named, shown_text
-from graphify.memory.visibility import seen_from
 from graphify.memory.writer import Writer
 from graphify.recall.explain import Explanation, Link, explain
 from graphify.recall.hit import Hit
-from graphify.recall.meaning import meaning_of
 from graphify.recall.path import Connection, Step, connect
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope, several
+from graphify.recall.seeds import meaning_of
 from graphify.views.refresh import write_memories
 from graphify.words import truncate
 

@@ -13,7 +13,7 @@ from graphify.export.contents import Contents
 from graphify.graph.communities import with_communities
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.notes.paths import normalise
 
 

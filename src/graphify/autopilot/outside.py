@@ -13,16 +13,14 @@ from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph, Nodes
 from graphify.index.database import Index
-from graphify.learnings.queue import Waiting, waiting_in
+from graphify.learnings.actions import Waiting, waiting_in
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in
-from graphify.memory.shown import shown_text
+from graphify.memory.reading import said_in, shown_text
 from graphify.notes.paths import normalise
 from graphify.recall.hit import Hit
-from graphify.recall.meaning import meaning_of
 from graphify.recall.rank import Question
-from graphify.recall.seeds import Meaning
+from graphify.recall.seeds import Meaning, meaning_of
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
 
 from graphify.inert import inert
+from graphify.memory.editing import with_properties
 from graphify.memory.filenames import file_name
-from graphify.memory.frontmatter import with_properties
-from graphify.memory.research import RESEARCH
+from graphify.memory.memories import RESEARCH
 from graphify.memory.writer import Writer
 
 # Obsidian makes links of bare addresses, Dataview a property of `name:: value`, and we a learning of a comment.

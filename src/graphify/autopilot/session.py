@@ -16,15 +16,14 @@ from typing import Literal, TypeVar
 from graphify.autopilot.ask import Answer, answer_from, question_to_answer
 from graphify.autopilot.drawing import Drawing
 from graphify.autopilot.outside import ServedReader, outside_paths
-from graphify.autopilot.tasks import AddedTask, take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import using_buffer
 from graphify.hook_log import recent_errors
 from graphify.index.database import Index, with_index
-from graphify.index.reading import read_index
-from graphify.learnings.queue import Waiting, decide_proposal
+from graphify.index.refresh import read_index
+from graphify.learnings.actions import Waiting, decide_proposal
 from graphify.memory.memories import Memory
-from graphify.memory.tasks import Status, Task, all_tasks, change_task
+from graphify.memory.tasks import AddedTask, Status, Task, all_tasks, change_task, take_task
 from graphify.memory.writer import Writer, write
 from graphify.notes.paths import normalise
 from graphify.recall import rank

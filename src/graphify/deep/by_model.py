@@ -7,9 +7,9 @@ from graphify import feedback
 from graphify.deep.concepts import FIELDS, MAX_NAME, MAX_TYPE, add_to, find_file, parts_of, unread
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.index.claims import changing_claims
 from graphify.index.database import Index, with_index
-from graphify.index.quotes import digest_of
+from graphify.index.extraction_edges import digest_of
+from graphify.index.extractions import changing_claims
 from graphify.index.refresh import refresh
 from graphify.index.workers import workers
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for

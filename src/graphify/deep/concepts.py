@@ -12,13 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from graphify.errors import GraphifyError
-from graphify.index.claimed import Ends
-from graphify.index.claims import Claim, changing_claims, read_claims
 from graphify.index.database import Index
+from graphify.index.extraction_edges import Ends, Quotable, digest_of, mark_of, words_of
+from graphify.index.extractions import Claim, changing_claims, read_claims
 from graphify.index.phrases import key_of
-from graphify.index.quotes import Quotable, digest_of, mark_of, words_of
-from graphify.index.reading import check_folder, read_index
-from graphify.index.refresh import stored_problems
+from graphify.index.refresh import check_folder, read_index, stored_problems
 from graphify.notes.paths import CONCEPT, TAG, is_file, normalise, tag_id
 from graphify.recall.lookup import find_node
 from graphify.secret_filter import redact

@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 from graphify.index.database import Index
-from graphify.index.reach import read_reach
+from graphify.index.inventory import read_reach
 from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
 
 _COMMENT = "# Added by graphify build: these files quote personal notes."

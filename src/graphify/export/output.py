@@ -17,7 +17,7 @@ from graphify.export import COUNTS, FILES
 from graphify.export.access import ignore_exports
 from graphify.folders import vault_folder
 from graphify.graph.algorithms import Method
-from graphify.index.reach import Reach, read_reach
+from graphify.index.inventory import Reach, read_reach
 from graphify.notes.exports import EDITED, is_export
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.whereabouts.recognise import moved_along

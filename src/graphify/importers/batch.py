@@ -9,9 +9,9 @@ from functools import cached_property
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.memory.lifecycle import was_purged
 from graphify.memory.memories import find_memories
-from graphify.memory.private_memories import private_memories
-from graphify.memory.purged_ids import was_purged
+from graphify.memory.neighbours import private_memories
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.views.ledger import ImportReceipt, Label, Ledger, Mark, digest

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from graphify import feedback
 from graphify.importers.batch import EDITED_GENERATED_FILE, ImportBatch, ids_of, origin_id
+from graphify.memory.editing import properties_of, with_properties
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.memories import CONFIDENCES, GLOBAL, SOURCES
 from graphify.memory.remember import Draft
 from graphify.notes.dates import day_in

@@ -15,13 +15,12 @@ from typing import Any
 from graphify import feedback
 from graphify.importers.batch import ImportBatch, check_size, origin_id
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
+from graphify.memory.editing import contained, properties_of, with_properties
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import add_entry
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import CONFIDENCES, GLOBAL, TYPES, Memory, count_in, text_in
 from graphify.memory.remember import Draft
-from graphify.memory.sections import contained
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
 from graphify.notes.frontmatter import split_note

@@ -10,11 +10,10 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from graphify.importers.batch import ImportBatch, read_text
+from graphify.memory.editing import contained, find_section, heading_in, properties_of, section, with_properties
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags
-from graphify.memory.frontmatter import properties_of, with_properties
 from graphify.memory.journal import SECTIONS, add_entry, journal_path
-from graphify.memory.sections import contained, find_section, heading_in, section
 from graphify.memory.wiki import CURRENT_STATE, check_page, may_go_to_journal, page_path, with_replaced, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in

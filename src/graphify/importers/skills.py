@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from graphify.importers.batch import EDITED_GENERATED_FILE, ImportBatch, ids_of
 from graphify.importers.claude_recall import bullet_id, gist_of_bullet, row_id, terms_of
+from graphify.memory.lifecycle import was_purged
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import surroundings
-from graphify.memory.purged_ids import was_purged
 from graphify.memory.remember import Draft
 from graphify.notes.frontmatter import split_note
 from graphify.views.entries import fenced

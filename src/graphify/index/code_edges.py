@@ -10,9 +10,8 @@ from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.queries.graph import DerivedNode
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
-from graphify.sources.code.guesses import Guesses
 from graphify.sources.code.modules import RULES, File, Modules
-from graphify.sources.code.resolve import Resolver, Value
+from graphify.sources.code.resolve import Guesses, Resolver, Value
 
 _LINKER = "code"
 _GUESS_SCORE = 0.6  # the score of a match by name alone, which several candidates share

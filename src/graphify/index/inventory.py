@@ -14,12 +14,10 @@ from typing import Any, NamedTuple
 from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
-from graphify.notes.exclusions import Exclusions
+from graphify.notes.exclusions import Exclusions, Ignored
 from graphify.notes.exports import EXPORT_NAMES, is_export
-from graphify.notes.gitignore import Ignored
 from graphify.notes.paths import extension, normalise
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing, scan, stamp_of
-from graphify.notes.walk import Entries, walk_folders
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Entries, Listing, scan, stamp_of, walk_folders
 from graphify.settings import VaultSettings, user_settings
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.words import counted

@@ -49,14 +49,14 @@ def _parse(source: Source) -> ParsedFile:
     from graphify.notes import canvas, opening, parse, private
 
     try:
-        parser = canvas.parse_canvas if kind == "canvas" else parse.parse_note
+        parser = parse.parse_canvas if kind == "canvas" else parse.parse_note
         text = content.text
         if source.hidden_links:
             text = without_page_copies(text, source.hidden_links.__contains__)
         note = parser(text) if text else empty_note(content.problem)
     except Exception as error:  # whatever one file does to the parser, the rest of the vault is still wanted
         note = empty_note(f"could not be parsed: {error!r}")
-    hidden = source.stamp == EXCLUDED or private.is_private(note.properties)
+    hidden = source.stamp == EXCLUDED or frontmatter.is_private(note.properties)
     if hidden or kind == "attachment":
         return ParsedFile(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
     properties, names = note.properties, parse.names_of(path, note)
@@ -76,8 +76,7 @@ def _parse(source: Source) -> ParsedFile:
 
 
 def _parse_with_reader(source: Source, kind: str, content: FileContent) -> ParsedFile:
-    from graphify.sources.read import cached_file, read_quickly
-    from graphify.sources.reading import Reading
+    from graphify.sources.reading import Reading, cached_file, read_quickly
 
     cached = cached_file(Path(source.readings), content.digest)
     if content.text:

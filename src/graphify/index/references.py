@@ -13,7 +13,7 @@ from graphify.index.linkers import DerivedEdge, replace_edges
 from graphify.index.mentions import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
-from graphify.sources.identifiers import identifiers_in, named_by_file
+from graphify.sources.metadata import identifiers_in, named_by_file
 from graphify.sql import EACH, each
 from graphify.words import STOP_WORDS, words
 

@@ -73,7 +73,7 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
             fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
-            from graphify.whereabouts.sample import keep_sample
+            from graphify.whereabouts.moves import keep_sample
 
             keep_sample(folder_name(root), str(root))
     if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):

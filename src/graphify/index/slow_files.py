@@ -7,9 +7,8 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.inventory import Inventory, Source, readings_folder
 from graphify.notes.scan import ATTACHMENT
-from graphify.sources.read import UNREAD, cached_file, read_patiently
 from graphify.sources.readers import reader_of
-from graphify.sources.reading import NO_CAPTION
+from graphify.sources.reading import NO_CAPTION, UNREAD, cached_file, read_patiently
 from graphify.sql import EACH, each
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.learnings import git
 from graphify.learnings.learning import FoundLearnings, Problem, project_transcripts, read_json, read_transcripts
 from graphify.learnings.proposals import Decisions, decide, decision_key
@@ -17,8 +17,8 @@ from graphify.learnings.save import SaveReport, save, scan
 from graphify.learnings.state import Progress, Proposal, State, read_state, write_state
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
-from graphify.memory.prose import summary_of
 from graphify.memory.reader import Reader
+from graphify.memory.reading import summary_of
 from graphify.memory.writer import Writer, preview
 from graphify.views.refresh import write_memories
 

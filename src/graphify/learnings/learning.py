@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from graphify.memory.filenames import kebab
 from graphify.memory.projects import find_checkout
-from graphify.memory.prose import outside_code
+from graphify.memory.reading import outside_code
 
 KINDS = ("bug-fix", "decision", "pattern", "anti-pattern", "discovery", "convention")
 IMPACTS = ("none", "readme", "docs", "both", "breaking")

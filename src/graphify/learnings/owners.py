@@ -14,11 +14,10 @@ from urllib.parse import unquote
 from graphify.errors import GraphifyError
 from graphify.learnings.learning import STAMP, Learning
 from graphify.learnings.record import LearningJournal
+from graphify.memory.editing import appended, contained, find_section, properties_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.files import Files
-from graphify.memory.frontmatter import properties_of, with_properties
-from graphify.memory.prose import for_instructions, outside_code, summary_of
-from graphify.memory.sections import appended, contained, find_section
+from graphify.memory.reading import for_instructions, outside_code, summary_of
 from graphify.notes.quotable import quotable, quotable_body
 from graphify.views.folder import is_generated_skill
 

@@ -22,14 +22,12 @@ from graphify.learnings.state import (
     write_state,
 )
 from graphify.memory.duplicates import same, stems, subject_words
+from graphify.memory.editing import contained, list_item, with_item, with_properties
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import with_properties
 from graphify.memory.memories import Memory
 from graphify.memory.neighbours import surroundings
-from graphify.memory.prose import summary_of
-from graphify.memory.reading import said_in
+from graphify.memory.reading import said_in, summary_of
 from graphify.memory.remember import Draft, remember
-from graphify.memory.sections import contained, list_item, with_item
 from graphify.memory.tasks import add_task, all_tasks, categories, repeated
 from graphify.memory.wiki import write_page
 from graphify.memory.writer import Writer

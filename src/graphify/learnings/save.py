@@ -16,10 +16,9 @@ from graphify.learnings.owners import Owner, Owners, add_to_owner, find_owners, 
 from graphify.learnings.proposals import propose, waiting
 from graphify.learnings.record import LearningJournal
 from graphify.learnings.state import Progress, Proposal
+from graphify.memory.editing import properties_of, section
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import properties_of
 from graphify.memory.journal import Entry
-from graphify.memory.sections import section
 from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in

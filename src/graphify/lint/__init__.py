@@ -13,21 +13,19 @@ from graphify.graph.insights import orphans
 from graphify.graph.model import Graph
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
-from graphify.index.reading import read_index
-from graphify.index.refresh import stored_problems
+from graphify.index.refresh import read_index, stored_problems
 from graphify.memory.duplicates import stems
 from graphify.memory.filenames import usual_title
 from graphify.memory.reader import Reader
 from graphify.memory.tasks import all_tasks, copied_notes
-from graphify.notes.comments import comment_spans
 from graphify.notes.dates import DATE_PROPERTIES, day_in, doubtful_days
 from graphify.notes.parse import property_tag
 from graphify.notes.paths import is_file, normalise, title_of, without_md
 from graphify.notes.properties import misplaced_frontmatter
-from graphify.notes.quotable import quotable_body
+from graphify.notes.quotable import comment_spans, quotable_body
 from graphify.notes.resolve import Resolver
 from graphify.recall.copies import find_copies
-from graphify.recall.suggest import Suggester, closest
+from graphify.recall.lookup import Suggester, closest
 from graphify.secret_filter import private_spans
 from graphify.settings import VaultSettings, vault_settings
 from graphify.words import words

@@ -21,8 +21,8 @@ from graphify.memory.editing import (
 )
 from graphify.memory.reader import Reader
 from graphify.notes.exclusions import Exclusions
+from graphify.notes.frontmatter import is_private
 from graphify.notes.paths import normalise
-from graphify.notes.private import is_private
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable
 

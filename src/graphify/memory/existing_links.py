@@ -19,8 +19,8 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.memory.filenames import other_paths
 from graphify.memory.files import MAX_FILE_MB
+from graphify.notes.exclusions import PACKAGES
 from graphify.notes.exports import OUTPUT_FOLDER
-from graphify.notes.gitignore import PACKAGES
 from graphify.notes.paths import kind_of, normalise, without_md
 from graphify.notes.resolve import Resolver, lookup_name
 
@@ -174,8 +174,10 @@ class ExistingLinks:
                 self._sources[word].add(path)
 
     def _links_in(self, path: str) -> list[_Link]:
-        from graphify.notes.canvas import parse_canvas  # slow to import
-        from graphify.notes.parse import parse_note
+        from graphify.notes.parse import (
+            parse_canvas,  # slow to import
+            parse_note,
+        )
 
         if path not in self._links:
             is_canvas = kind_of(path) == "canvas"

@@ -6,15 +6,14 @@ from datetime import datetime
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.index.hidden_links import hidden_links_in
+from graphify.index.queries.graph import hidden_links_in
 from graphify.memory.duplicates import stems
 from graphify.memory.filenames import title_for
 from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
 from graphify.memory.reader import Reader
-from graphify.notes.frontmatter import split_note
+from graphify.notes.frontmatter import is_private, split_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
-from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 from graphify.recall.lookup import find_node
 
@@ -87,7 +86,7 @@ def node_named(reader: Reader, name: str) -> str:
 
 def shown_text(reader: Reader, path: str) -> str:
     """Return all that may be quoted of a note, or raise. A symbolic link must lead to a note that may be read too."""
-    from graphify.index.source import Source  # hooks load this module, and these are slow to import
+    from graphify.index.inventory import Source  # hooks load this module, and these are slow to import
     from graphify.notes.properties import read_frontmatter
 
     refusal = GraphifyError(f"{path}: is not a note that can be read")

@@ -86,7 +86,7 @@ def within(rules: list[Reminder], budget: float) -> list[Reminder]:
 
 def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -> list[Reminder]:
     """Return the memories about a file of code and its callers, closest first. The file must be in the graph."""
-    from graphify.index.reach import node_of_file  # most tool calls do not need these
+    from graphify.index.inventory import node_of_file  # most tool calls do not need these
     from graphify.recall.about_code import notes_about
 
     node = node_of_file(reader.root, Path(os.path.realpath(file)))

@@ -20,8 +20,8 @@ from graphify.memory.footer import clean_tags, relink_tag, with_project, with_ta
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
 from graphify.memory.writer import Writer
+from graphify.notes.frontmatter import is_private
 from graphify.notes.paths import normalise, title_of
-from graphify.notes.private import is_private
 from graphify.notes.quotable import quotable
 
 CURRENT_STATE = ("Current state", "Current truth")

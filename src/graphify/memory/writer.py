@@ -13,7 +13,7 @@ from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
 from graphify.memory.editing import with_properties
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab

@@ -17,7 +17,7 @@ from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
-from graphify.index.reading import check_folder, read_index
+from graphify.index.refresh import check_folder, read_index
 from graphify.neo4j.changes import CypherBatch, StoredGraph, batches, compare, read_stored
 from graphify.neo4j.connection import Database, Server, connect
 from graphify.notes.paths import normalise

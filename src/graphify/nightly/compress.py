@@ -22,9 +22,7 @@ from graphify.memory.reading import said_in
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.nightly.store import KEPT, Chunk, NightlyStore, Outcome, Result, Stretch, Summary
 from graphify.observations import EDITS, Observation
-from graphify.observations.causes import CAUSES, cause_in, printed
-from graphify.observations.commands import commands_of
-from graphify.observations.episodes import Episode, episodes_in, mends
+from graphify.observations.runs import CAUSES, Episode, cause_in, commands_of, episodes_in, mends, printed
 from graphify.secret_filter import redact
 from graphify.settings import VaultSettings, vault_settings
 

@@ -9,17 +9,15 @@ from functools import partial
 from graphify import feedback
 from graphify.autopilot.ask import AskedQuestion, asked_lately
 from graphify.buffer import Buffer
-from graphify.index.passages import MOST_ASKED, PROPOSALS, UNANSWERED
+from graphify.index.search import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.inert import code, inert
-from graphify.learnings.decide import link_to
-from graphify.learnings.queue import Waiting, waiting_in
+from graphify.learnings.actions import Waiting, waiting_in
+from graphify.learnings.proposals import link_to
+from graphify.memory.editing import find_section, with_generated, with_item, with_properties
 from graphify.memory.footer import tag_link
-from graphify.memory.frontmatter import with_properties
-from graphify.memory.generated_sections import with_generated
 from graphify.memory.memories import find_memories
 from graphify.memory.neighbours import notes_on
 from graphify.memory.remember import Draft, cleaned, create_memory
-from graphify.memory.sections import find_section, with_item
 from graphify.memory.writer import Writer
 from graphify.nightly.store import Result, Summary
 from graphify.sql import write_meta

@@ -17,11 +17,10 @@ from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer, using_buffer
 from graphify.build import rebuild, rebuild_maps
 from graphify.errors import GraphifyError
-from graphify.export.records import records_of
+from graphify.export.output import records_of
 from graphify.graph.communities import with_communities
 from graphify.graph.read import read_graph
-from graphify.index.reading import check_folder, read_index
-from graphify.index.refresh import has_notes
+from graphify.index.refresh import check_folder, has_notes, read_index
 from graphify.index.vectors import vectors_file
 from graphify.locks import locked
 from graphify.memory.writer import write

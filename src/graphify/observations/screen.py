@@ -125,9 +125,9 @@ def is_withheld(file: str) -> bool:
     """Tell whether the file is private, excluded or ignored by git."""
     if _is_plain_source(file):
         return False
-    from graphify.notes import withheld
+    from graphify.notes import exclusions
 
-    return withheld.is_withheld(Path(file))
+    return exclusions.is_withheld(Path(file))
 
 
 def _is_plain_source(file: str) -> bool:

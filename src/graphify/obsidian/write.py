@@ -12,10 +12,10 @@ from graphify.export.as_report import report_lines
 from graphify.export.contents import Contents
 from graphify.graph.history import history_file, read_history
 from graphify.graph.model import Community, Graph
+from graphify.memory.editing import with_properties
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name
 from graphify.memory.files import Files
-from graphify.memory.frontmatter import with_properties
 from graphify.notes.paths import UNRESOLVED, normalise, unresolved_id
 from graphify.notes.resolve import lookup_name
 from graphify.notes.scan import scan

@@ -16,17 +16,15 @@ from graphify.buffer import buffer_file, using_buffer
 from graphify.build import NothingToBuildError, rebuild, rebuild_maps
 from graphify.errors import GraphifyError
 from graphify.export import FILES
-from graphify.export.output import Output
-from graphify.export.records import records_of
+from graphify.export.output import Output, records_of
 from graphify.folders import user_folder
 from graphify.graph.communities import with_communities
 from graphify.graph.history import history_file
 from graphify.graph.read import read_graph
 from graphify.hook_log import log_file
 from graphify.index.database import Index, with_index
-from graphify.index.reach import node_of_file
-from graphify.index.reading import read_index
-from graphify.index.refresh import refresh_search
+from graphify.index.inventory import node_of_file
+from graphify.index.refresh import read_index, refresh_search
 from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST, EDITED, EXPORT_NAMES, OUTPUT_FOLDER, is_export
@@ -35,8 +33,7 @@ from graphify.obsidian.place import Place, place_for, visible_files
 from graphify.obsidian.write import remove_colors, remove_maps
 from graphify.purging.traces import Traces
 from graphify.ties import read_ties
-from graphify.whereabouts.identity import identity_of
-from graphify.whereabouts.records import all_records, read_record, usual_name
+from graphify.whereabouts.records import all_records, identity_of, read_record, usual_name
 
 _IN_THE_BUFFER = (
     "DELETE FROM observations WHERE holds(subject) OR holds(detail)",

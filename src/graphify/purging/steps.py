@@ -9,8 +9,8 @@ from graphify import feedback
 from graphify.buffer import erase_from_buffer
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
-from graphify.index.claims import changing_claims, claims_stamp
-from graphify.learnings.erasing import erase_from_queue
+from graphify.index.extractions import changing_claims, claims_stamp
+from graphify.learnings.proposals import erase_from_queue
 from graphify.memory.editing import without_generated
 from graphify.memory.footer import relink
 from graphify.memory.lifecycle import Forgotten, archive, record_purged

@@ -12,7 +12,7 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
 from graphify.models.embeddings import Embedder, Model, chosen_model
 from graphify.recall.seeds import Meaning

@@ -11,7 +11,7 @@ from graphify.graph.model import Attributes
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.notes.paths import title_of
 from graphify.recall import keywords
 from graphify.recall.lookup import find_node

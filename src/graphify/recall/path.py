@@ -9,7 +9,7 @@ import networkx
 
 from graphify.graph.strength import strength
 from graphify.index.database import Index
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.recall.lookup import find_node
 from graphify.recall.spread import Neighbours
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graphify.graph.strength import strength
 from graphify.index.database import Index
-from graphify.index.queries.links import OTHER_END, Edge, End
+from graphify.index.queries.graph import OTHER_END, Edge, End
 from graphify.notes.paths import is_file
 from graphify.recall.about_code import Route, notes_about
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from graphify.notes.frontmatter import is_private
 from graphify.notes.parse import parse_note
-from graphify.notes.private import is_private
 from graphify.sources.reading import Reading
 
 

@@ -5,11 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from graphify.memory.editing import fence_for, find_section
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, spellings_of, type_of
+from graphify.memory.memories import (
+    GLOBAL,
+    MAX_TAGS,
+    Memory,
+    find_memories,
+    project_named,
+    spellings_of,
+    superseded_notes,
+    type_of,
+)
 from graphify.memory.reading import said_in
-from graphify.memory.research import superseded_notes
-from graphify.memory.sections import fence_for, find_section
 from graphify.memory.writer import Writer
 from graphify.views.ledger import Label
 

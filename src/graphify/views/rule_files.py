@@ -7,11 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote
 
+from graphify.memory.editing import section
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, project_named
-from graphify.memory.prose import for_instructions, outside_code, summary_of
-from graphify.memory.reading import quotable_note
-from graphify.memory.sections import section
+from graphify.memory.reading import for_instructions, outside_code, quotable_note, summary_of
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.frontmatter import split_note

@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from functools import cache, partial
 
+from graphify.memory.editing import yaml_text
 from graphify.memory.filenames import kebab
-from graphify.memory.frontmatter import yaml_text
 from graphify.memory.memories import GLOBAL, TYPES
 from graphify.memory.reading import one_line
 from graphify.memory.writer import Writer

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
 from graphify.errors import GraphifyError
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
 from graphify.memory.duplicates import stemmed_words, stems
 from graphify.models.chat import Chat, ChatError, chat_for
 from graphify.notes.paths import place_in
 from graphify.recall.evidence import Evidence, Passage, find_evidence
-from graphify.recall.meaning import meaning_of
-from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match, matched
+from graphify.recall.hit import SNIPPET_CHARACTERS, cut, from_first_match, matched
 from graphify.recall.rank import Question, question_for
+from graphify.recall.seeds import meaning_of
 from graphify.secret_filter import redact
 from graphify.settings import vault_settings
 from graphify.words import counted

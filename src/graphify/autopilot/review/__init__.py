@@ -10,11 +10,10 @@ from graphify.autopilot.review.knowledge import Procedures, faq_findings, insigh
 from graphify.autopilot.review.problems import Failures, Reruns, failing_rules, old_tasks
 from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, slug_of
 from graphify.buffer import using_buffer
-from graphify.index.reading import check_folder
-from graphify.learnings.decide import evidence_key
+from graphify.index.refresh import check_folder
+from graphify.learnings.actions import waiting_in
 from graphify.learnings.owners import GENERATED, find_owners
-from graphify.learnings.proposals import decision_key
-from graphify.learnings.queue import waiting_in
+from graphify.learnings.proposals import decision_key, evidence_key
 from graphify.learnings.record import journal_blocks
 from graphify.learnings.state import Evidence, Proposal, State, read_state, write_state
 from graphify.memory.duplicates import comparison_key, stems

@@ -10,17 +10,15 @@ from graphify.autopilot.review.sources import DAYS, ReviewFinding, Sources, day_
 from graphify.inert import code, inert
 from graphify.learnings.state import Evidence
 from graphify.memory.duplicates import comparison_key, stems
+from graphify.memory.editing import section
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import SECTIONS
 from graphify.memory.memories import GLOBAL, Memory
-from graphify.memory.prose import summary_of
-from graphify.memory.reading import quotable_note, said_in
-from graphify.memory.sections import section
-from graphify.memory.visibility import SEVERAL, note_owners
+from graphify.memory.reader import SEVERAL, note_owners
+from graphify.memory.reading import quotable_note, said_in, summary_of
 from graphify.notes.paths import title_of, without_md
 from graphify.observations import EDITS, Observation
-from graphify.observations.commands import commands_of
-from graphify.observations.episodes import has_failed
+from graphify.observations.runs import commands_of, has_failed
 from graphify.recall.evidence import find_evidence
 
 _MIN_ASKED = 3

@@ -17,9 +17,7 @@ from graphify.memory.reading import readable, said_in
 from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.dates import day_in
 from graphify.observations import EDITS, Observation
-from graphify.observations.causes import CAUSES, cause_in, printed
-from graphify.observations.commands import commands_of
-from graphify.observations.episodes import episodes_in, mends
+from graphify.observations.runs import CAUSES, cause_in, commands_of, episodes_in, mends, printed
 from graphify.sql import read_meta, write_meta
 
 _MIN_SESSIONS = 3

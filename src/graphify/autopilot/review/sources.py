@@ -14,10 +14,9 @@ from graphify.learnings.learning import digest
 from graphify.learnings.proposals import proposal_id
 from graphify.learnings.state import Evidence, Proposal
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import Memory, find_memories
+from graphify.memory.memories import Memory, find_memories, research_notes
 from graphify.memory.reader import Reader
 from graphify.memory.reading import one_line
-from graphify.memory.research import research_notes
 from graphify.observations import Observation
 from graphify.observations.paths import with_relative_paths
 from graphify.words import STOP_WORDS

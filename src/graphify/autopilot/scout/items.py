@@ -18,7 +18,7 @@ from graphify.autopilot.research_note import escape_url
 from graphify.autopilot.scout.fetch import MAX_SECONDS, Fetched, with_time_limit
 from graphify.errors import GraphifyError
 from graphify.named_secrets import MARKER
-from graphify.recall.quotes import cut
+from graphify.recall.hit import cut
 from graphify.secret_filter import redact
 
 MAX_ITEMS = 200  # of one feed, the newest

@@ -17,12 +17,11 @@ from graphify.index.vectors import vectors_file
 from graphify.memory.neighbours import OVERVIEWS
 from graphify.models.chat import Chat
 from graphify.recall.hit import Hit
-from graphify.recall.keywords import best_by_note, idf, strengths
+from graphify.recall.keywords import best_by_note, idf, strengths, weight_of
 from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
 from graphify.recall.seeds import MEANING_SHARE, Meaning
-from graphify.recall.topic import weight_of
 from graphify.secret_filter import redact
 from graphify.settings import VaultSettings
 

@@ -17,7 +17,7 @@ from graphify.autopilot.scout.state import KnownItems, ScoutState, WrittenItem
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.database import Index
-from graphify.index.reading import check_folder, read_index
+from graphify.index.refresh import check_folder, read_index
 from graphify.locks import locked
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write

@@ -15,7 +15,7 @@ from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import using_buffer
 from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
 from graphify.locks import locked
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL

@@ -17,22 +17,21 @@ from urllib.parse import urlsplit
 from graphify import feedback
 from graphify.autopilot.ask import ask
 from graphify.autopilot.research_note import as_text, escape_url, write_research
-from graphify.autopilot.tasks import take_task
 from graphify.autopilot.telegram.api import MAX_BYTES, Api, Unusable
 from graphify.autopilot.telegram.for_agent import leave_for_agent
 from graphify.autopilot.telegram.outbox import MAX_MESSAGE, Card, acknowledge, clipped, offer, rewrite, say
 from graphify.autopilot.telegram.store import Store, store_file
 from graphify.errors import GraphifyError
-from graphify.index.reading import read_index
+from graphify.index.refresh import read_index
+from graphify.memory.editing import items_of
 from graphify.memory.filenames import file_name, title_for
-from graphify.memory.frontmatter import items_of
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
 from graphify.memory.neighbours import surroundings
 from graphify.memory.off_record import off_record
 from graphify.memory.reader import Reader
 from graphify.memory.remember import Draft, body_of, cleaned, remember
-from graphify.memory.tasks import MAX_TASK, Task, all_tasks, change_task
+from graphify.memory.tasks import MAX_TASK, Task, all_tasks, change_task, take_task
 from graphify.memory.writer import Writer
 from graphify.notes.paths import cited
 from graphify.settings import user_settings

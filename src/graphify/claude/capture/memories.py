@@ -17,7 +17,7 @@ from graphify.claude.capture.prompts import Capture
 from graphify.errors import GraphifyError
 from graphify.index.queries.files import IN_PLACE
 from graphify.memory.duplicates import stems
-from graphify.memory.frontmatter import with_properties
+from graphify.memory.editing import with_properties
 from graphify.memory.memories import GLOBAL, Memory, find_memories
 from graphify.memory.neighbours import surroundings
 from graphify.memory.reading import said_in

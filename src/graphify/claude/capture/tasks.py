@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from graphify import feedback
 from graphify.agent.jobs import Job
-from graphify.autopilot.tasks import take_task
 from graphify.autopilot.webhook import send_new_tasks
 from graphify.buffer import Buffer
 from graphify.claude.capture.captured import mark_captured, was_captured
@@ -15,7 +14,7 @@ from graphify.claude.capture.conversation import last_entries
 from graphify.claude.capture.progress import OPEN_STATUSES, agent_todos, report_in
 from graphify.claude.capture.prompts import sentences_of, typed_lines
 from graphify.errors import GraphifyError
-from graphify.memory.tasks import all_tasks, categories, change_task, repeated
+from graphify.memory.tasks import all_tasks, categories, change_task, repeated, take_task
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import chat_for
 from graphify.observations.paths import without_local_paths

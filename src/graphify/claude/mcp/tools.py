@@ -7,8 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from graphify.agent.project_memory import ProjectMemory
-from graphify.agent.storing import Metadata
+from graphify.agent.project_memory import Metadata, ProjectMemory
 from graphify.errors import GraphifyError
 from graphify.notes.paths import cited
 from graphify.settings import find_vault

@@ -17,7 +17,7 @@ from graphify import feedback
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
 from graphify.whereabouts.recognise import former_paths
 
 TimerState = Literal["scheduled", "failed", "stopped", "not installed"]

@@ -13,8 +13,8 @@ from graphify.errors import GraphifyError
 from graphify.graph.strength import strength
 from graphify.index.database import Index
 from graphify.index.narrowing import viewer
-from graphify.index.queries.links import Edge, End
-from graphify.index.reading import read_index
+from graphify.index.queries.graph import Edge, End
+from graphify.index.refresh import read_index
 from graphify.memory.filenames import kebab, title_for
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
@@ -27,16 +27,13 @@ from graphify.nightly.shared.searchable import OF_MODEL, lexeme, project_key, st
 from graphify.nightly.store import Result, Summary
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
 from graphify.recall.embed import DECOYS, least_likeness
-from graphify.recall.hit import Hit
-from graphify.recall.keywords import SHORT_FORMS, idf, scaled
-from graphify.recall.meaning import meaning_of
-from graphify.recall.neighbours import Neighbours
+from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match
+from graphify.recall.keywords import SHORT_FORMS, idf, is_on_topic, notes_on_topic, scaled
 from graphify.recall.query import Term, terms_of
-from graphify.recall.quotes import SNIPPET_CHARACTERS, cut, from_first_match
 from graphify.recall.rank import MAX_SEEDS, Question, recall
 from graphify.recall.scope import Scope
-from graphify.recall.seeds import MEANING_SHARE, SeedSource
-from graphify.recall.topic import is_on_topic, notes_on_topic
+from graphify.recall.seeds import MEANING_SHARE, SeedSource, meaning_of
+from graphify.recall.spread import Neighbours
 from graphify.words import counted, fold
 
 _FREQUENCY_SHARE = 0.25  # summaries are short, so having a word says more than having it often

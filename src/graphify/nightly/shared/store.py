@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
-from graphify.index.reading import check_folder
+from graphify.index.refresh import check_folder
 from graphify.locks import Locked, locked
 from graphify.models.embeddings import Embedder
 from graphify.nightly.local_store import LocalStore, project_finder, screen_buffer

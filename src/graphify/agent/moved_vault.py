@@ -1,2 +1,0 @@
-# SHIM graphify.agent.jobs
-from graphify.agent.jobs import waiting_jobs as waiting_jobs

@@ -1,2 +1,0 @@
-# SHIM graphify.autopilot.ask
-from graphify.autopilot.ask import Answer as Answer

@@ -1,2 +1,0 @@
-# SHIM graphify.autopilot.telegram.bot
-from graphify.autopilot.telegram.bot import Telegram as Telegram

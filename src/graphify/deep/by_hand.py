@@ -1,2 +1,0 @@
-# SHIM graphify.deep.concepts
-from graphify.deep.concepts import Deep as Deep

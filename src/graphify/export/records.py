@@ -1,2 +1,0 @@
-# SHIM graphify.export.output
-from graphify.export.output import records_of as records_of

@@ -1,2 +1,0 @@
-# SHIM graphify.index.extraction_edges
-from graphify.index.extraction_edges import Ends as Ends

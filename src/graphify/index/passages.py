@@ -1,2 +1,0 @@
-# SHIM graphify.index.search
-from graphify.index.search import MOST_ASKED as MOST_ASKED, PROPOSALS as PROPOSALS, UNANSWERED as UNANSWERED

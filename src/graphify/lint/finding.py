@@ -1,2 +1,0 @@
-# SHIM graphify.lint
-from graphify.lint import Finding as Finding

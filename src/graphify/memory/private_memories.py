@@ -1,2 +1,0 @@
-# SHIM graphify.memory.neighbours
-from graphify.memory.neighbours import private_memories as private_memories

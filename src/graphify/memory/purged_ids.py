@@ -1,2 +1,0 @@
-# SHIM graphify.memory.lifecycle
-from graphify.memory.lifecycle import was_purged as was_purged

@@ -1,2 +1,0 @@
-# SHIM graphify.nightly.notes
-from graphify.nightly.notes import NightlyResult as NightlyResult

@@ -1,3 +1,0 @@
-# SHIM graphify.nightly.shared.store
-from graphify.nightly.shared.store import Flushed as Flushed
-from graphify.nightly.shared.store import flush as flush

@@ -1,2 +1,0 @@
-# SHIM graphify.notes.quotable
-from graphify.notes.quotable import comment_spans as comment_spans

@@ -1,2 +1,0 @@
-# SHIM graphify.notes.exclusions
-from graphify.notes.exclusions import is_withheld as is_withheld

@@ -1,2 +1,0 @@
-# SHIM graphify.recall.seeds
-from graphify.recall.seeds import meaning_of as meaning_of

@@ -1,2 +1,0 @@
-# SHIM graphify.recall.spread
-from graphify.recall.spread import Neighbours as Neighbours

@@ -1,2 +1,0 @@
-# SHIM graphify.sources.code.resolve
-from graphify.sources.code.resolve import Guesses as Guesses

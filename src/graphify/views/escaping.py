@@ -1,2 +1,0 @@
-# SHIM graphify.views.entries
-from graphify.views.entries import escaped as escaped, unescaped as unescaped

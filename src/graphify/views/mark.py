@@ -1,2 +1,0 @@
-# SHIM graphify.views.ledger
-from graphify.views.ledger import mark_of as mark_of

@@ -1,2 +1,0 @@
-# SHIM graphify.views.folder
-from graphify.views.folder import ignore_line as ignore_line

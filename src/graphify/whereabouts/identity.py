@@ -1,2 +1,0 @@
-# SHIM graphify.whereabouts.records
-from graphify.whereabouts.records import identity_of as identity_of

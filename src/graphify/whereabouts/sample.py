@@ -1,2 +1,0 @@
-# SHIM graphify.whereabouts.moves
-from graphify.whereabouts.moves import keep_sample as keep_sample
