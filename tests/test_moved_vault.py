@@ -11,10 +11,10 @@ from graphify import Vault
 from graphify.agent.jobs import waiting_jobs
 from graphify.claude.hooks.events import answer
 from graphify.folders import user_folder, vault_folder
-from graphify.ties import read_ties
+from graphify.ties import read_bindings
 from graphify.whereabouts import records
-from graphify.whereabouts.recognise import moved_along
-from graphify.whereabouts.records import read_record, usual_name, write_record
+from graphify.whereabouts.recognise import path_after_move
+from graphify.whereabouts.records import default_folder_name, read_record, write_record
 
 
 def make_vault(root, text="Sow beans in May."):
@@ -25,7 +25,7 @@ def make_vault(root, text="Sow beans in May."):
 
 
 def skip_without_birth(folder):
-    if not records.identity_of(str(folder)).birth:
+    if not records.folder_id(str(folder)).birth:
         pytest.skip("this disk cannot tell a folder from a later one with its inode")
 
 
@@ -63,7 +63,7 @@ def test_state_and_cache_follow(old, new, move):
     before = sorted(new.rglob("*"))
     assert Vault(new).recall("beans")[0].path == "Garden.md"
     assert (state(new), vault_folder("cache", new)) == folders
-    assert moved_along(new, old / "out") == new / "out"
+    assert path_after_move(new, old / "out") == new / "out"
     assert sorted(new.rglob("*")) == before
 
 
@@ -150,7 +150,7 @@ def test_a_new_vault_with_a_reused_inode_inherits_nothing(old, monkeypatch, by_s
 
 def test_a_state_folder_without_a_record_is_adopted(tmp_path):
     root = make_vault(tmp_path / "notes")
-    (folder := user_folder("state") / usual_name(str(root))).mkdir(parents=True)
+    (folder := user_folder("state") / default_folder_name(str(root))).mkdir(parents=True)
     assert state(root) == folder
 
 
@@ -200,7 +200,7 @@ def test_what_waited_arrives_once_a_command_sees_the_vault(old, new, project, cl
 
     assert cli(*words, "--vault", str(new)).status == 0
     assert has_note(new) and not old.exists()
-    assert read_ties() == {str(project): str(new)}
+    assert read_bindings() == {str(project): str(new)}
     assert cli("doctor").status == 0
     assert "Garden" in cli("recall", "beans", "--vault", str(old)).out  # as a timer asks
 
@@ -213,7 +213,7 @@ def test_a_newcomer_at_the_old_path_gets_neither_ties_nor_notes(old, new, projec
     assert state(old) != folder and not waiting_jobs(old)
     cli("recall", "beans", "--vault", str(new))
     assert has_note(new) and not has_note(old)
-    assert read_ties() == {str(project): str(new)}
+    assert read_bindings() == {str(project): str(new)}
 
 
 @pytest.mark.parametrize("same_path", [False, True])
@@ -222,7 +222,7 @@ def test_setup_with_a_new_vault_brings_the_projects_waiting_notes(old, new, proj
     say(project)
     vault = old if same_path else new
     assert cli("setup", "--vault", str(vault)).status == 0
-    assert has_note(vault) and read_ties() == {str(project): str(vault)}
+    assert has_note(vault) and read_bindings() == {str(project): str(vault)}
 
 
 def test_lint_names_a_sync_conflict_copy(old, cli):

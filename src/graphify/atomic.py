@@ -24,7 +24,7 @@ def modes_at_most(mode: int) -> Iterator[None]:
         _widest_mode.reset(token)
 
 
-def narrow(path: Path) -> None:
+def restrict_mode(path: Path) -> None:
     """Remove from a file or folder the permissions that `modes_at_most` rules out."""
     with suppress(OSError):  # it may be gone, or on a file system with no modes
         status = path.lstat()
@@ -35,12 +35,12 @@ def narrow(path: Path) -> None:
 
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Replace the file with these chunks in one step."""
-    with drafted(path, chunks) as draft:
+    with draft_file(path, chunks) as draft:
         draft.replace(path)
 
 
 @contextmanager
-def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
+def draft_file(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     """Write a complete temporary file beside `path` and yield it, for the caller to move into place."""
     _clear_leftovers(path.parent)
     # The leading dot hides a leftover from Obsidian and from our own scan.
@@ -49,7 +49,7 @@ def drafted(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
         with draft.open("xb", buffering=1 << 18) as file:  # an export comes a line at a time
             with suppress(OSError):  # there may be no old file, or no modes on this file system
                 draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
-            narrow(draft)
+            restrict_mode(draft)
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())

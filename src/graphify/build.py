@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify import feedback
-from graphify.atomic import modes_at_most, narrow
+from graphify.atomic import modes_at_most, restrict_mode
 from graphify.errors import GraphifyError
 from graphify.export import FILES, tally
 from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
-from graphify.export.output import Output, file_stamp
-from graphify.graph.algorithms import ALGORITHMS, Method
+from graphify.export.output import OutputFolder, file_stamp
+from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod
 from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
-from graphify.index.inventory import read_reach
+from graphify.index.inventory import read_build_scope
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import OUTPUT_FOLDER, is_export
@@ -62,7 +62,7 @@ class BuildOptions(NamedTuple):
     """What `Vault.build` was asked for."""
 
     formats: Collection[str]
-    method: Method
+    method: ClusteringMethod
     fresh: bool
     force: bool
     text: bool
@@ -72,10 +72,10 @@ class BuildOptions(NamedTuple):
 class _Plan(NamedTuple):
     """What one run brings up to date."""
 
-    output: Output
+    output: OutputFolder
     files: dict[str, bool]  # each export's name, and whether it has text
     maps: Maps
-    method: Method
+    method: ClusteringMethod
     fresh: bool = False
 
 
@@ -113,7 +113,7 @@ def build(root: Path, out: Path, options: BuildOptions) -> BuildResult:
         raise ValueError(f"algorithm must be one of {', '.join(ALGORITHMS)}")
     if not (isfinite(options.method.resolution) and options.method.resolution > 0):
         raise ValueError("resolution must be a number above 0")
-    output = Output(root, out)
+    output = OutputFolder(root, out)
     files, warnings = _choose_files(output, options)
     maps = Maps(root, out, asked=options.obsidian, text=options.text)
     outcome = _run(_Plan(output=output, files=files, maps=maps, method=options.method, fresh=options.fresh))
@@ -127,8 +127,8 @@ def rebuild(root: Path, out: Path) -> list[str]:
     Nothing is added or widened. A file that has been replaced or deleted since is left as it is, and so is all of a
     folder that was built before attachments or another folder joined the graph.
     """
-    output = Output(root, out)
-    reach = read_reach(root)
+    output = OutputFolder(root, out)
+    reach = read_build_scope(root)
     if not output.record:
         return []
     built_with = output.record.reach
@@ -148,7 +148,7 @@ def rebuild_maps(root: Path) -> list[str]:
     if not maps.is_written or maps.is_in_output:
         return []
     method = read_history(history_file(root)).method
-    return _run(_Plan(output=Output(root, out), files={}, maps=maps, method=method)).warnings
+    return _run(_Plan(output=OutputFolder(root, out), files={}, maps=maps, method=method)).warnings
 
 
 def _run(plan: _Plan) -> _Outcome:
@@ -195,13 +195,13 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
 
 def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
     """Write the exports and maps that are out of date, and return whether any was."""
-    from graphify.export.contents import Contents
+    from graphify.export.contents import ExportContents
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
-        contents = Contents(normalise(plan.output.root.name), graph, cache.problems, index, text=text)
+        contents = ExportContents(normalise(plan.output.root.name), graph, cache.problems, index, text=text)
         names = [name for name in stale if stale[name] == text]
         for name in feedback.track(names, "Writing exports", len(names)):
             chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
@@ -212,7 +212,7 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
     return changed
 
 
-def _choose_files(output: Output, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:
+def _choose_files(output: OutputFolder, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:
     """Return each export to write with whether it has text, and warnings. One not asked for never gains text."""
     had_text = output.as_written()
     if output.record:
@@ -232,7 +232,7 @@ def _choose_files(output: Output, options: BuildOptions) -> tuple[dict[str, bool
     return files, warnings
 
 
-def _protect_folder(output: Output, names: list[str], maps: Maps, mode: int) -> list[str]:
+def _protect_folder(output: OutputFolder, names: list[str], maps: Maps, mode: int) -> list[str]:
     """Close the folder to git and to other users before anything is written to it. Returns warnings."""
     folder = output.folder
     if maps.is_in_output:
@@ -241,7 +241,7 @@ def _protect_folder(output: Output, names: list[str], maps: Maps, mode: int) -> 
         return []
     output.make_folder(mode)
     if holds_only_ours(folder):
-        narrow(folder)
+        restrict_mode(folder)
     for name in names:
-        narrow(folder / name)
+        restrict_mode(folder / name)
     return ignore_exports(folder, names)

@@ -12,7 +12,7 @@ _REMOTE = re.compile(r'^\s*\[remote "([^"\n]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+
 _CLONED_FROM = re.compile(r"\tclone: from (.+)")
 
 
-class Identity:
+class RepositoryIdentity:
     """Identifies the repository, or plain folder, at `root`. A worktree counts as its main checkout.
 
     Git's files are read directly: git may be missing, and starting it takes longer than all the rest.

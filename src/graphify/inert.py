@@ -8,14 +8,14 @@ import re
 _MARKUP = re.compile(r"(?<![`\\])`(?P<code>[^`]+)`(?!`)|[\\`\[<#]|%%|\$\$|^[>+*|~-]|\^(?=[\w-]+$)")
 
 
-def inert(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Return the text on one line with its Markdown escaped. Code spans stay code spans."""
     return _MARKUP.sub(
-        lambda found: code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _one_line(text)
+        lambda found: inline_code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _one_line(text)
     )
 
 
-def code(text: str, longest: int | None = None) -> str:
+def inline_code(text: str, longest: int | None = None) -> str:
     """Return the text as one code span, cut to `longest` characters."""
     line = _one_line(text).replace("`", "'")
     if longest and len(line) > longest:

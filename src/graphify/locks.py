@@ -8,7 +8,7 @@ from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
 
 
-class Locked(GraphifyError):
+class LockedError(GraphifyError):
     """Another process has the lock."""
 
 
@@ -20,6 +20,6 @@ def locked(root: Path, job: str, patience: float = -1) -> Iterator[None]:
     try:
         lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
     except Timeout:
-        raise Locked(f"{root}: another `graphify {job}` is at work on this vault") from None
+        raise LockedError(f"{root}: another `graphify {job}` is at work on this vault") from None
     with lock:
         yield

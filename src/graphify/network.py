@@ -21,7 +21,7 @@ NO_ANSWER = (httpx.HTTPError, httpx.InvalidURL, ImportError, OSError, ValueError
 _GZIP = b"\x1f\x8b"
 
 
-class Busy(GraphifyError):
+class RetryableError(GraphifyError):
     """A failure that is worth retrying. `pause` is the seconds that the server asked us to wait."""
 
     def __init__(self, message: str, pause: float | None = None) -> None:
@@ -29,7 +29,7 @@ class Busy(GraphifyError):
         self.pause = pause
 
 
-class BadBody(GraphifyError):
+class BadBodyError(GraphifyError):
     """A response body that is too large or damaged. The message lacks a subject, as in `is damaged gzip`."""
 
 
@@ -67,18 +67,18 @@ def read_body(response: httpx.Response, most: int, deadline: float = inf) -> byt
         try:
             content = bytearray(zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(content, most + 1))
         except zlib.error:
-            raise BadBody("is damaged gzip") from None
+            raise BadBodyError("is damaged gzip") from None
     if len(content) > most:
-        raise BadBody(f"is larger than {round(most / 1e6, 1):g} MB")
+        raise BadBodyError(f"is larger than {round(most / 1e6, 1):g} MB")
     return bytes(content)
 
 
 def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> T:
-    """Repeat a request while it raises `Busy`, after the pause that was asked for, or else 1, 2, 4… seconds."""
+    """Repeat a request while it raises `RetryableError`, after the pause that was asked for, or else 1, 2, 4… seconds."""
     for attempt in range(tries - 1):
         try:
             return request()
-        except Busy as busy:
+        except RetryableError as busy:
             pause = 2.0**attempt if busy.pause is None else busy.pause
             if pause > longest_pause:
                 raise
@@ -86,7 +86,7 @@ def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> 
     return request()
 
 
-def pause_asked(response: httpx.Response) -> float | None:
+def retry_after_seconds(response: httpx.Response) -> float | None:
     """Return the seconds to wait according to Retry-After, which holds seconds or a date."""
     header = response.headers.get("retry-after", "")
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):

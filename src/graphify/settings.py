@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
-from graphify.ties import EVERYWHERE, read_ties, tied_to
-from graphify.whereabouts.recognise import folder_name, present_path
+from graphify.ties import EVERYWHERE, bound_vault, read_bindings
+from graphify.whereabouts.recognise import current_path, folder_name
 
 SETTINGS_VERSION = 1
 MAX_SETTINGS_MB = 1
@@ -96,7 +96,7 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
     With `use_default`, a path that a vault has left leads to where the vault is.
     """
     if chosen := given or os.environ.get("GRAPHIFY_VAULT"):
-        return present_path(Path(chosen)) if use_default else Path(chosen)
+        return current_path(Path(chosen)) if use_default else Path(chosen)
     folder = folder or Path.cwd()
     for candidate in (folder, *folder.parents):
         if (candidate / ".obsidian").is_dir() or (candidate / ".graphify").is_dir():
@@ -105,15 +105,15 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
         return None
     if (bound := _bound_vault(folder)) and os.path.isdir(bound):
         folder_name(Path(bound))  # if another vault has taken that path, this moves the bindings away from it
-        if bound not in read_ties().values():
+        if bound not in read_bindings().values():
             bound = _bound_vault(folder)
     found = bound or user_settings().default_vault
-    return present_path(Path(found)) if found else None
+    return current_path(Path(found)) if found else None
 
 
 def _bound_vault(folder: Path) -> str | None:
-    bindings = read_ties()
-    return tied_to(folder, bindings) or bindings.get(EVERYWHERE)
+    bindings = read_bindings()
+    return bound_vault(folder, bindings) or bindings.get(EVERYWHERE)
 
 
 def read_settings_file(path: Path) -> str:

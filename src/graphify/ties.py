@@ -8,7 +8,7 @@ from typing import Any
 
 from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
-from graphify.identity import Identity, has_key, read_or_empty
+from graphify.identity import RepositoryIdentity, has_key, read_or_empty
 from graphify.state_files import DamagedError, read_state_file
 from graphify.user_folders import user_folder
 
@@ -16,15 +16,15 @@ BINDINGS_VERSION = 1
 EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
 
 
-def ties_file() -> Path:
+def bindings_file() -> Path:
     """Return the path of the file that holds the bindings."""
     return user_folder("config") / "projects.json"
 
 
-def read_ties() -> dict[str, str]:
+def read_bindings() -> dict[str, str]:
     """Return the path of each project's vault, by the project's real path."""
     try:
-        return read_state_file(ties_file(), BINDINGS_VERSION, _parse_vaults) or {}
+        return read_state_file(bindings_file(), BINDINGS_VERSION, _parse_vaults) or {}
     except DamagedError as error:
         raise GraphifyError(f"{error}; delete it and run `graphify setup`") from error
 
@@ -33,20 +33,20 @@ def _parse_vaults(stored: dict[str, Any]) -> dict[str, str]:
     return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
 
 
-def tied_to(folder: Path, bindings: dict[str, str]) -> str | None:
+def bound_vault(folder: Path, bindings: dict[str, str]) -> str | None:
     """Return the vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
     real = Path(os.path.realpath(folder))
     for project in (real, *real.parents) if bindings else ():
-        if vault := own_tie(str(project), bindings) or own_tie(_main_checkout(project), bindings):
+        if vault := own_binding(str(project), bindings) or own_binding(_main_checkout(project), bindings):
             return vault
     return None
 
 
-def own_tie(project: str, bindings: dict[str, str]) -> str | None:
+def own_binding(project: str, bindings: dict[str, str]) -> str | None:
     """Return the vault bound to exactly this project, or None if another repository has since taken its path."""
     if project == EVERYWHERE or project not in bindings:
         return bindings.get(project)
-    identity = Identity(Path(project))
+    identity = RepositoryIdentity(Path(project))
     keys = _read_keys().get(project, [])
     if has_key(keys, "clone") or not identity.clone_key:
         is_same = not keys or identity.matches(keys)
@@ -62,7 +62,7 @@ def _read_keys() -> dict[str, list[str]]:
         return {folder: [str(key) for key in keys] for folder, keys in stored.get("keys", {}).items()}
 
     with suppress(DamagedError):
-        return read_state_file(ties_file(), BINDINGS_VERSION, parse) or {}
+        return read_state_file(bindings_file(), BINDINGS_VERSION, parse) or {}
     return {}
 
 
@@ -74,22 +74,22 @@ def _main_checkout(folder: Path) -> str:
     return str(folder)
 
 
-def ties_text(bindings: dict[str, str], set_up: Path | None = None) -> str:
+def bindings_text(bindings: dict[str, str], set_up: Path | None = None) -> str:
     """Return the file's text. The project `set_up` is being bound now and gets new keys; the others keep theirs."""
     keys = {project: stored for project, stored in _read_keys().items() if project in bindings}
     if set_up:
-        keys[str(set_up)] = Identity(set_up).keys_to_store()
+        keys[str(set_up)] = RepositoryIdentity(set_up).keys_to_store()
     return json.dumps({"version": BINDINGS_VERSION, "vaults": bindings, "keys": keys}, indent=2) + "\n"
 
 
-def write_ties(bindings: dict[str, str]) -> None:
+def write_bindings(bindings: dict[str, str]) -> None:
     """Store the bindings."""
-    write_atomically(ties_file(), [ties_text(bindings).encode()])
+    write_atomically(bindings_file(), [bindings_text(bindings).encode()])
 
 
-def retie(old: str, new: str) -> None:
+def rebind(old: str, new: str) -> None:
     """Rebind the projects of the vault at `old` to `new`. A damaged file is left for other commands to report."""
     with suppress(DamagedError):
-        bindings = read_state_file(ties_file(), BINDINGS_VERSION, _parse_vaults) or {}
+        bindings = read_state_file(bindings_file(), BINDINGS_VERSION, _parse_vaults) or {}
         if old in bindings.values():
-            write_ties({project: new if vault == old else vault for project, vault in bindings.items()})
+            write_bindings({project: new if vault == old else vault for project, vault in bindings.items()})

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from graphify import feedback
 from graphify.notes.exports import OUTPUT_FOLDER
-from graphify.notes.paths import cited, is_elsewhere, place_in, title_of
+from graphify.notes.paths import cited, place_in, title_of
 
 if TYPE_CHECKING:
     from datetime import date
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
 
-__all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_elsewhere", "place_in", "title_of"]  # the rest is for printing
+__all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_shared_only", "place_in", "title_of"]  # the rest is for printing
 
 T = TypeVar("T")
 
@@ -121,19 +121,19 @@ class Vault:
         """
         from graphify.build import BuildOptions, build
         from graphify.export import FILES
-        from graphify.graph.algorithms import Method
-        from graphify.index.inventory import change_reach
+        from graphify.graph.algorithms import ClusteringMethod
+        from graphify.index.inventory import change_build_scope
         from graphify.index.refresh import check_folder
 
         check_folder(self.root)
-        change_reach(self.root, attachments, _folders(join), _folders(leave))
+        change_build_scope(self.root, attachments, _folders(join), _folders(leave))
         if deep:
             from graphify.deep.by_model import read_deeply
 
             read_deeply(self.root)
         options = BuildOptions(
             formats=FILES if formats is None else formats,
-            method=Method(algorithm, float(resolution)),
+            method=ClusteringMethod(algorithm, float(resolution)),
             fresh=fresh,
             force=force,
             text=text,

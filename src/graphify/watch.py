@@ -8,7 +8,7 @@ import watchfiles
 from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.folders import vault_folder
-from graphify.index.inventory import read_reach
+from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import is_export
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
@@ -29,7 +29,7 @@ def changes(root: Path) -> Iterator[None]:
 def _watch(root: Path) -> Iterator[None]:
     # Every build touches these, and they lie inside a vault that is the home folder.
     own_folders = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
-    folders = [root, *filter(Path.is_dir, map(Path, read_reach(root).joined.values()))]
+    folders = [root, *filter(Path.is_dir, map(Path, read_build_scope(root).joined.values()))]
 
     def is_relevant(_: watchfiles.Change, changed: str) -> bool:
         path = Path(changed)

@@ -70,7 +70,7 @@ def is_english(some_words: list[str], some_text: str) -> bool:
     return other <= max(1, english) and len(_OTHER_LETTERS.findall(some_text)) < 2
 
 
-def tokens(text: str) -> int:
+def estimate_tokens(text: str) -> int:
     """Estimate the tokens in a text: one for four ASCII characters, and one for any other character."""
     plain = len(text.encode("ascii", "ignore"))
     return -(-plain // 4) + len(text) - plain

@@ -98,9 +98,9 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
 
         read_markers(buffer, root, job.folder, inf)
     elif job.kind == "views":
-        from graphify.views.refresh import refresh_views
+        from graphify.views.refresh import refresh_project_files
 
-        refresh_views(root, job.folder)
+        refresh_project_files(root, job.folder)
         wrote = False
     elif job.kind == "pull":
         from graphify.learnings.git import pull

@@ -12,7 +12,7 @@ import pytest
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
 from graphify.index.refresh import read_index
-from graphify.learnings.actions import decide_proposal, waiting_in
+from graphify.learnings.actions import decide_proposal, waiting_proposals
 from graphify.memory.reader import Reader
 from nightly.observing import edited, observe, ran, repair
 
@@ -20,8 +20,8 @@ LESSON = "Run migrations against a copy of production data before merging."
 RELEASE = [ran("pytest"), ran("npm run build"), ran("docker push shop:2"), ran("helm upgrade shop ./chart")]
 
 
-def waiting_proposals(root):
-    return read_index(root, lambda db: waiting_in(Reader(root, db, root)), text=False)
+def waiting_in(root):
+    return read_index(root, lambda db: waiting_proposals(Reader(root, db, root)), text=False)
 
 
 def no_database(port=5432):
@@ -135,7 +135,7 @@ def test_a_procedure_becomes_a_skill_in_its_own_project_from_anywhere(work, monk
     work.did([edited("app.js"), *RELEASE], 1, 2, 3)
     (skill,) = work.review()
     monkeypatch.chdir(work.top / "work")
-    assert [one.as_json() | {"new": True} for one in waiting_proposals(work.root)] == [skill]
+    assert [one.as_json() | {"new": True} for one in waiting_in(work.root)] == [skill]
     path = decide_proposal(work.root, "shop", skill["id"], "approved")
     assert "1. `npm run build`\n2. `docker push shop:2`\n3. `helm upgrade" in (work.folder / path).read_text()
     with pytest.raises(GraphifyError, match="was approved already"):
@@ -222,7 +222,7 @@ def test_optimisations_become_tasks_and_go_when_their_cause_does(work):
 def test_the_best_five_are_queued_a_day_and_a_dry_run_queues_none(work):
     for times, thing in enumerate(["boiler", "garage", "attic", "cellar", "fence", "roof", "porch"], 3):
         work.asked(f"Who mends the {thing}?", *range(1, times + 1))
-    assert (len(work.review("--dry-run")), waiting_proposals(work.root)) == (5, [])
+    assert (len(work.review("--dry-run")), waiting_in(work.root)) == (5, [])
     result = work.run("review")
     assert [one["name"].split("-")[-1] for one in result["proposals"]] == ["porch", "roof", "fence", "cellar", "attic"]
     assert (result["held_back"], len(work.review())) == (2, 5)
@@ -240,7 +240,7 @@ def test_a_purge_leaves_no_text_in_the_queue(work, decision):
         work.run("learnings", decision, insight["id"])
     work.run("forget", memory["id"], "--purge")
     assert "migrations" not in work.queue.read_text()
-    assert [one.proposal.change for one in waiting_proposals(work.root)] == ["workflow-fix"]
+    assert [one.proposal.change for one in waiting_in(work.root)] == ["workflow-fix"]
 
 
 def test_a_secret_in_a_note_stays_out_of_the_queue(work):
@@ -253,10 +253,10 @@ def test_a_secret_in_a_note_stays_out_of_the_queue(work):
 def test_the_nightly_run_reviews_only_if_asked_and_reports_what_waits(work):
     work.did(no_database(), 1, 2, 3)
     work.run("nightly")
-    assert waiting_proposals(work.root) == []
+    assert waiting_in(work.root) == []
     work.put(".graphify/config.toml", "nightly_review = true")
     report = work.run("nightly")["report"]
-    ((_, fix),) = waiting_proposals(work.root)
+    ((_, fix),) = waiting_in(work.root)
     assert fix.evidence[0].path.startswith("40-MEMORY/auto/")
     assert f"- `{fix.id}` workflow-fix" in work.read(report)
     work.run("learnings", "reject", fix.id)

@@ -18,7 +18,7 @@ from graphify.claude.hooks.events import EVENTS
 from graphify.folders import vault_folder
 from graphify.index.database import connect
 from graphify.settings import find_vault
-from graphify.ties import ties_file, ties_text
+from graphify.ties import bindings_file, bindings_text
 
 BASH = {"tool_name": "Bash", "tool_input": {"command": "npm test"}, "session_id": "one"}
 
@@ -117,6 +117,6 @@ def test_a_damaged_index_is_made_again(client):
 def test_a_worktree_has_the_vault_of_its_main_checkout(tmp_path):
     (tree := tmp_path / "tree").mkdir()
     (tree / ".git").write_text(f"gitdir: {tmp_path}/main/.git/worktrees/tree\n")
-    ties_file().parent.mkdir()
-    ties_file().write_text(ties_text({os.path.realpath(tmp_path / "main"): "/notes"}))
+    bindings_file().parent.mkdir()
+    bindings_file().write_text(bindings_text({os.path.realpath(tmp_path / "main"): "/notes"}))
     assert (str(find_vault(folder=tree / "src")), find_vault(folder=tmp_path)) == ("/notes", None)

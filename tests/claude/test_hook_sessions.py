@@ -10,7 +10,7 @@ import pytest
 from graphify.folders import user_folder
 from graphify.memory.checkpoint import save_checkpoint
 from graphify.memory.writer import write
-from graphify.words import tokens
+from graphify.words import estimate_tokens
 
 
 def git(folder, *arguments):
@@ -69,7 +69,7 @@ def test_the_budget_holds(client, make_vault, setting, budget):
     make_vault(notes | {".graphify/config.toml": setting})
     write(client.vault.root, lambda writer: save_checkpoint(writer, "done " * 900, "left " * 900))
     context = client.context()
-    assert budget * 0.7 < tokens(context) <= budget
+    assert budget * 0.7 < estimate_tokens(context) <= budget
     assert len(context) < 10_000
     assert all(heading in context for heading in ("Corrections", "Remaining", "Relevant Past Context"))
 

@@ -13,7 +13,7 @@ from graphify.claude.setup import plan, shipped
 from graphify.claude.setup.entries import TIMEOUTS
 from graphify.folders import user_folder
 from graphify.settings import find_vault
-from graphify.ties import ties_file
+from graphify.ties import bindings_file
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -129,7 +129,7 @@ def test_uninstall_restores_the_very_bytes(cli, monkeypatch, tmp_path, text, sco
     assert cli("setup", *scope, "--json").json["changes"] == []
     assert cli("setup", *scope, "--uninstall").status == 0
     assert everything() == before
-    assert not ties_file().exists() and not list(user_folder("state").glob("setup-*"))
+    assert not bindings_file().exists() and not list(user_folder("state").glob("setup-*"))
 
 
 @pytest.mark.parametrize("damage", ["lost", "lost, then set up again", "garbled"])
@@ -188,7 +188,7 @@ def test_a_bad_file_is_refused_before_anything_changes(cli, path, content, cause
     run = cli("setup", "--force")
     assert run.status == 1 and cause in run.err and path.lstrip("~") in run.err and run.err.count("\n") == 1
     assert everything() == before
-    assert not ties_file().exists() and not (Path.home() / "graphify-vault").exists()
+    assert not bindings_file().exists() and not (Path.home() / "graphify-vault").exists()
 
 
 def test_a_dry_run_names_the_changes_and_makes_none(cli, tmp_path):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from graphify import Vault
 from graphify.index import mentions, parsing
-from graphify.index.inventory import Source
+from graphify.index.inventory import SourceFile
 from graphify.notes import scan
 from notes.edge_rows import edges
 
@@ -129,7 +129,7 @@ def test_only_changed_notes_are_opened_and_parsed(make_vault, settled):
     os.utime(vault.root / "Touched.md", (1, 1))
     make_vault({"Edited.md": "#changed"})
     with (
-        patch.object(Source, "read", autospec=True, side_effect=Source.read) as read,
+        patch.object(SourceFile, "read", autospec=True, side_effect=SourceFile.read) as read,
         patch.object(parsing, "_parse", wraps=parsing._parse) as parse,
     ):
         vault.graph()

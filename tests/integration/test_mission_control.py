@@ -14,7 +14,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
+from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 
 pytestmark = pytest.mark.integration
 
@@ -132,7 +132,12 @@ def test_tasks_and_proposals_change_the_notes(visit, make_vault):
     rule = Proposal(
         "aaaaaa", "new-rule", "tabs", "Never indent with tabs.", "2024", evidence=[Evidence(HOSTILE, "Otter.md")]
     )
-    write_state(root, State({"global": Progress(proposals=[rule, Proposal("bbbbbb", "faq", "odd", HOSTILE, "2024")])}))
+    write_state(
+        root,
+        LearningsState(
+            {"global": ProjectLearnings(proposals=[rule, Proposal("bbbbbb", "faq", "odd", HOSTILE, "2024")])}
+        ),
+    )
     page = visit(vault)
     with page.expect_response(re.compile("/api/tasks/")):
         page.get_by_label("Count the fish").press("Space")

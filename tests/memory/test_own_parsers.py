@@ -8,11 +8,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from graphify.importers.claude_learn import blocks_of, entry_in
-from graphify.inert import inert
+from graphify.inert import escape_markdown
 from graphify.learnings.learning import Learning, Origin, markers_in
 from graphify.memory.duplicates import compare
 from graphify.memory.editing import (
-    contained,
+    fit_into_section,
     heading_in,
     list_item,
     properties_of,
@@ -55,13 +55,13 @@ def test_a_property_is_set_or_the_note_is_refused(front, body, value):
 
 @given(made_of(MARKDOWN))
 def test_any_text_stays_inside_its_section(text):
-    note = with_section("## One\n\nold\n\n## Two\n\nmine\n", contained(text), "One")
-    assert (section(note, "One"), section(note, "Two")) == (contained(text).strip("\n"), "mine")
+    note = with_section("## One\n\nold\n\n## Two\n\nmine\n", fit_into_section(text), "One")
+    assert (section(note, "One"), section(note, "Two")) == (fit_into_section(text).strip("\n"), "mine")
 
 
 @given(made_of(MARKDOWN))
 def test_any_text_stays_inside_its_list_item(text):
-    note = with_item("## One\n\n- old\n\n## Two\n\nmine\n", list_item(contained(text.strip())), "One")
+    note = with_item("## One\n\n- old\n\n## Two\n\nmine\n", list_item(fit_into_section(text.strip())), "One")
     assert (section(note, "One").startswith("- old\n-"), section(note, "Two")) == (True, "mine")
 
 
@@ -90,7 +90,7 @@ def test_headings(line, heading):
 
 @given(made_of(MARKDOWN), made_of([*MARKDOWN, "#blocked", "#bug"]))
 def test_an_added_task_is_read_back(note, text):
-    line = f"- [ ] {inert('Do ' + text)} #app ^t1"
+    line = f"- [ ] {escape_markdown('Do ' + text)} #app ^t1"
     *_, task = _tasks_in(_with_line(note, line), "Tasks.md", "shop", VaultSettings())
     assert (task.id, task.status, task.category, task.blocked) == ("t1", "open", "app", False)
     assert re.sub(r"[\s`']", "", task.text) == re.sub(r"[\s`']", "", f"Do {text}")

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from notes_on_disk import days_ago, files_holding, snapshot
 
-from graphify.words import tokens
+from graphify.words import estimate_tokens
 
 
 def memory(text, **properties):
@@ -64,7 +64,7 @@ def test_rules_fit_the_budget_and_count_the_rest(make_vault, cli, text, budget):
     vault = make_vault({f"40-MEMORY/{kind}/{n}.md": memory(text.format(n), id=f"m{n}") for n, kind in enumerate(kinds)})
     found = cli("rules", "--budget", budget, "--vault", vault.root, "--json").json
     printed = cli("rules", "--budget", budget, "--vault", vault.root).out
-    assert tokens(printed) <= budget
+    assert estimate_tokens(printed) <= budget
     assert [rule["type"] for rule in found["rules"]] == sorted(kinds)[: 20 - found["left_out"]]
     assert (f"{found['left_out']} more left out" in printed) == (budget < 2000)
 

@@ -7,7 +7,7 @@ import pytest
 from notes_on_disk import files_holding, text_of
 
 from graphify.memory.tasks import all_tasks, change_task
-from graphify.memory.templates import filled
+from graphify.memory.templates import fill_template
 from graphify.memory.writer import write
 
 RULE = "---\nid: m1\ntype: correction\n---\nNever push to main.\n"
@@ -98,7 +98,7 @@ def test_a_task_is_found_however_its_accents_are_stored(make_vault, run):
     ],
 )
 def test_date_formats_of_the_templates_plugin(form, shown):
-    assert filled(f"{{{{date:{form}}}}}", "Title", datetime(2026, 3, 2, 15, 5)) == shown
+    assert fill_template(f"{{{{date:{form}}}}}", "Title", datetime(2026, 3, 2, 15, 5)) == shown
 
 
 def test_a_private_span_that_is_never_closed_covers_the_later_entries(make_vault, run, tmp_path):

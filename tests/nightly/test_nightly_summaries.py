@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphify.inert import code, inert
+from graphify.inert import escape_markdown, inline_code
 from graphify.nightly.compress import summarise_by_rules
 from graphify.nightly.store import stretches
 from graphify.observations import Observation
@@ -127,9 +127,9 @@ def test_another_test_passing_is_no_repair():
 
 def test_outside_text_links_to_nothing(make_vault):
     text = "[[A]] ![x](http://x/y.png) #tag <img src=x> `[[B]]` ``[[C]]` \\`[[D]]` %% \n# H"
-    graph = make_vault({"Note.md": f"{inert(text)}\n\n{code(text)}"}).graph()
+    graph = make_vault({"Note.md": f"{escape_markdown(text)}\n\n{inline_code(text)}"}).graph()
     assert list(graph) == ["Note.md"]
-    assert code("$= dv.pages()") == "`…$= dv.pages()`"
+    assert inline_code("$= dv.pages()") == "`…$= dv.pages()`"
 
 
 PARTS = [

@@ -7,7 +7,7 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.inert import inert
+from graphify.inert import escape_markdown
 from graphify.notes.dates import day_in, periods_in
 from graphify.notes.parse import parse_canvas, parse_note
 from graphify.notes.properties import read_frontmatter
@@ -124,7 +124,7 @@ def test_any_period_is_on_the_calendar(text):
 
 @given(texts(MARKS))
 def test_inert_text_links_to_nothing(text):
-    assert parse_note(f"- {inert(text)}").links == []
+    assert parse_note(f"- {escape_markdown(text)}").links == []
 
 
 @given(texts(SECRETS))

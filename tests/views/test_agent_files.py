@@ -4,15 +4,15 @@ import shutil
 import pytest
 import yaml
 
-from graphify.ties import EVERYWHERE, ties_file, write_ties
+from graphify.ties import EVERYWHERE, bindings_file, write_bindings
 
 
 @pytest.fixture
 def shop(tmp_path, monkeypatch, make_vault):
     """A project that Claude Code works in, and we are in it. All the user's projects are tied to the vault."""
     monkeypatch.setenv("GRAPHIFY_VAULT", str(make_vault({}).root))
-    ties_file().parent.mkdir(parents=True, exist_ok=True)
-    write_ties({EVERYWHERE: str(make_vault({}).root)})
+    bindings_file().parent.mkdir(parents=True, exist_ok=True)
+    write_bindings({EVERYWHERE: str(make_vault({}).root)})
     (tmp_path / "shop" / ".claude").mkdir(parents=True)
     monkeypatch.chdir(tmp_path / "shop")
     return tmp_path / "shop"

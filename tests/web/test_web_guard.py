@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
+from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 from graphify.web.guard import MAX_BODY
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north."}
@@ -170,5 +170,5 @@ def test_a_proposal_made_of_an_outside_note_is_not_served(serving, make_vault):
         Proposal(key * 6, "faq", "otter", "It says so.", "2024", evidence=[Evidence("So.", path)], subject=key)
         for key, path in (("a", "Far.md"), ("b", "River.md"))
     ]
-    write_state(client.vault.root, State({"global": Progress(proposals=proposals)}))
+    write_state(client.vault.root, LearningsState({"global": ProjectLearnings(proposals=proposals)}))
     assert [one["id"] for one in client.get("/api/proposals").json()["proposals"]] == ["bbbbbb"]

@@ -12,7 +12,7 @@ import pytest
 from graphify.buffer import open_buffer
 from graphify.hook_log import log, log_file
 from graphify.index import refresh
-from graphify.learnings.state import Evidence, Progress, Proposal, State, write_state
+from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north.\n"}
 
@@ -94,8 +94,11 @@ def test_proposals_are_decided_in_their_own_project(serving, in_a_project, tmp_p
     evidence = [Evidence("It runs north.", "River.md"), Evidence("Mine.", "Diary.md")]
     skill = Proposal("aaaaaa", "new-skill", "deploy", "Tag, then push.", "2024", score=0.9, evidence=evidence)
     rule = Proposal("aaaaaa", "new-rule", "tabs", "Never indent with tabs.", "2024")
-    projects = {"global": Progress(proposals=[rule]), "shop": Progress(proposals=[skill], folder=str(shop.parent))}
-    write_state(client.vault.root, State(projects))
+    projects = {
+        "global": ProjectLearnings(proposals=[rule]),
+        "shop": ProjectLearnings(proposals=[skill], folder=str(shop.parent)),
+    }
+    write_state(client.vault.root, LearningsState(projects))
 
     first, second = client.get("/api/proposals").json()["proposals"]
     assert (first["project"], second["project"]) == ("shop", "global")

@@ -53,11 +53,11 @@ class Agent:
 
     def refresh_generated_files(self) -> None:
         """Bring the project's generated files up to date, if it has any."""
-        from graphify.views.ledger import folders_with_views
-        from graphify.views.refresh import refresh_views
+        from graphify.views.ledger import folders_with_generated_files
+        from graphify.views.refresh import refresh_project_files
 
-        if self.folder in folders_with_views(self.root):
-            refresh_views(self.root, self.folder)
+        if self.folder in folders_with_generated_files(self.root):
+            refresh_project_files(self.root, self.folder)
 
     def stop_generating(self, *, dry_run: bool) -> set[Path]:
         """Write no more files into the project. Return those that can be removed without loss."""
@@ -79,7 +79,10 @@ class Agent:
 
     def tracked_files(self, *, instructions: bool = False) -> list[tuple[str, str]]:
         """Return a warning and a remedy for generated text that git can see. `instructions` checks CLAUDE.md too."""
-        from graphify.views.generated_files import tracked_unasked
+        from graphify.views.generated_files import tracking_warnings
         from graphify.views.rule_files import index_in_instructions
 
-        return [*tracked_unasked(self.root, self.folder), *(index_in_instructions(self.folder) if instructions else ())]
+        return [
+            *tracking_warnings(self.root, self.folder),
+            *(index_in_instructions(self.folder) if instructions else ()),
+        ]

@@ -21,10 +21,10 @@ from graphify.learnings.state import read_state
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
-from graphify.memory.reading import one_line, said_in
+from graphify.memory.reading import memory_text, one_line
 from graphify.memory.rules import active_rules, past_context
 from graphify.settings import user_settings
-from graphify.words import counted, tokens
+from graphify.words import counted, estimate_tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
 _CONTEXT_SHARE = 0.4  # kept from the rules, if there is that much context
@@ -61,19 +61,21 @@ def briefing(session: Session, source: str) -> str:
 
 
 def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
-    room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - tokens(framed("")) - 5
+    room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - estimate_tokens(framed("")) - 5
     notice = "\n".join(["## Waiting", *(f"- {line}" for line in notices)]) if notices else ""
     checkpoint = _checkpoint(reader, int(room * _CHECKPOINT_SHARE))
-    room -= tokens(notice) + tokens(checkpoint)
+    room -= estimate_tokens(notice) + estimate_tokens(checkpoint)
 
     memories = memories_of(reader.index, reader.settings, reader.project)
     limit = int(reader.settings.injection_top_k)
     related = past_context(reader, memories, topics, limit)
     reserved = _context(reader, [memory for memory in related if not memory.is_rule], limit, int(room * _CONTEXT_SHARE))
-    rules = active_rules(reader, max(1, room - tokens(reserved)), memories)
+    rules = active_rules(reader, max(1, room - estimate_tokens(reserved)), memories)
     listed = rules.markdown() if rules.rules else ""
     shown = {rule.path for rule in rules.rules}
-    context = _context(reader, [memory for memory in related if memory.path not in shown], limit, room - tokens(listed))
+    context = _context(
+        reader, [memory for memory in related if memory.path not in shown], limit, room - estimate_tokens(listed)
+    )
 
     parts = [part for part in (listed, checkpoint, context, notice) if part]
     return framed("\n\n".join(parts)) if parts else ""
@@ -82,9 +84,9 @@ def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
 def _context(reader: Reader, memories: list[Memory], limit: int, room: int) -> str:
     lines = ["## Relevant Past Context"]
     for memory in memories[:limit]:
-        text = one_line(said_in(reader, memory), _MAX_MEMORY) or memory.title
+        text = one_line(memory_text(reader, memory), _MAX_MEMORY) or memory.title
         line = f"- {', '.join(filter(None, (memory.type, memory.created)))}: {text} ({memory.id})"
-        if tokens("\n".join([*lines, line])) <= room:
+        if estimate_tokens("\n".join([*lines, line])) <= room:
             lines.append(line)
     return "\n".join(lines) if lines[1:] else ""
 
@@ -101,7 +103,7 @@ def _checkpoint(reader: Reader, room: int) -> str:
         parts = zip(SECTIONS, checkpoint, strict=False)
         lines = [f"- {title}: {one_line(str(text)[: 2 * longest], longest)}" for title, text in parts if text]
         text = "\n".join([f"## Last checkpoint, saved {checkpoint.saved:%Y-%m-%d %H:%M}", *lines])
-        if tokens(text) <= room:
+        if estimate_tokens(text) <= room:
             return text
     return ""
 

@@ -8,7 +8,7 @@ from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
 from graphify.memory.reader import Reader
-from graphify.memory.reminders import Reminder, fitting_rules, within
+from graphify.memory.reminders import Reminder, matching_rules, within_budget
 from graphify.words import STOP_WORDS, words
 
 _MAX_RULES = 3
@@ -45,13 +45,13 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
     file = text_of(arguments.get("file_path"))
 
     def fitting(reader: Reader) -> list[Reminder]:
-        rules = fitting_rules(reader, weights, shown, _MAX_RULES)
+        rules = matching_rules(reader, weights, shown, _MAX_RULES)
         if file and reader.index.has_sources():  # a repository is in the graph
             from graphify.memory.reminders import memories_about
 
             excluded = shown | {rule.memory.id for rule in rules}
             rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)
-        return within(rules, reader.settings.injection_budget)
+        return within_budget(rules, reader.settings.injection_budget)
 
     rules = read_memories(session, fitting, timeout=2.0, scan=False) if weights or file else None
     if not rules:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
 from graphify.folders import user_folder, vault_folder
-from graphify.ties import EVERYWHERE, read_ties, tied_to, write_ties
+from graphify.ties import EVERYWHERE, bound_vault, read_bindings, write_bindings
 
 if TYPE_CHECKING:
     from graphify.buffer import Buffer
@@ -137,19 +137,21 @@ def bind_project(vault: Path, project: str, previous: str | None) -> None:
     from graphify.buffer import buffer_file, using_buffer
 
     vault_folder("state", vault)
-    bindings = read_ties()
+    bindings = read_bindings()
     if bindings.get(project) != str(vault):  # it has taken another vault's path, and all bindings went with that one
         previous = bindings.get(project)
-        write_ties(bindings | {project: str(vault)})
+        write_bindings(bindings | {project: str(vault)})
     if not previous or os.path.isdir(previous):
         return
     if buffer_file(Path(previous)) == buffer_file(vault) or not waiting_jobs(Path(previous)):
         return
-    projects = {name: name for name in read_ties()}
+    projects = {name: name for name in read_bindings()}
     with using_buffer(Path(previous)) as old, using_buffer(vault) as new:
         jobs = old.execute("SELECT id, folder, kind, session, time, payload FROM jobs ORDER BY id").fetchall()
         for job_id, folder, *rest in jobs:
-            if (tied_to(Path(folder), projects) or EVERYWHERE) == project:  # others go on waiting for their own vault
+            if (
+                bound_vault(Path(folder), projects) or EVERYWHERE
+            ) == project:  # others go on waiting for their own vault
                 insert = "INSERT INTO jobs (folder, kind, session, time, payload) VALUES (?, ?, ?, ?, ?)"
                 new.execute(insert, [folder, *rest])
                 old.execute("DELETE FROM jobs WHERE id = ?", [job_id])

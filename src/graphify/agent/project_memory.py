@@ -20,7 +20,7 @@ from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, RESEARCH, RULE_TYPES, TYPES, Memory, find_memories, research_notes
 from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader, seen_from
-from graphify.memory.reading import node_named, one_line, said_in, shown_text
+from graphify.memory.reading import memory_text, node_named, one_line, shown_text
 from graphify.memory.remember import Draft, Remembered, remember
 from graphify.memory.rules import Rules, active_rules
 from graphify.memory.writer import Writer
@@ -225,7 +225,7 @@ def _result_lines(reader: Reader, hits: list[Hit]) -> list[str]:
         elif memory := memories.get(hit.path):
             kind = memory.type
             key = truncate(memory.id, _MAX_LINE)
-            if 0 < len(whole := one_line(said_in(reader, memory))) <= _MAX_LINE:
+            if 0 < len(whole := one_line(memory_text(reader, memory))) <= _MAX_LINE:
                 text = whole
         outdated = f"[superseded by {hit.superseded_by}] " if hit.superseded_by else ""
         line = f"- [{kind}] (id: {key}) {outdated}{truncate(one_line(text) or hit.title, _MAX_LINE)}"
@@ -279,4 +279,4 @@ def _overridden(writer: Writer, key: str, text: str) -> list[Memory]:
     keyed = find_memories(writer.index, writer.settings, containing="preference_key")
     active = [rule for rule in keyed if rule.active and rule.project == writer.project]
     same_key = [rule for rule in active if rule.text_of("preference_key") == key]
-    return [rule for rule in same_key if one_line(said_in(writer, rule)) != one_line(text)]
+    return [rule for rule in same_key if one_line(memory_text(writer, rule)) != one_line(text)]

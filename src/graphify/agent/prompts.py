@@ -7,7 +7,7 @@ from pathlib import Path
 from graphify.agent.jobs import enqueue
 from graphify.agent.session import Session
 from graphify.claude.capture.prompts import captures_in, is_machine_turn
-from graphify.memory.off_record import Scope, off_record
+from graphify.memory.off_record import OffRecordScope, off_record
 
 _UNDO_SECONDS = 1800  # seconds for which a capture can be taken back
 _LAST_CAPTURE = """
@@ -51,7 +51,9 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     return context, f"graphify noted: {noted}"
 
 
-def _keep_nothing(session: Session, scope: Scope, *, prompt: str, prompt_id: str, transcript: str) -> tuple[str, str]:
+def _keep_nothing(
+    session: Session, scope: OffRecordScope, *, prompt: str, prompt_id: str, transcript: str
+) -> tuple[str, str]:
     """Mark the turn or conversation. Return what to tell the agent, and the user if a capture is taken back."""
     what = "conversation" if scope == "conversation" else "turn"
     context = f"This {what} is off the record: store nothing of it through graphify's tools or learning markers."

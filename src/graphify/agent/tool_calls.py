@@ -6,7 +6,7 @@ import re
 import time
 
 from graphify.agent.session import Session, text_of
-from graphify.observations import EDITS
+from graphify.observations import EDIT_TOOLS
 from graphify.observations.screen import has_hidden_text, screened, without_generated_secrets
 from graphify.secret_filter import redact
 
@@ -49,7 +49,7 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     """Return the subject and the detail, as far as they may be stored."""
     arguments = call.get("tool_input")
     arguments = arguments if isinstance(arguments, dict) else {}
-    if tool in EDITS:
+    if tool in EDIT_TOOLS:
         file = text_of(arguments.get("file_path")) or text_of(arguments.get("notebook_path"))
         subject = file.removeprefix(project + os.sep)
         folder = project

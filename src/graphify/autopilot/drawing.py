@@ -9,7 +9,7 @@ from subprocess import DEVNULL, PIPE
 from graphify.autopilot.outside import graph_without, outside_paths
 from graphify.errors import GraphifyError
 from graphify.export.as_html import render
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.graph.communities import with_communities
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
@@ -54,7 +54,7 @@ def _page(root: Path, index: Index) -> bytes:
     graph = graph_without(with_communities(root, nodes, links), outside_paths(root, index)) if nodes else None
     if graph is None or not graph.nodes:
         return b""
-    return b"".join(render(Contents(normalise(root.name), graph, {}, index, text=True)))
+    return b"".join(render(ExportContents(normalise(root.name), graph, {}, index, text=True)))
 
 
 if __name__ == "__main__":

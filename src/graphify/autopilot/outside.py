@@ -13,10 +13,10 @@ from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph, Nodes
 from graphify.index.database import Index
-from graphify.learnings.actions import Waiting, waiting_in
+from graphify.learnings.actions import WaitingProposal, waiting_proposals
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in, shown_text
+from graphify.memory.reading import memory_text, shown_text
 from graphify.notes.paths import normalise
 from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
@@ -76,12 +76,12 @@ class ServedReader(Reader):
         memories = [memory for memory in memories if memory.path not in self.outside]
         since = min(nlargest(limit, (memory.created or "" for memory in memories)), default="")
         newest = nlargest(limit, (memory for memory in memories if (memory.created or "") >= since), order)
-        return [(memory, said_in(self, memory)) for memory in newest]
+        return [(memory, memory_text(self, memory)) for memory in newest]
 
-    def proposals(self) -> list[Waiting]:
+    def proposals(self) -> list[WaitingProposal]:
         """Return the waiting proposals, without evidence from withheld files."""
         shown = []
-        for waiting in waiting_in(self):
+        for waiting in waiting_proposals(self):
             proposal = waiting.proposal
             if proposal.subject and any(self.withholds(item.path) for item in proposal.evidence):
                 continue  # the review's text is made of its evidence

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from urllib.parse import quote
 
-from graphify.inert import inert
+from graphify.inert import escape_markdown
 from graphify.memory.editing import with_properties
 from graphify.memory.filenames import file_name
 from graphify.memory.memories import RESEARCH
@@ -38,7 +38,7 @@ def write_research(
 def as_text(text: str) -> str:
     """Return the text as one line in which no Markdown takes effect. Addresses are set as code."""
     text = _SPLIT_POINTS.sub(" ", text.replace("`", "'"))
-    return inert(_WORD.sub(lambda word: f"`{word[0]}`" if _ADDRESS.search(word[0]) else word[0], text))
+    return escape_markdown(_WORD.sub(lambda word: f"`{word[0]}`" if _ADDRESS.search(word[0]) else word[0], text))
 
 
 def escape_url(address: str) -> str:

@@ -21,9 +21,9 @@ from graphify.buffer import using_buffer
 from graphify.hook_log import recent_errors
 from graphify.index.database import Index, with_index
 from graphify.index.refresh import read_index
-from graphify.learnings.actions import Waiting, decide_proposal
+from graphify.learnings.actions import WaitingProposal, decide_proposal
 from graphify.memory.memories import Memory
-from graphify.memory.tasks import AddedTask, Status, Task, all_tasks, change_task, take_task
+from graphify.memory.tasks import AddedTask, Task, TaskStatus, all_tasks, change_task, take_task
 from graphify.memory.writer import Writer, write
 from graphify.notes.paths import normalise
 from graphify.recall import rank
@@ -80,7 +80,7 @@ class VaultSession:
         with self._lock:
             return write(self.root, lambda writer: take_task(writer, text, category), project, Path.home())
 
-    def change_task(self, task_id: str, status: Status) -> Task | None:
+    def change_task(self, task_id: str, status: TaskStatus) -> Task | None:
         """Set a task's status. Return the changed task, or None if none has this id."""
 
         def change(writer: Writer) -> Task | None:
@@ -97,7 +97,7 @@ class VaultSession:
         """Post the tasks that wait for the user's webhook, if there is one."""
         send_new_tasks(self.root)
 
-    def proposals(self) -> list[Waiting]:
+    def proposals(self) -> list[WaitingProposal]:
         """Return the proposals that wait for a decision."""
         return self._read(ServedReader.proposals)
 

@@ -53,7 +53,7 @@ def _post(address: str, task: Task) -> None:
     """Post one task, with retries. No error names the address, whose path is often the secret."""
     import httpx
 
-    from graphify.network import NO_ANSWER, Busy, client_for, pause_asked, with_retries
+    from graphify.network import NO_ANSWER, RetryableError, client_for, retry_after_seconds, with_retries
 
     if not address.startswith(("http://", "https://")):
         raise GraphifyError("must start with http:// or https://")
@@ -69,10 +69,10 @@ def _post(address: str, task: Task) -> None:
                 if reply.is_success:
                     return
         except NO_ANSWER as error:
-            raise Busy(f"cannot be reached ({type(error).__name__})") from None
+            raise RetryableError(f"cannot be reached ({type(error).__name__})") from None
         fault = f"answered {reply.status_code}"
         if reply.is_server_error or reply.status_code in _BUSY:
-            raise Busy(fault, pause_asked(reply))
+            raise RetryableError(fault, retry_after_seconds(reply))
         raise _Refused(fault) if reply.status_code in _BAD_TASK else GraphifyError(fault)
 
     with_retries(request, _TRIES, _LONGEST_PAUSE)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from graphify import Hit, Vault
 from graphify.cli.console import plain, print_json, print_text, styled
 from graphify.cli.options import chosen_vault, count
-from graphify.vault import cited, is_elsewhere, title_of
+from graphify.vault import cited, is_shared_only, title_of
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
 _AS_MANY_AS_FIT = 200
@@ -56,7 +56,7 @@ def _shown(number: int, hit: Hit) -> str:
     outdated = styled(f"  superseded by {title_of(hit.superseded_by)}", "yellow") if hit.superseded_by else ""
     lines = [
         f"{number:>2}. {styled(hit.title, 'bold')}  {styled(f'{hit.score:.2f}', 'faint')}{outdated}",
-        styled(cited(hit.path, hit.line), "yellow" if is_elsewhere(hit.path) else "faint"),
+        styled(cited(hit.path, hit.line), "yellow" if is_shared_only(hit.path) else "faint"),
         plain(hit.snippet),
         styled("via " + " -> ".join(map(title_of, hit.via)), "cyan") if len(hit.via) > 1 else "",
     ]

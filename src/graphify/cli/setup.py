@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from graphify.claude.setup.install import SetupResult, install, uninstall
-from graphify.claude.setup.places import USER, Scope, project_here
+from graphify.claude.setup.places import USER, SetupScope, project_here
 from graphify.cli.console import plain, print_json
 from graphify.errors import GraphifyError
 
@@ -38,11 +38,11 @@ def run(options: Namespace) -> None:
     print(*map(plain, _summary(done, place, options)), sep="\n")
 
 
-def _short(path: Path, place: Scope) -> Path:
+def _short(path: Path, place: SetupScope) -> Path:
     return path.relative_to(place.root) if place.root and path.is_relative_to(place.root) else path
 
 
-def _summary(done: SetupResult, place: Scope, options: Namespace) -> list[str]:
+def _summary(done: SetupResult, place: SetupScope, options: Namespace) -> list[str]:
     where = place.root or "all your projects"
     if options.uninstall and not done.changes:
         return [f"Nothing to take out: graphify is not set up for {where}."]

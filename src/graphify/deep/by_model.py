@@ -8,8 +8,8 @@ from graphify.deep.concepts import FIELDS, MAX_NAME, MAX_TYPE, add_to, find_file
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.index.database import Index, with_index
-from graphify.index.extraction_edges import digest_of
-from graphify.index.extractions import changing_claims
+from graphify.index.extraction_edges import text_digest
+from graphify.index.extractions import changing_extractions
 from graphify.index.refresh import refresh
 from graphify.index.workers import workers
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
@@ -72,11 +72,11 @@ def _read(index: Index, root: Path, chat: Chat, path: str) -> int:
             return 0  # it went, or was made private, while other files were read
         _, file = find_file(index, path)
         parts = parts_of(index, file, min(chat.room, _LONGEST_PART))
-        digest = digest_of(index, file)
+        digest = text_digest(index, file)
     replies = [chat.ask(_INSTRUCTIONS, part, _SCHEMA) for part in parts[:_MAX_PARTS]]
     found = {kind: [item | {"file": path} for reply in replies for item in reply[kind]] for kind in FIELDS}
     with index.transaction():
         verdicts = add_to(index, root, found)
-    with changing_claims(root) as claims:
+    with changing_extractions(root) as claims:
         claims.read[path] = digest
     return sum(not verdict.accepted for verdict in verdicts)

@@ -13,8 +13,8 @@ from typing import Any
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
-from graphify.index.extraction_edges import Ends, Quotable, digest_of, mark_of, words_of
-from graphify.index.extractions import Claim, changing_claims, read_claims
+from graphify.index.extraction_edges import EndResolver, QuoteFinder, quote_fingerprint, text_digest, words_of
+from graphify.index.extractions import ExtractedRelation, changing_extractions, read_extractions
 from graphify.index.phrases import key_of
 from graphify.index.refresh import check_folder, read_index, stored_problems
 from graphify.notes.paths import CONCEPT, TAG, is_file, normalise, tag_id
@@ -53,9 +53,9 @@ class TextPart:
 
 def unread(index: Index, root: Path) -> list[UnreadFile]:
     """Return the new or changed notes and documents: documents first, having no links; then the long and linked."""
-    read, ranked = read_claims(root).read, []
+    read, ranked = read_extractions(root).read, []
     for path, file, is_note, length, links in index.documents(_MIN_LENGTH):
-        if path not in read or read[path] != digest_of(index, file):
+        if path not in read or read[path] != text_digest(index, file):
             ranked.append((is_note, -log(length) * log(3 + links), path, length))
     return [UnreadFile(path, length) for *_, path, length in sorted(ranked)]
 
@@ -139,11 +139,11 @@ class Deep:
         """Take out all items that quote a file, which may be gone."""
         with self.viewpoint():
             check_folder(self.root)
-            with changing_claims(self.root) as claims:
+            with changing_extractions(self.root) as claims:
                 if count := claims.drop(normalise(file)):
                     return Dropped(file, count)
             path = read_index(self.root, lambda index: find_node(index, file), text=False)
-            with changing_claims(self.root) as claims:
+            with changing_extractions(self.root) as claims:
                 return Dropped(path, claims.drop(path))
 
 
@@ -187,8 +187,8 @@ def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdic
                 verdicts.append(Verdict(f"{kind}[{number}]", True, says))
             except GraphifyError as error:
                 verdicts.append(Verdict(f"{kind}[{number}]", False, str(error)))
-    read = {path: digest_of(index, find_file(index, path)[1]) for path in {claim.file for claim in accepted}}
-    with changing_claims(root) as claims:
+    read = {path: text_digest(index, find_file(index, path)[1]) for path in {claim.file for claim in accepted}}
+    with changing_extractions(root) as claims:
         claims.items[:] = dict.fromkeys([*claims.items, *accepted])
         claims.read.update(read)
     return verdicts
@@ -197,12 +197,12 @@ def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdic
 class _Validator:
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._ends = Ends(index)
-        self._text_of = lru_cache(maxsize=16)(partial(Quotable, index))
+        self._ends = EndResolver(index)
+        self._text_of = lru_cache(maxsize=16)(partial(QuoteFinder, index))
         for concept in index.nodes(linker="claims"):
             self._ends.node(CONCEPT + concept.label)  # so that another spelling is reported as this concept
 
-    def claim(self, kind: str, item: object) -> tuple[Claim, str]:
+    def claim(self, kind: str, item: object) -> tuple[ExtractedRelation, str]:
         """Return an item's relation and what it adds to the graph, or raise to say why it is refused."""
         fields = (*FIELDS[kind], "file", "quote")
         if not isinstance(item, dict) or item.keys() != set(fields):
@@ -212,12 +212,14 @@ class _Validator:
         words = words_of(values["quote"])
         if len(words) < _MIN_WORDS or len(" ".join(words).encode()) < _MIN_BYTES or STOP_WORDS.issuperset(words):
             raise GraphifyError(f"the quote is too slight; give at least {_MIN_WORDS} words and {_MIN_BYTES} letters")
-        if not self._text_of(file).find(mark := mark_of(words)):
+        if not self._text_of(file).find(mark := quote_fingerprint(words)):
             raise GraphifyError(f"the quote is not in {path}; copy it from `graphify deep text`")
         if kind == "concepts":
-            claim = Claim(path, mark, "", "", self._end(values["name"]))
+            claim = ExtractedRelation(path, mark, "", "", self._end(values["name"]))
         else:
-            claim = Claim(path, mark, self._end(values["source"]), _type(values["type"]), self._end(values["target"]))
+            claim = ExtractedRelation(
+                path, mark, self._end(values["source"]), _type(values["type"]), self._end(values["target"])
+            )
         source, target = self._ends.node(claim.source or path), self._ends.node(claim.target)
         if source == target:
             raise GraphifyError(f"it would link {source} to itself")

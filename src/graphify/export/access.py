@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.export import FILES
 from graphify.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 from graphify.index.database import Index
-from graphify.index.inventory import read_reach
+from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
 
 _COMMENT = "# Added by graphify build: these files quote personal notes."
@@ -40,7 +40,7 @@ def widest_mode(index: Index, root: Path, out: Path) -> int:
 
 def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
     """Yield the quoted files and their parent folders, except the folders that also contain `out`."""
-    joined = read_reach(root).joined
+    joined = read_build_scope(root).joined
     seen = {str(folder) for folder in out.parents} - {str(root)}
     for path in index.paths(hidden=False, read=True).values():
         first, _, rest = path.partition("/")

@@ -8,7 +8,7 @@ from datetime import date, datetime
 
 import orjson
 
-from graphify.export.contents import Contents, asset
+from graphify.export.contents import ExportContents, asset
 from graphify.export.property_graph import REMOVED, links_of, nodes_of, row_of, type_of
 from graphify.notes.exports import SIGNATURE
 
@@ -34,7 +34,7 @@ DELETE r;
 """
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     vault = _literal(contents.vault_name)
     nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)

@@ -8,7 +8,7 @@ from functools import cache
 
 import orjson
 
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.export.markup import escape, escape_attribute
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
@@ -28,12 +28,12 @@ _KEYS = {
 }
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     return map(str.encode, _lines(contents))
 
 
-def _lines(contents: Contents) -> Iterator[str]:
+def _lines(contents: ExportContents) -> Iterator[str]:
     graph = contents.graph
     quoted = cache(escape_attribute)
     node_data = _DataElements("n").of

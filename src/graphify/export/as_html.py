@@ -11,7 +11,7 @@ from string import Template
 import orjson
 
 from graphify.errors import GraphifyError
-from graphify.export.contents import Contents, asset
+from graphify.export.contents import ExportContents, asset
 from graphify.export.markup import escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
@@ -39,7 +39,7 @@ def scripts() -> dict[str, str]:
     return {"library": library, "viewer": viewer, "script_hashes": " ".join(hashes)}
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     values = scripts() | {
         "signature": SIGNATURE,
@@ -54,7 +54,7 @@ def render(contents: Contents) -> Iterator[bytes]:
     yield after.encode()
 
 
-def _data(contents: Contents) -> dict[str, object]:
+def _data(contents: ExportContents) -> dict[str, object]:
     """Return the graph as rows, not objects, to keep the file small. `data.js` names their columns."""
     graph = contents.graph
     numbers = {node: number for number, node in enumerate(graph.nodes)}
@@ -90,7 +90,7 @@ def _data(contents: Contents) -> dict[str, object]:
     }
 
 
-def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...]:
+def _node(contents: ExportContents, node: str, about: Attributes) -> tuple[object, ...]:
     row: tuple[object, ...] = node, about["label"], about["kind"], about["community"], contents.radii[node]
     row += (*contents.layout.places[node], contents.dates.get(node))
     if about["kind"] == "symbol":
@@ -102,7 +102,7 @@ def _node(contents: Contents, node: str, about: Attributes) -> tuple[object, ...
     return (*row, _excerpt(contents, node), type_name, about.get("tags"), about.get("aliases"), properties)
 
 
-def _excerpt(contents: Contents, node: str) -> str | None:
+def _excerpt(contents: ExportContents, node: str) -> str | None:
     if node in contents.html_excerpts:
         return contents.html_excerpts[node]
     # Other files and symbols have one line whose only markup is escapes and code, so they need no Markdown parser.

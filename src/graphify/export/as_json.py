@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import orjson
 
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     graph = contents.graph
     yield b'{"directed":true,"multigraph":true,\n"graph":' + orjson.dumps(graph.attributes())

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.graph import insights
 from graphify.graph.model import NOTES, Attributes, Nodes
 from graphify.notes.exports import SIGNATURE
@@ -20,7 +20,7 @@ _BARE_PIPE = re.compile(r"(?<!\\)\|")
 _BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     names = {community.id: escaped(community.name) for community in contents.graph.communities}
     labels = distinct_labels(contents.graph.nodes)
@@ -44,11 +44,11 @@ def distinct_labels(nodes: Nodes) -> dict[str, str]:
 
 
 def report_lines(
-    contents: Contents, label: Callable[[str], str], names: Mapping[int, str], not_missing: Container[str] = ()
+    contents: ExportContents, label: Callable[[str], str], names: Mapping[int, str], not_missing: Container[str] = ()
 ) -> list[str]:
     """Return the report's lines. `label` and `names` give the Markdown, maybe a link, for a node and a community."""
     graph = contents.graph
-    between = insights.ties_between(graph)
+    between = insights.links_between(graph)
 
     def with_community(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"

@@ -6,7 +6,7 @@ from math import hypot, sqrt
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.export.markup import escape
 from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
@@ -64,13 +64,13 @@ def _character_width(character: str) -> float:
     return _WIDTHS.get(character, 0.68 if character.isupper() else 0.55)
 
 
-def render(contents: Contents) -> Iterator[bytes]:
+def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     return (f"{part}\n".encode() for part in _Picture(contents).parts())
 
 
 class _Picture:
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: ExportContents) -> None:
         self.contents = contents
         self.graph = contents.graph
         layout = contents.layout

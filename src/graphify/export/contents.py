@@ -14,7 +14,7 @@ _MOST_WORDS = 3  # more than this in a property is prose
 _MOST_CHARACTERS = 40
 
 
-class Contents:
+class ExportContents:
     """The graph and what the exports derive from it. Without `text`, the notes' words are removed from `graph`."""
 
     def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], index: Index, text: bool) -> None:

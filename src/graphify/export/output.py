@@ -16,11 +16,11 @@ from graphify.errors import GraphifyError
 from graphify.export import COUNTS, FILES
 from graphify.export.access import ignore_exports
 from graphify.folders import vault_folder
-from graphify.graph.algorithms import Method
-from graphify.index.inventory import Reach, read_reach
+from graphify.graph.algorithms import ClusteringMethod
+from graphify.index.inventory import BuildScope, read_build_scope
 from graphify.notes.exports import EDITED, is_export
 from graphify.state_files import DamagedError, read_state_file, write_state_file
-from graphify.whereabouts.recognise import moved_along
+from graphify.whereabouts.recognise import path_after_move
 
 RECORD_VERSION = 1
 _RECEIPT_VERSION = 1
@@ -41,8 +41,8 @@ class OutputRecord(NamedTuple):
     """Where exports are and how each was made. It is state and not cache, since a purge has to find them all."""
 
     folder: Path  # its real path
-    method: Method
-    reach: Reach
+    method: ClusteringMethod
+    reach: BuildScope
     files: dict[str, WrittenFile]  # by name
 
 
@@ -51,7 +51,9 @@ def records_of(root: Path) -> list[OutputRecord]:
 
     def parse(stored: dict[str, Any]) -> OutputRecord:
         files = {name: WrittenFile(**written) for name, written in stored["files"].items()}
-        return OutputRecord(root / stored["folder"], Method(**stored["method"]), Reach(**stored["reach"]), files)
+        return OutputRecord(
+            root / stored["folder"], ClusteringMethod(**stored["method"]), BuildScope(**stored["reach"]), files
+        )
 
     found = _from_receipts(root)
     for file in sorted(vault_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
@@ -69,14 +71,14 @@ def _from_receipts(root: Path) -> dict[Path, OutputRecord]:
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
             receipt = json.loads(file.read_bytes())
             made = receipt["made"]
-            folder = moved_along(root, Path(os.path.realpath(receipt["folder"])))
+            folder = path_after_move(root, Path(os.path.realpath(receipt["folder"])))
             with_text = {FILES[form] for form in made["formats"] if made["text"]}
             files = {name: WrittenFile(name in with_text, stamp) for name, (_, stamp) in receipt["files"].items()}
-            found[folder] = OutputRecord(folder, Method(*made["method"]), read_reach(root), files)
+            found[folder] = OutputRecord(folder, ClusteringMethod(*made["method"]), read_build_scope(root), files)
     return found
 
 
-class Output:
+class OutputFolder:
     """One vault's exports in one folder. A receipt in the cache says what each was made from."""
 
     def __init__(self, root: Path, folder: Path) -> None:
@@ -162,7 +164,7 @@ class Output:
         self._files[name] = [inputs, stamp]
         self._written[name] = WrittenFile(text, stamp, checksum)
 
-    def save(self, counts: dict[str, Any], method: Method) -> None:
+    def save(self, counts: dict[str, Any], method: ClusteringMethod) -> None:
         """Store the folder's record and receipt."""
         self.counts = counts
         if not self._written:
@@ -172,7 +174,7 @@ class Output:
         record = {
             "folder": str(folder),
             "method": method._asdict(),
-            "reach": read_reach(self.root)._asdict(),
+            "reach": read_build_scope(self.root)._asdict(),
             "files": {name: written._asdict() for name, written in self._written.items()},
         }
         name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"

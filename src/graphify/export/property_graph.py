@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.graph.model import Attributes
 from graphify.words import fold
 
@@ -30,7 +30,7 @@ class Neo4jNode(NamedTuple):
     frontmatter: Attributes
 
 
-def nodes_of(contents: Contents) -> Iterator[Neo4jNode]:
+def nodes_of(contents: ExportContents) -> Iterator[Neo4jNode]:
     """Yield the nodes. A note's properties are kept whole as JSON, and each also alone where Neo4j can hold it."""
     for node in contents.graph.nodes.values():
         labels = _labels(node["kind"], node.get("type", ""))
@@ -51,7 +51,7 @@ def nodes_of(contents: Contents) -> Iterator[Neo4jNode]:
         yield Neo4jNode(("Community",), names | community, {})
 
 
-def links_of(contents: Contents) -> Iterator[Attributes]:
+def links_of(contents: ExportContents) -> Iterator[Attributes]:
     """Yield the relationships. `source`, `target` and `key` identify each, and tell ours from the user's."""
     yield from contents.graph.links
     for node, attributes in contents.graph.nodes.items():

@@ -14,7 +14,7 @@ _MARGIN = 2  # over what modularity asks, so that a close call changes nothing
 Group = list[str]
 
 
-class Method(NamedTuple):
+class ClusteringMethod(NamedTuple):
     """A clustering algorithm and its resolution."""
 
     algorithm: str = "leiden"
@@ -73,7 +73,9 @@ def without_hubs(adjacency: Adjacency) -> Adjacency:
     return weakened
 
 
-def find_clusters(adjacency: Adjacency, method: Method, title_words: Callable[[str], Iterable[str]]) -> Clusters:
+def find_clusters(
+    adjacency: Adjacency, method: ClusteringMethod, title_words: Callable[[str], Iterable[str]]
+) -> Clusters:
     """Cluster the graph, merging the groups that are too small and splitting those that are too large."""
     smallest, largest = size_limits(len(adjacency))
 
@@ -148,7 +150,7 @@ def _with_title_words(adjacency: Adjacency, title_words: Callable[[str], Iterabl
     return adjacency
 
 
-def _partition(adjacency: Adjacency, method: Method, wanted: Group) -> list[Group]:
+def _partition(adjacency: Adjacency, method: ClusteringMethod, wanted: Group) -> list[Group]:
     edges = [(node, other, weight) for node in adjacency for other, weight in adjacency[node].items() if node < other]
     found = ALGORITHMS[method.algorithm](edges, method.resolution) if edges else {}
     groups = defaultdict(list)

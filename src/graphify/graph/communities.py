@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from graphify.graph.adjacency import adjacency_and_pagerank, between_files, homes_of, with_symbols
-from graphify.graph.algorithms import Method
+from graphify.graph.algorithms import ClusteringMethod
 from graphify.graph.history import ISLANDS, UNLINKED, History, carry_over, history_file, read_history, write_history
 from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, is_bare_attachment, is_test
 from graphify.notes.dates import day_in
@@ -31,7 +31,7 @@ def with_communities(
     root: Path,
     nodes: Nodes,
     links: list[Attributes],
-    method: Method | None = None,
+    method: ClusteringMethod | None = None,
     fresh: bool = False,
     given_names: GivenNames | None = None,
 ) -> Graph:

@@ -11,7 +11,15 @@ from zlib import crc32
 from graphify import feedback
 from graphify.folders import vault_folder
 from graphify.graph import algorithms
-from graphify.graph.algorithms import ALGORITHMS, Clusters, Group, Method, find_clusters, size_limits, weights_to
+from graphify.graph.algorithms import (
+    ALGORITHMS,
+    ClusteringMethod,
+    Clusters,
+    Group,
+    find_clusters,
+    size_limits,
+    weights_to,
+)
 from graphify.graph.model import Adjacency
 from graphify.notes.paths import is_file, title_of
 from graphify.state_files import DamagedError, read_state_file, write_state_file
@@ -37,7 +45,7 @@ class CommunityRecord(NamedTuple):
 class History(NamedTuple):
     """What the last build decided about communities."""
 
-    method: Method
+    method: ClusteringMethod
     records: dict[int, CommunityRecord]
     community_of: dict[str, int]
     provisional: frozenset[str]  # nodes that were only put beside their neighbours, and never clustered
@@ -66,7 +74,9 @@ def read_history(path: Path, fresh: bool = False) -> History:
         history = None
     if history and not fresh:
         return history
-    return History(Method(), records={}, community_of={}, provisional=frozenset(), signatures={}, drift=0, next_id=0)
+    return History(
+        ClusteringMethod(), records={}, community_of={}, provisional=frozenset(), signatures={}, drift=0, next_id=0
+    )
 
 
 def _parse(stored: dict[str, Any]) -> History:
@@ -76,7 +86,7 @@ def _parse(stored: dict[str, Any]) -> History:
         for key, (name, after, family, loose) in stored["records"].items()
     }
     history = History(
-        method=Method(stored["algorithm"], float(stored["resolution"])),
+        method=ClusteringMethod(stored["algorithm"], float(stored["resolution"])),
         records=records,
         community_of={node: community for node, (community, _) in stored["nodes"].items()},
         provisional=frozenset(stored["lodgers"]),
@@ -111,7 +121,9 @@ def write_history(path: Path, history: History) -> None:
     write_state_file(path, HISTORY_VERSION, stored)
 
 
-def carry_over(last: History, links: Adjacency, method: Method, title_words: Callable[[str], Iterable[str]]) -> History:
+def carry_over(
+    last: History, links: Adjacency, method: ClusteringMethod, title_words: Callable[[str], Iterable[str]]
+) -> History:
     """Decide each node's community, changing as little since the last build as the graph allows."""
     signatures = {node: crc32("\0".join(sorted(weights)).encode()) for node, weights in links.items()}
     if signatures == last.signatures and method == last.method:

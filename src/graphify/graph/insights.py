@@ -79,7 +79,7 @@ def main_concepts(graph: Graph) -> list[tuple[str, int]]:
     return sorted(concepts, key=lambda entry: -entry[1])
 
 
-def ties_between(graph: Graph) -> LinksBetween:
+def links_between(graph: Graph) -> LinksBetween:
     """Count the pairs of nodes that join each two communities, in both orders."""
     community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
     return Counter([(community_of[node], community_of[other]) for node in graph.ties for other in graph.ties[node]])

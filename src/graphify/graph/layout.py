@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphify.graph.adjacency import homes_of
-from graphify.graph.insights import ties_between
+from graphify.graph.insights import links_between
 from graphify.graph.model import Community, Graph
 
 SPACING = 40.0  # between neighbouring nodes
@@ -39,7 +39,7 @@ class Layout(NamedTuple):
 
 def lay_out(graph: Graph) -> Layout:
     """Return a place for every node and a disc for every community."""
-    between = {pair: count for pair, count in ties_between(graph).items() if pair[0] < pair[1]}
+    between = {pair: count for pair, count in links_between(graph).items() if pair[0] < pair[1]}
     discs = _pack(graph.communities, between) if graph.communities else {}
     places: dict[str, tuple[float, float]] = {}
     homes = homes_of(graph.nodes)

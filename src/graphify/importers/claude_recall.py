@@ -15,7 +15,7 @@ from typing import Any
 from graphify import feedback
 from graphify.importers.batch import ImportBatch, check_size, origin_id
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
-from graphify.memory.editing import contained, properties_of, with_properties
+from graphify.memory.editing import fit_into_section, properties_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import add_entry
 from graphify.memory.lifecycle import archive
@@ -135,7 +135,7 @@ def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str
             return note
         if words(gist_of_bullet(said)) == words(gist):  # nobody has reworded it
             front, body = split_note(note)
-            note = front + body.replace(said, contained(writer.clean(draft.text)), 1)
+            note = front + body.replace(said, fit_into_section(writer.clean(draft.text)), 1)
         return with_properties(note, known | {"source": draft.source, "confidence": draft.confidence})
 
     writer.edit_note(path, change)

@@ -10,7 +10,7 @@ from textwrap import dedent
 from typing import Any, NamedTuple
 
 from graphify.importers.batch import ImportBatch, read_text
-from graphify.memory.editing import contained, find_section, heading_in, properties_of, section, with_properties
+from graphify.memory.editing import find_section, fit_into_section, heading_in, properties_of, section, with_properties
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags
 from graphify.memory.journal import SECTIONS, add_entry, journal_path
@@ -293,7 +293,7 @@ def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: Li
     as_imported = any(item.startswith(origin) and item.endswith(_state_digest(old_state)) for item in records)
     is_newer = bool(page.updated and old_day and page.updated > old_day)
     is_topic_page = page_path(writer, usual_title(path)) == path
-    may_replace = is_topic_page and (as_imported or is_newer or old_state == contained(state))
+    may_replace = is_topic_page and (as_imported or is_newer or old_state == fit_into_section(state))
     if note.strip() and not may_replace:
         whole = "\n\n".join([state, *(f"### {name}\n\n{text}" for name, text in page.sections.items())])
         said = f"An imported page had this for {writer.link(path)}:\n\n{whole}"
@@ -305,13 +305,15 @@ def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: Li
     writer.check_writable(path)
     for name, text in page.sections.items():
         was = section(note, name)
-        if was not in ("", contained(text)) and may_go_to_journal(note, name, replacement=contained(text)):
+        if was not in ("", fit_into_section(text)) and may_go_to_journal(
+            note, name, replacement=fit_into_section(text)
+        ):
             add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
     topic = usual_title(path)
     write_page(writer, topic, state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
     records = [
         *(item for item in records if not item.startswith(origin)),
-        f"{record}-{_state_digest(contained(state))}",
+        f"{record}-{_state_digest(fit_into_section(state))}",
     ]
     writer.edit_note(path, lambda text: _completed(text, page, topic, records))
     batch.added["wiki_pages"] += 1
@@ -322,9 +324,9 @@ def _completed(note: str, page: _ParsedPage, title: str, records: list[str]) -> 
         if not find_section(note, name):  # the sources stay last
             opening, sources, rest = note.rpartition("\n## Sources\n")
             note = f"{opening}\n## {name}\n{sources}{rest}" if sources else note
-        if section(note, name) != contained(text):
-            may_move = may_go_to_journal(note, name, replacement=contained(text))
-            note = with_replaced(note, contained(text), [name], keep_old=not may_move)
+        if section(note, name) != fit_into_section(text):
+            may_move = may_go_to_journal(note, name, replacement=fit_into_section(text))
+            note = with_replaced(note, fit_into_section(text), [name], keep_old=not may_move)
     old = properties_of(note)
     aliases = [*texts_in(old.get("aliases")), *(name for name in page.names if kebab(name) != title)]
     more = {name: value for name, value in {"created": page.created, **page.properties}.items() if name not in old}

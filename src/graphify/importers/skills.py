@@ -11,7 +11,7 @@ from graphify.importers.batch import EDITED_GENERATED_FILE, ImportBatch, ids_of
 from graphify.importers.claude_recall import bullet_id, gist_of_bullet, row_id, terms_of
 from graphify.memory.lifecycle import was_purged
 from graphify.memory.memories import GLOBAL, text_in
-from graphify.memory.neighbours import surroundings
+from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.remember import Draft
 from graphify.notes.frontmatter import split_note
 from graphify.views.entries import fenced
@@ -75,7 +75,7 @@ def _import_bullet(batch: ImportBatch, said: str, kind: str, topic: str, rows: l
         return
     terms = set(terms_of(gist))
     in_a_row = terms and any(terms <= row for row in rows)
-    if in_a_row or surroundings(writer, text, writer.project).duplicate:
+    if in_a_row or find_nearby_notes(writer, text, writer.project).duplicate:
         batch.known += 1
         return
     tags = [] if topic in TYPE_TOPICS.values() else [topic.removeprefix("devops-")]

@@ -10,8 +10,8 @@ from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.queries.graph import DerivedNode
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
-from graphify.sources.code.modules import RULES, File, Modules
-from graphify.sources.code.resolve import Guesses, Resolver, Value
+from graphify.sources.code.modules import RULES, CodeFile, Modules
+from graphify.sources.code.resolve import CodeResolver, Guesses, Value
 
 _LINKER = "code"
 _GUESS_SCORE = 0.6  # the score of a match by name alone, which several candidates share
@@ -25,10 +25,10 @@ def update(index: Index, changed: Collection[str]) -> None:
     state = str(index.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
     if index.read_meta("code") == state:
         return
-    families: dict[str, list[File]] = defaultdict(list)
+    families: dict[str, list[CodeFile]] = defaultdict(list)
     code = "files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
     for path, is_joined, facts in index.execute(f"SELECT path, joined, facts FROM {code} ORDER BY path"):
-        file = File(path, is_joined, orjson.loads(facts))
+        file = CodeFile(path, is_joined, orjson.loads(facts))
         families[file.language.family].append(file)
     linked = [_LanguageFamily(RULES.get(family, Modules)(files)) for family, files in families.items()]
     replace_nodes(index, _LINKER, [node for files in families.values() for file in files for node in _nodes(file)])
@@ -36,7 +36,7 @@ def update(index: Index, changed: Collection[str]) -> None:
     index.write_meta("code", state)
 
 
-def _nodes(file: File) -> Collection[DerivedNode]:
+def _nodes(file: CodeFile) -> Collection[DerivedNode]:
     nodes: dict[str, DerivedNode] = {}
     for name, kind, line, _, text, *_ in file.symbols:
         if kind in SHOWN and name not in nodes:
@@ -49,7 +49,7 @@ class _LanguageFamily:
     """Resolves the names in files whose languages can import each other."""
 
     def __init__(self, modules: Modules) -> None:
-        self._modules, self._resolver = modules, Resolver(modules)
+        self._modules, self._resolver = modules, CodeResolver(modules)
         self._ids = {
             path: [f"{path}::{symbol.name}" if symbol.type in SHOWN else "" for symbol in file.symbols]
             for path, file in modules.all.items()
@@ -69,14 +69,14 @@ class _LanguageFamily:
     def _id(self, value: Value) -> str:
         return self._ids[value.key][value.number] if value.kind == "symbol" else ""
 
-    def _owner(self, file: File, number: int) -> str:
+    def _owner(self, file: CodeFile, number: int) -> str:
         """Return the id of the nearest enclosing symbol that is a node, or else the file's."""
         ids = self._ids[file.path]
         while number >= 0 and not ids[number]:
             number = file.symbols[number].parent
         return ids[number] if number >= 0 else file.path
 
-    def _structure(self, file: File) -> Iterator[_RawEdge]:
+    def _structure(self, file: CodeFile) -> Iterator[_RawEdge]:
         value = self._resolver.value
         for number, (symbol, own) in enumerate(zip(file.symbols, self._ids[file.path], strict=True)):
             if own:
@@ -92,7 +92,7 @@ class _LanguageFamily:
                 if subclass and base and subclass != base:
                     yield subclass, base, "inherits", line, 1, 1
 
-    def _imports(self, file: File, called: set[str]) -> Iterator[_RawEdge]:
+    def _imports(self, file: CodeFile, called: set[str]) -> Iterator[_RawEdge]:
         for number, statement in enumerate(file.imports):
             if not statement.line:
                 continue
@@ -100,7 +100,7 @@ class _LanguageFamily:
             targets = [self._id(values[-1])]
             if modules := [value.key for value in values if value.kind == "module"]:
                 files = [other.path for other in self._modules.files.get(modules[-1], ())]
-                if self._modules.passes_on:
+                if self._modules.reexports:
                     targets += files
                 elif values[-1].kind == "module":  # a package: the files that are called, or else one to stand for it
                     used = [path for path in files if path in called]
@@ -111,7 +111,7 @@ class _LanguageFamily:
                 if target and target.partition("::")[0] != file.path:
                     yield file.path, target, "imports", statement.line, 1, 1
 
-    def _calls(self, file: File) -> Iterator[_RawEdge]:
+    def _calls(self, file: CodeFile) -> Iterator[_RawEdge]:
         resolver = self._resolver
         for inside, chain, line, times in file.facts["calls"]:
             value = resolver.callee(resolver.value(file, chain, inside))
@@ -125,11 +125,11 @@ class _LanguageFamily:
             elif before and name != CALL and value.kind == "unknown" and not self._is_field(file, before, inside):
                 self._unresolved[file.path].append((self._owner(file, inside), "method", name, line, times))
 
-    def _is_field(self, file: File, owner: str, inside: int) -> bool:
+    def _is_field(self, file: CodeFile, owner: str, inside: int) -> bool:
         """Return whether `owner` is a known object. A call on that is not to some other class's method."""
         return self._resolver.value(file, owner, inside).kind in ("instance", "module")
 
-    def _guessed(self, file: File, guesses: Guesses) -> Iterator[_RawEdge]:
+    def _guessed(self, file: CodeFile, guesses: Guesses) -> Iterator[_RawEdge]:
         for source, kind, name, line, times in self._unresolved[file.path]:
             ids = guesses.candidates(file, kind, name)
             yield from ((source, node, "calls", line, _GUESS_SCORE / len(ids), times) for node in ids if node != source)
@@ -141,7 +141,7 @@ def _representative_order(path: str) -> tuple[bool, bool, int]:
     return file.stem not in (file.parent.name, "doc"), file.stem.endswith("_test"), len(path)
 
 
-def _counted(file: File, raw_edges: list[_RawEdge]) -> Iterator[DerivedEdge]:
+def _counted(file: CodeFile, raw_edges: list[_RawEdge]) -> Iterator[DerivedEdge]:
     """Yield one edge for each pair and relation, which cites the first of its surest lines."""
     edges: dict[tuple[str, str, str], tuple[float, int, int]] = {}
     for source, target, relation, line, score, times in raw_edges:

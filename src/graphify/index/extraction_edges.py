@@ -12,7 +12,7 @@ from zlib import crc32
 
 from graphify.index.concepts import concept_id, tags_by_key
 from graphify.index.database import Index
-from graphify.index.extractions import Claim, changing_claims, read_claims
+from graphify.index.extractions import ExtractedRelation, changing_extractions, read_extractions
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.phrases import key_of, spellings_of
 from graphify.index.queries.graph import DerivedNode
@@ -27,17 +27,17 @@ _Place = tuple[int, str]  # the line, and the quote as the file has it
 
 def update(index: Index, root: Path) -> None:
     """Replace the extracted nodes and edges. Call it after the linkers, since a relation may name their nodes."""
-    stored = read_claims(root)
+    stored = read_extractions(root)
     named = {*stored.read, *(end for item in stored.items for end in (item.file, item.source, item.target))}
     if hidden := named.intersection(path for (path,) in index.execute("SELECT path FROM files WHERE hidden")):
-        with changing_claims(root) as stored:
+        with changing_extractions(root) as stored:
             for path in hidden:
                 stored.erase(path)
     if moves := _renamed(index, stored.read):
-        with changing_claims(root) as stored:
+        with changing_extractions(root) as stored:
             for old in moves.keys() & stored.read.keys():
                 stored.move(old, moves[old])
-    ends = Ends(index)
+    ends = EndResolver(index)
     edges: dict[tuple[str, ...], DerivedEdge] = {}
     for item, place in _still_quoted(index, stored.items):
         source, target = ends.node(item.source or item.file), ends.node(item.target)
@@ -56,7 +56,7 @@ def update(index: Index, root: Path) -> None:
     replace_edges(index, "claims", kept)
 
 
-class Ends:
+class EndResolver:
     """Finds the node for a relation's end. A name is the note, tag or concept that has it, or else a new concept."""
 
     def __init__(self, index: Index) -> None:
@@ -90,18 +90,18 @@ def _renamed(index: Index, read: dict[str, str]) -> dict[str, str]:
     files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id) ORDER BY path DESC"))
     if not (gone := {digest: path for path, digest in read.items() if path not in files}):
         return {}
-    unread = {digest_of(index, file): path for path, file in files.items() if path not in read}
+    unread = {text_digest(index, file): path for path, file in files.items() if path not in read}
     return {gone[digest]: unread[digest] for digest in gone.keys() & unread.keys()}
 
 
-def _still_quoted(index: Index, stored: list[Claim]) -> list[tuple[Claim, _Place]]:
+def _still_quoted(index: Index, stored: list[ExtractedRelation]) -> list[tuple[ExtractedRelation, _Place]]:
     """Return the relations whose quotes are found. A file is searched for a quote once, until it changes."""
     index.execute("DELETE FROM quotes WHERE file NOT IN (SELECT id FROM files)")
     files = dict(index.execute("SELECT path, id FROM files JOIN details USING (id)"))
     known: defaultdict[int, dict[str, _Place | None]] = defaultdict(dict)
     for file, fingerprint, line, context in index.execute("SELECT file, mark, line, context FROM quotes"):
         known[file][fingerprint] = (line, context) if context else None
-    text_of = lru_cache(maxsize=1)(partial(Quotable, index))
+    text_of = lru_cache(maxsize=1)(partial(QuoteFinder, index))
     places = {}
     for item in sorted(stored):
         if (file := files.get(item.file)) is None:
@@ -120,18 +120,18 @@ def words_of(text: str) -> list[str]:
     return [fold_word(term) for term in term_pattern(text).findall(text) if term[0].isalnum()]
 
 
-def mark_of(words: list[str]) -> str:
+def quote_fingerprint(words: list[str]) -> str:
     """Return a quote's fingerprint: a byte that narrows down its first word, the number of words, and a digest."""
     return f"{_hint(words[0])}-{len(words)}-{blake2b(' '.join(words).encode(), digest_size=12).hexdigest()}"
 
 
-def digest_of(index: Index, file: int) -> str:
+def text_digest(index: Index, file: int) -> str:
     """Return a digest of a file's indexed text."""
     (folded,) = index.execute("SELECT folded FROM texts WHERE id = ?", [file]).fetchone()
     return blake2b(folded.encode(), digest_size=8).hexdigest()
 
 
-class Quotable:
+class QuoteFinder:
     """Finds quotes in one file's indexed text."""
 
     def __init__(self, index: Index, file: int) -> None:
@@ -151,7 +151,7 @@ class Quotable:
         """Return the line and text of the quote with this fingerprint, or None."""
         hint, count, _ = fingerprint.split("-")
         for at in self._starts[hint]:
-            if mark_of(self._words[at : at + int(count)]) == fingerprint:
+            if quote_fingerprint(self._words[at : at + int(count)]) == fingerprint:
                 return self._place(at, at + int(count) - 1)
         return None
 

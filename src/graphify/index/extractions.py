@@ -15,7 +15,7 @@ EXTRACTIONS_VERSION = 1
 _WAIT_SECONDS = 60
 
 
-class Claim(NamedTuple):
+class ExtractedRelation(NamedTuple):
     """A relation, or only a mention of `target` if it has no `type`. An end is a node id, or `concept:` and a name."""
 
     file: str
@@ -25,10 +25,10 @@ class Claim(NamedTuple):
     target: str
 
 
-class Claims(NamedTuple):
+class Extractions(NamedTuple):
     """All that was extracted from a vault's files."""
 
-    items: list[Claim]
+    items: list[ExtractedRelation]
     read: dict[str, str]  # a digest of each file's text, as it was when it was read
 
     def drop(self, path: str) -> int:
@@ -52,7 +52,7 @@ class Claims(NamedTuple):
         self.items[:] = [item for item in self.items if path not in (item.source, item.target)]
 
 
-def claims_stamp(root: Path) -> str:
+def extractions_stamp(root: Path) -> str:
     """Return a text that changes whenever the stored extractions do; "" if there are none."""
     try:
         status = os.stat(_file(root))
@@ -61,30 +61,30 @@ def claims_stamp(root: Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ino}"
 
 
-def read_claims(root: Path) -> Claims:
+def read_extractions(root: Path) -> Extractions:
     """Return the stored extractions."""
     try:
-        return read_state_file(_file(root), EXTRACTIONS_VERSION, _parse) or Claims([], {})
+        return read_state_file(_file(root), EXTRACTIONS_VERSION, _parse) or Extractions([], {})
     except DamagedError as error:
         raise GraphifyError(f"{error}; restore it, or delete it to start again") from error
 
 
-def _parse(stored: dict[str, Any]) -> Claims:
-    items = [Claim(*map(os.fspath, row)) for row in stored["items"]]
+def _parse(stored: dict[str, Any]) -> Extractions:
+    items = [ExtractedRelation(*map(os.fspath, row)) for row in stored["items"]]
     if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", item.quote) for item in items):
         raise ValueError("a quote's mark is damaged")
-    return Claims(items, dict(stored["read"]))
+    return Extractions(items, dict(stored["read"]))
 
 
 @contextmanager
-def changing_claims(root: Path) -> Iterator[Claims]:
+def changing_extractions(root: Path) -> Iterator[Extractions]:
     """Lock the extractions and save any change. Never wait for the index in here: its writer may wait for this."""
     from filelock import FileLock, Timeout
 
     try:
         with FileLock(_file(root).with_suffix(".lock"), timeout=_WAIT_SECONDS):
-            old = read_claims(root)
-            yield (new := Claims([*old.items], {**old.read}))
+            old = read_extractions(root)
+            yield (new := Extractions([*old.items], {**old.read}))
             if new != old:
                 write_state_file(_file(root), EXTRACTIONS_VERSION, new._asdict())
     except Timeout as error:

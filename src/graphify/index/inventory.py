@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
-from graphify.notes.exclusions import Exclusions, Ignored
+from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.paths import extension, normalise
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Entries, Listing, scan, stamp_of, walk_folders
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Listing, scan, stamp_of, walk_folders
 from graphify.settings import VaultSettings, user_settings
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 from graphify.words import counted
@@ -29,36 +29,36 @@ _SNAPSHOTS = (
 )
 
 
-class Reach(NamedTuple):
+class BuildScope(NamedTuple):
     """What a graph covers beyond the vault's notes. It holds this machine's paths, so it is the user's state."""
 
     attachments: bool
     joined: dict[str, str]  # folders, by the name that their files' paths start with
 
 
-def read_reach(root: Path) -> Reach:
+def read_build_scope(root: Path) -> BuildScope:
     """Return the stored scope; by default, the notes alone."""
     try:
-        return read_state_file(_scope_file(root), SCOPE_VERSION, _parse_scope) or Reach(False, {})
+        return read_state_file(_scope_file(root), SCOPE_VERSION, _parse_scope) or BuildScope(False, {})
     except DamagedError as error:
         raise GraphifyError(f"{error}; delete it and build again") from error
 
 
-def _parse_scope(stored: dict[str, Any]) -> Reach:
-    return Reach(bool(stored["attachments"]), {name: os.fspath(path) for name, path in stored["joined"].items()})
+def _parse_scope(stored: dict[str, Any]) -> BuildScope:
+    return BuildScope(bool(stored["attachments"]), {name: os.fspath(path) for name, path in stored["joined"].items()})
 
 
 def node_of_file(root: Path, file: Path) -> str | None:
     """Return the path that a file has in the graph, if it is in the vault or in a joined folder."""
-    for name, folder in {"": str(root), **read_reach(root).joined}.items():
+    for name, folder in {"": str(root), **read_build_scope(root).joined}.items():
         if file.is_relative_to(folder):
             return normalise(Path(name, file.relative_to(folder)).as_posix())
     return None
 
 
-def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
+def change_build_scope(root: Path, attachments: bool, join: list[Path], leave: list[Path]) -> None:
     """Store whether attachments are read, add the folders in `join`, and take out those in `leave`."""
-    old = read_reach(root)
+    old = read_build_scope(root)
     joined = {name: folder for name, folder in old.joined.items() if Path(folder) not in leave}
     for folder in leave:
         if str(folder) not in old.joined.values():
@@ -70,7 +70,7 @@ def change_reach(root: Path, attachments: bool, join: list[Path], leave: list[Pa
             raise GraphifyError(f"{folder}: is in the vault; `--attachments` reads what is there")
         if str(folder) not in joined.values():
             joined[_free_name(folder, {name.lower() for name in (*joined, *os.listdir(root))})] = str(folder)
-    if (new := Reach(attachments, joined)) != old:
+    if (new := BuildScope(attachments, joined)) != old:
         write_state_file(_scope_file(root), SCOPE_VERSION, new._asdict())
 
 
@@ -114,16 +114,16 @@ class Inventory(NamedTuple):
 
 def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     """Scan the vault and its joined folders."""
-    scope = read_reach(root)
+    scope = read_build_scope(root)
     is_vault = any(os.path.isdir(os.path.join(folder, ".obsidian")) for folder in (root, *root.parents))
-    listing, others = scan(root, None if is_vault else Ignored(root))
+    listing, others = scan(root, None if is_vault else GitIgnoreRules(root))
     # A vault that is shared or cloned often comes without its `.obsidian`.
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
     seems_a_vault = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
     passed_over = len(others) if seems_a_vault and not scope.attachments else 0
     inventory = Inventory(listing, readers={}, lacking=Counter(), passed_over=passed_over)
     if scope.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
-        folders = walk_folders(root, Exclusions(root), {}, Ignored(root))
+        folders = walk_folders(root, Exclusions(root), {}, GitIgnoreRules(root))
         seen = {entry.path for _, files in folders for _, entry in files}
         _add(inventory, [(path, entry) for path, entry in others if entry.path in seen], joined=False)
     elif scope.attachments:
@@ -135,12 +135,12 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     return inventory
 
 
-def _without_snapshots(files: Entries) -> Entries:
+def _without_snapshots(files: FileEntries) -> FileEntries:
     """Leave out tests' reference pictures, which are many, say nothing, and would each take seconds of OCR."""
     return [(path, entry) for path, entry in files if not (path.endswith(".png") and re.search(_SNAPSHOTS, path))]
 
 
-def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:
+def _joined(root: Path, name: str, folder: Path, listing: Listing) -> FileEntries:
     if not folder.is_dir():
         listing.problems[f"{name}/"] = f"is joined, but {folder} is not there; `build --without` takes it out"
         return []
@@ -148,7 +148,7 @@ def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:
     exclusions = Exclusions(folder)
     vault = root.relative_to(folder).as_posix().lower() if root.is_relative_to(folder) else ""
     wanted = []
-    for _, files in walk_folders(folder, exclusions, problems, Ignored(folder), left_out=vault):
+    for _, files in walk_folders(folder, exclusions, problems, GitIgnoreRules(folder), left_out=vault):
         for on_disk, entry in files:
             path = normalise(on_disk)
             is_excluded = exclusions.excludes(path) or (entry.is_symlink() and exclusions.excludes_target(entry))
@@ -158,7 +158,7 @@ def _joined(root: Path, name: str, folder: Path, listing: Listing) -> Entries:
     return wanted
 
 
-def _add(inventory: Inventory, files: Entries, joined: bool) -> None:
+def _add(inventory: Inventory, files: FileEntries, joined: bool) -> None:
     if not files:
         return
     from graphify.sources.readers import READERS, is_installed, reader_of
@@ -199,7 +199,7 @@ class FileContent(NamedTuple):
         return blake2b(f"{self.problem}\0{self.text}".encode(), digest_size=16).hexdigest()
 
 
-class Source(NamedTuple):
+class SourceFile(NamedTuple):
     """A file to index, and how to read it."""
 
     path: str

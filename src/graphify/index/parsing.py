@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify.index.inventory import FileContent, Source
-from graphify.inert import inert
+from graphify.index.inventory import FileContent, SourceFile
+from graphify.inert import escape_markdown
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
 from graphify.notes.note import empty_note
@@ -33,12 +33,12 @@ class ParsedFile(NamedTuple):
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
 
 
-def parse_batch(sources: Sequence[Source]) -> list[ParsedFile]:
+def parse_batch(sources: Sequence[SourceFile]) -> list[ParsedFile]:
     """Parse each of the files."""
     return [_parse(source) for source in sources]
 
 
-def _parse(source: Source) -> ParsedFile:
+def _parse(source: SourceFile) -> ParsedFile:
     path = source.path
     kind = kind_of(path) or "attachment"
     content = source.read()
@@ -46,7 +46,7 @@ def _parse(source: Source) -> ParsedFile:
         is_attachment = kind_of(path) == "attachment" and not source.is_joined
         return _parse_with_reader(source, "attachment" if is_attachment else "file", content)
     # Imported here, so that a change to code alone loads no Markdown parser.
-    from graphify.notes import canvas, opening, parse, private
+    from graphify.notes import frontmatter, opening, parse
 
     try:
         parser = parse.parse_canvas if kind == "canvas" else parse.parse_note
@@ -75,7 +75,7 @@ def _parse(source: Source) -> ParsedFile:
     )
 
 
-def _parse_with_reader(source: Source, kind: str, content: FileContent) -> ParsedFile:
+def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> ParsedFile:
     from graphify.sources.reading import Reading, cached_file, read_quickly
 
     cached = cached_file(Path(source.readings), content.digest)
@@ -92,7 +92,7 @@ def _parse_with_reader(source: Source, kind: str, content: FileContent) -> Parse
         hidden=False,
         problem=reading.problem,
         file=(kind, content.stamp, content.digest, None, None, None),
-        details=(*details, inert(opening[:_OPENING_LENGTH]), None),
+        details=(*details, escape_markdown(opening[:_OPENING_LENGTH]), None),
         texts=(_json(reading.blocks), "\n".join([fold(block[2]) for block in reading.blocks])),
         links=[],
         names=name_keys(titles),

@@ -10,8 +10,8 @@ from typing import TypeVar
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
-from graphify.index.extractions import claims_stamp
-from graphify.index.inventory import Inventory, Source, readings_folder, take_inventory
+from graphify.index.extractions import extractions_stamp
+from graphify.index.inventory import Inventory, SourceFile, readings_folder, take_inventory
 from graphify.index.narrowing import narrowed
 from graphify.index.queries.graph import hidden_links
 from graphify.index.workers import Workers, workers
@@ -55,7 +55,7 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     revision = index.read_meta("revision")
     inventory = take_inventory(root, settings)
     problems: dict[str, str] = {}
-    extractions = claims_stamp(root)
+    extractions = extractions_stamp(root)
     calendar = read_calendar(root)
     fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
     is_behind = index.read_meta("listing") != fingerprint
@@ -64,7 +64,7 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     if is_behind:
         with index.transaction(writing=True):
             if index.read_meta("revision") != revision:  # another process has indexed since, perhaps newer files
-                inventory, extractions = take_inventory(root, settings), claims_stamp(root)
+                inventory, extractions = take_inventory(root, settings), extractions_stamp(root)
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
             problems = _update_files(index, root, inventory, settings.max_file_mb, workers)
             _update_dates(index, calendar, last_id)
@@ -73,9 +73,9 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
             fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
-            from graphify.whereabouts.moves import keep_sample
+            from graphify.whereabouts.moves import store_sample
 
-            keep_sample(folder_name(root), str(root))
+            store_sample(folder_name(root), str(root))
     if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):
         from graphify.index.slow_files import drop_unused_readings, read_slow_files
 
@@ -154,9 +154,9 @@ def _update_files(index: Index, root: Path, inventory: Inventory, max_mb: float,
     readings = str(readings_folder(root))
     changed = []
 
-    def source_of(path: str) -> Source:
+    def source_of(path: str) -> SourceFile:
         on_disk = os.path.join(root, listing.respelled.get(path, path))
-        return Source(path, on_disk, listing.stamps[path], max_mb)
+        return SourceFile(path, on_disk, listing.stamps[path], max_mb)
 
     for path, stamp in listing.stamps.items():
         old_stamp, old_digest = known.get(path, (None, None))
@@ -164,7 +164,7 @@ def _update_files(index: Index, root: Path, inventory: Inventory, max_mb: float,
             continue
         source = source_of(path)
         if use := inventory.readers.get(path):
-            source = Source(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
+            source = SourceFile(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
         # A sync or a checkout touches files without changing them.
         if old_digest and (content := source.read()).digest == old_digest:
             index.execute("UPDATE files SET stamp = ? WHERE path = ?", [content.stamp, path])

@@ -5,10 +5,10 @@ from pathlib import Path
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
-from graphify.index.inventory import Inventory, Source, readings_folder
+from graphify.index.inventory import Inventory, SourceFile, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.readers import reader_of
-from graphify.sources.reading import NO_CAPTION, UNREAD, cached_file, read_patiently
+from graphify.sources.reading import NO_CAPTION, UNREAD, cached_file, read_blocking
 from graphify.sql import EACH, each
 
 
@@ -21,11 +21,11 @@ def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
     for path, digest, problem in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):
         if (use := inventory.readers.get(path)) is None or use.reader in broken:
             continue
-        source = Source(path, inventory.listing.respelled[path], "", use.max_mb, use.reader, use.setup)
+        source = SourceFile(path, inventory.listing.respelled[path], "", use.max_mb, use.reader, use.setup)
         try:
             cached = cached_file(cache, digest)
             if problem != UNREAD or not cached.exists():
-                read_patiently(use.reader, Path(source.on_disk), cached)
+                read_blocking(use.reader, Path(source.on_disk), cached)
                 if source.read().digest != digest:  # it was moved or changed meanwhile, so that was other content
                     cached.unlink()
             done.append(path)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from graphify import feedback
 from graphify.index import linkers, mentions
 from graphify.index.database import Index
-from graphify.index.inventory import Source
+from graphify.index.inventory import SourceFile
 from graphify.index.parsing import ParsedFile, parse_batch
 from graphify.index.workers import Workers
 from graphify.notes.paths import tag_id, unresolved_id
@@ -13,7 +13,9 @@ from graphify.notes.resolve import Resolver, folded_name, lookup_name
 from graphify.sql import EACH, each
 
 
-def apply_changes(index: Index, changed: list[Source], removed: Collection[str], workers: Workers) -> dict[str, str]:
+def apply_changes(
+    index: Index, changed: list[SourceFile], removed: Collection[str], workers: Workers
+) -> dict[str, str]:
     """Index the changed files and drop the removed ones. Return the changed files' problems, by path."""
     touched = {*removed, *(source.path for source in changed)}
     paths = each(sorted(touched))

@@ -58,7 +58,7 @@ class Workers:
 
 
 def _prepare() -> None:
-    for name in ("index.parsing", "notes.parse", "notes.parse"):
+    for name in ("index.parsing", "notes.parse"):
         import_module(f"graphify.{name}")
     gc.freeze()
     gc.set_threshold(100_000)

@@ -14,7 +14,7 @@ from graphify.learnings.learning import FoundLearnings, Problem, project_transcr
 from graphify.learnings.proposals import Decisions, decide, decision_key
 from graphify.learnings.record import LearningJournal, journal_blocks
 from graphify.learnings.save import SaveReport, save, scan
-from graphify.learnings.state import Progress, Proposal, State, read_state, write_state
+from graphify.learnings.state import LearningsState, ProjectLearnings, Proposal, read_state, write_state
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
@@ -43,7 +43,7 @@ class _GitResult(NamedTuple):
     pushed: bool
 
 
-class Waiting(NamedTuple):
+class WaitingProposal(NamedTuple):
     """A proposal that waits for a decision, with its project."""
 
     project: str  # two projects may each have a proposal with the same id
@@ -163,7 +163,7 @@ def _decide_proposals(request: _Request, ids: Sequence[str] | None, status: str)
 
 
 def _run_locked(
-    request: _Request, work: Callable[[LearningJournal, Progress], T], message: str
+    request: _Request, work: Callable[[LearningJournal, ProjectLearnings], T], message: str
 ) -> tuple[T, _GitResult]:
     """Run `work` with the vault locked: read the state before it, then write the state and commit if asked."""
 
@@ -197,14 +197,16 @@ def _run_locked(
     return result, _GitResult(committed or [], committed is not None and git.push(request.root))
 
 
-def waiting_in(reader: Reader, state: State | None = None) -> list[Waiting]:
+def waiting_proposals(reader: Reader, state: LearningsState | None = None) -> list[WaitingProposal]:
     """Return the waiting proposals of all of the vault's projects, the best first."""
     found = []
     for project, progress in (state or read_state(reader.root)).projects.items():
         if pending := [proposal for proposal in progress.proposals if proposal.status == "waiting"]:
             decided = journal_blocks(reader, project)
             found += [
-                Waiting(project, proposal) for proposal in pending if block_id(decision_key(proposal)) not in decided
+                WaitingProposal(project, proposal)
+                for proposal in pending
+                if block_id(decision_key(proposal)) not in decided
             ]
     return sorted(found, key=lambda waiting: -waiting.proposal.score)
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.git import git_environment, is_in_git
-from graphify.learnings.state import State, write_state
+from graphify.learnings.state import LearningsState, write_state
 
 _TIMEOUT_SECONDS = 120
 _NO_PROMPT = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
 
 
-def record_their_changes(root: Path, state: State) -> None:
+def record_their_changes(root: Path, state: LearningsState) -> None:
     """Record others' uncommitted changes. A killed run's record stands, as its changes would look foreign."""
     if state.theirs is None and is_in_git(root):
         with suppress(GraphifyError):
@@ -26,7 +26,7 @@ def record_their_changes(root: Path, state: State) -> None:
             write_state(root, state)
 
 
-def record_our_changes(root: Path, state: State, files: Iterable[Path]) -> None:
+def record_our_changes(root: Path, state: LearningsState, files: Iterable[Path]) -> None:
     """Record the digest of each note that we changed, so that a later change by others shows."""
     if state.theirs is not None:
         for file in files:
@@ -37,7 +37,7 @@ def record_our_changes(root: Path, state: State, files: Iterable[Path]) -> None:
         state.theirs = None
 
 
-def commit_ours(root: Path, state: State, message: str) -> list[str] | None:
+def commit_ours(root: Path, state: LearningsState, message: str) -> list[str] | None:
     """Commit our notes and return their paths, or None on failure. What is left is tried again next time."""
     if not is_in_git(root):
         feedback.warn(f"{root}: is not in a git repository, so nothing is pushed")

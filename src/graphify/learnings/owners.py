@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from graphify.errors import GraphifyError
 from graphify.learnings.learning import STAMP, Learning
 from graphify.learnings.record import LearningJournal
-from graphify.memory.editing import appended, contained, find_section, properties_of, with_properties
+from graphify.memory.editing import appended, find_section, fit_into_section, properties_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.files import Files
 from graphify.memory.reading import for_instructions, outside_code, summary_of
@@ -116,7 +116,7 @@ def add_to_owner(record: LearningJournal, files: Files, owner: Owner, learning: 
         if not old or (origin.stamp >= last.stamp and may_change):
             text = with_properties(text, {SUMMARY: learning.summary or summary_of(learning.body) or title_from(name)})
         mark = f"<!-- graphify {learning.content} {origin.stamp} -->"
-        return appended(text, f"## {origin.day}: {learning.kind}\n{mark}\n\n{contained(learning.body)}")
+        return appended(text, f"## {origin.day}: {learning.kind}\n{mark}\n\n{fit_into_section(learning.body)}")
 
     if not files.locate(path).exists():
         record.created(f"`{path}`", origin.day)

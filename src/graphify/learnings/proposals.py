@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.inert import code
+from graphify.inert import inline_code
 from graphify.learnings.learning import NOTE, Learning, Problem, digest
 from graphify.learnings.owners import GENERATED, Owners, find_owners, title_from
 from graphify.learnings.record import LearningJournal
@@ -16,19 +16,19 @@ from graphify.learnings.state import (
     FROM_REVIEW,
     MAX_HASHES,
     Evidence,
-    Progress,
+    ProjectLearnings,
     Proposal,
     read_state,
     write_state,
 )
-from graphify.memory.duplicates import same, stems, subject_words
-from graphify.memory.editing import contained, list_item, with_item, with_properties
+from graphify.memory.duplicates import is_duplicate, stems, subject_words
+from graphify.memory.editing import fit_into_section, list_item, with_item, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import Memory
-from graphify.memory.neighbours import surroundings
-from graphify.memory.reading import said_in, summary_of
+from graphify.memory.neighbours import find_nearby_notes
+from graphify.memory.reading import memory_text, summary_of
 from graphify.memory.remember import Draft, remember
-from graphify.memory.tasks import add_task, all_tasks, categories, repeated
+from graphify.memory.tasks import add_task, all_tasks, categories, find_duplicate_task
 from graphify.memory.wiki import write_page
 from graphify.memory.writer import Writer
 from graphify.words import fold
@@ -60,13 +60,15 @@ def decision_key(proposal: Proposal) -> str:
     return f"proposal {proposal.id}"
 
 
-def waiting(record: LearningJournal, progress: Progress) -> list[Proposal]:
+def waiting(record: LearningJournal, progress: ProjectLearnings) -> list[Proposal]:
     """Return the undecided proposals, best first. The journal decides: a run may have died, or a teammate decided."""
     ranked = sorted(progress.proposals, key=lambda proposal: -proposal.score)
     return [proposal for proposal in ranked if proposal.status == "waiting" and not record.has(decision_key(proposal))]
 
 
-def propose(record: LearningJournal, progress: Progress, owners: Owners, learning: Learning, hashes: list[str]) -> None:
+def propose(
+    record: LearningJournal, progress: ProjectLearnings, owners: Owners, learning: Learning, hashes: list[str]
+) -> None:
     """Queue the rule, agent or skill that a learning calls for. `hashes` has one for each time it was said."""
     change, topic = learning.change, kebab(learning.topic)
 
@@ -95,7 +97,7 @@ def propose(record: LearningJournal, progress: Progress, owners: Owners, learnin
         _add(progress, proposal(change, skill, skill, learning.body))
 
 
-def _add(progress: Progress, new: Proposal) -> None:
+def _add(progress: ProjectLearnings, new: Proposal) -> None:
     old = next((proposal for proposal in progress.proposals if proposal.id == new.id), None)
     if old is None:
         progress.proposals.append(new)
@@ -103,7 +105,7 @@ def _add(progress: Progress, new: Proposal) -> None:
         old.text, old.time, old.subject = new.text, new.time, ""
 
 
-def _add_rule(record: LearningJournal, progress: Progress, new: Proposal) -> None:
+def _add_rule(record: LearningJournal, progress: ProjectLearnings, new: Proposal) -> None:
     """Queue a rule, unless it was proposed before, is a memory already, or was reversed since."""
     reversed_ones = []
     for old in progress.proposals:
@@ -111,12 +113,12 @@ def _add_rule(record: LearningJournal, progress: Progress, new: Proposal) -> Non
             # A reversal is on the same matter, which only one of the two forbids. Otherwise both wait for the user.
             is_opposite = bool(_FORBIDS.search(old.text)) != bool(_FORBIDS.search(new.text))
             is_reversal = is_opposite and old.name == new.name and subject_words(old.text) == subject_words(new.text)
-            if same(old.text, new.text) or (is_reversal and old.time > new.time):
+            if is_duplicate(old.text, new.text) or (is_reversal and old.time > new.time):
                 return
             if is_reversal and old.status == "waiting":
                 reversed_ones.append(old)
     progress.proposals = [proposal for proposal in progress.proposals if proposal not in reversed_ones]
-    if not surroundings(record.writer, new.text, record.writer.project).duplicate:
+    if not find_nearby_notes(record.writer, new.text, record.writer.project).duplicate:
         _add(progress, new)
 
 
@@ -145,7 +147,7 @@ class Decisions:
     problems: list[Problem] = field(default_factory=list)
 
 
-def decide(record: LearningJournal, progress: Progress, ids: Sequence[str] | None, status: str) -> Decisions:
+def decide(record: LearningJournal, progress: ProjectLearnings, ids: Sequence[str] | None, status: str) -> Decisions:
     """Approve or reject these proposals, or all that wait. Each step can be done twice, so a killed run is rerun."""
     result = Decisions()
     known = {proposal.id: proposal for proposal in progress.proposals}
@@ -205,17 +207,21 @@ def evidence_key(proposal: Proposal) -> str:
 def _add_task(record: LearningJournal, proposal: Proposal) -> str:
     """Add the proposal as a task. A task is one line, so it links to a journal entry with the evidence."""
     writer = record.writer
-    if same := repeated(writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")):
-        return same.path
-    lines = [link_to(writer, item) or f"{code(item.quote)} {item.observation}".strip() for item in proposal.evidence]
+    if is_duplicate := find_duplicate_task(
+        writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")
+    ):
+        return is_duplicate.path
+    lines = [
+        link_to(writer, item) or f"{inline_code(item.quote)} {item.observation}".strip() for item in proposal.evidence
+    ]
     text = "\n".join([f"Evidence for `{proposal.name}`:", *map(list_item, dict.fromkeys(lines))])
     entry = record.add(evidence_key(proposal), text, "created")
     return add_task(writer, proposal.text, categories(writer.settings)[-1], f"{entry.path}#^{entry.block}").path
 
 
 def _remember(writer: Writer, proposal: Proposal) -> str:
-    if same := surroundings(writer, proposal.text, writer.project).duplicate:
-        return same.path  # `remember` would count it as said again
+    if is_duplicate := find_nearby_notes(writer, proposal.text, writer.project).duplicate:
+        return is_duplicate.path  # `remember` would count it as said again
     if proposal.change == "new-rule":
         draft = Draft(proposal.text, "preference", tags=[proposal.name])
     else:
@@ -231,7 +237,7 @@ def _amend(writer: Writer, proposal: Proposal) -> str:
     if not (files := writer.project_files) or writer.project != writer.own_project:
         raise GraphifyError("approve it from the project's folder")
     role = "agent" if "agent" in proposal.change else "skill"
-    body = contained(proposal.text)
+    body = fit_into_section(proposal.text)
     owner = find_owners(files).get((role, proposal.name))
     path = owner.file if owner else _NEW_FILES[role].format(proposal.name)
     properties = {"name": proposal.name, "description": summary_of(body) or title_from(proposal.name)}
@@ -250,7 +256,7 @@ def erase_from_queue(writer: Writer, memory: Memory) -> None:
     state = read_state(writer.root)
     if not state.projects:
         return
-    said = said_in(writer, memory)
+    said = memory_text(writer, memory)
     words = stems(f"{memory.title} {said}")
     sources = str(memory.properties.get("observations"))
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from graphify.errors import GraphifyError
-from graphify.memory.journal import Entry, add_entry, block_id
+from graphify.memory.journal import JournalBlock, add_entry, block_id
 from graphify.memory.reader import Reader
 from graphify.memory.writer import Writer
 
@@ -21,10 +21,10 @@ class LearningJournal:
     def has(self, key: str) -> bool:
         return block_id(key) in self._notes
 
-    def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> Entry:
+    def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> JournalBlock:
         """Add an entry, unless one with this key exists on any day and for any agent."""
         if path := self._notes.get(block_id(key)):
-            entry = Entry(path, block_id(key), added=False)
+            entry = JournalBlock(path, block_id(key), added=False)
         else:
             entry = add_entry(self.writer, text, self.agent, section, day, tags, key)
             self._notes[entry.block] = entry.path

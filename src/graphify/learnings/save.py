@@ -15,10 +15,10 @@ from graphify.learnings.learning import NOTE, STAMP, FoundLearnings, Learning, P
 from graphify.learnings.owners import Owner, Owners, add_to_owner, find_owners, rebuild_listing
 from graphify.learnings.proposals import propose, waiting
 from graphify.learnings.record import LearningJournal
-from graphify.learnings.state import Progress, Proposal
+from graphify.learnings.state import ProjectLearnings, Proposal
 from graphify.memory.editing import properties_of, section
 from graphify.memory.filenames import kebab
-from graphify.memory.journal import Entry
+from graphify.memory.journal import JournalBlock
 from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
@@ -47,7 +47,7 @@ class SaveReport:
     problems: list[Problem]
 
 
-def scan(record: LearningJournal, progress: Progress, found: FoundLearnings) -> SaveReport:
+def scan(record: LearningJournal, progress: ProjectLearnings, found: FoundLearnings) -> SaveReport:
     """Return the learnings that are not yet processed: cleaned, each once, and oldest first."""
     problems = list(found.problems)
     processed = set(progress.processed)
@@ -67,7 +67,7 @@ def scan(record: LearningJournal, progress: Progress, found: FoundLearnings) -> 
     return SaveReport(list(items.values()), known=len(known), proposals=waiting(record, progress), problems=problems)
 
 
-def save(record: LearningJournal, progress: Progress, found: FoundLearnings) -> SaveReport:
+def save(record: LearningJournal, progress: ProjectLearnings, found: FoundLearnings) -> SaveReport:
     """Save each new learning, queue the proposals that it calls for, and rebuild the listings."""
     report = scan(record, progress, found)
     owners = find_owners(record.writer.project_files)
@@ -164,7 +164,7 @@ def _rebuild(record: LearningJournal, owners: Owners, named: set[Owner]) -> None
         feedback.warn(". ".join(advice))
 
 
-def _update_page(record: LearningJournal, learning: Learning, path: str, entry: Entry) -> bool:
+def _update_page(record: LearningJournal, learning: Learning, path: str, entry: JournalBlock) -> bool:
     """Put a learning on its wiki page, or return False if the page has something newer."""
     writer, origin = record.writer, learning.origin
     note = writer.read_note(path)

@@ -49,7 +49,7 @@ class Proposal:
 
 
 @dataclass
-class Progress:
+class ProjectLearnings:
     """One project's processed learnings and its proposals."""
 
     processed: list[str] = field(default_factory=list)  # oldest first
@@ -63,39 +63,39 @@ class Progress:
 
 
 @dataclass
-class State:
+class LearningsState:
     """Each project's progress, and the notes that are not yet committed."""
 
-    projects: dict[str, Progress] = field(default_factory=dict)
+    projects: dict[str, ProjectLearnings] = field(default_factory=dict)
     uncommitted: dict[str, str] = field(default_factory=dict)  # the digest of each note as we left it
     theirs: list[str] | None = None  # during a run: the notes with others' uncommitted changes
 
-    def of(self, project: str) -> Progress:
-        return self.projects.setdefault(project, Progress())
+    def of(self, project: str) -> ProjectLearnings:
+        return self.projects.setdefault(project, ProjectLearnings())
 
 
-def read_state(root: Path) -> State:
+def read_state(root: Path) -> LearningsState:
     """Return the vault's state. A damaged file gives an empty one, with a warning."""
     try:
-        return read_state_file(vault_folder("state", root) / _FILE, STATE_VERSION, _state) or State()
+        return read_state_file(vault_folder("state", root) / _FILE, STATE_VERSION, _state) or LearningsState()
     except DamagedError as error:
         feedback.warn(f"{error}; the journal will tell what was saved")
-        return State()
+        return LearningsState()
 
 
-def write_state(root: Path, state: State) -> None:
+def write_state(root: Path, state: LearningsState) -> None:
     """Store the vault's state. The caller holds the vault's lock."""
     write_state_file(vault_folder("state", root) / _FILE, STATE_VERSION, asdict(state))
 
 
-def _state(stored: dict[str, Any]) -> State:
+def _state(stored: dict[str, Any]) -> LearningsState:
     projects = {}
     for name, project in stored["projects"].items():
         processed, workflows = _texts(project["processed"]), _pairs(project["workflows"])
         proposals = list(map(_proposal, project["proposals"]))
-        projects[name] = Progress(processed, workflows, proposals, folder=str(project.get("folder", "")))
+        projects[name] = ProjectLearnings(processed, workflows, proposals, folder=str(project.get("folder", "")))
     theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
-    return State(projects, _pairs(stored["uncommitted"]), theirs)
+    return LearningsState(projects, _pairs(stored["uncommitted"]), theirs)
 
 
 def _proposal(stored: dict[str, Any]) -> Proposal:

@@ -18,7 +18,7 @@ from graphify.memory.duplicates import stems
 from graphify.memory.filenames import usual_title
 from graphify.memory.reader import Reader
 from graphify.memory.tasks import all_tasks, copied_notes
-from graphify.notes.dates import DATE_PROPERTIES, day_in, doubtful_days
+from graphify.notes.dates import DATE_PROPERTIES, ambiguous_days, day_in
 from graphify.notes.parse import property_tag
 from graphify.notes.paths import is_file, normalise, title_of, without_md
 from graphify.notes.properties import misplaced_frontmatter
@@ -197,7 +197,7 @@ def _ignored_links(root: Path, graph: Graph) -> Iterator[Finding]:
 
 def _ignored_dates(root: Path, graph: Graph) -> Iterator[Finding]:
     for path, name, value in _properties(graph, *DATE_PROPERTIES):
-        if days := doubtful_days(str(value)):
+        if days := ambiguous_days(str(value)):
             message = f"`{name}: {str(value)[:100]}` could be either of two days, so it gives the note no date"
             yield Finding(path, _written(root / path, name)[0], "ignored-date", message, " or ".join(days))
 

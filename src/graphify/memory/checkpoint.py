@@ -12,7 +12,7 @@ from graphify.errors import GraphifyError
 from graphify.memory.editing import (
     LINE_DIGESTS,
     appended,
-    contained,
+    fit_into_section,
     properties_of,
     section,
     with_generated,
@@ -92,7 +92,8 @@ def save_checkpoint(
 
     # A heading in the text must not be taken for one of the four.
     given = [
-        _SECTION_HEADING.sub(r"\1:", contained(writer.clean(text))) for text in (completed, remaining, blockers, notes)
+        _SECTION_HEADING.sub(r"\1:", fit_into_section(writer.clean(text)))
+        for text in (completed, remaining, blockers, notes)
     ]
     if not any(given):
         raise GraphifyError("there is nothing to save in the checkpoint")

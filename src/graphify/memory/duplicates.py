@@ -23,7 +23,7 @@ _ENDING = re.compile(r"(?:, please[.!]?|(?<=[^\W\d])!|(?<=[\w`)])[.。])\Z")
 _GENERIC_WORDS = "always never please use prefer instead rather mereu intotdeauna niciodata foloseste folosi kullan"
 
 
-def same(text: str, other: str) -> bool:
+def is_duplicate(text: str, other: str) -> bool:
     """Tell whether two texts are duplicates: nothing is lost if one stands for the other."""
     return comparison_key(text) == comparison_key(other)
 
@@ -44,7 +44,7 @@ def comparison_key(text: str) -> tuple[str, ...]:
 
 def compare(text: str, other: str, threshold: float) -> Comparison:
     """Classify two texts. They conflict if they share `threshold` of the longer one's words, or one word of two."""
-    if same(text, other):
+    if is_duplicate(text, other):
         return "duplicate"
     first, second = subject_words(text), subject_words(other)
     shared = len(first & second)

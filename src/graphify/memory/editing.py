@@ -96,7 +96,7 @@ def fence_for(code: str) -> str:
     return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
 
 
-def contained(text: str) -> str:
+def fit_into_section(text: str) -> str:
     """Escape outside text just enough that it can neither end its section nor swallow what follows."""
     lines: list[str] = []
     comment = None  # the line and column of a `%%` that is still open, and would hide the rest of the note

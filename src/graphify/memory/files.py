@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from graphify import feedback
-from graphify.atomic import drafted
+from graphify.atomic import draft_file
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import other_paths
 
@@ -65,7 +65,7 @@ class Files:
         """Create a file that is no more open to others than its folder. Return False if it exists already."""
         file = self.locate(path)
         self.make_folder(file.parent)
-        with drafted(file, [text.encode()]) as draft:
+        with draft_file(file, [text.encode()]) as draft:
             _inherit_permissions(draft)
             created = _rename_if_free(draft, file)
         if created:
@@ -93,7 +93,7 @@ class Files:
                 return False
             else:
                 _check_writable(file)
-                with drafted(file, [_with_endings_of(raw, new).encode()]) as draft:
+                with draft_file(file, [_with_endings_of(raw, new).encode()]) as draft:
                     if self._raw(file) == raw:
                         _replace(file, draft)
                         self._changed.add(file)

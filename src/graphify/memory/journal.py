@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.memory.editing import contained, list_item, with_item, with_items
+from graphify.memory.editing import fit_into_section, list_item, with_item, with_items
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project
 from graphify.memory.writer import Writer
@@ -21,7 +21,7 @@ SECTIONS = {
 }
 
 
-class Entry(NamedTuple):
+class JournalBlock(NamedTuple):
     """An entry's note and block id, and whether it was new."""
 
     path: str
@@ -64,7 +64,7 @@ def add_entry(
     tags: Sequence[str] = (),
     key: str | None = None,
     project: str | None = None,
-) -> Entry:
+) -> JournalBlock:
     """Add a text that is clean already, unless that day's note has it or an entry of the same `key`."""
     if not text:
         raise GraphifyError("there is nothing to write in the journal")
@@ -73,7 +73,7 @@ def add_entry(
     project = project or writer.project
     path = journal_path(writer, project, day, agent)
     block = block_id(key or text)
-    body = contained(text)
+    body = fit_into_section(text)
     item = list_item(body + (f"\n\n^{block}" if "\n" in body else f" ^{block}"))
 
     def change(note: str) -> str:
@@ -85,4 +85,4 @@ def add_entry(
         writer.check_writable(path)  # before the project's note is made
     properties = {"type": "journal", "date": day, "agent": agent, "project": project}
     start = writer.from_template(("journal",), f"{day}_{agent}", properties)
-    return Entry(path, block, writer.edit_note(path, change, with_project(writer, start, project)))
+    return JournalBlock(path, block, writer.edit_note(path, change, with_project(writer, start, project)))

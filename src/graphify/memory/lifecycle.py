@@ -19,7 +19,7 @@ from graphify.memory.files import ReadOnlyError, TextEdit
 from graphify.memory.footer import relink
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
 from graphify.memory.writer import Writer
-from graphify.notes.paths import is_elsewhere, without_md
+from graphify.notes.paths import is_shared_only, without_md
 from graphify.state_files import write_state_file
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
@@ -68,7 +68,7 @@ class Cleanup:
 
 def forget(writer: Writer, id_or_name: str) -> Forgotten:
     """Archive the memory with this id or name."""
-    if is_elsewhere(id_or_name):
+    if is_shared_only(id_or_name):
         raise GraphifyError(f"{id_or_name}: has no note here to archive; --purge erases it for all who share it")
     memory = find_memory(writer.index, writer.settings, id_or_name)
     return Forgotten(memory.id, archive(writer, memory, "forgotten"), "archived")

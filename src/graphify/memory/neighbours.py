@@ -10,12 +10,12 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.index.queries.files import IN_PLACE
 from graphify.index.queries.text import Phrase
-from graphify.memory.duplicates import compare, same
+from graphify.memory.duplicates import compare, is_duplicate
 from graphify.memory.editing import properties_of
 from graphify.memory.filenames import file_name, kebab, title_for
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, find_memories, project_named, text_in, type_of
 from graphify.memory.reader import Reader
-from graphify.memory.reading import readable, said_in
+from graphify.memory.reading import memory_text, read_or_warn
 from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.notes.quotable import quotable_body
@@ -39,7 +39,7 @@ class NearbyNotes(NamedTuple):
     shared_tags: list[str]  # those that several of the closest notes have
 
 
-def surroundings(
+def find_nearby_notes(
     writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
 ) -> NearbyNotes:
     """Find a text's neighbours among this project's notes and global ones, without the archive and the note `but`.
@@ -58,14 +58,16 @@ def surroundings(
         return memory.active and memory.project in (project, GLOBAL) and memory.path != but
 
     verdicts = [
-        (memory, compare(text, said_in(writer, memory), writer.settings.duplicate_threshold))
+        (memory, compare(text, memory_text(writer, memory), writer.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda memory: candidates.index(memory.path))
         if applies(memory)
     ]
     duplicates = [memory for memory, verdict in verdicts if verdict == "duplicate"]
     # What may be shown of a note lacks its comments, and a private note shows nothing.
     read_whole = [*private_memories(writer, among=namesakes), *(memories if quotable_body(text) != text else ())]
-    duplicates += [note for note in read_whole if applies(note) and same(text, text_in(readable(writer, note.path)))]
+    duplicates += [
+        note for note in read_whole if applies(note) and is_duplicate(text, text_in(read_or_warn(writer, note.path)))
+    ]
     fitting = [memory for memory in duplicates if not domain or kebab(memory.text_of("domain")) in ("", domain)]
     duplicate = min(fitting, key=lambda memory: memory.project != project, default=None)
     conflicts = [memory for memory, verdict in verdicts if verdict == "conflict"]

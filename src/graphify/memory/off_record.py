@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from graphify.words import fold
 
-Scope = Literal["message", "previous", "conversation"]
+OffRecordScope = Literal["message", "previous", "conversation"]
 
 _EDGE = 2000  # characters read at each end of a text; the middle of a longer one was pasted
 
@@ -156,7 +156,7 @@ _FILLERS = """,
 _QUOTED = r'(?s)```.*?```|`[^`\n]*`|"[^"\n]*"|[“„「][^“”„「」]*[”“」]'
 
 
-def off_record(text: str) -> Scope | None:
+def off_record(text: str) -> OffRecordScope | None:
     """Return what a text asks not to be kept: itself, also the message before it, or the whole conversation."""
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]}\n{text[-_EDGE:]}"
@@ -174,7 +174,7 @@ def off_record(text: str) -> Scope | None:
     return None
 
 
-def _scope(said: str, request: re.Match[str]) -> Scope:
+def _scope(said: str, request: re.Match[str]) -> OffRecordScope:
     clause = said[: request.start()].rpartition(",")[2] + request[0] + said[request.end() :].partition(",")[0]
     is_short = len(clause) < len(request[0]) + 40  # or it has run on into what is not to be kept
     if is_short and re.search(_WHOLE_CONVERSATION, clause):

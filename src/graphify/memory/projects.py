@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.identity import Identity
+from graphify.identity import RepositoryIdentity
 
 _MARKERS = (".claude", "pyproject.toml", "package.json", "go.mod", "Cargo.toml", "pom.xml")
 
@@ -13,7 +13,7 @@ class Checkout(NamedTuple):
     """A project's top folder, and the identity by which it is recognised."""
 
     root: Path
-    identity: Identity
+    identity: RepositoryIdentity
 
     @property
     def name(self) -> str:
@@ -33,8 +33,8 @@ def find_checkout(folder: Path, vault: Path) -> Checkout | None:
     folders = [path for path in (folder, *folder.parents) if path != home and path not in home.parents]
     for root in folders:
         if root != vault and (root / ".git").exists():
-            return Checkout(root, Identity(root))
+            return Checkout(root, RepositoryIdentity(root))
     if not folders or folder.is_relative_to(vault):
         return None
     root = next((path for path in folders if any((path / marker).exists() for marker in _MARKERS)), folder)
-    return Checkout(root, Identity(root))
+    return Checkout(root, RepositoryIdentity(root))

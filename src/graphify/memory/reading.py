@@ -28,7 +28,7 @@ _FENCED = (
 _SPAN = r"(?<![`\\])(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*(?:\n|<!--|-->|```|~~~)))*?(?<!`)(?P=ticks)(?!`)"
 
 
-def readable(reader: Reader, path: str) -> str:
+def read_or_warn(reader: Reader, path: str) -> str:
     """Return a note's text as it is written, or warn and return "". To show any of it, use `quotable_note`."""
     try:
         return reader.read_note(path)
@@ -39,12 +39,12 @@ def readable(reader: Reader, path: str) -> str:
 
 def quotable_note(reader: Reader, path: str) -> str:
     """Return what may be shown of a note, with every line under its own number. Never write this back."""
-    return quotable(without_page_copies(readable(reader, path), hidden_links_in(reader.index, path).__contains__))
+    return quotable(without_page_copies(read_or_warn(reader, path), hidden_links_in(reader.index, path).__contains__))
 
 
-def said_in(reader: Reader, memory: Memory) -> str:
+def memory_text(reader: Reader, memory: Memory) -> str:
     """Return what a memory says, without a repeated title or the lines that the user's template gives every note."""
-    front, body = split_frontmatter(readable(reader, memory.path))
+    front, body = split_frontmatter(read_or_warn(reader, memory.path))
     if _has_turned_private(reader, memory.path, front):
         return ""
     text = text_in(quotable_body(body))
@@ -53,11 +53,11 @@ def said_in(reader: Reader, memory: Memory) -> str:
         text = rest.strip()
     if "\n" not in text:
         return text
-    from graphify.memory.templates import filled, find_template  # slow to import, and most memories are one line
+    from graphify.memory.templates import fill_template, find_template  # slow to import, and most memories are one line
 
     template = split_note(quotable(find_template(reader.files, reader.settings, memory.type, "memory")[1]))[1]
     day = datetime.fromisoformat(memory.created) if memory.created else reader.now
-    given = set(filled(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
+    given = set(fill_template(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text
 
 
@@ -86,7 +86,7 @@ def node_named(reader: Reader, name: str) -> str:
 
 def shown_text(reader: Reader, path: str) -> str:
     """Return all that may be quoted of a note, or raise. A symbolic link must lead to a note that may be read too."""
-    from graphify.index.inventory import Source  # hooks load this module, and these are slow to import
+    from graphify.index.inventory import SourceFile  # hooks load this module, and these are slow to import
     from graphify.notes.properties import read_frontmatter
 
     refusal = GraphifyError(f"{path}: is not a note that can be read")
@@ -96,7 +96,7 @@ def shown_text(reader: Reader, path: str) -> str:
     real_path = normalise(file.relative_to(reader.files.root).as_posix())
     if not reader.index.has_file(real_path, kind="note", hidden=False):
         raise refusal
-    content = Source(path, str(file), "", reader.settings.max_file_mb).read()
+    content = SourceFile(path, str(file), "", reader.settings.max_file_mb).read()
     if content.problem:
         raise GraphifyError(f"{path}: {content.problem}")
     # The index does not know the properties of a note that it could not parse.

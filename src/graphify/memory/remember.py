@@ -10,12 +10,20 @@ from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import memories
-from graphify.memory.editing import appended, contained, fence_for, items_of, with_items, with_properties, with_section
+from graphify.memory.editing import (
+    appended,
+    fence_for,
+    fit_into_section,
+    items_of,
+    with_items,
+    with_properties,
+    with_section,
+)
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
-from graphify.memory.neighbours import choose_tags, name_for, surroundings
+from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 from graphify.notes.quotable import quotable_body
@@ -63,7 +71,9 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
     if old:
         writer.check_writable(old.path)
     old_path = old.path if old else None
-    nearby = surroundings(writer, body_of(draft), writer.project, but=old_path, domain=draft.domain, title=draft.title)
+    nearby = find_nearby_notes(
+        writer, body_of(draft), writer.project, but=old_path, domain=draft.domain, title=draft.title
+    )
     if nearby.duplicate:
         memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, old)
         path = nearby.duplicate.path
@@ -138,7 +148,7 @@ def body_of(draft: Draft) -> str:
 
 def _with_body(note: str, draft: Draft) -> str:
     """Put the draft's text where the template says `{{content}}`, or in its section, or else at the end."""
-    text = contained(draft.text)
+    text = fit_into_section(draft.text)
     if "{{content}}" in note:
         note = note.replace("{{content}}", text, 1)
     elif heading := {"pattern": "Description", "gotcha": "Problem"}.get(draft.type or ""):
@@ -146,7 +156,7 @@ def _with_body(note: str, draft: Draft) -> str:
     else:
         note = appended(note, text)
     if draft.solution:
-        note = with_section(note, contained(draft.solution), "Solution")
+        note = with_section(note, fit_into_section(draft.solution), "Solution")
     if draft.example or draft.example_at:
         note = with_section(note, _example(draft), "Example")
     return note
@@ -204,7 +214,7 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
 
 def _with_leftovers(note: str, memory: Memory, draft: Draft) -> str:
     """Put what the note has no other place for into list properties, which no rule or briefing shows."""
-    if contained(draft.text) not in text_in(note):
+    if fit_into_section(draft.text) not in text_in(note):
         note = with_items(note, "other_wordings", [draft.text])
     if draft.title and file_name(draft.title, "") != memory.title:
         note = with_items(note, "other_titles", [draft.title])

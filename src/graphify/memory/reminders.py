@@ -13,8 +13,8 @@ from typing import NamedTuple
 from graphify.index.queries.text import Phrase
 from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, by_priority, find_memories, project_named
 from graphify.memory.reader import Reader
-from graphify.memory.reading import one_line, said_in
-from graphify.words import tokens, words
+from graphify.memory.reading import memory_text, one_line
+from graphify.words import estimate_tokens, words
 
 _CANDIDATES = 24
 _MAX_RULE_CHARACTERS = 600
@@ -29,7 +29,7 @@ class Reminder(NamedTuple):
     text: str
 
 
-def fitting_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Reminder]:
+def matching_rules(reader: Reader, weights: Mapping[str, float], but: Collection[str], most: int) -> list[Reminder]:
     """Return up to `most` matching rules, best first. A failure counts as a rule only once it was reinforced."""
     matches = _scores(weights, lambda word: reader.index.notes_with(Phrase(word)))
     scores = {note: score for note, score in matches.items() if score >= 1}
@@ -77,9 +77,9 @@ def _scores(weights: Mapping[str, float], rows_with: Callable[[str], list[int]])
     return scores
 
 
-def within(rules: list[Reminder], budget: float) -> list[Reminder]:
+def within_budget(rules: list[Reminder], budget: float) -> list[Reminder]:
     """Drop rules from the end until the rest fit a budget of tokens."""
-    while rules and sum(tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
+    while rules and sum(estimate_tokens(rule.text) + 10 for rule in rules) > budget - 70:  # the rest is for the frame
         rules.pop()
     return rules
 
@@ -103,4 +103,4 @@ def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -
 
 
 def _as_reminders(reader: Reader, memories: list[Memory], longest: int) -> list[Reminder]:
-    return [Reminder(memory, text) for memory in memories if (text := one_line(said_in(reader, memory), longest))]
+    return [Reminder(memory, text) for memory in memories if (text := one_line(memory_text(reader, memory), longest))]

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from graphify.index.queries.text import Phrase
 from graphify.memory.memories import Memory, by_priority, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
-from graphify.memory.reading import one_line, said_in
+from graphify.memory.reading import memory_text, one_line
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
-from graphify.words import tokens, words
+from graphify.words import estimate_tokens, words
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
 _MAX_MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read
@@ -63,10 +63,10 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
     for memory in by_priority(own):
         if misses == _MAX_MISSES or overflowed_type not in (None, memory.type):
             break
-        text = one_line(said_in(reader, memory)) or memory.title
+        text = one_line(memory_text(reader, memory)) or memory.title
         rule = Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)
         has_heading = rules and rules[-1].type == memory.type
-        cost = tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING_TOKENS)
+        cost = estimate_tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING_TOKENS)
         if cost <= room:
             rules.append(rule)
             room -= cost

@@ -13,8 +13,8 @@ from graphify import feedback
 from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
 from graphify.index.narrowing import narrowed
-from graphify.inert import inert
-from graphify.memory.duplicates import same, stems
+from graphify.inert import escape_markdown
+from graphify.memory.duplicates import is_duplicate, stems
 from graphify.memory.editing import appended, fenced_lines, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import add_entry, block_id
@@ -31,9 +31,9 @@ from graphify.settings import VaultSettings, user_settings
 MAX_TASK = 500  # characters
 BLOCKED = "blocked"
 
-Status = Literal["open", "done", "cancelled"]
+TaskStatus = Literal["open", "done", "cancelled"]
 
-_STATUSES: dict[str, Status] = {"x": "done", "X": "done", "-": "cancelled"}
+_STATUSES: dict[str, TaskStatus] = {"x": "done", "X": "done", "-": "cancelled"}
 _CHECKBOX = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])[ \t]+\[(?P<mark>.)\][ \t]+(?P<rest>\S.*)")
 _BLOCK_ID = re.compile(r" \^([A-Za-z0-9-]+)$")
 _ORIGIN = re.compile(r" \[\[([^\[\]|]+)\|origin\]\]")
@@ -59,7 +59,7 @@ class Task:
 
     id: str
     text: str
-    status: Status
+    status: TaskStatus
     category: str  # empty if it has none of the vault's
     blocked: bool
     project: str
@@ -177,9 +177,9 @@ def _tasks_with_warnings(reader: Reader) -> list[Task]:
     return tasks
 
 
-def repeated(writer: Writer, text: str, among: Iterable[Task]) -> Task | None:
+def find_duplicate_task(writer: Writer, text: str, among: Iterable[Task]) -> Task | None:
     """Return the task, of this project or global, that says the same as a text."""
-    found = [task for task in among if task.project in (writer.project, GLOBAL) and same(text, task.text)]
+    found = [task for task in among if task.project in (writer.project, GLOBAL) and is_duplicate(text, task.text)]
     return min(found, key=lambda task: (task.project != writer.project, len(title_of(task.path))), default=None)
 
 
@@ -201,7 +201,7 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
     note, mark, block = origin.partition("#")
     link = f" [[{without_md(note)}{mark}{block}|origin]]" if origin else ""
     tags = f"#{category} #{BLOCKED}" if blocked else f"#{category}"
-    line = f"- [ ] {inert(text)} {tags}{link} ^{key}"
+    line = f"- [ ] {escape_markdown(text)} {tags}{link} ^{key}"
     if user_settings().task_webhook:  # first, so that a kill in between leaves no task untold
         with closing(open_buffer(writer.root)) as buffer:
             buffer.execute("REPLACE INTO outbox VALUES (?, ?)", [key, time.time()])
@@ -217,7 +217,7 @@ def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked
 def _add_repeat(writer: Writer, task: Task, text: str, category: str, blocked: bool) -> Task:
     """Keep what came with a repeat: its `#blocked`, and in a line below the task its wording and its category."""
     category = _checked_category(category, writer.settings) if category else task.category
-    remark = f"- Also: {inert(text)}" + (f" #{category}" if category != task.category else "")
+    remark = f"- Also: {escape_markdown(text)}" + (f" #{category}" if category != task.category else "")
     has_news = (text, category) != (task.text, task.category)
 
     def change(note: str) -> str:
@@ -272,7 +272,7 @@ def _comparable(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def change_task(writer: Writer, task: Task, status: Status | None = None, unblock: bool = False) -> Task:
+def change_task(writer: Writer, task: Task, status: TaskStatus | None = None, unblock: bool = False) -> Task:
     """Set a task's checkbox, or remove its `#blocked`. It is looked for again, since the note may have changed."""
     mark = next((mark for mark, meaning in _STATUSES.items() if meaning == status), " ")
 
@@ -369,13 +369,13 @@ def take_task(
     tasks = [*all_tasks(writer), *_private_tasks(writer)]
     copies = copied_notes(tasks)  # what is open only in a copy may be deleted with it
     known = [task for task in tasks if task.path not in copies and (task.status == "open" or not repeat_closed)]
-    duplicate = repeated(writer, text, known)
+    duplicate = find_duplicate_task(writer, text, known)
     if duplicate and duplicate.status != "open":
         return AddedTask(duplicate, "unchanged")
     if not duplicate:
         _check_text(text)
     is_worth_an_entry = heard and (repeat_closed or not duplicate)  # the user's words always are
-    entry = add_entry(writer, inert(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
+    entry = add_entry(writer, escape_markdown(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
     if duplicate:
         return AddedTask(_add_repeat(writer, duplicate, text, category, blocked), "unchanged")
     origin = f"{entry.path}#^{entry.block}" if entry else ""

@@ -45,7 +45,7 @@ def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[s
     return "", shipped.read_text(encoding="utf-8")
 
 
-def filled(template: str, title: str, now: datetime) -> str:
+def fill_template(template: str, title: str, now: datetime) -> str:
     """Fill in a template's `{{title}}`, `{{date}}` and `{{time}}`, keeping its YAML valid."""
 
     def value(found: re.Match[str]) -> str:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from graphify.errors import GraphifyError
 from graphify.memory.editing import (
-    contained,
     find_section,
+    fit_into_section,
     list_item,
     properties_of,
     section,
@@ -72,7 +72,7 @@ def write_page(
     if not text:
         raise GraphifyError("there is nothing to write on the page")
     path = page_path(writer, topic)
-    state = contained(text)
+    state = fit_into_section(text)
     day = day or writer.today
     check_page(writer, path)
     if section(writer.read_note(path), *CURRENT_STATE) != state:

@@ -20,7 +20,7 @@ from graphify.memory.filenames import file_name, kebab
 from graphify.memory.files import Files, ReadOnlyError, TextEdit
 from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
-from graphify.memory.templates import filled, find_template
+from graphify.memory.templates import fill_template, find_template
 from graphify.notes.paths import normalise, title_of, without_md
 from graphify.notes.resolve import folded_name
 from graphify.secret_filter import redact
@@ -64,7 +64,7 @@ class Writer(Reader):
         """Return a new note's text, from the first of these templates that exists."""
         path, template = find_template(self.files, self.settings, *names)
         try:
-            return with_properties(filled(template, title, self.now), properties)
+            return with_properties(fill_template(template, title, self.now), properties)
         except ValueError as error:
             raise GraphifyError(f"{path}: this template has {error}") from error
 

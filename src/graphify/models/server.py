@@ -8,7 +8,15 @@ from typing import NamedTuple
 import httpx
 
 from graphify.errors import GraphifyError
-from graphify.network import NO_ANSWER, BadBody, Busy, client_for, pause_asked, read_body, with_retries
+from graphify.network import (
+    NO_ANSWER,
+    BadBodyError,
+    RetryableError,
+    client_for,
+    read_body,
+    retry_after_seconds,
+    with_retries,
+)
 
 TRIES = 4
 MAX_BYTES = 20_000_000  # of an answer; a batch of the longest vectors has a few million
@@ -53,9 +61,9 @@ class Server(NamedTuple):
                 answer = with_retries(lambda: self._request(client, url, key, content), tries, _LONGEST_PAUSE)
         except NO_ANSWER as error:
             raise ServerError(f"{shown}: no answer: {_safe_line(str(error) or type(error).__name__, key)}") from None
-        except BadBody as error:
+        except BadBodyError as error:
             raise ServerError(f"{shown}: the answer {error}", lasting=False) from None
-        except Busy as error:
+        except RetryableError as error:
             raise ServerError(f"{shown}: {error}") from None
         except ServerError as error:
             raise ServerError(f"{shown}: {error}", error.lasting) from None
@@ -80,7 +88,7 @@ class Server(NamedTuple):
         if _LASTING_ERRORS.search(text):
             raise ServerError(fault)
         if self._may_retry(response):
-            raise Busy(fault, pause_asked(response))
+            raise RetryableError(fault, retry_after_seconds(response))
         raise ServerError(fault, lasting=status in _LASTING_STATUSES)
 
     def _key_variable_for(self, url: httpx.URL) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.export.contents import Contents, asset
+from graphify.export.contents import ExportContents, asset
 from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of
 from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
@@ -59,7 +59,7 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     vault = normalise(name or root.name)
 
     def read(index: Index) -> tuple[list[Neo4jNode], list[Attributes]]:
-        contents = Contents(vault, with_communities(root, *read_graph(index)), {}, index, text)
+        contents = ExportContents(vault, with_communities(root, *read_graph(index)), {}, index, text)
         if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
             raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
         return [*nodes_of(contents)], [*links_of(contents)]

@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
-from graphify.inert import code, inert
-from graphify.memory.duplicates import same
+from graphify.inert import escape_markdown, inline_code
+from graphify.memory.duplicates import is_duplicate
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import memories_of
 from graphify.memory.reader import Reader
-from graphify.memory.reading import said_in
+from graphify.memory.reading import memory_text
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.nightly.store import KEPT, Chunk, NightlyStore, Outcome, Result, Stretch, Summary
-from graphify.observations import EDITS, Observation
-from graphify.observations.runs import CAUSES, Episode, cause_in, commands_of, episodes_in, mends, printed
+from graphify.observations import EDIT_TOOLS, Observation
+from graphify.observations.runs import CAUSES, Episode, cause_in, commands_of, episodes_in, plain_output, repairs_in
 from graphify.secret_filter import redact
 from graphify.settings import VaultSettings, vault_settings
 
@@ -110,7 +110,7 @@ def _summarise_with_model(chat: Chat, chunk: Chunk) -> Summary:
     room = chat.room // 2  # logs take more tokens than prose, and a chunk that never fits would wait for ever
     text = "\n\n".join(_describe(call, room // len(chunk) - 2) for call in chunk)
     reply = chat.ask(_INSTRUCTIONS, text, _SCHEMA)
-    said, *facts = (inert(_redacted(part)) for part in (reply["summary"], *reply["key_facts"]))
+    said, *facts = (escape_markdown(_redacted(part)) for part in (reply["summary"], *reply["key_facts"]))
     if not any(map(str.isalnum, said)):
         raise ChatError(f"{chat.name}: the reply has an empty summary")
     tags = list(filter(None, dict.fromkeys(kebab(_redacted(tag)) for tag in reply["tags"])))
@@ -154,7 +154,7 @@ class Repeats:
         if project not in self._last:
             self._last[project] = deque(with_index(self._root, lambda index: self._known(index, project)), LAST)
         last = self._last[project]
-        with_its_text = [known for known in last if same(summary.text, known.text)]
+        with_its_text = [known for known in last if is_duplicate(summary.text, known.text)]
         if any(known.facts.issuperset(summary.facts) for known in with_its_text):
             return "duplicate"
         is_similar = bool(with_its_text) or any(self._is_close(summary.text, known.text) for known in last)
@@ -185,7 +185,7 @@ class Repeats:
         own = [memory for memory in memories if memory.project == project and memory.id not in made]
         dated = []
         for memory in sorted(own, key=lambda memory: memory.created or "")[-LAST:]:
-            text, _, facts = said_in(reader, memory).partition("\n\n- ")
+            text, _, facts = memory_text(reader, memory).partition("\n\n- ")
             dated.append((memory.created or "", _Known(text, frozenset(facts.split("\n- ")))))
         for result in results:
             if result.summary:
@@ -221,14 +221,14 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
 
 
 def _of_episode(episode: Episode) -> Summary:
-    output = printed(episode.failure.detail)
+    output = plain_output(episode.failure.detail)
     cause, tests = cause_in(output), _TEST.findall(output)
     name = episode.command.name
-    broke = f"{code(episode.command.text, 120)} failed"
-    broke += f" with {code(cause, 200)}." if cause else "."
+    broke = f"{inline_code(episode.command.text, 120)} failed"
+    broke += f" with {inline_code(cause, 200)}." if cause else "."
     facts = [f"Failing: {_listed(tests)}"] if tests else []
     files = _files(episode.changes)
-    ran = [command.text for call in episode.changes for command in mends(call, episode)]
+    ran = [command.text for call in episode.changes for command in repairs_in(call, episode)]
     tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
     drawn_on = [call.id for call in sorted([*episode.tries, *episode.changes], key=lambda call: call.time)]
     if not episode.passed:
@@ -236,7 +236,7 @@ def _of_episode(episode: Episode) -> Summary:
     if not files and not ran:
         return Summary("", f"{broke} It passed on another try.", facts, tags, _FLAKY, "failure", drawn_on)
     done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
-    last_edits = {call.subject: call for call in episode.changes if call.tool in EDITS}
+    last_edits = {call.subject: call for call in episode.changes if call.tool in EDIT_TOOLS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
     fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
     remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
@@ -251,7 +251,7 @@ def _of_other_work(observations: list[Observation]) -> list[Summary]:
     for call in observations:
         for command in () if call.failed else commands_of(call):
             if command.kind == "commit":
-                parts.append(Summary("", f'Committed "{inert(command.text[:200])}".', [], [], _NEWS))
+                parts.append(Summary("", f'Committed "{escape_markdown(command.text[:200])}".', [], [], _NEWS))
             elif command.kind == "install":
                 parts.append(Summary("", f"Installed {_listed(command.targets)}.", [], ["dependencies"], _NEWS))
     if files := _files(observations):
@@ -269,15 +269,15 @@ def _edit(call: Observation) -> str:
         change = f"{_opening(removed)} became {_opening(added)}"
     else:
         change = f"added {_opening(added)}" if added else f"removed {_opening(removed)}"
-    return f"In {code(call.subject, 120)}, {change}"
+    return f"In {inline_code(call.subject, 120)}, {change}"
 
 
 def _opening(lines: list[str]) -> str:
-    return code(" ".join([*lines[:3], "…"] if len(lines) > 3 else lines), 160)
+    return inline_code(" ".join([*lines[:3], "…"] if len(lines) > 3 else lines), 160)
 
 
 def _files(observations: list[Observation]) -> list[str]:
-    return list(dict.fromkeys(call.subject for call in observations if call.tool in EDITS and not call.failed))
+    return list(dict.fromkeys(call.subject for call in observations if call.tool in EDIT_TOOLS and not call.failed))
 
 
 def _tags(files: list[str]) -> list[str]:
@@ -290,7 +290,7 @@ def _tags(files: list[str]) -> list[str]:
 
 
 def _listed(names: Iterable[str]) -> str:
-    *first, last = [code(name, 120) for name in dict.fromkeys(names)]
+    *first, last = [inline_code(name, 120) for name in dict.fromkeys(names)]
     if len(first) >= _LISTED:
         first, last = first[:_LISTED], f"{len(first) + 1 - _LISTED} more"
     return f"{', '.join(first)} and {last}" if first else last

@@ -10,8 +10,8 @@ from graphify import feedback
 from graphify.autopilot.ask import AskedQuestion, asked_lately
 from graphify.buffer import Buffer
 from graphify.index.search import MOST_ASKED, PROPOSALS, UNANSWERED
-from graphify.inert import code, inert
-from graphify.learnings.actions import Waiting, waiting_in
+from graphify.inert import escape_markdown, inline_code
+from graphify.learnings.actions import WaitingProposal, waiting_proposals
 from graphify.learnings.proposals import link_to
 from graphify.memory.editing import find_section, with_generated, with_item, with_properties
 from graphify.memory.footer import tag_link
@@ -134,7 +134,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     problems = [writer.clean(problem[:500], passive=True) for problem in problems]
     asked = asked_lately(buffer, days=7)
     was_asked = any(question.times[0] > time.time() - 86400 for question in asked)
-    waiting = waiting_in(writer)
+    waiting = waiting_proposals(writer)
     is_new = any(entry.proposal.time.startswith(day) for entry in waiting)
     is_due = bool(results or problems or was_asked or is_new or writer.files.exists(writer.on_disk(path)))
     headline = tally(results).headline
@@ -142,7 +142,7 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
     write_meta(buffer, "nightly", json.dumps(last_run))
     if not is_due:
         return None
-    problems = list(map(inert, problems))
+    problems = list(map(escape_markdown, problems))
     sections = {
         "Summary": headline,
         "Problems": "\n".join(f"- {problem}" for problem in problems) or "None.",
@@ -181,16 +181,16 @@ def _questions(writer: Writer, asked: list[AskedQuestion]) -> str:
     lines = []
     for question in asked[:_QUESTIONS]:
         cited = [writer.link(path) for path in question.cited[:3] if writer.files.exists(writer.on_disk(path))]
-        lines.append(_item(f"{inert(question.question)} ({counted(len(question.times), 'time')})", cited))
+        lines.append(_item(f"{escape_markdown(question.question)} ({counted(len(question.times), 'time')})", cited))
     return "\n".join(lines) or "None."
 
 
-def _proposals(writer: Writer, waiting: list[Waiting]) -> str:
+def _proposals(writer: Writer, waiting: list[WaitingProposal]) -> str:
     """List proposals without their text, which is made of other notes and would outlive `forget --purge` here."""
     lines = []
     for project, proposal in waiting[:_LISTED]:
         links = dict.fromkeys(link_to(writer, item) for item in proposal.evidence)
-        text = f"`{proposal.id}` {proposal.change} {code(proposal.name)} ({project})"
+        text = f"`{proposal.id}` {proposal.change} {inline_code(proposal.name)} ({project})"
         lines.append(_item(text, [link for link in links if link]))
     how = "`graphify review` shows them in full. Decide with `graphify learnings approve ID...` or `reject ID...`."
     return "\n".join([*lines, "", how]) if lines else "None."

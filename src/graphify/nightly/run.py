@@ -33,9 +33,9 @@ from graphify.nightly.shared.store import open_shared
 from graphify.nightly.store import GAP, NightlyStore, Result, stretches
 from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.settings import user_settings, vault_settings
-from graphify.ties import read_ties
-from graphify.views.ledger import folders_with_views
-from graphify.views.refresh import refresh_views
+from graphify.ties import read_bindings
+from graphify.views.ledger import folders_with_generated_files
+from graphify.views.refresh import refresh_project_files
 
 if TYPE_CHECKING:
     from graphify.models.embeddings import Embedder
@@ -174,9 +174,9 @@ def _embedder(root: Path, night: _Progress) -> "Embedder | None":
 
 def _refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) -> None:
     """Refresh rule files, exports, maps and vectors. `folders` were worked in. A failing step stops no other."""
-    tied = {Path(folder) for folder, vault in read_ties().items() if folder and Path(vault) == root}
-    projects = sorted(folder for folder in {*folders, *tied, *folders_with_views(root)} if folder.is_dir())
-    steps: list[Callable[[], object]] = [partial(refresh_views, root, folder) for folder in projects]
+    tied = {Path(folder) for folder, vault in read_bindings().items() if folder and Path(vault) == root}
+    projects = sorted(folder for folder in {*folders, *tied, *folders_with_generated_files(root)} if folder.is_dir())
+    steps: list[Callable[[], object]] = [partial(refresh_project_files, root, folder) for folder in projects]
     for step in [*steps, *_graph_steps(root)]:
         try:
             step()

@@ -75,7 +75,7 @@ def day_in(text: str) -> str | None:
     return next((date(*period).isoformat() for period in _find_periods(text[:_MAX_SEARCHED]) if all(period)), None)
 
 
-def doubtful_days(text: str) -> list[str]:
+def ambiguous_days(text: str) -> list[str]:
     """Return both readings of an ambiguous date such as `01/02/2024`. Neither is ever used as a note's date."""
     found = _pattern(_EITHER_ORDER).search(text[:_MAX_SEARCHED])
     periods = _in_either_order(found.groupdict()) if found else []

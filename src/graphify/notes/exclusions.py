@@ -172,7 +172,7 @@ class _GitRuleFile(NamedTuple):
     prefix_to_remove: str = ""
 
 
-class Ignored:
+class GitIgnoreRules:
     """Git's ignore rules under `root`. Paths are from the root, and a folder's ends with a slash."""
 
     def __init__(self, root: Path) -> None:
@@ -225,7 +225,7 @@ class Ignored:
 def is_git_ignored(file: Path) -> bool:
     """Whether the repository that a file lies in ignores it. The file need not exist."""
     top = _repository_of(file.parent)
-    return top is not None and Ignored(top).ignores(file.relative_to(top).as_posix())
+    return top is not None and GitIgnoreRules(top).ignores(file.relative_to(top).as_posix())
 
 
 def _repository_of(folder: Path) -> Path | None:

@@ -35,7 +35,7 @@ def parse_note(text: str) -> Note:
         properties = salvaged_properties(misplaced)
     return Note(
         properties=properties,
-        aliases=list(listed(properties, "aliases")),
+        aliases=list(list_property(properties, "aliases")),
         links=links + body.links,
         blocks=blocks + body.blocks,
         anchors=body.anchors,
@@ -62,10 +62,10 @@ def _quotable_frontmatter(text: str) -> Frontmatter:
 
 def names_of(path: str, note: Note) -> list[str]:
     """Return a note's names: the file name, the `title` property and the aliases."""
-    return list(dict.fromkeys([title_of(path), *listed(note.properties, "title"), *note.aliases]))
+    return list(dict.fromkeys([title_of(path), *list_property(note.properties, "title"), *note.aliases]))
 
 
-def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
+def list_property(properties: dict[str, Any], name: str) -> dict[str, None]:
     """Return the distinct texts of a list property, in order. One plain text is a list of one."""
     value = next((value for key, value in properties.items() if key.lower() == name), None)
     items = value if isinstance(value, list) else [value]
@@ -74,7 +74,7 @@ def listed(properties: dict[str, Any], name: str) -> dict[str, None]:
 
 def first_text(properties: dict[str, Any], name: str) -> str | None:
     """Return the value of a property such as `type` or `project`, whether it is a text, a list or a link."""
-    text = next(iter(listed(properties, name)), None)
+    text = next(iter(list_property(properties, name)), None)
     if text and (found := WIKILINK.fullmatch(text)):
         return title_of(split_wikilink(found[2])[0])
     return text
@@ -87,7 +87,7 @@ def property_tag(item: str) -> str | None:
 
 
 def _property_links_and_blocks(front: Frontmatter) -> tuple[list[Link], list[Block]]:
-    tags = listed(front.properties, "tags")
+    tags = list_property(front.properties, "tags")
     links: list[Link] = []
     blocks: list[Block] = []
     for piece in front.texts:

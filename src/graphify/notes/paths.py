@@ -42,14 +42,14 @@ def unit_of(path: str) -> str:
     return "s" if suffix in RECORDINGS else "L"
 
 
-def is_elsewhere(path: str) -> bool:
+def is_shared_only(path: str) -> bool:
     """Whether this is the path of a shared memory that has no note in this vault."""
     return path.startswith(SHARED) and "." not in path
 
 
 def place_in(path: str, line: int) -> str:
     """Describe a place in a file, as in `line 3`, `page 3` or `at 0:03`."""
-    if is_elsewhere(path):
+    if is_shared_only(path):
         return "not in this vault"
     if (unit := unit_of(path)) == "s":
         minutes, seconds = divmod(line, 60)
@@ -59,7 +59,7 @@ def place_in(path: str, line: int) -> str:
 
 def cited(path: str, line: int) -> str:
     """Return the path with the place in it. A line is given as `path:line`, which editors and terminals know."""
-    return f"{path}:{line}" if unit_of(path) == "L" and not is_elsewhere(path) else f"{path}, {place_in(path, line)}"
+    return f"{path}:{line}" if unit_of(path) == "L" and not is_shared_only(path) else f"{path}, {place_in(path, line)}"
 
 
 def without_md(name: str) -> str:

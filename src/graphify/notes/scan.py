@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphify.credentials import is_credential_file, is_in_credential_folder
 from graphify.errors import GraphifyError
-from graphify.notes.exclusions import PACKAGES, Exclusions, Ignored
+from graphify.notes.exclusions import PACKAGES, Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import kind_of, normalise
 
@@ -18,7 +18,7 @@ ATTACHMENT = "attachment"
 # File times are coarse, so a file saved this recently could change again and keep its stamp.
 UNSETTLED = "unsettled"
 _SETTLING_NS = 2_000_000_000
-Entries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from the root
+FileEntries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from the root
 
 
 class Listing(NamedTuple):
@@ -29,14 +29,14 @@ class Listing(NamedTuple):
     problems: dict[str, str]
 
 
-def scan(root: Path, ignored: Ignored | None = None) -> tuple[Listing, Entries]:
+def scan(root: Path, ignored: GitIgnoreRules | None = None) -> tuple[Listing, FileEntries]:
     """Return what Obsidian lists, and the files that are neither notes nor canvases.
 
     This runs before every answer, so it reads no note and makes few calls a file.
     """
     exclusions = Exclusions(root)
     listing = Listing(stamps={}, respelled={}, problems={})
-    others = Entries()
+    others = FileEntries()
     stamps = listing.stamps
     now = time.time_ns()
     for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
@@ -91,8 +91,8 @@ def stamp_of(entry: os.DirEntry[str], now: int) -> str:
 
 
 def walk_folders(
-    root: Path, exclusions: Exclusions, problems: dict[str, str], ignored: Ignored | None, left_out: str = ""
-) -> Iterator[tuple[str, Entries]]:
+    root: Path, exclusions: Exclusions, problems: dict[str, str], ignored: GitIgnoreRules | None, left_out: str = ""
+) -> Iterator[tuple[str, FileEntries]]:
     """Yield each folder's path and files, less what Obsidian hides or git ignores. `exclusions` learns on the way.
 
     `left_out` is a folder's path in lower case. A folder that cannot be read is added to `problems`.

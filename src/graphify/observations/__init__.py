@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")  # the tools that change a file
+EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")  # the tools that change a file
 
 
 class Observation(NamedTuple):

@@ -5,12 +5,12 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from graphify.observations import EDITS, Observation
+from graphify.observations import EDIT_TOOLS, Observation
 
 
 def with_relative_paths(observation: Observation, folder: str) -> Observation:
     """Return the observation as notes and the shared server get it. `folder` is the project's."""
-    spell = file_in_project if observation.tool in EDITS else without_local_paths
+    spell = file_in_project if observation.tool in EDIT_TOOLS else without_local_paths
     subject = spell(observation.subject, folder)
     return observation._replace(subject=subject, detail=without_local_paths(observation.detail, folder))
 

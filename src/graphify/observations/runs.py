@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from graphify.observations import EDITS, Observation
+from graphify.observations import EDIT_TOOLS, Observation
 
 CommandKind = Literal["routine", "run", "repair", "install", "commit"]
 
@@ -144,7 +144,7 @@ def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
         unsolved = unsolved[-_MAX_OPEN:]
         again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
         for episode in unsolved:
-            if not failed and (call.tool in EDITS or mends(call, episode)):
+            if not failed and (call.tool in EDIT_TOOLS or repairs_in(call, episode)):
                 episode.changes.append(call)
         for episode in again:
             episode.tries.append(call)
@@ -162,7 +162,7 @@ def has_failed(run: Observation) -> bool:
     return run.failed or bool("|" in run.subject and _VERDICT.search(run.detail))
 
 
-def mends(call: Observation, episode: Episode) -> list[Command]:
+def repairs_in(call: Observation, episode: Episode) -> list[Command]:
     """Return the commands of a call that may have changed how the failed one goes."""
     return [
         command
@@ -172,7 +172,7 @@ def mends(call: Observation, episode: Episode) -> list[Command]:
     ]
 
 
-def printed(detail: str) -> str:
+def plain_output(detail: str) -> str:
     """Return output without colour codes, and with plain line ends."""
     return _COLOURS.sub("", detail).replace("\r", "\n")
 

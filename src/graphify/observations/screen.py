@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from graphify.credentials import is_credential_file
 from graphify.named_secrets import MARKER
-from graphify.observations import EDITS
+from graphify.observations import EDIT_TOOLS
 from graphify.observations.paths import is_in_project
 
 _MAX_COMMAND = 200_000  # characters; of a longer one, only the program is kept
@@ -166,7 +166,7 @@ def screened(
     Nothing is kept of an edit outside `project`, which by default is `folder`.
     """
     project = project or folder
-    if tool in EDITS:
+    if tool in EDIT_TOOLS:
         file = os.path.join(folder, subject)
         if not is_in_project(file, project) or withheld(file):
             return None

@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
 from graphify.obsidian.pages import digest, line_marks, original, own_files, typed_lines
-from graphify.obsidian.place import Place
+from graphify.obsidian.place import MapLocation
 from graphify.obsidian.prose import MapLinks, MapText, as_text, can_link
 from graphify.words import counted
 
@@ -25,7 +25,7 @@ _WIDTH = 2 * _CARD_WIDTH + 3 * _PAD
 _HEIGHT = _HEAD + 2 * _CARD_HEIGHT + 4 * _PAD
 
 
-def find_canvas(place: Place) -> str | None:
+def find_canvas(place: MapLocation) -> str | None:
     """Return the path of our canvas, or None if there is none."""
     files = Files(place.vault, set())
     found = []

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from graphify import feedback
-from graphify.atomic import narrow
+from graphify.atomic import restrict_mode
 from graphify.errors import GraphifyError
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
 from graphify.notes.page_copies import without_page_copies
@@ -44,7 +44,7 @@ def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool
                 file.parent.mkdir(parents=True, exist_ok=True)
                 draft = file.with_name(f".graphify-{os.getpid()}.tmp")
                 draft.touch()
-                narrow(draft)
+                restrict_mode(draft)
                 draft.write_bytes(data)
                 draft.replace(file)
                 changed = True
@@ -69,7 +69,7 @@ def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool
     return changed, [f"{files.root / path}: was edited here, so it is left as it is" for path in edited]
 
 
-def note_copies(root: Path, contents: Contents, respelled: dict[str, str]) -> Iterator[tuple[str, bytes]]:
+def note_copies(root: Path, contents: ExportContents, respelled: dict[str, str]) -> Iterator[tuple[str, bytes]]:
     """Yield the path and content of each note and linked attachment, without private text."""
     graph = contents.graph
     notes = [node for node, attributes in graph.nodes.items() if attributes["kind"] in ("note", "canvas")]

@@ -5,15 +5,15 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphify.atomic import modes_at_most, narrow
+from graphify.atomic import modes_at_most, restrict_mode
 from graphify.errors import GraphifyError
 from graphify.export.output import file_stamp
 from graphify.graph.history import maps_file
-from graphify.obsidian.place import Place, place_for, visible_files
+from graphify.obsidian.place import MapLocation, place_for, visible_files
 from graphify.state_files import DamagedError, read_state_file, write_state_file
 
 if TYPE_CHECKING:
-    from graphify.export.contents import Contents
+    from graphify.export.contents import ExportContents
     from graphify.obsidian.pages import MapPage
 
 _RECEIPT_VERSION = 1
@@ -26,7 +26,7 @@ class Maps:
         """Maps that exist are kept up to date even if not `asked` for. They then never gain text."""
         self._root = root
         self._asked = asked
-        self._place: Place | None = None
+        self._place: MapLocation | None = None
         self._read, self._written = "", ""  # stamps of when names were last read, and maps last written
         self._had_text: bool | None = None
         self._pages: list[MapPage] = []
@@ -46,11 +46,11 @@ class Maps:
             self._place = place
 
     def _load(self, receipt: dict[str, Any]) -> None:
-        self._place = Place(Path(receipt["vault"]), str(receipt["folder"]), receipt["is_copy"])
+        self._place = MapLocation(Path(receipt["vault"]), str(receipt["folder"]), receipt["is_copy"])
         self._read, self._written = receipt["read"], receipt["written"]
         self._had_text = receipt.get("text")
 
-    def _are_at(self, place: Place) -> bool:
+    def _are_at(self, place: MapLocation) -> bool:
         """Return whether there are maps in that place, and find out whether they have text."""
         if not (files := place.files()):
             return False
@@ -84,7 +84,7 @@ class Maps:
         self._page_of = match_communities(self._pages, community_of, same_ids)
         return {community: page.given_name for community, page in self._page_of.items() if page.is_readable}
 
-    def update(self, contents: "Contents", inputs: str) -> bool:
+    def update(self, contents: "ExportContents", inputs: str) -> bool:
         """Write the maps and the receipt, and return whether a file changed. Call `given_names` first."""
         if not (place := self._place):
             return False
@@ -102,7 +102,7 @@ class Maps:
 
             remove_maps(self._place)
 
-    def _write(self, place: Place, contents: "Contents", inputs: str) -> bool:
+    def _write(self, place: MapLocation, contents: "ExportContents", inputs: str) -> bool:
         from graphify.obsidian.pages import read_pages
         from graphify.obsidian.write import write_maps
 
@@ -116,7 +116,7 @@ class Maps:
                 ours = [*visible_files(place.vault), ""] if place.is_copy else [page.path for page in read_pages(place)]
                 canvases = [path for path in place.files() if path.endswith(" (graphify).canvas")]
                 for path in [*ours, *canvases, place.folder, f"{place.folder}/communities"]:
-                    narrow(place.vault / path)
+                    restrict_mode(place.vault / path)
         except GraphifyError as error:
             if self._asked:
                 raise
@@ -127,7 +127,7 @@ class Maps:
             self._read = self._written = ""
         return changed
 
-    def _stamp_of_all(self, place: Place, inputs: str) -> str:
+    def _stamp_of_all(self, place: MapLocation, inputs: str) -> str:
         files = visible_files(place.vault) if place.is_copy else place.files()
         stamp = _stamp(place, [*files, ".obsidian/graph.json"])
         # Only a build that is asked for maps puts back the colour groups that the user removed.
@@ -136,6 +136,6 @@ class Maps:
         return f"{inputs} {self.has_text} {self.mode} {lacks_colors} {stamp}"
 
 
-def _stamp(place: Place, paths: list[str]) -> str:
+def _stamp(place: MapLocation, paths: list[str]) -> str:
     stamps = [(path, file_stamp(place.vault / path)) for path in paths]
     return blake2b(ascii((place, stamps)).encode(), digest_size=12).hexdigest()

@@ -17,7 +17,7 @@ from graphify.memory.files import Files
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.properties import read_frontmatter
-from graphify.obsidian.place import Place
+from graphify.obsidian.place import MapLocation
 
 BLOCK_VERSION = 1
 MAP = "map"
@@ -70,7 +70,7 @@ class MapPage(NamedTuple):
         return self.name if self.has_new_name or self.fields.get("by") == "user" else ""
 
 
-def read_pages(place: Place) -> list[MapPage]:
+def read_pages(place: MapLocation) -> list[MapPage]:
     """Read the generated notes."""
     files = Files(place.vault, set())
     pages = []
@@ -81,7 +81,7 @@ def read_pages(place: Place) -> list[MapPage]:
     return pages
 
 
-def have_text(place: Place, pages: list[MapPage]) -> bool:
+def have_text(place: MapLocation, pages: list[MapPage]) -> bool:
     """Return whether the maps quote the notes. The index records it; failing that, look for a quote."""
     if stated := [page.fields["text"] for page in pages if "text" in page.fields]:
         return all(answer == "yes" for answer in stated)
@@ -90,7 +90,7 @@ def have_text(place: Place, pages: list[MapPage]) -> bool:
     return any(block and _QUOTE.search(block[0]) for block in blocks)
 
 
-def own_files(place: Place, suffix: str) -> list[str]:
+def own_files(place: MapLocation, suffix: str) -> list[str]:
     """Return the files that may be ours. Symbolic links never are, and writing through one could change a note."""
     files = {path: place.vault / path for path in place.files() if path.endswith(suffix)}
     return [path for path, file in files.items() if file.is_file() and not file.is_symlink()]

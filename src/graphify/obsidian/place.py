@@ -9,7 +9,7 @@ from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 
 
-class Place(NamedTuple):
+class MapLocation(NamedTuple):
     """Where the maps are written."""
 
     vault: Path
@@ -26,15 +26,15 @@ class Place(NamedTuple):
         return visible_files(self.vault, self.folder)
 
 
-def place_for(root: Path, out: Path) -> Place:
+def place_for(root: Path, out: Path) -> MapLocation:
     """Return where this vault's maps go."""
     folder = normalise(vault_settings(root).generated_folder)
     if (root / ".obsidian").is_dir():
-        return Place(root, folder, is_copy=False)
+        return MapLocation(root, folder, is_copy=False)
     out = Path(os.path.realpath(out))
     if out.is_relative_to(root) and OUTPUT_FOLDER not in out.relative_to(root).parts:
         out /= OUTPUT_FOLDER  # which no scan enters, or the copies would be read back as notes
-    return Place(out / COPY_FOLDER, folder, is_copy=True)
+    return MapLocation(out / COPY_FOLDER, folder, is_copy=True)
 
 
 def visible_files(vault: Path, folder: str = "") -> list[str]:

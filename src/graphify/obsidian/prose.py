@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from graphify.export.as_report import distinct_labels, escaped, plain_start, table_row
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.graph.model import NOTES, Attributes, Community, Graph, was_read
 from graphify.notes.body import read_body
-from graphify.notes.parse import listed
+from graphify.notes.parse import list_property
 from graphify.notes.paths import normalise
 from graphify.notes.sentences import sentence_starts
 from graphify.words import counted
@@ -71,7 +71,7 @@ class MapLinks:
 class MapText:
     """Writes the lines of the maps and their index."""
 
-    def __init__(self, contents: Contents, links: MapLinks, ours: set[str]) -> None:
+    def __init__(self, contents: ExportContents, links: MapLinks, ours: set[str]) -> None:
         self._contents = contents
         self._graph = contents.graph
         self._links = links
@@ -155,7 +155,7 @@ class MapText:
         if not self._contents.text:
             return item
         properties = self._graph.nodes[note]["properties"]
-        described = [*listed(properties, "description"), *listed(properties, "summary")]
+        described = [*list_property(properties, "description"), *list_property(properties, "summary")]
         blocks = read_body("\n\n".join([*described[:1], self._contents.excerpts.get(note) or ""])).blocks
         texts = [" ".join(text.split()) for _, kind, text, _ in blocks if kind == "text" and text.strip("… \n")]
         text = next((text for text in texts if len(text) >= _SHORTEST_LINE // 2), texts[0] if texts else "")

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from graphify.errors import GraphifyError
 from graphify.export.as_report import report_lines
-from graphify.export.contents import Contents
+from graphify.export.contents import ExportContents
 from graphify.graph.history import history_file, read_history
 from graphify.graph.model import Community, Graph
 from graphify.memory.editing import with_properties
@@ -35,12 +35,17 @@ from graphify.obsidian.pages import (
     read_pages,
     with_block,
 )
-from graphify.obsidian.place import Place
+from graphify.obsidian.place import MapLocation
 from graphify.obsidian.prose import MapLinks, MapText, can_link, link
 
 
 def write_maps(
-    root: Path, place: Place, contents: Contents, pages: list[MapPage], page_of: dict[int, MapPage], add_colors: bool
+    root: Path,
+    place: MapLocation,
+    contents: ExportContents,
+    pages: list[MapPage],
+    page_of: dict[int, MapPage],
+    add_colors: bool,
 ) -> tuple[bool, list[str]]:
     """Return whether a file changed, and warnings. Without `add_colors`, only existing colour groups are updated."""
     if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
@@ -107,7 +112,7 @@ def _with_map(block: str, community: Community, before: MapPage | None, text: st
     )
 
 
-def remove_maps(place: Place) -> None:
+def remove_maps(place: MapLocation) -> None:
     """Remove the maps, our cards, our colour groups and the copies. What the user wrote stays."""
     files = Files(place.vault, set())
     for page in read_pages(place):
@@ -148,7 +153,7 @@ def _or_warn(warnings: list[str]) -> Iterator[None]:
 class _Namer:
     """Names and moves our files, so that none replaces another file or attracts a user's link."""
 
-    def __init__(self, place: Place, files: Files, graph: Graph, vault_files: Iterable[str]) -> None:
+    def __init__(self, place: MapLocation, files: Files, graph: Graph, vault_files: Iterable[str]) -> None:
         self._folder = place.folder
         self._files = files
         self._links = cache(partial(ExistingLinks, place.vault))  # read only if a map is renamed

@@ -16,7 +16,7 @@ from graphify.buffer import buffer_file, using_buffer
 from graphify.build import NothingToBuildError, rebuild, rebuild_maps
 from graphify.errors import GraphifyError
 from graphify.export import FILES
-from graphify.export.output import Output, records_of
+from graphify.export.output import OutputFolder, records_of
 from graphify.folders import user_folder
 from graphify.graph.communities import with_communities
 from graphify.graph.history import history_file
@@ -29,11 +29,11 @@ from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST, EDITED, EXPORT_NAMES, OUTPUT_FOLDER, is_export
 from graphify.obsidian.colors import GRAPH_SETTINGS
-from graphify.obsidian.place import Place, place_for, visible_files
+from graphify.obsidian.place import MapLocation, place_for, visible_files
 from graphify.obsidian.write import remove_colors, remove_maps
 from graphify.purging.traces import Traces
-from graphify.ties import read_ties
-from graphify.whereabouts.records import all_records, identity_of, read_record, usual_name
+from graphify.ties import read_bindings
+from graphify.whereabouts.records import all_records, default_folder_name, folder_id, read_record
 
 _IN_THE_BUFFER = (
     "DELETE FROM observations WHERE holds(subject) OR holds(detail)",
@@ -57,7 +57,9 @@ _VAULT_FOLDER = re.compile(r".*-[0-9a-f]{12}(?:\.\d+)?")
 def other_roots(root: Path, note: Path) -> list[Path]:
     """Return the other folders that have indexed the note: those above it, and vaults that it is joined to."""
     known = {Path(record.path) for record in all_records()}
-    known.update(folder for folder in note.parents if (user_folder("cache") / usual_name(str(folder))).is_dir())
+    known.update(
+        folder for folder in note.parents if (user_folder("cache") / default_folder_name(str(folder))).is_dir()
+    )
     found = []
     for other in sorted(known - {root}):
         with suppress(GraphifyError):  # another vault's damaged state is no reason to stop
@@ -94,12 +96,12 @@ def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
         with suppress(GraphifyError, OSError):  # what is left is looked at below
             rewritten.update(folder / name for name in rebuild(root, folder))
     # Where exports are likely to be if our records of them were lost.
-    projects = [Path(folder) for folder, vault in read_ties().items() if folder and Path(vault) == root]
+    projects = [Path(folder) for folder, vault in read_bindings().items() if folder and Path(vault) == root]
     usual = [Path(os.path.realpath(folder / OUTPUT_FOLDER)) for folder in (Path.cwd(), root, *projects)]
     for folder in dict.fromkeys([*known, *usual]):
         for file in [*(folder / name for name in FILES.values()), *folder.glob(".graphify-*.tmp")]:
             if file not in rewritten and is_export(file) and _holds_memory(file, memory_id, traces):
-                _remove_export(file, is_edited=Output(root, folder).is_edited(file.name))
+                _remove_export(file, is_edited=OutputFolder(root, folder).is_edited(file.name))
         for file in sorted(aside for name in FILES.values() for aside in folder.glob(f"{name}{EDITED}*")):
             if _holds_memory(file, memory_id, traces):
                 _remove_export(file, is_edited=True)
@@ -108,7 +110,7 @@ def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
             _erase_in_copies(place, memory_id, traces)
 
 
-def _erase_in_copies(place: Place, memory_id: str, traces: Traces) -> None:
+def _erase_in_copies(place: MapLocation, memory_id: str, traces: Traces) -> None:
     """Remove a vault of copies that still has the note's copy, since it could not be written again."""
     copies = [path for path in visible_files(place.vault) if path.endswith(".md")]
     if any(memory_id in _text_of(place.vault / path) for path in copies):
@@ -135,7 +137,7 @@ def erase_in_maps(root: Path, traces: Traces) -> None:
     _warn_of(place, place.files(), traces)
 
 
-def _warn_of(place: Place, paths: list[str], traces: Traces) -> None:
+def _warn_of(place: MapLocation, paths: list[str], traces: Traces) -> None:
     """Warn of files that still have the memory. Those that the user edited or made read-only are not rewritten."""
     for path in paths:
         if (place.vault / path).exists() and traces.are_in(f"{path}\n{_text_of(place.vault / path)}"):
@@ -238,7 +240,7 @@ def former_vaults() -> list[str]:
     former = []
     for name in sorted(filter(_VAULT_FOLDER.fullmatch, names)):
         record = read_record(name)
-        identity = identity_of(record.path) if record else None
+        identity = folder_id(record.path) if record else None
         if not (record and identity and identity.matches(record.identity)):
             former.append(name)
     return former

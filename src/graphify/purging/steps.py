@@ -9,17 +9,17 @@ from graphify import feedback
 from graphify.buffer import erase_from_buffer
 from graphify.errors import GraphifyError
 from graphify.folders import vault_folder
-from graphify.index.extractions import changing_claims, claims_stamp
+from graphify.index.extractions import changing_extractions, extractions_stamp
 from graphify.learnings.proposals import erase_from_queue
 from graphify.memory.editing import without_generated
 from graphify.memory.footer import relink
 from graphify.memory.lifecycle import Forgotten, archive, record_purged
 from graphify.memory.memories import Memory, find_memories, find_memory
-from graphify.memory.reading import readable, said_in
+from graphify.memory.reading import memory_text, read_or_warn
 from graphify.memory.writer import Writer
 from graphify.nightly.shared.erasing import purge_only_shared, purge_shared
 from graphify.notes.frontmatter import split_note
-from graphify.notes.paths import SHARED, is_elsewhere
+from graphify.notes.paths import SHARED, is_shared_only
 from graphify.purging.derived import (
     erase_in_buffer,
     erase_in_exports,
@@ -45,7 +45,7 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
 
     Once the note is gone a purge cannot be run again, so from then on a step that fails is a warning.
     """
-    if is_elsewhere(id_or_path):
+    if is_shared_only(id_or_path):
         memory_id = id_or_path.removeprefix(SHARED)
         purge_only_shared(root, memory_id)
         return Forgotten(memory_id, id_or_path, "purged")
@@ -74,7 +74,7 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
     if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
     writer.files.check_erasable(writer.on_disk(memory.path))
-    said = said_in(writer, memory)
+    said = memory_text(writer, memory)
     traces = Traces(said, *memory.other_wordings, others=[memory.title, memory.text_of("trigger")])
     for note in [*_settle_copies(writer, memory), memory]:
         erase_from_queue(writer, note)
@@ -100,17 +100,17 @@ def _erase_note(writer: Writer, memory: Memory) -> None:
             linking.setdefault(link.source, set()).add(link.written)
     for source, names in sorted(linking.items()):
         relink(writer, source, dict.fromkeys(names, "").get)
-        if any(name in readable(writer, source) for name in names):
+        if any(name in read_or_warn(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
-    wordings = [memory.text_of("trigger"), said_in(writer, memory), *memory.other_wordings]
+    wordings = [memory.text_of("trigger"), memory_text(writer, memory), *memory.other_wordings]
     erase_from_buffer(writer.root, [memory.id, memory.path, *wordings])
     writer.files.erase(writer.on_disk(memory.path))
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:
         for draft in (writer.root / folder).glob("**/.graphify-*.tmp" if folder else ".graphify-*.tmp"):
             draft.unlink(missing_ok=True)
-    if claims_stamp(writer.root):
-        with changing_claims(writer.root) as claims:
+    if extractions_stamp(writer.root):
+        with changing_extractions(writer.root) as claims:
             claims.erase(memory.path)
 
 
@@ -119,7 +119,7 @@ def _settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
 
     A note outside the memory folder is the user's, and so is the one that a link leads to. Those are left alone.
     """
-    body = split_note(readable(writer, memory.path))[1].strip()
+    body = split_note(read_or_warn(writer, memory.path))[1].strip()
     original = writer.root / writer.on_disk(memory.path)
     identical = []
     copies = find_copies(writer.index, writer.settings.archive_folder)
@@ -130,7 +130,7 @@ def _settle_copies(writer: Writer, memory: Memory) -> list[Memory]:
         if is_link_target or not copy.path.startswith(f"{writer.settings.memory_folder}/"):
             continue
         own_properties = {name for name, value in copy.properties.items() if value != memory.properties.get(name)}
-        if own_properties <= _BOOKKEEPING and split_note(readable(writer, copy.path))[1].strip() == body:
+        if own_properties <= _BOOKKEEPING and split_note(read_or_warn(writer, copy.path))[1].strip() == body:
             feedback.warn(f"{copy.path}: has nothing that the memory lacks, so it is erased too")
             identical.append(copy)
         else:

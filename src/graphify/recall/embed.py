@@ -87,7 +87,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
         return
     passages = _matrix([stored[key] for key in keys.values()])
     by_chance = (passages @ _matrix([stored[digest(text)] for text in DECOYS]).T).max(axis=0)
-    alike = [passages @ query_vector > least_likeness(by_chance.tolist()) for query_vector in query_vectors]
+    alike = [passages @ query_vector > least_similarity(by_chance.tolist()) for query_vector in query_vectors]
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
@@ -100,7 +100,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
         )
 
 
-def least_likeness(by_chance: Sequence[float]) -> float:
+def least_similarity(by_chance: Sequence[float]) -> float:
     """Return the least similarity that is beyond chance, given the best that each decoy reaches."""
     chance = float(np.median(by_chance))
     return chance + _ABOVE_CHANCE * (1 - chance)

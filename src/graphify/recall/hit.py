@@ -8,7 +8,7 @@ from graphify.index.database import Index
 from graphify.notes.paths import cited, place_in
 from graphify.notes.sentences import sentence_starts
 from graphify.recall.query import Term
-from graphify.words import tokens, words
+from graphify.words import estimate_tokens, words
 
 SNIPPET_CHARACTERS = 320
 _LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
@@ -147,11 +147,13 @@ def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
     """Fit hits into `budget` tokens. Each comes with its whole passage, and with a snippet to cut if it is the last."""
     packed: list[Hit] = []
     for whole, brief in hits:
-        if (size := tokens(whole.for_prompt())) > budget:
+        if (size := estimate_tokens(whole.for_prompt())) > budget:
             for length in range(len(brief.snippet), 0, -1):
                 shown = replace(brief, snippet=cut(brief.snippet, length))
-                if tokens(shown.for_prompt()) <= budget:
-                    return [*packed, shown] if shown == brief or tokens(shown.snippet) >= _LEAST_QUOTE else packed
+                if estimate_tokens(shown.for_prompt()) <= budget:
+                    return (
+                        [*packed, shown] if shown == brief or estimate_tokens(shown.snippet) >= _LEAST_QUOTE else packed
+                    )
             break
         packed.append(whole)
         budget -= size

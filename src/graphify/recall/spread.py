@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graphify.graph.strength import strength
 from graphify.index.database import Index
-from graphify.index.queries.graph import OTHER_END, Edge, End
+from graphify.index.queries.graph import OTHER_END, AdjacentEdge, End
 from graphify.notes.paths import is_file
 from graphify.recall.about_code import Route, notes_about
 
@@ -35,7 +35,7 @@ class Neighbours:
         everything = self.notes + 1
         return max(0.0, log(everything / max(1, self.degree(node, end))) / log(everything)) ** 2
 
-    def _edges(self, node: str, end: End) -> list[Edge]:
+    def _edges(self, node: str, end: End) -> list[AdjacentEdge]:
         """Every link of which `node` is the `end`, strongest first."""
         edges = self.index.edges(node, end, strength)
         return sorted(edges, key=lambda edge: (-edge.strength, edge.other, edge.line, edge))

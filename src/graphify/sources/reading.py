@@ -61,7 +61,7 @@ def read_quickly(reader: str, file: Path, cached: Path) -> Reading:
         return Reading([], problem=f"is not read: {error}")
 
 
-def read_patiently(reader: str, file: Path, cached: Path) -> None:
+def read_blocking(reader: str, file: Path, cached: Path) -> None:
     """Read the file, with slow engines too, and cache the reading."""
     reading = _read(reader, file, blocking=True)
     cached.parent.mkdir(exist_ok=True)

@@ -17,7 +17,7 @@ from graphify.memory.memories import (
     superseded_notes,
     type_of,
 )
-from graphify.memory.reading import said_in
+from graphify.memory.reading import memory_text
 from graphify.memory.writer import Writer
 from graphify.views.ledger import Label
 
@@ -82,7 +82,7 @@ def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
     found = find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
     memories = {memory.path: memory for memory in found}
     return [
-        (memories[row.path], writer.clean(said_in(writer, memories[row.path])[:_READ]))
+        (memories[row.path], writer.clean(memory_text(writer, memories[row.path])[:_READ]))
         for row in rows
         if row.path in memories
     ]

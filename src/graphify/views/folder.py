@@ -12,12 +12,12 @@ from typing import Literal
 from graphify import __version__, feedback
 from graphify.errors import GraphifyError
 from graphify.git import ask_git, is_in_git, keep_out_of_git, let_into_git, tracked_files, untrack_command
-from graphify.identity import Identity
+from graphify.identity import RepositoryIdentity
 from graphify.memory.writer import Writer
 from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise
 from graphify.settings import find_vault
-from graphify.ties import EVERYWHERE, read_ties, tied_to
+from graphify.ties import EVERYWHERE, bound_vault, read_bindings
 from graphify.views.entries import PlannedFile, unknown_ids
 from graphify.views.ledger import FORMAT, LABEL_LINE, LABEL_TAIL, Ledger, digest, label_in, mark_of, marked
 
@@ -28,7 +28,7 @@ _COMMANDS = {RULES: "graphify rules --write", SKILLS: "graphify skills generate"
 
 
 @dataclass(frozen=True, order=True)
-class Outcome:
+class FileOutcome:
     """A generated file, what happened to it, and how many memories it shows."""
 
     path: str
@@ -49,30 +49,30 @@ class ProjectFolder:
     def is_shared(self, pattern: str) -> bool:
         return self.ledger.shared.get(pattern) == self.writer.own_project
 
-    def update(self, pattern: str, planned_files: Sequence[PlannedFile], asked: bool = True) -> list[Outcome]:
+    def update(self, pattern: str, planned_files: Sequence[PlannedFile], asked: bool = True) -> list[FileOutcome]:
         """Write these files and remove the pattern's others. Unless `asked`, foreign ones go unmentioned."""
         ignored = not self.is_shared(pattern)
         try:
             outcomes = [
-                Outcome(planned.path, self._put(planned, ignored), planned.memories) for planned in planned_files
+                FileOutcome(planned.path, self._put(planned, ignored), planned.memories) for planned in planned_files
             ]
             for path, text in self._others(pattern, planned_files):
                 if (asked or mark_of(text) or digest(text) in self.ledger.imported) and self._may_replace(path, text):
                     self._remove(path)
-                    outcomes.append(Outcome(path, "removed", 0))
+                    outcomes.append(FileOutcome(path, "removed", 0))
                     continue
                 if ignored and mark_of(text):
                     set_ignored(self.files.locate(path), ignored=True)
                 if asked:
-                    outcomes.append(Outcome(path, "kept", 0))
+                    outcomes.append(FileOutcome(path, "kept", 0))
         finally:
             self.ledger.save()
         return sorted(outcomes)
 
-    def survey(self, pattern: str, planned_files: Sequence[PlannedFile]) -> list[Outcome]:
+    def survey(self, pattern: str, planned_files: Sequence[PlannedFile]) -> list[FileOutcome]:
         """Return what `update` would find, and change nothing."""
         outcomes = [
-            Outcome(path, "kept" if self._objection(text) else "outdated", 0)
+            FileOutcome(path, "kept" if self._objection(text) else "outdated", 0)
             for path, text in self._others(pattern, planned_files)
         ]
         for planned in planned_files:
@@ -83,7 +83,7 @@ class ProjectFolder:
                 status = "kept"
             else:
                 status = "current" if old == marked(planned.text()) else "outdated"
-            outcomes.append(Outcome(planned.path, status, planned.memories))
+            outcomes.append(FileOutcome(planned.path, status, planned.memories))
         return sorted(outcomes)
 
     def _put(self, planned: PlannedFile, ignored: bool) -> Status:
@@ -169,8 +169,8 @@ def is_generated_skill(text: str) -> bool:
 
 def is_set_up(folder: Path, vault: Path) -> bool:
     """Return whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
-    ties = read_ties()
-    if not (tied := tied_to(folder, ties) or ties.get(EVERYWHERE)):
+    ties = read_bindings()
+    if not (tied := bound_vault(folder, ties) or ties.get(EVERYWHERE)):
         return False
     return vault in {Path(os.path.realpath(path)) for path in (tied, find_vault(folder=folder)) if path}
 
@@ -184,7 +184,7 @@ def tracked_by_git(root: Path, pattern: str) -> set[str]:
 
 def is_tracking_unknown(root: Path) -> bool:
     """Return whether files may be tracked although git lists none, as it is missing or refuses the repository."""
-    if not is_in_git(root) or not (git := Identity(root).git):
+    if not is_in_git(root) or not (git := RepositoryIdentity(root).git):
         return False
     return (git / "index").exists() and ask_git(root, "rev-parse", "--git-dir") is None
 

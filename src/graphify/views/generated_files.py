@@ -10,7 +10,7 @@ from graphify.views.entries import PlannedFile, Row, own_rows
 from graphify.views.folder import (
     RULES,
     SKILLS,
-    Outcome,
+    FileOutcome,
     ProjectFolder,
     generated_among,
     is_set_up,
@@ -23,7 +23,7 @@ from graphify.views.ledger import Ledger
 from graphify.views.rule_files import plan_rule_files, plan_wiki_index
 from graphify.views.skills import plan_skills
 
-_Work = Callable[[Writer], list[Outcome]]
+_Work = Callable[[Writer], list[FileOutcome]]
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class GeneratedFiles:
     """A project's generated files, with paths from its folder."""
 
     project: str
-    files: list[Outcome]
+    files: list[FileOutcome]
 
 
 @dataclass(frozen=True)
@@ -70,12 +70,12 @@ class Skills:
         return write(self.root, lambda writer: GeneratedFiles(writer.own_project, work(writer)), folder=self.folder)
 
 
-def generate_skills(writer: Writer, share: bool | None = None) -> list[Outcome]:
+def generate_skills(writer: Writer, share: bool | None = None) -> list[FileOutcome]:
     """Write the project's skills. `share` lets git see them or hides them again; None leaves that alone."""
     return _write_on_demand(writer, SKILLS, share)
 
 
-def _remove_skills(writer: Writer) -> list[Outcome]:
+def _remove_skills(writer: Writer) -> list[FileOutcome]:
     folder = ProjectFolder(writer)
     folder.ledger.asked.pop(SKILLS, None)
     return folder.update(SKILLS, [])
@@ -101,7 +101,7 @@ def update_generated_files(writer: Writer, purging: bool) -> None:
         update(SKILLS)
 
 
-def tracked_unasked(vault: Path | None, root: Path) -> Iterator[tuple[str, str]]:
+def tracking_warnings(vault: Path | None, root: Path) -> Iterator[tuple[str, str]]:
     """Yield a warning and its remedy for each kind of generated file that git tracks but was never shared."""
     for pattern in (RULES, SKILLS):
         paths = generated_among(root, tracked_by_git(root, pattern))
@@ -109,7 +109,7 @@ def tracked_unasked(vault: Path | None, root: Path) -> Iterator[tuple[str, str]]
             yield tracking_advice(pattern, paths)
 
 
-def _write_on_demand(writer: Writer, pattern: str, share: bool | None) -> list[Outcome]:
+def _write_on_demand(writer: Writer, pattern: str, share: bool | None) -> list[FileOutcome]:
     folder = ProjectFolder(writer)
     folder.ledger.asked[pattern] = writer.own_project
     if share:
@@ -130,7 +130,7 @@ def _write_on_demand(writer: Writer, pattern: str, share: bool | None) -> list[O
     return outcomes
 
 
-def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: bool, may_add: bool) -> list[Outcome]:
+def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: bool, may_add: bool) -> list[FileOutcome]:
     tracked = tracked_by_git(folder.root, pattern)
     generated = generated_among(folder.root, tracked)
     before = dict(folder.ledger.written)

@@ -127,7 +127,7 @@ class Ledger:
         return copy
 
 
-def folders_with_views(vault: Path) -> list[Path]:
+def folders_with_generated_files(vault: Path) -> list[Path]:
     """Return the project folders in which this vault has generated files."""
     folders = []
     for file in sorted(vault_folder("state", vault).glob("views-*.json")):

@@ -22,10 +22,10 @@ def write_memories(
         remaining = {file.name for file in writer.changed if file.exists()}  # an archived note keeps its name
         purging = any(file.name not in remaining for file in writer.changed)
         if purging:  # an erased note's text must also leave the generated files of other projects
-            from graphify.views.ledger import folders_with_views
+            from graphify.views.ledger import folders_with_generated_files
 
             own = writer.checkout and writer.checkout.root
-            elsewhere[:] = [other for other in folders_with_views(root) if other != own]
+            elsewhere[:] = [other for other in folders_with_generated_files(root) if other != own]
         if writer.changed:
             _refresh(writer, purging)
         return result
@@ -37,7 +37,7 @@ def write_memories(
     return result
 
 
-def refresh_views(root: Path, folder: Path) -> None:
+def refresh_project_files(root: Path, folder: Path) -> None:
     """Update the generated files of the project in `folder`."""
     write(root, lambda writer: _refresh(writer, purging=False), folder=folder)
 

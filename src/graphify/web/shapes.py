@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from graphify.memory.memories import GLOBAL
-from graphify.memory.tasks import MAX_TASK, Status
+from graphify.memory.tasks import MAX_TASK, TaskStatus
 from graphify.recall.rank import MAX_QUERY
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY)]
@@ -85,7 +85,7 @@ class Memories(BaseModel):
 class Task(BaseModel):
     id: str
     text: str
-    status: Status
+    status: TaskStatus
     category: str
     blocked: bool
     project: str
@@ -110,7 +110,7 @@ class AddedTask(BaseModel):
 
 
 class TaskChange(Body):
-    status: Status
+    status: TaskStatus
 
 
 class Evidence(BaseModel):

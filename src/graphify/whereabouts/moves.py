@@ -15,15 +15,15 @@ from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.state_files import DamagedError, read_state_file, write_state_file
-from graphify.ties import read_ties, retie
+from graphify.ties import read_bindings, rebind
 from graphify.user_folders import user_folder
 from graphify.whereabouts.records import (
     FolderId,
     VaultRecord,
     arrivals,
-    identity_of,
+    default_folder_name,
+    folder_id,
     read_record,
-    usual_name,
     write_record,
 )
 
@@ -52,7 +52,7 @@ def record_arrival(path: str, identity: FolderId, records: list[VaultRecord]) ->
         record = record._replace(identity=identity)
         with suppress(GraphifyError, OSError):  # on a full disk the vault can still be read
             write_record(record)
-    keep_sample(record.name, path)
+    store_sample(record.name, path)
     return record
 
 
@@ -63,7 +63,7 @@ def _match_by_inode(path: str, identity: FolderId, records: list[VaultRecord]) -
             continue
         if record.path == path:
             return record
-        at_old_path = identity_of(record.path)
+        at_old_path = folder_id(record.path)
         if identity.matches(at_old_path) and at_old_path != identity:  # this one is a snapshot of it
             continue
         is_certain = identity.birth and identity == record.identity
@@ -90,7 +90,7 @@ def _is_gone(record: VaultRecord, seen_at: str) -> bool:
     if record.identity is None:
         return False
     if seen_at != record.path and os.path.isdir(record.path):
-        if record.identity.matches(identity_of(record.path)):
+        if record.identity.matches(folder_id(record.path)):
             return False
         if _are_alike(_stored_sample(record.name), _take_sample(record.path)):
             return False
@@ -99,7 +99,7 @@ def _is_gone(record: VaultRecord, seen_at: str) -> bool:
     if seen_at in (record.path, *record.former_paths):
         return True
     # A vault whose disk is unplugged has not gone.
-    above = next(filter(None, (identity_of(str(folder)) for folder in Path(record.path).parents)), None)
+    above = next(filter(None, (folder_id(str(folder)) for folder in Path(record.path).parents)), None)
     return above is not None and above.device == record.identity.device
 
 
@@ -107,12 +107,12 @@ def _contains_folder(folder: str, identity: FolderId) -> bool:
     """Whether that very folder is in this one, under any name."""
     with suppress(OSError), os.scandir(folder) as entries:
         same_inode = [entry.path for entry in entries if entry.inode() == identity.inode]
-        return bool(identity.birth) and any(identity_of(path) == identity for path in same_inode)
+        return bool(identity.birth) and any(folder_id(path) == identity for path in same_inode)
     return False
 
 
 def _move(record: VaultRecord, path: str) -> VaultRecord:
-    retie(old=record.path, new=path)  # first, so that a run which is cut short is repeated
+    rebind(old=record.path, new=path)  # first, so that a run which is cut short is repeated
     former = tuple(place for place in dict.fromkeys([*record.former_paths, record.path]) if place not in (path, ""))
     moved = record._replace(path=path, former_paths=former)
     write_record(moved)
@@ -121,7 +121,7 @@ def _move(record: VaultRecord, path: str) -> VaultRecord:
 
 def _free_name(path: str, identity: FolderId) -> str:
     """Return the first unused name. A folder with no record yet is taken over with all that is in it."""
-    names = (usual_name(path) + (f".{number}" if number > 1 else "") for number in count(1))
+    names = (default_folder_name(path) + (f".{number}" if number > 1 else "") for number in count(1))
     return next(name for name in names if not (taken := read_record(name)) or taken[1:3] == (path, identity))
 
 
@@ -130,7 +130,7 @@ def _is_distinctive(path: str) -> bool:
     return not path.startswith(".") and not any(common in path.lower() for common in _COMMON_NAMES)
 
 
-def keep_sample(name: str, root: str) -> None:
+def store_sample(name: str, root: str) -> None:
     """Store the vault's present sample in the state folder of this name. A full disk leaves the last one."""
     with suppress(GraphifyError):
         file = user_folder("state") / name / "sample.json"
@@ -180,14 +180,17 @@ def _note_digests(root: str) -> Iterator[str]:
 
 def _unrecorded_vault(path: str, recorded: set[str]) -> VaultRecord | None:
     """Recognise by its indexed notes a vault that moved while it had no record, as in graphify 0.1."""
-    if usual_name(path) not in recorded and (user_folder("state") / usual_name(path) / "buffer.sqlite").exists():
+    if (
+        default_folder_name(path) not in recorded
+        and (user_folder("state") / default_folder_name(path) / "buffer.sqlite").exists()
+    ):
         return None  # it has a state folder where it is
     bound_vaults: dict[str, str] = {}
     with suppress(GraphifyError):
-        bound_vaults = {usual_name(vault): vault for vault in read_ties().values()}
+        bound_vaults = {default_folder_name(vault): vault for vault in read_bindings().values()}
     for index in sorted(user_folder("cache").glob("*/index.sqlite")):
         name = index.parent.name
-        if name in recorded or name == usual_name(path):
+        if name in recorded or name == default_folder_name(path):
             continue
         old_path = bound_vaults.get(name, "")
         has_left = bool(old_path) and not os.path.exists(old_path) and os.path.isdir(os.path.dirname(old_path))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from graphify.whereabouts.records import VaultRecord, all_records, identity_of, read_record, usual_name
+from graphify.whereabouts.records import VaultRecord, all_records, default_folder_name, folder_id, read_record
 
 _last_names: dict[str, str] = {}  # by path, so that a moved vault's record is searched for only once
 
@@ -11,8 +11,8 @@ _last_names: dict[str, str] = {}  # by path, so that a moved vault's record is s
 def folder_name(root: Path) -> str:
     """Return the name of the vault's state and cache folders. A new or newly moved vault is recorded."""
     path = str(root)
-    identity = identity_of(path)
-    record = read_record(_last_names.get(path) or usual_name(path))
+    identity = folder_id(path)
+    record = read_record(_last_names.get(path) or default_folder_name(path))
     if record and record.path == path and identity in (record.identity, None):
         return record.name
 
@@ -20,9 +20,9 @@ def folder_name(root: Path) -> str:
     records = all_records()
     if identity is None:
         record = _last_seen_at(path, records)
-        return record.name if record else usual_name(path)
+        return record.name if record else default_folder_name(path)
     # The recorded path may be another spelling of this one: by case, by Unicode form or through a mount.
-    same = (known for known in records if known.identity == identity == identity_of(known.path))
+    same = (known for known in records if known.identity == identity == folder_id(known.path))
     record = next((known for known in same if os.path.realpath(known.path) == known.path), None)
     if record is None:
         from graphify.whereabouts.moves import record_arrival
@@ -32,7 +32,7 @@ def folder_name(root: Path) -> str:
     return record.name
 
 
-def present_path(root: Path) -> Path:
+def current_path(root: Path) -> Path:
     """Return where a vault that is missing from `root` has since been seen, or else `root`."""
     path = os.path.expanduser(root)
     if os.path.exists(path):
@@ -47,7 +47,7 @@ def former_paths(root: Path) -> list[Path]:
     return [Path(path) for path in record.former_paths] if record else []
 
 
-def moved_along(root: Path, path: Path) -> Path:
+def path_after_move(root: Path, path: Path) -> Path:
     """Return where a stored path is today, if it was inside the vault before the vault moved."""
     for former in reversed(former_paths(root)):
         if path.is_relative_to(former) and not path.is_relative_to(root):

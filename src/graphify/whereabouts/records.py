@@ -32,7 +32,7 @@ class FolderId(NamedTuple):
         return other is not None and (self.inode, self.birth) == (other.inode, other.birth)
 
 
-def identity_of(path: str) -> FolderId | None:
+def folder_id(path: str) -> FolderId | None:
     """Return the id of the folder at this path, or None if there is no folder."""
     try:
         status = os.stat(path)
@@ -87,7 +87,7 @@ class VaultRecord(NamedTuple):
     former_paths: tuple[str, ...] = ()
 
 
-def usual_name(path: str) -> str:
+def default_folder_name(path: str) -> str:
     """Return the name for the folders of a vault that is first seen at this path."""
     return f"{os.path.basename(path)[:40]}-{blake2b(os.fsencode(path), digest_size=6).hexdigest()}"
 

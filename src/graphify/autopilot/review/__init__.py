@@ -11,16 +11,16 @@ from graphify.autopilot.review.problems import Failures, Reruns, failing_rules, 
 from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, slug_of
 from graphify.buffer import using_buffer
 from graphify.index.refresh import check_folder
-from graphify.learnings.actions import waiting_in
+from graphify.learnings.actions import waiting_proposals
 from graphify.learnings.owners import GENERATED, find_owners
 from graphify.learnings.proposals import decision_key, evidence_key
 from graphify.learnings.record import journal_blocks
-from graphify.learnings.state import Evidence, Proposal, State, read_state, write_state
+from graphify.learnings.state import Evidence, LearningsState, Proposal, read_state, write_state
 from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.files import Files
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
-from graphify.memory.neighbours import surroundings
+from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.reader import Reader
 from graphify.memory.writer import Writer, write
 
@@ -67,7 +67,7 @@ def review(root: Path, dry_run: bool = False) -> Review:
             write_state(root, state)
         proposals = [
             Proposed(item.id, item.change, item.name, item.text, item.score, item.evidence, project, new=item in new)
-            for project, item in waiting_in(writer, state)
+            for project, item in waiting_proposals(writer, state)
         ]
         return Review(proposals, held_back)
 
@@ -76,7 +76,7 @@ def review(root: Path, dry_run: bool = False) -> Review:
         return write(root, work, folder=root)
 
 
-def _findings(sources: Sources, state: State, recording: bool) -> Iterator[ReviewFinding]:
+def _findings(sources: Sources, state: LearningsState, recording: bool) -> Iterator[ReviewFinding]:
     procedures, failures, reruns = Procedures(), Failures(), Reruns()
     sources.show_sessions(procedures.see, failures.see, reruns.see)
     ours = {block_id(evidence_key(old)) for progress in state.projects.values() for old in progress.proposals}
@@ -93,10 +93,10 @@ def _cleaned(writer: Writer, finding: ReviewFinding) -> ReviewFinding:
     return finding._replace(name=name, subject=subject, text=text, evidence=evidence)
 
 
-def _is_needless(writer: Writer, state: State, finding: ReviewFinding) -> bool:
+def _is_needless(writer: Writer, state: LearningsState, finding: ReviewFinding) -> bool:
     """Return whether the project already has what approval would write. A skill also needs a project."""
     if finding.change == "workflow-fix":
-        return bool(surroundings(writer, finding.text, finding.project).duplicate)
+        return bool(find_nearby_notes(writer, finding.text, finding.project).duplicate)
     if finding.change == "new-skill":
         files = Files(Path(folder), set()) if (folder := state.of(finding.project).folder) else None
         name = finding.name
@@ -104,7 +104,9 @@ def _is_needless(writer: Writer, state: State, finding: ReviewFinding) -> bool:
     return False
 
 
-def _merge_into_queue(reader: Reader, state: State, findings: list[ReviewFinding]) -> tuple[list[Proposal], int]:
+def _merge_into_queue(
+    reader: Reader, state: LearningsState, findings: list[ReviewFinding]
+) -> tuple[list[Proposal], int]:
     """Queue the day's best undecided findings, and withdraw those not found again. Return (new, count held back)."""
     now = reader.now.isoformat(timespec="seconds")
     ranked = [(finding.project, finding.proposal(now)) for finding in findings]

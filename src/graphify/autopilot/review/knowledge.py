@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphify.autopilot.ask import AskedQuestion, Citation, asked_lately, question_to_answer, quoted_answer
 from graphify.autopilot.review.sources import DAYS, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
-from graphify.inert import code, inert
+from graphify.inert import escape_markdown, inline_code
 from graphify.learnings.state import Evidence
 from graphify.memory.duplicates import comparison_key, stems
 from graphify.memory.editing import section
@@ -15,9 +15,9 @@ from graphify.memory.filenames import kebab
 from graphify.memory.journal import SECTIONS
 from graphify.memory.memories import GLOBAL, Memory
 from graphify.memory.reader import SEVERAL, note_owners
-from graphify.memory.reading import quotable_note, said_in, summary_of
+from graphify.memory.reading import memory_text, quotable_note, summary_of
 from graphify.notes.paths import title_of, without_md
-from graphify.observations import EDITS, Observation
+from graphify.observations import EDIT_TOOLS, Observation
 from graphify.observations.runs import commands_of, has_failed
 from graphify.recall.evidence import find_evidence
 
@@ -54,8 +54,8 @@ def faq_findings(sources: Sources) -> Iterator[ReviewFinding]:
         change, text = "faq-gap", f"Write down the answer to: {question}"
         if citations:
             links = {cited.path: f"[[{without_md(cited.path)}|{title_of(cited.path)}]]" for cited in citations}
-            lines = [f"{inert(cited.quote)} {links[cited.path]}".strip() for cited in citations]
-            change, text = "faq", "\n\n".join([f"**{inert(question)}**", *lines])
+            lines = [f"{escape_markdown(cited.quote)} {links[cited.path]}".strip() for cited in citations]
+            change, text = "faq", "\n\n".join([f"**{escape_markdown(question)}**", *lines])
         askings = [f"asked {when}" for when in asked.times]
         yield ReviewFinding(project, change, kebab(f"faq {question}"), question, text, len(askings), evidence, askings)
 
@@ -107,13 +107,13 @@ def insight_findings(sources: Sources) -> Iterator[ReviewFinding]:
         text = same[0].text
         places = [f"{lesson.path}#{lesson.block or lesson.text}" if lesson.agent else lesson.path for lesson in same]
         evidence = [Evidence(quote_of(lesson.text), lesson.path, lesson.block) for lesson in reversed(same)]
-        said = inert(max((lesson.text for lesson in same), key=len))
+        said = escape_markdown(max((lesson.text for lesson in same), key=len))
         yield ReviewFinding(home, "team-insight", f"insight-{slug_of(text)}", text, said, times, evidence, places)
 
 
 def _in_memories(sources: Sources) -> Iterator[_Lesson]:
     for memory in sources.memories[-_MAX_NOTES:]:
-        text = summary_of(said_in(sources.reader, memory))
+        text = summary_of(memory_text(sources.reader, memory))
         yield _Lesson(text, memory.project, day=memory.created or "", agent="", path=memory.path)
 
 
@@ -154,7 +154,7 @@ class Procedures:
         runs: list[list[_Step]] = [[]]
         for call in session:
             commands = commands_of(call)
-            if call.tool in EDITS or (commands and has_failed(call)):
+            if call.tool in EDIT_TOOLS or (commands and has_failed(call)):
                 runs.append([])
                 continue
             for command in commands:
@@ -204,8 +204,8 @@ def _procedure(project: str, own: list[str], times: list[list[_Step]]) -> Review
     if len(sessions) < _MIN_SESSIONS or len({day_of(steps[0].seen.time) for steps in sessions}) < 2:
         return None
     names = [step.name for step in in_order[-1]]
-    text = f"How to run {', '.join(map(code, names[:-1]))} and {code(names[-1])} in this project. The last run was:\n"
-    text += "".join(f"\n{number}. {code(step.text, 200)}" for number, step in enumerate(in_order[-1], 1))
+    text = f"How to run {', '.join(map(inline_code, names[:-1]))} and {inline_code(names[-1])} in this project. The last run was:\n"
+    text += "".join(f"\n{number}. {inline_code(step.text, 200)}" for number, step in enumerate(in_order[-1], 1))
     evidence = [observed(steps[0].seen, "; ".join(step.text for step in steps)) for steps in sessions]
     name = kebab(f"{own[0]} to {own[-1]}")[:64].rstrip("-")
     return ReviewFinding(project, "new-skill", name, ", ".join(names), text, len(sessions), evidence, own)
@@ -221,9 +221,9 @@ def topic_findings(sources: Sources) -> Iterator[ReviewFinding]:
     for (project, tag), memories in sorted(topics.items()):
         if len(memories) >= _MIN_MEMORIES and (memories[-1].created or "") >= sources.since():
             listed = memories[-_MAX_LISTED:]
-            said = {memory.path: summary_of(said_in(sources.reader, memory)) or memory.title for memory in listed}
+            said = {memory.path: summary_of(memory_text(sources.reader, memory)) or memory.title for memory in listed}
             text = f"How {tag.replace('-', ' ')} is done here.\n"
-            text += "".join(f"\n- {inert(summary)}" for summary in said.values())
+            text += "".join(f"\n- {escape_markdown(summary)}" for summary in said.values())
             evidence = [Evidence(quote_of(summary), path) for path, summary in said.items()]
             paths = [memory.path for memory in memories]
             yield ReviewFinding(project, "new-skill", tag, tag, text, len(memories), evidence, paths)

@@ -9,15 +9,15 @@ from datetime import date
 from typing import NamedTuple
 
 from graphify.autopilot.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
-from graphify.inert import code
+from graphify.inert import inline_code
 from graphify.learnings.state import Evidence
 from graphify.memory.lifecycle import keeps_failing
 from graphify.memory.memories import GLOBAL, count_in
-from graphify.memory.reading import readable, said_in
+from graphify.memory.reading import memory_text, read_or_warn
 from graphify.memory.tasks import Task, all_tasks
 from graphify.notes.dates import day_in
-from graphify.observations import EDITS, Observation
-from graphify.observations.runs import CAUSES, cause_in, commands_of, episodes_in, mends, printed
+from graphify.observations import EDIT_TOOLS, Observation
+from graphify.observations.runs import CAUSES, cause_in, commands_of, episodes_in, plain_output, repairs_in
 from graphify.sql import read_meta, write_meta
 
 _MIN_SESSIONS = 3
@@ -50,10 +50,12 @@ class Failures:
     def see(self, session: list[Observation]) -> None:
         """Record a session's failures by their cause."""
         for episode in episodes_in([session]):
-            if cause := cause_in(printed(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
-                commands = [command for call in episode.changes for command in mends(call, episode)]
-                done = [f"run {code(command.text, 120)}" for command in commands]
-                done += [f"look at {code(call.subject, 120)}" for call in episode.changes if call.tool in EDITS]
+            if cause := cause_in(plain_output(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
+                commands = [command for call in episode.changes for command in repairs_in(call, episode)]
+                done = [f"run {inline_code(command.text, 120)}" for command in commands]
+                done += [
+                    f"look at {inline_code(call.subject, 120)}" for call in episode.changes if call.tool in EDIT_TOOLS
+                ]
                 remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
                 failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
@@ -77,7 +79,7 @@ class Failures:
 
 def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
     """Return the kind of change and its text, or None if these are different faults with one message."""
-    command, cause = code(failures[0].command, 60), code(failures[0].cause)
+    command, cause = inline_code(failures[0].command, 60), inline_code(failures[0].cause)
     remedies = Counter(remedy for failure in failures for remedy in failure.remedies)
 
     def is_usual(remedy: str) -> bool:
@@ -106,7 +108,7 @@ class Reruns:
         runs: Counter[str] = Counter()
         for call in session:
             commands = commands_of(call)
-            if call.tool in EDITS or any(command.kind != "run" for command in commands):
+            if call.tool in EDIT_TOOLS or any(command.kind != "run" for command in commands):
                 runs.clear()
             elif len(commands) == 1 and not call.failed:
                 text = commands[0].text
@@ -120,7 +122,7 @@ class Reruns:
             if len(by_session) >= _MIN_SESSIONS:
                 latest = sorted(by_session.values(), key=lambda pair: -pair[0].time)
                 evidence = [observed(call, f"{times} times: {command}") for call, times in latest]
-                text = f"Stop running {code(command, 200)} over and over: wait for it once, or keep its output"
+                text = f"Stop running {inline_code(command, 200)} over and over: wait for it once, or keep its output"
                 name = slug_of(f"reruns {command}")
                 projects = {call.project for call, _ in latest}
                 project = projects.pop() if len(projects) == 1 else GLOBAL
@@ -132,9 +134,9 @@ def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
     """Yield a finding for each rule that does not stop tool calls from failing."""
     for rule in filter(keeps_failing, sources.memories):
         failed, succeeded = (count_in(rule.properties.get(name)) for name in ("failed", "succeeded"))
-        text = f"Reword or forget the rule {code(rule.title)}: "
+        text = f"Reword or forget the rule {inline_code(rule.title)}: "
         text += f"{failed} of the {failed + succeeded} tool calls that it was shown with failed"
-        evidence = [Evidence(quote_of(said_in(sources.reader, rule)), rule.path)]
+        evidence = [Evidence(quote_of(memory_text(sources.reader, rule)), rule.path)]
         subject = f"rule {rule.id}"
         name = slug_of(f"rule {rule.title}")
         yield ReviewFinding(rule.project, _KIND, name, subject, text, failed, evidence, [subject])
@@ -186,5 +188,5 @@ def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[st
 
 
 def _evidence(sources: Sources, task: Task) -> Evidence:
-    has_block = f" ^{task.id}" in readable(sources.reader, task.path)  # one written by hand has none
+    has_block = f" ^{task.id}" in read_or_warn(sources.reader, task.path)  # one written by hand has none
     return Evidence(quote_of(task.text), task.path, task.id if has_block else "")

@@ -13,7 +13,15 @@ import httpx
 
 from graphify.errors import GraphifyError
 from graphify.named_secrets import MARKER
-from graphify.network import NO_ANSWER, BadBody, Busy, client_for, pause_asked, read_body, with_retries
+from graphify.network import (
+    NO_ANSWER,
+    BadBodyError,
+    RetryableError,
+    client_for,
+    read_body,
+    retry_after_seconds,
+    with_retries,
+)
 from graphify.settings import user_settings
 
 TOKEN = "GRAPHIFY_TELEGRAM_TOKEN"
@@ -27,7 +35,7 @@ class Unusable(GraphifyError):
     """No request would work now, so the work in hand must wait."""
 
 
-class Unavailable(Unusable, Busy):
+class Unavailable(Unusable, RetryableError):
     """Telegram cannot be used now, but may work again later."""
 
 
@@ -71,7 +79,7 @@ class Api:
                     content = read_body(response, MAX_BYTES)
             except NO_ANSWER as error:
                 raise Unavailable(f"Telegram cannot be reached ({type(error).__name__})") from None
-            except BadBody as error:
+            except BadBodyError as error:
                 raise Refused(f"what Telegram sent {error}") from None
             if not response.is_success:
                 raise self._fault(response, _parsed(content), is_file=body is None)
@@ -84,7 +92,7 @@ class Api:
         description = self.without_token(str(answer.get("description", "")))[:200]
         fault = f"Telegram answered {status} ({description})" if description else f"Telegram answered {status}"
         if status in (408, 429) or status >= 500:
-            return Unavailable(fault, answer.get("parameters", {}).get("retry_after", pause_asked(response)))
+            return Unavailable(fault, answer.get("parameters", {}).get("retry_after", retry_after_seconds(response)))
         if status == 409:
             return Unusable(f"{fault}; stop the other program that reads this bot, or make a bot for this vault alone")
         if is_file or (status in (400, 403) and description):

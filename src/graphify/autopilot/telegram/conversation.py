@@ -27,7 +27,7 @@ from graphify.memory.editing import items_of
 from graphify.memory.filenames import file_name, title_for
 from graphify.memory.journal import block_id
 from graphify.memory.memories import GLOBAL
-from graphify.memory.neighbours import surroundings
+from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.off_record import off_record
 from graphify.memory.reader import Reader
 from graphify.memory.remember import Draft, body_of, cleaned, remember
@@ -271,7 +271,7 @@ def _add_task(writer: Writer, text: str) -> str:
 
 def _add_memory(writer: Writer, text: str, again: bool) -> str:
     draft = cleaned(writer, Draft(text))
-    if again and (same := surroundings(writer, body_of(draft), GLOBAL, but=None).duplicate):
+    if again and (same := find_nearby_notes(writer, body_of(draft), GLOBAL, but=None).duplicate):
         return f"Remembered in {same.path}"  # or it would count as said twice
     kept = remember(writer, draft)
     said = f"Remembered in {kept.path}" if kept.status == "created" else f"Reinforced {kept.path}"

@@ -19,8 +19,8 @@ from graphify.index.queries.files import IN_PLACE
 from graphify.memory.duplicates import stems
 from graphify.memory.editing import with_properties
 from graphify.memory.memories import GLOBAL, Memory, find_memories
-from graphify.memory.neighbours import surroundings
-from graphify.memory.reading import said_in
+from graphify.memory.neighbours import find_nearby_notes
+from graphify.memory.reading import memory_text
 from graphify.memory.remember import Draft, Remembered, remember
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import chat_for
@@ -66,12 +66,12 @@ def save_capture(root: Path, buffer: Buffer, job: Job, capture: Capture, prompt_
             text = writer.clean(without_local_paths(draft.text, str(job.folder)), passive=True)
             trigger = writer.clean(without_local_paths(draft.trigger, str(job.folder)), passive=True)
             draft = draft._replace(text=text, trigger=trigger)
-        nearby = surroundings(writer, writer.clean(draft.text), writer.project)
+        nearby = find_nearby_notes(writer, writer.clean(draft.text), writer.project)
         if not prompt_id:  # what a scan finds may be older than the memories
             return not nearby.duplicate and bool(remember(writer, draft))
         # The user's last word holds.
         rules = [rule for rule in nearby.conflicts if rule.project == writer.project]
-        old = next((rule for rule in rules if _reverses(draft.text, said_in(writer, rule))), None)
+        old = next((rule for rule in rules if _reverses(draft.text, memory_text(writer, rule))), None)
         before = writer.read_note(nearby.duplicate.path) if nearby.duplicate else ""
         stored = remember(writer, draft, old.path if old else None)
         # At once, since bringing the views up to date takes long enough to be killed in.

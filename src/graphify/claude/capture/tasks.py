@@ -14,7 +14,7 @@ from graphify.claude.capture.conversation import last_entries
 from graphify.claude.capture.progress import OPEN_STATUSES, agent_todos, report_in
 from graphify.claude.capture.prompts import sentences_of, typed_lines
 from graphify.errors import GraphifyError
-from graphify.memory.tasks import all_tasks, categories, change_task, repeated, take_task
+from graphify.memory.tasks import all_tasks, categories, change_task, find_duplicate_task, take_task
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import chat_for
 from graphify.observations.paths import without_local_paths
@@ -151,7 +151,7 @@ def save_tasks(root: Path, buffer: Buffer, job: Job) -> bool:
     def save(writer: Writer) -> None:
         for text in finished:
             extracted = (known for known in all_tasks(writer) if known.status == "open" and known.origin)
-            if task := repeated(writer, text, extracted):
+            if task := find_duplicate_task(writer, text, extracted):
                 change_task(writer, task, "done")
             mark_captured(buffer, f"done {job.session} {text}")
         for item in new:

@@ -18,7 +18,7 @@ from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.errors import GraphifyError
 from graphify.hook_log import log_file
 from graphify.settings import find_vault, user_settings, vault_settings
-from graphify.ties import own_tie, read_ties
+from graphify.ties import own_binding, read_bindings
 from graphify.vault import Vault
 from graphify.whereabouts.recognise import folder_name
 from graphify.whereabouts.records import all_records
@@ -109,7 +109,9 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Diagnosis]:
     else:
         vault_settings(vault)
         yield Diagnosis("ok", str(vault))
-    if (tied := own_tie(plan.place.tie, read_ties())) and (overruled := other_vault_warning(Path(tied), plan.place)):
+    if (tied := own_binding(plan.place.tie, read_bindings())) and (
+        overruled := other_vault_warning(Path(tied), plan.place)
+    ):
         yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
 
 

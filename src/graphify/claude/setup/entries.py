@@ -9,7 +9,7 @@ from graphify import feedback
 from graphify.claude.setup.json_file import JsonFile, text_at
 from graphify.claude.setup.places import NAME, client_file, client_key, is_graphify, is_on_path, this_program
 from graphify.claude.setup.plan import Keys, Plan
-from graphify.ties import read_ties
+from graphify.ties import read_bindings
 
 # In seconds.
 TIMEOUTS = {
@@ -118,7 +118,7 @@ class ServerEntry(NamedTuple):
     @property
     def serves_others(self) -> bool:
         """Whether other worktrees use this personal entry. The last to be uninstalled takes it out."""
-        others = (Path(tie) for tie in read_ties() if tie and tie != self.file.plan.place.tie)
+        others = (Path(tie) for tie in read_bindings() if tie and tie != self.file.plan.place.tie)
         return self.parent[0] == "projects" and any(client_key(root) == self.parent[1] for root in others)
 
     @property

@@ -12,14 +12,14 @@ from filelock import FileLock
 from graphify import feedback
 from graphify.claude.setup.entries import add_hooks, add_server, our_hooks, remove_hooks, remove_server
 from graphify.claude.setup.json_file import JsonFile
-from graphify.claude.setup.places import Scope, git_folders
+from graphify.claude.setup.places import SetupScope, git_folders
 from graphify.claude.setup.plan import Change, Plan
 from graphify.claude.setup.shipped import add_shipped, remove_shipped
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.git import tracked_files, untrack_command, without_our_lines
 from graphify.settings import find_vault, vault_settings
-from graphify.ties import own_tie, read_ties, ties_file, ties_text
+from graphify.ties import bindings_file, bindings_text, own_binding, read_bindings
 from graphify.vault import Vault
 
 _COMMENT = "# Added by graphify setup"
@@ -34,19 +34,19 @@ class SetupResult(NamedTuple):
     guardrails: bool = False
 
 
-def install(place: Scope, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> SetupResult:
+def install(place: SetupScope, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> SetupResult:
     """Add the hooks, the server and the skills. The vault and the guardrails stay as they are unless given."""
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        ties = read_ties()
-        previous = own_tie(place.tie, ties)
+        ties = read_bindings()
+        previous = own_binding(place.tie, ties)
         vault, is_new = _choose_vault(given, previous)
         if guardrails is None:
             guardrails = any(hook.guardrails for hook in our_hooks(settings))
         plan.is_first = not is_set_up(plan)
         for file in _generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
-        plan.write(ties_file(), ties_text(ties | {place.tie: str(vault)}, set_up=place.root))
+        plan.write(bindings_file(), bindings_text(ties | {place.tie: str(vault)}, set_up=place.root))
         # No exclusion helps with a file that git already tracks.
         if place.root and not force and tracked_files(place.settings.parent, place.settings.name):
             raise GraphifyError(
@@ -74,11 +74,11 @@ def install(place: Scope, given: str | None, guardrails: bool | None, force: boo
         return SetupResult(vault, plan.changes(), is_new, guardrails)
 
 
-def uninstall(place: Scope, given: str | None, force: bool, dry_run: bool) -> SetupResult:
+def uninstall(place: SetupScope, given: str | None, force: bool, dry_run: bool) -> SetupResult:
     """Undo `install`. Where that never ran, what looks like ours is the repository's, and only `force` removes it."""
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        ties = read_ties()
+        ties = read_bindings()
         vault = find_vault(given if place.root else ties.get(place.tie), folder=place.root)
         vault = vault and Vault(vault).root
         if not (is_set_up(plan) or place.tie in ties or force):
@@ -91,7 +91,7 @@ def uninstall(place: Scope, given: str | None, force: bool, dry_run: bool) -> Se
                 plan.write(exclusion.file, exclusion.pattern.sub("", old) or plan.receipt.text_of(exclusion.file))
         _remove_generated(plan, vault, dry_run=dry_run)
         if ties.pop(place.tie, None):
-            plan.write(ties_file(), ties_text(ties) if ties else None)
+            plan.write(bindings_file(), bindings_text(ties) if ties else None)
         plan.check()
         if not dry_run:
             plan.apply()
@@ -104,7 +104,7 @@ def is_set_up(plan: Plan) -> bool:
     return bool(our_hooks(JsonFile(plan, plan.place.settings))) or plan.receipt.exists
 
 
-def other_vault_warning(tied: Path, place: Scope) -> str:
+def other_vault_warning(tied: Path, place: SetupScope) -> str:
     """Return a warning if another vault is used in place of the tied one, or else nothing."""
     first = find_vault(use_default=False, folder=place.root or Path.home())
     if not first or Vault(first).root == tied:
@@ -114,7 +114,7 @@ def other_vault_warning(tied: Path, place: Scope) -> str:
 
 
 @contextmanager
-def _planning(place: Scope, force: bool, dry_run: bool) -> Iterator[Plan]:
+def _planning(place: SetupScope, force: bool, dry_run: bool) -> Iterator[Plan]:
     """Yield a plan under a lock, since all projects share the vault bindings and the client's own file."""
     if dry_run:
         yield Plan(place, force)

@@ -17,7 +17,7 @@ from graphify.vault import Vault
 NAME = "graphify"
 
 
-class Scope(NamedTuple):
+class SetupScope(NamedTuple):
     """What is set up: one project, or all of the user's."""
 
     root: Path | None  # of the project; None for the user
@@ -44,13 +44,13 @@ class Scope(NamedTuple):
         return Vault(root or os.devnull).seen_from(self.root or Path.home())
 
 
-USER = Scope(None)
+USER = SetupScope(None)
 
 
-def project_here() -> Scope | None:
+def project_here() -> SetupScope | None:
     """Return the working folder's project; None at or above home. A vault may be a project too."""
     checkout = find_checkout(Path(os.path.realpath(".")), vault=Path(os.devnull))
-    return Scope(checkout.root) if checkout else None
+    return SetupScope(checkout.root) if checkout else None
 
 
 def git_folders(root: Path) -> tuple[Path, Path] | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from graphify.atomic import write_atomically
-from graphify.claude.setup.places import Scope, client_file
+from graphify.claude.setup.places import SetupScope, client_file
 from graphify.errors import GraphifyError
 from graphify.folders import user_folder
 from graphify.state_files import DamagedError, read_state_file
@@ -24,7 +24,7 @@ class SetupReceipt:
     Whatever else is ours goes at `--uninstall`, so a lost receipt costs little.
     """
 
-    def __init__(self, place: Scope) -> None:
+    def __init__(self, place: SetupScope) -> None:
         self.file = user_folder("state") / f"setup-{digest(place.settings)}.json"
         self.exists = False
         self._place = place
@@ -65,7 +65,7 @@ class Change(NamedTuple):
 class Plan:
     """Pending changes to files. A missing file's text is None, and bytes that are not UTF-8 pass through."""
 
-    def __init__(self, place: Scope, force: bool = False) -> None:
+    def __init__(self, place: SetupScope, force: bool = False) -> None:
         self.place, self.force, self.receipt = place, force, SetupReceipt(place)
         self.is_first = False  # if so, what looks like ours was put there by someone else, such as a colleague
         self._old: dict[Path, str | None] = {}

@@ -27,7 +27,7 @@ class IndexedLink(NamedTuple):
     score: float
 
 
-class Edge(NamedTuple):
+class AdjacentEdge(NamedTuple):
     """A link as seen from one of its ends."""
 
     other: str
@@ -75,14 +75,14 @@ class GraphQueries(Queries):
         """Return whether any link leads to the node."""
         return bool(self.execute("SELECT 1 FROM edges WHERE target = ?", [node]).fetchone())
 
-    def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[Edge]:
+    def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[AdjacentEdge]:
         """Return the links of which `node` is the `end`. `strength` weighs each by its relation and score."""
         rows = self.execute(
             f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, cited, score FROM edges"
             f" WHERE {end} = ? AND source != target",
             [node],
         )
-        return [Edge._make((*row[:-1], strength(row[1], row[-1]))) for row in rows]
+        return [AdjacentEdge._make((*row[:-1], strength(row[1], row[-1]))) for row in rows]
 
     def degree(self, node: str, end: End) -> int:
         """Return how many other nodes have a link of which `node` is the `end`."""

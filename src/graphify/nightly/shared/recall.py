@@ -13,12 +13,12 @@ from graphify.errors import GraphifyError
 from graphify.graph.strength import strength
 from graphify.index.database import Index
 from graphify.index.narrowing import viewer
-from graphify.index.queries.graph import Edge, End
+from graphify.index.queries.graph import AdjacentEdge, End
 from graphify.index.refresh import read_index
 from graphify.memory.filenames import kebab, title_for
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader
-from graphify.memory.reading import readable
+from graphify.memory.reading import read_or_warn
 from graphify.models.embeddings import Embedder, chosen_model
 from graphify.nightly.shared import searchable
 from graphify.nightly.shared.connection import PostgresConnection, connect, server_address, usable_space
@@ -26,7 +26,7 @@ from graphify.nightly.shared.erasing import pending_purges
 from graphify.nightly.shared.searchable import OF_MODEL, lexeme, project_key, storable, vector_text
 from graphify.nightly.store import Result, Summary
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
-from graphify.recall.embed import DECOYS, least_likeness
+from graphify.recall.embed import DECOYS, least_similarity
 from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match
 from graphify.recall.keywords import SHORT_FORMS, idf, is_on_topic, notes_on_topic, scaled
 from graphify.recall.query import Term, terms_of
@@ -89,12 +89,12 @@ def _visible_projects(root: Path) -> list[str] | None:
 class _Joined(Neighbours):
     """The vault's graph, with links into it from the memories that are not there."""
 
-    def __init__(self, index: Index, links: Mapping[str, list[Edge]]) -> None:
+    def __init__(self, index: Index, links: Mapping[str, list[AdjacentEdge]]) -> None:
         super().__init__(index)
         self._links = links
         self.notes += len(links)
 
-    def _edges(self, node: str, end: End) -> list[Edge]:
+    def _edges(self, node: str, end: End) -> list[AdjacentEdge]:
         return self._links[node] if node in self._links and end == "source" else super()._edges(node, end)
 
 
@@ -128,12 +128,12 @@ def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
     named = [*paths.values(), *others.values()]
     files: dict[str, int | None] = dict.fromkeys(reader.index.paths(paths=named, hidden=True).values())
     files |= {path: note for note, path in reader.index.paths(paths=named, hidden=False).items()}
-    texts = {path: readable(reader, path) for path in files.keys() & others.values()}
+    texts = {path: read_or_warn(reader, path) for path in files.keys() & others.values()}
     paths |= {own_id: path for own_id, path in others.items() if own_id in texts.get(path, "")}
     return {own_id: files[path] for own_id, path in paths.items()}
 
 
-def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
+def _links(index: Index, result: Result, summary: Summary) -> list[AdjacentEdge]:
     """Link a memory to its tags, however the vault writes them, and to the missing note that stands for it."""
     tags = searchable.tags_of(summary)
     named = [node for tag in tags for node in (tag_id(tag), unresolved_id(tag), unresolved_id(TAG_FOLDER + tag))]
@@ -141,7 +141,7 @@ def _links(index: Index, result: Result, summary: Summary) -> list[Edge]:
     notes = index.paths(stems=map(fold, tags), kind="note", hidden=False)
     nodes = sorted({*filter(index.is_linked, [*named, itself]), *notes.values()})
     relations = {node: "links_to" if node == itself else "tagged" for node in nodes}
-    return [Edge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]
+    return [AdjacentEdge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]
 
 
 class _Matches(NamedTuple):
@@ -271,7 +271,7 @@ class _Search:
         named = {f"decoy{at}": vector_text(decoy) for at, decoy in enumerate(decoys)}
         best = ", ".join(f"-min(embedding <#> %({name})s::vector)" for name in named)
         (by_chance,) = self._db.run(f"SELECT {best} FROM {_EMBEDDED}", **values, **named)
-        return {number: similarity for number, _, similarity in rows}, least_likeness(by_chance)
+        return {number: similarity for number, _, similarity in rows}, least_similarity(by_chance)
 
 
 class _NoVectorsError(Exception):

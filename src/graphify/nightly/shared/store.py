@@ -12,7 +12,7 @@ from typing import Any, Literal
 from graphify import feedback
 from graphify.buffer import Buffer, using_buffer
 from graphify.index.refresh import check_folder
-from graphify.locks import Locked, locked
+from graphify.locks import LockedError, locked
 from graphify.models.embeddings import Embedder
 from graphify.nightly.local_store import LocalStore, project_finder, screen_buffer
 from graphify.nightly.shared import connection
@@ -185,5 +185,5 @@ def flush(root: Path) -> Flushed:
         with locked(root, "nightly", patience=0), open_shared(root) as shared, using_buffer(root) as buffer:
             screen_buffer(buffer)
             return Flushed("flushed", shared.flush(LocalStore(buffer, project_finder(root)), buffer))
-    except Locked:
+    except LockedError:
         return Flushed("busy")

@@ -11,7 +11,7 @@ from graphify.sources.code.facts import Facts, Import, Symbol
 from graphify.sources.code.languages import LANGUAGES
 
 
-class File:
+class CodeFile:
     """A code file, with its stored facts."""
 
     def __init__(self, path: str, is_joined: bool, facts: Facts) -> None:
@@ -42,20 +42,20 @@ class Modules:
     """Finds imported modules. By default an import is a file's path: from the importer, or else a path's end."""
 
     endings: tuple[str, ...] = ("",)
-    passes_on = True  # what a file imports can be imported from it
+    reexports = True  # what a file imports can be imported from it
     names_are_paths = False  # a module can be named with no import
 
-    def __init__(self, files: list[File]) -> None:
+    def __init__(self, files: list[CodeFile]) -> None:
         self.all = {file.path: file for file in files}
-        self.files: dict[str, list[File]] = defaultdict(list)
+        self.files: dict[str, list[CodeFile]] = defaultdict(list)
         for file in files:
             self.files[self.home(file)].append(file)
 
-    def home(self, file: File) -> str:
+    def home(self, file: CodeFile) -> str:
         """Return the key of the module that the file is part of."""
         return file.path
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         """Return the key of the module that the file imports by this name, or None if it is not the project's."""
         is_quoted = not module.startswith("<")
         # A variable in a shell path mostly stands for a folder nearby.
@@ -73,7 +73,7 @@ class Modules:
         return None
 
     @cached_property
-    def _named(self) -> dict[str, list[File]]:
+    def _named(self) -> dict[str, list[CodeFile]]:
         named = defaultdict(list)
         for path, file in self.all.items():
             named[posixpath.basename(path)].append(file)
@@ -83,7 +83,7 @@ class Modules:
         paths = ((stem + ending).lstrip("/") for stem in stems for ending in self.endings)
         return next((path for path in paths if path in self.all), None)
 
-    def _nearest(self, file: File, paths: list[str]) -> str | None:
+    def _nearest(self, file: CodeFile, paths: list[str]) -> str | None:
         """Return the path nearest to the file, or None if two are as near."""
         near = sorted((len(posixpath.commonpath([path, file.path])), path) for path in paths)
         return near[-1][1] if near and (len(near) == 1 or near[-2][0] < near[-1][0]) else None
@@ -93,7 +93,7 @@ class _Script(Modules):
     _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
     endings = ("", *_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         if module.startswith("."):
             path = _join(file.folder, module)
             return self._first([path, re.sub(r"\.[cm]?jsx?$", "", path)])  # TypeScript imports x.ts as x.js
@@ -106,16 +106,16 @@ class _Script(Modules):
 class _Python(Modules):
     endings = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
-    def __init__(self, files: list[File]) -> None:
+    def __init__(self, files: list[CodeFile]) -> None:
         super().__init__(files)
         self._found: dict[tuple[str, str], str | None] = {}
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         if (key := (file.folder, module)) not in self._found:
             self._found[key] = self._search(file, module)
         return self._found[key]
 
-    def _search(self, file: File, module: str) -> str | None:
+    def _search(self, file: CodeFile, module: str) -> str | None:
         names = module.lstrip(".").split(".")
         if dots := len(module) - len(module.lstrip(".")):
             folder = _join(file.folder, *[".."] * (dots - 1))
@@ -168,12 +168,12 @@ class _Python(Modules):
 
 
 class _Go(Modules):
-    passes_on = False
+    reexports = False
 
-    def home(self, file: File) -> str:
+    def home(self, file: CodeFile) -> str:
         return f"{file.folder}/_test" if file.package.endswith("_test") else f"{file.folder}/"
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         for folder in file.folders():
             paths = [_join(folder, "vendor", module)]
             if (name := self._names.get(folder)) is not None and f"{module}/".startswith(name):
@@ -205,13 +205,13 @@ class _Go(Modules):
 
 
 class _Java(Modules):
-    passes_on = False
+    reexports = False
     names_are_paths = True
 
-    def home(self, file: File) -> str:
+    def home(self, file: CodeFile) -> str:
         return f"{file.repository}/{file.package}" if file.package else f"{file.folder}//"
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         return key if (key := f"{file.repository}/{module}") in self._packages else None
 
     def child(self, key: str, name: str) -> str | None:
@@ -226,7 +226,7 @@ class _Rust(Modules):
     endings = (".rs", "/mod.rs")
     names_are_paths = True
 
-    def find(self, file: File, module: str) -> str | None:
+    def find(self, file: CodeFile, module: str) -> str | None:
         if module.startswith("./"):  # `mod name;`, which in a test or an example is a file beside it
             return self.child(file.path, module[2:]) or self._first([_join(file.folder, module)])
         if module == "crate":

@@ -2,7 +2,7 @@
 
 import re
 
-from graphify.inert import inert
+from graphify.inert import escape_markdown
 from graphify.named_secrets import MARKER
 from graphify.notes.note import Block
 
@@ -87,4 +87,4 @@ def summary(docstring: str) -> str:
     text = " ".join(docstring.strip().partition("\n\n")[0].partition("\n@")[0].split())
     if len(text) > _MAX_SUMMARY:
         text = text[:_MAX_SUMMARY].rsplit(" ", 1)[0] + "…"
-    return text and inert(text)
+    return text and escape_markdown(text)

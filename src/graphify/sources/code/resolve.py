@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from graphify.sources.code.facts import BASES, CALL, DECLARED, DEFAULT, EVERYTHING, IMPORT, OUTSIDE, SYMBOL, UNKNOWN
-from graphify.sources.code.modules import File, Modules
+from graphify.sources.code.modules import CodeFile, Modules
 
 _MAX_DEPTH = 60  # of names that stand for names, well within Python's stack
 _MAX_ANCESTORS = 100
@@ -39,7 +39,7 @@ _UNKNOWN, _OUTSIDE, _UNDEFINED = Value("unknown"), Value("outside"), Value("unde
 _Limit = frozenset[str] | None
 
 
-class Resolver:
+class CodeResolver:
     """Resolves the chains in the files of one family of languages."""
 
     def __init__(self, modules: Modules) -> None:
@@ -50,12 +50,12 @@ class Resolver:
         self._members: dict[tuple[Value, str], Value] = {}
         self._ancestors: dict[Value, list[Value]] = {}
         self._closures: dict[str, dict[str, list[tuple[int, _Limit]]]] = {}
-        self._definers: dict[str, dict[str, list[File]]] = defaultdict(dict)  # by name and module
+        self._definers: dict[str, dict[str, list[CodeFile]]] = defaultdict(dict)  # by name and module
         self._namespaces: set[str] = set()
         for file in self._files.values():
             home = modules.home(file)
             for name, chain in file.names.items():
-                if modules.passes_on or not chain.startswith(IMPORT):
+                if modules.reexports or not chain.startswith(IMPORT):
                     self._definers[name].setdefault(home, []).append(file)
             if file.language.has_globals:
                 self._namespaces.update(name for package in file.facts["packages"] for name in package.split("::"))
@@ -78,7 +78,7 @@ class Resolver:
             for known in (self._values, self._members, self._ancestors):
                 known.clear()
 
-    def value(self, file: File, chain: str, inside: int = -1) -> Value:
+    def value(self, file: CodeFile, chain: str, inside: int = -1) -> Value:
         """Return what a chain means in the file. `inside` is the symbol in which it is written."""
         key = file.path, chain, inside if file.language.sees_members else -1
         if (known := self._values.get(key)) is not None:
@@ -98,7 +98,7 @@ class Resolver:
         self._values[key] = value
         return value
 
-    def _first(self, file: File, name: str, inside: int) -> Value:
+    def _first(self, file: CodeFile, name: str, inside: int) -> Value:
         if name in (UNKNOWN, OUTSIDE, ""):
             return _OUTSIDE if name == OUTSIDE else _UNKNOWN
         if name[0] == SYMBOL and name[1:].isdecimal():
@@ -122,7 +122,7 @@ class Resolver:
         key = self._modules.find(file, name) if self._modules.names_are_paths else None
         return _UNDEFINED if key is None else Value("module", key)
 
-    def imported(self, file: File, number: int) -> list[Value]:
+    def imported(self, file: CodeFile, number: int) -> list[Value]:
         """Return the module of an import, and each step from there."""
         module, steps, _ = file.imports[number]
         if (key := self._modules.find(file, module)) is not None:
@@ -167,7 +167,7 @@ class Resolver:
 
     def _of_module(self, module: Value, name: str) -> Value:
         found = self._in_module(module.key, name)
-        for file in self._modules.files.get(module.key, ()) if self._modules.passes_on else ():
+        for file in self._modules.files.get(module.key, ()) if self._modules.reexports else ():
             found = found or self._in_star_imports(file, name)
         # A package's `from . import name` is a name that leads back to itself.
         if found in (None, _UNKNOWN) and (key := self._modules.child(module.key, name)) is not None:
@@ -185,7 +185,7 @@ class Resolver:
         files = self._definers[name].get(key) if name in self._definers else None
         return self.value(files[0], files[0].names[name]) if files else None
 
-    def _in_star_imports(self, file: File, name: str) -> Value | None:
+    def _in_star_imports(self, file: CodeFile, name: str) -> Value | None:
         """Look a name up among what the file imports wholesale."""
         if definers := self._definers.get(name):
             closure = self._star_closure(file)
@@ -203,7 +203,7 @@ class Resolver:
                 return found
         return None
 
-    def _star_closure(self, start: File) -> dict[str, list[tuple[int, _Limit]]]:
+    def _star_closure(self, start: CodeFile) -> dict[str, list[tuple[int, _Limit]]]:
         """The modules whose names come in, the last import first, and what the files on the way let through."""
         if start.path not in self._closures:
             closure = self._closures.setdefault(start.path, {})
@@ -214,18 +214,18 @@ class Resolver:
                 if any(old is None or (limit is not None and limit <= old) for _, old in ways):
                     continue
                 ways.append((len(closure), limit))
-                for file in self._modules.files.get(key, ()) if self._modules.passes_on else ():
+                for file in self._modules.files.get(key, ()) if self._modules.reexports else ():
                     if (offers := file.facts["offers"]) is not None and EVERYTHING not in offers:
                         limit = frozenset(offers) if limit is None else limit.intersection(offers)
                     waiting += [(inner, limit) for inner in self._star_imports(file)]
         return self._closures[start.path]
 
-    def _star_imports(self, file: File) -> Iterator[str]:
+    def _star_imports(self, file: CodeFile) -> Iterator[str]:
         for number, row in enumerate(file.imports):
             if row.steps.endswith(EVERYTHING) and (value := self.value(file, f"{IMPORT}{number}")).kind == "module":
                 yield value.key
 
-    def _definition(self, header: File, name: str) -> Value:
+    def _definition(self, header: CodeFile, name: str) -> Value:
         """What a linker would take for a declared function: the only one, or the one in the header's own file."""
         found = []
         for files in self._definers.get(name, {}).values():
@@ -279,7 +279,7 @@ class Resolver:
                 yield self.callee(self.value(file, chain, symbol.parent))
 
 
-def _exports(file: File, name: str) -> bool:
+def _exports(file: CodeFile, name: str) -> bool:
     if (offers := file.facts["offers"]) is not None:
         return name in offers
     return name != DEFAULT and not (name.startswith("_") and file.language.family == "python")
@@ -288,7 +288,7 @@ def _exports(file: File, name: str) -> bool:
 class Guesses:
     """Matches calls by name within a repository. A name also called on something from outside is not matched."""
 
-    def __init__(self, files: Iterable[File], foreign: set[tuple[str, str]]) -> None:
+    def __init__(self, files: Iterable[CodeFile], foreign: set[tuple[str, str]]) -> None:
         self._named: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for file in files:
             for symbol in file.symbols:
@@ -299,7 +299,7 @@ class Guesses:
                 if not is_common and (symbol.type == "function" or (file.repository, name) not in foreign):
                     self._named[file.repository, symbol.type, name].append(f"{file.path}::{symbol.name}")
 
-    def candidates(self, file: File, kind: str, name: str) -> list[str]:
+    def candidates(self, file: CodeFile, kind: str, name: str) -> list[str]:
         """Return the symbols of this kind and name, or none if there are too many."""
         found = self._named.get((file.repository, kind, name), [])
         return found if len(found) <= MAX_CANDIDATES else []
