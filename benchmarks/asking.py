@@ -6,7 +6,7 @@ from statistics import mean
 from typing import Any
 
 from bench import Bench, print_table, say
-from graphify.autopilot.ask import ask
+from graphify.analysis.ask import ask
 from quality import question_sets
 
 _SAMPLE = 120

@@ -3,7 +3,7 @@
 import json
 
 from bench import REPOSITORY, Bench, print_table
-from graphify.claude.capture.prompts import captures_in
+from graphify.agent.capture.prompts import captures_in
 
 
 def measure(bench: Bench) -> None:

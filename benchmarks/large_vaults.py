@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from zlib import crc32
 
-from graphify.words import STOP_WORDS
+from graphify.support.words import STOP_WORDS
 
 _HUB_LINKS = 50  # a note with so many links to it is shared by all copies
 _TEMPLATE_NOTES = 5

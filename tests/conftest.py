@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from graphify import Vault
-from graphify.cli import main
+from graphify.interfaces.cli import main
 from running import Run
 
 settings.register_profile(
@@ -60,7 +60,9 @@ def example_vault(request):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run the command line in this process."""
-    monkeypatch.setattr("graphify.cli.console._PROGRESS_AFTER", float("inf"))  # a busy machine would print progress
+    monkeypatch.setattr(
+        "graphify.interfaces.cli.console._PROGRESS_AFTER", float("inf")
+    )  # a busy machine would print progress
 
     def run(*arguments):
         try:

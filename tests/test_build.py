@@ -211,7 +211,8 @@ class Watcher:
 
     SCRIPT = """if True:
         import sys
-        from graphify import Vault, cli
+        from graphify.interfaces import cli
+        from graphify import Vault
         build = Vault.build
         Vault.build = lambda *arguments, **options: (build(*arguments, **options), print(".", flush=True))[0]
         sys.exit(cli.main())

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from graphify.cli import parser_for
-from graphify.cli.commands import COMMANDS
+from graphify.interfaces.cli import parser_for
+from graphify.interfaces.cli.commands import COMMANDS
 from graphify.settings import UserSettings, VaultSettings
 
 ROOT = Path(__file__).parent.parent

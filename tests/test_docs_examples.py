@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from graphify import GraphifyError
-from graphify.cli import _parse
-from graphify.cli.commands import COMMANDS, command_module
+from graphify.interfaces.cli import _parse
+from graphify.interfaces.cli.commands import COMMANDS, command_module
 from graphify.settings import user_settings, vault_settings
 from sample_files import pdf
 

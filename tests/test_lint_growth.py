@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from graphify.lint import lint
+from graphify.analysis.lint import lint
 from graphify.recall.lookup import Suggester, _numbers, _triples
 
 

@@ -9,12 +9,12 @@ import pytest
 
 from graphify import Vault
 from graphify.agent.jobs import waiting_jobs
-from graphify.claude.hooks.events import answer
-from graphify.folders import user_folder, vault_folder
-from graphify.ties import read_bindings
-from graphify.whereabouts import records
-from graphify.whereabouts.recognise import path_after_move
-from graphify.whereabouts.records import default_folder_name, read_record, write_record
+from graphify.interfaces.claude.hooks import answer
+from graphify.support.folders import user_folder, vault_folder
+from graphify.support.project_bindings import read_bindings
+from graphify.support.vault_identity import records
+from graphify.support.vault_identity.recognise import path_after_move
+from graphify.support.vault_identity.records import default_folder_name, read_record, write_record
 
 
 def make_vault(root, text="Sow beans in May."):

@@ -10,7 +10,7 @@ from filelock import FileLock
 
 import graphify
 from graphify import GraphifyError, Vault
-from graphify.folders import vault_folder
+from graphify.support.folders import vault_folder
 
 
 @pytest.fixture

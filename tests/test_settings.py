@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
 from graphify.settings import VaultSettings, find_vault, vault_settings
+from graphify.support.folders import user_folder
 
 CONFIG, APP, IGNORE = ".graphify/config.toml", ".obsidian/app.json", ".graphifyignore"
 

@@ -2,11 +2,11 @@
 
 import pytest
 
+from graphify.agent.rule_files.ledger import Ledger
 from graphify.errors import GraphifyError
+from graphify.export.obsidian.maps import Maps
 from graphify.graph.history import maps_file
-from graphify.obsidian.maps import Maps
-from graphify.state_files import DamagedError, read_state_file, write_state_file
-from graphify.views.ledger import Ledger
+from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 
 def names(stored):

@@ -7,20 +7,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from graphify.autopilot.ask import Answer as Answer
-    from graphify.autopilot.review import Proposed as Proposed
-    from graphify.autopilot.review import Review as Review
-    from graphify.autopilot.scout.run import Scouted as Scouted
-    from graphify.autopilot.telegram.bot import Telegram as Telegram
+    from graphify.agent.importers.run import Imported as Imported
+    from graphify.agent.learnings.actions import Decided as Decided
+    from graphify.agent.learnings.actions import Learnings as Learnings
+    from graphify.agent.learnings.actions import LearningsResult as LearningsResult
+    from graphify.agent.learnings.actions import Saved as Saved
+    from graphify.agent.rule_files.generated_files import GeneratedFiles as GeneratedFiles
+    from graphify.agent.rule_files.generated_files import Skills as Skills
+    from graphify.analysis.ask import Answer as Answer
+    from graphify.analysis.deep.concepts import Deep as Deep
+    from graphify.analysis.lint import Finding as Finding
+    from graphify.automation.nightly.notes import NightlyResult as NightlyResult
+    from graphify.automation.postgres.store import Flushed as Flushed
+    from graphify.automation.review import Proposed as Proposed
+    from graphify.automation.review import Review as Review
+    from graphify.automation.schedule.timers import Schedule as Schedule
+    from graphify.automation.scout.run import Scouted as Scouted
+    from graphify.automation.telegram.bot import Telegram as Telegram
     from graphify.build import BuildResult as BuildResult
-    from graphify.deep.concepts import Deep as Deep
     from graphify.errors import GraphifyError as GraphifyError
-    from graphify.importers.run import Imported as Imported
-    from graphify.learnings.actions import Decided as Decided
-    from graphify.learnings.actions import Learnings as Learnings
-    from graphify.learnings.actions import LearningsResult as LearningsResult
-    from graphify.learnings.actions import Saved as Saved
-    from graphify.lint import Finding as Finding
+    from graphify.export.neo4j.push import Pushed as Pushed
     from graphify.memory.journal import JournalEntry as JournalEntry
     from graphify.memory.lifecycle import Cleanup as Cleanup
     from graphify.memory.lifecycle import Forgotten as Forgotten
@@ -30,55 +36,49 @@ if TYPE_CHECKING:
     from graphify.memory.tasks import AddedTask as AddedTask
     from graphify.memory.tasks import Task as Task
     from graphify.memory.wiki import WikiPage as WikiPage
-    from graphify.neo4j.push import Pushed as Pushed
-    from graphify.nightly.notes import NightlyResult as NightlyResult
-    from graphify.nightly.schedule.timers import Schedule as Schedule
-    from graphify.nightly.shared.store import Flushed as Flushed
     from graphify.recall.embed import Embedded as Embedded
     from graphify.recall.explain import Explanation as Explanation
     from graphify.recall.explain import Link as Link
     from graphify.recall.hit import Hit as Hit
     from graphify.recall.path import Connection as Connection
     from graphify.vault import Vault as Vault
-    from graphify.views.generated_files import GeneratedFiles as GeneratedFiles
-    from graphify.views.generated_files import Skills as Skills
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "AddedTask": "memory.tasks",
-    "Answer": "autopilot.ask",
+    "Answer": "analysis.ask",
     "BuildResult": "build",
     "Cleanup": "memory.lifecycle",
     "Connection": "recall.path",
-    "Decided": "learnings.actions",
-    "Deep": "deep.concepts",
+    "Decided": "agent.learnings.actions",
+    "Deep": "analysis.deep.concepts",
     "Embedded": "recall.embed",
     "Explanation": "recall.explain",
-    "Finding": "lint",
-    "Flushed": "nightly.shared.store",
+    "Finding": "analysis.lint",
+    "Flushed": "automation.postgres.store",
     "Forgotten": "memory.lifecycle",
-    "GeneratedFiles": "views.generated_files",
+    "GeneratedFiles": "agent.rule_files.generated_files",
     "GraphifyError": "errors",
     "Hit": "recall.hit",
-    "Imported": "importers.run",
+    "Imported": "agent.importers.run",
     "JournalEntry": "memory.journal",
-    "Learnings": "learnings.actions",
-    "LearningsResult": "learnings.actions",
+    "Learnings": "agent.learnings.actions",
+    "LearningsResult": "agent.learnings.actions",
     "Link": "recall.explain",
-    "NightlyResult": "nightly.notes",
-    "Proposed": "autopilot.review",
-    "Pushed": "neo4j.push",
+    "NightlyResult": "automation.nightly.notes",
+    "Proposed": "automation.review",
+    "Pushed": "export.neo4j.push",
     "Reinforced": "memory.lifecycle",
     "Remembered": "memory.remember",
-    "Review": "autopilot.review",
+    "Review": "automation.review",
     "Rules": "memory.rules",
-    "Saved": "learnings.actions",
-    "Schedule": "nightly.schedule.timers",
-    "Scouted": "autopilot.scout.run",
-    "Skills": "views.generated_files",
+    "Saved": "agent.learnings.actions",
+    "Schedule": "automation.schedule.timers",
+    "Scouted": "automation.scout.run",
+    "Skills": "agent.rule_files.generated_files",
     "Task": "memory.tasks",
-    "Telegram": "autopilot.telegram.bot",
+    "Telegram": "automation.telegram.bot",
     "Vault": "vault",
     "WikiPage": "memory.wiki",
 }

@@ -10,11 +10,10 @@ from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphify import feedback
-from graphify.atomic import modes_at_most, restrict_mode
 from graphify.errors import GraphifyError
 from graphify.export import FILES, tally
 from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
+from graphify.export.obsidian.maps import Maps
 from graphify.export.output import OutputFolder, file_stamp
 from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod
 from graphify.graph.history import history_file, read_history
@@ -24,7 +23,8 @@ from graphify.index.refresh import has_notes, refresh, refresh_search, stored_pr
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
-from graphify.obsidian.maps import Maps
+from graphify.support import feedback
+from graphify.support.atomic import modes_at_most, restrict_mode
 
 if TYPE_CHECKING:
     from graphify.graph.model import Graph

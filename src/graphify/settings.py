@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
-from graphify.ties import EVERYWHERE, bound_vault, read_bindings
-from graphify.whereabouts.recognise import current_path, folder_name
+from graphify.support.folders import user_folder
+from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
+from graphify.support.vault_identity.recognise import current_path, folder_name
 
 SETTINGS_VERSION = 1
 MAX_SETTINGS_MB = 1

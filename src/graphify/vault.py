@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from graphify import feedback
 from graphify.notes.exports import OUTPUT_FOLDER
-from graphify.notes.paths import cited, place_in, title_of
+from graphify.notes.paths import cited, is_shared_only, place_in, title_of
+from graphify.support import feedback
 
 if TYPE_CHECKING:
     from datetime import date
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import graphify as results
     from graphify.agent import Agent
     from graphify.agent.project_memory import ProjectMemory
-    from graphify.autopilot.session import VaultSession
+    from graphify.automation.mission_control.session import VaultSession
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
 
@@ -82,7 +82,7 @@ class Vault:
 
     def for_agent(self, folder: Path, *, project: str | None = None) -> Vault:
         """Like `seen_from`, except that an agent that was started on the vault itself sees all of it."""
-        from graphify.memory.projects import find_checkout
+        from graphify.support.projects import find_checkout
 
         is_on_vault = folder.is_relative_to(self.root) and not find_checkout(folder, self.root)
         return self if is_on_vault else self.seen_from(folder, project)
@@ -128,7 +128,7 @@ class Vault:
         check_folder(self.root)
         change_build_scope(self.root, attachments, _folders(join), _folders(leave))
         if deep:
-            from graphify.deep.by_model import read_deeply
+            from graphify.analysis.deep.by_model import read_deeply
 
             read_deeply(self.root)
         options = BuildOptions(
@@ -152,7 +152,7 @@ class Vault:
 
     def maps_at(self, out: Path) -> tuple[Path, bool]:
         """Return where a build into `out` puts the maps, and whether that is a vault of copies to open in Obsidian."""
-        from graphify.obsidian.place import place_for
+        from graphify.export.obsidian.place import place_for
 
         place = place_for(self.root, out)
         return place.vault if place.is_copy else place.path, place.is_copy
@@ -163,7 +163,7 @@ class Vault:
         `name` is the vault's name there, by default its folder's. `text=False` leaves out excerpts and sentences.
         Only with `force` does it replace a vault of that name from another folder, or push an empty one.
         """
-        from graphify.neo4j.push import push
+        from graphify.export.neo4j.push import push
 
         return push(self.root, name=name, text=text, force=force)
 
@@ -212,7 +212,7 @@ class Vault:
         )
         with self._viewpoint():
             if shared:
-                from graphify.nightly.shared.recall import recall_shared
+                from graphify.automation.postgres.recall import recall_shared
 
                 return recall_shared(self.root, question)
             return read_index(
@@ -241,14 +241,14 @@ class Vault:
 
         The user's chat model words the answer. If there is none, or with `model=False`, the notes are quoted.
         """
-        from graphify.autopilot.ask import ask
+        from graphify.analysis.ask import ask
 
         with self._viewpoint():
             return ask(self.root, question, project, model)
 
     def lint(self) -> list[results.Finding]:
         """Return broken links, ignored properties, orphans and the like, by path and line."""
-        from graphify.lint import lint
+        from graphify.analysis.lint import lint
 
         with self._viewpoint():
             return lint(self.root)
@@ -340,7 +340,7 @@ class Vault:
         With `purge`, erase it for good, from exports, maps and shared stores too. That takes an id or a whole path.
         """
         if purge:
-            from graphify.purging import steps
+            from graphify.purge import steps
 
             with self._viewpoint():
                 return steps.purge(self.root, id)
@@ -396,8 +396,8 @@ class Vault:
 
         Without a `category`, the words choose one. A text over 500 characters or an unknown category is an error.
         """
-        from graphify.autopilot.webhook import send_new_tasks
         from graphify.memory.tasks import take_task
+        from graphify.memory.webhook import send_new_tasks
 
         added = self._write(lambda writer: take_task(writer, text, category, blocked), project)
         send_new_tasks(self.root)
@@ -414,7 +414,7 @@ class Vault:
 
         `path` is a project, its .claude or .atl, ~/.claude-recall, or one file. By default it decides the project.
         """
-        from graphify.importers.run import import_path
+        from graphify.agent.importers.run import import_path
 
         return import_path(self.root, os.fspath(path), project)
 
@@ -432,13 +432,13 @@ class Vault:
         `now` also takes the chunks that may still be growing. `dry_run` changes nothing. A step that fails is listed
         in `problems`, and the run goes on.
         """
-        from graphify.nightly.run import nightly
+        from graphify.automation.nightly.run import nightly
 
         return nightly(self.root, now, dry_run)
 
     def review(self, *, dry_run: bool = False) -> results.Review:
         """Look over recent work, and queue proposals for `learnings.decide`. `dry_run` queues nothing."""
-        from graphify.autopilot.review import review
+        from graphify.automation.review import review
 
         return review(self.root, dry_run)
 
@@ -447,19 +447,19 @@ class Vault:
 
         `dry_run` writes and remembers nothing. A feed that fails is listed as such; having no feeds is an error.
         """
-        from graphify.autopilot.scout.run import scout
+        from graphify.automation.scout.run import scout
 
         return scout(self.root, _list(topics), k, dry_run)
 
     def flush(self) -> results.Flushed:
         """Move the buffered observations to Postgres, if one is configured for this vault."""
-        from graphify.nightly.shared.store import flush
+        from graphify.automation.postgres.store import flush
 
         return flush(self.root)
 
     def schedule(self, action: Literal["install", "status", "uninstall"] = "status") -> results.Schedule:
         """Install, inspect or remove the system's timers for this vault. On Windows, return the commands to run."""
-        from graphify.nightly.schedule.timers import schedule
+        from graphify.automation.schedule.timers import schedule
 
         return schedule(action, self.root)
 
@@ -468,28 +468,28 @@ class Vault:
     @property
     def learnings(self) -> results.Learnings:
         """`scan` and `save` what agents marked as learned, and `decide` on proposals."""
-        from graphify.learnings.actions import Learnings
+        from graphify.agent.learnings.actions import Learnings
 
         return Learnings(self.root, self.folder)
 
     @property
     def skills(self) -> results.Skills:
         """`list`, `generate` and `clean` the project's skills, and `write_rules` for its rule files."""
-        from graphify.views.generated_files import Skills
+        from graphify.agent.rule_files.generated_files import Skills
 
         return Skills(self.root, self.folder)
 
     @property
     def deep(self) -> results.Deep:
         """`list` what is worth reading, get its `text`, and `add` or `drop` concepts and relations."""
-        from graphify.deep.concepts import Deep
+        from graphify.analysis.deep.concepts import Deep
 
         return Deep(self.root, self._viewpoint)
 
     @property
     def telegram(self) -> results.Telegram:
         """Send an `alert`, `listen` as a bot, or `find_chats`."""
-        from graphify.autopilot.telegram.bot import Telegram
+        from graphify.automation.telegram.bot import Telegram
 
         return Telegram(self.root)
 
@@ -516,7 +516,7 @@ class Vault:
 
     def session(self) -> VaultSession:
         """Return an object that a server's threads can share. It shows only what lies inside the vault."""
-        from graphify.autopilot.session import VaultSession
+        from graphify.automation.mission_control.session import VaultSession
 
         return VaultSession(self.root)
 
@@ -529,7 +529,7 @@ class Vault:
 
     def take_messages(self) -> tuple[str, str] | None:
         """Take this project's messages from Telegram. Return what to tell the agent and the user, if any waited."""
-        from graphify.autopilot.telegram.for_agent import deliver_messages
+        from graphify.automation.telegram.for_agent import deliver_messages
 
         return deliver_messages(self.root, self.folder or Path.cwd())
 
@@ -550,7 +550,7 @@ class Vault:
 
     def stale_timers(self) -> list[str]:
         """Return the former paths of this vault that its timers still name."""
-        from graphify.nightly.schedule.timers import left_behind
+        from graphify.automation.schedule.timers import left_behind
 
         return [str(path) for path in left_behind(self.root)]
 
@@ -584,7 +584,7 @@ class Vault:
 
     def _write_memories(self, work: Callable[[Writer], T], project: str | None = None) -> T:
         """Like `_write`, and the project's rule files and skills are kept in step."""
-        from graphify.views.refresh import write_memories
+        from graphify.agent.rule_files.refresh import write_memories
 
         with self._viewpoint():
             return write_memories(self.root, work, self._project(project), self.folder)

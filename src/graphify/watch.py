@@ -7,9 +7,9 @@ import watchfiles
 
 from graphify.errors import GraphifyError
 from graphify.export import FILES
-from graphify.folders import vault_folder
 from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import is_export
+from graphify.support.folders import vault_folder
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
 _QUIET_MS = 200  # editors save in several steps

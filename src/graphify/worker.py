@@ -11,14 +11,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from graphify import feedback
+from graphify.agent.capture import saving
 from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure, waiting_jobs
 from graphify.agent.session import HookLog
-from graphify.buffer import Buffer, open_buffer, using_buffer
-from graphify.claude.capture import saving
-from graphify.folders import vault_folder
 from graphify.index.refresh import check_folder
 from graphify.settings import vault_settings
+from graphify.support import feedback
+from graphify.support.buffer import Buffer, open_buffer, using_buffer
+from graphify.support.folders import vault_folder
 
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
 _JOB_DAYS = 14  # for which a job that fails is tried again
@@ -81,14 +81,14 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
     if job.kind == "prompt":
         saving.save_prompt(root, buffer, job)
     elif job.kind == "undo":
-        from graphify.claude.capture.memories import take_back
-        from graphify.purging.steps import purge
+        from graphify.agent.capture.memories import take_back
+        from graphify.purge.steps import purge
 
         take_back(root, buffer, job, purge=purge)
     elif job.kind == "scan":
         wrote = saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
         if job.payload.get("ends_turn") and vault_settings(root).extract_tasks:
-            from graphify.claude.capture.tasks import save_tasks
+            from graphify.agent.capture.tasks import save_tasks
 
             wrote |= save_tasks(root, buffer, job)
     elif job.kind == "checkpoint":
@@ -98,12 +98,12 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
 
         read_markers(buffer, root, job.folder, inf)
     elif job.kind == "views":
-        from graphify.views.refresh import refresh_project_files
+        from graphify.agent.rule_files.refresh import refresh_project_files
 
         refresh_project_files(root, job.folder)
         wrote = False
     elif job.kind == "pull":
-        from graphify.learnings.git import pull
+        from graphify.agent.learnings.git import pull
         from graphify.memory.writer import write
 
         write(root, lambda _: pull(root))

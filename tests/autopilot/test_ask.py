@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.buffer import open_buffer
+from graphify.support.buffer import open_buffer
 from models.chat_servers import Answer, Says, running
 
 NOTES = {

@@ -9,11 +9,11 @@ from datetime import date, timedelta
 
 import pytest
 
-from graphify.buffer import open_buffer
+from graphify.agent.learnings.actions import decide_proposal, waiting_proposals
 from graphify.errors import GraphifyError
 from graphify.index.refresh import read_index
-from graphify.learnings.actions import decide_proposal, waiting_proposals
 from graphify.memory.reader import Reader
+from graphify.support.buffer import open_buffer
 from nightly.observing import edited, observe, ran, repair
 
 LESSON = "Run migrations against a copy of production data before merging."

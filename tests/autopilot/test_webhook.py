@@ -16,7 +16,7 @@ def hook(make_vault, monkeypatch):
         settings.parent.mkdir()
         settings.write_text(f'task_webhook = "{server.url}/hook/unguessable"')
         server.pauses = []
-        monkeypatch.setattr("graphify.network.sleep", server.pauses.append)
+        monkeypatch.setattr("graphify.support.network.sleep", server.pauses.append)
         yield server
 
 

@@ -7,11 +7,11 @@ from contextvars import copy_context
 from itertools import count
 
 from graphify.agent import briefing, jobs
-from graphify.buffer import open_buffer
-from graphify.claude.hooks.events import answer
-from graphify.hook_log import log_file
+from graphify.interfaces.claude.hooks import answer
 from graphify.memory.editing import properties_of
 from graphify.memory.memories import text_in
+from graphify.support.buffer import open_buffer
+from graphify.support.hook_log import log_file
 from graphify.worker import work
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from setting_up import SETTINGS, loaded, move_program, project, put, snapshot  # noqa: F401
 
-from graphify.claude.setup.shipped import RULE, marked
-from graphify.hook_log import log, log_file
+from graphify.interfaces.claude.setup.shipped import RULE, marked
+from graphify.support.hook_log import log, log_file
 
 pytestmark = pytest.mark.usefixtures("project")
 

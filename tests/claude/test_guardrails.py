@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphify.claude.guardrails import refusal
-from graphify.credentials import is_credential_file
+from graphify.interfaces.claude.guardrails import refusal
+from graphify.support.credentials import is_credential_file
 
 HOME, CWD = "/srv/people/me", "/srv/people/me/shop"
 SERVICES = ["postgresql", "com.shop.*", "nginx.service"]
@@ -307,8 +307,8 @@ def test_broken_syntax_hides_nothing_before_it(pieces):
 def test_it_loads_next_to_nothing():
     code = (
         "import json, sys, collections.abc, graphify.claude; before = set(sys.modules)\n"
-        "from graphify.claude.guardrails import refusal; refusal('Bash', {'command': 'ls'}, '/', ())\n"
+        "from graphify.interfaces.claude.guardrails import refusal; refusal('Bash', {'command': 'ls'}, '/', ())\n"
         "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if "guardrails" not in name] == ["graphify.credentials"]
+    assert [name for name in loaded if "guardrails" not in name] == ["graphify.support.credentials"]

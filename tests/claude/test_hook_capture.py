@@ -2,9 +2,9 @@
 
 import pytest
 
+from graphify.agent.capture.progress import lesson_in
+from graphify.agent.capture.prompts import captures_in
 from graphify.agent.frame import framed
-from graphify.claude.capture.progress import lesson_in
-from graphify.claude.capture.prompts import captures_in
 from graphify.models.chat import Chat, ChatUnavailable
 
 KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
@@ -254,7 +254,7 @@ def test_a_model_may_retype_or_drop_but_its_failure_loses_nothing(client, monkey
         return {"lasting": "docker" in text, "type": "devops"}
 
     monkeypatch.setattr(Chat, "ask", ask)
-    monkeypatch.setattr("graphify.claude.capture.memories.chat_for", lambda job: Chat("ollama", job, "", 8192))
+    monkeypatch.setattr("graphify.agent.capture.memories.chat_for", lambda job: Chat("ollama", job, "", 8192))
     for rule in (RULES[0], RULES[1], RULES[4]):
         client.hook("UserPromptSubmit", prompt=rule)
     assert {text: note["type"] for text, note in client.memories.items()} == {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphify.agent import jobs
-from graphify.buffer import buffer_file
+from graphify.support.buffer import buffer_file
 from nightly.observing import edited, observe, ran
 
 SECRET = "plumjam"  # of no shape that the secret filter knows

@@ -13,12 +13,12 @@ from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.buffer import buffer_file, open_buffer
-from graphify.claude.hooks.events import EVENTS
-from graphify.folders import vault_folder
 from graphify.index.database import connect
+from graphify.interfaces.claude.hooks import EVENTS
 from graphify.settings import find_vault
-from graphify.ties import bindings_file, bindings_text
+from graphify.support.buffer import buffer_file, open_buffer
+from graphify.support.folders import vault_folder
+from graphify.support.project_bindings import bindings_file, bindings_text
 
 BASH = {"tool_name": "Bash", "tool_input": {"command": "npm test"}, "session_id": "one"}
 
@@ -93,7 +93,7 @@ def test_hooks_side_by_side_lose_nothing(client):
 
 def test_capture_imports_nothing_heavy(client):
     imported = run("PostToolUse", given=BASH, options=["-X", "importtime"]).stderr.decode()
-    assert "graphify.buffer" in imported
+    assert "graphify.support.buffer" in imported
     assert [name for name in ("argparse", "yaml", "networkx", "mcp", "httpx") if f" {name}\n" in imported] == []
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from graphify.folders import user_folder
 from graphify.memory.checkpoint import save_checkpoint
 from graphify.memory.writer import write
-from graphify.words import estimate_tokens
+from graphify.support.folders import user_folder
+from graphify.support.words import estimate_tokens
 
 
 def git(folder, *arguments):

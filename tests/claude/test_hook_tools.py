@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.buffer import buffer_file
+from graphify.support.buffer import buffer_file
 
 KEY = "ghp_" + "Zx9Qw8Er7Ty6Ui5Op4As3Df2Gh1Jk0LzXcVb"
 

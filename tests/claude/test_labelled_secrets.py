@@ -2,10 +2,10 @@
 
 import pytest
 
-from graphify.lint import lint
+from graphify.agent.observations.screen import without_generated_secrets
+from graphify.analysis.lint import lint
 from graphify.memory.off_record import off_record
-from graphify.observations.screen import without_generated_secrets
-from graphify.secret_filter import redact
+from graphify.support.secret_filter import redact
 
 
 @pytest.mark.parametrize(

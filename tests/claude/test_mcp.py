@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 from mcp import Client
 
-from graphify.claude.mcp.server import make_server
+from graphify.interfaces.claude.mcp.server import make_server
 from graphify.memory.journal import SECTIONS
 
 TOKEN = "ghp_" + "a1B2" * 9

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.claude.capture.conversation import last_entries, start_time
-from graphify.claude.capture.progress import lesson_in, progress_in
-from graphify.claude.capture.prompts import captures_in
-from graphify.claude.capture.tasks import tasks_in_prompt, tasks_in_reply
+from graphify.agent.capture.conversation import last_entries, start_time
+from graphify.agent.capture.progress import lesson_in, progress_in
+from graphify.agent.capture.prompts import captures_in
+from graphify.agent.capture.tasks import tasks_in_prompt, tasks_in_reply
 
 PIECES = [
     *" \n\r.,:?!\"'’`#*-<[：。\u0301İ½\0",

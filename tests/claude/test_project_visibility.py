@@ -6,7 +6,7 @@ import json
 import pytest
 from mcp import Client
 
-from graphify.claude.mcp.server import make_server
+from graphify.interfaces.claude.mcp.server import make_server
 
 LINKS = "Deploy zebra by [[Hub]] and [[Far]]. #release #zebra"
 THEIRS = {

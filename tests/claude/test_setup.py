@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from setting_up import SETTINGS, commands, git, loaded, move_program, project, put, snapshot  # noqa: F401
 
-from graphify.claude.setup import plan, shipped
-from graphify.claude.setup.entries import TIMEOUTS
-from graphify.folders import user_folder
+from graphify.interfaces.claude.setup import plan, shipped
+from graphify.interfaces.claude.setup.entries import TIMEOUTS
 from graphify.settings import find_vault
-from graphify.ties import bindings_file
+from graphify.support.folders import user_folder
+from graphify.support.project_bindings import bindings_file
 
 pytestmark = pytest.mark.usefixtures("project")
 

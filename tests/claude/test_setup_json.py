@@ -3,7 +3,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.claude.setup.json_file import appended, replaced, text_at, without
+from graphify.interfaces.claude.setup.json_file import appended, replaced, text_at, without
 
 TEXT = st.text('ab"\\{}[],: \né😀', max_size=5)
 VALUES = st.recursive(

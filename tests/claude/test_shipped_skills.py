@@ -9,12 +9,12 @@ from datetime import UTC, datetime
 import frontmatter
 import pytest
 
-from graphify.claude.mcp.server import make_server
-from graphify.claude.setup.entries import ALLOWED_TOOLS
-from graphify.claude.setup.shipped import RULE, SHIPPED, SKILLS, shipped_text
-from graphify.cli import _parse
-from graphify.cli.commands import COMMANDS
-from graphify.learnings.learning import CHANGES, IMPACTS, KINDS, Origin, markers_in
+from graphify.agent.learnings.learning import CHANGES, IMPACTS, KINDS, Origin, markers_in
+from graphify.interfaces.claude.mcp.server import make_server
+from graphify.interfaces.claude.setup.entries import ALLOWED_TOOLS
+from graphify.interfaces.claude.setup.shipped import RULE, SHIPPED, SKILLS, shipped_text
+from graphify.interfaces.cli import _parse
+from graphify.interfaces.cli.commands import COMMANDS
 
 FENCE = re.compile(r"^ *```\w*\n(.*?)^ *```$", re.DOTALL | re.MULTILINE)
 

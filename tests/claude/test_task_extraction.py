@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.claude.capture.tasks import tasks_in_prompt, tasks_in_reply
+from graphify.agent.capture.tasks import tasks_in_prompt, tasks_in_reply
 from models.chat_servers import Answer, Says, running
 
 REPLY = """The refresh race is fixed, and all 48 tests pass.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.deep.concepts import MAX_INPUT
+from graphify.analysis.deep.concepts import MAX_INPUT
 from models.chat_servers import Answer, Says, running
 from sample_files import configure
 

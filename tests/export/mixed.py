@@ -1,6 +1,6 @@
 """A folder with every kind of node: notes, code, documents, and concepts with names that each export has to escape."""
 
-from graphify.deep.concepts import add
+from graphify.analysis.deep.concepts import add
 from sample_files import pdf
 
 NAME = '</script><img src=x onerror=alert(1)> it\'s "so" `a|b` \\u0027 [[x]]'

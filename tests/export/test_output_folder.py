@@ -13,8 +13,8 @@ import pytest
 from graphify import Vault
 from graphify.errors import GraphifyError
 from graphify.export.output import file_stamp
-from graphify.folders import vault_folder
 from graphify.graph.history import history_file
+from graphify.support.folders import vault_folder
 
 SAID = "The biopsy came back clear on Friday"
 NOTES = {"Zebra.md": f"{SAID}, says [[Pot]].", "Pot.md": "Made of [[Clay]].", "Clay.md": "It is dug."}

@@ -20,7 +20,7 @@ def _is_step(function):
 
 
 if __name__ == "__main__":
-    from graphify.cli import main
+    from graphify.interfaces.cli import main
 
     fatal, taken = int(sys.argv[1]), 0
 

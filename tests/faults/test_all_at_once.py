@@ -14,7 +14,7 @@ from datetime import date
 
 from mcp import Client, StdioServerParameters
 
-from graphify.buffer import open_buffer
+from graphify.support.buffer import open_buffer
 from graphify.worker import work
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))  # more, for a longer search

@@ -10,10 +10,10 @@ from contextlib import closing
 import pytest
 
 from graphify import Vault
-from graphify.folders import vault_folder
 from graphify.index import checksums
 from graphify.index.database import INDEX_VERSION, peek, with_index
 from graphify.index.vectors import vector_store, vectors_file
+from graphify.support.folders import vault_folder
 
 TRIES = int(os.environ.get("TRIES", 12))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.claude.setup.shipped import SKILLS, shipped_text
+from graphify.interfaces.claude.setup.shipped import SKILLS, shipped_text
 from integration.client.launch import converse
 
 pytestmark = pytest.mark.integration

@@ -14,7 +14,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
+from graphify.agent.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 
 pytestmark = pytest.mark.integration
 

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from graphify.neo4j import connection
+from graphify.export.neo4j import connection
 
 pytestmark = pytest.mark.integration
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.cli import console
+from graphify.interfaces.cli import console
 from graphify.sources import image, ocr
 from sample_files import pdf, picture, saved
 

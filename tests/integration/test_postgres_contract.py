@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pytest
 
-from graphify.buffer import open_buffer
-from graphify.nightly.local_store import LocalStore
-from graphify.nightly.store import NightlyStore, Result, Summary
-from graphify.observations import Observation
+from graphify.agent.observations import Observation
+from graphify.automation.nightly.local_store import LocalStore
+from graphify.automation.nightly.store import NightlyStore, Result, Summary
+from graphify.support.buffer import open_buffer
 from nightly.observing import MORNING, ran
 
 pytestmark = pytest.mark.integration

@@ -8,8 +8,8 @@ from contextvars import copy_context
 
 import pytest
 
-from graphify.claude.hooks.events import answer
-from graphify.nightly import run
+from graphify.automation.nightly import run
+from graphify.interfaces.claude.hooks import answer
 from nightly.observing import MORNING, edited, ran, repair
 
 pytestmark = pytest.mark.integration

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.cli.commands import COMMANDS
+from graphify.interfaces.cli.commands import COMMANDS
 
 pytestmark = pytest.mark.integration
 
@@ -51,7 +51,9 @@ def test_the_readme_works_word_for_word():
 
 
 def test_every_command_loads():
-    loading = "from graphify.cli import COMMANDS, parser_for; print(len([parser_for(name) for name in COMMANDS]))"
+    loading = (
+        "from graphify.interfaces.cli import COMMANDS, parser_for; print(len([parser_for(name) for name in COMMANDS]))"
+    )
     assert shell(f"python -c '{loading}'").stdout == f"{len(COMMANDS)}\n"
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from graphify import GraphifyError
-from graphify.cli import console
+from graphify.interfaces.cli import console
 from graphify.sources import whisper
 from graphify.sources.recording import transcribe
 from sample_files import configure, ffmpeg, speak

@@ -112,7 +112,7 @@ def test_an_approval_that_was_killed_makes_one_memory(shop, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("graphify.learnings.record.add_entry", killed)
+        patch.setattr("graphify.agent.learnings.record.add_entry", killed)
         assert shop.run("approve", "--all").status == 130
     (done,) = shop.run("approve", "--all", "--json").json["approved"]
     assert (len(list(shop.vault.glob("40-MEMORY/*/*"))), "reinforced: 0" in shop.note(done["path"])) == (1, True)

@@ -74,7 +74,7 @@ def test_a_killed_run_is_made_up_for(shop, remote, monkeypatch):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr("graphify.learnings.save._rebuild", killed)
+        patch.setattr("graphify.agent.learnings.save._rebuild", killed)
         assert push(shop).status == 130
     assert push(shop).json["committed"] == OURS
 

@@ -61,7 +61,7 @@ def test_a_second_run_changes_no_byte(shop, monkeypatch):
             return datetime(2099, 1, 1, tzinfo=tz)
 
     monkeypatch.setattr("graphify.memory.reader.datetime", Later)
-    monkeypatch.setattr("graphify.learnings.learning.datetime", Later)
+    monkeypatch.setattr("graphify.agent.learnings.learning.datetime", Later)
     shop.lose_state()
     run = shop.run("save", file, "--agent", "another", "--json")
     assert (run.json["learnings"], run.json["known"], len(run.json["proposals"])) == ([], 6, 1)

@@ -9,8 +9,8 @@ import pytest
 
 from capping import start_capped
 from claude.test_mcp_stdio import HELLO
-from graphify.buffer import open_buffer
-from graphify.hook_log import recent_errors
+from graphify.support.buffer import open_buffer
+from graphify.support.hook_log import recent_errors
 
 
 @pytest.fixture(autouse=True)

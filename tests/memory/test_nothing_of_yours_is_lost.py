@@ -7,9 +7,9 @@ import shutil
 
 import pytest
 
-from graphify.folders import user_folder, vault_folder
 from graphify.memory.checkpoint import _digest, _texts, _without_old_save
 from graphify.notes.periodic import Calendar, NameFormat
+from graphify.support.folders import user_folder, vault_folder
 
 SAID = "The zanzibar ledger is kept under the stairs"
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from graphify.importers.claude_learn import blocks_of, entry_in
-from graphify.inert import escape_markdown
-from graphify.learnings.learning import Learning, Origin, markers_in
+from graphify.agent.importers.claude_learn import blocks_of, entry_in
+from graphify.agent.learnings.learning import Learning, Origin, markers_in
+from graphify.agent.rule_files.entries import escaped, unescaped
 from graphify.memory.duplicates import compare
 from graphify.memory.editing import (
     fit_into_section,
@@ -24,7 +24,7 @@ from graphify.memory.editing import (
 from graphify.memory.tasks import _tasks_in, _with_line
 from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
-from graphify.views.entries import escaped, unescaped
+from graphify.support.escaping import escape_markdown
 
 ORIGIN = Origin("session.jsonl", 1, datetime(2026, 3, 10, tzinfo=UTC), dated=True)
 MARKDOWN = ["\n", "\n", "\n\n", " ", "  ", "\t", "word", "é中", "# ", "## ", "### ", "#", "```", "~~~", "`", "$$", "%%"]

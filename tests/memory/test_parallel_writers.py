@@ -11,7 +11,7 @@ from notes_on_disk import TODAY, properties, text_of
 START = """
 import itertools, os, signal, sys
 from graphify import Vault
-from graphify.cli import main
+from graphify.interfaces.cli import main
 root, me = sys.argv[1:]
 """
 

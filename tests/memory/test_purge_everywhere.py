@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from graphify import Vault, hook_log
-from graphify.autopilot.telegram.store import open_store
-from graphify.buffer import using_buffer
-from graphify.folders import vault_folder
+from graphify import Vault
+from graphify.automation.telegram.store import open_store
 from graphify.memory.checkpoint import save_checkpoint
 from graphify.memory.writer import write
-from graphify.purging.traces import Traces
+from graphify.purge.traces import Traces
+from graphify.support import hook_log
+from graphify.support.buffer import using_buffer
+from graphify.support.folders import vault_folder
 
 SAID = "Never mention Zanzibar to the café's auditors"
 NOTES = {"Tea.md": "Brewed in a warm [[Pot]].", "Pot.md": "Made of clay."}

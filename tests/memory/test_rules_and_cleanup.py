@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from notes_on_disk import days_ago, files_holding, snapshot
 
-from graphify.words import estimate_tokens
+from graphify.support.words import estimate_tokens
 
 
 def memory(text, **properties):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphify.secret_filter import redact
+from graphify.support.secret_filter import redact
 
 RANDOM = "q7Zk2Lm9" + "Xw4Rt8Bn" + "3Vc6Hy1J" + "d5Fg0PsA" + "e2Ui"
 WORD = "hunter" + "2"

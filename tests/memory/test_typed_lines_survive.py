@@ -10,7 +10,7 @@ import pytest
 from notes_on_disk import TODAY, files_holding, properties, snapshot, text_of
 
 from claude.hooking import Client
-from graphify.autopilot.research_note import write_research
+from graphify.automation.research_note import write_research
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
 from graphify.memory.editing import section, with_generated
 from graphify.memory.writer import write

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify.folders import vault_folder
+from graphify.support.folders import vault_folder
 
 SAID = "The zanzibar ledger is kept under the stairs"
 OTHER = "Where do the spare keys hang?"

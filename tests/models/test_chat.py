@@ -43,7 +43,7 @@ def pauses(monkeypatch):
     for name in [name for name in os.environ if name.upper().endswith(("_API_KEY", "_PROXY"))]:
         monkeypatch.delenv(name)
     slept = []
-    monkeypatch.setattr("graphify.network.sleep", slept.append)
+    monkeypatch.setattr("graphify.support.network.sleep", slept.append)
     return slept
 
 

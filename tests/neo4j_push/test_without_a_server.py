@@ -9,9 +9,9 @@ from importlib.resources import files
 import pytest
 import yaml
 
+from graphify.export.neo4j.changes import StoredGraph, StoredNode, compare
+from graphify.export.neo4j.connection import Server
 from graphify.export.property_graph import Neo4jNode
-from graphify.neo4j.changes import StoredGraph, StoredNode, compare
-from graphify.neo4j.connection import Server
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 from datetime import datetime
 
-from graphify.buffer import open_buffer
+from graphify.support.buffer import open_buffer
 
 MORNING = datetime(2026, 3, 9, 10).timestamp()
 

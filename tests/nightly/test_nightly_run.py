@@ -13,15 +13,15 @@ from datetime import date
 import numpy as np
 import pytest
 
-from graphify.buffer import open_buffer
-from graphify.claude.hooks.events import answer
+from graphify.agent.rule_files.generated_files import generate_skills
+from graphify.automation.nightly import run
 from graphify.errors import GraphifyError
-from graphify.locks import locked
+from graphify.interfaces.claude.hooks import answer
 from graphify.memory.editing import properties_of
 from graphify.memory.writer import write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
-from graphify.nightly import run
-from graphify.views.generated_files import generate_skills
+from graphify.support.buffer import open_buffer
+from graphify.support.locks import locked
 from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"
@@ -209,8 +209,8 @@ def test_two_runs_cannot_overlap(vault, cli, monkeypatch):
 # Each run dies one step later than the last: at a file's flush to the disk, or on either side of a store's transaction.
 DYING = """
 import os, sys
-from graphify.cli import main
-from graphify.nightly.local_store import LocalStore
+from graphify.interfaces.cli import main
+from graphify.automation.nightly.local_store import LocalStore
 left = int(sys.argv[1])
 def mortal(work):
     def step():

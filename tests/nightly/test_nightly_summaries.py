@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphify.inert import escape_markdown, inline_code
-from graphify.nightly.compress import summarise_by_rules
-from graphify.nightly.store import stretches
-from graphify.observations import Observation
+from graphify.agent.observations import Observation
+from graphify.automation.nightly.compress import summarise_by_rules
+from graphify.automation.nightly.store import stretches
+from graphify.support.escaping import escape_markdown, inline_code
 from nightly.observing import edited, ran, repair
 
 

@@ -5,9 +5,9 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.nightly.compress import summarise_by_rules
-from graphify.nightly.store import Stretch
-from graphify.observations import Observation
+from graphify.agent.observations import Observation
+from graphify.automation.nightly.compress import summarise_by_rules
+from graphify.automation.nightly.store import Stretch
 
 PIECES = ["git commit -m ", "npm install ", "pytest ", *"\"'|;(`\n\r", "<<", "2>&1", "[[a]]", "E   ", "\x1b[31m", "+ é"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)

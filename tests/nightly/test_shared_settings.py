@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from graphify.agent.observations.paths import without_local_paths
+from graphify.automation.postgres.connection import VARIABLE, record_joining, server_address, space_to_join
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
-from graphify.locks import locked
-from graphify.nightly.shared.connection import VARIABLE, record_joining, server_address, space_to_join
-from graphify.observations.paths import without_local_paths
+from graphify.support.folders import user_folder
+from graphify.support.locks import locked
 from nightly.observing import observe, ran
 
 

@@ -7,11 +7,11 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.inert import escape_markdown
 from graphify.notes.dates import day_in, periods_in
 from graphify.notes.parse import parse_canvas, parse_note
 from graphify.notes.properties import read_frontmatter
-from graphify.secret_filter import redact
+from graphify.support.escaping import escape_markdown
+from graphify.support.secret_filter import redact
 
 MARKS = [
     *"[]()!#$`<>\\&*_~=%^|-:\"'. \n\t\0é中",

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from graphify.notes.parse import parse_note
 from graphify.notes.quotable import quotable, quotable_file, quotable_properties
-from graphify.secret_filter import redact
+from graphify.support.secret_filter import redact
 
 WORD = "hunter" + "2"
 

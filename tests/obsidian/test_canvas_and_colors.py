@@ -17,7 +17,7 @@ from mapped_vaults import (
 )
 
 from graphify import Vault
-from graphify.obsidian.colors import MAX_QUERY
+from graphify.export.obsidian.colors import MAX_QUERY
 
 
 def found_by(query, paths):

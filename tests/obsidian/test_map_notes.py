@@ -165,8 +165,8 @@ def test_a_later_format_is_left_alone(vault):
 def test_a_plain_build_only_looks_for_maps_and_writes_none(vault):
     script = "import sys, graphify; graphify.Vault(sys.argv[1]).build(formats=['json']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script, vault.root], capture_output=True, text=True, check=True)
-    ours = {name for name in loaded.stdout.split() if name.startswith("graphify.obsidian.")}
-    assert ours == {"graphify.obsidian.maps", "graphify.obsidian.place"}
+    ours = {name for name in loaded.stdout.split() if name.startswith("graphify.export.obsidian.")}
+    assert ours == {"graphify.export.obsidian.maps", "graphify.export.obsidian.place"}
     assert set(files_in(vault.root)) == {*NOTES, *APP}
 
 

@@ -122,7 +122,8 @@ def test_a_map_with_broken_properties_is_left_alone(vault):
 def test_watch_follows_a_rename_and_comes_to_rest(vault):
     script = """if True:
         import sys
-        from graphify import Vault, cli
+        from graphify.interfaces import cli
+        from graphify import Vault
         build = Vault.build
         Vault.build = lambda *arguments, **options: (build(*arguments, **options), print("{}", flush=True))[0]
         sys.exit(cli.main())

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from graphify import __version__
-from graphify.cli import main
-from graphify.folders import vault_folder
+from graphify.interfaces.cli import main
+from graphify.support.folders import vault_folder
 from promises.using import use_everything
 from running import Run
 

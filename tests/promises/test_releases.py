@@ -9,14 +9,14 @@ from pathlib import Path
 import pytest
 
 from graphify import Vault
-from graphify.autopilot.ask import asked_lately
-from graphify.autopilot.scout.state import ScoutState
-from graphify.autopilot.telegram.for_agent import take_messages
-from graphify.buffer import open_buffer
-from graphify.folders import vault_folder
-from graphify.learnings.state import read_state
+from graphify.agent.learnings.state import read_state
+from graphify.analysis.ask import asked_lately
+from graphify.automation.scout.state import ScoutState
+from graphify.automation.telegram.for_agent import take_messages
 from graphify.memory.checkpoint import load_checkpoint
 from graphify.memory.writer import write
+from graphify.support.buffer import open_buffer
+from graphify.support.folders import vault_folder
 
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("releases").iterdir()), ids=lambda release: release.name)

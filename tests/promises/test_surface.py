@@ -9,10 +9,10 @@ from mcp import Client
 
 import graphify
 from claude.test_mcp import talk
-from graphify.cli import parser_for
-from graphify.cli.commands import COMMANDS
+from graphify.interfaces.cli import parser_for
+from graphify.interfaces.cli.commands import COMMANDS
+from graphify.interfaces.web.app import make_app
 from graphify.settings import UserSettings, VaultSettings
-from graphify.web.app import make_app
 from promises.shown import is_shown
 from promises.using import use_everything
 

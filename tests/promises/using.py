@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mcp import Client
 
-from graphify.claude.mcp.server import make_server
+from graphify.interfaces.claude.mcp.server import make_server
 from learnings.learning_setup import marker, said
 from nightly.observing import edited, observe, ran, repair
 from scout.feed_server import configure, item, rss, serving

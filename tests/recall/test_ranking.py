@@ -204,7 +204,7 @@ def test_every_step_of_a_route_is_a_link_of_the_graph(example_vault):
 def test_recall_loads_nothing_heavy(make_vault):
     vault = make_vault({"a.md": "Redis"})
     vault.recall("redis")
-    script = "import sys; from graphify.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    script = "import sys; from graphify.interfaces.cli import main; main(sys.argv[1:]); print(*sys.modules)"
     run = subprocess.run(
         [sys.executable, "-c", script, "recall", "redis", "--vault", vault.root], capture_output=True, text=True
     )

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from graphify.autopilot.scout import items
-from graphify.autopilot.scout.fetch import Fetched
+from graphify.automation.scout import items
+from graphify.automation.scout.fetch import Fetched
 from graphify.errors import GraphifyError
 from scout.feed_server import item, rss
 

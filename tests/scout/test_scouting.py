@@ -6,11 +6,11 @@ from datetime import date, timedelta
 
 import pytest
 
-from graphify.autopilot.scout import state
-from graphify.folders import vault_folder
-from graphify.learnings.learning import markers_in
+from graphify.agent.learnings.learning import markers_in
+from graphify.automation.scout import state
 from graphify.memory.editing import properties_of
 from graphify.memory.files import Files
+from graphify.support.folders import vault_folder
 from models.chat_servers import Says, running
 from models.embedding_server import embedding_server
 from scout.feed_server import configure, item, rss

@@ -8,9 +8,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from graphify import GraphifyError, extras
+from graphify import GraphifyError
 from graphify.sources import pdf as pdf_reader
 from graphify.sources import readers, recording
+from graphify.support import extras
 from sample_files import ICON, pdf, picture, saved, word
 
 W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'

@@ -10,8 +10,8 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from graphify.cli import console
 from graphify.index.inventory import readings_folder
+from graphify.interfaces.cli import console
 from graphify.sources import image
 from graphify.sources.layout import Paragraph
 from models.chat_servers import Answer, Says, running

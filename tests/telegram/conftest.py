@@ -22,8 +22,8 @@ def client(make_vault, tmp_path, monkeypatch):
 @pytest.fixture
 def pauses(monkeypatch):
     made = []
-    monkeypatch.setattr("graphify.network.sleep", made.append)
-    monkeypatch.setattr("graphify.autopilot.telegram.bot.time", SimpleNamespace(sleep=made.append, time=time.time))
+    monkeypatch.setattr("graphify.support.network.sleep", made.append)
+    monkeypatch.setattr("graphify.automation.telegram.bot.time", SimpleNamespace(sleep=made.append, time=time.time))
     return made
 
 

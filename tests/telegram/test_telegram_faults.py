@@ -9,8 +9,8 @@ from itertools import count
 
 import pytest
 
-from graphify.autopilot.telegram import bot, conversation
-from graphify.autopilot.telegram.store import open_store, store_file
+from graphify.automation.telegram import bot, conversation
+from graphify.automation.telegram.store import open_store, store_file
 from telegram.bot_api import CHAT, SECRET, STRANGER, TOKEN, Refusal
 
 DOWN = [Refusal(502, "Bad Gateway")] * 3
@@ -153,7 +153,7 @@ def test_a_store_that_cannot_be_used_is_named_and_spares_the_hook(once, client):
 def test_the_prompt_hook_loads_nothing_for_those_who_have_no_bot(client):
     command = [sys.executable, "-X", "importtime", "-m", "graphify", "hook", "UserPromptSubmit"]
     imported = subprocess.run(command, input=json.dumps({"prompt": "go"}), capture_output=True, text=True).stderr
-    assert "graphify.claude.capture.prompts" in imported
+    assert "graphify.agent.capture.prompts" in imported
     assert [name for name in ("telegram", "sqlite3") if name in imported] == []
 
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from graphify.ties import EVERYWHERE, bindings_file, write_bindings
+from graphify.support.project_bindings import EVERYWHERE, bindings_file, write_bindings
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from graphify.web.app import make_app
+from graphify.interfaces.web.app import make_app
 
 TOKEN = "a-token-for-the-tests"
 

@@ -7,8 +7,8 @@ import unicodedata
 
 import pytest
 
-from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
-from graphify.web.guard import MAX_BODY
+from graphify.agent.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
+from graphify.interfaces.web.guard import MAX_BODY
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north."}
 SECRET = "---\ntype: fact\nid: m1\n---\nThe otter hides zanzibar in the [[River]]. #zanzibar\n\n- [ ] Find zanzibar\n"
@@ -83,7 +83,7 @@ def test_failures_are_json_without_a_traceback(serving, monkeypatch, caplog):
     client = serving(NOTES | {".graphify/config.toml": "max_file_mb ="})
     assert "config.toml" in client.get("/api/tasks").json()["detail"]
     assert [client.get(path).json() for path in ("/docs", "/Otter.md")] == [{"detail": "Not Found"}] * 2
-    monkeypatch.setattr("graphify.autopilot.session.read_index", lambda *_: 1 / 0)
+    monkeypatch.setattr("graphify.automation.mission_control.session.read_index", lambda *_: 1 / 0)
     response = client.get("/api/tasks")
     assert (response.status_code, response.json()) == (500, {"detail": "the server failed; its terminal says why"})
     assert "ZeroDivisionError" in caplog.text
@@ -138,7 +138,7 @@ def test_the_command_says_what_stops_it(make_vault, cli, monkeypatch):
     assert cli("serve", "--port", "70000").status == 2
     monkeypatch.setenv("GRAPHIFY_SERVE_TOKEN", "short")
     assert "at least 16" in cli("serve").err
-    monkeypatch.setattr("graphify.cli.serve.find_spec", lambda _: None)
+    monkeypatch.setattr("graphify.interfaces.cli.serve.find_spec", lambda _: None)
     assert "'.[serve]'" in cli("serve").err
 
 

@@ -9,10 +9,10 @@ from datetime import datetime
 
 import pytest
 
-from graphify.buffer import open_buffer
-from graphify.hook_log import log, log_file
+from graphify.agent.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 from graphify.index import refresh
-from graphify.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
+from graphify.support.buffer import open_buffer
+from graphify.support.hook_log import log, log_file
 
 NOTES = {"Otter.md": "The otter eats fish near the [[River]].", "River.md": "It runs north.\n"}
 

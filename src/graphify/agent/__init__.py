@@ -44,26 +44,28 @@ class Agent:
 
     def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
         """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""
-        from graphify.views import rule_files, skills
-        from graphify.views.folder import ignore_line
-        from graphify.views.ledger import mark_of
+        from graphify.agent.rule_files import rules as rule_files
+        from graphify.agent.rule_files import skills
+        from graphify.agent.rule_files.folder import ignore_line
+        from graphify.agent.rule_files.ledger import mark_of
 
         files = sorted([*self.folder.glob(rule_files.PATTERN), *self.folder.glob(skills.PATTERN)])
         return {file: ignore_line(file) for file in files if file.is_file() and mark_of(read(file) or "")}
 
     def refresh_generated_files(self) -> None:
         """Bring the project's generated files up to date, if it has any."""
-        from graphify.views.ledger import folders_with_generated_files
-        from graphify.views.refresh import refresh_project_files
+        from graphify.agent.rule_files.ledger import folders_with_generated_files
+        from graphify.agent.rule_files.refresh import refresh_project_files
 
         if self.folder in folders_with_generated_files(self.root):
             refresh_project_files(self.root, self.folder)
 
     def stop_generating(self, *, dry_run: bool) -> set[Path]:
         """Write no more files into the project. Return those that can be removed without loss."""
+        from graphify.agent.rule_files import rules as rule_files
+        from graphify.agent.rule_files import skills
+        from graphify.agent.rule_files.folder import ProjectFolder
         from graphify.memory.writer import Writer, write
-        from graphify.views import rule_files, skills
-        from graphify.views.folder import ProjectFolder
 
         def release(writer: Writer) -> set[Path]:
             folder = ProjectFolder(writer)
@@ -79,8 +81,8 @@ class Agent:
 
     def tracked_files(self, *, instructions: bool = False) -> list[tuple[str, str]]:
         """Return a warning and a remedy for generated text that git can see. `instructions` checks CLAUDE.md too."""
-        from graphify.views.generated_files import tracking_warnings
-        from graphify.views.rule_files import index_in_instructions
+        from graphify.agent.rule_files.generated_files import tracking_warnings
+        from graphify.agent.rule_files.rules import index_in_instructions
 
         return [
             *tracking_warnings(self.root, self.folder),

@@ -8,23 +8,23 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from graphify import feedback
 from graphify.agent.frame import MAX_CHARACTERS, framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.jobs import count_jobs, enqueue, is_queued, start_worker
+from graphify.agent.learnings.learning import project_transcripts, read_transcripts
+from graphify.agent.learnings.state import read_state
 from graphify.agent.session import Session, text_of
-from graphify.buffer import Buffer
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
-from graphify.learnings.learning import project_transcripts, read_transcripts
-from graphify.learnings.state import read_state
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
 from graphify.memory.rules import active_rules, past_context
 from graphify.settings import user_settings
-from graphify.words import counted, estimate_tokens
+from graphify.support import feedback
+from graphify.support.buffer import Buffer
+from graphify.support.words import counted, estimate_tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
 _CONTEXT_SHARE = 0.4  # kept from the rules, if there is that much context

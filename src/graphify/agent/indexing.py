@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from graphify import feedback
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
 from graphify.index.database import Index, peek, with_index
@@ -14,6 +13,7 @@ from graphify.index.refresh import check_folder, refresh, refresh_search
 from graphify.index.workers import Workers
 from graphify.memory.reader import Reader
 from graphify.settings import vault_settings
+from graphify.support import feedback
 
 T = TypeVar("T")
 

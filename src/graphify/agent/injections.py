@@ -9,7 +9,7 @@ from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
 from graphify.memory.reader import Reader
 from graphify.memory.reminders import Reminder, matching_rules, within_budget
-from graphify.words import STOP_WORDS, words
+from graphify.support.words import STOP_WORDS, words
 
 _MAX_RULES = 3
 _STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
-from graphify.folders import user_folder, vault_folder
-from graphify.ties import EVERYWHERE, bound_vault, read_bindings, write_bindings
+from graphify.support.folders import user_folder, vault_folder
+from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings, write_bindings
 
 if TYPE_CHECKING:
-    from graphify.buffer import Buffer
+    from graphify.support.buffer import Buffer
 
 _SCANS = {"Stop": (6, 3), "PreCompact": (50, 5)}  # the entries to read, and the most memories to save
 
@@ -65,7 +65,7 @@ def start_worker(root: str) -> None:
 
 def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:
     """Keep the cause with the job, so that it goes when the job does."""
-    from graphify.secret_filter import redact
+    from graphify.support.secret_filter import redact
 
     cause = redact(str(error) or type(error).__name__)[0]
     update = "UPDATE jobs SET payload = json_set(payload, '$.error', ?) WHERE id = ? AND json_valid(payload)"
@@ -74,7 +74,7 @@ def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:
 
 def failure_report(buffer: "Buffer") -> str:
     """Return how many jobs have failed and wait, and why the last one did; or "" if there are none."""
-    from graphify.words import counted
+    from graphify.support.words import counted
 
     rows = buffer.execute("SELECT json_extract(payload, '$.error') FROM jobs WHERE json_valid(payload) ORDER BY id")
     causes = [cause for (cause,) in rows if cause]
@@ -124,7 +124,7 @@ def queue_transcript(session: Session, path: str, *, event: str) -> None:
 
 def waiting_jobs(root: Path) -> int:
     """Count the jobs that wait for this vault, which may be missing."""
-    from graphify.buffer import buffer_file, using_buffer
+    from graphify.support.buffer import buffer_file, using_buffer
 
     if not buffer_file(root).exists():
         return 0
@@ -134,7 +134,7 @@ def waiting_jobs(root: Path) -> int:
 
 def bind_project(vault: Path, project: str, previous: str | None) -> None:
     """Record the vault that `setup` has just bound `project` to, and give it the jobs that waited for a missing one."""
-    from graphify.buffer import buffer_file, using_buffer
+    from graphify.support.buffer import buffer_file, using_buffer
 
     vault_folder("state", vault)
     bindings = read_bindings()

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from graphify import feedback
+from graphify.agent.rule_files.refresh import write_memories
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import narrowed
@@ -18,7 +18,6 @@ from graphify.memory.editing import items_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, RESEARCH, RULE_TYPES, TYPES, Memory, find_memories, research_notes
-from graphify.memory.projects import find_checkout
 from graphify.memory.reader import Reader, seen_from
 from graphify.memory.reading import memory_text, node_named, one_line, shown_text
 from graphify.memory.remember import Draft, Remembered, remember
@@ -30,8 +29,9 @@ from graphify.recall.path import Connection, Step, connect
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope, several
 from graphify.recall.seeds import meaning_of
-from graphify.views.refresh import write_memories
-from graphify.words import truncate
+from graphify.support import feedback
+from graphify.support.projects import find_checkout
+from graphify.support.words import truncate
 
 T = TypeVar("T")
 Edge = TypeVar("Edge", Link, Step)

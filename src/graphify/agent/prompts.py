@@ -4,9 +4,9 @@ import os
 import time
 from pathlib import Path
 
+from graphify.agent.capture.prompts import captures_in, is_machine_turn
 from graphify.agent.jobs import enqueue
 from graphify.agent.session import Session
-from graphify.claude.capture.prompts import captures_in, is_machine_turn
 from graphify.memory.off_record import OffRecordScope, off_record
 
 _UNDO_SECONDS = 1800  # seconds for which a capture can be taken back
@@ -24,7 +24,7 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
         return _keep_nothing(session, scope, prompt=prompt, prompt_id=prompt_id, transcript=transcript)
     if not captures_in(prompt):
         return None
-    from graphify.secret_filter import redact
+    from graphify.support.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
     # Addresses and phone numbers stay: the user is shown what is noted, and a rule is of no use without them.
@@ -75,7 +75,7 @@ def _keep_nothing(
 
 def _follows_capture(prompt: str, transcript: str) -> bool:
     """False if the transcript shows another prompt in between, since `that` then means something else."""
-    from graphify.claude.capture.conversation import last_prompts
+    from graphify.agent.capture.conversation import last_prompts
 
     if not os.path.isfile(transcript):
         return True

@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify import feedback
-from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
+from graphify.support import feedback
+from graphify.support.encoding import valid_unicode
 
 if TYPE_CHECKING:
-    from graphify.buffer import Buffer
+    from graphify.support.buffer import Buffer
 
 _ALL_TURNS = "*"
 
@@ -35,7 +35,7 @@ class Session:
 
     @cached_property
     def buffer(self) -> "Buffer":
-        from graphify.buffer import open_buffer
+        from graphify.support.buffer import open_buffer
 
         return open_buffer(self.root, self._timeout)
 
@@ -68,7 +68,7 @@ class HookLog(feedback.Listener):
         self._event = event
 
     def warn(self, message: str) -> None:
-        from graphify.hook_log import log
+        from graphify.support.hook_log import log
 
         with suppress(OSError):  # there is nowhere left to say it
             log(self._event, message)

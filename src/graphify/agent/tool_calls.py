@@ -5,10 +5,10 @@ import os
 import re
 import time
 
+from graphify.agent.observations import EDIT_TOOLS
+from graphify.agent.observations.screen import has_hidden_text, screened, without_generated_secrets
 from graphify.agent.session import Session, text_of
-from graphify.observations import EDIT_TOOLS
-from graphify.observations.screen import has_hidden_text, screened, without_generated_secrets
-from graphify.secret_filter import redact
+from graphify.support.secret_filter import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
 _MAX_SUBJECT = 500

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from graphify.words import counted
+from graphify.support.words import counted
 
 FILES = {
     "json": "graph.json",

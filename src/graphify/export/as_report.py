@@ -9,7 +9,7 @@ from graphify.graph import insights
 from graphify.graph.model import NOTES, Attributes, Nodes
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import cited, place_in
-from graphify.words import counted
+from graphify.support.words import counted
 
 _COMMUNITIES = 12
 _IN_A_LIST = 4

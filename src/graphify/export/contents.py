@@ -8,7 +8,7 @@ from graphify.export import tally
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Graph, was_read
 from graphify.index.database import Index
-from graphify.words import is_unspaced
+from graphify.support.words import is_unspaced
 
 _MOST_WORDS = 3  # more than this in a property is prose
 _MOST_CHARACTERS = 40

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from graphify.atomic import write_atomically
 from graphify.errors import GraphifyError
 from graphify.export import COUNTS, FILES
 from graphify.export.access import ignore_exports
-from graphify.folders import vault_folder
 from graphify.graph.algorithms import ClusteringMethod
 from graphify.index.inventory import BuildScope, read_build_scope
 from graphify.notes.exports import EDITED, is_export
-from graphify.state_files import DamagedError, read_state_file, write_state_file
-from graphify.whereabouts.recognise import path_after_move
+from graphify.support.atomic import write_atomically
+from graphify.support.folders import vault_folder
+from graphify.support.state_files import DamagedError, read_state_file, write_state_file
+from graphify.support.vault_identity.recognise import path_after_move
 
 RECORD_VERSION = 1
 _RECEIPT_VERSION = 1

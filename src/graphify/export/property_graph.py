@@ -11,7 +11,7 @@ import orjson
 
 from graphify.export.contents import ExportContents
 from graphify.graph.model import Attributes
-from graphify.words import fold
+from graphify.support.words import fold
 
 REMOVED = "GraphifyRemoved"  # labels what is left of a node that has gone, but that the user's data hangs on
 

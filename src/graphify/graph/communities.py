@@ -13,7 +13,7 @@ from graphify.graph.history import ISLANDS, UNLINKED, History, carry_over, histo
 from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, is_bare_attachment, is_test
 from graphify.notes.dates import day_in
 from graphify.notes.paths import UNRESOLVED, is_file, title_of
-from graphify.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
+from graphify.support.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
 _GREY = "#868d96"

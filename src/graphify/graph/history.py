@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from graphify import feedback
-from graphify.folders import vault_folder
 from graphify.graph import algorithms
 from graphify.graph.algorithms import (
     ALGORITHMS,
@@ -22,7 +20,9 @@ from graphify.graph.algorithms import (
 )
 from graphify.graph.model import Adjacency
 from graphify.notes.paths import is_file, title_of
-from graphify.state_files import DamagedError, read_state_file, write_state_file
+from graphify.support import feedback
+from graphify.support.folders import vault_folder
+from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 HISTORY_VERSION = 1
 UNLINKED, ISLANDS = "Unlinked", "Small groups"

@@ -9,7 +9,6 @@ from operator import itemgetter
 
 import orjson
 
-from graphify import feedback
 from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.mentions import MAX_PROSE, notes_with
@@ -18,7 +17,8 @@ from graphify.index.queries.graph import DerivedNode
 from graphify.notes.names import PLAIN, NameFinder
 from graphify.notes.paths import CONCEPT, TAG
 from graphify.notes.sentences import quote, sentence_starts
-from graphify.sql import EACH, each
+from graphify.support import feedback
+from graphify.support.sql import EACH, each
 
 PER_DOCUMENT = 10
 _SCORE = 0.6

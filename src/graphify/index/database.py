@@ -7,15 +7,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from graphify import __version__, feedback
+from graphify import __version__
 from graphify.errors import database_failure
-from graphify.folders import user_folder, vault_folder
 from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
 from graphify.index.queries.graph import GraphQueries
 from graphify.index.queries.memories import MemoryQueries
 from graphify.index.queries.text import TextQueries
-from graphify.sql import read_meta, transaction, write_meta
-from graphify.whereabouts.recognise import folder_name
+from graphify.support import feedback
+from graphify.support.folders import user_folder, vault_folder
+from graphify.support.sql import read_meta, transaction, write_meta
+from graphify.support.vault_identity.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
 INDEX_VERSION = 12

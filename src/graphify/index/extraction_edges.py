@@ -19,7 +19,7 @@ from graphify.index.queries.graph import DerivedNode
 from graphify.notes.names import name_key
 from graphify.notes.paths import CONCEPT
 from graphify.notes.sentences import MAX_QUOTE
-from graphify.words import fold_word, term_pattern
+from graphify.support.words import fold_word, term_pattern
 
 _SCORE = 0.8
 _Place = tuple[int, str]  # the line, and the quote as the file has it

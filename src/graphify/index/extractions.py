@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.folders import vault_folder
-from graphify.state_files import DamagedError, read_state_file, write_state_file
+from graphify.support.folders import vault_folder
+from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 EXTRACTIONS_VERSION = 1
 _WAIT_SECONDS = 60

@@ -11,16 +11,16 @@ from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify.credentials import is_credential_file
 from graphify.errors import GraphifyError
-from graphify.folders import vault_folder
 from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.paths import extension, normalise
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Listing, scan, stamp_of, walk_folders
 from graphify.settings import VaultSettings, user_settings
-from graphify.state_files import DamagedError, read_state_file, write_state_file
-from graphify.words import counted
+from graphify.support.credentials import is_credential_file
+from graphify.support.folders import vault_folder
+from graphify.support.state_files import DamagedError, read_state_file, write_state_file
+from graphify.support.words import counted
 
 SCOPE_VERSION = 1
 _VAULT_NOTES = 100
@@ -103,8 +103,8 @@ class Inventory(NamedTuple):
 
     def notices(self) -> Iterator[str]:
         """Yield a message for each reason why files were not read."""
-        from graphify.extras import install_command
         from graphify.sources.readers import EXTRAS
+        from graphify.support.extras import install_command
 
         for extra, count in sorted(self.lacking.items()):
             yield f"{counted(count, EXTRAS[extra])} not read; install the `{extra}` extra: {install_command(extra)}"

@@ -10,7 +10,7 @@ import orjson
 
 from graphify.index.database import Index
 from graphify.index.queries.graph import DerivedNode
-from graphify.sql import EACH, each
+from graphify.support.sql import EACH, each
 
 
 class DerivedEdge(NamedTuple):

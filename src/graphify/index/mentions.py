@@ -8,13 +8,13 @@ from operator import itemgetter
 
 import orjson
 
-from graphify import feedback
 from graphify.index.database import Index
 from graphify.index.parsing import ParsedFile
 from graphify.index.workers import Workers
 from graphify.notes.names import CAPITALISED, PLAIN, PROPER, NameFinder, name_keys
-from graphify.sql import EACH, each
-from graphify.words import STOP_WORDS, is_unspaced
+from graphify.support import feedback
+from graphify.support.sql import EACH, each
+from graphify.support.words import STOP_WORDS, is_unspaced
 
 MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each

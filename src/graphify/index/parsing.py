@@ -7,14 +7,14 @@ from typing import NamedTuple
 import orjson
 
 from graphify.index.inventory import FileContent, SourceFile
-from graphify.inert import escape_markdown
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
 from graphify.notes.note import empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
-from graphify.words import fold
+from graphify.support.escaping import escape_markdown
+from graphify.support.words import fold
 
 _OPENING_LENGTH = 400
 

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from zlib import crc32
 
 from graphify.notes.note import Block
-from graphify.words import ENGLISH_STOP_WORDS, OTHER_STOP_WORDS, fold, fold_word, is_unspaced, term_pattern, words
+from graphify.support.words import (
+    ENGLISH_STOP_WORDS,
+    OTHER_STOP_WORDS,
+    fold,
+    fold_word,
+    is_unspaced,
+    term_pattern,
+    words,
+)
 
 _ENGLISH = """able according across actually al almost alone along already although always among amongst another anyone
 anything anyway around away back based became behind beside besides best better beyond cannot certain despite didn doesn

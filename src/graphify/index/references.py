@@ -14,8 +14,8 @@ from graphify.index.mentions import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.sources.metadata import identifiers_in, named_by_file
-from graphify.sql import EACH, each
-from graphify.words import STOP_WORDS, words
+from graphify.support.sql import EACH, each
+from graphify.support.words import STOP_WORDS, words
 
 _MAX_CODE_NAMESAKES = 3
 _MAX_NAMES = 500  # in one note

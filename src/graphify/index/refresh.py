@@ -7,7 +7,6 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.extractions import extractions_stamp
@@ -18,7 +17,8 @@ from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.settings import vault_settings
-from graphify.whereabouts.recognise import folder_name
+from graphify.support import feedback
+from graphify.support.vault_identity.recognise import folder_name
 
 T = TypeVar("T")
 _NOTES_PER_FILE = 8  # reading a file that is no note is as much work as so many notes
@@ -73,7 +73,7 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
             fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
-            from graphify.whereabouts.moves import store_sample
+            from graphify.support.vault_identity.moves import store_sample
 
             store_sample(folder_name(root), str(root))
     if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):

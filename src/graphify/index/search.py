@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import orjson
 
-from graphify import feedback
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.note import Block
 from graphify.notes.sentences import sentence_starts
-from graphify.sql import EACH, each
-from graphify.words import is_english, words
+from graphify.support import feedback
+from graphify.support.sql import EACH, each
+from graphify.support.words import is_english, words
 
 PASSAGE_WORDS = 100
 # These sections of a daily report repeat what people ask, so each question would find itself there.

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.inventory import Inventory, SourceFile, readings_folder
 from graphify.notes.scan import ATTACHMENT
 from graphify.sources.readers import reader_of
 from graphify.sources.reading import NO_CAPTION, UNREAD, cached_file, read_blocking
-from graphify.sql import EACH, each
+from graphify.support import feedback
+from graphify.support.sql import EACH, each
 
 
 def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:

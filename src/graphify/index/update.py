@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from graphify import feedback
 from graphify.index import linkers, mentions
 from graphify.index.database import Index
 from graphify.index.inventory import SourceFile
@@ -10,7 +9,8 @@ from graphify.index.parsing import ParsedFile, parse_batch
 from graphify.index.workers import Workers
 from graphify.notes.paths import tag_id, unresolved_id
 from graphify.notes.resolve import Resolver, folded_name, lookup_name
-from graphify.sql import EACH, each
+from graphify.support import feedback
+from graphify.support.sql import EACH, each
 
 
 def apply_changes(

@@ -9,11 +9,11 @@ from pathlib import Path
 from zlib import crc32
 
 from graphify.errors import GraphifyError, database_failure
-from graphify.folders import vault_folder
 from graphify.index.database import Index, connect
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.paths import title_of
-from graphify.sql import transaction
+from graphify.support.folders import vault_folder
+from graphify.support.sql import transaction
 
 VECTORS_VERSION = 2
 _MAX_CHARACTERS = 2000  # well inside what the usual models read

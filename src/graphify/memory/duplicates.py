@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from graphify.recall.forms import irregular_forms
-from graphify.words import STOP_WORDS, is_unspaced, words
+from graphify.support.words import STOP_WORDS, is_unspaced, words
 
 Comparison = Literal["duplicate", "conflict", "different"]
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from graphify import feedback
-from graphify.atomic import draft_file
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import other_paths
+from graphify.support import feedback
+from graphify.support.atomic import draft_file
 
 MAX_FILE_MB = 100
 _TRIES = 20

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.editing import appended, items_of, with_items, with_properties
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS, project_named, research_notes
 from graphify.memory.writer import Writer
-from graphify.named_secrets import MARKER
 from graphify.notes.paths import TAG_FOLDER, is_file, tag_id, title_of
 from graphify.notes.resolve import lookup_name
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
+from graphify.support import feedback
+from graphify.support.named_secrets import MARKER
 
 
 def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:

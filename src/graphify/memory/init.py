@@ -6,12 +6,12 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from string import Template
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.files import Files
 from graphify.memory.templates import template_folders
 from graphify.settings import vault_settings
+from graphify.support import feedback
 
 _IGNORE_FILE = ".graphifyignore"
 

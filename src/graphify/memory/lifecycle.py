@@ -10,9 +10,7 @@ from math import ceil
 from pathlib import Path
 from typing import Literal
 
-from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.folders import vault_folder
 from graphify.index.queries.files import IN_PLACE
 from graphify.memory.editing import properties_of, with_properties
 from graphify.memory.files import ReadOnlyError, TextEdit
@@ -20,7 +18,9 @@ from graphify.memory.footer import relink
 from graphify.memory.memories import Memory, count_in, find_memories, find_memory, new_id
 from graphify.memory.writer import Writer
 from graphify.notes.paths import is_shared_only, without_md
-from graphify.state_files import write_state_file
+from graphify.support import feedback
+from graphify.support.folders import vault_folder
+from graphify.support.state_files import write_state_file
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
 _CONFIDENCE_SCORES = {"high": 20, "medium": 0, "low": -20}

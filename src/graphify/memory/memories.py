@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, Unpack
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import narrowed
@@ -23,6 +22,7 @@ from graphify.recall.copies import Copy, find_copies
 from graphify.recall.lookup import find_node
 from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
+from graphify.support import feedback
 
 SOURCES = ("explicit", "repeated", "inferred")
 CONFIDENCES = ("high", "medium", "low")

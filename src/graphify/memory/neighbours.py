@@ -20,7 +20,7 @@ from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.notes.quotable import quotable_body
 from graphify.recall import keywords
-from graphify.words import STOP_WORDS, words
+from graphify.support.words import STOP_WORDS, words
 
 _CANDIDATES = 30
 _MAX_RELATED = 3

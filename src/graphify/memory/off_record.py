@@ -8,7 +8,7 @@ is not one. The prompt hook loads this, so a pattern is compiled only for a text
 import re
 from typing import Literal, NamedTuple
 
-from graphify.words import fold
+from graphify.support.words import fold
 
 OffRecordScope = Literal["message", "previous", "conversation"]
 

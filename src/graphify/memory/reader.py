@@ -10,7 +10,6 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify import feedback
 from graphify.index.database import Index
 from graphify.index.narrowing import viewer
 from graphify.index.refresh import refresh, refresh_search
@@ -18,9 +17,10 @@ from graphify.index.workers import workers
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.files import Files
 from graphify.memory.memories import GLOBAL, project_named
-from graphify.memory.projects import find_checkout
 from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
+from graphify.support import feedback
+from graphify.support.projects import find_checkout
 
 SEVERAL = "*"  # the owner of a note that quotes any number of projects, and that none of them may see
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.queries.graph import hidden_links_in
 from graphify.memory.duplicates import stems
@@ -16,6 +15,7 @@ from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 from graphify.recall.lookup import find_node
+from graphify.support import feedback
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 _MAX_SUMMARY = 200

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from textwrap import dedent
 from typing import Literal, NamedTuple
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import memories
@@ -27,6 +26,7 @@ from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 from graphify.notes.quotable import quotable_body
+from graphify.support import feedback
 
 _RULE_WORDS = re.compile(
     r"(?i)\b(?:always|never|prefer|don['’]t|do not|mereu|[iî]ntotdeauna|niciodat[aă]|daima|asla)\b"

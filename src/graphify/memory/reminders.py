@@ -14,7 +14,7 @@ from graphify.index.queries.text import Phrase
 from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, by_priority, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
-from graphify.words import estimate_tokens, words
+from graphify.support.words import estimate_tokens, words
 
 _CANDIDATES = 24
 _MAX_RULE_CHARACTERS = 600

@@ -9,7 +9,7 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
-from graphify.words import estimate_tokens, words
+from graphify.support.words import estimate_tokens, words
 
 _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Preferences", "failure": "Failures"}
 _MAX_MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read

@@ -9,11 +9,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from graphify import feedback
-from graphify.buffer import open_buffer
 from graphify.errors import GraphifyError
 from graphify.index.narrowing import narrowed
-from graphify.inert import escape_markdown
 from graphify.memory.duplicates import is_duplicate, stems
 from graphify.memory.editing import appended, fenced_lines, with_properties
 from graphify.memory.filenames import kebab
@@ -27,6 +24,9 @@ from graphify.notes.paths import title_of, without_md
 from graphify.notes.quotable import quotable
 from graphify.recall.copies import is_named_after
 from graphify.settings import VaultSettings, user_settings
+from graphify.support import feedback
+from graphify.support.buffer import open_buffer
+from graphify.support.escaping import escape_markdown
 
 MAX_TASK = 500  # characters
 BLOCKED = "blocked"

@@ -8,10 +8,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
-from graphify import feedback
-from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
-from graphify.folders import vault_folder
 from graphify.index.database import Index, with_index
 from graphify.index.refresh import check_folder
 from graphify.memory.editing import with_properties
@@ -23,7 +20,10 @@ from graphify.memory.reader import Reader
 from graphify.memory.templates import fill_template, find_template
 from graphify.notes.paths import normalise, title_of, without_md
 from graphify.notes.resolve import folded_name
-from graphify.secret_filter import redact
+from graphify.support import feedback
+from graphify.support.encoding import valid_unicode
+from graphify.support.folders import vault_folder
+from graphify.support.secret_filter import redact
 
 T = TypeVar("T")
 

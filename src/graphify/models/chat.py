@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
 from graphify.models import OLLAMA_ADDRESS
 from graphify.settings import user_settings
+from graphify.support.folders import user_folder
 
 Job = Literal["compress", "classify", "triage", "answer", "vision"]
 

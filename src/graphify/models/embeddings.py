@@ -4,10 +4,10 @@ import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.extras import install_command
-from graphify.folders import user_folder
 from graphify.models import OLLAMA_ADDRESS
 from graphify.settings import user_settings
+from graphify.support.extras import install_command
+from graphify.support.folders import user_folder
 
 if TYPE_CHECKING:
     from numpy import float32

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import httpx
 
 from graphify.errors import GraphifyError
-from graphify.network import (
+from graphify.support.network import (
     NO_ANSWER,
     BadBodyError,
     RetryableError,

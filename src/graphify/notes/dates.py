@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 
-from graphify.words import fold
+from graphify.support.words import fold
 
 _MONTH_NAMES = (
     "january february march april may june july august september october november december",

@@ -244,7 +244,7 @@ def _exclude_files(top: Path) -> list[Path]:
 
 def _ask_git(top: Path, *arguments: str) -> str:
     """Git's configuration has several files and conditional includes, so only git can tell what it says."""
-    from graphify.git import ask_git
+    from graphify.support.git import ask_git
 
     return (ask_git(top, *arguments) or "").rstrip("\r\n")
 

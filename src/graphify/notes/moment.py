@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from graphify.notes.dates import MONTHS
-from graphify.words import fold
+from graphify.support.words import fold
 
 _WORD = r"[^\W\d_]+\.?"
 _ORDINAL = r"(?:[^\W\d_]{1,3}|\.)?"

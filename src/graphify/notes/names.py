@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from graphify.notes.sentences import quote, sentence_starts
-from graphify.words import fold_word, term_pattern
+from graphify.support.words import fold_word, term_pattern
 
 MAX_NAME_TERMS = 24
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.notes.paths import normalise, without_md
 from graphify.settings import read_settings_file
+from graphify.support import feedback
 
 # The Periodic Notes plugin names a period in one way up to 0.0.17, and in another in the calendar sets of 1.0.
 _PERIODS = (

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from graphify.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.notes.frontmatter import find_frontmatter
 from graphify.notes.paths import kind_of
-from graphify.secret_filter import private_spans, without_secrets
+from graphify.support.named_secrets import MARKER, may_name_a_secret, names_a_secret
+from graphify.support.secret_filter import private_spans, without_secrets
 
 _EMPTY_VALUE = "\u2060"  # an invisible stand-in for a value that was taken out, so that the YAML stays valid
 _INDENT = re.compile(r"[ \t>]*")

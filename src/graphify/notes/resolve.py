@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from graphify.notes.paths import without_md
-from graphify.words import fold
+from graphify.support.words import fold
 
 
 def lookup_name(path: str) -> str:

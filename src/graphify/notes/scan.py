@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.credentials import is_credential_file, is_in_credential_folder
 from graphify.errors import GraphifyError
 from graphify.notes.exclusions import PACKAGES, Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import kind_of, normalise
+from graphify.support.credentials import is_credential_file, is_in_credential_folder
 
 EXCLUDED = "excluded"
 ATTACHMENT = "attachment"

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
@@ -16,7 +15,8 @@ from graphify.index.refresh import read_index
 from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
 from graphify.models.embeddings import Embedder, Model, chosen_model
 from graphify.recall.seeds import Meaning
-from graphify.words import counted
+from graphify.support import feedback
+from graphify.support.words import counted
 
 _STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one

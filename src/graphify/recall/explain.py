@@ -17,7 +17,7 @@ from graphify.recall import keywords
 from graphify.recall.lookup import find_node
 from graphify.recall.spread import Neighbours, around
 from graphify.recall.superseded import successors
-from graphify.words import STOP_WORDS
+from graphify.support.words import STOP_WORDS
 
 _CLOSE_NOTES = 5
 _KEY_WORDS = 8

@@ -8,7 +8,7 @@ from graphify.index.database import Index
 from graphify.notes.paths import cited, place_in
 from graphify.notes.sentences import sentence_starts
 from graphify.recall.query import Term
-from graphify.words import estimate_tokens, words
+from graphify.support.words import estimate_tokens, words
 
 SNIPPET_CHARACTERS = 320
 _LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property

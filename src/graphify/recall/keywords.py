@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS, SHIFT, Phrase, Unit
 from graphify.recall.query import ASKING_WORDS, Term, terms_of
-from graphify.words import is_unspaced
+from graphify.support.words import is_unspaced
 
 Key = TypeVar("Key")
 Groups = Iterable[Collection[int]]  # sets of file ids

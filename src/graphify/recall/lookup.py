@@ -10,7 +10,7 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.notes.names import name_key
 from graphify.notes.paths import CONCEPT, normalise, tag_id, title_of, unresolved_id, without_md
-from graphify.words import fold
+from graphify.support.words import fold
 
 _SUGGESTIONS = 5
 _COMPARED = 30  # difflib is too slow to try on every name of a large vault

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from graphify.recall.forms import irregular_forms, misstemmed_forms, root
-from graphify.words import ENGLISH_STOP_WORDS, OTHER_STOP_WORDS, fold, is_unspaced, words
+from graphify.support.words import ENGLISH_STOP_WORDS, OTHER_STOP_WORDS, fold, is_unspaced, words
 
 MAX_TERMS = 64
 

@@ -8,7 +8,6 @@ from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
@@ -22,7 +21,8 @@ from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
 from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, transfer_relevance
 from graphify.settings import vault_settings
-from graphify.words import STOP_WORDS, words
+from graphify.support.encoding import valid_unicode
+from graphify.support.words import STOP_WORDS, words
 
 MAX_QUERY = 4000  # characters
 _SHARPNESS = 5  # seeds are raised to this power, so that the neighbours of the best beat the many middling matches

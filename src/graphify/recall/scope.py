@@ -11,7 +11,7 @@ from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
 from graphify.recall.copies import retired_copies
 from graphify.recall.superseded import successor_chain, successors
-from graphify.words import fold, words
+from graphify.support.words import fold, words
 
 
 class Scope(NamedTuple):

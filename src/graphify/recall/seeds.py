@@ -8,7 +8,6 @@ from math import log
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify import feedback
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
@@ -20,7 +19,8 @@ from graphify.recall.keywords import Groups, best_by_note, scaled
 from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
-from graphify.words import STOP_WORDS, fold_word, term_pattern, words
+from graphify.support import feedback
+from graphify.support.words import STOP_WORDS, fold_word, term_pattern, words
 
 MEANING_SHARE = 0.45
 _DATE_WEIGHT = 1.2

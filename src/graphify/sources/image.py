@@ -8,12 +8,12 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from graphify import feedback
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
 from graphify.notes.note import Block
 from graphify.sources.layout import Paragraph, rejoined_lines, vocabulary
 from graphify.sources.ocr import paragraphs_in
 from graphify.sources.reading import NO_CAPTION, BadFile, Reading, WouldBlock
+from graphify.support import feedback
 
 MAX_PIXELS = 80_000_000
 MAX_TIFF_PAGES = 200

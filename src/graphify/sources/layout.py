@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from graphify.words import is_unspaced
+from graphify.support.words import is_unspaced
 
 _LIGATURES = dict(zip(map(ord, "ﬀﬁﬂﬃﬄﬅﬆ"), ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True))
 _PLAIN = dict.fromkeys(range(32), " ") | _LIGATURES | {0xAD: "", 0x2010: "-"}

@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 from graphify.notes.note import Block
 from graphify.notes.quotable import quotable_source
-from graphify.secret_filter import private_spans
 from graphify.sources.reading import Reading
-from graphify.words import STOP_WORDS, is_unspaced
+from graphify.support.secret_filter import private_spans
+from graphify.support.words import STOP_WORDS, is_unspaced
 
 OPENING_BLOCKS = 8  # of a document with no pages, those that count as its first page
 _LONGEST = 300  # characters of a title

@@ -12,14 +12,14 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen, run
 from typing import Any
 
-from graphify import feedback
-from graphify.extras import install_command
 from graphify.notes.note import Block
 from graphify.sources.layout import Line, Paragraph, body_size, is_heading, paragraphs_on, rejoined_lines, vocabulary
 from graphify.sources.metadata import identifiers_in, own_identifiers, reading_with_title
 from graphify.sources.readers import is_installed
 from graphify.sources.reading import UNREAD, BadFile, Reading, WouldBlock
-from graphify.words import counted
+from graphify.support import feedback
+from graphify.support.extras import install_command
+from graphify.support.words import counted
 
 MAX_SCANNED_PAGES = 1000
 _QUICK_PAGES = 300

@@ -8,9 +8,9 @@ from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from graphify.extras import MODULES
 from graphify.notes.paths import IMAGES, RECORDINGS, extension
 from graphify.sources.code.languages import language_of
+from graphify.support.extras import MODULES
 
 # What each extra's files are called.
 EXTRAS = {"code": "code file", "docs": "document", "ocr": "image", "media": "recording"}

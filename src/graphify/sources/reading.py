@@ -8,11 +8,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify.atomic import write_atomically
-from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
 from graphify.notes.note import Block
 from graphify.notes.quotable import quotable_source
+from graphify.support.atomic import write_atomically
+from graphify.support.encoding import valid_unicode
 
 MAX_PARAGRAPHS = 200_000  # each costs as much as a long one, so the size of a file does not bound the work
 NO_CAPTION = "has no caption"  # how a problem starts that the next build tries to mend

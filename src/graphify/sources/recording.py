@@ -8,12 +8,12 @@ from shutil import which
 from tempfile import TemporaryFile
 from typing import IO
 
-from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.extras import install_command
 from graphify.settings import user_settings
 from graphify.sources.readers import is_installed
 from graphify.sources.reading import BadFile, Reading, WouldBlock
+from graphify.support import feedback
+from graphify.support.extras import install_command
 
 RATE = 16_000  # samples a second, each of two bytes
 _TICK = RATE // 10  # samples whose loudness is judged together

@@ -14,10 +14,10 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from graphify import feedback
 from graphify.errors import GraphifyError
-from graphify.folders import user_folder
 from graphify.sources.recording import RATE
+from graphify.support import feedback
+from graphify.support.folders import user_folder
 
 WINDOW = 30  # seconds
 _FRAME, _HOP = 400, 160  # samples

@@ -4,16 +4,16 @@ import subprocess
 import sys
 from contextlib import closing
 
-from graphify.buffer import open_buffer
-from graphify.nightly.shared.store import open_shared
-from graphify.nightly.store import Result, Summary
+from graphify.automation.nightly.store import Result, Summary
+from graphify.automation.postgres.store import open_shared
+from graphify.support.buffer import open_buffer
 from nightly.observing import MORNING, observe
 
 # The command line, which dies without any tidying up once it has had so many answers from the server.
 _DYING = """
 import os, sys
-from graphify.cli import main
-from graphify.nightly.shared.connection import PostgresConnection
+from graphify.interfaces.cli import main
+from graphify.automation.postgres.connection import PostgresConnection
 
 words, left, run = sys.argv[1], int(sys.argv[2]), PostgresConnection.run
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from graphify import sql
 from graphify.notes.scan import ATTACHMENT
-from graphify.sql import EACH, each
+from graphify.support import sql
+from graphify.support.sql import EACH, each
 
 RESEARCH = "research"  # the type
 IN_PLACE = "archived_in_place"  # the property of an archived note that a link kept from being moved

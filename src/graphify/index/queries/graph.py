@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from graphify.index.queries.files import Queries, is_research
-from graphify.sql import EACH, each
+from graphify.support.sql import EACH, each
 
 End = Literal["source", "target"]
 OTHER_END: dict[End, End] = {"source": "target", "target": "source"}

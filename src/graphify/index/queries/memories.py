@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Unpack
 
 from graphify.index.queries.files import FileQueries, Filter, is_archived, is_research, under
 from graphify.settings import VaultSettings
-from graphify.sql import each
+from graphify.support.sql import each
 
 RULE_TYPES = ("correction", "devops", "preference", "failure")  # in order of priority
 TYPES = (*RULE_TYPES, "decision", "pattern", "gotcha", "fact")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, Literal, NamedTuple
 
 from graphify.index.queries.files import Queries
-from graphify.sql import EACH, each
+from graphify.support.sql import EACH, each
 
 PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus its number, so a search needs no join
 

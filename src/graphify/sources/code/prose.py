@@ -2,9 +2,9 @@
 
 import re
 
-from graphify.inert import escape_markdown
-from graphify.named_secrets import MARKER
 from graphify.notes.note import Block
+from graphify.support.escaping import escape_markdown
+from graphify.support.named_secrets import MARKER
 
 MAX_LINE = 200
 STAND_IN = "_redacted_"  # for the secret filter's marker

@@ -9,15 +9,15 @@ from pathlib import Path
 import tree_sitter
 from tree_sitter import Node
 
-from graphify.encoding import valid_unicode
 from graphify.errors import GraphifyError
-from graphify.extras import install_command
-from graphify.named_secrets import MARKER
 from graphify.notes.quotable import quotable_source
 from graphify.sources.code.extract import Extractor
 from graphify.sources.code.languages import LANGUAGES, language_of
 from graphify.sources.code.prose import STAND_IN, CodeProse
 from graphify.sources.reading import BadFile, Reading
+from graphify.support.encoding import valid_unicode
+from graphify.support.extras import install_command
+from graphify.support.named_secrets import MARKER
 
 _LONG_LINE = 1000
 _MAX_GENERATED = 200_000

@@ -1,0 +1,101 @@
+"""Write what was captured to the vault. Most turns have nothing, and load no writer."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphify.agent.capture.captured import was_captured
+from graphify.agent.capture.conversation import TranscriptEntry, last_entries, start_time, text_in
+from graphify.agent.capture.progress import lesson_in, progress_in
+from graphify.agent.capture.prompts import Capture, captures_in
+from graphify.agent.jobs import Job
+from graphify.agent.observations.paths import without_local_paths
+from graphify.support.buffer import Buffer
+from graphify.support.secret_filter import redact
+
+if TYPE_CHECKING:
+    from graphify.memory.writer import Writer
+
+
+def save_prompt(root: Path, buffer: Buffer, job: Job) -> None:
+    """Save a prompt's captures once, though a second copy of the hook queued them too, or a worker was killed."""
+    from graphify.agent.capture.memories import save_capture
+
+    prompt_id = job.payload.get("prompt") or str(job.id)
+    for fields in job.payload["heard"]:
+        if not was_captured(buffer, f"{prompt_id} {fields['text']}"):
+            save_capture(root, buffer, job, Capture(**fields), prompt_id)
+
+
+def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
+    """Save the captures at a transcript's end, newest first. To read words again is no repetition: none reinforces."""
+    saved = 0
+    for entry in reversed(last_entries(Path(job.payload["transcript"]), job.payload["size"], job.payload["entries"])):
+        text = redact(entry.text, contacts=False)[0]
+        captures = captures_in(text) if entry.role == "user" else []
+        if entry.role != "user" and (lesson := lesson_in(text)):
+            captures.append(Capture("failure", lesson, trigger="", everywhere=False))
+        for capture in captures:
+            if saved < job.payload["most"] and not was_captured(buffer, capture.text):
+                from graphify.agent.capture.memories import save_capture
+
+                saved += save_capture(root, buffer, job, capture)
+    return bool(saved)
+
+
+def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
+    """Save or close the checkpoint, unless one was saved by hand in this conversation. Tell whether it changed."""
+    entries = [_filtered(entry) for entry in last_entries(Path(transcript), size, count=400)]
+    progress = progress_in(entries, str(folder))
+    since = start_time(Path(transcript))
+    unfinished = progress.remaining or progress.blockers
+    if not unfinished and not progress.files:
+        return False
+    from graphify.memory.checkpoint import close_checkpoint, load_checkpoint, save_checkpoint
+    from graphify.memory.writer import write
+
+    def save(writer: "Writer") -> bool:
+        old = load_checkpoint(writer)
+        if old and old.manual and (since is None or old.saved >= since.replace(microsecond=0)):
+            return False
+        if unfinished:
+            completed, remaining, blockers = (_as_list(writer, items, folder) for items in progress[:3])
+            save_checkpoint(writer, completed, remaining, blockers, manual=False)
+        elif old and not old.manual and any(file in old.completed + old.remaining for file in progress.files):
+            close_checkpoint(writer)  # that work was taken up again, and finished
+        return bool(writer.changed)
+
+    return write(root, save, folder=folder)
+
+
+def save_outcomes(root: Path, buffer: Buffer) -> bool:
+    """Count how the tool calls went that rules were shown with. A kill may lose a count, but never doubles one."""
+    waiting = "outcome IS NOT NULL AND NOT counted"
+    if not buffer.execute(f"SELECT 1 FROM injections WHERE {waiting}").fetchone():
+        return False
+    from graphify.memory.lifecycle import record_outcomes
+    from graphify.memory.memories import find_memories
+    from graphify.memory.writer import write
+
+    def save(writer: "Writer") -> None:
+        rows = buffer.execute(f"UPDATE injections SET counted = 1 WHERE {waiting} RETURNING memory, outcome").fetchall()
+        for wanted in {memory for memory, _ in rows}:
+            by_path = find_memories(writer.index, writer.settings, paths=[wanted])
+            for memory in by_path or find_memories(writer.index, writer.settings, containing=wanted):
+                if wanted in (memory.id, memory.path) and memory.active:
+                    record_outcomes(writer, memory, rows.count((wanted, "succeeded")), rows.count((wanted, "failed")))
+
+    write(root, save, folder=root)
+    return True
+
+
+def _as_list(writer: "Writer", items: list[str], folder: Path) -> str:
+    """Return a Markdown list, without contact details and this machine's paths: nobody asked to keep it."""
+    return writer.clean(without_local_paths("\n".join(f"- {item}" for item in items), str(folder)), passive=True)
+
+
+def _filtered(entry: TranscriptEntry) -> TranscriptEntry:
+    """Redact an entry before anything is cut short, since half a secret may not be recognised."""
+    for result in entry.results:
+        if result.get("is_error"):
+            result["content"] = redact(text_in(result.get("content")), contacts=False)[0]
+    return entry._replace(text=redact(entry.text, contacts=False)[0])

@@ -1,0 +1,199 @@
+"""Choose the memories that generated files show, and fit their text in so that it stays text."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from graphify.agent.rule_files.ledger import Label
+from graphify.memory.editing import fence_for, find_section
+from graphify.memory.filenames import kebab
+from graphify.memory.memories import (
+    GLOBAL,
+    MAX_TAGS,
+    Memory,
+    find_memories,
+    project_named,
+    spellings_of,
+    superseded_notes,
+    type_of,
+)
+from graphify.memory.reading import memory_text
+from graphify.memory.writer import Writer
+
+MAX_ENTRIES = 40  # in one file
+_READ = 20_000  # characters of a note, which is more than any generated file shows
+OPENING_HEADING = re.compile(r"(?i)\A## (?:Description|Problem)\s*\n")
+_MAX_FIELD = 2000  # characters
+_EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
+_FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})(.*)")
+# What could start or end an entry, a field, a fence or a comment. One more backslash makes each of them plain text.
+_STRUCTURE = r"(?:#|-{3}|={3}|\*{3}|_{3}|(?:[-*] )?\*\*[\w ]+(?:\*\* ?:|:\*\*)|<!--|```|~~~)"
+_TO_ESCAPE = re.compile(rf"^(\s*)(?=\\*{_STRUCTURE})")
+_ESCAPED = re.compile(rf"^(\s*)\\(?=\\*{_STRUCTURE})")
+
+
+class Row(NamedTuple):
+    """What the index knows of a memory. It is read at every write, so it needs no note and little JSON."""
+
+    path: str
+    digest: str
+    type: str
+    tags: str  # as JSON
+    domain: str
+    reinforced: int
+    created: str | None
+    last_reinforced: object
+    is_global: bool
+
+
+class PlannedFile(NamedTuple):
+    """A file to generate. Its text is only worked out if `inputs` has changed."""
+
+    path: str  # in the project
+    memories: int  # with those that there is no room for
+    inputs: str  # a digest of all that the text depends on
+    text: Callable[[], str]
+
+
+class RuleEntry(NamedTuple):
+    """A memory as an entry of a rule file."""
+
+    type: str
+    text: str
+    example_at: str
+
+
+def own_rows(writer: Writer) -> list[Row]:
+    """Return the active memories of the folder's project and the global ones, the most important first."""
+    index, settings = writer.index, writer.settings
+    slug, named = cache(kebab), cache(project_named)
+    spellings = spellings_of(index, writer.own_project)
+    left_out = superseded_notes(index, settings)
+    return [
+        Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, named(project) == GLOBAL)
+        for path, digest, kind, tags, domain, times, day, last, project in index.ranked_memories(settings, spellings)
+        if path not in left_out
+    ]
+
+
+def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
+    """Return each memory with its text, filtered: a note may be hand-written, and a generated file committed."""
+    found = find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
+    memories = {memory.path: memory for memory in found}
+    return [
+        (memories[row.path], writer.clean(memory_text(writer, memories[row.path])[:_READ]))
+        for row in rows
+        if row.path in memories
+    ]
+
+
+def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
+    """Return those of the ids that no note of the vault has."""
+    rows = writer.index.property_values("id", lower=True).items()
+    known = {str(name).lower() for row in rows for name in row if name not in (None, "")}
+    return {memory_id for memory_id in ids if memory_id.lower() not in known}
+
+
+def entry_for(writer: Writer, memory: Memory, said: str) -> RuleEntry:
+    """Write a pattern or gotcha as an entry of a claude-learn file."""
+    rest, solution = without_section(said, "Solution")
+    text, example = without_section(rest, "Example")
+    if not (parts := _EXAMPLE.fullmatch(example)):  # written by hand, in a form of its own
+        text = rest
+    text = OPENING_HEADING.sub("", text) or memory.title
+    place, _, language, code = parts.groups("") if parts else ("", "", "", "")
+    feature, trigger = (
+        shortened(" ".join(writer.clean(memory.text_of(name)[:_MAX_FIELD]).split()), 500)
+        for name in ("feature", "trigger")
+    )
+    lines = [
+        f"### {' '.join(memory.title.split())}",
+        f"**Discovered**: {memory.created or '-'}" + (f" (feature: {feature})" if feature else ""),
+        f"**Source**: {memory.source} | **Confidence**: {memory.confidence} | **Reinforced**: {memory.reinforced}",
+        f'**Trigger**: "{trigger}"',
+        _field("Description" if memory.type == "pattern" else "Problem", text),
+    ]
+    if solution:
+        lines.append(_field("Solution", solution))
+    if place or code:
+        lines += ["", f"**Example** (`{place}`):" if place else "**Example**:"]
+    if code:
+        fence = fence_for(code)
+        lines += [fence + language, shortened(code, _MAX_FIELD), fence]
+    if tags := list(dict.fromkeys(filter(None, map(kebab, memory.tags))))[:MAX_TAGS]:
+        lines += ["", f"**Tags**: {', '.join(tags)}"]
+    # The client leaves comments out, so the label costs the agent nothing.
+    lines += ["", f"<!-- {Label(memory.id, memory.project == GLOBAL, memory.importance)} -->"]
+    return RuleEntry(memory.type, "\n".join(lines), place)
+
+
+def without_section(text: str, title: str) -> tuple[str, str]:
+    """Return the text without a section, and that section."""
+    text = f"\n{text}\n"
+    if not (span := find_section(text, title)):
+        return text.strip(), ""
+    heading = text.rfind("\n", 0, span.start - 1)
+    return f"{text[:heading].rstrip()}\n\n{text[span.end :]}".strip(), text[span.start : span.end].strip()
+
+
+def _field(name: str, text: str) -> str:
+    text = escaped(shortened(text, _MAX_FIELD))
+    gap = "\n" if text.startswith(("```", "~~~")) else " "  # a fence only counts at the start of a line
+    return f"**{name}**:{gap}{text}"
+
+
+def fenced(lines: Sequence[str]) -> list[bool]:
+    """Return for each line whether it is code or a fence. An unclosed fence is none, so it swallows no entry."""
+    inside, at = [False] * len(lines), 0
+    open_until: dict[str, int] = {}  # by fence: how far a search for its end has failed, which need not be repeated
+    while at < len(lines):
+        if (opened := _FENCE.match(lines[at])) and at >= open_until.get(opened[1], 0):
+            end, is_closed = _end_of(lines, at, opened[1])
+            if is_closed:
+                inside[at : end + 1] = [True] * (end + 1 - at)
+                at = end
+            else:
+                open_until[opened[1]] = end
+        at += 1
+    return inside
+
+
+def with_prose_changed(text: str, change: Callable[[str], str]) -> str:
+    """Apply `change` to each line that is not code."""
+    lines = text.split("\n")
+    return "\n".join(line if code else change(line) for line, code in zip(lines, fenced(lines), strict=True))
+
+
+def escaped(text: str) -> str:
+    """Escape what could be taken for a rule file's own structure."""
+    return with_prose_changed(text, lambda line: _TO_ESCAPE.sub(r"\1\\", line))
+
+
+def unescaped(text: str) -> str:
+    """Undo `escaped`."""
+    return with_prose_changed(text, lambda line: _ESCAPED.sub(r"\1", line))
+
+
+def for_skill(line: str) -> str:
+    """Defuse a line for a skill, where the client fills in arguments and variables and runs what follows `!`."""
+    line = re.sub(r"(?<!\\)\\*+\$(?=ARGUMENTS|\d)", r"\\$", line).replace("${CLAUDE_", "$\\{CLAUDE_")
+    return re.sub(r"(?<=!)(?=`)|(?<=```)(?=!)", " ", line)
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut the text to `most` characters, and mark the cut."""
+    return text if len(text) <= most else f"{text[:most].rstrip()} […]"
+
+
+def _end_of(lines: Sequence[str], start: int, fence: str) -> tuple[int, bool]:
+    """Return the line at which the search for a fence's end stopped, and whether that closes the fence."""
+    past_an_entry = False
+    for at in range(start + 1, len(lines)):
+        past_an_entry |= lines[at].startswith("**Example**")
+        if (found := _FENCE.match(lines[at])) and found[1].startswith(fence):
+            if not found[2].strip():
+                return at, True
+            if past_an_entry:  # this opens a later entry's example, so ours was left open
+                return at, False
+    return len(lines), False

@@ -1,0 +1,96 @@
+"""`.claude/skills/auto-*/SKILL.md`: a skill for each topic that has enough memories."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, partial
+
+from graphify.agent.rule_files.entries import (
+    MAX_ENTRIES,
+    OPENING_HEADING,
+    PlannedFile,
+    Row,
+    for_skill,
+    read_rows,
+    shortened,
+    without_section,
+)
+from graphify.agent.rule_files.folder import SKILLS
+from graphify.agent.rule_files.ledger import Label, digest
+from graphify.memory.editing import yaml_text
+from graphify.memory.filenames import kebab
+from graphify.memory.memories import GLOBAL, TYPES
+from graphify.memory.reading import one_line
+from graphify.memory.writer import Writer
+from graphify.support.words import words
+
+PATTERN = SKILLS
+TYPE_TOPICS = {
+    "correction": "corrections",
+    "devops": "devops",
+    "preference": "preferences",
+    "failure": "failure-lessons",
+}
+HEADINGS = {kind: f"{kind.capitalize()}s" for kind in TYPES} | {"devops": "DevOps"}
+
+_DESCRIPTIONS = {
+    "corrections": "Mistakes that the user has corrected in this project. Use before writing or changing code.",
+    "devops": "How this project is built, tested and released. Use for git, CI, builds and deployment.",
+    "preferences": "How the user likes things done in this project. Use when choosing a style, tool or convention.",
+    "failure-lessons": "What has failed in this project, and what worked instead. Use when debugging or planning.",
+}
+_MAX_SUBJECTS = 50  # skills for tags and domains: the description of each is in the agent's context at all times
+_MAX_TOPIC = 59  # a skill's name has at most 64 characters
+_MAX_BULLET = 500
+
+
+def plan_skills(writer: Writer, rows: Sequence[Row]) -> list[PlannedFile]:
+    """Return a skill for each topic that has enough memories."""
+    topics = {name: own for name, own in _topics(rows).items() if len(own) >= (5 if name == "preferences" else 3)}
+    subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
+    planned_files = []
+    for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
+        shown, count = topics[topic][:MAX_ENTRIES], len(topics[topic])
+        inputs = digest(count, *(row.path + row.digest for row in shown))
+        planned_files.append(
+            PlannedFile(PATTERN.replace("*", topic), count, inputs, partial(_text, writer, topic, shown, count))
+        )
+    return planned_files
+
+
+def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
+    topic_of = cache(lambda name: kebab(name)[:_MAX_TOPIC].rstrip("-"))
+    tags = json.loads(f"[{','.join(row.tags for row in rows)}]")  # one call is several times as fast as one a row
+    order = {kind: number for number, kind in enumerate(TYPES)}
+    topics: dict[str, list[Row]] = {}
+    for row, own in sorted(zip(rows, tags, strict=True), key=lambda pair: order[pair[0].type]):
+        for topic in {TYPE_TOPICS.get(row.type, ""), topic_of(row.domain), *map(topic_of, own)}:
+            topics.setdefault(topic, []).append(row)
+    return {topic: own for topic, own in topics.items() if topic not in ("", GLOBAL)}
+
+
+def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
+    subject = topic.replace("-", " ")
+    about = f"What has been learned about {subject} in this project. Use when a task involves {subject}."
+    front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
+    bullets: dict[str, list[str]] = {}
+    for memory, said in read_rows(writer, shown):
+        text = shortened(_summary(memory.title, said), _MAX_BULLET)
+        label = Label(memory.id, memory.project == GLOBAL)
+        bullets.setdefault(memory.type, []).append(for_skill(f"- {text} ({label})"))
+    parts = [
+        f"# {subject.capitalize()}",
+        "Memories from earlier work, the most important first. When one is of use, run `graphify reinforce ID`.",
+        *(f"## {HEADINGS[kind]}\n\n" + "\n".join(items) for kind, items in bullets.items()),
+    ]
+    if count > len(shown):
+        parts.append(f"{count - len(shown):,} more left out for lack of room; `graphify recall` finds them.")
+    properties = "".join(f"{name}: {yaml_text(value)}\n" for name, value in front.items())
+    return f"---\n{properties}---\n" + "\n\n".join(parts) + "\n"
+
+
+def _summary(title: str, said: str) -> str:
+    """Return a memory on one line: without its code, and with its title only if that adds to the text."""
+    text = one_line(OPENING_HEADING.sub("", without_section(said, "Example")[0]))
+    title = " ".join(title.split())
+    adds_words = {word for word in words(title) if not word.isdecimal()} - set(words(said[:_MAX_BULLET]))
+    return f"{title}: {text}" if text and len(adds_words) > 1 else text or title

@@ -1,0 +1,1 @@
+"""Questions about a whole vault: `ask`, `lint` and `deep`."""

@@ -1,0 +1,1 @@
+"""What `serve` shows and changes, apart from HTTP."""

@@ -1,0 +1,160 @@
+"""A vault that the threads of a server share. See `Vault.session`.
+
+They take turns, since they would only fight over Python's lock: a scan that has to win it back at every file takes
+many times as long.
+"""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from threading import Lock
+from typing import Literal, TypeVar
+
+from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
+from graphify.analysis.ask import Answer, answer_from, question_to_answer
+from graphify.automation.mission_control.drawing import Drawing
+from graphify.automation.mission_control.outside import ServedReader, outside_paths
+from graphify.index.database import Index, with_index
+from graphify.index.refresh import read_index
+from graphify.memory.memories import Memory
+from graphify.memory.tasks import AddedTask, Task, TaskStatus, all_tasks, change_task, take_task
+from graphify.memory.webhook import send_new_tasks
+from graphify.memory.writer import Writer, write
+from graphify.notes.paths import normalise
+from graphify.recall import rank
+from graphify.recall.evidence import find_evidence
+from graphify.recall.hit import Hit
+from graphify.support.buffer import using_buffer
+from graphify.support.hook_log import recent_errors
+from graphify.support.sql import read_meta
+
+T = TypeVar("T")
+# The last row of each, since the page asks every few seconds and `time` has no index.
+_LAST_ROWS = [
+    f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in ("observations", "jobs", "injections")
+]
+_ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM transcripts"]
+
+
+class VaultSession:
+    """A vault shared by a server's threads. It shows all projects, only files inside the vault, and every edit."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.drawing = Drawing(root)
+        self._lock = Lock()
+        self._clock = count(1)
+        self._scanned = 0  # when the last scan began
+        self._revision: str | None = None
+        self._outside: frozenset[str] = frozenset()
+
+    def recall(self, query: str, k: int, *, project: str | None, budget: int | None) -> list[Hit]:
+        """Return the `k` best notes for the query, within the token budget if there is one."""
+        question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
+        return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
+
+    def ask(self, text: str, *, project: str | None) -> Answer:
+        """Answer a question from the notes, with citations."""
+        question = question_to_answer(self.root, text, project)
+        evidence = self._read(lambda reader: reader.search(find_evidence, question))
+        return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
+
+    def read(self, path: str) -> str | None:
+        """Return a note's text, or None if it is missing, private or outside the vault."""
+        return self._read(lambda reader: reader.text_of(path))
+
+    def memories(self, limit: int) -> list[tuple[Memory, str]]:
+        """Return the newest active memories, each with its text."""
+        return self._read(lambda reader: reader.newest_memories(limit))
+
+    def tasks(self, *, all: bool) -> list[Task]:
+        """Return the open tasks, and with `all` the closed ones too."""
+        found = self._read(lambda reader: [task for task in all_tasks(reader) if task.path not in reader.outside])
+        return [task for task in found if all or task.status == "open"]
+
+    def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
+        """Add a task to the project's inbox, or return the open task that says the same."""
+        with self._lock:
+            return write(self.root, lambda writer: take_task(writer, text, category), project, Path.home())
+
+    def change_task(self, task_id: str, status: TaskStatus) -> Task | None:
+        """Set a task's status. Return the changed task, or None if none has this id."""
+
+        def change(writer: Writer) -> Task | None:
+            outside = outside_paths(self.root, writer.index)
+            for task in all_tasks(writer):
+                if task.id == task_id and task.path not in outside:
+                    return change_task(writer, task, status)
+            return None
+
+        with self._lock:
+            return write(self.root, change, folder=Path.home())  # no project, as in `ServedReader`
+
+    def send_new_tasks(self) -> None:
+        """Post the tasks that wait for the user's webhook, if there is one."""
+        send_new_tasks(self.root)
+
+    def proposals(self) -> list[WaitingProposal]:
+        """Return the proposals that wait for a decision."""
+        return self._read(ServedReader.proposals)
+
+    def decide(self, proposal_id: str, status: Literal["approved", "rejected"], *, project: str) -> str | None:
+        """Approve or reject a proposal."""
+        with self._lock:
+            return decide_proposal(self.root, project, proposal_id, status)
+
+    def revision(self) -> str:
+        """Return a text that changes whenever a note does."""
+        return self._read(lambda reader: self._revision or "")
+
+    def health(self) -> dict[str, object]:
+        """Return what the hooks and the nightly run last did, their errors, and how much work waits."""
+        revision = self.revision()
+        with using_buffer(self.root, patience=5) as buffer:
+            times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
+            (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
+            (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()
+            night = read_meta(buffer, "nightly")
+        errors = []
+        for time, event, message in reversed(recent_errors()):
+            with suppress(ValueError):  # a line that a full disk cut short
+                errors.append({"time": datetime.fromisoformat(time).astimezone(), "event": event, "message": message})
+        last_activity = datetime.fromtimestamp(max(times)).astimezone() if times else None
+        return {
+            "vault": normalise(self.root.name),
+            "revision": revision,
+            "hooks": {"last_activity": last_activity, "errors": errors},
+            "waiting": {"observations": observations, "jobs": jobs},
+            "nightly": json.loads(night) if night else None,
+        }
+
+    def _read(self, question: Callable[[ServedReader], T]) -> T:
+        """Answer from an index that is up to date. One scan serves all who were waiting when it began."""
+        arrived = next(self._clock)
+
+        def without_scan(index: Index) -> list[T]:
+            with index.transaction():  # another process may have changed the index, or be making it afresh
+                is_same = self._revision == index.read_meta("revision") == index.read_meta("searchable")
+                return [question(self._reader(index))] if is_same else []
+
+        with self._lock:
+            if self._scanned > arrived and (answers := with_index(self.root, without_scan)):
+                return answers[0]
+            began = next(self._clock)
+
+            def after_scan(index: Index) -> T:
+                reader = self._reader(index)
+                self._scanned = began
+                return question(reader)
+
+            return read_index(self.root, after_scan)
+
+    def _reader(self, index: Index) -> ServedReader:
+        revision = index.read_meta("revision") or ""
+        if revision != self._revision:
+            self._outside = outside_paths(self.root, index)
+            self._revision = revision
+        return ServedReader(self.root, index, self._outside)

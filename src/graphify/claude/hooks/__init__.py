@@ -1,1 +1,0 @@
-"""What runs at each of Claude Code's events."""

@@ -1,0 +1,221 @@
+"""From an event's JSON to the hook's answer. What goes wrong is logged, and the answer is then empty.
+
+The process exits with 0, and soon, whatever happens: any other end shows in the user's conversation.
+Each handler imports what it needs. Those that only buffer an event or queue a job go round `Vault`, to stay quick.
+"""
+
+import _thread
+import gc
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphify.agent.session import HookLog, Session, text_of
+from graphify.errors import GraphifyError
+from graphify.settings import UserSettings, find_vault, user_settings
+from graphify.support import feedback
+from graphify.support.folders import user_folder
+
+if TYPE_CHECKING:
+    from graphify.vault import Vault
+
+MAX_INPUT = 64 << 20  # bytes; an edit's event holds the whole file
+_OWN_TOOLS = ("mcp__graphify__", "mcp__plugin_graphify_")
+_DEADLINE = 4.0  # seconds, and within the timeouts that `setup` gives
+_START_DEADLINE = 9.0
+Reply = dict[str, object]
+
+
+class HookEvent:
+    """What the client sent to a hook, and the options that the hook was installed with."""
+
+    def __init__(self, name: str, payload: dict[str, object], *, vault: str | None, guardrails: bool) -> None:
+        self.name = name
+        self.payload = payload
+        self.guardrails = guardrails
+        self._vault = vault
+        # Where the conversation began, since `cwd` follows the agent's `cd`.
+        folder = Path(os.path.realpath(os.environ.get("CLAUDE_PROJECT_DIR") or self.text("cwd") or "."))
+        timeout = 1 if name == "SessionEnd" else 3
+        self.session = Session(self._root, folder, self.id("session_id"), subagent=self.id("agent_id"), timeout=timeout)
+        tool = self.id("tool_name")
+        self.tool = "" if tool.startswith(_OWN_TOOLS) else tool  # the hooks ignore graphify's own
+
+    def text(self, key: str) -> str:
+        """Return a field of the event, or "" if it is not text."""
+        return text_of(self.payload.get(key))
+
+    def id(self, key: str) -> str:
+        """Return a field that is an id or a name, cut to a safe length."""
+        return self.text(key)[:100]
+
+    def vault(self) -> "Vault":
+        """Open the vault as the project sees it."""
+        from graphify.vault import Vault
+
+        return Vault(self.session.root).seen_from(self.session.folder)
+
+    def reply(self, *messages: tuple[str, str] | None) -> Reply:
+        """Join messages into a reply. Each is a pair: context for the agent, and a notice for the user."""
+        reply: Reply = {}
+        if context := "\n\n".join(text for text, _ in filter(None, messages) if text):
+            reply["hookSpecificOutput"] = {"hookEventName": self.name, "additionalContext": context}
+        if notice := "\n".join(text for _, text in filter(None, messages) if text):
+            reply["systemMessage"] = notice
+        return reply
+
+    def _root(self) -> Path:
+        """Find the vault. It need not be there just now: what is buffered waits for a drive to be mounted."""
+        if (vault := find_vault(self._vault, folder=self.session.folder)) is None:
+            raise GraphifyError(f"{self.session.folder}: has no vault; run `graphify setup` there")
+        return Path(os.path.realpath(os.path.expanduser(vault)))
+
+
+def run_and_exit(arguments: list[str]) -> None:
+    """Run a hook, without argparse: that is slow to import, and exits with 2 on a mistake, which blocks the prompt."""
+    gc.disable()
+    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    event = words[0] if words else ""
+    vault = words[words.index("--vault") + 1] if "--vault" in words[:-1] else None
+    try:
+        _thread.start_new_thread(_exit_at_deadline, (event,))
+        sys.stdout.write(answer(event, lambda size: sys.stdin.buffer.read(size), vault, "--guardrails" in words))
+        sys.stdout.flush()
+    finally:
+        os._exit(0)  # also leaves behind a thread that is still waiting for the index
+
+
+def _exit_at_deadline(event: str) -> None:
+    time.sleep(seconds := _START_DEADLINE if event == "SessionStart" else _DEADLINE)
+    try:
+        from graphify.support.hook_log import log
+
+        log(event, f"gave up after {seconds:.0f} seconds")
+    finally:
+        os._exit(0)
+
+
+def answer(name: str, read: Callable[[int], bytes], vault: str | None, guardrails: bool) -> str:
+    """Read an event with `read`, handle it, and return what the hook prints."""
+    log = HookLog(name)
+    feedback.listener.set(log)
+    try:
+        if name not in EVENTS:
+            raise GraphifyError(f"`{name}` is no event that graphify has a hook for; run `graphify setup` again")
+        event = HookEvent(name, _payload(read(MAX_INPUT + 1)), vault=vault, guardrails=guardrails)
+        with closing(event.session):
+            reply = EVENTS[name](event)
+        return json.dumps(reply) + "\n" if reply else ""
+    except Exception as error:
+        log.failure(error)
+        return ""
+
+
+def _payload(raw: bytes) -> dict[str, object]:
+    if len(raw) > MAX_INPUT:
+        raise GraphifyError(f"standard input: is over {MAX_INPUT >> 20} MB")
+    try:
+        payload = json.loads(raw)
+    except (ValueError, RecursionError) as error:
+        raise GraphifyError(f"standard input: is not JSON ({error})") from error
+    if not isinstance(payload, dict):
+        raise GraphifyError("standard input: is not a JSON object")
+    return payload
+
+
+def _session_start(event: HookEvent) -> Reply:
+    from graphify.agent.jobs import retry_failed
+
+    _offer_command()
+    vault = event.vault()
+    if vault.root.is_dir():
+        message = vault.agent.briefing(session=event.session.id, source=event.text("source")), ""
+    else:
+        advice = "Bring it back, or run `graphify setup --vault DIR` with its new place."
+        message = "", f"graphify: the vault {vault.root} is missing, so new notes are waiting. {advice}"
+    return event.reply(message, ("", retry_failed(event.session)))
+
+
+def _offer_command() -> None:
+    """Define `graphify` in the agent's shell, where it may be missing or another package's. The skills call it."""
+    import shlex
+    import shutil
+
+    if not (file := os.environ.get("CLAUDE_ENV_FILE")):
+        return
+    found = shutil.which("graphify")
+    if not found or not os.path.samefile(os.path.dirname(os.path.realpath(found)), os.path.dirname(sys.executable)):
+        with open(file, "a", encoding="utf-8") as script:
+            script.write(f'graphify() {{ {shlex.quote(sys.executable)} -P -m graphify "$@"; }}\n')
+
+
+def _prompt(event: HookEvent) -> Reply | None:
+    from graphify.agent.jobs import retry_failed
+    from graphify.agent.prompts import capture_prompt
+
+    if event.session.subagent:
+        return None
+    transcript = event.text("transcript_path")
+    noted = capture_prompt(event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=transcript)
+    has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
+    messages = event.vault().take_messages() if has_bot else None
+    return event.reply(noted, messages, ("", retry_failed(event.session)))
+
+
+def _before_tool(event: HookEvent) -> Reply | None:
+    if not event.tool:
+        return None
+    given = event.payload.get("tool_input")
+    arguments = given if isinstance(given, dict) else {}
+    if event.guardrails and (reason := _refusal(event, arguments)):
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": event.name, **denial}}
+    rules = event.vault().agent.rules_for(
+        event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
+    )
+    return event.reply((rules, ""))
+
+
+def _refusal(event: HookEvent, arguments: dict[str, object]) -> str | None:
+    """Ask the guardrails. They need no vault, and hold even when the settings cannot be read."""
+    from graphify.interfaces.claude.guardrails import refusal
+
+    try:
+        settings = user_settings()
+    except GraphifyError as error:
+        feedback.warn(str(error))
+        settings = UserSettings()
+    return refusal(event.tool, arguments, event.text("cwd") or str(event.session.folder), settings.protected_services)
+
+
+def _after_tool(event: HookEvent) -> None:
+    from graphify.agent.tool_calls import record_tool_call
+
+    if event.tool and not event.payload.get("is_interrupt"):
+        record_tool_call(event.session, event.payload, failed=event.name == "PostToolUseFailure")
+
+
+def _end_of_turn(event: HookEvent) -> None:
+    """Queue the transcript, and print nothing: output would force a turn, or end up in the summary."""
+    from graphify.agent.jobs import queue_transcript
+
+    if not (path := event.text("transcript_path")):
+        raise GraphifyError("standard input: has no `transcript_path`")
+    queue_transcript(event.session, path, event=event.name)
+
+
+EVENTS: dict[str, Callable[[HookEvent], Reply | None]] = {
+    "SessionStart": _session_start,
+    "UserPromptSubmit": _prompt,
+    "PreToolUse": _before_tool,
+    "PostToolUse": _after_tool,
+    "PostToolUseFailure": _after_tool,
+    "Stop": _end_of_turn,
+    "PreCompact": _end_of_turn,
+    "SessionEnd": _end_of_turn,
+}

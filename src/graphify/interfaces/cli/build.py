@@ -1,0 +1,96 @@
+"""`graphify build`."""
+
+import gc
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+
+from graphify import BuildResult
+from graphify.errors import GraphifyError
+from graphify.interfaces.cli.console import fail, plain, print_json
+from graphify.settings import find_vault
+from graphify.vault import OUTPUT_FOLDER, Vault
+
+EXAMPLE = "graphify build ~/notes --obsidian"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", nargs="?", metavar="PATH", help="the vault, or any folder of notes, code and documents")
+    add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
+    add(
+        "--format",
+        action="append",
+        choices=Vault.choices("formats"),
+        metavar="F",
+        help="only this export; repeatable: %(choices)s",
+    )
+    add(
+        "--algorithm",
+        choices=Vault.choices("algorithm"),
+        default="leiden",
+        help="how communities are found (default: %(default)s)",
+    )
+    add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
+    add("--obsidian", action="store_true", help="also write map notes, a canvas and graph colours for Obsidian")
+    add("--attachments", action="store_true", help="in a vault, also read its PDFs, images, recordings and code")
+    add("--with", action="append", dest="join", metavar="DIR", help="join a repository to the vault, from now on")
+    add("--without", action="append", dest="leave", metavar="DIR", help="take a joined one out again")
+    add("--deep", action="store_true", help="let your chat model add concepts and typed relations")
+    add("--no-text", action="store_true", help="leave excerpts and sentences out, for sharing")
+    add("--watch", action="store_true", help="build again whenever a note changes")
+    add("--fresh", action="store_true", help="read every note again, and give the communities new ids and names")
+    add("--force", action="store_true", help="replace files in the output folder that something else wrote")
+
+
+def run(options: Namespace) -> None:
+    vault = Vault(find_vault(options.path or options.vault) or ".")
+
+    def build(fresh: bool, leave: list[str] | None = None, deep: bool = False) -> BuildResult:
+        return vault.build(
+            options.out,
+            formats=options.format,
+            fresh=fresh,
+            force=options.force,
+            text=not options.no_text,
+            obsidian=options.obsidian,
+            attachments=options.attachments,
+            deep=deep,
+            join=options.join or (),
+            leave=leave or (),
+            algorithm=options.algorithm,
+            resolution=options.resolution,
+        )
+
+    if not options.watch:
+        gc.set_threshold(1_000_000)  # the process ends before its few cycles could add up
+    _show(build(options.fresh, options.leave, options.deep), vault, options)
+    if options.watch:
+        with suppress(KeyboardInterrupt):
+            for _ in vault.watch():
+                try:
+                    result = build(fresh=False)
+                except (GraphifyError, OSError) as error:  # the next save may mend it
+                    fail(error)
+                else:
+                    if result.changed:
+                        _show(result, vault, options)
+
+
+def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
+    if options.json:
+        print_json(result)
+        return
+    files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
+    print(", ".join(result.tally), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
+    if options.obsidian:
+        folder, is_copy = vault.maps_at(result.out)
+        where = f"Open as a vault in Obsidian: {folder}" if is_copy else f"Maps in {folder}"
+        print(plain(where), flush=True)
+
+
+def _resolution(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) < float("inf"):
+            return float(text)
+    raise ArgumentTypeError(f"must be a number above 0, not {text!r}")

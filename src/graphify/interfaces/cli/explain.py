@@ -1,0 +1,53 @@
+"""`graphify explain`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from graphify import Link
+from graphify.interfaces.cli.console import plain, print_json, styled
+from graphify.interfaces.cli.options import chosen_vault
+from graphify.support.words import counted
+from graphify.vault import cited, place_in, title_of
+
+EXAMPLE = "graphify explain auth-refresh"
+_LISTED = 25
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "note", metavar="NOTE", help="a note's name, path or alias, a #tag, a file, a symbol or a concept"
+    )
+
+
+def run(options: Namespace) -> None:
+    about = chosen_vault(options).explain(options.note)
+    if options.json:
+        print_json(about)
+        return
+    print(f"{styled(about.title, 'bold')}  {styled(about.id, 'faint')}")
+    print(plain(f"Community: {about.community['name']} ({counted(about.community['size'], 'node')})"))
+    if about.superseded_by:
+        print(styled(f"Superseded by {about.superseded_by}", "yellow"))
+    _print_links("Links out", about.links_out, about.id)
+    _print_links("Links in", about.links_in, about.id)
+    if about.close:
+        print("\n" + styled("Close, but not linked", "bold"))
+    for close in about.close:
+        print(f"  {styled(title_of(close.path), 'cyan')}  {styled(_why_close(close.via), 'faint')}")
+
+
+def _why_close(via: Sequence[str]) -> str:
+    if between := via[1:-1]:
+        return "through " + ", ".join(map(title_of, between))
+    return "named in plain text" if via else "similar words"
+
+
+def _print_links(heading: str, links: list[Link], node: str) -> None:
+    print("\n" + styled(f"{heading} ({len(links):,})", "bold"))
+    for link in links[:_LISTED]:
+        where = (place_in if link.source_file in (node, link.node) else cited)(link.source_file, link.line)
+        print(f"  {styled(title_of(link.node), 'cyan')}  {styled(f'{link.relation}, {where}', 'faint')}")
+        if link.context:
+            print(f"      {plain(link.context)}")
+    if len(links) > _LISTED:
+        print(f"  and {len(links) - _LISTED:,} more, which --json lists")

@@ -1,0 +1,21 @@
+"""`graphify forget`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.options import vault_to_write
+
+EXAMPLE = "graphify forget m3f9a0c41d2"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the memory's id, or its note's name")
+    parser.add_argument("--purge", action="store_true", help="erase it for good, from exports and maps too")
+
+
+def run(options: Namespace) -> None:
+    result = vault_to_write(options).forget(options.id, purge=options.purge)
+    if options.json:
+        print_json(result)
+    else:
+        print(plain(f"{result.status.capitalize()} {result.id}: {result.path}"))

@@ -1,0 +1,27 @@
+"""`graphify journal`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.options import add_agent, add_project, given_text, vault_to_write
+from graphify.vault import Vault
+
+EXAMPLE = 'graphify journal "Traced the sign-outs to a race between tabs"'
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("text", nargs="+", metavar="TEXT", help="the entry, or - to read it from standard input")
+    parser.add_argument("--section", choices=Vault.choices("section"), default="summary", help="(default: %(default)s)")
+    add_agent(parser)
+    add_project(parser)
+
+
+def run(options: Namespace) -> None:
+    vault = vault_to_write(options)
+    entry = vault.journal(
+        given_text(options.text), section=options.section, agent=options.agent, project=options.project
+    )
+    if options.json:
+        print_json(entry)
+    else:
+        print(plain(f"{'Added to' if entry.status == 'added' else 'Already in'} {entry.path}"))

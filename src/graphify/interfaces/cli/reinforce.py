@@ -1,0 +1,20 @@
+"""`graphify reinforce`."""
+
+from argparse import ArgumentParser, Namespace
+
+from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.options import vault_to_write
+
+EXAMPLE = "graphify reinforce m3f9a0c41d2"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the memory's id, or its note's name")
+
+
+def run(options: Namespace) -> None:
+    result = vault_to_write(options).reinforce(options.id)
+    if options.json:
+        print_json(result)
+    else:
+        print(plain(f"Reinforced {result.id}, now {result.reinforced}: {result.path}"))

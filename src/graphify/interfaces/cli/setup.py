@@ -1,0 +1,60 @@
+"""`graphify setup`."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.interfaces.claude.setup.install import SetupResult, install, uninstall
+from graphify.interfaces.claude.setup.places import USER, SetupScope, project_here
+from graphify.interfaces.cli.console import plain, print_json
+
+EXAMPLE = "graphify setup --vault ~/notes"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--user", action="store_true", help="for all your projects, and not just this one")
+    add("--guardrails", action=BooleanOptionalAction, help="deny destructive commands (default: as before, or off)")
+    add("--force", action="store_true", help="replace skills, a rule or a server that have our names but are not ours")
+    add("--uninstall", action="store_true", help="take out what setup added; the vault stays")
+    add("--dry-run", action="store_true", help="only show which files would change")
+
+
+def run(options: Namespace) -> None:
+    if options.uninstall and options.guardrails is not None:
+        options.refuse("--uninstall takes out everything; to turn off just the guardrails, use --no-guardrails alone")
+    if not (place := USER if options.user else project_here()):
+        raise GraphifyError("this folder is no project; run this in one, or add --user for all of them")
+    if options.uninstall:
+        done = uninstall(place, options.vault, options.force, options.dry_run)
+    else:
+        done = install(place, options.vault, options.guardrails, options.force, options.dry_run)
+    if options.json:
+        changes = [change._asdict() for change in done.changes]
+        print_json({"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run})
+        return
+    for path, status in done.changes:
+        print(plain(f"{status:9}{_short(path, place)}"))
+    print(*map(plain, _summary(done, place, options)), sep="\n")
+
+
+def _short(path: Path, place: SetupScope) -> Path:
+    return path.relative_to(place.root) if place.root and path.is_relative_to(place.root) else path
+
+
+def _summary(done: SetupResult, place: SetupScope, options: Namespace) -> list[str]:
+    where = place.root or "all your projects"
+    if options.uninstall and not done.changes:
+        return [f"Nothing to take out: graphify is not set up for {where}."]
+    if options.uninstall:
+        lines = [f"Your notes stay in {done.vault}."] if done.vault else []
+    else:
+        lines = [f"Vault: {done.vault}{' (new)' if done.vault_created else ''}"]
+        lines.append(f"Guardrails: {'on' if done.guardrails else 'off'}")
+    if options.dry_run:
+        return [*lines, "This was a dry run, and nothing was changed."]
+    if options.uninstall:
+        return [*lines, f"graphify is no longer set up for {where}."]
+    if not done.changes:
+        return [*lines, f"Already set up for {where}."]
+    return [*lines, f"Set up for {where}. Start a new Claude Code conversation; `graphify doctor` checks it all."]

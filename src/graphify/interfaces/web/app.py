@@ -1,0 +1,62 @@
+"""Put the server together: the page's files, the routes, the errors and the guard."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp
+
+from graphify import __version__
+from graphify.errors import GraphifyError
+from graphify.interfaces.web.guard import MAX_BODY, Guard, failure
+from graphify.interfaces.web.routes import routes
+from graphify.interfaces.web.shapes import Failure
+from graphify.support import feedback
+from graphify.vault import Vault
+
+_FAILURE = Failure.model_json_schema()
+_ASSETS = ("page.css", "frame.css", "api.js", "dom.js", "graph.js", "panels.js", "search.js", "main.js")
+_PAGE = {"/": "page.html"} | {f"/{name}": name for name in _ASSETS}
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+
+def make_app(root: Path, token: str) -> ASGIApp:
+    """Return the server's application, which answers only requests that carry the token."""
+    app = FastAPI(
+        title="graphify",
+        summary="Recall, answers, tasks and proposals of one vault",
+        version=__version__,
+        docs_url=None,  # both load their scripts from a CDN
+        redoc_url=None,
+        redirect_slashes=False,
+        max_body_size=MAX_BODY,  # this one also counts a body that comes in chunks
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        generate_unique_id_function=lambda route: route.name,  # an agent sees it as the tool's name
+        exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),
+    )
+    app.include_router(
+        routes(Vault(root)),
+        prefix="/api",
+        dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the description; the guard checks it
+        responses={"4XX": {"description": "What was wrong", "content": {"application/json": {"schema": _FAILURE}}}},
+    )
+    for path in _PAGE:
+        app.add_route(path, _page_file, include_in_schema=False)
+    return Guard(app, token, public={*_PAGE, "/openapi.json"})
+
+
+def _page_file(request: Request) -> Response:
+    file = files("graphify.interfaces.web").joinpath("page", _PAGE[request.scope["path"]])
+    return Response(file.read_bytes(), media_type=_MEDIA_TYPES[Path(file.name).suffix])
+
+
+async def _failed(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
+        return failure(422, "; ".join(faults[:5]))
+    if isinstance(error, GraphifyError):
+        return failure(400, str(error))
+    feedback.warn(f"{request.method} {request.scope['path']} failed: {type(error).__name__}: {error}")
+    return failure(500, "the server failed; its terminal says why")

@@ -1,0 +1,88 @@
+"""The JSON routes. A docstring here is what an agent reads in /openapi.json."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, BackgroundTasks, HTTPException, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse
+
+from graphify.interfaces.web import shapes
+from graphify.notes.paths import normalise, title_of
+from graphify.vault import Vault
+
+
+def routes(vault: Vault) -> APIRouter:
+    router = APIRouter()
+    session = vault.session()
+
+    @router.post("/recall", response_model=shapes.Hits)
+    def recall(search: shapes.Search) -> object:
+        """Find the notes that bear on a query, best first, each with a quote."""
+        return {"hits": session.recall(search.query, search.k, project=search.project, budget=search.budget)}
+
+    @router.post("/ask", response_model=shapes.Answer)
+    def ask(asked: shapes.Question) -> object:
+        """Answer a question from the notes, and cite them."""
+        return session.ask(asked.question, project=asked.project)
+
+    @router.get("/note")
+    def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
+        """Read a whole note, without its comments, private spans and secrets."""
+        path = normalise(path)
+        text = session.read(path)
+        if text is None:
+            raise HTTPException(404, f"{path}: is not a note that can be read")
+        return shapes.Note(path=path, title=title_of(path), text=text)
+
+    @router.get("/memories")
+    def recent_memories(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> shapes.Memories:
+        """List the newest memories that are neither archived nor superseded."""
+        found = [
+            shapes.Memory(**memory._asdict(), title=memory.title, text=text) for memory, text in session.memories(limit)
+        ]
+        return shapes.Memories(memories=found)
+
+    @router.get("/tasks", response_model=shapes.Tasks)
+    def list_tasks(all: Annotated[bool, Query(description="Also those done or cancelled")] = False) -> object:
+        """List the open tasks of every project."""
+        return {"tasks": session.tasks(all=all)}
+
+    @router.post("/tasks", response_model=shapes.AddedTask)
+    def add_task(new: shapes.NewTask, afterwards: BackgroundTasks) -> object:
+        """Add a task to the inbox, unless an open one says the same."""
+        taken = session.add_task(new.text, category=new.category, project=new.project)
+        afterwards.add_task(session.send_new_tasks)
+        return taken
+
+    @router.patch("/tasks/{id}", response_model=shapes.Task)
+    def change_task(id: str, change: shapes.TaskChange) -> object:
+        """Complete a task, cancel it, or open it again."""
+        task = session.change_task(id, change.status)
+        if task is None:
+            raise HTTPException(404, f"there is no task {id[:80]!r}")
+        return task
+
+    @router.get("/proposals", response_model=shapes.Proposals)
+    def list_proposals() -> object:
+        """List the proposals that wait for the user's decision, best first."""
+        return {"proposals": [proposal.as_json() for proposal in session.proposals()]}
+
+    @router.patch("/proposals/{id}")
+    def decide_proposal(id: str, decision: shapes.Decision, afterwards: BackgroundTasks) -> shapes.Decided:
+        """Approve or reject a proposal, for good."""
+        path = session.decide(id, decision.status, project=decision.project)
+        afterwards.add_task(session.send_new_tasks)  # some proposals become tasks
+        return shapes.Decided(path=path)
+
+    @router.get("/health")
+    def health() -> shapes.Health:
+        """Tell how the hooks and the nightly run are doing."""
+        return shapes.Health.model_validate(session.health())
+
+    @router.get("/graph", response_class=HTMLResponse, responses={204: {"description": "The vault has no notes"}})
+    async def graph() -> Response:
+        """Draw the graph as one page that works offline."""
+        page = await session.drawing.at(await run_in_threadpool(session.revision))
+        return HTMLResponse(page) if page else Response(status_code=204)
+
+    return router

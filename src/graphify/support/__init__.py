@@ -1,0 +1,1 @@
+"""What any part may need and no part owns: files, folders, locks, git, HTTP and the secret filter."""

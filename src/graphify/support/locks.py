@@ -1,0 +1,25 @@
+"""One process at a time for a job on a vault. The system frees the lock of one that is killed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.support.folders import vault_folder
+
+
+class LockedError(GraphifyError):
+    """Another process has the lock."""
+
+
+@contextmanager
+def locked(root: Path, job: str, patience: float = -1) -> Iterator[None]:
+    """Hold the vault's lock for this job. Wait `patience` seconds for it, or by default for as long as it takes."""
+    from filelock import FileLock, Timeout
+
+    try:
+        lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
+    except Timeout:
+        raise LockedError(f"{root}: another `graphify {job}` is at work on this vault") from None
+    with lock:
+        yield

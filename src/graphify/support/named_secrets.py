@@ -1,0 +1,322 @@
+"""Secrets that have no shape of their own, and are known by what they are called: `password=...`, `the token is ...`.
+
+The looser the link between name and value, the more the value has to look like a secret.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphify.support.words import STOP_WORDS, fold
+
+MARKER = "[redacted]"
+
+_MAX_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
+_CUE = (
+    "pass|pw|pins?(?![a-z])|secret|token|key(?![a-rt-z])|auth(?![a-z])|cred|sig(?![a-z])|signature|sess|identified"
+    "|kennwort|wachtwoord|contrase|senha|парол|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
+    "|covery.(?:code|phrase)|ckup.code|seed.(?:phrase|words)"
+)
+_NAME = (
+    r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
+    r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
+    r"|(?:pass|kenn)wort|wachtwoord|mot de passe|contrase[ñn]a|(?<![a-z])senha|пароль"
+    r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
+    r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
+    r"|auth|app|recovery)[ _-]?key|token(?:-?ul|[ıi])?|credentials?"
+    r"|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
+    r"|key|auth|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
+)
+_SEPARATOR = (
+    r"""(?P<set>\\?["'`*\]]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
+    r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
+    # Alone on the next line, as under a heading or in a fence.
+    r"|(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
+    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= ))(?:\*\*)?[ \t]{0,40})"""  # or Dataview's `::`
+    r"|(?P<said>[`*]{0,2}(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?"
+    r"| [a-z]{2,20}(?:ului|ei))?"
+    r"(?: (?:is|was|este|e|era))(?: (?:now|still|just|set to|acum))?| (?:(?:changed|set|reset) )?to):? "
+    r"| ?(?:就?是|设置为|设为|改为|改成|为)[:：]? ?)"
+    r"|(?P<beside>[*`]{0,2} {0,40}\| {0,40}(?=[^\s|]{1,200} {0,40}\|)|\*{0,2} (?:[-–—→]|->) "
+    r"|[ \t]{1,9}|(?<![ -~]))"
+)
+# What the secret is for, before the separator: `Password for staging:`, `Password (prod) is`, `PIN card:`.
+_QUALIFIER = (
+    r"[*`]{0,2}(?:(?P<clear>(?i: (?:for|of|on|to|in|at|pentru|de|la|din|für)"
+    r"(?: (?:[^\s:=,;]|:(?=//|\d+\b)){1,60}+(?<!\.)){1,5}?)"
+    r"| ?(?:\([^()\n]{1,60}\)|\[[^\[\]\n]{1,60}\]|（[^（）\n]{1,60}）))|(?:,| [-–—])?(?: [\w.@-]{1,40}+(?<!\.)){1,2}?)"
+    r"(?=[*`]{0,2}(?: ?[:：]| = | (?:is|was|este) | {1,40}\|))"
+)
+# A password of several words ends with its sentence or field, and a phrase with its line or cell.
+_REST_OF_PASSWORD = r"""(?:[ \t]++(?![\w-]++[:=]|[#(|]|//)(?:[^\s"`<\\.,;]|[.,;](?=\w))++)*+"""
+_REST_OF_PHRASE = r"""(?:[ \t,;.]*+[^\s"`<\\|,;.]++)*+"""
+_VALUE = (
+    r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
+    r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
+    rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_MAX_JUDGED}}})"""
+)
+_TABLE_RULER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|:]*+ ?:?-[-:| \t]*+(?=\n)"
+_TABLE_ROW = r"\n([^\n|]*+\|[^\n]*+)"
+_PLACEHOLDER = (
+    r"\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d|env:\w+)$|\$[{(]|<[^<>]*(?:>|$)|\{\{|\{\w*\}|\[\[|%\w+%|%s$|%\(|\[redacted"
+    r"|(?i:(?:your|my)[_-][a-z_-]+$|(?:[a-z]+[_-])*(?:x{3,}|\*+|\.{3}|…|your[a-z_-]+)$|(?:pass(?:word)?|token)$)"
+    r"|[A-Z]+(?:_[A-Z]+)+$"
+)
+# Where a secret is kept, and technical terms that have digits in them.
+_REFERENCE = (
+    r"(?:~|\.\.?)?(?:/[a-z_.][\w.-]{0,24})+/?$|~/|[A-Z]:\\|\w+://|arn:|\.env\b"
+    r"|[\w./-]+\.(?:pem|key|json|ya?ml|env|txt|py|md|toml|[jt]s)(?::[\d-]+)?$"
+    r"|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]+)?$|v?\d+(?:\.\d+)+$|\d{1,3}(?:[a-z]{0,2}|[+%]|-\w+)$"
+    r"|(?i:(?:sha|md|[hre]s|aes|rsa|ed|utf|base|argon|pbkdf|oauth|uuid|int|u|x\.?|pkcs#?)-?v?\d+(?:id?|url)?"
+    r"|1password|2fa|k8s)(?:[-_/][A-Za-z-]+\d{0,3})?$"
+)
+_CODE = r"(?:[A-Za-z_.:]+|[a-z_][a-z\d_.]*)(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+_PUBLIC_CODE = r"[A-Z]{2,4}-?\d{1,4}"  # a standard or a flight, as ERC-20 or LH1234
+_TICKET = r"(?i)\b(?:boarding|bus|rail|train|metro|travel|ski|day|season|museum|parking|festival) $"
+_HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
+_ORDINARY_WORDS = """true false yes null none nil undefined str string text int integer bool boolean bytes number any
+optional mandatory empty blank wrong right correct incorrect invalid valid weak strong short long safe unsafe secure
+insecure good bad fine ok okay old new random unique unknown unset set reset sent kept hidden known lost forgotten
+stolen broken written shown given gone secret private public plaintext plain visible present absent necessary important
+different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
+always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
+await env stdin login change update expire admins users case policy manager form input todo tbd
+include omit same-origin omisa
+obligatorie necesara gresita corecta incorecta slaba puternica scurta lunga goala expirata criptata stocata secreta
+invalida valida sigura optionala aceeasi veche noua buna schimbata gerekli zorunlu yanlis dogru bos zayif guclu gizli"""
+_ORDINARY = STOP_WORDS | frozenset(_ORDINARY_WORDS.split())
+
+
+class SecretSpan(NamedTuple):
+    """Where a secret stands in a text, and what kind it is."""
+
+    start: int
+    end: int
+    kind: str
+
+
+class _NameValuePair:
+    """A name, the separator after it (such as `=` or `is`), and the value that follows."""
+
+    def __init__(self, name: re.Match[str], separator: re.Match[str], value: str, end: int, is_quoted: bool) -> None:
+        self.name = name
+        self.separator = separator
+        self.value = value
+        self.is_quoted = is_quoted
+        self.word = name[0].lower()
+        self.before = name.string[max(0, name.start() - 40) : name.start()]
+        self.after = name.string[end : end + 40]
+        is_flag = separator["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before)
+        self.is_set = bool(separator["set"] or is_flag or (is_quoted and separator["label"]))
+        self.is_variable = bool(separator["set"]) and name[0].isupper()
+
+
+def named_secrets(text: str) -> Iterator[SecretSpan]:
+    """Yield each value that follows a name such as `password` and looks like a secret."""
+    at = 0
+    for name in _name_matches(text):
+        if name.start() < at:
+            continue
+        span = _secret_after(name, qualifier=None)
+        if not span and (name["password"] or name["secret"]):
+            qualifier = re.compile(_QUALIFIER).match(text, name.end())
+            span = _secret_after(name, qualifier) if qualifier else None
+        if span:
+            start, at = span
+            yield SecretSpan(start, at, "password" if name["password"] else "secret")
+
+
+def _secret_after(name: re.Match[str], qualifier: re.Match[str] | None) -> tuple[int, int] | None:
+    """Where the value of this name starts and ends, if it has one and that is a secret."""
+    text = name.string
+    separator = re.compile(_SEPARATOR).match(text, (qualifier or name).end())
+    value = re.compile(_VALUE).match(text, separator.end()) if separator else None
+    if not separator or not value or not value.lastgroup:
+        return None
+    start, end = value.span(value.lastgroup)
+    is_quoted = value.lastgroup != "bare"
+    if not is_quoted:
+        end = start + len(_strip_punctuation(value["bare"], separator))
+    if end == start:
+        return None
+    pair = _NameValuePair(name, separator, text[start:end], end, is_quoted)
+    is_full_label = len(name["password"] or "") > 4 and not name["suffix"]
+    if qualifier:
+        names_its_use = qualifier["clear"] and separator["label"] and (is_full_label or pair.word == "pin")
+        # After `Password manager:` or `Secret of life:`, one number in the value is not enough.
+        is_loose = not qualifier["clear"] or pair.word in ("pass", "secret")
+        is_jumbled = len(re.findall(r"\d+", pair.value)) > 1 or _looks_random(pair.value, 16)
+        if not names_its_use and not (_looks_random(pair.value, 8) and (is_jumbled or not is_loose)):
+            return None
+    is_secret = _is_secret(pair)
+    if is_secret and not is_quoted and value.end() - start == _MAX_JUDGED:
+        end = next(re.compile(r"""[\s"'`]|\Z""").finditer(text, end)).start()
+    if is_full_label and separator["label"] and not is_quoted:
+        is_phrase = re.search("phrase|words|codes", pair.word) is not None
+        rest = re.compile(_REST_OF_PHRASE if is_phrase else _REST_OF_PASSWORD)
+        limit = len(text) if is_secret else end + _MAX_JUDGED  # keeps the time linear
+        words_end = next(rest.finditer(text, end, limit)).end()
+        if is_secret or _is_several_words(text[start:words_end], is_phrase):
+            return start, words_end
+    return (start, end) if is_secret else None
+
+
+def _is_several_words(value: str, is_phrase: bool) -> bool:
+    """Whether these words are a password, as `correct horse battery staple` is, and no sentence about one."""
+    words = value.lower().replace(",", " ").split()
+    if len(words) < 3 or not all(map(str.isalnum, words)):
+        return False
+    if is_phrase:
+        return len(words) >= 12 or sum(word in _ORDINARY for word in words) * 2 < len(words)
+    return _ORDINARY.isdisjoint(words[1:]) and words[0] not in STOP_WORDS and len(words) > 3
+
+
+def secrets_in_columns(text: str) -> Iterator[SecretSpan]:
+    """Yield the secrets in a Markdown table's cells under a heading such as `Password`."""
+    if "|" not in text:
+        return
+    at = 0
+    while ruler := re.compile(_TABLE_RULER).search(text, at):
+        at = ruler.end()
+        headings = _cells(text, text.rfind("\n", 0, ruler.start()) + 1, ruler.start())
+        names = [heading[0].strip(" *`")[-_MAX_JUDGED:] for heading in headings]
+        if not any(map(may_name_a_secret, names)):
+            continue
+        while row := re.compile(_TABLE_ROW).match(text, at):
+            at = row.end()
+            for name, cell in zip(names, _cells(text, *row.span(1)), strict=False):
+                label = f"{name}: "
+                for start, end, kind in named_secrets(label + cell[0].strip()):
+                    if start >= len(label):
+                        shift = cell.end() - len(cell[0].lstrip()) - len(label)
+                        yield SecretSpan(start + shift, end + shift, kind)
+
+
+def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
+    return list(re.compile(r"(?:[^|\\]++|\\.)++").finditer(text, start, end))
+
+
+def _name_matches(text: str) -> Iterator[re.Match[str]]:
+    """Yield the words that may name a secret. The pattern is slow, so it sees only lines that have a cue."""
+    lower = text.replace("İ", "i").lower()  # the one letter that would grow longer
+    end = 0
+    while cue := re.compile(_CUE).search(lower, end):
+        start = text.rfind("\n", 0, cue.start()) + 1
+        end = text.find("\n", cue.end()) + 1 or len(text)
+        yield from re.compile(_NAME).finditer(text, start, end)
+
+
+def may_name_a_secret(text: str) -> bool:
+    """A quick test: False if no word in the text could be the name of a secret."""
+    return re.search(_CUE, text.replace("İ", "i").lower()) is not None
+
+
+def names_a_secret(name: str, value: str) -> bool:
+    """Whether the whole value of a property is a secret, as that of `password` or `api_keys` is."""
+    if not may_name_a_secret(name):
+        return False
+    singular = re.sub(r"(?i)(password|api[ _-]?key|token|secret|pin)s$", r"\1", name)
+    is_password = re.search(r"(?i)pass(?:word|wd|phrase|code)|parol|ifre|密码|密碼|口令", name)
+    if " " in value.strip() and not is_password:  # as `secret: He is the king's son`
+        return False
+    line = '{}: "{}"'.format(singular, re.sub(r'["\\\s]', "_", value.strip()[:_MAX_JUDGED]))
+    return any(found.end == len(line) - 1 for found in named_secrets(line))
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether the value only stands for a secret, as `$TOKEN` and `<your key>` do."""
+    return re.match(_PLACEHOLDER, value) is not None
+
+
+def _strip_punctuation(value: str, separator: re.Match[str]) -> str:
+    """Return the value without the punctuation of the sentence or code around it."""
+    short = value.rstrip(".,;:)]}" + ("" if separator["set"] else "?*"))
+    if value.endswith("..."):
+        return value
+    return value[: len(short) + 1] if short.count("(") > short.count(")") else short
+
+
+def _is_secret(pair: _NameValuePair) -> bool:
+    name, value = pair.name, pair.value
+    if pair.separator["beside"] and re.search(r"\[\[[^\]|]*$", pair.before):
+        return False  # the name of a note, as in `[[Password Win10]]`
+    if pair.separator["below"]:
+        is_password = len(name["password"] or "") > 4 and not name["suffix"]
+        return is_password and _looks_random(value, 6) and not _is_harmless(pair)
+    is_given = pair.separator["set"] or pair.is_quoted
+    if len(name["password"] or "") > 4 and is_given and re.fullmatch(r"secret|\d{3}", value):
+        return True  # poor passwords, which elsewhere are ordinary words
+    if _is_harmless(pair):
+        return False
+    suffix = (name["suffix"] or "").lower()
+    is_plain_name = not suffix or re.fullmatch(r"_?\d+|_(?:prod\w*|dev|staging|test|live|old|new)", suffix)
+    if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
+        is_hash = re.fullmatch(_HASH, value) and not (pair.is_variable and is_plain_name)
+        is_assigned = pair.is_set or bool(pair.separator["label"])
+        id_word = r"(?i)(?:cite|citation|bib\w*|preference|project)[ _-]?$"
+        is_id = suffix.endswith("id") or re.search(id_word, pair.before)
+        return is_assigned and _looks_random(value, 16) and not is_hash and not is_id
+    if not pair.is_variable and not pair.is_quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
+        return False  # another variable
+    return _is_key(pair) if name["secret"] else _is_password(pair)
+
+
+def _is_harmless(pair: _NameValuePair) -> bool:
+    """Whether the value is a placeholder, a location, an ordinary word or code, whatever its name."""
+    value = pair.value
+    if is_placeholder(value) or re.match(_REFERENCE, value) or fold(value) in _ORDINARY or value[0] in " -":
+        return True
+    if pair.word in ("pass", "token") and pair.separator["label"] and re.fullmatch(_PUBLIC_CODE, value):
+        return True
+    if pair.word == "pass" and re.search(_TICKET, pair.before):
+        return True
+    if not any(map(str.isalnum, value)):
+        return True
+    is_env_line = pair.separator[0] == "=" and pair.name[0].isupper() and "." not in value
+    return not pair.is_quoted and not is_env_line and re.match(_CODE, value) is not None
+
+
+def _is_key(pair: _NameValuePair) -> bool:
+    separator, value, word = pair.separator, pair.value, pair.word
+    if pair.is_set:
+        return _looks_random(value, 6) or (len(value) >= 6 and (pair.is_variable or word != "token"))
+    if separator["label"] and (pair.before.endswith(("_", "-")) or "_" in word):
+        return len(value) >= 6 and _ends_clause(pair.after)
+    if separator["label"] and len(value) >= 16 and value.isalpha():
+        return _ends_clause(pair.after)
+    if separator["label"] or separator["said"]:
+        return _looks_random(value, 6) and not re.fullmatch("[0-9a-f]{7}", value)
+    return _looks_random(value, 16) and not re.fullmatch(_HASH, value)
+
+
+def _is_password(pair: _NameValuePair) -> bool:
+    separator, value, word = pair.separator, pair.value, pair.word
+    if not pair.before.endswith("_"):  # these names are everyday words too
+        if word == "pin":
+            return value.isdecimal() and not separator["beside"] and not separator[0].endswith(" to ")
+        if word in ("pass", "pw", "pwd") and not pair.is_set:
+            return bool(separator["label"]) and _looks_random(value, 6)
+    if pair.is_set or (pair.is_quoted and (separator["said"] or separator.string[separator.end()] == "'")):
+        return True
+    if _looks_random(value, 5) or re.search(r"\w[!@#$%^&*+]+\w", value):
+        return True
+    if value.isdecimal():
+        return len(value) >= (6 if separator["beside"] else 4)
+    if separator["beside"] is not None or separator[0].endswith(" to ") or len(value) < 4:
+        return False
+    # A plain word is the password only if the sentence ends with it, and it does not describe one.
+    describes = re.search(r"(?:ed|ing|ly|[ai]ble|ive|less|ory|ată|ită)$|^case-|^(?:un|non)", value)
+    return _ends_clause(pair.after) and not describes
+
+
+def _looks_random(value: str, length: int) -> bool:
+    """Whether a value of at least this length mixes letters with digits, or mixes cases as no name does."""
+    if len(value) < length or " " in value:
+        return False
+    if re.search("[A-Za-z]", value) and re.search(r"\d", value):
+        return length < 16 or any(len(part) >= 12 for part in re.split(r"[_:./-]", value))
+    return len(re.findall("[a-z][A-Z]", value)) * 5 > max(len(value), 15)
+
+
+def _ends_clause(after: str) -> bool:
+    return re.match(r"[ \t]*(?:$|[\n,.;!#)}，。])| (?:and|for|on|și|si|ve) ", after) is not None
