@@ -11,12 +11,12 @@ import pytest
 from fastapi.testclient import TestClient
 from mcp import Client as McpClient
 
-from claude.hooking import Client
 from graphify.interfaces.claude.hooks import EVENTS
 from graphify.interfaces.claude.mcp.server import make_server
 from graphify.interfaces.cli.commands import COMMANDS
 from graphify.interfaces.web.app import make_app
 from graphify.support.folders import vault_folder
+from interfaces.claude.hooking import Client
 
 MARKER = re.compile(r"zq\d+marker", re.IGNORECASE)
 QUESTION = "when does the harbor ferry leave?"

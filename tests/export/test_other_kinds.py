@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from export.mixed import FILES, NAME, mixed_vault
-from obsidian.mapped_vaults import linked_files
+from export.obsidian.mapped_vaults import linked_files
 
 
 @pytest.fixture

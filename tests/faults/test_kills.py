@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from automation.nightly.observing import observe, repair
 from faults.dying import run_until
-from nightly.observing import observe, repair
 
 KILLS = int(os.environ.get("KILLS", 4))  # more, for a longer search
 NOTES = {f"n{number}.md": f"Note {number} follows [[n{number // 3}]]. #group{number % 3}\n" for number in range(12)}

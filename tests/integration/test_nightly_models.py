@@ -2,8 +2,8 @@
 
 import pytest
 
+from automation.nightly.observing import edited, observe, repair
 from graphify.memory.editing import properties_of
-from nightly.observing import edited, observe, repair
 
 pytestmark = pytest.mark.integration
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pytest
 
+from automation.nightly.observing import MORNING, ran
 from graphify.agent.observations import Observation
 from graphify.automation.nightly.local_store import LocalStore
 from graphify.automation.nightly.store import NightlyStore, Result, Summary
 from graphify.support.buffer import open_buffer
-from nightly.observing import MORNING, ran
 
 pytestmark = pytest.mark.integration
 

@@ -8,9 +8,9 @@ from contextvars import copy_context
 
 import pytest
 
+from automation.nightly.observing import MORNING, edited, ran, repair
 from graphify.automation.nightly import run
 from graphify.interfaces.claude.hooks import answer
-from nightly.observing import MORNING, edited, ran, repair
 
 pytestmark = pytest.mark.integration
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nightly.observing import observe, ran, repair
+from automation.nightly.observing import observe, ran, repair
 
 pytestmark = pytest.mark.integration
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from automation.nightly.observing import MORNING
 from integration.server.machine import memory
 from meanings import NOTES, QUERY
-from nightly.observing import MORNING
 
 pytestmark = pytest.mark.integration
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nightly.observing import repair
+from automation.nightly.observing import repair
 
 pytestmark = pytest.mark.integration
 VARIABLE = "GRAPHIFY_POSTGRES_URL"

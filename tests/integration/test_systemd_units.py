@@ -64,7 +64,7 @@ def test_awkward_paths_stay_text(install, make_vault, tmp_path, monkeypatch, fol
 
 
 def test_the_drop_in_from_the_manual_reaches_both_services(install, make_vault, request):
-    manual = (request.config.rootpath / "docs" / "schedule.md").read_text(encoding="utf-8")
+    manual = (request.config.rootpath / "docs/guides/run-nightly.md").read_text(encoding="utf-8")
     path, text = re.search(r"```ini\n# ~/(\S+);.*?\n(.*?)```", manual, re.DOTALL).groups()
     (Path.home() / path).parent.mkdir(parents=True)
     (Path.home() / path).write_text(text)

@@ -2,8 +2,8 @@
 
 import pytest
 
+from automation.telegram.bot_api import CHAT, running_telegram
 from sample_files import speak
-from telegram.bot_api import CHAT, running_telegram
 
 pytestmark = pytest.mark.integration
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from capping import start_capped
-from claude.test_mcp_stdio import HELLO
 from graphify.support.buffer import open_buffer
 from graphify.support.hook_log import recent_errors
+from interfaces.claude.test_mcp_stdio import HELLO
 
 
 @pytest.fixture(autouse=True)

@@ -7,10 +7,10 @@ import time
 import httpx
 import pytest
 
+from automation.scout.feed_server import configure, item, redirect, rss, serving
+from automation.telegram.bot_api import running_telegram
 from capping import start_capped
 from models.chat_servers import Answer, Says, running
-from scout.feed_server import configure, item, redirect, rss, serving
-from telegram.bot_api import running_telegram
 
 NOTE = "Stripe webhook signatures need the raw body, before the Express middleware parses JSON."
 

@@ -8,11 +8,11 @@ from urllib.parse import quote
 import pytest
 from notes_on_disk import TODAY, links_from, properties, snapshot, text_of
 
+from automation.nightly.observing import edited, observe, ran, repair
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
 from graphify.memory.editing import section
 from graphify.memory.writer import write
 from graphify.notes.resolve import Resolver
-from nightly.observing import edited, observe, ran, repair
 
 KYOTO = {"Reference/Places/Kyoto.md": "A city of temples.\n"}
 MEMORY = "40-MEMORY/fact/Cache.md"

@@ -9,15 +9,15 @@ from itertools import count
 import pytest
 from notes_on_disk import TODAY, files_holding, properties, snapshot, text_of
 
-from claude.hooking import Client
+from agent.learnings.learning_setup import marker, said
+from automation.nightly.observing import edited, observe, ran, repair
 from graphify.automation.research_note import write_research
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
 from graphify.memory.editing import section, with_generated
 from graphify.memory.writer import write
 from graphify.notes.frontmatter import split_note
 from graphify.notes.quotable import quotable
-from learnings.learning_setup import marker, said
-from nightly.observing import edited, observe, ran, repair
+from interfaces.claude.hooking import Client
 
 CHECKPOINT = "20-JOURNAL/shop/checkpoint.md"
 PAGE = "10-WIKI/shop/auth.md"

@@ -8,11 +8,11 @@ from fastapi.testclient import TestClient
 from mcp import Client
 
 import graphify
-from claude.test_mcp import talk
 from graphify.interfaces.cli import parser_for
 from graphify.interfaces.cli.commands import COMMANDS
 from graphify.interfaces.web.app import make_app
 from graphify.settings import UserSettings, VaultSettings
+from interfaces.claude.test_mcp import talk
 from promises.shown import is_shown
 from promises.using import use_everything
 

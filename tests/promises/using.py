@@ -9,11 +9,11 @@ from pathlib import Path
 
 from mcp import Client
 
+from agent.learnings.learning_setup import marker, said
+from automation.nightly.observing import edited, observe, ran, repair
+from automation.scout.feed_server import configure, item, rss, serving
+from automation.telegram.bot_api import running_telegram
 from graphify.interfaces.claude.mcp.server import make_server
-from learnings.learning_setup import marker, said
-from nightly.observing import edited, observe, ran, repair
-from scout.feed_server import configure, item, rss, serving
-from telegram.bot_api import running_telegram
 
 _CLAIM = {"name": "token rotation", "file": "Sessions.md", "quote": "Each refresh rotates the token"}
 _NO_DATABASE = [

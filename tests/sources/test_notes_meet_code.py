@@ -2,7 +2,7 @@
 
 import pytest
 
-from claude.hooking import Client
+from interfaces.claude.hooking import Client
 
 FILLER = "".join(f"def helper_{number}():\n    pass\n" for number in range(80))
 SHOP = {

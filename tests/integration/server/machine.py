@@ -4,10 +4,10 @@ import subprocess
 import sys
 from contextlib import closing
 
+from automation.nightly.observing import MORNING, observe
 from graphify.automation.nightly.store import Result, Summary
 from graphify.automation.postgres.store import open_shared
 from graphify.support.buffer import open_buffer
-from nightly.observing import MORNING, observe
 
 # The command line, which dies without any tidying up once it has had so many answers from the server.
 _DYING = """

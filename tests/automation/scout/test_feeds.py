@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from automation.scout.feed_server import MODIFIED, configure, item, redirect, rss, serving
 from graphify.automation.scout import fetch
 from graphify.automation.scout.items import item_address, page_of, parse
-from scout.feed_server import MODIFIED, configure, item, redirect, rss, serving
 
 TITLE = "Stripe webhook signatures need the raw body"
 GOOD = rss(item(TITLE))

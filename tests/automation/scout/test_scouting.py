@@ -6,6 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from automation.scout.feed_server import configure, item, rss
+from automation.scout.sample_items import OFF_TOPIC, ON_TOPIC
 from graphify.agent.learnings.learning import markers_in
 from graphify.automation.scout import state
 from graphify.memory.editing import properties_of
@@ -13,8 +15,6 @@ from graphify.memory.files import Files
 from graphify.support.folders import vault_folder
 from models.chat_servers import Says, running
 from models.embedding_server import embedding_server
-from scout.feed_server import configure, item, rss
-from scout.sample_items import OFF_TOPIC, ON_TOPIC
 
 HOOKS = "Stripe webhook signatures need the raw body"
 BROKER = "The MQTT broker delivers duplicates to idempotent consumers"

@@ -9,12 +9,12 @@ from datetime import date, timedelta
 
 import pytest
 
+from automation.nightly.observing import edited, observe, ran, repair
 from graphify.agent.learnings.actions import decide_proposal, waiting_proposals
 from graphify.errors import GraphifyError
 from graphify.index.refresh import read_index
 from graphify.memory.reader import Reader
 from graphify.support.buffer import open_buffer
-from nightly.observing import edited, observe, ran, repair
 
 LESSON = "Run migrations against a copy of production data before merging."
 RELEASE = [ran("pytest"), ran("npm run build"), ran("docker push shop:2"), ran("helm upgrade shop ./chart")]

@@ -1,6 +1,6 @@
 import pytest
 
-from claude.hooking import Client
+from interfaces.claude.hooking import Client
 
 
 @pytest.fixture

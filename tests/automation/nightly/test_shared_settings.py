@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from automation.nightly.observing import observe, ran
 from graphify.agent.observations.paths import without_local_paths
 from graphify.automation.postgres.connection import VARIABLE, record_joining, server_address, space_to_join
 from graphify.errors import GraphifyError
 from graphify.support.folders import user_folder
 from graphify.support.locks import locked
-from nightly.observing import observe, ran
 
 
 @pytest.fixture

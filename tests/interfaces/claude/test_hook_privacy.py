@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from automation.nightly.observing import edited, observe, ran
 from graphify.agent import jobs
 from graphify.support.buffer import buffer_file
-from nightly.observing import edited, observe, ran
 
 SECRET = "plumjam"  # of no shape that the secret filter knows
 OBSERVED = "SELECT subject, detail FROM observations"

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from claude.hooking import Client
-from telegram.bot_api import running_telegram
+from automation.telegram.bot_api import running_telegram
+from interfaces.claude.hooking import Client
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from claude.hooking import Client
+from agent.learnings.learning_setup import marker, said
 from graphify.memory.files import Files
-from learnings.learning_setup import marker, said
+from interfaces.claude.hooking import Client
 
 PAGE = "10-WIKI/shop/rate.md"
 INDEX = ".claude/rules/claude-learn-wiki_index.md"

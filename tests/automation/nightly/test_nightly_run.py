@@ -13,6 +13,7 @@ from datetime import date
 import numpy as np
 import pytest
 
+from automation.nightly.observing import MORNING, edited, observe, ran, repair
 from graphify.agent.rule_files.generated_files import generate_skills
 from graphify.automation.nightly import run
 from graphify.errors import GraphifyError
@@ -22,7 +23,6 @@ from graphify.memory.writer import write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.support.buffer import open_buffer
 from graphify.support.locks import locked
-from nightly.observing import MORNING, edited, observe, ran, repair
 
 NOTE = "40-MEMORY/auto/2026-03-09/pytest AssertionError fixed in auth.py.md"
 DIGEST = "20-JOURNAL/shop/2026-03-09_digest.md"

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from automation.nightly.observing import edited, ran, repair
 from graphify.agent.observations import Observation
 from graphify.automation.nightly.compress import summarise_by_rules
 from graphify.automation.nightly.store import stretches
 from graphify.support.escaping import escape_markdown, inline_code
-from nightly.observing import edited, ran, repair
 
 
 def observations(calls, every=5, session="one"):

@@ -9,9 +9,9 @@ from itertools import count
 
 import pytest
 
+from automation.telegram.bot_api import CHAT, SECRET, STRANGER, TOKEN, Refusal
 from graphify.automation.telegram import bot, conversation
 from graphify.automation.telegram.store import open_store, store_file
-from telegram.bot_api import CHAT, SECRET, STRANGER, TOKEN, Refusal
 
 DOWN = [Refusal(502, "Bad Gateway")] * 3
 

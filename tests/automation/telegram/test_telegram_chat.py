@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
+from automation.telegram.bot_api import CHAT, STRANGER
 from graphify.automation.nightly.notes import write_report
 from graphify.memory.editing import properties_of
 from graphify.memory.writer import write
 from graphify.support.buffer import open_buffer
-from telegram.bot_api import CHAT, STRANGER
 
 FORWARDED = {"forward_origin": {"type": "hidden_user", "date": 1, "sender_user_name": "Someone"}}
 

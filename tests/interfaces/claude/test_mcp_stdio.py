@@ -45,6 +45,6 @@ def test_parallel_calls_on_a_vault_that_needs_workers(make_vault, tmp_path):
 
 def test_nothing_else_loads_the_sdk(request):
     source = request.config.rootpath / "src" / "graphify"
-    loading = re.compile(r"^(?:from|import) (?:mcp|graphify\.claude\.mcp)\b", re.MULTILINE)
+    loading = re.compile(r"^(?:from|import) (?:mcp|graphify\.interfaces\.claude\.mcp)\b", re.MULTILINE)
     found = {file.parent for file in source.rglob("*.py") if loading.search(file.read_text(encoding="utf-8"))}
-    assert found == {source / "claude" / "mcp"}
+    assert found == {source / "interfaces" / "claude" / "mcp"}

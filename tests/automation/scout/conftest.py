@@ -1,6 +1,6 @@
 import pytest
 
-from scout.feed_server import configure, serving
+from automation.scout.feed_server import configure, serving
 
 NOTES = {
     "Hypertables.md": "TimescaleDB hypertables compress old chunks. Continuous aggregates need a retention policy.",

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from autopilot.test_review import LESSON, RELEASE, Work
-from learnings.learning_setup import marker, said
-from nightly.observing import edited
+from agent.learnings.learning_setup import marker, said
+from automation.nightly.observing import edited
+from automation.review.test_review import LESSON, RELEASE, Work
 
 QUESTION = "Where does the staging server run?"
 ANSWER = "The staging server runs in Frankfurt."

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from automation.scout.feed_server import item, rss
 from graphify.automation.scout import items
 from graphify.automation.scout.fetch import Fetched
 from graphify.errors import GraphifyError
-from scout.feed_server import item, rss
 
 FEED = "https://blog.example/feed"
 PIECES = ["<b>", "</b>", "<![CDATA[", "]]>", "&#0;", "&#xD800;", "&lt;![", "&", "word ", "http://[", "/a b", "0000-00"]
