@@ -22,9 +22,9 @@ from graphify.memory.editing import (
     with_section,
 )
 from graphify.memory.tasks import _tasks_in, _with_line
-from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
 from graphify.support.escaping import escape_markdown
+from graphify.support.frontmatter import split_note
 
 ORIGIN = Origin("session.jsonl", 1, datetime(2026, 3, 10, tzinfo=UTC), dated=True)
 MARKDOWN = ["\n", "\n", "\n\n", " ", "  ", "\t", "word", "é中", "# ", "## ", "### ", "#", "```", "~~~", "`", "$$", "%%"]

@@ -15,8 +15,8 @@ from graphify.automation.research_note import write_research
 from graphify.memory.checkpoint import load_checkpoint, save_checkpoint
 from graphify.memory.editing import section, with_generated
 from graphify.memory.writer import write
-from graphify.notes.frontmatter import split_note
 from graphify.notes.quotable import quotable
+from graphify.support.frontmatter import split_note
 from interfaces.claude.hooking import Client
 
 CHECKPOINT = "20-JOURNAL/shop/checkpoint.md"

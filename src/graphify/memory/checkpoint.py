@@ -21,10 +21,10 @@ from graphify.memory.editing import (
 )
 from graphify.memory.reader import Reader
 from graphify.notes.exclusions import Exclusions
-from graphify.notes.frontmatter import is_private
 from graphify.notes.paths import normalise
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable
+from graphify.support.frontmatter import is_private
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from graphify.notes.frontmatter import find_frontmatter, split_note
 from graphify.notes.properties import REFUSED_BY_LIBYAML, read_frontmatter
+from graphify.support.frontmatter import find_frontmatter, split_note
 
 _FENCE = re.compile(r"( {0,3}(?:[-*+] )?)(`{3,}(?=[^`]*$)|~{3,}|\$\$(?=[^$]*$))")
 _HEADING = re.compile(r" {0,3}(#{1,6})([ \t].*)?$")

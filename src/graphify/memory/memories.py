@@ -16,13 +16,13 @@ from graphify.index.queries.memories import GLOBAL as GLOBAL
 from graphify.index.queries.memories import RULE_TYPES as RULE_TYPES
 from graphify.index.queries.memories import TYPES as TYPES
 from graphify.memory.filenames import kebab
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.recall.copies import Copy, find_copies
 from graphify.recall.lookup import find_node
 from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 from graphify.support import feedback
+from graphify.support.frontmatter import split_note
 
 SOURCES = ("explicit", "repeated", "inferred")
 CONFIDENCES = ("high", "medium", "low")

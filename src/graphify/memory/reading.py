@@ -10,12 +10,12 @@ from graphify.memory.duplicates import stems
 from graphify.memory.filenames import title_for
 from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
 from graphify.memory.reader import Reader
-from graphify.notes.frontmatter import is_private, split_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 from graphify.recall.lookup import find_node
 from graphify.support import feedback
+from graphify.support.frontmatter import is_private, split_note
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 _MAX_SUMMARY = 200

@@ -19,7 +19,6 @@ from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import quotable_note
 from graphify.memory.writer import Writer
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of, without_md
 from graphify.notes.quotable import quotable
 from graphify.recall.copies import is_named_after
@@ -27,6 +26,7 @@ from graphify.settings import VaultSettings, user_settings
 from graphify.support import feedback
 from graphify.support.buffer import open_buffer
 from graphify.support.escaping import escape_markdown
+from graphify.support.frontmatter import split_note
 
 MAX_TASK = 500  # characters
 BLOCKED = "blocked"

@@ -8,8 +8,8 @@ from importlib.resources import files as package_files
 
 from graphify.memory.editing import yaml_text
 from graphify.memory.files import Files
-from graphify.notes.frontmatter import split_note
 from graphify.settings import VaultSettings
+from graphify.support.frontmatter import split_note
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
 # A property's value, or an item of it, that holds a placeholder.

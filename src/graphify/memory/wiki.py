@@ -20,9 +20,9 @@ from graphify.memory.footer import clean_tags, relink_tag, with_project, with_ta
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
 from graphify.memory.writer import Writer
-from graphify.notes.frontmatter import is_private
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.quotable import quotable
+from graphify.support.frontmatter import is_private
 
 CURRENT_STATE = ("Current state", "Current truth")
 

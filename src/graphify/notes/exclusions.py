@@ -304,7 +304,7 @@ def _is_private_note(file: Path) -> bool:
         text = note.read(1_000_000)  # properties stand at a note's start
     if "private" not in text.lower():  # most notes are settled without loading YAML
         return False
-    from graphify.notes.frontmatter import is_private, salvaged_properties
     from graphify.notes.properties import misplaced_frontmatter, read_frontmatter
+    from graphify.support.frontmatter import is_private, salvaged_properties
 
     return is_private(read_frontmatter(text).properties or salvaged_properties(misplaced_frontmatter(text)))

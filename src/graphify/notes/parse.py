@@ -7,7 +7,6 @@ import orjson
 
 from graphify.notes.body import read_quotable_body
 from graphify.notes.budget import Budget
-from graphify.notes.frontmatter import is_private, salvaged_properties
 from graphify.notes.note import Block, Link, Note, empty_note, make_link
 from graphify.notes.paths import title_of
 from graphify.notes.properties import Frontmatter, PropertyText, misplaced_frontmatter, read_frontmatter, texts_in
@@ -16,6 +15,7 @@ from graphify.notes.sentences import quote
 from graphify.notes.syntax.link import LINK, internal_destination
 from graphify.notes.syntax.tag import is_number
 from graphify.notes.syntax.wikilink import MAX_LINK, WIKILINK, split_wikilink
+from graphify.support.frontmatter import is_private, salvaged_properties
 
 _PROPERTY_TAG = re.compile(rf"#?([^\s,#\[\]]{{1,{MAX_LINK}}})")
 MAX_CARDS = 50_000

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from graphify.notes.frontmatter import DASHES, salvaged_properties
+from graphify.support.frontmatter import DASHES, salvaged_properties
 
 MAX_DEPTH = 32
 MAX_VALUES = 50_000  # with aliases written out, which is what defuses an alias bomb

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from graphify.notes.frontmatter import find_frontmatter
 from graphify.notes.paths import kind_of
+from graphify.support.frontmatter import find_frontmatter
 from graphify.support.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.support.secret_filter import private_spans, without_secrets
 

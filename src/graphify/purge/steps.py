@@ -16,7 +16,6 @@ from graphify.memory.lifecycle import Forgotten, archive, record_purged
 from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import memory_text, read_or_warn
 from graphify.memory.writer import Writer
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import SHARED, is_shared_only
 from graphify.purge.derived import (
     erase_in_buffer,
@@ -35,6 +34,7 @@ from graphify.recall.copies import find_copies
 from graphify.support import feedback
 from graphify.support.buffer import erase_from_buffer
 from graphify.support.folders import vault_folder
+from graphify.support.frontmatter import split_note
 
 _BOOKKEEPING = {"reinforced", "last_reinforced", "succeeded", "failed", "archived", "archived_because"}
 _DIGEST_LINE = re.compile(r"^- .* <!-- [\w -]* --> \^[\w-]+$", re.MULTILINE)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from graphify.notes.frontmatter import is_private
 from graphify.notes.parse import parse_note
 from graphify.sources.reading import Reading
+from graphify.support.frontmatter import is_private
 
 
 def read(file: Path, blocking: bool) -> Reading:

@@ -14,8 +14,8 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import CONFIDENCES, GLOBAL, SOURCES
 from graphify.memory.remember import Draft
 from graphify.notes.dates import day_in
-from graphify.notes.frontmatter import split_note
 from graphify.support import feedback
+from graphify.support.frontmatter import split_note
 
 PREFIX = "claude-learn-"
 TITLE = re.compile(r"^# +Claude Learn Memory: *(.+)", re.MULTILINE | re.IGNORECASE)

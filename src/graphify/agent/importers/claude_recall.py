@@ -22,8 +22,8 @@ from graphify.memory.memories import CONFIDENCES, GLOBAL, TYPES, Memory, count_i
 from graphify.memory.remember import Draft
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
-from graphify.notes.frontmatter import split_note
 from graphify.support import feedback
+from graphify.support.frontmatter import split_note
 from graphify.support.words import words
 
 _REASONS = {"auto-demote": "demoted", "auto-dedup": "duplicate", "": "inactive"}

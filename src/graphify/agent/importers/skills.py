@@ -16,7 +16,7 @@ from graphify.memory.lifecycle import was_purged
 from graphify.memory.memories import GLOBAL, text_in
 from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.remember import Draft
-from graphify.notes.frontmatter import split_note
+from graphify.support.frontmatter import split_note
 
 # claude-recall's own lines: the title, the count and the footer.
 _STOCK = re.compile(r"(?i)#.*|\W*|.*\b(?:auto-generated|claude[ -]recall|\d+ memories)\b.*")

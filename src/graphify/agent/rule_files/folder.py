@@ -14,10 +14,10 @@ from graphify.agent.rule_files.entries import PlannedFile, unknown_ids
 from graphify.agent.rule_files.ledger import FORMAT, LABEL_LINE, LABEL_TAIL, Ledger, digest, label_in, mark_of, marked
 from graphify.errors import GraphifyError
 from graphify.memory.writer import Writer
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise
 from graphify.settings import find_vault
 from graphify.support import feedback
+from graphify.support.frontmatter import split_note
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, let_into_git, tracked_files, untrack_command
 from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
 from graphify.support.repository_identity import RepositoryIdentity

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
-from graphify.notes.frontmatter import split_note
 from graphify.support.atomic import write_atomically
 from graphify.support.folders import vault_folder
+from graphify.support.frontmatter import split_note
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 FORMAT = 1

@@ -17,9 +17,9 @@ from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reading import for_instructions, outside_code, quotable_note, summary_of
 from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
+from graphify.support.frontmatter import split_note
 
 PATTERN = RULES
 DOMAINS = "domains"  # the file that lists them

@@ -15,9 +15,9 @@ from graphify.errors import GraphifyError
 from graphify.export.obsidian.place import MapLocation
 from graphify.graph.model import Community
 from graphify.memory.files import Files
-from graphify.notes.frontmatter import split_note
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.properties import read_frontmatter
+from graphify.support.frontmatter import split_note
 
 BLOCK_VERSION = 1
 MAP = "map"

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from graphify.interfaces.claude.setup.plan import Plan, digest
-from graphify.notes.frontmatter import split_note
 from graphify.support import feedback
+from graphify.support.frontmatter import split_note
 
 SKILLS = ("graphify", "save-learnings", "wiki", "learn-analyze", "learn-cleanup")
 RULE = "rules/graphify-learnings.md"
