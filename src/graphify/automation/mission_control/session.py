@@ -17,6 +17,7 @@ from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
 from graphify.analysis.ask import Answer, answer_from, question_to_answer
 from graphify.automation.mission_control.drawing import Drawing
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
+from graphify.export.as_html import scripts
 from graphify.index.database import Index, with_index
 from graphify.index.refresh import read_index
 from graphify.memory.memories import Memory
@@ -61,6 +62,10 @@ class VaultSession:
         question = question_to_answer(self.root, text, project)
         evidence = self._read(lambda reader: reader.search(find_evidence, question))
         return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
+
+    def script_hashes(self) -> str:
+        """Return the hashes of the drawn page's scripts, for a content security policy."""
+        return scripts()["script_hashes"]
 
     def read(self, path: str) -> str | None:
         """Return a note's text, or None if it is missing, private or outside the vault."""

@@ -24,6 +24,7 @@ _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascrip
 
 def make_app(root: Path, token: str) -> ASGIApp:
     """Return the server's application, which answers only requests that carry the token."""
+    vault = Vault(root)
     app = FastAPI(
         title="graphify",
         summary="Recall, answers, tasks and proposals of one vault",
@@ -37,14 +38,14 @@ def make_app(root: Path, token: str) -> ASGIApp:
         exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),
     )
     app.include_router(
-        routes(Vault(root)),
+        routes(vault),
         prefix="/api",
         dependencies=[Depends(HTTPBearer(auto_error=False))],  # for the description; the guard checks it
         responses={"4XX": {"description": "What was wrong", "content": {"application/json": {"schema": _FAILURE}}}},
     )
     for path in _PAGE:
         app.add_route(path, _page_file, include_in_schema=False)
-    return Guard(app, token, public={*_PAGE, "/openapi.json"})
+    return Guard(app, token, public={*_PAGE, "/openapi.json"}, script_hashes=vault.session().script_hashes())
 
 
 def _page_file(request: Request) -> Response:

@@ -8,7 +8,6 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from graphify.export.as_html import scripts
 from graphify.support.encoding import valid_unicode
 
 MAX_BODY = 64_000  # bytes
@@ -19,13 +18,13 @@ _LOCAL = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECAS
 class Guard:
     """Checks each request's host, origin and token. Only `public` paths need no token, so none is open by mistake."""
 
-    def __init__(self, app: ASGIApp, token: str, public: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, token: str, public: Collection[str], script_hashes: str) -> None:
         self._app = app
         self._token = token.encode()
         self._public = public
         # The graph's frame is a blob, which inherits this policy: hence its scripts and its inline style.
         policy = (
-            f"default-src 'none'; script-src 'self' {scripts()['script_hashes']}; style-src 'self' 'unsafe-inline';"
+            f"default-src 'none'; script-src 'self' {script_hashes}; style-src 'self' 'unsafe-inline';"
             " img-src data:; connect-src 'self'; frame-src blob:; base-uri 'none'; form-action 'none';"
             " frame-ancestors 'none'"
         )

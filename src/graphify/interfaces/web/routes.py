@@ -7,11 +7,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from graphify.interfaces.web import shapes
-from graphify.notes.paths import normalise, title_of
-from graphify.vault import Vault
+from graphify.vault import Vault, normalise, title_of
 
 
 def routes(vault: Vault) -> APIRouter:
+    """Return the routes, which share one session on the vault."""
     router = APIRouter()
     session = vault.session()
 

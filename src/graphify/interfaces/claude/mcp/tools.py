@@ -9,10 +9,9 @@ from pydantic import Field
 
 from graphify.agent.project_memory import Metadata, ProjectMemory
 from graphify.errors import GraphifyError
-from graphify.notes.paths import cited
 from graphify.settings import find_vault
 from graphify.support.words import counted, truncate
-from graphify.vault import Vault
+from graphify.vault import Vault, cited
 
 Result = dict[str, object]
 # Optional texts are never `str | None`: the SDK would then take a text such as "[1]" for JSON.
