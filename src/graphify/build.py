@@ -128,11 +128,11 @@ def rebuild(root: Path, out: Path) -> list[str]:
     folder that was built before attachments or another folder joined the graph.
     """
     output = OutputFolder(root, out)
-    reach = read_build_scope(root)
+    scope = read_build_scope(root)
     if not output.record:
         return []
     built_with = output.record.reach
-    if reach.attachments > built_with.attachments or not set(reach.joined.values()) <= set(built_with.joined.values()):
+    if scope.attachments > built_with.attachments or not set(scope.joined.values()) <= set(built_with.joined.values()):
         return []
     files = output.as_written()
     maps = Maps(root, out, asked=False, text=True)

@@ -47,6 +47,7 @@ class VaultSettings(NamedTuple):
 
     @property
     def archive_folder(self) -> str:
+        """Where retired memories go."""
         return f"{self.memory_folder}/archive"
 
 

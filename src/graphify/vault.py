@@ -313,19 +313,19 @@ class Vault:
         from graphify.recall.scope import several
 
         draft = Draft(
-            text,
-            type,
-            several(tags),
-            title,
-            domain,
-            feature,
-            source,
-            confidence,
-            importance,
-            trigger,
-            solution,
-            example,
-            example_at,
+            text=text,
+            type=type,
+            tags=several(tags),
+            title=title,
+            domain=domain,
+            feature=feature,
+            source=source,
+            confidence=confidence,
+            importance=importance,
+            trigger=trigger,
+            solution=solution,
+            example=example,
+            example_at=example_at,
         )
         return self._write_memories(lambda writer: remember(writer, draft, supersedes), project)
 
@@ -545,7 +545,8 @@ class Vault:
         from graphify.index.database import check_index
         from graphify.index.refresh import read_index
 
-        if damaged := not check_index(self.root):
+        damaged = not check_index(self.root)
+        if damaged:
             read_index(self.root, lambda _: None)
         return damaged
 
@@ -599,5 +600,5 @@ def _list(given: str | Iterable[str]) -> list[str]:
 
 
 def _folders(given: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    several = [given] if isinstance(given, str | os.PathLike) else given
-    return [Path(os.path.realpath(os.path.expanduser(one))) for one in several]
+    paths = [given] if isinstance(given, str | os.PathLike) else given
+    return [Path(os.path.realpath(os.path.expanduser(path))) for path in paths]
