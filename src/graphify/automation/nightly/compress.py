@@ -5,7 +5,7 @@ import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -69,7 +69,9 @@ class Compressor:
     """Turns chunks into results. `failures` counts why chunks were left waiting."""
 
     def __init__(self, settings: VaultSettings, repeats: "Repeats", chat: Chat | None) -> None:
-        self._settings, self._repeats, self._chat = settings, repeats, chat
+        self._settings = settings
+        self._repeats = repeats
+        self._chat = chat
         self.failures: Counter[str] = Counter()
 
     def results(self, stretches: Iterable[Stretch]) -> Iterator[list[Result]]:
@@ -152,7 +154,10 @@ class Repeats:
     def __init__(
         self, root: Path, store: NightlyStore, embedder: "Embedder | None", problem: Callable[[str], None]
     ) -> None:
-        self._root, self._store, self._embedder, self._problem = root, store, embedder, problem
+        self._root = root
+        self._store = store
+        self._embedder = embedder
+        self._problem = problem
         self._settings = vault_settings(root)
         self._last: dict[str, deque[_Known]] = {}
         self._vector = lru_cache(maxsize=4096)(self._embed)
@@ -230,7 +235,8 @@ def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> 
 
 def _of_episode(episode: Episode) -> Summary:
     output = plain_output(episode.failure.detail)
-    cause, tests = cause_in(output), _TEST.findall(output)
+    cause = cause_in(output)
+    tests = _TEST.findall(output)
     name = episode.command.name
     broke = f"{inline_code(episode.command.text, 120)} failed"
     broke += f" with {inline_code(cause, 200)}." if cause else "."
@@ -239,10 +245,11 @@ def _of_episode(episode: Episode) -> Summary:
     ran = [command.text for call in episode.changes for command in repairs_in(call, episode)]
     tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
     drawn_on = [call.id for call in sorted([*episode.tries, *episode.changes], key=lambda call: call.time)]
+    failure = partial(Summary, facts=facts, tags=tags, type="failure", earlier=drawn_on)
     if not episode.passed:
-        return Summary("", f"{broke} It was not seen to pass.", facts, tags, _UNSOLVED, "failure", drawn_on)
+        return failure(title="", text=f"{broke} It was not seen to pass.", importance=_UNSOLVED)
     if not files and not ran:
-        return Summary("", f"{broke} It passed on another try.", facts, tags, _FLAKY, "failure", drawn_on)
+        return failure(title="", text=f"{broke} It passed on another try.", importance=_FLAKY)
     done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
     last_edits = {call.subject: call for call in episode.changes if call.tool in EDIT_TOOLS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
@@ -250,8 +257,7 @@ def _of_episode(episode: Episode) -> Summary:
     remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
     title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
     importance = _FIXED_AFTER_RETRIES if len(episode.tries) > 2 else _FIXED
-    text = f"{broke} It passed after {' and '.join(done)}."
-    return Summary(title, text, facts, tags, importance, "failure", drawn_on)
+    return failure(title=title, text=f"{broke} It passed after {' and '.join(done)}.", importance=importance)
 
 
 def _of_other_work(observations: list[Observation]) -> list[Summary]:

@@ -25,7 +25,8 @@ class LocalStore:
     """The `NightlyStore` in the buffer. `project_of` gives the project that a folder belongs to."""
 
     def __init__(self, buffer: Buffer, project_of: Callable[[str], str]) -> None:
-        self._buffer, self._project_of = buffer, project_of
+        self._buffer = buffer
+        self._project_of = project_of
 
     def waiting(self) -> Iterator[Observation]:
         query = (

@@ -165,7 +165,8 @@ def write_report(writer: Writer, buffer: Buffer, day: str, results: list[Result]
 
 def _new_memories(writer: Writer, results: list[Result]) -> list[str]:
     """List the new notes that still exist, most important first, and then the digests."""
-    notes, digests = [], set()
+    notes = []
+    digests = set()
     for result in sorted(results, key=lambda result: -result.summary.importance if result.summary else 0):
         if result.path and writer.files.exists(writer.on_disk(result.path)):
             if result.outcome == "note":

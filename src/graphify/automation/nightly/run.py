@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 _NOTES_PER_LOCK = 500  # then others get their turn at the vault
 _FLUSH_INTERVAL = 600  # seconds for which another machine may hold the rest of a chunk
-_FLUSH_PATIENCE = 5  # a timer's flush may start in the same second
+_FLUSH_TIMEOUT = 5  # a timer's flush may start in the same second
 
 
 @dataclass
@@ -69,7 +69,7 @@ def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
     """Summarise the waiting observations, write notes and the report, and refresh what is made from the notes."""
     check_folder(root)
     with (
-        locked(root, "nightly", _FLUSH_PATIENCE),
+        locked(root, "nightly", _FLUSH_TIMEOUT),
         using_buffer(root) as stored,
         copy_of(stored) if dry_run else nullcontext(stored) as buffer,
     ):
@@ -81,7 +81,10 @@ def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
 
 class _Run:
     def __init__(self, root: Path, buffer: Buffer, now: bool, dry_run: bool) -> None:
-        self._root, self._buffer, self._now, self._dry_run = root, buffer, now, dry_run
+        self._root = root
+        self._buffer = buffer
+        self._now = now
+        self._dry_run = dry_run
         self._night = _Progress()
         self._today = date.today().isoformat()
         self._settings = vault_settings(root)
@@ -90,7 +93,8 @@ class _Run:
         self._reported: list[Result] = []  # all that today's report is about
 
     def run(self) -> _Progress:
-        root, night = self._root, self._night
+        root = self._root
+        night = self._night
         rows = self._buffer.execute("SELECT DISTINCT folder FROM observations WHERE processed IS NULL")
         worked_in = {Path(folder) for (folder,) in rows}
         write(root, lambda _: None, folder=root)  # the index catches up, for finding repeats
@@ -149,7 +153,8 @@ class _Run:
 
     def _finish(self, store: NightlyStore) -> None:
         """Write what is settled, by this run or by one that was stopped, and prune what is old."""
-        night, paths = self._night, {}
+        night = self._night
+        paths = {}
         with night.tolerating("Summaries wait to be written"):
             while unwritten := store.unwritten(_NOTES_PER_LOCK):
                 written = write(self._root, partial(write_results, results=unwritten), folder=self._root)
@@ -174,8 +179,8 @@ def _embedder(root: Path, night: _Progress) -> "Embedder | None":
 
 def _refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None]) -> None:
     """Refresh rule files, exports, maps and vectors. `folders` were worked in. A failing step stops no other."""
-    tied = {Path(folder) for folder, vault in read_bindings().items() if folder and Path(vault) == root}
-    projects = sorted(folder for folder in {*folders, *tied, *folders_with_generated_files(root)} if folder.is_dir())
+    bound = {Path(folder) for folder, vault in read_bindings().items() if folder and Path(vault) == root}
+    projects = sorted(folder for folder in {*folders, *bound, *folders_with_generated_files(root)} if folder.is_dir())
     steps: list[Callable[[], object]] = [partial(refresh_project_files, root, folder) for folder in projects]
     for step in [*steps, *_graph_steps(root)]:
         try:

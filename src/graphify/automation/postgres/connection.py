@@ -124,7 +124,8 @@ class PostgresConnection:
     """A connection. Outside `transaction`, each statement commits by itself."""
 
     def __init__(self, connection: "Connection[Any]", name: str) -> None:
-        self._connection, self.name = connection, name
+        self._connection = connection
+        self.name = name
 
     def run(self, statement: str, **values: object) -> list[Any]:
         """Run a statement and return its rows, if it has any."""

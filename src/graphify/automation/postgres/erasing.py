@@ -13,6 +13,8 @@ from graphify.support.buffer import Buffer, using_buffer
 from graphify.support.sql import write_meta
 
 _PENDING = "purged:"  # with its id, a key in the buffer's `meta`
+_ERASE_OBSERVATIONS = "DELETE FROM graphify.observations WHERE space = %(space)s"
+_ERASE_BY_TEXT = f"{_ERASE_OBSERVATIONS} AND (strpos(subject, %(text)s) > 0 OR strpos(detail, %(text)s) > 0)"
 
 
 def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
@@ -25,12 +27,7 @@ def purge_shared(root: Path, memory: str, texts: Sequence[str]) -> None:
             space = connection.space_to_join(root)  # a guess would erase another vault's observations
             with connect(server_address()) as db:
                 for text in filter(None, texts):
-                    db.run(
-                        "DELETE FROM graphify.observations WHERE space = %(space)s"
-                        " AND (strpos(subject, %(text)s) > 0 OR strpos(detail, %(text)s) > 0)",
-                        space=space,
-                        text=storable(text),
-                    )
+                    db.run(_ERASE_BY_TEXT, space=space, text=storable(text))
                 erase_pending(db, space, buffer)
         except GraphifyError as error:
             feedback.warn(f"the server may still have it, until a `graphify flush` reaches it: {error}")
@@ -63,9 +60,6 @@ def _erase(db: PostgresConnection, space: str, memory: str) -> bool:
         erase = "DELETE FROM graphify.results WHERE space = %(space)s AND id = %(id)s RETURNING result"
         if text := db.one(erase, space=space, id=storable(memory)):
             result = Result.from_json(text, None)
-            db.run(
-                "DELETE FROM graphify.observations WHERE space = %(space)s AND id = ANY(%(ids)s)",
-                space=space,
-                ids=[*result.observations, *(result.summary.earlier if result.summary else ())],
-            )
+            ids = [*result.observations, *(result.summary.earlier if result.summary else ())]
+            db.run(f"{_ERASE_OBSERVATIONS} AND id = ANY(%(ids)s)", space=space, ids=ids)
     return bool(text)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
@@ -58,7 +59,8 @@ _EMBEDDED = f"{OF_MODEL} AND {_EXISTS} AND vector_dims(embedding) = %(size)s"
 
 def recall_shared(root: Path, question: Question) -> list[Hit]:
     """Recall from the vault and the server's memories together."""
-    address, space = server_address(), usable_space(root)
+    address = server_address()
+    space = usable_space(root)
     projects = _visible_projects(root)
     purged = []
     if buffer_file(root).exists():
@@ -101,7 +103,9 @@ class _Joined(Neighbours):
 def _as_seeds(reader: Reader, found: "_Matches", results: dict[int, Result]) -> SeedSource:
     notes = _notes_of(reader, list(results.values()))
     scores: dict[int, float] = {}
-    hits, snippets, links = {}, {}, {}
+    hits = {}
+    snippets = {}
+    links = {}
     for number, result in results.items():
         if result.id in notes:
             if (note := notes[result.id]) is not None:
@@ -141,7 +145,8 @@ def _links(index: Index, result: Result, summary: Summary) -> list[AdjacentEdge]
     notes = index.paths(stems=map(fold, tags), kind="note", hidden=False)
     nodes = sorted({*filter(index.is_linked, [*named, itself]), *notes.values()})
     relations = {node: "links_to" if node == itself else "tagged" for node in nodes}
-    return [AdjacentEdge(node, kind, "", "EXTRACTED", 0, "", "", strength(kind, 1)) for node, kind in relations.items()]
+    edge = partial(AdjacentEdge, property="", confidence="EXTRACTED", line=0, context="", cited="")
+    return [edge(other=node, relation=kind, strength=strength(kind, 1)) for node, kind in relations.items()]
 
 
 class _Matches(NamedTuple):

@@ -68,7 +68,8 @@ class SharedStore:
     """The `NightlyStore` in one space of the server."""
 
     def __init__(self, db: PostgresConnection, space: str) -> None:
-        self._db, self._space = db, space
+        self._db = db
+        self._space = space
 
     def take_turn(self) -> bool:
         """Try to lock the space for a nightly run. The lock ends with the connection, so a killed run frees it."""
@@ -123,11 +124,8 @@ class SharedStore:
         with self._db.transaction():
             self._run(_ADD_RESULTS, rows=json.dumps(rows), now=now)
             self._run(_ADD_MEMORIES, rows=json.dumps(memories))
-            self._run(
-                f"UPDATE graphify.observations SET processed = %(now)s WHERE {_OURS} AND id = ANY(%(ids)s)",
-                now=now,
-                ids=ids,
-            )
+            mark = f"UPDATE graphify.observations SET processed = %(now)s WHERE {_OURS} AND id = ANY(%(ids)s)"
+            self._run(mark, now=now, ids=ids)
 
     def recent(self, project: str, limit: int) -> list[Result]:
         last = "kept AND project = %(project)s ORDER BY number DESC LIMIT %(most)s"

@@ -77,7 +77,9 @@ def review(root: Path, dry_run: bool = False) -> Review:
 
 
 def _findings(sources: Sources, state: LearningsState, recording: bool) -> Iterator[ReviewFinding]:
-    procedures, failures, reruns = Procedures(), Failures(), Reruns()
+    procedures = Procedures()
+    failures = Failures()
+    reruns = Reruns()
     sources.show_sessions(procedures.see, failures.see, reruns.see)
     ours = {block_id(evidence_key(old)) for progress in state.projects.values() for old in progress.proposals}
     yield from (*failures.findings(sources), *procedures.findings(), *topic_findings(sources), *faq_findings(sources))
@@ -165,8 +167,13 @@ def _is_same(old: Proposal, new: Proposal, *, by_words: bool) -> bool:
 
 def _update(old: Proposal, new: Proposal) -> None:
     """Refresh a queued proposal. It keeps its id, and its words too if they came from a marker."""
-    old.evidence, old.marks = new.evidence, new.marks
+    old.evidence = new.evidence
+    old.marks = new.marks
     if old.subject:
-        old.change, old.name, old.text, old.subject, old.score = new.change, new.name, new.text, new.subject, new.score
+        old.change = new.change
+        old.name = new.name
+        old.text = new.text
+        old.subject = new.subject
+        old.score = new.score
     else:
         old.score = max(old.score, new.score)

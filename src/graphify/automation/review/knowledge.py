@@ -128,12 +128,15 @@ def _in_journal(sources: Sources) -> Iterator[_Lesson]:
         for item in _ITEM.findall("\n\n".join(section(note, SECTIONS[name]) for name in ("learnings", "notes"))):
             if item.startswith("Until now, "):  # what a page no longer says
                 continue
-            block, lead = _BLOCK.search(item), _LEAD.match(item)
+            block = _BLOCK.search(item)
+            lead = _LEAD.match(item)
             start = lead.end() if lead else 0
             end = block.start() if block else len(item)
             text = summary_of(" ".join(item[start:end].split()))
             on_page = bool(lead and lead["page"])
-            yield _Lesson(text, kebab(project or GLOBAL), day, agent, path, block[1] if block else "", on_page)
+            yield _Lesson(
+                text, kebab(project or GLOBAL), day, agent, path, block=block[1] if block else "", on_page=on_page
+            )
 
 
 class _Step(NamedTuple):
@@ -169,9 +172,8 @@ class Procedures:
         for project, runs in self._runs.items():
             taken: set[str] = set()
             # Of two that cover as much, the shorter comes first.
-            for names, times in sorted(
-                _repeated(runs).items(), key=lambda pair: -len(_distinctive(pair[0])) * len(pair[1])
-            ):
+            ranked = sorted(_repeated(runs).items(), key=lambda pair: -len(_distinctive(pair[0])) * len(pair[1]))
+            for names, times in ranked:
                 own = _distinctive(names)
                 is_habit = len(times) >= _TOGETHER * min(self._uses[project, name] for name in names)
                 if len(own) >= 2 and is_habit and taken.isdisjoint(own) and (found := _procedure(project, own, times)):
@@ -204,11 +206,12 @@ def _procedure(project: str, own: list[str], times: list[list[_Step]]) -> Review
     if len(sessions) < _MIN_SESSIONS or len({day_of(steps[0].seen.time) for steps in sessions}) < 2:
         return None
     names = [step.name for step in in_order[-1]]
-    text = f"How to run {', '.join(map(inline_code, names[:-1]))} and {inline_code(names[-1])} in this project. The last run was:\n"
+    all_but_last = ", ".join(map(inline_code, names[:-1]))
+    text = f"How to run {all_but_last} and {inline_code(names[-1])} in this project. The last run was:\n"
     text += "".join(f"\n{number}. {inline_code(step.text, 200)}" for number, step in enumerate(in_order[-1], 1))
     evidence = [observed(steps[0].seen, "; ".join(step.text for step in steps)) for steps in sessions]
     name = kebab(f"{own[0]} to {own[-1]}")[:64].rstrip("-")
-    return ReviewFinding(project, "new-skill", name, ", ".join(names), text, len(sessions), evidence, own)
+    return ReviewFinding(project, "new-skill", name, ", ".join(names), text, len(sessions), evidence, rests_on=own)
 
 
 def topic_findings(sources: Sources) -> Iterator[ReviewFinding]:
@@ -226,4 +229,4 @@ def topic_findings(sources: Sources) -> Iterator[ReviewFinding]:
             text += "".join(f"\n- {escape_markdown(summary)}" for summary in said.values())
             evidence = [Evidence(quote_of(summary), path) for path, summary in said.items()]
             paths = [memory.path for memory in memories]
-            yield ReviewFinding(project, "new-skill", tag, tag, text, len(memories), evidence, paths)
+            yield ReviewFinding(project, "new-skill", tag, tag, text, len(memories), evidence, rests_on=paths)

@@ -53,9 +53,8 @@ class Failures:
             if cause := cause_in(plain_output(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
                 commands = [command for call in episode.changes for command in repairs_in(call, episode)]
                 done = [f"run {inline_code(command.text, 120)}" for command in commands]
-                done += [
-                    f"look at {inline_code(call.subject, 120)}" for call in episode.changes if call.tool in EDIT_TOOLS
-                ]
+                edited = [call.subject for call in episode.changes if call.tool in EDIT_TOOLS]
+                done += [f"look at {inline_code(file, 120)}" for file in edited]
                 remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
                 seen = episode.failure._replace(detail="")
                 failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
@@ -74,7 +73,7 @@ class Failures:
             for seen, _, cause, *_ in failures[:MAX_EVIDENCE]:
                 evidence.append(observed(seen, f"{seen.subject[:60]}: {cause}"))
             name = slug_of(f"{failures[0].command} {_VOLATILE.sub('', failures[0].cause)}")
-            yield ReviewFinding(project, change, name, subject, text, len(failures), evidence, [subject])
+            yield ReviewFinding(project, change, name, subject, text, len(failures), evidence, rests_on=[subject])
 
 
 def _advice(failures: list[_Failure]) -> tuple[str, str] | None:
@@ -127,7 +126,7 @@ class Reruns:
                 projects = {call.project for call, _ in latest}
                 project = projects.pop() if len(projects) == 1 else GLOBAL
                 subject = f"reruns of {command}"
-                yield ReviewFinding(project, _KIND, name, subject, text, len(latest), evidence, [command])
+                yield ReviewFinding(project, _KIND, name, subject, text, len(latest), evidence, rests_on=[command])
 
 
 def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
@@ -139,7 +138,7 @@ def failing_rules(sources: Sources) -> Iterator[ReviewFinding]:
         evidence = [Evidence(quote_of(memory_text(sources.reader, rule)), rule.path)]
         subject = f"rule {rule.id}"
         name = slug_of(f"rule {rule.title}")
-        yield ReviewFinding(rule.project, _KIND, name, subject, text, failed, evidence, [subject])
+        yield ReviewFinding(rule.project, _KIND, name, subject, text, failed, evidence, rests_on=[subject])
 
 
 def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[ReviewFinding]:
@@ -173,7 +172,8 @@ def old_tasks(sources: Sources, ours: set[str], recording: bool) -> Iterator[Rev
 
 def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[str, str]:
     """Date each task, as a checkbox has no date: by its origin, its note's last change or the first review of it."""
-    reader, seen = sources.reader, {}
+    reader = sources.reader
+    seen = {}
     earlier = json.loads(read_meta(sources.buffer, _TASKS_SEEN) or "{}")
     for task in tasks:
         days = [earlier.get(task.id, reader.today)]

@@ -62,7 +62,8 @@ class Sources:
     """The notes and observations that one review reads."""
 
     def __init__(self, reader: Reader, buffer: Buffer) -> None:
-        self.reader, self.buffer = reader, buffer
+        self.reader = reader
+        self.buffer = buffer
         self.folders: dict[str, Path] = {}  # of the projects that were observed
         self._projects: dict[str, str] = {}
 

@@ -22,7 +22,8 @@ from graphify.support.named_secrets import MARKER
 from graphify.support.secret_filter import redact
 
 MAX_ITEMS = 200  # of one feed, the newest
-_TITLE, _SUMMARY = 200, 700  # characters
+_TITLE = 200
+_SUMMARY = 700  # characters
 _MARKUP = 20_000  # characters of an item that are read
 _INLINE = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|tt|u|wbr")
 _INVISIBLE = ("Cc", "Cf", "Cs")  # characters that can hide or reorder text
@@ -111,7 +112,7 @@ class _EntryReader(NamedTuple):
         own = [digest(guid, "" if ":" in guid or len(guid) >= 32 else self.base.netloc.decode())] if guid else []
         marks = [*own, digest(page, title)]
         keys = [*own, digest(page)] if page else own
-        return FeedItem(title, summary, address, _day(entry), site, marks, keys or marks)
+        return FeedItem(title, summary, address, _day(entry), site, marks=marks, keys=keys or marks)
 
     def text(self, detail: Any) -> str:
         text: str = detail["value"][:_MARKUP] if detail else ""

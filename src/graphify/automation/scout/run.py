@@ -68,7 +68,8 @@ def scout(root: Path, topics: list[str], k: int, dry_run: bool = False) -> Scout
 
 
 def _feeds_of(topics: list[str]) -> dict[str, list[str]]:
-    feeds, file = user_settings().feeds, user_folder("config") / "config.toml"
+    feeds = user_settings().feeds
+    file = user_folder("config") / "config.toml"
     if not any(feeds.values()):
         raise GraphifyError(f'{file}: has no feeds; under [feeds], add a line such as databases = ["https://…"]')
     if not all(map(kebab, feeds)):
@@ -81,7 +82,8 @@ def _feeds_of(topics: list[str]) -> dict[str, list[str]]:
 
 class _Run:
     def __init__(self, root: Path, chat: Chat | None) -> None:
-        self._root, self._chat = root, chat
+        self._root = root
+        self._chat = chat
         self._settings = vault_settings(root)
         self._state = ScoutState(root)
         self._new: list[tuple[str, FeedItem]] = []  # with its topic
@@ -151,7 +153,8 @@ class _Run:
 
     def _write(self, writer: Writer, topic: str, scored: Scored) -> str:
         """Write an item's note. The state names it first, so the next run can tell whether a stopped run wrote it."""
-        state, earlier = self._state, self._state.written
+        state = self._state
+        earlier = self._state.written
         record = WrittenItem(scored.item.keys, scored.item.title, state.today, "")
 
         def announce(path: str) -> None:

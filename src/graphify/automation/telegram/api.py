@@ -47,7 +47,9 @@ class Api:
     """Makes requests for one bot, with retries."""
 
     def __init__(self, client: httpx.Client, address: str, token: str) -> None:
-        self._client, self._address, self._token = client, address, token
+        self._client = client
+        self._address = address
+        self._token = token
 
     def without_token(self, text: str) -> str:
         """Return the text with the token's secret part masked."""

@@ -96,7 +96,10 @@ class Bot:
 
     def __init__(self, root: Path, store: Store, api: Api, chats: Sequence[int]) -> None:
         self.handled = self.sent = 0
-        self._root, self._store, self._api, self._chats = root, store, api, chats
+        self._root = root
+        self._store = store
+        self._api = api
+        self._chats = chats
         self._clean = _cleaner(api)
         self._conversation = Conversation(root, store, api, self._clean)
         # It is used for one poll and never stored: after a quiet week, Telegram's next id may be a lower one.

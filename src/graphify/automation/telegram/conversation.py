@@ -108,7 +108,10 @@ class Conversation:
     """Responds to updates. Its replies are queued in the store."""
 
     def __init__(self, root: Path, store: Store, api: Api, clean: Callable[[str], str]) -> None:
-        self._root, self._store, self._api, self._clean = root, store, api, clean
+        self._root = root
+        self._store = store
+        self._api = api
+        self._clean = clean
 
     def handle(self, incoming: Incoming, again: bool) -> None:
         """Respond to an update. `again` says that an earlier try was cut off."""

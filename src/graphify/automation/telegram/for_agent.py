@@ -42,7 +42,7 @@ def take_messages(root: Path, folder: Path) -> list[str]:
     if not store_file(root).exists():
         return []
     taken: list[str] = []
-    with open_store(root, patience=1) as store, store:
+    with open_store(root, timeout=1) as store, store:
         for key, when, text, project in store.execute("SELECT * FROM for_agent ORDER BY id").fetchall():
             if time.time() - when < _HOLD_SECONDS and not _is_for(json.loads(project), root, folder):
                 continue

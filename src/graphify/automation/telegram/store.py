@@ -40,12 +40,12 @@ def store_file(root: Path) -> Path:
 
 
 @contextmanager
-def open_store(root: Path, patience: float = 60) -> Iterator[Store]:
+def open_store(root: Path, timeout: float = 60) -> Iterator[Store]:
     """Open the store; `with store:` commits. It has no write-ahead log, in which erased text would linger."""
     file = store_file(root)
     (user_folder("state") / "telegram").touch()  # without it, the prompt hook does not look for a vault
     try:
-        with closing(sqlite3.connect(file, timeout=patience)) as store:
+        with closing(sqlite3.connect(file, timeout=timeout)) as store:
             prepare_store(store, file, STORE_VERSION, _TABLES)
             yield store
     except sqlite3.Error as error:

@@ -69,11 +69,8 @@ def parser_for(name: str) -> argparse.ArgumentParser:
     )
     command.add_arguments(parser)
     if name in _NARROWED:
-        parser.add_argument(
-            "--this-project",
-            action="store_true",
-            help="leave out other projects' notes (the default when Claude Code runs the command)",
-        )
+        meaning = "leave out other projects' notes (the default when Claude Code runs the command)"
+        parser.add_argument("--this-project", action="store_true", help=meaning)
     parser.add_argument("--vault", metavar="DIR", help="the vault (default: $GRAPHIFY_VAULT, or the one you are in)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.set_defaults(run=command.run, refuse=parser.error)

@@ -18,19 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", metavar="PATH", help="the vault, or any folder of notes, code and documents")
     add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
-    add(
-        "--format",
-        action="append",
-        choices=Vault.choices("formats"),
-        metavar="F",
-        help="only this export; repeatable: %(choices)s",
-    )
-    add(
-        "--algorithm",
-        choices=Vault.choices("algorithm"),
-        default="leiden",
-        help="how communities are found (default: %(default)s)",
-    )
+    formats = Vault.choices("formats")
+    add("--format", action="append", choices=formats, metavar="F", help="only this export; repeatable: %(choices)s")
+    algorithms = Vault.choices("algorithm")
+    add("--algorithm", choices=algorithms, default="leiden", help="how communities are found (default: %(default)s)")
     add("--resolution", type=_resolution, default=1.0, metavar="R", help="above 1 gives smaller communities")
     add("--obsidian", action="store_true", help="also write map notes, a canvas and graph colours for Obsidian")
     add("--attachments", action="store_true", help="in a vault, also read its PDFs, images, recordings and code")

@@ -69,6 +69,14 @@ def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, default=_as_json), flush=True)
 
 
+def print_result(result: object, *lines: str, as_json: bool) -> None:
+    """Print a result as JSON, or else the lines that describe it, without control characters."""
+    if as_json:
+        print_json(result)
+    else:
+        print(*map(plain, lines), sep="\n")
+
+
 def _as_json(value: object) -> object:
     if hasattr(value, "__dataclass_fields__"):
         return {name.removesuffix("_"): getattr(value, name) for name in value.__dataclass_fields__}  # `from_`

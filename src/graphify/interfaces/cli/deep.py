@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json, print_text, styled
+from graphify.interfaces.cli.console import plain, print_json, print_result, print_text, styled
 from graphify.interfaces.cli.options import chosen_vault, count
 from graphify.support.words import counted
 from graphify.vault import Vault
@@ -13,11 +13,8 @@ _LISTED = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "action",
-        choices=("list", "text", "add", "drop"),
-        help="list what is worth reading, print a file's text, add the JSON on standard input, or drop a file's items",
-    )
+    actions = "list what is worth reading, print a file's text, add the JSON on standard input, or drop a file's items"
+    parser.add_argument("action", choices=("list", "text", "add", "drop"), help=actions)
     parser.add_argument("file", nargs="?", metavar="FILE", help="for text and drop")
     parser.add_argument("--part", type=count, default=1, metavar="N", help="which part of a long text (default: 1)")
 
@@ -56,15 +53,11 @@ def _add(vault: Vault, options: Namespace) -> None:
         print_json(result)
         return
     for verdict in result.items:
-        print(
-            f"{verdict.item} {'accepted' if verdict.accepted else styled('refused', 'yellow')}: {plain(verdict.says)}"
-        )
+        outcome = "accepted" if verdict.accepted else styled("refused", "yellow")
+        print(f"{verdict.item} {outcome}: {plain(verdict.says)}")
     print(f"{result.accepted:,} accepted, {result.refused:,} refused")
 
 
 def _drop(vault: Vault, options: Namespace) -> None:
     result = vault.deep.drop(options.file)
-    if options.json:
-        print_json(result)
-    else:
-        print(plain(f"Dropped {counted(result.dropped, 'item')} from {result.path}"))
+    print_result(result, f"Dropped {counted(result.dropped, 'item')} from {result.path}", as_json=options.json)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import chosen_vault
 from graphify.support.words import counted
 
@@ -15,7 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = chosen_vault(options).embed()
-    if options.json:
-        print_json(result)
-    else:
-        print(f"{counted(result.passages, 'passage')}, {result.embedded:,} newly embedded with {plain(result.model)}")
+    line = f"{counted(result.passages, 'passage')}, {result.embedded:,} newly embedded with {result.model}"
+    print_result(result, line, as_json=options.json)

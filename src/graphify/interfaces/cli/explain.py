@@ -14,9 +14,8 @@ _LISTED = 25
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "note", metavar="NOTE", help="a note's name, path or alias, a #tag, a file, a symbol or a concept"
-    )
+    add = parser.add_argument
+    add("note", metavar="NOTE", help="a note's name, path or alias, a #tag, a file, a symbol or a concept")
 
 
 def run(options: Namespace) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 from graphify.support.words import counted
 
@@ -19,7 +19,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = vault_to_write(options).flush()
-    if options.json:
-        print_json(result)
-    else:
-        print(_NOT_MOVED.get(result.status) or f"Moved {counted(result.moved, 'observation')} to Postgres.")
+    line = _NOT_MOVED.get(result.status) or f"Moved {counted(result.moved, 'observation')} to Postgres."
+    print_result(result, line, as_json=options.json)

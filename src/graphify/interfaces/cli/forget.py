@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 
 EXAMPLE = "graphify forget m3f9a0c41d2"
@@ -15,7 +15,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = vault_to_write(options).forget(options.id, purge=options.purge)
-    if options.json:
-        print_json(result)
-    else:
-        print(plain(f"{result.status.capitalize()} {result.id}: {result.path}"))
+    print_result(result, f"{result.status.capitalize()} {result.id}: {result.path}", as_json=options.json)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 from graphify.support import feedback
 from graphify.support.words import counted
@@ -23,8 +23,6 @@ def run(options: Namespace) -> None:
         feedback.warn(f"{unread.path}: {unread.problem}")
     if len(result.unread) > _MAX_WARNINGS:
         feedback.warn(f"and {len(result.unread) - _MAX_WARNINGS:,} more, which --json lists")
-    if options.json:
-        print_json(result)
-        return
     counts = ", ".join(counted(number, _NOUNS[kind]) for kind, number in result.added.items() if number)
-    print(f"Imported {counts or 'nothing new'}" + (f"; {result.known:,} already in the vault" if result.known else ""))
+    known = f"; {result.known:,} already in the vault" if result.known else ""
+    print_result(result, f"Imported {counts or 'nothing new'}{known}", as_json=options.json)

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import add_agent, add_project, given_text, vault_to_write
 from graphify.vault import Vault
 
@@ -18,10 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     vault = vault_to_write(options)
-    entry = vault.journal(
-        given_text(options.text), section=options.section, agent=options.agent, project=options.project
-    )
-    if options.json:
-        print_json(entry)
-    else:
-        print(plain(f"{'Added to' if entry.status == 'added' else 'Already in'} {entry.path}"))
+    text = given_text(options.text)
+    entry = vault.journal(text, section=options.section, agent=options.agent, project=options.project)
+    done = "Added to" if entry.status == "added" else "Already in"
+    print_result(entry, f"{done} {entry.path}", as_json=options.json)

@@ -17,13 +17,8 @@ _Outcome = tuple[LearningsResult, dict[str, object], list[str]]  # with its own 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("action", choices=("scan", "save", *_DECISIONS), metavar="ACTION", help="%(choices)s")
-    add(
-        "given",
-        nargs="*",
-        default=[],
-        metavar="ARG",
-        help="transcripts (default: this project's), or - for JSON on standard input; to approve or reject, ids",
-    )
+    given = "transcripts (default: this project's), or - for JSON on standard input; to approve or reject, ids"
+    add("given", nargs="*", default=[], metavar="ARG", help=given)
     add("--transcripts", action="append", default=[], metavar="A,B", help="transcripts, with commas between them")
     add("--stdin", action="store_true", help="the same as -")
     add("--all", action="store_true", help="approve or reject all that wait")

@@ -23,8 +23,7 @@ def run(options: Namespace) -> int:
             advice = f"; did you mean {finding.suggestion}?" if finding.suggestion else ""
             place = styled(f"{finding.path}:{finding.line}", "faint")
             print(f"{place}: {styled(finding.kind, 'yellow')}: {plain(finding.message + advice)}")
-        kinds = ", ".join(
-            f"{count:,} {kind}" for kind, count in Counter(finding.kind for finding in findings).most_common()
-        )
+        counts = Counter(finding.kind for finding in findings)
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in counts.most_common())
         print(f"{counted(len(findings), 'finding')}: {kinds}" if findings else "Nothing to mend.")
     return int(options.strict and bool(findings))

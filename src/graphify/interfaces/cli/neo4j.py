@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import asdict
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import chosen_vault
 from graphify.support.words import counted
 
@@ -22,14 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     pushed = chosen_vault(options).push_neo4j(name=options.name, text=not options.no_text, force=options.force)
-    if options.json:
-        print_json(pushed)
-        return
     nodes = _tally("node", **asdict(pushed.nodes), reranked=pushed.reranked)
     links = _tally("relationship", **asdict(pushed.relationships))
     changed = len(nodes) > 1 or len(links) > 1
     said = f"Pushed `{pushed.vault}` to" if changed else f"Up to date: `{pushed.vault}` at"
-    print(plain(f"{said} {pushed.address}"), ", ".join(nodes), ", ".join(links), sep="\n")
+    print_result(pushed, f"{said} {pushed.address}", ", ".join(nodes), ", ".join(links), as_json=options.json)
 
 
 def _tally(noun: str, total: int, **done: int) -> list[str]:

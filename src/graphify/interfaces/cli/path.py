@@ -10,10 +10,9 @@ EXAMPLE = 'graphify path "JWT decision" sync-protocol'
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "start", metavar="A", help="a note's name, path or alias, a #tag, a file, a symbol or a concept"
-    )
-    parser.add_argument("end", metavar="B", help="another")
+    add = parser.add_argument
+    add("start", metavar="A", help="a note's name, path or alias, a #tag, a file, a symbol or a concept")
+    add("end", metavar="B", help="another")
 
 
 def run(options: Namespace) -> None:

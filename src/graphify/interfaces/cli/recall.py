@@ -35,13 +35,11 @@ def run(options: Namespace) -> None:
         options.refuse("--near needs the graph, so it cannot go with --no-graph")
     if options.shared and not "".join(options.query).strip():
         options.refuse("--shared needs a QUERY")
-    same = {
-        name: getattr(options, name) for name in ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
-    }
+    passed_on = ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
+    limits = {name: getattr(options, name) for name in passed_on}
     k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
-    hits = chosen_vault(options).recall(
-        " ".join(options.query), k, graph=not options.no_graph, shared=options.shared, **same
-    )
+    query = " ".join(options.query)
+    hits = chosen_vault(options).recall(query, k, graph=not options.no_graph, shared=options.shared, **limits)
     if options.json:
         print_json({"hits": hits})
     elif not hits:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 
 EXAMPLE = "graphify reinforce m3f9a0c41d2"
@@ -14,7 +14,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = vault_to_write(options).reinforce(options.id)
-    if options.json:
-        print_json(result)
-    else:
-        print(plain(f"Reinforced {result.id}, now {result.reinforced}: {result.path}"))
+    print_result(result, f"Reinforced {result.id}, now {result.reinforced}: {result.path}", as_json=options.json)

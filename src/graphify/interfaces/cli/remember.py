@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import add_project, given_text, vault_to_write
 from graphify.vault import Vault
 
@@ -22,22 +22,13 @@ _TEXTS = {
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("text", nargs="+", metavar="TEXT", help="what to remember, or - to read it from standard input")
-    add(
-        "--type",
-        type=str.lower,
-        choices=Vault.choices("type"),
-        metavar="T",
-        help="%(choices)s (default: preference or fact)",
-    )
+    types = Vault.choices("type")
+    add("--type", type=str.lower, choices=types, metavar="T", help="%(choices)s (default: preference or fact)")
     add("--tag", action="append", metavar="X", help="up to five (default: from the vault's own tags)")
     add("--supersedes", metavar="ID", help="retire this memory in favour of the new one")
     add_project(parser)
-    add(
-        "--source",
-        choices=Vault.choices("source"),
-        default="explicit",
-        help="how it was learned (default: %(default)s)",
-    )
+    sources = Vault.choices("source")
+    add("--source", choices=sources, default="explicit", help="how it was learned (default: %(default)s)")
     add("--confidence", choices=Vault.choices("confidence"), default="high", help="(default: %(default)s)")
     add("--importance", type=_share, default=0.5, metavar="N", help="from 0 to 1 (default: %(default)s)")
     for name, meaning in _TEXTS.items():
@@ -45,15 +36,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    same = {
-        name: getattr(options, name)
-        for name in (*_TEXTS, "supersedes", "project", "source", "confidence", "importance")
-    }
-    result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **same)
-    if options.json:
-        print_json(result)
-    else:
-        print(plain(f"{result.status.capitalize()} {result.id}: {result.path}"))
+    passed_on = (*_TEXTS, "supersedes", "project", "source", "confidence", "importance")
+    details = {name: getattr(options, name) for name in passed_on}
+    result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)
+    print_result(result, f"{result.status.capitalize()} {result.id}: {result.path}", as_json=options.json)
 
 
 def _share(text: str) -> float:

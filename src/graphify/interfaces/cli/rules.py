@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import print_json, print_text
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import add_project, chosen_vault, count, vault_to_write
 from graphify.interfaces.cli.skills import add_share, report
 
@@ -18,18 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     if options.write:
-        _write_files(options)
+        if options.project is not None or options.budget:
+            options.refuse("--write is for the project that you are in, and takes no --project, --global or --budget")
+        report(options, vault_to_write(options).skills.write_rules(share=options.share), "No patterns or gotchas yet.")
         return
     if options.share is not None:
         options.refuse("--share and --no-share go with --write")
     found = chosen_vault(options).rules(budget=options.budget, project=options.project)
-    if options.json:
-        print_json(found)
-    else:
-        print_text(found.markdown() or "No rules yet.")
-
-
-def _write_files(options: Namespace) -> None:
-    if options.project is not None or options.budget:
-        options.refuse("--write is for the project that you are in, and takes no --project, --global or --budget")
-    report(options, vault_to_write(options).skills.write_rules(share=options.share), "No patterns or gotchas yet.")
+    print_result(found, *(found.markdown() or "No rules yet.").split("\n"), as_json=options.json)

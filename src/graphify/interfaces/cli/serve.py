@@ -17,15 +17,14 @@ _VARIABLE = "GRAPHIFY_SERVE_TOKEN"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--port", type=_port, default=8765, metavar="N", help="0 takes any free one (default: %(default)s)"
-    )
+    add = parser.add_argument
+    add("--port", type=_port, default=8765, metavar="N", help="0 takes any free one (default: %(default)s)")
 
 
 def run(options: Namespace) -> None:
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise GraphifyError(f"serving needs the `serve` extra: {install_command('serve')}")
-    from graphify.interfaces.web.server import serve
+    from graphify.interfaces.web.app import serve
 
     root = vault_to_write(options).root
     given = os.environ.get(_VARIABLE, "").strip()

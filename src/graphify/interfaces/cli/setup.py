@@ -6,7 +6,7 @@ from pathlib import Path
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.install import SetupResult, install, uninstall
 from graphify.interfaces.claude.setup.places import USER, SetupScope, project_here
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 
 EXAMPLE = "graphify setup --vault ~/notes"
 
@@ -26,16 +26,13 @@ def run(options: Namespace) -> None:
     if not (place := USER if options.user else project_here()):
         raise GraphifyError("this folder is no project; run this in one, or add --user for all of them")
     if options.uninstall:
-        done = uninstall(place, options.vault, options.force, options.dry_run)
+        done = uninstall(place, options.vault, force=options.force, dry_run=options.dry_run)
     else:
-        done = install(place, options.vault, options.guardrails, options.force, options.dry_run)
-    if options.json:
-        changes = [change._asdict() for change in done.changes]
-        print_json({"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run})
-        return
-    for path, status in done.changes:
-        print(plain(f"{status:9}{_short(path, place)}"))
-    print(*map(plain, _summary(done, place, options)), sep="\n")
+        done = install(place, options.vault, options.guardrails, force=options.force, dry_run=options.dry_run)
+    changes = [change._asdict() for change in done.changes]
+    result = {"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run}
+    files = [f"{status:9}{_short(path, place)}" for path, status in done.changes]
+    print_result(result, *files, *_summary(done, place, options), as_json=options.json)
 
 
 def _short(path: Path, place: SetupScope) -> Path:

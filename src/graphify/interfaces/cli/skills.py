@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from graphify import GeneratedFiles
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 from graphify.support.words import counted
 
@@ -13,18 +13,15 @@ _NONE_YET = "No skills yet: a topic needs three memories, and the preferences fi
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "action", nargs="?", choices=_ACTIONS, default="list", help="show, write or remove .claude/skills/auto-*"
-    )
+    add = parser.add_argument
+    add("action", nargs="?", choices=_ACTIONS, default="list", help="show, write or remove .claude/skills/auto-*")
     add_share(parser)
 
 
 def add_share(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--share",
-        action=BooleanOptionalAction,
-        help="let git see the files, with only this project's memories in them (default: as before, or no)",
-    )
+    """Add `--share` and `--no-share`."""
+    meaning = "let git see the files, with only this project's memories in them (default: as before, or no)"
+    parser.add_argument("--share", action=BooleanOptionalAction, help=meaning)
 
 
 def run(options: Namespace) -> None:
@@ -38,11 +35,9 @@ def run(options: Namespace) -> None:
 
 
 def report(options: Namespace, result: GeneratedFiles, if_none: str) -> None:
-    if options.json:
-        print_json(result)
-        return
+    """Print the generated files, or `if_none` if there are none."""
+    lines = []
     for file in result.files:
         count = f" ({counted(file.memories, 'memory')})" if file.memories else ""
-        print(plain(f"{file.status:10}{file.path}{count}"))
-    if not result.files:
-        print(if_none)
+        lines.append(f"{file.status:10}{file.path}{count}")
+    print_result(result, *lines or [if_none], as_json=options.json)

@@ -3,7 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import plain, print_json, print_result
 from graphify.interfaces.cli.options import given_text, vault_to_write
 from graphify.settings import user_settings
 from graphify.support.folders import user_folder
@@ -34,11 +34,8 @@ def run(options: Namespace) -> None:
     else:
         _find_chats(vault, options)
         return
-    if options.json:
-        print_json(result)
-    else:
-        updates = f"Handled {counted(result.handled, 'update')}. " if options.once else ""
-        print(f"{updates}Sent {counted(result.sent, 'message')}.")
+    updates = f"Handled {counted(result.handled, 'update')}. " if options.once else ""
+    print_result(result, f"{updates}Sent {counted(result.sent, 'message')}.", as_json=options.json)
 
 
 def _find_chats(vault: Vault, options: Namespace) -> None:

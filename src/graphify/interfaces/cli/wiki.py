@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from graphify.interfaces.cli.console import plain, print_json
+from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import add_agent, add_project, given_text, vault_to_write
 
 EXAMPLE = 'graphify wiki auth-refresh "Access tokens last ten minutes."'
@@ -19,15 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    page = vault_to_write(options).wiki(
-        options.topic,
-        given_text(options.text),
-        sources=options.source,
-        tags=options.tag,
-        agent=options.agent,
-        project=options.project,
+    vault = vault_to_write(options)
+    text = given_text(options.text)
+    page = vault.wiki(
+        options.topic, text, sources=options.source, tags=options.tag, agent=options.agent, project=options.project
     )
-    if options.json:
-        print_json(page)
-    else:
-        print(plain(f"{page.status.capitalize()} {page.path}"))
+    print_result(page, f"{page.status.capitalize()} {page.path}", as_json=options.json)

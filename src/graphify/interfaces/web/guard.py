@@ -59,4 +59,5 @@ class Guard:
 
 
 def failure(status: int, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    """Return an error response in the shape that all routes use."""
     return JSONResponse({"detail": valid_unicode(message)}, status, headers)

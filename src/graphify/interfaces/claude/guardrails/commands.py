@@ -106,7 +106,9 @@ def _forces_push(arguments: list[str]) -> bool:
 
 
 def _file_refusal(program: Program) -> str | None:
-    name, arguments, cwd = program.name, program.arguments, program.cwd
+    name = program.name
+    arguments = program.arguments
+    cwd = program.cwd
     if name in _CHANGE_ALL or name in _CHANGE_LAST:
         arguments = [expanded for word in arguments for expanded in _without_braces(word)]
     reasons = [write_refusal(path, program.command.cwd) for path in program.command.written]

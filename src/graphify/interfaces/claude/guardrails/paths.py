@@ -22,7 +22,8 @@ def write_refusal(path: str, cwd: str) -> str | None:
 
 def removal_refusal(path: str, cwd: str) -> str | None:
     """Return why a folder may not be removed with all that is in it, or None if it may."""
-    folder, home = absolute(path, cwd), os.path.normpath(os.path.expanduser("~"))
+    folder = absolute(path, cwd)
+    home = os.path.normpath(os.path.expanduser("~"))
     while os.path.basename(folder) in _EVERYTHING:
         folder = os.path.dirname(folder)
     parent = os.path.dirname(folder)

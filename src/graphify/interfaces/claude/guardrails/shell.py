@@ -58,7 +58,8 @@ class ShellCommand:
     """A simple command. Its words are unquoted, with `~` and the script's own variables filled in."""
 
     def __init__(self, cwd: str, source: "ShellCommand | None" = None) -> None:
-        self.cwd, self.source = cwd, source  # `source` is piped into it
+        self.cwd = cwd
+        self.source = source  # `source` is piped into it
         self.words: list[str] = []
         self.written: list[str] = []  # by redirects
         self.given = ""  # by a here-document or here-string
@@ -73,6 +74,7 @@ class ShellCommand:
         return command.given
 
     def output(self) -> str:
+        """Return its standard output, as far as the script spells it out."""
         name, *arguments = self.words or [""]
         if name in ("echo", "printf"):
             shown = [word for word in arguments if word not in ("-n", "-e", "%s", "%s\\n")]
@@ -84,7 +86,9 @@ class ShellCommand:
 
 class _Reader:
     def __init__(self, text: str, cwd: str, depth: int) -> None:
-        self.text, self.at, self.depth = text, 0, depth
+        self.text = text
+        self.at = 0
+        self.depth = depth
         self.values = {"HOME": os.path.expanduser("~"), "PWD": cwd}
         self.values["USER"] = os.path.basename(self.values["HOME"])
         self.commands: list[ShellCommand] = []
@@ -94,8 +98,11 @@ class _Reader:
         """Read up to `closer` as a subshell, whose `cd` and variables end with it. Return its last command."""
         if self.depth > _MAX_DEPTH:
             raise TooComplexError
-        outer, self.values, self.depth = self.values, dict(self.values), self.depth + 1
-        command, last = ShellCommand(self.values["PWD"]), ShellCommand(self.values["PWD"])
+        outer = self.values
+        self.values = dict(self.values)
+        self.depth = self.depth + 1
+        command = ShellCommand(self.values["PWD"])
+        last = ShellCommand(self.values["PWD"])
         while True:
             self._take(_GAP)
             mark = self.text[self.at : self.at + 1]
@@ -110,7 +117,8 @@ class _Reader:
                     last, command = command, ShellCommand(self.values["PWD"])
                 self.at += 1
                 if mark in (closer, ""):
-                    self.values, self.depth = outer, self.depth - 1
+                    self.values = outer
+                    self.depth = self.depth - 1
                     return last
                 if mark == "(":
                     last = self.read(")")
@@ -132,7 +140,8 @@ class _Reader:
 
     def _redirect(self, command: ShellCommand, operator: str) -> None:
         self._take(_GAP)
-        start, word = self.at, self._word("")
+        start = self.at
+        word = self._word("")
         if operator == "<<<":
             command.given = word
         elif operator.startswith("<<"):
@@ -149,7 +158,8 @@ class _Reader:
             command.given = "\n".join(lines)
             if expands:  # with an unquoted end, the shell runs the substitutions in it
                 inner = _Reader(command.given, command.cwd, self.depth)
-                inner.values, inner.commands = self.values, self.commands
+                inner.values = self.values
+                inner.commands = self.commands
                 command.given = inner._quoted("")
 
     def _word(self, closer: str) -> str:
@@ -184,7 +194,8 @@ class _Reader:
             if plain := self._take(_QUOTED):
                 parts.append(plain[0])
             elif self._skip("\\"):
-                escaped, self.at = self.text[self.at : self.at + 1], self.at + 1
+                escaped = self.text[self.at : self.at + 1]
+                self.at = self.at + 1
                 parts.append(escaped.strip("\n") if escaped in '"\\$`\n' else f"\\{escaped}")
             else:
                 parts.append(self._expansion())
@@ -225,7 +236,9 @@ class Program:
 
     def __init__(self, words: list[str], cwd: str, command: ShellCommand) -> None:
         self.name = _name(words[0]) if words else ""
-        self.arguments, self.cwd, self.command = words[1:], cwd, command
+        self.arguments = words[1:]
+        self.cwd = cwd
+        self.command = command
 
 
 def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
@@ -270,7 +283,9 @@ def _scripts(program: Program) -> list[str]:
 
 def _inner_commands(program: Program) -> Iterator[tuple[list[str], str]]:
     """Yield the words of each command that a program runs without a shell, and in which folder."""
-    name, arguments, cwd = program.name, program.arguments, program.cwd
+    name = program.name
+    arguments = program.arguments
+    cwd = program.cwd
     if name in _PREFIXES:
         options, words = split(arguments, _PREFIXES[name], mixed=False)
         if name == "xargs":
@@ -306,7 +321,8 @@ def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[d
     """
     options: dict[str, str] = {}
     operands: list[str] = []
-    takes_value, words = valued.split(), iter(arguments)
+    takes_value = valued.split()
+    words = iter(arguments)
     for word in words:
         if word == "--":
             break

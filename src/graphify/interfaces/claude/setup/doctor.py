@@ -33,7 +33,8 @@ class Diagnosis(NamedTuple):
     mend: str = ""
 
 
-_fault, _warning = partial(Diagnosis, "fault"), partial(Diagnosis, "warning")
+_fault = partial(Diagnosis, "fault")
+_warning = partial(Diagnosis, "warning")
 
 
 def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
@@ -65,7 +66,8 @@ def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
 
 def _present_vault(given: str | None) -> Path | None:
     with suppress(GraphifyError):
-        if (found := find_vault(given)) and os.path.isdir(root := Vault(found).root):
+        found = find_vault(given)
+        if found and os.path.isdir(root := Vault(found).root):
             folder_name(root)  # finds out whether it has moved
             return root
     return None
@@ -96,7 +98,7 @@ def _settings(plans: list[Plan]) -> Iterator[Diagnosis]:
 
 def _vault(plan: Plan, given: str | None) -> Iterator[Diagnosis]:
     user_settings()
-    _present_vault(given)  # first, since a move mends the ties
+    _present_vault(given)  # first, since a move mends the bindings
     again = f"`{plan.place.command} --vault DIR`"
     if not (found := find_vault(given)):
         yield _fault("no vault is tied to this folder", f"Run {again}.")
@@ -109,15 +111,15 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Diagnosis]:
     else:
         vault_settings(vault)
         yield Diagnosis("ok", str(vault))
-    if (tied := own_binding(plan.place.tie, read_bindings())) and (
-        overruled := other_vault_warning(Path(tied), plan.place)
-    ):
+    bound = own_binding(plan.place.binding_key, read_bindings())
+    if bound and (overruled := other_vault_warning(Path(bound), plan.place)):
         yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
 
 
 def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Diagnosis]:
     for plan in active:
-        file, again = plan.place.settings, f"Run `{plan.place.command}`."
+        file = plan.place.settings
+        again = f"Run `{plan.place.command}`."
         hooks = our_hooks(JsonFile(plan, file))
         programs = sorted({hook.program[0] for hook in hooks})
         findings = [finding for program in programs for finding in _program(program, file, again)]
@@ -154,7 +156,8 @@ def _server(plans: list[Plan], nearest: Plan) -> Iterator[Diagnosis]:
         return
     plan, server = entered[0]
     force = "" if server.state == "ours" else " --force"
-    file, again = server.file.path, f"Run `{plan.place.command}{force}`."
+    file = server.file.path
+    again = f"Run `{plan.place.command}{force}`."
     if server.state == "foreign":
         yield _fault(f"the server `{NAME}` in {file} is not ours", again)
     elif server.state == "edited" and shutil.which(server.words[0]):
@@ -168,7 +171,8 @@ def _server(plans: list[Plan], nearest: Plan) -> Iterator[Diagnosis]:
 
 def _skills(user: Plan, active: list[Plan]) -> Iterator[Diagnosis]:
     for plan in active:
-        findings, command = [], plan.place.command
+        findings = []
+        command = plan.place.command
         for name in SHIPPED:
             state, path = state_of(plan, name)
             if state in ("missing", "outdated"):

@@ -105,24 +105,28 @@ class ServerEntry(NamedTuple):
 
     @property
     def keys(self) -> Keys:
+        """The path to the entry in its file."""
         return (*self.parent, NAME)
 
     @property
     def entry(self) -> dict[str, Any]:
+        """The entry, which is empty if there is none."""
         return self.file.get(self.keys, {})
 
     @property
     def words(self) -> list[str]:
+        """The command and its arguments."""
         return [str(word) for word in (self.entry.get("command", ""), *self.file.get((*self.keys, "args"), []))]
 
     @property
     def serves_others(self) -> bool:
         """Whether other worktrees use this personal entry. The last to be uninstalled takes it out."""
-        others = (Path(tie) for tie in read_bindings() if tie and tie != self.file.plan.place.tie)
+        others = (Path(key) for key in read_bindings() if key and key != self.file.plan.place.binding_key)
         return self.parent[0] == "projects" and any(client_key(root) == self.parent[1] for root in others)
 
     @property
     def state(self) -> Literal["missing", "ours", "edited", "foreign"]:
+        """Whose entry it is. An `edited` one starts graphify, but not as `setup` wrote it."""
         if NAME not in self.file.get(self.parent, {}):
             return "missing"
         words = self.words
@@ -162,7 +166,8 @@ def add_server(plan: Plan, settings: JsonFile) -> None:
 def remove_server(plan: Plan, settings: JsonFile) -> None:
     """Undo `add_server`, leaving what the user edited or had before."""
     for server in servers(plan):
-        file, keys = server.file, server.keys
+        file = server.file
+        keys = server.keys
         if server.serves_others:
             continue
         if server.state == "edited" and not plan.receipt.has(file.path, keys):
@@ -179,7 +184,9 @@ def remove_server(plan: Plan, settings: JsonFile) -> None:
 
 def _enter(server: ServerEntry, program: list[str]) -> bool:
     """Write the server's entry, or return False if one that is not ours is in the way."""
-    file, plan, state = server.file, server.file.plan, server.state
+    file = server.file
+    plan = server.file.plan
+    state = server.state
     was_there = plan.is_first and not server.serves_others
     entry = {"command": program[0], "args": [*program[1:], "mcp"]}
     if state == "missing":

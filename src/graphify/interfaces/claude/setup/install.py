@@ -38,15 +38,15 @@ def install(place: SetupScope, given: str | None, guardrails: bool | None, force
     """Add the hooks, the server and the skills. The vault and the guardrails stay as they are unless given."""
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        ties = read_bindings()
-        previous = own_binding(place.tie, ties)
+        bindings = read_bindings()
+        previous = own_binding(place.binding_key, bindings)
         vault, is_new = _choose_vault(given, previous)
         if guardrails is None:
             guardrails = any(hook.guardrails for hook in our_hooks(settings))
         plan.is_first = not is_set_up(plan)
         for file in _generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
-        plan.write(bindings_file(), bindings_text(ties | {place.tie: str(vault)}, set_up=place.root))
+        plan.write(bindings_file(), bindings_text(bindings | {place.binding_key: str(vault)}, set_up=place.root))
         # No exclusion helps with a file that git already tracks.
         if place.root and not force and tracked_files(place.settings.parent, place.settings.name):
             raise GraphifyError(
@@ -67,7 +67,7 @@ def install(place: SetupScope, given: str | None, guardrails: bool | None, force
                 Vault.init(vault)
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
-            Vault(vault).agent.bind(place.tie, previous=previous)
+            Vault(vault).agent.bind(place.binding_key, previous=previous)
             Vault(vault).run_jobs()
             if place.root:
                 place.vault(vault).agent.refresh_generated_files()  # an earlier release left them for git to stage
@@ -78,10 +78,10 @@ def uninstall(place: SetupScope, given: str | None, force: bool, dry_run: bool) 
     """Undo `install`. Where that never ran, what looks like ours is the repository's, and only `force` removes it."""
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        ties = read_bindings()
-        vault = find_vault(given if place.root else ties.get(place.tie), folder=place.root)
+        bindings = read_bindings()
+        vault = find_vault(given if place.root else bindings.get(place.binding_key), folder=place.root)
         vault = vault and Vault(vault).root
-        if not (is_set_up(plan) or place.tie in ties or force):
+        if not (is_set_up(plan) or place.binding_key in bindings or force):
             return SetupResult(None, [])
         remove_shipped(plan)
         remove_server(plan, settings)
@@ -90,8 +90,8 @@ def uninstall(place: SetupScope, given: str | None, force: bool, dry_run: bool) 
             if old := plan.read(exclusion.file):
                 plan.write(exclusion.file, exclusion.pattern.sub("", old) or plan.receipt.text_of(exclusion.file))
         _remove_generated(plan, vault, dry_run=dry_run)
-        if ties.pop(place.tie, None):
-            plan.write(bindings_file(), bindings_text(ties) if ties else None)
+        if bindings.pop(place.binding_key, None):
+            plan.write(bindings_file(), bindings_text(bindings) if bindings else None)
         plan.check()
         if not dry_run:
             plan.apply()
@@ -104,13 +104,13 @@ def is_set_up(plan: Plan) -> bool:
     return bool(our_hooks(JsonFile(plan, plan.place.settings))) or plan.receipt.exists
 
 
-def other_vault_warning(tied: Path, place: SetupScope) -> str:
-    """Return a warning if another vault is used in place of the tied one, or else nothing."""
+def other_vault_warning(bound: Path, place: SetupScope) -> str:
+    """Return a warning if another vault is used in place of the bound one, or else nothing."""
     first = find_vault(use_default=False, folder=place.root or Path.home())
-    if not first or Vault(first).root == tied:
+    if not first or Vault(first).root == bound:
         return ""
     why = "GRAPHIFY_VAULT names it" if os.environ.get("GRAPHIFY_VAULT") else "a vault at or above a folder comes first"
-    return f"{first} is used and not {tied}, since {why}"
+    return f"{first} is used and not {bound}, since {why}"
 
 
 @contextmanager
@@ -124,9 +124,9 @@ def _planning(place: SetupScope, force: bool, dry_run: bool) -> Iterator[Plan]:
         yield Plan(place, force)
 
 
-def _choose_vault(given: str | None, tied: str | None) -> tuple[Path, bool]:
+def _choose_vault(given: str | None, bound: str | None) -> tuple[Path, bool]:
     """Return the vault, and whether it is new. A folder with anything in it is left as its owner has it."""
-    found = given or tied or find_vault()
+    found = given or bound or find_vault()
     vault = Vault(found or "~/graphify-vault").root
     if vault.is_dir():
         vault_settings(vault)  # the hooks could not say that these are damaged

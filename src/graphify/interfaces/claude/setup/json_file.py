@@ -17,10 +17,12 @@ class JsonFile:
     """A JSON file in which some entries are ours. It is read and written through a plan."""
 
     def __init__(self, plan: Plan, path: Path) -> None:
-        self.plan, self.path = plan, path
+        self.plan = plan
+        self.path = path
 
     @property
     def text(self) -> str:
+        """The text as planned; an empty object if the file is missing or blank."""
         text = self.plan.read(self.path) or ""
         return text if text.strip("\ufeff \t\r\n") else "{}\n"
 
@@ -48,15 +50,18 @@ class JsonFile:
         self.plan.write(self.path, appended(self.text, keys, name, value))
 
     def set(self, keys: Keys, value: Any) -> None:
+        """Replace the value at `keys`, in the layout of the old one."""
         margin = _margin(self.text, _find(self.text, keys).start) if "\n" in text_at(self.text, keys) else None
         self.set_text(keys, _spelled(self.text, value, margin))
 
     def set_text(self, keys: Keys, text: str) -> None:
+        """Replace the value at `keys` with this JSON text."""
         self.plan.write(self.path, replaced(self.text, keys, text))
 
     def remove(self, keys: Keys) -> None:
         """Remove a value, and any parent that this leaves empty, unless that was empty before `setup`."""
-        text, parent = without(self.text, keys), keys[:-1]
+        text = without(self.text, keys)
+        parent = keys[:-1]
         self.plan.write(self.path, text)
         if text_at(text, parent) not in ("{}", "[]"):
             return
@@ -117,7 +122,8 @@ def appended(text: str, keys: Keys, name: str | None, value: Any) -> str:
     if keys and "\n" not in text.strip():
         inside = label + _spelled(text, value, None)
     else:
-        outer, newline = _margin(text, span.start), _newline(text)
+        outer = _margin(text, span.start)
+        newline = _newline(text)
         margin = outer + _indent(text)
         inside = f"{newline}{margin}{label}{_spelled(text, value, margin)}{newline}{outer}"
     return text[: span.value + 1] + inside + text[span.end - 1 :]
@@ -125,7 +131,8 @@ def appended(text: str, keys: Keys, name: str | None, value: Any) -> str:
 
 def without(text: str, keys: Keys) -> str:
     """Return the JSON without a value. It undoes `appended`, but for space inside an empty object or list."""
-    parent, gone = _find(text, keys[:-1]), _find(text, keys)
+    parent = _find(text, keys[:-1])
+    gone = _find(text, keys)
     members = _members(text, parent)
     if at := members.index(gone):
         return text[: members[at - 1].end] + text[gone.end :]

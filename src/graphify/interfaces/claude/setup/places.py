@@ -24,6 +24,7 @@ class SetupScope(NamedTuple):
 
     @property
     def folder(self) -> Path:
+        """The client's `.claude` folder."""
         return self.root / ".claude" if self.root else _moved_folder() or Path.home() / ".claude"
 
     @property
@@ -32,11 +33,13 @@ class SetupScope(NamedTuple):
         return self.folder / ("settings.local.json" if self.root else "settings.json")
 
     @property
-    def tie(self) -> str:
+    def binding_key(self) -> str:
+        """The key under which its vault is in the bindings."""
         return str(self.root) if self.root else EVERYWHERE
 
     @property
     def command(self) -> str:
+        """The command that sets it up."""
         return "graphify setup" if self.root else "graphify setup --user"
 
     def vault(self, root: Path | None = None) -> Vault:
@@ -89,7 +92,8 @@ def this_program() -> list[str]:
 
 def is_on_path() -> bool:
     """Return whether this graphify is on PATH. An activated environment does not count: it will not last."""
-    found, active = shutil.which(NAME), os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
+    found = shutil.which(NAME)
+    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     return bool(found and is_this(found) and not (active and Path(found).is_relative_to(active)))
 
 

@@ -37,15 +37,19 @@ class SetupReceipt:
         self.exists = True
 
     def note(self, path: Path, keys: Keys = (), text: str | None = None) -> None:
+        """Record what was there, unless that is already recorded."""
         self._before.setdefault((str(path), *keys), text)
 
     def has(self, path: Path, keys: Keys = ()) -> bool:
+        """Return whether it was there before `setup`."""
         return (str(path), *keys) in self._before
 
     def text_of(self, path: Path, keys: Keys = ()) -> str | None:
+        """Return the text to put back, if there is any."""
         return self._before.get((str(path), *keys))
 
     def text(self) -> str:
+        """Return the receipt as it is stored."""
         before = [{"at": at, "text": text} for at, text in self._before.items()]
         return json.dumps({"version": _VERSION, "settings": str(self._place.settings), "before": before}) + "\n"
 
@@ -66,17 +70,21 @@ class Plan:
     """Pending changes to files. A missing file's text is None, and bytes that are not UTF-8 pass through."""
 
     def __init__(self, place: SetupScope, force: bool = False) -> None:
-        self.place, self.force, self.receipt = place, force, SetupReceipt(place)
+        self.place = place
+        self.force = force
+        self.receipt = SetupReceipt(place)
         self.is_first = False  # if so, what looks like ours was put there by someone else, such as a colleague
         self._old: dict[Path, str | None] = {}
         self._new: dict[Path, str | None] = {}
 
     def read(self, path: Path) -> str | None:
+        """Return a file's text as it will be."""
         if path not in self._old:
             self._old[path] = _text_of(path)
         return self._new.get(path, self._old[path])
 
     def write(self, path: Path, text: str | None) -> None:
+        """Plan to write a file, or with None to remove it."""
         if self.read(path) is None and text is not None:
             folder = _nearest_folder(path)
             if not any(folder.iterdir()):
@@ -84,6 +92,7 @@ class Plan:
         self._new[path] = text
 
     def changes(self) -> list[Change]:
+        """Return the files whose planned text differs from what was read."""
         changes = []
         for path, new in self._new.items():
             if new != self._old[path]:
@@ -92,16 +101,19 @@ class Plan:
         return changes
 
     def check(self) -> None:
+        """Raise an error if a file to be changed is in a read-only folder."""
         for path, _ in self.changes():
             folder = _nearest_folder(Path(os.path.realpath(path)))
             if not os.access(folder, os.W_OK):
                 raise GraphifyError(f"{path}: cannot be written, since {folder} is read-only")
 
     def save_receipt(self) -> None:
+        """Write the receipt, if it has changed."""
         if (text := self.receipt.text()) != _text_of(self.receipt.file):
             _put(self.receipt.file, text, private=True)
 
     def apply(self) -> None:
+        """Make the changes, stopping at a file that something else changed meanwhile."""
         for path, _ in self.changes():
             if _text_of(path) != self._old[path]:  # a running client writes some of these files too
                 raise GraphifyError(f"{path}: was changed just now by something else; run this again")
