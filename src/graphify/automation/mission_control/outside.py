@@ -112,11 +112,8 @@ def outside_paths(root: Path, index: Index) -> frozenset[str]:
                 waiting.append((f"{path}/", entry.path))
             elif path in known and not is_credential_file(path):
                 real.add(path)
-    harmless = {
-        path
-        for path, file in links.items()
-        if file.is_relative_to(root) and normalise(file.relative_to(root).as_posix()) in real
-    }
+    inside = {path: file.relative_to(root) for path, file in links.items() if file.is_relative_to(root)}
+    harmless = {path for path, file in inside.items() if normalise(file.as_posix()) in real}
     return frozenset(known - (real - links.keys()) - harmless)
 
 

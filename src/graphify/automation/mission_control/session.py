@@ -34,9 +34,8 @@ from graphify.support.sql import read_meta
 
 T = TypeVar("T")
 # The last row of each, since the page asks every few seconds and `time` has no index.
-_LAST_ROWS = [
-    f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in ("observations", "jobs", "injections")
-]
+_LONG_TABLES = ("observations", "jobs", "injections")
+_LAST_ROWS = [f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in _LONG_TABLES]
 _ACTIVITY = [*_LAST_ROWS, "SELECT max(time) FROM heard", "SELECT max(time) FROM transcripts"]
 
 

@@ -245,11 +245,11 @@ def _of_episode(episode: Episode) -> Summary:
     ran = [command.text for call in episode.changes for command in repairs_in(call, episode)]
     tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
     drawn_on = [call.id for call in sorted([*episode.tries, *episode.changes], key=lambda call: call.time)]
-    failure = partial(Summary, facts=facts, tags=tags, type="failure", earlier=drawn_on)
+    failure = partial(Summary, tags=tags, type="failure", earlier=drawn_on)
     if not episode.passed:
-        return failure(title="", text=f"{broke} It was not seen to pass.", importance=_UNSOLVED)
+        return failure(title="", text=f"{broke} It was not seen to pass.", facts=facts, importance=_UNSOLVED)
     if not files and not ran:
-        return failure(title="", text=f"{broke} It passed on another try.", importance=_FLAKY)
+        return failure(title="", text=f"{broke} It passed on another try.", facts=facts, importance=_FLAKY)
     done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
     last_edits = {call.subject: call for call in episode.changes if call.tool in EDIT_TOOLS}
     facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
@@ -257,7 +257,8 @@ def _of_episode(episode: Episode) -> Summary:
     remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
     title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
     importance = _FIXED_AFTER_RETRIES if len(episode.tries) > 2 else _FIXED
-    return failure(title=title, text=f"{broke} It passed after {' and '.join(done)}.", importance=importance)
+    text = f"{broke} It passed after {' and '.join(done)}."
+    return failure(title=title, text=text, facts=facts, importance=importance)
 
 
 def _of_other_work(observations: list[Observation]) -> list[Summary]:

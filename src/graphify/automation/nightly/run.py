@@ -191,11 +191,8 @@ def _refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None])
 
 def _graph_steps(root: Path) -> list[Callable[[], object]]:
     """Return the steps that rebuild exports as last built. One with an unusual name may be a snapshot, so it stays."""
-    steps: list[Callable[[], object]] = [
-        partial(rebuild, root, record.folder)
-        for record in records_of(root)
-        if record.folder.name == OUTPUT_FOLDER and record.folder.is_dir()
-    ]
+    folders = [record.folder for record in records_of(root) if record.folder.name == OUTPUT_FOLDER]
+    steps: list[Callable[[], object]] = [partial(rebuild, root, folder) for folder in folders if folder.is_dir()]
     if not steps:
         steps.append(
             partial(read_index, root, lambda index: has_notes(index) and with_communities(root, *read_graph(index)))

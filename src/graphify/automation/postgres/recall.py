@@ -69,10 +69,8 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
     with connect(address) as server:
         search = _Search(server, space, question.scope, purged, projects)
         found = search.find(question.query, max(MAX_SEEDS, question.k))
-        rows = server.run(
-            "SELECT number, result, path FROM graphify.results WHERE number = ANY(%(numbers)s) ORDER BY number",
-            numbers=list(found.scores),
-        )
+        select = "SELECT number, result, path FROM graphify.results WHERE number = ANY(%(numbers)s) ORDER BY number"
+        rows = server.run(select, numbers=list(found.scores))
     results = {number: Result.from_json(*row) for number, *row in rows}
 
     def answer(index: Index) -> list[Hit]:
@@ -160,11 +158,8 @@ class _Search:
         self, db: PostgresConnection, space: str, scope: Scope, left_out: list[str], projects: list[str] | None = None
     ) -> None:
         """`left_out` are the ids of memories that are to be no answer. With `projects`, only theirs exist."""
-        rows = db.run(
-            "SELECT number FROM graphify.results WHERE space = %(space)s AND id = ANY(%(ids)s)",
-            space=space,
-            ids=left_out,
-        )
+        select = "SELECT number FROM graphify.results WHERE space = %(space)s AND id = ANY(%(ids)s)"
+        rows = db.run(select, space=space, ids=left_out)
         self._db = db
         self._passing: set[int] = set()
         self._values: dict[str, object] = {

@@ -24,6 +24,12 @@ _MAX_EMBEDDED = 2000  # characters, as of a note's passage
 _BATCH = 32  # each is saved by itself
 _SAME_MODEL = 0.95
 OF_MODEL = "graphify.memories JOIN graphify.vectors USING (number) WHERE space = %(space)s AND model = %(model)s"
+_DROP_VECTORS = f"DELETE FROM graphify.vectors WHERE model = %(model)s AND number IN (SELECT number FROM {OF_MODEL})"
+_WITHOUT_VECTOR = (
+    f"SELECT number FROM graphify.memories WHERE space = %(space)s EXCEPT SELECT number FROM {OF_MODEL} ORDER BY 1"
+)
+_ADD_VECTORS = """INSERT INTO graphify.vectors SELECT number, %(model)s, value::vector
+FROM json_each_text(%(vectors)s::json) JOIN graphify.memories ON number = key::bigint ON CONFLICT DO NOTHING"""
 
 
 def text_of(summary: Summary) -> str:
@@ -88,26 +94,13 @@ def embed_missing(db: PostgresConnection, space: str, embedder: "Embedder") -> i
     ours = {"space": space, "model": embedder.model.identity}
     if _is_another_model(db, embedder, ours):
         feedback.warn(f"{embedder.model.name} is no longer the model that made the shared vectors; making them again")
-        db.run(
-            f"DELETE FROM graphify.vectors WHERE model = %(model)s AND number IN (SELECT number FROM {OF_MODEL})",
-            **ours,
-        )
-    rows = db.run(
-        f"SELECT number FROM graphify.memories WHERE space = %(space)s EXCEPT SELECT number FROM {OF_MODEL} ORDER BY 1",
-        **ours,
-    )
-    missing = [number for (number,) in rows]
-    starts = range(0, len(rows), _BATCH)
+        db.run(_DROP_VECTORS, **ours)
+    missing = [number for (number,) in db.run(_WITHOUT_VECTOR, **ours)]
+    starts = range(0, len(missing), _BATCH)
     for start in feedback.track(starts, "Embedding shared memories", len(starts)):
         if texts := _texts(db, missing[start : start + _BATCH]):
             vectors = map(vector_text, embedder.passages(list(texts.values())))
-            db.run(
-                "INSERT INTO graphify.vectors SELECT number, %(model)s, value::vector"
-                " FROM json_each_text(%(vectors)s::json) JOIN graphify.memories ON number = key::bigint"
-                " ON CONFLICT DO NOTHING",
-                model=ours["model"],
-                vectors=json.dumps(dict(zip(texts, vectors, strict=True))),
-            )
+            db.run(_ADD_VECTORS, model=ours["model"], vectors=json.dumps(dict(zip(texts, vectors, strict=True))))
     return len(missing)
 
 

@@ -135,11 +135,9 @@ class SharedStore:
         return self._results("kept AND path IS NULL ORDER BY time, id LIMIT %(most)s", most=limit)
 
     def written(self, results: Sequence[Result]) -> None:
-        self._run(
-            f"UPDATE graphify.results SET path = %(paths)s::jsonb ->> id WHERE {_OURS} AND id = ANY(%(ids)s)",
-            paths=json.dumps({result.id: result.path for result in results}),
-            ids=[result.id for result in results],
-        )
+        paths = {result.id: result.path for result in results}
+        update = f"UPDATE graphify.results SET path = %(paths)s::jsonb ->> id WHERE {_OURS} AND id = ANY(%(ids)s)"
+        self._run(update, paths=json.dumps(paths), ids=list(paths))
 
     def for_report(self, day: str) -> list[Result]:
         finished = "reported IS NULL AND (path IS NOT NULL OR NOT kept)"

@@ -134,9 +134,8 @@ def _in_journal(sources: Sources) -> Iterator[_Lesson]:
             end = block.start() if block else len(item)
             text = summary_of(" ".join(item[start:end].split()))
             on_page = bool(lead and lead["page"])
-            yield _Lesson(
-                text, kebab(project or GLOBAL), day, agent, path, block=block[1] if block else "", on_page=on_page
-            )
+            block_id = block[1] if block else ""
+            yield _Lesson(text, kebab(project or GLOBAL), day, agent, path, block=block_id, on_page=on_page)
 
 
 class _Step(NamedTuple):

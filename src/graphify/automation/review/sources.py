@@ -114,10 +114,8 @@ class Sources:
         lately = "FROM observations WHERE time > ?"
         since = [time.time() - DAYS * 86400]
         (count,) = self.buffer.execute(f"SELECT count(*) {lately}", since).fetchone()
-        rows = self.buffer.execute(
-            f"SELECT id, session, time, folder, tool, subject, detail, failed {lately} ORDER BY session, time, rowid",
-            since,
-        )
+        columns = "id, session, time, folder, tool, subject, detail, failed"
+        rows = self.buffer.execute(f"SELECT {columns} {lately} ORDER BY session, time, rowid", since)
         for own_id, session, when, folder, tool, subject, detail, failed in feedback.track(rows, "Reviewing", count):
             call = Observation(own_id, session, when, self._project_of(folder), tool, subject, detail, bool(failed))
             yield with_relative_paths(call, folder)

@@ -176,9 +176,8 @@ def _service_unit(job: _Job) -> str:
 
 def _timer_unit(job: _Job) -> str:
     calendar = f"*:0/{job.minutes}" if job.hour is None else f"*-*-* {job.time}:00"
-    return _unit(
-        job, "", "[Timer]", f"OnCalendar={calendar}", "Persistent=true", "", "[Install]", "WantedBy=timers.target"
-    )
+    timer = ["[Timer]", f"OnCalendar={calendar}", "Persistent=true"]
+    return _unit(job, "", *timer, "", "[Install]", "WantedBy=timers.target")
 
 
 def _unit(job: _Job, *lines: str) -> str:

@@ -22,7 +22,7 @@ from graphify.support.named_secrets import MARKER
 from graphify.support.secret_filter import redact
 
 MAX_ITEMS = 200  # of one feed, the newest
-_TITLE = 200
+_TITLE = 200  # characters
 _SUMMARY = 700  # characters
 _MARKUP = 20_000  # characters of an item that are read
 _INLINE = re.compile("a|abbr|b|code|del|em|i|ins|kbd|mark|q|s|small|span|strong|sub|sup|tt|u|wbr")
@@ -152,9 +152,8 @@ def _credentials_in(feed: httpx.URL) -> list[str]:
     found = {feed.password or feed.username}
     found.update(part.partition(".")[0] for part in feed.path.split("/") if _TOKEN.search(part))
     found.update(_TOKEN.findall(feed.path))
-    found.update(
-        value for name, value in feed.params.multi_items() if _SECRET_NAME.search(name) or _TOKEN.search(value)
-    )
+    parameters = feed.params.multi_items()
+    found.update(value for name, value in parameters if _SECRET_NAME.search(name) or _TOKEN.search(value))
     spellings = {form for secret in found if len(secret) >= _MIN_SECRET for form in (secret, quote(secret, safe=""))}
     return sorted(spellings, key=len, reverse=True)
 

@@ -29,9 +29,8 @@ def run(options: Namespace) -> None:
 
 
 def _list(options: Namespace) -> None:
-    tasks = chosen_vault(options).tasks(
-        category=options.category, blocked=options.blocked, all=options.all, project=options.project
-    )
+    vault = chosen_vault(options)
+    tasks = vault.tasks(category=options.category, blocked=options.blocked, all=options.all, project=options.project)
     if options.json:
         print_json({"tasks": tasks})
     elif not tasks:

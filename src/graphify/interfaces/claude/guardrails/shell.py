@@ -59,7 +59,7 @@ class ShellCommand:
 
     def __init__(self, cwd: str, source: "ShellCommand | None" = None) -> None:
         self.cwd = cwd
-        self.source = source  # `source` is piped into it
+        self.source = source  # what is piped into it
         self.words: list[str] = []
         self.written: list[str] = []  # by redirects
         self.given = ""  # by a here-document or here-string
@@ -100,7 +100,7 @@ class _Reader:
             raise TooComplexError
         outer = self.values
         self.values = dict(self.values)
-        self.depth = self.depth + 1
+        self.depth += 1
         command = ShellCommand(self.values["PWD"])
         last = ShellCommand(self.values["PWD"])
         while True:
@@ -118,7 +118,7 @@ class _Reader:
                 self.at += 1
                 if mark in (closer, ""):
                     self.values = outer
-                    self.depth = self.depth - 1
+                    self.depth -= 1
                     return last
                 if mark == "(":
                     last = self.read(")")
@@ -195,7 +195,7 @@ class _Reader:
                 parts.append(plain[0])
             elif self._skip("\\"):
                 escaped = self.text[self.at : self.at + 1]
-                self.at = self.at + 1
+                self.at += 1
                 parts.append(escaped.strip("\n") if escaped in '"\\$`\n' else f"\\{escaped}")
             else:
                 parts.append(self._expansion())

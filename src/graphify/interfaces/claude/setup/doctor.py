@@ -211,10 +211,8 @@ def _missing_vaults(vault: Path | None) -> Iterator[Diagnosis]:
     """Report other vaults that are missing while jobs wait for them. `_vault` reports this folder's own."""
     for record in all_records() if vault else ():
         if not os.path.isdir(record.path) and (waiting := Vault(record.path).agent.waiting_jobs()):
-            yield _warning(
-                f"{record.path} is missing, with {counted(waiting, 'job')} of the hooks waiting for it",
-                "Bring it back, or run `graphify doctor --vault DIR` with its new place.",
-            )
+            problem = f"{record.path} is missing, with {counted(waiting, 'job')} of the hooks waiting for it"
+            yield _warning(problem, "Bring it back, or run `graphify doctor --vault DIR` with its new place.")
 
 
 def _index(vault: Path) -> Iterator[Diagnosis]:
