@@ -44,12 +44,10 @@ class Agent:
 
     def generated_files(self, read: Callable[[Path], str | None]) -> dict[Path, str]:
         """Return the rule files and skills that `read` shows to be generated, each with its `.gitignore` line."""
-        from graphify.agent.rule_files import rules as rule_files
-        from graphify.agent.rule_files import skills
-        from graphify.agent.rule_files.folder import ignore_line
+        from graphify.agent.rule_files.folder import RULES, SKILLS, ignore_line
         from graphify.agent.rule_files.ledger import mark_of
 
-        files = sorted([*self.folder.glob(rule_files.PATTERN), *self.folder.glob(skills.PATTERN)])
+        files = sorted([*self.folder.glob(RULES), *self.folder.glob(SKILLS)])
         return {file: ignore_line(file) for file in files if file.is_file() and mark_of(read(file) or "")}
 
     def refresh_generated_files(self) -> None:
@@ -62,14 +60,12 @@ class Agent:
 
     def stop_generating(self, *, dry_run: bool) -> set[Path]:
         """Write no more files into the project. Return those that can be removed without loss."""
-        from graphify.agent.rule_files import rules as rule_files
-        from graphify.agent.rule_files import skills
-        from graphify.agent.rule_files.folder import ProjectFolder
+        from graphify.agent.rule_files.folder import RULES, SKILLS, ProjectFolder
         from graphify.memory.writer import Writer, write
 
         def release(writer: Writer) -> set[Path]:
             folder = ProjectFolder(writer)
-            outcomes = [*folder.survey(rule_files.PATTERN, []), *folder.survey(skills.PATTERN, [])]
+            outcomes = [*folder.survey(RULES, []), *folder.survey(SKILLS, [])]
             if not dry_run:  # or else `forget --purge` in another project would write them again
                 folder.ledger.written.clear()
                 folder.ledger.asked.clear()
@@ -84,7 +80,5 @@ class Agent:
         from graphify.agent.rule_files.generated_files import tracking_warnings
         from graphify.agent.rule_files.rules import index_in_instructions
 
-        return [
-            *tracking_warnings(self.root, self.folder),
-            *(index_in_instructions(self.folder) if instructions else ()),
-        ]
+        warnings = list(tracking_warnings(self.root, self.folder))
+        return warnings + index_in_instructions(self.folder) if instructions else warnings

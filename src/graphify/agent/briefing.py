@@ -73,9 +73,8 @@ def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
     rules = active_rules(reader, max(1, room - estimate_tokens(reserved)), memories)
     listed = rules.markdown() if rules.rules else ""
     shown = {rule.path for rule in rules.rules}
-    context = _context(
-        reader, [memory for memory in related if memory.path not in shown], limit, room - estimate_tokens(listed)
-    )
+    others = [memory for memory in related if memory.path not in shown]
+    context = _context(reader, others, limit, room - estimate_tokens(listed))
 
     parts = [part for part in (listed, checkpoint, context, notice) if part]
     return framed("\n\n".join(parts)) if parts else ""

@@ -8,11 +8,13 @@ from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session, text_of
 from graphify.memory.reader import Reader
-from graphify.memory.reminders import Reminder, matching_rules, within_budget
+from graphify.memory.reminders import Reminder, matching_rules, memories_about, within_budget
 from graphify.support.words import STOP_WORDS, words
 
 _MAX_RULES = 3
-_STRONG, _WEAK, _FAINT = 1.0, 0.5, 0.34
+_STRONG = 1.0
+_WEAK = 0.5
+_FAINT = 0.34
 _MAX_TEXT = 4000  # characters of a command or of new text
 _MAX_WORDS = 60
 _GENERIC_WORDS = """always never use using new get set add run file files src lib app main index code line true false
@@ -47,8 +49,6 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
     def fitting(reader: Reader) -> list[Reminder]:
         rules = matching_rules(reader, weights, shown, _MAX_RULES)
         if file and reader.index.has_sources():  # a repository is in the graph
-            from graphify.memory.reminders import memories_about
-
             excluded = shown | {rule.memory.id for rule in rules}
             rules += memories_about(reader, str(session.folder / file), excluded, _MAX_RULES)
         return within_budget(rules, reader.settings.injection_budget)
@@ -60,10 +60,8 @@ def rules_for(session: Session, tool: str, arguments: dict[str, object], tool_us
         buffer.execute("BEGIN IMMEDIATE")
         shown = _in_view(session)
         rules = [rule for rule in rules if rule.memory.id not in shown]
-        buffer.executemany(
-            "INSERT INTO injections (session, agent, time, memory, tool_use) VALUES (?, ?, ?, ?, ?)",
-            [(session.id, session.subagent, time.time(), rule.memory.id, tool_use) for rule in rules],
-        )
+        rows = [(session.id, session.subagent, time.time(), rule.memory.id, tool_use) for rule in rules]
+        buffer.executemany("INSERT INTO injections (session, agent, time, memory, tool_use) VALUES (?,?,?,?,?)", rows)
     if not rules:
         return ""
     lines = [f"- {rule.memory.type}: {rule.text} ({rule.memory.id})" for rule in rules]
@@ -123,11 +121,8 @@ def _file_parts(file: str, new: str, only_read: bool) -> list[tuple[str, float]]
 
 def _programs(command: list[str]) -> list[str]:
     """Return the program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
-    plain = [
-        os.path.basename(word)
-        for before, word in zip(["", *command], command, strict=False)
-        if "=" not in word and word[0] != "-" and not word[0].isdecimal() and before != "-C"
-    ]
+    given = [word for before, word in zip(["", *command], command, strict=False) if before != "-C"]
+    plain = [os.path.basename(word) for word in given if "=" not in word and word[0] != "-" and not word[0].isdecimal()]
     starts = [0, *(position + 1 for position, word in enumerate(plain[:4]) if word in _RUNNERS)]
     pairs = [plain[position : position + 2] for position in starts if position < len(plain)]
     pairs = [pair for pair in pairs if pair[0] not in _READ_ONLY]

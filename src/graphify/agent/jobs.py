@@ -1,4 +1,4 @@
-"""The job queue. Hooks add jobs and start the worker. Jobs that fail, or whose vault is missing, wait."""
+"""The job queue, and what its jobs captured. Hooks add jobs; those that fail, or whose vault is missing, wait."""
 
 import json
 import os
@@ -31,10 +31,8 @@ class Job(NamedTuple):
 
 def enqueue(session: Session, kind: str, **payload: object) -> None:
     """Add a job and start the worker. The job is stored first, so a worker that is killed loses nothing."""
-    session.buffer.execute(
-        "INSERT INTO jobs (kind, session, time, folder, payload) VALUES (?, ?, ?, ?, ?)",
-        [kind, session.id, time.time(), str(session.folder), json.dumps(payload)],
-    )
+    insert = "INSERT INTO jobs (kind, session, time, folder, payload) VALUES (?, ?, ?, ?, ?)"
+    session.buffer.execute(insert, [kind, session.id, time.time(), str(session.folder), json.dumps(payload)])
     start_worker(str(session.root))
 
 
@@ -149,9 +147,25 @@ def bind_project(vault: Path, project: str, previous: str | None) -> None:
     with using_buffer(Path(previous)) as old, using_buffer(vault) as new:
         jobs = old.execute("SELECT id, folder, kind, session, time, payload FROM jobs ORDER BY id").fetchall()
         for job_id, folder, *rest in jobs:
-            if (
-                bound_vault(Path(folder), projects) or EVERYWHERE
-            ) == project:  # others go on waiting for their own vault
+            bound_to = bound_vault(Path(folder), projects) or EVERYWHERE
+            if bound_to == project:  # others go on waiting for their own vault
                 insert = "INSERT INTO jobs (folder, kind, session, time, payload) VALUES (?, ?, ?, ?, ?)"
                 new.execute(insert, [folder, *rest])
                 old.execute("DELETE FROM jobs WHERE id = ?", [job_id])
+
+
+def was_captured(buffer: "Buffer", text: str) -> bool:
+    """Tell whether this text has been marked as captured."""
+    return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [digest_of(text)]).fetchone())
+
+
+def mark_captured(buffer: "Buffer", text: str) -> None:
+    """Record the text's hash, so that it is not captured again from the transcript once the user has removed it."""
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [digest_of(text), time.time()])
+
+
+def digest_of(text: str) -> str:
+    """Return a short hash of the text."""
+    from hashlib import blake2b  # too slow to import for every hook
+
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

@@ -31,10 +31,12 @@ class Session:
 
     @cached_property
     def root(self) -> Path:
+        """The vault's folder."""
         return self._find_root()
 
     @cached_property
     def buffer(self) -> "Buffer":
+        """The vault's buffer, open until `close`."""
         from graphify.support.buffer import open_buffer
 
         return open_buffer(self.root, self._timeout)
@@ -68,6 +70,7 @@ class HookLog(feedback.Listener):
         self._event = event
 
     def warn(self, message: str) -> None:
+        """Write the message to the hooks' log."""
         from graphify.support.hook_log import log
 
         with suppress(OSError):  # there is nowhere left to say it

@@ -30,10 +30,8 @@ def record_tool_call(session: Session, call: dict[str, object], *, failed: bool)
     with session.buffer as buffer:
         buffer.execute("BEGIN IMMEDIATE")
         if tool_use:
-            buffer.execute(
-                "UPDATE injections SET outcome = ? WHERE session = ? AND tool_use = ? AND outcome IS NULL",
-                ["failed" if failed else "succeeded", session.id, tool_use],
-            )
+            update = "UPDATE injections SET outcome = ? WHERE session = ? AND tool_use = ? AND outcome IS NULL"
+            buffer.execute(update, ["failed" if failed else "succeeded", session.id, tool_use])
         if observation:
             # One id for one call, which a hook that is installed twice sees twice. hashlib is slow to import.
             identity = " ".join([session.id, tool_use, *observation]).encode() if tool_use else os.urandom(16)

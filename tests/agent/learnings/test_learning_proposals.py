@@ -108,7 +108,7 @@ def test_of_two_opposite_rules_the_newer_waits(shop, days):
 def test_an_approval_that_was_killed_makes_one_memory(shop, monkeypatch):
     shop.save(RULE)
 
-    def killed(*_):
+    def killed(*_, **options):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:

@@ -14,12 +14,11 @@ import numpy as np
 import pytest
 
 from automation.nightly.observing import MORNING, edited, observe, ran, repair
-from graphify.agent.rule_files.generated_files import generate_skills
+from graphify.agent.rule_files.generated_files import Skills
 from graphify.automation.nightly import run
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.hooks import answer
 from graphify.memory.editing import properties_of
-from graphify.memory.writer import write
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.support.buffer import open_buffer
 from graphify.support.locks import locked
@@ -164,7 +163,7 @@ def test_what_a_model_fails_on_waits_and_the_report_says_so(vault, shop, cli, mo
 
 
 def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tmp_path):
-    write(vault.root, generate_skills, folder=shop)
+    Skills(vault.root, shop).generate()
     for out in ("graphify-out", "snapshot"):
         vault.build(tmp_path / out, formats=["json"], text=False)
     for name in ("auth", "cart", "mail"):

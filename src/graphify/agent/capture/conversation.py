@@ -34,6 +34,7 @@ class TranscriptEntry(NamedTuple):
 
     @property
     def is_prompt(self) -> bool:
+        """Whether the user wrote it."""
         return self.role == "user" and self.is_message
 
     @property

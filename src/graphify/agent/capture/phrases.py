@@ -243,13 +243,7 @@ sana daha once de soyledim
 # These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
 OPENERS_ALONE = "no|nope|nah|wrong|again|correction|nu|gresit|hayir|yanlis|错了|不对"
 # What is left of `I told you ...`, and how a rule would say it.
-REPORTED = {
-    "not to ": "Do not ",
-    "to not ": "Do not ",
-    "to never ": "Never ",
-    "to always ": "Always ",
-    "to use ": "Use ",
-}
+DIRECT = {"not to ": "Do not ", "to not ": "Do not ", "to never ": "Never ", "to always ": "Always ", "to use ": "Use "}
 # With nothing but these and small words, as in `never do that again`, a sentence names nothing to keep.
 EMPTY = "always never ever dont again no not please like way anymore stop doing every time general generally"
 # The sentence leans on the one before it.

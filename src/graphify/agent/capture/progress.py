@@ -57,6 +57,7 @@ _FIX = re.compile(
 _UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
 _MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
 OPEN_STATUSES = ("pending", "in_progress")  # on the agent's list
+_EDIT_TOOLS = ("Edit", "Write", "MultiEdit")
 _MAX_ITEMS = 8
 _MAX_ITEM_LENGTH = 300
 _MAX_EXCLAMATION = 9  # characters, as in `All done!`
@@ -179,11 +180,8 @@ def _calls_with_results(entries: list[TranscriptEntry]) -> list[tuple[ContentBlo
 
 
 def _changed_files(calls: list[tuple[ContentBlock, ContentBlock]], folder: str) -> list[str]:
-    edited = [
-        text_of(call["input"].get("file_path"))
-        for call, result in calls
-        if call.get("name") in ("Edit", "Write", "MultiEdit") and not result.get("is_error")
-    ]
+    worked = [call for call, result in calls if not result.get("is_error")]
+    edited = [text_of(call["input"].get("file_path")) for call in worked if call.get("name") in _EDIT_TOOLS]
     files = [file for file in dict.fromkeys(edited) if file and is_in_project(file, folder)]
     return [file_in_project(file, folder) for file in files if not is_withheld(os.path.join(folder, file))]
 

@@ -80,7 +80,10 @@ class Capture:
     """Something to keep. `label` is correction, preference, remember or failure; `trigger` is the exact words."""
 
     def __init__(self, label: str, text: str, trigger: str, everywhere: bool) -> None:
-        self.label, self.text, self.trigger, self.everywhere = label, text, trigger, everywhere
+        self.label = label
+        self.text = text
+        self.trigger = trigger
+        self.everywhere = everywhere
 
 
 def captures_in(prompt: str) -> list[Capture]:
@@ -170,7 +173,8 @@ def typed_lines(prompt: str) -> list[str]:
             break
         mark, _, item = line.partition(" ")
         if not (mark in ("-", "*") or (mark.endswith((".", ")")) and mark[:-1].isdecimal())):
-            heading, item = "", line
+            heading = ""
+            item = line
         elif typed and typed[-1].rstrip().endswith(_COLONS):
             heading = typed.pop().rstrip() + " "
         typed.append(heading + item)
@@ -192,7 +196,7 @@ def _rule_in(text: str) -> str:
 
 def _as_statement(text: str) -> str:
     """Word the text as a rule. Only common words get a capital: `pnpm` and `main` are spelled as they are."""
-    for reported, direct in phrases.REPORTED.items():
+    for reported, direct in phrases.DIRECT.items():
         if text.startswith(reported):
             return direct + text.removeprefix(reported)
     first = text.partition(" ")[0]

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify.agent.capture.captured import was_captured
 from graphify.agent.capture.conversation import TranscriptEntry, last_entries, start_time, text_in
 from graphify.agent.capture.progress import lesson_in, progress_in
 from graphify.agent.capture.prompts import Capture, captures_in
-from graphify.agent.jobs import Job
+from graphify.agent.jobs import Job, was_captured
 from graphify.agent.observations.paths import without_local_paths
 from graphify.support.buffer import Buffer
 from graphify.support.secret_filter import redact

@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.agent.capture.captured import mark_captured, was_captured
 from graphify.agent.capture.conversation import last_entries
 from graphify.agent.capture.progress import OPEN_STATUSES, agent_todos, report_in
 from graphify.agent.capture.prompts import sentences_of, typed_lines
-from graphify.agent.jobs import Job
+from graphify.agent.jobs import Job, mark_captured, was_captured
 from graphify.agent.observations.paths import without_local_paths
 from graphify.errors import GraphifyError
 from graphify.memory.tasks import all_tasks, categories, change_task, find_duplicate_task, take_task
@@ -22,7 +21,8 @@ from graphify.support.buffer import Buffer
 from graphify.support.secret_filter import redact
 from graphify.support.words import ENGLISH_STOP_WORDS, words
 
-_SHORTEST, _LONGEST = 8, 300  # characters
+_SHORTEST = 8  # characters
+_LONGEST = 300
 _SHORTEST_CHINESE = 4
 _VERBS = """add adjust apply approve archive ask audit back backfill benchmark book build bump call change check clean
 clear close commit compare configure confirm connect convert copy cover create cut decide delete deploy disable document

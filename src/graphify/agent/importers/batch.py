@@ -31,7 +31,8 @@ class ImportBatch:
     """The counts and the problems of one import, and its ways to add a memory."""
 
     def __init__(self, writer: Writer, project_given: bool) -> None:
-        self.writer, self.project_given = writer, project_given
+        self.writer = writer
+        self.project_given = project_given
         self.added: Counter[str] = Counter(memories=0, journal_entries=0, wiki_pages=0)
         self.known = 0  # memories, entries and pages that were there before
         self.unread: list[Unread] = []
@@ -49,9 +50,7 @@ class ImportBatch:
 
     def has(self, *ids: str) -> bool:
         """Return whether a memory with one of these ids exists or was purged, and if so count it as known."""
-        found = [memory_id for memory_id in ids if memory_id in self.paths or was_purged(self.writer.root, memory_id)][
-            :1
-        ]
+        found = [known for known in ids if known in self.paths or was_purged(self.writer.root, known)][:1]
         self.known += len(found)
         self._seen_ids += found
         return bool(found)
@@ -65,10 +64,12 @@ class ImportBatch:
         return self.paths[memory_id]
 
     def count(self, kind: str, added: bool) -> None:
+        """Count one item: as added under `kind`, or else as known."""
         self.added[kind] += added
         self.known += not added
 
     def skip(self, file: Path, problem: str) -> None:
+        """Report that the file, or a part of it, is not imported."""
         self.unread.append(Unread(str(file), problem))
 
     @contextmanager
@@ -89,7 +90,8 @@ class ImportBatch:
     def taking_over(self, file: Path) -> Iterator[str]:
         """Yield a file's text, then let a generated file replace it: with a backup, if any was left out."""
         text = read_text(file)
-        before, first = self._losses(), len(self._seen_ids)
+        before = self._losses()
+        first = len(self._seen_ids)
         yield text
         if self.ledger:
             earlier = self.ledger.imported.get(digest(text))
@@ -98,6 +100,7 @@ class ImportBatch:
             self.ledger.save()
 
     def was_imported(self, text: str) -> bool:
+        """Tell whether a file with this text was imported before."""
         return bool(self.ledger and digest(text) in self.ledger.imported)
 
     def made_here(self, mark: Mark | None) -> bool:

@@ -61,7 +61,8 @@ def import_learn_file(batch: ImportBatch, file: Path) -> None:
     """Import each entry of a claude-learn file as a memory, and its `paths:` as the domain's globs."""
     with batch.taking_over(file) as text:
         mark = mark_of(text)
-        title, front = TITLE.search(text), _FRONT.match(text)
+        title = TITLE.search(text)
+        front = _FRONT.match(text)
         name = kebab(file.stem[len(PREFIX) :]) if file.stem.lower().startswith(PREFIX) else ""
         if name == DOMAINS and not title:
             _import_domains(batch, file, text)
@@ -116,10 +117,12 @@ def _import_entry(batch: ImportBatch, file: Path, block: Block, domain: str, see
 
 def _private_lines(body: str) -> set[int]:
     """Return the lines inside `<private>` spans. The filter sees one field at a time, so would miss them."""
-    lines, line, at = set[int](), 0, 0
+    lines: set[int] = set()
+    line = at = 0
     for span in _PRIVATE.finditer(body):
         first = line + body.count("\n", at, span.start())
-        line, at = first + span[0].count("\n"), span.end()
+        line = first + span[0].count("\n")
+        at = span.end()
         lines.update(range(first + 1, line + 1))
     return lines
 
@@ -158,13 +161,17 @@ def entry_in(block: Block, domain: str) -> LearnEntry:
     found = LABEL_LINE.match(block.lines[-1])
     label = label_in(found) if found else None  # only an entry of ours has one
     fields, place = _fields(block.lines[1:-1] if label else block.lines[1:])
-    language, code, after = "", "", fields.get("example", "")
+    language = code = ""
+    after = fields.get("example", "")
     if example := _CODE.match(after):
-        language, code, after = example[2].strip().partition(" ")[0], example[3], example[4].strip()
+        language = example[2].strip().partition(" ")[0]
+        code = example[3]
+        after = example[4].strip()
     text = "\n\n".join(filter(None, [*(fields.get(name) for name in ("description", "problem", "")), after]))
     solution = fields.get("solution", "")
     if label:
-        text, solution = unescaped(text), unescaped(solution)
+        text = unescaped(text)
+        solution = unescaped(solution)
     is_gotcha = "gotcha" in block.section or ("problem" in fields and "description" not in fields)
     values = {name: re.sub(r"[`*]", "", fields.get(name, "")).lower().partition(" ")[0] for name in _ONE_LINE}
     feature = re.search(r"(?i)\(feature:\s*(.*)\)", fields.get("discovered", ""))
@@ -225,7 +232,8 @@ def _paths_in(front: str) -> list[str]:
 def _domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
     """Return each domain's globs, from headings, a table, a list or YAML, and whether that was all it said."""
     domains: dict[str, list[str]] = {}
-    domain, whole = "", True
+    domain = ""
+    whole = True
     for line in body.split("\n"):
         globs: list[str] = []
         if heading := re.match(r"(#+)\s+(?:(?i:domain|domeniu)\s*:)?(.*)", line):
@@ -233,7 +241,8 @@ def _domains_in(body: str) -> tuple[dict[str, list[str]], bool]:
             continue
         if line.lstrip().startswith("|"):
             name, *cells = line.strip().strip("|").split("|")
-            domain, globs = kebab(name), next(filter(None, map(_globs_in, cells)), [])
+            domain = kebab(name)
+            globs = next(filter(None, map(_globs_in, cells)), [])
         elif (named := _NAMED.match(line)) and kebab(named[1]) in _KEYS:
             globs = _globs_in(named[2])
         elif named and kebab(named[1]) in ("name", "domain"):

@@ -1,4 +1,4 @@
-"""Import a claude-recall database or export. Each row stays in its own project."""
+"""Import a claude-recall database or export, whose rows stay in their projects, and its or our generated skills."""
 
 import json
 import re
@@ -10,15 +10,19 @@ from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
-from graphify.agent.importers.batch import ImportBatch, check_size, origin_id
+from graphify.agent.importers.batch import EDITED_GENERATED_FILE, ImportBatch, check_size, ids_of, origin_id
+from graphify.agent.rule_files.entries import fenced
+from graphify.agent.rule_files.ledger import LABEL_TAIL, is_intact, label_in, mark_of
+from graphify.agent.rule_files.skills import HEADINGS, TOPIC_OF
 from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
 from graphify.memory.editing import fit_into_section, properties_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import add_entry
-from graphify.memory.lifecycle import archive
+from graphify.memory.lifecycle import archive, was_purged
 from graphify.memory.memories import CONFIDENCES, GLOBAL, TYPES, Memory, count_in, text_in
+from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.remember import Draft
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
@@ -36,6 +40,8 @@ _FAILURE = {
     "alternative_approaches": "Alternatives",
 }
 _AVOID = re.compile(r"Avoid: (.*?) (?:→|->) Instead: (.*)", re.DOTALL)
+# claude-recall's own lines: the title, the count and the footer.
+_STOCK = re.compile(r"(?i)#.*|\W*|.*\b(?:auto-generated|claude[ -]recall|\d+ memories)\b.*")
 
 
 def import_database(batch: ImportBatch, file: Path) -> None:
@@ -130,7 +136,8 @@ def _complete(writer: Writer, path: str, draft: Draft, gist: str, more: dict[str
     known = {name: value for name, value in more.items() if value}
 
     def change(note: str) -> str:
-        old, said = properties_of(note), text_in(note)
+        old = properties_of(note)
+        said = text_in(note)
         if old.get("reinforced") or str(known.get("created", "9")) >= str(old.get("created")):
             return note
         if words(gist_of_bullet(said)) == words(gist):  # nobody has reworded it
@@ -166,7 +173,8 @@ def _database_rows(file: Path) -> Iterator[Row]:
     with TemporaryDirectory() as folder:
         try:
             with closing(sqlite3.connect(_copied(file.resolve(), Path(folder)))) as db:
-                db.row_factory, db.text_factory = sqlite3.Row, lambda raw: raw.decode(errors="replace")
+                db.row_factory = sqlite3.Row
+                db.text_factory = lambda raw: raw.decode(errors="replace")
                 helpful = {}
                 with suppress(sqlite3.Error):  # an old database has no such table
                     helpful = dict(db.execute("SELECT memory_key, times_helpful FROM memory_stats").fetchall())
@@ -219,7 +227,8 @@ def _draft_of(row: Row) -> tuple[Draft, str]:
         text = gist = re.sub(r"^CORRECTION:\s*", "", _plain(content))
         if "content" not in value and text and (key := _plain(row.get("preference_key") or value.get("key"))):
             text = f"{key}: {text}"
-    title, description = _plain(value.get("title")), _plain(value.get("description"))
+    title = _plain(value.get("title"))
+    description = _plain(value.get("description"))
     if description not in text:
         text = f"{text.strip()}\n\n{description}"
     if not (text := text.strip() or title):
@@ -244,11 +253,8 @@ def _draft_of(row: Row) -> tuple[Draft, str]:
 
 def _fields_of(row: Row) -> dict[str, Any]:
     value = row.get("value")
-    if (
-        isinstance(value, str)
-        and isinstance(inner := _decoded(value), dict)
-        and {"content", "what_failed"} & set(inner)
-    ):
+    inner = _decoded(value) if isinstance(value, str) else None
+    if isinstance(inner, dict) and {"content", "what_failed"} & set(inner):
         value = inner
     return value if isinstance(value, dict) else {"content": value}
 
@@ -290,3 +296,81 @@ def _confidence(score: object, source: str) -> str:
     if score in CONFIDENCES:
         return str(score)
     return "high" if source == "explicit" else "medium"
+
+
+class _Bullet(NamedTuple):
+    line: int
+    heading: str
+    lines: list[str]
+
+
+def import_skill(batch: ImportBatch, file: Path) -> None:
+    """Import each bullet of a generated skill as a memory, unless the vault has it already."""
+    with batch.taking_over(file) as text:
+        mark = mark_of(text)
+        lines = text.split("\n")
+        topic = file.parent.name.removeprefix("auto-")
+        usual = next((kind for kind, name in TOPIC_OF.items() if f"{topic}-".startswith(f"{name}-")), "fact")
+        keys = []
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
+            keys = [row_id(key) for key in json.loads(file.with_name("manifest.json").read_bytes())["memoryKeys"]]
+        rows = [set(terms_of(text_in(batch.writer.read_note(batch.paths[key])))) for key in keys if key in batch.paths]
+        are_known = all(key in batch.paths or was_purged(batch.writer.root, key) for key in keys)
+        settled = bool(keys) and are_known and batch.was_imported(text)
+        start = split_note(text)[0].count("\n")
+        rest: dict[int, str] = dict(enumerate(lines))
+        for bullet in _bullets(lines, start):
+            kind = next((kind for kind, heading in HEADINGS.items() if heading == bullet.heading), usual)
+            with batch.reporting_errors(file, f"line {bullet.line + 1}"):
+                if labelled := mark and LABEL_TAIL.search(bullet.lines[0]):
+                    said = re.sub(r"(?<!\\)\\\$", "$", bullet.lines[0][2 : labelled.start()])
+                    label = label_in(labelled)
+                    if batch.made_here(mark):
+                        batch.known += 1
+                    elif not batch.has(*ids_of(label)):
+                        draft = Draft(said, kind, source="inferred", confidence="medium")
+                        project = GLOBAL if label.is_global else batch.writer.project
+                        batch.add_memory(ids_of(label)[-1], draft, project, {})
+                    continue
+                for at in range(len(bullet.lines)):
+                    del rest[bullet.line + at]
+                if settled:
+                    batch.known += 1
+                else:
+                    _import_bullet(batch, "\n".join(bullet.lines)[2:].strip(), kind, topic, rows)
+        if mark and not is_intact("\n".join(rest.values())):
+            batch.skip(file, EDITED_GENERATED_FILE)
+        elif not mark and (stray := [at for at, line in rest.items() if at >= start and not _STOCK.fullmatch(line)]):
+            batch.skip(file, f"line {stray[0] + 1}: this text is in no bullet, so it is no memory")
+
+
+def _import_bullet(batch: ImportBatch, said: str, kind: str, topic: str, rows: list[set[str]]) -> None:
+    """Import a bullet of claude-recall's. It is short for a database row, which may be imported already."""
+    text = re.sub(r"^CORRECTION:\s*", "", said)
+    gist = gist_of_bullet(text)
+    if batch.has(memory_id := bullet_id(batch.writer.project, gist)):
+        return
+    terms = set(terms_of(gist))
+    in_a_row = terms and any(terms <= row for row in rows)
+    if in_a_row or find_nearby_notes(batch.writer, text, batch.writer.project).duplicate:
+        batch.known += 1
+        return
+    tags = [] if topic in TOPIC_OF.values() else [topic.removeprefix("devops-")]
+    draft = Draft(text, kind, tags, source="inferred", confidence="medium")
+    batch.add_memory(memory_id, draft, batch.writer.project, {})
+
+
+def _bullets(lines: list[str], start: int) -> Iterator[_Bullet]:
+    bullet = None
+    heading = ""
+    for at, (line, code) in enumerate(zip(lines[start:], fenced(lines[start:]), strict=True), start):
+        opens = not code and re.match(r"[-*+] +\S", line)
+        if bullet and not opens and (code or re.match(r"(?!#|---)\s*\S", line)):
+            bullet.lines.append(line)
+            continue
+        if bullet:
+            yield bullet
+        heading = line[3:].strip() if line.startswith("## ") else heading
+        bullet = _Bullet(at, heading, [line]) if opens else None
+    if bullet:
+        yield bullet

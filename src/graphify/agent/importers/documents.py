@@ -61,9 +61,8 @@ def read_document(file: Path) -> MarkdownFile:
     """Read a Markdown file and parse its frontmatter."""
     text = read_text(file)
     front = read_frontmatter(text)
-    return MarkdownFile(
-        text, {name.lower(): value for name, value in front.properties.items()}, front.body, front.problem
-    )
+    properties = {name.lower(): value for name, value in front.properties.items()}
+    return MarkdownFile(text, properties, front.body, front.problem)
 
 
 def outline_of(body: str) -> Outline:
@@ -92,26 +91,32 @@ class LinkRewriter:
     """Rewrites links. `notes` has each source file's vault path, and `titles` the file for each kebab-case title."""
 
     def __init__(self, notes: Mapping[Path, str], titles: Mapping[str, Path], root: Path) -> None:
-        self._notes, self._titles, self._root = notes, titles, root
+        self._notes = notes
+        self._titles = titles
+        self._root = root
         self._resolver = Resolver(file.as_posix() for file in notes)
 
     def rewritten(self, text: str, file: Path) -> str:
+        """Return a file's text with its links pointing at the vault's notes."""
         return with_prose_changed(text, lambda line: self._in_line(line, file))
 
     def _in_line(self, line: str, file: Path) -> str:
-        if (defined := _DEFINITION.match(line)) and (note := self._notes.get(_beside(file, defined[2]))):
+        defined = _DEFINITION.match(line)
+        if defined and (note := self._notes.get(_beside(file, defined[2]))):
             return f"{defined[1]}<{note}>{line[defined.end() :]}"
         pipe = "\\|" if line.lstrip().startswith("|") else "|"  # in a table, a bare one would end the cell
         return _CODE_OR_LINK.sub(lambda found: self._link(found[0], file, pipe), line)
 
     def _link(self, written: str, file: Path, pipe: str) -> str:
-        if found := WIKILINK.fullmatch(written):
+        found = WIKILINK.fullmatch(written) or LINK.fullmatch(written)
+        if found and found.re is WIKILINK:
             destination, shown = split_wikilink(found[2])
             target, hash_sign, subpath = destination.partition("#")
             note = target and self._named(target, file)
-        elif (found := LINK.fullmatch(written)) and (destination := internal_destination(found)):
+        elif found and (destination := internal_destination(found)):
             target, hash_sign, subpath = destination.partition("#")
-            shown, place = found[2], _beside(file, target)
+            shown = found[2]
+            place = _beside(file, target)
             note = target and (self._notes.get(place) or self._notes.get(Path(f"{place}.md")))
             if target and not note and not (note := self._by_path(target, file)):
                 # A file of the project is not in the vault, so a link to it would be broken.
@@ -159,7 +164,8 @@ def journal_note(writer: Writer, file: Path) -> str:
 
 def import_journal(batch: ImportBatch, file: Path, links: LinkRewriter) -> None:
     """Add each bullet or paragraph of a journal file to the vault's journal of that day."""
-    writer, document = batch.writer, read_document(file)
+    writer = batch.writer
+    document = read_document(file)
     day, agent = _day_and_agent(writer, file, document)
     if document.problem:
         batch.skip(file, document.problem)
@@ -190,7 +196,8 @@ def _items(content: str) -> Iterator[str]:
         groups[-1].append(line.rstrip() if not code else line)
     for first, *more in filter(None, groups):
         if re.match(r"[-*+] ", first):
-            first, more = first[2:], dedent("\n".join(more)).split("\n")
+            first = first[2:]
+            more = dedent("\n".join(more)).split("\n")
         if not _NOTHING.fullmatch(item := "\n".join([first, *more]).strip()):
             yield item
 
@@ -211,17 +218,18 @@ class _ParsedPage(NamedTuple):
 def _page_in(document: MarkdownFile) -> _ParsedPage:
     title, opening, sections = outline_of(document.body)
     facts = {name: texts_in(value) for name, value in document.properties.items()}
-    lines, kept = opening.split("\n"), []
+    lines = opening.split("\n")
+    kept = []
     for line, code in zip(lines, fenced(lines), strict=True):
         found = None if code else _FACT.fullmatch(line)
         if found and (found[1].lower() not in (*_UPDATED, "created") or day_in(found[2])):
-            facts.setdefault(found[1].lower(), []).extend(
-                _SOURCE.findall(found[2]) if found[1].lower().startswith("source") else [found[2]]
-            )
+            values = _SOURCE.findall(found[2]) if found[1].lower().startswith("source") else [found[2]]
+            facts.setdefault(found[1].lower(), []).extend(values)
         else:
             kept.append(line)
     opening = re.sub(r"\A(?:\s*(?:-{3,}|>)[ \t]*(?:\n|\Z))+", "", "\n".join(kept)).strip("\n").rstrip()
-    state, others = [], dict[str, str]()
+    state = []
+    others = dict[str, str]()
     for heading, content in sections:
         if heading.lower() == "sources":
             facts.setdefault("sources", []).extend(re.split(r"(?m)^[-*+] ", content))
@@ -274,8 +282,10 @@ def page_notes(writer: Writer, wiki: Path, files: list[Path]) -> dict[Path, str]
 
 def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: LinkRewriter) -> None:
     """Import a wiki file as the note at `path`, which gives way only to a newer page. The loser is journalled."""
-    writer, document = batch.writer, read_document(file)
-    origin, note = _origin(writer, wiki, file), writer.read_note(path)
+    writer = batch.writer
+    document = read_document(file)
+    origin = _origin(writer, wiki, file)
+    note = writer.read_note(path)
     record = f"{origin}-{digest(*document.text.split())[:8]}"
     old = properties_of(note)
     records = texts_in(old.get(_RECORD))
@@ -289,7 +299,8 @@ def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: Li
     if not (state := page.state or next(iter(page.names), "")):
         raise ValueError("is empty")
     day = page.updated or date.fromtimestamp(file.stat().st_mtime).isoformat()
-    old_state, old_day = section(note, *CURRENT_STATE), day_in(str(old.get("updated")))
+    old_state = section(note, *CURRENT_STATE)
+    old_day = day_in(str(old.get("updated")))
     as_imported = any(item.startswith(origin) and item.endswith(_state_digest(old_state)) for item in records)
     is_newer = bool(page.updated and old_day and page.updated > old_day)
     is_topic_page = page_path(writer, usual_title(path)) == path
@@ -305,16 +316,14 @@ def import_page(batch: ImportBatch, wiki: Path, file: Path, path: str, links: Li
     writer.check_writable(path)
     for name, text in page.sections.items():
         was = section(note, name)
-        if was not in ("", fit_into_section(text)) and may_go_to_journal(
-            note, name, replacement=fit_into_section(text)
-        ):
+        new = fit_into_section(text)
+        if was not in ("", new) and may_go_to_journal(note, name, replacement=new):
             add_entry(writer, f"Until now, {writer.link(path)} said under {name}:\n\n{was}", _AGENT, "learnings", day)
     topic = usual_title(path)
-    write_page(writer, topic, state, _AGENT, page.sources, clean_tags(writer, page.tags), day, journal=False)
-    records = [
-        *(item for item in records if not item.startswith(origin)),
-        f"{record}-{_state_digest(fit_into_section(state))}",
-    ]
+    tags = clean_tags(writer, page.tags)
+    write_page(writer, topic, state, _AGENT, sources=page.sources, tags=tags, day=day, journal=False)
+    records = [item for item in records if not item.startswith(origin)]
+    records.append(f"{record}-{_state_digest(fit_into_section(state))}")
     writer.edit_note(path, lambda text: _completed(text, page, topic, records))
     batch.added["wiki_pages"] += 1
 

@@ -8,19 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
+from graphify.agent.importers import documents
 from graphify.agent.importers.batch import ImportBatch, Unread
 from graphify.agent.importers.claude_learn import PREFIX, TITLE, import_learn_file
-from graphify.agent.importers.claude_recall import import_database, import_export
-from graphify.agent.importers.documents import (
-    LinkRewriter,
-    import_journal,
-    import_page,
-    journal_note,
-    outline_of,
-    page_notes,
-    read_document,
-)
-from graphify.agent.importers.skills import import_skill
+from graphify.agent.importers.claude_recall import import_database, import_export, import_skill
+from graphify.agent.importers.documents import LinkRewriter, import_journal, import_page, outline_of, read_document
 from graphify.agent.rule_files.folder import is_generated_skill
 from graphify.agent.rule_files.rules import WIKI_INDEX
 from graphify.errors import GraphifyError
@@ -34,12 +26,7 @@ Kind = Literal["database", "export", "learn", "skill", "journal", "wiki"]
 DOCUMENTS: tuple[Kind, ...] = ("journal", "wiki")
 AGENT_FOLDERS = (".claude", ".atl")
 _NO_PAGES = ("agents.md", "claude.md")  # instructions for an agent, which it would follow in the vault too
-_MEMORY_FILES = {
-    "database": import_database,
-    "export": import_export,
-    "learn": import_learn_file,
-    "skill": import_skill,
-}
+_IMPORTERS = {"database": import_database, "export": import_export, "learn": import_learn_file, "skill": import_skill}
 
 
 class _ImportFile(NamedTuple):
@@ -55,13 +42,13 @@ def _enclosing_folder(path: Path, kind: str) -> Path | None:
 
 
 def _documents_in(folder: Path) -> list[Path]:
-    return sorted(
-        file
-        for file in folder.rglob("*.[mM][dD]")
-        if file.name.lower() not in _NO_PAGES
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-        and (file.is_file() or not file.exists())  # a link to nothing is named later
-    )
+    files = [file for file in sorted(folder.rglob("*.[mM][dD]")) if _is_visible_in(folder, file)]
+    # A link to nothing is named later.
+    return [file for file in files if file.name.lower() not in _NO_PAGES and (file.is_file() or not file.exists())]
+
+
+def _is_visible_in(folder: Path, file: Path) -> bool:
+    return file.is_relative_to(folder) and not any(part.startswith(".") for part in file.relative_to(folder).parts)
 
 
 def _is_atl_index(file: Path) -> bool:
@@ -87,13 +74,13 @@ def _in_folder(path: Path) -> Iterator[_ImportFile]:
     for kind in DOCUMENTS:
         # Beside a `.claude/`, a folder called `wiki` is the project's own business.
         folders = [folder / kind for folder in inside] or [path if _enclosing_folder(path, kind) else path / kind]
-        yield from (
-            _ImportFile(kind, file) for folder in folders for file in _documents_in(folder) if not _is_atl_index(file)
-        )
+        files = (file for folder in folders for file in _documents_in(folder))
+        yield from (_ImportFile(kind, file) for file in files if not _is_atl_index(file))
 
 
 def _kind_of(file: Path) -> Kind | None:
-    opening, name = _opening(file), file.name.lower()
+    opening = _opening(file)
+    name = file.name.lower()
     if opening.startswith("SQLite format 3") or name.endswith((".db", ".sqlite")):
         return "database"
     if name.endswith(".json") or opening.lstrip().startswith("{"):
@@ -106,10 +93,8 @@ def _kind_of(file: Path) -> Kind | None:
         return "skill" if file.parent.name.startswith("auto-") else None
     if not _enclosing_folder(file, "wiki") and (_enclosing_folder(file, "journal") or day_in(file.stem)):
         return "journal"
-    is_page = _enclosing_folder(file, "wiki") or re.search(
-        r"(?im)^(?:\W*last updated\W*:|## current (?:state|truth))", opening
-    )
-    return "wiki" if is_page and name not in _NO_PAGES else None
+    has_state = re.search(r"(?im)^(?:\W*last updated\W*:|## current (?:state|truth))", opening)
+    return "wiki" if (has_state or _enclosing_folder(file, "wiki")) and name not in _NO_PAGES else None
 
 
 def _opening(file: Path) -> str:
@@ -137,7 +122,8 @@ def import_path(root: Path, given: str, project: str | None) -> Imported:
         found = sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
     else:
         found = [_ImportFile(kind, path)] if (kind := _kind_of(path)) else []
-    if not (sources := [source for source in found if not _is_note_of(root, source.file)]):
+    own_notes = {file for _, file in found if _is_visible_in(root, real := file.resolve()) and real.suffix == ".md"}
+    if not (sources := [source for source in found if source.file not in own_notes]):
         raise GraphifyError(
             f"{given}: nothing to import; looked for claude-learn files, a claude-recall database, export or skills,"
             " and a journal or wiki"
@@ -147,18 +133,11 @@ def import_path(root: Path, given: str, project: str | None) -> Imported:
     return write(root, lambda writer: _import(writer, sources, project is not None), project, project_folder)
 
 
-def _is_note_of(vault: Path, file: Path) -> bool:
-    file = file.resolve()
-    inside = file.is_relative_to(vault) and not any(part.startswith(".") for part in file.relative_to(vault).parts)
-    return inside and file.suffix == ".md"
-
-
 def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> Imported:
     _ = writer.project  # a bad name is one error, and not one for each file
     batch = ImportBatch(writer, project_given)
     read = 0
-    documents = [source for source in sources if source.kind in DOCUMENTS]
-    notes, links = _plan(writer, documents)
+    notes, links = _plan(writer, [source for source in sources if source.kind in DOCUMENTS])
     caught_up = False
     for kind, file in feedback.track(sources, "Importing files", len(sources)):
         if kind == "skill" and not caught_up:  # its bullets are compared with what has just come in
@@ -170,7 +149,7 @@ def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> 
             elif kind == "wiki":
                 import_page(batch, _enclosing_folder(file, "wiki") or file.parent, file, notes[file], links)
             else:
-                _MEMORY_FILES[kind](batch, file)
+                _IMPORTERS[kind](batch, file)
             read += 1
     if not read and not batch.added.total() + batch.known:
         more = f" (and {len(batch.unread) - 1:,} more that cannot be read)" if len(batch.unread) > 1 else ""
@@ -178,21 +157,18 @@ def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> 
     return Imported(dict(batch.added), batch.known, batch.unread)
 
 
-def _plan(writer: Writer, documents: list[_ImportFile]) -> tuple[dict[Path, str], LinkRewriter]:
+def _plan(writer: Writer, wanted: list[_ImportFile]) -> tuple[dict[Path, str], LinkRewriter]:
     """Choose the note for every page and journal nearby, so that links hold when those are imported later."""
-    near = {top.parent for kind, file in documents if (top := _enclosing_folder(file, kind))}
-    files = {
-        *documents,
-        *(_ImportFile(kind, file) for at in near for kind in DOCUMENTS for file in _documents_in(at / kind)),
-    }
+    near = {top.parent for kind, file in wanted if (top := _enclosing_folder(file, kind))}
+    nearby = {_ImportFile(kind, file) for at in near for kind in DOCUMENTS for file in _documents_in(at / kind)}
     notes: dict[Path, str] = {}
     titles: dict[str, Path] = {}
     wikis: dict[Path, list[Path]] = {}
-    for kind, file in sorted(files):
+    for kind, file in sorted({*wanted, *nearby}):
         with suppress(OSError, ValueError, GraphifyError):  # it is named when its turn comes
             if kind == "journal":
-                notes[file] = journal_note(writer, file)
-            elif _is_atl_index(file) and (kind, file) not in documents:
+                notes[file] = documents.journal_note(writer, file)
+            elif _is_atl_index(file) and (kind, file) not in wanted:
                 if note := writer.project_note(writer.project):
                     notes[file] = note
             else:
@@ -200,6 +176,6 @@ def _plan(writer: Writer, documents: list[_ImportFile]) -> tuple[dict[Path, str]
                 titles[kebab(file.stem)] = file
                 titles.setdefault(kebab(outline_of(read_document(file).body).title), file)
     for wiki, pages in wikis.items():
-        notes |= page_notes(writer, wiki, pages)
+        notes |= documents.page_notes(writer, wiki, pages)
     root = writer.checkout.root if writer.checkout else Path.home()
     return notes, LinkRewriter(notes, {title: file for title, file in titles.items() if title}, root)

@@ -68,6 +68,7 @@ class Learned:
 
     @property
     def summary(self) -> str:
+        """The body in one line."""
         return summary_of(self.body)
 
 
@@ -152,7 +153,7 @@ class Learnings:
 
 def _saved(report: SaveReport, shared: _GitResult) -> Saved:
     learnings = [
-        Learned(new.topic, new.kind, new.doc_impact, new.body, new.origin.file, new.origin.line, paths)
+        Learned(new.topic, new.kind, new.doc_impact, new.body, file=new.origin.file, line=new.origin.line, paths=paths)
         for new, _, paths in report.items
     ]
     return Saved(learnings, report.known, proposals=report.proposals, problems=report.problems, **shared._asdict())
@@ -168,7 +169,8 @@ def _run_locked(
     """Run `work` with the vault locked: read the state before it, then write the state and commit if asked."""
 
     def turn(writer: Writer) -> tuple[T, list[str] | None]:
-        root, state = writer.files.root, read_state(request.root)
+        root = writer.files.root
+        state = read_state(request.root)
         record = LearningJournal(writer, request.agent)
         was_killed = state.theirs is not None
         git.record_their_changes(root, state)
@@ -203,19 +205,15 @@ def waiting_proposals(reader: Reader, state: LearningsState | None = None) -> li
     for project, progress in (state or read_state(reader.root)).projects.items():
         if pending := [proposal for proposal in progress.proposals if proposal.status == "waiting"]:
             decided = journal_blocks(reader, project)
-            found += [
-                WaitingProposal(project, proposal)
-                for proposal in pending
-                if block_id(decision_key(proposal)) not in decided
-            ]
+            pending = [proposal for proposal in pending if block_id(decision_key(proposal)) not in decided]
+            found += [WaitingProposal(project, proposal) for proposal in pending]
     return sorted(found, key=lambda waiting: -waiting.proposal.score)
 
 
 def decide_proposal(root: Path, project: str, wanted: str, status: Literal["approved", "rejected"]) -> str | None:
     """Approve or reject a proposal of any project. Return the file that holds it now, if there is one."""
-    done, _ = _decide_proposals(
-        _in_project_folder(_Request(root, project, "user", push=False), project), [wanted], status
-    )
+    request = _in_project_folder(_Request(root, project, "user", push=False), project)
+    done, _ = _decide_proposals(request, [wanted], status)
     if done.problems:
         raise GraphifyError(f"{wanted} {done.problems[0].message}")
     return done.decided[0][1] if done.decided else None
@@ -229,17 +227,15 @@ def _decide_anywhere(request: _Request, ids: Sequence[str] | None, status: str) 
     projects = read_state(request.root).projects
     by_project: dict[str, list[str]] = {here: []}
     for wanted in ids:
-        holders = [
-            name for name, progress in projects.items() if any(proposal.id == wanted for proposal in progress.proposals)
-        ]
+        holders = [name for name in projects if any(proposal.id == wanted for proposal in projects[name].proposals)]
         if len(holders) > 1 and here not in holders:
             raise GraphifyError(f"{' and '.join(holders)} each have a proposal {wanted}; choose one with --project")
         by_project.setdefault(here if here in holders or not holders else holders[0], []).append(wanted)
-    done, shared = Decisions(), _GitResult([], pushed=False)
+    done = Decisions()
+    shared = _GitResult([], pushed=False)
     for project, project_ids in by_project.items():
-        more, also = _decide_proposals(
-            request if project == here else _in_project_folder(request, project), project_ids, status
-        )
+        there = request if project == here else _in_project_folder(request, project)
+        more, also = _decide_proposals(there, project_ids, status)
         done.decided += more.decided
         done.problems += more.problems
         if project == here:

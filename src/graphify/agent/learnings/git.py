@@ -20,9 +20,8 @@ def record_their_changes(root: Path, state: LearningsState) -> None:
     """Record others' uncommitted changes. A killed run's record stands, as its changes would look foreign."""
     if state.theirs is None and is_in_git(root):
         with suppress(GraphifyError):
-            state.theirs = [
-                path for path in _changed_files(root) if state.uncommitted.get(path) != _digest(root / path)
-            ]
+            changed = _changed_files(root)
+            state.theirs = [path for path in changed if state.uncommitted.get(path) != _digest(root / path)]
             write_state(root, state)
 
 

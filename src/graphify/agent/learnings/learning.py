@@ -52,6 +52,7 @@ class Origin(NamedTuple):
 
     @property
     def day(self) -> str:
+        """The local date, in ISO form."""
         return self.time.astimezone().date().isoformat()
 
 
@@ -125,7 +126,7 @@ def _from_fields(fields: Mapping[str, str], origin: Origin) -> Learning:
             raise ValueError(f"it needs `{name}:` with a name")
     kind = _one_of("kind", given["kind"], KINDS)
     impact = _one_of("doc-impact", given["doc_impact"] or "none", IMPACTS)
-    return Learning(origin, body, topic, kind, impact, given["agent"], given["skill"], given["summary"], change)
+    return Learning(origin, **given | {"body": body, "kind": kind, "doc_impact": impact, "change": change})
 
 
 def _one_of(name: str, value: str, allowed: tuple[str, ...]) -> str:
@@ -203,10 +204,12 @@ def read_json(text: str) -> FoundLearnings:
 
 def _json_values(text: str, problems: list[Problem]) -> Iterator[tuple[int, object]]:
     """Yield each JSON value in the text, after its line number."""
-    line, at, faults = 1, 0, 0
+    line = 1
+    at = faults = 0
     found = _NEXT_VALUE.search(text)
     while found:
-        line, at = line + text.count("\n", at, found.start()), found.start()
+        line += text.count("\n", at, found.start())
+        at = found.start()
         try:
             value, end = json.JSONDecoder(strict=False).raw_decode(text, at)
         except (ValueError, RecursionError) as error:
@@ -298,7 +301,8 @@ def _lines(stream: BinaryIO) -> Iterator[bytes | None]:
     while line := stream.readline(most):
         is_whole = True
         while len(line) == most and not line.endswith(b"\n"):
-            line, is_whole = stream.readline(most), False
+            line = stream.readline(most)
+            is_whole = False
         yield line.strip() if is_whole else None
 
 

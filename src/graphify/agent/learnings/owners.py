@@ -99,7 +99,8 @@ def _summary_in(child: str) -> str:
 
 def add_to_owner(record: LearningJournal, files: Files, owner: Owner, learning: Learning) -> str:
     """Append the learning to the owner's file on its topic, and return that file's path."""
-    name, origin = kebab(learning.topic), learning.origin
+    name = kebab(learning.topic)
+    origin = learning.origin
     names = (child for child in _learning_files(files, owner) if kebab(child.removesuffix(".md")) == name)
     path = f"{owner.folder}/{next(names, f'{name}.md')}"
 

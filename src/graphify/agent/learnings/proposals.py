@@ -4,20 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from graphify.agent.learnings import state
 from graphify.agent.learnings.learning import NOTE, Learning, Problem, digest
 from graphify.agent.learnings.owners import GENERATED, Owners, find_owners, title_from
 from graphify.agent.learnings.record import LearningJournal
-from graphify.agent.learnings.state import (
-    FOR_A_TASK,
-    FOR_THE_WIKI,
-    FROM_REVIEW,
-    MAX_HASHES,
-    Evidence,
-    ProjectLearnings,
-    Proposal,
-    read_state,
-    write_state,
-)
+from graphify.agent.learnings.state import FOR_A_TASK, FOR_THE_WIKI, FROM_REVIEW, Evidence, ProjectLearnings, Proposal
 from graphify.errors import GraphifyError
 from graphify.memory.duplicates import is_duplicate, stems, subject_words
 from graphify.memory.editing import fit_into_section, list_item, with_item, with_properties
@@ -70,7 +61,8 @@ def propose(
     record: LearningJournal, progress: ProjectLearnings, owners: Owners, learning: Learning, hashes: list[str]
 ) -> None:
     """Queue the rule, agent or skill that a learning calls for. `hashes` has one for each time it was said."""
-    change, topic = learning.change, kebab(learning.topic)
+    change = learning.change
+    topic = kebab(learning.topic)
 
     def proposal(change: str, name: str, *identity: str) -> Proposal:
         return Proposal(proposal_id(change, *identity), change, name, learning.body, learning.origin.stamp)
@@ -92,7 +84,7 @@ def propose(
         sightings = {progress.workflows.setdefault(skill, hashes[0]), *hashes}
         if len(sightings) > 1 and not skill.startswith(GENERATED):
             _add(progress, proposal("new-skill", skill, skill))
-        progress.workflows = dict(list(progress.workflows.items())[-MAX_HASHES:])
+        progress.workflows = dict(list(progress.workflows.items())[-state.MAX_HASHES :])
     elif change == "skill-core":
         _add(progress, proposal(change, skill, skill, learning.body))
 
@@ -102,7 +94,9 @@ def _add(progress: ProjectLearnings, new: Proposal) -> None:
     if old is None:
         progress.proposals.append(new)
     elif old.status == "waiting" and (old.time <= new.time or old.subject):  # someone's words, over the review's
-        old.text, old.time, old.subject = new.text, new.time, ""
+        old.text = new.text
+        old.time = new.time
+        old.subject = ""
 
 
 def _add_rule(record: LearningJournal, progress: ProjectLearnings, new: Proposal) -> None:
@@ -167,7 +161,8 @@ def decide(record: LearningJournal, progress: ProjectLearnings, ids: Sequence[st
 
 
 def _settle(record: LearningJournal, proposal: Proposal, status: str) -> str | None:
-    path, where = None, ""
+    path = None
+    where = ""
     if status == "approved" and proposal.change in ("new-rule", *FROM_REVIEW):
         if proposal.change in FOR_THE_WIKI:
             sources = [link for item in proposal.evidence if (link := link_to(record.writer, item))]
@@ -186,7 +181,8 @@ def _settle(record: LearningJournal, proposal: Proposal, status: str) -> str | N
     said = "." if proposal.subject else f":{gap}{proposal.text}"
     text = f"{status.capitalize()} {proposal.change} `{proposal.name}`{where}{said}"
     record.add(decision_key(proposal), text, "approved")
-    proposal.status, proposal.evidence = status, []
+    proposal.status = status
+    proposal.evidence = []
     if status == "approved" or proposal.subject:
         proposal.text = ""
     return path
@@ -207,21 +203,18 @@ def evidence_key(proposal: Proposal) -> str:
 def _add_task(record: LearningJournal, proposal: Proposal) -> str:
     """Add the proposal as a task. A task is one line, so it links to a journal entry with the evidence."""
     writer = record.writer
-    if is_duplicate := find_duplicate_task(
-        writer, proposal.text, (task for task in all_tasks(writer) if task.status == "open")
-    ):
-        return is_duplicate.path
-    lines = [
-        link_to(writer, item) or f"{inline_code(item.quote)} {item.observation}".strip() for item in proposal.evidence
-    ]
+    open_tasks = (task for task in all_tasks(writer) if task.status == "open")
+    if duplicate := find_duplicate_task(writer, proposal.text, open_tasks):
+        return duplicate.path
+    lines = [link_to(writer, at) or f"{inline_code(at.quote)} {at.observation}".strip() for at in proposal.evidence]
     text = "\n".join([f"Evidence for `{proposal.name}`:", *map(list_item, dict.fromkeys(lines))])
     entry = record.add(evidence_key(proposal), text, "created")
     return add_task(writer, proposal.text, categories(writer.settings)[-1], f"{entry.path}#^{entry.block}").path
 
 
 def _remember(writer: Writer, proposal: Proposal) -> str:
-    if is_duplicate := find_nearby_notes(writer, proposal.text, writer.project).duplicate:
-        return is_duplicate.path  # `remember` would count it as said again
+    if duplicate := find_nearby_notes(writer, proposal.text, writer.project).duplicate:
+        return duplicate.path  # `remember` would count it as said again
     if proposal.change == "new-rule":
         draft = Draft(proposal.text, "preference", tags=[proposal.name])
     else:
@@ -253,8 +246,8 @@ def _amend(writer: Writer, proposal: Proposal) -> str:
 
 def erase_from_queue(writer: Writer, memory: Memory) -> None:
     """Remove a memory's text from proposals, before its note goes. A decided one keeps its id, not to return."""
-    state = read_state(writer.root)
-    if not state.projects:
+    stored = state.read_state(writer.root)
+    if not stored.projects:
         return
     said = memory_text(writer, memory)
     words = stems(f"{memory.title} {said}")
@@ -266,12 +259,8 @@ def erase_from_queue(writer: Writer, memory: Memory) -> None:
 
     def scrubbed(proposals: list[Proposal]) -> Iterator[Proposal]:
         for proposal in proposals:
-            cites = any(
-                item.path == memory.path
-                or (item.observation and item.observation in sources)
-                or is_made_of_it(item.quote)
-                for item in proposal.evidence
-            )
+            cites = any(item.path == memory.path or is_made_of_it(item.quote) for item in proposal.evidence)
+            cites = cites or any(item.observation and item.observation in sources for item in proposal.evidence)
             if proposal.subject:  # in doubt it goes, since the next review finds whatever still has evidence
                 holds = cites or any(map(is_made_of_it, [proposal.subject, proposal.name, *proposal.text.split("\n")]))
             else:
@@ -284,6 +273,6 @@ def erase_from_queue(writer: Writer, memory: Memory) -> None:
             elif proposal.status != "waiting":
                 yield Proposal(proposal.id, proposal.change, "", "", "", proposal.status, marks=proposal.marks)
 
-    for progress in state.projects.values():
+    for progress in stored.projects.values():
         progress.proposals = list(scrubbed(progress.proposals))
-    write_state(writer.root, state)
+    state.write_state(writer.root, stored)

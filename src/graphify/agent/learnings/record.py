@@ -15,10 +15,12 @@ class LearningJournal:
     """A project's journal entries, by key."""
 
     def __init__(self, writer: Writer, agent: str) -> None:
-        self.writer, self.agent = writer, agent
+        self.writer = writer
+        self.agent = agent
         self.touched: set[str] = set()  # notes with our text in them, be it from a run that was killed
 
     def has(self, key: str) -> bool:
+        """Tell whether the journal has an entry with this key."""
         return block_id(key) in self._notes
 
     def add(self, key: str, text: str, section: str, day: str | None = None, tags: Sequence[str] = ()) -> JournalBlock:
@@ -26,7 +28,7 @@ class LearningJournal:
         if path := self._notes.get(block_id(key)):
             entry = JournalBlock(path, block_id(key), added=False)
         else:
-            entry = add_entry(self.writer, text, self.agent, section, day, tags, key)
+            entry = add_entry(self.writer, text, self.agent, section=section, day=day, tags=tags, key=key)
             self._notes[entry.block] = entry.path
         self.touched.add(entry.path)
         return entry
@@ -43,7 +45,8 @@ class LearningJournal:
 def journal_blocks(reader: Reader, project: str) -> dict[str, str]:
     """Return the note of each block id in a project's journal. The index would leave out private ones."""
     notes: dict[str, str] = {}
-    top, project = reader.settings.journal_folder, project or reader.project
+    top = reader.settings.journal_folder
+    project = project or reader.project
     folder = reader.folder_in(top, project)
     files = reader.index.files(folder=folder, markdown=True, hidden=None, not_research=reader.settings.research_folder)
     for path, owner in sorted((file.path, file.project) for file in files):

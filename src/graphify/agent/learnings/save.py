@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from graphify.agent.learnings.learning import NOTE, STAMP, FoundLearnings, Learning, Problem
+from graphify.agent.learnings.learning import NOTE, STAMP, FoundLearnings, Learning, Origin, Problem
 from graphify.agent.learnings.owners import Owner, Owners, add_to_owner, find_owners, rebuild_listing
 from graphify.agent.learnings.proposals import propose, waiting
 from graphify.agent.learnings.record import LearningJournal
@@ -71,7 +71,8 @@ def save(record: LearningJournal, progress: ProjectLearnings, found: FoundLearni
     """Save each new learning, queue the proposals that it calls for, and rebuild the listings."""
     report = scan(record, progress, found)
     owners = find_owners(record.writer.project_files)
-    pending, report.items = report.items, []
+    pending = report.items
+    report.items = []
     for learning, hashes, _ in feedback.track(pending, "Saving learnings", len(pending)):
         try:
             paths, is_new = _save_one(record, owners, learning)
@@ -109,16 +110,15 @@ def _route(record: LearningJournal, owners: Owners, learning: Learning) -> tuple
     The key records them, so that an agent made or removed since does not send it to a second place.
     """
     now = [owner for owner in learning.owners if owner in owners]
-    routes = [
-        (" ".join(["learning", learning.content, *(role for role, _ in some)]), some)
-        for some in (now, [], learning.owners, learning.owners[:1], learning.owners[1:])
-    ]
+    choices = [now, [], learning.owners, learning.owners[:1], learning.owners[1:]]
+    routes = [(" ".join(["learning", learning.content, *(role for role, _ in some)]), some) for some in choices]
     return next((route for route in routes if record.has(route[0])), routes[0])
 
 
 def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[tuple[str, ...], bool]:
     """Save a learning. Return the files that hold it, and whether any had to be written."""
-    writer, day = record.writer, learning.origin.day
+    writer = record.writer
+    day = learning.origin.day
     key, keepers = _route(record, owners, learning)
     own = _owners_of(learning, {keeper: owners[keeper] for keeper in keepers if keeper in owners})
     is_truth = not keepers and learning.kind not in _NARRATIVE and learning.change not in _AMENDMENTS
@@ -166,11 +166,12 @@ def _rebuild(record: LearningJournal, owners: Owners, named: set[Owner]) -> None
 
 def _update_page(record: LearningJournal, learning: Learning, path: str, entry: JournalBlock) -> bool:
     """Put a learning on its wiki page, or return False if the page has something newer."""
-    writer, origin = record.writer, learning.origin
+    writer = record.writer
+    origin = learning.origin
     note = writer.read_note(path)
     said = re.findall(rf"#\^{entry.block}\b.*{_LEARNED}", note)
     if origin.stamp not in said and (origin.dated or not said):
-        if _is_newer(writer, path, note, learning):
+        if _is_newer(writer, path, note, origin):
             return False
         if not writer.files.exists(writer.on_disk(path)):
             record.created(writer.link(path), origin.day)
@@ -180,11 +181,11 @@ def _update_page(record: LearningJournal, learning: Learning, path: str, entry: 
     return True
 
 
-def _is_newer(writer: Writer, path: str, note: str, learning: Learning) -> bool:
+def _is_newer(writer: Writer, path: str, note: str, origin: Origin) -> bool:
     """Compare by the times in the page's own Sources, so that the newest wins on any machine, in any order."""
     if not section(note, *CURRENT_STATE):
         return False
-    origin, sources = learning.origin, section(note, "Sources")
+    sources = section(note, "Sources")
     if max(re.findall(_LEARNED, sources), default="") > origin.stamp:
         return True
     updated = day_in(str(properties_of(note).get("updated", ""))) or ""

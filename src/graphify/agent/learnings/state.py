@@ -13,7 +13,8 @@ STATE_VERSION = 1
 _FILE = "learnings.json"
 MAX_HASHES = 5_000
 # What only `review` proposes. It proposes `new-skill` too.
-FOR_THE_WIKI, FOR_A_TASK = ("faq", "team-insight"), ("faq-gap", "optimisation")
+FOR_THE_WIKI = ("faq", "team-insight")
+FOR_A_TASK = ("faq-gap", "optimisation")
 FROM_REVIEW = ("workflow-fix", *FOR_THE_WIKI, *FOR_A_TASK)
 
 
@@ -44,6 +45,7 @@ class Proposal:
     marks: list[str] = field(default_factory=list)  # digests of what it rests on
 
     def as_json(self) -> dict[str, object]:
+        """Return the fields that `--json` shows."""
         said = {"id": self.id, "change": self.change, "name": self.name, "text": self.text}
         return said | {"score": self.score, "evidence": list(map(asdict, self.evidence))}
 
@@ -58,6 +60,7 @@ class ProjectLearnings:
     folder: str = ""  # where the project was last seen, for approving a skill from elsewhere
 
     def mark(self, hashes: list[str], evict: bool) -> None:
+        """Record the hashes as processed. Only with `evict` may they push out the oldest."""
         if evict or len(self.processed) + len(hashes) <= MAX_HASHES:
             self.processed = (self.processed + hashes)[-MAX_HASHES:]
 
@@ -71,6 +74,7 @@ class LearningsState:
     theirs: list[str] | None = None  # during a run: the notes with others' uncommitted changes
 
     def of(self, project: str) -> ProjectLearnings:
+        """Return a project's progress, which starts empty."""
         return self.projects.setdefault(project, ProjectLearnings())
 
 
@@ -91,7 +95,8 @@ def write_state(root: Path, state: LearningsState) -> None:
 def _state(stored: dict[str, Any]) -> LearningsState:
     projects = {}
     for name, project in stored["projects"].items():
-        processed, workflows = _texts(project["processed"]), _pairs(project["workflows"])
+        processed = _texts(project["processed"])
+        workflows = _pairs(project["workflows"])
         proposals = list(map(_proposal, project["proposals"]))
         projects[name] = ProjectLearnings(processed, workflows, proposals, folder=str(project.get("folder", "")))
     theirs = None if stored["theirs"] is None else _texts(stored["theirs"])
@@ -102,7 +107,8 @@ def _proposal(stored: dict[str, Any]) -> Proposal:
     if stored["change"] not in (*CHANGES, *FROM_REVIEW):
         raise ValueError
     evidence = [Evidence(**_pairs(item)) for item in stored.pop("evidence", [])]
-    score, marks = float(stored.pop("score", Proposal.score)), _texts(stored.pop("marks", []))
+    score = float(stored.pop("score", Proposal.score))
+    marks = _texts(stored.pop("marks", []))
     return Proposal(**_pairs(stored), score=score, evidence=evidence, marks=marks)
 
 

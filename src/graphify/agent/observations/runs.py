@@ -100,7 +100,8 @@ def _command(text: str, line: str) -> Command:
         verb, *plain = plain
     kind = _kind(name, verb, plain, arguments)
     if kind == "run" and (name, verb) == ("git", "commit") and (message := _MESSAGE.search(line)):
-        kind, text = "commit", message[message.lastindex or 0]
+        kind = "commit"
+        text = message[message.lastindex or 0]
     return Command(kind, f"{name} {verb}".strip(), tuple(plain), text)
 
 
@@ -164,12 +165,8 @@ def has_failed(run: Observation) -> bool:
 
 def repairs_in(call: Observation, episode: Episode) -> list[Command]:
     """Return the commands of a call that may have changed how the failed one goes."""
-    return [
-        command
-        for command in commands_of(call)
-        if not command.covers(episode.command)
-        and (command.kind in ("repair", "install") or command.name.rpartition(" ")[2] in _PREPARING)
-    ]
+    others = [command for command in commands_of(call) if not command.covers(episode.command)]
+    return [run for run in others if run.kind in ("repair", "install") or run.name.rpartition(" ")[2] in _PREPARING]
 
 
 def plain_output(detail: str) -> str:

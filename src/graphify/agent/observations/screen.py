@@ -72,6 +72,7 @@ class ShellStep(NamedTuple):
 
     @property
     def operands(self) -> list[str]:
+        """The arguments that are neither options nor numbers."""
         return [word for word in self.arguments if not word.startswith("-") and not word.isdecimal()]
 
     @property
@@ -311,7 +312,8 @@ def _steps_in(command: str) -> list[ShellStep]:
                     start += length
                 program, *arguments = words[start:] or ["true"]
                 steps.append(ShellStep(program.rpartition("/")[2], arguments, redirects, is_piped))
-            words, redirects = [], []
+            words = []
+            redirects = []
             is_piped = token == "|"
         elif token[0] not in "<>&":
             word = token.replace('"', "").replace("'", "").replace("\\ ", " ")

@@ -6,18 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from graphify.agent.rule_files.ledger import Label
+from graphify.memory import memories
 from graphify.memory.editing import fence_for, find_section
 from graphify.memory.filenames import kebab
-from graphify.memory.memories import (
-    GLOBAL,
-    MAX_TAGS,
-    Memory,
-    find_memories,
-    project_named,
-    spellings_of,
-    superseded_notes,
-    type_of,
-)
+from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, project_named, spellings_of, type_of
 from graphify.memory.reading import memory_text
 from graphify.memory.writer import Writer
 
@@ -66,26 +58,23 @@ class RuleEntry(NamedTuple):
 
 def own_rows(writer: Writer) -> list[Row]:
     """Return the active memories of the folder's project and the global ones, the most important first."""
-    index, settings = writer.index, writer.settings
-    slug, named = cache(kebab), cache(project_named)
-    spellings = spellings_of(index, writer.own_project)
-    left_out = superseded_notes(index, settings)
+    slug = cache(kebab)
+    is_global = cache(lambda project: project_named(project) == GLOBAL)
+    left_out = memories.superseded_notes(writer.index, writer.settings)
+    ranked = writer.index.ranked_memories(writer.settings, spellings_of(writer.index, writer.own_project))
     return [
-        Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, named(project) == GLOBAL)
-        for path, digest, kind, tags, domain, times, day, last, project in index.ranked_memories(settings, spellings)
+        Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, is_global(project))
+        for path, digest, kind, tags, domain, times, day, last, project in ranked
         if path not in left_out
     ]
 
 
 def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
     """Return each memory with its text, filtered: a note may be hand-written, and a generated file committed."""
-    found = find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
-    memories = {memory.path: memory for memory in found}
-    return [
-        (memories[row.path], writer.clean(memory_text(writer, memories[row.path])[:_READ]))
-        for row in rows
-        if row.path in memories
-    ]
+    found = memories.find_memories(writer.index, writer.settings, paths=[row.path for row in rows])
+    by_path = {memory.path: memory for memory in found}
+    in_order = [by_path[row.path] for row in rows if row.path in by_path]
+    return [(memory, writer.clean(memory_text(writer, memory)[:_READ])) for memory in in_order]
 
 
 def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
@@ -103,10 +92,8 @@ def entry_for(writer: Writer, memory: Memory, said: str) -> RuleEntry:
         text = rest
     text = OPENING_HEADING.sub("", text) or memory.title
     place, _, language, code = parts.groups("") if parts else ("", "", "", "")
-    feature, trigger = (
-        shortened(" ".join(writer.clean(memory.text_of(name)[:_MAX_FIELD]).split()), 500)
-        for name in ("feature", "trigger")
-    )
+    cleaned = (writer.clean(memory.text_of(name)[:_MAX_FIELD]) for name in ("feature", "trigger"))
+    feature, trigger = (shortened(" ".join(value.split()), 500) for value in cleaned)
     lines = [
         f"### {' '.join(memory.title.split())}",
         f"**Discovered**: {memory.created or '-'}" + (f" (feature: {feature})" if feature else ""),
@@ -145,7 +132,8 @@ def _field(name: str, text: str) -> str:
 
 def fenced(lines: Sequence[str]) -> list[bool]:
     """Return for each line whether it is code or a fence. An unclosed fence is none, so it swallows no entry."""
-    inside, at = [False] * len(lines), 0
+    inside = [False] * len(lines)
+    at = 0
     open_until: dict[str, int] = {}  # by fence: how far a search for its end has failed, which need not be repeated
     while at < len(lines):
         if (opened := _FENCE.match(lines[at])) and at >= open_until.get(opened[1], 0):
@@ -173,12 +161,6 @@ def escaped(text: str) -> str:
 def unescaped(text: str) -> str:
     """Undo `escaped`."""
     return with_prose_changed(text, lambda line: _ESCAPED.sub(r"\1", line))
-
-
-def for_skill(line: str) -> str:
-    """Defuse a line for a skill, where the client fills in arguments and variables and runs what follows `!`."""
-    line = re.sub(r"(?<!\\)\\*+\$(?=ARGUMENTS|\d)", r"\\$", line).replace("${CLAUDE_", "$\\{CLAUDE_")
-    return re.sub(r"(?<=!)(?=`)|(?<=```)(?=!)", " ", line)
 
 
 def shortened(text: str, most: int) -> str:

@@ -1,6 +1,5 @@
 """Put generated files in a project's `.claude/`, out of git's sight, and never over what the vault does not hold."""
 
-import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -15,17 +14,13 @@ from graphify.agent.rule_files.ledger import FORMAT, LABEL_LINE, LABEL_TAIL, Led
 from graphify.errors import GraphifyError
 from graphify.memory.writer import Writer
 from graphify.notes.paths import normalise
-from graphify.settings import find_vault
 from graphify.support import feedback
 from graphify.support.frontmatter import split_note
-from graphify.support.git import ask_git, is_in_git, keep_out_of_git, let_into_git, tracked_files, untrack_command
-from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
-from graphify.support.repository_identity import RepositoryIdentity
+from graphify.support.git import keep_out_of_git, let_into_git
 
 Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
 RULES = ".claude/rules/claude-learn-*.md"
 SKILLS = ".claude/skills/auto-*/SKILL.md"
-_COMMANDS = {RULES: "graphify rules --write", SKILLS: "graphify skills generate"}
 
 
 @dataclass(frozen=True, order=True)
@@ -43,20 +38,21 @@ class ProjectFolder:
     def __init__(self, writer: Writer, purging: bool = False) -> None:
         if not writer.project_files:
             raise GraphifyError("this folder is in no project; run this in the project that the files are for")
-        self.writer, self.files, self.purging = writer, writer.project_files, purging
+        self.writer = writer
+        self.files = writer.project_files
+        self.purging = purging
         self.root = self.files.root
         self.ledger = Ledger(writer.root, self.root)
 
     def is_shared(self, pattern: str) -> bool:
+        """Tell whether the user let git see this project's files of the pattern."""
         return self.ledger.shared.get(pattern) == self.writer.own_project
 
     def update(self, pattern: str, planned_files: Sequence[PlannedFile], asked: bool = True) -> list[FileOutcome]:
         """Write these files and remove the pattern's others. Unless `asked`, foreign ones go unmentioned."""
         ignored = not self.is_shared(pattern)
         try:
-            outcomes = [
-                FileOutcome(planned.path, self._put(planned, ignored), planned.memories) for planned in planned_files
-            ]
+            outcomes = [FileOutcome(file.path, self._put(file, ignored), file.memories) for file in planned_files]
             for path, text in self._others(pattern, planned_files):
                 if (asked or mark_of(text) or digest(text) in self.ledger.imported) and self._may_replace(path, text):
                     self._remove(path)
@@ -72,10 +68,8 @@ class ProjectFolder:
 
     def survey(self, pattern: str, planned_files: Sequence[PlannedFile]) -> list[FileOutcome]:
         """Return what `update` would find, and change nothing."""
-        outcomes = [
-            FileOutcome(path, "kept" if self._objection(text) else "outdated", 0)
-            for path, text in self._others(pattern, planned_files)
-        ]
+        others = self._others(pattern, planned_files)
+        outcomes = [FileOutcome(path, "kept" if self._objection(text) else "outdated", 0) for path, text in others]
         for planned in planned_files:
             status: Status
             if (old := self._read(planned.path)) is None:
@@ -138,11 +132,10 @@ class ProjectFolder:
         wanted = {planned.path.casefold() for planned in planned_files}
         paths = sorted(file.relative_to(self.root).as_posix() for file in self.root.glob(pattern) if file.is_file())
         texts = [(path, self._read(path) or "") for path in paths if normalise(path).casefold() not in wanted]
-        return [
-            (path, text)
-            for path, text in texts
-            if "/skills/" not in path or is_generated_skill(text) or digest(text) in self.ledger.imported
-        ]
+        if pattern == RULES:
+            return texts
+        imported = self.ledger.imported
+        return [(path, text) for path, text in texts if is_generated_skill(text) or digest(text) in imported]
 
     def _read(self, path: str) -> str | None:
         try:
@@ -168,28 +161,6 @@ def is_generated_skill(text: str) -> bool:
     return bool(mark_of(text) or re.search(r"(?m)^source: *[\"']?claude-recall\b", split_note(text)[0]))
 
 
-def is_set_up(folder: Path, vault: Path) -> bool:
-    """Return whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
-    ties = read_bindings()
-    if not (tied := bound_vault(folder, ties) or ties.get(EVERYWHERE)):
-        return False
-    return vault in {Path(os.path.realpath(path)) for path in (tied, find_vault(folder=folder)) if path}
-
-
-def tracked_by_git(root: Path, pattern: str) -> set[str]:
-    """Return the pattern's files that git has committed or staged. `.claude/` may be a repository of its own."""
-    if not (root / ".claude").is_dir():
-        return set(tracked_files(root, pattern))
-    return {f".claude/{path}" for path in tracked_files(root / ".claude", pattern.removeprefix(".claude/"))}
-
-
-def is_tracking_unknown(root: Path) -> bool:
-    """Return whether files may be tracked although git lists none, as it is missing or refuses the repository."""
-    if not is_in_git(root) or not (git := RepositoryIdentity(root).git):
-        return False
-    return (git / "index").exists() and ask_git(root, "rev-parse", "--git-dir") is None
-
-
 def ignore_line(file: Path) -> str:
     """Return the line for the `.gitignore` beside the file. Each skill has one: a user's may be `auto-deploy`."""
     return "/SKILL.md" if file.name == "SKILL.md" else f"/{Path(RULES).name}"
@@ -201,18 +172,3 @@ def set_ignored(file: Path, ignored: bool) -> None:
         keep_out_of_git(file.parent, [ignore_line(file)])
     else:
         let_into_git(file.parent, [ignore_line(file)])
-
-
-def generated_among(root: Path, paths: set[str]) -> list[str]:
-    """Return those of the paths that are generated files, sorted."""
-    files = [path for path in sorted(paths) if (root / path).is_file()]
-    return [path for path in files if mark_of((root / path).read_text(encoding="utf-8", errors="replace"))]
-
-
-def tracking_advice(pattern: str, paths: list[str]) -> tuple[str, str]:
-    """Return a warning that git tracks these generated files, and its remedy."""
-    return (
-        f"git tracks {', '.join(paths)}, made from your memories; earlier commits may hold your global ones too",
-        f"To stop that, run `{untrack_command(paths)}` in the project's top folder."
-        f" To go on sharing this project's memories, run `{_COMMANDS[pattern]} --share`.",
-    )

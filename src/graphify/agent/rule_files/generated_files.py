@@ -1,29 +1,24 @@
 """Write a project's rule files and skills: on demand through `Vault.skills`, or after a memory changed."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from graphify.agent.rule_files.entries import PlannedFile, Row, own_rows
-from graphify.agent.rule_files.folder import (
-    RULES,
-    SKILLS,
-    FileOutcome,
-    ProjectFolder,
-    generated_among,
-    is_set_up,
-    is_tracking_unknown,
-    set_ignored,
-    tracked_by_git,
-    tracking_advice,
-)
-from graphify.agent.rule_files.ledger import Ledger
+from graphify.agent.rule_files.folder import RULES, SKILLS, FileOutcome, ProjectFolder, set_ignored
+from graphify.agent.rule_files.ledger import Ledger, mark_of
 from graphify.agent.rule_files.rules import plan_rule_files, plan_wiki_index
 from graphify.agent.rule_files.skills import plan_skills
 from graphify.memory.writer import Writer, preview, write
+from graphify.settings import find_vault
 from graphify.support import feedback
+from graphify.support.git import ask_git, is_in_git, tracked_files, untrack_command
+from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
+from graphify.support.repository_identity import RepositoryIdentity
 
 _Work = Callable[[Writer], list[FileOutcome]]
+_COMMANDS = {RULES: "graphify rules --write", SKILLS: "graphify skills generate"}
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,7 @@ class Skills:
 
     def generate(self, *, share: bool | None = None) -> GeneratedFiles:
         """Write a skill for each topic that has enough memories."""
-        return self._write(lambda writer: generate_skills(writer, share))
+        return self._write(lambda writer: _write_on_demand(writer, SKILLS, share))
 
     def clean(self) -> GeneratedFiles:
         """Remove the generated skills."""
@@ -68,11 +63,6 @@ class Skills:
 
     def _write(self, work: _Work) -> GeneratedFiles:
         return write(self.root, lambda writer: GeneratedFiles(writer.own_project, work(writer)), folder=self.folder)
-
-
-def generate_skills(writer: Writer, share: bool | None = None) -> list[FileOutcome]:
-    """Write the project's skills. `share` lets git see them or hides them again; None leaves that alone."""
-    return _write_on_demand(writer, SKILLS, share)
 
 
 def _remove_skills(writer: Writer) -> list[FileOutcome]:
@@ -134,11 +124,8 @@ def _update(folder: ProjectFolder, pattern: str, rows: Sequence[Row], asked: boo
     tracked = tracked_by_git(folder.root, pattern)
     generated = generated_among(folder.root, tracked)
     before = dict(folder.ledger.written)
-    planned_files = [
-        planned
-        for planned in _plan_files(folder, pattern, rows, tracked)
-        if may_add or folder.files.exists(planned.path)
-    ]
+    planned_files = _plan_files(folder, pattern, rows, tracked)
+    planned_files = [planned for planned in planned_files if may_add or folder.files.exists(planned.path)]
     outcomes = folder.update(pattern, planned_files, asked)
 
     exposed = sorted({*generated, *generated_among(folder.root, tracked)})
@@ -153,16 +140,11 @@ def _plan_files(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracke
 
     def made_from(some: Sequence[Row], shared: bool) -> list[PlannedFile]:
         if pattern == RULES:
-            planned_files = plan_rule_files(folder.writer, some, folder.root, shared)
-            if not shared:
-                planned_files += plan_wiki_index(folder.writer, folder.root)
+            files = plan_rule_files(folder.writer, some, folder.root, shared)
+            files += [] if shared else plan_wiki_index(folder.writer, folder.root)
         else:
-            planned_files = plan_skills(folder.writer, some)
-        return (
-            [planned._replace(inputs=f"{planned.inputs} shared") for planned in planned_files]
-            if shared
-            else planned_files
-        )
+            files = plan_skills(folder.writer, some)
+        return [file._replace(inputs=f"{file.inputs} shared") for file in files] if shared else files
 
     own = [row for row in rows if not row.is_global]
     if folder.is_shared(pattern) or (not tracked and is_tracking_unknown(folder.root)):
@@ -171,3 +153,40 @@ def _plan_files(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracke
     if tracked:
         planned_files += [planned for planned in made_from(own, shared=True) if planned.path in tracked]
     return planned_files
+
+
+def is_set_up(folder: Path, vault: Path) -> bool:
+    """Return whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
+    bindings = read_bindings()
+    if not (bound := bound_vault(folder, bindings) or bindings.get(EVERYWHERE)):
+        return False
+    return vault in {Path(os.path.realpath(path)) for path in (bound, find_vault(folder=folder)) if path}
+
+
+def tracked_by_git(root: Path, pattern: str) -> set[str]:
+    """Return the pattern's files that git has committed or staged. `.claude/` may be a repository of its own."""
+    if not (root / ".claude").is_dir():
+        return set(tracked_files(root, pattern))
+    return {f".claude/{path}" for path in tracked_files(root / ".claude", pattern.removeprefix(".claude/"))}
+
+
+def is_tracking_unknown(root: Path) -> bool:
+    """Return whether files may be tracked although git lists none, as it is missing or refuses the repository."""
+    if not is_in_git(root) or not (git := RepositoryIdentity(root).git):
+        return False
+    return (git / "index").exists() and ask_git(root, "rev-parse", "--git-dir") is None
+
+
+def generated_among(root: Path, paths: set[str]) -> list[str]:
+    """Return those of the paths that are generated files, sorted."""
+    files = [path for path in sorted(paths) if (root / path).is_file()]
+    return [path for path in files if mark_of((root / path).read_text(encoding="utf-8", errors="replace"))]
+
+
+def tracking_advice(pattern: str, paths: list[str]) -> tuple[str, str]:
+    """Return a warning that git tracks these generated files, and its remedy."""
+    return (
+        f"git tracks {', '.join(paths)}, made from your memories; earlier commits may hold your global ones too",
+        f"To stop that, run `{untrack_command(paths)}` in the project's top folder."
+        f" To go on sharing this project's memories, run `{_COMMANDS[pattern]} --share`.",
+    )

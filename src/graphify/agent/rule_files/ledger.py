@@ -108,12 +108,15 @@ class Ledger:
     def _load(self, stored: dict[str, Any]) -> None:
         self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
         self.imported = {text: ImportReceipt(*receipt) for text, receipt in stored["imported"].items()}
-        self.asked, self.shared = dict(stored.get("asked", {})), dict(stored.get("shared", {}))
+        self.asked = dict(stored.get("asked", {}))
+        self.shared = dict(stored.get("shared", {}))
 
     def made(self, file_digest: str) -> bool:
+        """Tell whether a file with this digest was generated here."""
         return any(made == file_digest for _, made in self.written.values())
 
     def save(self) -> None:
+        """Store the ledger. An empty one makes no new file."""
         if self.written or self.imported or self.asked or self._file.exists():
             fields = {"folder": str(self.folder), "written": self.written, "imported": self.imported}
             write_state_file(self._file, _VERSION, fields | {"asked": self.asked, "shared": self.shared})

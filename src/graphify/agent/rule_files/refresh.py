@@ -1,5 +1,6 @@
 """Keep a project's generated files up to date with its memories."""
 
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -46,11 +47,9 @@ def _refresh(writer: Writer, purging: bool) -> None:
     """Update the files, if Claude Code is in use here. The memory is stored by now, so a failure only warns."""
     if not writer.checkout or not (writer.checkout.root / ".claude").is_dir():
         return
-    from sqlite3 import Error
-
     from graphify.agent.rule_files.generated_files import update_generated_files
 
     try:
         update_generated_files(writer, purging)
-    except (GraphifyError, OSError, Error) as error:  # `write` would answer a damaged index by doing the work twice
+    except (GraphifyError, OSError, sqlite3.Error) as error:  # on a damaged index, `write` would do the work twice
         feedback.warn(f"the files in {writer.checkout.root / '.claude'} are not up to date: {error}")

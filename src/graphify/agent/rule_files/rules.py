@@ -21,7 +21,6 @@ from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
 from graphify.support.frontmatter import split_note
 
-PATTERN = RULES
 DOMAINS = "domains"  # the file that lists them
 _HEADINGS = {"pattern": "Patterns", "gotcha": "Gotchas"}
 _MAX_CHARACTERS = 20_000  # of the entries in one file
@@ -54,30 +53,32 @@ def plan_rule_files(writer: Writer, rows: Sequence[Row], root: Path, shared: boo
     days = writer.index.last_cleanups(writer.settings.archive_folder).items() if grouped else ()
     cleaned = max((day or "" for name, day in days if project_named(name) in (writer.own_project, GLOBAL)), default="")
     files = [_RuleFile(writer, root, name, own, chosen.get(name), cleaned) for name, own in sorted(grouped.items())]
-    planned_files = [PlannedFile(file.path, len(file.rows), file.inputs, file.text) for file in files]
+    planned = [PlannedFile(file.path, len(file.rows), file.inputs, file.text) for file in files]
     if domains := [file for file in files if file.domain != GLOBAL]:
         if shared:  # the vault's settings name the domains of other projects too
             chosen = {name: globs for name, globs in chosen.items() if name in grouped}
         inputs = digest(chosen, *(file.chosen or file.inputs for file in domains), *grouped)
-        planned_files.append(
-            PlannedFile(PATTERN.replace("*", DOMAINS), 0, inputs, lambda: _domains_text(chosen, domains))
-        )
-    return planned_files
+        planned.append(PlannedFile(RULES.replace("*", DOMAINS), 0, inputs, lambda: _domains_text(chosen, domains)))
+    return planned
 
 
 class _RuleFile:
     def __init__(
         self, writer: Writer, root: Path, domain: str, rows: list[Row], chosen: list[str] | None, cleaned: str
     ) -> None:
-        self.writer, self.root = writer, root
-        self.domain, self.rows, self.chosen = domain, rows, chosen
-        self.path = PATTERN.replace("*", f"{domain}-domain" if domain == DOMAINS else domain)
+        self.writer = writer
+        self.root = root
+        self.domain = domain
+        self.rows = rows
+        self.chosen = chosen
+        self.path = RULES.replace("*", f"{domain}-domain" if domain == DOMAINS else domain)
         self.statistics = _statistics(rows, cleaned)
         self.inputs = digest(domain, chosen, self.statistics, *rows[:MAX_ENTRIES])
 
     @cached_property
     def entries(self) -> list[RuleEntry]:
-        entries, room = [], _MAX_CHARACTERS
+        entries = []
+        room = _MAX_CHARACTERS
         for memory, said in read_rows(self.writer, self.rows[:MAX_ENTRIES]):
             entry = entry_for(self.writer, memory, said)
             if (room := room - len(entry.text)) < 0:
@@ -130,7 +131,7 @@ def _domains_text(chosen: dict[str, list[str]], files: list[_RuleFile]) -> str:
         " `domains` in the project's note, or `[domains]` in the vault's settings.",
         *(f"## {name}\n\n**Paths**: {', '.join(f'`{glob}`' for glob in globs)}" for name, globs in domains),
     ]
-    return _paths_block([PATTERN]) + "\n\n".join(parts) + "\n"
+    return _paths_block([RULES]) + "\n\n".join(parts) + "\n"
 
 
 def split_globs(text: str) -> list[str]:
@@ -209,13 +210,13 @@ def _by_domain(table: object) -> dict[str, list[str]]:
 
 def plan_wiki_index(writer: Writer, root: Path) -> list[PlannedFile]:
     """Return the rule file that lists the project's visible wiki pages, if it has any. It is never shared."""
-    top, project = writer.settings.wiki_folder, writer.own_project
-    folder = writer.folder_in(top, project)
+    top = writer.settings.wiki_folder
+    folder = writer.folder_in(top, writer.own_project)
     files = writer.index.files(folder=folder, markdown=True, hidden=False, not_research=writer.settings.research_folder)
     pages = {
         file.path: file.digest
         for file in sorted(files, key=lambda file: (folded_name(file.path.rpartition("/")[2][:-3]), file.path))
-        if folder != top or file.project == project or file.path.rpartition("/")[0] == top
+        if folder != top or file.project == writer.own_project or file.path.rpartition("/")[0] == top
     }
     if not pages:
         return []
@@ -232,21 +233,17 @@ def plan_wiki_index(writer: Writer, root: Path) -> list[PlannedFile]:
 def index_in_instructions(root: Path) -> list[tuple[str, str]]:
     """Return a warning and its remedy for each CLAUDE.md in which graphify once listed the wiki's pages."""
     files = [root / name for name in ("CLAUDE.md", ".claude/CLAUDE.md") if (root / name).is_file()]
-    return [
-        (
-            f"{file}: its wiki:index block quotes your wiki pages where git can see it, and is not kept up to date",
-            f"Delete the block; {WIKI_INDEX} has the list. Earlier commits keep what they hold.",
-        )
-        for file in files
-        if any(outside_code(_OUR_BLOCK, file.read_text(encoding="utf-8", errors="replace")))
-    ]
+    problem = "its wiki:index block quotes your wiki pages where git can see it, and is not kept up to date"
+    remedy = f"Delete the block; {WIKI_INDEX} has the list. Earlier commits keep what they hold."
+    texts = {file: file.read_text(encoding="utf-8", errors="replace") for file in files}
+    return [(f"{file}: {problem}", remedy) for file, text in texts.items() if any(outside_code(_OUR_BLOCK, text))]
 
 
 def _page_line(writer: Writer, root: Path, path: str) -> str:
     note = quotable_note(writer, path)
     summary = summary_of(section(note, *CURRENT_STATE) or split_note(note)[1])
     summary = without_local_paths(summary, str(root))
-    file, page = writer.files.root / path, f"`{path}`"
-    if file.is_relative_to(root):
+    page = f"`{path}`"
+    if (file := writer.files.root / path).is_relative_to(root):
         page = f"[{title_of(path)}](../../{quote(file.relative_to(root).as_posix())})"
     return f"- {page} — {for_instructions(summary)}" if summary else f"- {page}"

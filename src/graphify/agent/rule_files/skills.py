@@ -1,19 +1,12 @@
 """`.claude/skills/auto-*/SKILL.md`: a skill for each topic that has enough memories."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 
-from graphify.agent.rule_files.entries import (
-    MAX_ENTRIES,
-    OPENING_HEADING,
-    PlannedFile,
-    Row,
-    for_skill,
-    read_rows,
-    shortened,
-    without_section,
-)
+from graphify.agent.rule_files import entries
+from graphify.agent.rule_files.entries import MAX_ENTRIES, OPENING_HEADING, PlannedFile, Row, shortened, without_section
 from graphify.agent.rule_files.folder import SKILLS
 from graphify.agent.rule_files.ledger import Label, digest
 from graphify.memory.editing import yaml_text
@@ -23,13 +16,7 @@ from graphify.memory.reading import one_line
 from graphify.memory.writer import Writer
 from graphify.support.words import words
 
-PATTERN = SKILLS
-TYPE_TOPICS = {
-    "correction": "corrections",
-    "devops": "devops",
-    "preference": "preferences",
-    "failure": "failure-lessons",
-}
+TOPIC_OF = {"correction": "corrections", "devops": "devops", "preference": "preferences", "failure": "failure-lessons"}
 HEADINGS = {kind: f"{kind.capitalize()}s" for kind in TYPES} | {"devops": "DevOps"}
 
 _DESCRIPTIONS = {
@@ -49,21 +36,20 @@ def plan_skills(writer: Writer, rows: Sequence[Row]) -> list[PlannedFile]:
     subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
     planned_files = []
     for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
-        shown, count = topics[topic][:MAX_ENTRIES], len(topics[topic])
-        inputs = digest(count, *(row.path + row.digest for row in shown))
-        planned_files.append(
-            PlannedFile(PATTERN.replace("*", topic), count, inputs, partial(_text, writer, topic, shown, count))
-        )
+        count = len(topics[topic])
+        inputs = digest(count, *(row.path + row.digest for row in topics[topic][:MAX_ENTRIES]))
+        text = partial(_text, writer, topic, topics[topic][:MAX_ENTRIES], count)
+        planned_files.append(PlannedFile(SKILLS.replace("*", topic), count, inputs, text))
     return planned_files
 
 
 def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    topic_of = cache(lambda name: kebab(name)[:_MAX_TOPIC].rstrip("-"))
+    shortened_name = cache(lambda name: kebab(name)[:_MAX_TOPIC].rstrip("-"))
     tags = json.loads(f"[{','.join(row.tags for row in rows)}]")  # one call is several times as fast as one a row
     order = {kind: number for number, kind in enumerate(TYPES)}
     topics: dict[str, list[Row]] = {}
     for row, own in sorted(zip(rows, tags, strict=True), key=lambda pair: order[pair[0].type]):
-        for topic in {TYPE_TOPICS.get(row.type, ""), topic_of(row.domain), *map(topic_of, own)}:
+        for topic in {TOPIC_OF.get(row.type, ""), shortened_name(row.domain), *map(shortened_name, own)}:
             topics.setdefault(topic, []).append(row)
     return {topic: own for topic, own in topics.items() if topic not in ("", GLOBAL)}
 
@@ -73,10 +59,10 @@ def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
     about = f"What has been learned about {subject} in this project. Use when a task involves {subject}."
     front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
     bullets: dict[str, list[str]] = {}
-    for memory, said in read_rows(writer, shown):
+    for memory, said in entries.read_rows(writer, shown):
         text = shortened(_summary(memory.title, said), _MAX_BULLET)
         label = Label(memory.id, memory.project == GLOBAL)
-        bullets.setdefault(memory.type, []).append(for_skill(f"- {text} ({label})"))
+        bullets.setdefault(memory.type, []).append(_defused(f"- {text} ({label})"))
     parts = [
         f"# {subject.capitalize()}",
         "Memories from earlier work, the most important first. When one is of use, run `graphify reinforce ID`.",
@@ -94,3 +80,9 @@ def _summary(title: str, said: str) -> str:
     title = " ".join(title.split())
     adds_words = {word for word in words(title) if not word.isdecimal()} - set(words(said[:_MAX_BULLET]))
     return f"{title}: {text}" if text and len(adds_words) > 1 else text or title
+
+
+def _defused(line: str) -> str:
+    """Defuse a line for a skill, where the client fills in arguments and variables and runs what follows `!`."""
+    line = re.sub(r"(?<!\\)\\*+\$(?=ARGUMENTS|\d)", r"\\$", line).replace("${CLAUDE_", "$\\{CLAUDE_")
+    return re.sub(r"(?<=!)(?=`)|(?<=```)(?=!)", " ", line)
