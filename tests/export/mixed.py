@@ -1,6 +1,7 @@
 """A folder with every kind of node: notes, code, documents, and concepts with names that each export has to escape."""
 
-from graphify.analysis.deep.concepts import add
+from graphify.analysis.deep.concepts import add_to
+from graphify.index.refresh import read_index
 from sample_files import pdf
 
 NAME = '</script><img src=x onerror=alert(1)> it\'s "so" `a|b` \\u0027 [[x]]'
@@ -24,5 +25,6 @@ RELATION = {
 
 def mixed_vault(make_vault, name="vault"):
     vault = make_vault(FILES, name)
-    assert all(verdict.accepted for verdict in add(vault.root, {"relations": [RELATION]}))
+    verdicts = read_index(vault.root, lambda index: add_to(index, vault.root, {"relations": [RELATION]}), text=False)
+    assert all(verdict.accepted for verdict in verdicts)
     return vault

@@ -13,6 +13,7 @@ from graphify.graph.insights import orphans
 from graphify.graph.model import Graph
 from graphify.graph.read import read_graph
 from graphify.index.database import Index
+from graphify.index.queries.graph import IndexedLink
 from graphify.index.refresh import read_index, stored_problems
 from graphify.memory.duplicates import stems
 from graphify.memory.filenames import usual_title
@@ -79,18 +80,9 @@ def lint(root: Path) -> list[Finding]:
     return read_index(root, question, text=False)
 
 
-class _Link(NamedTuple):
-    source: str
-    line: int
-    target: str
-    written: str
-    subpath: str
-
-
 def _link_findings(index: Index, graph: Graph, generated: Iterable[str]) -> list[Finding]:
     """Find broken and ambiguous links. `generated` files are never read, but Obsidian follows a link to one."""
-    rows = [_Link(row.source, row.line, row.target, row.written, row.subpath) for row in index.written_links()]
-    links = [link for link in dict.fromkeys(rows) if not _PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
+    links = [link for link in index.written_links() if not _PLACEHOLDER.search(f"{link.written}#{link.subpath}")]
     maps = Resolver(generated)
     links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
     return [*_broken_links(index, graph, links), *_missing_anchors(index, links), *_ambiguous_names(graph, links)]
@@ -101,7 +93,7 @@ def _files(graph: Graph) -> list[str]:
     return [node for node, about in graph.nodes.items() if about["kind"] in ("note", "canvas", "attachment")]
 
 
-def _broken_links(index: Index, graph: Graph, links: list[_Link]) -> Iterator[Finding]:
+def _broken_links(index: Index, graph: Graph, links: list[IndexedLink]) -> Iterator[Finding]:
     files = [(title_of(node), node) for node in _files(graph)]
     suggest = cache(Suggester([*files, *((name, path) for name, path, _ in index.names())]).suggest)
     for link in links:
@@ -110,7 +102,7 @@ def _broken_links(index: Index, graph: Graph, links: list[_Link]) -> Iterator[Fi
             yield Finding(link.source, link.line, "broken-link", f"[[{link.written}]] leads nowhere", likely)
 
 
-def _missing_anchors(index: Index, links: list[_Link]) -> Iterator[Finding]:
+def _missing_anchors(index: Index, links: list[IndexedLink]) -> Iterator[Finding]:
     @cache
     def anchors(path: str) -> dict[str, str] | None:
         """None for a file whose headings are not known."""
@@ -137,7 +129,7 @@ def _anchor_key(anchor: str) -> str:
     return f"^{key}" if anchor.startswith("^") else key
 
 
-def _ambiguous_names(graph: Graph, links: list[_Link]) -> Iterator[Finding]:
+def _ambiguous_names(graph: Graph, links: list[IndexedLink]) -> Iterator[Finding]:
     """Find links that give only a name, where several notes have that name."""
     candidates = cache(Resolver(_files(graph)).candidates)
     for link in links:
@@ -172,7 +164,8 @@ def _ignored_tags(root: Path, graph: Graph) -> Iterator[Finding]:
         if None in listed:  # to YAML, `tags: #a` is a comment
             commented = re.findall(r"(?m)[:-] +(#[^\s#].*)", _written(root / path, name)[1])
             hashed = [tag for comment in commented for tag in re.findall(r"#[^\s,]+", comment)]
-            items, ignored = items + hashed, ignored + hashed
+            items = items + hashed
+            ignored = ignored + hashed
         if ignored:
             parts = [part for item in items for part in _parts(item, value)]
             meant = list(filter(None, map(property_tag, parts)))
@@ -263,7 +256,8 @@ def _page_findings(index: Index, settings: VaultSettings) -> list[Finding]:
 
 
 def _current_state(blocks: list[tuple[int, str, str, list[int]]]) -> str:
-    heading, texts = "", []
+    heading = ""
+    texts = []
     for _, kind, text, _ in blocks:
         if kind == "heading":
             heading = text.lower()

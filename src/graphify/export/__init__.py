@@ -1,4 +1,4 @@
-"""The exports. A format is a module `as_<name>` whose `render` turns `Contents` into bytes, and a row here."""
+"""The exports. A format is a module `as_<name>` whose `render` turns `ExportContents` into bytes, and a row here."""
 
 from collections.abc import Mapping
 

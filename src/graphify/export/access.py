@@ -13,8 +13,6 @@ from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 
-_COMMENT = "# Added by graphify build: these files quote personal notes."
-
 
 def widest_mode(index: Index, root: Path, out: Path) -> int:
     """Return the widest permissions for `out` (0o777, 0o770 or 0o700): only those who can read every note."""
@@ -56,9 +54,8 @@ def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
 def holds_only_ours(folder: Path) -> bool:
     """Return whether the folder holds only exports, and none of the user's files."""
     ours = {*FILES.values(), COPY_FOLDER, OUTPUT_FOLDER, ".gitignore"}
-    return folder.name == OUTPUT_FOLDER or all(
-        name.partition(EDITED)[0] in ours or name.startswith(".graphify-") for name in os.listdir(folder)
-    )
+    names = [] if folder.name == OUTPUT_FOLDER else os.listdir(folder)
+    return all(name.partition(EDITED)[0] in ours or name.startswith(".graphify-") for name in names)
 
 
 def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
@@ -73,11 +70,8 @@ def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
         names = [] if "*" in shared else [name for name in names if name not in shared]
         patterns = [f"/{name}" for name in (*names, ".graphify-*.tmp")]
         is_ours = any(line.startswith("# Written by graphify") for line in lines)
-        if (
-            not is_ours
-            and (os.path.lexists(gitignore) or not holds_only_ours(folder))
-            and _exclude(folder, patterns, names)
-        ):
+        is_users = not is_ours and (os.path.lexists(gitignore) or not holds_only_ours(folder))
+        if is_users and _exclude(folder, patterns, names):
             patterns = []
         if patterns and not gitignore.is_symlink():
             keep_out_of_git(folder, patterns)
@@ -100,12 +94,12 @@ def _exclude(folder: Path, patterns: list[str], names: list[str]) -> bool:
     file = folder / path
     old = os.fsdecode(file.read_bytes()) if file.is_file() else ""
     escaped_prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", "/" + prefix).rstrip("/")
-    if missing := [
-        escaped_prefix + pattern for pattern in patterns if escaped_prefix + pattern not in old.splitlines()
-    ]:
+    rules = [escaped_prefix + pattern for pattern in patterns]
+    if missing := [rule for rule in rules if rule not in old.splitlines()]:
         file.parent.mkdir(exist_ok=True)
         gap = "\n" if old and not old.endswith("\n") else ""
+        comment = "# Added by graphify build: these files quote personal notes."
         with file.open("ab") as stream:
-            stream.write(os.fsencode(gap + "\n".join([_COMMENT, *missing]) + "\n"))
+            stream.write(os.fsencode(gap + "\n".join([comment, *missing]) + "\n"))
     # A rule such as `!*.json` in a `.gitignore` outranks that file.
     return len((ask_git(folder, "check-ignore", "--no-index", "--", *names) or "").splitlines()) == len(names)

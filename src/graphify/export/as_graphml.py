@@ -8,8 +8,7 @@ from functools import cache
 
 import orjson
 
-from graphify.export.contents import ExportContents
-from graphify.export.markup import escape, escape_attribute
+from graphify.export.contents import ExportContents, escape, escape_attribute
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 

@@ -11,8 +11,7 @@ from string import Template
 import orjson
 
 from graphify.errors import GraphifyError
-from graphify.export.contents import ExportContents, asset
-from graphify.export.markup import escape
+from graphify.export.contents import ExportContents, asset, escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
 from graphify.notes.exports import SIGNATURE
@@ -72,21 +71,16 @@ def _data(contents: ExportContents) -> dict[str, object]:
         )
         for link in graph.links
     ]
+    communities = [(group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities]
+    link_kinds = [(kind, name, confidence, strength(kind, score)) for kind, name, confidence, score in kinds]
+    units = {node: unit_of(node) for node, about in graph.nodes.items() if was_read(about)}
     return {
         "vault": contents.vault_name,
-        "communities": [
-            (group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities
-        ],
+        "communities": communities,
         "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
-        "link_kinds": [
-            (relation, name, confidence, strength(relation, score)) for relation, name, confidence, score in kinds
-        ],
+        "link_kinds": link_kinds,
         "links": links,
-        "units": [
-            (numbers[node], unit)
-            for node, about in graph.nodes.items()
-            if was_read(about) and (unit := unit_of(node)) != "L"
-        ],
+        "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
 
 

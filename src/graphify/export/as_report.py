@@ -64,6 +64,7 @@ def report_lines(
         table.append(table_row(names[community.id], f"{len(community.members):,}", notes))
     if rest := graph.communities[_COMMUNITIES:]:
         table.append(f"| and {len(rest):,} more | {sum(len(community.members) for community in rest):,} | |")
+    wanted = [(node, count) for node, count in insights.most_wanted(graph) if node not in not_missing]
     sections = {
         "Communities": table,
         "Hubs": _line([f"{label(node)} ({count:,})" for node, count in insights.hubs(graph, _IN_A_LINE)]),
@@ -77,9 +78,7 @@ def report_lines(
             + (f": “{escaped(link['context'], 140)}”" if link["context"] else "")
             for link in insights.surprises(graph, between, _IN_A_LIST)
         ],
-        "Most wanted missing notes": _line(
-            [f"{label(node)} ({count:,})" for node, count in insights.most_wanted(graph) if node not in not_missing]
-        ),
+        "Most wanted missing notes": _line([f"{label(node)} ({count:,})" for node, count in wanted]),
         "Orphans": _line([label(node) for node in insights.orphans(graph)]),
         "Skipped files": _skipped(contents.problems),
     }

@@ -6,8 +6,7 @@ from math import hypot, sqrt
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from graphify.export.contents import ExportContents
-from graphify.export.markup import escape
+from graphify.export.contents import ExportContents, escape
 from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
 from graphify.notes.exports import SIGNATURE
@@ -18,8 +17,11 @@ _WIDTHS = {
     **dict.fromkeys("frt()[]/-", 0.34),
     **dict.fromkeys("mwMW@%…—", 0.88),
 }
-_PAPER, _INK, _FAINT = "#fcfbf8", "#23272e", "#7b8290"
-_MARGIN, _HEADER = 90, 70
+_PAPER = "#fcfbf8"
+_INK = "#23272e"
+_FAINT = "#7b8290"
+_MARGIN = 90
+_HEADER = 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
 _LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are, and no tests
@@ -33,12 +35,8 @@ class _Box(NamedTuple):
     height: float
 
     def overlaps(self, other: "_Box") -> bool:
-        return (
-            self.left < other.left + other.width
-            and other.left < self.left + self.width
-            and self.top < other.top + other.height
-            and other.top < self.top + self.height
-        )
+        is_across = self.left < other.left + other.width and other.left < self.left + self.width
+        return is_across and self.top < other.top + other.height and other.top < self.top + self.height
 
 
 def _text_width(text: str, size: float) -> float:
@@ -83,9 +81,8 @@ class _Picture:
         self.width = round(max(640, (right - left) * scale + 2 * _MARGIN))
         self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
         dx, dy = self.width / 2 - (left + right) / 2 * scale, _HEADER + _MARGIN / 2 - top * scale
-        self.places = {
-            node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in layout.places.items()
-        }
+        places = layout.places.items()
+        self.places = {node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in places}
         self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
         self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
         self.taken = [_Box(0, 0, 600, _HEADER)]  # where there is text, starting with the title
@@ -183,11 +180,10 @@ class _Picture:
 
     def _nodes_to_label(self, community: Community) -> list[str]:
         room = round(self.discs[community.id].radius ** 2 / 1300)
-        nodes = [node for node in community.members if not is_bare_attachment(self.graph.nodes[node])]
-        if len(self.graph.nodes) > _LABELLED_SYMBOLS:
-            nodes = [
-                node for node in nodes if (about := self.graph.nodes[node])["kind"] != "symbol" and not is_test(about)
-            ]
+        about = self.graph.nodes
+        nodes = [node for node in community.members if not is_bare_attachment(about[node])]
+        if len(about) > _LABELLED_SYMBOLS:
+            nodes = [node for node in nodes if about[node]["kind"] != "symbol" and not is_test(about[node])]
         nodes.sort(key=lambda node: -self.radii[node])
         return nodes[: room if len(self.graph.nodes) - self.contents.counts["symbols"] < 1000 else max(1, room // 3)]
 

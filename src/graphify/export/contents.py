@@ -1,5 +1,6 @@
-"""What every export is made from."""
+"""What every export is made from: the graph, the shipped assets, and users' text escaped for XML and HTML."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from importlib.resources import files
@@ -12,6 +13,8 @@ from graphify.support.words import is_unspaced
 
 _MOST_WORDS = 3  # more than this in a property is prose
 _MOST_CHARACTERS = 40
+_SPECIAL = re.compile('[&<>"\0-\x08\x0b-\x1f\ufffe\uffff]')
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 
 
 class ExportContents:
@@ -84,6 +87,16 @@ class ExportContents:
 def asset(path: str) -> str:
     """Read a file from `exporters/`."""
     return files("graphify.exporters").joinpath(path).read_text(encoding="utf-8")
+
+
+def escape(text: str) -> str:
+    """Escape element content. A character that XML cannot hold, even as an entity, becomes U+FFFD."""
+    return _SPECIAL.sub(lambda found: _ENTITIES.get(found[0], "\ufffd"), text) if _SPECIAL.search(text) else text
+
+
+def escape_attribute(text: str) -> str:
+    """Escape an attribute's value, keeping its line ends and tabs."""
+    return escape(text).replace("\n", "&#10;").replace("\t", "&#9;")
 
 
 def _is_prose(value: object) -> bool:

@@ -51,9 +51,8 @@ def records_of(root: Path) -> list[OutputRecord]:
 
     def parse(stored: dict[str, Any]) -> OutputRecord:
         files = {name: WrittenFile(**written) for name, written in stored["files"].items()}
-        return OutputRecord(
-            root / stored["folder"], ClusteringMethod(**stored["method"]), BuildScope(**stored["reach"]), files
-        )
+        method = ClusteringMethod(**stored["method"])
+        return OutputRecord(root / stored["folder"], method, BuildScope(**stored["reach"]), files)
 
     found = _from_receipts(root)
     for file in sorted(vault_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
@@ -95,7 +94,8 @@ class OutputFolder:
             self._files = dict(receipt["files"])
             self.counts = {name: receipt["counts"][name] for name in COUNTS}
         except (OSError, ValueError, TypeError, KeyError):
-            self._files, self.counts = {}, {}
+            self._files = {}
+            self.counts = {}
 
     def is_current(self, name: str, inputs: str) -> bool:
         """Return whether the export was made from these inputs and is untouched since."""

@@ -9,16 +9,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.memory.editing import (
-    LINE_DIGESTS,
-    appended,
-    fit_into_section,
-    properties_of,
-    section,
-    with_generated,
-    with_properties,
-    with_section,
-)
+from graphify.memory import editing
 from graphify.memory.reader import Reader
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
@@ -91,10 +82,8 @@ def save_checkpoint(
     from graphify.memory.footer import with_project
 
     # A heading in the text must not be taken for one of the four.
-    given = [
-        _SECTION_HEADING.sub(r"\1:", fit_into_section(writer.clean(text)))
-        for text in (completed, remaining, blockers, notes)
-    ]
+    cleaned = map(writer.clean, (completed, remaining, blockers, notes))
+    given = [_SECTION_HEADING.sub(r"\1:", editing.fit_into_section(text)) for text in cleaned]
     if not any(given):
         raise GraphifyError("there is nothing to save in the checkpoint")
     project = project or writer.project
@@ -103,14 +92,14 @@ def save_checkpoint(
     writer.check_writable(path)
 
     def change(note: str) -> str:
-        known = properties_of(note)
-        if LINE_DIGESTS not in known and known.get("digest"):
+        known = editing.properties_of(note)
+        if editing.LINE_DIGESTS not in known and known.get("digest"):
             note = _without_old_save(note, str(known["digest"]))
-        note = with_generated(note, dict(zip(SECTIONS, given, strict=True)))
+        note = editing.with_generated(note, dict(zip(SECTIONS, given, strict=True)))
         state = {"saved": saved.isoformat(), "manual": manual, "done": False, "digest": _digest(_texts(note))}
-        return with_properties(note, {"type": "checkpoint", "project": project, **state})
+        return editing.with_properties(note, {"type": "checkpoint", "project": project, **state})
 
-    start = with_properties("\n" + "\n".join(f"## {title}\n" for title in SECTIONS), {"type": "checkpoint"})
+    start = editing.with_properties("\n" + "\n".join(f"## {title}\n" for title in SECTIONS), {"type": "checkpoint"})
     writer.edit_note(path, change, with_project(writer, start, project))
     return Checkpoint(*_texts(quotable(writer.read_note(path))), saved, manual, path)
 
@@ -118,7 +107,7 @@ def save_checkpoint(
 def close_checkpoint(writer: "Writer") -> None:
     """Mark the project's checkpoint as done, if there is one. Its text stays."""
     if writer.files.exists(writer.on_disk(path := checkpoint_path(writer, writer.project))):
-        writer.edit_note(path, lambda note: with_properties(note, {"done": True}))
+        writer.edit_note(path, lambda note: editing.with_properties(note, {"done": True}))
 
 
 def _without_old_save(note: str, digest: str) -> str:
@@ -126,11 +115,11 @@ def _without_old_save(note: str, digest: str) -> str:
     texts = _texts(note)
     typed = _typed_since(texts, digest)
     for title in SECTIONS:
-        note = with_section(note, (typed or {}).get(title, ""), title)
+        note = editing.with_section(note, (typed or {}).get(title, ""), title)
     if typed is not None or not any(texts):
         return note
     parts = [f"**{title}**\n\n{text}" for title, text in zip(SECTIONS, texts, strict=True) if text]
-    return appended(note, "\n\n".join(["## Earlier checkpoint (out of date)", *parts]))
+    return editing.appended(note, "\n\n".join(["## Earlier checkpoint (out of date)", *parts]))
 
 
 def _typed_since(texts: Sequence[str], digest: str) -> dict[str, str] | None:
@@ -151,7 +140,7 @@ def _usual_path(reader: Reader, project: str) -> str:
 
 
 def _texts(note: str) -> tuple[str, str, str, str]:
-    completed, remaining, blockers, notes = (section(note, title).strip() for title in SECTIONS)
+    completed, remaining, blockers, notes = (editing.section(note, title).strip() for title in SECTIONS)
     return completed, remaining, blockers, notes
 
 

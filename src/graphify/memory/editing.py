@@ -42,13 +42,15 @@ def heading_in(line: str) -> tuple[int, str]:
 def find_section(text: str, *titles: str) -> Span | None:
     """Find the first section with one of these titles, in any case."""
     wanted = {title.casefold() for title in titles}
-    start, level = None, 0
+    start = None
+    level = 0
     for at, line, fence in fenced_lines(text, len(split_note(text)[0])):
         depth, title = (0, "") if fence else heading_in(line)
         if start is not None and 0 < depth <= level:
             return Span(start, at)
         if start is None and depth > 1 and title.casefold() in wanted:
-            start, level = min(at + len(line) + 1, len(text)), depth
+            start = min(at + len(line) + 1, len(text))
+            level = depth
     return None if start is None else Span(start, len(text))
 
 
@@ -64,7 +66,8 @@ def with_section(text: str, content: str, *titles: str) -> str:
         return appended(text, f"## {titles[0]}\n\n{content}")
     if text[span.start : span.end].strip("\n") == content:
         return text
-    above, below = text[: span.start].rstrip("\n") + "\n\n", text[span.end :]
+    above = text[: span.start].rstrip("\n") + "\n\n"
+    below = text[span.end :]
     if not content:
         return above + below
     return f"{above}{content}\n\n{below}" if below else f"{above}{content}\n"
@@ -128,7 +131,8 @@ def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
         fence = " " * len(opened[1]) + opened[2] if opened else fence
         yield at, line, fence
         if fence and not opened:
-            marks, bare = fence.lstrip(), line.strip()
+            marks = fence.lstrip()
+            bare = line.strip()
             is_closed = marks in line if marks == "$$" else bare.startswith(marks) and not bare.strip(marks[0])
             fence = "" if is_closed else fence
         at += len(line) + 1
@@ -152,9 +156,8 @@ def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
     ours = set(_recorded_digests(note))
     lines = note.split("\n")
     titles = {title for level, title in map(heading_in, lines) if level}
-    return "\n".join(
-        line for line in lines if not (unwanted(line) and any(_digest(title, line) in ours for title in titles))
-    )
+    kept = [line for line in lines if not (unwanted(line) and any(_digest(title, line) in ours for title in titles))]
+    return "\n".join(kept)
 
 
 def _recorded_digests(note: str) -> list[str]:
@@ -298,7 +301,5 @@ def _property_places(source: str) -> Iterator[tuple[str, _PropertyPlace]]:
         indent = " " * node.start_mark.column + "- " if is_list and not node.flow_style else None
         end = len(source[: offset(last.end_mark)].rstrip())
         last_item_end = offset(node.value[-1].end_mark) if is_list and node.flow_style and node.value else None
-        yield (
-            str(key.value),
-            _PropertyPlace(starts[key.start_mark.line], offset(key.end_mark), end, indent, last_item_end),
-        )
+        line_start = starts[key.start_mark.line]
+        yield str(key.value), _PropertyPlace(line_start, offset(key.end_mark), end, indent, last_item_end)

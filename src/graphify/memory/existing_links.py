@@ -174,10 +174,7 @@ class ExistingLinks:
                 self._sources[word].add(path)
 
     def _links_in(self, path: str) -> list[_Link]:
-        from graphify.notes.parse import (
-            parse_canvas,  # slow to import
-            parse_note,
-        )
+        from graphify.notes.parse import parse_canvas, parse_note  # slow to import
 
         if path not in self._links:
             is_canvas = kind_of(path) == "canvas"

@@ -37,9 +37,8 @@ def init(root: Path) -> list[str]:
     links = ExistingLinks(files.root)
     names = settings._asdict() | {"templates_folder": templates, "tables": _path_for(files, links, "Memories.base")}
     # Wheels leave out names that start with a dot, so those are spelled `dot-`.
-    laid_out = {
-        path.replace("dot-", "."): Template(text).substitute(names) for path, text in _files_in(shipped / "vault", "")
-    }
+    vault_files = _files_in(shipped / "vault", "")
+    laid_out = {path.replace("dot-", "."): Template(text).substitute(names) for path, text in vault_files}
     for usual, text in (laid_out | dict(_files_in(shipped / "templates", f"{templates}/"))).items():
         # A settings folder that several vaults share by a link is not this vault's to fill.
         is_shared = not (root / usual).resolve().is_relative_to(files.root)

@@ -104,10 +104,9 @@ def record_outcomes(writer: Writer, memory: Memory, succeeded: int, failed: int)
     before = {name: count_in(memory.properties.get(name)) for name in ("succeeded", "failed")}
     after = {"succeeded": before["succeeded"] + succeeded, "failed": before["failed"] + failed}
     counts = partial(with_properties, changes={name: total for name, total in after.items() if total})
+    earned_before, earned = (ceil(totals["succeeded"] / _SUCCESSES_PER_REINFORCEMENT) for totals in (before, after))
     with suppress(ReadOnlyError):  # nobody asked for this, so a note that is not to be changed goes without
-        if ceil(after["succeeded"] / _SUCCESSES_PER_REINFORCEMENT) > ceil(
-            before["succeeded"] / _SUCCESSES_PER_REINFORCEMENT
-        ):
+        if earned > earned_before:
             reinforce(writer, memory, counts)
         else:
             writer.edit_note(memory.path, counts)

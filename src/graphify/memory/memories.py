@@ -48,20 +48,24 @@ class Memory(NamedTuple):
 
     @property
     def title(self) -> str:
+        """The note's file name, without the extension."""
         return title_of(self.path)
 
     @property
     def source(self) -> str:
+        """How it was learned: one of `SOURCES`."""
         written = self.text_of("source").lower()
         return written if written in SOURCES else "inferred"
 
     @property
     def confidence(self) -> str:
+        """How sure it is: one of `CONFIDENCES`."""
         written = self.text_of("confidence").lower()
         return written if written in CONFIDENCES else "medium"
 
     @property
     def reinforced(self) -> int:
+        """How often it was said again or proved useful."""
         return count_in(self.properties.get("reinforced"))
 
     @property
@@ -71,10 +75,12 @@ class Memory(NamedTuple):
 
     @property
     def is_rule(self) -> bool:
+        """Whether an agent is to follow it."""
         return self.type in RULE_TYPES and not self.is_only_observed
 
     @property
     def importance(self) -> float:
+        """How much it matters, from 0 to 1."""
         with suppress(ValueError):
             if 0 <= (value := float(self.text_of("importance"))) <= 1:
                 return value
@@ -191,16 +197,14 @@ def find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
 def by_priority(memories: list[Memory]) -> list[Memory]:
     """Sort by type; then the most reinforced, important and sure; then the project's own; then the newest."""
     order = {kind: number for number, kind in enumerate(RULE_TYPES)}
-    return sorted(
-        sorted(memories, key=lambda memory: memory.created or "", reverse=True),
-        key=lambda memory: (
-            order.get(memory.type, len(order)),
-            -memory.reinforced,
-            -memory.importance,
-            CONFIDENCES.index(memory.confidence),
-            memory.project == GLOBAL,
-        ),
-    )
+    newest_first = sorted(memories, key=lambda memory: memory.created or "", reverse=True)
+
+    def priority(memory: Memory) -> tuple[float, ...]:
+        kind = order.get(memory.type, len(order))
+        doubt = CONFIDENCES.index(memory.confidence)
+        return kind, -memory.reinforced, -memory.importance, doubt, memory.project == GLOBAL
+
+    return sorted(newest_first, key=priority)
 
 
 def research_notes(index: Index, settings: VaultSettings, among: Collection[str] | None = None) -> set[str]:

@@ -24,7 +24,7 @@ from graphify.support.words import STOP_WORDS, words
 
 _CANDIDATES = 30
 _MAX_RELATED = 3
-_COMMON = 40  # notes; a topic that so many name ties none of them together
+_COMMON = 40  # notes; a topic that so many name relates none of them
 _MIN_SCORE_SHARE = 0.5  # of the closest note's score
 OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for

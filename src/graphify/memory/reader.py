@@ -61,6 +61,7 @@ class Reader:
 
     @cached_property
     def project(self) -> str:
+        """The project to work in. A writer may be given another than the folder's."""
         return self.own_project
 
     @cached_property
@@ -90,16 +91,14 @@ class Reader:
         return {name: path for name, (path, _) in self._projects.items()}
 
     def note_of_project(self, name: str) -> str | None:
+        """Return the path of a project's note, or None if it has none."""
         return self.project_notes.get(name)
 
     @cached_property
     def _projects(self) -> dict[str, tuple[str, set[str]]]:
         """Each project's note and keys. The note may have been renamed or moved."""
         rows = self.index.project_notes(self.settings.projects_folder)
-        return {
-            kebab(project if project and keys else usual_title(path)): (path, _keys_in(keys))
-            for path, project, keys in rows
-        }
+        return {kebab(name if name and ids else usual_title(path)): (path, _keys_in(ids)) for path, name, ids in rows}
 
 
 def _keys_in(stored: object) -> set[str]:

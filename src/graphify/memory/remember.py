@@ -4,20 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import dedent
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
-from graphify.memory import memories
-from graphify.memory.editing import (
-    appended,
-    fence_for,
-    fit_into_section,
-    items_of,
-    with_items,
-    with_properties,
-    with_section,
-)
+from graphify.memory import editing, memories
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
 from graphify.memory.lifecycle import archive, reinforce
@@ -71,9 +62,8 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
     if old:
         writer.check_writable(old.path)
     old_path = old.path if old else None
-    nearby = find_nearby_notes(
-        writer, body_of(draft), writer.project, but=old_path, domain=draft.domain, title=draft.title
-    )
+    body = body_of(draft)
+    nearby = find_nearby_notes(writer, body, writer.project, but=old_path, domain=draft.domain, title=draft.title)
     if nearby.duplicate:
         memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, old)
         path = nearby.duplicate.path
@@ -115,12 +105,7 @@ def cleaned(writer: Writer, draft: Draft) -> Draft:
 
 
 def create_memory(
-    writer: Writer,
-    draft: Draft,
-    project: str,
-    more: Mapping[str, object],
-    related: Sequence[str] = (),
-    folder: str = "",
+    writer: Writer, draft: Draft, project: str, more: Mapping[str, Any], related: Sequence[str] = (), folder: str = ""
 ) -> str:
     """Write a `cleaned` draft as a note, with no duplicate check. `more` has its `id`, and any other properties."""
     kind = draft.type or "fact"
@@ -131,8 +116,8 @@ def create_memory(
 
     def note(title: str) -> str:
         text = writer.from_template((kind, "memory"), title, {**properties, "reinforced": 0, **more})
-        text = _with_body(with_items(text, "tags", draft.tags), draft)  # the tags go after the template's own
-        return appended(text, links) if links else text
+        text = _with_body(editing.with_items(text, "tags", draft.tags), draft)  # the tags go after the template's own
+        return editing.appended(text, links) if links else text
 
     title = file_name(draft.title, "") or name_for(draft.text)
     is_tag = writer.index.is_linked(tag_id(title))
@@ -148,17 +133,17 @@ def body_of(draft: Draft) -> str:
 
 def _with_body(note: str, draft: Draft) -> str:
     """Put the draft's text where the template says `{{content}}`, or in its section, or else at the end."""
-    text = fit_into_section(draft.text)
+    text = editing.fit_into_section(draft.text)
     if "{{content}}" in note:
         note = note.replace("{{content}}", text, 1)
     elif heading := {"pattern": "Description", "gotcha": "Problem"}.get(draft.type or ""):
-        note = with_section(note, text, heading)
+        note = editing.with_section(note, text, heading)
     else:
-        note = appended(note, text)
+        note = editing.appended(note, text)
     if draft.solution:
-        note = with_section(note, fit_into_section(draft.solution), "Solution")
+        note = editing.with_section(note, editing.fit_into_section(draft.solution), "Solution")
     if draft.example or draft.example_at:
-        note = with_section(note, _example(draft), "Example")
+        note = editing.with_section(note, _example(draft), "Example")
     return note
 
 
@@ -166,7 +151,7 @@ def _example(draft: Draft) -> str:
     place = " ".join(draft.example_at.replace("`", "").split())
     suffix = re.search(r"\.(\w+)(?::[\d,-]+)?$", place)
     language = re.sub(r"[^\w+#-]", "", draft.language or (suffix[1] if suffix else ""))
-    fence = fence_for(draft.example)
+    fence = editing.fence_for(draft.example)
     parts = [f"`{place}`" if place else "", f"{fence}{language}\n{draft.example}\n{fence}" if draft.example else ""]
     return "\n\n".join(filter(None, parts))
 
@@ -187,8 +172,8 @@ def _reinforce_duplicate(writer: Writer, memory: Memory, draft: Draft, old: Memo
 
     def also(note: str) -> str:
         if old:
-            note = with_items(note, "supersedes", [writer.link(old.path)])
-        note = with_properties(note, _updated_properties(memory, draft))
+            note = editing.with_items(note, "supersedes", [writer.link(old.path)])
+        note = editing.with_properties(note, _updated_properties(memory, draft))
         note = with_tags(writer, note, draft.tags, memory.project)
         return _with_leftovers(note, memory, draft)
 
@@ -214,12 +199,12 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
 
 def _with_leftovers(note: str, memory: Memory, draft: Draft) -> str:
     """Put what the note has no other place for into list properties, which no rule or briefing shows."""
-    if fit_into_section(draft.text) not in text_in(note):
-        note = with_items(note, "other_wordings", [draft.text])
+    if editing.fit_into_section(draft.text) not in text_in(note):
+        note = editing.with_items(note, "other_wordings", [draft.text])
     if draft.title and file_name(draft.title, "") != memory.title:
-        note = with_items(note, "other_titles", [draft.title])
+        note = editing.with_items(note, "other_titles", [draft.title])
     for name in ("feature", "trigger"):
         if getattr(draft, name) and memory.text_of(name) not in ("", getattr(draft, name)):
-            note = with_items(note, f"other_{name}s", [getattr(draft, name)])
-    tags = {kebab(str(tag)) for tag in items_of(note, "tags")}
-    return with_items(note, "other_tags", [tag for tag in draft.tags if tag not in tags])
+            note = editing.with_items(note, f"other_{name}s", [getattr(draft, name)])
+    tags = {kebab(str(tag)) for tag in editing.items_of(note, "tags")}
+    return editing.with_items(note, "other_tags", [tag for tag in draft.tags if tag not in tags])

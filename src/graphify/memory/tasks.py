@@ -222,7 +222,8 @@ def _add_repeat(writer: Writer, task: Task, text: str, category: str, blocked: b
 
     def change(note: str) -> str:
         box = _checkbox_of(note, task, writer.settings)
-        rest, below = box["rest"], note[box.end() :]
+        rest = box["rest"]
+        below = note[box.end() :]
         if blocked and not task.blocked:
             block = _BLOCK_ID.search(rest.rstrip())  # it has to stay last
             end = block.start() if block else len(rest.rstrip())
@@ -327,7 +328,8 @@ def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> It
         if not (text := _plain_text(rest, category)):
             continue
         seen[text] += 1
-        block, link = _BLOCK_ID.search(rest), _ORIGIN.search(rest)
+        block = _BLOCK_ID.search(rest)
+        link = _ORIGIN.search(rest)
         key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
         status = _STATUSES.get(box["mark"], "open")
         origin = link[1] if link else ""
@@ -389,7 +391,8 @@ def category_of(text: str, settings: VaultSettings) -> str:
     opening = stems(re.split(r"\s", text, maxsplit=1)[0])  # `Fix the login page` is a bug
 
     def score(category: str) -> int:
-        name, cues = stems(category), stems(_CATEGORY_WORDS.get(category, ""))
+        name = stems(category)
+        cues = stems(_CATEGORY_WORDS.get(category, ""))
         named = 3 if name and name <= said else 0
         return named + len(cues & said) + 2 * len(cues & opening)
 

@@ -5,16 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from graphify.errors import GraphifyError
-from graphify.memory.editing import (
-    find_section,
-    fit_into_section,
-    list_item,
-    properties_of,
-    section,
-    with_item,
-    with_properties,
-    with_section,
-)
+from graphify.memory import editing
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.footer import clean_tags, relink_tag, with_project, with_tags
 from graphify.memory.journal import add_entry, journal_path
@@ -72,17 +63,17 @@ def write_page(
     if not text:
         raise GraphifyError("there is nothing to write on the page")
     path = page_path(writer, topic)
-    state = fit_into_section(text)
+    state = editing.fit_into_section(text)
     day = day or writer.today
     check_page(writer, path)
-    if section(writer.read_note(path), *CURRENT_STATE) != state:
+    if editing.section(writer.read_note(path), *CURRENT_STATE) != state:
         writer.check_writable(path, journal_path(writer, writer.project, day, kebab(writer.clean(agent)) or "agent"))
     link = writer.link(path)
     existed = writer.files.exists(writer.on_disk(path))
 
     def change(note: str) -> str:
-        properties_of(note)  # if they cannot be updated, stop before the journal says that they were
-        old = section(note, *CURRENT_STATE)
+        editing.properties_of(note)  # if they cannot be updated, stop before the journal says that they were
+        old = editing.section(note, *CURRENT_STATE)
         items = [" ".join(source.split()) for source in sources if source]
         if old != state:
             # The journal comes first: if we are stopped in between, the old state is in two places and not in none.
@@ -94,10 +85,10 @@ def write_page(
                 entry = add_entry(writer, f"{link}: {state}", agent, "learnings", day)
                 items.append(writer.link(entry.path, f"#^{entry.block}"))
             note = with_replaced(note, state, CURRENT_STATE, keep_old=not may_move)
-            note = with_properties(note, {"updated": day})
-        for item in map(list_item, items):
-            if item not in section(note, "Sources").split("\n"):
-                note = with_item(note, item, "Sources")
+            note = editing.with_properties(note, {"updated": day})
+        for item in map(editing.list_item, items):
+            if item not in editing.section(note, "Sources").split("\n"):
+                note = editing.with_item(note, item, "Sources")
         new_tags = [tag for tag in tags if tag != kebab(usual_title(path))]
         return with_tags(writer, note, new_tags, writer.project) if new_tags else note
 
@@ -121,11 +112,11 @@ def check_page(writer: Writer, path: str) -> None:
 
 def may_go_to_journal(note: str, *titles: str, replacement: str) -> bool:
     """Tell whether a section can leave its page: no link would break, and the journal would expose nothing."""
-    if _anchors(section(note, *titles)) - _anchors(replacement):
+    if _anchors(editing.section(note, *titles)) - _anchors(replacement):
         return False
-    if section(note, *titles) != section(quotable(note), *titles):
+    if editing.section(note, *titles) != editing.section(quotable(note), *titles):
         return False
-    return not is_private(properties_of(note))  # the index does not know that of a page that git ignores
+    return not is_private(editing.properties_of(note))  # the index does not know that of a page that git ignores
 
 
 def _anchors(text: str) -> set[str]:
@@ -140,9 +131,9 @@ def with_replaced(note: str, text: str, titles: Sequence[str], *, keep_old: bool
 
     It keeps its place in the note, so a comment or private span that reaches beyond the section still covers it.
     """
-    span = find_section(note, *titles)
+    span = editing.find_section(note, *titles)
     if not keep_old or not span or not note[span.start : span.end].strip():
-        return with_section(note, text, *titles)
+        return editing.with_section(note, text, *titles)
     heading = "## Earlier states\n\n"
     old = note[span.start : span.end].lstrip("\n")
     return f"{note[: span.start]}\n{text}\n\n{heading}{old}{note[span.end :].removeprefix(heading)}"

@@ -1,4 +1,4 @@
-"""TextEdit a vault: one writer at a time, with the lock held and the index up to date."""
+"""Change a vault: one writer at a time, with the lock held and the index up to date."""
 
 import unicodedata
 from collections import Counter

@@ -57,9 +57,8 @@ _VAULT_FOLDER = re.compile(r".*-[0-9a-f]{12}(?:\.\d+)?")
 def other_roots(root: Path, note: Path) -> list[Path]:
     """Return the other folders that have indexed the note: those above it, and vaults that it is joined to."""
     known = {Path(record.path) for record in all_records()}
-    known.update(
-        folder for folder in note.parents if (user_folder("cache") / default_folder_name(str(folder))).is_dir()
-    )
+    cache = user_folder("cache")
+    known.update(folder for folder in note.parents if (cache / default_folder_name(str(folder))).is_dir())
     found = []
     for other in sorted(known - {root}):
         with suppress(GraphifyError):  # another vault's damaged state is no reason to stop
@@ -248,7 +247,8 @@ def former_vaults() -> list[str]:
 
 def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
     """Drop a former vault's cache, and erase the memory's words from its state."""
-    cache, state = user_folder("cache") / name, user_folder("state") / name
+    cache = user_folder("cache") / name
+    state = user_folder("state") / name
     record = read_record(name)
     is_gone = record is not None and not os.path.isdir(record.path)
     had_memory = any(_holds_memory(file, memory_id, traces) for file in cache.glob("index.sqlite*"))

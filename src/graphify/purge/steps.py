@@ -17,18 +17,7 @@ from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import memory_text, read_or_warn
 from graphify.memory.writer import Writer
 from graphify.notes.paths import SHARED, is_shared_only
-from graphify.purge.derived import (
-    erase_in_buffer,
-    erase_in_exports,
-    erase_in_files,
-    erase_in_former_vault,
-    erase_in_index,
-    erase_in_maps,
-    erase_in_telegram,
-    former_vaults,
-    other_roots,
-    scrub_index,
-)
+from graphify.purge import derived
 from graphify.purge.traces import Traces
 from graphify.recall.copies import find_copies
 from graphify.support import feedback
@@ -52,17 +41,17 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
 
     memory, said, traces = write_memories(root, partial(_purge_in_vault, id_or_path))
     # The rest is done without the vault's lock, so that no other writer waits for a build or a server.
-    _or_warn(partial(erase_in_buffer, root, traces))
-    _or_warn(partial(erase_in_telegram, root, traces))
-    _or_warn(lambda: erase_in_files(vault_folder("state", root), traces))
-    for folder in [root, *other_roots(root, root / memory.path)]:
+    _or_warn(partial(derived.erase_in_buffer, root, traces))
+    _or_warn(partial(derived.erase_in_telegram, root, traces))
+    _or_warn(lambda: derived.erase_in_files(vault_folder("state", root), traces))
+    for folder in [root, *derived.other_roots(root, root / memory.path)]:
         if folder != root:
-            _or_warn(partial(erase_in_index, folder))
-        _or_warn(partial(erase_in_exports, folder, memory.id, traces))
-        _or_warn(partial(erase_in_maps, folder, traces))
+            _or_warn(partial(derived.erase_in_index, folder))
+        _or_warn(partial(derived.erase_in_exports, folder, memory.id, traces))
+        _or_warn(partial(derived.erase_in_maps, folder, traces))
     _or_warn(partial(record_purged, root, memory.id))
-    for name in former_vaults():
-        _or_warn(partial(erase_in_former_vault, name, memory.id, traces))
+    for name in derived.former_vaults():
+        _or_warn(partial(derived.erase_in_former_vault, name, memory.id, traces))
     purge_shared(root, memory.id, [memory.text_of("trigger"), said, *memory.other_wordings])
     return Forgotten(memory.id, memory.path, "purged")
 
@@ -81,7 +70,7 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
         _erase_note(writer, note)
     _erase_in_other_notes(writer, traces)
     writer.catch_up()
-    scrub_index(writer.index, writer.root)
+    derived.scrub_index(writer.index, writer.root)
     return memory, said, traces
 
 
@@ -110,8 +99,8 @@ def _erase_note(writer: Writer, memory: Memory) -> None:
         for draft in (writer.root / folder).glob("**/.graphify-*.tmp" if folder else ".graphify-*.tmp"):
             draft.unlink(missing_ok=True)
     if extractions_stamp(writer.root):
-        with changing_extractions(writer.root) as claims:
-            claims.erase(memory.path)
+        with changing_extractions(writer.root) as extractions:
+            extractions.erase(memory.path)
 
 
 def _settle_copies(writer: Writer, memory: Memory) -> list[Memory]:

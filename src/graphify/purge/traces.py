@@ -18,8 +18,8 @@ class Traces:
     def __init__(self, *said: str, others: Iterable[str]) -> None:
         """`said` is each wording of the memory. The `others`, such as its title, count only if they are long enough."""
         lines = [line for text in said for line in text.split("\n")]
-        parts = [*others, *lines, *(sentence for line in lines for sentence in _sentences(line))]
-        phrases = [_WORD.findall(part) for part in parts]
+        sentences = [line[at:end] for line in lines for at, end in pairwise([0, *sentence_starts(line), len(line)])]
+        phrases = [_WORD.findall(part) for part in (*others, *lines, *sentences)]
         phrases += [words[:_OPENING_WORDS] for words in phrases]
         phrases = [words for words in phrases if sum(map(len, words)) >= _SHORTEST_PART]
         phrases += map(_WORD.findall, said)
@@ -34,7 +34,3 @@ class Traces:
     def erased_from(self, text: str) -> str:
         """Replace each phrase in a text with `[erased]`."""
         return self._pattern.sub("[erased]", text)
-
-
-def _sentences(line: str) -> list[str]:
-    return [line[start:end] for start, end in pairwise([0, *sentence_starts(line), len(line)])]

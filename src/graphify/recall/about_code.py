@@ -7,7 +7,9 @@ from graphify.index.database import Index
 
 Route = tuple[str, ...]
 
-_OWN, _CALLER, _CALLERS_FILE = 0.6, 0.2, 0.1  # the closeness of a note that names each
+_OWN = 0.6  # the closeness of a note that names the code itself
+_CALLER = 0.2
+_CALLERS_FILE = 0.1
 _MAX_CALLERS = 500
 
 

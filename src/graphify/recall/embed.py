@@ -74,9 +74,8 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         if damaged := [text for text in DECOYS if digest(text) not in stored]:
             stored.update(_save(store, damaged, embedder.queries(damaged)))
-        texts = {
-            key: text for key, text in passage_texts(index).items() if among is None or key >> PASSAGE_BITS in among
-        }
+        all_texts = passage_texts(index)
+        texts = {key: text for key, text in all_texts.items() if among is None or key >> PASSAGE_BITS in among}
         keys = {passage: digest(text) for passage, text in texts.items()}
         missing = list({texts[passage] for passage, key in keys.items() if key not in stored})
         if len(missing) > _ON_THE_FLY:
@@ -94,10 +93,8 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
     lengths = np.linalg.norm(passages, axis=1) + 1e-6
     for query_vector, is_alike in zip(query_vectors, alike, strict=True):
         similarity = passages @ (query_vector - common) / lengths
-        yield Meaning(
-            dict(zip(keys, similarity.round(5).tolist(), strict=True)),
-            {passage >> PASSAGE_BITS for passage in compress(keys, is_alike.tolist())},
-        )
+        notes = {passage >> PASSAGE_BITS for passage in compress(keys, is_alike.tolist())}
+        yield Meaning(dict(zip(keys, similarity.round(5).tolist(), strict=True)), notes)
 
 
 def least_similarity(by_chance: Sequence[float]) -> float:

@@ -71,7 +71,8 @@ def explain(root: Path, name: str) -> Explanation:
         # Only between notes could a mention have been a link.
         linked = {node, *(end.node for end in out + into if end.relation != "mentions" or attributes["kind"] != "note")}
         newer = successors(index, ()).get(node)
-        return Explanation(node, attributes["label"], community, newer, out, into, _close(index, node, linked))
+        close = _close(index, node, linked)
+        return Explanation(node, attributes["label"], community, newer, links_out=out, links_in=into, close=close)
 
     return read_index(root, read)
 

@@ -151,9 +151,8 @@ def pack(hits: Iterable[tuple[Hit, Hit]], budget: int) -> list[Hit]:
             for length in range(len(brief.snippet), 0, -1):
                 shown = replace(brief, snippet=cut(brief.snippet, length))
                 if estimate_tokens(shown.for_prompt()) <= budget:
-                    return (
-                        [*packed, shown] if shown == brief or estimate_tokens(shown.snippet) >= _LEAST_QUOTE else packed
-                    )
+                    is_worth_showing = shown == brief or estimate_tokens(shown.snippet) >= _LEAST_QUOTE
+                    return [*packed, shown] if is_worth_showing else packed
             break
         packed.append(whole)
         budget -= size

@@ -58,7 +58,9 @@ def match(index: Index, query: str, excluded: Collection[int] = (), groups: Grou
     among = _shortlist(index, terms, note_count, excluded, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
-    found_in, rarity, weights = {}, {}, {}
+    found_in = {}
+    rarity = {}
+    weights = {}
     for term in terms:
         found_in[term], having = _frequencies(index, "note", note_count, term, among)
         rarity[term] = idf(note_count, max(1, having))
@@ -77,10 +79,8 @@ def match(index: Index, query: str, excluded: Collection[int] = (), groups: Grou
     specific = notes_on_topic(found_in)
     whole = scaled({note: score for note, score in notes.items() if note in specific})
     best = scaled(best_by_note(passages))
-    mixed = {
-        note: (1 - _PASSAGE_SHARE) * score + _PASSAGE_SHARE * best.get(note, _NO_PASSAGE)
-        for note, score in whole.items()
-    }
+    note_share = 1 - _PASSAGE_SHARE
+    mixed = {note: note_share * whole[note] + _PASSAGE_SHARE * best.get(note, _NO_PASSAGE) for note in whole}
     return Matches(scaled(mixed), passages, weights)
 
 

@@ -45,9 +45,8 @@ def find_node(index: Index, typed: str) -> str:
 def _symbols(index: Index, name: str) -> list[str]:
     """Find symbols named as `refresh`, `Session.refresh` or `auth.py::Session.refresh`."""
     name = name.removesuffix("()")
-    found = [
-        node for node in index.symbols_ending(name) if node[: -len(name)].endswith(("/", ".", "::")) or node == name
-    ]
+    symbols = index.symbols_ending(name)
+    found = [node for node in symbols if node[: -len(name)].endswith(("/", ".", "::")) or node == name]
     return [node for node in found if node.endswith(f"::{name}")] or found
 
 

@@ -66,4 +66,5 @@ def _step(neighbours: Neighbours, here: str, there: str) -> Step:
     options += [(there, edge) for edge in neighbours.edges(there, "source") if edge.other == here]
     source, edge = max(options, key=lambda option: option[1].strength)
     relation = edge.property or edge.relation
-    return Step(source, edge.other, relation, edge.confidence, edge.cited or source, edge.line, edge.context)
+    file = edge.cited or source
+    return Step(source, edge.other, relation, edge.confidence, source_file=file, line=edge.line, context=edge.context)

@@ -142,7 +142,7 @@ class _Ranking:
         relevance = reached.relevance
         if self.centre and reached is self.nearby:
             del relevance[self.centre]
-        # A stub only ties its project's memories together.
+        # A stub only links its project's memories.
         notes = self.index.paths(paths=relevance, searchable=True, stub=False)
         notes |= {note: path for note, path in self.source.paths.items() if path in relevance}
         scores = {
@@ -174,11 +174,8 @@ class _Ranking:
 
     def _sharpened(self, scores: dict[int, float]) -> dict[str, float]:
         """Return the best seeds by path: of the whole vault, of those that pass the filters, and near the centre."""
-        if self.closeness is not None:
-            scores = {
-                note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * self.closeness.get(note, 0))
-                for note, score in scores.items()
-            }
+        if (near := self.closeness) is not None:
+            scores = {note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * near.get(note, 0)) for note, score in scores.items()}
         wanted = () if self.wanted is None else [*self.wanted, *self.source.wanted]
         # All that tie with the last are taken, so that the result does not depend on the order of the index.
         chosen: set[int] = set()

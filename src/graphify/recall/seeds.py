@@ -77,7 +77,8 @@ def find_seeds(
     dates = _by_date(index, query)
     alike = meaning.beyond_chance if meaning else ()
     matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
-    scores, passages = matches.notes, matches.passages
+    scores = matches.notes
+    passages = matches.passages
     if meaning:
         scores, passages = _with_meaning(scores, passages, meaning)
     for note, rarity in names.items():
@@ -106,10 +107,8 @@ def _with_meaning(
 
     found = notes.keys() | meaning.beyond_chance
     by_words = scaled(passages)
-    return (
-        scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found}),
-        {passage: mixed(by_words.get(passage, 0), value) for passage, value in meaning.passages.items()},
-    )
+    by_note = scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found})
+    return by_note, {passage: mixed(by_words.get(passage, 0), value) for passage, value in meaning.passages.items()}
 
 
 def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:

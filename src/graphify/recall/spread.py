@@ -1,4 +1,4 @@
-"""A node's links, read from the index as they are needed."""
+"""Spread relevance from a few nodes to their neighbours, along the graph's links."""
 
 from collections.abc import Callable, Container, Mapping
 from functools import cache
@@ -62,7 +62,8 @@ def around(graph: Neighbours, node: str, excluded: Container[str] = ()) -> Reach
     reached = _push({node: 1.0}, excluded, shares)
     for note, (closeness, route) in notes_about(graph.index, node).items():
         if note not in excluded and closeness > reached.relevance.get(note, 0):
-            reached.relevance[note], reached.routes[note] = closeness, route
+            reached.relevance[note] = closeness
+            reached.routes[note] = route
     return reached
 
 

@@ -47,7 +47,8 @@ def transfer_relevance(reached: Reached, newer: dict[str, list[str]], only_found
 
 def successor_chain(note: str, newer: dict[str, str]) -> list[str]:
     """Return the note and its successors. If they form a cycle, the last is one that came before."""
-    notes, seen = [note], set()
+    notes = [note]
+    seen = set()
     while note in newer and note not in seen:
         seen.add(note)
         note = newer[note]

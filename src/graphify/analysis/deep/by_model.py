@@ -32,31 +32,29 @@ def _list_of(fields: tuple[str, ...]) -> dict[str, Any]:
     return {"type": "array", "maxItems": _ITEMS, "items": item}
 
 
-_LISTS = {kind: _list_of(fields) for kind, fields in FIELDS.items()}
-_SCHEMA = {"type": "object", "properties": _LISTS, "required": [*FIELDS]}
+_SCHEMA = {"type": "object", "properties": {kind: _list_of(FIELDS[kind]) for kind in FIELDS}, "required": [*FIELDS]}
 
 
 def read_deeply(root: Path) -> None:
     """Have the chat model read the unread files. Each file's items are kept at once, so a stopped run resumes."""
     if not (chat := chat_for("compress")):
         file = user_folder("config") / "config.toml"
-        raise GraphifyError(
-            f"--deep needs `chat_model` in {file}; with no model, use `/graphify --deep` in Claude Code"
-        )
+        advice = "with no model, use `/graphify --deep` in Claude Code"
+        raise GraphifyError(f"--deep needs `chat_model` in {file}; {advice}")
 
     def work(index: Index) -> None:
         with workers() as pool:
             refresh(index, root, pool, building=True)
-        waiting, refused = unread(index, root), 0
+        waiting = unread(index, root)
+        refused = 0
         for file in feedback.track(waiting[:MAX_FILES], f"Reading with {chat.name}", min(len(waiting), MAX_FILES)):
-            path = file.path
             try:
-                refused += _read(index, root, chat, path)
+                refused += _read(index, root, chat, file.path)
             except ChatUnavailable as error:
-                feedback.warn(f"{path} and the files after it wait for the next `build --deep`: {error}")
+                feedback.warn(f"{file.path} and the files after it wait for the next `build --deep`: {error}")
                 return
             except ChatError as error:
-                feedback.warn(f"{path}: waits for the next `build --deep`: {error}")
+                feedback.warn(f"{file.path}: waits for the next `build --deep`: {error}")
         if refused:
             feedback.warn(f"{counted(refused, 'item')} from {chat.name} refused, as without a true quote or a fit name")
         if len(waiting) > MAX_FILES:
@@ -77,6 +75,6 @@ def _read(index: Index, root: Path, chat: Chat, path: str) -> int:
     found = {kind: [item | {"file": path} for reply in replies for item in reply[kind]] for kind in FIELDS}
     with index.transaction():
         verdicts = add_to(index, root, found)
-    with changing_extractions(root) as claims:
-        claims.read[path] = digest
+    with changing_extractions(root) as extractions:
+        extractions.read[path] = digest
     return sum(not verdict.accepted for verdict in verdicts)

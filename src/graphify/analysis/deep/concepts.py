@@ -25,10 +25,13 @@ from graphify.support.words import STOP_WORDS
 PART = 20_000  # characters, which an agent's shell shows whole
 _MIN_LENGTH = 40
 MAX_INPUT = 2_000_000  # bytes
-MAX_NAME, MAX_TYPE, MAX_QUOTE = 80, 40, 600
+MAX_NAME = 80
+MAX_TYPE = 40
+MAX_QUOTE = 600
 FIELDS = {"concepts": ("name",), "relations": ("source", "type", "target")}
 _MAX_ITEMS = 1000
-_MIN_WORDS, _MIN_BYTES = 4, 20
+_MIN_WORDS = 4
+_MIN_BYTES = 20
 _TYPE = re.compile(r"[^\W\d_]\w*(?: \w+){0,4}")
 _PATH = re.compile(r"\w\.md$|\S::\S|\w/.*\.\w{1,5}$")
 
@@ -53,7 +56,8 @@ class TextPart:
 
 def unread(index: Index, root: Path) -> list[UnreadFile]:
     """Return the new or changed notes and documents: documents first, having no links; then the long and linked."""
-    read, ranked = read_extractions(root).read, []
+    read = read_extractions(root).read
+    ranked = []
     for path, file, is_note, length, links in index.documents(_MIN_LENGTH):
         if path not in read or read[path] != text_digest(index, file):
             ranked.append((is_note, -log(length) * log(3 + links), path, length))
@@ -131,7 +135,8 @@ class Deep:
     def add(self, items: bytes) -> Verdicts:
         """Add the `concepts` and `relations` of a JSON object. One whose quote is not in its file is refused."""
         with self.viewpoint():
-            verdicts = add(self.root, _parse_items(items))
+            given = _parse_items(items)
+            verdicts = read_index(self.root, lambda index: add_to(index, self.root, given), text=False)
         accepted = sum(verdict.accepted for verdict in verdicts)
         return Verdicts(accepted, len(verdicts) - accepted, verdicts)
 
@@ -139,12 +144,12 @@ class Deep:
         """Take out all items that quote a file, which may be gone."""
         with self.viewpoint():
             check_folder(self.root)
-            with changing_extractions(self.root) as claims:
-                if count := claims.drop(normalise(file)):
+            with changing_extractions(self.root) as extractions:
+                if count := extractions.drop(normalise(file)):
                     return Dropped(file, count)
             path = read_index(self.root, lambda index: find_node(index, file), text=False)
-            with changing_extractions(self.root) as claims:
-                return Dropped(path, claims.drop(path))
+            with changing_extractions(self.root) as extractions:
+                return Dropped(path, extractions.drop(path))
 
 
 @dataclass(frozen=True)
@@ -170,27 +175,23 @@ def _parse_items(data: bytes) -> dict[str, list[Any]]:
     return given
 
 
-def add(root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
-    """Check the items against the vault, and add those that hold."""
-    return read_index(root, lambda index: add_to(index, root, given), text=False)
-
-
 def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
     """Check the items against an open index, store those that hold, and return a verdict on each."""
     validator = _Validator(index)
-    verdicts, accepted = [], []
+    verdicts = []
+    accepted = []
     for kind, items in given.items():
         for number, item in enumerate(items):
             try:
-                claim, says = validator.claim(kind, item)
-                accepted.append(claim)
+                relation, says = validator.check(kind, item)
+                accepted.append(relation)
                 verdicts.append(Verdict(f"{kind}[{number}]", True, says))
             except GraphifyError as error:
                 verdicts.append(Verdict(f"{kind}[{number}]", False, str(error)))
-    read = {path: text_digest(index, find_file(index, path)[1]) for path in {claim.file for claim in accepted}}
-    with changing_extractions(root) as claims:
-        claims.items[:] = dict.fromkeys([*claims.items, *accepted])
-        claims.read.update(read)
+    read = {path: text_digest(index, find_file(index, path)[1]) for path in {item.file for item in accepted}}
+    with changing_extractions(root) as extractions:
+        extractions.items[:] = dict.fromkeys([*extractions.items, *accepted])
+        extractions.read.update(read)
     return verdicts
 
 
@@ -202,7 +203,7 @@ class _Validator:
         for concept in index.nodes(linker="claims"):
             self._ends.node(CONCEPT + concept.label)  # so that another spelling is reported as this concept
 
-    def claim(self, kind: str, item: object) -> tuple[ExtractedRelation, str]:
+    def check(self, kind: str, item: object) -> tuple[ExtractedRelation, str]:
         """Return an item's relation and what it adds to the graph, or raise to say why it is refused."""
         fields = (*FIELDS[kind], "file", "quote")
         if not isinstance(item, dict) or item.keys() != set(fields):
@@ -215,15 +216,14 @@ class _Validator:
         if not self._text_of(file).find(mark := quote_fingerprint(words)):
             raise GraphifyError(f"the quote is not in {path}; copy it from `graphify deep text`")
         if kind == "concepts":
-            claim = ExtractedRelation(path, mark, "", "", self._end(values["name"]))
+            relation = ExtractedRelation(path, mark, "", "", self._end(values["name"]))
         else:
-            claim = ExtractedRelation(
-                path, mark, self._end(values["source"]), _type(values["type"]), self._end(values["target"])
-            )
-        source, target = self._ends.node(claim.source or path), self._ends.node(claim.target)
+            subject = self._end(values["source"])
+            relation = ExtractedRelation(path, mark, subject, _type(values["type"]), self._end(values["target"]))
+        source, target = self._ends.node(relation.source or path), self._ends.node(relation.target)
         if source == target:
             raise GraphifyError(f"it would link {source} to itself")
-        return claim, f"{source} {claim.type or 'mentions'} {target}"
+        return relation, f"{source} {relation.type or 'mentions'} {target}"
 
     def _end(self, given: str) -> str:
         node = tag_id(given[1:]) if given.startswith("#") else normalise(given)

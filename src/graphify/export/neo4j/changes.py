@@ -133,18 +133,8 @@ def batches(changes: PushPlan, stored: StoredGraph) -> list[CypherBatch]:
     An element and its digest are written together, so a push may stop anywhere.
     """
     found = _batch(_removals(changes, stored)) + _batch(_node_writes(changes, stored), independent=True)
-    found += _batch(
-        (_write_link(type_of(link["key"]), tuple(link), is_new=False), [*link.values(), digest])
-        for link, digest in changes.changed_links
-    )
-    new_links = (
-        (
-            _write_link(type_of(link["key"]), tuple(link), is_new=True),
-            [*link.values(), digest, link["source"], link["target"]],
-        )
-        for link, digest in changes.new_links
-    )
-    for statement, lines in _grouped(new_links, _LINK_BATCH):
+    found += _batch(_link_writes(changes.changed_links, is_new=False))
+    for statement, lines in _grouped(_link_writes(changes.new_links, is_new=True), _LINK_BATCH):
         # Each node is looked up once, however many of the relationships end on it.
         ends: dict[object, int] = {}
         numbered = [[*line[:-2], *(ends.setdefault(end, len(ends)) for end in line[-2:])] for line in lines]
@@ -152,11 +142,15 @@ def batches(changes: PushPlan, stored: StoredGraph) -> list[CypherBatch]:
     return found
 
 
+def _link_writes(links: list[tuple[Attributes, str]], is_new: bool) -> Iterator[tuple[str, Line]]:
+    for link, digest in links:
+        ends = [link["source"], link["target"]] if is_new else []
+        yield _write_link(type_of(link["key"]), tuple(link), is_new), [*link.values(), digest, *ends]
+
+
 def _batch(writes: Iterable[tuple[str, Line]], independent: bool = False) -> list[CypherBatch]:
     groups = _grouped(writes, _BATCH)
-    return [
-        CypherBatch(f"UNWIND $lines AS line {statement}", {"lines": lines}, independent) for statement, lines in groups
-    ]
+    return [CypherBatch(f"UNWIND $lines AS line {cypher}", {"lines": lines}, independent) for cypher, lines in groups]
 
 
 def _grouped(writes: Iterable[tuple[str, Line]], size: int) -> Iterator[tuple[str, list[Line]]]:
@@ -184,7 +178,8 @@ def _removals(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Lin
 
 def _node_writes(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Line]]:
     for (labels, fixed, frontmatter), digest in changes.new_nodes + changes.changed_nodes:
-        stale_keys, stale_labels = {}, []
+        stale_keys = {}
+        stale_labels = []
         if old := stored.nodes.get(fixed["id"]):
             stale_keys = {key: None for key in old.keys if key not in fixed and key not in frontmatter}
             stale_labels = [label for label in old.labels if label not in labels]

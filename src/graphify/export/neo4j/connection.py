@@ -83,15 +83,13 @@ def connect(server: Server) -> Iterator[Database]:
             reached = True
             yield Database(session)
     except Neo4jError as error:
-        raise GraphifyError(
-            f"{server.address}: {_explain_refusal(server, error.code or '', error.message or '')}"
-        ) from None
+        reason = _explain_refusal(server, error.code or "", error.message or "")
+        raise GraphifyError(f"{server.address}: {reason}") from None
     except DriverError:
         if reached:
             raise GraphifyError(f"{server.address}: the connection was lost; push again to finish") from None
-        raise GraphifyError(
-            f"{server.address}: no Neo4j answers there; start it, or check the scheme and Bolt port in NEO4J_URI"
-        ) from None
+        advice = "start it, or check the scheme and Bolt port in NEO4J_URI"
+        raise GraphifyError(f"{server.address}: no Neo4j answers there; {advice}") from None
 
 
 def _explain_refusal(server: Server, code: str, message: str) -> str:

@@ -19,8 +19,13 @@ Canvas = dict[str, list[Item]]
 
 _OURS = "graphify-"
 _MARKS = "graphifyLines"  # on a text card of ours: which lines we wrote
-_GROUPS, _CARDS, _EDGES_EACH = 36, 4, 2  # Obsidian draws each card as a whole note, so many are slow
-_CARD_WIDTH, _CARD_HEIGHT, _HEAD, _PAD, _GAP = 380, 260, 130, 40, 320
+_GROUPS = 36  # Obsidian draws each card as a whole note, so many are slow
+_CARDS = 4
+_EDGES_EACH = 2
+_CARD_WIDTH, _CARD_HEIGHT = 380, 260
+_HEAD = 130
+_PAD = 40
+_GAP = 320
 _WIDTH = 2 * _CARD_WIDTH + 3 * _PAD
 _HEIGHT = _HEAD + 2 * _CARD_HEIGHT + 4 * _PAD
 

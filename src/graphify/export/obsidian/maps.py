@@ -27,7 +27,7 @@ class Maps:
         self._root = root
         self._asked = asked
         self._place: MapLocation | None = None
-        self._read, self._written = "", ""  # stamps of when names were last read, and maps last written
+        self._read = self._written = ""  # stamps of when names were last read, and maps last written
         self._had_text: bool | None = None
         self._pages: list[MapPage] = []
         self._page_of: dict[int, MapPage] = {}
@@ -121,7 +121,8 @@ class Maps:
             if self._asked:
                 raise
             self.warnings = [f"the maps are not up to date: {error}"]
-        self._read, self._written = _stamp(place, place.files()), self._stamp_of_all(place, inputs)
+        self._read = _stamp(place, place.files())
+        self._written = self._stamp_of_all(place, inputs)
         # The next build has work to do if something was left alone, or if the user renamed a map during this one.
         if self.warnings or any(page.is_renamed for page in read_pages(place)):
             self._read = self._written = ""

@@ -17,7 +17,13 @@ from graphify.support.words import counted
 _NOT_IN_A_WIKILINK = re.compile(r"[|^\[\]`$%<>\\\0-\x1f]|^\s|\s$|\s\.md$")
 _TO_ENCODE = re.compile(r"""[\s|^\[\]`%<>\\()"'*\0-\x1f]""")
 _STILL_ACTIVE = re.compile(r"\^|:(?=//)|(?<=www)\.|(?<=:):")  # block ids, addresses and Dataview's fields
-_KEY_NOTES, _TAGS, _BRIDGES, _RECENT, _MISSING, _OTHERS = 8, 12, 6, 5, 8, 300
+_KEY_NOTES = 8
+_TAGS = 12
+_BRIDGES = 6
+_RECENT = 5
+_MISSING = 8
+_OTHERS = 300
+_ADVICE = "To rename a community, rename its map or change its `name` property. What you write in this note is kept."
 _SHORTEST_LINE, _LONGEST_LINE = 50, 220
 
 
@@ -126,18 +132,14 @@ class MapText:
                 tags = " · ".join(as_text(tag) for tag, _ in self.top_tags(community.id, 3))
                 start = " · ".join(map(self._links.node, notes[:2]))
                 table.append(table_row(self._links.communities[community.id], f"{len(notes):,}", start, tags))
-        advice = (
-            "To rename a community, rename its map or change its `name` property. What you write in this note is kept."
-        )
         everything = [note for notes in self.notes.values() for note in notes]
-        sections = {"Communities": [*table, "", advice], "Recent additions": self._recent(everything)}
+        sections = {"Communities": [*table, "", _ADVICE], "Recent additions": self._recent(everything)}
         return [" · ".join([self._contents.summary(), *see_also]), *_sections(sections)]
 
     def sizes(self, community: int) -> list[str]:
         """Return a community's numbers of notes and files, in words."""
-        kinds = Counter(
-            "note" if self._graph.nodes[note]["kind"] in NOTES else "file" for note in self.notes[community]
-        )
+        nodes = self._graph.nodes
+        kinds = Counter("note" if nodes[note]["kind"] in NOTES else "file" for note in self.notes[community])
         return [counted(count, kind) for kind, count in kinds.items()]
 
     def top_tags(self, community: int, count: int) -> list[tuple[str, int]]:

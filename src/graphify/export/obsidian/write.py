@@ -10,22 +10,11 @@ from urllib.parse import unquote
 from graphify.errors import GraphifyError
 from graphify.export.as_report import report_lines
 from graphify.export.contents import ExportContents
+from graphify.export.obsidian import pages
 from graphify.export.obsidian.canvas import draw, find_canvas, with_drawing
 from graphify.export.obsidian.colors import GRAPH_SETTINGS, color_groups, has_groups, with_groups
 from graphify.export.obsidian.copies import keep_copies, note_copies
-from graphify.export.obsidian.pages import (
-    BLOCK_VERSION,
-    MAP,
-    MapPage,
-    block_of,
-    digest,
-    has_users_text,
-    map_fields,
-    original,
-    page_in,
-    read_pages,
-    with_block,
-)
+from graphify.export.obsidian.pages import MapPage
 from graphify.export.obsidian.place import MapLocation
 from graphify.export.obsidian.prose import MapLinks, MapText, can_link, link
 from graphify.graph.history import history_file, read_history
@@ -43,12 +32,12 @@ def write_maps(
     root: Path,
     place: MapLocation,
     contents: ExportContents,
-    pages: list[MapPage],
+    existing: list[MapPage],
     page_of: dict[int, MapPage],
     add_colors: bool,
 ) -> tuple[bool, list[str]]:
     """Return whether a file changed, and warnings. Without `add_colors`, only existing colour groups are updated."""
-    if later := next((page for page in pages if page.version > BLOCK_VERSION), None):
+    if later := next((page for page in existing if page.version > pages.BLOCK_VERSION), None):
         raise GraphifyError(f"{place.vault / later.path}: is from a later graphify; upgrade, or delete it")
     changed: set[Path] = set()
     files = Files(place.vault, changed)
@@ -63,10 +52,10 @@ def write_maps(
     # Retire the notes that are no longer wanted, and settle every path before any link is written.
     mapped = [community for community in graph.communities if graph.top_notes(community, 1)]
     page_of = {community.id: page_of[community.id] for community in mapped if community.id in page_of}
-    index = original([page.path for page in pages if page.kind == "index"])
-    report = original([page.path for page in pages if page.kind == "report"])
+    index = pages.original([page.path for page in existing if page.kind == "index"])
+    report = pages.original([page.path for page in existing if page.kind == "report"])
     canvas = find_canvas(place)
-    for path in {page.path for page in pages} - {index, report, *(page.path for page in page_of.values())}:
+    for path in {page.path for page in existing} - {index, report, *(page.path for page in page_of.values())}:
         with _or_warn(warnings):
             _retire(files, path)
     namer = _Namer(place, files, graph, listing.stamps)
@@ -83,17 +72,17 @@ def write_maps(
     records = read_history(history_file(root)).records
     for community in mapped:
         is_given = community.id in records and bool(records[community.id].given)
-        fields = map_fields(maps[community.id], community, is_given)
+        fields = pages.map_fields(maps[community.id], community, is_given)
         with _or_warn(warnings):
-            block = block_of(MAP, prose.map_lines(community), fields)
+            block = pages.block_of(pages.MAP, prose.map_lines(community), fields)
             files.edit(maps[community.id], partial(_with_map, block, community, page_of.get(community.id)), start="")
     index_lines = prose.index_lines(see_also=[link(canvas, "Canvas"), link(report, "Report")])
     findings = report_lines(contents, links.node, links.communities, not_missing=generated)
     for path, block in (
-        (index, block_of("index", index_lines, {"text": "yes" if contents.text else "no"})),
-        (report, block_of("report", [links.index, "", *findings], {})),
+        (index, pages.block_of("index", index_lines, {"text": "yes" if contents.text else "no"})),
+        (report, pages.block_of("report", [links.index, "", *findings], {})),
     ):
-        files.edit(path, partial(with_block, block=block), start=block)
+        files.edit(path, partial(pages.with_block, block=block), start=block)
 
     shown = {community: list(filter(links.has_file, notes)) for community, notes in prose.notes.items()}
     with _or_warn(warnings):
@@ -105,18 +94,17 @@ def write_maps(
 
 
 def _with_map(block: str, community: Community, before: MapPage | None, text: str) -> str:
-    if before and (now := page_in(before.path, text)) and before.name != now.name:
+    if before and (now := pages.page_in(before.path, text)) and before.name != now.name:
         return text  # renamed since it was read; the next build follows
-    return with_properties(
-        with_block(text, block) if text else block, {"community": community.id, "name": community.name}
-    )
+    note = pages.with_block(text, block) if text else block
+    return with_properties(note, {"community": community.id, "name": community.name})
 
 
 def remove_maps(place: MapLocation) -> None:
     """Remove the maps, our cards, our colour groups and the copies. What the user wrote stays."""
     files = Files(place.vault, set())
-    for page in read_pages(place):
-        if page.version <= BLOCK_VERSION:
+    for page in pages.read_pages(place):
+        if page.version <= pages.BLOCK_VERSION:
             _retire(files, page.path)
     if canvas := find_canvas(place):
         files.edit(canvas, lambda text: with_drawing(text, {"nodes": [], "edges": []}))
@@ -133,10 +121,10 @@ def remove_colors(files: Files) -> None:
 
 def _retire(files: Files, path: str) -> None:
     """Delete a generated note, or only its block if the user has written in it."""
-    if (text := files.read(path)) is None or not page_in(path, text):
+    if (text := files.read(path)) is None or not pages.page_in(path, text):
         return
-    if has_users_text(text):
-        files.edit(path, lambda text: with_block(text, ""))
+    if pages.has_users_text(text):
+        files.edit(path, lambda text: pages.with_block(text, ""))
     else:
         files.erase(path)
 
@@ -168,18 +156,16 @@ class _Namer:
             return page.path
         if page and self._may_stay(page.path):
             chosen = page.has_new_file_name and not page.has_new_name
-            if digest(name) == page.fields.get("name") or chosen or self._is_linked(page.path):
+            if pages.digest(name) == page.fields.get("name") or chosen or self._is_linked(page.path):
                 return page.path
         folder = page.path.rpartition("/")[0] if page and can_link(page.path) else f"{self._folder}/communities"
         return self._move(page.path if page else None, f"{folder}/{file_name(name, 'Community')} (map", ").md")
 
     def place_file(self, title: str, extension: str, old: str | None) -> str:
         """Return the path of the index, the report or the canvas."""
-        return (
-            old
-            if old and self._may_stay(old)
-            else self._move(old, f"{self._folder}/{title} (graphify", f").{extension}")
-        )
+        if old and self._may_stay(old):
+            return old
+        return self._move(old, f"{self._folder}/{title} (graphify", f").{extension}")
 
     def _is_linked(self, path: str) -> bool:
         """Return whether any note links to it, even a private or excluded one. Our own blocks do not count."""
@@ -188,7 +174,7 @@ class _Namer:
                 return True
             if source.endswith(".md"):
                 text = self._links().text_of(source)
-                users_text = with_block(text, "") if page_in(source, text) else text
+                users_text = pages.with_block(text, "") if pages.page_in(source, text) else text
                 if _name(path) in normalise(unquote(users_text)).casefold():
                     return True
         return False
