@@ -306,7 +306,7 @@ def test_broken_syntax_hides_nothing_before_it(pieces):
 
 def test_it_loads_next_to_nothing():
     code = (
-        "import json, sys, collections.abc, graphify.claude; before = set(sys.modules)\n"
+        "import json, sys, collections.abc, graphify.support, graphify.interfaces.claude; before = set(sys.modules)\n"
         "from graphify.interfaces.claude.guardrails import refusal; refusal('Bash', {'command': 'ls'}, '/', ())\n"
         "print(*set(sys.modules) - before)"
     )
