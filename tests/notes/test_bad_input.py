@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from graphify.notes import budget, parse
+from graphify.notes import body, parse
 from notes.edge_rows import edges, targets
 
 NOTE = '---\ntags: [x]\nup: "[[a]]"\n---\nOne.\nTwo [[b]].\n\n```\n[[code]]\n```\n| x | y |\n|---|---|\n| [[c]] | 2 |\n'
@@ -164,13 +164,13 @@ def test_a_flood_of_markup_hides_nothing_after_it(make_vault, unit):
 )
 def test_a_note_is_read_as_far_as_its_budget_goes(make_vault, monkeypatch, caplog, flood):
     for name, limit in {"MAX_LINES": 1000, "MAX_STEPS": 1000, "MAX_MARKS": 100}.items():
-        monkeypatch.setattr(budget, name, limit)
+        monkeypatch.setattr(body, name, limit)
     assert targets(make_vault({"N.md": f"---\ntags: [t]\n---\n[[a]]\n\n{flood}\n\n[[late]]"})) == ["#t", "a"]
     assert caplog.messages == [f"N.md: {TOO_MUCH}"]
 
 
 def test_the_cards_of_a_canvas_share_one_budget(make_vault, monkeypatch, caplog):
-    monkeypatch.setattr(budget, "MAX_MARKS", 100)
+    monkeypatch.setattr(body, "MAX_MARKS", 100)
     cards = [{"type": "text", "text": "*x" * 40 + f" [[{name}]]"} for name in "abcd"]
     assert targets(make_vault({"N.canvas": json.dumps({"nodes": cards})})) == ["a", "b"]
     assert caplog.messages == [f"N.canvas: {TOO_MUCH}"]

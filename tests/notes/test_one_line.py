@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphify.notes.body import read_body
-from graphify.notes.syntax import one_line
+from graphify.notes.syntax import blocks
 
 LINES = [
     "",
@@ -42,5 +42,5 @@ LINES += [
 def test_the_quick_rule_reads_what_markdown_it_would(lines):
     markdown = "\n".join(lines)
     quick = read_body(markdown)
-    with patch.object(one_line, "_ONE_LINE", re.compile("(?!)")):
+    with patch.object(blocks, "_ONE_LINE", re.compile("(?!)")):
         assert quick == read_body(markdown)

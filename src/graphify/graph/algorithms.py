@@ -85,7 +85,8 @@ def find_clusters(
         inside = _with_title_words(_subgraph(group, adjacency), title_words, largest)
         parts, leftovers = _merge_small(_partition(inside, method, group), inside, largest // 6, largest)
         if len(parts) == 1 and not leftovers:  # no structure at all, so go by path, as an index would
-            parts, leftovers = [], [[node] for node in group]
+            parts = []
+            leftovers = [[node] for node in group]
         return [piece for part in parts for piece in split(part)] + list(_pack(leftovers, largest))
 
     linked = [node for node, weights in adjacency.items() if weights]

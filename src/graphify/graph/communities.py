@@ -5,16 +5,22 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from colorsys import hls_to_rgb
 from functools import cached_property
+from math import sqrt
 from pathlib import Path
 
-from graphify.graph.adjacency import adjacency_and_pagerank, between_files, homes_of, with_symbols
+import numpy as np
+
 from graphify.graph.algorithms import ClusteringMethod
 from graphify.graph.history import ISLANDS, UNLINKED, History, carry_over, history_file, read_history, write_history
-from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, is_bare_attachment, is_test
+from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, homes_of, is_bare_attachment, is_test
+from graphify.graph.strength import strength
 from graphify.notes.dates import day_in
 from graphify.notes.paths import UNRESOLVED, is_file, title_of
 from graphify.support.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
 
+_DAMPING = 0.85
+_ROUNDS = 60
+_SAME_FOLDER = 0.2
 _GOLDEN_TURN = 0.381966  # steps of this much around the colour wheel stay as far apart as can be
 _GREY = "#868d96"
 
@@ -27,6 +33,54 @@ _EXTENSION = re.compile(r"\.[a-z]{1,4}\b")
 _KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
 
 
+def _adjacency_and_pagerank(nodes: Iterable[str], links: list[Attributes]) -> tuple[Adjacency, dict[str, float]]:
+    """Return the undirected graph and the ranks. Repeating a link adds no weight; a link back doubles it."""
+    strongest: dict[tuple[str, str], float] = {}
+    for link in links:
+        pair = link["source"], link["target"]
+        value = strength(link["relation"], link["confidence_score"])
+        if value > strongest.get(pair, 0) and pair[0] != pair[1]:
+            strongest[pair] = value
+    adjacency: Adjacency = {node: {} for node in nodes}
+    for (source, target), value in strongest.items():
+        adjacency[source][target] = adjacency[target][source] = adjacency[source].get(target, 0) + value
+    return adjacency, _pagerank(list(adjacency), strongest)
+
+
+def _pagerank(nodes: list[str], strengths: dict[tuple[str, str], float]) -> dict[str, float]:
+    """Compute what `networkx.pagerank` does, without SciPy."""
+    if not nodes:
+        return {}
+    numbers = {node: number for number, node in enumerate(nodes)}
+    sources, targets = np.array([numbers[node] for pair in strengths for node in pair], int).reshape(-1, 2).T
+    weights = np.array(list(strengths.values()), float)
+    shares = _DAMPING * weights / np.bincount(sources, weights, len(nodes))[sources]
+    ranks = np.full(len(nodes), 1 / len(nodes))
+    for _ in range(_ROUNDS):
+        passed = np.bincount(targets, ranks[sources] * shares, len(nodes))
+        ranks = passed + (1 - passed.sum()) / len(nodes)
+    return dict(zip(nodes, ranks.round(10).tolist(), strict=True))
+
+
+def _between_files(adjacency: Adjacency, homes: dict[str, str]) -> Adjacency:
+    """Give each file its symbols' edges. Many add up to less than their sum, or code would outweigh all notes."""
+    if not homes:
+        return adjacency
+    squares: Adjacency = {node: defaultdict(float) for node in adjacency if node not in homes}
+    for node, neighbours in adjacency.items():
+        own = squares[file := homes.get(node, node)]
+        for other, weight in neighbours.items():
+            if (other_file := homes.get(other, other)) != file:
+                own[other_file] += weight * weight
+    merged = {node: {other: round(sqrt(total), 9) for other, total in row.items()} for node, row in squares.items()}
+    # A script that nothing imports goes with the largest file in its folder.
+    largest: dict[str, str] = {}
+    for file, _ in Counter(homes.values()).most_common():
+        if (host := largest.setdefault(file.rpartition("/")[0], file)) != file and not squares[file]:
+            merged[file][host] = merged[host][file] = _SAME_FOLDER
+    return merged
+
+
 def with_communities(
     root: Path,
     nodes: Nodes,
@@ -36,9 +90,9 @@ def with_communities(
     given_names: GivenNames | None = None,
 ) -> Graph:
     """Return the graph with its PageRank and communities. Without a `method`, that of the last build holds."""
-    adjacency, pagerank = adjacency_and_pagerank(nodes, links)
+    adjacency, pagerank = _adjacency_and_pagerank(nodes, links)
     homes = homes_of(nodes)
-    between = between_files(adjacency, homes)
+    between = _between_files(adjacency, homes)
     namer = _Namer(nodes, between, homes)
     last = read_history(history_file(root), fresh)
     history = carry_over(last, between, method or last.method, namer.title_words)
@@ -48,7 +102,9 @@ def with_communities(
         records = {number: old._replace(given=given.get(number, old.given)) for number, old in history.records.items()}
         history = history._replace(records=records)
 
-    ranks = with_symbols(pagerank, homes)
+    ranks = dict(pagerank)
+    for symbol, file in homes.items():  # rank drains from a file into its symbols, so it is given back
+        ranks[file] += pagerank[symbol]
     members, outer = defaultdict(list), defaultdict(list)  # with symbols, and without
     for node in sorted(nodes, key=lambda node: -ranks[node]):
         members[community_of[node]].append(node)
@@ -122,7 +178,8 @@ class _Namer:
 
     def __init__(self, nodes: Nodes, adjacency: Adjacency, homes: dict[str, str]) -> None:
         """`adjacency` is what was clustered, where a file stands for its symbols in `homes`."""
-        self._nodes, self._adjacency = {node: nodes[node] for node in adjacency}, adjacency
+        self._nodes = {node: nodes[node] for node in adjacency}
+        self._adjacency = adjacency
         self._sizes = Counter([*adjacency, *homes.values()])
 
     def title_words(self, node: str) -> dict[str, str]:
@@ -143,7 +200,8 @@ class _Namer:
             parts.append(label if len(label) <= _MAX_LENGTH else label[: _MAX_LENGTH - 1].rstrip() + "…")
             sources.append(node)
             best = max(best, score)
-        name, number = ", ".join(parts), 1
+        name = ", ".join(parts)
+        number = 1
         while name in taken:
             number += 1
             name = f"{', '.join(parts)} {number}"
@@ -152,7 +210,8 @@ class _Namer:
     def _subjects(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
         inside = set(members)
         for node in members:
-            weights, attributes = self._adjacency[node], self._nodes[node]
+            weights = self._adjacency[node]
+            attributes = self._nodes[node]
             shared = len(inside.intersection(weights))
             label = _name_of(attributes)
             suitability = _suitability(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
@@ -178,7 +237,8 @@ class _Namer:
 
     def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
         """Yield folders as subjects. Code is sorted into folders by its subject, which notes often are not."""
-        inside, size = defaultdict(list), self._size(members)
+        inside = defaultdict(list)
+        size = self._size(members)
         for node in members:
             for folder in _code_folders(self._nodes[node]):
                 inside[folder].append(node)

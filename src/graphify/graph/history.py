@@ -9,15 +9,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from graphify.graph import algorithms
-from graphify.graph.algorithms import (
-    ALGORITHMS,
-    ClusteringMethod,
-    Clusters,
-    Group,
-    find_clusters,
-    size_limits,
-    weights_to,
-)
+from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod, Clusters, Group, size_limits, weights_to
 from graphify.graph.model import Adjacency
 from graphify.notes.paths import is_file, title_of
 from graphify.support import feedback
@@ -25,7 +17,8 @@ from graphify.support.folders import vault_folder
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 HISTORY_VERSION = 1
-UNLINKED, ISLANDS = "Unlinked", "Small groups"
+UNLINKED = "Unlinked"
+ISLANDS = "Small groups"
 
 _MIN_GAIN = 0.03  # in modularity; two runs on almost the same graph differ by up to a third of this
 _MOVE_RATIO = 2  # a node moves when it is tied more than this many times as strongly to another community
@@ -133,10 +126,10 @@ def carry_over(
     drift = last.drift + len(changed)
     now = _follow_renames(last, signatures)._replace(method=method, signatures=signatures, drift=0)
     if method != last.method or not last.records:
-        return _adopt(now, find_clusters(adjacency, method, title_words))
+        return _adopt(now, algorithms.find_clusters(adjacency, method, title_words))
     if drift < size_limits(len(adjacency))[0]:  # too few changes to have made a new community
         return _repair(now._replace(drift=drift), adjacency, changed, [])
-    clusters = find_clusters(adjacency, method, title_words)
+    clusters = algorithms.find_clusters(adjacency, method, title_words)
     kept = _repair(now, adjacency, changed, [group for family in clusters.families for group in family])
     new = _adopt(now, clusters)
     quality = partial(algorithms.modularity, adjacency, resolution=method.resolution)
@@ -175,11 +168,8 @@ def _unique_matches(before: Mapping[str, Hashable], after: Mapping[str, Hashable
 
 def _adopt(last: History, clusters: Clusters) -> History:
     """Take the new groups. Each gets the id and name of the old community that it has most in common with."""
-    groups = [
-        (group, number if len(family) > 1 else None)
-        for number, family in enumerate(clusters.families)
-        for group in family
-    ]
+    families = enumerate(clusters.families)
+    groups = [(group, number if len(family) > 1 else None) for number, family in families for group in family]
     groups.sort(key=lambda entry: -len(entry[0]))
     successors = _successors([group for group, _ in groups], _settled(last))
     draft = _Draft(last, {})
@@ -218,7 +208,10 @@ def _repair(last: History, adjacency: Adjacency, changed: list[str], groups: lis
             if pull[closest] > _MOVE_RATIO * pull.get(community_of[node], 0):
                 community_of[node] = closest
     waiting = [node for node in linked if node not in community_of]
-    while placed := {node: pull for node in waiting if (pull := weights_to([node], adjacency, community_of))}:
+    while waiting:
+        placed = {node: pull for node in waiting if (pull := weights_to([node], adjacency, community_of))}
+        if not placed:
+            break
         community_of.update({node: max(pull, key=pull.__getitem__) for node, pull in placed.items()})
         waiting = [node for node in waiting if node not in placed]
     draft.gather(waiting, ISLANDS)
@@ -248,8 +241,10 @@ def _settled(history: History) -> dict[str, int]:
 
 class _Draft:
     def __init__(self, last: History, community_of: dict[str, int]) -> None:
-        self.community_of, self.records = community_of, dict(last.records)
-        self._last, self._next_id = last, last.next_id
+        self.community_of = community_of
+        self.records = dict(last.records)
+        self._last = last
+        self._next_id = last.next_id
 
     def new_id(self, record: CommunityRecord) -> int:
         self.records[self._next_id] = record

@@ -11,7 +11,7 @@ LinksBetween = Counter[tuple[int, int]]  # how many pairs of nodes join two comm
 
 def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
     """Return the nodes with most neighbours, and how many."""
-    degrees = {node: len(neighbours) for node, neighbours in graph.ties.items() if len(neighbours) > 1}
+    degrees = {node: len(neighbours) for node, neighbours in graph.adjacency.items() if len(neighbours) > 1}
     candidates = [node for node in degrees if not is_bare_attachment(graph.nodes[node])]
     return [(node, degrees[node]) for node in nlargest(count, candidates, key=degrees.__getitem__)]
 
@@ -19,7 +19,7 @@ def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
 def bridges(graph: Graph, between: LinksBetween, count: int) -> list[tuple[str, list[int]]]:
     """Return the files that carry much of what joins their community to others, each with those communities."""
     scores = {}
-    for node, neighbours in graph.ties.items():
+    for node, neighbours in graph.adjacency.items():
         if was_read(graph.nodes[node]) and graph.nodes[node]["kind"] != "canvas":
             own = graph.nodes[node]["community"]
             reached = Counter([graph.nodes[other]["community"] for other in neighbours])
@@ -40,7 +40,7 @@ def surprises(graph: Graph, between: LinksBetween, count: int) -> list[Attribute
         start, end = graph.nodes[source], graph.nodes[target]
         if start["community"] != end["community"] and _may_surprise(link, end) and not is_test(start):
             lower, higher = sorted((start["community"], end["community"]))
-            busiest = max(len(graph.ties[source]), len(graph.ties[target]), 4)
+            busiest = max(len(graph.adjacency[source]), len(graph.adjacency[target]), 4)
             explained = min(1, len(link["context"].split()) / 12)
             score = sqrt(min(sizes[lower], sizes[higher]) / busiest) * explained / between[lower, higher]
             if score > best.get((lower, higher), (0,))[0]:
@@ -59,27 +59,24 @@ def most_wanted(graph: Graph) -> list[tuple[str, int]]:
     """Return the missing notes, and how many notes link each."""
     unresolved = [node for node in graph.nodes if graph.nodes[node]["kind"] == "unresolved"]
     missing = [node for node in unresolved if not graph.is_wiki_link_tag(node)]
-    return sorted([(node, len(graph.ties[node])) for node in missing], key=lambda entry: -entry[1])
+    return sorted([(node, len(graph.adjacency[node])) for node in missing], key=lambda entry: -entry[1])
 
 
 def orphans(graph: Graph) -> list[str]:
     """Return the notes with no link. As in Obsidian, a link to a missing note counts, and tags and guesses do not."""
-    linked = {
-        end
-        for link in graph.links
-        if link["relation"] not in ("tagged", "mentions", "relates") and link["source"] != link["target"]
-        for end in (link["source"], link["target"])
-    }
+    links = (link for link in graph.links if link["relation"] not in ("tagged", "mentions", "relates"))
+    linked = {end for link in links if link["source"] != link["target"] for end in (link["source"], link["target"])}
     return [node for node in graph.nodes if graph.nodes[node]["kind"] == "note" and node not in linked]
 
 
 def main_concepts(graph: Graph) -> list[tuple[str, int]]:
     """Return the concepts, and how many neighbours each has."""
-    concepts = [(node, len(graph.ties[node])) for node in graph.ties if graph.nodes[node]["kind"] == "concept"]
+    concepts = [(node, len(near)) for node, near in graph.adjacency.items() if graph.nodes[node]["kind"] == "concept"]
     return sorted(concepts, key=lambda entry: -entry[1])
 
 
 def links_between(graph: Graph) -> LinksBetween:
     """Count the pairs of nodes that join each two communities, in both orders."""
     community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
-    return Counter([(community_of[node], community_of[other]) for node in graph.ties for other in graph.ties[node]])
+    adjacency = graph.adjacency
+    return Counter([(community_of[node], community_of[other]) for node in adjacency for other in adjacency[node]])

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphify.graph.adjacency import homes_of
 from graphify.graph.insights import links_between
-from graphify.graph.model import Community, Graph
+from graphify.graph.model import Community, Graph, homes_of
 
 SPACING = 40.0  # between neighbouring nodes
 _ASPECT = 1.5
@@ -52,13 +51,10 @@ def lay_out(graph: Graph) -> Layout:
     return Layout(places, discs, between)
 
 
-def _radius(community: Community) -> float:
-    return SPACING * ((0.4 if community.loose else 0.62) * sqrt(len(community.members)) + 0.5)
-
-
 def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> dict[int, Disc]:
     """Place the discs, largest first, each on the free spot nearest to the middle and to its neighbours."""
-    radii = {community.id: _radius(community) for community in communities}
+    spreads = {group.id: (0.4 if group.loose else 0.62) * sqrt(len(group.members)) for group in communities}
+    radii = {number: SPACING * (spread + 0.5) for number, spread in spreads.items()}
     gap = max(SPACING * 0.8, 0.035 * sqrt(sum(radius**2 for radius in radii.values())))
     extent = 2 * sqrt(sum((radius + gap) ** 2 for radius in radii.values()))
     steps = np.linspace(-extent, extent, 2 * _GRID + 1, dtype=np.float32)
@@ -96,7 +92,7 @@ def _arrange(graph: Graph, community: Community) -> _Points:
     if community.loose or not 3 < count <= _MAX_SPRUNG:
         return seats
     numbers = {node: number for number, node in enumerate(community.members)}
-    pairs = [(numbers[node], numbers[other]) for node in numbers for other in graph.ties[node] if other in numbers]
+    pairs = [(numbers[node], numbers[other]) for node in numbers for other in graph.adjacency[node] if other in numbers]
     points = _spring(seats, *np.array(pairs, int).reshape(-1, 2).T)
     # Spread them to the pattern's density, keeping their directions from the middle.
     distances = np.hypot(*points.T) + 1e-6
@@ -104,7 +100,8 @@ def _arrange(graph: Graph, community: Community) -> _Points:
     costs = (points[:, :1] - seats[:, 0]) ** 2 + (points[:, 1:] - seats[:, 1]) ** 2
     for number in range(count):  # in order of PageRank, so the main notes get the places they ask for
         seat = costs[number].argmin()
-        points[number], costs[:, seat] = seats[seat], np.inf
+        points[number] = seats[seat]
+        costs[:, seat] = np.inf
     return points
 
 
@@ -114,19 +111,17 @@ def _arrange_files(graph: Graph, community: Community, homes: dict[str, str]) ->
     for number, node in enumerate(community.members):  # a file comes before its symbols
         patches[homes.get(node, node)].append(number)
     numbers = {node: number for number, node in enumerate(patches)}
-    pairs = {
-        (numbers[homes.get(node, node)], numbers[far])
-        for node in community.members
-        for other in graph.ties[node]
-        if (far := homes.get(other, other)) in numbers
-    }
-    middles, groups = _sunflower(len(patches)), list(patches.values())
+    ends = ((node, homes.get(other, other)) for node in community.members for other in graph.adjacency[node])
+    pairs = {(numbers[homes.get(node, node)], numbers[far]) for node, far in ends if far in numbers}
+    middles = _sunflower(len(patches))
+    groups = list(patches.values())
     if 3 < len(patches) <= _MAX_SPRUNG:
         middles = _spring(middles, *np.array(sorted(pairs), int).reshape(-1, 2).T)
     free = _sunflower(len(community.members))
     points = np.empty_like(free)
     for number in (-np.hypot(*middles.T)).argsort(kind="stable"):  # from the rim inward, so that no gaps are left
-        way, group = middles[number] / (np.hypot(*middles[number]) + 1e-6), groups[number]
+        way = middles[number] / (np.hypot(*middles[number]) + 1e-6)
+        group = groups[number]
         start = free[(free @ way + 3 * np.hypot(*free.T)).argmax()]
         nearest = np.hypot(*(free - start).T).argsort(kind="stable")
         seats, free = free[nearest[: len(group)]], free[nearest[len(group) :]]

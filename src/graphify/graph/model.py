@@ -39,6 +39,12 @@ def _is_test_file(path: str) -> bool:
     return bool(_TEST.search(path))
 
 
+def homes_of(nodes: Nodes) -> dict[str, str]:
+    """Return each symbol's file. A program in one file has no parts but its symbols, so there they stand alone."""
+    homes = {node: attributes["source_file"] for node, attributes in nodes.items() if attributes["kind"] == "symbol"}
+    return homes if len(set(homes.values())) > 1 else {}
+
+
 class Community(NamedTuple):
     """A named group of closely linked nodes."""
 
@@ -55,7 +61,7 @@ class Graph(NamedTuple):
 
     nodes: Nodes
     links: list[Attributes]
-    ties: Adjacency
+    adjacency: Adjacency
     communities: list[Community]  # largest first
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:

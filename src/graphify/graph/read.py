@@ -24,7 +24,8 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
             continue
         last = source, target, relation, name
         if target not in nodes and not cited:  # a linker's edge to a tag does not spell it
-            nodes[target] = _tag_or_missing_note(target, written)
+            kind, label = ("tag", f"#{written}") if target.startswith(TAG) else ("unresolved", without_md(written))
+            nodes[target] = {"id": target, "kind": kind, "label": label, "file_type": "concept", "source_file": ""}
         link = {
             "source": source,
             "target": target,
@@ -49,18 +50,12 @@ def _nodes(index: Index) -> Nodes:
         suffix = extension(path)
         file_type = _FILE_TYPES.get(reader or suffix, "document")
         nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
-        if reader:
-            nodes[path]["properties"] = orjson.loads(properties)
-        elif kind != "attachment":
+        if not reader and kind != "attachment":
             nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
+        if reader or kind != "attachment":
             nodes[path]["properties"] = orjson.loads(properties)
     for node, kind, label, path, line, own_type, _ in index.nodes():
         nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
         if kind == "symbol":
             nodes[node].update(file_type="code", type=own_type, source_location=f"L{line}")
     return nodes
-
-
-def _tag_or_missing_note(node: str, written: str) -> Attributes:
-    kind, label = ("tag", f"#{written}") if node.startswith(TAG) else ("unresolved", without_md(written))
-    return {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": ""}

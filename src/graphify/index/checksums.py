@@ -47,7 +47,9 @@ class _Log(NamedTuple):
 def _read_log(database: Path) -> _Log:
     """Read SQLite's write-ahead log, to learn which pages were written."""
     frames: list[_Frame] = []
-    salt, committed, pages = b"", 0, 0
+    salt = b""
+    committed = 0
+    pages = 0
     with suppress(FileNotFoundError), open(f"{database}-wal", "rb", buffering=0) as file:
         salt = file.read(_LOG_HEADER_SIZE)[16:24]
         while len(header := file.read(_FRAME_HEADER.size)) == _FRAME_HEADER.size:
@@ -56,7 +58,8 @@ def _read_log(database: Path) -> _Log:
                 break
             frames.append(_Frame(page=number - 1, offset=file.tell()))
             if size:
-                committed, pages = len(frames), size
+                committed = len(frames)
+                pages = size
             file.seek(PAGE_SIZE, 1)
     return _Log(salt, frames[:committed], pages)
 
@@ -168,13 +171,15 @@ class Checksums:
         log = _read_log(self._path)
         stored = self._read()
         if stored:
-            sums, read = stored.sums, stored.frames_read_of(log)
+            sums = stored.sums
+            read = stored.frames_read_of(log)
             # A damaged page that was changed and written back must not get a good checksum.
             for page in {frame.page for frame in log.frames[read:]} - {frame.page for frame in log.frames[:read]}:
                 if page < len(sums) and sums[page] not in (_UNKNOWN, self._sum_of(page)):
                     raise ChecksumError
         else:
-            sums, read = array("I", map(self._sum_of, range(self._path.stat().st_size // PAGE_SIZE))), 0
+            sums = array("I", map(self._sum_of, range(self._path.stat().st_size // PAGE_SIZE)))
+            read = 0
             self._is_trusted = True
         if log.frames:
             sums = sums[: log.pages] + array("I", [_UNKNOWN]) * (log.pages - len(sums))

@@ -41,7 +41,7 @@ def _nodes(file: CodeFile) -> Collection[DerivedNode]:
     for name, kind, line, _, text, *_ in file.symbols:
         if kind in SHOWN and name not in nodes:
             label = ".".join(name.split(".")[-2 if kind == "method" else -1 :])
-            nodes[name] = DerivedNode(f"{file.path}::{name}", "symbol", label, file.path, line, kind, text)
+            nodes[name] = DerivedNode(f"{file.path}::{name}", "symbol", label, file.path, line, type=kind, text=text)
     return nodes.values()
 
 
@@ -49,7 +49,8 @@ class _LanguageFamily:
     """Resolves the names in files whose languages can import each other."""
 
     def __init__(self, modules: Modules) -> None:
-        self._modules, self._resolver = modules, CodeResolver(modules)
+        self._modules = modules
+        self._resolver = CodeResolver(modules)
         self._ids = {
             path: [f"{path}::{symbol.name}" if symbol.type in SHOWN else "" for symbol in file.symbols]
             for path, file in modules.all.items()

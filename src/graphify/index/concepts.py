@@ -142,9 +142,8 @@ def _edges(index: Index, chosen: dict[str, _Uses], targets: dict[str, str]) -> I
                 update = "UPDATE phrases SET line = ?, context = ? WHERE key = ? AND file = ?"
                 index.execute(update, [*place, phrase.key, file])
             line, context = place
-            yield DerivedEdge(
-                path, targets[phrase.key], "mentions", path, line, context, "INFERRED", _SCORE, phrase.uses
-            )
+            target = targets[phrase.key]
+            yield DerivedEdge(path, target, "mentions", path, line, context, "INFERRED", _SCORE, times=phrase.uses)
 
 
 def _link_notes(index: Index, labels: dict[str, str], changed: Collection[str]) -> None:

@@ -60,7 +60,8 @@ class EndResolver:
     """Finds the node for a relation's end. A name is the note, tag or concept that has it, or else a new concept."""
 
     def __init__(self, index: Index) -> None:
-        self._index, self._tags = index, tags_by_key(index)
+        self._index = index
+        self._tags = tags_by_key(index)
         self.labels = dict(index.execute("SELECT id, label FROM nodes WHERE linker = 'concepts'"))
         self._concepts: dict[str, str] = {key_of(label): node for node, label in self.labels.items()}
         self.node: Callable[[str], str | None] = cache(self._node)

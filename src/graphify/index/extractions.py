@@ -41,10 +41,9 @@ class Extractions(NamedTuple):
     def move(self, old: str, new: str) -> None:
         """Follow a file that was renamed."""
         self.read[new] = self.read.pop(old)
-        self.items[:] = [
-            item._replace(**{end: new for end in ("file", "source", "target") if getattr(item, end) == old})
-            for item in self.items
-        ]
+        for number, item in enumerate(self.items):
+            moved = {end: new for end in ("file", "source", "target") if getattr(item, end) == old}
+            self.items[number] = item._replace(**moved)
 
     def erase(self, path: str) -> None:
         """Remove what came from a file, and also the relations that only lead to it."""

@@ -18,7 +18,8 @@ from graphify.support.words import STOP_WORDS, is_unspaced
 
 MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
-_FEW_NOTES, _SHORT_TEXT = 10, 2000
+_FEW_NOTES = 10
+_SHORT_TEXT = 2000
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
 MAX_NAMESAKES = 5
@@ -150,10 +151,8 @@ def _restore_sentences(index: Index, names: set[str]) -> None:
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN ({lacking})"
     if notes := index.execute(query, [each(names)]).fetchall():
         finder = NameFinder(index.column("SELECT DISTINCT name FROM names"))
-        index.executemany(
-            "UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?",
-            [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names],
-        )
+        contexts = [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names]
+        index.executemany("UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?", contexts)
 
 
 def _mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:

@@ -20,9 +20,11 @@ _VIEWS = {
 class Viewer(Protocol):
     """Whoever is asking, if that is someone who may not see the whole vault."""
 
-    def project(self, index: Index) -> str: ...
+    def project(self, index: Index) -> str:
+        """Return the name of the viewer's project."""
 
-    def unseen(self, index: Index) -> dict[int, str]: ...
+    def unseen(self, index: Index) -> dict[int, str]:
+        """Return the paths that the viewer may not see, by file id."""
 
 
 viewer: ContextVar[Viewer | None] = ContextVar("viewer", default=None)

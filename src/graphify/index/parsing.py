@@ -59,8 +59,10 @@ def _parse(source: SourceFile) -> ParsedFile:
         note = empty_note(f"could not be parsed: {error!r}")
     hidden = source.stamp == EXCLUDED or frontmatter.is_private(note.properties)
     if hidden or kind == "attachment":
-        return ParsedFile(path, hidden, "", (kind, content.stamp, content.digest, None, None, None), (), (), [], set())
-    properties, names = note.properties, parse.names_of(path, note)
+        file = (kind, content.stamp, content.digest, None, None, None)
+        return ParsedFile(path, hidden, problem="", file=file, details=(), texts=(), links=[], names=set())
+    properties = note.properties
+    names = parse.names_of(path, note)
     facts = note_date(path, properties), parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
     details = map(_json, (properties, note.aliases, names, tags, note.anchors))

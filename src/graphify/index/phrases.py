@@ -204,7 +204,8 @@ def _prose(blocks: list[Block]) -> Iterator[_Terms]:
             continue
         plain = _NO_PROSE.sub(lambda found: "|".ljust(len(found[0])), text)
         pieces = term_pattern(plain).split(plain)
-        written, ends = pieces[1::2], list(accumulate(map(len, pieces)))
+        written = pieces[1::2]
+        ends = list(accumulate(map(len, pieces)))
         yield _Terms(number, text, kind == "heading", written, list(map(fold_word, written)), pieces[::2], ends)
 
 
@@ -228,7 +229,8 @@ def _is_content(word: str, language: str) -> bool:
 
 def _runs(terms: _Terms, content: set[str], language: str) -> Iterator[tuple[int, int]]:
     """Yield the stretches of content words with nothing but a space or a hyphen between them."""
-    start, folded = -1, terms.folded
+    start = -1
+    folded = terms.folded
     for at, word in enumerate([*folded, ""]):
         is_linking = word in _LINKING and start >= 0 and (language != "en" or terms.written[at - 1].istitle())
         belongs = _starts_a_name(terms, at) if word in _STARTS_OF_NAMES else word in content or is_linking
@@ -246,7 +248,9 @@ def _starts_a_name(terms: _Terms, at: int) -> bool:
 
 
 def _is_joined(terms: _Terms, at: int) -> bool:
-    gap, left, right = terms.gaps[at], terms.written[at - 1], terms.written[at]
+    gap = terms.gaps[at]
+    left = terms.written[at - 1]
+    right = terms.written[at]
     if is_unspaced(left) or is_unspaced(right):
         return gap in ("", "\n") and is_unspaced(left) == is_unspaced(right)
     return gap in (" ", "-", "\u2010", "\u2013", "\xa0") or (gap.isspace() and "\n" in gap and right.islower())

@@ -57,7 +57,8 @@ def _names_in(blocks: list[Block]) -> dict[str, tuple[int, str]]:
     """Return the names that are spelled as code, set as code or called, each with its first line and sentence."""
     names: dict[str, tuple[int, str]] = {}
     for line, kind, text, marked in blocks:
-        starts, spans = None, set(pairwise(marked))
+        starts = None
+        spans = set(pairwise(marked))
         for found in _NAME.finditer(text) if kind != "code" else ():
             name = found[1].replace("\\", "/")
             is_code = _LIKE_CODE.search(name) or ((found[2] or found.span() in spans) and name.lower() not in _COMMON)
@@ -86,7 +87,7 @@ def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[DerivedEdge]:
                 confidence = "INFERRED" if len(targets) == 1 else "AMBIGUOUS"
                 score = round(0.9 / len(targets), 2)
                 for target in targets:
-                    yield DerivedEdge(source, target, "mentions", source, line, context, confidence, score)
+                    yield DerivedEdge(source, target, "mentions", source, line, context, confidence, score=score)
 
 
 def _matching_nodes(name: str, by_last_part: dict[str, list[str]], symbols: dict[str, str]) -> list[str]:

@@ -64,7 +64,8 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     if is_behind:
         with index.transaction(writing=True):
             if index.read_meta("revision") != revision:  # another process has indexed since, perhaps newer files
-                inventory, extractions = take_inventory(root, settings), extractions_stamp(root)
+                inventory = take_inventory(root, settings)
+                extractions = extractions_stamp(root)
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
             problems = _update_files(index, root, inventory, settings.max_file_mb, workers)
             _update_dates(index, calendar, last_id)
@@ -120,11 +121,9 @@ def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:
         return
     from graphify.notes.dates import note_date
 
-    notes = index.execute(
-        "SELECT id, path, date, properties FROM files JOIN details USING (id)"
-        " WHERE id > ? AND kind IN ('note', 'canvas')",
-        [0 if have_changed else last_id],  # the notes that were just read have higher ids
-    )
+    query = "SELECT id, path, date, properties FROM files JOIN details USING (id) WHERE id > ?"
+    after = 0 if have_changed else last_id  # the notes that were just read have higher ids
+    notes = index.execute(f"{query} AND kind IN ('note', 'canvas')", [after])
     changes = []
     for file_id, path, stored, properties in notes.fetchall():
         day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))

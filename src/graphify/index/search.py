@@ -21,7 +21,9 @@ from graphify.support.words import is_english, words
 
 PASSAGE_WORDS = 100
 # These sections of a daily report repeat what people ask, so each question would find itself there.
-MOST_ASKED, UNANSWERED, PROPOSALS = "Most asked this week", "Unanswered this week", "Waiting proposals"
+MOST_ASKED = "Most asked this week"
+UNANSWERED = "Unanswered this week"
+PROPOSALS = "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
 
@@ -41,7 +43,8 @@ _Paragraph = list[_Piece]
 
 
 def _without_questions(report: list[Block]) -> list[Block]:
-    kept, is_left_out = [], False
+    kept = []
+    is_left_out = False
     for block in report:
         _, kind, text, _ = block
         if kind == "heading":
@@ -88,7 +91,8 @@ def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterato
                 continue
             if part and part[-1].text and size + piece.size > PASSAGE_WORDS:
                 yield part
-                part, size = [], 0
+                part = []
+                size = 0
             part.append(piece)
             size += piece.size
         if part:
@@ -125,16 +129,12 @@ def _digest(text: str) -> int:
 
 def catch_up(index: Index) -> None:
     """Index the text of new notes and drop that of old ones. A changed file has a new id, so ids tell it all."""
-    gone = _ids(index, "SELECT id FROM searchable WHERE id NOT IN (SELECT id FROM details)")
-    notes = _paragraphs(index, _ids(index, "SELECT id FROM details WHERE id NOT IN (SELECT id FROM searchable)"))
+    gone = set(index.column("SELECT id FROM searchable WHERE id NOT IN (SELECT id FROM details)"))
+    notes = _paragraphs(index, set(index.column("SELECT id FROM details WHERE id NOT IN (SELECT id FROM searchable)")))
     template, flipped = _update_template(index, _remove_lines(index, gone) | _add_lines(index, notes))
-    sharing = _ids(index, f"SELECT file FROM lines WHERE digest IN {EACH}", each(flipped)) - notes.keys()
+    sharing = set(index.column(f"SELECT file FROM lines WHERE digest IN {EACH}", each(flipped))) - notes.keys()
     _remove_text(index, gone | sharing)
     _add_text(index, notes | _paragraphs(index, sharing), template)
-
-
-def _ids(index: Index, query: str, *values: str) -> set[int]:
-    return set(index.column(query, *values))
 
 
 def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[_Paragraph]]:
@@ -155,19 +155,16 @@ def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
 def _add_lines(index: Index, notes: dict[int, list[_Paragraph]]) -> set[int]:
     lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
     index.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
-    index.execute(
-        f"INSERT INTO lines SELECT value, note.id FROM lines_of note, json_each(lines)"
-        f" WHERE note.id IN {EACH} ORDER BY 1, 2",
-        [each(notes)],
-    )
+    rows = f"SELECT value, note.id FROM lines_of note, json_each(lines) WHERE note.id IN {EACH} ORDER BY 1, 2"
+    index.execute(f"INSERT INTO lines {rows}", [each(notes)])
     return set().union(*lines.values())
 
 
 def _update_template(index: Index, touched: set[int]) -> tuple[set[int], set[int]]:
     """Return all template lines, and the lines that have just become or ceased to be one."""
-    before = _ids(index, "SELECT digest FROM template_lines")
+    before = set(index.column("SELECT digest FROM template_lines"))
     is_repeated = f"EXISTS (SELECT 1 FROM lines WHERE digest = value LIMIT 1 OFFSET {TEMPLATE_NOTES - 1})"
-    after = (before - touched) | _ids(index, f"SELECT value FROM json_each(?) WHERE {is_repeated}", each(touched))
+    after = (before - touched) | set(index.column(f"SELECT value FROM json_each(?) WHERE {is_repeated}", each(touched)))
     index.execute(f"DELETE FROM template_lines WHERE digest IN {EACH}", [each(before - after)])
     index.execute("INSERT INTO template_lines SELECT value FROM json_each(?)", [each(after - before)])
     return after, before ^ after
@@ -194,10 +191,8 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
         passages = list(_passages_of(notes[file_id], template))
         english = is_english(body[:1000].split(), all_names + "".join([piece.text for piece in pieces[:20]]))
         index.execute("INSERT INTO searchable VALUES (?, ?, ?)", [file_id, english, len(passages)])
-        index.execute(
-            "INSERT INTO note_search (rowid, names, tags, body, template) VALUES (?, ?, ?, ?, ?)",
-            [file_id, names, tags, body, repeated],
-        )
+        insert = "INSERT INTO note_search (rowid, names, tags, body, template) VALUES (?, ?, ?, ?, ?)"
+        index.execute(insert, [file_id, names, tags, body, repeated])
         for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
             index.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])

@@ -15,7 +15,8 @@ from graphify.support.sql import EACH, each
 def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
     """Return whether any was read, so that a refresh is due. Each is cached at once: a stopped build resumes."""
     cache = readings_folder(root)
-    broken, done = set(), []
+    broken = set()
+    done = []
     query = "SELECT path, digest, problem FROM files WHERE problem = ? OR problem GLOB ? ORDER BY path"
     waiting = index.execute(query, [UNREAD, f"{NO_CAPTION}*"]).fetchall()
     for path, digest, problem in feedback.track(waiting, "Reading images, scans and recordings", len(waiting)):

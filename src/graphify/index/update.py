@@ -53,19 +53,14 @@ def _insert(index: Index, file: ParsedFile) -> int:
 
 def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection[str]) -> None:
     """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
-    affected = index.execute(
-        f"SELECT rowid, written, source FROM edges WHERE name IN {EACH}"
-        " AND relation NOT IN ('tagged', 'mentions') AND linker = ''",
-        [each(set(map(lookup_name, moved)))],
-    ).fetchall()
+    is_link = "relation NOT IN ('tagged', 'mentions') AND linker = ''"
+    query = f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND {is_link}"
+    affected = index.execute(query, [each(set(map(lookup_name, moved)))]).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}
     named.update(written or source for _, written, source in affected)
     # Obsidian does not see a joined folder, so its README.md must not catch links to `[[README]]`.
-    rows = index.execute(
-        f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1",
-        [each(set(map(folded_name, named)))],
-    )
-    hidden: dict[str, int] = dict(rows)
+    query = f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1"
+    hidden: dict[str, int] = dict(index.execute(query, [each(set(map(folded_name, named)))]))
     resolver = Resolver(hidden)
 
     def target_of(written: str, source: str) -> str | None:
@@ -73,10 +68,8 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
             return unresolved_id(written)
         return None if hidden[path] else path
 
-    index.executemany(
-        "UPDATE edges SET target = ? WHERE rowid = ?",
-        [(target_of(written, source), rowid) for rowid, written, source in affected],
-    )
+    targets = [(target_of(written, source), rowid) for rowid, written, source in affected]
+    index.executemany("UPDATE edges SET target = ? WHERE rowid = ?", targets)
     index.executemany(
         "INSERT INTO edges (source, target, name, relation, written, subpath, line, context, property)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -46,7 +46,8 @@ class VectorStore:
     """One model's vectors, as little-endian 16-bit floats."""
 
     def __init__(self, db: sqlite3.Connection, model: str) -> None:
-        self._db, self._model = db, model
+        self._db = db
+        self._model = model
 
     def read(self) -> dict[bytes, bytes]:
         """Return the vectors by digest. One that does not match its checksum is left out, and so is made again."""

@@ -22,7 +22,8 @@ class Workers:
     """A process pool. Work runs in this process until `expect` learns of enough notes; or always, if `alone`."""
 
     def __init__(self, alone: bool = False) -> None:
-        self.count, self._alone = 1, alone
+        self.count = 1
+        self._alone = alone
         self._pool: Any = None
 
     def expect(self, notes: int) -> None:
@@ -45,7 +46,8 @@ class Workers:
         with _safe_path():
             pool = loky.ProcessPoolExecutor(count, initializer=_prepare, env={_SAFE_PATH: "1"})
             pool.submit(int)  # the first task starts the processes
-        self.count, self._pool = count, pool
+        self.count = count
+        self._pool = pool
 
     def map(self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], batch: int) -> Iterator[R]:
         """Run `work` on batches of the items. Other cores start at once, and the results come in order."""

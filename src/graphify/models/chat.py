@@ -21,7 +21,8 @@ _TIMEOUT = 600  # seconds; a full context is slow on a CPU
 # No user name or query, since a key belongs in the environment.
 _ADDRESS = re.compile(r"https?://[^\s/@?#]+(/[^\s?#]*)?")
 _IMAGES = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8[79]a", "webp": rb"RIFF....WEBP"}
-_CUT_OFF, _REFUSED = "was cut off", "is a refusal"
+_CUT_OFF = "was cut off"
+_REFUSED = "is a refusal"
 _STOPS = dict.fromkeys(["length", "max_tokens", "model_context_window_exceeded"], _CUT_OFF)
 _STOPS |= dict.fromkeys(["content_filter", "refusal"], _REFUSED)
 # Anthropic answers 400 to these. The model still reads them in the instructions, and the reply is held to them.

@@ -44,13 +44,13 @@ class Model(NamedTuple):
 
 
 class Embedder:
-    """Makes unit vectors. If `patient`, it downloads the model and waits for a busy server, as recall cannot."""
+    """Makes unit vectors. If `blocking`, it downloads the model and waits for a busy server, as recall cannot."""
 
-    def __init__(self, model: Model, patient: bool) -> None:
+    def __init__(self, model: Model, blocking: bool) -> None:
         self.model = model
-        self._blocking = patient
+        self._blocking = blocking
         try:
-            self._local = _load_local(model.name, download=patient) if model.provider == "local" else None
+            self._local = _load_local(model.name, download=blocking) if model.provider == "local" else None
         except ImportError as error:
             raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
 

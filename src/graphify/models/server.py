@@ -8,15 +8,7 @@ from typing import NamedTuple
 import httpx
 
 from graphify.errors import GraphifyError
-from graphify.support.network import (
-    NO_ANSWER,
-    BadBodyError,
-    RetryableError,
-    client_for,
-    read_body,
-    retry_after_seconds,
-    with_retries,
-)
+from graphify.support import network
 
 TRIES = 4
 MAX_BYTES = 20_000_000  # of an answer; a batch of the longest vectors has a few million
@@ -57,13 +49,13 @@ class Server(NamedTuple):
         # Half a surrogate pair, as in a transcript that was cut, cannot be sent as it is.
         content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
         try:
-            with client_for(url, timeout) as client:
-                answer = with_retries(lambda: self._request(client, url, key, content), tries, _LONGEST_PAUSE)
-        except NO_ANSWER as error:
+            with network.client_for(url, timeout) as client:
+                answer = network.with_retries(lambda: self._request(client, url, key, content), tries, _LONGEST_PAUSE)
+        except network.NO_ANSWER as error:
             raise ServerError(f"{shown}: no answer: {_safe_line(str(error) or type(error).__name__, key)}") from None
-        except BadBodyError as error:
+        except network.BadBodyError as error:
             raise ServerError(f"{shown}: the answer {error}", lasting=False) from None
-        except RetryableError as error:
+        except network.RetryableError as error:
             raise ServerError(f"{shown}: {error}") from None
         except ServerError as error:
             raise ServerError(f"{shown}: {error}", error.lasting) from None
@@ -74,7 +66,7 @@ class Server(NamedTuple):
 
     def _request(self, client: httpx.Client, url: httpx.URL, key: str, content: bytes) -> bytes:
         with client.stream("POST", url, content=content, headers=self._headers(key)) as response:
-            answer = read_body(response, MAX_BYTES)
+            answer = network.read_body(response, MAX_BYTES)
         if response.is_success:
             return answer
         status = response.status_code
@@ -88,7 +80,7 @@ class Server(NamedTuple):
         if _LASTING_ERRORS.search(text):
             raise ServerError(fault)
         if self._may_retry(response):
-            raise RetryableError(fault, retry_after_seconds(response))
+            raise network.RetryableError(fault, network.retry_after_seconds(response))
         raise ServerError(fault, lasting=status in _LASTING_STATUSES)
 
     def _key_variable_for(self, url: httpx.URL) -> str:

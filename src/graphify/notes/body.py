@@ -4,20 +4,26 @@ import html
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from graphify.notes.budget import Budget, BudgetExceededError
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.notes.syntax import PARSER, obsidian_markdown, tokens_of
 from graphify.notes.syntax.engine import LightToken
-from graphify.notes.syntax.text import BLOCK_ID, MARKUP
+from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
+# The size limit alone does not bound a file's work: a mark costs as much as a line of prose.
+MAX_LINES = 1_000_000  # each `>` counts as one, since a quote's lines are read again at each level
+MAX_STEPS = 1_000_000  # of the search for blocks, which is not linear for quotes
+MAX_MARKS = 250_000  # places where inline markup may start; each paragraph and table cell counts as one too
+
+_LINES = re.compile(r"[\n>]")
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
 _UNDERLINED = re.compile(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|$)")
 _QUICK_PARSER = obsidian_markdown(underlined_headings=False)
@@ -27,6 +33,55 @@ _DISCARDED = Token("", "", 0)
 
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
 _NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
+
+
+class BudgetExceededError(Exception):
+    """Stops the search for blocks. Those already found are good."""
+
+
+class Budget:
+    """The work left for one file. It counts work and not time, so that a file reads the same on any machine."""
+
+    def __init__(self, size: int) -> None:
+        self.problem = ""
+        self.is_small_file = size <= MAX_MARKS  # so small a file needs neither its lines nor its marks counted
+        self._lines = MAX_LINES
+        self._steps = MAX_STEPS
+        self._marks = MAX_MARKS
+
+    def step(self, count: int) -> None:
+        """Spend steps of the search for blocks, and raise when they run out."""
+        self._steps -= count
+        if self._steps < 0:
+            self._set_problem()
+            raise BudgetExceededError
+
+    def limit_lines(self, markdown: str) -> str:
+        """Return as much of the text as the remaining lines allow."""
+        markdown, self._lines = self._cut(markdown, _LINES, self._lines)
+        return markdown
+
+    def limit_marks(self, texts: list[str], marks: re.Pattern[str]) -> list[str]:
+        """Return as much of the texts as the remaining inline marks allow."""
+        kept = []
+        for text in texts:
+            if self._marks <= 0:
+                self._set_problem()
+                break
+            text, self._marks = self._cut(text, marks, self._marks - 1)
+            kept.append(text)
+        return kept
+
+    def _cut(self, text: str, pattern: re.Pattern[str], allowed: int) -> tuple[str, int]:
+        """The start of `text` in which `pattern` occurs at most `allowed` times, and how many of those remain."""
+        places = [found.start() for found in islice(pattern.finditer(text), allowed + 1)]
+        if len(places) <= allowed:
+            return text, allowed - len(places)
+        self._set_problem()
+        return text[: places[-1]], 0
+
+    def _set_problem(self) -> None:
+        self.problem = "has too many lines or too much markup, so only its first part is read"
 
 
 class ParsedBody(NamedTuple):
@@ -151,7 +206,8 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int,
     if callout := _CALLOUT.match(source):
         source = source[callout.end() :]
     pieces: list[str] = []
-    depth, before = 0, ""
+    depth = 0
+    before = ""
     for token in tokens_of(source):
         kind, text = token.type, token.content
         if kind == "tag":

@@ -37,8 +37,10 @@ class Period(NamedTuple):
         return date(year, self.month or 1, 1), last
 
 
-_YEAR, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
-_NUMBER, _NAME = r"(?P<month>\d\d?)", r"(?<![a-z])(?P<month>[a-z]{3,10})(?![a-z])\.?"
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_NUMBER = r"(?P<month>\d\d?)"
+_NAME = r"(?<![a-z])(?P<month>[a-z]{3,10})(?![a-z])\.?"
 _EITHER_ORDER = rf"(?P<one>\d\d?)[-/](?P<other>\d\d?)[-/]{_YEAR}"
 _MONTH_ALONE = r"\b(?:in|of|during|since|early|mid|late|last|this)[ -](?P<month>[a-z]{3,10})\b"
 _FORMATS = (  # the most exact first

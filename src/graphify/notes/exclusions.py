@@ -104,9 +104,8 @@ def _rules_above(root: Path) -> list[_Rules]:
             continue
         rules = _read_rules(folder)
         # A vault that the one around it leaves out as a whole is a vault of its own, and not a secret from itself.
-        if vault and (
-            rules.excludes(_relative_folder(folder, vault)) or rules.generates(_relative_folder(folder, vault))
-        ):
+        inner = _relative_folder(folder, vault) if vault else ""
+        if inner and (rules.excludes(inner) or rules.generates(inner)):
             break
         found.append(rules._replace(prefix_to_add=_relative_folder(folder, root)))
         if os.path.isdir(folder / ".obsidian"):
@@ -216,9 +215,8 @@ class GitIgnoreRules:
         own = _exclude_files(self._root / folder) if folder and ".git" in names else []
         if ".gitignore" in names:
             own.append(self._root / folder / ".gitignore")
-        self._rules_by_folder[folder] = files + [
-            _GitRuleFile(rules, prefix_to_remove=folder) for rules in map(_read_git_rules, own) if rules
-        ]
+        added = [_GitRuleFile(rules, prefix_to_remove=folder) for rules in map(_read_git_rules, own) if rules]
+        self._rules_by_folder[folder] = files + added
         return self._rules_by_folder[folder]
 
 
@@ -234,19 +232,15 @@ def _repository_of(folder: Path) -> Path | None:
 
 def _exclude_files(top: Path) -> list[Path]:
     """The rules that a repository has besides its `.gitignore` files: the user's own, then the clone's."""
-    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-    users = _ask_git(top, "config", "--path", "--get", "core.excludesFile") or os.path.join(config, "git", "ignore")
-    clones = ".git/info/exclude"
-    if os.path.isfile(top / ".git"):  # a worktree or a submodule
-        clones = _ask_git(top, "rev-parse", "--git-path", "info/exclude")
-    return [top / users, top / clones]
-
-
-def _ask_git(top: Path, *arguments: str) -> str:
-    """Git's configuration has several files and conditional includes, so only git can tell what it says."""
     from graphify.support.git import ask_git
 
-    return (ask_git(top, *arguments) or "").rstrip("\r\n")
+    config = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    # Git's configuration has several files and conditional includes, so only git can tell what it says.
+    users = (ask_git(top, "config", "--path", "--get", "core.excludesFile") or "").rstrip("\r\n")
+    clones = ".git/info/exclude"
+    if os.path.isfile(top / ".git"):  # a worktree or a submodule
+        clones = (ask_git(top, "rev-parse", "--git-path", "info/exclude") or "").rstrip("\r\n")
+    return [top / (users or os.path.join(config, "git", "ignore")), top / clones]
 
 
 def _is_ignored(files: list[_GitRuleFile], path: str, is_folder: bool) -> bool:
@@ -276,10 +270,8 @@ def _read_git_rules(file: Path) -> list[_GitRule]:
                 from pathspec import GitIgnoreSpec
 
                 with suppress(ValueError, re.error):
-                    patterns = GitIgnoreSpec.from_lines([line]).patterns
-                    rules += [
-                        (rule.regex, rule.include) for rule in patterns if rule.regex and rule.include is not None
-                    ]
+                    parsed = GitIgnoreSpec.from_lines([line]).patterns
+                    rules += [(rule.regex, rule.include) for rule in parsed if rule.regex and rule.include is not None]
     return rules
 
 

@@ -65,7 +65,9 @@ def day_of(parts: dict[str, str]) -> date | None:
 
 @cache
 def _compiled(moment_format: str) -> tuple[re.Pattern[str], list[str]]:
-    pattern, parts, in_a_row = "", [], 0
+    pattern = ""
+    parts = []
+    in_a_row = 0
     for piece in _PIECE.findall(_LOCALISED.get(moment_format, moment_format)):
         if piece in _TOKENS:
             part, shape = _TOKENS[piece]

@@ -58,11 +58,14 @@ class NameFinder:
 
     def spans(self, parts: list[str]) -> Iterator[tuple[str, int, int]]:
         """Yield each name among the terms, with the positions of its first and last term."""
-        beginnings, last = self._beginnings, -1
+        beginnings = self._beginnings
+        last = -1
         for first in [number for number, part in enumerate(parts) if part in beginnings]:
             if first <= last:
                 continue
-            phrase, end, longest = parts[first], first, ""
+            phrase = parts[first]
+            end = first
+            longest = ""
             while phrase in beginnings:
                 if phrase in self._keys:
                     longest, last = phrase, end
@@ -83,7 +86,9 @@ class NameFinder:
         starts = sentence_starts(text)
         first_letters = (_FIRST_LETTER.search(text, start) for start in starts)
         openings = {letter.start() for letter in first_letters if letter}
-        uses, lines, counted = [], 0, 0
+        uses = []
+        lines = 0
+        counted = 0
         for name, first, last in spans:
             start, end = ends[2 * first], ends[2 * last + 1]
             if _JOINED_BEFORE.match(prose, start) or _JOINED_AFTER.match(prose, end):

@@ -11,7 +11,7 @@ from html import escape
 from markdown_it import MarkdownIt
 
 from graphify.notes.syntax import tokens_of
-from graphify.notes.syntax.text import BLOCK_ID, MARKUP
+from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
 OPENING_CHARACTERS = 700
 _GAPS = re.compile(r"\n\s*\n")
@@ -65,7 +65,8 @@ def _render_block(source: str) -> str:
     for position, token in enumerate(tokens):
         token.block = False  # or line ends would be added between the tags, and the viewer shows those
         if token.type == "inline":
-            parent, text = tokens[max(position - 2, 0)], token.content
+            parent = tokens[max(position - 2, 0)]
+            text = token.content
             if parent.type == "blockquote_open" and (callout := _CALLOUT.match(text)):
                 parent.attrSet("class", "callout")
                 text = f"**{callout[2].strip() or callout[1].capitalize()}**{text[callout.end() :]}"
@@ -89,12 +90,8 @@ def _render_inline(source: str) -> str:
         text = token.content and escape(token.content)
         if token.type == "link_open":
             image = ' class="image"' if token.meta["embed"] else ""
-            destination, address = token.meta["destination"], token.meta["address"]
-            text = (
-                f'<span{image} data-to="{escape(destination)}">'
-                if destination
-                else f'<span{image} title="{escape(address)}">'
-            )
+            attribute, key = ("data-to", "destination") if token.meta["destination"] else ("title", "address")
+            text = f'<span{image} {attribute}="{escape(token.meta[key])}">'
         elif token.type == "wikilink":
             text = f'<span data-to="{escape(token.meta["destination"])}">{text}</span>'
         elif token.type == "mark":

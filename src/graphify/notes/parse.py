@@ -5,15 +5,14 @@ from typing import Any
 
 import orjson
 
-from graphify.notes.body import read_quotable_body
-from graphify.notes.budget import Budget
+from graphify.notes.body import Budget, read_quotable_body
 from graphify.notes.note import Block, Link, Note, empty_note, make_link
 from graphify.notes.paths import title_of
 from graphify.notes.properties import Frontmatter, PropertyText, misplaced_frontmatter, read_frontmatter, texts_in
 from graphify.notes.quotable import quotable_properties, quotable_value, split_frontmatter
 from graphify.notes.sentences import quote
+from graphify.notes.syntax.inline import is_number
 from graphify.notes.syntax.link import LINK, internal_destination
-from graphify.notes.syntax.tag import is_number
 from graphify.notes.syntax.wikilink import MAX_LINK, WIKILINK, split_wikilink
 from graphify.support.frontmatter import is_private, salvaged_properties
 

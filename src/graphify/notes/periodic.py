@@ -66,7 +66,8 @@ def _word_runs(name_format: str, name: str) -> list[str]:
     """Each run of as many words as the format has. Without a whole year, any number might pass for a date."""
     if "YYYY" not in name_format or not re.search(r"(?:19|20)\d\d", name):
         return []
-    words, length = list(_WORD.finditer(name)), len(_WORD.findall(name_format))
+    words = list(_WORD.finditer(name))
+    length = len(_WORD.findall(name_format))
     return [name[first.start() : last.end()] for first, last in zip(words, words[length - 1 :], strict=False)]
 
 

@@ -150,7 +150,8 @@ def _quotable_item(value: object, names: tuple[str, ...]) -> object:
 
 def _remove_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Remove spans, which may overlap. Their line ends stay, and so does the indent of the line that one ends on."""
-    kept, at = [], 0
+    kept = []
+    at = 0
     for start, end in sorted(spans):
         if end <= at:
             continue
@@ -167,7 +168,8 @@ def _remove_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 def _mask_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Blank out the spans so that they make no link or tag, but leave the comment marks where they were."""
-    kept, at = [], 0
+    kept = []
+    at = 0
     for start, end in spans:
         kept += [text[at:start], re.sub(r"[^\n%`~]", " ", text[start:end])]
         at = end

@@ -78,7 +78,8 @@ class Resolver:
 
     def _ending_in(self, wanted: str) -> list[str]:
         """Lower-case paths, shortest first. Thousands of files may share a name, so they are not tried one by one."""
-        backwards, ending = self._backwards(wanted.rpartition("/")[2]), wanted[::-1]
+        backwards = self._backwards(wanted.rpartition("/")[2])
+        ending = wanted[::-1]
         start = bisect_left(backwards, ending, key=lambda entry: entry[0][: len(ending)])
         end = bisect_right(backwards, ending, key=lambda entry: entry[0][: len(ending)])
         return [path[::-1] for path, _ in sorted(backwards[start:end], key=lambda entry: entry[1])]
@@ -91,5 +92,6 @@ class Resolver:
 def _from_folder(folder: str, relative: str) -> str:
     relative = relative.removeprefix("./")
     while relative.startswith("../"):
-        folder, relative = folder.rpartition("/")[0], relative[3:]
+        folder = folder.rpartition("/")[0]
+        relative = relative[3:]
     return f"{folder}/{relative}" if folder else relative

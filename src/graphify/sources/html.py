@@ -135,13 +135,13 @@ class _TextWalker:
         self._has_prose = False
 
     def _end_block(self) -> None:
-        text, kind = "".join(self._parts), self._kinds[-1]
+        text = "".join(self._parts)
+        kind = self._kinds[-1]
         text = text.strip() if kind == "code" else " ".join(text.split()).removesuffix("¶").rstrip()
         if text:
             is_bare = kind == "text" and not self._has_prose and not self._identifiers
-            self.pieces.append(
-                _Piece((self._first_line, kind, text, []), self._identifiers, self._links if is_bare else 0)
-            )
+            block: Block = (self._first_line, kind, text, [])
+            self.pieces.append(_Piece(block, self._identifiers, self._links if is_bare else 0))
         self._start_block()
 
 

@@ -23,7 +23,8 @@ _LEAD = 2  # ticks that are kept around a sound
 MAX_HOURS = 6
 _TOO_LONG = f"is over the limit of {MAX_HOURS} hours"
 _DAMAGED = "is damaged or encrypted, or is no recording"
-_PROBE_SECONDS, _DECODE_SECONDS = 20, 900
+_PROBE_SECONDS = 20
+_DECODE_SECONDS = 900
 # ffmpeg goes by content, and a playlist under a recording's name would make it read other files and addresses.
 _ONLY_THIS_FILE = ["-protocol_whitelist", "file", "-format_whitelist", "wav,flac,mp3,aac,amr,ogg,mov,matroska,avi"]
 

@@ -32,7 +32,9 @@ def _blocks(lines: list[tuple[int, str]]) -> list[Block]:
     if _RULE.fullmatch(lines[0][1]):
         lines = lines[1:]
     if len(lines) > 1 and _RULE.fullmatch(lines[1][1]):
-        blocks, lines = [(lines[0][0], "heading", lines[0][1], [])], lines[2:]
+        blocks = [(lines[0][0], "heading", lines[0][1], [])]
+        lines = lines[2:]
     elif lines and (mark := _MARKED.match(lines[0][1])):
-        blocks, lines = [(lines[0][0], "heading", lines[0][1][mark.end() :], [])], lines[1:]
+        blocks = [(lines[0][0], "heading", lines[0][1][mark.end() :], [])]
+        lines = lines[1:]
     return [*blocks, (lines[0][0], "text", "\n".join(text for _, text in lines), [])] if lines else blocks

@@ -23,7 +23,10 @@ WINDOW = 30  # seconds
 _FRAME, _HOP = 400, 160  # samples
 _STAMPS_A_SECOND = 50
 # Given noise or music, Whisper makes words up. These are the signs of it.
-_NO_SPEECH, _UNSURE, _GARBLED, _REPETITIVE = 0.6, -0.5, -1.5, 2.4
+_NO_SPEECH = 0.6
+_UNSURE = -0.5
+_GARBLED = -1.5
+_REPETITIVE = 2.4
 
 Samples = NDArray[np.float32]
 _VERSION = 1

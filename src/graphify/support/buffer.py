@@ -53,11 +53,11 @@ def buffer_file(root: Path) -> Path:
     return vault_folder("state", root) / "buffer.sqlite"
 
 
-def open_buffer(root: Path, patience: float = 60) -> Buffer:
-    """Open the buffer, waiting `patience` seconds for locks. A damaged file is set aside, so that capture goes on."""
+def open_buffer(root: Path, timeout: float = 60) -> Buffer:
+    """Open the buffer, waiting `timeout` seconds for locks. A damaged file is set aside, so that capture goes on."""
     file = buffer_file(root)
     try:
-        return _open(file, patience)
+        return _open(file, timeout)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
             raise database_failure(file, error) from error
@@ -68,14 +68,14 @@ def open_buffer(root: Path, patience: float = 60) -> Buffer:
             with suppress(FileNotFoundError):
                 os.rename(f"{file}{suffix}", f"{aside}{suffix}")
         feedback.warn(f"{file}: is damaged ({error}); it is kept as {aside.name}, and a new one begun")
-        return _open(file, patience)
+        return _open(file, timeout)
 
 
 @contextmanager
-def using_buffer(root: Path, patience: float = 60) -> Iterator[Buffer]:
+def using_buffer(root: Path, timeout: float = 60) -> Iterator[Buffer]:
     """Open the buffer for one block. What SQLite raises meanwhile becomes an error that names the file."""
     try:
-        with closing(open_buffer(root, patience)) as buffer:
+        with closing(open_buffer(root, timeout)) as buffer:
             yield buffer
     except sqlite3.Error as error:
         raise database_failure(buffer_file(root), error) from error
@@ -104,9 +104,8 @@ def erase_from_buffer(root: Path, texts: list[str]) -> None:
             buffer.execute("DELETE FROM jobs WHERE EXISTS (SELECT 1 FROM json_tree(payload) WHERE atom = ?)", [text])
             buffer.execute("DELETE FROM results WHERE id = ?", [text])
             buffer.execute("DELETE FROM meta WHERE key GLOB 'undo *' AND instr(value, ?)", [text])
-            buffer.execute(
-                "DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN (SELECT value FROM json_each(cited))", [text]
-            )
+            cited = "SELECT value FROM json_each(cited)"
+            buffer.execute(f"DELETE FROM questions WHERE instr(question, ?1) OR ?1 IN ({cited})", [text])
         buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

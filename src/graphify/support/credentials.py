@@ -1,8 +1,6 @@
 """Which files hold credentials, judged by their paths alone. Hooks call this, so it imports nothing."""
 
-_FOLDERS = frozenset(
-    {".ssh", ".gnupg", ".aws", ".azure", ".password-store", ".secrets", ".credentials", "team-secrets"}
-)
+_FOLDERS = {".ssh", ".gnupg", ".aws", ".azure", ".password-store", ".secrets", ".credentials", "team-secrets"}
 _NAMES = frozenset(
     {".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".git-credentials", ".htpasswd"}
     | {".vault-token", "authorized_keys", "kubeconfig"}
@@ -13,6 +11,7 @@ _KEY_TYPES = frozenset({"pem", "key", "p12", "pfx", "ppk", "jks", "keystore", "k
 # These words also name source code, so they count only for files of data.
 _SECRET_WORDS = frozenset({"credentials", "secrets", "team-secrets"})
 _SECRET_PREFIXES = ("client_secret", "service-account-key", "service_account_key")
+_SECRET_SUFFIXES = ("_credentials", "-credentials")
 _DATA_TYPES = frozenset({"", "json", "yaml", "yml", "toml", "ini", "cfg", "conf", "xml", "csv", "txt", "enc", "db"})
 _TEMPLATES = frozenset({"example", "sample", "template", "tmpl", "tpl", "dist"})
 
@@ -40,9 +39,6 @@ def is_credential_file(path: str) -> bool:
         return True
     if stem.startswith(_KEY_PREFIXES):
         return file_type in ("", "bak", "old")
-    has_secret_name = (
-        stem in _SECRET_WORDS or stem.endswith(("_credentials", "-credentials")) or stem.startswith(_SECRET_PREFIXES)
-    )
-    return file_type in _DATA_TYPES and (
-        has_secret_name or (folders[-1] in _SECRET_WORDS and not name.startswith(".git"))
-    )
+    has_secret_name = stem in _SECRET_WORDS or stem.endswith(_SECRET_SUFFIXES) or stem.startswith(_SECRET_PREFIXES)
+    in_secret_folder = folders[-1] in _SECRET_WORDS and not name.startswith(".git")
+    return file_type in _DATA_TYPES and (has_secret_name or in_secret_folder)

@@ -11,11 +11,13 @@ class Listener:
     """Receives warnings and progress. This default logs warnings on the `graphify` logger and shows no progress."""
 
     def warn(self, message: str) -> None:
+        """Log a warning."""
         import logging  # slow to import, and most runs have nothing to say
 
         logging.getLogger("graphify").warning(message)
 
     def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
+        """Return the items, with no progress shown."""
         return iter(items)
 
 

@@ -13,12 +13,12 @@ class LockedError(GraphifyError):
 
 
 @contextmanager
-def locked(root: Path, job: str, patience: float = -1) -> Iterator[None]:
-    """Hold the vault's lock for this job. Wait `patience` seconds for it, or by default for as long as it takes."""
+def locked(root: Path, job: str, timeout: float = -1) -> Iterator[None]:
+    """Hold the vault's lock for this job. Wait `timeout` seconds for it, or by default for as long as it takes."""
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=patience)
+        lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=timeout)
     except Timeout:
         raise LockedError(f"{root}: another `graphify {job}` is at work on this vault") from None
     with lock:

@@ -74,7 +74,7 @@ def read_body(response: httpx.Response, most: int, deadline: float = inf) -> byt
 
 
 def with_retries(request: Callable[[], T], tries: int, longest_pause: float) -> T:
-    """Repeat a request while it raises `RetryableError`, after the pause that was asked for, or else 1, 2, 4… seconds."""
+    """Repeat a request while it raises `RetryableError`, after the pause asked for, or else 1, 2, 4… seconds."""
     for attempt in range(tries - 1):
         try:
             return request()

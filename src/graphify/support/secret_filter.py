@@ -175,7 +175,8 @@ def _is_only_mentioned(tag: re.Match[str]) -> bool:
 def _without_private(text: str) -> tuple[str, int]:
     """Return the text without its `<private>` spans, and how many there were."""
     spans = private_spans(text)
-    kept, at = [], 0
+    kept = []
+    at = 0
     for start, end in spans:
         kept.append(text[at:start])
         at = end
@@ -226,7 +227,8 @@ def _long_words(text: str) -> list[tuple[int, int]]:
 
 
 def _replace_with_marker(text: str, secrets: Iterable[SecretSpan], kinds: list[str], keep_lines: bool) -> str:
-    parts, at = [], 0
+    parts = []
+    at = 0
     for start, end, kind in secrets:
         if text[start - 1 : start] == "[" and text[end : end + 1] == "]":  # two pairs would make a wiki-link
             start, end = start - 1, end + 1

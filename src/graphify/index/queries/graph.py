@@ -77,11 +77,8 @@ class GraphQueries(Queries):
 
     def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[AdjacentEdge]:
         """Return the links of which `node` is the `end`. `strength` weighs each by its relation and score."""
-        rows = self.execute(
-            f"SELECT {OTHER_END[end]}, relation, property, confidence, line, context, cited, score FROM edges"
-            f" WHERE {end} = ? AND source != target",
-            [node],
-        )
+        columns = f"{OTHER_END[end]}, relation, property, confidence, line, context, cited, score"
+        rows = self.execute(f"SELECT {columns} FROM edges WHERE {end} = ? AND source != target", [node])
         return [AdjacentEdge._make((*row[:-1], strength(row[1], row[-1]))) for row in rows]
 
     def degree(self, node: str, end: End) -> int:
@@ -100,11 +97,9 @@ class GraphQueries(Queries):
 
     def tags(self, *, not_research: str) -> list[str]:
         """Return the nodes of the tags that notes other than research have, given the research folder."""
-        return self.column(
-            "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
-            f" AND source NOT IN (SELECT path FROM files WHERE {is_research('?1')})",
-            not_research,
-        )
+        research = f"SELECT path FROM files WHERE {is_research('?1')}"
+        tags = "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
+        return self.column(f"{tags} AND source NOT IN ({research})", not_research)
 
     def all_names(self) -> list[tuple[str, str]]:
         """Return every title, alias and tag, with its node."""
@@ -120,10 +115,8 @@ class GraphQueries(Queries):
 
     def graph_links(self) -> Iterable[tuple[Any, ...]]:
         """Return every link, in plain tuples, which a large graph reads and sorts much faster."""
-        return self.execute(
-            "SELECT source, target, relation, property, -score, line, context, written, confidence, count, cited"
-            " FROM edges WHERE target IS NOT NULL"
-        )
+        columns = "source, target, relation, property, -score, line, context, written, confidence, count, cited"
+        return self.execute(f"SELECT {columns} FROM edges WHERE target IS NOT NULL")
 
     def _links(self, where: str, *values: str) -> list[IndexedLink]:
         rows = self.execute(f"SELECT {', '.join(IndexedLink._fields)} FROM {where}", values)
@@ -131,10 +124,8 @@ class GraphQueries(Queries):
 
     def graph_files(self) -> Iterable[tuple[Any, ...]]:
         """Return the path, kind, type, tags, aliases, properties and reader of each file that is not hidden."""
-        return self.execute(
-            "SELECT path, kind, type, tags, aliases, properties, reader"
-            " FROM files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
-        )
+        visible = "files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
+        return self.execute(f"SELECT path, kind, type, tags, aliases, properties, reader FROM {visible}")
 
     def nodes(self, *, linker: str | None = None) -> list[DerivedNode]:
         """Return the symbols and concepts, or those that one linker made."""

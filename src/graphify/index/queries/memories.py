@@ -76,7 +76,8 @@ class MemoryQueries(FileQueries):
         self, settings: VaultSettings, *, memory_ids: Iterable[str] | None = None, **which: Unpack[Filter]
     ) -> list[MemoryNote]:
         """Return the notes that are memories, archived ones too, in the order of their paths."""
-        where, values = _IS_MEMORY, _folders(settings)
+        where = _IS_MEMORY
+        values = _folders(settings)
         if memory_ids is not None:
             where += " AND json_extract(properties, '$.id') IN (SELECT value FROM json_each(:memory_ids))"
             values["memory_ids"] = each(memory_ids)

@@ -1,18 +1,11 @@
-"""Obsidian's Markdown as markdown-it rules: one file a syntax, and a line here to switch it on."""
+"""Obsidian's Markdown as markdown-it rules: a function for each syntax, and a line here to switch it on."""
 
 from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from graphify.notes.syntax import code, footnote, link, maths, one_line, reference, table, tag, text, wikilink
-from graphify.notes.syntax.engine import (
-    MAX_NESTING,
-    ByFirstCharacter,
-    inline_tokens,
-    join_block_rules,
-    join_inline_rules,
-)
+from graphify.notes.syntax import blocks, engine, inline, link, wikilink
 
 _BLOCK_STARTS = {
     "fence": "`~",
@@ -44,37 +37,37 @@ _INLINE_STARTS = {
 def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     """Return a parser with Obsidian's rules."""
     # At its own limit markdown-it drops the rest of the note, so that one lies beyond ours.
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING + 2}).enable("strikethrough")
+    parser = MarkdownIt("commonmark", {"maxNesting": engine.MAX_NESTING + 2}).enable("strikethrough")
 
-    blocks = parser.block.ruler
-    blocks.before("code", "one_line", one_line.one_line)
-    blocks.after("fence", "maths", maths.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
-    blocks.before("reference", "footnote", footnote.footnote, {"alt": ["paragraph", "reference"]})
-    blocks.at("reference", reference.reference)
-    blocks.after("heading", "obsidian_table", table.table)
+    block_rules = parser.block.ruler
+    block_rules.before("code", "one_line", blocks.one_line)
+    block_rules.after("fence", "maths", blocks.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
+    block_rules.before("reference", "footnote", blocks.footnote, {"alt": ["paragraph", "reference"]})
+    block_rules.at("reference", blocks.reference)
+    block_rules.after("heading", "obsidian_table", blocks.table)
     if not underlined_headings:
-        blocks.disable("lheading")
-    parser.block.ruler = ByFirstCharacter(blocks, _BLOCK_STARTS, join_block_rules)
+        block_rules.disable("lheading")
+    parser.block.ruler = engine.ByFirstCharacter(block_rules, _BLOCK_STARTS, engine.join_block_rules)
 
-    inline = parser.inline.ruler
-    inline.disable(["newline", "image", "autolink"])  # line ends stay in the text; `link` and `address` do the rest
-    inline.at("text", text.text)
-    inline.after("text", "wikilink", wikilink.wikilink)
-    inline.at("link", link.link)
-    inline.at("backticks", code.code_span)
-    inline.push("tag", tag.tag)
-    inline.push("maths", maths.maths_span)
-    inline.before("html_inline", "address", link.address)
-    inline.push("mark", tag.paired_mark)
-    parser.inline.ruler = ByFirstCharacter(inline, _INLINE_STARTS, join_inline_rules)
+    inline_rules = parser.inline.ruler
+    inline_rules.disable(["newline", "image", "autolink"])  # line ends stay as text; `link` and `address` do the rest
+    inline_rules.at("text", inline.text)
+    inline_rules.after("text", "wikilink", wikilink.wikilink)
+    inline_rules.at("link", link.link)
+    inline_rules.at("backticks", inline.code_span)
+    inline_rules.push("tag", inline.tag)
+    inline_rules.push("maths", inline.maths_span)
+    inline_rules.before("html_inline", "address", link.address)
+    inline_rules.push("mark", inline.paired_mark)
+    parser.inline.ruler = engine.ByFirstCharacter(inline_rules, _INLINE_STARTS, engine.join_inline_rules)
     return parser
 
 
 PARSER = obsidian_markdown()
-_recent_tokens = lru_cache(maxsize=256)(inline_tokens)
+_recent_tokens = lru_cache(maxsize=256)(engine.inline_tokens)
 
 
 def tokens_of(source: str) -> list[Token]:
     """Parse one paragraph. Short ones are cached, since a note's opening needs them again: never change the tokens."""
-    parse = _recent_tokens if len(source) <= 700 else inline_tokens
+    parse = _recent_tokens if len(source) <= 700 else engine.inline_tokens
     return parse(source, PARSER)

@@ -91,7 +91,8 @@ LightToken = cast("type[Token]", _Light)
 class _State(StateInline):
     def pushPending(self) -> Token:
         self.tokens.append(token := LightToken("text", "", 0))
-        token.content, self.pending = self.pending, ""
+        token.content = self.pending
+        self.pending = ""
         return token
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:

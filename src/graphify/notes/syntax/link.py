@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
-from graphify.notes.syntax.text import MARKUP
+from graphify.notes.syntax.inline import MARKUP
 from graphify.notes.syntax.wikilink import MAX_LINK
 
 
@@ -47,11 +47,8 @@ def link(state: StateInline, silent: bool) -> bool:
         return False
     if not silent:
         end = state.posMax
-        meta = {
-            "destination": internal_destination(found),
-            "embed": bool(found[1]),
-            "address": found[3] or found[4] or "",
-        }
+        written = found[3] or found[4] or ""
+        meta = {"destination": internal_destination(found), "embed": bool(found[1]), "address": written}
         state.push("link_open", "a", 1).meta = meta
         if found[1] or not MARKUP.search(found[2]):
             state.append_pending(found[2])

@@ -21,6 +21,7 @@ def split_wikilink(inside: str) -> tuple[str, str]:
 
 
 def wikilink(state: StateInline, silent: bool) -> bool:
+    """Parse a wikilink or an embed."""
     if not (found := WIKILINK.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:

@@ -35,7 +35,9 @@ class Value(NamedTuple):
     number: int = 0
 
 
-_UNKNOWN, _OUTSIDE, _UNDEFINED = Value("unknown"), Value("outside"), Value("undefined")
+_UNKNOWN = Value("unknown")
+_OUTSIDE = Value("outside")
+_UNDEFINED = Value("undefined")
 _Limit = frozenset[str] | None
 
 

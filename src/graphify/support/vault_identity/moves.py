@@ -17,15 +17,8 @@ from graphify.errors import GraphifyError
 from graphify.support.project_bindings import read_bindings, rebind
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 from graphify.support.user_folders import user_folder
-from graphify.support.vault_identity.records import (
-    FolderId,
-    VaultRecord,
-    arrivals,
-    default_folder_name,
-    folder_id,
-    read_record,
-    write_record,
-)
+from graphify.support.vault_identity import records
+from graphify.support.vault_identity.records import FolderId, VaultRecord, default_folder_name, folder_id
 
 SAMPLE_VERSION = 1
 _SAMPLE_SIZE = 24
@@ -35,30 +28,30 @@ _MAX_FOLDERS = 60
 _COMMON_NAMES = ("template", "home.md", "welcome.md", "graphify", "license", "code_of_conduct", "node_modules")
 
 
-def record_arrival(path: str, identity: FolderId, records: list[VaultRecord]) -> VaultRecord:
+def record_arrival(path: str, identity: FolderId, known: list[VaultRecord]) -> VaultRecord:
     """Update or create the record of the vault at `path`, and return it."""
-    record = _match_by_inode(path, identity, records) or _match_by_notes(path, identity, records)
-    record = record or _unrecorded_vault(path, {known.name for known in records})
-    for other in records:
+    record = _match_by_inode(path, identity, known) or _match_by_notes(path, identity, known)
+    record = record or _unrecorded_vault(path, {other.name for other in known})
+    for other in known:
         if other.path == path and other != record:
             # A path where nothing is. Projects stay bound to it, so their notes wait and do not go to the newcomer.
             _move(other, f"{other.path} (replaced, {other.name.rpartition('-')[2]})")
 
     if record and record.path != path:
         record = _move(record._replace(identity=identity), path)
-        arrivals.append(Path(path))
+        records.arrivals.append(Path(path))
     else:
         record = record or VaultRecord(_free_name(path, identity), path, identity)
         record = record._replace(identity=identity)
         with suppress(GraphifyError, OSError):  # on a full disk the vault can still be read
-            write_record(record)
+            records.write_record(record)
     store_sample(record.name, path)
     return record
 
 
-def _match_by_inode(path: str, identity: FolderId, records: list[VaultRecord]) -> VaultRecord | None:
+def _match_by_inode(path: str, identity: FolderId, known: list[VaultRecord]) -> VaultRecord | None:
     """Find the vault that was renamed to `path`, or whose disk was mounted anew."""
-    for record in records:
+    for record in known:
         if not identity.matches(record.identity):
             continue
         if record.path == path:
@@ -72,10 +65,10 @@ def _match_by_inode(path: str, identity: FolderId, records: list[VaultRecord]) -
     return None
 
 
-def _match_by_notes(path: str, identity: FolderId, records: list[VaultRecord]) -> VaultRecord | None:
+def _match_by_notes(path: str, identity: FolderId, known: list[VaultRecord]) -> VaultRecord | None:
     """Find the vault that was restored at `path` or moved from another disk. If it still exists, this is a copy."""
-    sample = _take_sample(path) if records else set()
-    for record in sorted(records, key=lambda record: record.path != path):
+    sample = _take_sample(path) if known else set()
+    for record in sorted(known, key=lambda record: record.path != path):
         stored = _stored_sample(record.name)
         # Some network and FAT disks number their folders anew at each mount, and give no time of birth.
         if record.path == path and not identity.birth and (stored & sample or not stored):
@@ -115,14 +108,14 @@ def _move(record: VaultRecord, path: str) -> VaultRecord:
     rebind(old=record.path, new=path)  # first, so that a run which is cut short is repeated
     former = tuple(place for place in dict.fromkeys([*record.former_paths, record.path]) if place not in (path, ""))
     moved = record._replace(path=path, former_paths=former)
-    write_record(moved)
+    records.write_record(moved)
     return moved
 
 
 def _free_name(path: str, identity: FolderId) -> str:
     """Return the first unused name. A folder with no record yet is taken over with all that is in it."""
     names = (default_folder_name(path) + (f".{number}" if number > 1 else "") for number in count(1))
-    return next(name for name in names if not (taken := read_record(name)) or taken[1:3] == (path, identity))
+    return next(name for name in names if not (taken := records.read_record(name)) or taken[1:3] == (path, identity))
 
 
 def _is_distinctive(path: str) -> bool:
@@ -164,15 +157,9 @@ def _note_digests(root: str) -> Iterator[str]:
         if not folders:
             return
         with suppress(OSError), os.scandir(folders.popleft()) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
-            folders.extend(
-                entry.path for entry in entries if entry.is_dir(follow_symlinks=False) and _is_distinctive(entry.name)
-            )
-            notes = (
-                entry
-                for entry in entries
-                if entry.name.endswith(".md") and _is_distinctive(entry.name) and entry.is_file()
-            )
+            entries = sorted((entry for entry in listing if _is_distinctive(entry.name)), key=lambda entry: entry.name)
+            folders.extend(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))
+            notes = (entry for entry in entries if entry.name.endswith(".md") and entry.is_file())
             for note in islice(notes, _NOTES_PER_FOLDER):
                 with open(note, "rb") as file:
                     yield blake2b(os.fsencode(note.name) + b"\0" + file.read(4096), digest_size=6).hexdigest()
@@ -180,17 +167,15 @@ def _note_digests(root: str) -> Iterator[str]:
 
 def _unrecorded_vault(path: str, recorded: set[str]) -> VaultRecord | None:
     """Recognise by its indexed notes a vault that moved while it had no record, as in graphify 0.1."""
-    if (
-        default_folder_name(path) not in recorded
-        and (user_folder("state") / default_folder_name(path) / "buffer.sqlite").exists()
-    ):
+    own_name = default_folder_name(path)
+    if own_name not in recorded and (user_folder("state") / own_name / "buffer.sqlite").exists():
         return None  # it has a state folder where it is
     bound_vaults: dict[str, str] = {}
     with suppress(GraphifyError):
         bound_vaults = {default_folder_name(vault): vault for vault in read_bindings().values()}
     for index in sorted(user_folder("cache").glob("*/index.sqlite")):
         name = index.parent.name
-        if name in recorded or name == default_folder_name(path):
+        if name in recorded or name == own_name:
             continue
         old_path = bound_vaults.get(name, "")
         has_left = bool(old_path) and not os.path.exists(old_path) and os.path.isdir(os.path.dirname(old_path))

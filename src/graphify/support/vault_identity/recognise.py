@@ -3,13 +3,8 @@
 import os
 from pathlib import Path
 
-from graphify.support.vault_identity.records import (
-    VaultRecord,
-    all_records,
-    default_folder_name,
-    folder_id,
-    read_record,
-)
+from graphify.support.vault_identity import records
+from graphify.support.vault_identity.records import VaultRecord, default_folder_name, folder_id
 
 _last_names: dict[str, str] = {}  # by path, so that a moved vault's record is searched for only once
 
@@ -18,22 +13,22 @@ def folder_name(root: Path) -> str:
     """Return the name of the vault's state and cache folders. A new or newly moved vault is recorded."""
     path = str(root)
     identity = folder_id(path)
-    record = read_record(_last_names.get(path) or default_folder_name(path))
+    record = records.read_record(_last_names.get(path) or default_folder_name(path))
     if record and record.path == path and identity in (record.identity, None):
         return record.name
 
     path = os.path.realpath(path)
-    records = all_records()
+    known = records.all_records()
     if identity is None:
-        record = _last_seen_at(path, records)
+        record = _last_seen_at(path, known)
         return record.name if record else default_folder_name(path)
     # The recorded path may be another spelling of this one: by case, by Unicode form or through a mount.
-    same = (known for known in records if known.identity == identity == folder_id(known.path))
-    record = next((known for known in same if os.path.realpath(known.path) == known.path), None)
+    same = (other for other in known if other.identity == identity == folder_id(other.path))
+    record = next((other for other in same if os.path.realpath(other.path) == other.path), None)
     if record is None:
         from graphify.support.vault_identity.moves import record_arrival
 
-        record = record_arrival(path, identity, records)
+        record = record_arrival(path, identity, known)
     _last_names[str(root)] = record.name
     return record.name
 
@@ -43,13 +38,13 @@ def current_path(root: Path) -> Path:
     path = os.path.expanduser(root)
     if os.path.exists(path):
         return root
-    record = _last_seen_at(os.path.realpath(path), all_records())
+    record = _last_seen_at(os.path.realpath(path), records.all_records())
     return Path(record.path) if record and os.path.isdir(record.path) else root
 
 
 def former_paths(root: Path) -> list[Path]:
     """Return where the vault was before, earliest first."""
-    record = read_record(folder_name(root))
+    record = records.read_record(folder_name(root))
     return [Path(path) for path in record.former_paths] if record else []
 
 
@@ -63,7 +58,7 @@ def path_after_move(root: Path, path: Path) -> Path:
     return path
 
 
-def _last_seen_at(path: str, records: list[VaultRecord]) -> VaultRecord | None:
-    current = [record for record in records if record.path == path]
-    former = [record for record in records if path in record.former_paths]
+def _last_seen_at(path: str, known: list[VaultRecord]) -> VaultRecord | None:
+    current = [record for record in known if record.path == path]
+    former = [record for record in known if path in record.former_paths]
     return next(iter(current + former), None)

@@ -1,0 +1,87 @@
+"""Inline rules other than links: plain text, code spans, tags, highlights, comments and maths."""
+
+import re
+
+from markdown_it.rules_inline import StateInline, backtick
+
+from graphify.notes.syntax.wikilink import MAX_LINK
+
+# Plain text runs up to the next place where an inline rule could start. The lookahead lets `re` skip ahead quickly.
+MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
+BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+_TAG = re.compile(rf"""#([^\s\u2000-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{{|}}~\[\]\\]{{1,{MAX_LINK}}})""")
+# A single dollar hugs its formula and is not followed by a digit, so `$5 and $6` stays text.
+# The bounds keep a paragraph of unpaired dollars from being searched once for each.
+_MATHS_SPAN = re.compile(
+    r"\$\$(?:[^$\\]++|\\.|\$(?!\$)){1,2000}+\$\$"
+    r"|\$(?![\s$])(?:[^$\\]++|\\.|(?<=[ \t])\$|\$(?=[0-9])){1,60}+(?<![ \t])\$",
+    re.DOTALL,
+)
+
+
+def text(state: StateInline, silent: bool) -> bool:
+    """markdown-it's rule, except that it stops at the end of a link's text, where `]` is no markup of ours."""
+    found = MARKUP.search(state.src, state.pos, state.posMax)
+    end = found.start() if found else state.posMax
+    if end == state.pos:
+        return False
+    if not silent:
+        state.append_pending(state.src[state.pos : end])
+    state.pos = end
+    return True
+
+
+def code_span(state: StateInline, silent: bool) -> bool:
+    """markdown-it's rule, except that line ends inside the span stay, so later line numbers hold."""
+    start = state.pos
+    tokens = len(state.tokens)
+    if state.src[start] != "`" or not backtick(state, silent):
+        return False
+    if len(state.tokens) > tokens and "\n" in (source := state.src[start : state.pos]):
+        state.tokens[-1].content = source.strip("`")
+    return True
+
+
+def is_number(name: str) -> bool:
+    """Whether the name is only digits, which is no tag."""
+    return name.isascii() and name.isdecimal()
+
+
+def tag(state: StateInline, silent: bool) -> bool:
+    """Parse `#tag`."""
+    if not (found := _TAG.match(state.src, state.pos, state.posMax)) or is_number(found[1]):
+        return False
+    # A tag starts after white space or straight after other markup, never after plain text.
+    if state.pending and not state.pending[-1].isspace():
+        return False
+    name = found[1]
+    if state.src[state.pos - 1 : state.pos] == "_":  # in `_#tag_` the last underscore closes the emphasis
+        name = name.rstrip("_") or name
+    if not silent:
+        state.push("tag", "a", 0).content = "#" + name
+    state.pos += 1 + len(name)
+    return True
+
+
+def paired_mark(state: StateInline, silent: bool) -> bool:
+    """Highlights and comments. Obsidian reads links and tags inside both, so only the marks are set apart."""
+    mark = state.src[state.pos : min(state.pos + 2, state.posMax)]
+    if mark not in ("==", "%%"):
+        return False
+    before, after = state.src[state.pos - 1 : state.pos], state.src[state.pos + 2 : state.pos + 3]
+    if mark == "==" and before.isspace() and after.isspace():  # a comparison
+        return False
+    if not silent:
+        state.push("mark", "", 0).markup = mark
+    state.pos += 2
+    return True
+
+
+def maths_span(state: StateInline, silent: bool) -> bool:
+    """Parse `$x$` or `$$x$$` within a paragraph. Nothing inside is a link or a tag."""
+    if not (found := _MATHS_SPAN.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("maths", "", 0).content = found[0]
+    state.pos = found.end()
+    return True
