@@ -241,7 +241,7 @@ def _log_question(root: Path, question: str, cited: list[str]) -> None:
     """Record a question, without secrets, to show what people need and what the vault lacks."""
     text = " ".join(redact(question, contacts=vault_settings(root).redact_contacts)[0].split())[:_MAX_QUESTION]
     try:
-        with using_buffer(root, patience=5) as buffer:
+        with using_buffer(root, timeout=5) as buffer:
             buffer.execute("INSERT INTO questions VALUES (?, ?, ?)", [time.time(), text, json.dumps(cited)])
             buffer.execute("DELETE FROM questions WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
     except (GraphifyError, OSError) as error:

@@ -129,7 +129,7 @@ class _Picture:
         if not self.is_bundled:
             curves = [
                 _curve(*self.places[node], *self.places[second])
-                for node, near in self.graph.ties.items()
+                for node, near in self.graph.adjacency.items()
                 for second in near
                 if nodes[node]["community"] < nodes[second]["community"]
             ]
@@ -149,7 +149,7 @@ class _Picture:
         lines = [
             f"M{spots[node]}L{spots[other]}"
             for node in community.members
-            for other in self.graph.ties[node]
+            for other in self.graph.adjacency[node]
             if node < other and other in spots
         ]
         yield f'<g fill="{community.color}" stroke="{community.color}">'

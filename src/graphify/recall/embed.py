@@ -68,7 +68,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
     with vector_store(root, model.identity) as store:
         if not (stored := store.read()):
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
-        embedder = Embedder(model, patient=False)
+        embedder = Embedder(model, blocking=False)
         *query_vectors, decoy = embedder.queries([*queries, DECOYS[0]])
         if not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
@@ -104,7 +104,7 @@ def least_similarity(by_chance: Sequence[float]) -> float:
 
 
 def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
-    embedder = Embedder(model, patient=True)
+    embedder = Embedder(model, blocking=True)
     decoys = embedder.queries(list(DECOYS))  # before any file is made, so a failure leaves recall as it was
     with vector_store(root, model.identity) as store:
         if (stored := store.read()) and not _is_same_model(stored, decoys[0]):

@@ -83,7 +83,7 @@ def note_copies(root: Path, contents: ExportContents, respelled: dict[str, str])
             lines = "".join(f"- {link(path, label)}\n" for path, label in targets[note].items())
             yield note, lines.encode() if graph.nodes[note]["kind"] == "note" else b"{}"
         return
-    linked = [node for node, about in graph.nodes.items() if about["kind"] == "attachment" and graph.ties[node]]
+    linked = [node for node, about in graph.nodes.items() if about["kind"] == "attachment" and graph.adjacency[node]]
     most_bytes = vault_settings(root).max_file_mb * 1_000_000
     resolver = Resolver(notes + linked)
 

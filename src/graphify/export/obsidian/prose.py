@@ -66,7 +66,7 @@ class MapLinks:
         """Return whether Obsidian finds a file for the node, in a vault of copies too."""
         about = self._graph.nodes[node]
         if about["kind"] == "attachment":
-            return self._attachments and was_read(about) and bool(self._graph.ties[node])
+            return self._attachments and was_read(about) and bool(self._graph.adjacency[node])
         return about["kind"] in NOTES
 
     def node(self, node: str) -> str:
