@@ -128,8 +128,8 @@ def graph_without(graph: Graph, outside: frozenset[str]) -> Graph:
     linked = {link["target"] for link in links}
     nodes = {node: about for node, about in graph.nodes.items() if node in (kept if about["source_file"] else linked)}
     links = [link for link in links if link["source"] in nodes]
-    ties = {node: {other: tie for other, tie in graph.ties[node].items() if other in nodes} for node in nodes}
-    return graph._replace(nodes=nodes, links=links, ties=ties, communities=_communities_within(graph, nodes))
+    adjacency = {node: {end: weight for end, weight in graph.adjacency[node].items() if end in nodes} for node in nodes}
+    return graph._replace(nodes=nodes, links=links, adjacency=adjacency, communities=_communities_within(graph, nodes))
 
 
 def _communities_within(graph: Graph, nodes: Nodes) -> list[Community]:

@@ -117,7 +117,7 @@ class VaultSession:
     def health(self) -> dict[str, object]:
         """Return what the hooks and the nightly run last did, their errors, and how much work waits."""
         revision = self.revision()
-        with using_buffer(self.root, patience=5) as buffer:
+        with using_buffer(self.root, timeout=5) as buffer:
             times = [time for query in _ACTIVITY for (time,) in buffer.execute(query) if time]
             (observations,) = buffer.execute("SELECT count(*) FROM observations WHERE processed IS NULL").fetchone()
             (jobs,) = buffer.execute("SELECT count(*) FROM jobs").fetchone()

@@ -173,7 +173,7 @@ def _embedder(root: Path, night: _Progress) -> "Embedder | None":
         from graphify.models.embeddings import Embedder, chosen_model
 
         with night.tolerating("Repeats were found by their text, and not by vectors"):
-            return Embedder(chosen_model(), patient=True)
+            return Embedder(chosen_model(), blocking=True)
     return None
 
 

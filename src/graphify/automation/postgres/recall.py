@@ -256,7 +256,7 @@ class _Search:
         if not self._db.one(f"SELECT true FROM {OF_MODEL} LIMIT 1", **values):  # before the slow load of the model
             raise no_vectors
         try:
-            asked, *decoys = Embedder(model, patient=False).queries([query, *DECOYS])
+            asked, *decoys = Embedder(model, blocking=False).queries([query, *DECOYS])
         except GraphifyError as error:
             raise _NoVectorsError(error) from error
         values |= {"size": len(asked), "asked": vector_text(asked)}

@@ -178,7 +178,7 @@ def flush(root: Path) -> Flushed:
     if not is_configured(root):
         return Flushed("local")
     try:
-        with locked(root, "nightly", patience=0), open_shared(root) as shared, using_buffer(root) as buffer:
+        with locked(root, "nightly", timeout=0), open_shared(root) as shared, using_buffer(root) as buffer:
             screen_buffer(buffer)
             return Flushed("flushed", shared.flush(LocalStore(buffer, project_finder(root)), buffer))
     except LockedError:

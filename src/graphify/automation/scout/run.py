@@ -63,7 +63,7 @@ def scout(root: Path, topics: list[str], k: int, dry_run: bool = False) -> Scout
     check_folder(root)
     wanted = _feeds_of(topics)
     chat = chat_for("triage")
-    with nullcontext() if dry_run else locked(root, "scout", patience=0):
+    with nullcontext() if dry_run else locked(root, "scout", timeout=0):
         return _Run(root, chat).scout(wanted, k, dry_run)
 
 

@@ -68,7 +68,7 @@ class Telegram:
                 ready()
             chats = user_settings().telegram_chats
             check_folder(self.root)
-            with locked(self.root, "telegram", patience=0), open_store(self.root) as store:
+            with locked(self.root, "telegram", timeout=0), open_store(self.root) as store:
                 bot = Bot(self.root, store, api, chats)
                 while True:
                     try:
