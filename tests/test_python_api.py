@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import FrozenInstanceError, asdict
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -92,5 +93,25 @@ def test_a_vault_seen_from_another_project_hides_this_one_and_writes_to_that(vau
 
 
 def test_an_unknown_journal_section_is_refused(vault):
-    with pytest.raises(GraphifyError, match="'misc' is no section"):
+    with pytest.raises(ValueError, match="'misc' is no section"):
         vault.journal("Something", section="misc")
+
+
+def test_one_value_serves_where_several_may_be_given(make_vault):
+    vault = make_vault({"Trips/Kyoto.md": "Temples near [[Nara]].\n", "2026-03-09.md": "More temples.\n"})
+    assert vault.build(formats="json").files == ["graph.json"]
+    assert vault.read(Path("Trips/Kyoto.md")) == "Temples near [[Nara]].\n"
+    assert vault.explain(Path("Trips/Kyoto.md")).title == "Kyoto"
+    assert [hit.path for hit in vault.recall("temples", since=2026)] == ["2026-03-09.md"]
+    [problem] = vault.learnings.scan("missing.jsonl").problems
+    assert problem.file.endswith("missing.jsonl")
+    with pytest.raises(GraphifyError, match="'abc'"):
+        vault.learnings.decide("abc", approve=True)
+
+
+def test_an_argument_that_no_vault_could_accept_is_a_value_error(make_vault):
+    vault = make_vault({"Note.md": "Words.\n"})
+    with pytest.raises(ValueError, match="install, status or uninstall"):
+        vault.schedule("remove")
+    with pytest.raises(ValueError, match="budget cannot be negative"):
+        vault.rules(budget=-1)

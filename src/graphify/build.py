@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.export import FILES, tally
+from graphify.export import tally
 from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
 from graphify.export.obsidian.maps import Maps
 from graphify.export.output import OutputFolder, file_stamp
@@ -21,7 +21,7 @@ from graphify.index.database import Index, with_index
 from graphify.index.inventory import read_build_scope
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.workers import Workers, workers
-from graphify.notes.exports import OUTPUT_FOLDER, is_export
+from graphify.notes.exports import FILES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode

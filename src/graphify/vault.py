@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from graphify.notes.exports import OUTPUT_FOLDER
+from graphify.notes.exports import FILES, OUTPUT_FOLDER
 from graphify.notes.paths import cited, is_shared_only, normalise, place_in, title_of
 from graphify.support import feedback
 
@@ -35,7 +35,7 @@ _CHOICES = {
     "source": ("graphify.memory.memories", "SOURCES"),
     "confidence": ("graphify.memory.memories", "CONFIDENCES"),
     "section": ("graphify.memory.journal", "SECTIONS"),
-    "formats": ("graphify.export", "FILES"),
+    "formats": ("graphify.notes.exports", "FILES"),
     "algorithm": ("graphify.graph.algorithms", "ALGORITHMS"),
 }
 
@@ -46,7 +46,7 @@ class Vault:
     A method has the name of its command, and its result has the keys of that command's `--json` as its fields. Where
     `project` is left out of a write, it is the project of the current folder; "global" is none. Secrets are removed
     from all text before it is written. Reading never waits for a writer. Whatever cannot be done raises
-    `GraphifyError`, and warnings go to the `graphify` logger.
+    `GraphifyError`, an argument that no vault could accept `ValueError`, and warnings go to the `graphify` logger.
     """
 
     def __init__(self, root: str | os.PathLike[str]) -> None:
@@ -102,7 +102,7 @@ class Vault:
         self,
         out: str | os.PathLike[str] = OUTPUT_FOLDER,
         *,
-        formats: Collection[str] | None = None,
+        formats: str | Collection[str] | None = None,
         algorithm: str = "leiden",
         resolution: float = 1.0,
         fresh: bool = False,
@@ -119,9 +119,12 @@ class Vault:
         With `obsidian`, also write maps of the communities and colour Obsidian's graph view. With `attachments`, read a
         vault's other files too. The folders in `join` stay part of the graph until they are in `leave`. With `deep`,
         the user's chat model first adds concepts and relations.
+
+        `algorithm` is leiden or louvain, and a `resolution` above 1 gives smaller communities. `fresh` reads every note
+        again and names the communities anew. `force` replaces files in `out` that something else wrote. `text=False`
+        leaves out excerpts and sentences.
         """
         from graphify.build import BuildOptions, build
-        from graphify.export import FILES
         from graphify.graph.algorithms import ClusteringMethod
         from graphify.index.inventory import change_build_scope
         from graphify.index.refresh import check_folder
@@ -133,7 +136,7 @@ class Vault:
 
             read_deeply(self.root)
         options = BuildOptions(
-            formats=FILES if formats is None else formats,
+            formats=FILES if formats is None else _list(formats),
             method=ClusteringMethod(algorithm, float(resolution)),
             fresh=fresh,
             force=force,
@@ -220,7 +223,7 @@ class Vault:
                 self.root, lambda index: recall(index, question, meaning_of(index, self.root, question.query))
             )
 
-    def path(self, start: str, end: str) -> results.Connection:
+    def path(self, start: str | os.PathLike[str], end: str | os.PathLike[str]) -> results.Connection:
         """Return the chain of links between two nodes, with the sentence that makes each. Hubs are avoided.
 
         A node is a note's name, path or alias, a #tag, a file, a symbol or a concept. An unknown one is an error.
@@ -228,14 +231,14 @@ class Vault:
         from graphify.recall.path import connect
 
         with self._viewpoint():
-            return connect(self.root, start, end)
+            return connect(self.root, _name(start), _name(end))
 
-    def explain(self, note: str) -> results.Explanation:
+    def explain(self, note: str | os.PathLike[str]) -> results.Explanation:
         """Return a node's community, its links each way, and close notes that it does not link. See `path`."""
         from graphify.recall.explain import explain
 
         with self._viewpoint():
-            return explain(self.root, note)
+            return explain(self.root, _name(note))
 
     def ask(self, question: str, *, project: str | None = None, model: bool = True) -> results.Answer:
         """Answer a question from the notes, or from those of `project`, with citations. The question is logged.
@@ -260,14 +263,14 @@ class Vault:
 
         return self._preview(lambda reader: active_rules(reader, budget), project)
 
-    def read(self, note: str) -> str:
+    def read(self, note: str | os.PathLike[str]) -> str:
         """Return a note's Markdown, without its comments and private parts.
 
         `note` is its path, name or alias, or a memory's id. A private or excluded note is an error.
         """
         from graphify.memory.reading import node_named, shown_text
 
-        return self._read(lambda reader: shown_text(reader, node_named(reader, note)))
+        return self._read(lambda reader: shown_text(reader, node_named(reader, _name(note))))
 
     def tasks(
         self, *, category: str = "", blocked: bool = False, all: bool = False, project: str | None = None
@@ -308,6 +311,8 @@ class Vault:
         `type` is guessed and up to five `tags` are chosen, unless given. `supersedes` is the id of a memory to retire
         in its favour. `source` says how it was learned, and `importance` goes from 0 to 1. `trigger` is the phrase
         that led to it. A gotcha takes a `solution`, and a pattern an `example` that is found at `example_at`.
+        `title` names the note, `domain` is the part of the project, `feature` what was being worked on, and
+        `confidence` is high, medium or low.
         """
         from graphify.memory.remember import Draft, remember
         from graphify.recall.scope import several
@@ -593,6 +598,10 @@ class Vault:
 
     def _project(self, given: str | None) -> str | None:
         return self.project if given is None else given
+
+
+def _name(note: str | os.PathLike[str]) -> str:
+    return note if isinstance(note, str) else Path(note).as_posix()
 
 
 def _list(given: str | Iterable[str]) -> list[str]:

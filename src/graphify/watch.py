@@ -6,9 +6,8 @@ from pathlib import Path
 import watchfiles
 
 from graphify.errors import GraphifyError
-from graphify.export import FILES
 from graphify.index.inventory import read_build_scope
-from graphify.notes.exports import is_export
+from graphify.notes.exports import FILES, is_export
 from graphify.support.folders import vault_folder
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}

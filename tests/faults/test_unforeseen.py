@@ -4,8 +4,8 @@ import sys
 import pytest
 
 BROKEN = """
-import sys, graphify.cli, graphify.__main__
-graphify.cli.main = lambda: 1 / 0
+import sys, graphify.interfaces.cli, graphify.__main__
+graphify.interfaces.cli.main = lambda: 1 / 0
 sys.exit(graphify.__main__.main())
 """
 

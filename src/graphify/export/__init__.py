@@ -1,17 +1,9 @@
-"""The exports. A format is a module `as_<name>` whose `render` turns `ExportContents` into bytes, and a row here."""
+"""The exports. A format is a module `as_<name>` with a `render`, and a row in `FILES` in `notes/exports.py`."""
 
 from collections.abc import Mapping
 
 from graphify.support.words import counted
 
-FILES = {
-    "json": "graph.json",
-    "html": "graph.html",
-    "svg": "graph.svg",
-    "graphml": "graph.graphml",
-    "cypher": "graph.cypher",
-    "report": "GRAPH_REPORT.md",
-}
 COUNTS = ("notes", "sources", "symbols", "concepts", "nodes", "links", "communities")
 _THINGS = {"notes": "note", "sources": "file", "symbols": "symbol", "concepts": "concept"}
 

@@ -7,10 +7,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from graphify.errors import GraphifyError
-from graphify.export import FILES
 from graphify.index.database import Index
 from graphify.index.inventory import read_build_scope
-from graphify.notes.exports import COPY_FOLDER, EDITED, OUTPUT_FOLDER
+from graphify.notes.exports import COPY_FOLDER, EDITED, FILES, OUTPUT_FOLDER
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 
 

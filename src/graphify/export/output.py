@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from graphify.errors import GraphifyError
-from graphify.export import COUNTS, FILES
+from graphify.export import COUNTS
 from graphify.export.access import ignore_exports
 from graphify.graph.algorithms import ClusteringMethod
 from graphify.index.inventory import BuildScope, read_build_scope
-from graphify.notes.exports import EDITED, is_export
+from graphify.notes.exports import EDITED, FILES, is_export
 from graphify.support.atomic import write_atomically
 from graphify.support.folders import vault_folder
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file

@@ -40,7 +40,7 @@ class JournalEntry:
 def write_entry(writer: Writer, text: str, *, agent: str, section: str) -> JournalEntry:
     """Clean a text from outside, and add it to today's journal."""
     if section not in SECTIONS:
-        raise GraphifyError(f"{section!r} is no section of the journal; there are {', '.join(SECTIONS)}")
+        raise ValueError(f"{section!r} is no section of the journal; there are {', '.join(SECTIONS)}")
     entry = add_entry(writer, writer.clean(text), agent, section)
     return JournalEntry(entry.path, "added" if entry.added else "unchanged")
 

@@ -51,6 +51,8 @@ class Rules:
 
 def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | None = None) -> Rules:
     """Return the project's rules that fit a budget, weightiest first. Pass its `memories` if they are at hand."""
+    if budget is not None and budget < 0:
+        raise ValueError("budget cannot be negative")
     if memories is None:
         memories = memories_of(reader.index, reader.settings, reader.project)
         warn_of_copies(reader.index, reader.settings)

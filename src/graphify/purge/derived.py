@@ -12,7 +12,6 @@ from typing import Any
 from graphify.automation.telegram.store import open_store, store_file
 from graphify.build import NothingToBuildError, rebuild, rebuild_maps
 from graphify.errors import GraphifyError
-from graphify.export import FILES
 from graphify.export.obsidian.colors import GRAPH_SETTINGS
 from graphify.export.obsidian.place import MapLocation, place_for, visible_files
 from graphify.export.obsidian.write import remove_colors, remove_maps
@@ -25,7 +24,7 @@ from graphify.index.inventory import node_of_file
 from graphify.index.refresh import read_index, refresh_search
 from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.files import Files
-from graphify.notes.exports import COPIES_LIST, EDITED, EXPORT_NAMES, OUTPUT_FOLDER, is_export
+from graphify.notes.exports import COPIES_LIST, EDITED, EXPORT_NAMES, FILES, OUTPUT_FOLDER, is_export
 from graphify.purge.traces import Traces
 from graphify.support import feedback
 from graphify.support.atomic import write_atomically

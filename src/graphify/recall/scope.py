@@ -67,6 +67,7 @@ def days_of(when: date | str) -> tuple[str, str]:
     """Return the first and last day of a day, a month or a year."""
     if isinstance(when, date):
         return when.isoformat()[:10], when.isoformat()[:10]
+    when = str(when)  # a year may come as a number
     periods = periods_in(when)
     # `2026-13-45` holds a year, but the user meant more than that.
     if len(periods) == 1 and (period := periods[0]).year:

@@ -21,8 +21,9 @@ from graphify.memory.memories import GLOBAL
 from graphify.memory.reader import Reader
 from graphify.memory.reading import summary_of
 from graphify.memory.writer import Writer, preview
+from graphify.recall.scope import several
 
-Transcripts = Iterable[str | os.PathLike[str]] | None
+Transcripts = str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None
 T = TypeVar("T")
 
 
@@ -129,7 +130,7 @@ class Learnings:
 
     def decide(
         self,
-        ids: Sequence[str] | None,
+        ids: str | Sequence[str] | None,
         *,
         approve: bool,
         agent: str = "user",
@@ -139,14 +140,15 @@ class Learnings:
         """Approve or reject the proposals with these ids, in whichever project. None means all of this project's."""
         request = _Request(self.root, project, agent, push, self.folder)
         status = "approved" if approve else "rejected"
-        wanted = None if ids is None else [name.lower() for name in ids]
+        wanted = None if ids is None else [name.lower() for name in several(ids)]
         done, shared = _decide_anywhere(request, wanted, status)
         return Decided(done.decided, proposals=done.proposals, problems=done.problems, **shared._asdict())
 
     def _find(self, transcripts: Transcripts, json: str | None) -> FoundLearnings:
         if transcripts is None and json is None:
             return read_transcripts(project_transcripts(self.root))
-        found = read_transcripts([Path(os.path.expanduser(path)) for path in transcripts or ()])
+        paths = [transcripts] if isinstance(transcripts, str | os.PathLike) else transcripts or ()
+        found = read_transcripts([Path(os.path.expanduser(path)) for path in paths])
         piped = FoundLearnings() if json is None else read_json(json)
         return FoundLearnings(found.learnings + piped.learnings, found.problems + piped.problems)
 

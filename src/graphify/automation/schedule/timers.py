@@ -303,6 +303,8 @@ class Schedule:
 
 def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> Schedule:
     """Do the action and return the timers as they are then. Only installing needs the vault to exist."""
+    if action not in ("install", "status", "uninstall"):
+        raise ValueError("action must be install, status or uninstall")
     if action == "install":
         check_folder(root)
     if platform.system() == "Windows":
