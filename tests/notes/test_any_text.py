@@ -7,8 +7,9 @@ import orjson
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphify.notes.canvas import parse_canvas
 from graphify.notes.dates import day_in, periods_in
-from graphify.notes.parse import parse_canvas, parse_note
+from graphify.notes.parse import parse_note
 from graphify.notes.properties import read_frontmatter
 from graphify.support.escaping import escape_markdown
 from graphify.support.secret_filter import redact

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from graphify.notes import body, parse
+from graphify.notes import body
+from graphify.notes.canvas import MAX_CARDS
 from notes.edge_rows import edges, targets
 
 NOTE = '---\ntags: [x]\nup: "[[a]]"\n---\nOne.\nTwo [[b]].\n\n```\n[[code]]\n```\n| x | y |\n|---|---|\n| [[c]] | 2 |\n'
@@ -57,7 +58,7 @@ def test_invalid_yaml_loses_only_the_properties(make_vault, caplog, yaml, line, 
         ("N.canvas", b'{"nodes": [', "is not a valid canvas"),
         ("N.canvas", b'{"nodes": [1]}', "is not a valid canvas"),
         ("N.canvas", b"[" * 200_000, "is not a valid canvas"),
-        ("N.canvas", json.dumps({"nodes": [{}] * (parse.MAX_CARDS + 1)}), "has more than 50,000 cards"),
+        ("N.canvas", json.dumps({"nodes": [{}] * (MAX_CARDS + 1)}), "has more than 50,000 cards"),
     ],
     ids=["cp1252", "utf-16", "too large", "cut canvas", "odd canvas", "deep canvas", "many cards"],
 )

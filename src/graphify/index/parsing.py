@@ -46,11 +46,11 @@ def _parse(source: SourceFile) -> ParsedFile:
         is_attachment = kind_of(path) == "attachment" and not source.is_joined
         return _parse_with_reader(source, "attachment" if is_attachment else "file", content)
     # Imported here, so that a change to code alone loads no Markdown parser.
-    from graphify.notes import opening, parse
+    from graphify.notes import canvas, opening, parse
     from graphify.support import frontmatter
 
     try:
-        parser = parse.parse_canvas if kind == "canvas" else parse.parse_note
+        parser = canvas.parse_canvas if kind == "canvas" else parse.parse_note
         text = content.text
         if source.hidden_links:
             text = without_page_copies(text, source.hidden_links.__contains__)

@@ -174,7 +174,8 @@ class ExistingLinks:
                 self._sources[word].add(path)
 
     def _links_in(self, path: str) -> list[_Link]:
-        from graphify.notes.parse import parse_canvas, parse_note  # slow to import
+        from graphify.notes.canvas import parse_canvas  # slow to import
+        from graphify.notes.parse import parse_note
 
         if path not in self._links:
             is_canvas = kind_of(path) == "canvas"

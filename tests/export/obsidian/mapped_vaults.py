@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from graphify.notes.parse import parse_canvas, parse_note
+from graphify.notes.canvas import parse_canvas
+from graphify.notes.parse import parse_note
 from graphify.notes.resolve import Resolver
 
 FOLDER = "60-graphify"
