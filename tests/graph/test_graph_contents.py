@@ -30,6 +30,7 @@ def test_every_kind_of_node_has_its_id_and_keys(make_vault):
     common = {"kind", "label", "file_type", "source_file", "community", "community_name", "pagerank"}
     assert nodes["flow.png"].keys() == nodes["tag:auth/tokens"].keys() == common
     assert {key: value for key, value in nodes["Work/Sessions.md"].items() if key not in common} == {
+        "date": "2024-03-01",
         "type": "decision",
         "tags": ["auth/tokens"],
         "aliases": ["Logins"],
@@ -52,6 +53,27 @@ def test_links_of_one_kind_are_counted_and_cite_the_first(make_vault):
     }
     author = links["property:author"]
     assert (author["relation"], author["property"], author["source_location"]) == ("property", "author", "L4")
+
+
+def test_a_note_has_a_date_only_if_it_is_dated(make_vault):
+    nodes = make_vault({"2024-05-06.md": "A quiet day.", "Plan.md": "Soon."}).graph().nodes
+    assert dict(nodes(data="date")) == {"2024-05-06.md": "2024-05-06", "Plan.md": None}
+
+
+def test_a_link_keeps_each_anchor_once_in_the_order_written(make_vault):
+    text = (
+        "---\nup: '[[B#Top]]'\n---\n[[B#^sum]], [[B]], [[B#Costs|price]] and [[B#^sum]].\n\n"
+        "[it](B.md#All%20told) ![[B#Costs#Rent]] [[C#]] [[Gone#Soon]] [[#Here]]\n"
+    )
+    graph = make_vault({"A.md": text, "B.md": "", "C.md": ""}).graph()
+    assert {(target, key): anchors for _, target, key, anchors in graph.edges(keys=True, data="anchors")} == {
+        ("B.md", "links_to"): ["#^sum", "#Costs", "#All told"],
+        ("B.md", "embeds"): ["#Costs#Rent"],
+        ("B.md", "property:up"): ["#Top"],
+        ("C.md", "links_to"): None,
+        ("unresolved:gone", "links_to"): ["#Soon"],
+        ("A.md", "links_to"): ["#Here"],
+    }
 
 
 def test_embeds_tags_and_self_links_are_links(make_vault):

@@ -15,7 +15,8 @@ from graphify.notes.exports import SIGNATURE
 _KEYS = {
     "graph": {"int": "schema_version", "string": "generator communities"},
     "node": {
-        "string": "kind label file_type source_file source_location type tags aliases properties community_name color",
+        "string": "kind label file_type source_file source_location date type tags aliases properties"
+        " community_name color",
         "int": "community r g b",
         "double": "pagerank x y size",
     },

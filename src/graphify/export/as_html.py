@@ -86,7 +86,7 @@ def _data(contents: ExportContents) -> dict[str, object]:
 
 def _node(contents: ExportContents, node: str, about: Attributes) -> tuple[object, ...]:
     row: tuple[object, ...] = node, about["label"], about["kind"], about["community"], contents.radii[node]
-    row += (*contents.layout.places[node], contents.dates.get(node))
+    row += (*contents.layout.places[node], about.get("date"))
     if about["kind"] == "symbol":
         return (*row, _excerpt(contents, node), about["type"], [], [], None, int(about["source_location"][1:]))
     if not was_read(about):

@@ -162,7 +162,8 @@ class _Picture:
             attributes = self.graph.nodes[node]
             x, y = self.places[node]
             style = "" if was_read(attributes) else _STYLES.get(attributes["kind"], f' fill="{_PAPER}"')
-            tip = escape(node if attributes["kind"] in ("file", "symbol") else attributes["label"])
+            name = node if attributes["kind"] in ("file", "symbol") else attributes["label"]
+            tip = escape(f"{name} · {attributes['date']}" if "date" in attributes else name)
             yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{style}><title>{tip}</title></circle>'
         yield "</g>"
 

@@ -29,6 +29,8 @@ class ExportContents:
         if not text:
             for link in graph.links:
                 link["context"] = ""
+                if anchors := [anchor for anchor in link.pop("anchors", ()) if not _is_prose(anchor)]:
+                    link["anchors"] = anchors
             for node in graph.nodes.values():
                 if properties := node.get("properties"):
                     node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
@@ -61,7 +63,7 @@ class ExportContents:
     @cached_property
     def dates(self) -> dict[str, str]:
         """Each dated file's date."""
-        return {file.path: file.date for file in self._index.files(after="")}
+        return {node: about["date"] for node, about in self.graph.nodes.items() if "date" in about}
 
     @cached_property
     def layout(self) -> Layout:

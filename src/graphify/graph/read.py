@@ -16,6 +16,7 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     nodes = _nodes(index)
     links: list[Attributes] = []
     rows = index.graph_links()
+    anchors = index.link_anchors()
     unit = cache(unit_of)
     last = None
     for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
@@ -40,16 +41,20 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
         }
         if name:
             link.update(key=f"{relation}:{name}", property=name)
+        if last in anchors:
+            link["anchors"] = anchors[last]
         links.append(link)
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 
 def _nodes(index: Index) -> Nodes:
     nodes: Nodes = {}
-    for path, kind, note_type, tags, aliases, properties, reader in index.graph_files():
+    for path, kind, note_type, date, tags, aliases, properties, reader in index.graph_files():
         suffix = extension(path)
         file_type = _FILE_TYPES.get(reader or suffix, "document")
         nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
+        if date:
+            nodes[path]["date"] = date
         if not reader and kind != "attachment":
             nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
         if reader or kind != "attachment":

@@ -118,14 +118,26 @@ class GraphQueries(Queries):
         columns = "source, target, relation, property, -score, line, context, written, confidence, count, cited"
         return self.execute(f"SELECT {columns} FROM edges WHERE target IS NOT NULL")
 
+    def link_anchors(self) -> dict[tuple[str, str, str, str], list[str]]:
+        """Return the distinct headings and blocks that links point to, by source, target, relation and property."""
+        # Rows were added as the links are written. Only `main.edges` knows that order.
+        rows = self.execute(
+            "SELECT source, target, relation, property, subpath FROM main.edges"
+            " WHERE subpath NOT IN ('', '#') ORDER BY line, rowid"
+        )
+        found: dict[tuple[str, str, str, str], dict[str, None]] = {}
+        for source, target, relation, name, anchor in rows:
+            found.setdefault((source, target, relation, name), {})[anchor] = None
+        return {link: list(anchors) for link, anchors in found.items()}
+
     def _links(self, where: str, *values: str) -> list[IndexedLink]:
         rows = self.execute(f"SELECT {', '.join(IndexedLink._fields)} FROM {where}", values)
         return list(map(IndexedLink._make, rows))
 
     def graph_files(self) -> Iterable[tuple[Any, ...]]:
-        """Return the path, kind, type, tags, aliases, properties and reader of each file that is not hidden."""
+        """Return the path, kind, type, date, tags, aliases, properties and reader of each file that is not hidden."""
         visible = "files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
-        return self.execute(f"SELECT path, kind, type, tags, aliases, properties, reader FROM {visible}")
+        return self.execute(f"SELECT path, kind, type, date, tags, aliases, properties, reader FROM {visible}")
 
     def nodes(self, *, linker: str | None = None) -> list[DerivedNode]:
         """Return the symbols and concepts, or those that one linker made."""
