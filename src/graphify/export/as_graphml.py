@@ -21,7 +21,7 @@ _KEYS = {
         "double": "pagerank x y size",
     },
     "edge": {
-        "string": "key relation property confidence source_file source_location context",
+        "string": "key relation property anchors confidence source_file source_location context",
         "int": "weight",
         "double": "confidence_score",
     },
@@ -37,6 +37,7 @@ def _lines(contents: ExportContents) -> Iterator[str]:
     graph = contents.graph
     quoted = cache(escape_attribute)
     node_data = _DataElements("n").of
+    edge_data = _DataElements("e").of
     colors = {community.id: community.color for community in graph.communities}
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
@@ -54,6 +55,7 @@ def _lines(contents: ExportContents) -> Iterator[str]:
     # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
     for link in graph.links:
         in_property = f'<data key="e_property">{text(link["property"])}</data>' if "property" in link else ""
+        anchors = edge_data({"anchors": link["anchors"]}) if "anchors" in link else ""
         yield (
             f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">'
             f'<data key="e_key">{text(link["key"])}</data>'
@@ -63,7 +65,7 @@ def _lines(contents: ExportContents) -> Iterator[str]:
             f'<data key="e_weight">{link["weight"]}</data>'
             f'<data key="e_source_file">{text(link["source_file"])}</data>'
             f'<data key="e_source_location">{link["source_location"]}</data>'
-            f'<data key="e_context">{escape(link["context"])}</data>{in_property}</edge>\n'
+            f'<data key="e_context">{escape(link["context"])}</data>{in_property}{anchors}</edge>\n'
         )
     yield "</graph>\n</graphml>\n"
 
