@@ -19,6 +19,7 @@ _KEYS = {
         " community_name color",
         "int": "community r g b",
         "double": "pagerank x y size",
+        "boolean": "template",
     },
     "edge": {
         "string": "key relation property anchors confidence source_file source_location context",

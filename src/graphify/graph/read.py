@@ -59,6 +59,8 @@ def _nodes(index: Index) -> Nodes:
             nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
         if reader or kind != "attachment":
             nodes[path]["properties"] = orjson.loads(properties)
+    for path in index.templates().values():
+        nodes[path]["template"] = True
     for node, kind, label, path, line, own_type, _ in index.nodes():
         nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
         if kind == "symbol":

@@ -154,7 +154,8 @@ def _link_notes(index: Index, labels: dict[str, str], changed: Collection[str]) 
     index.write_meta("concepts", orjson.dumps(labels))
     changed_keys = {key.removesuffix("y") or key for key, _ in old.items() ^ labels.items()}
     notes = index.execute(
-        f"SELECT path, blocks FROM files JOIN texts USING(id) WHERE kind = 'note' AND (id IN {EACH} OR path IN {EACH})",
+        "SELECT path, blocks FROM files JOIN texts USING (id)"
+        f" WHERE kind = 'note' AND NOT template AND (id IN {EACH} OR path IN {EACH})",
         [each(notes_with(index, changed_keys)), each(changed)],
     ).fetchall()
     columns = "source, target, relation, cited, line, context, confidence, score, count"

@@ -16,6 +16,7 @@ from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.paths import extension, normalise
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Listing, scan, stamp_of, walk_folders
+from graphify.notes.template_folders import Templates
 from graphify.settings import VaultSettings, user_settings
 from graphify.support.credentials import is_credential_file
 from graphify.support.folders import vault_folder
@@ -211,6 +212,7 @@ class SourceFile(NamedTuple):
     readings: str = ""  # the folder with what the engines made
     is_joined: bool = False
     hidden_links: frozenset[str] = frozenset()  # in a journal: the pages whose entries are left out
+    templates: Templates = Templates()
 
     def read(self) -> FileContent:
         """Return the file's content. A file that cannot be read gives a problem, never an error."""

@@ -10,6 +10,7 @@ import orjson
 
 from graphify.index.database import Index
 from graphify.index.parsing import ParsedFile
+from graphify.index.queries.files import NO_TEMPLATE
 from graphify.index.workers import Workers
 from graphify.notes.names import CAPITALISED, PLAIN, PROPER, NameFinder, name_keys
 from graphify.support import feedback
@@ -57,7 +58,7 @@ def start_update(
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
     sources = each({*stale, *files, *notes_with(index, renamed)})
     touched = renamed.union(index.column(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", sources))
-    query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH}"
+    query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH} AND {NO_TEMPLATE}"
     notes = index.execute(query, [sources]).fetchall()
     known = _names_to_look_for(index, sources, len(notes))
     workers.expect(len(notes))

@@ -9,7 +9,7 @@ import orjson
 from graphify.index.inventory import FileContent, SourceFile
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
-from graphify.notes.note import empty_note
+from graphify.notes.note import Note, empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
@@ -17,6 +17,10 @@ from graphify.support.escaping import escape_markdown
 from graphify.support.words import fold
 
 _OPENING_LENGTH = 400
+_BOOKKEEPING = frozenset(
+    {"alias", "aliases", "cssclasses", "id", "permalink", "publish", "tag", "tags", "title", "type", "uid"}
+    | {"created", "date", "date created", "date modified", "modified", "updated"}
+)
 
 
 class ParsedFile(NamedTuple):
@@ -31,6 +35,8 @@ class ParsedFile(NamedTuple):
     links: list[tuple[str, str, str, int, str, str]]
     names: set[str]
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
+    is_template: bool = False
+    is_empty: bool = False
 
 
 def parse_batch(sources: Sequence[SourceFile]) -> list[ParsedFile]:
@@ -66,6 +72,7 @@ def _parse(source: SourceFile) -> ParsedFile:
     facts = note_date(path, properties), parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
     details = map(_json, (properties, note.aliases, names, tags, note.anchors))
+    is_template = source.templates.holds(path, content.text)
     return ParsedFile(
         path,
         hidden,
@@ -74,8 +81,19 @@ def _parse(source: SourceFile) -> ParsedFile:
         details=(*details, note.opening, opening.render_opening(note.opening)),
         texts=(_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
         links=[link[:] for link in note.links],  # plain tuples cross to the main process several times faster
-        names=name_keys(names) if kind == "note" else set(),
+        # A template's title and aliases are meant for the notes that are made from it.
+        names=name_keys(names) if kind == "note" and not is_template else set(),
+        is_template=is_template,
+        is_empty=_is_empty(note),
     )
+
+
+def _is_empty(note: Note) -> bool:
+    """Whether a note has no more than a heading, tags and the properties that any new note is given."""
+    kinds = [kind for _, kind, text, _ in note.blocks if kind != "property" and text.strip()]
+    if kinds not in ([], ["heading"]) or any(link.relation != "tagged" for link in note.links):
+        return False
+    return all(name.lower() in _BOOKKEEPING or value in (None, "", []) for name, value in note.properties.items())
 
 
 def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> ParsedFile:

@@ -77,7 +77,7 @@ def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[DerivedEdge]:
         by_last_part[symbol[len(path) + 2 :].rpartition(".")[2]].append(symbol)
     joined_folders = {path.partition("/")[0] for path, is_joined in files.items() if is_joined}
     repositories = {" ".join(words(folder)): f"{folder}/" for folder in joined_folders}
-    query = "SELECT path, project, code_names.names FROM files JOIN code_names USING (id)"
+    query = "SELECT path, project, code_names.names FROM files JOIN code_names USING (id) WHERE NOT template"
     for source, project, names in index.execute(query):
         # A note of a project, or a file of its repository, speaks of that repository.
         own = repositories.get(" ".join(words(project or source.partition("/")[0])), "")

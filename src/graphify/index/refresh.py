@@ -16,6 +16,7 @@ from graphify.index.queries.graph import hidden_links
 from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
+from graphify.notes.template_folders import Templates, read_templates
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.vault_identity.recognise import folder_name
@@ -57,7 +58,8 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     problems: dict[str, str] = {}
     extractions = extractions_stamp(root)
     calendar = read_calendar(root)
-    fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
+    templates = read_templates(root)
+    fingerprint = _fingerprint(inventory.listing, extractions, settings.max_file_mb, calendar, templates)
     is_behind = index.read_meta("listing") != fingerprint
     if building:
         index.verify(only_if_due=not is_behind)
@@ -67,11 +69,11 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
                 inventory = take_inventory(root, settings)
                 extractions = extractions_stamp(root)
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
-            problems = _update_files(index, root, inventory, settings.max_file_mb, workers)
+            problems = _update_files(index, root, inventory, settings.max_file_mb, templates, workers)
             _update_dates(index, calendar, last_id)
             _update_extractions(index, root, extractions)
             unsettled = index.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-            fingerprint = _fingerprint(inventory.listing, settings.max_file_mb, extractions, calendar)
+            fingerprint = _fingerprint(inventory.listing, extractions, settings.max_file_mb, calendar, templates)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
             from graphify.support.vault_identity.moves import store_sample
@@ -108,8 +110,8 @@ def stored_problems(index: Index) -> dict[str, str]:
     return dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
 
 
-def _fingerprint(listing: Listing, max_file_mb: float, extractions: str, calendar: Calendar) -> bytes:
-    text = "\0".join([*listing.stamps, *listing.stamps.values(), str(max_file_mb), extractions, ascii(calendar)])
+def _fingerprint(listing: Listing, extractions: str, *settings: object) -> bytes:
+    text = "\0".join([*listing.stamps, *listing.stamps.values(), extractions, ascii(settings)])
     return blake2b(text.encode(), digest_size=16).digest()
 
 
@@ -146,19 +148,31 @@ def _update_extractions(index: Index, root: Path, stamp: str) -> None:
         index.write_meta("claimed", stamp and f"{stamp} {revision}")
 
 
-def _update_files(index: Index, root: Path, inventory: Inventory, max_mb: float, workers: Workers) -> dict[str, str]:
+def _update_templates(index: Index, templates: Templates) -> set[str]:
+    """Store where the templates are. Return the paths that may have become one by that, or ceased to be one."""
+    if index.read_meta("templates") == ascii(templates):
+        return set()
+    index.write_meta("templates", ascii(templates))
+    notes = index.execute("SELECT path, template FROM files WHERE kind IN ('note', 'canvas')")
+    return {path for path, is_template in notes if is_template or templates.may_hold(path)}
+
+
+def _update_files(
+    index: Index, root: Path, inventory: Inventory, max_mb: float, templates: Templates, workers: Workers
+) -> dict[str, str]:
     known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
     same_limit = index.read_meta("max_file_mb") == max_mb
     listing = inventory.listing
     readings = str(readings_folder(root))
+    to_read_again = _update_templates(index, templates)
     changed = []
 
     def source_of(path: str) -> SourceFile:
         on_disk = os.path.join(root, listing.respelled.get(path, path))
-        return SourceFile(path, on_disk, listing.stamps[path], max_mb)
+        return SourceFile(path, on_disk, listing.stamps[path], max_mb, templates=templates)
 
     for path, stamp in listing.stamps.items():
-        old_stamp, old_digest = known.get(path, (None, None))
+        old_stamp, old_digest = (None, None) if path in to_read_again else known.get(path, (None, None))
         if stamp == old_stamp != UNSETTLED and same_limit:
             continue
         source = source_of(path)

@@ -11,9 +11,13 @@ CREATE TABLE files (
     problem TEXT NOT NULL,
     date TEXT,
     type TEXT,
-    project TEXT
+    project TEXT,
+    template INTEGER NOT NULL,
+    empty INTEGER NOT NULL  -- a note that says nothing but its name
 );
 CREATE INDEX files_named ON files (stem);
+CREATE INDEX files_templates ON files (id) WHERE template;
+CREATE INDEX files_empty ON files (id) WHERE empty;
 
 -- Apart from `files`, so that a pass over all files stays small. All but `opening`, its `html` and `folded` are JSON.
 CREATE TABLE details (

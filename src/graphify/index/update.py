@@ -39,9 +39,9 @@ def apply_changes(
 
 def _insert(index: Index, file: ParsedFile) -> int:
     file_id: int = index.execute(
-        "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        [file.path, folded_name(file.path), file.hidden, file.problem, *file.file],
+        "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project, template, empty)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [file.path, folded_name(file.path), file.hidden, file.problem, *file.file, file.is_template, file.is_empty],
     ).fetchone()[0]
     if file.details:
         index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])

@@ -12,6 +12,7 @@ from graphify.support.sql import EACH, each
 
 RESEARCH = "research"  # the type
 IN_PLACE = "archived_in_place"  # the property of an archived note that a link kept from being moved
+NO_TEMPLATE = "id NOT IN (SELECT id FROM main.files WHERE template)"  # SQL
 
 
 class Queries:
@@ -132,6 +133,14 @@ class FileQueries(Queries):
     def archived_notes(self, archive_folder: str) -> set[str]:
         """Return the paths of the notes in the archive folder, and of any that a link kept from being moved there."""
         return set(self.paths(archived=archive_folder).values())
+
+    def templates(self) -> dict[int, str]:
+        """Return the paths of the notes that are templates, by file id."""
+        return dict(self.execute("SELECT id, path FROM files WHERE template"))
+
+    def empty_notes(self) -> dict[int, str]:
+        """Return the paths of the notes that say nothing but their name, by file id."""
+        return dict(self.execute("SELECT id, path FROM files WHERE empty"))
 
     def files(self, **which: Unpack[Filter]) -> list[IndexedFile]:
         """Return the files, in no order."""
