@@ -1,6 +1,6 @@
 """The one ranker: seed from the query, spread over the graph, quote each hit. See `docs/reference/ranking.md`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date
 from functools import cache
@@ -12,6 +12,7 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
+from graphify.recall.demotion import Demotion
 from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
@@ -89,7 +90,7 @@ def recall(index: Index, question: Question, meaning: Meaning | None, source: Se
     seeds = ranking.find_seeds(meaning)
     reached = ranking.spread(seeds)
     successors = ranking.supersede(reached)
-    best = ranking.filter(reached)
+    best = ranking.filter(reached, seeds)
     return ranking.quote(best, seeds, reached, successors)
 
 
@@ -103,6 +104,7 @@ class _Ranking:
         self.wanted = question.scope.wanted(index)
         self.excluded = question.scope.excluded(index) | unseen_in(index)
         self.excluded_paths = set(self.excluded.values())
+        self.demotion = Demotion(index, question.query)
         self.centre = None if question.near is None else find_node(index, question.near)
         as_of = question.scope.as_of
         if self.centre and as_of and index.has_file(self.centre, after=as_of):
@@ -122,7 +124,7 @@ class _Ranking:
     def spread(self, seeds: Seeds) -> Reached:
         if self.nearby and not self.question.query.strip():
             return self.nearby
-        starts = self._sharpened(seeds.notes)
+        starts = self._sharpened(self.demotion.cap_seeds(seeds.notes))
         if not self.question.use_graph:
             return Reached(starts, {path: (path,) for path in starts})
         relevance, routes = spread(self.source.graph, starts, self.excluded_paths, _link_weight(seeds.asked))
@@ -137,7 +139,7 @@ class _Ranking:
         transfer_relevance(reached, successors, only_found=not self.question.use_graph)
         return successors
 
-    def filter(self, reached: Reached) -> list[_Scored]:
+    def filter(self, reached: Reached, seeds: Seeds) -> list[_Scored]:
         """Return the best `k` wanted notes, with scores on the scale that the seeds had before they were sharpened."""
         relevance = reached.relevance
         if self.centre and reached is self.nearby:
@@ -150,8 +152,9 @@ class _Ranking:
             for note, path in notes.items()
             if self.wanted is None or note in self.wanted or note in self.source.wanted
         }
+        scores = self.demotion.cap_hits(scores, matching=seeds.notes or scores, least=_LEAST_SCORE)
         best = [(note, notes[note], round(score, 4)) for note, score in scaled(scores).items() if score >= _LEAST_SCORE]
-        return sorted(best, key=lambda entry: (-entry[2], entry[1]))[: self.question.k]
+        return sorted(best, key=lambda entry: (-entry[2], entry[0] in self.demotion.notes, entry[1]))[: self.question.k]
 
     def quote(self, best: list[_Scored], seeds: Seeds, reached: Reached, successors: dict[str, list[str]]) -> list[Hit]:
         # A long paper's opening says nothing of the concept that it was found by.
@@ -172,7 +175,7 @@ class _Ranking:
             return [hit(*entry) for entry in best]
         return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), self.question.budget)
 
-    def _sharpened(self, scores: dict[int, float]) -> dict[str, float]:
+    def _sharpened(self, scores: Mapping[int, float]) -> dict[str, float]:
         """Return the best seeds by path: of the whole vault, of those that pass the filters, and near the centre."""
         if (near := self.closeness) is not None:
             scores = {note: score * (_FAR_AWAY + (1 - _FAR_AWAY) * near.get(note, 0)) for note, score in scores.items()}

@@ -14,6 +14,7 @@ from graphify.index.queries.text import Phrase
 from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall import keywords
+from graphify.recall.demotion import asked_templates
 from graphify.recall.hit import Hit
 from graphify.recall.keywords import Groups, best_by_note, scaled
 from graphify.recall.query import Term
@@ -72,6 +73,7 @@ def find_seeds(
 ) -> Seeds:
     """Score the notes that match the query. The best of each group are scored even if the vault has many better."""
     names, name_words = _by_name(index, query, note_count)
+    names |= asked_templates(index, query)
     # A tag without its hash is a word like any other, and keyword search finds it.
     tags = {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
     dates = _by_date(index, query)
