@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from graphify.notes.exports import SIGNATURE
-from graphify.notes.paths import tag_named_by
+from graphify.notes.paths import tag_named_by, title_of
+from graphify.notes.titles import title_property
 
 if TYPE_CHECKING:
     import networkx
@@ -22,6 +23,15 @@ Adjacency = dict[str, dict[str, float]]  # each node's neighbours, with the weig
 def was_read(node: Attributes) -> bool:
     """Return whether the node is a file with content, unlike an attachment that is only linked to."""
     return "properties" in node
+
+
+def bare_title(node: Attributes) -> str:
+    """Return the node's label without the place that tells it from its namesakes: `index` for `index (Kyoto)`."""
+    label: str = node["label"]
+    if node["kind"] not in NOTES or not label.endswith(")"):
+        return label
+    titles = [title_of(node["id"]), title_property(node["id"], node["properties"])]
+    return max((title for title in titles if label == title or label.startswith(f"{title} (")), key=len, default=label)
 
 
 def is_bare_attachment(node: Attributes) -> bool:

@@ -49,10 +49,12 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
 
 def _nodes(index: Index) -> Nodes:
     nodes: Nodes = {}
+    labels = index.note_labels()
     for path, kind, note_type, date, tags, aliases, properties, reader in index.graph_files():
         suffix = extension(path)
         file_type = _FILE_TYPES.get(reader or suffix, "document")
-        nodes[path] = {"id": path, "kind": kind, "label": title_of(path), "file_type": file_type, "source_file": path}
+        label = labels.get(path) or title_of(path)
+        nodes[path] = {"id": path, "kind": kind, "label": label, "file_type": file_type, "source_file": path}
         if date:
             nodes[path]["date"] = date
         if not reader and kind != "attachment":

@@ -13,21 +13,22 @@ from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
 from graphify.index.queries.graph import GraphQueries
 from graphify.index.queries.memories import MemoryQueries
 from graphify.index.queries.text import TextQueries
+from graphify.index.queries.titles import TitleQueries
 from graphify.support import feedback
 from graphify.support.folders import user_folder, vault_folder
 from graphify.support.sql import read_meta, transaction, write_meta
 from graphify.support.vault_identity.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 13
+INDEX_VERSION = 14
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 
 T = TypeVar("T")
 
 
-class Index(MemoryQueries, GraphQueries, TextQueries):
-    """An open index. Its methods are in `queries/`, by subject: files, memories, the graph and text."""
+class Index(MemoryQueries, GraphQueries, TextQueries, TitleQueries):
+    """An open index. Its methods are in `queries/`, by subject: files, memories, the graph, text and titles."""
 
     def __init__(self, connection: "_Connection") -> None:
         super().__init__(connection)

@@ -13,6 +13,7 @@ from graphify.notes.note import Note, empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
+from graphify.notes.titles import title_property
 from graphify.support.escaping import escape_markdown
 from graphify.support.words import fold
 
@@ -35,6 +36,7 @@ class ParsedFile(NamedTuple):
     links: list[tuple[str, str, str, int, str, str]]
     names: set[str]
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
+    title: str = ""  # the property, if it is fit to show
     is_template: bool = False
     is_empty: bool = False
 
@@ -83,6 +85,7 @@ def _parse(source: SourceFile) -> ParsedFile:
         links=[link[:] for link in note.links],  # plain tuples cross to the main process several times faster
         # A template's title and aliases are meant for the notes that are made from it.
         names=name_keys(names) if kind == "note" and not is_template else set(),
+        title="" if is_template else title_property(path, properties),
         is_template=is_template,
         is_empty=_is_empty(note),
     )

@@ -25,6 +25,9 @@ CREATE TABLE details (
 );
 CREATE INDEX details_archived ON details (id) WHERE instr(properties, '"archived_in_place":true');
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
+-- A row for each note whose `title` property is fit to show.
+CREATE TABLE titles (id INTEGER PRIMARY KEY, title TEXT NOT NULL, folded TEXT NOT NULL);
+CREATE INDEX titles_folded ON titles (folded);
 
 -- A row for each file that has a reader, with the JSON that it left for the linkers.
 CREATE TABLE facts (id INTEGER PRIMARY KEY, reader TEXT NOT NULL, joined INTEGER NOT NULL, facts TEXT NOT NULL);

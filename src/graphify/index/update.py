@@ -11,6 +11,7 @@ from graphify.notes.paths import tag_id, unresolved_id
 from graphify.notes.resolve import Resolver, folded_name, lookup_name
 from graphify.support import feedback
 from graphify.support.sql import EACH, each
+from graphify.support.words import fold
 
 
 def apply_changes(
@@ -21,7 +22,7 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "texts", "facts"):
+    for table in ("details", "texts", "titles", "facts"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
@@ -46,6 +47,8 @@ def _insert(index: Index, file: ParsedFile) -> int:
     if file.details:
         index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
         index.execute("INSERT INTO texts VALUES (?, ?, ?)", [file_id, *file.texts])
+    if file.title:
+        index.execute("INSERT INTO titles VALUES (?, ?, ?)", [file_id, file.title, fold(file.title)])
     if file.facts:
         index.execute("INSERT INTO facts VALUES (?, ?, ?, ?)", [file_id, *file.facts])
     return file_id

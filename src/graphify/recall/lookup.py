@@ -13,6 +13,7 @@ from graphify.notes.paths import CONCEPT, normalise, tag_id, title_of, unresolve
 from graphify.support.words import fold
 
 _SUGGESTIONS = 5
+_MAX_BRACKETS = 9
 _COMPARED = 30  # difflib is too slow to try on every name of a large vault
 
 
@@ -29,6 +30,7 @@ def find_node(index: Index, typed: str) -> str:
         [path for path in fitting if name == path or (name.lstrip("/") in (path, without_md(path)) and "/" in name)],
         [path for path in fitting if title_of(path) == without_md(name) and not index.has_file(path, kind="file")],
         fitting,
+        _titled(index, name),
         [] if name.startswith("#") else sorted(path for _, path, _ in index.names([name_key(name)])),
         [node for node in concepts if index.is_linked(node)][:1],
         _symbols(index, name),
@@ -40,6 +42,15 @@ def find_node(index: Index, typed: str) -> str:
     suggester = Suggester([*((title_of(path), path) for path in paths), *index.all_names()])
     close = suggester.suggest(title_of(name).lstrip("#"), 3, parts=True)
     raise GraphifyError(f"no note is called {typed!r}" + (f"; did you mean {_listed(close)}?" if close else ""))
+
+
+def _titled(index: Index, name: str) -> list[str]:
+    """Find the notes that are shown under this name: their title, or their label, as in `index (Kyoto)`."""
+    titles = [name, *(name[: bracket.start()] for bracket in islice(re.finditer(r" \(", name), _MAX_BRACKETS))]
+    paths = index.notes_called(titles)
+    shown = [*index.labels(paths).items(), *index.titles(paths).items()]
+    exact = {path for path, title in shown if title == name}
+    return sorted(exact or {path for path, title in shown if fold(title) == fold(name)})
 
 
 def _symbols(index: Index, name: str) -> list[str]:
