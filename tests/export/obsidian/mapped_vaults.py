@@ -1,7 +1,9 @@
 """A small vault with two clear subjects, and ways to read what `--obsidian` wrote."""
 
 import json
+import re
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from graphify.notes.canvas import parse_canvas
 from graphify.notes.parse import parse_note
@@ -60,10 +62,23 @@ def exported_names():
     return sorted(community["name"] for community in graph["communities"])
 
 
+def address(path, label=None):
+    return f"[{label or Path(path).stem}](obsidian://open?file={quote(path, safe='')})"
+
+
 def linked_files(root):
-    """Where the generated files lead. Fails on a tag, on an embed in a note, and on a link that is not a full path."""
+    """Where a click in the generated files leads. Fails on an address that opens no file."""
     files = files_in(root)
-    resolver, found = Resolver(files), set()
+    text = "".join(file.read_text(encoding="utf-8") for path, file in files.items() if path.startswith(FOLDER))
+    opened = set(map(unquote, re.findall(r"\]\(obsidian://open\?file=([\w%.~-]+)\)", text)))
+    assert opened <= files.keys()
+    return opened | {target for _, target in counted_links(root)}
+
+
+def counted_links(root):
+    """The links that Obsidian finds in the generated files. Fails on a tag, an embed in a note, or a partial path."""
+    files = files_in(root)
+    resolver, found = Resolver(files), []
     for path, file in files.items():
         if path.startswith(FOLDER):
             is_canvas = path.endswith(".canvas")
@@ -73,5 +88,5 @@ def linked_files(root):
                 assert link.relation == "links_to" or (is_canvas and link.relation == "embeds"), link
                 target = resolver.resolve(link.target, path)
                 assert target in (link.target, link.target + ".md"), link
-                found.add(target)
+                found.append((path, target))
     return found

@@ -15,17 +15,22 @@ from mapped_vaults import (
     REPORT,
     SETTINGS,
     TEA,
+    address,
     build,
+    counted_links,
     edit,
     files_in,
     linked_files,
     map_titles,
     read,
     snapshot,
+    subject,
 )
 
 from graphify import GraphifyError, Vault
 from sample_files import ICON
+
+CHAIN, ASSAM = address("garage/Chain.md"), address("kitchen/Assam.md")
 
 
 @pytest.fixture
@@ -44,13 +49,26 @@ def test_a_map_has_lines_tags_bridges_and_recent_notes(vault, cli):
         "4 notes · 2026-03-01 to 2026-03-04",
         "- [[kitchen/Assam|Assam]]: This is the opening line of note number 3, and it is long enough.\n",
         "## Tags\n\ntea (4)\n",
-        f"- **[[{BIKES[:-3]}|Bikes]]**, 1 link\n\t- [[garage/Chain|Chain]] → [[kitchen/Assam|Assam]]: “After a long",
-        "## Recent additions\n\n- 2026-03-04 · [[kitchen/Matcha|Matcha]]\n",
+        f"- **{address(BIKES, 'Bikes')}**, 1 link\n\t- {CHAIN} → {ASSAM}: “After a long",
+        "## Recent additions\n\n- 2026-03-04 · [Matcha](obsidian://open?file=kitchen%2FMatcha.md)\n",
     ):
         assert part in text
-    assert f"| [[{TEA[:-3]}\\|Tea]] | 4 | [[kitchen/Assam\\|Assam]]" in read(vault, INDEX)
-    assert "**[[garage/Chain|Chain]]**" in read(vault, REPORT)
+    assert f"| [[{TEA[:-3]}\\|Tea]] | 4 | {ASSAM}" in read(vault, INDEX)
+    assert f"**{CHAIN}**" in read(vault, REPORT)
     assert linked_files(vault.root) == {*NOTES, TEA, BIKES, INDEX, REPORT, CANVAS}
+
+
+def test_a_community_adds_six_links_however_large_it_is(make_vault):
+    large = subject("shed", "tools", [f"Tool {letter}" for letter in "abcdefghi"])
+    alone = {f"Alone {number}.md": "Nothing." for number in range(5)}
+    vault = make_vault(NOTES | APP | large | alone)
+    build(vault)
+    links = counted_links(vault.root)
+    assert linked_files(vault.root) > {*NOTES, *large, *alone}
+    assert len(links) == 3 * 6 + 3  # and from the index to the canvas, the report and the map of unlinked notes
+    assert not {target for _, target in links} & alone.keys()
+    # No map ties one community to another in the graph view.
+    assert {target.partition("/")[0] for source, target in links if source == TEA} == {"kitchen"}
 
 
 def test_the_example_vault_is_mapped_whole_and_only_once(example_vault, tmp_path):
@@ -98,7 +116,7 @@ def test_text_around_the_block_and_line_ends_survive(vault, make_vault):
     raw = (vault.root / TEA).read_bytes()
     assert b"mood: calm # mine\r\n---\r\nAbove\r\n<!--" in raw
     assert raw.endswith(b"-->\r\nBelow\r\n")
-    assert b"[[kitchen/Puerh|Puerh]]" in raw
+    assert b"[Puerh]" in raw
     assert raw.count(b"\n") == raw.count(b"\r\n")
 
 
@@ -130,7 +148,7 @@ def test_without_text_no_sentence_is_left(vault):
     text = "".join(read(vault, path) for path in (TEA, BIKES, INDEX, REPORT, CANVAS))
     text += Path("graphify-out/GRAPH_REPORT.md").read_text(encoding="utf-8")
     assert [part for part in ("opening line", "long ride", "“") if part in text] == []
-    assert "[[garage/Chain|Chain]] → [[kitchen/Assam|Assam]]\n" in text
+    assert f"{CHAIN} → {ASSAM}\n" in text
 
 
 def test_a_note_made_private_leaves_every_file(vault):

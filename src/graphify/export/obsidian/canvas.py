@@ -7,9 +7,11 @@ from math import ceil, hypot, sqrt
 from typing import Any
 
 from graphify.errors import GraphifyError
+from graphify.export.as_report import plain_start
+from graphify.export.obsidian.links import MapLinks, as_text, can_link
 from graphify.export.obsidian.pages import digest, line_marks, original, own_files, typed_lines
 from graphify.export.obsidian.place import MapLocation
-from graphify.export.obsidian.prose import MapLinks, MapText, as_text, can_link
+from graphify.export.obsidian.prose import MapText
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
 from graphify.support.words import counted
@@ -19,8 +21,9 @@ Canvas = dict[str, list[Item]]
 
 _OURS = "graphify-"
 _MARKS = "graphifyLines"  # on a text card of ours: which lines we wrote
-_GROUPS = 36  # Obsidian draws each card as a whole note, so many are slow
+_GROUPS = 36  # Obsidian draws a file card as a whole note, so many are slow
 _CARDS = 4
+_FILE_CARDS = 2  # each is a link in the graph view, so the other cards are text
 _EDGES_EACH = 2
 _CARD_WIDTH, _CARD_HEIGHT = 380, 260
 _HEAD = 130
@@ -88,6 +91,11 @@ def with_drawing(text: str, drawing: Canvas) -> str:
     return new.encode(errors="backslashreplace").decode() + "\n"  # half an emoji stays the escape that it was
 
 
+def without_drawing(text: str) -> str:
+    """Return a canvas file with only the user's part."""
+    return with_drawing(text, {"nodes": [], "edges": []})
+
+
 def _typed_card(card: Item) -> Item | None:
     """Return what the user typed into a card of ours, as a card of theirs above it."""
     if not (_is_ours(card) and _MARKS in card):
@@ -136,7 +144,11 @@ def _group(community: Community, cell: tuple[int, int], prose: MapText, links: M
     for number, note in enumerate(cards):
         x, y = _PAD + number % 2 * (_CARD_WIDTH + _PAD), first_row + number // 2 * row
         name = f"note-{blake2b(note.encode(), digest_size=8).hexdigest()}"
-        items.append(box(name, "file", x, y, _CARD_WIDTH, _CARD_HEIGHT, file=note))
+        if number < _FILE_CARDS and not community.loose:
+            items.append(box(name, "file", x, y, _CARD_WIDTH, _CARD_HEIGHT, file=note))
+        else:
+            text = f"### {links.node(note)}\n{plain_start(prose.description(note))}".rstrip()
+            items.append(box(name, "text", x, y, _CARD_WIDTH, _CARD_HEIGHT, text=text, **{_MARKS: line_marks(text)}))
     return items
 
 

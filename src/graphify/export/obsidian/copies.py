@@ -12,7 +12,7 @@ from typing import Any
 
 from graphify.errors import GraphifyError
 from graphify.export.contents import ExportContents
-from graphify.export.obsidian.prose import link
+from graphify.export.obsidian.links import link
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
 from graphify.notes.page_copies import without_page_copies

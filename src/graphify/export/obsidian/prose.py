@@ -1,23 +1,19 @@
-"""The Markdown of the map notes and their index: links that lead to exactly one file, and text that links to none."""
+"""The Markdown of the map notes and their index."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from urllib.parse import quote
 
-from graphify.export.as_report import distinct_labels, escaped, plain_start, table_row
+from graphify.export.as_report import plain_start, table_row
 from graphify.export.contents import ExportContents
-from graphify.graph.model import NOTES, Attributes, Community, Graph, was_read
+from graphify.export.obsidian.links import MapLinks, as_text
+from graphify.graph.model import NOTES, Attributes, Community, was_read
 from graphify.notes.body import read_body
 from graphify.notes.parse import list_property
-from graphify.notes.paths import normalise
 from graphify.notes.sentences import sentence_starts
 from graphify.support.words import counted
 
-_NOT_IN_A_WIKILINK = re.compile(r"[|^\[\]`$%<>\\\0-\x1f]|^\s|\s$|\s\.md$")
-_TO_ENCODE = re.compile(r"""[\s|^\[\]`%<>\\()"'*\0-\x1f]""")
-_STILL_ACTIVE = re.compile(r"\^|:(?=//)|(?<=www)\.|(?<=:):")  # block ids, addresses and Dataview's fields
 _KEY_NOTES = 8
+_LINKED_NOTES = 3  # of the key notes, those that have their map as a backlink
 _TAGS = 12
 _BRIDGES = 6
 _RECENT = 5
@@ -25,53 +21,6 @@ _MISSING = 8
 _OTHERS = 300
 _ADVICE = "To rename a community, rename its map or change its `name` property. What you write in this note is kept."
 _SHORTEST_LINE, _LONGEST_LINE = 50, 220
-
-
-def can_link(path: str) -> bool:
-    """Return whether a link can name the file. A path ends at any `#`, and a Markdown link with a colon is a URL."""
-    return "#" not in path and not (":" in path and _NOT_IN_A_WIKILINK.search(path))
-
-
-def link(path: str, label: str) -> str:
-    """Return a link by the full path, or the label as text if no link can name the file."""
-    path = normalise(path)
-    if not can_link(path):
-        return as_text(label)
-    if _NOT_IN_A_WIKILINK.search(path):
-        address = _TO_ENCODE.sub(lambda found: quote(found[0]), path).replace("&", "\\&")
-        return f"[{as_text(label)}]({address})"
-    short = path.removesuffix(".md")
-    target = path if "." in short.rpartition("/")[2] else short  # `[[a.png]]` would mean the picture
-    shown = " ".join(_NOT_IN_A_WIKILINK.sub(" ", label).split())
-    return f"[[{target}|{shown}]]" if shown and shown != target else f"[[{target}]]"
-
-
-def as_text(text: str, limit: int = 200) -> str:
-    """Escape text so that Obsidian shows it literally, backticks included."""
-    return _STILL_ACTIVE.sub(r"\\\g<0>", escaped(text, limit))
-
-
-class MapLinks:
-    """The Markdown for each node and community."""
-
-    def __init__(self, graph: Graph, maps: dict[int, str], index: str, attachments: bool) -> None:
-        self._graph = graph
-        self._attachments = attachments
-        self._labels = distinct_labels(graph.nodes)
-        self.index = link(index, "All communities")
-        names = {community.id: community.name for community in graph.communities}
-        self.communities = {key: link(maps[key], name) if key in maps else as_text(name) for key, name in names.items()}
-
-    def has_file(self, node: str) -> bool:
-        """Return whether Obsidian finds a file for the node, in a vault of copies too."""
-        about = self._graph.nodes[node]
-        if about["kind"] == "attachment":
-            return self._attachments and was_read(about) and bool(self._graph.adjacency[node])
-        return about["kind"] in NOTES
-
-    def node(self, node: str) -> str:
-        """Return a link to the node, or its label if it has no file."""
-        return link(node, self._labels[node]) if self.has_file(node) else as_text(self._labels[node])
 
 
 class MapText:
@@ -114,7 +63,7 @@ class MapText:
         missing = [node for node in community.members if nodes[node]["kind"] == "unresolved" and node not in self._ours]
         wanted = [self._links.node(node) for node in missing if not self._graph.is_wiki_link_tag(node)]
         sections = {
-            f"Key {things}": [self._key_note(note) for note in notes[:_KEY_NOTES]],
+            f"Key {things}": self._key_notes(community),
             "Concepts": _row(concepts[:_TAGS]),
             "Tags": _row(f"{as_text(tag)} ({count})" for tag, count in self.top_tags(community.id, _TAGS)),
             "Bridges": self._bridges(community.id),
@@ -131,7 +80,7 @@ class MapText:
             if notes := self.notes[community.id]:
                 tags = " · ".join(as_text(tag) for tag, _ in self.top_tags(community.id, 3))
                 start = " · ".join(map(self._links.node, notes[:2]))
-                table.append(table_row(self._links.communities[community.id], f"{len(notes):,}", start, tags))
+                table.append(table_row(self._links.link_to_map(community), f"{len(notes):,}", start, tags))
         everything = [note for notes in self.notes.values() for note in notes]
         sections = {"Communities": [*table, "", _ADVICE], "Recent additions": self._recent(everything)}
         return [" · ".join([self._contents.summary(), *see_also]), *_sections(sections)]
@@ -151,18 +100,26 @@ class MapText:
         words = min(len(link["context"].split()), 10)
         return link["relation"] == "links_to", words, self._graph.nodes[link["target"]]["pagerank"]
 
-    def _key_note(self, note: str) -> str:
-        """Return a list item with the note's link and its description, or else its first sentences."""
-        item = f"- {self._links.node(note)}"
+    def _key_notes(self, community: Community) -> list[str]:
+        items = []
+        for place, note in enumerate(self.notes[community.id][:_KEY_NOTES]):
+            # A link would tie together, in the graph view, notes that have nothing to do with each other.
+            is_linked = place < _LINKED_NOTES and not community.loose
+            title = self._links.link_to_node(note) if is_linked else self._links.node(note)
+            items.append(f"- {title}: {line}" if (line := self.description(note)) else f"- {title}")
+        return items
+
+    def description(self, note: str) -> str:
+        """Return the note's description, or else its first sentences, as one line of Markdown."""
         if not self._contents.text:
-            return item
+            return ""
         properties = self._graph.nodes[note]["properties"]
         described = [*list_property(properties, "description"), *list_property(properties, "summary")]
         blocks = read_body("\n\n".join([*described[:1], self._contents.excerpts.get(note) or ""])).blocks
         texts = [" ".join(text.split()) for _, kind, text, _ in blocks if kind == "text" and text.strip("… \n")]
         text = next((text for text in texts if len(text) >= _SHORTEST_LINE // 2), texts[0] if texts else "")
         line = text[: next((start for start in sentence_starts(text) if start >= _SHORTEST_LINE), len(text))]
-        return f"{item}: {as_text(line, _LONGEST_LINE)}" if line else item
+        return as_text(line, _LONGEST_LINE)
 
     def _bridges(self, community: int) -> list[str]:
         lines = []

@@ -1,7 +1,7 @@
 """Bring the maps, the index, the report, the canvas and the colour groups up to date."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import count
 from pathlib import Path
@@ -11,12 +11,13 @@ from graphify.errors import GraphifyError
 from graphify.export.as_report import report_lines
 from graphify.export.contents import ExportContents
 from graphify.export.obsidian import pages
-from graphify.export.obsidian.canvas import draw, find_canvas, with_drawing
+from graphify.export.obsidian.canvas import draw, find_canvas, with_drawing, without_drawing
 from graphify.export.obsidian.colors import GRAPH_SETTINGS, color_groups, has_groups, with_groups
 from graphify.export.obsidian.copies import keep_copies, note_copies
+from graphify.export.obsidian.links import MapLinks, can_link, link
 from graphify.export.obsidian.pages import MapPage
 from graphify.export.obsidian.place import MapLocation
-from graphify.export.obsidian.prose import MapLinks, MapText, can_link, link
+from graphify.export.obsidian.prose import MapText
 from graphify.graph.history import history_file, read_history
 from graphify.graph.model import Community, Graph
 from graphify.memory.editing import with_properties
@@ -55,10 +56,11 @@ def write_maps(
     index = pages.original([page.path for page in existing if page.kind == "index"])
     report = pages.original([page.path for page in existing if page.kind == "report"])
     canvas = find_canvas(place)
+    users_links = _UsersLinks(place)
     for path in {page.path for page in existing} - {index, report, *(page.path for page in page_of.values())}:
         with _or_warn(warnings):
-            _retire(files, path)
-    namer = _Namer(place, files, graph, listing.stamps)
+            _retire(files, path, is_linked=users_links.lead_to(path))
+    namer = _Namer(place, files, graph, listing.stamps, users_links)
     maps = {community.id: namer.place_map(community.name, page_of.get(community.id)) for community in mapped}
     index = namer.place_file("Index", "md", index)
     report = namer.place_file("Report", "md", report)
@@ -107,7 +109,7 @@ def remove_maps(place: MapLocation) -> None:
         if page.version <= pages.BLOCK_VERSION:
             _retire(files, page.path)
     if canvas := find_canvas(place):
-        files.edit(canvas, lambda text: with_drawing(text, {"nodes": [], "edges": []}))
+        files.edit(canvas, without_drawing)
     remove_colors(files)
     if place.is_copy:
         keep_copies(files, [])
@@ -119,11 +121,11 @@ def remove_colors(files: Files) -> None:
         files.edit(GRAPH_SETTINGS, lambda text: with_groups(text, []))
 
 
-def _retire(files: Files, path: str) -> None:
-    """Delete a generated note, or only its block if the user has written in it."""
+def _retire(files: Files, path: str, is_linked: bool = False) -> None:
+    """Delete a generated note, or only its block if the user links to it or has written in it."""
     if (text := files.read(path)) is None or not pages.page_in(path, text):
         return
-    if pages.has_users_text(text):
+    if is_linked or pages.has_users_text(text):
         files.edit(path, lambda text: pages.with_block(text, ""))
     else:
         files.erase(path)
@@ -138,13 +140,39 @@ def _or_warn(warnings: list[str]) -> Iterator[None]:
         warnings.append(str(error))
 
 
+class _UsersLinks:
+    """The links that the user made to our files."""
+
+    def __init__(self, place: MapLocation) -> None:
+        self._folder = place.folder
+        self._links = cache(partial(ExistingLinks, place.vault))  # read only if a map is renamed or goes
+
+    def lead_to(self, path: str) -> bool:
+        """Return whether any note links to it, even a private or excluded one. Our own blocks do not count."""
+        for source in self._links().sources_of(normalise(path)):
+            if not source.startswith(f"{self._folder}/"):
+                return True
+            if _name(path) in normalise(unquote(self._users_text(source))).casefold():
+                return True
+        return False
+
+    def _users_text(self, path: str) -> str:
+        text = self._links().text_of(path)
+        if path.endswith(".canvas"):
+            with suppress(ValueError):
+                return without_drawing(text)
+        return pages.with_block(text, "") if pages.page_in(path, text) else text
+
+
 class _Namer:
     """Names and moves our files, so that none replaces another file or attracts a user's link."""
 
-    def __init__(self, place: MapLocation, files: Files, graph: Graph, vault_files: Iterable[str]) -> None:
+    def __init__(
+        self, place: MapLocation, files: Files, graph: Graph, vault_files: Iterable[str], users_links: _UsersLinks
+    ) -> None:
         self._folder = place.folder
         self._files = files
-        self._links = cache(partial(ExistingLinks, place.vault))  # read only if a map is renamed
+        self._users_links = users_links
         missing = [node for node in graph.nodes if node.startswith(UNRESOLVED)]
         tags = filter(graph.is_wiki_link_tag, missing)
         self._users = {_name(path.removeprefix(UNRESOLVED)) for path in (*vault_files, *tags)}
@@ -156,7 +184,7 @@ class _Namer:
             return page.path
         if page and self._may_stay(page.path):
             chosen = page.has_new_file_name and not page.has_new_name
-            if pages.digest(name) == page.fields.get("name") or chosen or self._is_linked(page.path):
+            if pages.digest(name) == page.fields.get("name") or chosen or self._users_links.lead_to(page.path):
                 return page.path
         folder = page.path.rpartition("/")[0] if page and can_link(page.path) else f"{self._folder}/communities"
         return self._move(page.path if page else None, f"{folder}/{file_name(name, 'Community')} (map", ").md")
@@ -166,18 +194,6 @@ class _Namer:
         if old and self._may_stay(old):
             return old
         return self._move(old, f"{self._folder}/{title} (graphify", f").{extension}")
-
-    def _is_linked(self, path: str) -> bool:
-        """Return whether any note links to it, even a private or excluded one. Our own blocks do not count."""
-        for source in self._links().sources_of(normalise(path)):
-            if not source.startswith(f"{self._folder}/"):
-                return True
-            if source.endswith(".md"):
-                text = self._links().text_of(source)
-                users_text = pages.with_block(text, "") if pages.page_in(source, text) else text
-                if _name(path) in normalise(unquote(users_text)).casefold():
-                    return True
-        return False
 
     def _may_stay(self, path: str) -> bool:
         return can_link(path) and _name(path) not in self._users
