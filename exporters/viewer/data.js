@@ -1,5 +1,7 @@
 // The graph, from the rows that as_html.py writes.
 
+const LAST_BRACKETS = / \([^()]+\)$/; // what tells `index (Kyoto)` from its namesakes
+
 const data = JSON.parse(byId("data").textContent);
 byId("data").remove();
 
@@ -15,6 +17,7 @@ const nodes = data.nodes.map(([path, label, kind, community, size, x, y, date, e
   hollow: kind === "tag" || kind === "unresolved" || kind === "concept",
   pale: kind === "symbol" || (kind === "attachment" && !properties),
   unit: "L",
+  linkedAs: [],
   out: [], in: [], shown: true, terms: null,
 }));
 for (const [id, unit] of data.units) nodes[id].unit = unit;
@@ -26,11 +29,16 @@ const links = data.links.map(([from, to, kind, line, context, file = from], id) 
 ));
 
 const nodeAt = new Map(nodes.map((node) => [node.path, node]));
+for (const [missing, id] of data.tag_links) { // `[[auth]]` with no such note is the tag `#auth`
+  nodeAt.set(missing, nodes[id]);
+  nodes[id].linkedAs.push(missing.slice("unresolved:".length));
+}
 const hasNotes = nodes.some(({ kind }) => kind === "note" || kind === "canvas");
 const bySize = (one, other) => other.size - one.size;
 const largestFirst = [...nodes].sort(bySize);
 const days = [...new Set(nodes.map((node) => node.date).filter(Boolean))].sort();
 const otherEnd = (link, node) => (link.from === node ? link.to : link.from);
+const fileName = (note) => note.path.replace(/^.*\/|\.md$/gi, "");
 const fileOf = (symbol) => nodeAt.get(symbol.path.slice(0, symbol.path.lastIndexOf("::")));
 const isShown = (link) => link.allowed && link.from.shown && link.to.shown;
 
@@ -58,6 +66,8 @@ function linkTarget(from, written) {
   if (!wanted) return from;
   const targets = from.out.filter((link) => link.kind.relation !== "mentions").map((link) => link.to);
   return targets.find((node) => plain(node.path) === wanted)
-    ?? targets.find((node) => plain(node.path).endsWith(`/${wanted}`))
-    ?? targets.find((node) => [node.label, ...node.aliases].some((name) => plain(name) === wanted));
+    ?? targets.find((node) => node.kind !== "tag" && plain(node.path).endsWith(`/${wanted}`))
+    ?? targets.find((node) => node.kind === "unresolved" && plain(node.label) === wanted)
+    ?? targets.find((node) => node.linkedAs.some((name) => fold(name) === fold(wanted)))
+    ?? targets.find((node) => node.aliases.some((name) => plain(name) === wanted));
 }

@@ -23,7 +23,8 @@ const tagNode = (tag) => nodeAt.get(`tag:${tag.toLowerCase()}`);
 function renderExcerpt(note) {
   const excerpt = Object.assign(element("div.excerpt"), { innerHTML: note.excerpt });
   const heading = excerpt.querySelector(":scope > :is(h4, h5, h6):first-child");
-  if (heading?.textContent.trim().toLowerCase() === note.label.toLowerCase()) heading.remove(); // the panel has the title
+  const titles = [note.label, note.label.replace(LAST_BRACKETS, "")].map((title) => title.toLowerCase());
+  if (titles.includes(heading?.textContent.trim().toLowerCase())) heading.remove(); // the panel has the title
   for (const image of excerpt.querySelectorAll(".image")) image.textContent = `[image${image.textContent && `: ${image.textContent}`}]`;
   for (const link of excerpt.querySelectorAll("[data-to], .tag")) {
     const target = link.matches(".tag") ? tagNode(link.textContent.slice(1)) : linkTarget(note, link.dataset.to);

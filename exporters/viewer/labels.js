@@ -14,11 +14,13 @@ function fitText(pen, text, font, room) {
   const key = `${font} ${room} ${text}`;
   if (!fitted.has(key)) {
     pen.font = `${font} system-ui, sans-serif`;
-    const letters = [...text];
+    const place = text.match(LAST_BRACKETS)?.[0] ?? "";
+    const end = pen.measureText(place).width < room * 0.7 ? place : "";
+    const letters = [...text.slice(0, text.length - end.length)];
     let shown = text;
     let { width } = pen.measureText(shown);
     for (let count = Math.min(letters.length - 1, Math.floor(letters.length * room / width)); width > room && count > 0; count -= 1) {
-      shown = `${letters.slice(0, count).join("").trimEnd()}…`;
+      shown = `${letters.slice(0, count).join("").trimEnd()}…${end}`;
       ({ width } = pen.measureText(shown));
     }
     fitted.set(key, { shown, width, font: `${font} system-ui, sans-serif` });

@@ -57,7 +57,8 @@ function propertyValue(value, note) {
 }
 
 function propertyList(note) {
-  const rows = [["aliases", note.aliases], ...propertiesOf(note).filter(([name]) => !/^(tags?|alias(es)?)$/i.test(name))]
+  const isShownAbove = (name, value) => /^(tags?|alias(es)?)$/i.test(name) || (/^title$/i.test(name) && value === note.label);
+  const rows = [["aliases", note.aliases], ...propertiesOf(note).filter(([name, value]) => !isShownAbove(name, value))]
     .map(([name, value]) => [element("dt", name), element("dd", ...propertyValue(value, note))])
     .filter(([, value]) => value.hasChildNodes());
   return rows.length > 0 && element("section", element("h3", "Properties"), element("dl", ...rows.flat()));
@@ -81,6 +82,7 @@ function linkRow(link, node, from) {
 
 function subtitleOf(node) {
   if (node.kind === "symbol") return element("p.faint", button("link", () => choose(fileOf(node)), fileOf(node).path), ` · line ${node.line}`);
+  if (node.linkedAs.length) return element("p.faint", "A tag, also written as a link");
   return element("p.faint", [{ tag: "A tag", unresolved: "No such note yet", concept: "A concept" }[node.kind] ?? node.path, node.date].filter(Boolean).join(" · "));
 }
 

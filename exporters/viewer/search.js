@@ -1,4 +1,4 @@
-// Search over titles, aliases, tags and the paths of code. It matches parts of words, so it needs no spaces between them.
+// Search over titles, file names, aliases, tags and the paths of code. It matches parts of words, so it needs no spaces between them.
 
 const searchBox = byId("search");
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase()
@@ -8,7 +8,9 @@ function termsOf(node) {
   if (node.terms) return node.terms;
   const others = [...node.aliases, ...node.tags.map((tag) => `#${tag}`)];
   if (node.kind === "file" || node.kind === "symbol") others.push((node.kind === "file" ? node : fileOf(node)).path);
-  if (node.kind !== "note") others.push(...propertiesOf(node).filter(([name]) => name === "title").map(([, title]) => title));
+  if (node.kind === "note") others.push(...[fileName(node)].filter((name) => !node.label.includes(name)));
+  else others.push(...propertiesOf(node).filter(([name]) => name === "title").map(([, title]) => title));
+  others.push(...node.linkedAs.map((name) => `[[${name}]]`));
   const title = fold(node.label);
   return node.terms = { title, others, all: others.length ? `${title}\n${fold(others.join("\n"))}` : title };
 }
@@ -21,7 +23,7 @@ function search(query) {
   for (const node of largestFirst) {
     const { title, all } = termsOf(node);
     if (!words.every((word) => all.includes(word))) continue;
-    if (title === wanted) exact.push(node);
+    if (title === wanted || (node.linkedAs.length && title === `#${wanted}`)) exact.push(node);
     else if (title.startsWith(wanted)) starting.push(node);
     else if (words.every((word) => title.includes(word))) inTitle.push(node);
     else elsewhere.push(node);

@@ -12,6 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from export.mixed import mixed_vault
+from graphify.graph.topics import tag_links
 
 SVG = "{http://www.w3.org/2000/svg}"
 SECTIONS = [
@@ -99,7 +100,7 @@ def test_networkx_reads_graphml_back_whole(vault):
 def test_svg_is_well_formed_and_has_every_node_inside_the_picture(vault):
     svg = ElementTree.fromstring(export(vault, "svg"))
     dots = [circle for circle in svg.iter(f"{SVG}circle") if circle.find(f"{SVG}title") is not None]
-    assert len(dots) == len(vault.graph())
+    assert len(dots) == len(vault.graph()) - len(tag_links(vault.graph()))
     assert all(0 < float(dot.get("cx")) < int(svg.get("width")) for dot in dots)
     assert all(0 < float(dot.get("cy")) < int(svg.get("height")) for dot in dots)
     assert {element.tag.removeprefix(SVG) for element in svg.iter()} <= {
@@ -124,7 +125,12 @@ def test_svg_names_every_community_and_labels_main_notes(example_vault):
 def test_html_holds_the_graph_as_data_and_only_its_own_scripts(vault):
     page, graph = export(vault, "html"), vault.graph()
     data = json.loads(re.search('<script id="data" type="application/json">([^<]*)</script>', page)[1])
-    assert ([row[0] for row in data["nodes"]], len(data["links"])) == (list(graph), len(graph.edges))
+    tag_of = tag_links(graph)
+    drawn = [row[0] for row in data["nodes"]]
+    assert drawn == [node for node in graph if node not in tag_of]
+    pairs = {(source, tag_of.get(target, target)) for source, target in graph.edges()}
+    assert {(drawn[source], drawn[target]) for source, target, *_ in data["links"]} == pairs
+    assert len(data["links"]) == len(graph.edges) or tag_of
     assert page.count("</script") == 3
 
 

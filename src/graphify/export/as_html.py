@@ -14,6 +14,7 @@ from graphify.errors import GraphifyError
 from graphify.export.contents import ExportContents, asset, escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
+from graphify.graph.topics import tag_links
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import unit_of
 
@@ -55,7 +56,7 @@ def render(contents: ExportContents) -> Iterator[bytes]:
 
 def _data(contents: ExportContents) -> dict[str, object]:
     """Return the graph as rows, not objects, to keep the file small. `data.js` names their columns."""
-    graph = contents.graph
+    graph = contents.joined
     numbers = {node: number for number, node in enumerate(graph.nodes)}
     kinds: dict[tuple[str, str | None, str, float], int] = {}
     links = [
@@ -80,6 +81,7 @@ def _data(contents: ExportContents) -> dict[str, object]:
         "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
         "link_kinds": link_kinds,
         "links": links,
+        "tag_links": [(missing, numbers[tag]) for missing, tag in tag_links(contents.graph.nodes).items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
 

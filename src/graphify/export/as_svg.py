@@ -1,5 +1,6 @@
 """graph.svg: a map to look at. Each community is a named disc, and notes are labelled for as long as there is room."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from math import hypot, sqrt
@@ -25,6 +26,7 @@ _HEADER = 70
 _SINGLE_LINKS = 400  # with more than this between communities, they are drawn as bundles
 _LABEL_SIZE = 12
 _LABELLED_SYMBOLS = 300  # in a graph with more nodes, only their files are, and no tests
+_LAST_BRACKETS = re.compile(r" \([^()]+\)$")  # what tells `index (Kyoto)` from its namesakes
 _STYLES = {"attachment": ' opacity=".4"', "symbol": ' fill-opacity=".35" stroke-width=".6"'}
 
 
@@ -47,9 +49,12 @@ def _shortened(text: str, ems: float) -> str:
     text = " ".join(text.split())[:200]
     if _text_width(text, 1) <= ems:
         return text
-    while _text_width(text + "…", 1) > ems:
+    place = _LAST_BRACKETS.search(text)
+    end = place[0] if place and _text_width(place[0], 1) < 0.7 * ems else ""
+    text = text.removesuffix(end)
+    while _text_width(f"{text}…{end}", 1) > ems:
         text = text[:-1]
-    return text.rstrip(" ,") + "…"
+    return f"{text.rstrip(' ,')}…{end}"
 
 
 def _character_width(character: str) -> float:
@@ -70,7 +75,7 @@ def render(contents: ExportContents) -> Iterator[bytes]:
 class _Picture:
     def __init__(self, contents: ExportContents) -> None:
         self.contents = contents
-        self.graph = contents.graph
+        self.graph = contents.joined
         layout = contents.layout
         discs = layout.discs.values() or [Disc(0, 0, 1)]
         left, right = min(x - radius for x, _, radius in discs), max(x + radius for x, _, radius in discs)

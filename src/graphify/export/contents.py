@@ -8,6 +8,7 @@ from importlib.resources import files
 from graphify.export import tally
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Graph, was_read
+from graphify.graph.topics import joined
 from graphify.index.database import Index
 from graphify.support.words import is_unspaced
 
@@ -34,6 +35,11 @@ class ExportContents:
             for node in graph.nodes.values():
                 if properties := node.get("properties"):
                     node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
+
+    @cached_property
+    def joined(self) -> Graph:
+        """The graph for people to look at, in which `[[auth]]` with no such note is the tag `#auth`."""
+        return joined(self.graph)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -74,7 +80,7 @@ class ExportContents:
     def radii(self) -> dict[str, float]:
         """Each node's radius in the layout's units. The area grows with PageRank, as far as the spacing allows."""
         nodes = self.graph.nodes
-        ranks = {node: attributes["pagerank"] for node, attributes in nodes.items()}
+        ranks = {node: attributes["pagerank"] for node, attributes in (nodes | self.joined.nodes).items()}
         for node, attributes in nodes.items():
             if attributes["kind"] == "symbol":  # rank drains from a file into its functions, which would dwarf it
                 ranks[node] /= 3

@@ -13,6 +13,7 @@ from graphify.graph.history import carry_over, history_file, read_history, write
 from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, homes_of
 from graphify.graph.naming import Namer, family_names, with_names
 from graphify.graph.strength import strength
+from graphify.graph.topics import tag_links
 
 _DAMPING = 0.85
 _ROUNDS = 60
@@ -24,18 +25,27 @@ _GREY = "#868d96"
 GivenNames = Callable[[dict[str, int], bool], dict[int, str]]
 
 
-def _adjacency_and_pagerank(nodes: Iterable[str], links: list[Attributes]) -> tuple[Adjacency, dict[str, float]]:
-    """Return the undirected graph and the ranks. Repeating a link adds no weight; a link back doubles it."""
+def _strengths(links: list[Attributes]) -> dict[tuple[str, str], float]:
+    """Return the strongest link from each node to each other. Repeating a link adds no weight."""
     strongest: dict[tuple[str, str], float] = {}
     for link in links:
         pair = link["source"], link["target"]
         value = strength(link["relation"], link["confidence_score"])
         if value > strongest.get(pair, 0) and pair[0] != pair[1]:
             strongest[pair] = value
+    return strongest
+
+
+def _adjacency(nodes: Iterable[str], strengths: dict[tuple[str, str], float], tag_of: dict[str, str]) -> Adjacency:
+    """Return the undirected graph, in which a link back doubles the weight. A tag link's edges go to its tag."""
+    strengths = dict(strengths)
+    for source, missing in [pair for pair in strengths if pair[1] in tag_of]:
+        pair = source, tag_of[missing]
+        strengths[pair] = max(strengths.pop((source, missing)), strengths.get(pair, 0))
     adjacency: Adjacency = {node: {} for node in nodes}
-    for (source, target), value in strongest.items():
+    for (source, target), value in strengths.items():
         adjacency[source][target] = adjacency[target][source] = adjacency[source].get(target, 0) + value
-    return adjacency, _pagerank(list(adjacency), strongest)
+    return adjacency
 
 
 def _pagerank(nodes: list[str], strengths: dict[tuple[str, str], float]) -> dict[str, float]:
@@ -81,25 +91,29 @@ def with_communities(
     given_names: GivenNames | None = None,
 ) -> Graph:
     """Return the graph with its PageRank and communities. Without a `method`, that of the last build holds."""
-    adjacency, pagerank = _adjacency_and_pagerank(nodes, links)
+    strengths = _strengths(links)
+    pagerank = _pagerank(list(nodes), strengths)
+    tag_of = tag_links(nodes)
+    adjacency = _adjacency(nodes, strengths, tag_of)
     homes = homes_of(nodes)
-    between = _between_files(adjacency, homes)
+    hosts = homes | tag_of  # these nodes are not clustered, and go where their host does
+    between = _between_files({node: near for node, near in adjacency.items() if node not in tag_of}, homes)
     namer = Namer(nodes, between, homes)
     last = read_history(history_file(root), fresh)
     history = carry_over(last, between, method or last.method, namer.title_words)
-    community_of = {node: history.community_of[homes.get(node, node)] for node in nodes}
+    community_of = {node: history.community_of[hosts.get(node, node)] for node in nodes}
     if given_names:
         given = given_names(community_of, bool(last.records))
         records = {number: old._replace(given=given.get(number, old.given)) for number, old in history.records.items()}
         history = history._replace(records=records)
 
     ranks = dict(pagerank)
-    for symbol, file in homes.items():  # rank drains from a file into its symbols, so it is given back
-        ranks[file] += pagerank[symbol]
-    members, outer = defaultdict(list), defaultdict(list)  # with symbols, and without
+    for node, host in hosts.items():  # rank drains from a file into its symbols, so it is given back
+        ranks[host] += pagerank[node]
+    members, outer = defaultdict(list), defaultdict(list)  # all, and those that were clustered
     for node in sorted(nodes, key=lambda node: -ranks[node]):
         members[community_of[node]].append(node)
-        if node not in homes:
+        if node not in hosts:
             outer[community_of[node]].append(node)
     history = with_names(history, outer, namer)
     if fresh or history != last:

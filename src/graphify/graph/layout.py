@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from graphify.graph.insights import links_between
 from graphify.graph.model import Community, Graph, homes_of
+from graphify.graph.topics import joined, tag_links
+from graphify.notes.paths import TAG_FOLDER
 
 SPACING = 40.0  # between neighbouring nodes
 _ASPECT = 1.5
@@ -38,6 +40,8 @@ class Layout(NamedTuple):
 
 def lay_out(graph: Graph) -> Layout:
     """Return a place for every node and a disc for every community."""
+    tag_of = tag_links(graph.nodes)
+    graph = joined(graph)
     between = {pair: count for pair, count in links_between(graph).items() if pair[0] < pair[1]}
     discs = _pack(graph.communities, between) if graph.communities else {}
     places: dict[str, tuple[float, float]] = {}
@@ -48,6 +52,10 @@ def lay_out(graph: Graph) -> Layout:
         points = _arrange_files(graph, community, homes) if has_code else _arrange(graph, community)
         points = points.astype(float) * (radius - SPACING / 2) + (x, y)
         places.update(zip(community.members, map(tuple, points.round(1).tolist()), strict=True))
+    for missing, tag in tag_of.items():  # beside its tag, for the exports that have both
+        x, y = places[tag]
+        side = -1 if TAG_FOLDER in missing else 1
+        places[missing] = round(x + side * SPACING / 3, 1), round(y + SPACING / 3, 1)
     return Layout(places, discs, between)
 
 

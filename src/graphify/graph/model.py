@@ -71,7 +71,7 @@ class Graph(NamedTuple):
 
     nodes: Nodes
     links: list[Attributes]
-    adjacency: Adjacency
+    adjacency: Adjacency  # a link that stands for a tag has no neighbours here: they are the tag's
     communities: list[Community]  # largest first
 
     def top_notes(self, community: Community, count: int = 5) -> list[str]:

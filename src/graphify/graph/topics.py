@@ -1,0 +1,61 @@
+"""Treat a tag and a link to a missing note of its name as one topic.
+
+A memory has `#auth` and `[[auth]]`, so that the link is ready for a page on it. Obsidian sees two nodes, and so does
+graph.json. Whatever people read or search has only the tag.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from graphify.graph.model import Attributes, Graph, Nodes
+from graphify.notes.paths import TAG, TAG_FOLDER, unresolved_id
+
+
+def link_spellings(tags: Iterable[str]) -> dict[str, str]:
+    """Return the ids that links to the tags would have, as `[[auth]]` or `[[tags/auth]]`, each with its tag."""
+    names = {tag.removeprefix(TAG): tag for tag in sorted(tags, reverse=True)}
+    return {unresolved_id(folder + name): tag for folder in (TAG_FOLDER, "") for name, tag in names.items()}
+
+
+def tag_links(nodes: Collection[str]) -> dict[str, str]:
+    """Return the missing notes among the nodes that stand for a tag among them, each with that tag."""
+    spellings = link_spellings(node for node in nodes if node.startswith(TAG))
+    return {link: tag for link, tag in spellings.items() if link in nodes}
+
+
+def joined(graph: Graph) -> Graph:
+    """Return the graph with each tag link folded into its tag. `graph` stays as it is."""
+    if not (tag_of := tag_links(graph.nodes)):
+        return graph
+    communities = [
+        community._replace(members=[node for node in community.members if node not in tag_of])
+        for community in graph.communities
+    ]
+    adjacency = {node: neighbours for node, neighbours in graph.adjacency.items() if node not in tag_of}
+    return Graph(_joined_nodes(graph, tag_of), _joined_links(graph.links, tag_of), adjacency, communities)
+
+
+def _joined_nodes(graph: Graph, tag_of: Mapping[str, str]) -> Nodes:
+    """Give each tag its links' rank, and each note the tags that it only links."""
+    nodes = {node: about for node, about in graph.nodes.items() if node not in tag_of}
+    for missing, tag in tag_of.items():
+        nodes[tag] = nodes[tag] | {"pagerank": nodes[tag]["pagerank"] + graph.nodes[missing]["pagerank"]}
+    for link in graph.links:
+        if link["target"] in tag_of and "tags" in (note := nodes[link["source"]]):
+            name = tag_of[link["target"]].removeprefix(TAG)
+            nodes[link["source"]] = note | {"tags": sorted({*note["tags"], name})}
+    return nodes
+
+
+def _joined_links(links: list[Attributes], tag_of: Mapping[str, str]) -> list[Attributes]:
+    """Point the links at the tags. A note that has both the tag and a plain link to it keeps only the tag."""
+    tags = set(tag_of.values())
+    others = []
+    to_tags: dict[tuple[str, str, str], Attributes] = {}
+    for link in sorted(links, key=lambda link: link["target"] in tag_of):  # the tags themselves first
+        source = link["source"]
+        target = tag_of.get(link["target"], link["target"])
+        if target not in tags:
+            others.append(link)
+        elif link["key"] != "links_to" or (source, target, "tagged") not in to_tags:
+            to_tags.setdefault((source, target, link["key"]), link | {"target": target})
+    return others + list(to_tags.values())
