@@ -21,10 +21,11 @@ def measure(bench: Bench) -> None:
     write_vault(ours.vault, sentences[:NOTES])
     # In a project that Claude Code works in, so that the rule files and skills are kept up to date too.
     project = bench.scratch / "project0"
-    (project / ".claude").mkdir(parents=True)
+    project.mkdir()
     say("Timing remember")
     time.sleep(SETTLE)
     vault = ("--vault", str(ours.vault))
+    ours.run("setup", *vault, folder=project)
     ours.run("remember", "The first memory also indexes the vault.", *vault, folder=project)
     recalls, remembers = [], []
     for number, text in enumerate(sentences[NOTES : NOTES + _ROUNDS]):

@@ -3,13 +3,14 @@
 import os
 import re
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import COPY_FOLDER, EDITED, FILES, OUTPUT_FOLDER
+from graphify.notes.scan import permissions_in
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 
 
@@ -20,34 +21,39 @@ def widest_mode(index: Index, root: Path, out: Path) -> int:
         return mode
     nearest = os.stat(next(folder for folder in (out, *out.parents) if folder.exists()))
     new_group = nearest.st_gid if nearest.st_mode & stat.S_ISGID else os.getegid()
-    for path in _files_and_folders(index, root, Path(os.path.realpath(out))):
-        try:
-            status = os.stat(path)
-        except OSError:  # gone meanwhile, or spelled in another Unicode form
-            return stat.S_IRWXU
-        needed = 0o111 if stat.S_ISDIR(status.st_mode) else 0o444
-        if not status.st_mode & needed & stat.S_IRWXO:
+    try:
+        permissions = _permissions(index, root, Path(os.path.realpath(out)))
+    except OSError:  # gone meanwhile, or spelled in another Unicode form
+        return stat.S_IRWXU
+    for own_mode, group in permissions:
+        needed = 0o111 if stat.S_ISDIR(own_mode) else 0o444
+        if not own_mode & needed & stat.S_IRWXO:
             mode &= ~stat.S_IRWXO
-            if status.st_gid != new_group:
+            if group != new_group:
                 return stat.S_IRWXU
-        if not status.st_mode & needed & stat.S_IRWXG:
+        if not own_mode & needed & stat.S_IRWXG:
             return stat.S_IRWXU
     return mode
 
 
-def _files_and_folders(index: Index, root: Path, out: Path) -> Iterator[str]:
-    """Yield the quoted files and their parent folders, except the folders that also contain `out`."""
+def _permissions(index: Index, root: Path, out: Path) -> set[tuple[int, int]]:
+    """Return the modes and groups of the quoted files and their folders, except the folders that also hold `out`."""
     joined = read_build_scope(root).joined
-    seen = {str(folder) for folder in out.parents} - {str(root)}
-    for path in index.paths(hidden=False, read=True).values():
+
+    def on_disk(path: str) -> Path:
         first, _, rest = path.partition("/")
-        file = os.path.join(joined[first], rest) if first in joined else os.path.join(root, path)
-        yield file
-        folder = os.path.dirname(file)
-        while folder not in seen:
-            seen.add(folder)
-            yield folder
-            folder = os.path.dirname(folder)
+        return Path(joined[first], rest) if first in joined else root / path
+
+    stamps = index.stamps(hidden=False, read=True)
+    folders = set(map(on_disk, {path.rpartition("/")[0] for path in stamps}))
+    folders.update([parent for folder in folders for parent in folder.parents])
+    folders -= set(out.parents) - {root}
+    # The scan has just noted each file's permissions, unless the file was being saved.
+    unsettled = [path for path, stamp in stamps.items() if not stamp[:1].isdecimal()]
+    for path in unsettled:
+        del stamps[path]
+    statuses = map(os.stat, [*folders, *map(on_disk, unsettled)])
+    return permissions_in(stamps.values()) | {(status.st_mode, status.st_gid) for status in statuses}
 
 
 def holds_only_ours(folder: Path) -> bool:

@@ -16,6 +16,7 @@ CREATE TABLE files (
     empty INTEGER NOT NULL  -- a note that says nothing but its name
 );
 CREATE INDEX files_named ON files (stem);
+CREATE INDEX files_typed ON files (lower(type));
 CREATE INDEX files_templates ON files (id) WHERE template;
 CREATE INDEX files_empty ON files (id) WHERE empty;
 
@@ -24,6 +25,9 @@ CREATE TABLE details (
     id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT, html TEXT
 );
 CREATE INDEX details_archived ON details (id) WHERE instr(properties, '"archived_in_place":true');
+-- Each note's `id` property in lower case, or ''. Every hook asks which notes share one.
+CREATE TABLE note_keys (id INTEGER PRIMARY KEY, key NOT NULL);
+CREATE INDEX note_keys_sorted ON note_keys (key);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 -- A row for each note whose `title` property is fit to show.
 CREATE TABLE titles (id INTEGER PRIMARY KEY, title TEXT NOT NULL, folded TEXT NOT NULL);

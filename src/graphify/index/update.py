@@ -22,12 +22,14 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "texts", "titles", "facts"):
+    for table in ("details", "note_keys", "texts", "titles", "facts"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
     parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading files", len(changed))
     files = {_insert(index, file): file for file in parsed}
+    keys = f"SELECT id, coalesce(json_extract(lower(properties), '$.id'), '') FROM details WHERE id IN {EACH}"
+    index.execute(f"INSERT INTO note_keys {keys}", [each(files)])
 
     # A file that came, went or was hidden can change where other notes' links point.
     moved = {(path, hidden) for _, path, hidden in before} ^ {(file.path, file.hidden) for file in files.values()}

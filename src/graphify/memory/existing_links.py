@@ -148,7 +148,7 @@ class ExistingLinks:
     def _add_file(self, path: str, on_disk: str) -> None:
         self._on_disk[path] = on_disk
         self._paths[lookup_name(path)].add(path)
-        if kind_of(path) in ("note", "canvas"):
+        if path.endswith(".md") or kind_of(path) in ("note", "canvas"):
             self._unread.add(path)
 
     def _links_named(self, name: str, *, thorough: bool) -> Iterator[_Link]:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple, Unpack
 
 from graphify.errors import GraphifyError
@@ -103,6 +104,7 @@ def new_id() -> str:
     return "m" + os.urandom(5).hex()
 
 
+@lru_cache(maxsize=1024)  # it is asked of every memory
 def project_named(written: str | None) -> str:
     """Return the project that a note's `project` property means, however it is spelled."""
     return kebab(written or "") or GLOBAL

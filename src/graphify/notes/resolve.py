@@ -11,8 +11,8 @@ from graphify.support.words import fold
 def lookup_name(path: str) -> str:
     """Return the name that a link and its file share. Only files of this name can change where the link points."""
     name = path.rpartition("/")[2].casefold()  # `lower` spells a Greek sigma by what follows it
-    while name != (shorter := without_md(name)):
-        name = shorter
+    while name.endswith(".md") and name != ".md":
+        name = name[:-3]
     return name
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +87,13 @@ def stamp_of(entry: os.DirEntry[str], now: int) -> str:
     if abs(now - stat.st_ctime_ns) < _SETTLING_NS or abs(now - stat.st_mtime_ns) < _SETTLING_NS:
         return UNSETTLED
     # Renaming a folder changes no time in it, so only the inode tells apart two files that were saved together.
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+    return f"{stat.st_mode}:{stat.st_gid} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+
+
+def permissions_in(stamps: Iterable[str]) -> set[tuple[int, int]]:
+    """Return the distinct modes and group ids of the files that have these stamps. All must have settled."""
+    pairs = (start.split(":") for start in {stamp.partition(" ")[0] for stamp in stamps})
+    return {(int(mode), int(group)) for mode, group in pairs}
 
 
 def walk_folders(

@@ -140,9 +140,10 @@ def _is_plain_source(file: str) -> bool:
         return False
     if any(os.path.exists(folder / name) for folder in path.parents for name in (".obsidian", ".graphifyignore")):
         return False
-    if not any(os.path.exists(folder / ".git") for folder in path.parents):
+    repository = next((folder for folder in path.parents if os.path.exists(folder / ".git")), None)
+    if repository is None:
         return True
-    command = ["git", "-C", str(path.parent), "check-ignore", "--quiet", "--no-index", "--", file]
+    command = ["git", "-C", str(repository), "check-ignore", "--quiet", "--no-index", "--", file]
     environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     nowhere = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
     try:

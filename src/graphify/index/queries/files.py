@@ -126,6 +126,10 @@ class FileQueries(Queries):
         """Return the files' paths, by file id."""
         return dict(self._select("id, path", which))
 
+    def stamps(self, **which: Unpack[Filter]) -> dict[str, str]:
+        """Return the stamps that the last scan gave the files, by path."""
+        return dict(self._select("path, stamp", which))
+
     def has_file(self, path: str, **which: Any) -> bool:
         """Return whether there is such a file that passes the `Filter`."""
         return path in self.paths(paths=[path], **which).values()

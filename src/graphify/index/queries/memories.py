@@ -1,6 +1,7 @@
 """Memories and projects' notes. These queries run at every hook and write, so they leave the work to SQLite."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Unpack
 
@@ -45,17 +46,14 @@ ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL)
     lower(coalesce(project, '')) IN ('', '{GLOBAL}'), date DESC, path
 """
 
-_LOOKALIKES = f"""
-WITH memories AS MATERIALIZED (
-    SELECT path, stem, coalesce({_property("id")}, '') AS key FROM files JOIN details USING (id)
-    WHERE kind = 'note' AND ({under("?1")} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))
-)
-SELECT json_group_array(path) FROM memories WHERE key != '' GROUP BY key HAVING count(*) > 1
-UNION ALL
-SELECT json_array(memories.path, longer.path) FROM memories
-CROSS JOIN files AS longer ON longer.stem > memories.stem AND longer.stem < memories.stem || '0'
-WHERE +longer.path IN (SELECT path FROM memories WHERE key = '')  -- the plus keeps SQLite on the index of names
+_MAY_BE_COPY = f"""kind = 'note' AND ({under(":top")} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))"""
+_WITH_KEYS = "note_keys CROSS JOIN files USING (id) JOIN details USING (id)"
+_SHARING_AN_ID = f"""
+SELECT json_group_array(path) FROM {_WITH_KEYS}
+WHERE key IN (SELECT key FROM note_keys WHERE key != '' GROUP BY key HAVING count(*) > 1) AND {_MAY_BE_COPY}
+GROUP BY key HAVING count(*) > 1
 """
+_WITHOUT_AN_ID = f"SELECT path, stem FROM {_WITH_KEYS} WHERE key = '' AND {_MAY_BE_COPY}"
 
 
 class MemoryNote(NamedTuple):
@@ -99,7 +97,14 @@ class MemoryQueries(FileQueries):
 
     def lookalike_memories(self, memory_folder: str) -> list[list[str]]:
         """Return groups of paths: notes that share an id, or a memory and an id-less note whose name extends its."""
-        return [json.loads(paths) for (paths,) in self.execute(_LOOKALIKES, [memory_folder])]
+        groups = [json.loads(paths) for (paths,) in self.execute(_SHARING_AN_ID, {"top": memory_folder})]
+        extending = defaultdict(list)  # by each start of a name that a space or punctuation follows
+        for path, stem in self.execute(_WITHOUT_AN_ID, {"top": memory_folder}):
+            for end, character in enumerate(stem):
+                if character < "0":
+                    extending[stem[:end]].append(path)
+        shorter = self._select("path, stem", {"stems": extending}, details=True, where=_MAY_BE_COPY, top=memory_folder)
+        return groups + [[path, longer] for path, stem in shorter for longer in extending[stem]]
 
     def archived_by(self, day: str | None, archive_folder: str) -> dict[int, str]:
         """Return the paths, by file id, of the notes that were archived by that day, or ever."""
@@ -118,7 +123,7 @@ class MemoryQueries(FileQueries):
         return self.execute(
             "SELECT path, project, json_extract(properties, '$.project_keys') AS keys"
             " FROM main.files JOIN details USING (id)"  # a name is taken even by a project that is hidden from us
-            f" WHERE (lower(type) = 'project' AND keys IS NOT NULL) OR {under('?1')}"
+            f" WHERE (lower(type) = 'project' OR {under('?1')}) AND (keys IS NOT NULL OR {under('?1')})"
             " ORDER BY keys IS NOT NULL, path DESC",
             [projects_folder],
         ).fetchall()

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import count, islice
+from operator import attrgetter
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -157,9 +158,11 @@ def _note_digests(root: str) -> Iterator[str]:
         if not folders:
             return
         with suppress(OSError), os.scandir(folders.popleft()) as listing:
-            entries = sorted((entry for entry in listing if _is_distinctive(entry.name)), key=lambda entry: entry.name)
-            folders.extend(entry.path for entry in entries if entry.is_dir(follow_symlinks=False))
-            notes = (entry for entry in entries if entry.name.endswith(".md") and entry.is_file())
+            entries = sorted(listing, key=attrgetter("name"))
+            subfolders = [entry for entry in entries if entry.is_dir(follow_symlinks=False)]
+            folders.extend(entry.path for entry in subfolders if _is_distinctive(entry.name))
+            files = (entry for entry in entries if entry.name.endswith(".md") and entry.is_file())
+            notes = (entry for entry in files if _is_distinctive(entry.name))
             for note in islice(notes, _NOTES_PER_FOLDER):
                 with open(note, "rb") as file:
                     yield blake2b(os.fsencode(note.name) + b"\0" + file.read(4096), digest_size=6).hexdigest()
@@ -201,7 +204,8 @@ def _indexed_notes(index: Path) -> list[tuple[str, str, str]]:
 def _is_same_file(file: Path, stamp: str) -> bool:
     with suppress(OSError, ValueError):
         status = file.stat()
-        is_unchanged = stamp == f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+        identity = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        is_unchanged = tuple(map(int, stamp.split()[-4:])) == identity
         return is_unchanged and status.st_nlink == 1 and not file.is_symlink()
     return False
 
