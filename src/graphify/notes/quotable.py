@@ -11,21 +11,15 @@ from functools import lru_cache
 from typing import Any
 
 from graphify.notes.paths import kind_of
+from graphify.notes.spans import CODE_MARK, end_of_code, line_before, remove_spans
 from graphify.support.frontmatter import find_frontmatter
 from graphify.support.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.support.secret_filter import private_spans, without_secrets
 
 _EMPTY_VALUE = "\u2060"  # an invisible stand-in for a value that was taken out, so that the YAML stays valid
-_INDENT = re.compile(r"[ \t>]*")
 _LINK_OR_TAG = r"\[\[|\]\((?!https?:)|#(?<![\w/]#)[^\s#]"
-_LIST_MARK = r"(?:[-*+]|\d{1,9}[.)])[ \t]"
 # Each alternative starts with a fixed character, which lets `re` skip plain text quickly.
-_MARK = r"%%|<!--|\\[\\`%<]|``*+|~~~++|\n[ \t]*+\n(?= {4}|\t)"
-_BEFORE_FENCE = rf"(?:[ \t>]|{_LIST_MARK})*+"
-# A code span ends with its paragraph, list item or table row.
-_NEXT_BLOCK = rf"\n[ \t>]*+(?:\n|{_LIST_MARK}|#{{1,6}} |\||```|~~~|%%|<!--)"
-_LONGEST_CODE_SPAN = 2000  # keeps the time linear where backticks have no partner
-_MAX_LOOKBEHIND = 2000
+_MARK = rf"%%|<!--|{CODE_MARK}"
 
 
 def quotable(note: str) -> str:
@@ -36,7 +30,7 @@ def quotable(note: str) -> str:
 
 def quotable_body(markdown: str) -> str:
     """Return what may be quoted of Markdown that has no frontmatter. Every line keeps its number."""
-    return without_secrets(_remove_spans(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
+    return without_secrets(remove_spans(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
 
 
 def quotable_source(text: str) -> str:
@@ -46,7 +40,7 @@ def quotable_source(text: str) -> str:
 
 def without_private_spans(text: str) -> str:
     """Remove what stands in `<private>` tags. Every line keeps its number."""
-    return _remove_spans(text, private_spans(text))
+    return remove_spans(text, private_spans(text))
 
 
 def quotable_file(name: str, content: bytes) -> bytes:
@@ -100,7 +94,7 @@ def split_frontmatter(note: str) -> tuple[str, str]:
     spans = [(start, end) for start, end in private_spans(front + body) if start < len(front)]
     front_spans = [(start, min(end, front.rindex("\n"))) for start, end in spans]
     body_spans = [(0, end - len(front)) for _, end in spans if end > len(front)]
-    return _remove_spans(front, front_spans), _remove_spans(body, body_spans)
+    return remove_spans(front, front_spans), remove_spans(body, body_spans)
 
 
 def _quotable_frontmatter(front: str) -> str:
@@ -148,24 +142,6 @@ def _quotable_item(value: object, names: tuple[str, ...]) -> object:
     return quotable_value(value) if isinstance(value, str) else value
 
 
-def _remove_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """Remove spans, which may overlap. Their line ends stay, and so does the indent of the line that one ends on."""
-    kept = []
-    at = 0
-    for start, end in sorted(spans):
-        if end <= at:
-            continue
-        start = max(start, at)
-        kept.append(text[at:start])
-        line_ends = text.count("\n", start, end)
-        if line_ends:
-            indent = _INDENT.match(text, text.rfind("\n", start, end) + 1, end)
-            kept.append("\n" * line_ends + (indent[0] if indent else ""))
-        follows_space = line_ends or not text[start - 1 : start].strip()
-        at = end + 1 if follows_space and text[end : end + 1] == " " else end
-    return "".join(kept) + text[at:]
-
-
 def _mask_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Blank out the spans so that they make no link or tag, but leave the comment marks where they were."""
     kept = []
@@ -197,61 +173,15 @@ def _find_comments(markdown: str) -> Iterator[tuple[int, int]]:
             yield mark.start(), at
         elif mark[0] == "<!--":
             is_closed = last_html_end >= mark.start() + 2
-            if is_closed or not _line_before(mark).strip():
+            if is_closed or not line_before(mark).strip():
                 at = _end_of("-->", markdown, mark.start() + 2)
                 yield mark.start(), at
             else:  # in the middle of a line, Obsidian shows an unclosed one as text
                 at = mark.end()
-        elif mark[0].startswith("\n"):
-            at = _end_of_indented_code(mark)
-        elif mark[0].startswith("\\"):
-            at = mark.end()
         else:
-            at = _end_of_fence(mark) or _end_of_code_span(mark)
+            at = end_of_code(mark)
 
 
 def _end_of(closing: str, text: str, start: int) -> int:
     found = text.find(closing, start)
     return len(text) if found < 0 else found + len(closing)
-
-
-def _line_before(mark: re.Match[str]) -> str:
-    return mark.string[max(0, mark.start() - _MAX_LOOKBEHIND) : mark.start()].rpartition("\n")[2]
-
-
-def _end_of_fence(mark: re.Match[str]) -> int | None:
-    """Find where fenced code ends: at its closing fence, or with its quote or list item. None if this opens none."""
-    if len(mark[0]) < 3:
-        return None
-    text = mark.string
-    before = _line_before(mark)
-    is_span = mark[0].startswith("`") and re.compile(r"[^`\n]*+`").match(text, mark.end())
-    if is_span or not re.fullmatch(_BEFORE_FENCE, before):
-        return None
-    ends = [rf"\n[ \t>]*+{mark[0][0]}{{{len(mark[0])},}}+[ \t]*+$"]
-    if ">" in before:
-        ends.append(r"\n(?![ \t]*+>)")
-    elif before not in ("", " "):
-        ends.append(r"\n(?=\S)")
-    end = re.compile("|".join(ends), re.MULTILINE).search(text, mark.end())
-    return end.end() if end else len(text)
-
-
-def _end_of_code_span(mark: re.Match[str]) -> int:
-    if mark[0].startswith("`"):
-        ends = re.compile(f"`++|{_NEXT_BLOCK}")
-        for end in ends.finditer(mark.string, mark.end(), mark.end() + _LONGEST_CODE_SPAN):
-            if end[0] == mark[0]:
-                return end.end()
-            if end[0].startswith("\n"):
-                break
-    return mark.end()
-
-
-def _end_of_indented_code(mark: re.Match[str]) -> int:
-    """Indented lines after a blank one are code, unless they go on with a list item or a footnote."""
-    above = mark.string[max(0, mark.start() - _MAX_LOOKBEHIND) : mark.start()].rstrip().rpartition("\n\n")[2]
-    if re.search(rf"(?m)^(?:[ \t]|{_LIST_MARK}|\[\^)", above):
-        return mark.end()
-    end = re.compile(r"\n(?! {4}|\t|[ \t]*+\n)").search(mark.string, mark.end())
-    return end.start() if end else len(mark.string)
