@@ -59,16 +59,19 @@ class Vault:
 
     @classmethod
     def init(cls, path: str | os.PathLike[str]) -> Vault:
-        """Make a vault at `path`, or add what an existing one lacks, and return it. No file is replaced."""
+        """Make a vault at `path`, or add the settings to an existing one, and return it. See `add_missing`."""
         vault = cls(path)
         vault.add_missing()
         return vault
 
-    def add_missing(self) -> list[str]:
-        """Add the folders, templates and settings that this vault lacks, and return their paths."""
+    def add_missing(self, *, dry_run: bool = False) -> list[str]:
+        """Add graphify's settings, and to an empty vault a starter layout too. Return the paths that were added.
+
+        No file is changed. `dry_run` returns the same paths and writes nothing.
+        """
         from graphify.memory.init import init
 
-        return init(self.root)
+        return init(self.root, dry_run=dry_run)
 
     def seen_from(self, folder: str | os.PathLike[str], project: str | None = None) -> Vault:
         """Return this vault as an agent that works in `folder` sees it.

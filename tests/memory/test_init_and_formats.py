@@ -2,6 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
 import yaml
 from notes_on_disk import properties, snapshot, text_of
 
@@ -19,24 +20,70 @@ def test_init_lays_out_a_vault_once(cli, tmp_path):
     assert json.loads(text_of(vault, ".obsidian/templates.json")) == {"folder": "90-templates"}
     assert set(vault.graph()) == {"Home.md", "Memories.base"}
     assert cli("lint", "--strict", "--vault", vault.root).status == 0
-    assert cli("init", vault.root, "--json").json == {"added": []}
+    assert cli("init", vault.root, "--json").json["added"] == []
 
 
-def test_init_adds_only_what_is_missing(make_vault, cli):
+def everything_in(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize("mine", [{"Idea.md": "Mine"}, {".obsidian/app.json": "{}", "A/B/Idea.md": ""}, {"a.pdf": ""}])
+def test_init_adds_only_the_settings_to_an_existing_vault(make_vault, cli, mine):
+    vault = make_vault({**mine, ".graphifyignore": "Drafts/"})
+    before = everything_in(vault.root)
+    assert cli("init", vault.root, "--json").json["added"] == [".graphify/config.toml"]
+    after = everything_in(vault.root)
+    assert after.items() >= before.items()
+    assert {path.name for path in after.keys() - before.keys()} == {".graphify", "config.toml"}
+    assert vault.add_missing() == []
+
+
+def test_folders_come_with_their_first_note(make_vault):
+    vault = Vault.init(make_vault({"Idea.md": "Mine"}).root)
+    steps = {
+        "40-MEMORY": lambda: vault.remember("Tea is at four", project="global"),
+        "20-JOURNAL": lambda: vault.journal("Had tea", project="global"),
+        "10-WIKI": lambda: vault.wiki("tea", "Green.", project="global"),
+        "00-INBOX": lambda: vault.add_task("Buy tea", project="global"),
+    }
+    for folder, step in steps.items():
+        before = set(vault.root.iterdir())
+        step()
+        assert set(vault.root.iterdir()) - before == {vault.root / folder}
+
+
+@pytest.mark.parametrize("mine", [None, {}, {"Idea.md": "Mine"}])
+def test_a_dry_run_lists_the_same_and_writes_nothing(make_vault, cli, tmp_path, mine):
+    root = tmp_path / "new/notes" if mine is None else make_vault(mine).root
+    before = everything_in(tmp_path)
+    planned = cli("init", root, "--dry-run", "--json").json
+    assert cli("init", root, "--dry-run").out.startswith("Would add to")
+    assert everything_in(tmp_path) == before
+    assert planned["added"]
+    assert cli("init", root, "--json").json == planned | {"dry_run": False}
+
+
+@pytest.mark.parametrize("options", [[], ["--dry-run"]])
+def test_init_says_why_it_cannot(make_vault, cli, options):
+    vault = make_vault({"Idea.md": "Mine"})
+    assert "is a file" in cli("init", vault.root / "Idea.md/notes", *options).err
+    vault.root.chmod(0o555)
+    assert "is read-only" in cli("init", vault.root, *options).err
+
+
+def test_an_empty_vault_is_laid_out_by_its_settings(make_vault, cli):
     vault = make_vault(
         {
-            "home.md": "Mine",
             ".obsidian/graph.json": "{}",
             ".obsidian/templates.json": '{"folder": "Templates"}',
             ".graphify/config.toml": 'memory_folder = "Brain"',
-            "Templates/graphify/wiki.md": "Mine",
         }
     )
     before = snapshot(vault.root)
     added = cli("init", vault.root, "--json").json["added"]
     assert snapshot(vault.root).items() >= before.items()
     assert {"Brain/", "Templates/graphify/memory.md"} <= set(added)
-    assert not {"Home.md", "40-MEMORY/", "90-templates/memory.md"} & set(added)
+    assert not {"40-MEMORY/", "90-templates/memory.md"} & set(added)
     assert 'file.inFolder("Brain")' in text_of(vault, "Memories.base")
 
 

@@ -81,30 +81,15 @@ def test_the_links_of_an_enclosing_vault_count(vault, make_vault, cli):
     assert run.json["path"] == "10-WIKI/kyoto (graphify).md"
 
 
-def test_init_takes_other_names_and_its_templates_work(vault, make_vault, cli):
-    mine = {"Life/Home.md": "The flat.", "Studies/Psychology/memory.md": "Recall.", "Tables/Memories.base": ""}
-    make_vault({**mine, "Monday.md": "[[Home]] [[memory]] ![[Memories.base]] [[project]]"})
-    added = cli("init", "--json").json["added"]
-    renamed = ["Home", "90-templates/memory", "90-templates/project"]
-    assert {path for path in added if "(" in path} == {
-        "Memories (graphify).base",
-        *(f"{name} (graphify).md" for name in renamed),
-    }
-    assert "![[Memories (graphify).base]]" in text_of(vault, "Home (graphify).md")
-    (vault.root / "Monday.md").unlink()
-    assert cli("init", "--json").json == {"added": []}
-    make_vault({"90-templates/memory (graphify).md": "---\nmood: calm\n---\n"})
-    assert properties(vault, vault.remember("Tea is at four").path)["mood"] == "calm"
-
-
-@pytest.mark.parametrize(
-    ("before", "after"), [("Drafts/", "Drafts/\n/90-templates/\n"), ("!90-templates\n", "!90-templates\n")]
-)
-def test_init_adds_the_templates_to_the_users_ignore_file(vault, make_vault, cli, before, after):
-    make_vault({".graphifyignore": before})
-    for _ in range(2):
-        cli("init")
-        assert text_of(vault, ".graphifyignore") == after
+def test_a_new_vault_inside_another_takes_other_names_and_its_templates_work(vault, make_vault):
+    mine = {"Life/At/Home.md": "The flat.", "Studies/Psychology/memory.md": "Recall.", "Tables/Memories.base": ""}
+    make_vault({**mine, "Monday.md": "[[Home]] [[memory]] ![[Memories.base]]"})
+    inner = make_vault({}, "vault/AI")
+    renamed = {"Memories (graphify).base", "Home (graphify).md", "90-templates/memory (graphify).md"}
+    assert {path for path in inner.add_missing() if "(" in path} == renamed
+    assert "![[Memories (graphify).base]]" in text_of(inner, "Home (graphify).md")
+    make_vault({"AI/90-templates/memory (graphify).md": "---\nmood: calm\n---\n"})
+    assert properties(inner, inner.remember("Tea is at four").path)["mood"] == "calm"
 
 
 def test_a_checkpoint_with_another_name_is_loaded(vault, make_vault):

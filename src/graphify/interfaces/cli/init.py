@@ -12,10 +12,13 @@ EXAMPLE = "graphify init ~/notes"
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("path", nargs="?", metavar="PATH", help="a new or existing folder (default: this vault, or here)")
+    add("--dry-run", action="store_true", help="only list what would be added")
 
 
 def run(options: Namespace) -> None:
     vault = Vault(find_vault(options.path or options.vault, use_default=False) or ".")
-    added = vault.add_missing()
-    heading = f"Added to {vault.root}:" if added else f"Nothing is missing in {vault.root}."
-    print_result({"added": added}, heading, *(f"  {path}" for path in added), as_json=options.json)
+    added = vault.add_missing(dry_run=options.dry_run)
+    done = "Would add" if options.dry_run else "Added"
+    heading = f"{done} to {vault.root}:" if added else f"Nothing is missing in {vault.root}."
+    result = {"added": added, "dry_run": options.dry_run}
+    print_result(result, heading, *(f"  {path}" for path in added), as_json=options.json)
