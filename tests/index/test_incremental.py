@@ -1,5 +1,6 @@
 import json
 import os
+from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
@@ -24,8 +25,17 @@ phrases = st.builds(str.format, st.sampled_from(forms), names | names.map(str.lo
 headers = ["", "", "aliases: [{}]", "title: {}", 'up: "[[{}]]"', "tags: [{}]", "private: true", "a: b: {}"]
 properties = st.builds(str.format, st.sampled_from(headers), names)
 notes = st.builds("---\n{}\n---\n{}".format, properties, st.lists(phrases, min_size=2, max_size=6).map(" ".join))
-canvases = phrases.map(lambda text: json.dumps({"nodes": [{"id": "1", "type": "text", "text": text}]}))
 existing = st.integers(0, 20)
+
+
+@st.composite
+def canvases(draw):
+    """Cards of each kind, with an arrow between every two."""
+    cards = [{"type": "text", "text": text} for text in (draw(phrases), *(f"[[{name}]]" for name in NAMES))]
+    cards.append({"type": "file", "file": draw(paths)})
+    ids = [str(number) for number in range(len(cards))]
+    arrows = [{"fromNode": start, "toNode": end} for start, end in combinations(ids, 2)]
+    return json.dumps({"nodes": [card | {"id": ids[at]} for at, card in enumerate(cards)], "edges": arrows})
 
 
 def write(root, path, text):
@@ -62,7 +72,7 @@ changes = st.one_of(
     st.tuples(st.just(rename), existing, paths),
     st.tuples(st.just(exclude), st.sampled_from(["", "a/", "Kafka", "/png$/"])),
     st.tuples(st.just(write), st.just(".graphifyignore"), st.sampled_from(["", "b/", "*Streams*"])),
-    st.tuples(st.just(write), st.just("a/m.canvas"), canvases),
+    st.tuples(st.just(write), st.just("a/m.canvas"), canvases()),
 )
 
 

@@ -64,6 +64,7 @@ def test_notes_past_a_limit_are_named(capped, make_vault):
         "characters.md": (f"---\na: &a {'x' * 100_000}\nb: [{'*a, ' * 100}]\n---", "10,000,000 characters"),
         "deep.md": (f"---\na: {'[' * 33}{']' * 33}\n---", "nested more than 32 deep"),
         "name.md": (f"---\n? {'k' * 1025}\n: 1\n---", "longer than 1,024"),
+        "arrows.canvas": (json.dumps({"edges": [{}] * 50_001}), "more than 50,000 arrows"),
         "cards.canvas": (json.dumps({"nodes": [{}] * 50_001}), "more than 50,000 cards"),
     }
     vault = make_vault({name: content for name, (content, _) in files.items()})

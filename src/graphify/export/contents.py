@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from graphify.export import tally
 from graphify.graph.layout import Layout, lay_out
-from graphify.graph.model import NOTES, Graph, was_read
+from graphify.graph.model import NOTES, Attributes, Graph, was_read
 from graphify.graph.topics import joined
 from graphify.index.database import Index
 from graphify.support.words import is_unspaced
@@ -32,6 +32,7 @@ class ExportContents:
                 link["context"] = ""
                 if anchors := [anchor for anchor in link.pop("anchors", ()) if not _is_prose(anchor)]:
                     link["anchors"] = anchors
+            graph.links[:] = _without_prose_labels(graph.links)
             for node in graph.nodes.values():
                 if properties := node.get("properties"):
                     node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
@@ -105,6 +106,19 @@ def escape(text: str) -> str:
 def escape_attribute(text: str) -> str:
     """Escape an attribute's value, keeping its line ends and tabs."""
     return escape(text).replace("\n", "&#10;").replace("\t", "&#9;")
+
+
+def _without_prose_labels(links: list[Attributes]) -> list[Attributes]:
+    """Take the label off each arrow that has a sentence for one. Arrows that are then alike become one link."""
+    kept: dict[tuple[str, str, str], Attributes] = {}
+    for link in links:
+        if link["relation"] == "relates" and link["confidence"] == "EXTRACTED" and _is_prose(link.get("property")):
+            link["key"] = "relates"
+            del link["property"]
+        first = kept.setdefault((link["source"], link["target"], link["key"]), link)
+        if first is not link:
+            first["weight"] += link["weight"]
+    return list(kept.values())
 
 
 def _is_prose(value: object) -> bool:

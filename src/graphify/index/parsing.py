@@ -9,7 +9,7 @@ import orjson
 from graphify.index.inventory import FileContent, SourceFile
 from graphify.notes.dates import note_date
 from graphify.notes.names import name_keys
-from graphify.notes.note import Note, empty_note
+from graphify.notes.note import Arrow, Note, empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
 from graphify.notes.scan import EXCLUDED
@@ -39,6 +39,7 @@ class ParsedFile(NamedTuple):
     title: str = ""  # the property, if it is fit to show
     is_template: bool = False
     is_empty: bool = False
+    arrows: Sequence[Arrow] = ()
 
 
 def parse_batch(sources: Sequence[SourceFile]) -> list[ParsedFile]:
@@ -88,6 +89,7 @@ def _parse(source: SourceFile) -> ParsedFile:
         title="" if is_template else title_property(path, properties),
         is_template=is_template,
         is_empty=_is_empty(note),
+        arrows=note.arrows,
     )
 
 

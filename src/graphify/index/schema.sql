@@ -48,6 +48,10 @@ CREATE TABLE nodes (
     id TEXT, kind TEXT, label TEXT, path TEXT, line INTEGER, type TEXT, text TEXT, linker TEXT, PRIMARY KEY (id, linker)
 ) WITHOUT ROWID;
 
+-- The arrows of each canvas, with their ends as its cards spell them. Those that join two files are in `edges` too.
+CREATE TABLE arrows (id INTEGER, source TEXT, target TEXT, subpath TEXT, label TEXT, line INTEGER, context TEXT);
+CREATE INDEX arrows_of ON arrows (id);
+
 -- A row for each link and tag as written, and for each name that a note mentions.
 CREATE TABLE edges (
     source TEXT NOT NULL,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from graphify.index import linkers, mentions
+from graphify.index import arrows, linkers, mentions
 from graphify.index.database import Index
 from graphify.index.inventory import SourceFile
 from graphify.index.parsing import ParsedFile, parse_batch
@@ -22,7 +22,7 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "note_keys", "texts", "titles", "facts"):
+    for table in ("details", "note_keys", "texts", "arrows", "titles", "facts"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
@@ -34,7 +34,8 @@ def apply_changes(
     # A file that came, went or was hidden can change where other notes' links point.
     moved = {(path, hidden) for _, path, hidden in before} ^ {(file.path, file.hidden) for file in files.values()}
     finish_mentions = mentions.start_update(index, files, stale, workers)
-    _update_links(index, files.values(), {path for path, _ in moved})
+    relinked = _update_links(index, files.values(), {path for path, _ in moved})
+    arrows.update(index, touched | relinked)
     finish_mentions()
     linkers.link(index, touched)
     return {file.path: file.problem for file in files.values() if file.problem}
@@ -53,11 +54,17 @@ def _insert(index: Index, file: ParsedFile) -> int:
         index.execute("INSERT INTO titles VALUES (?, ?, ?)", [file_id, file.title, fold(file.title)])
     if file.facts:
         index.execute("INSERT INTO facts VALUES (?, ?, ?, ?)", [file_id, *file.facts])
+    if file.arrows:
+        rows = [(file_id, *arrow) for arrow in file.arrows]
+        index.executemany("INSERT INTO arrows VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
     return file_id
 
 
-def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection[str]) -> None:
-    """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file."""
+def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection[str]) -> set[str]:
+    """Add the links of `files`, and point afresh every older link that shares a name with a `moved` file.
+
+    Return the files that have those older links.
+    """
     is_link = "relation NOT IN ('tagged', 'mentions') AND linker = ''"
     query = f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND {is_link}"
     affected = index.execute(query, [each(set(map(lookup_name, moved)))]).fetchall()
@@ -86,3 +93,4 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
             for relation, written, *rest in file.links
         ),
     )
+    return {source for _, _, source in affected}

@@ -1,5 +1,6 @@
 """What reading a note yields. Plain values, so they cross between processes and into the index."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from graphify.notes.paths import normalise
@@ -14,6 +15,17 @@ class Link(NamedTuple):
     line: int
     context: str
     property: str = ""
+
+
+class Arrow(NamedTuple):
+    """An arrow on a canvas, in one direction. Each end is the `target` of one of that canvas's links."""
+
+    source: str
+    target: str
+    subpath: str  # of the target
+    label: str
+    line: int
+    context: str
 
 
 # A paragraph, heading, table row or piece of code, as the plain text a reader sees. It holds:
@@ -32,6 +44,7 @@ class Note(NamedTuple):
     anchors: list[str]  # headings, and block ids with their `^`
     problem: str = ""  # why all or part of the file could not be read
     opening: str = ""
+    arrows: Sequence[Arrow] = ()
 
 
 def make_link(relation: str, destination: str, line: int, context: str, property: str = "") -> Link:

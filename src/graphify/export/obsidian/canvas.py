@@ -14,12 +14,12 @@ from graphify.export.obsidian.place import MapLocation
 from graphify.export.obsidian.prose import MapText
 from graphify.graph.model import Community, Graph
 from graphify.memory.files import Files
+from graphify.notes.exports import CANVAS_ID_PREFIX
 from graphify.support.words import counted
 
 Item = dict[str, Any]
 Canvas = dict[str, list[Item]]
 
-_OURS = "graphify-"
 _MARKS = "graphifyLines"  # on a text card of ours: which lines we wrote
 _GROUPS = 36  # Obsidian draws a file card as a whole note, so many are slow
 _CARDS = 4
@@ -66,10 +66,10 @@ def _edge(first: int, second: int, cells: dict[int, tuple[int, int]], links: int
     sides = ("right", "left") if abs(across) > abs(down) else ("bottom", "top")
     start, end = sides if max(down, across, key=abs) > 0 else sides[::-1]
     return {
-        "id": f"{_OURS}tie-{first}-{second}",
-        "fromNode": f"{_OURS}group-{first}",
+        "id": f"{CANVAS_ID_PREFIX}tie-{first}-{second}",
+        "fromNode": f"{CANVAS_ID_PREFIX}group-{first}",
         "fromSide": start,
-        "toNode": f"{_OURS}group-{second}",
+        "toNode": f"{CANVAS_ID_PREFIX}group-{second}",
         "toSide": end,
         "toEnd": "none",
         "label": counted(links, "link"),
@@ -127,7 +127,15 @@ def _group(community: Community, cell: tuple[int, int], prose: MapText, links: M
     left, top = cell[0] * (_WIDTH + _GAP), cell[1] * (_HEIGHT + _GAP)
 
     def box(name: str, kind: str, x: int, y: int, width: int, height: int, **more: str) -> Item:
-        return {"id": _OURS + name, "type": kind, "x": left + x, "y": top + y, "width": width, "height": height, **more}
+        return {
+            "id": CANVAS_ID_PREFIX + name,
+            "type": kind,
+            "x": left + x,
+            "y": top + y,
+            "width": width,
+            "height": height,
+            **more,
+        }
 
     notes = prose.notes[community.id]
     cards = [note for note in notes if can_link(note) and links.has_file(note)][:_CARDS]
@@ -165,7 +173,7 @@ def _parse(text: str) -> Canvas:
 
 
 def _is_ours(item: Item) -> bool:
-    return str(item.get("id")).startswith(_OURS)
+    return str(item.get("id")).startswith(CANVAS_ID_PREFIX)
 
 
 def _by_id(items: list[Item]) -> dict[str, Item]:

@@ -110,7 +110,8 @@ class GraphQueries(Queries):
         """Return each superseded note with one that supersedes it, the oldest successor first."""
         return self.execute(
             "SELECT target, source FROM main.edges INDEXED BY edges_superseding JOIN files ON path = source"
-            " WHERE lower(property) = 'supersedes' AND target != source ORDER BY date, source"
+            " WHERE lower(property) = 'supersedes' AND target != source"
+            " AND relation != 'relates' ORDER BY date, source"  # a canvas is a sketch: its arrows retire nothing
         ).fetchall()
 
     def graph_links(self) -> Iterable[tuple[Any, ...]]:
@@ -123,7 +124,7 @@ class GraphQueries(Queries):
         # Rows were added as the links are written. Only `main.edges` knows that order.
         rows = self.execute(
             "SELECT source, target, relation, property, subpath FROM main.edges"
-            " WHERE subpath NOT IN ('', '#') ORDER BY line, rowid"
+            " WHERE subpath NOT IN ('', '#') ORDER BY cited, line, rowid"
         )
         found: dict[tuple[str, str, str, str], dict[str, None]] = {}
         for source, target, relation, name, anchor in rows:
