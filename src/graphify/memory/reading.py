@@ -87,6 +87,7 @@ def node_named(reader: Reader, name: str) -> str:
 def shown_text(reader: Reader, path: str) -> str:
     """Return all that may be quoted of a note, or raise. A symbolic link must lead to a note that may be read too."""
     from graphify.index.inventory import SourceFile  # hooks load this module, and these are slow to import
+    from graphify.notes.drawings import is_drawing, quotable_drawing
     from graphify.notes.properties import read_frontmatter
 
     refusal = GraphifyError(f"{path}: is not a note that can be read")
@@ -102,6 +103,9 @@ def shown_text(reader: Reader, path: str) -> str:
     # The index does not know the properties of a note that it could not parse.
     if is_private(read_frontmatter(content.text).properties):
         raise refusal
+    front, body = split_frontmatter(content.text)
+    if is_drawing(front):
+        return quotable(front) + quotable_drawing(body)
     return quotable(without_page_copies(content.text, hidden_links_in(reader.index, real_path).__contains__))
 
 

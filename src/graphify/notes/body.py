@@ -2,14 +2,18 @@
 
 import html
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from graphify.notes.drawings import quotable_drawing
+from graphify.notes.machinery import without_machinery
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
@@ -45,9 +49,15 @@ class Budget:
     def __init__(self, size: int) -> None:
         self.problem = ""
         self.is_small_file = size <= MAX_MARKS  # so small a file needs neither its lines nor its marks counted
+        self._size = size
         self._lines = MAX_LINES
         self._steps = MAX_STEPS
         self._marks = MAX_MARKS
+
+    @cached_property
+    def for_prose(self) -> "Budget":
+        """A second budget, for reading the text again without its machinery."""
+        return Budget(self._size)
 
     def step(self, count: int) -> None:
         """Spend steps of the search for blocks, and raise when they run out."""
@@ -108,18 +118,41 @@ class _LeafTokenState(StateBlock):
         return token
 
 
-def read_quotable_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> ParsedBody:
-    """Parse the part that may be quoted. Links and tags in `%%` comments count, as in Obsidian, with no sentence."""
+def read_quotable_body(
+    markdown: str, first_line: int = 1, budget: Budget | None = None, *, is_drawing: bool = False
+) -> ParsedBody:
+    """Parse the prose that may be quoted. Links and tags count wherever Obsidian counts them.
+
+    One that stands in no prose, as in a `%%` comment or in Templater code, has no sentence.
+    """
     budget = budget or Budget(len(markdown))
     shown = quotable_body(markdown)
-    body = read_body(shown, first_line, budget)
+    prose = without_machinery(quotable_drawing(markdown) if is_drawing else shown)
+    is_one_reading = prose.has_same_links and not is_drawing
+    body = read_body(prose.text if is_one_reading else shown, first_line, budget)
+    body.links.extend(_links_in_comments(markdown, first_line, budget))
+    if not is_one_reading:
+        in_prose = read_body(prose.text, first_line, budget.for_prose)
+        budget.problem = budget.problem or budget.for_prose.problem
+        body = in_prose._replace(links=_with_sentences(body.links, in_prose.links), anchors=body.anchors)
+    return body._replace(opening=opening_of(prose.text))
+
+
+def _links_in_comments(markdown: str, first_line: int, budget: Budget) -> Iterator[Link]:
     for lines_above, comment in linking_comments(markdown):
         if budget.problem:
             break
         for link in read_body(comment, first_line + lines_above, budget).links:
-            target, subpath = quotable_value(link.target), quotable_value(link.subpath)
-            body.links.append(link._replace(target=target, subpath=subpath, context=""))
-    return body._replace(opening=opening_of(shown))
+            yield Link(link.relation, quotable_value(link.target), quotable_value(link.subpath), link.line, context="")
+
+
+def _with_sentences(links: list[Link], in_prose: list[Link]) -> list[Link]:
+    """Return each link as the prose has it, or with no sentence if the prose lacks it."""
+    # A link's first four fields say what it is and on which line it stands.
+    twins: dict[tuple[str, str, str, int], list[Link]] = defaultdict(list)
+    for link in reversed(in_prose):
+        twins[link[:4]].append(link)
+    return [twins[link[:4]].pop() if twins[link[:4]] else Link(*link[:4], context="") for link in links]
 
 
 def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) -> ParsedBody:

@@ -1,9 +1,12 @@
 """Parse the text of a Markdown note into a `Note`."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from graphify.notes.body import Budget, read_quotable_body
+from graphify.notes.drawings import is_drawing
+from graphify.notes.machinery import is_bookkeeping, without_machinery
 from graphify.notes.note import Block, Link, Note, make_link
 from graphify.notes.paths import title_of
 from graphify.notes.properties import Frontmatter, PropertyText, misplaced_frontmatter, read_frontmatter, texts_in
@@ -21,14 +24,15 @@ def parse_note(text: str) -> Note:
     """Parse what may be quoted of a note, and its links. `text` has no byte-order mark and only `\\n` line ends."""
     front = _quotable_frontmatter(text)
     budget = Budget(len(front.body))
-    body = read_quotable_body(front.body, front.body_line, budget)
+    frontmatter = text[: len(text) - len(front.body)]
+    body = read_quotable_body(front.body, front.body_line, budget, is_drawing=is_drawing(frontmatter))
     links, blocks = _property_links_and_blocks(front)
     properties = front.properties
     if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):
         properties = salvaged_properties(misplaced)
     return Note(
         properties=properties,
-        aliases=list(list_property(properties, "aliases")),
+        aliases=_filled_in(properties, "aliases"),
         links=links + body.links,
         blocks=blocks + body.blocks,
         anchors=body.anchors,
@@ -55,7 +59,7 @@ def _quotable_frontmatter(text: str) -> Frontmatter:
 
 def names_of(path: str, note: Note) -> list[str]:
     """Return a note's names: the file name, the `title` property and the aliases."""
-    return list(dict.fromkeys([title_of(path), *list_property(note.properties, "title"), *note.aliases]))
+    return list(dict.fromkeys([title_of(path), *_filled_in(note.properties, "title"), *note.aliases]))
 
 
 def list_property(properties: dict[str, Any], name: str) -> dict[str, None]:
@@ -65,9 +69,14 @@ def list_property(properties: dict[str, Any], name: str) -> dict[str, None]:
     return dict.fromkeys(item.strip() for item in items if isinstance(item, str) and item.strip())
 
 
+def _filled_in(properties: dict[str, Any], name: str) -> list[str]:
+    """The texts of a list property, but for those that Templater has yet to fill in."""
+    return [text for text in list_property(properties, name) if "<%" not in text or "%>" not in text]
+
+
 def first_text(properties: dict[str, Any], name: str) -> str | None:
     """Return the value of a property such as `type` or `project`, whether it is a text, a list or a link."""
-    text = next(iter(list_property(properties, name)), None)
+    text = next(iter(_filled_in(properties, name)), None)
     if text and (found := WIKILINK.fullmatch(text)):
         return title_of(split_wikilink(found[2])[0])
     return text
@@ -88,11 +97,18 @@ def _property_links_and_blocks(front: Frontmatter) -> tuple[list[Link], list[Blo
         if name == "tags" and piece.text.strip() in tags and (tag := property_tag(piece.text)):
             links.append(make_link("tagged", tag, piece.line, f"{piece.property}: {tag}"))
         elif link := _property_link(piece):
-            links.append(link)
-            blocks.append((piece.line, "property", link.target, []))
-        elif name not in ("tags", "aliases") and piece.text.strip():
-            blocks.append((piece.line, "property", " ".join(piece.text.split()), []))
+            links.append(link._replace(context="") if "<%" in piece.text else link)
+            if words := _prose_of(name, link.target):
+                blocks.append((piece.line, "property", words, []))
+        elif name not in ("tags", "aliases") and (words := _prose_of(name, piece.text)):
+            blocks.append((piece.line, "property", words, []))
     return links, blocks
+
+
+@lru_cache(maxsize=2048)  # most values recur in many notes
+def _prose_of(name: str, value: str) -> str:
+    """What is searched and quoted of a property's value."""
+    return "" if is_bookkeeping(name, value) else " ".join(without_machinery(value).text.split())
 
 
 def _property_link(piece: PropertyText) -> Link | None:
