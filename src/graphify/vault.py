@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from graphify.notes.exports import FILES, OUTPUT_FOLDER
-from graphify.notes.paths import cited, is_shared_only, normalise, place_in, title_of
+from graphify.notes.paths import cited, is_shared_only, normalise, place_in, title_after, title_of
 from graphify.support import feedback
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from graphify.memory.writer import Writer
 
 # Besides `Vault`, what the doors need to spell a path.
-__all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_shared_only", "normalise", "place_in", "title_of"]
+__all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_shared_only", "normalise", "place_in", "title_after", "title_of"]
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from promises.shown import is_shown
 from promises.using import use_everything
 
 PINNED = Path(__file__).with_name("surface.txt")
-USERS_OWN = {"properties"}  # the keys under it are a note's
+USERS_OWN = {"properties", "labels"}  # the keys under these are a vault's
 # What only the other doors call, and what a family of commands is made with.
 PLUMBING = {"choices", "days_of", "for_agent", "maps_at", "project_memory", "run_jobs", "session", "take_messages"}
 PLUMBING |= {"repair_index", "stale_timers"}

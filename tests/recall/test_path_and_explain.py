@@ -11,8 +11,8 @@ def test_a_path_follows_links_both_ways_and_quotes_them(ask):
     found = ask(notes, "path", "a", "c", "--json").json
     assert found["path"] == ["A.md", "B.md", "C.md"]
     assert [tuple(step.values()) for step in found["steps"]] == [
-        ("A.md", "B.md", "links_to", "EXTRACTED", "A.md", 3, "We rely on B here."),
-        ("C.md", "B.md", "replaces", "EXTRACTED", "C.md", 2, "replaces: B"),
+        ("A.md", "B.md", "links_to", "EXTRACTED", "A.md", 3, "We rely on B here.", []),
+        ("C.md", "B.md", "replaces", "EXTRACTED", "C.md", 2, "replaces: B", []),
     ]
     assert ask(notes, "path", "a", "c").out.startswith("A -> B <- C\n")
 

@@ -23,6 +23,7 @@ from graphify.memory.reading import memory_text, node_named, one_line, shown_tex
 from graphify.memory.remember import Draft, Remembered, remember
 from graphify.memory.rules import Rules, active_rules
 from graphify.memory.writer import Writer
+from graphify.notes.paths import title_after
 from graphify.recall.explain import Explanation, Link, explain
 from graphify.recall.hit import Hit
 from graphify.recall.path import Connection, Step, connect
@@ -219,6 +220,7 @@ def _result_lines(reader: Reader, hits: list[Hit]) -> list[str]:
     for hit in hits:
         kind = truncate(kinds[hit.path], 40)
         key = hit.path
+        title = title_after(hit.path, hit.title)
         text = hit.snippet
         if hit.path in research:
             kind = f"{RESEARCH}, {_UNTRUSTED}"
@@ -228,7 +230,7 @@ def _result_lines(reader: Reader, hits: list[Hit]) -> list[str]:
             if 0 < len(whole := one_line(memory_text(reader, memory))) <= _MAX_LINE:
                 text = whole
         outdated = f"[superseded by {hit.superseded_by}] " if hit.superseded_by else ""
-        line = f"- [{kind}] (id: {key}) {outdated}{truncate(one_line(text) or hit.title, _MAX_LINE)}"
+        line = f"- [{kind}] (id: {key}){title} {outdated}{truncate(one_line(text) or hit.title, _MAX_LINE)}"
         lines.append(" ".join(line.splitlines()))
     return lines
 

@@ -12,9 +12,9 @@ from graphify.errors import GraphifyError
 from graphify.index.refresh import read_index
 from graphify.memory.duplicates import stemmed_words, stems
 from graphify.models.chat import Chat, ChatError, chat_for
-from graphify.notes.paths import place_in
+from graphify.notes.paths import place_in, title_after, title_of
 from graphify.recall.evidence import Evidence, Passage, find_evidence
-from graphify.recall.hit import SNIPPET_CHARACTERS, cut, from_first_match, matched
+from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match, matched
 from graphify.recall.rank import Question, question_for
 from graphify.recall.seeds import meaning_of
 from graphify.settings import vault_settings
@@ -60,6 +60,7 @@ class Citation:
     path: str
     line: int
     quote: str
+    title: str = ""  # of the note
     location: str = field(init=False)  # the line in words: `line 12`, `page 3` or `at 1:23`
 
     def __post_init__(self) -> None:
@@ -117,9 +118,13 @@ def quoted_answer(evidence: Evidence) -> Answer:
     return _answer_of([_Statement(citation.quote, [citation]) for citation in chosen])
 
 
+def _names(hit: Hit) -> str:
+    return f"{title_of(hit.path)} {hit.title}"
+
+
 def _coverage(passage: Passage, evidence: Evidence) -> float:
     """Return the share of the question that a passage covers. One shared word of several is chance, however rare."""
-    text = " ".join([passage.hit.title, *(sentence.text for sentence in passage.sentences)])
+    text = " ".join([_names(passage.hit), *(sentence.text for sentence in passage.sentences)])
     coverage = matched(text, evidence.weights)
     words = dict.fromkeys(evidence.weights, 1.0)
     return coverage if matched(text, words) > 1 or coverage >= _NEARLY_ALL else 0
@@ -142,9 +147,9 @@ def _candidates(passage: Passage, coverage: float, evidence: Evidence) -> Iterat
             if not goes_on or len(text) >= _SHORT or len(text) + len(after.text) >= SNIPPET_CHARACTERS:
                 break
             text += f" {after.text}"
-        whole = matched(f"{hit.title} {lead} {text}", evidence.weights)
+        whole = matched(f"{_names(hit)} {lead} {text}", evidence.weights)
         worth = (own + led + whole + 2 * coverage) * hit.score
-        yield _Candidate(worth, Citation(hit.path, sentence.line, cut(text, SNIPPET_CHARACTERS)))
+        yield _Candidate(worth, Citation(hit.path, sentence.line, cut(text, SNIPPET_CHARACTERS), hit.title))
         lead = ""
 
 
@@ -163,7 +168,8 @@ def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
     given = {}
     for number, passage in enumerate((passage for passage in evidence.passages if not passage.hit.superseded_by), 1):
         text = cut(_redacted(" ".join(sentence.text for sentence in passage.sentences)), _MAX_PASSAGE)
-        row = json.dumps({"number": number, "note": _redacted(passage.hit.path), "text": text}, ensure_ascii=False)
+        note = _redacted(passage.hit.path + title_after(passage.hit.path, passage.hit.title))
+        row = json.dumps({"number": number, "note": note, "text": text}, ensure_ascii=False)
         if len(prompt) + len(row) < chat.room:
             prompt += f"\n{row}"
             given[number] = passage
@@ -185,7 +191,7 @@ def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
 
 def _support(text: str, question: str, sources: list[Passage]) -> list[Citation]:
     """Cite each source's sentence closest to the statement. Cite nothing if the statement invents a number."""
-    texts = (f"{hit.path} {sentence.text}" for hit, sentences in sources for sentence in sentences)
+    texts = (f"{hit.path} {hit.title} {sentence.text}" for hit, sentences in sources for sentence in sentences)
     known = " ".join([question, *texts])
     if not set(_NUMBER.findall(text)) <= set(_NUMBER.findall(known)):
         return []
@@ -193,8 +199,8 @@ def _support(text: str, question: str, sources: list[Passage]) -> list[Citation]
     citations = []
     for hit, sentences in sources:
         best = max(sentences, key=lambda sentence: (len(said & stems(sentence.text)), sentence.kind != "heading"))
-        if said & stems(f"{hit.title} {best.text}"):
-            citations.append(Citation(hit.path, best.line, cut(best.text, SNIPPET_CHARACTERS)))
+        if said & stems(f"{_names(hit)} {best.text}"):
+            citations.append(Citation(hit.path, best.line, cut(best.text, SNIPPET_CHARACTERS), hit.title))
     return list(dict.fromkeys(citations))
 
 

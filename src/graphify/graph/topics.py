@@ -7,10 +7,11 @@ graph.json. Whatever people read or search has only the tag.
 from collections.abc import Collection, Iterable, Mapping
 
 from graphify.graph.model import Attributes, Graph, Nodes
+from graphify.index.database import Index
 from graphify.notes.paths import TAG, TAG_FOLDER, unresolved_id
 
 
-def link_spellings(tags: Iterable[str]) -> dict[str, str]:
+def _link_spellings(tags: Iterable[str]) -> dict[str, str]:
     """Return the ids that links to the tags would have, as `[[auth]]` or `[[tags/auth]]`, each with its tag."""
     names = {tag.removeprefix(TAG): tag for tag in sorted(tags, reverse=True)}
     return {unresolved_id(folder + name): tag for folder in (TAG_FOLDER, "") for name, tag in names.items()}
@@ -18,8 +19,14 @@ def link_spellings(tags: Iterable[str]) -> dict[str, str]:
 
 def tag_links(nodes: Collection[str]) -> dict[str, str]:
     """Return the missing notes among the nodes that stand for a tag among them, each with that tag."""
-    spellings = link_spellings(node for node in nodes if node.startswith(TAG))
+    spellings = _link_spellings(node for node in nodes if node.startswith(TAG))
     return {link: tag for link, tag in spellings.items() if link in nodes}
+
+
+def indexed_tag_links(index: Index) -> dict[str, str]:
+    """Return the `tag_links` of the vault, without reading its graph."""
+    spellings = _link_spellings(index.all_tags())
+    return {link: spellings[link] for link in index.linked(spellings)}
 
 
 def joined(graph: Graph) -> Graph:

@@ -68,7 +68,7 @@ def without_md(name: str) -> str:
 
 
 def title_of(node: str) -> str:
-    """Return what Obsidian shows for a node: the file name less `.md`, or the tag with its hash."""
+    """Return what Obsidian calls a node: the file name less `.md`, or the tag with its hash. See also `titles.py`."""
     if node.startswith(TAG):
         return "#" + node.removeprefix(TAG)
     if node.startswith(UNRESOLVED):
@@ -76,6 +76,11 @@ def title_of(node: str) -> str:
     if node.startswith(CONCEPT):
         return node.removeprefix(CONCEPT)
     return without_md(node.rpartition("/")[2])
+
+
+def title_after(path: str, title: str) -> str:
+    """Return what follows a path that is shown: ` (Kyoto in May)`, or "" if the title only repeats the file name."""
+    return "" if is_shared_only(path) or title.casefold() == title_of(path).casefold() else f" ({title})"
 
 
 def tag_id(name: str) -> str:

@@ -67,8 +67,3 @@ def _endings(path: str) -> list[str]:
     """Return `c`, `b/c` and `a/b/c` for `a/b/c`."""
     parts = path.split("/")
     return ["/".join(parts[start:]) for start in reversed(range(len(parts)))]
-
-
-def title_after(path: str, title: str) -> str:
-    """Return the title to put after a path that is shown: ` (Kyoto in May)`, or "" if it only repeats the file name."""
-    return "" if fold(title) == fold(title_of(path)) else f" ({title})"

@@ -7,8 +7,9 @@ from math import log
 from pathlib import Path
 
 from graphify.graph.communities import with_communities
-from graphify.graph.model import Attributes
+from graphify.graph.model import Attributes, bare_title
 from graphify.graph.read import read_graph
+from graphify.graph.topics import joined
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
 from graphify.index.refresh import read_index
@@ -35,6 +36,7 @@ class Link:
     source_file: str
     line: int
     context: str
+    anchors: list[str]  # the headings and blocks of its target that it points to
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Explanation:
     links_out: list[Link]
     links_in: list[Link]
     close: list[Close]
+    labels: dict[str, str]  # what to show for each other node that is named here
 
 
 def explain(root: Path, name: str) -> Explanation:
@@ -66,13 +69,24 @@ def explain(root: Path, name: str) -> Explanation:
         graph = with_communities(root, *read_graph(index))
         attributes = graph.nodes[node]
         community = next(row for row in graph.attributes()["communities"] if row["id"] == attributes["community"])
-        out = _links(graph.links, node, end="source", other="target")
-        into = _links(graph.links, node, end="target", other="source")
+        links = joined(graph).links
+        out = _links(links, node, end="source", other="target")
+        into = _links(links, node, end="target", other="source")
         # Only between notes could a mention have been a link.
         linked = {node, *(end.node for end in out + into if end.relation != "mentions" or attributes["kind"] != "note")}
         newer = successors(index, ()).get(node)
         close = _close(index, node, linked)
-        return Explanation(node, attributes["label"], community, newer, links_out=out, links_in=into, close=close)
+        named = [link.node for link in out + into] + [step for note in close for step in (*note.via[1:], note.path)]
+        return Explanation(
+            id=node,
+            title=bare_title(attributes),
+            community=community,
+            superseded_by=newer,
+            links_out=out,
+            links_in=into,
+            close=close,
+            labels=index.labels([*named, newer] if newer else named),
+        )
 
     return read_index(root, read)
 
@@ -82,9 +96,17 @@ def _links(links: Iterable[Attributes], node: str, end: str, other: str) -> list
     found = []
     for link in links:
         if link[end] == node != link[other]:
-            relation = link.get("property") or link["relation"]
-            line = int(link["source_location"][1:])
-            found.append(Link(link[other], relation, link["confidence"], link["source_file"], line, link["context"]))
+            found.append(
+                Link(
+                    node=link[other],
+                    relation=link.get("property") or link["relation"],
+                    confidence=link["confidence"],
+                    source_file=link["source_file"],
+                    line=int(link["source_location"][1:]),
+                    context=link["context"],
+                    anchors=link.get("anchors", []),
+                )
+            )
     order = {"mentions": 1, "tagged": 2}
     return sorted(found, key=lambda link: (order.get(link.relation, 0), link.source_file, link.line))
 

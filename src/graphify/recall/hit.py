@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from graphify.index.database import Index
-from graphify.notes.paths import cited, place_in
+from graphify.notes.paths import cited, place_in, title_after
 from graphify.notes.sentences import sentence_starts
 from graphify.recall.query import Term
 from graphify.support.words import estimate_tokens, words
@@ -28,6 +28,7 @@ class Hit:
     line: int  # where the snippet starts; in a PDF its page, and in a recording its second
     via: list[str]  # node ids from the seed to this note; only the note, if it matched by itself
     superseded_by: str | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # what to show for the other nodes that those two name
     location: str = field(init=False)  # the same in words: `line 12`, `page 3` or `at 1:23`
 
     def __post_init__(self) -> None:
@@ -36,7 +37,7 @@ class Hit:
     def for_prompt(self) -> str:
         """Return the hit as a prompt shows it, and as `budget` counts it."""
         outdated = f" (superseded by {self.superseded_by})" if self.superseded_by else ""
-        return f"{cited(self.path, self.line)}{outdated}\n{self.snippet}\n\n"
+        return f"{cited(self.path, self.line)}{title_after(self.path, self.title)}{outdated}\n{self.snippet}\n\n"
 
 
 class Quote(NamedTuple):

@@ -1,5 +1,6 @@
 """Find how two notes connect."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from math import sqrt
@@ -27,6 +28,7 @@ class Step:
     source_file: str
     line: int
     context: str
+    anchors: list[str]  # the headings and blocks of the target that it points to
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Connection:
     to: str
     path: list[str]  # node ids; empty if they do not connect
     steps: list[Step]
+    labels: dict[str, str]  # what to show for each node
 
 
 def connect(root: Path, start: str, end: str) -> Connection:
@@ -47,8 +50,8 @@ def connect(root: Path, start: str, end: str) -> Connection:
 def _connect(index: Index, start: str, end: str) -> Connection:
     graph: networkx.Graph[str] = networkx.Graph()
     graph.add_nodes_from((start, end))
-    links = [(strength(kind, score), source, target) for source, target, kind, score in index.adjacency()]
-    for value, source, target in sorted(links):  # weakest first, so that the strongest between two nodes stays
+    neighbours = Neighbours(index)
+    for value, source, target in sorted(_links(index, neighbours.tag_of)):  # so the strongest of a pair stays
         graph.add_edge(source, target, weight=1 / value)
     tolls = {node: min(_MAX_TOLL, max(0, sqrt(len(near)) - sqrt(2))) for node, near in graph.adjacency()}
     try:
@@ -57,14 +60,33 @@ def _connect(index: Index, start: str, end: str) -> Connection:
         )
     except networkx.NetworkXNoPath:
         nodes = []
-    neighbours = Neighbours(index)
-    return Connection(start, end, nodes, [_step(neighbours, *pair) for pair in pairwise(nodes)])
+    steps = [_step(neighbours, *pair) for pair in pairwise(nodes)]
+    return Connection(start, end, nodes, steps, labels=index.labels([start, *nodes, end]))
+
+
+def _links(index: Index, tag_of: dict[str, str]) -> Iterator[tuple[float, str, str]]:
+    """Yield each link's strength and ends. A note that has both a tag and a plain link to it has only the tag."""
+    rows = list(index.adjacency())
+    tagged = {(source, target) for source, target, relation, _ in rows if relation == "tagged"}
+    for source, written, relation, score in rows:
+        target = tag_of.get(written, written)
+        if relation != "links_to" or (source, target) not in tagged:
+            yield strength(relation, score), source, target
 
 
 def _step(neighbours: Neighbours, here: str, there: str) -> Step:
     options = [(here, edge) for edge in neighbours.edges(here, "source") if edge.other == there]
     options += [(there, edge) for edge in neighbours.edges(there, "source") if edge.other == here]
-    source, edge = max(options, key=lambda option: option[1].strength)
+    source, edge = max(options, key=lambda option: (option[1].relation == "tagged", option[1].strength))
     relation = edge.property or edge.relation
-    file = edge.cited or source
-    return Step(source, edge.other, relation, edge.confidence, source_file=file, line=edge.line, context=edge.context)
+    anchors = neighbours.index.link_anchors(source).get((source, edge.other, edge.relation, edge.property), [])
+    return Step(
+        source,
+        edge.other,
+        relation,
+        edge.confidence,
+        source_file=edge.cited or source,
+        line=edge.line,
+        context=edge.context,
+        anchors=anchors,
+    )

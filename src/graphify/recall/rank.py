@@ -159,6 +159,9 @@ class _Ranking:
     def quote(self, best: list[_Scored], seeds: Seeds, reached: Reached, successors: dict[str, list[str]]) -> list[Hit]:
         # A long paper's opening says nothing of the concept that it was found by.
         concept = self.centre if reached is self.nearby and (self.centre or "").startswith(CONCEPT) else None
+        titles = self.index.titles(path for _, path, _ in best)
+        others = {path: [*reached.routes.get(path, ())[:-1], *successors.get(path, ())[-1:]] for path in titles}
+        labels = self.index.labels(node for nodes in others.values() for node in nodes)
 
         def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
             ready = self.source.whole if whole else self.source.snippets
@@ -168,8 +171,16 @@ class _Ranking:
             line, text = named or quote(self.index, note, seeds.passages, seeds.weights, whole)
             via = list(reached.routes[path])
             new = successors[path][-1] if path in successors else None
-            title = title_of(path)
-            return Hit(path=path, title=title, score=score, snippet=text, line=line, via=via, superseded_by=new)
+            return Hit(
+                path=path,
+                title=titles[path],
+                score=score,
+                snippet=text,
+                line=line,
+                via=via,
+                superseded_by=new,
+                labels={node: labels[node] for node in others[path]},
+            )
 
         if self.question.budget is None:
             return [hit(*entry) for entry in best]

@@ -1,15 +1,16 @@
 """Spread relevance from a few nodes to their neighbours, along the graph's links."""
 
 from collections.abc import Callable, Container, Mapping
-from functools import cache
+from functools import cache, cached_property
 from heapq import heappop, heappush
 from math import inf, log
 from typing import NamedTuple
 
 from graphify.graph.strength import strength
+from graphify.graph.topics import indexed_tag_links
 from graphify.index.database import Index
 from graphify.index.queries.graph import OTHER_END, AdjacentEdge, End
-from graphify.notes.paths import is_file
+from graphify.notes.paths import TAG, UNRESOLVED, is_file
 from graphify.recall.about_code import Route, notes_about
 
 _DAMPING = 0.5
@@ -22,23 +23,47 @@ LinkWeight = Callable[[str, str], float]  # weighs a link by its sentence and it
 
 
 class Neighbours:
-    """The graph's links, read from the index as they are needed."""
+    """The graph's links, read from the index as they are needed. A link that stands for a tag leads to the tag."""
 
     def __init__(self, index: Index) -> None:
         self.index = index
         self.notes = index.note_count()
-        self.edges = cache(self._edges)
-        self.degree = cache(index.degree)
+        self.edges = cache(self._joined_edges)
+        self.degree = cache(self._degree)
+
+    @cached_property
+    def tag_of(self) -> dict[str, str]:
+        """The missing notes that stand for a tag, each with that tag."""
+        return indexed_tag_links(self.index)
 
     def degree_idf(self, node: str, end: End) -> float:
         """Return how much a link with this node says: 1 if it is the `end` of one link, and 0 if of all notes'."""
         everything = self.notes + 1
         return max(0.0, log(everything / max(1, self.degree(node, end))) / log(everything)) ** 2
 
-    def _edges(self, node: str, end: End) -> list[AdjacentEdge]:
+    @cached_property
+    def _links_for(self) -> dict[str, list[str]]:
+        links: dict[str, list[str]] = {}
+        for missing, tag in self.tag_of.items():
+            links.setdefault(tag, []).append(missing)
+        return links
+
+    def _spellings(self, node: str) -> list[str]:
+        return [node, *self._links_for.get(node, ())] if node.startswith(TAG) else [node]
+
+    def _degree(self, node: str, end: End) -> int:
+        return self.index.degree(self._spellings(node), end)
+
+    def _joined_edges(self, node: str, end: End) -> list[AdjacentEdge]:
         """Every link of which `node` is the `end`, strongest first."""
-        edges = self.index.edges(node, end, strength)
+        edges = [edge for spelling in self._spellings(node) for edge in self._edges(spelling, end)]
+        for at, edge in enumerate(edges):
+            if edge.other.startswith(UNRESOLVED) and edge.other in self.tag_of:
+                edges[at] = edge._replace(other=self.tag_of[edge.other])
         return sorted(edges, key=lambda edge: (-edge.strength, edge.other, edge.line, edge))
+
+    def _edges(self, node: str, end: End) -> list[AdjacentEdge]:
+        return self.index.edges(node, end, strength)
 
 
 class Reached(NamedTuple):

@@ -55,17 +55,19 @@ class ServedReader(Reader):
         """Return the hit without a withheld successor, and with its route cut after the last withheld node."""
         via = list(takewhile(lambda node: not self.withholds(node), reversed(hit.via)))[::-1]
         is_withheld = hit.superseded_by and self.withholds(hit.superseded_by)
-        return replace(hit, via=via, superseded_by=None if is_withheld else hit.superseded_by)
+        newer = None if is_withheld else hit.superseded_by
+        labels = {node: label for node, label in hit.labels.items() if node in (*via, newer)}
+        return replace(hit, via=via, superseded_by=newer, labels=labels)
 
-    def text_of(self, path: str) -> str | None:
-        """Return a note's text. Every refusal is None, or it would tell which notes are private."""
+    def title_and_text(self, path: str) -> tuple[str, str] | None:
+        """Return a note's title and text. Every refusal is None, or it would tell which notes are private."""
         with suppress(GraphifyError):
             if self.serves(path):
-                return shown_text(self, path)
+                return self.index.titles([path])[path], shown_text(self, path)
         return None
 
-    def newest_memories(self, limit: int) -> list[tuple[Memory, str]]:
-        """Return active memories with their text. Each is dated by the day, so within one the file's time decides."""
+    def newest_memories(self, limit: int) -> list[tuple[Memory, str, str]]:
+        """Return active memories with title and text. Each is dated by the day, so in one the file's time decides."""
 
         def order(memory: Memory) -> tuple[str, float]:
             with suppress(OSError):
@@ -76,7 +78,8 @@ class ServedReader(Reader):
         memories = [memory for memory in memories if memory.path not in self.outside]
         since = min(nlargest(limit, (memory.created or "" for memory in memories)), default="")
         newest = nlargest(limit, (memory for memory in memories if (memory.created or "") >= since), order)
-        return [(memory, memory_text(self, memory)) for memory in newest]
+        titles = self.index.titles(memory.path for memory in newest)
+        return [(memory, titles[memory.path], memory_text(self, memory)) for memory in newest]
 
     def proposals(self) -> list[WaitingProposal]:
         """Return the waiting proposals, without evidence from withheld files."""

@@ -66,12 +66,12 @@ class VaultSession:
         """Return the hashes of the drawn page's scripts, for a content security policy."""
         return scripts()["script_hashes"]
 
-    def read(self, path: str) -> str | None:
-        """Return a note's text, or None if it is missing, private or outside the vault."""
-        return self._read(lambda reader: reader.text_of(path))
+    def read(self, path: str) -> tuple[str, str] | None:
+        """Return a note's title and text, or None if it is missing, private or outside the vault."""
+        return self._read(lambda reader: reader.title_and_text(path))
 
-    def memories(self, limit: int) -> list[tuple[Memory, str]]:
-        """Return the newest active memories, each with its text."""
+    def memories(self, limit: int) -> list[tuple[Memory, str, str]]:
+        """Return the newest active memories, each with its title and text."""
         return self._read(lambda reader: reader.newest_memories(limit))
 
     def tasks(self, *, all: bool) -> list[Task]:

@@ -1,6 +1,6 @@
 """Queries for the graph: its edges (links, tags and mentions) and its nodes (files, symbols and concepts)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from graphify.index.queries.files import Queries, is_research
@@ -75,16 +75,22 @@ class GraphQueries(Queries):
         """Return whether any link leads to the node."""
         return bool(self.execute("SELECT 1 FROM edges WHERE target = ?", [node]).fetchone())
 
+    def linked(self, nodes: Iterable[str]) -> list[str]:
+        """Return those of the nodes that a link leads to."""
+        is_linked = "EXISTS (SELECT 1 FROM edges WHERE target = value)"
+        return self.column(f"SELECT value FROM json_each(?) WHERE {is_linked}", each(nodes))
+
     def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[AdjacentEdge]:
         """Return the links of which `node` is the `end`. `strength` weighs each by its relation and score."""
         columns = f"{OTHER_END[end]}, relation, property, confidence, line, context, cited, score"
         rows = self.execute(f"SELECT {columns} FROM edges WHERE {end} = ? AND source != target", [node])
         return [AdjacentEdge._make((*row[:-1], strength(row[1], row[-1]))) for row in rows]
 
-    def degree(self, node: str, end: End) -> int:
-        """Return how many other nodes have a link of which `node` is the `end`."""
-        query = f"SELECT count(DISTINCT {OTHER_END[end]}) FROM edges WHERE {end} = ? AND source != target"
-        return int(self.execute(query, [node]).fetchone()[0])
+    def degree(self, nodes: Sequence[str], end: End) -> int:
+        """Return how many other nodes have a link of which one of a few `nodes` is the `end`."""
+        among = f"{end} IN ({', '.join('?' * len(nodes))})"
+        query = f"SELECT count(DISTINCT {OTHER_END[end]}) FROM edges WHERE {among} AND source != target"
+        return int(self.execute(query, nodes).fetchone()[0])
 
     def adjacency(self) -> Iterable[tuple[str, str, str, float]]:
         """Return each distinct source, target, relation and score."""
@@ -100,6 +106,10 @@ class GraphQueries(Queries):
         research = f"SELECT path FROM files WHERE {is_research('?1')}"
         tags = "SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'"
         return self.column(f"{tags} AND source NOT IN ({research})", not_research)
+
+    def all_tags(self) -> list[str]:
+        """Return the nodes of all tags."""
+        return self.column("SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'")
 
     def all_names(self) -> list[tuple[str, str]]:
         """Return every title, alias and tag, with its node."""
@@ -119,16 +129,18 @@ class GraphQueries(Queries):
         columns = "source, target, relation, property, -score, line, context, written, confidence, count, cited"
         return self.execute(f"SELECT {columns} FROM edges WHERE target IS NOT NULL")
 
-    def link_anchors(self) -> dict[tuple[str, str, str, str], list[str]]:
+    def link_anchors(self, source: str | None = None) -> dict[tuple[str, str, str, str], list[str]]:
         """Return the distinct headings and blocks that links point to, by source, target, relation and property."""
-        # Rows were added as the links are written. Only `main.edges` knows that order.
+        # Rows were added as the links are written. Only `main.edges` knows that order, but it is not narrowed.
         rows = self.execute(
             "SELECT source, target, relation, property, subpath FROM main.edges"
-            " WHERE subpath NOT IN ('', '#') ORDER BY cited, line, rowid"
+            f" WHERE {'source = ?' if source else '? IS NULL'} AND subpath NOT IN ('', '#')"
+            " AND (cited = '' OR EXISTS (SELECT 1 FROM files WHERE path = cited)) ORDER BY cited, line, rowid",
+            [source],
         )
         found: dict[tuple[str, str, str, str], dict[str, None]] = {}
-        for source, target, relation, name, anchor in rows:
-            found.setdefault((source, target, relation, name), {})[anchor] = None
+        for row in rows:
+            found.setdefault(row[:-1], {})[row[-1]] = None
         return {link: list(anchors) for link, anchors in found.items()}
 
     def _links(self, where: str, *values: str) -> list[IndexedLink]:

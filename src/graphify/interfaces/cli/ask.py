@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.interfaces.cli.console import print_json, print_text, styled
 from graphify.interfaces.cli.options import chosen_vault
-from graphify.vault import cited
+from graphify.vault import cited, title_after
 
 EXAMPLE = 'graphify ask "where do we keep the tokens?"'
 
@@ -26,4 +26,5 @@ def run(options: Namespace) -> None:
     if answer.citations:
         print()
     for number, citation in enumerate(answer.citations, 1):
-        print(styled(f"[{number}] {cited(citation.path, citation.line)}", "faint"))
+        source = cited(citation.path, citation.line) + title_after(citation.path, citation.title)
+        print(styled(f"[{number}] {source}", "faint"))

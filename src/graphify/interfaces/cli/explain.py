@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from graphify import Link
+from graphify import Explanation, Link
 from graphify.interfaces.cli.console import plain, print_json, styled
 from graphify.interfaces.cli.options import chosen_vault
 from graphify.support.words import counted
-from graphify.vault import cited, place_in, title_of
+from graphify.vault import cited, place_in
 
 EXAMPLE = "graphify explain auth-refresh"
 _LISTED = 25
@@ -27,25 +27,26 @@ def run(options: Namespace) -> None:
     print(plain(f"Community: {about.community['name']} ({counted(about.community['size'], 'node')})"))
     if about.superseded_by:
         print(styled(f"Superseded by {about.superseded_by}", "yellow"))
-    _print_links("Links out", about.links_out, about.id)
-    _print_links("Links in", about.links_in, about.id)
+    _print_links("Links out", about.links_out, about)
+    _print_links("Links in", about.links_in, about)
     if about.close:
         print("\n" + styled("Close, but not linked", "bold"))
     for close in about.close:
-        print(f"  {styled(title_of(close.path), 'cyan')}  {styled(_why_close(close.via), 'faint')}")
+        print(f"  {styled(about.labels[close.path], 'cyan')}  {styled(_why_close(close.via, about), 'faint')}")
 
 
-def _why_close(via: Sequence[str]) -> str:
+def _why_close(via: Sequence[str], about: Explanation) -> str:
     if between := via[1:-1]:
-        return "through " + ", ".join(map(title_of, between))
+        return "through " + ", ".join(about.labels[node] for node in between)
     return "named in plain text" if via else "similar words"
 
 
-def _print_links(heading: str, links: list[Link], node: str) -> None:
+def _print_links(heading: str, links: list[Link], about: Explanation) -> None:
     print("\n" + styled(f"{heading} ({len(links):,})", "bold"))
     for link in links[:_LISTED]:
-        where = (place_in if link.source_file in (node, link.node) else cited)(link.source_file, link.line)
-        print(f"  {styled(title_of(link.node), 'cyan')}  {styled(f'{link.relation}, {where}', 'faint')}")
+        where = (place_in if link.source_file in (about.id, link.node) else cited)(link.source_file, link.line)
+        how = " ".join([link.relation, *link.anchors])
+        print(f"  {styled(about.labels[link.node], 'cyan')}  {styled(f'{how}, {where}', 'faint')}")
         if link.context:
             print(f"      {plain(link.context)}")
     if len(links) > _LISTED:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from graphify import Hit, Vault
 from graphify.interfaces.cli.console import plain, print_json, print_text, styled
 from graphify.interfaces.cli.options import chosen_vault, count
-from graphify.vault import cited, is_shared_only, title_of
+from graphify.vault import cited, is_shared_only
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
 _AS_MANY_AS_FIT = 200
@@ -51,12 +51,13 @@ def run(options: Namespace) -> None:
 
 
 def _shown(number: int, hit: Hit) -> str:
-    outdated = styled(f"  superseded by {title_of(hit.superseded_by)}", "yellow") if hit.superseded_by else ""
+    outdated = styled(f"  superseded by {hit.labels[hit.superseded_by]}", "yellow") if hit.superseded_by else ""
+    route = [*(hit.labels[node] for node in hit.via[:-1]), hit.title]
     lines = [
         f"{number:>2}. {styled(hit.title, 'bold')}  {styled(f'{hit.score:.2f}', 'faint')}{outdated}",
         styled(cited(hit.path, hit.line), "yellow" if is_shared_only(hit.path) else "faint"),
         plain(hit.snippet),
-        styled("via " + " -> ".join(map(title_of, hit.via)), "cyan") if len(hit.via) > 1 else "",
+        styled("via " + " -> ".join(route), "cyan") if len(route) > 1 else "",
     ]
     return "\n    ".join(filter(None, lines))
 

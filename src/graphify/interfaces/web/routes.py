@@ -7,7 +7,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
 from graphify.interfaces.web import shapes
-from graphify.vault import Vault, normalise, title_of
+from graphify.vault import Vault, normalise
 
 
 def routes(vault: Vault) -> APIRouter:
@@ -29,17 +29,17 @@ def routes(vault: Vault) -> APIRouter:
     def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
         """Read a whole note, without its comments, private spans and secrets."""
         path = normalise(path)
-        text = session.read(path)
-        if text is None:
+        found = session.read(path)
+        if found is None:
             raise HTTPException(404, f"{path}: is not a note that can be read")
-        return shapes.Note(path=path, title=title_of(path), text=text)
+        title, text = found
+        return shapes.Note(path=path, title=title, text=text)
 
     @router.get("/memories")
     def recent_memories(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> shapes.Memories:
         """List the newest memories that are neither archived nor superseded."""
-        found = [
-            shapes.Memory(**memory._asdict(), title=memory.title, text=text) for memory, text in session.memories(limit)
-        ]
+        newest = session.memories(limit)
+        found = [shapes.Memory(**memory._asdict(), title=title, text=text) for memory, title, text in newest]
         return shapes.Memories(memories=found)
 
     @router.get("/tasks", response_model=shapes.Tasks)

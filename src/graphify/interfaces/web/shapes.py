@@ -36,6 +36,7 @@ class Hit(BaseModel):
     line: int
     via: list[str] = Field(description="The way through the graph, from the note that matched to this one")
     superseded_by: str | None
+    labels: dict[str, str] = Field(description="What to show for the other nodes in `via` and `superseded_by`")
     location: str
 
 
@@ -52,6 +53,7 @@ class Citation(BaseModel):
     path: str
     line: int
     quote: str
+    title: str
     location: str
 
 

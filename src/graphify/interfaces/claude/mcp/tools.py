@@ -11,7 +11,7 @@ from graphify.agent.project_memory import Metadata, ProjectMemory
 from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.support.words import counted, truncate
-from graphify.vault import Vault, cited
+from graphify.vault import Vault, cited, title_after
 
 Result = dict[str, object]
 # Optional texts are never `str | None`: the SDK would then take a text such as "[1]" for JSON.
@@ -166,6 +166,8 @@ class Tools(NamedTuple):
             [f"{link.node} ({link.relation}, line {link.line}): {link.context}" for link in links]
             for links in (about.links_out, about.links_in)
         )
+        shown = about.links_out[:_MAX_LINKS] + about.links_in[:_MAX_LINKS]
+        close = [note.path for note in about.close]
         return _recalled(
             id=about.id,
             title=about.title,
@@ -173,7 +175,8 @@ class Tools(NamedTuple):
             **({"superseded_by": about.superseded_by} if about.superseded_by else {}),
             links_out=and_more(links_out[:_MAX_LINKS], len(links_out)),
             links_in=and_more(links_in[:_MAX_LINKS], len(links_in)),
-            close=[note.path for note in about.close],
+            close=close,
+            **_labels(about.labels, [link.node for link in shown] + close),
         )
 
     def find_path(self, start: Name, end: Name) -> Result:
@@ -182,7 +185,8 @@ class Tools(NamedTuple):
         steps = [
             f"{cited(step.source, step.line)} {step.relation} {step.target}: {step.context}" for step in found.steps
         ]
-        return _recalled(found=bool(found.path), steps=and_more(steps[:_MAX_STEPS], len(steps)))
+        labels = _labels(found.labels, found.path[: _MAX_STEPS + 1])
+        return _recalled(found=bool(found.path), steps=and_more(steps[:_MAX_STEPS], len(steps)), **labels)
 
     def write_journal(
         self,
@@ -206,6 +210,12 @@ class Tools(NamedTuple):
         The text replaces that whole section, so read the page first. What it said before goes to the journal.
         """
         return asdict(self._memory(projectId).wiki(topic, text, sources=sources, tags=tags))
+
+
+def _labels(labels: dict[str, str], nodes: list[str]) -> Result:
+    """Return `labels` for those of the nodes whose id does not give their name, or nothing if there are none."""
+    shown = {node: labels[node] for node in nodes if title_after(node, labels[node])}
+    return {"labels": shown} if shown else {}
 
 
 def _recalled(**result: object) -> Result:

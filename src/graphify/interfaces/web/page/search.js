@@ -1,20 +1,20 @@
 // Recall and ask.
 
 import { api } from "./api.js";
-import { announce, button, byId, counted, element, empty, fill, keyed, titleOf, verbatim } from "./dom.js";
+import { announce, button, byId, counted, element, empty, fill, keyed, verbatim } from "./dom.js";
 import { toGraph } from "./graph.js";
 
 const [box, results] = [byId("query"), byId("results")];
 let asked = null; // only the latest is shown, whichever comes back last
 
-function hitRow({ path, title, score, snippet, location, via, superseded_by: newer }) {
+function hitRow({ path, title, score, snippet, location, via, superseded_by: newer, labels }) {
   const bar = Object.assign(element("span.score.end"), { title: `Score ${score.toFixed(2)}` });
   bar.style.setProperty("--share", `${score * 100}%`);
   return toGraph("row", path,
     element("span.strip", element("span.title", title), bar),
     element("span.said", snippet),
-    via.length > 1 && element("span.via", `via ${via.map(titleOf).join(" → ")}`),
-    newer && element("span", element("span.chip.warn", `superseded by ${titleOf(newer)}`)),
+    via.length > 1 && element("span.via", `via ${via.map((node) => labels[node] ?? title).join(" → ")}`),
+    newer && element("span", element("span.chip.warn", `superseded by ${labels[newer]}`)),
     element("span.faint", `${path}, ${location}`));
 }
 
@@ -28,10 +28,10 @@ async function answered(question) {
   const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
     if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
-    return Object.assign(toGraph("cite", cited.path, part), { title: titleOf(cited.path) });
+    return Object.assign(toGraph("cite", cited.path, part), { title: cited.title });
   });
-  const sources = citations.map(({ path, location, quote }, at) => toGraph("row", path,
-    element("span.strip", element("span.cite", String(at + 1)), element("span.title", titleOf(path))),
+  const sources = citations.map(({ path, title, location, quote }, at) => toGraph("row", path,
+    element("span.strip", element("span.cite", String(at + 1)), element("span.title", title)),
     model && element("span.said", quote),
     element("span.faint", `${path}, ${location}`)));
   return [model ? `Answer by ${model}` : citations.length ? "Answer, quoted from the notes" : "Answer", element("p.answer", ...text), ...sources];
