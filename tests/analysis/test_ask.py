@@ -45,7 +45,7 @@ def test_it_quotes_the_sentence_and_cites_its_note_and_line(vault, cli):
     assert cli("ask", EXPIRY, "--json").json == {
         "answered": True,
         "answer": f"{quote} [1]",
-        "citations": [{"path": "Tokens.md", "line": 5, "quote": quote, "location": "line 5"}],
+        "citations": [{"path": "Tokens.md", "title": "Tokens", "line": 5, "quote": quote, "location": "line 5"}],
         "model": None,
     }
 

@@ -30,7 +30,7 @@ def bare_title(node: Attributes) -> str:
     label: str = node["label"]
     if node["kind"] not in NOTES or not label.endswith(")"):
         return label
-    titles = [title_of(node["id"]), title_property(node["id"], node["properties"])]
+    titles = [title_of(node["source_file"]), title_property(node["source_file"], node["properties"])]
     return max((title for title in titles if label == title or label.startswith(f"{title} (")), key=len, default=label)
 
 

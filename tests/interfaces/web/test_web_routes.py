@@ -59,7 +59,7 @@ def test_those_who_wait_share_one_scan(make_vault, monkeypatch):
             answers = [threads.submit(ours.read, "Otter.md") for _ in range(8)]
             for _ in answers:
                 arrivals.acquire()
-        assert [answer.result() for answer in answers] == [NOTES["Otter.md"]] * 8
+        assert [answer.result() for answer in answers] == [("Otter", NOTES["Otter.md"])] * 8
     assert len(scans) == 1
 
 
