@@ -50,7 +50,7 @@ def main() -> int:
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GRAPHIFY_HOME"] = f"{scratch}/home"
-        os.environ.setdefault("FASTEMBED_CACHE_PATH", str(REPOSITORY / ".cache" / "models"))
+        os.environ.setdefault("GRAPHIFY_MODELS", str(REPOSITORY / ".cache" / "models"))
         bench = Bench(options.shared.resolve(), Path(scratch))
         for name in options.parts or PARTS:
             PARTS[name](bench)

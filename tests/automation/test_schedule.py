@@ -16,7 +16,7 @@ linux, mac, windows = (pytest.mark.parametrize("system", [name]) for name in ("L
 @pytest.fixture(autouse=True)
 def scheduler(tmp_path, monkeypatch, system):
     monkeypatch.setattr("platform.system", lambda: system)
-    monkeypatch.delenv("FASTEMBED_CACHE_PATH", raising=False)
+    monkeypatch.delenv("GRAPHIFY_MODELS", raising=False)
     return Scheduler(tmp_path / "bin", monkeypatch)
 
 

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.integration
 
 @pytest.fixture(autouse=True)
 def one_download(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path_factory.getbasetemp() / "models"))
+    monkeypatch.setenv("GRAPHIFY_MODELS", str(tmp_path_factory.getbasetemp() / "models"))
 
 
 def test_vectors_find_what_words_cannot(make_vault, cli):
@@ -30,7 +30,7 @@ def test_vectors_find_what_words_cannot(make_vault, cli):
 def test_recall_never_downloads_the_model(make_vault, cli, tmp_path, monkeypatch):
     vault = make_vault(NOTES)
     assert cli("embed", "--vault", vault.root).status == 0
-    monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path / "empty"))
+    monkeypatch.setenv("GRAPHIFY_MODELS", str(tmp_path / "empty"))
     command = [sys.executable, "-m", "graphify", "recall", "gearbox", "--vault", vault.root]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Vehicle.md" in run.stdout

@@ -35,7 +35,7 @@ def test_an_agent_gets_only_its_projects_memories(machine, monkeypatch, tmp_path
 
 
 def test_vectors_find_what_words_cannot_and_keep_the_top_eight(machine, postgres, tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("FASTEMBED_CACHE_PATH", str(tmp_path_factory.getbasetemp() / "models"))
+    monkeypatch.setenv("GRAPHIFY_MODELS", str(tmp_path_factory.getbasetemp() / "models"))
     desk, laptop = machine("desk"), machine("laptop")
     desk.share(*(memory(name.removesuffix(".md"), text) for name, text in NOTES.items()))
     by_words = laptop("recall", QUERY, "--shared", "--json")

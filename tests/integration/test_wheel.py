@@ -70,7 +70,6 @@ def test_setup_installs_hooks_and_skills_that_work():
 @pytest.mark.parametrize(
     ("command", "extra"),
     [
-        ("embed", "vectors"),
         ("serve", "serve"),
         ("neo4j push", "neo4j"),
         ("build --attachments", "docs"),

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -162,12 +161,6 @@ def test_wrong_settings_name_their_file(embed, settings):
     configure(**settings)
     run = embed()
     assert (run.status, "config.toml" in run.err) == (1, True)
-
-
-def test_a_missing_extra_gives_the_command_that_installs_it(embed, monkeypatch):
-    monkeypatch.setitem(sys.modules, "fastembed", None)
-    run = embed()
-    assert (run.status, "[vectors]" in run.err) == (1, True)
 
 
 def test_purging_a_memory_erases_its_vector(server, embed, vault, cli):

@@ -110,7 +110,7 @@ def test_scans_and_voice_messages_name_the_extra_that_they_need(make_vault, cli,
         ("pyvenv.cfg", {"pip", "tree_sitter"}, "pip install '.[docs]'"),
         ("pyvenv.cfg", {"tree_sitter"}, "uv pip install '.[docs]'"),
         ("pipx_metadata.json", {"pip", "tree_sitter"}, "pipx install --force '.[code,docs]'"),
-        ("uv-receipt.toml", {"fastembed"}, "uv tool install '.[docs,vectors]'"),
+        ("uv-receipt.toml", {"fastapi"}, "uv tool install '.[docs,serve]'"),
     ],
 )
 def test_the_install_command_is_that_of_the_tool_that_installed_it(tmp_path, monkeypatch, mark, modules, command):

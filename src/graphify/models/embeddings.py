@@ -1,24 +1,24 @@
 """Turn text into vectors, with the model that the user's settings name."""
 
-import os
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.models import OLLAMA_ADDRESS
+from graphify.models.model_files import fetch, is_here, model_folder
 from graphify.settings import user_settings
-from graphify.support.extras import install_command
 from graphify.support.folders import user_folder
 
 if TYPE_CHECKING:
     from numpy import float32
     from numpy.typing import NDArray
 
+    from graphify.models.local import LocalModel
+
     Vectors = NDArray[float32]
 
 DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
-_loaded: dict[str, Any] = {}  # fastembed's models, by name
 _BATCH = 64  # texts a request, so that the answer comes in time and within the limit on its size
 
 
@@ -49,10 +49,7 @@ class Embedder:
     def __init__(self, model: Model, blocking: bool) -> None:
         self.model = model
         self._blocking = blocking
-        try:
-            self._local = _load_local(model.name, download=blocking) if model.provider == "local" else None
-        except ImportError as error:
-            raise GraphifyError(f"vectors need the `vectors` extra; run {install_command('vectors')}") from error
+        self._local = _load_local(model.name, download=blocking) if model.provider == "local" else None
 
     def queries(self, texts: list[str]) -> "Vectors":
         """Return a vector for each query."""
@@ -67,8 +64,8 @@ class Embedder:
 
         if self._local is None:
             answer = _embed_remotely(self.model, texts, blocking=self._blocking)
-        else:  # one at a time: a quantised model scales by the whole batch, so a vector would depend on its company
-            answer = list(self._local.embed(texts, batch_size=1))
+        else:
+            answer = [self._local.embed(text) for text in texts]
         try:
             vectors = np.array(answer, np.float32)
         except (ValueError, TypeError):
@@ -95,26 +92,14 @@ def chosen_model() -> Model:
     return Model(provider, settings.embedding_model or DEFAULT_MODELS[provider], address)
 
 
-def _load_local(name: str, download: bool) -> Any:
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
-    from loguru import logger
+def _load_local(name: str, download: bool) -> "LocalModel":
+    from graphify.models.local import load
 
-    logger.disable("fastembed")  # it logs each failure that it then raises
-    if name.lower() not in {model["model"].lower() for model in TextEmbedding.list_supported_models()}:
-        if name != DEFAULT_MODELS["local"]:
-            raise GraphifyError(f"fastembed has no model {name!r}; `TextEmbedding.list_supported_models()` lists them")
-        # The default is the 8-bit MiniLM, a quarter of the size of the one that fastembed lists, and as good.
-        weights = "onnx/model_quantized.onnx"
-        TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=name), dim=384, model_file=weights)
-    if name not in _loaded:
-        folder = os.environ.get("FASTEMBED_CACHE_PATH") or str(user_folder("cache") / "models")
-        try:
-            _loaded[name] = TextEmbedding(name, cache_dir=folder, local_files_only=not download)
-        except Exception as error:  # from the hub's client, the tokeniser or the runtime, with no common base
-            cause = f"cannot be loaded: {error}" if download else "is not on this machine; run `graphify embed`"
-            raise GraphifyError(f"the model {name} {cause}") from error
-    return _loaded[name]
+    if download:
+        fetch(name)
+    elif not is_here(name):
+        raise GraphifyError(f"the model {name} is not on this machine; run `graphify embed`")
+    return load(model_folder(name))
 
 
 def _embed_remotely(model: Model, texts: list[str], blocking: bool) -> list[object]:

@@ -1,5 +1,6 @@
 """Read the text in a picture with RapidOCR. Its models come in its package, so nothing is downloaded."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -24,6 +25,7 @@ def paragraphs_in(picture: Image) -> list[Paragraph]:
 @cache
 def _engine() -> Any:
     try:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
         from rapidocr import RapidOCR
 
         return RapidOCR(params={"Global.log_level": "critical"})

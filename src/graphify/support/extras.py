@@ -13,7 +13,6 @@ MODULES = {
     "ocr": "rapidocr",
     "postgres": "psycopg",
     "serve": "fastapi",
-    "vectors": "fastembed",
 }
 # pipx and uv each leave a file in the environment that they make, which a plain `pip` would not reach.
 _TOOLS = {"pipx_metadata.json": "pipx install --force", "uv-receipt.toml": "uv tool install"}

@@ -16,6 +16,12 @@ class Listener:
 
         logging.getLogger("graphify").warning(message)
 
+    def tell(self, message: str) -> None:
+        """Log a notice."""
+        import logging
+
+        logging.getLogger("graphify").info(message)
+
     def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
         """Return the items, with no progress shown."""
         return iter(items)
@@ -27,6 +33,11 @@ listener: ContextVar[Listener] = ContextVar("listener", default=Listener())  # n
 def warn(message: str) -> None:
     """Report a problem that does not stop the work."""
     listener.get().warn(message)
+
+
+def tell(message: str) -> None:
+    """Report something that is no problem, but that the user should know of, such as a download."""
+    listener.get().tell(message)
 
 
 def track(items: Iterable[T], doing: str, total: int) -> Iterator[T]:

@@ -22,7 +22,7 @@ from graphify.support.vault_identity.recognise import former_paths
 
 TimerState = Literal["scheduled", "failed", "stopped", "not installed"]
 # A timer starts without the shell's variables, and these say where our files are. None of them is a secret.
-_FOLDERS = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "FASTEMBED_CACHE_PATH")
+_FOLDERS = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "GRAPHIFY_MODELS")
 _NOT_TEXT = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _TIMEOUT = 60
 _OURS = "Written by `graphify schedule install`"

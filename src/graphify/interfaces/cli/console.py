@@ -33,6 +33,9 @@ class Terminal(Listener):
             self._said.add(message)
             print(f"warning: {plain(message)}", file=sys.stderr)
 
+    def tell(self, message: str) -> None:
+        print(plain(message), file=sys.stderr)
+
     def track(self, items: Iterable[T], doing: str, total: int) -> Iterator[T]:
         remaining = iter(items)
         due = time.monotonic() + _PROGRESS_AFTER

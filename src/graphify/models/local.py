@@ -1,0 +1,94 @@
+"""Run an embedding model on this machine, from a folder that is laid out as on Hugging Face."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphify.errors import GraphifyError
+from graphify.models.model_files import OPTIMIZED, POOLING, TOKENIZER, WEIGHTS
+
+Network = Callable[[NDArray[np.int64]], NDArray[np.float32]]  # from a text's token ids to a vector for each token
+_MAX_TOKENS = 512
+
+
+class LocalModel:
+    """A tokeniser and a network, which give one vector for a text."""
+
+    def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._network = _network_in(folder)
+        pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).exists() else {}
+        self._uses_first_token = bool(pooling.get("pooling_mode_cls_token"))
+
+    def embed(self, text: str) -> NDArray[np.float32]:
+        """Return a text's vector. There are no batches: a quantised model would scale each text by its company."""
+        readable = text.encode(errors="replace").decode()  # the tokeniser refuses half a surrogate pair
+        tokens = self._network(np.array(self._tokenizer.encode(readable).ids, np.int64))
+        vector: NDArray[np.float32] = tokens[0] if self._uses_first_token else tokens.mean(axis=0)
+        return vector
+
+
+@lru_cache(maxsize=2)
+def load(folder: Path) -> LocalModel:
+    """Return the model in a folder. It is loaded once in a process."""
+    try:
+        return LocalModel(folder)
+    except Exception as error:  # from the tokeniser or a runtime, with no common base
+        raise GraphifyError(f"{folder}: holds no embedding model that can be run: {error}") from error
+
+
+def optimize(weights: Path, to: Path) -> None:
+    """Save an ONNX model as the runtime rewrites it, which then loads in a quarter of the time."""
+    runtime = _runtime()
+    options = runtime.SessionOptions()
+    options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED  # suits any processor
+    options.optimized_model_filepath = str(to)
+    runtime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+
+
+def _network_in(folder: Path) -> Network:
+    for name in (OPTIMIZED, *WEIGHTS):
+        if not (folder / name).exists():
+            continue
+        if name.endswith(".onnx"):
+            return _onnx_network(folder / name)
+        from graphify.models.bert import Bert
+
+        return Bert(folder / name)
+    raise ValueError(f"it has none of {', '.join(WEIGHTS)}")
+
+
+def _onnx_network(weights: Path) -> Network:
+    runtime = _runtime()
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = 1  # on one short text, more threads mostly wait for each other
+    if weights.name == OPTIMIZED:
+        options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = runtime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+    wanted = [given.name for given in session.get_inputs()]
+
+    def run(ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output: NDArray[np.float32] = session.run(None, {name: inputs[name][None] for name in wanted})[0]
+        return output.reshape(-1, output.shape[-1])
+
+    return run
+
+
+def _runtime() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it is read on import; the call below comes too late for the first event
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    onnxruntime.set_default_logger_severity(4)  # it logs each failure that it then raises
+    return onnxruntime

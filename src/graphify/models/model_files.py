@@ -1,0 +1,87 @@
+"""Find a local embedding model's folder, and fetch it from Hugging Face. Nothing else here downloads one."""
+
+import os
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.support import feedback
+from graphify.support.folders import user_folder
+
+TOKENIZER = "tokenizer.json"
+POOLING = "1_Pooling/config.json"
+WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the quickest first
+OPTIMIZED = "optimized.onnx"  # what a fetched ONNX model is kept as
+_ANSWER_SECONDS = 10
+
+
+def model_folder(name: str) -> Path:
+    """Return the folder that `name` is, or else the one that the model of that name has once it is fetched."""
+    if _is_folder(name):
+        return Path(name).expanduser()
+    models = Path(os.environ.get("GRAPHIFY_MODELS") or user_folder("cache") / "models")
+    return models.expanduser().absolute() / name.replace("/", "--")
+
+
+def is_here(name: str) -> bool:
+    """Return whether the model is on this machine."""
+    return (model_folder(name) / TOKENIZER).exists()
+
+
+def may_fetch() -> bool:
+    """Return whether the environment allows a model to be downloaded."""
+    return os.environ.get("GRAPHIFY_NO_MODEL", "") in ("", "0")
+
+
+def fetch(name: str) -> None:
+    """Download a model, unless it is here. Its folder appears whole or not at all."""
+    folder = model_folder(name)
+    if is_here(name):
+        return
+    if _is_folder(name):
+        raise GraphifyError(f"{folder}: holds no embedding model: it has no {TOKENIZER}")
+    if not may_fetch():
+        raise GraphifyError(f"the model {name} is not on this machine, and GRAPHIFY_NO_MODEL forbids fetching it")
+    import shutil
+
+    from filelock import FileLock
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{folder}.lock"):
+            if not is_here(name):  # another process may have been first
+                downloaded = _download(name, Path(f"{folder}.partial"))
+                shutil.rmtree(folder, ignore_errors=True)
+                downloaded.rename(folder)
+    except Exception as error:  # from the hub's client, its HTTP library or the runtime, with no common base
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise GraphifyError(f"the model {name} cannot be fetched from Hugging Face: {cause}") from error
+
+
+def _is_folder(name: str) -> bool:
+    return name.startswith("~") or Path(name).is_absolute()
+
+
+def _download(name: str, folder: Path) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")  # or it asks for a token, which a public model does not need
+    from huggingface_hub import hf_hub_download, model_info
+
+    # Unlike a download, this is not tried again and again, so a machine with no network learns it at once.
+    published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
+    sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
+    weights = next((file for file in WEIGHTS if file in sizes), None)
+    if not weights or TOKENIZER not in sizes:
+        raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
+    wanted = [file for file in (TOKENIZER, "config.json", POOLING, weights, f"{weights}_data") if file in sizes]
+    megabytes = sum(sizes[file] for file in wanted) / 1e6
+    feedback.tell(f"Fetching the model {name} ({megabytes:.0f} MB) from Hugging Face, once, for recall by meaning")
+    for file in wanted:
+        hf_hub_download(name, file, revision=published.sha, local_dir=folder)
+    if (
+        weights.endswith(".onnx") and f"{weights}_data" not in wanted
+    ):  # a split model is too large for one file
+        from graphify.models.local import optimize
+
+        optimize(folder / weights, to=folder / OPTIMIZED)
+        (folder / weights).unlink()
+    return folder
