@@ -25,8 +25,9 @@ const linkKinds = data.link_kinds.map(([relation, property, confidence, strength
   { relation, confidence, strength, name: property ?? relation.replaceAll("_", " ") }
 ));
 const links = data.links.map(([from, to, kind, line, context, file = from], id) => (
-  { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, file: nodes[file], allowed: true }
+  { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, file: nodes[file], anchors: [], allowed: true }
 ));
+for (const [id, anchors] of data.anchors) links[id].anchors = anchors;
 
 const nodeAt = new Map(nodes.map((node) => [node.path, node]));
 for (const [missing, id] of data.tag_links) { // `[[auth]]` with no such note is the tag `#auth`

@@ -65,13 +65,23 @@ function paintLabels(pen, view) {
 
   /** Below, above or beside, wherever it hides no node. Only a label that `mayCover` may cover one. */
   function nameNode(node, mayCover, chosen = false) {
+    const [font, room] = chosen ? ["bold 13px", 260] : ["12px", spotlight ? 190 : 150];
+    const line = measure(node.label, font, room);
+    // A memory is named by a whole sentence, of which one line says little.
+    const [first, ...rest] = line.shown === node.label ? [] : wrap(node.label, room / (chosen ? 7.6 : 6.6));
+    const twoLines = rest.length > 0 && [first, rest.join(" ")].map((part) => measure(part, font, room));
+    if (!(twoLines && placeName(node, twoLines, chosen, chosen))) placeName(node, [line], mayCover, chosen);
+  }
+
+  function placeName(node, lines, mayCover, chosen) {
     const [{ x, y }, gap] = [view.onScreen(node), radiusOf(node) + (chosen ? 6 : 1.5)];
-    const text = chosen ? measure(node.label, "bold 13px", 260) : measure(node.label, "12px", spotlight ? 190 : 150);
-    const [wide, high] = chosen ? [text.width + 16, 21] : [text.width + 8, LABEL_HEIGHT];
+    const wide = Math.max(...lines.map((line) => line.width)) + (chosen ? 16 : 8);
+    const high = (chosen ? 21 : LABEL_HEIGHT) + 13 * (lines.length - 1);
     const places = [[within(x, wide), y + gap], [within(x, wide), y - gap - high], [x + gap, y - high / 2], [x - gap - wide, y - high / 2]]
       .map(([left, above]) => ({ x: left, y: above, width: wide, height: high })).filter(isFree);
     const box = places.find((place) => !dots.some((other) => overlap(place, other))) ?? (mayCover && places[0]);
-    if (box) write(box, [text], chosen ? colors.paper : colors.ink, chosen ? colors.ink : `${colors.paper}c8`, { node });
+    if (box) write(box, lines, chosen ? colors.paper : colors.ink, chosen ? colors.ink : `${colors.paper}c8`, { node });
+    return Boolean(box);
   }
 
   /** On the rim. If the whole name has no room there, its first part may. */
@@ -79,8 +89,9 @@ function paintLabels(pen, view) {
     const [{ x, y }, radius] = [view.onScreen(community), community.radius * scale];
     if (x < 0 || x > width || y < 0) return;
     const quiet = spotlight && community !== state.note?.community;
-    for (const name of [community.name, community.name.split(", ")[0]].slice(radius < 70 ? 1 : 0)) {
-      const text = measure(name, "bold 12px", radius < 70 ? 100 : 260);
+    const short = community.name.split(", ")[0];
+    for (const [name, room] of [[community.name, 260], [short, 170], [short, 100]].slice(radius < 70 ? 1 : 0)) {
+      const text = measure(name, "bold 12px", room);
       const box = { x: within(x, text.width + 16), y: Math.max(2, y - radius - 11), width: text.width + 16, height: 20 };
       if (isFree(box)) return write(box, [text], quiet ? colors.faint : "#fff", quiet ? `${colors.paper}c8` : community.color, { community });
     }

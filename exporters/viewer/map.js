@@ -36,7 +36,13 @@ function currentView() {
 }
 
 const openNodes = (view) => view.discs.filter(view.isOpen).flatMap((disc) => disc.shown).filter((node) => view.sees(node, node.size));
-const fillOf = ({ hollow, pale, community }) => (hollow ? colors.paper : pale ? `${community.color}55` : community.color);
+/** Opaque, or the links would show through. */
+function paler(color) {
+  const channel = (hex, at) => parseInt(hex.slice(at, at + 2), 16);
+  return `rgb(${[1, 3, 5].map((at) => Math.round((channel(color, at) + 2 * channel(colors.paper, at)) / 3))})`;
+}
+
+const fillOf = ({ hollow, pale, community }) => (hollow ? colors.paper : pale ? paler(community.color) : community.color);
 const visNode = (node) => ({ id: node.id, x: node.x, y: node.y, size: node.size, color: { background: fillOf(node), border: node.community.color } });
 
 function visEdge({ id, from, to, kind }) {

@@ -75,9 +75,20 @@ function depthButton(note, depth) {
   });
 }
 
+const anchorsOf = ({ anchors }) => element("span.faint.anchors", anchors.map((anchor) => anchor.replaceAll("#", " › ").trim()).join(", "));
+
+/** Nothing for `tags: auth`, `author: Ann` or a bare `Trips#Costs`, which only repeat their row. */
+function sentenceOf({ context, kind, to, anchors }) {
+  const name = to.label.replace(/^#/, "");
+  const repeats = [`tags: ${name}`, `${kind.name}: ${name}`, ...anchors.map((anchor) => name + anchor)];
+  return repeats.includes(context) ? "" : context;
+}
+
 function linkRow(link, node, from) {
   const isElsewhere = link.kind.relation === "relates" && link.file !== node && link.file !== from;
-  return nodeRow(node, describe(link), isElsewhere ? [link.file.label, link.context].filter(Boolean).join(": ") : link.context);
+  const made = nodeRow(node, describe(link), isElsewhere ? [link.file.label, link.context].filter(Boolean).join(": ") : sentenceOf(link));
+  if (link.anchors.length) made.append(anchorsOf(link));
+  return made;
 }
 
 function subtitleOf(node) {
@@ -133,6 +144,7 @@ function pathPage(start, end) {
   const step = (link, from) => element(
     "div.step",
     element("p.faint", `${link.from === from ? "↓" : "↑"} ${describe(link)} of ${link.file.label}`),
+    link.anchors.length > 0 && element("p", anchorsOf(link)),
     link.context && element("p", link.context),
   );
   return [

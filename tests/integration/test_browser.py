@@ -199,6 +199,14 @@ def test_the_panel_renders_the_opening_and_the_properties(show, make_vault):
     expect(page.locator("#panel h2")).to_have_text("Other")
 
 
+def test_a_link_shows_its_anchors_and_no_sentence_that_only_repeats_it(show, make_vault):
+    notes = {"Trip.md": "---\nby: '[[Ann]]'\n---\nSee [[Budget#Costs|this]] and [[Budget#^sum|that]].", "Budget.md": ""}
+    page = show(make_vault(notes))
+    select(page, "Trip")
+    expect(page.locator(".anchors")).to_have_text("› Costs, › ^sum")
+    expect(page.locator(".quote")).to_have_text("See this and that.")
+
+
 def test_markup_in_notes_stays_text(show, make_vault):
     page = show(make_vault(awkward.FILES | {"Hostile.md": HOSTILE}, "<img src=x onerror=alert(2)>"))
     select(page, "centre")

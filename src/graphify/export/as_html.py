@@ -81,6 +81,7 @@ def _data(contents: ExportContents) -> dict[str, object]:
         "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
         "link_kinds": link_kinds,
         "links": links,
+        "anchors": [(number, link["anchors"]) for number, link in enumerate(graph.links) if "anchors" in link],
         "tag_links": [(missing, numbers[tag]) for missing, tag in tag_links(contents.graph.nodes).items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
