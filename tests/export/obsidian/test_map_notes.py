@@ -232,3 +232,10 @@ def test_another_folder_in_the_place_of_the_copy_is_refused(make_vault):
     Path("graphify-out/obsidian-vault/theirs").mkdir(parents=True)
     with pytest.raises(GraphifyError, match="was not written by this graphify"):
         build(make_vault(NOTES))
+
+
+def test_a_note_that_says_only_its_name_is_not_quoted(make_vault):
+    vault = make_vault({"Use pnpm.md": "Use pnpm.\n\n#tools", "Builds.md": "They run at night. #tools"} | APP)
+    build(vault)
+    [text] = [file.read_text() for file in (vault.root / "60-graphify/communities").iterdir()]
+    assert ": They run at night." in text and ": Use pnpm" not in text

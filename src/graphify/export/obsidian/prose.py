@@ -119,7 +119,8 @@ class MapText:
         texts = [" ".join(text.split()) for _, kind, text, _ in blocks if kind == "text" and text.strip("… \n")]
         text = next((text for text in texts if len(text) >= _SHORTEST_LINE // 2), texts[0] if texts else "")
         line = text[: next((start for start in sentence_starts(text) if start >= _SHORTEST_LINE), len(text))]
-        return as_text(line, _LONGEST_LINE)
+        is_its_name = line.rstrip(".") == self._graph.nodes[note]["label"]  # as with a memory of one sentence
+        return "" if is_its_name else as_text(line, _LONGEST_LINE)
 
     def _bridges(self, community: int) -> list[str]:
         lines = []
