@@ -1,5 +1,6 @@
 """The graph in a real Neo4j, whether loaded from graph.cypher by cypher-shell or pushed."""
 
+import json
 import re
 import shutil
 from datetime import date
@@ -83,6 +84,49 @@ def test_properties_labels_and_types_are_native_where_neo4j_can_hold_them(databa
         n.`some days` = ['2024-03-01', 'soon'], n.unlike[0] = '2024-03-01T10:30', n.far = '2024-03-01T10:30+23:00',
         'local' IN n.graphify_keys""")
     assert checks == (True,) * 9
+
+
+def test_a_notes_day_is_a_date_wherever_it_was_written(database, send, make_vault):
+    notes = {
+        "2024-05-06.md": "",
+        "Timed.md": "---\ndate: 2024-05-07T09:00\n---\n",
+        "Spelled.md": "---\ncreated: March 25, 2024\n---\n",
+        "Undated.md": "---\ndate: soon\n---\n",
+    }
+    send(make_vault(notes, database.name))
+    assert dict(database.ask("MATCH (n:Note {vault: $vault}) RETURN n.label, n.date")) == {
+        "2024-05-06": date(2024, 5, 6),
+        "Timed": date(2024, 5, 7),
+        "Spelled": date(2024, 3, 25),
+        "Undated": None,
+    }
+
+
+def test_anchors_arrive_and_go_when_the_link_loses_them(database, send, make_vault):
+    anchors = "MATCH (:Note {vault: $vault})-[r:LINKS_TO]->() RETURN r.anchors"
+    send(make_vault({"a.md": "[[b#Costs]] [[b#^sum]]", "b.md": "# Costs\nTen. ^sum"}, database.name))
+    assert database.ask(anchors) == [(["#Costs", "#^sum"],)]
+    send(make_vault({"a.md": "[[b]]"}, database.name))
+    assert database.ask(anchors) == [(None,)]
+
+
+def test_a_canvas_arrow_has_its_label_and_direction(database, send, make_vault):
+    cards = [{"id": name, "type": "file", "file": f"{name}.md"} for name in "abc"]
+    arrows = [
+        {"id": "1", "fromNode": "a", "toNode": "b", "label": "leads to"},
+        {"id": "2", "fromNode": "a", "toNode": "c", "fromEnd": "arrow", "toEnd": "none"},
+        {"id": "3", "fromNode": "b", "toNode": "c", "label": "导致"},
+    ]
+    canvas = {"Plan.canvas": json.dumps({"nodes": cards, "edges": arrows})}
+    send(vault := make_vault(canvas | {"a.md": "", "b.md": "", "c.md": ""}, database.name))
+    database.assert_holds(vault)
+    drawn = """MATCH (a:Note {vault: $vault})-[r {source_file: 'Plan.canvas'}]->(b)
+        RETURN a.label, type(r), r.property, b.label ORDER BY a.label"""
+    assert database.ask(drawn) == [
+        ("a", "LEADS_TO", "leads to", "b"),
+        ("b", "RELATES", "导致", "c"),
+        ("c", "RELATES", None, "a"),
+    ]
 
 
 def test_the_longest_ids_fit_the_index(database, send, make_vault):

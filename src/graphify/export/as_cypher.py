@@ -22,10 +22,11 @@ SET n += row, n += own, n:{labels},
   n.graphify_keys = had + [key IN keys(row) + keys(own) WHERE NOT key IN had],
   n.graphify_labels = wore + [label IN {label_list} WHERE NOT label IN wore]
 REMOVE n.graphify_digest, n:{removed}"""
+# Setting `anchors` to null removes those that the link has lost.
 _LINKS = """MATCH (a:Graphify {{vault: {vault}, id: row.source}})
 MATCH (b:Graphify {{vault: {vault}, id: row.target}})
 MERGE (a)-[r:{type} {{key: row.key, source: row.source, target: row.target}}]->(b)
-SET r += row
+SET r += row, r.anchors = row.anchors
 REMOVE r.graphify_digest"""
 _FORMER_MEMBERSHIPS = """
 MATCH (n:Graphify {{vault: {vault}}})-[r:IN_COMMUNITY {{key: "in_community"}}]->(c:Community)
@@ -40,8 +41,8 @@ def render(contents: ExportContents) -> Iterator[bytes]:
     nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
     links: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
     for node in nodes_of(contents):
-        frontmatter = ",".join([f"`{_ascii(name)}`:{_value(value)}" for name, value in node.frontmatter.items()])
-        nodes[node.labels, tuple(node.fixed)].append(f"{_literal([*node.fixed.values()])[:-1]},{{{frontmatter}}}]")
+        own = ",".join([f"`{_ascii(name)}`:{_value(value)}" for name, value in node.own.items()])
+        nodes[node.labels, tuple(node.fixed)].append(f"{_literal([*node.fixed.values()])[:-1]},{{{own}}}]")
     for link in links_of(contents):
         links[type_of(link["key"]), tuple(link)].append(_literal([*link.values()]))
 

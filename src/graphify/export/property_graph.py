@@ -18,7 +18,7 @@ REMOVED = "GraphifyRemoved"  # labels what is left of a node that has gone, but 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _MOMENT = re.compile(_DAY.pattern + r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?(Z|[-+](0\d|1[0-4]):[0-5]\d)?", re.ASCII)
 # Neo4j decodes `\uXXXX` even between backticks, so a name with a backslash is left to the `properties` text.
-_FREE_NAME = re.compile(r"(?!vault\Z|graphify_)[^`\\\0-\x1f]{1,200}")
+_FREE_NAME = re.compile(r"(?!vault\Z|date\Z|graphify_)[^`\\\0-\x1f]{1,200}")
 _KINDS = {"Note", "Canvas", "Attachment", "File", "Symbol", "Concept", "Tag", "Unresolved", "Community"}
 
 
@@ -27,24 +27,28 @@ class Neo4jNode(NamedTuple):
 
     labels: tuple[str, ...]  # besides `Graphify`
     fixed: Attributes  # what every node of its kind has
-    frontmatter: Attributes
+    own: Attributes  # its date, properties and inline fields, in Neo4j's types
 
 
 def nodes_of(contents: ExportContents) -> Iterator[Neo4jNode]:
-    """Yield the nodes. A note's properties are kept whole as JSON, and each also alone where Neo4j can hold it."""
+    """Yield the nodes. Properties and inline fields are kept whole as JSON, and each also alone where Neo4j can."""
     for node in contents.graph.nodes.values():
-        labels = _labels(node["kind"], node.get("type", ""))
-        if "properties" not in node:
-            docstring = {"opening": contents.excerpts.get(node["id"]) or ""} if node["kind"] == "symbol" else {}
-            yield Neo4jNode(labels, node | docstring, {})
-            continue
-        fixed = node | {"properties": _json(node["properties"]), "opening": contents.excerpts.get(node["id"]) or ""}
-        frontmatter = {
+        fixed = dict(node)
+        if "properties" in node or node["kind"] == "symbol":
+            fixed["opening"] = contents.excerpts.get(node["id"]) or ""
+        written: Attributes = {}
+        for group in ("fields", "properties"):  # the later one wins
+            if group in node:
+                fixed[group] = _json(node[group])
+                written |= {name: value for name, value in node[group].items() if value is not None}
+        own = {
             name: _neo4j_value(value)
-            for name, value in node["properties"].items()
-            if value is not None and name not in fixed and _FREE_NAME.fullmatch(name)
+            for name, value in written.items()
+            if name not in fixed and _FREE_NAME.fullmatch(name)
         }
-        yield Neo4jNode(labels, fixed, frontmatter)
+        if "date" in fixed:
+            own["date"] = _neo4j_value(fixed.pop("date"))
+        yield Neo4jNode(_labels(node["kind"], node.get("type", "")), fixed, own)
     for community in contents.graph.attributes()["communities"]:
         number = community.pop("id")
         names = {"id": f"community:{number}", "kind": "community", "label": community.pop("name"), "community": number}

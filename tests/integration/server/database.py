@@ -73,8 +73,10 @@ class Database:
         assert nodes.keys() == {node["id"] for node in data["nodes"]} | communities.keys()
         for node in data["nodes"]:
             stored = {key: nodes[node["id"]][1].get(key) for key in node}
-            if "properties" in node:
-                stored["properties"] = json.loads(stored["properties"])
+            for group in node.keys() & {"properties", "fields"}:
+                stored[group] = json.loads(stored[group])
+            if "date" in node:
+                stored["date"] = stored["date"].iso_format()
             assert stored == node | {"pagerank": pytest.approx(node["pagerank"], rel=rank_within, abs=0)}
         for node, community in communities.items():
             stored = nodes[node][1]

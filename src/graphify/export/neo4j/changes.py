@@ -89,7 +89,7 @@ def compare(nodes: Iterable[Neo4jNode], links: Iterable[Attributes], stored: Sto
     changes = PushPlan()
     unseen_nodes = {node: old for node, old in stored.nodes.items() if not old.removed}
     for node in nodes:
-        digest = _digest((node.labels, node.fixed | {"pagerank": None}, node.frontmatter))
+        digest = _digest((node.labels, node.fixed | {"pagerank": None}, node.own))
         old = unseen_nodes.pop(node.fixed["id"], None)
         rank = node.fixed.get("pagerank")
         if old is None:
@@ -177,21 +177,21 @@ def _removals(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Lin
 
 
 def _node_writes(changes: PushPlan, stored: StoredGraph) -> Iterator[tuple[str, Line]]:
-    for (labels, fixed, frontmatter), digest in changes.new_nodes + changes.changed_nodes:
+    for (labels, fixed, own), digest in changes.new_nodes + changes.changed_nodes:
         stale_keys = {}
         stale_labels = []
         if old := stored.nodes.get(fixed["id"]):
-            stale_keys = {key: None for key in old.keys if key not in fixed and key not in frontmatter}
+            stale_keys = {key: None for key in old.keys if key not in fixed and key not in own}
             stale_labels = [label for label in old.labels if label not in labels]
         statement = _merge_node(tuple(fixed), tuple(stale_labels))
-        yield f"{statement}, n:{':'.join(labels)}", [*fixed.values(), frontmatter, stale_keys, labels, digest]
+        yield f"{statement}, n:{':'.join(labels)}", [*fixed.values(), own, stale_keys, labels, digest]
     for node, rank in changes.ranks:
         yield f"MATCH {_NODE} SET n.pagerank = line[1]", [node, rank]
 
 
 @cache
 def _merge_node(keys: tuple[str, ...], stale_labels: tuple[str, ...]) -> str:
-    """Return Cypher for lines that hold the values of `keys`, frontmatter, nulls for stale keys, labels and digest."""
+    """Return Cypher for lines that hold the values of `keys`, own values, nulls for stale keys, labels and digest."""
     return f"""WITH line, {row_of(keys)} AS row MERGE (n:Graphify {{vault: $vault, id: row.id}}) {_remove(stale_labels)}
 SET n += row, n += line[-4], n += line[-3],
 n += {{graphify_keys: keys(row) + keys(line[-4]), graphify_labels: line[-2], graphify_digest: line[-1]}}"""
@@ -203,7 +203,8 @@ def _write_link(kind: str, keys: tuple[str, ...], is_new: bool) -> str:
     row = row_of((*keys, "graphify_digest"))
     if is_new:
         return f"CREATE (a)-[:{kind} {row}]->(b)"
-    return f"WITH {row} AS row {_ENDS} MATCH (a)-[r:{kind} {_SAME_LINK}]->(b) SET r += row"
+    match = f"WITH {row} AS row {_ENDS} MATCH (a)-[r:{kind} {_SAME_LINK}]->(b)"
+    return f"{match} SET r += row, r.anchors = row.anchors"  # null removes those that the link has lost
 
 
 def _remove(labels: tuple[str, ...]) -> str:
