@@ -1,13 +1,15 @@
-"""graph.graphml, for Gephi, yEd and Cytoscape. GraphML has no lists or maps, so those are JSON text.
+"""graph.graphml, for Gephi, yEd, Cytoscape and NetworkX. GraphML has no lists or maps, so those are JSON text.
 
 NetworkX's writer builds the whole document in memory and takes several times as long.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 import orjson
 
+from graphify.export.columns import NUMBER, Column, day_number, property_columns
 from graphify.export.contents import ExportContents, escape, escape_attribute
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
@@ -15,18 +17,29 @@ from graphify.notes.exports import SIGNATURE
 _KEYS = {
     "graph": {"int": "schema_version", "string": "generator communities"},
     "node": {
-        "string": "kind label file_type source_file source_location date type tags aliases properties"
+        "string": "kind label file_type source_file source_location date type tags aliases properties fields"
         " community_name color",
-        "int": "community r g b",
+        "int": f"date{NUMBER} community r g b",
         "double": "pagerank x y size",
         "boolean": "template",
     },
     "edge": {
-        "string": "key relation property anchors confidence source_file source_location context",
+        "string": "label key relation property anchors confidence source_file source_location context",
         "int": "weight",
         "double": "confidence_score",
     },
 }
+# A node's column of such a name would overwrite something, or stop the reader.
+_RESERVED = (
+    *" ".join(_KEYS["node"].values()).split(),
+    *("id", "timeset", "nodelabel", "z", "xpos", "ypos", "zpos"),  # Gephi
+    *("name", "shared name", "selected", "SUID"),  # Cytoscape
+    *("self", "node_for_adding", "shape_type"),  # NetworkX
+)
+# Gephi takes keys with these ids for labels. Under any other, it reports an error and adds a column.
+_YED_KEYS = """<key id="nodelabel" for="node" yfiles.type="nodegraphics"/>
+<key id="edgelabel" for="edge" yfiles.type="edgegraphics"/>
+"""
 
 
 def render(contents: ExportContents) -> Iterator[bytes]:
@@ -36,39 +49,101 @@ def render(contents: ExportContents) -> Iterator[bytes]:
 
 def _lines(contents: ExportContents) -> Iterator[str]:
     graph = contents.graph
-    quoted = cache(escape_attribute)
-    node_data = _DataElements("n").of
-    edge_data = _DataElements("e").of
-    colors = {community.id: community.color for community in graph.communities}
+    columns = property_columns(graph.nodes, reserved=_RESERVED)
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
-    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">\n'
     for scope, types in _KEYS.items():
         for kind, names in types.items():
             for name in names.split():
-                yield f'<key id="{scope[0]}_{name}" for="{scope}" attr.name="{name}" attr.type="{kind}"/>\n'
+                yield _key(f"{scope[0]}_{name}", scope, name, kind)
+    for number, column in enumerate(columns):
+        yield _key(f"p{number}", "node", column.name, column.type)
+    yield _YED_KEYS
     yield f'<graph edgedefault="directed">{_DataElements("g").of(graph.attributes())}\n'
-    for node, attributes in graph.nodes.items():
+    yield from _nodes(contents, columns)
+    yield from _edges(graph.links)
+    yield "</graph>\n</graphml>\n"
+
+
+def _key(key: str, scope: str, name: str, kind: str) -> str:
+    return f'<key id="{key}" for="{scope}" attr.name="{escape_attribute(name)}" attr.type="{kind}"/>\n'
+
+
+def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[str]:
+    data = _DataElements("n").of
+    colors = {community.id: community.color for community in contents.graph.communities}
+    color_data = {color: data(_color_attributes(color)) for color in colors.values()}
+    cells: defaultdict[str, str] = defaultdict(str)
+    for number, column in enumerate(columns):
+        for node, value in column.values.items():
+            cells[node] += f'<data key="p{number}">{_text(value)}</data>'
+    for node, attributes in contents.graph.nodes.items():
         color = colors[attributes["community"]]
         x, y = contents.layout.places[node]
-        look = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color, x=x, y=y, size=contents.radii[node])
-        yield f'<node id="{quoted(node)}">{node_data(attributes)}{node_data(look)}</node>\n'
-    text = cache(escape)
-    # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
-    for link in graph.links:
-        in_property = f'<data key="e_property">{text(link["property"])}</data>' if "property" in link else ""
-        anchors = edge_data({"anchors": link["anchors"]}) if "anchors" in link else ""
+        radius = contents.radii[node]
+        day = data({f"date{NUMBER}": day_number(attributes["date"])}) if "date" in attributes else ""
+        # yEd's markup goes first. Gephi and NetworkX read some of it too, and let the later value win.
         yield (
-            f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}">'
-            f'<data key="e_key">{text(link["key"])}</data>'
-            f'<data key="e_relation">{link["relation"]}</data>'
-            f'<data key="e_confidence">{link["confidence"]}</data>'
+            f'<node id="{escape_attribute(node)}">{_yed_node(attributes["label"], color, x, y, radius)}'
+            f"{data(attributes)}{day}{color_data[color]}"
+            f'<data key="n_x">{x}</data><data key="n_y">{y}</data><data key="n_size">{radius}</data>'
+            f"{cells.get(node, '')}</node>\n"
+        )
+
+
+def _color_attributes(color: str) -> Attributes:
+    return dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color)
+
+
+def _edges(links: list[Attributes]) -> Iterator[str]:
+    quoted = cache(escape_attribute)
+    text = cache(escape)
+    kind_data = cache(_edge_kind)
+    # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
+    # Gephi merges the edges between two nodes unless they differ in the attribute `label`. Data does not count.
+    for link in links:
+        anchors = f'<data key="e_anchors">{_text(link["anchors"])}</data>' if "anchors" in link else ""
+        yield (
+            f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}" label="{quoted(link["key"])}">'
+            f"{kind_data(link['key'], link['relation'], link.get('property'), link['confidence'])}"
             f'<data key="e_confidence_score">{link["confidence_score"]}</data>'
             f'<data key="e_weight">{link["weight"]}</data>'
             f'<data key="e_source_file">{text(link["source_file"])}</data>'
             f'<data key="e_source_location">{link["source_location"]}</data>'
-            f'<data key="e_context">{escape(link["context"])}</data>{in_property}{anchors}</edge>\n'
+            f'<data key="e_context">{escape(link["context"])}</data>{anchors}</edge>\n'
         )
-    yield "</graph>\n</graphml>\n"
+
+
+def _edge_kind(key: str, relation: str, name: str | None, confidence: str) -> str:
+    """Return the data that all edges of one kind share."""
+    attributes = {"label": key, "key": key, "relation": relation, "confidence": confidence}
+    return _yed_edge(name) + _DataElements("e").of(attributes | ({"property": name} if name else {}))
+
+
+def _yed_node(label: str, color: str, x: float, y: float, radius: float) -> str:
+    """Return a coloured disc with its label below. yEd places a node by its top left corner."""
+    return (
+        '<data key="nodelabel"><y:ShapeNode>'
+        f'<y:Geometry x="{x - radius:.1f}" y="{y - radius:.1f}" width="{2 * radius}" height="{2 * radius}"/>'
+        f'<y:Fill color="{color}" transparent="false"/>'
+        f'<y:NodeLabel modelName="sides" modelPosition="s" fontSize="8">{_yed_text(label)}</y:NodeLabel>'
+        '<y:Shape type="ellipse"/></y:ShapeNode></data>'
+    )
+
+
+def _yed_edge(name: str | None) -> str:
+    """Return an arrow, labelled only if the link has a name: thousands of `links_to` would hide the graph."""
+    label = f"<y:EdgeLabel>{_yed_text(name)}</y:EdgeLabel>" if name else ""
+    return f'<data key="edgelabel"><y:PolyLineEdge><y:Arrows target="standard"/>{label}</y:PolyLineEdge></data>'
+
+
+def _yed_text(label: str) -> str:
+    """Escape a label. yEd would render one that starts with `<html>`."""
+    return escape(f" {label}" if label.startswith("<") else label)
+
+
+def _text(value: object) -> str:
+    return escape(value if isinstance(value, str) else orjson.dumps(value).decode())
 
 
 class _DataElements(dict[tuple[str, object], str]):
@@ -89,7 +164,4 @@ class _DataElements(dict[tuple[str, object], str]):
 
     def _render(self, attribute: tuple[str, object]) -> str:
         name, value = attribute
-        if name == "id":
-            return ""
-        text = escape(value) if isinstance(value, str) else escape(orjson.dumps(value).decode())
-        return f'<data key="{self._scope}_{name}">{text}</data>'
+        return "" if name == "id" else f'<data key="{self._scope}_{name}">{_text(value)}</data>'
