@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 
 # Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
-integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/postgres/fetched $(CLAUDE)
+integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/gephi/fetched .cache/postgres/fetched $(CLAUDE)
 	$(BIN)/pytest -m integration
 
 # As a user gets it: built from the source archive, and installed with no extras in an environment of its own.
@@ -52,6 +52,8 @@ benchmark: .venv/installed-dev
 
 # Fetched here, since tests have a scratch home and so none of Maven's settings.
 .cache/neo4j/fetched: tests/integration/server/pom.xml
+.cache/gephi/fetched: tests/integration/gephi/pom.xml
+.cache/neo4j/fetched .cache/gephi/fetched:
 	rm -rf $(@D)
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
 	@touch $@
