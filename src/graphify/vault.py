@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -370,11 +371,13 @@ class Vault:
     ) -> results.JournalEntry:
         """Add an entry to today's journal of `agent`, unless it is there already.
 
-        `section` is summary, learnings, created, approved or notes. An empty text is an error.
+        The user's entry goes to their daily note, if they keep those and name no project. `section` is summary,
+        learnings, created, approved or notes. An empty text is an error.
         """
-        from graphify.memory.journal import write_entry
+        from graphify.memory.journal import is_personal, write_entry
 
-        return self._write(lambda writer: write_entry(writer, text, agent=agent, section=section), project)
+        personal = is_personal(agent, project, self.folder)
+        return self._write(partial(write_entry, text=text, agent=agent, section=section, personal=personal), project)
 
     def wiki(
         self,
@@ -388,15 +391,16 @@ class Vault:
     ) -> results.WikiPage:
         """Set the "Current state" of a topic's page, which is made if need be.
 
-        What it said before goes to the journal of `agent`. `sources` are links or addresses to list on the page.
-        A private, excluded or research page is refused.
+        If a note of the user's has that name, the state goes into a section of its own there. What it said before goes
+        to the journal of `agent`. `sources` are links or addresses to list on the page. A private, excluded or research
+        page is refused.
         """
+        from graphify.memory.journal import is_personal
         from graphify.memory.wiki import set_state
 
-        return self._write_memories(
-            lambda writer: set_state(writer, topic, text, agent=agent, sources=_list(sources), tags=_list(tags)),
-            project,
-        )
+        personal = is_personal(agent, project, self.folder)
+        write = partial(set_state, topic=topic, text=text, agent=agent, sources=_list(sources), tags=_list(tags))
+        return self._write_memories(partial(write, personal=personal), project)
 
     def add_task(
         self, text: str, *, category: str = "", blocked: bool = False, project: str | None = None

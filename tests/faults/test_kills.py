@@ -96,5 +96,5 @@ def test_the_drafts_that_kills_leave_are_cleared_once_they_are_old(root, cli):
         file.write_text("half a note")
     for file in (old, foreign):
         os.utime(file, (0, 0))
-    cli("init")
+    cli("wiki", "n1", "Rewritten.", "--global")
     assert [file.exists() for file in (old, recent, foreign)] == [False, True, True]

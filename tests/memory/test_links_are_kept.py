@@ -14,7 +14,8 @@ from graphify.memory.editing import section
 from graphify.memory.writer import write
 from graphify.notes.resolve import Resolver
 
-KYOTO = {"Reference/Places/Kyoto.md": "A city of temples.\n"}
+BOARD = "---\nkanban-plugin: board\n---\n## Temples\n"  # `wiki` would write in a plain note of the name
+KYOTO = {"Reference/Places/Kyoto.md": BOARD}
 MEMORY = "40-MEMORY/fact/Cache.md"
 CACHE = "---\nid: m1\ntype: preference\n---\nThe cache lasts an hour.\n"
 
@@ -61,7 +62,7 @@ def test_a_page_takes_another_name_and_is_found_again(vault, make_vault, cli, wa
         KYOTO,
         {"Spring.md": "[[Kyoto]] has no note yet."},
         {**KYOTO, "Spring.md": "[[Places/Kyoto]] and `[[Kyoto]]`"},
-        {"Kyoto.md": "At the top, it wins.", "Spring.md": "[[Kyoto]]"},
+        {"Kyoto.md": BOARD, "Spring.md": "[[Kyoto]] at the top wins."},
     ],
 )
 def test_a_page_that_takes_no_link_has_its_usual_name(vault, make_vault, cli, files):

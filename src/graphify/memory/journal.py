@@ -1,16 +1,19 @@
-"""Write the journal: a note for each day and agent, which is only ever added to."""
+"""Write the journal, which is only ever added to: a note for each day and agent, or the user's own daily note."""
 
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.memory.editing import fit_into_section, list_item, with_item, with_items
 from graphify.memory.filenames import kebab
 from graphify.memory.footer import with_project
+from graphify.memory.memories import GLOBAL
 from graphify.memory.writer import Writer
+from graphify.support import feedback
 
 SECTIONS = {
     "summary": "Summary",
@@ -37,12 +40,39 @@ class JournalEntry:
     status: Literal["added", "unchanged"]
 
 
-def write_entry(writer: Writer, text: str, *, agent: str, section: str) -> JournalEntry:
-    """Clean a text from outside, and add it to today's journal."""
+def is_personal(agent: str, project: str | None, folder: Path | None) -> bool:
+    """Tell whether the user writes for themselves: as no agent, from no agent's `folder`, and naming no project.
+
+    Only such text goes into their own notes, which every project sees.
+    """
+    return kebab(agent) == "user" and folder is None and (project is None or kebab(project) == GLOBAL)
+
+
+def write_entry(writer: Writer, text: str, *, agent: str, section: str, personal: bool = False) -> JournalEntry:
+    """Clean a text from outside, and add it to today's journal. A `personal` one goes to the daily note, if any."""
     if section not in SECTIONS:
         raise ValueError(f"{section!r} is no section of the journal; there are {', '.join(SECTIONS)}")
-    entry = add_entry(writer, writer.clean(text), agent, section)
-    return JournalEntry(entry.path, "added" if entry.added else "unchanged")
+    text = writer.clean(text)
+    if text and personal and (entry := _write_in_daily_note(writer, text, section)):
+        return entry
+    block = add_entry(writer, text, agent, section)
+    return JournalEntry(block.path, "added" if block.added else "unchanged")
+
+
+def _write_in_daily_note(writer: Writer, text: str, section: str) -> JournalEntry | None:
+    """Return None if there is no daily note to write in."""
+    from graphify.memory.daily_entry import add_to_daily_note  # an agent's writes do not need these
+    from graphify.memory.daily_note import todays_note
+
+    try:
+        note = todays_note(writer)
+    except GraphifyError as error:
+        feedback.warn(f"{error}; so the entry goes to {writer.settings.journal_folder}/ and not to your daily note")
+        return None
+    if note is None:
+        return None
+    added = add_to_daily_note(writer, note, text, heading=None if section == "summary" else SECTIONS[section])
+    return JournalEntry(note.path, "added" if added else "unchanged")
 
 
 def block_id(text: str) -> str:

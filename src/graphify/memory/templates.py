@@ -1,28 +1,41 @@
-"""Find and fill note templates. They use only what Obsidian's Templates plugin fills in, so they serve both."""
+"""Find and fill note templates. Ours use only what Obsidian's Templates plugin fills in, so they serve both."""
 
 import json
 import re
 from contextlib import suppress
 from datetime import datetime
 from importlib.resources import files as package_files
+from typing import NamedTuple
 
 from graphify.memory.editing import yaml_text
 from graphify.memory.files import Files
+from graphify.notes.moment_format import ENGLISH, ISO_DAY, WEEKDAYS, Locale, format_moment, shifted
 from graphify.settings import VaultSettings
 from graphify.support.frontmatter import split_note
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(title|date|time)\s*(?::([^{}\n]*))?\}\}", re.IGNORECASE)
+# Those of the core plugins, and the offsets and days that Periodic Notes and Calendar add.
+_PLACEHOLDER = re.compile(
+    rf"\{{\{{\s*+(?P<name>title|date|time|yesterday|tomorrow|{'|'.join(WEEKDAYS)})\s*+"
+    r"(?:(?P<amount>[+-]\d{1,6})(?P<unit>[yqmwdhs])\s*+)?(?::(?P<format>[^{}\n]*))?\}\}",
+    re.IGNORECASE,
+)
 # A property's value, or an item of it, that holds a placeholder.
 _SCALAR = (
     r"""(?m)(?P<before>^ *- ++|: ++\[?|, ++)(?:(?P<quote>["'])(?P<quoted>[^"'\n]*\{\{[^"'\n]*)(?P=quote)"""
     r"|(?P<plain>[\w ]*\{\{[^{}\n]*\}\}[\w ]*?))(?= *(?:$|[,\]]| #))"
 )
-# Moment.js's formats. Those of one letter drop a leading zero, and text in brackets stands for itself.
-_MOMENT = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "DD": "%d", "dddd": "%A", "ddd": "%a"}
-_MOMENT |= {"GGGG": "%G", "WW": "%V", "HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S", "A": "%p"}
-_MOMENT_PART = rf"\[[^\[\]]*\]|{'|'.join(_MOMENT)}|Do|[MDWHhmsa]"
-_ORDINALS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
-_DEFAULT_FORMATS = {"date": "YYYY-MM-DD", "time": "HH:mm"}
+
+
+class DateFormats(NamedTuple):
+    """The formats of the placeholders that name none."""
+
+    date: str = ISO_DAY
+    time: str = "HH:mm"
+    other_day: str = ISO_DAY  # of `{{yesterday}}` and `{{date+1d}}`, which lead to other daily notes
+    locale: Locale = ENGLISH
+
+
+_DEFAULT_FORMATS = DateFormats()
 
 
 def template_folders(files: Files, settings: VaultSettings) -> list[str]:
@@ -45,13 +58,14 @@ def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[s
     return "", shipped.read_text(encoding="utf-8")
 
 
-def fill_template(template: str, title: str, now: datetime) -> str:
-    """Fill in a template's `{{title}}`, `{{date}}` and `{{time}}`, keeping its YAML valid."""
+def fill_template(template: str, title: str, now: datetime, formats: DateFormats = _DEFAULT_FORMATS) -> str:
+    """Fill in a template's `{{title}}`, `{{date}}`, `{{time}}` and the like, keeping its YAML valid."""
 
     def value(found: re.Match[str]) -> str:
-        if (what := found[1].lower()) == "title":
-            return title
-        return re.sub(_MOMENT_PART, lambda part: _moment(part[0], now), found[2] or _DEFAULT_FORMATS[what])
+        try:
+            return title if found["name"].lower() == "title" else _date_for(found, now, formats)
+        except ValueError:  # an offset beyond the calendar
+            return found[0]
 
     def scalar(found: re.Match[str]) -> str:
         text = _PLACEHOLDER.sub(value, found["quoted"] or found["plain"])
@@ -62,13 +76,15 @@ def fill_template(template: str, title: str, now: datetime) -> str:
     return _PLACEHOLDER.sub(value, re.sub(_SCALAR, scalar, front) + body)
 
 
-def _moment(part: str, now: datetime) -> str:
-    if part in _MOMENT:
-        return now.strftime(_MOMENT[part])
-    if part.startswith("["):
-        return part[1:-1]
-    if part == "a":
-        return now.strftime("%p").lower()
-    if part == "Do":
-        return f"{now.day}{_ORDINALS.get(now.day, 'th')}"
-    return now.strftime(_MOMENT[part * 2]).removeprefix("0")
+def _date_for(placeholder: re.Match[str], now: datetime, formats: DateFormats) -> str:
+    name = placeholder["name"].lower()
+    days = {"yesterday": -1, "tomorrow": 1}.get(name, 0)
+    if name.capitalize() in WEEKDAYS:
+        weeks = formats.locale.weeks
+        days = (WEEKDAYS.index(name.capitalize()) - weeks.first_weekday) % 7 - weeks.days_into_week(now)
+    when = shifted(now, days, "days")
+    if placeholder["amount"]:
+        when = shifted(when, int(placeholder["amount"]), placeholder["unit"])
+    is_today = name == "date" and not placeholder["amount"]
+    usual = formats.time if name == "time" else formats.date if is_today else formats.other_day
+    return format_moment(when, (placeholder["format"] or "").strip() or usual, formats.locale)

@@ -11,8 +11,9 @@ from graphify.memory.footer import clean_tags, relink_tag, with_project, with_ta
 from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
 from graphify.memory.writer import Writer
-from graphify.notes.paths import normalise, title_of
-from graphify.notes.quotable import quotable
+from graphify.notes.paths import normalise, title_of, without_md
+from graphify.notes.properties import read_frontmatter
+from graphify.notes.quotable import quotable, quotable_body
 from graphify.support.frontmatter import is_private
 
 CURRENT_STATE = ("Current state", "Current truth")
@@ -27,16 +28,84 @@ class WikiPage:
 
 
 def set_state(
-    writer: Writer, topic: str, text: str, *, agent: str, sources: Sequence[str], tags: Sequence[str]
+    writer: Writer,
+    topic: str,
+    text: str,
+    *,
+    agent: str,
+    sources: Sequence[str],
+    tags: Sequence[str],
+    personal: bool = False,
 ) -> WikiPage:
-    """Clean a text, sources and tags from outside, and write them to the topic's page."""
+    """Clean a text, sources and tags from outside, and write them to the topic's page.
+
+    Where the wiki has none, that is a note of the user's with this name. See `find_user_page` for `personal`.
+    """
+    from graphify.memory.user_pages import find_user_page  # hooks load this module, and do not need that one
+
+    text = writer.clean(text)
     sources = [writer.clean(source) for source in sources]
     tags = clean_tags(writer, tags)
-    return write_page(writer, topic, writer.clean(text), agent, sources, tags)
+    page = None if _existing_page(writer, topic) else find_user_page(writer, writer.clean(topic), personal=personal)
+    if page and _is_moved_wiki_page(writer.read_note(page.path)):
+        return _write_page_at(writer, page.path, text, agent, sources, tags, day=None, journal=True)
+    if page:
+        return _write_section(writer, page.path, text, agent=agent, project=page.project, sources=sources, tags=tags)
+    return write_page(writer, topic, text, agent, sources, tags)
+
+
+def _is_moved_wiki_page(note: str) -> bool:
+    is_ours = str(read_frontmatter(note).properties.get("type")).lower() == "wiki"
+    return is_ours and all(editing.find_section(note, *titles) for titles in (CURRENT_STATE, ["Sources"]))
+
+
+def _write_section(
+    writer: Writer, path: str, text: str, *, agent: str, project: str, sources: Sequence[str], tags: Sequence[str]
+) -> WikiPage:
+    """Set the state in our section of a note of the user's. Its history goes to the journal of the note's project."""
+    from graphify.memory.templater import escape_commands
+    from graphify.memory.user_pages import OurSection, without_closing_line
+
+    if not (state := editing.fit_into_section(without_closing_line(text))):
+        raise GraphifyError("there is nothing to write on the page")
+    check_page(writer, path)
+    before = writer.read_note(path)
+    old_state = OurSection(before).state
+    if before.count("%>") > old_state.count("%>"):  # the user's own text has Templater code
+        state = escape_commands(state)
+    if old_state != state:
+        writer.check_writable(path)
+    details = [editing.fit_into_section(f"Source: {' '.join(source.split())}") for source in sources if source]
+    details += [f"#{tag}" for tag in tags]
+    link = writer.link(path)
+    # An entry is hidden with its page by the link to it, so a page that no link can name gets none.
+    has_history = set("[]|#^").isdisjoint(path)
+
+    def change(note: str) -> str:
+        section = OurSection(note)
+        old = section.state
+        if old == state:
+            return section.written(state, day=None, details=details, keep_old=False)
+        may_move = has_history and quotable_body(old) == old and _anchors(old) <= _anchors(state)
+        if old and may_move:
+            add_entry(writer, f"Until now, {link} said:\n\n{old}", agent, "learnings", project=project)
+        day = writer.today
+        if has_history:
+            entry = add_entry(writer, f"{link}: {state}", agent, "learnings", project=project)
+            day = f"[[{without_md(entry.path)}#^{entry.block}|{day}]]"
+        return section.written(state, day=day, details=details, keep_old=bool(old) and not may_move)
+
+    return WikiPage(path, "updated" if writer.edit_note(path, change) else "unchanged")
 
 
 def page_path(writer: Writer, topic: str) -> str:
     """Return the path of the project's page on a topic, however the user has spelled it or sorted it into folders."""
+    folder = writer.folder_in(writer.settings.wiki_folder, writer.project)
+    usual = f"{folder}/{kebab(writer.clean(topic))}.md"
+    return _existing_page(writer, topic) or writer.note_path(usual, may_fulfil=True)
+
+
+def _existing_page(writer: Writer, topic: str) -> str | None:
     topic = writer.clean(topic)
     if not (name := kebab(topic)):
         raise GraphifyError(f"{topic!r} is no name for a topic")
@@ -46,7 +115,7 @@ def page_path(writer: Writer, topic: str) -> str:
         is_ours = is_in_folder or folder != writer.settings.wiki_folder or page.project == writer.project
         if is_ours and name in (kebab(title_of(page.path)), kebab(usual_title(page.path))):
             return page.path
-    return writer.note_path(f"{folder}/{name}.md", may_fulfil=True)
+    return None
 
 
 def write_page(
@@ -60,9 +129,22 @@ def write_page(
     journal: bool = True,
 ) -> WikiPage:
     """Set a page's current state from input that is clean already. Without `journal`, the caller makes the entry."""
+    return _write_page_at(writer, page_path(writer, topic), text, agent, sources, tags, day=day, journal=journal)
+
+
+def _write_page_at(
+    writer: Writer,
+    path: str,
+    text: str,
+    agent: str,
+    sources: Sequence[str],
+    tags: Sequence[str],
+    *,
+    day: str | None,
+    journal: bool,
+) -> WikiPage:
     if not text:
         raise GraphifyError("there is nothing to write on the page")
-    path = page_path(writer, topic)
     state = editing.fit_into_section(text)
     day = day or writer.today
     check_page(writer, path)

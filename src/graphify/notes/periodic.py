@@ -1,15 +1,12 @@
 """The vault's own formats for the names of daily, weekly and other periodic notes, and the dates that they give."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphify.errors import GraphifyError
+from graphify.notes.obsidian_settings import path_from_top, read_plugin_settings, vault_top
 from graphify.notes.paths import normalise, without_md
-from graphify.settings import read_settings_file
-from graphify.support import feedback
 
 # The Periodic Notes plugin names a period in one way up to 0.0.17, and in another in the calendar sets of 1.0.
 _PERIODS = (
@@ -73,15 +70,15 @@ def _word_runs(name_format: str, name: str) -> list[str]:
 
 def read_calendar(root: Path) -> Calendar:
     """Read the name formats from the settings of the Obsidian vault at or above `root`."""
-    top = next((folder for folder in (root, *root.parents) if (folder / ".obsidian").is_dir()), None)
-    if top is None:
+    if (top := vault_top(root)) is None:
         return Calendar()
-    found = list(_plugin_formats(_read_json(top / ".obsidian/plugins/periodic-notes/data.json")))
-    if daily := _read_json(top / ".obsidian/daily-notes.json"):
+    periodic = read_plugin_settings(top / ".obsidian/plugins/periodic-notes/data.json", lost="date formats")
+    found = list(_plugin_formats(periodic))
+    if daily := read_plugin_settings(top / ".obsidian/daily-notes.json", lost="date formats"):
         found.append(_name_format(daily, default="YYYY-MM-DD"))
     # The format of the nearest folder comes first, and of those the plugin's.
     formats = sorted(dict.fromkeys(found), key=lambda name_format: -len(name_format.folder))
-    return Calendar(tuple(formats), "" if top == root else normalise(root.relative_to(top).as_posix()) + "/")
+    return Calendar(tuple(formats), path_from_top(root, top))
 
 
 def _plugin_formats(settings: dict[str, Any]) -> Iterator[NameFormat]:
@@ -96,16 +93,3 @@ def _plugin_formats(settings: dict[str, Any]) -> Iterator[NameFormat]:
 def _name_format(settings: dict[str, Any], default: str) -> NameFormat:
     folder, moment_format = (normalise(str(settings.get(key) or "")).strip().strip("/") for key in ("folder", "format"))
     return NameFormat(folder=f"{folder}/" if folder else "", moment_format=without_md(moment_format) or default)
-
-
-def _read_json(file: Path) -> dict[str, Any]:
-    """A file that cannot be used is left out, as Obsidian leaves it out."""
-    try:
-        settings = json.loads(read_settings_file(file) or "{}")
-    except GraphifyError as error:
-        feedback.warn(f"{error}; its date formats are not used")
-        return {}
-    except (ValueError, RecursionError):
-        feedback.warn(f"{file}: is not valid JSON; its date formats are not used")
-        return {}
-    return settings if isinstance(settings, dict) else {}
