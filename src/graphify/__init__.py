@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from graphify.agent.rule_files.generated_files import Skills as Skills
     from graphify.analysis.ask import Answer as Answer
     from graphify.analysis.deep.concepts import Deep as Deep
+    from graphify.analysis.lint import Cause as Cause
     from graphify.analysis.lint import Finding as Finding
+    from graphify.analysis.lint import Findings as Findings
+    from graphify.analysis.lint import Fix as Fix
     from graphify.automation.nightly.notes import NightlyResult as NightlyResult
     from graphify.automation.postgres.store import Flushed as Flushed
     from graphify.automation.review import Proposed as Proposed
@@ -49,6 +52,7 @@ _HOMES = {
     "AddedTask": "memory.tasks",
     "Answer": "analysis.ask",
     "BuildResult": "build",
+    "Cause": "analysis.lint",
     "Cleanup": "memory.lifecycle",
     "Connection": "recall.path",
     "Decided": "agent.learnings.actions",
@@ -56,6 +60,8 @@ _HOMES = {
     "Embedded": "recall.embed",
     "Explanation": "recall.explain",
     "Finding": "analysis.lint",
+    "Findings": "analysis.lint",
+    "Fix": "analysis.lint",
     "Flushed": "automation.postgres.store",
     "Forgotten": "memory.lifecycle",
     "GeneratedFiles": "agent.rule_files.generated_files",

@@ -36,6 +36,7 @@ _CHOICES = {
     "source": ("graphify.memory.memories", "SOURCES"),
     "confidence": ("graphify.memory.memories", "CONFIDENCES"),
     "section": ("graphify.memory.journal", "SECTIONS"),
+    "kind": ("graphify.analysis.lint", "KINDS"),
     "formats": ("graphify.notes.exports", "FILES"),
     "algorithm": ("graphify.graph.algorithms", "ALGORITHMS"),
 }
@@ -254,12 +255,34 @@ class Vault:
         with self._viewpoint():
             return ask(self.root, question, project, model)
 
-    def lint(self) -> list[results.Finding]:
-        """Return broken links, ignored properties, orphans and the like, by path and line."""
-        from graphify.analysis.lint import lint
+    def lint(
+        self,
+        *,
+        kind: str | Iterable[str] | None = None,
+        folder: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
+        baseline: str | os.PathLike[str] | None = None,
+        update_baseline: bool = False,
+        fix: bool = False,
+        dry_run: bool = False,
+    ) -> results.Findings:
+        """Return broken links, ignored properties, orphans and the like, by path and line.
 
+        `kind` and `folder` narrow them. Those in the file `baseline` are left out; it is written if it is missing, or
+        with `update_baseline`. `fix` first mends what is certain. With `dry_run`, nothing is written.
+        """
+        from graphify.analysis.lint import LintOptions, lint
+
+        folders = [folder] if isinstance(folder, str | os.PathLike) else folder or ()
+        options = LintOptions(
+            kinds=_list(kind or ()),
+            folders=list(map(_name, folders)),
+            baseline=None if baseline is None else Path(baseline).expanduser(),
+            update_baseline=update_baseline,
+            fix=fix,
+            dry_run=dry_run,
+        )
         with self._viewpoint():
-            return lint(self.root)
+            return lint(self.root, options)
 
     def rules(self, *, budget: int | None = None, project: str | None = None) -> results.Rules:
         """Return the rules that hold in a project, weightiest first, within `budget` or `rules_budget` tokens."""
@@ -510,7 +533,7 @@ class Vault:
 
     @staticmethod
     def choices(argument: str) -> Collection[str]:
-        """Return the values that `type`, `source`, `confidence`, `section`, `formats` or `algorithm` may have."""
+        """Return the values that `type`, `source`, `confidence`, `section`, `kind`, `formats` or `algorithm` may have."""
         module, name = _CHOICES[argument]
         return tuple(getattr(import_module(module), name))
 

@@ -101,6 +101,10 @@ class TextQueries(Queries):
         """Return a file's blocks, each with the fields of `Block`."""
         return list(json.loads(self.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0]))
 
+    def folded_texts(self) -> Iterable[tuple[str, str]]:
+        """Return the path and the folded text of each file that was read."""
+        return self.execute("SELECT path, folded FROM files JOIN texts USING (id)")
+
     def documents(self, shortest: int) -> list[DocumentSummary]:
         """Return the files other than code that have at least so many characters."""
         rows = self.execute(
