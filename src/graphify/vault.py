@@ -533,7 +533,7 @@ class Vault:
 
     @staticmethod
     def choices(argument: str) -> Collection[str]:
-        """Return the values that `type`, `source`, `confidence`, `section`, `kind`, `formats` or `algorithm` may have."""
+        """Return what `type`, `source`, `confidence`, `section`, `kind`, `formats` or `algorithm` may be."""
         module, name = _CHOICES[argument]
         return tuple(getattr(import_module(module), name))
 

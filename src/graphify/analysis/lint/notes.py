@@ -42,7 +42,7 @@ def _misplaced_properties(survey: Survey) -> Iterator[Problem]:
     for path, opening in survey.index.openings(kind="note", parsed=True).items():
         is_misplaced = opening.startswith("---") and misplaced_frontmatter(opening)
         if is_misplaced and not split_note(text := survey.raw_text(path))[0]:
-            cause = "they are never closed by `---`" if text.startswith("---") else "they do not start on the first line"
+            cause = "they are never closed by `---`" if text.startswith("---") else "they do not start on line 1"
             is_unfilled = path in survey.templates and text.lstrip().startswith("<%")
             message = f"its properties are read as text, since {cause}"
             yield Problem(path, 1, "invalid-frontmatter", message, cause=cause, is_hint=is_unfilled)

@@ -40,10 +40,8 @@ def _singular_names(survey: Survey) -> Iterator[Problem]:
         plural = PLURALS[name.lower()]
         line, written = _written(survey, path, name)
         present = list_property(survey.graph.nodes[path]["properties"], plural)
-        if has_placeholder(written) or not as_list(value):
-            suggestion = f"{plural}:"
-        else:
-            suggestion = _list_line(plural, [*present, *_meant_items(plural, value)])
+        is_unfilled = has_placeholder(written) or not as_list(value)
+        suggestion = f"{plural}:" if is_unfilled else _list_line(plural, [*present, *_meant_items(plural, value)])
         yield Problem(
             path,
             line,

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -56,7 +55,7 @@ def is_slip(typed: str, meant: str, *, name_length: int) -> bool:
     if typed == meant or numbers_in((typed, meant)) or is_unspaced(typed) or is_unspaced(meant):
         return False
     shorter, longer = sorted((typed, meant), key=len)
-    at = len(commonprefix([typed, meant]))
+    at = _shared_start(typed, meant)
     # The more words agree, the shorter the one that differs may be.
     length = len(longer) + min(name_length, _LONG_NAME) - 1
     is_long_name = name_length >= _LONG_NAME
@@ -77,9 +76,15 @@ def is_slip(typed: str, meant: str, *, name_length: int) -> bool:
 
 def is_word_form(word: str, other: str) -> bool:
     """Whether two words differ only in their endings, in any language that has them."""
-    shared = len(commonprefix([word, other]))
+    shared = _shared_start(word, other)
     is_number = bool(numbers_in((word, other)))
     return word == other or (not is_number and shared >= 4 and 3 * shared >= 2 * max(len(word), len(other)))
+
+
+def _shared_start(word: str, other: str) -> int:
+    """How many letters two words start with alike."""
+    differing = (at for at, (one, two) in enumerate(zip(word, other, strict=False)) if one != two)
+    return next(differing, min(len(word), len(other)))
 
 
 def _are_neighbouring_keys(letter: str, other: str) -> bool:
@@ -99,8 +104,8 @@ class Slip(NamedTuple):
 class Speller:
     """Finds the known names that are one slip away.
 
-    Two words that are one edit apart are the same once a letter is dropped from one or both. So each word is filed under
-    what is left of it, and the cost of a search does not depend on how many names are alike.
+    Two words that are one edit apart are the same once a letter is dropped from one or both. So each word is filed
+    under what is left of it, and the cost of a search does not depend on how many names are alike.
     """
 
     def __init__(self, names: Iterable[Words]) -> None:
