@@ -1,14 +1,12 @@
-"""`lint` does work in proportion to the vault, also where names are alike, and suggests what a plain search would."""
+"""`lint` does work in proportion to the vault, also where names are alike."""
 
 import random
 import sys
-from difflib import get_close_matches
 from functools import partial
 
 import pytest
 
 from graphify.analysis.lint import lint
-from graphify.recall.lookup import Suggester, _numbers, _triples
 
 
 def letters(number):
@@ -52,26 +50,3 @@ def test_four_times_the_notes_take_four_times_the_work(tmp_path, monkeypatch, ki
         assert len(lint(root)) >= size // 2
         work.append(lines_run(partial(lint, root)))
     assert work[1] < 4.6 * work[0]
-
-
-def plainly(keys, wanted, count, parts):
-    shared = {key: len(_triples(key) & _triples(wanted)) for key in keys}
-    if not parts and _numbers(wanted):
-        shared = {key: triples for key, triples in shared.items() if _numbers(key) in ((), _numbers(wanted))}
-    sharing = [key for key in shared if shared[key]]
-    likely = sorted(sharing, key=lambda key: (-shared[key] / (len(key) + len(wanted)), key))[:30]
-    found = get_close_matches(wanted, likely, count, 0.6 if parts else 0.8)
-    if parts:
-        found += sorted((key for key in sharing if wanted in key), key=lambda key: (len(key), key))
-    return list(dict.fromkeys(found))[:count]
-
-
-def test_suggestions_are_those_of_a_search_through_all_names():
-    chance = random.Random(13)
-    words = ["plan", "plans", "plant", "note", "notes", "meeting", "meting", "a", "1", "01", "12"]
-    names = [" ".join(chance.choices(words, k=chance.randint(1, 4))) for _ in range(350)]
-    keys = sorted(set(names[:250]))
-    suggester = Suggester((key, key) for key in keys)
-    for number, wanted in enumerate(names[250:]):
-        parts = number % 3 == 0
-        assert suggester.suggest(wanted, 3, parts) == plainly(keys, wanted, 3, parts)

@@ -79,7 +79,7 @@ class _Checker:
                 link.source,
                 link.line,
                 f"missing-{what}",
-                f"{link.target} has no {what} {part!r}",
+                f"{'this note' if link.target == link.source else link.target} has no {what} {part!r}",
                 suggestion=f"#{meant.anchor}" if meant else None,
                 subject=place,
                 cause=place,

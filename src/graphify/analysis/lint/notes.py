@@ -12,6 +12,7 @@ from graphify.memory.tasks import all_tasks, copied_notes
 from graphify.notes.properties import misplaced_frontmatter
 from graphify.notes.quotable import comment_spans
 from graphify.recall.copies import find_copies
+from graphify.sources.reading import UNREAD
 from graphify.support.frontmatter import split_note
 from graphify.support.secret_filter import private_spans
 
@@ -35,7 +36,7 @@ def _unread_files(survey: Survey) -> Iterator[Problem]:
             is_unfilled = path in survey.templates and has_placeholder(split_note(survey.raw_text(path))[0])
             yield Problem(path, int(found[1]), "invalid-frontmatter", message, cause=found[2], is_hint=is_unfilled)
         else:
-            yield Problem(path, 1, "unreadable", message, cause=message)
+            yield Problem(path, 1, "unreadable", message, cause=message, is_hint=message == UNREAD)
 
 
 def _misplaced_properties(survey: Survey) -> Iterator[Problem]:

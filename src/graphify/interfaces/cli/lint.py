@@ -21,7 +21,9 @@ EXAMPLE = "graphify lint --fix --dry-run"
 _SCREEN = 20  # lines
 _FAULT_LINES = 14  # of those, when the hints do not fit too
 _FEW_PLACES = 3
+_HINTS_HEADING = "Hints, which may be as you want them:"
 _HINTS = {
+    "unreadable": "files that wait for a build",
     "broken-link": "links to notes that are not written yet",
     "ambiguous-name": "names that fit several files",
     "orphan": "notes with no link, by folder",
@@ -116,7 +118,7 @@ def _print_causes(causes: list[Cause], *, in_full: bool) -> bool:
     if in_full or has_room:
         for cause in causes:
             if faults and hints and cause is hints[0]:
-                print(styled("May be meant:", "bold"))
+                print(styled(_HINTS_HEADING, "bold"))
             _print_cause(cause, every_place=in_full or len(cause.findings) <= _FEW_PLACES)
         return in_full or len(few) == len(causes)
     shown = _some_of_each_kind(faults)
@@ -125,7 +127,7 @@ def _print_causes(causes: list[Cause], *, in_full: bool) -> bool:
     if len(faults) > len(shown):
         print(f"and {counted(len(faults) - len(shown), 'more fault')}")
     if hints:
-        print(styled("May be meant:", "bold"))
+        print(styled(_HINTS_HEADING, "bold"))
         _print_hints(hints)
     return False
 
