@@ -61,7 +61,7 @@ RUNS = {
     "ask": [[QUESTION]],
     "path": [["Harbor", "Ferry"]],
     "explain": [["Harbor"], ["Ferry"], ["Board.canvas"]],
-    "lint": [[]],
+    "lint": [[], ["--all", "--fix", "--dry-run"]],
     "journal": [["Took the ferry"]],
     "wiki": [["Timetable", "The ferry leaves at ten."]],
     "tasks": [[], ["add", "Paint the ferry"]],

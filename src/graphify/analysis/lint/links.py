@@ -1,6 +1,7 @@
 """Check links: those that lead nowhere, to no such place in a note, or to one of several notes."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
@@ -14,6 +15,8 @@ from graphify.index.queries.graph import IndexedLink
 from graphify.notes.paths import is_file, kind_of, title_of
 from graphify.notes.resolve import Resolver, lookup_name
 
+_MANY_NOTES = 3
+
 
 def link_problems(survey: Survey) -> Iterator[Problem]:
     """Yield the problems of the vault's links."""
@@ -22,10 +25,18 @@ def link_problems(survey: Survey) -> Iterator[Problem]:
     links = [link for link in links if is_file(link.target) or not maps.resolve(link.written, link.source)]
     checker = _Checker(survey)
     yield from checker.broken([link for link in links if not is_file(link.target)])
-    for link in links:
-        if is_file(link.target):
-            yield from checker.missing_anchors(link)
-            yield from checker.ambiguous(link)
+    resolved = [link for link in links if is_file(link.target)]
+    yield from _with_shared_causes([problem for link in resolved for problem in checker.missing_anchors(link)])
+    for link in resolved:
+        yield from checker.ambiguous(link)
+
+
+def _with_shared_causes(problems: list[Problem]) -> Iterator[Problem]:
+    """Make one cause of a heading that many notes lack. Such links come from one template, or one habit."""
+    notes_lacking = Counter(cause.partition("#")[2] for cause in {problem.cause for problem in problems})
+    for problem in problems:
+        anchor = problem.cause.partition("#")[2]
+        yield problem._replace(cause=f"#{anchor}") if notes_lacking[anchor] >= _MANY_NOTES else problem
 
 
 class _Checker:
@@ -75,6 +86,7 @@ class _Checker:
             meant = anchors.meant_by(part)
             repair = LinkRepair(link.written, link.subpath, None, self._mended_subpath(link.target, link.subpath))
             place = f"{link.target if link.written else ''}#{part.lower()}"  # a note's links to itself may be copies
+            may_be_filled_in = not meant and link.target in self._survey.templates
             yield Problem(
                 link.source,
                 link.line,
@@ -83,7 +95,7 @@ class _Checker:
                 suggestion=f"#{meant.anchor}" if meant else None,
                 subject=place,
                 cause=place,
-                is_hint=not meant and link.target in self._survey.templates,  # it may be filled in
+                is_hint=may_be_filled_in or _is_commented_out(link),
                 repair=repair if meant and meant.is_certain else None,
             )
 
@@ -116,6 +128,9 @@ class _Checker:
 
 def _may_be_unwritten(link: IndexedLink) -> bool:
     """Whether the link may be to a note still to be written. Nobody embeds such a note, or names a place in it."""
-    is_commented_out = not link.context
     names_a_file = kind_of(link.written) or link.written.startswith(("./", "../"))
-    return is_commented_out or not (link.relation == "embeds" or link.subpath or names_a_file)
+    return _is_commented_out(link) or not (link.relation == "embeds" or link.subpath or names_a_file)
+
+
+def _is_commented_out(link: IndexedLink) -> bool:
+    return not link.context  # a comment is never quoted

@@ -38,6 +38,7 @@ class _Match(NamedTuple):
     paths: list[str]
     likeness: Likeness
     slip: Slip | None = None
+    has_rival: bool = False  # an alias `Mercury` has one in the file `Mercury (planet)`
 
 
 def suggest_files(
@@ -69,6 +70,7 @@ class _Names:
         self.files = sorted(files)
         self._paths: dict[tuple[object, ...], list[str]] = defaultdict(list)
         self._spelled: set[Words] = set()
+        self._qualified: dict[str, set[str]] = defaultdict(set)  # by the name before a bracket
         for path in self.files:
             stem, suffix = _split(path.rpartition("/")[2])
             spelled = name_words(stem)
@@ -78,6 +80,8 @@ class _Names:
             self._paths["letters", letters_key(spelled), suffix].append(path)
             self._paths["extension", typographic_key(stem), _family(suffix)].append(path)
             self._paths["slip", spelled, suffix].append(path)
+            if " (" in stem:
+                self._qualified[typographic_key(stem.partition(" (")[0])].add(path)
         for path, others in aliases.items():
             for key in set(map(typographic_key, others)):
                 self._paths["alias", key, "md"].append(path)
@@ -103,7 +107,8 @@ class _Names:
         ]
         for lookup in lookups:
             if lookup[1] and (paths := self._paths.get(lookup)):
-                return _Match(paths, lookup[0])
+                has_rival = lookup[0] == "alias" and bool(self._qualified[key].difference(paths))
+                return _Match(paths, lookup[0], has_rival=has_rival)
         slips = [slip for slip in self._speller.slips(spelled) if ("slip", slip.name, suffix) in self._paths]
         return _Match(self._paths["slip", slips[0].name, suffix], "slip", slips[0]) if len(slips) == 1 else None
 
@@ -164,8 +169,8 @@ class _Folders:
         has_right_folder = f"/{posixpath.dirname(path)}".lower().endswith(f"/{folder}".lower())
         has_sure_folder = not folder or has_right_folder or (is_named and _is_within(folder, posixpath.dirname(path)))
         leaves_vault = _from_source(link).startswith("../")
-        is_certain = match.likeness in ("same", "typography", "alias") and has_sure_folder and not leaves_vault
-        return Suggestion(path, match.likeness, is_certain)
+        has_sure_name = match.likeness in ("same", "typography", "alias") and not match.has_rival
+        return Suggestion(path, match.likeness, is_certain=has_sure_name and has_sure_folder and not leaves_vault)
 
     def _leads_elsewhere(self, link: IndexedLink) -> bool:
         """Whether the link is to a web site, or to a file that is there but that the vault does not hold."""

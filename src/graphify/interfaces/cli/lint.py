@@ -25,6 +25,8 @@ _HINTS_HEADING = "Hints, which may be as you want them:"
 _HINTS = {
     "unreadable": "files that wait for a build",
     "broken-link": "links to notes that are not written yet",
+    "missing-heading": "in comments, or in templates",
+    "missing-block": "in comments, or in templates",
     "ambiguous-name": "names that fit several files",
     "orphan": "notes with no link, by folder",
     "stale-page": "wiki pages that may be out of date",
@@ -148,7 +150,7 @@ def _print_cause(cause: Cause, *, every_place: bool) -> None:
     if others and not every_place:
         remarks.append(f"and {counted(len(others), 'more place')}")
     if len({finding.suggestion for finding in cause.findings}) > 1 and cause.kind == "broken-link":
-        remarks.append(cause.name)
+        remarks.append(cause.name)  # a folder has moved
     remark = styled(f" ({', '.join(remarks)})", "faint") if remarks else ""
     print(f"{_place(first)}: {styled(first.kind, 'yellow')}: {_said(first)}{remark}")
     for finding in others if every_place else ():
