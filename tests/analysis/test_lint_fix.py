@@ -37,6 +37,7 @@ def fixed(make_vault):
         ("---\ntags: a, b\n---", "---\ntags: [a, b]\n---"),
         ("---\ntags: #a #b\n---", "---\ntags: [a, b]\n---"),
         ("\ufeffa  \r\n[[Pooler]]\t\nCafe\u0301\r\nz", "\ufeffa  \r\n[[PgBouncer|Pooler]]\t\nCafe\u0301\r\nz"),
+        ("[[Pooler]]\n[[PgBouncer|Pooler]]\r\n\r\n", "[[PgBouncer|Pooler]]\n[[PgBouncer|Pooler]]\r\n\r\n"),
         ("---\r\nalias: Mine\r\n---\r\n", "---\r\naliases: [Mine]\r\n---\r\n"),
     ],
 )
@@ -105,7 +106,8 @@ def test_a_read_only_note_is_named_and_does_not_stop_the_others(make_vault, cli)
 
 
 def test_an_agent_mends_no_note_of_another_project(make_vault, tmp_path):
-    notes = {f"{name}.md": f"---\nproject: {name}\ntag: a\n---\n" for name in ("shop", "bank")}
-    vault = make_vault(notes)
-    assert [fix.path for fix in vault.seen_from(tmp_path / "work", "shop").lint(fix=True).fixes] == ["shop.md"]
-    assert (vault.root / "bank.md").read_text() == notes["bank.md"]
+    vault = make_vault(TARGETS)
+    pages = [vault.wiki("Database", "We use [[Pooler]].", project=name).path for name in ("shop", "bank")]
+    fixes = vault.seen_from(tmp_path / "work", "shop").lint(fix=True).fixes
+    assert {fix.path.split("/")[1] for fix in fixes} == {"shop"}
+    assert "[[Pooler]]" in (vault.root / pages[1]).read_text()

@@ -64,7 +64,7 @@ def test_an_alias_is_not_certain_beside_a_file_of_that_name_with_a_qualifier(mak
     ("written", "headings", "suggestion"),
     [
         ("Numbers", ["Numbers & Logic", "Strings"], "#Numbers & Logic"),
-        ("Manage users", ["Managing users"], "#Managing users"),
+        ("Formatul proprietății", ["Formatul proprietăților"], "#Formatul proprietăților"),
         ("Numbers", ["Numbers in", "Numbers out"], None),
         ("Step 1", ["Step 2"], None),
         ("Supported", ["Not supported"], None),
@@ -92,4 +92,6 @@ def test_a_private_note_is_never_suggested(make_vault):
 )
 def test_a_singular_property_is_reported(make_vault, written, kind, suggestion):
     vault = make_vault({"a.md": f"---\n{written}\n---\n[[b]]", "b.md": "---\nalias:\n---\n```\nalias: x\n```"})
-    assert [(finding.path, finding.kind, finding.suggestion) for finding in vault.lint()] == [("a.md", kind, suggestion)]
+    assert [(finding.path, finding.kind, finding.suggestion) for finding in vault.lint()] == [
+        ("a.md", kind, suggestion)
+    ]

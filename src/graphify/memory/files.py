@@ -1,5 +1,6 @@
 """The only code that changes a user's files. A change is whole or not made, and keeps what others wrote meanwhile."""
 
+import operator
 import os
 import shutil
 import stat
@@ -218,7 +219,7 @@ def _with_line_feeds(raw: str) -> str:
 
 
 def _with_endings_of(raw: str, text: str) -> str:
-    """Give `text` the byte-order mark of `raw`. Lines that stay keep their endings; new ones get the commonest."""
+    """Give `text` the byte-order mark of `raw`. Old lines keep their endings; new ones get the commonest."""
     mark = _BOM if raw.startswith(_BOM) else ""
     if "\r" not in raw:
         return mark + text
@@ -229,6 +230,21 @@ def _with_endings_of(raw: str, text: str) -> str:
     lines = [line.replace(b"\n", usual) for line in new]
     if len(set(ends) - {b""}) > 1:
         plain = [line.removesuffix(end) + b"\n" if end else line for line, end in zip(old, ends, strict=True)]
-        for before, after, size in SequenceMatcher(None, plain, new).get_matching_blocks():
-            lines[after : after + size] = old[before : before + size]
+        for before, after in _same_lines(plain, new):
+            if ends[before]:
+                lines[after] = new[after].replace(b"\n", ends[before])
     return mark + b"".join(lines).decode()
+
+
+def _same_lines(old: list[bytes], new: list[bytes]) -> list[tuple[int, int]]:
+    """Pair the old and the new number of each line that stays, be it as it was or edited in its place."""
+    matcher = SequenceMatcher(None, old, new)
+    matched = sum(block.size for block in matcher.get_matching_blocks())
+    # Where lines repeat, the matcher may see a move though nothing has moved.
+    if len(old) == len(new) and sum(map(operator.eq, old, new)) >= matched:
+        return [(number, number) for number in range(len(old))]
+    pairs: list[tuple[int, int]] = []
+    for _, start, end, new_start, new_end in matcher.get_opcodes():
+        if end - start == new_end - new_start:
+            pairs += zip(range(start, end), range(new_start, new_end), strict=True)
+    return pairs
