@@ -67,7 +67,7 @@ def test_commands_run(page, home, cli, monkeypatch):
         else:
             monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
             run = cli(*words)
-            assert run.status == ("--strict" in words), f"{line}\n{run.err}"
+            assert run.status == ("--strict" in words and "--baseline" not in words), f"{line}\n{run.err}"
             assert run.out, line
 
 
