@@ -95,7 +95,8 @@ def _node(contents: ExportContents, node: str, about: Attributes) -> tuple[objec
     if not was_read(about):
         return row
     type_name = about.get("type") or ("code file" if about["file_type"] == "code" else about["file_type"])
-    properties = orjson.dumps(about["properties"]).decode()  # parsed only when the node is selected
+    fields = {name: value for name, value in about.get("fields", {}).items() if about["properties"].get(name) is None}
+    properties = orjson.dumps(about["properties"] | fields).decode()  # parsed only when the node is selected
     return (*row, _excerpt(contents, node), type_name, about.get("tags"), about.get("aliases"), properties)
 
 

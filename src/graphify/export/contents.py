@@ -36,6 +36,9 @@ class ExportContents:
             for node in graph.nodes.values():
                 if properties := node.get("properties"):
                     node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
+                # A field's name may be a sentence too, as on a flashcard.
+                if fields := [field for field in node.pop("fields", {}).items() if not _is_prose(list(field))]:
+                    node["fields"] = dict(fields)
 
     @cached_property
     def joined(self) -> Graph:
@@ -109,11 +112,12 @@ def escape_attribute(text: str) -> str:
 
 
 def _without_prose_labels(links: list[Attributes]) -> list[Attributes]:
-    """Take the label off each arrow that has a sentence for one. Arrows that are then alike become one link."""
+    """Take the label off each arrow or field that has a sentence for one. Links that are then alike become one."""
     kept: dict[tuple[str, str, str], Attributes] = {}
     for link in links:
-        if link["relation"] == "relates" and link["confidence"] == "EXTRACTED" and _is_prose(link.get("property")):
-            link["key"] = "relates"
+        is_labelled = link["relation"] in ("relates", "links_to", "embeds")
+        if is_labelled and link["confidence"] == "EXTRACTED" and _is_prose(link.get("property")):
+            link["key"] = link["relation"]
             del link["property"]
         first = kept.setdefault((link["source"], link["target"], link["key"]), link)
         if first is not link:

@@ -50,7 +50,7 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
 def _nodes(index: Index) -> Nodes:
     nodes: Nodes = {}
     labels = index.note_labels()
-    for path, kind, note_type, date, tags, aliases, properties, reader in index.graph_files():
+    for path, kind, note_type, date, tags, aliases, properties, fields, reader in index.graph_files():
         suffix = extension(path)
         file_type = _FILE_TYPES.get(reader or suffix, "document")
         label = labels.get(path) or title_of(path)
@@ -61,6 +61,8 @@ def _nodes(index: Index) -> Nodes:
             nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
         if reader or kind != "attachment":
             nodes[path]["properties"] = orjson.loads(properties)
+        if fields not in (None, "{}"):
+            nodes[path]["fields"] = orjson.loads(fields)
     for path in index.templates().values():
         nodes[path]["template"] = True
     for node, kind, label, path, line, own_type, _ in index.nodes():

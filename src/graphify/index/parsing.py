@@ -7,7 +7,8 @@ from typing import NamedTuple
 import orjson
 
 from graphify.index.inventory import FileContent, SourceFile
-from graphify.notes.dates import note_date
+from graphify.notes.dates import field_date, note_date
+from graphify.notes.filter_keys import filter_keys
 from graphify.notes.names import name_keys
 from graphify.notes.note import Arrow, Note, empty_note
 from graphify.notes.page_copies import without_page_copies
@@ -40,6 +41,7 @@ class ParsedFile(NamedTuple):
     is_template: bool = False
     is_empty: bool = False
     arrows: Sequence[Arrow] = ()
+    filter_keys: Sequence[tuple[str, str]] = ()
 
 
 def parse_batch(sources: Sequence[SourceFile]) -> list[ParsedFile]:
@@ -71,10 +73,12 @@ def _parse(source: SourceFile) -> ParsedFile:
         file = (kind, content.stamp, content.digest, None, None, None)
         return ParsedFile(path, hidden, problem="", file=file, details=(), texts=(), links=[], names=set())
     properties = note.properties
+    fields = note.fields
     names = parse.names_of(path, note)
-    facts = note_date(path, properties), parse.first_text(properties, "type"), parse.first_text(properties, "project")
+    day = note_date(path, properties) or field_date(fields)
+    facts = day, parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
-    details = map(_json, (properties, note.aliases, names, tags, note.anchors))
+    details = map(_json, (properties, note.aliases, names, tags, note.anchors, fields))
     is_template = source.templates.holds(path, content.text)
     return ParsedFile(
         path,
@@ -90,6 +94,7 @@ def _parse(source: SourceFile) -> ParsedFile:
         is_template=is_template,
         is_empty=_is_empty(note),
         arrows=note.arrows,
+        filter_keys=sorted({*filter_keys(properties), *filter_keys(fields)}),
     )
 
 
@@ -112,7 +117,7 @@ def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> P
     titles = [reading.title] if reading.title else []
     opening = " ".join([text for _, kind, text, _ in reading.blocks[:9] if kind not in ("code", "property")])
     properties = reading.properties | ({"title": reading.title} if reading.title else {})
-    details = map(_json, (properties, [], [title_of(source.path), *titles], [], []))
+    details = map(_json, (properties, [], [title_of(source.path), *titles], [], [], {}))
     return ParsedFile(
         source.path,
         hidden=False,
@@ -123,6 +128,7 @@ def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> P
         links=[],
         names=name_keys(titles),
         facts=(source.reader, source.is_joined, _json(reading.facts)),
+        filter_keys=sorted(set(filter_keys(properties))),
     )
 
 

@@ -121,14 +121,15 @@ def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:
     have_changed = index.read_meta("date_formats") != formats
     if not formats and not have_changed:
         return
-    from graphify.notes.dates import note_date
+    from graphify.notes.dates import field_date, note_date
 
-    query = "SELECT id, path, date, properties FROM files JOIN details USING (id) WHERE id > ?"
+    query = "SELECT id, path, date, properties, fields FROM files JOIN details USING (id) WHERE id > ?"
     after = 0 if have_changed else last_id  # the notes that were just read have higher ids
     notes = index.execute(f"{query} AND kind IN ('note', 'canvas')", [after])
     changes = []
-    for file_id, path, stored, properties in notes.fetchall():
+    for file_id, path, stored, properties, fields in notes.fetchall():
         day = note_date(path, json.loads(properties), by_format=calendar.date_of(path))
+        day = day or field_date(json.loads(fields))
         if day != stored:
             changes.append((day, file_id))
     if changes:

@@ -22,12 +22,16 @@ CREATE INDEX files_empty ON files (id) WHERE empty;
 
 -- Apart from `files`, so that a pass over all files stays small. All but `opening`, its `html` and `folded` are JSON.
 CREATE TABLE details (
-    id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, opening TEXT, html TEXT
+    id INTEGER PRIMARY KEY, properties TEXT, aliases TEXT, names TEXT, tags TEXT, anchors TEXT, fields TEXT,
+    opening TEXT, html TEXT
 );
 CREATE INDEX details_archived ON details (id) WHERE instr(properties, '"archived_in_place":true');
 -- Each note's `id` property in lower case, or ''. Every hook asks which notes share one.
 CREATE TABLE note_keys (id INTEGER PRIMARY KEY, key NOT NULL);
 CREATE INDEX note_keys_sorted ON note_keys (key);
+-- Each value of a property or an inline field, as `notes/filter_keys.py` spells it, to filter by.
+CREATE TABLE filter_keys (name TEXT, value TEXT, id INTEGER, PRIMARY KEY (name, value, id)) WITHOUT ROWID;
+CREATE INDEX filter_keys_of ON filter_keys (id);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 -- A row for each note whose `title` property is fit to show.
 CREATE TABLE titles (id INTEGER PRIMARY KEY, title TEXT NOT NULL, folded TEXT NOT NULL);

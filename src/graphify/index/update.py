@@ -22,12 +22,14 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "note_keys", "texts", "arrows", "titles", "facts"):
+    for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
     parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading files", len(changed))
     files = {_insert(index, file): file for file in parsed}
+    values = ((*pair, file_id) for file_id, file in files.items() for pair in file.filter_keys)
+    index.executemany("INSERT INTO filter_keys VALUES (?, ?, ?)", values)
     keys = f"SELECT id, coalesce(json_extract(lower(properties), '$.id'), '') FROM details WHERE id IN {EACH}"
     index.execute(f"INSERT INTO note_keys {keys}", [each(files)])
 
@@ -48,7 +50,7 @@ def _insert(index: Index, file: ParsedFile) -> int:
         [file.path, folded_name(file.path), file.hidden, file.problem, *file.file, file.is_template, file.is_empty],
     ).fetchone()[0]
     if file.details:
-        index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
+        index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
         index.execute("INSERT INTO texts VALUES (?, ?, ?)", [file_id, *file.texts])
     if file.title:
         index.execute("INSERT INTO titles VALUES (?, ?, ?)", [file_id, file.title, fold(file.title)])

@@ -1,11 +1,11 @@
-"""Turn Markdown into blocks of the plain text that a reader sees, and gather its links, tags and anchors."""
+"""Turn Markdown into blocks of the plain text that a reader sees, and gather its links, tags, anchors and fields."""
 
 import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -13,12 +13,13 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from graphify.notes.drawings import quotable_drawing
+from graphify.notes.fields import Field
 from graphify.notes.machinery import without_machinery
 from graphify.notes.note import Block, Link, make_link
 from graphify.notes.opening import opening_of
+from graphify.notes.paragraph import read_paragraph
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
-from graphify.notes.sentences import quote, sentence_starts
-from graphify.notes.syntax import PARSER, obsidian_markdown, tokens_of
+from graphify.notes.syntax import PARSER, obsidian_markdown
 from graphify.notes.syntax.engine import LightToken
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
@@ -34,9 +35,6 @@ _QUICK_PARSER = obsidian_markdown(underlined_headings=False)
 
 _HTML_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*+>", re.DOTALL | re.IGNORECASE)
 _DISCARDED = Token("", "", 0)
-
-_CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
-_NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
 
 
 class BudgetExceededError(Exception):
@@ -100,6 +98,7 @@ class ParsedBody(NamedTuple):
     links: list[Link]
     blocks: list[Block]
     anchors: list[str]
+    fields: list[Field]
     opening: str = ""
 
 
@@ -165,7 +164,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
     state = _LeafTokenState(markdown, parser, {"budget": budget}, [])
     with suppress(BudgetExceededError):
         parser.block.tokenize(state, 0, state.lineMax)
-    body = ParsedBody(links=[], blocks=[], anchors=[])
+    body = ParsedBody(links=[], blocks=[], anchors=[], fields=[])
     for token in state.tokens:
         line = first_line + token.map[0] if token.map else 0
         if token.type == "inline":
@@ -186,12 +185,13 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
 def _add_text(body: ParsedBody, line: int, kind: str, cells: list[str], budget: Budget) -> None:
     if not budget.is_small_file:
         cells = budget.limit_marks(cells, MARKUP)
-    text, marked, links, block_ids = _read_inline(*cells)
+    text, marked, links, block_ids, fields = read_paragraph(*cells)
     if text:
         body.blocks.append((line, kind, text, marked))
-    for relation, destination, lines, context in links:
-        body.links.append(make_link(relation, destination, line + lines, context))
+    for relation, destination, lines, context, field in links:
+        body.links.append(make_link(relation, destination, line + lines, context, field))
     body.anchors.extend(block_ids)
+    body.fields.extend(fields)
 
 
 def _add_code(body: ParsedBody, line: int, text: str) -> None:
@@ -202,66 +202,3 @@ def _add_code(body: ParsedBody, line: int, text: str) -> None:
 def _visible_text(markup: str) -> str:
     text = _HTML_MARKUP.sub(lambda found: "\n" * found[0].count("\n") or " ", markup)
     return "\n".join(html.unescape(line).replace("\n", " ") for line in text.split("\n")) if "&" in text else text
-
-
-class _ParsedInline(NamedTuple):
-    text: str
-    marked: list[int]
-    links: list[tuple[str, str, int, str]]  # relation, destination, lines from the start, sentence
-    block_ids: list[str]
-
-
-@lru_cache(maxsize=2048)  # vaults made from templates repeat most of their lines
-def _read_inline(*cells: str) -> _ParsedInline:
-    text = ""
-    marked: list[int] = []
-    found: list[tuple[int, str, str]] = []
-    block_ids: list[str] = []
-    for source in cells:
-        if "^" in source:
-            block_ids += BLOCK_ID.findall(source)
-            source = BLOCK_ID.sub("", source)
-        if text:
-            text += " | "
-        text += _flatten(source, len(text), marked, found) if MARKUP.search(source) else source
-    links = []
-    starts = sentence_starts(text) if found else []
-    lines = counted = 0
-    for at, relation, destination in found:
-        lines += text.count("\n", counted, at)
-        counted = at
-        links.append((relation, destination, lines, quote(text, starts, at) or destination))
-    return _ParsedInline(text.rstrip(), marked, links, block_ids)
-
-
-def _flatten(source: str, offset: int, marked: list[int], found: list[tuple[int, str, str]]) -> str:
-    """Return the plain text, which starts at `offset`. Add its marked spans to `marked` and its links to `found`."""
-    if callout := _CALLOUT.match(source):
-        source = source[callout.end() :]
-    pieces: list[str] = []
-    depth = 0
-    before = ""
-    for token in tokens_of(source):
-        kind, text = token.type, token.content
-        if kind == "tag":
-            # A `*`, `_` or `~` that turned out to be no emphasis is plain text, and no tag follows that.
-            if not before or before[-1].isspace():
-                found.append((offset, "tagged", text[1:]))
-        elif token.meta.get("destination"):
-            found.append((offset, "embeds" if token.meta["embed"] else "links_to", token.meta["destination"]))
-        elif kind == "html_inline":
-            text = "\n" * text.count("\n") or (" " if text[:3].lower() == "<br" else "")
-        elif kind == "hardbreak":
-            text = "\n"
-        elif kind == "text_special":
-            text = text.replace("\n", " ")
-        if kind in ("link_open", "link_close"):
-            depth += token.nesting
-            if depth == (1 if kind == "link_open" else 0):  # only the outermost link is marked
-                marked.append(offset)
-        elif kind in _NOT_PROSE and not depth:
-            marked += offset, offset + len(text)
-        before = text if kind == "text" else ""
-        pieces.append(text)
-        offset += len(text)
-    return "".join(pieces)

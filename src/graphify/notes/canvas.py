@@ -72,8 +72,8 @@ def _read_card(card: Item, note: Note, line: int, budget: Budget) -> Link | None
     match card:
         case {"type": "text", "text": str(markdown)} if not budget.problem:
             body = read_quotable_body(_LINE_END.sub("\n", markdown), budget=budget)
-            # However many lines a card shows, it stands on one line of the file.
-            note.links.extend(link._replace(line=line) for link in body.links)
+            # However many lines a card shows, it stands on one line of the file. Dataview reads no canvas.
+            note.links.extend(link._replace(line=line, property="") for link in body.links)
             note.blocks.extend((line, kind, words.replace("\n", " "), at) for _, kind, words, at in body.blocks)
             return _only_link(body)
         case {"type": "file", "file": str(file)} if 0 < len(file) <= MAX_LINK:

@@ -98,6 +98,12 @@ def note_date(path: str, properties: dict[str, Any], by_format: str | None = Non
     return day_in(path.rpartition("/")[2]) or _day_of_folders(path)
 
 
+def field_date(fields: dict[str, Any]) -> str | None:
+    """Return the day in a note's inline field `date`. Several of them date list items, and not the note."""
+    value = next((value for name, value in fields.items() if name.lower() == "date"), None)
+    return day_in(value) if isinstance(value, str) else None
+
+
 def _day_of_folders(path: str) -> str | None:
     """Return the date that folders spell. `2024/03/11/14.md` and `Weekly/2024/03/11.md` are no days."""
     day = day_in(path)

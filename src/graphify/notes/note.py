@@ -14,7 +14,7 @@ class Link(NamedTuple):
     subpath: str  # `#Heading` or `#^block`
     line: int
     context: str
-    property: str = ""
+    property: str = ""  # the name of the property or inline field that it stands in
 
 
 class Arrow(NamedTuple):
@@ -38,6 +38,7 @@ class Note(NamedTuple):
     """A parsed note or canvas."""
 
     properties: dict[str, Any]
+    fields: dict[str, Any]  # Dataview's inline fields
     aliases: list[str]
     links: list[Link]
     blocks: list[Block]
@@ -55,4 +56,4 @@ def make_link(relation: str, destination: str, line: int, context: str, property
 
 def empty_note(problem: str = "") -> Note:
     """Make a note with no content, for a file that has none or cannot be read."""
-    return Note(properties={}, aliases=[], links=[], blocks=[], anchors=[], problem=problem)
+    return Note(properties={}, fields={}, aliases=[], links=[], blocks=[], anchors=[], problem=problem)

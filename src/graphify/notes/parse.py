@@ -6,6 +6,7 @@ from typing import Any
 
 from graphify.notes.body import Budget, read_quotable_body
 from graphify.notes.drawings import is_drawing
+from graphify.notes.fields import MAX_FIELDS, field_values
 from graphify.notes.machinery import is_bookkeeping, without_machinery
 from graphify.notes.note import Block, Link, Note, make_link
 from graphify.notes.paths import title_of
@@ -38,6 +39,7 @@ def parse_note(text: str) -> Note:
         anchors=body.anchors,
         problem="; ".join(filter(None, (front.problem, budget.problem))),
         opening=body.opening,
+        fields=quotable_properties(field_values(body.fields[:MAX_FIELDS])),
     )
 
 

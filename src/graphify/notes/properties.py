@@ -107,7 +107,7 @@ class _Loader:
         values, characters = self._values, self._characters
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = _scalar(event.value) if event.implicit[0] else event.value
+            value = scalar_of(event.value) if event.implicit[0] else event.value
             self._characters += len(event.value)
             if name and isinstance(value, str):
                 self.texts.append(PropertyText(name, value, line))
@@ -154,7 +154,8 @@ class _Loader:
             raise _YamlError(f"more than {MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters", line)
 
 
-def _scalar(text: str) -> object:
+def scalar_of(text: str) -> object:
+    """Return the number, truth value or null that an unquoted text spells, or else the text."""
     if text in _CONSTANTS:
         return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):

@@ -32,7 +32,9 @@ _SEPARATOR = (
     r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
     # Alone on the next line, as under a heading or in a fence.
     r"|(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
-    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= ))(?:\*\*)?[ \t]{0,40})"""  # or Dataview's `::`
+    r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= |\*\*|"""
+    # Dataview's `::` needs no space after it. Unlike a name in code, its value then ends the line or the brackets.
+    r"(?![A-Z][A-Za-z]*+\b)[^\s:;<`()\]]{1,200}+(?:[)\]\n]|\Z)))(?:\*\*)?[ \t]{0,40})"
     r"|(?P<said>[`*]{0,2}(?i:(?: (?:for|of|on|to|in|pentru|de|la|din)(?: [^\s,;]{1,40}(?<!\.)){1,5}?"
     r"| [a-z]{2,20}(?:ului|ei))?"
     r"(?: (?:is|was|este|e|era))(?: (?:now|still|just|set to|acum))?| (?:(?:changed|set|reset) )?to):? "

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
+from graphify.notes.filter_keys import name_key, value_key
 from graphify.notes.scan import ATTACHMENT
 from graphify.support import sql
 from graphify.support.sql import EACH, each
@@ -179,6 +180,11 @@ class FileQueries(Queries):
         """Return one property of each note, by path: None if it is missing, and a list as JSON."""
         properties = "lower(properties)" if lower else "properties"
         return dict(self._select(f"path, json_extract({properties}, '$.{name}')", which, details=True))
+
+    def with_value(self, name: str, value: str) -> set[int]:
+        """Return the ids of the files in which a property or inline field is this value, or lists or links to it."""
+        query = "SELECT id FROM filter_keys JOIN files USING (id) WHERE name = ? AND value = ?"
+        return set(self.column(query, name_key(name), value_key(value)))
 
     def paths_of_type(self, *types: str, folder: str, **which: Any) -> list[str]:
         """Return the paths of the notes that have one of the types or lie in the folder."""

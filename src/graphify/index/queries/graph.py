@@ -148,9 +148,9 @@ class GraphQueries(Queries):
         return list(map(IndexedLink._make, rows))
 
     def graph_files(self) -> Iterable[tuple[Any, ...]]:
-        """Return the path, kind, type, date, tags, aliases, properties and reader of each file that is not hidden."""
+        """Return the path, kind, type, date, tags, aliases, properties, fields and reader of each visible file."""
         visible = "files LEFT JOIN details USING (id) LEFT JOIN facts USING (id) WHERE NOT hidden"
-        return self.execute(f"SELECT path, kind, type, date, tags, aliases, properties, reader FROM {visible}")
+        return self.execute(f"SELECT path, kind, type, date, tags, aliases, properties, fields, reader FROM {visible}")
 
     def nodes(self, *, linker: str | None = None) -> list[DerivedNode]:
         """Return the symbols and concepts, or those that one linker made."""

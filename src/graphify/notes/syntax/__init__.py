@@ -68,6 +68,9 @@ _recent_tokens = lru_cache(maxsize=256)(engine.inline_tokens)
 
 
 def tokens_of(source: str) -> list[Token]:
-    """Parse one paragraph. Short ones are cached, since a note's opening needs them again: never change the tokens."""
+    """Parse one paragraph. Short ones are cached, since a note's opening needs them again: never change the tokens.
+
+    The `map` of a link, an address, code or maths holds its start and end in `source`.
+    """
     parse = _recent_tokens if len(source) <= 700 else engine.inline_tokens
     return parse(source, PARSER)

@@ -37,8 +37,10 @@ def code_span(state: StateInline, silent: bool) -> bool:
     tokens = len(state.tokens)
     if state.src[start] != "`" or not backtick(state, silent):
         return False
-    if len(state.tokens) > tokens and "\n" in (source := state.src[start : state.pos]):
-        state.tokens[-1].content = source.strip("`")
+    if len(state.tokens) > tokens:
+        state.tokens[-1].map = [start, state.pos]
+        if "\n" in (source := state.src[start : state.pos]):
+            state.tokens[-1].content = source.strip("`")
     return True
 
 
@@ -82,6 +84,7 @@ def maths_span(state: StateInline, silent: bool) -> bool:
     if not (found := _MATHS_SPAN.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.push("maths", "", 0).content = found[0]
+        token = state.push("maths", "", 0)
+        token.content, token.map = found[0], [state.pos, found.end()]
     state.pos = found.end()
     return True

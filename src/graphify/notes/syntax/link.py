@@ -49,7 +49,8 @@ def link(state: StateInline, silent: bool) -> bool:
         end = state.posMax
         written = found[3] or found[4] or ""
         meta = {"destination": internal_destination(found), "embed": bool(found[1]), "address": written}
-        state.push("link_open", "a", 1).meta = meta
+        token = state.push("link_open", "a", 1)
+        token.meta, token.map = meta, [state.pos, found.end()]
         if found[1] or not MARKUP.search(found[2]):
             state.append_pending(found[2])
         else:
@@ -71,6 +72,7 @@ def address(state: StateInline, silent: bool) -> bool:
     else:
         return False
     if not silent:
-        state.push("address", "a", 0).content = shown
+        token = state.push("address", "a", 0)
+        token.content, token.map = shown, [state.pos, end]
     state.pos = end
     return True

@@ -28,6 +28,7 @@ def wikilink(state: StateInline, silent: bool) -> bool:
         destination, shown = split_wikilink(found[2])
         token = state.push("wikilink", "a", 0)
         token.content = destination if found[1] else shown  # an embed's pipe is followed by a size
+        token.map = [state.pos, found.end()]
         token.meta = {"destination": destination, "embed": bool(found[1])}
     state.pos = found.end()
     return True

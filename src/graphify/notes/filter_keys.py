@@ -1,0 +1,47 @@
+"""The forms in which the names and values of properties and inline fields are compared, so spelling does not matter."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from graphify.notes.paths import title_of
+from graphify.support.words import fold
+
+_MAX_KEY = 200  # characters; longer values are compared by their start
+_LINK = re.compile(r"!?\[\[([^\[\]|#]++)[^\[\]]*+\]\]")
+
+
+@lru_cache(maxsize=2048)  # most names and values recur in many notes
+def name_key(name: str) -> str:
+    """Return the key of a name. As in Dataview, `Release date` is also `release-date`."""
+    return "-".join(fold(name).split())
+
+
+@lru_cache(maxsize=2048)
+def value_key(text: str) -> str:
+    """Return the key of a value. That of a link is its note's name, and that of a tag has no `#`."""
+    text = text.strip()
+    if link := _LINK.fullmatch(text):
+        text = title_of(link[1].rstrip("\\ "))
+    return " ".join(fold(text[:_MAX_KEY]).removeprefix("#").split())
+
+
+def filter_keys(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield a name's key and a value's key for each value, list item and link. A name in a map is `outer.inner`."""
+    for name, value in values.items():
+        yield from _keys_of(prefix + name_key(name), value)
+
+
+def _keys_of(name: str, value: object) -> Iterator[tuple[str, str]]:
+    if isinstance(value, str):
+        yield name, value_key(value)
+        if "[[" in value:
+            yield from ((name, value_key(link[0])) for link in _LINK.finditer(value))
+    elif isinstance(value, list):
+        for item in value or [None]:
+            yield from _keys_of(name, item)
+    elif isinstance(value, dict):
+        yield from filter_keys(value, prefix=f"{name[:_MAX_KEY]}.")
+    else:
+        yield name, "" if value is None else str(value).lower().removesuffix(".0")
