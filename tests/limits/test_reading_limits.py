@@ -87,6 +87,14 @@ def test_links_and_tags_past_a_limit(capped, make_vault):
     assert set(vault.graph()["N.md"]) == {*missing, f"tag:{most}"}
 
 
+def test_inline_fields_past_a_limit(capped, make_vault):
+    lines = [f"{'n' * 100}:: 1", f"{'n' * 101}:: 1", f"long:: {'x ' * 16_384}x", "[a::" * 8000, "many:: 1\n" * 200_000]
+    vault = make_vault({"N.md": "\n".join(lines)})
+    assert capped("build", vault.root, "--format", "json").status == 0
+    fields = vault.graph().nodes["N.md"]["fields"]
+    assert (list(fields), len(fields["many"])) == (["n" * 100, "a", "many"], 9998)
+
+
 def test_a_link_s_definition_and_its_sentence(capped, make_vault):
     def defined(name, lines):
         return f"[{name}]: address '" + "title\n" * (lines - 1) + f"[[{name}]]'\n\n"
