@@ -75,7 +75,7 @@ def field_values(fields: Iterable[Field]) -> dict[str, Any]:
 
 def _masked(source: str, tokens: list[Token]) -> str:
     """Blank out code, maths and links, whose colons and brackets are no field's. Every offset stays."""
-    pieces = []
+    pieces: list[str] = []
     at = 0
     for start, end in (token.map for token in tokens if token.map):
         if start >= at:  # or else it is in a link's text
