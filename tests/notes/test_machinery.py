@@ -26,6 +26,7 @@ def words(note):
         "~~~ DataviewJS\ndv.list(`x`)\n~~~",
         "````tasks\nnot done\n````",
         "```base\nviews: []\n```",
+        "![[Books.base]] ![[Lists/Films.base#Last seen]]",
         "```query\ntag:#film\n```",
         "```button\nname Log\n```",
         "> ```dataview\n> LIST\n> ```",
@@ -61,6 +62,7 @@ def test_machinery_is_left_out_and_lines_keep_their_numbers(machinery):
     ("text", "kept"),
     [
         ("```sql\nSELECT rating\n```", "rating"),
+        ("Open [[Books.base]]", "Books.base"),
         ("```base64\nshort\n```", "short"),
         ("```queryable\nrating\n```", "rating"),
         ("````markdown\n```dataview\nLIST rating\n```\n````", "rating"),
@@ -153,3 +155,16 @@ def test_a_dashboard_is_not_found_by_its_query_and_a_board_is_by_its_cards(make_
     assert not vault.recall("sort desc")
     assert not vault.recall("board")
     assert [hit.path for hit in vault.recall("fence")] == ["Work.md"]
+
+
+def test_an_embedded_base_keeps_its_link():
+    note = parse_note("![[Books.base#Author]]")
+    assert [link[:3] for link in note.links] == [("embeds", "Books.base", "#Author")]
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("````ad-note", "````"), ("`````col\n````col-md", "````\n`````")])
+def test_a_query_in_an_admonition_or_a_column_is_left_out(opening, closing):
+    note = parse_note(f"{opening}\nReading\n```dataview\nLIST rating\n```\n{closing}\n\nAfter")
+    assert "rating" not in repr(note)
+    assert "Reading" in words(note)
+    assert note.blocks[-1][1:3] == ("text", "After")

@@ -13,6 +13,10 @@ _QUERY_LANGUAGES = (
     "|button|meta-bind(?:-[a-z-]+)?|table-of-contents|compressed-json"
 )
 _QUERY_BLOCK = re.compile(rf"[ \t]*+(?:{_QUERY_LANGUAGES})(?!\S)", re.IGNORECASE)
+# Admonitions, columns and tabs show their text as Markdown, so a query in one is run and is no example.
+_CONTAINER_BLOCK = re.compile(r"[ \t]*+(?:ad-[\w-]++|col|col-md|tabs)(?!\S)", re.IGNORECASE)
+_MAX_CONTAINERS = 3  # within each other
+_EMBEDDED_BASE = re.compile(r"!\[\[[^\[\]\n|#]{1,300}\.base(?:\\?[#|][^\[\]\n]{0,300}+)?\]\]")
 # A query reads a note or calls one of Dataview's functions, unlike `=SUM(A1:A9)`, `= delete` or `=> x`.
 _INLINE_QUERY = re.compile(
     r" *+(?:\$= *+[A-Za-z(\[]"
@@ -34,7 +38,7 @@ _BADGE = (
 _BADGES = re.compile(rf"{_BADGE}(?:[ \t]*+\n?{_BADGE})*+")
 _PARAGRAPH_END = re.compile(r"[ \t]*+(?:\n\n++(?![ \t])|\n*+\Z)")
 _MARK = re.compile(rf"<%|<img |!\[|\[!\[|{CODE_MARK}")
-_MAY_HAVE_MARK = re.compile(r"<(?:%|img )|!\[[^\[]|`(?:``| ?\$?=)|~~~")
+_MAY_HAVE_MARK = re.compile(r"<(?:%|img )|!\[[^\[]|`(?:``| ?\$?=)|~~~|\.base\b")
 
 # The secret filter may have put its marker in the middle.
 _DATA_URI = re.compile(
@@ -79,12 +83,13 @@ def is_bookkeeping(name: str, value: str) -> bool:
     return _PLUGIN_PROPERTY.fullmatch(name) is not None
 
 
-def _find_code_and_badges(markdown: str) -> Iterator[Span]:
+def _find_code_and_badges(markdown: str, depth: int = 0) -> Iterator[Span]:
     at = 0
     while mark := _MARK.search(markdown, at):
         start = mark.start()
         if mark[0][0] in "<![":
             found = (_TEMPLATER if mark[0] == "<%" else _BADGES).match(markdown, start)
+            found = found or _EMBEDDED_BASE.match(markdown, start)
             at = found.end() if found else mark.end()
             if found:
                 is_whole_link = markdown.endswith("[[", 0, start) and markdown.startswith("]]", at)
@@ -93,6 +98,14 @@ def _find_code_and_badges(markdown: str) -> Iterator[Span]:
             at = end_of_code(mark)
             if _is_query(mark, end=at):
                 yield start, at
+            elif depth < _MAX_CONTAINERS and _is_container(mark):
+                inside = markdown[mark.end() : at].rstrip().removesuffix(mark[0])
+                for first, last in _find_code_and_badges(inside, depth + 1):
+                    yield mark.end() + first, mark.end() + last
+
+
+def _is_container(mark: re.Match[str]) -> bool:
+    return mark[0][0] in "`~" and bool(_CONTAINER_BLOCK.match(mark.string, mark.end())) and bool(end_of_fence(mark))
 
 
 def _is_query(mark: re.Match[str], end: int) -> bool:
@@ -107,7 +120,7 @@ def _is_paragraph_of_badges(markdown: str, span: Span) -> bool:
     """Such a paragraph has no link of the vault's, and what stands around it reads the same without it."""
     start, end = span
     starts_paragraph = markdown.endswith("\n\n", 0, start) or (start < 2 and not markdown[:start].strip("\n"))
-    is_badge = markdown.startswith(("![", "[!["), start)
+    is_badge = markdown.startswith(("![", "[!["), start) and not markdown.startswith("![[", start)
     return is_badge and starts_paragraph and _PARAGRAPH_END.match(markdown, end) is not None
 
 
