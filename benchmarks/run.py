@@ -12,6 +12,7 @@ import browsing
 import capturing
 import codebase
 import hooks
+import names
 import nights
 import pushing
 import quality
@@ -28,6 +29,7 @@ PARTS = {
     "codebase": codebase.measure,
     "recall": quality.measure,
     "ask": asking.measure,
+    "names": names.measure,
     "writing": writing.measure,
     "browsing": browsing.measure,
     "hooks": hooks.measure,

@@ -183,11 +183,9 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
             finish_search = pool.start(partial(with_index, root, refresh_search))
             # Imported here, so that a build with nothing to do never loads numpy.
             from graphify.graph.communities import with_communities
-            from graphify.graph.read import read_graph
 
             index.verify()  # damage that SQLite does not notice would go into the exports
-            nodes, links = read_graph(index)
-            graph = with_communities(root, nodes, links, plan.method, plan.fresh, maps.given_names)
+            graph = with_communities(root, index, plan.method, plan.fresh, maps.given_names)
             changed = _write_exports_and_maps(index, graph, plan, cache)
     finish_search()
     return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings)

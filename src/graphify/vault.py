@@ -98,10 +98,9 @@ class Vault:
     def graph(self) -> networkx.MultiDiGraph[str]:
         """The graph that `build` exports, with the same keys as graph.json."""
         from graphify.graph.communities import with_communities
-        from graphify.graph.read import read_graph
         from graphify.index.refresh import read_index
 
-        return with_communities(self.root, *read_index(self.root, read_graph, text=False)).to_networkx()
+        return read_index(self.root, lambda index: with_communities(self.root, index), text=False).to_networkx()
 
     def build(
         self,

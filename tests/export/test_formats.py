@@ -180,7 +180,7 @@ def test_the_report_of_a_large_vault_fits_two_screens(make_vault):
 
     notes = {
         f"{title(group, number)}.md": f"[[{title(group, number + 1)}]] [[{title(group, 0)}]] [[Missing {group}]]"
-        + (f" {'Many words. ' * 3}{'more ' * 80}[[{title(group + 1, 3)}]]" if number == 7 else "")
+        + (f" {'Many words. ' * 3}{'more ' * 80}because of [[{title(group + 1, 3)}]]" if number == 7 else "")
         for group in range(20)
         for number in range(15)
     }

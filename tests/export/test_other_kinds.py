@@ -96,4 +96,4 @@ def test_tests_neither_name_nor_lead_a_community(make_vault):
 
 def test_a_program_in_one_file_is_not_unlinked(make_vault):
     graph = make_vault({"app.py": "def one():\n    two()\n\ndef two():\n    pass\n"}).graph()
-    assert [community["name"] for community in graph.graph["communities"]] == ["app.py, two"]
+    assert [community["name"] for community in graph.graph["communities"]] == ["app.py, one, two"]

@@ -14,9 +14,9 @@ from graphify.graph.history import history_file
 SMALL = ring("apple", "birch", "cedar", "daisy")
 # In this one, a new cluster is too small a part to change the modularity much.
 LARGE = ring(*(f"{one}{other}x" for one in "bcdfg" for other in "aeiou"), size=16)
-CODE_NAME = {f"plan/{title}.md": "[[Bluebird]]" for title in ("Budget", "Dates", "People", "Risks")} | {
-    "plan/Bluebird.md": "[[Budget]] [[Dates]]",
-    "plan/Costs.md": "[[Budget]] [[Risks]] [[People]] [[Bluebird]]",
+CODE_NAME = {f"notes/{title}.md": "[[Bluebird]]" for title in ("Budget", "Dates", "People", "Risks")} | {
+    "notes/Bluebird.md": "[[Budget]] [[Dates]]",
+    "notes/Costs.md": "[[Budget]] [[Risks]] [[People]] [[Bluebird]]",
 }
 
 
@@ -93,7 +93,7 @@ def test_the_id_of_a_deleted_community_is_never_given_again(make_vault):
 @pytest.mark.parametrize("fate", ["deleted", "private", "ignored", "renamed"])
 def test_the_title_of_a_note_that_left_does_not_linger_in_a_name(make_vault, fate):
     vault = make_vault(SMALL | CODE_NAME)
-    before, note = vault.graph().nodes["plan/Costs.md"], vault.root / "plan/Bluebird.md"
+    before, note = vault.graph().nodes["notes/Costs.md"], vault.root / "notes/Bluebird.md"
     assert "Bluebird" in before["community_name"]
     if fate == "deleted":
         note.unlink()
@@ -101,10 +101,10 @@ def test_the_title_of_a_note_that_left_does_not_linger_in_a_name(make_vault, fat
         make_vault({path: text.replace("Bluebird", "Launch") for path, text in CODE_NAME.items()})
         note.rename(note.with_name("Launch.md"))
     else:
-        hidden = {"private": {"plan/Bluebird.md": "---\nprivate: true\n---"}, "ignored": {".graphifyignore": "Blue*"}}
+        hidden = {"private": {"notes/Bluebird.md": "---\nprivate: true\n---"}, "ignored": {".graphifyignore": "Blue*"}}
         make_vault(hidden[fate])
     after = vault.graph()
-    assert after.nodes["plan/Costs.md"]["community"] == before["community"]
+    assert after.nodes["notes/Costs.md"]["community"] == before["community"]
     assert "bluebird" not in json.dumps(after.graph).lower()
 
 

@@ -1,7 +1,7 @@
-"""Finding and naming communities, in a first build."""
+"""Finding communities, in a first build."""
 
 import pytest
-from planted import cluster, communities, folders, groups, ring
+from planted import communities, folders, groups, ring
 
 SUBJECTS = ("apple", "birch", "cedar", "daisy", "elder")
 both_algorithms = pytest.mark.parametrize("algorithm", ["leiden", "louvain"])
@@ -10,10 +10,6 @@ both_algorithms = pytest.mark.parametrize("algorithm", ["leiden", "louvain"])
 def built(vault, **options):
     vault.build(formats=["json"], **options)
     return vault.graph()
-
-
-def name_of(graph, node):
-    return graph.nodes[node]["community_name"]
 
 
 @both_algorithms
@@ -50,13 +46,6 @@ def test_what_touches_every_note_does_not_glue_clusters(make_vault, algorithm, g
     assert groups(graph) == folders(files)
 
 
-def test_a_tag_on_every_note_names_no_community(make_vault):
-    files = {path: f"{text} #everything" for path, text in ring("1", "2", "3", links=3).items()}  # no words in titles
-    names = [community["name"] for community in communities(make_vault(files).graph()).values()]
-    assert len(names) == 3
-    assert [name for name in names if "Everything" in name] == []
-
-
 def test_a_community_too_large_to_browse_is_split_along_its_links(make_vault):
     files = ring(*SUBJECTS, size=20)
     graph = built(make_vault(files), resolution=0.001)  # so low that all are one community
@@ -76,26 +65,3 @@ def test_notes_that_belong_nowhere_are_gathered_last_and_in_grey(make_vault):
     assert (islands["name"], sorted(islands["top_notes"])) == ("Small groups", ["One.md", "Two.md"])
     assert (unlinked["name"], unlinked["top_notes"]) == ("Unlinked", ["Alone.md", "Apart.md"])
     assert islands["color"] == unlinked["color"] == "#868d96"
-
-
-def test_names_come_from_a_central_note_a_shared_tag_or_a_shared_title_word(make_vault):
-    files = {f"a/{title}.md": "[[🔑 Passkeys]]" for title in ("Phones", "Recovery", "Rollout")} | {"🔑 Passkeys.md": ""}
-    files |= {f"b/{title}.md": "#billing" for title in ("Refunds", "Invoices", "Taxes")}
-    graph = make_vault(files | cluster("cedar", 6)).graph()
-    assert name_of(graph, "a/Phones.md") == "Passkeys"
-    assert name_of(graph, "b/Taxes.md") == "Billing"
-    assert name_of(graph, "cedar/cedar-00.md") == "Cedar"
-
-
-def test_a_long_title_is_cut_short(make_vault):
-    title = "Why we will never again deploy the payment service on a Friday"
-    graph = make_vault({f"{title}.md": ""} | {f"2024-01-0{day}.md": f"[[{title}]]" for day in range(1, 8)}).graph()
-    assert name_of(graph, f"{title}.md") == "Why we will never again deploy the payment…"
-
-
-def test_no_two_communities_share_a_name(make_vault):
-    files = {f"{folder}/{name}.md": f"[[{folder}/Index]]" for folder in "abc" for name in ("Index", "Todo")}
-    vault = make_vault(files | {"Unlinked.md": "", "x.md": "[[Unlinked]]", "y.md": "[[Unlinked]]"})
-    vault.graph()
-    names = [community["name"] for community in communities(make_vault({"Alone.md": ""}).graph()).values()]
-    assert len(names) == len(set(names)) == 5

@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from graphify.export.contents import ExportContents
 from graphify.graph import insights
 from graphify.graph.model import NOTES, Attributes, Nodes
+from graphify.graph.surprises import surprises
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import cited, place_in
 from graphify.support.words import counted
@@ -76,7 +77,7 @@ def report_lines(
         "Surprising links": [
             f"- {with_community(link['source'])} → {with_community(link['target'])}, {cite(link)}"
             + (f": “{escaped(link['context'], 140)}”" if link["context"] else "")
-            for link in insights.surprises(graph, between, _IN_A_LIST)
+            for link in surprises(graph, between, _IN_A_LIST)
         ],
         "Most wanted missing notes": _line([f"{label(node)} ({count:,})" for node, count in wanted]),
         "Orphans": _line([label(node) for node in insights.orphans(graph)]),

@@ -7,13 +7,10 @@ from importlib.resources import files
 
 from graphify.export import tally
 from graphify.graph.layout import Layout, lay_out
-from graphify.graph.model import NOTES, Attributes, Graph, was_read
+from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
 from graphify.graph.topics import joined
 from graphify.index.database import Index
-from graphify.support.words import is_unspaced
 
-_MOST_WORDS = 3  # more than this in a property is prose
-_MOST_CHARACTERS = 40
 _SPECIAL = re.compile('[&<>"\0-\x08\x0b-\x1f\ufffe\uffff]')
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
 
@@ -30,14 +27,17 @@ class ExportContents:
         if not text:
             for link in graph.links:
                 link["context"] = ""
-                if anchors := [anchor for anchor in link.pop("anchors", ()) if not _is_prose(anchor)]:
+                if anchors := [anchor for anchor in link.pop("anchors", ()) if not is_prose(anchor)]:
                     link["anchors"] = anchors
             graph.links[:] = _without_prose_labels(graph.links)
+            graph.communities[:] = [one._replace(name=one.name_without_text or one.name) for one in graph.communities]
+            names = {community.id: community.name for community in graph.communities}
             for node in graph.nodes.values():
+                node["community_name"] = names[node["community"]]
                 if properties := node.get("properties"):
-                    node["properties"] = {name: value for name, value in properties.items() if not _is_prose(value)}
+                    node["properties"] = {name: value for name, value in properties.items() if not is_prose(value)}
                 # A field's name may be a sentence too, as on a flashcard.
-                if fields := [field for field in node.pop("fields", {}).items() if not _is_prose(list(field))]:
+                if fields := [field for field in node.pop("fields", {}).items() if not is_prose(list(field))]:
                     node["fields"] = dict(fields)
 
     @cached_property
@@ -116,18 +116,10 @@ def _without_prose_labels(links: list[Attributes]) -> list[Attributes]:
     kept: dict[tuple[str, str, str], Attributes] = {}
     for link in links:
         is_labelled = link["relation"] in ("relates", "links_to", "embeds")
-        if is_labelled and link["confidence"] == "EXTRACTED" and _is_prose(link.get("property")):
+        if is_labelled and link["confidence"] == "EXTRACTED" and is_prose(link.get("property")):
             link["key"] = link["relation"]
             del link["property"]
         first = kept.setdefault((link["source"], link["target"], link["key"]), link)
         if first is not link:
             first["weight"] += link["weight"]
     return list(kept.values())
-
-
-def _is_prose(value: object) -> bool:
-    if isinstance(value, list | dict):
-        return any(map(_is_prose, value.values() if isinstance(value, dict) else value))
-    if not isinstance(value, str) or (value.startswith("[[") and value.endswith("]]") and "|" not in value):
-        return False
-    return len(value) > _MOST_CHARACTERS or max(len(value.split()), sum(map(is_unspaced, value)) // 2) > _MOST_WORDS

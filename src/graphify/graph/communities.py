@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from colorsys import hls_to_rgb
+from functools import partial
 from math import sqrt
 from pathlib import Path
 
@@ -10,10 +11,15 @@ import numpy as np
 
 from graphify.graph.algorithms import ClusteringMethod
 from graphify.graph.history import carry_over, history_file, read_history, write_history
-from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, homes_of
-from graphify.graph.naming import Namer, family_names, with_names
+from graphify.graph.model import Adjacency, Attributes, Community, Graph, Nodes, bare_title, homes_of
+from graphify.graph.naming import with_names
+from graphify.graph.read import read_graph
 from graphify.graph.strength import strength
+from graphify.graph.terms import title_words
 from graphify.graph.topics import tag_links
+from graphify.graph.traits import Traits
+from graphify.index.database import Index
+from graphify.settings import vault_settings
 
 _DAMPING = 0.85
 _ROUNDS = 60
@@ -82,15 +88,32 @@ def _between_files(adjacency: Adjacency, homes: dict[str, str]) -> Adjacency:
     return merged
 
 
+def _stray_templates(nodes: Nodes, adjacency: Adjacency, traits: Traits) -> dict[str, str]:
+    """Give one host to the templates that lead to no real note, and to their tags, so that they make one community."""
+    groups = []
+    seen = set()
+    for template in adjacency:
+        if nodes[template].get("template") and adjacency[template] and template not in seen:
+            group = [template]
+            seen.add(template)
+            for node in group:  # it grows meanwhile
+                reached = [other for other in adjacency[node] if other not in seen and not traits.has_traits(other)]
+                seen.update(reached)
+                group += reached
+            if not any(traits.has_traits(other) for node in group for other in adjacency[node]):
+                groups.append(group)
+    return {node: groups[0][0] for group in groups[1:] for node in group}
+
+
 def with_communities(
     root: Path,
-    nodes: Nodes,
-    links: list[Attributes],
+    index: Index,
     method: ClusteringMethod | None = None,
     fresh: bool = False,
     given_names: GivenNames | None = None,
 ) -> Graph:
-    """Return the graph with its PageRank and communities. Without a `method`, that of the last build holds."""
+    """Read the graph, with its PageRank and communities. Without a `method`, that of the last build holds."""
+    nodes, links = read_graph(index)
     strengths = _strengths(links)
     pagerank = _pagerank(list(nodes), strengths)
     tag_of = tag_links(nodes)
@@ -98,9 +121,12 @@ def with_communities(
     homes = homes_of(nodes)
     hosts = homes | tag_of  # these nodes are not clustered, and go where their host does
     between = _between_files({node: near for node, near in adjacency.items() if node not in tag_of}, homes)
-    namer = Namer(nodes, between, homes)
+    traits = Traits(nodes, links, index.blocks_at, vault_settings(root))
+    strays = _stray_templates(nodes, between, traits)
+    between = {node: near for node, near in between.items() if node not in strays}
+    hosts = {node: strays.get(host, host) for node, host in hosts.items()} | strays
     last = read_history(history_file(root), fresh)
-    history = carry_over(last, between, method or last.method, namer.title_words)
+    history = carry_over(last, between, method or last.method, partial(_title_words, nodes))
     community_of = {node: history.community_of[hosts.get(node, node)] for node in nodes}
     if given_names:
         given = given_names(community_of, bool(last.records))
@@ -115,22 +141,26 @@ def with_communities(
         members[community_of[node]].append(node)
         if node not in hosts:
             outer[community_of[node]].append(node)
-    history = with_names(history, outer, namer)
+    history = with_names(history, outer, nodes, traits)
     if fresh or history != last:
         write_history(history_file(root), history)
 
-    names = {number: record.given or record.name for number, record in history.records.items()}
+    names = {number: record.given or record.name.text for number, record in history.records.items()}
     for node, attributes in nodes.items():
         community = community_of[node]
         attributes.update(community=community, community_name=names[community], pagerank=pagerank[node])
-    parents = family_names(history, outer, namer)
     communities = []
     for number, record in history.records.items():
         color = _GREY if record.loose else _color(number)
-        parent = parents.get(record.family)
-        communities.append(Community(number, names[number], color, parent, members[number], loose=bool(record.loose)))
+        parent = record.family_name.text if record.family_name else None
+        spare = record.without_text.text if record.without_text and not record.given else ""
+        communities.append(Community(number, names[number], color, parent, members[number], bool(record.loose), spare))
     communities.sort(key=lambda community: (community.loose, -len(community.members), community.id))
     return Graph(nodes, links, adjacency, communities)
+
+
+def _title_words(nodes: Nodes, node: str) -> list[str]:
+    return title_words(bare_title(nodes[node])) if nodes[node]["kind"] == "note" else []
 
 
 def _color(community: int) -> str:

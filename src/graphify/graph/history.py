@@ -25,14 +25,31 @@ _MOVE_RATIO = 2  # a node moves when it is tied more than this many times as str
 _MAX_GROWTH = 1.3  # beyond the size limit
 
 
+class Evidence(NamedTuple):
+    """Where a part of a name comes from."""
+
+    key: str  # of a trait; empty in a name from release 0.1.0
+    witness: str  # a member that has it
+    source: str  # the member that spells it: the witness, or a note that it is linked with
+
+
+class Name(NamedTuple):
+    """An automatic name, with what tells whether it still holds."""
+
+    text: str = ""
+    evidence: tuple[Evidence, ...] = ()
+    size: int = 0  # of the community when it was named
+
+
 class CommunityRecord(NamedTuple):
     """What is remembered of one community."""
 
-    name: str = ""
-    named_after: tuple[str, ...] = ()  # the name holds for as long as these nodes are members
+    name: Name = Name()
     family: int | None = None  # shared by the parts of a community that was split
     loose: str = ""  # the name, if this only gathers nodes that belong nowhere
     given: str = ""  # the user's name for it, which is shown in place of ours
+    without_text: Name | None = None  # for `--no-text`, if the name has a word that only the notes' text has
+    family_name: Name | None = None
 
 
 class History(NamedTuple):
@@ -74,10 +91,17 @@ def read_history(path: Path, fresh: bool = False) -> History:
 
 def _parse(stored: dict[str, Any]) -> History:
     given = stored.get("given", {})
-    records = {
-        int(key): CommunityRecord(name, tuple(after), family, loose, given.get(key, ""))
-        for key, (name, after, family, loose) in stored["records"].items()
-    }
+    sizes = Counter(community for community, _ in stored["nodes"].values())
+    records = {}
+    for key, (text, named_after, family, loose) in stored["records"].items():
+        # Release 0.1.0 stored only the nodes that a name came from.
+        earlier = (text, [("", node, node) for node in named_after], sizes[int(key)]), None, None
+        name, without_text, family_name = map(_parse_name, stored.get("names", {}).get(key, earlier))
+        if not isinstance(text, str):
+            raise ValueError
+        records[int(key)] = CommunityRecord(
+            name or Name(), family, loose, given.get(key, ""), without_text, family_name
+        )
     history = History(
         method=ClusteringMethod(stored["algorithm"], float(stored["resolution"])),
         records=records,
@@ -93,11 +117,20 @@ def _parse(stored: dict[str, Any]) -> History:
         if type(community) is not int or community not in records or type(signature) is not int:
             raise ValueError
     for number, record in records.items():
-        texts = (record.name, record.loose, record.given, *record.named_after)
-        has_texts = all(isinstance(text, str) for text in texts)
+        has_texts = isinstance(record.loose, str) and isinstance(record.given, str)
         if not (0 <= number < history.next_id and has_texts and isinstance(record.family, int | None)):
             raise ValueError
     return history
+
+
+def _parse_name(stored: Any) -> Name | None:
+    if stored is None:
+        return None
+    text, evidence, size = stored
+    name = Name(text, tuple(map(Evidence._make, evidence)), int(size))
+    if not all(isinstance(text, str) for part in ([name.text], *name.evidence) for text in part):
+        raise ValueError
+    return name
 
 
 def write_history(path: Path, history: History) -> None:
@@ -107,7 +140,8 @@ def write_history(path: Path, history: History) -> None:
         "drift": history.drift,
         "next_id": history.next_id,
         "lodgers": sorted(history.provisional),
-        "records": {str(key): record[:4] for key, record in history.records.items()},
+        "records": {str(key): (one.name.text, [], one.family, one.loose) for key, one in history.records.items()},
+        "names": {str(key): (one.name, one.without_text, one.family_name) for key, one in history.records.items()},
         "given": {str(key): record.given for key, record in history.records.items() if record.given},
         "nodes": {node: (community, history.signatures[node]) for node, community in history.community_of.items()},
     }
@@ -152,11 +186,7 @@ def _follow_renames(last: History, signatures: dict[str, int]) -> History:
     old_signatures = {old: last.signatures[old] for old in gone}
     for old, node in _unique_matches(old_signatures, {node: signatures[node] for node in new}):
         community_of[node] = community_of.pop(old)
-    records = {
-        number: record._replace(named_after=tuple(renamed.get(node, node) for node in record.named_after))
-        for number, record in last.records.items()
-    }
-    return last._replace(records=records, community_of=community_of)
+    return last._replace(community_of=community_of)
 
 
 def _unique_matches(before: Mapping[str, Hashable], after: Mapping[str, Hashable]) -> list[tuple[str, str]]:

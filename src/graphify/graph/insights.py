@@ -1,10 +1,9 @@
-"""Find what is worth telling about a graph: its hubs, bridges, surprises and gaps."""
+"""Find what is worth telling about a graph: its hubs, bridges and gaps."""
 
 from collections import Counter
 from heapq import nlargest
-from math import sqrt
 
-from graphify.graph.model import Attributes, Graph, is_bare_attachment, is_test, was_read
+from graphify.graph.model import Graph, is_bare_attachment, was_read
 
 LinksBetween = Counter[tuple[int, int]]  # how many pairs of nodes join two communities
 
@@ -29,30 +28,6 @@ def bridges(graph: Graph, between: LinksBetween, count: int) -> list[tuple[str, 
                 score = sum(links * links / between[own, other] for other, links in reached.items())
                 scores[node] = score, [own, *(other for other, _ in reached.most_common(2))]
     return [(node, scores[node][1]) for node in nlargest(count, scores, key=lambda node: scores[node][0])]
-
-
-def surprises(graph: Graph, between: LinksBetween, count: int) -> list[Attributes]:
-    """Return links between ordinary nodes of communities that otherwise have little to do with each other."""
-    sizes = {community.id: len(community.members) for community in graph.communities}
-    best: dict[tuple[int, int], tuple[float, Attributes]] = {}
-    for link in graph.links:
-        source, target = link["source"], link["target"]
-        start, end = graph.nodes[source], graph.nodes[target]
-        if start["community"] != end["community"] and _may_surprise(link, end) and not is_test(start):
-            lower, higher = sorted((start["community"], end["community"]))
-            busiest = max(len(graph.adjacency[source]), len(graph.adjacency[target]), 4)
-            explained = min(1, len(link["context"].split()) / 12)
-            score = sqrt(min(sizes[lower], sizes[higher]) / busiest) * explained / between[lower, higher]
-            if score > best.get((lower, higher), (0,))[0]:
-                best[lower, higher] = score, link
-    return [link for _, link in nlargest(count, best.values(), key=lambda entry: entry[0])]
-
-
-def _may_surprise(link: Attributes, target: Attributes) -> bool:
-    """Return whether a link is sure enough. A guess that crosses communities is more often wrong than surprising."""
-    if link["relation"] in ("calls", "inherits"):
-        return bool(link["confidence"] == "EXTRACTED")
-    return bool(link["relation"] == "relates" or (link["relation"] == "links_to" and target["kind"] == "note"))
 
 
 def most_wanted(graph: Graph) -> list[tuple[str, int]]:

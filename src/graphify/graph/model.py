@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import tag_named_by, title_of
 from graphify.notes.titles import title_property
+from graphify.support.words import is_unspaced
 
 if TYPE_CHECKING:
     import networkx
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 SCHEMA_VERSION = 1
 NOTES = ("note", "canvas")  # the kinds that are written in Obsidian
 _TEST = re.compile(r"(?:^|/)(?:_*tests?[_/]|conftest\.)|(?:[_.](?:test|spec)|[a-z]Tests?)\.\w+$")
+_MOST_WORDS = 3  # more than this in a property is prose
+_MOST_CHARACTERS = 40
 
 Attributes = dict[str, Any]
 Nodes = dict[str, Attributes]  # by id, in order of id
@@ -37,6 +40,15 @@ def bare_title(node: Attributes) -> str:
 def is_bare_attachment(node: Attributes) -> bool:
     """Return whether the node is an attachment whose content was not read."""
     return node["kind"] == "attachment" and not was_read(node)
+
+
+def is_prose(value: object) -> bool:
+    """Return whether a property's value is text, which `--no-text` leaves out, and not a mere label."""
+    if isinstance(value, list | dict):
+        return any(map(is_prose, value.values() if isinstance(value, dict) else value))
+    if not isinstance(value, str) or (value.startswith("[[") and value.endswith("]]") and "|" not in value):
+        return False
+    return len(value) > _MOST_CHARACTERS or max(len(value.split()), sum(map(is_unspaced, value)) // 2) > _MOST_WORDS
 
 
 def is_test(node: Attributes) -> bool:
@@ -64,6 +76,7 @@ class Community(NamedTuple):
     parent: str | None  # the name of the larger community that was split to give this one
     members: list[str]  # highest PageRank first
     loose: bool  # gathered because they belong nowhere, and not because they belong together
+    name_without_text: str = ""  # if `name` has a word that only the notes' text has
 
 
 class Graph(NamedTuple):

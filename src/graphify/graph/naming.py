@@ -1,195 +1,212 @@
-"""Name each community after what sets its members apart."""
+"""Name each community after what sets its notes apart, and keep that name for as long as it fits."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Mapping
+from itertools import pairwise
 
-from graphify.graph.history import ISLANDS, UNLINKED, History
-from graphify.graph.model import Adjacency, Attributes, Nodes, is_bare_attachment, is_test
-from graphify.notes.dates import day_in
-from graphify.notes.paths import UNRESOLVED, is_file, title_of
-from graphify.support.words import STOP_WORDS, fold_word, is_unspaced, term_pattern, words
+from graphify.graph.history import CommunityRecord, Evidence, History, Name
+from graphify.graph.model import Nodes
+from graphify.graph.subjects import FILED, TITLES, Subject, Subjects
+from graphify.graph.terms import fits_any_subject, is_handle, key_for, terms_in, tidy
+from graphify.graph.traits import Traits, Way
+from graphify.notes.paths import is_file, title_of
+from graphify.support.words import STOP_WORDS, fold, is_unspaced, truncate
 
-_MAX_LENGTH = 44
-_MAX_PAIR_LENGTH = 32
-_RUNNER_UP = 0.4  # a second subject is named if it has this share of the first one's score
-_EXTENSION = re.compile(r"\.[a-z]{1,4}\b")
-_KIND_WEIGHTS = {"tag": 1.5, "concept": 3, "symbol": 0.5}
-
-
-def with_names(history: History, members: dict[int, list[str]], namer: "Namer") -> History:
-    """Name the communities. A name goes when a node that it came from leaves, so no private title can linger."""
-    records = {
-        number: record._replace(name=record.loose or record.name)
-        for number, record in history.records.items()
-        if record.loose
-        or (record.name and all(history.community_of.get(node) == number for node in record.named_after))
-    }
-    taken = {UNLINKED, ISLANDS, *(record.name for record in records.values())}
-    taken.update(record.given for record in history.records.values() if record.given)
-    for number, record in history.records.items():
-        if number not in records:
-            sources = [node for node in members[number] if not _is_deleted_file(node, record.named_after)]
-            name, named_after = namer.name(sources or members[number], taken)
-            records[number] = record._replace(name=name, named_after=named_after)
-            taken.add(name)
-    return history._replace(records=records)
+_MOST_PARTS = 3
+_RUNNER_UP = 0.3  # another subject is named if what it adds has this share of the first one's score
+_STILL_FITS = 0.5  # a name stays while its best part has this share of the best score
+_RESIZED = 1.5  # a community that has grown or shrunk by this factor has its name looked at again
+_CLEAR = 0.6  # a score; a subject that all of a community has, and no other note, has about 0.9
+_COMMON = 0.25  # of the vault
+_MAX_PART = 44
+_MAX_LIST = 46
+_MAX_NAME = 56
+_OF_TEXT = "text:"  # before the key of a word that only the notes' text has
 
 
-def _is_deleted_file(node: str, files: Iterable[str]) -> bool:
-    """Return whether links to one of the files, now deleted, left this node with its title."""
-    title = title_of(node).rpartition("/")[2]
-    return node.startswith(UNRESOLVED) and any(is_file(file) and title_of(file).casefold() == title for file in files)
+def with_names(history: History, members: Mapping[int, list[str]], nodes: Nodes, traits: Traits) -> History:
+    """Name the communities that have no name, or whose name no longer holds. `members` has the central ones first."""
+    namer = _Namer(members, nodes, traits)
+    records = dict(history.records)
+    taken = {fold(name) for record in records.values() for name in (record.loose, record.given) if name}
+    unnamed = []
+    for number, record in records.items():
+        others = taken - {fold(record.given)}
+        if record.loose:
+            records[number] = record._replace(name=Name(record.loose))
+        elif all(namer.holds(name, members[number]) and fold(name.text) not in others for name in _names(record)):
+            taken.update(fold(name.text) for name in _names(record))
+        else:
+            unnamed.append(number)
+    for number in sorted(unnamed, key=lambda number: -len(members[number])):
+        record = records[number]
+        others = taken - {fold(record.given)}
+        name = namer.name([number], record.name, others, text=True)
+        has_text = any(part.key.startswith(_OF_TEXT) for part in name.evidence)
+        spare = namer.name([number], record.without_text or Name(), others, text=False) if has_text else None
+        records[number] = record._replace(name=name, without_text=spare)
+        taken.update(fold(name.text) for name in _names(records[number]))
+    return history._replace(records=_with_family_names(records, members, namer))
 
 
-def family_names(history: History, members: dict[int, list[str]], namer: "Namer") -> dict[int | None, str]:
-    """Return a name for each community that was split."""
-    families: defaultdict[int, list[str]] = defaultdict(list)
-    for number, record in sorted(history.records.items()):
+def _names(record: CommunityRecord) -> list[Name]:
+    return [record.name, record.without_text] if record.without_text else [record.name]
+
+
+def _with_family_names(
+    records: dict[int, CommunityRecord], members: Mapping[int, list[str]], namer: "_Namer"
+) -> dict[int, CommunityRecord]:
+    """Give the parts of each community that was split the name of the whole."""
+    families = defaultdict(list)
+    for number, record in sorted(records.items()):
         if record.family is not None:
-            families[record.family] += members[number]
-    names: dict[int | None, str] = {}
-    for family, nodes in families.items():
-        names[family] = namer.name(sorted(nodes), set(names.values()))[0]
-    return names
+            families[record.family].append(number)
+    names: dict[int | None, Name] = {}
+    for family, parts in families.items():
+        taken = {fold(name.text) for name in names.values()}
+        name = records[parts[0]].family_name or Name()
+        if not namer.holds(name, [node for part in parts for node in members[part]]) or fold(name.text) in taken:
+            name = namer.name(parts, name, taken, text=False)
+        names[family] = name
+    return {number: record._replace(family_name=names.get(record.family)) for number, record in records.items()}
 
 
-class Namer:
-    """Names a community after what is common inside it and rare outside."""
+class _Namer:
+    """Makes names, which takes the whole vault's traits, and checks them, which takes only a few notes'."""
 
-    def __init__(self, nodes: Nodes, adjacency: Adjacency, homes: dict[str, str]) -> None:
-        """`adjacency` is what was clustered, where a file stands for its symbols in `homes`."""
-        self._nodes = {node: nodes[node] for node in adjacency}
-        self._adjacency = adjacency
-        self._sizes = Counter([*adjacency, *homes.values()])
+    def __init__(self, members: Mapping[int, list[str]], nodes: Nodes, traits: Traits) -> None:
+        self._members = members
+        self._nodes = nodes
+        self._traits = traits
+        self._subjects = Subjects(members, nodes, traits)
 
-    def title_words(self, node: str) -> dict[str, str]:
-        """Return the content words of a note's title: from folded to as written."""
-        return self._title_words.get(node, {})
+    def holds(self, name: Name, members: Collection[str]) -> bool:
+        """Return whether members still have each part of the name, so that nothing deleted or hidden lingers in it."""
+        if not name.size / _RESIZED <= len(members) <= name.size * _RESIZED:
+            return False
+        if not name.evidence:
+            return not any(map(self._traits.has_traits, members))
+        return all(part.witness in members and part.source in members and self._shows(part) for part in name.evidence)
 
-    def name(self, members: list[str], taken: Container[str]) -> tuple[str, tuple[str, ...]]:
-        """Return a name that is not taken, and the nodes that it comes from."""
-        parts: list[str] = []
-        sources: list[str] = []
-        best = 0.0
-        for score, label, node in sorted(self._subjects(members), key=lambda subject: -subject[0]):
-            name = ", ".join(parts)
-            if parts and name not in taken and (len(parts) > 1 or score < _RUNNER_UP * best):
-                break
-            if parts and (_stems(label) & _stems(name) or len(name + label) > _MAX_PAIR_LENGTH):
-                continue
-            parts.append(label if len(label) <= _MAX_LENGTH else label[: _MAX_LENGTH - 1].rstrip() + "…")
-            sources.append(node)
-            best = max(best, score)
-        name = ", ".join(parts)
-        number = 1
-        while name in taken:
-            number += 1
-            name = f"{', '.join(parts)} {number}"
-        return name, tuple(sources)
+    def _shows(self, part: Evidence) -> bool:
+        note = part.witness
+        if not part.key:
+            return self._traits.has_traits(note) or self._nodes[note]["kind"] in ("tag", "concept")
+        if not self._traits.has_traits(note):
+            return False
+        if part.key.startswith(_OF_TEXT):
+            return part.key.removeprefix(_OF_TEXT) in terms_in("|".join(self._traits.lines_of(note)))
+        traits = [*self._traits.of(note), self._traits.label_of(note)]
+        return any(trait.key == part.key and (trait.source or note) == part.source for trait in traits)
 
-    def _subjects(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
-        inside = set(members)
-        for node in members:
-            weights = self._adjacency[node]
-            attributes = self._nodes[node]
-            shared = len(inside.intersection(weights))
-            label = _name_of(attributes)
-            suitability = _suitability(attributes, label) / max(1, len(label) / 14)  # a sentence makes a poor name
-            if self._sizes[node] > 1:  # a file of code, which says as much as it holds
-                yield suitability * self._sizes[node] / 3, label, node
-                continue
-            if 2 * len(weights) > max(len(self._nodes), 4 * shared):  # a catch-all, which fits the others as well
-                suitability /= 100
-            score = suitability * (shared + 0.1) ** 2 / (len(weights) + 1)
-            yield score, label or attributes["label"] or "Untitled", node
-        notes_with = defaultdict(list)
-        for node in members:
-            for word in self.title_words(node):
-                notes_with[word].append(node)
-        for word, notes in notes_with.items():
-            if len(notes) > 3:
-                score = len(notes) ** 2 / self._word_counts[word]
-                yield score, _capitalised(self.title_words(notes[0])[word]), notes[0]
-        yield from self._folders(members)
-
-    def _size(self, nodes: list[str]) -> int:
-        return sum(self._sizes[node] for node in nodes)
-
-    def _folders(self, members: list[str]) -> Iterator[tuple[float, str, str]]:
-        """Yield folders as subjects. Code is sorted into folders by its subject, which notes often are not."""
-        inside = defaultdict(list)
-        size = self._size(members)
-        for node in members:
-            for folder in _code_folders(self._nodes[node]):
-                inside[folder].append(node)
-        for folder, nodes in inside.items():
-            if len(nodes) > 1 and not all(is_test(self._nodes[node]) for node in nodes):
-                whole = self._folder_sizes[folder]
-                # What nearly all the code is in, such as `src`, tells nothing.
-                score = self._size(nodes) ** 3 / (whole * size) * (1 - whole / self._folder_sizes[""])
-                outer, _, name = folder.rpartition("/")
-                is_plain = self._folder_names[name] == 1
-                yield score, f"{name}/" if is_plain else f"{outer.rpartition('/')[2]}/{name}/".lstrip("/"), nodes[0]
-
-    @cached_property
-    def _folder_sizes(self) -> Counter[str]:
-        return Counter(folder for node in self._sizes.elements() for folder in _code_folders(self._nodes[node]))
-
-    @cached_property
-    def _folder_names(self) -> Counter[str]:
-        return Counter(folder.rpartition("/")[2] for folder in self._folder_sizes)
-
-    @cached_property
-    def _title_words(self) -> dict[str, dict[str, str]]:
-        return {
-            node: {
-                folded: word
-                for word in term_pattern(attributes["label"]).findall(attributes["label"])
-                if len(folded := fold_word(word)) > 1 and folded.isalpha() and folded not in STOP_WORDS
-                if not is_unspaced(word)
-            }
-            for node, attributes in self._nodes.items()
-            if attributes["kind"] == "note"
-        }
-
-    @cached_property
-    def _word_counts(self) -> Counter[str]:
-        return Counter(word for found in self._title_words.values() for word in found)
+    def name(self, communities: list[int], old: Name, taken: Container[str], text: bool) -> Name:
+        """Return a name whose folded form is not taken: the old one, if that still fits."""
+        members = [node for community in communities for node in self._members[community]]
+        # The links to a deleted note still spell its title.
+        deleted = [part.source for part in old.evidence if is_file(part.source) and part.source not in self._nodes]
+        subjects = self._subjects.of(communities, text, not_missing={key_for(tidy(title_of(note))) for note in deleted})
+        if not subjects:
+            has_templates = any(self._nodes[node].get("template") for node in members)
+            return Name(_numbered("Templates" if has_templates else "Attachments", taken), size=len(members))
+        parts = [subject for part in old.evidence for subject in subjects if _key(subject) == part.key]
+        is_whole = parts and len(parts) == len(old.evidence) and fold(old.text) not in taken
+        if is_whole and max(part.score() for part in parts) >= _STILL_FITS * subjects[0].score():
+            spelled = old.text
+        else:
+            spelled, parts = _compose(subjects, taken)
+        evidence = (Evidence(_key(part), part.witness, part.trait.source or part.witness) for part in parts)
+        return Name(spelled, tuple(evidence), len(members))
 
 
-def _code_folders(node: Attributes) -> list[str]:
-    """Return each folder that a file of code is in, from the top one, whose name is empty."""
-    parts = node["source_file"].split("/") if node["file_type"] == "code" else []
-    return ["/".join(parts[:depth]) for depth in range(len(parts))]
+def _key(subject: Subject) -> str:
+    return _OF_TEXT + subject.trait.key if subject.trait.way is Way.TEXT else subject.trait.key
 
 
-def _name_of(node: Attributes) -> str:
-    label: str = node["label"]
-    if node["file_type"] == "code":
-        return label
-    if node["kind"] in ("file", "attachment") and "properties" in node:
-        return _tidy(node["properties"].get("title") or label.rpartition(".")[0] or label)
-    return _tidy(label if node["kind"] in ("tag", "concept") else label.rpartition("/")[2])
+def _compose(subjects: list[Subject], taken: Container[str]) -> tuple[str, list[Subject]]:
+    """Return a name that is not taken, and the subjects in it."""
+    best, *others = subjects
+    is_replaced = fold(_spelled(best)) in taken and others and others[0].score() > _STILL_FITS * best.score()
+    parts = _parts(others if is_replaced else subjects, taken)
+    name = _listed(parts)
+    details = [part for part in parts if part.trait.way is not Way.FOLDER]
+    folders = [part for part in parts if part not in details]
+    needs_heading = parts[0] in details and (folders or parts[0].score() <= _CLEAR)
+    if needs_heading and (heading := _heading(folders, details) or _heading(subjects, details)):
+        parts = [heading, *details]
+        name = f"{_spelled(heading)}: {_listed(details)}"
+    # Code and titles keep their spelling, and so does a word such as `iOS`.
+    if not _is_code(parts[0]) and parts[0].trait.way not in TITLES and name.split()[0].islower():
+        name = name[0].upper() + name[1:]
+    return _numbered(name, taken), parts
 
 
-def _suitability(node: Attributes, name: str) -> float:
-    is_private_code = node["file_type"] == "code" and name.startswith("_")
-    if is_bare_attachment(node) or is_private_code or is_test(node):
-        return 0.1
-    return _KIND_WEIGHTS.get(node["kind"], 0.1 if day_in(name) or (node["kind"] == "file" and name.isdigit()) else 1)
+def _parts(subjects: list[Subject], taken: Container[str]) -> list[Subject]:
+    """Return the best subject, and the next ones that say much that it does not."""
+    parts = [subjects[0]]
+    covered = set(subjects[0].shares)
+    while len(parts) < _MOST_PARTS:
+        is_taken = fold(_listed(parts)) in taken
+        room = _MAX_PART if is_taken else _MAX_LIST - len(_listed(parts)) - 2
+        others = [subject for subject in subjects if len(_spelled(subject)) <= room and not _repeats(subject, parts)]
+        best = max(others, key=lambda subject: subject.score(covered), default=None)
+        if not best or (best.score(covered) < _RUNNER_UP * subjects[0].score() and not is_taken):
+            break
+        parts.append(best)
+        covered.update(best.shares)
+    return parts
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:5].removesuffix("s") for word in words(_EXTENSION.sub("", text))}
+def _heading(subjects: list[Subject], parts: list[Subject]) -> Subject | None:
+    """Return the folder or category to put before parts that need one to be understood, as in `Recipes: soup, stew`."""
+    first = parts[0]
+    if _is_code(first):
+        return None
+    # A proper title is understood as it is, and gains nothing from a folder that much of the vault is in.
+    is_hub = first.trait.way in TITLES and not is_handle(first.trait.spelling)
+    covered = {note for part in parts for note in part.shares}
+    room = _MAX_NAME - len(_listed(parts)) - 2
+    headings = [
+        subject
+        for subject in subjects
+        if subject.trait.way in FILED and len(subject.filed & covered) >= 0.4 * len(covered)
+        if subject.filed_share() > 0.35
+        if not (is_hub and subject.spread > _COMMON) and not fits_any_subject(subject.trait.key)
+        if len(_spelled(subject)) <= room and not _repeats(subject, parts)
+    ]
+    return min(headings, key=lambda subject: (subject.filed_share() < 0.5, subject.spread), default=None)
 
 
-def _tidy(label: str) -> str:
-    """Return the label without the hash of a tag or the emoji that sorts a note first."""
-    start = next((at for at, character in enumerate(label) if character.isalnum()), len(label))
-    return _capitalised(label[start:])
+def _repeats(subject: Subject, parts: Iterable[Subject]) -> bool:
+    """Return whether a subject has a word of the parts."""
+    stems = _stems(subject)
+    return any(stems & _stems(part) for part in parts)
 
 
-def _capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if text.islower() else text
+def _stems(subject: Subject) -> set[str]:
+    key = subject.trait.key
+    if _is_code(subject):
+        return {key}
+    if is_unspaced(key):
+        return {key, *map("".join, pairwise(key.split()))}
+    return {key, *(word[:5].removesuffix("s") for word in key.split() if word not in STOP_WORDS)}
+
+
+def _is_code(subject: Subject) -> bool:
+    return subject.trait.way in (Way.FILE_OF_CODE, Way.LABEL) or subject.trait.key.endswith("/")
+
+
+def _spelled(subject: Subject) -> str:
+    return truncate(subject.trait.spelling, _MAX_PART)
+
+
+def _listed(parts: list[Subject]) -> str:
+    spellings = list(map(_spelled, parts))
+    return ("; " if any("," in spelling for spelling in spellings) else ", ").join(spellings)
+
+
+def _numbered(name: str, taken: Container[str]) -> str:
+    numbered, number = name, 1
+    while fold(numbered) in taken:
+        number += 1
+        numbered = f"{name} {number}"
+    return numbered

@@ -77,9 +77,7 @@ def _download(name: str, folder: Path) -> Path:
     feedback.tell(f"Fetching the model {name} ({megabytes:.0f} MB) from Hugging Face, once, for recall by meaning")
     for file in wanted:
         hf_hub_download(name, file, revision=published.sha, local_dir=folder)
-    if (
-        weights.endswith(".onnx") and f"{weights}_data" not in wanted
-    ):  # a split model is too large for one file
+    if weights.endswith(".onnx") and f"{weights}_data" not in wanted:  # a split model is too large for one file
         from graphify.models.local import optimize
 
         optimize(folder / weights, to=folder / OPTIMIZED)

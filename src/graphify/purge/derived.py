@@ -18,7 +18,6 @@ from graphify.export.obsidian.write import remove_colors, remove_maps
 from graphify.export.output import OutputFolder, records_of
 from graphify.graph.communities import with_communities
 from graphify.graph.history import history_file
-from graphify.graph.read import read_graph
 from graphify.index.database import Index, with_index
 from graphify.index.inventory import node_of_file
 from graphify.index.refresh import read_index, refresh_search
@@ -83,7 +82,7 @@ def scrub_index(index: Index, root: Path) -> None:
         drop_stale_vectors(index, root)
         scrub_vectors(root)
     if history_file(root).exists():
-        with_communities(root, *read_graph(index))
+        with_communities(root, index)
 
 
 def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:

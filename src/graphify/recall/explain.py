@@ -8,7 +8,6 @@ from pathlib import Path
 
 from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes, bare_title
-from graphify.graph.read import read_graph
 from graphify.graph.topics import joined
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
@@ -66,7 +65,7 @@ def explain(root: Path, name: str) -> Explanation:
 
     def read(index: Index) -> Explanation:
         node = find_node(index, name)
-        graph = with_communities(root, *read_graph(index))
+        graph = with_communities(root, index)
         attributes = graph.nodes[node]
         community = next(row for row in graph.attributes()["communities"] if row["id"] == attributes["community"])
         links = joined(graph).links

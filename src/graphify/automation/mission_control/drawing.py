@@ -11,7 +11,6 @@ from graphify.errors import GraphifyError
 from graphify.export.as_html import render
 from graphify.export.contents import ExportContents
 from graphify.graph.communities import with_communities
-from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.refresh import read_index
 from graphify.notes.paths import normalise
@@ -50,9 +49,8 @@ class Drawing:
 
 
 def _page(root: Path, index: Index) -> bytes:
-    nodes, links = read_graph(index)
-    graph = graph_without(with_communities(root, nodes, links), outside_paths(root, index)) if nodes else None
-    if graph is None or not graph.nodes:
+    graph = graph_without(with_communities(root, index), outside_paths(root, index))
+    if not graph.nodes:
         return b""
     return b"".join(render(ExportContents(normalise(root.name), graph, {}, index, text=True)))
 

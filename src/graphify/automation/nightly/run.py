@@ -24,7 +24,6 @@ from graphify.build import rebuild, rebuild_maps
 from graphify.errors import GraphifyError
 from graphify.export.output import records_of
 from graphify.graph.communities import with_communities
-from graphify.graph.read import read_graph
 from graphify.index.refresh import check_folder, has_notes, read_index
 from graphify.index.vectors import vectors_file
 from graphify.memory.webhook import send_new_tasks
@@ -194,9 +193,7 @@ def _graph_steps(root: Path) -> list[Callable[[], object]]:
     folders = [record.folder for record in records_of(root) if record.folder.name == OUTPUT_FOLDER]
     steps: list[Callable[[], object]] = [partial(rebuild, root, folder) for folder in folders if folder.is_dir()]
     if not steps:
-        steps.append(
-            partial(read_index, root, lambda index: has_notes(index) and with_communities(root, *read_graph(index)))
-        )
+        steps.append(partial(read_index, root, lambda index: has_notes(index) and with_communities(root, index)))
     steps.append(partial(rebuild_maps, root))
     if vectors_file(root).exists():
         from graphify.recall.embed import embed

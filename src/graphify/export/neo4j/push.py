@@ -16,7 +16,6 @@ from graphify.export.neo4j.connection import Database, Server, connect
 from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of
 from graphify.graph.communities import with_communities
 from graphify.graph.model import Attributes
-from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.index.refresh import check_folder, read_index
 from graphify.notes.paths import normalise
@@ -59,7 +58,7 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     vault = normalise(name or root.name)
 
     def read(index: Index) -> tuple[list[Neo4jNode], list[Attributes]]:
-        contents = ExportContents(vault, with_communities(root, *read_graph(index)), {}, index, text)
+        contents = ExportContents(vault, with_communities(root, index), {}, index, text)
         if not contents.counts["notes"] + contents.counts["sources"] and not force:  # as when a drive is not mounted
             raise GraphifyError(f"{root}: has no notes to push; pass --force to remove them from the database too")
         return [*nodes_of(contents)], [*links_of(contents)]

@@ -105,6 +105,11 @@ class TextQueries(Queries):
         """Return the path and the folded text of each file that was read."""
         return self.execute("SELECT path, folded FROM files JOIN texts USING (id)")
 
+    def blocks_at(self, path: str) -> list[tuple[int, str, str, Any]]:
+        """Return the blocks of the file at a path, or none if it has no text."""
+        row = self.execute("SELECT blocks FROM files JOIN texts USING (id) WHERE path = ?", [path]).fetchone()
+        return list(json.loads(row[0])) if row else []
+
     def documents(self, shortest: int) -> list[DocumentSummary]:
         """Return the files other than code that have at least so many characters."""
         rows = self.execute(
