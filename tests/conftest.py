@@ -25,6 +25,7 @@ def scratch_home(tmp_path, monkeypatch):
     for name, folder in {"HOME": "home", "USERPROFILE": "home", "GRAPHIFY_HOME": "graphify-home"}.items():
         (tmp_path / folder).mkdir(exist_ok=True)
         monkeypatch.setenv(name, str(tmp_path / folder))
+    monkeypatch.setenv("GRAPHIFY_NO_MODEL", "1")  # `real_model` lifts it
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
 
@@ -35,6 +36,22 @@ def no_engines(request, monkeypatch):
     if not request.node.get_closest_marker("integration"):
         for engine in ("ocr._engine", "whisper.load"):
             monkeypatch.setattr(f"graphify.sources.{engine}", lambda *_: pytest.fail("a unit test started an engine"))
+
+
+@pytest.fixture(autouse=True)
+def background_starts(request, monkeypatch):
+    """The vaults for which embedding would have started in the background. Only an integration test starts it."""
+    roots = []
+    if not request.node.get_closest_marker("integration"):
+        monkeypatch.setattr("graphify.recall.auto_embed.start_background", roots.append)
+    return roots
+
+
+@pytest.fixture
+def real_model(scratch_home, tmp_path_factory, monkeypatch):
+    """Let the test fetch an embedding model, into a folder that the whole run shares."""
+    monkeypatch.delenv("GRAPHIFY_NO_MODEL")
+    monkeypatch.setenv("GRAPHIFY_MODELS", str(tmp_path_factory.getbasetemp() / "models"))
 
 
 @pytest.fixture

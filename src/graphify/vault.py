@@ -60,10 +60,15 @@ class Vault:
         return f"Vault({str(self.root)!r})"
 
     @classmethod
-    def init(cls, path: str | os.PathLike[str]) -> Vault:
-        """Make a vault at `path`, or add the settings to an existing one, and return it. See `add_missing`."""
+    def init(cls, path: str | os.PathLike[str], *, model: bool = True) -> Vault:
+        """Make a vault at `path`, or add the settings to an existing one, and return it. See `add_missing`.
+
+        Unless `model` is false, also fetch the embedding model. See `fetch_model`.
+        """
         vault = cls(path)
         vault.add_missing()
+        if model:
+            vault.fetch_model()
         return vault
 
     def add_missing(self, *, dry_run: bool = False) -> list[str]:
@@ -150,6 +155,8 @@ class Vault:
         result = build(self.root, Path(os.path.abspath(os.path.expanduser(out))), options)
         for warning in result.warnings:
             feedback.warn(warning)
+        if result.changed:
+            self._embed_later()
         return result
 
     def watch(self) -> Iterator[None]:
@@ -451,10 +458,12 @@ class Vault:
         """
         from graphify.agent.importers.run import import_path
 
-        return import_path(self.root, os.fspath(path), project)
+        imported = import_path(self.root, os.fspath(path), project)
+        self._embed_later()
+        return imported
 
     def embed(self) -> results.Embedded:
-        """Embed the passages that have no vector yet, with the model in the user's settings."""
+        """Fetch the embedding model if need be, and wait until every passage has a vector."""
         from graphify.recall.embed import embed
 
         return embed(self.root)
@@ -568,6 +577,12 @@ class Vault:
 
         return deliver_messages(self.root, self.folder or Path.cwd())
 
+    def fetch_model(self) -> None:
+        """Fetch the vault's embedding model once, and start embedding. Offline, this only warns."""
+        from graphify.recall.auto_embed import prepare
+
+        prepare(self.root)
+
     def run_jobs(self) -> str:
         """Do the jobs that the hooks have queued. Return why some failed, or ""."""
         from graphify.worker import run_jobs
@@ -624,6 +639,11 @@ class Vault:
 
         with self._viewpoint():
             return write_memories(self.root, work, self._project(project), self.folder)
+
+    def _embed_later(self) -> None:
+        from graphify.recall.auto_embed import keep_up
+
+        keep_up(self.root)
 
     def _project(self, given: str | None) -> str | None:
         return self.project if given is None else given

@@ -110,9 +110,11 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
     if wrote:  # so that the next hook need not
         from graphify.agent.indexing import catch_up
         from graphify.index.workers import workers
+        from graphify.recall.auto_embed import keep_up
 
         with workers() as pool:
             catch_up(root, pool)
+        keep_up(root)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def test_a_real_model_sums_a_chunk_up(chat_model, make_vault, cli, tmp_path):
     assert properties_of((vault.root / memory["path"]).read_text(encoding="utf-8"))["observations"] == ids
 
 
-def test_real_vectors_put_a_near_repeat_in_the_digest(make_vault, cli, tmp_path):
+def test_real_vectors_put_a_near_repeat_in_the_digest(make_vault, cli, tmp_path, real_model):
     vault = make_vault({"A.md": "A note"})
     assert cli("embed", "--vault", vault.root).status == 0
     for session, error in enumerate(["AssertionError: token expired 5 s ago", "AssertionError: token expired 6 s ago"]):

@@ -20,7 +20,7 @@ PACKED = {"src/graphify": "graphify", "exporters": "graphify/exporters", "vault_
 
 def shell(script):
     assert INSTALLED.exists(), "run `make wheel` first"
-    environment = {name: os.environ[name] for name in ("HOME", "GRAPHIFY_HOME")} | {
+    environment = {name: os.environ[name] for name in ("HOME", "GRAPHIFY_HOME", "GRAPHIFY_NO_MODEL")} | {
         "PATH": f"{INSTALLED}:/usr/bin:/bin"
     }
     run = subprocess.run(["sh", "-ec", script], env=environment, capture_output=True, text=True)

@@ -98,4 +98,5 @@ CREATE TABLE template_lines (digest INTEGER PRIMARY KEY);
 -- Text arrives as folded words, so the tokeniser only has to split at spaces and stem.
 CREATE VIRTUAL TABLE note_search USING fts5 (names, tags, body, template, tokenize = "porter ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE passage_search USING fts5 (names, body, tokenize = "porter ascii tokenchars '+#'");
-CREATE TABLE passages (id INTEGER PRIMARY KEY, pieces TEXT);  -- a JSON list of [line, kind, text]
+-- `digest` is the key of the passage's vector, and `pieces` a JSON list of [line, kind, text].
+CREATE TABLE passages (id INTEGER PRIMARY KEY, digest BLOB, pieces TEXT);

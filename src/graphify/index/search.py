@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import orjson
 
+from graphify.index import vectors
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.note import Block
@@ -180,9 +181,9 @@ def _remove_text(index: Index, ids: Collection[int]) -> None:
 
 def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[int]) -> None:
     # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
-    query = f"SELECT id, names, tags FROM details WHERE id IN {EACH} ORDER BY id"
+    query = f"SELECT id, path, names, tags FROM details JOIN files USING (id) WHERE id IN {EACH} ORDER BY id"
     rows = index.execute(query, [each(notes)]).fetchall()
-    for file_id, all_names, all_tags in feedback.track(rows, "Indexing text", len(rows)):
+    for file_id, path, all_names, all_tags in feedback.track(rows, "Indexing text", len(rows)):
         names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
         tags = " ".join(words(" ".join(orjson.loads(all_tags))))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
@@ -197,4 +198,5 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
             text = " ".join([piece.words for piece in passage])
             index.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])
             stored = orjson.dumps([piece[:3] for piece in passage])
-            index.execute("INSERT INTO passages VALUES (?, ?)", [number, stored])
+            key = vectors.digest(vectors.embedded_text(path, [piece.text for piece in passage]))
+            index.execute("INSERT INTO passages VALUES (?, ?, ?)", [number, key, stored])

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import blake2b
 from pathlib import Path
@@ -13,7 +13,7 @@ from graphify.index.database import Index, connect
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.paths import title_of
 from graphify.support.folders import vault_folder
-from graphify.support.sql import transaction
+from graphify.support.sql import EACH, each, transaction
 
 VECTORS_VERSION = 2
 _MAX_CHARACTERS = 2000  # well inside what the usual models read
@@ -24,13 +24,31 @@ def vectors_file(root: Path) -> Path:
     return vault_folder("cache", root) / "vectors.sqlite"
 
 
-def passage_texts(index: Index) -> dict[int, str]:
-    """Return what is embedded for each passage, by its id: the note's title, and the text."""
-    query = f"SELECT passages.id, path, pieces FROM passages JOIN files ON files.id = passages.id >> {PASSAGE_BITS}"
+def embedded_text(path: str, lines: Iterable[str]) -> str:
+    """Return what is embedded for a passage: its note's title, and its text."""
+    return "\n".join([title_of(path), *filter(None, lines)])[:_MAX_CHARACTERS]
+
+
+def passage_digests(index: Index, ids: Iterable[int] | None = None) -> dict[int, bytes]:
+    """Return the key of each passage's vector, by passage id: of all, hidden ones too, or of those in `ids`."""
+    if ids is None:
+        return dict(index.execute("SELECT id, digest FROM passages"))
+    return dict(index.execute(f"SELECT id, digest FROM passages WHERE id IN {EACH}", [each(ids)]))
+
+
+def passage_texts(index: Index, ids: Iterable[int]) -> dict[int, str]:
+    """Return what is embedded for each of these passages, if it is still there."""
+    query = f"""SELECT passages.id, path, pieces FROM passages
+        JOIN main.files ON files.id = passages.id >> {PASSAGE_BITS} WHERE passages.id IN {EACH}"""
     return {
-        passage: "\n".join([title_of(path), *(text for _, _, text in json.loads(pieces) if text)])[:_MAX_CHARACTERS]
-        for passage, path, pieces in index.execute(query)
+        passage: embedded_text(path, (piece[2] for piece in json.loads(pieces)))
+        for passage, path, pieces in index.execute(query, [each(ids)])
     }
+
+
+def sample_texts(index: Index, count: int) -> list[str]:
+    """Return the texts of some passages, which are the same ones whenever the notes are."""
+    return list(passage_texts(index, index.column("SELECT id FROM passages ORDER BY digest LIMIT ?", count)).values())
 
 
 def digest(text: str) -> bytes:
@@ -55,10 +73,11 @@ class VectorStore:
         rows = self._db.execute(query, [self._model])
         return {key: vector for key, vector, checksum in rows if checksum == _checksum(key, vector)}
 
-    def add(self, vectors: Iterable[tuple[bytes, bytes]]) -> None:
-        """Store vectors, each given with its digest."""
+    def add(self, vectors: dict[bytes, bytes], still_wanted: Callable[[], Collection[bytes]] | None = None) -> None:
+        """Store vectors by digest. `still_wanted` is asked under the lock, so that a purge cannot come in between."""
         with transaction(self._db, writing=True):
-            rows = ((self._model, key, vector, _checksum(key, vector)) for key, vector in vectors)
+            keys = vectors.keys() & still_wanted() if still_wanted else vectors.keys()
+            rows = ((self._model, key, vectors[key], _checksum(key, vectors[key])) for key in keys)
             self._db.executemany("REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
     def forget_model(self) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.models import OLLAMA_ADDRESS
-from graphify.models.model_files import fetch, is_here, model_folder
+from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, model_folder
 from graphify.settings import user_settings
 from graphify.support.folders import user_folder
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     Vectors = NDArray[float32]
 
-DEFAULT_MODELS = {"local": "Xenova/all-MiniLM-L6-v2", "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
+DEFAULT_MODELS = {"local": ENGLISH_MODEL, "ollama": "nomic-embed-text", "openai": "text-embedding-3-small"}
 # What some families of models were trained to find in front of a query, and of a passage.
 _PREFIXES = {"nomic-embed": ("search_query: ", "search_document: "), "e5-": ("query: ", "passage: ")}
 _BATCH = 64  # texts a request, so that the answer comes in time and within the limit on its size
@@ -33,6 +33,11 @@ class Model(NamedTuple):
     def prefixes(self) -> tuple[str, str]:
         """What goes in front of a query, and of a passage."""
         return next((pair for family, pair in _PREFIXES.items() if family in self.name.lower()), ("", ""))
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it can be used without a download."""
+        return self.provider != "local" or is_here(self.name)
 
     @property
     def identity(self) -> str:
@@ -76,20 +81,33 @@ class Embedder:
         return vectors
 
 
-def chosen_model() -> Model:
-    """Return the embedding model that the user's settings name."""
+def is_turned_off() -> bool:
+    """Return whether the user's settings refuse every embedding model."""
+    return user_settings().embedding_provider == "none"
+
+
+def chosen_model(local_default: str = "") -> Model:
+    """Return the embedding model that the user's settings name.
+
+    If they name none, it is `local_default`, or else whichever of the two usual models is on this machine.
+    """
     settings = user_settings()
     file = user_folder("config") / "config.toml"
     provider = settings.embedding_provider
     address = settings.embedding_url.rstrip("/")
+    if provider == "none":
+        raise GraphifyError(f'{file}: vectors are turned off by `embedding_provider = "none"`')
     if provider not in DEFAULT_MODELS:
-        raise GraphifyError(f"{file}: `embedding_provider` must be one of {', '.join(DEFAULT_MODELS)}")
+        raise GraphifyError(f"{file}: `embedding_provider` must be one of {', '.join(DEFAULT_MODELS)}, none")
     if provider == "local" and address:
         raise GraphifyError(f'{file}: `embedding_url` needs `embedding_provider = "ollama"` or `"openai"`')
     address = address or (OLLAMA_ADDRESS if provider == "ollama" else "")
     if provider != "local" and not address.startswith(("http://", "https://")):
         raise GraphifyError(f"{file}: `embedding_url` must be an address that starts with http:// or https://")
-    return Model(provider, settings.embedding_model or DEFAULT_MODELS[provider], address)
+    default = DEFAULT_MODELS[provider]
+    if provider == "local":
+        default = local_default or next(filter(is_here, (ENGLISH_MODEL, MULTILINGUAL_MODEL)), default)
+    return Model(provider, settings.embedding_model or default, address)
 
 
 def _load_local(name: str, download: bool) -> "LocalModel":

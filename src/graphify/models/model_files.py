@@ -7,10 +7,13 @@ from graphify.errors import GraphifyError
 from graphify.support import feedback
 from graphify.support.folders import user_folder
 
+ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the quickest first
 OPTIMIZED = "optimized.onnx"  # what a fetched ONNX model is kept as
+_MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480}
 _ANSWER_SECONDS = 10
 
 
@@ -70,11 +73,14 @@ def _download(name: str, folder: Path) -> Path:
     published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
     weights = next((file for file in WEIGHTS if file in sizes), None)
+    if name == MULTILINGUAL_MODEL:  # its ONNX file is as large, and would be read whole for every query
+        weights = "model.safetensors"
     if not weights or TOKENIZER not in sizes:
         raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
     wanted = [file for file in (TOKENIZER, "config.json", POOLING, weights, f"{weights}_data") if file in sizes]
-    megabytes = sum(sizes[file] for file in wanted) / 1e6
-    feedback.tell(f"Fetching the model {name} ({megabytes:.0f} MB) from Hugging Face, once, for recall by meaning")
+    megabytes = sum(sizes[file] for file in wanted) / 1e6 or _MEGABYTES.get(name)  # a mirror may give no sizes
+    size = f" ({megabytes:.0f} MB)" if megabytes else ""
+    feedback.tell(f"Fetching the model {name}{size} from Hugging Face, once, for recall by meaning")
     for file in wanted:
         hf_hub_download(name, file, revision=published.sha, local_dir=folder)
     if weights.endswith(".onnx") and f"{weights}_data" not in wanted:  # a split model is too large for one file

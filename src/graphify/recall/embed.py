@@ -1,6 +1,6 @@
 """Make the passages' vectors, and compare a query with them."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
@@ -9,18 +9,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphify.errors import GraphifyError
-from graphify.index.database import Index
+from graphify.index.database import Index, peek
+from graphify.index.narrowing import unseen_in
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.index.refresh import read_index
-from graphify.index.vectors import DamagedVectorsError, VectorStore, digest, passage_texts, vector_store, vectors_file
+from graphify.index.vectors import (
+    DamagedVectorsError,
+    VectorStore,
+    digest,
+    passage_digests,
+    passage_texts,
+    vector_store,
+    vectors_file,
+)
 from graphify.models.embeddings import Embedder, Model, chosen_model
+from graphify.models.model_files import ENGLISH_MODEL
+from graphify.recall import auto_embed
+from graphify.recall.language import english_lead
 from graphify.recall.seeds import Meaning
 from graphify.support import feedback
 from graphify.support.words import counted
 
 _STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
-_ON_THE_FLY = 64  # recall embeds up to this many changed passages before it answers
+_ROUNDS = 3  # of looking for what is missing, since notes may change while others are embedded
+# A command embeds up to this much itself, and leaves more to the background.
+_FEW_PASSAGES_TO_EMBED = 64
+_FEW_CHARACTERS = 12_000
 # Every model has its own scale of similarity. What these reach in a vault shows what mere chance reaches there.
 DECOYS = (
     "How do I prune a quince tree?",
@@ -44,44 +59,107 @@ class Embedded:
     embedded: int
 
 
-def embed(root: Path) -> Embedded:
-    """Embed the passages that have no vector yet."""
-    model = chosen_model()
-    texts = list(read_index(root, passage_texts).values())
+def embed(root: Path, *, download: bool = True) -> Embedded:
+    """Embed the passages that have no vector yet. Without `download`, do nothing if the model is not here."""
+    from graphify.support.locks import locked
+
+    chosen_model()  # wrong settings are refused before a large vault is read
+    model, passages = read_index(root, lambda index: (auto_embed.model_for(index), len(passage_digests(index))))
+    if not download and not model.is_ready:
+        return Embedded(model.name, passages, 0)
+    with locked(root, "embed"):
+        try:
+            return Embedded(model.name, passages, embed_missing(root, model))
+        except DamagedVectorsError:
+            feedback.warn(f"{vectors_file(root)}: is damaged; embedding every passage again")
+            vectors_file(root).unlink()
+            return Embedded(model.name, passages, embed_missing(root, model))
+
+
+def embed_missing(root: Path, model: Model, *, should_stop: Callable[[], bool] = lambda: False) -> int:
+    """Embed what the index holds and the store lacks, and return how much that was. It never updates the index."""
+    embedder = Embedder(model, blocking=True)
+    decoys = embedder.queries(list(DECOYS))  # before any file is made, so a failure leaves recall as it was
+    embedded = 0
+    with vector_store(root, model.identity) as store:
+        if (stored := store.read()) and not _is_same_model(stored, decoys[0]):
+            feedback.warn(f"{model.name} is no longer the model that made the vectors; embedding every passage again")
+            store.forget_model()
+        store.add(_rows(list(DECOYS), decoys))
+        for _ in range(_ROUNDS):
+            keys = peek(root, lambda index: _tidy(index, store)) or {}
+            if not (missing := _missing(keys, store.read())):
+                break
+            batch: list[int] = []
+            for done, passage in enumerate(feedback.track(missing, "Embedding passages", len(missing)), 1):
+                batch.append(passage)
+                if len(batch) == _BATCH or done == len(missing):
+                    if should_stop():
+                        return embedded
+                    embedded += len(_embed_batch(root, store, embedder, batch))
+                    batch = []
+    return embedded
+
+
+def embed_soon(root: Path, model: Model) -> None:
+    """Embed what is missing: at once if it is little, and otherwise in the background."""
     try:
-        return _embed(texts, root, model)
-    except DamagedVectorsError:
-        feedback.warn(f"{vectors_file(root)}: is damaged; embedding every passage again")
-        vectors_file(root).unlink()
-        return _embed(texts, root, model)
+        with vector_store(root, model.identity) as store:
+            missing = _missing(peek(root, passage_digests) or {}, store.read())
+        if peek(root, lambda index: _is_little(index, missing)):
+            embed_missing(root, model)
+            return
+    except GraphifyError as error:
+        feedback.warn(f"recall goes without vectors: {error}")
+        return
+    auto_embed.start_background(root)
+    feedback.tell(f"Embedding {counted(len(missing), 'passage')} in the background; recall goes by keywords until then")
 
 
 def drop_stale_vectors(index: Index, root: Path) -> None:
     """Delete the vectors of passages that the index does not hold."""
     with vector_store(root, "") as store:
-        store.keep_only(set(map(digest, (*passage_texts(index).values(), *DECOYS))))
+        store.keep_only({*passage_digests(index).values(), *map(digest, DECOYS)})
 
 
 def compare_each(index: Index, root: Path, queries: list[str], among: Container[int] | None) -> Iterator[Meaning]:
-    """Yield each query's similarity to the passages, or nothing if none has a vector. `among` limits the notes."""
-    model = chosen_model()
+    """Yield each query's similarity to the passages. `among` limits the notes.
+
+    Yield nothing until every passage has a vector, since the notes that have one would be favoured.
+    """
+    model = auto_embed.model_for(index)
+    if not model.is_ready:
+        auto_embed.warn_of_missing_model(root, model)
+        return
+    if model.name == ENGLISH_MODEL and english_lead(" ".join(queries)) < 0:
+        return
+    all_keys = passage_digests(index)
+    unseen = unseen_in(index)
+    keys = {
+        passage: key
+        for passage, key in all_keys.items()
+        if passage >> PASSAGE_BITS not in unseen and (among is None or passage >> PASSAGE_BITS in among)
+    }
     with vector_store(root, model.identity) as store:
-        if not (stored := store.read()):
+        stored = store.read()
+        if not stored and model.provider != "local":
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
         embedder = Embedder(model, blocking=False)
         *query_vectors, decoy = embedder.queries([*queries, DECOYS[0]])
-        if not _is_same_model(stored, decoy):
+        if stored and not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
-        if damaged := [text for text in DECOYS if digest(text) not in stored]:
-            stored.update(_save(store, damaged, embedder.queries(damaged)))
-        all_texts = passage_texts(index)
-        texts = {key: text for key, text in all_texts.items() if among is None or key >> PASSAGE_BITS in among}
-        keys = {passage: digest(text) for passage, text in texts.items()}
-        missing = list({texts[passage] for passage, key in keys.items() if key not in stored})
-        if len(missing) > _ON_THE_FLY:
-            feedback.warn(f"recall goes without vectors for {counted(len(missing), 'passage')}; run `graphify embed`")
-        elif missing:
-            stored.update(_save(store, missing, embedder.passages(missing)))
+        if lacking := [text for text in DECOYS if digest(text) not in stored]:
+            stored.update(rows := _rows(lacking, embedder.queries(lacking)))
+            store.add(rows)
+        if missing := _missing(keys, stored):
+            if not _is_little(index, missing):
+                auto_embed.start_background(root)
+                waiting = counted(len(missing), "passage")
+                feedback.tell(f"Going by keywords while {waiting} are embedded; `graphify embed` waits for that")
+                return
+            stored.update(_embed_batch(root, store, embedder, missing))
+        if len(stored.keys() - all_keys.values()) > len(DECOYS):
+            peek(root, lambda latest: _tidy(latest, store))
     if not (keys := {passage: key for passage, key in keys.items() if key in stored}):
         return
     passages = _matrix([stored[key] for key in keys.values()])
@@ -103,24 +181,35 @@ def least_similarity(by_chance: Sequence[float]) -> float:
     return chance + _ABOVE_CHANCE * (1 - chance)
 
 
-def _embed(texts: list[str], root: Path, model: Model) -> Embedded:
-    embedder = Embedder(model, blocking=True)
-    decoys = embedder.queries(list(DECOYS))  # before any file is made, so a failure leaves recall as it was
-    with vector_store(root, model.identity) as store:
-        if (stored := store.read()) and not _is_same_model(stored, decoys[0]):
-            feedback.warn(f"{model.name} is no longer the model that made the vectors; embedding every passage again")
-            store.forget_model()
-            stored = {}
-        _save(store, list(DECOYS), decoys)
-        store.keep_only({digest(text) for text in (*texts, *DECOYS)})
-        missing = [text for text in dict.fromkeys(texts) if digest(text) not in stored]
-        batch: list[str] = []
-        for done, text in enumerate(feedback.track(missing, "Embedding passages", len(missing)), 1):
-            batch.append(text)
-            if len(batch) == _BATCH or done == len(missing):
-                _save(store, batch, embedder.passages(batch))
-                batch = []
-    return Embedded(model.name, len(texts), len(missing))
+def _tidy(index: Index, store: VectorStore) -> dict[int, bytes]:
+    """Delete the vectors of text that is gone or has become private, and return the passages' digests."""
+    with index.transaction():
+        keys = passage_digests(index)
+        revision = index.read_meta("revision")
+        is_whole = revision and index.read_meta("searchable") == revision  # a new index has no passages at first
+    if is_whole:
+        store.keep_only({*keys.values(), *map(digest, DECOYS)})
+    return keys
+
+
+def _missing(keys: dict[int, bytes], stored: Container[bytes]) -> list[int]:
+    """Return one passage for each text that has no vector."""
+    return list({key: passage for passage, key in keys.items() if key not in stored}.values())
+
+
+def _is_little(index: Index, passages: list[int]) -> bool:
+    if len(passages) > _FEW_PASSAGES_TO_EMBED:
+        return False
+    return sum(map(len, passage_texts(index, passages).values())) <= _FEW_CHARACTERS
+
+
+def _embed_batch(root: Path, store: VectorStore, embedder: Embedder, passages: list[int]) -> dict[bytes, bytes]:
+    """Embed and store passages. The index is asked before and after, since a note may be purged at any time."""
+    if not (texts := list((peek(root, lambda index: passage_texts(index, passages)) or {}).values())):
+        return {}
+    rows = _rows(texts, embedder.passages(texts))
+    store.add(rows, still_wanted=lambda: (peek(root, lambda index: passage_digests(index, passages)) or {}).values())
+    return rows
 
 
 def _is_same_model(stored: dict[bytes, bytes], first_decoy: NDArray[np.float32]) -> bool:
@@ -129,10 +218,8 @@ def _is_same_model(stored: dict[bytes, bytes], first_decoy: NDArray[np.float32])
     return len(old) == len(first_decoy) * _STORED.itemsize and float(_matrix([old])[0] @ first_decoy) > 0.95
 
 
-def _save(store: VectorStore, texts: list[str], vectors: NDArray[np.float32]) -> dict[bytes, bytes]:
-    rows = {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(_STORED), strict=True)}
-    store.add(rows.items())
-    return rows
+def _rows(texts: list[str], vectors: NDArray[np.float32]) -> dict[bytes, bytes]:
+    return {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(_STORED), strict=True)}
 
 
 def _matrix(vectors: list[bytes]) -> NDArray[np.float32]:

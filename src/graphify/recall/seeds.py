@@ -115,9 +115,9 @@ def _with_meaning(
 
 def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
     """Compare the query with the vault's vectors. If it has none, return None and load nothing that they need."""
-    from graphify.index.vectors import vectors_file  # hooks recall without vectors
+    from graphify.recall.auto_embed import uses_vectors  # hooks recall without vectors
 
-    if not query.strip() or not vectors_file(root).exists():
+    if not query.strip() or not uses_vectors(root):
         return None
     from graphify.recall.embed import compare_each
 

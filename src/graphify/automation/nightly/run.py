@@ -25,11 +25,11 @@ from graphify.errors import GraphifyError
 from graphify.export.output import records_of
 from graphify.graph.communities import with_communities
 from graphify.index.refresh import check_folder, has_notes, read_index
-from graphify.index.vectors import vectors_file
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import write
 from graphify.models.chat import chat_for
 from graphify.notes.exports import OUTPUT_FOLDER
+from graphify.recall.auto_embed import uses_vectors
 from graphify.settings import user_settings, vault_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer, using_buffer
@@ -166,9 +166,10 @@ class _Run:
 
 
 def _embedder(root: Path, night: _Progress) -> "Embedder | None":
-    """Return an embedder only if the user has made vectors or chosen a model: nothing is downloaded unasked."""
+    """Return an embedder only if the user has fetched or chosen a model: nothing is downloaded unasked."""
     settings = user_settings()
-    if vectors_file(root).exists() or settings.embedding_model or settings.embedding_provider != "local":
+    is_chosen = settings.embedding_model or settings.embedding_provider != "local"
+    if uses_vectors(root) or (is_chosen and settings.embedding_provider != "none"):
         from graphify.models.embeddings import Embedder, chosen_model
 
         with night.tolerating("Repeats were found by their text, and not by vectors"):
@@ -195,8 +196,8 @@ def _graph_steps(root: Path) -> list[Callable[[], object]]:
     if not steps:
         steps.append(partial(read_index, root, lambda index: has_notes(index) and with_communities(root, index)))
     steps.append(partial(rebuild_maps, root))
-    if vectors_file(root).exists():
+    if uses_vectors(root):
         from graphify.recall.embed import embed
 
-        steps.append(partial(embed, root))
+        steps.append(partial(embed, root, download=False))
     return steps

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from graphify.automation.scout.items import FeedItem
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
-from graphify.index.vectors import vectors_file
 from graphify.memory.neighbours import OVERVIEWS
 from graphify.models.chat import Chat
+from graphify.recall.auto_embed import uses_vectors
 from graphify.recall.hit import Hit
 from graphify.recall.keywords import best_by_note, idf, strengths, weight_of
 from graphify.recall.query import Term, terms_of
@@ -83,7 +83,7 @@ def score_items(index: Index, root: Path, settings: VaultSettings, items: list[F
 
 
 def _meanings(index: Index, root: Path, queries: list[str], among: dict[int, str]) -> Iterator[Meaning]:
-    if vectors_file(root).exists():
+    if uses_vectors(root):
         from graphify.recall.embed import compare_each
 
         try:

@@ -37,7 +37,7 @@ GROUPS = {
         "review": "Look over recent work, and propose improvements",
     },
     "Add to the graph": {
-        "embed": "Make vectors, so that recall also finds notes by meaning",
+        "embed": "Fetch the model for recall by meaning, and embed every note now",
         "deep": "Add the concepts and relations that an agent can quote",
         "neo4j": "Push the graph to a Neo4j database",
     },

@@ -7,6 +7,7 @@ from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.install import SetupResult, install, uninstall
 from graphify.interfaces.claude.setup.places import USER, SetupScope, project_here
 from graphify.interfaces.cli.console import print_result
+from graphify.vault import Vault
 
 EXAMPLE = "graphify setup --vault ~/notes"
 
@@ -17,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--guardrails", action=BooleanOptionalAction, help="deny destructive commands (default: as before, or off)")
     add("--force", action="store_true", help="replace skills, a rule or a server that have our names but are not ours")
     add("--uninstall", action="store_true", help="take out what setup added; the vault stays")
+    add("--no-model", action="store_true", help="do not fetch the model for recall by meaning")
     add("--dry-run", action="store_true", help="only show which files would change")
 
 
@@ -33,6 +35,8 @@ def run(options: Namespace) -> None:
     result = {"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run}
     files = [f"{status:9}{_short(path, place)}" for path, status in done.changes]
     print_result(result, *files, *_summary(done, place, options), as_json=options.json)
+    if done.vault and not (options.uninstall or options.dry_run or options.no_model):
+        Vault(done.vault).fetch_model()
 
 
 def _short(path: Path, place: SetupScope) -> Path:

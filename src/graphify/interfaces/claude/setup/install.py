@@ -64,7 +64,7 @@ def install(place: SetupScope, given: str | None, guardrails: bool | None, force
             feedback.warn(f"{problem}. {remedy}")
         if not dry_run:
             if is_new:
-                Vault.init(vault)
+                Vault.init(vault, model=False)
             plan.save_receipt()  # first, so that a setup that is cut short can be taken back
             plan.apply()
             Vault(vault).agent.bind(place.binding_key, previous=previous)

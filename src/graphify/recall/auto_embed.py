@@ -1,0 +1,99 @@
+"""Give a vault its vectors unasked: choose its model, fetch that, and start the process that embeds.
+
+Every recall passes through here, so this imports neither numpy nor a runtime.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.index.database import Index, with_index
+from graphify.index.refresh import check_folder, refresh, refresh_search
+from graphify.index.vectors import vectors_file
+from graphify.index.workers import workers
+from graphify.models.embeddings import Model, chosen_model, is_turned_off
+from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, may_fetch
+from graphify.settings import user_settings
+from graphify.support import feedback
+
+
+def uses_vectors(root: Path) -> bool:
+    """Return whether a local model is at hand, or the vault has vectors. A server gets no notes before `embed`."""
+    if is_turned_off():
+        return False
+    if vectors_file(root).exists():
+        return True
+    settings = user_settings()
+    names = [settings.embedding_model] if settings.embedding_model else [ENGLISH_MODEL, MULTILINGUAL_MODEL]
+    return settings.embedding_provider == "local" and any(map(is_here, names))
+
+
+def model_for(index: Index) -> Model:
+    """Return the model that the settings name, or else the one for the vault's language."""
+    from graphify.recall.language import is_mostly_english
+
+    return chosen_model(ENGLISH_MODEL if is_mostly_english(index) else MULTILINGUAL_MODEL)
+
+
+def refreshed_model(root: Path) -> Model:
+    """Bring the passages up to date, and return their model. A bad note is for `lint` and `build` to report."""
+
+    def work(index: Index) -> Model:
+        with workers() as pool:
+            refresh(index, root, pool)
+        refresh_search(index)
+        return model_for(index)
+
+    check_folder(root)
+    return with_index(root, work)
+
+
+def prepare(root: Path) -> None:
+    """Fetch the vault's local model and start embedding. If that cannot be done, warn: keywords need no model."""
+    if not may_fetch() or user_settings().embedding_provider != "local":
+        return
+    try:
+        model = refreshed_model(root)
+        fetch(model.name)
+    except GraphifyError as error:
+        feedback.warn(f"recall goes by keywords until you run `graphify embed`: {error}")
+        return
+    from graphify.recall.embed import embed_soon
+
+    embed_soon(root, model)
+
+
+def keep_up(root: Path) -> None:
+    """After notes have changed, have them embedded in the background, if the vault has vectors."""
+    if vectors_file(root).exists() and not is_turned_off():
+        start_background(root)
+
+
+def start_background(root: Path) -> None:
+    """Start the process that embeds what is missing. It ends at once if another is at work."""
+    import subprocess
+    import threading
+
+    null = subprocess.DEVNULL
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-m", "graphify.recall.background", root],
+        stdin=null,
+        stdout=null,
+        stderr=null,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"},
+        start_new_session=True,
+        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
+    )
+    threading.Thread(target=process.wait, daemon=True).start()  # or a server would collect zombies
+
+
+def warn_of_missing_model(root: Path, model: Model) -> None:
+    """Say that the vault's model is not on this machine, unless that has been said."""
+    said = vectors_file(root).with_name("missing-model")
+    if not said.exists() or said.read_bytes() != model.name.encode():
+        said.write_bytes(model.name.encode())
+        why = ", for notes that are not in English," if model.name == MULTILINGUAL_MODEL else ""
+        feedback.warn(
+            f"recall goes by keywords: the model {model.name}{why} is not on this machine; `graphify embed` fetches it"
+        )

@@ -1,0 +1,40 @@
+"""The process that embeds a vault's passages in the background, and ends. It may be killed at any time."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from graphify.errors import GraphifyError
+from graphify.index.vectors import vectors_file
+from graphify.recall.auto_embed import refreshed_model
+from graphify.settings import user_settings
+from graphify.support.locks import LockedError, locked
+
+
+def work(root: Path) -> None:
+    """Embed what is missing, unless another process does. A failure shows at the next recall, which tries the model."""
+    with suppress(GraphifyError), locked(root, "embed-background", timeout=0):
+        settings = user_settings()
+        file = vectors_file(root)
+        model = refreshed_model(root)
+        if sys.platform != "win32":
+            os.nice(19)  # only now, since other commands wait for whoever updates the index
+        from graphify.recall.embed import embed_missing
+
+        def should_stop() -> bool:
+            return not (root.is_dir() and file.exists()) or user_settings() != settings or _is_taken_over(root)
+
+        if model.is_ready and not _is_taken_over(root):
+            embed_missing(root, model, should_stop=should_stop)
+
+
+def _is_taken_over(root: Path) -> bool:
+    """Return whether `graphify embed` is doing the same work, at full speed."""
+    with suppress(LockedError), locked(root, "embed", timeout=0):
+        return False
+    return True
+
+
+if __name__ == "__main__":
+    work(Path(sys.argv[1]))
