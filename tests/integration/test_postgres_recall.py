@@ -18,7 +18,23 @@ def crowd():
     return large + [memory(f"s{at}", text.format(at), "Small App") for at in range(10)]
 
 
-def test_a_project_filter_gives_the_full_top_eight(machine, postgres, real_model):
+def test_a_project_filter_gives_the_full_top_eight(machine):
+    laptop = machine("laptop")
+    laptop.share(*crowd())
+    assert [path[:8] for path in laptop.recall("gearbox", "-k", 8)] == ["shared:l"] * 8
+    assert [path[:8] for path in laptop.recall("gearbox", "-k", 8, "--project", "small-app")] == ["shared:s"] * 8
+
+
+def test_an_agent_gets_only_its_projects_memories(machine, monkeypatch, tmp_path):
+    laptop = machine("laptop")
+    laptop.share(*crowd(), memory("g1", "Every gearbox needs oil.", "global"))
+    (tmp_path / "small-app").mkdir()
+    monkeypatch.chdir(tmp_path / "small-app")
+    monkeypatch.setenv("CLAUDECODE", "1")
+    assert sorted(path[:8] for path in laptop.recall("gearbox", "-k", 50)) == ["shared:g"] + ["shared:s"] * 10
+
+
+def test_vectors_find_what_words_cannot_and_keep_the_top_eight(machine, postgres, real_model):
     desk, laptop = machine("desk"), machine("laptop")
     desk.share(*(memory(name.removesuffix(".md"), text) for name, text in NOTES.items()))
     by_words = laptop("recall", QUERY, "--shared", "--json")

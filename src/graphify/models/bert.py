@@ -1,70 +1,95 @@
-"""A BERT encoder in numpy, for the models that are published as safetensors and not as ONNX."""
+"""Turn a BERT that is published as safetensors into an 8-bit ONNX model, which is a quarter of the size."""
 
 import json
-from math import pi, sqrt
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import onnx
 from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-Matrix = NDArray[np.float32]
-_WORDS = "embeddings.word_embeddings.weight"
+_FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
+_WEIGHT_RANGE = 63  # with the full 127, sums overflow on processors that lack VNNI
 
 
-class Bert:
-    """The weights of a `BertModel`, whose `config.json` is beside them. Calling it encodes one text."""
-
-    def __init__(self, weights: Path) -> None:
-        config = json.loads(weights.with_name("config.json").read_bytes())
-        if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
-            raise ValueError("only BERT models are run from safetensors; export this one to ONNX")
-        self._layers: int = config["num_hidden_layers"]
-        self._heads: int = config["num_attention_heads"]
-        self._epsilon: float = config["layer_norm_eps"]
-        self._file = safe_open(weights, framework="numpy")
-        self._words = self._file.get_slice(_WORDS)  # most of the file, of which a text needs a few rows
-        names = set(self._file.keys()) - {_WORDS}
-        self._weights = {name: self._file.get_tensor(name).astype(np.float32, copy=False) for name in names}
-
-    def __call__(self, ids: NDArray[np.int64]) -> Matrix:
-        """Return a vector for each token."""
-        positions = self._weights["embeddings.position_embeddings.weight"][: len(ids)]
-        rows = [self._words[token : token + 1] for token in ids[: len(positions)].tolist()]
-        tokens = np.concatenate(rows) + positions + self._weights["embeddings.token_type_embeddings.weight"][0]
-        tokens = self._normalize(tokens, "embeddings")
-        for number in range(self._layers):
-            layer = f"encoder.layer.{number}"
-            attended = self._attend(tokens, f"{layer}.attention.self")
-            tokens = tokens + self._linear(attended, f"{layer}.attention.output.dense")
-            tokens = self._normalize(tokens, f"{layer}.attention.output")
-            hidden = _gelu(self._linear(tokens, f"{layer}.intermediate.dense"))
-            tokens = tokens + self._linear(hidden, f"{layer}.output.dense")
-            tokens = self._normalize(tokens, f"{layer}.output")
-        return tokens
-
-    def _attend(self, tokens: Matrix, name: str) -> Matrix:
-        query, key, value = (
-            self._linear(tokens, f"{name}.{part}").reshape(len(tokens), self._heads, -1).swapaxes(0, 1)
-            for part in ("query", "key", "value")
-        )
-        scores = query @ key.swapaxes(1, 2) / sqrt(query.shape[-1])
-        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        by_head: Matrix = shares @ value / shares.sum(axis=-1, keepdims=True)
-        return by_head.swapaxes(0, 1).reshape(tokens.shape)
-
-    def _linear(self, tokens: Matrix, name: str) -> Matrix:
-        result: Matrix = tokens @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
-        return result
-
-    def _normalize(self, tokens: Matrix, name: str) -> Matrix:
-        centred = tokens - tokens.mean(axis=-1, keepdims=True)
-        scaled = centred / np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + self._epsilon)
-        result: Matrix = scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
-        return result
+def to_onnx(weights: Path) -> onnx.ModelProto:
+    """Return the model for one text's `input_ids`. `config.json` must be beside the weights."""
+    config = json.loads(weights.with_name("config.json").read_bytes())
+    if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
+        raise ValueError("only BERT models are run from safetensors; export this one to ONNX")
+    bert = _Builder(safe_open(weights, framework="numpy"), config)
+    tokens = bert.embeddings("input_ids")
+    for number in range(config["num_hidden_layers"]):
+        tokens = bert.layer(tokens, f"encoder.layer.{number}")
+    graph = helper.make_graph(
+        bert.nodes,
+        "bert",
+        inputs=[helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])],
+        outputs=[helper.make_tensor_value_info(tokens, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])],
+        initializer=bert.constants,
+    )
+    operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+    return helper.make_model(graph, opset_imports=operator_sets, ir_version=8)
 
 
-def _gelu(values: Matrix) -> Matrix:
-    """The usual approximation by tanh, since numpy has no error function."""
-    result: Matrix = 0.5 * values * (1 + np.tanh(sqrt(2 / pi) * values * (1 + 0.044715 * values * values)))
-    return result
+class _Builder:
+    """Collects a graph. Each method adds its nodes, and returns the name of their output."""
+
+    def __init__(self, file: Any, config: dict[str, Any]) -> None:
+        self._file = file
+        self._config = config
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def embeddings(self, ids: str) -> str:
+        rows, scales = _quantized(self._weight("embeddings.word_embeddings.weight"), limit=127)
+        words = self._node("Cast", self._node("Gather", self._constant(rows), ids), to=TensorProto.FLOAT)
+        words = self._node("Mul", words, self._node("Gather", self._constant(scales[:, None]), ids))
+        places = self._weight("embeddings.position_embeddings.weight")
+        places = places + self._weight("embeddings.token_type_embeddings.weight")[0]
+        length = self._node("Shape", ids, start=1)
+        used = self._node("Slice", self._constant(places), self._constant(np.zeros(1, np.int64)), length)
+        return self._add_and_normalize(words, used, "embeddings")
+
+    def layer(self, tokens: str, name: str) -> str:
+        parts = [self._linear(tokens, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+        heads = self._config["num_attention_heads"]
+        attended = self._node("MultiHeadAttention", *parts, domain=_FUSED, num_heads=heads)
+        attended = self._linear(attended, f"{name}.attention.output.dense")
+        tokens = self._add_and_normalize(attended, tokens, f"{name}.attention.output")
+        hidden = self._node("Gelu", self._linear(tokens, f"{name}.intermediate.dense"), domain=_FUSED)
+        return self._add_and_normalize(self._linear(hidden, f"{name}.output.dense"), tokens, f"{name}.output")
+
+    def _linear(self, tokens: str, name: str) -> str:
+        rows, scales = _quantized(self._weight(f"{name}.weight"), limit=_WEIGHT_RANGE)
+        bias = self._constant(self._weight(f"{name}.bias"))
+        no_zero_point = ""
+        inputs = [tokens, self._constant(rows.T), self._constant(scales), no_zero_point, bias]
+        return self._node("DynamicQuantizeMatMul", *inputs, domain=_FUSED)
+
+    def _add_and_normalize(self, one: str, other: str, name: str) -> str:
+        scale, bias = (self._constant(self._weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
+        total = self._node("Add", one, other)
+        return self._node("LayerNormalization", total, scale, bias, epsilon=self._config["layer_norm_eps"])
+
+    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        output = f"node{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
+        return output
+
+    def _constant(self, values: NDArray[Any]) -> str:
+        self.constants.append(numpy_helper.from_array(values, f"constant{len(self.constants)}"))
+        return str(self.constants[-1].name)
+
+    def _weight(self, name: str) -> NDArray[np.float32]:
+        return np.asarray(self._file.get_tensor(name), np.float32)
+
+
+def _quantized(matrix: NDArray[np.float32], *, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Return the matrix as whole numbers within the limit, and what each row is to be multiplied by."""
+    largest = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
+    scales = np.maximum(largest, 1e-12) / limit
+    matrix /= scales[:, None]  # in place, since the words' matrix may have hundreds of megabytes
+    return np.rint(matrix, out=matrix).astype(np.int8), scales

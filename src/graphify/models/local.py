@@ -48,33 +48,26 @@ def load(folder: Path) -> LocalModel:
 
 
 def optimize(weights: Path, to: Path) -> None:
-    """Save an ONNX model as the runtime rewrites it, which then loads in a quarter of the time."""
+    """Save a model as the runtime rewrites it, which then loads in a quarter of the time."""
     runtime = _runtime()
     options = runtime.SessionOptions()
     options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED  # suits any processor
     options.optimized_model_filepath = str(to)
-    runtime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+    # Weights in a file of their own are mapped into memory, and not read whole.
+    options.add_session_config_entry("session.optimized_model_external_initializers_file_name", f"{to.name}_data")
+    _session(weights, options)
 
 
 def _network_in(folder: Path) -> Network:
-    for name in (OPTIMIZED, *WEIGHTS):
-        if not (folder / name).exists():
-            continue
-        if name.endswith(".onnx"):
-            return _onnx_network(folder / name)
-        from graphify.models.bert import Bert
-
-        return Bert(folder / name)
-    raise ValueError(f"it has none of {', '.join(WEIGHTS)}")
-
-
-def _onnx_network(weights: Path) -> Network:
+    weights = next((folder / name for name in (OPTIMIZED, *WEIGHTS) if (folder / name).exists()), None)
+    if not weights:
+        raise ValueError(f"it has none of {', '.join(WEIGHTS)}")
     runtime = _runtime()
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1  # on one short text, more threads mostly wait for each other
     if weights.name == OPTIMIZED:
         options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    session = runtime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+    session = _session(weights, options)
     wanted = [given.name for given in session.get_inputs()]
 
     def run(ids: NDArray[np.int64]) -> NDArray[np.float32]:
@@ -83,6 +76,15 @@ def _onnx_network(weights: Path) -> Network:
         return output.reshape(-1, output.shape[-1])
 
     return run
+
+
+def _session(weights: Path, options: Any) -> Any:
+    model: str | bytes = str(weights)
+    if weights.suffix == ".safetensors":
+        from graphify.models.bert import to_onnx
+
+        model = to_onnx(weights).SerializeToString()
+    return _runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 def _runtime() -> Any:

@@ -12,7 +12,7 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the quickest first
-OPTIMIZED = "optimized.onnx"  # what a fetched ONNX model is kept as
+OPTIMIZED = "optimized.onnx"  # what a fetched model is kept as
 _MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480}
 _ANSWER_SECONDS = 10
 
@@ -73,7 +73,7 @@ def _download(name: str, folder: Path) -> Path:
     published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
     weights = next((file for file in WEIGHTS if file in sizes), None)
-    if name == MULTILINGUAL_MODEL:  # its ONNX file is as large, and would be read whole for every query
+    if name == MULTILINGUAL_MODEL:  # its plain ONNX file is as large, and would not be cut to 8 bits
         weights = "model.safetensors"
     if not weights or TOKENIZER not in sizes:
         raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
@@ -83,9 +83,9 @@ def _download(name: str, folder: Path) -> Path:
     feedback.tell(f"Fetching the model {name}{size} from Hugging Face, once, for recall by meaning")
     for file in wanted:
         hf_hub_download(name, file, revision=published.sha, local_dir=folder)
-    if weights.endswith(".onnx") and f"{weights}_data" not in wanted:  # a split model is too large for one file
-        from graphify.models.local import optimize
+    from graphify.models.local import optimize
 
-        optimize(folder / weights, to=folder / OPTIMIZED)
-        (folder / weights).unlink()
+    optimize(folder / weights, to=folder / OPTIMIZED)
+    (folder / weights).unlink()
+    (folder / f"{weights}_data").unlink(missing_ok=True)
     return folder
