@@ -2,22 +2,18 @@
 
 import subprocess
 import sys
+import time
 
+import psutil
 import pytest
 
 from meanings import NOTES, QUERY, configure
 
-pytestmark = pytest.mark.integration
-
-
-@pytest.fixture(autouse=True)
-def one_download(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("GRAPHIFY_MODELS", str(tmp_path_factory.getbasetemp() / "models"))
+pytestmark = [pytest.mark.integration, pytest.mark.usefixtures("real_model")]
 
 
 def test_vectors_find_what_words_cannot(make_vault, cli):
     vault = make_vault(NOTES)
-    assert vault.recall(QUERY) == []
     assert cli("embed", "--vault", vault.root, "--json").json["embedded"] == 4
     assert [hit.path for hit in vault.recall(QUERY)] == ["Vehicle.md"]
     assert vault.recall("medieval poetry in Iceland") == []
@@ -35,8 +31,8 @@ def test_recall_never_downloads_the_model(make_vault, cli, tmp_path, monkeypatch
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Vehicle.md" in run.stdout
     assert run.stderr.splitlines() == [
-        "warning: recall goes without vectors: the model Xenova/all-MiniLM-L6-v2 is not on this machine;"
-        " run `graphify embed`"
+        "warning: recall goes by keywords: the model Xenova/all-MiniLM-L6-v2 is not on this machine;"
+        " `graphify embed` fetches it"
     ]
 
 
@@ -44,3 +40,33 @@ def test_an_unknown_model_is_named(make_vault, cli):
     configure(model="no/such-model")
     run = cli("embed", "--vault", make_vault(NOTES).root)
     assert (run.status, "no/such-model" in run.err) == (1, True)
+
+
+def test_a_background_process_that_is_killed_is_followed_by_one_that_ends_by_itself(make_vault, cli):
+    vault = make_vault(NOTES | {f"{number}.md": f"Text number {number}." for number in range(200)})
+
+    def embedding():
+        return [child for child in psutil.Process().children() if str(vault.root) in child.cmdline()]
+
+    assert "in the background" in cli("init", vault.root).err
+    (first,) = embedding()
+    first.kill()
+    while first.is_running():
+        time.sleep(0.05)
+    assert vault.recall(QUERY) == []
+    (second,) = embedding()
+    while second.is_running():
+        time.sleep(0.05)
+    assert vault.recall(QUERY)[0].path == "Vehicle.md"
+
+
+def test_a_vault_in_another_language_gets_the_multilingual_model(make_vault):
+    vault = make_vault(
+        {
+            "Автомобиль.md": "Механик заменил тормоза и коробку передач.",
+            "Выпечка.md": "Замесите тесто, оставьте на ночь и испеките хлеб в горячей духовке.",
+            "Деньги.md": "Счёт оплатили поздно, и банк начислил проценты.",
+        }
+    )
+    assert "multilingual" in vault.embed().model
+    assert vault.recall("ремонт машины")[0].path == "Автомобиль.md"

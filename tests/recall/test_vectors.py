@@ -84,12 +84,12 @@ def test_a_fresh_edit_is_embedded_by_recall(server, embed, recall, make_vault):
     assert recall(QUERY) == (["New.md"], "")
 
 
-def test_recall_says_when_many_passages_lack_vectors(server, embed, recall, make_vault):
+def test_recall_says_when_many_passages_lack_vectors(server, embed, recall, make_vault, vault, background_starts):
     embed()
     make_vault({f"{number}.md": f"Text number {number}." for number in range(70)})
-    found, said = recall(QUERY)
-    assert found[0] == "Vehicle.md"
-    assert "without vectors for 70 passages" in said
+    found, said = recall("gearbox")
+    assert (found, background_starts) == (["Vehicle.md"], [vault.root])
+    assert "by keywords while 70 passages are embedded" in said
 
 
 def test_two_models_never_mix(server, embed, recall):

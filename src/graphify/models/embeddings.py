@@ -70,7 +70,7 @@ class Embedder:
         if self._local is None:
             answer = _embed_remotely(self.model, texts, blocking=self._blocking)
         else:
-            answer = [self._local.embed(text) for text in texts]
+            answer = list(self._local.embed(texts))
         try:
             vectors = np.array(answer, np.float32)
         except (ValueError, TypeError):

@@ -12,30 +12,28 @@ from numpy.typing import NDArray
 
 from graphify.errors import GraphifyError
 from graphify.models.model_files import OPTIMIZED, POOLING, TOKENIZER, WEIGHTS
+from graphify.models.tokenizer import TokenizerFile
 
 Network = Callable[[NDArray[np.int64]], NDArray[np.float32]]  # from a text's token ids to a vector for each token
-_MAX_TOKENS = 512
 
 
 class LocalModel:
     """A tokeniser and a network, which give one vector for a text."""
 
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._folder = folder
+        self._tokenizer = TokenizerFile(folder / TOKENIZER)
         self._network = _network_in(folder)
         pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).exists() else {}
         self._uses_first_token = bool(pooling.get("pooling_mode_cls_token"))
 
-    def embed(self, text: str) -> NDArray[np.float32]:
-        """Return a text's vector. There are no batches: a quantised model would scale each text by its company."""
-        readable = text.encode(errors="replace").decode()  # the tokeniser refuses half a surrogate pair
-        tokens = self._network(np.array(self._tokenizer.encode(readable).ids, np.int64))
-        vector: NDArray[np.float32] = tokens[0] if self._uses_first_token else tokens.mean(axis=0)
-        return vector
+    def embed(self, texts: list[str]) -> list[NDArray[np.float32]]:
+        """Return each text's vector. They run one by one: a quantised model would scale a text by its company."""
+        try:
+            outputs = [self._network(np.array(ids, np.int64)) for ids in self._tokenizer.ids(texts)]
+        except Exception as error:
+            raise _cannot_run(self._folder, error) from error
+        return [tokens[0] if self._uses_first_token else tokens.mean(axis=0) for tokens in outputs]
 
 
 @lru_cache(maxsize=2)
@@ -43,8 +41,14 @@ def load(folder: Path) -> LocalModel:
     """Return the model in a folder. It is loaded once in a process."""
     try:
         return LocalModel(folder)
-    except Exception as error:  # from the tokeniser or a runtime, with no common base
-        raise GraphifyError(f"{folder}: holds no embedding model that can be run: {error}") from error
+    except Exception as error:
+        raise _cannot_run(folder, error) from error
+
+
+def _cannot_run(folder: Path, error: Exception) -> GraphifyError:
+    """Wrap an error of the tokeniser or the runtime, which have no common base."""
+    remedy = "; delete it and run `graphify embed`" if (folder / OPTIMIZED).exists() else ""
+    return GraphifyError(f"{folder}: holds no embedding model that can be run ({error}){remedy}")
 
 
 def optimize(weights: Path, to: Path) -> None:

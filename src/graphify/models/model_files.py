@@ -73,8 +73,8 @@ def _download(name: str, folder: Path) -> Path:
     published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
     weights = next((file for file in WEIGHTS if file in sizes), None)
-    if name == MULTILINGUAL_MODEL:  # its plain ONNX file is as large, and would not be cut to 8 bits
-        weights = "model.safetensors"
+    if name == MULTILINGUAL_MODEL and WEIGHTS[-1] in sizes:  # its plain ONNX file would not be cut to 8 bits
+        weights = WEIGHTS[-1]
     if not weights or TOKENIZER not in sizes:
         raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
     wanted = [file for file in (TOKENIZER, "config.json", POOLING, weights, f"{weights}_data") if file in sizes]

@@ -11,8 +11,8 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile("[\0-\u024f\u1e00-\u1eff]*")
 # The commonest words that need no accent in the larger languages of the Latin script, and that English does not use.
 _OTHER = """ada aber adalah af akan al ale att auch auf av avec az bei bir bu che com como con cu cum czy da dan dans
-dari das de del della dem den der des det di din du een egy ein eine ei el en er es est este et ett gli het hogy ich
-ik ikke ile ini inte ist itu ja jag jak je jeg jest kwa la las le les los mit na ne nel nem nicht nie niet och og oli
+dari das de del della dem den der des det di din du een egy ein eine ei el en er es est este et ett gli het hogy ich ik
+ikke ile ini inte ist itu ja jag jak je jeg jest kwa la las le les los mi mit na ne nel nem nicht nie niet nu och og oli
 om op para pas pe pentru por pour que qui sa se si sie sind som su sur te til um uma un una und une untuk van ve voor
 von wie wir ya yang za zijn zu"""
 _OTHER_WORDS = frozenset(_OTHER.split())

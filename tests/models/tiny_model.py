@@ -1,0 +1,64 @@
+"""Embedding models that are made on the spot, and a stand-in for Hugging Face that serves them."""
+
+import shutil
+from types import SimpleNamespace
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from meanings import NOTES
+
+SAME_MEANING = {"car": "automobile", "repair": "mechanic", "garage": "gearbox", "mașina": "automobile"}
+WORDS = ["[UNK]", *sorted({*" ".join(NOTES.values()).lower().replace(".", "").split(), *SAME_MEANING})]
+
+
+def write_tokenizer(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    tokenizer = Tokenizer(models.WordLevel({word: at for at, word in enumerate(WORDS)}, "[UNK]"))
+    tokenizer.normalizer = normalizers.Lowercase()
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(folder / "tokenizer.json"))
+
+
+def write_model(folder):
+    """A model that counts the words of `NOTES`, and knows a few synonyms."""
+    write_tokenizer(folder)
+    table = np.eye(len(WORDS), dtype=np.float32)[[WORDS.index(SAME_MEANING.get(word, word)) for word in WORDS]]
+    table[[WORDS.index(word) for word in ("[UNK]", "the", "and", "a", "of")]] *= 0.01
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["table", "input_ids"], ["tokens"])],
+        "tiny",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])],
+        [helper.make_tensor_value_info("tokens", TensorProto.FLOAT, [1, "length", len(WORDS)])],
+        [numpy_helper.from_array(table, "table")],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    onnx.save(model, folder / "model.onnx")
+    return folder
+
+
+class Hub:
+    """Serves the files of a folder under any model's name, and records which names were asked for."""
+
+    def __init__(self, folder, monkeypatch):
+        self.folder = folder
+        self.asked = []
+        self.fails_at = None  # "model_info", or a file's name
+        monkeypatch.delenv("GRAPHIFY_NO_MODEL")
+        monkeypatch.setattr("huggingface_hub.model_info", self._model_info)
+        monkeypatch.setattr("huggingface_hub.hf_hub_download", self._download)
+
+    def _model_info(self, name, **_):
+        self.asked.append(name)
+        if self.fails_at == "model_info":
+            raise ConnectionError("Name or service not known")
+        files = [SimpleNamespace(rfilename=file.name, size=2_000_000) for file in self.folder.iterdir()]
+        return SimpleNamespace(sha="0" * 40, siblings=files)
+
+    def _download(self, name, file, local_dir, **_):
+        if self.fails_at == file:
+            raise ConnectionError("Connection reset")
+        local_dir.mkdir(exist_ok=True)
+        shutil.copy(self.folder / file, local_dir)
