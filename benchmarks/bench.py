@@ -1,9 +1,11 @@
 """What the benchmarks share: the data, a scratch folder and the table of targets."""
 
+import os
 import sys
 import tarfile
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -27,6 +29,16 @@ class Bench:
     def report(self) -> int:
         print_table(["Measure", "Result", "Target", "Met"], self._targets)
         return int(any(met != "yes" for *_, met in self._targets))
+
+
+@contextmanager
+def with_model() -> Iterator[None]:
+    """Within this, graphify finds the embedding models that earlier runs fetched."""
+    os.environ["GRAPHIFY_MODELS"] = str(REPOSITORY / ".cache" / "models")
+    try:
+        yield
+    finally:
+        del os.environ["GRAPHIFY_MODELS"]
 
 
 def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -3,8 +3,6 @@
 import json
 import re
 import sqlite3
-import subprocess
-import sys
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -12,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
 
-from bench import Bench, print_table, say
+from bench import Bench, print_table, say, with_model
 from graphify import Vault
 
 Ranker = Callable[[Path, str], list[str]]
@@ -56,9 +54,10 @@ def measure(bench: Bench) -> None:
     for name, questions in sets.items():
         say(f"Asking {name}")
         scores[name] = [questions.score(rank) for rank in (_bm25, _no_graph, _recall)]
-        for vault in questions.vaults:
-            subprocess.run([sys.executable, "-m", "graphify", "embed", "--vault", vault], check=True, stdout=sys.stderr)
-        scores[name].append(questions.score(_recall))
+        with with_model():
+            for vault in questions.vaults:
+                Vault(vault).embed()
+            scores[name].append(questions.score(_recall))
     print_table(
         ["Recall@2 / @5 / @10", "Plain BM25", "`--no-graph`", "graphify", "With vectors"],
         [

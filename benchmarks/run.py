@@ -12,6 +12,7 @@ import browsing
 import capturing
 import codebase
 import hooks
+import meaning
 import names
 import nights
 import pushing
@@ -28,6 +29,7 @@ PARTS = {
     "scale": scale.measure,
     "codebase": codebase.measure,
     "recall": quality.measure,
+    "meaning": meaning.measure,
     "ask": asking.measure,
     "names": names.measure,
     "writing": writing.measure,
@@ -52,7 +54,7 @@ def main() -> int:
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GRAPHIFY_HOME"] = f"{scratch}/home"
-        os.environ.setdefault("GRAPHIFY_MODELS", str(REPOSITORY / ".cache" / "models"))
+        os.environ.pop("GRAPHIFY_MODELS", None)  # with a model at hand, every recall would use vectors
         bench = Bench(options.shared.resolve(), Path(scratch))
         for name in options.parts or PARTS:
             PARTS[name](bench)

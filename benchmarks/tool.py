@@ -29,6 +29,7 @@ class Tool:
         subprocess.run([environment / "bin" / "pip", "install", "--quiet", requirement], check=True)
         self.program, self.vault = environment / "bin" / "graphify", vault
         self.home = Path(tempfile.mkdtemp(dir=bench.scratch))
+        self.variables = {"GRAPHIFY_NO_MODEL": "1"}
 
     def on(self, vault: Path) -> "Tool":
         """The same program, with another vault and a home of its own."""
@@ -40,6 +41,7 @@ class Tool:
         """With `weigh`, also the peak memory of the process and its workers together."""
         # With any other environment, graphifyy looks for a chat model to call.
         environment = {"HOME": str(self.home), "PATH": str(self.program.parent), "GRAPHIFY_BACKEND": "none"}
+        environment |= self.variables
         quiet, peak, start = subprocess.DEVNULL, 0, time.perf_counter()
         process = psutil.Popen(
             [self.program, *arguments], cwd=folder or self.vault, env=environment, stdout=quiet, stderr=quiet
