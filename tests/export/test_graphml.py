@@ -73,6 +73,12 @@ def test_spellings_of_a_name_are_one_column_and_a_template_has_no_say(make_vault
     assert (column(text, "rating"), column(text, "Rating")) == (("int", [1, 2, 3, None]), None)
 
 
+def test_an_inline_field_shares_the_column_of_a_property_which_wins(make_vault):
+    text = export(make_vault({"a.md": "rating:: 4", "b.md": note({"rating": 5}) + "[rating:: 1]"}))
+    assert column(text, "rating") == ("int", [4, 5])
+    assert column(text, "fields") == ("string", ['{"rating":4}', '{"rating":1}'])
+
+
 def test_a_property_takes_no_name_that_we_or_a_reader_use(make_vault):
     names = ["x", "Label", "SUID", "self", "id", "properties.x", "date_number"]
     text = export(make_vault({"a.md": note(dict(zip(names, "abcdefg", strict=True)))}))

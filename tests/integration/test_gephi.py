@@ -29,6 +29,9 @@ timeset: never
 nodelabel: other
 ---
 By [[Herbert#Life]]. ![[Herbert]]
+
+author:: [[Herbert]]
+pages:: 412
 """,
     "Herbert.md": "---\nprice: 3\n---\n# Life\n",
 }
@@ -52,7 +55,7 @@ def test_gephi_keeps_every_edge_column_colour_and_place(make_vault):
     assert (len(nodes), len(gephi["edges"])) == (len(vault.graph()), len(vault.graph().edges))
 
     parallel = [edge["Label"] for edge in gephi["edges"] if edge["target"] == "Herbert.md"]
-    assert sorted(parallel) == ["embeds", "links_to", "property:author", "property:editor"]
+    assert sorted(parallel) == ["embeds", "links_to", "links_to:author", "property:author", "property:editor"]
     for edge in gephi["edges"]:
         assert edge.pop("directed")
         link = written.edges[edge.pop("source"), edge.pop("target"), edge["key"]]
@@ -62,7 +65,7 @@ def test_gephi_keeps_every_edge_column_colour_and_place(make_vault):
     types = {"rating": "Integer", "price": "Double", "read": "Boolean", "isbn": "Long", "author": "String"}
     types |= {"date": "String", "date_number": "Integer", "due_number": "Integer", "properties.X": "String"}
     assert gephi["columns"].items() >= types.items()
-    assert nodes["Dune.md"].items() >= {"rating": 5, "read": True, "date_number": 20240506}.items()
+    assert nodes["Dune.md"].items() >= {"rating": 5, "pages": 412, "read": True, "date_number": 20240506}.items()
 
     # Gephi scales the picture, and its nodes, to a size of its own.
     for axis in ("x", "y", "size"):

@@ -25,6 +25,28 @@ far: 2024-03-01T10:30+23:00
 graphify_keys: mine
 ---
 """
+CARDS = [{"id": name, "type": "file", "file": f"{name}.md"} for name in ("Dune", "Whipping Star", "Herbert")]
+ARROWS = [
+    {"id": "1", "fromNode": "Dune", "toNode": "Whipping Star", "label": "leads to"},
+    {"id": "2", "fromNode": "Dune", "toNode": "Herbert", "fromEnd": "arrow", "toEnd": "none"},
+    {"id": "3", "fromNode": "Whipping Star", "toNode": "Herbert", "label": "导致"},
+]
+MEANING = {
+    "2024-05-06.md": "[[Herbert#Life]] [[Herbert#^born]]",
+    "Dune.md": "---\ndate: 2024-05-07T09:00\nauthor: '[[Herbert]]'\n---\n",
+    "Whipping Star.md": """---
+created: March 25, 2024
+status: read
+---
+author:: [[Herbert]]
+pages:: 10, 20
+status:: lent
+
+Worth [rating:: 4], and to go back by (due:: 2024-06-01).
+""",
+    "Herbert.md": "---\ndate: unknown\n---\n# Life\nBorn in Tacoma. ^born",
+    "Plan.canvas": json.dumps({"nodes": CARDS, "edges": ARROWS}),
+}
 
 
 @pytest.fixture(params=["load", "push"])
@@ -86,47 +108,37 @@ def test_properties_labels_and_types_are_native_where_neo4j_can_hold_them(databa
     assert checks == (True,) * 9
 
 
-def test_a_notes_day_is_a_date_wherever_it_was_written(database, send, make_vault):
-    notes = {
-        "2024-05-06.md": "",
-        "Timed.md": "---\ndate: 2024-05-07T09:00\n---\n",
-        "Spelled.md": "---\ncreated: March 25, 2024\n---\n",
-        "Undated.md": "---\ndate: soon\n---\n",
-    }
-    send(make_vault(notes, database.name))
+def test_dates_anchors_arrows_and_inline_fields_can_be_queried(database, send, make_vault):
+    vault = make_vault(MEANING, database.name)
+    send(vault)
+    database.assert_holds(vault)
     assert dict(database.ask("MATCH (n:Note {vault: $vault}) RETURN n.label, n.date")) == {
         "2024-05-06": date(2024, 5, 6),
-        "Timed": date(2024, 5, 7),
-        "Spelled": date(2024, 3, 25),
-        "Undated": None,
+        "Dune": date(2024, 5, 7),
+        "Whipping Star": date(2024, 3, 25),
+        "Herbert": None,
     }
 
-
-def test_anchors_arrive_and_go_when_the_link_loses_them(database, send, make_vault):
-    anchors = "MATCH (:Note {vault: $vault})-[r:LINKS_TO]->() RETURN r.anchors"
-    send(make_vault({"a.md": "[[b#Costs]] [[b#^sum]]", "b.md": "# Costs\nTen. ^sum"}, database.name))
-    assert database.ask(anchors) == [(["#Costs", "#^sum"],)]
-    send(make_vault({"a.md": "[[b]]"}, database.name))
-    assert database.ask(anchors) == [(None,)]
-
-
-def test_a_canvas_arrow_has_its_label_and_direction(database, send, make_vault):
-    cards = [{"id": name, "type": "file", "file": f"{name}.md"} for name in "abc"]
-    arrows = [
-        {"id": "1", "fromNode": "a", "toNode": "b", "label": "leads to"},
-        {"id": "2", "fromNode": "a", "toNode": "c", "fromEnd": "arrow", "toEnd": "none"},
-        {"id": "3", "fromNode": "b", "toNode": "c", "label": "导致"},
+    written_by = "MATCH (n:Note {vault: $vault})-[r:AUTHOR]->({label: 'Herbert'}) RETURN n.label, r.property, n.author"
+    assert sorted(database.ask(written_by)) == [
+        ("Dune", "author", "[[Herbert]]"),
+        ("Whipping Star", "author", "[[Herbert]]"),
     ]
-    canvas = {"Plan.canvas": json.dumps({"nodes": cards, "edges": arrows})}
-    send(vault := make_vault(canvas | {"a.md": "", "b.md": "", "c.md": ""}, database.name))
-    database.assert_holds(vault)
+    fields = {"rating": 4, "due": date(2024, 6, 1), "pages": [10, 20], "status": "read"}
+    assert database.node("Whipping Star.md")[1].items() >= fields.items()
+
     drawn = """MATCH (a:Note {vault: $vault})-[r {source_file: 'Plan.canvas'}]->(b)
         RETURN a.label, type(r), r.property, b.label ORDER BY a.label"""
     assert database.ask(drawn) == [
-        ("a", "LEADS_TO", "leads to", "b"),
-        ("b", "RELATES", "导致", "c"),
-        ("c", "RELATES", None, "a"),
+        ("Dune", "LEADS_TO", "leads to", "Whipping Star"),
+        ("Herbert", "RELATES", None, "Dune"),
+        ("Whipping Star", "RELATES", "导致", "Herbert"),
     ]
+
+    anchors = "MATCH (:Note {vault: $vault, id: '2024-05-06.md'})-[r:LINKS_TO]->() RETURN r.anchors"
+    assert database.ask(anchors) == [(["#Life", "#^born"],)]
+    send(make_vault({"2024-05-06.md": "[[Herbert]]"}, database.name))
+    assert database.ask(anchors) == [(None,)]
 
 
 def test_the_longest_ids_fit_the_index(database, send, make_vault):
