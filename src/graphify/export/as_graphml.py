@@ -32,7 +32,7 @@ _KEYS = {
 # A node's column of such a name would overwrite something, or stop the reader.
 _RESERVED = (
     *" ".join(_KEYS["node"].values()).split(),
-    *("id", "timeset", "nodelabel", "z", "xpos", "ypos", "zpos"),  # Gephi
+    *("id", "timeset", "interval", "nodelabel", "z", "xpos", "ypos", "zpos"),  # Gephi
     *("name", "shared name", "selected", "SUID"),  # Cytoscape
     *("self", "node_for_adding", "shape_type"),  # NetworkX
 )
