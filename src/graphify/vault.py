@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from importlib import import_module
@@ -193,6 +193,8 @@ class Vault:
         graph: bool = True,
         type: str | Iterable[str] | None = None,
         tag: str | Iterable[str] | None = None,
+        folder: str | os.PathLike[str] | Iterable[str | os.PathLike[str]] | None = None,
+        where: Mapping[str, object] | str | Iterable[str] | None = None,
         project: str | None = None,
         since: date | str | None = None,
         until: date | str | None = None,
@@ -204,8 +206,11 @@ class Vault:
 
         `near` ranks around a note or #tag, with or without a query; `graph=False` ranks by the notes' text alone.
         A note must have any of `type`, all of `tag`, the `project`, and a date from `since` to `until` (a day, month or
-        year). With `as_of`, later notes do not exist. With `budget`, snippets are whole passages within that many
-        tokens. `shared` also searches the shared memories on Postgres.
+        year). It must lie in any of `folder`, and have all the properties or inline fields in `where`, which is
+        `{"status": "open"}` or `"status=open"`. With filters and no query, the newest notes come first.
+
+        With `as_of`, later notes do not exist. With `budget`, snippets are whole passages within that many tokens.
+        `shared` also searches the shared memories on Postgres.
         """
         from graphify.index.refresh import read_index
         from graphify.recall.rank import question_for, recall
@@ -219,6 +224,8 @@ class Vault:
             graph=graph,
             type=type,
             tag=tag,
+            folder=folder,
+            where=where,
             project=project,
             since=since,
             until=until,
@@ -551,6 +558,13 @@ class Vault:
         from graphify.recall.scope import days_of
 
         return days_of(when)
+
+    @staticmethod
+    def condition_of(text: str) -> tuple[str, str]:
+        """Return the name and the value of a filter such as `status=open`. Anything else is a ValueError."""
+        from graphify.recall.scope import condition_of
+
+        return condition_of(text)
 
     def project_memory(self, folder: Path, project_id: str = "") -> ProjectMemory:
         """Return the operations of the MCP tools for an agent in `folder`. `project_id` names another project."""

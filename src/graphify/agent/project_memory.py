@@ -1,6 +1,6 @@
 """What an agent reads and writes through its tools, in claude-recall's terms. See `Vault.project_memory`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,8 +27,8 @@ from graphify.notes.paths import title_after
 from graphify.recall.explain import Explanation, Link, explain
 from graphify.recall.hit import Hit
 from graphify.recall.path import Connection, Step, connect
-from graphify.recall.rank import Question, recall
-from graphify.recall.scope import Scope, several
+from graphify.recall.rank import question_for, recall
+from graphify.recall.scope import several
 from graphify.recall.seeds import meaning_of
 from graphify.support import feedback
 from graphify.support.projects import find_checkout
@@ -94,12 +94,16 @@ class ProjectMemory:
 
         return self._read(read)
 
-    def search(self, query: str, *, limit: int, type: str = "") -> tuple[list[str], int]:
-        """Return a line for each of the best `limit` notes, and how many match in all."""
+    def search(
+        self, query: str, *, limit: int, type: str = "", folder: str = "", where: Mapping[str, object] | None = None
+    ) -> tuple[list[str], int]:
+        """Return a line for each of the best `limit` notes, and how many match in all. With no query, the newest."""
+        kind = _type_named(type) or None
+        question = question_for(self._root, query, k=_MAX_COUNTED, type=kind, folder=folder or None, where=where)
+        if not query.strip() and not question.scope.has_filters:
+            raise GraphifyError("the query is empty")
 
         def search(reader: Reader) -> tuple[list[str], int]:
-            scope = Scope(types=several(_type_named(type) or None), archive=reader.settings.archive_folder)
-            question = Question(query, _MAX_COUNTED, near=None, use_graph=True, scope=scope, budget=None).checked()
             hits = recall(reader.index, question, meaning_of(reader.index, reader.root, question.query))
             return _result_lines(reader, hits[:limit]), len(hits)
 

@@ -1,6 +1,7 @@
 """List the files of a vault as Obsidian does, each with a stamp that changes when the file does."""
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -88,6 +89,14 @@ def stamp_of(entry: os.DirEntry[str], now: int) -> str:
         return UNSETTLED
     # Renaming a folder changes no time in it, so only the inode tells apart two files that were saved together.
     return f"{stat.st_mode}:{stat.st_gid} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+
+
+def modified_in(stamp: str) -> int:
+    """Return when the file with this stamp was saved, in nanoseconds; 0 if the stamp does not say."""
+    if stamp == UNSETTLED:
+        return sys.maxsize
+    parts = stamp.split()
+    return int(parts[2]) if len(parts) > 2 else 0
 
 
 def permissions_in(stamps: Iterable[str]) -> set[tuple[int, int]]:

@@ -16,8 +16,9 @@ from graphify.recall.demotion import Demotion
 from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
+from graphify.recall.newest import newest_first
 from graphify.recall.query import Term
-from graphify.recall.scope import Scope, days_of, several
+from graphify.recall.scope import Conditions, Folders, Scope, conditions, days_of, path_starts, several
 from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
 from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, transfer_relevance
@@ -65,6 +66,8 @@ def question_for(
     graph: bool = True,
     type: str | Iterable[str] | None = None,
     tag: str | Iterable[str] | None = None,
+    folder: Folders | None = None,
+    where: Conditions | None = None,
     project: str | None = None,
     since: date | str | None = None,
     until: date | str | None = None,
@@ -75,6 +78,8 @@ def question_for(
     scope = Scope(
         types=several(type),
         tags=several(tag),
+        folders=path_starts(root, folder),
+        where=conditions(where),
         project=project,
         since=days_of(since)[0] if since else None,
         until=days_of(until)[1] if until else None,
@@ -87,6 +92,8 @@ def question_for(
 def recall(index: Index, question: Question, meaning: Meaning | None, source: SeedSource | None = None) -> list[Hit]:
     """Return the notes that best answer the question, best first. `source` adds seeds to the vault's own."""
     ranking = _Ranking(index, question, source or SeedSource(Neighbours(index)))
+    if question.scope.has_filters and question.near is None and not question.query.strip():
+        return ranking.newest()
     seeds = ranking.find_seeds(meaning)
     reached = ranking.spread(seeds)
     successors = ranking.supersede(reached)
@@ -115,6 +122,13 @@ class _Ranking:
             relevance = self.nearby.relevance
             paths = index.paths(paths=relevance)
             self.closeness = {note: min(1, relevance[path]) ** (1 / _SHARPNESS) for note, path in paths.items()}
+
+    def newest(self) -> list[Hit]:
+        """With no query there is nothing to rank by, so list the notes that pass the filters."""
+        wanted = {note: path for note, path in (self.wanted or {}).items() if note not in self.excluded}
+        best = [(note, wanted[note], 1.0) for note in newest_first(self.index, wanted)[: self.question.k]]
+        reached = Reached({}, {path: (path,) for _, path, _ in best})
+        return self.quote(best, self.find_seeds(None), reached, all_successors(self.index, self.excluded_paths))
 
     def find_seeds(self, meaning: Meaning | None) -> Seeds:
         groups: list[Collection[int]] = [self.wanted or (), self.closeness or ()]

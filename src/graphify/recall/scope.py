@@ -1,9 +1,11 @@
 """Recall's filters."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from graphify.index.database import Index
@@ -11,7 +13,12 @@ from graphify.notes.dates import periods_in
 from graphify.notes.paths import normalise, tag_id, unresolved_id
 from graphify.recall.copies import retired_copies
 from graphify.recall.superseded import successor_chain, successors
+from graphify.support import feedback
+from graphify.support.encoding import valid_unicode
 from graphify.support.words import fold, words
+
+Folders = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Conditions = Mapping[str, object] | str | Iterable[str]  # values by name, or texts such as `status=open`
 
 
 class Scope(NamedTuple):
@@ -19,6 +26,8 @@ class Scope(NamedTuple):
 
     types: tuple[str, ...] = ()  # any of them
     tags: tuple[str, ...] = ()  # all of them
+    folders: tuple[str, ...] = ()  # any of them, each as the start of a path
+    where: tuple[tuple[str, str], ...] = ()  # all of these properties or inline fields have these values
     project: str | None = None
     since: str | None = None  # days as `YYYY-MM-DD`
     until: str | None = None
@@ -26,21 +35,29 @@ class Scope(NamedTuple):
     archive: str = ""  # the folder of retired memories
     among: Mapping[int, str] | None = None  # in place of the filters: the very notes, by id
 
+    @property
+    def has_filters(self) -> bool:
+        """Whether a filter is set. `as_of` is none: it chooses the vault's state, not notes."""
+        return self._replace(as_of=None, archive="", among=None) != Scope()
+
     def wanted(self, index: Index) -> dict[int, str] | None:
         """Return the notes that may be hits, by id, or None for all. Others can still lead to them."""
         if self.among is not None:
             return dict(self.among)
-        if self._replace(as_of=None, archive="") == Scope():
+        if not self.has_filters:
             return None
         wanted = self.project and _project_key(self.project)
         types = set(map(fold, self.types))
-        with_tags = [tagged(index, tag) for tag in self.tags]
+        required = [tagged(index, tag) for tag in self.tags]
+        required += [index.with_value(name, value) for name, value in self.where]
+        if self.folders:
+            required.append(_in_folders(index, self.folders))
         # A note with no `project` property belongs to the projects that its folders are named for.
         return {
             note: path
             for note, path, kind, project, day in index.facets()
             if (not types or fold(kind) in types)
-            and all(note in notes for notes in with_tags)
+            and all(note in notes for notes in required)
             and (not wanted or wanted in map(_project_key, [project] if project else path.split("/")[:-1]))
             and (not (self.since or self.until) or (day and (self.since or day) <= day <= (self.until or day)))
         }
@@ -61,6 +78,50 @@ def tagged(index: Index, name: str) -> set[int]:
     """Return the notes with this tag or one nested in it, as Obsidian does, or with it written as a wiki-link."""
     name = normalise(name.removeprefix("#"))
     return index.tagged(tag_id(name), link=unresolved_id(name))
+
+
+def _in_folders(index: Index, folders: Iterable[str]) -> set[int]:
+    paths = {note: path.casefold() for note, path in index.paths(searchable=True).items()}
+    found: set[int] = set()
+    for folder in folders:
+        start = folder.casefold()
+        inside = {note for note, path in paths.items() if path.startswith(start)}
+        if not inside:
+            feedback.warn(f"{folder}: has no notes to search; a folder is named from the top of the vault")
+        found |= inside
+    return found
+
+
+def path_starts(root: Path, folders: Folders | None) -> tuple[str, ...]:
+    """Return what the paths in each folder start with. A folder is named from the vault's top, or by its full path."""
+    given = [folders] if isinstance(folders, str | os.PathLike) else folders or ()
+    starts = []
+    for folder in map(Path, given):
+        if folder.is_absolute() and folder.resolve().is_relative_to(root):
+            folder = folder.resolve().relative_to(root)
+        names = [name for name in folder.as_posix().split("/") if name not in ("", ".")]
+        starts.append(normalise(valid_unicode("".join(f"{name}/" for name in names))))
+    return tuple(starts)
+
+
+def conditions(where: Conditions | None) -> tuple[tuple[str, str], ...]:
+    """Return a name and a value for each condition. A list of values gives one each, and None asks for an empty one."""
+    if not isinstance(where, Mapping):
+        return tuple(map(condition_of, several(where)))
+    pairs = []
+    for name, value in where.items():
+        for item in value if isinstance(value, list | tuple | set) else [value]:
+            pairs.append((valid_unicode(name), "" if item is None else valid_unicode(str(item))))
+    return tuple(pairs)
+
+
+def condition_of(text: str) -> tuple[str, str]:
+    """Split `NAME=VALUE`."""
+    name, equals, value = valid_unicode(text).partition("=")
+    # `rating>=4` would otherwise ask for a property called `rating>`, and find nothing.
+    if not equals or not name.strip() or name.rstrip().endswith(("<", ">", "!")) or value.startswith("="):
+        raise ValueError(f"{text!r} is not NAME=VALUE, such as status=open")
+    return name.strip(), value.strip()
 
 
 def days_of(when: date | str) -> tuple[str, str]:

@@ -63,7 +63,7 @@ def test_the_tools_and_their_marks(vault):
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
         "load_rules": ["projectId"],
         "store_memory": ["content", "metadata", "scope"],
-        "search_memory": ["query", "limit", "type", "projectId"],
+        "search_memory": ["query", "limit", "type", "folder", "where", "projectId"],
         "delete_memory": ["id"],
         "save_checkpoint": ["completed", "remaining", "blockers", "notes", "projectId"],
         "load_checkpoint": ["projectId"],
@@ -139,6 +139,16 @@ def test_metadata(call, metadata, kind, warned):
 def test_a_type_is_searched_by_the_name_that_it_was_stored_by(call):
     call("store_memory", content="Orders are slow to list", metadata={"type": "Project-Knowledge"})
     assert call("search_memory", query="orders", type="Project-Knowledge")["count"] == 1
+
+
+def test_search_filters_by_folder_and_property_with_or_without_a_query(call, vault):
+    (vault / "Books").mkdir()
+    (vault / "Books/Emma.md").write_text("rating:: 4\n\nA novel.")
+    (vault / "Books/Ulysses.md").write_text("rating:: 2\n\nA novel.")
+    (vault / "Draft.md").write_text("rating:: 4\n\nA novel.")
+    assert call("search_memory", query="novel", folder="Books")["count"] == 2
+    found = call("search_memory", folder="Books", where={"rating": 4})
+    assert found["count"] == 1 and "Emma" in found["results"]
 
 
 def test_an_override_retires_the_rules_with_its_key(call, vault):

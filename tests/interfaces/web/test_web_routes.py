@@ -36,6 +36,13 @@ def test_recall_and_ask_match_the_commands(serving, cli):
         assert answer["answered"] is answered
 
 
+def test_recall_takes_filters_in_place_of_a_query(serving):
+    client = serving({"Zoo/Mink.md": "fed:: true", "Zoo/Otter.md": "fed:: false", "Cat.md": "fed:: true"})
+    found = client.post("/api/recall", json={"folder": "Zoo", "where": {"fed": True}}).json()
+    assert [hit["path"] for hit in found["hits"]] == ["Zoo/Mink.md"]
+    assert client.post("/api/recall", json={"query": " "}).status_code == 422
+
+
 def test_an_edit_shows_in_the_next_request(serving, make_vault):
     client = serving(NOTES)
     before = client.get("/api/health").json()["revision"]

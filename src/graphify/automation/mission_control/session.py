@@ -11,7 +11,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 from threading import Lock
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
 from graphify.analysis.ask import Answer, answer_from, question_to_answer
@@ -51,9 +51,9 @@ class VaultSession:
         self._revision: str | None = None
         self._outside: frozenset[str] = frozenset()
 
-    def recall(self, query: str, k: int, *, project: str | None, budget: int | None) -> list[Hit]:
-        """Return the `k` best notes for the query, within the token budget if there is one."""
-        question = rank.question_for(self.root, query, k=k, project=project, budget=budget)
+    def recall(self, query: str, k: int, **options: Any) -> list[Hit]:
+        """Return the `k` best notes for the query. The options are those of `Vault.recall`."""
+        question = rank.question_for(self.root, query, k=k, **options)
         return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
 
     def ask(self, text: str, *, project: str | None) -> Answer:

@@ -71,6 +71,8 @@ def recall_shared(root: Path, question: Question) -> list[Hit]:
         found = search.find(question.query, max(MAX_SEEDS, question.k))
         select = "SELECT number, result, path FROM graphify.results WHERE number = ANY(%(numbers)s) ORDER BY number"
         rows = server.run(select, numbers=list(found.scores))
+    if question.scope.folders or question.scope.where:  # a memory that is only on the server has neither
+        found = found._replace(passing=set())
     results = {number: Result.from_json(*row) for number, *row in rows}
 
     def answer(index: Index) -> list[Hit]:

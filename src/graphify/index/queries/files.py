@@ -158,6 +158,10 @@ class FileQueries(Queries):
         columns = "id, path, coalesce(type, kind), project, date"
         return self.execute(f"SELECT {columns} FROM files JOIN searchable USING (id)")
 
+    def dates_and_stamps(self, ids: Iterable[int]) -> list[tuple[int, str | None, str]]:
+        """Return the id, date and stamp of each of these files."""
+        return self._select("id, date, stamp", {"ids": ids}).fetchall()
+
     def file_projects(self) -> Iterable[tuple[int, str, str | None, str | None]]:
         """Return the id, path, lower-case type and project of every file, whoever is asking."""
         return self.execute("SELECT id, path, lower(type), project FROM main.files")

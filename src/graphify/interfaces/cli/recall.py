@@ -10,6 +10,7 @@ from graphify.vault import cited, is_shared_only
 
 EXAMPLE = 'graphify recall "why did we choose JWT?" --project harbor'
 _AS_MANY_AS_FIT = 200
+_FILTERS = ("type", "tag", "folder", "where", "project", "since", "until")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,6 +22,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--shared", action="store_true", help="also search the shared memories on Postgres")
     add("--type", action="append", metavar="T", help="only notes of this type; repeat for any of several")
     add("--tag", action="append", metavar="X", help="only notes with this tag; repeat for all of several")
+    add("--folder", action="append", metavar="DIR", help="only notes in this folder; repeat for any of several")
+    add("--where", action="append", type=_condition, metavar="NAME=VALUE", help="only notes with this property")
     add("--project", metavar="P", help="only notes of this project")
     add("--since", type=_date, metavar="DATE", help="only notes dated on or after this day, month or year")
     add("--until", type=_date, metavar="DATE", help="only notes dated on or before it")
@@ -29,14 +32,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if not options.query and options.near is None:
-        options.refuse("give a QUERY, or --near NOTE")
+    if not options.query and options.near is None and not any(getattr(options, name) for name in _FILTERS):
+        options.refuse("give a QUERY, --near NOTE, or a filter such as --folder")
     if options.near is not None and options.no_graph:
         options.refuse("--near needs the graph, so it cannot go with --no-graph")
     if options.shared and not "".join(options.query).strip():
         options.refuse("--shared needs a QUERY")
-    passed_on = ("near", "type", "tag", "project", "since", "until", "as_of", "budget")
-    limits = {name: getattr(options, name) for name in passed_on}
+    limits = {name: getattr(options, name) for name in (*_FILTERS, "near", "as_of", "budget")}
     k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
     query = " ".join(options.query)
     hits = chosen_vault(options).recall(query, k, graph=not options.no_graph, shared=options.shared, **limits)
@@ -65,6 +67,14 @@ def _shown(number: int, hit: Hit) -> str:
 def _date(text: str) -> str:
     try:
         Vault.days_of(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from error
+    return text
+
+
+def _condition(text: str) -> str:
+    try:
+        Vault.condition_of(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error)) from error
     return text

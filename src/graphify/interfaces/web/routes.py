@@ -18,7 +18,7 @@ def routes(vault: Vault) -> APIRouter:
     @router.post("/recall", response_model=shapes.Hits)
     def recall(search: shapes.Search) -> object:
         """Find the notes that bear on a query, best first, each with a quote."""
-        return {"hits": session.recall(search.query, search.k, project=search.project, budget=search.budget)}
+        return {"hits": session.recall(**search.model_dump())}
 
     @router.post("/ask", response_model=shapes.Answer)
     def ask(asked: shapes.Question) -> object:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from graphify.memory.memories import GLOBAL
 from graphify.memory.tasks import MAX_TASK, TaskStatus
@@ -22,10 +22,24 @@ class Failure(BaseModel):
 
 
 class Search(Body):
-    query: Words
+    query: Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_QUERY)] = Field(
+        "", description="With a filter it may be left out, which lists the newest notes"
+    )
     k: int = Field(10, ge=1, le=200, description="At most this many notes")
     project: Name | None = Field(None, description="Only notes of this project")
     budget: int | None = Field(None, ge=1, description="Give whole passages, within this many tokens in all")
+    folder: Annotated[str, StringConstraints(max_length=1000)] | None = Field(
+        None, description="Only notes in this folder of the vault"
+    )
+    where: dict[Name, str | int | float | bool] = Field(
+        {}, max_length=20, description="Only notes whose properties or inline fields have these values"
+    )
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> "Search":
+        if not (self.query or self.project or self.folder or self.where):
+            raise ValueError("give a query or a filter")
+        return self
 
 
 class Hit(BaseModel):

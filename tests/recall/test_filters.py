@@ -1,0 +1,81 @@
+"""`folder`, `where`, and filters with no query."""
+
+import os
+from datetime import date
+
+import pytest
+
+BOOKS = {
+    "Books/Emma.md": '---\nstatus: Done\nauthor: "[[Jane Austen]]"\ngenre: [satire, romance]\nrating: 4\n---\nA novel.',
+    "Books/Old/Candide.md": "A novel. [status:: done] (genre:: satire)\n\nRead on:: 2026-03-09\nlent:: true",
+    "Bookshop/Stock.md": "---\nstatus:\n---\nA novel or two.",
+    "Bücher/Effi.md": "status:: open\n\nA novel. %% rating:: 4 %%",
+    "Books/Diary.md": "---\nprivate: true\nstatus: done\n---\nA novel.",
+}
+
+
+def titles(hits):
+    return [hit.title for hit in hits]
+
+
+@pytest.mark.parametrize("query", ["novel", ""])
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"folder": "Books"}, {"Emma", "Candide"}),
+        ({"folder": "./books/old/"}, {"Candide"}),
+        ({"folder": ["Bu\u0308cher", "Bookshop"]}, {"Effi", "Stock"}),
+        ({"folder": "."}, {"Emma", "Candide", "Effi", "Stock"}),
+        ({"where": "status=done"}, {"Emma", "Candide"}),
+        ({"where": "status="}, {"Stock"}),
+        ({"where": "author = jane austen"}, {"Emma"}),
+        ({"where": "author=[[Jane Austen]]"}, {"Emma"}),
+        ({"where": ["genre=satire", "genre=romance"]}, {"Emma"}),
+        ({"where": {"rating": 4}}, {"Emma"}),
+        ({"where": {"lent": True, "read-on": date(2026, 3, 9)}}, {"Candide"}),
+        ({"where": "status=done", "folder": "Bookshop"}, set()),
+        ({"where": "status=' OR 1=1 --"}, set()),
+    ],
+)
+def test_folder_and_where(make_vault, query, filters, expected):
+    assert set(titles(make_vault(BOOKS).recall(query, **filters))) == expected
+
+
+def test_a_folder_may_be_given_by_its_full_path(make_vault):
+    vault = make_vault(BOOKS)
+    assert titles(vault.recall(folder=vault.root / "Books" / "Old")) == ["Candide"]
+
+
+def test_a_folder_without_notes_is_named(make_vault, cli):
+    result = cli("recall", "novel", "--folder", "Boks", "--vault", make_vault(BOOKS).root)
+    assert "Boks/: has no notes to search" in result.err
+
+
+@pytest.mark.parametrize("condition", ["status", "=done", "rating>=4", "status!=done", "status==done"])
+def test_what_is_no_condition_is_refused(make_vault, cli, condition):
+    result = cli("recall", "--where", condition, "--vault", make_vault(BOOKS).root)
+    assert result.status == 2 and "is not NAME=VALUE" in result.err
+
+
+def test_filters_alone_list_the_newest_first(make_vault, cli, monkeypatch):
+    monkeypatch.setattr("graphify.notes.scan._SETTLING_NS", 0)
+    vault = make_vault(
+        {
+            ".obsidian/templates.json": '{"folder": "Templates"}',
+            "Templates/Task.md": "---\ndate: 2026-12-01\n---\n#task",
+            "March.md": "---\ndate: 2026-03-01\n---\nSow the beans. #task",
+            "May.md": "---\ndate: 2026-05-01\n---\nPick the beans. #task",
+            "A saved early.md": "Mend the fence. #task",
+            "B saved late.md": "Oil the gate. #task",
+        }
+    )
+    os.utime(vault.root / "A saved early.md", (1000, 1000))
+    os.utime(vault.root / "B saved late.md", (2000, 2000))
+    hits = cli("recall", "--tag", "task", "--json", "--vault", vault.root).json["hits"]
+    assert [hit["title"] for hit in hits] == ["May", "March", "B saved late", "A saved early", "Task"]
+    assert hits[0]["snippet"].startswith("Pick the beans.")
+    assert titles(vault.recall(tag="task", k=1, as_of="2026-04")) == ["March"]
+
+
+def test_no_query_and_no_filter_finds_nothing(make_vault):
+    assert make_vault(BOOKS).recall("", as_of="2030") == []
