@@ -20,6 +20,7 @@ import quality
 import scale
 import serving
 import speed
+import suggesting
 import writing
 from bench import REPOSITORY, Bench
 
@@ -30,6 +31,7 @@ PARTS = {
     "codebase": codebase.measure,
     "recall": quality.measure,
     "meaning": meaning.measure,
+    "related": suggesting.measure,
     "ask": asking.measure,
     "names": names.measure,
     "writing": writing.measure,

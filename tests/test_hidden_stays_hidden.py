@@ -60,6 +60,7 @@ RUNS = {
     "setup": [[]],
     "ask": [[QUESTION]],
     "path": [["Harbor", "Ferry"]],
+    "related": [["Harbor"], ["Ferry"], ["Board.canvas"]],
     "explain": [["Harbor"], ["Ferry"], ["Board.canvas"]],
     "lint": [[], ["--all", "--fix", "--dry-run"]],
     "journal": [["Took the ferry"]],

@@ -106,6 +106,18 @@ function linkSections(outward, inward, node) {
   return [...lists].map(([heading, some]) => section(heading, some, (link) => linkRow(link, otherEnd(link, node), node)));
 }
 
+/** They take the vault's index, so only Mission Control has them to give. They are filled in when they come. */
+function relatedSection(note) {
+  if (note.kind !== "note" || location.protocol !== "blob:") return false;
+  const place = element("div");
+  const toRow = ({ path, reason }) => nodeRow(nodeAt.get(path), "", reason);
+  parent.relatedNotes(note.path).then((hits) => {
+    const drawn = hits.filter(({ path }) => nodeAt.has(path));
+    if (drawn.length) place.replaceWith(section("Related, but not linked", drawn, toRow));
+  }, () => {}); // Mission Control says so itself when the server is gone
+  return place;
+}
+
 function nodePage(note) {
   const { community } = note;
   const listed = (some, end) => some.filter((link) => link.allowed && link[end].shown)
@@ -132,6 +144,7 @@ function nodePage(note) {
     note.excerpt && renderExcerpt(note),
     propertyList(note),
     ...linkSections(outward, inward, note),
+    relatedSection(note),
     ...rings.slice(2).map((ring, at) => (
       section(`${at + 2} links away`, ring, (node) => nodeRow(node, undefined, `by way of ${otherEnd(via.get(node), node).label}`))
     )),

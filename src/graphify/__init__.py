@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from graphify.recall.explain import Link as Link
     from graphify.recall.hit import Hit as Hit
     from graphify.recall.path import Connection as Connection
+    from graphify.recall.related import Related as Related
     from graphify.vault import Vault as Vault
 
 __version__ = "0.1.0"
@@ -76,6 +77,7 @@ _HOMES = {
     "Proposed": "automation.review",
     "Pushed": "export.neo4j.push",
     "Reinforced": "memory.lifecycle",
+    "Related": "recall.related",
     "Remembered": "memory.remember",
     "Review": "automation.review",
     "Rules": "memory.rules",

@@ -241,6 +241,19 @@ class Vault:
                 self.root, lambda index: recall(index, question, meaning_of(index, self.root, question.query))
             )
 
+    def related(self, note: str | os.PathLike[str], k: int = 10) -> list[results.Related]:
+        """Return up to `k` notes that this one should probably link to, best first, each with a reason.
+
+        `note` is a name, path or alias, and need have no links yet. Notes that are linked with it are left out.
+        """
+        from graphify.index.refresh import read_index
+        from graphify.recall.lookup import find_node
+        from graphify.recall.related import related_to
+
+        name = _name(note)
+        with self._viewpoint():
+            return read_index(self.root, lambda index: related_to(index, self.root, find_node(index, name), k))
+
     def path(self, start: str | os.PathLike[str], end: str | os.PathLike[str]) -> results.Connection:
         """Return the chain of links between two nodes, with the sentence that makes each. Hubs are avoided.
 
@@ -252,7 +265,7 @@ class Vault:
             return connect(self.root, _name(start), _name(end))
 
     def explain(self, note: str | os.PathLike[str]) -> results.Explanation:
-        """Return a node's community, its links each way, and close notes that it does not link. See `path`."""
+        """Return a node's community, its links each way, and its first five `related` notes. See `path`."""
         from graphify.recall.explain import explain
 
         with self._viewpoint():

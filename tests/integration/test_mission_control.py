@@ -112,6 +112,14 @@ def test_recall_and_ask_lead_into_the_graph(visit, make_vault):
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
+def test_a_selected_note_shows_its_related_notes(visit, make_vault):
+    page = visit(make_vault({"Otter.md": "It eats trout.", "Heron.md": "It spears trout.", "Oak.md": "A tree."}))
+    graph(page).locator("#search").fill("Otter")
+    graph(page).locator("#search").press("Enter")
+    graph(page).locator("#panel .row", has_text="Both say “trout”").click()
+    expect(graph(page).locator("#panel h2")).to_have_text("Heron")
+
+
 def test_edits_show_without_a_reload(visit, make_vault):
     page = visit(vault := make_vault({".obsidian/app.json": "{}"}))
     expect(page.locator("#graph")).to_contain_text("No notes yet")

@@ -105,8 +105,8 @@ def test_tag_links_never_lead_into_another_project(vault, cli):
     cli("wiki", "auth", "By cookies", "--project", "shop")
     late = vault.remember("Logins are throttled", tags="auth", project="blog")
     assert links_from(vault, early["shop"].path) == {"10-WIKI/shop/auth.md", "50-projects/shop.md"}
-    for memory in (early["blog"], late):
-        assert links_from(vault, memory.path) == {"unresolved:tags/auth", "50-projects/blog.md"}
+    assert links_from(vault, early["blog"].path) == {"unresolved:tags/auth", "50-projects/blog.md"}
+    assert links_from(vault, late.path) == {"unresolved:tags/auth", "50-projects/blog.md", early["blog"].path}
     assert cli("lint", "--json").json == {"findings": []}
 
 

@@ -105,6 +105,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         ["recall", "tokens"],
         ["path", "Sessions", "Eviction"],
         ["explain", "Sessions"],
+        ["related", "Sessions"],
         ["build", "--obsidian"],
     ):
         run(*words)

@@ -45,11 +45,12 @@ def test_explain(ask):
     assert [(link["node"], link["line"], link["context"]) for link in about["links_in"]] == [
         ("C.md", 3, "Unlike A, it is slow.")
     ]
-    assert about["close"] == [
-        {"path": "Sibling.md", "via": ["A.md", "B.md", "Sibling.md"]},
-        {"path": "Alike.md", "via": []},
-    ]
-    assert "Sibling  through B" in ask(notes, "explain", "a").out
+    assert about["close"] == ask(notes, "related", "a", "--json").json["hits"]
+    assert {note["path"]: note["via"] for note in about["close"]} == {
+        "Sibling.md": ["A.md", "B.md", "Sibling.md"],
+        "Alike.md": [],
+    }
+    assert "Sibling\n      Both link to “B”" in ask(notes, "explain", "a").out
 
 
 NAMES = {

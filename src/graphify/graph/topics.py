@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from graphify.graph.model import Attributes, Graph, Nodes
 from graphify.index.database import Index
-from graphify.notes.paths import TAG, TAG_FOLDER, unresolved_id
+from graphify.notes.paths import TAG, TAG_FOLDER, tag_named_by, unresolved_id
 
 
 def _link_spellings(tags: Iterable[str]) -> dict[str, str]:
@@ -27,6 +27,17 @@ def indexed_tag_links(index: Index) -> dict[str, str]:
     """Return the `tag_links` of the vault, without reading its graph."""
     spellings = _link_spellings(index.all_tags())
     return {link: spellings[link] for link in index.linked(spellings)}
+
+
+def topic_of(index: Index, node: str) -> str:
+    """Return the tag that a missing note stands for, or else the node itself."""
+    tag = tag_named_by(node)
+    return tag if tag and index.is_linked(tag) else node
+
+
+def spellings_of(node: str) -> list[str]:
+    """Return the node, and for a tag also the missing notes that would stand for it."""
+    return [node, *_link_spellings([node])] if node.startswith(TAG) else [node]
 
 
 def joined(graph: Graph) -> Graph:

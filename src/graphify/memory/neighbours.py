@@ -1,4 +1,4 @@
-"""Find what a vault already has that bears on a new memory: its duplicate, its closest notes and their tags."""
+"""Find what a vault already has that bears on a new memory: its duplicate, its related notes and their tags."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,8 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.index.queries.files import IN_PLACE
-from graphify.index.queries.text import Phrase
+from graphify.index.queries.files import IN_PLACE, IndexedFile
 from graphify.memory.duplicates import compare, is_duplicate
 from graphify.memory.editing import properties_of
 from graphify.memory.filenames import file_name, kebab, title_for
@@ -20,23 +19,24 @@ from graphify.memory.writer import Writer
 from graphify.notes.paths import TAG
 from graphify.notes.quotable import quotable_body
 from graphify.recall import keywords
+from graphify.recall.related import sure_links
+from graphify.recall.similar import NoteFilter
+from graphify.recall.subject import new_subject
+from graphify.recall.superseded import all_successors
 from graphify.support.words import STOP_WORDS, words
 
 _CANDIDATES = 30
 _MAX_RELATED = 3
-_COMMON = 40  # notes; a topic that so many name relates none of them
 _MIN_SCORE_SHARE = 0.5  # of the closest note's score
 OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
 _OPENING = 1000  # characters of a long text that are searched for
 
 
 class NearbyNotes(NamedTuple):
-    """The memories and notes that bear on a new memory."""
+    """The memories that say the same as a new one, or the opposite."""
 
     duplicate: Memory | None
     conflicts: list[Memory]
-    related: list[str]
-    shared_tags: list[str]  # those that several of the closest notes have
 
 
 def find_nearby_notes(
@@ -47,8 +47,7 @@ def find_nearby_notes(
     The same words for another `domain` are no duplicate, since they apply to other files.
     """
     found = _best_first(writer, keywords.match(writer.index, text[:_OPENING]).notes, project)
-    scores = {path: score for path, score in found if path != but}
-    best = list(scores)[:_CANDIDATES]
+    best = [path for path in found if path != but][:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
     namesakes = _namesakes(writer, name_for(text)) + _namesakes(writer, file_name(title, ""))
     candidates = [*best, *namesakes]
@@ -73,9 +72,7 @@ def find_nearby_notes(
     conflicts = [memory for memory, verdict in verdicts if verdict == "conflict"]
     # No rule contradicts the mere observation that something failed once.
     conflicts = [memory for memory in conflicts if not (memory.type == "failure" and memory.is_only_observed)]
-    retired = {memory.path for memory in memories if not memory.active}
-    close = [path for path in best[:5] if scores[path] >= _MIN_SCORE_SHARE * scores[best[0]] and path not in retired]
-    return NearbyNotes(duplicate, conflicts[:_MAX_RELATED], _to_link(close), _shared_tags(writer, close))
+    return NearbyNotes(duplicate, conflicts[:_MAX_RELATED])
 
 
 def name_for(text: str) -> str:
@@ -93,37 +90,40 @@ def _namesakes(writer: Writer, name: str) -> list[str]:
     return paths[-_CANDIDATES:]
 
 
-def notes_on(writer: Writer, topics: Sequence[str], project: str) -> list[str]:
-    """Return notes that name these topics, the rarest topic first. Unlike a search, it costs the same in any vault."""
-    scores: Counter[int] = Counter()
-    for phrase in filter(None, (" ".join(words(topic)) for topic in topics)):
-        notes = writer.index.notes_with(Phrase(phrase), limit=_COMMON, newest_first=True)
-        if 0 < len(notes) < _COMMON:
-            scores.update(dict.fromkeys(notes, _COMMON // len(notes)))
-    return _to_link(path for path, _ in _best_first(writer, scores, project))
+def related_notes(writer: Writer, text: str, tags: Sequence[str], project: str, but: str | None = None) -> list[str]:
+    """Return the notes for a new memory's `Related:` line, from this project's notes and global ones, without `but`."""
+    is_ours = _ours(writer, project)
+    research = writer.settings.research_folder
+    unwanted = {but, *all_successors(writer.index, ()), *writer.index.paths(research=research).values()}
+    subject = new_subject(quotable_body(text), tags)
+    scores = sure_links(writer.index, subject, lambda file: is_ours(file) and file.path not in unwanted)
+    can_be_spelled = [path for path in scores if not set("#^|[]").intersection(path)]  # in a wiki-link
+    return [path for path in can_be_spelled if scores[path] >= _MIN_SCORE_SHARE][:_MAX_RELATED]
 
 
-def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[tuple[str, float]]:
-    """Rank this project's notes and global ones, without the archive, the overviews and research."""
-    archived = writer.index.archived_notes(writer.settings.archive_folder)
+def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[str]:
+    """Rank this project's notes and global ones, without research."""
+    files = writer.index.files(ids=scores, not_research=writer.settings.research_folder)
+    ours = filter(_ours(writer, project), files)
+    return [file.path for file in sorted(ours, key=lambda file: (-scores[file.id], file.path))]
+
+
+def _ours(writer: Writer, project: str) -> NoteFilter:
+    """Return a test for this project's notes and global ones, without the archive, the overviews and templates."""
+    unwanted = {*writer.index.archived_notes(writer.settings.archive_folder), *writer.index.templates().values()}
     templates = f"{writer.settings.templates_folder}/"
-    is_ours = cache(lambda owner: project_named(owner) in (project, GLOBAL))
-    found = [
-        (file.path, scores[file.id])
-        for file in writer.index.files(ids=scores, not_research=writer.settings.research_folder)
-        if file.kind != "file" and is_ours(file.project) and file.type.lower() not in OVERVIEWS
-        if file.path not in archived and not file.path.startswith(templates)
-    ]
-    return sorted(found, key=lambda pair: (-pair[1], pair[0]))
+    is_our_project = cache(lambda owner: project_named(owner) in (project, GLOBAL))
+
+    def is_ours(file: IndexedFile) -> bool:
+        if file.kind == "file" or file.path in unwanted or file.path.startswith(templates):
+            return False
+        return is_our_project(file.project) and file.type.lower() not in OVERVIEWS
+
+    return is_ours
 
 
-def _to_link(paths: Iterable[str]) -> list[str]:
-    """Return the first few paths that a wiki-link can spell."""
-    return [path for path in paths if not set("#^|[]").intersection(path)][:_MAX_RELATED]
-
-
-def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
-    """Choose from the vault's own tags: those that the text spells out, then those that its closest notes share."""
+def choose_tags(writer: Writer, text: str, related: list[str]) -> list[str]:
+    """Choose from the vault's own tags: those that the text spells out, then those that its `related` notes share."""
     tags = writer.index.tags(not_research=writer.settings.research_folder)
     said = {word.removesuffix("s") for word in words(text)}
     spelled = [
@@ -131,6 +131,7 @@ def choose_tags(writer: Writer, text: str, shared: list[str]) -> list[str]:
         for tag in (node.removeprefix(TAG) for node in tags)
         if not STOP_WORDS.issuperset(parts := words(tag)) and all(part.removesuffix("s") in said for part in parts)
     ]
+    shared = _shared_tags(writer, related)
     chosen = [tag for tag in (*sorted(spelled, key=len, reverse=True), *shared) if tag == kebab(tag)]
     return list(dict.fromkeys(chosen))[:MAX_TAGS]
 

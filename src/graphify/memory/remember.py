@@ -13,7 +13,7 @@ from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import clean_tags, footer, with_tags
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
-from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for
+from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for, related_notes
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 from graphify.notes.quotable import quotable_body
@@ -69,11 +69,13 @@ def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Rem
         path = nearby.duplicate.path
     else:
         inherited_tags = old.tags[: memories.MAX_TAGS] if old else []
-        tags = draft.tags or inherited_tags or choose_tags(writer, quotable_body(draft.text), nearby.shared_tags)
+        given_tags = draft.tags or inherited_tags
+        related = related_notes(writer, body, given_tags, writer.project, but=old_path)
+        tags = given_tags or choose_tags(writer, quotable_body(draft.text), related)
         draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
         memory_id = new_id()
         more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
-        path = create_memory(writer, draft, writer.project, more, nearby.related)
+        path = create_memory(writer, draft, writer.project, more, related)
     if old:  # last: should we be stopped before this, the link above has retired it already
         archive(writer, old, "superseded", path)
         holds_in = nearby.duplicate.project if nearby.duplicate else writer.project

@@ -11,7 +11,7 @@ from graphify.recall.query import Term
 from graphify.support.words import estimate_tokens, words
 
 SNIPPET_CHARACTERS = 320
-_LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
+LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
 _WRAPPED = range(60, 121)  # the lengths of a line that an editor has filled
 _PREFERENCE = {"text": 3, "code": 2, "heading": 1, "property": 0}
 _LEAST_QUOTE = 10  # tokens
@@ -111,7 +111,7 @@ def sentences_in(index: Index, passage: int) -> list[Sentence]:
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             line = first + text.count("\n", 0, start)
             sentence = " ".join(text[start:end].split())
-            sentences.append(Sentence(line, "property" if text.startswith(_LINK_LINES) else kind, sentence))
+            sentences.append(Sentence(line, "property" if text.startswith(LINK_LINES) else kind, sentence))
     return sentences
 
 
@@ -120,7 +120,7 @@ def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[Sentence]:
     joined: list[Sentence] = []
     last = Sentence(0, "", "")
     for piece in (Sentence(*piece) for piece in pieces if piece[2]):
-        is_prose = piece.kind == last.kind == "text" and not piece.text.startswith(_LINK_LINES)
+        is_prose = piece.kind == last.kind == "text" and not piece.text.startswith(LINK_LINES)
         if is_prose and piece.line == last.line + 1 and len(last.text) in _WRAPPED and "|" not in last.text:
             joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}\n{piece.text}")
         else:

@@ -6,10 +6,10 @@ from heapq import nsmallest
 from itertools import islice
 
 from graphify.errors import GraphifyError
-from graphify.graph.topics import indexed_tag_links
+from graphify.graph.topics import topic_of
 from graphify.index.database import Index
 from graphify.notes.names import name_key
-from graphify.notes.paths import CONCEPT, UNRESOLVED, normalise, tag_id, title_of, unresolved_id, without_md
+from graphify.notes.paths import CONCEPT, normalise, tag_id, title_of, unresolved_id, without_md
 from graphify.support.words import fold
 
 _SUGGESTIONS = 5
@@ -32,7 +32,7 @@ def find_node(index: Index, typed: str) -> str:
         fitting,
         _titled(index, name),
         [] if name.startswith("#") else sorted(path for _, path, _ in index.names([name_key(name)])),
-        [_topic(index, node) for node in concepts if index.is_linked(node)][:1],
+        [topic_of(index, node) for node in concepts if index.is_linked(node)][:1],
         _symbols(index, name),
     ):
         if len(found) == 1:
@@ -42,11 +42,6 @@ def find_node(index: Index, typed: str) -> str:
     names = [*((title_of(path), path) for path in paths), *index.all_names()]
     close = _similar_nodes(title_of(name).lstrip("#"), names, count=3)
     raise GraphifyError(f"no note is called {typed!r}" + (f"; did you mean {_listed(close)}?" if close else ""))
-
-
-def _topic(index: Index, node: str) -> str:
-    """Return the tag that a missing note stands for, or else the node itself."""
-    return indexed_tag_links(index).get(node, node) if node.startswith(UNRESOLVED) else node
 
 
 def _titled(index: Index, name: str) -> list[str]:

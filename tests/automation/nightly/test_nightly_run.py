@@ -199,7 +199,7 @@ def test_a_purge_takes_the_summary_and_its_observations_out_of_the_buffer(vault,
 
 
 def test_two_runs_cannot_overlap(vault, cli, monkeypatch):
-    monkeypatch.setattr(run, "_FLUSH_PATIENCE", 0)
+    monkeypatch.setattr(run, "_FLUSH_TIMEOUT", 0)
     with locked(vault.root, "nightly"):
         done = cli("nightly")
     assert (done.status, "another `graphify nightly`" in done.err) == (1, True)

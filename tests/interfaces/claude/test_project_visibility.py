@@ -34,6 +34,7 @@ COMMANDS = [
     "recall --near Hub",
     "recall --near #release",
     "ask how do we deploy",
+    "related Hub",
     "explain Hub",
     "explain #release",
     "path Hub Far",

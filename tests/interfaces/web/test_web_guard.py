@@ -112,15 +112,18 @@ def test_nothing_from_outside_the_vault_is_served(serving, make_vault, tmp_path)
     graph = client.get("/api/graph")
     data = json.loads(re.search(r'type="application/json">(.*?)</script>', graph.text)[1])
     assert {node[0] for node in data["nodes"]} == {*NOTES, "Stream.md"}
-    for response in (hits, answer, client.get("/api/memories"), client.get("/api/tasks?all=true")):
+    related = client.get("/api/related?path=Otter.md")
+    assert {hit["path"] for hit in related.json()["hits"]} <= {*NOTES, "Stream.md"}
+    for response in (hits, answer, related, client.get("/api/memories"), client.get("/api/tasks?all=true")):
         assert response.status_code == 200
         assert "zanzibar" not in response.text
     assert "otter hides" not in graph.text
 
     refused = [*reached, *hidden, *private, "../elsewhere/Far.md", str(elsewhere / "Far.md"), "a/../Otter.md", "\0", ""]
     for path in refused:
-        response = client.get("/api/note", params={"path": path})
-        assert (response.status_code, response.json()["detail"]) == (404, f"{path}: is not a note that can be read")
+        for route in ("/api/note", "/api/related"):
+            response = client.get(route, params={"path": path})
+            assert (response.status_code, response.json()["detail"]) == (404, f"{path}: is not a note that can be read")
     assert client.get("/api/note?path=Stream.md").json()["text"] == NOTES["River.md"]
 
 

@@ -43,6 +43,13 @@ def test_recall_takes_filters_in_place_of_a_query(serving):
     assert client.post("/api/recall", json={"query": " "}).status_code == 422
 
 
+def test_related_is_as_the_command_gives_it(serving, make_vault, cli):
+    notes = {"Otter.md": "It eats trout.", "Heron.md": "It spears trout.", "Oak.md": "A tree."}
+    found = serving(notes).get("/api/related?path=Otter.md").json()
+    assert [hit["path"] for hit in found["hits"]] == ["Heron.md"]
+    assert found == cli("related", "Otter", "--json", "--vault", make_vault({}).root).json
+
+
 def test_an_edit_shows_in_the_next_request(serving, make_vault):
     client = serving(NOTES)
     before = client.get("/api/health").json()["revision"]

@@ -19,6 +19,7 @@ from graphify.memory.reading import memory_text, shown_text
 from graphify.notes.paths import normalise
 from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
+from graphify.recall.related import Related, related_to
 from graphify.recall.seeds import Meaning, meaning_of
 from graphify.support.credentials import is_credential_file
 
@@ -58,6 +59,10 @@ class ServedReader(Reader):
         newer = None if is_withheld else hit.superseded_by
         labels = {node: label for node, label in hit.labels.items() if node in (*via, newer)}
         return replace(hit, via=via, superseded_by=newer, labels=labels)
+
+    def related(self, path: str, k: int) -> list[Related] | None:
+        """Return a served note's related notes, of which none is outside or has an outside file in its reason."""
+        return related_to(self.index, self.root, path, k, withheld=self.outside) if self.serves(path) else None
 
     def title_and_text(self, path: str) -> tuple[str, str] | None:
         """Return a note's title and text. Every refusal is None, or it would tell which notes are private."""

@@ -28,6 +28,7 @@ from graphify.notes.paths import normalise
 from graphify.recall import rank
 from graphify.recall.evidence import find_evidence
 from graphify.recall.hit import Hit
+from graphify.recall.related import Related
 from graphify.support.buffer import using_buffer
 from graphify.support.hook_log import recent_errors
 from graphify.support.sql import read_meta
@@ -55,6 +56,10 @@ class VaultSession:
         """Return the `k` best notes for the query. The options are those of `Vault.recall`."""
         question = rank.question_for(self.root, query, k=k, **options)
         return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
+
+    def related(self, path: str, k: int) -> list[Related] | None:
+        """Return up to `k` notes that a note should link to, or None if it is missing, private or outside the vault."""
+        return self._read(lambda reader: reader.related(path, k))
 
     def ask(self, text: str, *, project: str | None) -> Answer:
         """Answer a question from the notes, with citations."""

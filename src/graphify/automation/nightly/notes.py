@@ -14,7 +14,7 @@ from graphify.index.search import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.memory.editing import find_section, with_generated, with_item, with_properties
 from graphify.memory.footer import tag_link
 from graphify.memory.memories import find_memories
-from graphify.memory.neighbours import notes_on
+from graphify.memory.neighbours import related_notes
 from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.support import feedback
@@ -53,7 +53,7 @@ def _write_note(writer: Writer, result: Result, summary: Summary) -> str:
     draft = Draft(text, summary.type, summary.tags, summary.title, source="inferred", confidence="medium")
     draft = cleaned(writer, draft._replace(importance=summary.importance))
     more = {"id": result.id, "created": result.day, "observations": [*summary.earlier, *result.observations]}
-    related = notes_on(writer, draft.tags, result.project)
+    related = related_notes(writer, draft.text, draft.tags, result.project)
     return create_memory(writer, draft, result.project, more, related, f"auto/{result.day}")
 
 

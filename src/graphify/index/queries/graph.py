@@ -8,6 +8,7 @@ from graphify.support.sql import EACH, each
 
 End = Literal["source", "target"]
 OTHER_END: dict[End, End] = {"source": "target", "target": "source"}
+_IS_LINK = "relation != 'mentions' AND source != target"  # false too for a link to a hidden file, whose target is NULL
 _HIDDEN_LINKS = """
 SELECT path, written FROM edges JOIN files ON path = source
 WHERE target IS NULL AND relation = 'links_to' AND lower(type) = 'journal'
@@ -79,6 +80,24 @@ class GraphQueries(Queries):
         """Return those of the nodes that a link leads to."""
         is_linked = "EXISTS (SELECT 1 FROM edges WHERE target = value)"
         return self.column(f"SELECT value FROM json_each(?) WHERE {is_linked}", each(nodes))
+
+    def linking(self, nodes: Iterable[str], limit: int = -1) -> list[str]:
+        """Return the other nodes that link to any of these, or are tagged with it. A mention is no link."""
+        query = f"SELECT DISTINCT source FROM edges WHERE target IN {EACH} AND {_IS_LINK} LIMIT ?"
+        return self.column(query, each(nodes), limit)
+
+    def targets(self, nodes: Iterable[str]) -> dict[str, list[str]]:
+        """Return what each node links to or is tagged with, in order of id. One that has nothing is left out."""
+        query = f"SELECT DISTINCT source, target FROM edges WHERE source IN {EACH} AND {_IS_LINK} ORDER BY 1, 2"
+        found: dict[str, list[str]] = {}
+        for source, target in self.execute(query, [each(nodes)]):
+            found.setdefault(source, []).append(target)
+        return found
+
+    def link_counts(self, nodes: Iterable[str]) -> dict[str, int]:
+        """Return how many `targets` each node has."""
+        query = f"SELECT source, count(DISTINCT target) FROM edges WHERE source IN {EACH} AND {_IS_LINK} GROUP BY 1"
+        return dict(self.execute(query, [each(nodes)]))
 
     def edges(self, node: str, end: End, strength: Callable[[str, float], float]) -> list[AdjacentEdge]:
         """Return the links of which `node` is the `end`. `strength` weighs each by its relation and score."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from math import log
 from typing import Any, Literal, NamedTuple
 
 from graphify.index.queries.files import Queries
@@ -70,6 +71,16 @@ class TextQueries(Queries):
             query += f" AND rowid >> {SHIFT[unit]} IN {EACH}"
             values.append(each(among))
         return self.execute(query, values).fetchall()
+
+    def frequencies(self, phrase: Phrase, note_count: int) -> dict[int, float]:
+        """Return BM25's term frequency by file id: 1 for once in a note of the usual length, and never above 2.2."""
+        scores = self.bm25(phrase, "note", among=None)
+        idf = max(1e-6, log((note_count - len(scores) + 0.5) / (len(scores) + 0.5)))  # FTS5's own, to take it out again
+        return {note: -score / idf for note, score in scores}
+
+    def notes_named_with(self, phrase: Phrase) -> list[int]:
+        """Return the file ids of the notes that have the phrase in their name or an alias."""
+        return self.column("SELECT rowid FROM note_search WHERE note_search MATCH ?", f"names: {_any_of([phrase])}")
 
     def best_notes(
         self, phrases: list[Phrase], *, templates: bool, but: Collection[int], among: Collection[int] | None, limit: int

@@ -14,8 +14,9 @@ GROUPS = {
     },
     "Read": {
         "ask": "Answer a question from the notes, and cite them",
+        "related": "Suggest notes that a note should link to, and say why",
         "path": "Show how two notes connect",
-        "explain": "Show a note's community, its links, and close notes",
+        "explain": "Show a note's community, its links, and related notes",
         "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
         "serve": "Open Mission Control: graph, recall, tasks and proposals on a page",
     },

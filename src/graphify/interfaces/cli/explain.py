@@ -1,7 +1,6 @@
 """`graphify explain`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 
 from graphify import Explanation, Link
 from graphify.interfaces.cli.console import plain, print_json, styled
@@ -30,15 +29,10 @@ def run(options: Namespace) -> None:
     _print_links("Links out", about.links_out, about)
     _print_links("Links in", about.links_in, about)
     if about.close:
-        print("\n" + styled("Close, but not linked", "bold"))
+        print("\n" + styled("Related, but not linked", "bold"))
     for close in about.close:
-        print(f"  {styled(about.labels[close.path], 'cyan')}  {styled(_why_close(close.via, about), 'faint')}")
-
-
-def _why_close(via: Sequence[str], about: Explanation) -> str:
-    if between := via[1:-1]:
-        return "through " + ", ".join(about.labels[node] for node in between)
-    return "named in plain text" if via else "similar words"
+        print(f"  {styled(about.labels[close.path], 'cyan')}")
+        print(f"      {plain(close.reason)}")
 
 
 def _print_links(heading: str, links: list[Link], about: Explanation) -> None:

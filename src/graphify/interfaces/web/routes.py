@@ -35,6 +35,18 @@ def routes(vault: Vault) -> APIRouter:
         title, text = found
         return shapes.Note(path=path, title=title, text=text)
 
+    @router.get("/related", response_model=shapes.RelatedNotes)
+    def related_notes(
+        path: Annotated[str, Query(max_length=1000, description="As a hit gives it")],
+        k: Annotated[int, Query(ge=1, le=200)] = 10,
+    ) -> object:
+        """Suggest notes that a note should link to, best first, each with a reason."""
+        path = normalise(path)
+        hits = session.related(path, k)
+        if hits is None:
+            raise HTTPException(404, f"{path}: is not a note that can be read")
+        return {"hits": hits}
+
     @router.get("/memories")
     def recent_memories(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> shapes.Memories:
         """List the newest memories that are neither archived nor superseded."""

@@ -58,6 +58,18 @@ class Hits(BaseModel):
     hits: list[Hit]
 
 
+class RelatedNote(BaseModel):
+    path: str
+    title: str
+    score: float = Field(description="The best hit has 1")
+    reason: str
+    via: list[str] = Field(description="The nodes from the note to this one that the reason rests on, if any")
+
+
+class RelatedNotes(BaseModel):
+    hits: list[RelatedNote]
+
+
 class Question(Body):
     question: Words
     project: Name | None = Field(None, description="Answer only from the notes of this project")

@@ -163,8 +163,8 @@ class Tools(NamedTuple):
     def explain_note(self, note: Name) -> Result:
         """Show the place of a note or a #tag in the graph.
 
-        Gives its community, up to 15 links each way with the sentence that makes each, and close notes that it does
-        not link yet.
+        Gives its community, up to 15 links each way with the sentence that makes each, and up to five notes that it
+        should probably link to (`close`), each with its reason.
         """
         about = self._memory().explain(note)
         links_out, links_in = (
@@ -181,6 +181,7 @@ class Tools(NamedTuple):
             links_out=and_more(links_out[:_MAX_LINKS], len(links_out)),
             links_in=and_more(links_in[:_MAX_LINKS], len(links_in)),
             close=close,
+            reasons={note.path: note.reason for note in about.close},
             **_labels(about.labels, [link.node for link in shown] + close),
         )
 

@@ -1,6 +1,6 @@
 // The viewer, in a frame. It keeps its selection in its URL, which is how a note is shown in it.
 
-import { request } from "./api.js";
+import { api, request } from "./api.js";
 import { button, byId, element, empty, keyed, toast } from "./dom.js";
 
 let frame = null;
@@ -16,6 +16,9 @@ function select(hash) {
   frame?.contentWindow.history.replaceState(null, "", hash);
   frame?.contentWindow.dispatchEvent(new PopStateEvent("popstate"));
 }
+
+/** The viewer asks the page that holds it for a note's related notes. */
+window.relatedNotes = async (path) => (await api(`related?${new URLSearchParams({ path, k: 5 })}`)).hits;
 
 /** A button that selects a note. */
 export function toGraph(classes, note, ...children) {
