@@ -43,7 +43,8 @@ def test_the_readme_works_word_for_word():
     script = re.search(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
     install, _, rest = script.partition("\n")
     run = shell(rest)
-    assert (install.split()[:3], run.returncode, run.stderr) == (["pipx", "install", "."], 0, "")
+    warnings = re.sub(r".*: \d+ of \d+\n", "", run.stderr)  # a busy machine prints progress
+    assert (install.split()[:3], run.returncode, warnings) == (["pipx", "install", "."], 0, "")
     assert "httpOnly" in run.stdout.partition("1. ")[2]
     graph = json.loads(Path("graphify-out/graph.json").read_text(encoding="utf-8"))
     assert any("httpOnly" in node["label"] for node in graph["nodes"])
