@@ -12,7 +12,7 @@ from graphify.graph.model import NOTES, Attributes, Nodes, bare_title, is_prose,
 from graphify.graph.terms import key_for, terms_in, tidy
 from graphify.notes.note import Block
 from graphify.notes.paths import CONCEPT, UNRESOLVED, kind_of
-from graphify.settings import Settings
+from graphify.settings import VaultSettings
 
 _TEXT_BYTES = 400  # from the start of a note; in bytes, since a Chinese character says as much as three letters
 _TEXT_BLOCKS = 12
@@ -62,7 +62,11 @@ class Traits:
     """Finds the traits of a graph's files. Templates, pictures and what stands in comments give none."""
 
     def __init__(
-        self, nodes: Nodes, links: list[Attributes], blocks_of: Callable[[str], Sequence[Block]], settings: Settings
+        self,
+        nodes: Nodes,
+        links: list[Attributes],
+        blocks_of: Callable[[str], Sequence[Block]],
+        settings: VaultSettings,
     ) -> None:
         self._nodes = nodes
         self._links = links
