@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from graphify.recall import background
 from meanings import NOTES, QUERY, configure
 from models.embedding_server import embedding_server
 
@@ -90,6 +91,21 @@ def test_recall_says_when_many_passages_lack_vectors(server, embed, recall, make
     found, said = recall("gearbox")
     assert (found, background_starts) == (["Vehicle.md"], [vault.root])
     assert "by keywords while 70 passages are embedded" in said
+
+
+def test_a_newly_named_server_model_gets_no_notes_unasked(server, embed, vault, monkeypatch):
+    monkeypatch.setattr("os.nice", lambda _: 0, raising=False)
+    embed()
+    configure(provider="ollama", url=server.url, model="other")
+    server.requests.clear()
+    background.work(vault.root)
+    assert server.requests == []
+
+
+def test_wrong_settings_leave_recall_its_keywords(recall):
+    configure(providr="none")
+    found, said = recall("gearbox")
+    assert (found, "embedding_providr" in said) == (["Vehicle.md"], True)
 
 
 def test_two_models_never_mix(server, embed, recall):

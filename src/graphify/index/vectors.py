@@ -73,6 +73,10 @@ class VectorStore:
         rows = self._db.execute(query, [self._model])
         return {key: vector for key, vector, checksum in rows if checksum == _checksum(key, vector)}
 
+    def is_empty(self) -> bool:
+        """Return whether this model has made no vector here."""
+        return self._db.execute("SELECT 1 FROM vectors WHERE model = ?", [self._model]).fetchone() is None
+
     def add(self, vectors: dict[bytes, bytes], still_wanted: Callable[[], Collection[bytes]] | None = None) -> None:
         """Store vectors by digest. `still_wanted` is asked under the lock, so that a purge cannot come in between."""
         with transaction(self._db, writing=True):

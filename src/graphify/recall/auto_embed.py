@@ -5,12 +5,13 @@ Every recall passes through here, so this imports neither numpy nor a runtime.
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.refresh import check_folder, refresh, refresh_search
-from graphify.index.vectors import vectors_file
+from graphify.index.vectors import vector_store, vectors_file
 from graphify.index.workers import workers
 from graphify.models.embeddings import Model, chosen_model, is_turned_off
 from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, may_fetch
@@ -36,6 +37,14 @@ def model_for(index: Index) -> Model:
     return chosen_model(ENGLISH_MODEL if is_mostly_english(index) else MULTILINGUAL_MODEL)
 
 
+def may_embed_unasked(root: Path, model: Model) -> bool:
+    """Return whether that needs no download, and sends no notes to a server that `embed` has not sent any to."""
+    if model.provider == "local":
+        return model.is_ready
+    with vector_store(root, model.identity) as store:
+        return not store.is_empty()
+
+
 def refreshed_model(root: Path) -> Model:
     """Bring the passages up to date, and return their model. A bad note is for `lint` and `build` to report."""
 
@@ -51,9 +60,9 @@ def refreshed_model(root: Path) -> Model:
 
 def prepare(root: Path) -> None:
     """Fetch the vault's local model and start embedding. If that cannot be done, warn: keywords need no model."""
-    if not may_fetch() or user_settings().embedding_provider != "local":
-        return
     try:
+        if not may_fetch() or user_settings().embedding_provider != "local":
+            return
         model = refreshed_model(root)
         fetch(model.name)
     except GraphifyError as error:
@@ -66,8 +75,9 @@ def prepare(root: Path) -> None:
 
 def keep_up(root: Path) -> None:
     """After notes have changed, have them embedded in the background, if the vault has vectors."""
-    if vectors_file(root).exists() and not is_turned_off():
-        start_background(root)
+    with suppress(GraphifyError):  # wrong settings are for the next recall to report
+        if vectors_file(root).exists() and not is_turned_off():
+            start_background(root)
 
 
 def start_background(root: Path) -> None:

@@ -7,13 +7,15 @@ from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.index.vectors import vectors_file
-from graphify.recall.auto_embed import refreshed_model
+from graphify.recall.auto_embed import may_embed_unasked, refreshed_model
 from graphify.settings import user_settings
 from graphify.support.locks import LockedError, locked
 
 
 def work(root: Path) -> None:
     """Embed what is missing, unless another process does. A failure shows at the next recall, which tries the model."""
+    if not root.is_dir():
+        return
     with suppress(GraphifyError), locked(root, "embed-background", timeout=0):
         settings = user_settings()
         file = vectors_file(root)
@@ -25,7 +27,7 @@ def work(root: Path) -> None:
         def should_stop() -> bool:
             return not (root.is_dir() and file.exists()) or user_settings() != settings or _is_taken_over(root)
 
-        if model.is_ready and not _is_taken_over(root):
+        if may_embed_unasked(root, model) and not _is_taken_over(root):
             embed_missing(root, model, should_stop=should_stop)
 
 

@@ -59,13 +59,13 @@ class Embedded:
     embedded: int
 
 
-def embed(root: Path, *, download: bool = True) -> Embedded:
-    """Embed the passages that have no vector yet. Without `download`, do nothing if the model is not here."""
+def embed(root: Path, *, asked: bool = True) -> Embedded:
+    """Embed the passages that have no vector yet. Unless the user `asked`, only with a model that is in use already."""
     from graphify.support.locks import locked
 
     chosen_model()  # wrong settings are refused before a large vault is read
     model, passages = read_index(root, lambda index: (auto_embed.model_for(index), len(passage_digests(index))))
-    if not download and not model.is_ready:
+    if not asked and not auto_embed.may_embed_unasked(root, model):
         return Embedded(model.name, passages, 0)
     with locked(root, "embed"):
         try:

@@ -117,11 +117,11 @@ def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
     """Compare the query with the vault's vectors. If it has none, return None and load nothing that they need."""
     from graphify.recall.auto_embed import uses_vectors  # hooks recall without vectors
 
-    if not query.strip() or not uses_vectors(root):
-        return None
-    from graphify.recall.embed import compare_each
-
     try:
+        if not query.strip() or not uses_vectors(root):
+            return None
+        from graphify.recall.embed import compare_each
+
         return next(compare_each(index, root, [query], among=None), None)
     except GraphifyError as error:
         feedback.warn(f"recall goes without vectors: {error}")

@@ -199,5 +199,5 @@ def _graph_steps(root: Path) -> list[Callable[[], object]]:
     if uses_vectors(root):
         from graphify.recall.embed import embed
 
-        steps.append(partial(embed, root, download=False))
+        steps.append(partial(embed, root, asked=False))
     return steps
