@@ -14,6 +14,7 @@ from graphify.index.queries.graph import GraphQueries
 from graphify.index.queries.memories import MemoryQueries
 from graphify.index.queries.text import TextQueries
 from graphify.index.queries.titles import TitleQueries
+from graphify.index.queries.vocabulary import VocabularyQueries
 from graphify.support import feedback
 from graphify.support.folders import user_folder, vault_folder
 from graphify.support.sql import read_meta, transaction, write_meta
@@ -27,7 +28,7 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, 
 T = TypeVar("T")
 
 
-class Index(MemoryQueries, GraphQueries, TextQueries, TitleQueries):
+class Index(MemoryQueries, GraphQueries, TextQueries, TitleQueries, VocabularyQueries):
     """An open index. Its methods are in `queries/`, by subject: files, memories, the graph, text and titles."""
 
     def __init__(self, connection: "_Connection") -> None:

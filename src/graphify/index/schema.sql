@@ -88,15 +88,24 @@ CREATE INDEX uses_named ON uses (name, manner);
 CREATE INDEX uses_in ON uses (file);
 
 -- The rest serves recall, and catches up with `texts` by itself.
-CREATE TABLE searchable (id INTEGER PRIMARY KEY, english INTEGER, passages INTEGER);
+-- `vote` is what the note's text says for its lines coming from a template.
+CREATE TABLE searchable (id INTEGER PRIMARY KEY, languages TEXT, passages INTEGER, vote INTEGER);
+
+-- The vault's words, folded and as spelled ('' if the same), by the language of their lines. `notes` counts their notes.
+CREATE TABLE vocabulary (
+    setting INTEGER, word TEXT, spelling TEXT, notes INTEGER, PRIMARY KEY (setting, word, spelling)
+) WITHOUT ROWID;
+CREATE TABLE vocabulary_of (id INTEGER PRIMARY KEY, foreign_words TEXT, unknown_words TEXT, english_words TEXT);
 
 -- Which notes have which lines, to tell what a template repeats. `lines_of` holds JSON lists of digests.
 CREATE TABLE lines_of (id INTEGER PRIMARY KEY, lines TEXT);
-CREATE TABLE lines (digest INTEGER, file INTEGER, PRIMARY KEY (digest, file)) WITHOUT ROWID;
+CREATE TABLE lines (digest INTEGER, file INTEGER, vote INTEGER, PRIMARY KEY (digest, file)) WITHOUT ROWID;
 CREATE TABLE template_lines (digest INTEGER PRIMARY KEY);
 
--- Text arrives as folded words, so the tokeniser only has to split at spaces and stem.
-CREATE VIRTUAL TABLE note_search USING fts5 (names, tags, body, template, tokenize = "porter ascii tokenchars '+#'");
-CREATE VIRTUAL TABLE passage_search USING fts5 (names, body, tokenize = "porter ascii tokenchars '+#'");
--- `digest` is the key of the passage's vector, and `pieces` a JSON list of [line, kind, text].
+-- Text arrives as folded words, so the tokeniser only has to split at spaces and stem English.
+-- `parts` has the parts of camelCase, and whole versions. `labels` has the names of folders and properties.
+CREATE VIRTUAL TABLE note_search USING fts5 (
+    names, tags, body, template, parts, labels, tokenize = "porter ascii tokenchars '+#.'"
+);
+CREATE VIRTUAL TABLE passage_search USING fts5 (names, body, parts, tokenize = "porter ascii tokenchars '+#.'");
 CREATE TABLE passages (id INTEGER PRIMARY KEY, digest BLOB, pieces TEXT);

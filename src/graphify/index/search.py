@@ -14,11 +14,14 @@ import orjson
 from graphify.index import vectors
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
+from graphify.index.template_lines import ENTRY, IN_TEMPLATE, REPEATED, update_template_lines
+from graphify.index.vocabulary import Line, Vocabulary, line_of
+from graphify.notes.machinery import is_bookkeeping
 from graphify.notes.note import Block
 from graphify.notes.sentences import sentence_starts
 from graphify.support import feedback
 from graphify.support.sql import EACH, each
-from graphify.support.words import is_english, words
+from graphify.support.words import spellings, word_parts, words
 
 PASSAGE_WORDS = 100
 # These sections of a daily report repeat what people ask, so each question would find itself there.
@@ -26,7 +29,13 @@ MOST_ASKED = "Most asked this week"
 UNANSWERED = "Unanswered this week"
 PROPOSALS = "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
-TEMPLATE_NOTES = 5  # a line in this many notes comes from a template
+# A dated note's text is an entry, though other days repeat it.
+_VOTE = f"CASE WHEN template THEN {IN_TEMPLATE} WHEN date IS NULL THEN {REPEATED} ELSE {ENTRY} END"
+_LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory
+# Obsidian's own properties and those of every memory say nothing of a note's subject.
+_PLUMBING = """alias aliases created cssclass cssclasses date description id importance modified permalink project
+publish reinforced source tag tags title type updated"""
+_PLUMBING_NAMES = frozenset(_PLUMBING.split())
 
 
 class _Piece(NamedTuple):
@@ -38,6 +47,8 @@ class _Piece(NamedTuple):
     words: str
     size: int
     digest: int  # of the whole line
+    parts: str  # of its words
+    spelled: Line
 
 
 _Paragraph = list[_Piece]
@@ -59,7 +70,7 @@ def _paragraphs_of(blocks: list[Block]) -> list[_Paragraph]:
     paragraphs = []
     for first, kind, block, _ in blocks:
         lines = enumerate(block.split("\n"), first)
-        paragraphs.append([_Piece(line, kind, *part) for line, text in lines for part in _parts(text.strip())])
+        paragraphs.append([_Piece(line, kind, *part) for line, text in lines for part in _pieces_of(text.strip())])
     return paragraphs
 
 
@@ -101,7 +112,7 @@ def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterato
 
 
 @lru_cache(maxsize=4096)
-def _parts(line: str) -> list[tuple[str, str, int, int]]:
+def _pieces_of(line: str) -> list[tuple[str, str, int, int, str, Line]]:
     if not (found := words(line)):
         return []
     joined = " ".join(found)
@@ -109,19 +120,26 @@ def _parts(line: str) -> list[tuple[str, str, int, int]]:
     if len(found) <= PASSAGE_WORDS:
         if "-" in line and (dates := words(" ".join(_DATE.findall(line)))):
             # A template fills in dates. The words around them are a piece with no text, which other notes may share.
-            rest = " ".join(words(_DATE.sub(" ", line)))
-            shared = ("", rest, len(found) - len(dates), _digest(f"{rest} <date>"))
-            dated = (line, " ".join(dates), len(dates), digest)
+            rest = words(undated := _DATE.sub(" ", line))
+            shared = ("", " ".join(rest), len(rest), _digest(" ".join([*rest, "<date>"])), *_more_words(undated, rest))
+            dated = (line, " ".join(dates), len(dates), digest, *_more_words("", []))
             return [shared, dated] if rest else [dated]
-        return [(line, joined, len(found), digest)]
+        return [(line, joined, len(found), digest, *_more_words(line, found))]
     starts = sentence_starts(line)
-    parts = []
+    pieces = []
     for start, end in zip(starts, [*starts[1:], len(line)], strict=True):
         chunks = line[start:end].split()
         for at in range(0, len(chunks), PASSAGE_WORDS):  # even text without full stops gets cut
             found = words(text := " ".join(chunks[at : at + PASSAGE_WORDS]))
-            parts.append((text, " ".join(found), len(found), digest))
-    return parts
+            pieces.append((text, " ".join(found), len(found), digest, *_more_words(text, found)))
+    return pieces
+
+
+def _more_words(text: str, folded: list[str]) -> tuple[str, Line]:
+    """Return the parts of a text's words, and their spellings."""
+    parts = word_parts(text)
+    spelled = folded if text.isascii() else spellings(text)
+    return " ".join(parts), line_of(spelled + parts)
 
 
 def _digest(text: str) -> int:
@@ -130,12 +148,30 @@ def _digest(text: str) -> int:
 
 def catch_up(index: Index) -> None:
     """Index the text of new notes and drop that of old ones. A changed file has a new id, so ids tell it all."""
-    gone = set(index.column("SELECT id FROM searchable WHERE id NOT IN (SELECT id FROM details)"))
-    notes = _paragraphs(index, set(index.column("SELECT id FROM details WHERE id NOT IN (SELECT id FROM searchable)")))
-    template, flipped = _update_template(index, _remove_lines(index, gone) | _add_lines(index, notes))
-    sharing = set(index.column(f"SELECT file FROM lines WHERE digest IN {EACH}", each(flipped))) - notes.keys()
+    # The vault's settings can date a note that has not changed.
+    current = f"SELECT id FROM details JOIN files USING (id) WHERE id = searchable.id AND {_VOTE} = vote"
+    gone = set(index.column(f"SELECT id FROM searchable WHERE NOT EXISTS ({current})"))
+    is_new = f"id NOT IN (SELECT id FROM searchable) OR id IN {EACH}"
+    new = f"SELECT id, {_VOTE} FROM files WHERE id IN (SELECT id FROM details WHERE {is_new})"
+    votes = dict(index.execute(new, [each(gone)]))
+    notes = _paragraphs(index, votes.keys())
+    template, sharing = update_template_lines(index, gone, {note: _votes(notes[note], votes[note]) for note in notes})
+    sharing -= notes.keys()
+    vocabulary = Vocabulary(index)
+    vocabulary.remove(gone | sharing)
     _remove_text(index, gone | sharing)
-    _add_text(index, notes | _paragraphs(index, sharing), template)
+    _add_text(index, notes | _paragraphs(index, sharing), template, vocabulary)
+    vocabulary.save()
+
+
+def _votes(paragraphs: list[_Paragraph], vote: int) -> dict[int, int]:
+    """Return what each line of a note says for its coming from a template. Only text can be an entry."""
+    pieces = [piece for paragraph in paragraphs for piece in paragraph]
+    votes = {piece.digest: vote for piece in pieces}
+    if vote == ENTRY:
+        frame = [piece for piece in pieces if piece.kind != "text" or piece.text.startswith(_LINK_LINES)]
+        votes |= {piece.digest: REPEATED for piece in frame}
+    return votes
 
 
 def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[_Paragraph]]:
@@ -146,31 +182,6 @@ def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[_Paragraph
     }
 
 
-def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
-    rows = index.execute(f"DELETE FROM lines_of WHERE id IN {EACH} RETURNING id, lines", [each(ids)])
-    lines = [(digest, file_id) for file_id, digests in rows for digest in orjson.loads(digests)]
-    index.executemany("DELETE FROM lines WHERE digest = ? AND file = ?", lines)
-    return {digest for digest, _ in lines}
-
-
-def _add_lines(index: Index, notes: dict[int, list[_Paragraph]]) -> set[int]:
-    lines = {file_id: {piece.digest for pieces in note for piece in pieces} for file_id, note in notes.items()}
-    index.executemany("INSERT INTO lines_of VALUES (?, ?)", ((file_id, each(lines[file_id])) for file_id in lines))
-    rows = f"SELECT value, note.id FROM lines_of note, json_each(lines) WHERE note.id IN {EACH} ORDER BY 1, 2"
-    index.execute(f"INSERT INTO lines {rows}", [each(notes)])
-    return set().union(*lines.values())
-
-
-def _update_template(index: Index, touched: set[int]) -> tuple[set[int], set[int]]:
-    """Return all template lines, and the lines that have just become or ceased to be one."""
-    before = set(index.column("SELECT digest FROM template_lines"))
-    is_repeated = f"EXISTS (SELECT 1 FROM lines WHERE digest = value LIMIT 1 OFFSET {TEMPLATE_NOTES - 1})"
-    after = (before - touched) | set(index.column(f"SELECT value FROM json_each(?) WHERE {is_repeated}", each(touched)))
-    index.execute(f"DELETE FROM template_lines WHERE digest IN {EACH}", [each(before - after)])
-    index.execute("INSERT INTO template_lines SELECT value FROM json_each(?)", [each(after - before)])
-    return after, before ^ after
-
-
 def _remove_text(index: Index, ids: Collection[int]) -> None:
     for table in ("searchable", "note_search"):
         index.execute(f"DELETE FROM {table} WHERE rowid IN {EACH}", [each(ids)])
@@ -179,24 +190,44 @@ def _remove_text(index: Index, ids: Collection[int]) -> None:
         index.executemany(f"DELETE FROM {table} WHERE rowid >= ? AND rowid < ?", ranges)
 
 
-def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[int]) -> None:
+def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[int], vocabulary: Vocabulary) -> None:
     # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
-    query = f"SELECT id, path, names, tags FROM details JOIN files USING (id) WHERE id IN {EACH} ORDER BY id"
+    columns = f"id, path, names, tags, properties, {_VOTE}"
+    query = f"SELECT {columns} FROM details JOIN files USING (id) WHERE id IN {EACH} ORDER BY id"
     rows = index.execute(query, [each(notes)]).fetchall()
-    for file_id, path, all_names, all_tags in feedback.track(rows, "Indexing text", len(rows)):
+    for file_id, path, all_names, all_tags, properties, vote in feedback.track(rows, "Indexing text", len(rows)):
         names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
-        tags = " ".join(words(" ".join(orjson.loads(all_tags))))
+        named = " ".join(orjson.loads(all_names))
+        tagged = " ".join(orjson.loads(all_tags))
+        labelled = _labels(path, orjson.loads(properties))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
-        body = " ".join([piece.words for piece in pieces if piece.digest not in template])
+        own = [piece for piece in pieces if piece.digest not in template]
+        body = " ".join([piece.words for piece in own])
         repeated = " ".join([piece.words for piece in pieces if piece.digest in template])
+        name_parts = word_parts(named)
+        parts = " ".join([*name_parts, *word_parts(tagged), *[piece.parts for piece in own if piece.parts]])
+        # A version in a repeated line can still be found.
+        in_repeated = dict.fromkeys(piece.parts for piece in pieces if piece.parts and piece.digest in template)
+        labels = " ".join([*words(labelled), *word_parts(labelled)])
         passages = list(_passages_of(notes[file_id], template))
-        english = is_english(body[:1000].split(), all_names + "".join([piece.text for piece in pieces[:20]]))
-        index.execute("INSERT INTO searchable VALUES (?, ?, ?)", [file_id, english, len(passages)])
-        insert = "INSERT INTO note_search (rowid, names, tags, body, template) VALUES (?, ?, ?, ?, ?)"
-        index.execute(insert, [file_id, names, tags, body, repeated])
+        headers = [line_of(spellings(text)) for text in (named, tagged, labelled)]
+        languages = vocabulary.add(file_id, [*[piece.spelled for piece in pieces], *headers])
+        index.execute("INSERT INTO searchable VALUES (?, ?, ?, ?)", [file_id, " ".join(languages), len(passages), vote])
+        insert = "INSERT INTO note_search (rowid, names, tags, body, template, parts, labels) VALUES (?,?,?,?,?,?,?)"
+        tags = " ".join(words(tagged))
+        index.execute(insert, [file_id, names, tags, body, " ".join([repeated, *in_repeated]), parts, labels])
         for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
-            index.execute("INSERT INTO passage_search (rowid, names, body) VALUES (?, ?, ?)", [number, names, text])
+            parts = " ".join([*name_parts, *[piece.parts for piece in passage if piece.parts]])
+            insert = "INSERT INTO passage_search (rowid, names, body, parts) VALUES (?, ?, ?, ?)"
+            index.execute(insert, [number, names, text, parts])
             stored = orjson.dumps([piece[:3] for piece in passage])
             key = vectors.digest(vectors.embedded_text(path, [piece.text for piece in passage]))
             index.execute("INSERT INTO passages VALUES (?, ?, ?)", [number, key, stored])
+
+
+def _labels(path: str, properties: dict[str, object]) -> str:
+    """Return the names of a note's folders, and of the properties that it fills in."""
+    filled = {name: value for name, value in properties.items() if value not in (None, "", [], False)}
+    telling = [name for name in filled if name.lower() not in _PLUMBING_NAMES]
+    return " ".join([*path.split("/")[:-1], *(name for name in telling if not is_bookkeeping(name, str(filled[name])))])

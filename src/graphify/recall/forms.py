@@ -15,13 +15,7 @@ sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent, stand sto
 swim swam swum, take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood,
 wake woke woken, wear wore worn, win won, woman women, write wrote written"""
 _FAMILIES = {word: family for family in map(str.split, _IRREGULAR.split(",")) for word in family}
-
-# Folded Turkish and Romanian endings. Several may follow each other.
-_ENDING = re.compile(
-    r"(?:l[ae]r|[dt][ae]n?|n?[iu]n|[iu]m[iu]z|[iu]m|m[ae]k?|[iu]yor|[ae]bil|[sy][iu]|y?l[ae]|[iu]r"
-    r"|ul(?:ui)?|lor|ur[ie]|eaza|este|ez|esc|[aei]r[ei]a?|[aeiu])$"
-)
-_LONGEST_ROOT = 6
+_WITHOUT_KEYS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "đ": "dj"})
 
 
 def irregular_forms(word: str) -> list[str]:
@@ -37,8 +31,7 @@ def misstemmed_forms(word: str) -> list[str]:
     return [found[1] if found[2] else found[1] + "ment"]
 
 
-def root(word: str) -> str:
-    """Return the start that a word shares with its other forms, in a language that adds endings."""
-    while (shorter := _ENDING.sub("", word)) != word and len(shorter) >= (3 if word[-3:] in ("lar", "ler") else 4):
-        word = shorter
-    return word[:_LONGEST_ROOT]
+def respellings(spelling: str) -> list[str]:
+    """Return how a word is typed where its letters are missing, as `muenchen` for `münchen`."""
+    typed = spelling.translate(_WITHOUT_KEYS)
+    return [typed] if typed != spelling and typed.isascii() else []

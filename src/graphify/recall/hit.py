@@ -8,7 +8,7 @@ from graphify.index.database import Index
 from graphify.notes.paths import cited, place_in, title_after
 from graphify.notes.sentences import sentence_starts
 from graphify.recall.query import Term
-from graphify.support.words import estimate_tokens, words
+from graphify.support.words import estimate_tokens, word_parts, words
 
 SNIPPET_CHARACTERS = 320
 LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
@@ -131,7 +131,7 @@ def _unwrapped(pieces: list[tuple[int, str, str]]) -> list[Sentence]:
 
 def matched(text: str, weights: Mapping[Term, float]) -> float:
     """Return the total weight of the terms that the text has."""
-    spaced = " " + " ".join(words(text))
+    spaced = " " + " ".join([*words(text), *word_parts(text)])
     return sum(weight for term, weight in weights.items() if any(f" {start}" in spaced for start in term.beginnings))
 
 

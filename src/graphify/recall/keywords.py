@@ -6,7 +6,9 @@ from math import inf, log
 from typing import NamedTuple, TypeVar
 
 from graphify.index.database import Index
-from graphify.index.queries.text import PASSAGE_BITS, SHIFT, Phrase, Unit
+from graphify.index.queries.text import PASSAGE_BITS, Phrase, Unit
+from graphify.recall.forms import irregular_forms
+from graphify.recall.inflection import is_in_vault, with_forms, with_head
 from graphify.recall.query import ASKING_WORDS, Term, terms_of
 from graphify.support.words import is_unspaced
 
@@ -18,6 +20,8 @@ _PASSAGE_SHARE = 0.6
 _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a repeated line match
 SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
 _OTHER_FORM = 0.8
+_COMPOUND = 0.6
+_SATURATION = 1.2  # BM25's k1
 LARGE = 10_000  # notes; up to here all are scored
 LENGTH = 1000  # of the shortlist
 _COMMON = 0.1  # the share of notes with a word from which it is tried only if the others find too few
@@ -51,10 +55,10 @@ class Matches(NamedTuple):
 
 def match(index: Index, query: str, excluded: Collection[int] = (), groups: Groups = ()) -> Matches:
     """Score notes and passages. Of a large vault, only a shortlist: none of `excluded`, and each group's best."""
-    note_count, english, passage_count = index.search_totals()
+    note_count, passage_count = index.search_totals()
     if not note_count:
         return Matches({}, {}, {})
-    terms = [_as_short_form(index, term, note_count) for term in terms_of(query, english / note_count)]
+    terms = terms_in(index, query, note_count)
     among = _shortlist(index, terms, note_count, excluded, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
@@ -84,6 +88,13 @@ def match(index: Index, query: str, excluded: Collection[int] = (), groups: Grou
     return Matches(scaled(mixed), passages, weights)
 
 
+def terms_in(index: Index, query: str, note_count: int) -> list[Term]:
+    """Return the query's terms, each with the words of the vault that count as it."""
+    languages = index.languages()
+    terms = [with_forms(index, term, languages, note_count) for term in terms_of(query, languages)]
+    return [_as_short_form(index, with_head(index, term, languages)) for term in terms]
+
+
 def strengths(index: Index, term: Term, note_count: int) -> dict[int, float]:
     """Return how much of the term each note has: 1 for once in a note of the usual length, and never above 2.2."""
     return _frequencies(index, "note", note_count, term, among=None)[0]
@@ -104,13 +115,12 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
     return {key: score / top for key, score in scores.items()}
 
 
-def _as_short_form(index: Index, term: Term, note_count: int) -> Term:
-    if not (term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS):
-        return term
-    is_known = index.notes_with(*_forms_of(term._replace(root="")), limit=1)
-    if is_known or (term.root and strengths(index, term, note_count)):
-        return term
-    return term._replace(is_short_form=True)
+def _as_short_form(index: Index, term: Term) -> Term:
+    """`auth` may be short for a word, and `3.4` for a version."""
+    is_word = term.phrase.isalpha() and len(term.phrase) in SHORT_FORMS
+    if "." in term.phrase or (is_word and not is_in_vault(index, term)):
+        return term._replace(is_short_form=True)
+    return term
 
 
 def idf(rows: float, matching: int) -> float:
@@ -119,7 +129,7 @@ def idf(rows: float, matching: int) -> float:
 
 
 def _frequencies(index: Index, unit: Unit, rows: float, term: Term, among: set[int] | None) -> _Frequencies:
-    """Return BM25's term frequency by row, for the term's best form, and how many rows have it, scored or not.
+    """Return BM25's term frequency by row, for the term in all its forms, and how many rows have it, scored or not.
 
     There are `rows` notes or passages. With `among`, only those notes' rows are scored.
     """
@@ -131,20 +141,28 @@ def _frequencies(index: Index, unit: Unit, rows: float, term: Term, among: set[i
         having = len(scores) if among is None else index.count_matches(form, unit=unit)
         # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
         scale = -weight / max(1e-6, log((rows - having + 0.5) / (having + 0.5)))
-        if form.is_prefix and not term.is_short_form:
-            others = index.not_english()
-            scores = [row for row in scores if row[0] >> SHIFT[unit] in others]
-        found.update({row: score * scale for row, score in scores if score * scale > found.get(row, 0)})
+        frequencies = {row: score * scale for row, score in scores}
+        found |= frequencies | {
+            row: _together(found[row], frequencies[row]) for row in frequencies.keys() & found.keys()
+        }
     if among is None:
         return found, len(found)
     return found, having if len(forms) == 1 else index.count_matches(*forms, unit=unit)
 
 
+def _together(one: float, other: float) -> float:
+    """Add two of BM25's term frequencies, as if the two words were one."""
+    most = _SATURATION + 1
+    uses = sum(frequency / max(1e-6, most - frequency) for frequency in (one, other))
+    return most * uses / (uses + 1)
+
+
 def _forms_of(term: Term) -> dict[Phrase, float]:
     """Return the phrases that count as the term, each with its weight."""
-    forms = {Phrase(form): _OTHER_FORM for form in term.forms} | {Phrase(term.phrase): 1.0}
-    if start := term.phrase if term.is_short_form else term.root:
-        forms[Phrase(start, is_prefix=True)] = _OTHER_FORM
+    forms = dict.fromkeys(map(Phrase, term.compounds), _COMPOUND) | dict.fromkeys(map(Phrase, term.forms), _OTHER_FORM)
+    if term.is_short_form:
+        forms[Phrase(term.phrase + "." * ("." in term.phrase), is_prefix=True)] = _OTHER_FORM
+    forms[Phrase(term.phrase)] = 1.0
     return forms
 
 
@@ -205,4 +223,4 @@ def _is_specific(term: Term) -> bool:
 
 def _is_general(term: Term) -> bool:
     stems = [term.phrase.removesuffix(ending) for ending in ("", "s", "d", "ed", "ing")]
-    return not _GENERAL.isdisjoint([*stems, *term.forms])
+    return not _GENERAL.isdisjoint([*stems, *irregular_forms(term.phrase)])

@@ -1,23 +1,35 @@
 """Turn a question into terms. Only words survive, so nothing in it can be taken for search syntax."""
 
 import re
+from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from graphify.recall.forms import irregular_forms, misstemmed_forms, root
-from graphify.support.words import ENGLISH_STOP_WORDS, OTHER_STOP_WORDS, fold, is_unspaced, words
+from graphify.recall.forms import irregular_forms, misstemmed_forms, respellings
+from graphify.recall.unspaced import pieces_of
+from graphify.support.languages import ENGLISH, function_words, signs_of_languages
+from graphify.support.words import DOTTED_NUMBER, camel_parts, fold_word, is_unspaced, spellings, words
 
 MAX_TERMS = 64
 
-_CHINESE_QUESTION_WORDS = re.compile(
-    "为什么|怎么样|如何|怎么|怎样|什么|哪些|哪里|哪个|是否|能否|可以|请问|我们|一个|[吗呢吧]"
-)
 # A space or a comma parts Chinese words too. Not compiled here, since that is slow and most queries are ASCII.
-_GAP = r"(?<=[^\0-\u2fff])[\W_]+(?=[^\0-\u2fff])"
-_CHINESE_PARTICLES = frozenset("的了是在和与或我你他她它把被从这那中个")
+_GAP = r"(?<=[\u0e01-\u0ecf\u1000-\u103f\u1780-\u17d3\u3000-\u9fff])[\s\u200b!-/:-@、。・，；：？！]+"
 _MINOR_WEIGHT = 0.3  # the weight of a term that only helps to choose among notes that match anyway
+_MAIN_LANGUAGE = 0.3  # the share of the notes from which a language's function words are always dropped
 # They say what sort of answer is wanted, and seldom stand in it.
 ASKING_WORDS = frozenset({"kind", "kinds", "sort", "many", "much", "often", "long", "ago", "ever"})
+# What is one word to a reader, though it has punctuation inside.
+_WHOLE = r"""(?ax)(?<![\w.@-])(
+    (?:https?://)[\w.-]+(?:[/:][\w./%-]*)?
+    | [\w.+-]+@[\w-]+(?:\.[\w-]+)+
+    | [vV]?\d+(?:\.\d+)+(?!\w)
+    | [A-Z][A-Z\d]+-\d+(?![\w-]|\.\d)  # a ticket
+    | [A-Za-z]+-(?!(?:19|20)\d\d\b)\d{3,}(?![\w-]|\.\d)
+    | [A-Za-z][\w-]*(?:\.[A-Za-z][\w-]+){2,}  # a host
+)"""
+_NAME_IN_CODE = r"(?a)\b(?:[A-Za-z\d]+(?:_[A-Za-z\d]+)+|[A-Za-z\d]+[A-Z][A-Za-z\d]+)\b"
+_ELIDED = r"(?i)\b(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|[dn]ell|d?all|sull|un|quest)['’](?=[^\W\d_]{2})"
+_AFTER_NAME = r"(?<=\w\w)['’][^\W\d_]+"  # Turkish sets a name's endings apart, as in `Ankara'dan`
 
 
 class Term(NamedTuple):
@@ -26,66 +38,128 @@ class Term(NamedTuple):
     phrase: str  # folded words
     weight: float = 1.0
     forms: tuple[str, ...] = ()  # other words that count as this one
-    root: str = ""  # in notes that are not English, any word that starts like this counts too
     optional: bool = False  # it may be no word at all, so that no note has it means nothing
     is_short_form: bool = False  # any word that starts with it counts
+    compounds: tuple[str, ...] = ()  # words that hold this one, or are its last part; they count less
+    spelling: str = ""  # in lower case with its accents, if it is a word that may have endings
+    is_english: bool = False  # the words around it are
 
     @property
     def is_pair(self) -> bool:
-        """Whether it is two words that stand together in the query, and are terms themselves."""
+        """Whether it only backs up other terms: two words that stand together, or a part of a name in code."""
         return self.optional and not is_unspaced(self.phrase)
 
     @property
     def beginnings(self) -> tuple[str, ...]:
         """How the words that count as this term start. It is rough, and serves only to choose among sentences."""
-        stem = self.phrase if " " in self.phrase else self.phrase[:5].removesuffix("s") or self.phrase
-        return tuple(filter(None, (stem, self.root, *self.forms)))
+        is_exact = " " in self.phrase or "." in self.phrase
+        stem = self.phrase if is_exact else self.phrase[:5].removesuffix("s") or self.phrase
+        return (stem, *self.forms, *self.compounds)
 
 
-def terms_of(query: str, english_share: float) -> list[Term]:
-    """Return the query's terms. The share of English notes picks the stop words: `not` and `ca` are nouns elsewhere."""
-    found = words(query)
-    english = sum(word in ENGLISH_STOP_WORDS for word in found)
-    other = sum(word in OTHER_STOP_WORDS for word in found)
-    stop_words = ENGLISH_STOP_WORDS if english_share > 0.5 or english > other + 1 else frozenset()
-    if english_share < 1 and (english_share <= 0.5 or other > english):
-        stop_words |= OTHER_STOP_WORDS
-    with_roots = english_share <= 0.5 or (english_share < 1 and other >= english)
-    # A word with accents keeps its language inside an English question.
-    accented = {fold(word) for word in re.findall(r"\w+", query) if english_share < 1 and not word.isascii()}
+def terms_of(query: str, languages: Mapping[str, float]) -> list[Term]:
+    """Return the query's terms. `languages` has each one's share of the notes: `not` and `ca` are nouns elsewhere."""
+    spoken = _languages_of(query, languages)
+    is_english = spoken == {ENGLISH}
+    stop_words = _stop_words(spoken, languages)
     terms: list[Term] = []
-    pairs: list[Term] = []
-    parts = [query] if query.isascii() else re.split(_GAP, query)
-    for unspaced, run in (run for part in parts for run in groupby(words(part), is_unspaced)):
-        if unspaced:
-            terms += _character_pairs("".join(run))
+    minor: list[Term] = []
+    for at, text in enumerate(re.split(_WHOLE, query)):
+        if at % 2:
+            terms.append(_whole(text))
             continue
-        run_words = list(run)
-        terms += [_word(word, with_roots or word in accented) for word in run_words if word not in stop_words]
-        neighbours = filter(stop_words.isdisjoint, pairwise(run_words))
-        pairs += [Term(" ".join(pair), _MINOR_WEIGHT, optional=True) for pair in neighbours]
-    # `to be or not to be`, `WHO`, and `su` (water), which only looks like `şu` (that) once it is folded
-    if not terms and found and (len(found) > 3 or query.isupper() or len(found) == other == 1):
-        terms = [Term(" ".join(found[:MAX_TERMS]))]
-    return list(dict.fromkeys(terms + pairs))[:MAX_TERMS]
-
-
-def _word(word: str, with_root: bool) -> Term:
-    start = root(word) if with_root and len(word) > 2 and word.isalpha() else ""
-    forms = (*irregular_forms(word), *misstemmed_forms(word))
-    return Term(word, _MINOR_WEIGHT if word in ASKING_WORDS else 1.0, forms=forms, root=start)
-
-
-def _character_pairs(run: str) -> list[Term]:
-    """Return overlapping pairs, which find most Chinese words with no dictionary, since most have two characters."""
-    terms = []
-    for part in filter(None, _CHINESE_QUESTION_WORDS.split(run)):
-        for pair in [part[at : at + 2] for at in range(max(1, len(part) - 1))]:
-            if len(run) > 2 and _CHINESE_PARTICLES.issuperset(pair):
+        if not is_english:
+            text = re.sub(_AFTER_NAME if "turkish" in (spoken or languages) else _ELIDED, " ", text)
+        for unspaced, run in _runs(text):
+            if unspaced:
+                terms += [_piece(*piece) for piece in pieces_of(run)]
                 continue
-            weight = 1.0 if _CHINESE_PARTICLES.isdisjoint(pair) else _MINOR_WEIGHT
-            terms.append(Term(" ".join(pair), weight, optional=len(part) > 2))
-        # A character that stands alone between particles is likely a word: `猫和鱼`.
-        between = ["".join(piece) for is_stop, piece in groupby(part, _CHINESE_PARTICLES.__contains__) if not is_stop]
-        terms += [Term(piece, _MINOR_WEIGHT, optional=True) for piece in between if len(piece) == 1 and len(part) > 2]
+            terms += [_word(spelling, is_english) for spelling in run if fold_word(spelling) not in stop_words]
+            neighbours = filter(stop_words.isdisjoint, pairwise(map(fold_word, run)))
+            minor += [Term(" ".join(pair), _MINOR_WEIGHT, optional=True) for pair in neighbours]
+    terms = _with_names_in_code(terms, query, stop_words)
+    # `to be or not to be`, `WHO`, and `su` (water), which only looks like `şu` (that) once it is folded
+    found = words(query)
+    is_foreign_word = len(found) == 1 and found[0] not in function_words()[ENGLISH]
+    if not terms and found and (len(found) > 3 or query.isupper() or is_foreign_word):
+        terms = [Term(" ".join(found[:MAX_TERMS]))]
+    distinct: dict[str, Term] = {}
+    for term in terms + minor:
+        distinct.setdefault(term.phrase, term)
+    return list(distinct.values())[:MAX_TERMS]
+
+
+def _languages_of(query: str, languages: Mapping[str, float]) -> set[str]:
+    """Return the languages that the query's function words point to. One word alone may be chance, as `die` is."""
+    signs = signs_of_languages([word for word in spellings(query) if len(word) > 1 or not word.isascii()])
+    most = max(signs.values(), default=0)
+    likeliest = {language for language, count in signs.items() if count == most}
+    if in_vault := {language for language in likeliest if languages.get(language, 0) >= _MAIN_LANGUAGE}:
+        return in_vault
+    if ENGLISH in likeliest:
+        return {ENGLISH} if most > 1 or not _has_other_main_language(languages) else set()
+    return likeliest if most > 1 or not query.isascii() else set()
+
+
+def _has_other_main_language(languages: Mapping[str, float]) -> bool:
+    """Whether the vault is less in English than in a language where English function words may be real words."""
+    least = max(_MAIN_LANGUAGE, languages.get(ENGLISH, 0))
+    main = [language for language, share in languages.items() if share > least]
+    return any(min(function_words()[language]).isascii() for language in main)
+
+
+def _stop_words(spoken: set[str], languages: Mapping[str, float]) -> frozenset[str]:
+    chosen = set(spoken)
+    if spoken != {ENGLISH}:
+        chosen.update(language for language, share in languages.items() if share >= _MAIN_LANGUAGE)
+        chosen.discard(ENGLISH)
+    if ENGLISH in spoken or not _has_other_main_language(languages):
+        chosen.add(ENGLISH)
+    return frozenset().union(*(function_words()[language] for language in chosen))
+
+
+def _runs(text: str) -> Iterator[tuple[bool, list[str]]]:
+    """Yield each run of spellings in a script with spaces or without, and whether it is without."""
+    for part in [text] if text.isascii() else re.split(_GAP, text):
+        for unspaced, group in groupby(spellings(part), is_unspaced):
+            run = [word for word in group if fold_word(word)]
+            if run:
+                yield unspaced, words("".join(run)) if unspaced else run
+
+
+def _word(spelling: str, is_english: bool) -> Term:
+    word = fold_word(spelling)
+    return Term(
+        word,
+        _MINOR_WEIGHT if word in ASKING_WORDS else 1.0,
+        forms=(*irregular_forms(word), *misstemmed_forms(word), *respellings(spelling)),
+        spelling=spelling if word.isalpha() or not word.isascii() else "",
+        is_english=is_english and spelling.isascii(),
+    )
+
+
+def _piece(phrase: str, is_minor: bool, is_guess: bool) -> Term:
+    return Term(phrase, _MINOR_WEIGHT if is_minor else 1.0, optional=is_guess)
+
+
+def _whole(text: str) -> Term:
+    """Make one term of a version, an address or a ticket's number."""
+    if DOTTED_NUMBER.fullmatch(number := text.lstrip("vV")):
+        return Term(number)
+    found = words(re.sub(r"^https?://(?:www\.)?", "", text)) or words(text)
+    return Term(" ".join(found), forms=("".join(found),) if text[-1].isdigit() and len(found) == 2 else ())
+
+
+def _with_names_in_code(terms: list[Term], query: str, stop_words: frozenset[str]) -> list[Term]:
+    """Let `sendInvoice`, `send_invoice` and `send invoice` find each other."""
+    for name in re.findall(_NAME_IN_CODE, query)[:MAX_TERMS]:
+        if "_" in name:
+            parts = words(name)
+            if not stop_words.issuperset(parts):
+                terms.append(Term(" ".join(parts), forms=("".join(parts),), optional=True))
+        elif parts := camel_parts(name):
+            apart = " ".join(parts)
+            terms = [
+                term._replace(forms=(*term.forms, apart)) if term.phrase == name.lower() else term for term in terms
+            ]
     return terms

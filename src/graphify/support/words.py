@@ -6,16 +6,43 @@ from functools import cache, lru_cache
 
 # Chinese and Japanese leave no spaces, so each character is a word and a phrase search finds longer ones.
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+# Nor do Thai, Lao, Burmese and Khmer. Each letter with its vowels and marks is a word there.
+_CLUSTERED = "\u0e01-\u0e4e\u0e81-\u0ecf\u1000-\u103f\u1780-\u17d3"
+_CLUSTER = (
+    "[\u0e40-\u0e44\u0ec0-\u0ec4]?"  # vowels that are written first
+    f"[{_CLUSTERED}]"
+    "(?:[\u1039\u17d2][\u1000-\u1021\u1780-\u17a2]"  # a consonant that is written below
+    "|[\u0e30-\u0e3a\u0e45\u0e47-\u0e4e\u0eb0-\u0ebd\u0ec8-\u0ecd\u102b-\u103e\u17b4-\u17d3])*+"
+)
+# Vowel marks of Hebrew and Arabic, the dot below an Indic letter, and what only guides the typesetter.
+_OPTIONAL = (
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed"
+    "\u093c\u0a3c\u00ad\u200c\u200d"
+)
 # `\w` leaves out combining marks, which would cut Indic and decomposed words in pieces.
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 # The first branch changes no result: it takes the usual word without the costlier tests of the others.
-_WORD = (
+_SPACED_WORD = (
     r"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)"
-    rf"|(?:[^\W_{_CJK}]++|[{_MARKS}]++)++|[{_CJK}]"
+    rf"|(?:[^\W_{_CJK}{_CLUSTERED}]++|[{_MARKS}]++|(?<=[\w{_MARKS}])[{_OPTIONAL}]++)++"
 )
+_WORD = f"{_SPACED_WORD}|[{_CJK}]|{_CLUSTER}"
+_TERM = f"{_SPACED_WORD}|[{_CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
 _ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
-_OTHER_LETTERS = re.compile("[\u00e0-\u00f6\u00f8-\u021b\u03b1-\u045f]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
+# Letters that Unicode does not take apart, and those that keyboards of one script spell in two ways.
+_PLAIN = {
+    **dict(zip("ıłøđðħŧ", "iloddht", strict=True)),
+    **dict(zip("æœþ", ("ae", "oe", "th"), strict=True)),
+    **dict(zip("ىیکةٱ", "ييكها", strict=True)),
+    "\u0901": "\u0902",  # Hindi's two signs for a nasal vowel
+    **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966, 0xE50) for digit in range(10)},
+}
+_NOT_PLAIN = f"[{''.join(_PLAIN)}]"
+_HUMP = r"(?<=[a-z\d])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])|\.(?<=\d.)\d")
+_LONGEST_NAME = 60  # characters; a longer word in mixed case is a key or encoded data
+DOTTED_NUMBER = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")  # a version, an IP address or a decimal
 
 _ENGLISH = """a about above after again all also am an and any are as at be because been before being below between both
 but by can could d did do does doing don down during each few for from further had has have having he her here hers
@@ -30,16 +57,18 @@ pana pe pentru poate poti prin sa sau se si sunt te un una unde unei unor unui v
 _TURKISH = """ama bir biri bu bunu cok da daha degil diye en gibi hangi hem icin ile ise kadar ki mi mu nasil ne neden
 nedir nerede olan olarak sonra su tum veya ya"""
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
-OTHER_STOP_WORDS = frozenset(f"{_ROMANIAN} {_TURKISH}".split()) - {"ai"}
+ROMANIAN_STOP_WORDS = frozenset(_ROMANIAN.split()) - {"ai"}
+TURKISH_STOP_WORDS = frozenset(_TURKISH.split())
+OTHER_STOP_WORDS = ROMANIAN_STOP_WORDS | TURKISH_STOP_WORDS
 STOP_WORDS = ENGLISH_STOP_WORDS | OTHER_STOP_WORDS
 
 
 def fold(text: str) -> str:
-    """Drop case, accents and width, so that `Işık`, `ISIK` and `ışık` are one word."""
+    """Drop case, accents, vowel marks and width, so that `Işık`, `ISIK` and `ışık` are one word."""
     if text.isascii():
         return text.lower()
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", plain).replace("ı", "i")
+    plain = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", re.sub(_NOT_PLAIN, lambda letter: _PLAIN[letter[0]], plain))
 
 
 fold_word = lru_cache(maxsize=1 << 16)(fold)
@@ -51,23 +80,36 @@ def words(text: str) -> list[str]:
     return _pattern(folded.isascii(), False).findall(folded)
 
 
+def spellings(text: str) -> list[str]:
+    """Return the words of a text in lower case, but with their accents, which a stemmer needs."""
+    if text.isascii():
+        return words(text)
+    lower = re.sub(f"[{_OPTIONAL}]", "", unicodedata.normalize("NFKC", text).replace("İ", "i").lower())
+    return _pattern(False, False).findall(lower)
+
+
+def word_parts(text: str) -> list[str]:
+    """Return what is searched for besides a text's `words`: the parts of `camelCase`, and each `3.4.19` whole."""
+    if not _MAY_HAVE_PARTS.search(text):
+        return []
+    names = [word for word in re.findall(r"[^\W_]+", text) if len(word) <= _LONGEST_NAME and not word[1:].islower()]
+    return [part for name in names for part in camel_parts(name)] + DOTTED_NUMBER.findall(text)
+
+
+def camel_parts(name: str) -> list[str]:
+    """Return the folded parts of a name such as `parseHTTPHeader`, or nothing for a plain word."""
+    parts = re.split(_HUMP, name)
+    return words(" ".join(parts)) if len(parts) > 1 else []
+
+
 def term_pattern(text: str) -> re.Pattern[str]:
     """Return a pattern for the text's words and the punctuation between phrases. Hyphens and apostrophes are none."""
     return _pattern(text.isascii(), True)
 
 
 def is_unspaced(word: str) -> bool:
-    """Whether the word starts in a script without spaces: Chinese or Japanese."""
-    return not word.isascii() and re.match(f"[{_CJK}]", word) is not None
-
-
-def is_english(some_words: list[str], some_text: str) -> bool:
-    """Guess from stop words, or else letters, whether a text is English. It only affects how word forms are found."""
-    english = sum([len(word) > 1 and word in ENGLISH_STOP_WORDS for word in some_words])
-    if english * 6 > len(some_words):
-        return True
-    other = sum([word in OTHER_STOP_WORDS for word in some_words])
-    return other <= max(1, english) and len(_OTHER_LETTERS.findall(some_text)) < 2
+    """Whether the word starts in a script without spaces, such as Chinese, Japanese or Thai."""
+    return word[:1] >= "\u0e01" and re.match(f"[{_CJK}{_CLUSTERED}]", word) is not None
 
 
 def estimate_tokens(text: str) -> int:
@@ -90,5 +132,5 @@ def truncate(text: str, length: int) -> str:
 @cache
 def _pattern(ascii_only: bool, with_punctuation: bool) -> re.Pattern[str]:
     """Compiled on demand, since the Chinese ranges take a tenth of a recall's time."""
-    word = _ASCII_WORD if ascii_only else _WORD
+    word = _ASCII_WORD if ascii_only else _TERM if with_punctuation else _WORD
     return re.compile(rf"({word}|[^\w\s'’\u2010-\u2013-])" if with_punctuation else word)

@@ -35,7 +35,9 @@ from graphify.recall.seeds import MEANING_SHARE, SeedSource, meaning_of
 from graphify.recall.spread import Neighbours
 from graphify.support import feedback
 from graphify.support.buffer import buffer_file, using_buffer
-from graphify.support.words import counted, fold
+from graphify.support.languages import ENGLISH
+from graphify.support.stems import shared_start
+from graphify.support.words import counted, fold, words
 
 _FREQUENCY_SHARE = 0.25  # summaries are short, so having a word says more than having it often
 _OTHER_FORM = 0.8
@@ -182,7 +184,7 @@ class _Search:
         ((total, english),) = self._db.run(counts, **self._values)
         if not total:
             return _Matches({}, set(), {})
-        scores, weights = self._by_words(terms_of(query, english / total), total)
+        scores, weights = self._by_words(terms_of(query, {ENGLISH: english / total}), total)
         try:
             scores = self._with_meaning(scores, query, total)
         except _NoVectorsError as error:
@@ -214,15 +216,15 @@ class _Search:
         if not (on_topic := scaled({number: scores[number] for number in notes_on_topic(found_in)})):
             return {}, weights
         best = max(on_topic, key=on_topic.__getitem__)
-        words = [term for term in weights if found_in[term] or not term.optional]
-        share = sum(term.weight for term in words if best in found_in[term]) / sum(term.weight for term in words)
+        asked = [term for term in weights if found_in[term] or not term.optional]
+        share = sum(term.weight for term in asked if best in found_in[term]) / sum(term.weight for term in asked)
         return {number: score * share**0.5 for number, score in on_topic.items()}, weights
 
     def _with_term(self, term: Term) -> dict[int, float]:
-        start = term.phrase if term.is_short_form else term.root
+        start = term.phrase if term.is_short_form else shared_start(term.spelling) if term.spelling else ""
         rows = self._db.run(
             _WITH_TERM,
-            forms=" | ".join(" <-> ".join(map(lexeme, form.split())) for form in (term.phrase, *term.forms)),
+            forms=" | ".join(" <-> ".join(map(lexeme, words(form))) for form in (term.phrase, *term.forms)),
             to_stem=term.phrase if searchable.can_be_stemmed(term.phrase) else "",
             start=f"{lexeme(start)}:*" if start else "",
             is_short_form=term.is_short_form,

@@ -12,7 +12,8 @@ from graphify.automation.postgres.connection import PostgresConnection
 from graphify.memory.filenames import kebab
 from graphify.support import feedback
 from graphify.support.encoding import valid_unicode
-from graphify.support.words import fold, is_english, words
+from graphify.support.languages import english_lead
+from graphify.support.words import fold, spellings, words
 
 if TYPE_CHECKING:
     from graphify.models.embeddings import Embedder, Vectors
@@ -53,7 +54,7 @@ def memory_row(result: Result, summary: Summary) -> dict[str, object]:
         "day": result.day,
         "type": fold(summary.type),
         "tags": tags_of(summary),
-        "english": is_english(parts["D"], text),
+        "english": english_lead(spellings(text)) >= 0,
         "words": " ".join(f"{lexeme(word)}:{at}{weight}" for at, (word, weight) in enumerate(weighted, 1)),
         "to_stem": " ".join(word for word, _ in weighted if can_be_stemmed(word)),
     }

@@ -16,6 +16,7 @@ from graphify.memory.neighbours import OVERVIEWS
 from graphify.models.chat import Chat
 from graphify.recall.auto_embed import uses_vectors
 from graphify.recall.hit import Hit
+from graphify.recall.inflection import with_forms
 from graphify.recall.keywords import best_by_note, idf, strengths, weight_of
 from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import Question, recall
@@ -106,22 +107,22 @@ class _OwnNotes:
             and (file.type.lower() == "project" or file.type.lower() not in OVERVIEWS)
         }
         self.ids = {path: note for note, path in self.notes.items()}
-        self._english = len(self.notes.keys() - index.not_english()) / (len(self.notes) or 1)
+        self._languages = index.languages()
 
         @cache
         def holders(term: Term) -> dict[int, float]:
-            found = strengths(index, term, note_count)
+            found = strengths(index, with_forms(index, term, self._languages, note_count), note_count)
             return {note: strength for note, strength in found.items() if note in self.notes}
 
         self._holders = holders
 
     def by_words(self, title: str, text: str) -> defaultdict[int, float]:
         """Return how much of the item each note has. Rare words and the title's words weigh most."""
-        in_title = {term.phrase for term in terms_of(title, self._english)}
+        in_title = {term.phrase for term in terms_of(title, self._languages)}
         held: defaultdict[int, float] = defaultdict(float)
         total = 0.0
         rarest = min(_MAX_IDF, idf(len(self.notes), 1))
-        for term in terms_of(text, self._english):
+        for term in terms_of(text, self._languages):
             holders = self._holders(term)
             weight = weight_of(term, bool(holders)) * min(1, idf(len(self.notes), max(1, len(holders))) / rarest)
             weight *= _TITLE_WEIGHT if term.phrase in in_title else 1

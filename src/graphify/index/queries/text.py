@@ -13,8 +13,8 @@ PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus
 Unit = Literal["note", "passage"]
 SHIFT: dict[Unit, int] = {"note": 0, "passage": PASSAGE_BITS}  # from its id to its note's
 _BM25 = {
-    "note": "bm25(note_search, 3, 2, 1, 0.05)",  # names, tags, body, template
-    "passage": "bm25(passage_search, 3, 1)",  # names, body
+    "note": "bm25(note_search, 3, 2, 1, 0.05, 0.5, 0.5)",  # names, tags, body, template, parts, labels
+    "passage": "bm25(passage_search, 3, 1, 0.5)",  # names, body, parts
 }
 
 
@@ -42,15 +42,15 @@ class TextQueries(Queries):
         """Return how many notes can be searched."""
         return int(self.execute("SELECT count(*) FROM searchable").fetchone()[0])
 
-    def search_totals(self) -> tuple[int, float, float]:
-        """Return the numbers of notes, of English notes and of passages."""
-        query = "SELECT count(*), total(english), total(passages) FROM searchable"
-        notes, english, passages = self.execute(query).fetchone()
-        return notes, english, passages
+    def search_totals(self) -> tuple[int, float]:
+        """Return the numbers of notes and of passages."""
+        notes, passages = self.execute("SELECT count(*), total(passages) FROM searchable").fetchone()
+        return notes, passages
 
-    def not_english(self) -> set[int]:
-        """Return the file ids of the notes in other languages."""
-        return set(self.column("SELECT id FROM searchable WHERE NOT english"))
+    def has_any(self, *phrases: Phrase, but: Collection[int] = ()) -> bool:
+        """Return whether any note but these has any of the phrases."""
+        query = f"SELECT 1 FROM note_search WHERE note_search MATCH ? AND +rowid NOT IN {EACH} LIMIT 1"
+        return bool(self.column(query, _any_of(phrases), each(but)))
 
     def count_matches(self, *phrases: Phrase, unit: Unit = "note") -> int:
         """Return how many notes or passages have any of the phrases."""
@@ -58,10 +58,10 @@ class TextQueries(Queries):
         return int(self.execute(query, [_any_of(phrases)]).fetchone()[0])
 
     def notes_with(self, *phrases: Phrase, limit: int = -1, newest_first: bool = False) -> list[int]:
-        """Return the file ids of the notes that have any of the phrases."""
+        """Return the file ids of the notes with any of the phrases, other than in a folder's or property's name."""
         order = "ORDER BY rowid DESC" if newest_first else ""
         query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? {order} LIMIT ?"
-        return self.column(query, _any_of(phrases), limit)
+        return self.column(query, f"- labels: ({_any_of(phrases)})", limit)
 
     def bm25(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> list[tuple[int, float]]:
         """Return the id and the score of each match; lower is better. `among` are file ids."""
@@ -87,7 +87,7 @@ class TextQueries(Queries):
     ) -> list[int]:
         """Return file ids by BM25, best first. `templates` says whether lines that a template repeats can match."""
         query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? AND +rowid NOT IN {EACH}"
-        values = [_any_of(phrases) if templates else f"{{names tags body}}: ({_any_of(phrases)})", each(but)]
+        values = [_any_of(phrases) if templates else f"{{names tags body parts}}: ({_any_of(phrases)})", each(but)]
         if among is not None:
             query += f" AND +rowid IN {EACH}"
             values.append(each(among))
