@@ -199,7 +199,7 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
         names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
         named = " ".join(orjson.loads(all_names))
         tagged = " ".join(orjson.loads(all_tags))
-        labelled = _labels(path, orjson.loads(properties))
+        labelled = "" if vote == IN_TEMPLATE else _labels(path, orjson.loads(properties))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
         own = [piece for piece in pieces if piece.digest not in template]
         body = " ".join([piece.words for piece in own])

@@ -50,11 +50,13 @@ def with_forms(index: Index, term: Term, languages: Mapping[str, float], note_co
     term = _extended(index, term, term.spelling, _Attempt(own, Setting.FOREIGN))
     if term.is_english:
         return term
+    if not term.spelling.isascii():  # a foreign word may stand in an English sentence
+        term = _extended(index, term, term.spelling, _Attempt(own, Setting.ENGLISH))
     every = languages_of_script(term.spelling)
     if note_count < _FEW_NOTES or not is_in_vault(index, term):
+        rare = [language for language in fitting_languages(term.spelling, languages) if language not in own]
+        term = _extended(index, term, term.spelling, _Attempt(rare, Setting.FOREIGN))
         term = _extended(index, term, term.spelling, _Attempt(every, Setting.FOREIGN, is_guess=True))
-    if not is_latin(term.spelling) or not term.spelling.isascii():  # a foreign word may stand in an English sentence
-        term = _extended(index, term, term.spelling, _Attempt(own, Setting.ENGLISH))
     if not is_in_vault(index, term):
         term = _extended(index, term, term.spelling, _Attempt(every, Setting.UNKNOWN, is_guess=True))
     # A first letter may be a preposition or part of the word, so of the query's word only an article always goes.

@@ -69,7 +69,9 @@ def terms_of(query: str, languages: Mapping[str, float]) -> list[Term]:
             terms.append(_whole(text))
             continue
         if not is_english:
-            text = re.sub(_AFTER_NAME if "turkish" in (spoken or languages) else _ELIDED, " ", text)
+            text = re.sub(_ELIDED, " ", text)
+        if "turkish" in (spoken or languages):
+            text = re.sub(_AFTER_NAME, " ", text)
         for unspaced, run in _runs(text):
             if unspaced:
                 terms += [_piece(*piece) for piece in pieces_of(run)]
