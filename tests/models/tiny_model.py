@@ -4,10 +4,9 @@ import shutil
 from types import SimpleNamespace
 
 import numpy as np
-import onnx
-from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
+from graphify.models.onnx_file import Graph
 from meanings import NOTES
 
 SAME_MEANING = {"car": "automobile", "repair": "mechanic", "garage": "gearbox", "mașina": "automobile"}
@@ -27,15 +26,9 @@ def write_model(folder):
     write_tokenizer(folder)
     table = np.eye(len(WORDS), dtype=np.float32)[[WORDS.index(SAME_MEANING.get(word, word)) for word in WORDS]]
     table[[WORDS.index(word) for word in ("[UNK]", "the", "and", "a", "of")]] *= 0.01
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["tokens"])],
-        "tiny",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "length"])],
-        [helper.make_tensor_value_info("tokens", TensorProto.FLOAT, [1, "length", len(WORDS)])],
-        [numpy_helper.from_array(table, "table")],
-    )
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    onnx.save(model, folder / "model.onnx")
+    graph = Graph()
+    tokens = graph.node("Gather", graph.constant(table), "input_ids")
+    (folder / "model.onnx").write_bytes(graph.model(tokens))
     return folder
 
 

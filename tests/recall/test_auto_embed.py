@@ -181,6 +181,11 @@ def test_the_english_model_is_not_asked_in_another_language(vault):
     assert (found(vault, "where is the car"), found(vault, "unde este mașina")) == (["Vehicle.md"], [])
 
 
+def test_bare_keywords_are_in_the_language_of_the_notes_that_have_them(vault, make_vault):
+    make_vault({"Vecinul.md": "Vecinul și-a făcut un garage în curte."}).embed()
+    assert (found(vault, "car"), found(vault, "garage")) == (["Vehicle.md"], ["Vecinul.md"])
+
+
 @pytest.mark.parametrize(
     ("text", "sign"),
     [

@@ -69,7 +69,8 @@ class VectorStore:
 
     def read(self) -> dict[bytes, bytes]:
         """Return the vectors by digest. One that does not match its checksum is left out, and so is made again."""
-        query = "SELECT CAST(digest AS BLOB), CAST(vector AS BLOB), checksum FROM vectors WHERE model = ?"
+        # The plus has the table read in order, which is quicker than by its key.
+        query = "SELECT CAST(digest AS BLOB), CAST(vector AS BLOB), checksum FROM vectors WHERE +model = ?"
         rows = self._db.execute(query, [self._model])
         return {key: vector for key, vector, checksum in rows if checksum == _checksum(key, vector)}
 

@@ -87,7 +87,7 @@ def _session(weights: Path, options: Any) -> Any:
     if weights.suffix == ".safetensors":
         from graphify.models.bert import to_onnx
 
-        model = to_onnx(weights).SerializeToString()
+        model = to_onnx(weights)
     return _runtime().InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 

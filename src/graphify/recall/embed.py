@@ -25,7 +25,7 @@ from graphify.index.vectors import (
 from graphify.models.embeddings import Embedder, Model, chosen_model
 from graphify.models.model_files import ENGLISH_MODEL
 from graphify.recall import auto_embed
-from graphify.recall.language import english_lead
+from graphify.recall.language import asks_in_english
 from graphify.recall.seeds import Meaning
 from graphify.support import feedback
 from graphify.support.words import counted
@@ -131,7 +131,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
     if not model.is_ready:
         auto_embed.warn_of_missing_model(root, model)
         return
-    if model.name == ENGLISH_MODEL and english_lead(" ".join(queries)) < 0:
+    if model.name == ENGLISH_MODEL and not asks_in_english(index, " ".join(queries)):
         return
     all_keys = passage_digests(index)
     unseen = unseen_in(index)
@@ -177,7 +177,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
 
 def least_similarity(by_chance: Sequence[float]) -> float:
     """Return the least similarity that is beyond chance, given the best that each decoy reaches."""
-    chance = float(np.median(by_chance))
+    chance = sorted(by_chance)[len(by_chance) // 2]  # the median; numpy's takes 30 ms to import
     return chance + _ABOVE_CHANCE * (1 - chance)
 
 

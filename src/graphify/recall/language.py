@@ -3,10 +3,13 @@
 import re
 
 from graphify.index.database import Index
-from graphify.index.vectors import sample_texts
-from graphify.support.words import ENGLISH_STOP_WORDS
+from graphify.index.queries.text import Phrase
+from graphify.index.vectors import passage_texts, sample_texts
+from graphify.support.words import ENGLISH_STOP_WORDS, words
 
 _SAMPLE = 100  # passages
+_MATCHES = 5  # notes
+_QUERY_WORDS = 10
 _LETTERS = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile("[\0-\u024f\u1e00-\u1eff]*")
 # The commonest words that need no accent in the larger languages of the Latin script, and that English does not use.
@@ -32,6 +35,16 @@ def english_lead(text: str) -> int:
         else:
             lead -= (len(word) + 1) // 3  # a run of Chinese is several words, and a lone Greek letter is none
     return lead
+
+
+def asks_in_english(index: Index, query: str) -> bool:
+    """Return whether a query is in English. Bare keywords are in the language of the notes that have them."""
+    lead = english_lead(query)
+    if not lead and (phrases := [Phrase(word) for word in words(query)[:_QUERY_WORDS]]):
+        notes = index.best_notes(phrases, templates=False, but=(), among=None, limit=_MATCHES)
+        openings = [passage for note in notes for passage in index.passages(note)[:1]]
+        lead = sum(map(english_lead, passage_texts(index, openings).values()))
+    return lead >= 0
 
 
 def is_mostly_english(index: Index) -> bool:
