@@ -13,6 +13,7 @@ import capturing
 import codebase
 import hooks
 import meaning
+import mentioning
 import names
 import nights
 import pushing
@@ -32,6 +33,7 @@ PARTS = {
     "recall": quality.measure,
     "meaning": meaning.measure,
     "related": suggesting.measure,
+    "mentions": mentioning.measure,
     "ask": asking.measure,
     "names": names.measure,
     "writing": writing.measure,

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphify import Vault
-from graphify.index import mentions, parsing
+from graphify.index import mention_rules, mention_targets, mentions, parsing
 from graphify.index.inventory import SourceFile
 from graphify.notes import scan
 from notes.edge_rows import edges
@@ -20,9 +20,20 @@ names = st.sampled_from(NAMES)
 paths = st.sampled_from(
     [f"{folder}{name}.md" for folder in ("", "a/", "a/b/") for name in NAMES] + ["p.png", "a/p.png"]
 )
-forms = ["[[{}]]", "![[{}.md#H]]", "[[b/{}]]", "[[../{}]]", "#{}", "We use {}.", "{} is here.", "\n\n# {}\n"]
+forms = ["[[{}]]", "![[{}.md#H]]", "[[b/{}]]", "[[../{}]]", "#{}", "We use {}.", "{} is here.", "Big {}", "\n\n# {}\n"]
 phrases = st.builds(str.format, st.sampled_from(forms), names | names.map(str.lower))
-headers = ["", "", "aliases: [{}]", "title: {}", 'up: "[[{}]]"', "tags: [{}]", "private: true", "a: b: {}"]
+headers = [
+    "",
+    "",
+    "aliases: [{}]",
+    "title: {}",
+    'up: "[[{}]]"',
+    "tags: [{}]",
+    "private: true",
+    "type: film",
+    "type: plugin",
+    "a: b: {}",
+]
 properties = st.builds(str.format, st.sampled_from(headers), names)
 notes = st.builds("---\n{}\n---\n{}".format, properties, st.lists(phrases, min_size=2, max_size=6).map(" ".join))
 existing = st.integers(0, 20)
@@ -72,6 +83,7 @@ changes = st.one_of(
     st.tuples(st.just(rename), existing, paths),
     st.tuples(st.just(exclude), st.sampled_from(["", "a/", "Kafka", "/png$/"])),
     st.tuples(st.just(write), st.just(".graphifyignore"), st.sampled_from(["", "b/", "*Streams*"])),
+    st.tuples(st.just(write), st.just(".obsidian/templates.json"), st.sampled_from(['{"folder": "a/b"}', "{}"])),
     st.tuples(st.just(write), st.just("a/m.canvas"), canvases()),
 )
 
@@ -85,8 +97,13 @@ def contents(vault):
 
 @given(st.dictionaries(paths, notes, min_size=7, max_size=10), st.lists(changes, min_size=3, max_size=6))
 def test_after_any_changes_the_graph_is_that_of_a_cold_build(files, changes):
-    # The low limit lets a small vault cross it.
-    with TemporaryDirectory(dir=".") as scratch, patch.object(mentions, "_MAX_PLAIN_WORD", 1):
+    with (
+        TemporaryDirectory(dir=".") as scratch,
+        # Limits that a small vault can cross.
+        patch.multiple(mention_rules, _MAX_PLAIN_WORD=1, MAX_NOTES=3),
+        patch.object(mentions, "MAX_NOTES", 3),
+        patch.object(mention_targets, "_MAX_GUESSES", 1),
+    ):
         vault = Vault(Path(scratch, "vault"))
         for path, text in files.items():
             write(vault.root, path, text)

@@ -41,6 +41,136 @@ def test_what_a_text_mentions(make_vault, text, expected):
     assert mentioned(vault) == [("Source.md", f"{title}.md") for title in expected]
 
 
+CASES = [  # a note, a text, and whether the text mentions the note
+    ("Max", "He was sent to a super-max facility.", False),
+    ("Max", "Set the max value. Max out the card.", False),
+    ("Max", "We saw Mad Max at the Max Planck Institute.", False),
+    ("Max", "Mad Max is a film.", False),
+    ("Max", "Max called about the max value.", True),
+    ("Max", "Ask Max.", True),
+    ("Max", "Lunch with Max on Monday.", True),
+    ("Rose", "We visited Aunt Rose.", True),
+    ("Mark", "Mark the date.", False),
+    ("Will", "It will do, and I will ask Will.", True),
+    ("The Gap", "We must close the gap. The gap is wide.", False),
+    ("The Gap", "I got it at the Gap.", True),
+    ("Among Us", "There are spies among us.", False),
+    ("Kafka", "A Kafka-based queue.", True),
+    ("Kafka", "Restart Kafka.", True),
+    ("Kafka", "We call the Kafka API.", True),
+    ("Kafka", "we moved to kafka", True),
+    ("Kafka", "Use kafka-python or Kafka-2.", False),
+    ("Google", "She is ex-Google.", True),
+    ("Anhalt", "The house of Anhalt-Bernburg, and the Duke of Anhalt.", False),
+    ("Empire (film)", "It was in the Ottoman Empire, an empire of old.", False),
+    ("James Adam", "A son of James Adam Littlejohn.", False),
+    ("James Adam", "A son of Sir James Adam.", True),
+    ("Songs/Ended", "It ended well.", False),
+    ("Songs/Glass Harbour", "It is a glass harbour.", False),
+    ("Songs/Glass Harbour", "They played Glass Harbour twice.", True),
+    ("Plugins/Image Size", "Adjust Image Size: the image size in pixels", False),
+    ("Plugins/AI Assistant", "It is an AI assistant.", False),
+    ("Plugins/Command palette", "Open the command palette.", True),
+    ("Machine Learning", "A book on machine learning.", True),
+    ("People/Ada Lovelace", "read about ada lovelace", True),
+    ("Logic", "Apply logic here.\n\n# Logic", False),
+    ("Friday", "It is due on Friday.", False),
+    ("People/April", "I went with April.", True),
+    ("Dawn", "We read The Dawn of Everything.", False),
+    ("People/garden-club", "It is popular in the garden club.", False),
+    ("README", "The library has a long README.", False),
+    ("For Vim users", "It is handy for Vim users.", False),
+    ("Plugins/Kindle", "I read it on my Kindle.", False),
+    ("Plugins/Kindle", "Install the Kindle plugin.", True),
+    ("Sidebar", "Open the Notion sidebar.", False),
+    ("Sidebar", "Left sidebar icons are small.", True),
+    ("侧边栏", "前往 Notion 侧边栏。", False),
+    ("Notepad++", "Open it in Notepad.", False),
+    ("Notepad++", "Open it in Notepad++.", True),
+    ("中国", "这是发展中国家。", False),
+    ("中国", "我明天去中国旅行。", True),
+    ("上海", "他马上海选。", False),
+    ("北京大学", "他是北京大学生。", False),
+    ("北京大学", "他考进北京大学读书。", True),
+    ("问题", "这是一个问题。", False),
+    ("删除文件", "不要删除文件。", False),
+    ("创建账户", "请先创建账户的副本。", False),
+    ("创建账户", "- 创建账户", True),
+    ("搜索引擎", "这是搜索引擎的原理。", True),
+    ("パン", "パンダを見た。", False),
+    ("パン", "朝にパンを食べた。", True),
+]
+
+
+@pytest.mark.parametrize(("title", "text", "is_mention"), CASES)
+def test_words_mention_a_note_only_where_they_mean_it(make_vault, title, text, is_mention):
+    assert mentioned(make_vault({f"{title}.md": "", "A.md": text})) == [("A.md", f"{title}.md")] * is_mention
+
+
+@pytest.mark.parametrize("kind", ["type: movie", "tags: [media/films]", 'categories: ["[[Movies]]"]'])
+def test_properties_tell_that_a_title_is_a_works(make_vault, kind):
+    vault = make_vault({"Glass Harbour.md": "", "A.md": "It is a glass harbour."})
+    assert mentioned(vault)
+    assert not mentioned(make_vault({"Glass Harbour.md": f"---\n{kind}\n---\n"}))
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "expected"),
+    [
+        ("A.md", "[[Work/Beta/Mercury]] We spoke of Mercury.", "Work/Beta/Mercury.md"),
+        ("A.md", "The planets start with Mercury.", "Mercury (planet).md"),
+        ("Work/Alpha/A.md", "We spoke of Mercury.", "Work/Alpha/Mercury.md"),
+    ],
+)
+def test_the_source_tells_namesakes_apart(make_vault, source, text, expected):
+    notes = dict.fromkeys(["Work/Alpha/Mercury.md", "Work/Beta/Mercury.md", "Mercury (planet).md"], "")
+    assert mentioned(make_vault(notes | {source: text}), "confidence") == [(source, expected, "INFERRED")]
+
+
+def test_an_add_on_owns_its_name_once_three_notes_clearly_mean_it(make_vault):
+    notes = {"Plugins/Juggl.md": "", "A.md": "I like Juggl.", "B.md": "See [[Juggl]], and try Juggl."}
+    vault = make_vault(notes | {"C.md": "Get the Juggl plugin."})
+    assert [source for source, _ in mentioned(vault)] == ["C.md"]
+    make_vault({"D.md": "Update the Juggl plugin."})
+    assert [source for source, _ in mentioned(vault)] == ["A.md", "C.md", "D.md"]  # B has its link
+
+
+def test_an_alias_does_not_make_a_version_the_thing_itself(make_vault):
+    notes = {"Tango.md": "", "Tango (live).md": "---\naliases: [Tango]\n---\n", "A.md": "We heard Tango."}
+    assert mentioned(make_vault(notes)) == [("A.md", "Tango.md")]
+
+
+def test_an_alias_that_is_the_titles_subject_is_a_name(make_vault):
+    notes = {f"n{number}.md": "We use Kafka." for number in range(9)}
+    assert len(mentioned(make_vault(notes | {"Introduction to Kafka.md": "---\naliases: [Kafka]\n---\n"}))) == 9
+
+
+def test_a_chinese_name_that_another_modifies_is_no_mention(make_vault):
+    vault = make_vault({"反向链接.md": "", "文件列表.md": "", "A.md": "这是反向链接文件列表。"})
+    assert mentioned(vault) == [("A.md", "反向链接.md")]
+
+
+def test_a_bare_title_wins_over_its_versions(make_vault):
+    vault = make_vault({"Tango.md": "", "Tango (live).md": "", "A.md": "We heard Tango."})
+    assert mentioned(vault) == [("A.md", "Tango.md")]
+
+
+@pytest.mark.parametrize(
+    ("notes", "text", "most"),
+    [
+        ({"a/Kafka.md": "", "b/Kafka.md": ""}, "We use Kafka.", 3),
+        ({"Known caveats.md": ""}, "# Known caveats", 2),
+        ({"Linux tools.md": "---\naliases: [Linux]\n---\n"}, "It runs on Linux.", 8),
+        ({"PDF.md": "---\naliases: [Print PDF files]\n---\n"}, "It is a PDF.", 8),
+        ({"Lecture notes.md": ""}, "I took lecture notes.", 8),
+    ],
+    ids=["a guess", "a section", "a wide alias", "a wide title", "a kind of note"],
+)
+def test_a_weak_mention_is_not_repeated(make_vault, notes, text, most):
+    assert len(mentioned(make_vault(notes | {f"n{number}.md": text for number in range(most)}))) == most * len(notes)
+    assert mentioned(make_vault({"one more.md": text})) == []
+
+
 def test_a_mention_has_its_audit_trail(make_vault):
     vault = make_vault({"Kafka.md": "About Kafka.", "A.md": "# Queues\n\nOne.\nWe chose **Kafka**. Yes, Kafka."})
     assert mentioned(
@@ -58,7 +188,7 @@ def test_namesakes_share_the_score(make_vault, namesakes, score):
 
 @pytest.mark.parametrize(
     ("title", "text", "most"),
-    [("Garden", "In the garden.", 8), ("Rate limit", "Mind the rate limit.", 30), ("Kafka", "We use Kafka.", 200)],
+    [("Garden", "In the garden.", 8), ("Rate limit", "Mind the rate limit.", 50), ("Kafka", "We use Kafka.", 200)],
 )
 def test_a_name_that_is_used_everywhere_mentions_nothing(make_vault, title, text, most):
     assert len(mentioned(make_vault({f"{title}.md": ""} | {f"n{number}.md": text for number in range(most)}))) == most

@@ -14,7 +14,7 @@ from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.mentions import MAX_PROSE, notes_with
 from graphify.index.phrases import KeyPhrase, key_of, phrases_in, spellings_of
 from graphify.index.queries.graph import DerivedNode
-from graphify.notes.names import PLAIN, NameFinder
+from graphify.notes.name_uses import PART, PLAIN, UseFinder
 from graphify.notes.paths import CONCEPT, TAG
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.support import feedback
@@ -163,12 +163,12 @@ def _link_notes(index: Index, labels: dict[str, str], changed: Collection[str]) 
     rows = index.execute(f"SELECT {columns} FROM edges WHERE linker = ? AND linker != ''", [_IN_NOTES])
     edges = [DerivedEdge(*row) for row in rows if row[0] not in stale]
     forms = {form: label for key, label in sorted(labels.items()) for form in spellings_of(key)}
-    finder = NameFinder(forms)
+    finder = UseFinder(forms)
     for path, blocks in notes:
         found = defaultdict(list)
         for line, kind, text, marked in orjson.loads(blocks):
             for name, manner, lines_in, context in finder.uses(kind, text[:MAX_PROSE], *marked):
-                if " " in name or manner != PLAIN:
+                if manner != PART and (" " in name or manner != PLAIN):
                     found[concept_id(forms[name])].append((line + lines_in, context))
         for concept, places in sorted(found.items(), key=lambda entry: -len(entry[1]))[:PER_DOCUMENT]:
             edges.append(DerivedEdge(path, concept, "mentions", path, *places[0], "INFERRED", _SCORE, len(places)))

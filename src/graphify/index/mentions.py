@@ -1,21 +1,24 @@
 """Make edges from titles and aliases in plain text. `docs/reference/ranking.md` says when a title counts."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache, partial
 from itertools import groupby
 from operator import itemgetter
 
 import orjson
 
 from graphify.index.database import Index
+from graphify.index.mention_rules import MAX_NAMESAKES, MAX_NOTES, mention_scores
+from graphify.index.mention_targets import Namesake, Place, Scores, mentions_of
 from graphify.index.parsing import ParsedFile
 from graphify.index.queries.files import NO_TEMPLATE
+from graphify.index.queries.graph import IS_WRITTEN
 from graphify.index.workers import Workers
-from graphify.notes.names import CAPITALISED, PLAIN, PROPER, NameFinder, name_keys
+from graphify.notes.name_uses import PART, UseFinder
+from graphify.notes.names import name_keys
 from graphify.support import feedback
 from graphify.support.sql import EACH, each
-from graphify.support.words import STOP_WORDS, is_unspaced
 
 MAX_PROSE = 1_000_000  # characters of a note in which names are looked for
 _SEARCHABLE_NAMES = 100  # with more new names than this, reading every note again is quicker than searching for each
@@ -23,24 +26,6 @@ _FEW_NOTES = 10
 _SHORT_TEXT = 2000
 
 _Use = tuple[str, int, str, int, int, str]  # a row of `uses`
-MAX_NAMESAKES = 5
-_MAX_NOTES = 200  # a name in more notes than this says nothing about any of them
-_MAX_PLAIN_PHRASE = 30
-_MAX_PLAIN_WORD = 8
-
-# Everyday words that are also used as titles. A large vault gives them away by their counts; a small one cannot.
-_EVERYDAY = """action add agenda answer app archive area article background back bad big board book bug build business
-call case change check city class code company content context daily data date day decision default design detail
-development doc document done draft edit end error event example fact family file fix folder food form friend game
-general get go goal good group guide health help history home house idea image inbox index info information introduction
-issue item job journal key language learning life line link list log look love main make map meeting memory misc model
-money month music name need new news next note number old one open option order other overview page paper part people
-person place plan play point problem process project question quote read reading readme record reference report research
-resource result review run scratch search see service set setting setup source start state status step story summary
-support system table tag task team template test text thing thought time title today todo tomorrow tool topic two type
-untitled update use user value version view water way week weekly welcome word work world write writing year
-yesterday"""
-_EVERYDAY_WORDS = frozenset(_EVERYDAY.split()) | STOP_WORDS
 
 
 def start_update(
@@ -50,10 +35,11 @@ def start_update(
 
     Returns the call that finishes the work, so that the caller has this core meanwhile.
     """
-    old = set(index.execute(f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path", [each(stale)]))
-    new = sorted((name, file.path, file_id) for file_id, file in files.items() for name in file.names)
-    index.executemany("INSERT INTO names VALUES (?, ?, ?)", new)
-    renamed = {name for name, _ in old ^ {row[:2] for row in new}}
+    query = f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path, sense, qualifier"
+    old = set(index.execute(query, [each(stale)]))
+    new = sorted((name, file.path, *file.names[name], number) for number, file in files.items() for name in file.names)
+    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", new)
+    renamed = {name for name, *_ in old ^ {row[:-1] for row in new}}
 
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
     sources = each({*stale, *files, *notes_with(index, renamed)})
@@ -97,17 +83,17 @@ def _names_to_look_for(index: Index, sources: str, count: int) -> list[str]:
 
 def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> list[list[_Use]]:
     """Return each note's uses of names. Nine in ten are too common to be mentions, and keep no sentence."""
-    finder = NameFinder(known)
+    finder = UseFinder(known)
     seen: Counter[str] = Counter()
     found = []
     for note in notes:
         uses = _uses(finder, *note)
-        seen.update([use[0] for use in uses])
-        found.append([use if seen[use[0]] <= _MAX_NOTES else (*use[:5], "") for use in uses])
+        seen.update([use[0] for use in uses if use[2] != PART])
+        found.append([use if seen[use[0]] <= MAX_NOTES else (*use[:5], "") for use in uses])
     return found
 
 
-def _uses(finder: NameFinder, file_id: int, names: str, blocks: str) -> list[_Use]:
+def _uses(finder: UseFinder, file_id: int, names: str, blocks: str) -> list[_Use]:
     own = name_keys(orjson.loads(names))
     first: dict[tuple[str, str], tuple[int, str]] = {}
     counts: Counter[tuple[str, str]] = Counter()
@@ -130,55 +116,45 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
     """Judge each name by how the whole vault uses it, and write its edges anew."""
     listed = each(names)
     index.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions' AND linker = ''", [listed])
-    namesakes = dict(index.execute(f"SELECT name, count(*) FROM names WHERE name IN {EACH} GROUP BY name", [listed]))
-    counts = index.execute(f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2", [listed])
-    mentions = [
-        ("INFERRED" if namesakes[name] == 1 else "AMBIGUOUS", round(score / namesakes[name], 2), name, manner)
-        for name, rows in groupby(counts.fetchall(), itemgetter(0))
-        if namesakes[name] <= MAX_NAMESAKES
-        for manner, score in _mention_scores(name, {manner: notes for _, manner, notes in rows}).items()
-    ]
-    _restore_sentences(index, {name for _, _, name, _ in mentions})
+    meanings = _meanings(index, listed)
+    _restore_sentences(index, set(meanings))
+    links_of = cache(partial(index.column, f"SELECT DISTINCT written FROM edges WHERE source = ? AND {IS_WRITTEN}"))
+    query = "SELECT path, manner, line, context, count FROM uses JOIN files ON id = file WHERE name = ?"
+    edges = []
+    for name, scores in meanings.items():
+        places = [Place(*row) for row in index.execute(query, [name])]
+        for place, target, confidence, score in mentions_of(name, places, scores, links_of=links_of):
+            edges.append((place.source, target, name, place.line, place.sentence, place.times, confidence, score))
     index.executemany(
-        "INSERT INTO edges SELECT files.path, names.path, 'mentions', '', name, '', '', line, context, count, ?, ?,"
-        " '', '' FROM uses JOIN names USING (name) JOIN files ON files.id = uses.file WHERE name = ? AND manner = ?",
-        mentions,
+        "INSERT INTO edges (source, target, name, line, context, count, confidence, score, relation, property, written,"
+        " subpath) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'mentions', '', '', '')",
+        edges,
     )
+
+
+def _meanings(index: Index, listed: str) -> dict[str, Scores]:
+    """Return what each of the listed names can mean, leaving out those that mention nothing."""
+    counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    query = f"SELECT name, manner, count(*) FROM uses WHERE name IN {EACH} GROUP BY 1, 2"
+    for name, manner, notes in index.execute(query, [listed]):
+        counts[name][manner] = notes
+    meanings: defaultdict[str, Scores] = defaultdict(dict)
+    query = f"SELECT name, path, sense, qualifier FROM names WHERE name IN {EACH} ORDER BY 1, 2"
+    for name, rows in groupby(index.execute(query, [each(counts)]), itemgetter(0)):
+        namesakes = [Namesake(*row[1:]) for row in rows]
+        if len(namesakes) > MAX_NAMESAKES:
+            continue
+        for note in namesakes:
+            for manner, score in mention_scores(name, note.sense, counts[name]).items():
+                meanings[name].setdefault(manner, {})[note] = score
+    return meanings
 
 
 def _restore_sentences(index: Index, names: set[str]) -> None:
     """Find the sentences of names that were too common to keep any, until notes were removed."""
-    lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context = ''"
+    lacking = f"SELECT file FROM uses WHERE name IN {EACH} AND context = '' AND manner != '{PART}'"
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN ({lacking})"
     if notes := index.execute(query, [each(names)]).fetchall():
-        finder = NameFinder(index.column("SELECT DISTINCT name FROM names"))
+        finder = UseFinder(index.column("SELECT DISTINCT name FROM names"))
         contexts = [(use[5], *use[:3]) for note in notes for use in _uses(finder, *note) if use[0] in names]
         index.executemany("UPDATE uses SET context = ? WHERE name = ? AND file = ? AND manner = ?", contexts)
-
-
-def _mention_scores(name: str, notes: Mapping[str, int]) -> dict[str, float]:
-    """Return a score for each manner of writing `name` that is a mention, given how many notes use each."""
-    proper, capitalised, plain = (notes.get(manner, 0) for manner in (PROPER, CAPITALISED, PLAIN))
-    if proper + capitalised + plain > _MAX_NOTES:
-        return {}
-    parts = [part for part in name.split() if part[0].isalnum() and part not in STOP_WORDS]
-    if len(parts) > (2 if is_unspaced(name) else 1):
-        limit, sure, unsure = _MAX_PLAIN_PHRASE, 0.9, 0.7
-    elif not parts or _is_everyday(parts[0]):
-        limit, sure, unsure = 0, 0.6, 0.0
-    else:
-        limit, sure, unsure = _MAX_PLAIN_WORD, 0.8, 0.5
-    scores = {}
-    if proper >= plain or plain <= limit or limit == _MAX_PLAIN_PHRASE:
-        scores[PROPER] = sure
-    if limit and proper > plain:
-        scores[CAPITALISED] = sure
-    elif capitalised + plain <= limit:
-        scores[CAPITALISED] = unsure
-    if limit and (plain if proper else capitalised + plain) <= limit:
-        scores[PLAIN] = unsure
-    return scores
-
-
-def _is_everyday(word: str) -> bool:
-    return (len(word) < 3 and not is_unspaced(word)) or not _EVERYDAY_WORDS.isdisjoint({word, word.removesuffix("s")})

@@ -9,7 +9,7 @@ import orjson
 from graphify.index.inventory import FileContent, SourceFile
 from graphify.notes.dates import field_date, note_date
 from graphify.notes.filter_keys import filter_keys
-from graphify.notes.names import name_keys
+from graphify.notes.name_senses import described_names
 from graphify.notes.note import Arrow, Note, empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
@@ -35,7 +35,7 @@ class ParsedFile(NamedTuple):
     details: tuple[str | None, ...]  # empty where there is no content
     texts: tuple[str, ...]
     links: list[tuple[str, str, str, int, str, str]]
-    names: set[str]
+    names: dict[str, tuple[str, str]]  # the sense and qualifier of each
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
     title: str = ""  # the property, if it is fit to show
     is_template: bool = False
@@ -71,7 +71,7 @@ def _parse(source: SourceFile) -> ParsedFile:
     hidden = source.stamp == EXCLUDED or frontmatter.is_private(note.properties)
     if hidden or kind == "attachment":
         file = (kind, content.stamp, content.digest, None, None, None)
-        return ParsedFile(path, hidden, problem="", file=file, details=(), texts=(), links=[], names=set())
+        return ParsedFile(path, hidden, problem="", file=file, details=(), texts=(), links=[], names={})
     properties = note.properties
     fields = note.fields
     names = parse.names_of(path, note)
@@ -79,6 +79,8 @@ def _parse(source: SourceFile) -> ParsedFile:
     facts = day, parse.first_text(properties, "type"), parse.first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
     details = map(_json, (properties, note.aliases, names, tags, note.anchors, fields))
+    categories = [link.target for link in note.links if link.property.lower() in ("category", "categories")]
+    kinds = [facts[1] or "", *categories, *reversed(path.split("/")[:-1]), *tags]
     is_template = source.templates.holds(path, content.text)
     return ParsedFile(
         path,
@@ -89,7 +91,7 @@ def _parse(source: SourceFile) -> ParsedFile:
         texts=(_json(note.blocks), "\n".join([fold(block[2]) for block in note.blocks])),
         links=[link[:] for link in note.links],  # plain tuples cross to the main process several times faster
         # A template's title and aliases are meant for the notes that are made from it.
-        names=name_keys(names) if kind == "note" and not is_template else set(),
+        names=described_names(names, kinds=kinds) if kind == "note" and not is_template else {},
         title="" if is_template else title_property(path, properties),
         is_template=is_template,
         is_empty=_is_empty(note),
@@ -126,7 +128,7 @@ def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> P
         details=(*details, escape_markdown(opening[:_OPENING_LENGTH]), None),
         texts=(_json(reading.blocks), "\n".join([fold(block[2]) for block in reading.blocks])),
         links=[],
-        names=name_keys(titles),
+        names=described_names(titles),
         facts=(source.reader, source.is_joined, _json(reading.facts)),
         filter_keys=sorted(set(filter_keys(properties))),
     )

@@ -10,7 +10,7 @@ import orjson
 
 from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges
-from graphify.index.mentions import MAX_NAMESAKES
+from graphify.index.mention_rules import MAX_NAMESAKES
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.sources.metadata import identifiers_in, named_by_file

@@ -79,7 +79,9 @@ CREATE INDEX edges_in ON edges (target, source);
 CREATE INDEX edges_named ON edges (name);
 CREATE INDEX edges_superseding ON edges (target, source) WHERE lower(property) = 'supersedes';
 
-CREATE TABLE names (name TEXT, path TEXT, file INTEGER, PRIMARY KEY (name, path)) WITHOUT ROWID;
+CREATE TABLE names (
+    name TEXT, path TEXT, sense TEXT, qualifier TEXT, file INTEGER, PRIMARY KEY (name, path)
+) WITHOUT ROWID;
 CREATE INDEX names_of ON names (file);
 
 -- Every use of a name in plain text, whether or not it counts as a mention. `context` may be empty if it does not.

@@ -6,6 +6,7 @@ from graphify.index import arrows, linkers, mentions
 from graphify.index.database import Index
 from graphify.index.inventory import SourceFile
 from graphify.index.parsing import ParsedFile, parse_batch
+from graphify.index.queries.graph import IS_WRITTEN
 from graphify.index.workers import Workers
 from graphify.notes.paths import tag_id, unresolved_id
 from graphify.notes.resolve import Resolver, folded_name, lookup_name
@@ -67,8 +68,7 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
 
     Return the files that have those older links.
     """
-    is_link = "relation NOT IN ('tagged', 'mentions') AND linker = ''"
-    query = f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND {is_link}"
+    query = f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND {IS_WRITTEN}"
     affected = index.execute(query, [each(set(map(lookup_name, moved)))]).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}
     named.update(written or source for _, written, source in affected)

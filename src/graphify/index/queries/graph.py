@@ -9,6 +9,7 @@ from graphify.support.sql import EACH, each
 End = Literal["source", "target"]
 OTHER_END: dict[End, End] = {"source": "target", "target": "source"}
 _IS_LINK = "relation != 'mentions' AND source != target"  # false too for a link to a hidden file, whose target is NULL
+IS_WRITTEN = "relation NOT IN ('tagged', 'mentions') AND linker = ''"  # SQL for an edge that a note spells out
 _HIDDEN_LINKS = """
 SELECT path, written FROM edges JOIN files ON path = source
 WHERE target IS NULL AND relation = 'links_to' AND lower(type) = 'journal'

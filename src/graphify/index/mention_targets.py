@@ -1,0 +1,110 @@
+"""Decide which note a name means in each place, where it could mean several or something else."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from graphify.notes.name_senses import ADD_ON, ADD_ON_KINDS, KEYWORD, TOPIC
+from graphify.notes.paths import without_md
+from graphify.support.words import STOP_WORDS, words
+
+_MAX_GUESSES = 3  # notes with a name that fits several; more would tie the wrong one to them all
+_MIN_CONFIRMING = 3  # notes that clearly mean an add-on, for the others to be believed too
+_STEM = 5  # letters, so that `directed` fits `(director)`
+
+
+class Namesake(NamedTuple):
+    """One of the notes that go by a name."""
+
+    path: str
+    sense: str
+    qualifier: str  # what its title adds in brackets
+
+
+class Place(NamedTuple):
+    """Where a note first writes a name in one manner."""
+
+    source: str
+    manner: str
+    line: int
+    sentence: str
+    times: int
+
+
+class Mention(NamedTuple):
+    """A place, and a note that it means."""
+
+    place: Place
+    target: str
+    confidence: str
+    score: float
+
+
+Scores = dict[str, dict[Namesake, float]]  # for each manner of writing a name, the notes that it can mean
+_LinksOf = Callable[[str], Collection[str]]  # a note's links as written
+
+
+def mentions_of(name: str, places: Iterable[Place], scores: Scores, *, links_of: _LinksOf) -> list[Mention]:
+    """Return the mentions that a name makes. Where it fits several notes alike, they share the score."""
+    mentions = []
+    for place in places:
+        candidates = scores.get(place.manner, {})
+        meant = list(candidates)
+        if len(meant) > 1:
+            meant = _likeliest(meant, source=place.source, links=links_of(place.source), sentence=place.sentence)
+        confidence = "INFERRED" if len(meant) == 1 else "AMBIGUOUS"
+        mentions += [Mention(place, note.path, confidence, round(candidates[note] / len(meant), 2)) for note in meant]
+    if len({one.place.source for one in mentions if one.confidence == "AMBIGUOUS"}) > _MAX_GUESSES:
+        mentions = [one for one in mentions if one.confidence != "AMBIGUOUS"]
+    for add_on in {note for candidates in scores.values() for note in candidates if note.sense == ADD_ON}:
+        doubtful = _doubtful(name, add_on, mentions, links_of)
+        mentions = [one for one in mentions if one not in doubtful]
+    return mentions
+
+
+def _doubtful(name: str, add_on: Namesake, mentions: Iterable[Mention], links_of: _LinksOf) -> set[Mention]:
+    """Return the mentions that may be of what an add-on is named after, as with a plugin `Kindle`."""
+    own = {one for one in mentions if one.target == add_on.path}
+    called_so = {one for one in own if _names_its_kind(name, one.place.sentence)}
+    linked = {one for one in own if _is_linked(add_on, links_of(one.place.source))}
+    confirming = {one.place.source for one in called_so | linked}
+    if " " not in name and len(confirming) < _MIN_CONFIRMING:
+        return own - called_so
+    return linked - called_so  # a note that links the add-on often leaves the other thing unlinked
+
+
+def _likeliest(namesakes: Sequence[Namesake], *, source: str, links: Collection[str], sentence: str) -> list[Namesake]:
+    """Return those of a name's notes that `source` most likely means, given its links as written."""
+    stems = {word[:_STEM] for word in words(sentence) if word not in STOP_WORDS}
+    folders = {note.path.rpartition("/")[0] for note in namesakes}
+
+    def fit(note: Namesake) -> tuple[int, ...]:
+        return (
+            _is_linked(note, links),
+            sum(word[:_STEM] in stems for word in words(note.qualifier)),
+            # Beside its versions, the bare title is the thing itself. Beside another kind of thing, it need not be.
+            not note.qualifier and len(folders) == 1,
+            any(word[:_STEM] in stems for word in words(note.path.rpartition("/")[0])[-1:]),  # `the Kanban plugin`
+            note.sense != KEYWORD,
+            note.sense == TOPIC,  # a theme may be named after LaTeX, but not the other way round
+            max(1, _shared_folders(source, note.path)),  # one top folder holds too much to tell
+        )
+
+    best = max(map(fit, namesakes))
+    return [note for note in namesakes if fit(note) == best]
+
+
+def _shared_folders(path: str, other: str) -> int:
+    return sum(other.startswith(f"{folder}/") for folder in PurePosixPath(path).parents)
+
+
+def _names_its_kind(name: str, sentence: str) -> bool:
+    """Whether the sentence says so much as `the Kindle plugin`."""
+    said = " ".join(words(sentence))
+    return any(f"{name} {kind}" in said for kind in ADD_ON_KINDS)
+
+
+def _is_linked(note: Namesake, links: Collection[str]) -> bool:
+    """Goes by the links as written, which change only with their note; their targets change with any other."""
+    endings = tuple(f"/{without_md(link).lower().lstrip('./')}" for link in links)
+    return f"/{without_md(note.path).lower()}".endswith(endings)
