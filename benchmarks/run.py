@@ -12,6 +12,7 @@ import browsing
 import capturing
 import codebase
 import hooks
+import linting
 import meaning
 import mentioning
 import names
@@ -36,6 +37,7 @@ PARTS = {
     "mentions": mentioning.measure,
     "ask": asking.measure,
     "names": names.measure,
+    "lint": linting.measure,
     "writing": writing.measure,
     "browsing": browsing.measure,
     "hooks": hooks.measure,
