@@ -13,9 +13,9 @@ from graphify.memory import editing
 from graphify.memory.reader import Reader
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise
+from graphify.notes.privacy import is_private_note
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable
-from graphify.support.frontmatter import is_private
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer
@@ -54,7 +54,7 @@ def load_checkpoint(reader: Reader) -> Checkpoint | None:
     written = read_frontmatter(note).properties
     properties = {name.lower(): str(value).lower() for name, value in written.items()}
     texts = _texts(quotable(note))
-    if not any(texts) or properties.get("done") in ("true", "yes") or is_private(written):
+    if not any(texts) or properties.get("done") in ("true", "yes") or is_private_note(note):
         return None
     if Exclusions(reader.root).excludes(path):
         return None

@@ -8,9 +8,8 @@ from graphify.memory.outline import Heading, Outline
 from graphify.memory.templater import escape_commands, has_commands
 from graphify.memory.writer import Writer
 from graphify.notes.exclusions import Exclusions
-from graphify.notes.properties import read_frontmatter
+from graphify.notes.privacy import is_private_note
 from graphify.support import feedback
-from graphify.support.frontmatter import is_private
 from graphify.support.words import words
 
 _NEW_HEADING = "Journal"
@@ -42,7 +41,7 @@ def _is_hidden(writer: Writer, note: DailyNote) -> bool:
     """The index does not know a note that was just made."""
     if writer.index.has_file(note.path, hidden=True) or Exclusions(writer.root).excludes(note.path):
         return True
-    return is_private(read_frontmatter(note.start).properties)
+    return is_private_note(note.start)
 
 
 def with_entry(note: str, item: str, heading: str | None = None) -> str:

@@ -12,10 +12,11 @@ from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
 from graphify.memory.reader import Reader
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
+from graphify.notes.privacy import is_private_note
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
 from graphify.recall.lookup import find_node
 from graphify.support import feedback
-from graphify.support.frontmatter import is_private, split_note
+from graphify.support.frontmatter import split_note
 
 _SECTIONS = {"## Description", "## Example", "## Problem", "## Solution"}
 _MAX_SUMMARY = 200
@@ -44,10 +45,10 @@ def quotable_note(reader: Reader, path: str) -> str:
 
 def memory_text(reader: Reader, memory: Memory) -> str:
     """Return what a memory says, without a repeated title or the lines that the user's template gives every note."""
-    front, body = split_frontmatter(read_or_warn(reader, memory.path))
-    if _has_turned_private(reader, memory.path, front):
+    note = read_or_warn(reader, memory.path)
+    if _has_turned_private(reader, memory.path, note):
         return ""
-    text = text_in(quotable_body(body))
+    text = text_in(quotable_body(split_frontmatter(note)[1]))
     first, _, rest = text.partition("\n")
     if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
         text = rest.strip()
@@ -61,13 +62,9 @@ def memory_text(reader: Reader, memory: Memory) -> str:
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text
 
 
-def _has_turned_private(reader: Reader, path: str, frontmatter: str) -> bool:
+def _has_turned_private(reader: Reader, path: str, note: str) -> bool:
     """Tell whether a note was made private since it was indexed. A hook does not wait for the index to catch up."""
-    if "private" not in frontmatter.lower():
-        return False
-    from graphify.notes.properties import read_frontmatter  # YAML is slow to import
-
-    return reader.index.has_file(path, hidden=False) and is_private(read_frontmatter(frontmatter).properties)
+    return is_private_note(note) and reader.index.has_file(path, hidden=False)
 
 
 def one_line(text: str, longest: int | None = None) -> str:
@@ -88,7 +85,6 @@ def shown_text(reader: Reader, path: str) -> str:
     """Return all that may be quoted of a note, or raise. A symbolic link must lead to a note that may be read too."""
     from graphify.index.inventory import SourceFile  # hooks load this module, and these are slow to import
     from graphify.notes.drawings import is_drawing, quotable_drawing
-    from graphify.notes.properties import read_frontmatter
 
     refusal = GraphifyError(f"{path}: is not a note that can be read")
     if not reader.index.has_file(path, kind="note", hidden=False):
@@ -101,7 +97,7 @@ def shown_text(reader: Reader, path: str) -> str:
     if content.problem:
         raise GraphifyError(f"{path}: {content.problem}")
     # The index does not know the properties of a note that it could not parse.
-    if is_private(read_frontmatter(content.text).properties):
+    if is_private_note(content.text):
         raise refusal
     front, body = split_frontmatter(content.text)
     if is_drawing(front):

@@ -13,11 +13,10 @@ from graphify.memory.reader import note_owners
 from graphify.memory.writer import Writer
 from graphify.notes.names import name_key
 from graphify.notes.paths import title_of, without_md
-from graphify.notes.properties import read_frontmatter
+from graphify.notes.privacy import is_private_note
 from graphify.notes.resolve import Resolver, folded_name
 from graphify.notes.template_folders import read_templates
 from graphify.support import feedback
-from graphify.support.frontmatter import is_private
 
 # Not plain "Current state", which may be a heading of the user's.
 HEADING = "Current state (graphify)"
@@ -102,7 +101,7 @@ def _refuse_hidden(writer: Writer, paths: list[str], *, personal: bool) -> None:
         if not writer.index.has_file(path, hidden=True) or templates.may_hold(path):
             continue
         note = writer.links.text_of(path)
-        if has_section(note) or (personal and is_private(read_frontmatter(note).properties)):
+        if has_section(note) or (personal and is_private_note(note)):
             raise GraphifyError(f"{path}: is private or excluded, so it is left alone; choose another topic")
 
 

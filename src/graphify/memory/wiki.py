@@ -12,9 +12,9 @@ from graphify.memory.journal import add_entry, journal_path
 from graphify.memory.memories import research_notes
 from graphify.memory.writer import Writer
 from graphify.notes.paths import normalise, title_of, without_md
+from graphify.notes.privacy import is_private_note
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable, quotable_body
-from graphify.support.frontmatter import is_private
 
 CURRENT_STATE = ("Current state", "Current truth")
 
@@ -198,7 +198,7 @@ def may_go_to_journal(note: str, *titles: str, replacement: str) -> bool:
         return False
     if editing.section(note, *titles) != editing.section(quotable(note), *titles):
         return False
-    return not is_private(editing.properties_of(note))  # the index does not know that of a page that git ignores
+    return not is_private_note(note)  # the index does not know that of a page that git ignores
 
 
 def _anchors(text: str) -> set[str]:

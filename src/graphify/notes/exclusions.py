@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.notes.exports import COPIES_LIST
 from graphify.notes.paths import kind_of, normalise
+from graphify.notes.privacy import is_private_note
 from graphify.settings import read_settings_file, vault_settings
 
 _Matcher = Callable[[str], object]
@@ -293,10 +294,4 @@ def _is_private_note(file: Path) -> bool:
     if kind_of(file.name) != "note" or not file.is_file():
         return False
     with file.open(encoding="utf-8-sig", errors="replace") as note:
-        text = note.read(1_000_000)  # properties stand at a note's start
-    if "private" not in text.lower():  # most notes are settled without loading YAML
-        return False
-    from graphify.notes.properties import misplaced_frontmatter, read_frontmatter
-    from graphify.support.frontmatter import is_private, salvaged_properties
-
-    return is_private(read_frontmatter(text).properties or salvaged_properties(misplaced_frontmatter(text)))
+        return is_private_note(note.read())

@@ -10,6 +10,7 @@ from graphify.notes.fields import MAX_FIELDS, field_values
 from graphify.notes.machinery import is_bookkeeping, without_machinery
 from graphify.notes.note import Block, Link, Note, make_link
 from graphify.notes.paths import title_of
+from graphify.notes.privacy import has_private_field
 from graphify.notes.properties import Frontmatter, PropertyText, misplaced_frontmatter, read_frontmatter, texts_in
 from graphify.notes.quotable import quotable_properties, quotable_value, split_frontmatter
 from graphify.notes.sentences import quote
@@ -31,6 +32,8 @@ def parse_note(text: str) -> Note:
     properties = front.properties
     if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):
         properties = salvaged_properties(misplaced)
+    if has_private_field(text):
+        properties = properties | {"private": True}
     return Note(
         properties=properties,
         aliases=_filled_in(properties, "aliases"),
