@@ -195,7 +195,9 @@ def from_routes(root, paths):
             body = None
             if "requestBody" in operation:
                 shape = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
-                body = {name: ARGUMENTS[name] for name in description["components"]["schemas"][shape]["required"]}
+                # A recall requires nothing, since filters can stand in for its query.
+                required = description["components"]["schemas"][shape].get("required", ["query"])
+                body = {name: ARGUMENTS[name] for name in required}
             takes_path = any(one["name"] == "path" for one in operation.get("parameters", []))
             for path in paths if takes_path else [""]:
                 answer = client.request(method, route.format(**ARGUMENTS), params={"path": path}, json=body)
