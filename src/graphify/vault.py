@@ -213,8 +213,8 @@ class Vault:
         `shared` also searches the shared memories on Postgres.
         """
         from graphify.index.refresh import read_index
-        from graphify.recall.rank import question_for, recall
-        from graphify.recall.seeds import meaning_of
+        from graphify.recall.rank import question_for
+        from graphify.recall.typos import recall_as_meant
 
         question = question_for(
             self.root,
@@ -237,9 +237,7 @@ class Vault:
                 from graphify.automation.postgres.recall import recall_shared
 
                 return recall_shared(self.root, question)
-            return read_index(
-                self.root, lambda index: recall(index, question, meaning_of(index, self.root, question.query))
-            )
+            return read_index(self.root, lambda index: recall_as_meant(index, self.root, question))
 
     def related(self, note: str | os.PathLike[str], k: int = 10) -> list[results.Related]:
         """Return up to `k` notes that this one should probably link to, best first, each with a reason.

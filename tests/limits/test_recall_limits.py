@@ -21,6 +21,12 @@ def test_only_the_first_terms_of_a_query_count(make_vault, capped):
     assert paths(capped("recall", f"{first} otter", "--vault", root, "--json")) == ["First.md"]
 
 
+def test_only_the_shortest_compounds_of_a_word_count(make_vault, capped):
+    many = " und ".join(f"{one}{two}xvertrag" for one in "bcdfghk" for two in "aeiouy")
+    root = make_vault({"Many.md": f"Der {many}.", "Long.md": "Der Versicherungsvertrag ist da."}).root
+    assert paths(capped("recall", "Vertrag", "--vault", root, "--json")) == ["Many.md"]
+
+
 def test_titles_are_looked_for_among_the_first_words_of_a_query(make_vault, capped):
     first = " ".join(f"w{number}" for number in range(199))
     root = make_vault({"First.md": first, "Otter.md": "", "Walrus.md": ""}).root

@@ -59,6 +59,7 @@ def test_the_names_of_properties_and_folders_and_the_title_are_searched(make_vau
     expected |= {"runtime": ["Alien.md"], "cssclasses": [], "created": []}
     vault = make_vault(notes)
     assert {query: paths(vault.recall(query)) for query in expected} == expected
+    assert [(hit.line, hit.snippet) for hit in vault.recall("director")] == [(2, "director: Ridley Scott")]
 
 
 DAYS = {f"2024-01-0{day}.md": f"Appointment with the dentist.\n\nAte dish {day}." for day in range(1, 7)}

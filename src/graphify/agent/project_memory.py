@@ -27,9 +27,9 @@ from graphify.notes.paths import title_after
 from graphify.recall.explain import Explanation, Link, explain
 from graphify.recall.hit import Hit
 from graphify.recall.path import Connection, Step, connect
-from graphify.recall.rank import question_for, recall
+from graphify.recall.rank import question_for
 from graphify.recall.scope import several
-from graphify.recall.seeds import meaning_of
+from graphify.recall.typos import recall_as_meant
 from graphify.support import feedback
 from graphify.support.projects import find_checkout
 from graphify.support.words import truncate
@@ -96,16 +96,19 @@ class ProjectMemory:
 
     def search(
         self, query: str, *, limit: int, type: str = "", folder: str = "", where: Mapping[str, object] | None = None
-    ) -> tuple[list[str], int]:
-        """Return a line for each of the best `limit` notes, and how many match in all. With no query, the newest."""
+    ) -> tuple[list[str], int, str | None]:
+        """Return a line for each of the best `limit` notes, how many match in all, and the query if it was corrected.
+
+        With no query, the newest notes are the best.
+        """
         kind = _type_named(type) or None
         question = question_for(self._root, query, k=_MAX_COUNTED, type=kind, folder=folder or None, where=where)
         if not query.strip() and not question.scope.has_filters:
             raise GraphifyError("the query is empty")
 
-        def search(reader: Reader) -> tuple[list[str], int]:
-            hits = recall(reader.index, question, meaning_of(reader.index, reader.root, question.query))
-            return _result_lines(reader, hits[:limit]), len(hits)
+        def search(reader: Reader) -> tuple[list[str], int, str | None]:
+            hits = recall_as_meant(reader.index, reader.root, question)
+            return _result_lines(reader, hits[:limit]), len(hits), hits[0].corrected_query if hits else None
 
         return self._read(search, text=True)
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from typing import Literal
 
 from graphify.recall.forms import irregular_forms
+from graphify.support.languages import ENGLISH
+from graphify.support.stems import stem
 from graphify.support.words import STOP_WORDS, is_unspaced, words
 
 Comparison = Literal["duplicate", "conflict", "different"]
@@ -76,6 +78,4 @@ def _base_form(word: str) -> str:
 def _stem(word: str) -> str:
     if not word.isalpha() or is_unspaced(word):
         return word
-    word = _base_form(word)
-    stem = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", re.sub(r"(?<=..)ie[sd]$", "y", word))
-    return re.sub(r"(?<=..)(?:e|(?<=(.))\1)$", "", stem)
+    return stem(ENGLISH, _base_form(word))

@@ -29,6 +29,7 @@ class Hit:
     via: list[str]  # node ids from the seed to this note; only the note, if it matched by itself
     superseded_by: str | None = None
     labels: dict[str, str] = field(default_factory=dict)  # what to show for the other nodes that those two name
+    corrected_query: str | None = None  # what was searched for in its place, if the query had a typo
     location: str = field(init=False)  # the same in words: `line 12`, `page 3` or `at 1:23`
 
     def __post_init__(self) -> None:
@@ -59,6 +60,8 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
     """Return the note's best passage: `whole`, or from its best sentence on."""
     numbers = index.passages(note)
     best = max(numbers, key=lambda number: passages.get(number, 0), default=None)
+    if best not in passages and (named := _named_property(index, note, weights)):
+        return named
     # With no match to go by, take the opening; the first passage may hold only properties.
     chosen = [best] if best in passages else numbers[:3]
     sentences = [sentence for number in chosen if number is not None for sentence in sentences_in(index, number)]
@@ -87,6 +90,18 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
         text += f" {sentence.text}"
         line = sentence.line
     return Quote(opening.line, cut(text, SNIPPET_CHARACTERS))
+
+
+def _named_property(index: Index, note: int, weights: Mapping[Term, float]) -> Quote | None:
+    """Return a property whose name is a word of the query, with its values."""
+    asked = {word for term in weights for word in (term.phrase, term.phrase.removesuffix("s"), *term.forms)}
+    for name, value in index.properties(note).items():
+        if value in (None, "", []) or isinstance(value, dict) or asked.isdisjoint(words(name) + word_parts(name)):
+            continue
+        values = [str(item).strip("[]") for item in (value if isinstance(value, list) else [value])]
+        lines = [line for line, kind, text, _ in index.blocks(note) if kind == "property" and text in values]
+        return Quote(min(lines, default=1), cut(" ".join(f"{name}: {', '.join(values)}".split()), SNIPPET_CHARACTERS))
+    return None
 
 
 def where_named(index: Index, path: str, node: str) -> Quote | None:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from enum import IntEnum
+from pathlib import Path
 
 from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
@@ -16,7 +17,8 @@ from graphify.recall.hit import Hit
 from graphify.recall.inflection import is_in_vault, with_forms
 from graphify.recall.keywords import SHORT_FORMS, weight_of
 from graphify.recall.query import Term, terms_of
-from graphify.recall.rank import Question
+from graphify.recall.rank import Question, recall
+from graphify.recall.seeds import meaning_of
 from graphify.support.stems import common_start
 
 MAX_TYPOS = 3  # a query with more unknown words is about something else
@@ -32,17 +34,23 @@ class _Slip(IntEnum):
     LIKELY = 2
 
 
-def with_typos_mended(index: Index, question: Question, search: Callable[[Question], list[Hit]]) -> list[Hit]:
-    """Search for the corrected query if there is one and it finds something, and otherwise for the query as it is."""
-    query = corrected(index, question)
+def recall_as_meant(index: Index, root: Path, question: Question, withheld: Collection[int] = ()) -> list[Hit]:
+    """Recall for the corrected query if there is one and it finds something, and otherwise for the query as it is.
+
+    No correction comes from the `withheld` notes, nor from those that are hidden from the asker.
+    """
+
+    def search(asked: Question) -> list[Hit]:
+        return recall(index, asked, meaning_of(index, root, asked.query))
+
+    query = _corrected(index, question, {*withheld, *unseen_in(index)})
     if query != question.query and (hits := search(question._replace(query=query))):
         return [replace(hit, corrected_query=query) for hit in hits]
     return search(question)
 
 
-def corrected(index: Index, question: Question) -> str:
-    """Return the query with its typos mended. Only notes that the asker may see know a word, or offer one."""
-    unseen = unseen_in(index).keys()
+def _corrected(index: Index, question: Question, unseen: set[int]) -> str:
+    """Return the query with its typos mended. An `unseen` note neither knows a word nor offers one."""
     languages = index.languages()
     terms = terms_of(question.query, languages)
     telling = [term for term in terms if not term.optional and weight_of(term, is_found=True) == 1]

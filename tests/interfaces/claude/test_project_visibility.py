@@ -115,6 +115,11 @@ def test_no_tool_gives_another_projects_text():
     assert "Deploy zebra" in call("read_note", note="m00000000aa", projectId="bank")
 
 
+def test_another_projects_word_corrects_no_typo():
+    assert "zebra" not in call("search_memory", query="deploy zerba").lower()
+    assert '"showingResultsFor":"zebra"' in call("search_memory", query="zerba", projectId="bank").replace(" ", "")
+
+
 def test_a_namesake_does_not_become_the_project_that_is_hidden_from_it(make_vault):
     make_vault({"50-projects/shop.md": "---\ntype: project\nproject: shop\nproject_keys: [path-2]\n---\n"})
     assert "Argo" not in call("search_memory", query="deploy") + call("load_rules")

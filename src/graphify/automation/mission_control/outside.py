@@ -21,6 +21,7 @@ from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
 from graphify.recall.related import Related, related_to
 from graphify.recall.seeds import Meaning, meaning_of
+from graphify.recall.typos import recall_as_meant
 from graphify.support.credentials import is_credential_file
 
 T = TypeVar("T")
@@ -44,13 +45,21 @@ class ServedReader(Reader):
 
     def search(self, find: Callable[[Index, Question, Meaning | None], T], question: Question) -> T:
         """Call `find` with the question limited to the notes inside the vault."""
-        if self.outside:
-            wanted = question.scope.wanted(self.index)
-            if wanted is None:
-                wanted = self.index.paths(searchable=True)
-            among = {note: path for note, path in wanted.items() if path not in self.outside}
-            question = question._replace(scope=question.scope._replace(among=among))
-        return find(self.index, question, meaning_of(self.index, self.root, question.query))
+        return find(self.index, self._inside(question), meaning_of(self.index, self.root, question.query))
+
+    def recall(self, question: Question) -> list[Hit]:
+        """Return the hits among the notes inside the vault, which alone can correct a typo."""
+        withheld = self.index.paths(paths=self.outside)
+        return [self.redacted(hit) for hit in recall_as_meant(self.index, self.root, self._inside(question), withheld)]
+
+    def _inside(self, question: Question) -> Question:
+        if not self.outside:
+            return question
+        wanted = question.scope.wanted(self.index)
+        if wanted is None:
+            wanted = self.index.paths(searchable=True)
+        among = {note: path for note, path in wanted.items() if path not in self.outside}
+        return question._replace(scope=question.scope._replace(among=among))
 
     def redacted(self, hit: Hit) -> Hit:
         """Return the hit without a withheld successor, and with its route cut after the last withheld node."""

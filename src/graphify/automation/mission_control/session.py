@@ -55,7 +55,7 @@ class VaultSession:
     def recall(self, query: str, k: int, **options: Any) -> list[Hit]:
         """Return the `k` best notes for the query. The options are those of `Vault.recall`."""
         question = rank.question_for(self.root, query, k=k, **options)
-        return self._read(lambda reader: [reader.redacted(hit) for hit in reader.search(rank.recall, question)])
+        return self._read(lambda reader: reader.recall(question))
 
     def related(self, path: str, k: int) -> list[Related] | None:
         """Return up to `k` notes that a note should link to, or None if it is missing, private or outside the vault."""

@@ -112,6 +112,10 @@ class TextQueries(Queries):
         """Return a file's blocks, each with the fields of `Block`."""
         return list(json.loads(self.execute("SELECT blocks FROM texts WHERE id = ?", [file]).fetchone()[0]))
 
+    def properties(self, file: int) -> dict[str, Any]:
+        """Return a note's properties."""
+        return dict(json.loads(self.execute("SELECT properties FROM details WHERE id = ?", [file]).fetchone()[0]))
+
     def folded_texts(self) -> Iterable[tuple[str, str]]:
         """Return the path and the folded text of each file that was read."""
         return self.execute("SELECT path, folded FROM files JOIN texts USING (id)")

@@ -42,6 +42,9 @@ def run(options: Namespace) -> None:
     k = options.k or (_AS_MANY_AS_FIT if options.budget else 10)
     query = " ".join(options.query)
     hits = chosen_vault(options).recall(query, k, graph=not options.no_graph, shared=options.shared, **limits)
+    if hits and (corrected := hits[0].corrected_query) and not options.json:
+        # What is printed within a budget goes into a prompt.
+        print(f"Showing results for: {plain(corrected)}\n", file=sys.stderr if options.budget else sys.stdout)
     if options.json:
         print_json({"hits": hits})
     elif not hits:

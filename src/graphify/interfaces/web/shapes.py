@@ -51,6 +51,7 @@ class Hit(BaseModel):
     via: list[str] = Field(description="The way through the graph, from the note that matched to this one")
     superseded_by: str | None
     labels: dict[str, str] = Field(description="What to show for the other nodes in `via` and `superseded_by`")
+    corrected_query: str | None = Field(description="What was searched for in its place, if the query had a typo")
     location: str
 
 

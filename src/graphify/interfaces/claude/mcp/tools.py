@@ -106,9 +106,11 @@ class Tools(NamedTuple):
         an id for read_note, and at most 400 characters of text. With a filter and no query, it lists the newest notes.
         """
         limit = min(max(limit, 1), _MAX_RESULTS)
-        lines, total = self._memory(projectId).search(query, limit=limit, type=type, folder=folder, where=where)
+        memory = self._memory(projectId)
+        lines, total, corrected = memory.search(query, limit=limit, type=type, folder=folder, where=where)
         results = "\n".join(lines) or "Nothing found."
-        return _recalled(results=results, count=len(lines), totalMatches=total, query=truncate(query, _MAX_QUERY))
+        found = _recalled(results=results, count=len(lines), totalMatches=total, query=truncate(query, _MAX_QUERY))
+        return found | ({"showingResultsFor": truncate(corrected, _MAX_QUERY)} if corrected else {})
 
     def delete_memory(self, id: Annotated[str, Field(description="As search_memory or load_rules shows it")]) -> Result:
         """Retire a memory that is wrong or out of date. Its note moves to the vault's archive."""

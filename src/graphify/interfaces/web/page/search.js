@@ -20,7 +20,8 @@ function hitRow({ path, title, score, snippet, location, via, superseded_by: new
 
 async function recalled(query) {
   const { hits } = await api("recall", "POST", { query });
-  return [counted(hits.length, "note"), ...(hits.length ? hits.map(hitRow) : [empty("Nothing found. Try other words.")])];
+  const corrected = hits[0]?.corrected_query ? `, showing results for “${hits[0].corrected_query}”` : "";
+  return [counted(hits.length, "note") + corrected, ...(hits.length ? hits.map(hitRow) : [empty("Nothing found. Try other words.")])];
 }
 
 async function answered(question) {
