@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 
 class Index(MemoryQueries, GraphQueries, TextQueries, TitleQueries, VocabularyQueries):
-    """An open index. Its methods are in `queries/`, by subject: files, memories, the graph, text and titles."""
+    """An open index. Its methods are in `queries/`, by subject: files, memories, the graph, text, titles and words."""
 
     def __init__(self, connection: "_Connection") -> None:
         super().__init__(connection)

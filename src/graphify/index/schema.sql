@@ -99,7 +99,7 @@ CREATE TABLE vocabulary (
 ) WITHOUT ROWID;
 CREATE TABLE vocabulary_of (id INTEGER PRIMARY KEY, foreign_words TEXT, unknown_words TEXT, english_words TEXT);
 
--- Which notes have which lines, to tell what a template repeats. `lines_of` holds JSON lists of digests.
+-- Which notes have which lines, to tell what a template repeats. `lines_of` holds the votes by digest, as JSON.
 CREATE TABLE lines_of (id INTEGER PRIMARY KEY, lines TEXT);
 CREATE TABLE lines (digest INTEGER, file INTEGER, vote INTEGER, PRIMARY KEY (digest, file)) WITHOUT ROWID;
 CREATE TABLE template_lines (digest INTEGER PRIMARY KEY);

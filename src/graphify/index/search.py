@@ -15,11 +15,12 @@ from graphify.index import vectors
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.index.template_lines import ENTRY, IN_TEMPLATE, REPEATED, update_template_lines
-from graphify.index.vocabulary import Line, Vocabulary, line_of
+from graphify.index.vocabulary import Vocabulary
 from graphify.notes.machinery import is_bookkeeping
 from graphify.notes.note import Block
 from graphify.notes.sentences import sentence_starts
 from graphify.support import feedback
+from graphify.support.languages import english_lead
 from graphify.support.sql import EACH, each
 from graphify.support.words import spellings, word_parts, words
 
@@ -48,7 +49,17 @@ class _Piece(NamedTuple):
     size: int
     digest: int  # of the whole line
     parts: str  # of its words
-    spelled: Line
+    spelled: str  # its words with their accents
+    lead: int  # of English over other languages
+
+
+class _Header(NamedTuple):
+    """A note's names, tags or labels. The fields are those of a piece."""
+
+    words: str
+    parts: str
+    spelled: str
+    lead: int
 
 
 _Paragraph = list[_Piece]
@@ -112,7 +123,7 @@ def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterato
 
 
 @lru_cache(maxsize=4096)
-def _pieces_of(line: str) -> list[tuple[str, str, int, int, str, Line]]:
+def _pieces_of(line: str) -> list[tuple[str, str, int, int, str, str, int]]:
     if not (found := words(line)):
         return []
     joined = " ".join(found)
@@ -135,11 +146,16 @@ def _pieces_of(line: str) -> list[tuple[str, str, int, int, str, Line]]:
     return pieces
 
 
-def _more_words(text: str, folded: list[str]) -> tuple[str, Line]:
-    """Return the parts of a text's words, and their spellings."""
-    parts = word_parts(text)
+def _more_words(text: str, folded: list[str]) -> tuple[str, str, int]:
+    """Return the parts of a text's words, their spellings, and how English they are."""
     spelled = folded if text.isascii() else spellings(text)
-    return " ".join(parts), line_of(spelled + parts)
+    return " ".join(word_parts(text)), " ".join(spelled), english_lead(spelled)
+
+
+@lru_cache(maxsize=4096)  # notes share their tags and folders
+def _header(text: str) -> _Header:
+    found = words(text)
+    return _Header(" ".join(found), *_more_words(text, found))
 
 
 def _digest(text: str) -> int:
@@ -197,33 +213,33 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
     rows = index.execute(query, [each(notes)]).fetchall()
     for file_id, path, all_names, all_tags, properties, vote in feedback.track(rows, "Indexing text", len(rows)):
         names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
-        named = " ".join(orjson.loads(all_names))
-        tagged = " ".join(orjson.loads(all_tags))
-        labelled = "" if vote == IN_TEMPLATE else _labels(path, orjson.loads(properties))
+        named = _header(" ".join(orjson.loads(all_names)))
+        tags = _header(" ".join(orjson.loads(all_tags)))
+        labels = _header("" if vote == IN_TEMPLATE else _labels(path, orjson.loads(properties)))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
         own = [piece for piece in pieces if piece.digest not in template]
-        body = " ".join([piece.words for piece in own])
-        repeated = " ".join([piece.words for piece in pieces if piece.digest in template])
-        name_parts = word_parts(named)
-        parts = " ".join([*name_parts, *word_parts(tagged), *[piece.parts for piece in own if piece.parts]])
-        # A version in a repeated line can still be found.
-        in_repeated = dict.fromkeys(piece.parts for piece in pieces if piece.parts and piece.digest in template)
-        labels = " ".join([*words(labelled), *word_parts(labelled)])
+        repeated = [piece for piece in pieces if piece.digest in template]
         passages = list(_passages_of(notes[file_id], template))
-        headers = [line_of(spellings(text)) for text in (named, tagged, labelled)]
-        languages = vocabulary.add(file_id, [*[piece.spelled for piece in pieces], *headers])
+        lines = [(piece.spelled, piece.lead) for piece in pieces]
+        languages = vocabulary.add(file_id, lines + [(header.spelled, header.lead) for header in (named, tags, labels)])
         index.execute("INSERT INTO searchable VALUES (?, ?, ?, ?)", [file_id, " ".join(languages), len(passages), vote])
+        body = " ".join([piece.words for piece in own])
+        in_template = " ".join([*[piece.words for piece in repeated], _parts_in(repeated)])
+        parts = f"{named.parts} {tags.parts} {_parts_in(own)}"
         insert = "INSERT INTO note_search (rowid, names, tags, body, template, parts, labels) VALUES (?,?,?,?,?,?,?)"
-        tags = " ".join(words(tagged))
-        index.execute(insert, [file_id, names, tags, body, " ".join([repeated, *in_repeated]), parts, labels])
+        index.execute(insert, [file_id, names, tags.words, body, in_template, parts, f"{labels.words} {labels.parts}"])
         for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
-            parts = " ".join([*name_parts, *[piece.parts for piece in passage if piece.parts]])
+            parts = f"{named.parts} {_parts_in(passage)}"
             insert = "INSERT INTO passage_search (rowid, names, body, parts) VALUES (?, ?, ?, ?)"
             index.execute(insert, [number, names, text, parts])
             stored = orjson.dumps([piece[:3] for piece in passage])
             key = vectors.digest(vectors.embedded_text(path, [piece.text for piece in passage]))
             index.execute("INSERT INTO passages VALUES (?, ?, ?)", [number, key, stored])
+
+
+def _parts_in(pieces: list[_Piece]) -> str:
+    return " ".join([piece.parts for piece in pieces if piece.parts])
 
 
 def _labels(path: str, properties: dict[str, object]) -> str:

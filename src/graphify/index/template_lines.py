@@ -36,13 +36,14 @@ def update_template_lines(
 
 def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
     rows = index.execute(f"DELETE FROM lines_of WHERE id IN {EACH} RETURNING id, lines", [each(ids)])
-    lines = [(digest, file_id) for file_id, digests in rows for digest in orjson.loads(digests)]
+    lines = [(int(digest), file_id) for file_id, votes in rows for digest in orjson.loads(votes)]
     index.executemany("DELETE FROM lines WHERE digest = ? AND file = ?", lines)
     return {digest for digest, _ in lines}
 
 
 def _add_lines(index: Index, notes: Mapping[int, Mapping[int, int]]) -> set[int]:
-    index.executemany("INSERT INTO lines_of VALUES (?, ?)", ((note, each(list(notes[note]))) for note in notes))
-    rows = sorted((digest, note, vote) for note, votes in notes.items() for digest, vote in votes.items())
-    index.executemany("INSERT INTO lines VALUES (?, ?, ?)", rows)
+    rows = ((note, orjson.dumps(notes[note], option=orjson.OPT_NON_STR_KEYS).decode()) for note in notes)
+    index.executemany("INSERT INTO lines_of VALUES (?, ?)", rows)
+    lines = f"SELECT CAST(key AS INTEGER), note.id, value FROM lines_of note, json_each(lines) WHERE note.id IN {EACH}"
+    index.execute(f"INSERT INTO lines {lines} ORDER BY 1, 2", [each(notes)])
     return set().union(*notes.values())

@@ -2,28 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.index.queries.vocabulary import Setting
-from graphify.support.languages import ENGLISH, english_lead, likeliest_languages
+from graphify.support.languages import ENGLISH, likeliest_languages
 from graphify.support.sql import EACH, each
 from graphify.support.words import fold, is_unspaced
 
 _LONGEST_WORD = 50
-_SAMPLE = 200  # words that tell a note's language
-
-
-class Line(NamedTuple):
-    """The words of a line in lower case, and how many more signs of English they have than of other languages."""
-
-    spellings: list[str]
-    lead: int
-
-
-def line_of(spellings: list[str]) -> Line:
-    """Judge the language of a line's words."""
-    return Line(spellings, english_lead(spellings))
+_SAMPLE = 1000  # characters that tell a note's language
 
 
 class Vocabulary:
@@ -40,21 +27,20 @@ class Vocabulary:
             for setting, listed in zip(Setting, row, strict=True):
                 self._changes[setting].subtract(listed.split())
 
-    def add(self, file_id: int, lines: Iterable[Line]) -> list[str]:
-        """Put in the words of a note, and return the languages that it is likeliest to be in."""
-        foreign: list[str] = []
-        unknown: list[str] = []
-        english: list[str] = []
-        for spellings, lead in lines:
-            (english if lead > 0 else foreign if lead < 0 else unknown).extend(spellings)
+    def add(self, file_id: int, lines: Iterable[tuple[str, int]]) -> list[str]:
+        """Put in a note's words, and return its likeliest languages. A line is its spellings and its `english_lead`."""
+        by_setting: tuple[list[str], list[str], list[str]] = [], [], []
+        for spelled, lead in lines:
+            by_setting[2 if lead > 0 else 0 if lead < 0 else 1].append(spelled)
+        foreign, unknown, english = map(" ".join, by_setting)
         if len(foreign) > len(english):
-            languages = likeliest_languages(foreign[:_SAMPLE])
-            foreign, unknown = foreign + unknown, []
+            languages = likeliest_languages(foreign[:_SAMPLE].split())
+            foreign, unknown = f"{foreign} {unknown}", ""
         else:
             languages = [ENGLISH] if english else []
-        distinct = [dict.fromkeys(some).keys() for some in (foreign, unknown, english)]
-        for setting, some in zip(Setting, distinct, strict=True):
-            self._changes[setting].update(some)
+        distinct = [list(dict.fromkeys(spelled.split())) for spelled in (foreign, unknown, english)]
+        for counts, some in zip(self._changes.values(), distinct, strict=True):
+            counts.update(some)
         self._index.execute("INSERT INTO vocabulary_of VALUES (?, ?, ?, ?)", [file_id, *map(" ".join, distinct)])
         return languages
 

@@ -159,8 +159,7 @@ def _with_names_in_code(terms: list[Term], query: str, stop_words: frozenset[str
             parts = words(name)
             if not stop_words.issuperset(parts):
                 terms.append(Term(" ".join(parts), forms=("".join(parts),), optional=True))
-        elif parts := camel_parts(name):
-            apart = " ".join(parts)
+        elif apart := " ".join(camel_parts(name)):
             terms = [
                 term._replace(forms=(*term.forms, apart)) if term.phrase == name.lower() else term for term in terms
             ]

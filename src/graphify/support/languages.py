@@ -150,9 +150,11 @@ def _telling_words() -> tuple[frozenset[str], frozenset[str]]:
 
 
 def english_lead(spelled: Collection[str]) -> int:
-    """Return how many more signs of English these `spellings` have than of other languages. A list of names has 0."""
+    """Return over 0 if these `spellings` seem English, and under 0 if they seem not to be. A list of names has 0."""
     english, foreign = _telling_words()
     accented = 0 if "".join(spelled).isascii() else sum([not word.isascii() for word in spelled])
+    if not accented and foreign.isdisjoint(spelled):  # the usual case, and quick
+        return 0 if english.isdisjoint(spelled) else 1
     others = len(foreign.intersection(spelled))
     # One such word alone may be English too, as `die` and `van` are.
     return 2 * len(english.intersection(spelled)) - accented - (others if others + accented > 1 else 0)

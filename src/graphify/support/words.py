@@ -41,6 +41,7 @@ _PLAIN = {
 _NOT_PLAIN = f"[{''.join(_PLAIN)}]"
 _HUMP = r"(?<=[a-z\d])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])|\.(?<=\d.)\d")
+_WITH_HUMP = re.compile(r"(?<![^\W_])[^\W_][^\W_A-Z]*+[A-Z][^\W_]++")
 _LONGEST_NAME = 60  # characters; a longer word in mixed case is a key or encoded data
 DOTTED_NUMBER = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")  # a version, an IP address or a decimal
 
@@ -92,14 +93,15 @@ def word_parts(text: str) -> list[str]:
     """Return what is searched for besides a text's `words`: the parts of `camelCase`, and each `3.4.19` whole."""
     if not _MAY_HAVE_PARTS.search(text):
         return []
-    names = [word for word in re.findall(r"[^\W_]+", text) if len(word) <= _LONGEST_NAME and not word[1:].islower()]
+    names = [word for word in _WITH_HUMP.findall(text) if len(word) <= _LONGEST_NAME]
     return [part for name in names for part in camel_parts(name)] + DOTTED_NUMBER.findall(text)
 
 
-def camel_parts(name: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def camel_parts(name: str) -> tuple[str, ...]:
     """Return the folded parts of a name such as `parseHTTPHeader`, or nothing for a plain word."""
     parts = re.split(_HUMP, name)
-    return words(" ".join(parts)) if len(parts) > 1 else []
+    return tuple(words(" ".join(parts))) if len(parts) > 1 else ()
 
 
 def term_pattern(text: str) -> re.Pattern[str]:
