@@ -3,7 +3,6 @@
 import pytest
 
 from graphify import Vault
-from graphify.interfaces.cli import main
 
 NOTES = {
     "cluster.md": "Kubernetes moves to the next minor version in June.",
@@ -27,7 +26,7 @@ def test_a_typo_is_mended(make_vault):
         "invocies": [("money.md", "invoice")],
         "seperate": [("money.md", "separate")],
         "acomodation": [("money.md", "accommodation")],
-        "kitchen buttr": [("kitchen.md", "kitchen butter")],
+        "melted buttr": [("kitchen.md", "melted butter")],
         "билбиотеке": [("ru.md", "библиотеке")],
         "kitchen": [("kitchen.md", None)],
     }
@@ -38,6 +37,10 @@ def test_another_word_is_no_typo(make_vault):
     queries = ["baking", "horse", "planet", "how to make batter", "recieve wild mushroom recipes", "junk"]
     queries.append("kuberentes walrus otter beaver")
     assert corrections(make_vault(NOTES), *queries) == {query: [] for query in queries}
+
+
+def test_a_short_word_is_not_bent_to_fit_a_note(make_vault):
+    assert corrections(make_vault(NOTES), "kitchen batter") == {"kitchen batter": [("kitchen.md", None)]}
 
 
 def test_a_word_that_a_note_has_is_left_alone(make_vault):
@@ -59,6 +62,6 @@ def test_hidden_text_offers_no_correction(make_vault, text):
     assert [(hit.path, hit.corrected_query) for hit in hits] == [("kitchen.md", None)]
 
 
-def test_the_command_says_what_it_searched_for(make_vault, capsys):
-    main(["recall", "kuberentes", "--vault", str(make_vault(NOTES).root)])
-    assert capsys.readouterr().out.startswith("Showing results for: kubernetes\n\n 1. cluster")
+def test_the_command_says_what_it_searched_for(make_vault, cli):
+    run = cli("recall", "kuberentes", "--vault", make_vault(NOTES).root)
+    assert run.out.startswith("Showing results for: kubernetes\n\n 1. cluster")

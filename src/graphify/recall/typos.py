@@ -1,7 +1,7 @@
 """Mend a typo in a word that the vault lacks.
 
 No dictionary says that `baking` is a word, and not a slip for `banking`. So a correction needs a slip that seldom makes
-another word, or else a note that has the corrected word together with another word of the query.
+another word, or else a note that has the corrected word right beside another word of the query.
 """
 
 import re
@@ -93,7 +93,8 @@ def _correction(index: Index, term: Term, known: list[Term], hidden: Collection[
         slip = max(_slip(form, word) for form in {typed, typed.removesuffix("s")})
         if not slip or not (notes := index.notes_spelling(word, but=hidden, limit=_ENOUGH_NOTES)):
             continue
-        is_vouched_for = bool(known) and index.has_together(word, [other.phrase for other in known], but=hidden)
+        pairs = [Phrase(pair) for other in known for pair in (f"{word} {other.phrase}", f"{other.phrase} {word}")]
+        is_vouched_for = bool(pairs) and index.has_any(*pairs, but=hidden)
         if is_vouched_for or slip == _Slip.LIKELY:
             # Its accents may come from a note that is hidden.
             choices.append((not is_vouched_for, -slip, -notes, word if hidden else spelling))
@@ -105,13 +106,14 @@ def _slip(typed: str, meant: str) -> _Slip:
     start = len(common_start(typed, meant))
     end = len(common_start(typed[start:][::-1], meant[start:][::-1]))
     wrong, right = typed[start : len(typed) - end], meant[start : len(meant) - end]
-    is_one_letter = start > 0 and max(len(wrong), len(right)) == 1
+    # A first or a last letter makes another word, as in `director` and `directory`.
+    is_one_letter = start > 0 and end > 0 and max(len(wrong), len(right)) == 1
     if len(wrong) == 2 and wrong == right[::-1]:
         enough = _SHORTEST
     elif start > 0 and typed != meant and _undoubled(typed) == _undoubled(meant):
         enough = _SHORTEST + 1
     elif is_one_letter and not (wrong and right):
-        enough = _LONG - 1 if end else _LONG + 1
+        enough = _LONG - 1
     elif is_one_letter:
         enough = _LONG if {wrong, right} <= _VOWELS else _LONG + 1
     else:

@@ -50,9 +50,3 @@ class VocabularyQueries(Queries):
         text = "' ' || names || ' ' || tags || ' ' || body || ' ' || template || ' ' || parts || ' ' || labels || ' '"
         query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? AND +rowid NOT IN {EACH} AND instr({text}, ?)"
         return len(self.column(f"{query} LIMIT ?", f'"{word}"', each(but), f" {word} ", limit))
-
-    def has_together(self, word: str, others: Collection[str], *, but: Collection[int]) -> bool:
-        """Return whether any note but these has the word and one of the other phrases."""
-        any_other = " OR ".join(f'"{other}"' for other in others)
-        query = f"SELECT 1 FROM note_search WHERE note_search MATCH ? AND +rowid NOT IN {EACH} LIMIT 1"
-        return bool(self.column(query, f'"{word}" AND ({any_other})', each(but)))
