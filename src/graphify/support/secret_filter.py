@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from graphify.support.field_secrets import secrets_in_fields
 from graphify.support.named_secrets import (
     MARKER,
     SecretSpan,
@@ -193,6 +194,7 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
         for rule in _rules_with_cue_in(_SECRETS, text):
             text = _replace_with_marker(text, _find(rule, text), kinds, keep_lines)
         if may_name_a_secret(text):
+            text = _replace_with_marker(text, secrets_in_fields(text), kinds, keep_lines)
             text = _replace_with_marker(text, named_secrets(text), kinds, keep_lines)
             text = _replace_with_marker(text, secrets_in_columns(text), kinds, keep_lines)
         for rule in _rules_with_cue_in(_CONTACTS, text) if contacts else ():
