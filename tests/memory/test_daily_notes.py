@@ -116,6 +116,28 @@ def test_other_damaged_settings_change_nothing(vault_with, damaged):
     assert text_of(vault, vault.journal("Rode home").path) == "- Rode home\n"
 
 
+def test_template_settings_that_are_not_text_lose_no_entry(vault_with):
+    vault = vault_with({".obsidian/templates.json": "{}".encode("utf-16")})
+    assert "Rode home" in text_of(vault, vault.journal("Rode home").path)
+
+
+@pytest.mark.parametrize("footer", ["up:: [[2026]]\n#daily", "Tags: daily", "<< [[2026-03-08]] | [[2026-03-10]] >>"])
+def test_an_entry_goes_above_the_footer(footer):
+    written = with_entry(f"## Log\n- Woke up\n\n---\n{footer}\n", "- Rode home")
+    assert written == f"## Log\n- Woke up\n- Rode home\n\n---\n{footer}\n"
+
+
+@pytest.mark.parametrize("later", ["The afternoon was slow.", "- [[Ann]]"])
+def test_an_entry_goes_below_text_that_a_line_divides(later):
+    note = f"## Log\nMorning.\n\n---\n{later}\n"
+    assert with_entry(note, "- Rode home").startswith(note)
+
+
+def test_arrows_to_other_days_are_not_taken_for_html():
+    above = "<< [[2026-03-08]] | [[2026-03-10]] >>\n## Log\n"
+    assert with_entry(f"{above}- \n", "- Rode home") == f"{above}- Rode home\n"
+
+
 def test_a_new_note_starts_from_the_template(vault_with):
     template = "---\nday: {{date}}\n---\n# {{date:dddd}}\n[[{{yesterday}}]]\n\n## 📝 Log\n- \n\n## Tasks\n- [ ] \n"
     vault = vault_with({CORE: {"folder": "Daily", "template": "Day"}, "Templates/Day.md": template})

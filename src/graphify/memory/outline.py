@@ -15,6 +15,9 @@ _RAW_HTML = re.compile(r"(?ims)^ {0,3}<(pre|script|style|textarea)\b.*?(?:</\1>|
 # Kanban and Excalidraw keep their data last in the file.
 _PLUGIN_DATA = re.compile(r"(?m)^(?:%% kanban:settings|(?:%%\n)?#{1,2} Excalidraw Data$|%%\n#{1,2} Drawing$)")
 _LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)")
+_HTML_START = re.compile(r"\s*+<[A-Za-z/!?]")  # and not the arrows of `<< [[yesterday]]`
+# What templates put at the foot of a note: a field, a line of tags, or nothing but links and tags.
+_FOOTER_LINE = re.compile(r"(?i)[\w *]{1,40}::.*|\W*+tags\W*:.*|(?![-*+] )(?:\[\[[^\[\]]*+\]\]|#[^\s#]++|\W)*+")
 _DIVIDER = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
 
 
@@ -60,13 +63,16 @@ class Outline:
         return found
 
     def end_of_text_under(self, heading: Heading) -> int:
-        """Return where a heading's own text ends: before the next heading, and before a dividing line above that."""
+        """Return where a heading's own text ends: before the next heading, or a dividing line and footer above that."""
         end = next((other.start for other in self.headings if other.start > heading.start), self.end)
-        above, gap, last = self.shown[heading.end : end].rstrip().rpartition("\n")
+        lines = self.shown[heading.end : end].split("\n")
+        while lines and not _DIVIDER.fullmatch(lines[-1]) and _FOOTER_LINE.fullmatch(lines[-1]):
+            lines.pop()
+        if len(lines) < 2 or not _DIVIDER.fullmatch(lines.pop()):
+            return end
         # Right under a paragraph, dashes make it a heading.
-        previous = above.rpartition("\n")[2]
-        is_divider = _DIVIDER.fullmatch(last) and (not previous.strip() or _LIST_ITEM.match(previous))
-        return heading.end + len(above + gap) if is_divider else end
+        is_divider = not lines[-1].strip() or _LIST_ITEM.match(lines[-1])
+        return heading.end + len("\n".join(lines)) + 1 if is_divider else end
 
     def with_block(self, block: str, before: int) -> str:
         """Add a block after the last text before an offset, which is the start of a line or the note's end."""
@@ -95,7 +101,7 @@ class Outline:
         """Tell whether the line that ends here is a list item, or is indented under one."""
         body = split_note(self.shown[:at])[1]
         unindented = next((line for line in reversed(body.split("\n")) if line[:1].strip()), "")
-        is_in_html = body.rpartition("\n\n")[2].lstrip().startswith("<")
+        is_in_html = _HTML_START.match(body.rpartition("\n\n")[2])
         return bool(_LIST_ITEM.match(unindented)) and not is_in_html
 
 

@@ -1,8 +1,6 @@
 """Find and fill note templates. Ours use only what Obsidian's Templates plugin fills in, so they serve both."""
 
-import json
 import re
-from contextlib import suppress
 from datetime import datetime
 from importlib.resources import files as package_files
 from typing import NamedTuple
@@ -10,6 +8,7 @@ from typing import NamedTuple
 from graphify.memory.editing import yaml_text
 from graphify.memory.files import Files
 from graphify.notes.moment_format import ENGLISH, ISO_DAY, WEEKDAYS, Locale, format_moment, shifted
+from graphify.notes.obsidian_settings import read_plugin_settings
 from graphify.settings import VaultSettings
 from graphify.support.frontmatter import split_note
 
@@ -40,10 +39,10 @@ _DEFAULT_FORMATS = DateFormats()
 
 def template_folders(files: Files, settings: VaultSettings) -> list[str]:
     """Return the folders of our templates. The plugin reads only one, so ours may be inside the user's choice."""
-    with suppress(ValueError, AttributeError, RecursionError):
-        chosen = json.loads(files.read(".obsidian/templates.json") or "{}").get("folder", "").strip("/")
-        if chosen and chosen != settings.templates_folder and ".." not in chosen:
-            return [settings.templates_folder, f"{chosen}/graphify"]
+    folder = read_plugin_settings(files.root / ".obsidian" / "templates.json").get("folder")
+    chosen = folder.strip("/") if isinstance(folder, str) else ""
+    if chosen and chosen != settings.templates_folder and ".." not in chosen:
+        return [settings.templates_folder, f"{chosen}/graphify"]
     return [settings.templates_folder]
 
 
