@@ -113,3 +113,9 @@ def test_the_list_of_communities_agrees_with_the_nodes(example_vault):
         notes = [node for node in members if members[node]["kind"] in ("note", "canvas")]
         assert {about["community_name"] for about in members.values()} == {community["name"]}
         assert community["top_notes"] == sorted(notes, key=lambda node: -members[node]["pagerank"])[:5]
+
+
+def test_a_link_in_a_comment_does_not_take_the_place_of_one_in_prose(make_vault):
+    graph = make_vault({"A.md": "%% [[B]] %%\n\nIt builds on [[B]].", "B.md": ""}).graph()
+    link = graph.edges["A.md", "B.md", "links_to"]
+    assert (link["source_location"], link["context"], link["weight"]) == ("L3", "It builds on B.", 2)

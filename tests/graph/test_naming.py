@@ -130,3 +130,9 @@ def test_a_name_stays_while_it_fits_though_another_would_now_win(make_vault):
 def test_how_graphify_files_a_memory_names_nothing(make_vault):
     memories = diary("---\ntype: gotcha\nsource: inferred\ntags: [redis]\n---", "40-MEMORY/auto/")
     assert names(make_vault(OTHERS | memories).graph()) == ["Apple", "Birch", "Redis"]
+
+
+def test_a_field_of_several_tags_is_not_one_name(make_vault):
+    name = diary_name(make_vault(diary("genre:: #scifi #classic") | OTHERS))
+    assert "#" not in name
+    assert "scifi" in name.lower()

@@ -228,3 +228,14 @@ def test_notes_are_found_by_the_value_of_a_property_or_field(books, make_vault, 
     assert having(books, name, value) == ["Dune.md"]
     assert having(books, name, "other") == []
     assert having(make_vault({"Dune.md": DUNE.replace("---", "---\nprivate: true", 1)}), name, value) == []
+
+
+def test_a_fields_link_cites_its_own_line():
+    note = parse_note("author:: [[Ann]]\nstatus:: reading\nseries:: [[Dune]]\nmood:: calm")
+    assert [link.context for link in note.links] == ["author:: Ann", "series:: Dune"]
+
+
+def test_each_tag_in_a_value_can_be_filtered_by(make_vault):
+    vault = make_vault({"Dune.md": "genre:: #scifi #classic", "Emma.md": "genre:: #classic", "Log.md": "#scifi"})
+    assert [hit.path for hit in vault.recall("", where={"genre": "#scifi"})] == ["Dune.md"]
+    assert {hit.path for hit in vault.recall("", where={"genre": "classic"})} == {"Dune.md", "Emma.md"}

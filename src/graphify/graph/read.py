@@ -12,7 +12,7 @@ _FILE_TYPES = {"pdf": "paper", "code": "code"} | dict.fromkeys(["image", *IMAGES
 
 
 def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
-    """Return the nodes and links. Links of one kind between two nodes become one, which cites the first."""
+    """Return the nodes and links. Links of one kind between two nodes become one, citing the first in prose."""
     nodes = _nodes(index)
     links: list[Attributes] = []
     rows = index.graph_links()
@@ -22,6 +22,8 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
         if last == (source, target, relation, name):  # its weight counts them all
             links[-1]["weight"] += count
+            if context and not links[-1]["context"] and not cited:  # the first stood in a comment
+                links[-1].update(source_location=f"{unit(source)}{line}", context=context)
             continue
         last = source, target, relation, name
         if target not in nodes and not cited:  # a linker's edge to a tag does not spell it

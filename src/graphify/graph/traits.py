@@ -28,7 +28,7 @@ _CATEGORIES = frozenset(_CATEGORY_NAMES.split())
 _HOUSEKEEPING = frozenset(_HOUSEKEEPING_NAMES.split())
 _OUR_FILING = ("type", "source", "observations")
 _PLUGINS_OWN = re.compile(r"(?:excalidraw|kanban|dg|mindmap|banner|obsidianui|tq)[-_m]|.*[-_](?:plugin|id)$")
-_NOT_A_LABEL = re.compile(r"[\[/:{<.@]")  # a link, an address, a time, a file name or a template's field
+_NOT_A_LABEL = re.compile(r"\s#[^\s\d]|[\[/:{<.@]")  # a link, an address, a time, a file name or a template's field
 _FOLDER_NUMBER = re.compile(r"^\d{1,3} ")
 _EDITION = re.compile(r" ?[(（][^()（）]*[)）]$")
 

@@ -10,6 +10,7 @@ from graphify.support.words import fold
 
 _MAX_KEY = 200  # characters; longer values are compared by their start
 _LINK = re.compile(r"!?\[\[([^\[\]|#]++)[^\[\]]*+\]\]")
+_TAGS = re.compile(r"#\S++(?: ++#\S++)++")
 
 
 @lru_cache(maxsize=2048)  # most names and values recur in many notes
@@ -28,7 +29,7 @@ def value_key(text: str) -> str:
 
 
 def filter_keys(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Yield a name's key and a value's key for each value, list item and link. A name in a map is `outer.inner`."""
+    """Yield a name's key and a value's key for each value, list item, link and tag. In a map it is `outer.inner`."""
     for name, value in values.items():
         yield from _keys_of(prefix + name_key(name), value)
 
@@ -38,6 +39,8 @@ def _keys_of(name: str, value: object) -> Iterator[tuple[str, str]]:
         yield name, value_key(value)
         if "[[" in value:
             yield from ((name, value_key(link[0])) for link in _LINK.finditer(value))
+        if _TAGS.fullmatch(value):
+            yield from ((name, value_key(tag)) for tag in value.split())
     elif isinstance(value, list):
         for item in value or [None]:
             yield from _keys_of(name, item)

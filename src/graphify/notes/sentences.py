@@ -10,6 +10,7 @@ _BREAK = re.compile(
       (?<=[.!?]) (?<!\b[A-Z]\.) (?<!\b[DMS][rst]\.) (?<!\be\.g\.) (?<!\bi\.e\.) (?<!\bvs\.) ["”’)]* \s++ (?![a-z])
     | (?<=[。！？]) \s*
     | (?<![^\n]{59}[^\n\s.:]) \n (?![a-z])  # unless the line was only wrapped
+    | \n (?=[\w*][\w */-]{0,99}+::\s)  # an inline field
     """,
     re.VERBOSE,
 )
