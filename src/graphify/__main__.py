@@ -1,9 +1,11 @@
 import gc
+import os
 import sys
 
 
 def main() -> int:
     """A hook runs at every tool call, so it goes round the command line and its imports."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for our small matrices, threads cost more than they save
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
         from graphify.interfaces.claude.hooks import run_and_exit
 

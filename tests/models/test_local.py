@@ -101,3 +101,14 @@ def test_a_query_gets_the_tokens_that_the_whole_vocabulary_gives(tmp_path, text)
     whole.post_processor = processors.TemplateProcessing("<s> $A </s>", special_tokens=[("<s>", 0), ("</s>", 1)])
     whole.save(str(tmp_path / "tokenizer.json"))
     assert TokenizerFile(tmp_path / "tokenizer.json").ids([text]) == [whole.encode(text).ids]
+
+
+@pytest.mark.parametrize("text", ["Unsafe CAFÉS", "safe[CLS]un 仓", ""])
+def test_a_query_gets_the_word_pieces_that_the_whole_vocabulary_gives(tmp_path, text):
+    pieces = ["other", "[UNK]", "[CLS]", "un", "safe", "##safe", "##s", "##afe", "cafe"]
+    whole = Tokenizer(models.WordPiece({piece: at for at, piece in enumerate(pieces)}, unk_token="[UNK]"))
+    whole.add_special_tokens(["[UNK]", "[CLS]"])
+    whole.normalizer = normalizers.BertNormalizer()
+    whole.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    whole.save(str(tmp_path / "tokenizer.json"))
+    assert TokenizerFile(tmp_path / "tokenizer.json").ids([text]) == [whole.encode(text).ids]

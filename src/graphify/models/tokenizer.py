@@ -1,5 +1,6 @@
 """Turn texts into a model's token ids."""
 
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,20 +16,22 @@ _SHORTCUTS = 2  # after these, the process is taken to be one that goes on embed
 class TokenizerFile:
     """A `tokenizer.json`.
 
-    A multilingual vocabulary has a quarter of a million pieces, and takes longer to load than all the rest of a recall.
-    So a first query is cut up with only the pieces that occur in it, which gives the same tokens.
+    Loading a whole vocabulary is slow, and a multilingual one takes longer than all the rest of a recall. So a first
+    query is cut up with only the pieces that occur in it, which gives the same tokens.
     """
 
     def __init__(self, file: Path) -> None:
         self._json = file.read_bytes()
-        self._shortcuts = _SHORTCUTS if b'"Unigram"' in self._json else 0
+        self._shortcuts = _SHORTCUTS
 
     def ids(self, texts: list[str]) -> list[list[int]]:
         """Return the token ids of each text, cut off at what a model reads."""
         texts = [text.encode(errors="replace").decode() for text in texts]  # half a surrogate pair would be refused
         if self._shortcuts and sum(map(len, texts)) <= _SHORT:
             self._shortcuts -= 1
-            return self._by_own_pieces(texts)
+            settings = orjson.loads(self._json)
+            if shortcut := _shortcut_for(settings):
+                return shortcut(settings, texts)
         self._shortcuts = 0
         return [self._whole.encode(text).ids for text in texts]
 
@@ -36,20 +39,41 @@ class TokenizerFile:
     def _whole(self) -> Tokenizer:
         return _tokenizer(self._json)
 
-    def _by_own_pieces(self, texts: list[str]) -> list[list[int]]:
-        settings = orjson.loads(self._json)
-        vocabulary = settings["model"]["vocab"]
-        special = {settings["model"]["unk_id"], *(token["id"] for token in settings["added_tokens"])}
-        bare = _with_pieces(settings, vocabulary, sorted(special))
-        seen = "\n".join(_as_the_model_sees(bare, text) for text in texts)
-        kept = sorted(special.union([at for at, (piece, _) in enumerate(vocabulary) if piece in seen]))
-        small = _with_pieces(settings, vocabulary, kept)
-        encodings = [small.encode(text) for text in texts]
-        # The marks that are put round a text have their true ids already.
-        return [
-            [token if part is None else kept[token] for token, part in zip(one.ids, one.sequence_ids, strict=True)]
-            for one in encodings
-        ]
+
+def _shortcut_for(settings: dict[str, Any]) -> Callable[[dict[str, Any], list[str]], list[list[int]]] | None:
+    """Return the way for this kind of tokeniser, or None for an unusual one."""
+    model = settings["model"]
+    has_extra_tokens = any(token["id"] >= len(model["vocab"]) for token in settings["added_tokens"])
+    if has_extra_tokens or model.get("byte_fallback") or not (settings["normalizer"] and settings["pre_tokenizer"]):
+        return None
+    return {"Unigram": _by_own_unigrams, "WordPiece": _by_own_word_pieces}.get(model.get("type"))
+
+
+def _by_own_word_pieces(settings: dict[str, Any], texts: list[str]) -> list[list[int]]:
+    model = settings["model"]
+    names = [model["unk_token"], *(token["content"] for token in settings["added_tokens"])]
+    special = {name: model["vocab"][name] for name in names}
+    bare = _tokenizer(orjson.dumps(settings | {"model": model | {"vocab": special}}))
+    seen = "\n".join(_as_the_model_sees(bare, text) for text in texts)
+    prefix = model["continuing_subword_prefix"]
+    kept = {piece: token for piece, token in model["vocab"].items() if piece.removeprefix(prefix) in seen}
+    small = _tokenizer(orjson.dumps(settings | {"model": model | {"vocab": kept | special}}))
+    return [small.encode(text).ids for text in texts]
+
+
+def _by_own_unigrams(settings: dict[str, Any], texts: list[str]) -> list[list[int]]:
+    vocabulary = settings["model"]["vocab"]
+    special = {settings["model"]["unk_id"], *(token["id"] for token in settings["added_tokens"])}
+    bare = _with_pieces(settings, vocabulary, sorted(special))
+    seen = "\n".join(_as_the_model_sees(bare, text) for text in texts)
+    kept = sorted(special.union([at for at, (piece, _) in enumerate(vocabulary) if piece in seen]))
+    small = _with_pieces(settings, vocabulary, kept)
+    encodings = [small.encode(text) for text in texts]
+    # The marks that are put round a text have their true ids already.
+    return [
+        [token if part is None else kept[token] for token, part in zip(one.ids, one.sequence_ids, strict=True)]
+        for one in encodings
+    ]
 
 
 def _tokenizer(json: bytes) -> Tokenizer:
