@@ -64,6 +64,14 @@ def test_linked_notes_templates_and_pictures_are_not_suggested(make_vault):
     assert set(reasons(make_vault(KITCHEN | more), "Ciabatta")) == {"Rye loaf.md", "Focaccia.md"}
 
 
+def test_a_picture_that_similar_notes_embed_is_not_suggested(make_vault):
+    notes = {name: f"{text} ![[sourdough.svg]]" if "[[Levain]]" in text else text for name, text in KITCHEN.items()}
+    vault = make_vault(
+        notes | {"sourdough.svg": "<svg xmlns='http://www.w3.org/2000/svg'><text>Sourdough</text></svg>"}
+    )
+    assert set(reasons(vault, "Ciabatta")) == {"Levain.md", "Rye loaf.md", "Baguette.md", "Focaccia.md"}
+
+
 def test_a_mention_is_cited_in_either_direction(make_vault):
     vault = make_vault({"Trip.md": "Packing.\n\nWe met Grace Hopper there.", "Grace Hopper.md": "", "Other.md": "Tea."})
     assert "this note names it (line 3)" in reasons(vault, "Trip")["Grace Hopper.md"].lower()
@@ -109,3 +117,12 @@ def test_a_new_memory_links_what_shares_its_words_or_tags_but_not_their_links(ma
     assert line.count("[[") == 3 and "Levain" not in line
     assert "fermentation stalls" in related_line("Preheat the stone", tags=["baking"])
     assert related_line("Never use tabs") == ""
+    assert related_line("Answer each question in writing") == related_line("Latency is an open question") == ""
+
+
+def test_one_very_close_note_does_not_silence_the_others(make_vault):
+    notes = {f"Plugin {number}.md": f"Extension {number}. [[Mobile]]" for number in range(20)}
+    notes |= {f"Diary {number}.md": "Rain." for number in range(60)} | {"Mobile.md": "Phones."}
+    notes["Weather.md"] = "An extension with forecasts, radar and tides, by [[Ann]]."
+    notes["Ann.md"] = "She wrote [[Weather]], an extension with forecasts, radar and tides."
+    assert make_vault(notes).related("Weather")[0].path == "Mobile.md"

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from graphify.graph.topics import spellings_of
 from graphify.index.database import Index
 from graphify.index.queries.files import IndexedFile
+from graphify.notes.paths import IMAGES, extension
 from graphify.recall.about_code import notes_about
 from graphify.recall.copies import retired_copies
 from graphify.recall.keywords import scaled
@@ -23,9 +24,10 @@ from graphify.recall.similar import Likeness, NoteFilter, similar_notes
 from graphify.recall.subject import Subject, indexed_subject
 from graphify.recall.superseded import all_successors
 from graphify.settings import vault_settings
+from graphify.support.common_words import GENERAL_WORDS
 
 _VOTERS = 50
-_LEAST_SIMILARITY = 0.1
+_CITED_VOTER = 0.25  # a reason counts a voter that has this much of the similarity of the candidate's first
 _MOST_LINKS = 300  # a note with more is a list of everything, and has no vote
 _CLEAR_VOTE = 1.0  # about two notes that are much alike; where no candidate has this, votes count for less
 # What the other evidence is worth, where the most votes are worth 1.
@@ -96,9 +98,14 @@ def sure_links(index: Index, subject: Subject, is_allowed: NoteFilter) -> dict[s
     They are ranked as by `related_to`, but each must itself share words or a rare link with the subject.
     """
     similar = similar_notes(index, subject, is_allowed)
-    close = {path for path, likeness in similar.items() if likeness.words or likeness.has_rare_link}
+    close = {path for path, likeness in similar.items() if _is_close(likeness)}
     ranked = _rank(index, subject, similar, lambda file: file.path in close, linked=set(subject.links))
     return {entry.path: entry.score for entry in ranked}
+
+
+def _is_close(likeness: Likeness) -> bool:
+    """One everyday word in common, such as `test`, is chance."""
+    return likeness.has_rare_link or len(likeness.words) > 1 or not GENERAL_WORDS.issuperset(likeness.words)
 
 
 def _rank(
@@ -107,19 +114,22 @@ def _rank(
     """Add up the evidence for each allowed note that is not `linked`, and return them best first."""
     # Squared, so that a few notes that are much alike outweigh many that are a little.
     squares = {path: (like.by_words + like.by_links) ** 2 for path, like in similar.items()}
-    highest = max([1, *squares.values()])
-    similarity = {path: square / highest for path, square in squares.items()}
+    # A linked note can be so much alike that all others would seem far, so it does not set the scale.
+    highest = max([1, *(square for path, square in squares.items() if path not in linked)])
+    similarity = {path: min(1, square / highest) for path, square in squares.items()}
     votes = _votes(index, similarity)
     evidence: defaultdict[str, list[Evidence]] = defaultdict(list)
     for path, found in (*_resemblances(similar, similarity), *_mentions(index, subject.node, is_allowed)):
         evidence[path].append(found)
 
     files = index.files(paths=(votes.keys() | evidence.keys()) - linked, searchable=True, read=True)
-    candidates = {file.path for file in files if is_allowed(file)}
+    candidates = {file.path for file in files if is_allowed(file) and extension(file.path) not in IMAGES}
     totals = {path: sum(votes[path].values()) for path in candidates & votes.keys()}
     most = max([_CLEAR_VOTE, *totals.values()])
     for path, total in totals.items():
-        evidence[path].append(Evidence("votes", total / most, list(votes[path])))
+        least = _CITED_VOTER * max(similarity[voter] for voter in votes[path])
+        cited = [voter for voter in votes[path] if similarity[voter] >= least]
+        evidence[path].append(Evidence("votes", total / most, cited))
 
     sums = {path: sum(found.weight for found in evidence[path]) for path in candidates}
     scores = scaled({path: total for path, total in sums.items() if total >= _LEAST_EVIDENCE})
@@ -129,8 +139,7 @@ def _rank(
 
 def _votes(index: Index, similarity: Mapping[str, float]) -> dict[str, dict[str, float]]:
     """Return, for each node that the most similar notes link to, the vote of each of them, most similar first."""
-    alike = [path for path in sorted(similarity) if similarity[path] >= _LEAST_SIMILARITY]
-    voters = nlargest(_VOTERS, alike, key=similarity.__getitem__)
+    voters = nlargest(_VOTERS, sorted(similarity), key=similarity.__getitem__)
     link_counts = index.link_counts(voters)
     targets = index.targets(voter for voter, links in link_counts.items() if links <= _MOST_LINKS)
     votes: defaultdict[str, dict[str, float]] = defaultdict(dict)
