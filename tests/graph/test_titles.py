@@ -112,3 +112,8 @@ def test_every_export_has_the_labels(make_vault, tmp_path):
     for name in ("graph.json", "graph.html", "graph.svg", "graph.graphml", "graph.cypher", "GRAPH_REPORT.md"):
         text = (tmp_path / "out" / name).read_text(encoding="utf-8")
         assert all(label in text for label in ("Spring in Japan", "index (Kyoto)", "index (Lima)")), name
+
+
+def test_a_label_does_not_repeat_its_title(make_vault):
+    graph = make_vault({"Trips/index.md": "All trips.", "Trips/old.md": "---\ntitle: index\n---\nOld trips."}).graph()
+    assert sorted(label for _, label in graph.nodes(data="label")) == ["index", "index (old)"]

@@ -99,7 +99,8 @@ def test_the_room_in_rule_files_and_skills(run, make_vault, tmp_path):
 def test_the_other_names_that_are_tried_for_a_note(run, make_vault, taken):
     names = ["auth", "auth (graphify)", *(f"auth (graphify {number})" for number in range(2, taken + 1))]
     links = " ".join(f"[[{name}]]" for name in names)
-    root = make_vault({f"Mine/{name}.md": "Mine." for name in names} | {"10-WIKI/Links.md": links}).root
+    board = "---\nkanban-plugin: board\n---\n## Doing"  # `wiki` would write in any other note of that name
+    root = make_vault({f"Mine/{name}.md": board for name in names} | {"10-WIKI/Links.md": links}).root
     done = run("wiki", "auth", "Tokens last ten minutes.", "--global")
     written = [page.name for page in root.glob("10-WIKI/auth*")]
     if taken < 20:

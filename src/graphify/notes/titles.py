@@ -51,7 +51,11 @@ def _distinct(titles: dict[str, str]) -> dict[str, str]:
     are_distinct = len(set(map(fold, names.values()))) == len(names)
     if are_distinct and all({*words(titles[path])} <= {*words(name)} for path, name in names.items()):
         return names
-    return {path: f"{titles[path]} ({place})" if place else titles[path] for path, place in _places([*titles]).items()}
+    places = _places([*titles])
+    if "" not in places.values():  # one note may go without, and `index (index)` would say nothing
+        plain = next((path for path, place in places.items() if place == titles[path] == names[path]), None)
+        places |= {plain: ""} if plain else {}
+    return {path: f"{titles[path]} ({place})" if place else titles[path] for path, place in places.items()}
 
 
 def _places(paths: list[str]) -> dict[str, str]:
