@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,11 +24,12 @@ from graphify.index.vectors import (
 from graphify.models.embeddings import Embedder, Model, chosen_model
 from graphify.models.model_files import ENGLISH_MODEL
 from graphify.recall import auto_embed
+from graphify.recall.fusion import Meaning
 from graphify.recall.language import asks_in_english
-from graphify.recall.seeds import Meaning
 from graphify.support import feedback
 from graphify.support.words import counted
 
+_Vectors = NDArray[np.float32]
 _STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
 _ROUNDS = 3  # of looking for what is missing, since notes may change while others are embedded
@@ -160,25 +160,54 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
             stored.update(_embed_batch(root, store, embedder, missing))
         if len(stored.keys() - all_keys.values()) > len(DECOYS):
             peek(root, lambda latest: _tidy(latest, store))
-    if not (keys := {passage: key for passage, key in keys.items() if key in stored}):
+    if not (keys := {passage: key for passage, key in sorted(keys.items()) if key in stored}):
         return
     passages = _matrix([stored[key] for key in keys.values()])
-    by_chance = (passages @ _matrix([stored[digest(text)] for text in DECOYS]).T).max(axis=0)
-    alike = [passages @ query_vector > least_similarity(by_chance.tolist()) for query_vector in query_vectors]
+    decoys = _matrix([stored[digest(text)] for text in DECOYS])
+    yield from _meanings(list(keys), passages, query_vectors, decoys)
+
+
+def _meanings(ids: list[int], passages: _Vectors, queries: list[_Vectors], decoys: _Vectors) -> Iterator[Meaning]:
+    """Compare each query with the passages, whose ids are in order. Their vectors are overwritten."""
+    note_ids, starts = np.unique(np.array(ids) >> PASSAGE_BITS, return_index=True)
+    notes = note_ids.tolist()
+    by_chance = passages @ decoys.T
+    least = least_similarity(by_chance.max(axis=0).tolist())
+    unrelated = unrelated_similarity(by_chance.max(axis=0).tolist(), usual=float(by_chance.mean()))
+    best_of_notes = [np.maximum.reduceat(passages @ query, starts) for query in queries]
     # What all the vault's passages have in common tells none of them apart, so it is taken out.
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
-    lengths = np.linalg.norm(passages, axis=1) + 1e-6
-    for query_vector, is_alike in zip(query_vectors, alike, strict=True):
-        similarity = passages @ (query_vector - common) / lengths
-        notes = {passage >> PASSAGE_BITS for passage in compress(keys, is_alike.tolist())}
-        yield Meaning(dict(zip(keys, similarity.round(5).tolist(), strict=True)), notes)
+    passages /= _lengths(passages)[:, None]
+    note_lengths = _lengths(np.add.reduceat(passages, starts))  # a note's vector is the sum of its passages'
+    for query, best in zip(queries, best_of_notes, strict=True):
+        similarity = passages @ (query - common)
+        yield Meaning(
+            passages=_by_id(ids, similarity),
+            notes=_by_id(notes, np.add.reduceat(similarity, starts) / note_lengths),
+            closeness=_by_id(notes, (best - unrelated) / (1 - unrelated)),
+            beyond_chance=set(note_ids[best > least].tolist()),
+        )
 
 
 def least_similarity(by_chance: Sequence[float]) -> float:
     """Return the least similarity that is beyond chance, given the best that each decoy reaches."""
-    chance = sorted(by_chance)[len(by_chance) // 2]  # the median; numpy's takes 30 ms to import
+    chance = float(np.median(by_chance))
     return chance + _ABOVE_CHANCE * (1 - chance)
+
+
+def unrelated_similarity(by_chance: Sequence[float], usual: float) -> float:
+    """Return the zero of a model's scale: halfway from the decoys' `usual` similarity to the best that they reach."""
+    return min(0.99, (float(np.median(by_chance)) + usual) / 2)
+
+
+def _lengths(vectors: _Vectors) -> _Vectors:
+    lengths: _Vectors = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-6
+    return lengths
+
+
+def _by_id(ids: list[int], values: _Vectors) -> dict[int, float]:
+    return dict(zip(ids, values.round(5).tolist(), strict=True))
 
 
 def _tidy(index: Index, store: VectorStore) -> dict[int, bytes]:

@@ -4,11 +4,11 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from graphify.index.database import Index
+from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
 from graphify.recall.keywords import match, weight_of
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
-from graphify.recall.seeds import Meaning
 
 _PASSAGES_A_NOTE = 2
 

@@ -24,6 +24,7 @@ class Hit:
     path: str
     title: str
     score: float  # the best hit has 1; scores of different queries cannot be compared
+    confidence: float  # from 0 to 1, that the note bears on the query; it can be compared across queries and vaults
     snippet: str
     line: int  # where the snippet starts; in a PDF its page, and in a recording its second
     via: list[str]  # node ids from the seed to this note; only the note, if it matched by itself

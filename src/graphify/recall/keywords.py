@@ -1,4 +1,4 @@
-"""Keyword search: the BM25 of notes and their passages, and whether the vault covers the query's topic at all."""
+"""Keyword search: the BM25 of notes and their passages."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -25,11 +25,7 @@ _SATURATION = 1.2  # BM25's k1
 LARGE = 10_000  # notes; up to here all are scored
 LENGTH = 1000  # of the shortlist
 _COMMON = 0.1  # the share of notes with a word from which it is tried only if the others find too few
-# A small vault has few words, so a fair question misses more of them, and an unrelated one meets fewer by chance.
-_LEAST_SHARE, _LEAST_SHARE_IF_LARGE = 0.19, 0.36
-_MANY_PASSAGES = 300
 _GENERAL_WEIGHT = 0.3
-_ENOUGH_WORDS = 8  # a long prompt need not be matched in proportion
 
 # Words that turn up in text on any subject. How rare they are in one vault says nothing about that.
 _GENERAL_WORDS = """able add ask back bad become begin best better big bring call change check choose come common could
@@ -45,47 +41,53 @@ _GENERAL_CHINESE = "今天 现在 最好 时候 应该 需要 知道 东西 事�
 _GENERAL = frozenset([*_GENERAL_WORDS.split(), *_GENERAL_ELSEWHERE.split(), *map(" ".join, _GENERAL_CHINESE.split())])
 
 
+class Found(NamedTuple):
+    """Where one term is, with BM25's term frequency: 1 for once in a text of the usual length, and at most 2.2."""
+
+    notes: dict[int, float]
+    passages: dict[int, float]
+    passage_count: int  # also those that a large vault's shortlist leaves out
+
+
 class Matches(NamedTuple):
     """The keyword scores for one query."""
 
     notes: dict[int, float]  # by file id; the best has 1
     passages: dict[int, float]
     weights: dict[Term, float]  # rarer terms weigh more
+    whole: dict[int, float]  # the notes' own BM25, without their passages'; the best has 1
+    found: dict[Term, Found]
+    passage_count: float  # of the vault
 
 
 def match(index: Index, query: str, excluded: Collection[int] = (), groups: Groups = ()) -> Matches:
     """Score notes and passages. Of a large vault, only a shortlist: none of `excluded`, and each group's best."""
     note_count, passage_count = index.search_totals()
     if not note_count:
-        return Matches({}, {}, {})
+        return Matches({}, {}, {}, {}, {}, 0)
     terms = terms_in(index, query, note_count)
     among = _shortlist(index, terms, note_count, excluded, groups) if note_count > LARGE else None
     notes: defaultdict[int, float] = defaultdict(float)
     passages: defaultdict[int, float] = defaultdict(float)
-    found_in = {}
-    rarity = {}
+    found = {}
     weights = {}
     for term in terms:
-        found_in[term], having = _frequencies(index, "note", note_count, term, among)
-        rarity[term] = idf(note_count, max(1, having))
-        weights[term] = weight = term.weight * rarity[term]
-        if not found_in[term]:
-            continue
-        for note, frequency in found_in[term].items():
+        in_notes, having = _frequencies(index, "note", note_count, term, among)
+        weights[term] = weight = term.weight * idf(note_count, max(1, having))
+        for note, frequency in in_notes.items():
             notes[note] += weight * frequency
-        in_passages, having = _frequencies(index, "passage", passage_count, term, among)
+        in_passages, having = _frequencies(index, "passage", passage_count, term, among) if in_notes else ({}, 0)
+        found[term] = Found(in_notes, in_passages, having)
         # In a vault of few long notes, most words are in most notes, and only the passages tell which are rare.
         weight = (weight + term.weight * idf(passage_count, having)) / 2
         for passage, frequency in in_passages.items():
             passages[passage] += weight * frequency
-    if not is_on_topic(found_in, rarity, passage_count):
-        return Matches({}, {}, weights)
-    specific = notes_on_topic(found_in)
+    specific = notes_on_topic({term: where.notes for term, where in found.items()})
     whole = scaled({note: score for note, score in notes.items() if note in specific})
     best = scaled(best_by_note(passages))
     note_share = 1 - _PASSAGE_SHARE
     mixed = {note: note_share * whole[note] + _PASSAGE_SHARE * best.get(note, _NO_PASSAGE) for note in whole}
-    return Matches(scaled(mixed), passages, weights)
+    return Matches(scaled(mixed), passages, weights, whole, found, passage_count)
 
 
 def terms_in(index: Index, query: str, note_count: int) -> list[Term]:
@@ -186,27 +188,12 @@ def _shortlist(index: Index, terms: list[Term], note_count: int, excluded: Colle
     return chosen
 
 
-def is_on_topic(found_in: Mapping[Term, Collection[int]], rarity: Mapping[Term, float], passages: float) -> bool:
-    """Tell whether some one note has enough of the query, in words or by rarity, and not just a word by chance."""
-    specific = [notes for term, notes in found_in.items() if _is_specific(term)]
-    if specific and not any(specific):  # `make` is no answer to `how to make pancakes`
-        return False
-    weights = {term: weight_of(term, bool(notes)) for term, notes in found_in.items()}
-    best = 0.0
-    for scale in (weights, {term: weight * rarity[term] for term, weight in weights.items()}):
-        coverage: defaultdict[int, float] = defaultdict(float)
-        for term, weight in scale.items():
-            for note in found_in[term]:
-                coverage[note] += weight
-        best = max(best, max(coverage.values(), default=0) / (sum(sorted(scale.values())[-_ENOUGH_WORDS:]) or 1))
-    size = min(1, passages / _MANY_PASSAGES)
-    # Among a few dozen passages, even one specific word of a long question is seldom there by chance.
-    return best >= min(size, _LEAST_SHARE + (_LEAST_SHARE_IF_LARGE - _LEAST_SHARE) * size)
-
-
 def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
-    """Return the notes with a specific word of the query, or with any word if none is specific."""
-    specific = [notes for term, notes in found_in.items() if _is_specific(term)]
+    """Return the notes with a specific word of the query, or with any word if none is specific.
+
+    So `make` is no answer to `how to make pancakes`.
+    """
+    specific = [notes for term, notes in found_in.items() if is_specific(term)]
     return {note for notes in specific or found_in.values() for note in notes}
 
 
@@ -217,7 +204,8 @@ def weight_of(term: Term, is_found: bool) -> float:
     return term.weight * (_GENERAL_WEIGHT if _is_general(term) else 1)
 
 
-def _is_specific(term: Term) -> bool:
+def is_specific(term: Term) -> bool:
+    """Tell whether the term says anything about the query's topic by itself."""
     return not (term.is_pair or term.phrase in ASKING_WORDS or _is_general(term))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 from functools import cache
 from heapq import nlargest
+from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,13 +14,14 @@ from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.demotion import Demotion
+from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
 from graphify.recall.newest import newest_first
 from graphify.recall.query import Term
 from graphify.recall.scope import Conditions, Folders, Scope, conditions, days_of, path_starts, several
-from graphify.recall.seeds import Meaning, Seeds, SeedSource, find_seeds
+from graphify.recall.seeds import Seeds, SeedSource, find_seeds
 from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, transfer_relevance
 from graphify.settings import vault_settings
@@ -132,7 +134,16 @@ class _Ranking:
 
     def find_seeds(self, meaning: Meaning | None) -> Seeds:
         groups: list[Collection[int]] = [self.wanted or (), self.closeness or ()]
-        seeds = find_seeds(self.index, self.question.query, self.source.graph.notes, self.excluded, meaning, groups)
+        note_count = self.source.graph.notes
+        seeds = find_seeds(
+            self.index,
+            self.question.query,
+            meaning,
+            note_count=note_count,
+            excluded=self.excluded,
+            groups=groups,
+            share_searched=1 if self.wanted is None else len(self.wanted) / max(1, note_count),
+        )
         return self.source.added_to(seeds, self.excluded)
 
     def spread(self, seeds: Seeds) -> Reached:
@@ -176,11 +187,12 @@ class _Ranking:
         titles = self.index.titles(path for _, path, _ in best)
         others = {path: [*reached.routes.get(path, ())[:-1], *successors.get(path, ())[-1:]] for path in titles}
         labels = self.index.labels(node for nodes in others.values() for node in nodes)
+        confidence = self._confidence(best, seeds, reached)
 
         def hit(note: int, path: str, score: float, whole: bool = False) -> Hit:
             ready = self.source.whole if whole else self.source.snippets
             if note in ready:
-                return replace(ready[note], score=score, via=[path])
+                return replace(ready[note], score=score, confidence=confidence[note], via=[path])
             named = where_named(self.index, path, concept) if concept else None
             line, text = named or quote(self.index, note, seeds.passages, seeds.weights, whole)
             via = list(reached.routes[path])
@@ -189,6 +201,7 @@ class _Ranking:
                 path=path,
                 title=titles[path],
                 score=score,
+                confidence=confidence[note],
                 snippet=text,
                 line=line,
                 via=via,
@@ -199,6 +212,21 @@ class _Ranking:
         if self.question.budget is None:
             return [hit(*entry) for entry in best]
         return pack(((hit(*entry, whole=True), hit(*entry)) for entry in best), self.question.budget)
+
+    def _confidence(self, best: list[_Scored], seeds: Seeds, reached: Reached) -> dict[int, float]:
+        """Return each hit's own confidence or, if that is more, a part of that of the note which led to it."""
+        if not self.question.query.strip():  # only the filters or the centre say what is wanted
+            return {note: round(sqrt(min(1, reached.relevance.get(path, 1))), 3) for note, path, _ in best}
+        origins = {path: reached.routes.get(path, (path,))[0] for _, path, _ in best}
+        paths = self.index.paths(paths=set(origins.values())) | self.source.paths
+        of_origin = {path: seeds.confidence.get(note, 0) for note, path in paths.items()}
+        confidence = {}
+        for note, path, _ in best:
+            origin = origins[path]
+            share = min(1, reached.relevance[path] / reached.relevance.get(origin, 1))
+            passed_on = of_origin.get(origin, 0) * sqrt(share)
+            confidence[note] = round(max(seeds.confidence.get(note, 0), passed_on), 3)
+        return confidence
 
     def _sharpened(self, scores: Mapping[int, float]) -> dict[str, float]:
         """Return the best seeds by path: of the whole vault, of those that pass the filters, and near the centre."""

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Container, Mapping
 from datetime import date, timedelta
-from math import log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,29 +13,23 @@ from graphify.index.queries.text import Phrase
 from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall import keywords
+from graphify.recall.confidence import confidences, is_off_topic, rarity
 from graphify.recall.demotion import asked_templates
+from graphify.recall.fusion import Meaning, fused
 from graphify.recall.hit import Hit
-from graphify.recall.keywords import Groups, best_by_note, scaled
+from graphify.recall.keywords import Groups, scaled
 from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
 from graphify.support import feedback
 from graphify.support.words import STOP_WORDS, fold_word, term_pattern, words
 
-MEANING_SHARE = 0.45
 _DATE_WEIGHT = 1.2
 _LEAST_NAME = 0.7
 _MAX_WORDS = 200
 _UNCAPITALISED = 0.4
 _DAYS_AFTER = 10  # what happened on a day is often written down a little later
 _AFTERWARDS = 0.7
-
-
-class Meaning(NamedTuple):
-    """How similar each passage is to the query, by vectors."""
-
-    passages: dict[int, float]
-    beyond_chance: set[int]  # the notes that are more like it than an unrelated query would find any
 
 
 class Seeds(NamedTuple):
@@ -46,6 +39,7 @@ class Seeds(NamedTuple):
     passages: dict[int, float]
     weights: dict[Term, float]
     asked: list[Term]  # what the query wants to know about the notes it names
+    confidence: dict[int, float]  # of each of the notes
 
 
 class SeedSource(NamedTuple):
@@ -53,6 +47,7 @@ class SeedSource(NamedTuple):
 
     graph: Neighbours  # the vault's, with their links
     scores: Mapping[int, float] = {}  # by file id; the best has at most 1
+    confidence: Mapping[int, float] = {}
     whole: Mapping[int, Hit] = {}  # the hits of those with no note, with all their text
     snippets: Mapping[int, Hit] = {}  # the same, with a snippet
     wanted: Collection[int] = ()  # those of them that pass the filters
@@ -65,13 +60,25 @@ class SeedSource(NamedTuple):
     def added_to(self, seeds: Seeds, excluded: Container[int]) -> Seeds:
         """Return the seeds with this source's scores, where those are better."""
         better = {note: score for note, score in self.scores.items() if score > seeds.notes.get(note, 0)}
-        return seeds._replace(notes=seeds.notes | {note: better[note] for note in better if note not in excluded})
+        surer = {note: value for note, value in self.confidence.items() if value > seeds.confidence.get(note, 0)}
+        notes = seeds.notes | {note: better[note] for note in better if note not in excluded}
+        return seeds._replace(notes=notes, confidence=seeds.confidence | surer)
 
 
 def find_seeds(
-    index: Index, query: str, note_count: int, excluded: Collection[int], meaning: Meaning | None, groups: Groups
+    index: Index,
+    query: str,
+    meaning: Meaning | None,
+    *,
+    note_count: int,
+    excluded: Collection[int],
+    groups: Groups,
+    share_searched: float,
 ) -> Seeds:
-    """Score the notes that match the query. The best of each group are scored even if the vault has many better."""
+    """Score the notes that match the query, or none if it is off topic.
+
+    The best of each group are scored even if the vault has many better. `share_searched` of the notes pass the filters.
+    """
     names, name_words = _by_name(index, query, note_count)
     names |= asked_templates(index, query)
     # A tag without its hash is a word like any other, and keyword search finds it.
@@ -79,38 +86,23 @@ def find_seeds(
     dates = _by_date(index, query)
     alike = meaning.beyond_chance if meaning else ()
     matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
-    scores = matches.notes
-    passages = matches.passages
-    if meaning:
-        scores, passages = _with_meaning(scores, passages, meaning)
-    for note, rarity in names.items():
-        if note not in scores and rarity < _LEAST_NAME:  # the query is about something else, and shares a word
+    scores, passages = fused(matches, meaning) if meaning else (dict(matches.notes), matches.passages)
+    for note, bonus in names.items():
+        if note not in scores and bonus < _LEAST_NAME:  # the query is about something else, and shares a word
             continue
         # Of two notes that are both named, the one with the longer title is no better an answer.
         score = scores.get(note, 0)
-        scores[note] = score + rarity * (1 - score) + rarity
+        scores[note] = score + bonus * (1 - score) + bonus
     for found, weight in ((tags, 1), (dates, _DATE_WEIGHT)):
         for note, score in found.items():
             scores[note] = scores.get(note, 0) + weight * score
     asked = [term for term in matches.weights if not term.optional and term.phrase not in name_words]
     open_scores = {note: score for note, score in scores.items() if score > 0 and note not in excluded}
-    return Seeds(scaled(open_scores), passages, matches.weights, asked)
-
-
-def _with_meaning(
-    notes: dict[int, float], passages: dict[int, float], meaning: Meaning
-) -> tuple[dict[int, float], dict[int, float]]:
-    """Mix in similarity. It reorders the notes that have the query's words, and adds only those beyond chance."""
-    best = best_by_note(meaning.passages)
-    low, high = min(best.values(), default=0), max(best.values(), default=0)
-
-    def mixed(score: float, similarity: float) -> float:
-        return (1 - MEANING_SHARE) * score + MEANING_SHARE * ((similarity - low) / (high - low) if high > low else 1)
-
-    found = notes.keys() | meaning.beyond_chance
-    by_words = scaled(passages)
-    by_note = scaled({note: mixed(notes.get(note, 0), best.get(note, low)) for note in found})
-    return by_note, {passage: mixed(by_words.get(passage, 0), value) for passage, value in meaning.passages.items()}
+    closeness = meaning.closeness if meaning else None
+    confidence = confidences(open_scores, matches, closeness=closeness, names=names, pointed_at=[tags, dates])
+    if is_off_topic(query, matches, max(confidence.values(), default=0), share_searched):
+        return Seeds({}, {}, matches.weights, asked, {})
+    return Seeds(scaled(open_scores), passages, matches.weights, asked, confidence)
 
 
 def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
@@ -146,7 +138,7 @@ def _by_name(index: Index, query: str, note_count: int) -> tuple[dict[int, float
         elif STOP_WORDS.issuperset(words(name)):
             continue
         else:
-            score = _rarity(index.count_matches(Phrase(" ".join(words(name)))), note_count)
+            score = rarity(index.count_matches(Phrase(" ".join(words(name)))), note_count)
         # Someone who capitalises one title means the words of another as words: `the place of birth of Ada Lovelace`.
         if any(spans.values()) and not capitalised:
             score *= _UNCAPITALISED
@@ -165,13 +157,9 @@ def _by_date(index: Index, query: str) -> dict[int, float]:
     scores = dict.fromkeys(days, 0.0)
     for period in periods:
         fits = {day: _date_match(period, date.fromisoformat(day)) for day in days}
-        rarity = _rarity(sum(days[day] for day in days if fits[day] == 1), len(dated))
-        scores = {day: max(scores[day], fits[day] * rarity) for day in days}
+        weight = rarity(sum(days[day] for day in days if fits[day] == 1), len(dated))
+        scores = {day: max(scores[day], fits[day] * weight) for day in days}
     return {note: scores[day] for note, day in dated if scores[day]}
-
-
-def _rarity(count: int, among: int) -> float:
-    return log((among + 1) / max(1, count)) / log(among + 1) if among else 0
 
 
 def _date_match(period: Period, day: date) -> float:

@@ -17,10 +17,11 @@ from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, shown_text
 from graphify.notes.paths import normalise
+from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
 from graphify.recall.related import Related, related_to
-from graphify.recall.seeds import Meaning, meaning_of
+from graphify.recall.seeds import meaning_of
 from graphify.recall.typos import recall_as_meant
 from graphify.support.credentials import is_credential_file
 

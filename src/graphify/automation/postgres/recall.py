@@ -25,13 +25,15 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import read_or_warn
 from graphify.models.embeddings import Embedder, chosen_model
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
-from graphify.recall.embed import DECOYS, least_similarity
+from graphify.recall.confidence import confidence, is_lookup, least_confidence, word_evidence
+from graphify.recall.embed import DECOYS, least_similarity, unrelated_similarity
+from graphify.recall.fusion import MEANING_SHARE
 from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match
-from graphify.recall.keywords import SHORT_FORMS, idf, is_on_topic, notes_on_topic, scaled
+from graphify.recall.keywords import SHORT_FORMS, idf, notes_on_topic, scaled
 from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import MAX_SEEDS, Question, recall
 from graphify.recall.scope import Scope
-from graphify.recall.seeds import MEANING_SHARE, SeedSource, meaning_of
+from graphify.recall.seeds import SeedSource, meaning_of
 from graphify.recall.spread import Neighbours
 from graphify.support import feedback
 from graphify.support.buffer import buffer_file, using_buffer
@@ -105,6 +107,7 @@ class _Joined(Neighbours):
 def _as_seeds(reader: Reader, found: "_Matches", results: dict[int, Result]) -> SeedSource:
     notes = _notes_of(reader, list(results.values()))
     scores: dict[int, float] = {}
+    sure: dict[int, float] = {}
     hits = {}
     snippets = {}
     links = {}
@@ -112,17 +115,20 @@ def _as_seeds(reader: Reader, found: "_Matches", results: dict[int, Result]) -> 
         if result.id in notes:
             if (note := notes[result.id]) is not None:
                 scores[note] = max(scores.get(note, 0), found.scores[number])
+                sure[note] = max(sure.get(note, 0), found.confidence[number])
         elif summary := result.summary:
             node = SHARED + result.id
             text = searchable.text_of(summary)
             title = storable(summary.title or title_for(summary.text))
-            whole = Hit(path=node, title=title, score=0, snippet=text, line=0, via=[])
+            whole = Hit(path=node, title=title, score=0, confidence=0, snippet=text, line=0, via=[])
             hits[-number] = whole
             snippets[-number] = replace(whole, snippet=cut(from_first_match(text, found.weights), SNIPPET_CHARACTERS))
             scores[-number] = found.scores[number]
+            sure[-number] = found.confidence[number]
             links[node] = _links(reader.index, result, summary)
     wanted = {key for key in hits if -key in found.passing}
-    return SeedSource(_Joined(reader.index, links), scores=scores, whole=hits, snippets=snippets, wanted=wanted)
+    graph = _Joined(reader.index, links)
+    return SeedSource(graph, scores=scores, confidence=sure, whole=hits, snippets=snippets, wanted=wanted)
 
 
 def _notes_of(reader: Reader, results: list[Result]) -> dict[str, int | None]:
@@ -155,6 +161,18 @@ class _Matches(NamedTuple):
     scores: dict[int, float]  # the best has at most 1
     passing: set[int]  # the filters
     weights: dict[Term, float]
+    confidence: dict[int, float]
+
+
+class _Similarities(NamedTuple):
+    of_memories: dict[int, float]  # of all that have a vector
+    least: float  # that is beyond chance
+    unrelated: float
+
+    def closeness(self, number: int) -> float | None:
+        if number not in self.of_memories:
+            return None
+        return (self.of_memories[number] - self.unrelated) / (1 - self.unrelated)
 
 
 class _Search:
@@ -183,21 +201,32 @@ class _Search:
         counts = f"SELECT count(*), count(*) FILTER (WHERE english) FROM graphify.memories WHERE {_EXISTS}"
         ((total, english),) = self._db.run(counts, **self._values)
         if not total:
-            return _Matches({}, set(), {})
-        scores, weights = self._by_words(terms_of(query, {ENGLISH: english / total}), total)
+            return _Matches({}, set(), {}, {})
+        scores, weights, evidence = self._by_words(terms_of(query, {ENGLISH: english / total}), total)
+        similarities = _Similarities({}, least=1, unrelated=0)
         try:
-            scores = self._with_meaning(scores, query, total)
+            similarities = self._similarities(query, total)
+            scores = _with_meaning(scores, similarities)
         except _NoVectorsError as error:
             feedback.warn(f"shared recall goes without vectors: {error}")
+        sure = {
+            number: confidence(words=evidence.get(number, 0), closeness=similarities.closeness(number), passages=total)
+            for number in scores
+        }
+        if not is_lookup(query) and max(sure.values(), default=0) < least_confidence(total):
+            return _Matches({}, set(), weights, {})
         chosen = [
             number
             for among in (scores.keys(), scores.keys() & self._passing)
             for number in nlargest(limit, among, key=lambda number: (scores[number], number))
         ]
-        return _Matches({number: scores[number] for number in chosen}, self._passing, weights)
+        return _Matches({number: scores[number] for number in chosen}, self._passing, weights, sure)
 
-    def _by_words(self, terms: list[Term], total: int) -> tuple[dict[int, float], dict[Term, float]]:
-        """Score by words. The best gets the share of the query it has, so a poor match ties with no good note."""
+    def _by_words(self, terms: list[Term], total: int) -> tuple[dict[int, float], dict[Term, float], dict[int, float]]:
+        """Return the memories' scores, the terms' weights, and each memory's `word_evidence`.
+
+        The best gets the share of the query it has, so a poor match ties with no good note.
+        """
         found_in = {}
         for term in terms:
             found = self._with_term(term)
@@ -205,20 +234,18 @@ class _Search:
                 term = term._replace(is_short_form=True)
                 found = self._with_term(term)
             found_in[term] = scaled(found)
-        rarity = {term: idf(total, max(1, len(found))) for term, found in found_in.items()}
-        weights = {term: term.weight * rarity[term] for term in found_in}
-        if not is_on_topic(found_in, rarity, total):
-            return {}, weights
+        weights = {term: term.weight * idf(total, max(1, len(found))) for term, found in found_in.items()}
         scores: defaultdict[int, float] = defaultdict(float)
         for term, found in found_in.items():
             for number, frequency in found.items():
                 scores[number] += weights[term] * (1 - _FREQUENCY_SHARE + _FREQUENCY_SHARE * frequency)
         if not (on_topic := scaled({number: scores[number] for number in notes_on_topic(found_in)})):
-            return {}, weights
+            return {}, weights, {}
         best = max(on_topic, key=on_topic.__getitem__)
         asked = [term for term in weights if found_in[term] or not term.optional]
         share = sum(term.weight for term in asked if best in found_in[term]) / sum(term.weight for term in asked)
-        return {number: score * share**0.5 for number, score in on_topic.items()}, weights
+        evidence = word_evidence({term: dict.fromkeys(found, 1.0) for term, found in found_in.items()})
+        return {number: score * share**0.5 for number, score in on_topic.items()}, weights, evidence
 
     def _with_term(self, term: Term) -> dict[int, float]:
         start = term.phrase if term.is_short_form else shared_start(term.spelling) if term.spelling else ""
@@ -233,22 +260,7 @@ class _Search:
         self._passing.update(number for number, passes, _ in rows if passes)
         return {number: rank for number, _, rank in rows}
 
-    def _with_meaning(self, scores: dict[int, float], query: str, total: int) -> dict[int, float]:
-        """Mix in similarity as a vault does: it reorders word matches, and adds others only beyond chance."""
-        similarities, least = self._similarities(query, total)
-        alike = {number for number, similarity in similarities.items() if similarity > least}
-        low, high = min(similarities.values()), max(similarities.values())
-
-        def mixed(number: int) -> float:
-            similarity = (similarities.get(number, low) - low) / (high - low) if high > low else 1
-            return (1 - MEANING_SHARE) * scores.get(number, 0) + MEANING_SHARE * similarity
-
-        top = 1 if alike else max(scores.values(), default=0)
-        combined = scaled({number: mixed(number) for number in alike | scores.keys()})
-        return {number: top * score for number, score in combined.items()}
-
-    def _similarities(self, query: str, total: int) -> tuple[dict[int, float], float]:
-        """Return the similarity of every memory that has a vector, and the least that is beyond chance."""
+    def _similarities(self, query: str, total: int) -> _Similarities:
         try:
             model = chosen_model()
         except GraphifyError as error:
@@ -274,8 +286,29 @@ class _Search:
         self._passing.update(number for number, passes, _ in rows if passes)
         named = {f"decoy{at}": vector_text(decoy) for at, decoy in enumerate(decoys)}
         best = ", ".join(f"-min(embedding <#> %({name})s::vector)" for name in named)
-        (by_chance,) = self._db.run(f"SELECT {best} FROM {_EMBEDDED}", **values, **named)
-        return {number: similarity for number, _, similarity in rows}, least_similarity(by_chance)
+        means = ", ".join(f"-avg(embedding <#> %({name})s::vector)" for name in named)
+        (row,) = self._db.run(f"SELECT {best}, {means} FROM {_EMBEDDED}", **values, **named)
+        by_chance, usual = row[: len(named)], row[len(named) :]
+        return _Similarities(
+            {number: similarity for number, _, similarity in rows},
+            least=least_similarity(by_chance),
+            unrelated=unrelated_similarity(by_chance, usual=sum(usual) / len(usual)),
+        )
+
+
+def _with_meaning(scores: dict[int, float], found: _Similarities) -> dict[int, float]:
+    """Mix in similarity as a vault does: it reorders word matches, and adds others only beyond chance."""
+    similarities = found.of_memories
+    alike = {number for number, similarity in similarities.items() if similarity > found.least}
+    low, high = min(similarities.values()), max(similarities.values())
+
+    def mixed(number: int) -> float:
+        similarity = (similarities.get(number, low) - low) / (high - low) if high > low else 1
+        return (1 - MEANING_SHARE) * scores.get(number, 0) + MEANING_SHARE * similarity
+
+    top = 1 if alike else max(scores.values(), default=0)
+    combined = scaled({number: mixed(number) for number in alike | scores.keys()})
+    return {number: top * score for number, score in combined.items()}
 
 
 class _NoVectorsError(Exception):

@@ -15,13 +15,13 @@ from graphify.index.database import Index
 from graphify.memory.neighbours import OVERVIEWS
 from graphify.models.chat import Chat
 from graphify.recall.auto_embed import uses_vectors
+from graphify.recall.fusion import MEANING_SHARE, Meaning
 from graphify.recall.hit import Hit
 from graphify.recall.inflection import with_forms
 from graphify.recall.keywords import best_by_note, idf, strengths, weight_of
 from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
-from graphify.recall.seeds import MEANING_SHARE, Meaning
 from graphify.settings import VaultSettings
 from graphify.support import feedback
 from graphify.support.secret_filter import redact

@@ -46,6 +46,7 @@ class Hit(BaseModel):
     path: str
     title: str
     score: float = Field(description="The best hit has 1")
+    confidence: float = Field(description="From 0 to 1, that the note bears on the query; comparable across queries")
     snippet: str
     line: int
     via: list[str] = Field(description="The way through the graph, from the note that matched to this one")

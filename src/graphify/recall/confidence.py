@@ -1,0 +1,124 @@
+"""Say how sure it is that a note bears on a query, on one scale for all queries and vaults.
+
+A score only orders one query's hits. Confidence weighs what a note has of the query against what chance would give in
+a vault of that size. Its weights are those of a logistic regression; `docs/benchmarks.md` says on what.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from math import exp, log, sqrt
+from typing import NamedTuple
+
+from graphify.recall.keywords import Matches, best_by_note, is_specific, weight_of
+from graphify.recall.query import Term
+from graphify.support.words import words
+
+_LEAST = 0.2  # a question gets no hits if no note reaches this
+_SMALL_VAULT = 150  # passages; among fewer, even one specific word is seldom there by chance
+_LOOKUP_WORDS = 3
+_POINTED_AT = 0.6  # for a note that the query picks out by a tag, a date or all of its words
+_SUBJECT = 0.5  # a word in this share of the passages is what the vault is about
+
+
+class _Weights(NamedTuple):
+    """What each sign adds to the log-odds."""
+
+    words: float
+    meaning: float
+    name: float
+    size: float
+    bias: float
+
+
+_BY_WORDS = _Weights(words=3.5, meaning=0, name=3, size=-0.3, bias=-3.1)
+_WITH_MEANING = _Weights(words=1.5, meaning=15, name=1.6, size=-0.5, bias=-2.6)
+
+
+def confidence(*, words: float, closeness: float | None, name: float = 0, passages: float) -> float:
+    """Return a note's confidence, from 0 to 1, in a vault of so many passages.
+
+    `words` is from `word_evidence`, `closeness` from `Meaning` if there are vectors, and `name` is how rare the note's
+    name is if the query has it.
+    """
+    weights = _BY_WORDS if closeness is None else _WITH_MEANING
+    for_it = weights.words * words + weights.meaning * (closeness or 0) + weights.name * name
+    against = weights.size * log(passages + 1) + weights.bias
+    return 1 / (1 + exp(-max(-30, for_it + against)))
+
+
+def word_evidence(found_in: Mapping[Term, Mapping[int, float]]) -> dict[int, float]:
+    """Return how much of the query each note or passage has, given each term's BM25 frequencies.
+
+    The sum is divided by the root of the query's length, as in a cosine. A share would find one word of two as good as
+    five of ten, and a count would favour long prompts.
+    """
+    weights = {term: weight_of(term, is_found=bool(rows)) for term, rows in found_in.items() if not term.is_pair}
+    length = sqrt(max(1, sum(weights.values())))
+    evidence: defaultdict[int, float] = defaultdict(float)
+    for term, weight in weights.items():
+        for row, frequency in found_in[term].items():
+            evidence[row] += weight * frequency / length
+    return evidence
+
+
+def confidences(
+    notes: Iterable[int],
+    matches: Matches,
+    *,
+    closeness: Mapping[int, float] | None,
+    names: Mapping[int, float],
+    pointed_at: Iterable[Mapping[int, float]],
+) -> dict[int, float]:
+    """Return the confidence of each of the notes. `pointed_at` holds scores up to 1 that are enough by themselves."""
+    in_notes = word_evidence({term: found.notes for term, found in matches.found.items()})
+    in_passages = best_by_note(word_evidence({term: found.passages for term, found in matches.found.items()}))
+    result = {
+        note: confidence(
+            words=(in_notes.get(note, 0) + in_passages.get(note, 0)) / 2,
+            closeness=None if closeness is None else closeness.get(note, 0),
+            name=names.get(note, 0),
+            passages=matches.passage_count,
+        )
+        for note in notes
+    }
+    for scores in (*pointed_at, _with_every_word(matches)):
+        for note in scores.keys() & result.keys():
+            result[note] = max(result[note], _POINTED_AT * scores[note])
+    return result
+
+
+def is_off_topic(query: str, matches: Matches, best: float, share_searched: float) -> bool:
+    """Tell whether the vault has nothing on a question, given its notes' best confidence.
+
+    `share_searched` is the share of the notes that pass the filters.
+    """
+    if is_lookup(query):
+        return False
+    commonest = max((found.passage_count for term, found in matches.found.items() if is_specific(term)), default=0)
+    if commonest > _SUBJECT * matches.passage_count:
+        return False
+    return best < least_confidence(share_searched * matches.passage_count)
+
+
+def is_lookup(query: str) -> bool:
+    """Tell whether a query is so short that it is a search for its words, and any note with one is worth showing."""
+    return len(words(query)) <= _LOOKUP_WORDS
+
+
+def least_confidence(passages: float) -> float:
+    """Return what the best note must reach for a question to get hits, when so many passages are searched."""
+    return _LEAST * min(1, passages / _SMALL_VAULT) ** 2
+
+
+def rarity(count: int, among: float) -> float:
+    """Return 1 for something that one of all has, and next to 0 for something that all have."""
+    return log((among + 1) / max(1, count)) / log(among + 1) if among else 0
+
+
+def _with_every_word(matches: Matches) -> dict[int, float]:
+    """Score the notes that have all of the query's words in one passage, by how few such passages there are."""
+    wanted = [found for term, found in matches.found.items() if not term.optional]
+    if not wanted or not any(map(is_specific, matches.found)):
+        return {}
+    passages = set(wanted[0].passages).intersection(*(found.passages for found in wanted[1:]))
+    return best_by_note(dict.fromkeys(passages, rarity(len(passages), matches.passage_count)))
