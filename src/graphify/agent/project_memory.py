@@ -73,6 +73,15 @@ class StoredMemory(NamedTuple):
     superseded: list[str]  # ids
 
 
+class SearchResults(NamedTuple):
+    """The notes that a search found, as an agent is shown them."""
+
+    lines: list[str]
+    confidence: list[float]  # of each line
+    total: int  # also those beyond the limit
+    corrected_query: str | None
+
+
 class ProjectMemory:
     """One project's share of a vault. Text that comes from research notes is labelled as untrusted."""
 
@@ -96,19 +105,21 @@ class ProjectMemory:
 
     def search(
         self, query: str, *, limit: int, type: str = "", folder: str = "", where: Mapping[str, object] | None = None
-    ) -> tuple[list[str], int, str | None]:
-        """Return a line for each of the best `limit` notes, how many match in all, and the query if it was corrected.
-
-        With no query, the newest notes are the best.
-        """
+    ) -> SearchResults:
+        """Return the best `limit` notes. With no query, the newest notes are the best."""
         kind = _type_named(type) or None
         question = question_for(self._root, query, k=_MAX_COUNTED, type=kind, folder=folder or None, where=where)
         if not query.strip() and not question.scope.has_filters:
             raise GraphifyError("the query is empty")
 
-        def search(reader: Reader) -> tuple[list[str], int, str | None]:
+        def search(reader: Reader) -> SearchResults:
             hits = recall_as_meant(reader.index, reader.root, question)
-            return _result_lines(reader, hits[:limit]), len(hits), hits[0].corrected_query if hits else None
+            return SearchResults(
+                lines=_result_lines(reader, hits[:limit]),
+                confidence=[hit.confidence for hit in hits[:limit]],
+                total=len(hits),
+                corrected_query=hits[0].corrected_query if hits else None,
+            )
 
         return self._read(search, text=True)
 

@@ -107,7 +107,7 @@ def is_lookup(query: str) -> bool:
 
 def least_confidence(passages: float) -> float:
     """Return what the best note must reach for a question to get hits, when so many passages are searched."""
-    return _LEAST * min(1, passages / _SMALL_VAULT) ** 2
+    return _LEAST * min(1, passages / _SMALL_VAULT) ** 4
 
 
 def rarity(count: int, among: float) -> float:

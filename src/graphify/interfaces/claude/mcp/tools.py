@@ -104,12 +104,14 @@ class Tools(NamedTuple):
 
         Use it before a decision, or before work in a new area. It leaves out what other projects stored. Each line has
         an id for read_note, and at most 400 characters of text. With a filter and no query, it lists the newest notes.
+        `confidence` says of each line, from 0 to 1, how sure it is to bear on the query; under 0.2 it may be chance.
         """
         limit = min(max(limit, 1), _MAX_RESULTS)
         memory = self._memory(projectId)
-        lines, total, corrected = memory.search(query, limit=limit, type=type, folder=folder, where=where)
+        lines, confidence, total, corrected = memory.search(query, limit=limit, type=type, folder=folder, where=where)
         results = "\n".join(lines) or "Nothing found."
         found = _recalled(results=results, count=len(lines), totalMatches=total, query=truncate(query, _MAX_QUERY))
+        found["confidence"] = confidence
         return found | ({"showingResultsFor": truncate(corrected, _MAX_QUERY)} if corrected else {})
 
     def delete_memory(self, id: Annotated[str, Field(description="As search_memory or load_rules shows it")]) -> Result:
