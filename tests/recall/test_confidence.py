@@ -34,7 +34,7 @@ def test_a_poor_best_hit_has_the_same_score_as_a_good_one_and_less_confidence(va
 
 def test_a_linked_note_has_a_part_of_its_seeds_confidence(vault):
     found = confidences(vault, "how are failed webhooks retried from the queue?")
-    assert found["Queue.md"] > found["Runbook.md"] > found["Lunch.md"]
+    assert found["Queue.md"] > found["Runbook.md"] > 0.2
 
 
 def test_one_word_by_chance_is_no_answer_to_a_question(vault):

@@ -153,18 +153,8 @@ def test_the_command_shows_why(make_vault, cli):
     assert "\x1b" not in shown
     assert "superseded by Postgres" in cli("recall", "mongodb", "--vault", vault.root).out
     (hit,) = cli("recall", "--vault", vault.root, "rotation", "-k", 1, "--json").json["hits"]
-    assert hit.keys() == {
-        "path",
-        "title",
-        "score",
-        "confidence",
-        "snippet",
-        "line",
-        "location",
-        "via",
-        "superseded_by",
-        "labels",
-    }
+    shown = {"path", "title", "snippet", "line", "location", "labels"}
+    assert hit.keys() == shown | {"score", "confidence", "via", "superseded_by", "corrected_query"}
 
 
 def test_exit_codes(make_vault, cli, monkeypatch):
