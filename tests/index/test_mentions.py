@@ -80,6 +80,17 @@ CASES = [  # a note, a text, and whether the text mentions the note
     ("People/garden-club", "It is popular in the garden club.", False),
     ("README", "The library has a long README.", False),
     ("For Vim users", "It is handy for Vim users.", False),
+    ("About Kafka", "Read more about Kafka.", False),
+    ("Tango (club mix)", "We heard Tango.", False),
+    ("Tango (club mix)", "We heard the mix of Tango.", True),
+    ("2024-03-05", "As we agreed on 2024-03-05.", True),
+    ("2024-03-05", "due:: 2024-03-05", False),
+    ("2024-03-05", "**Days**:: 2024-03-04, 2024-03-05", False),
+    ("2024-03-05", "- [ ] Pay [due:: 2024-03-05] (start:: 2024-03-05)", False),
+    ("2024-03-05", "- [ ] Pay 📅 2024-03-05", False),
+    ("2024-03-05", "Pay [cost:: 5] as agreed on 2024-03-05.", True),
+    ("2024-03-05", "mood:: good\nBetter than on 2024-03-05.", True),
+    ("Kafka", "queue:: Kafka", True),
     ("Plugins/Kindle", "I read it on my Kindle.", False),
     ("Plugins/Kindle", "Install the Kindle plugin.", True),
     ("Sidebar", "Open the Notion sidebar.", False),
@@ -163,12 +174,47 @@ def test_a_bare_title_wins_over_its_versions(make_vault):
         ({"Linux tools.md": "---\naliases: [Linux]\n---\n"}, "It runs on Linux.", 8),
         ({"PDF.md": "---\naliases: [Print PDF files]\n---\n"}, "It is a PDF.", 8),
         ({"Lecture notes.md": ""}, "I took lecture notes.", 8),
+        ({"Slack for Android.md": "---\naliases: [Android]\n---\n"}, "It runs on Android.", 8),
     ],
-    ids=["a guess", "a section", "a wide alias", "a wide title", "a kind of note"],
+    ids=["a guess", "a section", "a wide alias", "a wide title", "a kind of note", "half a title"],
 )
 def test_a_weak_mention_is_not_repeated(make_vault, notes, text, most):
     assert len(mentioned(make_vault(notes | {f"n{number}.md": text for number in range(most)}))) == most * len(notes)
     assert mentioned(make_vault({"one more.md": text})) == []
+
+
+LINKS = "[[One]] [[Two]] [[Three]] "
+PASSING = {"Desktop/Status bar.md": "See [[Four]].", "Phone/A.md": f"{LINKS}Swipe down from the status bar."}
+EVIDENCE = {
+    "a link to it": {"Phone/A.md": f"{LINKS}[[Status bar]] Swipe down from the status bar."},
+    "a link back": {"Desktop/Status bar.md": "See [[A]]."},
+    "a second use": {"Phone/A.md": f"{LINKS}Find the status bar, and swipe down from the status bar."},
+    "capitals": {"Phone/A.md": f"{LINKS}Swipe down from the Status Bar."},
+    "a source with few links": {"Phone/A.md": "[[One]] Swipe down from the status bar."},
+    "a target with no links": {"Desktop/Status bar.md": "At the bottom."},
+    "a term of the vault": {f"n{number}.md": "In the status bar." for number in range(8)},
+}
+
+
+@pytest.mark.parametrize("change", EVIDENCE.values(), ids=EVIDENCE)
+def test_ordinary_words_in_a_well_linked_note_need_more_evidence(make_vault, change):
+    mention = ("Phone/A.md", "Desktop/Status bar.md")
+    assert mention not in mentioned(make_vault(PASSING))
+    assert mention in mentioned(make_vault(change))
+    assert mention not in mentioned(make_vault(dict.fromkeys(change, "") | PASSING))
+
+
+@pytest.mark.parametrize(
+    "title", ["Phone/Status bar", "Desktop/Spaced repetition"], ids=["one folder", "unusual words"]
+)
+def test_a_neighbour_or_an_unusual_phrase_needs_no_link(make_vault, title):
+    vault = make_vault({f"{title}.md": "[[Four]]", "Phone/A.md": f"{LINKS}A status bar for spaced repetition."})
+    assert mentioned(vault) == [("Phone/A.md", f"{title}.md")]
+
+
+def test_capitals_do_not_make_a_common_kind_of_note_one_note(make_vault):
+    notes = {f"n{number}.md": "I took lecture notes." for number in range(9)}
+    assert not mentioned(make_vault(notes | {"Lecture notes.md": "", "A.md": "It syncs with Lecture Notes."}))
 
 
 def test_a_mention_has_its_audit_trail(make_vault):

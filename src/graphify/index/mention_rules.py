@@ -21,6 +21,20 @@ _MAX_PLAIN_WORD = 8
 _MAX_LABELS = 2  # more notes with this heading, and it is the name of a section
 _CONTAINERS = (" file", " files", " notes", " pages", " 文 件", " 笔 记")  # `meeting notes` are many, not one note
 _IN_EVERY_PROJECT = frozenset({"changelog", "contributing", "license", "readme"})  # and so mostly another's
+_MAX_PASSING = 8  # notes; words that more of them use are a term of the vault's own
+_MAX_SHORT_UNSPACED = 4  # characters
+
+
+def may_be_chance(name: str, sense: str, notes: Mapping[str, int]) -> frozenset[str]:
+    """Return the manners in which a name's words may well be there for another reason than its note."""
+    if sense == KEYWORD:
+        return frozenset({PROPER, CAPITALISED, LABEL, PLAIN})
+    most_used = max(notes.get(manner, 0) for manner in (PROPER, CAPITALISED, LABEL, PLAIN))
+    if sense != TOPIC or most_used > _MAX_PASSING or notes.get(PROPER, 0) > notes.get(PLAIN, 0):
+        return frozenset()
+    parts = name.split()
+    is_short = len(parts) <= (_MAX_SHORT_UNSPACED if is_unspaced(name) else 1)
+    return frozenset({CAPITALISED, LABEL, PLAIN} if is_short or all(map(is_common, parts)) else ())
 
 
 def mention_scores(name: str, sense: str, notes: Mapping[str, int]) -> dict[str, float]:
@@ -45,6 +59,8 @@ def mention_scores(name: str, sense: str, notes: Mapping[str, int]) -> dict[str,
         limit, sure, unsure = _MAX_PLAIN_WORD, 0.6 if is_ordinary else 0.8, 0.5
     if name.endswith(_CONTAINERS):
         limit = _MAX_PLAIN_WORD
+        if plain > max(limit, proper):
+            return {}
     is_everywhere = not is_phrase and all(map(is_everyday, parts))
     is_a_name = proper > plain and not is_everywhere
 

@@ -10,6 +10,8 @@ from graphify.support.words import STOP_WORDS, words
 
 _MAX_GUESSES = 3  # notes with a name that fits several; more would tie the wrong one to them all
 _MIN_CONFIRMING = 3  # notes that clearly mean an add-on, for the others to be believed too
+_MIN_LINKS = 3  # in a note, for the lack of one more to tell anything
+_VERSIONS = frozenset({"cover", "demo", "live", "mix", "remaster", "remix", "remixes", "take", "version"})
 _STEM = 5  # letters, so that `directed` fits `(director)`
 
 
@@ -19,6 +21,7 @@ class Namesake(NamedTuple):
     path: str
     sense: str
     qualifier: str  # what its title adds in brackets
+    by_chance: frozenset[str]  # the manners of writing the name that need more evidence
 
 
 class Place(NamedTuple):
@@ -41,7 +44,7 @@ class Mention(NamedTuple):
 
 
 Scores = dict[str, dict[Namesake, float]]  # for each manner of writing a name, the notes that it can mean
-_LinksOf = Callable[[str], Collection[str]]  # a note's links as written
+_LinksOf = Callable[[str], Collection[str]]  # the `path_ending` of each of a note's links
 
 
 def mentions_of(name: str, places: Iterable[Place], scores: Scores, *, links_of: _LinksOf) -> list[Mention]:
@@ -49,11 +52,13 @@ def mentions_of(name: str, places: Iterable[Place], scores: Scores, *, links_of:
     mentions = []
     for place in places:
         candidates = scores.get(place.manner, {})
-        meant = list(candidates)
+        meant = [note for note in candidates if not _is_another_version(note, place.sentence)]
         if len(meant) > 1:
             meant = _likeliest(meant, source=place.source, links=links_of(place.source), sentence=place.sentence)
         confidence = "INFERRED" if len(meant) == 1 else "AMBIGUOUS"
-        mentions += [Mention(place, note.path, confidence, round(candidates[note] / len(meant), 2)) for note in meant]
+        for note in meant:
+            if not _is_in_passing(place, note, links_of):
+                mentions.append(Mention(place, note.path, confidence, round(candidates[note] / len(meant), 2)))
     if len({one.place.source for one in mentions if one.confidence == "AMBIGUOUS"}) > _MAX_GUESSES:
         mentions = [one for one in mentions if one.confidence != "AMBIGUOUS"]
     for add_on in {note for candidates in scores.values() for note in candidates if note.sense == ADD_ON}:
@@ -62,11 +67,33 @@ def mentions_of(name: str, places: Iterable[Place], scores: Scores, *, links_of:
     return mentions
 
 
+def _is_another_version(note: Namesake, sentence: str) -> bool:
+    """Whether the note is one version of a work, as `Tango (live)` is, and the sentence does not name that one."""
+    if not note.qualifier or _VERSIONS.isdisjoint(qualifier := words(note.qualifier)):
+        return False
+    return (set(qualifier) - STOP_WORDS).isdisjoint(words(sentence))
+
+
+def _is_in_passing(place: Place, note: Namesake, links_of: _LinksOf) -> bool:
+    """Whether ordinary words occur once, in a note that nothing else ties to theirs.
+
+    Where notes have few links, as in a vault of imported text, a missing link is no evidence.
+    """
+    if place.manner not in note.by_chance or place.times > 1:
+        return False
+    if place.source.rpartition("/")[0] == note.path.rpartition("/")[0]:
+        return False
+    links, links_back = links_of(place.source), links_of(note.path)
+    if len(links) < _MIN_LINKS or not links_back:
+        return False
+    return not (_is_linked(note.path, links) or _is_linked(place.source, links_back))
+
+
 def _doubtful(name: str, add_on: Namesake, mentions: Iterable[Mention], links_of: _LinksOf) -> set[Mention]:
     """Return the mentions that may be of what an add-on is named after, as with a plugin `Kindle`."""
     own = {one for one in mentions if one.target == add_on.path}
     called_so = {one for one in own if _names_its_kind(name, one.place.sentence)}
-    linked = {one for one in own if _is_linked(add_on, links_of(one.place.source))}
+    linked = {one for one in own if _is_linked(add_on.path, links_of(one.place.source))}
     confirming = {one.place.source for one in called_so | linked}
     if " " not in name and len(confirming) < _MIN_CONFIRMING:
         return own - called_so
@@ -80,7 +107,7 @@ def _likeliest(namesakes: Sequence[Namesake], *, source: str, links: Collection[
 
     def fit(note: Namesake) -> tuple[int, ...]:
         return (
-            _is_linked(note, links),
+            _is_linked(note.path, links),
             sum(word[:_STEM] in stems for word in words(note.qualifier)),
             # Beside its versions, the bare title is the thing itself. Beside another kind of thing, it need not be.
             not note.qualifier and len(folders) == 1,
@@ -104,7 +131,12 @@ def _names_its_kind(name: str, sentence: str) -> bool:
     return any(f"{name} {kind}" in said for kind in ADD_ON_KINDS)
 
 
-def _is_linked(note: Namesake, links: Collection[str]) -> bool:
+def path_ending(link: str) -> str:
+    """Return how the path of a link's target ends, without case or `.md`."""
+    return without_md(link).lower().lstrip("./")
+
+
+def _is_linked(path: str, links: Collection[str]) -> bool:
     """Goes by the links as written, which change only with their note; their targets change with any other."""
-    endings = tuple(f"/{without_md(link).lower().lstrip('./')}" for link in links)
-    return f"/{without_md(note.path).lower()}".endswith(endings)
+    parts = without_md(path).lower().split("/")
+    return any("/".join(parts[start:]) in links for start in range(len(parts)))

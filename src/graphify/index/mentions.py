@@ -9,8 +9,8 @@ from operator import itemgetter
 import orjson
 
 from graphify.index.database import Index
-from graphify.index.mention_rules import MAX_NAMESAKES, MAX_NOTES, mention_scores
-from graphify.index.mention_targets import Namesake, Place, Scores, mentions_of
+from graphify.index.mention_rules import MAX_NAMESAKES, MAX_NOTES, may_be_chance, mention_scores
+from graphify.index.mention_targets import Namesake, Place, Scores, mentions_of, path_ending
 from graphify.index.parsing import ParsedFile
 from graphify.index.queries.files import NO_TEMPLATE
 from graphify.index.queries.graph import IS_WRITTEN
@@ -44,6 +44,7 @@ def start_update(
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
     sources = each({*stale, *files, *notes_with(index, renamed)})
     touched = renamed.union(index.column(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", sources))
+    touched.update(name for name, *_ in new)  # a note's own links are evidence for the mentions of it
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH} AND {NO_TEMPLATE}"
     notes = index.execute(query, [sources]).fetchall()
     known = _names_to_look_for(index, sources, len(notes))
@@ -118,7 +119,7 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
     index.execute(f"DELETE FROM edges WHERE name IN {EACH} AND relation = 'mentions' AND linker = ''", [listed])
     meanings = _meanings(index, listed)
     _restore_sentences(index, set(meanings))
-    links_of = cache(partial(index.column, f"SELECT DISTINCT written FROM edges WHERE source = ? AND {IS_WRITTEN}"))
+    links_of = cache(partial(_links_of, index))
     query = "SELECT path, manner, line, context, count FROM uses JOIN files ON id = file WHERE name = ?"
     edges = []
     for name, scores in meanings.items():
@@ -132,6 +133,11 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
     )
 
 
+def _links_of(index: Index, path: str) -> set[str]:
+    written = index.column(f"SELECT written FROM edges WHERE source = ? AND {IS_WRITTEN}", path)
+    return set(map(path_ending, written))
+
+
 def _meanings(index: Index, listed: str) -> dict[str, Scores]:
     """Return what each of the listed names can mean, leaving out those that mention nothing."""
     counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
@@ -141,7 +147,10 @@ def _meanings(index: Index, listed: str) -> dict[str, Scores]:
     meanings: defaultdict[str, Scores] = defaultdict(dict)
     query = f"SELECT name, path, sense, qualifier FROM names WHERE name IN {EACH} ORDER BY 1, 2"
     for name, rows in groupby(index.execute(query, [each(counts)]), itemgetter(0)):
-        namesakes = [Namesake(*row[1:]) for row in rows]
+        namesakes = [
+            Namesake(path, sense, qualifier, by_chance=may_be_chance(name, sense, counts[name]))
+            for _, path, sense, qualifier in rows
+        ]
         if len(namesakes) > MAX_NAMESAKES:
             continue
         for note in namesakes:

@@ -20,7 +20,7 @@ ADD_ON_KINDS = ("extension", "plugin", "theme")
 _SENSE_OF_KIND = (
     dict.fromkeys(_PEOPLE.split(), PERSON) | dict.fromkeys(_THINGS.split(), THING) | dict.fromkeys(ADD_ON_KINDS, ADD_ON)
 )
-_PREPOSITIONS = ("about ", "for ", "on ", "关于")
+PREPOSITIONS = ("about ", "for ", "on ", "关于")
 
 
 def described_names(names: Sequence[str], *, kinds: Iterable[str] = ()) -> dict[str, tuple[str, str]]:
@@ -51,7 +51,7 @@ def _sense_of_kind(kind: str) -> str | None:
 
 def _sense(name: str, usual: str) -> str:
     """A title that starts or ends with a small word is a work's, as `The Gap` and `Among Us` are."""
-    if usual == TOPIC and name.lower().startswith(_PREPOSITIONS):  # in a sentence, `for students` is just grammar
+    if usual == TOPIC and name.lower().startswith(PREPOSITIONS):  # in a sentence, `for students` is just grammar
         return THING
     first, *rest = name.split() or [""]
     if rest and usual == TOPIC and not ENGLISH_STOP_WORDS.isdisjoint([first.lower(), rest[-1].lower()]):
@@ -66,12 +66,14 @@ def _is_description(title: str) -> bool:
 
 
 def _is_keyword(name: str, names: Sequence[str]) -> bool:
-    """Whether one word stands for a name that describes. `Kafka` for `Apache Kafka`, or an acronym, is a name."""
+    """Whether a name stands for a longer one that describes. `Kafka` for `Apache Kafka`, or an acronym, is a name."""
+    title = names[0]
+    if " for " in title and any(f" {name} " in f" {side} " for side in title.split(" for ")):  # `Slack for Android`
+        return True
     if not (name.isascii() and name.isalpha()):
         return False
     if any(name in other.split()[1:-1] and _is_description(other) for other in names):  # `Print PDF files`
         return True
-    title = names[0]
     if name.isupper() or len(described := words(title)) < 2:
         return False
     if title.endswith(f" {name}") and not name.islower():  # the title's subject: `Introduction to Kafka`

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+from graphify.notes.name_senses import PREPOSITIONS
 from graphify.notes.names import NameFinder, terms
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.support.ordinary_words import (
@@ -22,7 +23,7 @@ PROPER = "proper"  # with a capital that only a name explains
 CAPITALISED = "capitalised"  # at the start of a sentence or in a heading, where any word may have one
 LABEL = "label"  # as a whole heading, cell or item, or before a colon
 PLAIN = "plain"
-PART = "part"  # of a longer word or name, so it is no mention
+PART = "part"  # of a longer word or name, or of a field, so it is no mention
 
 _FIRST_LETTER = re.compile(r"\w|$")
 _JOINED_BEFORE = re.compile(r"(?<=\w[./@_'’])")
@@ -36,6 +37,9 @@ _OF_AFTER = re.compile(r" of (?:the )?(\w)")
 _OBJECT_AFTER = re.compile(r" (?:an?|the|all|any|it|this|these|them|me|us|you|we|my|your|our)\b")
 _VERB_AFTER = re.compile(r"['’]s\b| (?:is|was|has|had|will|can|and|said|says|came|went|told|wants|\w+ed)\b")
 _LOOK_BACK = 30  # characters
+# The start of a field's value, up to a date in it. Dataview reads the emoji of Tasks as fields too.
+_FIELD_BEFORE = re.compile(r"(?:::[^\n\])]*|[📅📆🗓⏳⌛🛫➕✅❌]\ufe0f? *)\Z")
+_LONGEST_FIELD = 200  # characters
 
 # With a capital, these still make no longer name: `Aunt Rose` is Rose, and the `Kafka API` is Kafka's.
 _BEFORE_A_NAME = "aunt dear doctor dr grandma grandpa miss mr mrs ms prof professor uncle"
@@ -75,7 +79,8 @@ class UseFinder(NameFinder):
             counted = start
             is_compound = start == previous_end and is_unspaced(text[start])  # of two names, with no space
             previous_end = end
-            if is_compound or _is_in_a_word(prose, start, end) or _is_in_a_name(prose, start, end, openings):
+            is_part = is_compound or _is_in_a_word(prose, start, end) or _is_in_a_name(prose, start, end, openings)
+            if is_part or _is_date_in_a_field(prose, start, end):
                 uses.append((name, PART, lines, ""))
             else:
                 manner = _manner(text, start, end, is_heading=kind == "heading", openings=openings)
@@ -93,6 +98,8 @@ def _manner(text: str, start: int, end: int, *, is_heading: bool, openings: set[
     # `AI assistant` has no capital of its own either.
     if last_word.islower() or is_unspaced(last_word) or written == written.lower():
         return PLAIN
+    if written.startswith(PREPOSITIONS):  # the capital in `more about Kafka` is not that of a note `About Kafka`
+        return PLAIN
     if not opens or written[1:] != written[1:].lower():
         return CAPITALISED if is_heading else PROPER
     # Only the first letter is a capital, which it would be anyway: `The gap is wide`, `Mark the date`, `Mark called`.
@@ -104,6 +111,13 @@ def _manner(text: str, start: int, end: int, *, is_heading: bool, openings: set[
 def _opens(text: str, start: int, openings: set[int]) -> bool:
     """Whether any word could have a capital here."""
     return start in openings or _OPENS_A_PART.search(text, max(0, start - 6), start) is not None
+
+
+def _is_date_in_a_field(text: str, start: int, end: int) -> bool:
+    """Whether it is a value such as `due:: 2024-03-05`, which says when and does not speak of that day's note."""
+    if not text[start].isdigit() or any(map(str.isalpha, text[start:end])):
+        return False
+    return _FIELD_BEFORE.search(text, max(0, start - _LONGEST_FIELD), start) is not None
 
 
 def _is_in_a_word(text: str, start: int, end: int) -> bool:
