@@ -34,6 +34,7 @@ NOTES = {
     "finnish-plain": ("Ostin uuden polkupyoran torilta.", "tori"),
     "hungarian": ("A barátaimmal a házban maradtunk.", "ház", "barát"),
     "turkish": ("Çocuklar evlerinde kitaplarını okuyor.", "kitap", "ev", "cocuk", "kitabı"),
+    "turkish-verb": ("Şifreyi dün değiştirdim ve eskisini sildim.", "değiştirmek", "silmek"),
     "turkish-name": ("Yarın Ankara'ya gidiyoruz.", "Ankara'dan"),
     "german": ("Die Häuser an der Hauptstraße in München sind alt.", "Haus", "Strasse", "Muenchen"),
     "german-compound": ("Der Mietvertrag liegt bei den Steuerunterlagen.", "Vertrag", "Verträge", "Steuer", "Miete"),

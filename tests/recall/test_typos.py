@@ -26,7 +26,7 @@ def test_a_typo_is_mended(make_vault):
         "invocies": [("money.md", "invoice")],
         "seperate": [("money.md", "separate")],
         "acomodation": [("money.md", "accommodation")],
-        "melted buttr": [("kitchen.md", "melted butter")],
+        "buttr melted": [("kitchen.md", "butter melted")],
         "билбиотеке": [("ru.md", "библиотеке")],
         "kitchen": [("kitchen.md", None)],
     }

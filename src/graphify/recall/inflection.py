@@ -20,6 +20,7 @@ from graphify.support.stems import (
     is_latin,
     languages_of_script,
     stems_in,
+    turkish_root,
     without_prefixes,
 )
 from graphify.support.words import fold_word
@@ -100,6 +101,9 @@ def _matching(index: Index, spelling: str, attempt: _Attempt) -> tuple[set[str],
     compounds: set[str] = set()
     stems = {language: _usable_stems(language, spelling, attempt) for language in attempt.languages}
     cores = {language: _cores(fold_word(spelling), some) for language, some in stems.items() if some}
+    root = turkish_root(spelling) if "turkish" in attempt.languages and not attempt.is_guess else ""
+    if root:
+        cores["turkish"].add(root)
     if not cores:
         return forms, compounds
     for other in index.spellings_with(_fewest(set().union(*cores.values())), attempt.setting):
@@ -111,7 +115,7 @@ def _matching(index: Index, spelling: str, attempt: _Attempt) -> tuple[set[str],
                 continue
             if any(stems[language] & stems_in(language, bare) for bare in (other, *without_prefixes(other))):
                 forms.add(word)
-            elif _is_compound(word, spelling, language, attempt):
+            elif (root and word.startswith(root)) or _is_compound(word, spelling, language, attempt):
                 compounds.add(word)
     return forms, compounds
 
@@ -144,7 +148,7 @@ def _is_compound(word: str, part: str, language: str, attempt: _Attempt) -> bool
     if language == "korean":
         return any(len(stem) > 1 and stem in word for stem in stems)
     plain = fold_word(part)
-    least = _LEAST_GUESSED_PART if attempt.setting != Setting.FOREIGN else _LEAST_PART
+    least = _LEAST_GUESSED_PART if attempt.is_guess or attempt.setting != Setting.FOREIGN else _LEAST_PART
     if not has_compounds([language]) or len(plain) < least:
         return False
     for stem in (stem for stem in stems if len(stem) >= least):

@@ -10,6 +10,7 @@ from graphify.index.queries.text import PASSAGE_BITS, Phrase, Unit
 from graphify.recall.forms import irregular_forms
 from graphify.recall.inflection import is_in_vault, with_forms, with_head
 from graphify.recall.query import ASKING_WORDS, Term, terms_of
+from graphify.support.stems import stem
 from graphify.support.words import is_unspaced
 
 Key = TypeVar("Key")
@@ -165,7 +166,9 @@ def _forms_of(term: Term) -> dict[Phrase, float]:
     if term.is_short_form:
         forms[Phrase(term.phrase + "." * ("." in term.phrase), is_prefix=True)] = _OTHER_FORM
     forms[Phrase(term.phrase)] = 1.0
-    return forms
+    # The index takes words with one English stem for one word, which must not count twice.
+    by_stem = {(stem("porter", form.words), form.is_prefix): form for form in sorted(forms, key=forms.__getitem__)}
+    return {form: forms[form] for form in by_stem.values()}
 
 
 def _shortlist(index: Index, terms: list[Term], note_count: int, excluded: Collection[int], groups: Groups) -> set[int]:

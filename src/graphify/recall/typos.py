@@ -1,7 +1,7 @@
 """Mend a typo in a word that the vault lacks.
 
 No dictionary says that `baking` is a word, and not a slip for `banking`. So a correction needs a slip that seldom makes
-another word, or else a note that has the corrected word right beside another word of the query.
+another word, or else a note that has the corrected word with its neighbour in the query.
 """
 
 import re
@@ -59,7 +59,8 @@ def _corrected(index: Index, question: Question, unseen: set[int]) -> str:
         return question.query
     hidden = unseen | question.scope.excluded(index).keys()
     known = [term for term in telling if term not in unknown]
-    meant = {term: word for term in unknown if (word := _correction(index, term, known, hidden))}
+    pairs = [term.phrase.split() for term in terms if term.is_pair]
+    meant = {term: word for term in unknown if (word := _correction(index, term, pairs, hidden))}
     still_unknown = len(unknown) - len(meant)
     is_long = all(len(term.phrase) >= _LONG for term in meant)
     if still_unknown > (len(known) + len(meant) if is_long else len(known) // 2):
@@ -78,7 +79,7 @@ def _is_known(index: Index, term: Term, languages: dict[str, float], unseen: Col
     return is_in_vault(index, with_forms(index, term, languages, index.note_count()), unseen)
 
 
-def _correction(index: Index, term: Term, known: list[Term], hidden: Collection[int]) -> str | None:
+def _correction(index: Index, term: Term, pairs: list[list[str]], hidden: Collection[int]) -> str | None:
     """Return the word of the vault that was most likely meant. A first letter is taken to be right, or swapped."""
     typed = term.phrase
     if not term.spelling or len(typed) < _SHORTEST:
@@ -93,8 +94,8 @@ def _correction(index: Index, term: Term, known: list[Term], hidden: Collection[
         slip = max(_slip(form, word) for form in {typed, typed.removesuffix("s")})
         if not slip or not (notes := index.notes_spelling(word, but=hidden, limit=_ENOUGH_NOTES)):
             continue
-        pairs = [Phrase(pair) for other in known for pair in (f"{word} {other.phrase}", f"{other.phrase} {word}")]
-        is_vouched_for = bool(pairs) and index.has_any(*pairs, but=hidden)
+        beside = [" ".join(word if part == typed else part for part in pair) for pair in pairs if typed in pair]
+        is_vouched_for = bool(beside) and index.has_any(*map(Phrase, beside), but=hidden)
         if is_vouched_for or slip == _Slip.LIKELY:
             # Its accents may come from a note that is hidden.
             choices.append((not is_vouched_for, -slip, -notes, word if hidden else spelling))

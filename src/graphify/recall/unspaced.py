@@ -14,7 +14,7 @@ _CHINESE_PARTICLES = frozenset("的了是在和与或我你他她它把被从这
 # Japanese writes its particles and endings in hiragana, between the words.
 _JAPANESE_GRAMMAR = (
     "(?:について|[でま]した|ません|[でま]す|ください|して|した|する|され|れる|ない|いる|ある|あり|から|まで|いつ|どこ|どう"
-    "|なぜ|だれ|やって|この|その|こと|[をはがのにでともへやかなだたてるいっしれば])+"
+    "|なぜ|だれ|やって|この|その|こと|[をはがのにでともへやかなだたてるいっしれば])++"
 )
 _THAI_SMALL_WORDS = "อย่างไร|ยังไง|ที่ไหน|เมื่อไหร่|เท่าไหร่|อะไร|ทําไม|ไหม|ครับ|ค่ะ|ของ|และ|หรือ"
 _LEAST_LETTERS = 4  # with vowels and marks; fewer stand in any Thai text by chance

@@ -32,6 +32,7 @@ _SCRIPTS = {
 _WITH_VOWEL_ENDINGS = ("bulgarian", "latvian", "slovak", "slovene", "ukrainian")
 _VOWELS = "aeiouyаеиіоуъьюяє"
 _LONGEST_ENDING = 4
+_TURKISH_ROOT = 5  # letters
 _STACKING = ("estonian", "finnish", "greek", "hungarian", "persian", "turkish")  # one pass may leave an ending
 _LEAVING_VOWELS = ("estonian", "finnish", "portuguese")  # as in `kaupa` of `kaupassa`, beside `kaup` of `kauppa`
 _COMPOUNDING = frozenset({"danish", "dutch", "estonian", "finnish", "german", "hungarian", "norwegian", "swedish"})
@@ -105,6 +106,14 @@ def _without_any_ending(word: str, *, after_vowels_only: bool) -> set[str]:
     if not after_vowels_only:
         return {word[:end] for end in ends if 2 * end >= len(word)}
     return {word[:end] for end in ends if word[end] in _VOWELS and (end > 3 or end == len(word) - 1)}
+
+
+def turkish_root(spelling: str) -> str:
+    """Return how the forms of a Turkish verb start, or nothing for a short word. Snowball knows only those of nouns."""
+    word = fold_word(spelling)
+    if word.endswith(("mak", "mek")) and len(word) > _TURKISH_ROOT:
+        return word[:-3][:_TURKISH_ROOT]
+    return word[:_TURKISH_ROOT] if len(word) > _TURKISH_ROOT else ""
 
 
 def without_prefixes(spelling: str) -> list[str]:
