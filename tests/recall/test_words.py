@@ -28,6 +28,11 @@ def test_names_in_code_are_found_by_their_parts_and_in_any_style(make_vault):
     assert {query: paths(vault.recall(query)) for query in expected} == {key: [expected[key]] for key in expected}
 
 
+def test_among_a_few_notes_the_longer_word_is_taken_for_the_rarer(make_vault):
+    vault = make_vault({"a.md": "The cost of the kitchen.", "b.md": "We renewed the subscription today."})
+    assert paths(vault.recall("subscription cost"))[0] == "b.md"
+
+
 def test_a_word_of_its_own_beats_a_part(make_vault):
     vault = make_vault({"a.md": "We use JavaScript here.", "b.md": "We use plain old Java here."})
     assert paths(vault.recall("java")) == ["b.md", "a.md"]

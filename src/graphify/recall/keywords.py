@@ -22,6 +22,7 @@ _NO_PASSAGE = 0.18  # just keeps a note among the hits when only its tags or a r
 SHORT_FORMS = range(4, 7)  # a word this long that no note has may be short for one, as `auth` is
 _OTHER_FORM = 0.8
 _COMPOUND = 0.6
+_USUAL_WORD = 6  # letters
 _SATURATION = 1.2  # BM25's k1
 LARGE = 10_000  # notes; up to here all are scored
 LENGTH = 1000  # of the shortlist
@@ -74,7 +75,7 @@ def match(index: Index, query: str, excluded: Collection[int] = (), groups: Grou
     weights = {}
     for term in terms:
         in_notes, having = _frequencies(index, "note", note_count, term, among)
-        weights[term] = weight = term.weight * idf(note_count, max(1, having))
+        weights[term] = weight = term.weight * idf(note_count, max(1, having)) * _by_length(term, note_count)
         for note, frequency in in_notes.items():
             notes[note] += weight * frequency
         in_passages, having = _frequencies(index, "passage", passage_count, term, among) if in_notes else ({}, 0)
@@ -116,6 +117,11 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
     """Scale scores so that the best is 1."""
     top = max(scores.values(), default=0) or 1
     return {key: score / top for key, score in scores.items()}
+
+
+def _by_length(term: Term, note_count: int) -> float:
+    """A few notes cannot show which words are rare, but long words tend to be. This fades as the vault grows."""
+    return float((min(len(term.spelling) or _USUAL_WORD, 2 * _USUAL_WORD) / _USUAL_WORD) ** (2 / max(2, note_count) ** 2))
 
 
 def _as_short_form(index: Index, term: Term) -> Term:
