@@ -121,7 +121,8 @@ def scaled(scores: Mapping[Key, float]) -> dict[Key, float]:
 
 def _by_length(term: Term, note_count: int) -> float:
     """A few notes cannot show which words are rare, but long words tend to be. This fades as the vault grows."""
-    return float((min(len(term.spelling) or _USUAL_WORD, 2 * _USUAL_WORD) / _USUAL_WORD) ** (2 / max(2, note_count) ** 2))
+    length = min(len(term.spelling) or _USUAL_WORD, 2 * _USUAL_WORD)
+    return float((length / _USUAL_WORD) ** (2 / max(2, note_count) ** 2))
 
 
 def _as_short_form(index: Index, term: Term) -> Term:

@@ -57,7 +57,7 @@ _FUNCTION_WORDS = {
     "norwegian": """alle at av ble blir de dem den denne der det dette din disse du eller en er et etter for fra har hva
         hvem hvis hvor hvordan hvorfor i ikke jeg kan kommer med meg men min mine mitt mot når og også om på seg sin
         skal som så til under ut var ved vi vil å""",
-    "romanian": "a am care cine o în și",
+    "romanian": "a am care cine e eu mi mă o în și",
     "turkish": "acaba ben benim biz de her kaç kim mı nereye o ve",
     "finnish": """ei että he hän ja jo joka jos kanssa koska kuin kuka kun me miksi mikä milloin minun minä missä miten
         mitä mutta myös ne niin nyt ole olen oli olla on ovat se sen sinä tai tämä vain""",
