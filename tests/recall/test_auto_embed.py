@@ -97,6 +97,17 @@ def test_recall_says_once_that_the_model_is_gone_and_does_not_fetch_it(cli, vaul
     assert vault.embed().embedded == 0
 
 
+@pytest.mark.parametrize("file", ["tokenizer.json", "optimized.onnx"])
+def test_a_damaged_model_is_fetched_again_but_only_when_asked(cli, vault, hub, file):
+    vault.embed()
+    (model_folder(ENGLISH_MODEL) / file).write_bytes(b"cut off")
+    local.load.cache_clear()
+    recalled = cli("recall", "gearbox", "--vault", vault.root)
+    background.work(vault.root)
+    assert ("Vehicle.md" in recalled.out, "fetches it again" in recalled.err, len(hub.asked)) == (True, True, 1)
+    assert (vault.embed().embedded, len(hub.asked), found(vault)) == (0, 2, ["Vehicle.md"])
+
+
 def test_a_model_may_be_a_folder(cli, vault, hub, tmp_path):
     configure(model=hub.folder.as_posix())
     assert (found(vault), hub.asked) == (["Vehicle.md"], [])

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.models import OLLAMA_ADDRESS
-from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, model_folder
+from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, is_here, model_folder
 from graphify.settings import user_settings
 from graphify.support.folders import user_folder
 
@@ -49,12 +49,12 @@ class Model(NamedTuple):
 
 
 class Embedder:
-    """Makes unit vectors. If `blocking`, it downloads the model and waits for a busy server, as recall cannot."""
+    """Makes unit vectors. If `blocking`, it waits for a busy server, as recall cannot."""
 
     def __init__(self, model: Model, blocking: bool) -> None:
         self.model = model
         self._blocking = blocking
-        self._local = _load_local(model.name, download=blocking) if model.provider == "local" else None
+        self._local = _load_local(model.name) if model.provider == "local" else None
 
     def queries(self, texts: list[str]) -> "Vectors":
         """Return a vector for each query."""
@@ -110,12 +110,10 @@ def chosen_model(local_default: str = "") -> Model:
     return Model(provider, settings.embedding_model or default, address)
 
 
-def _load_local(name: str, download: bool) -> "LocalModel":
+def _load_local(name: str) -> "LocalModel":
     from graphify.models.local import load
 
-    if download:
-        fetch(name)
-    elif not is_here(name):
+    if not is_here(name):
         raise GraphifyError(f"the model {name} is not on this machine; run `graphify embed`")
     return load(model_folder(name))
 

@@ -47,7 +47,7 @@ def load(folder: Path) -> LocalModel:
 
 def _cannot_run(folder: Path, error: Exception) -> GraphifyError:
     """Wrap an error of the tokeniser or the runtime, which have no common base."""
-    remedy = "; delete it and run `graphify embed`" if (folder / OPTIMIZED).exists() else ""
+    remedy = "; `graphify embed` fetches it again" if (folder / OPTIMIZED).exists() else ""
     return GraphifyError(f"{folder}: holds no embedding model that can be run ({error}){remedy}")
 
 

@@ -36,9 +36,9 @@ def may_fetch() -> bool:
 
 
 def fetch(name: str) -> None:
-    """Download a model, unless it is here. Its folder appears whole or not at all."""
+    """Download a model, unless it is here and runs. Its folder appears whole or not at all."""
     folder = model_folder(name)
-    if is_here(name):
+    if is_here(name) and not (may_fetch() and _is_damaged(name)):
         return
     if _is_folder(name):
         raise GraphifyError(f"{folder}: holds no embedding model: it has no {TOKENIZER}")
@@ -48,16 +48,32 @@ def fetch(name: str) -> None:
 
     from filelock import FileLock
 
+    from graphify.models.local import load
+
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not is_here(name):  # another process may have been first
+            if not is_here(name) or _is_damaged(name):  # another process may have been first
                 downloaded = _download(name, Path(f"{folder}.partial"))
                 shutil.rmtree(folder, ignore_errors=True)
                 downloaded.rename(folder)
+                load.cache_clear()
     except Exception as error:  # from the hub's client, its HTTP library or the runtime, with no common base
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise GraphifyError(f"the model {name} cannot be fetched from Hugging Face: {cause}") from error
+
+
+def _is_damaged(name: str) -> bool:
+    """Return whether a fetched model fails to run. A folder that the user named is never replaced."""
+    from graphify.models.local import load
+
+    if _is_folder(name):
+        return False
+    try:
+        load(model_folder(name)).embed(["test"])
+    except GraphifyError:
+        return True
+    return False
 
 
 def _is_folder(name: str) -> bool:

@@ -166,7 +166,7 @@ class _Run:
 
 
 def _embedder(root: Path, night: _Progress) -> "Embedder | None":
-    """Return an embedder only if the user has fetched or chosen a model: nothing is downloaded unasked."""
+    """Return an embedder only if the user has fetched or chosen a model. Nothing is downloaded here."""
     settings = user_settings()
     is_chosen = settings.embedding_model or settings.embedding_provider != "local"
     if uses_vectors(root) or (is_chosen and settings.embedding_provider != "none"):
