@@ -120,6 +120,35 @@ def test_a_new_memory_links_what_shares_its_words_or_tags_but_not_their_links(ma
     assert related_line("Answer each question in writing") == related_line("Latency is an open question") == ""
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Never deploy in the morning", ""),
+        ("Salt the password hashes", ""),
+        ("Ich will nicht mit dem alten Compiler bauen und testen", ""),
+        ("Je ne veux pas de tabulations dans les fichiers", ""),
+        ("Postgres needs a restart after every upgrade of its extensions", "[[Postgres|Postgres]]"),
+        ("Vacuum rebuilds no indexes", "[[Postgres|Postgres]]"),
+        ("Der Hund hat heute nicht gespielt", "[[Tagebuch|Tagebuch]]"),
+    ],
+)
+def test_a_new_memory_links_no_note_that_shares_a_word_by_chance(make_vault, text, expected):
+    notes = {
+        "Cooking.md": "I put salt in the morning soup.",
+        "Postgres.md": "Tuning: vacuum, indexes, migrations.",
+        "Tagebuch.md": "Ich habe heute mit dem Hund gespielt und nicht gearbeitet.",
+        "Carnet.md": "Je ne suis pas allé dans les montagnes.",
+    }
+    vault = make_vault(notes)
+    written = (vault.root / vault.remember(text, project="global").path).read_text()
+    assert written.partition("Related: ")[2].strip() == expected
+
+
+def test_function_words_make_no_notes_alike(make_vault):
+    notes = {"Hund.md": "Ich habe nicht mit dem Hund gespielt.", "Steuer.md": "Ich habe nicht mit dem Amt geredet."}
+    assert make_vault(KITCHEN | notes).related("Hund") == []
+
+
 def test_one_very_close_note_does_not_silence_the_others(make_vault):
     notes = {f"Plugin {number}.md": f"Extension {number}. [[Mobile]]" for number in range(20)}
     notes |= {f"Diary {number}.md": "Rain." for number in range(60)} | {"Mobile.md": "Phones."}

@@ -35,6 +35,7 @@ class Likeness:
     by_words: float = 0
     by_links: float = 0
     by_name: float = 0  # how much the subject uses the words of this note's name
+    word_share: float = 0  # of the subject's key words; one that a long note has only once counts less
     has_rare_link: bool = False
 
 
@@ -68,10 +69,12 @@ def _compare_words(index: Index, subject: Subject, is_allowed: NoteFilter, found
         return
     shared: defaultdict[int, dict[str, float]] = defaultdict(dict)
     in_name: defaultdict[int, float] = defaultdict(float)
+    times_used: defaultdict[int, float] = defaultdict(float)
     for key in key_words:
         rarity = _rarity(key.notes, note_count)
         for note, frequency in index.frequencies(Phrase(key.word), note_count).items():
             shared[note][key.word] = rarity * frequency
+            times_used[note] += min(1, frequency)
         for note in index.notes_named_with(Phrase(key.word)):
             in_name[note] += key.weight
 
@@ -84,6 +87,7 @@ def _compare_words(index: Index, subject: Subject, is_allowed: NoteFilter, found
     for note, path in paths.items():
         found[path].words = list(shared[note])
         found[path].by_words = scores[note] / best
+        found[path].word_share = times_used[note] / len(candidates[:_KEY_WORDS])
         found[path].by_name = names.get(note, 0) / best_name
 
 

@@ -9,7 +9,8 @@ from graphify.index.database import Index
 from graphify.notes.paths import tag_id, title_of
 from graphify.recall.hit import LINK_LINES
 from graphify.support.common_words import ALL_ENGLISH, SMALL_CHARACTERS
-from graphify.support.words import STOP_WORDS, is_unspaced, words
+from graphify.support.languages import english_lead, function_words, likeliest_languages
+from graphify.support.words import STOP_WORDS, is_unspaced, spellings, words
 
 
 class Subject(NamedTuple):
@@ -22,7 +23,7 @@ class Subject(NamedTuple):
 
 def indexed_subject(index: Index, node: str) -> Subject:
     """Describe a node. Words that it has only from a template are left out."""
-    found = words(" ".join([title_of(node), *_texts(index, node)]))
+    found = _content_words(" ".join([title_of(node), *_texts(index, node)]))
     if (own_words := index.words_of(node)) is not None:
         found = list(filter(set(own_words).__contains__, found))
     return Subject(_telling(found), links=index.targets([node]).get(node, []), node=node)
@@ -30,7 +31,7 @@ def indexed_subject(index: Index, node: str) -> Subject:
 
 def new_subject(text: str, tags: Iterable[str]) -> Subject:
     """Describe a note that is not written yet."""
-    return Subject(_telling(words(text)), links=[tag_id(tag) for tag in tags])
+    return Subject(_telling(_content_words(text)), links=[tag_id(tag) for tag in tags])
 
 
 def _texts(index: Index, path: str) -> Iterator[str]:
@@ -39,6 +40,14 @@ def _texts(index: Index, path: str) -> Iterator[str]:
         is_category = kind == "property" and len(words(text)) == 1
         if not is_category and not text.startswith(LINK_LINES):
             yield text
+
+
+def _content_words(text: str) -> list[str]:
+    """Return a text's words without the function words of its language, which are rare in a vault that mixes some."""
+    spelled = spellings(text)
+    languages = likeliest_languages(spelled) if english_lead(spelled) < 0 else []
+    small = frozenset().union(*(function_words()[language] for language in languages))
+    return [word for word in words(text) if word not in small or is_unspaced(word)]
 
 
 def _telling(all_words: list[str]) -> Counter[str]:
