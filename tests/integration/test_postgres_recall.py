@@ -25,6 +25,18 @@ def test_a_project_filter_gives_the_full_top_eight(machine):
     assert [path[:8] for path in laptop.recall("gearbox", "-k", 8, "--project", "small-app")] == ["shared:s"] * 8
 
 
+def test_memories_that_version_1_stored_are_still_found(machine, postgres):
+    laptop = machine("laptop")
+    laptop.share(memory("m1", "Køb smør hver uge.", "køkken"), memory("m2", "Oil the gearbox.", "garage"))
+    postgres.sql("UPDATE graphify.version SET version = 1")
+    postgres.sql(
+        "UPDATE graphify.memories SET project = 'køkken', words = 'køb:1 smør:2 hver:3 uge:4' WHERE project = 'kokken'"
+    )
+    assert laptop.recall("smør", "--project", "køkken") == ["shared:m1"]
+    assert laptop.recall("gearboxes") == ["shared:m2"]
+    assert postgres.sql("SELECT version FROM graphify.version") == [(2,)]
+
+
 def test_an_agent_gets_only_its_projects_memories(machine, monkeypatch, tmp_path):
     laptop = machine("laptop")
     laptop.share(*crowd(), memory("g1", "Every gearbox needs oil.", "global"))

@@ -40,7 +40,7 @@ _DEFAULTS = {
     "fallback_application_name": "graphify",
 }
 _SESSION = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3; SET jit = off"
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2  # version 1 kept letters such as ø, and vowel marks, in the searchable words
 
 
 @dataclass(frozen=True)
@@ -201,15 +201,17 @@ def _first_line(error: Exception) -> str:
 
 
 def _prepare(db: PostgresConnection) -> None:
-    """Create the tables if this is the first machine to connect, and refuse those of a newer graphify."""
-    if not _exists(db):
+    """Create or upgrade the tables if this is the first machine to connect, and refuse those of a newer graphify."""
+    if _version(db) < SCHEMA_VERSION:
         # A lock of the session, so that the transaction begins after another machine's has ended, and sees its work.
         db.run("SELECT pg_advisory_lock(%(key)s)", key=lock_key("schema"))
-        if not _exists(db):
-            with db.transaction():
+        with db.transaction():
+            if not _exists(db):
                 _create(db)
+            elif _version(db) < SCHEMA_VERSION:
+                _upgrade(db)
         db.run("SELECT pg_advisory_unlock(%(key)s)", key=lock_key("schema"))
-    if (db.one("SELECT max(version) FROM graphify.version") or 0) > SCHEMA_VERSION:
+    if _version(db) > SCHEMA_VERSION:
         raise GraphifyError(f"{db.name}: its tables are from a newer graphify; upgrade to use them")
     _find_pgvector(db)
 
@@ -221,6 +223,17 @@ def lock_key(name: str) -> int:
 
 def _exists(db: PostgresConnection) -> bool:
     return bool(db.one("SELECT true FROM pg_tables WHERE schemaname = 'graphify' AND tablename = 'version'"))
+
+
+def _version(db: PostgresConnection) -> int:
+    return db.one("SELECT coalesce(max(version), 0) FROM graphify.version") if _exists(db) else 0
+
+
+def _upgrade(db: PostgresConnection) -> None:
+    from graphify.automation.postgres.searchable import index_words_again  # it imports this module
+
+    index_words_again(db)
+    db.run(f"UPDATE graphify.version SET version = {SCHEMA_VERSION}")
 
 
 def _create(db: PostgresConnection) -> None:

@@ -31,6 +31,12 @@ _WITHOUT_VECTOR = (
 )
 _ADD_VECTORS = """INSERT INTO graphify.vectors SELECT number, %(model)s, value::vector
 FROM json_each_text(%(vectors)s::json) JOIN graphify.memories ON number = key::bigint ON CONFLICT DO NOTHING"""
+_UPDATE_WORDS = """UPDATE graphify.memories SET project = given.project, type = given.type, english = given.english,
+    words = given.words::tsvector || to_tsvector('english', to_stem)
+FROM json_to_recordset(%(rows)s::json)
+    AS given (number bigint, project text, type text, english bool, words text, to_stem text)
+WHERE memories.number = given.number"""
+_PAGE = 500
 
 
 def text_of(summary: Summary) -> str:
@@ -58,6 +64,20 @@ def memory_row(result: Result, summary: Summary) -> dict[str, object]:
         "words": " ".join(f"{lexeme(word)}:{at}{weight}" for at, (word, weight) in enumerate(weighted, 1)),
         "to_stem": " ".join(word for word, _ in weighted if can_be_stemmed(word)),
     }
+
+
+def index_words_again(db: PostgresConnection) -> None:
+    """Make every memory's searchable words anew from its result, in every space. Its vectors stay."""
+    numbers = [number for (number,) in db.run("SELECT number FROM graphify.memories ORDER BY number")]
+    starts = range(0, len(numbers), _PAGE)
+    select = "SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)"
+    for start in feedback.track(starts, "Upgrading shared memories", len(starts)):
+        rows = []
+        for number, text in db.run(select, numbers=numbers[start : start + _PAGE]):
+            result = Result.from_json(text, None)
+            if result.summary:
+                rows.append(memory_row(result, result.summary) | {"number": number})
+        db.run(_UPDATE_WORDS, rows=json.dumps(rows))
 
 
 def tags_of(summary: Summary) -> list[str]:
