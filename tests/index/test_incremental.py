@@ -157,7 +157,7 @@ def test_only_changed_notes_are_opened_and_parsed(make_vault, settled):
     make_vault({"Edited.md": "#changed"})
     with (
         patch.object(SourceFile, "read", autospec=True, side_effect=SourceFile.read) as read,
-        patch.object(parsing, "_parse", wraps=parsing._parse) as parse,
+        patch.object(parsing, "_parse_note", wraps=parsing._parse_note) as parse,
     ):
         vault.graph()
     assert {call.args[0].path for call in read.mock_calls} == {"Touched.md", "Edited.md"}

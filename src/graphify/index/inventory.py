@@ -229,8 +229,10 @@ class SourceFile(NamedTuple):
                 with open(self.on_disk, "rb") as raw:
                     digest = file_digest(raw, "sha256").hexdigest()
                 return FileContent(self.stamp, f"{self.reader} {self.setup} {digest}")
-            with open(self.on_disk, encoding="utf-8-sig") as file:
-                return FileContent(self.stamp, unicodedata.normalize("NFC", file.read()))
+            with open(self.on_disk, "rb", buffering=0) as file:  # text mode takes twice as long for a small file
+                text = file.read().decode().removeprefix("\ufeff")
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            return FileContent(self.stamp, unicodedata.normalize("NFC", text))
         except UnicodeDecodeError:
             return FileContent(self.stamp, problem="is not UTF-8 text; save it as UTF-8")
         except OSError as error:  # it may pass, so try again next time

@@ -5,11 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from graphify.notes.drawings import quotable_drawing
@@ -20,13 +19,15 @@ from graphify.notes.opening import opening_of
 from graphify.notes.paragraph import read_paragraph
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.syntax import PARSER, obsidian_markdown
-from graphify.notes.syntax.engine import LightToken
+from graphify.notes.syntax.engine import LightToken, QuickStateBlock
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
 # The size limit alone does not bound a file's work: a mark costs as much as a line of prose.
 MAX_LINES = 1_000_000  # each `>` counts as one, since a quote's lines are read again at each level
 MAX_STEPS = 1_000_000  # of the search for blocks, which is not linear for quotes
 MAX_MARKS = 250_000  # places where inline markup may start; each paragraph and table cell counts as one too
+
+_SHORT_COMMENT = 500  # characters
 
 _LINES = re.compile(r"[\n>]")
 # The rule for underlined headings reads every paragraph twice, so notes without an underline go without it.
@@ -102,7 +103,7 @@ class ParsedBody(NamedTuple):
     opening: str = ""
 
 
-class _LeafTokenState(StateBlock):
+class _LeafTokenState(QuickStateBlock):
     """Keeps only the tokens that hold text. The others, which open and close things, are three in four."""
 
     _heading = False
@@ -141,8 +142,17 @@ def _links_in_comments(markdown: str, first_line: int, budget: Budget) -> Iterat
     for lines_above, comment in linking_comments(markdown):
         if budget.problem:
             break
-        for link in read_body(comment, first_line + lines_above, budget).links:
-            yield Link(link.relation, quotable_value(link.target), quotable_value(link.subpath), link.line, context="")
+        is_short = budget.is_small_file and len(comment) <= _SHORT_COMMENT and "\n" not in comment
+        links = _links_in_short_comment(comment) if is_short else read_body(comment, 0, budget).links
+        for link in links:
+            line = first_line + lines_above + link.line
+            yield Link(link.relation, quotable_value(link.target), quotable_value(link.subpath), line, context="")
+
+
+@lru_cache(maxsize=256)  # a template's comments recur in its notes
+def _links_in_short_comment(comment: str) -> list[Link]:
+    """One short line is too little work to need a budget."""
+    return read_body(comment, first_line=0).links
 
 
 def _with_sentences(links: list[Link], in_prose: list[Link]) -> list[Link]:
@@ -161,7 +171,7 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
         markdown = budget.limit_lines(markdown)
     markdown = markdown.replace("\0", "\ufffd")
     parser = PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
-    state = _LeafTokenState(markdown, parser, {"budget": budget}, [])
+    state = _LeafTokenState(markdown, parser, {"budget": budget})
     with suppress(BudgetExceededError):
         parser.block.tokenize(state, 0, state.lineMax)
     body = ParsedBody(links=[], blocks=[], anchors=[], fields=[])

@@ -69,9 +69,11 @@ def names_of(path: str, note: Note) -> list[str]:
 
 def list_property(properties: dict[str, Any], name: str) -> dict[str, None]:
     """Return the distinct texts of a list property, in order. One plain text is a list of one."""
-    value = next((value for key, value in properties.items() if key.lower() == name), None)
-    items = value if isinstance(value, list) else [value]
-    return dict.fromkeys(item.strip() for item in items if isinstance(item, str) and item.strip())
+    for key, value in properties.items():
+        if key.lower() == name:
+            items = value if isinstance(value, list) else [value]
+            return {item.strip(): None for item in items if isinstance(item, str) and item.strip()}
+    return {}
 
 
 def _filled_in(properties: dict[str, Any], name: str) -> list[str]:

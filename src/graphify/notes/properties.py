@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import yaml
 from frontmatter.default_handlers import YAMLHandler
+from yaml._yaml import CParser
 
 from graphify.support.frontmatter import DASHES, salvaged_properties
 
@@ -81,7 +82,7 @@ class _Loader:
 
     def __init__(self, source: str) -> None:
         self.texts: list[PropertyText] = []
-        self._events: Iterator[Any] = yaml.parse(source, Loader=yaml.CSafeLoader)
+        self._events: Iterator[Any] = iter(CParser(source).get_event, None)
         self._anchors: dict[str, tuple[Any, int, int]] = {}
         self._values = self._characters = 0
 

@@ -21,13 +21,14 @@ from graphify.support.named_secrets import (
 
 _PASSES = 5  # taking one thing out can uncover another
 _KEY_CHARACTERS_TO_X = bytes(ord("x" if chr(code).isalnum() or chr(code) in "_.=-" else " ") for code in range(256))
+_LONG_WORD = re.compile(b"x" * 20 + b"x*")
 
 
 class _Rule(NamedTuple):
     kind: str
     cue: str  # quick to compile, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
-    is_one_word: bool = False  # it is sought only in long words, since the pattern is slow and its cue is common
+    is_one_word: bool = False  # it is sought only in long words, since the pattern is slow
 
 
 _START = r"(?:(?<![\w-])|(?<=\\[nrt]))"  # in JSON, a line end is a backslash and a letter
@@ -57,7 +58,7 @@ _SECRETS = (
     _Rule("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
     _Rule(
         "API key",
-        r"[\w.-]{20}",
+        "",  # looking for long words is quicker than any cue
         rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
         r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
         r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
@@ -69,7 +70,7 @@ _SECRETS = (
     _Rule("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
     _Rule(
         "token",
-        "b(?:earer|asic) |authorization",
+        "a(?:rer |sic |uthorization)",  # bearer and basic; with one first letter, the search is quicker
         r"""(?i:authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?(?:bearer|basic|token|bot|apikey) {1,9})"""
         r"(?!(?i:auth\w*|headers?|scheme|with|and|plus|for)\b)([\w.~+/-]{3,}=*)(?<!\.)"
         r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
@@ -225,7 +226,7 @@ def _find(rule: _Rule, text: str) -> Iterator[SecretSpan]:
 def _long_words(text: str) -> list[tuple[int, int]]:
     """Where 20 or more characters of a key stand in a row. With each turned into an `x`, that is a plain search."""
     crossed = text.encode("ascii", errors="replace").translate(_KEY_CHARACTERS_TO_X)
-    return [word.span() for word in re.finditer(b"x" * 20 + b"x*", crossed)]
+    return [word.span() for word in _LONG_WORD.finditer(crossed)]
 
 
 def _replace_with_marker(text: str, secrets: Iterable[SecretSpan], kinds: list[str], keep_lines: bool) -> str:

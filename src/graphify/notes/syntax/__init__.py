@@ -50,8 +50,8 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     parser.block.ruler = engine.ByFirstCharacter(block_rules, _BLOCK_STARTS, engine.join_block_rules)
 
     inline_rules = parser.inline.ruler
-    inline_rules.disable(["newline", "image", "autolink"])  # line ends stay as text; `link` and `address` do the rest
-    inline_rules.at("text", inline.text)
+    # The engine takes plain text, in which line ends stay. `link` and `address` do the rest.
+    inline_rules.disable(["text", "newline", "image", "autolink"])
     inline_rules.after("text", "wikilink", wikilink.wikilink)
     inline_rules.at("link", link.link)
     inline_rules.at("backticks", inline.code_span)
@@ -64,7 +64,7 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
 
 
 PARSER = obsidian_markdown()
-_recent_tokens = lru_cache(maxsize=256)(engine.inline_tokens)
+_recent_tokens = lru_cache(maxsize=1024)(engine.inline_tokens)
 
 
 def tokens_of(source: str) -> list[Token]:

@@ -1,6 +1,7 @@
 """Speed markdown-it up: try only the rules that can start at a character, and make lighter tokens."""
 
 from collections.abc import Callable, Mapping
+from itertools import accumulate
 from typing import Any, ClassVar, Literal, TypeVar, cast
 
 from markdown_it import MarkdownIt
@@ -9,7 +10,10 @@ from markdown_it.parser_inline import RuleFuncInlineType
 from markdown_it.ruler import Ruler
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
+from markdown_it.rules_inline.state_inline import Delimiter
 from markdown_it.token import Token
+
+from graphify.notes.syntax.inline import MARKUP
 
 MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
 _CHAINS = ("", "paragraph", "reference", "blockquote", "list")  # all rules, then those that can end each kind of block
@@ -61,14 +65,26 @@ def join_block_rules(choices: _Choices[RuleFuncBlockType]) -> RuleFuncBlockType:
 
 
 def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineType:
-    """Combine inline rules into one that picks by first character."""
+    """Combine inline rules into one that reads to the end: plain text in runs, and markup by its first character."""
     by_character, others = choices
 
     def rule(state: StateInline, silent: bool) -> bool:
-        for candidate in by_character.get(state.src[state.pos], others):  # noqa: SIM110
-            if candidate(state, silent):
-                return True
-        return False
+        source, end = state.src, state.posMax
+        while markup := MARKUP.search(source, state.pos, end):
+            start = markup.start()
+            if start > state.pos:
+                state.append_pending(source[state.pos : start])
+                state.pos = start
+            for candidate in by_character.get(source[start], others):
+                if candidate(state, silent):
+                    break
+            else:
+                state.append_pending(source[start])
+                state.pos += 1
+        if state.pos < end:
+            state.append_pending(source[state.pos : end])
+            state.pos = end
+        return True
 
     return rule
 
@@ -89,6 +105,12 @@ LightToken = cast("type[Token]", _Light)
 
 
 class _State(StateInline):
+    """Makes light tokens. Only a link nests, and emphasis is paired within it."""
+
+    def __init__(self, source: str, parser: MarkdownIt) -> None:
+        super().__init__(source, parser, {}, [])
+        self._outer_delimiters: list[list[Delimiter]] = []
+
     def pushPending(self) -> Token:
         self.tokens.append(token := LightToken("text", "", 0))
         token.content = self.pending
@@ -96,20 +118,45 @@ class _State(StateInline):
         return token
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
-        if nesting:
-            return super().push(ttype, tag, nesting)
         if self.pending:
             self.pushPending()
-        self.tokens.append(token := LightToken(ttype, tag, 0))
+        if nesting > 0:
+            self._outer_delimiters.append(self.delimiters)
+            self.delimiters = []
+        elif nesting < 0:
+            if self.delimiters:
+                self.tokens_meta.append({"delimiters": self.delimiters})
+            self.delimiters = self._outer_delimiters.pop()
+        self.tokens.append(token := LightToken(ttype, tag, nesting))
         return token
+
+
+class QuickStateBlock(StateBlock):
+    """Finds the lines and their indents with string methods, where markdown-it looks at each character."""
+
+    def __init__(self, src: str, md: MarkdownIt, env: dict[str, Any]) -> None:
+        super().__init__("", md, env, [])
+        lines = src.split("\n")
+        if not lines[-1].strip(" \t"):
+            lines.pop()
+        self.src = src
+        self.lineMax = len(lines)
+        # Each list has one more entry, for the end of the text.
+        starts = list(accumulate([len(line) + 1 for line in lines], initial=0))
+        self.bMarks = [*starts[:-1], len(src)]
+        self.eMarks = [start - 1 for start in starts[1:]] + [len(src)]
+        indents = [line and line[: len(line) - len(line.lstrip(" \t"))] for line in lines] + [""]
+        self.tShift = list(map(len, indents))
+        self.sCount = [len(indent.expandtabs(4)) for indent in indents] if "\t" in src else self.tShift.copy()
+        self.bsCount = [0] * len(indents)
 
 
 def inline_tokens(source: str, parser: MarkdownIt) -> list[Token]:
     """Parse inline Markdown into light tokens."""
-    state = _State(source, parser, {}, [])
+    state = _State(source, parser)
     parser.inline.tokenize(state)
     # The second pass only pairs the marks of emphasis.
-    if state.delimiters or any(meta and meta["delimiters"] for meta in state.tokens_meta):
+    if state.delimiters or state.tokens_meta:
         for rule in parser.inline.ruler2.getRules(""):
             rule(state)
     return state.tokens

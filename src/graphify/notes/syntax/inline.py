@@ -1,4 +1,4 @@
-"""Inline rules other than links: plain text, code spans, tags, highlights, comments and maths."""
+"""Inline rules other than links: code spans, tags, highlights, comments and maths."""
 
 import re
 
@@ -17,18 +17,6 @@ _MATHS_SPAN = re.compile(
     r"|\$(?![\s$])(?:[^$\\]++|\\.|(?<=[ \t])\$|\$(?=[0-9])){1,60}+(?<![ \t])\$",
     re.DOTALL,
 )
-
-
-def text(state: StateInline, silent: bool) -> bool:
-    """markdown-it's rule, except that it stops at the end of a link's text, where `]` is no markup of ours."""
-    found = MARKUP.search(state.src, state.pos, state.posMax)
-    end = found.start() if found else state.posMax
-    if end == state.pos:
-        return False
-    if not silent:
-        state.append_pending(state.src[state.pos : end])
-    state.pos = end
-    return True
 
 
 def code_span(state: StateInline, silent: bool) -> bool:

@@ -52,7 +52,8 @@ def link(state: StateInline, silent: bool) -> bool:
         token = state.push("link_open", "a", 1)
         token.meta, token.map = meta, [state.pos, found.end()]
         if found[1] or not MARKUP.search(found[2]):
-            state.append_pending(found[2])
+            if found[2]:
+                state.push("text", "", 0).content = found[2]
         else:
             state.pos, state.posMax = found.span(2)
             state.md.inline.tokenize(state)
