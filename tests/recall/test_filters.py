@@ -46,6 +46,19 @@ def test_a_folder_may_be_given_by_its_full_path(make_vault):
     assert titles(vault.recall(folder=vault.root / "Books" / "Old")) == ["Candide"]
 
 
+@pytest.mark.parametrize("written", ["9.50", "1.10", "4.0", "-0.250", "'2.50'"])
+def test_a_number_is_found_as_it_is_written(make_vault, written):
+    vault = make_vault({"A.md": f"---\nsize: {written}\n---\nText.", "B.md": "---\nsize: 7\n---\nText."})
+    assert titles(vault.recall(where={"size": written.strip("'")})) == ["A"]
+
+
+def test_a_property_that_no_visible_note_has_is_named(make_vault, tmp_path, caplog):
+    theirs = {"40-MEMORY/fact/Theirs.md": "---\ntype: fact\nproject: other\ncodename: zebra\n---\nText."}
+    vault = make_vault(BOOKS | theirs).seen_from(tmp_path, "mine")
+    assert not any(vault.recall(where=condition) for condition in ("status=lost", "staus=done", "codename=zebra"))
+    assert [message.partition(": no note has")[0] for message in caplog.messages] == ["staus", "codename"]
+
+
 def test_a_folder_without_notes_is_named(make_vault, cli):
     result = cli("recall", "novel", "--folder", "Boks", "--vault", make_vault(BOOKS).root)
     assert "Boks/: has no notes to search" in result.err

@@ -28,6 +28,11 @@ def value_key(text: str) -> str:
     return " ".join(fold(text[:_MAX_KEY]).removeprefix("#").split())
 
 
+def number_key(text: str) -> str | None:
+    """Return the key that a decimal has as a property, if the text is one: YAML reads `9.50` as 9.5."""
+    return str(float(text)).removesuffix(".0") if re.fullmatch(r"\s*[-+]?\d*\.\d+\s*", text) else None
+
+
 def filter_keys(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     """Yield a name's key and a value's key for each value, list item, link and tag. In a map it is `outer.inner`."""
     for name, value in values.items():

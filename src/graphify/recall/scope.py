@@ -49,7 +49,7 @@ class Scope(NamedTuple):
         wanted = self.project and _project_key(self.project)
         types = set(map(fold, self.types))
         required = [tagged(index, tag) for tag in self.tags]
-        required += [index.with_value(name, value) for name, value in self.where]
+        required += [_with_value(index, name, value) for name, value in self.where]
         if self.folders:
             required.append(_in_folders(index, self.folders))
         # A note with no `project` property belongs to the projects that its folders are named for.
@@ -78,6 +78,13 @@ def tagged(index: Index, name: str) -> set[int]:
     """Return the notes with this tag or one nested in it, as Obsidian does, or with it written as a wiki-link."""
     name = normalise(name.removeprefix("#"))
     return index.tagged(tag_id(name), link=unresolved_id(name))
+
+
+def _with_value(index: Index, name: str, value: str) -> set[int]:
+    found = index.with_value(name, value)
+    if not found and not index.has_property(name):
+        feedback.warn(f"{name}: no note has a property or inline field of this name")
+    return found
 
 
 def _in_folders(index: Index, folders: Iterable[str]) -> set[int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from graphify.notes.filter_keys import name_key, value_key
+from graphify.notes.filter_keys import name_key, number_key, value_key
 from graphify.notes.scan import ATTACHMENT
 from graphify.support import sql
 from graphify.support.sql import EACH, each
@@ -187,8 +187,13 @@ class FileQueries(Queries):
 
     def with_value(self, name: str, value: str) -> set[int]:
         """Return the ids of the files in which a property or inline field is this value, or lists or links to it."""
-        query = "SELECT id FROM filter_keys JOIN files USING (id) WHERE name = ? AND value = ?"
-        return set(self.column(query, name_key(name), value_key(value)))
+        query = "SELECT id FROM filter_keys JOIN files USING (id) WHERE name = ? AND value IN (?, ?)"
+        return set(self.column(query, name_key(name), value_key(value), number_key(value)))
+
+    def has_property(self, name: str) -> bool:
+        """Return whether any file has a property or inline field of this name."""
+        query = "SELECT 1 FROM filter_keys JOIN files USING (id) WHERE name = ? LIMIT 1"
+        return bool(self.column(query, name_key(name)))
 
     def paths_of_type(self, *types: str, folder: str, **which: Any) -> list[str]:
         """Return the paths of the notes that have one of the types or lie in the folder."""
