@@ -33,6 +33,30 @@ def test_among_a_few_notes_the_longer_word_is_taken_for_the_rarer(make_vault):
     assert paths(vault.recall("subscription cost"))[0] == "b.md"
 
 
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("email", "e-mail"),
+        ("wifi", "Wi-Fi"),
+        ("nodejs", "Node.js"),
+        ("coworkers", "co-worker"),
+        ("tshirt", "T-shirt"),
+        ("iPhone15", "iPhone 15"),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_word_is_found_whether_it_is_written_together_or_apart(make_vault, spellings, order):
+    asked, written = spellings[::order]
+    hits = make_vault({"x.md": f"It is about the {written} again.", "y.md": "It is about the cat."}).recall(asked)
+    assert [(hit.path, hit.corrected_query) for hit in hits] == [("x.md", None)]
+
+
+@pytest.mark.parametrize("query", ["notable", "therapist", "planet", "modem", "former", "poster"])
+def test_a_word_is_not_found_in_others_that_only_look_like_it(make_vault, query):
+    notes = {"x.md": "He was not able to name the rapist.", "y.md": "# Plan\n\n- mode\n- form\n- post"}
+    assert make_vault(notes).recall(query) == []
+
+
 def test_a_word_of_its_own_beats_a_part(make_vault):
     vault = make_vault({"a.md": "We use JavaScript here.", "b.md": "We use plain old Java here."})
     assert paths(vault.recall("java")) == ["b.md", "a.md"]

@@ -13,6 +13,7 @@ from graphify.index.queries.text import Phrase
 from graphify.index.queries.vocabulary import Setting
 from graphify.recall.query import Term
 from graphify.support.languages import function_words, signs_of_languages
+from graphify.support.ordinary_words import is_common
 from graphify.support.stems import (
     common_start,
     fitting_languages,
@@ -108,6 +109,9 @@ def _matching(index: Index, spelling: str, attempt: _Attempt) -> tuple[set[str],
         return forms, compounds
     for other in index.spellings_with(_fewest(set().union(*cores.values())), attempt.setting):
         word = fold_word(other)
+        # In a heading or a list, `plan` is English, and no form of `planet`, though that is so in Swedish.
+        if attempt.is_guess and attempt.setting == Setting.UNKNOWN and is_common(other):
+            continue
         for language, own_cores in cores.items():
             if word in forms or word in function_words().get(language, ()):
                 break

@@ -9,6 +9,7 @@ from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS, Phrase, Unit
 from graphify.recall.forms import irregular_forms
 from graphify.recall.inflection import is_in_vault, with_forms, with_head
+from graphify.recall.joined import with_splits
 from graphify.recall.query import ASKING_WORDS, Term, terms_of
 from graphify.support.stems import stem
 from graphify.support.words import is_unspaced
@@ -96,7 +97,7 @@ def terms_in(index: Index, query: str, note_count: int) -> list[Term]:
     """Return the query's terms, each with the words of the vault that count as it."""
     languages = index.languages()
     terms = [with_forms(index, term, languages, note_count) for term in terms_of(query, languages)]
-    return [_as_short_form(index, with_head(index, term, languages)) for term in terms]
+    return [_as_short_form(index, with_head(index, with_splits(index, term), languages)) for term in terms]
 
 
 def strengths(index: Index, term: Term, note_count: int) -> dict[int, float]:

@@ -28,6 +28,7 @@ _WHOLE = r"""(?ax)(?<![\w.@-])(
     | [A-Za-z][\w-]*(?:\.[A-Za-z][\w-]+){2,}  # a host
 )"""
 _NAME_IN_CODE = r"(?a)\b(?:[A-Za-z\d]+(?:_[A-Za-z\d]+)+|[A-Za-z\d]+[A-Z][A-Za-z\d]+)\b"
+_TWO_PARTS = r"(?<![\w.-])[^\W\d_]+(?:[-.][^\W\d_]+| \d{1,3})(?![\w-]|\.\w)"  # `Wi-Fi`, `Node.js`, `iPhone 15`
 _ELIDED = r"(?i)\b(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|[dn]ell|d?all|sull|un|quest)['’](?=[^\W\d_]{2})"
 _AFTER_NAME = r"(?<=\w\w)['’][^\W\d_]+"  # Turkish sets a name's endings apart, as in `Ankara'dan`
 
@@ -79,7 +80,7 @@ def terms_of(query: str, languages: Mapping[str, float]) -> list[Term]:
             terms += [_word(spelling, is_english) for spelling in run if fold_word(spelling) not in stop_words]
             neighbours = filter(stop_words.isdisjoint, pairwise(map(fold_word, run)))
             minor += [Term(" ".join(pair), _MINOR_WEIGHT, optional=True) for pair in neighbours]
-    terms = _with_names_in_code(terms, query, stop_words)
+    terms = _with_joined(_with_names_in_code(terms, query, stop_words), query)
     # `to be or not to be`, `WHO`, and `su` (water), which only looks like `şu` (that) once it is folded
     found = words(query)
     is_foreign_word = len(found) == 1 and found[0] not in function_words()[ENGLISH]
@@ -163,4 +164,14 @@ def _with_names_in_code(terms: list[Term], query: str, stop_words: frozenset[str
             terms = [
                 term._replace(forms=(*term.forms, apart)) if term.phrase == name.lower() else term for term in terms
             ]
+    return terms
+
+
+def _with_joined(terms: list[Term], query: str) -> list[Term]:
+    """Let `Wi-Fi` find `wifi`: the joined word counts for each of its parts."""
+    for written in re.findall(_TWO_PARTS, query)[:MAX_TERMS]:
+        parts = words(written)
+        if not any(map(is_unspaced, parts)):
+            joined = "".join(parts)
+            terms = [term._replace(forms=(*term.forms, joined)) if term.phrase in parts else term for term in terms]
     return terms

@@ -15,6 +15,7 @@ from graphify.index.narrowing import unseen_in
 from graphify.index.queries.text import Phrase
 from graphify.recall.hit import Hit
 from graphify.recall.inflection import is_in_vault, with_forms
+from graphify.recall.joined import with_splits
 from graphify.recall.keywords import SHORT_FORMS, weight_of
 from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import Question, recall
@@ -76,7 +77,8 @@ def _is_known(index: Index, term: Term, languages: dict[str, float], unseen: Col
         return True
     if len(term.phrase) in SHORT_FORMS and index.has_any(Phrase(term.phrase, is_prefix=True), but=unseen):
         return True
-    return is_in_vault(index, with_forms(index, term, languages, index.note_count()), unseen)
+    term = with_forms(index, term, languages, index.note_count())
+    return is_in_vault(index, with_splits(index, term, unseen), unseen)
 
 
 def _correction(index: Index, term: Term, pairs: list[list[str]], hidden: Collection[int]) -> str | None:
