@@ -66,6 +66,31 @@ def test_without_an_answer_it_says_so_and_cites_nothing(vault, cli, question):
     assert "no answer" in run.json["answer"]
 
 
+@pytest.mark.parametrize(
+    ("question", "cited"),
+    [
+        ("what time is it?", None),
+        ("what day is it today?", None),
+        ("which port?", None),
+        ("where are the metrics stored?", "Metrics.md"),
+        ("what is the plan for next week?", "Plan.md"),
+        ("who directed the film Night Train?", "Night Train.md"),
+        ("who directed the film Night Ferry?", None),
+        ("Who Directed Night Train?", "Night Train.md"),
+        ("what was painted on 9 March 2026?", "2026-03-09.md"),
+    ],
+)
+def test_words_that_meet_by_chance_are_no_answer(make_vault, question, cited):
+    notes = {
+        "Metrics.md": "Metrics are stored in TimescaleDB, and shown in the portal. It saves time each day, even today.",
+        "Plan.md": "The plan for next week is to rest.",
+        "Night Train.md": "This film was directed by Ada Brandt.",
+        "2026-03-09.md": "Painted the fence.",
+    }
+    citations = make_vault(notes).ask(question).citations
+    assert [one.path for one in citations[:1]] == ([cited] if cited else [])
+
+
 def test_a_model_writes_prose_and_only_what_its_sources_bear_out_stays(vault, model, cli):
     model.usual = saying(
         ("It expires after 10 minutes [7].", [1, 99]),

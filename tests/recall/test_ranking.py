@@ -69,6 +69,18 @@ def test_the_link_that_the_query_asks_about_comes_first(make_vault):
     assert paths(vault.recall("Where was the director of Night Ferry born?", 2)) == ["Night Ferry.md", "Zed.md"]
 
 
+def test_a_rare_name_that_the_best_passage_has_lifts_another_match(make_vault):
+    notes = {
+        "trip.md": "We went sailing and diving with Ingrid.",
+        "a.md": "More diving, this time with Oskar.",
+        "b.md": "More diving, this time with Ingrid.",
+        "c.md": "A call from Ingrid.",
+    }
+    vault = make_vault(notes | FILLER | {f"x{number}.md": f"Item {number}." for number in range(4)})
+    assert paths(vault.recall("sailing diving")) == ["trip.md", "b.md", "a.md"]
+    assert paths(vault.recall("sailing diving", graph=False)) == ["trip.md", "a.md", "b.md"]
+
+
 def test_hubs_and_catch_all_tags_bring_nothing_along(make_vault):
     notes = {f"n{number}.md": f"Entry {number}. [[Index]] #all" for number in range(40)}
     notes |= {"Index.md": " ".join(f"[[{path}]]" for path in notes), "Close.md": "Detail."}

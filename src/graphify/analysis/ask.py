@@ -12,9 +12,9 @@ from graphify.errors import GraphifyError
 from graphify.index.refresh import read_index
 from graphify.memory.duplicates import stemmed_words, stems
 from graphify.models.chat import Chat, ChatError, chat_for
-from graphify.notes.paths import place_in, title_after, title_of
-from graphify.recall.evidence import Evidence, Passage, find_evidence
-from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match, matched
+from graphify.notes.paths import place_in, title_after
+from graphify.recall.evidence import Evidence, Passage, find_evidence, names_of
+from graphify.recall.hit import SNIPPET_CHARACTERS, cut, from_first_match, matched
 from graphify.recall.rank import Question, question_for
 from graphify.recall.seeds import meaning_of
 from graphify.settings import vault_settings
@@ -25,9 +25,7 @@ from graphify.support.words import counted
 
 NO_ANSWER = "The vault has no answer to that."
 _QUOTES = 3
-_MIN_COVERAGE = 0.48  # of the question's weight, in one passage with its note's title
 _NEARLY_AS_GOOD = 0.7  # as the first quote, for a further one
-_NEARLY_ALL = 0.8
 _SHORT = 160  # characters; a quote takes in the next sentence until it has so many
 _MAX_OVERLAP = 0.7  # the share of a quote's words that an earlier one may have
 _INSTRUCTIONS = """Answer the question from the numbered passages of the user's notes, and from nothing else.
@@ -99,17 +97,14 @@ class _Candidate(NamedTuple):
 def quoted_answer(evidence: Evidence) -> Answer:
     """Answer without a model, by quoting the sentences that match the question best."""
     # An outdated note is never quoted. What it holds of the question counts for the note that replaced it.
-    inherited: dict[str, float] = {}
-    for passage in evidence.passages:
-        if successor := passage.hit.superseded_by:
-            inherited[successor] = max(inherited.get(successor, 0), _coverage(passage, evidence))
-    current = []
-    for passage in evidence.passages:
-        if not passage.hit.superseded_by:
-            current.append((passage, max(_coverage(passage, evidence), inherited.pop(passage.hit.path, 0))))
-    if max((coverage for _, coverage in current), default=0) < _MIN_COVERAGE:
+    outdated: dict[str, Passage] = {}
+    for passage in sorted(evidence.passages, key=lambda passage: passage.coverage):
+        if passage.hit.superseded_by:
+            outdated[passage.hit.superseded_by] = passage
+    current = [_with_best_of(one, outdated.pop(one.hit.path, one)) for one in evidence.passages if _is_current(one)]
+    if not any(passage.is_enough for passage in current):
         return _answer_of([])
-    candidates = [candidate for passage, coverage in current for candidate in _candidates(passage, coverage, evidence)]
+    candidates = [candidate for passage in current for candidate in _candidates(passage, evidence)]
     candidates.sort(key=lambda candidate: -candidate.worth)
     chosen: list[Citation] = []
     for worth, citation in candidates:
@@ -118,21 +113,18 @@ def quoted_answer(evidence: Evidence) -> Answer:
     return _answer_of([_Statement(citation.quote, [citation]) for citation in chosen])
 
 
-def _names(hit: Hit) -> str:
-    return f"{title_of(hit.path)} {hit.title}"
+def _is_current(passage: Passage) -> bool:
+    return not passage.hit.superseded_by
 
 
-def _coverage(passage: Passage, evidence: Evidence) -> float:
-    """Return the share of the question that a passage covers. One shared word of several is chance, however rare."""
-    text = " ".join([_names(passage.hit), *(sentence.text for sentence in passage.sentences)])
-    coverage = matched(text, evidence.weights)
-    words = dict.fromkeys(evidence.weights, 1.0)
-    return coverage if matched(text, words) > 1 or coverage >= _NEARLY_ALL else 0
+def _with_best_of(passage: Passage, other: Passage) -> Passage:
+    coverage = max(passage.coverage, other.coverage)
+    return passage._replace(coverage=coverage, is_enough=passage.is_enough or other.is_enough)
 
 
-def _candidates(passage: Passage, coverage: float, evidence: Evidence) -> Iterator[_Candidate]:
+def _candidates(passage: Passage, evidence: Evidence) -> Iterator[_Candidate]:
     """Yield each sentence as a quote. A heading or a question is no answer, but lends its words to what follows."""
-    hit, sentences = passage
+    hit, sentences = passage.hit, passage.sentences
     lead = ""
     for at, sentence in enumerate(sentences):
         if sentence.kind == "heading" or sentence.text.endswith(("?", "？")):
@@ -147,8 +139,8 @@ def _candidates(passage: Passage, coverage: float, evidence: Evidence) -> Iterat
             if not goes_on or len(text) >= _SHORT or len(text) + len(after.text) >= SNIPPET_CHARACTERS:
                 break
             text += f" {after.text}"
-        whole = matched(f"{_names(hit)} {lead} {text}", evidence.weights)
-        worth = (own + led + whole + 2 * coverage) * hit.score
+        whole = matched(f"{names_of(hit)} {lead} {text}", evidence.weights)
+        worth = (own + led + whole + 2 * passage.coverage) * hit.score
         yield _Candidate(worth, Citation(hit.path, sentence.line, cut(text, SNIPPET_CHARACTERS), hit.title))
         lead = ""
 
@@ -166,7 +158,7 @@ def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
     """Answer in a model's prose. A statement stays only if it cites passages that were given, and keeps to them."""
     prompt = f"Question: {_redacted(question)}\n\nPassages:"
     given = {}
-    for number, passage in enumerate((passage for passage in evidence.passages if not passage.hit.superseded_by), 1):
+    for number, passage in enumerate(filter(_is_current, evidence.passages), 1):
         text = cut(_redacted(" ".join(sentence.text for sentence in passage.sentences)), _MAX_PASSAGE)
         note = _redacted(passage.hit.path + title_after(passage.hit.path, passage.hit.title))
         row = json.dumps({"number": number, "note": note, "text": text}, ensure_ascii=False)
@@ -191,15 +183,15 @@ def _model_answer(chat: Chat, question: str, evidence: Evidence) -> Answer:
 
 def _support(text: str, question: str, sources: list[Passage]) -> list[Citation]:
     """Cite each source's sentence closest to the statement. Cite nothing if the statement invents a number."""
-    texts = (f"{hit.path} {hit.title} {sentence.text}" for hit, sentences in sources for sentence in sentences)
+    texts = (f"{hit.path} {hit.title} {sentence.text}" for hit, sentences, *_ in sources for sentence in sentences)
     known = " ".join([question, *texts])
     if not set(_NUMBER.findall(text)) <= set(_NUMBER.findall(known)):
         return []
     said = stems(text)
     citations = []
-    for hit, sentences in sources:
+    for hit, sentences, *_ in sources:
         best = max(sentences, key=lambda sentence: (len(said & stems(sentence.text)), sentence.kind != "heading"))
-        if said & stems(f"{_names(hit)} {best.text}"):
+        if said & stems(f"{names_of(hit)} {best.text}"):
             citations.append(Citation(hit.path, best.line, cut(best.text, SNIPPET_CHARACTERS), hit.title))
     return list(dict.fromkeys(citations))
 

@@ -208,7 +208,7 @@ def _lengths(vectors: _Vectors) -> _Vectors:
     return lengths
 
 
-def _by_id(ids: list[int], values: _Vectors) -> dict[int, float]:
+def _by_id(ids: list[int], values: NDArray[np.floating]) -> dict[int, float]:
     return dict(zip(ids, values.round(5).tolist(), strict=True))
 
 

@@ -1,16 +1,35 @@
-"""Find the sentences that may answer a question: those of the best passages of the notes that recall finds."""
+"""Find the passages that may answer a question, and judge whether any has enough of it to be quoted."""
 
+from collections.abc import Collection
 from heapq import nlargest
+from math import sqrt
 from typing import NamedTuple
 
 from graphify.index.database import Index
+from graphify.notes.dates import MONTHS
+from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
-from graphify.recall.keywords import match, weight_of
+from graphify.recall.keywords import Matches, match, weight_of
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
+from graphify.recall.seeds import notes_of_periods
+from graphify.recall.shared_names import proper_names
+from graphify.support.words import words
 
 _PASSAGES_A_NOTE = 2
+_SHORT_WORD = 4  # letters; such a word starts many others that have nothing to do with it, as `time` does `Timescale`
+_NEARLY_ALL = 0.8
+_ONE_SPECIFIC_WORD = 0.85  # or three general ones
+# The share of the question that a passage must cover is this, less what speaks for it.
+_NEEDED = 1.47
+_FOR_LENGTH = 0.4  # times the root of the number of words: a longer question has more that an answer does not repeat
+_FOR_LEAD = 0.3  # times its note's lead over the other hits: when nothing answers, many notes match about as well
+_FOR_CLOSENESS = 0.5  # times its note's closeness in meaning, above the usual
+_USUAL_CLOSENESS = 0.35
+_LEAST_NEEDED, _MOST_NEEDED = 0.25, 0.95
+_FEW_PASSAGES, _MOST_NEEDED_AMONG_FEW = 100, 0.48  # few words meet there by chance
+_FOR_MISSING_NAME = 0.5  # more
 
 
 class Passage(NamedTuple):
@@ -18,6 +37,8 @@ class Passage(NamedTuple):
 
     hit: Hit
     sentences: list[Sentence]
+    coverage: float  # the share of the question's weight that it has, with its note's title and date
+    is_enough: bool  # to answer from
 
 
 class Evidence(NamedTuple):
@@ -27,21 +48,100 @@ class Evidence(NamedTuple):
     weights: dict[Term, float]  # of the question's words; together they have 1
 
 
+class _Candidate(NamedTuple):
+    note: int
+    number: int
+    hit: Hit
+    sentences: list[Sentence]
+
+    @property
+    def text(self) -> str:
+        return " ".join([names_of(self.hit), *(sentence.text for sentence in self.sentences)])
+
+
 def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> Evidence:
     """Recall notes for the question, and return the best passages of each."""
     found = recall(index, question, meaning)
     ids = {path: note for note, path in index.paths(paths=[hit.path for hit in found]).items()}
     hits = {ids[hit.path]: hit for hit in found}
     matches = match(index, question.query, groups=[hits])
-    passages = []
-    for note, hit in hits.items():
-        numbers = index.passages(note)  # with no match to go by, the opening ones are best
-        best = nlargest(_PASSAGES_A_NOTE, numbers, key=lambda number: matches.passages.get(number, 0))
-        if meaning:
-            best += nlargest(1, numbers, key=lambda number: meaning.passages.get(number, 0))
-        for number in dict.fromkeys(best):
-            if sentences := [sentence for sentence in sentences_in(index, number) if sentence.kind != "property"]:
-                passages.append(Passage(hit, sentences))
+    candidates = [
+        _Candidate(note, number, hit, sentences)
+        for note, hit in hits.items()
+        for number in _best_passages(index, note, matches, meaning)
+        if (sentences := [sentence for sentence in sentences_in(index, number) if sentence.kind != "property"])
+    ]
     weights = {term: weight * weight_of(term, is_found=False) for term, weight in matches.weights.items()}
     total = sum(weights.values()) or 1
-    return Evidence(passages, {term: weight / total for term, weight in weights.items() if weight})
+    weights = {term: weight / total for term, weight in weights.items() if weight}
+    length = sum(weight_of(term, is_found=False) for term in weights)
+    others = sum(hit.score for hit in found[1:]) / max(1, question.k - 1)
+    is_name_missing = _is_name_missing(question.query, candidates)
+    on_the_date = notes_of_periods(index, question.query)
+    passages = []
+    for candidate in candidates:
+        had = _terms_had(candidate, weights, matches, is_on_the_date=candidate.note in on_the_date)
+        coverage = _coverage(had, weights)
+        closeness = meaning.closeness.get(candidate.note, 0) if meaning else _USUAL_CLOSENESS
+        needed = _needed_coverage(length, candidate.hit.score - others, closeness, matches.passage_count)
+        is_enough = coverage >= needed + _FOR_MISSING_NAME * is_name_missing
+        passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough))
+    return Evidence(passages, weights)
+
+
+def names_of(hit: Hit) -> str:
+    """Return a hit's file name and title, which count as words of each of its passages."""
+    return f"{title_of(hit.path)} {hit.title}"
+
+
+def _best_passages(index: Index, note: int, matches: Matches, meaning: Meaning | None) -> list[int]:
+    numbers = index.passages(note)  # with no match to go by, the opening ones are best
+    best = nlargest(_PASSAGES_A_NOTE, numbers, key=lambda number: matches.passages.get(number, 0))
+    if meaning:
+        best += nlargest(1, numbers, key=lambda number: meaning.passages.get(number, 0))
+    return list(dict.fromkeys(best))
+
+
+def _needed_coverage(length: float, lead: float, closeness: float, passages: float) -> float:
+    in_favour = _FOR_LENGTH * sqrt(length) + _FOR_LEAD * lead + _FOR_CLOSENESS * (closeness - _USUAL_CLOSENESS)
+    most = _MOST_NEEDED_AMONG_FEW if passages < _FEW_PASSAGES else _MOST_NEEDED
+    return min(most, max(_LEAST_NEEDED, _NEEDED - in_favour))
+
+
+def _is_name_missing(query: str, candidates: list[_Candidate]) -> bool:
+    """Tell whether the query has a name of several capitalised words that none of the passages has.
+
+    A note on the film `Night Train` has most of `who directed the film Night Ferry?`, and does not answer it.
+    """
+    if query.istitle() or query.isupper():
+        return False
+    seen = _spaced(" ".join(f"{candidate.hit.path} {candidate.text}" for candidate in candidates))
+    return any(" " in name and f" {name}" not in seen for name in proper_names(query))
+
+
+def _terms_had(candidate: _Candidate, terms: Collection[Term], matches: Matches, is_on_the_date: bool) -> list[Term]:
+    """Return the terms that the search found in the passage, that start a word of it, or that its date stands for."""
+    text = _spaced(candidate.text)
+
+    def has(term: Term) -> bool:
+        if candidate.number in matches.found[term].passages:
+            return True
+        if is_on_the_date and (term.phrase in MONTHS or term.phrase[0].isdigit()):
+            return True
+        return len(term.phrase) > _SHORT_WORD and any(f" {start}" in text for start in term.beginnings)
+
+    return list(filter(has, terms))
+
+
+def _coverage(had: list[Term], weights: dict[Term, float]) -> float:
+    """Return the share of the question that these terms are, or 0 if they may be there by chance."""
+    if sum(weight_of(term, is_found=True) for term in had) < _ONE_SPECIFIC_WORD:  # `what time is it?`
+        return 0
+    if all(term.is_short_form and term.phrase.isalpha() for term in had):  # `port` may or may not mean `portal`
+        return 0
+    share = sum(weights[term] for term in had)
+    return share if len(had) > 1 or share >= _NEARLY_ALL else 0  # one word of several is chance, however rare
+
+
+def _spaced(text: str) -> str:
+    return " " + " ".join(words(text))

@@ -10,6 +10,7 @@ from graphify.recall.keywords import Matches, best_by_note, idf, scaled
 _MOST_MEANING, _LEAST_MEANING = 0.85, 0.3
 MEANING_SHARE = 0.45  # for texts that are not compared passage by passage
 _PASSAGE_SHARE = 0.75
+_NEARLY_AS_CLOSE = 0.6
 
 
 class Meaning(NamedTuple):
@@ -22,7 +23,7 @@ class Meaning(NamedTuple):
 
 
 def fused(matches: Matches, meaning: Meaning) -> tuple[dict[int, float], dict[int, float]]:
-    """Score notes and passages by both. Meaning reorders the word matches, and adds only notes beyond chance.
+    """Score notes and passages by both. Meaning reorders the word matches, and adds only the closest notes.
 
     They are mixed passage by passage, so that one which has both beats a note that has each in another place.
     """
@@ -32,11 +33,19 @@ def fused(matches: Matches, meaning: Meaning) -> tuple[dict[int, float], dict[in
     best = best_by_note(passages)
     notes = {
         note: _PASSAGE_SHARE * best.get(note, 0) + (1 - _PASSAGE_SHARE) * whole.get(note, 0)
-        for note in matches.notes.keys() | meaning.beyond_chance
+        for note in matches.notes.keys() | _close_notes(meaning)
     }
     # A note may match by a tag or a repeated line alone, and have no passage to be compared.
     notes |= {note: (1 - share) * score for note, score in matches.notes.items() if note not in best}
     return scaled(notes), passages
+
+
+def _close_notes(meaning: Meaning) -> set[int]:
+    """Return the notes that meaning alone finds: those beyond chance and, if there is one, those nearly as close."""
+    if not meaning.beyond_chance:
+        return set()
+    least = _NEARLY_AS_CLOSE * max(meaning.closeness.values())
+    return meaning.beyond_chance | {note for note, closeness in meaning.closeness.items() if closeness > least}
 
 
 def _mixed(by_words: Mapping[int, float], similarities: Mapping[int, float], share: float) -> dict[int, float]:

@@ -22,6 +22,7 @@ from graphify.recall.newest import newest_first
 from graphify.recall.query import Term
 from graphify.recall.scope import Conditions, Folders, Scope, conditions, days_of, path_starts, several
 from graphify.recall.seeds import Seeds, SeedSource, find_seeds
+from graphify.recall.shared_names import through_names
 from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spread
 from graphify.recall.superseded import all_successors, transfer_relevance
 from graphify.settings import vault_settings
@@ -154,6 +155,10 @@ class _Ranking:
             return Reached(starts, {path: (path,) for path in starts})
         relevance, routes = spread(self.source.graph, starts, self.excluded_paths, _link_weight(seeds.asked))
         relevance = {path: amount for path, amount in relevance.items() if path in starts or amount >= _LEAST_SPREAD}
+        # A shared name is no link that a route could show, so it only lifts the notes that were found anyway.
+        for path, amount in through_names(self.index, seeds, starts, self.source.graph.notes).items():
+            if path in relevance:
+                relevance[path] += amount
         if self.nearby:  # for a note that matched by itself, the reason to show is its route to the centre
             routes.update({path: route for path, route in self.nearby.routes.items() if routes.get(path) == (path,)})
         return Reached(relevance, routes)

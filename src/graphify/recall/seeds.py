@@ -83,7 +83,7 @@ def find_seeds(
     names |= asked_templates(index, query)
     # A tag without its hash is a word like any other, and keyword search finds it.
     tags = {note: 1.0 for tag in re.findall(r"(?<!\S)#([\w/-]+)", query)[:10] for note in tagged(index, tag)}
-    dates = _by_date(index, query)
+    dates = notes_of_periods(index, query)
     alike = meaning.beyond_chance if meaning else ()
     matches = keywords.match(index, query, excluded, [*groups, names, tags, dates, alike])
     scores, passages = fused(matches, meaning) if meaning else (dict(matches.notes), matches.passages)
@@ -148,7 +148,7 @@ def _by_name(index: Index, query: str, note_count: int) -> tuple[dict[int, float
     return scores, name_words
 
 
-def _by_date(index: Index, query: str) -> dict[int, float]:
+def notes_of_periods(index: Index, query: str) -> dict[int, float]:
     """Score the notes of the periods that the query names, by how few notes each period has."""
     if not (periods := periods_in(query)[:5]):
         return {}
