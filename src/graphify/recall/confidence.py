@@ -14,6 +14,7 @@ from graphify.recall.query import Term
 from graphify.support.words import words
 
 _LEAST = 0.2  # a question gets no hits if no note reaches this
+_IF_ROUGH = 0.5
 _SMALL_VAULT = 150  # passages; among fewer, even one specific word is seldom there by chance
 _LOOKUP_WORDS = 3
 _POINTED_AT = 0.6  # for a note that the query picks out by a tag, a date or all of its words
@@ -87,17 +88,18 @@ def confidences(
     return result
 
 
-def is_off_topic(query: str, matches: Matches, best: float, share_searched: float) -> bool:
+def is_off_topic(query: str, matches: Matches, best: float, *, share_searched: float, is_rough: bool) -> bool:
     """Tell whether the vault has nothing on a question, given its notes' best confidence.
 
-    `share_searched` is the share of the notes that pass the filters.
+    `share_searched` is the share of the notes that pass the filters. `is_rough` says that confidence rests on the words
+    of a language other than English, whose general words are not known, so that fair questions get less of it.
     """
     if is_lookup(query):
         return False
     commonest = max((found.passage_count for term, found in matches.found.items() if is_specific(term)), default=0)
     if commonest > _SUBJECT * matches.passage_count:
         return False
-    return best < least_confidence(share_searched * matches.passage_count)
+    return best < least_confidence(share_searched * matches.passage_count) * (_IF_ROUGH if is_rough else 1)
 
 
 def is_lookup(query: str) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphify.recall.keywords import Matches, best_by_note, idf, scaled
 
 # Meaning counts most if no passage has any of the query's words, and least if one has them all.
-_MOST_MEANING, _LEAST_MEANING = 0.85, 0.3
+_MOST_MEANING, _LEAST_MEANING = 0.75, 0.3
 MEANING_SHARE = 0.45  # for texts that are not compared passage by passage
 _PASSAGE_SHARE = 0.75
 _NEARLY_AS_CLOSE = 0.6

@@ -22,6 +22,7 @@ from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
 from graphify.support import feedback
+from graphify.support.languages import ENGLISH
 from graphify.support.words import STOP_WORDS, fold_word, term_pattern, words
 
 _DATE_WEIGHT = 1.2
@@ -100,7 +101,9 @@ def find_seeds(
     open_scores = {note: score for note, score in scores.items() if score > 0 and note not in excluded}
     closeness = meaning.closeness if meaning else None
     confidence = confidences(open_scores, matches, closeness=closeness, names=names, pointed_at=[tags, dates])
-    if is_off_topic(query, matches, max(confidence.values(), default=0), share_searched):
+    best = max(confidence.values(), default=0)
+    is_rough = not meaning and index.languages().get(ENGLISH, 0) < 1 / 2
+    if is_off_topic(query, matches, best, share_searched=share_searched, is_rough=is_rough):
         return Seeds({}, {}, matches.weights, asked, {})
     return Seeds(scaled(open_scores), passages, matches.weights, asked, confidence)
 
