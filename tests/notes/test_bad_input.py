@@ -6,7 +6,10 @@ import sys
 
 import pytest
 
-from graphify.notes import body
+from graphify.index.inventory import SourceFile
+from graphify.index.parsing import parse_batch
+from graphify.notes import body, parse
+from graphify.notes.body import sort_body
 from graphify.notes.canvas import MAX_CARDS
 from notes.edge_rows import edges, targets
 
@@ -175,3 +178,19 @@ def test_the_cards_of_a_canvas_share_one_budget(make_vault, monkeypatch, caplog)
     cards = [{"type": "text", "text": "*x" * 40 + f" [[{name}]]"} for name in "abcd"]
     assert targets(make_vault({"N.canvas": json.dumps({"nodes": cards})})) == ["a", "b"]
     assert caplog.messages == [f"N.canvas: {TOO_MUCH}"]
+
+
+def test_a_note_that_breaks_the_parser_takes_no_other_note_of_its_batch_along(tmp_path, monkeypatch):
+    def sort_or_fail(markdown, is_drawing):
+        if "poison" in markdown:
+            raise RuntimeError("broken")
+        return sort_body(markdown, is_drawing=is_drawing)
+
+    monkeypatch.setattr(parse, "sort_body", sort_or_fail)
+    sources = []
+    for name, text in {"A.md": "[[B]]", "B.md": "poison", "C.md": "[[A]]"}.items():
+        (tmp_path / name).write_text(text)
+        sources.append(SourceFile(name, str(tmp_path / name), stamp="1", max_file_mb=1))
+    parsed = parse_batch(sources)
+    assert [file.problem for file in parsed] == ["", "could not be parsed: RuntimeError('broken')", ""]
+    assert [[link[1] for link in file.links] for file in parsed] == [["B"], [], ["A"]]

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import lru_cache
 
 import orjson
 
@@ -13,7 +14,7 @@ from graphify.export.property_graph import REMOVED, links_of, nodes_of, row_of, 
 from graphify.notes.exports import SIGNATURE
 
 _BATCH = 500
-_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f][^\0-\x7f]*")  # unlike `+`, this lets `re` skip ahead quickly
 
 # The lists of what is ours only grow here, and the digests go, so that a later push can remove what is stale.
 _NODES = """MERGE (n:Graphify {{vault: {vault}, id: row.id}})
@@ -77,4 +78,9 @@ def _literal(value: object) -> str:
 
 def _ascii(text: str) -> str:
     """Escape non-ASCII, as cypher-shell may read in the system's encoding. Neo4j decodes escapes even in names."""
-    return text if text.isascii() else _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
+    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _escaped(found[0]), text)
+
+
+@lru_cache(maxsize=1024)  # most are the same few quotation marks and emoji
+def _escaped(characters: str) -> str:
+    return json.dumps(characters)[1:-1]

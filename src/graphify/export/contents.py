@@ -11,8 +11,7 @@ from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
 from graphify.graph.topics import joined
 from graphify.index.database import Index
 
-_SPECIAL = re.compile('[&<>"\0-\x08\x0b-\x1f\ufffe\uffff]')
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;"}
+_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
 
 class ExportContents:
@@ -103,7 +102,8 @@ def asset(path: str) -> str:
 
 def escape(text: str) -> str:
     """Escape element content. A character that XML cannot hold, even as an entity, becomes U+FFFD."""
-    return _SPECIAL.sub(lambda found: _ENTITIES.get(found[0], "\ufffd"), text) if _SPECIAL.search(text) else text
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+    return text if text.isprintable() else _NOT_IN_XML.sub("\ufffd", text.replace("\r", "&#13;"))
 
 
 def escape_attribute(text: str) -> str:

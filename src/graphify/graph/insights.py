@@ -18,10 +18,11 @@ def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
 def bridges(graph: Graph, between: LinksBetween, count: int) -> list[tuple[str, list[int]]]:
     """Return the files that carry much of what joins their community to others, each with those communities."""
     scores = {}
+    community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
     for node, neighbours in graph.adjacency.items():
         if was_read(graph.nodes[node]) and graph.nodes[node]["kind"] != "canvas":
-            own = graph.nodes[node]["community"]
-            reached = Counter([graph.nodes[other]["community"] for other in neighbours])
+            own = community_of[node]
+            reached = Counter(map(community_of.__getitem__, neighbours))
             del reached[own]
             # A list of everything touches all communities and explains none.
             if reached and len(reached) <= 5:

@@ -231,7 +231,8 @@ class SourceFile(NamedTuple):
                 return FileContent(self.stamp, f"{self.reader} {self.setup} {digest}")
             with open(self.on_disk, "rb", buffering=0) as file:  # text mode takes twice as long for a small file
                 text = file.read().decode().removeprefix("\ufeff")
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            if "\r" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
             return FileContent(self.stamp, unicodedata.normalize("NFC", text))
         except UnicodeDecodeError:
             return FileContent(self.stamp, problem="is not UTF-8 text; save it as UTF-8")

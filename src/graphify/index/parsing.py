@@ -1,6 +1,7 @@
 """Turn files into rows for the index. This runs in the workers, so it does all that needs only the one file."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,9 +50,26 @@ def parse_batch(sources: Sequence[SourceFile]) -> list[ParsedFile]:
     """Parse each of the files."""
     # Each step goes over the whole batch, which keeps its code in the processor's caches and saves a fifth of the time.
     contents = [source.read() for source in sources]
-    notes = list(map(_parse_note, sources, contents))
+    notes = _parse_notes(sources, contents)
     openings = list(map(_opening_html, notes))
     return list(map(_rows, sources, contents, notes, openings))
+
+
+def _parse_notes(sources: Sequence[SourceFile], contents: list[FileContent]) -> list[Note | None]:
+    """Parse the ordinary notes together, and the other files one by one."""
+    files = list(zip(sources, contents, strict=True))
+    ordinary = {
+        source.path: content.text
+        for source, content in files
+        if content.text and kind_of(source.path) == "note" and not (source.reader or source.hidden_links)
+    }
+    parsed: dict[str, Note] = {}
+    if len(ordinary) > 1:
+        from graphify.notes.parse import parse_notes
+
+        with suppress(Exception):  # they are then parsed one by one, which tells the file that is at fault
+            parsed = dict(zip(ordinary, parse_notes([*ordinary.values()]), strict=True))
+    return [parsed.get(source.path) or _parse_note(source, content) for source, content in files]
 
 
 def _parse_note(source: SourceFile, content: FileContent) -> Note | None:
@@ -84,7 +102,7 @@ def _rows(source: SourceFile, content: FileContent, note: Note | None, opening_h
     if note is None:
         is_attachment = kind_of(path) == "attachment" and not source.is_joined
         return _parse_with_reader(source, "attachment" if is_attachment else "file", content)
-    from graphify.notes import parse
+    from graphify.notes.parse import first_text, names_of
 
     kind = kind_of(path) or "attachment"
     hidden = source.stamp == EXCLUDED or frontmatter.is_private(note.properties)
@@ -93,9 +111,9 @@ def _rows(source: SourceFile, content: FileContent, note: Note | None, opening_h
         return ParsedFile(path, hidden, problem="", file=file, details=(), texts=(), links=[], names={})
     properties = note.properties
     fields = note.fields
-    names = parse.names_of(path, note)
+    names = names_of(path, note)
     day = note_date(path, properties) or field_date(fields)
-    facts = day, parse.first_text(properties, "type"), parse.first_text(properties, "project")
+    facts = day, first_text(properties, "type"), first_text(properties, "project")
     tags = sorted({link.target.lower() for link in note.links if link.relation == "tagged"})
     details = map(_json, (properties, note.aliases, names, tags, note.anchors, fields))
     categories = [link.target for link in note.links if link.property.lower() in ("category", "categories")]

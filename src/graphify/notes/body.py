@@ -118,28 +118,38 @@ class _LeafTokenState(QuickStateBlock):
         return token
 
 
-def read_quotable_body(
-    markdown: str, first_line: int = 1, budget: Budget | None = None, *, is_drawing: bool = False
-) -> ParsedBody:
+class SortedBody(NamedTuple):
+    """A body's Markdown, sorted by what may be done with it."""
+
+    shown: str  # what may be quoted
+    prose: str  # of that, what is meant for a reader
+    is_one_reading: bool  # whether the prose has all the links and anchors
+    comments: list[tuple[int, str]]  # read for their links, and never shown
+
+
+def sort_body(markdown: str, *, is_drawing: bool = False) -> SortedBody:
+    """Set apart what is hidden, and what is there for a program."""
+    shown = quotable_body(markdown)
+    prose = without_machinery(quotable_drawing(markdown) if is_drawing else shown)
+    return SortedBody(shown, prose.text, prose.has_same_links and not is_drawing, linking_comments(markdown))
+
+
+def read_sorted_body(text: SortedBody, first_line: int, budget: Budget) -> ParsedBody:
     """Parse the prose that may be quoted. Links and tags count wherever Obsidian counts them.
 
     One that stands in no prose, as in a `%%` comment or in Templater code, has no sentence.
     """
-    budget = budget or Budget(len(markdown))
-    shown = quotable_body(markdown)
-    prose = without_machinery(quotable_drawing(markdown) if is_drawing else shown)
-    is_one_reading = prose.has_same_links and not is_drawing
-    body = read_body(prose.text if is_one_reading else shown, first_line, budget)
-    body.links.extend(_links_in_comments(markdown, first_line, budget))
-    if not is_one_reading:
-        in_prose = read_body(prose.text, first_line, budget.for_prose)
+    body = read_body(text.prose if text.is_one_reading else text.shown, first_line, budget)
+    body.links.extend(_links_in_comments(text.comments, first_line, budget))
+    if not text.is_one_reading:
+        in_prose = read_body(text.prose, first_line, budget.for_prose)
         budget.problem = budget.problem or budget.for_prose.problem
         body = in_prose._replace(links=_with_sentences(body.links, in_prose.links), anchors=body.anchors)
-    return body._replace(opening=opening_of(prose.text))
+    return ParsedBody(body.links, body.blocks, body.anchors, body.fields, opening=opening_of(text.prose))
 
 
-def _links_in_comments(markdown: str, first_line: int, budget: Budget) -> Iterator[Link]:
-    for lines_above, comment in linking_comments(markdown):
+def _links_in_comments(comments: list[tuple[int, str]], first_line: int, budget: Budget) -> Iterator[Link]:
+    for lines_above, comment in comments:
         if budget.problem:
             break
         is_short = budget.is_small_file and len(comment) <= _SHORT_COMMENT and "\n" not in comment

@@ -7,7 +7,7 @@ from typing import Any, TypeGuard
 
 import orjson
 
-from graphify.notes.body import Budget, ParsedBody, read_quotable_body
+from graphify.notes.body import Budget, ParsedBody, read_sorted_body, sort_body
 from graphify.notes.exports import CANVAS_ID_PREFIX
 from graphify.notes.note import Arrow, Link, Note, empty_note, make_link
 from graphify.notes.paths import title_of
@@ -71,7 +71,7 @@ def _read_card(card: Item, note: Note, line: int, budget: Budget) -> Link | None
     """Add a card's links and words to the note. Return the link to the file that it stands for, if there is one."""
     match card:
         case {"type": "text", "text": str(markdown)} if not budget.problem:
-            body = read_quotable_body(_LINE_END.sub("\n", markdown), budget=budget)
+            body = read_sorted_body(sort_body(_LINE_END.sub("\n", markdown)), first_line=1, budget=budget)
             # However many lines a card shows, it stands on one line of the file. Dataview reads no canvas.
             note.links.extend(link._replace(line=line, property="") for link in body.links)
             note.blocks.extend((line, kind, words.replace("\n", " "), at) for _, kind, words, at in body.blocks)

@@ -17,9 +17,9 @@ OPENING_CHARACTERS = 700
 _GAPS = re.compile(r"\n\s*\n")
 # A heading, or the lines up to the next heading or paragraph. No code fence is cut, and an unclosed one takes the rest.
 _BLOCK = re.compile(r"#+ .*|(?: *(```+(?!.*`)|~~~+)(?s:.*?)(?:\n *\1|\Z)|.+|\n(?!#+ |\n\S))+")
-# Most blocks are a paragraph, a heading or one bullet, and these skip the block parser.
+# Most blocks are a paragraph, a heading or plain bullets, and these skip the block parser.
 _HEADING = re.compile(r"(#{1,6}) +(.*[^#\s]) *")
-_BULLET = re.compile(r"- ((?:[^\W\d_]|\[\[).*)")
+_BULLETS = re.compile(r"(?:- (?:[^\W\d_]|\[\[).*+\n?)++")
 _NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#|:]", re.MULTILINE)
 _CALLOUT = re.compile(r"\[!([^\]\n]+)\](?!\()[-+]? *(.*)")
 _TASK = re.compile(r"\[(.)\] ")
@@ -59,8 +59,9 @@ def _render_block(source: str) -> str:
     if heading := _HEADING.fullmatch(source):
         level = min(6, len(heading[1]) + 3)  # below the headings of the viewer's panel
         return f"<h{level}>{_render_inline(heading[2])}</h{level}>"
-    if bullet := _BULLET.fullmatch(source):
-        return f"<ul><li>{_render_inline(bullet[1].rstrip())}</li></ul>"
+    if _BULLETS.fullmatch(source):
+        items = [f"<li>{_render_inline(line[2:].rstrip())}</li>" for line in source.split("\n")]
+        return f"<ul>{''.join(items)}</ul>"
     tokens = _BLOCK_PARSER.parse(source)
     for position, token in enumerate(tokens):
         token.block = False  # or line ends would be added between the tags, and the viewer shows those

@@ -1,10 +1,11 @@
 """Parse the text of a Markdown note into a `Note`."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from graphify.notes.body import Budget, read_quotable_body
+from graphify.notes.body import Budget, ParsedBody, SortedBody, read_sorted_body, sort_body
 from graphify.notes.drawings import is_drawing
 from graphify.notes.fields import MAX_FIELDS, field_values
 from graphify.notes.machinery import is_bookkeeping, without_machinery
@@ -24,10 +25,24 @@ _PROPERTY_TAG = re.compile(rf"#?([^\s,#\[\]]{{1,{MAX_LINK}}})")
 
 def parse_note(text: str) -> Note:
     """Parse what may be quoted of a note, and its links. `text` has no byte-order mark and only `\\n` line ends."""
-    front = _quotable_frontmatter(text)
-    budget = Budget(len(front.body))
+    return parse_notes([text])[0]
+
+
+def parse_notes(texts: Sequence[str]) -> list[Note]:
+    """Parse several notes. A step at a time for all of them is quicker, as its code stays in the processor's caches."""
+    fronts = list(map(_quotable_frontmatter, texts))
+    sorted_bodies = list(map(_sort_body, texts, fronts))
+    budgets = [Budget(len(front.body)) for front in fronts]
+    bodies = list(map(read_sorted_body, sorted_bodies, [front.body_line for front in fronts], budgets))
+    return list(map(_note, texts, fronts, bodies, budgets))
+
+
+def _sort_body(text: str, front: Frontmatter) -> SortedBody:
     frontmatter = text[: len(text) - len(front.body)]
-    body = read_quotable_body(front.body, front.body_line, budget, is_drawing=is_drawing(frontmatter))
+    return sort_body(front.body, is_drawing=is_drawing(frontmatter))
+
+
+def _note(text: str, front: Frontmatter, body: ParsedBody, budget: Budget) -> Note:
     links, blocks = _property_links_and_blocks(front)
     properties = front.properties
     if front.body_line == 1 and (misplaced := misplaced_frontmatter(text)):

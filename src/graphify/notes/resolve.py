@@ -56,12 +56,16 @@ class Resolver:
         if wanted.startswith(("./", "../")):
             wanted = _from_folder(folder, wanted)
         spellings = files.get(wanted.removeprefix("/"))
+        if len(files) == 1 and "/" not in wanted:  # as for most links, there is nothing to choose from
+            (spellings,) = files.values()
         if not spellings and not wanted.startswith("/"):
             beside = files.get(f"{folder}/{wanted}") if "/" not in wanted else None
             nearest = {} if beside else self._nearest(wanted)
             spellings = beside or files.get(nearest.get(folder) or nearest.get("", ""))
         if not spellings:
             return None
+        if len(spellings) == 1:
+            return spellings[0]
         # Only a case-sensitive disk holds several spellings; there, honour the one that was written.
         written = without_md(target.rpartition("/")[2])
         return next((path for path in spellings if without_md(path).endswith(written)), spellings[0])
