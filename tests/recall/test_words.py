@@ -57,6 +57,15 @@ def test_a_word_is_not_found_in_others_that_only_look_like_it(make_vault, query)
     assert make_vault(notes).recall(query) == []
 
 
+def test_a_small_number_beside_a_word_finds_no_daily_notes_by_their_dates(make_vault):
+    notes = {f"Daily/2026-0{month}-12.md": "Rain again." for month in (1, 2, 3)}
+    vault = make_vault(notes | {"a.md": "We met in room 7.", "b.md": "We met in room 12."})
+    assert paths(vault.recall("room 12")) == ["b.md", "a.md"]
+    assert paths(vault.recall("flat 12")) == []
+    assert "b.md" in paths(vault.recall("12"))
+    assert paths(vault.recall("12 February"))[0] == "Daily/2026-02-12.md"
+
+
 def test_a_word_of_its_own_beats_a_part(make_vault):
     vault = make_vault({"a.md": "We use JavaScript here.", "b.md": "We use plain old Java here."})
     assert paths(vault.recall("java")) == ["b.md", "a.md"]

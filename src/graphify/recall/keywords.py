@@ -202,9 +202,9 @@ def _shortlist(index: Index, terms: list[Term], note_count: int, excluded: Colle
 def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
     """Return the notes with a specific word of the query, or with any word if none is specific.
 
-    So `make` is no answer to `how to make pancakes`.
+    So `make` is no answer to `how to make pancakes`, nor the twelfth of every month to `room 12`.
     """
-    specific = [notes for term, notes in found_in.items() if is_specific(term)]
+    specific = [notes for term, notes in found_in.items() if is_specific(term) and not _is_small_number(term)]
     return {note for notes in specific or found_in.values() for note in notes}
 
 
@@ -218,6 +218,10 @@ def weight_of(term: Term, is_found: bool) -> float:
 def is_specific(term: Term) -> bool:
     """Tell whether the term says anything about the query's topic by itself."""
     return not (term.is_pair or term.phrase in ASKING_WORDS or _is_general(term))
+
+
+def _is_small_number(term: Term) -> bool:
+    return term.phrase.isdigit() and len(term.phrase) <= 2
 
 
 def _is_general(term: Term) -> bool:
