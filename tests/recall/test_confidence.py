@@ -41,6 +41,10 @@ def test_one_word_by_chance_is_no_answer_to_a_question(vault):
     assert vault.recall(OFF_TOPIC) == []
 
 
+def test_the_word_for_the_kind_of_answer_may_be_missing(vault):
+    assert vault.recall("what version of Redis do we use?")[0].path == "Queue.md"
+
+
 def test_the_same_word_counts_among_few_notes(vault, make_vault, tmp_path):
     assert list(confidences(make_vault(WORK, tmp_path / "small"), OFF_TOPIC)) == ["Lunch.md"]
     assert list(confidences(vault, "are spices or lentils in the webhooks, Moroccan or not?", tag="ops")) == [

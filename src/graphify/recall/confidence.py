@@ -14,8 +14,8 @@ from graphify.recall.query import Term
 from graphify.support.words import words
 
 _LEAST = 0.2  # a question gets no hits if no note reaches this
-_IF_ROUGH = 0.5
 _SMALL_VAULT = 150  # passages; among fewer, even one specific word is seldom there by chance
+_MIDDLING_VAULT = 1000
 _LOOKUP_WORDS = 3
 _POINTED_AT = 0.6  # for a note that the query picks out by a tag, a date or all of its words
 _SUBJECT = 0.5  # a word in this share of the passages is what the vault is about
@@ -31,7 +31,7 @@ class _Weights(NamedTuple):
     bias: float
 
 
-_BY_WORDS = _Weights(words=3.5, meaning=0, name=3, size=-0.3, bias=-3.1)
+_BY_WORDS = _Weights(words=3.5, meaning=0, name=3, size=-0.4, bias=-2.4)
 _WITH_MEANING = _Weights(words=1.5, meaning=15, name=1.6, size=-0.5, bias=-2.6)
 
 
@@ -88,18 +88,24 @@ def confidences(
     return result
 
 
-def is_off_topic(query: str, matches: Matches, best: float, *, share_searched: float, is_rough: bool) -> bool:
+def is_off_topic(
+    query: str, matches: Matches, best: float, *, share_searched: float, has_vectors: bool, is_english: bool
+) -> bool:
     """Tell whether the vault has nothing on a question, given its notes' best confidence.
 
-    `share_searched` is the share of the notes that pass the filters. `is_rough` says that confidence rests on the words
-    of a language other than English, whose general words are not known, so that fair questions get less of it.
+    `share_searched` is the share of the notes that pass the filters, and `is_english` says whether most notes are.
     """
-    if is_lookup(query):
+    specific = [found.passage_count for term, found in matches.found.items() if is_specific(term)]
+    if is_lookup(query) or max(specific, default=0) > _SUBJECT * matches.passage_count:
         return False
-    commonest = max((found.passage_count for term, found in matches.found.items() if is_specific(term)), default=0)
-    if commonest > _SUBJECT * matches.passage_count:
+    passages = share_searched * matches.passage_count
+    if has_vectors:
+        return best < least_confidence(passages)
+    # Of two words, one often names the kind of answer and is not in it, as in `which version of Node do we use?`.
+    if 0 < len(specific) <= 2 and passages < _MIDDLING_VAULT:
         return False
-    return best < least_confidence(share_searched * matches.passage_count) * (_IF_ROUGH if is_rough else 1)
+    # The general words of other languages are not known, so fair questions in them get less confidence.
+    return best < least_confidence(passages) * (1 if is_english else 1 / 2)
 
 
 def is_lookup(query: str) -> bool:

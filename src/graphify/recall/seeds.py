@@ -101,9 +101,14 @@ def find_seeds(
     open_scores = {note: score for note, score in scores.items() if score > 0 and note not in excluded}
     closeness = meaning.closeness if meaning else None
     confidence = confidences(open_scores, matches, closeness=closeness, names=names, pointed_at=[tags, dates])
-    best = max(confidence.values(), default=0)
-    is_rough = not meaning and index.languages().get(ENGLISH, 0) < 1 / 2
-    if is_off_topic(query, matches, best, share_searched=share_searched, is_rough=is_rough):
+    if is_off_topic(
+        query,
+        matches,
+        best=max(confidence.values(), default=0),
+        share_searched=share_searched,
+        has_vectors=meaning is not None,
+        is_english=index.languages().get(ENGLISH, 0) >= 1 / 2,
+    ):
         return Seeds({}, {}, matches.weights, asked, {})
     return Seeds(scaled(open_scores), passages, matches.weights, asked, confidence)
 
