@@ -45,6 +45,11 @@ def test_the_word_for_the_kind_of_answer_may_be_missing(vault):
     assert vault.recall("what version of Redis do we use?")[0].path == "Queue.md"
 
 
+def test_two_rare_words_in_one_passage_are_no_chance(vault):
+    question = "did anybody complain about lukewarm or burnt soup during busy canteen hours, or about dirty cutlery?"
+    assert list(confidences(vault, question)) == ["Lunch.md"]
+
+
 def test_the_same_word_counts_among_few_notes(vault, make_vault, tmp_path):
     assert list(confidences(make_vault(WORK, tmp_path / "small"), OFF_TOPIC)) == ["Lunch.md"]
     assert list(confidences(vault, "are spices or lentils in the webhooks, Moroccan or not?", tag="ops")) == [

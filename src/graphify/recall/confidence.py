@@ -4,7 +4,7 @@ A score only orders one query's hits. Confidence weighs what a note has of the q
 a vault of that size. Its weights are those of a logistic regression; `docs/benchmarks.md` says on what.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from math import exp, log, sqrt
 from typing import NamedTuple
@@ -18,6 +18,7 @@ _SMALL_VAULT = 150  # passages; among fewer, even one specific word is seldom th
 _MIDDLING_VAULT = 1000
 _LOOKUP_WORDS = 3
 _POINTED_AT = 0.6  # for a note that the query picks out by a tag, a date or all of its words
+_RARE = 0.7  # on the scale of `rarity`: in at most 4 of 150 passages, or 16 of 10,000
 _SUBJECT = 0.5  # a word in this share of the passages is what the vault is about
 
 
@@ -82,7 +83,7 @@ def confidences(
         )
         for note in notes
     }
-    for scores in (*pointed_at, _with_every_word(matches)):
+    for scores in (*pointed_at, _with_every_word(matches), _with_two_rare_words(matches)):
         for note in scores.keys() & result.keys():
             result[note] = max(result[note], _POINTED_AT * scores[note])
     return result
@@ -121,6 +122,17 @@ def least_confidence(passages: float) -> float:
 def rarity(count: int, among: float) -> float:
     """Return 1 for something that one of all has, and next to 0 for something that all have."""
     return log((among + 1) / max(1, count)) / log(among + 1) if among else 0
+
+
+def _with_two_rare_words(matches: Matches) -> dict[int, float]:
+    """Score the notes with a passage in which two rare words of the query meet, as they seldom do by chance."""
+    rare = [
+        found.passages
+        for term, found in matches.found.items()
+        if is_specific(term) and not term.optional and rarity(found.passage_count, matches.passage_count) >= _RARE
+    ]
+    counts = Counter(passage for passages in rare for passage in passages)
+    return best_by_note({passage: 1 / 2 for passage, count in counts.items() if count > 1})
 
 
 def _with_every_word(matches: Matches) -> dict[int, float]:

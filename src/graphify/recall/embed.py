@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -181,7 +182,7 @@ def _meanings(ids: list[int], passages: _Vectors, queries: list[_Vectors], decoy
     common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
     passages -= common
     passages /= _lengths(passages)[:, None]
-    note_lengths = _lengths(np.add.reduceat(passages, starts))  # a note's vector is the sum of its passages'
+    note_lengths = _lengths_of_sums(passages, starts.tolist())  # a note's vector is the sum of its passages'
     for query, best in zip(queries, best_of_notes, strict=True):
         similarity = passages @ (query - common)
         yield Meaning(
@@ -205,6 +206,16 @@ def unrelated_similarity(by_chance: Sequence[float], usual: float) -> float:
 
 def _lengths(vectors: _Vectors) -> _Vectors:
     lengths: _Vectors = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-6
+    return lengths
+
+
+def _lengths_of_sums(unit_vectors: _Vectors, starts: list[int]) -> _Vectors:
+    """Return the length of each run's sum. `np.add.reduceat` takes several times as long on a matrix."""
+    lengths = np.ones(len(starts), np.float32)
+    for run, (start, end) in enumerate(pairwise([*starts, len(unit_vectors)])):
+        if end - start > 1:
+            total = unit_vectors[start:end].sum(axis=0)
+            lengths[run] = (total @ total) ** 0.5 + 1e-6
     return lengths
 
 
