@@ -4,7 +4,7 @@ BIN := .venv/bin
 CLAUDE_VERSION := 2.1.358
 CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
 
-.PHONY: demo test lint integration wheel benchmark
+.PHONY: demo test lint integration services time-limits wheel benchmark
 
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
@@ -23,7 +23,14 @@ lint: .venv/installed-dev
 # Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
 integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/gephi/fetched .cache/postgres/fetched $(CLAUDE)
-	$(BIN)/pytest -m integration
+	$(MAKE) --no-print-directory --jobs 2 services time-limits
+
+services:
+	$(BIN)/pytest -m integration --ignore tests/limits
+
+# These mostly wait, so they run beside the others.
+time-limits:
+	$(BIN)/pytest -m integration tests/limits --quiet
 
 # As a user gets it: built from the source archive, and installed with no extras in an environment of its own.
 wheel: .venv/installed-dev
