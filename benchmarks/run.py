@@ -58,7 +58,8 @@ def main() -> int:
     if not (options.shared / "data").is_dir():
         parser.error(f"{options.shared}: has no data folder; pass --shared")
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    with tempfile.TemporaryDirectory() as scratch:
+    # A hook's worker may still be writing there when its part ends.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         os.environ["GRAPHIFY_HOME"] = f"{scratch}/home"
         os.environ.pop("GRAPHIFY_MODELS", None)  # with a model at hand, every recall would use vectors
         bench = Bench(options.shared.resolve(), Path(scratch))
