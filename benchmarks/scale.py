@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from bench import REPOSITORY, Bench, print_table, say
 from browsing import open_page
-from graphify.index.database import connect
+from graphify.index.database import Index, connect
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
 from large_vaults import like_the_hub, of_one_name, with_one_index, with_one_tag, write_notes
@@ -68,9 +68,11 @@ def _lopsided(bench: Bench, hub: Tool) -> None:
 
 def _ranking(tool: Tool, query: str) -> float:
     """On a new connection to the tool's index, as in a new process."""
-    index, start = next(tool.home.rglob("index.sqlite")), time.perf_counter()
+    index = next(tool.home.rglob("index.sqlite"))
+    question = Question(query, k=10, near=None, use_graph=True, scope=Scope(), budget=None)
+    start = time.perf_counter()
     with closing(connect(index)) as db:
-        hits = recall(db, Question(query, 10, None, True, Scope(), None), None)
+        hits = recall(Index(db), question, meaning=None)
     seconds = time.perf_counter() - start
     assert hits, query
     return seconds
