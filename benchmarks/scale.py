@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from bench import REPOSITORY, Bench, print_table, say
 from browsing import open_page
+from graphify.index.checksums import Checksums
 from graphify.index.database import Index, connect
 from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
@@ -72,6 +73,7 @@ def _ranking(tool: Tool, query: str) -> float:
     question = Question(query, k=10, near=None, use_graph=True, scope=Scope(), budget=None)
     start = time.perf_counter()
     with closing(connect(index)) as db:
+        db.checksums = Checksums(index)
         hits = recall(Index(db), question, meaning=None)
     seconds = time.perf_counter() - start
     assert hits, query
