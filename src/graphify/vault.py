@@ -446,8 +446,10 @@ class Vault:
         from graphify.memory.wiki import set_state
 
         personal = is_personal(agent, project, self.folder)
-        write = partial(set_state, topic=topic, text=text, agent=agent, sources=_list(sources), tags=_list(tags))
-        return self._write_memories(partial(write, personal=personal), project)
+        write = partial(
+            set_state, topic=topic, text=text, agent=agent, sources=_list(sources), tags=_list(tags), personal=personal
+        )
+        return self._write_memories(write, project)
 
     def add_task(
         self, text: str, *, category: str = "", blocked: bool = False, project: str | None = None

@@ -18,7 +18,7 @@ from graphify.index.template_lines import ENTRY, IN_TEMPLATE, REPEATED, update_t
 from graphify.index.vocabulary import Vocabulary
 from graphify.notes.machinery import is_bookkeeping
 from graphify.notes.note import Block
-from graphify.notes.sentences import sentence_starts
+from graphify.notes.sentences import LINK_LINES, sentence_starts
 from graphify.support import feedback
 from graphify.support.languages import english_lead
 from graphify.support.sql import EACH, each
@@ -32,7 +32,6 @@ PROPOSALS = "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
 # A dated note's text is an entry, though other days repeat it.
 _VOTE = f"CASE WHEN template THEN {IN_TEMPLATE} WHEN date IS NULL THEN {REPEATED} ELSE {ENTRY} END"
-_LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory
 # Obsidian's own properties and those of every memory say nothing of a note's subject.
 _PLUMBING = """alias aliases created cssclass cssclasses date description id importance modified permalink project
 publish reinforced source tag tags title type updated"""
@@ -185,7 +184,7 @@ def _votes(paragraphs: list[_Paragraph], vote: int) -> dict[int, int]:
     pieces = [piece for paragraph in paragraphs for piece in paragraph]
     votes = {piece.digest: vote for piece in pieces}
     if vote == ENTRY:
-        frame = [piece for piece in pieces if piece.kind != "text" or piece.text.startswith(_LINK_LINES)]
+        frame = [piece for piece in pieces if piece.kind != "text" or piece.text.startswith(LINK_LINES)]
         votes |= {piece.digest: REPEATED for piece in frame}
     return votes
 

@@ -8,6 +8,8 @@ from typing import Any
 import orjson
 from tokenizers import Tokenizer
 
+from graphify.support.encoding import valid_unicode
+
 _MAX_TOKENS = 512
 _SHORT = 1000  # characters, of all the texts together
 _SHORTCUTS = 2  # after these, the process is taken to be one that goes on embedding
@@ -26,7 +28,7 @@ class TokenizerFile:
 
     def ids(self, texts: list[str]) -> list[list[int]]:
         """Return the token ids of each text, cut off at what a model reads."""
-        texts = [text.encode(errors="replace").decode() for text in texts]  # half a surrogate pair would be refused
+        texts = [valid_unicode(text) for text in texts]  # half a surrogate pair would be refused
         if self._shortcuts and sum(map(len, texts)) <= _SHORT:
             self._shortcuts -= 1
             settings = orjson.loads(self._json)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 
+LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
 MAX_QUOTE = 240
 
 _BREAK = re.compile(

@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.paths import cited, place_in, title_after
-from graphify.notes.sentences import sentence_starts
+from graphify.notes.sentences import LINK_LINES, sentence_starts
 from graphify.recall.query import Term
 from graphify.support.words import estimate_tokens, word_parts, words
 
 SNIPPET_CHARACTERS = 320
-LINK_LINES = ("Tags: ", "Project: ", "Related: ")  # they end a memory, and say as little as a property
 _WRAPPED = range(60, 121)  # the lengths of a line that an editor has filled
 _PREFERENCE = {"text": 3, "code": 2, "heading": 1, "property": 0}
 _LEAST_QUOTE = 10  # tokens

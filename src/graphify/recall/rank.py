@@ -131,7 +131,8 @@ class _Ranking:
         wanted = {note: path for note, path in (self.wanted or {}).items() if note not in self.excluded}
         best = [(note, wanted[note], 1.0) for note in newest_first(self.index, wanted)[: self.question.k]]
         reached = Reached({}, {path: (path,) for _, path, _ in best})
-        return self.quote(best, self.find_seeds(None), reached, all_successors(self.index, self.excluded_paths))
+        no_seeds = Seeds(notes={}, passages={}, weights={}, asked=[], confidence={})
+        return self.quote(best, no_seeds, reached, all_successors(self.index, self.excluded_paths))
 
     def find_seeds(self, meaning: Meaning | None) -> Seeds:
         groups: list[Collection[int]] = [self.wanted or (), self.closeness or ()]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.paths import tag_id, title_of
-from graphify.recall.hit import LINK_LINES
+from graphify.notes.sentences import LINK_LINES
 from graphify.support.common_words import ALL_ENGLISH, SMALL_CHARACTERS
 from graphify.support.languages import english_lead, function_words, likeliest_languages
 from graphify.support.words import STOP_WORDS, is_unspaced, spellings, words

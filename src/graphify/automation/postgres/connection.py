@@ -202,7 +202,8 @@ def _first_line(error: Exception) -> str:
 
 def _prepare(db: PostgresConnection) -> None:
     """Create or upgrade the tables if this is the first machine to connect, and refuse those of a newer graphify."""
-    if _version(db) < SCHEMA_VERSION:
+    version = _version(db)
+    if version < SCHEMA_VERSION:
         # A lock of the session, so that the transaction begins after another machine's has ended, and sees its work.
         db.run("SELECT pg_advisory_lock(%(key)s)", key=lock_key("schema"))
         with db.transaction():
@@ -211,7 +212,8 @@ def _prepare(db: PostgresConnection) -> None:
             elif _version(db) < SCHEMA_VERSION:
                 _upgrade(db)
         db.run("SELECT pg_advisory_unlock(%(key)s)", key=lock_key("schema"))
-    if _version(db) > SCHEMA_VERSION:
+        version = _version(db)  # a newer graphify may have had the lock first
+    if version > SCHEMA_VERSION:
         raise GraphifyError(f"{db.name}: its tables are from a newer graphify; upgrade to use them")
     _find_pgvector(db)
 

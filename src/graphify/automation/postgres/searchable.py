@@ -70,11 +70,9 @@ def index_words_again(db: PostgresConnection) -> None:
     """Make every memory's searchable words anew from its result, in every space. Its vectors stay."""
     numbers = [number for (number,) in db.run("SELECT number FROM graphify.memories ORDER BY number")]
     starts = range(0, len(numbers), _PAGE)
-    select = "SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)"
     for start in feedback.track(starts, "Upgrading shared memories", len(starts)):
         rows = []
-        for number, text in db.run(select, numbers=numbers[start : start + _PAGE]):
-            result = Result.from_json(text, None)
+        for number, result in _results(db, numbers[start : start + _PAGE]).items():
             if result.summary:
                 rows.append(memory_row(result, result.summary) | {"number": number})
         db.run(_UPDATE_WORDS, rows=json.dumps(rows))
@@ -134,7 +132,11 @@ def _is_another_model(db: PostgresConnection, embedder: "Embedder", ours: dict[s
     return False
 
 
-def _texts(db: PostgresConnection, numbers: list[int]) -> dict[int, str]:
+def _results(db: PostgresConnection, numbers: list[int]) -> dict[int, Result]:
     rows = db.run("SELECT number, result FROM graphify.results WHERE number = ANY(%(numbers)s)", numbers=numbers)
-    summaries = {number: Result.from_json(text, None).summary for number, text in rows}
+    return {number: Result.from_json(text, None) for number, text in rows}
+
+
+def _texts(db: PostgresConnection, numbers: list[int]) -> dict[int, str]:
+    summaries = {number: result.summary for number, result in _results(db, numbers).items()}
     return {number: _embedded_text(summary) for number, summary in summaries.items() if summary}
