@@ -2,13 +2,13 @@
 
 import json
 import os
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
+from graphify.support.detached import start_detached
 from graphify.support.folders import user_folder, vault_folder
 from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings, write_bindings
 
@@ -48,17 +48,8 @@ def count_jobs(buffer: "Buffer") -> int:
 
 
 def start_worker(root: str) -> None:
-    """Start the worker detached and without our pipes, or the client would wait for it and then kill it."""
-    command = [sys.executable, "-P", "-m", "graphify.worker", root]
-    if sys.platform == "linux":  # subprocess takes a fifth of the hook's time to import
-        nowhere = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]
-        os.posix_spawn(sys.executable, command, os.environ, file_actions=nowhere, setsid=True)
-    else:
-        import subprocess
-
-        null = subprocess.DEVNULL
-        detached = getattr(subprocess, "DETACHED_PROCESS", 0)
-        subprocess.Popen(command, stdin=null, stdout=null, stderr=null, start_new_session=True, creationflags=detached)
+    """Start the process that does the vault's jobs."""
+    start_detached("graphify.worker", root)
 
 
 def record_failure(buffer: "Buffer", job_id: int, error: Exception) -> None:

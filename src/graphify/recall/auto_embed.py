@@ -3,8 +3,6 @@
 Every recall passes through here, so this imports neither numpy nor a runtime.
 """
 
-import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from graphify.models.embeddings import Model, chosen_model, is_turned_off
 from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, may_fetch
 from graphify.settings import user_settings
 from graphify.support import feedback
+from graphify.support.detached import start_detached
 
 
 def uses_vectors(root: Path) -> bool:
@@ -82,20 +81,8 @@ def keep_up(root: Path) -> None:
 
 def start_background(root: Path) -> None:
     """Start the process that embeds what is missing. It ends at once if another is at work."""
-    import subprocess
-    import threading
-
-    null = subprocess.DEVNULL
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "graphify.recall.background", root],
-        stdin=null,
-        stdout=null,
-        stderr=null,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"},
-        start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0) | getattr(subprocess, "IDLE_PRIORITY_CLASS", 0),
-    )
-    threading.Thread(target=process.wait, daemon=True).start()  # or a server would collect zombies
+    one_thread = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
+    start_detached("graphify.recall.background", str(root), variables=one_thread)
 
 
 def warn_of_missing_model(root: Path, model: Model) -> None:

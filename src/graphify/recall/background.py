@@ -20,8 +20,7 @@ def work(root: Path) -> None:
         settings = user_settings()
         file = vectors_file(root)
         model = refreshed_model(root)
-        if sys.platform != "win32":
-            os.nice(19)  # only now, since other commands wait for whoever updates the index
+        _lower_priority()  # only now, since other commands wait for whoever updates the index
         from graphify.recall.embed import embed_missing
 
         def should_stop() -> bool:
@@ -29,6 +28,17 @@ def work(root: Path) -> None:
 
         if may_embed_unasked(root, model) and not _is_taken_over(root):
             embed_missing(root, model, should_stop=should_stop)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+        import subprocess
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, subprocess.IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
 
 
 def _is_taken_over(root: Path) -> bool:
