@@ -180,7 +180,10 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
                 return _Outcome(changed=False, warnings=unreadable + warnings)
 
             # Recall's tables are filled on another core meanwhile, so the first question need not wait.
-            finish_search = pool.start(partial(with_index, root, refresh_search))
+            if pool.count > 1:
+                finish_search = pool.start(partial(with_index, root, refresh_search))
+            else:  # a second connection would verify the index again
+                finish_search = partial(refresh_search, index)
             # Imported here, so that a build with nothing to do never loads numpy.
             from graphify.graph.communities import with_communities
 

@@ -3,18 +3,19 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from functools import lru_cache
 
 import orjson
 
-from graphify.export.contents import ExportContents, asset
-from graphify.export.property_graph import REMOVED, links_of, nodes_of, row_of, type_of
+from graphify.export.contents import ExportContents, asset, in_batches
+from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of, row_of, type_of
+from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
 _BATCH = 500
-_NOT_ASCII = re.compile(r"[^\0-\x7f][^\0-\x7f]*")  # unlike `+`, this lets `re` skip ahead quickly
+_NOT_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # unlike `+`, this lets `re` skip ahead quickly
 
 # The lists of what is ours only grow here, and the digests go, so that a later push can remove what is stale.
 _NODES = """MERGE (n:Graphify {{vault: {vault}, id: row.id}})
@@ -39,48 +40,55 @@ DELETE r;
 def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     vault = _literal(contents.vault_name)
-    nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[str]] = defaultdict(list)
-    links: defaultdict[tuple[str, tuple[str, ...]], list[str]] = defaultdict(list)
+    nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[Neo4jNode]] = defaultdict(list)
+    links: defaultdict[tuple[str, tuple[str, ...]], list[Attributes]] = defaultdict(list)
     for node in nodes_of(contents):
-        own = ",".join([f"`{_ascii(name)}`:{_value(value)}" for name, value in node.own.items()])
-        nodes[node.labels, tuple(node.fixed)].append(f"{_literal([*node.fixed.values()])[:-1]},{{{own}}}]")
+        nodes[node.labels, tuple(node.fixed)].append(node)
     for link in links_of(contents):
-        links[type_of(link["key"]), tuple(link)].append(_literal([*link.values()]))
+        links[type_of(link["key"]), tuple(link)].append(link)
 
     yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{asset('neo4j/constraints.cypher')}".encode()
-    for (labels, keys), lines in nodes.items():
+    for (labels, keys), alike in nodes.items():
         merge = _NODES.format(vault=vault, labels=":".join(labels), label_list=_literal(labels), removed=REMOVED)
-        yield from _batches(lines, keys, merge)
-    for (kind, keys), lines in links.items():
-        yield from _batches(lines, keys, _LINKS.format(vault=vault, type=kind))
+        for batch in in_batches(alike, _BATCH):
+            yield _statement(map(_node_line, batch), keys, merge)
+    for (kind, keys), of_kind in links.items():
+        merge = _LINKS.format(vault=vault, type=kind)
+        for some in in_batches(of_kind, _BATCH):
+            yield _statement([orjson.dumps([*link.values()]) for link in some], keys, merge)
     yield _FORMER_MEMBERSHIPS.format(vault=vault).encode()
 
 
-def _batches(lines: list[str], keys: tuple[str, ...], merge: str) -> Iterator[bytes]:
-    for start in range(0, len(lines), _BATCH):
-        batch = ",\n".join(lines[start : start + _BATCH])
-        yield f"\nUNWIND [\n{batch}\n] AS line\nWITH line, {row_of(keys)} AS row\n{merge};\n".encode()
+def _statement(lines: Iterable[bytes], keys: tuple[str, ...], merge: str) -> bytes:
+    rows = b",\n".join([line if line.isascii() else _ascii(line) for line in lines])
+    return b"\nUNWIND [\n%b\n] AS line\nWITH line, %b AS row\n%b;\n" % (rows, row_of(keys).encode(), merge.encode())
 
 
-def _value(value: object) -> str:
+def _node_line(node: Neo4jNode) -> bytes:
+    """Return a list of the node's fixed values, and last a map of its own."""
+    own = b",".join([b"`%b`:%b" % (name.encode(), _value(value)) for name, value in node.own.items()])
+    return b"%b,{%b}]" % (orjson.dumps([*node.fixed.values()])[:-1], own)
+
+
+def _value(value: object) -> bytes:
+    """Write a value in Cypher, which spells text, numbers and lists as JSON does."""
     if isinstance(value, date):
         function = "date" if not isinstance(value, datetime) else "datetime" if value.tzinfo else "localdatetime"
-        return f'{function}("{value.isoformat()}")'
+        return f'{function}("{value.isoformat()}")'.encode()
     if isinstance(value, list) and value and isinstance(value[0], date):
-        return f"[{','.join(map(_value, value))}]"
-    return _literal(value)
+        return b"[%b]" % b",".join(map(_value, value))
+    return orjson.dumps(value)
 
 
 def _literal(value: object) -> str:
-    """Write text, a number or a list in Cypher, which spells them as JSON does."""
-    return _ascii(orjson.dumps(value).decode())
+    return _ascii(_value(value)).decode()
 
 
-def _ascii(text: str) -> str:
+def _ascii(text: bytes) -> bytes:
     """Escape non-ASCII, as cypher-shell may read in the system's encoding. Neo4j decodes escapes even in names."""
-    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _escaped(found[0]), text)
+    return _NOT_ASCII.sub(lambda found: _escaped(found[0]), text)
 
 
 @lru_cache(maxsize=1024)  # most are the same few quotation marks and emoji
-def _escaped(characters: str) -> str:
-    return json.dumps(characters)[1:-1]
+def _escaped(characters: bytes) -> bytes:
+    return json.dumps(characters.decode())[1:-1].encode()

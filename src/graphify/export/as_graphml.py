@@ -4,13 +4,14 @@ NetworkX's writer builds the whole document in memory and takes several times as
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from operator import itemgetter
 
 import orjson
 
 from graphify.export.columns import NUMBER, Column, day_number, property_columns
-from graphify.export.contents import ExportContents, escape, escape_attribute
+from graphify.export.contents import ExportContents, escape, escape_attribute, in_batches
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
@@ -36,6 +37,7 @@ _RESERVED = (
     *("name", "shared name", "selected", "SUID"),  # Cytoscape
     *("self", "node_for_adding", "shape_type"),  # NetworkX
 )
+_KIND_OF_EDGE = itemgetter("key", "relation", "confidence", "confidence_score", "weight")
 # Gephi takes keys with these ids for labels. Under any other, it reports an error and adds a column.
 _YED_KEYS = """<key id="nodelabel" for="node" yfiles.type="nodegraphics"/>
 <key id="edgelabel" for="edge" yfiles.type="edgegraphics"/>
@@ -44,12 +46,15 @@ _YED_KEYS = """<key id="nodelabel" for="node" yfiles.type="nodegraphics"/>
 
 def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
-    return map(str.encode, _lines(contents))
-
-
-def _lines(contents: ExportContents) -> Iterator[str]:
     graph = contents.graph
     columns = property_columns(graph.nodes, reserved=_RESERVED)
+    yield "".join(_head(graph.attributes(), columns)).encode()
+    yield from map(str.encode, _nodes(contents, columns))
+    yield from _edges(graph.links)
+    yield b"</graph>\n</graphml>\n"
+
+
+def _head(attributes: Attributes, columns: list[Column]) -> Iterator[str]:
     yield f'<?xml version="1.0" encoding="UTF-8"?>\n<!-- {SIGNATURE} -->\n'
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">\n'
     for scope, types in _KEYS.items():
@@ -59,10 +64,7 @@ def _lines(contents: ExportContents) -> Iterator[str]:
     for number, column in enumerate(columns):
         yield _key(f"p{number}", "node", column.name, column.type)
     yield _YED_KEYS
-    yield f'<graph edgedefault="directed">{_DataElements("g").of(graph.attributes())}\n'
-    yield from _nodes(contents, columns)
-    yield from _edges(graph.links)
-    yield "</graph>\n</graphml>\n"
+    yield f'<graph edgedefault="directed">{_data("g", attributes)}\n'
 
 
 def _key(key: str, scope: str, name: str, kind: str) -> str:
@@ -70,22 +72,22 @@ def _key(key: str, scope: str, name: str, kind: str) -> str:
 
 
 def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[str]:
-    data = _DataElements("n").of
+    escaped = cache(escape)  # most values recur
     colors = {community.id: community.color for community in contents.graph.communities}
-    color_data = {color: data(_color_attributes(color)) for color in colors.values()}
+    color_data = {color: _data("n", _color_attributes(color)) for color in colors.values()}
     cells: defaultdict[str, str] = defaultdict(str)
     for number, column in enumerate(columns):
         for node, value in column.values.items():
-            cells[node] += f'<data key="p{number}">{_text(value)}</data>'
+            cells[node] += f'<data key="p{number}">{escaped(_text(value))}</data>'
     for node, attributes in contents.graph.nodes.items():
         color = colors[attributes["community"]]
         x, y = contents.layout.places[node]
         radius = contents.radii[node]
-        day = data({f"date{NUMBER}": day_number(attributes["date"])}) if "date" in attributes else ""
+        day = _data("n", {f"date{NUMBER}": day_number(attributes["date"])}) if "date" in attributes else ""
         # yEd's markup goes first. Gephi and NetworkX read some of it too, and let the later value win.
         yield (
             f'<node id="{escape_attribute(node)}">{_yed_node(attributes["label"], color, x, y, radius)}'
-            f"{data(attributes)}{day}{color_data[color]}"
+            f"{_data('n', attributes, escaped)}{day}{color_data[color]}"
             f'<data key="n_x">{x}</data><data key="n_y">{y}</data><data key="n_size">{radius}</data>'
             f"{cells.get(node, '')}</node>\n"
         )
@@ -95,29 +97,36 @@ def _color_attributes(color: str) -> Attributes:
     return dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color)
 
 
-def _edges(links: list[Attributes]) -> Iterator[str]:
-    quoted = cache(escape_attribute)
-    text = cache(escape)
-    kind_data = cache(_edge_kind)
+def _edges(links: list[Attributes]) -> Iterator[bytes]:
+    """Yield the edges. They are most of the file, so each text is escaped and encoded only once."""
+    quoted = cache(lambda text: escape_attribute(text).encode())
+    escaped = cache(lambda text: escape(text).encode())
+    kind = cache(_edge_kind)
+    for batch in in_batches(links):
+        parts: list[bytes] = []
+        for link in batch:
+            parts += b'<edge source="', quoted(link["source"]), b'" target="', quoted(link["target"]), b'"'
+            parts.append(kind(link.get("property"), *_KIND_OF_EDGE(link)))
+            parts += b'<data key="e_source_file">', escaped(link["source_file"]), b"</data>"
+            parts += b'<data key="e_source_location">', escaped(link["source_location"]), b"</data>"
+            parts += b'<data key="e_context">', escaped(link["context"]), b"</data>"
+            if "anchors" in link:
+                parts += b'<data key="e_anchors">', escaped(_text(link["anchors"])), b"</data>"
+            parts.append(b"</edge>\n")
+        yield b"".join(parts)
+
+
+def _edge_kind(name: str | None, key: str, relation: str, confidence: str, score: float, weight: int) -> bytes:
+    """Return the end of the start tag, and the data, that all edges of one kind share."""
+    attributes = {"label": key, "key": key, "relation": relation, "confidence": confidence}
+    if name:
+        attributes["property"] = name
     # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
     # Gephi merges the edges between two nodes unless they differ in the attribute `label`. Data does not count.
-    for link in links:
-        anchors = f'<data key="e_anchors">{_text(link["anchors"])}</data>' if "anchors" in link else ""
-        yield (
-            f'<edge source="{quoted(link["source"])}" target="{quoted(link["target"])}" label="{quoted(link["key"])}">'
-            f"{kind_data(link['key'], link['relation'], link.get('property'), link['confidence'])}"
-            f'<data key="e_confidence_score">{link["confidence_score"]}</data>'
-            f'<data key="e_weight">{link["weight"]}</data>'
-            f'<data key="e_source_file">{text(link["source_file"])}</data>'
-            f'<data key="e_source_location">{link["source_location"]}</data>'
-            f'<data key="e_context">{escape(link["context"])}</data>{anchors}</edge>\n'
-        )
-
-
-def _edge_kind(key: str, relation: str, name: str | None, confidence: str) -> str:
-    """Return the data that all edges of one kind share."""
-    attributes = {"label": key, "key": key, "relation": relation, "confidence": confidence}
-    return _yed_edge(name) + _DataElements("e").of(attributes | ({"property": name} if name else {}))
+    return (
+        f' label="{escape_attribute(key)}">{_yed_edge(name)}{_data("e", attributes)}'
+        f'<data key="e_confidence_score">{score}</data><data key="e_weight">{weight}</data>'
+    ).encode()
 
 
 def _yed_node(label: str, color: str, x: float, y: float, radius: float) -> str:
@@ -143,25 +152,15 @@ def _yed_text(label: str) -> str:
 
 
 def _text(value: object) -> str:
-    return escape(value if isinstance(value, str) else orjson.dumps(value).decode())
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
 
 
-class _DataElements(dict[tuple[str, object], str]):
-    """The `data` elements of one scope. Most values recur, so each is rendered once."""
-
-    def __init__(self, scope: str) -> None:
-        self._scope = scope
-
-    def of(self, attributes: Attributes) -> str:
-        try:
-            return "".join(map(self.__getitem__, attributes.items()))
-        except TypeError:  # lists and maps cannot be looked up
-            return "".join(map(self._render, attributes.items()))
-
-    def __missing__(self, attribute: tuple[str, object]) -> str:
-        element = self[attribute] = self._render(attribute)
-        return element
-
-    def _render(self, attribute: tuple[str, object]) -> str:
-        name, value = attribute
-        return "" if name == "id" else f'<data key="{self._scope}_{name}">{_text(value)}</data>'
+def _data(scope: str, attributes: Attributes, escaped: Callable[[str], str] = escape) -> str:
+    """Return a `data` element for each attribute but the id."""
+    return "".join(
+        [
+            f'<data key="{scope}_{name}">{escaped(_text(value))}</data>'
+            for name, value in attributes.items()
+            if name != "id"
+        ]
+    )

@@ -14,7 +14,6 @@ from graphify.errors import GraphifyError
 from graphify.export.contents import ExportContents, asset, escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
-from graphify.graph.topics import tag_links
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import unit_of
 
@@ -82,7 +81,7 @@ def _data(contents: ExportContents) -> dict[str, object]:
         "link_kinds": link_kinds,
         "links": links,
         "anchors": [(number, link["anchors"]) for number, link in enumerate(graph.links) if "anchors" in link],
-        "tag_links": [(missing, numbers[tag]) for missing, tag in tag_links(contents.graph.nodes).items()],
+        "tag_links": [(missing, numbers[tag]) for missing, tag in contents.tag_links.items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
 

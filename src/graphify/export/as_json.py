@@ -4,16 +4,17 @@ from collections.abc import Iterator
 
 import orjson
 
-from graphify.export.contents import ExportContents
+from graphify.export.contents import ExportContents, in_batches
 
 
 def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     graph = contents.graph
     yield b'{"directed":true,"multigraph":true,\n"graph":' + orjson.dumps(graph.attributes())
-    for key, items in ((b"nodes", graph.nodes.values()), (b"links", graph.links)):
+    for key, items in ((b"nodes", [*graph.nodes.values()]), (b"links", graph.links)):
         yield b',\n"%s":[' % key
-        for number, item in enumerate(items):
-            yield (b",\n" if number else b"\n") + orjson.dumps(item)
+        for number, batch in enumerate(in_batches(items, size=100)):
+            yield b",\n" if number else b"\n"
+            yield b",\n".join(map(orjson.dumps, batch))
         yield b"\n]"
     yield b"}\n"

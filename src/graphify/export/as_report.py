@@ -49,7 +49,7 @@ def report_lines(
 ) -> list[str]:
     """Return the report's lines. `label` and `names` give the Markdown, maybe a link, for a node and a community."""
     graph = contents.graph
-    between = insights.links_between(graph)
+    between = contents.links_between
 
     def with_community(node: str) -> str:
         return f"**{label(node)}** ({names[graph.nodes[node]['community']]})"

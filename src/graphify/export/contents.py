@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
+from typing import TypeVar
 
 from graphify.export import tally
+from graphify.graph.insights import LinksBetween, links_between
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
-from graphify.graph.topics import joined
+from graphify.graph.topics import joined, tag_links
 from graphify.index.database import Index
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+
+T = TypeVar("T")
 
 
 class ExportContents:
@@ -43,6 +48,16 @@ class ExportContents:
     def joined(self) -> Graph:
         """The graph for people to look at, in which `[[auth]]` with no such note is the tag `#auth`."""
         return joined(self.graph)
+
+    @cached_property
+    def tag_links(self) -> dict[str, str]:
+        """The missing notes that `joined` leaves out, each with its tag."""
+        return tag_links(self.graph.nodes)
+
+    @cached_property
+    def links_between(self) -> LinksBetween:
+        """How many pairs of nodes join each two communities."""
+        return links_between(self.graph)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -77,7 +92,7 @@ class ExportContents:
     @cached_property
     def layout(self) -> Layout:
         """Where the nodes and communities are drawn."""
-        return lay_out(self.graph)
+        return lay_out(self.joined, self.tag_links, self.links_between)
 
     @cached_property
     def radii(self) -> dict[str, float]:
@@ -98,6 +113,11 @@ class ExportContents:
 def asset(path: str) -> str:
     """Read a file from `exporters/`."""
     return files("graphify.exporters").joinpath(path).read_text(encoding="utf-8")
+
+
+def in_batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
+    """Yield the items a few at a time. Writing them one by one is slow, and all at once takes much memory."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def escape(text: str) -> str:

@@ -18,17 +18,21 @@ def hubs(graph: Graph, count: int) -> list[tuple[str, int]]:
 def bridges(graph: Graph, between: LinksBetween, count: int) -> list[tuple[str, list[int]]]:
     """Return the files that carry much of what joins their community to others, each with those communities."""
     scores = {}
+    reach = {}
     community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
-    for node, neighbours in graph.adjacency.items():
-        if was_read(graph.nodes[node]) and graph.nodes[node]["kind"] != "canvas":
-            own = community_of[node]
-            reached = Counter(map(community_of.__getitem__, neighbours))
-            del reached[own]
+    for node, attributes in graph.nodes.items():
+        if was_read(attributes) and attributes["kind"] != "canvas":
+            own = attributes["community"]
+            reached: dict[int, int] = {}
+            for neighbour in graph.adjacency[node]:
+                if (other := community_of[neighbour]) != own:
+                    reached[other] = reached.get(other, 0) + 1
             # A list of everything touches all communities and explains none.
-            if reached and len(reached) <= 5:
-                score = sum(links * links / between[own, other] for other, links in reached.items())
-                scores[node] = score, [own, *(other for other, _ in reached.most_common(2))]
-    return [(node, scores[node][1]) for node in nlargest(count, scores, key=lambda node: scores[node][0])]
+            if 0 < len(reached) <= 5:
+                scores[node] = sum([links * links / between[own, other] for other, links in reached.items()])
+                reach[node] = reached
+    best = nlargest(count, scores, key=scores.__getitem__)
+    return [(node, [community_of[node], *nlargest(2, reach[node], key=reach[node].__getitem__)]) for node in best]
 
 
 def most_wanted(graph: Graph) -> list[tuple[str, int]]:
@@ -40,8 +44,11 @@ def most_wanted(graph: Graph) -> list[tuple[str, int]]:
 
 def orphans(graph: Graph) -> list[str]:
     """Return the notes with no link. As in Obsidian, a link to a missing note counts, and tags and guesses do not."""
-    links = (link for link in graph.links if link["relation"] not in ("tagged", "mentions", "relates"))
-    linked = {end for link in links if link["source"] != link["target"] for end in (link["source"], link["target"])}
+    linked = set()
+    for link in graph.links:
+        if link["relation"] not in ("tagged", "mentions", "relates") and link["source"] != link["target"]:
+            linked.add(link["source"])
+            linked.add(link["target"])
     return [node for node in graph.nodes if graph.nodes[node]["kind"] == "note" and node not in linked]
 
 

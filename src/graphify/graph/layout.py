@@ -1,15 +1,15 @@
 """Give every node a place: each community is a disc, and discs with many links between them lie close."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from math import pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphify.graph.insights import links_between
+from graphify.graph.insights import LinksBetween
 from graphify.graph.model import Community, Graph, homes_of
-from graphify.graph.topics import joined, tag_links
 from graphify.notes.paths import TAG_FOLDER
 
 SPACING = 40.0  # between neighbouring nodes
@@ -38,11 +38,12 @@ class Layout(NamedTuple):
     between: dict[tuple[int, int], int]  # how many pairs of nodes join two communities; the lower id is first
 
 
-def lay_out(graph: Graph) -> Layout:
-    """Return a place for every node and a disc for every community."""
-    tag_of = tag_links(graph.nodes)
-    graph = joined(graph)
-    between = {pair: count for pair, count in links_between(graph).items() if pair[0] < pair[1]}
+def lay_out(graph: Graph, tag_of: Mapping[str, str], links_between: LinksBetween) -> Layout:
+    """Return a place for every node and a disc for every community.
+
+    `graph` has its tag links joined with their tags, and `tag_of` says which those were.
+    """
+    between = {pair: count for pair, count in links_between.items() if pair[0] < pair[1]}
     discs = _pack(graph.communities, between) if graph.communities else {}
     places: dict[str, tuple[float, float]] = {}
     homes = homes_of(graph.nodes)
@@ -142,9 +143,14 @@ def _spring(start: _Points, ends: NDArray[np.int_], others: NDArray[np.int_]) ->
     x, y = start.T.copy()
     degrees = np.bincount(ends, minlength=count)
     stiffness = 2 / np.sqrt(degrees[ends] * degrees[others])  # or a hub would pull all into one knot
+    dx, dy, push, spare = np.empty((4, count, count), np.float32)  # reused, so that they stay in the processor's cache
     for step in np.linspace(0.3, 0.02, _ROUNDS).tolist():
-        dx, dy = x[:, None] - x, y[:, None] - y
-        push = (1 / count) / (dx * dx + dy * dy + 1e-4)
+        np.subtract.outer(x, x, out=dx)
+        np.subtract.outer(y, y, out=dy)
+        np.square(dx, out=push)
+        push += np.square(dy, out=spare)
+        push += 1e-4
+        np.divide(1 / count, push, out=push)
         force_x = np.einsum("ij,ij->i", dx, push) + np.bincount(ends, stiffness * (x[others] - x[ends]), count) - x
         force_y = np.einsum("ij,ij->i", dy, push) + np.bincount(ends, stiffness * (y[others] - y[ends]), count) - y
         scale = np.minimum(0.4, step / (np.hypot(force_x, force_y) + 1e-9))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Mapping
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from graphify.graph.history import CommunityRecord, Evidence, History, Name
 from graphify.graph.model import Nodes
@@ -96,7 +96,7 @@ class _Namer:
             return False
         if part.key.startswith(_OF_TEXT):
             return part.key.removeprefix(_OF_TEXT) in terms_in("|".join(self._traits.lines_of(note)))
-        traits = [*self._traits.of(note), self._traits.label_of(note)]
+        traits = chain([self._traits.label_of(note)], self._traits.of(note))  # lazily, as a hub has thousands
         return any(trait.key == part.key and (trait.source or note) == part.source for trait in traits)
 
     def name(self, communities: list[int], old: Name, taken: Container[str], text: bool) -> Name:

@@ -1,6 +1,7 @@
 """Read the graph's nodes and links from the index."""
 
 from functools import cache
+from sys import intern
 
 import orjson
 
@@ -17,14 +18,17 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     links: list[Attributes] = []
     rows = index.graph_links()
     anchors = index.link_anchors()
+    place = cache(_place)
     unit = cache(unit_of)
     last = None
     for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
         if last == (source, target, relation, name):  # its weight counts them all
             links[-1]["weight"] += count
             if context and not links[-1]["context"] and not cited:  # the first stood in a comment
-                links[-1].update(source_location=f"{unit(source)}{line}", context=context)
+                links[-1].update(source_location=place(unit(source), line), context=context)
             continue
+        # Equal texts become one object, which every later step looks up and compares much faster.
+        source, target, relation = intern(source), intern(target), intern(relation)
         last = source, target, relation, name
         if target not in nodes and not cited:  # a linker's edge to a tag does not spell it
             kind, label = ("tag", f"#{written}") if target.startswith(TAG) else ("unresolved", without_md(written))
@@ -34,11 +38,11 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
             "target": target,
             "key": relation,
             "relation": relation,
-            "confidence": confidence,
+            "confidence": intern(confidence),
             "confidence_score": -score,
             "weight": count,
             "source_file": cited or source,
-            "source_location": f"{unit(cited or source)}{line}",
+            "source_location": place(unit(cited or source), line),
             "context": context,
         }
         if name:
@@ -49,22 +53,26 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 
+def _place(unit: str, line: int) -> str:
+    return f"{unit}{line}"
+
+
 def _nodes(index: Index) -> Nodes:
     nodes: Nodes = {}
     labels = index.note_labels()
     for path, kind, note_type, date, tags, aliases, properties, fields, reader in index.graph_files():
-        suffix = extension(path)
-        file_type = _FILE_TYPES.get(reader or suffix, "document")
+        path = intern(path)
+        file_type = _FILE_TYPES.get(reader or extension(path), "document")
         label = labels.get(path) or title_of(path)
-        nodes[path] = {"id": path, "kind": kind, "label": label, "file_type": file_type, "source_file": path}
+        about = nodes[path] = {"id": path, "kind": kind, "label": label, "file_type": file_type, "source_file": path}
         if date:
-            nodes[path]["date"] = date
+            about["date"] = date
         if not reader and kind != "attachment":
-            nodes[path].update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
+            about.update(type=note_type or kind, tags=orjson.loads(tags), aliases=orjson.loads(aliases))
         if reader or kind != "attachment":
-            nodes[path]["properties"] = orjson.loads(properties)
+            about["properties"] = orjson.loads(properties)
         if fields not in (None, "{}"):
-            nodes[path]["fields"] = orjson.loads(fields)
+            about["fields"] = orjson.loads(fields)
     for path in index.templates().values():
         nodes[path]["template"] = True
     for node, kind, label, path, line, own_type, _ in index.nodes():

@@ -34,7 +34,10 @@ def surprises(graph: Graph, between: LinksBetween, count: int) -> list[Attribute
     """Return up to `count` links across communities, the most telling first. A vault may well have none."""
     sentences = Counter(link["context"] for link in graph.links if link["relation"] == "links_to")
     scored = []
+    busy = {node for node, near in graph.adjacency.items() if sqrt(_ORDINARY / (len(near) or 1)) < _WORTH_SHOWING}
     for link in graph.links:
+        if link["source"] in busy or link["target"] in busy:  # `_distance` would be too small, whatever else holds
+            continue
         start, end = graph.nodes[link["source"]], graph.nodes[link["target"]]
         if start["community"] == end["community"] or not _may_surprise(link, start, end):
             continue

@@ -66,14 +66,13 @@ def _joined_nodes(graph: Graph, tag_of: Mapping[str, str]) -> Nodes:
 
 def _joined_links(links: list[Attributes], tag_of: Mapping[str, str]) -> list[Attributes]:
     """Point the links at the tags. A note that has both the tag and a plain link to it keeps only the tag."""
-    tags = set(tag_of.values())
-    others = []
+    ends = {*tag_of, *tag_of.values()}
+    others = [link for link in links if link["target"] not in ends]
+    of_topics = [link for link in links if link["target"] in ends]
     to_tags: dict[tuple[str, str, str], Attributes] = {}
-    for link in sorted(links, key=lambda link: link["target"] in tag_of):  # the tags themselves first
+    for link in sorted(of_topics, key=lambda link: link["target"] in tag_of):  # the tags themselves first
         source = link["source"]
         target = tag_of.get(link["target"], link["target"])
-        if target not in tags:
-            others.append(link)
-        elif link["key"] != "links_to" or (source, target, "tagged") not in to_tags:
+        if link["key"] != "links_to" or (source, target, "tagged") not in to_tags:
             to_tags.setdefault((source, target, link["key"]), link | {"target": target})
     return others + list(to_tags.values())

@@ -84,21 +84,21 @@ class Traits:
         is_content = was_read(about) and about["file_type"] != "image" and not about.get("template")
         return is_content or about["kind"] == "symbol"
 
-    def of(self, note: str, all_titles: bool = True) -> list[Trait]:
-        """Return a note's traits, but for the words of its text. Without `all_titles`, only hubs' titles count."""
+    def of(self, note: str, all_titles: bool = True) -> Iterator[Trait]:
+        """Yield a note's traits, but for the words of its text. Without `all_titles`, only hubs' titles count."""
         about = self._nodes[note]
         if about["file_type"] == "code":
-            found = list(self._code_traits(about))
+            yield from self._code_traits(about)
         else:
-            found = self._filing_traits(note, about.get("fields", {}) | about["properties"])
-            found += [Trait(Way.TITLE_WORD, key, term) for key, term in terms_in(_title_of(about)).items()]
+            title = _title_of(about)
+            yield from self._filing_traits(note, about.get("fields", {}) | about["properties"])
+            yield from [Trait(Way.TITLE_WORD, key, term) for key, term in terms_in(title).items()]
             if all_titles or self._is_hub(note):
-                found += _named(Way.OWN_TITLE, _forms_of(_title_of(about)))
+                yield from _named(Way.OWN_TITLE, _forms_of(title))
         for other, link in self._neighbours[note]:
             if is_category := "property" in link and link["source"] == note:
                 is_category = link["property"].lower() in _CATEGORIES
-            found += self._of_neighbour(other, is_category, all_titles)
-        return found
+            yield from self._of_neighbour(other, is_category, all_titles)
 
     def label_of(self, note: str) -> Trait:
         """Return the trait that is left when a note has no other."""

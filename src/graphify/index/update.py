@@ -1,6 +1,7 @@
 """Put changed files into the index, and repair the edges that depended on them."""
 
 from collections.abc import Collection
+from functools import cache
 
 from graphify.index import arrows, linkers, mentions
 from graphify.index.database import Index
@@ -76,6 +77,7 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
     query = f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1"
     hidden: dict[str, int] = dict(index.execute(query, [each(set(map(folded_name, named)))]))
     resolver = Resolver(hidden)
+    name_of = cache(lookup_name)
 
     def target_of(written: str, source: str) -> str | None:
         if (path := resolver.resolve(written, source)) is None:
@@ -90,7 +92,7 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
         (
             (file.path, tag_id(written), "", relation, written, *rest)
             if relation == "tagged"
-            else (file.path, target_of(written, file.path), lookup_name(written), relation, written, *rest)
+            else (file.path, target_of(written, file.path), name_of(written), relation, written, *rest)
             for file in files
             for relation, written, *rest in file.links
         ),
