@@ -74,12 +74,16 @@ def linking_comments(markdown: str) -> list[tuple[int, str]]:
     found = []
     lines_above = counted = 0
     for start, end in comment_spans(markdown):
-        comment = markdown[start:end]
-        if comment.startswith("%%") and re.search(_LINK_OR_TAG, comment):
+        if markdown[start] == "%" and _may_link(comment := markdown[start:end]):
             lines_above += markdown.count("\n", counted, start)
             counted = start
             found.append((lines_above, comment))
     return found
+
+
+@lru_cache(maxsize=256)  # a template's comments recur in its notes
+def _may_link(comment: str) -> bool:
+    return re.search(_LINK_OR_TAG, comment) is not None
 
 
 def split_frontmatter(note: str) -> tuple[str, str]:

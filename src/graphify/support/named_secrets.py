@@ -5,6 +5,7 @@ The looser the link between name and value, the more the value has to look like 
 
 import re
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from graphify.support.words import STOP_WORDS, fold
@@ -12,11 +13,18 @@ from graphify.support.words import STOP_WORDS, fold
 MARKER = "[redacted]"
 
 _MAX_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
-_CUE = (
-    "pass|pw|pins?(?![a-z])|secret|token|key(?![a-rt-z])|auth(?![a-z])|cred|sig(?![a-z])|signature|sess|identified"
-    "|kennwort|wachtwoord|contrase|senha|парол|parol|ifre|chei|anahtar|密|口令|令牌|秘钥"
-    "|covery.(?:code|phrase)|ckup.code|seed.(?:phrase|words)"
+# Sought in lower case. Each has one first letter, which makes them all together quicker than a single pattern.
+_CUES = (
+    "a(?:uth(?![a-z])|nahtar)",
+    "c(?:red|ontrase|hei|overy.(?:code|phrase)|kup.code)",
+    "i(?:dentified|fre)",
+    "ke(?:y(?![a-rt-z])|nnwort)",
+    "p(?:ass|w|ins?(?![a-z])|arol)",
+    "s(?:ecret|ig(?![a-z])|ignature|ess|enha|eed.(?:phrase|words))",
+    "token",
+    "wachtwoord",
 )
+_CUES_BEYOND_ASCII = ("парол", "密", "口令", "令牌", "秘钥")
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
     r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
@@ -200,19 +208,34 @@ def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
 
 def _name_matches(text: str) -> Iterator[re.Match[str]]:
     """Yield the words that may name a secret. The pattern is slow, so it sees only lines that have a cue."""
-    lower = text.replace("İ", "i").lower()  # the one letter that would grow longer
     end = 0
-    while cue := re.compile(_CUE).search(lower, end):
-        start = text.rfind("\n", 0, cue.start()) + 1
-        end = text.find("\n", cue.end()) + 1 or len(text)
-        yield from re.compile(_NAME).finditer(text, start, end)
+    for cue in sorted(_cue_offsets(text)):
+        if cue >= end:
+            start = text.rfind("\n", 0, cue) + 1
+            end = text.find("\n", cue) + 1 or len(text)
+            yield from re.compile(_NAME).finditer(text, start, end)
 
 
 def may_name_a_secret(text: str) -> bool:
     """A quick test: False if no word in the text could be the name of a secret."""
-    return re.search(_CUE, text.replace("İ", "i").lower()) is not None
+    return next(_cue_offsets(text), None) is not None
 
 
+def _cue_offsets(text: str) -> Iterator[int]:
+    lower = text.replace("İ", "i").lower()  # the one letter that would grow longer
+    for cue in _compiled_cues(lower.isascii()):
+        at = 0
+        while found := cue.search(lower, at):
+            yield found.start()
+            at = found.end()
+
+
+@cache
+def _compiled_cues(ascii_only: bool) -> list[re.Pattern[str]]:
+    return [re.compile(cue) for cue in (_CUES if ascii_only else _CUES + _CUES_BEYOND_ASCII)]
+
+
+@lru_cache(maxsize=1024)  # most properties recur in many notes
 def names_a_secret(name: str, value: str) -> bool:
     """Whether the whole value of a property is a secret, as that of `password` or `api_keys` is."""
     if not may_name_a_secret(name):

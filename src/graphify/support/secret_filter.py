@@ -85,7 +85,7 @@ _SECRETS = (
     # A password may hold an @ or a slash, but in `host:8080/@me` it is a port.
     _Rule(
         "credentials in a URL",
-        "@",
+        r"@(?<=\S@)",
         r"://[^\s:/?#]{0,200}+:(?!\d{1,5}[/?#])(?!/)([^\s@\"`]{1,500}+(?:@[^\s@/\"`,]{0,100}+(?=@))*)@(?=[\w\[$<{/])"
         r"|://(?=[\w-]{0,80}?\d)([\w-]{20,}+)@"
         r"|:([^\s:@]{1,200}+)@(?:tcp|unix)\(|\bjdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200}+)@",
@@ -148,7 +148,7 @@ def without_secrets(text: str) -> str:
 
 def private_spans(text: str) -> list[tuple[int, int]]:
     """Return the start and end of each outermost `<private>` span. An unclosed one ends with the text."""
-    if "<" not in text or "<private" not in text.lower():
+    if "<" not in text or not _compiled("(?i)<private").search(text):
         return []
     spans: list[tuple[int, int]] = []
     unclosed: list[re.Match[str]] = []
