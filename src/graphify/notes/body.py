@@ -21,6 +21,7 @@ from graphify.notes.quotable import linking_comments, quotable_body, quotable_va
 from graphify.notes.syntax import PARSER, obsidian_markdown
 from graphify.notes.syntax.engine import LightToken, QuickStateBlock
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
+from graphify.notes.syntax.simple_blocks import simple_blocks
 
 # The size limit alone does not bound a file's work: a mark costs as much as a line of prose.
 MAX_LINES = 1_000_000  # each `>` counts as one, since a quote's lines are read again at each level
@@ -180,17 +181,26 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
     if not budget.is_small_file:
         markdown = budget.limit_lines(markdown)
     markdown = markdown.replace("\0", "\ufffd")
+    body = ParsedBody(links=[], blocks=[], anchors=[], fields=[])
+    simple = simple_blocks(markdown, start=0, line=first_line)
+    for line, kind, text in simple.blocks:
+        _add_text(body, line, kind, [text], budget)
+    rest = markdown[simple.end :]
+    if rest.strip(" \t\n"):
+        _add_any_blocks(body, rest, simple.last_line, budget)
+    return body
+
+
+def _add_any_blocks(body: ParsedBody, markdown: str, first_line: int, budget: Budget) -> None:
     parser = PARSER if _UNDERLINED.search(markdown) else _QUICK_PARSER
     state = _LeafTokenState(markdown, parser, {"budget": budget})
     with suppress(BudgetExceededError):
         parser.block.tokenize(state, 0, state.lineMax)
-    body = ParsedBody(links=[], blocks=[], anchors=[], fields=[])
     for token in state.tokens:
         line = first_line + token.map[0] if token.map else 0
         if token.type == "inline":
             _add_text(body, line, "text", [token.content], budget)
         elif token.type == "heading":
-            body.anchors.append(token.content)
             _add_text(body, line, "heading", [token.content], budget)
         elif token.type == "table_row":
             _add_text(body, line, "text", token.meta["cells"], budget)
@@ -199,10 +209,11 @@ def read_body(markdown: str, first_line: int = 1, budget: Budget | None = None) 
             _add_code(body, line, _visible_text(token.content))
         else:
             _add_code(body, line + 1 if token.type == "fence" else line, token.content)
-    return body
 
 
 def _add_text(body: ParsedBody, line: int, kind: str, cells: list[str], budget: Budget) -> None:
+    if kind == "heading":
+        body.anchors.extend(cells)
     if not budget.is_small_file:
         cells = budget.limit_marks(cells, MARKUP)
     text, marked, links, block_ids, fields = read_paragraph(*cells)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from graphify.notes.syntax import blocks, engine, inline, link, wikilink
+from graphify.notes.syntax import blocks, engine, inline, link, simple_blocks, wikilink
 
 _BLOCK_STARTS = {
     "fence": "`~",
@@ -40,7 +40,7 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": engine.MAX_NESTING + 2}).enable("strikethrough")
 
     block_rules = parser.block.ruler
-    block_rules.before("code", "one_line", blocks.one_line)
+    block_rules.before("code", "simple_blocks", simple_blocks.simple_blocks_rule)
     block_rules.after("fence", "maths", blocks.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block_rules.before("reference", "footnote", blocks.footnote, {"alt": ["paragraph", "reference"]})
     block_rules.at("reference", blocks.reference)

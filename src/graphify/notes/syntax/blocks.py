@@ -1,28 +1,14 @@
-"""Block rules: one-line paragraphs, footnotes, link definitions, tables and maths."""
+"""Block rules: footnotes, link definitions, tables and maths."""
 
 import re
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
-_OPENING = r"(?:[^\W\d_]|!?\[\[|\[(?![^\n]*\]:))"  # what no other kind of block starts with
-# It is over if the note ends, if another such item follows, or if a blank line and then nothing indented does.
-_ONE_LINE = re.compile(rf"(?:[-*+] )?({_OPENING}[^\n]*+)(?=\n*+\Z|\n\n++[^ \t]|\n[-*+] {_OPENING})")
 _FOOTNOTE_LABEL = re.compile(r"\[\^[^\s\]]{1,200}\]:[ \t]*")
 _FOOTNOTE_INDENT = 4
 _RULER = re.compile(r"\|?(?:[ \t]*+[-:][-: \t]*+(?:\||$))++[ \t]*+")
 _PIPE = re.compile(r"(?<!\\)\|")  # an unescaped pipe ends a cell even inside a link
-
-
-def one_line(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Parse a paragraph or list item of one line, as most are. The result is the same, but several times quicker."""
-    if state.level or not (found := _ONE_LINE.match(state.src, state.bMarks[first])):
-        return False
-    token = state.push("inline", "", 0)
-    token.content = found[1].strip()
-    token.map = [first, first + 1]
-    state.line = first + 1
-    return True
 
 
 def footnote(state: StateBlock, first: int, last: int, silent: bool) -> bool:

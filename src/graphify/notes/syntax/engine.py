@@ -16,6 +16,7 @@ from markdown_it.token import Token
 from graphify.notes.syntax.inline import MARKUP
 
 MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
+_LONGEST_PENDING = 1_000  # characters. Adding to a text copies it, so a longer one becomes a token of its own.
 _CHAINS = ("", "paragraph", "reference", "blockquote", "list")  # all rules, then those that can end each kind of block
 
 Rule = TypeVar("Rule", RuleFuncBlockType, RuleFuncInlineType)
@@ -107,9 +108,16 @@ LightToken = cast("type[Token]", _Light)
 class _State(StateInline):
     """Makes light tokens. Only a link nests, and emphasis is paired within it."""
 
+    pending = ""  # the text since the last token. A plain attribute is quicker than markdown-it's buffer.
+
     def __init__(self, source: str, parser: MarkdownIt) -> None:
         super().__init__(source, parser, {}, [])
         self._outer_delimiters: list[list[Delimiter]] = []
+
+    def append_pending(self, text: str) -> None:
+        if len(self.pending) > _LONGEST_PENDING:
+            self.pushPending()
+        self.pending += text
 
     def pushPending(self) -> Token:
         self.tokens.append(token := LightToken("text", "", 0))

@@ -7,7 +7,8 @@ from markdown_it.rules_inline import StateInline
 MAX_LINK = 1_000
 
 # One line, and no opening brackets inside: of nested links only the inner one counts.
-WIKILINK = re.compile(rf"(!?)\[\[((?:(?!\[\[)[^\n]){{1,{MAX_LINK}}}?)\]\]")
+# The first branch changes no result: it takes the usual link in one step.
+WIKILINK = re.compile(rf"(!?)\[\[([^\[\]\n]{{1,{MAX_LINK}}}+(?=\]\])|(?:(?!\[\[)[^\n]){{1,{MAX_LINK}}}?)\]\]")
 
 
 def split_wikilink(inside: str) -> tuple[str, str]:
