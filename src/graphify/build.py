@@ -25,6 +25,7 @@ from graphify.notes.exports import FILES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode
+from graphify.support.folders import vault_folder
 
 if TYPE_CHECKING:
     from graphify.graph.model import Graph
@@ -200,9 +201,11 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
+    vault_name = normalise(plan.output.root.name)
+    seating_file = vault_folder("cache", plan.output.root) / "seating-v1.json"
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
-        contents = ExportContents(normalise(plan.output.root.name), graph, cache.problems, index, text=text)
+        contents = ExportContents(vault_name, graph, cache.problems, index, text=text, seating_file=seating_file)
         names = [name for name in stale if stale[name] == text]
         for name in feedback.track(names, "Writing exports", len(names)):
             chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)

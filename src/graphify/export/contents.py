@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import TypeVar
 
 from graphify.export import tally
 from graphify.graph.insights import LinksBetween, links_between
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
+from graphify.graph.seating import SeatingCache
 from graphify.graph.topics import joined, tag_links
 from graphify.index.database import Index
 
@@ -22,12 +24,21 @@ T = TypeVar("T")
 class ExportContents:
     """The graph and what the exports derive from it. Without `text`, the notes' words are removed from `graph`."""
 
-    def __init__(self, vault_name: str, graph: Graph, problems: dict[str, str], index: Index, text: bool) -> None:
+    def __init__(
+        self,
+        vault_name: str,
+        graph: Graph,
+        problems: dict[str, str],
+        index: Index,
+        text: bool,
+        seating_file: Path | None = None,
+    ) -> None:
         self.vault_name = vault_name
         self.graph = graph
         self.problems = problems
         self.text = text
         self._index = index
+        self._seating_file = seating_file
         if not text:
             for link in graph.links:
                 link["context"] = ""
@@ -92,7 +103,7 @@ class ExportContents:
     @cached_property
     def layout(self) -> Layout:
         """Where the nodes and communities are drawn."""
-        return lay_out(self.joined, self.tag_links, self.links_between)
+        return lay_out(self.joined, self.tag_links, self.links_between, SeatingCache(self._seating_file))
 
     @cached_property
     def radii(self) -> dict[str, float]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from graphify.graph.insights import LinksBetween
 from graphify.graph.model import Community, Graph, homes_of
+from graphify.graph.seating import Pairs, SeatingCache
 from graphify.notes.paths import TAG_FOLDER
 
 SPACING = 40.0  # between neighbouring nodes
@@ -38,7 +39,7 @@ class Layout(NamedTuple):
     between: dict[tuple[int, int], int]  # how many pairs of nodes join two communities; the lower id is first
 
 
-def lay_out(graph: Graph, tag_of: Mapping[str, str], links_between: LinksBetween) -> Layout:
+def lay_out(graph: Graph, tag_of: Mapping[str, str], links_between: LinksBetween, seating: SeatingCache) -> Layout:
     """Return a place for every node and a disc for every community.
 
     `graph` has its tag links joined with their tags, and `tag_of` says which those were.
@@ -50,13 +51,14 @@ def lay_out(graph: Graph, tag_of: Mapping[str, str], links_between: LinksBetween
     for community in graph.communities:
         x, y, radius = discs[community.id]
         has_code = not homes.keys().isdisjoint(community.members)
-        points = _arrange_files(graph, community, homes) if has_code else _arrange(graph, community)
+        points = _arrange_files(graph, community, homes) if has_code else _arrange(graph, community, seating)
         points = points.astype(float) * (radius - SPACING / 2) + (x, y)
         places.update(zip(community.members, map(tuple, points.round(1).tolist()), strict=True))
     for missing, tag in tag_of.items():  # beside its tag, for the exports that have both
         x, y = places[tag]
         side = -1 if TAG_FOLDER in missing else 1
         places[missing] = round(x + side * SPACING / 3, 1), round(y + SPACING / 3, 1)
+    seating.save()
     return Layout(places, discs, between)
 
 
@@ -94,24 +96,30 @@ def _sunflower(count: int) -> _Points:
     return np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1).astype(np.float32)
 
 
-def _arrange(graph: Graph, community: Community) -> _Points:
-    """Pull linked nodes together by springs, then seat each on an even pattern, so that none overlap."""
+def _arrange(graph: Graph, community: Community, seating: SeatingCache) -> _Points:
+    """Seat the members on an even pattern, so that none overlap."""
     count = len(community.members)
     seats = _sunflower(count)
     if community.loose or not 3 < count <= _MAX_SPRUNG:
         return seats
     numbers = {node: number for number, node in enumerate(community.members)}
     pairs = [(numbers[node], numbers[other]) for node in numbers for other in graph.adjacency[node] if other in numbers]
+    return seats[seating.seats(count, pairs, _choose_seats)]
+
+
+def _choose_seats(count: int, pairs: Pairs) -> list[int]:
+    """Pull linked nodes together by springs, then give each the nearest free seat."""
+    seats = _sunflower(count)
     points = _spring(seats, *np.array(pairs, int).reshape(-1, 2).T)
     # Spread them to the pattern's density, keeping their directions from the middle.
     distances = np.hypot(*points.T) + 1e-6
     points *= (np.hypot(*seats.T)[distances.argsort(kind="stable").argsort()] / distances)[:, None]
     costs = (points[:, :1] - seats[:, 0]) ** 2 + (points[:, 1:] - seats[:, 1]) ** 2
-    for number in range(count):  # in order of PageRank, so the main notes get the places they ask for
-        seat = costs[number].argmin()
-        points[number] = seats[seat]
+    chosen = []
+    for own_costs in costs:  # in order of PageRank, so the main notes get the places they ask for
+        chosen.append(seat := int(own_costs.argmin()))
         costs[:, seat] = np.inf
-    return points
+    return chosen
 
 
 def _arrange_files(graph: Graph, community: Community, homes: dict[str, str]) -> _Points:
