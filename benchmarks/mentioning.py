@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bench import Bench, print_table, say
 from graphify import Vault
 
-SEED = 5
+SEED = 6
 PER_VAULT = 50
 LABELS = Path(__file__).with_name("mention_labels.jsonl")
 VAULTS = {  # each one's archive, and its folder there

@@ -102,7 +102,7 @@ def test_after_any_changes_the_graph_is_that_of_a_cold_build(files, changes):
         # Limits that a small vault can cross.
         patch.multiple(mention_rules, _MAX_PLAIN_WORD=1, MAX_NOTES=3),
         patch.object(mentions, "MAX_NOTES", 3),
-        patch.object(mention_targets, "_MAX_GUESSES", 1),
+        patch.object(mention_targets, "_MIN_LINKS", 2),
     ):
         vault = Vault(Path(scratch, "vault"))
         for path, text in files.items():

@@ -58,7 +58,15 @@ CASES = [  # a note, a text, and whether the text mentions the note
     ("Kafka", "A Kafka-based queue.", True),
     ("Kafka", "Restart Kafka.", True),
     ("Kafka", "We call the Kafka API.", True),
-    ("Kafka", "we moved to kafka", True),
+    ("Apple", "I eat an apple a day.", False),
+    ("Rust", "The gate has rust. Rust spreads fast.", False),
+    ("Rust", "The gate has rust. Its lock is written in Rust.", True),
+    ("Rust", "Rust compiles slowly.", True),
+    ("People/Robin", "A robin sang.", False),
+    ("nginx", "we moved to nginx", True),
+    ("K8s", "we moved to k8s", True),
+    ("Photosynthesis", "Plants live by photosynthesis.", True),
+    ("제주도", "내일 제주도 여행", True),
     ("Kafka", "Use kafka-python or Kafka-2.", False),
     ("Google", "She is ex-Google.", True),
     ("Anhalt", "The house of Anhalt-Bernburg, and the Duke of Anhalt.", False),
@@ -82,7 +90,11 @@ CASES = [  # a note, a text, and whether the text mentions the note
     ("For Vim users", "It is handy for Vim users.", False),
     ("About Kafka", "Read more about Kafka.", False),
     ("Tango (club mix)", "We heard Tango.", False),
-    ("Tango (club mix)", "We heard the mix of Tango.", True),
+    ("Tango (club mix)", "We heard the club mix of Tango.", True),
+    ("Tango (club mix)", "We heard another mix of Tango.", False),
+    ("Tango (live)", "We heard Tango live.", True),
+    ("Heat (1995 film)", "We saw Heat (1986).", False),
+    ("Heat (1995 film)", "We saw Heat (1995).", True),
     ("2024-03-05", "As we agreed on 2024-03-05.", True),
     ("2024-03-05", "due:: 2024-03-05", False),
     ("2024-03-05", "**Days**:: 2024-03-04, 2024-03-05", False),
@@ -93,8 +105,8 @@ CASES = [  # a note, a text, and whether the text mentions the note
     ("Kafka", "queue:: Kafka", True),
     ("Plugins/Kindle", "I read it on my Kindle.", False),
     ("Plugins/Kindle", "Install the Kindle plugin.", True),
-    ("Sidebar", "Open the Notion sidebar.", False),
-    ("Sidebar", "Left sidebar icons are small.", True),
+    ("Scrollbar", "Drag the Notion scrollbar.", False),
+    ("Scrollbar", "Left scrollbar icons are small.", True),
     ("侧边栏", "前往 Notion 侧边栏。", False),
     ("Notepad++", "Open it in Notepad.", False),
     ("Notepad++", "Open it in Notepad++.", True),
@@ -169,28 +181,26 @@ def test_a_bare_title_wins_over_its_versions(make_vault):
 @pytest.mark.parametrize(
     ("notes", "text", "most"),
     [
-        ({"a/Kafka.md": "", "b/Kafka.md": ""}, "We use Kafka.", 3),
         ({"Known caveats.md": ""}, "# Known caveats", 2),
         ({"Linux tools.md": "---\naliases: [Linux]\n---\n"}, "It runs on Linux.", 8),
         ({"PDF.md": "---\naliases: [Print PDF files]\n---\n"}, "It is a PDF.", 8),
         ({"Lecture notes.md": ""}, "I took lecture notes.", 8),
         ({"Slack for Android.md": "---\naliases: [Android]\n---\n"}, "It runs on Android.", 8),
+        ({"Using Vim for Prose.md": "---\naliases: [vim]\n---\n"}, "It is like Vim.", 8),
     ],
-    ids=["a guess", "a section", "a wide alias", "a wide title", "a kind of note", "half a title"],
+    ids=["a section", "a wide alias", "a wide title", "a kind of note", "half a title", "half in lower case"],
 )
 def test_a_weak_mention_is_not_repeated(make_vault, notes, text, most):
     assert len(mentioned(make_vault(notes | {f"n{number}.md": text for number in range(most)}))) == most * len(notes)
     assert mentioned(make_vault({"one more.md": text})) == []
 
 
-LINKS = "[[One]] [[Two]] [[Three]] "
+LINKS = "[[One]] [[Two]] [[Three]] [[Five]] "
 PASSING = {"Desktop/Status bar.md": "See [[Four]].", "Phone/A.md": f"{LINKS}Swipe down from the status bar."}
 EVIDENCE = {
-    "a link to it": {"Phone/A.md": f"{LINKS}[[Status bar]] Swipe down from the status bar."},
     "a link back": {"Desktop/Status bar.md": "See [[A]]."},
-    "a second use": {"Phone/A.md": f"{LINKS}Find the status bar, and swipe down from the status bar."},
     "capitals": {"Phone/A.md": f"{LINKS}Swipe down from the Status Bar."},
-    "a source with few links": {"Phone/A.md": "[[One]] Swipe down from the status bar."},
+    "few links": {"Phone/A.md": "[[One]] Swipe down from the status bar."},
     "a target with no links": {"Desktop/Status bar.md": "At the bottom."},
     "a term of the vault": {f"n{number}.md": "In the status bar." for number in range(8)},
 }
@@ -202,6 +212,39 @@ def test_ordinary_words_in_a_well_linked_note_need_more_evidence(make_vault, cha
     assert mention not in mentioned(make_vault(PASSING))
     assert mention in mentioned(make_vault(change))
     assert mention not in mentioned(make_vault(dict.fromkeys(change, "") | PASSING))
+
+
+@pytest.mark.parametrize(
+    ("title", "source", "text"),
+    [
+        ("Desktop/Status bar", "Phone/A", "Find the status bar, and swipe down from the status bar."),
+        ("Desktop/Status bar", "Phone/A", "Unlike the [[Status bar]] of a desktop, its status bar is on top."),
+        ("Lists/Android Apps", "Phone/A", "It looks like most Android apps."),
+        ("Songs/North", "Songs/A", "The river runs North from here."),
+        ("界面/侧边栏", "Phone/A", "网站的侧边栏很窄。"),
+    ],
+    ids=["a second use", "a link to it", "a common last word", "a work beside it", "a Chinese word"],
+)
+def test_what_is_no_evidence_for_ordinary_words(make_vault, title, source, text):
+    mention = (f"{source}.md", f"{title}.md")
+    assert mention in mentioned(make_vault({f"{title}.md": "", f"{source}.md": LINKS + text}))
+    assert mention not in mentioned(make_vault({f"{title}.md": "[[Four]]"}))
+
+
+@pytest.mark.parametrize(("title", "is_a_term"), [("命令面板", True), ("侧边栏", False)])
+def test_only_a_phrase_becomes_a_term_of_the_vault(make_vault, title, is_a_term):
+    notes = {f"n{number}.md": f"{LINKS}请看{title}。" for number in range(9)}
+    assert len(mentioned(make_vault(notes | {f"界面/{title}.md": "[[Four]]"}))) == 9 * is_a_term
+
+
+def test_an_alias_in_lower_case_needs_no_capital(make_vault):
+    assert not mentioned(make_vault({"Kafka.md": "", "A.md": "we moved to kafka"}))
+    assert mentioned(make_vault({"Kafka.md": "---\naliases: [kafka]\n---\n"})) == [("A.md", "Kafka.md")]
+
+
+def test_a_name_that_heads_a_section_in_many_notes_counts_only_in_sentences(make_vault):
+    notes = {f"n{number}.md": "# MOC" for number in range(3)}
+    assert mentioned(make_vault(notes | {"MOC.md": "", "A.md": "Start from a MOC."})) == [("A.md", "MOC.md")]
 
 
 @pytest.mark.parametrize(
@@ -224,17 +267,18 @@ def test_a_mention_has_its_audit_trail(make_vault):
     ) == [("A.md", "Kafka.md", "A.md", "L4", "We chose Kafka.", 2, "INFERRED", 0.8)]
 
 
-@pytest.mark.parametrize(("namesakes", "score"), [(2, 0.4), (5, 0.16), (6, None)])
-def test_namesakes_share_the_score(make_vault, namesakes, score):
-    notes = [f"{number}/Kafka.md" for number in range(namesakes)]
-    vault = make_vault(dict.fromkeys(notes, "") | {"A.md": "We chose Kafka."})
-    expected = [("A.md", note, "AMBIGUOUS", score) for note in notes if score]
-    assert mentioned(vault, "confidence", "confidence_score") == expected
+def test_a_name_that_fits_several_notes_alike_mentions_none(make_vault):
+    assert mentioned(make_vault({"a/Kafka.md": "", "A.md": "We chose Kafka."})) == [("A.md", "a/Kafka.md")]
+    assert mentioned(make_vault({"b/Kafka.md": ""})) == []
 
 
 @pytest.mark.parametrize(
     ("title", "text", "most"),
-    [("Garden", "In the garden.", 8), ("Rate limit", "Mind the rate limit.", 50), ("Kafka", "We use Kafka.", 200)],
+    [
+        ("Greenhouse", "In the greenhouse.", 8),
+        ("Rate limit", "Mind the rate limit.", 50),
+        ("Kafka", "We use Kafka.", 200),
+    ],
 )
 def test_a_name_that_is_used_everywhere_mentions_nothing(make_vault, title, text, most):
     assert len(mentioned(make_vault({f"{title}.md": ""} | {f"n{number}.md": text for number in range(most)}))) == most

@@ -21,24 +21,33 @@ _MAX_PLAIN_WORD = 8
 _MAX_LABELS = 2  # more notes with this heading, and it is the name of a section
 _CONTAINERS = (" file", " files", " notes", " pages", " 文 件", " 笔 记")  # `meeting notes` are many, not one note
 _IN_EVERY_PROJECT = frozenset({"changelog", "contributing", "license", "readme"})  # and so mostly another's
-_MAX_PASSING = 8  # notes; words that more of them use are a term of the vault's own
-_MAX_SHORT_UNSPACED = 4  # characters
+_MAX_PASSING = 8  # notes; a phrase that more of them use is a term of the vault's own
+_MAX_SHORT_WORD = 7  # letters
+_MAX_UNSPACED_WORD = 3  # characters; four are mostly two words
 
 
 def may_be_chance(name: str, sense: str, notes: Mapping[str, int]) -> frozenset[str]:
     """Return the manners in which a name's words may well be there for another reason than its note."""
-    if sense == KEYWORD:
-        return frozenset({PROPER, CAPITALISED, LABEL, PLAIN})
-    most_used = max(notes.get(manner, 0) for manner in (PROPER, CAPITALISED, LABEL, PLAIN))
-    if sense != TOPIC or most_used > _MAX_PASSING or notes.get(PROPER, 0) > notes.get(PLAIN, 0):
-        return frozenset()
     parts = name.split()
-    is_short = len(parts) <= (_MAX_SHORT_UNSPACED if is_unspaced(name) else 1)
-    return frozenset({CAPITALISED, LABEL, PLAIN} if is_short or all(map(is_common, parts)) else ())
+    if sense == KEYWORD or (sense == THING and all(map(is_common, parts))):  # a song `North`
+        return frozenset({PROPER, CAPITALISED, LABEL, PLAIN})
+    if sense != TOPIC or notes.get(PROPER, 0) > notes.get(PLAIN, 0):
+        return frozenset()
+    if is_unspaced(parts[-1]):
+        is_word = len(parts) <= _MAX_UNSPACED_WORD
+        is_ordinary = len(parts) <= _MAX_UNSPACED_WORD + 1 or is_common_chinese("".join(parts[-2:]))
+    else:
+        is_word = len(parts) == 1
+        is_ordinary = is_common(parts[-1])  # `Android apps` are any such apps
+    is_a_term = max(notes.get(manner, 0) for manner in (CAPITALISED, LABEL, PLAIN)) > _MAX_PASSING
+    return frozenset({CAPITALISED, LABEL, PLAIN} if is_word or (is_ordinary and not is_a_term) else ())
 
 
-def mention_scores(name: str, sense: str, notes: Mapping[str, int]) -> dict[str, float]:
-    """Return a score for each manner of writing `name` that is a mention, given how many notes use each."""
+def mention_scores(name: str, sense: str, notes: Mapping[str, int], *, has_capital: bool) -> dict[str, float]:
+    """Return a score for each manner of writing `name` that is a mention, given how many notes use each.
+
+    `has_capital` is whether the note itself spells the name with one.
+    """
     proper, capitalised, label, plain, part = (notes.get(one, 0) for one in (PROPER, CAPITALISED, LABEL, PLAIN, PART))
     most = _MAX_PLAIN_WORD if sense == KEYWORD else MAX_NOTES
     if proper + capitalised + label + plain > most or is_common_chinese(name.replace(" ", "")):
@@ -74,15 +83,17 @@ def mention_scores(name: str, sense: str, notes: Mapping[str, int]) -> dict[str,
         is_telling = not is_ordinary and not any(is_common(word) and word not in GIVEN_NAMES for word in parts)
     else:
         is_telling = not is_ordinary and is_a_name
-    if is_telling and plain <= limit:
+    # Short words have the most senses, and only the capital tells `Rust` from `rust`.
+    needs_capital = has_capital and name.isalpha() and len(name) <= _MAX_SHORT_WORD
+    if is_telling and plain <= limit and not needs_capital:
         scores[PLAIN] = unsure
     if is_a_name:
         scores[CAPITALISED] = scores[LABEL] = sure
     elif PLAIN in scores or not (is_ordinary or plain):
+        scores[LABEL] = unsure
         if capitalised + plain <= limit:
             scores[CAPITALISED] = unsure
-        if label <= max(_MAX_LABELS, 2 * (proper + plain)):
-            scores[LABEL] = unsure
-    if is_phrase and is_thing:
+    is_a_section = label > max(_MAX_LABELS, 2 * (proper + plain))
+    if is_a_section or (is_phrase and is_thing):
         scores.pop(LABEL, None)
     return scores

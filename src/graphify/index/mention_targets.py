@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from graphify.notes.name_senses import ADD_ON, ADD_ON_KINDS, KEYWORD, TOPIC
+from graphify.notes.name_senses import ADD_ON, ADD_ON_KINDS, KEYWORD, THING, TOPIC
+from graphify.notes.names import terms
 from graphify.notes.paths import without_md
 from graphify.support.words import STOP_WORDS, words
 
-_MAX_GUESSES = 3  # notes with a name that fits several; more would tie the wrong one to them all
 _MIN_CONFIRMING = 3  # notes that clearly mean an add-on, for the others to be believed too
-_MIN_LINKS = 3  # in a note, for the lack of one more to tell anything
+_MIN_LINKS = 5  # in two notes together, for the lack of one more to tell anything
 _VERSIONS = frozenset({"cover", "demo", "live", "mix", "remaster", "remix", "remixes", "take", "version"})
 _STEM = 5  # letters, so that `directed` fits `(director)`
 
@@ -39,7 +39,6 @@ class Mention(NamedTuple):
 
     place: Place
     target: str
-    confidence: str
     score: float
 
 
@@ -48,45 +47,49 @@ _LinksOf = Callable[[str], Collection[str]]  # the `path_ending` of each of a no
 
 
 def mentions_of(name: str, places: Iterable[Place], scores: Scores, *, links_of: _LinksOf) -> list[Mention]:
-    """Return the mentions that a name makes. Where it fits several notes alike, they share the score."""
+    """Return the mentions that a name makes. Where it fits several notes alike, it makes none."""
     mentions = []
     for place in places:
         candidates = scores.get(place.manner, {})
-        meant = [note for note in candidates if not _is_another_version(note, place.sentence)]
+        meant = [note for note in candidates if not _is_another_version(name, note, place.sentence)]
         if len(meant) > 1:
             meant = _likeliest(meant, source=place.source, links=links_of(place.source), sentence=place.sentence)
-        confidence = "INFERRED" if len(meant) == 1 else "AMBIGUOUS"
-        for note in meant:
-            if not _is_in_passing(place, note, links_of):
-                mentions.append(Mention(place, note.path, confidence, round(candidates[note] / len(meant), 2)))
-    if len({one.place.source for one in mentions if one.confidence == "AMBIGUOUS"}) > _MAX_GUESSES:
-        mentions = [one for one in mentions if one.confidence != "AMBIGUOUS"]
+        if len(meant) == 1 and not _is_in_passing(place, meant[0], links_of):
+            mentions.append(Mention(place, meant[0].path, candidates[meant[0]]))
     for add_on in {note for candidates in scores.values() for note in candidates if note.sense == ADD_ON}:
         doubtful = _doubtful(name, add_on, mentions, links_of)
         mentions = [one for one in mentions if one not in doubtful]
     return mentions
 
 
-def _is_another_version(note: Namesake, sentence: str) -> bool:
-    """Whether the note is one version of a work, as `Tango (live)` is, and the sentence does not name that one."""
-    if not note.qualifier or _VERSIONS.isdisjoint(qualifier := words(note.qualifier)):
+def _is_another_version(name: str, note: Namesake, sentence: str) -> bool:
+    """Whether the sentence lacks the words in the note's brackets, where it needs them.
+
+    It does for one version of a work, such as `Tango (live)`, and where it puts brackets of its own after the name.
+    """
+    if not note.qualifier:
         return False
-    return (set(qualifier) - STOP_WORDS).isdisjoint(words(sentence))
+    qualifier = set(words(note.qualifier)) - STOP_WORDS
+    if _VERSIONS.isdisjoint(words(note.qualifier)) and f"{name} (" not in " ".join(terms(sentence)):
+        return False
+    telling = qualifier - _VERSIONS or qualifier  # the `club` of `club mix`, as there are other mixes
+    return telling.isdisjoint(words(sentence))
 
 
 def _is_in_passing(place: Place, note: Namesake, links_of: _LinksOf) -> bool:
-    """Whether ordinary words occur once, in a note that nothing else ties to theirs.
+    """Whether ordinary words are in a note that is neither beside theirs nor linked from it.
 
-    Where notes have few links, as in a vault of imported text, a missing link is no evidence.
+    A link to their note is no evidence: an author who has linked one thing often leaves another of its kind unlinked.
+    Where notes have few links, as in a vault of imported text, a missing link is no evidence either.
     """
-    if place.manner not in note.by_chance or place.times > 1:
+    if place.manner not in note.by_chance:
         return False
-    if place.source.rpartition("/")[0] == note.path.rpartition("/")[0]:
+    if note.sense != THING and place.source.rpartition("/")[0] == note.path.rpartition("/")[0]:
         return False
-    links, links_back = links_of(place.source), links_of(note.path)
-    if len(links) < _MIN_LINKS or not links_back:
+    links_back = links_of(note.path)
+    if not links_back or _is_linked(place.source, links_back):
         return False
-    return not (_is_linked(note.path, links) or _is_linked(place.source, links_back))
+    return len(links_back) + len(links_of(place.source)) >= _MIN_LINKS
 
 
 def _doubtful(name: str, add_on: Namesake, mentions: Iterable[Mention], links_of: _LinksOf) -> set[Mention]:

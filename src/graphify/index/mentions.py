@@ -35,10 +35,10 @@ def start_update(
 
     Returns the call that finishes the work, so that the caller has this core meanwhile.
     """
-    query = f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path, sense, qualifier"
+    query = f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path, sense, qualifier, has_capital"
     old = set(index.execute(query, [each(stale)]))
     new = sorted((name, file.path, *file.names[name], number) for number, file in files.items() for name in file.names)
-    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?)", new)
+    index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", new)
     renamed = {name for name, *_ in old ^ {row[:-1] for row in new}}
 
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
@@ -124,11 +124,11 @@ def _write_edges(index: Index, names: Iterable[str]) -> None:
     edges = []
     for name, scores in meanings.items():
         places = [Place(*row) for row in index.execute(query, [name])]
-        for place, target, confidence, score in mentions_of(name, places, scores, links_of=links_of):
-            edges.append((place.source, target, name, place.line, place.sentence, place.times, confidence, score))
+        for place, target, score in mentions_of(name, places, scores, links_of=links_of):
+            edges.append((place.source, target, name, place.line, place.sentence, place.times, score))
     index.executemany(
-        "INSERT INTO edges (source, target, name, line, context, count, confidence, score, relation, property, written,"
-        " subpath) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'mentions', '', '', '')",
+        "INSERT INTO edges (source, target, name, line, context, count, score, confidence, relation, property, written,"
+        " subpath) VALUES (?, ?, ?, ?, ?, ?, ?, 'INFERRED', 'mentions', '', '', '')",
         edges,
     )
 
@@ -145,16 +145,14 @@ def _meanings(index: Index, listed: str) -> dict[str, Scores]:
     for name, manner, notes in index.execute(query, [listed]):
         counts[name][manner] = notes
     meanings: defaultdict[str, Scores] = defaultdict(dict)
-    query = f"SELECT name, path, sense, qualifier FROM names WHERE name IN {EACH} ORDER BY 1, 2"
+    query = f"SELECT name, path, sense, qualifier, has_capital FROM names WHERE name IN {EACH} ORDER BY 1, 2"
     for name, rows in groupby(index.execute(query, [each(counts)]), itemgetter(0)):
-        namesakes = [
-            Namesake(path, sense, qualifier, by_chance=may_be_chance(name, sense, counts[name]))
-            for _, path, sense, qualifier in rows
-        ]
+        namesakes = list(rows)
         if len(namesakes) > MAX_NAMESAKES:
             continue
-        for note in namesakes:
-            for manner, score in mention_scores(name, note.sense, counts[name]).items():
+        for _, path, sense, qualifier, has_capital in namesakes:
+            note = Namesake(path, sense, qualifier, by_chance=may_be_chance(name, sense, counts[name]))
+            for manner, score in mention_scores(name, sense, counts[name], has_capital=has_capital).items():
                 meanings[name].setdefault(manner, {})[note] = score
     return meanings
 

@@ -10,7 +10,7 @@ import orjson
 from graphify.index.inventory import FileContent, SourceFile
 from graphify.notes.dates import field_date, note_date
 from graphify.notes.filter_keys import filter_keys
-from graphify.notes.name_senses import described_names
+from graphify.notes.name_senses import Description, described_names
 from graphify.notes.note import Arrow, Note, empty_note
 from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import kind_of, title_of
@@ -37,7 +37,7 @@ class ParsedFile(NamedTuple):
     details: tuple[str | None, ...]  # empty where there is no content
     texts: tuple[str, ...]
     links: list[tuple[str, str, str, int, str, str]]
-    names: dict[str, tuple[str, str]]  # the sense and qualifier of each
+    names: dict[str, Description]
     facts: tuple[object, ...] = ()  # the other columns of `facts`, for a file that has a reader
     title: str = ""  # the property, if it is fit to show
     is_template: bool = False

@@ -80,7 +80,7 @@ CREATE INDEX edges_named ON edges (name);
 CREATE INDEX edges_superseding ON edges (target, source) WHERE lower(property) = 'supersedes';
 
 CREATE TABLE names (
-    name TEXT, path TEXT, sense TEXT, qualifier TEXT, file INTEGER, PRIMARY KEY (name, path)
+    name TEXT, path TEXT, sense TEXT, qualifier TEXT, has_capital INTEGER, file INTEGER, PRIMARY KEY (name, path)
 ) WITHOUT ROWID;
 CREATE INDEX names_of ON names (file);
 

@@ -22,9 +22,11 @@ _SENSE_OF_KIND = (
 )
 PREPOSITIONS = ("about ", "for ", "on ", "关于")
 
+Description = tuple[str, str, bool]  # a name's sense, what it adds in brackets, and whether it always has a capital
 
-def described_names(names: Sequence[str], *, kinds: Iterable[str] = ()) -> dict[str, tuple[str, str]]:
-    """Return the sense and the qualifier of each of the `name_keys`. `kinds` are the note's type, folder and tags."""
+
+def described_names(names: Sequence[str], *, kinds: Iterable[str] = ()) -> dict[str, Description]:
+    """Return a description of each of the `name_keys`. `kinds` are the note's type, folder and tags."""
     if not names:
         return {}
     usual = next(filter(None, map(_sense_of_kind, kinds)), TOPIC)
@@ -39,7 +41,9 @@ def described_names(names: Sequence[str], *, kinds: Iterable[str] = ()) -> dict[
             bare = name[: found.start()]
             short[name_key(bare)] = _sense(bare, THING if usual == TOPIC else usual), found[0].strip(" ()")
     short.pop(name_key(names[0]), None)  # an alias in brackets takes nothing from a bare title
-    return {key: description for key, description in (described | short).items() if key}
+    bare_names = (QUALIFIER.sub("", name) for name in names)
+    uncapitalised = {name_key(name) for name in bare_names if name == name.lower()}
+    return {key: (*both, key not in uncapitalised) for key, both in (described | short).items() if key}
 
 
 @lru_cache(maxsize=4096)
@@ -68,8 +72,8 @@ def _is_description(title: str) -> bool:
 def _is_keyword(name: str, names: Sequence[str]) -> bool:
     """Whether a name stands for a longer one that describes. `Kafka` for `Apache Kafka`, or an acronym, is a name."""
     title = names[0]
-    if " for " in title and any(f" {name} " in f" {side} " for side in title.split(" for ")):  # `Slack for Android`
-        return True
+    if " for " in title and any(f" {name.lower()} " in f" {side.lower()} " for side in title.split(" for ")):
+        return True  # `Slack for Android`
     if not (name.isascii() and name.isalpha()):
         return False
     if any(name in other.split()[1:-1] and _is_description(other) for other in names):  # `Print PDF files`
