@@ -55,6 +55,7 @@ def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
     inline_rules.after("text", "wikilink", wikilink.wikilink)
     inline_rules.at("link", link.link)
     inline_rules.at("backticks", inline.code_span)
+    inline_rules.at("html_inline", inline.html)
     inline_rules.push("tag", inline.tag)
     inline_rules.push("maths", inline.maths_span)
     inline_rules.before("html_inline", "address", link.address)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from itertools import accumulate
-from typing import Any, ClassVar, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from markdown_it import MarkdownIt
 from markdown_it.parser_block import RuleFuncBlockType
@@ -18,6 +18,7 @@ from graphify.notes.syntax.inline import MARKUP
 MAX_NESTING = 100  # of lists and quotes; a list level counts twice. Deeper markers are plain text.
 _LONGEST_PENDING = 1_000  # characters. Adding to a text copies it, so a longer one becomes a token of its own.
 _CHAINS = ("", "paragraph", "reference", "blockquote", "list")  # all rules, then those that can end each kind of block
+_NO_META: Mapping[str, Any] = {}
 
 Rule = TypeVar("Rule", RuleFuncBlockType, RuleFuncInlineType)
 _Choices = tuple[dict[str, list[Rule]], list[Rule]]  # the rules for some characters, and for all others
@@ -91,15 +92,17 @@ def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineTy
 
 
 class _Light:
-    """Fields that no rule sets stay on the class."""
+    """Fields that are seldom read stay on the class."""
 
-    content = markup = ""
+    markup = ""
     level = 0
-    map = None
-    meta: ClassVar[dict[str, Any]] = {}
 
     def __init__(self, kind: str, tag: str, nesting: int) -> None:
-        self.type, self.nesting = kind, nesting
+        self.type = kind
+        self.nesting = nesting
+        self.content = ""
+        self.map = None
+        self.meta = _NO_META
 
 
 LightToken = cast("type[Token]", _Light)
@@ -162,7 +165,10 @@ class QuickStateBlock(StateBlock):
 def inline_tokens(source: str, parser: MarkdownIt) -> list[Token]:
     """Parse inline Markdown into light tokens."""
     state = _State(source, parser)
-    parser.inline.tokenize(state)
+    (read_to_end,) = parser.inline.ruler.getRules("")
+    read_to_end(state, False)
+    if state.pending:
+        state.pushPending()
     # The second pass only pairs the marks of emphasis.
     if state.delimiters or state.tokens_meta:
         for rule in parser.inline.ruler2.getRules(""):

@@ -2,7 +2,8 @@
 
 import re
 
-from markdown_it.rules_inline import StateInline, backtick
+from markdown_it.common.html_re import close_tag, open_tag
+from markdown_it.rules_inline import StateInline, backtick, html_inline
 
 from graphify.notes.syntax.wikilink import MAX_LINK
 
@@ -10,6 +11,7 @@ from graphify.notes.syntax.wikilink import MAX_LINK
 MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
 BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _TAG = re.compile(rf"""#([^\s\u2000-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{{|}}~\[\]\\]{{1,{MAX_LINK}}})""")
+_HTML_TAG = re.compile(f"{open_tag}|{close_tag}")
 # A single dollar hugs its formula and is not followed by a digit, so `$5 and $6` stays text.
 # The bounds keep a paragraph of unpaired dollars from being searched once for each.
 _MATHS_SPAN = re.compile(
@@ -29,6 +31,16 @@ def code_span(state: StateInline, silent: bool) -> bool:
         state.tokens[-1].map = [start, state.pos]
         if "\n" in (source := state.src[start : state.pos]):
             state.tokens[-1].content = source.strip("`")
+    return True
+
+
+def html(state: StateInline, silent: bool) -> bool:
+    """markdown-it's rule, except that a plain tag skips the checks that comments and declarations need."""
+    if not (found := _HTML_TAG.match(state.src, state.pos, state.posMax)):
+        return html_inline(state, silent)
+    if not silent:
+        state.push("html_inline", "", 0).content = found[0]
+    state.pos = found.end()
     return True
 
 
