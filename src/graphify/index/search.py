@@ -14,6 +14,7 @@ import orjson
 from graphify.index import vectors
 from graphify.index.database import Index
 from graphify.index.queries.text import PASSAGE_BITS
+from graphify.index.search_rows import SearchRows
 from graphify.index.template_lines import ENTRY, IN_TEMPLATE, REPEATED, update_template_lines
 from graphify.index.vocabulary import Vocabulary
 from graphify.notes.machinery import is_bookkeeping
@@ -30,6 +31,7 @@ MOST_ASKED = "Most asked this week"
 UNANSWERED = "Unanswered this week"
 PROPOSALS = "Waiting proposals"
 _DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?\b")
+_MAY_HAVE_DATE = re.compile(r"-\d\d-")  # far quicker, as it starts with a fixed character
 # A dated note's text is an entry, though other days repeat it.
 _VOTE = f"CASE WHEN template THEN {IN_TEMPLATE} WHEN date IS NULL THEN {REPEATED} ELSE {ENTRY} END"
 # Obsidian's own properties and those of every memory say nothing of a note's subject.
@@ -79,32 +81,33 @@ def _without_questions(report: list[Block]) -> list[Block]:
 def _paragraphs_of(blocks: list[Block]) -> list[_Paragraph]:
     paragraphs = []
     for first, kind, block, _ in blocks:
-        lines = enumerate(block.split("\n"), first)
-        paragraphs.append([_Piece(line, kind, *part) for line, text in lines for part in _pieces_of(text.strip())])
+        paragraph = []
+        for line, text in enumerate(block.split("\n"), first):
+            for part in _pieces_of(text.strip()):
+                paragraph.append(_Piece._make((line, kind, *part)))
+        paragraphs.append(paragraph)
     return paragraphs
 
 
 def _passages_of(paragraphs: list[_Paragraph], template: Container[int]) -> Iterator[list[_Piece]]:
     """Pack paragraphs into passages, without the lines that a template repeats."""
-    packed: list[_Paragraph] = []
+    passage: list[_Piece] = []
     size = 0
-    for paragraph in _cut_long(paragraphs, template):
-        more = _size(paragraph)
-        if packed and size + more > PASSAGE_WORDS:
-            yield [piece for part in packed for piece in part]
-            packed = packed[-1:] if len(packed) > 1 else []
-            size = sum(map(_size, packed))
-        packed.append(paragraph)
+    overlap: list[_Piece] = []  # the last paragraph, unless it is the only one
+    overlap_size = 0
+    for paragraph, more in _cut_long(paragraphs, template):
+        if passage and size + more > PASSAGE_WORDS:
+            yield passage
+            passage, size = overlap, overlap_size
+        overlap, overlap_size = (paragraph, more) if passage else ([], 0)
+        passage += paragraph
         size += more
-    if packed:
-        yield [piece for part in packed for piece in part]
+    if passage:
+        yield passage
 
 
-def _size(pieces: list[_Piece]) -> int:
-    return sum(piece.size for piece in pieces)
-
-
-def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterator[list[_Piece]]:
+def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterator[tuple[list[_Piece], int]]:
+    """Yield each paragraph, or each part of a long one, with its number of words."""
     for paragraph in paragraphs:
         part: list[_Piece] = []
         size = 0
@@ -112,13 +115,13 @@ def _cut_long(paragraphs: list[_Paragraph], template: Container[int]) -> Iterato
             if piece.digest in template:
                 continue
             if part and part[-1].text and size + piece.size > PASSAGE_WORDS:
-                yield part
+                yield part, size
                 part = []
                 size = 0
             part.append(piece)
             size += piece.size
         if part:
-            yield part
+            yield part, size
 
 
 @lru_cache(maxsize=4096)
@@ -128,7 +131,7 @@ def _pieces_of(line: str) -> list[tuple[str, str, int, int, str, str, int]]:
     joined = " ".join(found)
     digest = _digest(joined)
     if len(found) <= PASSAGE_WORDS:
-        if "-" in line and (dates := words(" ".join(_DATE.findall(line)))):
+        if _MAY_HAVE_DATE.search(line) and (dates := words(" ".join(_DATE.findall(line)))):
             # A template fills in dates. The words around them are a piece with no text, which other notes may share.
             rest = words(undated := _DATE.sub(" ", line))
             shared = ("", " ".join(rest), len(rest), _digest(" ".join([*rest, "<date>"])), *_more_words(undated, rest))
@@ -209,10 +212,12 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
     # In order of id, since FTS5 writes out its buffer whenever a row id goes down.
     columns = f"id, path, names, tags, properties, {_VOTE}"
     query = f"SELECT {columns} FROM details JOIN files USING (id) WHERE id IN {EACH} ORDER BY id"
-    rows = index.execute(query, [each(notes)]).fetchall()
-    for file_id, path, all_names, all_tags, properties, vote in feedback.track(rows, "Indexing text", len(rows)):
-        names = " ".join(dict.fromkeys(" ".join(words(name)) for name in orjson.loads(all_names)))
-        named = _header(" ".join(orjson.loads(all_names)))
+    details = index.execute(query, [each(notes)]).fetchall()
+    rows = SearchRows(index)
+    for file_id, path, all_names, all_tags, properties, vote in feedback.track(details, "Indexing text", len(details)):
+        listed = orjson.loads(all_names)
+        names = " ".join(dict.fromkeys([" ".join(words(name)) for name in listed]))
+        named = _header(" ".join(listed))
         tags = _header(" ".join(orjson.loads(all_tags)))
         labels = _header("" if vote == IN_TEMPLATE else _labels(path, orjson.loads(properties)))
         pieces = [piece for paragraph in notes[file_id] for piece in paragraph]
@@ -221,20 +226,20 @@ def _add_text(index: Index, notes: dict[int, list[_Paragraph]], template: set[in
         passages = list(_passages_of(notes[file_id], template))
         lines = [(piece.spelled, piece.lead) for piece in pieces]
         languages = vocabulary.add(file_id, lines + [(header.spelled, header.lead) for header in (named, tags, labels)])
-        index.execute("INSERT INTO searchable VALUES (?, ?, ?, ?)", [file_id, " ".join(languages), len(passages), vote])
+        rows.searchable.append((file_id, " ".join(languages), len(passages), vote))
         body = " ".join([piece.words for piece in own])
         in_template = " ".join([*[piece.words for piece in repeated], _parts_in(repeated)])
         parts = f"{named.parts} {tags.parts} {_parts_in(own)}"
-        insert = "INSERT INTO note_search (rowid, names, tags, body, template, parts, labels) VALUES (?,?,?,?,?,?,?)"
-        index.execute(insert, [file_id, names, tags.words, body, in_template, parts, f"{labels.words} {labels.parts}"])
+        labelled = f"{labels.words} {labels.parts}"
+        rows.note_search.append((file_id, names, tags.words, body, in_template, parts, labelled))
         for number, passage in enumerate(passages, file_id << PASSAGE_BITS):
             text = " ".join([piece.words for piece in passage])
-            parts = f"{named.parts} {_parts_in(passage)}"
-            insert = "INSERT INTO passage_search (rowid, names, body, parts) VALUES (?, ?, ?, ?)"
-            index.execute(insert, [number, names, text, parts])
+            rows.passage_search.append((number, names, text, f"{named.parts} {_parts_in(passage)}"))
             stored = orjson.dumps([piece[:3] for piece in passage])
             key = vectors.digest(vectors.embedded_text(path, [piece.text for piece in passage]))
-            index.execute("INSERT INTO passages VALUES (?, ?, ?)", [number, key, stored])
+            rows.passages.append((number, key, stored))
+        rows.write_if_many()
+    rows.write()
 
 
 def _parts_in(pieces: list[_Piece]) -> str:

@@ -63,7 +63,7 @@ def _prepare() -> None:
     for name in ("index.parsing", "notes.parse"):
         import_module(f"graphify.{name}")
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)  # the work makes millions of objects and almost no cycles
 
 
 @contextmanager

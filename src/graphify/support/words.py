@@ -29,6 +29,7 @@ _SPACED_WORD = (
 _WORD = f"{_SPACED_WORD}|[{_CJK}]|{_CLUSTER}"
 _TERM = f"{_SPACED_WORD}|[{_CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
 _ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
+_PUNCTUATION_TO_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 _ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
 # Letters that Unicode does not take apart, and those that keyboards of one script spell in two ways.
 _PLAIN = {
@@ -78,6 +79,8 @@ fold_word = lru_cache(maxsize=1 << 16)(fold)
 def words(text: str) -> list[str]:
     """Return the folded words of a text."""
     folded = fold(text)
+    if folded.isascii() and "++" not in folded and "#" not in folded:  # the usual case, and twice as quick
+        return folded.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
     return _pattern(folded.isascii(), False).findall(folded)
 
 
@@ -94,7 +97,8 @@ def word_parts(text: str) -> list[str]:
     if not _MAY_HAVE_PARTS.search(text):
         return []
     names = [word for word in _WITH_HUMP.findall(text) if len(word) <= _LONGEST_NAME]
-    return [part for name in names for part in camel_parts(name)] + DOTTED_NUMBER.findall(text)
+    numbers = DOTTED_NUMBER.findall(text) if "." in text else []
+    return [part for name in names for part in camel_parts(name)] + numbers
 
 
 @lru_cache(maxsize=4096)
