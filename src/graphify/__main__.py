@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 import sys
@@ -10,6 +11,14 @@ def main() -> int:
         from graphify.interfaces.claude.hooks import run_and_exit
 
         run_and_exit(sys.argv[2:])
+    status: list[int] = []
+    if sys.argv[1:2] in (["recall"], ["ask"]):
+        atexit.register(_exit_at_once, status)  # the first to be registered runs last
+    status.append(_run_command())
+    return status[0]
+
+
+def _run_command() -> int:
     from graphify.interfaces.cli import main as command_line
 
     try:
@@ -22,6 +31,12 @@ def main() -> int:
         return 1
     finally:
         gc.freeze()  # spares the exit a search for cycles
+
+
+def _exit_at_once(status: list[int]) -> None:
+    """After a success, skip taking the modules and the model's runtime apart, which is a twentieth of a recall."""
+    if status == [0]:  # so the output has been flushed
+        os._exit(0)
 
 
 if __name__ == "__main__":

@@ -103,6 +103,7 @@ def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
     path = vectors_file(root)
     try:
         with closing(connect(path)) as db:
+            db.execute("PRAGMA cache_size = -256")  # each page is read once, so keeping it would only cost memory
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > VECTORS_VERSION:
                 raise GraphifyError(f"{path}: is from a later graphify; upgrade, or delete it")
@@ -113,6 +114,31 @@ def vector_store(root: Path, model: str) -> Iterator[VectorStore]:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise DamagedVectorsError(f"{path}: is damaged; `graphify embed` makes it again") from error
         raise database_failure(path, error) from error
+
+
+@contextmanager
+def read_meanwhile(root: Path, model: str) -> Iterator[dict[bytes, bytes]]:
+    """Read one model's vectors in another thread. The dictionary has them, by digest, once the block has ended."""
+    from threading import Thread  # `concurrent.futures` takes half as long to import as this saves
+
+    vectors: dict[bytes, bytes] = {}
+    failures: list[Exception] = []
+
+    def read() -> None:
+        try:
+            with vector_store(root, model) as store:
+                vectors.update(store.read())
+        except Exception as error:
+            failures.append(error)
+
+    thread = Thread(target=read)
+    thread.start()
+    try:
+        yield vectors
+    finally:
+        thread.join()
+    if failures:
+        raise failures[0]
 
 
 def scrub_vectors(root: Path) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -56,9 +57,15 @@ def _by_own_word_pieces(settings: dict[str, Any], texts: list[str]) -> list[list
     names = [model["unk_token"], *(token["content"] for token in settings["added_tokens"])]
     special = {name: model["vocab"][name] for name in names}
     bare = _tokenizer(orjson.dumps(settings | {"model": model | {"vocab": special}}))
-    seen = "\n".join(_as_the_model_sees(bare, text) for text in texts)
+    seen = {word for text in texts for word in _as_the_model_sees(bare, text).split("\n")}
+    short = [word for word in seen if len(word) <= model["max_input_chars_per_word"]]  # a longer one is unknown
     prefix = model["continuing_subword_prefix"]
-    kept = {piece: token for piece, token in model["vocab"].items() if piece.removeprefix(prefix) in seen}
+    possible = {
+        (prefix if start else "") + word[start:end]
+        for word in short
+        for start, end in combinations(range(len(word) + 1), 2)
+    }
+    kept = {piece: model["vocab"][piece] for piece in possible if piece in model["vocab"]}
     small = _tokenizer(orjson.dumps(settings | {"model": model | {"vocab": kept | special}}))
     return [small.encode(text).ids for text in texts]
 

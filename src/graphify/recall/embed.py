@@ -1,8 +1,7 @@
 """Make the passages' vectors, and compare a query with them."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,7 @@ from graphify.index.vectors import (
     digest,
     passage_digests,
     passage_texts,
+    read_meanwhile,
     vector_store,
     vectors_file,
 )
@@ -27,11 +27,10 @@ from graphify.models.model_files import ENGLISH_MODEL, fetch
 from graphify.recall import auto_embed
 from graphify.recall.fusion import Meaning
 from graphify.recall.language import asks_in_english
+from graphify.recall.similarity import STORED, matrix_of, meanings
 from graphify.support import feedback
 from graphify.support.words import counted
 
-_Vectors = NDArray[np.float32]
-_STORED = np.dtype("<f2")
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
 _ROUNDS = 3  # of looking for what is missing, since notes may change while others are embedded
 # A command embeds up to this much itself, and leaves more to the background.
@@ -47,8 +46,6 @@ DECOYS = (
     "lyrics of a sea shanty",
     "Why is my dentist late?",
 )
-_ABOVE_CHANCE = 0.12  # of the way from there to a perfect match
-_FEW_PASSAGES = 10  # the mean of so few is mostly the passages themselves
 
 
 @dataclass(frozen=True)
@@ -137,18 +134,13 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
     if model.name == ENGLISH_MODEL and not asks_in_english(index, " ".join(queries)):
         return
     all_keys = passage_digests(index)
-    unseen = unseen_in(index)
-    keys = {
-        passage: key
-        for passage, key in all_keys.items()
-        if passage >> PASSAGE_BITS not in unseen and (among is None or passage >> PASSAGE_BITS in among)
-    }
+    keys = _searched(all_keys, unseen_in(index), among)
     with vector_store(root, model.identity) as store:
-        stored = store.read()
-        if not stored and model.provider != "local":
+        if model.provider != "local" and store.is_empty():
             raise GraphifyError(f"there are none from {model.name}; run `graphify embed`")
-        embedder = Embedder(model, blocking=False)
-        *query_vectors, decoy = embedder.queries([*queries, DECOYS[0]])
+        with read_meanwhile(root, model.identity) as stored:  # loading and running a model leave Python free
+            embedder = Embedder(model, blocking=False)
+            *query_vectors, decoy = embedder.queries([*queries, DECOYS[0]])
         if stored and not _is_same_model(stored, decoy):
             raise GraphifyError(f"{model.name} is no longer the model that made them; run `graphify embed`")
         if lacking := [text for text in DECOYS if digest(text) not in stored]:
@@ -163,64 +155,22 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
             stored.update(_embed_batch(root, store, embedder, missing))
         if len(stored.keys() - all_keys.values()) > len(DECOYS):
             peek(root, lambda latest: _tidy(latest, store))
-    if not (keys := {passage: key for passage, key in sorted(keys.items()) if key in stored}):
+    if not (ids := sorted([passage for passage, key in keys.items() if key in stored])):
         return
-    passages = _matrix([stored[key] for key in keys.values()])
-    decoys = _matrix([stored[digest(text)] for text in DECOYS])
-    yield from _meanings(list(keys), passages, query_vectors, decoys)
+    passages = matrix_of([stored[keys[passage]] for passage in ids])
+    decoys = matrix_of([stored[digest(text)] for text in DECOYS])
+    yield from meanings(ids, passages, query_vectors, decoys)
 
 
-def _meanings(ids: list[int], passages: _Vectors, queries: list[_Vectors], decoys: _Vectors) -> Iterator[Meaning]:
-    """Compare each query with the passages, whose ids are in order. Their vectors are overwritten."""
-    note_ids, starts = np.unique(np.array(ids) >> PASSAGE_BITS, return_index=True)
-    notes = note_ids.tolist()
-    by_chance = passages @ decoys.T
-    least = least_similarity(by_chance.max(axis=0).tolist())
-    unrelated = unrelated_similarity(by_chance.max(axis=0).tolist(), usual=float(by_chance.mean()))
-    best_of_notes = [np.maximum.reduceat(passages @ query, starts) for query in queries]
-    # What all the vault's passages have in common tells none of them apart, so it is taken out.
-    common = passages.sum(axis=0) / (len(passages) + _FEW_PASSAGES)
-    passages -= common
-    passages /= _lengths(passages)[:, None]
-    note_lengths = _lengths_of_sums(passages, starts.tolist())  # a note's vector is the sum of its passages'
-    for query, best in zip(queries, best_of_notes, strict=True):
-        similarity = passages @ (query - common)
-        yield Meaning(
-            passages=_by_id(ids, similarity),
-            notes=_by_id(notes, np.add.reduceat(similarity, starts) / note_lengths),
-            closeness=_by_id(notes, (best - unrelated) / (1 - unrelated)),
-            beyond_chance=set(note_ids[best > least].tolist()),
-        )
-
-
-def least_similarity(by_chance: Sequence[float]) -> float:
-    """Return the least similarity that is beyond chance, given the best that each decoy reaches."""
-    chance = float(np.median(by_chance))
-    return chance + _ABOVE_CHANCE * (1 - chance)
-
-
-def unrelated_similarity(by_chance: Sequence[float], usual: float) -> float:
-    """Return the zero of a model's scale: halfway from the decoys' `usual` similarity to the best that they reach."""
-    return min(0.99, (float(np.median(by_chance)) + usual) / 2)
-
-
-def _lengths(vectors: _Vectors) -> _Vectors:
-    lengths: _Vectors = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)) + 1e-6
-    return lengths
-
-
-def _lengths_of_sums(unit_vectors: _Vectors, starts: list[int]) -> _Vectors:
-    """Return the length of each run's sum. `np.add.reduceat` takes several times as long on a matrix."""
-    lengths = np.ones(len(starts), np.float32)
-    for run, (start, end) in enumerate(pairwise([*starts, len(unit_vectors)])):
-        if end - start > 1:
-            total = unit_vectors[start:end].sum(axis=0)
-            lengths[run] = (total @ total) ** 0.5 + 1e-6
-    return lengths
-
-
-def _by_id(ids: list[int], values: NDArray[np.floating]) -> dict[int, float]:
-    return dict(zip(ids, values.round(5).tolist(), strict=True))
+def _searched(keys: dict[int, bytes], unseen: Collection[int], among: Container[int] | None) -> dict[int, bytes]:
+    """Return the digests of the passages whose notes are `among` these, and are not `unseen`."""
+    if not unseen and among is None:
+        return keys
+    return {
+        passage: key
+        for passage, key in keys.items()
+        if passage >> PASSAGE_BITS not in unseen and (among is None or passage >> PASSAGE_BITS in among)
+    }
 
 
 def _tidy(index: Index, store: VectorStore) -> dict[int, bytes]:
@@ -257,12 +207,8 @@ def _embed_batch(root: Path, store: VectorStore, embedder: Embedder, passages: l
 def _is_same_model(stored: dict[bytes, bytes], first_decoy: NDArray[np.float32]) -> bool:
     """Compare the vectors of a known text, since a server may put another model under the old name."""
     old = stored.get(digest(DECOYS[0]), b"")
-    return len(old) == len(first_decoy) * _STORED.itemsize and float(_matrix([old])[0] @ first_decoy) > 0.95
+    return len(old) == len(first_decoy) * STORED.itemsize and float(matrix_of([old])[0] @ first_decoy) > 0.95
 
 
 def _rows(texts: list[str], vectors: NDArray[np.float32]) -> dict[bytes, bytes]:
-    return {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(_STORED), strict=True)}
-
-
-def _matrix(vectors: list[bytes]) -> NDArray[np.float32]:
-    return np.frombuffer(b"".join(vectors), _STORED).reshape(len(vectors), -1).astype(np.float32)
+    return {digest(text): vector.tobytes() for text, vector in zip(texts, vectors.astype(STORED), strict=True)}

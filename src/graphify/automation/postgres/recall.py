@@ -26,7 +26,7 @@ from graphify.memory.reading import read_or_warn
 from graphify.models.embeddings import Embedder, chosen_model
 from graphify.notes.paths import SHARED, TAG_FOLDER, normalise, tag_id, title_of, unresolved_id
 from graphify.recall.confidence import confidence, is_lookup, least_confidence, word_evidence
-from graphify.recall.embed import DECOYS, least_similarity, unrelated_similarity
+from graphify.recall.embed import DECOYS
 from graphify.recall.fusion import MEANING_SHARE
 from graphify.recall.hit import SNIPPET_CHARACTERS, Hit, cut, from_first_match
 from graphify.recall.keywords import SHORT_FORMS, idf, notes_on_topic, scaled
@@ -34,6 +34,7 @@ from graphify.recall.query import Term, terms_of
 from graphify.recall.rank import MAX_SEEDS, Question, recall
 from graphify.recall.scope import Scope
 from graphify.recall.seeds import SeedSource, meaning_of
+from graphify.recall.similarity import least_similarity, unrelated_similarity
 from graphify.recall.spread import Neighbours
 from graphify.support import feedback
 from graphify.support.buffer import buffer_file, using_buffer
