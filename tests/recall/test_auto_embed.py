@@ -9,9 +9,9 @@ from graphify import Vault
 from graphify.index.vectors import vectors_file
 from graphify.models import local
 from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, model_folder
-from graphify.recall import background
+from graphify.recall import auto_embed, background
 from graphify.recall.embed import DECOYS
-from graphify.recall.language import english_lead
+from graphify.recall.language import lead_of
 from graphify.support.locks import locked
 from meanings import NOTES, QUERY, configure
 from models.tiny_model import Hub, write_model
@@ -192,6 +192,13 @@ def test_the_english_model_is_not_asked_in_another_language(vault):
     assert (found(vault, "where is the car"), found(vault, "unde este mașina")) == (["Vehicle.md"], [])
 
 
+def test_the_language_is_judged_again_when_the_notes_change(make_vault):
+    vault = make_vault({"A.md": "The neighbour has built a garage."})
+    assert [auto_embed.refreshed_model(vault.root).name for _ in range(2)] == [ENGLISH_MODEL] * 2
+    make_vault({"A.md": "Vecinul și-a făcut un garaj în curte."})
+    assert [auto_embed.refreshed_model(vault.root).name for _ in range(2)] == [MULTILINGUAL_MODEL] * 2
+
+
 def test_bare_keywords_are_in_the_language_of_the_notes_that_have_them(vault, make_vault):
     make_vault({"Vecinul.md": "Vecinul și-a făcut un garage în curte."}).embed()
     assert (found(vault, "car"), found(vault, "garage")) == (["Vehicle.md"], ["Vecinul.md"])
@@ -213,5 +220,5 @@ def test_bare_keywords_are_in_the_language_of_the_notes_that_have_them(vault, ma
     ],
 )
 def test_which_texts_look_english(text, sign):
-    lead = english_lead(text)
+    lead = lead_of(text)
     assert (lead > 0) - (lead < 0) == sign

@@ -29,11 +29,24 @@ def uses_vectors(root: Path) -> bool:
     return settings.embedding_provider == "local" and any(map(is_here, names))
 
 
-def model_for(index: Index) -> Model:
+def model_for(index: Index, root: Path) -> Model:
     """Return the model that the settings name, or else the one for the vault's language."""
+    return chosen_model(ENGLISH_MODEL if _is_english(index, root) else MULTILINGUAL_MODEL)
+
+
+def _is_english(index: Index, root: Path) -> bool:
+    """The answer is kept until the passages change, since it would take a thirtieth of every recall."""
     from graphify.recall.language import is_mostly_english
 
-    return chosen_model(ENGLISH_MODEL if is_mostly_english(index) else MULTILINGUAL_MODEL)
+    file = vectors_file(root).with_name("is-english")
+    lines = {answer: f"{index.read_meta('searchable')} {answer}".encode() for answer in (True, False)}
+    with suppress(OSError):
+        if (kept := file.read_bytes()) in lines.values():
+            return kept == lines[True]
+    answer = is_mostly_english(index)
+    with suppress(OSError):
+        file.write_bytes(lines[answer])
+    return answer
 
 
 def may_embed_unasked(root: Path, model: Model) -> bool:
@@ -51,7 +64,7 @@ def refreshed_model(root: Path) -> Model:
         with workers() as pool:
             refresh(index, root, pool)
         refresh_search(index)
-        return model_for(index)
+        return model_for(index, root)
 
     check_folder(root)
     return with_index(root, work)

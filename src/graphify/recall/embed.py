@@ -62,7 +62,7 @@ def embed(root: Path, *, asked: bool = True) -> Embedded:
     from graphify.support.locks import locked
 
     chosen_model()  # wrong settings are refused before a large vault is read
-    model, passages = read_index(root, lambda index: (auto_embed.model_for(index), len(passage_digests(index))))
+    model, passages = read_index(root, lambda index: (auto_embed.model_for(index, root), len(passage_digests(index))))
     if not asked and not auto_embed.may_embed_unasked(root, model):
         return Embedded(model.name, passages, 0)
     if asked and model.provider == "local":
@@ -127,7 +127,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
 
     Yield nothing until every passage has a vector, since the notes that have one would be favoured.
     """
-    model = auto_embed.model_for(index)
+    model = auto_embed.model_for(index, root)
     if not model.is_ready:
         auto_embed.warn_of_missing_model(root, model)
         return

@@ -155,9 +155,9 @@ def english_lead(spelled: Collection[str]) -> int:
     accented = 0 if "".join(spelled).isascii() else sum([not word.isascii() for word in spelled])
     if not accented and foreign.isdisjoint(spelled):  # the usual case, and quick
         return 0 if english.isdisjoint(spelled) else 1
-    others = len(foreign.intersection(spelled))
+    others = sum([word in foreign for word in spelled])
     # One such word alone may be English too, as `die` and `van` are.
-    return 2 * len(english.intersection(spelled)) - accented - (others if others + accented > 1 else 0)
+    return 2 * sum([word in english for word in spelled]) - accented - (others if others + accented > 1 else 0)
 
 
 def signs_of_languages(spelled: Collection[str]) -> Counter[str]:
