@@ -35,6 +35,14 @@ _LONGEST_ENDING = 4
 _TURKISH_ROOT = 5  # letters
 _STACKING = ("estonian", "finnish", "greek", "hungarian", "persian", "turkish")  # one pass may leave an ending
 _LEAVING_VOWELS = ("estonian", "finnish", "portuguese")  # as in `kaupa` of `kaupassa`, beside `kaup` of `kauppa`
+# Regular plurals that change the last letters of the stem, which Snowball does not undo: `lápiz` and `lápices`.
+_PLURALS = {
+    "catalan": {"ga": "gues", "ca": "ques"},
+    "french": {"eu": "eux", "ou": "oux", "ail": "aux"},
+    "italian": {"co": "chi", "go": "ghi", "ca": "che", "ga": "ghe"},
+    "portuguese": {"al": "ais", "el": "eis", "ol": "ois", "ul": "uis", "il": "is eis", "m": "ns"},
+    "spanish": {"z": "ces"},
+}
 _COMPOUNDING = frozenset({"danish", "dutch", "estonian", "finnish", "german", "hungarian", "norwegian", "swedish"})
 
 # Hebrew and Arabic write `and`, `the` and prepositions as one word with what follows.
@@ -89,6 +97,7 @@ def stems_in(language: str, spelling: str) -> frozenset[str]:
         found = _without_any_ending(word, after_vowels_only=language != _ANY_OTHER)
     else:
         found = {stem(language, spelling), stem(language, word)}  # people leave accents out
+        found |= _plurals(language, word)
         if language in _STACKING:
             found |= {shorter for longer in found if len(shorter := stem(language, longer)) >= 4}
         if language in _LEAVING_VOWELS:
@@ -99,6 +108,15 @@ def stems_in(language: str, spelling: str) -> frozenset[str]:
 def stem(language: str, spelling: str) -> str:
     """Return Snowball's stem of a word in lower case."""
     return str(Stemmer(language, 0).stemWord(spelling))  # a stemmer is cheap to make, and threads cannot share one
+
+
+def _plurals(language: str, word: str) -> set[str]:
+    return {
+        word.removesuffix(ending) + plural
+        for ending, plurals in _PLURALS.get(language, {}).items()
+        if word.endswith(ending) and len(word) > max(2, len(ending))
+        for plural in plurals.split()
+    }
 
 
 def _without_any_ending(word: str, *, after_vowels_only: bool) -> set[str]:
