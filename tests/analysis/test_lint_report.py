@@ -68,7 +68,7 @@ def test_kinds_and_folders_narrow(vault):
         return {finding.path for finding in vault.lint(**which)}
 
     assert paths(kind=["orphan", "ignored-alias"]) == {"Work/Plan.md", "Workshop/Alone.md"}
-    assert paths(folder="Work") == paths(folder=vault.root / "Work") == {"Work/Plan.md", "Work/Old/Trip.md"}
+    assert paths(folder="work") == paths(folder=vault.root / "Work") == {"Work/Plan.md", "Work/Old/Trip.md"}
     assert paths(folder=["Work/Old/", "Workshop"], kind="broken-link") == {"Work/Old/Trip.md"}
 
 

@@ -5,6 +5,8 @@ from datetime import date
 
 import pytest
 
+from graphify import GraphifyError
+
 BOOKS = {
     "Books/Emma.md": '---\nstatus: Done\nauthor: "[[Jane Austen]]"\ngenre: [satire, romance]\nrating: 4\n---\nA novel.',
     "Books/Old/Candide.md": "A novel. [status:: done] (genre:: satire)\n\nRead on:: 2026-03-09\nlent:: true",
@@ -59,9 +61,38 @@ def test_a_property_that_no_visible_note_has_is_named(make_vault, tmp_path, capl
     assert [message.partition(": no note has")[0] for message in caplog.messages] == ["staus", "codename"]
 
 
+@pytest.mark.parametrize("folder", ["Boks", "..", "Books/Emma.md", "Bo\0oks"])
+def test_what_is_no_folder_is_refused(make_vault, folder):
+    with pytest.raises(GraphifyError, match="is no folder of the vault"):
+        make_vault(BOOKS).recall("novel", folder=folder)
+
+
+def test_a_folder_may_be_named_as_the_shell_does(make_vault, monkeypatch):
+    vault = make_vault(BOOKS)
+    monkeypatch.chdir(vault.root / "Books")
+    assert titles(vault.recall(folder="Old")) == ["Candide"]
+
+
 def test_a_folder_without_notes_is_named(make_vault, cli):
-    result = cli("recall", "novel", "--folder", "Boks", "--vault", make_vault(BOOKS).root)
-    assert "Boks/: has no notes to search" in result.err
+    vault = make_vault(BOOKS)
+    (vault.root / "empty").mkdir()
+    assert "empty/: has no notes to search" in cli("recall", "novel", "--folder", "empty", "--vault", vault.root).err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '---\nauthor: "[[People/Jane Austen|Aunt Jane]]"\n---\nA novel.',
+        '---\nauthor: ["[[Bob]]", "[[Jane Austen#Life|Aunt Jane]]"]\n---\nA novel.',
+        "author:: [[Bob]] and [[Jane Austen|Aunt Jane]]",
+        "author:: [Aunt Jane](https://example.com/jane), [[Jane Austen]]",
+    ],
+)
+def test_a_link_is_found_by_its_note_and_by_its_alias(make_vault, text):
+    vault = make_vault({"Emma.md": text, "Other.md": "author:: [[Bob|Uncle]]"})
+    assert (
+        titles(vault.recall(where="author=aunt jane")) == titles(vault.recall(where="author=Jane Austen")) == ["Emma"]
+    )
 
 
 @pytest.mark.parametrize("condition", ["status", "=done", "rating>=4", "status!=done", "status==done"])

@@ -10,6 +10,8 @@ from graphify.support.words import fold
 
 _MAX_KEY = 200  # characters; longer values are compared by their start
 _LINK = re.compile(r"!?\[\[([^\[\]|#]++)[^\[\]]*+\]\]")
+# What a link shows: a wiki-link's alias, or a Markdown link's text.
+_SHOWN = re.compile(r"\[\[[^\[\]|]*+\|([^\[\]]++)\]\]|\[([^\[\]]++)\]\([^()\[\]]*+\)")
 _TAGS = re.compile(r"#\S++(?: ++#\S++)++")
 
 
@@ -34,7 +36,7 @@ def number_key(text: str) -> str | None:
 
 
 def filter_keys(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Yield a name's key and a value's key for each value, list item, link and tag. In a map it is `outer.inner`."""
+    """Yield a name's key and a value's key for each value, item, link, alias and tag. In a map it is `outer.inner`."""
     for name, value in values.items():
         yield from _keys_of(prefix + name_key(name), value)
 
@@ -44,6 +46,8 @@ def _keys_of(name: str, value: object) -> Iterator[tuple[str, str]]:
         yield name, value_key(value)
         if "[[" in value:
             yield from ((name, value_key(link[0])) for link in _LINK.finditer(value))
+        if "]" in value:
+            yield from ((name, value_key(link[1] or link[2])) for link in _SHOWN.finditer(value))
         if _TAGS.fullmatch(value):
             yield from ((name, value_key(tag)) for tag in value.split())
     elif isinstance(value, list):

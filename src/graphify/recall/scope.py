@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
+from graphify.notes.folder_option import folder_prefix
 from graphify.notes.paths import normalise, tag_id, unresolved_id
 from graphify.recall.copies import retired_copies
 from graphify.recall.superseded import successor_chain, successors
@@ -88,27 +89,20 @@ def _with_value(index: Index, name: str, value: str) -> set[int]:
 
 
 def _in_folders(index: Index, folders: Iterable[str]) -> set[int]:
-    paths = {note: path.casefold() for note, path in index.paths(searchable=True).items()}
+    paths = {note: path.lower() for note, path in index.paths(searchable=True).items()}
     found: set[int] = set()
     for folder in folders:
-        start = folder.casefold()
-        inside = {note for note, path in paths.items() if path.startswith(start)}
+        inside = {note for note, path in paths.items() if path.startswith(folder)}
         if not inside:
-            feedback.warn(f"{folder}: has no notes to search; a folder is named from the top of the vault")
+            feedback.warn(f"{folder}: has no notes to search")
         found |= inside
     return found
 
 
 def path_starts(root: Path, folders: Folders | None) -> tuple[str, ...]:
-    """Return what the paths in each folder start with. A folder is named from the vault's top, or by its full path."""
+    """Return what the paths in each folder start with, in lower case."""
     given = [folders] if isinstance(folders, str | os.PathLike) else folders or ()
-    starts = []
-    for folder in map(Path, given):
-        if folder.is_absolute() and folder.resolve().is_relative_to(root):
-            folder = folder.resolve().relative_to(root)
-        names = [name for name in folder.as_posix().split("/") if name not in ("", ".")]
-        starts.append(normalise(valid_unicode("".join(f"{name}/" for name in names))))
-    return tuple(starts)
+    return tuple(folder_prefix(root, folder) for folder in given)
 
 
 def conditions(where: Conditions | None) -> tuple[tuple[str, str], ...]:

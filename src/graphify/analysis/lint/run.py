@@ -1,6 +1,5 @@
 """One run of `lint`: check, narrow, mend, and keep the baseline."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +13,11 @@ from graphify.analysis.lint.notes import note_problems
 from graphify.analysis.lint.properties import property_problems
 from graphify.analysis.lint.survey import Survey
 from graphify.analysis.lint.wiki import wiki_problems
-from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.narrowing import narrowed, unseen_in
 from graphify.index.refresh import check_folder, read_index
 from graphify.memory.writer import Writer, write
-from graphify.notes.paths import normalise
+from graphify.notes.folder_option import folder_prefix
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ class _Run:
     def __init__(self, root: Path, options: LintOptions) -> None:
         self.root = root
         self.options = options
-        self._folders = tuple(_folder_prefix(root, folder) for folder in options.folders)
+        self._folders = tuple(folder_prefix(root, folder) for folder in options.folders)
         known = read_baseline(options.baseline) if options.baseline else Known()
         self._known = known or Known()
         self._writes_baseline = (known is None or options.update_baseline) and not options.dry_run
@@ -99,13 +97,3 @@ def _problems(survey: Survey) -> list[Problem]:
     """Every problem, by path and line. A link that stands twice on one line is reported once."""
     problems = [*link_problems(survey), *property_problems(survey), *note_problems(survey), *wiki_problems(survey)]
     return sorted(set(problems), key=lambda problem: (*problem[:4], str(problem[4:])))
-
-
-def _folder_prefix(root: Path, given: str) -> str:
-    """What the paths in a folder start with, in lower case. It is named from the vault's top, or as the shell would."""
-    for folder in (root / given.strip("/"), Path(given).expanduser()):
-        folder = Path(os.path.abspath(folder))
-        for spelled in (folder, Path(os.path.realpath(folder))):
-            if spelled.is_relative_to(root) and spelled.is_dir():
-                return "" if spelled == root else normalise(spelled.relative_to(root).as_posix()).lower() + "/"
-    raise GraphifyError(f"{given}: is no folder of the vault {root}")
