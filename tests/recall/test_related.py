@@ -128,6 +128,10 @@ def test_a_new_memory_links_what_shares_its_words_or_tags_but_not_their_links(ma
         ("Ich will nicht mit dem alten Compiler bauen und testen", ""),
         ("Je ne veux pas de tabulations dans les fichiers", ""),
         ("Postgres needs a restart after every upgrade of its extensions", "[[Postgres|Postgres]]"),
+        ("The payment service retries failed requests", ""),  # a long note has the words, but apart
+        ("The load balancer drops idle connections", ""),  # a common word is a note's name
+        ("Buy a battery for the smoke alarm", ""),
+        ("Lost invoices are reissued by the bookkeeper", "[[Refunds|Refunds]]"),
         ("Vacuum rebuilds no indexes", "[[Postgres|Postgres]]"),
         ("Der Hund hat heute nicht gespielt", "[[Tagebuch|Tagebuch]]"),
     ],
@@ -136,6 +140,12 @@ def test_a_new_memory_links_no_note_that_shares_a_word_by_chance(make_vault, tex
     notes = {
         "Cooking.md": "I put salt in the morning soup.",
         "Postgres.md": "Tuning: vacuum, indexes, migrations.",
+        "Connections.md": "People I met.",
+        "Buy wisely.md": "Cost per use: sturdy boots, a wool coat, a cast iron pan, a phone with a good battery.",
+        "Refunds.md": "".join(
+            f"# Part\n\n{line} {'Nothing more is to be said here. ' * 20}\n\n"
+            for line in ("A payment.", "Our service.", "Requests.", "The bookkeeper has reissued lost invoices.")
+        ),
         "Tagebuch.md": "Ich habe heute mit dem Hund gespielt und nicht gearbeitet.",
         "Carnet.md": "Je ne suis pas allé dans les montagnes.",
     }

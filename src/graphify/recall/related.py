@@ -15,17 +15,16 @@ from typing import NamedTuple
 from graphify.graph.topics import spellings_of
 from graphify.index.database import Index
 from graphify.index.queries.files import IndexedFile
-from graphify.notes.paths import IMAGES, extension, title_of
+from graphify.notes.paths import IMAGES, extension
 from graphify.recall.about_code import notes_about
 from graphify.recall.copies import retired_copies
 from graphify.recall.keywords import scaled
+from graphify.recall.on_topic import on_topic
 from graphify.recall.reasons import Evidence, Wording
 from graphify.recall.similar import Likeness, NoteFilter, similar_notes
-from graphify.recall.subject import Subject, indexed_subject, new_subject
+from graphify.recall.subject import Subject, indexed_subject
 from graphify.recall.superseded import all_successors
 from graphify.settings import vault_settings
-from graphify.support.common_words import GENERAL_WORDS, singular
-from graphify.support.ordinary_words import is_common
 
 _VOTERS = 50
 _CITED_VOTER = 0.25  # a reason counts a voter that has this much of the similarity of the candidate's first
@@ -38,9 +37,6 @@ _NAMED_HERE = 0.5
 _NAMED_THERE = 0.25
 _ABOUT_CODE = 2
 _LEAST_EVIDENCE = 0.1
-# A link that nobody checks needs this share of the key words or, as a long text seldom has that, so many unusual ones.
-_SURE_SHARE = 0.4
-_SURE_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -102,25 +98,9 @@ def sure_links(index: Index, subject: Subject, is_allowed: NoteFilter) -> dict[s
     They are ranked as by `related_to`, but each must itself be about the same thing or share a rare link.
     """
     similar = similar_notes(index, subject, is_allowed)
-    close = {path for path, likeness in similar.items() if likeness.has_rare_link or _is_on_topic(path, likeness)}
+    close = on_topic(index, subject, similar) | {path for path, likeness in similar.items() if likeness.has_rare_link}
     ranked = _rank(index, subject, similar, lambda file: file.path in close, linked=set(subject.links))
     return {entry.path: entry.score for entry in ranked}
-
-
-def _is_on_topic(path: str, likeness: Likeness) -> bool:
-    """Tell whether a note shares more than chance would give: any long note has a word or two of any memory."""
-    specific = [word for word in likeness.words if word not in GENERAL_WORDS]
-    if not specific:
-        return False
-    name = {singular(word) for word in new_subject(title_of(path), tags=()).words}
-    in_name = name.intersection(map(singular, specific))
-    if in_name and in_name == name:
-        return True
-    unusual = [word for word in specific if not is_common(word)]
-    if len(likeness.words) == 1:
-        return bool(unusual) and likeness.word_share >= _SURE_SHARE
-    has_half_its_name = bool(in_name) and 2 * len(in_name) >= len(name)
-    return has_half_its_name or likeness.word_share >= _SURE_SHARE or len(unusual) >= _SURE_WORDS
 
 
 def _rank(
