@@ -46,11 +46,12 @@ def apply_changes(
 
 
 def _insert(index: Index, file: ParsedFile) -> int:
-    file_id: int = index.execute(
+    file_id = index.execute(
         "INSERT INTO files (path, stem, hidden, problem, kind, stamp, digest, date, type, project, template, empty)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [file.path, folded_name(file.path), file.hidden, file.problem, *file.file, file.is_template, file.is_empty],
-    ).fetchone()[0]
+    ).lastrowid
+    assert file_id is not None  # an insert always sets it
     if file.details:
         index.execute("INSERT INTO details VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [file_id, *file.details])
         index.execute("INSERT INTO texts VALUES (?, ?, ?)", [file_id, *file.texts])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from graphify.support.words import fold_word, term_pattern
@@ -17,6 +18,7 @@ def terms(text: str) -> list[str]:
     return find(text.lower()) if text.isascii() else list(map(fold_word, find(text)))
 
 
+@lru_cache(maxsize=64)  # each of a note's names is asked for several times in a row
 def name_key(name: str) -> str:
     """Return the form under which a name is looked up; empty if it is too short or too long to look for."""
     parts = terms(name[:400])

@@ -89,10 +89,11 @@ def _render_inline(source: str) -> str:
     highlights = []
     for token in tokens_of(source):
         text = token.content and escape(token.content)
-        if token.type == "link_open":
+        if token.type in ("link", "link_open"):
             image = ' class="image"' if token.meta["embed"] else ""
             attribute, key = ("data-to", "destination") if token.meta["destination"] else ("title", "address")
-            text = f'<span{image} {attribute}="{escape(token.meta[key])}">'
+            span = f'<span{image} {attribute}="{escape(token.meta[key])}">'
+            text = f"{span}{text}</span>" if token.type == "link" else span
         elif token.type == "wikilink":
             text = f'<span data-to="{escape(token.meta["destination"])}">{text}</span>'
         elif token.type == "mark":

@@ -12,7 +12,7 @@ from graphify.notes.syntax import tokens_of
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
-_NOT_PROSE = frozenset({"wikilink", "tag", "code_inline", "maths", "address"})
+_NOT_PROSE = frozenset({"wikilink", "link", "tag", "code_inline", "maths", "address"})
 
 _Found = tuple[int, str, str, str]  # a link's offset in the plain text, relation, destination and field
 

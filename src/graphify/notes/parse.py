@@ -30,7 +30,8 @@ def parse_note(text: str) -> Note:
 
 def parse_notes(texts: Sequence[str]) -> list[Note]:
     """Parse several notes. A step at a time for all of them is quicker, as its code stays in the processor's caches."""
-    fronts = list(map(_quotable_frontmatter, texts))
+    as_written = list(map(read_frontmatter, texts))
+    fronts = list(map(_quotable_frontmatter, texts, as_written))
     sorted_bodies = list(map(_sort_body, texts, fronts))
     budgets = [Budget(len(front.body)) for front in fronts]
     bodies = list(map(read_sorted_body, sorted_bodies, [front.body_line for front in fronts], budgets))
@@ -61,9 +62,8 @@ def _note(text: str, front: Frontmatter, body: ParsedBody, budget: Budget) -> No
     )
 
 
-def _quotable_frontmatter(text: str) -> Frontmatter:
+def _quotable_frontmatter(text: str, front: Frontmatter) -> Frontmatter:
     """The properties and their texts, without what is hidden in them."""
-    front = read_frontmatter(text)
     source, body = split_frontmatter(text)
     if not text.startswith(source):  # a private span was taken out, and `private: true` may have stood in it
         rest = read_frontmatter(source)

@@ -159,6 +159,8 @@ def scalar_of(text: str) -> object:
     """Return the number, truth value or null that an unquoted text spells, or else the text."""
     if text in _CONSTANTS:
         return _CONSTANTS[text]
+    if text[0].isalpha():
+        return text
     if _INTEGER.fullmatch(text):
         return int(text)
     return float(text) if _FLOAT.fullmatch(text) else text

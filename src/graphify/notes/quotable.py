@@ -166,12 +166,13 @@ def comment_spans(markdown: str) -> tuple[tuple[int, int], ...]:
 
 
 def _find_comments(markdown: str) -> Iterator[tuple[int, int]]:
-    if "%%" not in markdown and "<!--" not in markdown:
+    last_start = max(markdown.rfind("%%"), markdown.rfind("<!--"))
+    if last_start < 0:
         return
     marks = re.compile(_MARK)
     last_html_end = markdown.rfind("-->")
     at = 0
-    while mark := marks.search(markdown, at):
+    while at <= last_start and (mark := marks.search(markdown, at)):
         if mark[0] == "%%":
             at = _end_of("%%", markdown, mark.end())
             yield mark.start(), at

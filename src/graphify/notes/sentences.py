@@ -15,7 +15,7 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
-_MAY_BREAK = re.compile(r"[.!?][\"”’)]*\s|[。！？\n]")
+_MAY_BREAK = re.compile(r"[.!?。！？\n](?:(?<![.!?])|[\"”’)]*\s)")
 
 
 def sentence_starts(text: str) -> list[int]:

@@ -41,7 +41,8 @@ _PLAIN = {
 }
 _NOT_PLAIN = f"[{''.join(_PLAIN)}]"
 _HUMP = r"(?<=[a-z\d])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-_MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])|\.(?<=\d.)\d")
+_MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])")
+_MAY_HAVE_NUMBER = re.compile(r"\.(?<=\d.)\d")
 _WITH_HUMP = re.compile(r"(?<![^\W_])[^\W_][^\W_A-Z]*+[A-Z][^\W_]++")
 _LONGEST_NAME = 60  # characters; a longer word in mixed case is a key or encoded data
 DOTTED_NUMBER = re.compile(r"(?<![\d.])\d++(?:\.\d++)++")  # a version, an IP address or a decimal
@@ -94,10 +95,11 @@ def spellings(text: str) -> list[str]:
 
 def word_parts(text: str) -> list[str]:
     """Return what is searched for besides a text's `words`: the parts of `camelCase`, and each `3.4.19` whole."""
-    if not _MAY_HAVE_PARTS.search(text):
+    has_number = _MAY_HAVE_NUMBER.search(text)
+    if not has_number and not _MAY_HAVE_PARTS.search(text):
         return []
     names = [word for word in _WITH_HUMP.findall(text) if len(word) <= _LONGEST_NAME]
-    numbers = DOTTED_NUMBER.findall(text) if "." in text else []
+    numbers = DOTTED_NUMBER.findall(text) if has_number else []
     return [part for name in names for part in camel_parts(name)] + numbers
 
 

@@ -7,8 +7,9 @@ from markdown_it.rules_inline import StateInline, backtick, html_inline
 
 from graphify.notes.syntax.wikilink import MAX_LINK
 
-# Plain text runs up to the next place where an inline rule could start. The lookahead lets `re` skip ahead quickly.
-MARKUP = re.compile(r"(?=[\[#$`<\\&*!_~=%h])(?:[\[#$`<\\&*]|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://)")
+# Plain text runs up to the next place where an inline rule could start.
+# Each alternative starts with a fixed character, which lets `re` skip plain text quickly.
+MARKUP = re.compile(r"\[|#|\$|`|<|\\|&|\*|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://")
 BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _TAG = re.compile(rf"""#([^\s\u2000-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{{|}}~\[\]\\]{{1,{MAX_LINK}}})""")
 _HTML_TAG = re.compile(f"{open_tag}|{close_tag}")

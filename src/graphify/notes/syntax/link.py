@@ -46,21 +46,30 @@ def link(state: StateInline, silent: bool) -> bool:
     if not (found := LINK.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        end = state.posMax
-        written = found[3] or found[4] or ""
-        meta = {"destination": internal_destination(found), "embed": bool(found[1]), "address": written}
-        token = state.push("link_open", "a", 1)
-        token.meta, token.map = meta, [state.pos, found.end()]
-        if found[1] or not MARKUP.search(found[2]):
-            if found[2]:
-                state.push("text", "", 0).content = found[2]
-        else:
-            state.pos, state.posMax = found.span(2)
-            state.md.inline.tokenize(state)
-            state.posMax = end
-        state.push("link_close", "a", -1).content = "\n" * state.src.count("\n", found.end(2), found.end())
+        _push_link(state, found)
     state.pos = found.end()
     return True
+
+
+def _push_link(state: StateInline, found: re.Match[str]) -> None:
+    """Push one `link` token if the text is plain, as it mostly is, and otherwise a pair around that of the text."""
+    is_plain = found[1] or not MARKUP.search(found[2])
+    line_ends = state.src.count("\n", found.end(2), found.end())
+    token = state.push("link", "a", 0) if is_plain and not line_ends else state.push("link_open", "a", 1)
+    written = found[3] or found[4] or ""
+    token.meta = {"destination": internal_destination(found), "embed": bool(found[1]), "address": written}
+    token.map = [found.start(), found.end()]
+    if token.type == "link":
+        token.content = found[2]
+        return
+    if is_plain:
+        state.push("text", "", 0).content = found[2]
+    else:
+        end = state.posMax
+        state.pos, state.posMax = found.span(2)
+        state.md.inline.tokenize(state)
+        state.posMax = end
+    state.push("link_close", "a", -1).content = "\n" * line_ends
 
 
 def address(state: StateInline, silent: bool) -> bool:

@@ -1,0 +1,16 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphify.support.words import word_parts, words
+
+
+@settings(max_examples=200)
+@given(text=st.text("aZ09 _-+#.\t\x1c\x7f", max_size=10))
+def test_plain_text_has_the_words_that_it_has_beside_another_script(text):
+    assert [*words(text), "ж"] == words(f"{text} ж")
+
+
+def test_parts_are_found_with_and_without_a_version():
+    assert word_parts("parseHeader.") == ["parse", "header"]
+    assert word_parts("in 3.4.19") == ["3.4.19"]
+    assert word_parts("parseHeader 3.4") == ["parse", "header", "3.4"]
