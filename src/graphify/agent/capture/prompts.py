@@ -203,3 +203,9 @@ def _as_statement(text: str) -> str:
     text = text.rstrip("?？")
     usual = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every", "that")
     return text[0].upper() + text[1:] if first in usual else text
+
+
+def needs_context(prompt: str) -> bool:
+    """Tell whether the prompt seems to state a rule whose subject is not in it, as `never do that again` does."""
+    said = [text for line in typed_lines(prompt) for text in sentences_of(line) if text]
+    return any(_label(Sentence(text), rebuked=False) and not _names_something(_rule_in(text)) for text in said)
