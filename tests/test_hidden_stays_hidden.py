@@ -68,6 +68,7 @@ RUNS = {
     "tasks": [[], ["add", "Paint the ferry"]],
     "rules": [[], ["--write"]],
     "reinforce": [["mrule"]],
+    "restore": [["mrule"]],
     "cleanup": [[]],
     "learnings": [["scan"]],
     "skills": [[]],

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from graphify.memory.lifecycle import Forgotten as Forgotten
     from graphify.memory.lifecycle import Reinforced as Reinforced
     from graphify.memory.remember import Remembered as Remembered
+    from graphify.memory.restoring import Restored as Restored
     from graphify.memory.rules import Rules as Rules
     from graphify.memory.tasks import AddedTask as AddedTask
     from graphify.memory.tasks import Task as Task
@@ -80,6 +81,7 @@ _HOMES = {
     "Related": "recall.related",
     "Remembered": "memory.remember",
     "Review": "automation.review",
+    "Restored": "memory.restoring",
     "Rules": "memory.rules",
     "Saved": "agent.learnings.actions",
     "Schedule": "automation.schedule.timers",

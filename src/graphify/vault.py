@@ -405,6 +405,12 @@ class Vault:
 
         return self._write_memories(lambda writer: forget(writer, id))
 
+    def restore(self, id: str) -> results.Restored:
+        """Make a forgotten, superseded or expired memory active again. What superseded it stays active too."""
+        from graphify.memory.restoring import restore
+
+        return self._write_memories(lambda writer: restore(writer, id))
+
     def cleanup(self, *, apply: bool = False, project: str | None = None) -> results.Cleanup:
         """Score the active memories of `project`, or of all projects. With `apply`, archive those of no use."""
         from graphify.memory.lifecycle import cleanup

@@ -62,6 +62,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
     run("reinforce", new["id"])
     run("remember", "Builds run on Jenkins", "--type", "devops")
     run("forget", run("remember", "Builds run on Travis", "--type", "devops")["id"])
+    run("forget", run("restore", "Builds run on Travis")["id"])
     run("journal", "Traced the sign-outs to a race between tabs")
     run("wiki", "auth-refresh", "Access tokens last ten minutes.")
     for text in ("Rotate the staging certificate", "Renew the domain"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from graphify.errors import GraphifyError
 from graphify.memory.editing import appended, items_of, with_items, with_properties
@@ -13,6 +14,8 @@ from graphify.notes.resolve import lookup_name
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 from graphify.support import feedback
 from graphify.support.named_secrets import MARKER
+
+MAY_CONFLICT = "may_conflict_with"  # the property that links a memory to older ones that it may reverse
 
 
 def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
@@ -57,29 +60,39 @@ def with_tags(writer: Writer, note: str, tags: Sequence[str], project: str) -> s
 
 
 def _with_links_replaced(note: str, replacement: Callable[[str], str | None]) -> str:
-    """Replace links in the footer lines and in `supersedes` only, since the rest is the user's.
+    """Replace links in the footer lines, `supersedes` and `may_conflict_with` only, since the rest is the user's.
 
     `replacement` is given each link's destination. It returns a link, nothing to remove it, or None to keep it.
     """
-
-    def replaced(link: re.Match[str]) -> str:
-        new = replacement(split_wikilink(link[2])[0])
-        return link[0] if new is None else new
-
+    replaced = partial(_replaced_link, replacement)
     for line in reversed(list(FOOTER_LINE.finditer(note))):
         old = list(WIKILINK.finditer(line[2]))
         if (new := list(map(replaced, old))) != [link[0] for link in old]:
             links = (" " if line[1] == "Tags" else ", ").join(filter(None, new))
             note = note[: line.start()] + (f"{line[1]}: {links}\n" if links else "") + note[line.end() :]
+    for name in ("supersedes", MAY_CONFLICT):
+        note = with_property_relinked(note, name, replacement)
+    return note
+
+
+def with_property_relinked(note: str, name: str, replacement: Callable[[str], str | None]) -> str:
+    """Replace the links in one property, as `_with_links_replaced` does. A property left empty is removed."""
     try:
-        earlier = items_of(note, "supersedes")
+        earlier = items_of(note, name)
     except ValueError:
         return note
+    replaced = partial(_replaced_link, replacement)
     updated = [WIKILINK.sub(replaced, item) if isinstance(item, str) else item for item in earlier]
     if updated == earlier:
         return note
     kept = [item for item in updated if item]
-    return with_properties(note, {"supersedes": kept[0] if len(kept) == 1 else kept or None})
+    is_single = len(kept) == 1 and name != MAY_CONFLICT
+    return with_properties(note, {name: kept[0] if is_single else kept or None})
+
+
+def _replaced_link(replacement: Callable[[str], str | None], link: re.Match[str]) -> str:
+    new = replacement(split_wikilink(link[2])[0])
+    return link[0] if new is None else new
 
 
 def _above_sections(note: str, line: str) -> str:

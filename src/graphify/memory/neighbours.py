@@ -1,7 +1,7 @@
 """Find what a vault already has that bears on a new memory: its duplicate, its related notes and their tags."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import count
@@ -40,32 +40,32 @@ class NearbyNotes(NamedTuple):
 
 
 def find_nearby_notes(
-    writer: Writer, text: str, project: str, but: str | None = None, *, domain: str = "", title: str = ""
+    reader: Reader, text: str, project: str, but: Collection[str] = (), *, domain: str = "", title: str = ""
 ) -> NearbyNotes:
-    """Find a text's neighbours among this project's notes and global ones, without the archive and the note `but`.
+    """Find a text's neighbours among this project's notes and global ones, without the archive and the notes `but`.
 
     The same words for another `domain` are no duplicate, since they apply to other files.
     """
-    found = _best_first(writer, keywords.match(writer.index, text[:_OPENING]).notes, project)
-    best = [path for path in found if path != but][:_CANDIDATES]
+    found = _best_first(reader, keywords.match(reader.index, text[:_OPENING]).notes, project)
+    best = [path for path in found if path not in but][:_CANDIDATES]
     # Search knows no text that is all small words or signs, so the notes named after it are tried as well.
-    namesakes = _namesakes(writer, name_for(text)) + _namesakes(writer, file_name(title, ""))
+    namesakes = _namesakes(reader, name_for(text)) + _namesakes(reader, file_name(title, ""))
     candidates = [*best, *namesakes]
-    memories = find_memories(writer.index, writer.settings, paths=candidates)
+    memories = find_memories(reader.index, reader.settings, paths=candidates)
 
     def applies(memory: Memory) -> bool:
-        return memory.active and memory.project in (project, GLOBAL) and memory.path != but
+        return memory.active and memory.project in (project, GLOBAL) and memory.path not in but
 
     verdicts = [
-        (memory, compare(text, memory_text(writer, memory), writer.settings.duplicate_threshold))
+        (memory, compare(text, memory_text(reader, memory), reader.settings.duplicate_threshold))
         for memory in sorted(memories, key=lambda memory: candidates.index(memory.path))
         if applies(memory)
     ]
     duplicates = [memory for memory, verdict in verdicts if verdict == "duplicate"]
     # What may be shown of a note lacks its comments, and a private note shows nothing.
-    read_whole = [*private_memories(writer, among=namesakes), *(memories if quotable_body(text) != text else ())]
+    read_whole = [*private_memories(reader, among=namesakes), *(memories if quotable_body(text) != text else ())]
     duplicates += [
-        note for note in read_whole if applies(note) and is_duplicate(text, text_in(read_or_warn(writer, note.path)))
+        note for note in read_whole if applies(note) and is_duplicate(text, text_in(read_or_warn(reader, note.path)))
     ]
     fitting = [memory for memory in duplicates if not domain or kebab(memory.text_of("domain")) in ("", domain)]
     duplicate = min(fitting, key=lambda memory: memory.project != project, default=None)
@@ -80,38 +80,38 @@ def name_for(text: str) -> str:
     return file_name(title_for(quotable_body(text)), "Memory")
 
 
-def _namesakes(writer: Writer, name: str) -> list[str]:
+def _namesakes(reader: Reader, name: str) -> list[str]:
     """Return the notes called `name`, `name 2`, `name 3` and so on, as memories with one title are."""
-    paths = writer.notes_called(name) if name else []
+    paths = reader.notes_called(name) if name else []
     for number in count(2):
-        if not paths or not (more := writer.notes_called(f"{name} {number}")):
+        if not paths or not (more := reader.notes_called(f"{name} {number}")):
             break
         paths += more
     return paths[-_CANDIDATES:]
 
 
-def related_notes(writer: Writer, text: str, tags: Sequence[str], project: str, but: str | None = None) -> list[str]:
+def related_notes(writer: Writer, text: str, tags: Sequence[str], project: str, but: Collection[str] = ()) -> list[str]:
     """Return the notes for a new memory's `Related:` line, from this project's notes and global ones, without `but`."""
     is_ours = _ours(writer, project)
     research = writer.settings.research_folder
-    unwanted = {but, *all_successors(writer.index, ()), *writer.index.paths(research=research).values()}
+    unwanted = {*but, *all_successors(writer.index, ()), *writer.index.paths(research=research).values()}
     subject = new_subject(quotable_body(text), tags)
     scores = sure_links(writer.index, subject, lambda file: is_ours(file) and file.path not in unwanted)
     can_be_spelled = [path for path in scores if not set("#^|[]").intersection(path)]  # in a wiki-link
     return [path for path in can_be_spelled if scores[path] >= _MIN_SCORE_SHARE][:_MAX_RELATED]
 
 
-def _best_first(writer: Writer, scores: Mapping[int, float], project: str) -> list[str]:
+def _best_first(reader: Reader, scores: Mapping[int, float], project: str) -> list[str]:
     """Rank this project's notes and global ones, without research."""
-    files = writer.index.files(ids=scores, not_research=writer.settings.research_folder)
-    ours = filter(_ours(writer, project), files)
+    files = reader.index.files(ids=scores, not_research=reader.settings.research_folder)
+    ours = filter(_ours(reader, project), files)
     return [file.path for file in sorted(ours, key=lambda file: (-scores[file.id], file.path))]
 
 
-def _ours(writer: Writer, project: str) -> NoteFilter:
+def _ours(reader: Reader, project: str) -> NoteFilter:
     """Return a test for this project's notes and global ones, without the archive, the overviews and templates."""
-    unwanted = {*writer.index.archived_notes(writer.settings.archive_folder), *writer.index.templates().values()}
-    templates = f"{writer.settings.templates_folder}/"
+    unwanted = {*reader.index.archived_notes(reader.settings.archive_folder), *reader.index.templates().values()}
+    templates = f"{reader.settings.templates_folder}/"
     is_our_project = cache(lambda owner: project_named(owner) in (project, GLOBAL))
 
     def is_ours(file: IndexedFile) -> bool:

@@ -18,6 +18,7 @@ from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.files import Files
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.notes.paths import normalise
+from graphify.notes.resolve import folded_name
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.projects import find_checkout
@@ -48,6 +49,10 @@ class Reader:
     def read_note(self, path: str) -> str:
         """Return a note's text, or "" if it is missing."""
         return self.files.read(self.on_disk(path)) or ""
+
+    def notes_called(self, title: str) -> list[str]:
+        """Return the paths of the notes with this title, in any case."""
+        return sorted(self.index.paths(stems=[folded_name(title)]).values())
 
     def on_disk(self, path: str) -> str:
         """Spell a path as the disk does. The index uses NFC, and a vault that came from a Mac may not."""

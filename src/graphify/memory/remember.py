@@ -10,10 +10,11 @@ from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import editing, memories
 from graphify.memory.filenames import file_name, kebab
-from graphify.memory.footer import clean_tags, footer, with_tags
+from graphify.memory.footer import MAY_CONFLICT, clean_tags, footer, with_tags
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
 from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for, related_notes
+from graphify.memory.reversals import weigh
 from graphify.memory.writer import Writer
 from graphify.notes.paths import tag_id
 from graphify.notes.quotable import quotable_body
@@ -42,6 +43,7 @@ class Draft(NamedTuple):
     example: str = ""  # code
     example_at: str = ""  # `src/auth.py:10-20`
     language: str = ""  # of the code; by default the file's extension
+    id: str = ""  # for a new memory whose id was already told to someone
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,41 +57,70 @@ class Remembered:
     removed: list[str]  # the kinds of secret that were left out
 
 
-def remember(writer: Writer, draft: Draft, supersedes: str | None = None) -> Remembered:
-    """Create a memory, or reinforce its duplicate. Archive the one that it `supersedes`."""
+def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | None = None) -> Remembered:
+    """Create a memory, or reinforce its duplicate. Archive those that it `supersedes`, and no other.
+
+    Any other memory that a new one may reverse is linked from its `may_conflict_with`, until someone settles the pair.
+    """
     draft = cleaned(writer, draft)
-    old = find_memory(writer.index, writer.settings, supersedes) if supersedes else None
-    if old:
-        writer.check_writable(old.path)
-    old_path = old.path if old else None
+    retired = _to_retire(writer, supersedes)
+    retired_paths = [old.path for old in retired]
     body = body_of(draft)
-    nearby = find_nearby_notes(writer, body, writer.project, but=old_path, domain=draft.domain, title=draft.title)
+    nearby = find_nearby_notes(writer, body, writer.project, but=retired_paths, domain=draft.domain, title=draft.title)
+    unsettled = []
     if nearby.duplicate:
-        memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, old)
+        memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, retired)
         path = nearby.duplicate.path
     else:
-        inherited_tags = old.tags[: memories.MAX_TAGS] if old else []
-        given_tags = draft.tags or inherited_tags
-        related = related_notes(writer, body, given_tags, writer.project, but=old_path)
-        tags = given_tags or choose_tags(writer, quotable_body(draft.text), related)
-        draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
-        memory_id = new_id()
-        more = {"id": memory_id} | ({"supersedes": writer.link(old.path)} if old else {})
-        path = create_memory(writer, draft, writer.project, more, related)
-    if old:  # last: should we be stopped before this, the link above has retired it already
+        unsettled = [other for other in _contradicted(writer, draft) if other.path not in retired_paths]
+        memory_id = draft.id or new_id()
+        path = _create_linked(writer, draft._replace(id=memory_id), retired, unsettled)
+    holds_in = nearby.duplicate.project if nearby.duplicate else writer.project
+    for old in retired:  # last: should we be stopped before this, the link above has retired it already
         archive(writer, old, "superseded", path)
-        holds_in = nearby.duplicate.project if nearby.duplicate else writer.project
         if holds_in not in (old.project, GLOBAL):
             feedback.warn(f"the retired memory's project is {old.project}, and this one holds only in {holds_in}")
-    for other in nearby.conflicts:
+    conflicts = {other.path: other for other in (*unsettled, *nearby.conflicts)}
+    for other in conflicts.values():
         feedback.warn(f"this may conflict with {other.path}; to retire that one: graphify forget {other.id}")
     return Remembered(
         id=memory_id,
         path=path,
         status="reinforced" if nearby.duplicate else "created",
-        conflicts=[other.path for other in nearby.conflicts],
+        conflicts=list(conflicts),
         removed=sorted(writer.removed),
     )
+
+
+def _to_retire(writer: Writer, supersedes: str | Sequence[str] | None) -> list[Memory]:
+    """Find the memories with these ids or names, each once. Raise if one is missing or read-only."""
+    names = [supersedes] if isinstance(supersedes, str) else supersedes or []
+    found = [find_memory(writer.index, writer.settings, name) for name in names if name]
+    by_path = {memory.path: memory for memory in found}
+    writer.check_writable(*by_path)
+    return list(by_path.values())
+
+
+def _contradicted(writer: Writer, draft: Draft) -> list[Memory]:
+    """Return the memories that a draft reverses, or may. Those for another domain apply to other files."""
+    verdict = weigh(writer, draft.text)
+    domains = {other.path: kebab(other.text_of("domain")) or draft.domain for other in verdict.retires + verdict.unsure}
+    return [other for other in verdict.retires + verdict.unsure if draft.domain in ("", domains[other.path])]
+
+
+def _create_linked(writer: Writer, draft: Draft, retired: list[Memory], unsettled: list[Memory]) -> str:
+    """Write a new memory with its links, and return its path. It inherits the type and tags of the first it retires."""
+    old = retired[0] if retired else None
+    given_tags = draft.tags or (old.tags[: memories.MAX_TAGS] if old else [])
+    related = related_notes(writer, body_of(draft), given_tags, writer.project, but=[old.path for old in retired])
+    tags = given_tags or choose_tags(writer, quotable_body(draft.text), related)
+    draft = draft._replace(tags=tags, type=draft.type or (old and old.type) or _guessed_type(draft))
+    more: dict[str, object] = {"id": draft.id}
+    if links := [writer.link(old.path) for old in retired]:
+        more["supersedes"] = links[0] if len(links) == 1 else links
+    if unsettled:
+        more[MAY_CONFLICT] = [writer.link(other.path) for other in unsettled]
+    return create_memory(writer, draft, writer.project, more, related)
 
 
 def cleaned(writer: Writer, draft: Draft) -> Draft:
@@ -166,15 +197,15 @@ def _guessed_type(draft: Draft) -> str:
     return "preference" if _RULE_WORDS.search(draft.text) else "fact"
 
 
-def _reinforce_duplicate(writer: Writer, memory: Memory, draft: Draft, old: Memory | None) -> str:
+def _reinforce_duplicate(writer: Writer, memory: Memory, draft: Draft, retired: list[Memory]) -> str:
     """Reinforce a duplicate, keep whatever else came with the draft, and return the memory's id."""
     writer.check_writable(memory.path)
     writer.project_note(memory.project)  # it records a remote that was added since
     warn_of_copies(writer.index, writer.settings, memory)
 
     def also(note: str) -> str:
-        if old:
-            note = editing.with_items(note, "supersedes", [writer.link(old.path)])
+        if retired:
+            note = editing.with_items(note, "supersedes", [writer.link(old.path) for old in retired])
         note = editing.with_properties(note, _updated_properties(memory, draft))
         note = with_tags(writer, note, draft.tags, memory.project)
         return _with_leftovers(note, memory, draft)

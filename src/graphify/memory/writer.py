@@ -131,9 +131,7 @@ class Writer(Reader):
 
     def notes_called(self, title: str) -> list[str]:
         """Return the paths of the notes with this title, in any case, including those written in this turn."""
-        name = folded_name(title)
-        known = set(self.index.paths(stems=[name]).values())
-        return sorted(known.union(self._written.get(name, ())))
+        return sorted({*super().notes_called(title), *self._written.get(folded_name(title), ())})
 
     def link(self, path: str, subpath: str = "") -> str:
         """Return a wiki-link to a note. Wiki and journal names repeat across projects, so those get the whole path.

@@ -274,7 +274,7 @@ def _add_task(writer: Writer, text: str) -> str:
 
 def _add_memory(writer: Writer, text: str, again: bool) -> str:
     draft = cleaned(writer, Draft(text))
-    if again and (same := find_nearby_notes(writer, body_of(draft), GLOBAL, but=None).duplicate):
+    if again and (same := find_nearby_notes(writer, body_of(draft), GLOBAL).duplicate):
         return f"Remembered in {same.path}"  # or it would count as said twice
     kept = remember(writer, draft)
     said = f"Remembered in {kept.path}" if kept.status == "created" else f"Reinforced {kept.path}"

@@ -27,6 +27,7 @@ class IndexedLink(NamedTuple):
     line: int
     context: str
     score: float
+    property: str  # the name of the one that holds the link, if any
 
 
 class AdjacentEdge(NamedTuple):

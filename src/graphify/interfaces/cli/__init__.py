@@ -19,7 +19,20 @@ from graphify.support.vault_identity.records import arrivals
 
 _LITERAL = "\0"
 # The commands that quote or name notes. `build`, `nightly` and the like work on the whole vault, whoever starts them.
-_NARROWED = ("recall", "related", "ask", "explain", "path", "tasks", "lint", "deep", "cleanup", "reinforce", "forget")
+_NARROWED = (
+    "recall",
+    "related",
+    "ask",
+    "explain",
+    "path",
+    "tasks",
+    "lint",
+    "deep",
+    "cleanup",
+    "reinforce",
+    "forget",
+    "restore",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -32,6 +32,7 @@ GROUPS = {
         "rules": "Print the rules that hold in this project",
         "reinforce": "Record that a memory was of use",
         "forget": "Archive a memory, or erase it",
+        "restore": "Bring back a retired memory",
         "cleanup": "Score the memories, and archive those of no use",
         "learnings": "Save the learning markers in transcripts, and decide on proposals",
         "skills": "Make skills from the memories",
