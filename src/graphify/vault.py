@@ -356,6 +356,7 @@ class Vault:
         solution: str = "",
         example: str = "",
         example_at: str = "",
+        until: date | str | None = None,
     ) -> results.Remembered:
         """Write a memory, or reinforce the one that says the same.
 
@@ -363,8 +364,10 @@ class Vault:
         in its favour. `source` says how it was learned, and `importance` goes from 0 to 1. `trigger` is the phrase
         that led to it. A gotcha takes a `solution`, and a pattern an `example` that is found at `example_at`.
         `title` names the note, `domain` is the part of the project, `feature` what was being worked on, and
-        `confidence` is high, medium or low.
+        `confidence` is high, medium or low. `until` is the last day on which it holds, or "never"; by default words
+        such as "this week" set it.
         """
+        from graphify.memory.expiry import until_given
         from graphify.memory.remember import Draft, remember
         from graphify.recall.scope import several
 
@@ -382,6 +385,7 @@ class Vault:
             solution=solution,
             example=example,
             example_at=example_at,
+            until=until_given(until),
         )
         return self._write_memories(lambda writer: remember(writer, draft, supersedes), project)
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 from typing import Any, NamedTuple, Unpack
 
@@ -17,8 +18,10 @@ from graphify.index.queries.memories import GLOBAL as GLOBAL
 from graphify.index.queries.memories import RULE_TYPES as RULE_TYPES
 from graphify.index.queries.memories import TYPES as TYPES
 from graphify.memory.filenames import kebab
+from graphify.notes.last_day import until_of
 from graphify.notes.paths import title_of
 from graphify.recall.copies import Copy, find_copies
+from graphify.recall.expired import expired_memories
 from graphify.recall.lookup import find_node
 from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
@@ -44,8 +47,9 @@ class Memory(NamedTuple):
     created: str | None
     tags: list[str]
     properties: dict[str, Any]  # with names in lower case
-    active: bool  # neither archived nor superseded
+    active: bool  # not archived, superseded or expired
     copy_of: str = ""  # the original's path
+    expired: bool = False  # past its `until`, and retired by nothing else
 
     @property
     def title(self) -> str:
@@ -68,6 +72,12 @@ class Memory(NamedTuple):
     def reinforced(self) -> int:
         """How often it was said again or proved useful."""
         return count_in(self.properties.get("reinforced"))
+
+    @property
+    def until(self) -> date | None:
+        """The last day on which it holds, if it has one."""
+        written = self.properties.get("until")
+        return until_of(str(written), self.created) if written else None
 
     @property
     def is_only_observed(self) -> bool:
@@ -138,6 +148,7 @@ def find_memories(
         return []
     copies = find_copies(index, settings.archive_folder)
     retired = index.archived_notes(settings.archive_folder) | superseded_notes(index, settings, copies)
+    expired = set(expired_memories(index, settings.memory_folder).values())
     memories = []
     for path, kind, project, day, tags, stored in rows:
         properties = {name.lower(): value for name, value in json.loads(stored).items()}
@@ -150,8 +161,9 @@ def find_memories(
             created=day,
             tags=json.loads(tags),
             properties=properties,
-            active=path not in retired,
+            active=path not in retired and path not in expired,
             copy_of=original,
+            expired=path in expired and path not in retired,
         )
         memories.append(memory)
     return memories

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import editing, memories
+from graphify.memory.expiry import LASTING, until_in
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import MAY_CONFLICT, clean_tags, footer, with_tags
 from graphify.memory.lifecycle import archive, reinforce
@@ -44,6 +46,7 @@ class Draft(NamedTuple):
     example_at: str = ""  # `src/auth.py:10-20`
     language: str = ""  # of the code; by default the file's extension
     id: str = ""  # for a new memory whose id was already told to someone
+    until: date | None = None  # its last day, or `LASTING`; by default `remember` reads it from the text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +65,7 @@ def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | Non
 
     Any other memory that a new one may reverse is linked from its `may_conflict_with`, until someone settles the pair.
     """
-    draft = cleaned(writer, draft)
+    draft = _with_until(cleaned(writer, draft), writer.now.date())
     retired = _to_retire(writer, supersedes)
     retired_paths = [old.path for old in retired]
     body = body_of(draft)
@@ -90,6 +93,11 @@ def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | Non
         conflicts=list(conflicts),
         removed=sorted(writer.removed),
     )
+
+
+def _with_until(draft: Draft, today: date) -> Draft:
+    until = draft.until or until_in(draft.text, said_on=today)
+    return draft._replace(until=None if until == LASTING else until)
 
 
 def _to_retire(writer: Writer, supersedes: str | Sequence[str] | None) -> list[Memory]:
@@ -145,6 +153,8 @@ def create_memory(
     properties = {"id": "", "type": kind, "created": writer.today, "project": project}
     for name in ("domain", "feature", "source", "confidence", "importance", "trigger"):
         properties[name] = getattr(draft, name)
+    if draft.until:
+        properties["until"] = draft.until.isoformat()
     links = footer(writer, draft.tags, project, related)
 
     def note(title: str) -> str:
@@ -222,6 +232,8 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
         changes["confidence"] = draft.confidence
     if draft.importance != Draft._field_defaults["importance"]:
         changes["importance"] = draft.importance
+    if memory.until:  # saying a lasting rule again "for this week" does not end it
+        changes["until"] = draft.until and draft.until.isoformat()
     if draft.type in RULE_TYPES and TYPES.index(draft.type) < TYPES.index(memory.type):
         changes["type"] = draft.type
     for name in ("domain", "feature", "trigger"):

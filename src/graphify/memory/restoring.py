@@ -33,7 +33,7 @@ def restore(writer: Writer, id_or_name: str) -> Restored:
     writer.check_writable(memory.path, *successors)
     path = _out_of_archive(writer, memory, successor=next(iter(successors), None))
     marks = ["archived", "archived_because", IN_PLACE]
-    if memory.text_of("until")[:10] < writer.today:
+    if memory.until and memory.until < writer.now.date():
         marks.append("until")
     writer.edit_note(path, partial(with_properties, changes=dict.fromkeys(marks)))
     for source, spellings in successors.items():

@@ -78,6 +78,7 @@ def question_for(
     budget: int | None = None,
 ) -> Question:
     """Parse and check the arguments of `Vault.recall`."""
+    settings = vault_settings(root)
     scope = Scope(
         types=several(type),
         tags=several(tag),
@@ -87,7 +88,8 @@ def question_for(
         since=days_of(since)[0] if since else None,
         until=days_of(until)[1] if until else None,
         as_of=days_of(as_of)[1] if as_of else None,
-        archive=vault_settings(root).archive_folder,
+        archive=settings.archive_folder,
+        memory_folder=settings.memory_folder,
     )
     return Question(query, k, near=near, use_graph=graph, scope=scope, budget=budget).checked()
 

@@ -18,6 +18,7 @@ from graphify.index.queries.files import IndexedFile
 from graphify.notes.paths import IMAGES, extension
 from graphify.recall.about_code import notes_about
 from graphify.recall.copies import retired_copies
+from graphify.recall.expired import expired_memories
 from graphify.recall.keywords import scaled
 from graphify.recall.on_topic import on_topic
 from graphify.recall.reasons import Evidence, Wording
@@ -63,9 +64,10 @@ def related_to(index: Index, root: Path, node: str, k: int, *, withheld: Contain
     """
     if k < 0:
         raise ValueError("k cannot be negative")
-    archive = vault_settings(root).archive_folder
+    settings = vault_settings(root)
+    archive = settings.archive_folder
     unwanted = {*index.archived_notes(archive), *retired_copies(index, archive).values(), *all_successors(index, ())}
-    unwanted.update(index.templates().values())
+    unwanted.update(index.templates().values(), expired_memories(index, settings.memory_folder).values())
     is_note = index.has_file(node, kind="note")
 
     def is_allowed(file: IndexedFile) -> bool:

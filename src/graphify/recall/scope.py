@@ -13,6 +13,7 @@ from graphify.notes.dates import periods_in
 from graphify.notes.folder_option import folder_prefix
 from graphify.notes.paths import normalise, tag_id, unresolved_id
 from graphify.recall.copies import retired_copies
+from graphify.recall.expired import expired_memories
 from graphify.recall.superseded import successor_chain, successors
 from graphify.support import feedback
 from graphify.support.encoding import valid_unicode
@@ -34,12 +35,13 @@ class Scope(NamedTuple):
     until: str | None = None
     as_of: str | None = None
     archive: str = ""  # the folder of retired memories
+    memory_folder: str = ""  # to know the memories that have expired
     among: Mapping[int, str] | None = None  # in place of the filters: the very notes, by id
 
     @property
     def has_filters(self) -> bool:
         """Whether a filter is set. `as_of` is none: it chooses the vault's state, not notes."""
-        return self._replace(as_of=None, archive="", among=None) != Scope()
+        return self._replace(as_of=None, archive="", memory_folder="", among=None) != Scope()
 
     def wanted(self, index: Index) -> dict[int, str] | None:
         """Return the notes that may be hits, by id, or None for all. Others can still lead to them."""
@@ -64,9 +66,9 @@ class Scope(NamedTuple):
         }
 
     def excluded(self, index: Index) -> dict[int, str]:
-        """Return the notes that do not exist for recall: those not yet written, or archived with no successor."""
+        """Return the notes that do not exist for recall: those not yet written, or retired with no successor."""
         later = index.paths(after=self.as_of) if self.as_of else {}
-        archived = index.archived_by(self.as_of, self.archive)
+        archived = index.archived_by(self.as_of, self.archive) | expired_memories(index, self.memory_folder, self.as_of)
         if not archived:
             return later
         newer = successors(index, set(later.values()))

@@ -12,6 +12,7 @@ from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, project_named, spellings_of, type_of
 from graphify.memory.reading import memory_text
 from graphify.memory.writer import Writer
+from graphify.recall.expired import expired_memories
 
 MAX_ENTRIES = 40  # in one file
 _READ = 20_000  # characters of a note, which is more than any generated file shows
@@ -61,6 +62,7 @@ def own_rows(writer: Writer) -> list[Row]:
     slug = cache(kebab)
     is_global = cache(lambda project: project_named(project) == GLOBAL)
     left_out = memories.superseded_notes(writer.index, writer.settings)
+    left_out.update(expired_memories(writer.index, writer.settings.memory_folder).values())
     ranked = writer.index.ranked_memories(writer.settings, spellings_of(writer.index, writer.own_project))
     return [
         Row(path, digest, type_of(path, kind), tags, slug(domain), times, day, last, is_global(project))

@@ -111,6 +111,13 @@ class MemoryQueries(FileQueries):
         where = "coalesce(json_extract(properties, '$.archived') <= :day, 1)"
         return dict(self._select("id, path", {"archived": archive_folder}, details=True, where=where, day=day))
 
+    def memories_with_until(self, memory_folder: str) -> list[tuple[int, str, str | None, str]]:
+        """Return the file id, path, date and `until` of each memory that has one."""
+        columns = f"id, path, date, CAST({_property('until')} AS TEXT)"
+        where = f"id IN (SELECT id FROM filter_keys WHERE name = 'until') AND {_property('until')} IS NOT NULL"
+        folders = {"memory_folder": memory_folder, "research_folder": ""}
+        return self._select(columns, {}, details=True, where=f"{where} AND {_IS_MEMORY}", end="", **folders).fetchall()
+
     def last_cleanups(self, archive_folder: str) -> dict[str | None, str | None]:
         """Return, for each project, the last day on which `cleanup` archived one of its memories."""
         columns = "project, max(date(json_extract(properties, '$.archived')))"

@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--type", type=str.lower, choices=types, metavar="T", help="%(choices)s (default: preference or fact)")
     add("--tag", action="append", metavar="X", help="up to five (default: from the vault's own tags)")
     add("--supersedes", metavar="ID", help="retire this memory in favour of the new one")
+    add("--until", metavar="DAY", help='its last day, such as 2027-03-05 or friday, or "never" (default: from TEXT)')
     add_project(parser)
     sources = Vault.choices("source")
     add("--source", choices=sources, default="explicit", help="how it was learned (default: %(default)s)")
@@ -36,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    passed_on = (*_TEXTS, "supersedes", "project", "source", "confidence", "importance")
+    passed_on = (*_TEXTS, "supersedes", "until", "project", "source", "confidence", "importance")
     details = {name: getattr(options, name) for name in passed_on}
     result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)
     print_result(result, f"{result.status.capitalize()} {result.id}: {result.path}", as_json=options.json)
