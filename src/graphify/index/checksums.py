@@ -136,6 +136,12 @@ class Checksums:
         for file in (self._sums_file, self._stamp_file, self._damage_file):
             file.unlink(missing_ok=True)
 
+    def after_switch_to_log(self) -> None:
+        """Count changes from here on. No checksum is older than the switch, so it is no cause to take them again."""
+        if (stamp := self._stamp())[0] == self._opened_as[0]:
+            self._opened_as = stamp
+            self._is_trusted = True
+
     def before_close(self, db: sqlite3.Connection) -> None:
         """Take the checksums of what was written. If a writer is at work, that one will."""
         if self._stamp()[0] != self._opened_as[0]:  # it was deleted, and is another's now

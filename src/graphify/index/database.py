@@ -169,3 +169,4 @@ def _use_log(db: _Connection) -> None:
     # The switch does not wait for other processes. If one is in the way, it is about to make the same switch.
     with suppress(sqlite3.OperationalError):
         db.execute("PRAGMA journal_mode = WAL")
+        db.checksums.after_switch_to_log()
