@@ -138,13 +138,17 @@ def fenced_lines(text: str, at: int) -> Iterator[tuple[int, str, str]]:
         at += len(line) + 1
 
 
-def with_generated(note: str, sections: Mapping[str, str]) -> str:
-    """Write the new text of each section, by title. Lines that were typed or changed there follow that text."""
+def with_generated(note: str, sections: Mapping[str, str], *, restore: bool = True) -> str:
+    """Write the new text of each section, by title. Lines that were typed or changed there follow that text.
+
+    Without `restore`, a line of ours that was deleted or changed is never written again.
+    """
     ours = Counter(_recorded_digests(note))
-    digests = []
+    removed = set() if restore else removed_lines(note)
+    digests = sorted(removed)
     for title, text in sections.items():
         typed = _typed_lines(title, section(note, title), ours)
-        generated = _without_repeats(text, typed)
+        generated = [line for line in _without_repeats(text, typed) if _digest(title, line) not in removed]
         digests += [_digest(title, line) for line in generated if line.strip()]
         parts = ["\n".join(lines).strip("\n") for lines in (generated, typed)]
         note = with_section(note, "\n\n".join(filter(None, parts)), title)
@@ -158,6 +162,13 @@ def without_generated(note: str, unwanted: Callable[[str], bool]) -> str:
     titles = {title for level, title in map(heading_in, lines) if level}
     kept = [line for line in lines if not (unwanted(line) and any(_digest(title, line) in ours for title in titles))]
     return "\n".join(kept)
+
+
+def removed_lines(note: str) -> set[str]:
+    """Return the digests of those of our own lines that are no longer there as we wrote them."""
+    lines = note.split("\n")
+    titles = {title for level, title in map(heading_in, lines) if level}
+    return set(_recorded_digests(note)) - {_digest(title, line) for title in titles for line in lines}
 
 
 def _recorded_digests(note: str) -> list[str]:

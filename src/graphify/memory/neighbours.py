@@ -28,7 +28,7 @@ from graphify.support.words import STOP_WORDS, words
 _CANDIDATES = 30
 _MAX_RELATED = 3
 _MIN_SCORE_SHARE = 0.5  # of the closest note's score
-OVERVIEWS = ("project", "home", "report", "digest", "checkpoint")
+OVERVIEWS = ("project", "home", "report", "digest", "checkpoint", "conversation")
 _OPENING = 1000  # characters of a long text that are searched for
 
 

@@ -25,7 +25,7 @@ _CLOSING = re.compile(r"(?m)^\*Written by graphify on (?P<day>\[\[[^\n]*?\]\]|[\
 _SEPARATOR = " · "
 _PLUGIN_PROPERTIES = ("excalidraw-plugin", "kanban-plugin")  # on a board, a new heading would be a new lane
 _INSTRUCTION_FILES = ("claude.md", "claude.local.md", "agents.md", "gemini.md", "skill.md")  # agents obey these
-_OUR_TYPES = ("journal", "checkpoint", "digest", "report", "tasks")
+_OUR_TYPES = ("journal", "checkpoint", "conversation", "digest", "report", "tasks")
 
 
 class UserPage(NamedTuple):

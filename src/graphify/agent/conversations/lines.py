@@ -1,0 +1,83 @@
+"""Stream the messages of a transcript. Most of its lines are no message, or a tool's output, and are never parsed."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from graphify.agent.jobs import digest_of
+
+Record = dict[str, Any]
+
+_LONGEST_LINE = 64 << 20  # bytes; a prompt with pictures has several million
+_SEAL = 500  # bytes
+# Quotes inside a JSON string are escaped, so no one's text can look like these.
+_MESSAGE = re.compile(rb'"type": ?"(?:user|assistant)"')
+_FAILED = re.compile(rb'"is_error": ?true')
+_NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
+
+
+class Bookmark(NamedTuple):
+    """How far a transcript was read, and where the lines start that mattered. It holds none of their words."""
+
+    end: int = 0
+    seal: str = ""  # a digest of the bytes before `end`, which differs if the file was rewritten
+    starts: Collection[int] = ()
+
+
+def read_messages(
+    transcript: Path, take: Callable[[Record], bool], *, awaited: Collection[str], bookmark: Bookmark, size: int | None
+) -> Bookmark:
+    """Give `take` each message in the first `size` bytes; it tells whether the message mattered.
+
+    Of the part before `bookmark`, only the lines that mattered are read again. Of tool results, only those that
+    failed, have a private span or answer one of the `awaited` calls are parsed.
+    """
+    with transcript.open("rb") as file:
+        if bookmark.seal != _seal(file, bookmark.end):
+            bookmark = Bookmark()
+        end = bookmark.end
+        starts = []
+        for start, line in _lines(file, bookmark, size):
+            record = _message_in(line) if _may_matter(line, awaited) else None
+            mattered = record is not None and take(record)
+            if line.endswith(b"\n"):  # or the client is still writing it
+                end = max(end, start + len(line))
+                if mattered:
+                    starts.append(start)
+        return Bookmark(end, _seal(file, end), starts)
+
+
+def _lines(file: BinaryIO, bookmark: Bookmark, size: int | None) -> Iterator[tuple[int, bytes]]:
+    for start in bookmark.starts:
+        file.seek(start)
+        yield start, file.readline(_LONGEST_LINE)
+    start = file.seek(bookmark.end)
+    while (size is None or start < size) and (line := file.readline(_LONGEST_LINE)):
+        yield start, line
+        start += len(line)
+
+
+def _seal(file: BinaryIO, end: int) -> str:
+    file.seek(max(0, end - _SEAL))
+    return digest_of(file.read(min(end, _SEAL)).decode("latin-1"))
+
+
+def _may_matter(line: bytes, awaited: Collection[str]) -> bool:
+    if not _MESSAGE.search(line):
+        return False
+    if b'"tool_result"' not in line:
+        return True
+    return bool(_FAILED.search(line)) or b"<private" in line or any(call.encode() in line for call in awaited)
+
+
+def _message_in(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    is_message = isinstance(record, dict) and record.get("type") in ("user", "assistant")
+    if is_message and isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID)):
+        return dict(record)
+    return None

@@ -1,0 +1,78 @@
+"""What a conversation saw that no note may repeat, though the secret filter would not know it in a sentence."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from graphify.support.words import STOP_WORDS, words
+
+_LONGEST = 100_000  # characters that are read of one text
+_RUN = 4  # words in a row that make a quotation
+_TOKEN = re.compile(r"""[^\s"'`=:,;|<>()\[\]{}\\/@“”‘’]+""")
+_LINE_NUMBER = re.compile(r"(?m)^ *\d+[\t→]")  # as the Read tool shows a file
+_VALUE = re.compile(r"""(?m)[=:] *["']?([^\n"']{4,200}?)["',]* *$|\bpassword +(\S+)|:([^\s:@/]{4,200})@|^(\S{6,})$""")
+_ORDINARY = """true false null none localhost local production development staging test debug info warn error default
+postgres postgresql mysql sqlite redis http https admin root user main"""
+
+
+class Unquotable:
+    """Values and runs of words. A sentence that has one is left out whole."""
+
+    def __init__(self) -> None:
+        self._values: set[str] = set()
+        self._runs: set[tuple[str, ...]] = set()
+
+    def add_name(self, name: str) -> None:
+        """Add one value, such as a withheld file's name."""
+        self._values.add(name.lower())
+
+    def add_values(self, text: str) -> None:
+        """Add the values in a credential file, or in what a command printed of variables or a secret store."""
+        text = _LINE_NUMBER.sub("", text[:_LONGEST])
+        values = {value.strip().lower() for found in _VALUE.findall(text) for value in found}
+        values.update(token for token in _tokens(text) if len(token) >= 6 and any(map(str.isdigit, token)))
+        for value in values.difference(_ORDINARY.split(), [""]):
+            self._values.add(value)
+            self._runs.update(_runs(words(value)))
+
+    def add_prose(self, text: str) -> None:
+        """Add a private text: its runs of words, and its numbers and names. A very short one is all names."""
+        text = _LINE_NUMBER.sub("", text[:_LONGEST])
+        said = words(text)
+        self._runs.update(_runs(said))
+        names = re.findall(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b", text)
+        for token in _tokens(text):
+            if len(token) >= 4 and (len(said) < _RUN or any(map(str.isdigit, token))):
+                names.append(token)
+        self._values.update({name.lower() for name in names} - STOP_WORDS)
+
+    def add_redacted(self, text: str, filtered: str) -> None:
+        """Add what the secret filter took out of a text, since the agent may repeat it without its label."""
+        self._values.update(token for token in _tokens(text) - _tokens(filtered) if len(token) >= 6)
+
+    def update(self, other: "Unquotable") -> None:
+        """Add all that another has."""
+        self._values |= other._values
+        self._runs |= other._runs
+
+    def is_in(self, sentence: str) -> bool:
+        """Tell whether a sentence repeats any of it."""
+        if self._runs and not self._runs.isdisjoint(_runs(words(sentence))):
+            return True
+        if not self._values:
+            return False
+        lower = sentence.lower()
+        quoted = re.findall(r"""[`"'“]([^`"'”]+)""", lower)
+        spaced = [word.strip(".,;:`*") for word in lower.split()]
+        return not self._values.isdisjoint([*_tokens(lower), *quoted, *spaced])
+
+
+def _tokens(text: str) -> set[str]:
+    return {token.rstrip(".!?").strip("*") for token in _TOKEN.findall(text.lower())}
+
+
+def _runs(said: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """Yield the runs that say something: `one of the most` is anyone's."""
+    for start in range(len(said) - _RUN + 1):
+        run = tuple(said[start : start + _RUN])
+        if sum(word not in STOP_WORDS for word in run) >= 2:
+            yield run
