@@ -111,6 +111,8 @@ def _to_retire(writer: Writer, supersedes: str | Sequence[str] | None) -> list[M
 
 def _contradicted(writer: Writer, draft: Draft) -> list[Memory]:
     """Return the memories that a draft reverses, or may. Those for another domain apply to other files."""
+    if draft.until:  # an exception for a while
+        return []
     verdict = weigh(writer, draft.text)
     domains = {other.path: kebab(other.text_of("domain")) or draft.domain for other in verdict.retires + verdict.unsure}
     return [other for other in verdict.retires + verdict.unsure if draft.domain in ("", domains[other.path])]

@@ -1,10 +1,26 @@
-"""Tell which earlier memories a new statement reverses."""
+"""Tell which earlier memories a new statement reverses.
+
+`statements` and `claims` read a text, with the words in `vocabulary`, `phrasing` and `languages`. `clashes` compares
+two claims, and `judging` chooses among several texts. This module finds the memories to judge.
+"""
 
 from typing import NamedTuple
 
-from graphify.memory.memories import Memory
-from graphify.memory.neighbours import find_nearby_notes
+from graphify.index.queries.text import Phrase
+from graphify.memory.expiry import until_in
+from graphify.memory.memories import Memory, find_memories, spellings_of
+from graphify.memory.neighbours import OVERVIEWS, find_nearby_notes
 from graphify.memory.reader import Reader
+from graphify.memory.reading import memory_text
+from graphify.memory.reversals.judging import LONGEST, judge
+from graphify.memory.reversals.statements import read_statement
+from graphify.memory.reversals.terms import kindred_spellings, purposes_of
+from graphify.notes.quotable import quotable_body
+from graphify.support.words import words
+
+_CANDIDATES = 30
+_MOST_NEAREST = 5
+_SHORTEST_PREFIX = 3  # letters
 
 
 class Verdict(NamedTuple):
@@ -17,6 +33,65 @@ class Verdict(NamedTuple):
 
 
 def weigh(reader: Reader, text: str, *, is_retraction: bool = False, project: str | None = None) -> Verdict:
-    """Compare a statement with the memories of `project`, by default the reader's. Nothing is written."""
-    nearby = find_nearby_notes(reader, text, project or reader.project)
-    return Verdict(None if is_retraction else nearby.duplicate, [], nearby.conflicts, nearby.conflicts)
+    """Compare a statement with the memories of `project`, by default the reader's. Nothing is written.
+
+    A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate.
+    """
+    project = project or reader.project
+    duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
+    text = quotable_body(text)
+    found = _on_the_subject(reader, text, project)
+    memories = {memory.path: memory for memory in found if not duplicate or memory.path != duplicate.path}
+    texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
+    is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or "until" in words(text)
+    # What holds for a while is an exception to a lasting rule, and no reversal of it.
+    judgement = judge(text, {path: texts[path] for path in texts if memories[path].until or not is_for_a_while})
+    retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
+    unsure = [path for path in judgement.retires + judgement.unsure if path not in retires]
+    clashing = retires + unsure
+    nearest = clashing + [path for path in _sharing_terms(text, texts) if path not in clashing]
+    return Verdict(
+        duplicate=duplicate,
+        retires=[memories[path] for path in retires],
+        unsure=[memories[path] for path in unsure],
+        nearest=[memories[path] for path in nearest[: max(_MOST_NEAREST, len(clashing))]],
+    )
+
+
+def _may_retire(memory: Memory, project: str) -> bool:
+    """A project's word never retires a global rule. Nor does a sentence retire a note with an example or a solution."""
+    return memory.project == project and memory.type not in ("pattern", "gotcha")
+
+
+def _on_the_subject(reader: Reader, text: str, project: str) -> list[Memory]:
+    """Return the active memories that have the text's terms, their synonyms or their alternatives, the best first."""
+    index, settings = reader.index, reader.settings
+    terms = frozenset(term for claim in read_statement(text[:LONGEST]).claims for term in claim.terms)
+    spellings = {" ".join(words(spelling)) for spelling in kindred_spellings(terms)} - {""}
+    if not spellings:
+        return []
+    phrases = [Phrase(spelling, is_prefix=len(spelling) >= _SHORTEST_PREFIX) for spelling in sorted(spellings)]
+    ours = index.paths(folder=settings.memory_folder, projects=spellings_of(index, project))
+    among = ours.keys() - index.paths(archived=settings.archive_folder).keys()
+    paths = [ours[note] for note in index.best_notes(phrases, templates=True, but=(), among=among, limit=_CANDIDATES)]
+    memories = sorted(find_memories(index, settings, paths=paths), key=lambda memory: paths.index(memory.path))
+    return [memory for memory in memories if memory.active and _is_someones_word(memory)]
+
+
+def _is_someones_word(memory: Memory) -> bool:
+    """Nothing contradicts the mere observation that something failed once."""
+    return not memory.is_only_observed and memory.text_of("type").lower() not in OVERVIEWS
+
+
+def _sharing_terms(text: str, texts: dict[str, str]) -> list[str]:
+    """Return the keys of the texts that have two of a text's terms, or a third of its or their own, the most first."""
+
+    def terms_in(said: str) -> frozenset[str]:
+        return read_statement(said[:LONGEST]).mentioned
+
+    def closeness(other: str) -> int:
+        shared = len(terms_in(text) & terms_in(other))
+        shared += len(purposes_of(terms_in(text)) & purposes_of(terms_in(other))) > 1
+        return shared if shared > 1 or 3 * shared >= min(len(terms_in(text)), len(terms_in(other))) else 0
+
+    return sorted((key for key in texts if closeness(texts[key])), key=lambda key: -closeness(texts[key]))

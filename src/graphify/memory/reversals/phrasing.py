@@ -1,0 +1,127 @@
+"""The ways in which people signal a change, and one plain wording for the many ways to say a thing."""
+
+import re
+from enum import IntEnum
+
+
+class Signal(IntEnum):
+    """How plainly a text says that something has changed."""
+
+    NONE = 0
+    FRESH = 1  # "from now on", which opens any new rule too
+    CHANGED = 2  # "now"
+    REPLACED = 3  # "switched", "no longer"
+    RECANTED = 4  # "scratch that"
+
+
+_SAID = r"(?:i|we) (?:\w+ )?(?:said|told you|asked(?: you)?|wrote|mentioned)(?: earlier| before| yesterday| last \w+)?"
+_DISMISS = r"(?<!not )(?<!never )\b(?:forget|ignore|disregard|scratch|scrap|drop|cancel|never ?mind|take back|undo)"
+_RULE = r"(?:rule|note|instruction|preference|thing|requirement|policy|advice|restriction|comment)s?"
+_ABOUT = r"(?:about|on|regarding|re|that|to|of|against)"
+# Each is followed by its subject, or holds it.
+RETRACTION = re.compile(
+    rf"{_DISMISS} (?:about )?(?:(?:what|everything|all|whatever) {_SAID}|(?:my|the|that|our) (?:\w+ )?{_RULE})"
+    rf"(?: (?:i|we) \w+(?: you)?)?(?: earlier| before)? {_ABOUT} (?P<after>.+)"
+    rf"|(?:changed my mind|i was wrong|change of heart) (?:about|on|regarding) (?P<topic>.+)"
+    rf"|{_DISMISS} (?:about )?(?:my|the|that|our) (?P<before>.+) (?:rule|thing|requirement|policy|restriction)\b"
+    rf"|(?:the|my|that) (?:rule {_ABOUT} (?P<rule>.+)|(?P<named>.+) rule)"
+    r" (?:no longer|does not (?:apply|hold)|is (?:gone|dead|obsolete|lifted|outdated|void))"
+)
+RECANTING = re.compile(
+    rf"{_DISMISS} (?:that(?= *[,.;:!])|(?:what|everything) {_SAID})|\bchang(?:ed|ing) my mind|\bnever ?mind\b"
+    r"|\bchange of (?:plans?|heart|mind)|\bon second thoughts?|\bi was wrong|\bi take (?:that|it) back"
+    rf"|\b(?:contrary to|despite|unlike|reversing) what {_SAID}|\brevers(?:al|ing (?:myself|course|my \w+ \w+))"
+)
+QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
+_SIGNALS = {
+    Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
+    r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|bump\w*|raised|lowered|increased"
+    r"|reduced|extended|shortened|upgraded|renamed|relaxed|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
+    r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of",
+    Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
+    Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
+}
+ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! \w)")
+EXCEPTING = re.compile(
+    r"\b(?:(?:an|one|the|only|single) exception|^exception|is (?:different|special)|this (?:once|time)|for now"
+    r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today)\b"
+)
+
+_PART = r"(?:(?![,;:!?]|\.(?: |$)).)"  # a character that ends no clause
+_MOVE = r"(?:switch|mov|migrat|chang|went|gone|bump|rais|lower|increas|reduc|upgrad|renam|extend|shorten|dropp|cut)"
+_MOVE += "(?:e|ed|ing)?"
+_REWRITES = (
+    (r"`any`|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)|^any(?= is\b)", "anytype"),
+    (r"`(make|just) (\w+)`|\b(make|just) (test|lint|fmt|build|check)\b(?<!just test)(?<!just check)", r"\1\3.\2\4"),
+    (r"[`\"“”]|(?<!\w)'|'(?!\w)", ""),
+    (r"\b(?:from (?:now|here) on(?: out)?|going forward|these days|after all|as of \w+|at all|in general)\b", ""),
+    (r"\b(?:in|for|on|across) (?:this|the whole|the entire|our|all) (?:repo|project|codebase|service|package)\w*", ""),
+    (r"\bthe (?:whole|entire) (?=repo|project|codebase|team)|\bon your own\b|\bfor me\b|\bturns out\b", ""),
+    (r"\b(?:do not|never) (?:forget|hesitate) to\b|\bmake sure(?: that| to)?\b|\bremember that\b", "always"),
+    (r"^no (?=we|i|use|it|do|never|always)\b|^update(?= *[:,])|\bnote that\b", ""),
+    (r"\bgo ahead and\b|\bfeel free to\b", "can"),
+    (r"\bwith no\b", "without"),
+    (r"\b(?:with|to|at) (?=each|every|all\b)", "for "),
+    (rf"\b(add(?:ing)? {_PART}+?) to\b", r"\1 for"),
+    (r"(?<!-)\bno-(?=\w)", "no "),
+    (r"\b(not|never|can) change\b", r"\1 edit"),
+    (r"\b(in|for|and) go\b|^go(?= uses| is| \d)", r"\1 golang"),
+    (r"\b(?:the|this|that|old|new|a|no) one\b|\bones\b|\bone(?=[- ](?:off|more|thing|of)\b| *$)", ""),
+    (r"\b(on|(?<=moved )to) :?(?=[1-9]\d{3,4}\b(?! ?[a-z]{1,2}\b))", r"\1 port "),
+    (r"(?<=\d),(?=\d{3})", ""),
+    (r"\b(single|double)( quotes)? (instead of|over|not|to) (single|double)( quotes)?", r"\1 quotes \3 \4 quotes"),
+    (r"\b(?:no|not) (?:more|longer|larger|bigger) than\b", "at most"),
+    (r"\b(?:no|not) (?:less|fewer) than\b", "at least"),
+    (r"\bnext to\b|\balongside\b|\bcolocated with\b", "in beside"),
+    (r"\b(?:we|i) used to\b", "we no longer"),
+    # One thing takes the place of another.
+    (rf"\b{_MOVE} ({_PART}*?)from ({_PART}+?) (?:over |back )?to ({_PART}+)", r"\1 use \3 instead of \2"),
+    (rf"\b(?:mov|migrat|switch)\w+ (?:off(?: of)?|away from) ({_PART}+?) (?:on)?to ", r"no longer \1, use "),
+    (rf"(?<!be )\b(?:replac|swap)(?:e|ed|ing|ped|ping)? ({_PART}+?) (?:with|for) ({_PART}+)", r"use \2 instead of \1"),
+    (rf"\b(?:dropp|ditch)\w+ ({_PART}+?) in favou?r of ({_PART}+)", r"use \2 instead of \1"),
+    (rf"({_PART}+) (?:is|was|has been) replaced (?:by|with) ({_PART}+)", r" use \2 instead of \1"),
+    (rf"({_PART}+) (?:replaces|has replaced) ", r" use \1 instead of "),
+    (rf"\b(prefer {_PART}+?) (?:over|to) ", r"\1 instead of "),
+    (r"\brather than\b|\bin place of\b|,? (?:up|down) from\b", " instead of"),
+    (rf"\b(?:switch\w*|migrat(?:ed|ing)|standardi[sz]\w+) ((?:(?!off){_PART})*?)(?:to|on) ", r"\1 use "),
+    (r"\b(?:mov|migrat|switch)\w+ (?:off(?: of)?|away from)\b|\b(?:got|get|getting) rid of\b", "no longer"),
+    (r"\b(?:are|am) done with\b|\bgave up on\b", "no longer"),
+    (r"\b(?:is|are) (?:no longer|not) off.limits\b", "can edit"),
+    (r"\b(?:is|are) off.limits\b", "never edit"),
+    (r"\bpin(?:ned)? to\b|\bgoing with\b|\bgo with\b", "use"),
+    (r"\b(?:ripped|took|taken|phased|phasing) out\b", "dropped"),
+    (r"\bturn(?:ed)? off\b", "disable"),
+    (r"\bturn(?:ed)? on\b|\bre-?enabled?\b", "enable"),
+)
+_CONTRACTIONS = (
+    (r"\b(?:can'?t|cannot|won'?t)\b", "must not"),
+    (r"\b(do|does|did|is|are|was|were|should|must|need|have|has|would)n'?t\b", r"\1 not"),
+    (r"\b(it|that|there|what)'s\b", r"\1 is"),
+    (r"'re\b", " are"),
+    (r"'m\b", " am"),
+    (r"'(?:s|ve|ll|d)\b", ""),
+    (r" +[-–—]+ +|[–—]", "; "),
+)
+
+
+def spelled_out(text: str) -> str:
+    """Return a folded text without contractions, and with a semicolon for each dash."""
+    return _rewritten(text.replace("’", "'"), _CONTRACTIONS)
+
+
+def signal_in(text: str) -> Signal:
+    """Return the plainest signal of a change in a `spelled_out` text."""
+    if RECANTING.search(text) or RETRACTION.search(text) or (QUOTING.search(text) and " but " in text):
+        return Signal.RECANTED
+    return next((signal for signal, words in _SIGNALS.items() if re.search(rf"\b(?:{words})\b", text)), Signal.NONE)
+
+
+def in_plain_words(sentence: str) -> str:
+    """Reword a `spelled_out` sentence, so that "moved from A to B" and its like become "use B instead of A"."""
+    return _rewritten(RECANTING.sub("", sentence), _REWRITES)
+
+
+def _rewritten(text: str, rewrites: tuple[tuple[str, str], ...]) -> str:
+    for pattern, replacement in rewrites:
+        text = re.sub(pattern, replacement, text)
+    return text

@@ -1,0 +1,135 @@
+"""Turn a clause's words into terms, so that other forms and synonyms of a word are equal."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphify.memory.reversals import vocabulary
+from graphify.support.languages import ENGLISH
+from graphify.support.stems import stem
+from graphify.support.words import STOP_WORDS
+
+_LETTER = r"[^\W_\u4e00-\u9fff]"
+_WORD = re.compile(
+    r"(?<![\w-])--?[a-z][\w-]*"  # a flag
+    r"|v?\d+(?:[.:]\d+)*(?![\w/]*/|\d*[a-z]{4})|%"
+    r"|[a-z0-9_~@*-]*(?:[./]+[a-z0-9_*-]+)+/?|[a-z0-9_-]+/"  # a path, an address or a dotted name
+    rf"|{_LETTER}+|[\u4e00-\u9fff]"
+)
+_COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_LONGEST_PHRASE = 4
+
+
+class Word(NamedTuple):
+    """A word or a known phrase, as it is written and as it is compared."""
+
+    written: str
+    term: str
+
+
+class Choice(NamedTuple):
+    """Alternatives of which a project picks one."""
+
+    options: frozenset[str]
+    purpose: frozenset[str]  # goes without saying when an option is named
+    is_tool: bool
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str, language: str = ENGLISH) -> str:
+    word = word.removeprefix("./").rstrip("/")
+    if re.match(r"v\d", word):
+        return word[1:]
+    if word in _COUNTS:
+        return str(_COUNTS.index(word))
+    return stem(language, word) if word.isalpha() else word
+
+
+def _stems(phrase: str) -> tuple[str, ...]:
+    return tuple(map(_stem, phrase.split("-")))
+
+
+def _known_phrases() -> dict[tuple[str, ...], str]:
+    """Return the term for the stems of each synonym and each option."""
+    options = " ".join(options for options, _ in vocabulary.TOOLS + vocabulary.STYLES).split()
+    rows = [[phrase] for phrase in (*options, "at-most", "at-least", "up-to")]
+    rows += [row.split() for row in vocabulary.SYNONYMS.strip().split("\n")]
+    return {_stems(phrase): "-".join(_stems(row[0])) for row in rows for phrase in row}
+
+
+_PHRASES = _known_phrases()
+
+
+def terms_of(listed: str) -> frozenset[str]:
+    """Return the terms for a list from the vocabulary."""
+    return frozenset(_PHRASES.get(_stems(phrase), "-".join(_stems(phrase))) for phrase in listed.split())
+
+
+CHOICES = [
+    Choice(terms_of(options), terms_of(purpose), is_tool=rows is vocabulary.TOOLS)
+    for rows in (vocabulary.TOOLS, vocabulary.STYLES)
+    for options, purpose in rows
+]
+OPTIONS = frozenset(option for choice in CHOICES for option in choice.options)
+EXCLUSIVE = terms_of(vocabulary.EXCLUSIVE)
+ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
+SCOPES = ENVIRONMENTS | terms_of(vocabulary.PLACES)
+VERSIONED = terms_of(vocabulary.VERSIONED)
+UNITS = {term: unit for unit, listed in vocabulary.UNITS.items() for term in terms_of(listed)}
+UNITS_OF_SUBJECTS = {_stem(subject): unit for subject, unit in vocabulary.UNITS_OF_SUBJECTS.items()}
+ASPECTS = {
+    term: (group, aspect)
+    for group, aspects in vocabulary.ASPECTS.items()
+    for aspect, listed in aspects.items()
+    for term in terms_of(listed)
+}
+_FILLER = terms_of(vocabulary.FILLER) | ASPECTS.keys()
+
+
+def words_in(text: str, language: str) -> Iterator[Word]:
+    """Split a folded text into words, and take each known phrase as one."""
+    written = _WORD.findall(text)
+    stems = [_stem(word) for word in written]
+    start = 0
+    while start < len(written):
+        ends = range(min(len(written), start + _LONGEST_PHRASE), start, -1)
+        end = next((end for end in ends if tuple(stems[start:end]) in _PHRASES), start + 1)
+        term = _PHRASES.get(tuple(stems[start:end]), stems[start])
+        is_known = tuple(stems[start:end]) in _PHRASES or term in _FILLER or term in SCOPES
+        if language in ("romanian", "turkish") and not is_known:
+            term = _stem(written[start], language)
+        yield Word(" ".join(written[start:end]), term)
+        start = end
+
+
+def is_telling(word: Word) -> bool:
+    """Tell whether a word says something of what a rule is about."""
+    return is_literal(word.written) or (word.written not in STOP_WORDS and word.term not in _FILLER)
+
+
+def is_literal(written: str) -> bool:
+    """Tell whether a word is a path, an address, a flag or a dotted name."""
+    return not is_number(written.removeprefix("v")) and bool(re.search(r"[./]|^-", written))
+
+
+def is_number(term: str) -> bool:
+    """Tell whether a term is a count, a version or a time of day."""
+    return term.replace(".", "").replace(":", "").isdecimal()
+
+
+def purposes_of(terms: frozenset[str]) -> frozenset[str]:
+    """Return what goes without saying beside these terms, as `indent` does beside `tab`."""
+    return frozenset(term for choice in CHOICES if choice.options & terms for term in choice.purpose)
+
+
+def kindred_spellings(terms: frozenset[str]) -> set[str]:
+    """Return how a rule on the same subject may start its words: as these terms, their synonyms or alternatives."""
+    choices = [choice for choice in CHOICES if choice.options & terms or terms <= choice.purpose]
+    kindred = terms.union(*(choice.options for choice in choices))
+    stems = {*terms, *(stems[0] for stems, term in _PHRASES.items() if term in kindred)}
+    if "line" in terms:  # "wrap at 80 columns" does not say it
+        stems |= terms_of(vocabulary.UNITS["width"])
+    if "anytyp" in terms:
+        stems.add("any")
+    return {re.sub(r"(?<=\w{3})i$", "", start) for start in stems}  # the stem of `retry` is `retri`
