@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from graphify.memory.remember import Remembered as Remembered
     from graphify.memory.restoring import Restored as Restored
     from graphify.memory.rules import Rules as Rules
+    from graphify.memory.settling import Doubts as Doubts
+    from graphify.memory.settling import Settled as Settled
     from graphify.memory.tasks import AddedTask as AddedTask
     from graphify.memory.tasks import Task as Task
     from graphify.memory.wiki import WikiPage as WikiPage
@@ -83,6 +85,8 @@ _HOMES = {
     "Review": "automation.review",
     "Restored": "memory.restoring",
     "Rules": "memory.rules",
+    "Doubts": "memory.settling",
+    "Settled": "memory.settling",
     "Saved": "agent.learnings.actions",
     "Schedule": "automation.schedule.timers",
     "Scouted": "automation.scout.run",

@@ -304,6 +304,7 @@ class Vault:
             update_baseline=update_baseline,
             fix=fix,
             dry_run=dry_run,
+            checkout=self.folder,
         )
         with self._viewpoint():
             return lint(self.root, options)
@@ -313,6 +314,15 @@ class Vault:
         from graphify.memory.rules import active_rules
 
         return self._preview(lambda reader: active_rules(reader, budget), project)
+
+    def doubts(self) -> results.Doubts:
+        """Return the pairs of memories that may contradict each other, and those that name what is gone."""
+        from graphify.index.refresh import read_index
+        from graphify.memory.reader import Reader
+        from graphify.memory.settling import find_doubts
+
+        with self._viewpoint():
+            return read_index(self.root, lambda index: find_doubts(Reader(self.root, index, self.folder)))
 
     def read(self, note: str | os.PathLike[str]) -> str:
         """Return a note's Markdown, without its comments and private parts.
@@ -414,6 +424,15 @@ class Vault:
         from graphify.memory.restoring import restore
 
         return self._write_memories(lambda writer: restore(writer, id))
+
+    def settle(self, id: str, other: str | None = None, *, keep: str | None = None) -> results.Settled:
+        """Settle a pair of memories: `keep` the "newer", the "older" or "both". The other is archived.
+
+        With one `id` alone, record that the memory holds although a file or symbol that it names is gone.
+        """
+        from graphify.memory.settling import settle
+
+        return self._write_memories(lambda writer: settle(writer, id, other, keep))
 
     def cleanup(self, *, apply: bool = False, project: str | None = None) -> results.Cleanup:
         """Score the active memories of `project`, or of all projects. With `apply`, archive those of no use."""

@@ -102,6 +102,13 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
 
         refresh_project_files(root, job.folder)
         wrote = False
+    elif job.kind == "removals":
+        from graphify.index.database import peek
+        from graphify.memory.gone import read_ahead
+        from graphify.memory.reader import Reader
+
+        peek(root, lambda index: read_ahead(Reader(root, index, job.folder)))
+        wrote = False
     elif job.kind == "pull":
         from graphify.agent.learnings.git import pull
         from graphify.memory.writer import write

@@ -189,3 +189,13 @@ def test_many_clients_read_and_write_while_the_index_is_made_afresh(serve, make_
         assert len(http.get("api/tasks").json()["tasks"]) == 22
         endless = (b" " * 10_000 for _ in range(20))
         assert http.post("api/recall", content=endless).status_code == 413
+
+
+def test_a_click_settles_a_pair(visit, make_vault):
+    newer = f'---\ntype: preference\ncreated: 2026-02-02\nmay_conflict_with: ["[[Old]]"]\n---\nTea {HOSTILE}'
+    vault = make_vault({"40-MEMORY/New.md": newer, "40-MEMORY/preference/Old.md": "Coffee"})
+    page = visit(vault)
+    expect(page.locator(".doubt .said")).to_contain_text(["Tea <img", "Coffee"])
+    page.get_by_role("button", name="Keep older").click()
+    expect(page.locator("#doubted")).to_be_hidden()
+    assert [rule.text for rule in vault.rules().rules] == ["Coffee"]

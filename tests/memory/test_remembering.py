@@ -21,7 +21,7 @@ def test_a_memory_is_a_note_with_properties_and_links(vault, cli):
         "remember", "Use httpOnly cookies for tokens", *options.split(), "--trigger", 'no: "x" #1', "--json"
     ).json
     path = "40-MEMORY/correction/Use httpOnly cookies for tokens.md"
-    assert made == {"id": made["id"], "path": path, "status": "created", "conflicts": [], "removed": []}
+    assert made == {"id": made["id"], "path": path, "status": "created", "conflicts": [], "removed": [], "until": None}
     assert text_of(vault, path).split("\n") == [
         *("---", f"id: {made['id']}", "type: correction", f"created: {TODAY}", "project: shop", "domain: backend"),
         *("feature: login", "source: explicit", "confidence: high", "reinforced: 0", "importance: 0.5"),
@@ -132,7 +132,7 @@ def test_an_id_survives_renaming_and_moving(vault, cli):
 def test_a_note_written_by_hand_is_a_memory(vault, make_vault, cli):
     make_vault({(path := "40-MEMORY/correction/Tabs.md"): "Indent with tabs\n"})
     rule = {"id": path, "type": "correction", "project": "global", "path": path, "text": "Indent with tabs"}
-    assert cli("rules", "--json").json["rules"] == [rule]
+    assert cli("rules", "--json").json["rules"] == [rule | {"created": None, "until": None, "doubt": ""}]
     assert cli("cleanup", "--json").json["memories"] == [{"id": path, "path": path, "score": -10, "action": "review"}]
     made = vault.remember("Always indent with tabs")
     assert (made.path, properties(vault, path)["id"], properties(vault, path)["reinforced"]) == (path, made.id, 1)

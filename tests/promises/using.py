@@ -110,7 +110,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         ["build", "--obsidian"],
     ):
         run(*words)
-    for command in ("lint", "rules", "cleanup", "tasks", "flush"):
+    for command in ("lint", "rules", "settle", "cleanup", "tasks", "flush"):
         run(command)
     run("skills", "generate", name=2)
     run("setup", "--dry-run")

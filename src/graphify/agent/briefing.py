@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
+from graphify.agent.briefing_doubts import GONE_NOTICE, expiry_notices, gone_remarks
 from graphify.agent.frame import MAX_CHARACTERS, framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.jobs import count_jobs, enqueue, is_queued, start_worker
@@ -17,6 +18,7 @@ from graphify.agent.session import Session, text_of
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint
+from graphify.memory.doubts import pair_remarks, unsettled_pairs
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
@@ -52,7 +54,7 @@ def briefing(session: Session, source: str) -> str:
         if reader.checkout and (reader.checkout.root / ".claude").is_dir():
             enqueue(session, "views")  # notes may have been edited or made private by hand
         git.join()
-        return _compose(reader, topics, _notices(session, reader.project))
+        return _compose(session, reader, topics)
 
     context = read_memories(session, brief, timeout=4.0, scan=True)
     if user_settings().pull_vault and source != "compact":
@@ -60,34 +62,50 @@ def briefing(session: Session, source: str) -> str:
     return context or ""
 
 
-def _compose(reader: Reader, topics: list[str], notices: list[str]) -> str:
+def _compose(session: Session, reader: Reader, topics: list[str]) -> str:
+    notices = _notices(session, reader.project) + expiry_notices(session, reader)
+    memories = memories_of(reader.index, reader.settings, reader.project)
+    related = past_context(reader, memories, topics, int(reader.settings.injection_top_k))
+    text, shown = _fit(reader, memories, related, notices, gone={})
+    # Only what is shown is checked against the repository, and the remarks then need room of their own.
+    if gone := gone_remarks(session, reader, [memory for memory in memories if memory.path in shown]):
+        text, _ = _fit(reader, memories, related, [*notices, GONE_NOTICE], gone=gone)
+    return text
+
+
+def _fit(
+    reader: Reader, memories: list[Memory], related: list[Memory], notices: list[str], gone: dict[str, str]
+) -> tuple[str, set[str]]:
+    """Return as much as fits the budget, and the paths of the memories in it."""
     room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - estimate_tokens(framed("")) - 5
     notice = "\n".join(["## Waiting", *(f"- {line}" for line in notices)]) if notices else ""
     checkpoint = _checkpoint(reader, int(room * _CHECKPOINT_SHARE))
     room -= estimate_tokens(notice) + estimate_tokens(checkpoint)
 
-    memories = memories_of(reader.index, reader.settings, reader.project)
-    limit = int(reader.settings.injection_top_k)
-    related = past_context(reader, memories, topics, limit)
-    reserved = _context(reader, [memory for memory in related if not memory.is_rule], limit, int(room * _CONTEXT_SHARE))
-    rules = active_rules(reader, max(1, room - estimate_tokens(reserved)), memories)
-    listed = rules.markdown() if rules.rules else ""
-    shown = {rule.path for rule in rules.rules}
+    remarks = pair_remarks(unsettled_pairs(reader, reader.project)) | gone
+    no_rules = [memory for memory in related if not memory.is_rule]
+    reserved, _ = _context(reader, no_rules, remarks, int(room * _CONTEXT_SHARE))
+    rules = active_rules(reader, max(1, room - estimate_tokens(reserved)), memories, doubts=gone)
+    listed = rules.markdown() if rules.rules or rules.unsettled else ""
+    shown = {rule.path for rule in rules.rules} | rules.paired
     others = [memory for memory in related if memory.path not in shown]
-    context = _context(reader, others, limit, room - estimate_tokens(listed))
+    context, in_context = _context(reader, others, remarks, room - estimate_tokens(listed))
 
     parts = [part for part in (listed, checkpoint, context, notice) if part]
-    return framed("\n\n".join(parts)) if parts else ""
+    return framed("\n\n".join(parts)) if parts else "", shown | in_context
 
 
-def _context(reader: Reader, memories: list[Memory], limit: int, room: int) -> str:
+def _context(reader: Reader, memories: list[Memory], remarks: dict[str, str], room: int) -> tuple[str, set[str]]:
     lines = ["## Relevant Past Context"]
-    for memory in memories[:limit]:
+    shown = set()
+    for memory in memories[: int(reader.settings.injection_top_k)]:
         text = one_line(memory_text(reader, memory), _MAX_MEMORY) or memory.title
-        line = f"- {', '.join(filter(None, (memory.type, memory.created)))}: {text} ({memory.id})"
+        about = ", ".join(filter(None, (memory.type, memory.created, f"until {memory.until}" if memory.until else "")))
+        line = f"- {about}: {text} ({memory.id})" + (f" [{remarks[memory.path]}]" if memory.path in remarks else "")
         if estimate_tokens("\n".join([*lines, line])) <= room:
             lines.append(line)
-    return "\n".join(lines) if lines[1:] else ""
+            shown.add(memory.path)
+    return "\n".join(lines) if shown else "", shown
 
 
 def _checkpoint(reader: Reader, room: int) -> str:

@@ -5,9 +5,8 @@ from datetime import date, timedelta
 
 from graphify.errors import GraphifyError
 from graphify.notes.dates import MONTHS
-from graphify.notes.last_day import LENGTH, PERIOD, WEEKDAY, last_day
+from graphify.notes.last_day import LENGTH, PERIOD, REVIEW_DAYS, WEEKDAY, last_day
 
-REVIEW_DAYS = 30  # for an event, whose day nobody knows
 LASTING = date.max  # as a draft's `until`: it has none, whatever its words say
 _MAX_TEXT = 600  # characters; a longer text says more than the one thing that ends
 
@@ -79,7 +78,7 @@ def until_in(text: str, *, said_on: date) -> date | None:
     text = re.sub(rf"\b({_MONTH})\.(?= \d)|(?<=\w),(?= \d{{4}}\b)|\b({WEEKDAY}),(?= \d| {_MONTH} \d)", r"\1\2", text)
     if _LASTS.search(text):
         return None
-    days = []
+    days: list[date] = []
     has_standing_rule = False
     for sentence in _SENTENCE_END.split(text):
         found = _ends_in(sentence.strip(), said_on)

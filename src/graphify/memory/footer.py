@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from graphify.errors import GraphifyError
+from graphify.index.queries.memories import MAY_CONFLICT as MAY_CONFLICT
+from graphify.index.queries.memories import STANDS_WITH
 from graphify.memory.editing import appended, items_of, with_items, with_properties
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, MAX_TAGS, project_named, research_notes
@@ -14,8 +16,6 @@ from graphify.notes.resolve import lookup_name
 from graphify.notes.syntax.wikilink import WIKILINK, split_wikilink
 from graphify.support import feedback
 from graphify.support.named_secrets import MARKER
-
-MAY_CONFLICT = "may_conflict_with"  # the property that links a memory to older ones that it may reverse
 
 
 def clean_tags(writer: Writer, given: Sequence[str]) -> list[str]:
@@ -70,7 +70,7 @@ def _with_links_replaced(note: str, replacement: Callable[[str], str | None]) ->
         if (new := list(map(replaced, old))) != [link[0] for link in old]:
             links = (" " if line[1] == "Tags" else ", ").join(filter(None, new))
             note = note[: line.start()] + (f"{line[1]}: {links}\n" if links else "") + note[line.end() :]
-    for name in ("supersedes", MAY_CONFLICT):
+    for name in ("supersedes", MAY_CONFLICT, STANDS_WITH):
         note = with_property_relinked(note, name, replacement)
     return note
 
@@ -86,7 +86,7 @@ def with_property_relinked(note: str, name: str, replacement: Callable[[str], st
     if updated == earlier:
         return note
     kept = [item for item in updated if item]
-    is_single = len(kept) == 1 and name != MAY_CONFLICT
+    is_single = len(kept) == 1 and name not in (MAY_CONFLICT, STANDS_WITH)
     return with_properties(note, {name: kept[0] if is_single else kept or None})
 
 

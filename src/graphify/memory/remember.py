@@ -58,6 +58,7 @@ class Remembered:
     status: Literal["created", "reinforced"]
     conflicts: list[str]  # paths of memories that this one may contradict
     removed: list[str]  # the kinds of secret that were left out
+    until: str | None = None  # the last day on which it holds
 
 
 def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | None = None) -> Remembered:
@@ -92,6 +93,7 @@ def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | Non
         status="reinforced" if nearby.duplicate else "created",
         conflicts=list(conflicts),
         removed=sorted(writer.removed),
+        until=draft.until.isoformat() if draft.until and (not nearby.duplicate or nearby.duplicate.until) else None,
     )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.index.queries.text import Phrase
+from graphify.memory.doubts import pair_remarks, unsettled_pairs
 from graphify.memory.memories import GLOBAL, RULE_TYPES, Memory, by_priority, find_memories, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
@@ -41,7 +42,7 @@ def matching_rules(reader: Reader, weights: Mapping[str, float], but: Collection
     rules = [rule for rule in candidates if rule.active and rule.id not in but and rule.type in RULE_TYPES]
     memories = [rule for rule in rules if rule.type != "failure" or rule.reinforced]
     best = by_priority(sorted(memories, key=lambda memory: order[memory.path])[:_CANDIDATES])
-    return _rescored(_as_reminders(reader, best, _MAX_RULE_CHARACTERS), weights)[:most]
+    return _with_doubts(reader, _rescored(_as_reminders(reader, best, _MAX_RULE_CHARACTERS), weights)[:most])
 
 
 def _rescored(rules: list[Reminder], weights: Mapping[str, float]) -> list[Reminder]:
@@ -99,7 +100,15 @@ def memories_about(reader: Reader, file: str, but: Collection[str], most: int) -
         if memory.type in ("decision", "gotcha", "pattern") or (memory.is_rule and memory.type != "failure")
     ]
     closest = sorted(memories, key=lambda memory: -notes[memory.path][0])[:most]
-    return _as_reminders(reader, closest, _MAX_MEMORY_CHARACTERS)
+    return _with_doubts(reader, _as_reminders(reader, closest, _MAX_MEMORY_CHARACTERS))
+
+
+def _with_doubts(reader: Reader, reminders: list[Reminder]) -> list[Reminder]:
+    remarks = pair_remarks(unsettled_pairs(reader, reader.project)) if reminders else {}
+    return [
+        Reminder(memory, f"{text} [{remarks[memory.path]}]" if memory.path in remarks else text)
+        for memory, text in reminders
+    ]
 
 
 def _as_reminders(reader: Reader, memories: list[Memory], longest: int) -> list[Reminder]:

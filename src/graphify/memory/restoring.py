@@ -5,7 +5,8 @@ from functools import partial
 
 from graphify.errors import GraphifyError
 from graphify.index.queries.files import IN_PLACE
-from graphify.memory.editing import with_properties
+from graphify.index.queries.memories import STANDS_WITH
+from graphify.memory.editing import with_items, with_properties
 from graphify.memory.footer import MAY_CONFLICT, with_property_relinked
 from graphify.memory.memories import Memory, find_memory
 from graphify.memory.writer import Writer
@@ -39,15 +40,23 @@ def restore(writer: Writer, id_or_name: str) -> Restored:
     for source, spellings in successors.items():
         _unlink(writer, source, "supersedes", spellings)
         _unlink(writer, source, MAY_CONFLICT, doubters.get(source, set()))
+    if successors:
+        _record_standing(writer, path, *successors)
     return Restored(memory.id, path)
 
 
 def keep_both(writer: Writer, id_or_name: str, other_id_or_name: str) -> None:
     """Settle a pair of memories that may conflict, by saying that both hold."""
     pair = [find_memory(writer.index, writer.settings, name) for name in (id_or_name, other_id_or_name)]
+    _record_standing(writer, pair[0].path, pair[1].path)
     for source, target in (pair, pair[::-1]):
         if spellings := _links_to(writer, target, MAY_CONFLICT).get(source.path):
             _unlink(writer, source.path, MAY_CONFLICT, spellings)
+
+
+def _record_standing(writer: Writer, path: str, *others: str) -> None:
+    """Record that the memories hold side by side, or `lint` would find the same clash again."""
+    writer.edit_note(path, partial(with_items, name=STANDS_WITH, items=[writer.link(other) for other in others]))
 
 
 def _links_to(writer: Writer, memory: Memory, name: str) -> dict[str, set[str]]:

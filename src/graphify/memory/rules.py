@@ -1,9 +1,11 @@
 """Choose the memories for an agent's prompt: a project's rules, and what is nearest to the work at hand."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from graphify.index.queries.text import Phrase
+from graphify.memory.doubts import HOW_TO_SETTLE, Pair, label_of, pair_remarks, unsettled_pairs
 from graphify.memory.memories import Memory, by_priority, memories_of, warn_of_copies
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
@@ -15,6 +17,9 @@ _HEADINGS = {"correction": "Corrections", "devops": "DevOps", "preference": "Pre
 _MAX_MISSES = 20  # rules in a row that are too long for what is left, before the rest are not even read
 _HEADING_TOKENS = 5
 _LAST_LINE_TOKENS = 15  # tokens kept for saying how many were left out
+_UNSETTLED = f"## Unsettled\nThese may contradict each other, newest first. {HOW_TO_SETTLE}"
+_UNSETTLED_SHARE = 0.4  # of the budget, at most
+_MAX_UNSETTLED = 400  # characters of each memory of a pair
 _GENERIC = {"src", "lib", "app", "test", "tests", "main", "index", "init", "feature", "feat", "fix", "docs", "readme"}
 _MAX_QUERY_WORDS = 24
 
@@ -28,6 +33,30 @@ class Rule:
     project: str
     path: str
     text: str  # on one line
+    created: str | None = None
+    until: str | None = None  # its last day
+    doubt: str = ""  # why it may not hold
+
+    @property
+    def label(self) -> str:
+        """Its id and dates."""
+        return label_of(self.id, self.created, self.until)
+
+    def line(self) -> str:
+        """Return its text with its id, its dates and any doubt."""
+        return f"{self.text} ({self.label})" + (f" [{self.doubt}]" if self.doubt else "")
+
+
+@dataclass(frozen=True)
+class UnsettledPair:
+    """Two memories, of any type, of which the newer may reverse the older."""
+
+    newer: Rule
+    older: Rule
+
+    def markdown(self) -> str:
+        """Return it as an item of a list."""
+        return f"- Newer: {self.newer.line()}\n  Older: {self.older.line()}"
 
 
 @dataclass(frozen=True)
@@ -37,20 +66,32 @@ class Rules:
     project: str
     rules: list[Rule]
     left_out: int
+    unsettled: list[UnsettledPair] = field(default_factory=list)  # those that are rules are among `rules` too
+
+    @property
+    def paired(self) -> set[str]:
+        """The paths of the memories in `unsettled`."""
+        return {rule.path for pair in self.unsettled for rule in (pair.newer, pair.older)}
 
     def markdown(self) -> str:
-        """Return the rules as lists, under a heading for each type."""
-        lines = []
+        """Return the rules as lists, under a heading for each type. Those of an unsettled pair stand apart."""
+        lines = [_UNSETTLED, *(pair.markdown() for pair in self.unsettled), ""] if self.unsettled else []
+        paired = self.paired
         for kind, heading in _HEADINGS.items():
-            if items := [_item(rule) for rule in self.rules if rule.type == kind]:
+            if items := [f"- {rule.line()}" for rule in self.rules if rule.type == kind and rule.path not in paired]:
                 lines += [f"## {heading}", *items, ""]
         if self.left_out:
             lines.append(f"{self.left_out:,} more left out for lack of room.")
         return "\n".join(lines).strip()
 
 
-def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | None = None) -> Rules:
-    """Return the project's rules that fit a budget, weightiest first. Pass its `memories` if they are at hand."""
+def active_rules(
+    reader: Reader, budget: int | None, memories: list[Memory] | None = None, doubts: Mapping[str, str] | None = None
+) -> Rules:
+    """Return the project's rules that fit a budget, weightiest first, and its unsettled pairs, newest first.
+
+    Pass its `memories` if they are at hand, and by path any `doubts` to show beside them.
+    """
     if budget is not None and budget < 0:
         raise ValueError("budget cannot be negative")
     if memories is None:
@@ -58,30 +99,66 @@ def active_rules(reader: Reader, budget: int | None, memories: list[Memory] | No
         warn_of_copies(reader.index, reader.settings)
     own = [memory for memory in memories if memory.is_rule]
     total = budget or reader.settings.rules_budget
-    room = total - _LAST_LINE_TOKENS
+    doubts = doubts or {}
+    pairs = unsettled_pairs(reader, reader.project)
+    unsettled, used = _fitting_pairs(reader, pairs, doubts, total * _UNSETTLED_SHARE)
+    paired = {rule.path for pair in unsettled for rule in (pair.newer, pair.older)}
+    remarks = pair_remarks(pairs)
+    room = total - _LAST_LINE_TOKENS - used
     rules: list[Rule] = []
+    headings = set()
     misses = 0
     overflowed_type = None  # no lighter type takes the place of a rule that did not fit
     for memory in by_priority(own):
-        if misses == _MAX_MISSES or overflowed_type not in (None, memory.type):
-            break
-        text = one_line(memory_text(reader, memory)) or memory.title
-        rule = Rule(id=memory.id, type=memory.type, project=memory.project, path=memory.path, text=text)
-        has_heading = rules and rules[-1].type == memory.type
-        cost = estimate_tokens(_item(rule)) + 1 + (0 if has_heading else _HEADING_TOKENS)
-        if cost <= room:
+        is_full = misses == _MAX_MISSES or overflowed_type not in (None, memory.type)
+        if is_full and memory.path not in paired:
+            continue
+        doubt = "; ".join(filter(None, [remarks.get(memory.path), doubts.get(memory.path)]))
+        rule = as_rule(reader, memory, doubt=doubt)
+        cost = estimate_tokens(f"- {rule.line()}") + 1 + (0 if memory.type in headings else _HEADING_TOKENS)
+        if memory.path in paired:  # it has its room already
             rules.append(rule)
+        elif cost <= room:
+            rules.append(rule)
+            headings.add(memory.type)
             room -= cost
             misses = 0
         else:
             misses += 1
             if cost <= total / 2:  # one that is merely huge blocks nothing
                 overflowed_type = memory.type
-    return Rules(reader.project, rules, len(own) - len(rules))
+    return Rules(reader.project, rules, len(own) - len(rules), unsettled)
 
 
-def _item(rule: Rule) -> str:
-    return f"- {rule.text} ({rule.id})"
+def as_rule(reader: Reader, memory: Memory, *, doubt: str = "", longest: int | None = None) -> Rule:
+    """Return a memory as it is shown on one line."""
+    return Rule(
+        id=memory.id,
+        type=memory.type,
+        project=memory.project,
+        path=memory.path,
+        text=one_line(memory_text(reader, memory), longest) or memory.title,
+        created=memory.created,
+        until=memory.until.isoformat() if memory.until else None,
+        doubt=doubt,
+    )
+
+
+def _fitting_pairs(
+    reader: Reader, pairs: list[Pair], doubts: Mapping[str, str], room: float
+) -> tuple[list[UnsettledPair], int]:
+    """Return the first pairs that fit, and the tokens that they take with their heading."""
+    fitting = []
+    used = estimate_tokens(_UNSETTLED) + 1
+    for pair in pairs:
+        both = [as_rule(reader, memory, doubt=doubts.get(memory.path, ""), longest=_MAX_UNSETTLED) for memory in pair]
+        shown = UnsettledPair(*both)
+        cost = estimate_tokens(shown.markdown()) + 1
+        if used + cost > room:
+            break
+        fitting.append(shown)
+        used += cost
+    return fitting, used if fitting else 0
 
 
 def past_context(reader: Reader, memories: list[Memory], topics: list[str], most: int) -> list[Memory]:

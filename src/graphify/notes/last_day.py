@@ -14,6 +14,7 @@ _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "sprint": 14, "month": 31}
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _MAX_READ = 100  # characters
 
+REVIEW_DAYS = 30  # for "until the release", whose day nobody knows
 WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 LENGTH = rf"(?:a )?(?P<count>\d{{1,3}}|{'|'.join(_NUMBERS)}) (?:more )?(?P<unit>{'|'.join(_DAYS_IN)})s?"
 PERIOD = "(?:weekend|week|sprint|month|quarter|year)"

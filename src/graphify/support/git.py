@@ -24,8 +24,11 @@ def git_environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in _INHERITED}
 
 
-def ask_git(folder: Path, *arguments: str) -> str | None:
-    """Run a read-only git command and return its output, or None if git is missing, fails or takes too long."""
+def ask_git(folder: Path, *arguments: str, timeout: float = 10, may_find_nothing: bool = False) -> str | None:
+    """Run a read-only git command and return its output, or None if git is missing, fails or takes too long.
+
+    `may_find_nothing` is for a search, whose exit status 1 is no failure.
+    """
     try:
         result = subprocess.run(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
@@ -33,12 +36,11 @@ def ask_git(folder: Path, *arguments: str) -> str | None:
             capture_output=True,
             cwd=folder,
             env=git_environment(),
-            timeout=10,
-            check=True,
+            timeout=timeout,
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(result.stdout)
+    return os.fsdecode(result.stdout) if result.returncode in (0, int(may_find_nothing)) else None
 
 
 def tracked_files(folder: Path, *patterns: str) -> list[str]:

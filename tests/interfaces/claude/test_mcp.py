@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from datetime import datetime
+from datetime import date, datetime
 
 import pytest
 from mcp import Client
@@ -89,7 +89,7 @@ def test_a_memory_is_stored_loaded_found_and_archived(call, vault):
     assert (again["id"], again["status"], again["type"]) == (stored["id"], "reinforced", "correction")
 
     rules, found = call("load_rules"), call("search_memory", query="spec folder")
-    assert rules["rules"] == f"## Corrections\n- Tests go in the spec folder ({stored['id']})"
+    assert rules["rules"] == f"## Corrections\n- Tests go in the spec folder ({stored['id']}, {date.today()})"
     assert rules["counts"] == {"preferences": 0, "corrections": 1, "failures": 0, "devops": 0, "total": 1, "dropped": 0}
     assert found["results"] == f"- [correction] (id: {stored['id']}) Tests go in the spec folder"
     assert "data" in rules["_notice"] == found["_notice"]
@@ -158,7 +158,7 @@ def test_an_override_retires_the_rules_with_its_key(call, vault):
     new, again = call("store_memory", **override), call("store_memory", **override)
     assert new["supersededKeys"] == old and "importance: 1.0" in (vault / new["path"]).read_text()
     assert again["id"] == new["id"] and "supersededKeys" not in again
-    assert call("load_rules")["rules"] == f"## Preferences\n- Four spaces everywhere ({new['id']})"
+    assert call("load_rules")["rules"] == f"## Preferences\n- Four spaces everywhere ({new['id']}, {date.today()})"
     assert "[superseded by " in call("search_memory", query="tabs")["results"]
 
 

@@ -153,3 +153,15 @@ def test_an_empty_vault_has_empty_answers(serving):
     assert [client.get(f"/api/{name}").json() for name in ("memories", "tasks")] == [{"memories": []}, {"tasks": []}]
     assert client.post("/api/recall", json={"query": "otter"}).json() == {"hits": []}
     assert client.get("/api/graph").status_code == 204
+
+
+def test_a_pair_is_listed_and_settled(serving):
+    new, old = "40-MEMORY/fact/New.md", "40-MEMORY/fact/Old.md"
+    linked = '---\ncreated: 2026-02-02\nmay_conflict_with: ["[[Old]]", "[[Hidden]]"]\n---\nTea'
+    client = serving({new: linked, old: "Coffee", "40-MEMORY/fact/Hidden.md": "---\nprivate: true\n---\nRum"})
+    (pair,) = client.get("/api/doubts").json()["pairs"]
+    assert (pair["newer"]["text"], pair["older"]["text"]) == ("Tea", "Coffee")
+    assert client.post("/api/settle", json={"path": new, "other": old}).status_code == 422
+    assert client.post("/api/settle", json={"path": "40-MEMORY/fact/Hidden.md", "keep": "none"}).status_code == 404
+    assert client.post("/api/settle", json={"path": new, "other": old, "keep": "older"}).json()["retired"] == new
+    assert client.get("/api/doubts").json() == {"pairs": [], "outdated": []}

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from graphify.agent.rule_files.ledger import Label
 from graphify.memory import memories
+from graphify.memory.doubts import HOW_TO_SETTLE, Pair, unsettled_pairs
 from graphify.memory.editing import fence_for, find_section
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, MAX_TAGS, Memory, project_named, spellings_of, type_of
-from graphify.memory.reading import memory_text
+from graphify.memory.reading import for_instructions, memory_text
+from graphify.memory.rules import as_rule
 from graphify.memory.writer import Writer
 from graphify.recall.expired import expired_memories
 
@@ -18,6 +20,8 @@ MAX_ENTRIES = 40  # in one file
 _READ = 20_000  # characters of a note, which is more than any generated file shows
 OPENING_HEADING = re.compile(r"(?i)\A## (?:Description|Problem)\s*\n")
 _MAX_FIELD = 2000  # characters
+_MAX_PAIRS = 5  # in one file
+_MAX_PAIRED = 200  # characters of each memory of a pair
 _EXAMPLE = re.compile(r"(?:`([^`\n]+)`\s*)?(?:(`{3,})([^\n`]*)\n(.*)\n\2)?", re.DOTALL)
 _FENCE = re.compile(r"\s*(`{3,}+(?=[^`]*$)|~{3,})(.*)")
 # What could start or end an entry, a field, a fence or a comment. One more backslash makes each of them plain text.
@@ -79,6 +83,29 @@ def read_rows(writer: Writer, rows: Sequence[Row]) -> list[tuple[Memory, str]]:
     return [(memory, writer.clean(memory_text(writer, memory)[:_READ])) for memory in in_order]
 
 
+def unsettled_among(writer: Writer, rows: Sequence[Row]) -> list[Pair]:
+    """Return the unsettled pairs of which both are among the rows, so that a shared file names no global memory."""
+    pairs = unsettled_pairs(writer)
+    paths = {row.path for row in rows} if pairs else set()
+    return [pair for pair in pairs if pair.newer.path in paths and pair.older.path in paths]
+
+
+def unsettled_notice(writer: Writer, pairs: Sequence[Pair], shown: Sequence[Row]) -> str:
+    """Return a paragraph on the pairs that a file's memories are part of, or "". A list would be read as entries."""
+    paths = {row.path for row in shown}
+    lines = []
+    for pair in [pair for pair in pairs if pair.newer.path in paths or pair.older.path in paths][:_MAX_PAIRS]:
+        newer, older = (writer.clean(as_rule(writer, memory, longest=_MAX_PAIRED).line()) for memory in pair)
+        lines.append(for_instructions(f"Newer: {newer} Older: {older}"))
+    return "\n".join([f"Unsettled: these may contradict each other. {HOW_TO_SETTLE}", *lines]) if lines else ""
+
+
+def with_until(text: str, memory: Memory) -> str:
+    """Add a memory's last day, since the client may load a file before it is brought up to date."""
+    gap = "\n" if "\n" in text else " "  # the last line may close a fence
+    return f"{text}{gap}(until {memory.until})" if memory.until else text
+
+
 def unknown_ids(writer: Writer, ids: Iterable[str]) -> set[str]:
     """Return those of the ids that no note of the vault has."""
     rows = writer.index.property_values("id", lower=True).items()
@@ -101,7 +128,7 @@ def entry_for(writer: Writer, memory: Memory, said: str) -> RuleEntry:
         f"**Discovered**: {memory.created or '-'}" + (f" (feature: {feature})" if feature else ""),
         f"**Source**: {memory.source} | **Confidence**: {memory.confidence} | **Reinforced**: {memory.reinforced}",
         f'**Trigger**: "{trigger}"',
-        _field("Description" if memory.type == "pattern" else "Problem", text),
+        _field("Description" if memory.type == "pattern" else "Problem", with_until(text, memory)),
     ]
     if solution:
         lines.append(_field("Solution", solution))

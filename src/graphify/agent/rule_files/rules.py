@@ -8,9 +8,19 @@ from pathlib import Path
 from urllib.parse import quote
 
 from graphify.agent.observations.paths import without_local_paths
-from graphify.agent.rule_files.entries import MAX_ENTRIES, PlannedFile, Row, RuleEntry, entry_for, read_rows
+from graphify.agent.rule_files.entries import (
+    MAX_ENTRIES,
+    PlannedFile,
+    Row,
+    RuleEntry,
+    entry_for,
+    read_rows,
+    unsettled_among,
+    unsettled_notice,
+)
 from graphify.agent.rule_files.folder import RULES
 from graphify.agent.rule_files.ledger import digest
+from graphify.memory.doubts import Pair
 from graphify.memory.editing import section
 from graphify.memory.filenames import kebab
 from graphify.memory.memories import GLOBAL, project_named
@@ -52,7 +62,10 @@ def plan_rule_files(writer: Writer, rows: Sequence[Row], root: Path, shared: boo
     chosen = chosen_globs(writer, writer.own_project)
     days = writer.index.last_cleanups(writer.settings.archive_folder).items() if grouped else ()
     cleaned = max((day or "" for name, day in days if project_named(name) in (writer.own_project, GLOBAL)), default="")
-    files = [_RuleFile(writer, root, name, own, chosen.get(name), cleaned) for name, own in sorted(grouped.items())]
+    pairs = unsettled_among(writer, rows)
+    files = [
+        _RuleFile(writer, root, name, own, chosen.get(name), cleaned, pairs) for name, own in sorted(grouped.items())
+    ]
     planned = [PlannedFile(file.path, len(file.rows), file.inputs, file.text) for file in files]
     if domains := [file for file in files if file.domain != GLOBAL]:
         if shared:  # the vault's settings name the domains of other projects too
@@ -64,7 +77,14 @@ def plan_rule_files(writer: Writer, rows: Sequence[Row], root: Path, shared: boo
 
 class _RuleFile:
     def __init__(
-        self, writer: Writer, root: Path, domain: str, rows: list[Row], chosen: list[str] | None, cleaned: str
+        self,
+        writer: Writer,
+        root: Path,
+        domain: str,
+        rows: list[Row],
+        chosen: list[str] | None,
+        cleaned: str,
+        pairs: list[Pair],
     ) -> None:
         self.writer = writer
         self.root = root
@@ -73,7 +93,8 @@ class _RuleFile:
         self.chosen = chosen
         self.path = RULES.replace("*", f"{domain}-domain" if domain == DOMAINS else domain)
         self.statistics = _statistics(rows, cleaned)
-        self.inputs = digest(domain, chosen, self.statistics, *rows[:MAX_ENTRIES])
+        self.unsettled = unsettled_notice(writer, pairs, rows[:MAX_ENTRIES])
+        self.inputs = digest(domain, chosen, self.statistics, self.unsettled, *rows[:MAX_ENTRIES])
 
     @cached_property
     def entries(self) -> list[RuleEntry]:
@@ -99,6 +120,8 @@ class _RuleFile:
         opening = f"Patterns and gotchas that {about}. This file is generated: add to it with `graphify remember`."
         if left_out := len(self.rows) - len(self.entries):
             opening += f"\n{left_out:,} more left out for lack of room; `graphify recall` finds them."
+        if self.unsettled:
+            opening += f"\n\n{self.unsettled}"
         parts = [f"# Claude Learn Memory: {self.domain}", opening, "---"]
         for kind, heading in _HEADINGS.items():
             entries = [f"{entry.text}\n\n---" for entry in self.entries if entry.type == kind]

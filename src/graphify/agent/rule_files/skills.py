@@ -34,11 +34,13 @@ def plan_skills(writer: Writer, rows: Sequence[Row]) -> list[PlannedFile]:
     """Return a skill for each topic that has enough memories."""
     topics = {name: own for name, own in _topics(rows).items() if len(own) >= (5 if name == "preferences" else 3)}
     subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
+    pairs = entries.unsettled_among(writer, rows)
     planned_files = []
     for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
         count = len(topics[topic])
-        inputs = digest(count, *(row.path + row.digest for row in topics[topic][:MAX_ENTRIES]))
-        text = partial(_text, writer, topic, topics[topic][:MAX_ENTRIES], count)
+        notice = entries.unsettled_notice(writer, pairs, topics[topic][:MAX_ENTRIES])
+        inputs = digest(count, notice, *(row.path + row.digest for row in topics[topic][:MAX_ENTRIES]))
+        text = partial(_text, writer, topic, topics[topic][:MAX_ENTRIES], count, notice)
         planned_files.append(PlannedFile(SKILLS.replace("*", topic), count, inputs, text))
     return planned_files
 
@@ -54,18 +56,19 @@ def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return {topic: own for topic, own in topics.items() if topic not in ("", GLOBAL)}
 
 
-def _text(writer: Writer, topic: str, shown: list[Row], count: int) -> str:
+def _text(writer: Writer, topic: str, shown: list[Row], count: int, notice: str) -> str:
     subject = topic.replace("-", " ")
     about = f"What has been learned about {subject} in this project. Use when a task involves {subject}."
     front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
     bullets: dict[str, list[str]] = {}
     for memory, said in entries.read_rows(writer, shown):
-        text = shortened(_summary(memory.title, said), _MAX_BULLET)
+        text = entries.with_until(shortened(_summary(memory.title, said), _MAX_BULLET), memory)
         label = Label(memory.id, memory.project == GLOBAL)
         bullets.setdefault(memory.type, []).append(_defused(f"- {text} ({label})"))
     parts = [
         f"# {subject.capitalize()}",
         "Memories from earlier work, the most important first. When one is of use, run `graphify reinforce ID`.",
+        *([_defused(notice)] if notice else []),
         *(f"## {HEADINGS[kind]}\n\n" + "\n".join(items) for kind, items in bullets.items()),
     ]
     if count > len(shown):

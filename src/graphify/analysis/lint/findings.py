@@ -11,6 +11,8 @@ KINDS = (
     "unclosed-mark",
     "invalid-frontmatter",
     "copied-note",
+    "unsettled-pair",
+    "gone-from-code",
     "ignored-link",
     "ignored-alias",
     "ignored-tag",
@@ -128,8 +130,10 @@ def by_cause(findings: Iterable[Finding], templates: Container[str]) -> list[Cau
     groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in findings:
         groups[finding.kind, finding.cause].append(finding)
+    # The cause of a pair starts with its date, and the newest is to come first.
+    pairs = sorted((key for key in groups if key[0] == "unsettled-pair"), reverse=True)
     causes = []
-    for (kind, name), group in groups.items():
+    for (kind, name), group in ({key: groups[key] for key in pairs} | groups).items():
         group.sort(key=lambda finding: (finding.path not in templates, finding.level == "hint"))
         level: Level = "fault" if any(finding.level == "fault" for finding in group) else "hint"
         template = group[0].path if group[0].path in templates else None

@@ -8,6 +8,7 @@ from graphify.analysis.lint.placeholders import has_placeholder
 from graphify.analysis.lint.property_edits import PLURALS, as_list
 from graphify.analysis.lint.survey import Survey
 from graphify.memory.editing import yaml_text
+from graphify.memory.memories import find_memories
 from graphify.notes.dates import DATE_PROPERTIES, ambiguous_days
 from graphify.notes.parse import list_property, property_tag
 from graphify.notes.paths import without_md
@@ -21,6 +22,7 @@ def property_problems(survey: Survey) -> Iterator[Problem]:
     yield from _ignored_tags(survey)
     yield from _ignored_links(survey)
     yield from _ignored_dates(survey)
+    yield from _ignored_until(survey)
 
 
 def meant_aliases(survey: Survey) -> dict[str, list[str]]:
@@ -125,6 +127,15 @@ def _ignored_dates(survey: Survey) -> Iterator[Problem]:
             line, _ = _written(survey, path, name)
             cause = f"{name.lower()}:"
             yield Problem(path, line, "ignored-date", message, " or ".join(days), subject=name.lower(), cause=cause)
+
+
+def _ignored_until(survey: Survey) -> Iterator[Problem]:
+    paths = [path for path, _, value in survey.properties("until") if value]
+    for memory in find_memories(survey.index, survey.settings, paths=paths):
+        if memory.active and not memory.until and memory.text_of("until").lower() != "never":
+            message = "`until` is no day such as 2027-03-05, so the memory never expires"
+            line, _ = _written(survey, memory.path, "until")
+            yield Problem(memory.path, line, "ignored-date", message, subject="until", cause="until:")
 
 
 def _written(survey: Survey, path: str, name: str) -> tuple[int, str]:

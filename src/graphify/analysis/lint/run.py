@@ -9,6 +9,7 @@ from graphify.analysis.lint.baseline import Known, read_baseline, split_known, w
 from graphify.analysis.lint.findings import KINDS, Findings, Fix, Problem, by_cause
 from graphify.analysis.lint.fix import Fixer
 from graphify.analysis.lint.links import link_problems
+from graphify.analysis.lint.memories import memory_problems
 from graphify.analysis.lint.notes import note_problems
 from graphify.analysis.lint.properties import property_problems
 from graphify.analysis.lint.survey import Survey
@@ -18,6 +19,7 @@ from graphify.index.narrowing import narrowed, unseen_in
 from graphify.index.refresh import check_folder, read_index
 from graphify.memory.writer import Writer, write
 from graphify.notes.folder_option import folder_prefix
+from graphify.settings import vault_settings
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class LintOptions:
     update_baseline: bool = False
     fix: bool = False
     dry_run: bool = False
+    checkout: Path | None = None  # a folder of the project that is being worked in; by default the current one
 
     def __post_init__(self) -> None:
         if unknown := [kind for kind in self.kinds if kind not in KINDS]:
@@ -43,7 +46,8 @@ def lint(root: Path, options: LintOptions | None = None) -> Findings:
     check_folder(root)
     run = _Run(root, options or LintOptions())
     fixes = write(root, run.fix) if run.options.fix and not run.options.dry_run else []
-    findings, known = read_index(root, run.report, text=False)
+    has_memories = (root / vault_settings(root).memory_folder).is_dir()  # they are compared by their words
+    findings, known = read_index(root, run.report, text=has_memories)
     findings.fixes += fixes
     if run.options.baseline and known is not None:
         write_baseline(run.options.baseline, known)
@@ -70,7 +74,7 @@ class _Run:
     def report(self, index: Index) -> tuple[Findings, Known | None]:
         """Return the findings, and what the baseline is to hold if it is to be written."""
         survey = Survey(self.root, index)
-        new, old = split_known(_problems(survey), self._known)
+        new, old = split_known(_problems(survey, *memory_problems(survey, self.options.checkout)), self._known)
         new = list(filter(self._is_chosen, new))
         to_write = None
         if self._writes_baseline:
@@ -93,7 +97,7 @@ class _Run:
         return is_of_kind and (not self._folders or problem.path.lower().startswith(self._folders))
 
 
-def _problems(survey: Survey) -> list[Problem]:
+def _problems(survey: Survey, *others: Problem) -> list[Problem]:
     """Every problem, by path and line. A link that stands twice on one line is reported once."""
     problems = [*link_problems(survey), *property_problems(survey), *note_problems(survey), *wiki_problems(survey)]
-    return sorted(set(problems), key=lambda problem: (*problem[:4], str(problem[4:])))
+    return sorted({*problems, *others}, key=lambda problem: (*problem[:4], str(problem[4:])))

@@ -14,13 +14,17 @@ from threading import Lock
 from typing import Any, Literal, TypeVar
 
 from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
+from graphify.agent.rule_files.ledger import folders_with_generated_files
+from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.analysis.ask import Answer, answer_from, question_to_answer
 from graphify.automation.mission_control.drawing import Drawing
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
 from graphify.export.as_html import scripts
 from graphify.index.database import Index, with_index
 from graphify.index.refresh import read_index
+from graphify.memory.lifecycle import forget
 from graphify.memory.memories import Memory
+from graphify.memory.settling import Doubts, Settled, find_doubts, settle
 from graphify.memory.tasks import AddedTask, Task, TaskStatus, all_tasks, change_task, take_task
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import Writer, write
@@ -78,6 +82,27 @@ class VaultSession:
     def memories(self, limit: int) -> list[tuple[Memory, str, str]]:
         """Return the newest active memories, each with its title and text."""
         return self._read(lambda reader: reader.newest_memories(limit))
+
+    def doubts(self) -> Doubts:
+        """Return the unsettled pairs, and the memories that name what is gone."""
+        return self._read(lambda reader: find_doubts(reader, withheld=reader.outside))
+
+    def settle(self, path: str, other: str | None, keep: str | None) -> Settled | None:
+        """Settle a doubt as `Vault.settle` does; to `keep` "none" archives the memory. None if it is not served."""
+
+        def change(writer: Writer) -> Settled | None:
+            reader = ServedReader(self.root, writer.index, outside_paths(self.root, writer.index))
+            if not all(map(reader.serves, filter(None, (path, other)))):
+                return None
+            if keep == "none" and not other:
+                return Settled([], forget(writer, path).id)
+            return settle(writer, path, other, keep)
+
+        with self._lock:
+            settled = write(self.root, change, folder=Path.home())
+            for folder in folders_with_generated_files(self.root) if settled else ():
+                refresh_project_files(self.root, folder)
+        return settled
 
     def tasks(self, *, all: bool) -> list[Task]:
         """Return the open tasks, and with `all` the closed ones too."""

@@ -12,6 +12,8 @@ from graphify.support.sql import each
 RULE_TYPES = ("correction", "devops", "preference", "failure")  # in order of priority
 TYPES = (*RULE_TYPES, "decision", "pattern", "gotcha", "fact")
 GLOBAL = "global"
+MAY_CONFLICT = "may_conflict_with"  # the property that links a memory to older ones that it may reverse
+STANDS_WITH = "stands_with"  # and to those of which someone said that both hold
 
 
 def _property(name: str) -> str:
@@ -117,6 +119,14 @@ class MemoryQueries(FileQueries):
         where = f"id IN (SELECT id FROM filter_keys WHERE name = 'until') AND {_property('until')} IS NOT NULL"
         folders = {"memory_folder": memory_folder, "research_folder": ""}
         return self._select(columns, {}, details=True, where=f"{where} AND {_IS_MEMORY}", end="", **folders).fetchall()
+
+    def linked_by(self, name: str) -> list[tuple[str, str]]:
+        """Return the source and target of each link in the properties of this name, which is in lower case."""
+        return self.execute(
+            "SELECT DISTINCT source, target FROM edges WHERE lower(property) = ?1 AND target != source AND source IN"
+            " (SELECT path FROM files WHERE id IN (SELECT id FROM filter_keys WHERE name = ?1)) ORDER BY 1, 2",
+            [name],
+        ).fetchall()
 
     def last_cleanups(self, archive_folder: str) -> dict[str | None, str | None]:
         """Return, for each project, the last day on which `cleanup` archived one of its memories."""

@@ -32,6 +32,7 @@ _NARROWED = (
     "reinforce",
     "forget",
     "restore",
+    "settle",
 )
 
 

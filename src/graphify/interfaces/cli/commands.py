@@ -33,6 +33,7 @@ GROUPS = {
         "reinforce": "Record that a memory was of use",
         "forget": "Archive a memory, or erase it",
         "restore": "Bring back a retired memory",
+        "settle": "List the memories that clash or name what is gone, and say which hold",
         "cleanup": "Score the memories, and archive those of no use",
         "learnings": "Save the learning markers in transcripts, and decide on proposals",
         "skills": "Make skills from the memories",

@@ -40,7 +40,8 @@ def run(options: Namespace) -> None:
     passed_on = (*_TEXTS, "supersedes", "until", "project", "source", "confidence", "importance")
     details = {name: getattr(options, name) for name in passed_on}
     result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)
-    print_result(result, f"{result.status.capitalize()} {result.id}: {result.path}", as_json=options.json)
+    until = f", until {result.until}" if result.until else ""
+    print_result(result, f"{result.status.capitalize()} {result.id}{until}: {result.path}", as_json=options.json)
 
 
 def _share(text: str) -> float:

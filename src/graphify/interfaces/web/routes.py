@@ -49,10 +49,23 @@ def routes(vault: Vault) -> APIRouter:
 
     @router.get("/memories")
     def recent_memories(limit: Annotated[int, Query(ge=1, le=200)] = 20) -> shapes.Memories:
-        """List the newest memories that are neither archived nor superseded."""
+        """List the newest memories that are not archived, superseded or expired."""
         newest = session.memories(limit)
         found = [shapes.Memory(**memory._asdict(), title=title, text=text) for memory, title, text in newest]
         return shapes.Memories(memories=found)
+
+    @router.get("/doubts", response_model=shapes.Doubts)
+    def list_doubts() -> object:
+        """List the pairs of memories that may contradict each other, and those that name what is gone; newest first."""
+        return session.doubts()
+
+    @router.post("/settle", response_model=shapes.Settled)
+    def settle(choice: shapes.Settlement) -> object:
+        """Say which memories hold. Any other is archived, from where `graphify restore` brings it back."""
+        settled = session.settle(normalise(choice.path), choice.other and normalise(choice.other), choice.keep)
+        if settled is None:
+            raise HTTPException(404, "there is no such memory")
+        return settled
 
     @router.get("/tasks", response_model=shapes.Tasks)
     def list_tasks(all: Annotated[bool, Query(description="Also those done or cancelled")] = False) -> object:

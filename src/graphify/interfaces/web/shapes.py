@@ -112,6 +112,54 @@ class Memories(BaseModel):
     memories: list[Memory]
 
 
+class DoubtedMemory(BaseModel):
+    id: str
+    path: str
+    project: str
+    created: str | None
+    until: str | None
+    text: str
+
+
+class UnsettledPair(BaseModel):
+    newer: DoubtedMemory
+    older: DoubtedMemory
+
+
+class GoneName(BaseModel):
+    name: str
+    new_name: str = Field(description="Empty unless git knows a rename")
+
+
+class Outdated(BaseModel):
+    memory: DoubtedMemory
+    gone: list[GoneName]
+
+
+class Doubts(BaseModel):
+    pairs: list[UnsettledPair]
+    outdated: list[Outdated]
+
+
+class Settlement(Body):
+    path: str = Field(max_length=1000)
+    other: str | None = Field(None, max_length=1000, description="The path of the other memory of a pair")
+    keep: Literal["newer", "older", "both", "none"] | None = Field(
+        None, description="Of a pair: newer, older or both. One memory is kept as it is, or archived with none"
+    )
+
+    @model_validator(mode="after")
+    def _fits_the_memories(self) -> "Settlement":
+        if bool(self.other) == (self.keep in (None, "none")):
+            raise ValueError("a pair takes `other`, and `keep` as newer, older or both")
+        return self
+
+
+class Settled(BaseModel):
+    kept: list[str] = Field(description="Ids")
+    retired: str | None
+
+
 class Task(BaseModel):
     id: str
     text: str

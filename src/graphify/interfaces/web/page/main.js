@@ -3,11 +3,12 @@
 import { api, hasToken, setToken, takeTokenFromLink } from "./api.js";
 import { byId, element, prose, toast } from "./dom.js";
 import { followGraph } from "./graph.js";
-import { showHealth, showMemories, showProposals, showTasks } from "./panels.js";
+import { showDoubts, showHealth, showMemories, showProposals, showTasks } from "./panels.js";
 import { recallAgain } from "./search.js";
 
 const PAUSE = 2000; // milliseconds between two looks
 const PROPOSALS_EVERY = 5; // looks; a new proposal changes no note
+const DOUBTS_EVERY = 30; // nor does a commit, or a new day
 
 let revision = null;
 let looks = 0;
@@ -30,8 +31,9 @@ async function catchUp() {
   [byId("lock").hidden, byId("desk").hidden] = [true, false];
   showHealth(health);
   followGraph(health.revision);
-  if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), recallAgain()]);
-  else if (++looks % PROPOSALS_EVERY === 0) await showProposals();
+  if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), recallAgain(), showDoubts()]);
+  else if (++looks % DOUBTS_EVERY === 0) await Promise.all([showMemories(), showProposals(), showDoubts()]);
+  else if (looks % PROPOSALS_EVERY === 0) await showProposals();
   revision = health.revision;
 }
 
