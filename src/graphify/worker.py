@@ -93,6 +93,10 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
             wrote |= save_tasks(root, buffer, job)
     elif job.kind == "checkpoint":
         wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
+    elif job.kind == "conversation":
+        from graphify.agent.conversations.job import update_note
+
+        wrote = update_note(root, buffer, job)
     elif job.kind == "markers":
         from graphify.agent.briefing import read_markers
 

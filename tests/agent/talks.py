@@ -169,6 +169,40 @@ ROMANIAN = [
     claude("Perfect."),
 ]
 
+OBJECTION = [
+    you("Should sessions be JWTs or server-side cookies?"),
+    claude("I'd use server-side cookies, because you can revoke them at once."),
+    you("ok but the mobile app can't hold cookies, that won't work for us"),
+    claude("Then short-lived JWTs are the better fit, since the app can keep them in the keychain."),
+    you("hmm, let me think about it"),
+    claude("Sure."),
+]
+
+REPORT = [
+    you("Evaluate whether we need Kafka for the order events"),
+    claude(
+        """## Analysis
+
+You emit about 40 events a minute. Kafka needs three brokers and someone on call.
+
+## Recommendation
+
+Postgres LISTEN/NOTIFY is enough at this volume. Revisit at 1,000 events a second.
+
+## Next steps
+
+1. Add a trigger
+2. Write the listener"""
+    ),
+]
+
+FORM = [
+    you("Add authentication to the admin panel"),
+    ("AskUserQuestion", {}, 'User has answered your questions: "Which sign-in method?"="Google SSO". You can go on.'),
+    edit("admin/auth.py"),
+    claude("Perfect! Only company accounts can now sign in."),
+]
+
 TRIVIAL = {
     "greeting": [you("hi"), claude("Hello! What are we working on today?")],
     "look-up": [you("what does git stash -u do?"), claude("It also stashes untracked files, so the tree is clean.")],

@@ -31,9 +31,15 @@ class Job(NamedTuple):
 
 def enqueue(session: Session, kind: str, **payload: object) -> None:
     """Add a job and start the worker. The job is stored first, so a worker that is killed loses nothing."""
-    insert = "INSERT INTO jobs (kind, session, time, folder, payload) VALUES (?, ?, ?, ?, ?)"
-    session.buffer.execute(insert, [kind, session.id, time.time(), str(session.folder), json.dumps(payload)])
+    add_job(session, kind, **payload)
     start_worker(str(session.root))
+
+
+def add_job(session: Session, kind: str, **payload: object) -> int:
+    """Store a job without starting the worker, and return its id."""
+    insert = "INSERT INTO jobs (kind, session, time, folder, payload) VALUES (?, ?, ?, ?, ?)"
+    row = [kind, session.id, time.time(), str(session.folder), json.dumps(payload)]
+    return session.buffer.execute(insert, row).lastrowid or 0
 
 
 def is_queued(session: Session, *kinds: str, within: float) -> bool:
@@ -95,20 +101,20 @@ def _flags() -> Path:
 
 
 def queue_transcript(session: Session, path: str, *, event: str) -> None:
-    """Queue a checkpoint at SessionEnd, and a scan for memories at Stop and PreCompact."""
+    """Queue the conversation's note; before it, a checkpoint at SessionEnd and a scan at Stop and PreCompact."""
     if event == "Stop":
         session.end_turn()
-    if session.is_off_record():
-        return
     path = os.path.abspath(os.path.expanduser(path))
     if not os.path.isfile(path):  # a conversation in which nothing was said has none
         return
     size = os.path.getsize(path)  # the conversation goes on while the worker starts
-    if event == "SessionEnd":
-        enqueue(session, "checkpoint", transcript=path, size=size)
-    else:
+    off_record = session.is_off_record()
+    if event == "SessionEnd" and not off_record:
+        add_job(session, "checkpoint", transcript=path, size=size)
+    elif event in _SCANS and not off_record:
         entries, limit = _SCANS[event]
-        enqueue(session, "scan", transcript=path, size=size, entries=entries, most=limit, ends_turn=event == "Stop")
+        add_job(session, "scan", transcript=path, size=size, entries=entries, most=limit, ends_turn=event == "Stop")
+    enqueue(session, "conversation", transcript=path, size=size, event=event, off_record=off_record)
 
 
 def waiting_jobs(root: Path) -> int:

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from graphify.agent.capture.prompts import captures_in, is_machine_turn
-from graphify.agent.jobs import enqueue
+from graphify.agent.jobs import enqueue, queue_transcript
 from graphify.agent.session import Session
 from graphify.memory.off_record import OffRecordScope, off_record
 
@@ -62,6 +62,8 @@ def _keep_nothing(
         session.buffer.execute("DELETE FROM observations WHERE session = ? AND processed IS NULL", [session.id])
     else:
         session.mark_off_record(prompt_id)
+    if scope != "message":  # the conversation's note may have what is taken back
+        queue_transcript(session, transcript, event="UserPromptSubmit")
     if scope != "previous":
         return context, ""
     (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _UNDO_SECONDS]).fetchone()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from graphify.agent.conversations.erasing import erase_from_conversations
 from graphify.agent.learnings.proposals import erase_from_queue
 from graphify.agent.rule_files.refresh import write_memories
 from graphify.automation.postgres.erasing import purge_only_shared, purge_shared
@@ -65,6 +66,7 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
     writer.files.check_erasable(writer.on_disk(memory.path))
     said = memory_text(writer, memory)
     traces = Traces(said, *memory.other_wordings, others=[memory.title, memory.text_of("trigger")])
+    erase_from_conversations(writer, traces.are_in, phrases=traces.phrases, memory=memory.path)
     for note in [*_settle_copies(writer, memory), memory]:
         erase_from_queue(writer, note)
         _erase_note(writer, note)

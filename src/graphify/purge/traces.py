@@ -23,6 +23,7 @@ class Traces:
         phrases += [words[:_OPENING_WORDS] for words in phrases]
         phrases = [words for words in phrases if sum(map(len, words)) >= _SHORTEST_PART]
         phrases += map(_WORD.findall, said)
+        self.phrases = phrases  # each as its words
         patterns = sorted({r"[\W_]+".join(words) for words in phrases if words}, key=len, reverse=True)
         either = "|".join(patterns) or "(?!)"
         self._pattern = re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])", re.IGNORECASE)

@@ -1,19 +1,21 @@
 """Choose what to quote of a conversation: for each subject, what was asked, what was decided and how it ended."""
 
-import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphify.agent.conversations import cues, passages
+from graphify.agent.conversations.decisions import Decision, has_objection, users_decision
 from graphify.agent.conversations.passages import Passage, quoted, topic_of
 from graphify.agent.conversations.prose import Exchange, Sentence
 from graphify.support.words import words
 
 _MOST_SUBJECTS = 6
 _MOST_DECISIONS = 8
-_LOOK_BACK = 3  # replies in which the options may stand
 _NEW_WORDS = 0.6  # the share of a prompt's words that must be new for it to open a subject
-_DISCUSSION = 150  # words in the replies of a subject that is worth a note though nothing came of it
+# The words in the replies that make a subject worth a note, though nothing was changed or decided
+_JUDGEMENT = 25  # asked whether to do something
+_DISCUSSION = 80  # asked more than once
+_EXPLANATION = 200
 
 
 class Quote(NamedTuple):
@@ -31,25 +33,30 @@ class Conclusions(NamedTuple):
     outcome: list[list[Quote]]
 
 
-class _Decision(NamedTuple):
-    agents: Passage  # what the agent said for it
-    users: Passage  # the words with which the user settled it
-    is_advice: bool = False  # which the user has not answered
-
-    def line(self) -> list[Quote]:
-        agent = Quote("Claude advised" if self.is_advice else "Claude", quoted(self.agents))
-        return [quote for quote in (agent, Quote("You", quoted(self.users))) if quote.text]
-
-
 @dataclass
 class _Subject:
     asked: Passage
     exchanges: list[Exchange] = field(default_factory=list)
-    decisions: list[_Decision] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+
+    def add(self, decision: Decision) -> None:
+        """Add a decision. It takes the place of unanswered advice before it, if that is on the same point."""
+        last = self.decisions[-1] if self.decisions else Decision([], [])
+        shared = topic_of(last.agents + last.users) & topic_of(decision.agents)
+        if last.users and not decision.users and 2 * len(shared) >= len(topic_of(decision.agents[:1])):
+            return  # the agent repeats what was agreed
+        if decision.users or len(shared) > 1:
+            self.drop_advice()
+        self.decisions.append(decision)
+
+    def drop_advice(self) -> None:
+        """Drop the last decision, if it is only advice."""
+        if self.decisions and self.decisions[-1].is_advice:
+            self.decisions.pop()
 
     @property
     def is_chore(self) -> bool:
-        return len(self.exchanges) < 3 and _is_chore(self.asked)
+        return bool(self.asked) and len(self.exchanges) < 3 and _is_chore(self.asked)
 
     @property
     def has_substance(self) -> bool:
@@ -62,7 +69,8 @@ class _Subject:
         if any(cues.CAUSE.search(sentence.text) for sentence in answered):
             return True
         asked_often = sum(_asks_something(exchange.said) for exchange in self.exchanges) > 1
-        return asked_often and sum(len(words(sentence.text)) for sentence in answered) >= _DISCUSSION
+        fewest = _JUDGEMENT if _weighs_something(self.asked) else _DISCUSSION if asked_often else _EXPLANATION
+        return bool(self.asked) and sum(len(words(sentence.text)) for sentence in answered) >= fewest
 
     def outcome(self) -> list[Passage]:
         """The agent's fullest report of a change, and its last; or its answer, unless the decisions tell it."""
@@ -102,104 +110,65 @@ def conclusions_of(exchanges: list[Exchange]) -> Conclusions | None:
     outcomes = [outcome for subject in subjects for outcome in subject.outcome()]
     return Conclusions(
         asked=[[Quote("", quoted(subject.asked))] for subject in subjects if subject.asked],
-        decided=[decision.line() for decision in decisions if decision in weighty],
+        decided=[_line_of(decision) for decision in decisions if decision in weighty],
         outcome=[[Quote("Claude", quoted(outcome))] for outcome in outcomes],
     )
 
 
+def _line_of(decision: Decision) -> list[Quote]:
+    agents = Quote("Claude advised" if decision.is_advice else "Claude", quoted(decision.agents))
+    return [quote for quote in (agents, Quote("You", quoted(decision.users))) if quote.text]
+
+
 def _subjects(exchanges: list[Exchange]) -> list[_Subject]:
-    subjects: list[_Subject] = []
+    subjects = [_Subject([])]
     for exchange in exchanges:
         said = exchange.said
-        if subjects and (decision := _users_decision(said, subjects[-1])):
-            _add(subjects[-1], decision)
-            said = [sentence for sentence in said if sentence not in decision.users]
-        if not subjects or _opens_subject(said, subjects[-1]):
-            subjects.append(_Subject(_request_in(said)))
         subject = subjects[-1]
+        decision = users_decision(said, subject.exchanges) if subject.asked else None
+        if decision:
+            subject.add(decision)
+            said = [sentence for sentence in said if sentence not in decision.users]
+        elif said and cues.REFUSES.match(said[0].text):
+            subject.drop_advice()
+        if _opens_subject(said, subject, after_decision=decision is not None):
+            subject = _Subject(_request_in(said))
+            subjects.append(subject)
+            if stated := users_decision([sentence for sentence in said if sentence not in subject.asked], []):
+                subject.add(stated)
         subject.exchanges.append(exchange)
+        for question, answer in exchange.choices:
+            subject.add(Decision(question, answer))
         if choice := passages.choice_in(exchange.answered):
-            _add(subject, _Decision(choice, []))
-        elif not exchange.changed_files and said == exchange.said:  # after a decision, the agent only repeats it
-            advice = passages.advice_in(exchange.last_message)
-            if passages.has_reason(advice):
-                _add(subject, _Decision(advice, [], is_advice=True))
+            subject.add(Decision(choice, []))
+        elif advice := _advice_in(exchange, subject):
+            if has_objection(said):  # so this is the agent's second thought
+                subject.drop_advice()
+            subject.add(Decision(advice, [], is_advice=True))
     return subjects
 
 
-def _add(subject: _Subject, decision: _Decision) -> None:
-    """Add a decision. It takes the place of the advice before it that nobody answered, if that is on the same point."""
-    last = subject.decisions[-1] if subject.decisions else None
-    shared = topic_of(last.agents) & topic_of(decision.agents + decision.users) if last else frozenset()
-    if last and last.is_advice and (decision.users or len(shared) > 1):
-        subject.decisions.pop()
-    elif last and last.users and not decision.users and 2 * len(shared) >= len(topic_of(decision.agents)):
-        return  # the agent reports what was agreed
-    subject.decisions.append(decision)
-
-
-def _users_decision(said: list[Sentence], subject: _Subject) -> _Decision | None:
-    """Return what a prompt settles, with the agent's words that it agrees to."""
-    stated = [one for one in said if not one.text.endswith(("?", "？")) and not cues.DOUBTS.search(one.text)]
-    replies = [exchange.last_message for exchange in reversed(subject.exchanges[-_LOOK_BACK:])]
-    if not stated:
-        return None
-    for sentence in stated[:3]:
-        options = (passages.picked_option(sentence.text, reply) for reply in replies)
-        if _picks(sentence.text) and (option := next(filter(None, options), None)):
-            return _Decision(option, _with_own_reason(sentence, stated))
-
-    refuses = bool(cues.REFUSES.match(said[0].text))
-    agrees = stated[0] == said[0] and not refuses and bool(cues.AGREES.match(said[0].text))
-    advice = [] if subject.exchanges[-1].changed_files else passages.advice_in(replies[0])
-    answers = agrees or refuses or bool(advice) or said[0].text.lower().startswith("actually")
-    for sentence in stated:
-        if cues.DECIDES.search(sentence.text) or (answers and cues.INSTRUCTS.search(sentence.text)):
-            own = _with_own_reason(sentence, stated)
-            return _Decision([] if refuses else _support_for(sentence, own, advice, replies), own)
-    is_only_agreement = len(stated) == len(said) or any(cues.NEW_SUBJECT.search(one.text) for one in said)
-    if agrees and advice and is_only_agreement and not cues.SMALL_TALK.search(" ".join(said[0].text.split()[1:2])):
-        return _Decision(advice, stated[:1] if _asks_something(stated[1:]) else stated[:2])
-    if refuses and subject.decisions and subject.decisions[-1].is_advice:
-        subject.decisions.pop()
-    return None
-
-
-def _picks(text: str) -> bool:
-    """Tell whether a text chooses the option that it names, unlike `not the first one` and `the second one fails`."""
-    if not (pick := cues.PICKS.search(text)):
-        return False
-    before = text[: pick.start()]
-    if {"not", "don", "dont", "never", "skip", "drop"}.intersection(words(before)[-5:]):
-        return False
-    stands_alone = not before and not re.match(r" (?!please|then|sounds|it is|for now)[a-z]", text[pick.end() :])
-    return stands_alone or bool(cues.CHOOSES.search(text[: pick.end()]))
-
-
-def _support_for(choice: Sentence, own: Passage, advice: Passage, replies: list[list[Sentence]]) -> Passage:
-    """Return the agent's words for what the user chose. Advice for something else would give the wrong reason."""
-    topic = topic_of([choice]) - topic_of([choice._replace(text="ok okay yes let keep use go stick fine good sounds")])
-    if advice and (not topic or topic & topic_of(advice[:1])):
+def _advice_in(exchange: Exchange, subject: _Subject) -> Passage:
+    """Return advice that was asked for. A report or a look-up often ends with a tip, which concludes nothing."""
+    advice = passages.advice_in(exchange.last_message)
+    if not advice or _weighs_something([*subject.asked, *exchange.said]):
         return advice
-    if passages.has_reason(own):
-        return []
-    return next(filter(None, (passages.reason_for(topic, reply) for reply in replies)), [])
+    is_own = cues.OWN_VIEW.search(advice[0].text)
+    return advice if is_own and passages.has_reason(advice) and not exchange.changed_files else []
 
 
-def _with_own_reason(choice: Sentence, stated: Passage) -> Passage:
-    """Return the user's choice with a sentence beside it that may say why."""
-    beside = [one for one in stated if abs(one.number - choice.number) == 1 and one.paragraph == choice.paragraph]
-    beside = [one for one in beside if len(words(one.text)) > 3 and not cues.NEW_SUBJECT.search(one.text)]
-    beside = [one for one in beside if not _is_chore([one])]
-    return [choice, *sorted(beside, key=lambda one: not passages.has_reason([one]))[:1]]
+def _weighs_something(said: list[Sentence]) -> bool:
+    return any(cues.WEIGHS.search(sentence.text) for sentence in said)
 
 
-def _opens_subject(said: list[Sentence], current: _Subject) -> bool:
+def _opens_subject(said: list[Sentence], current: _Subject, *, after_decision: bool) -> bool:
+    if not current.asked and said:
+        return True
     if not _asks_something(said):
         return False
     if not _asks_something(current.asked) or any(cues.NEW_SUBJECT.search(sentence.text) for sentence in said):
         return True
-    if cues.FOLLOWS_UP.match(said[0].text):
+    if after_decision or cues.FOLLOWS_UP.match(said[0].text):
         return False
     last = current.exchanges[-1]
     known = topic_of([*current.asked, *last.said, *last.last_message])
@@ -222,5 +191,5 @@ def _request_in(said: list[Sentence]) -> Passage:
     """Return a prompt's opening and its question, or else its first two sentences, without greetings."""
     said = [sentence for sentence in said if len(words(cues.OPENING.sub("", sentence.text))) > 1]
     said = [one for one in said if len(words(one.text)) > 3 or not cues.NEW_SUBJECT.search(one.text)]
-    questions = [sentence for sentence in said[1:] if sentence.text.endswith(("?", "？"))]
+    questions = [sentence for sentence in said[1:] if sentence.is_question]
     return [*said[:1], *(questions[:1] or said[1:2])]

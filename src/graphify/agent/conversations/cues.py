@@ -16,13 +16,15 @@ _PICK = r"(?:keep|use|go with|go for|stick (?:with|to)|stay (?:with|on)|switch t
 ADVICE = _cue(
     r"\b(?:i(?: would| do)? (?:recommend|suggest|advise|vote|lean|prefer|think (?:we|you) should)"
     r"|i(?:[\x27’]d| would(?:n't)?) (?!need|have to|be (?:happy|glad)|like|expect)\w+"
-    r"|my (?:recommendation|advice|suggestion|pick|vote)|(?:recommendation|verdict|decision|conclusion|bottom line):"
+    r"|my (?:recommendation|advice|suggestion|pick|vote)"
     r"|\(recommended|(?:the )?(?:best|better|right|safest|safer|simplest) (?:option|choice|fit|approach|way|call|bet)"
     r"|is (?:better|safer|preferable)|better (?:to|off)|not worth|(?:we|you) should(?:n't| not)? (?!see|now|be able)\w+"
-    rf"|(?:let's|we'll) {_PICK}|recomand|a[sș] (?:alege|p[aă]stra|merge)|[oö]neri(?:rim|yorum|m)|tavsiye)\b"
+    rf"|(?:let's|we'll) {_PICK}|recomand|a[sș] (?:alege|p[aă]stra|merge)|[oö]neri(?:rim|yorum|m)|tavsiye"
+    r"|ich (?:w[uü]rde|empfehle)|je (?:recommande|conseille)|recomiendo)\b"
     rf"|(?:^|[,;:—–] ?|\b(?:so|then) )(?:just )?(?:{_PICK}|don't (?:use|switch|replace|add)) (?!in mind|it in mind)"
-    r"|建议|推荐"
+    r"|\b(?:recommendation|verdict|decision|conclusion|bottom line):|建议|推荐"
 )
+OWN_VIEW = _cue(r"\b(?:i|my|ich|je)\b|recom|[oö]neri|建议|推荐")
 CHOSE = _cue(
     r"\b(?:(?:i|we)(?:'ve| have)? (?:deliberately |also )?(?:chose|decided|opted|went (?:with|for)|settled on|kept)"
     rf"|so i(?:'ll| will|'m)? (?:{_PICK}|kept|used|left|keeping|using|going with)"
@@ -32,7 +34,8 @@ CHOSE = _cue(
 REASON = _cue(
     r"\b(?:because|since|otherwise|so that|the reason|that way|which means|due to|avoids?|prevents?|risks?"
     r"|(?<!\bi )(?<!\bwe )would(?:n't)?(?! you)|can't|cannot|won't|too (?:slow|big|much|many|\w+ to)|already|requires"
-    r"|pentru c[aă]|deoarece|fiindc[aă]|altfel|[cç][uü]nk[uü]|aksi halde|nedeniyle)\b|, so |因为|否则|由于|会导致"
+    r"|pentru c[aă]|deoarece|fiindc[aă]|altfel|[cç][uü]nk[uü]|aksi halde|nedeniyle"
+    r"|weil|sonst|denn|parce que|sinon|porque|ya que)\b|, so |因为|否则|由于|会导致"
 )
 CAUSE = _cue(
     r"\b(?:root cause|the (?:real |actual )?(?:cause|problem|issue|bug|culprit|reason) (?:was|is)|caused by"
@@ -55,7 +58,9 @@ SMALL_TALK = _cue(
     r"|will do|sounds good|no problem|found it|noted|makes sense)\W*$)"
     r"|\b(?:let me know|feel free|if you(?:'d)? (?:like|want)|say the word|good luck)\b"
 )
-LEANS_BACK = _cue(r"^(?:so|that|this|it|these|those|they|therefore|given that|for (?:that|those)|hence|instead|but)\b")
+LEANS_BACK = _cue(
+    r"^(?:so|that|this|it|these|those|they|therefore|given that|for (?:that|those)|hence|instead|but)\b"
+)
 OPTIONS = _cue(r"\b(?:options?|ways|approaches|choices|alternatives|candidates|variante|se[cç]enek)\b|方案")
 
 # What the user says
@@ -63,15 +68,31 @@ AGREES = _cue(
     r"^(?:(?:ah|oh|hm+|well)\W+)?(?:(?:ok|okay|yes|yep|yeah|yup|sure|agreed?|i agree|fine|alright|all right|right|deal"
     r"|(?:that )?(?:sounds (?:good|right)|makes sense|works)|lgtm|fair enough|good (?:call|point|idea)|perfect|great"
     r"|do (?:it|that)|go (?:ahead|for it|with that)|let's do (?:it|that)|you're right|convinced"
-    r"|da|bine|de acord|tamam|evet|olur)\b|好|可以|同意|行)"
+    r"|da|bine|de acord|tamam|evet|olur|ja|gut|einverstanden|oui|d'accord|s[ií](?=\W*$|,)|vale"
+    r"|de acuerdo)\b|好|可以|同意|行)"
 )
-REFUSES = _cue(r"^(?:(?:hm+|well|ok|okay)\W+)?(?:no|nope|nah|i disagree|i'd rather|not that|nu|hay[iı]r)\b|^不")
-DOUBTS = _cue(r"\b(?:not sure|maybe|think about|let me think|i wonder|perhaps|haven't decided|not decided|undecided)\b")
+REFUSES = _cue(
+    r"^(?:(?:hm+|well|ok|okay)\W+)?(?:no|nope|nah|i disagree|i'd rather|not that|nu|hay[iı]r"
+    r"|nein|non)\b(?! (?:problem|worries|idea|need))|^不"
+)
+OBJECTS = _cue(r"\b(?:but|however|though|except|won't work|doesn't work|dar|ama|aber|mais|pero)\b|但|不过")
+ONLY_THANKS = _cue(r"^\w+\W+(?:thanks|thank you|thx|now|next)\b")
+WEIGHS = _cue(
+    r"\b(?:should(?:n't)? (?:we|i)|(?:could|shall) we|do we (?:need|want)|whether|options?|versus|vs|trade-?offs?"
+    r"|pros and cons|worth|is it (?:safe|ok|better)|(?:best|better) (?:way|to)"
+    r"|what do you think|think(?:ing)? (?:of|about)"
+    r"|recommend|instead of|ar trebui|sollen wir|sollten wir)\b|^(?:should|would|which|where should|how should)\b"
+    r"|\bor\b.*\?$|m[iıuü]\?$|应该|还是"
+)
+DOUBTS = _cue(
+    r"\b(?:not sure|maybe|think about|let me think|i wonder|perhaps|haven't decided|not decided|undecided)\b"
+)
 DECIDES = _cue(
     rf"\b(?:(?:let's|we'll|we will|we're going to|i'll|i'd rather|i want to) (?:just |not )?{_PICK}"
     r"|we(?:'re| are) (?:going with|keeping|staying|sticking|dropping|not going to)|(?:we|i)(?:'ve| have)? decided"
     r"|(?:final )?decision(?::| is)|go with|stick with|changed my mind"
-    r"|mergem pe|r[aă]m[aâ]nem|p[aă]str[aă]m|am decis|karar verdik|kullanal[iı]m|kals[iı]n)\b"
+    r"|mergem pe|r[aă]m[aâ]nem|p[aă]str[aă]m|am decis|karar verdik|kullanal[iı]m|kals[iı]n"
+    r"|nehmen wir|wir (?:nehmen|bleiben)|on (?:garde|part sur)|nos quedamos con)\b"
     r"|\w it is(?:[.!,]| then|$)|就用|决定|保留"
 )
 # These decide only in answer to the agent. In a first prompt they are the task.
@@ -85,14 +106,16 @@ ORDINALS = {
 _ORDINAL = "|".join(ORDINALS)
 _ENDS = r"(?= *(?:$|[,.!;:—–]|-\s)| (?:then|please|but|and|for now|it is|sounds|because|since)\b)"
 PICKS = _cue(
-    rf"\b(?:the|with|pe|a(?= doua| treia)) (?P<ordinal>{_ORDINAL})(?: (?:one|option|approach|way|idea|variant[aă])\b|{_ENDS})"
+    rf"\b(?:the|with|pe|a(?= doua| treia)) (?P<ordinal>{_ORDINAL})"
+    rf"(?: (?:one|option|approach|way|idea|variant[aă])\b|{_ENDS})"
     rf"|(?:^|(?=第|ikinci|birinci))(?P<bare>{_ORDINAL})(?: (?:one|option|se[cç]enek)|[个种]|si)"
     r"|(?:\b(?:option|approach|number|varianta) |方案|#)(?P<named>\d|[a-e])\b"
     rf"|(?:^|^(?:ok|okay|yes),? |\b(?:with|do|take|pick|for) )\(?(?P<label>\d|[a-e])\)?{_ENDS}"
 )
 # A pick needs one of these before it, or nothing at all: `the second one is broken` chooses nothing.
 CHOOSES = _cue(
-    r"\b(?:ok|okay|yes|yeah|go|going|use|do|take|pick|choose|prefer|like|want|try|implement|let's|mergem|aleg)\b|就|用|选"
+    r"\b(?:ok|okay|yes|yeah|go|going|use|do|take|pick|choose|prefer|like|want|try|implement"
+    r"|let's|mergem|aleg)\b|就|用|选"
 )
 FOLLOWS_UP = _cue(r"^(?:but|and|or|so|then|hm+|wait|what (?:about|if)|how about|why not|no|that|it|dar|ama)\b|^但")
 NEW_SUBJECT = _cue(
@@ -109,5 +132,6 @@ OPENING = _cue(
     r"^(?:(?:hi|hey|hello|claude|ok|okay|so|now|also|and|please|pls|great|thanks|cool|good morning|morning|btw"
     r"|(?:quick|one|another) question|(?:can|could|would) you|i (?:want|need|would like)(?: you)? to"
     r"|i'd like(?: you)? to"
-    r"|help me(?: to)?|we need to|let's|i(?:'m| am| was) (?:thinking (?:about|of)|wondering))(?:[\s,.!:—–]+|$))+"
+    r"|help me(?: to)?|we need to|let's|separately|unrelated|(?:i(?:'m| am"
+    r"| was) )?(?:thinking (?:about|of)|wondering))(?:[\s,.!:—–]+|$))+"
 )

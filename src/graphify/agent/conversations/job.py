@@ -25,9 +25,9 @@ def update_note(root: Path, buffer: Buffer, job: Job) -> bool:
     elif takes_back and not conversation.ends_off_record:  # the client has yet to write the prompt down
         conversation = conversation._replace(turns=conversation.turns[:-1])
     account = account_of(conversation, buffer, settings)
-    if not account.entry.path and not account.entry.off_record and (takes_back or not account.conclusions):
+    if not account.entry.path and (takes_back or not account.conclusions) and not conversation.off_record:
         return False
-    if event == "Stop" and account.entry.told == account.digest:
+    if event != "SessionEnd" and account.entry.told == account.digest:
         return False
     wrote = _save(root, buffer, job, account)
     if event == "SessionEnd" and account.conclusions:

@@ -14,6 +14,7 @@ from graphify.agent.jobs import digest_of
 from graphify.support.buffer import Buffer
 
 _BOOKMARK_DAYS = 45  # the client keeps transcripts for 30
+_SHORTEST_ERASED = 8  # letters; fewer would strike lines that have nothing to do with the memory
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -52,7 +53,8 @@ def read_on(buffer: Buffer, transcript: Path, size: int | None = None) -> Conver
 def record_erased(buffer: Buffer, phrases: Iterable[Sequence[str]]) -> None:
     """Keep a digest of each phrase of a purged memory, since transcripts still have its words."""
     for phrase in phrases:
-        _write(buffer, f"erased {len(phrase)} {digest_of(' '.join(phrase).lower())}", {})
+        if sum(map(len, phrase)) >= _SHORTEST_ERASED:
+            _write(buffer, f"erased {len(phrase)} {digest_of(' '.join(phrase).lower())}", {})
 
 
 class Erased:

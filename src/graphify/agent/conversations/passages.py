@@ -57,7 +57,7 @@ def advice_in(reply: list[Sentence]) -> Passage:
     said = statements(reply)
     advice = [sentence for sentence in said if cues.ADVICE.search(sentence.text)]
     in_lists = {sentence.paragraph for sentence in reply if sentence.label or sentence.kind == "item"}
-    own = [sentence for sentence in advice if re.search(r"\b(?:I|[Mm]y)\b|(?i:recommend)", sentence.text)]
+    own = [sentence for sentence in advice if cues.OWN_VIEW.search(sentence.text)]
     headings = {one.number for one in reply if one.kind == "heading" and cues.ADVICE.search(f"{one.text}:")}
     headed = [sentence for sentence in said if sentence.number - 1 in headings]
     best = headed or own or [sentence for sentence in advice if sentence.paragraph not in in_lists]
@@ -65,7 +65,11 @@ def advice_in(reply: list[Sentence]) -> Passage:
         return []
     if named := picked_option(best[0].text, reply):  # as in `I'd go with the second`
         return _within_limits([best[0], *named[:1], *with_reason(best[0], reply), *named[1:]])
-    return with_reason(best[0], reply)
+    passage = with_reason(best[0], reply)
+    if has_reason(passage):
+        return passage
+    # A reason need not be marked as one. Then it is most likely what led up to the advice.
+    return _within_limits([*passage, *reversed([one for one in said if one.number < best[0].number][-2:])])
 
 
 def choice_in(reply: list[Sentence]) -> Passage:
@@ -166,11 +170,13 @@ def _option_starts(reply: list[Sentence]) -> Passage:
 def result_in(message: list[Sentence], *, told: Passage) -> Passage:
     """Return a message's opening, the cause that it found, and how the checks went; but nothing that is `told`."""
     said = [sentence for sentence in statements(message) if sentence not in told]
+    verdict = [sentence for sentence in said[:1] if words(sentence.text) in (["yes"], ["no"])]
     said = [sentence for sentence in said if len(words(sentence.text)) > (4 if sentence.text.endswith(":") else 1)]
     causes = [sentence for sentence in said if cues.CAUSE.search(sentence.text)]
     results = [sentence for sentence in said if cues.RESULT.search(sentence.text)]
     second = [sentence for sentence in said[1:2] if sentence.paragraph <= said[0].paragraph + (sentence.kind == "item")]
-    return _within_limits([*said[:1], *causes[:1], *results[-1:], *second])
+    second = [sentence for sentence in second if not re.match(r"`[^`]+`:", sentence.text)]  # one of a list of files
+    return _within_limits([*said[:1], *verdict, *causes[:1], *results[-1:], *second])
 
 
 def _within_limits(candidates: Passage) -> Passage:

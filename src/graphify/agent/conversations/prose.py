@@ -38,6 +38,11 @@ class Sentence(NamedTuple):
     label: str  # `2` or `b`, on the first sentence of a numbered item or a named option
     is_option: bool  # it opens with `Option 2` or the like
 
+    @property
+    def is_question(self) -> bool:
+        """Whether it ends with a question mark."""
+        return self.text.endswith(("?", "？"))
+
 
 class Exchange(NamedTuple):
     """What may be quoted of a turn."""
@@ -46,6 +51,7 @@ class Exchange(NamedTuple):
     answered: list[Sentence]  # in all the agent's messages
     last_message: list[Sentence]
     changed_files: bool
+    choices: list[tuple[list[Sentence], list[Sentence]]]  # a question that the agent put in a form, and the answer
 
 
 def exchanges_in(conversation: Conversation, *, contacts: bool) -> list[Exchange]:
@@ -59,19 +65,26 @@ def exchanges_in(conversation: Conversation, *, contacts: bool) -> list[Exchange
         return _HOME.sub("~", without_local_paths(text, conversation.folder))
 
     def exchange(turn: Turn) -> Exchange:
-        said = _sentences(_typed_part(filtered(turn.prompt)), after=[])
+        typed = _typed_part(filtered(turn.prompt))
+        unquotable.allow_names(typed)
+        said = _sentences(typed, after=[])
         answered: list[Sentence] = []
         last: list[Sentence] = []
         # The agent may retell a private span in its own words.
         for reply in [] if private_spans(turn.prompt) else turn.replies:
             last = _sentences(filtered(reply), after=answered)
             answered += last
-        return Exchange(quotable(said), quotable(answered), quotable(last), bool(turn.edits))
+        choices = [(question, answer) for question, answer in map(choice, turn.choices) if question and answer]
+        return Exchange(quotable(said), quotable(answered), quotable(last), bool(turn.edits), choices)
+
+    def choice(texts: tuple[str, str]) -> tuple[list[Sentence], list[Sentence]]:
+        question, answer = (quotable(_sentences(filtered(text), after=[]))[:2] for text in texts)
+        return question, answer
 
     def quotable(sentences: list[Sentence]) -> list[Sentence]:
         return [sentence for sentence in sentences if not unquotable.is_in(sentence.text)]
 
-    return [Exchange([], [], [], False) if turn.is_private else exchange(turn) for turn in conversation.turns]
+    return [Exchange([], [], [], False, []) if turn.is_private else exchange(turn) for turn in conversation.turns]
 
 
 def _typed_part(prompt: str) -> str:

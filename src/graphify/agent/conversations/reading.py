@@ -27,6 +27,7 @@ _CLIENT_BLOCK = re.compile(r"\A(?:\s*<([a-z]+[-_][a-z_-]+)>.*?(?:</\1>|\Z))+", r
 _COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
 _OWN_COMMANDS = ("/graphify", "/save-learnings")  # their replies repeat the vault
 _PRINTS_VARIABLES = re.compile(r"\bprintenv\b|(?:^|[;&|] *)(?:env|set|export -p) *(?:$|[;&|])|\becho [^|;&]*\$\{?[A-Z]")
+_ANSWER = re.compile(r'"([^"]+)"="([^"]+)"')
 _MEMORY_ID = re.compile(r"\bm[0-9a-f]{10}\b")
 # Asking git about every source file that was read would take most of the time, and libraries are ignored but public.
 _DATA = ("", ".md", ".txt", ".csv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".xml")
@@ -43,6 +44,7 @@ class Turn:
     replies: list[str] = field(default_factory=list)  # the agent's messages, in order
     edits: dict[str, str] = field(default_factory=dict)  # the file of each edit that worked, by the call's id
     memory_ids: list[str] = field(default_factory=list)  # what the agent stored
+    choices: list[tuple[str, str]] = field(default_factory=list)  # the questions in its forms, and the answers
     is_private: bool = False  # it dealt with a withheld file, so anything said in it may be that file's content
 
     @property
@@ -105,7 +107,9 @@ class _Reading:
         self.off_record = self.ends_off_record = False
         self.taken_back: list[str] = []
         self.unquotable = Unquotable()
-        self.awaited: dict[str, str] = {}  # what the result of a call holds, by its id: values, prose or memories
+        self.awaited: dict[
+            str, str
+        ] = {}  # what the result of a call holds, by its id: values, prose, memories or choices
         self._turn = Turn("", None, "")  # one that is off the record is filled too, but is not among `turns`
         self._is_withheld = cache(_is_withheld_data)
 
@@ -140,9 +144,9 @@ class _Reading:
         if scope == "previous":
             self._take_back()
         self._turn = Turn(uuid, time, self._shortened(prompt))
-        if scope:
+        if scope and len(prompt.split()) > 3:  # or it is only the request
             self.unquotable.add_prose(prompt)
-        elif not prompt.startswith(_OWN_COMMANDS):
+        if not scope and not prompt.startswith(_OWN_COMMANDS):
             self.turns.append(self._turn)
         # No tool call shows that a file was attached with `@`.
         attached = [os.path.join(self.folder, name) for name in re.findall(r"(?<!\S)@([\w./~-]*\w)", prompt[:2000])]
@@ -173,6 +177,8 @@ class _Reading:
         holds = ""
         if name.endswith(("store_memory", "revise_memory")):
             holds = "memories"
+        elif name == "AskUserQuestion":
+            holds = "choices"
         elif name == "Bash":
             holds = self._printed_by(text_of(arguments.get("command")), folder)
         elif file and is_credential_file(file):
@@ -213,6 +219,8 @@ class _Reading:
         holds = self.awaited.pop(call_id, "")
         if holds == "memories":
             self._turn.memory_ids += _MEMORY_ID.findall(text)[:1]
+        elif holds == "choices":
+            self._turn.choices += [pair for pair in _ANSWER.findall(text[:_LONGEST]) if not off_record(pair[1])]
         elif holds == "values":
             self.unquotable.add_values(text)
         elif holds == "prose":

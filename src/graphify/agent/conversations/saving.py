@@ -1,32 +1,25 @@
 """Write a conversation's note, bring it up to date, or take it out. What the user did to it by hand stays done."""
 
 import re
-from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from graphify.agent.conversations import cues
 from graphify.agent.conversations.account import Account, account_of
 from graphify.agent.conversations.conclusions import Conclusions, Quote
 from graphify.agent.conversations.ledger import write_entry
+from graphify.agent.conversations.naming import UNTITLED, rename, title_for
 from graphify.agent.conversations.reading import Conversation
 from graphify.agent.jobs import digest_of
 from graphify.memory import editing
-from graphify.memory.duplicates import subject_words
-from graphify.memory.filenames import file_name
 from graphify.memory.footer import with_project
 from graphify.memory.memories import FOOTER_LINE, GLOBAL, project_named
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
-from graphify.support import feedback
 from graphify.support.buffer import Buffer, using_buffer
 from graphify.support.escaping import escape_markdown, inline_code
 from graphify.support.frontmatter import split_note
-from graphify.support.named_secrets import MARKER
 
 TYPE = "conversation"
 SECTIONS = ("Asked", "Decided", "Outcome", "Files", "Memories")
-_UNTITLED = "Conversation"
-_TITLE_LENGTH = 59  # with the date, the most that a file name takes
 _MOST_MEMORIES = 12
 
 Status = Literal["created", "updated", "unchanged", "slight", "deleted", "off", "removed"]
@@ -67,7 +60,7 @@ def save_account(
     if not account.conclusions:
         if not dry_run and (path or entry.off_record):
             left = _take_out(writer, path, is_ours=path == entry.path) if path else ""
-            write_entry(buffer, account.id, entry._replace(path=left, title="", told="", summarised=False))
+            write_entry(buffer, account.id, entry._replace(path=left, title="", told=account.digest, summarised=False))
         return SavedConversation(None, "removed" if path else "slight")
     is_told = bool(path) and entry.told == account.digest
     if dry_run or (is_told and entry.summarised):
@@ -77,7 +70,7 @@ def save_account(
         summary = None  # it could bring back in other words what was taken out
     project = project or writer.project
     sections = _sections(writer, account, summary or account.conclusions, project)
-    title = _title(writer, account.conclusions)
+    title = title_for(account.conclusions)
     status: Status = "created"
     if not path:
         path = named = _create(writer, account, title, sections, project)
@@ -85,27 +78,10 @@ def save_account(
         status = "updated" if writer.edit_note(path, lambda note: _with_sections(note, sections)) else "unchanged"
         named = entry.path or path
         if path == entry.path and entry.title != digest_of(title):  # its words may have been taken back
-            path = named = _rename(writer, path, title)
+            path = named = rename(writer, path, title)
     entry = entry._replace(path=named, title=digest_of(title), summarised=summary is not None)
     write_entry(buffer, account.id, entry._replace(told=account._replace(entry=entry).digest))
     return SavedConversation(path, status)
-
-
-def erase_from_conversations(writer: Writer, is_erased: Callable[[str], bool]) -> None:
-    """Take a purged memory's words out of our lines in the notes of conversations, and out of their names."""
-    for file in writer.index.files(ids=writer.index.with_value("type", TYPE)):
-        note = writer.read_note(file.path)
-        if not is_erased(f"{file.path}\n{note}") or editing.LINE_DIGESTS not in note:
-            continue
-        writer.edit_note(file.path, lambda note: editing.without_generated(note, is_erased))
-        request = editing.section(note, SECTIONS[0]).partition("\n")[0]
-        title = title_of(file.path)[len("2000-01-01 ") :]
-        if is_erased(title) or (is_erased(request) and _letters(title) in _letters(request)):
-            _rename(writer, file.path, _UNTITLED)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _find_note(writer: Writer, account: Account) -> str | None:
@@ -131,41 +107,6 @@ def _create(writer: Writer, account: Account, title: str, sections: dict[str, st
     note = with_project(writer, _with_sections(editing.with_properties("", properties), sections), project)
     folder = f"{writer.folder_in(writer.settings.journal_folder, project)}/conversations"
     return writer.create_note(folder, f"{day} {title}", lambda _: note)
-
-
-def _title(writer: Writer, conclusions: Conclusions) -> str:
-    """Return the first request, cut at the end of a sentence or clause if it is long."""
-    request = writer.clean(conclusions.asked[0][0].text, passive=True) if conclusions.asked else ""
-    request = cues.OPENING.sub("", re.sub(r"https?://\S+|[\w.~-]*/(?=[\w./-]*\.\w)", "", request.replace(MARKER, "")))
-    request = request.replace("`", "")
-    question = re.search(r"[.…;] ([^.…;]*(?:\.\w[^.…;]*)*)\?$", request)
-    if question and len(subject_words(question[1])) > 2 and not re.search(r"(?i)\b(?:it|this|that)\b", question[1]):
-        request = cues.OPENING.sub("", question[1])  # what came before it only sets the scene
-    ends = [end.start() for end in re.finditer(r"[.?!;](?= |$)|[。？！]", request) if end.start() > 20]
-    title = request[: ends[0]] if ends else request
-    if len(title) > _TITLE_LENGTH:
-        start = title[: _TITLE_LENGTH + 1]
-        clauses = [end.start() for end in re.finditer(r"[,;:，] ?| (?:[—–(-]|and |but |because |so |when )", start)]
-        title = start[: clauses[-1]] if clauses and clauses[-1] > 25 else start.rpartition(" ")[0] or start
-        title = re.sub(r"(?: (?:an?|the|of|to|in|on|for|with|and|or|is|that|from|by|at|our|my))+$", "", title)
-    is_word = title.partition(" ")[0].isalpha()  # unlike `pool.py`
-    return file_name(title[:1].upper() + title[1:] if is_word else title, _UNTITLED)
-
-
-def _rename(writer: Writer, path: str, title: str) -> str:
-    """Give a note another title after its date, and return its path."""
-    folder, _, name = path.rpartition("/")
-    name = file_name(f"{name[:10]} {title}")
-    for number in range(1, 100):
-        new = f"{folder}/{name}.md" if number == 1 else f"{folder}/{name} {number}.md"
-        if new == path:
-            return path
-        if not writer.files.exists(new):
-            if writer.move_note(path, new):
-                return new
-            break
-    feedback.warn(f"{path}: keeps its name, since a note links to it")
-    return path
 
 
 def _sections(writer: Writer, account: Account, conclusions: Conclusions, project: str) -> dict[str, str]:
@@ -207,4 +148,4 @@ def _take_out(writer: Writer, path: str, *, is_ours: bool) -> str:
         writer.files.erase(writer.on_disk(path))
         return ""
     writer.edit_note(path, lambda note: _with_sections(note, nothing))
-    return _rename(writer, path, _UNTITLED) if is_ours else path
+    return rename(writer, path, UNTITLED) if is_ours else path

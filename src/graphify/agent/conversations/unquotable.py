@@ -9,7 +9,13 @@ _LONGEST = 100_000  # characters that are read of one text
 _RUN = 4  # words in a row that make a quotation
 _TOKEN = re.compile(r"""[^\s"'`=:,;|<>()\[\]{}\\/@“”‘’]+""")
 _LINE_NUMBER = re.compile(r"(?m)^ *\d+[\t→]")  # as the Read tool shows a file
-_VALUE = re.compile(r"""(?m)[=:] *["']?([^\n"']{4,200}?)["',]* *$|\bpassword +(\S+)|:([^\s:@/]{4,200})@|^(\S{6,})$""")
+_VALUES = (
+    r"""[=:] *["']?([^\n"']{4,200}?)["',]* *(?:#.*)?$""",  # of a setting
+    r'": *"([^\n"]{4,200})"',  # in JSON
+    r":([^\s:@/]{4,200})(?:@|$)",  # in an address, or in `.pgpass`
+    r"\bpassword +(\S+)",
+    r"^(\S{6,})$",
+)
 _ORDINARY = """true false null none localhost local production development staging test debug info warn error default
 postgres postgresql mysql sqlite redis http https admin root user main"""
 
@@ -19,6 +25,7 @@ class Unquotable:
 
     def __init__(self) -> None:
         self._values: set[str] = set()
+        self._names: set[str] = set()  # from prose; unlike values, they may also be said in the open
         self._runs: set[tuple[str, ...]] = set()
 
     def add_name(self, name: str) -> None:
@@ -28,7 +35,7 @@ class Unquotable:
     def add_values(self, text: str) -> None:
         """Add the values in a credential file, or in what a command printed of variables or a secret store."""
         text = _LINE_NUMBER.sub("", text[:_LONGEST])
-        values = {value.strip().lower() for found in _VALUE.findall(text) for value in found}
+        values = {value.strip().lower() for pattern in _VALUES for value in re.findall(pattern, text, re.MULTILINE)}
         values.update(token for token in _tokens(text) if len(token) >= 6 and any(map(str.isdigit, token)))
         for value in values.difference(_ORDINARY.split(), [""]):
             self._values.add(value)
@@ -43,7 +50,12 @@ class Unquotable:
         for token in _tokens(text):
             if len(token) >= 4 and (len(said) < _RUN or any(map(str.isdigit, token))):
                 names.append(token)
-        self._values.update({name.lower() for name in names} - STOP_WORDS)
+        self._names.update({name.lower() for name in names} - STOP_WORDS)
+
+    def allow_names(self, text: str) -> None:
+        """Let the names be quoted that the user also says in a text that is on the record."""
+        if self._names:
+            self._names -= _tokens(text)
 
     def add_redacted(self, text: str, filtered: str) -> None:
         """Add what the secret filter took out of a text, since the agent may repeat it without its label."""
@@ -52,18 +64,20 @@ class Unquotable:
     def update(self, other: "Unquotable") -> None:
         """Add all that another has."""
         self._values |= other._values
+        self._names |= other._names
         self._runs |= other._runs
 
     def is_in(self, sentence: str) -> bool:
         """Tell whether a sentence repeats any of it."""
         if self._runs and not self._runs.isdisjoint(_runs(words(sentence))):
             return True
-        if not self._values:
+        if not self._values and not self._names:
             return False
         lower = sentence.lower()
         quoted = re.findall(r"""[`"'“]([^`"'”]+)""", lower)
         spaced = [word.strip(".,;:`*") for word in lower.split()]
-        return not self._values.isdisjoint([*_tokens(lower), *quoted, *spaced])
+        said = {*_tokens(lower), *quoted, *spaced}
+        return not (said.isdisjoint(self._values) and said.isdisjoint(self._names))
 
 
 def _tokens(text: str) -> set[str]:
