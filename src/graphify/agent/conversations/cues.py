@@ -58,9 +58,7 @@ SMALL_TALK = _cue(
     r"|will do|sounds good|no problem|found it|noted|makes sense)\W*$)"
     r"|\b(?:let me know|feel free|if you(?:'d)? (?:like|want)|say the word|good luck)\b"
 )
-LEANS_BACK = _cue(
-    r"^(?:so|that|this|it|these|those|they|therefore|given that|for (?:that|those)|hence|instead|but)\b"
-)
+LEANS_BACK = _cue(r"^(?:so|that|this|it|these|those|they|therefore|given that|for (?:that|those)|hence|instead|but)\b")
 OPTIONS = _cue(r"\b(?:options?|ways|approaches|choices|alternatives|candidates|variante|se[cç]enek)\b|方案")
 
 # What the user says
@@ -84,9 +82,7 @@ WEIGHS = _cue(
     r"|recommend|instead of|ar trebui|sollen wir|sollten wir)\b|^(?:should|would|which|where should|how should)\b"
     r"|\bor\b.*\?$|m[iıuü]\?$|应该|还是"
 )
-DOUBTS = _cue(
-    r"\b(?:not sure|maybe|think about|let me think|i wonder|perhaps|haven't decided|not decided|undecided)\b"
-)
+DOUBTS = _cue(r"\b(?:not sure|maybe|think about|let me think|i wonder|perhaps|haven't decided|not decided|undecided)\b")
 DECIDES = _cue(
     rf"\b(?:(?:let's|we'll|we will|we're going to|i'll|i'd rather|i want to) (?:just |not )?{_PICK}"
     r"|we(?:'re| are) (?:going with|keeping|staying|sticking|dropping|not going to)|(?:we|i)(?:'ve| have)? decided"
