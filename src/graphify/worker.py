@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from graphify.agent.capture import saving
 from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure, waiting_jobs
+from graphify.agent.observations.repairs import save_repairs
 from graphify.agent.session import HookLog
 from graphify.index.refresh import check_folder
 from graphify.settings import vault_settings
@@ -87,12 +88,14 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
         take_back(root, buffer, job, purge=purge)
     elif job.kind == "scan":
         wrote = saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
+        wrote |= save_repairs(root, buffer, session=job.session, folder=job.folder)
         if job.payload.get("ends_turn") and vault_settings(root).extract_tasks:
             from graphify.agent.capture.tasks import save_tasks
 
             wrote |= save_tasks(root, buffer, job)
     elif job.kind == "checkpoint":
-        wrote = saving.save_progress(root, job.folder, **job.payload) | saving.save_outcomes(root, buffer)
+        wrote = saving.save_progress(root, buffer, job) | saving.save_outcomes(root, buffer)
+        wrote |= save_repairs(root, buffer, session=job.session, folder=job.folder)
     elif job.kind == "conversation":
         from graphify.agent.conversations.job import update_note
 

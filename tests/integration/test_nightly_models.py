@@ -21,10 +21,10 @@ def test_a_real_model_sums_a_chunk_up(chat_model, make_vault, cli, tmp_path):
 
 
 def test_real_vectors_put_a_near_repeat_in_the_digest(make_vault, cli, tmp_path, real_model):
-    vault = make_vault({"A.md": "A note"})
+    vault = make_vault({"A.md": "A note", ".graphify/config.toml": "obsidian_importance_min = 0.4"})
     assert cli("embed", "--vault", vault.root).status == 0
     for session, error in enumerate(["AssertionError: token expired 5 s ago", "AssertionError: token expired 6 s ago"]):
-        observe(vault.root, repair(error=error), tmp_path / "shop", str(session))
+        observe(vault.root, repair(error=error)[:1], tmp_path / "shop", str(session))
     observe(vault.root, [edited("docs/logo.svg")], tmp_path / "shop", "other")
     night = cli("nightly", "--json", "--vault", vault.root).json
     assert (len(night["memories"]), night["duplicates"], night["problems"]) == (3, 0, [])

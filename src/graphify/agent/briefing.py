@@ -17,7 +17,7 @@ from graphify.agent.learnings.state import read_state
 from graphify.agent.session import Session, text_of
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
-from graphify.memory.checkpoint import SECTIONS, load_checkpoint
+from graphify.memory.checkpoint import SECTIONS, load_checkpoint, open_elsewhere
 from graphify.memory.doubts import pair_remarks, unsettled_pairs
 from graphify.memory.memories import Memory, memories_of
 from graphify.memory.reader import Reader
@@ -26,6 +26,7 @@ from graphify.memory.rules import active_rules, past_context
 from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer
+from graphify.support.escaping import inline_code
 from graphify.support.words import counted, estimate_tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
@@ -33,6 +34,7 @@ _CONTEXT_SHARE = 0.4  # kept from the rules, if there is that much context
 _MAX_MEMORY = 320  # characters of a memory in the context
 _WORKER_TIMEOUT = 3.0  # for what the last conversation left to the worker, as after /clear
 _RECENT_FILES = 20
+_OTHER_BRANCHES = 3
 _TRUNKS = ("main", "master", "develop", "trunk", "HEAD")
 
 
@@ -111,11 +113,14 @@ def _context(reader: Reader, memories: list[Memory], remarks: dict[str, str], ro
 def _checkpoint(reader: Reader, room: int) -> str:
     try:
         checkpoint = load_checkpoint(reader)
+        elsewhere = {} if checkpoint else open_elsewhere(reader)
     except GraphifyError as error:
         feedback.warn(str(error))
         return ""
-    if not checkpoint:
-        return ""
+    if not checkpoint:  # another branch's work is only named, since it is not to be done here
+        named = [f"- {inline_code(branch, 80)}, {other.saved:%Y-%m-%d}" for branch, other in elsewhere.items()]
+        text = "\n".join(["## Other branches that have a checkpoint", *named[:_OTHER_BRANCHES]])
+        return text if named and estimate_tokens(text) <= room else ""
     for longest in range(4 * room, 20, -20):
         parts = zip(SECTIONS, checkpoint, strict=False)
         lines = [f"- {title}: {one_line(str(text)[: 2 * longest], longest)}" for title, text in parts if text]

@@ -63,8 +63,18 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     subject, detail = kept
     if tool == "Bash":
         subject, detail = without_generated_secrets(subject, _plain(detail))
+        subject = _as_it_ran(subject, folder=folder, project=project, detached=bool(arguments.get("run_in_background")))
     subject = _shortened(subject, _MAX_SUBJECT)
     return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
+
+
+def _as_it_ran(command: str, *, folder: str, project: str, detached: bool) -> str:
+    """Add what the command does not say: where an earlier `cd` left the shell, and a run in the background."""
+    folder = os.path.realpath(folder.replace("\0", ""))
+    if folder != project and not re.search(r"\bcd ", command):
+        place = folder.removeprefix(project + os.sep)
+        command = f'cd "{place}" && {command}' if " " in place else f"cd {place} && {command}"
+    return f"{command} &" if detached else command
 
 
 def _diff(file: str, arguments: dict[str, object], response: object) -> str:

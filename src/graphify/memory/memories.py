@@ -81,8 +81,8 @@ class Memory(NamedTuple):
 
     @property
     def is_only_observed(self) -> bool:
-        """Whether the nightly run made it from a program's output, and nobody has reinforced it."""
-        return "observations" in self.properties and not self.reinforced
+        """Whether it was made from a program's output, and reinforced by nothing but its error coming back."""
+        return "observations" in self.properties and self.reinforced <= count_in(self.properties.get("recurred"))
 
     @property
     def is_rule(self) -> bool:
@@ -100,8 +100,12 @@ class Memory(NamedTuple):
     @property
     def other_wordings(self) -> list[str]:
         """The texts and triggers with which it was said again."""
-        lists = [self.properties.get(name) for name in ("other_wordings", "other_triggers")]
-        return [str(item) for items in lists if isinstance(items, list) for item in items]
+        return [*self.items_of("other_wordings"), *self.items_of("other_triggers")]
+
+    def items_of(self, name: str) -> list[str]:
+        """Return a list property's items as text; none if it is missing or no list."""
+        items = self.properties.get(name)
+        return list(map(str, items)) if isinstance(items, list) else []
 
     def text_of(self, name: str) -> str:
         """Return a property such as `domain`, `feature` or `trigger` as text; "" if it is missing."""

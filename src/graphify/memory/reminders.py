@@ -40,7 +40,7 @@ def matching_rules(reader: Reader, weights: Mapping[str, float], but: Collection
     order = {path: rank for rank, (_, path) in enumerate(found[: 4 * _CANDIDATES + len(but)])}
     candidates = find_memories(reader.index, reader.settings, paths=order)
     rules = [rule for rule in candidates if rule.active and rule.id not in but and rule.type in RULE_TYPES]
-    memories = [rule for rule in rules if rule.type != "failure" or rule.reinforced]
+    memories = [rule for rule in rules if rule.type != "failure" or (rule.reinforced and rule.is_rule)]
     best = by_priority(sorted(memories, key=lambda memory: order[memory.path])[:_CANDIDATES])
     return _with_doubts(reader, _rescored(_as_reminders(reader, best, _MAX_RULE_CHARACTERS), weights)[:most])
 

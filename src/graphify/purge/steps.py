@@ -94,7 +94,7 @@ def _erase_note(writer: Writer, memory: Memory) -> None:
         if any(name in read_or_warn(writer, source) for name in names):
             feedback.warn(f"{source}: still names the erased memory, in text that is yours to change")
     wordings = [memory.text_of("trigger"), memory_text(writer, memory), *memory.other_wordings]
-    erase_from_buffer(writer.root, [memory.id, memory.path, *wordings])
+    erase_from_buffer(writer.root, [memory.id, memory.path, *wordings], observations=memory.items_of("observations"))
     writer.files.erase(writer.on_disk(memory.path))
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:

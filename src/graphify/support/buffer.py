@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -91,12 +91,13 @@ def prepare_store(db: sqlite3.Connection, file: Path, version: int, tables: str)
         db.executescript(f"BEGIN IMMEDIATE; {tables} PRAGMA user_version = {version}; COMMIT;")
 
 
-def erase_from_buffer(root: Path, texts: list[str]) -> None:
-    """Delete every row that holds one of these texts."""
+def erase_from_buffer(root: Path, texts: list[str], observations: Sequence[str] = ()) -> None:
+    """Delete every row that holds one of these texts, and the observations with these ids."""
     if not buffer_file(root).exists():
         return
     sources = "SELECT value FROM results, json_each(result, '$.observations') WHERE results.id = ?"
     with using_buffer(root) as buffer:
+        buffer.executemany("DELETE FROM observations WHERE id = ?", [[key] for key in observations])
         for text in filter(None, texts):
             buffer.execute("DELETE FROM observations WHERE instr(subject, ?1) OR instr(detail, ?1)", [text])
             buffer.execute("DELETE FROM injections WHERE memory = ?", [text])

@@ -60,7 +60,8 @@ def test_a_night(vault, shop, cli):
     assert [(one["kept_as"], one["path"]) for one in night["memories"]] == [("note", NOTE), ("digest", DIGEST)]
     written = notes(vault.root)
     properties = properties_of(written[NOTE])
-    assert (properties["observations"], properties["project"], properties["importance"]) == (ids, "shop", 0.7)
+    assert (properties["observations"][:4], properties["project"], properties["importance"]) == (ids, "shop", 0.7)
+    assert properties["recurred"] == 1
     assert "Tags: [[pytest]] [[auth]]\nProject: [[50-projects/shop|shop]]\nRelated: [[Tokens|Tokens]]" in written[NOTE]
     assert slight in written[DIGEST]
     assert [vault.recall(query)[0].path for query in ("AssertionError", "basket")] == [NOTE, DIGEST]

@@ -20,7 +20,7 @@ def observations(calls, every=5, session="one"):
 
 def summaries(*calls, every=5):
     [stretch] = stretches(observations(calls, every), inf)
-    return summarise_by_rules(stretch)
+    return [part.summary for part in summarise_by_rules(stretch)]
 
 
 def sizes(found):
@@ -50,8 +50,10 @@ def test_a_repair_says_what_broke_what_changed_and_where():
 
 
 def test_a_repair_over_several_chunks_is_one_summary():
-    *before, last = summaries(*repair(), every=100)
-    assert (before, last.earlier, last.importance) == ([None] * 3, ["o0", "o2"], 0.7)
+    [stretch] = stretches(observations(repair(), every=100), inf)
+    looking, mended = summarise_by_rules(stretch)
+    assert looking.summary is None
+    assert ([call.id for call in mended.calls], mended.summary.importance) == (["o0", "o2", "o3"], 0.7)
 
 
 def test_a_repair_that_is_under_way_waits():
@@ -161,8 +163,6 @@ TEXT = st.lists(st.sampled_from(PARTS) | st.text(max_size=3), max_size=6).map(" 
     )
 )
 def test_no_observation_stops_the_run(calls):
-    [summary] = summaries(*calls)
-    [with_an_edit] = summaries(*calls, edited("src/auth.py"))
-    texts = [one.text for one in (summary, with_an_edit) if one]
+    texts = [one.text for one in (*summaries(*calls), *summaries(*calls, edited("src/auth.py"))) if one]
     assert texts
     assert re.findall(r"[\x00-\x1f\x7f]", "".join(texts)) == []

@@ -18,7 +18,9 @@ CALLS = st.lists(st.tuples(st.sampled_from(["Bash", "Edit"]), TEXT, TEXT, st.boo
 def test_any_repair_is_told_in_one_inert_line(between, output):
     calls = [("Bash", "make", output, True), *between, ("Bash", "make", "", False)]
     chunk = [Observation(f"o{at}", "session", at, "shop", *call) for at, call in enumerate(calls)]
-    (summary,) = summarise_by_rules(Stretch([chunk], growing=0))
-    assert "`make` failed" in summary.text
-    for line in (summary.text, *summary.facts):
+    parts = summarise_by_rules(Stretch([chunk], growing=0))
+    assert sorted(call.id for part in parts for call in part.calls) == [call.id for call in chunk]
+    summaries = [part.summary for part in parts if part.summary]
+    assert any("`make` failed" in summary.text for summary in summaries)
+    for line in (line for summary in summaries for line in (summary.text, *summary.facts)):
         assert line.isprintable() and "[[" not in re.sub(r"\\.|`[^`]*`", "", line)

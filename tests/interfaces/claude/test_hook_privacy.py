@@ -122,7 +122,7 @@ def test_an_edit_inside_hidden_text_keeps_only_the_name(client, text):
 
 
 def test_the_night_screens_what_is_waiting(client, hidden_files, cli):
-    failure = f"E   OSError: {client.project}/src/a.py needs {Path.home()}/data"
+    failure = f"E   OSError: {client.project}/src/a.md needs {Path.home()}/data"
     calls = [
         ran("pytest", failure, failed=True),
         *(edited(str(file), f"+ {SECRET}") for file in hidden_files),
@@ -136,7 +136,7 @@ def test_the_night_screens_what_is_waiting(client, hidden_files, cli):
     assert len(client.rows(OBSERVED)) == len(calls)
     cli("nightly", "--now")
     [note] = notes(client).values()
-    assert "`OSError: src/a.py needs ~/data`. It passed after changing `a.md`." in note
+    assert "`OSError: src/a.md needs ~/data`. It passed after changing `a.md`." in note
     for file in hidden_files:
         file.unlink()
     assert SECRET not in stored(client)

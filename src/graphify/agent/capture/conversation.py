@@ -26,6 +26,8 @@ class TranscriptEntry(NamedTuple):
     text: str
     calls: list[ContentBlock]  # `tool_use`
     results: list[ContentBlock]  # `tool_result`
+    time: datetime | None = None  # local, without a zone
+    branch: str = ""
 
     @property
     def is_message(self) -> bool:
@@ -92,9 +94,12 @@ def start_time(transcript: Path) -> datetime | None:
     """Return when the conversation began, in local time without a zone."""
     with transcript.open("rb") as file:
         lines = iter(lambda: file.readline(_TAIL), b"")
-        for record in _messages(islice(lines, 200)):
-            with suppress(ValueError, OverflowError, OSError):
-                return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
+        return next(filter(None, map(_time_of, _messages(islice(lines, 200)))), None)
+
+
+def _time_of(record: dict[str, Any]) -> datetime | None:
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
     return None
 
 
@@ -120,4 +125,5 @@ def _entry(record: dict[str, Any]) -> TranscriptEntry:
     calls = [block for block in blocks if block.get("type") == "tool_use" and isinstance(block.get("input"), dict)]
     text = text_in(content).strip()
     results = [block for block in blocks if block.get("type") == "tool_result"]
-    return TranscriptEntry(record["type"], "" if TAG in text else text, calls, results)
+    branch = text_of(record.get("gitBranch"))[:255]
+    return TranscriptEntry(record["type"], "" if TAG in text else text, calls, results, _time_of(record), branch)

@@ -129,6 +129,11 @@ class Progress(NamedTuple):
     blockers: list[str]
     files: list[str]  # that were changed
 
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether something remains or blocks."""
+        return bool(self.remaining or self.blockers)
+
 
 def progress_in(entries: list[TranscriptEntry], folder: str) -> Progress:
     """Return how far a conversation got. Its task is finished if nothing remains and nothing blocks."""

@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphify.agent.capture.conversation import TranscriptEntry, last_entries, start_time, text_in
-from graphify.agent.capture.progress import lesson_in, progress_in
+from graphify.agent.capture.conversation import TranscriptEntry, last_entries, text_in
+from graphify.agent.capture.progress import lesson_in
 from graphify.agent.capture.prompts import Capture, captures_in
 from graphify.agent.jobs import Job, was_captured
-from graphify.agent.observations.paths import without_local_paths
 from graphify.support.buffer import Buffer
 from graphify.support.secret_filter import redact
 
@@ -41,29 +40,12 @@ def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
     return bool(saved)
 
 
-def save_progress(root: Path, folder: Path, transcript: str, size: int) -> bool:
-    """Save or close the checkpoint, unless one was saved by hand in this conversation. Tell whether it changed."""
-    entries = [_filtered(entry) for entry in last_entries(Path(transcript), size, count=400)]
-    progress = progress_in(entries, str(folder))
-    since = start_time(Path(transcript))
-    unfinished = progress.remaining or progress.blockers
-    if not unfinished and not progress.files:
-        return False
-    from graphify.memory.checkpoint import close_checkpoint, load_checkpoint, save_checkpoint
-    from graphify.memory.writer import write
+def save_progress(root: Path, buffer: Buffer, job: Job) -> bool:
+    """Save or close the checkpoints of a conversation that has ended. Tell whether a note changed."""
+    from graphify.agent.capture.checkpoints import update_checkpoints
 
-    def save(writer: "Writer") -> bool:
-        old = load_checkpoint(writer)
-        if old and old.manual and (since is None or old.saved >= since.replace(microsecond=0)):
-            return False
-        if unfinished:
-            completed, remaining, blockers = (_as_list(writer, items, folder) for items in progress[:3])
-            save_checkpoint(writer, completed, remaining, blockers, manual=False)
-        elif old and not old.manual and any(file in old.completed + old.remaining for file in progress.files):
-            close_checkpoint(writer)  # that work was taken up again, and finished
-        return bool(writer.changed)
-
-    return write(root, save, folder=folder)
+    entries = last_entries(Path(job.payload["transcript"]), job.payload["size"], count=400)
+    return update_checkpoints(root, buffer, job.folder, list(map(_filtered, entries)))
 
 
 def save_outcomes(root: Path, buffer: Buffer) -> bool:
@@ -85,11 +67,6 @@ def save_outcomes(root: Path, buffer: Buffer) -> bool:
 
     write(root, save, folder=root)
     return True
-
-
-def _as_list(writer: "Writer", items: list[str], folder: Path) -> str:
-    """Return a Markdown list, without contact details and this machine's paths: nobody asked to keep it."""
-    return writer.clean(without_local_paths("\n".join(f"- {item}" for item in items), str(folder)), passive=True)
 
 
 def _filtered(entry: TranscriptEntry) -> TranscriptEntry:

@@ -16,7 +16,8 @@ from graphify.agent.importers.batch import EDITED_GENERATED_FILE, ImportBatch, c
 from graphify.agent.rule_files.entries import fenced
 from graphify.agent.rule_files.ledger import LABEL_TAIL, is_intact, label_in, mark_of
 from graphify.agent.rule_files.skills import HEADINGS, TOPIC_OF
-from graphify.memory.checkpoint import checkpoint_path, save_checkpoint
+from graphify.memory.checkpoint import save_checkpoint
+from graphify.memory.checkpoint_places import checkpoint_path
 from graphify.memory.editing import fit_into_section, properties_of, with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import add_entry

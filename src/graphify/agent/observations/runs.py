@@ -1,52 +1,42 @@
-"""The commands that a conversation ran: what each does, which failed and why, and what repaired it."""
+"""The commands in a command line: what each does, and how it was started."""
 
 import os
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from graphify.agent.observations import EDIT_TOOLS, Observation
+from graphify.agent.observations.screen import ShellStep
 
 CommandKind = Literal["routine", "run", "repair", "install", "commit"]
 
 _ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find fd sed awk wc sort uniq cut tr pwd
-which type tree stat file du df ps top date whoami env printenv export source . set sleep true false test [ diff jq
-less man clear xargs tee touch mkdir cp mv open graphify for do done if then else fi while"""
+which type tree stat file du df ps top date whoami env printenv export unset source . set sleep true false test [ diff
+jq less man clear xargs tee open graphify for do done if then else fi while : exit pushd popd"""
 _ROUTINE = frozenset(_ROUTINE_WORDS.split())
+_CHANGES_FILES = ("cp", "mv", "mkdir", "touch", "rm", "chmod", "chown", "ln", "kill", "pkill")
 _READ_ONLY_VERBS = {"status", "diff", "log", "show", "list", "ls", "ps", "logs", "branch", "view", "get", "version"}
 _WITH_SUBCOMMANDS = re.compile(
-    r"git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker(-compose)?|kubectl|helm|terraform|pip3?|uv|poetry|mvn|gradlew?"
-    r"|dotnet|bundle|rake|rails|composer|alembic|manage\.py|apt(-get)?|brew|gem|conda|deno|mix|swift|flutter"
+    r"git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker(-compose)?|kubectl|helm|terraform|pip3?|uv|poetry|mvnw?"
+    r"|gradlew?|dotnet|bundle|rake|rails|composer|alembic|manage\.py|apt(-get)?|brew|gem|conda|deno|mix|swift|flutter"
 )
+_VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s"'])"""
+_RUNNER_OPTIONS = r"(?:(?:--(?:with|extra|group|python|project|directory|env-file|name)|-[npeuw]) +\S+ +|-\S+ +)*+"
 # What only starts the program that matters.
 _STARTERS = re.compile(
-    r"(?:\w+=\S* +|(?:sudo|time|env|npx|bunx|uvx|exec|nohup) +|timeout \S+ +|(?:uv|poetry|pipenv|pdm) run +"
-    r"|(?:bundle|pnpm) exec +|(?:\S*/)?(?:python[\d.]*(?: -[a-ln-z])*(?: -m)?|node|bash|sh|ruby) +(?!-))*"
+    rf"(?:\w+={_VALUE}*+ +|(?:time|exec|nohup) +|timeout \S+ +|(?:sudo|env|npx|bunx|uvx|xvfb-run) +{_RUNNER_OPTIONS}"
+    rf"|(?:(?:uv|poetry|pipenv|pdm|hatch|conda) run|(?:bundle|pnpm) exec) +{_RUNNER_OPTIONS}"
+    rf"|docker(?:[ -]compose)? (?:exec|(?<=compose )run) +{_RUNNER_OPTIONS}\S+ +"
+    r"|(?:\S*/)?(?:python[\d.]*(?: -[abd-ln-z])*(?: -m)?|node(?: --\S+)*|bash|sh|ruby|tsx|ts-node) +(?!-))*"
+)
+_WORD = re.compile(rf"{_VALUE}+")
+_VARIABLE = re.compile(r"\w+=")
+_SETS_UP_SHELL = re.compile(r"(?:source|\.|unset|ulimit|(?:nvm|fnm|sdk) use|(?:conda|pyenv) (?:activate|shell)) ")
+_TAKES_VALUE = re.compile(
+    r"-[cCkmop]|--(?:config|rootdir|prefix|project|cwd|dir|manifest-path|env-file|settings|ignore|deselect|file|cov)"
 )
 _MESSAGE = re.compile(r"""\s-\w*m\s*(?:"\$\(cat <<\W*\w+\W*\n\s*([^\n]+)|"([^"\n]+)|'([^'\n]+))""")
-_PREPARING = {"install", "ci", "sync", "up", "migrate", "upgrade", "clean", "generate", "tidy", "restart"}
-_MAX_OPEN = 5  # failures that are followed at once
-_MAX_GAP = 60  # observations after the last try, beyond which a pass says nothing of what was done in between
-# A pipe such as `| tail` hides the exit code, but not the verdict.
-_VERDICT = re.compile(
-    r"\b[1-9]\d* (?:failed|errors?)\b|^(?:FAILED|FAIL\b|Traceback \(|error(?:\[E\d+\])?:)", re.MULTILINE
-)
-# The line that says what went wrong, from the most telling kind to the least.
-CAUSES = [
-    re.compile(pattern, re.MULTILINE)
-    for pattern in (
-        r"\b(?:[a-z_.]+\.)?[A-Z]\w*(?:Error|Exception|Violation)\b(?: \[\w+\])?: .+",
-        r"^E {2,}\S.*",
-        r"(?i)^.*(?:\berror(?:\[\w+\]| TS\d+)?:|\bfatal:|\bpanic(?:ked at|:)|\bERR!"
-        r"|not found|denied|refused|rejected).*",
-        r"^\S+:\d+(?::\d+)?:? .+",
-        r"(?i)^.*(?:\bfail|\berror|\bexpected\b|\bcannot\b).*",
-        r"^(?!Exit code \d+$).*\w.*(?=\s*\Z)",
-    )
-]
-_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_WRITES = re.compile(r"(?:^|[;&\n] *)(?:cat|echo|printf)\b[^;&|\n>]*(?<!\d)>>? *([\w.][\w./-]*)")
 
 
 class Command(NamedTuple):
@@ -56,6 +46,12 @@ class Command(NamedTuple):
     name: str  # the program with its subcommand
     targets: tuple[str, ...]  # its other arguments, without the options
     text: str  # as typed, without what stood before and after; for a commit, its message
+    options: tuple[str, ...] = ()  # each with its value
+    runner: str = ""  # how the program is started and spelled: `uv run pytest`
+    variables: tuple[str, ...] = ()  # `NAME=value`, before it or exported in its line
+    setup: tuple[str, ...] = ()  # what prepared the shell in its line, as typed: `cd`, `export`, `source`
+    folder: str = "."
+    hides_status: bool = False  # the line's exit code is not this command's
 
     @property
     def spoken(self) -> str:
@@ -63,36 +59,94 @@ class Command(NamedTuple):
         found = re.search(r"(?: \S+)? ".join(map(re.escape, self.name.split())), self.text)
         return found[0] if found else self.name
 
-    def covers(self, other: "Command") -> bool:
-        """If this passes, so would the other: `pytest tests` covers `pytest tests/test_auth.py`."""
-        if self.name != other.name:
-            return False
-        if not self.targets or not other.targets:
-            return True  # after a whole run that failed, the one failing test is what is run again
-        return any(ours.startswith(its) or its.startswith(ours) for ours in self.targets for its in other.targets)
+    @property
+    def in_full(self) -> str:
+        """What to type to run it in the same way."""
+        return " && ".join([*self.setup, self.text])
+
+    @property
+    def is_check(self) -> bool:
+        """Whether it tests, builds or lints, so that its targets only choose a part of the whole."""
+        program, *verb = self.name.split() or [""]
+        return self.kind == "run" and ShellStep(program, verb, [], is_piped=False).is_check
 
 
 def commands_of(observation: Observation) -> tuple[Command, ...]:
     """Return the commands of a Bash call that are not routine."""
-    return _parse(observation.subject) if observation.tool == "Bash" else ()
+    return commands_in(observation.subject) if observation.tool == "Bash" else ()
+
+
+def files_changed_by(observation: Observation) -> list[str]:
+    """Return the files that a call wrote, with an edit tool or from the shell."""
+    if observation.failed:
+        return []
+    if observation.tool in EDIT_TOOLS:
+        return [observation.subject]
+    return files_written_by(observation.subject) if observation.tool == "Bash" else []
+
+
+def files_written_by(line: str) -> list[str]:
+    """Return the project's files into which a command line puts text, as `cat > notes.txt` does."""
+    return _WRITES.findall(_without_quoted(line).partition("\n")[0])
 
 
 @lru_cache(maxsize=4096)
-def _parse(line: str) -> tuple[Command, ...]:
-    bare = re.sub(r""""[^"]*"|'[^']*'""", lambda quoted: "_" * len(quoted[0]), line).partition("<<")[0]
+def commands_in(line: str) -> tuple[Command, ...]:
+    """Return the commands of a command line that are not routine."""
+    line = line.replace("\\\n", " ")
+    bare, _, script = _without_quoted(line).partition("<<")
     found = []
-    for part in re.finditer(r"(?:[^;&|\n()]|(?<=>)&)+", bare):
-        text = re.sub(r"\s*\d?>+\s*\S+", "", line[part.start() : part.end()]).strip()
-        if (command := _command(text, line)).kind != "routine":
+    setup: list[str] = []
+    exported: list[str] = []
+    folder = "."
+    for part in re.finditer(r"(?:[^;&|\n()]|(?<=>)&|&(?=>))+", bare):
+        text = _without_redirects(line[part.start() : part.end()], part[0])
+        program, *arguments = _WORD.findall(text) or [""]
+        if program == "cd" and arguments:
+            folder = os.path.normpath(os.path.join(folder, arguments[0].strip("\"'")))
+            setup += [text] if arguments != ["."] else []
+        elif program == "export":
+            exported += arguments
+            setup.append(text)
+        elif _SETS_UP_SHELL.match(text):
+            setup.append(text)
+        elif (command := _command(text, line)).kind != "routine":
+            is_given_script = bool(script) and part.end() == len(bare)
+            command = command._replace(
+                targets=(*command.targets, line[len(bare) :]) if is_given_script else command.targets,
+                variables=(*exported, *command.variables),
+                setup=tuple(setup),
+                folder=folder,
+                hides_status=_hides_status(bare[: part.start()], bare[part.end() :]),
+            )
             found.append(command)
     return tuple(found)
 
 
+def _without_quoted(line: str) -> str:
+    return re.sub(r""""[^"]*"|'[^']*'""", lambda quoted: "_" * len(quoted[0]), line)
+
+
+def _without_redirects(text: str, bare: str) -> str:
+    for redirect in reversed(list(re.finditer(r"(?:(?<!\S)[\d&])?>+\s*\S+", bare))):
+        text = text[: redirect.start()].rstrip() + text[redirect.end() :]
+    return text.strip()
+
+
+def _hides_status(before: str, after: str) -> bool:
+    """Only `&&` hands a failure on to the end of the line, and a pipe does with `pipefail`."""
+    operators = set(re.findall(r"&&|\|\||(?<!>)&(?!>)|[;|\n]", after.rstrip("; \n")))
+    return bool(operators - {"&&", "|" if "pipefail" in before else "&&"})
+
+
 def _command(text: str, line: str) -> Command:
     started = _STARTERS.match(text)
-    program, *arguments = text[started.end() if started else 0 :].split() or ["true"]
+    starters = _WORD.findall(started[0]) if started else []
+    program, *arguments = _WORD.findall(text[started.end() if started else 0 :]) or ["true"]
     name = os.path.basename(program)
-    plain = [word for word in arguments if not word.startswith("-")]
+    options, plain = _options_and_targets(arguments)
+    if name in _CHANGES_FILES:  # their options take no values
+        plain = [word.strip("\"'") for word in arguments if not word.startswith("-")]
     verb = ""
     if _WITH_SUBCOMMANDS.fullmatch(name) and plain:
         if plain[0] in ("run", "compose", "pip") and len(plain) > 1 and name != "go":
@@ -102,78 +156,47 @@ def _command(text: str, line: str) -> Command:
     if kind == "run" and (name, verb) == ("git", "commit") and (message := _MESSAGE.search(line)):
         kind = "commit"
         text = message[message.lastindex or 0]
-    return Command(kind, f"{name} {verb}".strip(), tuple(plain), text)
+    runner = " ".join(word for word in [*starters, program] if not _VARIABLE.match(word))
+    return Command(
+        kind=kind,
+        name=f"{name} {verb}".strip(),
+        targets=tuple(plain),
+        text=text,
+        options=tuple(options),
+        runner=re.sub(r"^(?:(?:time|exec|nohup|env|timeout \S+) )+", "", runner),
+        variables=tuple(filter(_VARIABLE.match, starters)),
+    )
+
+
+def _options_and_targets(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Which options take a value is mostly unknown, so a number or a setting after one is taken for its value."""
+    options: list[str] = []
+    targets = []
+    for before, word in zip(["", *arguments], arguments, strict=False):
+        bare = word.strip("\"'")
+        follows_option = before.startswith("-") and before != "--" and "=" not in before
+        is_script = before in ("-c", "-e") and word != bare
+        is_setting = bare.isdecimal() or bare in ("auto", "short", "long", "line", "no", "true", "false")
+        is_value = _TAKES_VALUE.fullmatch(before) or is_setting
+        if word.startswith("-"):
+            options += [word] if word != "--" else []
+        elif follows_option and is_value and not is_script:
+            options[-1] += f" {word}"
+        else:
+            targets.append(bare)
+    return options, targets
 
 
 def _kind(name: str, verb: str, targets: list[str], arguments: list[str]) -> CommandKind:
-    if name in ("cp", "mv", "mkdir", "export") or (name == "sed" and "-i" in arguments):
+    if name in _CHANGES_FILES or (name == "sed" and "-i" in arguments) or (name == "find" and "-delete" in arguments):
         return "repair"
     if name in _ROUTINE or "=" in name or verb in _READ_ONLY_VERBS or {"--version", "--help"}.intersection(arguments):
         return "routine"
     if (name, verb) == ("git", "add"):
         return "routine"
-    if name in ("rm", "chmod", "ln", "kill") or (name == "git" and verb in ("checkout", "stash", "fetch", "pull")):
+    if name == "git" and verb in ("checkout", "switch", "stash", "fetch", "pull"):
         return "repair"
     names_packages = targets and not {"-r", "-e", "."}.intersection(arguments)
     if verb in ("add", "install", "i", "require") and names_packages and name not in ("make", "mvn", "helm"):
         return "install"
     return "run"
-
-
-@dataclass
-class Episode:
-    """A failed command, its later tries, and what was changed in between."""
-
-    command: Command
-    failure: Observation
-    chunk: int  # of its last observation
-    place: int  # of its last try, among the observations
-    tries: list[Observation]
-    changes: list[Observation] = field(default_factory=list)  # edits, and commands that change things
-    passed: bool = False
-
-
-def episodes_in(chunks: list[list[Observation]]) -> list[Episode]:
-    """Return the failures in a conversation's chunks of observations, in order."""
-    episodes: list[Episode] = []
-    unsolved: list[Episode] = []
-    for place, (number, call) in enumerate((number, call) for number, chunk in enumerate(chunks) for call in chunk):
-        commands = commands_of(call)
-        runs = [command for command in commands if command.kind in ("run", "install")]
-        failed = has_failed(call) if runs else call.failed
-        unsolved = [episode for episode in unsolved if not episode.passed and place - episode.place <= _MAX_GAP]
-        unsolved = unsolved[-_MAX_OPEN:]
-        again = [episode for episode in unsolved if any(run.covers(episode.command) for run in runs)]
-        for episode in unsolved:
-            if not failed and (call.tool in EDIT_TOOLS or repairs_in(call, episode)):
-                episode.changes.append(call)
-        for episode in again:
-            episode.tries.append(call)
-            episode.chunk = number
-            episode.place = place
-            episode.passed = not failed
-        if failed and runs and not again:
-            episodes.append(Episode(runs[-1], failure=call, chunk=number, place=place, tries=[call]))
-            unsolved.append(episodes[-1])
-    return episodes
-
-
-def has_failed(run: Observation) -> bool:
-    """Tell whether a run failed, by its exit code or, if it was piped, by its output."""
-    return run.failed or bool("|" in run.subject and _VERDICT.search(run.detail))
-
-
-def repairs_in(call: Observation, episode: Episode) -> list[Command]:
-    """Return the commands of a call that may have changed how the failed one goes."""
-    others = [command for command in commands_of(call) if not command.covers(episode.command)]
-    return [run for run in others if run.kind in ("repair", "install") or run.name.rpartition(" ")[2] in _PREPARING]
-
-
-def plain_output(detail: str) -> str:
-    """Return output without colour codes, and with plain line ends."""
-    return _COLOURS.sub("", detail).replace("\r", "\n")
-
-
-def cause_in(output: str, kinds: Sequence[re.Pattern[str]] = CAUSES) -> str:
-    """Return the line that says what went wrong, by the first of `kinds` that matches, or ""."""
-    return next((found[0].removeprefix("E ").strip() for kind in kinds if (found := kind.search(output))), "")

@@ -1,26 +1,19 @@
 """Summarise each chunk of observations, and decide whether it becomes a note, a digest line or nothing."""
 
-import os
-import re
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphify.agent.observations import EDIT_TOOLS, Observation
-from graphify.agent.observations.runs import (
-    CAUSES,
-    Episode,
-    cause_in,
-    commands_of,
-    episodes_in,
-    plain_output,
-    repairs_in,
-)
-from graphify.automation.nightly.store import KEPT, Chunk, NightlyStore, Outcome, Result, Stretch, Summary
+from graphify.agent.observations.episodes import Episode, episodes_in
+from graphify.agent.observations.repairs import find_repair, repair_id, was_saved
+from graphify.agent.observations.runs import commands_of
+from graphify.agent.observations.summaries import LISTED, Summary, listed, summary_of, tags_for
+from graphify.automation.nightly.store import KEPT, Chunk, NightlyStore, Outcome, Result, Stretch
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.memory.duplicates import is_duplicate
@@ -30,8 +23,9 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.settings import VaultSettings, vault_settings
+from graphify.support.buffer import Buffer
 from graphify.support.encoding import valid_unicode
-from graphify.support.escaping import escape_markdown, inline_code
+from graphify.support.escaping import escape_markdown
 from graphify.support.secret_filter import redact
 
 if TYPE_CHECKING:
@@ -55,20 +49,25 @@ _SCHEMA = {
     "required": ["summary", "tags", "importance", "key_facts"],
 }
 LAST = 50
+Verdict = Literal["duplicate", "similar", "new"]
 # The importance of each kind of work, when no model rates it.
-_FIXED_AFTER_RETRIES = 0.8
-_FIXED = 0.7
-_UNSOLVED = _NEWS = 0.4
-_EDITED = _FLAKY = 0.3
-_LISTED = 5
-_TEST = re.compile(r"^(?:FAILED|FAIL:?|--- FAIL:|\s*[●✕×]) +(\S.{2,120}?)(?: - .*| \([\d.]+ ?m?s\))?$", re.MULTILINE)
-_PLAIN_NAMES = {"index", "main", "init", "mod", "lib", "app", "utils", "src", "test", "tests", "readme"}
+_NEWS = 0.4
+_EDITED = 0.3
+
+
+class Part(NamedTuple):
+    """A repair, or what is left of a chunk without the repairs."""
+
+    calls: Chunk
+    summary: Summary | None
+    repair: Episode | None = None
 
 
 class Compressor:
     """Turns chunks into results. `failures` counts why chunks were left waiting."""
 
-    def __init__(self, settings: VaultSettings, repeats: "Repeats", chat: Chat | None) -> None:
+    def __init__(self, settings: VaultSettings, repeats: "Repeats", chat: Chat | None, buffer: Buffer) -> None:
+        self._buffer = buffer
         self._settings = settings
         self._repeats = repeats
         self._chat = chat
@@ -77,41 +76,53 @@ class Compressor:
     def results(self, stretches: Iterable[Stretch]) -> Iterator[list[Result]]:
         """Yield the results in groups, each of which is to be settled whole."""
         if self._chat:
-            yield from self._by_model(self._chat, (chunk for stretch in stretches for chunk in stretch.chunks))
+            yield from self._by_model(self._chat, stretches)
             return
         group: list[Result] = []
         for stretch in stretches:
-            if summaries := summarise_by_rules(stretch):
-                group += map(self._result, stretch.chunks, summaries)
+            group += map(self._result, summarise_by_rules(stretch) or [])
             if len(group) >= 100:
                 yield group
                 group = []
         yield group
 
-    def _by_model(self, chat: Chat, chunks: Iterable[Chunk]) -> Iterator[list[Result]]:
+    def _by_model(self, chat: Chat, stretches: Iterable[Stretch]) -> Iterator[list[Result]]:
         end = time.monotonic() + _MODEL_HOURS * 3600
-        for chunk in chunks:
+        for part in (part for stretch in stretches for part in self._parts_for_model(stretch)):
+            if part.repair:
+                yield [self._result(part)]
+                continue
             try:
                 if time.monotonic() > end:
                     raise ChatUnavailable(f"{chat.name} has been at work for {_MODEL_HOURS} hours")
-                yield [self._result(chunk, _summarise_with_model(chat, chunk))]
+                yield [self._result(Part(part.calls, _summarise_with_model(chat, part.calls)))]
             except ChatError as error:
                 self.failures[str(error)] += 1
                 if isinstance(error, ChatUnavailable):
                     return
 
-    def _result(self, chunk: Chunk, summary: Summary | None) -> Result:
+    def _parts_for_model(self, stretch: Stretch) -> list[Part]:
+        """The model is not shown a repair that has its note already, or it would tell it again."""
+        episodes = episodes_in([call for chunk in stretch.chunks for call in chunk])
+        saved = [episode for episode in episodes if episode.is_repair and was_saved(self._buffer, episode)]
+        return _parts(stretch.chunks, episodes, repairs=saved)
+
+    def _result(self, part: Part) -> Result:
+        chunk, summary, repair = part
         first = chunk[0]
         outcome: Outcome = "digest"
         if not summary or summary.importance < self._settings.importance_min:
             outcome = "dropped"
         else:
-            verdict = self._repeats.judge(first.project, summary)
+            if repair:
+                verdict = self._repeats.judge_repair(repair, summary, was_saved=was_saved(self._buffer, repair))
+            else:
+                verdict = self._repeats.judge(first.project, summary)
             if verdict == "duplicate":
                 outcome = "duplicate"
             elif verdict == "new" and summary.importance >= self._settings.obsidian_importance_min:
                 outcome = "note"
-        own_id = "m" + blake2b(first.id.encode(), digest_size=5).hexdigest()
+        own_id = repair_id(repair) if repair else "m" + blake2b(first.id.encode(), digest_size=5).hexdigest()
         kept = summary if outcome in KEPT else None
         return Result(own_id, first.project, chunk[-1].time, [call.id for call in chunk], outcome, kept)
 
@@ -160,9 +171,10 @@ class Repeats:
         self._problem = problem
         self._settings = vault_settings(root)
         self._last: dict[str, deque[_Known]] = {}
+        self._repairs: dict[str, set[str]] = {}  # by project: those of this run, and of the store's last results
         self._vector = lru_cache(maxsize=4096)(self._embed)
 
-    def judge(self, project: str, summary: Summary) -> Literal["duplicate", "similar", "new"]:
+    def judge(self, project: str, summary: Summary) -> Verdict:
         """Compare a summary with the project's last ones, and count it among them unless it is a duplicate."""
         if project not in self._last:
             self._last[project] = deque(with_index(self._root, lambda index: self._known(index, project)), LAST)
@@ -173,6 +185,21 @@ class Repeats:
         is_similar = bool(with_its_text) or any(self._is_close(summary.text, known.text) for known in last)
         last.append(_Known(summary.text, frozenset(summary.facts)))
         return "similar" if is_similar else "new"
+
+    def judge_repair(self, repair: Episode, summary: Summary, *, was_saved: bool) -> Verdict:
+        """Only the same error with the same fix is a repeat, however alike two repairs read."""
+        project = repair.failure.project
+        if project not in self._repairs:
+            recent = self._store.recent(project, LAST)
+            self._repairs[project] = {result.summary.repair for result in recent if result.summary}
+        is_seen = summary.repair in self._repairs[project]
+        self._repairs[project].add(summary.repair)
+        known = with_index(
+            self._root, lambda index: find_repair(Reader(self._root, index, self._root), summary, project)
+        )
+        if known:
+            return "new" if known.active and known.id == repair_id(repair) else "duplicate"
+        return "duplicate" if is_seen or was_saved else "new"
 
     def _is_close(self, text: str, other: str) -> bool:
         """Return whether two texts have close vectors. If the embedder fails, report it and return False."""
@@ -206,59 +233,54 @@ class Repeats:
         return [known for _, known in sorted(dated, key=lambda pair: pair[0])]
 
 
-def summarise_by_rules(stretch: Stretch) -> list[Summary | None] | None:
-    """Summarise each chunk without a model; a repair goes where it passes. Return None if one is under way."""
-    episodes = episodes_in(stretch.chunks)
-    if stretch.growing and not all(episode.passed for episode in episodes):
+def summarise_by_rules(stretch: Stretch) -> list[Part] | None:
+    """Summarise each repair, and the rest of each chunk, without a model. Return None if a repair is under way."""
+    episodes = episodes_in([call for chunk in stretch.chunks for call in chunk])
+    if stretch.growing and not all(episode.passing for episode in episodes):
         return None
-    covered = {call.id for episode in episodes if episode.passed for call in episode.changes}
-    summaries = []
-    for number, chunk in enumerate(stretch.chunks):
-        rest = [call for call in chunk if call.id not in covered]
-        summaries.append(_summary(rest, [episode for episode in episodes if episode.chunk == number], chunk))
-    return summaries
+    return _parts(stretch.chunks, episodes, repairs=[episode for episode in episodes if episode.is_repair])
+
+
+def _parts(chunks: list[Chunk], episodes: list[Episode], *, repairs: list[Episode]) -> list[Part]:
+    """Give each call to one part. The looking around in the chunks of a repair goes with that repair."""
+    parts = []
+    owners: dict[str, Part] = {}
+    failures = {repair.failure.id for repair in repairs}
+    for repair in repairs:
+        others = failures - {repair.failure.id}
+        own = [call for call in repair.calls if call.id not in owners and call.id not in others]
+        shared = [call.id for call in repair.calls if call not in own]
+        parts.append(Part(own, summary_of(repair)._replace(earlier=shared), repair))
+        owners.update(dict.fromkeys((call.id for call in own), parts[-1]))
+    ending_at = defaultdict(list)
+    for episode in episodes:
+        if episode.failure.id not in failures and not episode.is_side_effect:
+            ending_at[episode.calls[-1].id].append(episode)
+    told = {change.call.id for episode in episodes if episode.passing for change in episode.remedies}
+    for chunk in chunks:
+        rest = [call for call in chunk if call.id not in owners]
+        ending = [episode for call in chunk for episode in ending_at[call.id]]
+        summary = _summary([call for call in rest if call.id not in told], ending, chunk)
+        owner = next((owners[call.id] for call in chunk if call.id in owners), None)
+        if owner and not (summary and rest):
+            owner.calls.extend(rest)
+            owner.calls.sort(key=lambda call: call.time)
+        else:
+            parts.append(Part(rest, summary))
+    return sorted(parts, key=lambda part: part.calls[-1].time)
 
 
 def _summary(rest: list[Observation], episodes: list[Episode], chunk: Chunk) -> Summary | None:
-    parts = [*map(_of_episode, episodes), *_of_other_work(rest)]
+    parts = [*map(summary_of, episodes), *_of_other_work(rest)]
     if not parts:
         return None
     first, *others = sorted(parts, key=lambda part: -part.importance)
-    own = {call.id for call in chunk}
     return first._replace(
-        text=" ".join(part.text for part in (first, *others[:_LISTED])),
-        facts=list(dict.fromkeys(fact for part in (first, *others) for fact in part.facts))[: 2 * _LISTED],
-        tags=list(dict.fromkeys(tag for part in (first, *others) for tag in part.tags))[:_LISTED],
-        earlier=list(dict.fromkeys(key for part in parts for key in part.earlier if key not in own)),
+        text=" ".join(part.text for part in (first, *others[:LISTED])),
+        facts=list(dict.fromkeys(fact for part in (first, *others) for fact in part.facts))[: 2 * LISTED],
+        tags=list(dict.fromkeys(tag for part in (first, *others) for tag in part.tags))[:LISTED],
+        earlier=list(dict.fromkeys(call.id for episode in episodes for call in episode.calls if call not in chunk)),
     )
-
-
-def _of_episode(episode: Episode) -> Summary:
-    output = plain_output(episode.failure.detail)
-    cause = cause_in(output)
-    tests = _TEST.findall(output)
-    name = episode.command.name
-    broke = f"{inline_code(episode.command.text, 120)} failed"
-    broke += f" with {inline_code(cause, 200)}." if cause else "."
-    facts = [f"Failing: {_listed(tests)}"] if tests else []
-    files = _files(episode.changes)
-    ran = [command.text for call in episode.changes for command in repairs_in(call, episode)]
-    tags = [kebab(name.partition(" ")[0].removesuffix(".py")), *_tags(files)]
-    drawn_on = [call.id for call in sorted([*episode.tries, *episode.changes], key=lambda call: call.time)]
-    failure = partial(Summary, tags=tags, type="failure", earlier=drawn_on)
-    if not episode.passed:
-        return failure(title="", text=f"{broke} It was not seen to pass.", facts=facts, importance=_UNSOLVED)
-    if not files and not ran:
-        return failure(title="", text=f"{broke} It passed on another try.", facts=facts, importance=_FLAKY)
-    done = [f"{doing} {_listed(names)}" for doing, names in (("changing", files), ("running", ran)) if names]
-    last_edits = {call.subject: call for call in episode.changes if call.tool in EDIT_TOOLS}
-    facts += filter(None, map(_edit, [*last_edits.values()][-_LISTED:]))
-    fault = re.split(r"[:(]", cause)[0] if CAUSES[0].match(cause) else "failure"
-    remedy = f"in {os.path.basename(files[-1])}" if files else f"by {ran[-1]}"
-    title = f"{name} {fault.rpartition('.')[2]} fixed {remedy}"
-    importance = _FIXED_AFTER_RETRIES if len(episode.tries) > 2 else _FIXED
-    text = f"{broke} It passed after {' and '.join(done)}."
-    return failure(title=title, text=text, facts=facts, importance=importance)
 
 
 def _of_other_work(observations: list[Observation]) -> list[Summary]:
@@ -268,44 +290,11 @@ def _of_other_work(observations: list[Observation]) -> list[Summary]:
             if command.kind == "commit":
                 parts.append(Summary("", f'Committed "{escape_markdown(command.text[:200])}".', [], [], _NEWS))
             elif command.kind == "install":
-                parts.append(Summary("", f"Installed {_listed(command.targets)}.", [], ["dependencies"], _NEWS))
+                parts.append(Summary("", f"Installed {listed(command.targets)}.", [], ["dependencies"], _NEWS))
     if files := _files(observations):
-        parts.append(Summary("", f"Changed {_listed(files)}.", [], _tags(files), _EDITED))
+        parts.append(Summary("", f"Changed {listed(files)}.", [], tags_for(files), _EDITED))
     return parts
-
-
-def _edit(call: Observation) -> str:
-    """Describe an edit by the first lines that its diff removes and adds."""
-    removed = [line[2:].strip() for line in call.detail.split("\n") if line.startswith("- ")]
-    added = [line[2:].strip() for line in call.detail.split("\n") if line.startswith("+ ")]
-    if call.tool == "Write" or not (removed or added):
-        return ""
-    if removed and added:
-        change = f"{_opening(removed)} became {_opening(added)}"
-    else:
-        change = f"added {_opening(added)}" if added else f"removed {_opening(removed)}"
-    return f"In {inline_code(call.subject, 120)}, {change}"
-
-
-def _opening(lines: list[str]) -> str:
-    return inline_code(" ".join([*lines[:3], "…"] if len(lines) > 3 else lines), 160)
 
 
 def _files(observations: list[Observation]) -> list[str]:
     return list(dict.fromkeys(call.subject for call in observations if call.tool in EDIT_TOOLS and not call.failed))
-
-
-def _tags(files: list[str]) -> list[str]:
-    """Return a tag for each file: its name, or its folder's if that says more."""
-    tags = []
-    for file in files:
-        names = [kebab(re.sub(r"^test_|_test$", "", part.partition(".")[0])) for part in re.split(r"[/\\]", file)]
-        tags += [name for name in names[-2:] if name and name not in _PLAIN_NAMES][-1:]
-    return tags
-
-
-def _listed(names: Iterable[str]) -> str:
-    *first, last = [inline_code(name, 120) for name in dict.fromkeys(names)]
-    if len(first) >= _LISTED:
-        first, last = first[:_LISTED], f"{len(first) + 1 - _LISTED} more"
-    return f"{', '.join(first)} and {last}" if first else last

@@ -8,14 +8,13 @@ from functools import partial
 
 from graphify.agent.learnings.actions import WaitingProposal, waiting_proposals
 from graphify.agent.learnings.proposals import link_to
+from graphify.agent.observations.repairs import write_summary
 from graphify.analysis.ask import AskedQuestion, asked_lately
 from graphify.automation.nightly.store import Result, Summary
 from graphify.index.search import MOST_ASKED, PROPOSALS, UNANSWERED
 from graphify.memory.editing import find_section, with_generated, with_item, with_properties
 from graphify.memory.footer import tag_link
 from graphify.memory.memories import find_memories
-from graphify.memory.neighbours import related_notes
-from graphify.memory.remember import Draft, cleaned, create_memory
 from graphify.memory.writer import Writer
 from graphify.support import feedback
 from graphify.support.buffer import Buffer
@@ -49,12 +48,8 @@ def write_results(writer: Writer, results: list[Result]) -> list[Result]:
 
 
 def _write_note(writer: Writer, result: Result, summary: Summary) -> str:
-    text = "\n\n".join(filter(None, [summary.text, "\n".join(f"- {fact}" for fact in summary.facts)]))
-    draft = Draft(text, summary.type, summary.tags, summary.title, source="inferred", confidence="medium")
-    draft = cleaned(writer, draft._replace(importance=summary.importance))
-    more = {"id": result.id, "created": result.day, "observations": [*summary.earlier, *result.observations]}
-    related = related_notes(writer, draft.text, draft.tags, result.project)
-    return create_memory(writer, draft, result.project, more, related, f"auto/{result.day}")
+    more = {"id": result.id, "observations": [*summary.earlier, *result.observations]}
+    return write_summary(writer, summary, project=result.project, day=result.day, more=more)
 
 
 def _digest_line(writer: Writer, result: Result, summary: Summary) -> str:

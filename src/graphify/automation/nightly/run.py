@@ -11,6 +11,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graphify.agent.observations.repairs import save_repairs
 from graphify.agent.rule_files.ledger import folders_with_generated_files
 from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.automation.nightly.compress import Compressor, Repeats
@@ -98,6 +99,9 @@ class _Run:
         worked_in = {Path(folder) for (folder,) in rows}
         write(root, lambda _: None, folder=root)  # the index catches up, for finding repeats
         is_shared = is_configured(root)
+        if not (self._dry_run or is_shared):
+            with night.tolerating("Repairs were not counted"):
+                self._save_repairs()
         with night.tolerating("Observations wait for the next run"):
             if is_shared:
                 self._process_shared()
@@ -116,6 +120,15 @@ class _Run:
         )
         night.report = write(root, report, folder=root)
         return night
+
+    def _save_repairs(self) -> None:
+        """Do what the worker does when a turn ends, for conversations that were cut off before that."""
+        if chat_for("compress"):  # it tells them in its own words
+            return
+        quiet_since = inf if self._now else time.time() - GAP
+        ended = "SELECT session, folder FROM observations WHERE processed IS NULL GROUP BY 1, 2 HAVING max(time) <= ?"
+        for session, folder in self._buffer.execute(f"{ended} ORDER BY min(time), session", [quiet_since]).fetchall():
+            save_repairs(self._root, self._buffer, session=session, folder=Path(folder))
 
     def _process_shared(self) -> None:
         self._night.waiting = self._local.count_waiting()  # in case the server is down
@@ -137,7 +150,7 @@ class _Run:
         """Sum up what waits in the sources, and settle it in the store."""
         night = self._night
         repeats = Repeats(self._root, store, self._embedder, night.problem)
-        compressor = Compressor(self._settings, repeats, chat_for("compress"))
+        compressor = Compressor(self._settings, repeats, chat_for("compress"), self._buffer)
         night.waiting = sum(source.count_waiting() for source in sources)
         waiting = chain.from_iterable(source.waiting() for source in sources)
         quiet_since = inf if self._now else time.time() - GAP - lag

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, Protocol
 
 from graphify.agent.observations import Observation
+from graphify.agent.observations.summaries import Summary as Summary
 
 MAX_CHUNK = 20
 GAP = 60.0  # seconds
@@ -38,20 +39,8 @@ def stretches(observations: Iterable[Observation], quiet_since: float) -> Iterat
         yield Stretch(chunks[:-1], len(chunks[-1])) if is_growing else Stretch(chunks, 0)
 
 
-class Summary(NamedTuple):
-    """What a chunk was about, and how much that matters."""
-
-    title: str
-    text: str
-    facts: Sequence[str]
-    tags: Sequence[str]
-    importance: float
-    type: str = "fact"
-    earlier: Sequence[str] = ()  # the ids of observations that it draws on, in chunks before its own
-
-
 class Result(NamedTuple):
-    """What became of a chunk. Its id is the memory's, and comes from the chunk's first observation."""
+    """What became of a chunk or a repair. Its id is the memory's, and comes from its first observation."""
 
     id: str
     project: str

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from graphify.agent.learnings.state import Evidence
 from graphify.agent.observations import EDIT_TOOLS, Observation
-from graphify.agent.observations.runs import commands_of, has_failed
+from graphify.agent.observations.outputs import has_failed
+from graphify.agent.observations.runs import commands_of
 from graphify.analysis.ask import AskedQuestion, Citation, asked_lately, question_to_answer, quoted_answer
 from graphify.automation.review.sources import DAYS, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
 from graphify.memory.duplicates import comparison_key, stems

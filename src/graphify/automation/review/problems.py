@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from graphify.agent.learnings.state import Evidence
 from graphify.agent.observations import EDIT_TOOLS, Observation
-from graphify.agent.observations.runs import CAUSES, cause_in, commands_of, episodes_in, plain_output, repairs_in
+from graphify.agent.observations.episodes import episodes_in
+from graphify.agent.observations.outputs import CAUSES, cause_in
+from graphify.agent.observations.runs import commands_of
 from graphify.automation.review.sources import MAX_EVIDENCE, ReviewFinding, Sources, day_of, observed, quote_of, slug_of
 from graphify.memory.lifecycle import keeps_failing
 from graphify.memory.memories import GLOBAL, count_in
@@ -49,15 +51,14 @@ class Failures:
 
     def see(self, session: list[Observation]) -> None:
         """Record a session's failures by their cause."""
-        for episode in episodes_in([session]):
-            if cause := cause_in(plain_output(episode.failure.detail), _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
-                commands = [command for call in episode.changes for command in repairs_in(call, episode)]
-                done = [f"run {inline_code(command.text, 120)}" for command in commands]
-                edited = [call.subject for call in episode.changes if call.tool in EDIT_TOOLS]
-                done += [f"look at {inline_code(file, 120)}" for file in edited]
-                remedies = list(dict.fromkeys(done or [_NOTHING])) if episode.passed else []
+        for episode in episodes_in(session):
+            if cause := cause_in(episode.output, _SPECIFIC_CAUSES)[:_MAX_CAUSE]:
+                commands = [episode.passing.command.in_full] if episode.passing and episode.ways else []
+                done = [f"run {inline_code(command, 120)}" for command in [*episode.steps, *commands]]
+                done += [f"look at {inline_code(file, 120)}" for file in episode.files]
+                remedies = (done or [_NOTHING]) if episode.passing else []
                 seen = episode.failure._replace(detail="")
-                failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.tries[-1].id)
+                failure = _Failure(seen, episode.command.spoken, cause, remedies, episode.calls[-1].id)
                 self._by_cause[seen.project, " ".join(_VOLATILE.sub("N", cause).split())][seen.session] = failure
 
     def findings(self, sources: Sources) -> Iterator[ReviewFinding]:

@@ -87,7 +87,7 @@ class Sources:
         """The active memories, oldest first, without those that the nightly run made and nobody reinforced."""
         found = find_memories(self.reader.index, self.reader.settings)
         kept = [memory for memory in found if memory.active and memory.path in self.trusted]
-        kept = [memory for memory in kept if memory.reinforced or "observations" not in memory.properties]
+        kept = [memory for memory in kept if not memory.is_only_observed]
         return sorted(kept, key=lambda memory: memory.created or "")
 
     def show_sessions(self, *readers: Callable[[list[Observation]], None]) -> None:

@@ -1,0 +1,109 @@
+"""Keep each repair as a memory: once, when its turn ends, and counted when the same error gets the same fix again."""
+
+from collections.abc import Mapping
+from datetime import date
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphify.agent.jobs import mark_captured, was_captured
+from graphify.agent.observations import Observation
+from graphify.agent.observations.episodes import Episode, episodes_in
+from graphify.agent.observations.paths import with_relative_paths
+from graphify.agent.observations.screen import is_withheld
+from graphify.agent.observations.summaries import Summary, summary_of
+from graphify.settings import vault_settings
+from graphify.support.buffer import Buffer
+
+if TYPE_CHECKING:
+    from graphify.memory.memories import Memory
+    from graphify.memory.reader import Reader
+    from graphify.memory.writer import Writer
+
+_WAITING = (
+    "SELECT id, time, tool, subject, detail, failed FROM observations"
+    " WHERE processed IS NULL AND session = ? AND folder = ? ORDER BY time, rowid"
+)
+
+
+def save_repairs(root: Path, buffer: Buffer, *, session: str, folder: Path) -> bool:
+    """Write the repairs of a conversation that were not written before. Tell whether there were any."""
+    calls = []
+    for key, time, tool, subject, detail, failed in buffer.execute(_WAITING, [session, str(folder)]).fetchall():
+        call = Observation(key, session, time, "", tool, subject, detail, bool(failed))
+        calls.append(with_relative_paths(call, str(folder)))
+    repairs = [episode for episode in episodes_in(calls) if episode.is_repair and not was_saved(buffer, episode)]
+    least = vault_settings(root).obsidian_importance_min if repairs else 0
+    repairs = [episode for episode in repairs if summary_of(episode).importance >= least]
+    # A note may have been made private since it was edited.
+    repairs = [episode for episode in repairs if not any(is_withheld(str(folder / file)) for file in _files(episode))]
+    if not repairs:
+        return False
+    from graphify.memory.writer import write
+
+    def save(writer: "Writer") -> None:
+        for episode in repairs:
+            _save(writer, episode)
+            mark_captured(buffer, repair_id(episode))
+            writer.catch_up()  # the next one may be the same again
+
+    write(root, save, folder=folder)
+    return True
+
+
+def repair_id(episode: Episode) -> str:
+    """Return the id of a repair's memory. The worker and the nightly run arrive at the same one."""
+    return "m" + blake2b(f"repair {episode.failure.id}".encode(), digest_size=5).hexdigest()
+
+
+def was_saved(buffer: Buffer, episode: Episode) -> bool:
+    """Tell whether the repair was written or counted, whatever became of its note."""
+    return was_captured(buffer, repair_id(episode))
+
+
+def find_repair(reader: "Reader", summary: Summary, project: str) -> "Memory | None":
+    """Return the project's memory of the same error and fix, be it active or forgotten."""
+    from graphify.memory.memories import find_memories
+
+    found = find_memories(reader.index, reader.settings, containing=summary.repair)
+    same = [memory for memory in found if memory.text_of("repair") == summary.repair and memory.project == project]
+    return max(same, key=lambda memory: memory.active, default=None)
+
+
+def write_summary(writer: "Writer", summary: Summary, *, project: str, day: str, more: Mapping[str, object]) -> str:
+    """Write a summary as a memory and return its path. `more` has its `id` and the `observations` behind it."""
+    from graphify.memory.neighbours import related_notes
+    from graphify.memory.remember import Draft, cleaned, create_memory
+
+    draft = Draft(summary.body, summary.type, summary.tags, summary.title, source="inferred", confidence="medium")
+    draft = cleaned(writer, draft._replace(importance=summary.importance))
+    properties = {**more, "created": day}
+    if summary.repair:
+        properties |= {"error": writer.clean(summary.error).replace("[[", "[ ["), "repair": summary.repair}
+    related = related_notes(writer, draft.text, draft.tags, project)
+    return create_memory(writer, draft, project, properties, related, f"auto/{day}")
+
+
+def _files(episode: Episode) -> list[str]:
+    return [change.file for change in [*episode.in_vain, *episode.remedies] if change.file]
+
+
+def _save(writer: "Writer", episode: Episode) -> None:
+    from graphify.memory.editing import properties_of, with_items, with_properties
+    from graphify.memory.lifecycle import reinforce
+    from graphify.memory.memories import count_in
+
+    summary = summary_of(episode)
+    observations = [call.id for call in (episode.failure, *episode.later_calls)]
+    drawn_on = [call.id for call in episode.calls]
+
+    def count_again(note: str) -> str:
+        recurred = count_in(properties_of(note).get("recurred")) + 1
+        return with_items(with_properties(note, {"recurred": recurred}), "observations", drawn_on)
+
+    if not (known := find_repair(writer, summary, writer.project)):
+        more = {"id": repair_id(episode), "conversation": episode.failure.session or None, "observations": observations}
+        day = date.fromtimestamp(episode.calls[-1].time).isoformat()
+        write_summary(writer, summary, project=writer.project, day=day, more=more)
+    elif known.active and episode.failure.id not in known.items_of("observations"):
+        reinforce(writer, known, count_again)
