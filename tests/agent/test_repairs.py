@@ -71,6 +71,8 @@ def test_another_way_to_run_it(first, error, second, way):
         (NO_MODULE, "uv sync"),
         (NO_MODULE, "touch tests/__init__.py"),
         (REFUSED, "docker compose up -d db"),
+        ("FileNotFoundError: No such file: 'a.json'", "python tools/make_data.py"),
+        (REFUSED, "redis-server --daemonize yes"),
         (REFUSED, "brew services start postgresql"),
         ("OperationalError: no such table: cart", "python manage.py migrate"),
         ("OperationalError: no such table: cart", "./scripts/seed_db.sh"),
@@ -84,6 +86,15 @@ def test_a_command_in_between_or_before_it_in_the_line(error, step):
     expected = [f"It passed after running `{step}`."]
     assert fixes(failed("pytest", error), ran(step), *unrelated, passed("pytest")) == expected
     assert fixes(failed("pytest", error), passed(f"{step} && pytest")) == expected
+
+
+def test_a_command_of_unknown_effect_is_named_only_if_nothing_else_explains_the_pass():
+    other = ran("python tools/stats.py")
+    assert fixes(failed("pytest"), other, ran("export PYTHONPATH=."), passed("pytest")) == [
+        "It passed after running `export PYTHONPATH=.`."
+    ]
+    assert "stats" not in fixes(failed("pytest"), other, passed("PYTHONPATH=. pytest"))[0]
+    assert fixes(failed("pytest", WRONG), other, passed("pytest")) == []
 
 
 def test_a_task_that_runs_the_same_program():

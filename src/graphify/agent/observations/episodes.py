@@ -7,11 +7,13 @@ from typing import NamedTuple
 from graphify.agent.observations import Observation
 from graphify.agent.observations.outputs import cause_in, error_signature, has_failed, has_passed, plain_output
 from graphify.agent.observations.remedies import (
+    PROBES,
     can_cure,
     can_matter,
     is_named_in,
     is_work_in_progress,
     leaves_the_code,
+    may_cure,
     way_can_cure,
 )
 from graphify.agent.observations.retries import differences, is_narrower, is_retry
@@ -19,7 +21,6 @@ from graphify.agent.observations.runs import Command, commands_of, files_changed
 
 _MAX_OPEN = 8  # failures that are followed at once
 _MAX_GAP = 60  # observations after the last try, beyond which a pass says nothing of what was done in between
-_PROBES = ("curl", "wget", "ping", "nc")  # their failure is an answer
 _REWRITES = ("--fix", "--write", "--update", "--snapshot-update")
 
 
@@ -47,6 +48,7 @@ class Episode:
     edited_before: list[str]  # since the command last passed
     later_calls: list[Observation] = field(default_factory=list)  # all since the failure, until the pass
     changes: list[Change] = field(default_factory=list)  # since the last try
+    guesses: list[Change] = field(default_factory=list)  # since the last try, and of unknown effect
     in_vain: list[Change] = field(default_factory=list)  # the error came again after these
     next_error: Try | None = None  # the first run that failed otherwise
     changes_until_next: int = 0
@@ -95,6 +97,8 @@ class Episode:
     def remedies(self) -> list[Change]:
         """The changes that can have cured it. If the error names one of several packages, that is the one."""
         changes = self.changes[: self.changes_until_next] if self.gave_way else self.changes
+        if not changes and self.passing and not self.next_error and not self._differences(self.passing):
+            return self.guesses if len(self.guesses) == 1 else []
         installs = [change.command for change in changes if change.command and change.command.kind == "install"]
         named = [command for command in installs if is_named_in(command, self.cause)]
         return [change for change in changes if not named or change.command in named or change.command not in installs]
@@ -163,6 +167,8 @@ class Episode:
             is_other = command.name != self.command.name or command.kind == "install"
             if is_other and can_cure(command, cause=self.cause, output=self.output):
                 self.changes.append(Change(call, command=command))
+            elif is_other and may_cure(command, cause=self.cause):
+                self.guesses.append(Change(call, command=command))
 
 
 def episodes_in(calls: list[Observation]) -> list[Episode]:
@@ -180,7 +186,7 @@ def episodes_in(calls: list[Observation]) -> list[Episode]:
             episode.note_changes(call, retry)
         retried = [(episode, retry) for episode, retry in retries if retry]
         edited.update(dict.fromkeys(files_changed_by(call), place))
-        runs = [command for command in commands if command.kind in ("run", "install") and command.name not in _PROBES]
+        runs = [command for command in commands if command.kind in ("run", "install") and command.name not in PROBES]
         if not runs:
             continue
         if not has_failed(call):
@@ -205,6 +211,7 @@ def _record_failure(retried: list[tuple[Episode, Try]], place: int) -> bool:
             episode.tries.append(retry)
             episode.in_vain += episode.changes
             episode.changes = []
+            episode.guesses = []
             episode.next_error = None
         elif not episode.next_error:
             episode.next_error = retry

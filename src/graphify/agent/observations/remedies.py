@@ -3,8 +3,10 @@
 import os
 import re
 
+from graphify.agent.observations.retries import COSMETIC
 from graphify.agent.observations.runs import Command
 
+PROBES = ("curl", "wget", "ping", "nc")  # their failure is an answer
 _PREPARES = re.compile(
     r"(?i)(?<![a-z])(?:migrate|makemigrations|upgrade|clean|generate|codegen|gen|tidy|seed|setup|bootstrap|init"
     r"|createdb|initdb|rebuild|prune|submodule|lfs|pull|rebase|login|reset)(?![a-z])"
@@ -33,6 +35,8 @@ _GENERIC = {"src", "test", "tests", "app", "lib", "run", "tmp", "scripts", "pyth
 def can_cure(command: Command, *, cause: str, output: str) -> bool:
     """Tell whether a command can have cured an error. `cause` is the telling line of the failure's `output`."""
     words = " ".join([command.name, *command.targets])
+    if command.kind == "setup":
+        return not COSMETIC.match(command.text.removeprefix("export "))
     if command.name.startswith("git ") and not _PREPARES.search(command.name):
         return False
     if _STOPS_SERVICE.search(words):
@@ -46,9 +50,18 @@ def can_cure(command: Command, *, cause: str, output: str) -> bool:
         return bool(_LACKS_SERVICE.search(output)) or "restart" in words
     if _BUILDS.search(words):
         return bool(_LACKS_SOMETHING.search(cause))
-    if command.is_check or any(" " in target for target in command.targets):  # a look at the problem, or a script
-        return False
-    return bool(_PREPARES.search(words)) or command.text in output
+    return not _only_looks(command) and (bool(_PREPARES.search(words)) or command.text in output)
+
+
+def may_cure(command: Command, *, cause: str) -> bool:
+    """Tell whether a command of unknown effect is worth naming if nothing else changed: what is missing stays so."""
+    is_unknown = command.kind == "run" and not _only_looks(command) and not command.name.startswith(("git ", "gh "))
+    return is_unknown and bool(_LACKS_SOMETHING.search(cause)) and not _WRONG_RESULT.search(cause)
+
+
+def _only_looks(command: Command) -> bool:
+    """A check, a request or a script that is given inline is taken for a look at the problem."""
+    return command.is_check or command.name in PROBES or any(" " in target for target in command.targets)
 
 
 def way_can_cure(way: str, *, cause: str, files: list[str], steps: list[str]) -> bool:

@@ -18,7 +18,7 @@ _SAME_PROGRAM = {
 }
 _TASK_RUNNERS = ("make", "just", "npm")
 # They change what is printed, and not how the run goes.
-_COSMETIC = re.compile(
+COSMETIC = re.compile(
     r"-[qvxsl]+$|-r[a-zA-Z]+$|--?(?:quiet|verbose|silent|tb|no-header|no-summary|(?:no-)?colou?r|reporter|durations"
     r"|maxfail|bail|exitfirst|showlocals|capture|nocapture|log-\w+|disable-warnings|stacktrace|info|debug|pretty)\b"
     r"|(?:DEBUG|VERBOSE|RUST_BACKTRACE|RUST_LOG|NO_COLOR|FORCE_COLOR|PYTHONUNBUFFERED|LOG_?LEVEL|COLUMNS)="
@@ -91,7 +91,7 @@ def _identity(command: Command) -> tuple[str, str]:
 def _settings(command: Command) -> list[str]:
     shell = [text for text in command.setup if not text.startswith(("cd ", "export "))]
     settings = [*shell, *command.variables, *command.options]
-    return [setting for setting in settings if not _COSMETIC.match(setting) and not _only_chooses(command, setting)]
+    return [setting for setting in settings if not COSMETIC.match(setting) and not _only_chooses(command, setting)]
 
 
 def _only_chooses(command: Command, setting: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from graphify.agent.observations import EDIT_TOOLS, Observation
 from graphify.agent.observations.screen import ShellStep
 
-CommandKind = Literal["routine", "run", "repair", "install", "commit"]
+CommandKind = Literal["routine", "run", "repair", "setup", "install", "commit"]
 
 _ROUTINE_WORDS = """cd ls ll cat bat echo printf head tail grep egrep rg ag find fd sed awk wc sort uniq cut tr pwd
 which type tree stat file du df ps top date whoami env printenv export unset source . set sleep true false test [ diff
@@ -120,6 +120,8 @@ def commands_in(line: str) -> tuple[Command, ...]:
                 hides_status=_hides_status(bare[: part.start()], bare[part.end() :]),
             )
             found.append(command)
+    if not found:  # the shell may keep it for the next call
+        return tuple(Command("setup", text.split()[0], (), text) for text in setup if not text.startswith("cd "))
     return tuple(found)
 
 
