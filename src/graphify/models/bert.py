@@ -14,15 +14,24 @@ _WEIGHT_RANGE = 63  # with the full 127, sums overflow on processors that lack V
 
 
 def to_onnx(weights: Path) -> bytes:
-    """Return the model for one text's `input_ids`. `config.json` must be beside the weights."""
+    """Return the model for one text's tokens. `config.json` must be beside the weights.
+
+    It gives a vector for each token or, if it is a classifier, its scores for the whole text.
+    """
     config = json.loads(weights.with_name("config.json").read_bytes())
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise ValueError("only BERT models are run from safetensors; export this one to ONNX")
     bert = _Bert(safe_open(weights, framework="numpy"), config)
-    tokens = bert.embeddings("input_ids")
-    for number in range(config["num_hidden_layers"]):
-        tokens = bert.layer(tokens, f"encoder.layer.{number}")
-    return bert.model(tokens)
+    tokens = bert.embeddings("input_ids", "token_type_ids")
+    *layers, last = (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"]))
+    for name in layers:
+        tokens = bert.layer(tokens, name, context=tokens)
+    if "BertForSequenceClassification" in config.get("architectures", ()):
+        # Only the first token is classified, so the last layer is not run for the others.
+        output = bert.classify(bert.layer(bert.first(tokens), last, context=tokens))
+    else:
+        output = bert.layer(tokens, last, context=tokens)
+    return bert.model(output, inputs=["input_ids", "token_type_ids"])
 
 
 class _Bert(Graph):
@@ -32,25 +41,34 @@ class _Bert(Graph):
         super().__init__()
         self._file = file
         self._config = config
+        self._names = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118 (it is no dict)
 
-    def embeddings(self, ids: str) -> str:
+    def embeddings(self, ids: str, types: str) -> str:
         rows, scales = _quantized(self._weight("embeddings.word_embeddings.weight"), limit=127)
         words = self.node("Cast", self.node("Gather", self.constant(rows), ids), to=ELEMENT_TYPES["float32"])
         words = self.node("Mul", words, self.node("Gather", self.constant(scales[:, None]), ids))
+        type_rows = self.constant(self._weight("embeddings.token_type_embeddings.weight"))
+        words = self.node("Add", words, self.node("Gather", type_rows, types))
         places = self._weight("embeddings.position_embeddings.weight")
-        places = places + self._weight("embeddings.token_type_embeddings.weight")[0]
         length = self.node("Shape", ids, start=1)
         used = self.node("Slice", self.constant(places), self.constant(np.zeros(1, np.int64)), length)
         return self._add_and_normalize(words, used, "embeddings")
 
-    def layer(self, tokens: str, name: str) -> str:
-        parts = [self._linear(tokens, f"{name}.attention.self.{part}") for part in ("query", "key", "value")]
+    def layer(self, tokens: str, name: str, *, context: str) -> str:
+        sources = {"query": tokens, "key": context, "value": context}
+        parts = [self._linear(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
         heads = self._config["num_attention_heads"]
         attended = self.node("MultiHeadAttention", *parts, domain=FUSED, num_heads=heads)
         attended = self._linear(attended, f"{name}.attention.output.dense")
         tokens = self._add_and_normalize(attended, tokens, f"{name}.attention.output")
         hidden = self.node("Gelu", self._linear(tokens, f"{name}.intermediate.dense"), domain=FUSED)
         return self._add_and_normalize(self._linear(hidden, f"{name}.output.dense"), tokens, f"{name}.output")
+
+    def first(self, tokens: str) -> str:
+        return self.node("Gather", tokens, self.constant(np.zeros(1, np.int64)), axis=1)
+
+    def classify(self, token: str) -> str:
+        return self._linear(self.node("Tanh", self._linear(token, "pooler.dense")), "classifier")
 
     def _linear(self, tokens: str, name: str) -> str:
         rows, scales = _quantized(self._weight(f"{name}.weight"), limit=_WEIGHT_RANGE)
@@ -65,7 +83,7 @@ class _Bert(Graph):
         return self.node("LayerNormalization", total, scale, bias, epsilon=self._config["layer_norm_eps"])
 
     def _weight(self, name: str) -> NDArray[np.float32]:
-        return np.asarray(self._file.get_tensor(name), np.float32)
+        return np.asarray(self._file.get_tensor(self._names[name]), np.float32)
 
 
 def _quantized(matrix: NDArray[np.float32], *, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

@@ -17,7 +17,7 @@ _IR_VERSION = 8
 
 
 class Graph:
-    """A graph from `input_ids` to floats. The methods that add to it return the name of what they added."""
+    """A graph from tokens to floats. The methods that add to it return the name of what they added."""
 
     def __init__(self) -> None:
         self._fields: list[bytes] = []
@@ -41,9 +41,10 @@ class Graph:
         self._fields.append(_message(5, [*shape, _field(2, kind), _field(8, name), _field(9, content)]))
         return name
 
-    def model(self, output: str) -> bytes:
+    def model(self, output: str, inputs: Iterable[str] = ("input_ids",)) -> bytes:
         """Return the content of the model's file."""
-        ends = [_message(11, _tensor_named("input_ids", "int64")), _message(12, _tensor_named(output, "float32"))]
+        ends = [_message(11, _tensor_named(name, "int64")) for name in inputs]
+        ends.append(_message(12, _tensor_named(output, "float32")))
         graph = _message(7, [_field(2, "model"), *self._fields, *ends])
         sets = [_message(8, [_field(1, domain), _field(2, version)]) for domain, version in _OPERATOR_SETS.items()]
         return b"".join([_field(1, _IR_VERSION), graph, *sets])
