@@ -14,7 +14,8 @@ from graphify.errors import GraphifyError
 from graphify.models.model_files import OPTIMIZED, POOLING, TOKENIZER, WEIGHTS
 from graphify.models.tokenizer import TokenizerFile
 
-Network = Callable[[NDArray[np.int64]], NDArray[np.float32]]  # from a text's token ids to a vector for each token
+# From the tokens' ids, and which text of a pair each is in, to a vector for each token or a classifier's scores.
+Network = Callable[[NDArray[np.int64], NDArray[np.int64]], NDArray[np.float32]]
 
 
 class LocalModel:
@@ -23,14 +24,15 @@ class LocalModel:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._tokenizer = TokenizerFile(folder / TOKENIZER)
-        self._network = _network_in(folder)
+        self._network = network_in(folder)
         pooling = json.loads((folder / POOLING).read_bytes()) if (folder / POOLING).exists() else {}
         self._uses_first_token = bool(pooling.get("pooling_mode_cls_token"))
 
     def embed(self, texts: list[str]) -> list[NDArray[np.float32]]:
         """Return each text's vector. They run one by one: a quantised model would scale a text by its company."""
         try:
-            outputs = [self._network(np.array(ids, np.int64)) for ids in self._tokenizer.ids(texts)]
+            all_ids = [np.array(ids, np.int64) for ids in self._tokenizer.ids(texts)]
+            outputs = [self._network(ids, np.zeros_like(ids)) for ids in all_ids]
         except Exception as error:
             raise _cannot_run(self._folder, error) from error
         return [tokens[0] if self._uses_first_token else tokens.mean(axis=0) for tokens in outputs]
@@ -62,7 +64,8 @@ def optimize(weights: Path, to: Path) -> None:
     _session(weights, options)
 
 
-def _network_in(folder: Path) -> Network:
+def network_in(folder: Path) -> Network:
+    """Load the weights in a model's folder."""
     weights = next((folder / name for name in (OPTIMIZED, *WEIGHTS) if (folder / name).exists()), None)
     if not weights:
         raise ValueError(f"it has none of {', '.join(WEIGHTS)}")
@@ -74,8 +77,8 @@ def _network_in(folder: Path) -> Network:
     session = _session(weights, options)
     wanted = [given.name for given in session.get_inputs()]
 
-    def run(ids: NDArray[np.int64]) -> NDArray[np.float32]:
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    def run(ids: NDArray[np.int64], types: NDArray[np.int64]) -> NDArray[np.float32]:
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": types}
         output: NDArray[np.float32] = session.run(None, {name: inputs[name][None] for name in wanted})[0]
         return output.reshape(-1, output.shape[-1])
 

@@ -1,4 +1,4 @@
-"""Find a local embedding model's folder, and fetch it from Hugging Face. Nothing else here downloads one."""
+"""Find a local model's folder, and fetch it from Hugging Face. Nothing else here downloads one."""
 
 import os
 from pathlib import Path
@@ -9,11 +9,12 @@ from graphify.support.folders import user_folder
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # goes with the English model
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the quickest first
 OPTIMIZED = "optimized.onnx"  # what a fetched model is kept as
-_MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480}
+_MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480, RERANKER: 91}
 _ANSWER_SECONDS = 10
 
 
@@ -33,6 +34,16 @@ def is_here(name: str) -> bool:
 def may_fetch() -> bool:
     """Return whether the environment allows a model to be downloaded."""
     return os.environ.get("GRAPHIFY_NO_MODEL", "") in ("", "0")
+
+
+def fetch_with_reranker(name: str) -> None:
+    """Download an embedding model, and the reranker if it has one. Recall can do without that."""
+    fetch(name)
+    if name == ENGLISH_MODEL and may_fetch():
+        try:
+            fetch(RERANKER)
+        except GraphifyError as error:
+            feedback.warn(f"recall goes without reranking until you run `graphify embed`: {error}")
 
 
 def fetch(name: str) -> None:
@@ -89,14 +100,15 @@ def _download(name: str, folder: Path) -> Path:
     published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
     weights = next((file for file in WEIGHTS if file in sizes), None)
-    if name == MULTILINGUAL_MODEL and WEIGHTS[-1] in sizes:  # its plain ONNX file would not be cut to 8 bits
+    if name in (MULTILINGUAL_MODEL, RERANKER) and WEIGHTS[-1] in sizes:  # their ONNX files would not be cut to 8 bits
         weights = WEIGHTS[-1]
     if not weights or TOKENIZER not in sizes:
         raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
     wanted = [file for file in (TOKENIZER, "config.json", POOLING, weights, f"{weights}_data") if file in sizes]
     megabytes = sum(sizes[file] for file in wanted) / 1e6 or _MEGABYTES.get(name)  # a mirror may give no sizes
     size = f" ({megabytes:.0f} MB)" if megabytes else ""
-    feedback.tell(f"Fetching the model {name}{size} from Hugging Face, once, for recall by meaning")
+    purpose = "to rank the best notes" if name == RERANKER else "for recall by meaning"
+    feedback.tell(f"Fetching the model {name}{size} from Hugging Face, once, {purpose}")
     for file in wanted:
         hf_hub_download(name, file, revision=published.sha, local_dir=folder)
     from graphify.models.local import optimize

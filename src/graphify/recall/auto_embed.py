@@ -12,7 +12,7 @@ from graphify.index.refresh import check_folder, refresh, refresh_search
 from graphify.index.vectors import vector_store, vectors_file
 from graphify.index.workers import workers
 from graphify.models.embeddings import Model, chosen_model, is_turned_off
-from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch, is_here, may_fetch
+from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch_with_reranker, is_here, may_fetch
 from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.detached import start_detached
@@ -76,7 +76,7 @@ def prepare(root: Path) -> None:
         if not may_fetch() or user_settings().embedding_provider != "local":
             return
         model = refreshed_model(root)
-        fetch(model.name)
+        fetch_with_reranker(model.name)
     except GraphifyError as error:
         feedback.warn(f"recall goes by keywords until you run `graphify embed`: {error}")
         return

@@ -23,7 +23,7 @@ from graphify.index.vectors import (
     vectors_file,
 )
 from graphify.models.embeddings import Embedder, Model, chosen_model
-from graphify.models.model_files import ENGLISH_MODEL, fetch
+from graphify.models.model_files import ENGLISH_MODEL, fetch_with_reranker
 from graphify.recall import auto_embed
 from graphify.recall.fusion import Meaning
 from graphify.recall.language import asks_in_english
@@ -66,7 +66,7 @@ def embed(root: Path, *, asked: bool = True) -> Embedded:
     if not asked and not auto_embed.may_embed_unasked(root, model):
         return Embedded(model.name, passages, 0)
     if asked and model.provider == "local":
-        fetch(model.name)
+        fetch_with_reranker(model.name)
     with locked(root, "embed"):
         try:
             return Embedded(model.name, passages, embed_missing(root, model))

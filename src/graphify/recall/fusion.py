@@ -1,7 +1,7 @@
 """Mix the scores of a query's words with those of its meaning."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from graphify.recall.keywords import Matches, best_by_note, idf, scaled
@@ -12,6 +12,9 @@ MEANING_SHARE = 0.45  # for texts that are not compared passage by passage
 _PASSAGE_SHARE = 0.75
 _NEARLY_AS_CLOSE = 0.6
 
+# Gives the log-odds that each text answers the query, or None if its model cannot be run.
+Judge = Callable[[Sequence[str]], list[float] | None]
+
 
 class Meaning(NamedTuple):
     """How similar the notes are to the query, by vectors."""
@@ -20,6 +23,7 @@ class Meaning(NamedTuple):
     notes: dict[int, float]  # each as a whole
     closeness: dict[int, float]  # of each note's best passage, for any model: 0 is unrelated, and 1 the same text
     beyond_chance: set[int]  # the notes that are more like it than an unrelated query would find any
+    judge: Judge | None = None
 
 
 def fused(matches: Matches, meaning: Meaning) -> tuple[dict[int, float], dict[int, float]]:

@@ -14,12 +14,13 @@ from graphify.index.database import Index
 from graphify.index.narrowing import unseen_in
 from graphify.notes.paths import CONCEPT, title_of
 from graphify.recall.demotion import Demotion
-from graphify.recall.fusion import Meaning
+from graphify.recall.fusion import Judge, Meaning
 from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
 from graphify.recall.lookup import find_node
 from graphify.recall.newest import newest_first
 from graphify.recall.query import Term
+from graphify.recall.rerank import PASSAGES_TO_READ, lifts_for
 from graphify.recall.scope import Conditions, Folders, Scope, conditions, days_of, path_starts, several
 from graphify.recall.seeds import Seeds, SeedSource, find_seeds
 from graphify.recall.shared_names import through_names
@@ -101,8 +102,10 @@ def recall(index: Index, question: Question, meaning: Meaning | None, source: Se
         return ranking.newest()
     seeds = ranking.find_seeds(meaning)
     reached = ranking.spread(seeds)
+    if meaning and meaning.judge:
+        seeds = ranking.rerank(reached, seeds, meaning.judge)
     successors = ranking.supersede(reached)
-    best = ranking.filter(reached, seeds)
+    best = ranking.filter(reached, seeds)[: question.k]
     return ranking.quote(best, seeds, reached, successors)
 
 
@@ -166,6 +169,19 @@ class _Ranking:
             routes.update({path: route for path, route in self.nearby.routes.items() if routes.get(path) == (path,)})
         return Reached(relevance, routes)
 
+    def rerank(self, reached: Reached, seeds: Seeds, judge: Judge) -> Seeds:
+        """Lift the notes that answer the query, and return the seeds with the answering passages ahead.
+
+        A note gains at least as much as the one that led to it: the second step of a question is no answer by itself.
+        """
+        best = self.filter(reached, seeds)[:PASSAGES_TO_READ]
+        lifts = lifts_for(self.index, judge, best, seeds, self.source)
+        for path, route in reached.routes.items():
+            if path in reached.relevance:
+                reached.relevance[path] *= max(lifts.notes.get(path, 1), lifts.notes.get(route[0], 1)) ** _SHARPNESS
+        lifted = {at: seeds.passages[at] * lift for at, lift in lifts.passages.items() if at in seeds.passages}
+        return seeds._replace(passages=seeds.passages | lifted)
+
     def supersede(self, reached: Reached) -> dict[str, list[str]]:
         """Pass each superseded note's relevance on to its successors, and return those."""
         successors = all_successors(self.index, self.excluded_paths)
@@ -173,7 +189,7 @@ class _Ranking:
         return successors
 
     def filter(self, reached: Reached, seeds: Seeds) -> list[_Scored]:
-        """Return the best `k` wanted notes, with scores on the scale that the seeds had before they were sharpened."""
+        """Return the wanted notes, best first, with scores on the scale that the seeds had before sharpening."""
         relevance = reached.relevance
         if self.centre and reached is self.nearby:
             del relevance[self.centre]
@@ -187,7 +203,7 @@ class _Ranking:
         }
         scores = self.demotion.cap_hits(scores, matching=seeds.notes or scores, least=_LEAST_SCORE)
         best = [(note, notes[note], round(score, 4)) for note, score in scaled(scores).items() if score >= _LEAST_SCORE]
-        return sorted(best, key=lambda entry: (-entry[2], entry[0] in self.demotion.notes, entry[1]))[: self.question.k]
+        return sorted(best, key=lambda entry: (-entry[2], entry[0] in self.demotion.notes, entry[1]))
 
     def quote(self, best: list[_Scored], seeds: Seeds, reached: Reached, successors: dict[str, list[str]]) -> list[Hit]:
         # A long paper's opening says nothing of the concept that it was found by.

@@ -113,16 +113,21 @@ def find_seeds(
     return Seeds(scaled(open_scores), passages, matches.weights, asked, confidence)
 
 
-def meaning_of(index: Index, root: Path, query: str) -> Meaning | None:
-    """Compare the query with the vault's vectors. If it has none, return None and load nothing that they need."""
+def meaning_of(index: Index, root: Path, query: str, *, rerank: bool = True) -> Meaning | None:
+    """Compare the query with the vault's vectors. If it has none, return None and load nothing that they need.
+
+    A caller that cannot spare a tenth of a second sets `rerank` to False.
+    """
     from graphify.recall.auto_embed import uses_vectors  # hooks recall without vectors
 
     try:
         if not query.strip() or not uses_vectors(root):
             return None
         from graphify.recall.embed import compare_each
+        from graphify.recall.judge import judge_for
 
-        return next(compare_each(index, root, [query], among=None), None)
+        meaning = next(compare_each(index, root, [query], among=None), None)
+        return meaning._replace(judge=judge_for(index, root, query)) if meaning and rerank else meaning
     except GraphifyError as error:
         feedback.warn(f"recall goes without vectors: {error}")
         return None
