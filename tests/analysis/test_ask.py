@@ -47,7 +47,18 @@ def test_it_quotes_the_sentence_and_cites_its_note_and_line(vault, cli):
         "answer": f"{quote} [1]",
         "citations": [{"path": "Tokens.md", "title": "Tokens", "line": 5, "quote": quote, "location": "line 5"}],
         "model": None,
+        "corrected_query": None,
     }
+
+
+def test_a_typo_is_corrected_and_that_is_said(vault, cli):
+    shown = cli("ask", "when do bakcups run?").out
+    assert shown.startswith("Showing results for: when do backups run?\n\nEvery night at 02:00")
+
+
+def test_a_private_note_corrects_no_typo(vault, make_vault):
+    make_vault({"Secret.md": "---\nprivate: true\n---\nThe access token of Nightingale expires."})
+    assert vault.ask("when does the access token of Nigthingale expire?").corrected_query is None
 
 
 def test_a_heading_is_answered_by_what_stands_under_it(vault, cli):

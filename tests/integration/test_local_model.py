@@ -7,6 +7,8 @@ import time
 import psutil
 import pytest
 
+from graphify.models.model_files import RERANKER, model_folder
+from graphify.models.reranker import load_reranker
 from meanings import NOTES, QUERY, configure
 
 pytestmark = [pytest.mark.integration, pytest.mark.usefixtures("real_model")]
@@ -21,6 +23,13 @@ def test_vectors_find_what_words_cannot(make_vault, cli):
 
     make_vault({"Pets.md": "The puppy barks at the postman and needs a walk twice a day."})
     assert vault.recall("looking after a dog")[0].path == "Pets.md"
+
+
+def test_the_reranker_tells_an_answer_from_a_passage_on_the_same_subject(make_vault):
+    make_vault(NOTES).embed()
+    passages = ["Berlin had a population of 3,520,031 registered inhabitants.", "Berlin is well known for its museums."]
+    answer, other = load_reranker(model_folder(RERANKER)).scores("How many people live in Berlin?", passages)
+    assert answer > 5 and other < -2
 
 
 def test_recall_never_downloads_the_model(make_vault, cli, tmp_path, monkeypatch):

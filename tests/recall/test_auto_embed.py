@@ -8,7 +8,7 @@ import pytest
 from graphify import Vault
 from graphify.index.vectors import vectors_file
 from graphify.models import local
-from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, model_folder
+from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, RERANKER, model_folder
 from graphify.recall import auto_embed, background
 from graphify.recall.embed import DECOYS
 from graphify.recall.language import lead_of
@@ -57,7 +57,7 @@ def test_the_model_is_fetched_once_and_that_is_said(cli, vault, hub, command, ba
     assert vector_count(vault) == len(NOTES)
     assert found(vault) == ["Vehicle.md"]
     assert "Fetching" not in cli(*command, "--vault", vault.root).err
-    assert (hub.asked, background_starts) == ([ENGLISH_MODEL], [])
+    assert (hub.asked, background_starts) == ([ENGLISH_MODEL, RERANKER], [])
 
 
 @pytest.mark.parametrize("command", [["init"], ["setup", "--user"]])
@@ -93,7 +93,7 @@ def test_recall_says_once_that_the_model_is_gone_and_does_not_fetch_it(cli, vaul
     vault.embed()
     (model_folder(ENGLISH_MODEL) / "tokenizer.json").unlink()
     said = [cli("recall", "gearbox", "--vault", vault.root).err for _ in range(2)]
-    assert ("is not on this machine" in said[0], said[1], len(hub.asked)) == (True, "", 1)
+    assert ("is not on this machine" in said[0], said[1], len(hub.asked)) == (True, "", 2)
     assert vault.embed().embedded == 0
 
 
@@ -104,8 +104,8 @@ def test_a_damaged_model_is_fetched_again_but_only_when_asked(cli, vault, hub, f
     local.load.cache_clear()
     recalled = cli("recall", "gearbox", "--vault", vault.root)
     background.work(vault.root)
-    assert ("Vehicle.md" in recalled.out, "fetches it again" in recalled.err, len(hub.asked)) == (True, True, 1)
-    assert (vault.embed().embedded, len(hub.asked), found(vault)) == (0, 2, ["Vehicle.md"])
+    assert ("Vehicle.md" in recalled.out, "fetches it again" in recalled.err, len(hub.asked)) == (True, True, 2)
+    assert (vault.embed().embedded, len(hub.asked), found(vault)) == (0, 3, ["Vehicle.md"])
 
 
 def test_a_model_may_be_a_folder(cli, vault, hub, tmp_path):
@@ -182,9 +182,9 @@ def test_a_vault_in_another_language_is_offered_the_multilingual_model(cli, vaul
     Vault.init(vault.root)
     make_vault(ROMANIAN)
     assert f"{MULTILINGUAL_MODEL}, for notes that are not in English" in cli("recall", "x", "--vault", vault.root).err
-    assert (vault.nightly().problems, hub.asked) == ([], [ENGLISH_MODEL])
+    assert (vault.nightly().problems, hub.asked) == ([], [ENGLISH_MODEL, RERANKER])
     cli("embed", "--vault", vault.root)
-    assert hub.asked == [ENGLISH_MODEL, MULTILINGUAL_MODEL]
+    assert hub.asked == [ENGLISH_MODEL, RERANKER, MULTILINGUAL_MODEL]
 
 
 def test_the_english_model_is_not_asked_in_another_language(vault):

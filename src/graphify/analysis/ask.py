@@ -4,7 +4,7 @@ import json
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,10 +13,9 @@ from graphify.index.refresh import read_index
 from graphify.memory.duplicates import stemmed_words, stems
 from graphify.models.chat import Chat, ChatError, chat_for
 from graphify.notes.paths import place_in, title_after
-from graphify.recall.evidence import Evidence, Passage, find_evidence, names_of
+from graphify.recall.evidence import Evidence, Passage, evidence_as_meant, names_of
 from graphify.recall.hit import SNIPPET_CHARACTERS, cut, from_first_match, matched
 from graphify.recall.rank import Question, question_for
-from graphify.recall.seeds import meaning_of
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer, using_buffer
@@ -78,6 +77,7 @@ class Answer:
     answer: str
     citations: list[Citation]
     model: str | None  # that wrote it; None if the notes are quoted
+    corrected_query: str | None = None  # what was answered in its place, if the question had a typo
 
 
 def _answer_of(statements: list[_Statement], model: str | None = None) -> Answer:
@@ -203,7 +203,7 @@ def _redacted(text: str) -> str:
 def ask(root: Path, text: str, project: str | None = None, use_model: bool = True) -> Answer:
     """Answer a question from the vault's notes, with citations."""
     question = question_to_answer(root, text, project)
-    evidence = read_index(root, lambda index: find_evidence(index, question, meaning_of(index, root, question.query)))
+    evidence = read_index(root, lambda index: evidence_as_meant(index, root, question))
     return answer_from(root, question, evidence, use_model)
 
 
@@ -215,15 +215,16 @@ def question_to_answer(root: Path, text: str, project: str | None = None) -> Que
 def answer_from(root: Path, question: Question, evidence: Evidence, use_model: bool = True) -> Answer:
     """Answer with the chat model if there is one, or else by quoting, and log the question."""
     answer = None
+    query = evidence.corrected_query or question.query
     if use_model and evidence.passages and (chat := chat_for("answer")):
         try:
-            answer = _model_answer(chat, question.query, evidence)
+            answer = _model_answer(chat, query, evidence)
         except ChatError as error:
             feedback.warn(f"{error}; so the notes are quoted")
     answer = answer or quoted_answer(evidence)
     cited = dict.fromkeys(citation.path for citation in answer.citations)
     _log_question(root, question.query, list(cited))
-    return answer
+    return replace(answer, corrected_query=evidence.corrected_query)
 
 
 @dataclass

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from heapq import nlargest
 from math import sqrt
+from pathlib import Path
 from typing import NamedTuple
 
 from graphify.index.database import Index
+from graphify.index.vectors import passage_texts
 from graphify.notes.dates import MONTHS
 from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
@@ -13,23 +15,33 @@ from graphify.recall.hit import Hit, Sentence, sentences_in
 from graphify.recall.keywords import Matches, match, weight_of
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
-from graphify.recall.seeds import notes_of_periods
+from graphify.recall.seeds import meaning_of, notes_of_periods
 from graphify.recall.shared_names import proper_names
+from graphify.recall.typos import corrected_query
 from graphify.support.words import words
 
 _PASSAGES_A_NOTE = 2
 _SHORT_WORD = 4  # letters; such a word starts many others that have nothing to do with it, as `time` does `Timescale`
 _NEARLY_ALL = 0.8
 _ONE_SPECIFIC_WORD = 0.85  # or three general ones
-# The share of the question that a passage must cover is this, less what speaks for it.
-_NEEDED = 1.47
-_FOR_LENGTH = 0.4  # times the root of the number of words: a longer question has more that an answer does not repeat
-_FOR_LEAD = 0.3  # times its note's lead over the other hits: when nothing answers, many notes match about as well
-_FOR_CLOSENESS = 0.5  # times its note's closeness in meaning, above the usual
 _USUAL_CLOSENESS = 0.35
 _LEAST_NEEDED, _MOST_NEEDED = 0.25, 0.95
 _FEW_PASSAGES, _MOST_NEEDED_AMONG_FEW = 100, 0.48  # few words meet there by chance
 _FOR_MISSING_NAME = 0.5  # more
+
+
+class _Rule(NamedTuple):
+    """The share of the question that a passage must cover is `needed`, less what speaks for it."""
+
+    needed: float
+    length: float  # times the root of the number of words: a longer question has more that an answer does not repeat
+    lead: float  # times its note's lead over the other hits: when nothing answers, many notes match about as well
+    closeness: float  # times its note's closeness in meaning, above the usual
+    odds: float  # times the cross-encoder's log-odds that it answers
+
+
+_UNJUDGED = _Rule(needed=1.47, length=0.4, lead=0.3, closeness=0.5, odds=0)
+_JUDGED = _Rule(needed=2, length=0.6, lead=0.6, closeness=0, odds=0.02)
 
 
 class Passage(NamedTuple):
@@ -46,6 +58,7 @@ class Evidence(NamedTuple):
 
     passages: list[Passage]  # best note first
     weights: dict[Term, float]  # of the question's words; together they have 1
+    corrected_query: str | None = None  # what was searched for in its place, if the question had a typo
 
 
 class _Candidate(NamedTuple):
@@ -57,6 +70,21 @@ class _Candidate(NamedTuple):
     @property
     def text(self) -> str:
         return " ".join([names_of(self.hit), *(sentence.text for sentence in self.sentences)])
+
+
+def evidence_as_meant(index: Index, root: Path, question: Question, withheld: Collection[int] = ()) -> Evidence:
+    """Find evidence for the question with its typos mended, if that finds any, and otherwise for it as it is.
+
+    No correction comes from the `withheld` notes, nor from those that are hidden from the asker.
+    """
+
+    def search(query: str) -> Evidence:
+        return find_evidence(index, question._replace(query=query), meaning_of(index, root, query))
+
+    query = corrected_query(index, question, withheld)
+    if query != question.query and (evidence := search(query)).passages:
+        return evidence._replace(corrected_query=query)
+    return search(question.query)
 
 
 def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> Evidence:
@@ -78,12 +106,14 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
     others = sum(hit.score for hit in found[1:]) / max(1, question.k - 1)
     is_name_missing = _is_name_missing(question.query, candidates)
     on_the_date = notes_of_periods(index, question.query)
+    odds = _odds_of(index, candidates, meaning)
     passages = []
     for candidate in candidates:
         had = _terms_had(candidate, weights, matches, is_on_the_date=candidate.note in on_the_date)
         coverage = _coverage(had, weights)
         closeness = meaning.closeness.get(candidate.note, 0) if meaning else _USUAL_CLOSENESS
-        needed = _needed_coverage(length, candidate.hit.score - others, closeness, matches.passage_count)
+        lead = candidate.hit.score - others
+        needed = _needed_coverage(length, lead, closeness, odds.get(candidate.number), matches.passage_count)
         is_enough = coverage >= needed + _FOR_MISSING_NAME * is_name_missing
         passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough))
     return Evidence(passages, weights)
@@ -102,10 +132,21 @@ def _best_passages(index: Index, note: int, matches: Matches, meaning: Meaning |
     return list(dict.fromkeys(best))
 
 
-def _needed_coverage(length: float, lead: float, closeness: float, passages: float) -> float:
-    in_favour = _FOR_LENGTH * sqrt(length) + _FOR_LEAD * lead + _FOR_CLOSENESS * (closeness - _USUAL_CLOSENESS)
+def _odds_of(index: Index, candidates: list[_Candidate], meaning: Meaning | None) -> dict[int, float]:
+    """Return the cross-encoder's log-odds by passage, or nothing if it does not judge this question."""
+    if not (meaning and meaning.judge):
+        return {}
+    texts = passage_texts(index, [candidate.number for candidate in candidates])
+    odds = meaning.judge(list(texts.values()))
+    return dict(zip(texts, odds, strict=True)) if odds else {}
+
+
+def _needed_coverage(length: float, lead: float, closeness: float, odds: float | None, passages: float) -> float:
+    rule = _UNJUDGED if odds is None else _JUDGED
+    in_favour = rule.length * sqrt(length) + rule.lead * lead
+    in_favour += rule.closeness * (closeness - _USUAL_CLOSENESS) + rule.odds * (odds or 0)
     most = _MOST_NEEDED_AMONG_FEW if passages < _FEW_PASSAGES else _MOST_NEEDED
-    return min(most, max(_LEAST_NEEDED, _NEEDED - in_favour))
+    return min(most, max(_LEAST_NEEDED, rule.needed - in_favour))
 
 
 def _is_name_missing(query: str, candidates: list[_Candidate]) -> bool:

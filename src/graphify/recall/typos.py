@@ -44,14 +44,15 @@ def recall_as_meant(index: Index, root: Path, question: Question, withheld: Coll
     def search(asked: Question) -> list[Hit]:
         return recall(index, asked, meaning_of(index, root, asked.query))
 
-    query = _corrected(index, question, {*withheld, *unseen_in(index)})
+    query = corrected_query(index, question, withheld)
     if query != question.query and (hits := search(question._replace(query=query))):
         return [replace(hit, corrected_query=query) for hit in hits]
     return search(question)
 
 
-def _corrected(index: Index, question: Question, unseen: set[int]) -> str:
-    """Return the query with its typos mended. An `unseen` note neither knows a word nor offers one."""
+def corrected_query(index: Index, question: Question, withheld: Collection[int]) -> str:
+    """Return the query with its typos mended. A `withheld` or unseen note neither knows a word nor offers one."""
+    unseen = {*withheld, *unseen_in(index)}
     languages = index.languages()
     terms = terms_of(question.query, languages)
     telling = [term for term in terms if not term.optional and weight_of(term, is_found=True) == 1]

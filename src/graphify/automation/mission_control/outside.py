@@ -1,13 +1,11 @@
 """Limit what a server shows to the vault itself. The index also covers joined folders and targets of symbolic links."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from heapq import nlargest
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from graphify.agent.learnings.actions import WaitingProposal, waiting_proposals
 from graphify.errors import GraphifyError
@@ -17,15 +15,12 @@ from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, shown_text
 from graphify.notes.paths import normalise
-from graphify.recall.fusion import Meaning
+from graphify.recall.evidence import Evidence, evidence_as_meant
 from graphify.recall.hit import Hit
 from graphify.recall.rank import Question
 from graphify.recall.related import Related, related_to
-from graphify.recall.seeds import meaning_of
 from graphify.recall.typos import recall_as_meant
 from graphify.support.credentials import is_credential_file
-
-T = TypeVar("T")
 
 
 class ServedReader(Reader):
@@ -44,9 +39,10 @@ class ServedReader(Reader):
         path = node if node in self.outside else node.partition("::")[0]
         return self.index.has_file(path, hidden=True) or path in self.outside
 
-    def search(self, find: Callable[[Index, Question, Meaning | None], T], question: Question) -> T:
-        """Call `find` with the question limited to the notes inside the vault."""
-        return find(self.index, self._inside(question), meaning_of(self.index, self.root, question.query))
+    def evidence(self, question: Question) -> Evidence:
+        """Return the passages that may answer, of the notes inside the vault, which alone can correct a typo."""
+        withheld = self.index.paths(paths=self.outside)
+        return evidence_as_meant(self.index, self.root, self._inside(question), withheld)
 
     def recall(self, question: Question) -> list[Hit]:
         """Return the hits among the notes inside the vault, which alone can correct a typo."""

@@ -30,7 +30,6 @@ from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import Writer, write
 from graphify.notes.paths import normalise
 from graphify.recall import rank
-from graphify.recall.evidence import find_evidence
 from graphify.recall.hit import Hit
 from graphify.recall.related import Related
 from graphify.support.buffer import using_buffer
@@ -68,7 +67,7 @@ class VaultSession:
     def ask(self, text: str, *, project: str | None) -> Answer:
         """Answer a question from the notes, with citations."""
         question = question_to_answer(self.root, text, project)
-        evidence = self._read(lambda reader: reader.search(find_evidence, question))
+        evidence = self._read(lambda reader: reader.evidence(question))
         return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
 
     def script_hashes(self) -> str:

@@ -22,6 +22,9 @@ def run(options: Namespace) -> None:
     if options.json:
         print_json(answer)
         return
+    if answer.corrected_query:
+        print_text(f"Showing results for: {answer.corrected_query}")
+        print()
     print_text(answer.answer)
     if answer.citations:
         print()

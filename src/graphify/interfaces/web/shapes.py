@@ -90,6 +90,7 @@ class Answer(BaseModel):
     answer: str = Field(description="`[1]` in it is the first citation")
     citations: list[Citation]
     model: str | None = Field(description="The chat model that wrote it; null if the notes are quoted")
+    corrected_query: str | None = Field(description="What was answered in its place, if the question had a typo")
 
 
 class Note(BaseModel):

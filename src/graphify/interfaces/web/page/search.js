@@ -25,7 +25,7 @@ async function recalled(query) {
 }
 
 async function answered(question) {
-  const { answer, citations, model } = await api("ask", "POST", { question });
+  const { answer, citations, model, corrected_query } = await api("ask", "POST", { question });
   const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
     if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
@@ -35,7 +35,9 @@ async function answered(question) {
     element("span.strip", element("span.cite", String(at + 1)), element("span.title", title)),
     model && element("span.said", quote),
     element("span.faint", `${path}, ${location}`)));
-  return [model ? `Answer by ${model}` : citations.length ? "Answer, quoted from the notes" : "Answer", element("p.answer", ...text), ...sources];
+  const heading = model ? `Answer by ${model}` : citations.length ? "Answer, quoted from the notes" : "Answer";
+  const corrected = corrected_query ? `, showing results for “${corrected_query}”` : "";
+  return [heading + corrected, element("p.answer", ...text), ...sources];
 }
 
 async function run(search) {
