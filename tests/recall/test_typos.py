@@ -39,6 +39,14 @@ def test_another_word_is_no_typo(make_vault):
     assert corrections(make_vault(NOTES), *queries) == {query: [] for query in queries}
 
 
+def test_a_british_or_american_spelling_finds_the_other_and_is_no_typo(make_vault):
+    notes = {"a.md": "Summarize the color.", "b.md": "Summaries.", "c.md": "The neighbour analysed it for a prize."}
+    expected = {"summarise": "a.md", "colours": "a.md", "neighbor": "c.md", "analyzed": "c.md"}
+    vault = make_vault(notes)
+    assert corrections(vault, *expected) == {query: [(path, None)] for query, path in expected.items()}
+    assert corrections(vault, "prise", "four") == {"prise": [], "four": []}
+
+
 def test_a_short_word_is_not_bent_to_fit_a_note(make_vault):
     assert corrections(make_vault(NOTES), "kitchen batter") == {"kitchen batter": [("kitchen.md", None)]}
 

@@ -15,6 +15,9 @@ sing sang sung, sit sat, sleep slept, speak spoke spoken, spend spent, stand sto
 swim swam swum, take took taken, teach taught, tell told, think thought, throw threw thrown, understand understood,
 wake woke woken, wear wore worn, win won, woman women, write wrote written"""
 _FAMILIES = {word: family for family in map(str.split, _IRREGULAR.split(",")) for word in family}
+# Each pattern has letters before it, or `prise` would be `prize`, and `four` would be `for`.
+_S_OR_Z = re.compile(r"([a-z]{3,}[iy])([sz])(e[sdr]?|ers|ing|ations?)")
+_OUR_OR_OR = re.compile(r"([a-z]{3,}o)(u?)(r(?:s|ed|ing|ful|able|ites?|hoods?)?)")
 _WITHOUT_KEYS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe", "đ": "dj"})
 
 
@@ -29,6 +32,15 @@ def misstemmed_forms(word: str) -> list[str]:
     if not (found := re.fullmatch(r"(\w+[aeo]y)(?:s|ed|ing|(ments?))?", word)):
         return []
     return [found[1] if found[2] else found[1] + "ment"]
+
+
+def regional_spellings(word: str) -> list[str]:
+    """Return what may be a word's American spelling if it is British, or the reverse: `organize`, `colour`."""
+    if found := _S_OR_Z.fullmatch(word):
+        return [found[1] + ("z" if found[2] == "s" else "s") + found[3]]
+    if found := _OUR_OR_OR.fullmatch(word):
+        return [found[1] + ("" if found[2] else "u") + found[3]]
+    return []
 
 
 def respellings(spelling: str) -> list[str]:

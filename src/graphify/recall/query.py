@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from graphify.recall.forms import irregular_forms, misstemmed_forms, respellings
+from graphify.recall.forms import irregular_forms, misstemmed_forms, regional_spellings, respellings
 from graphify.recall.unspaced import pieces_of
 from graphify.support.languages import ENGLISH, function_words, signs_of_languages
 from graphify.support.words import DOTTED_NUMBER, camel_parts, fold_word, is_unspaced, spellings, words
@@ -135,7 +135,7 @@ def _word(spelling: str, is_english: bool) -> Term:
     return Term(
         word,
         _MINOR_WEIGHT if word in ASKING_WORDS else 1.0,
-        forms=(*irregular_forms(word), *misstemmed_forms(word), *respellings(spelling)),
+        forms=(*irregular_forms(word), *misstemmed_forms(word), *regional_spellings(word), *respellings(spelling)),
         spelling=spelling if word.isalpha() or not word.isascii() else "",
         is_english=is_english and spelling.isascii(),
     )
