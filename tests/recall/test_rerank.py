@@ -62,6 +62,14 @@ def test_a_linked_note_keeps_up_with_the_note_that_led_to_it(vault, make_vault):
     assert share(vault.recall(QUESTION)) == pytest.approx(share(without_reranking(vault)), abs=0.001)
 
 
+def test_it_changes_no_confidence(vault, make_vault):
+    links = " ".join(f"[[{number}]]" for number in range(30))
+    make_vault({f"{number}.md": f"Text {number}." for number in range(30)})
+    make_vault({"Telling.md": f"Let the dough rise by the oven.\n\n{links}"})
+    before = {hit.path: hit.confidence for hit in without_reranking(vault)}
+    assert {hit.path: hit.confidence for hit in vault.recall(QUESTION, k=10)} == before
+
+
 def test_a_superseded_note_lifts_its_successor_and_stays_behind_it(vault, make_vault):
     make_vault({"New.md": '---\nsupersedes: "[[Telling]]"\n---\nUse soda.'})
     assert found(vault)[0] == "New.md"

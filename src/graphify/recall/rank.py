@@ -125,6 +125,7 @@ class _Ranking:
         if self.centre and as_of and index.has_file(self.centre, after=as_of):
             raise GraphifyError(f"{self.centre} is dated after {as_of}, so nothing was near it then")
         self.nearby = around(source.graph, self.centre, self.excluded_paths) if self.centre else None
+        self.gains: dict[str, float] = {}  # what reranking multiplied each note's relevance by
         self.closeness: dict[int, float] | None = None  # to the centre, by file id
         if self.nearby:
             relevance = self.nearby.relevance
@@ -170,15 +171,16 @@ class _Ranking:
         return Reached(relevance, routes)
 
     def rerank(self, reached: Reached, seeds: Seeds, judge: Judge) -> Seeds:
-        """Lift the notes that answer the query, and return the seeds with the answering passages ahead.
+        """Reorder the best notes by how well they answer, and return the seeds with the answering passages ahead.
 
         A note gains at least as much as the one that led to it: the second step of a question is no answer by itself.
         """
         best = self.filter(reached, seeds)[:PASSAGES_TO_READ]
         lifts = lifts_for(self.index, judge, best, seeds, self.source)
-        for path, route in reached.routes.items():
-            if path in reached.relevance:
-                reached.relevance[path] *= max(lifts.notes.get(path, 1), lifts.notes.get(route[0], 1)) ** _SHARPNESS
+        for _, path, _ in best:
+            origin = reached.routes.get(path, (path,))[0]
+            self.gains[path] = max(lifts.notes.get(path, 1), lifts.notes.get(origin, 1)) ** _SHARPNESS
+            reached.relevance[path] *= self.gains[path]
         lifted = {at: seeds.passages[at] * lift for at, lift in lifts.passages.items() if at in seeds.passages}
         return seeds._replace(passages=seeds.passages | lifted)
 
@@ -247,7 +249,8 @@ class _Ranking:
         confidence = {}
         for note, path, _ in best:
             origin = origins[path]
-            share = min(1, reached.relevance[path] / reached.relevance.get(origin, 1))
+            own, origins_own = (reached.relevance.get(node, 1) / self.gains.get(node, 1) for node in (path, origin))
+            share = min(1, own / origins_own)
             passed_on = of_origin.get(origin, 0) * sqrt(share)
             confidence[note] = round(max(seeds.confidence.get(note, 0), passed_on), 3)
         return confidence
