@@ -55,7 +55,7 @@ _FIX = re.compile(
     r"|am (?:rezolvat|reparat|corectat)|d[üu]zelttim|[çc][öo]zd[üu]m)\b|已修复|修复了|解决了"
 )
 _UNSURE = re.compile(r"(?i)\b(?:might|maybe|probably|likely|could be|not (?:yet )?fixed|let me|i'll|i will)\b|\?$|可能")
-_MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}\)")
+_MEMORY_ID = re.compile(r"\(m[0-9a-f]{10}[,)]")
 OPEN_STATUSES = ("pending", "in_progress")  # on the agent's list
 _EDIT_TOOLS = ("Edit", "Write", "MultiEdit")
 _MAX_ITEMS = 8
