@@ -82,7 +82,7 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
     if job.kind == "prompt":
         saving.save_prompt(root, buffer, job)
     elif job.kind == "undo":
-        from graphify.agent.capture.memories import take_back
+        from graphify.agent.capture.undo import take_back
         from graphify.purge.steps import purge
 
         take_back(root, buffer, job, purge=purge)

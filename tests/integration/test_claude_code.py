@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from graphify.interfaces.claude.setup.shipped import SKILLS, shipped_text
+from integration.client.conversation import NOTED
 from integration.client.launch import converse
 
 pytestmark = pytest.mark.integration
@@ -78,6 +79,29 @@ def test_a_correction_reaches_the_next_conversation_and_uninstall_leaves_nothing
     [last] = talk(["Add a health check."])
     assert "pnpm instead" not in last.sent() and "graphify" not in last.sent()
     assert last.start["mcp_servers"] == [] and notes_with("pnpm instead")
+
+
+def test_the_agent_rewords_one_memory_and_supersedes_another(cli, talk):
+    cli("setup")
+    old = cli("remember", "Releases go out from the laptop", "--type", "devops", "--json").json["id"]
+    reworded = "In the API sort the imports with isort"
+    revise = "mcp__graphify__revise_memory"
+    rewording, superseding = talk(
+        ["Always sort the imports.", [revise, {"id": NOTED, "content": reworded}], "Done."],
+        ["From now on, only CI publishes releases.", [revise, {"id": NOTED, "supersedes": [old]}], "Done."],
+    )
+    assert "It misses others" in rewording.sent(0)  # the server's instructions
+    assert re.search(r"- m\w{10}: Always sort the imports", rewording.sent(0))
+    assert re.search(rf"{old} \([\d-]{{10}}\): Releases go out from the laptop", superseding.sent(0))
+    offered = {tool["name"] for tool in superseding.requests[0]["tools"] if not tool.get("defer_loading")}
+    assert {revise, "mcp__graphify__store_memory"} <= offered
+    assert [failed for turn in (rewording, superseding) for failed, _ in turn.results] == [False, False]
+
+    assert_healthy(cli)  # it also does the jobs that are left, such as the scans
+    rules = cli("rules").out
+    assert reworded in rules and "only CI publishes" in rules
+    assert "Always sort" not in rules and "laptop" not in rules
+    assert [note.stem for note in notes_with("Always sort the imports") if "40-MEMORY" in note.parts] == [reworded]
 
 
 def test_the_skills_run_their_commands_unasked(cli, project, talk, example_vault):

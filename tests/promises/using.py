@@ -74,6 +74,10 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         async with Client(make_server()) as client:
             for tool, arguments in _TOOLS.items():
                 answers.append((tool, json.loads((await client.call_tool(tool, arguments)).content[0].text)))
+            revision = {"id": dict(answers)["store_memory"]["id"], "content": "Name each branch after its ticket"}
+            answers.append(
+                ("revise_memory", json.loads((await client.call_tool("revise_memory", revision)).content[0].text))
+            )
 
     asyncio.run(call_tools())
     transcript = project / "transcript.jsonl"

@@ -8,6 +8,9 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from graphify.agent.capture.saving import save_waiting_prompts
+from graphify.agent.revising import Revised, revise
+from graphify.agent.revising import Revision as Revision
 from graphify.agent.rule_files.refresh import write_memories
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
@@ -15,6 +18,7 @@ from graphify.index.narrowing import narrowed
 from graphify.index.refresh import read_index
 from graphify.memory import checkpoint, journal, wiki
 from graphify.memory.editing import items_of, with_properties
+from graphify.memory.expiry import until_given
 from graphify.memory.filenames import kebab
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, RESEARCH, RULE_TYPES, TYPES, Memory, find_memories, research_notes
@@ -31,6 +35,7 @@ from graphify.recall.rank import question_for
 from graphify.recall.scope import several
 from graphify.recall.typos import recall_as_meant
 from graphify.support import feedback
+from graphify.support.buffer import using_buffer
 from graphify.support.projects import find_checkout
 from graphify.support.words import truncate
 
@@ -53,6 +58,7 @@ class Metadata(BaseModel):  # a docstring would become part of the tool's schema
     domain: str = Field("", description="The part of the project, such as backend")
     solution: str = Field("", description="For a gotcha, whose content is the problem")
     supersedes: str = Field("", description="The id of a memory that this one replaces")
+    until: str = Field("", description="Its last day, as YYYY-MM-DD, if it holds only for a while")
     sticky: bool = Field(False, description="Give it the highest importance")
     preference_key: str = Field("", description="A name for what the rule settles, such as indentation")
     isOverride: bool = Field(False, description="Retire the earlier memories with this preference_key")
@@ -131,6 +137,7 @@ class ProjectMemory:
             warning = f"This is {_UNTRUSTED}." if path in research_notes(reader.index, reader.settings) else ""
             return path, shown_text(reader, path), warning
 
+        self._save_noted()
         return self._read(read)
 
     def explain(self, name: str) -> Explanation:
@@ -152,6 +159,11 @@ class ProjectMemory:
     def store(self, content: str, metadata: Metadata, *, universal: bool = False) -> StoredMemory:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
         return self._write(lambda writer: _store(writer, content, metadata), GLOBAL if universal else None)
+
+    def revise(self, memory_id: str, revision: Revision) -> Revised:
+        """Reword, narrow or drop what was noted from a prompt, or say what it replaces. Any memory can be reworded."""
+        with using_buffer(self._root) as buffer:
+            return self._write(lambda writer: revise(writer, buffer, memory_id.strip(), revision))
 
     def delete(self, memory_id: str) -> tuple[str | None, list[str]]:
         """Archive the memory with this id or path, if there is just one. Return its new path, and all that matched."""
@@ -206,8 +218,13 @@ class ProjectMemory:
             return read_index(self._root, ask, text)
 
     def _write(self, work: Callable[[Writer], T], project: str | None = None) -> T:
+        self._save_noted()
         with seen_from(self._root, self._folder, self._project):
             return write_memories(self._root, work, project or self._project, self._folder)
+
+    def _save_noted(self) -> None:
+        """The agent may use an id that the hook gave it before the worker has written that memory."""
+        save_waiting_prompts(self._root, self._folder)
 
 
 def _other_project(root: Path, folder: Path, project_id: str) -> str | None:
@@ -263,6 +280,8 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> StoredMemory:
     tags = several(metadata.tags)
     importance = 1.0 if metadata.sticky else 0.5
     draft = Draft(content, kind, tags, domain=metadata.domain, importance=importance, solution=metadata.solution)
+    if metadata.until:
+        draft = draft._replace(until=until_given(metadata.until))
     stored = remember(writer, draft, supersedes)
     for old in retired:
         if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):

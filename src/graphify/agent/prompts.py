@@ -1,15 +1,20 @@
 """Capture a correction, a preference or a request to remember from a prompt, unless it is off the record."""
 
+import json
 import os
 import time
 from pathlib import Path
 
-from graphify.agent.capture.prompts import captures_in, is_machine_turn
-from graphify.agent.jobs import enqueue, queue_transcript
+from graphify.agent import jobs
+from graphify.agent.capture.prompts import Capture, captures_in, is_machine_turn, needs_context
 from graphify.agent.session import Session
 from graphify.memory.off_record import OffRecordScope, off_record
 
 _UNDO_SECONDS = 1800  # seconds for which a capture can be taken back
+_NO_SUBJECT = (
+    "graphify noted nothing from this prompt: it may state a rule, but does not say what about. If it is meant for"
+    " later conversations too, store_memory keeps it, in words that stand alone."
+)
 _LAST_CAPTURE = """
 SELECT max(id) FROM (
     SELECT id, time FROM jobs WHERE kind = 'prompt' AND session = ?1
@@ -23,32 +28,49 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     if not is_machine_turn(prompt) and (scope := off_record(prompt)):
         return _keep_nothing(session, scope, prompt=prompt, prompt_id=prompt_id, transcript=transcript)
     if not captures_in(prompt):
-        return None
+        return (_NO_SUBJECT, "") if needs_context(prompt) and not session.is_off_record() else None
     from graphify.support.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
     # Addresses and phone numbers stay: the user is shown what is noted, and a rule is of no use without them.
     filtered, removed = redact(prompt, contacts=False)
-    captures = captures_in(filtered)
+    # A retraction goes first, or it could match the rule that comes with it.
+    captures = sorted(captures_in(filtered), key=lambda capture: capture.label != "retract")
     if session.is_off_record():
-        captures = [capture for capture in captures if capture.label == "remember"]
+        captures = [capture for capture in captures if capture.label in ("remember", "retract")]
     if not captures:
         return None
-    enqueue(session, "prompt", heard=[vars(capture) for capture in captures], prompt=prompt_id)
-    noted = " / ".join(capture.text for capture in captures)
-    if removed:
-        noted += f" (left out: {', '.join(sorted(set(removed)))})"
+    by_id = {_id_for(capture, session.id, prompt_id): capture for capture in captures}
+    heard = [vars(capture) for capture in by_id.values()]
+    job = jobs.add_job(session, "prompt", heard=heard, ids=list(by_id), prompt=prompt_id)
+    try:  # the worker starts last, so that the vault is still as it was when the agent is told of it
+        return _tell(session, job, by_id, removed)
+    finally:
+        jobs.start_worker(str(session.root))
+
+
+def _id_for(capture: Capture, session_id: str, prompt_id: str) -> str:
+    """Return the id of a capture's memory. Two copies of the hook come to the same one."""
+    said = f"{session_id} {prompt_id or os.urandom(8).hex()} {capture.text}"
+    return "m" + jobs.digest_of(said)[:10]
+
+
+def _tell(session: Session, job: int, captures: dict[str, Capture], removed: list[str]) -> tuple[str, str]:
+    """Return what to tell the agent and the user. The job keeps which retirements they were told of."""
+    left_out = f" (left out: {', '.join(sorted(set(removed)))})" if removed else ""
     if not session.root.is_dir():
+        noted = " / ".join(capture.text for capture in captures.values()) + left_out
         return (
             f"The vault {session.root} is missing, so this is waiting and not saved yet: {noted}",
             f"graphify could not save this yet, since the vault {session.root} is missing: {noted}\n"
             "It is waiting. Bring the vault back, or run `graphify setup --vault DIR` with its new place.",
         )
-    context = (
-        f"graphify is saving this from the prompt, so it needs no storing: {noted}\n"
-        "An earlier rule that this contradicts may still be active; delete_memory retires it."
-    )
-    return context, f"graphify noted: {noted}"
+    from graphify.agent.capture.telling import for_agent, for_user, reports_on
+
+    reports = reports_on(session, captures)
+    told = json.dumps([rule.id for report in reports for rule in report.retires])
+    session.buffer.execute("UPDATE jobs SET payload = json_set(payload, '$.told', json(?)) WHERE id = ?", [told, job])
+    return for_agent(reports), for_user(reports, left_out)
 
 
 def _keep_nothing(
@@ -63,15 +85,16 @@ def _keep_nothing(
     else:
         session.mark_off_record(prompt_id)
     if scope != "message":  # the conversation's note may have what is taken back
-        queue_transcript(session, transcript, event="UserPromptSubmit")
+        jobs.queue_transcript(session, transcript, event="UserPromptSubmit")
     if scope != "previous":
         return context, ""
+    context += " What the tools stored from the last prompt is still in the vault; delete_memory retires it."
     (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _UNDO_SECONDS]).fetchone()
     if job is None or not _follows_capture(prompt, os.path.expanduser(transcript)):
         return context, ""
     session.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
-    enqueue(session, "undo", job=job)
-    context += " graphify is taking back what it saved from the last prompt. Do not store it."
+    jobs.enqueue(session, "undo", job=job)
+    context += " What graphify itself noted from that prompt is being taken back."
     return context, "graphify took back what it saved from your last prompt"
 
 

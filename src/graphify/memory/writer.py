@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cached_property
 from itertools import chain, count
 from pathlib import Path
@@ -153,6 +155,18 @@ class Writer(Reader):
         if not (name := kebab(self.clean(self._project_given))):
             raise GraphifyError(f"{self._project_given!r} is no name for a project")
         return name
+
+    @contextmanager
+    def writing_as(self, *, project: str, now: datetime | None = None) -> Iterator[None]:
+        """Within this block, write for another project or as of another time."""
+        usual = self.project, self.now, self.today
+        self.project = project
+        self.now = now or self.now
+        self.today = self.now.date().isoformat()
+        try:
+            yield
+        finally:
+            self.project, self.now, self.today = usual
 
     def project_note(self, name: str) -> str | None:
         """Return a project's note, made if need be. It records which folders and remotes are this project."""

@@ -6,6 +6,7 @@ A reply is text, or a tool's name and its input.
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -14,6 +15,7 @@ from itertools import count
 
 FLAGS = "-p --verbose --input-format stream-json --output-format stream-json --permission-mode default"
 PATIENCE = 90  # seconds
+NOTED = "<the id last noted>"  # in a reply, it is read from the request as a model would
 
 numbers = count()
 
@@ -23,6 +25,8 @@ class Api(BaseHTTPRequestHandler):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
         reply = self.server.replies.pop(0) if self.server.replies else "Done."
+        if ids := re.findall(r"\\n- (m[0-9a-f]{10})\b", json.dumps(request["messages"])):
+            reply = json.loads(json.dumps(reply).replace(NOTED, ids[-1]))
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()

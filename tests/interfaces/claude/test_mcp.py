@@ -63,6 +63,7 @@ def test_the_tools_and_their_marks(vault):
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
         "load_rules": ["projectId"],
         "store_memory": ["content", "metadata", "scope"],
+        "revise_memory": ["id", "content", "supersedes", "keep_both", "until", "scope", "drop"],
         "search_memory": ["query", "limit", "type", "folder", "where", "projectId"],
         "delete_memory": ["id"],
         "save_checkpoint": ["completed", "remaining", "blockers", "notes", "projectId"],
@@ -75,7 +76,7 @@ def test_the_tools_and_their_marks(vault):
     }
     writers = {tool.name: tool.annotations.destructive_hint for tool in tools if not tool.annotations.read_only_hint}
     replacing = dict.fromkeys(["delete_memory", "save_checkpoint", "write_wiki"], True)
-    assert writers == {"store_memory": False, "write_journal": False, **replacing}
+    assert writers == {"store_memory": False, "revise_memory": False, "write_journal": False, **replacing}
     assert all(0 < len(text) < 2000 for text in (instructions, *(tool.description for tool in tools)))
     assert tools[-2].input_schema["properties"]["section"]["enum"] == list(SECTIONS)
 

@@ -1,5 +1,7 @@
 """Write what was captured to the vault. Most turns have nothing, and load no writer."""
 
+import json
+from contextvars import Context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,7 +9,9 @@ from graphify.agent.capture.conversation import TranscriptEntry, last_entries, t
 from graphify.agent.capture.progress import lesson_in
 from graphify.agent.capture.prompts import Capture, captures_in
 from graphify.agent.jobs import Job, was_captured
-from graphify.support.buffer import Buffer
+from graphify.errors import GraphifyError
+from graphify.support import feedback
+from graphify.support.buffer import Buffer, buffer_file, using_buffer
 from graphify.support.secret_filter import redact
 
 if TYPE_CHECKING:
@@ -16,12 +20,29 @@ if TYPE_CHECKING:
 
 def save_prompt(root: Path, buffer: Buffer, job: Job) -> None:
     """Save a prompt's captures once, though a second copy of the hook queued them too, or a worker was killed."""
-    from graphify.agent.capture.memories import save_capture
+    from graphify.agent.capture.memories import save_said
+    from graphify.memory.memories import new_id
 
     prompt_id = job.payload.get("prompt") or str(job.id)
-    for fields in job.payload["heard"]:
-        if not was_captured(buffer, f"{prompt_id} {fields['text']}"):
-            save_capture(root, buffer, job, Capture(**fields), prompt_id)
+    ids = job.payload.get("ids") or [new_id() for _ in job.payload["heard"]]  # an older hook gave none
+    for fields, capture_id in zip(job.payload["heard"], ids, strict=True):
+        mark = f"{prompt_id} {fields['text']}"
+        if not was_captured(buffer, mark):
+            save_said(root, buffer, job, Capture(**fields), capture_id=capture_id, mark=mark)
+
+
+def save_waiting_prompts(root: Path, folder: Path) -> None:
+    """Save what the hooks in `folder` have noted and the worker has not come to, without waiting for its other jobs."""
+    if not buffer_file(root).exists():
+        return
+    query = "SELECT id, session, time, payload FROM jobs WHERE kind = 'prompt' AND folder = ? ORDER BY id"
+    with using_buffer(root) as buffer:
+        for job_id, session, queued, payload in buffer.execute(query, [str(folder)]).fetchall():
+            job = Job(job_id, "prompt", session, queued, folder, json.loads(payload))
+            try:
+                Context().run(save_prompt, root, buffer, job)  # the writer's advice is not about the caller's work
+            except GraphifyError as error:  # the job stays, and the worker tries it again
+                feedback.warn(f"what was noted from a prompt is not saved yet: {error}")
 
 
 def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
@@ -33,10 +54,10 @@ def save_scan(root: Path, buffer: Buffer, job: Job) -> bool:
         if entry.role != "user" and (lesson := lesson_in(text)):
             captures.append(Capture("failure", lesson, trigger="", everywhere=False))
         for capture in captures:
-            if saved < job.payload["most"] and not was_captured(buffer, capture.text):
-                from graphify.agent.capture.memories import save_capture
+            if capture.label != "retract" and saved < job.payload["most"] and not was_captured(buffer, capture.text):
+                from graphify.agent.capture.memories import save_scanned
 
-                saved += save_capture(root, buffer, job, capture)
+                saved += save_scanned(root, buffer, job, capture)
     return bool(saved)
 
 

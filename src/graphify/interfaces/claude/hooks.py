@@ -157,6 +157,7 @@ def _offer_command() -> None:
 def _prompt(event: HookEvent) -> Reply | None:
     from graphify.agent.jobs import retry_failed
     from graphify.agent.prompts import capture_prompt
+    from graphify.agent.untold import tell_untold
 
     if event.session.subagent:
         return None
@@ -164,7 +165,7 @@ def _prompt(event: HookEvent) -> Reply | None:
     noted = capture_prompt(event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=transcript)
     has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
     messages = event.vault().take_messages() if has_bot else None
-    return event.reply(noted, messages, ("", retry_failed(event.session)))
+    return event.reply(noted, tell_untold(event.session), messages, ("", retry_failed(event.session)))
 
 
 def _before_tool(event: HookEvent) -> Reply | None:

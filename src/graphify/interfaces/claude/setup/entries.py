@@ -24,10 +24,11 @@ TIMEOUTS = {
 }
 TOOLS = "^(Bash|Read|Write|Edit|MultiEdit|NotebookEdit|WebFetch|mcp__.*)$"
 _GUARDRAILS = "--guardrails"
-# The client goes on asking for the others, which delete or replace something.
+# The client goes on asking for the others, which delete or replace something. A revision loses no words.
 ALLOWED_TOOLS = (
     "load_rules",
     "store_memory",
+    "revise_memory",
     "search_memory",
     "load_checkpoint",
     "read_note",

@@ -1,0 +1,39 @@
+"""Tell of a retirement that the prompt's hook did not foresee, as when the index was cold, with the next prompt.
+
+Each is an empty file, so that the usual prompt finds out that there is none without opening a database.
+"""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from graphify.agent.jobs import digest_of
+from graphify.agent.session import Session
+from graphify.support.folders import user_folder
+
+
+def leave_untold(project: Path, retired: Iterable[str]) -> None:
+    """Leave word for the project's next prompt that the memories with these ids were retired."""
+    for memory_id in retired:
+        _folder().mkdir(mode=0o700, exist_ok=True)
+        (_folder() / f"{digest_of(str(project))}-{digest_of(memory_id)}").touch()
+
+
+def tell_untold(session: Session) -> tuple[str, str] | None:
+    """Return what to tell the agent and the user of such memories, once."""
+    if not os.path.isdir(_folder()) or not (files := list(_folder().glob(f"{digest_of(str(session.folder))}-*"))):
+        return None
+    from graphify.agent.capture.telling import of_retired
+
+    message = of_retired(session, {file.name.partition("-")[2] for file in files})
+    if message is not None:  # or else the index is still busy
+        for file in files:
+            file.unlink(missing_ok=True)
+        with suppress(OSError):  # it has another project's files
+            _folder().rmdir()
+    return message
+
+
+def _folder() -> Path:
+    return user_folder("state") / "untold"
