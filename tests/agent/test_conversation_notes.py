@@ -310,6 +310,11 @@ def test_going_off_the_record_takes_out_what_was_written(talker, typed):
             claude("The problem is that zorblax was rotated."),
         ],
         [
+            you("Where is the database login configured?"),
+            ("Bash", {"command": "grep -rn DB_ ."}, "./app.py:3:DB_PASS = env()\n./.env.local:1:DB_PASS=zorblax"),
+            claude("The problem is that it is still zorblax."),
+        ],
+        [
             you("What did I write about the launch date last week?"),
             ("Read", {"file_path": "Diary.md"}, "I dread it."),
             claude("I'd postpone it, because you fear the zorblax."),
@@ -370,3 +375,15 @@ def test_the_quotes_stay_if_the_model_fails(talker, monkeypatch):
     assert "would deadlock" in talker.note
     assert "the server is down" in talker.log
     log_file().unlink()
+
+
+def test_lines_that_are_broken_or_of_another_shape_are_passed_over(talker):
+    odd = [None, 7, "", [None, {"type": "text"}], [{"type": "tool_use", "name": 3, "input": {"file_path": []}}]]
+    odd += [[{"type": "tool_result", "is_error": True}], "<private>" + "x" * 30_000, "half \ud83d pair", "/"]
+    for content in odd:
+        talker.said("user", content, timestamp=[], cwd=4)
+        talker.said("assistant", content)
+    with talker.transcript.open("ab") as file:
+        file.write(b'{"type":"user","message":"\xff\n["type", {"type":"user"}]\n')
+    talker.talk(*talks.QUEUE)
+    assert "would deadlock" in talker.note

@@ -93,9 +93,9 @@ def _changed_files(conversation: Conversation) -> list[str]:
     return files
 
 
-def _without_erased(conclusions: Conclusions, erased: Erased) -> Conclusions:
-    kept = ([line for line in part if not any(erased.is_in(quote.text) for quote in line)] for part in conclusions)
-    return Conclusions(*kept)
+def _without_erased(conclusions: Conclusions, erased: Erased) -> Conclusions | None:
+    kept = [[line for line in part if not any(erased.is_in(quote.text) for quote in line)] for part in conclusions]
+    return Conclusions(*kept) if any(kept) else None
 
 
 def _memory_keys(conversation: Conversation) -> list[tuple[str, str]]:

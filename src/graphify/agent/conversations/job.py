@@ -18,7 +18,8 @@ def update_note(root: Path, buffer: Buffer, job: Job) -> bool:
     takes_back = event == "UserPromptSubmit"
     if not (settings.conversation_notes or takes_back) or not transcript.is_file():
         return False
-    conversation = read_on(buffer, transcript, job.payload["size"])
+    # The client writes a moment behind, so all of it is read, unless a later turn could pass for the one meant.
+    conversation = read_on(buffer, transcript, job.payload["size"] if takes_back else None)
     conversation = conversation._replace(id=job.session, folder=str(job.folder))
     if job.payload["off_record"]:
         conversation = conversation._replace(off_record=True)

@@ -15,6 +15,7 @@ _SEAL = 500  # bytes
 # Quotes inside a JSON string are escaped, so no one's text can look like these.
 _MESSAGE = re.compile(rb'"type": ?"(?:user|assistant)"')
 _FAILED = re.compile(rb'"is_error": ?true')
+_FOUND_IN_ENV = re.compile(rb"\.env[\w.-]*:")  # as `grep -r` prints a line of `.env`
 _NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
 
@@ -32,7 +33,7 @@ def read_messages(
     """Give `take` each message in the first `size` bytes; it tells whether the message mattered.
 
     Of the part before `bookmark`, only the lines that mattered are read again. Of tool results, only those that
-    failed, have a private span or answer one of the `awaited` calls are parsed.
+    failed, have private text or answer one of the `awaited` calls are parsed.
     """
     with transcript.open("rb") as file:
         if bookmark.seal != _seal(file, bookmark.end):
@@ -69,7 +70,9 @@ def _may_matter(line: bytes, awaited: Collection[str]) -> bool:
         return False
     if b'"tool_result"' not in line:
         return True
-    return bool(_FAILED.search(line)) or b"<private" in line or any(call.encode() in line for call in awaited)
+    if _FAILED.search(line) or _FOUND_IN_ENV.search(line) or b"<private" in line:
+        return True
+    return any(call.encode() in line for call in awaited)
 
 
 def _message_in(line: bytes) -> Record | None:

@@ -28,6 +28,7 @@ _COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
 _OWN_COMMANDS = ("/graphify", "/save-learnings")  # their replies repeat the vault
 _PRINTS_VARIABLES = re.compile(r"\bprintenv\b|(?:^|[;&|] *)(?:env|set|export -p) *(?:$|[;&|])|\becho [^|;&]*\$\{?[A-Z]")
 _ANSWER = re.compile(r'"([^"]+)"="([^"]+)"')
+_FOUND_IN_ENV = re.compile(r"\.env[\w.-]*:(?:\d+:)?(.*)")
 _MEMORY_ID = re.compile(r"\bm[0-9a-f]{10}\b")
 # Asking git about every source file that was read would take most of the time, and libraries are ignored but public.
 _DATA = ("", ".md", ".txt", ".csv", ".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".xml")
@@ -88,7 +89,7 @@ def read_conversation(transcript: Path, *, size: int | None = None, bookmark: Bo
         folder=reading.folder,
         branch=reading.branch,
         started=reading.started,
-        turns=[] if reading.off_record else [turn for turn in reading.turns if turn.replies or turn.prompt[0] != "/"],
+        turns=[] if reading.off_record else [turn for turn in reading.turns if turn.replies or turn.prompt[:1] != "/"],
         off_record=reading.off_record,
         ends_off_record=reading.ends_off_record,
         taken_back=reading.taken_back,
@@ -170,7 +171,7 @@ class _Reading:
 
     def _take_call(self, call: ContentBlock, folder: str) -> bool:
         name, arguments, call_id = text_of(call.get("name")), call["input"], text_of(call.get("id"))
-        file = text_of(arguments.get("file_path") or arguments.get("notebook_path"))
+        file = text_of(arguments.get("file_path") or arguments.get("notebook_path") or arguments.get("path"))
         is_edit = bool(file) and name in EDIT_TOOLS
         if is_edit:
             self._turn.edits[call_id] = file
@@ -225,6 +226,9 @@ class _Reading:
             self.unquotable.add_values(text)
         elif holds == "prose":
             self.unquotable.add_prose(text)
+        elif found := _FOUND_IN_ENV.findall(text):
+            holds = "values"
+            self.unquotable.add_values("\n".join(found))
         was_refused = bool(result.get("is_error") and self._turn.edits.pop(call_id, ""))
         return self._note_private_spans(text) or was_refused or bool(holds)
 
