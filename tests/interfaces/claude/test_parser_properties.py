@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.agent.capture.conversation import last_entries, start_time
+from graphify.agent.capture.conversation import last_entries
 from graphify.agent.capture.progress import lesson_in, progress_in
 from graphify.agent.capture.prompts import captures_in
 from graphify.agent.capture.tasks import tasks_in_prompt, tasks_in_reply
@@ -78,7 +78,8 @@ def test_a_lesson_needs_a_cause_and_a_fix_and_holds_nothing_else(subject, rest):
 def test_a_transcript_of_any_shape_gives_text_that_can_be_stored(tmp_path, records, newline):
     def read(text):
         size = (file := tmp_path / "transcript.jsonl").write_bytes(text.encode())
-        return start_time(file), progress_in(last_entries(file, size, 9), "/shop")
+        entries = last_entries(file, size, 9)
+        return [entry.time for entry in entries], progress_in(entries, "/shop")
 
     reply = {"type": "assistant", "message": {"content": [{"type": "text", "text": "Next steps:\n- Mend \ud800 it"}]}}
     ending = read("\n".join(map(json.dumps, [*records, reply])))[1]

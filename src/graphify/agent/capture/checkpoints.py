@@ -57,7 +57,8 @@ def _update(
     is_taken_up = bool(old and _takes_up(news, folder, old))
 
     if progress.is_unfinished:
-        if old and not _replaces(news, old, is_taken_up=is_taken_up):
+        is_same_turn = len(news) < len(told) and not any(entry.is_prompt for entry in news)
+        if old and ((old.manual and is_same_turn) or not _replaces(news, is_taken_up=is_taken_up)):
             return
         completed, remaining, blockers = (_as_list(writer, items, folder) for items in progress[:3])
         new = save_checkpoint(writer, completed, remaining, blockers, manual=False, saved=ended, branch=branch)
@@ -73,11 +74,9 @@ def _update(
         close_checkpoint(writer, left_behind)  # its work has moved to the new branch
 
 
-def _replaces(news: list[TranscriptEntry], old: Checkpoint, *, is_taken_up: bool) -> bool:
+def _replaces(news: list[TranscriptEntry], *, is_taken_up: bool) -> bool:
     """Whether unfinished work takes an open checkpoint's place. An answer that ends in advice does not."""
-    if old.manual and not any(entry.is_prompt for entry in news):  # it was saved for this very turn
-        return False
-    return has_edits(news) or (is_taken_up and has_work(news))
+    return has_edits(news) or ((is_taken_up or has_work(news)) and not _only_asks(news))
 
 
 def _finishes(news: list[TranscriptEntry], old: Checkpoint | None, *, is_taken_up: bool) -> bool:
@@ -88,7 +87,8 @@ def _finishes(news: list[TranscriptEntry], old: Checkpoint | None, *, is_taken_u
 
 
 def _only_asks(entries: list[TranscriptEntry]) -> bool:
-    return all(entry.text.endswith(("?", "？")) for entry in entries if entry.is_prompt)
+    prompts = [entry.text for entry in entries if entry.is_prompt]
+    return bool(prompts) and all(prompt.endswith(("?", "？")) for prompt in prompts)
 
 
 def _takes_up(entries: list[TranscriptEntry], folder: Path, old: Checkpoint) -> bool:

@@ -90,13 +90,6 @@ def _starts_turn(entry: TranscriptEntry) -> bool:
     return entry.role == "user" and bool(entry.text) and not is_clients
 
 
-def start_time(transcript: Path) -> datetime | None:
-    """Return when the conversation began, in local time without a zone."""
-    with transcript.open("rb") as file:
-        lines = iter(lambda: file.readline(_TAIL), b"")
-        return next(filter(None, map(_time_of, _messages(islice(lines, 200)))), None)
-
-
 def _time_of(record: dict[str, Any]) -> datetime | None:
     with suppress(ValueError, OverflowError, OSError):
         return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
