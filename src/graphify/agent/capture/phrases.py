@@ -4,9 +4,19 @@ They are plain text, since compiling as many patterns would take longer than the
 case, without accents or apostrophes. `^` starts a clause, `@` the sentence, `$` ends it, and `*` is more letters.
 """
 
+# Beside the tables below, these make a prompt worth a closer look: a rule in mid-sentence, or a change of mind.
+CUES = """
+always|never|remember|now|again|anymore|any more|longer|stop|forget|ignore|disregard|scratch|scrap|strike|mind|rule|rules
+conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze|nevermind|we|weve|were|team|switched|moved|migrated
+back|after all|these days|nowadays|as of|until|till|til|week|weeks|sprint|month|quarter|change of|second thought*|i was wrong
+i know i|i said|update :|effective|for new code|uita|ignora|retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*
+pana|saptamana|luna|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim|kural*|hafta|bu ay|kadar
+忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|这周|本周|个月|本月|之前|发版前|上线前|规则|规范
+this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
+"""
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """
-^ remember|^ remeber|^ rember|^ remmeber|please remember|pls remember|you remember that|you to remember|also remember
+^ remember|please remember|pls remember|you remember that|you to remember|also remember
 just remember|and remember|should remember|worth remembering|keep in mind|bear in mind|keep this in mind
 keep that in mind|dont forget that|do not forget that|dont forget :|dont forget ,|dont forget we|dont forget our
 dont forget the|never forget|make a note|take note|^ note for|note to self|note this|note it down|note down
@@ -16,7 +26,7 @@ this in memory|^ add to memory|^ save to memory|^ store in memory|so you know fo
 sa tii minte|si tine minte|rog tine minte|^ retine*|sa retii|si retine|rog retine|^ noteaza*|sa notezi|nu uita ca
 nu uita :|nu uita ,|nu uiti ca|^ memoreaza|in memorie :|^ ai in vedere|^ tine cont ca|^ de retinut|pentru data viitoare
 ^ pentru viitor|unutma|unutmayin|aklinda olsun|aklinda bulunsun|aklinda tut*|aklinda kalsin|not al|not et|not dus
-hafizana|hafizaya kaydet|^ hatirla|bunu hatirla|sunu hatirla|ilerisi icin|bir kenara yaz|^ rmbr|mental note
+hafizana|hafizaya kaydet|^ hatirla|bunu hatirla|sunu hatirla|ilerisi icin|bir kenara yaz|mental note
 file this away|file that away|your notes|^ save that|^ save this|store the fact|store this for|hold on to this
 dont forget this|to remember :|^ good to know :|commit this to memory|commit that to memory|^ keep a note|^ record that
 next session|other sessions|future conversations|later sessions|^ fyi for|de tinut minte
@@ -93,7 +103,7 @@ should show|should redirect|implement|will return|va avea|va afisa|secene*|onunl
 """
 # Always and never, said as an order or of how things are done.
 ALWAYS = """
-^ always|^ alwasy|^ allways|^ alway|^ never|^ nver|^ nevr|please always|please never|pls always|pls never|but always
+^ always|^ never|please always|please never|pls always|pls never|but always
 you should always|you should never|you must always|you must never|you to always|you to never|sure to always
 sure you always|sure you never|remember to always|remember to never|we always|we never|^ intotdeauna|^ totdeauna
 ^ mereu|^ niciodata|*eaza intotdeauna|*eaza mereu|*este intotdeauna|*este mereu|scrie mereu|scrie intotdeauna
@@ -108,6 +118,7 @@ hep ingilizce|hep turkce|hep kullan|and never use|and never commit|and never pus
 but never use|@ dont use|@ do not use|@ please dont use|@ nu folosi
 永远不要|永远别|千万不要|千万别|绝对不要|绝不要|绝对不能|始终使用|始终用|总是用|总是先|永远用|永远使用|禁止使用
 禁止直接|严禁|任何时候|永远不用|一定不要|一定要先|务必先|始终保持|始终要|都要先|@ 不要使用
+modifica niciodata|edita niciodata|sterge niciodata|atinge niciodata|dont ever|do not ever
 """
 # Always and never, said of a fault, or of what a feature has to do.
 NOT_ALWAYS = """
@@ -116,7 +127,7 @@ never did|never worked|always get|always getting|always gets|always returns|alwa
 never get|never receive|never finished|never fires|never returns|never loads|never resolves|always see|always end up
 never tested|nu am|n am|primesc|imi da|imi apare|se blocheaza|da eroare|pica|crapa|intoarce|returneaza|nu merge
 nu trebuie sa fie|*iyor|*uyor|*iyorum|*uyorum|*mali|*meli|*malidir|*melidir|*madim|*medim|hata|donsun|*sin $|*sun $|/ /
-old job|last job|previous job|test lazim|*digini|*dugunu|happens|use that|use it|use this|here $|for this|yet
+old job|last job|previous job|test lazim|*digini|*dugunu|happens|use that|use it|use this|yet
 永远不会|永远不成立|报错|白屏
 """
 # How things are done here.
@@ -189,7 +200,7 @@ nostru|nu se|trece prin|trec prin|totul|nu lasam|acceptam|interzis*|fisier gener
 # It is about this moment, or about one place.
 FOR_NOW = """
 for now|today $|this time|right now|just this|this once|tonight|for the moment|at the moment|for this task|for this pr
-for this one|for this change|in this case|temporarily|this session|this conversation|this chat|until i|until we
+for this one|for this change|in this case|temporarily|this session|this conversation|this chat|for this run|for this fix|for this ticket
 deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|temporar|simdilik|bu sefer*|bu kez|bu defa|su an
 su anlik|bugun*|gecici|for this commit|in this pr|this round
 暂时|这次|这一次|先不要|先别|今天|临时|本次|目前先
@@ -225,30 +236,4 @@ you remember that|you please remember|you keep in mind|you make a note|you note 
 EVERYWHERE = """
 all my projects|all my repos|all projects|all our projects|every project|any project|globally|remember everywhere
 toate proiectele|orice proiect|tum projeler*|butun projeler*|her projede|所有项目|任何项目|每个项目
-"""
-# What a sentence opens with that is no part of the rule.
-OPENERS = """
-no|nope|nah|wrong|actually|ok|okay|also|and|btw|by the way|oh|please|pls|hey|ugh|again|thats wrong|thats not right
-that is wrong|youve got it backwards|correction|i told you already|i told you|i already told you|can you|could you
-remember that|remember these|remember this|remember|remeber|keep in mind that|keep in mind|bear in mind that
-for future sessions that|dont forget that|dont forget|make a note that|make a note|note that|note for later
-note to self|note this|for the record
-for future reference|save this to memory|from now on|going forward|as a rule|new rule
-nu|gresit|de fapt|apropo|te rog|tine minte ca|tine minte|retine ca|retine|noteaza ca|noteaza|nu uita ca|nu uita
-pentru data viitoare ca|de acum inainte|de acum incolo|pe viitor|ca regula
-hayir|yanlis|aslinda|bu arada|lutfen|unutma|sunu not al|not al|aklinda olsun|bundan sonra|bundan boyle
-sana daha once de soyledim
-不对|你搞错了|错了|另外|请记住|记住|帮我记一下|记一下|别忘了|说过多少次了|以后|今后|从现在开始
-"""
-# These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
-OPENERS_ALONE = "no|nope|nah|wrong|again|correction|nu|gresit|hayir|yanlis|错了|不对"
-# What is left of `I told you ...`, and how a rule would say it.
-DIRECT = {"not to ": "Do not ", "to not ": "Do not ", "to never ": "Never ", "to always ": "Always ", "to use ": "Use "}
-# With nothing but these and small words, as in `never do that again`, a sentence names nothing to keep.
-EMPTY = "always never ever dont again no not please like way anymore stop doing every time general generally"
-# The sentence leans on the one before it.
-REFERS_BACK = """
-@ that|@ thats|@ it|@ its|@ they|@ those|remember this $|remember that $|remember it $|do that|do this|do it
-this in mind $|that in mind $|this down $|that down $|note of that $|note of this $|note of it $|asta $
-@ bunu|@ 那|@ 请记住这
 """

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from graphify.agent.capture.conversation import ContentBlock, TranscriptEntry, text_in
-from graphify.agent.capture.prompts import sentences_of
+from graphify.agent.capture.sentences import sentences_of
 from graphify.agent.observations.paths import file_in_project, is_in_project
 from graphify.agent.observations.screen import is_withheld, screened
 from graphify.agent.session import text_of

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from graphify.agent.capture.conversation import last_entries
 from graphify.agent.capture.progress import OPEN_STATUSES, agent_todos, report_in
-from graphify.agent.capture.prompts import sentences_of, typed_lines
+from graphify.agent.capture.sentences import sentences_of
+from graphify.agent.capture.typed import typed_lines
 from graphify.agent.jobs import Job, mark_captured, was_captured
 from graphify.agent.observations.paths import without_local_paths
 from graphify.errors import GraphifyError

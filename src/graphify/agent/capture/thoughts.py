@@ -1,0 +1,209 @@
+"""Gather the whole thought round each anchor: what it refers to, its reason, its conditions and its list.
+
+Where an edge is unclear, a neighbouring sentence is kept rather than a condition lost, and nothing is kept rather than
+a fragment or something that the user did not mean to last.
+"""
+
+from typing import NamedTuple
+
+from graphify.agent.capture import change_phrases as changes
+from graphify.agent.capture import edge_phrases as edges
+from graphify.agent.capture import phrases
+from graphify.agent.capture.anchors import Anchor, is_for_now
+from graphify.agent.capture.grammar import is_question
+from graphify.agent.capture.parts import Part, parts_of
+from graphify.agent.capture.sentences import Sentence
+from graphify.agent.capture.typed import COLONS
+
+MAX_THOUGHT = 1200  # characters
+_LOOK_BACK = 3  # parts before an anchor
+_COMMON_FIRST_WORDS = "always never we use don't dont do the our i stop all every that".split()
+
+
+class Thought(NamedTuple):
+    """What the user said on one matter. One that does not stand alone is not kept, and the agent is asked."""
+
+    label: str
+    text: str
+    trigger: str
+    everywhere: bool
+    stands_alone: bool
+
+
+def thoughts_in(prompt: str) -> list[Thought]:
+    """Return the thoughts in a prompt's `typed_text` that are meant to last, in order."""
+    parts = parts_of(prompt)
+    thoughts = []
+    free = 0  # the first part that belongs to no thought yet
+    for at, part in enumerate(parts):
+        if at < free or not part.anchor:
+            continue
+        if part.anchor is Anchor.RETRACT:
+            first, last = (max(at - 1, free) if part.refers_back else at), at
+        else:
+            first = _first_of(parts, at, free)
+            last = _last_of(parts, first, at)
+        free = last + 1
+        if not _is_meant(parts, first, at, last):
+            continue
+        thought = _worded(prompt, parts[first : last + 1], part)
+        if not thought.stands_alone and at and parts[at - 1].anchor is Anchor.RETRACT:
+            thought = _worded(prompt, parts[at - 1 : last + 1], part)  # `forget my rule on width, make it 100`
+        if thought.stands_alone or part.anchor is not Anchor.HINT:
+            thoughts.append(thought)
+    return thoughts
+
+
+def _first_of(parts: list[Part], at: int, free: int) -> int:
+    first = at
+    while first > max(free, at - _LOOK_BACK) and _is_context(parts[first - 1], parts[first], is_anchor=first == at):
+        first -= 1
+    return first
+
+
+def _is_context(before: Part, part: Part, *, is_anchor: bool) -> bool:
+    """Tell whether a part needs the one before it, or is explained by it."""
+    if before.anchor or not (before.topic or before.brings_more) or before.body.has(edges.CHATTER):
+        return False
+    is_complaint = before.body.has(edges.COMPLAINT)
+    if part.refers_back:
+        is_steps = before.brings_more and before.body.has(edges.SCOPE)
+        return is_complaint or is_steps or not before.is_task
+    if before.is_task or is_complaint or before.brings_more or before.opens_item:
+        return False
+    if part.follows_gap or part.opens_item or part.said.has(edges.NEW_TOPIC):
+        return False
+    if is_for_now(before.said) or before.said.has(changes.TAKES_BACK):
+        return False
+    if before.body.has(edges.PASSING) or before.refers_back:
+        return False
+    return is_anchor or bool(before.topic & part.topic)
+
+
+def _last_of(parts: list[Part], first: int, at: int) -> int:
+    last = at
+    while last + 1 < len(parts):
+        following = parts[last + 2] if last + 2 < len(parts) else None
+        if not _goes_on(parts[first : last + 1], parts[last + 1], following):
+            break
+        last += 1
+    return last
+
+
+def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
+    """Tell whether a part carries on a thought. `following` may have the better claim to it."""
+    if part.said.has(changes.TAKES_BACK) or part.anchor is Anchor.RETRACT:
+        return False
+    if not any(one.topic or one.brings_more for one in thought):  # `Remember this.` and then what
+        return bool(part.topic) and (not part.is_task or thought[-1].said.text.endswith(COLONS))
+    if not part.body.length and not part.brings_more:
+        return part.anchor is Anchor.REMEMBER
+    if is_for_now(part.said) or part.body.has(edges.CHATTER):
+        return False
+    qualifies = part.said.has(edges.QUALIFIES)
+    if part.said.has(edges.NEW_TOPIC):
+        return bool(part.anchor) and part.refers_back
+    if (part.follows_gap or part.opens_item) and not (qualifies and not part.anchor):
+        return bool(part.anchor) and part.refers_back
+    on_topic = any(part.topic & one.topic for one in thought)
+    if part.anchor and part.anchor is not Anchor.HINT:
+        return not part.shares_sentence and (part.refers_back or qualifies or _is_same_rule(thought, part))
+    if part.brings_more:
+        return part.said.has(edges.EXAMPLE) and not part.body.has(edges.PASSING)
+    if part.is_task:
+        is_general = part.body.has(edges.EACH_TIME) and not part.body.has(f"{edges.ASKS}{edges.THIS_WORK.lstrip()}")
+        return is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
+    if qualifies or (part.refers_back and not part.body.has("@ this|@ these|still|right now")):
+        return True
+    if part.body.has(edges.PASSING) or part.body.has(edges.COMPLAINT):
+        return False
+    return not following or not _has_better_claim(following, on_topic=on_topic)
+
+
+def _has_better_claim(following: Part, *, on_topic: bool) -> bool:
+    """Tell whether a remark after a rule sets the scene for the task or the rule that follows it."""
+    if following.is_task:
+        return following.shares_sentence or (following.refers_back and not on_topic)
+    return bool(following.anchor and following.topic) and following.refers_back and not on_topic
+
+
+def _is_same_rule(thought: list[Part], rule: Part) -> bool:
+    """Tell whether a second rule is on the matter of the first, or under its condition."""
+    first = thought[0]
+    has_setting = not first.anchor or (first.body.has(edges.SCOPE) and not first.body.has(edges.WHOLE_PROJECT))
+    is_short = len(rule.topic) < 2 and not rule.body.has("use|using")  # `Never in prod.`
+    is_sequel = first.anchor is Anchor.CHANGE or first.said.has(phrases.HABIT)
+    shared = set().union(*(one.topic for one in thought)) & rule.topic - {"run", "add", "write", "commit", "put"}
+    return has_setting or is_short or bool(shared) or (is_sequel and rule.anchor is not Anchor.CHANGE)
+
+
+def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
+    """Tell whether the user means a thought as their own lasting word."""
+    anchor = parts[at]
+    after = parts[last + 1 :]
+    if anchor.anchor is not Anchor.RETRACT and after:
+        is_limit = is_for_now(after[0].said) and not after[0].is_task and len(after[0].topic) < 4
+        if (is_limit and after[0].said.has("just|only|thats|i mean|doar|sadece|只")) or _takes_back(after[0]):
+            return False
+    if anchor.anchor in (Anchor.REMEMBER, Anchor.RETRACT):
+        return True
+    is_marked = anchor.said.has("^ from now on|^ going forward|^ new rule")
+    # What follows the rule's first clause is its reason, where `maybe` and `says` do no harm.
+    voiced = [Sentence(_up_to_reason(anchor)), *(one.said for one in parts[first:at] if not is_marked)]
+    doubts = any(one.said.has("i disagree|dont agree|not convinced|decided yet|havent decided|just a thought|thoughts ?")
+                 for one in parts[at:])
+    if doubts or any(said.has(edges.NOT_MEANT) and not said.has(edges.MEANT) for said in voiced):
+        return False
+    return not _is_requirement(parts, at)
+
+
+def _up_to_reason(anchor: Part) -> str:
+    opens_with_rule = anchor.body.has("@ always|@ never|@ dont|@ stop|@ we|@ use") or anchor.said.has("@ from now on")
+    text = anchor.said.text
+    comma = text.find(",", anchor.body_start - anchor.start)
+    return text[:comma] if opens_with_rule and comma > 0 else text
+
+
+def _takes_back(part: Part) -> bool:
+    return part.said.has(changes.TAKES_BACK) and not part.said.has("nevermind the|never mind the")
+
+
+def _is_requirement(parts: list[Part], at: int) -> bool:
+    """Tell whether an order is about the work that the same prompt asks for."""
+    rule = parts[at]
+    if rule.anchor not in (Anchor.ORDER, Anchor.HINT) or rule.said.has("btw|by the way|in general|ever"):
+        return False
+    if rule.body.has("@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix"):
+        return True
+    tasks = [part for part in parts[:at] if not part.anchor and (part.is_task or part.body.has("should"))]
+    if tasks and rule.body.has("@ dont use|@ do not use") and not rule.rebuked:
+        return not rule.body.has("here|repo|project|codebase|anywhere|we")
+    return any(task.body.has(edges.BUILDS) for task in tasks) and not rule.body.has(edges.PRACTICE)
+
+
+def _worded(prompt: str, parts: list[Part], anchor: Part) -> Thought:
+    """Return the user's words for these parts, without the lead-in and the request to remember."""
+    spoken = [part for part in parts if part.body.length or part.brings_more] or parts
+    text = prompt[spoken[0].body_start : spoken[-1].end].strip().rstrip(",;，")
+    trigger = " ".join(prompt[parts[0].start : parts[-1].end].split())
+    if any(part.anchor is Anchor.REMEMBER for part in parts):
+        label = "remember"
+    elif anchor.anchor is Anchor.RETRACT:
+        label = "retract"
+    else:
+        label = "correction" if anchor.rebuked or anchor.anchor is Anchor.CHANGE else "preference"
+    # Two words are a rule after `from now on`, but alone or after `no` they are more often an answer.
+    fewest = 2 if anchor.anchor is not Anchor.HINT and anchor.said.length > 2 or not anchor.topic else 3
+    is_whole = not spoken[0].refers_back and not text.endswith(COLONS)
+    stands_alone = is_whole and Sentence(text).length >= fewest and len(text) <= MAX_THOUGHT
+    everywhere = any(part.everywhere for part in parts)
+    return Thought(label, text if label == "retract" else _as_statement(text), trigger, everywhere, stands_alone)
+
+
+def _as_statement(text: str) -> str:
+    """Word the text as a rule. Only common words get a capital: `pnpm` and `main` are spelled as they are."""
+    for reported, direct in edges.DIRECT.items():
+        if text.startswith(reported):
+            return direct + text.removeprefix(reported)
+    text = text.rstrip("?？")
+    return text[0].upper() + text[1:] if text.partition(" ")[0] in _COMMON_FIRST_WORDS else text
