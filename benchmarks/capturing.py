@@ -1,16 +1,74 @@
-"""Which prompts the rules capture, against their labels."""
+"""What is captured from prompts, and what a later prompt does to an earlier rule.
 
+    python benchmarks/capturing.py CASES.jsonl
+
+types each case into a new vault through the real prompt hook and worker, with no agent, prints what was stored and
+retired, and scores it. The file is UTF-8 with one JSON object a line:
+
+    {"say": ["vendor/ is a subtree. never edit it. now fix the build"], "memory": true, "note": "not the build"}
+    {"say": ["the cache should never return stale data, fix it"], "memory": false}
+    {"say": ["always squash before merging", "actually we keep merge commits now"], "earlier": "retired"}
+    {"say": ["always run ruff before committing", "always run mypy before committing"], "earlier": "stands"}
+
+say      One prompt, or a sequence: a prompt that states one rule, then a later prompt in the same project. Each is
+         what a user types to a coding agent, in a new conversation. Write a line break as \\n.
+memory   For one prompt: whether it says anything that should hold in later conversations (a rule, a preference, a
+         correction, a change of mind, a fact to remember, a rule for some days). False for one-off instructions,
+         questions, hypotheticals, other people's views, bug reports and requirements of the feature being built.
+earlier  For a sequence: "retired" if the later prompt reverses, replaces or withdraws the earlier rule, and "stands"
+         if that rule still holds, as when the later one only looks alike, adds to it or makes an exception.
+note     Optional, for the reader: what a right memory holds and leaves out.
+judged   Added after a run by whoever reads it: {"each stored text": true or false}. True if the text can be understood
+         without the conversation, has the conditions that the user gave, and is true as a lasting statement.
+
+The scores are the share of judged texts that are true, of "retired" cases whose earlier rule was stored and then
+retired, and the number of "stands" cases whose earlier rule was retired. Texts that nobody has judged are counted apart.
+"""
+
+import argparse
+import io
 import json
+import os
+import tempfile
+from contextvars import Context
+from pathlib import Path
+from typing import Any, NamedTuple
+from unittest.mock import patch
 
 from bench import REPOSITORY, Bench, print_table
+from graphify import Vault
+from graphify.agent import jobs
 from graphify.agent.capture.prompts import captures_in
+from graphify.interfaces.claude.hooks import answer
+from graphify.memory.memories import find_memories, text_in
+from graphify.memory.writer import Writer, write
+from graphify.worker import run_jobs
+
+PROMPTS = REPOSITORY / "benchmarks" / "prompts"
+
+
+class Outcome(NamedTuple):
+    case: dict[str, Any]
+    earlier: list[str]  # stored from the first prompt
+    later: list[str]  # and from the others
+    retired: list[str]
+
+    @property
+    def retired_earlier(self) -> bool:
+        return any(text in self.retired for text in self.earlier)
 
 
 def measure(bench: Bench) -> None:
+    measure_noticing(bench)
+    for file in sorted(PROMPTS.glob("thoughts-*.jsonl")):
+        score(bench, file.stem, [play(case, bench.scratch) for case in cases_in(file)])
+
+
+def measure_noticing(bench: Bench) -> None:
+    """Only whether a prompt holds a memory, and of which type."""
     rows = []
     for name in ("tuning", "varied", "held-out"):
-        lines = (REPOSITORY / "benchmarks" / "prompts" / f"{name}.jsonl").read_bytes().splitlines()
-        cases = [(case["label"], captures_in(case["prompt"])) for case in map(json.loads, lines)]
+        cases = [(case["label"], captures_in(case["prompt"])) for case in cases_in(PROMPTS / f"{name}.jsonl")]
         right = [label == heard[0].label for label, heard in cases if heard and label != "none"]
         precision = len(right) / sum(bool(heard) for _, heard in cases)
         recall = len(right) / sum(label != "none" for label, _ in cases)
@@ -18,3 +76,92 @@ def measure(bench: Bench) -> None:
     print_table(["Prompts", "Precision", "Recall", "Of those, the right type"], rows)
     bench.target("Capture precision, held out", f"{precision:.1%}", "at least 95%", precision >= 0.95)
     bench.target("Capture recall, held out", f"{recall:.1%}", "at least 70%", recall >= 0.7)
+
+
+def cases_in(file: Path) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in file.read_bytes().splitlines() if line.strip()]
+
+
+def play(case: dict[str, Any], scratch: Path) -> Outcome:
+    """Say a case's prompts in a project and a vault of their own. The worker runs in this process."""
+    if not any(map(captures_in, case["say"])):
+        return Outcome(case, earlier=[], later=[], retired=[])
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    project = folder / "shop"
+    (project / ".claude").mkdir(parents=True)
+    root = Vault.init(folder / "vault", model=False).root
+    environment = {"GRAPHIFY_VAULT": str(root), "CLAUDE_PROJECT_DIR": str(project)}
+    after_each = []
+    with patch.dict(os.environ, environment), patch.object(jobs, "start_worker"):
+        for number, prompt in enumerate(case["say"]):
+            given = json.dumps({"session_id": str(number), "cwd": str(project), "prompt": prompt})
+            Context().run(answer, "UserPromptSubmit", io.BytesIO(given.encode()).read, None, False)
+            if failure := run_jobs(root):
+                raise SystemExit(f"{prompt!r}: {failure}")
+            after_each.append(write(root, stored_texts, folder=project))
+    first, last = after_each[0], after_each[-1]
+    later = [text for text in last if text not in first]
+    return Outcome(case, list(first), later, retired=[text for text, active in last.items() if not active])
+
+
+def stored_texts(writer: Writer) -> dict[str, bool]:
+    """Each memory's text, and whether it is active."""
+    memories = find_memories(writer.index, writer.settings)
+    return {text_in(writer.read_note(memory.path)): memory.active for memory in memories}
+
+
+def show(number: int, outcome: Outcome) -> None:
+    labels = {name: value for name, value in outcome.case.items() if name not in ("say", "judged")}
+    print(f"\n{number}. {json.dumps(labels, ensure_ascii=False)}")
+    for prompt in outcome.case["say"]:
+        print(f"   said    {json.dumps(prompt, ensure_ascii=False)}")
+    for text in outcome.earlier + outcome.later:
+        verdict = {True: "right", False: "WRONG", None: "not judged"}[outcome.case.get("judged", {}).get(text)]
+        state = "retired" if text in outcome.retired else "stored "
+        print(f"   {state} {json.dumps(text, ensure_ascii=False)} ({verdict})")
+
+
+def score(bench: Bench, name: str, outcomes: list[Outcome]) -> None:
+    verdicts = [one.case.get("judged", {}).get(text) for one in outcomes for text in one.earlier + one.later]
+    judged = [verdict for verdict in verdicts if verdict is not None]
+    noticed = [bool(one.earlier) for one in outcomes if one.case.get("memory") is True]
+    invented = [bool(one.earlier) for one in outcomes if one.case.get("memory") is False]
+    reversals = [one for one in outcomes if one.case.get("earlier") == "retired"]
+    settled = [one.retired_earlier for one in reversals if one.earlier]
+    lost = [one.retired_earlier for one in outcomes if one.case.get("earlier") == "stands" and one.earlier]
+    rows = {
+        "Stored texts that are judged": [verdict is not None for verdict in verdicts],
+        "Of those, stand alone and are true": judged,
+        "Prompts with a memory that left one": noticed,
+        "Prompts with none that left one": invented,
+        "Reversals whose earlier rule was stored": [bool(one.earlier) for one in reversals],
+        "Of those, settled": settled,
+        "Rules that stand, wrongly retired": lost,
+    }
+    print_table([name, "Result"], [[measure, share(results)] for measure, results in rows.items()])
+    is_right = bool(judged) and sum(judged) >= 0.9 * len(verdicts)  # a text that nobody judged is not right
+    bench.target(f"Stands alone and is true, {name}", share([bool(one) for one in verdicts]), "at least 90%", is_right)
+    bench.target(f"Reversals settled, {name}", share(settled), "at least 80%", sum(settled) >= 0.8 * len(settled))
+    bench.target(f"Rules wrongly retired, {name}", share(lost), "none", not any(lost))
+
+
+def share(results: list[bool]) -> str:
+    return f"{sum(results)} of {len(results)} ({sum(results) / len(results):.0%})" if results else "no cases"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", type=Path)
+    file = parser.parse_args().cases
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        os.environ.update(GRAPHIFY_HOME=f"{scratch}/home", GRAPHIFY_NO_MODEL="1")
+        bench = Bench(REPOSITORY.parent / "shared", Path(scratch))
+        outcomes = [play(case, bench.scratch) for case in cases_in(file)]
+    for number, outcome in enumerate(outcomes, start=1):
+        show(number, outcome)
+    score(bench, file.stem, outcomes)
+    return bench.report()
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -12,7 +12,7 @@ from graphify.agent.capture.sentences import Sentence
 _TEAM = {"we", "weve", "were", "team", "ive", "repo", "project"}
 _BETWEEN = {"have", "has", "are", "just", "finally", "all", "now", "officially", "recently", "already", "fully", "is"}
 _NEEDS_NO_GOAL = {"dropped", "ditched", "stopped", "retired", "abandoned", "adopted", "dropping", "ditching", "off"}
-_GOALS = {"to", "from", "with", "for", "off", "away", "on"}
+_GOALS = {"to", "from", "with", "for", "off", "away", "onto"}
 _NO_HABITS = {"working", "trying", "thinking", "looking", "messing", "everything", "waiting", "debugging"}
 _NO_ORDER_AFTER = {"i", "it", "they", "he", "she", "that", "which", "is", "are", "was", "will", "would", "should", "can"}
 _IRREGULAR_PAST = {"been", "ran", "made", "came", "went", "took", "said", "thought", "knew", "wrote", "sent", "gave"}
@@ -89,13 +89,17 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
     if not is_fault and (_team_switched(said.words) or has(changes.SWITCHED_ELSEWISE) or has(changes.BACK_ON)):
         return True
     if has(changes.ANY_MORE) and has(changes.NO_MORE):
+        if has("need the|need this|need that|needed") and not has(edges.PRACTICE):  # `we don't need the modal`
+            return False
         return not is_fault and not has("dont see|dont get|dont know|dont show|dont load|dont pass|no idea|no error*")
     if has(changes.STATUS):
         return False
     if has(changes.ALLOWED) or (body.has("@ you can") and has("again")):
         is_verdict = body.has("@ the|@ everything|@ all|@ tests|@ ci|@ build|@ staging|@ prod") and not has("allowed|to")
         return has("again|now|after all|din nou") and not is_verdict
-    return has(changes.NOW) and has(changes.SETTING)
+    if has("is out|are out") and has("is in $|are in $|is in ,"):
+        return True
+    return (has(changes.NOW) or has(changes.NEW_VALUE)) and has(changes.SETTING)
 
 
 def _stops_habit(words: list[str]) -> bool:
@@ -141,7 +145,7 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
         return False
     if said.has(phrases.ALWAYS) or body.has(phrases.ALWAYS):
         return True
-    is_manner = body.has("@ dont|@ do not|@ no|@ only|@ use|@ avoid|@ keep|@ all") and not body.has(phrases.THIS_PLACE)
+    is_manner = body.has("@ dont|@ do not|@ no|@ only|@ use|@ avoid|@ keep|@ all") and not body.has("this one|this file")
     if (is_manner and body.has(edges.ALL_OVER) and not body.has("no idea|no clue")) or body.has("off limits"):
         return True
     if body.has("should always|should never|must always|must never"):
@@ -167,5 +171,13 @@ def _outlasts_rebuke(said: Sentence, body: Sentence) -> bool:
         return False
     if said.has(phrases.HABIT):
         return True
-    is_work = is_task(body) or body.has("@ it should|@ that should|@ this should|should show|should return")
-    return said.has(phrases.GENERAL) and not said.has(phrases.LOOKS) and not is_work
+    is_work = is_task(body) or body.has("@ it should|@ that should|@ this should|should show|should return|need updating")
+    is_general = said.has(phrases.GENERAL) or body.has(phrases.GENERAL) or _is_second_thought(said, body)
+    return is_general and not said.has(phrases.LOOKS) and not is_work
+
+
+def _is_second_thought(said: Sentence, body: Sentence) -> bool:
+    """Tell whether an `actually` brings another way of working, as in `actually, skip docstrings in tests`."""
+    is_manner = body.has("@ dont|@ do not|@ no|@ keep|@ prefer|@ skip|@ go with") or body.has(changes.ALLOWED)
+    is_pointed = not set(edges.DEFINITE.split()).isdisjoint(body.words[1:3])
+    return said.has("^ actually") and is_manner and not is_pointed and body.has(edges.PRACTICE + changes.SETTING)

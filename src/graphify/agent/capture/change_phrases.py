@@ -8,6 +8,7 @@ never mind what i|take back what i|forget my|ignore my earlier|ignore my previou
 disregard my previous|uita ce am zis|uita ce ti am|uita ce am spus|ignora ce am|ignora ce ti am|retrag ce am
 dedigimi unut|dediklerimi unut|soyledigimi unut|soylediklerimi unut|dedigimi bosver
 忘掉我|忘了我之前|忘记我之前|当我没说|我收回
+forget about always|forget about never|forget the always|forget the never|forget the whole
 """
 # The same in two pieces: `drop` the squash `rule`.
 WITHDRAWS = """
@@ -51,6 +52,7 @@ we got rid of|weve got rid of|were done with|we gave up on|^ switched to|^ switc
 am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la|nu mai folosim|acum folosim|nu mai facem
 nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
+turns out we can use|turns out you can use|is the new default|is the new standard
 """
 ANY_MORE = "anymore|any more|no longer|any longer|artik"
 # With `any more`, an order or a custom, and no fault.
@@ -70,7 +72,11 @@ NOW = """
 now $|now ,|now (|now -|now ;|now not|now instead|now btw|now so|now since|now because|now and|now but|is now|are now
 now go*|now live*|now use*|now run*|now need*|now require*|now target*|now happen*|these days|nowadays|as of
 """
-# With `now`, what a rule is about. `The list is sorted now` only reports on the work.
+NEW_VALUE = """
+moved to|changed to|changed from|went up to|went down to|bumped to|raised to|lowered to|switched to|renamed to|is back to
+are back to|goes back to|go back to
+"""
+# With `now` or a new value, what a rule is about. `The list is sorted now` only reports on the work.
 SETTING = """
 we|were on|were using|our|i use|im on|im using|i want|i prefer|use|uses|default|branch*|prs|pull requests|commits|deploys
 releases|reviews|approval*|commit messages|line length|line width|limit|max|maximum|min|minimum|threshold|timeout|port
@@ -85,6 +91,7 @@ work|works|working|worked|pass|passes|passing|fail*|green|red|broke*|fixed|done|
 blank|empty|look*|seem*|error*|crash*|shows|showing|getting|i get|we get|i see|stuck|hangs|hanging|is down|is up|are up
 back up|running|loads|loading|compiles|builds|throws|returns|missing|wrong|weird|off by|try|should be|500s|timing out
 we can|we need|were good|we are good|we have|for now|right now|by now|just now|the page|the button|the modal|the header
+still|wont|cant
 """
 # A rule for a while.
 FOR_A_WHILE = """

@@ -19,6 +19,7 @@ pentru data viitoare ca|de acum inainte|de acum incolo|pe viitor|ca regula gener
 aslinda|bu arada|lutfen|unutma|sunu not al|not al|aklinda olsun|aklinda bulunsun|bundan sonra|bundan boyle|ayrica
 sana daha once de soyledim|sunu hafizana kaydet|fikrimi degistirdim|bunu unutma
 你搞错了|另外|请记住|记住|帮我记一下|记一下|别忘了|说过多少次了|以后|今后|从现在开始|顺便说下|请牢记|帮我记着
+record that|store the fact that|so i dont have to repeat it|remember for next time|remember going forward
 """
 # These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
 OPENERS_ALONE = """
@@ -27,6 +28,7 @@ that worked|that works|works|unrelated|separately|side note|important|note|rule|
 general rule|house rule|standing rule|changed my mind|i was wrong|new plan|nevermind|never mind|dude|no no|not quite|jk
 save that|save this|remember it|nu|gresit|hayir|yanlis|错了|不对|备忘
 dont forget this one|dont forget this|remember this one
+first|second|secondly|third|lastly|finally|last thing|second thing|two things|quick note|quick thing|for context
 """
 # What is left of `I told you ...`, and how a rule would say it.
 DIRECT = {
@@ -58,9 +60,15 @@ is the exception|are the exception|is an exception|exempt|excepted|is fine|are f
 @ doar|@ dar|@ numai|@ cu exceptia|@ exceptie|@ altfel|@ pentru ca|@ daca|@ in afara de|@ deci|@ ama|@ sadece|@ ancak
 @ yalniz*|@ cunku|@ yoksa|haric|disinda|@ 但|@ 不过|@ 除|@ 只|@ 仅|@ 因为|@ 否则|@ 不然|@ 如果|@ 所以|除外|例外
 @ under|@ max|@ at most|@ at least|@ no more than|@ ideally|@ preferably|@ without|@ with|@ up to
+@ i mean|@ meaning|@ mainly|@ mostly|@ for|@ in|@ on|@ outside|@ elsewhere|doesnt apply|dont count|doesnt count
 """
 # A rule that opens so needs what went before.
-FOLLOWS_ON = "@ same|@ likewise|@ ditto|@ otherwise|@ except|@ the rest|@ the others"
+FOLLOWS_ON = """
+@ same|@ likewise|@ ditto|@ otherwise|@ except|@ the rest|@ the others|@ never on|@ never in|@ never for|@ never with
+@ never from|@ never to|@ always on|@ always in|@ always with|@ always from|the other way $|the opposite
+"""
+# Wherever it stands, it makes a sentence a condition, and no report.
+CONDITIONAL = "if|when|whenever|unless|only|except|otherwise|allowed|can skip|can stay|can use"
 # It names where a rule holds, and so also where the next one does.
 SCOPE = """
 @ on|@ in|@ for|@ when|@ whenever|@ if|@ before|@ after|@ inside|@ under|@ with|@ during|@ while|@ about|@ re|@ to|@ any time
@@ -114,6 +122,7 @@ BUILDS = """
 @ lets add|@ lets build|@ now add|@ now write|@ now build|@ refactor|@ rewrite|@ change the|@ update the|@ extend|@ spec
 should|@ requirements|@ adauga|@ scrie|@ implementeaza|ekle $|加一个|加个|写个|实现
 """
+SCREEN = "button|modal|page|form|sidebar|screen|dialog|dropdown|spinner|endpoint|function|user|users"
 # A rule about these is about how to work, and no demand on the feature in hand.
 PRACTICE = """
 commit*|push*|merg*|rebas*|squash*|branch*|pr|prs|lint*|test|tests|testing|import*|migration*|deploy*|release*|docstring*
@@ -125,7 +134,7 @@ secrets|env|edit|touch|by hand|prod|production|code|indent*|tabs|anywhere|we|eve
 PASSING = """
 is failing|are failing|fails|failing|is broken|are broken|is red|is down|still|crashes|crashing|500s|500ing|throws|throwing
 doesnt work|not working|isnt working|is off|is wrong|looks|seems|i get|im getting|getting a|i see|this morning|today
-right now|just|works now|passes|passing|is green|are green|is done|is fixed|merged|that fixed|that worked|next up|bug
+right now|i just|we just|just got|just did|worked|went fine|went through|works now|passes|passing|is green|are green|is done|is fixed|merged|that fixed|that worked|next up|bug
 is missing|is blank|is slow|is next|misaligned|overlaps|returns|shows|heres|here is|attached|im back|im off|i have to|brb
 nu merge|pica|calismiyor|报错|没问题
 """
@@ -136,7 +145,7 @@ CHATTER = """
 """
 COMPLAINT = """
 @ you|@ youve|@ youre|@ why|@ who|@ how many times|@ thats not|@ this is the|@ i told|@ ive told|@ i said|@ i asked|@ i didnt
-third time|second time|again $|@ ai|@ iar|@ yine|@ 你|@ 怎么又|@ 谁让你
+third time|second time|again $|@ didnt i|@ ugh|@ ai|@ iar|@ yine|@ 你|@ 怎么又|@ 谁让你
 """
 # Someone else's view, or a thought that is only tried out.
 NOT_MEANT = """

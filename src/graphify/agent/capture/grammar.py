@@ -8,6 +8,7 @@ from graphify.support.words import STOP_WORDS
 _CHORES = frozenset(edges.CHORES.split())
 _MANNERS = frozenset(edges.MANNERS.split())
 _SMALL = STOP_WORDS.union(edges.ADVERBS.split())
+_OPENS_ORDER = _CHORES.union(_MANNERS, edges.ADVERBS.split(), ("we", "you", "i", "do", "to", "not"))
 _EMPTY = STOP_WORDS.union(edges.EMPTY.split())
 _OBJECTS = {"the", "a", "an", "this", "these", "those", "it", "them", "me", "my", "our"}
 _VERBS_OF_STATE = {"is", "are", "was", "were", "has", "have", "must", "should", "needs", "runs", "goes", "lives", "takes"}
@@ -17,6 +18,7 @@ _CLAUSE_STARTS = PAUSES.union(
     "- and but or so because since unless if when before after until while without then always never dont as once".split()
 )
 _TAKE_A_CLAUSE = {"so", "sure", "ensure", "check", "verify", "agreed", "decided", "assume", "mind", "note", "remember"}
+_SUBJECTS = {"the", "a", "an", "our", "my", "we", "i", "im", "you", "all"}
 # After `this`, what every conversation in the project knows.
 _KNOWN = set("repo repos project codebase app team week sprint month quarter machine monorepo company laptop year".split())
 _EMPTY_IT = """
@@ -52,18 +54,20 @@ def refers_back(body: Sentence) -> bool:
     """Tell whether a sentence has an `it`, a `that file` or a `there` for something that it has not named itself."""
     if body.has(edges.FOLLOWS_ON):
         return True
-    if Sentence(body.text.replace("，", ",").partition(",")[0]).has(edges.POINTS_BACK):
+    first_clause = Sentence(body.text.replace("，", ",").partition(",")[0])
+    if first_clause.has(edges.POINTS_BACK):
         return True
     words = body.words
     named = 0  # words that say something: an order's verb, and then what it is about
     named_before_clause = 0
-    opens_with_verb = bool(words) and (words[0] in _SMALL | _CHORES | _MANNERS) and words[0] not in ("the", "a", "our")
+    opens_with_verb = bool(words) and words[0] in _OPENS_ORDER
     enough = 2 if opens_with_verb and not body.has(edges.SCOPE) else 1
     for at, word in enumerate(words):
         if word in _CLAUSE_STARTS:
             named_before_clause = named
         if _is_reference(words, at, has_noun=named >= enough) and not (word in ("it", "its") and body.has(_EMPTY_IT)):
-            return named_before_clause < enough and named < (3 if body.has(edges.SCOPE) else 4)
+            is_announced = ":" in words[at : at + 6]  # `write this down somewhere: ...`
+            return not is_announced and named_before_clause < enough and named < (3 if body.has(edges.SCOPE) else 4)
         named += (word.isalnum() and word not in _SMALL) or word == "do"
     return False
 
@@ -77,5 +81,6 @@ def _is_reference(words: list[str], at: int, *, has_noun: bool) -> bool:
     if word == "there":
         return after not in ("is", "are", "was", "were", "should", "must", "will")
     if word in ("that", "thats"):  # which also starts a clause, as in `tests that hit the network`
-        return before not in _TAKE_A_CLAUSE and (before in _SMALL or not has_noun or not after.isalnum())
+        starts_clause = word == "that" and (before in _TAKE_A_CLAUSE or after in _SUBJECTS)
+        return not starts_clause and (before in _SMALL or not has_noun or not after.isalnum())
     return after not in _KNOWN

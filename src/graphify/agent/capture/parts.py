@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
@@ -48,7 +48,7 @@ class Part:
     def refers_back(self) -> bool:
         """Whether it cannot be understood without what went before."""
         gives_purpose = self.anchor is Anchor.REMEMBER and self.said.has("that so|this so|it so|that because")
-        return not self.brings_more and (gives_purpose or not self.topic or refers_back(self.body))
+        return not self.brings_more and (gives_purpose or all(map(str.isdecimal, self.topic)) or refers_back(self.body))
 
     @property
     def brings_more(self) -> bool:
@@ -70,6 +70,9 @@ def parts_of(prompt: str) -> list[Part]:
         elif heading and (heading.said.text.endswith(COLONS) or heading.said.has("this $|like so $|as follows $")):
             heading.end = lines[0].end
         heading = parts[-1] if parts and kind == "prose" else None
+    for part, following in pairwise(parts):
+        if part.anchor is Anchor.HINT and following.anchor and (part.refers_back or part.body.has(edges.COMPLAINT)):
+            part.anchor = None  # it only leads up to the rule
     return parts
 
 
@@ -204,6 +207,8 @@ def _starts_rule(before: Part, rule: Part) -> bool:
     """Tell whether a rule starts afresh in the middle of a sentence."""
     if before.body.has(edges.SCOPE) or rule.anchor is Anchor.HINT and not is_question(before.said):
         return False
+    if rule.anchor is Anchor.CHANGE and before.said.has(changes.WITHDRAWS):
+        return False  # `drop the 80 column limit, we use 120 now`
     if rule.said.has(edges.NEW_TOPIC):
         return True
     is_other_business = before.is_task or any(map(before.body.has, (edges.PASSING, edges.CHATTER, edges.COMPLAINT)))

@@ -13,6 +13,7 @@ i know i|i said|update :|effective|for new code|uita|ignora|retrag|razgandit|tre
 pana|saptamana|luna|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim|kural*|hafta|bu ay|kadar
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|这周|本周|个月|本月|之前|发版前|上线前|规则|规范
 this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
+is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever
 """
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """
@@ -81,6 +82,9 @@ her degisikli*|bana sormadan|sevmiyorum|sevmem|severim|hangi is olursa|her yeni|
 你以后|我们以后|以后都|以后不要|以后别|以后请|以后所有|以后写|以后每|从今天起|从今以后|凡是|不管什么任务|团队约定
 团队规范|养成习惯|我的原则|我个人习惯|我个人喜欢|我个人偏好|我的习惯|统一按|一概|不用问我|先问我|跟我说话|之后保持
 每次改|每次提交|每次写|所有代码|所有改动|所有新|默认都|我讨厌|我不喜欢
+@ ever $|thats a rule|thats the rule|hard rule|make that a rule|make that the default|from here on out
+^ next time actually|^ next time dont|^ next time do|id rather we|^ when i ask|^ whenever i|^ when i say|^ when in doubt
+^ if in doubt|^ if youre unsure|^ when youre unsure|^ if youre not sure|whenever youre|^ any time i|^ anytime i|^ default is
 """
 # It is meant to last, unless the sentence sets a task.
 EVERY = """
@@ -204,6 +208,7 @@ for this one|for this change|in this case|temporarily|this session|this conversa
 deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|temporar|simdilik|bu sefer*|bu kez|bu defa|su an
 su anlik|bugun*|gecici|for this commit|in this pr|this round
 暂时|这次|这一次|先不要|先别|今天|临时|本次|目前先
+i havent|im still|im about to|just for this|in this one|yet $
 """
 THIS_PLACE = """
 still|the other one|the other file|this one|that one|this line|that line|this function|this test|the first|the second
@@ -231,6 +236,7 @@ QUESTION = """
 吗|为什么|为啥|怎么办|是不是|要不要|什么意思|呢 $|该不该|是什么|有没有|哪个|哪里
 """
 POLITE = """
+you make it a habit|you store the fact|you always use|you always run|you stop adding|you stop using|you please stop
 you remember that|you please remember|you keep in mind|you make a note|you note that|poti sa retii|sa tii minte ca
 """
 EVERYWHERE = """

@@ -77,7 +77,7 @@ def _opener_at(words: list[str], at: int, *, anywhere: str, alone: str) -> int:
 
 @cache
 def _phrases(table: str, ascii_only: bool) -> frozenset[str]:
-    phrases = table.strip().replace("\n", "|").split("|")
+    phrases = filter(None, table.replace("\n", "|").split("|"))
     return frozenset(_spaced(phrase) for phrase in phrases if phrase.isascii() or not ascii_only)
 
 

@@ -68,7 +68,8 @@ def _is_context(before: Part, part: Part, *, is_anchor: bool) -> bool:
     is_complaint = before.body.has(edges.COMPLAINT)
     if part.refers_back:
         is_steps = before.brings_more and before.body.has(edges.SCOPE)
-        return is_complaint or is_steps or not before.is_task
+        is_habit = not part.topic and before.body.has(edges.EACH_TIME)  # `Lint before a push. Remember that.`
+        return is_complaint or is_steps or is_habit or not before.is_task
     if before.is_task or is_complaint or before.brings_more or before.opens_item:
         return False
     if part.follows_gap or part.opens_item or part.said.has(edges.NEW_TOPIC):
@@ -115,7 +116,7 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
         return is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
     if qualifies or (part.refers_back and not part.body.has("@ this|@ these|still|right now")):
         return True
-    if part.body.has(edges.PASSING) or part.body.has(edges.COMPLAINT):
+    if part.body.has(edges.PASSING + edges.COMPLAINT) and not part.body.has(edges.CONDITIONAL):
         return False
     return not following or not _has_better_claim(following, on_topic=on_topic)
 
@@ -171,6 +172,8 @@ def _takes_back(part: Part) -> bool:
 def _is_requirement(parts: list[Part], at: int) -> bool:
     """Tell whether an order is about the work that the same prompt asks for."""
     rule = parts[at]
+    if rule.body.has("@ the|@ this") and rule.body.has("should") and rule.body.has(edges.SCREEN):
+        return True
     if rule.anchor not in (Anchor.ORDER, Anchor.HINT) or rule.said.has("btw|by the way|in general|ever"):
         return False
     if rule.body.has("@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix"):
