@@ -22,7 +22,7 @@ judged   Added after a run by whoever reads it: {"each stored text": true or fal
          without the conversation, has the conditions that the user gave, and is true as a lasting statement.
 
 The scores are the share of judged texts that are true, of "retired" cases whose earlier rule was stored and then
-retired, and the number of "stands" cases whose earlier rule was retired. Texts that nobody has judged are counted apart.
+retired, and the number of "stands" cases whose earlier rule was retired. A text not yet judged is not true.
 """
 
 import argparse

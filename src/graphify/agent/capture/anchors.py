@@ -14,7 +14,23 @@ _BETWEEN = {"have", "has", "are", "just", "finally", "all", "now", "officially",
 _NEEDS_NO_GOAL = {"dropped", "ditched", "stopped", "retired", "abandoned", "adopted", "dropping", "ditching", "off"}
 _GOALS = {"to", "from", "with", "for", "off", "away", "onto"}
 _NO_HABITS = {"working", "trying", "thinking", "looking", "messing", "everything", "waiting", "debugging"}
-_NO_ORDER_AFTER = {"i", "it", "they", "he", "she", "that", "which", "is", "are", "was", "will", "would", "should", "can"}
+_NO_ORDER_AFTER = {
+    "i",
+    "it",
+    "they",
+    "he",
+    "she",
+    "that",
+    "which",
+    "is",
+    "are",
+    "was",
+    "will",
+    "would",
+    "should",
+    "can",
+}
+_ORDERS = f"{edges.CHORES} {edges.MANNERS} edit touch modify include hardcode".split()
 _IRREGULAR_PAST = {"been", "ran", "made", "came", "went", "took", "said", "thought", "knew", "wrote", "sent", "gave"}
 
 
@@ -46,10 +62,11 @@ def anchor_of(said: Sentence, body: Sentence, *, rebuked: bool = False, reconsid
         return Anchor.REMEMBER
     if _announces_change(said, body) or (reconsidered and _is_new_choice(body)):
         return Anchor.CHANGE
-    lasts = has(phrases.STANDING) or has(changes.AS_OF) or (has(phrases.EVERY) and not body.has(phrases.TASK))
+    is_general = has(phrases.EVERY) and not body.has(phrases.TASK)
+    lasts = is_general or has(phrases.STANDING + changes.AS_OF) or body.has(phrases.STANDING)
     if lasts and not has(phrases.NOT_STANDING):
         return Anchor.STANDING
-    if has(phrases.OURS) and (rebuked or not has(phrases.NOT_OURS)):
+    if (has(phrases.OURS) or body.has(phrases.OURS)) and (rebuked or not has(phrases.NOT_OURS)):
         return Anchor.STANDING
     if has_end and has(changes.HOLDS_MEANWHILE) and not (has(phrases.TASK) or _is_report(body)):
         return Anchor.STANDING
@@ -75,7 +92,8 @@ def _is_report(body: Sentence) -> bool:
 
 
 def _retracts(said: Sentence) -> bool:
-    withdraws = said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and said.has(changes.A_RULE))
+    is_over = said.has(changes.RECALLS) and said.has(changes.IS_OVER)
+    withdraws = is_over or said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and said.has(changes.A_RULE))
     return withdraws and not said.has(changes.NOT_A_RULE) and not said.has("dont forget|never forget|do not forget")
 
 
@@ -83,9 +101,11 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
     has = said.has
     if body.has("@ stop|@ quit|@ you can stop|@ lets stop") and _stops_habit(body.words):
         return True
+    if has(changes.CONVENTION) and has("instead of|, not") and not has("this file|here $"):
+        return True
     if is_task(body) and not body.has("@ go back to using|@ lets go back to using"):
         return False
-    is_fault = has("broke*|fail*|error*|crash*|since we|after we|when we|before we|doesnt work|dont work|not working")
+    is_fault = has(changes.FAULT)
     if not is_fault and (_team_switched(said.words) or has(changes.SWITCHED_ELSEWISE) or has(changes.BACK_ON)):
         return True
     if has(changes.ANY_MORE) and has(changes.NO_MORE):
@@ -95,11 +115,13 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
     if has(changes.STATUS):
         return False
     if has(changes.ALLOWED) or (body.has("@ you can") and has("again")):
-        is_verdict = body.has("@ the|@ everything|@ all|@ tests|@ ci|@ build|@ staging|@ prod") and not has("allowed|to")
+        is_verdict = body.has("@ the|@ everything|@ all|@ tests|@ ci|@ build|@ staging|@ prod") and not has(
+            "allowed|to"
+        )
         return has("again|now|after all|din nou") and not is_verdict
     if has("is out|are out") and has("is in $|are in $|is in ,"):
         return True
-    return (has(changes.NOW) or has(changes.NEW_VALUE)) and has(changes.SETTING)
+    return (has(changes.NOW) or (has(changes.NEW_VALUE) and not body.has("@ i|@ ive"))) and has(changes.SETTING)
 
 
 def _stops_habit(words: list[str]) -> bool:
@@ -111,7 +133,7 @@ def _team_switched(words: list[str]) -> bool:
     """Tell whether the words say `we moved to`, `we've dropped` or the like."""
     words = [word for word in words if word not in _BETWEEN]
     for at, (subject, verb) in enumerate(pairwise(words)):
-        if subject in _TEAM and verb in changes.SWITCHED.replace("|", " ").split():
+        if subject in _TEAM and verb in changes.SWITCHED.split():
             if subject == "ive" and verb not in ("switched", "migrated"):
                 continue
             rest = words[at + 2 :]
@@ -124,7 +146,11 @@ def _team_switched(words: list[str]) -> bool:
 
 def _is_new_choice(body: Sentence) -> bool:
     """After `scratch that`, tell a way of working from the next thing to try."""
-    if body.length < 2 or body.has(phrases.LOOKS) or body.has("use a|use an|the other|the first|the second|the old one"):
+    if (
+        body.length < 2
+        or body.has(phrases.LOOKS)
+        or body.has("use a|use an|the other|the first|the second|the old one")
+    ):
         return False
     if is_task(body):
         is_setting = body.has(edges.PRACTICE) or body.has(changes.SETTING)
@@ -143,21 +169,19 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     first = Sentence(body.text.partition(",")[0])
     if (first if first.has(phrases.ALWAYS) else said).has(phrases.NOT_ALWAYS):
         return False
-    if said.has(phrases.ALWAYS) or body.has(phrases.ALWAYS):
+    if said.has(phrases.ALWAYS) or (body.has(phrases.ALWAYS) and not said.has(phrases.LOOKS)):
         return True
-    is_manner = body.has("@ dont|@ do not|@ no|@ only|@ use|@ avoid|@ keep|@ all") and not body.has("this one|this file")
+    is_manner = body.has("@ dont|@ do not|@ no|@ only|@ use|@ avoid|@ keep|@ all") and not body.has(
+        "this one|this file"
+    )
     if (is_manner and body.has(edges.ALL_OVER) and not body.has("no idea|no clue")) or body.has("off limits"):
         return True
     if body.has("should always|should never|must always|must never"):
         return body.has(edges.PRACTICE) and words[0] not in edges.DEFINITE.split()
     is_scoped = body.has(edges.SCOPE) and not body.has(edges.PASSING)
-    before = [words[at - 1] for at in orders if words[at - 1] not in _NO_ORDER_AFTER and is_known_verb(words[at + 1])]
-    return bool(before) and (is_scoped or bool({"so", "and", "but", "just"}.intersection(before)))
-
-
-def is_known_verb(word: str) -> bool:
-    """Tell whether an order may start with this word."""
-    return word in f"{edges.CHORES} {edges.MANNERS} edit touch modify include hardcode".split()
+    if is_scoped and any(words[at - 1] not in _NO_ORDER_AFTER and "the" not in words[2:at] for at in orders):
+        return True  # `for migrations always add a down step`
+    return any(words[at - 1] in ("so", "and", "but", "just") and words[at + 1] in _ORDERS for at in orders)
 
 
 def _is_inflected(word: str) -> bool:
@@ -171,13 +195,15 @@ def _outlasts_rebuke(said: Sentence, body: Sentence) -> bool:
         return False
     if said.has(phrases.HABIT):
         return True
-    is_work = is_task(body) or body.has("@ it should|@ that should|@ this should|should show|should return|need updating")
+    is_work = is_task(body) or body.has(
+        "@ it should|@ that should|@ this should|should show|should return|need updating"
+    )
     is_general = said.has(phrases.GENERAL) or body.has(phrases.GENERAL) or _is_second_thought(said, body)
     return is_general and not said.has(phrases.LOOKS) and not is_work
 
 
 def _is_second_thought(said: Sentence, body: Sentence) -> bool:
     """Tell whether an `actually` brings another way of working, as in `actually, skip docstrings in tests`."""
-    is_manner = body.has("@ dont|@ do not|@ no|@ keep|@ prefer|@ skip|@ go with") or body.has(changes.ALLOWED)
+    is_manner = body.has("@ dont|@ do not|@ no|@ keep|@ prefer|@ skip|@ go with|, not|instead of|" + changes.ALLOWED)
     is_pointed = not set(edges.DEFINITE.split()).isdisjoint(body.words[1:3])
     return said.has("^ actually") and is_manner and not is_pointed and body.has(edges.PRACTICE + changes.SETTING)

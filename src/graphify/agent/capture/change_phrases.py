@@ -6,9 +6,9 @@ forget what i said|forget what i told you|forget everything i said|forget that i
 ignore what i said|ignore what i told you|disregard what i|scratch what i|scrap what i|nevermind what i
 never mind what i|take back what i|forget my|ignore my earlier|ignore my previous|disregard my earlier
 disregard my previous|uita ce am zis|uita ce ti am|uita ce am spus|ignora ce am|ignora ce ti am|retrag ce am
-dedigimi unut|dediklerimi unut|soyledigimi unut|soylediklerimi unut|dedigimi bosver
+dedigimi unut|dediklerimi unut|soyledigimi unut|soylediklerimi unut|dedigimi bosver|forget about always
+forget about never|forget the always|forget the never|forget the whole|forget the no|drop the no|scrap the no
 忘掉我|忘了我之前|忘记我之前|当我没说|我收回
-forget about always|forget about never|forget the always|forget the never|forget the whole
 """
 # The same in two pieces: `drop` the squash `rule`.
 WITHDRAWS = """
@@ -16,43 +16,64 @@ WITHDRAWS = """
 can forget|can ignore|can drop|actually forget|actually ignore|actually drop|actually scrap|actually scratch|lets drop
 were dropping|im dropping|no longer appl*|doesnt apply|does not apply|is dead|is gone|is off|is obsolete|is outdated
 is lifted|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la|^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil
+take back|taking back|get rid of the|remove the rule|delete the rule
 作废|取消|忘掉|不算了|不用管
 """
 A_RULE = """
-rule|policy|convention|preference|restriction|ban|freeze|thing about|thing i said|i said about|i told you about
-my note|my instruction*|regula|kural*|规则|规定|那条|之前说的
+rule|policy|convention|preference|restriction|ban|freeze|thing about|thing i said|i said about|i told you about|my note
+my instruction*|regula|kural*
+规则|规定|那条|之前说的
 """
 # Rules of a program, and things of this conversation, are not the user's rules.
 NOT_A_RULE = """
 eslint|lint rule|css|firewall|iptables|nginx|rewrite rule|ruff rule|validation rule|retry policy|iam|cors|last message
 previous message|earlier message|last prompt|previous prompt|the bug|the error|typo|question
 """
+# An earlier rule is recalled, and then said to be over.
+RECALLS = "i said|i told you|i asked you to|we said|we agreed|that rule|the rule|my rule"
+IS_OVER = """
+no longer true|no longer the case|no longer appl*|no longer holds|not true anymore|not the case anymore|^ not anymore
+^ not any more|thats outdated|thats obsolete|doesnt apply|^ forget that $|^ ignore that $|^ scratch that $|^ drop that
+^ forget it|^ scrap that $|^ disregard that|^ forget about that
+"""
+# Told to change one of these, the agent is also told the new rule.
+CONVENTION = (
+    "line length|line width|line limit|char limit|columns wide|indent*|coverage threshold|default branch|base branch"
+)
 # What was just said does not hold. What follows takes its place.
 TAKES_BACK = """
 ^ scratch that|^ scrap that|^ strike that|^ forget that $|^ forget that ,|^ forget it|^ ignore that $|^ ignore that ,
 ^ disregard that|^ nevermind|^ never mind|actually no $|actually no ,|actually , no ,|actually , no $|actually nah
 actually nevermind|actually never mind|actually scratch that|actually forget that|actually forget it|wait no|no wait
 wait , no|actually ignore that|actually dont $|actually dont ,|^ jk|just kidding|on second thought*|i take that back
-take it back|forget i said that|^ or not $|hmm no|hm no|^ ba nu|de fapt nu ,|^ glumesc|^ lasa ,|vazgectim|^ bosver|算了
+take it back|forget i said that|^ or not $|hmm no|hm no|^ ba nu|de fapt nu ,|^ glumesc|^ lasa ,|vazgectim|^ bosver
+算了
 """
 CHANGED_MIND = """
 changed my mind|change of plan*|change of heart|change of policy|^ scratch that|^ scrap that|^ strike that|i was wrong
 on second thought*|i take that back|actually scratch that|^ update :|^ rule change|^ policy change|^ correction :
 i know i said|i know i told you|contrary to what i|despite what i|^ new plan|m am razgandit|fikrimi degistirdim
-fikir degistirdim|改主意
+fikir degistirdim|my earlier call|my earlier decision|reversing my|reverting my|^ turns out
+改主意
 """
 # The team has changed its ways: `we` and, close behind, one of these.
 SWITCHED = """
-switched|moved|migrated|dropped|ditched|stopped|replaced|swapped|retired|abandoned|adopted|standardized|standardised
-renamed|went|gone|switching|moving|dropping|ditching|changed|bumped|upgraded|raised|lowered|reverted|killed|back|off
+switched moved migrated dropped ditched stopped replaced swapped retired abandoned adopted standardized standardised
+renamed went gone switching moving dropping ditching changed bumped upgraded raised lowered reverted killed back off
 """
 SWITCHED_ELSEWISE = """
 we got rid of|weve got rid of|were done with|we gave up on|^ switched to|^ switched from|^ switched back|^ moved to
 ^ migrated to|^ moved from|^ moved off|we now|we no longer|^ go back to using|^ back to using|^ lets go back to using
-am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la|nu mai folosim|acum folosim|nu mai facem
-nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk
+am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la|nu mai folosim|acum folosim
+nu mai facem|nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk|turns out we can use|turns out you can use
+is the new default|is the new standard|team decided to|team voted to|^ new default|the new default|^ new convention
+^ new standard
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
-turns out we can use|turns out you can use|is the new default|is the new standard
+"""
+# Something went wrong, and nobody chose it.
+FAULT = """
+stopped getting|stopped seeing|stopped receiving|broke*|fail*|error*|crash*|by accident|accidentally|by mistake|since we
+after we|when we|before we|doesnt work|dont work|not working
 """
 ANY_MORE = "anymore|any more|no longer|any longer|artik"
 # With `any more`, an order or a custom, and no fault.
@@ -60,12 +81,15 @@ NO_MORE = """
 ^ dont|^ do not|^ no|^ stop|^ never|we dont|we do not|were not|we arent|we are not|you dont|you do not|you no longer
 i dont want|i dont care|i dont need|i no longer want|i dont use|no need|dont bother|required|needed|necessary|allowed
 banned|off limits|frozen|mandatory|supported|a thing|used|forbidden|dont need|doesnt need|dont have to|need to|have to
-actually dont|generated|read only|*iyoruz|*uyoruz|*ma $|*me $|kullan|gerek yok|serbest|yasak
+actually dont|generated|read only|*iyoruz|*uyoruz|*ma $|*me $|kullan|gerek yok|serbest|yasak|not using|not doing
+not needed|not a rule|dont want
 """
 # With `again` or `now`, something that was forbidden is no longer.
 ALLOWED = """
 is fine|are fine|is ok|are ok|is okay|are okay|allowed|its fine to|its ok to|its okay to|fine to use|ok to use
-you can use|you may use|feel free to|fair game|are welcome|im fine with|im ok with|e voie|poti folosi|可以用
+you can use|you may use|feel free to|fair game|are welcome|im fine with|im ok with|e voie|poti folosi|you can touch
+you can edit|you can modify|you can skip|you can push to|you can commit to|we can use
+可以用
 """
 BACK_ON = "is back on $|are back on $|is back on ,|are back on ,|is back in $|are back in $|fine after all|ok after all"
 NOW = """
@@ -73,16 +97,17 @@ now $|now ,|now (|now -|now ;|now not|now instead|now btw|now so|now since|now b
 now go*|now live*|now use*|now run*|now need*|now require*|now target*|now happen*|these days|nowadays|as of
 """
 NEW_VALUE = """
-moved to|changed to|changed from|went up to|went down to|bumped to|raised to|lowered to|switched to|renamed to|is back to
-are back to|goes back to|go back to
+moved to|changed to|changed from|went up to|went down to|bumped to|raised to|lowered to|switched to|renamed to
+is back to|are back to|goes back to|go back to
 """
 # With `now` or a new value, what a rule is about. `The list is sorted now` only reports on the work.
 SETTING = """
-we|were on|were using|our|i use|im on|im using|i want|i prefer|use|uses|default|branch*|prs|pull requests|commits|deploys
-releases|reviews|approval*|commit messages|line length|line width|limit|max|maximum|min|minimum|threshold|timeout|port
-columns|cols|chars|indent*|spaces|tabs|quotes|version|python|node|java|go in|go to|go through|go against|go under|go out
-goes in|goes to|goes through|live in|lives in|lives at|live under|owns|owned by|required|optional|mandatory|banned
-deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not|staging|prod|target
+we|were on|were using|our|i use|im on|im using|i want|i prefer|use|uses|default|branch*|prs|pull requests|commits
+deploys|releases|reviews|approval*|commit messages|line length|line width|limit|max|maximum|min|minimum|threshold
+timeout|port|columns|cols|chars|indent*|spaces|tabs|quotes|version|python|node|java|go in|go to|go through|go against
+go under|go out|goes in|goes to|goes through|live in|lives in|lives at|live under|owns|owned by|required|optional
+mandatory|banned|deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not
+staging|prod|target|url|changed|coverage|base|ci runs|in future
 """
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.
@@ -98,7 +123,8 @@ FOR_A_WHILE = """
 this week|this sprint|this month|this quarter|next week|rest of the week|rest of the sprint|rest of the month
 for the next|during the freeze|for a week|for two weeks|for 2 weeks|for a month|through friday|thru friday
 saptamana asta|luna asta|sprintul asta|pana la lansare|pana la release|pana vineri|pana luni|bu hafta|bu ay|bu sprint*
-surume kadar|cumaya kadar|yayina kadar|这周|本周|这个月|本月|发版前|发布之前|上线之前|上线前
+surume kadar|cumaya kadar|yayina kadar
+这周|本周|这个月|本月|发版前|发布之前|上线之前|上线前
 """
 # After `until`: a day, or something that is days away. `Until the tests pass` is this conversation's.
 ENDS = """
@@ -109,5 +135,6 @@ q1|q2|q3|q4|is back|gets back|lands|is out|say otherwise|v1|v2|v3|v4|20*|the 1*|
 # With an end, an order that holds all that time.
 HOLDS_MEANWHILE = """
 dont|do not|no|never|always|only|avoid|use|all|every|frozen|off limits|hold off|skip|keep|stay|leave|must|nothing|nobody
-go to|go through|go against|target|send|nu|doar|toate|*ma $|*me $|yok|sadece|不要|别|禁止|只|都
+go to|go through|go against|target|send|nu|doar|toate|*ma $|*me $|yok|sadece
+不要|别|禁止|只|都
 """

@@ -1,5 +1,7 @@
 """What a sentence does, by its build: it asks, sets a task, or refers to something outside itself."""
 
+from itertools import dropwhile
+
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.sentences import PAUSES, Sentence
@@ -11,19 +13,33 @@ _SMALL = STOP_WORDS.union(edges.ADVERBS.split())
 _OPENS_ORDER = _CHORES.union(_MANNERS, edges.ADVERBS.split(), ("we", "you", "i", "do", "to", "not"))
 _EMPTY = STOP_WORDS.union(edges.EMPTY.split())
 _OBJECTS = {"the", "a", "an", "this", "these", "those", "it", "them", "me", "my", "our"}
-_VERBS_OF_STATE = {"is", "are", "was", "were", "has", "have", "must", "should", "needs", "runs", "goes", "lives", "takes"}
+_VERBS_OF_STATE = {
+    "is",
+    "are",
+    "was",
+    "were",
+    "has",
+    "have",
+    "must",
+    "should",
+    "needs",
+    "runs",
+    "goes",
+    "lives",
+    "takes",
+}
 _PRONOUNS = {"it", "its", "them", "they", "theyre", "their", "theirs", "him", "he", "she", "ones", "both", "either"}
 _POINTERS = {"this", "that", "thats", "these", "those", "there"}
-_CLAUSE_STARTS = PAUSES.union(
-    "- and but or so because since unless if when before after until while without then always never dont as once".split()
-)
+_CLAUSE_STARTS = PAUSES.union(edges.CONJUNCTIONS.split())
 _TAKE_A_CLAUSE = {"so", "sure", "ensure", "check", "verify", "agreed", "decided", "assume", "mind", "note", "remember"}
 _SUBJECTS = {"the", "a", "an", "our", "my", "we", "i", "im", "you", "all"}
 # After `this`, what every conversation in the project knows.
-_KNOWN = set("repo repos project codebase app team week sprint month quarter machine monorepo company laptop year".split())
+_KNOWN = {"repo", "project", "codebase", "monorepo", "app", "team", "company", "machine", "laptop"}
+_PERIODS = {"week", "sprint", "month", "quarter", "year"}
 _EMPTY_IT = """
-it when|it if|it a habit|it a rule|its fine to|its ok to|its okay to|it is fine to|its better to|itd be|it would be
-make it 1*|make it 2*|make it 4|make it 8*|make it 9*|keep it short|keep it brief|keep it simple|if its|when its|unless its
+like it when|hate it when|love it when|prefer it when|prefer it if|appreciate it if|it a habit|it a rule|its fine to
+its ok to|its okay to|it is fine to|its better to|itd be|it would be|make it 1*|make it 2*|make it 4|make it 8*
+make it 9*|keep it short|keep it brief|keep it simple|if its|when its|unless its
 """
 
 
@@ -36,7 +52,7 @@ def is_task(body: Sentence) -> bool:
     """Tell whether a sentence, without its lead-in, asks for something to be done, as opposed to how to work."""
     if body.has(edges.ASKS) or body.has(edges.LAST_CHORES):
         return True
-    verb, second, third = [*body.words, "", "", ""][:3]
+    verb, second, third = [*dropwhile(lambda word: word == "just", body.words), "", "", ""][:3]
     if verb in _CHORES:  # unless it is a noun here, as in `commit messages are short` and `build/ is generated`
         is_noun = second in ("/", ".", "_", "messages", "not") or not _VERBS_OF_STATE.isdisjoint((second, third))
         return second in _OBJECTS or not is_noun or body.length == 1
@@ -54,6 +70,8 @@ def refers_back(body: Sentence) -> bool:
     """Tell whether a sentence has an `it`, a `that file` or a `there` for something that it has not named itself."""
     if body.has(edges.FOLLOWS_ON):
         return True
+    if body.has("@ this is a|@ this is an"):  # as `this is a monorepo`
+        return False
     first_clause = Sentence(body.text.replace("，", ",").partition(",")[0])
     if first_clause.has(edges.POINTS_BACK):
         return True
@@ -83,4 +101,4 @@ def _is_reference(words: list[str], at: int, *, has_noun: bool) -> bool:
     if word in ("that", "thats"):  # which also starts a clause, as in `tests that hit the network`
         starts_clause = word == "that" and (before in _TAKE_A_CLAUSE or after in _SUBJECTS)
         return not starts_clause and (before in _SMALL or not has_noun or not after.isalnum())
-    return after not in _KNOWN
+    return after not in _KNOWN | _PERIODS

@@ -12,7 +12,9 @@ from graphify.agent.capture.grammar import is_question, is_task, refers_back, to
 from graphify.agent.capture.sentences import Sentence, sentences_of, without_quotes
 from graphify.agent.capture.typed import COLONS, Line, lines_in
 
-_JOINT = re.compile(r"(?i)(?:[,;]\s+|\s[-—–]+\s+|[，；])|\s(?=(?:and|but|so|also|btw|anyway|oh and|actually|now|wait) )")
+_JOINT = re.compile(
+    r"(?i)(?:[,;]\s+|\s[-—–]+\s+|[，；])|\s(?=(?:and|but|so|also|btw|anyway|oh and|actually|now|wait) )"
+)
 _MAX_JOINTS = 12  # that are tried in one sentence
 _REBUKE_REACH = 3  # parts after a rebuke that may still be its point
 
@@ -71,6 +73,8 @@ def parts_of(prompt: str) -> list[Part]:
             heading.end = lines[0].end
         heading = parts[-1] if parts and kind == "prose" else None
     for part, following in pairwise(parts):
+        if part.said.has(changes.RECALLS) and following.said.has(changes.IS_OVER):  # `I said no enums. Not any more.`
+            part.anchor, following.anchor, following.refers_back = None, Anchor.RETRACT, True
         if part.anchor is Anchor.HINT and following.anchor and (part.refers_back or part.body.has(edges.COMPLAINT)):
             part.anchor = None  # it only leads up to the rule
     return parts
@@ -200,12 +204,14 @@ def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
         return False
     if rest.said.has("@ so|@ also|@ pls|@ please"):
         return is_definite or is_statement
-    return is_definite and (is_statement or rule.anchor is not Anchor.ORDER or rest.body.has("@ fix") or rule.body.has("never"))
+    return is_definite and (
+        is_statement or rule.anchor is not Anchor.ORDER or rest.body.has("@ fix") or rule.body.has("never")
+    )
 
 
 def _starts_rule(before: Part, rule: Part) -> bool:
     """Tell whether a rule starts afresh in the middle of a sentence."""
-    if before.body.has(edges.SCOPE) or rule.anchor is Anchor.HINT and not is_question(before.said):
+    if before.body.has(edges.SCOPE) or (rule.anchor is Anchor.HINT and not is_question(before.said)):
         return False
     if rule.anchor is Anchor.CHANGE and before.said.has(changes.WITHDRAWS):
         return False  # `drop the 80 column limit, we use 120 now`

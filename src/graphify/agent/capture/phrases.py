@@ -6,14 +6,15 @@ case, without accents or apostrophes. `^` starts a clause, `@` the sentence, `$`
 
 # Beside the tables below, these make a prompt worth a closer look: a rule in mid-sentence, or a change of mind.
 CUES = """
-always|never|remember|now|again|anymore|any more|longer|stop|forget|ignore|disregard|scratch|scrap|strike|mind|rule|rules
-conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze|nevermind|we|weve|were|team|switched|moved|migrated
-back|after all|these days|nowadays|as of|until|till|til|week|weeks|sprint|month|quarter|change of|second thought*|i was wrong
-i know i|i said|update :|effective|for new code|uita|ignora|retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*
-pana|saptamana|luna|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim|kural*|hafta|bu ay|kadar
+always|never|remember|now|again|anymore|any more|longer|stop|forget|ignore|disregard|scratch|scrap|strike|mind|rule
+rules|conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze|nevermind|we|weve|were|team|switched|moved
+migrated|back|after all|these days|nowadays|as of|until|till|til|week|weeks|sprint|month|quarter|change of
+second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora|retrag|razgandit|trecut|renuntat
+migrat|revenit|nu mai|acum|regul*|pana|saptamana|luna|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim|kural*|hafta
+bu ay|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
+is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
+instead of|, not|new default|new convention|new standard|my earlier|prefer
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|这周|本周|个月|本月|之前|发版前|上线前|规则|规范
-this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
-is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever
 """
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """
@@ -53,38 +54,37 @@ from now on|going forward|from here on|in the future|in future|as a rule|as a ge
 our policy|the rule is|the rule here|our standard|^ anytime you|^ each time you|^ before every|^ before any
 ^ after every|^ i prefer|^ we prefer|^ prefer|i generally prefer|i usually prefer|i always prefer|i much prefer
 i strongly prefer|i really prefer|my preference|^ i like my|^ i like to keep|^ i like it when|i dont like when you
-i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|in general
-^ generally|all my projects|all my repos|all our projects|all our repos|every project|i always want|i never want
-i dont ever want|^ dont ever|^ do not ever|by convention|in any project|de acum
-de azi inainte|pe viitor|ca regula|de regula|^ regula|conventia|^ eu prefer|^ preferam|de fiecare data cand faci
-de fiecare data cand modifici|de fiecare data cand adaugi|de fiecare data cand scrii|de fiecare data cand termini
-ori de cate ori|inainte de fiecare|inainte de orice|dupa fiecare modificare|toate proiectele|^ implicit|^ data viitoare
-bundan sonra|bundan boyle|su andan itibaren|^ artik hep|kural olarak|^ kural :|kuralimiz|tercih ederim|tercih ediyorum
-tercih ederiz|tercih et|tercihim|genel olarak|varsayilan olarak|tum projeler*|butun projeler*|her commit*|bir dahaki
-next time you|next time ,|next time use|next time please|next time ask|next time run|next time just|whenever you
-every time you|any time you|house style|code style here|our style|^ new policy|^ policy :|team rule|standing rule
-ground rule|as a habit|make it a habit|get in the habit|all future|any future|from today|starting today|starting now
-henceforth|moving forward|unless i say|unless i ask|unless i tell|unless told|unless i explicitly|non negotiable
-no exceptions|not ever|, ever $|permanently $|is how i like|are how i like|i like to see|im a fan of
-im a big fan|not a fan of|cant stand|^ i dislike|id rather you|^ i tend to|rule for this|team agreed|we agreed
-we decided|like that every time|like this every time|keep it that way|keep doing that|answers short|responses short
-answers brief|replies short|with me $|everything in this repo|in this codebase we|check with me before|ask me before
-ask me first|ask before|without asking me|my sign off|my approval
-commit messages should|commit messages must|we only ever|dont do that here|never again
-dont do that again|dont do it again|de fiecare data $|obisnuieste te|daca nu precizez|daca nu spun|daca nu iti cer
-fara exceptii|am stabilit|de azi|sa faci mereu|indiferent ce task|sa nu se mai|orice bug|orice commit|la fiecare commit
+i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|in general|^ generally
+all my projects|all my repos|all our projects|all our repos|every project|i always want|i never want|i dont ever want
+^ dont ever|^ do not ever|by convention|in any project|de acum|de azi inainte|pe viitor|ca regula|de regula|^ regula
+conventia|^ eu prefer|^ preferam|de fiecare data cand faci|de fiecare data cand modifici|de fiecare data cand adaugi
+de fiecare data cand scrii|de fiecare data cand termini|ori de cate ori|inainte de fiecare|inainte de orice
+dupa fiecare modificare|toate proiectele|^ implicit|^ data viitoare|bundan sonra|bundan boyle|su andan itibaren
+^ artik hep|kural olarak|^ kural :|kuralimiz|tercih ederim|tercih ediyorum|tercih ederiz|tercih et|tercihim|genel olarak
+varsayilan olarak|tum projeler*|butun projeler*|her commit*|bir dahaki|next time you|next time ,|next time use
+next time please|next time ask|next time run|next time just|whenever you|every time you|any time you|house style
+code style here|our style|^ new policy|^ policy :|team rule|standing rule|ground rule|as a habit|make it a habit
+get in the habit|all future|any future|from today|starting today|starting now|henceforth|moving forward|unless i say
+unless i ask|unless i tell|unless told|unless i explicitly|non negotiable|no exceptions|not ever|, ever $|permanently $
+is how i like|are how i like|i like to see|im a fan of|im a big fan|not a fan of|cant stand|^ i dislike|id rather you
+^ i tend to|rule for this|team agreed|we agreed|we decided|like that every time|like this every time|keep it that way
+keep doing that|answers short|responses short|answers brief|replies short|with me $|everything in this repo
+in this codebase we|check with me before|ask me before|ask me first|ask before|without asking me|my sign off|my approval
+commit messages should|commit messages must|we only ever|dont do that here|never again|dont do that again
+dont do it again|de fiecare data $|obisnuieste te|daca nu precizez|daca nu spun|daca nu iti cer|fara exceptii
+am stabilit|de azi|sa faci mereu|indiferent ce task|sa nu se mai|orice bug|orice commit|la fiecare commit
 fara sa ma intrebi|intreaba ma inainte|vreau mereu|vreau intotdeauna|imi place sa|nu mi place sa|nu imi place sa
 standardul nostru|la orice proiect|de aici inainte|de aici incolo|aksini soylemedik*|aksini belirtmedik*|aliskanlik
-standardimiz|prensib*|prensip olarak|her seferinde plan*|bir daha yapma|tekrari olmasin|bugunden itibaren
-her degisikli*|bana sormadan|sevmiyorum|sevmem|severim|hangi is olursa|her yeni|ileride de|artik her
+standardimiz|prensib*|prensip olarak|her seferinde plan*|bir daha yapma|tekrari olmasin|bugunden itibaren|her degisikli*
+bana sormadan|sevmiyorum|sevmem|severim|hangi is olursa|her yeni|ileride de|artik her|@ ever $|thats a rule
+thats the rule|hard rule|make that a rule|make that the default|from here on out|^ next time actually|^ next time dont
+^ next time do|id rather we|^ when i ask|^ whenever i|^ when i say|^ when in doubt|^ if in doubt|^ if youre unsure
+^ when youre unsure|^ if youre not sure|whenever youre|^ any time i|^ anytime i|^ default is|^ next time
 今后|从现在开始|从现在起|从今往后|往后|一律|我更喜欢|我喜欢用|我偏好|我习惯|我更倾向|我倾向|我比较喜欢|我不喜欢用
 所有项目|我们约定|约定是|规范是|规定是|原则上|默认用|默认使用|优先用|优先使用|前都要|前都得|前都先|后都要|下次|^ 以后
 你以后|我们以后|以后都|以后不要|以后别|以后请|以后所有|以后写|以后每|从今天起|从今以后|凡是|不管什么任务|团队约定
 团队规范|养成习惯|我的原则|我个人习惯|我个人喜欢|我个人偏好|我的习惯|统一按|一概|不用问我|先问我|跟我说话|之后保持
 每次改|每次提交|每次写|所有代码|所有改动|所有新|默认都|我讨厌|我不喜欢
-@ ever $|thats a rule|thats the rule|hard rule|make that a rule|make that the default|from here on out
-^ next time actually|^ next time dont|^ next time do|id rather we|^ when i ask|^ whenever i|^ when i say|^ when in doubt
-^ if in doubt|^ if youre unsure|^ when youre unsure|^ if youre not sure|whenever youre|^ any time i|^ anytime i|^ default is
 """
 # It is meant to last, unless the sentence sets a task.
 EVERY = """
@@ -131,17 +131,18 @@ never did|never worked|always get|always getting|always gets|always returns|alwa
 never get|never receive|never finished|never fires|never returns|never loads|never resolves|always see|always end up
 never tested|nu am|n am|primesc|imi da|imi apare|se blocheaza|da eroare|pica|crapa|intoarce|returneaza|nu merge
 nu trebuie sa fie|*iyor|*uyor|*iyorum|*uyorum|*mali|*meli|*malidir|*melidir|*madim|*medim|hata|donsun|*sin $|*sun $|/ /
-old job|last job|previous job|test lazim|*digini|*dugunu|happens|use that|use it|use this|yet
+old job|last job|previous job|test lazim|*digini|*dugunu|happens|yet
 永远不会|永远不成立|报错|白屏
 """
 # How things are done here.
 OURS = """
-^ we use|^ we only use|^ we dont use|^ we do not use|^ we dont allow|^ we follow|^ we keep|^ we write|^ we name
-^ we put|^ we store|^ we avoid|^ we indent|here we|project we|repo we|codebase we|team we|this project uses
-this repo uses|this codebase uses|our team uses|everywhere in this|around here|^ folosim|noi folosim|aici folosim
-proiect folosim|asta folosim|^ nu folosim|la noi|in echipa|bizde|kullaniyoruz|kullaniriz|kullanmiyoruz|kullanmayiz
-^ we rebase|^ we squash|^ we dont merge|^ weve moved to|^ we switched to|^ we standardi*|in this repo ,
-in this project ,|in this codebase ,|in proiectul asta|in acest proiect|^ bu projede|^ bu repoda
+^ we use|^ we only use|^ we dont use|^ we do not use|^ we dont allow|^ we follow|^ we keep|^ we write|^ we name|^ we put
+^ we store|^ we avoid|^ we indent|here we|project we|repo we|codebase we|team we|this project uses|this repo uses
+this codebase uses|our team uses|everywhere in this|around here|^ folosim|noi folosim|aici folosim|proiect folosim
+asta folosim|^ nu folosim|la noi|in echipa|bizde|kullaniyoruz|kullaniriz|kullanmiyoruz|kullanmayiz|^ we rebase
+^ we squash|^ we dont merge|^ weve moved to|^ we switched to|^ we standardi*|in this repo ,|^ in this repo
+^ in this project|^ in this codebase|in this project ,|in this codebase ,|in proiectul asta|in acest proiect
+^ bu projede|^ bu repoda
 我们用的是|我们统一|我们都用|我们只用|我们不用|项目统一|团队统一|项目里统一|统一走|统一使用|我们团队|我们项目里
 我们这边都
 """
@@ -204,11 +205,11 @@ nostru|nu se|trece prin|trec prin|totul|nu lasam|acceptam|interzis*|fisier gener
 # It is about this moment, or about one place.
 FOR_NOW = """
 for now|today $|this time|right now|just this|this once|tonight|for the moment|at the moment|for this task|for this pr
-for this one|for this change|in this case|temporarily|this session|this conversation|this chat|for this run|for this fix|for this ticket
-deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|temporar|simdilik|bu sefer*|bu kez|bu defa|su an
-su anlik|bugun*|gecici|for this commit|in this pr|this round
+for this one|for this change|in this case|temporarily|this session|this conversation|this chat|for this run|for this fix
+for this ticket|deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|temporar|simdilik|bu sefer*|bu kez
+bu defa|su an|su anlik|bugun*|gecici|for this commit|in this pr|this round|i havent|im still|im about to|just for this
+in this one|yet $|for this test|for this file|for this script|for this bug|for this query
 暂时|这次|这一次|先不要|先别|今天|临时|本次|目前先
-i havent|im still|im about to|just for this|in this one|yet $
 """
 THIS_PLACE = """
 still|the other one|the other file|this one|that one|this line|that line|this function|this test|the first|the second
@@ -219,6 +220,7 @@ nu merge|calismiyor|try again|my bad|my mistake|my fault|use the other|try the o
 we can|we could|we did|we already|actually we should|actually , we should|all of them|all of it|all three|all four
 carry on|go ahead|please $
 还是|那个|另一个|上面|下面|撤销|报错|不行
+no more errors|no more warnings|no more failures|return 4*|return 5*
 """
 # After a rebuke: how one thing is to look, or which of several to take.
 LOOKS = """
@@ -234,6 +236,7 @@ QUESTION = """
 ^ would|^ when should|^ when do|^ explain|^ tell me|i wonder|wondering|not sure|whether|^ de ce|^ cum|^ unde|^ care
 ^ oare|^ ce|^ explica*|mi $|mu $|misin|musun|miyiz|muyuz|miyim|muyum|^ neden|^ niye|nasil|ne demek|any idea
 吗|为什么|为啥|怎么办|是不是|要不要|什么意思|呢 $|该不该|是什么|有没有|哪个|哪里
+where is the|wheres the|where do we|how do i|how do we
 """
 POLITE = """
 you make it a habit|you store the fact|you always use|you always run|you stop adding|you stop using|you please stop

@@ -9,7 +9,15 @@ from graphify.agent.capture.sentences import Sentence, sentences_of, without_quo
 from graphify.agent.capture.typed import lines_in, typed_text
 
 _MAX_CAPTURES = 8  # memories from one prompt
-_NOTICING = (phrases.CUES, phrases.REMEMBER, phrases.STANDING, phrases.EVERY, phrases.ALWAYS, phrases.OURS, phrases.REBUKE)
+_NOTICING = (
+    phrases.CUES,
+    phrases.REMEMBER,
+    phrases.STANDING,
+    phrases.EVERY,
+    phrases.ALWAYS,
+    phrases.OURS,
+    phrases.REBUKE,
+)
 
 
 class Capture:

@@ -17,7 +17,13 @@ _SPELLINGS = {
     **dict.fromkeys(("remeber", "rember", "remmeber", "remmber", "remembr", "rememebr", "rmbr"), "remember"),
     **dict.fromkeys(("actualy", "acutally", "actaully", "acually"), "actually"),
     **dict.fromkeys(("foward", "forwards", "fwd"), "forward"),
-    **{"u": "you", "ur": "your", "abt": "about", "teh": "the", "plz": "pls", "nvm": "nevermind", "goign": "going"},
+    "u": "you",
+    "ur": "your",
+    "abt": "about",
+    "teh": "the",
+    "plz": "pls",
+    "nvm": "nevermind",
+    "goign": "going",
 }
 
 

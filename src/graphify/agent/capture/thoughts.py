@@ -17,7 +17,7 @@ from graphify.agent.capture.typed import COLONS
 
 MAX_THOUGHT = 1200  # characters
 _LOOK_BACK = 3  # parts before an anchor
-_COMMON_FIRST_WORDS = "always never we use don't dont do the our i stop all every that".split()
+_COMMON_FIRST_WORDS = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every")
 
 
 class Thought(NamedTuple):
@@ -109,11 +109,15 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
     on_topic = any(part.topic & one.topic for one in thought)
     if part.anchor and part.anchor is not Anchor.HINT:
         return not part.shares_sentence and (part.refers_back or qualifies or _is_same_rule(thought, part))
-    if part.brings_more:
-        return part.said.has(edges.EXAMPLE) and not part.body.has(edges.PASSING)
+    if part.said.text.endswith(COLONS):
+        return part.brings_more and part.said.has(edges.EXAMPLE) and not part.body.has(edges.PASSING)
+    if part.is_task and part.refers_back and following and following.said.has("@ same|@ or|@ otherwise"):
+        return True
     if part.is_task:
         is_general = part.body.has(edges.EACH_TIME) and not part.body.has(f"{edges.ASKS}{edges.THIS_WORK.lstrip()}")
-        return is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
+        return (
+            is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
+        )
     if qualifies or (part.refers_back and not part.body.has("@ this|@ these|still|right now")):
         return True
     if part.body.has(edges.PASSING + edges.COMPLAINT) and not part.body.has(edges.CONDITIONAL):
@@ -151,8 +155,10 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
     is_marked = anchor.said.has("^ from now on|^ going forward|^ new rule")
     # What follows the rule's first clause is its reason, where `maybe` and `says` do no harm.
     voiced = [Sentence(_up_to_reason(anchor)), *(one.said for one in parts[first:at] if not is_marked)]
-    doubts = any(one.said.has("i disagree|dont agree|not convinced|decided yet|havent decided|just a thought|thoughts ?")
-                 for one in parts[at:])
+    doubts = any(
+        one.said.has("i disagree|dont agree|not convinced|decided yet|havent decided|just a thought|thoughts ?")
+        for one in parts[at:]
+    )
     if doubts or any(said.has(edges.NOT_MEANT) and not said.has(edges.MEANT) for said in voiced):
         return False
     return not _is_requirement(parts, at)
@@ -178,6 +184,11 @@ def _is_requirement(parts: list[Part], at: int) -> bool:
         return False
     if rule.body.has("@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix"):
         return True
+    if any(
+        part.body.has("@ build that|@ build it|@ build this|@ implement that|@ implement it|@ implement in")
+        for part in parts[at:]
+    ):
+        return True
     tasks = [part for part in parts[:at] if not part.anchor and (part.is_task or part.body.has("should"))]
     if tasks and rule.body.has("@ dont use|@ do not use") and not rule.rebuked:
         return not rule.body.has("here|repo|project|codebase|anywhere|we")
@@ -195,8 +206,7 @@ def _worded(prompt: str, parts: list[Part], anchor: Part) -> Thought:
         label = "retract"
     else:
         label = "correction" if anchor.rebuked or anchor.anchor is Anchor.CHANGE else "preference"
-    # Two words are a rule after `from now on`, but alone or after `no` they are more often an answer.
-    fewest = 2 if anchor.anchor is not Anchor.HINT and anchor.said.length > 2 or not anchor.topic else 3
+    fewest = 3 if anchor.anchor is Anchor.HINT else 2  # two words after `no` are more often an answer
     is_whole = not spoken[0].refers_back and not text.endswith(COLONS)
     stands_alone = is_whole and Sentence(text).length >= fewest and len(text) <= MAX_THOUGHT
     everywhere = any(part.everywhere for part in parts)
