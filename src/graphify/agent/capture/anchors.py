@@ -103,13 +103,14 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
         return True
     if has(changes.CONVENTION) and has("instead of|, not") and not has("this file|here $"):
         return True
-    if is_task(body) and not body.has("@ go back to using|@ lets go back to using"):
+    if is_task(body) and not body.has(f"@ go back to|@ lets go back to|@ switch back to{changes.WITHDRAWS}"):
         return False
     is_fault = has(changes.FAULT)
     if not is_fault and (_team_switched(said.words) or has(changes.SWITCHED_ELSEWISE) or has(changes.BACK_ON)):
         return True
     if has(changes.ANY_MORE) and has(changes.NO_MORE):
-        if has("need the|need this|need that|needed") and not has(edges.PRACTICE):  # `we don't need the modal`
+        needless = Sentence(said.text.lower().partition("need")[2])
+        if needless.has("@ the|@ this|@ that") and not needless.has(edges.PRACTICE):  # `we don't need the modal`
             return False
         return not is_fault and not has("dont see|dont get|dont know|dont show|dont load|dont pass|no idea|no error*")
     if has(changes.STATUS):

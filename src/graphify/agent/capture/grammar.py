@@ -63,6 +63,8 @@ def is_task(body: Sentence) -> bool:
 def topic_words(said: Sentence) -> set[str]:
     """Return the beginnings of the words that name something, so that `migration` meets `migrations`."""
     named = [word for word in said.words if word.isalnum() and word not in _EMPTY]
+    if said.has("any $|any ,|any in|any type*"):  # TypeScript's
+        named.append("any")
     return {word.removesuffix("s")[:6] for word in named}
 
 

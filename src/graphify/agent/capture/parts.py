@@ -165,6 +165,8 @@ def _comes_apart(left: Part, right: Part, *, at_pause: bool) -> bool:
         return False  # `we use vitest now not jest`
     if left.anchor is Anchor.RETRACT:
         return at_pause or right.is_task or bool(right.anchor)
+    if not right.body.length:
+        return right.said.has(phrases.REMEMBER)  # `..., remember that`
     if left.anchor and left.topic:
         return _leaves_rule(left, right, at_pause=at_pause)
     if right.anchor:
@@ -181,8 +183,6 @@ def _is_definite(task: Part) -> bool:
 
 def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
     """Tell whether the rest of a rule's sentence is a task or another rule. Mostly it is more of the same."""
-    if not rest.body.length:
-        return rest.said.has(phrases.REMEMBER)
     if rest.said.has(edges.NEW_TOPIC) and not rest.said.has("@ also|@ and also"):
         return True
     if rule.body.has(edges.SCOPE) and not rule.body.has(edges.WHOLE_PROJECT):
