@@ -164,7 +164,8 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     words = body.words
     places = [at for at, word in enumerate(words[:-1]) if word in ("always", "never")]
     orders = [at for at in places if not _is_inflected(words[at + 1])]
-    if places and not orders and not body.has("@ always|@ use"):
+    is_choice = body.has("@ always|@ use") and body.has(", never|, not")  # `always tabs, never spaces`
+    if places and not orders and not is_choice:
         return False
     # What follows the first comma may be the reason, and that may well name a fault.
     first = Sentence(body.text.partition(",")[0])
@@ -182,7 +183,8 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     is_scoped = body.has(edges.SCOPE) and not body.has(edges.PASSING)
     if is_scoped and any(words[at - 1] not in _NO_ORDER_AFTER and "the" not in words[2:at] for at in orders):
         return True  # `for migrations always add a down step`
-    return any(words[at - 1] in ("so", "and", "but", "just") and words[at + 1] in _ORDERS for at in orders)
+    after_so = any(words[at - 1] == "so" for at in orders)
+    return after_so or any(words[at - 1] in ("and", "but", "just") and words[at + 1] in _ORDERS for at in orders)
 
 
 def _is_inflected(word: str) -> bool:

@@ -107,7 +107,7 @@ deploys|releases|reviews|approval*|commit messages|line length|line width|limit|
 timeout|port|columns|cols|chars|indent*|spaces|tabs|quotes|version|python|node|java|go in|go to|go through|go against
 go under|go out|goes in|goes to|goes through|live in|lives in|lives at|live under|owns|owned by|required|optional
 mandatory|banned|deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not
-staging|prod|target|url|changed|coverage|base|ci runs|in future
+staging|prod|target|url|changed|coverage|base|ci runs|in future|were keeping|were sticking|were staying|were going
 """
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.

@@ -19,7 +19,8 @@ de acum incolo|pe viitor|ca regula generala|ca regula|m am razgandit|apoi|aslind
 not al|aklinda olsun|aklinda bulunsun|bundan sonra|bundan boyle|ayrica|sana daha once de soyledim|sunu hafizana kaydet
 fikrimi degistirdim|bunu unutma|record that|store the fact that|so i dont have to repeat it|remember for next time
 remember going forward|before we continue|before we go on|before we start|before i forget|quick thing|note for next time
-note for the future|remember for later|just a heads up|just fyi|and speaking of which|speaking of which
+note for the future|remember for later|just a heads up|just fyi|and speaking of which|speaking of which|this is why
+thats why|which is why
 你搞错了|另外|请记住|记住|帮我记一下|记一下|别忘了|说过多少次了|以后|今后|从现在开始|顺便说下|请牢记|帮我记着
 """
 # These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
@@ -85,6 +86,10 @@ SCOPE = """
 @ 如果|@ 在|@ 每次
 """
 WHOLE_PROJECT = "this repo|this project|this codebase|in general|all my projects|here"
+# With `for now`, it limits the rule before it, and is no exception to that.
+NARROWS = "@ just|@ only|@ but just|@ but only|@ thats|@ this is|@ i mean|@ for now $|@ for now at least|doar|sadece|只"
+# It points at the work in hand, and not at the rule.
+IN_HAND = "@ this|@ these|@ that one|@ there are|@ theres|of these|of those|still|right now"
 # It brings in an example, and no log.
 EXAMPLE = """
 like this|like so|example|e . g|eg|format|template|pattern|command|steps|order|this way|as follows|use|run|snippet

@@ -6,14 +6,16 @@ case, without accents or apostrophes. `^` starts a clause, `@` the sentence, `$`
 
 # Beside the tables below, these make a prompt worth a closer look: a rule in mid-sentence, or a change of mind.
 CUES = """
-always|never|remember|now|again|anymore|any more|longer|stop|forget|ignore|disregard|scratch|scrap|strike|mind|rule
-rules|conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze|nevermind|we|weve|were|team|switched|moved
-migrated|back|after all|these days|nowadays|as of|until|till|til|week|weeks|sprint|month|quarter|change of
-second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora|retrag|razgandit|trecut|renuntat
-migrat|revenit|nu mai|acum|regul*|pana|saptamana|luna|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim|kural*|hafta
-bu ay|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
-is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
-instead of|, not|new default|new convention|new standard|my earlier|prefer
+always|never|remember|now $|now ,|now (|now -|now ;|is now|are now|now not|now instead|now so|now since|now because
+now and|now but|now go*|now live*|now use*|now run*|now need*|now require*|now target*|now btw|now on|from now|fine now
+ok now|okay now|allowed|fine again|ok again|okay again|fine to|ok to|you can|anymore|any more|longer|stop|forget|ignore
+disregard|scratch|scrap|strike|mind|rule|rules|conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze
+nevermind|we|weve|were|team|switched|moved|migrated|back|after all|these days|nowadays|as of|until|till|til|week|weeks
+sprint|month|quarter|change of|second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora
+retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|pana|saptamana|luna|artik|unut|gectik|biraktik
+vazgec*|donduk|degistirdim|kural*|hafta|bu ay|kadar|this repo|this project|this codebase|directly|by hand|everywhere
+anywhere|off limits|every time|by default|is out|is in|changed|bumped|raised|lowered|went up|went down|turns out
+replaces|renamed|ever|take back|i told you|instead of|, not|new default|new convention|new standard|my earlier|prefer
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|这周|本周|个月|本月|之前|发版前|上线前|规则|规范
 """
 # The user asks, in so many words, for something to be kept.
@@ -85,6 +87,7 @@ thats the rule|hard rule|make that a rule|make that the default|from here on out
 你以后|我们以后|以后都|以后不要|以后别|以后请|以后所有|以后写|以后每|从今天起|从今以后|凡是|不管什么任务|团队约定
 团队规范|养成习惯|我的原则|我个人习惯|我个人喜欢|我个人偏好|我的习惯|统一按|一概|不用问我|先问我|跟我说话|之后保持
 每次改|每次提交|每次写|所有代码|所有改动|所有新|默认都|我讨厌|我不喜欢
+^ i hate
 """
 # It is meant to last, unless the sentence sets a task.
 EVERY = """
@@ -133,6 +136,7 @@ never tested|nu am|n am|primesc|imi da|imi apare|se blocheaza|da eroare|pica|cra
 nu trebuie sa fie|*iyor|*uyor|*iyorum|*uyorum|*mali|*meli|*malidir|*melidir|*madim|*medim|hata|donsun|*sin $|*sun $|/ /
 old job|last job|previous job|test lazim|*digini|*dugunu|happens|yet
 永远不会|永远不成立|报错|白屏
+always hit|always run into|always have this|always have the|always forget|always had|never know
 """
 # How things are done here.
 OURS = """
@@ -145,12 +149,14 @@ asta folosim|^ nu folosim|la noi|in echipa|bizde|kullaniyoruz|kullaniriz|kullanm
 ^ bu projede|^ bu repoda
 我们用的是|我们统一|我们都用|我们只用|我们不用|项目统一|团队统一|项目里统一|统一走|统一使用|我们团队|我们项目里
 我们这边都
+^ we dont do|^ we dont write|^ we dont commit|^ we dont support|^ we dont push|^ we dont deploy|^ we pin
 """
 NOT_OURS = """
 but|so i|so can|so add|so write|so please|and i|and it|i need|we need|dar|ama|fakat|eroare|hata|^ add|^ write|^ make
 ^ create|^ fix|^ set up|^ update|^ find|^ check|^ show|^ list|^ help|^ can you|^ i|fa mi|^ adauga|^ scrie|^ fa|ekle
 yaz $|bul $|olustur|var $
 但是|帮我|报错|加一个|加个|写个
+the first|the second|step
 """
 # The agent got it wrong.
 REBUKE = """

@@ -4,9 +4,15 @@ Phrases only notice a rule (`anchors`). The prompt is cut into parts (`parts`), 
 round the rule, in the user's words (`thoughts`). Most prompts have no such phrase, and load none of those modules.
 """
 
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 from graphify.agent.capture import phrases
 from graphify.agent.capture.sentences import Sentence, sentences_of, without_quotes
 from graphify.agent.capture.typed import lines_in, typed_text
+
+if TYPE_CHECKING:
+    from graphify.agent.capture.thoughts import Thought
 
 _MAX_CAPTURES = 8  # memories from one prompt
 _NOTICING = (
@@ -35,28 +41,28 @@ class Capture:
 
 def captures_in(prompt: str) -> list[Capture]:
     """Return the corrections, preferences, changes of mind and requests to remember in a prompt."""
-    text = typed_text(prompt)
-    if not _may_hold_rule(text):
-        return []
-    from graphify.agent.capture.thoughts import thoughts_in
-
-    whole = [thought for thought in thoughts_in(text) if thought.stands_alone]
+    whole = [thought for thought in _thoughts_in(prompt) if thought.stands_alone]
     return [Capture(one.label, one.text, one.trigger, one.everywhere) for one in whole[:_MAX_CAPTURES]]
 
 
 def needs_context(prompt: str) -> bool:
     """Tell whether the prompt seems to state a rule whose subject is not in it, as `never do that again` does."""
-    text = typed_text(prompt)
-    if not _may_hold_rule(text):
-        return False
-    from graphify.agent.capture.thoughts import thoughts_in
-
-    return any(not thought.stands_alone for thought in thoughts_in(text))
+    return any(not thought.stands_alone for thought in _thoughts_in(prompt))
 
 
 def is_machine_turn(prompt: str) -> bool:
     """Tell whether the client wrote the prompt. Its turns, such as a command's output, open with a tag."""
     return prompt.startswith("<") and not prompt.lower().startswith("<private")
+
+
+@lru_cache(maxsize=1)  # the hook asks several times about one prompt
+def _thoughts_in(prompt: str) -> list["Thought"]:
+    text = typed_text(prompt)
+    if not _may_hold_rule(text):
+        return []
+    from graphify.agent.capture.thoughts import thoughts_in
+
+    return thoughts_in(text)
 
 
 def _may_hold_rule(text: str) -> bool:

@@ -67,9 +67,10 @@ def _is_context(before: Part, part: Part, *, is_anchor: bool) -> bool:
         return False
     is_complaint = before.body.has(edges.COMPLAINT)
     if part.refers_back:
-        is_steps = before.brings_more and before.body.has(edges.SCOPE)
+        if before.brings_more:  # steps, and no log
+            return before.body.has(edges.SCOPE + edges.EXAMPLE)
         is_habit = not part.topic and before.body.has(edges.EACH_TIME)  # `Lint before a push. Remember that.`
-        return is_complaint or is_steps or is_habit or not before.is_task
+        return is_complaint or is_habit or not before.is_task
     if before.is_task or is_complaint or before.brings_more or before.opens_item:
         return False
     if part.follows_gap or part.opens_item or part.said.has(edges.NEW_TOPIC):
@@ -118,7 +119,7 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
         return (
             is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
         )
-    if qualifies or (part.refers_back and not part.body.has("@ this|@ these|still|right now")):
+    if qualifies or (part.refers_back and not part.body.has(edges.IN_HAND)):
         return True
     if part.body.has(edges.PASSING + edges.COMPLAINT) and not part.body.has(edges.CONDITIONAL):
         return False
@@ -148,7 +149,7 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
     after = parts[last + 1 :]
     if anchor.anchor is not Anchor.RETRACT and after:
         is_limit = is_for_now(after[0].said) and not after[0].is_task and len(after[0].topic) < 4
-        if (is_limit and after[0].said.has("just|only|thats|i mean|doar|sadece|只")) or _takes_back(after[0]):
+        if (is_limit and after[0].said.has(edges.NARROWS)) or _takes_back(after[0]):
             return False
     if anchor.anchor in (Anchor.REMEMBER, Anchor.RETRACT):
         return True
@@ -182,7 +183,9 @@ def _is_requirement(parts: list[Part], at: int) -> bool:
         return True
     if rule.anchor not in (Anchor.ORDER, Anchor.HINT) or rule.said.has("btw|by the way|in general|ever"):
         return False
-    if rule.body.has("@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix"):
+    if rule.body.has(
+        "@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix|@ translate"
+    ):
         return True
     if any(
         part.body.has("@ build that|@ build it|@ build this|@ implement that|@ implement it|@ implement in")
