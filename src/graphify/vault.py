@@ -317,12 +317,9 @@ class Vault:
 
     def doubts(self) -> results.Doubts:
         """Return the pairs of memories that may contradict each other, and those that name what is gone."""
-        from graphify.index.refresh import read_index
-        from graphify.memory.reader import Reader
         from graphify.memory.settling import find_doubts
 
-        with self._viewpoint():
-            return read_index(self.root, lambda index: find_doubts(Reader(self.root, index, self.folder)))
+        return self._read(find_doubts)
 
     def read(self, note: str | os.PathLike[str]) -> str:
         """Return a note's Markdown, without its comments and private parts.

@@ -5,6 +5,7 @@ import os
 import subprocess
 import time
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
@@ -70,15 +71,23 @@ def _compose(session: Session, reader: Reader, topics: list[str]) -> str:
     related = past_context(reader, memories, topics, int(reader.settings.injection_top_k))
     text, shown = _fit(reader, memories, related, notices, gone={})
     # Only what is shown is checked against the repository, and the remarks then need room of their own.
-    if gone := gone_remarks(session, reader, [memory for memory in memories if memory.path in shown]):
-        text, _ = _fit(reader, memories, related, [*notices, GONE_NOTICE], gone=gone)
+    checked = [memory for memory in memories if memory.path in shown]
+    if gone := gone_remarks(session, reader, checked):
+        left_out = sum(memory.is_rule and memory.path not in shown for memory in memories)
+        related = [memory for memory in related if memory.path in shown]
+        text, _ = _fit(reader, checked, related, [*notices, GONE_NOTICE], gone=gone, left_out=left_out)
     return text
 
 
 def _fit(
-    reader: Reader, memories: list[Memory], related: list[Memory], notices: list[str], gone: dict[str, str]
+    reader: Reader,
+    memories: list[Memory],
+    related: list[Memory],
+    notices: list[str],
+    gone: dict[str, str],
+    left_out: int = 0,
 ) -> tuple[str, set[str]]:
-    """Return as much as fits the budget, and the paths of the memories in it."""
+    """Return as much as fits the budget, and the paths of the memories in it. `left_out` rules are not given."""
     room = int(min(reader.settings.injection_budget, MAX_CHARACTERS / 4 - 100)) - estimate_tokens(framed("")) - 5
     notice = "\n".join(["## Waiting", *(f"- {line}" for line in notices)]) if notices else ""
     checkpoint = _checkpoint(reader, int(room * _CHECKPOINT_SHARE))
@@ -88,6 +97,7 @@ def _fit(
     no_rules = [memory for memory in related if not memory.is_rule]
     reserved, _ = _context(reader, no_rules, remarks, int(room * _CONTEXT_SHARE))
     rules = active_rules(reader, max(1, room - estimate_tokens(reserved)), memories, doubts=gone)
+    rules = replace(rules, left_out=rules.left_out + left_out)
     listed = rules.markdown() if rules.rules or rules.unsettled else ""
     shown = {rule.path for rule in rules.rules} | rules.paired
     others = [memory for memory in related if memory.path not in shown]

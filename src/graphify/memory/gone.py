@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from zlib import crc32
 
 from graphify.memory.code_names import code_names_in, symbol_of
@@ -105,26 +105,40 @@ def _endings(path: str) -> Iterator[str]:
     return ("/".join(parts[start:]) for start in range(len(parts)))
 
 
+def _folders(path: str) -> list[str]:
+    """Return the folders above a file: `src/` and `src/db/`."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]
+
+
 class _History:
     """The last removal of each file, folder and symbol."""
 
     def __init__(self, removals: list[Removal]) -> None:
-        self._exact: dict[tuple[bool, str], Removal] = {}
+        self._removals = removals
+        self._exact = {(removal.is_file, removal.name): removal for removal in removals}
         self._by_ending: dict[str, Removal] = {}
         for removal in removals:
-            for each in (removal, *_of_folders(removal)):
-                self._exact[each.is_file, each.name] = each
-                if each.is_file:
-                    self._by_ending |= dict.fromkeys(_endings(each.name), each)
+            if removal.is_file:
+                self._by_ending |= dict.fromkeys(_endings(removal.name), removal)
+
+    @cached_property
+    def _of_folders(self) -> "_History":
+        return _History([folder for removal in self._removals for folder in _of_folders(removal)])
 
     def last_removal(self, name: str) -> Removal | None:
         # A folder counts only with its last slash, or `and/or` and `client/server` would be taken for one.
-        return self._exact.get((True, name)) or self._by_ending.get(name) or self._exact.get((False, symbol_of(name)))
+        history = self._of_folders if name.endswith("/") else self
+        return (
+            history._exact.get((True, name))
+            or history._by_ending.get(name)
+            or self._exact.get((False, symbol_of(name)))
+        )
 
     def latest_name(self, name: str, *, is_file: bool) -> str:
         """Follow the renames. It may have been deleted in the end."""
+        history = self._of_folders if name.endswith("/") else self
         seen = set()
-        while name not in seen and (removal := self._exact.get((is_file, name))) and removal.new_name:
+        while name not in seen and (removal := history._exact.get((is_file, name))) and removal.new_name:
             seen.add(name)
             name = removal.new_name
         return name
@@ -132,10 +146,10 @@ class _History:
 
 def _of_folders(removal: Removal) -> Iterator[Removal]:
     """Yield the folders that a file left, each with where it went if the file kept its place within it."""
-    for folder in PurePosixPath(removal.name).parents[:-1] if removal.is_file else ():
-        inside = removal.name.removeprefix(str(folder))
+    for folder in _folders(removal.name):
+        inside = removal.name[len(folder) - 1 :]
         moved_to = f"{removal.new_name.removesuffix(inside)}/" if removal.new_name.endswith(inside) else ""
-        yield removal._replace(name=f"{folder}/", new_name=moved_to)
+        yield Removal(is_file=True, name=folder, new_name=moved_to, day=removal.day)
 
 
 class _Present:
@@ -179,8 +193,8 @@ class _Present:
             if (there := self._git.ask("ls-tree", "-r", "-z", "--name-only", branch)) is None:
                 return None
             files.update(there.split("\0"))
-        holders = {PurePosixPath(folder) for folder in {file.rpartition("/")[0] for file in files}}
-        folders = {f"{folder}/" for holder in holders for folder in (holder, *holder.parents)}
+        holders = {file[: file.rfind("/") + 1] for file in files}
+        folders = {folder for holder in holders for folder in _folders(holder)}
         return {ending for path in files | folders for ending in _endings(path)}
 
     @cached_property

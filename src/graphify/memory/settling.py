@@ -1,13 +1,12 @@
 """List all that is in doubt among a vault's memories, and settle it."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from graphify.errors import GraphifyError
-from graphify.index.queries.memories import STANDS_WITH
-from graphify.memory.doubts import Pair, newest_first, pair_of, unsettled_pairs
+from graphify.memory.doubts import newest_first, unsettled_pairs
 from graphify.memory.editing import with_items
 from graphify.memory.gone import KNOWN_GONE, GoneName, find_gone, may_name_removed
 from graphify.memory.lifecycle import archive
@@ -15,14 +14,13 @@ from graphify.memory.memories import GLOBAL, Memory, find_memories, find_memory
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
 from graphify.memory.restoring import keep_both
-from graphify.memory.reversals import weigh
 from graphify.memory.rules import Rule, UnsettledPair, as_rule
+from graphify.memory.stored_clashes import oldest_first, stored_clashes
 from graphify.memory.writer import Writer
 from graphify.support.project_bindings import read_bindings
 from graphify.support.removals import Git
 
 _KEEP = ("newer", "older", "both")
-_MAX_WEIGHED = 200  # the newest rules and decisions; each is compared with all other memories
 _MAX_TEXT = 400  # characters
 
 
@@ -69,7 +67,7 @@ def find_doubts(reader: Reader, withheld: Container[str] = ()) -> Doubts:
     ]
     active.sort(key=lambda memory: memory.created or "", reverse=True)
     shown = partial(as_rule, reader, longest=_MAX_TEXT)
-    pairs = newest_first([*unsettled_pairs(reader), *_unrecorded_pairs(reader, active)])
+    pairs = newest_first([*unsettled_pairs(reader), *stored_clashes(reader, active)])
     gone = _gone_from_projects(reader, active)
     return Doubts(
         pairs=[UnsettledPair(*map(shown, pair)) for pair in pairs if not any(each.path in withheld for each in pair)],
@@ -91,7 +89,7 @@ def _settle_pair(writer: Writer, first: Memory, second: Memory, keep: str | None
     if first.path == second.path:
         raise GraphifyError(f"{first.path}: is given twice; name two memories")
     recorded = (pair for pair in unsettled_pairs(writer) if {each.path for each in pair} == {first.path, second.path})
-    newer, older = next(recorded, None) or _in_order(writer, first, second)
+    newer, older = next(recorded, None) or oldest_first(writer, [first, second])[::-1]
     if keep == "both":
         keep_both(writer, newer.path, older.path)
         return Settled([newer.id, older.id], None)
@@ -118,27 +116,6 @@ def _active(reader: Reader, id_or_name: str) -> Memory:
     if not memory.active:
         raise GraphifyError(f"{memory.path}: is retired already; `graphify restore {memory.id}` brings it back")
     return memory
-
-
-def _in_order(reader: Reader, one: Memory, other: Memory) -> Pair:
-    """Order a pair that no link records. Within one day the files' times decide, so it is the same at every call."""
-    by_time = sorted(
-        (one, other), key=lambda each: ((reader.root / reader.on_disk(each.path)).stat().st_mtime, each.path)
-    )
-    return pair_of(by_time[1], by_time[0])
-
-
-def _unrecorded_pairs(reader: Reader, newest: list[Memory]) -> Iterator[Pair]:
-    """Find the clashes among memories that were written by hand, imported, or stored before pairs were recorded."""
-    standing = set(map(frozenset, reader.index.linked_by(STANDS_WITH)))
-    chosen = [memory for memory in newest if (memory.is_rule or memory.type == "decision") and not memory.until]
-    for memory in chosen[:_MAX_WEIGHED]:
-        verdict = weigh(reader, memory_text(reader, memory), project=memory.project)
-        for other in (*verdict.retires, *verdict.unsure):
-            domains = {each.text_of("domain").lower() for each in (memory, other)} - {""}
-            is_apart = other.path == memory.path or other.until or len(domains) > 1
-            if not is_apart and frozenset((memory.path, other.path)) not in standing:
-                yield _in_order(reader, memory, other)
 
 
 def _gone_from_projects(reader: Reader, memories: list[Memory]) -> dict[str, list[GoneName]]:

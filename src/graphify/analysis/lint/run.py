@@ -19,7 +19,6 @@ from graphify.index.narrowing import narrowed, unseen_in
 from graphify.index.refresh import check_folder, read_index
 from graphify.memory.writer import Writer, write
 from graphify.notes.folder_option import folder_prefix
-from graphify.settings import vault_settings
 
 
 @dataclass(frozen=True)
@@ -46,8 +45,7 @@ def lint(root: Path, options: LintOptions | None = None) -> Findings:
     check_folder(root)
     run = _Run(root, options or LintOptions())
     fixes = write(root, run.fix) if run.options.fix and not run.options.dry_run else []
-    has_memories = (root / vault_settings(root).memory_folder).is_dir()  # they are compared by their words
-    findings, known = read_index(root, run.report, text=has_memories)
+    findings, known = read_index(root, run.report, text=False)
     findings.fixes += fixes
     if run.options.baseline and known is not None:
         write_baseline(run.options.baseline, known)
