@@ -178,7 +178,9 @@ def test_recall_finds_it_from_its_project_only(talker, tmp_path):
         talker.begin(f"talk-{number}")
         talker.talk(*talk, hooks=False)
         talker.save()
-    assert "semaphore" in talker.vault.recall("why did we keep the queue?")[0].path
+    best = talker.vault.recall("why did we keep the queue?")[0]
+    assert "semaphore" in best.path
+    assert "would deadlock the pool. So I'd keep the queue" in best.snippet
     (tmp_path / "other").mkdir()
     with seen_from(talker.vault.root, tmp_path / "other"):
         assert not talker.vault.recall("semaphore deadlock")

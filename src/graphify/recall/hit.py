@@ -75,6 +75,8 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
         return matched(text, weights) * (property_weight if kind == "property" else 1), _PREFERENCE[kind]
 
     start = max(range(len(sentences)), key=worth)
+    if (earlier := _line_start(sentences, start)) < start and index.properties(note).get("type") == "conversation":
+        start = earlier  # there a line is one thought, and the reason often comes before the choice
     opening = sentences[start]
     rest = [later for later in dict.fromkeys(sentences[start + 1 :]) if later.kind != "property" and later != opening]
     if whole and len(chosen) == 1:
@@ -90,6 +92,16 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
         text += f" {sentence.text}"
         line = sentence.line
     return Quote(opening.line, cut(text, SNIPPET_CHARACTERS))
+
+
+def _line_start(sentences: list[Sentence], at: int) -> int:
+    """Return the first sentence of a sentence's line from which a snippet still reaches its end."""
+    line = sentences[at].line
+    length = len(sentences[at].text)
+    while at and sentences[at - 1].line == line and length + len(sentences[at - 1].text) + 1 < SNIPPET_CHARACTERS:
+        at -= 1
+        length += len(sentences[at].text) + 1
+    return at
 
 
 def _named_property(index: Index, note: int, weights: Mapping[Term, float]) -> Quote | None:
