@@ -69,6 +69,7 @@ RUNS = {
     "rules": [[], ["--write"]],
     "reinforce": [["mrule"]],
     "restore": [["mrule"]],
+    "settle": [[]],
     "cleanup": [[]],
     "learnings": [["scan"]],
     "skills": [[]],
@@ -198,7 +199,7 @@ def from_routes(root, paths):
                 shape = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
                 # A recall requires nothing, since filters can stand in for its query.
                 required = description["components"]["schemas"][shape].get("required", ["query"])
-                body = {name: ARGUMENTS[name] for name in required}
+                body = {name: (ARGUMENTS | {"path": "Harbor.md"})[name] for name in required}
             takes_path = any(one["name"] == "path" for one in operation.get("parameters", []))
             for path in paths if takes_path else [""]:
                 answer = client.request(method, route.format(**ARGUMENTS), params={"path": path}, json=body)

@@ -12,8 +12,8 @@ from graphify.recall.expired import expired_memories
 from graphify.support.sql import read_meta, write_meta
 
 GONE_NOTICE = (
-    "A memory above names something that is gone, so check it before you rely on it. Store a corrected one that"
-    " supersedes it; or run `graphify forget ID`, or `graphify settle ID` if it holds as it is."
+    "A memory above names something that is gone, so check it before you rely on it. Reword it with"
+    " revise_memory; or run `graphify forget ID`, or `graphify settle ID` if it holds as it is."
 )
 _GIT_SECONDS = 0.5  # the worker reads the commits that there is no time for
 _NEWS_DAYS = 30  # an expiry longer ago is no news

@@ -8,8 +8,8 @@ from graphify.memory.memories import GLOBAL, Memory, find_memories
 from graphify.memory.reader import Reader
 
 HOW_TO_SETTLE = (
-    "Follow the newer for now. When it matters, ask the user which holds, and run"
-    " `graphify settle ID ID --keep newer` (or `older`, or `both`)."
+    "Follow the newer for now. When it matters, ask the user which holds, and settle it: revise_memory with"
+    " `supersedes` or `keep_both`, or `graphify settle ID ID --keep newer|older|both`."
 )
 
 

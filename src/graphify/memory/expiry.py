@@ -22,7 +22,7 @@ _DAY = (
 )
 _EVENT = "(?:release|launch|migration|freeze|audit|demo|upgrade|rewrite|refactor|cutover|go-live|beta|holidays|rollout)"
 _OVER = r"(?:(?:is|are|has|have) (?:done|over|out|finished|completed?|shipped|live|lifted)|ships|lands|ends|goes out)"
-_UNTIL = r"\b(?:until|till|til|up to and including|through|thru) (?:after |at least )?"
+_UNTIL = r"\b(?:until|till|til|up to and including|through|thru) (?:after |at least |eod |end of day )?"
 _UNTIL_DAY = re.compile(rf"{_UNTIL}(?P<when>{_DAY})(?![\w'/-])")
 _UNTIL_EVENT = re.compile(
     r"\b(?:until|till|til) (?:after )?"
@@ -33,7 +33,7 @@ _UNTIL_EVENT = re.compile(
 _FOR_A_WHILE = re.compile(
     rf"\b(?:(?:for|over|during) the (?:next|coming) (?:(?P<length>{LENGTH})|(?P<one>week|month|sprint|fortnight))"
     rf"|(?:for )?the (?P<rest>rest of (?:the |this )?(?:{PERIOD}|day))"
-    rf"|(?:(?:for|during|all) )?(?P<period>this {PERIOD}|(?<=for )today|today(?= only)))(?![\w'/-])"
+    rf"|(?:(?:for|during|all) )?(?P<period>this {PERIOD}|(?<=for )today|today(?= only)))(?![\w'/-]| of )"
 )
 
 _QUOTED = re.compile(r"```.*?```|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”", re.DOTALL)
@@ -42,7 +42,7 @@ _CLAUSE_END = re.compile(r"[,;:()—] ?| - | (?=(?:because|since|while|so|as we|
 # The text as a whole outlasts the time that it names.
 _LASTS = re.compile(
     r"\b(?:from now on|going forward|for good|permanently|except|after that|afterwards|thereafter|and beyond|onwards?"
-    rf"|(?:every|each) (?:time|day|release|{PERIOD}|{WEEKDAY})|whenever|weekly|{WEEKDAY}s|weekends)\b"
+    rf"|(?:every|each) (?:time|day|release|{PERIOD}|{WEEKDAY})|whenever|weekly|by default|{WEEKDAY}s|weekends)\b"
     rf"|\b(?:from|on) {WEEKDAY}\b.*\b(?:until|till|through) {WEEKDAY}|\b{WEEKDAY} (?:until|till|through|thru)\b"
     r"|\b(?:until|till)\b.*\bthen\b"
 )
@@ -55,9 +55,9 @@ _REPORT = re.compile(
     r"|(?:switch|mov|migrat|upgrad|chang|renam|replac|adopt|introduc|launch|shipp|releas|dropp)(?:ed|ing)"
     r"|starting|beginning|valid|supported|expires|due)\b"
 )
-_LOOP = re.compile(r"\b(?:wait|retry|poll|loop|repeat|sleep|block)(?:s|ing)?\b|\b(?:when|if|before|any|each|every)\b")
+_LOOP = re.compile(r"\b(?:wait|retry|poll|loop|repeat|sleep|block)(?:s|ing)?\b|\b(?:when|if|before|each|every)\b")
 _NOT_A_SPAN = re.compile(
-    r"\b(?:from|of|since|by|in|to|is|be|than|as|like|earlier|later|early|late|sometime) $"
+    r"\b(?:from|of|since|by|in|to|is|be|than|as|like|earlier|later|early|late|sometime|decided|agreed) $"
     r"|\b(?:shows?|displays?|lists?|returns?|includes?|filters?|forecasts?|reports?|fetch(?:es)?)\b"
 )
 _INSTRUCTION_OR_STATE = re.compile(
@@ -116,7 +116,9 @@ def _ends_in(sentence: str, today: date) -> list[date]:
         before, after = clause[: found.start()], clause[found.end() :]
         # In "This week, skip the tests" the time stands alone, and is about the other clauses.
         about = f"{before}{after}".strip() or " ".join(clauses[:at] + clauses[at + 1 :])
-        has_other_rule = (before or after) and any(map(_STANDING.search, clauses[:at] or _with_always(clauses[1:])))
+        follows_a_rule = bool(before or after) and any(map(_STANDING.search, clauses[:at]))
+        # A time that opens the sentence covers it all. After any other, "always" may outlast it.
+        has_other_rule = follows_a_rule or (before and any("always" in later for later in clauses[at + 1 :]))
         if _REPORT.search(about) or has_other_rule:
             continue
         if found.re is _FOR_A_WHILE:
@@ -129,8 +131,3 @@ def _ends_in(sentence: str, today: date) -> list[date]:
             day = None if _LOOP.search(sentence) else today + timedelta(REVIEW_DAYS)
         days += [day] if day else []
     return days
-
-
-def _with_always(clauses: list[str]) -> list[str]:
-    """After a time, "never" is most often within it, and "always" beyond it."""
-    return [clause for clause in clauses if "always" in clause]

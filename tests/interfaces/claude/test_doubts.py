@@ -131,6 +131,14 @@ def test_a_memory_holds_through_its_last_day(client):
     assert "Ana" in client.context()
 
 
+@pytest.mark.parametrize(
+    "line", ["Until: 5 Jan 2020", "until: [[2020-01-05]]", "until: 2020-01-05T10:00", "until: 2020"]
+)
+def test_an_until_written_by_hand(client, make_vault, line):
+    make_vault({"40-MEMORY/preference/Tea.md": f"---\n{line}\n---\nAlways drink tea"})
+    assert (client.vault.rules().rules, client.vault.recall("tea")) == ([], [])
+
+
 def test_only_a_memory_expires_and_only_on_a_day(client, make_vault):
     make_vault({"Lease.md": "---\nuntil: 2020-01-01\n---\nThe lease", "40-MEMORY/a.md": note("Tea", until="soon")})
     assert [hit.path for hit in client.vault.recall("lease")] == ["Lease.md"]
