@@ -16,6 +16,10 @@ REVIEW = "2026-04-10"
     [
         ("Don't deploy this week.", "2026-03-15"),
         ("This week, skip the e2e tests.", "2026-03-15"),
+        ("this week dont squash", "2026-03-15"),
+        ("dont bump deps until further notice", REVIEW),
+        ("until we ship v2 use the old client", REVIEW),
+        ("dont touch billing until maria is back", REVIEW),
         ("This week use the backup registry", "2026-03-15"),
         ("Staging is down this week, so use the local database.", "2026-03-15"),
         ("We're in code freeze this week. Never merge to main.", "2026-03-15"),

@@ -26,9 +26,11 @@ _UNTIL = r"\b(?:until|till|til|up to and including|through|thru) (?:after |at le
 _UNTIL_DAY = re.compile(rf"{_UNTIL}(?P<when>{_DAY})(?![\w'/-])")
 _UNTIL_EVENT = re.compile(
     r"\b(?:until|till|til) (?:after )?"
-    rf"(?:(?:(?:the|our|this|next) (?:[\w.-]+ ){{0,2}})?{_EVENT}(?: {_OVER}| on \w+| next \w+)?"
+    rf"(?:(?:(?:the|our|this|next) (?:[\w.-]+ ){{0,2}})?{_EVENT}(?: {_OVER}| on (?:the )?\w+| next \w+)?"
     rf"|(?:version |release )?v?\d+(?:\.\w+)* {_OVER}|v\d[\w.]*"
-    r"|we (?:ship|launch|release|go live)(?: v?\d[\w.]*)?|(?:i|we)(?:'m|'re| am| are| get) back(?: from [\w ]+)?)$"
+    r"|we (?:ship|launch|release|go live)(?: v?\d[\w.]*)?|further notice"
+    r"|(?:(?:i|we)(?:'?m|'re| am| are| get)|\w+(?<!\bit) (?:is|gets)) back(?: from [\w ]+)?)"
+    r"(?=$| (?:don'?t|do not|no|use|only|keep|avoid|skip) )"
 )
 _FOR_A_WHILE = re.compile(
     rf"\b(?:(?:for|over|during) the (?:next|coming) (?:(?P<length>{LENGTH})|(?P<one>week|month|sprint|fortnight))"
@@ -61,12 +63,12 @@ _NOT_A_SPAN = re.compile(
     r"|\b(?:shows?|displays?|lists?|returns?|includes?|filters?|forecasts?|reports?|fetch(?:es)?)\b"
 )
 _INSTRUCTION_OR_STATE = re.compile(
-    r"\b(?:don't|do not|never|not?|nobody|only|just|must|should|please|always|avoid|skip|ignore|prefer|hold off"
+    r"\b(?:don'?t|do not|never|not?|nobody|only|just|must|should|please|always|avoid|skip|ignore|prefer|hold off"
     r"|frozen|freeze|down|off|offline|away|out|closed|broken|flaky|disabled|paused|unavailable|read-only"
     r"|on (?:call|leave|holiday|vacation)|on-call)\b"
     r"|(?:^|\b(?:we|we're|we are|let's|to) )(?:use|using|keep|run|send|ask|deploy|push|target|work|focus|put|leave|pin"
     r"|point|route|test|treat|stay|stick|commit|merge|assign|tag|base|pause|disable|stop)\b"
-    r"|\b(?:go|goes) (?:to|through)\b"
+    r"|\b(?:go|goes) (?:to|through|behind|against)\b"
 )
 
 

@@ -68,7 +68,7 @@ def anchor_of(said: Sentence, body: Sentence, *, rebuked: bool = False, reconsid
         return Anchor.STANDING
     if (has(phrases.OURS) or body.has(phrases.OURS)) and (rebuked or not has(phrases.NOT_OURS)):
         return Anchor.STANDING
-    if has_end and has(changes.HOLDS_MEANWHILE) and not (has(phrases.TASK) or _is_report(body)):
+    if has_end and has(changes.HOLDS_MEANWHILE) and not (has(phrases.TASK) or body.has(changes.ONLY_REPORTS)):
         return Anchor.STANDING
     if _is_order(said, body):
         return Anchor.ORDER
@@ -85,10 +85,6 @@ def _has_end(said: Sentence) -> bool:
     at = next((at for at, word in enumerate(said.words) if word in ("until", "till", "til")), None)
     ends = at is not None and Sentence(" ".join(said.words[at : at + 7])).has(changes.ENDS)
     return ends or said.has(changes.FOR_A_WHILE)
-
-
-def _is_report(body: Sentence) -> bool:
-    return body.has("@ i|@ im|@ ive|@ we need|@ we have|@ we had|no idea|no time|dont know|dont have|been|was|failing")
 
 
 def _retracts(said: Sentence) -> bool:

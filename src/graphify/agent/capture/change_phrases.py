@@ -118,13 +118,10 @@ back up|running|loads|loading|compiles|builds|throws|returns|missing|wrong|weird
 we can|we need|were good|we are good|we have|for now|right now|by now|just now|the page|the button|the modal|the header
 still|wont|cant
 """
-# A rule for a while.
+# A rule for a while, in English alone: `memory/expiry.py` reads no other, and the rule would last.
 FOR_A_WHILE = """
 this week|this sprint|this month|this quarter|next week|rest of the week|rest of the sprint|rest of the month
 for the next|during the freeze|for a week|for two weeks|for 2 weeks|for a month|through friday|thru friday
-saptamana asta|luna asta|sprintul asta|pana la lansare|pana la release|pana vineri|pana luni|bu hafta|bu ay|bu sprint*
-surume kadar|cumaya kadar|yayina kadar
-这周|本周|这个月|本月|发版前|发布之前|上线之前|上线前
 """
 # After `until`: a day, or something that is days away. `Until the tests pass` is this conversation's.
 ENDS = """
@@ -132,9 +129,13 @@ release|released|launch|ship*|freeze|audit|migration|demo|cutover|upgrade|rollou
 wednesday|thursday|friday|saturday|sunday|mon|fri|jan*|feb*|march|april|may|june|july|aug*|sep*|oct*|nov*|dec|december
 q1|q2|q3|q4|is back|gets back|lands|is out|say otherwise|v1|v2|v3|v4|20*|the 1*|the 2*|the 3*|sprint|holidays|merged
 """
+# With an end, news and no order.
+ONLY_REPORTS = """
+@ i|@ im|@ ive|we need to finish|we only have|@ we need|@ we have|@ we had|no idea|no time|dont know|dont have|been|was
+failing
+"""
 # With an end, an order that holds all that time.
 HOLDS_MEANWHILE = """
 dont|do not|no|never|always|only|avoid|use|all|every|frozen|off limits|hold off|skip|keep|stay|leave|must|nothing|nobody
-go to|go through|go against|target|send|nu|doar|toate|*ma $|*me $|yok|sadece
-不要|别|禁止|只|都
+go to|go through|go against|target|send
 """

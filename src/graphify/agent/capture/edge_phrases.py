@@ -139,7 +139,8 @@ THIS_WORK = """
 @ now|@ can you|@ could you|@ go ahead|@ lets|@ carry on|@ continue|@ try again|@ redo|@ revert|@ undo|@ rerun|@ go fix
 @ fix it|@ fix that|@ fix this|@ fix those|@ fix these|@ fix them|@ fix $|@ fix pls|@ for now|@ start with|@ start by
 @ take it out|@ take that out|@ rip|@ remove it|@ remove that|@ remove those|@ remove them|@ change it|@ change that
-@ swap it|@ switch it|@ move it|@ put it back|@ refa|@ corecteaza|@ duzelt
+@ swap it|@ switch it|@ move it|@ put it back|@ refa|@ corecteaza|@ duzelt|@ start there|@ do that for|@ do that now
+@ do it now
 @ 改一下|@ 帮我|@ 现在把
 """
 DEFINITE = "the this that these those it them my our your whats what everything"

@@ -172,6 +172,8 @@ def _comes_apart(left: Part, right: Part, *, at_pause: bool) -> bool:
     if right.anchor:
         return bool(right.topic) and _starts_rule(left, right)
     is_remark = not left.is_task and not left.body.has(edges.SCOPE) and not left.said.has(edges.QUALIFIES)
+    if left.body.has("@ dont|@ do not"):
+        return False  # what follows is what to do instead
     return is_remark and (at_pause or right.said.has("@ so")) and right.is_task and _is_definite(right)
 
 
@@ -198,7 +200,7 @@ def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
         return rest.said.text.endswith(("?", "？")) or rest.said.has("@ why|@ so why|@ what|@ whats")
     if not rest.is_task or rest.body.has(edges.EACH_TIME) or rest.body.has("then"):
         return False
-    is_definite = _is_definite(rest)
+    is_definite = _is_definite(rest) and rest.body.words[0] not in rule.body.words
     is_statement = rule.body.has("@ we|@ weve|@ were|@ this|@ our") or rule.anchor is Anchor.CHANGE
     if rest.said.has("@ and"):
         return False

@@ -12,11 +12,11 @@ ok now|okay now|allowed|fine again|ok again|okay again|fine to|ok to|you can|any
 disregard|scratch|scrap|strike|mind|rule|rules|conventions|preferences|prefs|guidelines|policy|restriction|ban|freeze
 nevermind|we|weve|were|team|switched|moved|migrated|back|after all|these days|nowadays|as of|until|till|til|week|weeks
 sprint|month|quarter|change of|second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora
-retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|pana|saptamana|luna|artik|unut|gectik|biraktik
-vazgec*|donduk|degistirdim|kural*|hafta|bu ay|kadar|this repo|this project|this codebase|directly|by hand|everywhere
-anywhere|off limits|every time|by default|is out|is in|changed|bumped|raised|lowered|went up|went down|turns out
-replaces|renamed|ever|take back|i told you|instead of|, not|new default|new convention|new standard|my earlier|prefer
-忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|这周|本周|个月|本月|之前|发版前|上线前|规则|规范
+retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim
+kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
+is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
+instead of|, not|new default|new convention|new standard|my earlier|prefer
+忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范
 """
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """
@@ -80,14 +80,15 @@ standardul nostru|la orice proiect|de aici inainte|de aici incolo|aksini soyleme
 standardimiz|prensib*|prensip olarak|her seferinde plan*|bir daha yapma|tekrari olmasin|bugunden itibaren|her degisikli*
 bana sormadan|sevmiyorum|sevmem|severim|hangi is olursa|her yeni|ileride de|artik her|@ ever $|thats a rule
 thats the rule|hard rule|make that a rule|make that the default|from here on out|^ next time actually|^ next time dont
-^ next time do|id rather we|^ when i ask|^ whenever i|^ when i say|^ when in doubt|^ if in doubt|^ if youre unsure
-^ when youre unsure|^ if youre not sure|whenever youre|^ any time i|^ anytime i|^ default is|^ next time
+^ next time do|id rather we|^ when i ask|^ whenever i ask|^ when i say|^ when in doubt|^ if in doubt|^ if youre unsure
+^ when youre unsure|^ if youre not sure|whenever youre|^ any time i ask|^ anytime i ask|^ default is|^ next time
 今后|从现在开始|从现在起|从今往后|往后|一律|我更喜欢|我喜欢用|我偏好|我习惯|我更倾向|我倾向|我比较喜欢|我不喜欢用
 所有项目|我们约定|约定是|规范是|规定是|原则上|默认用|默认使用|优先用|优先使用|前都要|前都得|前都先|后都要|下次|^ 以后
 你以后|我们以后|以后都|以后不要|以后别|以后请|以后所有|以后写|以后每|从今天起|从今以后|凡是|不管什么任务|团队约定
 团队规范|养成习惯|我的原则|我个人习惯|我个人喜欢|我个人偏好|我的习惯|统一按|一概|不用问我|先问我|跟我说话|之后保持
 每次改|每次提交|每次写|所有代码|所有改动|所有新|默认都|我讨厌|我不喜欢
 ^ i hate
+^ whenever i paste|^ whenever i say|^ whenever i give|^ whenever we add|^ whenever possible|^ wherever possible
 """
 # It is meant to last, unless the sentence sets a task.
 EVERY = """
@@ -107,6 +108,7 @@ deocamdata|*de acum doua*|de acum o|de acum cateva|bundan sonra ne|bakariz|ilkin
 should show|should redirect|implement|will return|va avea|va afisa|secene*|onunla|next time the|next time it
 完以后|了以后|好以后|之以后|击以后|录以后|级以后|新以后|动以后|交以后|署以后|以后再|下次再|以后会|以后可能|第一个
 第二个|第一种|第二种|自动发
+next time i
 """
 # Always and never, said as an order or of how things are done.
 ALWAYS = """
@@ -216,6 +218,7 @@ for this ticket|deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|
 bu defa|su an|su anlik|bugun*|gecici|for this commit|in this pr|this round|i havent|im still|im about to|just for this
 in this one|yet $|for this test|for this file|for this script|for this bug|for this query
 暂时|这次|这一次|先不要|先别|今天|临时|本次|目前先
+saptamana asta|luna asta|bu hafta|bu ay|这周|本周|这个月
 """
 THIS_PLACE = """
 still|the other one|the other file|this one|that one|this line|that line|this function|this test|the first|the second

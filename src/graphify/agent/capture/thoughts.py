@@ -112,7 +112,7 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
         return not part.shares_sentence and (part.refers_back or qualifies or _is_same_rule(thought, part))
     if part.said.text.endswith(COLONS):
         return part.brings_more and part.said.has(edges.EXAMPLE) and not part.body.has(edges.PASSING)
-    if part.is_task and part.refers_back and following and following.said.has("@ same|@ or|@ otherwise"):
+    if part.is_task and following and _is_bridge(part, following):
         return True
     if part.is_task:
         is_general = part.body.has(edges.EACH_TIME) and not part.body.has(f"{edges.ASKS}{edges.THIS_WORK.lstrip()}")
@@ -124,6 +124,14 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
     if part.body.has(edges.PASSING + edges.COMPLAINT) and not part.body.has(edges.CONDITIONAL):
         return False
     return not following or not _has_better_claim(following, on_topic=on_topic)
+
+
+def _is_bridge(order: Part, following: Part) -> bool:
+    """Tell whether an order stands between a rule and its exception, which must not be lost."""
+    if is_question(order.said) or order.body.has(edges.ASKS + edges.THIS_WORK) or order.body.has("@ fix"):
+        return False
+    is_exception = following.said.has("@ except|@ unless|exception|exceptions|exempt|@ same goes")
+    return is_exception or (order.refers_back and following.said.has("@ same|@ or|@ otherwise"))
 
 
 def _has_better_claim(following: Part, *, on_topic: bool) -> bool:
@@ -153,6 +161,8 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
             return False
     if anchor.anchor in (Anchor.REMEMBER, Anchor.RETRACT):
         return True
+    if anchor.shares_sentence and parts[at - 1].said.has("that says|saying|which says|that always|that never"):
+        return False
     is_marked = anchor.said.has("^ from now on|^ going forward|^ new rule")
     # What follows the rule's first clause is its reason, where `maybe` and `says` do no harm.
     voiced = [Sentence(_up_to_reason(anchor)), *(one.said for one in parts[first:at] if not is_marked)]
@@ -191,6 +201,8 @@ def _is_requirement(parts: list[Part], at: int) -> bool:
         part.body.has("@ build that|@ build it|@ build this|@ implement that|@ implement it|@ implement in")
         for part in parts[at:]
     ):
+        return True
+    if rule.body.has("@ add|@ create") and not rule.body.has(edges.PRACTICE):
         return True
     tasks = [part for part in parts[:at] if not part.anchor and (part.is_task or part.body.has("should"))]
     if tasks and rule.body.has("@ dont use|@ do not use") and not rule.rebuked:
