@@ -204,6 +204,8 @@ def _contrasted(wanted: Claim, replaced: Claim) -> list[Claim]:
     """Return both sides of "A instead of B". They share their subject and scope, on whichever side those stand."""
     value = (wanted.core & terms.OPTIONS) | wanted.numbers | wanted.picked
     subject = wanted.core - value if value else wanted.core & terms.SCOPES
+    if not replaced.core:  # "in tests/, not in src/"
+        replaced = replaced._replace(core=replaced.scope, scope=frozenset())
     scope = (wanted.scope - value - terms.OPTIONS) | (replaced.scope - terms.OPTIONS)
     return [
         wanted._replace(scope=wanted.scope | scope, names_replaced=True),

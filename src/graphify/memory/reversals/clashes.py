@@ -6,7 +6,7 @@ from itertools import combinations
 from graphify.memory.reversals.claims import Claim, Stance, Terms
 from graphify.memory.reversals.phrasing import Signal
 from graphify.memory.reversals.statements import Statement
-from graphify.memory.reversals.terms import CHOICES, ENVIRONMENTS, EXCLUSIVE, OPTIONS, SCOPES, Choice, purposes_of
+from graphify.memory.reversals.terms import CHOICES, ENVIRONMENTS, EXCLUSIVE, LANGUAGES, OPTIONS, SCOPES, Choice, purposes_of
 
 
 class Clash(IntEnum):
@@ -20,6 +20,7 @@ class Clash(IntEnum):
 
 _OPPOSED = ({Stance.WANTED, Stance.BANNED}, {Stance.WANTED, Stance.OPTIONAL}, {Stance.ALLOWED, Stance.BANNED})
 _STYLES = frozenset(option for choice in CHOICES if not choice.is_tool for option in choice.options)
+_TOOLS = OPTIONS - _STYLES
 _NOTHING: Terms = frozenset()
 
 
@@ -70,11 +71,11 @@ class Pair:
         if met & OPTIONS and not self.new.is_for:
             omitted -= self.old.numbers  # "no more spaces" after "indent with 4 spaces"
         is_named = bool(met & (OPTIONS | self.old.picked | self.old.numbers)) and not self.new.is_for
-        may_omit = max(len(self.shared) - 1, is_named and self.old.picked <= self.new.terms)
+        may_omit = max(len(self.shared) - 1, is_named and (self.old.picked <= self.new.terms or bool(met & _TOOLS)))
         if self.new.is_for and self.signal < Signal.CHANGED:
             may_omit = 0  # the old one may be an exception to it
         place = self.old.picked if self.old.slot == "place" else _NOTHING
-        is_close = len(omitted & self.old.core - place) <= may_omit
+        is_close = len(omitted & self.old.core - place - LANGUAGES) <= may_omit
         return self._fit(added, omitted, is_close=is_close, is_style=bool(met & _STYLES & self.old.picked))
 
     def _other_option(self, choice: Choice) -> Clash:
@@ -140,8 +141,8 @@ class Pair:
             return Clash.NONE
         omitted = self.old.terms - self.new.terms - implied
         if added:
-            is_covered = not omitted and added.isdisjoint(SCOPES | self.new.scope)
-            return Clash.LIKELY if is_covered else Clash(len(self.shared) >= len(added))
+            is_covered = not omitted and len(self.shared) > len(added) and added.isdisjoint(SCOPES | self.new.scope)
+            return Clash.LIKELY if is_covered else Clash(len(self.shared) > len(added))
         if not omitted:
             return Clash.SURE
         is_its_subject = self.shared & (self.old.core | OPTIONS) or len(self.shared) != 1 or self.old.picked
@@ -160,7 +161,8 @@ class Pair:
         if not is_close:
             is_alike = len(self.shared) > 1 or self.old.picked & OPTIONS
             return Clash.UNSURE if self.signal >= Signal.CHANGED and is_alike else Clash.NONE
-        may_be_exception = omitted & ENVIRONMENTS or (is_style and omitted)
+        is_given_up = self.said.is_everywhere or (self.signal >= Signal.REPLACED and not self.new.is_for)
+        may_be_exception = (omitted & ENVIRONMENTS or (is_style and omitted)) and not is_given_up
         return Clash.LIKELY if self.signal and not may_be_exception else Clash.UNSURE
 
     def _is_elsewhere(self) -> bool:

@@ -36,7 +36,7 @@ QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
 _SIGNALS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
     r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|bump\w*|raised|lowered|increased"
-    r"|reduced|extended|shortened|upgraded|renamed|relaxed|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
+    r"|cut|reduced|extended|shortened|upgraded|renamed|relaxed|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
     r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of",
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
@@ -44,8 +44,11 @@ _SIGNALS = {
 ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! \w)")
 EXCEPTING = re.compile(
     r"\b(?:(?:an|one|the|only|single) exception|^exception|is (?:different|special)|this (?:once|time)|for now"
-    r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today)\b"
+    r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today|(?:other|side|last) (?:project|repo|job))\b"
 )
+ONE_OCCASION = re.compile(r"\bthis (?:\w+day|week|sprint|pr|task|commit|change|session|branch|release|run)\b")
+EVERYWHERE = re.compile(r"\b(?:everywhere|for everything|across the board|altogether)\b")
+MUSING = re.compile(r"\?$|\b(?:might|maybe|perhaps|considering|thinking (?:of|about)|someday|eventually|what if)\b")
 
 _PART = r"(?:(?![,;:!?]|\.(?: |$)).)"  # a character that ends no clause
 _MOVE = r"(?:switch|mov|migrat|chang|went|gone|bump|rais|lower|increas|reduc|upgrad|renam|extend|shorten|dropp|cut)"
@@ -59,13 +62,16 @@ _REWRITES = (
     (r"\bthe (?:whole|entire) (?=repo|project|codebase|team)|\bon your own\b|\bfor me\b|\bturns out\b", ""),
     (r"\b(?:do not|never) (?:forget|hesitate) to\b|\bmake sure(?: that| to)?\b|\bremember that\b", "always"),
     (r"^no (?=we|i|use|it|do|never|always)\b|^update(?= *[:,])|\bnote that\b", ""),
+    (r"^.*?\b(?:asked|told|wants?|needs?) us to\b|\bon-(?=call)", ""),
+    (r"\b(\d+%?) or (?:higher|more|above|newer|later)\b", r"at least \1"),
+    (r"\b(\d+%?(?: \w+)?) or (?:lower|less|fewer|below)\b", r"at most \1"),
     (r"\bgo ahead and\b|\bfeel free to\b", "can"),
     (r"\bwith no\b", "without"),
     (r"\b(?:with|to|at) (?=each|every|all\b)", "for "),
     (rf"\b(add(?:ing)? {_PART}+?) to\b", r"\1 for"),
     (r"(?<!-)\bno-(?=\w)", "no "),
     (r"\b(not|never|can) change\b", r"\1 edit"),
-    (r"\b(in|for|and) go\b|^go(?= uses| is| \d)", r"\1 golang"),
+    (r"\b(in|for|and) go\b|^go(?= uses| is)|\bgo(?= v?1\.\d)", r"\1 golang"),
     (r"\b(?:the|this|that|old|new|a|no) one\b|\bones\b|\bone(?=[- ](?:off|more|thing|of)\b| *$)", ""),
     (r"\b(on|(?<=moved )to) :?(?=[1-9]\d{3,4}\b(?! ?[a-z]{1,2}\b))", r"\1 port "),
     (r"(?<=\d),(?=\d{3})", ""),

@@ -20,7 +20,7 @@ _REASON = re.compile(
 )
 _ASIDE = re.compile(r" \((?!only|just|in |for |on |not )[^()]*\)")
 _EXCEPTION = re.compile(r"\b(?:except|unless|apart from|other than)\b[^,;]*")
-_NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[A-Z][a-z]\w*|@\w+")
+_NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[A-Z][a-z]\w*")
 _CONDITION_ALONE = re.compile(
     r"(?:(?:that|this|it)(?: rule)? (?:is |only |just |applies |holds |goes )+(?:to )?|only |just )*"
     r"(?P<opening>in|inside|for|on|under|when|whenever|if|while|during|before|after|as long as|provided)\b"
@@ -53,15 +53,16 @@ class Statement(NamedTuple):
     excepted: Terms  # after "except" or "unless"
     is_addition: bool  # "also"
     is_exception: bool  # "just this once"
+    is_everywhere: bool
 
 
 @lru_cache(maxsize=1024)
 def read_statement(text: str) -> Statement:
-    """Return the claims of a memory or a prompt. Questions, reasons and quoted earlier rules make none."""
+    """Return the claims of a memory or a prompt. Questions, ideas, reasons and quoted earlier rules make none."""
     folded = fold(text)
     language = language_of(folded)
     folded = phrasing.spelled_out(with_english_markers(folded, language))
-    sentences = [sentence for sentence in _SENTENCE_END.split(folded) if not sentence.endswith("?")]
+    sentences = [sentence for sentence in _SENTENCE_END.split(folded) if not phrasing.MUSING.search(sentence)]
     sentences = [_REASON.sub("", _ASIDE.sub("", sentence.rstrip(".! "))) for sentence in sentences]
     said = ". ".join(sentences) + "."
 
@@ -71,13 +72,16 @@ def read_statement(text: str) -> Statement:
     thought = _Thought(language, names=terms_in(fold(" ".join(_NAME.findall(text)))))
     for sentence in sentences:
         thought.read_sentence(_EXCEPTION.sub("", sentence))
+    signal = max(phrasing.signal_in(said), Signal.CHANGED if " now that " in folded else Signal.NONE)
+    is_for_once = signal < Signal.REPLACED and phrasing.ONE_OCCASION.search(said)
     return Statement(
         claims=thought.claims,
-        signal=max(phrasing.signal_in(said), Signal.CHANGED if " now that " in folded else Signal.NONE),
+        signal=signal,
         mentioned=terms_in(folded).union(*(claim.terms for claim in thought.claims)),
         excepted=terms_in(" ".join(_EXCEPTION.findall(said))),
         is_addition=bool(phrasing.ADDING.search(said)),
-        is_exception=bool(phrasing.EXCEPTING.search(said)),
+        is_exception=bool(is_for_once or phrasing.EXCEPTING.search(said)),
+        is_everywhere=bool(phrasing.EVERYWHERE.search(said)),
     )
 
 
@@ -128,6 +132,8 @@ class _Thought:
             return  # "it is faster"
         if _POINTING_AT_A_PLACE.search(clause):
             claims = [_within(claim, self.referent) for claim in claims]
+        elif clause.startswith("it is") and own_terms & OPTIONS:
+            pass  # "it is tabs now" points at nothing
         elif _POINTING.search(clause) or (not own_terms and claims[0].stance is not Stance.WANTED and " " in clause):
             claims = [_about(claim, self.referent) for claim in claims]
         if own_terms and not _POINTING.search(clause):
@@ -181,6 +187,8 @@ def _is_other_side(claim: Claim, last: Claim, joint: str, clause: str) -> bool:
         return False
     if _THE_WAY_INSTEAD.search(clause):
         return True
+    if clause.startswith("use ") and last.slot == "means" and not joint:  # "Never use enums. Use unions."
+        return not claim.scope - last.terms and claim.terms.isdisjoint(OPTIONS)
     if joint not in (",", ";", ":", "so") or "always" in clause:
         return False
     return claim.is_for or (len(claim.core - last.terms) == 1 and last.terms.isdisjoint(OPTIONS))

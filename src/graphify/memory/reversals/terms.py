@@ -13,6 +13,7 @@ from graphify.support.words import STOP_WORDS
 _LETTER = r"[^\W_\u4e00-\u9fff]"
 _WORD = re.compile(
     r"(?<![\w-])--?[a-z][\w-]*"  # a flag
+    r"|[a-z]+(?:-[a-z]+)+-\d\b|[#@][a-z][\w-]*(?![\w/-])|__\w+__(?![./])"  # a region, a channel, a handle
     r"|v?\d+(?:[.:]\d+)*(?![\w/]*/|\d*[a-z]{4})|%"
     r"|[a-z0-9_~@*-]*(?:[./]+[a-z0-9_*-]+)+/?|[a-z0-9_-]+/"  # a path, an address or a dotted name
     rf"|{_LETTER}+|[\u4e00-\u9fff]"
@@ -74,7 +75,8 @@ CHOICES = [
 OPTIONS = frozenset(option for choice in CHOICES for option in choice.options)
 EXCLUSIVE = terms_of(vocabulary.EXCLUSIVE)
 ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
-SCOPES = ENVIRONMENTS | terms_of(vocabulary.PLACES)
+LANGUAGES = terms_of(vocabulary.LANGUAGES)
+SCOPES = ENVIRONMENTS | LANGUAGES | terms_of(vocabulary.PLACES)
 VERSIONED = terms_of(vocabulary.VERSIONED)
 UNITS = {term: unit for unit, listed in vocabulary.UNITS.items() for term in terms_of(listed)}
 UNITS_OF_SUBJECTS = {_stem(subject): unit for subject, unit in vocabulary.UNITS_OF_SUBJECTS.items()}
@@ -109,8 +111,8 @@ def is_telling(word: Word) -> bool:
 
 
 def is_literal(written: str) -> bool:
-    """Tell whether a word is a path, an address, a flag or a dotted name."""
-    return not is_number(written.removeprefix("v")) and bool(re.search(r"[./]|^-", written))
+    """Tell whether a word is a path, an address, a flag, a handle or a dotted name."""
+    return not is_number(written.removeprefix("v")) and bool(re.search(r"[./]|^[-#@_]|-\d$", written))
 
 
 def is_number(term: str) -> bool:

@@ -131,8 +131,8 @@ line line-length line-width
 # Words that say where a rule holds, wherever they stand in it.
 ENVIRONMENTS = "production staging dev local qa sandbox preview legacy existing windows linux macos hotfix"
 PLACES = """frontend backend mobile ios android admin docs site service worker script notebook prototype test unit
-integration e2e python golang rust java js typescript ruby php kotlin swift sql yaml json markdown makefile css html
-bash shell ci"""
+integration e2e sql yaml json markdown makefile css html bash shell ci"""
+LANGUAGES = "python golang rust java js typescript ruby php kotlin swift"
 # What has a version: a number beside one of these is no limit or port.
 VERSIONED = "python node java golang ruby php rust postgres mysql react django rails typescript ubuntu kubernetes"
 
@@ -144,7 +144,7 @@ ASPECTS = {
         "update": "update",
     },
     "order": {"before": "before", "after": "after"},
-    "bound": {"most": "max maximum at-most cap up-to", "least": "min minimum at-least"},
+    "bound": {"most": "max maximum at-most cap up-to", "least": "min minimum at-least", "usual": "default"},
 }
 UNITS = {
     "time": "ms millisecond s sec second m min minute h hr hour d day week month year",
@@ -159,6 +159,7 @@ UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "
 
 # Words that tell nothing of what a rule is about.
 FILLER = """
+inside outside rename cut scrap officially permanently mostly strictly definitely obviously yourself happy glad
 now again enough nowadays always never ever please just really actually anymore longer still already also too well
 fine ok okay allow allowed permit acceptable welcome free feel safe required require mandatory optional necessary need
 needed want like prefer rather instead use used using keep kept stay stick go goes going went gone get got make made
