@@ -58,3 +58,10 @@ def test_a_purge_erases_the_link_of_a_pair(vault):
     vault.remember("Never squash commits")
     vault.forget(old.id, purge=True)
     assert files_holding("Always squash", vault.root) == []
+
+
+def test_a_note_whose_folder_gave_its_type_returns_there(vault, make_vault):
+    path = "40-MEMORY/preference/Tabs.md"
+    make_vault({path: "Indent with tabs"})
+    vault.forget("Tabs")
+    assert (vault.restore("Tabs").path, rules(vault)) == (path, {"Indent with tabs"})

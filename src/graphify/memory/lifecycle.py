@@ -118,6 +118,8 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
     if memory.path.startswith(f"{folder}/") or memory.properties.get(IN_PLACE) is True:
         return memory.path
     marks = {"archived": writer.today, "archived_because": reason}
+    if not memory.text_of("type"):  # only its folder said so, and `restore` needs to know
+        marks["type"] = memory.type
     paths = (f"{folder}/{'' if number == 1 else f'{number}/'}{memory.title}.md" for number in count(1))
     path = next(path for path in paths if not writer.files.exists(writer.on_disk(path)))
     if not writer.move_note(memory.path, path, successor):

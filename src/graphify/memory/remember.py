@@ -115,7 +115,7 @@ def _contradicted(writer: Writer, draft: Draft) -> list[Memory]:
     """Return the memories that a draft reverses, or may. Those for another domain apply to other files."""
     if draft.until:  # an exception for a while
         return []
-    verdict = weigh(writer, draft.text)
+    verdict = weigh(writer, draft.text, said=draft.trigger)
     domains = {other.path: kebab(other.text_of("domain")) or draft.domain for other in verdict.retires + verdict.unsure}
     return [other for other in verdict.retires + verdict.unsure if draft.domain in ("", domains[other.path])]
 

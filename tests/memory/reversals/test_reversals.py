@@ -26,25 +26,20 @@ def judged(old, new):
     return judge(new, {rule: rule for rule in (*OTHER_RULES, old)})
 
 
-@pytest.mark.parametrize(("old", "new"), pairs_in("reversed"))
-def test_a_reversal_retires_the_old_rule_and_no_other(old, new):
-    assert judged(old, new).retires == [old]
+def test_a_reversal_retires_the_old_rule_and_no_other():
+    assert [(old, new) for old, new in pairs_in("reversed") if judged(old, new).retires != [old]] == []
 
 
-@pytest.mark.parametrize(("old", "new"), pairs_in("standing"))
-def test_a_look_alike_retires_nothing(old, new):
-    assert judged(old, new).retires == []
+def test_a_look_alike_retires_nothing_and_is_seldom_recorded():
+    judgements = {pair: judged(*pair) for pair in pairs_in("standing")}
+    assert [pair for pair, judgement in judgements.items() if judgement.retires] == []
+    assert sum(bool(judgement.unsure) for judgement in judgements.values()) < len(judgements) / 5
 
 
 @pytest.mark.parametrize(("old", "new"), pairs_in("unsure"))
 def test_a_doubtful_pair_is_only_recorded(old, new):
     judgement = judged(old, new)
     assert (judgement.retires, old in judgement.unsure) == ([], True)
-
-
-def test_few_look_alikes_are_left_for_the_user_to_settle():
-    pairs = pairs_in("standing")
-    assert sum(bool(judged(old, new).unsure) for old, new in pairs) < len(pairs) / 5
 
 
 def test_a_statement_that_fits_several_rules_retires_none():
@@ -64,15 +59,15 @@ def say(vault, text, project="shop"):
 
 
 def test_the_search_finds_each_reversed_rule(make_vault):
-    pairs = pairs_in("reversed")[::3]
+    pairs = pairs_in("reversed")
     notes = {f"40-MEMORY/fact/other {number}.md": rule for number, rule in enumerate(OTHER_RULES)}
     notes |= {f"40-MEMORY/fact/{n}.md": f"---\nproject: p{n}\n---\n{old}" for n, (old, _) in enumerate(pairs)}
 
-    def retired(writer):
+    def missed(writer):
         verdicts = [weigh(writer, new, project=f"p{number}") for number, (_, new) in enumerate(pairs)]
-        return [[memory.title for memory in verdict.retires] for verdict in verdicts]
+        return [pair for pair, verdict in zip(pairs, verdicts, strict=True) if not verdict.retires]
 
-    assert preview(make_vault(notes).root, retired) == [[str(number)] for number in range(len(pairs))]
+    assert preview(make_vault(notes).root, missed) == []
 
 
 def test_going_back_leaves_one_rule(make_vault):
@@ -94,3 +89,16 @@ def test_a_rule_for_a_while_retires_no_lasting_one(make_vault):
     vault = make_vault({})
     say(vault, "Deploy on every merge")
     assert say(vault, "Don't deploy on every merge, until the release") == []
+
+
+def test_a_restored_rule_outlives_a_repeat_of_what_retired_it(make_vault):
+    vault = make_vault({})
+    assert [say(vault, text) for text in ("Use pnpm", "We've moved to bun")] == [[], ["Use pnpm"]]
+    vault.restore("Use pnpm")
+    assert say(vault, "We've moved to bun") == []
+
+
+def test_a_lead_in_that_was_cut_off_still_signals_the_change():
+    stored = {"old": "Keep secrets in Vault"}
+    assert judge("Keep secrets in Doppler", stored).retires == []
+    assert judge("Keep secrets in Doppler", stored, trigger="Scratch that, keep secrets in Doppler").retires == ["old"]

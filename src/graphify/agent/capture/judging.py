@@ -22,7 +22,8 @@ def until_of(capture: Capture, said_on: date) -> date | None:
 def judge(reader: Reader, capture: Capture, said_on: date) -> Verdict:
     """Weigh a capture. A retraction that fits several rules retires none, and a rule for a while no lasting one."""
     is_retraction = capture.label == "retract"
-    verdict = weigh(reader, capture.text, is_retraction=is_retraction, project=GLOBAL if capture.everywhere else None)
+    project = GLOBAL if capture.everywhere else None
+    verdict = weigh(reader, capture.text, said=capture.trigger, is_retraction=is_retraction, project=project)
     if is_retraction and len(verdict.retires) > 1:
         return verdict._replace(retires=[], unsure=verdict.retires + verdict.unsure)
     if until_of(capture, said_on):

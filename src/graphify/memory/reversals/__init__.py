@@ -6,6 +6,8 @@ two claims, and `judging` chooses among several texts. This module finds the mem
 
 from typing import NamedTuple
 
+from graphify.index.database import Index
+from graphify.index.queries.memories import STANDS_WITH
 from graphify.index.queries.text import Phrase
 from graphify.memory.expiry import until_in
 from graphify.memory.memories import Memory, find_memories, spellings_of
@@ -13,12 +15,13 @@ from graphify.memory.neighbours import OVERVIEWS, find_nearby_notes
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
 from graphify.memory.reversals.judging import LONGEST, judge
+from graphify.memory.reversals.phrasing import UNTIL
 from graphify.memory.reversals.statements import read_statement
-from graphify.memory.reversals.terms import kindred_spellings, purposes_of
+from graphify.memory.reversals.terms import alternatives_to, purposes_of, spellings_to_search
 from graphify.notes.quotable import quotable_body
 from graphify.support.words import words
 
-_CANDIDATES = 30
+_CANDIDATES = 20  # from each search
 _MOST_NEAREST = 5
 _SHORTEST_PREFIX = 3  # letters
 
@@ -32,20 +35,26 @@ class Verdict(NamedTuple):
     nearest: list[Memory]  # on the same subject, the closest first; those above are among them
 
 
-def weigh(reader: Reader, text: str, *, is_retraction: bool = False, project: str | None = None) -> Verdict:
+def weigh(
+    reader: Reader, text: str, *, said: str = "", is_retraction: bool = False, project: str | None = None
+) -> Verdict:
     """Compare a statement with the memories of `project`, by default the reader's. Nothing is written.
 
-    A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate.
+    A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate. `said` is the
+    text with any lead-in that was cut off, such as "scratch that".
     """
     project = project or reader.project
     duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
     text = quotable_body(text)
     found = _on_the_subject(reader, text, project)
-    memories = {memory.path: memory for memory in found if not duplicate or memory.path != duplicate.path}
+    settled = _standing_with(reader, duplicate) if duplicate else set()
+    memories = {memory.path: memory for memory in found if memory.path not in settled}
     texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
-    is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or "until" in words(text)
+    is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or bool(UNTIL.search(text))
     # What holds for a while is an exception to a lasting rule, and no reversal of it.
-    judgement = judge(text, {path: texts[path] for path in texts if memories[path].until or not is_for_a_while})
+    judgement = judge(
+        text, {path: texts[path] for path in texts if memories[path].until or not is_for_a_while}, trigger=said
+    )
     retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
     unsure = [path for path in judgement.retires + judgement.unsure if path not in retires]
     clashing = retires + unsure
@@ -58,6 +67,11 @@ def weigh(reader: Reader, text: str, *, is_retraction: bool = False, project: st
     )
 
 
+def _standing_with(reader: Reader, memory: Memory) -> set[str]:
+    """Return a memory's path, and those of which someone said that they hold beside it."""
+    return {memory.path}.union(*(pair for pair in reader.index.linked_by(STANDS_WITH) if memory.path in pair))
+
+
 def _may_retire(memory: Memory, project: str) -> bool:
     """A project's word never retires a global rule. Nor does a sentence retire a note with an example or a solution."""
     return memory.project == project and memory.type not in ("pattern", "gotcha")
@@ -67,15 +81,19 @@ def _on_the_subject(reader: Reader, text: str, project: str) -> list[Memory]:
     """Return the active memories that have the text's terms, their synonyms or their alternatives, the best first."""
     index, settings = reader.index, reader.settings
     terms = frozenset(term for claim in read_statement(text[:LONGEST]).claims for term in claim.terms)
-    spellings = {" ".join(words(spelling)) for spelling in kindred_spellings(terms)} - {""}
-    if not spellings:
-        return []
-    phrases = [Phrase(spelling, is_prefix=len(spelling) >= _SHORTEST_PREFIX) for spelling in sorted(spellings)]
     ours = index.paths(folder=settings.memory_folder, projects=spellings_of(index, project))
     among = ours.keys() - index.paths(archived=settings.archive_folder).keys()
-    paths = [ours[note] for note in index.best_notes(phrases, templates=True, but=(), among=among, limit=_CANDIDATES)]
+    # Two searches, or the many notes that name the new choice would crowd out the one that names the old.
+    found = _search(index, terms, among) + _search(index, alternatives_to(terms), among)
+    paths = [ours[note] for note in found]
     memories = sorted(find_memories(index, settings, paths=paths), key=lambda memory: paths.index(memory.path))
     return [memory for memory in memories if memory.active and _is_someones_word(memory)]
+
+
+def _search(index: Index, terms: frozenset[str], among: set[int]) -> list[int]:
+    spellings = sorted({" ".join(words(spelling)) for spelling in spellings_to_search(terms)} - {""})
+    phrases = [Phrase(spelling, is_prefix=len(spelling) >= _SHORTEST_PREFIX) for spelling in spellings]
+    return index.best_notes(phrases, templates=True, but=(), among=among, limit=_CANDIDATES) if phrases else []
 
 
 def _is_someones_word(memory: Memory) -> bool:

@@ -30,7 +30,8 @@ class Claim(NamedTuple):
     order: tuple[str, ...]  # the terms as they come, with the words that give a direction
     aspects: dict[str, str]  # by their group in the vocabulary, and the `unit` of its number
     picked: Terms  # its value, as far as its place in the clause shows: what is used, or where something goes
-    slot: str  # "means", "place" or "name"; "" if nothing is picked
+    slot: str  # "means", "place" or "name"; "" if it is only a name in the scope
+    is_named: bool  # the value is written as a name, a path or code
     modifiers: Terms  # options that only describe the next word, as in "npm token"
     rule: int = 0  # claims that are two sides of one rule share this
     is_remark: bool = False  # it describes, and does not instruct
@@ -133,12 +134,14 @@ def read_claim(clause: str, stance: Stance, language: str, names: Terms) -> Clai
             order.append(word.term)
     core = frozenset(parts["subject"] + parts["means"] + parts["place"])
     scope = frozenset(parts["scope"]) - core
-    named = core & (names | {word.term for word in words if is_literal(word.written)})
+    names = names | {word.term for word in words if is_literal(word.written)}
+    named = core & names
     slots = {"place": frozenset(parts["place"]), "means": frozenset(parts["means"]), "name": named}
     slot = next((slot for slot, picked in slots.items() if picked), "")
     if not core:  # "we are on Node 20"
         core = frozenset(term for term in scope if term in terms.OPTIONS | terms.VERSIONED or is_number(term))
-    return Claim(stance, core, scope - core, tuple(order), aspects, slots.get(slot, named), slot, _modifiers(words))
+    picked = slots.get(slot, scope & names - terms.SCOPES)
+    return Claim(stance, core, scope - core, tuple(order), aspects, picked, slot, picked <= names, _modifiers(words))
 
 
 def _part_after(words: list[Word], part: str) -> str:

@@ -6,7 +6,18 @@ from itertools import combinations
 from graphify.memory.reversals.claims import Claim, Stance, Terms
 from graphify.memory.reversals.phrasing import Signal
 from graphify.memory.reversals.statements import Statement
-from graphify.memory.reversals.terms import CHOICES, ENVIRONMENTS, EXCLUSIVE, LANGUAGES, OPTIONS, SCOPES, Choice, purposes_of
+from graphify.memory.reversals.terms import (
+    CHOICES,
+    ENVIRONMENTS,
+    EXCLUSIVE,
+    LANGUAGES,
+    MANNERS,
+    OPTIONS,
+    SCOPES,
+    VERSIONED,
+    Choice,
+    purposes_of,
+)
 
 
 class Clash(IntEnum):
@@ -31,11 +42,16 @@ class Pair:
         self.new = new
         self.old = old
         self.said = said
+        self.stored = stored
         self.signal = said.signal
         self.shared = new.terms & old.terms
         # A term counts as said if the other's statement has it as the subject of the same rule or in a remark.
         self.added = new.terms - old.terms - _context(old, stored)
         self.omitted = old.terms - new.terms - _context(new, said)
+        if new.is_for:
+            self.added -= MANNERS
+        if self.signal:
+            self.omitted -= MANNERS
 
     def clash(self) -> Clash:
         """Return how surely the new claim reverses the old."""
@@ -68,6 +84,12 @@ class Pair:
             return Clash.NONE
         implied = purposes_of(self.shared)
         added, omitted = self.added - implied, self.omitted - implied
+        if met & _TOOLS and not self.new.is_for:  # "we dropped poetry for uv"
+            added -= _NOTHING.union(*(choice.options for choice in CHOICES if choice.options & met))
+        if self._is_mirrored():
+            added &= self.new.scope | SCOPES
+        if met & self.old.picked:
+            omitted -= purposes_of(self.old.picked) - ENVIRONMENTS
         if met & OPTIONS and not self.new.is_for:
             omitted -= self.old.numbers  # "no more spaces" after "indent with 4 spaces"
         is_named = bool(met & (OPTIONS | self.old.picked | self.old.numbers)) and not self.new.is_for
@@ -89,19 +111,23 @@ class Pair:
         subject = self.shared - choice.options
         if not subject and not self.signal and choice.options.isdisjoint(EXCLUSIVE):
             return Clash.NONE if added or omitted else Clash.UNSURE
-        is_close = len(omitted - SCOPES) <= bool(subject)
+        is_close = len(omitted - SCOPES) <= bool(subject) or (self.said.is_everywhere and omitted <= self.old.scope)
         return self._fit(added, omitted, is_close=is_close, is_style=not choice.is_tool and not subject)
 
     def _other_number(self) -> Clash:
         """ "Line length is 100 now" after "Keep lines under 88 characters"."""
         new, old = self.new.numbers, self.old.numbers
-        subject = self.shared - new
-        if not new or not old or old <= new or not subject:
+        subject = self.shared - new - MANNERS
+        if not new or not old or old <= new:
             return Clash.NONE
-        implied = new | old | purposes_of(subject)
+        if not subject:  # "We're on 3.12 now"
+            majors = {number.partition(".")[0] if "." in number else number + "?" for number in new | old}
+            is_bare = len(majors) == 1 and self.new.terms - MANNERS == new and self.old.terms - old <= VERSIONED
+            return Clash.LIKELY if is_bare and self.signal else Clash.NONE
+        implied = new | old | purposes_of(subject) | MANNERS
         added, omitted = self.added - implied, self.omitted - implied
-        is_same_unit = self.new.aspects.get("unit") == self.old.aspects.get("unit")
-        is_close = len(omitted & self.old.core) <= (len(subject) + 1 if is_same_unit else 0)
+        measures = self.new.aspects.items() & self.old.aspects.items()  # the same unit, or the same bound
+        is_close = len(omitted & self.old.core) <= len(subject) - 1 + 2 * bool(measures)
         clash = self._fit(added, omitted, is_close=is_close, is_style=False)
         return min(clash, Clash.UNSURE) if len(old) > len(new) else clash
 
@@ -115,9 +141,13 @@ class Pair:
             return Clash.NONE
         added, omitted = self.added - new, self.omitted - old
         clash = self._fit(
-            added, omitted, is_close=len(omitted) < len(subject) + (self.new.slot == "place"), is_style=False
+            added,
+            omitted,
+            is_close=len(omitted) < len(subject) + (self.new.is_named and self.old.is_named),
+            is_style=False,
         )
-        is_same_slot = self.new.slot == self.old.slot or self.signal >= Signal.REPLACED
+        is_same_kind = self.new.slot == self.old.slot or (self.new.is_named and self.old.is_named)
+        is_same_slot = (is_same_kind and "" not in (self.new.slot, self.old.slot)) or self.signal >= Signal.REPLACED
         # Many things are used "in tests", so one more of them replaces none.
         is_one_job = len(new) == 1 if self.new.slot == "place" else not subject <= SCOPES
         if self.new.slot == "name" and "action" in self.new.aspects:  # nor does one more thing to run or to add
@@ -143,7 +173,7 @@ class Pair:
         if added:
             is_covered = not omitted and len(self.shared) > len(added) and added.isdisjoint(SCOPES | self.new.scope)
             return Clash.LIKELY if is_covered else Clash(len(self.shared) > len(added))
-        if not omitted:
+        if not omitted and self.shared:
             return Clash.SURE
         is_its_subject = self.shared & (self.old.core | OPTIONS) or len(self.shared) != 1 or self.old.picked
         return Clash.LIKELY if is_its_subject else Clash.UNSURE
@@ -159,11 +189,19 @@ class Pair:
             is_alike = is_close and (not omitted & self.old.core or len(self.shared) > len(added))
             return Clash.UNSURE if self.signal >= Signal.CHANGED and is_alike else Clash.NONE
         if not is_close:
-            is_alike = len(self.shared) > 1 or self.old.picked & OPTIONS
+            is_alike = len(self.shared) > 1 or bool(self.old.picked & OPTIONS)
             return Clash.UNSURE if self.signal >= Signal.CHANGED and is_alike else Clash.NONE
         is_given_up = self.said.is_everywhere or (self.signal >= Signal.REPLACED and not self.new.is_for)
         may_be_exception = (omitted & ENVIRONMENTS or (is_style and omitted)) and not is_given_up
         return Clash.LIKELY if self.signal and not may_be_exception else Clash.UNSURE
+
+    def _is_mirrored(self) -> bool:
+        """Tell whether "A, not B" has become "B, not A"."""
+        news = [claim for claim in self.said.claims if claim.rule == self.new.rule and claim.is_for != self.new.is_for]
+        olds = [
+            claim for claim in self.stored.claims if claim.rule == self.old.rule and claim.is_for != self.old.is_for
+        ]
+        return any(old.core <= new.core for new in news for old in olds if old.core)
 
     def _is_elsewhere(self) -> bool:
         """Tell whether each claim names a scope that the other does not."""

@@ -24,9 +24,13 @@ class _Finding(NamedTuple):
     is_whole: bool  # the stored text holds no other rule
 
 
-def judge(text: str, stored: Mapping[str, str]) -> Judgement:
-    """Compare a new text with the stored ones, which are given by any key."""
+def judge(text: str, stored: Mapping[str, str], *, trigger: str = "") -> Judgement:
+    """Compare a new text with the stored ones, which are given by any key.
+
+    `trigger` is the text as it was said. It may have a lead-in that the text lacks, such as "scratch that".
+    """
     said = read_statement(text[:LONGEST])
+    said = said._replace(signal=max(said.signal, read_statement(trigger[:LONGEST]).signal))
     if said.is_exception:
         return Judgement([], [])
     findings = {key: _compare(said, read_statement(old[:LONGEST])) for key, old in stored.items()}

@@ -6,10 +6,12 @@ from graphify.support.languages import ENGLISH
 
 _SIGNS = {
     "chinese": r"[\u4e00-\u9fff]",
-    "turkish": r"\b(?:artik|asla|daima|yerine|degil|kullan\w*|her zaman|icin|bundan sonra|gectik|unut|yapma|etme)\b",
+    "turkish": r"\b(?:artik|asla|daima|yerine|degil|kullan\w*|her zaman|icin|bundan sonra|gectik|unut)\b"
+    r"|\b(?:yap|et|yaz|ekle|sil|calistir|gonder|dokun|degistir)(?:m[ae](?:y[iu]n)?|y?[ae]bilir\w*|[iu]?yoruz)\b",
     "romanian": r"\b(?:nu|folos\w+|mereu|niciodata|intotdeauna|acum|pentru|trecut|este|sunt|uita|se fac\w*)\b",
 }
 _CLAUSE = r"[^,.;:]"
+_START = r"(?:^|(?<=[,.;:]))"
 _REWRITES = {
     "romanian": (
         (r"\b(?:uita|ignora) ce (?:ti-)?am (?:zis|spus) (?:despre|de)\b", "forget what i said about"),
@@ -27,6 +29,8 @@ _REWRITES = {
         (r"\bfolos\w+", "use"),
         (r"\b(?:pentru|la)\b", "for"),
         (r"\bpe\b", "on"),
+        (r"\binainte de\b", "before"),
+        (r"(?<=\w{3})eaza\b", "a"),
         (r"\bsi\b", "and"),
         (r"\bdaca\b", "if"),
         (r"-ul\b|-uri(?:le)?\b|\b(?:mereu|intotdeauna|aici|e|de|fa|fac[ei]?m?|direct|te rog)\b", ""),
@@ -44,8 +48,8 @@ _REWRITES = {
         (rf"(\w+) (?:yerine|degil,?) (\w{_CLAUSE}*)", r"use \2 instead of \1"),
         (r"(\w+) degil\b", r"not \1"),
         # The verb comes last, and its ending negates or allows it.
-        (rf"(\w{_CLAUSE}*?)(?:m[ae](?:y[iu]n)?|m[iu]yor(?:uz)?)(?= *(?:[,.;!]|$))", r"never \1"),
-        (rf"(\w{_CLAUSE}*?)y?[ae]bilir\w*", r"can \1"),
+        (rf"{_START}({_CLAUSE}+?)(?:m[ae](?:y[iu]n)?|m[iu]yor(?:uz)?)(?= *(?:[,.;!]|$))", r" never \1"),
+        (rf"{_START}({_CLAUSE}+?)y?[ae]bilir\w*", r" can \1"),
         (r"\b(?:kullan|yap)\w*|\be[td]\b", ""),
         (r"(\w+) icin\b", r"for \1 use"),
     ),
@@ -58,13 +62,13 @@ _REWRITES = {
         ("改用|改成|改为|换成|切换到|迁移到", " switched to "),
         ("而不是|而非", " instead of "),
         ("不要再|不再|别再", " no longer "),
-        ("不需要|不必|无需", " no need to "),
+        ("(?:不需要|不必|无需)再?", " no need to "),
         ("不要|不能|不许|不准|不可以|禁止|绝不|不(?=用)|(?<![分特区类级识])别", " never "),
         ("从现在开始|从现在起|以后|今后", " from now on "),
         ("现在", " now "),
         ("可以|允许", " can "),
         ("也|还要", " also "),
-        (r"在?([^,. ]+|\w+ ?)[里中](?![文间])", r" in \1 , "),
+        (r"在?([^,. ]{1,12} ?)[里中](?![文间])", r" in \1 , "),
         ("使用|用(?![户例])", " use "),
         ("我们|这个项目|项目|总是|始终|永远|一律|一直|直接|记住|必须|[请了的是都要吧]", " "),
     ),

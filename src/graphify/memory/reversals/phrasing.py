@@ -24,7 +24,8 @@ RETRACTION = re.compile(
     rf"(?: (?:i|we) \w+(?: you)?)?(?: earlier| before)? {_ABOUT} (?P<after>.+)"
     rf"|(?:changed my mind|i was wrong|change of heart) (?:about|on|regarding) (?P<topic>.+)"
     rf"|{_DISMISS} (?:about )?(?:my|the|that|our) (?P<before>.+) (?:rule|thing|requirement|policy|restriction)\b"
-    rf"|(?:the|my|that) (?:rule {_ABOUT} (?P<rule>.+)|(?P<named>.+) rule)"
+    r"|^forget (?:about )?(?!that$|it$|what|to )(?P<bare>[^,;:]+)"
+    rf"|(?:the|my|that) (?:rule {_ABOUT} (?P<rule>.+)|(?P<named>.+) (?:rule|requirement|restriction|ban))"
     r" (?:no longer|does not (?:apply|hold)|is (?:gone|dead|obsolete|lifted|outdated|void))"
 )
 RECANTING = re.compile(
@@ -36,7 +37,7 @@ QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
 _SIGNALS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
     r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|bump\w*|raised|lowered|increased"
-    r"|cut|reduced|extended|shortened|upgraded|renamed|relaxed|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
+    r"|cut|reduced|extended|shortened|upgraded|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
     r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of",
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
@@ -46,26 +47,44 @@ EXCEPTING = re.compile(
     r"\b(?:(?:an|one|the|only|single) exception|^exception|is (?:different|special)|this (?:once|time)|for now"
     r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today|(?:other|side|last) (?:project|repo|job))\b"
 )
+UNTIL = re.compile(r"(?i)\buntil (?!i |you |now|last|recently)")
 ONE_OCCASION = re.compile(r"\bthis (?:\w+day|week|sprint|pr|task|commit|change|session|branch|release|run)\b")
 EVERYWHERE = re.compile(r"\b(?:everywhere|for everything|across the board|altogether)\b")
 MUSING = re.compile(r"\?$|\b(?:might|maybe|perhaps|considering|thinking (?:of|about)|someday|eventually|what if)\b")
 
 _PART = r"(?:(?![,;:!?]|\.(?: |$)).)"  # a character that ends no clause
+_START = r"(?:^|(?<=[,;:]))"
 _MOVE = r"(?:switch|mov|migrat|chang|went|gone|bump|rais|lower|increas|reduc|upgrad|renam|extend|shorten|dropp|cut)"
 _MOVE += "(?:e|ed|ing)?"
+_REPLACE = "(?:replac|swap|ditch)(?:e|ed|ing|ped|ping)?"
 _REWRITES = (
     (r"`any`|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)|^any(?= is\b)", "anytype"),
-    (r"`(make|just) (\w+)`|\b(make|just) (test|lint|fmt|build|check)\b(?<!just test)(?<!just check)", r"\1\3.\2\4"),
-    (r"[`\"“”]|(?<!\w)'|'(?!\w)", ""),
+    (r"`(make|just) (\w+)`|\b(make) (test|lint|fmt|build|check)\b", r"\1\3.\2\4"),
+    (r"(`\w+`)|`([^`]*)`", r"\1\2"),  # a single word stays marked, since `let` is then no filler
+    (r"[\"“”]|(?<!\w)'|'(?!\w)", ""),
     (r"\b(?:from (?:now|here) on(?: out)?|going forward|these days|after all|as of \w+|at all|in general)\b", ""),
     (r"\b(?:in|for|on|across) (?:this|the whole|the entire|our|all) (?:repo|project|codebase|service|package)\w*", ""),
-    (r"\bthe (?:whole|entire) (?=repo|project|codebase|team)|\bon your own\b|\bfor me\b|\bturns out\b", ""),
-    (r"\b(?:do not|never) (?:forget|hesitate) to\b|\bmake sure(?: that| to)?\b|\bremember that\b", "always"),
-    (r"^no (?=we|i|use|it|do|never|always)\b|^update(?= *[:,])|\bnote that\b", ""),
+    (r"\bthe (?:whole|entire) (?=repo|project|codebase|team)", ""),
+    (r"\bon your own\b|\bfor me\b|\bturns out\b|\b(?:entirely|fully)\b", ""),
+    (
+        r"\b(?:do not|never) (?:(?:forget|hesitate) to|stop(?= \w+ing))\b"
+        r"|\bmake sure(?: that| to)?\b|\b(?:remember|note) that\b",
+        "always",
+    ),
+    (r"^no (?=we|i|use|it|do|never|always)\b", ""),
+    (
+        r"^(?:quick |small |new )?(?:update|one|note|thing|direction|policy|plan|important)(?= *[:,])",
+        "",
+    ),
     (r"^.*?\b(?:asked|told|wants?|needs?) us to\b|\bon-(?=call)", ""),
     (r"\b(\d+%?) or (?:higher|more|above|newer|later)\b", r"at least \1"),
     (r"\b(\d+%?(?: \w+)?) or (?:lower|less|fewer|below)\b", r"at most \1"),
     (r"\bgo ahead and\b|\bfeel free to\b", "can"),
+    (r"\b(?:across|between) (?=\w+s\b)", "for cross "),
+    (r", never (?=\w+s(?:[,;]|$)|`\w+`(?:[,;]|$)|\.\w)", " instead of "),
+    (r"\ball (?:of )?the\b|(?<=not )(?:every|always|all)\b", "full"),
+    (r"\b(?:not|no longer|never) optional\b", "required"),
+    (r"\b(?:do not|no longer) mind\b", "can"),
     (r"\bwith no\b", "without"),
     (r"\b(?:with|to|at) (?=each|every|all\b)", "for "),
     (rf"\b(add(?:ing)? {_PART}+?) to\b", r"\1 for"),
@@ -83,10 +102,11 @@ _REWRITES = (
     # One thing takes the place of another.
     (rf"\b{_MOVE} ({_PART}*?)from ({_PART}+?) (?:over |back )?to ({_PART}+)", r"\1 use \3 instead of \2"),
     (rf"\b(?:mov|migrat|switch)\w+ (?:off(?: of)?|away from) ({_PART}+?) (?:on)?to ", r"no longer \1, use "),
-    (rf"(?<!be )\b(?:replac|swap)(?:e|ed|ing|ped|ping)? ({_PART}+?) (?:with|for) ({_PART}+)", r"use \2 instead of \1"),
+    (rf"(?<!be )\b{_REPLACE} ({_PART}+?) (?:with|for) ({_PART}+)", r"use \2 instead of \1"),
+    (rf"\brenamed (?:the )?(\S+) to ({_PART}+)", r"use \2 instead of \1"),
     (rf"\b(?:dropp|ditch)\w+ ({_PART}+?) in favou?r of ({_PART}+)", r"use \2 instead of \1"),
-    (rf"({_PART}+) (?:is|was|has been) replaced (?:by|with) ({_PART}+)", r" use \2 instead of \1"),
-    (rf"({_PART}+) (?:replaces|has replaced) ", r" use \1 instead of "),
+    (rf"{_START}({_PART}+) (?:is|was|has been) replaced (?:by|with) ({_PART}+)", r" use \2 instead of \1"),
+    (rf"{_START}({_PART}+) (?:replaces|has replaced) ", r" use \1 instead of "),
     (rf"\b(prefer {_PART}+?) (?:over|to) ", r"\1 instead of "),
     (r"\brather than\b|\bin place of\b|,? (?:up|down) from\b", " instead of"),
     (rf"\b(?:switch\w*|migrat(?:ed|ing)|standardi[sz]\w+) ((?:(?!off){_PART})*?)(?:to|on) ", r"\1 use "),
@@ -95,7 +115,7 @@ _REWRITES = (
     (r"\b(?:is|are) (?:no longer|not) off.limits\b", "can edit"),
     (r"\b(?:is|are) off.limits\b", "never edit"),
     (r"\bpin(?:ned)? to\b|\bgoing with\b|\bgo with\b", "use"),
-    (r"\b(?:ripped|took|taken|phased|phasing) out\b", "dropped"),
+    (r"\b(?:ripped|took|taken|phased|phasing) out\b|\bcancell?ed\b", "dropped"),
     (r"\bturn(?:ed)? off\b", "disable"),
     (r"\bturn(?:ed)? on\b|\bre-?enabled?\b", "enable"),
 )

@@ -18,9 +18,14 @@ _REASON = re.compile(
     r"\b(?:because|since|cause|so that|otherwise|now that|given that|due to|to avoid|as (?:it|we|they))\b"
     r".*?(?=;|, so |$)"
 )
+_PURPOSE = re.compile(
+    r"(\b(?!(?:want|you|needs?|have|has|remember|try|sure|ok|okay|fine|going|us|free|allowed|decided|not|forget)\b)\S+)"
+    r" (?:to (?:cut|reduce|keep|make|save|speed|match|simplify|prevent|improve|ensure)\b[^,;]*"
+    r"|for (?:speed|consistency|performance|simplicity|readability|safety|clarity|\w+ reasons)\b)"
+)
 _ASIDE = re.compile(r" \((?!only|just|in |for |on |not )[^()]*\)")
 _EXCEPTION = re.compile(r"\b(?:except|unless|apart from|other than)\b[^,;]*")
-_NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[A-Z][a-z]\w*")
+_NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[a-z]*[A-Z][a-z]\w*")
 _CONDITION_ALONE = re.compile(
     r"(?:(?:that|this|it)(?: rule)? (?:is |only |just |applies |holds |goes )+(?:to )?|only |just )*"
     r"(?P<opening>in|inside|for|on|under|when|whenever|if|while|during|before|after|as long as|provided)\b"
@@ -33,6 +38,11 @@ _INSTRUCTING = re.compile(
 _DESCRIBING = re.compile(
     r"^(?:it|that|this|they|which|there|we|i|nobody|people)\b|\w (?:is|are|was|were|has|have|had|does|did|got|gets"
     r"|will|would|can|keeps?|kept|makes?|takes?|breaks?|broke|fails?|causes?|hates?|\w{3,}ed)\b"
+)
+# What the agent did, or what is found in the code, is no rule.
+_REPORT = re.compile(
+    r"^you (?:just |still )?(?:did|have (?!to)|keep \w+ing|are (?:still |not )*\w+ing|(?!need)\w+ed\b|ran|wrote|forgot)"
+    r"|^(?:this|that|the) (?:file|code|line|diff|function) (?:\w+ )?(?:has|contains)\b|\bdid not\b"
 )
 _COMMENT = re.compile(r"(?:it|that|this|they|which) (?!\w+ (?:must|should|needs?))(?!must|should|needs?|has to)")
 _POINTING = re.compile(
@@ -63,7 +73,7 @@ def read_statement(text: str) -> Statement:
     language = language_of(folded)
     folded = phrasing.spelled_out(with_english_markers(folded, language))
     sentences = [sentence for sentence in _SENTENCE_END.split(folded) if not phrasing.MUSING.search(sentence)]
-    sentences = [_REASON.sub("", _ASIDE.sub("", sentence.rstrip(".! "))) for sentence in sentences]
+    sentences = [_without_reasons(sentence.rstrip(".! ")) for sentence in sentences]
     said = ". ".join(sentences) + "."
 
     def terms_in(part: str) -> Terms:
@@ -101,7 +111,7 @@ class _Thought:
         for number, (joint, clause, ending) in enumerate(clauses):
             if retraction := phrasing.RETRACTION.search(clause):
                 self._add([self._read(retraction[retraction.lastgroup or 0], Stance.RETRACTED)], is_same_rule=False)
-            elif phrasing.QUOTING.search(clause):
+            elif phrasing.QUOTING.search(clause) or _REPORT.search(clause):
                 self.referent = self._read(clause).terms
             elif _is_condition(clause, ending):
                 self._add_condition(self._read(clause).terms, is_afterthought=number == len(clauses) - 1 and not ending)
@@ -119,29 +129,37 @@ class _Thought:
 
     def _add_clause(self, joint: str, clause: str) -> None:
         claims = claims_in(clause, self.language, self.names)
+        if _is_comment(claims[0], clause):
+            return
         last = self.claims[-1] if self.claims else None
         is_remark = bool(_DESCRIBING.search(clause)) and not _INSTRUCTING.search(clause)
-        is_listed = joint in ("and", "or", "nor") and stance_of(clause) is Stance.WANTED
-        if last and is_listed and not _OWN_VERB.search(clause) and not claims[0].names_replaced:
-            claims = [claim._replace(stance=last.stance) for claim in claims]  # "never A or B"
+        is_same_rule = last is not None and _is_other_side(claims[0], last, joint, clause)
+        if last and _continues_a_list(claims[0], joint, clause):  # "never A or B in C"
+            claims = [claim._replace(stance=last.stance) for claim in claims]
             self.claims[-1] = _within(last, claims[0].scope)
             is_remark = last.is_remark
-        own_terms = claims[0].terms
-        is_comment = _COMMENT.match(clause) and claims[0].stance in (Stance.WANTED, Stance.BANNED)
-        if is_comment and own_terms and not (claims[0].numbers or own_terms & OPTIONS):
-            return  # "it is faster"
-        if _POINTING_AT_A_PLACE.search(clause):
-            claims = [_within(claim, self.referent) for claim in claims]
-        elif clause.startswith("it is") and own_terms & OPTIONS:
-            pass  # "it is tabs now" points at nothing
-        elif _POINTING.search(clause) or (not own_terms and claims[0].stance is not Stance.WANTED and " " in clause):
-            claims = [_about(claim, self.referent) for claim in claims]
-        if own_terms and not _POINTING.search(clause):
-            subject = re.split(r" (?:is|are|was|has|have) ", clause)[0]
-            self.referent = self._read(subject).core or own_terms
+            # "Never push, make a branch and open a PR" is still one rule.
+            is_same_rule = last.is_for and any(claim.rule == last.rule and not claim.is_for for claim in self.claims)
+        claims = self._with_referent(claims, joint, clause)
         claims = [_within(claim, self.condition | self._scope_so_far(claim)) for claim in claims]
-        is_same_rule = last is not None and _is_other_side(claims[0], last, joint, clause)
         self._add([claim._replace(is_remark=is_remark) for claim in claims], is_same_rule=is_same_rule)
+
+    def _with_referent(self, claims: list[Claim], joint: str, clause: str) -> list[Claim]:
+        """Fill in what a clause points back at, and note what the next one may point at."""
+        own, referent = claims[0].terms, self.referent
+        has_pronoun = bool(_POINTING.search(clause))
+        if own and not has_pronoun:
+            subject = re.split(r" (?:is|are|was|has|have) ", clause)[0]
+            self.referent = self._read(subject).core or own
+        if _POINTING_AT_A_PLACE.search(clause):
+            return [_within(claim, referent) for claim in claims]
+        if clause.startswith("it is") and own & OPTIONS:  # "it is tabs now" points at nothing
+            return claims
+        is_bare_number = joint == ":" and claims[0].numbers and own == claims[0].numbers
+        is_bare_stance = not own and claims[0].stance is not Stance.WANTED and " " in clause  # "so please don't"
+        if has_pronoun or is_bare_number or is_bare_stance:
+            return [_about(claim, referent) for claim in claims]
+        return claims
 
     def _scope_so_far(self, claim: Claim) -> Terms:
         """Return the scope that earlier clauses set: after "Go uses tabs", "never spaces" holds only for Go."""
@@ -156,6 +174,10 @@ class _Thought:
     def _add(self, claims: list[Claim], *, is_same_rule: bool) -> None:
         rule = self.claims[-1].rule + (not is_same_rule) if self.claims else 0
         self.claims += [claim._replace(rule=rule) for claim in claims if claim.terms]
+
+
+def _without_reasons(sentence: str) -> str:
+    return _PURPOSE.sub(r"\1", _REASON.sub("", _ASIDE.sub("", sentence)))
 
 
 def _clauses(sentence: str) -> Iterator[tuple[str, str, str]]:
@@ -179,6 +201,18 @@ def _is_condition(clause: str, ending: str) -> bool:
         has_own_verb = condition["opening"] in ("in", "for", "on") and _OWN_VERB.search(clause[condition.end() :])
         return (is_plain and not has_own_verb) or condition["opening"] in ("if", "when")
     return is_plain and ending == ":" and len(clause.split()) <= _LONGEST_HEADING
+
+
+def _is_comment(claim: Claim, clause: str) -> bool:
+    """Tell whether a clause only says something about the one before it, such as "it is faster"."""
+    has_value = claim.numbers or claim.terms & OPTIONS
+    is_plain = claim.stance in (Stance.WANTED, Stance.BANNED)
+    return bool(_COMMENT.match(clause) and is_plain and claim.terms and not has_value)
+
+
+def _continues_a_list(claim: Claim, joint: str, clause: str) -> bool:
+    has_own_stance = stance_of(clause) is not Stance.WANTED or _OWN_VERB.search(clause) or claim.names_replaced
+    return joint in ("and", "or", "nor") and not has_own_stance
 
 
 def _is_other_side(claim: Claim, last: Claim, joint: str, clause: str) -> bool:

@@ -13,6 +13,7 @@ from graphify.support.words import STOP_WORDS
 _LETTER = r"[^\W_\u4e00-\u9fff]"
 _WORD = re.compile(
     r"(?<![\w-])--?[a-z][\w-]*"  # a flag
+    r"|`\w+`|https?://\S+"
     r"|[a-z]+(?:-[a-z]+)+-\d\b|[#@][a-z][\w-]*(?![\w/-])|__\w+__(?![./])"  # a region, a channel, a handle
     r"|v?\d+(?:[.:]\d+)*(?![\w/]*/|\d*[a-z]{4})|%"
     r"|[a-z0-9_~@*-]*(?:[./]+[a-z0-9_*-]+)+/?|[a-z0-9_-]+/"  # a path, an address or a dotted name
@@ -39,7 +40,7 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def _stem(word: str, language: str = ENGLISH) -> str:
-    word = word.removeprefix("./").rstrip("/")
+    word = word.strip("`").removeprefix("./").rstrip("/")
     if re.match(r"v\d", word):
         return word[1:]
     if word in _COUNTS:
@@ -77,6 +78,7 @@ EXCLUSIVE = terms_of(vocabulary.EXCLUSIVE)
 ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
 LANGUAGES = terms_of(vocabulary.LANGUAGES)
 SCOPES = ENVIRONMENTS | LANGUAGES | terms_of(vocabulary.PLACES)
+MANNERS = terms_of(vocabulary.MANNERS)
 VERSIONED = terms_of(vocabulary.VERSIONED)
 UNITS = {term: unit for unit, listed in vocabulary.UNITS.items() for term in terms_of(listed)}
 UNITS_OF_SUBJECTS = {_stem(subject): unit for subject, unit in vocabulary.UNITS_OF_SUBJECTS.items()}
@@ -86,6 +88,7 @@ ASPECTS = {
     for aspect, listed in aspects.items()
     for term in terms_of(listed)
 }
+_SMALL_WORDS = STOP_WORDS | {"inside", "outside"}
 _FILLER = terms_of(vocabulary.FILLER) | ASPECTS.keys()
 
 
@@ -107,7 +110,9 @@ def words_in(text: str, language: str) -> Iterator[Word]:
 
 def is_telling(word: Word) -> bool:
     """Tell whether a word says something of what a rule is about."""
-    return is_literal(word.written) or (word.written not in STOP_WORDS and word.term not in _FILLER)
+    if is_literal(word.written) or word.written.startswith("`"):
+        return True
+    return word.written not in _SMALL_WORDS and word.term not in _FILLER
 
 
 def is_literal(written: str) -> bool:
@@ -125,11 +130,16 @@ def purposes_of(terms: frozenset[str]) -> frozenset[str]:
     return frozenset(term for choice in CHOICES if choice.options & terms for term in choice.purpose)
 
 
-def kindred_spellings(terms: frozenset[str]) -> set[str]:
-    """Return how a rule on the same subject may start its words: as these terms, their synonyms or alternatives."""
-    choices = [choice for choice in CHOICES if choice.options & terms or terms <= choice.purpose]
-    kindred = terms.union(*(choice.options for choice in choices))
-    stems = {*terms, *(stems[0] for stems, term in _PHRASES.items() if term in kindred)}
+def alternatives_to(terms: frozenset[str]) -> frozenset[str]:
+    """Return the other options of the choices that these terms name, or whose purpose they are."""
+    choices = [choice for choice in CHOICES if choice.options & terms or (terms and terms <= choice.purpose)]
+    return frozenset(option for choice in choices for option in choice.options) - terms
+
+
+def spellings_to_search(terms: frozenset[str]) -> set[str]:
+    """Return how the words for these terms may start, synonyms included."""
+    stems = {*terms, *(stems[0] for stems, term in _PHRASES.items() if term in terms)}
+    stems |= {term.partition(".")[0] for term in terms if is_number(term)}  # another version of the same thing
     if "line" in terms:  # "wrap at 80 columns" does not say it
         stems |= terms_of(vocabulary.UNITS["width"])
     if "anytyp" in terms:

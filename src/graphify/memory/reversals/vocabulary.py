@@ -6,6 +6,8 @@ TOOLS = (
     ("pip poetry uv pipenv conda pdm hatch", "package manager install dependency python venv environment command"),
     ("jest vitest mocha jasmine ava", "test runner framework unit js typescript"),
     ("pytest unittest nose", "test runner framework unit python"),
+    ("rspec minitest", "test runner framework unit ruby"),
+    ("junit testng spock", "test runner framework unit java"),
     ("cypress playwright selenium puppeteer", "test runner framework e2e browser"),
     ("black ruff yapf autopep8", "format python"),
     ("flake8 pylint ruff", "lint python"),
@@ -22,6 +24,9 @@ TOOLS = (
     ("jenkins github-actions circleci travis buildkite gitlab-ci", "ci build pipeline"),
     ("heroku vercel netlify fly fly.io railway cloudflare aws gcp azure", "deploy host cloud provider"),
     ("terraform pulumi cloudformation cdk opentofu", "infra infrastructure"),
+    ("sentry rollbar bugsnag honeybadger", "error track tracker report"),
+    ("husky lefthook", "git hook"),
+    ("mkdocs docusaurus vitepress", "docs site"),
     ("docker podman", "container"),
     ("react vue svelte angular", "framework frontend ui"),
     ("redux zustand mobx jotai recoil", "state management manage global"),
@@ -55,6 +60,7 @@ STYLES = (
     ("monday tuesday wednesday thursday friday saturday sunday", "day morning afternoon"),
     ("hourly daily weekly biweekly monthly quarterly", ""),
     ("json yaml toml xml csv", "format"),
+    ("markdown restructuredtext asciidoc", "format"),
     ("utc local-time", "timezone time"),
     ("short verbose", ""),
     ("debug info warn", "log level"),
@@ -125,6 +131,9 @@ biweekly every-two-weeks every-other-week fortnightly
 monthly every-month once-a-month
 british uk
 warn warning
+restructuredtext rst
+directly straight
+manually by-hand
 line line-length line-width
 """
 
@@ -144,6 +153,7 @@ ASPECTS = {
         "update": "update",
     },
     "order": {"before": "before", "after": "after"},
+    "edge": {"start": "start begin", "end": "end finish"},
     "bound": {"most": "max maximum at-most cap up-to", "least": "min minimum at-least", "usual": "default"},
 }
 UNITS = {
@@ -157,21 +167,23 @@ UNITS = {
 }
 UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "line": "width", "port": "port"}
 
+# These narrow a ban, as in "never call it directly". Elsewhere they add little.
+MANNERS = """directly manually automatically long wide small quick plain old exact raw style full process value number
+size count length policy"""
+
 # Words that tell nothing of what a rule is about.
 FILLER = """
-inside outside rename cut scrap officially permanently mostly strictly definitely obviously yourself happy glad
-now again enough nowadays always never ever please just really actually anymore longer still already also too well
-fine ok okay allow allowed permit acceptable welcome free feel safe required require mandatory optional necessary need
-needed want like prefer rather instead use used using keep kept stay stick go goes going went gone get got make made
-let set live sit belong happen store stored switch move back revert bump raise lower increase decrease reduce extend
-shorten upgrade start stop quit avoid bother ban forbidden deprecated dead banned change decide decided decision agree
-turn enable remember note fyi btw heads sure yeah yes nope hey oh hmm sorry thanks wait fact officially finally fully
-completely entirely totally directly straight manually hand automatically simply basically honestly generally usually
-normally everything everywhere anything anywhere something everyone every whenever thing stuff way new old current
-plain today yesterday recently last week month sprint day forward onward ahead future since ago time repo repository
-project codebase code file folder dir directory app team company rule policy convention standard default style
-approach plan process tool library lib version limit length long wide number count value threshold requirement target
-follow work say said told tell earlier previously think try cannot per via within across around size instance listen
-manage handle exact anyway open quick small reminder important correction good better best right called become became
-end
+acceptable across actually again ago agree ahead allow allowed already also always anymore anything anyway anywhere
+app approach around avoid back ban banned basically became become belong best better bother btw bump called cannot
+change classic code codebase company completely convention correction current cut day dead decide decided decision
+decrease default definitely deprecated dir directory earlier enable end enough ever every everyone everything
+everywhere extend fact feel file finally fine folder follow forbidden forward free future fyi generally get glad go
+goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept last let
+lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need needed
+never new nope normally note now nowadays obviously officially oh ok okay onward open optional per permanently permit
+please prefer previously project quit raise rather really recently reduce relax remember reminder rename repo
+repository require required requirement revert right rule safe said say set shorten simply since sit something sorry
+sprint standard start stay stick still stop store stored strictly stuff supposed sure switch target team tell thanks
+thing think threshold time today told too tool totally try turn upgrade use used using usually version via wait want
+way week welcome well went whenever within work yeah yes yesterday yourself
 """
