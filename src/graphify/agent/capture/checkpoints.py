@@ -51,13 +51,14 @@ def _update(
     finished_key = f"finished {digest_of(f'{writer.project} {branch}')}"
     finished = datetime.fromtimestamp(float(read_meta(buffer, finished_key) or 86400))
     news = entries_since(told, max(finished, old.saved if old else last_saved(writer, branch) or finished))
-    if not any(entry.calls or entry.is_prompt for entry in news):
+    is_overtaken = len(news) < len(told)  # a checkpoint was saved or closed since it began
+    if is_overtaken and not any(entry.calls or entry.is_prompt for entry in news):
         return
     ended = min(writer.now, max((entry.time for entry in news if entry.time), default=writer.now))
     is_taken_up = bool(old and _takes_up(news, folder, old))
 
     if progress.is_unfinished:
-        is_same_turn = len(news) < len(told) and not any(entry.is_prompt for entry in news)
+        is_same_turn = is_overtaken and not any(entry.is_prompt for entry in news)
         if old and ((old.manual and is_same_turn) or not _replaces(news, is_taken_up=is_taken_up)):
             return
         completed, remaining, blockers = (_as_list(writer, items, folder) for items in progress[:3])
