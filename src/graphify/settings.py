@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.support.folders import user_folder
-from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
+from graphify.support.project_bindings import EVERYWHERE, Match, load_bindings, nearest_binding, read_bindings
 from graphify.support.vault_identity.recognise import current_path, folder_name
 
 SETTINGS_VERSION = 1
@@ -114,8 +114,23 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
 
 
 def _bound_vault(folder: Path) -> str | None:
-    bindings = read_bindings()
-    return bound_vault(folder, bindings) or bindings.get(EVERYWHERE)
+    bindings = load_bindings()
+    if not (match := nearest_binding(folder, bindings)):
+        return bindings[EVERYWHERE].vault if EVERYWHERE in bindings else None
+    if match.project != str(match.root) and (nearby := _vault_brought_along(match)):
+        folder_name(nearby)  # if that is the vault, this moves the bindings to it
+        return read_bindings().get(match.project)
+    return match.binding.vault
+
+
+def _vault_brought_along(match: Match) -> Path | None:
+    """Return where the vault would be if it lay in the project, or beside it, and has moved with it."""
+    vault = Path(match.binding.vault)
+    was_inside = match.kinship == "moved" and vault.is_relative_to(match.bound_at)
+    if (os.path.isdir(vault) and not was_inside) or vault.anchor != match.bound_at.anchor:
+        return None
+    nearby = Path(os.path.normpath(match.root / os.path.relpath(vault, match.bound_at)))
+    return nearby if os.path.isdir(nearby) else None
 
 
 def read_settings_file(path: Path) -> str:

@@ -15,6 +15,7 @@ from graphify.agent.capture import saving
 from graphify.agent.jobs import Job, failure_report, flag_failures, record_failure, waiting_jobs
 from graphify.agent.observations.repairs import save_repairs
 from graphify.agent.session import HookLog
+from graphify.agent.whereabouts import set_aside_replaced
 from graphify.index.refresh import check_folder
 from graphify.settings import vault_settings
 from graphify.support import feedback
@@ -63,6 +64,7 @@ def work(root: Path) -> None:
 
 def _run_queue(root: Path, buffer: Buffer, log: _WorkerLog) -> None:
     check_folder(root)
+    set_aside_replaced(root, buffer)
     job_id = 0
     while row := buffer.execute("SELECT * FROM jobs WHERE id > ? ORDER BY id", [job_id]).fetchone():
         job_id, kind, session, queued, folder, payload = row

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from graphify.agent.session import Session
 from graphify.support.detached import start_detached
 from graphify.support.folders import user_folder, vault_folder
-from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings, write_bindings
+from graphify.support.project_bindings import EVERYWHERE, Binding, load_bindings, nearest_binding, write_bindings
 
 if TYPE_CHECKING:
     from graphify.support.buffer import Buffer
@@ -132,19 +132,20 @@ def bind_project(vault: Path, project: str, previous: str | None) -> None:
     from graphify.support.buffer import buffer_file, using_buffer
 
     vault_folder("state", vault)
-    bindings = read_bindings()
-    if bindings.get(project) != str(vault):  # it has taken another vault's path, and all bindings went with that one
-        previous = bindings.get(project)
-        write_bindings(bindings | {project: str(vault)})
+    bindings = load_bindings()
+    binding = bindings.get(project, Binding(""))
+    if binding.vault != str(vault):  # it has taken another vault's path, and all bindings went with that one
+        previous = binding.vault
+        write_bindings(bindings | {project: binding._replace(vault=str(vault))})
     if not previous or os.path.isdir(previous):
         return
     if buffer_file(Path(previous)) == buffer_file(vault) or not waiting_jobs(Path(previous)):
         return
-    projects = {name: name for name in read_bindings()}
     with using_buffer(Path(previous)) as old, using_buffer(vault) as new:
         jobs = old.execute("SELECT id, folder, kind, session, time, payload FROM jobs ORDER BY id").fetchall()
         for job_id, folder, *rest in jobs:
-            bound_to = bound_vault(Path(folder), projects) or EVERYWHERE
+            match = nearest_binding(Path(folder), bindings)
+            bound_to = match.project if match else EVERYWHERE
             if bound_to == project:  # others go on waiting for their own vault
                 insert = "INSERT INTO jobs (folder, kind, session, time, payload) VALUES (?, ?, ?, ?, ?)"
                 new.execute(insert, [folder, *rest])

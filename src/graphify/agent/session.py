@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from graphify.errors import GraphifyError
 from graphify.support import feedback
 from graphify.support.encoding import valid_unicode
+from graphify.support.vault_identity.records import folder_id
 
 if TYPE_CHECKING:
     from graphify.support.buffer import Buffer
@@ -39,7 +40,26 @@ class Session:
         """The vault's buffer, open until `close`."""
         from graphify.support.buffer import open_buffer
 
-        return open_buffer(self.root, self._timeout)
+        buffer = open_buffer(self.root, self._timeout)
+        if not buffer.execute("SELECT 1 FROM meta WHERE key = ? AND value = ?", self._folder_mark).fetchone():
+            self.record_folder(buffer)
+        return buffer
+
+    def record_folder(self, buffer: "Buffer") -> None:
+        """Record whose folder this is, so that what is buffered for it stays its project's if the folder goes."""
+        from graphify.agent.whereabouts import record_folder
+
+        try:
+            record_folder(self.root, buffer, self.folder)
+        except GraphifyError as error:  # what the user said is still to be buffered
+            feedback.warn(str(error))
+        else:
+            buffer.execute("REPLACE INTO meta VALUES (?, ?)", self._folder_mark)
+
+    @property
+    def _folder_mark(self) -> list[str]:
+        found = folder_id(str(self.folder))
+        return [f"folder {valid_unicode(str(self.folder))}", f"{found.inode} {found.birth}" if found else "gone"]
 
     def mark_off_record(self, prompt_id: str = _ALL_TURNS) -> None:
         """Keep nothing of this turn, or by default of the conversation. Only ids are stored, never words."""

@@ -21,7 +21,7 @@ from graphify.notes.paths import normalise
 from graphify.notes.resolve import folded_name
 from graphify.settings import vault_settings
 from graphify.support import feedback
-from graphify.support.projects import find_checkout
+from graphify.support.projects import find_checkout, known_project
 
 SEVERAL = "*"  # the owner of a note that quotes any number of projects, and that none of them may see
 
@@ -74,13 +74,9 @@ class Reader:
         """The project of the folder: a known one that matches it, or else a new name."""
         if not self.checkout:
             return GLOBAL
-        identity = self.checkout.identity
         known = {name: keys for name, (_, keys) in self._projects.items() if keys}
-        # Several projects may have had this path, so the surer signs come first.
-        for key in (identity.remote_key, identity.clone_key, identity.path_key):
-            for name, keys in known.items():
-                if key in keys and identity.matches(keys):
-                    return name
+        if known and (name := known_project(self.checkout.identity, known, self.root)):
+            return name
         name = kebab(self.checkout.name) or "project"
         marked = f"{name}-{self.checkout.keys[-1][-4:]}"
         choices = chain([name, marked], (f"{marked}-{number}" for number in count(2)))

@@ -2,18 +2,59 @@
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.support.atomic import write_atomically
-from graphify.support.repository_identity import RepositoryIdentity, has_key, read_or_empty
+from graphify.support.repository_identity import (
+    Kinship,
+    RepositoryIdentity,
+    has_key,
+    names_a_checkout,
+    read_or_empty,
+    was_renamed,
+)
 from graphify.support.state_files import DamagedError, read_state_file
 from graphify.support.user_folders import user_folder
 
 BINDINGS_VERSION = 1
 EVERYWHERE = ""  # in place of a project's folder, after `setup --user`
+REPLACED = ".replaced-"  # follows the path of a project that is somewhere else, since another has taken that path
+
+
+class Binding(NamedTuple):
+    """What `setup` recorded for a project."""
+
+    vault: str
+    keys: Sequence[str] = ()  # of the repository that was there
+    guardrails: bool = False
+    inherited: Sequence[str] = ()  # the keys that it had before a move, or those of the project that it joined
+
+
+class Match(NamedTuple):
+    """The binding that holds for the checkout at `root`. It was made for `project`, which may be another folder."""
+
+    root: Path
+    project: str
+    binding: Binding
+    kinship: Kinship
+
+    @property
+    def bound_at(self) -> Path:
+        """Where the project was when it was bound."""
+        return original_path(self.project)
+
+    @property
+    def guardrails(self) -> bool:
+        """Whether the project has guardrails: by its settings, or as recorded if those are gone."""
+        folder = self.root if self.kinship == "moved" else Path(self.project)
+        is_there = self.kinship == "moved" or is_in_place(self.project, self.binding)
+        if is_there and RepositoryIdentity(folder).has_our_hooks:
+            return "PreToolUse --guardrails" in read_or_empty(folder / ".claude" / "settings.local.json")
+        return self.binding.guardrails
 
 
 def bindings_file() -> Path:
@@ -21,75 +62,98 @@ def bindings_file() -> Path:
     return user_folder("config") / "projects.json"
 
 
-def read_bindings() -> dict[str, str]:
-    """Return the path of each project's vault, by the project's real path."""
+def load_bindings() -> dict[str, Binding]:
+    """Return the bindings, by the project's real path."""
     try:
-        return read_state_file(bindings_file(), BINDINGS_VERSION, _parse_vaults) or {}
+        return read_state_file(bindings_file(), BINDINGS_VERSION, _parse) or {}
     except DamagedError as error:
         raise GraphifyError(f"{error}; delete it and run `graphify setup`") from error
 
 
-def _parse_vaults(stored: dict[str, Any]) -> dict[str, str]:
-    return {folder: os.fspath(vault) for folder, vault in stored["vaults"].items()}
+def read_bindings() -> dict[str, str]:
+    """Return the path of each project's vault, by the project's real path."""
+    return {project: binding.vault for project, binding in load_bindings().items()}
 
 
-def bound_vault(folder: Path, bindings: dict[str, str]) -> str | None:
-    """Return the vault of the nearest project at or above `folder`. A worktree has that of its main checkout."""
+def _parse(stored: dict[str, Any]) -> dict[str, Binding]:
+    return {
+        project: Binding(
+            vault=os.fspath(vault),
+            keys=[str(key) for key in stored.get("keys", {}).get(project, ())],
+            guardrails=project in stored.get("guardrails", ()),
+            inherited=[str(key) for key in stored.get("inherited", {}).get(project, ())],
+        )
+        for project, vault in stored["vaults"].items()
+    }
+
+
+def bindings_text(bindings: Mapping[str, Binding]) -> str:
+    """Return the file's text."""
+    stored = {
+        "version": BINDINGS_VERSION,
+        "vaults": {project: binding.vault for project, binding in bindings.items()},
+        "keys": {project: binding.keys for project, binding in bindings.items() if binding.keys},
+        "guardrails": [project for project, binding in bindings.items() if binding.guardrails],
+        "inherited": {project: binding.inherited for project, binding in bindings.items() if binding.inherited},
+    }
+    return json.dumps(stored, indent=2) + "\n"
+
+
+def write_bindings(bindings: Mapping[str, Binding]) -> None:
+    """Store the bindings."""
+    write_atomically(bindings_file(), [bindings_text(bindings).encode()])
+
+
+def nearest_binding(folder: Path, bindings: Mapping[str, Binding]) -> Match | None:
+    """Return the binding that holds for the nearest project at or above `folder`."""
     real = Path(os.path.realpath(folder))
-    for project in (real, *real.parents) if bindings else ():
-        if vault := own_binding(str(project), bindings) or own_binding(_main_checkout(project), bindings):
-            return vault
+    for root in (real, *real.parents) if bindings.keys() - {EVERYWHERE} else ():
+        may_be_project = str(root) in bindings or os.path.exists(root / ".git") or os.path.exists(root / ".claude")
+        if may_be_project and (match := binding_for(root, bindings)):
+            return match
     return None
 
 
-def own_binding(project: str, bindings: dict[str, str]) -> str | None:
-    """Return the vault bound to exactly this project, or None if another repository has since taken its path."""
-    if project == EVERYWHERE or project not in bindings:
-        return bindings.get(project)
+def binding_for(root: Path, bindings: Mapping[str, Binding]) -> Match | None:
+    """Return the checkout's own binding, even from before a move; else its main checkout's; else another clone's."""
+    own = bindings.get(str(root))
+    identity = RepositoryIdentity(root)
+    if own and identity.is_recorded_in(own.keys):
+        return Match(root, str(root), own, "same")
+    relatives = []
+    for project, binding in reversed(list(bindings.items())):  # of two clones, the one that was set up last
+        if project != EVERYWHERE and (kinship := identity.kinship(original_path(project), binding.keys)):
+            relatives.append(Match(root, project, binding, kinship))
+    for match in relatives:
+        if match.kinship == "moved":
+            return match
+    for project in dict.fromkeys([str(root), str(identity.main)]):
+        if project in bindings and is_in_place(project, bindings[project]):
+            return Match(root, project, bindings[project], "same")
+    return min(relatives, key=lambda match: match.kinship != "same", default=None)
+
+
+def is_in_place(project: str, binding: Binding) -> bool:
+    """Whether the repository that was bound is still at its path, and no other has taken that."""
     identity = RepositoryIdentity(Path(project))
-    keys = _read_keys().get(project, [])
-    if has_key(keys, "clone") or not identity.clone_key:
-        is_same = not keys or identity.matches(keys)
-    else:  # it was no repository at `setup`, or has no keys; our hooks are in a file that a clone does not bring
-        is_same = "graphify" in read_or_empty(Path(project, ".claude", "settings.local.json"))
-    return bindings[project] if is_same else None
+    if not binding.keys:
+        return identity.has_our_hooks or not identity.clone_key
+    if identity.clone_key and not names_a_checkout(binding.keys):  # it was no repository at `setup`
+        return identity.has_our_hooks
+    if identity.matches(binding.keys):
+        return True
+    may_be_restored = has_key(binding.keys, "folder") and not identity.git and identity.has_our_hooks
+    return may_be_restored and not was_renamed(identity.root, binding.keys)
 
 
-def _read_keys() -> dict[str, list[str]]:
-    """Return, by project, the keys of the repository that was there at `setup`."""
-
-    def parse(stored: dict[str, Any]) -> dict[str, list[str]]:
-        return {folder: [str(key) for key in keys] for folder, keys in stored.get("keys", {}).items()}
-
-    with suppress(DamagedError):
-        return read_state_file(bindings_file(), BINDINGS_VERSION, parse) or {}
-    return {}
-
-
-def _main_checkout(folder: Path) -> str:
-    with suppress(OSError):
-        pointer = os.fsdecode((folder / ".git").read_bytes()).removeprefix("gitdir:").strip()
-        if (git := Path(os.path.realpath(folder / pointer))).parent.name == "worktrees":
-            return str(git.parents[2])
-    return str(folder)
-
-
-def bindings_text(bindings: dict[str, str], set_up: Path | None = None) -> str:
-    """Return the file's text. The project `set_up` is being bound now and gets new keys; the others keep theirs."""
-    keys = {project: stored for project, stored in _read_keys().items() if project in bindings}
-    if set_up:
-        keys[str(set_up)] = RepositoryIdentity(set_up).keys_to_store()
-    return json.dumps({"version": BINDINGS_VERSION, "vaults": bindings, "keys": keys}, indent=2) + "\n"
-
-
-def write_bindings(bindings: dict[str, str]) -> None:
-    """Store the bindings."""
-    write_atomically(bindings_file(), [bindings_text(bindings).encode()])
+def original_path(project: str) -> Path:
+    """Return the path that a project had before another took it."""
+    return Path(project.partition(REPLACED)[0])
 
 
 def rebind(old: str, new: str) -> None:
     """Rebind the projects of the vault at `old` to `new`. A damaged file is left for other commands to report."""
     with suppress(DamagedError):
-        bindings = read_state_file(bindings_file(), BINDINGS_VERSION, _parse_vaults) or {}
-        if old in bindings.values():
-            write_bindings({project: new if vault == old else vault for project, vault in bindings.items()})
+        bindings = read_state_file(bindings_file(), BINDINGS_VERSION, _parse) or {}
+        if moved := {project: bound._replace(vault=new) for project, bound in bindings.items() if bound.vault == old}:
+            write_bindings(bindings | moved)

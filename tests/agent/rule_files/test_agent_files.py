@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from graphify.support.project_bindings import EVERYWHERE, bindings_file, write_bindings
+from graphify.support.project_bindings import EVERYWHERE, Binding, bindings_file, write_bindings
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def shop(tmp_path, monkeypatch, make_vault):
     """A project that Claude Code works in, and we are in it. All the user's projects are tied to the vault."""
     monkeypatch.setenv("GRAPHIFY_VAULT", str(make_vault({}).root))
     bindings_file().parent.mkdir(parents=True, exist_ok=True)
-    write_bindings({EVERYWHERE: str(make_vault({}).root)})
+    write_bindings({EVERYWHERE: Binding(str(make_vault({}).root))})
     (tmp_path / "shop" / ".claude").mkdir(parents=True)
     monkeypatch.chdir(tmp_path / "shop")
     return tmp_path / "shop"

@@ -18,7 +18,7 @@ from graphify.interfaces.claude.hooks import EVENTS
 from graphify.settings import find_vault
 from graphify.support.buffer import buffer_file, open_buffer
 from graphify.support.folders import vault_folder
-from graphify.support.project_bindings import bindings_file, bindings_text
+from graphify.support.project_bindings import Binding, bindings_file, bindings_text
 
 BASH = {"tool_name": "Bash", "tool_input": {"command": "npm test"}, "session_id": "one"}
 
@@ -117,6 +117,8 @@ def test_a_damaged_index_is_made_again(client):
 def test_a_worktree_has_the_vault_of_its_main_checkout(tmp_path):
     (tree := tmp_path / "tree").mkdir()
     (tree / ".git").write_text(f"gitdir: {tmp_path}/main/.git/worktrees/tree\n")
+    (tmp_path / "main/.git/worktrees/tree").mkdir(parents=True)
+    (tmp_path / "main/.git/worktrees/tree/commondir").write_text("../..\n")
     bindings_file().parent.mkdir()
-    bindings_file().write_text(bindings_text({os.path.realpath(tmp_path / "main"): "/notes"}))
+    bindings_file().write_text(bindings_text({os.path.realpath(tmp_path / "main"): Binding("/notes")}))
     assert (str(find_vault(folder=tree / "src")), find_vault(folder=tmp_path)) == ("/notes", None)

@@ -14,7 +14,7 @@ from graphify.memory.writer import Writer, preview, write
 from graphify.settings import find_vault
 from graphify.support import feedback
 from graphify.support.git import ask_git, is_in_git, tracked_files, untrack_command
-from graphify.support.project_bindings import EVERYWHERE, bound_vault, read_bindings
+from graphify.support.project_bindings import EVERYWHERE, load_bindings, nearest_binding
 from graphify.support.repository_identity import RepositoryIdentity
 
 _Work = Callable[[Writer], list[FileOutcome]]
@@ -157,10 +157,11 @@ def _plan_files(folder: ProjectFolder, pattern: str, rows: Sequence[Row], tracke
 
 def is_set_up(folder: Path, vault: Path) -> bool:
     """Return whether `setup` ran for this project, or for all of the user's, and this is the project's vault."""
-    bindings = read_bindings()
-    if not (bound := bound_vault(folder, bindings) or bindings.get(EVERYWHERE)):
+    bindings = load_bindings()
+    match = nearest_binding(folder, bindings)
+    if not (bound := match.binding if match else bindings.get(EVERYWHERE)):
         return False
-    return vault in {Path(os.path.realpath(path)) for path in (bound, find_vault(folder=folder)) if path}
+    return vault in {Path(os.path.realpath(path)) for path in (bound.vault, find_vault(folder=folder)) if path}
 
 
 def tracked_by_git(root: Path, pattern: str) -> set[str]:

@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote
 from graphify.support.atomic import write_atomically
 from graphify.support.folders import vault_folder
 from graphify.support.frontmatter import split_note
+from graphify.support.projects import former_keys
+from graphify.support.repository_identity import RepositoryIdentity, disk_key, path_key
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 FORMAT = 1
@@ -102,8 +104,32 @@ class Ledger:
         # By pattern: the project for which the user asked for such files, or shared them. The next one here did not.
         self.asked: dict[str, str] = {}
         self.shared: dict[str, str] = {}
+        self._disk_key = disk_key("folder", folder)
+        self._follow_move(vault)
         with suppress(DamagedError):
             read_state_file(self._file, _VERSION, self._load)
+
+    def _follow_move(self, vault: Path) -> None:
+        """Take over the ledger that this folder had under another path."""
+        own = _read_ledger(self._file)
+        if own and own.get("disk_key") in (self._disk_key, None):
+            return
+        former = None
+        for file in sorted(set(self._file.parent.glob("views-*.json")) - {self._file}):
+            if not (stored := _read_ledger(file)):
+                continue
+            is_ours = self._disk_key is not None and stored.get("disk_key") == self._disk_key
+            if not (is_ours or own or (old := Path(str(stored.get("folder")))).exists()):
+                former = former_keys(RepositoryIdentity(self.folder), vault) if former is None else former
+                is_ours = path_key(old) in former
+            if is_ours:
+                write_state_file(self._file, _VERSION, stored | self._whereabouts)
+                file.unlink(missing_ok=True)
+                return
+
+    @property
+    def _whereabouts(self) -> dict[str, str | None]:
+        return {"folder": str(self.folder), "disk_key": self._disk_key}
 
     def _load(self, stored: dict[str, Any]) -> None:
         self.written = {path: [inputs, made] for path, (inputs, made) in stored["written"].items()}
@@ -118,7 +144,7 @@ class Ledger:
     def save(self) -> None:
         """Store the ledger. An empty one makes no new file."""
         if self.written or self.imported or self.asked or self._file.exists():
-            fields = {"folder": str(self.folder), "written": self.written, "imported": self.imported}
+            fields = {**self._whereabouts, "written": self.written, "imported": self.imported}
             write_state_file(self._file, _VERSION, fields | {"asked": self.asked, "shared": self.shared})
 
     def back_up(self, path: str) -> Path:
@@ -128,6 +154,12 @@ class Ledger:
         copy.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(copy, [content])
         return copy
+
+
+def _read_ledger(file: Path) -> dict[str, Any] | None:
+    with suppress(DamagedError):
+        return read_state_file(file, _VERSION, dict)
+    return None
 
 
 def folders_with_generated_files(vault: Path) -> list[Path]:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from graphify.agent.observations.repairs import save_repairs
 from graphify.agent.rule_files.ledger import folders_with_generated_files
 from graphify.agent.rule_files.refresh import refresh_project_files
+from graphify.agent.whereabouts import set_aside_replaced
 from graphify.automation.nightly.compress import Compressor, Repeats
 from graphify.automation.nightly.local_store import LocalStore, copy_of, project_finder, screen_buffer
 from graphify.automation.nightly.notes import NightlyResult, tally, write_report, write_results
@@ -68,13 +69,11 @@ class _Progress:
 def nightly(root: Path, now: bool, dry_run: bool) -> NightlyResult:
     """Summarise the waiting observations, write notes and the report, and refresh what is made from the notes."""
     check_folder(root)
-    with (
-        locked(root, "nightly", _FLUSH_TIMEOUT),
-        using_buffer(root) as stored,
-        copy_of(stored) if dry_run else nullcontext(stored) as buffer,
-    ):
-        screen_buffer(buffer)
-        night = _Run(root, buffer, now, dry_run).run()
+    with locked(root, "nightly", _FLUSH_TIMEOUT), using_buffer(root) as stored:
+        set_aside_replaced(root, stored)
+        with copy_of(stored) if dry_run else nullcontext(stored) as buffer:
+            screen_buffer(buffer)
+            night = _Run(root, buffer, now, dry_run).run()
     result = tally(night.results)
     return replace(result, dry_run=dry_run, waiting=night.waiting, problems=night.problems, report=night.report)
 

@@ -11,7 +11,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from graphify.errors import GraphifyError
 from graphify.settings import UserSettings, find_vault, user_settings
 from graphify.support import feedback
 from graphify.support.folders import user_folder
+from graphify.support.project_bindings import load_bindings, nearest_binding
 
 if TYPE_CHECKING:
     from graphify.vault import Vault
@@ -29,6 +30,10 @@ _OWN_TOOLS = ("mcp__graphify__", "mcp__plugin_graphify_")
 _DEADLINE = 4.0  # seconds, and within the timeouts that `setup` gives
 _START_DEADLINE = 9.0
 Reply = dict[str, object]
+
+
+class NoVaultError(GraphifyError):
+    """No vault could be found for the project."""
 
 
 class HookEvent:
@@ -71,8 +76,12 @@ class HookEvent:
 
     def _root(self) -> Path:
         """Find the vault. It need not be there just now: what is buffered waits for a drive to be mounted."""
-        if (vault := find_vault(self._vault, folder=self.session.folder)) is None:
-            raise GraphifyError(f"{self.session.folder}: has no vault; run `graphify setup` there")
+        try:
+            vault = find_vault(self._vault, folder=self.session.folder)
+        except GraphifyError as error:
+            raise NoVaultError(str(error)) from error
+        if vault is None:
+            raise NoVaultError(f"{self.session.folder}: has no vault; run `graphify setup` there")
         return Path(os.path.realpath(os.path.expanduser(vault)))
 
 
@@ -109,11 +118,24 @@ def answer(name: str, read: Callable[[int], bytes], vault: str | None, guardrail
             raise GraphifyError(f"`{name}` is no event that graphify has a hook for; run `graphify setup` again")
         event = HookEvent(name, _payload(read(MAX_INPUT + 1)), vault=vault, guardrails=guardrails)
         with closing(event.session):
-            reply = EVENTS[name](event)
+            reply = _handle(event)
         return json.dumps(reply) + "\n" if reply else ""
     except Exception as error:
         log.failure(error)
         return ""
+
+
+def _handle(event: HookEvent) -> Reply | None:
+    """Run the event's handler. Without a vault, the user is told at the first event that can tell them."""
+    try:
+        return EVENTS[event.name](event)
+    except NoVaultError as error:
+        if event.name not in ("SessionStart", "UserPromptSubmit"):
+            raise
+        from graphify.interfaces.claude.notices import memory_is_off
+
+        feedback.warn(str(error))
+        return event.reply(("", memory_is_off(event.session.folder, str(error))))
 
 
 def _payload(raw: bytes) -> dict[str, object]:
@@ -130,15 +152,23 @@ def _payload(raw: bytes) -> dict[str, object]:
 
 def _session_start(event: HookEvent) -> Reply:
     from graphify.agent.jobs import retry_failed
+    from graphify.interfaces.claude.notices import follow_project, memory_is_on
 
     _offer_command()
     vault = event.vault()
+    moved = ""
+    try:
+        memory_is_on(event.session.folder)
+        moved = follow_project(event.session.folder)
+    except (GraphifyError, OSError) as error:  # the vault was found all the same
+        feedback.warn(str(error))
     if vault.root.is_dir():
+        event.session.record_folder(event.session.buffer)  # its remote may have changed
         message = vault.agent.briefing(session=event.session.id, source=event.text("source")), ""
     else:
         advice = "Bring it back, or run `graphify setup --vault DIR` with its new place."
         message = "", f"graphify: the vault {vault.root} is missing, so new notes are waiting. {advice}"
-    return event.reply(message, ("", retry_failed(event.session)))
+    return event.reply(message, ("", moved), ("", retry_failed(event.session)))
 
 
 def _offer_command() -> None:
@@ -173,13 +203,21 @@ def _before_tool(event: HookEvent) -> Reply | None:
         return None
     given = event.payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
-    if event.guardrails and (reason := _refusal(event, arguments)):
+    if (event.guardrails or _inherits_guardrails(event.session.folder)) and (reason := _refusal(event, arguments)):
         denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **denial}}
     rules = event.vault().agent.rules_for(
         event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
     )
     return event.reply((rules, ""))
+
+
+def _inherits_guardrails(folder: Path) -> bool:
+    """Whether this is a clone or worktree, reached by shared hooks, of a project that was set up with guardrails."""
+    with suppress(GraphifyError):
+        match = nearest_binding(folder, load_bindings())
+        return bool(match and match.project != str(match.root) and match.guardrails)
+    return False
 
 
 def _refusal(event: HookEvent, arguments: dict[str, object]) -> str | None:

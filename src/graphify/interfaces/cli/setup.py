@@ -16,6 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--user", action="store_true", help="for all your projects, and not just this one")
     add("--guardrails", action=BooleanOptionalAction, help="deny destructive commands (default: as before, or off)")
+    add("--same-as", metavar="DIR", help="share the memory of the project that is or was in DIR, as a copy of it")
     add("--force", action="store_true", help="replace skills, a rule or a server that have our names but are not ours")
     add("--uninstall", action="store_true", help="take out what setup added; the vault stays")
     add("--no-model", action="store_true", help="do not fetch the model for recall by meaning")
@@ -25,12 +26,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if options.uninstall and options.guardrails is not None:
         options.refuse("--uninstall takes out everything; to turn off just the guardrails, use --no-guardrails alone")
+    if options.same_as and (options.user or options.uninstall):
+        options.refuse("--same-as sets up one project, so it goes with neither --user nor --uninstall")
     if not (place := USER if options.user else project_here()):
         raise GraphifyError("this folder is no project; run this in one, or add --user for all of them")
     if options.uninstall:
         done = uninstall(place, options.vault, force=options.force, dry_run=options.dry_run)
     else:
-        done = install(place, options.vault, options.guardrails, force=options.force, dry_run=options.dry_run)
+        done = install(
+            place,
+            options.vault,
+            options.guardrails,
+            force=options.force,
+            dry_run=options.dry_run,
+            same_as=options.same_as,
+        )
     changes = [change._asdict() for change in done.changes]
     result = {"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run}
     files = [f"{status:9}{_short(path, place)}" for path, status in done.changes]

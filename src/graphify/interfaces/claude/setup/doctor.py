@@ -13,12 +13,14 @@ from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.entries import TIMEOUTS, our_hooks, servers
 from graphify.interfaces.claude.setup.install import add_exclusion, is_set_up, other_vault_warning
 from graphify.interfaces.claude.setup.json_file import JsonFile
-from graphify.interfaces.claude.setup.places import NAME, USER, is_this, project_here
+from graphify.interfaces.claude.setup.moves import follow
+from graphify.interfaces.claude.setup.places import NAME, USER, SetupScope, is_this, project_here
 from graphify.interfaces.claude.setup.plan import Plan
 from graphify.interfaces.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.support.hook_log import log_file
-from graphify.support.project_bindings import own_binding, read_bindings
+from graphify.support.project_bindings import EVERYWHERE, binding_for, load_bindings
+from graphify.support.repository_identity import RepositoryIdentity
 from graphify.support.vault_identity.recognise import folder_name
 from graphify.support.vault_identity.records import all_records
 from graphify.support.words import counted
@@ -39,7 +41,7 @@ _warning = partial(Diagnosis, "warning")
 
 def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
     """Run every check, and return the findings, each with its check's name."""
-    plans = [Plan(place) for place in (project_here(), USER) if place]
+    plans = [Plan(place) for place in (_project_in_force(), USER) if place]
     if broken := _guarded(partial(_settings, plans)):
         return [("settings", finding) for finding in broken]
     checks: list[tuple[str, Callable[[], Iterator[Diagnosis]]]]
@@ -62,6 +64,20 @@ def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
         checks += [("index", partial(_index, vault)), ("jobs", partial(_jobs, vault))]
         checks.append(("timers", partial(_timers, vault)))
     return findings + [(name, finding) for name, check in checks for finding in _guarded(check)]
+
+
+def _project_in_force() -> SetupScope | None:
+    """Return the project whose setup holds here. The client gives a worktree that of its main checkout."""
+    place = project_here()
+    if not place or not place.root:
+        return None
+    with suppress(GraphifyError):  # the checks report it
+        if load_bindings():
+            follow(place.root)
+        main = SetupScope(RepositoryIdentity(place.root).main)
+        if not is_set_up(Plan(place)) and is_set_up(Plan(main)):
+            return main
+    return place
 
 
 def _present_vault(given: str | None) -> Path | None:
@@ -111,8 +127,10 @@ def _vault(plan: Plan, given: str | None) -> Iterator[Diagnosis]:
     else:
         vault_settings(vault)
         yield Diagnosis("ok", str(vault))
-    bound = own_binding(plan.place.binding_key, read_bindings())
-    if bound and (overruled := other_vault_warning(Path(bound), plan.place)):
+    bindings = load_bindings()
+    match = plan.place.root and binding_for(plan.place.root, bindings)
+    bound = (match and match.binding) if plan.place.root else bindings.get(EVERYWHERE)
+    if bound and (overruled := other_vault_warning(Path(bound.vault), plan.place)):
         yield _warning(overruled, f"If that is the one you mean, name it in {again}.")
 
 

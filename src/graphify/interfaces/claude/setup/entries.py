@@ -2,14 +2,13 @@
 
 import shlex
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from graphify.interfaces.claude.setup.json_file import JsonFile, text_at
 from graphify.interfaces.claude.setup.places import NAME, client_file, client_key, is_graphify, is_on_path, this_program
 from graphify.interfaces.claude.setup.plan import Keys, Plan
 from graphify.support import feedback
-from graphify.support.project_bindings import read_bindings
+from graphify.support.project_bindings import original_path, read_bindings
 
 # In seconds.
 TIMEOUTS = {
@@ -122,7 +121,7 @@ class ServerEntry(NamedTuple):
     @property
     def serves_others(self) -> bool:
         """Whether other worktrees use this personal entry. The last to be uninstalled takes it out."""
-        others = (Path(key) for key in read_bindings() if key and key != self.file.plan.place.binding_key)
+        others = (original_path(key) for key in read_bindings() if key and key != self.file.plan.place.binding_key)
         return self.parent[0] == "projects" and any(client_key(root) == self.parent[1] for root in others)
 
     @property

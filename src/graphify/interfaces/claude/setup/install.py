@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.entries import add_hooks, add_server, our_hooks, remove_hooks, remove_server
 from graphify.interfaces.claude.setup.json_file import JsonFile
+from graphify.interfaces.claude.setup.moves import follow, lost_projects, set_aside_former
 from graphify.interfaces.claude.setup.places import SetupScope, git_folders
-from graphify.interfaces.claude.setup.plan import Change, Plan
+from graphify.interfaces.claude.setup.plan import Change, Plan, setup_lock
 from graphify.interfaces.claude.setup.shipped import add_shipped, remove_shipped
 from graphify.settings import find_vault, vault_settings
 from graphify.support import feedback
-from graphify.support.folders import user_folder
 from graphify.support.git import tracked_files, untrack_command, without_our_lines
-from graphify.support.project_bindings import bindings_file, bindings_text, own_binding, read_bindings
+from graphify.support.project_bindings import Binding, binding_for, bindings_file, bindings_text, load_bindings
+from graphify.support.projects import find_checkout
+from graphify.support.repository_identity import RepositoryIdentity
 from graphify.vault import Vault
 
 _COMMENT = "# Added by graphify setup"
@@ -34,19 +34,36 @@ class SetupResult(NamedTuple):
     guardrails: bool = False
 
 
-def install(place: SetupScope, given: str | None, guardrails: bool | None, force: bool, dry_run: bool) -> SetupResult:
-    """Add the hooks, the server and the skills. The vault and the guardrails stay as they are unless given."""
+def install(
+    place: SetupScope,
+    given: str | None,
+    guardrails: bool | None,
+    force: bool,
+    dry_run: bool,
+    same_as: str | None = None,
+) -> SetupResult:
+    """Add the hooks, the server and the skills.
+
+    The vault and the guardrails stay as they are unless given. A worktree or a clone takes its repository's, and
+    a folder that is the `same_as` another takes that one's, with its project.
+    """
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        bindings = read_bindings()
-        previous = own_binding(place.binding_key, bindings)
+        bindings = load_bindings()
+        earlier = _joined(same_as, given, bindings) if same_as else _earlier_binding(place, bindings)
+        previous = earlier.vault or None
         vault, is_new = _choose_vault(given, previous)
+        if place.root and not (previous or given):
+            _check_not_lost(place.root, is_new_vault=is_new)
         if guardrails is None:
-            guardrails = any(hook.guardrails for hook in our_hooks(settings))
+            hooks = our_hooks(settings)
+            guardrails = any(hook.guardrails for hook in hooks) if hooks else earlier.guardrails
+        keys = RepositoryIdentity(place.root).keys_to_store() if place.root else []
+        bindings[place.binding_key] = Binding(str(vault), keys, guardrails, earlier.inherited)
         plan.is_first = not is_set_up(plan)
         for file in _generated_files(plan) if plan.is_first else ():
             plan.receipt.note(file)
-        plan.write(bindings_file(), bindings_text(bindings | {place.binding_key: str(vault)}, set_up=place.root))
+        plan.write(bindings_file(), bindings_text(bindings))
         # No exclusion helps with a file that git already tracks.
         if place.root and not force and tracked_files(place.settings.parent, place.settings.name):
             raise GraphifyError(
@@ -78,8 +95,8 @@ def uninstall(place: SetupScope, given: str | None, force: bool, dry_run: bool) 
     """Undo `install`. Where that never ran, what looks like ours is the repository's, and only `force` removes it."""
     with _planning(place, force, dry_run) as plan:
         settings = JsonFile(plan, place.settings)
-        bindings = read_bindings()
-        vault = find_vault(given if place.root else bindings.get(place.binding_key), folder=place.root)
+        bindings = load_bindings()
+        vault = find_vault(given if place.root else _earlier_binding(place, bindings).vault, folder=place.root)
         vault = vault and Vault(vault).root
         if not (is_set_up(plan) or place.binding_key in bindings or force):
             return SetupResult(None, [])
@@ -115,13 +132,46 @@ def other_vault_warning(bound: Path, place: SetupScope) -> str:
 
 @contextmanager
 def _planning(place: SetupScope, force: bool, dry_run: bool) -> Iterator[Plan]:
-    """Yield a plan under a lock, since all projects share the vault bindings and the client's own file."""
+    """Yield a plan under the lock, once all that is recorded for its path is about the project that is there."""
     if dry_run:
         yield Plan(place, force)
         return
-    user_folder("state").mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(user_folder("state") / "setup.lock"):
+    if place.root:
+        follow(place.root)
+    with setup_lock():
+        if place.root:
+            set_aside_former(place.root)
         yield Plan(place, force)
+
+
+def _earlier_binding(place: SetupScope, bindings: dict[str, Binding]) -> Binding:
+    """Return what was chosen for this project, here or in another checkout of it. The vault is "" if nothing was."""
+    if not place.root:
+        return Binding(bindings[place.binding_key].vault if place.binding_key in bindings else "")
+    if not (match := binding_for(place.root, bindings)):
+        return Binding("")
+    return match.binding._replace(guardrails=match.guardrails)
+
+
+def _joined(folder: str, given: str | None, bindings: dict[str, Binding]) -> Binding:
+    """Return the choices of the project that is or was in `folder`, with its keys as inherited ones."""
+    other = Path(os.path.realpath(os.path.expanduser(folder)))
+    binding = bindings.get(str(other)) or _earlier_binding(SetupScope(other), bindings)
+    if not (vault := binding.vault or find_vault(given, folder=other)):
+        raise GraphifyError(f"{other}: no project was set up there")
+    checkout = find_checkout(other, Vault(vault).root)
+    keys = binding.keys or (checkout.identity.quick_keys() if checkout else [])
+    return Binding(str(vault), guardrails=binding.guardrails, inherited=sorted({*keys, *binding.inherited}))
+
+
+def _check_not_lost(root: Path, *, is_new_vault: bool) -> None:
+    """Do not start a new vault for what may be a missing project, whose memories would seem lost."""
+    if not (lost := lost_projects(root)):
+        return
+    doubt = f"{root}: was set up in another place; if that was {' or '.join(lost[-3:])}, give that path as --same-as"
+    if is_new_vault:
+        raise GraphifyError(f"{doubt}, and otherwise name a vault with --vault")
+    feedback.warn(doubt)
 
 
 def _choose_vault(given: str | None, bound: str | None) -> tuple[Path, bool]:

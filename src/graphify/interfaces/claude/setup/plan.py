@@ -7,6 +7,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from filelock import FileLock
+
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.places import SetupScope, client_file
 from graphify.support.atomic import write_atomically
@@ -48,10 +50,31 @@ class SetupReceipt:
         """Return the text to put back, if there is any."""
         return self._before.get((str(path), *keys))
 
+    def move_to(self, place: SetupScope) -> None:
+        """Make this the receipt of the same project in another folder."""
+        if not (self.exists and self._place.root and place.root):
+            return
+        moved = SetupReceipt(place)
+        moved._before = {}
+        for (path, *keys), text in self._before.items():
+            file = Path(str(path))
+            if file.is_relative_to(self._place.root):
+                file = place.root / file.relative_to(self._place.root)
+            keys = [place.root.as_posix() if key == self._place.root.as_posix() else key for key in keys]
+            moved.note(file, tuple(keys), text)
+        _put(moved.file, moved.text(), private=True)
+        self.file.unlink()
+
     def text(self) -> str:
         """Return the receipt as it is stored."""
         before = [{"at": at, "text": text} for at, text in self._before.items()]
         return json.dumps({"version": _VERSION, "settings": str(self._place.settings), "before": before}) + "\n"
+
+
+def setup_lock() -> FileLock:
+    """Return the lock to change a setup under, since all projects share the bindings and the client's own file."""
+    user_folder("state").mkdir(mode=0o700, parents=True, exist_ok=True)
+    return FileLock(user_folder("state") / "setup.lock")
 
 
 def digest(*parts: object) -> str:
