@@ -78,7 +78,8 @@ def test_a_repository_stays_itself(rules_in, tmp_path):
 def test_a_released_project_note_holds_for_its_repository_alone(rules_in, tmp_path, cloned):
     app = tmp_path / "app"
     if cloned:
-        git("clone", start(tmp_path / "source"), app)
+        git("clone", "--bare", start(tmp_path / "source"), tmp_path / "source.git")
+        git("clone", tmp_path / "source.git", app)
     else:
         start(app)
     rules_in(app, "Use tabs")
