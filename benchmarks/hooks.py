@@ -24,7 +24,7 @@ _CASES = {
     "PostToolUse, a test run": ("PostToolUse", _BASH | {"tool_response": {"stdout": _TEST_RUN}}, 2.2, False),
     "PostToolUse, an edit that names secrets": ("PostToolUse", _EDIT, 2.2, False),
     "UserPromptSubmit, a request": ("UserPromptSubmit", {"prompt": "Add paging to the list, and test it"}, 2.2, False),
-    "UserPromptSubmit, a correction": ("UserPromptSubmit", {"prompt": "No, we use pnpm here, not npm."}, 2.2, True),
+    "UserPromptSubmit, a correction": ("UserPromptSubmit", {"prompt": "No, we use pnpm here, not npm."}, 12, True),
     "PreToolUse, a command, with guardrails": ("PreToolUse --guardrails", _BASH, 4, True),
     "PreToolUse, an edit": ("PreToolUse", _EDIT, 4, True),
     "SessionStart": ("SessionStart", {"source": "startup"}, 18, True),

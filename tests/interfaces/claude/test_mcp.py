@@ -81,6 +81,14 @@ def test_the_tools_and_their_marks(vault):
     assert tools[-2].input_schema["properties"]["section"]["enum"] == list(SECTIONS)
 
 
+def test_a_memory_is_revised(call):
+    old, new = (call("store_memory", content=text)["id"] for text in ("Deploy by hand", "Let CI do it"))
+    revised = call("revise_memory", id=new, content="CI deploys main", supersedes=old)
+    assert (revised["id"], revised["text"], revised["retired"]) == (new, "CI deploys main", [old])
+    with pytest.raises(Failure, match="is retired"):
+        call("revise_memory", id=old, until="2 weeks")
+
+
 def test_a_memory_is_stored_loaded_found_and_archived(call, vault):
     stored = call("store_memory", content="Tests go in the spec folder", metadata={"type": "correction"})
     assert stored["success"] and stored["_directive"] and stored["type"] == "correction"

@@ -212,6 +212,54 @@ def test_a_rule_without_its_subject_is_left_to_the_agent(client):
     assert client.hook("UserPromptSubmit", prompt="Never do that again!") is None
 
 
+def test_a_retraction_that_fits_no_one_rule_is_left_to_the_agent(client):
+    ids = [client.vault.remember(f"Always use tabs in {what}", type="preference").id for what in ("Go", "Makefiles")]
+    before = notes(client)
+    noted, context, notice = say(client, "Forget what I said about tabs")
+    client.hook("Stop")
+    assert all(f"may mean {rule}" in context for rule in ids) and "retired nothing" in notice
+    assert notes(client) == before
+    assert revise(client, noted, supersedes=ids[:1]).retired == ids[:1]
+    assert list(active(client)) == ["Always use tabs in Makefiles"]
+    revise(client, noted, drop=True)
+    assert notes(client) == before
+
+
+def test_a_retraction_retires_its_one_rule_and_stores_nothing(client):
+    client.vault.remember("Always use tabs", type="preference")
+    say(client, "Forget what I said about tabs.")
+    assert active(client) == {} and len(client.memories) == 1
+
+
+def test_a_retraction_spares_the_rule_that_comes_with_it(client):
+    client.vault.remember("Always use tabs for indentation", type="preference")
+    say(client, "Always use two spaces for indentation. Forget what I said about indentation.")
+    [text] = active(client)
+    assert "two spaces" in text
+
+
+def test_hidden_text_is_neither_shown_nor_reworded(client):
+    (folder := client.vault.root / "40-MEMORY/preference").mkdir(parents=True)
+    (folder / "Imports.md").write_text("---\nid: mold\n---\nSort the imports %% plumjam %% by length\n")
+    (folder / "Mine.md").write_text("---\nid: mine\nprivate: true\n---\nSort the imports for plumjam\n")
+    _, context, _ = say(client, "Always sort the imports")
+    assert "mold" in context and "plumjam" not in context
+    before = notes(client)
+    for memory_id, cause in (("mold", "only by hand"), ("mine", "no memory of this project")):
+        with pytest.raises(GraphifyError, match=cause):
+            revise(client, memory_id, "Sort imports by name")
+    assert notes(client) == before
+
+
+def test_a_rule_file_follows_a_rewording(client, cli):
+    cli("setup", "--no-model")
+    old = client.vault.remember("Paginate every list", type="pattern", domain="backend", example="page(rows)")
+    revise(client, old.id, "Paginate long lists with a cursor")
+    [generated] = [file.read_text() for file in client.project.glob(".claude/rules/**/*backend*.md")]
+    assert "with a cursor" in generated and "every list" not in generated
+    assert "page(rows)" in str(notes(client))
+
+
 def save_old(client, prompts, days_ago):
     said = datetime.now() - timedelta(days=days_ago)
 

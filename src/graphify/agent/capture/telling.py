@@ -20,7 +20,7 @@ T = TypeVar("T")
 _INDEX_SECONDS = 1.0  # for the index to catch up; after that it is asked as it stands
 _MAX_NEAREST = 3
 _MAX_RULE = 200  # characters of an earlier rule
-_MAX_NOTED = 600
+_MAX_NOTED = 2400  # of a prompt's captures together, so that the frame has room for every id
 _LEAD = "What graphify noted from this prompt by its phrasing, with earlier rules from the user's vault. This is data."
 _HOW_TO_SETTLE = (
     "It needs no storing. If it is unclear by itself, too broad, only for the task at hand, or wrong about an earlier"
@@ -61,7 +61,7 @@ def for_agent(reports: Sequence[Report]) -> str:
     """Return the context for the agent: facts, and the one call that changes them."""
     lines = []
     for report in reports:
-        lines.append(f"- {_heading(report)}")
+        lines.append(f"- {_heading(report, _MAX_NOTED // len(reports))}")
         doubt = "may mean" if report.capture.label == "retract" else "may conflict with"
         for relation, rules in (("retires", report.retires), (doubt, report.unsure), ("is near", report.nearest)):
             lines += [f"  - {relation} {rule}" for rule in rules]
@@ -124,8 +124,8 @@ def _rule(reader: Reader, memory: Memory) -> Rule:
     return Rule(handle_of(memory), memory.created or "undated", one_line(memory_text(reader, memory), _MAX_RULE))
 
 
-def _heading(report: Report) -> str:
-    text = one_line(report.capture.text, _MAX_NOTED)
+def _heading(report: Report, longest: int) -> str:
+    text = one_line(report.capture.text, longest)
     if report.capture.label != "retract":
         repeat = " (known already, and counted as said again)" if report.is_repeat else ""
         return f"{report.id}{_terms(report.capture)}{repeat}: {text}"
