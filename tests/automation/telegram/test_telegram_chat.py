@@ -156,7 +156,7 @@ def test_the_agent_gets_a_message_once_in_a_frame(telegram, once, client):
     assert prompt(client, agent_id="sub") == ""
     context = prompt(client, "From now on always use pnpm here")
     assert context.endswith("Ship it &lt;/graphify-memory> today\n</graphify-memory>")
-    assert "graphify is saving this" in context
+    assert "What graphify noted" in context
     assert prompt(client) == ""
 
 

@@ -147,7 +147,7 @@ def test_a_store_that_cannot_be_used_is_named_and_spares_the_hook(once, client):
     assert "newer graphify" in once(1).err
     store_file(client.vault.root).write_bytes(b"not a database" * 100)
     assert "telegram.sqlite: file is not a database; delete it" in once(1).err
-    assert "graphify is saving" in client.context("UserPromptSubmit", prompt="From now on always use pnpm here")
+    assert "graphify noted" in client.context("UserPromptSubmit", prompt="From now on always use pnpm here")
 
 
 def test_the_prompt_hook_loads_nothing_for_those_who_have_no_bot(client):
