@@ -89,7 +89,8 @@ def _has_end(said: Sentence) -> bool:
 
 def _retracts(said: Sentence) -> bool:
     is_over = said.has(changes.RECALLS) and said.has(changes.IS_OVER)
-    withdraws = is_over or said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and said.has(changes.A_RULE))
+    names_rule = said.has(changes.A_RULE) or (said.has("thing $|thing ,") and said.has(edges.PRACTICE))
+    withdraws = is_over or said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and names_rule)
     return withdraws and not said.has(changes.NOT_A_RULE) and not said.has("dont forget|never forget|do not forget")
 
 
@@ -98,6 +99,8 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
     if body.has("@ stop|@ quit|@ you can stop|@ lets stop") and _stops_habit(body.words):
         return True
     if has(changes.CONVENTION) and has("instead of|, not") and not has("this file|here $"):
+        return True
+    if has("^ actually") and body.has("@ make it|@ make that") and has(changes.UNITS):
         return True
     if is_task(body) and not body.has(f"@ go back to|@ lets go back to|@ switch back to{changes.WITHDRAWS}"):
         return False
@@ -109,7 +112,7 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
         if needless.has("@ the|@ this|@ that") and not needless.has(edges.PRACTICE):  # `we don't need the modal`
             return False
         return not is_fault and not has("dont see|dont get|dont know|dont show|dont load|dont pass|no idea|no error*")
-    if has(changes.STATUS):
+    if has(changes.STATUS) and not has("now not|now , not|now instead of"):
         return False
     if has(changes.ALLOWED) or (body.has("@ you can") and has("again")):
         is_verdict = body.has("@ the|@ everything|@ all|@ tests|@ ci|@ build|@ staging|@ prod") and not has(
@@ -205,4 +208,10 @@ def _is_second_thought(said: Sentence, body: Sentence) -> bool:
     """Tell whether an `actually` brings another way of working, as in `actually, skip docstrings in tests`."""
     is_manner = body.has("@ dont|@ do not|@ no|@ keep|@ prefer|@ skip|@ go with|, not|instead of|" + changes.ALLOWED)
     is_pointed = not set(edges.DEFINITE.split()).isdisjoint(body.words[1:3])
-    return said.has("^ actually") and is_manner and not is_pointed and body.has(edges.PRACTICE + changes.SETTING)
+    is_value = body.has("url is|port is|branch is|limit is|version is|default is")
+    return (
+        said.has("^ actually")
+        and (is_manner or is_value)
+        and not is_pointed
+        and body.has(edges.PRACTICE + changes.SETTING)
+    )

@@ -21,13 +21,13 @@ take back|taking back|get rid of the|remove the rule|delete the rule
 """
 A_RULE = """
 rule|policy|convention|preference|restriction|ban|freeze|thing about|thing i said|i said about|i told you about|my note
-my instruction*|regula|kural*
+my instruction*|regula|kural*|requirement|earlier instruction*|previous instruction*|guideline*
 规则|规定|那条|之前说的
 """
 # Rules of a program, and things of this conversation, are not the user's rules.
 NOT_A_RULE = """
 eslint|lint rule|css|firewall|iptables|nginx|rewrite rule|ruff rule|validation rule|retry policy|iam|cors|last message
-previous message|earlier message|last prompt|previous prompt|the bug|the error|typo|question
+previous message|earlier message|last prompt|previous prompt|the bug|the error|typo|question|ticket|the spec
 """
 # An earlier rule is recalled, and then said to be over.
 RECALLS = "i said|i told you|i asked you to|we said|we agreed|that rule|the rule|my rule"
@@ -40,6 +40,7 @@ no longer true|no longer the case|no longer appl*|no longer holds|not true anymo
 CONVENTION = (
     "line length|line width|line limit|char limit|columns wide|indent*|coverage threshold|default branch|base branch"
 )
+UNITS = "columns|cols|chars|characters|spaces"
 # What was just said does not hold. What follows takes its place.
 TAKES_BACK = """
 ^ scratch that|^ scrap that|^ strike that|^ forget that $|^ forget that ,|^ forget it|^ ignore that $|^ ignore that ,
@@ -53,7 +54,8 @@ CHANGED_MIND = """
 changed my mind|change of plan*|change of heart|change of policy|^ scratch that|^ scrap that|^ strike that|i was wrong
 on second thought*|i take that back|actually scratch that|^ update :|^ rule change|^ policy change|^ correction :
 i know i said|i know i told you|contrary to what i|despite what i|^ new plan|m am razgandit|fikrimi degistirdim
-fikir degistirdim|my earlier call|my earlier decision|reversing my|reverting my|^ turns out
+fikir degistirdim|my earlier call|my earlier decision|reversing my|reverting my|^ turns out|i take it back|^ update on
+^ small change|^ slight change|^ new decision|after thinking
 改主意
 """
 # The team has changed its ways: `we` and, close behind, one of these.
@@ -67,13 +69,15 @@ we got rid of|weve got rid of|were done with|we gave up on|^ switched to|^ switc
 am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la|nu mai folosim|acum folosim
 nu mai facem|nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk|turns out we can use|turns out you can use
 is the new default|is the new standard|team decided to|team voted to|^ new default|the new default|^ new convention
-^ new standard
+^ new standard|were back on|were back to|got replaced by|was replaced by|is replaced by|been replaced by
+got replaced with
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
 """
 # Something went wrong, and nobody chose it.
 FAULT = """
 stopped getting|stopped seeing|stopped receiving|broke*|fail*|error*|crash*|by accident|accidentally|by mistake|since we
-after we|when we|before we|doesnt work|dont work|not working
+after we|when we|before we|doesnt work|dont work|not working|back on track|back to square|back to the same|undefined
+null|nan
 """
 ANY_MORE = "anymore|any more|no longer|any longer|artik"
 # With `any more`, an order or a custom, and no fault.
@@ -82,7 +86,8 @@ NO_MORE = """
 i dont want|i dont care|i dont need|i no longer want|i dont use|no need|dont bother|required|needed|necessary|allowed
 banned|off limits|frozen|mandatory|supported|a thing|used|forbidden|dont need|doesnt need|dont have to|need to|have to
 actually dont|generated|read only|*iyoruz|*uyoruz|*ma $|*me $|kullan|gerek yok|serbest|yasak|not using|not doing
-not needed|not a rule|dont want
+not needed|not a rule|dont want|longer ok|longer okay|longer fine|longer welcome|longer acceptable|not ok|arent manual
+isnt manual|releases arent|deploys arent|prs arent|commits arent
 """
 # With `again` or `now`, something that was forbidden is no longer.
 ALLOWED = """
@@ -98,7 +103,7 @@ now go*|now live*|now use*|now run*|now need*|now require*|now target*|now happe
 """
 NEW_VALUE = """
 moved to|changed to|changed from|went up to|went down to|bumped to|raised to|lowered to|switched to|renamed to
-is back to|are back to|goes back to|go back to
+is back to|are back to|goes back to|go back to|^ bumping|^ raising|^ lowering|^ relaxing|^ tightening|moved from
 """
 # With `now` or a new value, what a rule is about. `The list is sorted now` only reports on the work.
 SETTING = """
@@ -108,6 +113,7 @@ timeout|port|columns|cols|chars|indent*|spaces|tabs|quotes|version|python|node|j
 go under|go out|goes in|goes to|goes through|live in|lives in|lives at|live under|owns|owned by|required|optional
 mandatory|banned|deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not
 staging|prod|target|url|changed|coverage|base|ci runs|in future|were keeping|were sticking|were staying|were going
+deploy|release
 """
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.

@@ -30,7 +30,7 @@ that worked|that works|works|unrelated|separately|side note|important|note|rule|
 general rule|house rule|standing rule|changed my mind|i was wrong|new plan|nevermind|never mind|dude|no no|not quite|jk
 save that|save this|remember it|nu|gresit|hayir|yanlis|dont forget this one|dont forget this|remember this one|first
 second|secondly|third|lastly|finally|last thing|second thing|two things|quick note|quick thing|for context
-i changed my mind|ive changed my mind
+i changed my mind|ive changed my mind|i take it back
 错了|不对|备忘
 """
 # What is left of `I told you ...`, and how a rule would say it.
@@ -152,6 +152,8 @@ BUILDS = """
 @ extend|@ spec|should|@ requirements|@ adauga|@ scrie|@ implementeaza|ekle $
 加一个|加个|写个|实现
 """
+ONE_JOB = "@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix|@ translate"
+BUILDS_THAT = "@ build that|@ build it|@ build this|@ implement that|@ implement it|@ implement in"
 SCREEN = "button|modal|page|form|sidebar|screen|dialog|dropdown|spinner|endpoint|function|user|users"
 # A rule about these is about how to work, and no demand on the feature in hand.
 PRACTICE = """
@@ -193,6 +195,8 @@ might want|we might|we could|ideally|someday|some day|one day|eventually|would b
 undecided|not sure|dunno|idk|i disagree|dont agree|not convinced|dont buy|zice ca|spune ca|poate ca|daca am|diyor|belki
 据说|他说|她说|假如|假设|也许
 """
+# Said after a rule, these leave it open.
+DOUBTS = "i disagree|dont agree|not convinced|decided yet|havent decided|just a thought|thoughts ?|not sure about that"
 # The user's own word after all.
 MEANT = (
     "i agree|and i agree|hes right|shes right|theyre right|so from now on|so going forward|i said|i say|says otherwise"

@@ -72,7 +72,8 @@ def refers_back(body: Sentence) -> bool:
     """Tell whether a sentence has an `it`, a `that file` or a `there` for something that it has not named itself."""
     if body.has(edges.FOLLOWS_ON):
         return True
-    if body.has("@ this is a|@ this is an"):  # as `this is a monorepo`
+    # As in `this is a monorepo` and `it's camelCase for keys, not snake_case`.
+    if body.has("@ this is a|@ this is an") or (body.has("@ its") and body.has("for") and body.has(", not")):
         return False
     first_clause = Sentence(body.text.replace("，", ",").partition(",")[0])
     if first_clause.has(edges.POINTS_BACK):

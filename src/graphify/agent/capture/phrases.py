@@ -15,7 +15,8 @@ sprint|month|quarter|change of|second thought*|i was wrong|i know i|i said|updat
 retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim
 kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
 is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
-instead of|, not|new default|new convention|new standard|my earlier|prefer
+instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back|update on
+small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范
 """
 # The user asks, in so many words, for something to be kept.

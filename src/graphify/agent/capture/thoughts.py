@@ -166,10 +166,7 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
     is_marked = anchor.said.has("^ from now on|^ going forward|^ new rule")
     # What follows the rule's first clause is its reason, where `maybe` and `says` do no harm.
     voiced = [Sentence(_up_to_reason(anchor)), *(one.said for one in parts[first:at] if not is_marked)]
-    doubts = any(
-        one.said.has("i disagree|dont agree|not convinced|decided yet|havent decided|just a thought|thoughts ?")
-        for one in parts[at:]
-    )
+    doubts = any(one.said.has(edges.DOUBTS) for one in parts[at:])
     if doubts or any(said.has(edges.NOT_MEANT) and not said.has(edges.MEANT) for said in voiced):
         return False
     return not _is_requirement(parts, at)
@@ -193,14 +190,7 @@ def _is_requirement(parts: list[Part], at: int) -> bool:
         return True
     if rule.anchor not in (Anchor.ORDER, Anchor.HINT) or rule.said.has("btw|by the way|in general|ever"):
         return False
-    if rule.body.has(
-        "@ add a|@ add an|@ write a|@ create a|@ build|@ implement|@ make the|@ make it|@ make a|@ fix|@ translate"
-    ):
-        return True
-    if any(
-        part.body.has("@ build that|@ build it|@ build this|@ implement that|@ implement it|@ implement in")
-        for part in parts[at:]
-    ):
+    if rule.body.has(edges.ONE_JOB) or any(part.body.has(edges.BUILDS_THAT) for part in parts[at:]):
         return True
     if rule.body.has("@ add|@ create") and not rule.body.has(edges.PRACTICE):
         return True
