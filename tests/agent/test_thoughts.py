@@ -27,6 +27,7 @@ def kept(prompt):
         "Never hardcode urls. put them in config.ts. same goes for timeouts",
         "Never catch Exception. catch the specific one. except in the worker loop",
         "We use sqlc. dont hand write the structs, edit the .sql and regenerate",
+        "Never run kubectl directly. read only kubectl is ok",
         "Always run ruff, fix the warnings, then commit",
         "whenever you change a model, generate the migration and run it locally",
         "when you add a dep always pin it",

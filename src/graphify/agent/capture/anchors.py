@@ -98,7 +98,11 @@ def _announces_change(said: Sentence, body: Sentence) -> bool:
     has = said.has
     if body.has("@ stop|@ quit|@ you can stop|@ lets stop") and _stops_habit(body.words):
         return True
-    if has(changes.CONVENTION) and has("instead of|, not") and not has("this file|here $"):
+    if (
+        has(changes.CONVENTION)
+        and has("instead of|, not|to 1*|to 2*|to 4|to 7*|to 8*|to 9*")
+        and not has("this file|here $")
+    ):
         return True
     if has("^ actually") and body.has("@ make it|@ make that") and has(changes.UNITS):
         return True

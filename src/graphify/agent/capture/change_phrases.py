@@ -30,11 +30,11 @@ eslint|lint rule|css|firewall|iptables|nginx|rewrite rule|ruff rule|validation r
 previous message|earlier message|last prompt|previous prompt|the bug|the error|typo|question|ticket|the spec
 """
 # An earlier rule is recalled, and then said to be over.
-RECALLS = "i said|i told you|i asked you to|we said|we agreed|that rule|the rule|my rule"
+RECALLS = "i said|i told you|i asked you to|we said|we agreed|that rule|the rule|my rule|rule ?"
 IS_OVER = """
 no longer true|no longer the case|no longer appl*|no longer holds|not true anymore|not the case anymore|^ not anymore
 ^ not any more|thats outdated|thats obsolete|doesnt apply|^ forget that $|^ ignore that $|^ scratch that $|^ drop that
-^ forget it|^ scrap that $|^ disregard that|^ forget about that
+^ forget it|^ scrap that $|^ disregard that|^ forget about that|^ drop it $|^ scrap it $
 """
 # Told to change one of these, the agent is also told the new rule.
 CONVENTION = (
@@ -70,7 +70,7 @@ am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la
 nu mai facem|nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk|turns out we can use|turns out you can use
 is the new default|is the new standard|team decided to|team voted to|^ new default|the new default|^ new convention
 ^ new standard|were back on|were back to|got replaced by|was replaced by|is replaced by|been replaced by
-got replaced with
+got replaced with|that rule :|change to the rule|changing the rule|updating the rule
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
 """
 # Something went wrong, and nobody chose it.

@@ -16,7 +16,8 @@ retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|artik|unut|ge
 kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
 is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
 instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back|update on
-small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening
+small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening|line length
+line width|line limit|char limit|threshold
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范
 """
 # The user asks, in so many words, for something to be kept.
@@ -231,6 +232,7 @@ we can|we could|we did|we already|actually we should|actually , we should|all of
 carry on|go ahead|please $
 还是|那个|另一个|上面|下面|撤销|报错|不行
 no more errors|no more warnings|no more failures|return 4*|return 5*
+in use
 """
 # After a rebuke: how one thing is to look, or which of several to take.
 LOOKS = """

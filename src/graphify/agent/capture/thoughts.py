@@ -112,6 +112,8 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
         return not part.shares_sentence and (part.refers_back or qualifies or _is_same_rule(thought, part))
     if part.said.text.endswith(COLONS):
         return part.brings_more and part.said.has(edges.EXAMPLE) and not part.body.has(edges.PASSING)
+    if part.body.has("is fine $|are fine $|is ok $|are ok $|exempt|the exception") and not is_question(part.said):
+        return True  # even if it opens with a verb, as `read only access is ok` does
     if part.is_task and following and _is_bridge(part, following):
         return True
     if part.is_task:
