@@ -114,10 +114,11 @@ def test_only_the_last_entries_of_a_transcript_are_read_and_long_items_are_cut(h
 
 
 def test_a_prompt(hook):
-    rules = [f"Always sort the {name}." for name in ("imports", "keys", "routes", "columns")]
+    names = ("imports", "keys", "routes", "columns", "tags", "labels", "options", "fields", "exports")
+    rules = [f"Always sort the {name}." for name in names]
     assert hook("UserPromptSubmit", prompt=rules[0] + " x" * 2000).out == ""
-    assert hook("UserPromptSubmit", prompt="Always sort the " + "imports and " * 35).out == ""
-    assert hook("UserPromptSubmit", prompt=" ".join(rules)).json["systemMessage"].endswith(" / ".join(rules[:3]))
+    assert "systemMessage" not in hook("UserPromptSubmit", prompt="Always sort the " + "imports and " * 105).json
+    assert hook("UserPromptSubmit", prompt=" ".join(rules)).json["systemMessage"].endswith(" / ".join(rules[:8]))
 
 
 def test_only_the_end_of_a_transcript_and_the_start_of_a_message_are_read(hook, vault):

@@ -10,12 +10,13 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.anchors import Anchor, is_for_now
-from graphify.agent.capture.grammar import is_question
+from graphify.agent.capture.grammar import is_question, topic_words
 from graphify.agent.capture.parts import Part, parts_of
 from graphify.agent.capture.sentences import Sentence
 from graphify.agent.capture.typed import COLONS
 
 MAX_THOUGHT = 1200  # characters
+_COMMON_VERBS = {"run", "add", "write", "commit", "put"}  # two rules that share one are not on one matter
 _LOOK_BACK = 3  # parts before an anchor
 _COMMON_FIRST_WORDS = ("always", "never", "we", "use", "don't", "dont", "do", "the", "our", "i", "stop", "all", "every")
 
@@ -149,7 +150,8 @@ def _is_same_rule(thought: list[Part], rule: Part) -> bool:
     has_setting = not first.anchor or (first.body.has(edges.SCOPE) and not first.body.has(edges.WHOLE_PROJECT))
     is_short = len(rule.topic) < 2 and not rule.body.has("use|using")  # `Never in prod.`
     is_sequel = first.anchor is Anchor.CHANGE or first.said.has(phrases.HABIT)
-    shared = set().union(*(one.topic for one in thought)) & rule.topic - {"run", "add", "write", "commit", "put"}
+    verbs = topic_words(Sentence(" ".join(rule.body.words[:2]))) if rule.body.has("@ always|@ never") else set()
+    shared = set().union(*(one.topic for one in thought)) & (rule.topic - verbs - _COMMON_VERBS)
     return has_setting or is_short or bool(shared) or (is_sequel and rule.anchor is not Anchor.CHANGE)
 
 
