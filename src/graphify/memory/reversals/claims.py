@@ -184,14 +184,15 @@ def _without_units(words: list[Word]) -> tuple[list[Word], dict[str, str]]:
 
 
 def _modifiers(words: list[Word]) -> Terms:
-    tools = (choice for choice in terms.CHOICES if choice.is_tool)
-    return frozenset(
-        word.term
-        for choice in tools
-        for word, following in pairwise(words)
-        if word.term in choice.options and is_telling(following) and not is_number(following.term)
-        if following.term not in choice.purpose and not following.written.startswith("-")
-    )
+    """Return the options that only describe the next word, as in "npm token" and "the weekly job"."""
+    found = set()
+    for before, word, following in zip([Word("", ""), *words], words, words[1:], strict=False):
+        is_noun = is_telling(following) and not is_number(following.term) and not following.written.startswith("-")
+        for choice in terms.CHOICES if is_noun else ():
+            may_describe = choice.is_tool or before.written == "the"
+            if word.term in choice.options and may_describe and following.term not in choice.purpose:
+                found.add(word.term)
+    return frozenset(found)
 
 
 def _with_limit_wanted(clause: str) -> str:
@@ -205,11 +206,12 @@ def _with_limit_wanted(clause: str) -> str:
 
 def _contrasted(wanted: Claim, replaced: Claim) -> list[Claim]:
     """Return both sides of "A instead of B". They share their subject and scope, on whichever side those stand."""
-    value = (wanted.core & terms.OPTIONS) | wanted.numbers | wanted.picked
-    subject = wanted.core - value if value else wanted.core & terms.SCOPES
+    rivals = terms.alternatives_to(replaced.terms)
+    value = (wanted.terms & rivals) or wanted.numbers | wanted.picked
+    subject = wanted.core - value - wanted.numbers - wanted.picked if value else wanted.core & terms.SCOPES
     if not replaced.core:  # "in tests/, not in src/"
         replaced = replaced._replace(core=replaced.scope, scope=frozenset())
-    scope = (wanted.scope - value - terms.OPTIONS) | (replaced.scope - terms.OPTIONS)
+    scope = (wanted.scope - value) | replaced.scope
     return [
         wanted._replace(scope=wanted.scope | scope, names_replaced=True),
         replaced._replace(scope=(replaced.scope | scope | subject) - replaced.core, aspects={}),

@@ -16,6 +16,7 @@ from graphify.memory.reversals.terms import (
     SCOPES,
     VERSIONED,
     Choice,
+    is_literal,
     purposes_of,
 )
 
@@ -93,7 +94,8 @@ class Pair:
         if met & OPTIONS and not self.new.is_for:
             omitted -= self.old.numbers  # "no more spaces" after "indent with 4 spaces"
         is_named = bool(met & (OPTIONS | self.old.picked | self.old.numbers)) and not self.new.is_for
-        may_omit = max(len(self.shared) - 1, is_named and (self.old.picked <= self.new.terms or bool(met & _TOOLS)))
+        is_tool = any(term in _TOOLS or is_literal(term) for term in met)
+        may_omit = max(len(self.shared) - 1, is_named and (self.old.picked <= self.new.terms or is_tool))
         if self.new.is_for and self.signal < Signal.CHANGED:
             may_omit = 0  # the old one may be an exception to it
         place = self.old.picked if self.old.slot == "place" else _NOTHING

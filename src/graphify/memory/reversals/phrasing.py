@@ -38,7 +38,7 @@ _SIGNALS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
     r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|bump\w*|raised|lowered|increased"
     r"|cut|reduced|extended|shortened|upgraded|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
-    r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of",
+    r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of|turned o(?:n|ff)|disabled|removed",
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
 }
@@ -85,6 +85,7 @@ _REWRITES = (
     (r"\ball (?:of )?the\b|(?<=not )(?:every|always|all)\b", "full"),
     (r"\b(?:not|no longer|never) optional\b", "required"),
     (r"\b(?:do not|no longer) mind\b", "can"),
+    (r"\b(?:over the|last|this) (?:weekend|night|morning|quarter|year)\b|\ba while ago\b|\bfor good\b", ""),
     (r"\bwith no\b", "without"),
     (r"\b(?:with|to|at) (?=each|every|all\b)", "for "),
     (rf"\b(add(?:ing)? {_PART}+?) to\b", r"\1 for"),

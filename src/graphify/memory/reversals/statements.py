@@ -29,7 +29,7 @@ _NAME = re.compile(r"`[^`\n]+`|(?<=[\w,] )[a-z]*[A-Z][a-z]\w*")
 _CONDITION_ALONE = re.compile(
     r"(?:(?:that|this|it)(?: rule)? (?:is |only |just |applies |holds |goes )+(?:to )?|only |just )*"
     r"(?P<opening>in|inside|for|on|under|when|whenever|if|while|during|before|after|as long as|provided)\b"
-    r"|(?:that|this|it)(?: rule)? (?:only )?applies\b|.* only$"
+    r"|(?:that|this|it)(?: rule)? (?:only )?applies\b|(?:\S+ ){1,2}only$"
 )
 _INSTRUCTING = re.compile(
     r"^(?:do not|no|every|all|only)\b|\b(?:must|should|always|never|needs?|requires?|required|have to|has to|uses?"

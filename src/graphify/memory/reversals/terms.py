@@ -43,6 +43,8 @@ def _stem(word: str, language: str = ENGLISH) -> str:
     word = word.strip("`").removeprefix("./").rstrip("/")
     if re.match(r"v\d", word):
         return word[1:]
+    if word.endswith("ly"):  # `weekly` is no `week`, nor `strictly` `strict`
+        return word
     if word in _COUNTS:
         return str(_COUNTS.index(word))
     return stem(language, word) if word.isalpha() else word

@@ -169,7 +169,7 @@ UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "
 
 # These narrow a ban, as in "never call it directly". Elsewhere they add little.
 MANNERS = """directly manually automatically long wide small quick plain old exact raw style full process value number
-size count length policy"""
+size count length policy command"""
 
 # Words that tell nothing of what a rule is about.
 FILLER = """
