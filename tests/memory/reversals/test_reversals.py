@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from graphify.memory.remember import Draft, remember
 from graphify.memory.reversals import weigh
@@ -45,6 +47,14 @@ def test_a_doubtful_pair_is_only_recorded(old, new):
 def test_a_statement_that_fits_several_rules_retires_none():
     rules = {rule: rule for rule in ("Access tokens expire after 15 minutes", "Reset tokens expire after 1 hour")}
     assert judge("Tokens expire after 5 minutes now", rules) == ([], list(rules))
+
+
+_WORDS = sorted({word for pair in pairs_in("reversed") for word in " ".join(pair).split()} | set(",.:;()`\n"))
+
+
+@given(st.lists(st.sampled_from(_WORDS), max_size=25).map(" ".join))
+def test_any_text_is_read_and_leaves_an_unrelated_rule_alone(text):
+    assert judge(text, {"other": "Sharpen quills"}) == ([], [])
 
 
 def say(vault, text, project="shop"):

@@ -152,6 +152,9 @@ class Pair:
         is_same_slot = (is_same_kind and "" not in (self.new.slot, self.old.slot)) or self.signal >= Signal.REPLACED
         # Many things are used "in tests", so one more of them replaces none.
         is_one_job = len(new) == 1 if self.new.slot == "place" else not subject <= SCOPES
+        is_unnamed = not self.new.is_named and new.isdisjoint(OPTIONS)
+        if self.new.slot == "means" and is_unnamed and self.signal < Signal.REPLACED:  # "deploy with care now"
+            is_one_job = False
         if self.new.slot == "name" and "action" in self.new.aspects:  # nor does one more thing to run or to add
             is_one_job = self.signal >= Signal.REPLACED
         return min(clash, Clash.LIKELY if is_same_slot and is_one_job else Clash.UNSURE)

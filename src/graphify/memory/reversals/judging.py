@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from graphify.memory.reversals.claims import Claim
+from graphify.memory.reversals.claims import Claim, Stance
 from graphify.memory.reversals.clashes import Clash, Pair
 from graphify.memory.reversals.statements import Statement, read_statement
 from graphify.memory.reversals.terms import OPTIONS, SCOPES, purposes_of
 
 LONGEST = 1000  # characters; a longer text is a document, and holds more than one rule
+_MOST_CLAIMS = 16  # of one text that are compared, since each meets each
 _MOST_UNSURE = 3
 
 
@@ -46,6 +47,10 @@ def judge(text: str, stored: Mapping[str, str], *, trigger: str = "") -> Judgeme
 
 def _compare(said: Statement, stored: Statement) -> _Finding:
     """Return the surest clash of any two claims, and whether it leaves nothing of the stored text standing."""
+    is_read_whole = max(len(said.claims), len(stored.claims)) <= _MOST_CLAIMS
+    standing = [claim for claim in stored.claims if claim.stance is not Stance.RETRACTED]
+    said = said._replace(claims=said.claims[:_MOST_CLAIMS])
+    stored = stored._replace(claims=standing[:_MOST_CLAIMS])
     clashes = []
     for old in stored.claims:
         pairs = [Pair(new, old, said, stored) for new in said.claims]
@@ -53,7 +58,7 @@ def _compare(said: Statement, stored: Statement) -> _Finding:
         clashes.append(Clash.NONE if is_said_again else max((pair.clash() for pair in pairs), default=Clash.NONE))
     reversed_ = [old for old, clash in zip(stored.claims, clashes, strict=True) if clash >= Clash.LIKELY]
     is_whole = all(any(_falls_with(claim, fallen) for fallen in reversed_) for claim in stored.claims)
-    return _Finding(max(clashes, default=Clash.NONE), is_whole)
+    return _Finding(max(clashes, default=Clash.NONE), is_whole and is_read_whole)
 
 
 def _falls_with(claim: Claim, fallen: Claim) -> bool:

@@ -36,8 +36,9 @@ RECANTING = re.compile(
 QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
 _SIGNALS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
-    r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|bump\w*|raised|lowered|increased"
-    r"|cut|reduced|extended|shortened|upgraded|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
+    r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|adopted|bump\w*|raised|lowered|increased"
+    r"|cut|reduced|extended|shortened|upgraded"
+    r"|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
     r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of|turned o(?:n|ff)|disabled|removed",
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
@@ -58,7 +59,10 @@ _MOVE = r"(?:switch|mov|migrat|chang|went|gone|bump|rais|lower|increas|reduc|upg
 _MOVE += "(?:e|ed|ing)?"
 _REPLACE = "(?:replac|swap|ditch)(?:e|ed|ing|ped|ping)?"
 _REWRITES = (
-    (r"`any`|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)|^any(?= is\b)", "anytype"),
+    (
+        r"`any`(?: types?)?|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)|^any(?= is\b)",
+        "anytype",
+    ),
     (r"`(make|just) (\w+)`|\b(make) (test|lint|fmt|build|check)\b", r"\1\3.\2\4"),
     (r"(`\w+`)|`([^`]*)`", r"\1\2"),  # a single word stays marked, since `let` is then no filler
     (r"[\"“”]|(?<!\w)'|'(?!\w)", ""),
@@ -86,6 +90,7 @@ _REWRITES = (
     (r"\b(?:not|no longer|never) optional\b", "required"),
     (r"\b(?:do not|no longer) mind\b", "can"),
     (r"\b(?:over the|last|this) (?:weekend|night|morning|quarter|year)\b|\ba while ago\b|\bfor good\b", ""),
+    (rf"\bkeep ({_PART}+?) up.to.date\b", r"update \1"),
     (r"\bwith no\b", "without"),
     (r"\b(?:with|to|at) (?=each|every|all\b)", "for "),
     (rf"\b(add(?:ing)? {_PART}+?) to\b", r"\1 for"),
@@ -115,7 +120,7 @@ _REWRITES = (
     (r"\b(?:are|am) done with\b|\bgave up on\b", "no longer"),
     (r"\b(?:is|are) (?:no longer|not) off.limits\b", "can edit"),
     (r"\b(?:is|are) off.limits\b", "never edit"),
-    (r"\bpin(?:ned)? to\b|\bgoing with\b|\bgo with\b", "use"),
+    (r"\bpin(?:ned)? to\b|\bgoing with\b|\bgo with\b|\badopted\b", "use"),
     (r"\b(?:ripped|took|taken|phased|phasing) out\b|\bcancell?ed\b", "dropped"),
     (r"\bturn(?:ed)? off\b", "disable"),
     (r"\bturn(?:ed)? on\b|\bre-?enabled?\b", "enable"),

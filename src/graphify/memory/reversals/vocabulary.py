@@ -180,7 +180,7 @@ decrease default definitely deprecated dir directory earlier enable end enough e
 everywhere extend fact feel file finally fine folder follow forbidden forward free future fyi generally get glad go
 goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept last let
 lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need needed
-never new nope normally note now nowadays obviously officially oh ok okay onward open optional per permanently permit
+never new nope normally now nowadays obviously officially oh ok okay onward open optional per permanently permit
 please prefer previously project quit raise rather really recently reduce relax remember reminder rename repo
 repository require required requirement revert right rule safe said say set shorten simply since sit something sorry
 sprint standard start stay stick still stop store stored strictly stuff supposed sure switch target team tell thanks
