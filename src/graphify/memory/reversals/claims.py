@@ -102,8 +102,8 @@ def claims_in(clause: str, language: str, names: Terms) -> list[Claim]:
     if without and stance is Stance.ALLOWED:
         return [read(f"{need} before {action}", Stance.OPTIONAL), read(action, stance)]
     if without and stance is Stance.WANTED:  # "run the tests without Docker" rules Docker out for the tests
-        wanted = read(action, stance)
-        return [wanted._replace(scope=wanted.scope | {"without"}), read(f"{need} for {action}", Stance.BANNED)]
+        done = read(action, stance)
+        return [done._replace(scope=done.scope | {"without"}), read(f"{need} for {action}", Stance.BANNED)]
     claims = [read(clause, stance)]
     if claims[0].is_for and _LEAVING_OUT.search(clause):
         implied = Stance.OPTIONAL if stance is Stance.ALLOWED else Stance.BANNED

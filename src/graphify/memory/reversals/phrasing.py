@@ -36,10 +36,10 @@ RECANTING = re.compile(
 QUOTING = re.compile(rf"^(?:i know |earlier |yesterday )?{_SAID}")
 _SIGNALS = {
     Signal.REPLACED: r"instead(?! of)|switch(?:ed|ing)|switch (?:\w+ )?(?:to|from)|mov(?:ed|ing)|migrat(?:ed|ing)"
-    r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|adopted|bump\w*|raised|lowered|increased"
-    r"|cut|reduced|extended|shortened|upgraded"
-    r"|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back|dropp\w+|ditch\w+"
-    r"|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of|turned o(?:n|ff)|disabled|removed",
+    r"|chang(?:ed|ing)|replac(?:ed|es|ing)|swapp\w+|no longer|any ?more|no more|adopted|bump\w*|raised|lowered"
+    r"|increased|cut|reduced|extended|shortened|upgraded|renamed|relax\w+|lifted|back (?:to|on)|(?:is|are) back"
+    r"|dropp\w+|ditch\w+|stop(?:ped)?|used to|after all|revert(?:ed|ing)|got rid of|turned o(?:n|ff)|disabled"
+    r"|removed",
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
 }

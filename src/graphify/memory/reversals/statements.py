@@ -110,7 +110,9 @@ class _Thought:
         clauses = list(_clauses(sentence))
         for number, (joint, clause, ending) in enumerate(clauses):
             if retraction := phrasing.RETRACTION.search(clause):
-                self._add([self._read(retraction[retraction.lastgroup or 0], Stance.RETRACTED)], is_same_rule=False)
+                retracted = self._read(retraction[retraction.lastgroup or 0], Stance.RETRACTED)
+                self._add([retracted], is_same_rule=False)
+                self.referent = retracted.terms
             elif phrasing.QUOTING.search(clause) or _REPORT.search(clause):
                 self.referent = self._read(clause).terms
             elif _is_condition(clause, ending):
