@@ -311,4 +311,7 @@ def test_it_loads_next_to_nothing():
         "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert [name for name in loaded if "guardrails" not in name] == ["graphify.support.credentials"]
+    assert {name for name in loaded if "guardrails" not in name} == {
+        "graphify.support.credentials",
+        "graphify.support.shell",
+    }

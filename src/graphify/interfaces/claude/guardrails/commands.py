@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from graphify.interfaces.claude.guardrails.paths import absolute, removal_refusal, write_refusal
-from graphify.interfaces.claude.guardrails.shell import (
+from graphify.support.shell import (
     ADMIN_CLIENTS,
     DATABASE_CLIENTS,
     DOCKERS,
