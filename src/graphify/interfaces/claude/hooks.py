@@ -19,6 +19,7 @@ from graphify.agent.session import HookLog, Session, text_of
 from graphify.errors import GraphifyError
 from graphify.settings import UserSettings, find_vault, user_settings
 from graphify.support import feedback
+from graphify.support.decisions import Decision, strictest
 from graphify.support.folders import user_folder
 from graphify.support.project_bindings import load_bindings, nearest_binding
 
@@ -203,9 +204,9 @@ def _before_tool(event: HookEvent) -> Reply | None:
         return None
     given = event.payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
-    if (event.guardrails or _inherits_guardrails(event.session.folder)) and (reason := _refusal(event, arguments)):
-        denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
-        return {"hookSpecificOutput": {"hookEventName": event.name, **denial}}
+    if decision := strictest([_guardrails_decision(event, arguments)]):
+        fields = {"permissionDecision": decision.action, "permissionDecisionReason": decision.reason}
+        return {"hookSpecificOutput": {"hookEventName": event.name, **fields}}
     rules = event.vault().agent.rules_for(
         event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
     )
@@ -220,8 +221,10 @@ def _inherits_guardrails(folder: Path) -> bool:
     return False
 
 
-def _refusal(event: HookEvent, arguments: dict[str, object]) -> str | None:
-    """Ask the guardrails. They need no vault, and hold even when the settings cannot be read."""
+def _guardrails_decision(event: HookEvent, arguments: dict[str, object]) -> Decision | None:
+    """Ask the guardrails, if they are on. They need no vault, and hold even when the settings cannot be read."""
+    if not (event.guardrails or _inherits_guardrails(event.session.folder)):
+        return None
     from graphify.interfaces.claude.guardrails import refusal
 
     try:
@@ -229,7 +232,8 @@ def _refusal(event: HookEvent, arguments: dict[str, object]) -> str | None:
     except GraphifyError as error:
         feedback.warn(str(error))
         settings = UserSettings()
-    return refusal(event.tool, arguments, event.text("cwd") or str(event.session.folder), settings.protected_services)
+    reason = refusal(event.tool, arguments, event.text("cwd") or str(event.session.folder), settings.protected_services)
+    return Decision("deny", reason) if reason else None
 
 
 def _after_tool(event: HookEvent) -> None:
