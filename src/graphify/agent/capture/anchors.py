@@ -1,19 +1,14 @@
 """Notice a sentence that states a rule, changes one or asks for something to be kept: the anchor of a thought."""
 
 from enum import Enum, auto
-from itertools import pairwise
 
 from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
+from graphify.agent.capture.announcements import announces_change, is_new_choice
 from graphify.agent.capture.grammar import is_question, is_task
 from graphify.agent.capture.sentences import Sentence
 
-_TEAM = {"we", "weve", "were", "team", "ive", "repo", "project"}
-_BETWEEN = {"have", "has", "are", "just", "finally", "all", "now", "officially", "recently", "already", "fully", "is"}
-_NEEDS_NO_GOAL = {"dropped", "ditched", "stopped", "retired", "abandoned", "adopted", "dropping", "ditching", "off"}
-_GOALS = {"to", "from", "with", "for", "off", "away", "onto"}
-_NO_HABITS = {"working", "trying", "thinking", "looking", "messing", "everything", "waiting", "debugging"}
 _NO_ORDER_AFTER = {
     "i",
     "it",
@@ -60,7 +55,7 @@ def anchor_of(said: Sentence, body: Sentence, *, rebuked: bool = False, reconsid
         return Anchor.RETRACT
     if has(phrases.REMEMBER) and not has(phrases.NOT_REMEMBER):
         return Anchor.REMEMBER
-    if _announces_change(said, body) or (reconsidered and _is_new_choice(body)):
+    if announces_change(said, body) or (reconsidered and is_new_choice(body)):
         return Anchor.CHANGE
     is_general = has(phrases.EVERY) and not body.has(phrases.TASK)
     lasts = is_general or has(phrases.STANDING + changes.AS_OF) or body.has(phrases.STANDING)
@@ -92,74 +87,6 @@ def _retracts(said: Sentence) -> bool:
     names_rule = said.has(changes.A_RULE) or (said.has("thing $|thing ,") and said.has(edges.PRACTICE))
     withdraws = is_over or said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and names_rule)
     return withdraws and not said.has(changes.NOT_A_RULE) and not said.has("dont forget|never forget|do not forget")
-
-
-def _announces_change(said: Sentence, body: Sentence) -> bool:
-    has = said.has
-    if body.has("@ stop|@ quit|@ you can stop|@ lets stop") and _stops_habit(body.words):
-        return True
-    if (
-        has(changes.CONVENTION)
-        and has("instead of|, not|to 1*|to 2*|to 4|to 7*|to 8*|to 9*")
-        and not has("this file|here $")
-    ):
-        return True
-    if has("^ actually") and body.has("@ make it|@ make that") and has(changes.UNITS):
-        return True
-    if is_task(body) and not body.has(f"@ go back to|@ lets go back to|@ switch back to{changes.WITHDRAWS}"):
-        return False
-    is_fault = has(changes.FAULT)
-    if not is_fault and (_team_switched(said.words) or has(changes.SWITCHED_ELSEWISE) or has(changes.BACK_ON)):
-        return True
-    if has(changes.ANY_MORE) and has(changes.NO_MORE):
-        needless = Sentence(said.text.lower().partition("need")[2])
-        if needless.has("@ the|@ this|@ that") and not needless.has(edges.PRACTICE):  # `we don't need the modal`
-            return False
-        return not is_fault and not has("dont see|dont get|dont know|dont show|dont load|dont pass|no idea|no error*")
-    if has(changes.STATUS) and not has("now not|now , not|now instead of"):
-        return False
-    if has(changes.ALLOWED) or (body.has("@ you can") and has("again")):
-        is_verdict = body.has("@ the|@ everything|@ all|@ tests|@ ci|@ build|@ staging|@ prod") and not has(
-            "allowed|to"
-        )
-        return has("again|now|after all|din nou") and not is_verdict
-    if has("is out|are out") and has("is in $|are in $|is in ,"):
-        return True
-    return (has(changes.NOW) or (has(changes.NEW_VALUE) and not body.has("@ i|@ ive"))) and has(changes.SETTING)
-
-
-def _stops_habit(words: list[str]) -> bool:
-    verb = next((after for word, after in pairwise(words) if word in ("stop", "quit")), "")
-    return verb == "with" or (verb.endswith("ing") and verb not in _NO_HABITS)
-
-
-def _team_switched(words: list[str]) -> bool:
-    """Tell whether the words say `we moved to`, `we've dropped` or the like."""
-    words = [word for word in words if word not in _BETWEEN]
-    for at, (subject, verb) in enumerate(pairwise(words)):
-        if subject in _TEAM and verb in changes.SWITCHED.split():
-            if subject == "ive" and verb not in ("switched", "migrated"):
-                continue
-            rest = words[at + 2 :]
-            if verb in _NEEDS_NO_GOAL or _GOALS.intersection(rest[:2]) or verb in ("switched", "migrated", "replaced"):
-                return True
-            moved = Sentence(" ".join(rest))  # `we moved the button to the left` is no change of ways
-            return bool(_GOALS.intersection(rest)) and (moved.has(changes.SETTING) or moved.has(edges.PRACTICE))
-    return False
-
-
-def _is_new_choice(body: Sentence) -> bool:
-    """After `scratch that`, tell a way of working from the next thing to try."""
-    if (
-        body.length < 2
-        or body.has(phrases.LOOKS)
-        or body.has("use a|use an|the other|the first|the second|the old one")
-    ):
-        return False
-    if is_task(body):
-        is_setting = body.has(edges.PRACTICE) or body.has(changes.SETTING)
-        return is_setting and not set(edges.DEFINITE.split()) & (set(body.words[1:3]) - {"it"})
-    return not body.has(edges.PASSING) and any(map(body.has, (edges.PRACTICE, changes.SETTING, phrases.GENERAL)))
 
 
 def _is_order(said: Sentence, body: Sentence) -> bool:

@@ -8,6 +8,7 @@ never mind what i|take back what i|forget my|ignore my earlier|ignore my previou
 disregard my previous|uita ce am zis|uita ce ti am|uita ce am spus|ignora ce am|ignora ce ti am|retrag ce am
 dedigimi unut|dediklerimi unut|soyledigimi unut|soylediklerimi unut|dedigimi bosver|forget about always
 forget about never|forget the always|forget the never|forget the whole|forget the no|drop the no|scrap the no
+forget that rule|forget the rule
 忘掉我|忘了我之前|忘记我之前|当我没说|我收回
 """
 # The same in two pieces: `drop` the squash `rule`.
@@ -55,13 +56,14 @@ changed my mind|change of plan*|change of heart|change of policy|^ scratch that|
 on second thought*|i take that back|actually scratch that|^ update :|^ rule change|^ policy change|^ correction :
 i know i said|i know i told you|contrary to what i|despite what i|^ new plan|m am razgandit|fikrimi degistirdim
 fikir degistirdim|my earlier call|my earlier decision|reversing my|reverting my|^ turns out|i take it back|^ update on
-^ small change|^ slight change|^ new decision|after thinking
+^ small change|^ slight change|^ new decision|after thinking|^ new direction|^ new approach
 改主意
 """
 # The team has changed its ways: `we` and, close behind, one of these.
 SWITCHED = """
-switched moved migrated dropped ditched stopped replaced swapped retired abandoned adopted standardized standardised
-renamed went gone switching moving dropping ditching changed bumped upgraded raised lowered reverted killed back off
+replacing extended increased reduced shortened switched moved migrated dropped ditched stopped replaced swapped retired
+abandoned adopted standardized standardised renamed went gone switching moving dropping ditching changed bumped upgraded
+raised lowered reverted killed back off
 """
 SWITCHED_ELSEWISE = """
 we got rid of|weve got rid of|were done with|we gave up on|^ switched to|^ switched from|^ switched back|^ moved to
@@ -70,8 +72,10 @@ am trecut la|am trecut pe|am trecut de la|am renuntat la|am migrat|am revenit la
 nu mai facem|nu mai e nevoie sa|gectik|biraktik|vazgectik|geri donduk|turns out we can use|turns out you can use
 is the new default|is the new standard|team decided to|team voted to|^ new default|the new default|^ new convention
 ^ new standard|were back on|were back to|got replaced by|was replaced by|is replaced by|been replaced by
-got replaced with|that rule :|change to the rule|changing the rule|updating the rule
+got replaced with|that rule :|change to the rule|changing the rule|updating the rule|has replaced|phasing out
+^ go back to answering|^ go back to writing|^ bumped to|relaxing the
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
+不需要再|不必再
 """
 # Something went wrong, and nobody chose it.
 FAULT = """
@@ -87,23 +91,29 @@ i dont want|i dont care|i dont need|i no longer want|i dont use|no need|dont bot
 banned|off limits|frozen|mandatory|supported|a thing|used|forbidden|dont need|doesnt need|dont have to|need to|have to
 actually dont|generated|read only|*iyoruz|*uyoruz|*ma $|*me $|kullan|gerek yok|serbest|yasak|not using|not doing
 not needed|not a rule|dont want|longer ok|longer okay|longer fine|longer welcome|longer acceptable|not ok|arent manual
-isnt manual|releases arent|deploys arent|prs arent|commits arent
+isnt manual|releases arent|deploys arent|prs arent|commits arent|i dont mind|*abilirsin|*ebilirsin|no longer need
 """
 # With `again` or `now`, something that was forbidden is no longer.
 ALLOWED = """
 is fine|are fine|is ok|are ok|is okay|are okay|allowed|its fine to|its ok to|its okay to|fine to use|ok to use
 you can use|you may use|feel free to|fair game|are welcome|im fine with|im ok with|e voie|poti folosi|you can touch
-you can edit|you can modify|you can skip|you can push to|you can commit to|we can use
-可以用
+you can edit|you can modify|you can skip|you can push to|you can commit to|we can use|youre free to|im okay with
+im happy with|poti face
+可以用|现在可以
 """
-BACK_ON = "is back on $|are back on $|is back on ,|are back on ,|is back in $|are back in $|fine after all|ok after all"
+BACK_ON = """
+is back on $|are back on $|is back on ,|are back on ,|is back in $|are back in $|fine after all|ok after all
+is the new max*|is the new min*|is the new limit
+"""
 NOW = """
 now $|now ,|now (|now -|now ;|now not|now instead|now btw|now so|now since|now because|now and|now but|is now|are now
-now go*|now live*|now use*|now run*|now need*|now require*|now target*|now happen*|these days|nowadays|as of
+now go*|now live*|now use*|now run*|now need*|now require*|now target*|now happen*|these days|nowadays|as of|now expire*
+now start*|now listens|now get|now has to|now have to|now must
 """
 NEW_VALUE = """
 moved to|changed to|changed from|went up to|went down to|bumped to|raised to|lowered to|switched to|renamed to
 is back to|are back to|goes back to|go back to|^ bumping|^ raising|^ lowering|^ relaxing|^ tightening|moved from
+has moved|have moved|i increased|i raised|i lowered|to port
 """
 # With `now` or a new value, what a rule is about. `The list is sorted now` only reports on the work.
 SETTING = """
@@ -113,8 +123,21 @@ timeout|port|columns|cols|chars|indent*|spaces|tabs|quotes|version|python|node|j
 go under|go out|goes in|goes to|goes through|live in|lives in|lives at|live under|owns|owned by|required|optional
 mandatory|banned|deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not
 staging|prod|target|url|changed|coverage|base|ci runs|in future|were keeping|were sticking|were staying|were going
-deploy|release
+deploy|release|ttl|expir*|lifetime|retries|log level|channel|nightly|can be up to|schedule*|flags|keys|config|responses
 """
+# Without one of these, a statement is about a kind of thing, as `sessions expire after an hour now` is.
+IN_SIGHT = """
+@ the|@ it|@ its|@ this|@ that|@ thats|@ these|@ there|@ theres|@ they|@ my|@ i|@ im|@ you|@ youre|@ now|@ everything
+@ all|@ nothing|@ both|@ tests are|@ ci is|@ ci|is fine|is good|is clean|is installed|is open|is set|is merged
+is deployed|is live|is on now|is off now|is there|is gone|are gone|is back|is free|is visible|is available|is enabled
+is disabled
+"""
+HOW_THINGS_GO = "can be|can use|run on|runs on|run at|runs at|expire*|starts on|listens|happen on|need|needs|require*"
+DAYS = "monday*|tuesday*|wednesday*|thursday*|friday*|hourly|daily|nightly|weekly|standup"
+# With `you can` or `no need to`, it is leave for good.
+ANY_TIME = "again|without|yourself|on your own|straight|directly|main|before|after|every|whenever"
+GOES_BACK = "@ go back to|@ lets go back to|@ switch back to|"
+TO_A_VALUE = "instead of|, not|to 1*|to 2*|to 4|to 7*|to 8*|to 9*"
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.
 STATUS = """

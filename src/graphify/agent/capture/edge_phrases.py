@@ -161,7 +161,7 @@ commit*|push*|merg*|rebas*|squash*|branch*|pr|prs|lint*|test|tests|testing|impor
 docstring*|type hints|dependenc*|deps|changelog|comments|ask|repo|codebase|project|here|npm|pnpm|yarn|pip|uv|git|ruff
 mypy|prettier|secrets|env|edit|touch|by hand|prod|production|code|indent*|tabs|anywhere|we|ever|generated|todos|naming
 mock*|functions|proiect*|proje*|semicolons|quotes|exports|emoji*|logging|types|enums|spaces|docs|reviews|summaries
-classes|hooks|css
+classes|hooks|css|timestamps|utc
 一律|提交
 """
 # It says how the work is going.

@@ -17,8 +17,9 @@ kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|an
 is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
 instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back|update on
 small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening|line length
-line width|line limit|char limit|threshold
-忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范
+line width|line limit|char limit|threshold|now expire*|now start*|now listens|now get|now has|now have|now must
+increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
+忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范|不需要|不必
 """
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """

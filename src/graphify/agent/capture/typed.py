@@ -9,7 +9,7 @@ _FENCES = ("```", "~~~")
 _MACHINE_LINE = re.compile(
     r"\s{2}|\t|[>$#\[{|<]|//|/\*|---|===|\d{4}-\d\d|\d\d:\d\d:|Traceback|FAIL|npm (?:ERR|WARN|warn|error)|E  "
     r"|(?:error|warning|fatal|hint|remote|panic)[:\[]|\S+:\d+[: ]"
-    r"|[\w.]*(?:WARN|ERROR|INFO|UYARI|HATA|EROARE|Error|Exception|Warning|TODO)\w*\b"
+    r"|[\w.]*(?:WARN|ERROR|INFO|UYARI|HATA|EROARE)\w*\b|[\w.]*(?:Error|Exception|Warning|TODO)\w*(?:[:(]| \d| in |$)"
 )
 
 
