@@ -12,6 +12,7 @@ import browsing
 import capturing
 import codebase
 import hooks
+import importing
 import linting
 import meaning
 import mentioning
@@ -42,6 +43,7 @@ PARTS = {
     "browsing": browsing.measure,
     "hooks": hooks.measure,
     "capture": capturing.measure,
+    "import": importing.measure,
     "nightly": nights.measure,
     "serving": serving.measure,
     "neo4j": pushing.measure,

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from graphify.agent.importers.history.waiting import History as History
     from graphify.agent.importers.run import Imported as Imported
     from graphify.agent.learnings.actions import Decided as Decided
     from graphify.agent.learnings.actions import Learnings as Learnings
@@ -71,6 +72,7 @@ _HOMES = {
     "GeneratedFiles": "agent.rule_files.generated_files",
     "GraphifyError": "errors",
     "Hit": "recall.hit",
+    "History": "agent.importers.history.waiting",
     "Imported": "agent.importers.run",
     "JournalEntry": "memory.journal",
     "Learnings": "agent.learnings.actions",

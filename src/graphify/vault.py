@@ -497,16 +497,27 @@ class Vault:
 
         return self._write(lambda writer: complete_tasks(writer, [id, *more]), project)
 
-    def import_from(self, path: str | os.PathLike[str], *, project: str | None = None) -> results.Imported:
-        """Import what claude-learn or claude-recall stored, or a journal or wiki. Nothing is imported twice.
+    def import_from(
+        self, path: str | os.PathLike[str] | None = None, *, project: str | None = None, dry_run: bool = False
+    ) -> results.Imported:
+        """Import Claude Code's history, what claude-learn or claude-recall stored, or a journal or wiki, each once.
 
-        `path` is a project, its .claude or .atl, ~/.claude-recall, or one file. By default it decides the project.
+        `path` is ~/.claude/projects or a part of it, a project, its .claude or .atl, ~/.claude-recall, or one file.
+        By default it decides the project. Without it, the current project's history in Claude Code is imported.
         """
         from graphify.agent.importers.run import import_path
 
-        imported = import_path(self.root, os.fspath(path), project)
-        self._embed_later()
+        given = None if path is None else os.fspath(path)
+        imported = import_path(self.root, given, project, here=self.folder or Path.cwd(), dry_run=dry_run)
+        if not dry_run:
+            self._embed_later()
         return imported
+
+    def waiting_history(self) -> results.History:
+        """Count the transcripts and auto memory that `import_from()` would read. It is quick, and writes nothing."""
+        from graphify.agent.importers.history.waiting import waiting_history
+
+        return waiting_history(self.root, self.folder or Path.cwd())
 
     def embed(self) -> results.Embedded:
         """Fetch the embedding model if need be, and wait until every passage has a vector."""

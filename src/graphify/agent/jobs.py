@@ -157,9 +157,15 @@ def was_captured(buffer: "Buffer", text: str) -> bool:
     return bool(buffer.execute("SELECT 1 FROM heard WHERE digest = ?", [digest_of(text)]).fetchone())
 
 
-def mark_captured(buffer: "Buffer", text: str) -> None:
+def last_captured(buffer: "Buffer", text: str) -> float:
+    """Return when this text was last marked as captured, or 0."""
+    row = buffer.execute("SELECT time FROM heard WHERE digest = ?", [digest_of(text)]).fetchone()
+    return float(row[0]) if row else 0
+
+
+def mark_captured(buffer: "Buffer", text: str, *, when: float | None = None) -> None:
     """Record the text's hash, so that it is not captured again from the transcript once the user has removed it."""
-    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [digest_of(text), time.time()])
+    buffer.execute("REPLACE INTO heard VALUES (?, ?)", [digest_of(text), when or time.time()])
 
 
 def digest_of(text: str) -> str:

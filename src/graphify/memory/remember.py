@@ -61,7 +61,9 @@ class Remembered:
     until: str | None = None  # the last day on which it holds
 
 
-def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | None = None) -> Remembered:
+def remember(
+    writer: Writer, draft: Draft, supersedes: str | Sequence[str] | None = None, *, warn_of_conflicts: bool = True
+) -> Remembered:
     """Create a memory, or reinforce its duplicate. Archive those that it `supersedes`, and no other.
 
     Any other memory that a new one may reverse is linked from its `may_conflict_with`, until someone settles the pair.
@@ -85,7 +87,7 @@ def remember(writer: Writer, draft: Draft, supersedes: str | Sequence[str] | Non
         if holds_in not in (old.project, GLOBAL):
             feedback.warn(f"the retired memory's project is {old.project}, and this one holds only in {holds_in}")
     conflicts = {other.path: other for other in (*unsettled, *nearby.conflicts)}
-    for other in conflicts.values():
+    for other in conflicts.values() if warn_of_conflicts else ():
         feedback.warn(f"this may conflict with {other.path}; to retire that one: graphify forget {other.id}")
     return Remembered(
         id=memory_id,

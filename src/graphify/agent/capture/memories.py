@@ -85,13 +85,20 @@ def save_old_captures(
     """
     saved = []
     for found in sorted(captures, key=lambda capture: capture.label != "retract"):
+        if is_overtaken(writer, found, said.date(), earlier=earlier):
+            continue
         capture = _screened(writer, found)
         draft = _draft(capture, said.date())._replace(id=new_id())
-        has_run_out = draft.until is not None and draft.until < writer.now.date()
-        if not capture.text or has_run_out or _is_covered(writer, capture, said.date()):
-            continue
         saved.append(_save(writer, capture, draft, said=said, came_first=lambda memory: memory.id in earlier))
     return [noted for noted in saved if noted.memory or noted.retired]
+
+
+def is_overtaken(writer: Writer, found: Capture, said_on: date, *, earlier: Container[str] = ()) -> bool:
+    """Tell whether a capture from the past is not to be saved: it has run out, or the vault has dealt with it."""
+    capture = _screened(writer, found)
+    until = _draft(capture, said_on).until
+    has_run_out = until is not None and until < writer.now.date()
+    return not capture.text or has_run_out or _is_covered(writer, capture, said_on, earlier)
 
 
 def _save(
@@ -117,7 +124,7 @@ def _save(
                 archive(writer, memory, "retracted")
         else:
             before = writer.read_note(verdict.duplicate.path) if verdict.duplicate else ""
-            stored = remember(writer, draft, [memory.path for memory in retired])
+            stored = remember(writer, draft, [memory.path for memory in retired], warn_of_conflicts=False)
             noted = noted._replace(memory=stored.id, created=stored.status == "created")
             if noted.created:
                 noted = noted.with_wording(fit_into_section(writer.clean(draft.text)))
@@ -131,7 +138,7 @@ def _last_said(memory: Memory) -> str:
     return max(memory.created or "", memory.text_of("last_reinforced")[:10])
 
 
-def _is_covered(writer: Writer, capture: Capture, said_on: date) -> bool:
+def _is_covered(writer: Writer, capture: Capture, said_on: date, earlier: Container[str]) -> bool:
     """Tell whether the vault has an old capture, be it reworded, or has since reversed or retired it."""
     if capture.label == "retract":
         return False
@@ -143,6 +150,9 @@ def _is_covered(writer: Writer, capture: Capture, said_on: date) -> bool:
     for memory in (*namesakes, *of_that_day):
         if memory.project not in (writer.project, GLOBAL):
             continue
+        was_reversed = memory.text_of("archived_because") in ("superseded", "retracted")
+        if was_reversed and memory.id in earlier and memory.text_of("archived") == said_on.isoformat():
+            continue  # the user changed their mind twice in a day
         is_its_note = memory.created == said_on.isoformat() and memory.text_of("trigger") == capture.trigger
         is_retired_since = memory.text_of("archived")[:10] > said_on.isoformat()
         if is_its_note or (is_retired_since and is_duplicate(capture.text, memory_text(writer, memory))):

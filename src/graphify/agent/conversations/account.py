@@ -40,7 +40,7 @@ class Account(NamedTuple):
 
 def account_of(conversation: Conversation, buffer: Buffer, settings: VaultSettings) -> Account:
     """Return what the note of a conversation should say now."""
-    note_id = f"c{conversation.origin[:10]}"
+    note_id = conversation.note_id
     entry = read_entry(buffer, note_id)
     own = str(conversation.transcript)
     if not entry.off_record and not all(map(os.path.exists, entry.transcripts)):

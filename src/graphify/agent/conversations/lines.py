@@ -9,11 +9,13 @@ from typing import Any, BinaryIO, NamedTuple
 from graphify.agent.jobs import digest_of
 
 Record = dict[str, Any]
+DAMAGED = "damaged"
 
 _LONGEST_LINE = 64 << 20  # bytes; a prompt with pictures has several million
 _SEAL = 500  # bytes
 # Quotes inside a JSON string are escaped, so no one's text can look like these.
 _MESSAGE = re.compile(rb'"type": ?"(?:user|assistant)"')
+_PROMPT = re.compile(rb'"role": ?"user"(?:, ?"content": ?(?:\[\{[^{}]*?"text": ?)?")?([^"]{0,2000})')
 _FAILED = re.compile(rb'"is_error": ?true')
 _FOUND_IN_ENV = re.compile(rb"\.env[\w.-]*:")  # as `grep -r` prints a line of `.env`
 _NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
@@ -33,7 +35,8 @@ def read_messages(
     """Give `take` each message in the first `size` bytes; it tells whether the message mattered.
 
     Of the part before `bookmark`, only the lines that mattered are read again. Of tool results, only those that
-    failed, have private text or answer one of the `awaited` calls are parsed.
+    failed, have private text or answer one of the `awaited` calls are parsed. A line that is no JSON is given as
+    a record of the type `DAMAGED`, with the start of its prompt if it seems to be one.
     """
     with transcript.open("rb") as file:
         if bookmark.seal != _seal(file, bookmark.end):
@@ -41,7 +44,7 @@ def read_messages(
         end = bookmark.end
         starts = []
         for start, line in _lines(file, bookmark, size):
-            record = _message_in(line) if _may_matter(line, awaited) else None
+            record = _message_in(line) if _may_matter(line, awaited) or _is_cut(line) else None
             mattered = record is not None and take(record)
             if line.endswith(b"\n"):  # or the client is still writing it
                 end = max(end, start + len(line))
@@ -75,11 +78,16 @@ def _may_matter(line: bytes, awaited: Collection[str]) -> bool:
     return any(call.encode() in line for call in awaited)
 
 
+def _is_cut(line: bytes) -> bool:
+    return not line.endswith((b"}\n", b"}\r\n", b"}")) and not line.isspace()
+
+
 def _message_in(line: bytes) -> Record | None:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError):
-        return None
+        prompt = None if b'"tool_result"' in line else _PROMPT.search(line)
+        return {"type": DAMAGED, "prompt": prompt and prompt[1].decode(errors="replace")}
     is_message = isinstance(record, dict) and record.get("type") in ("user", "assistant")
     if is_message and isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID)):
         return dict(record)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.agent.capture.conversation import ContentBlock, text_in
-from graphify.agent.conversations.lines import Bookmark, Record, read_messages
+from graphify.agent.conversations.lines import DAMAGED, Bookmark, Record, read_messages
 from graphify.agent.conversations.unquotable import Unquotable
 from graphify.agent.frame import TAG
 from graphify.agent.jobs import digest_of
@@ -74,6 +74,13 @@ class Conversation(NamedTuple):
     taken_back: list[str]  # the ids of turns that the user asked to forget
     unquotable: Unquotable
     bookmark: Bookmark
+    is_headless: bool = False  # it was run by `claude -p` or a program
+    damaged: int = 0  # lines that are no JSON
+
+    @property
+    def note_id(self) -> str:
+        """The id of the note that it shares with its forks."""
+        return f"c{self.origin[:10]}"
 
 
 def read_conversation(transcript: Path, *, size: int | None = None, bookmark: Bookmark | None = None) -> Conversation:
@@ -95,6 +102,8 @@ def read_conversation(transcript: Path, *, size: int | None = None, bookmark: Bo
         taken_back=reading.taken_back,
         unquotable=reading.unquotable,
         bookmark=bookmark,
+        is_headless=reading.is_headless,
+        damaged=reading.damaged,
     )
 
 
@@ -105,7 +114,8 @@ class _Reading:
         self.session = self.origin = self.folder = self.branch = ""
         self.started: datetime | None = None
         self.turns: list[Turn] = []
-        self.off_record = self.ends_off_record = False
+        self.off_record = self.ends_off_record = self.is_headless = False
+        self.damaged = 0
         self.taken_back: list[str] = []
         self.unquotable = Unquotable()
         self.awaited: dict[
@@ -115,6 +125,8 @@ class _Reading:
         self._is_withheld = cache(_is_withheld_data)
 
     def take(self, record: Record) -> bool:
+        if record["type"] == DAMAGED:
+            return self._take_damaged(record["prompt"])
         content = record["message"].get("content")
         blocks = [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
         text = text_in(content).strip()
@@ -126,6 +138,14 @@ class _Reading:
         calls = [block for block in blocks if block.get("type") == "tool_use" and isinstance(block.get("input"), dict)]
         return sum(self._take_call(call, folder) for call in calls) + self._take_reply(text) > 0
 
+    def _take_damaged(self, prompt: str | None) -> bool:
+        """A prompt that cannot be read may have been off the record, so the replies to it are not kept."""
+        self.damaged += 1
+        if prompt is not None:
+            self.off_record |= off_record(prompt) == "conversation"
+            self._turn = Turn("", None, self._turn.prompt)
+        return True
+
     def _take_prompt(self, record: Record, prompt: str) -> bool:
         if not prompt:
             return False
@@ -134,6 +154,7 @@ class _Reading:
         if not self._turn.prompt:
             self.origin = uuid and digest_of(f"{uuid} {record.get('timestamp')} {prompt}")
             self.folder = text_of(record.get("cwd"))
+            self.is_headless = text_of(record.get("entrypoint")).startswith("sdk")
         self.started = self.started or time
         self.session = text_of(record.get("sessionId")) or self.session
         self.branch = text_of(record.get("gitBranch")) or self.branch

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -72,19 +72,9 @@ class ImportBatch:
         """Report that the file, or a part of it, is not imported."""
         self.unread.append(Unread(str(file), problem))
 
-    @contextmanager
-    def reporting_errors(self, file: Path, part: str = "") -> Iterator[None]:
+    def reporting_errors(self, file: Path, part: str = "") -> AbstractContextManager[None]:
         """Report a failure in this block as unread, and go on with the import."""
-        try:
-            yield
-        except UnicodeDecodeError:
-            self.skip(file, "is not UTF-8 text; save it as UTF-8")
-        except OSError as error:
-            self.skip(file, f"cannot be read: {error.strerror}")
-        except (GraphifyError, ValueError, RecursionError) as error:
-            if isinstance(error.__cause__, OSError):  # the vault cannot be written, which is no fault of the source
-                raise
-            self.skip(file, f"{part}: {error}" if part else str(error))
+        return reporting_errors(self.unread, file, part)
 
     @contextmanager
     def taking_over(self, file: Path) -> Iterator[str]:
@@ -109,6 +99,21 @@ class ImportBatch:
 
     def _losses(self) -> int:
         return len(self.unread) + self.left_out + self.writer.removed.total()
+
+
+@contextmanager
+def reporting_errors(unread: list[Unread], file: Path, part: str = "") -> Iterator[None]:
+    """Add a failure in this block to `unread`, unless it is the vault that cannot be written."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        unread.append(Unread(str(file), "is not UTF-8 text; save it as UTF-8"))
+    except OSError as error:
+        unread.append(Unread(str(file), f"cannot be read: {error.strerror}"))
+    except (GraphifyError, ValueError, RecursionError) as error:
+        if isinstance(error.__cause__, OSError):
+            raise
+        unread.append(Unread(str(file), f"{part}: {error}" if part else str(error)))
 
 
 def origin_id(*origin: object) -> str:

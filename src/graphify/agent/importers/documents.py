@@ -178,13 +178,13 @@ def import_journal(batch: ImportBatch, file: Path, links: LinkRewriter) -> None:
         key = _SECTION_KEYS.get(kebab(heading))
         parts.append((key, content) if key else ("summary", f"**{heading}**\n\n{content}" if content else ""))
     for key, content in parts:
-        for item in _items(content):
+        for item in items_in(content):
             # Known by its text as it was, since where its links lead may differ at the next import.
             entry = add_entry(writer, links.rewritten(item, file), agent, key, day, tags, key=f"{key} {item}")
             batch.count("journal_entries", entry.added)
 
 
-def _items(content: str) -> Iterator[str]:
+def items_in(content: str) -> Iterator[str]:
     """Yield each bullet with what is under it. A subheading keeps its bullets."""
     lines = content.split("\n")
     groups: list[list[str]] = [[]]

@@ -4,7 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -13,6 +14,8 @@ from graphify.agent.importers.batch import ImportBatch, Unread
 from graphify.agent.importers.claude_learn import PREFIX, TITLE, import_learn_file
 from graphify.agent.importers.claude_recall import import_database, import_export, import_skill
 from graphify.agent.importers.documents import LinkRewriter, import_journal, import_page, outline_of, read_document
+from graphify.agent.importers.history.run import HistoryImport, ImportedProject
+from graphify.agent.importers.history.selection import LeftOut, select
 from graphify.agent.rule_files.folder import is_generated_skill
 from graphify.agent.rule_files.rules import WIKI_INDEX
 from graphify.errors import GraphifyError
@@ -106,34 +109,62 @@ def _opening(file: Path) -> str:
 
 @dataclass(frozen=True)
 class Imported:
-    """What was added, by kind; how much the vault had already; and what could not be read."""
+    """What was added, by kind; how much the vault had already; and what could not be read.
+
+    `projects` and `left_out` are about Claude Code's history. `files` are the other tools', which a dry run only lists.
+    """
 
     added: dict[str, int]
     known: int
     unread: list[Unread]
+    projects: list[ImportedProject] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    dry_run: bool = False
 
 
-def import_path(root: Path, given: str, project: str | None) -> Imported:
-    """Import all that is found in a file or folder. It is an error if nothing can be read."""
-    path = Path(os.path.abspath(os.path.expanduser(given)))
-    if not path.exists():
+def import_path(root: Path, given: str | None, project: str | None, *, here: Path, dry_run: bool) -> Imported:
+    """Import all that is found in a file or folder; with none, Claude Code's history of the project in `here`."""
+    path = None if given is None else Path(os.path.abspath(os.path.expanduser(given)))
+    if path and not path.exists():
         raise GraphifyError(f"{given}: no such file or folder")
+    history = select(root, path, here)
+    is_history_file = bool(path and history.sources and path.is_file())
+    sources = _other_tools_files(root, path) if path and not is_history_file else []
+    if path and not (sources or history.sources or history.left_out):
+        raise GraphifyError(
+            f"{given}: nothing to import; looked for Claude Code's transcripts and auto memory, claude-learn files,"
+            " a claude-recall database, export or skills, and a journal or wiki"
+        )
+    imported = Imported({"memories": 0, "journal_entries": 0, "wiki_pages": 0}, known=0, unread=[])
+    if path and sources and not dry_run:
+        holders = (folder.parent for folder in (path, *path.parents) if folder.name in AGENT_FOLDERS)
+        folder = next(holders, path if path.is_dir() else path.parent)
+        work = partial(_import, sources=sources, project_given=project is not None, must_read=not history.sources)
+        imported = write(root, work, project, folder)
+    if history.sources:
+        imported = _with_history(imported, HistoryImport(root, history.sources, project, dry_run=dry_run))
+    return replace(imported, left_out=history.left_out, files=[str(file) for _, file in sources], dry_run=dry_run)
+
+
+def _other_tools_files(root: Path, path: Path) -> list[_ImportFile]:
     if path.is_dir():
         found = sorted(set(_in_folder(path)), key=lambda source: (get_args(Kind).index(source.kind), source.file))
     else:
         found = [_ImportFile(kind, path)] if (kind := _kind_of(path)) else []
     own_notes = {file for _, file in found if _is_visible_in(root, real := file.resolve()) and real.suffix == ".md"}
-    if not (sources := [source for source in found if source.file not in own_notes]):
-        raise GraphifyError(
-            f"{given}: nothing to import; looked for claude-learn files, a claude-recall database, export or skills,"
-            " and a journal or wiki"
-        )
-    holders = (folder.parent for folder in (path, *path.parents) if folder.name in AGENT_FOLDERS)
-    project_folder = next(holders, path if path.is_dir() else path.parent)
-    return write(root, lambda writer: _import(writer, sources, project is not None), project, project_folder)
+    return [source for source in found if source.file not in own_notes]
 
 
-def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> Imported:
+def _with_history(imported: Imported, history: HistoryImport) -> Imported:
+    projects = history.run()
+    added = dict(imported.added)
+    added["memories"] += sum(project.memories for project in projects)
+    added["journal_entries"] += sum(project.notes for project in projects)
+    return Imported(added, imported.known + history.known, imported.unread + history.unread, projects)
+
+
+def _import(writer: Writer, sources: list[_ImportFile], project_given: bool, must_read: bool) -> Imported:
     _ = writer.project  # a bad name is one error, and not one for each file
     batch = ImportBatch(writer, project_given)
     read = 0
@@ -151,7 +182,7 @@ def _import(writer: Writer, sources: list[_ImportFile], project_given: bool) -> 
             else:
                 _IMPORTERS[kind](batch, file)
             read += 1
-    if not read and not batch.added.total() + batch.known:
+    if must_read and not read and not batch.added.total() + batch.known:
         more = f" (and {len(batch.unread) - 1:,} more that cannot be read)" if len(batch.unread) > 1 else ""
         raise GraphifyError(f"{batch.unread[0].path}: {batch.unread[0].problem}{more}")
     return Imported(dict(batch.added), batch.known, batch.unread)

@@ -24,7 +24,7 @@ GROUPS = {
         "journal": "Add an entry to today's journal",
         "wiki": "Set the current state of a wiki page",
         "tasks": "List, add and complete the tasks in the inbox",
-        "import": "Bring in what claude-learn, claude-recall or atl stored",
+        "import": "Bring in Claude Code's history, or other tools' memories",
         "telegram": "Take tasks, memories and links from a Telegram bot, and send alerts",
         "scout": "Read your feeds, and keep the items that bear on the vault",
     },

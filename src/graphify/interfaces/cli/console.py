@@ -91,6 +91,17 @@ def print_text(text: str) -> None:
     print(*map(plain, text.split("\n")), sep="\n")
 
 
+def confirmed(question: str) -> bool:
+    """Ask a question whose answer is no by default, and always so without a terminal."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("CI"):
+        return False
+    try:
+        return input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        print()
+        return False
+
+
 def fail(problem: str | Exception) -> int:
     """Print an error, and return the exit code for it."""
     if isinstance(problem, OSError) and problem.filename:

@@ -1,13 +1,21 @@
 """`graphify setup`."""
 
+import shlex
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.install import SetupResult, install, uninstall
 from graphify.interfaces.claude.setup.places import USER, SetupScope, project_here
-from graphify.interfaces.cli.console import print_result
+from graphify.interfaces.cli.console import confirmed, print_result
+from graphify.interfaces.cli.import_ import describe_history, print_imported
+from graphify.support import feedback
+from graphify.support.claude_folders import claude_folder
 from graphify.vault import Vault
+
+if TYPE_CHECKING:
+    from graphify import History
 
 EXAMPLE = "graphify setup --vault ~/notes"
 
@@ -42,11 +50,38 @@ def run(options: Namespace) -> None:
             same_as=options.same_as,
         )
     changes = [change._asdict() for change in done.changes]
+    vault = place.vault(done.vault) if done.vault and not options.uninstall else None
+    history = _waiting_history(vault) if vault else None
     result = {"project": place.root, **done._asdict(), "changes": changes, "dry_run": options.dry_run}
+    result["history"] = history
     files = [f"{status:9}{_short(path, place)}" for path, status in done.changes]
     print_result(result, *files, *_summary(done, place, options), as_json=options.json)
     if done.vault and not (options.uninstall or options.dry_run or options.no_model):
         Vault(done.vault).fetch_model()
+    if vault and history and history.bytes and not options.json:
+        _offer_import(vault, history, place, may_ask=bool(done.changes) and not options.dry_run)
+
+
+def _waiting_history(vault: Vault) -> "History | None":
+    try:
+        return vault.waiting_history()
+    except GraphifyError as error:  # setup itself has worked
+        feedback.warn(str(error))
+        return None
+
+
+def _offer_import(vault: Vault, history: "History", place: SetupScope, *, may_ask: bool) -> None:
+    """Say what Claude Code has kept. Only someone at a terminal is asked, and only a yes imports it."""
+    found = describe_history(history.conversations, history.auto_memory_files)
+    whose = "this project" if place.root else "your projects"
+    print(f"Claude Code has kept {found} of {whose} ({max(history.bytes / 1e6, 0.1):,.1f} MB).")
+    if may_ask and confirmed("Import what is worth keeping now?"):
+        print_imported(vault.import_from(), as_json=False)
+    else:
+        command = (
+            "graphify import" if place.root else f"graphify import {shlex.quote(str(claude_folder() / 'projects'))}"
+        )
+        print(f"`{command}` brings in what is worth keeping; add --dry-run to look first.")
 
 
 def _short(path: Path, place: SetupScope) -> Path:

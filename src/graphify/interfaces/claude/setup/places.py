@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from graphify.support.claude_folders import claude_folder, moved_folder
 from graphify.support.project_bindings import EVERYWHERE
 from graphify.support.projects import find_checkout
 from graphify.support.repository_identity import read_or_empty
@@ -25,7 +26,7 @@ class SetupScope(NamedTuple):
     @property
     def folder(self) -> Path:
         """The client's `.claude` folder."""
-        return self.root / ".claude" if self.root else _moved_folder() or Path.home() / ".claude"
+        return self.root / ".claude" if self.root else claude_folder()
 
     @property
     def settings(self) -> Path:
@@ -73,12 +74,7 @@ def client_key(root: Path) -> str:
 
 def client_file() -> Path:
     """Return the client's state file, which has the user's MCP servers and each project's personal ones."""
-    return (_moved_folder() or Path.home()) / ".claude.json"
-
-
-def _moved_folder() -> Path | None:
-    moved = os.environ.get("CLAUDE_CONFIG_DIR")
-    return Path(moved).expanduser().absolute() if moved else None
+    return (moved_folder() or Path.home()) / ".claude.json"
 
 
 def this_program() -> list[str]:
