@@ -4,16 +4,18 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
 from graphify.index.database import Index, peek, with_index
-from graphify.index.refresh import check_folder, refresh, refresh_search
-from graphify.index.workers import Workers
 from graphify.memory.reader import Reader
 from graphify.settings import vault_settings
 from graphify.support import feedback
+from graphify.support.folders import check_folder
+
+if TYPE_CHECKING:
+    from graphify.index.workers import Workers
 
 T = TypeVar("T")
 
@@ -23,18 +25,23 @@ _STAMP = "memory_folders"
 def read_memories(session: Session, question: Callable[[Reader], T], *, timeout: float, scan: bool) -> T | None:
     """Return the answer, or None if there is no index. Without `scan`, it catches up only if the memories changed."""
     check_folder(session.root)
-    if scan or peek(session.root, lambda index: index.read_meta(_STAMP)) != _stamp(session.root):
-        _catch_up_within(session, timeout)
 
     def ask(index: Index) -> T:
         with index.transaction():
             return question(Reader(session.root, index, session.folder))
 
+    def ask_if_current(index: Index) -> list[T]:
+        return [ask(index)] if index.read_meta(_STAMP) == _stamp(session.root) else []
+
+    if not scan and (answers := peek(session.root, ask_if_current)):
+        return answers[0]
+    _catch_up_within(session, timeout)
     return peek(session.root, ask)
 
 
-def catch_up(root: Path, workers: Workers) -> None:
+def catch_up(root: Path, workers: "Workers") -> None:
     """Bring the index up to date with the files."""
+    from graphify.index.refresh import refresh, refresh_search  # most tool calls find it up to date
 
     def work(index: Index) -> None:
         stamp = _stamp(root)  # first, so that a change made meanwhile shows next time
@@ -49,6 +56,8 @@ def catch_up(root: Path, workers: Workers) -> None:
 def _catch_up_within(session: Session, timeout: float) -> None:
     from contextvars import copy_context
     from threading import Thread
+
+    from graphify.index.workers import Workers
 
     def work() -> None:
         try:

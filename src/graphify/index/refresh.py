@@ -7,7 +7,6 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
 
-from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.extractions import extractions_stamp
 from graphify.index.inventory import Inventory, SourceFile, readings_folder, take_inventory
@@ -19,6 +18,7 @@ from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.notes.template_folders import Templates, read_templates
 from graphify.settings import vault_settings
 from graphify.support import feedback
+from graphify.support.folders import check_folder as check_folder
 from graphify.support.vault_identity.recognise import folder_name
 
 T = TypeVar("T")
@@ -42,12 +42,6 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
 
     check_folder(root)
     return with_index(root, work)
-
-
-def check_folder(root: Path) -> None:
-    """Raise `GraphifyError` unless `root` is a folder."""
-    if not root.is_dir():
-        raise GraphifyError(f"{root}: {'is a file, not a folder' if root.exists() else 'no such folder'}")
 
 
 def refresh(index: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:

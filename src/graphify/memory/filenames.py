@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator
 
 from graphify.notes.paths import title_of
-from graphify.notes.sentences import sentence_starts
 
 _MAX_CHARACTERS = 70
 _MAX_BYTES = 150  # leaves room under the usual 255 for a number, and for a sync tool's "conflicted copy"
@@ -44,6 +43,8 @@ def usual_title(path: str) -> str:
 
 def title_for(text: str) -> str:
     """Return a text's first sentence, without its links' markup."""
+    from graphify.notes.sentences import sentence_starts  # slow to import for a hook, which names no file
+
     lines = (line for line in text[:2000].split("\n") if any(map(str.isalnum, line)) and not line.startswith("```"))
     line = _LINK.sub(lambda found: found[1] or found[2] or "", next(lines, "")).lstrip("#>-* ")
     return line[: next((start for start in sentence_starts(line) if start > 12), len(line))]

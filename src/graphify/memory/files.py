@@ -2,11 +2,9 @@
 
 import operator
 import os
-import shutil
 import stat
 from collections.abc import Callable
 from contextlib import suppress
-from difflib import SequenceMatcher
 from pathlib import Path
 
 from graphify.errors import GraphifyError
@@ -190,6 +188,8 @@ def _replace(file: Path, draft: Path) -> None:
 
 def _copy_metadata(file: Path, draft: Path) -> bool:
     """Give the draft the file's owner, group and extended attributes. False if we may not."""
+    import shutil  # slow to import for a hook, which only reads
+
     old, new = file.stat(), draft.stat()
     if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
         try:
@@ -238,6 +238,8 @@ def _with_endings_of(raw: str, text: str) -> str:
 
 def _same_lines(old: list[bytes], new: list[bytes]) -> list[tuple[int, int]]:
     """Pair the old and the new number of each line that stays, be it as it was or edited in its place."""
+    from difflib import SequenceMatcher  # slow to import for a hook, which only reads
+
     matcher = SequenceMatcher(None, old, new)
     matched = sum(block.size for block in matcher.get_matching_blocks())
     # Where lines repeat, the matcher may see a move though nothing has moved.

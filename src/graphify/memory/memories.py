@@ -22,7 +22,6 @@ from graphify.notes.last_day import until_of
 from graphify.notes.paths import title_of
 from graphify.recall.copies import Copy, find_copies
 from graphify.recall.expired import expired_memories
-from graphify.recall.lookup import find_node
 from graphify.recall.superseded import successors
 from graphify.settings import VaultSettings
 from graphify.support import feedback
@@ -195,6 +194,8 @@ def spellings_of(index: Index, project: str) -> list[str]:
 
 def find_memory(index: Index, settings: VaultSettings, wanted: str) -> Memory:
     """Find a memory by its id, or else by its note's name or path. An id means the original, and never a copy."""
+    from graphify.recall.lookup import find_node  # no hook needs it
+
     with narrowed(index):
         found = [memory for memory in find_memories(index, settings, containing=wanted) if memory.id == wanted]
         if len(found) > 1:

@@ -12,8 +12,6 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.index.narrowing import viewer
-from graphify.index.refresh import refresh, refresh_search
-from graphify.index.workers import workers
 from graphify.memory.filenames import kebab, usual_title
 from graphify.memory.files import Files
 from graphify.memory.memories import GLOBAL, project_named
@@ -41,6 +39,9 @@ class Reader:
 
     def catch_up(self) -> None:
         """Bring the index up to date with the notes."""
+        from graphify.index.refresh import refresh, refresh_search  # a hook that only reads needs none of these
+        from graphify.index.workers import workers
+
         with workers() as pool:
             for path, problem in sorted(refresh(self.index, self.root, pool).items()):
                 feedback.warn(f"{path}: {problem}")

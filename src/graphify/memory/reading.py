@@ -6,7 +6,6 @@ from datetime import datetime
 
 from graphify.errors import GraphifyError
 from graphify.index.queries.graph import hidden_links_in
-from graphify.memory.duplicates import stems
 from graphify.memory.filenames import title_for
 from graphify.memory.memories import FOOTER_LINE, Memory, find_memories, text_in
 from graphify.memory.reader import Reader
@@ -14,7 +13,6 @@ from graphify.notes.page_copies import without_page_copies
 from graphify.notes.paths import normalise
 from graphify.notes.privacy import is_private_note
 from graphify.notes.quotable import quotable, quotable_body, split_frontmatter
-from graphify.recall.lookup import find_node
 from graphify.support import feedback
 from graphify.support.frontmatter import split_note
 
@@ -50,8 +48,10 @@ def memory_text(reader: Reader, memory: Memory) -> str:
         return ""
     text = text_in(quotable_body(split_frontmatter(note)[1]))
     first, _, rest = text.partition("\n")
-    if first == f"# {memory.title}" and rest and stems(first) <= stems(rest):
-        text = rest.strip()
+    if first == f"# {memory.title}" and rest:
+        from graphify.memory.duplicates import stems  # slow to import
+
+        text = rest.strip() if stems(first) <= stems(rest) else text
     if "\n" not in text:
         return text
     from graphify.memory.templates import fill_template, find_template  # slow to import, and most memories are one line
@@ -76,6 +76,8 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 def node_named(reader: Reader, name: str) -> str:
     """Return the node that a memory's id, or a note's path, name or alias, stands for. The disk is never asked."""
+    from graphify.recall.lookup import find_node  # no hook needs it
+
     memories = find_memories(reader.index, reader.settings, containing=name)
     paths = [memory.path for memory in memories if memory.id == name]
     return paths[0] if len(paths) == 1 else find_node(reader.index, name)

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Literal
 
+from graphify.errors import GraphifyError
 from graphify.support.user_folders import user_folder
 from graphify.support.vault_identity.recognise import folder_name
 
-__all__ = ["user_folder", "vault_folder"]
+__all__ = ["check_folder", "user_folder", "vault_folder"]
 
 
 def vault_folder(kind: Literal["cache", "state"], root: Path) -> Path:
@@ -19,3 +20,9 @@ def vault_folder(kind: Literal["cache", "state"], root: Path) -> Path:
     folder = parent / folder_name(root)
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
+
+
+def check_folder(root: Path) -> None:
+    """Raise `GraphifyError` unless `root` is a folder."""
+    if not root.is_dir():
+        raise GraphifyError(f"{root}: {'is a file, not a folder' if root.exists() else 'no such folder'}")
