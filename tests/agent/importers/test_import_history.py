@@ -341,6 +341,13 @@ def test_bad_files_are_named_and_the_rest_is_read(history):
     assert "Mallory" not in history.everything
 
 
+def test_a_line_over_the_limit_costs_only_itself(history, monkeypatch):
+    monkeypatch.setattr("graphify.agent.conversations.lines._LONGEST_LINE", 1000)
+    file = history.talk(VENDOR, "word " * 1000, TABS)
+    assert [one.path for one in history.run().unread] == [str(file)]
+    assert history.active() == [TABS, VENDOR]
+
+
 def test_auto_memory_becomes_facts_even_when_its_transcripts_are_gone(history):
     history.auto_memory("staging.md", TOPIC)
     index = "# Memory\n\n- [Staging](staging.md) — reset nightly\n\n## Build\n\n- Always run `make proto` first\n"
