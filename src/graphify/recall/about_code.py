@@ -25,8 +25,8 @@ def notes_about(index: Index, node: str) -> dict[str, tuple[float, Route]]:
         near.setdefault(file, (_CALLERS_FILE * score, (*route, file)))
     found: dict[str, tuple[float, Route]] = {}
     links = [link for link in index.links_to(*near) if link.relation in ("mentions", "links_to", "embeds", "property")]
-    for source, target, *_, score in sorted(links, key=lambda link: (link.source, link.target)):
-        closeness, route = near[target]
-        if source not in near and closeness * score > found.get(source, (0,))[0]:
-            found[source] = closeness * score, (*route, source)
+    for link in sorted(links, key=lambda link: (link.source, link.target)):
+        closeness, route = near[link.target]
+        if link.source not in near and closeness * link.score > found.get(link.source, (0,))[0]:
+            found[link.source] = closeness * link.score, (*route, link.source)
     return found
