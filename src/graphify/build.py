@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.export import tally
+from graphify.export import not_read_line, tally
 from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
 from graphify.export.obsidian.maps import Maps
 from graphify.export.output import OutputFolder, file_stamp
@@ -20,6 +20,7 @@ from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
 from graphify.index.inventory import read_build_scope
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
+from graphify.index.unread import Unread, stored_unread
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import FILES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
@@ -51,12 +52,18 @@ class BuildResult:
     nodes: int
     links: int
     communities: int
+    not_read: dict[str, int]  # how many files of each type no installed reader takes, the commonest first
     warnings: list[str]
 
     @property
     def tally(self) -> list[str]:
         """The counts in words, such as `12 notes`."""
         return tally(vars(self))
+
+    @property
+    def not_read_line(self) -> str:
+        """The commonest types of `not_read` in words, such as `not read: 14 .vue, 3 .rb`; empty if there are none."""
+        return not_read_line(self.not_read)
 
 
 class BuildOptions(NamedTuple):
@@ -83,6 +90,7 @@ class _Plan(NamedTuple):
 class _Outcome(NamedTuple):
     changed: bool
     warnings: list[str]
+    not_read: dict[str, int]
 
 
 class _Cache(NamedTuple):
@@ -119,7 +127,9 @@ def build(root: Path, out: Path, options: BuildOptions) -> BuildResult:
     maps = Maps(root, out, asked=options.obsidian, text=options.text)
     outcome = _run(_Plan(output=output, files=files, maps=maps, method=options.method, fresh=options.fresh))
     warnings = outcome.warnings + output.warnings + warnings
-    return BuildResult(out=out, files=[*files], changed=outcome.changed, warnings=warnings, **output.counts)
+    return BuildResult(
+        out=out, files=[*files], changed=outcome.changed, not_read=outcome.not_read, warnings=warnings, **output.counts
+    )
 
 
 def rebuild(root: Path, out: Path) -> list[str]:
@@ -163,14 +173,15 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
     maps = plan.maps
     problems = refresh(index, root, pool, building=True)
     with index.transaction():
+        unread = stored_unread(index)
         if not has_notes(index):
             # The last note has gone or become private, and must not live on in what was made of it.
             for name in plan.output.as_written():
                 (plan.output.folder / name).unlink()
             maps.remove()
-            raise NothingToBuildError(f"{root}: has no notes (.md files) or other readable files to build a graph from")
+            raise NothingToBuildError(f"{root}: {_why_empty(unread)}")
         problems = dict(sorted((stored_problems(index) | problems).items()))
-        unreadable = [f"{path}: {problem}" for path, problem in problems.items()]
+        unreadable = unread.notices() + [f"{path}: {problem}" for path, problem in problems.items()]
 
         mode = widest_mode(index, root, plan.output.folder)
         maps.mode = widest_mode(index, root, maps.folder) if maps.is_written else mode
@@ -178,7 +189,7 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
             warnings = _protect_folder(plan.output, [*plan.files], maps, mode)
             cache = _Cache(plan, revision=index.read_meta("revision"), problems=problems)
             if cache.is_current():
-                return _Outcome(changed=False, warnings=unreadable + warnings)
+                return _Outcome(changed=False, warnings=unreadable + warnings, not_read=unread.commonest_first())
 
             # Recall's tables are filled on another core meanwhile, so the first question need not wait.
             if pool.count > 1:
@@ -192,7 +203,14 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
             graph = with_communities(root, index, plan.method, plan.fresh, maps.given_names)
             changed = _write_exports_and_maps(index, graph, plan, cache)
     finish_search()
-    return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings)
+    return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings, not_read=unread.commonest_first())
+
+
+def _why_empty(unread: Unread) -> str:
+    if unread.lacking:
+        return "; ".join(unread.notices())
+    types = f" ({not_read_line(unread.commonest_first())})" if unread.types else ""
+    return f"has no notes (.md files) or other readable files to build a graph from{types}"
 
 
 def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:

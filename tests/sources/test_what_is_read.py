@@ -1,5 +1,6 @@
 """Which files have a reader, joined folders, and what the engines made."""
 
+import json
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -71,6 +72,30 @@ def test_a_missing_extra_is_one_line(make_vault, cli, monkeypatch):
         True,
         True,
     )
+
+
+def test_a_missing_extra_is_named_by_the_json_by_a_failed_build_and_by_a_question(make_vault, cli, monkeypatch):
+    monkeypatch.setattr(readers, "is_installed", lambda extra: extra != "code")
+    said = "1 code file not read, as the `code` extra is not installed"
+    failed = cli("build", make_vault({"a.py": CODE}).root)
+    assert (failed.status, said in failed.err, "no notes" in failed.err) == (1, True, False)
+    root = make_vault({"README.md": "x"}).root
+    result = json.loads(cli("build", root, "--format", "json", "--json").out)
+    assert (result["not_read"], said in result["warnings"][0]) == ({".py": 1}, True)
+    assert said in cli("recall", "needle", "--vault", root).err
+
+
+def test_the_summary_counts_the_types_that_were_not_read(make_vault, cli):
+    unexpected = ["yarn.lock", "a.json", "a.woff2", "a.svg", "LICENSE", "notes-1.2", "ignored/a.php", "key.pem"]
+    vault = make_vault(dict.fromkeys(["a.rb", "a.vue", "b.VUE", *unexpected], "x") | {".gitignore": "ignored"})
+    assert "(not read: 2 .vue, 1 .rb)" in cli("build", vault.root).err
+    make_vault({"a.py": CODE})
+    assert "\nnot read: 2 .vue, 1 .rb\n" in cli("build", vault.root, "--format", "json").out
+    make_vault(dict.fromkeys(["a.kt", "a.cs", "a.swift", "a.xlsx", "a.zig"], "x"))
+    out = cli("build", vault.root, "--format", "json").out
+    assert "not read: 2 .vue, 1 .cs, 1 .kt, 1 .rb, 1 .swift, 2 others\nUp to date" in out
+    make_vault({".obsidian/app.json": "{}", "A.md": "x"})
+    assert "not read" not in cli("build", vault.root, "--format", "json").out
 
 
 def test_only_a_build_runs_an_engine_and_only_once_for_a_content(make_vault, tmp_path, monkeypatch):

@@ -6,12 +6,14 @@ from pathlib import PurePosixPath
 
 import orjson
 
+from graphify.index import code_configs
 from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
 from graphify.index.queries.graph import DerivedNode
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
-from graphify.sources.code.modules import RULES, CodeFile, Modules
+from graphify.sources.code.modules import RULES, CodeFile, Modules, ScriptModules
 from graphify.sources.code.resolve import CodeResolver, Guesses, Value
+from graphify.sources.code.scripts.config_files import ConfigFiles
 
 _LINKER = "code"
 _GUESS_SCORE = 0.6  # the score of a match by name alone, which several candidates share
@@ -30,9 +32,15 @@ def update(index: Index, changed: Collection[str]) -> None:
     for path, is_joined, facts in index.execute(f"SELECT path, joined, facts FROM {code} ORDER BY path"):
         file = CodeFile(path, is_joined, orjson.loads(facts))
         families[file.language.family].append(file)
-    linked = [_LanguageFamily(RULES.get(family, Modules)(files)) for family, files in families.items()]
+    disk = ConfigFiles()
+    folders = code_configs.stored_folders(index)
+    linked = [
+        _LanguageFamily(ScriptModules(files, folders, disk) if name == "script" else RULES.get(name, Modules)(files))
+        for name, files in families.items()
+    ]
     replace_nodes(index, _LINKER, [node for files in families.values() for file in files for node in _nodes(file)])
     replace_edges(index, _LINKER, [edge for family in linked for edge in family.edges()])
+    code_configs.store(index, disk)
     index.write_meta("code", state)
 
 

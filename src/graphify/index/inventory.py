@@ -6,12 +6,12 @@ import stat
 import time
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.index.unread import Unread
 from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.paths import extension, normalise
@@ -21,7 +21,6 @@ from graphify.settings import VaultSettings, user_settings
 from graphify.support.credentials import is_credential_file
 from graphify.support.folders import vault_folder
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
-from graphify.support.words import counted
 
 SCOPE_VERSION = 1
 _VAULT_NOTES = 100
@@ -99,18 +98,9 @@ class Inventory(NamedTuple):
 
     listing: Listing
     readers: dict[str, ReaderChoice]  # by path
-    lacking: Counter[str]  # how many files each missing extra would read
+    unread: Unread
     passed_over: int  # attachments of a vault that was known for one only by its notes
-
-    def notices(self) -> Iterator[str]:
-        """Yield a message for each reason why files were not read."""
-        from graphify.sources.readers import EXTRAS
-        from graphify.support.extras import install_command
-
-        for extra, count in sorted(self.lacking.items()):
-            yield f"{counted(count, EXTRAS[extra])} not read; install the `{extra}` extra: {install_command(extra)}"
-        if self.passed_over:
-            yield f"{counted(self.passed_over, 'other file')} not read, as this seems to be a vault; pass --attachments"
+    folders: dict[str, str]  # where the joined folders are, by name; the vault's name is empty
 
 
 def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
@@ -122,7 +112,9 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
     seems_a_vault = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
     passed_over = len(others) if seems_a_vault and not scope.attachments else 0
-    inventory = Inventory(listing, readers={}, lacking=Counter(), passed_over=passed_over)
+    folders = {name: Path(folder).as_posix() for name, folder in {"": str(root), **scope.joined}.items()}
+    unread = Unread(types=Counter(), lacking=Counter())
+    inventory = Inventory(listing, readers={}, unread=unread, passed_over=passed_over, folders=folders)
     if scope.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
         folders = walk_folders(root, Exclusions(root), {}, GitIgnoreRules(root))
         seen = {entry.path for _, files in folders for _, entry in files}
@@ -173,9 +165,10 @@ def _add(inventory: Inventory, files: FileEntries, joined: bool) -> None:
         if is_credential_file(path) or (entry.is_symlink() and is_credential_file(os.path.realpath(entry.path))):
             continue
         if not (name := "markdown" if extension(path) == "md" else reader_of(entry.path)):
+            inventory.unread.add(path)
             continue
         if not is_installed((reader := READERS[name]).extra):
-            inventory.lacking[reader.extra] += 1
+            inventory.unread.add(path, extra=reader.extra)
             continue
         helpers = filter(is_installed, reader.helped_by)
         setup = " ".join([*helpers, *(str(getattr(settings, key)) for key in reader.settings)])

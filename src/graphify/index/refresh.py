@@ -7,19 +7,22 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
 
+from graphify.index import code_configs
 from graphify.index.database import Index, with_index
 from graphify.index.extractions import extractions_stamp
 from graphify.index.inventory import Inventory, SourceFile, readings_folder, take_inventory
 from graphify.index.narrowing import narrowed
 from graphify.index.queries.graph import hidden_links
+from graphify.index.unread import stored_unread
 from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED
 from graphify.notes.template_folders import Templates, read_templates
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.folders import check_folder as check_folder
 from graphify.support.vault_identity.recognise import folder_name
+from graphify.support.words import counted
 
 T = TypeVar("T")
 _NOTES_PER_FILE = 8  # reading a file that is no note is as much work as so many notes
@@ -33,7 +36,9 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
             problems = refresh(index, root, pool)
         for path, problem in sorted(problems.items()):  # a bad file is warned of when it is first read
             feedback.warn(f"{path}: {problem}")
-        if not has_notes(index):
+        if (unread := stored_unread(index)).lacking["code"] and unread.lacking["code"] >= _files_read(index):
+            feedback.warn(unread.notice("code"))  # the answer leaves out most of this folder
+        elif not has_notes(index):
             feedback.warn(f"{root}: has no notes (.md files)")
         if text:
             refresh_search(index)
@@ -53,8 +58,8 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     extractions = extractions_stamp(root)
     calendar = read_calendar(root)
     templates = read_templates(root)
-    fingerprint = _fingerprint(inventory.listing, extractions, settings.max_file_mb, calendar, templates)
-    is_behind = index.read_meta("listing") != fingerprint
+    fingerprint = _fingerprint(inventory, extractions, settings.max_file_mb, calendar, templates)
+    is_behind = index.read_meta("listing") != fingerprint or code_configs.are_outdated(index, inventory.folders)
     if building:
         index.verify(only_if_due=not is_behind)
     if is_behind:
@@ -63,21 +68,28 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
                 inventory = take_inventory(root, settings)
                 extractions = extractions_stamp(root)
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
+            known_problems = code_configs.stored_problems(index)
+            must_link = code_configs.prepare(index, inventory.folders)
             problems = _update_files(index, root, inventory, settings.max_file_mb, templates, workers)
+            if must_link:
+                _link_code(index)
+            problems |= dict(code_configs.stored_problems(index).items() - known_problems.items())
+            index.write_meta("unread", inventory.unread.as_json())
             _update_dates(index, calendar, last_id)
             _update_extractions(index, root, extractions)
             unsettled = index.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
-            fingerprint = _fingerprint(inventory.listing, extractions, settings.max_file_mb, calendar, templates)
+            fingerprint = _fingerprint(inventory, extractions, settings.max_file_mb, calendar, templates)
             index.write_meta("listing", None if unsettled else fingerprint)
         if index.read_meta("revision") != revision:
             from graphify.support.vault_identity.moves import store_sample
 
             store_sample(folder_name(root), str(root))
-    if building and (inventory.readers or inventory.lacking or inventory.passed_over or readings_folder(root).exists()):
+    if building and inventory.passed_over:
+        files = counted(inventory.passed_over, "other file")
+        feedback.warn(f"{files} not read, as this seems to be a vault; pass --attachments")
+    if building and (inventory.readers or readings_folder(root).exists()):
         from graphify.index.slow_files import drop_unused_readings, read_slow_files
 
-        for notice in inventory.notices():
-            feedback.warn(notice)
         if read_slow_files(index, root, inventory):
             return refresh(index, root, workers)
         drop_unused_readings(index, root)
@@ -99,13 +111,29 @@ def has_notes(index: Index) -> bool:
     return index.execute("SELECT 1 FROM details LIMIT 1").fetchone() is not None
 
 
+def _files_read(index: Index) -> int:
+    return int(index.execute("SELECT count(*) FROM details").fetchone()[0])
+
+
 def stored_problems(index: Index) -> dict[str, str]:
     """Return what is wrong with each file that has a problem, by path."""
-    return dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
+    problems = dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
+    return problems | code_configs.stored_problems(index)
 
 
-def _fingerprint(listing: Listing, extractions: str, *settings: object) -> bytes:
-    text = "\0".join([*listing.stamps, *listing.stamps.values(), extractions, ascii(settings)])
+def _link_code(index: Index) -> None:
+    """Resolve imports again, after a change to a file such as tsconfig.json."""
+    from graphify.index import code_edges
+
+    edges = index.read_meta("edges of code")
+    code_edges.update(index, changed=())
+    if index.read_meta("edges of code") != edges:
+        index.write_meta("revision", os.urandom(8).hex())
+
+
+def _fingerprint(inventory: Inventory, extractions: str, *settings: object) -> bytes:
+    stamps = inventory.listing.stamps
+    text = "\0".join([*stamps, *stamps.values(), inventory.unread.as_json(), extractions, ascii(settings)])
     return blake2b(text.encode(), digest_size=16).digest()
 
 

@@ -73,7 +73,10 @@ def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
         print_json(result)
         return
     files = f"{plain(os.path.join(options.out, ''))}: {', '.join(result.files)}"
-    print(", ".join(result.tally), f"{'Wrote' if result.changed else 'Up to date in'} {files}", sep="\n", flush=True)
+    print(", ".join(result.tally))
+    if result.not_read:
+        print(result.not_read_line)
+    print(f"{'Wrote' if result.changed else 'Up to date in'} {files}", flush=True)
     if options.obsidian:
         folder, is_copy = vault.maps_at(result.out)
         where = f"Open as a vault in Obsidian: {folder}" if is_copy else f"Maps in {folder}"

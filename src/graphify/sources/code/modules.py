@@ -4,11 +4,13 @@ import posixpath
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from graphify.sources.code.facts import Facts, Import, Symbol
 from graphify.sources.code.languages import LANGUAGES
+from graphify.sources.code.scripts.config_files import ConfigFiles
+from graphify.sources.code.scripts.imports import ImportResolver
 
 
 class CodeFile:
@@ -89,18 +91,28 @@ class Modules:
         return near[-1][1] if near and (len(near) == 1 or near[-2][0] < near[-1][0]) else None
 
 
-class _Script(Modules):
-    _SUFFIXES = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts")
-    endings = ("", *_SUFFIXES, *(f"/index{suffix}" for suffix in _SUFFIXES))
+class ScriptModules(Modules):
+    """JavaScript and TypeScript. `folders` says where each repository is on disk, since its configuration is there."""
+
+    def __init__(self, files: list[CodeFile], folders: Mapping[str, str], disk: ConfigFiles) -> None:
+        super().__init__(files)
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._on_disk: dict[str, str] = {}
+        own: dict[str, list[str]] = defaultdict(list)
+        for file in files:
+            on_disk = posixpath.join(folders[file.repository], file.path.removeprefix(file.repository).lstrip("/"))
+            self._on_disk[file.path] = on_disk
+            own[file.repository].append(on_disk)
+        self._in_graph = {on_disk: path for path, on_disk in self._on_disk.items()}
+        self._resolvers = {name: ImportResolver(folders[name], own[name], self._in_graph, disk) for name in own}
 
     def find(self, file: CodeFile, module: str) -> str | None:
-        if module.startswith("."):
-            path = _join(file.folder, module)
-            return self._first([path, re.sub(r"\.[cm]?jsx?$", "", path)])  # TypeScript imports x.ts as x.js
-        path = re.sub(r"^[@~#]/|\.[cm]?jsx?$", "", module)
-        if "/" not in module or path.startswith("@"):
-            return None
-        return self._first(_join(folder, source, path) for folder in file.folders() for source in ("src", ""))
+        if (key := (file.path, module)) not in self._found:
+            line = next((row.line for row in file.imports if row.module == module), 0)
+            is_required = "require(" in file.facts["lines"].get(str(line), "") or file.path.endswith(".cts")
+            found = self._resolvers[file.repository].resolve(self._on_disk[file.path], module, is_required=is_required)
+            self._found[key] = self._in_graph.get(found or "")
+        return self._found[key]
 
 
 class _Python(Modules):
@@ -262,4 +274,4 @@ def package_name(path: str) -> str:
     return re.sub(r"[./]v\d+$|[.-]go$", "", path).rpartition("/")[2].rpartition("-")[2]
 
 
-RULES: dict[str, type[Modules]] = {"python": _Python, "script": _Script, "go": _Go, "java": _Java, "rust": _Rust}
+RULES: dict[str, type[Modules]] = {"python": _Python, "go": _Go, "java": _Java, "rust": _Rust}

@@ -1,0 +1,1 @@
+"""Which file an import means in JavaScript and TypeScript, by tsconfig.json, package.json and workspaces."""
