@@ -10,7 +10,7 @@ from pathlib import Path
 from graphify.errors import GraphifyError, database_failure
 from graphify.support.folders import vault_folder
 
-BUFFER_VERSION = 1
+BUFFER_VERSION = 2
 Buffer = sqlite3.Connection
 
 _TABLES = """
@@ -30,10 +30,11 @@ CREATE TABLE IF NOT EXISTS jobs (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, session TEXT NOT NULL, time REAL NOT NULL,
     folder TEXT NOT NULL, payload TEXT NOT NULL
 );
--- A rule that was shown with a tool call. It is `in_view` until the conversation is compacted.
+-- A memory that was shown, and on what `occasion`. It is `in_view` until the conversation is compacted.
 CREATE TABLE IF NOT EXISTS injections (
     session TEXT NOT NULL, agent TEXT NOT NULL, time REAL NOT NULL, memory TEXT NOT NULL, tool_use TEXT NOT NULL,
-    in_view INTEGER NOT NULL DEFAULT 1, outcome TEXT, counted INTEGER NOT NULL DEFAULT 0
+    in_view INTEGER NOT NULL DEFAULT 1, outcome TEXT, counted INTEGER NOT NULL DEFAULT 0,
+    occasion TEXT NOT NULL DEFAULT ''
 );
 CREATE INDEX IF NOT EXISTS injections_in ON injections (session);
 -- Digests of what was captured, so that a memory which the user removed is not captured again from the transcript.
@@ -115,9 +116,20 @@ def _open(file: Path, timeout: float) -> Buffer:
     try:
         buffer.execute("PRAGMA synchronous = NORMAL")
         prepare_store(buffer, file, BUFFER_VERSION, _TABLES)
+        _upgrade(buffer)
         with suppress(sqlite3.OperationalError):  # another process is in the way, and makes the same switch
             buffer.execute("PRAGMA journal_mode = WAL")
     except BaseException:
         buffer.close()
         raise
     return buffer
+
+
+def _upgrade(buffer: Buffer) -> None:
+    if buffer.execute("PRAGMA user_version").fetchone() != (1,):
+        return
+    with buffer:
+        buffer.execute("BEGIN IMMEDIATE")
+        if buffer.execute("PRAGMA user_version").fetchone() == (1,):  # another process may have got there first
+            buffer.execute("ALTER TABLE injections ADD COLUMN occasion TEXT NOT NULL DEFAULT ''")
+            buffer.execute("PRAGMA user_version = 2")

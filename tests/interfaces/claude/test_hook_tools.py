@@ -184,6 +184,14 @@ def test_a_call_that_two_hooks_saw_is_one_observation(client):
     assert client.rows("SELECT count(*) FROM observations") == [(2,)]
 
 
+def test_a_buffer_of_the_first_version_keeps_its_rows(ruled):
+    assert ruled.bash("terraform plan", "PostToolUse") == ""
+    ruled.rows("ALTER TABLE injections DROP COLUMN occasion")
+    ruled.rows("PRAGMA user_version = 1")
+    assert ruled.rows("SELECT subject FROM observations") == [("terraform plan",)]
+    assert ruled.rows("SELECT occasion FROM injections") == []
+
+
 def test_a_purge_also_empties_the_buffer_of_the_text(client, cli):
     memory = client.vault.remember("The canary nests in Oslo")
     client.bash("graphify remember 'The canary nests in Oslo'", "PostToolUse")
