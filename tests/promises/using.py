@@ -118,6 +118,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         run(command)
     run("skills", "generate", name=2)
     run("setup", "--dry-run")
+    run("allow")
     run("doctor")
     observe(root, repair("cart", "KeyError: 'total'"), project, "waiting", time.time() - 600)
     answers.append(("graph.json", json.loads(Path("graphify-out/graph.json").read_bytes())))

@@ -21,6 +21,12 @@ def is_in_credential_folder(path: str) -> bool:
     return not _FOLDERS.isdisjoint(path.lower().split("/"))
 
 
+def is_template(path: str) -> bool:
+    """Whether a file's name marks it as a template, as `.env.example` does."""
+    name = path.rpartition("/")[2].lower()
+    return not _TEMPLATES.isdisjoint(name.replace("-", ".").replace("_", ".").split("."))
+
+
 def is_credential_file(path: str) -> bool:
     """Whether the path is a credential file or folder, or lies in one. A template like `.env.example` is not."""
     path = "/" + path.replace("\\", "/").lower().rstrip("/")
@@ -29,7 +35,7 @@ def is_credential_file(path: str) -> bool:
     *folders, name = path.split("/")
     stem, *endings = name.lstrip(".").split(".")
     file_type = endings[-1] if endings else ""
-    if not _TEMPLATES.isdisjoint(name.replace("-", ".").replace("_", ".").split(".")) and file_type not in _KEY_TYPES:
+    if is_template(name) and file_type not in _KEY_TYPES:
         return False
     if file_type in ("pub", "md") or name.endswith(".d.ts"):
         return False

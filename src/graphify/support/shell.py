@@ -9,6 +9,7 @@ _MAX_DEPTH = 20
 _MAX_CHARACTERS = 200_000
 _UNKNOWN = "$(…)"  # stands for what only running would tell
 _MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
+_KNOWN_VARIABLES = ("CLAUDE_PROJECT_DIR", "GRAPHIFY_VAULT")  # the same for a hook as for the agent's shell
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{"})
 _GAP = re.compile(r"(?:[ \t\r]|\\\n|#[^\n]*)*+")
 _REDIRECT = re.compile(r"\d*(<<<|<<-?|&>>?|>[>|&]?|<[>&]?)(?!\()")
@@ -20,12 +21,24 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _TILDE = re.compile(r"([A-Za-z_]\w*=)?~([\w.-]*)(?![^\s/;&|()<>`])")
 MYSQL_CLIENTS = ("mysql", "mariadb", "mycli", "mysqlsh")  # where a schema is a database
 MONGO_CLIENTS = ("mongo", "mongosh")
+REDIS_CLIENTS = ("redis-cli", "valkey-cli")
 ADMIN_CLIENTS = ("mysqladmin", "mariadb-admin")
 _OTHERS = ("psql", "pgcli", "sqlcmd", "sqlite3", "duckdb", "usql", "cockroach", "clickhouse", "clickhouse-client")
 DATABASE_CLIENTS = frozenset(
-    {*MYSQL_CLIENTS, *MONGO_CLIENTS, *ADMIN_CLIENTS, *_OTHERS, "cypher-shell", "snowsql", "influx", "dropdb"}
+    {
+        *MYSQL_CLIENTS,
+        *MONGO_CLIENTS,
+        *REDIS_CLIENTS,
+        *ADMIN_CLIENTS,
+        *_OTHERS,
+        "cypher-shell",
+        "snowsql",
+        "influx",
+        "dropdb",
+    }
 )
 DOCKERS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
+GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"  # those before the action that take a value
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
 _RUNNER_OPTIONS = """-c -n -p -C --call --with --from --env-file --package --python --project --directory --group
 --extra --name --filter"""
@@ -43,9 +56,10 @@ _PREFIXES = {
     "xargs": "-I -n -P -L -d -E -s -a",
     "npx": _RUNNER_OPTIONS,
     "uvx": _RUNNER_OPTIONS,
+    "bunx": _RUNNER_OPTIONS,
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "busybox", "caffeinate"), ""),
 }
-_RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm"})
+_RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm", "pipx"})
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
 _ELSEWHERE = f"/{_UNKNOWN}"  # the current folder on another machine, or in a container
 
@@ -62,6 +76,7 @@ class ShellCommand:
         self.source = source  # what is piped into it
         self.words: list[str] = []
         self.written: list[str] = []  # by redirects
+        self.joined_by = ""  # `||`, if it runs only when the command before it fails
         self.given = ""  # by a here-document or here-string
 
     def input(self) -> str:
@@ -81,7 +96,23 @@ class ShellCommand:
             return " ".join(shown).replace("\\n", "\n")
         if name == "cat":
             return self.input()
+        if name in ("dirname", "realpath") and len(arguments) == 1:
+            path = os.path.normpath(os.path.join(self.cwd, arguments[0]))
+            return os.path.dirname(path) if name == "dirname" else path
+        if self.words == ["git", "rev-parse", "--show-toplevel"]:
+            return _checkout(self.cwd)
+        if self.words[:2] == ["git", "rev-parse"] and self.words[2:] in (["--git-dir"], ["--git-common-dir"]):
+            return (root := _checkout(self.cwd)) and os.path.join(root, ".git")
         return self.cwd if name == "pwd" else ""
+
+
+def _checkout(folder: str) -> str:
+    """Return the root of the git checkout that a folder lies in, or ""."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return ""
+        folder = os.path.dirname(folder)
+    return folder
 
 
 class _Reader:
@@ -91,6 +122,7 @@ class _Reader:
         self.depth = depth
         self.values = {"HOME": os.path.expanduser("~"), "PWD": cwd}
         self.values["USER"] = os.path.basename(self.values["HOME"])
+        self.values.update((name, os.environ[name]) for name in _KNOWN_VARIABLES if name in os.environ)
         self.commands: list[ShellCommand] = []
         self._documents: list[tuple[ShellCommand, str, bool]] = []  # here-documents that start on the next line
 
@@ -124,7 +156,9 @@ class _Reader:
                     last = self.read(")")
                 elif mark == "\n":
                     self._read_documents()
-                elif mark == "|" and not self._skip("|"):
+                elif mark == "|" and self._skip("|"):
+                    command.joined_by = "||"
+                elif mark == "|":
                     command.source = last
 
     def _finish(self, command: ShellCommand) -> None:
@@ -239,6 +273,7 @@ class Program:
         self.arguments = words[1:]
         self.cwd = cwd
         self.command = command
+        self.outermost = command  # as the script has it: `ssh host "..."` for a program between the quotes
 
 
 def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
@@ -257,7 +292,9 @@ def _started(words: list[str], cwd: str, command: ShellCommand, depth: int) -> I
     first = next((at for at, word in enumerate(words) if not _ASSIGNMENT.match(word)), len(words))
     yield (program := Program(words[first:], cwd, command))
     for script in _scripts(program):
-        yield from programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1)
+        for nested in programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1):
+            nested.outermost = command
+            yield nested
     for inner, folder in _inner_commands(program):
         yield from _started(inner, folder, command, depth + 1)
 

@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphify.interfaces.claude.guardrails import refusal
+from graphify.interfaces.claude.guardrails import Context, judge
 from graphify.support.credentials import is_credential_file
 
 HOME, CWD = "/srv/people/me", "/srv/people/me/shop"
 SERVICES = ["postgresql", "com.shop.*", "nginx.service"]
 
 # By words of the reason. A command to a line, where `⏎` is a line end inside one.
-DENIED = {
+STOPPED = {
     "holds credentials": r"""
 echo KEY=1 > .env
 echo KEY=1>>.env.local
@@ -78,6 +78,7 @@ rm -rf build ..
 cd && rm -rf *
 cd /; rm -rf ./*
 cd ~ && rm -rf "$(pwd)"
+find ~ -delete
 D=~; rm -rf "$D"
 env -C / rm -rf *
 """,
@@ -105,6 +106,9 @@ npx -p mongosh mongosh --eval 'db.dropDatabase()'
 npx -c 'dropdb shop'
 pnpm --filter api exec dropdb shop
 mongosh --eval 'db.dropDatabase()'
+psql -c 'DROP SCHEMA public CASCADE'
+redis-cli -n 2 FLUSHALL
+docker exec cache redis-cli flushdb
 """,
     "Docker volumes": r"""
 docker volume rm data
@@ -238,13 +242,18 @@ def home(scratch_home, monkeypatch):
     monkeypatch.setenv("HOME", HOME)
 
 
+def refusal(tool, given_input, cwd, services):
+    decision = judge(tool, given_input, Context(cwd=cwd, project=cwd, find_vault=lambda: None, services=services))
+    return decision and decision.reason
+
+
 def judged(command, services=SERVICES):
     return refusal("Bash", {"command": command.replace("⏎", "\n")}, CWD, services)
 
 
-@pytest.mark.parametrize("reason", DENIED)
-def test_denied(reason):
-    assert [line for line in DENIED[reason].strip().split("\n") if reason not in (judged(line) or "")] == []
+@pytest.mark.parametrize("reason", STOPPED)
+def test_stopped(reason):
+    assert [line for line in STOPPED[reason].strip().split("\n") if reason not in (judged(line) or "")] == []
 
 
 def test_passed():
@@ -306,12 +315,14 @@ def test_broken_syntax_hides_nothing_before_it(pieces):
 
 def test_it_loads_next_to_nothing():
     code = (
-        "import json, sys, collections.abc, graphify.support, graphify.interfaces.claude; before = set(sys.modules)\n"
-        "from graphify.interfaces.claude.guardrails import refusal; refusal('Bash', {'command': 'ls'}, '/', ())\n"
+        "import json, sys, typing, pathlib, graphify.support, graphify.interfaces.claude; before = set(sys.modules)\n"
+        "from graphify.interfaces.claude.guardrails import Context, judge\n"
+        "judge('Bash', {'command': 'ls; git status'}, Context(cwd='/', project='/', find_vault=None))\n"
         "print(*set(sys.modules) - before)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {name for name in loaded if "guardrails" not in name} == {
         "graphify.support.credentials",
+        "graphify.support.decisions",
         "graphify.support.shell",
     }

@@ -103,6 +103,12 @@ def test_guardrails_are_opt_in_and_need_no_vault(client, monkeypatch):
     assert client.hook("PreToolUse", guardrails=True, **given)["hookSpecificOutput"]["permissionDecision"] == "deny"
 
 
+def test_guardrails_ask_before_the_vault_is_removed(client):
+    given = {"tool_name": "Bash", "tool_input": {"command": f"rm -rf '{client.vault.root}'"}}
+    answer = client.hook("PreToolUse", guardrails=True, **given)["hookSpecificOutput"]
+    assert answer["permissionDecision"] == "ask" and str(client.vault.root) in answer["permissionDecisionReason"]
+
+
 def test_outcomes_reinforce_a_rule_or_mark_it_for_cleanup(client, cli):
     good, bad = "We use pnpm here, not npm", "Give make the flag -j99"
     for text in (good, bad):

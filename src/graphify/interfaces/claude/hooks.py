@@ -225,15 +225,23 @@ def _guardrails_decision(event: HookEvent, arguments: dict[str, object]) -> Deci
     """Ask the guardrails, if they are on. They need no vault, and hold even when the settings cannot be read."""
     if not (event.guardrails or _inherits_guardrails(event.session.folder)):
         return None
-    from graphify.interfaces.claude.guardrails import refusal
+    from graphify.interfaces.claude.guardrails import Context, judge
 
     try:
         settings = user_settings()
     except GraphifyError as error:
         feedback.warn(str(error))
         settings = UserSettings()
-    reason = refusal(event.tool, arguments, event.text("cwd") or str(event.session.folder), settings.protected_services)
-    return Decision("deny", reason) if reason else None
+
+    def vault() -> Path | None:
+        with suppress(GraphifyError):
+            return event.session.root
+        return None
+
+    project = str(event.session.folder)
+    cwd = event.text("cwd") or project
+    context = Context(cwd=cwd, project=project, find_vault=vault, services=settings.protected_services)
+    return judge(event.tool, arguments, context)
 
 
 def _after_tool(event: HookEvent) -> None:

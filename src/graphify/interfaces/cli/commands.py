@@ -46,6 +46,7 @@ GROUPS = {
     },
     "In the background": {
         "doctor": "Check the setup of Claude Code, and say how to mend it",
+        "allow": "Let a command through the guardrails in this project",
         "nightly": "Turn the observations that the hooks buffered into notes",
         "flush": "Move the buffered observations to Postgres, if that is configured",
         "schedule": "Run flush and nightly on a timer",

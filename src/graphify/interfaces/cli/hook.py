@@ -10,7 +10,7 @@ EXAMPLE = "graphify hook SessionStart < event.json"
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("event", metavar="EVENT", help=f"one of {', '.join(EVENTS)}; its JSON comes on standard input")
-    parser.add_argument("--guardrails", action="store_true", help="at PreToolUse, also deny what is dangerous")
+    parser.add_argument("--guardrails", action="store_true", help="at PreToolUse, also stop what is dangerous")
 
 
 def run(options: Namespace) -> None:

@@ -23,7 +23,7 @@ EXAMPLE = "graphify setup --vault ~/notes"
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--user", action="store_true", help="for all your projects, and not just this one")
-    add("--guardrails", action=BooleanOptionalAction, help="deny destructive commands (default: as before, or off)")
+    add("--guardrails", action=BooleanOptionalAction, help="stop destructive commands (default: as before, or off)")
     add("--same-as", metavar="DIR", help="share the memory of the project that is or was in DIR, as a copy of it")
     add("--force", action="store_true", help="replace skills, a rule or a server that have our names but are not ours")
     add("--uninstall", action="store_true", help="take out what setup added; the vault stays")

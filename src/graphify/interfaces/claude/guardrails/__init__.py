@@ -1,22 +1,28 @@
-"""Deny tool calls that are hard to undo. A seat belt, not a sandbox: see `docs/guides/block-risky-commands.md`.
+"""Stop tool calls that are hard to undo. A seat belt, not a sandbox: see `docs/guides/block-risky-commands.md`.
 
-This runs before every tool call, so it uses only what the hook has loaded anyway, and never runs anything.
+This runs before every tool call, so a check is imported, and git is started, only for a command that needs it.
 """
 
-from collections.abc import Sequence
+from graphify.interfaces.claude.guardrails.context import Context
+from graphify.interfaces.claude.guardrails.paths import write_decision
+from graphify.support.decisions import Decision
+
+__all__ = ["Context", "judge"]
 
 _FILE_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_path", "NotebookEdit": "notebook_path"}
 
 
-def refusal(tool_name: str, tool_input: dict[str, object], cwd: str, services: Sequence[str]) -> str | None:
-    """Return why the call is denied and what to do instead, or None if it may go ahead."""
-    reason = None
+def judge(tool_name: str, tool_input: dict[str, object], context: Context) -> Decision | None:
+    """Return whether the call is denied or the user is asked, and why. None means that it may go ahead."""
+    decision = None
     if tool_name == "Bash" and isinstance(script := tool_input.get("command"), str):
-        from graphify.interfaces.claude.guardrails.commands import script_refusal
+        from graphify.interfaces.claude.guardrails.commands import script_decision
 
-        reason = script_refusal(script, cwd, services)
+        decision = script_decision(script, context)
     elif tool_name in _FILE_TOOLS and isinstance(path := tool_input.get(_FILE_TOOLS[tool_name]), str):
-        from graphify.interfaces.claude.guardrails.paths import write_refusal
-
-        reason = write_refusal(path, cwd)
-    return reason and f"Denied by graphify's guardrails, which the user turned on: {reason}"
+        decision = write_decision(path, context.cwd)
+    if not decision:
+        return None
+    if decision.action == "deny":  # the agent reads this, and the user reads a question
+        return Decision("deny", f"Denied by graphify's guardrails, which the user turned on: {decision.reason}")
+    return Decision("ask", f"graphify's guardrails: {decision.reason}")

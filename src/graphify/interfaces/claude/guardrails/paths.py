@@ -1,36 +1,29 @@
-"""The files and folders that are protected."""
+"""The files that are protected, and how a command's words name them."""
 
 import os
+from collections.abc import Iterator
 
 from graphify.support.credentials import is_credential_file
+from graphify.support.decisions import Decision
 
-_HOMES = ("/home", "/Users")
-_EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*")
+ALLOW_LIST_NAME = "allowed-commands.json"
+CHANGES_ALLOW_LIST = "this would change the list of commands that the guardrails let through, which is yours to decide."
 
 
-def write_refusal(path: str, cwd: str) -> str | None:
-    """Return why a file may not be changed, or None if it may."""
+def write_decision(path: str, cwd: str) -> Decision | None:
+    """Return why a file may not be changed unasked, or None if it may."""
     file = absolute(path, cwd)
     # `.env*` takes in `.env`, and a harmless name may be a link to a key.
-    if not any(map(is_credential_file, (file.rstrip("*"), _resolved(file)))):
+    names = (file.rstrip("*"), resolved(file))
+    if any(os.path.basename(name) == ALLOW_LIST_NAME for name in names):
+        return Decision("ask", CHANGES_ALLOW_LIST)
+    if not any(map(is_credential_file, names)):
         return None
-    return (
+    return Decision(
+        "deny",
         f"{path[-200:]} holds credentials or keys, so it is not to be changed. Tell the user what it needs and let them"
-        " make the change. Placeholders can go in a template such as .env.example."
+        " make the change. Placeholders can go in a template such as .env.example.",
     )
-
-
-def removal_refusal(path: str, cwd: str) -> str | None:
-    """Return why a folder may not be removed with all that is in it, or None if it may."""
-    folder = absolute(path, cwd)
-    home = os.path.normpath(os.path.expanduser("~"))
-    while os.path.basename(folder) in _EVERYTHING:
-        folder = os.path.dirname(folder)
-    parent = os.path.dirname(folder)
-    holds_home = (home + os.sep).startswith(folder + os.sep)
-    if holds_home or folder in (parent, "/root", *_HOMES) or parent in _HOMES:
-        return f"this would erase all of {folder[-200:]}. Remove the folders that you mean by their own paths."
-    return None
 
 
 def absolute(path: str, cwd: str) -> str:
@@ -38,8 +31,39 @@ def absolute(path: str, cwd: str) -> str:
     return os.path.normpath(os.path.join(cwd, path)).replace("//", "/")
 
 
-def _resolved(file: str) -> str:
+def resolved(path: str) -> str:
+    """Return where a path leads, or the path itself if nothing is there."""
     try:
-        return os.path.realpath(file) if os.path.lexists(file) else file
+        return os.path.realpath(path) if os.path.lexists(path) else path
     except (OSError, ValueError):
-        return file
+        return path
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether an absolute path is the folder or lies in it."""
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def upwards(folder: str) -> Iterator[str]:
+    """Yield a folder and each one above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def checkout_of(folder: str) -> str | None:
+    """Return the root of the git checkout that a folder lies in."""
+    return next((root for root in upwards(resolved(folder)) if os.path.exists(os.path.join(root, ".git"))), None)
+
+
+def without_braces(words: list[str]) -> list[str]:
+    """Expand `.env{,.bak}` to two words. Only one pair of braces is expanded, which is all that is usual."""
+    expanded = []
+    for word in words:
+        before, _, rest = word.partition("{")
+        choices, closed, after = rest.partition("}")
+        if closed and "," in choices:
+            expanded += [before + choice + after for choice in choices.split(",")[:50]]
+        else:
+            expanded.append(word)
+    return expanded
