@@ -146,6 +146,8 @@ class _Reader:
             else:
                 if command.words or command.written:
                     self._finish(command)
+                    if mark in (";", "\n") and self._fails_to_move(command):
+                        self.values["PWD"] = command.cwd
                     last, command = command, ShellCommand(self.values["PWD"])
                 self.at += 1
                 if mark in (closer, ""):
@@ -171,6 +173,13 @@ class _Reader:
         elif name in ("export", "local", "readonly") or all(map(_ASSIGNMENT.match, command.words)):
             for variable, _, value in (word.partition("=") for word in command.words if _ASSIGNMENT.match(word)):
                 self.values[variable] = value if len(value) <= _MAX_VALUE else _UNKNOWN
+
+    def _fails_to_move(self, command: ShellCommand) -> bool:
+        """Whether a script opens with a `cd` to a missing folder. What follows a `;` then runs where it began."""
+        if self.depth > 1 or len(self.commands) > 1 or command.words[:1] != ["cd"]:
+            return False
+        to = self.values["PWD"]
+        return set(to).isdisjoint("$*?[") and os.path.isdir(command.cwd) and not os.path.isdir(to)
 
     def _redirect(self, command: ShellCommand, operator: str) -> None:
         self._take(_GAP)

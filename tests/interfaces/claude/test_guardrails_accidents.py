@@ -28,6 +28,7 @@ git rm -rf src
 git diff --name-only | xargs git checkout --
 git restore $(git diff --name-only)
 cd src && git checkout -- .
+cd mistyped; git checkout -- .
 cd src; cd "$(git rev-parse --show-toplevel)" && git reset --hard
 cd ../tidy && git -C .. -C shop reset --hard
 cd / && git --git-dir="$OLDPWD/.git" --work-tree="$OLDPWD" reset --hard
@@ -177,6 +178,8 @@ git -C ../tidy reset --hard
 cd ../tidy && git reset --hard HEAD~1 && git checkout -- . && git clean -fdx && git stash clear
 cd ../tidy && rm -rf *
 cd "$(mktemp -d)" && git reset --hard
+cd mistyped && git reset --hard
+git clone ../tidy fresh; cd fresh; git reset --hard
 git checkout -- README.md
 git checkout -- docs/guide.md
 git restore src/cart.py
