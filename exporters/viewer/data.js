@@ -49,9 +49,9 @@ for (const link of links) {
   link.to.in.push(link);
 }
 
-/** A line, a PDF's page or a recording's second. */
+/** A line, a PDF's page, a notebook's cell or a recording's second. */
 function placeIn({ unit }, line) {
-  if (unit !== "s") return unit === "p" ? `page ${line}` : `L${line}`;
+  if (unit !== "s") return `${{ L: "L", p: "page ", c: "cell " }[unit]}${line}`;
   return `at ${new Date(line * 1000).toISOString().slice(11, 19).replace(/^0(0:0?)?/, "")}`;
 }
 

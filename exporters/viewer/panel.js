@@ -92,7 +92,7 @@ function linkRow(link, node, from) {
 }
 
 function subtitleOf(node) {
-  if (node.kind === "symbol") return element("p.faint", button("link", () => choose(fileOf(node)), fileOf(node).path), ` · line ${node.line}`);
+  if (node.kind === "symbol") return element("p.faint", button("link", () => choose(fileOf(node)), fileOf(node).path), ` · ${fileOf(node).unit === "c" ? "cell" : "line"} ${node.line}`);
   if (node.linkedAs.length) return element("p.faint", "A tag, also written as a link");
   return element("p.faint", [{ tag: "A tag", unresolved: "No such note yet", concept: "A concept" }[node.kind] ?? node.path, node.date].filter(Boolean).join(" · "));
 }

@@ -9,7 +9,8 @@ from graphify.graph.model import Attributes, Nodes
 from graphify.index.database import Index
 from graphify.notes.paths import IMAGES, TAG, extension, title_of, unit_of, without_md
 
-_FILE_TYPES = {"pdf": "paper", "code": "code"} | dict.fromkeys(["image", *IMAGES], "image")  # by reader or suffix
+# By reader or suffix.
+_FILE_TYPES = {"pdf": "paper", "code": "code", "notebook": "code"} | dict.fromkeys(["image", *IMAGES], "image")
 
 
 def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
@@ -78,5 +79,5 @@ def _nodes(index: Index) -> Nodes:
     for node, kind, label, path, line, own_type, _ in index.nodes():
         nodes[node] = {"id": node, "kind": kind, "label": label, "file_type": "concept", "source_file": path}
         if kind == "symbol":
-            nodes[node].update(file_type="code", type=own_type, source_location=f"L{line}")
+            nodes[node].update(file_type="code", type=own_type, source_location=_place(unit_of(path), line))
     return nodes

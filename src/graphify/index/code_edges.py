@@ -9,7 +9,7 @@ import orjson
 from graphify.index import code_configs
 from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges, replace_nodes
-from graphify.index.queries.graph import DerivedNode
+from graphify.index.queries.graph import HAS_CODE, DerivedNode
 from graphify.sources.code.facts import CALL, SHOWN, SYMBOL
 from graphify.sources.code.modules import RULES, CodeFile, Modules, ScriptModules
 from graphify.sources.code.resolve import CodeResolver, Guesses, Value
@@ -24,14 +24,15 @@ _RawEdge = tuple[str, str, str, int, float, int]
 def update(index: Index, changed: Collection[str]) -> None:
     """Resolve all code again, since any file can change what a name means in any other. That is the quick part."""
     # A changed file gets a higher id than any before.
-    state = str(index.execute("SELECT count(*), max(id) FROM facts WHERE reader = 'code'").fetchone())
+    state = str(index.execute(f"SELECT count(*), max(id) FROM facts WHERE {HAS_CODE}").fetchone())
     if index.read_meta("code") == state:
         return
     families: dict[str, list[CodeFile]] = defaultdict(list)
-    code = "files JOIN facts USING (id) WHERE reader = 'code' AND facts != 'null'"
+    code = f"files JOIN facts USING (id) WHERE {HAS_CODE} AND facts != 'null'"
     for path, is_joined, facts in index.execute(f"SELECT path, joined, facts FROM {code} ORDER BY path"):
-        file = CodeFile(path, is_joined, orjson.loads(facts))
-        families[file.language.family].append(file)
+        if "language" in (found := orjson.loads(facts)):  # a notebook or a page may have only text
+            file = CodeFile(path, is_joined, found)
+            families[file.language.family].append(file)
     disk = ConfigFiles()
     folders = code_configs.stored_folders(index)
     linked = [
@@ -49,7 +50,8 @@ def _nodes(file: CodeFile) -> Collection[DerivedNode]:
     for name, kind, line, _, text, *_ in file.symbols:
         if kind in SHOWN and name not in nodes:
             label = ".".join(name.split(".")[-2 if kind == "method" else -1 :])
-            nodes[name] = DerivedNode(f"{file.path}::{name}", "symbol", label, file.path, line, type=kind, text=text)
+            place = file.place(line)
+            nodes[name] = DerivedNode(f"{file.path}::{name}", "symbol", label, file.path, place, type=kind, text=text)
     return nodes.values()
 
 
@@ -161,4 +163,5 @@ def _counted(file: CodeFile, raw_edges: list[_RawEdge]) -> Iterator[DerivedEdge]
             edges[key] = score, min(line, old[1]), old[2] + (times if relation == "calls" else 0)
     for key, (score, line, times) in edges.items():
         confidence = "EXTRACTED" if score == 1 else "INFERRED" if score == _GUESS_SCORE else "AMBIGUOUS"
-        yield DerivedEdge(*key, file.path, line, file.facts["lines"][str(line)], confidence, round(score, 2), times)
+        context = file.facts["lines"][str(line)]
+        yield DerivedEdge(*key, file.path, file.place(line), context, confidence, round(score, 2), times)

@@ -112,9 +112,9 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
     seems_a_vault = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
     passed_over = len(others) if seems_a_vault and not scope.attachments else 0
-    folders = {name: Path(folder).as_posix() for name, folder in {"": str(root), **scope.joined}.items()}
+    on_disk = {name: Path(folder).as_posix() for name, folder in {"": str(root), **scope.joined}.items()}
     unread = Unread(types=Counter(), lacking=Counter())
-    inventory = Inventory(listing, readers={}, unread=unread, passed_over=passed_over, folders=folders)
+    inventory = Inventory(listing, readers={}, unread=unread, passed_over=passed_over, folders=on_disk)
     if scope.attachments and is_vault:  # Obsidian lists what git ignores, but it is not read
         folders = walk_folders(root, Exclusions(root), {}, GitIgnoreRules(root))
         seen = {entry.path for _, files in folders for _, entry in files}

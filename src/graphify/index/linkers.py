@@ -32,7 +32,7 @@ def link(index: Index, changed: Collection[str]) -> None:
     """Run each linker on the paths that came, changed or went. A vault of notes alone loads no linker."""
     has_sources = index.has_sources()
     if has_sources or index.read_meta("linked"):
-        for name in ("code_edges", "references", "concepts"):
+        for name in ("code_edges", "page_links", "references", "concepts"):
             import_module(f"graphify.index.{name}").update(index, changed)
         index.write_meta("linked", has_sources)
 

@@ -153,6 +153,9 @@ def _parse_with_reader(source: SourceFile, kind: str, content: FileContent) -> P
         reading = read_quickly(source.reader, Path(source.on_disk), cached)
     else:
         reading = Reading([], problem=content.problem)
+    if reading.is_private:
+        file = (kind, content.stamp, content.digest, None, None, None)
+        return ParsedFile(source.path, hidden=True, problem="", file=file, details=(), texts=(), links=[], names={})
     titles = [reading.title] if reading.title else []
     opening = " ".join([text for _, kind, text, _ in reading.blocks[:9] if kind not in ("code", "property")])
     properties = reading.properties | ({"title": reading.title} if reading.title else {})

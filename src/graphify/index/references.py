@@ -11,6 +11,7 @@ import orjson
 from graphify.index.database import Index
 from graphify.index.linkers import DerivedEdge, replace_edges
 from graphify.index.mention_rules import MAX_NAMESAKES
+from graphify.index.queries.graph import HAS_CODE
 from graphify.notes.note import Block
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.sources.metadata import identifiers_in, named_by_file
@@ -36,7 +37,7 @@ _KEPT = f"""SELECT source, target, relation, cited, line, context, confidence, s
 def update(index: Index, changed: Collection[str]) -> None:
     """Bring both kinds of reference up to date."""
     _update_citations(index, changed)
-    files = index.execute("SELECT path, joined FROM files JOIN facts USING (id) WHERE reader = 'code'").fetchall()
+    files = index.execute(f"SELECT path, joined FROM files JOIN facts USING (id) WHERE {HAS_CODE}").fetchall()
     if files:
         _read_new_texts(index)
     else:
@@ -86,7 +87,7 @@ def _code_edges(index: Index, files: dict[str, bool]) -> Iterator[DerivedEdge]:
             if 0 < len(targets) <= _MAX_CODE_NAMESAKES:
                 confidence = "INFERRED" if len(targets) == 1 else "AMBIGUOUS"
                 score = round(0.9 / len(targets), 2)
-                for target in targets:
+                for target in (node for node in targets if node != source):
                     yield DerivedEdge(source, target, "mentions", source, line, context, confidence, score=score)
 
 

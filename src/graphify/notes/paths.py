@@ -11,6 +11,7 @@ TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the ta
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
 _PLAYED = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})  # by Obsidian
 RECORDINGS = _PLAYED | {"aac", "oga", "opus", "avi", "m4v"}
+_UNITS = {"L": "line", "p": "page", "c": "cell"}
 _KINDS = {"md": "note", "canvas": "canvas"} | dict.fromkeys(IMAGES | _PLAYED | {"base", "pdf"}, "attachment")
 
 
@@ -35,11 +36,9 @@ def kind_of(path: str) -> str | None:
 
 
 def unit_of(path: str) -> str:
-    """Return the unit of places in the file: `L` for lines, `p` for a PDF's pages, `s` for a recording's seconds."""
+    """Return the unit of places in the file: `L` for lines, `p` for pages, `c` for cells, `s` for seconds."""
     suffix = extension(path)
-    if suffix == "pdf":
-        return "p"
-    return "s" if suffix in RECORDINGS else "L"
+    return "s" if suffix in RECORDINGS else {"pdf": "p", "ipynb": "c"}.get(suffix, "L")
 
 
 def is_shared_only(path: str) -> bool:
@@ -48,13 +47,13 @@ def is_shared_only(path: str) -> bool:
 
 
 def place_in(path: str, line: int) -> str:
-    """Describe a place in a file, as in `line 3`, `page 3` or `at 0:03`."""
+    """Describe a place in a file, as in `line 3`, `page 3`, `cell 3` or `at 0:03`."""
     if is_shared_only(path):
         return "not in this vault"
     if (unit := unit_of(path)) == "s":
         minutes, seconds = divmod(line, 60)
         return f"at {minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"at {minutes}:{seconds:02}"
-    return f"page {line}" if unit == "p" else f"line {line}"
+    return f"{_UNITS[unit]} {line}"
 
 
 def cited(path: str, line: int) -> str:

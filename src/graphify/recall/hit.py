@@ -25,7 +25,7 @@ class Hit:
     score: float  # the best hit has 1; scores of different queries cannot be compared
     confidence: float  # from 0 to 1, that the note bears on the query; it can be compared across queries and vaults
     snippet: str
-    line: int  # where the snippet starts; in a PDF its page, and in a recording its second
+    line: int  # where the snippet starts; or its page in a PDF, cell in a notebook or second in a recording
     via: list[str]  # node ids from the seed to this note; only the note, if it matched by itself
     superseded_by: str | None = None
     labels: dict[str, str] = field(default_factory=dict)  # what to show for the other nodes that those two name

@@ -28,6 +28,8 @@ class Reader(NamedTuple):
 
 READERS = {
     "code": Reader("code", 2, frozenset()),
+    "notebook": Reader("code", 100, frozenset({"ipynb"})),  # most of a large one is outputs, which are not read
+    "mdx": Reader("", 10, frozenset({"mdx"}), helped_by=("code",)),
     "pdf": Reader("docs", 200, frozenset({"pdf"}), helped_by=("ocr",)),
     "docx": Reader("docs", 50, frozenset({"docx"})),
     "html": Reader("docs", 10, frozenset({"html", "htm", "xhtml"})),

@@ -23,11 +23,12 @@ _CACHE_VERSION = 1
 class Reading(NamedTuple):
     """What a reader made of a file, in plain values that cross between processes and into the index."""
 
-    blocks: list[Block]  # a block's "line" is its page in a PDF and its second in a recording, and it is then one line
+    blocks: list[Block]  # a block's "line" is its page, second or cell where a file has those, and it is then one line
     title: str = ""  # what other texts would call it
     properties: dict[str, Any] = {}  # noqa: RUF012 - shown on its node
     facts: Any = None  # JSON for a linker, which makes edges of it
     problem: str = ""  # why a part of it was not read
+    is_private: bool = False  # its author marked it so, and the graph leaves it out
 
 
 class BadFile(Exception):

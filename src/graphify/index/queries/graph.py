@@ -9,6 +9,7 @@ from graphify.support.sql import EACH, each
 End = Literal["source", "target"]
 OTHER_END: dict[End, End] = {"source": "target", "target": "source"}
 _IS_LINK = "relation != 'mentions' AND source != target"  # false too for a link to a hidden file, whose target is NULL
+HAS_CODE = "reader IN ('code', 'notebook', 'mdx')"  # SQL for a file that may import, and be named as code is
 IS_WRITTEN = "relation NOT IN ('tagged', 'mentions') AND linker = ''"  # SQL for an edge that a note spells out
 _HIDDEN_LINKS = """
 SELECT path, written FROM edges JOIN files ON path = source
@@ -197,7 +198,7 @@ class GraphQueries(Queries):
 
     def is_code(self, path: str) -> bool:
         """Return whether the file was read as code."""
-        query = "SELECT 1 FROM files JOIN facts USING (id) WHERE path = ? AND reader = 'code'"
+        query = f"SELECT 1 FROM files JOIN facts USING (id) WHERE path = ? AND {HAS_CODE}"
         return bool(self.execute(query, [path]).fetchone())
 
     def has_sources(self) -> bool:

@@ -5,7 +5,8 @@ type `Graph` is `Graph ()`. Locals are already replaced by what they hold, so th
 top level, or one of the marks below.
 """
 
-from typing import NamedTuple, TypedDict
+from bisect import bisect_right
+from typing import NamedTuple, NotRequired, TypedDict
 
 SYMBOL = "#"  # with a number: that symbol of this file
 IMPORT = "@"  # with a number: what that import brings
@@ -53,3 +54,9 @@ class Facts(TypedDict):
     imports: list[Import]
     calls: list[tuple[int, str, int, int]]  # the symbol it is in, what is called, the first line, and how often
     lines: dict[str, str]  # the text of each line that is cited
+    cells: NotRequired[list[int]]  # in a notebook, the line on which each cell starts
+
+
+def cell_of(starts: list[int], line: int) -> int:
+    """Return the number of the cell that a line is in, from 1."""
+    return bisect_right(starts, line)

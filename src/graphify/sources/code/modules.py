@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
-from graphify.sources.code.facts import Facts, Import, Symbol
+from graphify.sources.code.facts import Facts, Import, Symbol, cell_of
 from graphify.sources.code.languages import LANGUAGES
 from graphify.sources.code.scripts.config_files import ConfigFiles
 from graphify.sources.code.scripts.imports import ImportResolver
@@ -26,6 +26,15 @@ class CodeFile:
         self.symbols = [Symbol(*row) for row in facts["symbols"]]
         self.imports = [Import(*row) for row in facts["imports"]]
         self.package = next(iter(facts["packages"]), "")
+
+    @property
+    def is_notebook(self) -> bool:
+        """Whether it is a notebook, whose names no other file can use."""
+        return "cells" in self.facts
+
+    def place(self, line: int) -> int:
+        """Return how a line is cited: in a notebook by its cell."""
+        return cell_of(self.facts["cells"], line) if self.is_notebook else line
 
     def folders(self) -> Iterator[str]:
         """Yield the folders from its own up to the top of its repository."""

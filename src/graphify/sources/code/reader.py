@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -318,21 +318,37 @@ def read(file: Path, blocking: bool) -> Reading:
     """Return the file's comments and signatures as blocks, and its facts."""
     if not (language := language_of(str(file))):
         raise BadFile("is in no known language")
-    text = _source_text(file)
-    prose = CodeProse(text.split("\n"))
+    reading = read_text(language, [_source_text(file)])
+    if file.name in ("__init__.py", "lib.rs"):
+        reading.facts["packages"] = [valid_unicode(_package(file))]
+    return reading
+
+
+def read_text(language: str, parts: list[str]) -> Reading:
+    """Read code that has no secrets. Each part, such as a cell, is parsed by itself, so that a mistake stays in it."""
+    prose = CodeProse("".join(parts).split("\n"))
     extractor = Extractor(language, prose)
     # Where a secret was, the parser gets a name, which fits nearly anywhere.
-    text = text.replace(MARKER, STAND_IN)
+    parts = [part.replace(MARKER, STAND_IN) for part in parts]
     if noise := LANGUAGES[language].noise:
-        text = re.sub(noise, "", text)
-    parser, query = _parser_and_query(LANGUAGES[language].grammar, LANGUAGES[language].queries)
-    root = parser.parse(text.encode()).root_node
-    _check_depth(root)
-    found = extractor.extract([match for _, match in tree_sitter.QueryCursor(query).matches(root)])
-    if file.name in ("__init__.py", "lib.rs"):
-        found["packages"] = [valid_unicode(_package(file))]
+        parts = [re.sub(noise, "", part) for part in parts]
+    found = extractor.extract(list(_matches(language, [part.encode() for part in parts])))
     plain = {**found, "symbols": [*map(tuple, found["symbols"])], "imports": [*map(tuple, found["imports"])]}
     return Reading(prose.blocks(*extractor.docstring), properties={"language": language}, facts=plain)
+
+
+def _matches(language: str, parts: list[bytes]) -> Iterator[Match]:
+    """Yield the query's matches in each part, with their places in the whole. A part ends with its line."""
+    grammar, query = _grammar_and_query(LANGUAGES[language].grammar, LANGUAGES[language].queries)
+    whole = b"".join(parts)
+    start = line = 0
+    for part in parts:
+        end, end_line = start + len(part), line + part.count(b"\n")
+        span = tree_sitter.Range((line, 0), (end_line, len(part.rpartition(b"\n")[2])), start, end)
+        root = tree_sitter.Parser(grammar, included_ranges=[span]).parse(whole).root_node
+        _check_depth(root)
+        yield from (match for _, match in tree_sitter.QueryCursor(query).matches(root))
+        start, line = end, end_line
 
 
 def _package(file: Path) -> str:
@@ -360,7 +376,7 @@ def _source_text(file: Path) -> str:
 
 
 @cache
-def _parser_and_query(grammar: str, queries: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+def _grammar_and_query(grammar: str, queries: str) -> tuple[tree_sitter.Language, tree_sitter.Query]:
     module, _, function = grammar.partition(".")
     try:
         language = tree_sitter.Language(getattr(import_module(f"tree_sitter_{module}"), function or "language")())
@@ -368,7 +384,7 @@ def _parser_and_query(grammar: str, queries: str) -> tuple[tree_sitter.Parser, t
         raise GraphifyError(f"its grammar is missing; install the `code` extra: {install_command('code')}") from error
     files = [Path(__file__).with_name("queries") / f"{name}.scm" for name in queries.split()]
     query = tree_sitter.Query(language, "\n".join(file.read_text(encoding="utf-8") for file in files))
-    return tree_sitter.Parser(language), query
+    return language, query
 
 
 def _check_depth(root: Node) -> None:

@@ -293,7 +293,7 @@ class Guesses:
     def __init__(self, files: Iterable[CodeFile], foreign: set[tuple[str, str]]) -> None:
         self._named: dict[tuple[str, str, str], list[str]] = defaultdict(list)
         for file in files:
-            for symbol in file.symbols:
+            for symbol in () if file.is_notebook else file.symbols:
                 if symbol.type != "method" and (symbol.type != "function" or symbol.parent >= 0 or symbol.is_private):
                     continue
                 name = symbol.name.rpartition(".")[2]

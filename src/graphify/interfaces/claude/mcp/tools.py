@@ -11,7 +11,7 @@ from graphify.agent.project_memory import Metadata, ProjectMemory, Revision
 from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.support.words import counted, truncate
-from graphify.vault import Vault, cited, title_after
+from graphify.vault import Vault, cited, place_in, title_after
 
 Result = dict[str, object]
 # Optional texts are never `str | None`: the SDK would then take a text such as "[1]" for JSON.
@@ -194,7 +194,10 @@ class Tools(NamedTuple):
         """
         about = self._memory().explain(note)
         links_out, links_in = (
-            [f"{link.node} ({link.relation}, line {link.line}): {link.context}" for link in links]
+            [
+                f"{link.node} ({link.relation}, {place_in(link.source_file, link.line)}): {link.context}"
+                for link in links
+            ]
             for links in (about.links_out, about.links_in)
         )
         shown = about.links_out[:_MAX_LINKS] + about.links_in[:_MAX_LINKS]
