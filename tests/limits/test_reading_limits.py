@@ -127,12 +127,16 @@ def test_documents_past_a_limit_are_named(capped, make_vault):
         "pages.pdf": (blank_pdf(5001), "5,000 pages"),
         "pixels.png": (saved(Image.new("1", (9000, 9000))), "80 megapixels"),
         "pages.tif": (saved(dot, "TIFF", save_all=True, append_images=[dot] * 200), "200 pages"),
+        "cells.ipynb": ('{"cells": [' + "{}," * 10_000 + "{}]}", "10,000 cells"),
+        "lists.ipynb": ("[" + "[]," * 5_000_000, "5,000,000 brackets"),
+        "long.ipynb": ('{"cells": [{"cell_type": "raw", "source": "' + "a " * 1_000_001 + '"}]}', "2,000,000 char"),
         "minified.js": ("a();" * 1000, "is minified"),
         "generated.py": ("# Do not edit\n" + "a = 1\n" * 40_000, "is generated, and over 200 kB"),
         "deep.py": ("a = " + "[\n" * 1001 + "]\n" * 1001, "more than 1,000 levels"),
         "name.py": (f"def {'a' * 1001}(): pass", "name of over 1,000 characters"),
     }
     sizes = {"a.pdf": 200, "a.docx": 50, "a.html": 10, "a.txt": 10, "a.png": 50, "a.mp3": 4000, "a.py": 2}
+    sizes |= {"a.ipynb": 100, "a.mdx": 10}
     vault = make_vault({name: content for name, (content, _) in files.items()} | dict.fromkeys(sizes, ICON))
     for name, megabytes in sizes.items():
         os.truncate(vault.root / name, megabytes * 1_000_000 + 1)  # a hole, which takes no room

@@ -87,7 +87,7 @@ def test_each_missing_extra_is_one_line(make_vault, cli, monkeypatch):
     run = cli("build", make_vault(files).root, "--format", "json")
     assert run.status == 0
     assert run.err.splitlines() == [
-        f"warning: {what} not read; install the `{extra}` extra: {extras.install_command(extra)}"
+        f"warning: {what} not read, as the `{extra}` extra is not installed; run {extras.install_command(extra)}"
         for what, extra in (("3 documents", "docs"), ("2 recordings", "media"), ("1 image", "ocr"))
     ]
 

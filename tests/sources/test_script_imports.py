@@ -243,6 +243,13 @@ def test_values_of_the_wrong_type_are_passed_over(make_vault, odd):
     assert imports(vault, "main.ts") == {"a.ts": 1}
 
 
+def test_extends_is_followed_only_so_far(make_vault, tmp_path):
+    chain = {f"{number}.json": json.dumps({"extends": f"./{number + 1}"}) for number in range(60)}
+    vault = make_vault(ALIASED | chain | {"tsconfig.json": '{"extends": "./0"}'})
+    (warning,) = vault.build(tmp_path / "out", formats=["json"]).warnings
+    assert "more than 50 levels" in warning
+
+
 def test_a_part_of_a_repository_follows_the_config_above_it(make_vault):
     make_vault({".git/HEAD": "", "tsconfig.json": alias_to("src/b")}, "repository")
     assert imports(make_vault(ALIASED, "repository/src"), "main.ts") == {"b/x.ts": 1}
