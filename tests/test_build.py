@@ -56,6 +56,7 @@ def test_format_out_and_json(vault, cli):
         "nodes": 4,
         "links": 3,
         "communities": 2,
+        "not_read": {},
         "warnings": [],
     }
     assert sorted(os.listdir("a/b")) == [".gitignore", "graph.json", "graph.svg"]
