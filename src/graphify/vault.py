@@ -364,6 +364,7 @@ class Vault:
         example: str = "",
         example_at: str = "",
         until: date | str | None = None,
+        forbids: str | Iterable[str] | None = None,
     ) -> results.Remembered:
         """Write a memory, or reinforce the one that says the same.
 
@@ -372,7 +373,8 @@ class Vault:
         that led to it. A gotcha takes a `solution`, and a pattern an `example` that is found at `example_at`.
         `title` names the note, `domain` is the part of the project, `feature` what was being worked on, and
         `confidence` is high, medium or low. `until` is the last day on which it holds, or "never"; by default words
-        such as "this week" set it.
+        such as "this week" set it. `forbids` lists the calls that it stops, such as "edit vendor/" and "run pip", or
+        is "none"; by default a rule's words decide.
         """
         from graphify.memory.expiry import until_given
         from graphify.memory.remember import Draft, remember
@@ -393,6 +395,7 @@ class Vault:
             example=example,
             example_at=example_at,
             until=until_given(until),
+            forbids=None if forbids is None else several(forbids),
         )
         return self._write_memories(lambda writer: remember(writer, draft, supersedes), project)
 

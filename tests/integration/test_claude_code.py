@@ -104,6 +104,18 @@ def test_the_agent_rewords_one_memory_and_supersedes_another(cli, talk):
     assert [note.stem for note in notes_with("Always sort the imports") if "40-MEMORY" in note.parts] == [reworded]
 
 
+def test_a_forbidden_call_is_stopped_and_the_rule_reaches_the_model(cli, project, talk):
+    cli("setup")
+    rule = cli("remember", "The vendor/ dir is a git subtree. Never edit it.", "--json").json["id"]
+    forbidden = ["Write", {"file_path": str(project / "vendor/a.txt"), "content": "a"}]
+    other = ["Write", {"file_path": str(project / "a.txt"), "content": "a"}]
+    [turn] = talk(["Go on.", forbidden, forbidden, forbidden, other, "Done."], flags=["--allowedTools", "Write"])
+    assert [failed for failed, _ in turn.results] == [True, True, True, False]  # nobody is there to say yes
+    assert f"Never edit it. ({rule}, " in turn.results[0][1] and "stopped this call" in turn.sent()
+    assert not (project / "vendor").exists() and (project / "a.txt").is_file()
+    assert_healthy(cli)
+
+
 def test_the_skills_run_their_commands_unasked(cli, project, talk, example_vault):
     shutil.copytree(example_vault.root, project / "team notes")
     cli("setup")

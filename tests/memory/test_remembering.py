@@ -21,7 +21,8 @@ def test_a_memory_is_a_note_with_properties_and_links(vault, cli):
         "remember", "Use httpOnly cookies for tokens", *options.split(), "--trigger", 'no: "x" #1', "--json"
     ).json
     path = "40-MEMORY/correction/Use httpOnly cookies for tokens.md"
-    assert made == {"id": made["id"], "path": path, "status": "created", "conflicts": [], "removed": [], "until": None}
+    empty = {"conflicts": [], "removed": [], "until": None, "forbids": []}
+    assert made == {"id": made["id"], "path": path, "status": "created", **empty}
     assert text_of(vault, path).split("\n") == [
         *("---", f"id: {made['id']}", "type: correction", f"created: {TODAY}", "project: shop", "domain: backend"),
         *("feature: login", "source: explicit", "confidence: high", "reinforced: 0", "importance: 0.5"),

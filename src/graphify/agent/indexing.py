@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
 from graphify.index.database import Index, peek, with_index
+from graphify.memory.forbids.stored import read_new_rules
 from graphify.memory.reader import Reader
 from graphify.settings import vault_settings
 from graphify.support import feedback
@@ -49,6 +50,7 @@ def catch_up(root: Path, workers: "Workers") -> None:
         refresh_search(index)
         if index.read_meta(_STAMP) != stamp:
             index.write_meta(_STAMP, stamp)
+        read_new_rules(Reader(root, index, root))
 
     with_index(root, work)
 

@@ -11,8 +11,9 @@ from graphify.agent.capture.noted import Noted, last_noted, update
 from graphify.agent.capture.undo import bring_back, memory_with_id, undo_reinforcement
 from graphify.errors import GraphifyError
 from graphify.index.narrowing import narrowed
-from graphify.memory.editing import fit_into_section, with_items, with_properties
+from graphify.memory.editing import fit_into_section, items_of, with_items, with_properties
 from graphify.memory.expiry import LASTING, until_given, until_in
+from graphify.memory.forbids.entries import FORBIDS, entries_given, entries_in
 from graphify.memory.lifecycle import archive
 from graphify.memory.memories import GLOBAL, Memory, find_memories
 from graphify.memory.neighbours import find_nearby_notes
@@ -36,6 +37,7 @@ class Revision(NamedTuple):
     until: str = ""  # a day, or `never`
     scope: str = ""  # project or universal
     drop: bool = False
+    forbids: Sequence[str] | str | None = None  # entries; none or an empty list clears them
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Revised:
     path: str = ""
     retired: list[str] = field(default_factory=list)
     restored: list[str] = field(default_factory=list)
+    forbids: list[str] = field(default_factory=list)
 
 
 class _Request(NamedTuple):
@@ -60,6 +63,7 @@ class _Request(NamedTuple):
     project: str
     outdated: list[Memory]
     beside: list[Memory]
+    forbids: list[str] | None
 
 
 def revise(writer: Writer, buffer: Buffer, wanted: str, revision: Revision) -> Revised:
@@ -84,18 +88,18 @@ def revise(writer: Writer, buffer: Buffer, wanted: str, revision: Revision) -> R
 def _checked(writer: Writer, noted: Noted | None, wanted: str, revision: Revision) -> _Request:
     memory_id = noted.memory if noted else wanted
     memory = _visible(writer, memory_id) if memory_id or not noted else None
-    if not any(revision):
+    if not any(revision) and revision.forbids is None:
         raise GraphifyError("nothing is to change; what was noted rightly needs no call")
-    if revision.drop and (revision.content or revision.until or revision.scope):
-        raise GraphifyError("`drop` keeps nothing, so it cannot go with `content`, `until` or `scope`")
+    if revision.drop and (revision.content or revision.until or revision.scope or revision.forbids):
+        raise GraphifyError("`drop` keeps nothing, so it cannot go with `content`, `until`, `scope` or `forbids`")
     if revision.drop and not noted:
         raise GraphifyError(f"{wanted}: was not just noted from a prompt; delete_memory retires an older memory")
     noted = noted or Noted("")
     text = writer.clean(revision.content)
     if revision.content and not text:
         raise GraphifyError("`content` has nothing that may be kept")
-    if not memory and not text and (revision.until or revision.scope):
-        raise GraphifyError(f"{wanted}: is no memory, so `until` and `scope` need `content`")
+    if not memory and not text and (revision.until or revision.scope or revision.forbids):
+        raise GraphifyError(f"{wanted}: is no memory, so `until`, `scope` and `forbids` need `content`")
 
     outdated = [_visible(writer, other) for other in dict.fromkeys(several(revision.supersedes)) if other]
     beside = [_visible(writer, other) for other in dict.fromkeys(several(revision.keep_both)) if other]
@@ -116,7 +120,8 @@ def _checked(writer: Writer, noted: Noted | None, wanted: str, revision: Revisio
     until = until_given(revision.until)
     if not until and not (memory and memory.until):
         until = until_in(text, said_on=writer.now.date())
-    return _Request(noted, memory, text, until, project, outdated=outdated, beside=beside)
+    forbids = entries_given(map(writer.clean, several(revision.forbids))) if revision.forbids is not None else None
+    return _Request(noted, memory, text, until, project, outdated=outdated, beside=beside, forbids=forbids)
 
 
 def _drop(writer: Writer, request: _Request) -> tuple[Noted, Revised]:
@@ -157,6 +162,8 @@ def _change(writer: Writer, request: _Request) -> tuple[Noted, Revised]:
     if request.until:
         until = None if request.until == LASTING else request.until.isoformat()
         writer.edit_note(memory.path, partial(with_properties, changes={"until": until}))
+    if request.forbids is not None:
+        writer.edit_note(memory.path, partial(with_properties, changes={FORBIDS: request.forbids}))
     if request.project != memory.project and memory.id == noted.memory:
         move_to_project(writer, memory, request.project)
     writer.catch_up()
@@ -172,6 +179,7 @@ def _change(writer: Writer, request: _Request) -> tuple[Noted, Revised]:
         path=memory.path,
         retired=retired,
         restored=restored,
+        forbids=list(map(str, entries_in(items_of(writer.read_note(memory.path), FORBIDS)))),
     )
     return _with_retired(noted, revised), revised
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 from graphify import __version__
 from graphify.errors import database_failure
 from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
+from graphify.index.queries.forbids import ForbidsQueries
 from graphify.index.queries.graph import GraphQueries
 from graphify.index.queries.memories import MemoryQueries
 from graphify.index.queries.text import TextQueries
@@ -28,7 +29,7 @@ _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, 
 T = TypeVar("T")
 
 
-class Index(MemoryQueries, GraphQueries, TextQueries, TitleQueries, VocabularyQueries):
+class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueries, VocabularyQueries):
     """An open index. Its methods are in `queries/`, by subject: files, memories, the graph, text, titles and words."""
 
     def __init__(self, connection: "_Connection") -> None:

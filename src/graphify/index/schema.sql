@@ -32,6 +32,8 @@ CREATE INDEX note_keys_sorted ON note_keys (key);
 -- Each value of a property or an inline field, as `notes/filter_keys.py` spells it, to filter by.
 CREATE TABLE filter_keys (name TEXT, value TEXT, id INTEGER, PRIMARY KEY (name, value, id)) WITHOUT ROWID;
 CREATE INDEX filter_keys_of ON filter_keys (id);
+-- What a rule without a `forbids` property forbids by its words, as JSON. The hooks fill it.
+CREATE TABLE derived_forbids (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 -- A row for each note whose `title` property is fit to show.
 CREATE TABLE titles (id INTEGER PRIMARY KEY, title TEXT NOT NULL, folded TEXT NOT NULL);

@@ -24,7 +24,7 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts"):
+    for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts", "derived_forbids"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from textwrap import dedent
 from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
+from graphify.index.queries.forbids import FORBIDDING_TYPES
 from graphify.index.queries.memories import GLOBAL, RULE_TYPES, TYPES
 from graphify.memory import editing, memories
 from graphify.memory.expiry import LASTING, until_in
 from graphify.memory.filenames import file_name, kebab
 from graphify.memory.footer import MAY_CONFLICT, clean_tags, footer, with_tags
+from graphify.memory.forbids.deriving import derive
+from graphify.memory.forbids.entries import FORBIDS, entries_given, entries_in
 from graphify.memory.lifecycle import archive, reinforce
 from graphify.memory.memories import CONFIDENCES, SOURCES, Memory, find_memory, new_id, text_in, warn_of_copies
 from graphify.memory.neighbours import choose_tags, find_nearby_notes, name_for, related_notes
@@ -47,6 +50,7 @@ class Draft(NamedTuple):
     language: str = ""  # of the code; by default the file's extension
     id: str = ""  # for a new memory whose id was already told to someone
     until: date | None = None  # its last day, or `LASTING`; by default `remember` reads it from the text
+    forbids: Sequence[str] | None = None  # by default, what a rule's words forbid
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +63,7 @@ class Remembered:
     conflicts: list[str]  # paths of memories that this one may contradict
     removed: list[str]  # the kinds of secret that were left out
     until: str | None = None  # the last day on which it holds
+    forbids: list[str] = field(default_factory=list)  # the calls that it stops
 
 
 def remember(
@@ -96,6 +101,7 @@ def remember(
         conflicts=list(conflicts),
         removed=sorted(writer.removed),
         until=draft.until.isoformat() if draft.until and (not nearby.duplicate or nearby.duplicate.until) else None,
+        forbids=list(map(str, entries_in(editing.items_of(writer.read_note(path), FORBIDS)))),
     )
 
 
@@ -148,6 +154,8 @@ def cleaned(writer: Writer, draft: Draft) -> Draft:
     draft = Draft._make(writer.clean(value) if isinstance(value, str) else value for value in draft)
     if not draft.text:
         raise GraphifyError("there is nothing to remember" + (" but private text" if writer.removed else ""))
+    if draft.forbids is not None:
+        draft = draft._replace(forbids=entries_given(map(writer.clean, draft.forbids)))
     return draft._replace(tags=clean_tags(writer, draft.tags), domain=kebab(draft.domain))
 
 
@@ -156,11 +164,13 @@ def create_memory(
 ) -> str:
     """Write a `cleaned` draft as a note, with no duplicate check. `more` has its `id`, and any other properties."""
     kind = draft.type or "fact"
-    properties = {"id": "", "type": kind, "created": writer.today, "project": project}
+    properties: dict[str, object] = {"id": "", "type": kind, "created": writer.today, "project": project}
     for name in ("domain", "feature", "source", "confidence", "importance", "trigger"):
         properties[name] = getattr(draft, name)
     if draft.until:
         properties["until"] = draft.until.isoformat()
+    if "observations" not in more and (forbids := _forbids_of(draft, kind)) is not None:
+        properties[FORBIDS] = forbids
     links = footer(writer, draft.tags, project, related)
 
     def note(title: str) -> str:
@@ -173,6 +183,14 @@ def create_memory(
     if is_tag or title.lower() in draft.tags:  # it would catch every link that stands for the tag
         title = f"{title} ({kind})"
     return writer.create_note(f"{writer.settings.memory_folder}/{folder or kind}", title, note)
+
+
+def _forbids_of(draft: Draft, kind: str) -> list[str] | None:
+    """Return the entries that were given, or else those that a rule's words imply. None if there is nothing to note."""
+    if draft.forbids is not None:
+        return list(draft.forbids)
+    is_rule = kind in FORBIDDING_TYPES
+    return (is_rule and derive(quotable_body(draft.text), expires=draft.until is not None)) or None
 
 
 def body_of(draft: Draft) -> str:
@@ -210,7 +228,7 @@ def _guessed_type(draft: Draft) -> str:
         return "gotcha"
     if draft.example or draft.example_at:
         return "pattern"
-    return "preference" if _RULE_WORDS.search(draft.text) else "fact"
+    return "preference" if _RULE_WORDS.search(draft.text) or _forbids_of(draft, "preference") else "fact"
 
 
 def _reinforce_duplicate(writer: Writer, memory: Memory, draft: Draft, retired: list[Memory]) -> str:
@@ -242,6 +260,10 @@ def _updated_properties(memory: Memory, draft: Draft) -> dict[str, object]:
         changes["until"] = draft.until and draft.until.isoformat()
     if draft.type in RULE_TYPES and TYPES.index(draft.type) < TYPES.index(memory.type):
         changes["type"] = draft.type
+    if draft.forbids is not None or FORBIDS not in memory.properties:
+        kind = draft.type or _guessed_type(draft)
+        if not memory.is_only_observed and (forbids := _forbids_of(draft, kind)) is not None:
+            changes[FORBIDS] = forbids
     for name in ("domain", "feature", "trigger"):
         if getattr(draft, name) and not memory.text_of(name):
             changes[name] = getattr(draft, name)

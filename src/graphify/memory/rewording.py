@@ -6,6 +6,8 @@ from itertools import count
 
 from graphify.memory.editing import fit_into_section, items_of, properties_of, with_items, with_properties
 from graphify.memory.footer import footer, relink, tag_link, with_project, with_tags
+from graphify.memory.forbids.entries import FORBIDS
+from graphify.memory.forbids.stored import implied_by
 from graphify.memory.memories import FOOTER_LINE, Memory
 from graphify.memory.neighbours import choose_tags, name_for, related_notes
 from graphify.memory.reading import memory_text
@@ -37,6 +39,7 @@ def reword(writer: Writer, memory: Memory, *, old: str, new: str) -> str:
         if not old or not (found := re.search(f"(?m)^{re.escape(old)}", body)):
             raise ValueError("its wording is mixed with other text, so it can be changed only by hand")
         note = front + body[: found.start()] + fit_into_section(new) + body[found.end() :]
+        note = _with_forbids_derived(note, memory, old=old, new=new)
         is_in_trigger = " ".join(old.casefold().split()) in " ".join(memory.text_of("trigger").casefold().split())
         return note if is_in_trigger else with_items(note, "other_wordings", [old])
 
@@ -57,6 +60,15 @@ def move_to_project(writer: Writer, memory: Memory, project: str) -> None:
         return note[: old.start()] + (f"{new}\n" if new else "") + note[old.end() :]
 
     writer.edit_note(memory.path, change)
+
+
+def _with_forbids_derived(note: str, memory: Memory, *, old: str, new: str) -> str:
+    """Fit `forbids` to the new words, unless someone has set it to other than what the old ones gave."""
+    if FORBIDS in properties_of(note):
+        written = items_of(note, FORBIDS)
+        if not written or written != implied_by(memory, quotable_body(old)):
+            return note
+    return with_properties(note, {FORBIDS: implied_by(memory, quotable_body(new)) or None})
 
 
 def _remove_tags(writer: Writer, memory: Memory, tags: list[str]) -> None:

@@ -12,12 +12,13 @@ from graphify.errors import GraphifyError
 from graphify.notes.exclusions import PACKAGES, Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import kind_of, normalise
+from graphify.notes.stamps import UNSETTLED as UNSETTLED
+from graphify.notes.stamps import stamp_from
 from graphify.support.credentials import is_credential_file, is_in_credential_folder
 
 EXCLUDED = "excluded"
 ATTACHMENT = "attachment"
 # File times are coarse, so a file saved this recently could change again and keep its stamp.
-UNSETTLED = "unsettled"
 _SETTLING_NS = 2_000_000_000
 FileEntries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from the root
 
@@ -87,8 +88,7 @@ def stamp_of(entry: os.DirEntry[str], now: int) -> str:
     # The time may lie ahead: the file was saved during this scan, or on a server whose clock runs fast.
     if abs(now - stat.st_ctime_ns) < _SETTLING_NS or abs(now - stat.st_mtime_ns) < _SETTLING_NS:
         return UNSETTLED
-    # Renaming a folder changes no time in it, so only the inode tells apart two files that were saved together.
-    return f"{stat.st_mode}:{stat.st_gid} {stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+    return stamp_from(stat)
 
 
 def modified_in(stamp: str) -> int:

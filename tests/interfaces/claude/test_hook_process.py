@@ -111,7 +111,7 @@ def test_a_damaged_buffer_is_set_aside_and_a_newer_one_left_alone(client):
 def test_a_damaged_index_is_made_again(client):
     client.vault.remember("We use pnpm here, not npm", type="correction")
     (vault_folder("cache", client.vault.root) / "index.sqlite").write_bytes(b"rubbish" * 999)
-    assert "We use pnpm" in client.bash("npm test")
+    assert "We use pnpm" in str(client.hook("PreToolUse", **BASH))
 
 
 def test_a_worktree_has_the_vault_of_its_main_checkout(tmp_path):

@@ -17,7 +17,7 @@ def ruled(client):
         ("failure", "npm ci failed on the proxy"),
         ("decision", "We publish to npm on Tuesdays"),
     ]:
-        client.vault.remember(text, type=kind)
+        client.vault.remember(text, type=kind, forbids="none")
     client.vault.remember("Install with npm alone", type="correction", project="other")
     return client
 
@@ -110,7 +110,7 @@ def test_guardrails_ask_before_the_vault_is_removed(client):
 
 
 def test_outcomes_reinforce_a_rule_or_mark_it_for_cleanup(client, cli):
-    good, bad = "We use pnpm here, not npm", "Give make the flag -j99"
+    good, bad = "Always give npm test the silent flag", "Give make the flag -j99"
     for text in (good, bad):
         client.hook("UserPromptSubmit", prompt=f"I told you: {text}")
     client.said("user", "go on")

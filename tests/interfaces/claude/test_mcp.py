@@ -63,7 +63,7 @@ def test_the_tools_and_their_marks(vault):
     assert {tool.name: list(tool.input_schema["properties"]) for tool in tools} == {
         "load_rules": ["projectId"],
         "store_memory": ["content", "metadata", "scope"],
-        "revise_memory": ["id", "content", "supersedes", "keep_both", "until", "scope", "drop"],
+        "revise_memory": ["id", "content", "supersedes", "keep_both", "until", "scope", "drop", "forbids"],
         "search_memory": ["query", "limit", "type", "folder", "where", "projectId"],
         "delete_memory": ["id"],
         "save_checkpoint": ["completed", "remaining", "blockers", "notes", "projectId"],

@@ -49,7 +49,11 @@ def test_the_agent_and_the_user_are_told_what_is_retired(client):
     new, context, notice = say(client, f"No, {NPM}")
     assert f"- {new}: {NPM}\n  - retires {old.id} ({date.today()}): {PNPM}\n" in context
     assert "docs site" not in context
-    assert notice == f"graphify noted: {NPM}\ngraphify retired: {PNPM} (`graphify restore {old.id}` brings it back)"
+    assert notice.split("\n") == [
+        f"graphify noted: {NPM}",
+        "graphify will stop: run pnpm (`forbids` in the note changes that)",
+        f"graphify retired: {PNPM} (`graphify restore {old.id}` brings it back)",
+    ]
     assert active(client)[NPM]["id"] == new and PNPM not in active(client)
     assert client.hook("UserPromptSubmit", prompt="Go on") is None
 
@@ -139,7 +143,8 @@ def test_a_retirement_that_the_hook_could_not_see_is_told_with_the_next_prompt(c
     with monkeypatch.context() as cold:
         cold.setattr(telling, "read_memories", lambda *_, **__: None)
         noted, _, notice = say(client, f"No, {NPM}")
-    assert notice == f"graphify noted: {NPM}" and active(client)[NPM]["id"] == noted
+    assert notice.startswith(f"graphify noted: {NPM}\ngraphify will stop") and "retired" not in notice
+    assert active(client)[NPM]["id"] == noted
     assert f"graphify restore {old.id}" in say(client, "Go on")[2]
     assert client.hook("UserPromptSubmit", prompt="Go on") is None
 

@@ -11,9 +11,12 @@ from graphify.agent.frame import framed
 from graphify.agent.indexing import read_memories
 from graphify.agent.jobs import digest_of
 from graphify.agent.session import HookLog, Session
+from graphify.memory.forbids.deriving import derive
+from graphify.memory.forbids.entries import FORBIDS, entries_in
 from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
+from graphify.notes.quotable import quotable_body
 
 T = TypeVar("T")
 
@@ -49,12 +52,13 @@ class Report(NamedTuple):
     retires: Sequence[Rule] = ()
     unsure: Sequence[Rule] = ()
     nearest: Sequence[Rule] = ()
+    forbids: Sequence[str] = ()
 
 
 def reports_on(session: Session, captures: Mapping[str, Capture]) -> list[Report]:
     """Weigh the captures, which are given by id, against the index as it stands."""
     weighed = _ask(session, lambda reader: [_report(reader, *pair) for pair in captures.items()])
-    return weighed or [Report(*pair) for pair in captures.items()]
+    return weighed or [Report(key, capture, forbids=_forbids(capture)) for key, capture in captures.items()]
 
 
 def for_agent(reports: Sequence[Report]) -> str:
@@ -65,6 +69,8 @@ def for_agent(reports: Sequence[Report]) -> str:
         doubt = "may mean" if report.capture.label == "retract" else "may conflict with"
         for relation, rules in (("retires", report.retires), (doubt, report.unsure), ("is near", report.nearest)):
             lines += [f"  - {relation} {rule}" for rule in rules]
+        if report.forbids:
+            lines.append(f"  - forbids: {', '.join(report.forbids)}")
     return framed("\n".join(lines), lead=_LEAD) + "\n" + _HOW_TO_SETTLE
 
 
@@ -72,6 +78,8 @@ def for_user(reports: Sequence[Report], left_out: str) -> str:
     """Return the notice for the user. `left_out` names the secrets that the filter took out."""
     noted = [report.capture.text + _terms(report.capture) for report in reports if report.capture.label != "retract"]
     lines = [f"graphify noted: {' / '.join(noted)}{left_out}"] if noted else []
+    if forbids := [entry for report in reports for entry in report.forbids]:
+        lines.append(f"graphify will stop: {', '.join(forbids)} (`forbids` in the note changes that)")
     lines += _retirements(rule for report in reports for rule in report.retires)
     for report in reports:
         if report.capture.label == "retract" and report.is_weighed and not report.retires:
@@ -117,7 +125,15 @@ def _report(reader: Reader, capture_id: str, capture: Capture) -> Report:
         retires=[_rule(reader, memory) for memory in verdict.retires],
         unsure=[_rule(reader, memory) for memory in verdict.unsure[: 2 * _MAX_NEAREST]],
         nearest=[_rule(reader, memory) for memory in nearest[: max(0, _MAX_NEAREST - len(listed))]],
+        forbids=_forbids(capture, duplicate),
     )
+
+
+def _forbids(capture: Capture, duplicate: Memory | None = None) -> list[str]:
+    if duplicate and FORBIDS in duplicate.properties:
+        return list(map(str, entries_in(duplicate.properties[FORBIDS])))
+    expires = until_of(capture, date.today()) is not None
+    return [] if capture.label == "retract" else derive(quotable_body(capture.text), expires=expires)
 
 
 def _rule(reader: Reader, memory: Memory) -> Rule:

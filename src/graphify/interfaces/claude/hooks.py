@@ -204,13 +204,29 @@ def _before_tool(event: HookEvent) -> Reply | None:
         return None
     given = event.payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
-    if decision := strictest([_guardrails_decision(event, arguments)]):
+    decision = _guardrails_decision(event, arguments)
+    if not decision or decision.action != "deny":
+        decision = strictest([decision, _rules_decision(event, arguments)])
+    if decision:
         fields = {"permissionDecision": decision.action, "permissionDecisionReason": decision.reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **fields}}
     rules = event.vault().agent.rules_for(
         event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
     )
     return event.reply((rules, ""))
+
+
+def _rules_decision(event: HookEvent, arguments: dict[str, object]) -> Decision | None:
+    """Ask the vault's rules. If that fails, the guardrails' decision still stands."""
+    from graphify.agent.forbidden_calls import decide
+
+    try:
+        return decide(event.session, event.tool, arguments, cwd=event.text("cwd"), tool_use=event.id("tool_use_id"))
+    except GraphifyError:  # as without a vault, which is logged when the reminders are looked for
+        return None
+    except Exception as error:
+        HookLog(event.name).failure(error)
+        return None
 
 
 def _inherits_guardrails(folder: Path) -> bool:

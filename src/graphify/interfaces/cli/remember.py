@@ -27,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--tag", action="append", metavar="X", help="up to five (default: from the vault's own tags)")
     add("--supersedes", metavar="ID", help="retire this memory in favour of the new one")
     add("--until", metavar="DAY", help='its last day, such as 2027-03-05 or friday, or "never" (default: from TEXT)')
+    forbids = 'a call to stop, such as "edit vendor/" or "run pip", or "none" (default: from TEXT)'
+    add("--forbids", action="append", metavar="ENTRY", help=forbids)
     add_project(parser)
     sources = Vault.choices("source")
     add("--source", choices=sources, default="explicit", help="how it was learned (default: %(default)s)")
@@ -37,11 +39,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    passed_on = (*_TEXTS, "supersedes", "until", "project", "source", "confidence", "importance")
+    passed_on = (*_TEXTS, "supersedes", "until", "forbids", "project", "source", "confidence", "importance")
     details = {name: getattr(options, name) for name in passed_on}
     result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)
     until = f", until {result.until}" if result.until else ""
-    print_result(result, f"{result.status.capitalize()} {result.id}{until}: {result.path}", as_json=options.json)
+    forbids = f"\nForbids: {', '.join(result.forbids)}" if result.forbids else ""
+    print_result(
+        result, f"{result.status.capitalize()} {result.id}{until}: {result.path}{forbids}", as_json=options.json
+    )
 
 
 def _share(text: str) -> float:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from graphify.agent.project_memory import Metadata, ProjectMemory, Revision
+from graphify.agent.project_memory import FORBIDS_HELP, Metadata, ProjectMemory, Revision
 from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.support.words import counted, truncate
@@ -88,6 +88,8 @@ class Tools(NamedTuple):
             "path": stored.memory.path,
             "status": stored.memory.status,
         }
+        if stored.memory.forbids:
+            result["forbids"] = stored.memory.forbids
         if stored.superseded:
             result["supersededKeys"] = stored.superseded
             result["_supersessionNotice"] = "The memories in supersededKeys no longer hold."
@@ -102,6 +104,7 @@ class Tools(NamedTuple):
         until: Annotated[str, Field(description='Its last day, as YYYY-MM-DD, or "never"')] = "",
         scope: Annotated[Literal["", "project", "universal"], Field(description="universal: in all projects")] = "",
         drop: Annotated[bool, Field(description="It was no rule, or only for the task at hand")] = False,
+        forbids: Annotated[tuple[str, ...] | str, Field(description=FORBIDS_HELP)] = "",
     ) -> Result:
         """Settle what graphify noted from a prompt: reword or narrow it, say what it replaces, or drop it.
 
@@ -109,7 +112,7 @@ class Tools(NamedTuple):
         brings back what it had retired.
         """
         revision = Revision(content, supersedes=supersedes, keep_both=keep_both, until=until, scope=scope, drop=drop)
-        revised = self._memory().revise(id, revision)
+        revised = self._memory().revise(id, revision._replace(forbids=None if forbids == "" else forbids))
         result = asdict(revised) | {"text": truncate(revised.text, _MAX_RULE)}
         return _recalled(**{name: value for name, value in result.items() if value})
 

@@ -1,0 +1,73 @@
+"""Compare a tool call with what the rules forbid. Nothing is run."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from graphify.memory.forbids.paths import Change, ProjectFiles
+from graphify.memory.forbids.stored import Prohibition
+
+# A script without one of these changes no file that its words name.
+_MAY_CHANGE = r">|\b(?:rm|rmdir|mv|cp|ln|tee|g?sed|perl|dd|git|find|touch|truncate|patch|install|rsync|unlink|shred"
+_MAY_CHANGE += r"|trash|sponge)\b"
+_ELSEWHERE = "/$("  # how the folder starts on another machine, or in a container
+
+
+class Breach(NamedTuple):
+    """A call breaks an entry."""
+
+    prohibition: Prohibition
+    file: str = ""  # for an entry with a path
+
+
+def breaches(
+    tool: str, arguments: Mapping[str, object], prohibitions: list[Prohibition], *, cwd: str, files: ProjectFiles
+) -> list[Breach]:
+    """Return the entries that a call in the folder `cwd` would break."""
+    given = arguments.get("command" if tool == "Bash" else "file_path") or arguments.get("notebook_path")
+    if not isinstance(given, str) or "\0" in cwd:
+        return []
+    given = given.replace("\0", "")
+    if tool == "Bash":
+        return list(dict.fromkeys(_by_script(given, prohibitions, cwd, files)))
+    return list(_by_changes([Change("write", os.path.join(cwd, os.path.expanduser(given)))], prohibitions, files))
+
+
+def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: ProjectFiles) -> Iterator[Breach]:
+    commands = [one for one in prohibitions if one.entry.action == "run" and _may_name(script, one.entry.target)]
+    paths = [one for one in prohibitions if one.entry.action != "run"]
+    may_change = paths and re.search(_MAY_CHANGE, script)
+    if not commands and not may_change:
+        return
+    # Most calls end above, and need not load the parser.
+    from graphify.memory.forbids.changes import changes_by
+    from graphify.memory.forbids.commands import is_forbidden
+    from graphify.support.shell import TooComplexError, programs_in
+
+    try:
+        programs = [program for program in programs_in(script, cwd) if not program.cwd.startswith(_ELSEWHERE)]
+    except TooComplexError:
+        return
+    for one in commands:
+        found = (program for program in programs if is_forbidden(program, one.entry, script=script))
+        if any(one.is_global or not files.is_in_another_repository(program.cwd) for program in found):
+            yield Breach(one)
+    if may_change:
+        yield from _by_changes(list(dict.fromkeys(changes_by(programs))), paths, files)
+
+
+def _may_name(script: str, command: str) -> bool:
+    """Tell cheaply whether a script could hold a command."""
+    words = command.split()
+    name = (
+        words[-1].partition("=")[0].strip("*") if words[0] == "*" else os.path.basename(words[0]).rstrip("0123456789.")
+    )
+    return name.lower() in script.lower()
+
+
+def _by_changes(changes: list[Change], prohibitions: list[Prohibition], files: ProjectFiles) -> Iterator[Breach]:
+    for one in prohibitions:
+        for change in changes:
+            if files.is_forbidden(change, one.entry):
+                yield Breach(one, os.path.realpath(change.path))

@@ -1,0 +1,78 @@
+"""Find what the rules forbid, without reading them. One that has no `forbids` property is read once, for the index."""
+
+import json
+import os
+from typing import NamedTuple
+
+from graphify.index.queries.forbids import FORBIDDING_TYPES
+from graphify.memory.forbids.entries import FORBIDS, Entry, entries_in
+from graphify.memory.memories import GLOBAL, Memory, find_memories, project_named
+from graphify.memory.reader import Reader
+from graphify.memory.reading import memory_text
+from graphify.notes.stamps import has_changed
+
+_MAX_WATCHED = 300  # notes that are checked for an edit before each call
+# A text without one of these forbids nothing, and need not be read.
+CUES = (
+    *("no", "n't", "n’t", "dont", "never", "instead", "rather", "alone", "avoid", "stop", "quit", "off", "only", "ask"),
+    *("before", "untouched", "unchanged", "leave", "out of", "banned", "forbidden", "prohibited", "switch", "moved"),
+    *("migrated", "replace", "nu ", "niciodata", "in loc", "asla", "yerine", "degil", "kullanma", "不", "别", "禁止"),
+)
+
+
+class Prohibition(NamedTuple):
+    """An entry, and the note that has it. The note may be retired, or no memory at all."""
+
+    path: str
+    entry: Entry
+    is_global: bool
+
+
+def prohibitions(reader: Reader) -> list[Prohibition]:
+    """Return the entries of the project's notes and the global ones."""
+    return [
+        Prohibition(path, entry, is_global=project_named(project) == GLOBAL)
+        for path, project, _, value in reader.index.forbidding_notes(reader.settings)
+        if _is_ours(reader, project)
+        for entry in entries_in(json.loads(value))
+    ]
+
+
+def is_behind(reader: Reader) -> bool:
+    """Tell whether a rule is unread, or was edited in place, which changes no folder's time."""
+    index, settings = reader.index, reader.settings
+    if index.unread_rules(settings, limit=1):
+        return True
+    watched = index.memory_stamps(settings, limit=_MAX_WATCHED + 1)
+    if len(watched) > _MAX_WATCHED:  # too many: only those that forbid something already
+        notes = index.forbidding_notes(settings)
+        watched = [(path, stamp) for path, project, stamp, _ in notes if _is_ours(reader, project)][:_MAX_WATCHED]
+    return any(has_changed(os.path.join(reader.root, reader.on_disk(path)), stamp) for path, stamp in watched)
+
+
+def read_new_rules(reader: Reader) -> None:
+    """Put into the index what the rules without a `forbids` property forbid. No note is changed."""
+    index = reader.index
+    last_id = index.last_file_id()
+    if not (unread := index.unread_rules(reader.settings)):
+        return
+    ids = {path: note for note, path, folded in unread if any(cue in folded for cue in CUES)}
+    derived = {}
+    for memory in find_memories(index, reader.settings, paths=ids):
+        if FORBIDS not in memory.properties and (entries := implied_by(memory, memory_text(reader, memory))):
+            derived[ids[memory.path]] = json.dumps(entries)
+    index.store_derived_forbids(derived, read_up_to=last_id)
+
+
+def implied_by(memory: Memory, text: str) -> list[str]:
+    """Return what a memory forbids if it has this text. Only a rule in someone's own words forbids anything."""
+    from graphify.memory.forbids.deriving import derive  # slow to import
+
+    is_rule = memory.type in FORBIDDING_TYPES or (memory.type == "fact" and not memory.text_of("type"))
+    if not is_rule or "observations" in memory.properties:
+        return []
+    return derive(text, expires=memory.until is not None)
+
+
+def _is_ours(reader: Reader, project: str | None) -> bool:
+    return project_named(project) == GLOBAL or project_named(project) == reader.project
