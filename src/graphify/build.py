@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
@@ -19,14 +20,22 @@ from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod
 from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
 from graphify.index.inventory import read_build_scope
+from graphify.index.narrowing import narrowed
 from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
 from graphify.index.unread import Unread, stored_unread
+from graphify.index.vectors import start_from_vaults_vectors
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import FILES, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import (
+    drop_absent_indexes,
+    graph_folder,
+    graph_subject,
+    graphed_repository,
+    record_repository,
+)
 
 if TYPE_CHECKING:
     from graphify.graph.model import Graph
@@ -122,6 +131,10 @@ def build(root: Path, out: Path, options: BuildOptions) -> BuildResult:
         raise ValueError(f"algorithm must be one of {', '.join(ALGORITHMS)}")
     if not (isfinite(options.method.resolution) and options.method.resolution > 0):
         raise ValueError("resolution must be a number above 0")
+    if repository := graphed_repository.get():
+        record_repository(root, repository)  # first, so that a purge finds all that this build writes
+        drop_absent_indexes(root)
+        start_from_vaults_vectors(root)
     output = OutputFolder(root, out)
     files, warnings = _choose_files(output, options)
     maps = Maps(root, out, asked=options.obsidian, text=options.text)
@@ -172,14 +185,21 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
     root = plan.output.root
     maps = plan.maps
     problems = refresh(index, root, pool, building=True)
-    with index.transaction():
+    repository = graphed_repository.get()
+    if repository:
+        refresh_search(index)  # now, since another process would not know which index is meant
+    # The vault's own exports are whole, whoever asks for them.
+    with index.transaction(), narrowed(index) if repository else nullcontext():
         unread = stored_unread(index)
-        if not has_notes(index):
+        if not has_notes(index) or (repository and not index.paths(hidden=False)):
             # The last note has gone or become private, and must not live on in what was made of it.
             for name in plan.output.as_written():
                 (plan.output.folder / name).unlink()
             maps.remove()
-            raise NothingToBuildError(f"{root}: {_why_empty(unread)}")
+            raise NothingToBuildError(f"{graph_subject(root)}: {_why_empty(unread)}")
+        if repository:  # the vault's bad files are for its own build to name
+            code = tuple(f"{name}/" for name in read_build_scope(root).joined)
+            problems = {path: problem for path, problem in problems.items() if path.startswith(code)}
         problems = dict(sorted((stored_problems(index) | problems).items()))
         unreadable = unread.notices() + [f"{path}: {problem}" for path, problem in problems.items()]
 
@@ -192,7 +212,7 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
                 return _Outcome(changed=False, warnings=unreadable + warnings, not_read=unread.commonest_first())
 
             # Recall's tables are filled on another core meanwhile, so the first question need not wait.
-            if pool.count > 1:
+            if pool.count > 1 and not repository:
                 finish_search = pool.start(partial(with_index, root, refresh_search))
             else:  # a second connection would verify the index again
                 finish_search = partial(refresh_search, index)
@@ -219,8 +239,8 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
-    vault_name = normalise(plan.output.root.name)
-    seating_file = vault_folder("cache", plan.output.root) / "seating-v1.json"
+    vault_name = normalise(graph_subject(plan.output.root).name)
+    seating_file = graph_folder("cache", plan.output.root) / "seating-v1.json"
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
         contents = ExportContents(vault_name, graph, cache.problems, index, text=text, seating_file=seating_file)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from graphify.automation.mission_control.session import VaultSession
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
+    from graphify.support.graph_folders import Repository
 
 # Besides `Vault`, what the doors need to spell a path.
 __all__ = ["OUTPUT_FOLDER", "Vault", "cited", "is_shared_only", "normalise", "place_in", "title_after", "title_of"]
@@ -55,6 +56,7 @@ class Vault:
         self.root = Path(os.path.realpath(os.path.expanduser(root)))
         self.folder: Path | None = None  # these two are set by `seen_from`
         self.project: str | None = None
+        self.repository: Repository | None = None  # set by `in_repository` and `to_build`
 
     def __repr__(self) -> str:
         return f"Vault({str(self.root)!r})"
@@ -98,6 +100,27 @@ class Vault:
         is_on_vault = folder.is_relative_to(self.root) and not find_checkout(folder, self.root)
         return self if is_on_vault else self.seen_from(folder, project)
 
+    def in_repository(self, folder: str | os.PathLike[str]) -> Vault:
+        """Return this vault with the graph of the repository that `folder` lies in, if that has been built.
+
+        The methods that read, build or export the graph then cover the repository, and no other project's notes.
+        """
+        from graphify.support.graph_folders import repositories_folder
+
+        if not repositories_folder("state", self.root).is_dir():  # spares most commands the imports
+            return self
+        from graphify.memory.repository_graph import built_repository
+
+        return self._with_repository(built_repository(self.root, Path(folder)))
+
+    def to_build(self, folder: Path, path: Path | None = None, *, by_agent: bool = False) -> Vault:
+        """Return what `build PATH` means in `folder`: its repository with these memories, else `path` or this vault."""
+        from graphify.memory.repository_graph import repository_to_build
+
+        if repository := repository_to_build(self.root, folder, path, by_agent=by_agent):
+            return self._with_repository(repository)
+        return Vault(path) if path else self
+
     # The graph
 
     def graph(self) -> networkx.MultiDiGraph[str]:
@@ -105,7 +128,8 @@ class Vault:
         from graphify.graph.communities import with_communities
         from graphify.index.refresh import read_index
 
-        return read_index(self.root, lambda index: with_communities(self.root, index), text=False).to_networkx()
+        with self._as_exported():
+            return read_index(self.root, lambda index: with_communities(self.root, index), text=False).to_networkx()
 
     def build(
         self,
@@ -139,11 +163,10 @@ class Vault:
         from graphify.index.refresh import check_folder
 
         check_folder(self.root)
-        change_build_scope(self.root, attachments, _folders(join), _folders(leave))
-        if deep:
-            from graphify.analysis.deep.by_model import read_deeply
-
-            read_deeply(self.root)
+        if self.repository and (attachments or join or leave):
+            raise ValueError("attachments, join and leave are for the vault's own graph, and not a repository's")
+        if not self.repository:
+            change_build_scope(self.root, attachments, _folders(join), self._still_joined(_folders(leave)))
         options = BuildOptions(
             formats=FILES if formats is None else _list(formats),
             method=ClusteringMethod(algorithm, float(resolution)),
@@ -152,24 +175,30 @@ class Vault:
             text=text,
             obsidian=obsidian,
         )
-        result = build(self.root, Path(os.path.abspath(os.path.expanduser(out))), options)
-        for warning in result.warnings:
-            feedback.warn(warning)
-        if result.changed:
-            self._embed_later()
+        with self._as_exported():
+            if deep:
+                from graphify.analysis.deep.by_model import read_deeply
+
+                read_deeply(self.root)
+            result = build(self.root, Path(os.path.abspath(os.path.expanduser(out))), options)
+            for warning in result.warnings:
+                feedback.warn(warning)
+            if result.changed:
+                self._embed_later()
         return result
 
     def watch(self) -> Iterator[None]:
         """Yield once at the start, and then whenever a note or a joined folder changes: the time to `build` again."""
         from graphify.watch import changes
 
-        return changes(self.root)
+        return changes(self.root, self.repository)
 
     def maps_at(self, out: Path) -> tuple[Path, bool]:
         """Return where a build into `out` puts the maps, and whether that is a vault of copies to open in Obsidian."""
         from graphify.export.obsidian.place import place_for
 
-        place = place_for(self.root, out)
+        with self._as_exported():
+            place = place_for(self.root, out)
         return place.vault if place.is_copy else place.path, place.is_copy
 
     def push_neo4j(self, *, name: str | None = None, text: bool = True, force: bool = False) -> results.Pushed:
@@ -180,7 +209,8 @@ class Vault:
         """
         from graphify.export.neo4j.push import push
 
-        return push(self.root, name=name, text=text, force=force)
+        with self._as_exported():
+            return push(self.root, name=name, text=text, force=force)
 
     # Reading
 
@@ -232,7 +262,7 @@ class Vault:
             as_of=as_of,
             budget=budget,
         )
-        with self._viewpoint():
+        with self._viewpoint() if shared or project else self._as_searched():
             if shared:
                 from graphify.automation.postgres.recall import recall_shared
 
@@ -249,7 +279,7 @@ class Vault:
         from graphify.recall.related import related_to
 
         name = _name(note)
-        with self._viewpoint():
+        with self._as_searched():
             return read_index(self.root, lambda index: related_to(index, self.root, find_node(index, name), k))
 
     def path(self, start: str | os.PathLike[str], end: str | os.PathLike[str]) -> results.Connection:
@@ -259,13 +289,17 @@ class Vault:
         """
         from graphify.recall.path import connect
 
-        with self._viewpoint():
+        with self._as_searched():
             return connect(self.root, _name(start), _name(end))
 
     def explain(self, note: str | os.PathLike[str]) -> results.Explanation:
         """Return a node's community, its links each way, and its first five `related` notes. See `path`."""
         from graphify.recall.explain import explain
 
+        if self.repository:
+            from graphify.memory.repository_explain import explain_in_repository
+
+            return explain_in_repository(self.root, self.repository, _name(note))
         with self._viewpoint():
             return explain(self.root, _name(note))
 
@@ -276,7 +310,7 @@ class Vault:
         """
         from graphify.analysis.ask import ask
 
-        with self._viewpoint():
+        with self._viewpoint() if project else self._as_searched():
             return ask(self.root, question, project, model)
 
     def lint(
@@ -526,7 +560,14 @@ class Vault:
         """Fetch the embedding model if need be, and wait until every passage has a vector."""
         from graphify.recall.embed import embed
 
-        return embed(self.root)
+        embedded = embed(self.root)
+        if not self.repository:
+            return embedded
+        from graphify.index.vectors import start_from_vaults_vectors
+
+        with self._as_searched():
+            start_from_vaults_vectors(self.root)
+            return embed(self.root)
 
     # Automation
 
@@ -588,7 +629,7 @@ class Vault:
         """`list` what is worth reading, get its `text`, and `add` or `drop` concepts and relations."""
         from graphify.analysis.deep.concepts import Deep
 
-        return Deep(self.root, self._viewpoint)
+        return Deep(self.root, self._as_exported if self.repository else self._viewpoint)
 
     @property
     def telegram(self) -> results.Telegram:
@@ -681,6 +722,36 @@ class Vault:
         from graphify.memory.reader import seen_from
 
         return seen_from(self.root, self.folder, self.project)
+
+    def _as_searched(self) -> AbstractContextManager[None]:
+        """Like `_viewpoint`, with the repository's files if there is one."""
+        if not self.repository:
+            return self._viewpoint()
+        from graphify.memory.repository_graph import searching
+
+        return searching(self.root, self.repository)
+
+    def _as_exported(self) -> AbstractContextManager[None]:
+        """Return the context in which the index shows the graph that `build` exports."""
+        if not self.repository:
+            return nullcontext()
+        from graphify.memory.repository_graph import exporting
+
+        return exporting(self.root, self.repository)
+
+    def _with_repository(self, repository: Repository | None) -> Vault:
+        vault = Vault(self.root)
+        vault.folder = self.folder
+        vault.project = self.project
+        vault.repository = repository
+        return vault
+
+    def _still_joined(self, leave: list[Path]) -> list[Path]:
+        if not leave:
+            return []
+        from graphify.memory.repository_graph import drop_graphs
+
+        return drop_graphs(self.root, leave)
 
     def _read(self, question: Callable[[Reader], T]) -> T:
         from graphify.index.refresh import read_index

@@ -9,26 +9,28 @@ from graphify.errors import GraphifyError
 from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import FILES, is_export
 from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import Repository
 
 _SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
 _QUIET_MS = 200  # editors save in several steps
 
 
-def changes(root: Path) -> Iterator[None]:
+def changes(root: Path, repository: Repository | None = None) -> Iterator[None]:
     """Yield after each change, and once as soon as watching starts, so that no edit is missed."""
     while True:
         try:
-            yield from _watch(root)
+            yield from _watch(root, repository)
             return
         except RuntimeError as error:
             if "decode path" not in str(error):  # watchfiles gives up at a name that is not UTF-8
                 raise GraphifyError(f"{root}: cannot be watched: {error}") from error
 
 
-def _watch(root: Path) -> Iterator[None]:
+def _watch(root: Path, repository: Repository | None) -> Iterator[None]:
     # Every build touches these, and they lie inside a vault that is the home folder.
     own_folders = [vault_folder("cache", root).resolve(), vault_folder("state", root).resolve()]
-    folders = [root, *filter(Path.is_dir, map(Path, read_build_scope(root).joined.values()))]
+    joined = [repository.folder] if repository else map(Path, read_build_scope(root).joined.values())
+    folders = [root, *filter(Path.is_dir, joined)]
 
     def is_relevant(_: watchfiles.Change, changed: str) -> bool:
         path = Path(changed)

@@ -139,6 +139,34 @@ def test_the_skills_run_their_commands_unasked(cli, project, talk, example_vault
     assert_healthy(cli)
 
 
+def test_graphify_means_the_repository_and_generated_skills_leave_room(cli, project, talk):
+    (project / "src/api/pay.py").write_text("def charge_card(): ...\n\ndef pay_order():\n    charge_card()\n")
+    cli("setup")
+    cli("remember", "Never retry charge_card, since the bank books it twice")
+    vault = Path.home() / "graphify-vault"
+    (vault / "40-MEMORY/pattern").mkdir(exist_ok=True)
+    for number in range(180):
+        note = f"---\nproject: my-shop\ntags: [topic-{number % 60}]\n---\nLesson {number}.\n"
+        (vault / f"40-MEMORY/pattern/Lesson {number}.md").write_text(note)
+    cli("skills", "generate")
+    (own := project / ".claude/skills/zip-release").mkdir()
+    (own / "SKILL.md").write_text("---\nname: zip-release\ndescription: Packs a release for the depot.\n---\nPack.\n")
+
+    turns = talk(
+        ["/graphify", bash("graphify build"), "Built."],
+        ["/graphify query paying", bash("graphify recall --this-project --budget 2000 -- 'pay_order'"), "Here."],
+        ["/graphify path pay_order charge_card", bash("graphify path 'pay_order' 'charge_card'"), "It calls it."],
+        ["/graphify explain charge_card", bash("graphify explain 'charge_card'"), "It charges."],
+    )
+    expected = ["This is my shop with its memories", "src/api/pay.py", "calls", "books it twice"]
+    for turn, words in zip(turns, expected, strict=True):
+        [(failed, text)] = turn.results
+        assert not failed and words in text, text
+    sent = turns[0].sent(0)
+    assert "zip-release: Packs a release for the depot." in sent
+    assert 5 < sent.count("- auto-topic-") == sent.count("Use when a task involves topic") < 15
+
+
 def test_mcp_stores_a_domain_rule_loads_and_a_guardrail_denies(cli, project, tmp_path):
     cli("setup", "--guardrails")
     cli("remember", "Paginate every list with a cursor", "--type", "pattern", "--domain", "backend")

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+import frontmatter
 import pytest
 
 from limits.test_claude_limits import line
@@ -91,7 +92,9 @@ def test_the_room_in_rule_files_and_skills(run, make_vault, tmp_path):
     short, long = ((top / f"rules/claude-learn-{name}.md").read_text() for name in ("short", "long"))
     assert (short.count("\n### "), "125 more left out" in short) == (40, True)
     assert len(long) < 21_000 and "[…]" in long and "more left out" in long
-    assert len(list(top.glob("skills/auto-*"))) == 50
+    skills = [frontmatter.load(file) for file in top.glob("skills/auto-*/SKILL.md")]
+    listing = "".join(f"- {skill['name']}: {skill['description']}\n" for skill in skills)
+    assert 900 < len(listing) <= 1_000 and "auto-short" in listing
     assert max(map(len, (top / "skills/auto-long/SKILL.md").read_text().split("\n"))) < 600
 
 

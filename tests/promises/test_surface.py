@@ -20,7 +20,7 @@ PINNED = Path(__file__).with_name("surface.txt")
 USERS_OWN = {"properties", "labels"}  # the keys under these are a vault's
 # What only the other doors call, and what a family of commands is made with.
 PLUMBING = {"choices", "days_of", "for_agent", "maps_at", "project_memory", "run_jobs", "session", "take_messages"}
-PLUMBING |= {"repair_index", "stale_timers"}
+PLUMBING |= {"repair_index", "stale_timers", "to_build"}
 FAMILIES = {"Deep", "Learnings", "Skills", "Telegram"}
 
 

@@ -25,6 +25,8 @@ from graphify.memory.memories import GLOBAL, RESEARCH, RULE_TYPES, TYPES, Memory
 from graphify.memory.reader import Reader, seen_from
 from graphify.memory.reading import memory_text, node_named, one_line, shown_text
 from graphify.memory.remember import Draft, Remembered, remember
+from graphify.memory.repository_explain import explain_in_repository
+from graphify.memory.repository_graph import built_repository
 from graphify.memory.rules import Rules, active_rules
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_after
@@ -36,6 +38,7 @@ from graphify.recall.scope import several
 from graphify.recall.typos import recall_as_meant
 from graphify.support import feedback
 from graphify.support.buffer import using_buffer
+from graphify.support.graph_folders import Repository, graph_of
 from graphify.support.projects import find_checkout
 from graphify.support.words import truncate
 
@@ -132,7 +135,8 @@ class ProjectMemory:
                 corrected_query=hits[0].corrected_query if hits else None,
             )
 
-        return self._read(search, text=True)
+        with graph_of(self._repository()):
+            return self._read(search, text=True)
 
     def read(self, name: str) -> tuple[str, str, str]:
         """Return a note's path, its text, and a warning if it is research. `name` may also be a memory's id."""
@@ -147,17 +151,19 @@ class ProjectMemory:
 
     def explain(self, name: str) -> Explanation:
         """Return the place of a note or a tag in the graph."""
-        node = self._read(lambda reader: node_named(reader, name))
+        repository = self._repository()
+        with graph_of(repository):
+            node = self._read(lambda reader: node_named(reader, name))
         with seen_from(self._root, self._folder, self._project):
-            about = explain(self._root, node)
+            about = explain_in_repository(self._root, repository, node) if repository else explain(self._root, node)
         research = self._research()
         links_out = _labelled(about.links_out, research)
         return replace(about, links_out=links_out, links_in=_labelled(about.links_in, research))
 
     def path(self, start: str, end: str) -> Connection:
         """Return the chain of links between two notes or tags."""
-        nodes = self._read(lambda reader: [node_named(reader, name) for name in (start, end)])
-        with seen_from(self._root, self._folder, self._project):
+        with graph_of(self._repository()), seen_from(self._root, self._folder, self._project):
+            nodes = self._read(lambda reader: [node_named(reader, name) for name in (start, end)])
             found = connect(self._root, *nodes)
         return replace(found, steps=_labelled(found.steps, self._research()))
 
@@ -206,6 +212,10 @@ class ProjectMemory:
     def wiki(self, topic: str, text: str, *, sources: Sequence[str], tags: Sequence[str]) -> wiki.WikiPage:
         """Set the current state of a wiki page."""
         return self._write(partial(wiki.set_state, topic=topic, text=text, agent=_AUTHOR, sources=sources, tags=tags))
+
+    def _repository(self) -> Repository | None:
+        """Return the repository whose graph answers, if it has been built and no other project is asked about."""
+        return None if self._project else built_repository(self._root, self._folder)
 
     def _research(self) -> set[str]:
         return self._read(lambda reader: research_notes(reader.index, reader.settings))

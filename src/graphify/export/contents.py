@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphify.export import tally
+from graphify.export.related_lines import html_to_export, markdown_to_export, without_related_names
 from graphify.graph.insights import LinksBetween, links_between
 from graphify.graph.layout import Layout, lay_out
 from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
 from graphify.graph.seating import SeatingCache
 from graphify.graph.topics import joined, tag_links
 from graphify.index.database import Index
+from graphify.support.graph_folders import graphed_repository
 
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
@@ -39,6 +41,9 @@ class ExportContents:
         self.text = text
         self._index = index
         self._seating_file = seating_file
+        if graphed_repository.get():
+            for link in graph.links:
+                link["context"] = without_related_names(link["context"])
         if not text:
             for link in graph.links:
                 link["context"] = ""
@@ -88,12 +93,15 @@ class ExportContents:
     @cached_property
     def excerpts(self) -> dict[str, str]:
         """Each file's opening and each symbol's docstring, as Markdown."""
-        return self._index.openings() | {node.id: node.text for node in self._index.nodes()} if self.text else {}
+        if not self.text:
+            return {}
+        openings = {path: markdown_to_export(opening) for path, opening in self._index.openings().items()}
+        return openings | {node.id: node.text for node in self._index.nodes()}
 
     @cached_property
     def html_excerpts(self) -> dict[str, str]:
         """Each note's opening, as it was rendered when the note was parsed."""
-        return self._index.html_openings() if self.text else {}
+        return {path: html_to_export(html) for path, html in self._index.html_openings().items()} if self.text else {}
 
     @cached_property
     def dates(self) -> dict[str, str]:

@@ -18,7 +18,7 @@ from graphify.graph.algorithms import ClusteringMethod
 from graphify.index.inventory import BuildScope, read_build_scope
 from graphify.notes.exports import EDITED, FILES, is_export
 from graphify.support.atomic import write_atomically
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder, graph_of, graph_subject, recorded_repositories
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 from graphify.support.vault_identity.recognise import path_after_move
 
@@ -52,10 +52,10 @@ def records_of(root: Path) -> list[OutputRecord]:
     def parse(stored: dict[str, Any]) -> OutputRecord:
         files = {name: WrittenFile(**written) for name, written in stored["files"].items()}
         method = ClusteringMethod(**stored["method"])
-        return OutputRecord(root / stored["folder"], method, BuildScope(**stored["reach"]), files)
+        return OutputRecord(graph_subject(root) / stored["folder"], method, BuildScope(**stored["reach"]), files)
 
     found = _from_receipts(root)
-    for file in sorted(vault_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
+    for file in sorted(graph_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
         with suppress(DamagedError):
             if record := read_state_file(file, RECORD_VERSION, parse):
                 found.pop(record.folder, None)
@@ -66,7 +66,7 @@ def records_of(root: Path) -> list[OutputRecord]:
 def _from_receipts(root: Path) -> dict[Path, OutputRecord]:
     """Read the first release's records: it kept only the options of a folder's last build, in the cache."""
     found = {}
-    for file in sorted(vault_folder("cache", root).glob("exports-*-v1.json"), key=os.path.getmtime):
+    for file in sorted(graph_folder("cache", root).glob("exports-*-v1.json"), key=os.path.getmtime):
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
             receipt = json.loads(file.read_bytes())
             made = receipt["made"]
@@ -88,7 +88,7 @@ class OutputFolder:
         self._written = dict(self.record.files) if self.record else {}
         self.warnings: list[str] = []
         name = f"exports-{blake2b(os.fsencode(self._real), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
-        self._receipt_file = vault_folder("cache", root) / name
+        self._receipt_file = graph_folder("cache", root) / name
         try:
             receipt = json.loads(self._receipt_file.read_bytes())
             self._files = dict(receipt["files"])
@@ -169,17 +169,27 @@ class OutputFolder:
         self.counts = counts
         if not self._written:
             return
-        # A folder in the vault moves with it.
-        folder = self._real.relative_to(self.root) if self._real.is_relative_to(self.root) else self._real
+        folder, record_file = self._record_place()
         record = {
             "folder": str(folder),
             "method": method._asdict(),
             "reach": read_build_scope(self.root)._asdict(),
             "files": {name: written._asdict() for name, written in self._written.items()},
         }
-        name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
-        write_state_file(vault_folder("state", self.root) / name, RECORD_VERSION, record)
+        write_state_file(record_file, RECORD_VERSION, record)
+        # The vault's other graphs give the folder up, or they would take these exports for theirs, edited.
+        for repository in [None, *recorded_repositories(self.root)]:
+            with graph_of(repository):
+                if (other := self._record_place()[1]) != record_file:
+                    other.unlink(missing_ok=True)
         write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
+
+    def _record_place(self) -> tuple[Path, Path]:
+        """Return the folder as it is recorded, and the record's file. One in the vault or repository moves with it."""
+        top = graph_subject(self.root)
+        folder = self._real.relative_to(top) if self._real.is_relative_to(top) else self._real
+        name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
+        return folder, graph_folder("state", self.root) / name
 
 
 def _is_unchanged(path: Path, written: WrittenFile) -> bool:

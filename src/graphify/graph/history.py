@@ -13,7 +13,7 @@ from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod, Clusters, Gr
 from graphify.graph.model import Adjacency
 from graphify.notes.paths import is_file, title_of
 from graphify.support import feedback
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 HISTORY_VERSION = 1
@@ -66,12 +66,12 @@ class History(NamedTuple):
 
 def history_file(root: Path) -> Path:
     """Return the path of a vault's community history."""
-    return vault_folder("state", root) / "communities.json"
+    return graph_folder("state", root) / "communities.json"
 
 
 def maps_file(root: Path) -> Path:
     """Return the path of the file that exists once maps are written, in which the user may rename a community."""
-    return vault_folder("state", root) / "maps.json"
+    return graph_folder("state", root) / "maps.json"
 
 
 def read_history(path: Path, fresh: bool = False) -> History:

@@ -51,6 +51,8 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
         if last in anchors:
             link["anchors"] = anchors[last]
         links.append(link)
+    # A document may be linked to a tag that only notes which the viewer does not see have.
+    links = [link for link in links if link["target"] in nodes]
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 

@@ -52,6 +52,11 @@ def joined(graph: Graph) -> Graph:
     return Graph(_joined_nodes(graph, tag_of), _joined_links(graph.links, tag_of), adjacency, communities)
 
 
+def joined_links(nodes: Nodes, links: list[Attributes]) -> list[Attributes]:
+    """Return the links that `joined` would."""
+    return _joined_links(links, tag_links(nodes))
+
+
 def _joined_nodes(graph: Graph, tag_of: Mapping[str, str]) -> Nodes:
     """Give each tag its links' rank, and each note the tags that it only links."""
     nodes = {node: about for node, about in graph.nodes.items() if node not in tag_of}

@@ -17,7 +17,8 @@ from graphify.index.queries.text import TextQueries
 from graphify.index.queries.titles import TitleQueries
 from graphify.index.queries.vocabulary import VocabularyQueries
 from graphify.support import feedback
-from graphify.support.folders import user_folder, vault_folder
+from graphify.support.folders import user_folder
+from graphify.support.graph_folders import graph_folder
 from graphify.support.sql import read_meta, transaction, write_meta
 from graphify.support.vault_identity.recognise import folder_name
 
@@ -39,7 +40,7 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
 
 def with_index(root: Path, action: Callable[[Index], T], fresh: bool = False) -> T:
     """Run `action` on the index. Damage can show at any query, so it may be run a second time, on a new index."""
-    path = vault_folder("cache", root) / "index.sqlite"
+    path = graph_folder("cache", root) / "index.sqlite"
     try:
         try:
             return _run(path, action, fresh)
@@ -55,7 +56,7 @@ def with_index(root: Path, action: Callable[[Index], T], fresh: bool = False) ->
 
 def peek(root: Path, question: Callable[[Index], T]) -> T | None:
     """Ask the index as it stands, without ever waiting for it. None if there is none that can be read."""
-    path = vault_folder("cache", root) / "index.sqlite"
+    path = graph_folder("cache", root) / "index.sqlite"
     with suppress(sqlite3.DatabaseError), _opened(path, timeout=0.2) as db:
         if _is_current(db):
             db.checksums.check()

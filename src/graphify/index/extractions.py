@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 EXTRACTIONS_VERSION = 1
@@ -91,4 +91,4 @@ def changing_extractions(root: Path) -> Iterator[Extractions]:
 
 
 def _file(root: Path) -> Path:
-    return vault_folder("state", root) / "claims.json"
+    return graph_folder("state", root) / "claims.json"

@@ -20,6 +20,7 @@ from graphify.notes.template_folders import Templates
 from graphify.settings import VaultSettings, user_settings
 from graphify.support.credentials import is_credential_file
 from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder, graphed_repository
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 SCOPE_VERSION = 1
@@ -37,7 +38,10 @@ class BuildScope(NamedTuple):
 
 
 def read_build_scope(root: Path) -> BuildScope:
-    """Return the stored scope; by default, the notes alone."""
+    """Return the stored scope; by default, the notes alone. A repository's graph has the notes and that repository."""
+    if repository := graphed_repository.get():
+        name = _free_name(Path(repository.name), {name.lower() for name in os.listdir(root)})
+        return BuildScope(attachments=False, joined={name: str(repository.folder)})
     try:
         return read_state_file(_scope_file(root), SCOPE_VERSION, _parse_scope) or BuildScope(False, {})
     except DamagedError as error:
@@ -108,6 +112,9 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     scope = read_build_scope(root)
     is_vault = any(os.path.isdir(os.path.join(folder, ".obsidian")) for folder in (root, *root.parents))
     listing, others = scan(root, None if is_vault else GitIgnoreRules(root))
+    if repository := graphed_repository.get():
+        others = []  # they may be another project's code
+        _leave_out_folder(listing, root, repository.folder)
     # A vault that is shared or cloned often comes without its `.obsidian`.
     notes = len(listing.stamps) - sum(path in listing.stamps for path, _ in others)
     seems_a_vault = not is_vault and notes >= max(_VAULT_NOTES, 4 * len(others))
@@ -126,6 +133,14 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     for name, folder in scope.joined.items():
         _add(inventory, _without_snapshots(_joined(root, name, Path(folder), listing)), joined=True)
     return inventory
+
+
+def _leave_out_folder(listing: Listing, root: Path, folder: Path) -> None:
+    """Keep a repository that lies inside the vault from being listed twice."""
+    if folder.is_relative_to(root):
+        start = normalise(folder.relative_to(root).as_posix()) + "/"
+        for path in [path for path in listing.stamps if path.startswith(start)]:
+            del listing.stamps[path]
 
 
 def _without_snapshots(files: FileEntries) -> FileEntries:
@@ -235,4 +250,4 @@ class SourceFile(NamedTuple):
 
 def readings_folder(root: Path) -> Path:
     """Return the folder that caches what OCR and transcription made."""
-    return vault_folder("cache", root) / "readings"
+    return graph_folder("cache", root) / "readings"

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
+from contextvars import copy_context
 from hashlib import blake2b
 from pathlib import Path
 from zlib import crc32
@@ -12,7 +13,7 @@ from graphify.errors import GraphifyError, database_failure
 from graphify.index.database import Index, connect
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.paths import title_of
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder, graph_of
 from graphify.support.sql import EACH, each, transaction
 
 VECTORS_VERSION = 2
@@ -21,7 +22,21 @@ _MAX_CHARACTERS = 2000  # well inside what the usual models read
 
 def vectors_file(root: Path) -> Path:
     """Return the path of a vault's vectors."""
-    return vault_folder("cache", root) / "vectors.sqlite"
+    return graph_folder("cache", root) / "vectors.sqlite"
+
+
+def start_from_vaults_vectors(root: Path) -> None:
+    """Give a repository's new graph a copy of the vault's vectors, so that only its own files have to be embedded."""
+    own = vectors_file(root)
+    with graph_of(None):
+        vaults = vectors_file(root)
+    if vaults.exists() and not own.exists():
+        try:
+            with closing(connect(vaults)) as source, closing(connect(own)) as copy:
+                source.backup(copy)
+        except sqlite3.Error as error:
+            own.unlink(missing_ok=True)
+            raise database_failure(vaults, error) from error
 
 
 def embedded_text(path: str, lines: Iterable[str]) -> str:
@@ -131,7 +146,7 @@ def read_meanwhile(root: Path, model: str) -> Iterator[dict[bytes, bytes]]:
         except Exception as error:
             failures.append(error)
 
-    thread = Thread(target=read)
+    thread = Thread(target=copy_context().run, args=[read])
     thread.start()
     try:
         yield vectors

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from graphify.graph.communities import with_communities
 from graphify.graph.history import history_file
 from graphify.index.database import Index, with_index
 from graphify.index.inventory import node_of_file
+from graphify.index.narrowing import narrowed
 from graphify.index.refresh import read_index, refresh_search
 from graphify.index.vectors import scrub_vectors, vectors_file
 from graphify.memory.files import Files
@@ -29,6 +30,14 @@ from graphify.support import feedback
 from graphify.support.atomic import write_atomically
 from graphify.support.buffer import buffer_file, using_buffer
 from graphify.support.folders import user_folder
+from graphify.support.graph_folders import (
+    REPOSITORIES,
+    drop_absent_indexes,
+    graph_of,
+    graphed_repository,
+    present_repositories,
+    recorded_repositories,
+)
 from graphify.support.hook_log import log_file
 from graphify.support.project_bindings import read_bindings
 from graphify.support.vault_identity.records import all_records, default_folder_name, folder_id, read_record
@@ -82,7 +91,18 @@ def scrub_index(index: Index, root: Path) -> None:
         drop_stale_vectors(index, root)
         scrub_vectors(root)
     if history_file(root).exists():
-        with_communities(root, index)
+        with narrowed(index) if graphed_repository.get() else nullcontext():
+            with_communities(root, index)
+
+
+def erase_in_absent_repositories(root: Path) -> None:
+    """Drop the index and the community names of each repository that has moved or gone, and warn of its exports."""
+    drop_absent_indexes(root)
+    for repository in set(recorded_repositories(root)) - set(present_repositories(root)):
+        with graph_of(repository):
+            history_file(root).unlink(missing_ok=True)
+        advice = "if it was moved, run `graphify build` in it, since its exports may have the erased memory"
+        feedback.warn(f"{repository.folder}: has a graph but is no longer there; {advice}")
 
 
 def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
@@ -95,7 +115,7 @@ def erase_in_exports(root: Path, memory_id: str, traces: Traces) -> None:
     # Where exports are likely to be if our records of them were lost.
     projects = [Path(folder) for folder, vault in read_bindings().items() if folder and Path(vault) == root]
     usual = [Path(os.path.realpath(folder / OUTPUT_FOLDER)) for folder in (Path.cwd(), root, *projects)]
-    for folder in dict.fromkeys([*known, *usual]):
+    for folder in dict.fromkeys(known if graphed_repository.get() else [*known, *usual]):
         for file in [*(folder / name for name in FILES.values()), *folder.glob(".graphify-*.tmp")]:
             if file not in rewritten and is_export(file) and _holds_memory(file, memory_id, traces):
                 _remove_export(file, is_edited=OutputFolder(root, folder).is_edited(file.name))
@@ -260,6 +280,8 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
     # Communities are named after parts of titles, which are too short to be recognised.
     if had_memory or _holds_memory(state / "communities.json", memory_id, traces):
         (state / "communities.json").unlink(missing_ok=True)
+        for history in state.glob(f"{REPOSITORIES}/*/communities.json"):
+            history.unlink()
     for receipt in [*cache.glob("exports-*.json"), *state.glob("output-*.json")]:
         with suppress(ValueError, TypeError, LookupError):
             _warn_of_exports(state / json.loads(receipt.read_bytes())["folder"], memory_id, traces)

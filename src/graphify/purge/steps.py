@@ -16,6 +16,7 @@ from graphify.memory.footer import relink
 from graphify.memory.lifecycle import Forgotten, archive, record_purged
 from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.reading import memory_text, read_or_warn
+from graphify.memory.repository_graph import exporting
 from graphify.memory.writer import Writer
 from graphify.notes.paths import SHARED, is_shared_only
 from graphify.purge import derived
@@ -25,6 +26,7 @@ from graphify.support import feedback
 from graphify.support.buffer import erase_from_buffer
 from graphify.support.folders import vault_folder
 from graphify.support.frontmatter import split_note
+from graphify.support.graph_folders import present_repositories
 
 _BOOKKEEPING = {"reinforced", "last_reinforced", "succeeded", "failed", "archived", "archived_because"}
 _DIGEST_LINE = re.compile(r"^- .* <!-- [\w -]* --> \^[\w-]+$", re.MULTILINE)
@@ -45,6 +47,11 @@ def purge(root: Path, id_or_path: str) -> Forgotten:
     _or_warn(partial(derived.erase_in_buffer, root, traces))
     _or_warn(partial(derived.erase_in_telegram, root, traces))
     _or_warn(lambda: derived.erase_in_files(vault_folder("state", root), traces))
+    _or_warn(partial(derived.erase_in_absent_repositories, root))
+    for repository in present_repositories(root):  # before the vault, which removes exports that are not its own
+        with exporting(root, repository):
+            _or_warn(partial(derived.erase_in_index, root))
+            _or_warn(partial(derived.erase_in_exports, root, memory.id, traces))
     for folder in [root, *derived.other_roots(root, root / memory.path)]:
         if folder != root:
             _or_warn(partial(derived.erase_in_index, folder))

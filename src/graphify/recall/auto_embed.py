@@ -16,6 +16,7 @@ from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch
 from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.detached import start_detached
+from graphify.support.graph_folders import graphed_repository
 
 
 def uses_vectors(root: Path) -> bool:
@@ -95,7 +96,8 @@ def keep_up(root: Path) -> None:
 def start_background(root: Path) -> None:
     """Start the process that embeds what is missing. It ends at once if another is at work."""
     one_thread = {"OPENBLAS_NUM_THREADS": "1", "VECLIB_MAXIMUM_THREADS": "1"}
-    start_detached("graphify.recall.background", str(root), variables=one_thread)
+    repository = map(str, graphed_repository.get() or ())
+    start_detached("graphify.recall.background", str(root), *repository, variables=one_thread)
 
 
 def warn_of_missing_model(root: Path, model: Model) -> None:

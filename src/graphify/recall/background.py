@@ -9,6 +9,7 @@ from graphify.errors import GraphifyError
 from graphify.index.vectors import vectors_file
 from graphify.recall.auto_embed import may_embed_unasked, refreshed_model
 from graphify.settings import user_settings
+from graphify.support.graph_folders import Repository, graph_of
 from graphify.support.locks import LockedError, locked
 
 
@@ -49,4 +50,6 @@ def _is_taken_over(root: Path) -> bool:
 
 
 if __name__ == "__main__":
-    work(Path(sys.argv[1]))
+    vault, *repository = sys.argv[1:]
+    with graph_of(Repository(Path(repository[0]), *repository[1:]) if repository else None):
+        work(Path(vault))

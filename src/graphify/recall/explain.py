@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphify.graph.communities import with_communities
-from graphify.graph.model import Attributes, bare_title
-from graphify.graph.topics import joined
+from graphify.graph.model import Attributes, Graph, bare_title
+from graphify.graph.read import read_graph
+from graphify.graph.topics import joined_links
 from graphify.index.database import Index
 from graphify.index.refresh import read_index
 from graphify.recall.lookup import find_node
@@ -43,15 +44,19 @@ class Explanation:
     labels: dict[str, str]  # what to show for each other node that is named here
 
 
-def explain(root: Path, name: str) -> Explanation:
-    """Return the community, links and related notes of the node with this name."""
+def explain(root: Path, name: str, *, community: Attributes | None = None) -> Explanation:
+    """Return the community, links and related notes of the node with this name. `community` is given if known."""
 
     def read(index: Index) -> Explanation:
         node = find_node(index, name)
-        graph = with_communities(root, index)
-        attributes = graph.nodes[node]
-        community = next(row for row in graph.attributes()["communities"] if row["id"] == attributes["community"])
-        links = joined(graph).links
+        if community:
+            nodes, links = read_graph(index)
+            own_community = community
+        else:
+            graph = with_communities(root, index)
+            nodes, links = graph.nodes, graph.links
+            own_community = community_of(graph, node)
+        links = joined_links(nodes, links)
         out = _links(links, node, end="source", other="target")
         into = _links(links, node, end="target", other="source")
         newer = successors(index, ()).get(node)
@@ -59,8 +64,8 @@ def explain(root: Path, name: str) -> Explanation:
         named = [link.node for link in out + into] + [step for note in close for step in (*note.via[1:], note.path)]
         return Explanation(
             id=node,
-            title=bare_title(attributes),
-            community=community,
+            title=bare_title(nodes[node]),
+            community=own_community,
             superseded_by=newer,
             links_out=out,
             links_in=into,
@@ -69,6 +74,12 @@ def explain(root: Path, name: str) -> Explanation:
         )
 
     return read_index(root, read)
+
+
+def community_of(graph: Graph, node: str) -> Attributes:
+    """Return a node's community, as graph.json lists it."""
+    rows: list[Attributes] = graph.attributes()["communities"]
+    return next(row for row in rows if row["id"] == graph.nodes[node]["community"])
 
 
 def _links(links: Iterable[Attributes], node: str, end: str, other: str) -> list[Link]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graphify.errors import GraphifyError
-from graphify.support.folders import vault_folder
+from graphify.support.graph_folders import graph_folder
 
 
 class LockedError(GraphifyError):
@@ -18,7 +18,7 @@ def locked(root: Path, job: str, timeout: float = -1) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     try:
-        lock = FileLock(vault_folder("state", root) / f"{job}.lock").acquire(timeout=timeout)
+        lock = FileLock(graph_folder("state", root) / f"{job}.lock").acquire(timeout=timeout)
     except Timeout:
         raise LockedError(f"{root}: another `graphify {job}` is at work on this vault") from None
     with lock:

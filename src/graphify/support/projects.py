@@ -47,9 +47,19 @@ def find_checkout(folder: Path, vault: Path) -> Checkout | None:
     return Checkout(root, FormerIdentity(root, known))
 
 
-def _checkout_on_disk(folder: Path, vault: Path) -> Checkout | None:
+def repository_top(folder: Path) -> Path | None:
+    """Return the top of the git checkout that a folder lies in. The home folder is none."""
+    return next((root for root in _below_home(folder) if (root / ".git").exists()), None)
+
+
+def _below_home(folder: Path) -> list[Path]:
+    """Return the folder and its parents, without the home folder and those above it."""
     home = Path(os.path.realpath(Path.home()))
-    folders = [path for path in (folder, *folder.parents) if path != home and path not in home.parents]
+    return [path for path in (folder, *folder.parents) if path != home and path not in home.parents]
+
+
+def _checkout_on_disk(folder: Path, vault: Path) -> Checkout | None:
+    folders = _below_home(folder)
     for root in folders:
         if root != vault and (root / ".git").exists():
             return Checkout(root, RepositoryIdentity(root))

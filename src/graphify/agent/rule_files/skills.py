@@ -25,24 +25,42 @@ _DESCRIPTIONS = {
     "preferences": "How the user likes things done in this project. Use when choosing a style, tool or convention.",
     "failure-lessons": "What has failed in this project, and what worked instead. Use when debugging or planning.",
 }
-_MAX_SUBJECTS = 50  # skills for tags and domains: the description of each is in the agent's context at all times
+# Claude Code lists all skills in 1% of the context, about 8,000 characters, and beyond that drops descriptions.
+_LISTING_SHARE = 1000  # characters
 _MAX_TOPIC = 59  # a skill's name has at most 64 characters
 _MAX_BULLET = 500
 
 
 def plan_skills(writer: Writer, rows: Sequence[Row]) -> list[PlannedFile]:
-    """Return a skill for each topic that has enough memories."""
+    """Return a skill for each topic that has enough memories, as far as the client's listing has room."""
     topics = {name: own for name, own in _topics(rows).items() if len(own) >= (5 if name == "preferences" else 3)}
-    subjects = sorted(topics.keys() - _DESCRIPTIONS.keys(), key=lambda name: (-len(topics[name]), name))
     pairs = entries.unsettled_among(writer, rows)
     planned_files = []
-    for topic in sorted(topics.keys() - set(subjects[_MAX_SUBJECTS:])):
+    for topic in sorted(_within_share(topics)):
         count = len(topics[topic])
         notice = entries.unsettled_notice(writer, pairs, topics[topic][:MAX_ENTRIES])
-        inputs = digest(count, notice, *(row.path + row.digest for row in topics[topic][:MAX_ENTRIES]))
+        inputs = digest(
+            count, notice, _description(topic), *(row.path + row.digest for row in topics[topic][:MAX_ENTRIES])
+        )
         text = partial(_text, writer, topic, topics[topic][:MAX_ENTRIES], count, notice)
         planned_files.append(PlannedFile(SKILLS.replace("*", topic), count, inputs, text))
     return planned_files
+
+
+def _within_share(topics: dict[str, list[Row]]) -> list[str]:
+    """Return the topics that fit our share of the listing: those of a type first, then the largest."""
+    chosen = []
+    room = _LISTING_SHARE
+    for topic in sorted(topics, key=lambda name: (name not in _DESCRIPTIONS, -len(topics[name]), name)):
+        length = len(f"- auto-{topic}: {_description(topic)}\n")
+        if length <= room:
+            chosen.append(topic)
+            room -= length
+    return chosen
+
+
+def _description(topic: str) -> str:
+    return _DESCRIPTIONS.get(topic) or f"This project's lessons. Use when a task involves {topic.replace('-', ' ')}."
 
 
 def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
@@ -58,8 +76,7 @@ def _topics(rows: Sequence[Row]) -> dict[str, list[Row]]:
 
 def _text(writer: Writer, topic: str, shown: list[Row], count: int, notice: str) -> str:
     subject = topic.replace("-", " ")
-    about = f"What has been learned about {subject} in this project. Use when a task involves {subject}."
-    front = {"name": f"auto-{topic}", "description": _DESCRIPTIONS.get(topic, about)}
+    front = {"name": f"auto-{topic}", "description": _description(topic)}
     bullets: dict[str, list[str]] = {}
     for memory, said in entries.read_rows(writer, shown):
         text = entries.with_until(shortened(_summary(memory.title, said), _MAX_BULLET), memory)

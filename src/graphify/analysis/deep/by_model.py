@@ -1,5 +1,6 @@
 """`build --deep`: the user's chat model does the reading."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,13 @@ from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.extraction_edges import text_digest
 from graphify.index.extractions import changing_extractions
+from graphify.index.narrowing import narrowed
 from graphify.index.refresh import refresh
 from graphify.index.workers import workers
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
 from graphify.support import feedback
 from graphify.support.folders import user_folder
+from graphify.support.graph_folders import graphed_repository
 from graphify.support.words import counted
 
 MAX_FILES = 100  # in one build, since a request may cost money
@@ -45,7 +48,8 @@ def read_deeply(root: Path) -> None:
     def work(index: Index) -> None:
         with workers() as pool:
             refresh(index, root, pool, building=True)
-        waiting = unread(index, root)
+        with narrowed(index) if graphed_repository.get() else nullcontext():
+            waiting = unread(index, root)
         refused = 0
         for file in feedback.track(waiting[:MAX_FILES], f"Reading with {chat.name}", min(len(waiting), MAX_FILES)):
             try:

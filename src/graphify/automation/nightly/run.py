@@ -27,6 +27,7 @@ from graphify.errors import GraphifyError
 from graphify.export.output import records_of
 from graphify.graph.communities import with_communities
 from graphify.index.refresh import check_folder, has_notes, read_index
+from graphify.memory.repository_graph import exporting
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import write
 from graphify.models.chat import chat_for
@@ -35,6 +36,7 @@ from graphify.recall.auto_embed import uses_vectors
 from graphify.settings import user_settings, vault_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer, using_buffer
+from graphify.support.graph_folders import Repository, present_repositories
 from graphify.support.locks import locked
 from graphify.support.project_bindings import read_bindings
 
@@ -201,6 +203,11 @@ def _refresh_all(root: Path, folders: set[Path], problem: Callable[[str], None])
             problem(f"Not refreshed: {error}")
 
 
+def _rebuild_repository(root: Path, repository: Repository) -> None:
+    with exporting(root, repository):
+        rebuild(root, repository.folder / OUTPUT_FOLDER)
+
+
 def _graph_steps(root: Path) -> list[Callable[[], object]]:
     """Return the steps that rebuild exports as last built. One with an unusual name may be a snapshot, so it stays."""
     folders = [record.folder for record in records_of(root) if record.folder.name == OUTPUT_FOLDER]
@@ -208,6 +215,7 @@ def _graph_steps(root: Path) -> list[Callable[[], object]]:
     if not steps:
         steps.append(partial(read_index, root, lambda index: has_notes(index) and with_communities(root, index)))
     steps.append(partial(rebuild_maps, root))
+    steps += [partial(_rebuild_repository, root, repository) for repository in present_repositories(root)]
     if uses_vectors(root):
         from graphify.recall.embed import embed
 

@@ -20,6 +20,7 @@ from graphify.index.database import Index
 from graphify.index.refresh import check_folder, read_index
 from graphify.notes.paths import normalise
 from graphify.support import feedback
+from graphify.support.graph_folders import graph_subject
 from graphify.support.words import counted
 
 _SESSIONS = 3
@@ -55,7 +56,7 @@ class Pushed:
 def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     """Make the database that the environment names agree with the vault."""
     server = Server.from_environment()
-    vault = normalise(name or root.name)
+    vault = normalise(name or graph_subject(root).name)
 
     def read(index: Index) -> tuple[list[Neo4jNode], list[Attributes]]:
         contents = ExportContents(vault, with_communities(root, index), {}, index, text)
@@ -67,7 +68,8 @@ def push(root: Path, *, name: str | None, text: bool, force: bool) -> Pushed:
     with connect(server) as database:  # before the notes are read, so that a wrong password shows at once
         nodes, links = read_index(root, read, text=False)
         stored = read_stored(database, vault)
-        _register_vault(database, vault, root, nodes={node.fixed["id"] for node in nodes}, stored=stored, force=force)
+        ids = {node.fixed["id"] for node in nodes}
+        _register_vault(database, vault, graph_subject(root), nodes=ids, stored=stored, force=force)
         for statement in filter(str.strip, asset("neo4j/constraints.cypher").split(";")):
             database.run(statement)
         changes = compare(nodes, links, stored)

@@ -13,6 +13,7 @@ from typing import Any
 from graphify.errors import GraphifyError
 from graphify.export.contents import ExportContents
 from graphify.export.obsidian.links import link
+from graphify.export.related_lines import markdown_to_export
 from graphify.memory.files import Files
 from graphify.notes.exports import COPIES_LIST
 from graphify.notes.page_copies import without_page_copies
@@ -105,7 +106,7 @@ def _quotable_copy(path: str, file: Path, most_bytes: float) -> bytes:
     if kind_of(path) in ("note", "canvas"):
         if not file.is_file() or file.stat().st_size > most_bytes:
             return b""
-        return quotable_file(path, file.read_bytes().decode().encode())
+        return quotable_file(path, markdown_to_export(file.read_bytes().decode()).encode())
     return quotable_file(path, file.read_bytes())
 
 

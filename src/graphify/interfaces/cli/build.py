@@ -2,13 +2,16 @@
 
 import gc
 import os
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
+from pathlib import Path
 
 from graphify import BuildResult
 from graphify.errors import GraphifyError
 from graphify.interfaces.cli.console import fail, plain, print_json
 from graphify.settings import find_vault
+from graphify.support.projects import repository_top
 from graphify.vault import OUTPUT_FOLDER, Vault
 
 EXAMPLE = "graphify build ~/notes --obsidian"
@@ -16,8 +19,8 @@ EXAMPLE = "graphify build ~/notes --obsidian"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("path", nargs="?", metavar="PATH", help="the vault, or any folder of notes, code and documents")
-    add("--out", default=OUTPUT_FOLDER, metavar="DIR", help="where the exports go (default: ./%(default)s)")
+    add("path", nargs="?", metavar="PATH", help="a vault or any folder (default: your repository, or else the vault)")
+    add("--out", metavar="DIR", help=f"where the exports go (default: {OUTPUT_FOLDER})")
     formats = Vault.choices("formats")
     add("--format", action="append", choices=formats, metavar="F", help="only this export; repeatable: %(choices)s")
     algorithms = Vault.choices("algorithm")
@@ -35,7 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    vault = Vault(find_vault(options.path or options.vault) or ".")
+    vault, home_of_exports = _to_build(options)
+    if options.out is None:
+        options.out = os.path.relpath(home_of_exports / OUTPUT_FOLDER)
 
     def build(fresh: bool, leave: list[str] | None = None, deep: bool = False) -> BuildResult:
         return vault.build(
@@ -68,6 +73,25 @@ def run(options: Namespace) -> None:
                         _show(result, vault, options)
 
 
+def _to_build(options: Namespace) -> tuple[Vault, Path]:
+    """Return what to build, and the folder whose `graphify-out` gets the exports."""
+    here = Path.cwd()
+    named = find_vault(options.path or options.vault)
+    if named is None:
+        top = repository_top(here) or here
+        return Vault(top), top
+    path = named if options.path else None
+    names_a_vault = options.vault and not path
+    is_elsewhere = path and not here.is_relative_to(Vault(path).root)
+    if names_a_vault or is_elsewhere or options.join or options.leave or options.attachments:
+        return Vault(named), here
+    memories = find_vault(options.vault)
+    if memories is None or (path and not Vault(memories).root.is_dir()):
+        return Vault(named), here
+    vault = Vault(memories).to_build(here, path, by_agent=bool(os.environ.get("CLAUDECODE")))
+    return vault, vault.repository.folder if vault.repository else here
+
+
 def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
     if options.json:
         print_json(result)
@@ -77,6 +101,9 @@ def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
     if result.not_read:
         print(result.not_read_line)
     print(f"{'Wrote' if result.changed else 'Up to date in'} {files}", flush=True)
+    if vault.repository and result.changed:
+        whole = f"For the whole vault: graphify build {shlex.quote(str(vault.root))}"
+        print(plain(f"This is {vault.repository.name} with its memories. {whole}"), flush=True)
     if options.obsidian:
         folder, is_copy = vault.maps_at(result.out)
         where = f"Open as a vault in Obsidian: {folder}" if is_copy else f"Maps in {folder}"

@@ -9,22 +9,31 @@ from graphify.errors import GraphifyError
 from graphify.settings import find_vault
 from graphify.support.vault_identity.recognise import folder_name
 from graphify.support.vault_identity.records import arrivals
-from graphify.vault import Vault
+from graphify.vault import OUTPUT_FOLDER, Vault
 
 _MAX_INPUT = 16 << 20  # bytes
 
 
 def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
-    """Return the command's vault. With none to be found, a folder that has notes right in it will do for reading."""
-    if (root := find_vault(options.vault)) is None and not (reading and any(Path.cwd().glob("*.md"))):
+    """Return the command's vault. With none, a built repository or a folder of notes will do for reading."""
+    if (root := find_vault(options.vault) or (_folder_to_read() if reading else None)) is None:
         raise GraphifyError("no vault here; pass --vault DIR, set GRAPHIFY_VAULT, or make one with `graphify init`")
-    vault = Vault(root or ".")
+    vault = Vault(root)
     if vault.root.is_dir():
         folder_name(vault.root)  # finds out whether it has moved
         deliver_to_moved_vaults()
     if "this_project" in options and (options.this_project or os.environ.get("CLAUDECODE")):
-        return vault.for_agent(Path.cwd(), project=getattr(options, "project", None))
-    return vault
+        vault = vault.for_agent(Path.cwd(), project=getattr(options, "project", None))
+    return vault.in_repository(Path.cwd()) if reading and not options.vault else vault
+
+
+def _folder_to_read() -> Path | None:
+    from graphify.support.projects import repository_top
+
+    top = repository_top(Path.cwd())
+    if top and (top / OUTPUT_FOLDER).is_dir():
+        return top
+    return Path.cwd() if any(Path.cwd().glob("*.md")) else None
 
 
 def deliver_to_moved_vaults() -> None:
