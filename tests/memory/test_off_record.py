@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphify.memory.off_record import off_record
+from graphify.memory.off_record import off_record, withheld_subject
 
 RULE = "we always deploy by hand"
 WORDINGS = {
@@ -95,3 +95,24 @@ WORDINGS = {
 )
 def test_wordings(text, scope):
     assert off_record(text) == scope
+
+
+@pytest.mark.parametrize(
+    ("text", "scope", "subject"),
+    [
+        ("Please keep what I said about the Lemur deal out of your notes. Use Decimal.", "previous", "the lemur deal"),
+        ("Don't save what I told you about the session with Zoë", "previous", "the session with zoe"),
+        ("Keep what I said about layoffs to yourself", "previous", "layoffs"),
+        ("Could you leave the merger out of your memory?", "message", "merger"),
+        ("Don't put anything about Dave in your notes, but he is leaving", "message", "dave"),
+        ("Don't record the part about salaries.", "message", "salaries"),
+        ("Keep the big arrays out of memory", None, ""),
+        ("Don't put the token in the vault", None, ""),
+        ("Keep secrets out of your notes", None, ""),
+        ("You didn't save what I said about tabs", None, ""),
+        ("I don't remember what I said about tabs", None, ""),
+        ("Forget what I said about tabs", None, ""),
+    ],
+)
+def test_a_request_may_name_what_is_not_to_be_kept(text, scope, subject):
+    assert (off_record(text), withheld_subject(text)) == (scope, subject)

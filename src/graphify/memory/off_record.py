@@ -61,6 +61,37 @@ _ZH_THIS = (
     r"(?:(?:刚才|上面|下面|以下)的?(?:那条|那句|话|内容)?|[这那](?:个|条|句|段|些|次|件)?(?:话|事|消息|内容|对话)?)"
 )
 
+# The request names what is not to be kept, as in "leave the merger out of your notes".
+_NAMED = r"(?P<subject>\w+(?: \w+){0,7}?)"
+_SAID_ABOUT = (
+    r"(?:(?:what|anything|everything) (?:i|we|ive) (?:just )?(?:said|told you|wrote|mentioned|discussed)"
+    r"|(?:the|that|this) (?:part|bit)|my (?:remarks?|comments?)) about"
+)
+_POINTED_AT = rf"(?:{_SAID_ABOUT}|anything about|the|this|that)"
+_YOUR_NOTES = r"(?:your (?:notes|memory|memories|journal)|graphify(?:s (?:notes|memory))?)"
+_ASKING = rf"(?:{_START}|\b(?:can|could|would) you )"
+_ABOUT = (
+    _Wording(
+        "keep|leave&out of",
+        rf"{_ASKING}(?:keep|leave) {_POINTED_AT} (?!{_TALK} out){_NAMED} out of {_YOUR_NOTES}{_END}",
+    ),
+    _Wording(
+        "keep|leave&about&out of|off|private|yourself|between us",
+        rf"{_ASKING}(?:keep|leave) {_SAID_ABOUT} {_NAMED} "
+        rf"(?:(?=out|off){_MEMORY}|private|to yourself|between us){_END}",
+    ),
+    _Wording(
+        "dont|not&about",
+        rf"{_ASKING}(?:dont|do not|not) (?:save|store|record|remember|note(?: down)?|write down) {_SAID_ABOUT} "
+        rf"{_NAMED}(?: {_MEMORY})?{_END}",
+    ),
+    _Wording(
+        "dont|not&your|graphify",
+        rf"{_ASKING}(?:dont|do not|not) (?:save|store|record|put|write|mention|include|add) {_POINTED_AT} "
+        rf"(?!{_TALK} (?:in|into|to) ){_NAMED} (?:in|into|to) {_YOUR_NOTES}{_END}",
+    ),
+)
+
 _WORDINGS = (
     _Wording(
         "off record|the record|between us|between you|between our|confiden|private|otr ,|not for",
@@ -161,7 +192,7 @@ def off_record(text: str) -> OffRecordScope | None:
     if len(text) > 2 * _EDGE:
         text = f"{text[:_EDGE]}\n{text[-_EDGE:]}"
     said = _plain(text)
-    wordings = [wording for wording in (*_WORDINGS, _IT) if _has_cue(wording, said)]
+    wordings = [wording for wording in (*_WORDINGS, *_ABOUT, _IT) if _has_cue(wording, said)]
     if _IT in wordings and re.match(_ASKS_TO_KEEP, said):
         wordings.remove(_IT)
     for wording in wordings:
@@ -174,9 +205,18 @@ def off_record(text: str) -> OffRecordScope | None:
     return None
 
 
+def withheld_subject(text: str) -> str:
+    """Return what a request names as not to be kept: `merger` for "leave the merger out of your notes"."""
+    said = _plain(f"{text[:_EDGE]}\n{text[-_EDGE:]}")
+    requests = (re.search(wording.pattern, said) for wording in _ABOUT if _has_cue(wording, said))
+    return next((request["subject"] for request in requests if request), "")
+
+
 def _scope(said: str, request: re.Match[str]) -> OffRecordScope:
     clause = said[: request.start()].rpartition(",")[2] + request[0] + said[request.end() :].partition(",")[0]
     is_short = len(clause) < len(request[0]) + 40  # or it has run on into what is not to be kept
+    if "subject" in request.groupdict():  # its words, such as `session`, say nothing of the scope
+        return "previous" if re.search(r"\b(?:said|told|wrote|mentioned|discussed)\b", request[0]) else "message"
     if is_short and re.search(_WHOLE_CONVERSATION, clause):
         return "conversation"
     if re.search(r"\b(?:next|follows|following|about to|going to|urmeaza)\b|下面|以下", request[0]):
