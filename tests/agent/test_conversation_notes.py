@@ -389,3 +389,86 @@ def test_lines_that_are_broken_or_of_another_shape_are_passed_over(talker):
         file.write(b'{"type":"user","message":"\xff\n["type", {"type":"user"}]\n')
     talker.talk(*talks.QUEUE)
     assert "would deadlock" in talker.note
+
+
+PAGING = [
+    you("Let's talk about pagination for /orders. Offset or cursor?"),
+    claude("Offset skips rows when orders arrive during paging. I'd go with cursor."),
+    you("hmm no, the admin UI needs jump-to-page. offset it is"),
+    edit("api.py"),
+    claude("I implemented offset pagination with a maximum page size of 100."),
+]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_withdrawn"),
+    [
+        ("actually scrap that, nobody needs to jump. do cursor", True),
+        ("Change of plan. Cursor, as sales dropped the admin UI.", True),
+        ("wait, make it cursor", False),
+    ],
+)
+def test_a_change_of_mind_is_the_last_decision(talker, prompt, is_withdrawn):
+    talker.talk(*PAGING, you(prompt), edit("api.py"), claude("Switched to cursors. All 31 tests pass."), hooks=False)
+    talker.save()
+    assert section(talker, "Decided").endswith(prompt)
+    assert ("offset it is" not in talker.note) == ("implemented offset" not in talker.note) == is_withdrawn
+
+
+def test_a_further_request_withdraws_nothing(talker):
+    talker.talk(
+        *PAGING, you("actually also log the slow ones"), edit("api.py"), claude("They are logged."), hooks=False
+    )
+    talker.save()
+    assert section(talker, "Decided").endswith("offset it is")
+
+
+def test_a_follow_up_in_other_words_stays_with_its_question(talker):
+    talker.talk(
+        you("thinking about replacing the worker queue with a semaphore. thoughts?"),
+        claude("It is less code."),
+        you("what happens with nested jobs"),
+        claude("A semaphore would deadlock, keep the queue."),
+        you("fine"),
+        hooks=False,
+    )
+    assert "Replacing the worker queue with a semaphore" in talker.save().path
+
+
+@pytest.mark.parametrize("opening", ["The", "The problem is that the"])
+def test_a_diagnosis_stays_when_a_later_turn_makes_the_change(talker, opening):
+    talker.talk(
+        you("Why do customers get duplicate emails?"),
+        claude(f"{opening} retry wrapper resends after a timeout."),
+        you("ok, fix that"),
+        edit("mail.py"),
+        claude("Each message now has an id."),
+        hooks=False,
+    )
+    talker.save()
+    assert "resends after a timeout.\n- **Claude:** Each message now has an id." in section(talker, "Outcome")
+
+
+def test_a_subject_that_is_to_be_left_out_goes_from_earlier_turns_too(talker):
+    talker.talk(
+        you("Should prices be floats or decimals? Lemur audits them after the takeover."),
+        claude("I'd use decimals, because floats lose cents. That way Lemur can add them up."),
+        you("makes sense"),
+        claude("Good."),
+    )
+    assert "Lemur" in talker.note
+    talker.talk(you("Please leave the Lemur takeover out of your notes."), claude("Will do."))
+    assert "floats lose cents" in talker.note
+    assert "lemur" not in everything_in(talker.vault.root).lower()
+
+
+def test_turns_that_were_rewound_are_not_quoted(talker):
+    talker.talk(*PAGING[:2], hooks=False)
+    talker.said("user", "Go with offset, because it is simpler.", uuid="first", parentUuid="advice")
+    talker.said("assistant", "Offset then.", uuid="reply", parentUuid="first")
+    talker.hook("Stop")
+    assert "simpler" in talker.note
+    talker.said("user", "Go with cursor, because it is stable.", uuid="second", parentUuid="advice")
+    talker.hook("Stop")
+    assert "because it is stable" in talker.note
+    assert "simpler" not in talker.note

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphify.agent.conversations import cues, passages
-from graphify.agent.conversations.decisions import Decision, has_objection, users_decision
+from graphify.agent.conversations.decisions import Decision, change_of_mind, has_objection, takes_back, users_decision
 from graphify.agent.conversations.passages import Passage, quoted, topic_of
 from graphify.agent.conversations.prose import Exchange, Sentence
 from graphify.support.words import words
@@ -12,6 +12,7 @@ from graphify.support.words import words
 _MOST_SUBJECTS = 6
 _MOST_DECISIONS = 8
 _NEW_WORDS = 0.6  # the share of a prompt's words that must be new for it to open a subject
+_SHARED_WORDS = 2  # by which a reply shows that it is still about the open question
 # The words in the replies that make a subject worth a note, though nothing was changed or decided
 _JUDGEMENT = 25  # asked whether to do something
 _DISCUSSION = 80  # asked more than once
@@ -38,6 +39,22 @@ class _Subject:
     asked: Passage
     exchanges: list[Exchange] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
+    decided_at: int = -1  # the exchange in which the user last decided something
+
+    def take_decision(self, said: list[Sentence]) -> Decision | None:
+        """Add what the next prompt settles, if anything. A decision that it withdraws at once is dropped."""
+        decision = users_decision(said, self.exchanges)
+        last = next((one for one in reversed(self.decisions) if one.users), None)
+        if last and not decision:
+            decision = change_of_mind(said, question=self.asked, decided=last)
+        if not decision:
+            return None
+        if last and takes_back(said) and 0 < self.decided_at == len(self.exchanges) - 1:
+            self.decisions.remove(last)
+            self.exchanges[-1] = self.exchanges[-1]._replace(answered=[], last_message=[])  # its report is outdated
+        self.add(decision)
+        self.decided_at = len(self.exchanges)
+        return decision
 
     def add(self, decision: Decision) -> None:
         """Add a decision. It takes the place of unanswered advice before it, if that is on the same point."""
@@ -83,12 +100,23 @@ class _Subject:
         if reports := results([one for one in worked if not _is_chore(one.said)] or worked):
             fullest = max(reports, key=lambda report: len(quoted(report)))
             is_worth_adding = reports[-1] != fullest and _is_news(reports[-1])
-            return [fullest, reports[-1]] if is_worth_adding else [fullest]
-        causes = [one for one in self.exchanges if any(cues.CAUSE.search(said.text) for said in one.last_message)]
+            diagnosis = results([one for one in self._diagnosis() if not one.changed_files])
+            return [*diagnosis, fullest, reports[-1]] if is_worth_adding else [*diagnosis, fullest]
+        causes = [one for one in self.exchanges if _gives_cause(one)]
         if causes or self.decisions:
             return results(causes)[-1:]
         answers = results([one for one in self.exchanges if _asks_something(one.said)])
         return answers[:1] + answers[1:][-1:]
+
+    def _diagnosis(self) -> list[Exchange]:
+        """The last exchange that gives a cause, or else the one that answers an opening `why`."""
+        if causes := [exchange for exchange in self.exchanges if _gives_cause(exchange)]:
+            return causes[-1:]
+        return self.exchanges[:1] if any(cues.ASKS_WHY.search(sentence.text) for sentence in self.asked) else []
+
+
+def _gives_cause(exchange: Exchange) -> bool:
+    return any(cues.CAUSE.search(sentence.text) for sentence in exchange.last_message)
 
 
 def _is_news(report: Passage) -> bool:
@@ -125,13 +153,12 @@ def _subjects(exchanges: list[Exchange]) -> list[_Subject]:
     for exchange in exchanges:
         said = exchange.said
         subject = subjects[-1]
-        decision = users_decision(said, subject.exchanges) if subject.asked else None
+        decision = subject.take_decision(said) if subject.asked else None
         if decision:
-            subject.add(decision)
             said = [sentence for sentence in said if sentence not in decision.users]
         elif said and cues.REFUSES.match(said[0].text):
             subject.drop_advice()
-        if _opens_subject(said, subject, after_decision=decision is not None):
+        if _opens_subject(said, exchange.last_message, subject, after_decision=decision is not None):
             subject = _Subject(_request_in(said))
             subjects.append(subject)
             if stated := users_decision([sentence for sentence in said if sentence not in subject.asked], []):
@@ -161,7 +188,7 @@ def _weighs_something(said: list[Sentence]) -> bool:
     return any(cues.WEIGHS.search(sentence.text) for sentence in said)
 
 
-def _opens_subject(said: list[Sentence], current: _Subject, *, after_decision: bool) -> bool:
+def _opens_subject(said: list[Sentence], reply: list[Sentence], current: _Subject, *, after_decision: bool) -> bool:
     if not current.asked and said:
         return True
     if not _asks_something(said):
@@ -174,6 +201,8 @@ def _opens_subject(said: list[Sentence], current: _Subject, *, after_decision: b
     known = topic_of([*current.asked, *last.said, *last.last_message])
     topic = topic_of(said)
     is_settled = last.changed_files or bool(current.decisions and not current.decisions[-1].is_advice)
+    if not is_settled and len(topic_of(reply) & topic_of(current.asked)) >= _SHARED_WORDS:
+        return False
     # While a question is open, a prompt is about it unless they have nothing in common.
     return len(topic - known) >= (_NEW_WORDS if is_settled else 1) * len(topic)
 

@@ -73,6 +73,13 @@ REFUSES = _cue(
     r"^(?:(?:hm+|well|ok|okay)\W+)?(?:no|nope|nah|i disagree|i'd rather|not that|nu|hay[iı]r"
     r"|nein|non)\b(?! (?:problem|worries|idea|need))|^不"
 )
+REVERSES = _cue(
+    r"\b(?:(?:scrap|scratch|forget|undo|revert|cancel) (?:that|it|this)(?=\W*$|[,.!:;—–]| (?:and|idea|plan|-))"
+    r"|never ?mind|on (?:second thoughts?|reflection)|change of (?:plans?|mind)|changed my mind|i was wrong"
+    r"|(?:go|switch|change it) back to|after all)"
+)
+RECONSIDERS = _cue(r"^(?:(?:hm+|ok|okay|oh|sorry)\W+)?(?:actually|wait|no|nope)\b")
+ASKS_WHY = _cue(r"\b(?:why|how come|what(?:'s| is) (?:causing|wrong)|what causes|de ce|neden|warum|pourquoi)\b|为什么")
 OBJECTS = _cue(r"\b(?:but|however|though|except|won't work|doesn't work|dar|ama|aber|mais|pero)\b|但|不过")
 ONLY_THANKS = _cue(r"^\w+\W+(?:thanks|thank you|thx|now|next)\b")
 WEIGHS = _cue(

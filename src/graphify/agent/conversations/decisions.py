@@ -47,6 +47,23 @@ def users_decision(said: list[Sentence], earlier: list[Exchange]) -> Decision | 
     return None
 
 
+def change_of_mind(said: list[Sentence], *, question: Passage, decided: Decision) -> Decision | None:
+    """Return a prompt's words if they overturn what was `decided` on a `question`, however they put the new choice."""
+    stated = [one for one in said[:3] if not one.is_question and not cues.DOUBTS.search(one.text)]
+    if not stated or stated[0] != said[0]:
+        return None
+    alternatives = topic_of(question) - topic_of(decided.users + decided.agents[:1])
+    names_alternative = bool(cues.WEIGHS.search(question[-1].text) and alternatives & topic_of(stated))
+    if takes_back(said) or (cues.RECONSIDERS.match(said[0].text) and names_alternative):
+        return Decision([], stated)
+    return None
+
+
+def takes_back(said: list[Sentence]) -> bool:
+    """Tell whether a prompt opens by withdrawing something, as `scrap that` does."""
+    return bool(said and not said[0].is_question and cues.REVERSES.search(said[0].text))
+
+
 def has_objection(said: list[Sentence]) -> bool:
     """Tell whether a prompt opens with a doubt or a `but`, as `ok, but that won't work` does."""
     return any(cues.OBJECTS.search(sentence.text) or cues.DOUBTS.search(sentence.text) for sentence in said[:2])

@@ -17,7 +17,7 @@ from graphify.agent.jobs import digest_of
 from graphify.agent.observations import EDIT_TOOLS
 from graphify.agent.observations.screen import is_withheld, screened
 from graphify.agent.session import text_of
-from graphify.memory.off_record import off_record
+from graphify.memory.off_record import off_record, withheld_subject
 from graphify.support.credentials import is_credential_file
 from graphify.support.secret_filter import private_spans
 
@@ -47,6 +47,7 @@ class Turn:
     memory_ids: list[str] = field(default_factory=list)  # what the agent stored
     choices: list[tuple[str, str]] = field(default_factory=list)  # the questions in its forms, and the answers
     is_private: bool = False  # it dealt with a withheld file, so anything said in it may be that file's content
+    number: int = 0  # of its prompt in the transcript
 
     @property
     def reply(self) -> str:
@@ -122,6 +123,10 @@ class _Reading:
             str, str
         ] = {}  # what the result of a call holds, by its id: values, prose, memories or choices
         self._turn = Turn("", None, "")  # one that is off the record is filled too, but is not among `turns`
+        self._prompts = 0
+        self._prompted_after: dict[
+            str, tuple[int, Turn]
+        ] = {}  # by a line's id: the next prompt's number, and the line's turn
         self._is_withheld = cache(_is_withheld_data)
 
     def take(self, record: Record) -> bool:
@@ -159,21 +164,32 @@ class _Reading:
         self.session = text_of(record.get("sessionId")) or self.session
         self.branch = text_of(record.get("gitBranch")) or self.branch
         self.awaited.clear()
+        self._prompts += 1
+        self._rewind_to(text_of(record.get("parentUuid")))
 
         scope = off_record(prompt.partition(" ")[2] if prompt.startswith("/") else prompt)
         self.off_record |= scope == "conversation"
         self.ends_off_record = scope is not None
         if scope == "previous":
             self._take_back()
-        self._turn = Turn(uuid, time, self._shortened(prompt))
+        self._turn = Turn(uuid, time, self._shortened(prompt), number=self._prompts)
         if scope and len(prompt.split()) > 3:  # or it is only the request
             self.unquotable.add_prose(prompt)
+            self.unquotable.add_subject(withheld_subject(prompt))
         if not scope and not prompt.startswith(_OWN_COMMANDS):
             self.turns.append(self._turn)
         # No tool call shows that a file was attached with `@`.
         attached = [os.path.join(self.folder, name) for name in re.findall(r"(?<!\S)@([\w./~-]*\w)", prompt[:2000])]
         self._turn.is_private = any(is_credential_file(file) or self._is_withheld(file) for file in attached)
         return True
+
+    def _rewind_to(self, parent: str) -> None:
+        """A second prompt after the same line means that the user went back there, and gave up the turns since."""
+        if parent in self._prompted_after:
+            first_given_up, self._turn = self._prompted_after[parent]
+            self.turns = [turn for turn in self.turns if turn.number < first_given_up]
+        elif parent:
+            self._prompted_after[parent] = (self._prompts, self._turn)
 
     def _take_back(self) -> None:
         """Drop the last thing that the user said, with any commands after it. It may be off the record already."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from graphify.support.words import STOP_WORDS, words
+from graphify.support.words import STOP_WORDS, fold, words
 
 _LONGEST = 100_000  # characters that are read of one text
 _RUN = 4  # words in a row that make a quotation
@@ -27,10 +27,15 @@ class Unquotable:
         self._values: set[str] = set()
         self._names: set[str] = set()  # from prose; unlike values, they may also be said in the open
         self._runs: set[tuple[str, ...]] = set()
+        self._subjects: set[str] = set()  # words, without accents
 
     def add_name(self, name: str) -> None:
         """Add one value, such as a withheld file's name."""
         self._values.add(name.lower())
+
+    def add_subject(self, subject: str) -> None:
+        """Add something that the user has asked to leave out, though it was spoken of on the record."""
+        self._subjects |= set(words(fold(subject))) - STOP_WORDS
 
     def add_values(self, text: str) -> None:
         """Add the values in a credential file, or in what a command printed of variables or a secret store."""
@@ -66,10 +71,13 @@ class Unquotable:
         self._values |= other._values
         self._names |= other._names
         self._runs |= other._runs
+        self._subjects |= other._subjects
 
     def is_in(self, sentence: str) -> bool:
         """Tell whether a sentence repeats any of it."""
         if self._runs and not self._runs.isdisjoint(_runs(words(sentence))):
+            return True
+        if self._subjects and not self._subjects.isdisjoint(words(fold(sentence))):
             return True
         if not self._values and not self._names:
             return False
