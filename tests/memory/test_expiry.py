@@ -28,6 +28,9 @@ REVIEW = "2026-04-10"
         ("Send reviews to Ana for the rest of the month.", "2026-03-31"),
         ("For the next two weeks, all PRs go to Ana.", "2026-03-25"),
         ("Never bump dependencies for the next 10 days", "2026-03-21"),
+        ("For two weeks, send reviews to Ana.", "2026-03-25"),
+        ("dont touch billing for 10 days", "2026-03-21"),
+        ("until the audit is done never delete any logs", REVIEW),
         ("For today, use the mirror.", "2026-03-11"),
         ("Never push to main until Friday.", "2026-03-13"),
         ("Deploys are frozen till next Monday", "2026-03-16"),
@@ -85,6 +88,8 @@ def test_words_that_set_until(text, day):
         "Tokens live until tomorrow by default, so never cache them.",
         "Never cache totals for the next 30 days of data",
         "Keep logs for 30 days.",
+        "For 30 days after signup, never bill a user.",
+        "Don't run backups for 2 days in a row.",
     ],
 )
 def test_words_that_last(text):

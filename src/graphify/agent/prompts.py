@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from graphify.agent import jobs
-from graphify.agent.capture.prompts import Capture, captures_in, is_machine_turn, needs_context
+from graphify.agent.capture.prompts import Capture, captures_in, is_machine_turn, needs_context, possible_changes_in
 from graphify.agent.session import Session
 from graphify.memory.off_record import OffRecordScope, off_record
 
@@ -27,7 +27,7 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     """Queue what is worth keeping. Return what to tell the agent and the user, if anything."""
     if not is_machine_turn(prompt) and (scope := off_record(prompt)):
         return _keep_nothing(session, scope, prompt=prompt, prompt_id=prompt_id, transcript=transcript)
-    if not captures_in(prompt):
+    if not _may_be_kept(prompt):
         return (_NO_SUBJECT, "") if needs_context(prompt) and not session.is_off_record() else None
     from graphify.support.secret_filter import redact
 
@@ -38,6 +38,11 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     captures = sorted(captures_in(filtered), key=lambda capture: capture.label != "retract")
     if session.is_off_record():
         captures = [capture for capture in captures if capture.label in ("remember", "retract")]
+    elif possible := possible_changes_in(filtered):
+        from graphify.agent.capture.telling import reports_on
+
+        reports = reports_on(session, {capture.text: capture for capture in possible})
+        captures = [report.capture for report in reports if report.retires]
     if not captures:
         return None
     by_id = {_id_for(capture, session.id, prompt_id): capture for capture in captures}
@@ -47,6 +52,10 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
         return _tell(session, job, by_id, removed)
     finally:
         jobs.start_worker(str(session.root))
+
+
+def _may_be_kept(prompt: str) -> bool:
+    return bool(captures_in(prompt) or possible_changes_in(prompt))
 
 
 def _id_for(capture: Capture, session_id: str, prompt_id: str) -> str:
@@ -105,4 +114,4 @@ def _follows_capture(prompt: str, transcript: str) -> bool:
     if not os.path.isfile(transcript):
         return True
     earlier = [text for text in last_prompts(Path(transcript), count=2) if text != prompt.strip()]
-    return not earlier or bool(captures_in(earlier[-1]))
+    return not earlier or _may_be_kept(earlier[-1])

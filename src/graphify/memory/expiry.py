@@ -30,12 +30,20 @@ _UNTIL_EVENT = re.compile(
     rf"|(?:version |release )?v?\d+(?:\.\w+)* {_OVER}|v\d[\w.]*"
     r"|we (?:ship|launch|release|go live)(?: v?\d[\w.]*)?|further notice"
     r"|(?:(?:i|we)(?:'?m|'re| am| are| get)|\w+(?<!\bit) (?:is|gets)) back(?: from [\w ]+)?)"
-    r"(?=$| (?:don'?t|do not|no|use|only|keep|avoid|skip) )"
+    r"(?=$| (?:don'?t|do not|no|never|always|use|only|keep|avoid|skip) )"
 )
 _FOR_A_WHILE = re.compile(
     rf"\b(?:(?:for|over|during) the (?:next|coming) (?:(?P<length>{LENGTH})|(?P<one>week|month|sprint|fortnight))"
     rf"|(?:for )?the (?P<rest>rest of (?:the |this )?(?:{PERIOD}|day))"
     rf"|(?:(?:for|during|all) )?(?P<period>this {PERIOD}|(?<=for )today|today(?= only)))(?![\w'/-]| of )"
+)
+# A bare length is as often the rule's own, as in "keep logs for 30 days". It ends a rule that it opens, or a pause.
+_FOR_A_LENGTH = re.compile(
+    rf"\bfor (?:another |about )?(?P<length>{LENGTH})(?![\w'/-]| of | after | before | in a row)"
+)
+_PAUSE = re.compile(
+    r"\b(?:(?:don'?t|do not) (?:touch|deploy|merge|push|release|upgrade|bump|use|run|edit)|hold off|frozen|off limits"
+    r"|paused|on (?:call|leave|holiday|vacation)|(?:is|are|be) (?:down|away|out))\b|^no \w+s\b"
 )
 
 _QUOTED = re.compile(r"```.*?```|`[^`\n]*`|\"[^\"\n]*\"|“[^”\n]*”", re.DOTALL)
@@ -113,6 +121,7 @@ def _ends_in(sentence: str, today: date) -> list[date]:
     days = []
     for at, clause in enumerate(clauses):
         found = _UNTIL_DAY.search(clause) or _UNTIL_EVENT.search(clause) or _FOR_A_WHILE.search(clause)
+        found = found or _FOR_A_LENGTH.search(clause)
         if not found:
             continue
         before, after = clause[: found.start()], clause[found.end() :]
@@ -127,6 +136,9 @@ def _ends_in(sentence: str, today: date) -> list[date]:
             is_span = not _NOT_A_SPAN.search(before) and (not found["period"] or _INSTRUCTION_OR_STATE.search(about))
             when = found["length"] or found["rest"] or found["period"] or f"one {found['one']}"
             day = last_day(when, said_on=today) if is_span else None
+        elif found.re is _FOR_A_LENGTH:
+            is_span = (not before or _PAUSE.search(before)) and not re.search(r"\b(?:been|when|if|after)\b", sentence)
+            day = last_day(found["length"], said_on=today) if is_span else None
         elif found.re is _UNTIL_DAY:
             day = None if re.search(r"\b(?:when|if)\b", sentence) else last_day(found["when"], said_on=today)
         else:

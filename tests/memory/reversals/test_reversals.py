@@ -1,6 +1,7 @@
 """Which rule a new statement retires. The pairs are in the tables beside this file."""
 
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given
@@ -78,6 +79,13 @@ def test_the_search_finds_each_reversed_rule(make_vault):
         return [pair for pair, verdict in zip(pairs, verdicts, strict=True) if not verdict.retires]
 
     assert preview(make_vault(notes).root, missed) == []
+
+
+def test_the_rule_that_is_meant_is_found_among_many_like_it(make_vault):
+    meant = "Always run the tests before committing, because a broken build blocks everyone on the team for hours"
+    rules = [meant, *(f"Run the {letter}{letter}x tests before committing" for letter in ascii_lowercase)]
+    vault = make_vault({f"40-MEMORY/fact/{number}.md": rule for number, rule in enumerate(rules)})
+    assert say(vault, "No need to run the tests before committing any more", "global") == ["0"]
 
 
 def test_going_back_leaves_one_rule(make_vault):

@@ -84,7 +84,9 @@ def _has_end(said: Sentence) -> bool:
 
 def _retracts(said: Sentence) -> bool:
     is_over = said.has(changes.RECALLS) and said.has(changes.IS_OVER)
-    names_rule = said.has(changes.A_RULE) or (said.has("thing $|thing ,") and said.has(edges.PRACTICE))
+    names_rule = said.has(changes.A_RULE) or (
+        said.has("thing $|thing ,|thing in|thing for") and said.has(edges.PRACTICE)
+    )
     withdraws = is_over or said.has(changes.RETRACT) or (said.has(changes.WITHDRAWS) and names_rule)
     return withdraws and not said.has(changes.NOT_A_RULE) and not said.has("dont forget|never forget|do not forget")
 
@@ -108,10 +110,14 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     )
     if (is_manner and body.has(edges.ALL_OVER) and not body.has("no idea|no clue")) or body.has("off limits"):
         return True
-    if body.has("should always|should never|must always|must never"):
+    if body.has("always $") and (is_manner or body.has(", always $")):
+        return True
+    if body.has("should always|should never|must always|must never|always need|always require"):
         return body.has(edges.PRACTICE) and words[0] not in edges.DEFINITE.split()
     is_scoped = body.has(edges.SCOPE) and not body.has(edges.PASSING)
-    if is_scoped and any(words[at - 1] not in _NO_ORDER_AFTER and "the" not in words[2:at] for at in orders):
+    # In `when I save the page always reloads`, `the` opens a subject. After `when touching` it opens an object.
+    has_subject = bool(orders) and "the" in words[3 if words[1].endswith("ing") else 2 : orders[0]]
+    if is_scoped and not has_subject and any(words[at - 1] not in _NO_ORDER_AFTER for at in orders):
         return True  # `for migrations always add a down step`
     after_so = any(words[at - 1] == "so" for at in orders)
     return after_so or any(words[at - 1] in ("and", "but", "just") and words[at + 1] in _ORDERS for at in orders)

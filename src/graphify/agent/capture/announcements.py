@@ -1,16 +1,20 @@
 """Tell a sentence that announces a change of ways from one that reports on the work in hand."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.grammar import is_task
-from graphify.agent.capture.sentences import Sentence
+from graphify.agent.capture.sentences import PAUSES, Sentence
+from graphify.support.known_tools import TOOLS
+from graphify.support.words import STOP_WORDS
 
 _TEAM = {"we", "weve", "were", "team", "ive", "repo", "project"}
 _BETWEEN = {"have", "has", "are", "just", "finally", "all", "now", "officially", "recently", "already", "fully", "is"}
 _NEEDS_NO_GOAL = {"dropped", "ditched", "stopped", "retired", "abandoned", "adopted", "dropping", "ditching", "off"}
+_NEEDS_NO_GOAL |= {"switched", "migrated", "replaced", "replacing"}
+_TOOLS = "|".join(tool.replace("-", " ") for tools, _ in TOOLS for tool in tools.split())
 _GOALS = {"to", "from", "with", "for", "off", "away", "onto"}
 _NO_HABITS = {"working", "trying", "thinking", "looking", "messing", "everything", "waiting", "debugging"}
 
@@ -25,7 +29,9 @@ def announces_change(said: Sentence, body: Sentence) -> bool:
     claim = Sentence(body.text.partition(",")[0])
     if said.has(changes.FAULT) and (claim.has(changes.FAULT) or not claim.has(changes.ALLOWED)):
         return False
-    if _team_switched(said.words) or said.has(changes.SWITCHED_ELSEWISE + changes.BACK_ON):
+    if (news := _team_news(said.words)) and _is_about_ways(news):
+        return True
+    if said.has(changes.SWITCHED_ELSEWISE + changes.BACK_ON):
         return True
     if said.has(changes.ANY_MORE) and said.has(changes.NO_MORE):
         return _ends_custom(said)
@@ -36,7 +42,20 @@ def announces_change(said: Sentence, body: Sentence) -> bool:
         return _lifts_rule(said, body)
     if said.has("is out|are out") and said.has("is in $|are in $|is in ,"):
         return True
-    return _gives_new_value(said, body)
+    return not news and _gives_new_value(said, body)
+
+
+def may_announce_change(said: Sentence, body: Sentence) -> bool:
+    """Tell whether a sentence is a change of ways if there is a rule for it to reverse, and else only news.
+
+    A report that a rule was broken reads like its reversal, so it must give leave, or be about the team or a tool.
+    """
+    claim = Sentence(body.text.partition(",")[0])
+    if body.has(changes.BREACH) or claim.has(changes.FAULT + changes.STATUS):
+        return False
+    if said.has(changes.ALLOWED):
+        return said.has("again|now") and not claim.has(changes.VERDICT)
+    return bool(_team_news(said.words)) or (_names_tool(said) and said.has(changes.NOW + changes.GIVES_WAY))
 
 
 def _orders_change(said: Sentence, body: Sentence) -> bool:
@@ -80,23 +99,35 @@ def _stops_habit(words: list[str]) -> bool:
     return verb == "with" or (verb.endswith("ing") and verb not in _NO_HABITS)
 
 
-def _team_switched(words: list[str]) -> bool:
-    """Tell whether the words say `we moved to`, `we've dropped` or the like."""
+def _team_news(words: list[str]) -> list[str]:
+    """Return what follows `we moved`, `we've dropped` or the like."""
     words = [word for word in words if word not in _BETWEEN]
     for at, (subject, verb) in enumerate(pairwise(words)):
         if subject in _TEAM and verb in changes.SWITCHED.split():
             if subject == "ive" and verb not in ("switched", "migrated"):
                 continue
             rest = words[at + 2 :]
-            if (
-                verb in _NEEDS_NO_GOAL
-                or _GOALS.intersection(rest[:2])
-                or verb in ("switched", "migrated", "replaced", "replacing")
-            ):
-                return True
+            if verb == "stopped" and not "".join(rest[:1]).endswith("ing"):  # `we stopped docker` ends no habit
+                continue
+            if verb in _NEEDS_NO_GOAL or _GOALS.intersection(rest[:2]):
+                return rest
             moved = Sentence(" ".join(rest))  # `we moved the button to the left` is no change of ways
-            return bool(_GOALS.intersection(rest)) and (moved.has(changes.SETTING) or moved.has(edges.PRACTICE))
-    return False
+            return rest if _GOALS.intersection(rest) and moved.has(changes.SETTING + edges.PRACTICE) else []
+    return []
+
+
+def _is_about_ways(news: list[str]) -> bool:
+    """Tell `to vitest` and `the changelog` from `to the new office`: a tool is called by its bare name."""
+    told = Sentence(" ".join(takewhile(lambda word: word not in PAUSES and word != "so", news)))
+    if told.has(changes.WHEREABOUTS):
+        return False
+    first = next((word for word in news if word not in _GOALS | {"on", "over", "back"}), "")
+    is_name = bool(first) and first not in STOP_WORDS and not first.isdecimal() and not first.endswith("s")
+    return is_name or "." in told.words[:-1] or told.has(changes.SETTING + edges.PRACTICE) or _names_tool(told)
+
+
+def _names_tool(said: Sentence) -> bool:
+    return said.has(_TOOLS)
 
 
 def is_new_choice(body: Sentence) -> bool:

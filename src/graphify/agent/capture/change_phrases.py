@@ -16,7 +16,7 @@ WITHDRAWS = """
 ^ forget|^ ignore|^ disregard|^ drop|^ scrap|^ scratch|^ cancel|^ ditch|^ kill|^ retire|^ nevermind|^ never mind
 can forget|can ignore|can drop|actually forget|actually ignore|actually drop|actually scrap|actually scratch|lets drop
 were dropping|im dropping|no longer appl*|doesnt apply|does not apply|is dead|is gone|is off|is obsolete|is outdated
-is lifted|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la|^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil
+is lifted|is dropped|^ lifting|im lifting|were lifting|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la|^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil
 take back|taking back|get rid of the|remove the rule|delete the rule
 作废|取消|忘掉|不算了|不用管
 """
@@ -36,6 +36,7 @@ IS_OVER = """
 no longer true|no longer the case|no longer appl*|no longer holds|not true anymore|not the case anymore|^ not anymore
 ^ not any more|thats outdated|thats obsolete|doesnt apply|^ forget that $|^ ignore that $|^ scratch that $|^ drop that
 ^ forget it|^ scrap that $|^ disregard that|^ forget about that|^ drop it $|^ scrap it $
+, ignore it $|, ignore that $|, forget that $
 """
 # Told to change one of these, the agent is also told the new rule.
 CONVENTION = (
@@ -77,6 +78,17 @@ got replaced with|that rule :|change to the rule|changing the rule|updating the 
 我们改用|我们换成|我们已经换|我们已经改|已经迁移到|我们迁移到|现在改用|现在都用|现在用的是|不再用|不再使用|不用再|改回用
 不需要再|不必再
 """
+# After `we moved` or `we're back`: where people or the work in hand are, and not how things are done.
+WHEREABOUTS = "to the other|to the next|to another|feature branch|lunch|holiday|vacation|tomorrow"
+# Beside a tool's name, it takes another's place or leaves its own.
+GIVES_WAY = "going back to|is gone|is out|is dead|is history|out ,|replaces|no more|done with"
+# It tells of something that is so, and perhaps should not be.
+BREACH = """
+@ you|@ youre|@ youve|@ this|@ that|@ these|@ there|@ theres|@ my|@ i|@ ive|@ someone|@ somebody|somehow|for some reason
+installed|is back|shouldnt|supposed to
+"""
+# `The tests are fine now` gives no leave.
+VERDICT = "is fine|are fine|is ok|are ok|is okay|are okay"
 # Something went wrong, and nobody chose it.
 FAULT = """
 stopped getting|stopped seeing|stopped receiving|broke*|fail*|error*|crash*|by accident|accidentally|by mistake|since we
@@ -141,7 +153,7 @@ TO_A_VALUE = "instead of|, not|to 1*|to 2*|to 4|to 7*|to 8*|to 9*"
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.
 STATUS = """
-work|works|working|worked|pass|passes|passing|fail*|green|red|broke*|fixed|done|ready|better|worse|faster|slower|slow
+work|works|working|worked|pass|passes|passing|fail*|green|red|broke*|fixed|done $|done ,|done now|now done|ready|better|worse|faster|slower|slow
 blank|empty|look*|seem*|error*|crash*|shows|showing|getting|i get|we get|i see|stuck|hangs|hanging|is down|is up|are up
 back up|running|loads|loading|compiles|builds|throws|returns|missing|wrong|weird|off by|try|should be|500s|timing out
 we can|we need|were good|we are good|we have|for now|right now|by now|just now|the page|the button|the modal|the header
@@ -151,6 +163,7 @@ still|wont|cant
 FOR_A_WHILE = """
 this week|this sprint|this month|this quarter|next week|rest of the week|rest of the sprint|rest of the month
 for the next|during the freeze|for a week|for two weeks|for 2 weeks|for a month|through friday|thru friday
+for three weeks|for 3 weeks
 """
 # After `until`: a day, or something that is days away. `Until the tests pass` is this conversation's.
 ENDS = """

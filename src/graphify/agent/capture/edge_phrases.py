@@ -3,7 +3,7 @@
 # What a sentence opens with that is no part of the rule.
 OPENERS = """
 actually|ok|okay|also|and|but|so|btw|by the way|oh|please|pls|hey|ugh|thats wrong|thats not right|that is wrong|fyi|hmm
-youve got it backwards|i told you already|i told you|i already told you|can you|could you|anyway|anyways
+youve got it backwards|i told you already|i told you before|i told you|i already told you|can you|could you|anyway|anyways
 just so you know|remember that|remember these|remember this|remember|keep in mind that|keep in mind|bear in mind that
 bear in mind|keep that in mind|keep this in mind|for future sessions that|for future sessions|dont forget that
 dont forget|heads up|make a note that|make a note of that|make a note of this|make a note of it|make a note|note that
@@ -161,7 +161,7 @@ commit*|push*|merg*|rebas*|squash*|branch*|pr|prs|lint*|test|tests|testing|impor
 docstring*|type hints|dependenc*|deps|changelog|comments|ask|repo|codebase|project|here|npm|pnpm|yarn|pip|uv|git|ruff
 mypy|prettier|secrets|env|edit|touch|by hand|prod|production|code|indent*|tabs|anywhere|we|ever|generated|todos|naming
 mock*|functions|proiect*|proje*|semicolons|quotes|exports|emoji*|logging|types|enums|spaces|docs|reviews|summaries
-classes|hooks|css|timestamps|utc
+classes|hooks|css|timestamps|utc|coverage
 一律|提交
 """
 # It says how the work is going.
@@ -189,7 +189,7 @@ NOT_MEANT = """
 says|say that|say to|say you|say we|say always|say never|thinks|claims|insists|suggests|suggested|recommends|argues
 wants|according to|he said|she said|they said|said we|said to always|said to never|said always|said never|told me
 told us|i read|i heard|some people|people say|old job|last job|old team|last company|previous team|old company
-other teams|used to|what if|suppose|imagine|hypothetical*|in theory|if we ever|if we were|if we had|if we switched
+other team*|another team|their team|used to|what if|suppose|imagine|hypothetical*|in theory|if we ever|if we were|if we had|if we switched
 if we moved|if i said|if i told|lets say|say i|pretend|thinking about|thinking of|considering|tempted|maybe|perhaps
 might want|we might|we could|ideally|someday|some day|one day|eventually|would be nice|i wish|not decided|havent decided
 undecided|not sure|dunno|idk|i disagree|dont agree|not convinced|dont buy|zice ca|spune ca|poate ca|daca am|diyor|belki

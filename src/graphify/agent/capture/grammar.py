@@ -104,4 +104,4 @@ def _is_reference(words: list[str], at: int, *, has_noun: bool) -> bool:
     if word in ("that", "thats"):  # which also starts a clause, as in `tests that hit the network`
         starts_clause = word == "that" and (before in _TAKE_A_CLAUSE or after in _SUBJECTS)
         return not starts_clause and (before in _SMALL or not has_noun or not after.isalnum())
-    return after not in _KNOWN | _PERIODS
+    return after not in _KNOWN | _PERIODS and (word, after) != ("these", "days")

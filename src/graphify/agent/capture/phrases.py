@@ -14,7 +14,7 @@ nevermind|we|weve|were|team|switched|moved|migrated|back|after all|these days|no
 sprint|month|quarter|change of|second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora
 retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim
 kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
-is out|is in|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
+is out|is in|is gone|fair game|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
 instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back|update on
 small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening|line length
 line width|line limit|char limit|threshold|now expire*|now start*|now listens|now get|now has|now have|now must
@@ -45,7 +45,8 @@ aklindan cikarma|notlarina|hafizanda
 """
 # The same words, about the user's own memory, a feature, or a chore of the moment.
 NOT_REMEMBER = """
-do you remember|remember to|remember me|remember when|remember how|remember what|remember which|remember where
+do you remember|remember to|remember me|remember when|remember how we|remember how i|remember how you|remember how the|remember how it
+remember what|remember which|remember where
 remember the time|remember the user*|remember the last|remember their|remember the selected|i remember|i dont remember
 cant remember|should remember the|app should remember|it should remember|tin minte|mai tii minte|retine ultim*
 retine select*|beni hatirla|hatirliyor*|*mayi unutma|*meyi unutma|da unutma|de unutma|forget the import|readme*
@@ -59,7 +60,7 @@ from now on|going forward|from here on|in the future|in future|as a rule|as a ge
 our policy|the rule is|the rule here|our standard|^ anytime you|^ each time you|^ before every|^ before any
 ^ after every|^ i prefer|^ we prefer|^ prefer|i generally prefer|i usually prefer|i always prefer|i much prefer
 i strongly prefer|i really prefer|my preference|^ i like my|^ i like to keep|^ i like it when|i dont like when you
-i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|in general|^ generally
+i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|^ by default run|in general|^ generally
 all my projects|all my repos|all our projects|all our repos|every project|i always want|i never want|i dont ever want
 ^ dont ever|^ do not ever|by convention|in any project|de acum|de azi inainte|pe viitor|ca regula|de regula|^ regula
 conventia|^ eu prefer|^ preferam|de fiecare data cand faci|de fiecare data cand modifici|de fiecare data cand adaugi
@@ -104,7 +105,7 @@ TASK = """
 that runs|the plan|if the|when the
 """
 NOT_STANDING = """
-looks good|looks fine|looks ok|generally fine|generally good|generally ok|youre ready|you are ready|go ahead|ship it
+looks good|looks fine|looks ok|generally fine|generally good|generally ok|youre ready|you are ready|go ahead|^ ship it
 this one|that one|the first|the second|the other|the old|the previous|the last|prefer option|prefer this|prefer that
 prefer it|prefer the|might|maybe|we may|well need|we will|we plan|well probably|prima|a doua|varianta|cealalta
 deocamdata|*de acum doua*|de acum o|de acum cateva|bundan sonra ne|bakariz|ilkini|ikincisini|digerini|should return
@@ -149,7 +150,7 @@ OURS = """
 ^ we store|^ we avoid|^ we indent|here we|project we|repo we|codebase we|team we|this project uses|this repo uses
 this codebase uses|our team uses|everywhere in this|around here|^ folosim|noi folosim|aici folosim|proiect folosim
 asta folosim|^ nu folosim|la noi|in echipa|bizde|kullaniyoruz|kullaniriz|kullanmiyoruz|kullanmayiz|^ we rebase
-^ we squash|^ we dont merge|^ weve moved to|^ we switched to|^ we standardi*|in this repo ,|^ in this repo
+^ we squash|^ we dont merge|^ we standardi*|in this repo ,|^ in this repo
 ^ in this project|^ in this codebase|in this project ,|in this codebase ,|in proiectul asta|in acest proiect
 ^ bu projede|^ bu repoda
 我们用的是|我们统一|我们都用|我们只用|我们不用|项目统一|团队统一|项目里统一|统一走|统一使用|我们团队|我们项目里

@@ -41,7 +41,15 @@ class Capture:
 
 def captures_in(prompt: str) -> list[Capture]:
     """Return the corrections, preferences, changes of mind and requests to remember in a prompt."""
-    whole = [thought for thought in _thoughts_in(prompt) if thought.stands_alone]
+    return _as_captures([one for one in _thoughts_in(prompt) if one.stands_alone and not one.is_tentative])
+
+
+def possible_changes_in(prompt: str) -> list[Capture]:
+    """Return what a prompt with no capture says that is worth keeping only if it reverses a stored rule."""
+    return _as_captures([thought for thought in _thoughts_in(prompt) if thought.is_tentative])
+
+
+def _as_captures(whole: list["Thought"]) -> list[Capture]:
     return [Capture(one.label, one.text, one.trigger, one.everywhere) for one in whole[:_MAX_CAPTURES]]
 
 

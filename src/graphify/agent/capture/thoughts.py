@@ -10,6 +10,7 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.anchors import Anchor, is_for_now
+from graphify.agent.capture.announcements import may_announce_change
 from graphify.agent.capture.grammar import is_question, topic_words
 from graphify.agent.capture.parts import Part, parts_of
 from graphify.agent.capture.sentences import Sentence
@@ -29,11 +30,21 @@ class Thought(NamedTuple):
     trigger: str
     everywhere: bool
     stands_alone: bool
+    is_tentative: bool = False  # it is kept only if it reverses a rule
 
 
 def thoughts_in(prompt: str) -> list[Thought]:
     """Return the thoughts in a prompt's `typed_text` that are meant to last, in order."""
     parts = parts_of(prompt)
+    if any(part.anchor for part in parts):
+        return _gathered(prompt, parts)
+    for part in parts:
+        if not part.is_task and not is_for_now(part.said) and may_announce_change(part.said, part.body):
+            part.anchor = Anchor.CHANGE
+    return [thought._replace(is_tentative=True) for thought in _gathered(prompt, parts) if thought.stands_alone]
+
+
+def _gathered(prompt: str, parts: list[Part]) -> list[Thought]:
     thoughts = []
     free = 0  # the first part that belongs to no thought yet
     for at, part in enumerate(parts):
@@ -120,7 +131,10 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
     if part.is_task:
         is_general = part.body.has(edges.EACH_TIME) and not part.body.has(f"{edges.ASKS}{edges.THIS_WORK.lstrip()}")
         return (
-            is_general and not part.shares_sentence and not is_question(part.said) and not part.body.has("this|these")
+            is_general
+            and not part.shares_sentence
+            and not is_question(part.said)
+            and not part.body.has("this|these|@ fix")
         )
     if qualifies or (part.refers_back and not part.body.has(edges.IN_HAND)):
         return True
@@ -199,6 +213,8 @@ def _is_requirement(parts: list[Part], at: int) -> bool:
     if rule.body.has("@ add|@ create") and not rule.body.has(edges.PRACTICE):
         return True
     tasks = [part for part in parts[:at] if not part.anchor and (part.is_task or part.body.has("should"))]
+    if rule.shares_sentence and parts[at - 1].body.has(edges.ONE_JOB) and parts[at - 1].said.has(":"):
+        return True  # `write a validator: ...`
     if tasks and rule.body.has("@ dont use|@ do not use") and not rule.rebuked:
         return not rule.body.has("here|repo|project|codebase|anywhere|we")
     return any(task.body.has(edges.BUILDS) for task in tasks) and not rule.body.has(edges.PRACTICE)

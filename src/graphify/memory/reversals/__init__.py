@@ -21,7 +21,7 @@ from graphify.memory.reversals.terms import alternatives_to, purposes_of, spelli
 from graphify.notes.quotable import quotable_body
 from graphify.support.words import words
 
-_CANDIDATES = 20  # from each search
+_CANDIDATES = (20, 400)  # from each search: at first, and once one of those clashes
 _MOST_NEAREST = 5
 _SHORTEST_PREFIX = 3  # letters
 
@@ -46,15 +46,17 @@ def weigh(
     project = project or reader.project
     duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
     text = quotable_body(text)
-    found = _on_the_subject(reader, text, project)
     settled = _standing_with(reader, duplicate) if duplicate else set()
-    memories = {memory.path: memory for memory in found if memory.path not in settled}
-    texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
     is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or bool(UNTIL.search(text))
-    # What holds for a while is an exception to a lasting rule, and no reversal of it.
-    judgement = judge(
-        text, {path: texts[path] for path in texts if memories[path].until or not is_for_a_while}, trigger=said
-    )
+    for limit in _CANDIDATES:  # the rule that is meant may rank below many that are like it
+        found = _on_the_subject(reader, text, project, limit)
+        memories = {memory.path: memory for memory in found if memory.path not in settled}
+        texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
+        # What holds for a while is an exception to a lasting rule, and no reversal of it.
+        reversible = {path: texts[path] for path in texts if memories[path].until or not is_for_a_while}
+        judgement = judge(text, reversible, trigger=said)
+        if not judgement.retires and not judgement.unsure:
+            break
     retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
     unsure = [path for path in judgement.retires + judgement.unsure if path not in retires]
     clashing = retires + unsure
@@ -77,23 +79,23 @@ def _may_retire(memory: Memory, project: str) -> bool:
     return memory.project == project and memory.type not in ("pattern", "gotcha")
 
 
-def _on_the_subject(reader: Reader, text: str, project: str) -> list[Memory]:
+def _on_the_subject(reader: Reader, text: str, project: str, limit: int) -> list[Memory]:
     """Return the active memories that have the text's terms, their synonyms or their alternatives, the best first."""
     index, settings = reader.index, reader.settings
     terms = frozenset(term for claim in read_statement(text[:LONGEST]).claims for term in claim.terms)
     ours = index.paths(folder=settings.memory_folder, projects=spellings_of(index, project))
     among = ours.keys() - index.paths(archived=settings.archive_folder).keys()
     # Two searches, or the many notes that name the new choice would crowd out the one that names the old.
-    found = _search(index, terms, among) + _search(index, alternatives_to(terms), among)
+    found = _search(index, terms, among, limit) + _search(index, alternatives_to(terms), among, limit)
     paths = [ours[note] for note in found]
     memories = sorted(find_memories(index, settings, paths=paths), key=lambda memory: paths.index(memory.path))
     return [memory for memory in memories if memory.active and _is_someones_word(memory)]
 
 
-def _search(index: Index, terms: frozenset[str], among: set[int]) -> list[int]:
+def _search(index: Index, terms: frozenset[str], among: set[int], limit: int) -> list[int]:
     spellings = sorted({" ".join(words(spelling)) for spelling in spellings_to_search(terms)} - {""})
     phrases = [Phrase(spelling, is_prefix=len(spelling) >= _SHORTEST_PREFIX) for spelling in spellings]
-    return index.best_notes(phrases, templates=True, but=(), among=among, limit=_CANDIDATES) if phrases else []
+    return index.best_notes(phrases, templates=True, but=(), among=among, limit=limit) if phrases else []
 
 
 def _is_someones_word(memory: Memory) -> bool:

@@ -7,6 +7,7 @@ from graphify.memory.reversals.claims import Claim, Stance, Terms
 from graphify.memory.reversals.phrasing import Signal
 from graphify.memory.reversals.statements import Statement
 from graphify.memory.reversals.terms import (
+    ACTIONS,
     CHOICES,
     ENVIRONMENTS,
     EXCLUSIVE,
@@ -71,11 +72,14 @@ class Pair:
         """Tell whether the new claim says the old one again, be it for fewer cases."""
         if self.new.stance is Stance.RETRACTED or self.new.is_for != self.old.is_for:
             return False
-        value = self.old.terms & OPTIONS | self.old.numbers
+        value = self.old.core & OPTIONS | self.old.numbers
         added = self.new.core - self.old.terms - SCOPES - purposes_of(self.shared)
         return not added and (value or self.old.terms) <= self.new.terms
 
     def _differs_in_aspect(self) -> bool:
+        are_timed = "order" in self.new.aspects and "order" in self.old.aspects
+        if are_timed and "action" in self.new.aspects.keys() - self.old.aspects.keys() and not self.new.scope:
+            return bool(self.old.scope)  # "before creating files" is not "before deleting files"
         return any(self.old.aspects.get(group, aspect) != aspect for group, aspect in self.new.aspects.items())
 
     def _denial(self) -> Clash:
@@ -100,7 +104,12 @@ class Pair:
             may_omit = 0  # the old one may be an exception to it
         place = self.old.picked if self.old.slot == "place" else _NOTHING
         is_close = len(omitted & self.old.core - place - LANGUAGES) <= may_omit
-        return self._fit(added, omitted, is_close=is_close, is_style=bool(met & _STYLES & self.old.picked))
+        if self.signal >= Signal.REPLACED and self.new.stance is Stance.BANNED and self.new.slot == "means":
+            is_close |= self.new.terms == self.old.picked  # "we no longer use X" ends whatever X was used for
+        clash = self._fit(added, omitted, is_close=is_close, is_style=bool(met & _STYLES & self.old.picked))
+        # "Deploys are allowed again" shares only the verb with "Never deploy on Fridays", and may mean another rule.
+        is_vague = self.shared <= ACTIONS and bool(omitted - LANGUAGES)
+        return min(clash, Clash.UNSURE) if is_vague else clash
 
     def _other_option(self, choice: Choice) -> Clash:
         """ "We've moved to bun" after "We use pnpm"."""
@@ -108,19 +117,30 @@ class Pair:
         old = self.old.terms & choice.options - self.old.modifiers
         if not new or not old or new & old or self.new.stance is Stance.ALLOWED or self.old.stance is Stance.ALLOWED:
             return Clash.NONE
-        implied = choice.options | choice.purpose | self.new.numbers | self.old.numbers
+        implied = choice.options | choice.purpose | self.old.numbers
+        if self.old.numbers or not choice.is_tool or not self.new.is_remark or self.signal >= Signal.REPLACED:
+            implied |= self.new.numbers  # else the number is the news, as in "npm is on version 11 now"
         added, omitted = self.added - implied, self.omitted - implied
         subject = self.shared - choice.options
         if not subject and not self.signal and choice.options.isdisjoint(EXCLUSIVE):
             return Clash.NONE if added or omitted else Clash.UNSURE
         is_close = len(omitted - SCOPES) <= bool(subject) or (self.said.is_everywhere and omitted <= self.old.scope)
-        return self._fit(added, omitted, is_close=is_close, is_style=not choice.is_tool and not subject)
+        clash = self._fit(added, omitted, is_close=is_close, is_style=not choice.is_tool and not subject)
+        return min(clash, Clash.UNSURE) if self._replaces_another() else clash
+
+    def _replaces_another(self) -> bool:
+        """Tell whether the new claim names the tool that it replaces, and that is not the old claim's."""
+        sides = (claim for claim in self.said.claims if claim.rule == self.new.rule and not claim.is_for)
+        replaced = _NOTHING.union(*(claim.terms for claim in sides)) & _TOOLS
+        return self.new.names_replaced and bool(replaced) and replaced.isdisjoint(self.old.terms)
 
     def _other_number(self) -> Clash:
         """ "Line length is 100 now" after "Keep lines under 88 characters"."""
         new, old = self.new.numbers, self.old.numbers
         subject = self.shared - new - MANNERS
         if not new or not old or old <= new:
+            return Clash.NONE
+        if self.new.stance is Stance.ALLOWED and self.new.aspects.get("unit") == "version":
             return Clash.NONE
         if not subject:  # "We're on 3.12 now"
             majors = {number.partition(".")[0] if "." in number else number + "?" for number in new | old}
@@ -130,8 +150,11 @@ class Pair:
         added, omitted = self.added - implied, self.omitted - implied
         measures = self.new.aspects.items() & self.old.aspects.items()  # the same unit, or the same bound
         is_close = len(omitted & self.old.core) <= len(subject) - 1 + 2 * bool(measures)
-        clash = self._fit(added, omitted, is_close=is_close, is_style=False)
-        return min(clash, Clash.UNSURE) if len(old) > len(new) else clash
+        clash = self._fit(added, omitted, is_close=is_close, is_style=bool(subject & _STYLES and omitted & SCOPES))
+        # "Coverage is 76% now" may tell what was measured, and not what is asked for.
+        has_limit = self.old.aspects.get("bound") in ("most", "least") and self.old.aspects.get("unit") != "width"
+        may_be_reading = has_limit and not self.said.is_normative
+        return min(clash, Clash.UNSURE) if len(old) > len(new) or may_be_reading else clash
 
     def _other_pick(self) -> Clash:
         """ "Secrets live in Doppler now" after "Keep secrets in Vault", where neither is a known option."""

@@ -15,18 +15,20 @@ class Signal(IntEnum):
 
 
 _SAID = r"(?:i|we) (?:\w+ )?(?:said|told you|asked(?: you)?|wrote|mentioned)(?: earlier| before| yesterday| last \w+)?"
-_DISMISS = r"(?<!not )(?<!never )\b(?:forget|ignore|disregard|scratch|scrap|drop|cancel|never ?mind|take back|undo)"
-_RULE = r"(?:rule|note|instruction|preference|thing|requirement|policy|advice|restriction|comment)s?"
+_DISMISS = r"(?<!not )(?<!never )\b(?:forget|ignore|disregard|scratch|scrap|drop|cancel|never ?mind|take back|undo"
+_DISMISS += "|lifting|dropping)"
+_RULE = r"(?:rule|note|instruction|preference|thing|requirement|policy|advice|restriction|ban|comment)s?"
 _ABOUT = r"(?:about|on|regarding|re|that|to|of|against)"
 # Each is followed by its subject, or holds it.
 RETRACTION = re.compile(
     rf"{_DISMISS} (?:about )?(?:(?:what|everything|all|whatever) {_SAID}|(?:my|the|that|our) (?:\w+ )?{_RULE})"
     rf"(?: (?:i|we) \w+(?: you)?)?(?: earlier| before)? {_ABOUT} (?P<after>.+)"
+    rf"|(?:that|the) {_RULE} {_SAID} about (?P<recalled>.+)"
     rf"|(?:changed my mind|i was wrong|change of heart) (?:about|on|regarding) (?P<topic>.+)"
     rf"|{_DISMISS} (?:about )?(?:my|the|that|our) (?P<before>.+) (?:rule|thing|requirement|policy|restriction)\b"
     r"|^forget (?:about )?(?!that$|it$|what|to )(?P<bare>[^,;:]+)"
     rf"|(?:the|my|that) (?:rule {_ABOUT} (?P<rule>.+)|(?P<named>.+) (?:rule|requirement|restriction|ban))"
-    r" (?:no longer|does not (?:apply|hold)|is (?:gone|dead|obsolete|lifted|outdated|void))"
+    r" (?:no longer|does not (?:apply|hold)|is (?:gone|dead|obsolete|lifted|dropped|outdated|void))"
 )
 RECANTING = re.compile(
     rf"{_DISMISS} (?:that(?= *[,.;:!])|(?:what|everything) {_SAID})|\bchang(?:ed|ing) my mind|\bnever ?mind\b"
@@ -43,14 +45,19 @@ _SIGNALS = {
     Signal.CHANGED: r"(?<!for )(?<!from )(?<!right )now|again|these days|nowadays|as of|^update(?= *[:,])",
     Signal.FRESH: r"from now on|going forward|from here on|actually|instead of|new (?:rule|policy)|^correction",
 }
-ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! \w)")
+ADDING = re.compile(r"\b(?:also|as well|in addition|additionally|alongside|another|supports?)\b|\btoo(?! (?!now)\w)")
 EXCEPTING = re.compile(
     r"\b(?:(?:an|one|the|only|single) exception|^exception|is (?:different|special)|this (?:once|time)|for now"
-    r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today|(?:other|side|last) (?:project|repo|job))\b"
+    r"|temporarily|for the moment|(?:just|only) (?:for )?today|for today|(?:other|side|last) (?:project|repo|job)"
+    r"|(?:dropped|removed|disabled) (?:some|a few|a couple)|but (?:came|went|switched) back)\b"
 )
 UNTIL = re.compile(r"(?i)\buntil (?!i |you |now|last|recently)")
 ONE_OCCASION = re.compile(r"\bthis (?:\w+day|week|sprint|pr|task|commit|change|session|branch|release|run)\b")
 EVERYWHERE = re.compile(r"\b(?:everywhere|for everything|across the board|altogether)\b")
+NORM = re.compile(
+    r"\b(?:limit|threshold|max|min|cap|target|budget|bar\b|gate|floor|requir|allow|need|must|should|can\b|keep|make"
+    r"|at (?:least|most)|up to|under|fine|ok|enough|rule|raise|lower|bump|relax|instead|from now on|going forward)"
+)
 MUSING = re.compile(r"\?$|\b(?:might|maybe|perhaps|considering|thinking (?:of|about)|someday|eventually|what if)\b")
 
 _PART = r"(?:(?![,;:!?]|\.(?: |$)).)"  # a character that ends no clause
@@ -83,7 +90,7 @@ _REWRITES = (
     (r"^.*?\b(?:asked|told|wants?|needs?) us to\b|\bon-(?=call)", ""),
     (r"\b(\d+%?) or (?:higher|more|above|newer|later)\b", r"at least \1"),
     (r"\b(\d+%?(?: \w+)?) or (?:lower|less|fewer|below)\b", r"at most \1"),
-    (r"\bgo ahead and\b|\bfeel free to\b", "can"),
+    (r"\bgo ahead and\b|\bfeel free to\b|(?<=you )may\b", "can"),
     (r"\b(?:across|between) (?=\w+s\b)", "for cross "),
     (r", never (?=\w+s(?:[,;]|$)|`\w+`(?:[,;]|$)|\.\w)", " instead of "),
     (r"\ball (?:of )?the\b|(?<=not )(?:every|always|all)\b", "full"),

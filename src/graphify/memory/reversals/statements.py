@@ -64,6 +64,7 @@ class Statement(NamedTuple):
     is_addition: bool  # "also"
     is_exception: bool  # "just this once"
     is_everywhere: bool
+    is_normative: bool  # it speaks of how things are to be, and not only of how they are
 
 
 @lru_cache(maxsize=1024)
@@ -92,6 +93,7 @@ def read_statement(text: str) -> Statement:
         is_addition=bool(phrasing.ADDING.search(said)),
         is_exception=bool(is_for_once or phrasing.EXCEPTING.search(said)),
         is_everywhere=bool(phrasing.EVERYWHERE.search(said)),
+        is_normative=signal is Signal.RECANTED or bool(phrasing.NORM.search(said)),
     )
 
 

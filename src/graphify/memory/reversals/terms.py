@@ -43,7 +43,7 @@ def _stem(word: str, language: str = ENGLISH) -> str:
     word = word.strip("`").removeprefix("./").rstrip("/")
     if re.match(r"v\d", word):
         return word[1:]
-    if word.endswith("ly"):  # `weekly` is no `week`, nor `strictly` `strict`
+    if word.endswith(("ly", "ator")):  # `weekly` is no `week`, nor is a `generator` what is `generated`
         return word
     if word in _COUNTS:
         return str(_COUNTS.index(word))
@@ -80,6 +80,7 @@ EXCLUSIVE = terms_of(vocabulary.EXCLUSIVE)
 ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
 LANGUAGES = terms_of(vocabulary.LANGUAGES)
 SCOPES = ENVIRONMENTS | LANGUAGES | terms_of(vocabulary.PLACES)
+ACTIONS = terms_of(vocabulary.ACTIONS)
 MANNERS = terms_of(vocabulary.MANNERS)
 VERSIONED = terms_of(vocabulary.VERSIONED)
 UNITS = {term: unit for unit, listed in vocabulary.UNITS.items() for term in terms_of(listed)}

@@ -1,48 +1,9 @@
 """What developers' words mean to a comparison of rules. A hyphen joins the words of one phrase."""
 
-# Each row: the alternatives, of which a project picks one, and then the words for what they are for.
-TOOLS = (
-    ("npm pnpm yarn bun", "package manager install dependency script js typescript node workspace command"),
-    ("pip poetry uv pipenv conda pdm hatch", "package manager install dependency python venv environment command"),
-    ("jest vitest mocha jasmine ava", "test runner framework unit js typescript"),
-    ("pytest unittest nose", "test runner framework unit python"),
-    ("rspec minitest", "test runner framework unit ruby"),
-    ("junit testng spock", "test runner framework unit java"),
-    ("cypress playwright selenium puppeteer", "test runner framework e2e browser"),
-    ("black ruff yapf autopep8", "format python"),
-    ("flake8 pylint ruff", "lint python"),
-    ("prettier biome dprint", "format js typescript"),
-    ("eslint biome oxlint tslint", "lint js typescript"),
-    ("mypy pyright pyre", "type check checker python"),
-    ("webpack vite rollup esbuild parcel turbopack rspack", "bundle bundler build"),
-    ("maven gradle bazel", "build java"),
-    ("postgres mysql mariadb sqlite mongodb dynamodb cockroachdb", "database storage data"),
-    ("redis memcached valkey", "cache"),
-    ("rabbitmq kafka sqs nats", "queue message broker event"),
-    ("celery rq dramatiq arq sidekiq bullmq", "queue job background"),
-    ("prisma drizzle typeorm sequelize knex kysely", "orm database query access"),
-    ("jenkins github-actions circleci travis buildkite gitlab-ci", "ci build pipeline"),
-    ("heroku vercel netlify fly fly.io railway cloudflare aws gcp azure", "deploy host cloud provider"),
-    ("terraform pulumi cloudformation cdk opentofu", "infra infrastructure"),
-    ("sentry rollbar bugsnag honeybadger", "error track tracker report"),
-    ("husky lefthook", "git hook"),
-    ("mkdocs docusaurus vitepress", "docs site"),
-    ("docker podman", "container"),
-    ("react vue svelte angular", "framework frontend ui"),
-    ("redux zustand mobx jotai recoil", "state management manage global"),
-    ("tailwind css-modules styled-components sass emotion", "style css"),
-    ("flask django fastapi", "framework web python"),
-    ("express fastify koa hono", "framework web"),
-    ("axios fetch ky", "http client request call api"),
-    ("httpx aiohttp urllib", "http client request call python"),
-    ("moment dayjs date-fns luxon", "date time handle"),
-    ("zod yup joi valibot", "validate schema"),
-    ("pandas polars", "dataframe data"),
-    ("loguru structlog", "log python"),
-    ("winston pino bunyan", "log"),
-    ("jira linear trello asana github-issues", "ticket issue track tracker bug"),
-    ("graphql grpc rest", "api endpoint"),
-)
+from graphify.support import known_tools
+
+# Each row: the alternatives, and then the words for what they are for.
+TOOLS = known_tools.TOOLS
 # These may well differ from one language or folder to the next.
 STYLES = (
     ("tab space", "indent"),
@@ -65,6 +26,8 @@ STYLES = (
     ("short verbose", ""),
     ("debug info warn", "log level"),
     ("lowercase uppercase", ""),
+    ("singular plural", ""),
+    ("light dark", "theme mode"),
 )
 # Nobody uses two of these for one job, so naming another is a swap even if nothing says so.
 EXCLUSIVE = "npm pip jest pytest tab single-quote named-export class-component british"
@@ -113,6 +76,7 @@ verbose detailed
 type-hint type-annotation
 message msg
 force-push
+fair-game
 timeout time-out
 expire expiry expiration ttl lifetime
 changelog change-log
@@ -167,6 +131,9 @@ UNITS = {
 }
 UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "line": "width", "port": "port"}
 
+# Many rules are about each of these, so it alone does not tell which is meant.
+ACTIONS = "ask explain check deploy release push merge delete edit install log"
+
 # These narrow a ban, as in "never call it directly". Elsewhere they add little.
 MANNERS = """directly manually automatically long wide small quick plain old exact raw style full process value number
 size count length policy command"""
@@ -177,7 +144,7 @@ acceptable across actually again ago agree ahead allow allowed already also alwa
 app approach around avoid back ban banned basically became become belong best better bother btw bump called cannot
 change classic code codebase company completely convention correction current cut day dead decide decided decision
 decrease default definitely deprecated dir directory earlier enable end enough ever every everyone everything
-everywhere extend fact feel file finally fine folder follow forbidden forward free future fyi generally get glad go
+everywhere extend fact fair-game feel file finally fine folder follow forbidden forward free future fyi generally get glad go
 goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept last let
 lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need needed
 never new nope normally now nowadays obviously officially oh ok okay onward open optional per permanently permit
