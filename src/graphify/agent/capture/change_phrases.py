@@ -16,8 +16,9 @@ WITHDRAWS = """
 ^ forget|^ ignore|^ disregard|^ drop|^ scrap|^ scratch|^ cancel|^ ditch|^ kill|^ retire|^ nevermind|^ never mind
 can forget|can ignore|can drop|actually forget|actually ignore|actually drop|actually scrap|actually scratch|lets drop
 were dropping|im dropping|no longer appl*|doesnt apply|does not apply|is dead|is gone|is off|is obsolete|is outdated
-is lifted|is dropped|^ lifting|im lifting|were lifting|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la|^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil
-take back|taking back|get rid of the|remove the rule|delete the rule
+is lifted|is dropped|^ lifting|im lifting|were lifting|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la
+^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil|take back|taking back|get rid of the|remove the rule
+delete the rule
 作废|取消|忘掉|不算了|不用管
 """
 A_RULE = """
@@ -36,7 +37,6 @@ IS_OVER = """
 no longer true|no longer the case|no longer appl*|no longer holds|not true anymore|not the case anymore|^ not anymore
 ^ not any more|thats outdated|thats obsolete|doesnt apply|^ forget that $|^ ignore that $|^ scratch that $|^ drop that
 ^ forget it|^ scrap that $|^ disregard that|^ forget about that|^ drop it $|^ scrap it $
-, ignore it $|, ignore that $|, forget that $
 """
 # Told to change one of these, the agent is also told the new rule.
 CONVENTION = (
@@ -85,7 +85,7 @@ GIVES_WAY = "going back to|is gone|is out|is dead|is history|out ,|replaces|no m
 # It tells of something that is so, and perhaps should not be.
 BREACH = """
 @ you|@ youre|@ youve|@ this|@ that|@ these|@ there|@ theres|@ my|@ i|@ ive|@ someone|@ somebody|somehow|for some reason
-installed|is back|shouldnt|supposed to
+@ everyone|installed|is back|shouldnt|supposed to
 """
 # `The tests are fine now` gives no leave.
 VERDICT = "is fine|are fine|is ok|are ok|is okay|are okay"
@@ -153,11 +153,11 @@ TO_A_VALUE = "instead of|, not|to 1*|to 2*|to 4|to 7*|to 8*|to 9*"
 AS_OF = "^ from now|form now on|from no on|from here on*|as of now|as of today|effective immediately|for new code"
 # Not the way things are, but how the work in hand is going.
 STATUS = """
-work|works|working|worked|pass|passes|passing|fail*|green|red|broke*|fixed|done $|done ,|done now|now done|ready|better|worse|faster|slower|slow
-blank|empty|look*|seem*|error*|crash*|shows|showing|getting|i get|we get|i see|stuck|hangs|hanging|is down|is up|are up
-back up|running|loads|loading|compiles|builds|throws|returns|missing|wrong|weird|off by|try|should be|500s|timing out
-we can|we need|were good|we are good|we have|for now|right now|by now|just now|the page|the button|the modal|the header
-still|wont|cant
+work|works|working|worked|pass|passes|passing|fail*|green|red|broke*|fixed|done $|done ,|done now|now done|ready|better
+worse|faster|slower|slow|blank|empty|look*|seem*|error*|crash*|shows|showing|getting|i get|we get|i see|stuck|hangs
+hanging|is down|is up|are up|back up|running|loads|loading|compiles|builds|throws|returns|missing|wrong|weird|off by|try
+should be|500s|timing out|we can|we need|were good|we are good|we have|for now|right now|by now|just now|the page
+the button|the modal|the header|still|wont|cant
 """
 # A rule for a while, in English alone: `memory/expiry.py` reads no other, and the rule would last.
 FOR_A_WHILE = """

@@ -3,24 +3,24 @@
 # What a sentence opens with that is no part of the rule.
 OPENERS = """
 actually|ok|okay|also|and|but|so|btw|by the way|oh|please|pls|hey|ugh|thats wrong|thats not right|that is wrong|fyi|hmm
-youve got it backwards|i told you already|i told you before|i told you|i already told you|can you|could you|anyway|anyways
-just so you know|remember that|remember these|remember this|remember|keep in mind that|keep in mind|bear in mind that
-bear in mind|keep that in mind|keep this in mind|for future sessions that|for future sessions|dont forget that
-dont forget|heads up|make a note that|make a note of that|make a note of this|make a note of it|make a note|note that
-note for later|note to self|note this down|note that down|note this|for the record|for future reference|for the future
-for next time|save this to memory|save that to memory|add to memory|add to your memory|add this to memory
-commit this to memory|write this down|write that down|jot this down|file this away|mental note|memorize that
-memorize this|i want you to remember|from now on|form now on|going forward|moving forward|from here on out|from here on
-in the future|in future|as a rule|as a general rule|new rule|one more thing|another thing|while youre at it
-while im at it|on another note|yeah|yep|lol|scratch that|scrap that|strike that|change of plan|change of plans
-on second thought|on second thoughts|i take that back|wait no|no wait|de fapt|apropo|te rog|tine minte ca|tine minte
-retine ca|retine|noteaza ca|noteaza|nu uita ca|nu uita|memoreaza asta|pentru data viitoare ca|de acum inainte
-de acum incolo|pe viitor|ca regula generala|ca regula|m am razgandit|apoi|aslinda|bu arada|lutfen|unutma|sunu not al
-not al|aklinda olsun|aklinda bulunsun|bundan sonra|bundan boyle|ayrica|sana daha once de soyledim|sunu hafizana kaydet
-fikrimi degistirdim|bunu unutma|record that|store the fact that|so i dont have to repeat it|remember for next time
-remember going forward|before we continue|before we go on|before we start|before i forget|quick thing|note for next time
-note for the future|remember for later|just a heads up|just fyi|and speaking of which|speaking of which|this is why
-thats why|which is why
+youve got it backwards|i told you already|i told you before|i told you|i already told you|can you|could you|anyway
+anyways|just so you know|remember that|remember these|remember this|remember|keep in mind that|keep in mind
+bear in mind that|bear in mind|keep that in mind|keep this in mind|for future sessions that|for future sessions
+dont forget that|dont forget|heads up|make a note that|make a note of that|make a note of this|make a note of it
+make a note|note that|note for later|note to self|note this down|note that down|note this|for the record
+for future reference|for the future|for next time|save this to memory|save that to memory|add to memory
+add to your memory|add this to memory|commit this to memory|write this down|write that down|jot this down|file this away
+mental note|memorize that|memorize this|i want you to remember|from now on|form now on|going forward|moving forward
+from here on out|from here on|in the future|in future|as a rule|as a general rule|new rule|one more thing|another thing
+while youre at it|while im at it|on another note|yeah|yep|lol|scratch that|scrap that|strike that|change of plan
+change of plans|on second thought|on second thoughts|i take that back|wait no|no wait|de fapt|apropo|te rog
+tine minte ca|tine minte|retine ca|retine|noteaza ca|noteaza|nu uita ca|nu uita|memoreaza asta|pentru data viitoare ca
+de acum inainte|de acum incolo|pe viitor|ca regula generala|ca regula|m am razgandit|apoi|aslinda|bu arada|lutfen|unutma
+sunu not al|not al|aklinda olsun|aklinda bulunsun|bundan sonra|bundan boyle|ayrica|sana daha once de soyledim
+sunu hafizana kaydet|fikrimi degistirdim|bunu unutma|record that|store the fact that|so i dont have to repeat it
+remember for next time|remember going forward|before we continue|before we go on|before we start|before i forget
+quick thing|note for next time|note for the future|remember for later|just a heads up|just fyi|and speaking of which
+speaking of which|this is why|thats why|which is why
 你搞错了|另外|请记住|记住|帮我记一下|记一下|别忘了|说过多少次了|以后|今后|从现在开始|顺便说下|请牢记|帮我记着
 """
 # These are openers only before a comma or the like: `no emoji` and `nu folosi` are the rule itself.
@@ -189,10 +189,11 @@ NOT_MEANT = """
 says|say that|say to|say you|say we|say always|say never|thinks|claims|insists|suggests|suggested|recommends|argues
 wants|according to|he said|she said|they said|said we|said to always|said to never|said always|said never|told me
 told us|i read|i heard|some people|people say|old job|last job|old team|last company|previous team|old company
-other team*|another team|their team|used to|what if|suppose|imagine|hypothetical*|in theory|if we ever|if we were|if we had|if we switched
-if we moved|if i said|if i told|lets say|say i|pretend|thinking about|thinking of|considering|tempted|maybe|perhaps
-might want|we might|we could|ideally|someday|some day|one day|eventually|would be nice|i wish|not decided|havent decided
-undecided|not sure|dunno|idk|i disagree|dont agree|not convinced|dont buy|zice ca|spune ca|poate ca|daca am|diyor|belki
+other team*|another team|their team|used to|what if|suppose|imagine|hypothetical*|in theory|if we ever|if we were
+if we had|if we switched|if we moved|if i said|if i told|lets say|say i|pretend|thinking about|thinking of|considering
+tempted|maybe|perhaps|might want|we might|we could|ideally|someday|some day|one day|eventually|would be nice|i wish
+not decided|havent decided|undecided|not sure|dunno|idk|i disagree|dont agree|not convinced|dont buy|zice ca|spune ca
+poate ca|daca am|diyor|belki
 据说|他说|她说|假如|假设|也许
 """
 # Said after a rule, these leave it open.

@@ -195,7 +195,7 @@ def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
         is_added = rest.said.has("@ also|@ and also|@ and always|@ and never") and rest.body.length > 3
         return is_added and not rest.refers_back and not rule.topic & rest.topic
     if rule.body.has("my mind about|my mind on|was wrong about") and not is_question(rest.said):
-        return rest.is_task and not rest.refers_back and _is_definite(rest)  # else the rest is the new rule
+        return rest.is_task and rest.body.words[1:2] == ["the"]  # else the rest is the new rule
     if rest.body.has(edges.THIS_WORK):
         return at_pause or not rest.said.has("@ and fix")
     if is_question(rest.said) and at_pause:

@@ -14,11 +14,11 @@ nevermind|we|weve|were|team|switched|moved|migrated|back|after all|these days|no
 sprint|month|quarter|change of|second thought*|i was wrong|i know i|i said|update :|effective|for new code|uita|ignora
 retrag|razgandit|trecut|renuntat|migrat|revenit|nu mai|acum|regul*|artik|unut|gectik|biraktik|vazgec*|donduk|degistirdim
 kural*|kadar|this repo|this project|this codebase|directly|by hand|everywhere|anywhere|off limits|every time|by default
-is out|is in|is gone|fair game|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back|i told you
-instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back|update on
-small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening|line length
-line width|line limit|char limit|threshold|now expire*|now start*|now listens|now get|now has|now have|now must
-increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
+is out|is in|is gone|fair game|changed|bumped|raised|lowered|went up|went down|turns out|replaces|renamed|ever|take back
+i told you|instead of|, not|new default|new convention|new standard|my earlier|prefer|replaced|requirement|take it back
+update on|small change|slight change|new decision|after thinking|bumping|raising|lowering|relaxing|tightening
+line length|line width|line limit|char limit|threshold|now expire*|now start*|now listens|now get|now has|now have
+now must|increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范|不需要|不必
 """
 # The user asks, in so many words, for something to be kept.
@@ -45,8 +45,8 @@ aklindan cikarma|notlarina|hafizanda
 """
 # The same words, about the user's own memory, a feature, or a chore of the moment.
 NOT_REMEMBER = """
-do you remember|remember to|remember me|remember when|remember how we|remember how i|remember how you|remember how the|remember how it
-remember what|remember which|remember where
+do you remember|remember to|remember me|remember when|remember how we|remember how i|remember how you|remember how the
+remember how it|remember what|remember which|remember where
 remember the time|remember the user*|remember the last|remember their|remember the selected|i remember|i dont remember
 cant remember|should remember the|app should remember|it should remember|tin minte|mai tii minte|retine ultim*
 retine select*|beni hatirla|hatirliyor*|*mayi unutma|*meyi unutma|da unutma|de unutma|forget the import|readme*
@@ -60,25 +60,25 @@ from now on|going forward|from here on|in the future|in future|as a rule|as a ge
 our policy|the rule is|the rule here|our standard|^ anytime you|^ each time you|^ before every|^ before any
 ^ after every|^ i prefer|^ we prefer|^ prefer|i generally prefer|i usually prefer|i always prefer|i much prefer
 i strongly prefer|i really prefer|my preference|^ i like my|^ i like to keep|^ i like it when|i dont like when you
-i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|^ by default run|in general|^ generally
-all my projects|all my repos|all our projects|all our repos|every project|i always want|i never want|i dont ever want
-^ dont ever|^ do not ever|by convention|in any project|de acum|de azi inainte|pe viitor|ca regula|de regula|^ regula
-conventia|^ eu prefer|^ preferam|de fiecare data cand faci|de fiecare data cand modifici|de fiecare data cand adaugi
-de fiecare data cand scrii|de fiecare data cand termini|ori de cate ori|inainte de fiecare|inainte de orice
-dupa fiecare modificare|toate proiectele|^ implicit|^ data viitoare|bundan sonra|bundan boyle|su andan itibaren
-^ artik hep|kural olarak|^ kural :|kuralimiz|tercih ederim|tercih ediyorum|tercih ederiz|tercih et|tercihim|genel olarak
-varsayilan olarak|tum projeler*|butun projeler*|her commit*|bir dahaki|next time you|next time ,|next time use
-next time please|next time ask|next time run|next time just|whenever you|every time you|any time you|house style
-code style here|our style|^ new policy|^ policy :|team rule|standing rule|ground rule|as a habit|make it a habit
-get in the habit|all future|any future|from today|starting today|starting now|henceforth|moving forward|unless i say
-unless i ask|unless i tell|unless told|unless i explicitly|non negotiable|no exceptions|not ever|, ever $|permanently $
-is how i like|are how i like|i like to see|im a fan of|im a big fan|not a fan of|cant stand|^ i dislike|id rather you
-^ i tend to|rule for this|team agreed|we agreed|we decided|like that every time|like this every time|keep it that way
-keep doing that|answers short|responses short|answers brief|replies short|with me $|everything in this repo
-in this codebase we|check with me before|ask me before|ask me first|ask before|without asking me|my sign off|my approval
-commit messages should|commit messages must|we only ever|dont do that here|never again|dont do that again
-dont do it again|de fiecare data $|obisnuieste te|daca nu precizez|daca nu spun|daca nu iti cer|fara exceptii
-am stabilit|de azi|sa faci mereu|indiferent ce task|sa nu se mai|orice bug|orice commit|la fiecare commit
+i hate when you|i hate it when you|i dont like it when you|^ by default use|^ by default , use|^ by default run
+in general|^ generally|all my projects|all my repos|all our projects|all our repos|every project|i always want
+i never want|i dont ever want|^ dont ever|^ do not ever|by convention|in any project|de acum|de azi inainte|pe viitor
+ca regula|de regula|^ regula|conventia|^ eu prefer|^ preferam|de fiecare data cand faci|de fiecare data cand modifici
+de fiecare data cand adaugi|de fiecare data cand scrii|de fiecare data cand termini|ori de cate ori|inainte de fiecare
+inainte de orice|dupa fiecare modificare|toate proiectele|^ implicit|^ data viitoare|bundan sonra|bundan boyle
+su andan itibaren|^ artik hep|kural olarak|^ kural :|kuralimiz|tercih ederim|tercih ediyorum|tercih ederiz|tercih et
+tercihim|genel olarak|varsayilan olarak|tum projeler*|butun projeler*|her commit*|bir dahaki|next time you|next time ,
+next time use|next time please|next time ask|next time run|next time just|whenever you|every time you|any time you
+house style|code style here|our style|^ new policy|^ policy :|team rule|standing rule|ground rule|as a habit
+make it a habit|get in the habit|all future|any future|from today|starting today|starting now|henceforth|moving forward
+unless i say|unless i ask|unless i tell|unless told|unless i explicitly|non negotiable|no exceptions|not ever|, ever $
+permanently $|is how i like|are how i like|i like to see|im a fan of|im a big fan|not a fan of|cant stand|^ i dislike
+id rather you|^ i tend to|rule for this|team agreed|we agreed|we decided|like that every time|like this every time
+keep it that way|keep doing that|answers short|responses short|answers brief|replies short|with me $
+everything in this repo|in this codebase we|check with me before|ask me before|ask me first|ask before|without asking me
+my sign off|my approval|commit messages should|commit messages must|we only ever|dont do that here|never again
+dont do that again|dont do it again|de fiecare data $|obisnuieste te|daca nu precizez|daca nu spun|daca nu iti cer
+fara exceptii|am stabilit|de azi|sa faci mereu|indiferent ce task|sa nu se mai|orice bug|orice commit|la fiecare commit
 fara sa ma intrebi|intreaba ma inainte|vreau mereu|vreau intotdeauna|imi place sa|nu mi place sa|nu imi place sa
 standardul nostru|la orice proiect|de aici inainte|de aici incolo|aksini soylemedik*|aksini belirtmedik*|aliskanlik
 standardimiz|prensib*|prensip olarak|her seferinde plan*|bir daha yapma|tekrari olmasin|bugunden itibaren|her degisikli*

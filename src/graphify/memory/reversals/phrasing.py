@@ -23,7 +23,6 @@ _ABOUT = r"(?:about|on|regarding|re|that|to|of|against)"
 RETRACTION = re.compile(
     rf"{_DISMISS} (?:about )?(?:(?:what|everything|all|whatever) {_SAID}|(?:my|the|that|our) (?:\w+ )?{_RULE})"
     rf"(?: (?:i|we) \w+(?: you)?)?(?: earlier| before)? {_ABOUT} (?P<after>.+)"
-    rf"|(?:that|the) {_RULE} {_SAID} about (?P<recalled>.+)"
     rf"|(?:changed my mind|i was wrong|change of heart) (?:about|on|regarding) (?P<topic>.+)"
     rf"|{_DISMISS} (?:about )?(?:my|the|that|our) (?P<before>.+) (?:rule|thing|requirement|policy|restriction)\b"
     r"|^forget (?:about )?(?!that$|it$|what|to )(?P<bare>[^,;:]+)"

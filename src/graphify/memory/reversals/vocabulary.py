@@ -27,7 +27,6 @@ STYLES = (
     ("debug info warn", "log level"),
     ("lowercase uppercase", ""),
     ("singular plural", ""),
-    ("light dark", "theme mode"),
 )
 # Nobody uses two of these for one job, so naming another is a swap even if nothing says so.
 EXCLUSIVE = "npm pip jest pytest tab single-quote named-export class-component british"
@@ -144,10 +143,10 @@ acceptable across actually again ago agree ahead allow allowed already also alwa
 app approach around avoid back ban banned basically became become belong best better bother btw bump called cannot
 change classic code codebase company completely convention correction current cut day dead decide decided decision
 decrease default definitely deprecated dir directory earlier enable end enough ever every everyone everything
-everywhere extend fact fair-game feel file finally fine folder follow forbidden forward free future fyi generally get glad go
-goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept last let
-lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need needed
-never new nope normally now nowadays obviously officially oh ok okay onward open optional per permanently permit
+everywhere extend fact fair-game feel file finally fine folder follow forbidden forward free future fyi generally get
+glad go goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept
+last let lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need
+needed never new nope normally now nowadays obviously officially oh ok okay onward open optional per permanently permit
 please prefer previously project quit raise rather really recently reduce relax remember reminder rename repo
 repository require required requirement revert right rule safe said say set shorten simply since sit something sorry
 sprint standard start stay stick still stop store stored strictly stuff supposed sure switch target team tell thanks
