@@ -172,7 +172,7 @@ def _comes_apart(left: Part, right: Part, *, at_pause: bool) -> bool:
     if right.anchor:
         return bool(right.topic) and _starts_rule(left, right)
     is_remark = not left.is_task and not left.body.has(edges.SCOPE) and not left.said.has(edges.QUALIFIES)
-    if left.body.has("@ dont|@ do not"):
+    if left.body.has("@ dont|@ do not|my mind about|my mind on|was wrong about"):
         return False  # what follows is what to do instead
     return is_remark and (at_pause or right.said.has("@ so")) and right.is_task and _is_definite(right)
 
@@ -194,8 +194,6 @@ def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
     if rest.anchor and rest.anchor is not Anchor.HINT:
         is_added = rest.said.has("@ also|@ and also|@ and always|@ and never") and rest.body.length > 3
         return is_added and not rest.refers_back and not rule.topic & rest.topic
-    if rule.body.has("my mind about|my mind on|was wrong about") and not is_question(rest.said):
-        return rest.is_task and rest.body.words[1:2] == ["the"]  # else the rest is the new rule
     if rest.body.has(edges.THIS_WORK):
         return at_pause or not rest.said.has("@ and fix")
     if is_question(rest.said) and at_pause:
