@@ -33,6 +33,8 @@ def kept(prompt):
         "when you add a dep always pin it",
         "when touching the helm charts always bump the chart version",
         "keep line length at 88 always",
+        "Use pnpm and always sign commits.",
+        "Running migrations is fine now.",
         "I changed my mind about comments, please do add them",
         "run tests with make test, never pytest directly",
         "for migrations:\n- never edit applied ones\n- always write a down step",

@@ -119,6 +119,8 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     has_subject = bool(orders) and "the" in words[3 if words[1].endswith("ing") else 2 : orders[0]]
     if is_scoped and not has_subject and any(words[at - 1] not in _NO_ORDER_AFTER for at in orders):
         return True  # `for migrations always add a down step`
+    if body.has("@ use") and body.has("and always|and never"):
+        return True
     after_so = any(words[at - 1] == "so" for at in orders)
     return after_so or any(words[at - 1] in ("and", "but", "just") and words[at + 1] in _ORDERS for at in orders)
 

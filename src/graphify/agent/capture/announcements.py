@@ -36,6 +36,7 @@ def announces_change(said: Sentence, body: Sentence) -> bool:
     if said.has(changes.ANY_MORE) and said.has(changes.NO_MORE):
         return _ends_custom(said)
     is_status = (claim if claim.has(changes.NOW + changes.ALLOWED) else said).has(changes.STATUS)
+    is_status &= not (claim.has("@ running") and claim.has(changes.ALLOWED))  # there it is the subject
     if is_status and not said.has("now not|now , not|now instead of"):
         return False
     if said.has(changes.ALLOWED) or body.has("@ you can|@ no need to"):
