@@ -339,6 +339,22 @@ def test_bad_files_are_named_and_the_rest_is_read(history):
     assert unread == {"cut.jsonl", "noise.jsonl", "link.jsonl", "latin.md"}
     assert history.active() == [TABS, VENDOR]
     assert "Mallory" not in history.everything
+    assert {Path(one.path).name for one in history.run().unread} == {"link.jsonl", "latin.md"}
+    assert history.vault.seen_from(history.app).waiting_history().conversations == 0
+
+
+def test_an_edited_bullet_updates_its_memory(history):
+    history.auto_memory("MEMORY.md", "- The build needs Node 20\n- Invoices are numbered by year\n")
+    history.run()
+    memory_id = history.id_of("Node 20")
+    history.auto_memory("MEMORY.md", "- Refunds go through Stripe\n- The build needs Node 22\n")
+    (project,) = history.run().projects
+    assert (project.memories, project.updated) == (1, 1)
+    assert history.active() == ["Invoices are numbered by year", "Refunds go through Stripe", "The build needs Node 22"]
+    assert (history.id_of("Node 22"), history.note_with("Node 22").stem) == (memory_id, "The build needs Node 22")
+    history.auto_memory("MEMORY.md", "- The build needs Node 20\n")
+    history.run()
+    assert history.id_of("Node 20") == memory_id
 
 
 def test_a_line_over_the_limit_costs_only_itself(history, monkeypatch):

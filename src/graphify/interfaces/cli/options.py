@@ -17,7 +17,10 @@ _MAX_INPUT = 16 << 20  # bytes
 def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
     """Return the command's vault. With none, a built repository or a folder of notes will do for reading."""
     if (root := find_vault(options.vault) or (_folder_to_read() if reading else None)) is None:
-        raise GraphifyError("no vault here; pass --vault DIR, set GRAPHIFY_VAULT, or make one with `graphify init`")
+        raise GraphifyError(
+            "no vault here; pass --vault DIR, set GRAPHIFY_VAULT, or make one with `graphify init`;"
+            " for Claude Code, run `graphify setup` in the project"
+        )
     vault = Vault(root)
     if vault.root.is_dir():
         folder_name(vault.root)  # finds out whether it has moved

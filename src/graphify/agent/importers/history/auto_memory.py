@@ -18,16 +18,19 @@ from graphify.agent.importers.history.receipts import Receipts, TopicReceipt
 from graphify.agent.jobs import digest_of
 from graphify.agent.observations.paths import without_local_paths
 from graphify.agent.rule_files.entries import fenced, with_prose_changed
+from graphify.memory.duplicates import subject_words
 from graphify.memory.editing import fit_into_section, with_properties
 from graphify.memory.expiry import LASTING, until_in
 from graphify.memory.memories import Memory, find_memories, text_in
 from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.remember import Draft, remember
+from graphify.memory.rewording import reword
 from graphify.memory.writer import Writer
 from graphify.support.buffer import Buffer
 
 _ORIGIN = {"origin": "auto-memory"}
 _ONE_STATEMENT = 600  # characters; a longer topic has more to say than what one reversal or date settles
+_SAME_BULLET = 0.5  # the share of their words that a bullet has in common with its edited form
 _POINTER = re.compile(r"(?i)[*_`]*(?:\[[^\]]*\]\([^)]*\.md\)|\[\[|[\w./-]+\.md[*_`]*\s*[-—–:]|see\b.*\.md\b)")
 _CODE_OR_WIKILINK = re.compile(r"(`[^`]*`)|!?\[\[([^\[\]]+)\]\]")
 _FIELD = re.compile(r"(?m)^\s*(name|description|modified|originSessionId): *[\"']?(.*?)[\"']?\s*$")
@@ -87,6 +90,24 @@ def _without_pointers(item: str) -> str:
     return "\n".join(lines).strip() if any(line.strip() and line[0] != "#" for line in lines) else ""
 
 
+def follow_edited_bullets(writer: Writer, receipts: Receipts, source: Source, topics: list[Topic]) -> None:
+    """Hand the receipt of a bullet that has left `MEMORY.md` to the new one most like it, which then updates it."""
+    if source.file.name != INDEX:
+        return
+    index_key = digest_of(f"{source.cwd} {INDEX}")
+    keys = [topic.key for topic in topics]
+    new = {topic.key: subject_words(topic.text) for topic in topics if topic.key not in receipts.topics}
+    pairs = []
+    for old_key in set(receipts.bullets.get(index_key, ())).difference(keys).intersection(receipts.topics):
+        if memory := _untouched_memory(writer, receipts.topics[old_key]):
+            old = subject_words(text_in(writer.read_note(memory.path)))
+            pairs += [(len(old & said) / (len(old | said) or 1), old_key, key) for key, said in new.items()]
+    for likeness, old_key, key in sorted(pairs, reverse=True):
+        if likeness >= _SAME_BULLET and old_key in receipts.topics and key not in receipts.topics:
+            receipts.topics[key] = receipts.topics.pop(old_key)
+    receipts.bullets[index_key] = keys
+
+
 def save_topic(writer: Writer, buffer: Buffer, receipts: Receipts, topic: Topic, *, dry_run: bool) -> Outcome:
     """Make a memory of a topic, or bring ours up to date. Once the user has changed that, only new blocks come in."""
     blocks = _blocks(topic.text if topic.description in topic.text else f"{topic.description}\n\n{topic.text}")
@@ -109,7 +130,10 @@ def save_topic(writer: Writer, buffer: Buffer, receipts: Receipts, topic: Topic,
     if dry_run:
         return outcome
 
-    if outcome == "updated":
+    if outcome == "updated" and ours and not topic.title:  # a bullet's note is named after its words
+        path = reword(writer, ours, old=text_in(writer.read_note(path)), new=text)
+        writer.catch_up()
+    elif outcome == "updated":
         writer.edit_note(path, lambda note: _with_text(note, text))
     elif outcome == "created":
         until = until_in(text, said_on=topic.written.date()) if len(text) <= _ONE_STATEMENT else None

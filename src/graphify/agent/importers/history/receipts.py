@@ -37,6 +37,7 @@ class Receipts:
     noted: set[str] = field(default_factory=set)  # the origins of the conversations that have had a note
     off_record: set[str] = field(default_factory=set)  # conversations
     topics: dict[str, TopicReceipt] = field(default_factory=dict)
+    bullets: dict[str, list[str]] = field(default_factory=dict)  # the keys of the topics that each `MEMORY.md` last had
 
     def has(self, source: Source) -> bool:
         """Tell whether a file was imported, and has not changed since."""
@@ -75,6 +76,7 @@ def _parse(stored: dict[str, Any]) -> Receipts:
         noted=set(stored["noted"]),
         off_record=set(stored["off_record"]),
         topics={key: TopicReceipt(*fields) for key, fields in stored["topics"].items()},
+        bullets=dict(stored.get("bullets", {})),
     )
 
 

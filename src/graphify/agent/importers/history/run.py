@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 
 from graphify.agent.importers.batch import Unread, reporting_errors
 from graphify.agent.importers.history import transcripts
-from graphify.agent.importers.history.auto_memory import save_topic, topics_in
+from graphify.agent.importers.history.auto_memory import follow_edited_bullets, save_topic, topics_in
 from graphify.agent.importers.history.layout import Source
 from graphify.agent.importers.history.receipts import Receipts, changing_receipts, read_receipts
 from graphify.agent.importers.history.transcripts import Prompt, Transcript
@@ -149,13 +149,15 @@ class HistoryImport:
             if status in ("created", "updated") and self._is_first(writer.project, transcript.origin):
                 self._counts[transcript.folder]["notes" if status == "created" else "updated"] += 1
             self.known += status in ("unchanged", "deleted")
-            if status != "off" and not transcript.damaged:
+            if status != "off":
                 receipts.add(transcript.source)
 
     def _save_auto_memory(self, writer: Writer, buffer: Buffer, receipts: Receipts, file: _MemoryFile) -> None:
         with reporting_errors(self.unread, file.source.file):
             _check_is_file(file.source)
-            for topic in topics_in(writer, file.source):
+            topics = list(topics_in(writer, file.source))
+            follow_edited_bullets(writer, receipts, file.source, topics)
+            for topic in topics:
                 outcome = save_topic(writer, buffer, receipts, topic, dry_run=self._dry_run)
                 if outcome == "known":
                     self.known += 1
