@@ -89,8 +89,9 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
 
         take_back(root, buffer, job, purge=purge)
     elif job.kind == "scan":
-        wrote = saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
-        wrote |= save_repairs(root, buffer, session=job.session, folder=job.folder)
+        # The repairs come first, so that the scan can tell when the agent only retells one.
+        wrote = save_repairs(root, buffer, session=job.session, folder=job.folder)
+        wrote |= saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
         if job.payload.get("ends_turn") and vault_settings(root).extract_tasks:
             from graphify.agent.capture.tasks import save_tasks
 

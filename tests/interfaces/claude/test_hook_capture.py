@@ -262,3 +262,22 @@ def test_a_model_may_retype_or_drop_but_its_failure_loses_nothing(client, monkey
         RULES[4]: "devops",
     }
     assert "the server is down" in client.log
+
+
+@pytest.mark.parametrize(
+    ("lesson", "is_kept"),
+    [
+        ("The cause was that shop was not on the import path. I fixed it by setting PYTHONPATH for pytest.", False),
+        ("The cause was that totals were rounded twice. I fixed it by rounding once, and pytest passes.", True),
+    ],
+)
+def test_the_agents_account_of_a_repair_is_no_second_memory(client, lesson, is_kept):
+    error = "Exit code 1\nE   ModuleNotFoundError: No module named 'shop'"
+    client.hook("PostToolUseFailure", tool_name="Bash", tool_input={"command": "pytest"}, error=error, tool_use_id="a")
+    passed = {"tool_input": {"command": "PYTHONPATH=. pytest"}, "tool_response": {"stdout": "5 passed"}}
+    client.hook("PostToolUse", tool_name="Bash", tool_use_id="b", **passed)
+    client.said("assistant", lesson)
+    client.hook("Stop")
+    (repair,) = client.vault.root.glob("40-MEMORY/auto/*/*.md")
+    assert "It passed when run with `PYTHONPATH=.`" in repair.read_text(encoding="utf-8")
+    assert (lesson in client.memories) == is_kept

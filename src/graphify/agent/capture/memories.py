@@ -9,6 +9,7 @@ from graphify.agent.capture.noted import Noted, record
 from graphify.agent.capture.prompts import Capture
 from graphify.agent.jobs import Job, mark_captured, was_captured
 from graphify.agent.observations.paths import without_local_paths
+from graphify.agent.observations.repairs import retells_repair
 from graphify.agent.rule_files.refresh import write_memories
 from graphify.agent.untold import leave_untold
 from graphify.errors import GraphifyError
@@ -66,6 +67,8 @@ def save_scanned(root: Path, buffer: Buffer, job: Job, capture: Capture) -> bool
     def save(writer: Writer) -> bool:
         screened = _screened(writer, capture)
         if not draft or judge(writer, screened, today).duplicate:
+            return False
+        if capture.label == "failure" and retells_repair(writer, screened.text, session=job.session):
             return False
         remember(writer, draft._replace(text=screened.text, trigger=screened.trigger))
         return True

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
 
+_IN_ANY_REPAIR = "failed passed run running after error test tests"
+_SHARED_WORDS = 2
 _WAITING = (
     "SELECT id, time, tool, subject, detail, failed FROM observations"
     " WHERE processed IS NULL AND session = ? AND folder = ? ORDER BY time, rowid"
@@ -68,6 +70,20 @@ def find_repair(reader: "Reader", summary: Summary, project: str) -> "Memory | N
     found = find_memories(reader.index, reader.settings, containing=summary.repair)
     same = [memory for memory in found if memory.text_of("repair") == summary.repair and memory.project == project]
     return max(same, key=lambda memory: memory.active, default=None)
+
+
+def retells_repair(reader: "Reader", lesson: str, *, session: str) -> bool:
+    """Tell whether the agent's account of a cause and its fix is about a repair that the conversation has left."""
+    from graphify.memory.duplicates import subject_words
+    from graphify.memory.memories import find_memories
+    from graphify.memory.reading import memory_text
+
+    told = subject_words(lesson) - subject_words(_IN_ANY_REPAIR)
+    found = find_memories(reader.index, reader.settings, containing=session) if session else []
+    repairs = [memory for memory in found if memory.text_of("repair") and memory.text_of("conversation") == session]
+    # Where an edit was the fix, only the agent can say what the cause was.
+    texts = [text for text in (memory_text(reader, memory) for memory in repairs) if "after changing" not in text]
+    return any(len(told & subject_words(text)) >= _SHARED_WORDS for text in texts)
 
 
 def write_summary(writer: "Writer", summary: Summary, *, project: str, day: str, more: Mapping[str, object]) -> str:
