@@ -472,3 +472,16 @@ def test_turns_that_were_rewound_are_not_quoted(talker):
     talker.hook("Stop")
     assert "because it is stable" in talker.note
     assert "simpler" not in talker.note
+
+
+def test_recall_quotes_the_conclusion_and_not_the_question(talker):
+    talker.talk(*talks.QUEUE)
+    assert "would deadlock" in talker.vault.recall("why not a semaphore")[0].snippet
+
+
+def test_a_note_without_a_request_is_named_after_its_outcome_until_that_is_purged(talker):
+    outcome = "The ocelot download button is wired up."
+    talker.talk(you("continue"), edit("api.py"), claude(outcome))
+    assert talker.files[0].stem.endswith("The ocelot download button is wired up")
+    talker.vault.forget(talker.vault.remember(outcome).id, purge=True)
+    assert "ocelot" not in everything_in(talker.vault.root)

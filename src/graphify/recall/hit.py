@@ -75,7 +75,9 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
         return matched(text, weights) * (property_weight if kind == "property" else 1), _PREFERENCE[kind]
 
     start = max(range(len(sentences)), key=worth)
-    if (earlier := _line_start(sentences, start)) < start and index.properties(note).get("type") == "conversation":
+    if not whole and _heading_over(sentences, start) == "Asked" and _is_conversation(index, note):
+        sentences, start = _conclusion(index, numbers, sentences[start], weights) or (sentences, start)
+    if (earlier := _line_start(sentences, start)) < start and _is_conversation(index, note):
         start = earlier  # there a line is one thought, and the reason often comes before the choice
     opening = sentences[start]
     rest = [later for later in dict.fromkeys(sentences[start + 1 :]) if later.kind != "property" and later != opening]
@@ -92,6 +94,30 @@ def quote(index: Index, note: int, passages: Mapping[int, float], weights: Mappi
         text += f" {sentence.text}"
         line = sentence.line
     return Quote(opening.line, cut(text, SNIPPET_CHARACTERS))
+
+
+def _is_conversation(index: Index, note: int) -> bool:
+    return index.properties(note).get("type") == "conversation"
+
+
+def _heading_over(sentences: list[Sentence], at: int) -> str:
+    return next((sentence.text for sentence in reversed(sentences[:at]) if sentence.kind == "heading"), "")
+
+
+def _conclusion(
+    index: Index, passages: Iterable[int], question: Sentence, weights: Mapping[Term, float]
+) -> tuple[list[Sentence], int] | None:
+    """Return a conversation's sentences and the place of the conclusion that answers a matched `question`, if any."""
+    sentences = [sentence for passage in passages for sentence in sentences_in(index, passage)]
+    answers = {
+        at: matched(sentence.text, weights)
+        for at, sentence in enumerate(sentences)
+        if sentence.kind != "heading" and _heading_over(sentences, at) in ("Decided", "Outcome")
+    }
+    best = max(answers, key=answers.__getitem__, default=None)
+    if best is None or 2 * answers[best] < matched(question.text, weights):
+        return None
+    return sentences, best
 
 
 def _line_start(sentences: list[Sentence], at: int) -> int:

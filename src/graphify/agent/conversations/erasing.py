@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from graphify.agent.conversations.ledger import read_entry, record_erased, write_entry
 from graphify.agent.conversations.naming import DAY_LENGTH, UNTITLED, rename
-from graphify.agent.conversations.saving import SECTIONS, TYPE
+from graphify.agent.conversations.saving import TYPE
 from graphify.errors import GraphifyError
 from graphify.memory import editing
 from graphify.memory.duplicates import subject_words
@@ -33,7 +33,7 @@ def _erase_in_note(writer: Writer, buffer: Buffer, path: str, note_id: str, is_e
     if editing.LINE_DIGESTS not in note or not is_erased(note):
         return
     writer.edit_note(path, lambda note: editing.without_generated(note, is_erased))
-    request = editing.section(note, SECTIONS[0]).partition("\n")[0]
+    request = (editing.section(note, "Asked") or editing.section(note, "Outcome")).partition("\n")[0]
     if is_erased(request) and subject_words(title_of(path)[DAY_LENGTH:]) & subject_words(request):
         entry = read_entry(buffer, note_id)
         write_entry(buffer, note_id, entry._replace(path=rename(writer, path, UNTITLED)))

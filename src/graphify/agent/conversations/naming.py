@@ -24,8 +24,11 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:it|this|that|them|why)\b")
 
 
 def title_for(conclusions: Conclusions) -> str:
-    """Return the first request's question if that stands alone, or else its opening."""
-    request = conclusions.asked[0][0].text if conclusions.asked else ""
+    """Return the first request's question if that stands alone, or else its opening.
+
+    A conversation that only says "continue" is named after what came of it.
+    """
+    request = next((part[0][0].text for part in (conclusions.asked, conclusions.outcome) if part), "")
     request = _ADDRESS_OR_FOLDERS.sub("", request.replace(MARKER, "")).replace("`", "")
     sentences = [cues.OPENING.sub("", sentence) for sentence in _SENTENCE_END.split(request)]
     last = sentences[-1]
