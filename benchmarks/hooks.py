@@ -19,6 +19,10 @@ _EDIT = {
     "tool_name": "Edit",
     "tool_input": {"file_path": "src/film/director.py", "new_string": _CODE},
 }
+_READ = {"tool_name": "Read", "tool_input": {"file_path": "src/billing/invoice.py"}}
+_ERROR = "E   psycopg2.OperationalError: connection to server failed: FATAL:  too many connections\n1 failed in 2.1s"
+_FAILURE = {"tool_name": "Bash", "tool_input": {"command": "pytest"}, "error": f"Exit code 1\n{_TEST_RUN}\n{_ERROR}"}
+_MEMORIES = ("Sums in invoice.py are cents", "If pytest says 'too many connections', restart the db container")
 # What is timed: its event, its input, its limit, and whether it has to answer.
 _CASES = {
     "PostToolUse, a test run": ("PostToolUse", _BASH | {"tool_response": {"stdout": _TEST_RUN}}, 2.2, False),
@@ -27,6 +31,8 @@ _CASES = {
     "UserPromptSubmit, a correction": ("UserPromptSubmit", {"prompt": "No, we use pnpm here, not npm."}, 12, True),
     "PreToolUse, a command, with guardrails": ("PreToolUse --guardrails", _BASH, 4, True),
     "PreToolUse, an edit": ("PreToolUse", _EDIT, 4, True),
+    "PreToolUse, a Read of a file that a memory names": ("PreToolUse", _READ, 4, True),
+    "PostToolUseFailure, an error that a memory explains": ("PostToolUseFailure", _FAILURE, 6, True),
     "SessionStart": ("SessionStart", {"source": "startup"}, 18, True),
 }  # fmt: skip
 
@@ -39,6 +45,9 @@ def measure(bench: Bench) -> None:
     (project / "album_release.py").touch()
     time.sleep(SETTLE)
     ours.run("setup", "--vault", str(ours.vault), folder=project)
+    for text in _MEMORIES:
+        ours.run("remember", text, folder=project)
+    time.sleep(SETTLE)
     ours.run("recall", "index the vault", folder=project)
     environment = {"HOME": str(ours.home), "PATH": "/usr/bin:/bin", "CLAUDE_PROJECT_DIR": str(project)}
 

@@ -28,7 +28,7 @@ class Agent:
         from graphify.agent.injections import rules_for
 
         with closing(Session(lambda: self.root, self.folder, session, subagent=subagent)) as conversation:
-            return rules_for(conversation, tool, arguments, call)
+            return rules_for(conversation, tool, arguments, tool_use=call)
 
     def waiting_jobs(self) -> int:
         """Count the jobs that the hooks have queued for this vault. It may be missing."""

@@ -98,13 +98,28 @@ def _keep_nothing(
     if scope != "previous":
         return context, ""
     context += " What the tools stored from the last prompt is still in the vault; delete_memory retires it."
+    had_repair = _take_back_calls(session)
     (job,) = session.buffer.execute(_LAST_CAPTURE, [session.id, time.time() - _UNDO_SECONDS]).fetchone()
-    if job is None or not _follows_capture(prompt, os.path.expanduser(transcript)):
+    if job is not None and _follows_capture(prompt, os.path.expanduser(transcript)):
+        session.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
+        jobs.enqueue(session, "undo", job=job)
+    elif not had_repair:
         return context, ""
-    session.buffer.execute("DELETE FROM jobs WHERE id = ?", [job])
-    jobs.enqueue(session, "undo", job=job)
     context += " What graphify itself noted from that prompt is being taken back."
     return context, "graphify took back what it saved from your last prompt"
+
+
+def _take_back_calls(session: Session) -> bool:
+    """Drop the last turn's observations, and queue the undoing of its repairs. Tell whether any was saved yet."""
+    from graphify.agent.capture.noted import repairs_since
+
+    since = session.start_of_last_turn()
+    drop = "DELETE FROM observations WHERE session = ? AND time > ? AND processed IS NULL"
+    had_calls = session.buffer.execute(drop, [session.id, since]).rowcount > 0
+    had_repair = bool(repairs_since(session.buffer, session.id, since, time.time()))
+    if had_calls or had_repair:  # the worker may be writing one just now
+        jobs.enqueue(session, "undo", repairs_since=since)
+    return had_repair
 
 
 def _follows_capture(prompt: str, transcript: str) -> bool:

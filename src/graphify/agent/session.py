@@ -71,8 +71,25 @@ class Session:
         return bool(self.buffer.execute("SELECT 1 FROM heard WHERE digest IN (?, ?)", marks).fetchone())
 
     def end_turn(self) -> None:
-        """Clear the off-record mark of a turn without an id. A client that sends no ids marks all its turns alike."""
+        """Record when the turn ended, and clear its off-record mark if it has no id: such turns share one mark."""
         self.buffer.execute("DELETE FROM heard WHERE digest = ?", [self._mark("")])
+        # The worker prunes every key that starts with `undo`.
+        self.buffer.execute(
+            "REPLACE INTO meta SELECT ?1, json_object('time', ?2, 'before',"
+            " (SELECT json_extract(value, '$.time') FROM meta WHERE key = ?1))",
+            [self._turns_key, time.time()],
+        )
+
+    def start_of_last_turn(self) -> float:
+        """Return a time from which on all tool calls belong to the last turn, be it finished or interrupted."""
+        query = "SELECT json_extract(value, '$.before'), json_extract(value, '$.time') FROM meta WHERE key = ?"
+        before, end = self.buffer.execute(query, [self._turns_key]).fetchone() or (0, 0)
+        later = "SELECT 1 FROM observations WHERE session = ? AND time > ? AND processed IS NULL"
+        return float(end if self.buffer.execute(later, [self.id, end]).fetchone() else before or 0)
+
+    @property
+    def _turns_key(self) -> str:
+        return f"undo turns {self.id}"
 
     def _mark(self, prompt_id: str) -> str:
         return f"unsaved {self.id} {prompt_id}"

@@ -43,6 +43,11 @@ def record_tool_call(session: Session, call: dict[str, object], *, failed: bool)
             )
 
 
+def output_of(call: dict[str, object], *, failed: bool) -> str:
+    """Return what a call gave, unfiltered: its error, or the text of its result."""
+    return text_of(call.get("error")) if failed else _text_in(call.get("tool_response"))
+
+
 def _observation(tool: str, call: dict[str, object], project: str, *, failed: bool) -> tuple[str, str] | None:
     """Return the subject and the detail, as far as they may be stored."""
     arguments = call.get("tool_input")
@@ -55,7 +60,7 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     else:
         subject = text_of(arguments.get("command")) or text_of(arguments.get("url"))
         folder = text_of(call.get("cwd")) or project
-        detail = text_of(call.get("error")) if failed else _text_in(call.get("tool_response"))
+        detail = output_of(call, failed=failed)
         if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
             detail = redact(_plain(detail))[0]
     if not (kept := screened(tool, subject, detail, failed=failed, folder=folder, project=project)):

@@ -35,6 +35,9 @@ CREATE INDEX filter_keys_of ON filter_keys (id);
 -- What a rule without a `forbids` property forbids by its words, as JSON. The hooks fill it.
 CREATE TABLE derived_forbids (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
+-- The texts that may name a folder or a glob. A hook asks for them whenever a file is opened.
+CREATE INDEX texts_with_paths ON texts (id)
+    WHERE instr(folded, '/') OR instr(folded, '*') OR instr(folded, ' folder') OR instr(folded, ' directory');
 -- A row for each note whose `title` property is fit to show.
 CREATE TABLE titles (id INTEGER PRIMARY KEY, title TEXT NOT NULL, folded TEXT NOT NULL);
 CREATE INDEX titles_folded ON titles (folded);

@@ -54,9 +54,11 @@ def memory_text(reader: Reader, memory: Memory) -> str:
         text = rest.strip() if stems(first) <= stems(rest) else text
     if "\n" not in text:
         return text
-    from graphify.memory.templates import fill_template, find_template  # slow to import, and most memories are one line
+    from graphify.memory.templates import fill_template, users_template  # slow to import; most memories are one line
 
-    template = split_note(quotable(find_template(reader.files, reader.settings, memory.type, "memory")[1]))[1]
+    if not (found := users_template(reader.files, reader.settings, memory.type, "memory")):
+        return text
+    template = quotable_body(split_note(found[1])[1])
     day = datetime.fromisoformat(memory.created) if memory.created else reader.now
     given = set(fill_template(template, "{{title}}", day).split("\n")) - _SECTIONS - {""}
     return "\n".join(line for line in text.split("\n") if line not in given).strip() or text

@@ -2,10 +2,8 @@
 
 import re
 from datetime import datetime
-from importlib.resources import files as package_files
 from typing import NamedTuple
 
-from graphify.memory.editing import yaml_text
 from graphify.memory.files import Files
 from graphify.notes.moment_format import ENGLISH, ISO_DAY, WEEKDAYS, Locale, format_moment, shifted
 from graphify.notes.obsidian_settings import read_plugin_settings
@@ -48,13 +46,22 @@ def template_folders(files: Files, settings: VaultSettings) -> list[str]:
 
 def find_template(files: Files, settings: VaultSettings, *names: str) -> tuple[str, str]:
     """Return the path and text of the user's template of one of these names, or else "" and the text of ours."""
+    if found := users_template(files, settings, *names):
+        return found
+    from importlib.resources import files as package_files  # slow to import
+
+    ours = package_files("graphify.vault_templates") / "templates"
+    shipped = next(file for name in names if (file := ours / f"{name}.md").is_file())
+    return "", shipped.read_text(encoding="utf-8")
+
+
+def users_template(files: Files, settings: VaultSettings, *names: str) -> tuple[str, str] | None:
+    """Return the path and text of the vault's template of one of these names, if it has one."""
     for path in (f"{folder}/{name}.md" for name in names for folder in template_folders(files, settings)):
         found = path if files.exists(path) else files.other_name(path)
         if found and (text := files.read(found)) is not None:
             return found, text
-    ours = package_files("graphify.vault_templates") / "templates"
-    shipped = next(file for name in names if (file := ours / f"{name}.md").is_file())
-    return "", shipped.read_text(encoding="utf-8")
+    return None
 
 
 def fill_template(template: str, title: str, now: datetime, formats: DateFormats = _DEFAULT_FORMATS) -> str:
@@ -67,6 +74,8 @@ def fill_template(template: str, title: str, now: datetime, formats: DateFormats
             return found[0]
 
     def scalar(found: re.Match[str]) -> str:
+        from graphify.memory.editing import yaml_text  # a hook fills in no properties, and YAML is slow to import
+
         text = _PLACEHOLDER.sub(value, found["quoted"] or found["plain"])
         # YAML needs the quotes around a placeholder, but not around the date that it gives. A title may need them.
         return found["before"] + (yaml_text(text) if found["quote"] or title in text else text)

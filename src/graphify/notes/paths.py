@@ -7,6 +7,7 @@ UNRESOLVED = "unresolved:"
 CONCEPT = "concept:"
 SHARED = "shared:"  # with its id, the path of a shared memory that has no note in this vault
 TAG_FOLDER = "tags/"  # where `[[auth]]` would lead to an unrelated note, the tag is written `[[tags/auth|auth]]`
+ATTACHMENT = "attachment"  # in place of the stamp of a file that is not read
 
 IMAGES = frozenset({"avif", "bmp", "gif", "jpeg", "jpg", "png", "svg", "webp"})
 _PLAYED = frozenset({"flac", "m4a", "mp3", "ogg", "wav", "webm", "3gp", "mkv", "mov", "mp4", "ogv"})  # by Obsidian

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.notes.exclusions import PACKAGES, Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, OUTPUT_FOLDER, is_export
+from graphify.notes.paths import ATTACHMENT as ATTACHMENT
 from graphify.notes.paths import kind_of, normalise
 from graphify.notes.stamps import UNSETTLED as UNSETTLED
 from graphify.notes.stamps import stamp_from
 from graphify.support.credentials import is_credential_file, is_in_credential_folder
 
 EXCLUDED = "excluded"
-ATTACHMENT = "attachment"
 # File times are coarse, so a file saved this recently could change again and keep its stamp.
 _SETTLING_NS = 2_000_000_000
 FileEntries = list[tuple[str, "os.DirEntry[str]"]]  # each file with its path from the root

@@ -2,9 +2,12 @@
 
 from collections.abc import Container
 from math import inf
+from typing import TYPE_CHECKING
 
 from graphify.index.database import Index
-from graphify.recall.spread import Reached
+
+if TYPE_CHECKING:
+    from graphify.recall.spread import Reached
 
 _OUTDATED = 0.3  # of its successor's relevance, at most
 
@@ -24,7 +27,7 @@ def all_successors(index: Index, excluded: Container[str]) -> dict[str, list[str
     return {old: news for old, news in newer.items() if old not in successor_chain(old, newest)[1:]}
 
 
-def transfer_relevance(reached: Reached, newer: dict[str, list[str]], only_found: bool) -> None:
+def transfer_relevance(reached: "Reached", newer: dict[str, list[str]], only_found: bool) -> None:
     """Move relevance from superseded notes to their successors. With `only_found`, no new note becomes a hit."""
     relevance, routes = reached
     order = _oldest_first(newer)

@@ -29,7 +29,8 @@ def lines(context):
 def test_only_rules_that_fit(ruled):
     assert lines(ruled.bash("git status && ls -la")) == []
     assert lines(ruled.bash("cd web && npm install left-pad")) == ["We use pnpm here, not npm"]
-    assert lines(ruled.bash("git push origin main")) == ["Never force push to a shared branch"]
+    assert lines(ruled.bash("git push origin main")) == []
+    assert lines(ruled.bash("git push -f origin main")) == ["Never force push to a shared branch"]
     edit = {"file_path": str(ruled.project / "web/login.js"), "new_string": "localStorage.setItem(k, v)"}
     assert lines(ruled.context("PreToolUse", tool_name="Edit", tool_input=edit)) == [
         "Keep tokens in httpOnly cookies, not in localStorage"

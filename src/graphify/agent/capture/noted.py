@@ -84,6 +84,29 @@ def noted_by(buffer: Buffer, session: str, job: int) -> list[Noted]:
     return found
 
 
+def record_repair(buffer: Buffer, noted: Noted, *, session: str, mended: float) -> None:
+    """Record what saving a repair did. `mended` is the time of its last call."""
+    own = {"version": NOTED_VERSION, "session": session, "time": mended, "noted": noted._asdict()}
+    buffer.execute("REPLACE INTO meta VALUES (?, ?)", [f"undo repair {noted.id}", json.dumps(own)])
+
+
+def repairs_since(buffer: Buffer, session: str, since: float, until: float) -> list[Noted]:
+    """Return the records of a conversation's repairs between two times, the last first."""
+    rows = buffer.execute(
+        "SELECT value FROM meta WHERE key GLOB 'undo repair *' AND json_extract(value, '$.version') = ?"
+        " AND json_extract(value, '$.session') = ? AND json_extract(value, '$.time') BETWEEN ? AND ?"
+        " ORDER BY json_extract(value, '$.time') DESC",
+        [NOTED_VERSION, session, since, until],
+    )
+    return [Noted(**json.loads(value)["noted"]) for (value,) in rows.fetchall()]
+
+
+def erase_repair_record(buffer: Buffer, noted: Noted) -> None:
+    """Erase what is recorded of a repair."""
+    buffer.execute("DELETE FROM meta WHERE key = ?", [f"undo repair {noted.id}"])
+    buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def erase_records(buffer: Buffer, job: int) -> None:
     """Erase what is recorded of a job."""
     buffer.execute("DELETE FROM meta WHERE key GLOB 'undo *' AND json_extract(value, '$.job') = ?", [job])

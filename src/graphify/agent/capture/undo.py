@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from graphify.agent.capture.judging import handle_of
-from graphify.agent.capture.noted import Noted, erase_records, noted_by
+from graphify.agent.capture.noted import Noted, erase_records, erase_repair_record, noted_by, repairs_since
 from graphify.agent.jobs import Job, digest_of
 from graphify.agent.rule_files.refresh import write_memories
 from graphify.errors import GraphifyError
@@ -18,11 +18,20 @@ from graphify.support.buffer import Buffer
 
 
 def take_back(root: Path, buffer: Buffer, job: Job, *, purge: Callable[[Path, str], object]) -> None:
-    """Undo what an earlier job captured, if it ever ran. A memory that it created is erased with `purge`."""
-    earlier = job.payload["job"]
-    for noted in noted_by(buffer, job.session, earlier):
+    """Undo a turn's repairs, or what an earlier job captured. A memory that they created is erased with `purge`."""
+
+    def undo(noted: Noted) -> None:
         if write_memories(root, partial(_put_back, noted), folder=job.folder):
             purge(root, noted.memory)
+
+    if "repairs_since" in job.payload:
+        for noted in repairs_since(buffer, job.session, job.payload["repairs_since"], job.time):
+            undo(noted)
+            erase_repair_record(buffer, noted)
+        return
+    earlier = job.payload["job"]
+    for noted in noted_by(buffer, job.session, earlier):
+        undo(noted)
     erase_records(buffer, earlier)
 
 

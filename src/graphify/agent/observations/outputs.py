@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from graphify.agent.observations import Observation
-from graphify.agent.observations.runs import Command, commands_of
+from graphify.agent.observations.runs import Command, commands_in, commands_of
 
 # A pipe such as `| tail` hides the exit code, but not the verdict.
 _FAILED = re.compile(
@@ -35,13 +35,13 @@ _TEST = re.compile(
 )
 _COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 # What differs between two runs that fail alike. Other numbers, such as a port or a status, tell errors apart.
-_VOLATILE = re.compile(
+VOLATILE = re.compile(
     r"(?:/private)?/(?:tmp|var/folders)/[^\s'\"]+|\b0x[0-9a-f]+|\b(?=[a-f-]*\d)[0-9a-f-]{12,}\b"
     r"|\d{4}-\d\d-\d\d[T ][\d:.,]+Z?|\b\d\d:\d\d:\d\d\b|\b\d+(?:\.\d+)? ?(?:ms|s|seconds)\b"
     r"|(?<=[a-z]):\d+(?::\d+|(?=: ))|\(\d+,\d+\)|\b(?:line|pid|process) \d+"
 )
 _SHELL = re.compile(r"^(?:\S*/)?(?:ba|z|da)?sh: (?:eval: )?(?:(?:line )?\d+: )?")
-_MAX_SIGNATURE = 200
+MAX_SIGNATURE = 200
 
 
 def plain_output(detail: str) -> str:
@@ -57,7 +57,7 @@ def cause_in(output: str, kinds: Sequence[re.Pattern[str]] = CAUSES) -> str:
 def error_signature(output: str) -> str:
     """Return the telling line without times, addresses and line numbers, so that it is the same when it comes back."""
     cause = _SHELL.sub("", cause_in(plain_output(output)))
-    return " ".join(_VOLATILE.sub("…", cause).split())[:_MAX_SIGNATURE]
+    return " ".join(VOLATILE.sub("…", cause).split())[:MAX_SIGNATURE]
 
 
 def failing_tests(output: str) -> list[str]:
@@ -69,6 +69,14 @@ def has_failed(run: Observation) -> bool:
     """Tell whether a run failed, by its exit code or, if that was hidden, by its output."""
     is_hidden = any(command.hides_status for command in commands_of(run))
     return run.failed or (is_hidden and bool(_FAILED.search(plain_output(run.detail))))
+
+
+def hides_error(line: str, output: str) -> bool:
+    """Tell whether a command line's exit code is hidden, and its output has an error and no word of a pass."""
+    if not any(command.hides_status for command in commands_in(line)):
+        return False
+    output = plain_output(output)
+    return bool(_FAILED.search(output) or (cause_in(output, [CAUSES[0], CAUSES[2]]) and not _PASSED.search(output)))
 
 
 def has_passed(run: Observation, command: Command) -> bool:

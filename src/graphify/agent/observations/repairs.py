@@ -16,6 +16,7 @@ from graphify.settings import vault_settings
 from graphify.support.buffer import Buffer
 
 if TYPE_CHECKING:
+    from graphify.agent.capture.noted import Noted
     from graphify.memory.memories import Memory
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
@@ -41,11 +42,13 @@ def save_repairs(root: Path, buffer: Buffer, *, session: str, folder: Path) -> b
     repairs = [episode for episode in repairs if not any(is_withheld(str(folder / file)) for file in _files(episode))]
     if not repairs:
         return False
+    from graphify.agent.capture.noted import record_repair
     from graphify.memory.writer import write
 
     def save(writer: "Writer") -> None:
         for episode in repairs:
-            _save(writer, episode)
+            if noted := _save(writer, episode):
+                record_repair(buffer, noted, session=session, mended=episode.calls[-1].time)
             mark_captured(buffer, repair_id(episode))
             writer.catch_up()  # the next one may be the same again
 
@@ -104,7 +107,9 @@ def _files(episode: Episode) -> list[str]:
     return [change.file for change in [*episode.in_vain, *episode.remedies] if change.file]
 
 
-def _save(writer: "Writer", episode: Episode) -> None:
+def _save(writer: "Writer", episode: Episode) -> "Noted | None":
+    """Write or count a repair, and return how to undo that."""
+    from graphify.agent.capture.noted import Noted
     from graphify.memory.editing import properties_of, with_items, with_properties
     from graphify.memory.lifecycle import reinforce
     from graphify.memory.memories import count_in
@@ -121,5 +126,10 @@ def _save(writer: "Writer", episode: Episode) -> None:
         more = {"id": repair_id(episode), "conversation": episode.failure.session or None, "observations": observations}
         day = date.fromtimestamp(episode.calls[-1].time).isoformat()
         write_summary(writer, summary, project=writer.project, day=day, more=more)
-    elif known.active and episode.failure.id not in known.items_of("observations"):
-        reinforce(writer, known, count_again)
+        return Noted(repair_id(episode), memory=repair_id(episode), created=True)
+    if not known.active or episode.failure.id in known.items_of("observations"):
+        return None
+    before = writer.read_note(known.path)
+    reinforce(writer, known, count_again)
+    noted = Noted(repair_id(episode), memory=known.id)
+    return noted.with_reinforcement(before=before, after=writer.read_note(known.path))

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from graphify.notes.filter_keys import name_key, number_key, value_key
-from graphify.notes.scan import ATTACHMENT
+from graphify.notes.paths import ATTACHMENT
 from graphify.support import sql
 from graphify.support.sql import EACH, each
 

@@ -43,6 +43,8 @@ SELECT path, digest, type, tags,
     max(0, coalesce(CAST(json_extract(p, '$.reinforced') AS INTEGER), 0)) AS reinforced,
     date, json_extract(p, '$.last_reinforced'), project
 FROM own
+WHERE type IS NOT 'failure' OR json_type(p, '$.observations') IS NULL
+    OR reinforced > max(0, coalesce(CAST(json_extract(p, '$.recurred') AS INTEGER), 0))
 ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL), 0.5) DESC,
     CASE json_extract(p, '$.confidence') WHEN 'high' THEN 0 WHEN 'low' THEN 2 ELSE 1 END,
     lower(coalesce(project, '')) IN ('', '{GLOBAL}'), date DESC, path
@@ -88,6 +90,7 @@ class MemoryQueries(FileQueries):
     def ranked_memories(self, settings: VaultSettings, projects: Iterable[str]) -> Iterable[tuple[Any, ...]]:
         """Return the memories that are not archived, the most important first.
 
+        A failure that was only seen in a program's output is left out, since files of instructions are made of these.
         Each is its path, digest, type, tags, domain, times reinforced, date, day last reinforced, and project.
         """
         return self.execute(_RANKED, {"projects": each(projects), **_folders(settings)})

@@ -1,11 +1,12 @@
 """The text of notes, and full-text search in it."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from math import log
 from typing import Any, Literal, NamedTuple
 
-from graphify.index.queries.files import Queries
+from graphify.index.queries.files import Queries, under
+from graphify.index.queries.memories import TYPES
 from graphify.support.sql import EACH, each
 
 PASSAGE_BITS = 20  # a passage's id is its note's file id, shifted by this, plus its number, so a search needs no join
@@ -16,6 +17,9 @@ _BM25 = {
     "note": "bm25(note_search, 3, 2, 1, 0.05, 0.5, 0.5)",  # names, tags, body, template, parts, labels
     "passage": "bm25(passage_search, 3, 1, 0.5)",  # names, body, parts
 }
+# Spelled just as in the partial index, or SQLite would read every text.
+_WITH_PATHS = """SELECT id FROM texts INDEXED BY texts_with_paths
+    WHERE instr(folded, '/') OR instr(folded, '*') OR instr(folded, ' folder') OR instr(folded, ' directory')"""
 
 
 class Phrase(NamedTuple):
@@ -92,6 +96,26 @@ class TextQueries(Queries):
             query += f" AND +rowid IN {EACH}"
             values.append(each(among))
         return self.column(f"{query} ORDER BY {_BM25['note']} LIMIT ?", *values, limit)
+
+    def likely_memories(
+        self, phrases: list[Phrase], memory_folder: str, *, paths_like: Sequence[str] = ()
+    ) -> Iterable[tuple[str, str | None]]:
+        """Return the path and project of the notes with any of the phrases that may be memories, best first.
+
+        With `paths_like`, a note's folded text must also hold one of those marks of a folder or a glob.
+        """
+        if not phrases:
+            return []
+        where = f"note_search MATCH ?1 AND (lower(type) IN {TYPES} OR {under('?2')})"
+        if paths_like:
+            holds = " OR ".join(f"instr(folded, ?{number})" for number in range(3, 3 + len(paths_like)))
+            where += f" AND +note_search.rowid IN ({_WITH_PATHS})"
+            where += f" AND EXISTS (SELECT 1 FROM texts WHERE texts.id = files.id AND ({holds}))"
+        return self.execute(
+            "SELECT path, project FROM note_search CROSS JOIN files ON files.id = note_search.rowid"
+            f" WHERE {where} ORDER BY {_BM25['note']}",
+            [f"{{body parts template}}: ({_any_of(phrases)})", memory_folder, *paths_like],
+        )
 
     def words_of(self, path: str) -> list[str] | None:
         """Return the folded words of a note's names and body, or None if it cannot be searched."""

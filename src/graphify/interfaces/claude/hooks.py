@@ -1,7 +1,7 @@
 """From an event's JSON to the hook's answer. What goes wrong is logged, and the answer is then empty.
 
 The process exits with 0, and soon, whatever happens: any other end shows in the user's conversation.
-Each handler imports what it needs. Those that only buffer an event or queue a job go round `Vault`, to stay quick.
+Each handler imports what it needs. Those that run at every prompt or tool call go round `Vault`, to stay quick.
 """
 
 import _thread
@@ -210,9 +210,9 @@ def _before_tool(event: HookEvent) -> Reply | None:
     if decision:
         fields = {"permissionDecision": decision.action, "permissionDecisionReason": decision.reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **fields}}
-    rules = event.vault().agent.rules_for(
-        event.tool, arguments, session=event.session.id, subagent=event.session.subagent, call=event.id("tool_use_id")
-    )
+    from graphify.agent.injections import rules_for
+
+    rules = rules_for(event.session, event.tool, arguments, tool_use=event.id("tool_use_id"), cwd=event.text("cwd"))
     return event.reply((rules, ""))
 
 
@@ -260,11 +260,15 @@ def _guardrails_decision(event: HookEvent, arguments: dict[str, object]) -> Deci
     return judge(event.tool, arguments, context)
 
 
-def _after_tool(event: HookEvent) -> None:
+def _after_tool(event: HookEvent) -> Reply | None:
+    from graphify.agent.fixes import fixes_for
     from graphify.agent.tool_calls import record_tool_call
 
-    if event.tool and not event.payload.get("is_interrupt"):
-        record_tool_call(event.session, event.payload, failed=event.name == "PostToolUseFailure")
+    if not event.tool or event.payload.get("is_interrupt"):
+        return None
+    failed = event.name == "PostToolUseFailure"
+    record_tool_call(event.session, event.payload, failed=failed)
+    return event.reply((fixes_for(event.session, event.payload, failed=failed), ""))
 
 
 def _end_of_turn(event: HookEvent) -> None:
