@@ -14,11 +14,13 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses auto
 
-lint: .venv/installed-dev
+# Also needs npm on the PATH.
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx eslint --max-warnings 0
 
 # Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
@@ -56,6 +58,11 @@ benchmark: .venv/installed-dev
 .venv/installed-dev: pyproject.toml .venv/created
 	$(BIN)/python -m pip install --quiet -e '.[dev]'
 	@touch $@ .venv/installed
+
+# A lock file would record the registry's address, so package.json pins exact versions.
+node_modules/installed: package.json
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
 
 # Fetched here, since tests have a scratch home and so none of Maven's settings.
 .cache/neo4j/fetched: tests/integration/server/pom.xml
