@@ -24,7 +24,8 @@ from graphify.vault import Vault
 _LOOPBACK = "127.0.0.1"
 _LAST_SECONDS = 2  # for requests that are under way at Ctrl-C
 _FAILURE = Failure.model_json_schema()
-_ASSETS = ("page.css", "frame.css", "api.js", "dom.js", "graph.js", "panels.js", "search.js", "main.js")
+_FOLDER = files("graphify.interfaces.web") / "page"
+_ASSETS = [file.name for file in _FOLDER.iterdir() if file.name.endswith((".css", ".js"))]
 _PAGE = {"/": "page.html"} | {f"/{name}": name for name in _ASSETS}
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
@@ -84,7 +85,7 @@ def make_app(root: Path, token: str) -> ASGIApp:
 
 
 def _page_file(request: Request) -> Response:
-    file = files("graphify.interfaces.web").joinpath("page", _PAGE[request.scope["path"]])
+    file = _FOLDER / _PAGE[request.scope["path"]]
     return Response(file.read_bytes(), media_type=_MEDIA_TYPES[Path(file.name).suffix])
 
 

@@ -5,10 +5,11 @@ const KEY = "graphify-token";
 export const hasToken = () => sessionStorage.getItem(KEY) !== null;
 export const setToken = (token) => sessionStorage.setItem(KEY, token.trim());
 
+/** Whether the link had one. `followHistory` then takes it out of the address. */
 export function takeTokenFromLink() {
   const [, token] = location.hash.match(/^#token=([!-~]+)$/) ?? [];
   if (token) setToken(token);
-  history.replaceState(null, "", "/");
+  return Boolean(token);
 }
 
 /** A failure has a message for the user, and a `status` unless the server is gone. */

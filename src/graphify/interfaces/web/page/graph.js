@@ -1,7 +1,8 @@
 // The viewer, in a frame. It keeps its selection in its URL, which is how a note is shown in it.
 
 import { api, request } from "./api.js";
-import { button, byId, element, empty, keyed, toast } from "./dom.js";
+import { byId, element, empty, toast } from "./dom.js";
+import { state, watch } from "./state.js";
 
 let frame = null;
 let early = ""; // the selection, while there is no frame to hold it
@@ -20,17 +21,7 @@ function select(hash) {
 /** The viewer asks the page that holds it for a note's related notes. */
 window.relatedNotes = async (path) => (await api(`related?${new URLSearchParams({ path, k: 5 })}`)).hits;
 
-/** A button that selects a note. */
-export function toGraph(classes, note, ...children) {
-  const hash = `#${new URLSearchParams({ note })}`;
-  const made = button(classes, () => {
-    select(hash);
-    for (const other of document.querySelectorAll("[aria-current]")) other.removeAttribute("aria-current");
-    made.setAttribute("aria-current", "true");
-    byId("graph").scrollIntoView({ block: "nearest" });
-  }, ...children);
-  return keyed(`${classes} ${hash}`, made);
-}
+watch(["graph"], () => select(`#${state.graph}`));
 
 /** The old graph stays in use until the new one is ready. */
 async function draw() {

@@ -2,15 +2,20 @@
 
 import { api, hasToken, setToken, takeTokenFromLink } from "./api.js";
 import { byId, element, prose, toast } from "./dom.js";
+import { showDoubts } from "./doubts.js";
 import { followGraph } from "./graph.js";
-import { showDoubts, showHealth, showMemories, showProposals, showTasks } from "./panels.js";
+import { showHealth } from "./health.js";
+import { showMemories } from "./memories.js";
+import { showProposals } from "./proposals.js";
 import { recallAgain } from "./search.js";
+import { followHistory, setRevision } from "./state.js";
+import { showTasks } from "./tasks.js";
 
 const PAUSE = 2000; // milliseconds between two looks
 const PROPOSALS_EVERY = 5; // looks; a new proposal changes no note
 const DOUBTS_EVERY = 30; // nor does a commit, or a new day
 
-let revision = null;
+let revision = null; // the one that the panels show
 let looks = 0;
 let timer = 0;
 
@@ -30,6 +35,7 @@ async function catchUp() {
   document.title = `${health.vault} · Mission Control`;
   [byId("lock").hidden, byId("desk").hidden] = [true, false];
   showHealth(health);
+  setRevision(health.revision);
   followGraph(health.revision);
   if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), recallAgain(), showDoubts()]);
   else if (++looks % DOUBTS_EVERY === 0) await Promise.all([showMemories(), showProposals(), showDoubts()]);
@@ -59,9 +65,10 @@ function applyTheme() {
   document.documentElement.dataset.theme = localStorage.getItem("graphify-theme") ?? (systemDark.matches ? "dark" : "light");
 }
 
-function start() {
-  takeTokenFromLink();
-  look();
+function arrive() {
+  const isNewLink = takeTokenFromLink(); // a new run's link may be pasted into this tab
+  followHistory();
+  if (isNewLink || revision === null) look();
 }
 
 byId("lock").onsubmit = (event) => {
@@ -72,7 +79,7 @@ byId("lock").onsubmit = (event) => {
 };
 systemDark.onchange = applyTheme;
 addEventListener("storage", applyTheme);
-addEventListener("hashchange", start); // a new run's link, pasted into this tab
+addEventListener("popstate", arrive);
 document.addEventListener("visibilitychange", () => document.hidden || look());
 applyTheme();
-start();
+arrive();

@@ -2,7 +2,7 @@
 
 import { api } from "./api.js";
 import { announce, button, byId, counted, element, empty, fill, keyed, verbatim } from "./dom.js";
-import { toGraph } from "./graph.js";
+import { toNote } from "./links.js";
 
 const [box, results] = [byId("query"), byId("results")];
 let asked = null; // only the latest is shown, whichever comes back last
@@ -10,7 +10,7 @@ let asked = null; // only the latest is shown, whichever comes back last
 function hitRow({ path, title, score, snippet, location, via, superseded_by: newer, labels }) {
   const bar = Object.assign(element("span.score.end"), { title: `Score ${score.toFixed(2)}` });
   bar.style.setProperty("--share", `${score * 100}%`);
-  return toGraph("row", path,
+  return toNote("row", { path },
     element("span.strip", element("span.title", title), bar),
     element("span.said", snippet),
     via.length > 1 && element("span.via", `via ${via.map((node) => labels[node] ?? title).join(" → ")}`),
@@ -29,9 +29,9 @@ async function answered(question) {
   const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
     if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
-    return Object.assign(toGraph("cite", cited.path, part), { title: cited.title });
+    return Object.assign(toNote("cite", cited, part), { title: cited.title });
   });
-  const sources = citations.map(({ path, title, location, quote }, at) => toGraph("row", path,
+  const sources = citations.map(({ path, title, location, quote }, at) => toNote("row", { path },
     element("span.strip", element("span.cite", String(at + 1)), element("span.title", title)),
     model && element("span.said", quote),
     element("span.faint", `${path}, ${location}`)));
@@ -65,7 +65,7 @@ byId("find").onsubmit = (event) => {
   if (!text) return clearSearch();
   if (results.hidden || how === answered) fill(results, [empty("Reading the notes…")]);
   Object.assign(results, { hidden: false, ariaBusy: "true" });
-  byId("reading").scrollTop = 0;
+  byId("lists").scrollTop = 0;
   return run({ text, how });
 };
 
@@ -73,7 +73,7 @@ box.oninput = () => box.value || clearSearch();
 
 /** Whether the key was ours. */
 function press({ key, shiftKey, target }) {
-  const stops = [box, ...byId("reading").querySelectorAll("section:not([hidden]) .row")];
+  const stops = [box, ...byId("lists").querySelectorAll("section:not([hidden]) .row")];
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   if (key === "Enter" && shiftKey && target === box) byId("ask").click();
   else if (key === "/" && !target.matches("input:not([type=checkbox])")) box.focus(), box.select();
