@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.agent.frame import framed
@@ -9,7 +10,7 @@ from graphify.agent.indexing import read_memories
 from graphify.agent.jobs import digest_of
 from graphify.agent.session import Session
 from graphify.memory.forbids.entries import FORBIDS, Entry, entries_in
-from graphify.memory.forbids.stored import is_behind, prohibitions
+from graphify.memory.forbids.stored import forbidding_notes, is_behind, prohibitions_in
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
@@ -46,13 +47,20 @@ def decide(session: Session, tool: str, arguments: Mapping[str, object], *, cwd:
     if tool not in _TOOLS:
         return None
 
-    def broken_rules(reader: Reader) -> list[_BrokenRule]:
-        return _broken_rules(reader, _breaches(reader, session, tool, arguments, cwd or str(session.folder)))
+    def broken_rules(reader: Reader, *, must_be_current: bool = False) -> list[_BrokenRule] | None:
+        notes = forbidding_notes(reader)
+        if must_be_current and is_behind(reader, notes):
+            return None
+        if not notes:
+            return []
+        from graphify.memory.forbids.calls import breaches  # a project that forbids nothing does not pay for these
+        from graphify.memory.forbids.paths import ProjectFiles
 
-    def unless_behind(reader: Reader) -> list[_BrokenRule] | None:
-        return None if is_behind(reader) else broken_rules(reader)
+        files = ProjectFiles(reader.checkout.root if reader.checkout else session.folder, session.folder)
+        found = breaches(tool, arguments, prohibitions_in(notes), cwd=cwd or str(session.folder), files=files)
+        return _broken_rules(reader, found)
 
-    rules = read_memories(session, unless_behind, timeout=_INDEX_SECONDS, scan=False)
+    rules = read_memories(session, partial(broken_rules, must_be_current=True), timeout=_INDEX_SECONDS, scan=False)
     if rules is None:
         rules = read_memories(session, broken_rules, timeout=_INDEX_SECONDS / 2, scan=True)
     if not rules:
@@ -67,16 +75,6 @@ def decide(session: Session, tool: str, arguments: Mapping[str, object], *, cwd:
         asked = [rule for rule, step in steps if step == "ask"]
         _record(session, [(rule, mark) for rule in asked for mark in _question_marks(rule)], tool_use)
     return strictest(Decision("ask", _question(rule)) for rule in asked[:_MAX_RULES])
-
-
-def _breaches(reader: Reader, session: Session, tool: str, arguments: Mapping[str, object], cwd: str) -> list["Breach"]:
-    if not (found := prohibitions(reader)):
-        return []
-    from graphify.memory.forbids.calls import breaches  # a project that forbids nothing does not pay for these
-    from graphify.memory.forbids.paths import ProjectFiles
-
-    files = ProjectFiles(reader.checkout.root if reader.checkout else session.folder, session.folder)
-    return breaches(tool, arguments, found, cwd=cwd, files=files)
 
 
 def _broken_rules(reader: Reader, breaches: list["Breach"]) -> list[_BrokenRule]:

@@ -32,8 +32,8 @@ CREATE INDEX note_keys_sorted ON note_keys (key);
 -- Each value of a property or an inline field, as `notes/filter_keys.py` spells it, to filter by.
 CREATE TABLE filter_keys (name TEXT, value TEXT, id INTEGER, PRIMARY KEY (name, value, id)) WITHOUT ROWID;
 CREATE INDEX filter_keys_of ON filter_keys (id);
--- What a rule without a `forbids` property forbids by its words, as JSON. The hooks fill it.
-CREATE TABLE derived_forbids (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
+-- Each note's `forbids`, as JSON. For a rule without that property, the hooks add what its words forbid.
+CREATE TABLE forbids (id INTEGER PRIMARY KEY, project TEXT NOT NULL, entries TEXT NOT NULL);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, blocks TEXT, folded TEXT);
 -- The texts that may name a folder or a glob. A hook asks for them whenever a file is opened.
 CREATE INDEX texts_with_paths ON texts (id)

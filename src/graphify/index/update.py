@@ -24,7 +24,7 @@ def apply_changes(
     paths = each(sorted(touched))
     before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
     stale = [file_id for file_id, *_ in before]
-    for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts", "derived_forbids"):
+    for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts", "forbids"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])
     index.execute(f"DELETE FROM edges WHERE source IN {EACH} AND linker = ''", [paths])
 
@@ -34,6 +34,7 @@ def apply_changes(
     index.executemany("INSERT INTO filter_keys VALUES (?, ?, ?)", values)
     keys = f"SELECT id, coalesce(json_extract(lower(properties), '$.id'), '') FROM details WHERE id IN {EACH}"
     index.execute(f"INSERT INTO note_keys {keys}", [each(files)])
+    index.store_written_forbids(files)
 
     # A file that came, went or was hidden can change where other notes' links point.
     moved = {(path, hidden) for _, path, hidden in before} ^ {(file.path, file.hidden) for file in files.values()}

@@ -189,8 +189,9 @@ def _forbids_of(draft: Draft, kind: str) -> list[str] | None:
     """Return the entries that were given, or else those that a rule's words imply. None if there is nothing to note."""
     if draft.forbids is not None:
         return list(draft.forbids)
-    is_rule = kind in FORBIDDING_TYPES
-    return (is_rule and derive(quotable_body(draft.text), expires=draft.until is not None)) or None
+    if kind not in FORBIDDING_TYPES:
+        return None
+    return derive(quotable_body(draft.text), expires=draft.until is not None, domain=draft.domain) or None
 
 
 def body_of(draft: Draft) -> str:

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from graphify.memory.forbids.calls import breaches
 from graphify.memory.forbids.deriving import derive
@@ -55,6 +57,22 @@ def test_a_text_that_no_call_can_be_checked_against_stops_nothing(text):
 def test_a_time_is_no_condition_in_a_memory_that_expires():
     assert derive("don't run npm install this week", expires=True) == ["run npm install"]
     assert derive("don't run npm install until the release", expires=True) == []
+
+
+def test_a_command_is_not_stopped_for_one_part_of_the_project():
+    assert derive("Use pnpm, not npm. Never edit dist/", domain="frontend") == ["edit dist/ by hand"]
+    assert derive("Use pnpm, not npm", domain="tooling") == ["run npm"]
+
+
+PIECES = sorted({word for block in RULES for line in block for word in line.split()} | {"lit0", "``", "$(", "\0", "''"})
+JUMBLES = st.lists(st.sampled_from(PIECES), max_size=8).map(" ".join)
+
+
+@given(st.sampled_from(["never use", "never edit", "don't run", "use uv, not", ""]), JUMBLES, JUMBLES)
+def test_no_words_make_it_fail_and_what_it_writes_reads_back(project, start, words, call):
+    entries = derive(f"{start} {words}")
+    assert entries_given(entries) == entries
+    assert outcome(project, [*entries, f"run {words}", f"edit {words}", "run git push main"], call) in "+-?"
 
 
 def test_entries_are_read_as_people_write_them():

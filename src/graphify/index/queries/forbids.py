@@ -1,21 +1,24 @@
 """What rules forbid. These queries run before every call that could break one, so none passes over all notes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from graphify.index.queries.files import FileQueries, is_archived, under
+from graphify.index.queries.files import FileQueries, under
 from graphify.settings import VaultSettings
+from graphify.support.sql import EACH, each
 
 FORBIDDING_TYPES = ("correction", "devops", "preference", "decision")
-_READ_UP_TO = "forbids_read"  # the last file id that `derived_forbids` has caught up with
-_WRITTEN = "SELECT json_quote(value) FROM json_each(properties) WHERE lower(key) = 'forbids'"
+_READ_UP_TO = "forbids_read"  # the last file id whose rule has been read
+_STORE_WRITTEN = f"""
+INSERT OR IGNORE INTO forbids SELECT files.id, coalesce(project, ''), json_quote(property.value)
+FROM files JOIN details USING (id), json_each(properties) AS property
+WHERE files.id IN (SELECT id FROM filter_keys WHERE name = 'forbids' AND id IN {EACH})
+AND lower(property.key) = 'forbids'
+"""
 _FORBIDDING = f"""
-SELECT path, project, stamp, coalesce(
-    (SELECT entries FROM derived_forbids WHERE derived_forbids.id = files.id),
-    (SELECT ({_WRITTEN}) FROM details WHERE details.id = files.id), 'null'
-)
-FROM files
-WHERE id IN (SELECT id FROM filter_keys WHERE name = 'forbids' UNION SELECT id FROM derived_forbids)
-AND NOT hidden AND NOT {is_archived(":archive")} ORDER BY id DESC
+SELECT path, forbids.project, stamp, entries FROM forbids CROSS JOIN files ON files.id = forbids.id
+WHERE forbids.project IN (SELECT value FROM json_each(:projects)) AND NOT hidden AND NOT {under(":archive")}
+ORDER BY forbids.id DESC
 """
 _UNREAD = f"""
 SELECT id, path, folded FROM files NOT INDEXED CROSS JOIN texts USING (id)
@@ -24,17 +27,33 @@ AND id NOT IN (SELECT id FROM filter_keys WHERE name = 'forbids') LIMIT :limit
 """
 
 
+class ForbiddingNote(NamedTuple):
+    """A note with entries. It may be retired, or no memory at all."""
+
+    path: str
+    project: str
+    stamp: str
+    entries: str  # as JSON
+
+
 class ForbidsQueries(FileQueries):
     """Queries for the `forbids` of rules."""
 
-    def forbidding_notes(self, settings: VaultSettings) -> list[tuple[str, str | None, str, str]]:
-        """Return the path, project, stamp and `forbids` (as JSON) of each unarchived note with any, newest first."""
-        return self.execute(_FORBIDDING, {"archive": settings.archive_folder}).fetchall()
+    def forbidding_projects(self) -> list[str]:
+        """Return each spelling of a project that has a note with entries; "" for none."""
+        return self.column("SELECT DISTINCT project FROM forbids")
 
-    def memory_stamps(self, settings: VaultSettings, *, limit: int) -> list[tuple[str, str]]:
-        """Return the path and stamp of the first notes in the memory folder."""
-        query = f"SELECT path, stamp FROM files WHERE {under('?1')} AND kind = 'note' LIMIT ?2"
-        return self.execute(query, [settings.memory_folder, limit]).fetchall()
+    def forbidding_notes(self, settings: VaultSettings, projects: Iterable[str]) -> list[ForbiddingNote]:
+        """Return the projects' notes with entries, outside the archive, the last changed first."""
+        values = {"projects": each(projects), "archive": settings.archive_folder}
+        return list(map(ForbiddingNote._make, self.execute(_FORBIDDING, values)))
+
+    def memory_stamps(self, settings: VaultSettings, *, most: int) -> list[tuple[str, str]]:
+        """Return the path and stamp of each file in the memory folder, or none if there are over `most`."""
+        in_folder = f"FROM files WHERE {under('?1')}"
+        if self.column(f"SELECT 1 {in_folder} LIMIT 1 OFFSET ?2", settings.memory_folder, most):
+            return []
+        return self.execute(f"SELECT path, stamp {in_folder} AND kind = 'note'", [settings.memory_folder]).fetchall()
 
     def unread_rules(self, settings: VaultSettings, *, limit: int = -1) -> list[tuple[int, str, str]]:
         """Return the id, path and folded text of the rules without `forbids` that came since the last were read."""
@@ -45,9 +64,13 @@ class ForbidsQueries(FileQueries):
         """Return the id of the file that was indexed last."""
         return int(self.column("SELECT coalesce(max(id), 0) FROM files")[0])
 
+    def store_written_forbids(self, ids: Iterable[int]) -> None:
+        """Store the `forbids` property of these newly indexed files."""
+        self.execute(_STORE_WRITTEN, [each(ids)])
+
     def store_derived_forbids(self, entries: Mapping[int, str], *, read_up_to: int) -> None:
         """Store entries, as JSON, by file id. A file that has changed meanwhile has another id, and gets none."""
         with self.transaction(writing=True):
-            insert = "REPLACE INTO derived_forbids SELECT id, ?2 FROM files WHERE id = ?1"
+            insert = "REPLACE INTO forbids SELECT id, coalesce(project, ''), ?2 FROM files WHERE id = ?1"
             self.executemany(insert, entries.items())
             self.write_meta(_READ_UP_TO, read_up_to)

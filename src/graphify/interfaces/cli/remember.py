@@ -43,9 +43,9 @@ def run(options: Namespace) -> None:
     details = {name: getattr(options, name) for name in passed_on}
     result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)
     until = f", until {result.until}" if result.until else ""
-    forbids = f"\nForbids: {', '.join(result.forbids)}" if result.forbids else ""
+    forbids = [f"Forbids: {', '.join(result.forbids)}"] if result.forbids else []
     print_result(
-        result, f"{result.status.capitalize()} {result.id}{until}: {result.path}{forbids}", as_json=options.json
+        result, f"{result.status.capitalize()} {result.id}{until}: {result.path}", *forbids, as_json=options.json
     )
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from graphify.memory.forbids.paths import Change, ProjectFiles
 from graphify.memory.forbids.stored import Prohibition
 
-# A script without one of these changes no file that its words name.
-_MAY_CHANGE = r">|\b(?:rm|rmdir|mv|cp|ln|tee|g?sed|perl|dd|git|find|touch|truncate|patch|install|rsync|unlink|shred"
-_MAY_CHANGE += r"|trash|sponge)\b"
+# A script without a redirect or one of these changes no file that its words name.
+_MAY_CHANGE = {"rm", "rmdir", "mv", "cp", "ln", "tee", "sed", "gsed", "perl", "dd", "find", "touch", "truncate"}
+_MAY_CHANGE |= {"patch", "install", "rsync", "unlink", "shred", "trash", "sponge", "add", "stage", "commit"}
 _ELSEWHERE = "/$("  # how the folder starts on another machine, or in a container
 
 
@@ -37,7 +37,7 @@ def breaches(
 def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: ProjectFiles) -> Iterator[Breach]:
     commands = [one for one in prohibitions if one.entry.action == "run" and _may_name(script, one.entry.target)]
     paths = [one for one in prohibitions if one.entry.action != "run"]
-    may_change = paths and re.search(_MAY_CHANGE, script)
+    may_change = paths and (_has_redirect(script) or not _MAY_CHANGE.isdisjoint(re.findall(r"\w+", script)))
     if not commands and not may_change:
         return
     # Most calls end above, and need not load the parser.
@@ -55,6 +55,10 @@ def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: Pr
             yield Breach(one)
     if may_change:
         yield from _by_changes(list(dict.fromkeys(changes_by(programs))), paths, files)
+
+
+def _has_redirect(script: str) -> bool:
+    return ">" in script.replace(">&1", "").replace(">/dev/null", "")
 
 
 def _may_name(script: str, command: str) -> bool:

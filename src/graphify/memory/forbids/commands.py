@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graphify.memory.forbids.entries import Entry
 from graphify.support.repository_identity import read_or_empty
-from graphify.support.shell import Program, programs_in, split
+from graphify.support.shell import Program, TooComplexError, programs_in, split
 
 ANY_PROGRAM = "*"
 _INTERPRETERS = ("python", "python3", "py", "node", "ruby", "bash", "sh", "zsh", "source", ".")
@@ -57,7 +57,7 @@ class _Command(NamedTuple):
 
 def is_forbidden(program: Program, entry: Entry, *, script: str = "") -> bool:
     """Tell whether a program is the entry's command: the same subcommands, and at least its options."""
-    if not (first := next(programs_in(entry.target, "/"), None)):
+    if not (first := next(iter(programs_of(entry.target)), None)):
         return False
     ruled_out, run = _read(first), _read(program)
     if _HARMLESS & (run.options.keys() - ruled_out.options.keys()):
@@ -78,6 +78,14 @@ def is_forbidden(program: Program, entry: Entry, *, script: str = "") -> bool:
         run = run if ruled_out.is_module or not is_same_program else run._replace(name=ruled_out.name)
     is_same_program = ruled_out.name in (run.name, program.name) and (run.is_module or not ruled_out.is_module)
     return is_same_program and has_options and _has_operands(run, ruled_out.operands)
+
+
+def programs_of(command: str) -> list[Program]:
+    """Return the programs in a command that a rule spells out; none if it is too complex to read."""
+    try:
+        return list(programs_in(command, "/"))
+    except TooComplexError:
+        return []
 
 
 def _read(program: Program) -> _Command:

@@ -3,13 +3,12 @@
 import re
 
 from graphify.memory.forbids.bans import FOR_A_WHILE, Context, entries_of
-from graphify.memory.forbids.commands import is_forbidden
-from graphify.memory.forbids.entries import Entry
+from graphify.memory.forbids.commands import is_forbidden, programs_of
+from graphify.memory.forbids.entries import Entry, read_entry
 from graphify.memory.forbids.targets import Literals, command_in, path_in
 from graphify.memory.forbids.wording import LITERAL, Clause, plain_sentences
 from graphify.memory.reversals import phrasing
 from graphify.memory.reversals.vocabulary import ENVIRONMENTS
-from graphify.support.shell import programs_in
 
 _LONGEST = 2000  # characters; a longer note is a document, whose conditions may stand anywhere
 # A rule with one of these has an exception, or is not meant strictly.
@@ -45,18 +44,23 @@ _GENERATED = r"generat|by hand|codegen|built from|compiled from|build output|\bl
 _NEW_ONES = r"migrat|alembic|\b(?:add|create|write|make) (?:a )?new\b|append.only"
 
 
-def derive(text: str, *, expires: bool = False) -> list[str]:
-    """Return the entries for a rule. `expires` says that its memory has a last day, so "this week" is no condition."""
+def derive(text: str, *, expires: bool = False, domain: str = "") -> list[str]:
+    """Return the entries for a rule.
+
+    `expires` says that its memory has a last day, so that "this week" is no condition. A `domain` such as frontend is
+    one, which no command shows.
+    """
     if len(text) > _LONGEST:
         return []
     sentences, literals = plain_sentences(text)
     if any(_has_exception(clause.text, literals) for sentence in sentences for clause in sentence):
         return []
     reading = _Reading(literals, expires=expires)
+    reading.has_setting = bool(re.search(_SETTING, domain.lower()))
     for sentence in sentences:
         reading.read_sentence(sentence)
     entries = (_fitted(entry, text.lower(), reading.wanted) for entry in reading.entries)
-    return list(dict.fromkeys(str(entry) for entry in entries if entry))
+    return list(dict.fromkeys(str(entry) for entry in entries if entry and read_entry(str(entry)) == entry))
 
 
 class _Reading:
@@ -153,7 +157,7 @@ def _fitted(entry: Entry, text: str, wanted: list[str]) -> Entry | None:
         return entry._replace(is_direct=entry.is_direct or bool(wanted) or bool(re.search(_GENERATED, text)))
     if entry.action != "run":
         return entry
-    programs = [program for command in wanted for program in programs_in(command, "/")]
+    programs = [program for command in wanted for program in programs_of(command)]
     for narrowed in (entry, entry._replace(is_direct=True)):
         if not any(is_forbidden(program, narrowed) for program in programs):
             return narrowed

@@ -28,13 +28,14 @@ def read_entry(written: str) -> Entry | None:
     text = " ".join(written.replace("`", "").split())
     asks = text.endswith((_ASKS, f"{_ASKS} me"))
     text = text.rpartition(_ASKS)[0] if asks else text
-    action = next((action for action in _ACTIONS if f"{text} ".lower().startswith((f"{action} ", f"{action}:"))), "")
+    first, second, *_ = [*text.lower().replace(":", " ").split(), "", ""]
+    action = f"{first} {second}" if f"{first} {second}" in _ACTIONS else first if first in _ACTIONS else ""
     target = text[len(action) :].removeprefix(":").strip()
     if not action:
         action = "edit" if re.fullmatch(r"\S*[./*]\S*|[A-Z]\S*", target.removesuffix(_manner("edit"))) else "run"
     is_direct = target.endswith(_manner(action))
     target = target.removesuffix(_manner(action))
-    return Entry(action, target, is_direct=is_direct, asks=asks) if re.search(r"\w", target) else None
+    return Entry(action, target, is_direct=is_direct, asks=asks) if any(map(str.isalnum, target)) else None
 
 
 def entries_in(value: object) -> list[Entry]:

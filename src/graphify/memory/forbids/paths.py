@@ -89,7 +89,8 @@ def _is_at(change: Change, path: str, folder: str, pattern: str) -> bool:
     fixed = next((at for at, part in enumerate(wanted) if "*" in part), len(wanted))
     start = os.path.normpath(os.path.join(folder, *wanted[:fixed]))
     given = _parts(path)
-    for base in map(_parts, {start, os.path.realpath(start)}):
+    may_have_links = fixed and os.path.lexists(os.path.join(folder, wanted[0]))
+    for base in map(_parts, {start, os.path.realpath(start) if may_have_links else start}):
         if given[: len(base)] == base and _matches(wanted[fixed:], given[len(base) :]):
             return True
         if change.kind == "delete" and len(given) <= len(base) and _is_above(given, base):
@@ -100,7 +101,7 @@ def _is_at(change: Change, path: str, folder: str, pattern: str) -> bool:
 def _is_above(given: list[str], base: list[str]) -> bool:
     """Tell whether a path, which may have the shell's wildcards, is `base` or a folder that holds it."""
     return all(
-        part == name or (fnmatchcase(name, part) and name.startswith(".") == part.startswith("."))
+        part == name or ("*" in part and fnmatchcase(name, part) and name.startswith(".") == part.startswith("."))
         for part, name in zip(given, base, strict=False)
     )
 
@@ -111,10 +112,14 @@ def _matches(pattern: list[str], parts: list[str]) -> bool:
     for wanted in pattern:
         if wanted == "**":
             reached = set(range(min(reached, default=len(parts) + 1), len(parts) + 1))
-        else:  # brackets are part of a name, as in `pages/[id].tsx`
-            name = wanted.replace("[", "[[]")
-            reached = {at + 1 for at in reached if at < len(parts) and fnmatchcase(parts[at], name)}
+        else:
+            reached = {at + 1 for at in reached if at < len(parts) and _is_named(parts[at], wanted)}
     return bool(reached)
+
+
+def _is_named(name: str, pattern: str) -> bool:
+    """Only `*` is a wildcard: brackets are part of a name, as in `pages/[id].tsx`."""
+    return fnmatchcase(name, pattern.replace("[", "[[]")) if "*" in pattern else name == pattern
 
 
 def _parts(path: str) -> list[str]:

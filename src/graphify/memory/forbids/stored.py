@@ -1,10 +1,9 @@
 """Find what the rules forbid, without reading them. One that has no `forbids` property is read once, for the index."""
 
 import json
-import os
 from typing import NamedTuple
 
-from graphify.index.queries.forbids import FORBIDDING_TYPES
+from graphify.index.queries.forbids import FORBIDDING_TYPES, ForbiddingNote
 from graphify.memory.forbids.entries import FORBIDS, Entry, entries_in
 from graphify.memory.memories import GLOBAL, Memory, find_memories, project_named
 from graphify.memory.reader import Reader
@@ -28,26 +27,31 @@ class Prohibition(NamedTuple):
     is_global: bool
 
 
-def prohibitions(reader: Reader) -> list[Prohibition]:
-    """Return the entries of the project's notes and the global ones."""
+def forbidding_notes(reader: Reader) -> list[ForbiddingNote]:
+    """Return the project's notes and the global ones that have entries."""
+    spellings = [name for name in reader.index.forbidding_projects() if project_named(name) in (GLOBAL, reader.project)]
+    return reader.index.forbidding_notes(reader.settings, spellings) if spellings else []
+
+
+def prohibitions_in(notes: list[ForbiddingNote]) -> list[Prohibition]:
+    """Return the entries of these notes."""
     return [
-        Prohibition(path, entry, is_global=project_named(project) == GLOBAL)
-        for path, project, _, value in reader.index.forbidding_notes(reader.settings)
-        if _is_ours(reader, project)
-        for entry in entries_in(json.loads(value))
+        Prohibition(note.path, entry, is_global=project_named(note.project) == GLOBAL)
+        for note in notes
+        for entry in entries_in(json.loads(note.entries))
     ]
 
 
-def is_behind(reader: Reader) -> bool:
-    """Tell whether a rule is unread, or was edited in place, which changes no folder's time."""
-    index, settings = reader.index, reader.settings
-    if index.unread_rules(settings, limit=1):
+def is_behind(reader: Reader, notes: list[ForbiddingNote]) -> bool:
+    """Tell whether a rule is unread, or was edited in place, which changes no folder's time.
+
+    Of many memories, only the forbidding `notes` are looked at.
+    """
+    if reader.index.unread_rules(reader.settings, limit=1):
         return True
-    watched = index.memory_stamps(settings, limit=_MAX_WATCHED + 1)
-    if len(watched) > _MAX_WATCHED:  # too many: only those that forbid something already
-        notes = index.forbidding_notes(settings)
-        watched = [(path, stamp) for path, project, stamp, _ in notes if _is_ours(reader, project)][:_MAX_WATCHED]
-    return any(has_changed(os.path.join(reader.root, reader.on_disk(path)), stamp) for path, stamp in watched)
+    stamps = {note.path: note.stamp for note in notes[:_MAX_WATCHED]}
+    stamps.update(reader.index.memory_stamps(reader.settings, most=_MAX_WATCHED))
+    return any(has_changed(f"{reader.root}/{reader.on_disk(path)}", stamp) for path, stamp in stamps.items())
 
 
 def read_new_rules(reader: Reader) -> None:
@@ -71,8 +75,4 @@ def implied_by(memory: Memory, text: str) -> list[str]:
     is_rule = memory.type in FORBIDDING_TYPES or (memory.type == "fact" and not memory.text_of("type"))
     if not is_rule or "observations" in memory.properties:
         return []
-    return derive(text, expires=memory.until is not None)
-
-
-def _is_ours(reader: Reader, project: str | None) -> bool:
-    return project_named(project) == GLOBAL or project_named(project) == reader.project
+    return derive(text, expires=memory.until is not None, domain=memory.text_of("domain"))

@@ -69,14 +69,7 @@ def plain_sentences(text: str) -> tuple[list[list[Clause]], dict[str, Literal]]:
         written = token[token.lastgroup or 0]
         is_code = token.lastgroup != "word"
         name = written if is_code or written == "." else re.sub(r"(?<=[\w/*])\.+$|'s$", "", written)
-        is_here = name == "." and token.string.endswith(("git add ", " -- "), 0, token.start())
-        if not (
-            is_code
-            or is_here
-            or is_path(name)
-            or re.fullmatch(r"--?[a-zA-Z]\S*", name)
-            or token.string.startswith("-- .", token.start())
-        ):
+        if not (is_code or _keeps_its_spelling(name, token)):
             return token[0]
         key = f"lit{len(literals)}"
         literals[key] = Literal(name.strip(), is_code)
@@ -99,6 +92,13 @@ def is_path(word: str) -> bool:
         return not set(word.split("/")) <= PROGRAMS | AMBIGUOUS
     name, dot, extension = word.rpartition(".")
     return word in FILE_NAMES or bool(dot and (extension in EXTENSIONS or not name or word[0] in ".*"))
+
+
+def _keeps_its_spelling(word: str, token: re.Match[str]) -> bool:
+    if word == ".":  # the folder, and no full stop
+        return token.string.endswith(("git add ", " -- "), 0, token.start())
+    is_option = re.fullmatch(r"--?[a-zA-Z]\S*", word) or token.string.startswith("-- .", token.start())
+    return bool(is_option or is_path(word) or re.search(LITERAL, fold(word)))
 
 
 def _as_folder(named: re.Match[str]) -> str:
