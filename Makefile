@@ -22,7 +22,7 @@ lint: .venv/installed-dev node_modules/installed
 	$(BIN)/lint-imports
 	npx eslint --max-warnings 0
 
-# Also needs Chromium, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
+# Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
 integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/gephi/fetched .cache/postgres/fetched $(CLAUDE)
 	$(MAKE) --no-print-directory --jobs 2 services time-limits

@@ -1,7 +1,9 @@
 import os
+from contextlib import closing
 
 import pytest
 
+from integration.browsers import launch_chromium, launch_firefox
 from integration.server.launch import running_server
 
 pytest.register_assert_rewrite("integration.server.database")
@@ -79,3 +81,30 @@ def chat_model(ollama_server):
 
     ollama_server.add_chat_model("smollm2")
     return ChatModel(ollama_server.url, "smollm2")
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    """It ends with the module, since no other event loop can run beside its own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    with closing(launch_chromium(playwright)) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def firefox(playwright):
+    with closing(launch_firefox(playwright)) as browser:
+        yield browser
+
+
+@pytest.fixture
+def browser(request):
+    """Chromium, or each of the two for a test marked `in_firefox_too`."""
+    return request.getfixturevalue(getattr(request, "param", "chromium"))

@@ -1,15 +1,15 @@
-"""graph.html and graph.svg in a real Chromium."""
+"""graph.html and graph.svg in a real Chromium, and some of it in Firefox."""
 
 import json
-import shutil
 from itertools import combinations
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from export import awkward, mixed
 from graph.planted import ring
 from graphify.recall.path import connect
+from integration.browsers import in_firefox_too, travel
 
 pytestmark = pytest.mark.integration
 
@@ -63,19 +63,13 @@ HOSTILE = """<script>alert(3)</script> <iframe src="x.html"></iframe> <style>@im
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
 def show(browser):
     """Open an export offline. The test fails if the page asks for anything, opens a dialog or logs an error."""
     page, trouble, files = browser.new_page(offline=True, viewport={"width": 1400, "height": 900}), [], []
     page.on("request", lambda request: request.url.partition("#")[0] in files or trouble.append(request.url))
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("pageerror", trouble.append)
+    page.on("pageerror", lambda error: trouble.append(error))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
 
     def open_export(vault, form="html", text=True):
@@ -207,6 +201,7 @@ def test_a_link_shows_its_anchors_and_no_sentence_that_only_repeats_it(show, mak
     expect(page.locator(".quote")).to_have_text("See this and that.")
 
 
+@in_firefox_too
 def test_markup_in_notes_stays_text(show, make_vault):
     page = show(make_vault(awkward.FILES | {"Hostile.md": HOSTILE}, "<img src=x onerror=alert(2)>"))
     select(page, "centre")
@@ -293,6 +288,7 @@ def test_the_sliders_choose_a_period(show, make_vault):
     expect(page.locator("output")).to_have_text(["2024-02-01", "2024-02-01"])
 
 
+@in_firefox_too
 def test_the_selection_is_in_the_url_and_back_works(show, make_vault):
     page = show(make_vault(CHAIN))
     select(page, "Ant")
@@ -301,12 +297,12 @@ def test_the_selection_is_in_the_url_and_back_works(show, make_vault):
     assert page.url.endswith("#note=Bee.md&depth=2")
     page.reload()
     expect(page.get_by_label("Depth 2")).to_have_attribute("aria-pressed", "true")
-    page.go_back()
-    page.go_back()
+    travel(page, -1)
+    travel(page, -1)
     expect(page.locator("#panel h2")).to_have_text("Ant")
-    page.go_back()
+    travel(page, -1)
     expect(page.locator("#panel h3")).to_have_text(["Communities"])
-    page.go_forward()
+    travel(page, 1)
     expect(page).to_have_title("Ant · vault")
     page.evaluate("location.hash = 'note=gone.md&to=%&depth=x&community=constructor&from=soon'")
     expect(page.locator("#panel h3")).to_have_text(["Communities"])
