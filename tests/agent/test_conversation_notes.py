@@ -406,6 +406,7 @@ PAGING = [
         ("actually scrap that, nobody needs to jump. do cursor", True),
         ("Change of plan. Cursor, as sales dropped the admin UI.", True),
         ("wait, make it cursor", False),
+        ("let's do cursor after all", False),
     ],
 )
 def test_a_change_of_mind_is_the_last_decision(talker, prompt, is_withdrawn):
@@ -415,10 +416,9 @@ def test_a_change_of_mind_is_the_last_decision(talker, prompt, is_withdrawn):
     assert ("offset it is" not in talker.note) == ("implemented offset" not in talker.note) == is_withdrawn
 
 
-def test_a_further_request_withdraws_nothing(talker):
-    talker.talk(
-        *PAGING, you("actually also log the slow ones"), edit("api.py"), claude("They are logged."), hooks=False
-    )
+@pytest.mark.parametrize("prompt", ["actually also log the slow ones", "never mind the docs, log the slow ones"])
+def test_a_further_request_withdraws_nothing(talker, prompt):
+    talker.talk(*PAGING, you(prompt), edit("api.py"), claude("They are logged."), hooks=False)
     talker.save()
     assert section(talker, "Decided").endswith("offset it is")
 

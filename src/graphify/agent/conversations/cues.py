@@ -75,10 +75,13 @@ REFUSES = _cue(
 )
 REVERSES = _cue(
     r"\b(?:(?:scrap|scratch|forget|undo|revert|cancel) (?:that|it|this)(?=\W*$|[,.!:;—–]| (?:and|idea|plan|-))"
-    r"|never ?mind|on (?:second thoughts?|reflection)|change of (?:plans?|mind)|changed my mind|i was wrong"
-    r"|(?:go|switch|change it) back to|after all)"
+    r"|on (?:second thoughts?|reflection)|change of (?:plans?|mind)|changed my mind)"
 )
-RECONSIDERS = _cue(r"^(?:(?:hm+|ok|okay|oh|sorry)\W+)?(?:actually|wait|no|nope)\b")
+# These overturn a choice only together with the name of another option.
+RECONSIDERS = _cue(
+    r"^(?:(?:hm+|ok|okay|oh|sorry)\W+)?(?:actually|wait|no|nope)\b"
+    r"|\b(?:never ?mind|i was wrong|(?:go|switch|change it) back to|after all)\b"
+)
 ASKS_WHY = _cue(r"\b(?:why|how come|what(?:'s| is) (?:causing|wrong)|what causes|de ce|neden|warum|pourquoi)\b|为什么")
 OBJECTS = _cue(r"\b(?:but|however|though|except|won't work|doesn't work|dar|ama|aber|mais|pero)\b|但|不过")
 ONLY_THANKS = _cue(r"^\w+\W+(?:thanks|thank you|thx|now|next)\b")

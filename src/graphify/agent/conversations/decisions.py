@@ -54,7 +54,7 @@ def change_of_mind(said: list[Sentence], *, question: Passage, decided: Decision
         return None
     alternatives = topic_of(question) - topic_of(decided.users + decided.agents[:1])
     names_alternative = bool(cues.WEIGHS.search(question[-1].text) and alternatives & topic_of(stated))
-    if takes_back(said) or (cues.RECONSIDERS.match(said[0].text) and names_alternative):
+    if takes_back(said) or (cues.RECONSIDERS.search(said[0].text) and names_alternative):
         return Decision([], stated)
     return None
 
