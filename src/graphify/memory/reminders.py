@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from graphify.index.queries.text import Phrase
 from graphify.memory.doubts import pair_remarks, unsettled_pairs
-from graphify.memory.forbids.stored import prohibitions
+from graphify.memory.forbids.stored import forbidding_notes, prohibitions_in
 from graphify.memory.memories import GLOBAL, Memory, by_priority, find_memories, project_named, text_in
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line, read_or_warn
@@ -74,7 +74,7 @@ def matching_rules(reader: Reader, call: CallSubject, spent: Mapping[str, Fit], 
 
 def not_enforced(reader: Reader, memories: list[Memory], *, on_files: bool = False) -> list[Memory]:
     """Leave out the rules that stop calls, or `on_files` those that guard a path. No other call needs them."""
-    found = prohibitions(reader) if memories else []
+    found = prohibitions_in(forbidding_notes(reader)) if memories else []
     enforced = {one.path for one in found if not on_files or one.entry.action != "run"}
     return [memory for memory in memories if memory.path not in enforced]
 
