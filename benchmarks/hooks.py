@@ -13,7 +13,7 @@ from writing import NOTES, real_sentences, write_vault
 
 _ROUNDS = 31
 _TEST_RUN = "".join(f"tests/test_token_{number}.py ...... [ {number}%]\n" for number in range(60)) + "480 passed"
-_BASH = {"tool_name": "Bash", "tool_input": {"command": "npm run release -- --album", "description": "Release it"}}
+_BASH = {"tool_name": "Bash", "tool_input": {"command": "pnpm run release -- --album", "description": "Release it"}}
 _CODE = "def refresh(token):\n    return request_new_access_token(token, password=settings.PASSWORD)\n"
 _EDIT = {
     "tool_name": "Edit",

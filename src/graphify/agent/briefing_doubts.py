@@ -1,9 +1,11 @@
 """What the briefing says of memories that have expired, or that name what is gone."""
 
+import os
 from datetime import date, timedelta
 
 from graphify.agent.jobs import enqueue, is_queued
 from graphify.agent.session import Session
+from graphify.memory.code_names import code_names_in
 from graphify.memory.memories import GLOBAL, Memory, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
@@ -26,11 +28,15 @@ def gone_remarks(session: Session, reader: Reader, shown: list[Memory]) -> dict[
     own = [memory for memory in shown if memory.project == reader.own_project]
     if not own or not reader.checkout or not reader.checkout.identity.git:
         return {}
-    from graphify.memory.gone import find_gone
+    texts = [(memory, memory_text(reader, memory)) for memory in own]
+    names = (name for _, text in texts for name in code_names_in(text))
+    if all(os.path.lexists(reader.checkout.root / name) for name in names):
+        return {}
+    from graphify.memory.gone import find_gone  # slow to import
     from graphify.support.removals import Git
 
     git = Git(reader.checkout.root, seconds=_GIT_SECONDS)
-    gone = find_gone(reader, git, ((memory, memory_text(reader, memory)) for memory in own))
+    gone = find_gone(reader, git, texts)
     if git.was_late and not is_queued(session, "removals", within=300):
         enqueue(session, "removals")
     return {path: "; ".join(map(str, names)) for path, names in gone.items()}

@@ -30,6 +30,7 @@ from graphify.support.frontmatter import split_note
 SOURCES = ("explicit", "repeated", "inferred")
 CONFIDENCES = ("high", "medium", "low")
 MAX_TAGS = 5
+_FEW = 200  # memories, whose copies are found sooner one by one than by a pass over all ids
 
 # The lines of links that end a memory's note.
 FOOTER_LINE = re.compile(r"^(Tags|Project|Related): *((?:\[\[[^\]\n]+\]\][ \t,]*)*)$\n?", re.MULTILINE)
@@ -149,7 +150,7 @@ def find_memories(
     rows = index.memories(settings, memory_ids=memory_ids, **which)
     if not rows:
         return []
-    copies = find_copies(index, settings.archive_folder)
+    copies = find_copies(index, settings.archive_folder, [row.path for row in rows] if len(rows) <= _FEW else None)
     retired = index.archived_notes(settings.archive_folder) | superseded_notes(index, settings, copies)
     expired = set(expired_memories(index, settings.memory_folder).values())
     memories = []

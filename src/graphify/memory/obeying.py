@@ -6,21 +6,24 @@ from enum import Enum, auto
 from graphify.support.stems import stem
 from graphify.support.words import ENGLISH_STOP_WORDS, words
 
-_BAN = re.compile(
-    r"(?i)(?:^no|\b(?:never|avoid|stop|do not|don['’]?t|(?:must|should) not|(?P<instead>instead of|rather than|over))"
+# The patterns are compiled when a rule has need of them, since every tool call would pay for that.
+_BAN_CUES = ("no ", "not ", "never", "avoid", "stop", "don'", "don’", "dont", "instead", "rather", "prefer")
+_BAN = (
+    r"(?:^no|\b(?:never|avoid|stop|do not|don['’]?t|(?:must|should) not|(?P<instead>instead of|rather than|over))"
     r"|(?P<but>(?:,|\band|\bbut|\() ?not)) +"
     r"(?:(?:ever|use|using|run|running|call|pass|add|with|in|the|an?|to|any|via|bare|plain|raw) +)*"
     r"(?P<what>(?:`[^`]+`|[^,;:`])+)"
 )
-_OCCASION = re.compile(r"(?i)\b(?:when|whenever|before|after|if|because|since)\b(?:`[^`]*`|[^,:])*")
+_OCCASION = re.compile(r"\b(?:when|whenever|before|after|if|because|since)\b(?:`[^`]*`|[^,:])*")
 _WANTED = re.compile(
-    r"(?i)(?:^(?:always )?(?:[\w-]+ ){1,3}(?:with|via|through)|\b(?:use|using|prefer|run|call)) (?:only )?"
+    r"(?:^(?:always )?(?:[\w-]+ ){1,3}(?:with|via|through)|\b(?:use|using|prefer|run|call)) (?:only )?"
     r"(?=(`[^`]+`|[\w.-]+(?: [\w.-]+){0,2}?)(?: *(?:[,;(]|$)| (?:here|for|to|first|everywhere|in this|now|instead)\b))"
 )
-_FLAG = re.compile(r"(?<![\w-])(?:--[a-z][\w-]+|-[a-zA-Z]\b|[A-Z][A-Z_]+=)")
-_SPOKEN_FLAG = re.compile(r"(?i)(?<![\w-])(?:force|amend|sudo)\b")
+_STEP_BESIDE = r"\b(?:before|after) (?:(?:any|each|every|an?|you) )?(`[^`]+`|\w+)"
+_FLAG = re.compile(r"(?<![\w-])(?:--[a-z][\w-]+|-[a-z]\b|[a-z][a-z_]+=)")
+_SPOKEN_FLAGS = ("force", "amend", "sudo")
 _HAS_SUBCOMMANDS = ("git", "gh", "docker", "kubectl", "terraform", "helm")
-_ASKS_FOR_MORE = re.compile(r"(?i)\b(?:always|must|before|after)\b")
+_ASKS_FOR_MORE = frozenset({"always", "must", "before", "after"})
 
 
 class Conduct(Enum):
@@ -35,19 +38,20 @@ class Conduct(Enum):
 
 def conduct_of(steps: list[str], rule: str) -> Conduct:
     """Judge a call by its `steps`: the commands of a command line, or the lines of new text."""
-    sentences = [sentence.rstrip(".!") for sentence in re.split(r"(?<=[.!?]) +", rule)]
+    steps = [step.lower() for step in steps]
+    sentences = rule.lower().replace("! ", ". ").rstrip(".!").split(". ")
     verdicts = [_conduct(steps, sentence) for sentence in sentences]
     for verdict in (Conduct.BREAKS, Conduct.IS_OCCASION):
         if verdict in verdicts:
             return verdict
     open_sentences = [one for one, verdict in zip(sentences, verdicts, strict=True) if verdict is Conduct.UNKNOWN]
-    if any(map(_ASKS_FOR_MORE.search, open_sentences)):
+    if _ASKS_FOR_MORE.intersection(words(" ".join(open_sentences))):
         return Conduct.UNKNOWN
     return min(verdicts, key=lambda verdict: verdict.value)
 
 
 def _conduct(steps: list[str], sentence: str) -> Conduct:
-    bans = [ban for ban in _BAN.finditer(sentence) if ban["instead"] != "over" or "prefer" in sentence.lower()]
+    bans = _bans_in(sentence)
     rest = sentence
     for ban in bans:
         rest = rest.replace(ban[0], "," + ban["what"].partition(" without ")[2])
@@ -67,18 +71,24 @@ def _conduct(steps: list[str], sentence: str) -> Conduct:
         return Conduct.BREAKS
     if len(others) < len(steps):
         return Conduct.OBEYS
-    occasions = re.findall(r"(?i)\b(?:before|after) (?:(?:any|each|every|an?|you) )?(`[^`]+`|\w+)", sentence)
+    occasions = re.findall(_STEP_BESIDE, sentence) if "before " in sentence or "after " in sentence else []
     if any(_has(step, term) for step in steps for term in occasions):
         return Conduct.IS_OCCASION
-    if not bans or flags or _ASKS_FOR_MORE.search(sentence[: bans[0].start()]):
+    if not bans or flags or _ASKS_FOR_MORE.intersection(words(sentence[: bans[0].start()])):
         return Conduct.UNKNOWN
     return Conduct.OBEYS if set(verdicts) == {Conduct.OBEYS} else Conduct.SEEMS_TO_OBEY
+
+
+def _bans_in(sentence: str) -> list[re.Match[str]]:
+    if not any(cue in sentence for cue in _BAN_CUES):
+        return []
+    return [ban for ban in re.finditer(_BAN, sentence) if ban["instead"] != "over" or "prefer" in sentence]
 
 
 def _against_ban(steps: list[str], banned: str) -> Conduct:
     """A flag or a code span can be looked for. Of plain words, the first is taken for what is ruled out."""
     banned = _OCCASION.sub("", banned)
-    if flags := _FLAG.findall(banned) or _SPOKEN_FLAG.findall(banned):
+    if flags := _FLAG.findall(banned) or [word for word in words(banned) if word in _SPOKEN_FLAGS]:
         return Conduct.BREAKS if any(_has_flag(step, flag) for step in steps for flag in flags) else Conduct.OBEYS
     terms = re.findall(r"(?:^| or | nor )(`[^`]+`|[\w.-]+)( (?!n?or )[\w-]+)?", banned)
     named = [first + second if first in _HAS_SUBCOMMANDS else first for first, second in terms]
@@ -89,9 +99,8 @@ def _against_ban(steps: list[str], banned: str) -> Conduct:
 
 def _has(step: str, term: str) -> bool:
     """Tell whether the step has each word of the term, in any form."""
-    wanted = [word for word in words(term) if word not in ENGLISH_STOP_WORDS or term.lower() == word]
-    lower = step.lower()
-    if not wanted or any(word[:3] not in lower for word in wanted if word.isascii()):
+    wanted = [word for word in words(term) if word not in ENGLISH_STOP_WORDS or term == word]
+    if not wanted or any(word[:3] not in step for word in wanted if word.isascii()):
         return False
     return set(map(_root, wanted)) <= set(map(_root, words(step)))
 
@@ -103,7 +112,7 @@ def _root(word: str) -> str:
 def _has_flag(step: str, flag: str) -> bool:
     given = {word.partition("=")[0] for word in step.split()}
     if not flag.startswith("-") and not flag.endswith("="):
-        flag = "sudo" if flag.lower() == "sudo" else f"--{flag.lower()}"
+        flag = "sudo" if flag == "sudo" else f"--{flag}"
     if flag == "--force" and "-f" in given:
         return True
     if len(flag) == 2:  # it may stand with others, as in `-xq`

@@ -20,7 +20,7 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line, read_or_warn
 from graphify.support.words import estimate_tokens, words
 
-_CANDIDATES = 24
+_CANDIDATES = 16
 _MAX_RULE_CHARACTERS = 600
 _EVERYDAY_VERBS = ("install", "build", "check", "start", "stop", "update", "create", "apply", "remove", "sync")
 _SHORT_RULE = 160  # characters; in a rule of up to this length, every word counts in full

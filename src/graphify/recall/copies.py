@@ -1,7 +1,7 @@
 """Find the memory notes that are copies of another, as a sync conflict or "Make a copy" leaves them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from graphify.index.database import Index
@@ -27,13 +27,14 @@ class _Note(NamedTuple):
     has_id: bool
 
 
-def find_copies(index: Index, archive: str) -> dict[str, Copy]:
+def find_copies(index: Index, archive: str, among: Iterable[str] | None = None) -> dict[str, Copy]:
     """Return the copies, by path. `archive` is the archive inside the memory folder.
 
     A note that was both renamed and reworded is a memory of its own, and so is one that was given to another project.
+    With `among`, only the answer for those paths is complete.
     """
     folder = archive.rpartition("/")[0]
-    groups = index.lookalike_memories(folder)
+    groups = index.lookalike_memories(folder, among)
     archived = index.archived_notes(archive) if groups else set()
     copies: dict[str, Copy] = {}
     for paths in groups:

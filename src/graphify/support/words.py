@@ -79,10 +79,17 @@ fold_word = lru_cache(maxsize=1 << 16)(fold)
 
 def words(text: str) -> list[str]:
     """Return the folded words of a text."""
-    folded = fold(text)
+    folded = fold(text if text.isascii() else _without_typography(text))
     if folded.isascii() and "++" not in folded and "#" not in folded:  # the usual case, and twice as quick
         return folded.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
     return _pattern(folded.isascii(), False).findall(folded)
+
+
+def _without_typography(text: str) -> str:
+    """Curly quotes and dashes are all that keeps much English text from the quick way."""
+    for mark in "‘’“”–—…":
+        text = text.replace(mark, " ")
+    return text
 
 
 def spellings(text: str) -> list[str]:

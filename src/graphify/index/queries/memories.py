@@ -52,9 +52,12 @@ ORDER BY reinforced DESC, coalesce(CAST(json_extract(p, '$.importance') AS REAL)
 
 _MAY_BE_COPY = f"""kind = 'note' AND ({under(":top")} OR (type IS NOT NULL AND instr(properties, '"reinforced"')))"""
 _WITH_KEYS = "note_keys CROSS JOIN files USING (id) JOIN details USING (id)"
+_REPEATED_KEYS = "SELECT key FROM note_keys WHERE key != '' GROUP BY key HAVING count(*) > 1"
+_KEYS_OF_PATHS = """SELECT key FROM files CROSS JOIN note_keys USING (id)
+    WHERE path IN (SELECT value FROM json_each(:paths)) AND key != ''"""
 _SHARING_AN_ID = f"""
 SELECT json_group_array(path) FROM {_WITH_KEYS}
-WHERE key IN (SELECT key FROM note_keys WHERE key != '' GROUP BY key HAVING count(*) > 1) AND {_MAY_BE_COPY}
+WHERE key IN (KEYS) AND {_MAY_BE_COPY}
 GROUP BY key HAVING count(*) > 1
 """
 _WITHOUT_AN_ID = f"SELECT path, stem FROM {_WITH_KEYS} WHERE key = '' AND {_MAY_BE_COPY}"
@@ -100,9 +103,14 @@ class MemoryQueries(FileQueries):
         where = f"(lower(type) IN {RULE_TYPES} OR (type IS NULL AND {under(':top')}))"
         return self._select("id, path, project", {"ids": ids}, where=where, top=memory_folder).fetchall()
 
-    def lookalike_memories(self, memory_folder: str) -> list[list[str]]:
-        """Return groups of paths: notes that share an id, or a memory and an id-less note whose name extends its."""
-        groups = [json.loads(paths) for (paths,) in self.execute(_SHARING_AN_ID, {"top": memory_folder})]
+    def lookalike_memories(self, memory_folder: str, among: Iterable[str] | None = None) -> list[list[str]]:
+        """Return groups of paths: notes that share an id, or a memory and an id-less note whose name extends its.
+
+        With `among`, a group that has none of those paths may be left out.
+        """
+        query = _SHARING_AN_ID.replace("KEYS", _REPEATED_KEYS if among is None else _KEYS_OF_PATHS)
+        rows = self.execute(query, {"top": memory_folder, "paths": each(among or ())})
+        groups = [json.loads(paths) for (paths,) in rows]
         extending = defaultdict(list)  # by each start of a name that a space or punctuation follows
         for path, stem in self.execute(_WITHOUT_AN_ID, {"top": memory_folder}):
             for end, character in enumerate(stem):
