@@ -14,3 +14,7 @@ def test_parts_are_found_with_and_without_a_version():
     assert word_parts("parseHeader.") == ["parse", "header"]
     assert word_parts("in 3.4.19") == ["3.4.19"]
     assert word_parts("parseHeader 3.4") == ["parse", "header", "3.4"]
+
+
+def test_curly_quotes_and_dashes_part_words():
+    assert words("“C++” isn’t—café…") == ["c++", "isn", "t", "cafe"]

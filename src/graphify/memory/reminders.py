@@ -4,7 +4,7 @@ import os
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing
 from enum import IntEnum
 from functools import partial
@@ -21,6 +21,7 @@ from graphify.memory.reading import memory_text, one_line, read_or_warn
 from graphify.support.words import estimate_tokens, words
 
 _CANDIDATES = 16
+_BATCH = 300  # notes that are looked up at once
 _MAX_RULE_CHARACTERS = 600
 _EVERYDAY_VERBS = ("install", "build", "check", "start", "stop", "update", "create", "apply", "remove", "sync")
 _SHORT_RULE = 160  # characters; in a rule of up to this length, every word counts in full
@@ -57,19 +58,27 @@ def matching_rules(reader: Reader, call: CallSubject, spent: Mapping[str, Fit], 
 
     A failure counts as a rule only once it was reinforced.
     """
-    matches = _scores(call.weights, lambda word: reader.index.notes_with(Phrase(word)))
-    scores = {note: score for note, score in matches.items() if score >= 1}
-    rows = reader.index.likely_rules(scores, reader.settings.memory_folder) if scores else []
-    found = sorted((-scores[note], path) for note, path, project in rows if _holds_here(reader, project))
-    order = {path: rank for rank, (_, path) in enumerate(found[: 4 * _CANDIDATES])}
-    candidates = find_memories(reader.index, reader.settings, paths=order) if order else []
-    rules = not_enforced(reader, [rule for rule in candidates if rule.active and rule.is_rule])
-    rules = [rule for rule in rules if spent.get(rule.id) != Fit.EXACT and (rule.type != "failure" or rule.reinforced)]
-    best = by_priority(sorted(rules, key=lambda rule: order[rule.path])[:_CANDIDATES])
+    likely = memories_among(reader, _likely_rules(reader, call), limit=_CANDIDATES, only=partial(_is_open_rule, spent))
+    best = not_enforced(reader, likely)
     fitting = [(fit, rule) for fit, rule in _fits(reader, best, call) if fit > spent.get(rule.id, Fit.NONE)]
     fits = {rule.path: fit for fit, rule in fitting}
     shown = as_reminders(reader, [rule for _, rule in fitting[:most]], _MAX_RULE_CHARACTERS)
     return [reminder._replace(fit=fits[reminder.memory.path]) for reminder in shown]
+
+
+def _likely_rules(reader: Reader, call: CallSubject) -> Iterator[tuple[str, str | None]]:
+    """Yield the path and project of the rules that share enough words, best first. Few are wanted of thousands."""
+    scores = _scores(call.weights, lambda word: reader.index.notes_with(Phrase(word)))
+    notes = sorted((note for note, score in scores.items() if score >= 1), reverse=True)
+    notes.sort(key=scores.__getitem__, reverse=True)
+    for start in range(0, len(notes), _BATCH):
+        rows = reader.index.likely_rules(notes[start : start + _BATCH], reader.settings.memory_folder)
+        yield from ((path, project) for _, path, project in sorted(rows, key=lambda row: (-scores[row[0]], row[1])))
+
+
+def _is_open_rule(spent: Mapping[str, Fit], memory: Memory) -> bool:
+    is_rule = memory.is_rule and (memory.type != "failure" or memory.reinforced > 0)
+    return is_rule and spent.get(memory.id) != Fit.EXACT
 
 
 def not_enforced(reader: Reader, memories: list[Memory], *, on_files: bool = False) -> list[Memory]:
@@ -152,13 +161,17 @@ def within_budget(rules: list[Reminder], budget: float) -> list[Reminder]:
     return rules
 
 
-def memories_among(reader: Reader, rows: Iterable[tuple[str, str | None]], *, limit: int) -> list[Memory]:
+def memories_among(
+    reader: Reader, rows: Iterable[tuple[str, str | None]], *, limit: int, only: Callable[[Memory], bool] = bool
+) -> list[Memory]:
     """Return the first active memories that hold in the project, the weightiest first. A row is a path and project."""
     # Room is left for those that turn out to be retired.
     ours = islice((path for path, project in rows if _holds_here(reader, project)), 3 * limit)
     order = {path: rank for rank, path in enumerate(ours)}
     found = find_memories(reader.index, reader.settings, paths=order) if order else []
-    active = sorted((memory for memory in found if memory.active), key=lambda memory: order[memory.path])
+    active = sorted(
+        (memory for memory in found if memory.active and only(memory)), key=lambda memory: order[memory.path]
+    )
     return by_priority(active[:limit])
 
 
