@@ -119,10 +119,15 @@ def _keywords(text: str) -> list[str]:
 def _programs(command: list[str]) -> list[str]:
     """Return the program and its subcommand, as in `git -C web commit`, and after each runner the next two."""
     given = [word for before, word in zip(["", *command], command, strict=False) if before != "-C"]
-    plain = [os.path.basename(word) for word in given if "=" not in word and word[0] != "-" and not word[0].isdecimal()]
+    typed = [word for word in given if "=" not in word and word[0] != "-" and not word[0].isdecimal()]
+    plain = list(map(os.path.basename, typed))
     starts = [0, *(position + 1 for position, word in enumerate(plain[:4]) if word in _RUNNERS)]
-    pairs = [plain[position : position + 2] for position in starts if position < len(plain)]
-    pairs = [pair for pair in pairs if pair[0] not in _READ_ONLY]
-    # A file is no subcommand, but a script is the program.
-    pairs = [pair[:1] if "." in pair[-1] and pair[0] not in _BROAD | _RUNNERS else pair for pair in pairs]
-    return [word for pair in pairs if not (pair[0] == "git" and pair[-1] in _GIT_READ_ONLY) for word in pair]
+    found = []
+    for start in (start for start in starts if start < len(plain)):
+        pair = plain[start : start + 2]
+        if pair[0] in _READ_ONLY or (pair[0] == "git" and pair[-1] in _GIT_READ_ONLY):
+            continue
+        # A file or an address is no subcommand, but a script is the program.
+        is_operand = any(mark in "".join(typed[start + 1 : start + 2]) for mark in "./")
+        found += pair[:1] if is_operand and pair[0] not in _BROAD | _RUNNERS else pair
+    return found

@@ -19,7 +19,7 @@ _WANTED = re.compile(
     r"(?:^(?:always )?(?:[\w-]+ ){1,3}(?:with|via|through)|\b(?:use|using|prefer|run|call)) (?:only )?"
     r"(?=(`[^`]+`|[\w.-]+(?: [\w.-]+){0,2}?)(?: *(?:[,;(]|$)| (?:here|for|to|first|everywhere|in this|now|instead)\b))"
 )
-_STEP_BESIDE = r"\b(?:before|after) (?:(?:any|each|every|an?|you) )?(`[^`]+`|\w+)"
+_STEP_BESIDE = r"\b(?:before|after) (?:(?:any|each|every|an?|you|run|running) )*(`[^`]+`|\w+ing\b|\w+(?: \w+)?)"
 _FLAG = re.compile(r"(?<![\w-])(?:--[a-z][\w-]+|-[a-z]\b|[a-z][a-z_]+=)")
 _SPOKEN_FLAGS = ("force", "amend", "sudo")
 _HAS_SUBCOMMANDS = ("git", "gh", "docker", "kubectl", "terraform", "helm")

@@ -205,8 +205,8 @@ def test_a_rule_is_not_spent_before_it_matters(client, make_vault):
     assert not client.bash("pip install rich")
     read = opens(client, client.project / "alembic.ini")
     assert (read, opens(client, client.project / "alembic/env.py")) == ([upgrade], [])
-    assert shown(client.bash("alembic upgrade head")) == [upgrade]
-    assert not client.bash("alembic history")
+    calls = ("curl localhost/alembic", "alembic history", "alembic current", "alembic upgrade head", "alembic upgrade")
+    assert [shown(client.bash(call)) for call in calls] == [[], [upgrade], [], [upgrade], []]
 
 
 def test_a_rule_comes_again_on_its_occasion_and_not_for_its_verb(client, make_vault):
