@@ -55,6 +55,11 @@ def explains(memory, output, command="pytest"):
             "StaleDataError comes from the shared session fixture",
             "E   sqlalchemy.orm.exc.StaleDataError: 0 rows matched",
         ),
+        ("On ExpiredToken run aws sso login", "An error occurred (ExpiredToken) when calling ListBuckets"),
+        ("externally-managed-environment: use the venv", "error: externally-managed-environment"),
+        ("When git says index.lock exists, delete it", "fatal: Unable to create '/a/.git/index.lock': File exists."),
+        ("relation does not exist errors mean that a migration is due", 'ERROR: relation "orders" does not exist'),
+        ("pg_config not found when installing: get libpq-dev", "Error: pg_config executable not found."),
         ("P1001 from prisma: start the tunnel", "Error: P1001: Can't reach database server at `localhost:6543`"),
         (
             "If it says 'Torch not compiled with CUDA', use --cpu",

@@ -31,6 +31,7 @@ _PLACE = re.compile(r"(?<!\S)\S*(?:[/\\]|\w\.[A-Za-z]\w*(?:…|:\d))\S*|\blocalh
 _WORD = re.compile(r"\w+(?:[.+-]\w+)*")
 _TYPE = re.compile(r"\b[A-Z]\w+(?:Error|Exception|Violation)\b")
 _CODE = re.compile(r"\b(?:E[A-Z_]{3,}|ERR_\w+|(?!SHA|RFC|ISO|AES|RSA|UTF)[A-Z]{1,4}-?\d{3,5})\b")
+_CODE_IN_WORDS = re.compile(r"\(((?:[A-Z][a-z]+){2,})\)|^error: ([a-z]+(?:-[a-z]+)+)$")
 _ERRNOS = {*errno.errorcode.values(), "ERESOLVE", "ENOTFOUND", "EAI_AGAIN", "EINTEGRITY", "EBADENGINE", "ETARGET"}
 _NUMBER = re.compile(
     r"(?i)(?:errno|error|code|status|http(?:/[\d.]+)?|return(?:s|ed)|exit(?:s|ed)?(?: with)?)"
@@ -41,12 +42,12 @@ _NUMBER = re.compile(
 _LACKS = re.compile(
     r"(?i)not ?found|no such|no module|(?:cannot|can't|could not|unable to|failed to) (?:find|import|resolve|load|open)"
     r"|not defined|no attribute|does ?n.t exist|does not exist|KeyError|undefined|unknown|unrecognized|missing|no rule"
-    r"|not a function|cannot read propert|unexpected keyword|no matching|permission denied"
+    r"|not a function|cannot read propert|unexpected keyword|no matching|permission denied|(?:file|already) exists"
 )
 _NAME = re.compile(
     r"""(?<!\w)['"`‘]([^\s'"`’]+)['"`’](?!\w)|(?i:command not found|no such \w+|undefined): ([\w./-]+)"""
     r"|([^\s:'\"`]+): (?:command not found(?!:)|not found|No such file|Permission denied(?! \())"
-    r"|(?:module named|found for) ([\w.-]+)|([\w$]+) is not (?:defined|a function)"
+    r"|(?:module named|found for) ([\w.-]+)|([\w$]+) (?:is not (?:defined|a function)|executable not found)"
 )
 _SERVICES = {
     "postgres": r"postgres|psql|psycopg|\b5432\b",
@@ -94,9 +95,10 @@ class ErrorText:
 
     @cached_property
     def codes(self) -> set[str]:
-        """Its codes, such as `econnrefused` and `ts2307`."""
+        """Its codes, such as `econnrefused`, `ts2307` and `expiredtoken`."""
         found = _CODE.findall(_PLACE.sub(" ", self._steady))
-        return {code.lower() for code in found if code in _ERRNOS or "ERR_" in code or code[-1].isdecimal()}
+        known = [code for code in found if code in _ERRNOS or "ERR_" in code or code[-1].isdecimal()]
+        return {code.lower() for code in [*known, *map("".join, _CODE_IN_WORDS.findall(self._steady))]}
 
     @cached_property
     def numbers(self) -> set[str]:

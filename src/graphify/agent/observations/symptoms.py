@@ -15,7 +15,7 @@ _QUOTE = re.compile(
     r"""|(?<!\w)'((?:[^'\n]|(?<=\w)'(?=\w))+)'(?!\w)"""
 )
 _CLAUSE_END = re.compile(
-    r"(?i)\n|[.;!?,](?:\s|$)|[。；，]| [-–—] |→|[-=]>|(?<= means) "
+    r"(?i)\n|[.;!?,](?:\s|$)|[。；，]| [-–—] |→|[-=]>|(?<= means) |(?<= mean) "
     r"|\s(?=(?:if|when|whenever|unless|because|so|then|it)\b)"
     r"|: (?=(?:run|use|set|add|restart|start|kill|install|delete|remove|clear|try|wait|just|the|you)\b)"
 )
@@ -140,7 +140,7 @@ class _Symptom:
     def _has_its_code(self, error: ErrorText) -> bool:
         clause = self._clause
         numbers = error.numbers.intersection(re.findall(r"(?<![\w.:])\d{3,4}\b", clause.text))
-        shared = (error.codes & clause.codes) | (error.types & clause.types)
+        shared = error.codes.intersection(clause.words) | (error.types & clause.types)
         if not shared:
             return bool(numbers) and self._is_trouble and self._is_specific(set())
         if _INSTRUCTION.match(clause.text):
