@@ -21,7 +21,7 @@ from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
 from graphify.index.inventory import read_build_scope
 from graphify.index.narrowing import narrowed
-from graphify.index.refresh import has_notes, refresh, refresh_search, stored_problems
+from graphify.index.refresh import has_notes, refresh, refresh_search, start_afresh, stored_problems
 from graphify.index.unread import Unread, stored_unread
 from graphify.index.vectors import start_from_vaults_vectors
 from graphify.index.workers import Workers, workers
@@ -177,13 +177,15 @@ def rebuild_maps(root: Path) -> list[str]:
 
 def _run(plan: _Plan) -> _Outcome:
     with workers() as pool:
-        return with_index(plan.output.root, lambda index: _run_stages(index, pool, plan), plan.fresh)
+        return with_index(plan.output.root, lambda index: _run_stages(index, pool, plan))
 
 
 def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
     """Index the notes, read the graph, find its communities, then write the exports and maps."""
     root = plan.output.root
     maps = plan.maps
+    if plan.fresh:
+        start_afresh(index, root, pool)
     problems = refresh(index, root, pool, building=True)
     repository = graphed_repository.get()
     if repository:

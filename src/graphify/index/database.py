@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,20 +37,21 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
     def __init__(self, connection: "_Connection") -> None:
         super().__init__(connection)
         self.verify = connection.checksums.verify  # within `with_index`, a mismatch has the index rebuilt
+        self.clear = partial(_clear, connection)  # within a transaction
 
 
-def with_index(root: Path, action: Callable[[Index], T], fresh: bool = False) -> T:
+def with_index(root: Path, action: Callable[[Index], T]) -> T:
     """Run `action` on the index. Damage can show at any query, so it may be run a second time, on a new index."""
     path = graph_folder("cache", root) / "index.sqlite"
     try:
         try:
-            return _run(path, action, fresh)
+            return _run(path, action)
         except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
             if not _is_damage(error):
                 raise
             feedback.warn(f"{path}: the index is damaged ({error}); rebuilding it from the notes")
         _delete(path)
-        return _run(path, action, fresh)
+        return _run(path, action)
     except sqlite3.Error as error:
         raise database_failure(path, error) from error
 
@@ -62,6 +64,16 @@ def peek(root: Path, question: Callable[[Index], T]) -> T | None:
             db.checksums.check()
             return question(Index(db))
     return None
+
+
+def is_index_locked(root: Path) -> bool:
+    """Tell whether someone is writing to the index just now."""
+    path = graph_folder("cache", root) / "index.sqlite"
+    try:
+        with _opened(path, timeout=0) as db, transaction(db, writing=True):
+            return False
+    except sqlite3.Error as error:
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
 
 
 def check_index(root: Path) -> bool:
@@ -131,13 +143,12 @@ def _opened(path: Path, timeout: float = _WAIT_SECONDS) -> Iterator[_Connection]
             db.checksums.after_close()
 
 
-def _run(path: Path, action: Callable[[Index], T], fresh: bool) -> T:
+def _run(path: Path, action: Callable[[Index], T]) -> T:
     with _opened(path) as db:
-        is_current = _is_current(db)
-        if is_current:
+        if _is_current(db):
             db.checksums.check()
-        if fresh or not is_current:
-            _create(db, fresh)
+        else:
+            _create(db)
         _use_log(db)
         return action(Index(db))
 
@@ -147,21 +158,26 @@ def _is_current(db: _Connection) -> bool:
     return bool(version == INDEX_VERSION and read_meta(db, "by") == __version__)
 
 
-def _create(db: _Connection, fresh: bool) -> None:
+def _create(db: _Connection) -> None:
     (old_version,) = db.execute("PRAGMA user_version").fetchone()
     with transaction(db, writing=True):
-        if fresh or not _is_current(db):  # another process may have got there first
-            db.checksums.discard()
-            # Full-text tables go first, since they own some of the others.
-            tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
-            for (table,) in db.execute(f"{tables} ORDER BY rootpage").fetchall():
-                db.execute(f'DROP TABLE IF EXISTS "{table}"')
-            for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
-                db.execute(statement)
-            write_meta(db, "by", __version__)
-            db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
+        if not _is_current(db):  # another process may have got there first
+            _clear(db)
     if old_version not in (0, INDEX_VERSION):
         db.execute("VACUUM")  # an earlier version may have left deleted text in free pages
+
+
+def _clear(db: _Connection) -> None:
+    """Replace all tables with empty ones."""
+    db.checksums.discard()
+    # Full-text tables go first, since they own some of the others.
+    tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
+    for (table,) in db.execute(f"{tables} ORDER BY rootpage").fetchall():
+        db.execute(f'DROP TABLE IF EXISTS "{table}"')
+    for statement in Path(__file__).with_name("schema.sql").read_text(encoding="utf-8").split(";\n"):
+        db.execute(statement)
+    write_meta(db, "by", __version__)
+    db.execute(f"PRAGMA user_version = {INDEX_VERSION}")
 
 
 def _use_log(db: _Connection) -> None:

@@ -96,6 +96,16 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     return problems | inventory.listing.problems
 
 
+def start_afresh(index: Index, root: Path, workers: Workers) -> None:
+    """Read every file again, in one transaction: others go on with the index as it was until the new one is whole."""
+    with index.transaction(writing=True):
+        was_searchable = index.read_meta("searchable")
+        index.clear()
+        refresh(index, root, workers)
+        if was_searchable:
+            refresh_search(index)
+
+
 def refresh_search(index: Index) -> None:
     """Bring the full-text tables up to date with the rest. The graph needs none of them."""
     if index.read_meta("searchable") != index.read_meta("revision"):

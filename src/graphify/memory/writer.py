@@ -204,12 +204,27 @@ def write(root: Path, work: Callable[[Writer], T], project: str | None = None, f
 
     check_folder(root)
     try:
-        with FileLock(vault_folder("state", root) / "write.lock", timeout=_WAIT_SECONDS):
+        with FileLock(_lock_file(root), timeout=_WAIT_SECONDS):
             return with_index(root, turn)
     except Timeout as error:
         raise GraphifyError(f"{root}: another graphify has been writing for ten minutes; try again") from error
     except OSError as error:
         raise GraphifyError(f"{error.filename or root}: {error.strerror}") from error
+
+
+def is_vault_locked(root: Path) -> bool:
+    """Tell whether someone has their turn at the vault just now."""
+    from filelock import FileLock
+
+    try:
+        with FileLock(_lock_file(root), timeout=0):
+            return False
+    except OSError:  # as a timeout is; `write` reports any other
+        return True
+
+
+def _lock_file(root: Path) -> Path:
+    return vault_folder("state", root) / "write.lock"
 
 
 def preview(root: Path, work: Callable[[Writer], T], project: str | None = None, folder: Path | None = None) -> T:

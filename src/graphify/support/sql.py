@@ -17,7 +17,13 @@ def each(values: Iterable[object]) -> str:
 
 @contextmanager
 def transaction(db: sqlite3.Connection, writing: bool = False) -> Iterator[None]:
-    """Run the block on one snapshot of the database. Writers take turns; readers never wait."""
+    """Run the block on one snapshot of the database. Writers take turns; readers never wait.
+
+    Within another such block, it is part of that one.
+    """
+    if db.in_transaction:
+        yield
+        return
     db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
     with db:
         yield

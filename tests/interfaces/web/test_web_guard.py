@@ -83,7 +83,7 @@ def test_failures_are_json_without_a_traceback(serving, monkeypatch, caplog):
     client = serving(NOTES | {".graphify/config.toml": "max_file_mb ="})
     assert "config.toml" in client.get("/api/tasks").json()["detail"]
     assert [client.get(path).json() for path in ("/docs", "/Otter.md")] == [{"detail": "Not Found"}] * 2
-    monkeypatch.setattr("graphify.automation.mission_control.session.read_index", lambda *_: 1 / 0)
+    monkeypatch.setattr("graphify.automation.mission_control.turns.read_index", lambda *_: 1 / 0)
     response = client.get("/api/tasks")
     assert (response.status_code, response.json()) == (500, {"detail": "the server failed; its terminal says why"})
     assert "ZeroDivisionError" in caplog.text

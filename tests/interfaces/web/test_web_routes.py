@@ -65,11 +65,11 @@ def test_an_edit_shows_in_the_next_request(serving, make_vault):
 
 def test_those_who_wait_share_one_scan(make_vault, monkeypatch):
     ours, scans, arrivals = make_vault(NOTES).session(), [], threading.Semaphore(0)
-    scan, clock = refresh.take_inventory, ours._clock
+    scan, clock = refresh.take_inventory, ours._turns._clock
     monkeypatch.setattr(refresh, "take_inventory", lambda *given: scans.append(1) or scan(*given))
-    ours._clock = iter(lambda: (next(clock), arrivals.release())[0], None)
+    ours._turns._clock = iter(lambda: (next(clock), arrivals.release())[0], None)
     with ThreadPoolExecutor(8) as threads:
-        with ours._lock:
+        with ours._turns._lock:
             answers = [threads.submit(ours.read, "Otter.md") for _ in range(8)]
             for _ in answers:
                 arrivals.acquire()

@@ -24,11 +24,28 @@ from graphify.support.credentials import is_credential_file
 
 
 class ServedReader(Reader):
-    """A reader that withholds private files, and the paths in `outside`."""
+    """A reader that withholds private files, and the paths in `outside`.
 
-    def __init__(self, root: Path, index: Index, outside: frozenset[str]) -> None:
+    While the index lags, those include the files that changed since. The `edited` ones may be read from the disk.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        index: Index,
+        outside: frozenset[str],
+        *,
+        edited: frozenset[str] = frozenset(),
+        revision: str = "",
+    ) -> None:
         super().__init__(root, index, Path.home())  # the server's working folder must not decide the project
         self.outside = outside
+        self.edited = edited
+        self.revision = revision  # changes whenever what is served does
+
+    def may_read(self, path: str) -> bool:
+        """Return whether the file may be shown as it is on the disk."""
+        return path in self.edited or self.serves(path)
 
     def serves(self, path: str) -> bool:
         """Return whether the path is a visible file inside the vault."""
@@ -73,7 +90,7 @@ class ServedReader(Reader):
     def title_and_text(self, path: str) -> tuple[str, str] | None:
         """Return a note's title and text. Every refusal is None, or it would tell which notes are private."""
         with suppress(GraphifyError):
-            if self.serves(path):
+            if self.may_read(path):
                 return self.index.titles([path])[path], shown_text(self, path)
         return None
 
@@ -86,7 +103,7 @@ class ServedReader(Reader):
             return "", 0
 
         memories = [memory for memory in find_memories(self.index, self.settings) if memory.active]
-        memories = [memory for memory in memories if memory.path not in self.outside]
+        memories = [memory for memory in memories if memory.path not in self.outside or memory.path in self.edited]
         since = min(nlargest(limit, (memory.created or "" for memory in memories)), default="")
         newest = nlargest(limit, (memory for memory in memories if (memory.created or "") >= since), order)
         titles = self.index.titles(memory.path for memory in newest)

@@ -1,17 +1,11 @@
-"""A vault that the threads of a server share. See `Vault.session`.
-
-They take turns, since they would only fight over Python's lock: a scan that has to win it back at every file takes
-many times as long.
-"""
+"""A vault that the threads of a server share. See `Vault.session`."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from itertools import count
+from functools import partial
 from pathlib import Path
-from threading import Lock
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
 from graphify.agent.rule_files.ledger import folders_with_generated_files
@@ -19,9 +13,8 @@ from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.analysis.ask import Answer, answer_from, question_to_answer
 from graphify.automation.mission_control.drawing import Drawing
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
+from graphify.automation.mission_control.turns import Turns
 from graphify.export.as_html import scripts
-from graphify.index.database import Index, with_index
-from graphify.index.refresh import read_index
 from graphify.memory.lifecycle import forget
 from graphify.memory.memories import Memory
 from graphify.memory.settling import Doubts, Settled, find_doubts, settle
@@ -36,7 +29,6 @@ from graphify.support.buffer import using_buffer
 from graphify.support.hook_log import recent_errors
 from graphify.support.sql import read_meta
 
-T = TypeVar("T")
 # The last row of each, since the page asks every few seconds and `time` has no index.
 _LONG_TABLES = ("observations", "jobs", "injections")
 _LAST_ROWS = [f"SELECT time FROM {table} ORDER BY rowid DESC LIMIT 1" for table in _LONG_TABLES]
@@ -49,11 +41,8 @@ class VaultSession:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.drawing = Drawing(root)
-        self._lock = Lock()
-        self._clock = count(1)
-        self._scanned = 0  # when the last scan began
-        self._revision: str | None = None
-        self._outside: frozenset[str] = frozenset()
+        self._turns = Turns(root)
+        self._read = self._turns.read
 
     def recall(self, query: str, k: int, **options: Any) -> list[Hit]:
         """Return the `k` best notes for the query. The options are those of `Vault.recall`."""
@@ -97,21 +86,23 @@ class VaultSession:
                 return Settled([], forget(writer, path).id)
             return settle(writer, path, other, keep)
 
-        with self._lock:
+        def change_and_refresh() -> Settled | None:
             settled = write(self.root, change, folder=Path.home())
             for folder in folders_with_generated_files(self.root) if settled else ():
                 refresh_project_files(self.root, folder)
-        return settled
+            return settled
+
+        return self._turns.write(change_and_refresh)
 
     def tasks(self, *, all: bool) -> list[Task]:
         """Return the open tasks, and with `all` the closed ones too."""
-        found = self._read(lambda reader: [task for task in all_tasks(reader) if task.path not in reader.outside])
+        found = self._read(lambda reader: [task for task in all_tasks(reader) if reader.may_read(task.path)])
         return [task for task in found if all or task.status == "open"]
 
     def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
         """Add a task to the project's inbox, or return the open task that says the same."""
-        with self._lock:
-            return write(self.root, lambda writer: take_task(writer, text, category), project, Path.home())
+        work = partial(take_task, text=text, category=category)
+        return self._turns.write(lambda: write(self.root, work, project, Path.home()))
 
     def change_task(self, task_id: str, status: TaskStatus) -> Task | None:
         """Set a task's status. Return the changed task, or None if none has this id."""
@@ -123,8 +114,7 @@ class VaultSession:
                     return change_task(writer, task, status)
             return None
 
-        with self._lock:
-            return write(self.root, change, folder=Path.home())  # no project, as in `ServedReader`
+        return self._turns.write(lambda: write(self.root, change, folder=Path.home()))
 
     def send_new_tasks(self) -> None:
         """Post the tasks that wait for the user's webhook, if there is one."""
@@ -136,12 +126,11 @@ class VaultSession:
 
     def decide(self, proposal_id: str, status: Literal["approved", "rejected"], *, project: str) -> str | None:
         """Approve or reject a proposal."""
-        with self._lock:
-            return decide_proposal(self.root, project, proposal_id, status)
+        return self._turns.write(lambda: decide_proposal(self.root, project, proposal_id, status))
 
     def revision(self) -> str:
         """Return a text that changes whenever a note does."""
-        return self._read(lambda reader: self._revision or "")
+        return self._read(lambda reader: reader.revision)
 
     def health(self) -> dict[str, object]:
         """Return what the hooks and the nightly run last did, their errors, and how much work waits."""
@@ -163,31 +152,3 @@ class VaultSession:
             "waiting": {"observations": observations, "jobs": jobs},
             "nightly": json.loads(night) if night else None,
         }
-
-    def _read(self, question: Callable[[ServedReader], T]) -> T:
-        """Answer from an index that is up to date. One scan serves all who were waiting when it began."""
-        arrived = next(self._clock)
-
-        def without_scan(index: Index) -> list[T]:
-            with index.transaction():  # another process may have changed the index, or be making it afresh
-                is_same = self._revision == index.read_meta("revision") == index.read_meta("searchable")
-                return [question(self._reader(index))] if is_same else []
-
-        with self._lock:
-            if self._scanned > arrived and (answers := with_index(self.root, without_scan)):
-                return answers[0]
-            began = next(self._clock)
-
-            def after_scan(index: Index) -> T:
-                reader = self._reader(index)
-                self._scanned = began
-                return question(reader)
-
-            return read_index(self.root, after_scan)
-
-    def _reader(self, index: Index) -> ServedReader:
-        revision = index.read_meta("revision") or ""
-        if revision != self._revision:
-            self._outside = outside_paths(self.root, index)
-            self._revision = revision
-        return ServedReader(self.root, index, self._outside)
