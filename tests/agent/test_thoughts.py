@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from graphify.agent.capture.prompts import captures_in, needs_context
+from graphify.agent.capture.sentences import Sentence
 
 
 def kept(prompt):
@@ -202,3 +203,8 @@ def test_a_plain_prompt_loads_nothing_that_reads_thoughts():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "graphify.agent.capture.prompts" in loaded
     assert "graphify.agent.capture.parts" not in loaded
+
+
+def test_a_phrase_may_both_start_a_clause_and_end_the_sentence():
+    assert Sentence("Hm, forget that.").has("^ forget that $")
+    assert not Sentence("Hm, forget that file.").has("^ forget that $")

@@ -28,7 +28,7 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     if not is_machine_turn(prompt) and (scope := off_record(prompt)):
         return _keep_nothing(session, scope, prompt=prompt, prompt_id=prompt_id, transcript=transcript)
     if not _may_be_kept(prompt):
-        return (_NO_SUBJECT, "") if needs_context(prompt) and not session.is_off_record() else None
+        return _ask_for_subject(session, prompt)
     from graphify.support.secret_filter import redact
 
     # The whole prompt is filtered, since a private span or a key may run over sentences.
@@ -44,7 +44,7 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
         reports = reports_on(session, {capture.text: capture for capture in possible})
         captures = [report.capture for report in reports if report.retires]
     if not captures:
-        return None
+        return _ask_for_subject(session, filtered)
     by_id = {_id_for(capture, session.id, prompt_id): capture for capture in captures}
     heard = [vars(capture) for capture in by_id.values()]
     job = jobs.add_job(session, "prompt", heard=heard, ids=list(by_id), prompt=prompt_id)
@@ -52,6 +52,10 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
         return _tell(session, job, by_id, removed)
     finally:
         jobs.start_worker(str(session.root))
+
+
+def _ask_for_subject(session: Session, prompt: str) -> tuple[str, str] | None:
+    return (_NO_SUBJECT, "") if needs_context(prompt) and not session.is_off_record() else None
 
 
 def _may_be_kept(prompt: str) -> bool:

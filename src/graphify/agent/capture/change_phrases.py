@@ -18,7 +18,7 @@ can forget|can ignore|can drop|actually forget|actually ignore|actually drop|act
 were dropping|im dropping|no longer appl*|doesnt apply|does not apply|is dead|is gone|is off|is obsolete|is outdated
 is lifted|is dropped|^ lifting|im lifting|were lifting|is void|is cancel*|is over|^ uita|^ ignora|^ renunta la
 ^ anuleaza|nu mai e valabil*|unut|iptal|gecerli degil|take back|taking back|get rid of the|remove the rule
-delete the rule
+delete the rule|i give up on|giving up on|withdrawing|^ relaxing|ignore it $
 作废|取消|忘掉|不算了|不用管
 """
 A_RULE = """
@@ -30,6 +30,11 @@ my instruction*|regula|kural*|requirement|earlier instruction*|previous instruct
 NOT_A_RULE = """
 eslint|lint rule|css|firewall|iptables|nginx|rewrite rule|ruff rule|validation rule|retry policy|iam|cors|last message
 previous message|earlier message|last prompt|previous prompt|the bug|the error|typo|question|ticket|the spec
+"""
+# Beside a change or a retraction, it shows that the work in hand is meant, and no rule.
+ONLY_THIS_WORK = """
+were passing|was passing|wasnt broken|werent broken|false alarm|i misread|i did it|i already did|^ ship it
+shut it down|restart it|recreate it
 """
 # An earlier rule is recalled, and then said to be over.
 RECALLS = "i said|i told you|i asked you to|we said|we agreed|that rule|the rule|my rule|rule ?"
@@ -81,7 +86,18 @@ got replaced with|that rule :|change to the rule|changing the rule|updating the 
 # After `we moved` or `we're back`: where people or the work in hand are, and not how things are done.
 WHEREABOUTS = "to the other|to the next|to another|feature branch|lunch|holiday|vacation|tomorrow"
 # Beside a tool's name, it takes another's place or leaves its own.
-GIVES_WAY = "going back to|is gone|is out|is dead|is history|out ,|replaces|no more|done with"
+GIVES_WAY = "is gone|is out|out ,|instead of|done with|we left|we removed"
+# What has ended is one thing in the code, and no way of working.
+ENDS_ONE_THING = "up on the|rid of the|with the|removed the|left the|dumped the"
+# An order to change one of these may also change the rule that set it.
+MOVES_A_LIMIT = "@ lower|@ raise|@ bump|@ increase|@ reduce|@ relax"
+A_LIMIT = "limit to|bar to|threshold to|max to|minimum to|cap to|target to"
+# After `any more`, what has taken its place.
+SUCCESSOR = "anymore , its|any more , its|anymore , we|any more , we|anymore , theyre|any more , theyre"
+# With one of these, words that point back may still name the rule that they change.
+REPLACES = "from now on|going forward|instead of|anymore|any more|after all"
+# Beside a word that withdraws, it may name a rule.
+MAY_BE_A_RULE = "thing|limit|rule|ban"
 # It tells of something that is so, and perhaps should not be.
 BREACH = """
 @ you|@ youre|@ youve|@ this|@ that|@ these|@ there|@ theres|@ my|@ i|@ ive|@ someone|@ somebody|somehow|for some reason
@@ -136,6 +152,7 @@ go under|go out|goes in|goes to|goes through|live in|lives in|lives at|live unde
 mandatory|banned|deprecated|manager|formatter|linter|runner|standard|convention|policy|rule|instead of|, not|now not
 staging|prod|target|url|changed|coverage|base|ci runs|in future|were keeping|were sticking|were staying|were going
 deploy|release|ttl|expir*|lifetime|retries|log level|channel|nightly|can be up to|schedule*|flags|keys|config|responses
+timezone
 """
 # Without one of these, a statement is about a kind of thing, as `sessions expire after an hour now` is.
 IN_SIGHT = """

@@ -21,6 +21,13 @@ line length|line width|line limit|char limit|threshold|now expire*|now start*|no
 now must|increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范|不需要|不必
 """
+# Something has ended or given way, in so many words. Whether that was a rule, only the stored rules can tell.
+ENDED = """
+we no longer|i no longer|no more|moved to|moved over|moved off|switched to|switching to|changed to|back to
+pushed to the|replaced by|replaces|replacing|is history|was a mistake|gave up on
+give up on|giving up on|got rid of|decided against|enough with|come around|come round|we dumped
+we quit|you can quit|abandoning|now prefer|limit to|bar to|these days|nowadays|after all
+"""
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """
 ^ remember|please remember|pls remember|you remember that|you to remember|also remember
@@ -216,7 +223,8 @@ nostru|nu se|trece prin|trec prin|totul|nu lasam|acceptam|interzis*|fisier gener
 """
 # It is about this moment, or about one place.
 FOR_NOW = """
-for now|today $|this time|right now|just this|this once|tonight|for the moment|at the moment|for this task|for this pr
+for now|for a sec|for a second|for a minute|for a moment
+today $|this time|right now|just this|this once|tonight|for the moment|at the moment|for this task|for this pr
 for this one|for this change|in this case|temporarily|this session|this conversation|this chat|for this run|for this fix
 for this ticket|deocamdata|de data asta|momentan|pentru moment|doar acum|astazi|temporar|simdilik|bu sefer*|bu kez
 bu defa|su an|su anlik|bugun*|gecici|for this commit|in this pr|this round|i havent|im still|im about to|just for this

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _MAX_CAPTURES = 8  # memories from one prompt
 _NOTICING = (
     phrases.CUES,
+    phrases.ENDED,
     phrases.REMEMBER,
     phrases.STANDING,
     phrases.EVERY,

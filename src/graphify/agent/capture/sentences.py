@@ -44,7 +44,8 @@ class Sentence:
             marked += ["^", word] if opening else [word]
             opening = word in PAUSES or word == "-" or (opening and word in _FILLERS)
         plain = " ".join(self.words)
-        self._forms = f" {plain} \n {' '.join(marked)} \n @ {plain.rstrip(' .!。')} $ "
+        clauses = " ".join(marked).rstrip(" .!。")
+        self._forms = f" {plain} \n {clauses} $ \n @ {plain.rstrip(' .!。')} $ "
 
     def has(self, table: str) -> bool:
         """Tell whether any phrase of the table occurs in it."""

@@ -10,7 +10,7 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.anchors import Anchor, is_for_now
-from graphify.agent.capture.announcements import may_announce_change
+from graphify.agent.capture.announcements import may_announce_change, may_withdraw_rule
 from graphify.agent.capture.grammar import is_question, topic_words
 from graphify.agent.capture.parts import Part, parts_of
 from graphify.agent.capture.sentences import Sentence
@@ -37,11 +37,24 @@ def thoughts_in(prompt: str) -> list[Thought]:
     """Return the thoughts in a prompt's `typed_text` that are meant to last, in order."""
     parts = parts_of(prompt)
     if any(part.anchor for part in parts):
-        return _gathered(prompt, parts)
+        thoughts = _gathered(prompt, parts)
+        if any(thought.stands_alone for thought in thoughts):
+            return thoughts
+        return [thought._replace(is_tentative=_may_name_its_rule(thought)) for thought in thoughts]
     for part in parts:
-        if not part.is_task and not is_for_now(part.said) and may_announce_change(part.said, part.body):
+        if is_for_now(part.said):
+            continue
+        if may_withdraw_rule(part.said):
+            part.anchor = Anchor.RETRACT
+        elif may_announce_change(part.said, part.body):
             part.anchor = Anchor.CHANGE
     return [thought._replace(is_tentative=True) for thought in _gathered(prompt, parts) if thought.stands_alone]
+
+
+def _may_name_its_rule(thought: Thought) -> bool:
+    """Tell whether words that point back may say enough all the same, as `make it 5 retries from now on` does."""
+    text = Sentence(thought.text)
+    return text.has(changes.REPLACES) and len(topic_words(text)) > 2 and len(thought.text) <= MAX_THOUGHT
 
 
 def _gathered(prompt: str, parts: list[Part]) -> list[Thought]:
@@ -177,6 +190,9 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
         is_limit = is_for_now(after[0].said) and not after[0].is_task and len(after[0].topic) < 4
         if (is_limit and after[0].said.has(edges.NARROWS)) or _takes_back(after[0]):
             return False
+    is_about_the_work = any(one.said.has(changes.ONLY_THIS_WORK) for one in parts[at : last + 2])
+    if is_about_the_work and anchor.anchor in (Anchor.RETRACT, Anchor.CHANGE, Anchor.HINT):
+        return False
     if anchor.anchor in (Anchor.REMEMBER, Anchor.RETRACT):
         return True
     if anchor.shares_sentence and parts[at - 1].said.has("that says|saying|which says|that always|that never"):

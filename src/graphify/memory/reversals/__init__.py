@@ -1,7 +1,8 @@
 """Tell which earlier memories a new statement reverses.
 
 `statements` and `claims` read a text, with the words in `vocabulary`, `phrasing` and `languages`. `clashes` compares
-two claims, and `judging` chooses among several texts. This module finds the memories to judge.
+two claims by their wording, `subjects` by what they are about, and `judging` chooses among several texts. This module
+finds the memories to judge.
 """
 
 from typing import NamedTuple

@@ -31,7 +31,7 @@ class Clash(IntEnum):
     SURE = 3
 
 
-_OPPOSED = ({Stance.WANTED, Stance.BANNED}, {Stance.WANTED, Stance.OPTIONAL}, {Stance.ALLOWED, Stance.BANNED})
+OPPOSED = ({Stance.WANTED, Stance.BANNED}, {Stance.WANTED, Stance.OPTIONAL}, {Stance.ALLOWED, Stance.BANNED})
 _STYLES = frozenset(option for choice in CHOICES if not choice.is_tool for option in choice.options)
 _TOOLS = OPTIONS - _STYLES
 _NOTHING: Terms = frozenset()
@@ -59,9 +59,9 @@ class Pair:
         """Return how surely the new claim reverses the old."""
         if self.new.stance is Stance.RETRACTED:
             return self._retraction()
-        if self._differs_in_aspect() or _swaps_roles(self.new, self.old) or self.omitted & self.said.excepted:
+        if self.is_about_another_thing():
             return Clash.NONE
-        if {self.new.stance, self.old.stance} in _OPPOSED:
+        if {self.new.stance, self.old.stance} in OPPOSED:
             return self._denial()
         if not (self.new.is_for and self.old.is_for) or self.said.is_addition:
             return Clash.NONE
@@ -75,6 +75,11 @@ class Pair:
         value = self.old.core & OPTIONS | self.old.numbers
         added = self.new.core - self.old.terms - SCOPES - purposes_of(self.shared)
         return not added and (value or self.old.terms) <= self.new.terms
+
+    def is_about_another_thing(self) -> bool:
+        """Tell whether the claims differ in their time, action or direction, or the new one excepts the old."""
+        is_excepted = bool(self.omitted & self.said.excepted)
+        return is_excepted or self._differs_in_aspect() or _swaps_roles(self.new, self.old)
 
     def _differs_in_aspect(self) -> bool:
         are_timed = "order" in self.new.aspects and "order" in self.old.aspects
@@ -204,7 +209,8 @@ class Pair:
         if not omitted and self.shared:
             return Clash.SURE
         is_its_subject = self.shared & (self.old.core | OPTIONS) or len(self.shared) != 1 or self.old.picked
-        return Clash.LIKELY if is_its_subject else Clash.UNSURE
+        is_all_in_scope = self.old.core <= ACTIONS  # "ask before adding dependencies"
+        return Clash.LIKELY if is_its_subject or is_all_in_scope else Clash.UNSURE
 
     def _fit(self, added: Terms, omitted: Terms, *, is_close: bool, is_style: bool) -> Clash:
         """Judge two claims that are at odds, by the terms that only one of them has."""

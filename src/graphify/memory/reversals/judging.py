@@ -6,6 +6,7 @@ from typing import NamedTuple
 from graphify.memory.reversals.claims import Claim, Stance
 from graphify.memory.reversals.clashes import Clash, Pair
 from graphify.memory.reversals.statements import Statement, read_statement
+from graphify.memory.reversals.subjects import weighed_clash
 from graphify.memory.reversals.terms import OPTIONS, SCOPES, purposes_of
 
 LONGEST = 1000  # characters; a longer text is a document, and holds more than one rule
@@ -31,7 +32,12 @@ def judge(text: str, stored: Mapping[str, str], *, trigger: str = "") -> Judgeme
     `trigger` is the text as it was said. It may have a lead-in that the text lacks, such as "scratch that".
     """
     said = read_statement(text[:LONGEST])
-    said = said._replace(signal=max(said.signal, read_statement(trigger[:LONGEST]).signal))
+    as_said = read_statement(trigger[:LONGEST])
+    said = said._replace(
+        signal=max(said.signal, as_said.signal),
+        is_lasting=said.is_lasting or as_said.is_lasting,
+        is_go_ahead=as_said.is_go_ahead if trigger else said.is_go_ahead,
+    )
     if said.is_exception:
         return Judgement([], [])
     findings = {key: _compare(said, read_statement(old[:LONGEST])) for key, old in stored.items()}
@@ -55,7 +61,7 @@ def _compare(said: Statement, stored: Statement) -> _Finding:
     for old in stored.claims:
         pairs = [Pair(new, old, said, stored) for new in said.claims]
         is_said_again = any(pair.agrees() for pair in pairs)
-        clashes.append(Clash.NONE if is_said_again else max((pair.clash() for pair in pairs), default=Clash.NONE))
+        clashes.append(Clash.NONE if is_said_again else max(map(weighed_clash, pairs), default=Clash.NONE))
     reversed_ = [old for old, clash in zip(stored.claims, clashes, strict=True) if clash >= Clash.LIKELY]
     is_whole = all(any(_falls_with(claim, fallen) for fallen in reversed_) for claim in stored.claims)
     return _Finding(max(clashes, default=Clash.NONE), is_whole and is_read_whole)

@@ -15,7 +15,7 @@ from graphify.support.words import fold
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+\s*(?:[-*+] |\d+[.)] )?")
 _JOINT = re.compile(r"((?:[,;:] +|,(?=\D)| +(?=(?:and|or|nor|but|so|then) ))(?:(?:and|or|nor|but|so|then) )?)")
 _REASON = re.compile(
-    r"\b(?:because|since|cause|so that|otherwise|now that|given that|due to|to avoid|as (?:it|we|they))\b"
+    r"\b(?:because|since|cause|so that(?! rule)|otherwise|now that|given that|due to|to avoid|as (?:it|we|they))\b"
     r".*?(?=;|, so |$)"
 )
 _PURPOSE = re.compile(
@@ -43,8 +43,16 @@ _DESCRIBING = re.compile(
 _REPORT = re.compile(
     r"^you (?:just |still )?(?:did|have (?!to)|keep \w+ing|are (?:still |not )*\w+ing|(?!need)\w+ed\b|ran|wrote|forgot)"
     r"|^(?:this|that|the) (?:file|code|line|diff|function) (?:\w+ )?(?:has|contains)\b|\bdid not\b"
+    r"|^files have (?!to)|^(?:we|i) \w+ed \d+ times\b"
 )
+# A complaint is the reason for a change, and no word in favour of what it names.
+_COMPLAINT = re.compile(r"\b(?:is|are|was|were|got) (?:way |far |just )?too \w+|^(?:\w+ )?mistake\b")
 _COMMENT = re.compile(r"(?:it|that|this|they|which) (?!\w+ (?:must|should|needs?))(?!must|should|needs?|has to)")
+# "The bot does it" tells why a rule is needless, and does not state it again.
+_DONE_BY_ANOTHER = re.compile(
+    r"(?!we |i |you |always |never )(?:\S+ ){1,3}(?:does|handles|covers|reads?|checks|runs|generates|catches|wants)"
+    r" (?:it|them|that)\b"
+)
 _POINTING = re.compile(
     r"(?<=\w) (?:it|them)\b|\b(?:do|doing) (?:that|this|so)\b|^(?:it|that|they) (?:is|are)\b(?!.* to \w)"
 )
@@ -64,6 +72,10 @@ class Statement(NamedTuple):
     is_addition: bool  # "also"
     is_exception: bool  # "just this once"
     is_everywhere: bool
+    is_lasting: bool  # "from now on"
+    is_go_ahead: bool  # it gives leave that may be only for the moment
+    holders: Terms  # who is said to have a job
+    values: Terms  # what something is said to be, to use or to be in
     is_normative: bool  # it speaks of how things are to be, and not only of how they are
 
 
@@ -84,6 +96,7 @@ def read_statement(text: str) -> Statement:
     for sentence in sentences:
         thought.read_sentence(_EXCEPTION.sub("", sentence))
     signal = max(phrasing.signal_in(said), Signal.CHANGED if " now that " in folded else Signal.NONE)
+    is_lasting = bool(phrasing.LASTING.search(said))
     is_for_once = signal < Signal.REPLACED and phrasing.ONE_OCCASION.search(said)
     return Statement(
         claims=thought.claims,
@@ -93,6 +106,10 @@ def read_statement(text: str) -> Statement:
         is_addition=bool(phrasing.ADDING.search(said)),
         is_exception=bool(is_for_once or phrasing.EXCEPTING.search(said)),
         is_everywhere=bool(phrasing.EVERYWHERE.search(said)),
+        is_lasting=is_lasting,
+        is_go_ahead=signal < Signal.REPLACED and not is_lasting and bool(phrasing.GO_AHEAD.search(said)),
+        holders=terms_in(" ".join(found[found.lastindex or 0] for found in phrasing.HOLDER.finditer(said))),
+        values=terms_in(" ".join(phrasing.VALUE.findall(said))),
         is_normative=signal is Signal.RECANTED or bool(phrasing.NORM.search(said)),
     )
 
@@ -115,7 +132,7 @@ class _Thought:
                 retracted = self._read(retraction[retraction.lastgroup or 0], Stance.RETRACTED)
                 self._add([retracted], is_same_rule=False)
                 self.referent = retracted.terms
-            elif phrasing.QUOTING.search(clause) or _REPORT.search(clause):
+            elif phrasing.QUOTING.search(clause) or _REPORT.search(clause) or _COMPLAINT.search(clause):
                 self.referent = self._read(clause).terms
             elif _is_condition(clause, ending):
                 self._add_condition(self._read(clause).terms, is_afterthought=number == len(clauses) - 1 and not ending)
@@ -145,6 +162,8 @@ class _Thought:
             # "Never push, make a branch and open a PR" is still one rule.
             is_same_rule = last.is_for and any(claim.rule == last.rule and not claim.is_for for claim in self.claims)
         claims = self._with_referent(claims, joint, clause)
+        if not any(claim.terms for claim in claims):  # "..., ever"
+            return
         claims = [_within(claim, self.condition | self._scope_so_far(claim)) for claim in claims]
         self._add([claim._replace(is_remark=is_remark) for claim in claims], is_same_rule=is_same_rule)
 
@@ -209,6 +228,8 @@ def _is_condition(clause: str, ending: str) -> bool:
 
 def _is_comment(claim: Claim, clause: str) -> bool:
     """Tell whether a clause only says something about the one before it, such as "it is faster"."""
+    if _DONE_BY_ANOTHER.match(clause):
+        return True
     has_value = claim.numbers or claim.terms & OPTIONS
     is_plain = claim.stance in (Stance.WANTED, Stance.BANNED)
     return bool(_COMMENT.match(clause) and is_plain and claim.terms and not has_value)

@@ -40,10 +40,11 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def _stem(word: str, language: str = ENGLISH) -> str:
-    word = word.strip("`").removeprefix("./").rstrip("/")
+    word = word.strip("`").removeprefix("./").removeprefix("@").rstrip("/")
     if re.match(r"v\d", word):
         return word[1:]
-    if word.endswith(("ly", "ator")):  # `weekly` is no `week`, nor is a `generator` what is `generated`
+    # `weekly` is no `week`, nor is a `generator` what is `generated`. But `reply` is one of the `replies`.
+    if word.endswith(("ly", "ator")) and not word.endswith("ply"):
         return word
     if word in _COUNTS:
         return str(_COUNTS.index(word))
@@ -81,6 +82,7 @@ ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
 LANGUAGES = terms_of(vocabulary.LANGUAGES)
 SCOPES = ENVIRONMENTS | LANGUAGES | terms_of(vocabulary.PLACES)
 ACTIONS = terms_of(vocabulary.ACTIONS)
+COMMON = ACTIONS | SCOPES | terms_of(vocabulary.COMMON)
 MANNERS = terms_of(vocabulary.MANNERS)
 VERSIONED = terms_of(vocabulary.VERSIONED)
 UNITS = {term: unit for unit, listed in vocabulary.UNITS.items() for term in terms_of(listed)}

@@ -15,7 +15,7 @@ STYLES = (
     ("google numpy sphinx", "docstring format"),
     ("imperative past-tense present-tense", "mood tense"),
     ("british american", "spelling english"),
-    ("english romanian turkish chinese german french spanish portuguese japanese", "language"),
+    ("english romanian turkish chinese german french spanish portuguese japanese italian dutch", "language"),
     ("squash rebase merge-commit", "merge pr commit strategy"),
     ("main master develop trunk", "branch"),
     ("monday tuesday wednesday thursday friday saturday sunday", "day morning afternoon"),
@@ -27,6 +27,18 @@ STYLES = (
     ("debug info warn", "log level"),
     ("lowercase uppercase", ""),
     ("singular plural", ""),
+    ("light dark", "theme mode"),
+    ("metric imperial", "unit"),
+    ("formal casual", "tone"),
+    ("blunt gentle", "tone"),
+    ("bullet prose", "reply format"),
+    ("serially parallel", ""),
+    ("sync async", ""),
+    ("px rem", "unit css"),
+    ("png svg jpeg webp pdf", "format image"),
+    ("dollar euro pound", "currency"),
+    ("apa mla chicago ieee harvard", "citation cite format source"),
+    ("gitflow trunk-based", "branch workflow"),
 )
 # Nobody uses two of these for one job, so naming another is a swap even if nothing says so.
 EXCLUSIVE = "npm pip jest pytest tab single-quote named-export class-component british"
@@ -72,6 +84,20 @@ reply answer response respond
 summary summarize summarise recap
 short concise brief terse
 verbose detailed
+formal professional
+casual informal
+gentle gentler kind polite
+blunt harsh
+bullet bullet-point bullet-list
+prose paragraph
+serially serial sequentially
+automatically auto
+global globally
+dollar usd
+euro eur
+jpeg jpg
+own owner
+show see
 type-hint type-annotation
 message msg
 force-push
@@ -133,9 +159,12 @@ UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "
 # Many rules are about each of these, so it alone does not tell which is meant.
 ACTIONS = "ask explain check deploy release push merge delete edit install log"
 
+# Nor do these, beside the actions and the places.
+COMMON = "commit pr branch comment function migration message reply approval dependency package config error database"
+
 # These narrow a ban, as in "never call it directly". Elsewhere they add little.
 MANNERS = """directly manually automatically long wide small quick plain old exact raw style full process value number
-size count length policy command"""
+size count length policy command entry first normal proper real separate extra"""
 
 # Words that tell nothing of what a rule is about.
 FILLER = """
@@ -149,7 +178,7 @@ last let lib library like limit listen live longer lower made make manage mandat
 needed never new nope normally now nowadays obviously officially oh ok okay onward open optional per permanently permit
 please prefer previously project quit raise rather really recently reduce relax remember reminder rename repo
 repository require required requirement revert right rule safe said say set shorten simply since sit something sorry
-sprint standard start stay stick still stop store stored strictly stuff supposed sure switch target team tell thanks
+standard start step stay stick still stop store stored strictly stuff supposed sure switch target team tell thanks
 thing think threshold time today told too tool totally try turn upgrade use used using usually version via wait want
 way week welcome well went whenever within work yeah yes yesterday yourself
 """
