@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from graphify.agent.learnings.actions import Learnings as Learnings
     from graphify.agent.learnings.actions import LearningsResult as LearningsResult
     from graphify.agent.learnings.actions import Saved as Saved
+    from graphify.agent.offers.choosing import Offer as Offer
     from graphify.agent.rule_files.generated_files import GeneratedFiles as GeneratedFiles
     from graphify.agent.rule_files.generated_files import Skills as Skills
     from graphify.analysis.ask import Answer as Answer
@@ -79,6 +80,7 @@ _HOMES = {
     "LearningsResult": "agent.learnings.actions",
     "Link": "recall.explain",
     "NightlyResult": "automation.nightly.notes",
+    "Offer": "agent.offers.choosing",
     "Proposed": "automation.review",
     "Pushed": "export.neo4j.push",
     "Reinforced": "memory.lifecycle",

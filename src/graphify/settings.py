@@ -40,6 +40,7 @@ class VaultSettings(NamedTuple):
     dedupe_similarity: float = 0.95
     observation_days: float = 30.0
     nightly_review: bool = False
+    prompt_offers: bool = True
     conversation_notes: bool = True
     extract_tasks: bool = False
     task_categories: Sequence[str] = ("infra", "n8n", "bug", "app", "research", "video", "project")

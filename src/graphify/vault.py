@@ -349,6 +349,13 @@ class Vault:
 
         return self._preview(lambda reader: active_rules(reader, budget), project)
 
+    def offers(self, prompt: str = "") -> list[results.Offer]:
+        """Return what an agent in this project is offered with a prompt, or with none, what it was offered lately."""
+        from graphify.agent.offers.choosing import offers_for, recent_offers
+
+        seen = self.seen_from(self.folder or Path.cwd(), self.project)
+        return seen._read(partial(offers_for, prompt=prompt), text=True) if prompt else seen._read(recent_offers)
+
     def doubts(self) -> results.Doubts:
         """Return the pairs of memories that may contradict each other, and those that name what is gone."""
         from graphify.memory.settling import find_doubts
@@ -753,12 +760,12 @@ class Vault:
 
         return drop_graphs(self.root, leave)
 
-    def _read(self, question: Callable[[Reader], T]) -> T:
+    def _read(self, question: Callable[[Reader], T], *, text: bool = False) -> T:
         from graphify.index.refresh import read_index
         from graphify.memory.reader import Reader
 
         with self._viewpoint():
-            return read_index(self.root, lambda index: question(Reader(self.root, index, self.folder)), text=False)
+            return read_index(self.root, lambda index: question(Reader(self.root, index, self.folder)), text=text)
 
     def _preview(self, work: Callable[[Writer], T], project: str | None = None) -> T:
         from graphify.memory.writer import preview

@@ -36,7 +36,7 @@ def read_memories(session: Session, question: Callable[[Reader], T], *, timeout:
 
     if not scan and (answers := peek(session.root, ask_if_current)):
         return answers[0]
-    _catch_up_within(session, timeout)
+    catch_up_within(session, timeout)
     return peek(session.root, ask)
 
 
@@ -55,7 +55,8 @@ def catch_up(root: Path, workers: "Workers") -> None:
     with_index(root, work)
 
 
-def _catch_up_within(session: Session, timeout: float) -> None:
+def catch_up_within(session: Session, timeout: float) -> None:
+    """Bring the index up to date, or leave that to the worker after `timeout` seconds."""
     from contextvars import copy_context
     from threading import Thread
 

@@ -37,6 +37,16 @@ class LocalModel:
             raise _cannot_run(self._folder, error) from error
         return [tokens[0] if self._uses_first_token else tokens.mean(axis=0) for tokens in outputs]
 
+    def embed_words(self, texts: list[str]) -> list[list[tuple[str, NDArray[np.float32]]]]:
+        """Return each text's words, each with a unit vector for what it means in that text."""
+        embedded = []
+        for text in texts:
+            ids, found = self._tokenizer.words(text)
+            tokens = self._network(np.array(ids, np.int64), np.zeros(len(ids), np.int64))
+            sums = [(word, tokens[place].sum(axis=0)) for word, place in found]
+            embedded.append([(word, vector / max(1e-12, float(vector @ vector) ** 0.5)) for word, vector in sums])
+        return embedded
+
 
 @lru_cache(maxsize=2)
 def load(folder: Path) -> LocalModel:

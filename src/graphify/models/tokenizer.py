@@ -38,6 +38,14 @@ class TokenizerFile:
         self._shortcuts = 0
         return [self._whole.encode(text).ids for text in texts]
 
+    def words(self, text: str) -> tuple[list[int], list[tuple[str, slice]]]:
+        """Return a text's token ids, and each of its words with the places of its tokens among those."""
+        text = valid_unicode(text)
+        encoding = self._whole.encode(text)
+        numbers = [number for number in dict.fromkeys(encoding.word_ids) if number is not None]
+        found = [(text[slice(*encoding.word_to_chars(at))], slice(*encoding.word_to_tokens(at))) for at in numbers]
+        return encoding.ids, found
+
     @cached_property
     def _whole(self) -> Tokenizer:
         return _tokenizer(self._json)

@@ -122,10 +122,18 @@ def drop_stale_vectors(index: Index, root: Path) -> None:
         store.keep_only({*passage_digests(index).values(), *map(digest, DECOYS)})
 
 
-def compare_each(index: Index, root: Path, queries: list[str], among: Container[int] | None) -> Iterator[Meaning]:
+def compare_each(
+    index: Index,
+    root: Path,
+    queries: list[str],
+    among: Container[int] | None,
+    *,
+    most_to_embed: int = _FEW_PASSAGES_TO_EMBED,
+) -> Iterator[Meaning]:
     """Yield each query's similarity to the passages. `among` limits the notes.
 
-    Yield nothing until every passage has a vector, since the notes that have one would be favoured.
+    Yield nothing until every passage has a vector, since the notes that have one would be favoured. Up to
+    `most_to_embed` that lack one are embedded at once.
     """
     model = auto_embed.model_for(index, root)
     if not model.is_ready:
@@ -147,7 +155,7 @@ def compare_each(index: Index, root: Path, queries: list[str], among: Container[
             stored.update(rows := _rows(lacking, embedder.queries(lacking)))
             store.add(rows)
         if missing := _missing(keys, stored):
-            if not _is_little(index, missing):
+            if len(missing) > most_to_embed or not _is_little(index, missing):
                 auto_embed.start_background(root)
                 waiting = counted(len(missing), "passage")
                 feedback.tell(f"Going by keywords while {waiting} are embedded; `graphify embed` waits for that")

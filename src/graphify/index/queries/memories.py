@@ -90,6 +90,10 @@ class MemoryQueries(FileQueries):
         rows = self._select(columns, which, details=True, where=where, end="ORDER BY path", **values)
         return list(map(MemoryNote._make, rows))
 
+    def memory_paths(self, settings: VaultSettings, **which: Unpack[Filter]) -> dict[int, str]:
+        """Return the paths of the memories, archived ones too, by file id."""
+        return dict(self._select("id, path", which, details=True, where=_IS_MEMORY, end="", **_folders(settings)))
+
     def ranked_memories(self, settings: VaultSettings, projects: Iterable[str]) -> Iterable[tuple[Any, ...]]:
         """Return the memories that are not archived, the most important first.
 

@@ -82,9 +82,9 @@ class TextQueries(Queries):
         idf = max(1e-6, log((note_count - len(scores) + 0.5) / (len(scores) + 0.5)))  # FTS5's own, to take it out again
         return {note: -score / idf for note, score in scores}
 
-    def notes_named_with(self, phrase: Phrase) -> list[int]:
-        """Return the file ids of the notes that have the phrase in their name or an alias."""
-        return self.column("SELECT rowid FROM note_search WHERE note_search MATCH ?", f"names: {_any_of([phrase])}")
+    def notes_named_with(self, *phrases: Phrase) -> list[int]:
+        """Return the file ids of the notes that have any of the phrases in their name or an alias."""
+        return self.column("SELECT rowid FROM note_search WHERE note_search MATCH ?", f"names: ({_any_of(phrases)})")
 
     def best_notes(
         self, phrases: list[Phrase], *, templates: bool, but: Collection[int], among: Collection[int] | None, limit: int

@@ -187,16 +187,18 @@ def _offer_command() -> None:
 
 def _prompt(event: HookEvent) -> Reply | None:
     from graphify.agent.jobs import retry_failed
+    from graphify.agent.offers.hook import offer_notes
     from graphify.agent.prompts import capture_prompt
     from graphify.agent.untold import tell_untold
 
     if event.session.subagent:
         return None
-    transcript = event.text("transcript_path")
-    noted = capture_prompt(event.session, event.text("prompt"), prompt_id=event.id("prompt_id"), transcript=transcript)
+    prompt, prompt_id = event.text("prompt"), event.id("prompt_id")
+    noted = capture_prompt(event.session, prompt, prompt_id=prompt_id, transcript=event.text("transcript_path"))
+    offered = offer_notes(event.session, prompt, prompt_id=prompt_id, told=noted[0] if noted else "")
     has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
     messages = event.vault().take_messages() if has_bot else None
-    return event.reply(noted, tell_untold(event.session), messages, ("", retry_failed(event.session)))
+    return event.reply(noted, offered, tell_untold(event.session), messages, ("", retry_failed(event.session)))
 
 
 def _before_tool(event: HookEvent) -> Reply | None:

@@ -30,6 +30,7 @@ GROUPS = {
     },
     "Keep memory useful": {
         "rules": "Print the rules that hold in this project",
+        "offers": "Show what came with the last prompts and why, or try a prompt",
         "reinforce": "Record that a memory was of use",
         "forget": "Archive a memory, or erase it",
         "restore": "Bring back a retired memory",

@@ -1,0 +1,87 @@
+"""Make the offers for the prompt hook, which must not keep the user waiting. No word of the prompt is stored."""
+
+import re
+from typing import TYPE_CHECKING
+
+from graphify.agent.capture.prompts import captures_in
+from graphify.agent.offers.subject import subject_of
+from graphify.agent.session import HookLog, Session
+
+if TYPE_CHECKING:
+    from graphify.agent.offers.choosing import Offer
+
+_INDEX_SECONDS = 0.5  # for the index to catch up; after that it is asked as it stands
+_SECONDS = 2.0  # for choosing, on a machine that is very busy
+_LOG = HookLog("UserPromptSubmit")
+
+
+def offer_notes(session: Session, prompt: str, *, prompt_id: str, told: str) -> tuple[str, str] | None:
+    """Return what to tell the agent and the user, if any note bears on the prompt.
+
+    `told` is what the agent is told of this prompt's captures. They come with their nearest rules, so their words are
+    not looked up again.
+    """
+    try:
+        if told:
+            from graphify.agent.shown import record_shown
+
+            record_shown(session, set(re.findall(r"\bm[0-9a-f]{10}\b", told)))
+        subject = subject_of(prompt, but=[capture.trigger for capture in captures_in(prompt)] if told else ())
+        return _offer(session, subject, prompt_id=prompt_id, catch_up=not told) if subject else None
+    except Exception as error:  # what else the hook has to say must still be said
+        _LOG.failure(error)
+        return None
+
+
+def _offer(session: Session, subject: str, *, prompt_id: str, catch_up: bool) -> tuple[str, str] | None:
+    from graphify.agent.jobs import digest_of
+    from graphify.agent.shown import in_view, record_offers
+    from graphify.settings import vault_settings
+
+    if not session.root.is_dir() or not vault_settings(session.root).prompt_offers:
+        return None
+    if catch_up:
+        from graphify.agent.indexing import catch_up_within
+
+        catch_up_within(session, _INDEX_SECONDS)
+    offers = _choose_in_time(session, subject, in_view(session))
+    if not offers:
+        return None
+    from graphify.agent.offers.choosing import for_agent, for_user
+
+    if session.is_off_record(prompt_id):  # even a path would tell what was said
+        record_offers(session, {digest_of(offer.id): "" for offer in offers})
+    else:
+        new = record_offers(session, {offer.id: offer.kind for offer in offers})
+        offers = [offer for offer in offers if offer.id in new]
+    return (for_agent(offers), for_user(offers)) if offers else None
+
+
+def _choose_in_time(session: Session, subject: str, shown: set[str]) -> list["Offer"]:
+    from contextvars import copy_context
+    from threading import Thread
+
+    from graphify.agent.jobs import digest_of
+    from graphify.agent.offers.choosing import offers_for
+    from graphify.index.database import Index, peek
+    from graphify.index.narrowing import narrowed
+    from graphify.memory.reader import Reader, seen_from
+
+    offers: list[Offer] = []
+
+    def choose(index: Index) -> None:
+        with index.transaction(), narrowed(index):
+            reader = Reader(session.root, index, session.folder)
+            offers.extend(offers_for(reader, subject, is_shown=lambda key: key in shown or digest_of(key) in shown))
+
+    def work() -> None:
+        try:
+            with seen_from(session.root, session.folder):
+                peek(session.root, choose)
+        except Exception as error:
+            _LOG.failure(error)
+
+    thread = Thread(target=copy_context().run, args=[work], daemon=True)
+    thread.start()
+    thread.join(_SECONDS)
+    return list(offers)
