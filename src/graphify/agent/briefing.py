@@ -16,6 +16,7 @@ from graphify.agent.jobs import count_jobs, enqueue, is_queued, start_worker
 from graphify.agent.learnings.learning import project_transcripts, read_transcripts
 from graphify.agent.learnings.state import read_state
 from graphify.agent.session import Session, text_of
+from graphify.agent.shown import record_shown
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
 from graphify.memory.checkpoint import SECTIONS, load_checkpoint, open_elsewhere
@@ -75,7 +76,8 @@ def _compose(session: Session, reader: Reader, topics: list[str]) -> str:
     if gone := gone_remarks(session, reader, checked):
         left_out = sum(memory.is_rule and memory.path not in shown for memory in memories)
         related = [memory for memory in related if memory.path in shown]
-        text, _ = _fit(reader, checked, related, [*notices, GONE_NOTICE], gone=gone, left_out=left_out)
+        text, shown = _fit(reader, checked, related, [*notices, GONE_NOTICE], gone=gone, left_out=left_out)
+    record_shown(session, [memory.id for memory in checked if memory.path in shown])
     return text
 
 

@@ -159,8 +159,9 @@ def _second_step(
     """
     if first.memory.type != "fact" or not asked.code_names & first.wording.code_names:
         return None
-    rest = {key: rarity for key, rarity in first.wording.rarities.items() if key not in asked.rarities}
-    pointer = first.wording._replace(rarities=rest)
+    said = lexicon.wording(first.text)
+    rest = {key: rarity for key, rarity in said.rarities.items() if key not in asked.rarities}
+    pointer = said._replace(rarities=rest)
     query = " ".join(pointer.spelled[key] for key in rest)
     others = [one for one in _candidates(reader, lexicon, query, among, None) if one.memory.id != first.memory.id]
     second = max(others, key=lambda other: BY_WORDS.score(_by_words(pointer, other.wording)), default=None)
@@ -170,4 +171,5 @@ def _second_step(
 
 
 def _listed(found: list[str]) -> str:
-    return ", ".join(word.replace(" ", "") for word in found[:_SHOWN_WORDS])
+    whole = [word for word in found if not any(word in other for other in found if other != word)]  # no parts of names
+    return ", ".join(word.replace(" ", "") for word in whole[:_SHOWN_WORDS])

@@ -18,7 +18,9 @@ _LEAST_NOTES = 100  # fewer cannot show which words are common
 _MAIN_LANGUAGE = 0.3  # the share of the notes
 _STEM_LETTERS = 5  # outside English, words that begin alike count as one
 _LONGEST_NAME = 100
-_NAME_IN_CODE = re.compile(r"(?a)[a-z\d][A-Z][a-z]|[A-Za-z\d]_[A-Za-z]|\w\w\.[a-z]{1,5}$")  # `getUser`, `user_id`, `a.py`
+# `getUser`, `user_id` and `users.py`, but not `crates.io`
+_NAME_IN_CODE = re.compile(r"(?a)[a-z\d][A-Z][a-z]{2}|[A-Za-z\d]_[A-Za-z]|\w\w\.(?!(?:io|com|org|net|dev)$)[a-z]{1,5}$")
+_RARE_NAME = 0.7  # on the scale of `rarity`: in up to 3 of 100 notes, or 15 of 10,000
 
 
 class Wording(NamedTuple):
@@ -68,7 +70,7 @@ class Lexicon:
             spelled=spelled,
             rarities={key: self.rarity(word) for key, word in spelled.items()},
             pairs=set(pairwise(spaced)),
-            code_names=_code_names(text),
+            code_names={name for name in _code_names(text) if self.rarity(" ".join(words(name))) >= _RARE_NAME},
         )
 
     def _telling_words(self, text: str) -> list[str]:
