@@ -77,7 +77,7 @@ def _compose(session: Session, reader: Reader, topics: list[str]) -> str:
         left_out = sum(memory.is_rule and memory.path not in shown for memory in memories)
         related = [memory for memory in related if memory.path in shown]
         text, shown = _fit(reader, checked, related, [*notices, GONE_NOTICE], gone=gone, left_out=left_out)
-    record_shown(session, [memory.id for memory in checked if memory.path in shown])
+    record_shown(session, {memory.id: "briefing" for memory in checked if memory.path in shown})
     return text
 
 

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _STAMP = "memory_folders"
+_FEW_FILES = 3000  # so many are compared with the index in about 25 ms
+_EDIT_SECONDS = 1.0  # to index what has changed among them, which takes about a fifth of that
+_COLD_SECONDS = 0.3  # to make the index of a vault of unknown size
 
 
 def read_memories(session: Session, question: Callable[[Reader], T], *, timeout: float, scan: bool) -> T | None:
@@ -36,8 +39,23 @@ def read_memories(session: Session, question: Callable[[Reader], T], *, timeout:
 
     if not scan and (answers := peek(session.root, ask_if_current)):
         return answers[0]
-    catch_up_within(session, timeout)
+    _catch_up_within(session, timeout)
     return peek(session.root, ask)
+
+
+def catch_up_if_quick(session: Session) -> None:
+    """Bring a small vault's index up to date, unless another process is at it. A large one's is left to the worker."""
+
+    def state(index: Index) -> tuple[int, bool, bool]:
+        return index.file_count(), index.is_being_written(), index.read_meta(_STAMP) == _stamp(session.root)
+
+    files, is_busy, has_the_memories = peek(session.root, state) or (0, False, False)
+    if is_busy:
+        return
+    if files <= _FEW_FILES:
+        _catch_up_within(session, _EDIT_SECONDS if files else _COLD_SECONDS)
+    elif not has_the_memories and not is_queued(session, "index", within=120):
+        enqueue(session, "index")
 
 
 def catch_up(root: Path, workers: "Workers") -> None:
@@ -55,8 +73,7 @@ def catch_up(root: Path, workers: "Workers") -> None:
     with_index(root, work)
 
 
-def catch_up_within(session: Session, timeout: float) -> None:
-    """Bring the index up to date, or leave that to the worker after `timeout` seconds."""
+def _catch_up_within(session: Session, timeout: float) -> None:
     from contextvars import copy_context
     from threading import Thread
 

@@ -39,6 +39,19 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
         self.verify = connection.checksums.verify  # within `with_index`, a mismatch has the index rebuilt
         self.clear = partial(_clear, connection)  # within a transaction
 
+    def is_being_written(self) -> bool:
+        """Tell, without waiting, whether another connection is writing."""
+        (patience,) = self.execute("PRAGMA busy_timeout").fetchone()
+        self.execute("PRAGMA busy_timeout = 0")
+        try:
+            self.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError:
+            return True
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {patience}")
+        self.execute("ROLLBACK")
+        return False
+
 
 def with_index(root: Path, action: Callable[[Index], T]) -> T:
     """Run `action` on the index. Damage can show at any query, so it may be run a second time, on a new index."""

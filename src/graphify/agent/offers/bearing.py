@@ -30,6 +30,6 @@ class Scale(NamedTuple):
         return sum(weight * sign for weight, sign in zip(self.weights, signs, strict=True)) - self.bar
 
 
-BY_WORDS = Scale(Signs(words=15, phrases=1, code_name=1), bar=3)
-BY_MEANING = Scale(Signs(words=10, phrases=1, code_name=1, lead=14), bar=3.5)
-BY_ALIGNMENT = Scale(Signs(phrases=1.5, code_name=1, lead=10, of_prompt=8, of_memory=8), bar=6.5)
+BY_WORDS = Scale(Signs(words=15, phrases=1.5, code_name=1), bar=2.8)
+BY_MEANING = Scale(Signs(words=12, phrases=1.5, code_name=1, lead=12), bar=3)
+BY_ALIGNMENT = Scale(Signs(words=6, phrases=1, code_name=1, lead=9, of_prompt=6, of_memory=6), bar=5.5)

@@ -9,13 +9,14 @@ from graphify.agent.frame import framed
 from graphify.agent.offers.memories import memories_for
 from graphify.agent.offers.names import named_notes
 from graphify.agent.offers.subject import subject_of
-from graphify.agent.shown import recorded_offers
+from graphify.agent.shown import shown_lately
 from graphify.index.inventory import SourceFile
 from graphify.memory.doubts import pair_remarks, unsettled_pairs
 from graphify.memory.memories import Memory, find_memories, research_notes
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
-from graphify.notes.paths import title_of
+from graphify.notes.exclusions import Exclusions
+from graphify.notes.paths import normalise, title_of
 from graphify.notes.sentences import LINK_LINES
 from graphify.support.buffer import using_buffer
 from graphify.support.words import estimate_tokens
@@ -79,7 +80,7 @@ def offers_for(reader: Reader, prompt: str, *, is_shown: Callable[[str], bool] =
 def recent_offers(reader: Reader) -> list[Offer]:
     """Return the last offers of notes that the reader can still see, newest first."""
     with using_buffer(reader.root) as buffer:
-        rows = [row for row in islice(recorded_offers(buffer), _SEARCHED) if row[2] in _REASONS]
+        rows = list(islice((row for row in shown_lately(buffer) if row[2] in _REASONS), _SEARCHED))
     keys = {key for _, key, _ in rows}
     memories = {memory.id: memory for memory in find_memories(reader.index, reader.settings, memory_ids=keys)}
     paths = set(reader.index.paths(paths=keys, hidden=False).values())
@@ -142,8 +143,10 @@ def _day_saved(reader: Reader, path: str) -> str | None:
 
 def _is_as_indexed(reader: Reader, path: str) -> bool:
     """A hook may find the index behind, and a note that has changed since may have been retired or made private."""
-    content = SourceFile(path, str(reader.root / reader.on_disk(path)), "", reader.settings.max_file_mb).read()
-    return [file.digest for file in reader.index.files(paths=[path])] == [content.digest]
+    file = reader.root / reader.on_disk(path)
+    digest = SourceFile(path, str(file), "", reader.settings.max_file_mb).read().digest
+    is_unchanged = [indexed.digest for indexed in reader.index.files(paths=[path])] == [digest]
+    return is_unchanged and not Exclusions(file.parent).excludes(normalise(file.name))
 
 
 def _fitted(offers: list[Offer]) -> list[Offer]:

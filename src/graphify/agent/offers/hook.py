@@ -10,7 +10,6 @@ from graphify.agent.session import HookLog, Session
 if TYPE_CHECKING:
     from graphify.agent.offers.choosing import Offer
 
-_INDEX_SECONDS = 0.5  # for the index to catch up; after that it is asked as it stands
 _SECONDS = 2.0  # for choosing, on a machine that is very busy
 _LOG = HookLog("UserPromptSubmit")
 
@@ -22,10 +21,10 @@ def offer_notes(session: Session, prompt: str, *, prompt_id: str, told: str) -> 
     not looked up again.
     """
     try:
-        if told:
+        if ids := re.findall(r"\bm[0-9a-f]{10}\b", told) if told else None:
             from graphify.agent.shown import record_shown
 
-            record_shown(session, set(re.findall(r"\bm[0-9a-f]{10}\b", told)))
+            record_shown(session, dict.fromkeys(ids, "capture"))
         subject = subject_of(prompt, but=[capture.trigger for capture in captures_in(prompt)] if told else ())
         return _offer(session, subject, prompt_id=prompt_id, catch_up=not told) if subject else None
     except Exception as error:  # what else the hook has to say must still be said
@@ -35,24 +34,24 @@ def offer_notes(session: Session, prompt: str, *, prompt_id: str, told: str) -> 
 
 def _offer(session: Session, subject: str, *, prompt_id: str, catch_up: bool) -> tuple[str, str] | None:
     from graphify.agent.jobs import digest_of
-    from graphify.agent.shown import in_view, record_offers
+    from graphify.agent.shown import in_view, record_shown
     from graphify.settings import vault_settings
 
     if not session.root.is_dir() or not vault_settings(session.root).prompt_offers:
         return None
-    if catch_up:
-        from graphify.agent.indexing import catch_up_within
+    if catch_up:  # after a capture, the worker is at it
+        from graphify.agent.indexing import catch_up_if_quick
 
-        catch_up_within(session, _INDEX_SECONDS)
+        catch_up_if_quick(session)
     offers = _choose_in_time(session, subject, in_view(session))
     if not offers:
         return None
     from graphify.agent.offers.choosing import for_agent, for_user
 
     if session.is_off_record(prompt_id):  # even a path would tell what was said
-        record_offers(session, {digest_of(offer.id): "" for offer in offers})
+        record_shown(session, {digest_of(offer.id): "off the record" for offer in offers})
     else:
-        new = record_offers(session, {offer.id: offer.kind for offer in offers})
+        new = record_shown(session, {offer.id: offer.kind for offer in offers})
         offers = [offer for offer in offers if offer.id in new]
     return (for_agent(offers), for_user(offers)) if offers else None
 

@@ -127,6 +127,10 @@ class FileQueries(Queries):
         """Return the files' paths, by file id."""
         return dict(self._select("id, path", which))
 
+    def file_count(self) -> int:
+        """Return how many files the last scan found."""
+        return int(self.execute("SELECT count(*) FROM main.files").fetchone()[0])
+
     def stamps(self, **which: Unpack[Filter]) -> dict[str, str]:
         """Return the stamps that the last scan gave the files, by path."""
         return dict(self._select("path, stamp", which))

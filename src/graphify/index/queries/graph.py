@@ -131,7 +131,10 @@ class GraphQueries(Queries):
 
     def all_tags(self) -> list[str]:
         """Return the nodes of all tags."""
-        return self.column("SELECT DISTINCT target FROM edges WHERE target > 'tag:' AND target < 'tag;'")
+        # Stepping from each tag to the next is far quicker than reading every use of every tag.
+        following = "SELECT min(target) FROM main.edges WHERE target > tag AND target < 'tag;'"
+        steps = f"WITH RECURSIVE tags (tag) AS (SELECT 'tag:' UNION SELECT ({following}) FROM tags WHERE tag NOT NULL)"
+        return self.column(f"{steps} SELECT tag FROM tags WHERE EXISTS (SELECT 1 FROM edges WHERE target = tag)")
 
     def all_names(self) -> list[tuple[str, str]]:
         """Return every title, alias and tag, with its node."""
