@@ -10,7 +10,7 @@ from graphify.agent.session import HookLog, Session
 if TYPE_CHECKING:
     from graphify.agent.offers.choosing import Offer
 
-_SECONDS = 2.0  # for choosing, on a machine that is very busy
+_SECONDS = 2.5  # for choosing, on a machine that is very busy
 _LOG = HookLog("UserPromptSubmit")
 
 

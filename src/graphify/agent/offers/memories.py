@@ -19,13 +19,16 @@ from graphify.recall.scope import Scope
 from graphify.support import feedback
 
 APPLIES_WHEN = "applies_when"  # the property
-_CANDIDATES = 8  # the model reads each in about 8 ms
+_CANDIDATES = 10
+_MOST_ALIGNED = 5  # the model reads each in about 6 ms
+_LONG_SHOT = 1.5  # log-odds; an alignment never makes up for more
 _LONGEST_TEXT = 500  # characters; of a longer memory, the passage that matches is read
 _MOST_TO_EMBED = 8  # passages; if more lack a vector, the prompt goes by words
 _RUNNERS_UP = 10
 _LEAST_BACKGROUND = 0.1  # the closeness that runners-up have in a vault of some fifty memories
-_MARGIN = 1.5  # log-odds; a memory that is so far behind the best is left out
+_MARGIN = 2  # log-odds; a memory that is so far behind the best is left out
 _SECOND_STEP = 0.1  # the least cosine of rare words, for a memory that another leads to
+_RARE_WORD = 0.6  # which the two must share: in up to 5 of 100 notes, or 40 of 10,000
 _SHOWN_WORDS = 3
 
 
@@ -42,6 +45,10 @@ class _Candidate(NamedTuple):
     memory: Memory
     text: str
     wording: Wording
+    signs: Signs = Signs()
+
+    def with_signs(self, **more: float) -> "_Candidate":
+        return self._replace(signs=self.signs._replace(**more))
 
 
 def memories_for(reader: Reader, subject: str) -> list[Choice]:
@@ -54,13 +61,13 @@ def memories_for(reader: Reader, subject: str) -> list[Choice]:
     meaning = _meaning(reader, subject, among) if model else None
     if not (candidates := _candidates(reader, lexicon, subject, among, meaning)):
         return []
-    signs = [_by_words(asked, candidate.wording) for candidate in candidates]
-    scale = BY_WORDS
-    if model and meaning:
-        scale, signs = BY_MEANING, _with_leads(signs, candidates, among, meaning)
-        if model.name == ENGLISH_MODEL:  # the weights of an alignment hold for one model
-            scale, signs = BY_ALIGNMENT, _with_alignments(signs, candidates, lexicon, subject)
-    best = _best(candidates, signs, scale)
+    candidates = [one._replace(signs=_by_words(asked, one.wording)) for one in candidates]
+    if not (model and meaning):
+        best = _best(candidates, BY_WORDS)
+    elif model.name != ENGLISH_MODEL:  # the weights of an alignment hold for one model
+        best = _best(_with_leads(candidates, among, meaning), BY_MEANING)
+    else:
+        best = _best(_with_alignments(_with_leads(candidates, among, meaning), lexicon, subject), BY_ALIGNMENT)
     choices = [_choice(asked, candidate) for candidate in best]
     if best and (second := _second_step(reader, lexicon, asked, best[0], among)):
         choices = [choices[0], second, *(other for other in choices[1:] if other.memory.id != second.memory.id)]
@@ -119,28 +126,30 @@ def _by_words(asked: Wording, said: Wording) -> Signs:
     )
 
 
-def _with_leads(signs: list[Signs], candidates: list[_Candidate], among: dict[int, str], meaning: Meaning) -> list[Signs]:
+def _with_leads(candidates: list[_Candidate], among: dict[int, str], meaning: Meaning) -> list[_Candidate]:
     """A prompt in the project's own language is close to many memories, and the more so the more there are."""
     closeness = {among[note]: value for note, value in meaning.closeness.items()}
     runners_up = nlargest(1 + _RUNNERS_UP, closeness.values())[1:]
     background = max(_LEAST_BACKGROUND, sum(runners_up) / _RUNNERS_UP)
-    leads = [closeness.get(candidate.memory.path, 0) - background for candidate in candidates]
-    return [own._replace(lead=lead) for own, lead in zip(signs, leads, strict=True)]
+    return [one.with_signs(lead=closeness.get(one.memory.path, 0) - background) for one in candidates]
 
 
-def _with_alignments(signs: list[Signs], candidates: list[_Candidate], lexicon: Lexicon, subject: str) -> list[Signs]:
+def _with_alignments(candidates: list[_Candidate], lexicon: Lexicon, subject: str) -> list[_Candidate]:
+    """Return those of the candidates that have a chance, each with its alignment."""
     from graphify.agent.offers.alignment import alignments
     from graphify.models.local import load
 
-    texts = [_with_occasion(candidate.memory, candidate.text) for candidate in candidates]
+    hopeful = [one for one in candidates if BY_MEANING.score(one.signs) >= -_LONG_SHOT]
+    if not (hopeful := nlargest(_MOST_ALIGNED, hopeful, key=lambda one: BY_MEANING.score(one.signs))):
+        return []
+    texts = [_with_occasion(one.memory, one.text) for one in hopeful]
     aligned = alignments(load(model_folder(ENGLISH_MODEL)), lexicon, subject, texts)
-    return [own._replace(**alignment._asdict()) for own, alignment in zip(signs, aligned, strict=True)]
+    return [one.with_signs(**alignment._asdict()) for one, alignment in zip(hopeful, aligned, strict=True)]
 
 
-def _best(candidates: list[_Candidate], signs: list[Signs], scale: Scale) -> list[_Candidate]:
-    scored = sorted(zip(map(scale.score, signs), candidates, strict=True), key=lambda pair: -pair[0])
-    least = max(0, scored[0][0] - _MARGIN)
-    return [candidate for score, candidate in scored if score >= least]
+def _best(candidates: list[_Candidate], scale: Scale) -> list[_Candidate]:
+    ranked = sorted(candidates, key=lambda one: -scale.score(one.signs))
+    return [one for one in ranked if scale.score(one.signs) >= max(0, scale.score(ranked[0].signs) - _MARGIN)]
 
 
 def _choice(asked: Wording, candidate: _Candidate) -> Choice:
@@ -167,7 +176,10 @@ def _second_step(
     second = max(others, key=lambda other: BY_WORDS.score(_by_words(pointer, other.wording)), default=None)
     if not second or pointer.cosine(second.wording) < _SECOND_STEP:
         return None
-    return Choice(second.memory, second.text, "link", f"follows by {_listed(pointer.shared_words(second.wording))}")
+    shared = pointer.shared_words(second.wording)
+    if lexicon.rarity(shared[0]) < _RARE_WORD:
+        return None
+    return Choice(second.memory, second.text, "link", f"follows by {_listed(shared)}")
 
 
 def _listed(found: list[str]) -> str:
