@@ -210,3 +210,13 @@ def test_the_other_ways_to_be_set_up(cli, project, tmp_path, monkeypatch, scope)
     assert "Never commit lock files" in turn.sent(0) and "topic: auth-refresh" in turn.sent(0)
     assert "Never commit lock files" in turn.results[0][1] and set(SKILLS) <= set(turn.start["skills"])
     assert_healthy(cli)
+
+
+def test_a_prompt_brings_the_memory_that_bears_on_it(cli, talk):
+    cli("setup")
+    (Path.home() / "graphify-vault/.graphify/config.toml").write_text("injection_budget = 1")  # an empty briefing
+    memory = cli("remember", "An index on the orders table blocks writes", "--type", "gotcha", "--json").json["id"]
+    unrelated, related = talk(["Explain decorators.", "Done."], ["Add an index on the orders table.", "Done."])
+    assert memory not in unrelated.sent()
+    assert re.search(rf"- {memory} \([\d-]{{10}}\): An index on the orders table blocks writes", related.sent(0))
+    assert_healthy(cli)
