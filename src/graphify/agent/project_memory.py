@@ -67,6 +67,7 @@ class Metadata(BaseModel):  # a docstring would become part of the tool's schema
     supersedes: str = Field("", description="The id of a memory that this one replaces")
     until: str = Field("", description="Its last day, as YYYY-MM-DD, if it holds only for a while")
     forbids: list[str] | str = Field([], description=FORBIDS_HELP)
+    applies_when: str = Field("", description="The task that it bears on, in words that a request for it would use")
     sticky: bool = Field(False, description="Give it the highest importance")
     preference_key: str = Field("", description="A name for what the rule settles, such as indentation")
     isOverride: bool = Field(False, description="Retire the earlier memories with this preference_key")
@@ -304,6 +305,8 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> StoredMemory:
         if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):
             archive(writer, old, "superseded", stored.path)
     properties: dict[str, object] = {"preference_key": key} if key else {}
+    if occasion := " ".join(writer.clean(metadata.applies_when).split()):
+        properties["applies_when"] = occasion
     if metadata.sticky:  # also for a memory that was there already
         properties["importance"] = 1.0
     if properties:

@@ -18,7 +18,6 @@ from graphify.recall.rank import Question, recall
 from graphify.recall.scope import Scope
 from graphify.support import feedback
 
-APPLIES_WHEN = "applies_when"  # the property
 _CANDIDATES = 10
 _MOST_ALIGNED = 5  # the model reads each in about 6 ms
 _LONG_SHOT = 1.5  # log-odds; an alignment never makes up for more
@@ -115,7 +114,7 @@ def _candidates(
 
 
 def _with_occasion(memory: Memory, text: str) -> str:
-    return f"{memory.text_of(APPLIES_WHEN)[:_LONGEST_TEXT]} {text}".strip()
+    return f"{memory.text_of('applies_when')[:_LONGEST_TEXT]} {text}".strip()
 
 
 def _by_words(asked: Wording, said: Wording) -> Signs:
