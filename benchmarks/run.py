@@ -18,6 +18,7 @@ import meaning
 import mentioning
 import names
 import nights
+import offering
 import pushing
 import quality
 import scale
@@ -42,6 +43,7 @@ PARTS = {
     "writing": writing.measure,
     "browsing": browsing.measure,
     "hooks": hooks.measure,
+    "offers": offering.measure,
     "capture": capturing.measure,
     "import": importing.measure,
     "nightly": nights.measure,

@@ -81,9 +81,11 @@ def test_a_vault_in_another_language_gets_the_multilingual_model(make_vault):
     assert vault.recall("ремонт машины")[0].path == "Автомобиль.md"
 
 
-def test_offers_tell_a_word_s_senses_apart_and_find_other_words(real_model, make_vault):
+def test_offers_tell_a_word_s_senses_apart_and_find_other_words(make_vault):
     vault = make_vault({})
-    tax = vault.remember("Round tax per line item and then sum; do not round once on the invoice total.", project="global")
+    tax = vault.remember(
+        "Round tax per line item and then sum; do not round once on the invoice total.", project="global"
+    )
     sms = vault.remember("No text messages to recipients between 21:00 and 08:00 local time.", project="global")
     vault.embed()
     assert [offer.id for offer in vault.offers("the tax total is a cent off, are we rounding wrong?")] == [tax.id]

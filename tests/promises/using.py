@@ -116,6 +116,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         run(*words)
     for command in ("lint", "rules", "settle", "cleanup", "tasks", "flush"):
         run(command)
+    run("offers", "name the branches after their ticket")
     run("skills", "generate", name=2)
     run("setup", "--dry-run")
     run("allow")

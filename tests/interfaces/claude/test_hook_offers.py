@@ -98,7 +98,11 @@ def test_the_agent_can_say_when_a_memory_applies(client, memory):
 @pytest.mark.parametrize(
     ("text", "prompt", "unrelated"),
     [
-        ("Die Rechnungsnummern müssen lückenlos sein.", "ändere das Format der Rechnungsnummer", "was ist das für ein Baum"),
+        (
+            "Die Rechnungsnummern müssen lückenlos sein.",
+            "ändere das Format der Rechnungsnummer",
+            "was ist das für ein Baum",
+        ),
         ("数据库迁移必须先在预发环境运行。", "帮我写一个数据库迁移", "今天天气怎么样"),
         ("Платежи повторяются три раза.", "почему платеж повторяется", "как это работает"),
     ],
@@ -133,9 +137,9 @@ def test_a_capture_is_not_offered_back_but_the_rest_of_its_prompt_is_answered(cl
 def test_no_other_project_s_retired_or_expired_memory(client, memory):
     client.vault.forget(memory.id)
     client.vault.remember("An index on the orders table needs a ticket.", project="elsewhere")
-    client.vault.remember("Add no index on the orders table.", until="2999-01-01")
+    client.vault.remember("Add no index on the orders table.")
     [expiring] = client.vault.root.glob("40-MEMORY/*/Add no index*")
-    expiring.write_text(expiring.read_text().replace("2999", "2001"))
+    expiring.write_text(expiring.read_text().replace("---\n", "---\nuntil: 2001-01-01\n", 1))
     assert offered(client) == ""
     shared = client.vault.remember("Name an index on the orders table after its columns.", project="global")
     assert shared.id in offered(client)

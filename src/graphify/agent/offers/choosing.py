@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 
 from graphify.agent.frame import framed
-from graphify.agent.offers.memories import memories_for
+from graphify.agent.offers.memories import gist_of, memories_for
 from graphify.agent.offers.names import named_notes
 from graphify.agent.offers.subject import subject_of
 from graphify.agent.shown import shown_lately
@@ -14,7 +14,7 @@ from graphify.index.inventory import SourceFile
 from graphify.memory.doubts import pair_remarks, unsettled_pairs
 from graphify.memory.memories import Memory, find_memories, research_notes
 from graphify.memory.reader import Reader
-from graphify.memory.reading import memory_text, one_line
+from graphify.memory.reading import one_line
 from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.sentences import LINK_LINES
@@ -87,7 +87,7 @@ def recent_offers(reader: Reader) -> list[Offer]:
     offers = []
     for time, key, kind in [row for row in rows if row[1] in memories or row[1] in paths][:_RECENT]:
         if memory := memories.get(key):
-            offer = _memory_offer(memory, memory_text(reader, memory), kind=kind, reason=_REASONS[kind])
+            offer = _memory_offer(memory, gist_of(reader, memory), kind=kind, reason=_REASONS[kind])
         else:
             offer = _page_offer(reader, key, kind=kind, reason=_REASONS[kind])
         offers.append(replace(offer, offered=f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"))

@@ -73,6 +73,11 @@ def memories_for(reader: Reader, subject: str) -> list[Choice]:
     return choices
 
 
+def gist_of(reader: Reader, memory: Memory) -> str:
+    """Return what a memory says, on one line and without the heading that its type starts with."""
+    return re.sub(r"^(?:Problem|Description): ", "", one_line(memory_text(reader, memory)))
+
+
 def _local_model(reader: Reader) -> Model | None:
     """Return the vault's model if it is on this machine. A prompt is sent to no server, and waits for no download."""
     if not uses_vectors(reader.root):
@@ -105,7 +110,7 @@ def _candidates(
         memory = found[hit.path]
         if not memory.active or memory.copy_of or memory.project not in (reader.project, GLOBAL):
             continue
-        if text := re.sub(r"^(?:Problem|Description): ", "", one_line(memory_text(reader, memory))):
+        if text := gist_of(reader, memory):
             text = text if len(text) <= _LONGEST_TEXT else hit.snippet
             candidates.append(_Candidate(memory, text, lexicon.wording(_with_occasion(memory, text), memory.tags)))
         if len(candidates) == _CANDIDATES:

@@ -35,9 +35,11 @@ HONORIFICS = _set_of("aunt auntie uncle dr doctor prof professor mr mrs ms miss 
 # What a note's type, category, folder or tag may call it, without a plural ending.
 PERSON_KINDS = _set_of("author colleague contact coworker family friend people person staff")
 PERSON_PROPERTIES = _set_of("birthday company email employer phone pronouns role")
-COMPANY_KINDS = _set_of("account business client companie company customer org organisation organization partner supplier vendor")
-COMPANY_ENDINGS = _set_of("""ab ag bank bv capital co company consulting corp corporation gmbh group holdings inc industries labs llc llp ltd
-    partners plc sa software solutions srl studio studios systems technologies ventures""")
+COMPANY_KINDS = _set_of(
+    "account business client companie company customer org organisation organization partner supplier vendor"
+)
+COMPANY_ENDINGS = _set_of("""ab ag bank bv capital co company consulting corp corporation gmbh group holdings inc
+industries labs llc llp ltd partners plc sa software solutions srl studio studios systems technologies ventures""")
 
 # What stands before and after someone's name, and seldom round an ordinary word.
 ADDRESSING = _set_of("ask asked cc dear did does email emailed invite meet met ping remind tell thank told")

@@ -11,7 +11,7 @@ _CLOSING = 300
 _MAX_SEARCHED = 100_000  # characters of a paste in which errors are looked for
 _LONGEST_ERROR = 200
 _ERROR_WORDS = ("error", "exception", "fatal", "panic", "failed", "denied")
-_PUNCTUATION = str.maketrans(dict.fromkeys("!\"#$%&()*+,-./:;<=>?@[\\]^_`{|}~…。，！？、", " ") | dict.fromkeys("'’"))
+_PUNCTUATION = str.maketrans(dict.fromkeys('!"#$%&()*+,-./:;<=>?@[\\]^_`{|}~…。，！？、', " ") | dict.fromkeys("'’"))
 
 # Words that steer a conversation, and have no subject of their own.
 _STEERING_WORDS = """a about actually again agree agreed ah ahead all alright also an and another any approved are
@@ -24,7 +24,8 @@ sense should so sorry sounds start step still stop sure thank thanks that thats 
 this those thx to too try ty undo up us wait want was we well went were what whats when where which why with work worked
 works would wrong y yea yeah yep yes yet you your yup
 bine continuă continua da mersi mulțumesc multumesc nu devam et evet hayır hayir tamam teşekkürler
-bitte danke ja nein weiter merci non oui gracias sí si sigue vale да нет спасибо дальше 好 好的 是 是的 对 不 继续 谢谢 可以"""
+bitte danke ja nein weiter merci non oui gracias sí si sigue vale
+да нет спасибо дальше 好 好的 是 是的 对 不 继续 谢谢 可以"""
 _STEERING = frozenset(_STEERING_WORDS.split())
 
 

@@ -76,7 +76,8 @@ class Lexicon:
     def _telling_words(self, text: str) -> list[str]:
         """In a script without spaces, each two characters count as a word."""
         found: list[str] = []
-        for unspaced, run in groupby(words(text), is_unspaced):
+        for unspaced, group in groupby(words(text), is_unspaced):
+            run = list(group)
             found += map(" ".join, pairwise(run)) if unspaced else filter(self.is_telling, run)
         return found
 
