@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, groupby
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +42,13 @@ class TokenizerFile:
         """Return a text's token ids, and each of its words with the places of its tokens among those."""
         text = valid_unicode(text)
         encoding = self._whole.encode(text)
-        numbers = [number for number in dict.fromkeys(encoding.word_ids) if number is not None]
-        found = [(text[slice(*encoding.word_to_chars(at))], slice(*encoding.word_to_tokens(at))) for at in numbers]
+        offsets = encoding.offsets
+        found = []
+        for number, group in groupby(enumerate(encoding.word_ids), key=lambda token: token[1]):
+            places = [place for place, _ in group]
+            if number is not None:  # the marks round a text belong to no word
+                start, end = offsets[places[0]][0], offsets[places[-1]][1]
+                found.append((text[start:end], slice(places[0], places[-1] + 1)))
         return encoding.ids, found
 
     @cached_property

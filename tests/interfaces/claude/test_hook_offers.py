@@ -28,7 +28,7 @@ OTHERS = [
 
 @pytest.fixture
 def memory(client, monkeypatch):
-    for limit in ("agent.indexing._COLD_SECONDS", "agent.indexing._EDIT_SECONDS", "agent.offers.hook._SECONDS"):
+    for limit in ("agent.indexing._COLD_SECONDS", "agent.indexing._EDIT_SECONDS", "agent.prompt_offers._SECONDS"):
         monkeypatch.setattr(f"graphify.{limit}", 60)  # however busy the machine is
     for text in OTHERS:
         client.vault.remember(text, "fact")
@@ -65,7 +65,7 @@ def test_these_have_no_subject(prompt):
 
 def test_a_prompt_without_a_subject_loads_no_index():
     program = (
-        "import sys; from graphify.agent.offers.hook import offer_notes;"
+        "import sys; from graphify.agent.prompt_offers import offer_notes;"
         "offer_notes(None, 'yes, go on', prompt_id='', told='');"
         "print([name for name in sys.modules if name.startswith(('graphify.index', 'sqlite3', 'numpy'))])"
     )

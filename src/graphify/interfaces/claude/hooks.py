@@ -187,7 +187,7 @@ def _offer_command() -> None:
 
 def _prompt(event: HookEvent) -> Reply | None:
     from graphify.agent.jobs import retry_failed
-    from graphify.agent.offers.hook import offer_notes
+    from graphify.agent.prompt_offers import offer_notes
     from graphify.agent.prompts import capture_prompt
     from graphify.agent.untold import tell_untold
 
