@@ -32,4 +32,4 @@ class Scale(NamedTuple):
 
 BY_WORDS = Scale(Signs(words=15, phrases=1.5, code_name=1), bar=2.8)
 BY_MEANING = Scale(Signs(words=12, phrases=1.5, code_name=1, lead=12), bar=3)
-BY_ALIGNMENT = Scale(Signs(words=5, phrases=1.5, code_name=2, lead=10, of_prompt=8, of_memory=8), bar=7)
+BY_ALIGNMENT = Scale(Signs(words=5, phrases=1.5, code_name=2, lead=10, of_prompt=8, of_memory=8), bar=7.1)
