@@ -1,6 +1,7 @@
 """The hooks as whole processes in a vault of 10,000 memories, beside a Python that only starts."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import time
@@ -27,14 +28,17 @@ _MEMORIES = ("Sums in invoice.py are cents", "If pytest says 'too many connectio
 _CASES = {
     "PostToolUse, a test run": ("PostToolUse", _BASH | {"tool_response": {"stdout": _TEST_RUN}}, 2.2, False),
     "PostToolUse, an edit that names secrets": ("PostToolUse", _EDIT, 2.2, False),
-    "UserPromptSubmit, a request": ("UserPromptSubmit", {"prompt": "Add paging to the list, and test it"}, 2.2, False),
-    "UserPromptSubmit, a correction": ("UserPromptSubmit", {"prompt": "No, we use pnpm here, not npm."}, 12, True),
+    "UserPromptSubmit, yes": ("UserPromptSubmit", {"prompt": "yes, go on"}, 2.2, False),
     "PreToolUse, a command, with guardrails": ("PreToolUse --guardrails", _BASH, 4, True),
     "PreToolUse, an edit": ("PreToolUse", _EDIT, 4, True),
     "PreToolUse, a Read of a file that a memory names": ("PreToolUse", _READ, 4, True),
     "PostToolUseFailure, an error that a memory explains": ("PostToolUseFailure", _FAILURE, 6, True),
     "SessionStart": ("SessionStart", {"source": "startup"}, 18, True),
 }  # fmt: skip
+_REQUEST = "Add paging to the list of films by the director, and test it"  # its words are common in this vault
+_CORRECTION = "No, we use pnpm here, not npm."
+_PROMPTS = {"a request": _REQUEST, "a correction": _CORRECTION, "both": f"{_CORRECTION}\n\n{_REQUEST}"}
+_PROMPT_SECONDS = 0.5
 
 
 def measure(bench: Bench) -> None:
@@ -66,12 +70,28 @@ def measure(bench: Bench) -> None:
             if answered != answers or any(ours.home.rglob("hooks.log")):
                 raise SystemExit(f"{name}: the hook did not do its work")
             hooks.append(seconds)
-            if answers and event == "UserPromptSubmit":
-                _wait_for_worker(ours)
         hook, bare = median(hooks), median(bares)
         rows.append([name, f"{hook * 1000:.0f} ms", f"{bare * 1000:.0f} ms", f"{hook / bare:.1f}"])
         bench.target(name, f"{hook / bare:.1f} times", f"at most {limit}", hook <= limit * bare)
     print_table([f"{NOTES:,} memories", "Hook", "Bare Python", "Ratio"], rows)
+
+    say("Embedding the memories, which takes minutes")
+    models = {"GRAPHIFY_MODELS": str(REPOSITORY / ".cache" / "models")}
+    ours.variables = models | {name: value for name, value in os.environ.items() if name.startswith(("HF_", "SSL_"))}
+    ours.run("embed", folder=project)
+    environment |= models
+    rows = []
+    for name, prompt in _PROMPTS.items():
+        hooks = []
+        for number in range(_ROUNDS):
+            given = {"prompt": prompt, "session_id": f"{name}{number}"}
+            hooks.append(timed([ours.program, "hook", "UserPromptSubmit"], given)[0])
+            if any(ours.home.rglob("hooks.log")):
+                raise SystemExit(f"UserPromptSubmit, {name}: the hook did not do its work")
+            _wait_for_worker(ours)
+        rows.append([f"UserPromptSubmit, {name}", f"{median(hooks):.2f} s"])
+        bench.target(*rows[-1], f"at most {_PROMPT_SECONDS} s", median(hooks) <= _PROMPT_SECONDS)
+    print_table([f"{NOTES:,} memories, with vectors", "Hook"], rows)
 
 
 def _wait_for_worker(ours: Tool) -> None:
