@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _STAMP = "memory_folders"
-_FEW_FILES = 3000  # so many are compared with the index in about 25 ms
+FEW_FILES = 3000  # so many are compared with the index in about 25 ms
 _EDIT_SECONDS = 1.0  # to index what has changed among them, which takes about a fifth of that
 _COLD_SECONDS = 0.3  # to make the index of a vault of unknown size
 
@@ -52,7 +52,7 @@ def catch_up_if_quick(session: Session) -> None:
     files, is_busy, has_the_memories = peek(session.root, state) or (0, False, False)
     if is_busy:
         return
-    if files <= _FEW_FILES:
+    if files <= FEW_FILES:
         _catch_up_within(session, _EDIT_SECONDS if files else _COLD_SECONDS)
     elif not has_the_memories and not is_queued(session, "index", within=120):
         enqueue(session, "index")

@@ -66,7 +66,7 @@ def test_these_have_no_subject(prompt):
 def test_a_prompt_without_a_subject_loads_no_index():
     program = (
         "import sys; from graphify.agent.prompt_offers import offer_notes;"
-        "offer_notes(None, 'yes, go on', prompt_id='', told='');"
+        "offer_notes(None, 'yes, go on', prompt_id='', told='', started=0);"
         "print([name for name in sys.modules if name.startswith(('graphify.index', 'sqlite3', 'numpy'))])"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "[]\n"
@@ -150,7 +150,7 @@ def test_no_other_project_s_retired_or_expired_memory(client, memory):
 def test_a_note_that_was_just_withdrawn_by_hand_is_not_offered(client, memory, monkeypatch, edit, is_large):
     assert memory.id in offered(client, session_id="before")
     if is_large:  # it is then not compared with its index
-        monkeypatch.setattr(indexing, "_FEW_FILES", 0)
+        monkeypatch.setattr(indexing, "FEW_FILES", 0)
     file = client.vault.root / memory.path
     if edit == "ignore":
         (client.vault.root / ".graphifyignore").write_text("40-MEMORY/gotcha/\n")

@@ -57,7 +57,9 @@ class Offer:
         return " ".join(f"- {self.id} ({self.date or 'undated'}){remark}: {self.gist}".split())
 
 
-def offers_for(reader: Reader, prompt: str, *, is_shown: Callable[[str], bool] = lambda key: False) -> list[Offer]:
+def offers_for(
+    reader: Reader, prompt: str, *, is_shown: Callable[[str], bool] = lambda key: False, use_model: bool = True
+) -> list[Offer]:
     """Return what bears on a prompt and is not shown yet: the notes that it names, and then memories.
 
     What is shown keeps its place, so that a subject that comes up again does not bring ever weaker memories.
@@ -70,7 +72,7 @@ def offers_for(reader: Reader, prompt: str, *, is_shown: Callable[[str], bool] =
     ]
     remembered = [
         _memory_offer(choice.memory, choice.text, kind=choice.kind, reason=choice.reason)
-        for choice in memories_for(reader, subject)[: max(1, MAX_OFFERS - len(named))]
+        for choice in memories_for(reader, subject, use_model=use_model)[: max(1, MAX_OFFERS - len(named))]
     ]
     offers = [offer for offer in named + remembered if not is_shown(offer.id) and _is_as_indexed(reader, offer.path)]
     doubts = pair_remarks(unsettled_pairs(reader, reader.project)) if remembered else {}

@@ -50,13 +50,13 @@ class _Candidate(NamedTuple):
         return self._replace(signs=self.signs._replace(**more))
 
 
-def memories_for(reader: Reader, subject: str) -> list[Choice]:
+def memories_for(reader: Reader, subject: str, *, use_model: bool) -> list[Choice]:
     """Return the memories that bear on a prompt's subject, best first."""
     if not (among := reader.index.memory_paths(reader.settings)):
         return []
     lexicon = Lexicon(reader.index, subject)
     asked = lexicon.wording(subject)
-    model = _local_model(reader)
+    model = _local_model(reader) if use_model else None
     meaning = _meaning(reader, subject, among) if model else None
     if not (candidates := _candidates(reader, lexicon, subject, among, meaning)):
         return []

@@ -193,9 +193,11 @@ def _prompt(event: HookEvent) -> Reply | None:
 
     if event.session.subagent:
         return None
+    started = time.monotonic()
     prompt, prompt_id = event.text("prompt"), event.id("prompt_id")
     noted = capture_prompt(event.session, prompt, prompt_id=prompt_id, transcript=event.text("transcript_path"))
-    offered = offer_notes(event.session, prompt, prompt_id=prompt_id, told=noted[0] if noted else "")
+    told = noted[0] if noted else ""
+    offered = offer_notes(event.session, prompt, prompt_id=prompt_id, told=told, started=started)
     has_bot = (user_folder("state") / "telegram").exists()  # all that those who have none pay for it
     messages = event.vault().take_messages() if has_bot else None
     return event.reply(noted, offered, tell_untold(event.session), messages, ("", retry_failed(event.session)))
