@@ -4,6 +4,11 @@ const FLIGHT = 320; // milliseconds
 const MAX_FIT_SCALE = 1.7;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let flight = 0;
+let isCameraHeld = false; // whether the user chose where it looks, and not the selection
+
+function holdCamera() {
+  isCameraHeld = true;
+}
 
 function stopFlight() {
   cancelAnimationFrame(flight);
@@ -41,23 +46,48 @@ function frameAll(instant) {
   flyTo(around(shown.length ? shown : discs), instant);
 }
 
+/** Bring the first hits of a search into view, or else the selection. */
 function frameSelection(instant) {
   const { note, to, community, depth } = state;
+  isCameraHeld = false;
+  if (note || spotlight?.found) showFilterSheet(false); // it lies over the map
+  if (spotlight?.found) return flyTo(around(spotlight.found.slice(0, FIRST_PAGE)), instant);
   if (!note) return community ? flyTo(around([community]), instant) : frameAll(instant);
   return flyTo(around(to || depth > 1 ? spotlight.nodes : [note.community, ...spotlight.nodes]), instant);
 }
 
+/** Only as far as is needed to see the node. */
+function reveal(node) {
+  const view = currentView();
+  if (!flight && !view.sees(node, -node.size)) flyTo({ x: node.x, y: node.y, scale: view.scale });
+}
+
+function returnTo(camera, instant) {
+  holdCamera();
+  flyTo(camera, instant);
+}
+
+function showWholeMap() {
+  holdCamera();
+  frameAll();
+}
+
 function zoom(factor) {
   const view = currentView();
+  holdCamera();
   flyTo({ ...view, scale: Math.min(10, Math.max(around(communities.values()).scale / 2, view.scale * factor)) });
 }
 
 function pan(right, down) {
   const { x, y, scale } = currentView();
+  holdCamera();
   flyTo({ x: x + right * 80 / scale, y: y + down * 80 / scale, scale }, true);
 }
 
-for (const gesture of ["dragStart", "zoom"]) network.on(gesture, stopFlight);
+for (const gesture of ["dragStart", "zoom"]) {
+  network.on(gesture, stopFlight);
+  network.on(gesture, holdCamera);
+}
 byId("zoom-in").onclick = () => zoom(1.6);
 byId("zoom-out").onclick = () => zoom(1 / 1.6);
-byId("fit").onclick = () => frameAll();
+byId("fit").onclick = showWholeMap;

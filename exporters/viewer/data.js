@@ -1,6 +1,8 @@
 // The graph, from the rows that as_html.py writes.
 
 const LAST_BRACKETS = / \([^()]+\)$/; // what tells `index (Kyoto)` from its namesakes
+const WRITTEN = ["links_to", "embeds", "property"];
+const WITHOUT_FILE = { tag: "A tag", unresolved: "No such note yet", concept: "A concept" };
 
 const data = JSON.parse(byId("data").textContent);
 byId("data").remove();
@@ -18,16 +20,18 @@ const nodes = data.nodes.map(([path, label, kind, community, size, x, y, date, e
   pale: kind === "symbol" || (kind === "attachment" && !properties),
   unit: "L",
   linkedAs: [],
+  spellings: null,
   out: [], in: [], shown: true, terms: null,
 }));
 for (const [id, unit] of data.units) nodes[id].unit = unit;
 const linkKinds = data.link_kinds.map(([relation, property, confidence, strength]) => (
-  { relation, confidence, strength, name: property ?? relation.replaceAll("_", " ") }
+  { relation, property, confidence, strength, name: property ?? relation.replaceAll("_", " ") }
 ));
 const links = data.links.map(([from, to, kind, line, context, file = from], id) => (
   { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, file: nodes[file], anchors: [], allowed: true }
 ));
 for (const [id, anchors] of data.anchors) links[id].anchors = anchors;
+for (const [from, to, written] of data.spellings) (nodes[from].spellings ??= new Map()).set(written, nodes[to]);
 
 const nodeAt = new Map(nodes.map((node) => [node.path, node]));
 for (const [missing, id] of data.tag_links) { // `[[auth]]` with no such note is the tag `#auth`
@@ -60,15 +64,33 @@ const propertiesOf = (node) => Object.entries(JSON.parse(node.properties ?? "{}"
   typeof value === "number" && !Number.isSafeInteger(value) ? context?.source ?? value : value
 )));
 
-/** The build has resolved every link, so what a link names is among the note's own targets. */
-function linkTarget(from, written) {
-  const plain = (path) => path.normalize().toLowerCase().replace(/\.md$/, "");
-  const wanted = plain(written.split("#")[0].trim()).replace(/^(\.{0,2}\/)+/, "");
-  if (!wanted) return from;
-  const targets = from.out.filter((link) => link.kind.relation !== "mentions").map((link) => link.to);
-  return targets.find((node) => plain(node.path) === wanted)
-    ?? targets.find((node) => node.kind !== "tag" && plain(node.path).endsWith(`/${wanted}`))
-    ?? targets.find((node) => node.kind === "unresolved" && plain(node.label) === wanted)
-    ?? targets.find((node) => node.linkedAs.some((name) => fold(name) === fold(wanted)))
-    ?? targets.find((node) => node.aliases.some((name) => plain(name) === wanted));
+/** As `normalise` in notes/paths.py. */
+const asListed = (path) => path.normalize().replace(/[\u00a0\u202f]/g, " ");
+
+/**
+ * Where the index says that a link leads. A note's `spellings` list every way in which it names a target, unless the
+ * only one is that note's exact file name. Nothing is known of a link to a private note.
+ */
+function linkTarget(note, destination) {
+  const written = asListed(destination).split("#")[0];
+  if (note.spellings?.has(written)) return note.spellings.get(written);
+  const listed = new Set(note.spellings?.values());
+  return note.out.find(({ kind, to }) => (
+    WRITTEN.includes(kind.relation) && to.kind === "note" && !listed.has(to) && fileName(to) === written
+  ))?.to;
 }
+
+let labelCounts = null;
+
+/** The build tells notes apart by their labels. Attachments, code, concepts and missing notes may still share one. */
+function hasNamesake(node) {
+  if (!labelCounts) {
+    labelCounts = new Map();
+    for (const { label } of nodes) labelCounts.set(label.toLowerCase(), (labelCounts.get(label.toLowerCase()) ?? 0) + 1);
+  }
+  return labelCounts.get(node.label.toLowerCase()) > 1;
+}
+
+/** Its path, or what it is if it has none. */
+const whereIs = (node) => WITHOUT_FILE[node.kind] ?? (node.kind === "symbol" ? node.path.replace("::", " › ") : node.path);
+const distinctName = (node) => (hasNamesake(node) ? `${node.label} (${whereIs(node)})` : node.label);

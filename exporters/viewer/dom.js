@@ -32,7 +32,7 @@ function paged(items, toRow, first = FIRST_PAGE) {
     const [row] = grow(NEXT_PAGE);
     (row.querySelector("input") ?? row).focus();
   });
-  const list = element("div", more);
+  const list = element("div.paged", more);
   function grow(count) {
     const rows = items.slice(shown, shown += count).map((item) => toRow(item));
     more.before(...rows);
@@ -41,5 +41,5 @@ function paged(items, toRow, first = FIRST_PAGE) {
     return rows;
   }
   grow(first);
-  return list;
+  return Object.assign(list, { rowCount: () => Math.min(shown, items.length), growTo: (count) => count > shown && grow(count - shown) });
 }

@@ -4,6 +4,7 @@ function noteLink(target, ...children) {
   if (!target) return element("span.inert", ...children);
   return Object.assign(element("a.link", ...children), {
     href: `#${new URLSearchParams({ note: target.path })}`,
+    title: whereIs(target),
     onclick(event) {
       if (event.ctrlKey || event.metaKey) return; // a new tab
       event.preventDefault();
@@ -15,10 +16,10 @@ function noteLink(target, ...children) {
 function wikiLink(inside, note) {
   const [target, shown] = inside.split(/\\?\|/);
   const isSize = /^\d+(x\d+)?$/.test(shown) && /\.\w+(#|$)/.test(target);
-  return noteLink(linkTarget(note, target), (!isSize && shown) || target.replace(/^#/, "").replaceAll("#", " › "));
+  return noteLink(linkTarget(note, target.trim()), (!isSize && shown) || target.replace(/^#/, "").replaceAll("#", " › "));
 }
 
-const tagNode = (tag) => nodeAt.get(`tag:${tag.toLowerCase()}`);
+const tagNode = (tag) => nodeAt.get(`tag:${asListed(tag).toLowerCase()}`);
 
 function renderExcerpt(note) {
   const excerpt = Object.assign(element("div.excerpt"), { innerHTML: note.excerpt });
@@ -26,10 +27,10 @@ function renderExcerpt(note) {
   const titles = [note.label, note.label.replace(LAST_BRACKETS, "")].map((title) => title.toLowerCase());
   if (titles.includes(heading?.textContent.trim().toLowerCase())) heading.remove(); // the panel has the title
   for (const image of excerpt.querySelectorAll(".image")) image.textContent = `[image${image.textContent && `: ${image.textContent}`}]`;
+  for (const outside of excerpt.querySelectorAll("[title]")) outside.className = "inert";
   for (const link of excerpt.querySelectorAll("[data-to], .tag")) {
     const target = link.matches(".tag") ? tagNode(link.textContent.slice(1)) : linkTarget(note, link.dataset.to);
     link.replaceWith(noteLink(target, ...link.childNodes));
   }
-  for (const outside of excerpt.querySelectorAll("[title]")) outside.className = "inert";
   return excerpt.hasChildNodes() && excerpt;
 }

@@ -1,14 +1,17 @@
 // Filters and the date sliders. Ticks in one group add up; the groups narrow each other.
 
 const MANY_CHOICES = 12;
+
+/** `a/b/c` also counts as `a` and `a/b`, as in Obsidian. */
+function tagsOf(node) {
+  const own = node.kind === "tag" ? [node.path.slice("tag:".length)] : node.tags.map((tag) => tag.toLowerCase());
+  return [...new Set(own.flatMap((tag) => tag.split("/").map((_, at, parts) => parts.slice(0, at + 1).join("/"))))].filter(Boolean);
+}
+
 const FACETS = {
   in: { title: "Community", items: nodes, values: (node) => [node.community.id] },
   type: { title: "Type", items: nodes, values: (node) => [node.type] },
-  tag: {
-    title: "Tag",
-    items: nodes,
-    values: (node) => (node.kind === "tag" ? [node.path.slice("tag:".length)] : node.tags.map((tag) => tag.toLowerCase())),
-  },
+  tag: { title: "Tag", items: nodes, values: tagsOf },
   relation: { title: "Relation", items: links, values: (link) => [link.kind.relation] },
   confidence: { title: "Confidence", items: links, values: (link) => [link.kind.confidence] },
 };
@@ -47,16 +50,17 @@ function showFilters() {
   byId("undated").checked = filters.undated;
 }
 
-function filtersChanged({ settled = true } = {}) {
-  applyFilters();
-  if (settled) writeUrl("replaceState"); // browsers limit how often the address may change
-  refresh();
+function filtersChanged(kind = "filter") {
+  takeStep(() => {
+    applyFilters();
+    refresh();
+  }, kind);
 }
 
 function clearFilters() {
   for (const ticked of Object.values(filters.only)) ticked.clear();
   Object.assign(filters, { from: "", until: "", undated: true });
-  filtersChanged();
+  filtersChanged(null);
 }
 
 function facetGroup(key) {
@@ -77,20 +81,24 @@ function facetGroup(key) {
   const list = element("div", paged(choices, choice, MANY_CHOICES));
   const narrow = Object.assign(element("input"), { type: "search", placeholder: "Narrow the list", ariaLabel: `Narrow the list: ${title}` });
   narrow.oninput = () => {
-    list.replaceChildren(paged(choices.filter((value) => fold(nameOf(value)).includes(fold(narrow.value))), choice, MANY_CHOICES));
+    list.replaceChildren(paged(choices.filter((value) => searchKey(nameOf(value)).includes(searchKey(narrow.value))), choice, MANY_CHOICES));
   };
   const summary = element("summary", title);
   summary.dataset.key = key;
   return Object.assign(element("details", summary, choices.length > MANY_CHOICES && narrow, list), { open: choices.length <= MANY_CHOICES && key !== "in" });
 }
 
-function toggleFilters(opening = byId("filters").hidden) {
+function showFilterSheet(open) {
   const sheet = byId("filters");
-  if (opening && !sheet.hasChildNodes()) sheet.append(...FACET_KEYS.map(facetGroup));
-  sheet.hidden = !opening;
-  byId("toggle-filters").ariaExpanded = String(opening);
-  showFilters();
-  (opening ? sheet.querySelector("summary") : byId("toggle-filters")).focus();
+  if (open && !sheet.hasChildNodes()) sheet.append(...FACET_KEYS.map(facetGroup));
+  sheet.hidden = !open;
+  byId("toggle-filters").ariaExpanded = String(open);
+  if (open) showFilters();
+}
+
+function toggleFilters(opening = byId("filters").hidden) {
+  showFilterSheet(opening);
+  (opening ? byId("filters").querySelector("summary") : byId("toggle-filters")).focus();
 }
 
 /** The sliders step through the days that have notes, so one very old note does not squeeze the rest together. */
@@ -98,12 +106,13 @@ function slideDate({ target }) {
   let [from, until] = [byId("from").valueAsNumber, byId("until").valueAsNumber];
   if (from > until) from = until = target.valueAsNumber;
   Object.assign(filters, { from: from > 0 ? days[from] : "", until: until < days.length - 1 ? days[until] : "" });
-  filtersChanged({ settled: false });
+  applyFilters(); // the address follows when the slider is let go, since browsers limit how often it may change
+  refresh();
 }
 
 byId("dates").hidden = days.length < 2;
 byId("from").oninput = byId("until").oninput = slideDate;
-byId("from").onchange = byId("until").onchange = () => writeUrl("replaceState");
+byId("from").onchange = byId("until").onchange = () => filtersChanged();
 byId("undated").onchange = ({ target }) => {
   filters.undated = target.checked;
   filtersChanged();

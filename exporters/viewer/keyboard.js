@@ -12,7 +12,7 @@ const SHORTCUTS = [
   [["f"], "Filters", () => toggleFilters()],
   [["m"], "Go to the map, where the arrows move it", () => map.focus()],
   [["+", "-"], "Zoom", (key) => zoom(key === "+" ? 1.6 : 1 / 1.6)],
-  [["0"], "The whole map", () => frameAll()],
+  [["0"], "The whole map", showWholeMap],
   [["t"], "Light or dark", switchTheme],
   [["?"], "This list", () => byId("keys").showModal()],
 ];
@@ -21,10 +21,9 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 function stepBack() {
   const { note, to, picking } = state;
   if (!byId("filters").hidden) toggleFilters(false);
-  else if (searchBox.value || picking) {
-    searchBox.value = "";
+  else if (state.query || picking) {
     state.picking = false;
-    refresh();
+    setQuery("");
   } else if (document.activeElement === searchBox) focusPanel();
   else if (to) go({ note });
   else go(note && isLarge ? { community: note.community } : {});
@@ -42,7 +41,7 @@ function press(key, target) {
   else if (ARROWS[key] && map.contains(target)) pan(...ARROWS[key]);
   else if (ARROWS[key]?.[1] && !target.closest("main")) moveFocus(ARROWS[key][1]);
   else if (key === "Enter" && target === searchBox) {
-    const first = searchBox.value.trim() && panel.querySelector(".row");
+    const first = state.query.trim() && panel.querySelector(".row");
     if (first) {
       first.focus();
       first.click();

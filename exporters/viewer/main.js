@@ -3,7 +3,7 @@
 let spotlight = null; // what stands out on the map: `nodes` (most important first), `links`, and the `ends` to ring
 
 function spotlightFor({ note, to, depth }, found) {
-  if (found?.length) return { nodes: found, links: [], ends: [] };
+  if (found?.length) return { nodes: found, links: [], ends: found.slice(0, 1), found };
   if (!note) return null;
   if (to) {
     const route = pathBetween(note, to);
@@ -16,24 +16,15 @@ function spotlightFor({ note, to, depth }, found) {
 }
 
 function refresh() {
-  const found = searchBox.value.trim() ? search(searchBox.value) : null;
+  const found = state.query.trim() ? search(state.query) : null;
+  if (searchBox.value !== state.query) searchBox.value = state.query;
   spotlight = spotlightFor(state, found);
   showPanel(found);
   document.title = [state.note?.label ?? state.community?.name, data.vault].filter(Boolean).join(" · ");
   redraw();
 }
 
-function followUrl(instant) {
-  const before = String(filterPairs());
-  readUrl();
-  searchBox.value = "";
-  if (instant || String(filterPairs()) !== before) applyFilters();
-  refresh();
-  frameSelection(instant);
-}
-
-searchBox.oninput = refresh;
-addEventListener("popstate", () => followUrl(false));
+searchBox.oninput = () => setQuery(searchBox.value);
 frameAll(true); // first, or vis-network would be given the nodes around its starting view
-followUrl(true);
+followHistory({ loading: true });
 setTimeout(() => nodes.forEach(termsOf), 100); // so that the first key typed need not wait for it

@@ -33,7 +33,7 @@ map.onpointermove = (event) => {
   tip.hidden = !node && !folded;
   if (tip.hidden) return;
   const about = node ? `${node.type} · ${counted(node.out.length + node.in.length, "link")}` : counted(community.shown.length, "node");
-  tip.replaceChildren(node?.label ?? community.name, element("p.faint", about));
+  tip.replaceChildren(node ? distinctName(node) : community.name, element("p.faint", about));
   tip.style.left = `${Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8)}px`;
   tip.style.top = `${Math.min(event.clientY + 16, innerHeight - tip.offsetHeight - 8)}px`;
 };

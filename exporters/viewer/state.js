@@ -1,22 +1,25 @@
-// What is selected and filtered. It lives in the URL, so a view can be bookmarked and Back works.
+// What is selected, searched for and filtered, and the address that says so. history.js keeps it in the URL.
 
 const MAX_DEPTH = 3;
 const FACET_KEYS = ["in", "type", "tag", "relation", "confidence"];
-const NOTHING = { note: null, to: null, community: null, depth: 1 };
+// `picking` is whether the end of a path is being asked for. `gone` is the key and value that name what the graph lacks.
+const NOTHING = { note: null, to: null, community: null, depth: 1, query: "", picking: false, gone: null };
 
-const state = { ...NOTHING, picking: false };
+const state = { ...NOTHING };
 const filters = { only: Object.fromEntries(FACET_KEYS.map((key) => [key, new Set()])), from: "", until: "", undated: true };
 
-function readUrl() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  const note = nodeAt.get(given.get("note")) ?? null;
+function readAddress(address) {
+  const given = new URLSearchParams(address);
+  const node = (key) => nodeAt.get(asListed(given.get(key) ?? "")) ?? null;
   const day = (key) => (days.length > 1 && /^\d{4}-\d\d-\d\d$/.test(given.get(key)) ? given.get(key) : "");
-  Object.assign(state, {
-    note,
-    to: (note && nodeAt.get(given.get("to"))) ?? null,
-    community: note ? null : communities.get(given.get("community")) ?? null,
+  const note = node("note");
+  const selection = { note, to: note && node("to"), community: note ? null : communities.get(given.get("community")) ?? null };
+  const lacking = (note ? ["to"] : ["note", "community"]).find((key) => given.get(key) && !selection[key]);
+  Object.assign(state, selection, {
     depth: Math.max(1, Math.min(MAX_DEPTH, parseInt(given.get("depth"), 10) || 1)),
-    picking: false,
+    query: given.get("q") ?? "",
+    picking: Boolean(note) && given.get("pick") === "end",
+    gone: lacking ? [lacking, given.get(lacking)] : null,
   });
   for (const key of FACET_KEYS) filters.only[key] = new Set(given.getAll(key));
   Object.assign(filters, { from: day("from"), until: day("until"), undated: given.get("undated") !== "no" });
@@ -29,28 +32,41 @@ function filterPairs() {
   ].filter(([, value]) => value);
 }
 
-function writeUrl(how) {
-  const { note, to, community, depth } = state;
-  const selection = [["note", note?.path], ["to", to?.path], ["community", community?.id], ["depth", depth > 1 && depth]];
-  const query = String(new URLSearchParams([...selection.filter(([, value]) => value), ...filterPairs()]));
-  if (query !== location.hash.slice(1)) history[how](null, "", `#${query}`);
+/** The URL's fragment, without its `#`. */
+function currentAddress() {
+  const { note, to, community, depth, query, picking, gone } = state;
+  const pairs = [
+    ["note", note?.path], ["to", to?.path], ["community", community?.id], gone ?? [],
+    ["depth", depth > 1 && depth], ["pick", picking && "end"], ["q", query],
+  ];
+  return String(new URLSearchParams([...pairs.filter(([, value]) => value), ...filterPairs()]));
 }
 
 function go(selection, { move = true } = {}) {
-  Object.assign(state, NOTHING, selection, { picking: false });
-  searchBox.value = "";
-  writeUrl("pushState");
-  refresh();
-  if (move) frameSelection();
+  takeStep(() => {
+    Object.assign(state, NOTHING, selection);
+    refresh();
+    if (move) frameSelection();
+    else holdCamera();
+  });
 }
 
 /** While the end of a path is being asked for, that is what a choice of node means. */
 const choose = (node, how) => (state.picking ? go({ note: state.note, to: node }) : go({ note: node }, how));
 
+function setQuery(query) {
+  takeStep(() => {
+    state.query = query;
+    refresh();
+    frameSelection();
+  }, "search");
+}
+
 function askForPathEnd() {
   if (!state.note) return;
-  state.picking = true;
-  searchBox.value = "";
-  refresh();
+  takeStep(() => {
+    Object.assign(state, { to: null, gone: null, query: "", picking: true });
+    refresh();
+  }, "search");
   searchBox.focus();
 }

@@ -108,3 +108,22 @@ def firefox(playwright):
 def browser(request):
     """Chromium, or each of the two for a test marked `in_firefox_too`."""
     return request.getfixturevalue(getattr(request, "param", "chromium"))
+
+
+@pytest.fixture
+def show(browser):
+    """Open an export offline. The test fails if the page asks for anything, opens a dialog or logs an error."""
+    page, trouble, files = browser.new_page(offline=True, viewport={"width": 1400, "height": 900}), [], []
+    page.on("request", lambda request: request.url.partition("#")[0] in files or trouble.append(request.url))
+    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+
+    def open_export(vault, form="html", text=True):
+        files.append((vault.build(f"{vault.root.name}-out", formats=[form], text=text).out / f"graph.{form}").as_uri())
+        page.goto(files[-1])
+        return page
+
+    yield open_export
+    page.close()
+    assert trouble == []

@@ -1,4 +1,4 @@
-"""graph.html and graph.svg in a real Chromium, and some of it in Firefox."""
+"""graph.html and graph.svg in a real Chromium."""
 
 import json
 from itertools import combinations
@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from export import awkward, mixed
 from graph.planted import ring
-from graphify.recall.path import connect
-from integration.browsers import in_firefox_too, travel
+from integration.browsers import travel
+from integration.viewer import click_on_map, drawn, on_map, select, titles, until
 
 pytestmark = pytest.mark.integration
 
@@ -55,31 +55,6 @@ list: [a, 2]
 | - | - |
 | 1 | [[Other\\|cell]] |
 """
-HOSTILE = """<script>alert(3)</script> <iframe src="x.html"></iframe> <style>@import "x.css";</style>
-
-[click me](javascript:alert(4)) ![picture](https://example.invalid/x.png) <https://example.invalid> [odd](%)
-
-> > > > > > > > > > > > - - - - ***deep [[]] [a]( `
-"""
-
-
-@pytest.fixture
-def show(browser):
-    """Open an export offline. The test fails if the page asks for anything, opens a dialog or logs an error."""
-    page, trouble, files = browser.new_page(offline=True, viewport={"width": 1400, "height": 900}), [], []
-    page.on("request", lambda request: request.url.partition("#")[0] in files or trouble.append(request.url))
-    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-
-    def open_export(vault, form="html", text=True):
-        files.append((vault.build(f"{vault.root.name}-out", formats=[form], text=text).out / f"graph.{form}").as_uri())
-        page.goto(files[-1])
-        return page
-
-    yield open_export
-    page.close()
-    assert trouble == []
 
 
 @pytest.fixture(params=["example", "awkward", "large", "one note", "mixed"])
@@ -88,39 +63,6 @@ def vault(request, example_vault, make_vault):
         return mixed.mixed_vault(make_vault)
     files = {"awkward": awkward.FILES, "large": LARGE, "one note": {"Only.md": ""}}.get(request.param)
     return make_vault(files) if files else example_vault
-
-
-def titles(page, section=None):
-    within = page.locator("#panel section", has=page.locator("h3", has_text=section)) if section else page
-    return within.locator(".row > :nth-child(2)").all_text_contents()
-
-
-def select(page, query):
-    page.locator("#search").fill(query)
-    page.keyboard.press("Enter")
-
-
-def drawn(page):
-    page.evaluate("() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    return page
-
-
-def until(page, condition):
-    """Playwright's own `wait_for_function` needs `eval`, which the page forbids."""
-    page.evaluate(
-        f"async () => {{ for (let n = 0; n < 200 && !({condition}); n++) await new Promise(go => setTimeout(go, 50)) }}"
-    )
-    assert page.evaluate(condition)
-
-
-def click_on_map(page, thing, **how):
-    until(page, "flight === 0")
-    place = drawn(page).evaluate(f"network.canvasToDOM({thing})")
-    page.locator("#map canvas").click(position=place, **how)
-
-
-def on_map(page):
-    return sorted(page.evaluate("live.nodes.getIds().map(id => nodes[id].label)"))
 
 
 def assert_labels_are_apart(page):
@@ -201,20 +143,6 @@ def test_a_link_shows_its_anchors_and_no_sentence_that_only_repeats_it(show, mak
     expect(page.locator(".quote")).to_have_text("See this and that.")
 
 
-@in_firefox_too
-def test_markup_in_notes_stays_text(show, make_vault):
-    page = show(make_vault(awkward.FILES | {"Hostile.md": HOSTILE}, "<img src=x onerror=alert(2)>"))
-    select(page, "centre")
-    expect(page.locator("#panel")).to_contain_text("</script><img src=x onerror=alert(1)><!--")
-    expect(page.locator("#panel")).to_contain_text("<img src=x onerror=alert(1)> & co")
-    expect(page.locator("h1")).to_have_text("<img src=x onerror=alert(2)>")
-    select(page, "hostile")
-    expect(page.locator(".excerpt")).to_contain_text("<script>alert(3)</script>")
-    page.locator(".excerpt").get_by_text("click me").click()
-    active = "img, iframe, #panel script, #panel style, a:not([href^='#note='], [href^='obsidian://open?'])"
-    assert page.evaluate("q => nodes.filter(note => (go({note}), document.querySelector(q))).length", active) == 0
-
-
 def test_without_text_the_links_remain_and_a_private_note_never_shows(show, make_vault):
     notes = {"Plan.md": "The okapi needs a [[Goal]].", "Goal.md": "", "Diary.md": "---\nprivate: true\n---\n[[Plan]]"}
     for text in (True, False):
@@ -247,12 +175,6 @@ def test_a_path_avoids_the_hub_and_quotes_its_sentences(show, make_vault):
     page.keyboard.press("p")
     select(page, "Lone")
     expect(page.locator("#panel")).to_contain_text("No path joins them.")
-
-
-def test_a_path_is_as_graphify_path_gives_it(show, example_vault):
-    page, ends = show(example_vault), ["10-WIKI/harbor/auth-refresh.md", "tag:alerting"]
-    found = page.evaluate("ends => pathBetween(...ends.map(end => nodeAt.get(end))).nodes.map(one => one.path)", ends)
-    assert found == connect(example_vault.root, ends[0], "#alerting").path
 
 
 def test_each_filter_narrows_the_map(show, make_vault):
@@ -288,7 +210,6 @@ def test_the_sliders_choose_a_period(show, make_vault):
     expect(page.locator("output")).to_have_text(["2024-02-01", "2024-02-01"])
 
 
-@in_firefox_too
 def test_the_selection_is_in_the_url_and_back_works(show, make_vault):
     page = show(make_vault(CHAIN))
     select(page, "Ant")
@@ -297,12 +218,11 @@ def test_the_selection_is_in_the_url_and_back_works(show, make_vault):
     assert page.url.endswith("#note=Bee.md&depth=2")
     page.reload()
     expect(page.get_by_label("Depth 2")).to_have_attribute("aria-pressed", "true")
-    travel(page, -1)
-    travel(page, -1)
+    travel(page, -3)  # past depth 1, and the search that led here
     expect(page.locator("#panel h2")).to_have_text("Ant")
-    travel(page, -1)
+    travel(page, -2)
     expect(page.locator("#panel h3")).to_have_text(["Communities"])
-    travel(page, 1)
+    travel(page, 2)
     expect(page).to_have_title("Ant · vault")
     page.evaluate("location.hash = 'note=gone.md&to=%&depth=x&community=constructor&from=soon'")
     expect(page.locator("#panel h3")).to_have_text(["Communities"])

@@ -24,6 +24,12 @@ def test_a_path_avoids_hubs_unless_there_is_no_other_way(ask):
     assert ask(notes, "path", "n2", "n3", "--json").json["path"] == ["n2.md", "Hub.md", "n3.md"]
 
 
+def test_of_equal_paths_the_first_by_id_is_taken_from_either_end(ask):
+    notes = {"A.md": "[[q]] [[p]]", "p.md": "[[y]]", "q.md": "[[x]]", "x.md": "[[B]]", "y.md": "[[B]]", "B.md": ""}
+    assert ask(notes, "path", "A", "B").out.startswith("A -> p -> y -> B\n")
+    assert ask(notes, "path", "B", "A").out.startswith("B <- y <- p <- A\n")
+
+
 def test_no_path_and_the_path_to_oneself(ask):
     notes = {"A.md": "", "B.md": ""}
     assert ask(notes, "path", "A", "B") == (0, "No path connects A and B.\n", "")

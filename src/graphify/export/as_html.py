@@ -16,11 +16,12 @@ from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import unit_of
+from graphify.support.words import ACCENTS, CJK, PLAIN_LETTERS
 
 # One script in one scope. A file may call into any other, but on loading it may use only those before it.
 _SOURCES = (
     *("dom", "data", "state", "search", "paths", "excerpt", "filters", "theme"),
-    *("map", "camera", "paint", "labels", "pointer", "panel", "keyboard", "main"),
+    *("map", "camera", "paint", "labels", "pointer", "pages", "panel", "keyboard", "history", "main"),
 )
 _ESCAPE_OR_CODE = re.compile(r"\\(.)|`([^`]+)`")
 
@@ -56,7 +57,7 @@ def render(contents: ExportContents) -> Iterator[bytes]:
 def _data(contents: ExportContents) -> dict[str, object]:
     """Return the graph as rows, not objects, to keep the file small. `data.js` names their columns."""
     graph = contents.joined
-    numbers = {node: number for number, node in enumerate(graph.nodes)}
+    numbers = {node: number for number, node in enumerate(graph.nodes)}  # in order of id, which settles ties in a path
     kinds: dict[tuple[str, str | None, str, float], int] = {}
     links = [
         (
@@ -81,6 +82,8 @@ def _data(contents: ExportContents) -> dict[str, object]:
         "link_kinds": link_kinds,
         "links": links,
         "anchors": [(number, link["anchors"]) for number, link in enumerate(graph.links) if "anchors" in link],
+        "spellings": [(numbers[source], numbers[target], name) for source, target, name in contents.link_spellings],
+        "folding": {"accents": ACCENTS, "letters": PLAIN_LETTERS, "unspaced": CJK},
         "tag_links": [(missing, numbers[tag]) for missing, tag in contents.tag_links.items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }

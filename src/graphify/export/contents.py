@@ -104,6 +104,16 @@ class ExportContents:
         return {path: html_to_export(html) for path, html in self._index.html_openings().items()} if self.text else {}
 
     @cached_property
+    def link_spellings(self) -> list[tuple[str, str, str]]:
+        """The source, target and spelling of each link in `joined` that is not just its target's file name."""
+        nodes = self.graph.nodes
+        return [
+            (source, self.tag_links.get(target, target), written)
+            for source, target, written in self._index.link_spellings()
+            if source in nodes and target in nodes
+        ]
+
+    @cached_property
     def dates(self) -> dict[str, str]:
         """Each dated file's date."""
         return {node: about["date"] for node, about in self.graph.nodes.items() if "date" in about}

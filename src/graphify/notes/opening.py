@@ -1,7 +1,7 @@
 """A note's opening: its first lines as Markdown, and as HTML for the viewer.
 
 The HTML escapes all of the note's text, and neither loads nor links to anything. A link is a `<span>` with its
-destination in `data-to`, which the viewer looks up in the graph.
+destination in `data-to`, for which the viewer is given the target that the index resolved.
 """
 
 import re

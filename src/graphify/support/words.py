@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache, lru_cache
 
 # Chinese and Japanese leave no spaces, so each character is a word and a phrase search finds longer ones.
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 # Nor do Thai, Lao, Burmese and Khmer. Each letter with its vowels and marks is a word there.
 _CLUSTERED = "\u0e01-\u0e4e\u0e81-\u0ecf\u1000-\u103f\u1780-\u17d3"
 _CLUSTER = (
@@ -24,22 +24,22 @@ _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"
 # The first branch changes no result: it takes the usual word without the costlier tests of the others.
 _SPACED_WORD = (
     r"[A-Za-z0-9]++(?![^\0-\x7f]|[+#])|[A-Za-z](?:\+\+|#)(?!\w)"
-    rf"|(?:[^\W_{_CJK}{_CLUSTERED}]++|[{_MARKS}]++|(?<=[\w{_MARKS}])[{_OPTIONAL}]++)++"
+    rf"|(?:[^\W_{CJK}{_CLUSTERED}]++|[{_MARKS}]++|(?<=[\w{_MARKS}])[{_OPTIONAL}]++)++"
 )
-_WORD = f"{_SPACED_WORD}|[{_CJK}]|{_CLUSTER}"
-_TERM = f"{_SPACED_WORD}|[{_CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
+_WORD = f"{_SPACED_WORD}|[{CJK}]|{_CLUSTER}"
+_TERM = f"{_SPACED_WORD}|[{CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
 _ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
 _PUNCTUATION_TO_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
-_ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
+ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
 # Letters that Unicode does not take apart, and those that keyboards of one script spell in two ways.
-_PLAIN = {
+PLAIN_LETTERS = {
     **dict(zip("ıłøđðħŧ", "iloddht", strict=True)),
     **dict(zip("æœþ", ("ae", "oe", "th"), strict=True)),
     **dict(zip("ىیکةٱ", "ييكها", strict=True)),
     "\u0901": "\u0902",  # Hindi's two signs for a nasal vowel
     **{chr(zero + digit): str(digit) for zero in (0x660, 0x6F0, 0x966, 0xE50) for digit in range(10)},
 }
-_NOT_PLAIN = f"[{''.join(_PLAIN)}]"
+_NOT_PLAIN = f"[{''.join(PLAIN_LETTERS)}]"
 _HUMP = r"(?<=[a-z\d])(?=[A-Z][a-z]|[A-Z]{2})|(?<=[A-Z])(?=[A-Z][a-z]{2})"
 _MAY_HAVE_PARTS = re.compile(r"[A-Z](?<=[A-Za-z\d].)(?:[a-z]|(?<=[a-z\d].)[A-Z])")
 _MAY_HAVE_NUMBER = re.compile(r"\.(?<=\d.)\d")
@@ -70,8 +70,8 @@ def fold(text: str) -> str:
     """Drop case, accents, vowel marks and width, so that `Işık`, `ISIK` and `ışık` are one word."""
     if text.isascii():
         return text.lower()
-    plain = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", re.sub(_NOT_PLAIN, lambda letter: _PLAIN[letter[0]], plain))
+    plain = re.sub(ACCENTS, "", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", re.sub(_NOT_PLAIN, lambda letter: PLAIN_LETTERS[letter[0]], plain))
 
 
 fold_word = lru_cache(maxsize=1 << 16)(fold)
@@ -124,7 +124,7 @@ def term_pattern(text: str) -> re.Pattern[str]:
 
 def is_unspaced(word: str) -> bool:
     """Whether the word starts in a script without spaces, such as Chinese, Japanese or Thai."""
-    return word[:1] >= "\u0e01" and re.match(f"[{_CJK}{_CLUSTERED}]", word) is not None
+    return word[:1] >= "\u0e01" and re.match(f"[{CJK}{_CLUSTERED}]", word) is not None
 
 
 def estimate_tokens(text: str) -> int:

@@ -75,6 +75,18 @@ class GraphQueries(Queries):
         """Return the links that notes spell out, but for tags and those to hidden files."""
         return self._links("edges WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''")
 
+    def link_spellings(self) -> list[tuple[str, str, str]]:
+        """Return the source, target and spelling of the written links, but for those to hidden files.
+
+        Most notes name another by its exact file name and in no other way. Such a pair is left out.
+        """
+        is_file_name = (
+            "NOT instr(written, '/') AND substr('/' || target, -length(written) - 4) = '/' || written || '.md'"
+        )
+        pairs = f"SELECT DISTINCT source, target FROM edges NOT INDEXED WHERE {IS_WRITTEN} AND NOT ({is_file_name})"
+        query = f"SELECT DISTINCT source, target, written FROM ({pairs}) CROSS JOIN edges USING (source, target)"
+        return self.execute(f"{query} WHERE {IS_WRITTEN} ORDER BY 1, 2, 3").fetchall()
+
     def is_linked(self, node: str) -> bool:
         """Return whether any link leads to the node."""
         return bool(self.execute("SELECT 1 FROM edges WHERE target = ?", [node]).fetchone())
