@@ -126,12 +126,13 @@ function nodePage(note) {
   const listed = (some, end) => some.filter((link) => link.allowed && link[end].shown)
     .sort((one, other) => other.kind.strength - one.kind.strength || (end === "to" ? one.line - other.line : bySize(one.from, other.from)));
   const [outward, inward] = [listed(note.out, "to"), listed(note.in, "from")];
+  const hiddenLinks = note.out.length + note.in.length - outward.length - inward.length;
   const { rings, via } = spotlight;
   return [
     backTo("All communities", {}),
     titleOf(note.label),
     subtitleOf(note),
-    !note.shown && filterNotice("this node"),
+    !note.shown && filterNotice(hiddenLinks ? `this node and ${counted(hiddenLinks, "link")}` : "this node"),
     element(
       "div.strip",
       button("chip", () => go({ community }), dot(community.color), community.name),
@@ -152,7 +153,7 @@ function nodePage(note) {
     ...rings.slice(2).map((ring, at) => (
       section(`${at + 2} links away`, ring, (node) => nodeRow(node, undefined, `by way of ${distinctName(otherEnd(via.get(node), node))}`))
     )),
-    hiddenNotice(note.out.length + note.in.length - outward.length - inward.length, "link"),
+    note.shown && hiddenNotice(hiddenLinks, "link"),
   ];
 }
 

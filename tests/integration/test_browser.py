@@ -194,7 +194,7 @@ def test_each_filter_narrows_the_map(show, make_vault):
     page.reload()
     assert on_map(page) == ["Lone"]
     select(page, "Middle")
-    expect(page.locator("#panel")).to_contain_text("The filters hide 3 links.")
+    expect(page.locator("#panel")).to_contain_text("The filters hide this node and 3 links.")
     page.get_by_text("Clear them").click()
     assert len(on_map(page)) == 5
 

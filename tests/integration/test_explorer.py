@@ -159,7 +159,7 @@ def test_a_hit_comes_into_view_though_the_filters_hide_it(show, make_vault):
     expect(page.locator("#filters")).to_be_hidden()
     expect(page.locator(".row")).to_contain_text("filtered out")
     page.keyboard.press("Enter")
-    expect(page.locator("#panel")).to_contain_text("The filters hide this node.")
+    expect(page.locator("#panel")).to_contain_text("The filters hide this node and 1 link.")
 
 
 def test_a_tag_filter_takes_in_nested_tags(show, make_vault):
