@@ -2,6 +2,7 @@
 // In Mission Control's frame, the page around it keeps the entries, since a frame's own end when it is drawn again.
 
 const isFramed = location.protocol === "blob:";
+const tellHost = isFramed && parent.viewerMoved;
 const viewsLeft = new Map(); // by entry. Once Back is pressed, it is too late to write to the entry that was left.
 let entry = null;
 let lastStepKind = null;
@@ -35,7 +36,7 @@ function takeStep(change, kind = null) {
   const address = currentAddress();
   if (address === before) return;
   lastStepKind = kind;
-  if (continues || isFramed) {
+  if (continues || tellHost) {
     history.replaceState({ entry }, "", `#${address}`);
   } else {
     viewsLeft.delete(entry);
@@ -43,7 +44,7 @@ function takeStep(change, kind = null) {
     entry = newEntry();
     history.pushState({ entry }, "", `#${address}`);
   }
-  if (isFramed) parent.viewerMoved?.(address, !continues, left);
+  if (tellHost) tellHost(address, !continues, left);
 }
 
 function showAddress(address, instant) {
