@@ -32,7 +32,7 @@ _CASES = {
     "PreToolUse, a command, with guardrails": ("PreToolUse --guardrails", _BASH, 4, True),
     "PreToolUse, an edit": ("PreToolUse", _EDIT, 4, True),
     "PreToolUse, a Read of a file that a memory names": ("PreToolUse", _READ, 4, True),
-    "PostToolUseFailure, an error that a memory explains": ("PostToolUseFailure", _FAILURE, 6, True),
+    "PostToolUseFailure, an error that a memory explains": ("PostToolUseFailure", _FAILURE, 5, True),
     "SessionStart": ("SessionStart", {"source": "startup"}, 18, True),
 }  # fmt: skip
 _REQUEST = "Add paging to the list of films by the director, and test it"  # its words are common in this vault
