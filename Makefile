@@ -1,10 +1,11 @@
 # Each target sets up what it needs, in .venv and .cache. To use another Python: make test PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
+PLUGIN := exporters/obsidian-plugin
 CLAUDE_VERSION := 2.1.358
 CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
 
-.PHONY: demo test lint integration services time-limits wheel benchmark
+.PHONY: demo test lint plugin integration services time-limits wheel benchmark
 
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
@@ -21,6 +22,12 @@ lint: .venv/installed-dev node_modules/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint --max-warnings 0
+	cd $(PLUGIN) && npx tsc && npx eslint --max-warnings 0
+	node $(PLUGIN)/bundle.mjs --check
+
+# The Obsidian plugin's main.js is committed, so that installing graphify needs no Node.
+plugin: node_modules/installed
+	node $(PLUGIN)/bundle.mjs
 
 # Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.

@@ -24,7 +24,7 @@ function viewerScripts() {
   return scripts.map((script) => {
     const others = scripts.filter((other) => other !== script);
     const shared = others.flatMap((other) => other.declared).map((name) => [name, "writable"]);
-    const usedElsewhere = others.flatMap((other) => other.expected);
+    const usedElsewhere = script.declared.filter((name) => others.some((other) => other.expected.includes(name)));
     return {
       files: [script.path],
       languageOptions: { sourceType: "script", globals: { vis: "readonly", ...Object.fromEntries(shared) } },
@@ -46,6 +46,7 @@ export default defineConfig(
       eqeqeq: ["error", "smart"],
       "no-eval": "error",
       "no-implied-eval": "error",
+      "no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "no-var": "error",
       "prefer-const": ["error", { destructuring: "all" }],
       "no-restricted-syntax": [

@@ -62,6 +62,7 @@ RUNS = {
     "path": [["Harbor", "Ferry"]],
     "related": [["Harbor"], ["Ferry"], ["Board.canvas"]],
     "explain": [["Harbor"], ["Ferry"], ["Board.canvas"]],
+    "plugin": [["request", "pane", "Harbor.md"], ["request", "pane", "Ferry.md"]],
     "lint": [[], ["--all", "--fix", "--dry-run"]],
     "journal": [["Took the ferry"]],
     "wiki": [["Timetable", "The ferry leaves at ten."]],

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from graphify.analysis.lint import Findings as Findings
     from graphify.analysis.lint import Fix as Fix
     from graphify.automation.nightly.notes import NightlyResult as NightlyResult
+    from graphify.automation.obsidian_plugin.install import PluginChange as PluginChange
     from graphify.automation.postgres.store import Flushed as Flushed
     from graphify.automation.review import Proposed as Proposed
     from graphify.automation.review import Review as Review
@@ -81,6 +82,7 @@ _HOMES = {
     "Link": "recall.explain",
     "NightlyResult": "automation.nightly.notes",
     "Offer": "agent.offers.choosing",
+    "PluginChange": "automation.obsidian_plugin.install",
     "Proposed": "automation.review",
     "Pushed": "export.neo4j.push",
     "Reinforced": "memory.lifecycle",

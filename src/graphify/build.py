@@ -25,7 +25,7 @@ from graphify.index.refresh import has_notes, refresh, refresh_search, start_afr
 from graphify.index.unread import Unread, stored_unread
 from graphify.index.vectors import start_from_vaults_vectors
 from graphify.index.workers import Workers, workers
-from graphify.notes.exports import FILES, OUTPUT_FOLDER, is_export
+from graphify.notes.exports import FILES, FORWARDER, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode
@@ -165,10 +165,12 @@ def rebuild(root: Path, out: Path) -> list[str]:
     return [*files]
 
 
-def rebuild_maps(root: Path) -> list[str]:
-    """Bring the vault's own maps up to date, if it has any. Returns warnings."""
+def rebuild_maps(root: Path, create: bool = False) -> list[str]:
+    """Bring the vault's own maps up to date. If it has none, only `create` writes them. Returns warnings."""
     out = root / OUTPUT_FOLDER
     maps = Maps(root, out, asked=False, text=True)
+    if create and not maps.is_written:
+        maps = Maps(root, out, asked=True, text=True)
     if not maps.is_written or maps.is_in_output:
         return []
     method = read_history(history_file(root)).method
@@ -241,6 +243,8 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
+    if FILES["html"] in stale and is_export(forwarder := plan.output.folder / FORWARDER):
+        forwarder.unlink()  # the note that it names may have been erased or made private
     vault_name = normalise(graph_subject(plan.output.root).name)
     seating_file = graph_folder("cache", plan.output.root) / "seating-v1.json"
     # What has text comes first, since leaving it out changes the graph.

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from graphify.agent import Agent
     from graphify.agent.project_memory import ProjectMemory
     from graphify.automation.mission_control.session import VaultSession
+    from graphify.automation.obsidian_plugin.requests import PluginRequests
     from graphify.memory.reader import Reader
     from graphify.memory.writer import Writer
     from graphify.support.graph_folders import Repository
@@ -615,6 +616,15 @@ class Vault:
 
         return schedule(action, self.root)
 
+    def plugin(self, action: Literal["install", "remove"]) -> results.PluginChange:
+        """Put the Obsidian plugin into the vault, or take it out. Obsidian's settings are left as they are.
+
+        Installing also records, outside the vault, how the plugin is to start this graphify.
+        """
+        from graphify.automation.obsidian_plugin.install import change_plugin
+
+        return change_plugin(action, self.root)
+
     # Families of commands
 
     @property
@@ -678,6 +688,13 @@ class Vault:
         from graphify.automation.mission_control.session import VaultSession
 
         return VaultSession(self.root)
+
+    @property
+    def plugin_requests(self) -> PluginRequests:
+        """What the Obsidian plugin asks for."""
+        from graphify.automation.obsidian_plugin.requests import PluginRequests
+
+        return PluginRequests(self.root)
 
     @property
     def agent(self) -> Agent:

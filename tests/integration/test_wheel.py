@@ -16,6 +16,7 @@ pytestmark = pytest.mark.integration
 ROOT = Path(__file__).parents[2]
 INSTALLED = ROOT / ".cache/wheel/venv/bin"
 PACKED = {"src/graphify": "graphify", "exporters": "graphify/exporters", "vault_templates": "graphify/vault_templates"}
+PLUGIN_SOURCE = re.compile(r"/obsidian-plugin/(?!(main.js|manifest.json|styles.css)$)")
 
 
 def shell(script):
@@ -34,7 +35,7 @@ def test_it_holds_every_file_of_the_source():
         f"{inside}/{file.relative_to(ROOT / folder).as_posix()}"
         for folder, inside in PACKED.items()
         for file in (ROOT / folder).rglob("*")
-        if file.is_file() and "__pycache__" not in file.parts
+        if file.is_file() and "__pycache__" not in file.parts and not PLUGIN_SOURCE.search(file.as_posix())
     }
     assert {name for name in zipfile.ZipFile(wheel).namelist() if name.startswith("graphify/")} == wanted
 
@@ -66,6 +67,23 @@ def test_setup_installs_hooks_and_skills_that_work():
     )
     assert "Never push to main" in run.stdout
     assert Path(".claude/skills/graphify/SKILL.md").exists()
+
+
+def test_the_plugin_is_installed_and_can_start_graphify_with_no_path(make_vault):
+    vault = make_vault({".obsidian/app.json": "{}", "Note.md": "Some words"})
+    installed = json.loads(shell(f"graphify plugin install --vault '{vault.root}' --json").stdout)
+    folder = vault.root / ".obsidian/plugins/graphify"
+    assert sorted(os.listdir(folder)) == ["main.js", "manifest.json", "styles.css"]
+    assert (folder / "main.js").read_bytes() == (ROOT / "exporters/obsidian-plugin/main.js").read_bytes()
+
+    record = json.loads(Path(installed["record"]).read_bytes())
+    environment = {name: value for name, value in record["variables"].items() if value}
+    request = [record["python"], "-P", "-m", "graphify", "plugin", "request", "pane", "Note.md", "--vault", vault.root]
+    assert Path(record["python"]).parent.samefile(INSTALLED)
+    assert json.loads(subprocess.check_output(request, env=environment))["standing"] == "shown"
+
+    shell(f"graphify plugin remove --vault '{vault.root}'")
+    assert os.listdir(vault.root / ".obsidian") == ["app.json"]
 
 
 @pytest.mark.parametrize(

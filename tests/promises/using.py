@@ -112,6 +112,7 @@ def use_everything(cli, monkeypatch, root: Path, project: Path):
         ["explain", "Sessions"],
         ["related", "Sessions"],
         ["build", "--obsidian"],
+        ["plugin", "install"],
     ):
         run(*words)
     for command in ("lint", "rules", "settle", "cleanup", "tasks", "flush"):

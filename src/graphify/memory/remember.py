@@ -67,11 +67,17 @@ class Remembered:
 
 
 def remember(
-    writer: Writer, draft: Draft, supersedes: str | Sequence[str] | None = None, *, warn_of_conflicts: bool = True
+    writer: Writer,
+    draft: Draft,
+    supersedes: str | Sequence[str] | None = None,
+    *,
+    about: Sequence[str] = (),
+    warn_of_conflicts: bool = True,
 ) -> Remembered:
     """Create a memory, or reinforce its duplicate. Archive those that it `supersedes`, and no other.
 
     Any other memory that a new one may reverse is linked from its `may_conflict_with`, until someone settles the pair.
+    A new one also links to the notes that it is `about`, given by their paths.
     """
     draft = _with_until(cleaned(writer, draft), writer.now.date())
     retired = _to_retire(writer, supersedes)
@@ -85,7 +91,7 @@ def remember(
     else:
         unsettled = [other for other in _contradicted(writer, draft) if other.path not in retired_paths]
         memory_id = draft.id or new_id()
-        path = _create_linked(writer, draft._replace(id=memory_id), retired, unsettled)
+        path = _create_linked(writer, draft._replace(id=memory_id), retired, unsettled, about)
     holds_in = nearby.duplicate.project if nearby.duplicate else writer.project
     for old in retired:  # last: should we be stopped before this, the link above has retired it already
         archive(writer, old, "superseded", path)
@@ -128,7 +134,9 @@ def _contradicted(writer: Writer, draft: Draft) -> list[Memory]:
     return [other for other in verdict.retires + verdict.unsure if draft.domain in ("", domains[other.path])]
 
 
-def _create_linked(writer: Writer, draft: Draft, retired: list[Memory], unsettled: list[Memory]) -> str:
+def _create_linked(
+    writer: Writer, draft: Draft, retired: list[Memory], unsettled: list[Memory], about: Sequence[str]
+) -> str:
     """Write a new memory with its links, and return its path. It inherits the type and tags of the first it retires."""
     old = retired[0] if retired else None
     given_tags = draft.tags or (old.tags[: memories.MAX_TAGS] if old else [])
@@ -140,7 +148,7 @@ def _create_linked(writer: Writer, draft: Draft, retired: list[Memory], unsettle
         more["supersedes"] = links[0] if len(links) == 1 else links
     if unsettled:
         more[MAY_CONFLICT] = [writer.link(other.path) for other in unsettled]
-    return create_memory(writer, draft, writer.project, more, related)
+    return create_memory(writer, draft, writer.project, more, list(dict.fromkeys([*about, *related])))
 
 
 def cleaned(writer: Writer, draft: Draft) -> Draft:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.notes.moment_format import ISO_DAY, WEEKDAYS, WeekRule
-from graphify.notes.obsidian_settings import read_plugin_settings
+from graphify.notes.obsidian_settings import plugin_list, read_plugin_settings
 from graphify.notes.paths import normalise, without_md
 from graphify.settings import read_settings_file
 
@@ -93,22 +93,15 @@ def _periodic_notes(config: Path) -> dict[str, Any]:
 
 def _is_core_plugin_on(config: Path, name: str) -> bool | None:
     """Return None if the vault does not say. Older versions list the plugins that are on; newer ones map them all."""
-    plugins = _plugin_list(config / "core-plugins.json")
+    plugins = plugin_list(config / "core-plugins.json")
     if isinstance(plugins, list):
         return name in plugins
     return bool(plugins[name]) if isinstance(plugins, dict) and name in plugins else None
 
 
 def _may_be_on(config: Path, name: str) -> bool:
-    plugins = _plugin_list(config / "community-plugins.json")
+    plugins = plugin_list(config / "community-plugins.json")
     return not isinstance(plugins, list) or name in plugins
-
-
-def _plugin_list(file: Path) -> object:
-    try:
-        return json.loads(read_settings_file(file))
-    except (GraphifyError, ValueError, RecursionError):
-        return None
 
 
 def _community_settings(config: Path, name: str) -> dict[str, Any]:

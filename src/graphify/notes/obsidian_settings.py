@@ -1,6 +1,7 @@
 """Find an Obsidian vault's settings, and read those of a plugin. One that is missing or damaged stops nothing."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,27 @@ from graphify.errors import GraphifyError
 from graphify.notes.paths import normalise
 from graphify.settings import read_settings_file
 from graphify.support import feedback
+
+_APP_FILES = ("app.json", "appearance.json", "core-plugins.json", "workspace.json")
+
+
+def config_folders(root: Path) -> list[Path]:
+    """Return the vault's `.obsidian`, and the folders that "Override config folder" has put in its place."""
+
+    def is_config(folder: Path) -> bool:
+        app_files = sum(os.path.isfile(folder / name) for name in _APP_FILES)
+        return app_files > 1 or (folder.name.startswith(".obsidian") and app_files > 0)
+
+    usual = root / ".obsidian"
+    return sorted(folder for folder in root.glob(".*/") if folder == usual or is_config(folder))
+
+
+def plugin_list(file: Path) -> object:
+    """Return what a file of enabled plugins holds, or None if it cannot be used."""
+    try:
+        return json.loads(read_settings_file(file))
+    except (GraphifyError, ValueError, RecursionError):
+        return None
 
 
 def vault_top(root: Path) -> Path | None:

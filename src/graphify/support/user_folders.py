@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Literal
 
+# These say where our files are, so a program that starts without the shell's variables must be given them.
+FOLDER_VARIABLES = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "GRAPHIFY_MODELS")
 _XDG = {"config": "~/.config", "cache": "~/.cache", "state": "~/.local/state"}
 
 

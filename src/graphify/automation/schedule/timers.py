@@ -18,11 +18,10 @@ from graphify.index.refresh import check_folder
 from graphify.support import feedback
 from graphify.support.atomic import write_atomically
 from graphify.support.folders import vault_folder
+from graphify.support.user_folders import FOLDER_VARIABLES
 from graphify.support.vault_identity.recognise import former_paths
 
 TimerState = Literal["scheduled", "failed", "stopped", "not installed"]
-# A timer starts without the shell's variables, and these say where our files are. None of them is a secret.
-_FOLDERS = ("GRAPHIFY_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "GRAPHIFY_MODELS")
 _NOT_TEXT = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _TIMEOUT = 60
 _OURS = "Written by `graphify schedule install`"
@@ -67,7 +66,7 @@ def _jobs_for(root: Path) -> list[_Job]:
 
 def _carried_variables() -> dict[str, str]:
     """Return the environment variables that a timer needs to find our files."""
-    given = {name: path for name in _FOLDERS if (path := os.environ.get(name))}
+    given = {name: path for name in FOLDER_VARIABLES if (path := os.environ.get(name))}
     return {name: _checked_path(str(Path(path).expanduser().absolute())) for name, path in given.items()}
 
 

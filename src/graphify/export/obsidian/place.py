@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.notes.exports import COPY_FOLDER, OUTPUT_FOLDER
+from graphify.notes.obsidian_settings import config_folders
 from graphify.notes.paths import normalise
 from graphify.settings import vault_settings
 from graphify.support.graph_folders import graphed_repository
@@ -30,7 +31,7 @@ class MapLocation(NamedTuple):
 def place_for(root: Path, out: Path) -> MapLocation:
     """Return where this vault's maps go. Those of a repository's graph never go into the vault."""
     folder = normalise(vault_settings(root).generated_folder)
-    if (root / ".obsidian").is_dir() and not graphed_repository.get():
+    if config_folders(root) and not graphed_repository.get():
         return MapLocation(root, folder, is_copy=False)
     out = Path(os.path.realpath(out))
     if out.is_relative_to(root) and OUTPUT_FOLDER not in out.relative_to(root).parts:

@@ -143,6 +143,10 @@ class FileQueries(Queries):
         """Return the paths of the notes in the archive folder, and of any that a link kept from being moved there."""
         return set(self.paths(archived=archive_folder).values())
 
+    def problem_of(self, path: str) -> str:
+        """Return what is wrong with a file, or ""."""
+        return "".join(self.column("SELECT problem FROM files WHERE path = ?", path))
+
     def templates(self) -> dict[int, str]:
         """Return the paths of the notes that are templates, by file id."""
         return dict(self.execute("SELECT id, path FROM files WHERE template"))

@@ -19,6 +19,7 @@ GROUPS = {
         "explain": "Show a note's community, its links, and related notes",
         "lint": "Find broken links, orphans and frontmatter that Obsidian ignores",
         "serve": "Open Mission Control: graph, recall, tasks and proposals on a page",
+        "plugin": "Put the plugin into Obsidian, for a pane beside each note, or take it out",
     },
     "Write": {
         "journal": "Add an entry to today's journal",
