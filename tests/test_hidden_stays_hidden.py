@@ -83,7 +83,7 @@ RUNS = {
 NOT_RUN = {
     **dict.fromkeys(("serve", "mcp", "hook"), "its routes, tools or events are called one by one"),
     **dict.fromkeys(("neo4j", "embed", "scout", "telegram"), "it needs a server; what it draws on is checked"),
-    **dict.fromkeys(("import", "flush", "schedule"), "it shows no note"),
+    **dict.fromkeys(("import", "flush", "schedule", "allow"), "it shows no note"),
 }
 # By the name of a tool's or a route's parameter.
 ARGUMENTS = {
