@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from contextvars import copy_context
 from pathlib import Path
 
 import pytest
@@ -182,7 +183,8 @@ def project(old, tmp_path, cli, monkeypatch):
 
 def say(project, prompt="Remember that the shop closes on Mondays"):
     event = json.dumps({"session_id": "s", "cwd": str(project), "prompt": prompt}).encode()
-    return json.loads(answer("UserPromptSubmit", lambda size: event, None, False))["systemMessage"]
+    printed = copy_context().run(answer, "UserPromptSubmit", lambda size: event, None, False)
+    return json.loads(printed)["systemMessage"]
 
 
 def has_note(root):
