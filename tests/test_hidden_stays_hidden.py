@@ -68,6 +68,7 @@ RUNS = {
     "wiki": [["Timetable", "The ferry leaves at ten."]],
     "tasks": [[], ["add", "Paint the ferry"]],
     "rules": [[], ["--write"]],
+    "offers": [[], [QUESTION], ["tell me about Harbor and Ferry"]],
     "reinforce": [["mrule"]],
     "restore": [["mrule"]],
     "settle": [[]],
