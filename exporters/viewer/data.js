@@ -20,7 +20,7 @@ const nodes = data.nodes.map(([path, label, kind, community, size, x, y, date, e
   pale: kind === "symbol" || (kind === "attachment" && !properties),
   unit: "L",
   linkedAs: [],
-  spellings: null,
+  targets: null,
   out: [], in: [], shown: true, terms: null,
 }));
 for (const [id, unit] of data.units) nodes[id].unit = unit;
@@ -31,7 +31,7 @@ const links = data.links.map(([from, to, kind, line, context, file = from], id) 
   { id, from: nodes[from], to: nodes[to], kind: linkKinds[kind], line, context, file: nodes[file], anchors: [], allowed: true }
 ));
 for (const [id, anchors] of data.anchors) links[id].anchors = anchors;
-for (const [from, to, written] of data.spellings) (nodes[from].spellings ??= new Map()).set(written, nodes[to]);
+for (const [from, written, to] of data.targets) (nodes[from].targets ??= new Map()).set(written, nodes[to]);
 
 const nodeAt = new Map(nodes.map((node) => [node.path, node]));
 for (const [missing, id] of data.tag_links) { // `[[auth]]` with no such note is the tag `#auth`
@@ -68,16 +68,14 @@ const propertiesOf = (node) => Object.entries(JSON.parse(node.properties ?? "{}"
 const asListed = (path) => path.normalize().replace(/[\u00a0\u202f]/g, " ");
 
 /**
- * Where the index says that a link leads. A note's `spellings` list every way in which it names a target, unless the
- * only one is that note's exact file name. Nothing is known of a link to a private note.
+ * Where the index says that a link leads. To keep the page small, a note's `targets` leave out the links that spell the
+ * whole path of a note that it links, or a file name that only that note has. A link to a private note leads nowhere.
  */
 function linkTarget(note, destination) {
   const written = asListed(destination).split("#")[0];
-  if (note.spellings?.has(written)) return note.spellings.get(written);
-  const listed = new Set(note.spellings?.values());
-  return note.out.find(({ kind, to }) => (
-    WRITTEN.includes(kind.relation) && to.kind === "note" && !listed.has(to) && fileName(to) === written
-  ))?.to;
+  if (note.targets?.has(written)) return note.targets.get(written);
+  const linked = note.out.filter(({ kind }) => WRITTEN.includes(kind.relation)).map(({ to }) => to);
+  return linked.find(({ path }) => path === `${written}.md`) ?? linked.find((to) => to.kind === "note" && fileName(to) === written);
 }
 
 let labelCounts = null;

@@ -102,6 +102,7 @@ def test_a_link_leads_where_the_index_resolved_it(show, make_vault):
     body += "[[SOLO#x|loud]] [[Only|only]] [[b/Diary|open]] [[Diary|shut]] [[Nick|alias]] [[red|topic]] #red"
     notes = {f"{name}.md": "" for name in ("a/Plan", "b/Plan", "Top", "a/Top", "Café", "b/Diary", "c/Only")}
     notes |= {"Solo.md": "---\naliases: [Nick]\n---", "a/Diary.md": "---\nprivate: true\n---"}
+    notes |= {"a/Quiet.md": "[[b/Diary]] %% [[Diary]] %%"}
     page = show(make_vault(notes | {"a/Start.md": f"---\nnext: '[[Plan]]'\n---\n{body}"}))
     select(page, "Start")
     assert dict(links_in_panel(page)) == {
@@ -122,6 +123,7 @@ def test_a_link_leads_where_the_index_resolved_it(show, make_vault):
     }
     expect(page.locator(".excerpt .inert")).to_have_text("shut")
     assert "a/Diary" not in page.evaluate("JSON.stringify(data)")
+    assert page.evaluate("nodeAt.get('a/Quiet.md').targets") is None
 
 
 @in_firefox_too

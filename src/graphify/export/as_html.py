@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
+from html import unescape
 from importlib.util import find_spec
 from pathlib import Path
 from string import Template
@@ -15,7 +16,7 @@ from graphify.export.contents import ExportContents, asset, escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
 from graphify.notes.exports import SIGNATURE
-from graphify.notes.paths import unit_of
+from graphify.notes.paths import normalise, unit_of
 from graphify.support.words import ACCENTS, CJK, PLAIN_LETTERS
 
 # One script in one scope. A file may call into any other, but on loading it may use only those before it.
@@ -74,7 +75,7 @@ def _data(contents: ExportContents) -> dict[str, object]:
     ]
     communities = [(group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities]
     link_kinds = [(kind, name, confidence, strength(kind, score)) for kind, name, confidence, score in kinds]
-    units = {node: unit_of(node) for node, about in graph.nodes.items() if was_read(about)}
+    units = {node: unit_of(node) for node, about in graph.nodes.items() if about["kind"] != "note" and was_read(about)}
     return {
         "vault": contents.vault_name,
         "communities": communities,
@@ -82,11 +83,30 @@ def _data(contents: ExportContents) -> dict[str, object]:
         "link_kinds": link_kinds,
         "links": links,
         "anchors": [(number, link["anchors"]) for number, link in enumerate(graph.links) if "anchors" in link],
-        "spellings": [(numbers[source], numbers[target], name) for source, target, name in contents.link_spellings],
+        "targets": list(_link_targets(contents, numbers)),
         "folding": {"accents": ACCENTS, "letters": PLAIN_LETTERS, "unspaced": CJK},
         "tag_links": [(missing, numbers[tag]) for missing, tag in contents.tag_links.items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
+
+
+def _link_targets(contents: ExportContents, numbers: dict[str, int]) -> Iterator[tuple[int, str, int | None]]:
+    """Yield the source, spelling and target of the links that `linkTarget` in `data.js` cannot read off their name."""
+    for source, written, target in contents.unobvious_links:
+        if source not in numbers:
+            continue
+        number = numbers.get(contents.tag_links.get(target, target)) if target else None
+        # A link that leads out of the graph is listed only if the reader sees it anyway, as text.
+        if number is not None or _shows_link(contents, source, written):
+            yield numbers[source], written, number
+
+
+def _shows_link(contents: ExportContents, note: str, written: str) -> bool:
+    """Return whether the note's opening or properties have a link that is spelled so."""
+    about = contents.graph.nodes[note]
+    properties = orjson.dumps([about.get("properties"), about.get("fields")]).decode()
+    shown = normalise(unescape(contents.html_excerpts.get(note, "")) + properties)
+    return re.search(rf'(data-to="|\[\[ *){re.escape(written)} *["#|\]\\]', shown) is not None
 
 
 def _node(contents: ExportContents, node: str, about: Attributes) -> tuple[object, ...]:

@@ -104,14 +104,9 @@ class ExportContents:
         return {path: html_to_export(html) for path, html in self._index.html_openings().items()} if self.text else {}
 
     @cached_property
-    def link_spellings(self) -> list[tuple[str, str, str]]:
-        """The source, target and spelling of each link in `joined` that is not just its target's file name."""
-        nodes = self.graph.nodes
-        return [
-            (source, self.tag_links.get(target, target), written)
-            for source, target, written in self._index.link_spellings()
-            if source in nodes and target in nodes
-        ]
+    def unobvious_links(self) -> list[tuple[str, str, str | None]]:
+        """The source, spelling and target of each link that does not name its target plainly. See the index's."""
+        return self._index.unobvious_links()
 
     @cached_property
     def dates(self) -> dict[str, str]:

@@ -15,6 +15,17 @@ _HIDDEN_LINKS = """
 SELECT path, written FROM edges JOIN files ON path = source
 WHERE target IS NULL AND relation = 'links_to' AND lower(type) = 'journal'
 """
+_UNOBVIOUS_LINKS = f"""
+WITH namesakes AS (
+    SELECT path FROM files WHERE stem IN (SELECT stem FROM files WHERE NOT hidden GROUP BY stem HAVING count(*) > 1)
+)
+SELECT DISTINCT source, written, target FROM edges AS link NOT INDEXED WHERE {IS_WRITTEN} AND CASE
+    WHEN target IS NULL THEN NOT instr(written, '/')
+        AND EXISTS (SELECT 1 FROM edges WHERE source = link.source AND +name = link.name AND target IS NOT NULL)
+    WHEN target = written || '.md' THEN FALSE
+    ELSE instr(written, '/') OR substr(target, -length(written) - 4) != '/' || written || '.md' OR target IN namesakes
+END ORDER BY 1, 2
+"""
 
 
 class IndexedLink(NamedTuple):
@@ -75,17 +86,13 @@ class GraphQueries(Queries):
         """Return the links that notes spell out, but for tags and those to hidden files."""
         return self._links("edges WHERE target IS NOT NULL AND relation NOT IN ('tagged', 'mentions') AND linker = ''")
 
-    def link_spellings(self) -> list[tuple[str, str, str]]:
-        """Return the source, target and spelling of the written links, but for those to hidden files.
+    def unobvious_links(self) -> list[tuple[str, str, str | None]]:
+        """Return the source, spelling and target of each written link whose spelling does not give its target away.
 
-        Most notes name another by its exact file name and in no other way. Such a pair is left out.
+        Most links spell a note's whole path, or a file name that only one note has. The target is None for a name that
+        leads to a hidden file, in a note that also links a visible one of that name.
         """
-        is_file_name = (
-            "NOT instr(written, '/') AND substr('/' || target, -length(written) - 4) = '/' || written || '.md'"
-        )
-        pairs = f"SELECT DISTINCT source, target FROM edges NOT INDEXED WHERE {IS_WRITTEN} AND NOT ({is_file_name})"
-        query = f"SELECT DISTINCT source, target, written FROM ({pairs}) CROSS JOIN edges USING (source, target)"
-        return self.execute(f"{query} WHERE {IS_WRITTEN} ORDER BY 1, 2, 3").fetchall()
+        return self.execute(_UNOBVIOUS_LINKS).fetchall()
 
     def is_linked(self, node: str) -> bool:
         """Return whether any link leads to the node."""
