@@ -14,12 +14,11 @@ from graphify.analysis.lint.spelling import (
     numbers_in,
     typographic_key,
 )
+from graphify.notes.anchors import anchor_key
 from graphify.support.words import is_unspaced
 
 MAX_COMPARED = 500  # a note's headings and blocks, with each one that is missing
 
-# Obsidian reads these as spaces when it compares headings.
-_IGNORED = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\\s]+""")
 _NOT_IN_LINKS = re.compile(r"(?:[#|^\\\[\]\s]|%%)+")
 _NEGATIONS = frozenset({"not", "no", "non", "never", "without", "dont", "anti", "nu", "fara", "degil", *"不非无未没"})
 
@@ -35,23 +34,23 @@ class Anchors:
     """One note's headings and block ids."""
 
     def __init__(self, anchors: Iterable[str]) -> None:
-        self._known = {_key(anchor): anchor for anchor in anchors}
+        self._known = {anchor_key(anchor): anchor for anchor in anchors}
         self.meant_by = cache(self._meant_by)
 
     def has(self, part: str) -> bool:
         """Whether Obsidian finds this part of a link's subpath. Footnotes are not looked for."""
-        return _key(part) in self._known or part.startswith("[^")
+        return anchor_key(part) in self._known or part.startswith("[^")
 
     @cached_property
     def _spellings(self) -> list[tuple[str, str, Words]]:
-        return [(anchor, typographic_key(_key(anchor)), name_words(anchor)) for anchor in self._known.values()]
+        return [(anchor, typographic_key(anchor_key(anchor)), name_words(anchor)) for anchor in self._known.values()]
 
     def _meant_by(self, part: str) -> Meant | None:
         if len(self._known) > MAX_COMPARED or not (typed := name_words(part)):
             return None
         is_block = part.startswith("^")
         known = [spelling for spelling in self._spellings if spelling[0].startswith("^") == is_block]
-        key = typographic_key(_key(part))
+        key = typographic_key(anchor_key(part))
         fitting = [anchor for anchor, other_key, name in known if other_key == key and name == typed]
         is_certain = bool(fitting)
         tests: list[Callable[[Words, Words], bool]] = [_has_same_letters, _has_one_slip]
@@ -62,11 +61,6 @@ class Anchors:
         if len(fitting) != 1:
             return None
         return Meant(fitting[0] if is_block else _NOT_IN_LINKS.sub(" ", fitting[0]).strip(), is_certain)
-
-
-def _key(anchor: str) -> str:
-    key = _IGNORED.sub(" ", anchor).strip().lower()
-    return f"^{key}" if anchor.startswith("^") else key
 
 
 def _has_same_letters(typed: Words, name: Words) -> bool:

@@ -13,6 +13,7 @@ from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.analysis.ask import Answer, answer_from, question_to_answer
 from graphify.automation.mission_control.drawing import Drawing
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
+from graphify.automation.mission_control.reading import Reading, render, source_of
 from graphify.automation.mission_control.turns import Turns
 from graphify.export.as_html import scripts
 from graphify.memory.lifecycle import forget
@@ -66,6 +67,11 @@ class VaultSession:
     def read(self, path: str) -> tuple[str, str] | None:
         """Return a note's title and text, or None if it is missing, private or outside the vault."""
         return self._read(lambda reader: reader.title_and_text(path))
+
+    def reading(self, path: str, *, line: int | None, anchor: str, part: int | None) -> Reading | None:
+        """Return a note rendered for reading, or None if it is missing, private or outside the vault."""
+        source = self._read(lambda reader: source_of(reader, path))
+        return source and render(source, line=line, anchor=anchor, part=part)  # outside the lock: it may be long
 
     def memories(self, limit: int) -> list[tuple[Memory, str, str]]:
         """Return the newest active memories, each with its title and text."""

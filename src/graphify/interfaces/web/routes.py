@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, HTTPException, Query, Response
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 
 from graphify.interfaces.web import shapes
 from graphify.vault import Vault, normalise
@@ -34,6 +34,20 @@ def routes(vault: Vault) -> APIRouter:
             raise HTTPException(404, f"{path}: is not a note that can be read")
         title, text = found
         return shapes.Note(path=path, title=title, text=text)
+
+    @router.get("/reading", response_model=shapes.Reading)
+    def render_note(
+        path: Annotated[str, Query(max_length=1000, description="As a hit gives it")],
+        line: Annotated[int | None, Query(ge=0, description="Give the part that has this line")] = None,
+        anchor: Annotated[str, Query(max_length=1000, description="Or this `#Heading` or `#^block`")] = "",
+        part: Annotated[int | None, Query(ge=1, description="Or this part")] = None,
+    ) -> Response:
+        """Render a note for a page to show, with its backlinks. For its text, read the note instead."""
+        path = normalise(path)
+        reading = session.reading(path, line=line, anchor=normalise(anchor), part=part)
+        if reading is None:
+            raise HTTPException(404, f"{path}: is not a note that can be read")
+        return JSONResponse(reading)  # checking a tree against its model takes longer than rendering it
 
     @router.get("/related", response_model=shapes.RelatedNotes)
     def related_notes(

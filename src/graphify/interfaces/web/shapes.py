@@ -99,6 +99,31 @@ class Note(BaseModel):
     text: str = Field(description="Markdown, with its frontmatter")
 
 
+class Element(BaseModel):
+    tag: str
+    attributes: dict[str, str]
+    children: list["Element | str"] = Field(description="A string is text, and never HTML")
+
+
+class Backlink(BaseModel):
+    path: str
+    title: str
+    line: int
+    quote: str
+
+
+class Reading(BaseModel):
+    path: str
+    title: str
+    blocks: list[Element] = Field(description="Those with text have their lines in `data-line` and `data-end`")
+    part: int
+    parts: int = Field(description="Only a very long note has more than one")
+    is_cut: bool = Field(description="Whether the note has more markup than is read")
+    line: int | None = Field(description="The one asked for, or the anchor's; null if it is not in this part")
+    backlinks: list[Backlink] = Field(description="The first 500, by title")
+    backlink_count: int
+
+
 class Memory(BaseModel):
     id: str
     path: str

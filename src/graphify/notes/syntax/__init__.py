@@ -34,13 +34,14 @@ _INLINE_STARTS = {
 }
 
 
-def obsidian_markdown(underlined_headings: bool = True) -> MarkdownIt:
-    """Return a parser with Obsidian's rules."""
+def obsidian_markdown(underlined_headings: bool = True, *, shortcut: bool = True) -> MarkdownIt:
+    """Return a parser with Obsidian's rules. The `shortcut` is quicker, and keeps no lists or heading levels."""
     # At its own limit markdown-it drops the rest of the note, so that one lies beyond ours.
     parser = MarkdownIt("commonmark", {"maxNesting": engine.MAX_NESTING + 2}).enable("strikethrough")
 
     block_rules = parser.block.ruler
-    block_rules.before("code", "simple_blocks", simple_blocks.simple_blocks_rule)
+    if shortcut:
+        block_rules.before("code", "simple_blocks", simple_blocks.simple_blocks_rule)
     block_rules.after("fence", "maths", blocks.maths_block, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     block_rules.before("reference", "footnote", blocks.footnote, {"alt": ["paragraph", "reference"]})
     block_rules.at("reference", blocks.reference)

@@ -5,10 +5,10 @@ import re
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
-_FOOTNOTE_LABEL = re.compile(r"\[\^[^\s\]]{1,200}\]:[ \t]*")
+_FOOTNOTE_LABEL = re.compile(r"\[\^([^\s\]]{1,200})\]:[ \t]*")
 _FOOTNOTE_INDENT = 4
 _RULER = re.compile(r"\|?(?:[ \t]*+[-:][-: \t]*+(?:\||$))++[ \t]*+")
-_PIPE = re.compile(r"(?<!\\)\|")  # an unescaped pipe ends a cell even inside a link
+PIPE = re.compile(r"(?<!\\)\|")  # an unescaped pipe ends a cell even inside a link
 
 
 def footnote(state: StateBlock, first: int, last: int, silent: bool) -> bool:
@@ -22,7 +22,7 @@ def footnote(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     before = state.bMarks[first], state.tShift[first], state.sCount[first], state.blkIndent
     state.blkIndent += _FOOTNOTE_INDENT
     state.bMarks[first], state.tShift[first], state.sCount[first] = label.end(), 0, state.blkIndent
-    state.push("footnote_open", "aside", 1)
+    state.push("footnote_open", "aside", 1).info = label[1]
     state.md.block.tokenize(state, first, last)
     state.push("footnote_close", "aside", -1)
     state.bMarks[first], state.tShift[first], state.sCount[first], state.blkIndent = before
@@ -41,7 +41,7 @@ def reference(state: StateBlock, first: int, last: int, silent: bool) -> bool:
 
 def table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
     """Parse a table. Unlike GitHub's, its rows may have any number of cells, and it cannot cut into a paragraph."""
-    if first + 1 >= last or not _row(state, first) or not _RULER.fullmatch(_row(state, first + 1)):
+    if first + 1 >= last or not _row(state, first) or not _RULER.fullmatch(ruler := _row(state, first + 1)):
         return False
     if silent:
         return True
@@ -52,7 +52,8 @@ def table(state: StateBlock, first: int, last: int, silent: bool) -> bool:
         if line != first + 1:
             token = state.push("table_row", "tr", 0)
             token.map = [line, line + 1]
-            token.meta = {"cells": [cell.strip() for cell in _PIPE.split(row) if cell.strip()]}
+            cells = [cell.strip() for cell in PIPE.split(row) if cell.strip()]
+            token.meta = {"cells": cells, "row": row, "ruler": ruler, "is_head": line == first}
         line += 1
     state.line = line
     return True
