@@ -1,10 +1,11 @@
 """A note as Mission Control's reader shows it: rendered, with its links resolved, and with the links to it."""
 
 from typing import NamedTuple, TypedDict
+from urllib.parse import quote, urlencode
 
 from graphify.automation.mission_control.outside import ServedReader
 from graphify.notes.note import Block
-from graphify.notes.paths import kind_of, tag_named_by, unit_of, unresolved_id
+from graphify.notes.paths import kind_of, normalise, tag_named_by, unit_of, unresolved_id
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.rendering.blocks import render_blocks
 from graphify.notes.rendering.element import Element, element, on_lines
@@ -30,6 +31,7 @@ class Source(NamedTuple):
 
     path: str
     title: str
+    obsidian_url: str
     content: str | list[Block]  # a note's quotable text, or what the index has read from another file
     nodes: dict[str, str]
     backlinks: list[Backlink]
@@ -41,6 +43,7 @@ class Reading(TypedDict):
 
     path: str
     title: str
+    obsidian_url: str
     blocks: list[Element | str]
     part: int
     parts: int
@@ -62,7 +65,16 @@ def source_of(reader: ServedReader, path: str) -> Source | None:
     else:
         return None
     backlinks = _backlinks(reader, path)
-    return Source(path, title, content, link_nodes(reader, path), backlinks[:MAX_BACKLINKS], len(backlinks))
+    return Source(
+        path=path,
+        title=title,
+        obsidian_url="obsidian://open?"
+        + urlencode({"vault": normalise(reader.root.name), "file": path}, quote_via=quote),
+        content=content,
+        nodes=link_nodes(reader, path),
+        backlinks=backlinks[:MAX_BACKLINKS],
+        backlink_count=len(backlinks),
+    )
 
 
 def link_nodes(reader: ServedReader, path: str) -> dict[str, str]:
@@ -110,6 +122,7 @@ def render(source: Source, *, line: int | None, anchor: str, part: int | None) -
     return Reading(
         path=source.path,
         title=source.title,
+        obsidian_url=source.obsidian_url,
         blocks=blocks if at else head + blocks,
         part=at + 1,
         parts=len(outline.parts),

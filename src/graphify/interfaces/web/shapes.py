@@ -115,6 +115,7 @@ class Backlink(BaseModel):
 class Reading(BaseModel):
     path: str
     title: str
+    obsidian_url: str
     blocks: list[Element] = Field(description="Those with text have their lines in `data-line` and `data-end`")
     part: int
     parts: int = Field(description="Only a very long note has more than one")

@@ -1,55 +1,96 @@
-// The viewer, in a frame. It keeps its selection in its URL, which is how a note is shown in it.
+// The viewer, in a frame. A frame's history would go with it at each new drawing, so the page's state holds its address.
 
-import { api, request } from "./api.js";
-import { byId, element, empty, toast } from "./dom.js";
-import { state, watch } from "./state.js";
+import { request } from "./api.js";
+import { button, byId, element, empty, fill, titleOf, toast } from "./dom.js";
+import { relatedNotes } from "./onward.js";
+import { amend, explore, go, read, state, watch } from "./state.js";
 
 let frame = null;
-let early = ""; // the selection, while there is no frame to hold it
-let moved = false;
+let address = ""; // the one that the frame shows
 let drawn = null;
 let drawing = false;
 
-const selection = () => (frame ? frame.contentWindow.location.hash : early);
+const selectedIn = (graph) => new URLSearchParams(graph).get("note");
+const isFile = (node) => node !== null && !/^(tag|unresolved|concept):|::/.test(node);
 
-function select(hash) {
-  early = hash;
-  frame?.contentWindow.history.replaceState(null, "", hash);
-  frame?.contentWindow.dispatchEvent(new PopStateEvent("popstate"));
+// The viewer calls these two on the page that holds it.
+window.relatedNotes = relatedNotes;
+window.viewerMoved = (graph, isStep) => {
+  const node = selectedIn(graph);
+  const isChosen = isStep && node !== null && node !== selectedIn(address) && !new URLSearchParams(graph).has("to");
+  address = graph;
+  if (isChosen && isFile(node)) read({ path: node }, graph);
+  else if (isChosen && state.note) explore(graph);
+  else (isStep && !state.note ? go : amend)({ graph });
+};
+
+/** The state's address, less a selection that this drawing lacks. The state keeps it for the next one. */
+function addressFor(viewer) {
+  const graph = new URLSearchParams(state.graph);
+  if (!graph.has("note") || viewer.has(graph.get("note"))) return state.graph;
+  graph.delete("note");
+  return String(graph);
 }
 
-/** The viewer asks the page that holds it for a note's related notes. */
-window.relatedNotes = async (path) => (await api(`related?${new URLSearchParams({ path, k: 5 })}`)).hits;
+function showNotice() {
+  const node = selectedIn(state.graph);
+  const isMissing = frame && node !== null && !frame.contentWindow.viewer.has(node);
+  const canBeRead = frame && !isMissing && !state.note && isFile(node);
+  fill(byId("graph-notice"), [
+    isMissing && element("span", `“${titleOf(node)}” is not in the graph${state.note ? " yet" : ""}.`),
+    canBeRead && button("action.primary", () => read({ path: node }), "Read the note"),
+  ]);
+}
 
-watch(["graph"], () => select(`#${state.graph}`));
+/** Whether the frame's layout changed. Beside an open note there is room only for the map. */
+function arrange({ contentDocument: { documentElement: root } }) {
+  const before = root.classList.contains("beside-note");
+  return root.classList.toggle("beside-note", Boolean(state.note)) !== before;
+}
+
+function follow() {
+  showNotice();
+  if (!frame) return;
+  const wanted = addressFor(frame.contentWindow.viewer);
+  const hasMoved = wanted !== address;
+  address = wanted;
+  const show = () => frame?.contentWindow.viewer.show(address);
+  if (hasMoved) show();
+  if (arrange(frame)) requestAnimationFrame(() => requestAnimationFrame(show)); // once the map has its new size
+}
 
 /** The old graph stays in use until the new one is ready. */
 async function draw() {
   const response = await request("graph");
   if (response.status === 204) return leave("No notes yet. Write one, or run `graphify remember`, and the graph appears.");
   const style = await (await fetch("frame.css")).text();
-  const page = (await response.text()).replace("</head>", `<style>${style}</style></head>`);
-  const [address, hash] = [URL.createObjectURL(new Blob([page], { type: "text/html" })), selection()];
-  const next = Object.assign(element("iframe.next"), { title: "Graph", src: address + hash });
+  const page = (await response.text())
+    .replace("</head>", `<style>${style}</style></head>`)
+    .replace("<html", state.note ? '<html class="beside-note"' : "<html");
+  const blob = URL.createObjectURL(new Blob([page], { type: "text/html" }));
+  const next = Object.assign(element("iframe.next"), { title: "Graph", src: blob });
   byId("graph").append(next);
   await new Promise((loaded) => { next.onload = loaded; });
-  URL.revokeObjectURL(address);
-  // Someone who is looking around the map keeps their place. A selection is found again, since it may have moved.
-  if (moved && frame && !hash.includes("note=")) next.contentWindow.flyTo(frame.contentWindow.currentView(), true);
-  for (const gesture of ["wheel", "pointerdown", "keydown"]) next.contentWindow.addEventListener(gesture, () => { moved = true; }, true);
+  URL.revokeObjectURL(blob);
+  const { viewer } = next.contentWindow;
+  const wanted = addressFor(viewer);
+  const snapshot = wanted === address && frame?.contentWindow.viewer.snapshot();
   const hadFocus = document.activeElement === frame;
   leave("");
-  frame = next;
-  if (early !== hash) select(early || "#");
+  [frame, address] = [next, wanted];
+  arrange(next);
   next.classList.remove("next");
   if (hadFocus) next.focus();
+  viewer.show(address);
+  if (snapshot) viewer.restore(snapshot);
+  showNotice();
 }
 
 function leave(message) {
-  early = selection();
   frame?.remove();
   frame = null;
   byId("no-graph").replaceChildren(...empty(message).childNodes);
+  showNotice();
 }
 
 /** Edits that come while one graph is being drawn are all in the next. */
@@ -68,3 +109,5 @@ export async function followGraph(revision) {
     drawing = false;
   }
 }
+
+watch(["graph", "note"], follow);

@@ -1,20 +1,46 @@
 // The controls that open a note, wherever they stand.
 
-import { button, keyed } from "./dom.js";
-import { read, state, watch } from "./state.js";
+import { button, byId, keyed } from "./dom.js";
+import { addressOf, explore, read, selecting, state, watch } from "./state.js";
 
-const nameOf = (path, line) => `${line ?? ""} ${path}`;
+/** A passage is known by its words, since its line may move. */
+const nameOf = (path, line, quote) => `${path} ${quote || (line ?? "")}`;
 
 function markIfCurrent(control) {
-  control.ariaCurrent = control.dataset.opens === nameOf(state.note, state.line) ? "true" : null;
+  control.ariaCurrent = control.dataset.opens === nameOf(state.note, state.line, state.quote) ? "true" : null;
 }
 
 /** A button that opens `{ path }`, or its passage `{ path, line, quote }`. */
 export function toNote(classes, { path, line, quote }, ...children) {
   const made = button(classes, () => read({ path, line, quote }), ...children);
-  made.dataset.opens = nameOf(path, line);
+  made.dataset.opens = nameOf(path, line, quote);
   markIfCurrent(made);
   return keyed(`${classes} ${made.dataset.opens}`, made);
 }
 
-watch(["note", "line"], () => document.querySelectorAll("[data-opens]").forEach(markIfCurrent));
+/** Give the graph its room, with this node selected. On a phone it is further down the page. */
+export function showInGraph(node) {
+  explore(selecting(node));
+  byId("graph").scrollIntoView({ block: "nearest" });
+}
+
+/** Build what the server has rendered. No HTML is parsed: a string becomes a text node. */
+export function rendered(tree) {
+  if (typeof tree === "string") return tree;
+  const made = document.createElement(tree.tag);
+  for (const [name, value] of Object.entries(tree.attributes)) made.setAttribute(name, value);
+  for (const child of tree.children) made.append(rendered(child));
+  const { note, anchor, node } = made.dataset;
+  if (note || node) {
+    made.href = addressOf({ note, anchor, graph: node && selecting(node, "") });
+    made.onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return; // for another tab
+      event.preventDefault();
+      if (note) read({ path: note, anchor });
+      else showInGraph(node);
+    };
+  }
+  return made;
+}
+
+watch(["note", "line", "quote"], () => document.querySelectorAll("[data-opens]").forEach(markIfCurrent));

@@ -7,7 +7,8 @@ import { followGraph } from "./graph.js";
 import { showHealth } from "./health.js";
 import { showMemories } from "./memories.js";
 import { showProposals } from "./proposals.js";
-import { recallAgain } from "./search.js";
+import "./reader.js";
+import "./search.js";
 import { followHistory, setRevision } from "./state.js";
 import { showTasks } from "./tasks.js";
 
@@ -37,7 +38,7 @@ async function catchUp() {
   showHealth(health);
   setRevision(health.revision);
   followGraph(health.revision);
-  if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), recallAgain(), showDoubts()]);
+  if (health.revision !== revision) await Promise.all([showMemories(), showTasks(), showProposals(), showDoubts()]);
   else if (++looks % DOUBTS_EVERY === 0) await Promise.all([showMemories(), showProposals(), showDoubts()]);
   else if (looks % PROPOSALS_EVERY === 0) await showProposals();
   revision = health.revision;

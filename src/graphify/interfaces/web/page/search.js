@@ -3,14 +3,17 @@
 import { api } from "./api.js";
 import { announce, button, byId, counted, element, empty, fill, keyed, verbatim } from "./dom.js";
 import { toNote } from "./links.js";
+import { explore, go, keep, kept, state, watch } from "./state.js";
 
 const [box, results] = [byId("query"), byId("results")];
-let asked = null; // only the latest is shown, whichever comes back last
+const asking = new Set(); // the ids of the questions that are under way
+let latest = 0; // only the last search is shown, whichever comes back last
+let shown = null; // as JSON
 
-function hitRow({ path, title, score, snippet, location, via, superseded_by: newer, labels }) {
+function hitRow({ path, line, title, score, snippet, location, via, superseded_by: newer, labels }) {
   const bar = Object.assign(element("span.score.end"), { title: `Score ${score.toFixed(2)}` });
   bar.style.setProperty("--share", `${score * 100}%`);
-  return toNote("row", { path },
+  return toNote("row", { path, line, quote: snippet },
     element("span.strip", element("span.title", title), bar),
     element("span.said", snippet),
     via.length > 1 && element("span.via", `via ${via.map((node) => labels[node] ?? title).join(" → ")}`),
@@ -18,20 +21,18 @@ function hitRow({ path, title, score, snippet, location, via, superseded_by: new
     element("span.faint", `${path}, ${location}`));
 }
 
-async function recalled(query) {
-  const { hits } = await api("recall", "POST", { query });
+function hitRows({ hits }) {
   const corrected = hits[0]?.corrected_query ? `, showing results for “${hits[0].corrected_query}”` : "";
   return [counted(hits.length, "note") + corrected, ...(hits.length ? hits.map(hitRow) : [empty("Nothing found. Try other words.")])];
 }
 
-async function answered(question) {
-  const { answer, citations, model, corrected_query } = await api("ask", "POST", { question });
+function answerRows({ answer, citations, model, corrected_query }) {
   const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
     if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
     return Object.assign(toNote("cite", cited, part), { title: cited.title });
   });
-  const sources = citations.map(({ path, title, location, quote }, at) => toNote("row", { path },
+  const sources = citations.map(({ path, line, title, location, quote }, at) => toNote("row", { path, line, quote },
     element("span.strip", element("span.cite", String(at + 1)), element("span.title", title)),
     model && element("span.said", quote),
     element("span.faint", `${path}, ${location}`)));
@@ -40,34 +41,73 @@ async function answered(question) {
   return [heading + corrected, element("p.answer", ...text), ...sources];
 }
 
-async function run(search) {
-  asked = search;
-  const [title, ...rows] = await search.how(search.text).catch((error) => ["Failed", empty(error.message)]);
-  if (asked !== search) return;
+const failure = (error) => ({ failed: error.message });
+
+function show(found) {
+  results.ariaBusy = null;
+  if (shown === JSON.stringify(found)) return; // drawing it again would drop the text that the user has selected
+  shown = JSON.stringify(found);
+  const [title, ...rows] = found.failed ? ["Failed", empty(found.failed)] : found.hits ? hitRows(found) : answerRows(found);
   const clear = keyed("clear", button("link.faint.end", clearSearch, "Clear"));
   fill(results, [element("div.strip", element("h2", title), clear), ...rows]);
-  results.hidden = false;
-  results.ariaBusy = null;
   announce(title);
 }
 
+/** Recall runs again after an edit. A question is put once: it would be logged again, and a model may charge for it. */
+async function showResults() {
+  const request = ++latest;
+  const { search, revision } = state;
+  if (!search || revision === null || asking.has(search.id)) return;
+  const found = search.how === "ask"
+    ? kept(`answer ${search.id}`) ?? { failed: "The page was left before the answer came. Ask again." }
+    : await api("recall", "POST", { query: search.text }).catch(failure);
+  if (request === latest) show(found);
+}
+
+function startSearch() {
+  const { search } = state;
+  if (box.value.trim() !== (search?.text ?? "")) box.value = search?.text ?? "";
+  if (results.hidden || search?.how === "ask") {
+    fill(results, [empty("Reading the notes…")]);
+    shown = null;
+  }
+  Object.assign(results, { hidden: !search, ariaBusy: "true" });
+  byId("lists").scrollTop = 0;
+  showResults();
+}
+
+async function ask(text) {
+  const id = crypto.randomUUID();
+  asking.add(id);
+  go({ search: { how: "ask", text, id } });
+  keep(`answer ${id}`, await api("ask", "POST", { question: text }).catch(failure));
+  asking.delete(id);
+  if (state.search?.id === id) showResults();
+}
+
 function clearSearch() {
-  [asked, box.value, results.hidden] = [null, "", true];
+  box.value = "";
+  if (state.search) go({ search: null });
   box.focus();
 }
 
-/** After an edit. A question is not put again: it would be logged again, and a model may charge for it. */
-export const recallAgain = () => asked?.how === recalled && run({ ...asked });
+watch(["search"], startSearch);
+watch(["revision"], showResults);
 
 byId("find").onsubmit = (event) => {
   event.preventDefault();
-  const [text, how] = [box.value.trim(), event.submitter?.value === "ask" ? answered : recalled];
-  if (!text) return clearSearch();
-  if (results.hidden || how === answered) fill(results, [empty("Reading the notes…")]);
-  Object.assign(results, { hidden: false, ariaBusy: "true" });
-  byId("lists").scrollTop = 0;
-  return run({ text, how });
+  const text = box.value.trim();
+  if (!text) clearSearch();
+  else if (event.submitter?.value === "ask") ask(text);
+  else if (state.search?.how === "recall" && state.search.text === text) startSearch();
+  else go({ search: { how: "recall", text } });
 };
+
+function focusBox() {
+  if (!box.checkVisibility({ visibilityProperty: true })) explore(); // on a narrow screen a note covers it
+  box.focus();
+  box.select();
+}
 
 box.oninput = () => box.value || clearSearch();
 
@@ -76,7 +116,7 @@ function press({ key, shiftKey, target }) {
   const stops = [box, ...byId("lists").querySelectorAll("section:not([hidden]) .row")];
   const step = { ArrowDown: 1, ArrowUp: -1 }[key];
   if (key === "Enter" && shiftKey && target === box) byId("ask").click();
-  else if (key === "/" && !target.matches("input:not([type=checkbox])")) box.focus(), box.select();
+  else if (key === "/" && !target.matches("input:not([type=checkbox]), textarea")) focusBox();
   else if (key === "Escape" && target.closest("aside")) clearSearch();
   else if (step && stops.includes(target)) stops[stops.indexOf(target) + step]?.focus();
   else return false;
