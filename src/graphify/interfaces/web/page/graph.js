@@ -3,19 +3,22 @@
 import { request } from "./api.js";
 import { button, byId, element, empty, fill, titleOf, toast } from "./dom.js";
 import { relatedNotes } from "./onward.js";
-import { amend, explore, go, read, state, watch } from "./state.js";
+import { amend, explore, go, keep, kept, read, state, watch } from "./state.js";
 
 let frame = null;
 let address = ""; // the one that the frame shows
 let drawn = null;
 let drawing = false;
 
+/** For how far the viewer was scrolled and moved at this step, which Back restores. */
+const viewKey = () => `view ${state.steps} ${address}`;
 const selectedIn = (graph) => new URLSearchParams(graph).get("note");
 const isFile = (node) => node !== null && !/^(tag|unresolved|concept):|::/.test(node);
 
 // The viewer calls these two on the page that holds it.
 window.relatedNotes = relatedNotes;
-window.viewerMoved = (graph, isStep) => {
+window.viewerMoved = (graph, isStep, viewLeft) => {
+  if (viewLeft) keep(viewKey(), viewLeft);
   const node = selectedIn(graph);
   const isChosen = isStep && node !== null && node !== selectedIn(address) && !new URLSearchParams(graph).has("to");
   address = graph;
@@ -48,13 +51,18 @@ function arrange({ contentDocument: { documentElement: root } }) {
   return root.classList.toggle("beside-note", Boolean(state.note)) !== before;
 }
 
+function show() {
+  frame?.contentWindow.viewer.show(address);
+  const view = !state.note && kept(viewKey());
+  if (view) frame?.contentWindow.viewer.restore(view);
+}
+
 function follow() {
   showNotice();
   if (!frame) return;
   const wanted = addressFor(frame.contentWindow.viewer);
   const hasMoved = wanted !== address;
   address = wanted;
-  const show = () => frame?.contentWindow.viewer.show(address);
   if (hasMoved) show();
   if (arrange(frame)) requestAnimationFrame(() => requestAnimationFrame(show)); // once the map has its new size
 }
