@@ -98,11 +98,12 @@ def test_recall_and_ask_lead_into_the_graph(visit, make_vault):
     expect(page.locator(".answer")).to_contain_text("It runs north.")
     page.locator(".answer .cite").first.click()
     expect(graph(page).locator("#panel h2")).to_have_text("River")
+    page.locator("#note-graph").click()
     graph(page).locator("#panel .row", has_text="Otter").first.click()
-    expect(graph(page).locator("#panel h2")).to_have_text("Otter")
+    expect(page.locator("#note")).to_contain_text("An otter wrote <img")
     page.evaluate("history.back()")
     expect(graph(page).locator("#panel h2")).to_have_text("River")
-    assert page.locator("#desk :is(img, script, a, b)").count() == 0
+    assert page.locator("#desk :is(img, script, b)").count() == 0
 
     graph(page).locator("#theme").click()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
@@ -116,6 +117,8 @@ def test_a_selected_note_shows_its_related_notes(visit, make_vault):
     page = visit(make_vault({"Otter.md": "It eats trout.", "Heron.md": "It spears trout.", "Oak.md": "A tree."}))
     graph(page).locator("#search").fill("Otter")
     graph(page).locator("#search").press("Enter")
+    expect(page.locator("#related")).to_contain_text("Both say “trout”")
+    page.locator("#note-close").click()
     graph(page).locator("#panel .row", has_text="Both say “trout”").click()
     expect(graph(page).locator("#panel h2")).to_have_text("Heron")
 

@@ -133,7 +133,7 @@ def test_edits_keep_the_place_the_mark_the_search_and_back(page, server):
     expect(title(page)).to_have_text("Index")
     search(page, "spears trout")
     page.locator("#results .row", has_text="Heron.md").click()
-    passage = page.locator("#note .passage", has_text="spears")
+    passage = page.locator("#note .passage")
     expect(passage.locator("strong mark.quoted")).to_have_text("trout")
     page.locator("#note-scroller").evaluate("scroller => scroller.scrollBy(0, 90)")
     before = top_of(passage)

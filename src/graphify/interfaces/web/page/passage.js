@@ -2,15 +2,16 @@
 
 import { element } from "./dom.js";
 
-const LETTER = /[\p{L}\p{N}]/u;
-const OPENING = 40; // letters, which are enough to know a passage by
-const MOST_BLOCKS = 12; // that one passage runs over
-const ALIKE = 0.6; // the share of its words that an edited passage still has
+// A quote is plain text, so only words are compared. In a script without spaces, each character is one.
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
+const CLOSING = /^[.!?:)"”。！？]*/;
+const OPENING = 6; // words, which are enough to know a passage by
+const RUN = 3; // words in a row, for a part of the quote to be marked
+const MOST_SKIPPED = 80; // words of the note between two such parts
+const ALIKE = 0.6; // the share of its first words that an edited passage still has
 
-/** A quote is plain text, so only letters and digits are compared. */
-const lettersOf = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-const sentencesOf = (quote) => quote.split(/(?<=[.!?:])\s+|(?<=[。！？…])/).filter(lettersOf);
+const wordsOf = (text) => text.match(WORD) ?? [];
+const saysAt = (said, at, words) => words.every((word, step) => said[at + step]?.word === word);
 
 export const blocksIn = (holder) => [...holder.querySelectorAll("[data-line]")];
 
@@ -19,58 +20,51 @@ export function nearest(blocks, line) {
   return blocks.reduce((best, block) => (distance(block) < distance(best) ? block : best), blocks[0]);
 }
 
-/** The block in which the quote starts, or one that says nearly the same. Of several, the nearest to `line`. */
+/** Each word of a block, with the text node and the offset where it stands. */
+function wordsIn(block) {
+  const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+  const said = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    for (const { 0: word, index: offset } of node.data.matchAll(WORD)) said.push({ word, block, node, offset });
+  }
+  return said;
+}
+
+/** The block in which the quote starts, or else one that says nearly the same. Of several, the nearest to `line`. */
 export function blockSaying(blocks, quote, line) {
-  const [first = ""] = sentencesOf(quote);
-  const opening = lettersOf(first).slice(0, OPENING);
-  if (!opening) return undefined;
-  const words = wordsOf(first);
-  function saysIt(block) {
-    const letters = lettersOf(block.textContent);
-    const runsOn = letters && opening.startsWith(letters) && Number(block.dataset.line) === line; // as a heading does
-    return runsOn || letters.includes(opening);
-  }
+  const words = wordsOf(quote);
+  if (!words.length) return undefined;
+  const [opening, beginning] = [words.slice(0, OPENING), words.slice(0, 2 * OPENING)];
+  const said = blocks.flatMap(wordsIn);
+  const starting = said.filter((_, at) => saysAt(said, at, opening)).map(({ block }) => block);
   function isAlike(block) {
-    const said = new Set(wordsOf(block.textContent));
-    return words.filter((word) => said.has(word)).length >= words.length * ALIKE;
+    const own = new Set(wordsIn(block).map(({ word }) => word));
+    return beginning.filter((word) => own.has(word)).length >= beginning.length * ALIKE;
   }
-  return nearest(blocks.filter(saysIt), line) ?? nearest(blocks.filter(isAlike), line);
+  return nearest(starting.length ? starting : blocks.filter(isAlike), line);
 }
 
-/** The letters of some blocks, and for each the text node and the offset where it stands. */
-function spell(blocks) {
-  const places = [];
-  let letters = "";
-  for (const block of blocks) {
-    const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      let offset = 0;
-      for (const character of walker.currentNode.data) {
-        if (LETTER.test(character)) {
-          letters += character;
-          for (let unit = 0; unit < character.length; unit++) places.push({ node: walker.currentNode, offset: offset + unit, block });
-        }
-        offset += character.length;
-      }
+/** The runs of `said` that the quote repeats, the first of them in `block`. Each has words that the other lacks. */
+function runsOf(words, said, block) {
+  const runs = [];
+  const first = said.findIndex((one, at) => one.block === block && saysAt(said, at, words.slice(0, OPENING)));
+  let from = Math.max(first, 0);
+  for (let next = 0; next <= Math.max(words.length - RUN, 0);) {
+    const reach = said.slice(from, runs.length ? from + MOST_SKIPPED : said.findLastIndex((one) => one.block === block) + 1);
+    const skipped = reach.findIndex((_, at) => saysAt(said, from + at, words.slice(next, next + RUN)));
+    if (skipped < 0) {
+      next++;
+      continue;
     }
+    const start = from + skipped;
+    for (from = start; next < words.length && said[from]?.word === words[next]; next++) from++;
+    runs.push(said.slice(start, from));
   }
-  return { letters, places };
+  return runs;
 }
 
-/** The stretches of letters that the quote's sentences take up. A quote may leave some out. */
-function stretchesOf(quote, letters, firstBlockEnd) {
-  const stretches = [];
-  for (const sentence of sentencesOf(quote).map(lettersOf)) {
-    const last = stretches.at(-1);
-    const start = letters.indexOf(sentence, last?.end ?? 0);
-    if (start < 0 || (!last && start >= firstBlockEnd)) continue;
-    if (start === last?.end) last.end += sentence.length;
-    else stretches.push({ start, end: start + sentence.length });
-  }
-  return stretches;
-}
-
-/** The text nodes from one to another, also those that have no letter. */
+/** The text nodes from one to another, also those that have no word. */
 function textBetween(first, last) {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   const nodes = [walker.currentNode = first];
@@ -78,24 +72,23 @@ function textBetween(first, last) {
   return nodes;
 }
 
-function markPlaces(places) {
-  const [first, last] = [places[0], places.at(-1)];
+function markRun(run) {
+  const [first, last] = [run[0], run.at(-1)];
+  const end = last.offset + last.word.length;
   for (const node of textBetween(first.node, last.node)) {
     const range = new Range();
     range.selectNodeContents(node);
     if (node === first.node) range.setStart(node, first.offset);
-    if (node === last.node) range.setEnd(node, last.offset + 1);
+    if (node === last.node) range.setEnd(node, end + node.data.slice(end).match(CLOSING)[0].length);
     range.surroundContents(element("mark.quoted"));
   }
 }
 
 /** Mark a block, and the words of the quote from there on. Return what to bring into view. */
 export function markPassage(blocks, block, quote) {
-  const at = blocks.indexOf(block);
-  const { letters, places } = spell(quote ? blocks.slice(at, at + MOST_BLOCKS) : []);
-  const stretches = stretchesOf(quote, letters, lettersOf(block.textContent).length);
-  const marked = stretches.map(({ start, end }) => places.slice(start, end));
-  for (const holder of new Set([block, ...marked.flat().map((place) => place.block)])) holder.classList.add("passage");
-  marked.reverse().forEach(markPlaces); // from the end, since marking splits a text node
+  const words = wordsOf(quote);
+  const runs = words.length ? runsOf(words, blocks.slice(blocks.indexOf(block)).flatMap(wordsIn), block) : [];
+  block.classList.add("passage");
+  runs.reverse().forEach(markRun); // from the end, since marking splits a text node
   return block.querySelector("mark.quoted") ?? block;
 }

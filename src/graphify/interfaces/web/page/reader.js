@@ -110,9 +110,14 @@ async function load() {
   if (spot && hasStayed) returnTo(spot, scroller); // it may lie among them
 }
 
+function returnFocus() {
+  const control = opener && document.querySelector(`[data-key="${CSS.escape(opener)}"]`);
+  (control || byId("graph-notice").querySelector("button"))?.focus({ preventScroll: true });
+}
+
 function arrive() {
   const wasOpen = !reader.hidden;
-  if (!reader.contains(document.activeElement)) opener = document.activeElement.dataset.key;
+  opener = document.activeElement.closest("#lists, #cards") ? document.activeElement.dataset.key : wasOpen && opener;
   [visit, drawn] = [state.visit, null];
   reader.hidden = !state.note;
   byId("desk").classList.toggle("reading", !reader.hidden);
@@ -121,10 +126,10 @@ function arrive() {
   if (!state.note) {
     latest++;
     article.replaceChildren();
-    if (wasOpen && opener) document.querySelector(`[data-key="${CSS.escape(opener)}"]`)?.focus({ preventScroll: true });
+    if (wasOpen) returnFocus();
     return;
   }
-  article.replaceChildren(element("h2.note-title", titleOf(state.note)));
+  article.replaceChildren(element("h2.note-title", titleOf(state.note)), element("p.empty.opening", "Opening the note…"));
   byId("note-path").textContent = byId("note-path").title = state.note;
   byId("note-back").hidden = !state.steps;
   reader.ariaBusy = "true";
