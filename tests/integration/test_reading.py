@@ -179,7 +179,7 @@ def test_a_very_long_note_opens_in_the_part_with_the_passage(page):
     open_address(page, "note=Ledger.md&line=2001")
     expect(page.locator("#note .passage")).to_contain_text("Sack 2000 ")
     expect(page.locator("#note .passage")).to_be_in_viewport()
-    page.get_by_role("button", name="Next").first.click()
+    page.get_by_role("button", name="Next", exact=True).first.click()
     expect(page.locator("#note")).to_contain_text("Sack 3999 ")
     expect(page.locator("#note .passage")).to_have_count(0)
 
