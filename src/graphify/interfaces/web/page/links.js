@@ -4,18 +4,22 @@ import { button, byId, keyed } from "./dom.js";
 import { addressOf, explore, read, selecting, state, watch } from "./state.js";
 
 /** A passage is known by its words, since its line may move. */
-const nameOf = (path, line, quote) => `${path} ${quote || (line ?? "")}`;
+const passageOf = ({ line, quote }) => quote || String(line ?? "");
 
 function markIfCurrent(control) {
-  control.ariaCurrent = control.dataset.opens === nameOf(state.note, state.line, state.quote) ? "true" : null;
+  const { opens, passage } = control.dataset;
+  control.ariaCurrent = opens === state.note && (!passage || passage === passageOf(state)) ? "true" : null;
 }
 
-/** A button that opens `{ path }`, or its passage `{ path, line, quote }`. */
-export function toNote(classes, { path, line, quote }, ...children) {
+/**
+ * A button that opens `{ path }`, or its passage `{ path, line, quote }`.
+ * One that stands for its whole note, as a hit does, `isForNote`: it stays the same button when its passage changes.
+ */
+export function toNote(classes, { path, line, quote, isForNote = false }, ...children) {
   const made = button(classes, () => read({ path, line, quote }), ...children);
-  made.dataset.opens = nameOf(path, line, quote);
+  Object.assign(made.dataset, { opens: path, passage: isForNote ? "" : passageOf({ line, quote }) });
   markIfCurrent(made);
-  return keyed(`${classes} ${made.dataset.opens}`, made);
+  return keyed(`${classes} ${path} ${isForNote ? "hit" : made.dataset.passage}`, made);
 }
 
 /** Give the graph its room, with this node selected. On a phone it is further down the page. */

@@ -13,7 +13,7 @@ let shown = null; // as JSON
 function hitRow({ path, line, title, score, snippet, location, via, superseded_by: newer, labels }) {
   const bar = Object.assign(element("span.score.end"), { title: `Score ${score.toFixed(2)}` });
   bar.style.setProperty("--share", `${score * 100}%`);
-  return toNote("row", { path, line, quote: snippet },
+  return toNote("row", { path, line, quote: snippet, isForNote: true },
     element("span.strip", element("span.title", title), bar),
     element("span.said", snippet),
     via.length > 1 && element("span.via", `via ${via.map((node) => labels[node] ?? title).join(" → ")}`),
