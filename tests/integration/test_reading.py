@@ -111,14 +111,16 @@ def test_a_hit_shows_the_whole_note_and_ways_on_by_keyboard(page):
 def test_each_citation_opens_at_its_passage_and_history_returns_to_it(page):
     search(page, "What does the ferry carry?", "Shift+Enter")
     marked = page.locator("#note mark.quoted")
-    for number in (0, 1):
+    expect(page.locator(".answer")).to_contain_text(re.compile("bicycles.*cattle", re.DOTALL))
+    for number, word in enumerate(["bicycles", "cattle"]):
         page.locator(".answer .cite").nth(number).click()
-        expect(marked.first).to_contain_text(["cattle", "bicycles"][number])
+        expect(marked.first).to_contain_text(word)
         expect(marked.first).to_be_in_viewport()
     travel(page, -1)
-    expect(marked.first).to_contain_text("cattle")
-    travel(page, 1)
     expect(marked.first).to_contain_text("bicycles")
+    travel(page, 1)
+    expect(marked.first).to_contain_text("cattle")
+    travel(page, -1)
     page.reload()
     expect(marked.first).to_contain_text("bicycles")
     expect(marked.first).to_be_in_viewport()
