@@ -42,8 +42,8 @@ if TYPE_CHECKING:
     from graphify.memory.rules import Rules as Rules
     from graphify.memory.settling import Doubts as Doubts
     from graphify.memory.settling import Settled as Settled
+    from graphify.memory.task_lines import Task as Task
     from graphify.memory.tasks import AddedTask as AddedTask
-    from graphify.memory.tasks import Task as Task
     from graphify.memory.wiki import WikiPage as WikiPage
     from graphify.recall.embed import Embedded as Embedded
     from graphify.recall.explain import Explanation as Explanation
@@ -97,7 +97,7 @@ _HOMES = {
     "Schedule": "automation.schedule.timers",
     "Scouted": "automation.scout.run",
     "Skills": "agent.rule_files.generated_files",
-    "Task": "memory.tasks",
+    "Task": "memory.task_lines",
     "Telegram": "automation.telegram.bot",
     "Vault": "vault",
     "WikiPage": "memory.wiki",

@@ -527,12 +527,13 @@ class Vault:
     ) -> results.AddedTask:
         """Add a task, unless an open one says the same, and tell the user's webhook if there is one.
 
-        Without a `category`, the words choose one. A text over 500 characters or an unknown category is an error.
+        Its tags and wiki-links are live. Without a `category`, a tag or the words choose one. A text over 500
+        characters or an unknown category is an error.
         """
         from graphify.memory.tasks import take_task
         from graphify.memory.webhook import send_new_tasks
 
-        added = self._write(lambda writer: take_task(writer, text, category, blocked), project)
+        added = self._write(lambda writer: take_task(writer, text, category, blocked, typed=True), project)
         send_new_tasks(self.root)
         return added
 
@@ -541,6 +542,20 @@ class Vault:
         from graphify.memory.tasks import complete_tasks
 
         return self._write(lambda writer: complete_tasks(writer, [id, *more]), project)
+
+    def edit_task(self, id: str, text: str) -> results.Task:
+        """Reword the task with this id. Its box, category, dates, comments and the lines below it stay."""
+        from graphify.memory.task_edits import edit_task
+        from graphify.memory.tasks import task_with_id
+
+        return self._write(lambda writer: edit_task(writer, task_with_id(writer, id), text), None)
+
+    def delete_task(self, id: str) -> results.Task:
+        """Delete the task with this id, and return it. What is nested under it moves up a level."""
+        from graphify.memory.task_edits import delete_task
+        from graphify.memory.tasks import task_with_id
+
+        return self._write(lambda writer: delete_task(writer, task_with_id(writer, id)).task, None)
 
     def import_from(
         self, path: str | os.PathLike[str] | None = None, *, project: str | None = None, dry_run: bool = False

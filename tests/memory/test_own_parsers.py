@@ -21,7 +21,7 @@ from graphify.memory.editing import (
     with_properties,
     with_section,
 )
-from graphify.memory.tasks import _tasks_in, _with_line
+from graphify.memory.task_lines import tasks_in, with_line
 from graphify.settings import VaultSettings
 from graphify.support.escaping import escape_markdown
 from graphify.support.frontmatter import split_note
@@ -91,7 +91,7 @@ def test_headings(line, heading):
 @given(made_of(MARKDOWN), made_of([*MARKDOWN, "#blocked", "#bug"]))
 def test_an_added_task_is_read_back(note, text):
     line = f"- [ ] {escape_markdown('Do ' + text)} #app ^t1"
-    *_, task = _tasks_in(_with_line(note, line), "Tasks.md", "shop", VaultSettings())
+    *_, task = tasks_in(with_line(note, line), "Tasks.md", "shop", VaultSettings())
     assert (task.id, task.status, task.category, task.blocked) == ("t1", "open", "app", False)
     assert re.sub(r"[\s`']", "", task.text) == re.sub(r"[\s`']", "", f"Do {text}")
 

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphify.memory.tasks import category_of
+from graphify.memory.tasks import category_of, take_task
+from graphify.memory.writer import write
 from graphify.settings import VaultSettings
 
 BY_HAND = """---
@@ -85,11 +86,24 @@ def test_of_two_equal_checkboxes_the_open_one_is_completed(tasks, make_vault):
     assert tasks.note.read_text() == "- [x] Water the plants\n- [x] Water the plants\n"
 
 
-def test_a_task_stays_text(tasks):
-    text = "Fix #blocked [[Other]] ![x](http://x/y.png) <b> %% C:\\temp `a#b` ^other"
+def test_typed_tags_and_links_are_live_and_the_rest_stays_text(tasks):
+    text = "Fix #home [[Other]] ![x](http://x/y.png) ![[Embed]] [[a%%b]] [[J|origin]] <b> %% C:\\temp `a#b` ^other"
     task = tasks("add", text.replace(" <b>", "\n<b>"))["task"]
-    assert (task["text"], task["blocked"]) == (text, False)
-    assert {target for _, target in tasks.vault.graph().out_edges("00-INBOX/Tasks.md")} - {"Other.md"} == {"tag:bug"}
+    assert (task["text"], task["origin"]) == (text, "")
+    linked = {target for _, target in tasks.vault.graph().out_edges("00-INBOX/Tasks.md")}
+    assert linked == {"Other.md", "tag:bug", "tag:home"}
+
+
+def test_a_typed_tag_gives_the_category_or_blocks_the_task(tasks):
+    task = tasks("add", "Fix the #video intro #blocked")["task"]
+    assert (task["text"], task["category"], task["blocked"]) == ("Fix the intro", "video", True)
+    assert tasks("add", "Fix the #video intro #blocked")["status"] == "unchanged"
+    assert tasks.note.read_text().endswith(f"\n- [ ] Fix the #video intro #blocked ^{task['id']}\n")
+
+
+def test_what_the_user_did_not_type_stays_text(tasks):
+    task = write(tasks.vault.root, lambda writer: take_task(writer, "Fix #blocked [[Other]]")).task
+    assert (task.text, task.blocked) == ("Fix #blocked [[Other]]", False)
 
 
 @given(text=st.text("ab #^[]\\|<%*-x", max_size=12))

@@ -4,7 +4,7 @@ import re
 import time
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -12,35 +12,36 @@ from typing import Literal
 from graphify.errors import GraphifyError
 from graphify.index.narrowing import narrowed
 from graphify.memory.duplicates import is_duplicate, stems
-from graphify.memory.editing import appended, fenced_lines, with_properties
+from graphify.memory.editing import with_properties
 from graphify.memory.filenames import kebab
 from graphify.memory.journal import add_entry, block_id
 from graphify.memory.memories import GLOBAL, project_named
 from graphify.memory.reader import Reader
 from graphify.memory.reading import quotable_note
+from graphify.memory.task_lines import (
+    BLOCK_ID,
+    BLOCKED,
+    BLOCKED_TAG,
+    STATUSES,
+    Task,
+    TaskStatus,
+    categories,
+    category_among,
+    check_text,
+    checkbox_of,
+    plain_text,
+    tags_in,
+    tasks_in,
+    with_line,
+)
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of, without_md
-from graphify.notes.quotable import quotable
 from graphify.recall.copies import is_named_after
 from graphify.settings import VaultSettings, user_settings
 from graphify.support import feedback
 from graphify.support.buffer import open_buffer
-from graphify.support.escaping import escape_markdown
-from graphify.support.frontmatter import split_note
+from graphify.support.escaping import escape_markdown, escape_typed
 
-MAX_TASK = 500  # characters
-BLOCKED = "blocked"
-
-TaskStatus = Literal["open", "done", "cancelled"]
-
-_STATUSES: dict[str, TaskStatus] = {"x": "done", "X": "done", "-": "cancelled"}
-_CHECKBOX = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])[ \t]+\[(?P<mark>.)\][ \t]+(?P<rest>\S.*)")
-_BLOCK_ID = re.compile(r" \^([A-Za-z0-9-]+)$")
-_ORIGIN = re.compile(r" \[\[([^\[\]|]+)\|origin\]\]")
-_TAG = re.compile(r"(?<!\S)#([\w/-]+)")
-_BLOCKED_TAG = re.compile(rf"(?i)^#{BLOCKED}(?![\w/`-])\s*|\s#{BLOCKED}(?![\w/`-])")
-_PLUGIN_DATE = re.compile(r"[✅❌➕📅⏳🛫] ?\d{4}-\d\d-\d\d")  # the Tasks plugin's
-_ESCAPE_OR_CODE = re.compile(r"\\([^\w\s])|`[^`]+`")
 # A category of the user's own is known by its name alone. Of two that fit equally, the earlier wins.
 _CATEGORY_WORDS = {
     "n8n": "n8n workflow",
@@ -51,21 +52,6 @@ _CATEGORY_WORDS = {
         postgres redis cluster staging cron monitoring rotate provision helm aws sunucu""",
     "app": "endpoint api ui page screen button form feature component frontend backend route login test migration",
 }
-
-
-@dataclass(frozen=True)
-class Task:
-    """A checkbox in one of the notes of the inbox."""
-
-    id: str
-    text: str
-    status: TaskStatus
-    category: str  # empty if it has none of the vault's
-    blocked: bool
-    project: str
-    origin: str  # what its link points at, if it has one
-    path: str
-    line: int
 
 
 def all_tasks(reader: Reader) -> list[Task]:
@@ -98,7 +84,7 @@ def _private_tasks(writer: Writer) -> list[Task]:
 
 
 def _read_tasks(reader: Reader, path: str, project: str) -> list[Task]:
-    return list(_tasks_in(quotable_note(reader, path), path, project, reader.settings))
+    return list(tasks_in(quotable_note(reader, path), path, project, reader.settings))
 
 
 def _task_note(writer: Writer) -> str:
@@ -183,49 +169,53 @@ def find_duplicate_task(writer: Writer, text: str, among: Iterable[Task]) -> Tas
     return min(found, key=lambda task: (task.project != writer.project, len(title_of(task.path))), default=None)
 
 
-def _check_text(text: str) -> None:
-    if not any(map(str.isalnum, _TAG.sub("", text))):
-        raise GraphifyError("there is nothing to put in the task")
-    if len(text) > MAX_TASK:
-        raise GraphifyError(f"the task has {len(text):,} characters, and the limit is {MAX_TASK}")
+def add_task(
+    writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False, *, typed: bool = False
+) -> Task:
+    """Write a task whose `text` is clean already. `origin` is a note's path, with `#^block` if it has one.
 
-
-def add_task(writer: Writer, text: str, category: str, origin: str = "", blocked: bool = False) -> Task:
-    """Write a task whose `text` is clean already. `origin` is a note's path, with `#^block` if it has one."""
-    _check_text(text)
+    In a text that the user `typed`, tags and wiki-links are live.
+    """
+    check_text(text)
     category = _checked_category(category, writer.settings)
     path = _task_note(writer)
     writer.check_writable(path)
     writer.project_note(writer.project)  # or another repository of the same name would inherit the task
-    key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:5] + _text_check(text)
+    written = escape_typed(text) if typed else escape_markdown(text)
+    check_text(plain_text(f" {written}", category))  # a date alone would not read back as a task
+    key = "t" + block_id(f"{path} {text} {time.time_ns()}")[:5] + _text_check(plain_text(f" {written}", category))
     note, mark, block = origin.partition("#")
     link = f" [[{without_md(note)}{mark}{block}|origin]]" if origin else ""
-    tags = f"#{category} #{BLOCKED}" if blocked else f"#{category}"
-    line = f"- [ ] {escape_markdown(text)} {tags}{link} ^{key}"
+    own_tags = tags_in(written)
+    tags = "" if category_among(own_tags, writer.settings) == category else f" #{category}"
+    if blocked and BLOCKED not in own_tags:
+        tags += f" #{BLOCKED}"
+    line = f"- [ ] {written}{tags}{link} ^{key}"
     if user_settings().task_webhook:  # first, so that a kill in between leaves no task untold
         with closing(open_buffer(writer.root)) as buffer:
             buffer.execute("REPLACE INTO outbox VALUES (?, ?)", [key, time.time()])
     start = with_properties("", {"type": "tasks", "project": writer.project})
-    writer.edit_note(path, lambda note: _with_line(note, line), start)
+    writer.edit_note(path, lambda note: with_line(note, line), start)
     writer.catch_up()
     if writer.index.has_file(path, hidden=True):
         feedback.warn(f"{path}: is private or excluded, so the task is there but is not listed")
-    written = _tasks_in(writer.read_note(path), path, writer.project, writer.settings)
-    return _find_task(list(written), key)
+    tasks = tasks_in(writer.read_note(path), path, writer.project, writer.settings)
+    return _find_task(list(tasks), key)
 
 
-def _add_repeat(writer: Writer, task: Task, text: str, category: str, blocked: bool) -> Task:
+def _add_repeat(writer: Writer, task: Task, written: str, category: str, blocked: bool) -> Task:
     """Keep what came with a repeat: its `#blocked`, and in a line below the task its wording and its category."""
     category = _checked_category(category, writer.settings) if category else task.category
-    remark = f"- Also: {escape_markdown(text)}" + (f" #{category}" if category != task.category else "")
-    has_news = (text, category) != (task.text, task.category)
+    is_named = category == task.category or category in tags_in(written)
+    remark = f"- Also: {written}" if is_named else f"- Also: {written} #{category}"
+    has_news = (plain_text(f" {written}", category), category) != (task.text, task.category)
 
     def change(note: str) -> str:
-        box = _checkbox_of(note, task, writer.settings)
+        box = checkbox_of(note, task, writer.settings)
         rest = box["rest"]
         below = note[box.end() :]
         if blocked and not task.blocked:
-            block = _BLOCK_ID.search(rest.rstrip())  # it has to stay last
+            block = BLOCK_ID.search(rest.rstrip())  # it has to stay last
             end = block.start() if block else len(rest.rstrip())
             rest = f"{rest[:end]} #{BLOCKED}{rest[end:]}"
         indent = re.sub(r"[^>\t]", " ", note[box.start() : box.start("mark") - 1])
@@ -248,6 +238,14 @@ def complete_tasks(writer: Writer, words: list[str]) -> list[Task]:
     done = [change_task(writer, task, "done") for task in found]
     private = {task.path for task in done if writer.index.has_file(task.path, hidden=True)}
     return [replace(task, text="(private)", origin="") if task.path in private else task for task in done]
+
+
+def task_with_id(writer: Writer, task_id: str) -> Task:
+    """Return the listed task that has this id. Words will not do, since a wrong guess would lose a task."""
+    tasks = _tasks_with_warnings(writer)
+    if not any(task.id == task_id.removeprefix("^") for task in tasks) and not _sharing(tasks, task_id):
+        raise GraphifyError(f"no task has the id {task_id!r}; `graphify tasks` lists them")
+    return _find_task(tasks, task_id)
 
 
 def _find_task(tasks: list[Task], wanted: str) -> Task:
@@ -273,34 +271,24 @@ def _comparable(text: str) -> str:
     return unicodedata.normalize("NFC", text).casefold()
 
 
-def change_task(writer: Writer, task: Task, status: TaskStatus | None = None, unblock: bool = False) -> Task:
-    """Set a task's checkbox, or remove its `#blocked`. It is looked for again, since the note may have changed."""
-    mark = next((mark for mark, meaning in _STATUSES.items() if meaning == status), " ")
+def change_task(
+    writer: Writer, task: Task, status: TaskStatus | None = None, unblock: bool = False, *, open_mark: str = " "
+) -> Task:
+    """Set a task's checkbox, or remove its `#blocked`. It is looked for again, since the note may have changed.
+
+    A task that is opened again gets `open_mark`. One that has the status already keeps its mark.
+    """
+    mark = next((mark for mark, meaning in STATUSES.items() if meaning == status), open_mark)
 
     def change(note: str) -> str:
-        box = _checkbox_of(note, task, writer.settings)
-        rest = _BLOCKED_TAG.sub("", box["rest"]) if unblock else box["rest"]
-        middle = (mark if status else box["mark"]) + note[box.end("mark") : box.start("rest")]
+        box = checkbox_of(note, task, writer.settings)
+        rest = BLOCKED_TAG.sub("", box["rest"]) if unblock else box["rest"]
+        stays = status in (None, STATUSES.get(box["mark"], "open"))
+        middle = (box["mark"] if stays else mark) + note[box.end("mark") : box.start("rest")]
         return note[: box.start("mark")] + middle + rest + note[box.end() :]
 
     writer.edit_note(task.path, change)
     return replace(task, status=status or task.status, blocked=task.blocked and not unblock)
-
-
-def _checkbox_of(note: str, task: Task, settings: VaultSettings) -> re.Match[str]:
-    """Find the task's checkbox: on its line still, or else on the only one that has its id or its text."""
-    tasks = list(_tasks_in(quotable(note), task.path, task.project, settings))
-    for found in (
-        [other for other in tasks if (other.line, other.text) == (task.line, task.text)],
-        [other for other in tasks if other.id == task.id],
-        [other for other in tasks if other.text == task.text],
-    ):
-        if len(found) == 1:
-            lines = note.split("\n")
-            start = sum(len(line) + 1 for line in lines[: found[0].line - 1])
-            if box := _CHECKBOX.match(note, start, start + len(lines[found[0].line - 1])):
-                return box
-    raise ValueError(f"it no longer has the task {task.id}")
 
 
 def _checked_category(name: str, settings: VaultSettings) -> str:
@@ -308,45 +296,6 @@ def _checked_category(name: str, settings: VaultSettings) -> str:
     if category not in categories(settings):
         raise GraphifyError(f"{category!r} is no category; there are {', '.join(categories(settings))}")
     return category
-
-
-def categories(settings: VaultSettings) -> list[str]:
-    """Return the vault's task categories as tags. The last is for what fits no other."""
-    return list(filter(None, map(kebab, settings.task_categories))) or ["task"]
-
-
-def _tasks_in(note: str, path: str, project: str, settings: VaultSettings) -> Iterator[Task]:
-    known = categories(settings)
-    body = len(split_note(note)[0])
-    seen: Counter[str] = Counter()
-    for number, (at, line, fence) in enumerate(fenced_lines(note, body), note.count("\n", 0, body) + 1):
-        if fence or not (box := _CHECKBOX.match(note, at, at + len(line))):
-            continue
-        rest = " " + box["rest"].rstrip()
-        tags = [tag.lower() for tag in _TAG.findall(_ESCAPE_OR_CODE.sub("_", rest))]
-        category = next((tag for tag in reversed(tags) if tag in known), "")
-        if not (text := _plain_text(rest, category)):
-            continue
-        seen[text] += 1
-        block = _BLOCK_ID.search(rest)
-        link = _ORIGIN.search(rest)
-        key = block[1] if block else "t" + block_id(f"{path} {text} {seen[text]}")[:7]
-        status = _STATUSES.get(box["mark"], "open")
-        origin = link[1] if link else ""
-        yield Task(key, text, status, category, BLOCKED in tags, project=project, origin=origin, path=path, line=number)
-
-
-def _plain_text(rest: str, category: str) -> str:
-    """Return what follows a checkbox, without what a task has fields for. A task's id may depend on it."""
-    for part in (_BLOCK_ID, _ORIGIN, _PLUGIN_DATE, _BLOCKED_TAG):
-        rest = part.sub("", rest)
-    rest = " ".join(word for word in rest.split() if word.lower() != f"#{category}")
-    return _ESCAPE_OR_CODE.sub(lambda found: found[1] or found[0], rest)
-
-
-def _with_line(note: str, line: str) -> str:
-    *_, (_, last, fence) = fenced_lines(note.rstrip("\n"), 0)
-    return note.rstrip("\n") + f"\n{line}\n" if _CHECKBOX.match(last) and not fence else appended(note, line)
 
 
 @dataclass(frozen=True)
@@ -365,23 +314,32 @@ def take_task(
     heard: str = "",
     agent: str = "",
     repeat_closed: bool = True,
+    *,
+    typed: bool = False,
 ) -> AddedTask:
-    """Add a task, unless it is known. `heard` says where it came up: it goes in `agent`'s journal, and is linked."""
+    """Add a task, unless it is known. `heard` says where it came up: it goes in `agent`'s journal, and is linked.
+
+    In a text that the user `typed`, tags and wiki-links are live, so a tag may give the category or block the task.
+    """
     text = " ".join(writer.clean(text).split())
+    written = escape_typed(text) if typed else escape_markdown(text)
+    category = category or category_among(tags_in(written), writer.settings)
+    blocked = blocked or BLOCKED in tags_in(written)
     tasks = [*all_tasks(writer), *_private_tasks(writer)]
     copies = copied_notes(tasks)  # what is open only in a copy may be deleted with it
     known = [task for task in tasks if task.path not in copies and (task.status == "open" or not repeat_closed)]
-    duplicate = find_duplicate_task(writer, text, known)
+    duplicate = find_duplicate_task(writer, plain_text(f" {written}", kebab(category)), known)
     if duplicate and duplicate.status != "open":
         return AddedTask(duplicate, "unchanged")
     if not duplicate:
-        _check_text(text)
+        check_text(text)
     is_worth_an_entry = heard and (repeat_closed or not duplicate)  # the user's words always are
     entry = add_entry(writer, escape_markdown(writer.clean(heard)), agent, "created") if is_worth_an_entry else None
     if duplicate:
-        return AddedTask(_add_repeat(writer, duplicate, text, category, blocked), "unchanged")
+        return AddedTask(_add_repeat(writer, duplicate, written, category, blocked), "unchanged")
     origin = f"{entry.path}#^{entry.block}" if entry else ""
-    return AddedTask(add_task(writer, text, category or category_of(text, writer.settings), origin, blocked), "created")
+    category = category or category_of(text, writer.settings)
+    return AddedTask(add_task(writer, text, category, origin, blocked, typed=typed), "created")
 
 
 def category_of(text: str, settings: VaultSettings) -> str:

@@ -7,7 +7,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from graphify.errors import GraphifyError
-from graphify.memory.tasks import Task, all_tasks
+from graphify.memory.task_lines import Task
+from graphify.memory.tasks import all_tasks
 from graphify.memory.writer import write
 from graphify.settings import user_settings
 from graphify.support import feedback

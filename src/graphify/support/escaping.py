@@ -4,15 +4,27 @@ It must not become a link, a tag, an image that is fetched, or code that a plugi
 """
 
 import re
+from collections.abc import Iterable
 
 _MARKUP = re.compile(r"(?<![`\\])`(?P<code>[^`]+)`(?!`)|[\\`\[<#]|%%|\$\$|^[>+*|~-]|\^(?=[\w-]+$)")
+# An embed is left out, and so is the alias by which a task's line names its origin.
+_TAG_OR_LINK = r"(?<!^)#|#(?=\w)|(?<!!)\[\[(?![^\]]*(?:%%|\$\$|\|origin\]))[^\[\]\\`<]+\]\]"
 
 
 def escape_markdown(text: str) -> str:
     """Return the text on one line with its Markdown escaped. Code spans stay code spans."""
-    return _MARKUP.sub(
-        lambda found: inline_code(found["code"]) if found["code"] else "\\" + "\\".join(found[0]), _one_line(text)
-    )
+    return _MARKUP.sub(_escaped, _one_line(text))
+
+
+def escape_typed(text: str, kept: Iterable[str] = ()) -> str:
+    """Escape what the user typed, but for its tags, its wiki-links and the pieces of Markdown in `kept`."""
+    live = "|".join([*map(re.escape, kept), _TAG_OR_LINK])
+    markup = re.compile(f"(?P<live>{live})|{_MARKUP.pattern}")
+    return markup.sub(lambda found: found["live"] or _escaped(found), _one_line(text))
+
+
+def _escaped(markup: re.Match[str]) -> str:
+    return inline_code(markup["code"]) if markup["code"] else "\\" + "\\".join(markup[0])
 
 
 def inline_code(text: str, longest: int | None = None) -> str:

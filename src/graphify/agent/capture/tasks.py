@@ -12,7 +12,8 @@ from graphify.agent.capture.typed import typed_lines
 from graphify.agent.jobs import Job, mark_captured, was_captured
 from graphify.agent.observations.paths import without_local_paths
 from graphify.errors import GraphifyError
-from graphify.memory.tasks import all_tasks, categories, change_task, find_duplicate_task, take_task
+from graphify.memory.task_lines import categories
+from graphify.memory.tasks import all_tasks, change_task, find_duplicate_task, take_task
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import Writer, write
 from graphify.models.chat import chat_for

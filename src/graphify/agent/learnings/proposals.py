@@ -17,7 +17,8 @@ from graphify.memory.memories import Memory
 from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.reading import memory_text, summary_of
 from graphify.memory.remember import Draft, remember
-from graphify.memory.tasks import add_task, all_tasks, categories, find_duplicate_task
+from graphify.memory.task_lines import categories
+from graphify.memory.tasks import add_task, all_tasks, find_duplicate_task
 from graphify.memory.wiki import write_page
 from graphify.memory.writer import Writer
 from graphify.support import feedback

@@ -19,7 +19,8 @@ from graphify.export.as_html import scripts
 from graphify.memory.lifecycle import forget
 from graphify.memory.memories import Memory
 from graphify.memory.settling import Doubts, Settled, find_doubts, settle
-from graphify.memory.tasks import AddedTask, Task, TaskStatus, all_tasks, change_task, take_task
+from graphify.memory.task_lines import Task, TaskStatus
+from graphify.memory.tasks import AddedTask, all_tasks, change_task, take_task
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import Writer, write
 from graphify.notes.paths import normalise

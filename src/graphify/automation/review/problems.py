@@ -17,7 +17,8 @@ from graphify.automation.review.sources import MAX_EVIDENCE, ReviewFinding, Sour
 from graphify.memory.lifecycle import keeps_failing
 from graphify.memory.memories import GLOBAL, count_in
 from graphify.memory.reading import memory_text, read_or_warn
-from graphify.memory.tasks import Task, all_tasks
+from graphify.memory.task_lines import Task
+from graphify.memory.tasks import all_tasks
 from graphify.notes.dates import day_in
 from graphify.support.escaping import inline_code
 from graphify.support.sql import read_meta, write_meta

@@ -31,7 +31,8 @@ from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.off_record import off_record
 from graphify.memory.reader import Reader
 from graphify.memory.remember import Draft, body_of, cleaned, remember
-from graphify.memory.tasks import MAX_TASK, Task, all_tasks, change_task, take_task
+from graphify.memory.task_lines import MAX_TASK, Task
+from graphify.memory.tasks import all_tasks, change_task, take_task
 from graphify.memory.writer import Writer
 from graphify.notes.paths import cited
 from graphify.settings import user_settings

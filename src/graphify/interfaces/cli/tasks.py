@@ -14,8 +14,9 @@ _BOXES = {"open": "[ ]", "done": "[x]", "cancelled": "[-]"}
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("action", nargs="?", choices=("list", "add", "done"), default="list", help="(default: list)")
-    add("words", nargs="*", metavar="TEXT|ID", help="the task to add; or the ids, or a few words, of those done")
+    add("action", nargs="?", choices=("list", "add", "done", "edit", "delete"), default="list", help="(default: list)")
+    words = "the task to add; the ids, or a few words, of those done; an id and its new text; or the id to delete"
+    add("words", nargs="*", metavar="TEXT|ID", help=words)
     add("--category", default="", metavar="C", help="list only this one, or add to it (default: chosen by the words)")
     add("--blocked", action="store_true", help="list only the blocked tasks, or add one as blocked")
     add("--all", action="store_true", help="also list those that are done or cancelled")
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     if bool(options.words) == (options.action == "list"):
         options.refuse("`list` takes no text" if options.words else f"`{options.action}` needs a task")
-    {"list": _list, "add": _add, "done": _done}[options.action](options)
+    {"list": _list, "add": _add, "done": _done, "edit": _edit, "delete": _delete}[options.action](options)
 
 
 def _list(options: Namespace) -> None:
@@ -52,11 +53,27 @@ def _add(options: Namespace) -> None:
 
 
 def _done(options: Namespace) -> None:
-    done = vault_to_write(options).complete_tasks(*options.words, project=options.project)
+    _print(vault_to_write(options).complete_tasks(*options.words, project=options.project), options)
+
+
+def _edit(options: Namespace) -> None:
+    task_id, *words = options.words
+    if not words:
+        options.refuse("`edit` needs an id and the new text")
+    _print([vault_to_write(options).edit_task(task_id, given_text(words))], options)
+
+
+def _delete(options: Namespace) -> None:
+    if len(options.words) > 1:
+        options.refuse("`delete` takes one id")
+    _print([vault_to_write(options).delete_task(options.words[0])], options, label="Deleted ")
+
+
+def _print(tasks: list[Task], options: Namespace, label: str = "") -> None:
     if options.json:
-        print_json({"tasks": done})
+        print_json({"tasks": tasks})
     else:
-        print(*map(_shown, done), sep="\n")
+        print(*(label + _shown(task) for task in tasks), sep="\n")
 
 
 def _shown(task: Task) -> str:

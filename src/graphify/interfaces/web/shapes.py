@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from graphify.memory.memories import GLOBAL
-from graphify.memory.tasks import MAX_TASK, TaskStatus
+from graphify.memory.task_lines import MAX_TASK, TaskStatus
 from graphify.recall.rank import MAX_QUERY
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY)]
