@@ -48,6 +48,7 @@ def test_it_quotes_the_sentence_and_cites_its_note_and_line(vault, cli):
         "citations": [{"path": "Tokens.md", "title": "Tokens", "line": 5, "quote": quote, "location": "line 5"}],
         "model": None,
         "corrected_query": None,
+        "model_failure": None,
     }
 
 

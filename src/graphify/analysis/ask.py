@@ -78,6 +78,7 @@ class Answer:
     citations: list[Citation]
     model: str | None  # that wrote it; None if the notes are quoted
     corrected_query: str | None = None  # what was answered in its place, if the question had a typo
+    model_failure: str | None = None  # why the notes are quoted, though a chat model was asked
 
 
 def _answer_of(statements: list[_Statement], model: str | None = None) -> Answer:
@@ -212,19 +213,26 @@ def question_to_answer(root: Path, text: str, project: str | None = None) -> Que
     return question_for(root, text, k=_NOTES, project=project)
 
 
-def answer_from(root: Path, question: Question, evidence: Evidence, use_model: bool = True) -> Answer:
-    """Answer with the chat model if there is one, or else by quoting, and log the question."""
+def answer_from(
+    root: Path, question: Question, evidence: Evidence, use_model: bool = True, *, wait: float | None = None
+) -> Answer:
+    """Answer with the chat model if there is one, or else by quoting, and log the question.
+
+    With `wait`, the model has so many seconds, and one try.
+    """
     answer = None
+    failure = None
     query = evidence.corrected_query or question.query
     if use_model and evidence.passages and (chat := chat_for("answer")):
         try:
-            answer = _model_answer(chat, query, evidence)
+            answer = _model_answer(chat._replace(wait=wait), query, evidence)
         except ChatError as error:
+            failure = str(error)
             feedback.warn(f"{error}; so the notes are quoted")
     answer = answer or quoted_answer(evidence)
     cited = dict.fromkeys(citation.path for citation in answer.citations)
     _log_question(root, question.query, list(cited))
-    return replace(answer, corrected_query=evidence.corrected_query)
+    return replace(answer, corrected_query=evidence.corrected_query, model_failure=failure)
 
 
 @dataclass

@@ -53,6 +53,7 @@ class Chat(NamedTuple):
     name: str
     address: str
     context: int
+    wait: float | None = None  # seconds, for someone who is waiting; the request is then made only once
 
     @property
     def room(self) -> int:
@@ -66,7 +67,7 @@ class Chat(NamedTuple):
 
     def ask(self, instructions: str, text: str, schema: dict[str, Any], images: Sequence[bytes] = ()) -> dict[str, Any]:
         """Return a reply that fits the JSON schema. The text is sent as it is, so filter secrets out first."""
-        from graphify.models.server import Server, ServerError
+        from graphify.models.server import TRIES, Server, ServerError
 
         if len(text) > self.room:
             raise ChatError(f"{self.name}: {len(text):,} characters do not fit; `chat_context` allows {self.room:,}")
@@ -76,7 +77,7 @@ class Chat(NamedTuple):
         provider = PROVIDERS[self.provider]
         server = Server(self.provider, self.address, key_variable="GRAPHIFY_CHAT_KEY")
         try:
-            answer = server.post(provider.route, provider.body(request), _TIMEOUT)
+            answer = server.post(provider.route, provider.body(request), self.wait or _TIMEOUT, 1 if self.wait else TRIES)
         except ServerError as error:
             raise (ChatUnavailable if error.lasting else ChatError)(str(error)) from None
         try:

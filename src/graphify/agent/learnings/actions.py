@@ -214,10 +214,16 @@ def waiting_proposals(reader: Reader, state: LearningsState | None = None) -> li
 
 def decide_proposal(root: Path, project: str, wanted: str, status: Literal["approved", "rejected"]) -> str | None:
     """Approve or reject a proposal of any project. Return the file that holds it now, if there is one."""
+    # Whoever decides here is shown a proposal's name, and never its id.
+    proposal = next((one for one in read_state(root).of(project).proposals if one.id == wanted), None)
+    if not proposal:
+        raise GraphifyError("there is no proposal like this any more")
+    if proposal.status not in ("waiting", status):
+        raise GraphifyError(f"this proposal was {proposal.status} already")
     request = _in_project_folder(_Request(root, project, "user", push=False), project)
     done, _ = _decide_proposals(request, [wanted], status)
     if done.problems:
-        raise GraphifyError(f"{wanted} {done.problems[0].message}")
+        raise GraphifyError(f"“{proposal.name}” {done.problems[0].message}")
     return done.decided[0][1] if done.decided else None
 
 

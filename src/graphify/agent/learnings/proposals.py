@@ -13,9 +13,10 @@ from graphify.errors import GraphifyError
 from graphify.memory.duplicates import is_duplicate, stems, subject_words
 from graphify.memory.editing import fit_into_section, list_item, with_item, with_properties
 from graphify.memory.filenames import kebab
+from graphify.memory.journal import JournalBlock
 from graphify.memory.memories import Memory
 from graphify.memory.neighbours import find_nearby_notes
-from graphify.memory.reading import memory_text, summary_of
+from graphify.memory.reading import memory_text, one_line, summary_of
 from graphify.memory.remember import Draft, remember
 from graphify.memory.task_lines import categories
 from graphify.memory.tasks import add_task, all_tasks, find_duplicate_task
@@ -39,6 +40,8 @@ _DOUBT = re.compile(r"\b(?:i think|i guess|i suspect|not sure|unsure|unconfirmed
 # What follows is the reason, and a firm rule may well have a likely one.
 _REASON = re.compile(r"\b(?:because|since|otherwise|or else|as (?:it|they)|deoarece|pentru ca|cunku)\b|因为|: | [-—] ")
 _NEW_FILES = {"agent": ".claude/agents/{}.md", "skill": ".claude/skills/{}/SKILL.md"}
+_LONGEST_QUOTE = 300  # characters
+_MAX_EVIDENCE = 5
 _MIN_OVERLAP = 0.6  # of the shorter text's words, since the review cuts what it quotes
 
 
@@ -59,14 +62,24 @@ def waiting(record: LearningJournal, progress: ProjectLearnings) -> list[Proposa
 
 
 def propose(
-    record: LearningJournal, progress: ProjectLearnings, owners: Owners, learning: Learning, hashes: list[str]
+    record: LearningJournal,
+    progress: ProjectLearnings,
+    owners: Owners,
+    learning: Learning,
+    hashes: list[str],
+    entry: JournalBlock,
 ) -> None:
-    """Queue the rule, agent or skill that a learning calls for. `hashes` has one for each time it was said."""
+    """Queue the rule, agent or skill that a learning calls for, with its journal `entry` as the evidence.
+
+    `hashes` has one for each time it was said.
+    """
     change = learning.change
     topic = kebab(learning.topic)
 
     def proposal(change: str, name: str, *identity: str) -> Proposal:
-        return Proposal(proposal_id(change, *identity), change, name, learning.body, learning.origin.stamp)
+        evidence = [Evidence(one_line(learning.body, _LONGEST_QUOTE), entry.path, entry.block)]
+        said = (name, learning.body, learning.origin.stamp)
+        return Proposal(proposal_id(change, *identity), change, *said, evidence=evidence)
 
     if _is_rule(learning):
         _add_rule(record, progress, proposal("new-rule", topic, learning.body))
@@ -94,7 +107,10 @@ def _add(progress: ProjectLearnings, new: Proposal) -> None:
     old = next((proposal for proposal in progress.proposals if proposal.id == new.id), None)
     if old is None:
         progress.proposals.append(new)
-    elif old.status == "waiting" and (old.time <= new.time or old.subject):  # someone's words, over the review's
+        return
+    if old.status == "waiting":
+        old.evidence = list(dict.fromkeys([*new.evidence, *old.evidence]))[:_MAX_EVIDENCE]
+    if old.status == "waiting" and (old.time <= new.time or old.subject):  # someone's words, over the review's
         old.text = new.text
         old.time = new.time
         old.subject = ""

@@ -75,11 +75,11 @@ def save(record: LearningJournal, progress: ProjectLearnings, found: FoundLearni
     report.items = []
     for learning, hashes, _ in feedback.track(pending, "Saving learnings", len(pending)):
         try:
-            paths, is_new = _save_one(record, owners, learning)
+            entry, paths, is_new = _save_one(record, owners, learning)
         except (GraphifyError, ValueError) as error:
             report.problems.append(Problem(*learning.origin[:2], f"is not fully saved: {error}", fatal=True))
             continue
-        propose(record, progress, owners, learning, hashes)
+        propose(record, progress, owners, learning, hashes, entry)
         # What was there already evicts nothing, or a long history would go round and round.
         progress.mark(hashes, evict=is_new)
         if is_new:
@@ -115,8 +115,8 @@ def _route(record: LearningJournal, owners: Owners, learning: Learning) -> tuple
     return next((route for route in routes if record.has(route[0])), routes[0])
 
 
-def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[tuple[str, ...], bool]:
-    """Save a learning. Return the files that hold it, and whether any had to be written."""
+def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[JournalBlock, tuple[str, ...], bool]:
+    """Save a learning. Return its journal entry, the files that hold it, and whether any had to be written."""
     writer = record.writer
     day = learning.origin.day
     key, keepers = _route(record, owners, learning)
@@ -146,7 +146,7 @@ def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tu
             feedback.warn(f"{page}: has something newer, so the learning of {day} is only in the journal")
         if files := writer.project_files:
             paths += [add_to_owner(record, files, owner, learning) for owner in own]
-        return tuple(paths), bool(writer.changed)
+        return entry, tuple(paths), bool(writer.changed)
     finally:
         writer.changed.update(earlier)
 
