@@ -64,11 +64,14 @@ def _measure(bench: Bench, http: httpx.Client, vault: Path) -> None:
         start = time.perf_counter()
         times, errors = _load(http, notes, clients, meanwhile)
         every = [one for some in times.values() for one in some]
-        figures = (median(times["recall"]), median(every), quantiles(every, n=20, method="inclusive")[-1], max(every))
+        slowest_read = max(max(some) for kind, some in times.items() if kind != "add a task")
+        most = quantiles(every, n=20, method="inclusive")[-1]
+        figures = (median(times["recall"]), median(every), most, slowest_read, max(every))
         rate = f"{len(every) / (time.perf_counter() - start):.1f}"
         rows.append([name, f"{len(every):,}", str(errors), rate, *(f"{one:.2f} s" for one in figures)])
         failed += errors
-    print_table(["Hub vault", "Requests", "Errors", "A second", "Median recall", "Median", "95%", "Slowest"], rows)
+    times_shown = ["Median recall", "Median", "95%", "Slowest read", "Slowest"]
+    print_table(["Hub vault", "Requests", "Errors", "A second", *times_shown], rows)
     bench.target(f"Errors with {_CLIENTS} clients while a build runs", str(failed), "none", not failed)
 
 

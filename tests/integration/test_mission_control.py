@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from graphify.agent.learnings.state import Evidence, LearningsState, ProjectLearnings, Proposal, write_state
 
@@ -48,12 +47,6 @@ def serve(tmp_path):
         assert [line for line in err.splitlines() if "has no notes" not in line] == []
         token = os.environ.get("GRAPHIFY_SERVE_TOKEN") or link.partition("#token=")[2]
         assert [file for file in tmp_path.rglob("*") if file.is_file() and token.encode() in file.read_bytes()] == []
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
@@ -151,13 +144,13 @@ def test_tasks_and_proposals_change_the_notes(visit, make_vault):
     )
     page = visit(vault)
     with page.expect_response(re.compile("/api/tasks/")):
-        page.get_by_label("Count the fish").press("Space")
+        page.get_by_role("checkbox", name="Count the fish").press("Space")
     assert "- [x] Count the fish" in (root / "00-INBOX/List.md").read_text()
     expect(page.locator("#tasks-title")).to_have_attribute("data-count", "1")
-    expect(page.get_by_label("Count the fish")).to_be_focused()
+    expect(page.get_by_role("checkbox", name="Count the fish")).to_be_focused()
     page.get_by_label("Add a task").fill("Feed the otter")
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Feed the otter")).not_to_be_checked()
+    expect(page.get_by_role("checkbox", name="Feed the otter")).not_to_be_checked()
 
     page.get_by_role("button", name="Evidence (1)").click()
     expect(page.get_by_text(HOSTILE + " Otter")).to_be_visible()
@@ -170,7 +163,7 @@ def test_tasks_and_proposals_change_the_notes(visit, make_vault):
 def test_a_given_token_is_not_printed_and_the_page_asks_for_it(visit, make_vault, monkeypatch):
     monkeypatch.setenv("GRAPHIFY_SERVE_TOKEN", "the-users-own+token/=")
     page = visit(make_vault(NOTES))
-    page.get_by_label("Token").fill("the-users-own+token/=")
+    page.get_by_label("Link or token").fill("the-users-own+token/=")
     page.keyboard.press("Enter")
     expect(page.locator("#tasks")).to_contain_text("Count the fish")
 

@@ -76,8 +76,9 @@ class Chat(NamedTuple):
         request = _Request(self, instructions, text, schema, images=list(map(_image, images)))
         provider = PROVIDERS[self.provider]
         server = Server(self.provider, self.address, key_variable="GRAPHIFY_CHAT_KEY")
+        timeout, tries = (self.wait, 1) if self.wait else (_TIMEOUT, TRIES)
         try:
-            answer = server.post(provider.route, provider.body(request), self.wait or _TIMEOUT, 1 if self.wait else TRIES)
+            answer = server.post(provider.route, provider.body(request), timeout, tries)
         except ServerError as error:
             raise (ChatUnavailable if error.lasting else ChatError)(str(error)) from None
         try:

@@ -115,7 +115,9 @@ def _route(record: LearningJournal, owners: Owners, learning: Learning) -> tuple
     return next((route for route in routes if record.has(route[0])), routes[0])
 
 
-def _save_one(record: LearningJournal, owners: Owners, learning: Learning) -> tuple[JournalBlock, tuple[str, ...], bool]:
+def _save_one(
+    record: LearningJournal, owners: Owners, learning: Learning
+) -> tuple[JournalBlock, tuple[str, ...], bool]:
     """Save a learning. Return its journal entry, the files that hold it, and whether any had to be written."""
     writer = record.writer
     day = learning.origin.day

@@ -2,27 +2,28 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from graphify.agent.learnings.actions import WaitingProposal, decide_proposal
 from graphify.agent.rule_files.ledger import folders_with_generated_files
 from graphify.agent.rule_files.refresh import refresh_project_files
-from graphify.analysis.ask import Answer, answer_from, question_to_answer
+from graphify.analysis.ask import Answer, answer_from, question_to_answer, quoted_answer
 from graphify.automation.mission_control.drawing import Drawing
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
 from graphify.automation.mission_control.reading import Reading, render, source_of
+from graphify.automation.mission_control.task_list import TaskList
 from graphify.automation.mission_control.turns import Turns
+from graphify.errors import GraphifyError
 from graphify.export.as_html import scripts
 from graphify.memory.lifecycle import forget
 from graphify.memory.memories import Memory
 from graphify.memory.settling import Doubts, Settled, find_doubts, settle
-from graphify.memory.task_lines import Task, TaskStatus
-from graphify.memory.tasks import AddedTask, all_tasks, change_task, take_task
 from graphify.memory.webhook import send_new_tasks
 from graphify.memory.writer import Writer, write
+from graphify.models.chat import chat_for
 from graphify.notes.paths import normalise
 from graphify.recall import rank
 from graphify.recall.hit import Hit
@@ -45,6 +46,7 @@ class VaultSession:
         self.drawing = Drawing(root)
         self._turns = Turns(root)
         self._read = self._turns.read
+        self.tasks = TaskList(root, self._turns)
 
     def recall(self, query: str, k: int, **options: Any) -> list[Hit]:
         """Return the `k` best notes for the query. The options are those of `Vault.recall`."""
@@ -55,11 +57,21 @@ class VaultSession:
         """Return up to `k` notes that a note should link to, or None if it is missing, private or outside the vault."""
         return self._read(lambda reader: reader.related(path, k))
 
-    def ask(self, text: str, *, project: str | None) -> Answer:
-        """Answer a question from the notes, with citations."""
+    def ask(self, text: str, *, project: str | None, wait: float) -> Answer:
+        """Answer a question from the notes, with citations. If the chat model fails or takes too long, quote them."""
         question = question_to_answer(self.root, text, project)
         evidence = self._read(lambda reader: reader.evidence(question))
-        return answer_from(self.root, question, evidence)  # outside the lock: a slow model holds up nobody
+        try:
+            return answer_from(self.root, question, evidence, wait=wait)  # not in a turn: a slow model holds up nobody
+        except GraphifyError as error:  # the model's settings are wrong
+            return replace(answer_from(self.root, question, evidence, use_model=False), model_failure=str(error))
+
+    def quotes(self, text: str, *, project: str | None) -> tuple[Answer, str | None]:
+        """Return what the notes say, to show while `ask` waits, and the chat model that it waits for, if any."""
+        question = question_to_answer(self.root, text, project)
+        evidence = self._read(lambda reader: reader.evidence(question))
+        chat = chat_for("answer") if evidence.passages else None
+        return replace(quoted_answer(evidence), corrected_query=evidence.corrected_query), chat.name if chat else None
 
     def script_hashes(self) -> str:
         """Return the hashes of the drawn page's scripts, for a content security policy."""
@@ -100,28 +112,6 @@ class VaultSession:
             return settled
 
         return self._turns.write(change_and_refresh)
-
-    def tasks(self, *, all: bool) -> list[Task]:
-        """Return the open tasks, and with `all` the closed ones too."""
-        found = self._read(lambda reader: [task for task in all_tasks(reader) if reader.may_read(task.path)])
-        return [task for task in found if all or task.status == "open"]
-
-    def add_task(self, text: str, *, category: str, project: str) -> AddedTask:
-        """Add a task to the project's inbox, or return the open task that says the same."""
-        work = partial(take_task, text=text, category=category)
-        return self._turns.write(lambda: write(self.root, work, project, Path.home()))
-
-    def change_task(self, task_id: str, status: TaskStatus) -> Task | None:
-        """Set a task's status. Return the changed task, or None if none has this id."""
-
-        def change(writer: Writer) -> Task | None:
-            outside = outside_paths(self.root, writer.index)
-            for task in all_tasks(writer):
-                if task.id == task_id and task.path not in outside:
-                    return change_task(writer, task, status)
-            return None
-
-        return self._turns.write(lambda: write(self.root, change, folder=Path.home()))
 
     def send_new_tasks(self) -> None:
         """Post the tasks that wait for the user's webhook, if there is one."""

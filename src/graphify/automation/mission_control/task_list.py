@@ -108,7 +108,7 @@ class TaskList:
 
 
 def _served(reader: ServedReader) -> list[Task]:
-    return [task for task in all_tasks(reader) if task.path not in reader.outside or task.path in reader.edited]
+    return [task for task in all_tasks(reader) if reader.may_read(task.path)]
 
 
 def _mark_of(writer: Writer, task: Task) -> str:

@@ -73,6 +73,7 @@ def make_app(root: Path, token: str) -> ASGIApp:
         generate_unique_id_function=lambda route: route.name,  # an agent sees it as the tool's name
         exception_handlers=dict.fromkeys((RequestValidationError, GraphifyError, Exception), _failed),
     )
+    app.state.root = vault.root.resolve()
     app.include_router(
         routes(vault),
         prefix="/api",
@@ -94,6 +95,6 @@ async def _failed(request: Request, error: Exception) -> Response:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
         return failure(422, "; ".join(faults[:5]))
     if isinstance(error, GraphifyError):
-        return failure(400, str(error))
+        return failure(400, str(error).replace(f"{request.app.state.root}{os.sep}", ""))  # a note by its usual path
     feedback.warn(f"{request.method} {request.scope['path']} failed: {type(error).__name__}: {error}")
     return failure(500, "the server failed; its terminal says why")

@@ -9,6 +9,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from graphify.interfaces.web import shapes
 from graphify.vault import Vault, normalise
 
+_NO_TASK = "this task has been reworded or removed in its note"
+
 
 def routes(vault: Vault) -> APIRouter:
     """Return the routes, which share one session on the vault."""
@@ -23,7 +25,13 @@ def routes(vault: Vault) -> APIRouter:
     @router.post("/ask", response_model=shapes.Answer)
     def ask(asked: shapes.Question) -> object:
         """Answer a question from the notes, and cite them."""
-        return session.ask(asked.question, project=asked.project)
+        return session.ask(asked.question, project=asked.project, wait=asked.wait)
+
+    @router.post("/quotes", response_model=shapes.Quotes)
+    def quotes(asked: shapes.Question) -> object:
+        """Quote the notes at once, for a page to show while it waits for an answer. No model is asked."""
+        quoted, waiting_for = session.quotes(asked.question, project=asked.project)
+        return {"quoted": quoted, "waiting_for": waiting_for}
 
     @router.get("/note")
     def read_note(path: Annotated[str, Query(max_length=1000, description="As a hit gives it")]) -> shapes.Note:
@@ -78,28 +86,51 @@ def routes(vault: Vault) -> APIRouter:
         """Say which memories hold. Any other is archived, from where `graphify restore` brings it back."""
         settled = session.settle(normalise(choice.path), choice.other and normalise(choice.other), choice.keep)
         if settled is None:
-            raise HTTPException(404, "there is no such memory")
+            raise HTTPException(404, "this memory has been moved or removed meanwhile")
         return settled
 
     @router.get("/tasks", response_model=shapes.Tasks)
     def list_tasks(all: Annotated[bool, Query(description="Also those done or cancelled")] = False) -> object:
         """List the open tasks of every project."""
-        return {"tasks": session.tasks(all=all)}
+        return {"tasks": session.tasks.listed(all=all)}
+
+    @router.get("/task-rows", response_model=shapes.TaskRows)
+    def render_tasks() -> object:
+        """Render the open tasks, and those closed through this server, for a page to show and edit."""
+        return {"tasks": session.tasks.rows()}
 
     @router.post("/tasks", response_model=shapes.AddedTask)
     def add_task(new: shapes.NewTask, afterwards: BackgroundTasks) -> object:
         """Add a task to the inbox, unless an open one says the same."""
-        taken = session.add_task(new.text, category=new.category, project=new.project)
+        taken = session.tasks.add(new.text, category=new.category, project=new.project)
         afterwards.add_task(session.send_new_tasks)
         return taken
 
     @router.patch("/tasks/{id}", response_model=shapes.Task)
     def change_task(id: str, change: shapes.TaskChange) -> object:
-        """Complete a task, cancel it, or open it again."""
-        task = session.change_task(id, change.status)
+        """Complete a task, cancel it, open it again, or give it another text."""
+        if change.status:
+            task = session.tasks.set_status(id, change.status)
+        else:
+            task = session.tasks.edit(id, change.text or "", change.version)
         if task is None:
-            raise HTTPException(404, f"there is no task {id[:80]!r}")
+            raise HTTPException(404, _NO_TASK)
         return task
+
+    @router.delete("/tasks/{id}", response_model=shapes.DeletedTask)
+    def delete_task(id: str, version: Annotated[str | None, Query(description=shapes.VERSION)] = None) -> object:
+        """Delete a task. What is nested under it stays."""
+        deleted = session.tasks.delete(id, version)
+        if deleted is None:
+            raise HTTPException(404, _NO_TASK)
+        task, undo = deleted
+        return {"task": task, "undo": undo}
+
+    @router.post("/tasks/restore", status_code=204)
+    def restore_task(deleted: shapes.Undo) -> None:
+        """Put a deleted task back where it was."""
+        if not session.tasks.restore(deleted.undo):
+            raise HTTPException(404, "this deletion can no longer be undone; add the task again")
 
     @router.get("/proposals", response_model=shapes.Proposals)
     def list_proposals() -> object:

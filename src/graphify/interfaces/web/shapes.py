@@ -11,6 +11,7 @@ from graphify.recall.rank import MAX_QUERY
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY)]
 Name = Annotated[str, StringConstraints(max_length=200)]
+VERSION = "That of the task's row, to refuse the change if the line has changed since"
 
 
 class Body(BaseModel):
@@ -75,6 +76,7 @@ class RelatedNotes(BaseModel):
 class Question(Body):
     question: Words
     project: Name | None = Field(None, description="Answer only from the notes of this project")
+    wait: float = Field(45, gt=0, le=600, description="Seconds for the chat model, after which the notes are quoted")
 
 
 class Citation(BaseModel):
@@ -91,6 +93,12 @@ class Answer(BaseModel):
     citations: list[Citation]
     model: str | None = Field(description="The chat model that wrote it; null if the notes are quoted")
     corrected_query: str | None = Field(description="What was answered in its place, if the question had a typo")
+    model_failure: str | None = Field(description="Why the notes are quoted, though there is a chat model")
+
+
+class Quotes(BaseModel):
+    quoted: Answer
+    waiting_for: str | None = Field(description="The chat model that would be asked for an answer")
 
 
 class Note(BaseModel):
@@ -214,8 +222,37 @@ class AddedTask(BaseModel):
     status: Literal["created", "unchanged"] = Field(description="`unchanged` if an open task says the same")
 
 
+class TaskRow(Task):
+    mark: str = Field(description="What stands in its box")
+    wording: str = Field(description="Its words as they are typed, without its category, `fields` and id")
+    content: list[Element | str] = Field(description="Those words, rendered")
+    fields: list[str] = Field(description="Its dates and other marks")
+    version: str = Field(description="It changes when what follows the box does")
+
+
+class TaskRows(BaseModel):
+    tasks: list[TaskRow]
+
+
 class TaskChange(Body):
-    status: TaskStatus
+    status: TaskStatus | None = None
+    text: str | None = Field(None, max_length=MAX_TASK, description="Its marks, dates and nested lines stay")
+    version: Name | None = Field(None, description=VERSION)
+
+    @model_validator(mode="after")
+    def _changes_one_thing(self) -> "TaskChange":
+        if (self.status is None) == (self.text is None) or (self.status and self.version):
+            raise ValueError("give a `status`, or else a `text` and perhaps its `version`")
+        return self
+
+
+class DeletedTask(BaseModel):
+    task: Task
+    undo: str = Field(description="Restores it, for as long as the server runs")
+
+
+class Undo(Body):
+    undo: Name
 
 
 class Evidence(BaseModel):

@@ -48,7 +48,7 @@ export function ago(time) {
 
 let toastTimer = 0;
 export function toast(text) {
-  byId("toast").textContent = text;
+  byId("toast").replaceChildren(...verbatim(text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST);
 }

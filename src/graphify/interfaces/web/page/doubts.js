@@ -3,7 +3,7 @@
 import { api } from "./api.js";
 import { button, byId, element, keyed, prose, toast } from "./dom.js";
 import { toNote } from "./links.js";
-import { update } from "./panel.js";
+import { toastFailure, update } from "./panel.js";
 
 const FEW_DOUBTS = 3; // more would push the memories out of sight
 let showsAllDoubts = false;
@@ -19,11 +19,12 @@ function doubtCard(title, [memory, other], content, choices) {
     card.ariaBusy = "true";
     try {
       const { kept, retired } = await api("settle", "POST", { path: memory.path, other: other?.path, keep });
-      toast(retired ? `Archived. To undo: graphify restore ${retired}` : `Kept ${kept.join(" and ")}.`);
+      toast(retired ? `Archived. To undo: graphify restore ${retired}` : kept.length > 1 ? "Kept both." : "Kept.");
       await showDoubts();
       byId(byId("doubted").hidden ? "recent-title" : "doubts-title").focus({ preventScroll: true });
     } catch (error) {
-      toast(error.message);
+      toastFailure(error);
+      await showDoubts().catch(() => {}); // it may have been settled elsewhere
     }
     card.ariaBusy = null;
   }
@@ -50,7 +51,7 @@ export async function showDoubts() {
   const count = pairs.length + outdated.length;
   const showAll = () => {
     showsAllDoubts = true;
-    showDoubts().catch((error) => toast(error.message));
+    showDoubts().catch(toastFailure);
   };
   function rows() {
     const cards = [...pairs.map(pairCard), ...outdated.map(outdatedCard)];

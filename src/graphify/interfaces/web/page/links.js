@@ -12,11 +12,11 @@ function markIfCurrent(control) {
 }
 
 /**
- * A button that opens `{ path }`, or its passage `{ path, line, quote }`.
+ * A button that opens `{ path }`, its passage `{ path, line, quote }`, or its `{ path, anchor }`.
  * One that stands for its whole note, as a hit does, `isForNote`: it stays the same button when its passage changes.
  */
-export function toNote(classes, { path, line, quote, isForNote = false }, ...children) {
-  const made = button(classes, () => read({ path, line, quote }), ...children);
+export function toNote(classes, { path, line, quote, anchor, isForNote = false }, ...children) {
+  const made = button(classes, () => read({ path, line, quote, anchor }), ...children);
   Object.assign(made.dataset, { opens: path, passage: isForNote ? "" : passageOf({ line, quote }) });
   markIfCurrent(made);
   return keyed(`${classes} ${path} ${isForNote ? "hit" : made.dataset.passage}`, made);

@@ -1,7 +1,7 @@
 // Unlock the page, and keep it in step with the vault.
 
 import { api, hasToken, setToken, takeTokenFromLink } from "./api.js";
-import { byId, element, prose, toast } from "./dom.js";
+import { byId, element, prose } from "./dom.js";
 import { showDoubts } from "./doubts.js";
 import { followGraph } from "./graph.js";
 import { showHealth } from "./health.js";
@@ -9,7 +9,7 @@ import { showMemories } from "./memories.js";
 import { showProposals } from "./proposals.js";
 import "./reader.js";
 import "./search.js";
-import { followHistory, setRevision } from "./state.js";
+import { followHistory, setOnline, setRevision } from "./state.js";
 import { showTasks } from "./tasks.js";
 
 const PAUSE = 2000; // milliseconds between two looks
@@ -22,6 +22,11 @@ let timer = 0;
 
 function pulse(mood, text) {
   if (byId("pulse").textContent !== text) byId("pulse").replaceChildren(element(`span.dot.${mood}`), text);
+}
+
+/** It stays for as long as its cause does. */
+function trouble(text) {
+  if (byId("trouble").textContent !== text.replaceAll("`", "")) byId("trouble").replaceChildren(...prose(text));
 }
 
 function lock(reason) {
@@ -46,15 +51,19 @@ async function catchUp() {
 
 async function look() {
   clearTimeout(timer);
-  if (!hasToken()) return lock("Open the link that `graphify serve` printed, or give its token.");
+  if (!hasToken()) return lock("Paste the link that `graphify serve` printed, or its token.");
   try {
     await catchUp();
     pulse("good", "Live");
+    trouble("");
+    setOnline(true);
   } catch (error) {
+    revision = null; // what the panels show may have missed something
+    trouble(error.status === 401 ? "" : error.message);
+    setOnline(false);
     if (error.status === 401) return lock("That token does not fit. Each run of `graphify serve` prints a new link.");
     [byId("lock").hidden, byId("desk").hidden] = [true, false];
     pulse("bad", error.status ? "Failing" : "Offline");
-    toast(error.message.replaceAll("`", ""));
   }
   clearTimeout(timer);
   if (!document.hidden) timer = setTimeout(look, PAUSE);
@@ -74,9 +83,10 @@ function arrive() {
 
 byId("lock").onsubmit = (event) => {
   event.preventDefault();
-  setToken(byId("token").value);
+  const isToken = setToken(byId("token").value);
   byId("token").value = "";
-  look();
+  if (isToken) look();
+  else lock("That has no token in it. Paste the whole link that `graphify serve` printed, or the value of `GRAPHIFY_SERVE_TOKEN`.");
 };
 systemDark.onchange = applyTheme;
 addEventListener("storage", applyTheme);

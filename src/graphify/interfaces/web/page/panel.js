@@ -1,8 +1,18 @@
 // What the panels have in common.
 
-import { byId, empty, fill } from "./dom.js";
+import { isPassing } from "./api.js";
+import { byId, empty, fill, toast } from "./dom.js";
+import { state, watch } from "./state.js";
 
 const shown = {};
+let passing = null; // the start of a toast that holds only while the server is away
+
+export function toastFailure(error) {
+  toast(error.message);
+  passing = isPassing(error) ? byId("toast").firstChild : null;
+}
+
+watch(["isOnline"], () => state.isOnline && passing?.isConnected && toast(""));
 
 /** Drawing what has not changed would drop the text that the user has selected. */
 export function update(name, value, rows, nothing, count = 0) {

@@ -3,13 +3,16 @@
 import { api } from "./api.js";
 import { button, byId, element, keyed, titleOf, toast, verbatim } from "./dom.js";
 import { toNote } from "./links.js";
-import { update } from "./panel.js";
+import { toastFailure, update } from "./panel.js";
 
 const opened = new Set(); // the proposals whose evidence is shown
 
+const evidenceLine = ({ quote, path, block }) => element("p", ...verbatim(quote), " ",
+  path && toNote("link", { path, quote, anchor: block && `#^${block}` }, titleOf(path)));
+
 function proposalCard({ id, project, change, name, text, evidence }) {
   const key = `${project} ${id}`;
-  const quotes = element("div.evidence", ...evidence.map(({ quote, path }) => element("p", quote, " ", path && toNote("link", { path, quote }, titleOf(path)))));
+  const quotes = element("div.evidence", ...evidence.map(evidenceLine));
   const toggle = keyed(`evidence ${key}`, button("link", () => unfold(!opened.has(key)), `Evidence (${evidence.length})`));
   function unfold(open) {
     opened[open ? "add" : "delete"](key);
@@ -24,7 +27,8 @@ function proposalCard({ id, project, change, name, text, evidence }) {
       byId("proposals-title").focus({ preventScroll: true });
       await showProposals();
     } catch (error) {
-      toast(error.message);
+      toastFailure(error);
+      await showProposals().catch(() => {}); // it may have been decided elsewhere
     }
     card.ariaBusy = null;
   }

@@ -1,12 +1,15 @@
 // Recall and ask.
 
-import { api } from "./api.js";
-import { announce, button, byId, counted, element, empty, fill, keyed, verbatim } from "./dom.js";
+import { api, isPassing } from "./api.js";
+import { announce, button, byId, counted, element, empty, fill, keyed, prose, verbatim } from "./dom.js";
 import { toNote } from "./links.js";
 import { explore, go, keep, kept, state, watch } from "./state.js";
 
+const SLOW = 1000; // milliseconds, after which the quotes are shown while a chat model writes
+const MAX_ASKING = 2;
+const MODEL_WAIT = 180; // seconds
 const [box, results] = [byId("query"), byId("results")];
-const asking = new Set(); // the ids of the questions that are under way
+const asking = new Map(); // the questions that are under way, by id, each with what calls it off
 let latest = 0; // only the last search is shown, whichever comes back last
 let shown = null; // as JSON
 
@@ -26,7 +29,7 @@ function hitRows({ hits }) {
   return [counted(hits.length, "note") + corrected, ...(hits.length ? hits.map(hitRow) : [empty("Nothing found. Try other words.")])];
 }
 
-function answerRows({ answer, citations, model, corrected_query }) {
+function answerRows({ answer, citations, model, corrected_query, model_failure: failed, waitingFor }) {
   const text = answer.split(/(?<= (?:\[\d+\])*)\[(\d+)\]/).flatMap((part, at) => {
     const cited = at % 2 && citations[part - 1];
     if (!cited) return at % 2 ? `[${part}]` : verbatim(part);
@@ -38,10 +41,11 @@ function answerRows({ answer, citations, model, corrected_query }) {
     element("span.faint", `${path}, ${location}`)));
   const heading = model ? `Answer by ${model}` : citations.length ? "Answer, quoted from the notes" : "Answer";
   const corrected = corrected_query ? `, showing results for “${corrected_query}”` : "";
-  return [heading + corrected, element("p.answer", ...text), ...sources];
+  const notice = failed ? `The chat model failed, so the notes are quoted. ${failed}` : waitingFor && `Waiting for ${waitingFor} to answer…`;
+  return [heading + corrected, notice && element("p.notice", ...prose(notice)), element("p.answer", ...text), ...sources];
 }
 
-const failure = (error) => ({ failed: error.message });
+const failure = (error) => ({ failed: error.message, isPassing: isPassing(error) });
 
 function show(found) {
   results.ariaBusy = null;
@@ -76,11 +80,22 @@ function startSearch() {
   showResults();
 }
 
+async function showQuotes(question, id) {
+  const found = await api("quotes", "POST", { question }).catch(() => null); // the answer itself will say what is wrong
+  if (found?.waiting_for && asking.has(id) && state.search?.id === id) show({ ...found.quoted, waitingFor: found.waiting_for });
+}
+
 async function ask(text) {
   const id = crypto.randomUUID();
-  asking.add(id);
+  const stop = new AbortController();
+  // A browser opens six connections to a server, and a hanging model must not take them all.
+  if (asking.size >= MAX_ASKING) asking.values().next().value.abort();
+  asking.set(id, stop);
   go({ search: { how: "ask", text, id } });
-  keep(`answer ${id}`, await api("ask", "POST", { question: text }).catch(failure));
+  const slow = setTimeout(showQuotes, SLOW, text, id);
+  const answer = await api("ask", "POST", { question: text, wait: MODEL_WAIT }, stop.signal).catch(failure);
+  clearTimeout(slow);
+  if (!stop.signal.aborted) keep(`answer ${id}`, answer);
   asking.delete(id);
   if (state.search?.id === id) showResults();
 }
@@ -93,6 +108,12 @@ function clearSearch() {
 
 watch(["search"], startSearch);
 watch(["revision"], showResults);
+watch(["isOnline"], () => {
+  if (!state.isOnline || !state.search || !JSON.parse(shown)?.failed) return;
+  const key = `answer ${state.search.id}`;
+  if (kept(key)?.isPassing) keep(key, { failed: "The server is back. Ask again." });
+  showResults();
+});
 
 byId("find").onsubmit = (event) => {
   event.preventDefault();

@@ -12,8 +12,8 @@ const START = {
   steps: 0, // how many Back can undo
 };
 
-/** Read it anywhere. Change it only with `go`, `amend` and `setRevision`. */
-export const state = { ...START, revision: null };
+/** Read it anywhere. Change it only with `go`, `amend`, `setRevision` and `setOnline`. */
+export const state = { ...START, revision: null, isOnline: false };
 const watchers = [];
 
 /** Call `listener` whenever one of these parts of the state has changed. */
@@ -31,6 +31,9 @@ function set(change) {
 
 /** The vault's revision changes whenever a note does. */
 export const setRevision = (revision) => set({ revision });
+
+/** Whether the server answered when the page last looked. What failed meanwhile may be tried again. */
+export const setOnline = (isOnline) => set({ isOnline });
 
 /** What a bookmark or another tab gets. A question is left out, since opening it would ask a model again. */
 export function addressOf({ note, line, anchor, graph, search }) {

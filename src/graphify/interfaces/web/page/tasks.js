@@ -1,8 +1,8 @@
 // The open tasks. The list shows what the notes say, and beside that what is on its way to them or was refused.
 
-import { api, request } from "./api.js";
-import { announce, byId, toast, toastFailure } from "./dom.js";
-import { update } from "./panel.js";
+import { api, isPassing, request } from "./api.js";
+import { announce, byId, toast } from "./dom.js";
+import { toastFailure, update } from "./panel.js";
 import { state, watch } from "./state.js";
 import { deletedRow, editorRow, newEditor, taskRow, unsavedRow } from "./task-rows.js";
 
@@ -10,8 +10,7 @@ const UNDOABLE = 5; // deletions
 const field = byId("new-task");
 
 let tasks = []; // as the server last gave them
-let latest = 0; // the number of the last request for them; an answer to any other is dropped
-let queue = Promise.resolve();
+let queue = Promise.resolve(); // every request about tasks waits for the one before it
 let waiting = 0; // changes in the queue
 let deleted = []; // each with its `text`, its `place` in the list and its `undo` key
 const unsaved = new Set(); // new tasks, each with its `text`, and once it `hasFailed` the `error`
@@ -45,14 +44,13 @@ function rows() {
 function draw() {
   const shown = [listed(), deleted, [...unsaved], [...editors], [...ticks]];
   const open = tasks.filter(({ status }) => status === "open").length;
+  const typing = [...editors.values()].find(({ input }) => input === document.activeElement);
   update("tasks", shown, rows, "Nothing is open. Checkboxes in the inbox's notes show here.", open);
+  typing?.input.focus({ preventScroll: true }); // it has moved to a new row
 }
 
 async function fetchTasks() {
-  const number = ++latest;
-  const answer = await api("task-rows");
-  if (number !== latest) return;
-  tasks = answer.tasks;
+  ({ tasks } = await api("task-rows"));
   for (const [id, { input, wording, isSaving }] of editors) {
     if (isSaving || listed().some((task) => task.id === id)) continue;
     editors.delete(id);
@@ -62,23 +60,22 @@ async function fetchTasks() {
 }
 
 export async function showTasks() {
-  if (waiting) return; // each change fetches them when it is done
-  await fetchTasks();
-  draw();
+  const shown = queue.then(fetchTasks).then(draw);
+  queue = shown.catch(() => {});
+  if (!waiting) await shown; // a change may wait for a long write, and the other panels should not
 }
 
-/** Send changes one at a time, in order. `finish` gets `{ answer }` or `{ error }`, once the list is up to date. */
+/** Send a change after those before it. `finish` gets `{ answer }` or `{ error }`, once the list has been fetched. */
 function change(send, finish) {
   waiting++;
-  latest++;
   draw();
   queue = queue.then(async () => {
     const outcome = await send().then((answer) => ({ answer }), ({ message, status }) => ({ error: { message, status } }));
-    await fetchTasks().catch(() => {}); // the page says so itself when the server is gone
+    const isFetched = await fetchTasks().then(() => true, () => false); // the page says so itself when the server is gone
     waiting--;
-    finish(outcome);
+    finish({ ...outcome, isFetched });
     draw();
-  });
+  }).catch(reportError);
 }
 
 function add(text) {
@@ -86,17 +83,17 @@ function add(text) {
   for (const other of unsaved) if (other.hasFailed && other.text === text) unsaved.delete(other);
   if (field.value === text) field.value = "";
   unsaved.add(one);
-  change(() => api("tasks", "POST", { text }), ({ answer, error }) => {
+  change(() => api("tasks", "POST", { text }), ({ answer, error, isFetched }) => {
     if (error) return giveBack(one, error);
     unsaved.delete(one);
     draw();
     if (answer.status === "unchanged") toast(`Already open: ${answer.task.text}`);
-    else if (!tasks.some(({ id }) => id === answer.task.id)) toast(`Added to ${answer.task.path}, whose tasks are not shown here.`);
+    else if (isFetched && !tasks.some(({ id }) => id === answer.task.id)) toast(`Added to ${answer.task.path}, whose tasks are not shown here.`);
     else announce(`Added ${answer.task.text}`);
     if (!unsaved.size) control(answer.task.id)?.scrollIntoView({ block: "nearest" });
   });
   byId("tasks").scrollTop = byId("tasks").scrollHeight;
-  moveFocus("");
+  if (document.activeElement === document.body) field.focus(); // after “Try again”
 }
 
 /** It stays in the list. In the field it is selected, so that the next task replaces it and is not joined to it. */
@@ -187,7 +184,7 @@ function restore(one) {
 
 watch(["isOnline"], () => {
   if (!state.isOnline) return;
-  for (const one of [...unsaved, ...editors.values()]) if (one.error && [undefined, 401].includes(one.error.status)) one.error = null;
+  for (const one of [...unsaved, ...editors.values()]) if (one.error && isPassing(one.error)) one.error = null;
   if (unsaved.size || editors.size) draw();
 });
 
