@@ -1,5 +1,7 @@
 // Calls to the server. The token comes in the link's fragment, which is never sent, and stays with this tab.
 
+import { setOnline } from "./state.js";
+
 const KEY = "graphify-token";
 
 export const hasToken = () => sessionStorage.getItem(KEY) !== null;
@@ -31,6 +33,7 @@ export async function request(path, method = "GET", body = undefined, signal = u
 }
 
 function unanswered() {
+  setOnline(false); // until the page's next look
   throw new Error("The server does not answer. Is `graphify serve` running?");
 }
 

@@ -8,12 +8,12 @@ import { blockSaying, blocksIn, markPassage, nearest } from "./passage.js";
 import { bringIntoView, returnTo, spotIn } from "./spot.js";
 import { explore, keep, kept, state, turnTo, watch } from "./state.js";
 
-const RETRY = 2000; // milliseconds, while the server does not answer
 const [reader, scroller, article] = [byId("reader"), byId("note-scroller"), byId("note")];
 
 let visit = null; // the one that is on the page, or on its way
 let drawn = null; // what the article shows of it, as JSON
 let latest = 0; // the number of the last request; an answer to any other is dropped
+let failed = null; // the number of the last one that failed
 let opener = null; // the key of the control that gets the focus back
 
 const notify = (text) => byId("note-notice").replaceChildren(...prose(text));
@@ -97,7 +97,7 @@ async function load() {
   if (isGone) return showGone();
   if (answer.reason) {
     notify(answer.reason.message);
-    if (answer.reason.status !== 401) setTimeout(() => request === latest && load(), RETRY);
+    failed = request;
     return;
   }
   const spot = !drawn && kept(`spot ${visit}`);
@@ -136,6 +136,8 @@ function arrive() {
   scroller.scrollTop = 0;
   scroller.focus({ preventScroll: true });
 }
+
+watch(["isOnline"], () => state.isOnline && failed === latest && load());
 
 watch(["visit", "revision"], () => {
   if (state.revision === null) return; // the page is not unlocked yet

@@ -32,7 +32,7 @@ function set(change) {
 /** The vault's revision changes whenever a note does. */
 export const setRevision = (revision) => set({ revision });
 
-/** Whether the server answered when the page last looked. What failed meanwhile may be tried again. */
+/** Whether the server answers. What failed meanwhile may be tried again. */
 export const setOnline = (isOnline) => set({ isOnline });
 
 /** What a bookmark or another tab gets. A question is left out, since opening it would ask a model again. */
