@@ -218,3 +218,16 @@ def test_a_note_that_the_graph_lacks_is_selected_once_it_is_drawn(page, server):
     travel(page, -1)
     expect(graph(page).locator("#panel h2")).to_have_text("Ferry")
     expect(title(page)).to_have_text("Ferry")
+
+
+def test_the_graph_keeps_its_search_and_back_when_it_is_drawn_again(page, server):
+    open_address(page, "graph=note%3DFerry.md")
+    graph(page).locator("#search").fill("Vole")
+    (server.root / "Vole.md").write_text("Voles dig.")
+    look_now(page)
+    expect(graph(page).locator("#panel .row", has_text="Vole")).to_be_visible()
+    expect(graph(page).locator("#search")).to_have_value("Vole")
+    expect(graph(page).locator("#search")).to_be_focused()
+    travel(page, -1)
+    page.get_by_role("button", name="Read the note").click()
+    expect(title(page)).to_have_text("Ferry")

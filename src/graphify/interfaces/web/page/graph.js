@@ -38,7 +38,7 @@ function addressFor(viewer) {
 function showNotice() {
   const node = selectedIn(state.graph);
   const isMissing = frame && node !== null && !frame.contentWindow.viewer.has(node);
-  const canBeRead = frame && !isMissing && !state.note && isFile(node);
+  const canBeRead = frame && !isMissing && !state.note && isFile(node) && !new URLSearchParams(state.graph).has("q");
   fill(byId("graph-notice"), [
     isMissing && element("span", `“${titleOf(node)}” is not in the graph${state.note ? " yet" : ""}.`),
     canBeRead && button("action.primary", () => read({ path: node }), "Read the note"),
