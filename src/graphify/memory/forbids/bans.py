@@ -40,6 +40,7 @@ _PRONOUN = (
 )
 _USE = r"(?:only )?(?P<verb>uses?|using|run|install \w+ with|run (?:the )?tests with|(?:format|lint)(?: code)? with)"
 _SWAP = rf"(?:{_USE} |it is )?(?P<wanted>.+?) instead of (?:with |using |running )?(?P<other>.+?)"
+_BRANCH = "main|master|develop"
 _NEEDS_MORE = ("git commit", "git push", "* migrate")  # said by themselves, these are for the task at hand
 
 
@@ -112,7 +113,10 @@ def _banned(words: str, context: Context) -> list[Entry]:
 
 def _alternatives(words: str) -> list[str]:
     """Split at "or". In "push to main or master", the second branch takes the first one's verb."""
-    words = re.sub(r"^(.* to )(main|master|develop) (?:or|and) (main|master|develop)\b", r"\1\2 or \1\3", words)
+    words = re.sub(r"^(commit|push) (?:or|and) (commit|push)( (?:\w+ )?(?:to|on) .+)", r"\1\3 or \2\3", words)
+    words = re.sub(
+        rf"(^|(?<= or ))((?:(?! or ).)* (?:to|on) )({_BRANCH}) (?:or|and) ({_BRANCH})\b", r"\2\3 or \2\4", words
+    )
     return re.split(r" (?:or|and|nor) ", words)
 
 

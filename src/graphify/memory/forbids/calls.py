@@ -50,7 +50,7 @@ def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: Pr
     except TooComplexError:
         return
     for one in commands:
-        found = (program for program in programs if is_forbidden(program, one.entry, script=script))
+        found = (run for at, run in enumerate(programs) if is_forbidden(run, one.entry, earlier=programs[:at]))
         if any(one.is_global or not files.is_in_another_repository(program.cwd) for program in found):
             yield Breach(one)
     if may_change:

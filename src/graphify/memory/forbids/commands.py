@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from graphify.memory.forbids.entries import Entry
 from graphify.support.repository_identity import read_or_empty
-from graphify.support.shell import Program, TooComplexError, programs_in, split
+from graphify.support.shell import Program, TooComplexError, has, programs_in, split, subcommand, values
 
 ANY_PROGRAM = "*"
 _INTERPRETERS = ("python", "python3", "py", "node", "ruby", "bash", "sh", "zsh", "source", ".")
@@ -31,6 +32,8 @@ _VALUED = {
     "docker": "-H --context",
     "aws": "--profile --region",
 }
+_GIT_OPTIONS = "-c -C --git-dir --work-tree"
+_NEW_BRANCH = "-b -B -c -C --create --orphan"
 _COMPOSE_OPTIONS = "-f --file -p --project-name --profile --env-file"
 _SAME_OPTIONS = {
     "docker compose": {"-v": "--volumes"},
@@ -55,8 +58,11 @@ class _Command(NamedTuple):
     is_module: bool  # started by `python -m`
 
 
-def is_forbidden(program: Program, entry: Entry, *, script: str = "") -> bool:
-    """Tell whether a program is the entry's command: the same subcommands, and at least its options."""
+def is_forbidden(program: Program, entry: Entry, *, earlier: Sequence[Program] = ()) -> bool:
+    """Tell whether a program is the entry's command: the same subcommands, and at least its options.
+
+    The `earlier` programs of its script may have switched to another branch.
+    """
     if not (first := next(iter(programs_of(entry.target)), None)):
         return False
     ruled_out, run = _read(first), _read(program)
@@ -67,7 +73,9 @@ def is_forbidden(program: Program, entry: Entry, *, script: str = "") -> bool:
     if entry.is_direct and _has_runner(program, run) and not ruled_out.is_module:
         return False
     if ruled_out.name == "git" == run.name and ruled_out.operands[:1] == ["push"] == run.operands[:1]:
-        run = _with_pushed_branches(run, program.cwd, script)
+        run = _with_pushed_branches(run, _branch_at(program, earlier))
+    if ruled_out.name == "git" == run.name and ruled_out.operands[:1] == ["commit"] == run.operands[:1]:
+        run = run._replace(operands=[*run.operands, _branch_at(program, earlier)])
     given = run.options
     has_options = all(name in given and value in ("", given[name]) for name, value in ruled_out.options.items())
     if ruled_out.name == ANY_PROGRAM:
@@ -99,7 +107,7 @@ def _read(program: Program) -> _Command:
         elif rest and "-c" not in options and "-n" not in options and "." in os.path.basename(rest[0]):
             name, arguments = os.path.basename(rest[0]).lower(), rest[1:]
     if name == "git":
-        arguments = split(arguments, "-c -C --git-dir --work-tree", mixed=False)[1] or arguments
+        arguments = split(arguments, _GIT_OPTIONS, mixed=False)[1] or arguments
     if name == "docker" and arguments[:1] == ["compose"]:
         arguments = ["compose", *split(arguments[1:], _COMPOSE_OPTIONS, mixed=False)[1]]
     options, operands = split(arguments, _VALUED.get(name, ""))
@@ -133,15 +141,35 @@ def _follow(wanted: list[str], given: list[str]) -> bool:
     return all(any(fnmatchcase(word, pattern) for word in unread) for pattern in wanted)
 
 
-def _with_pushed_branches(push: _Command, cwd: str, script: str) -> _Command:
+def _with_pushed_branches(push: _Command, checked_out: str) -> _Command:
     """Name the branches that a push changes, as `HEAD:main` and a bare push do not. `+main` is forced."""
     specs = push.operands[2:] or ([] if "--tags" in push.options else ["HEAD"])
     branches = [spec.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for spec in specs]
-    if "HEAD" in branches and not re.search(r"\b(?:checkout|switch|-C)\b| -C ", script):
-        branches.append(_checked_out(cwd))
+    if "HEAD" in branches:
+        branches.append(checked_out)
     forced = {"--force": ""} if any(spec.startswith("+") for spec in specs) else {}
     remote = push.operands[1:2] or ["origin"]
     return push._replace(operands=["push", *remote, *branches], options=push.options | forced)
+
+
+def _branch_at(git: Program, earlier: Sequence[Program]) -> str:
+    """Return the branch that a git command runs on, or "" if its script does not show that."""
+    if has(split(git.arguments, _GIT_OPTIONS, mixed=False)[0], "-C --git-dir"):
+        return ""
+    for program in reversed(earlier):
+        if program.name not in ("git", "gh"):
+            continue
+        name, arguments = subcommand(program.arguments, _GIT_OPTIONS)
+        options, operands = split(arguments, _NEW_BRANCH)
+        if name in ("checkout", "switch"):
+            if "--" in arguments[:-1] or operands == ["."]:  # it restores files
+                continue
+            is_same_checkout = program.cwd == git.cwd and program.arguments[0] == name
+            return [*values(options, _NEW_BRANCH), *operands, ""][0] if is_same_checkout else ""
+        is_renamed = name == "branch" and has(options, "-m -M --move")
+        if is_renamed or name in ("init", "clone", "worktree") or operands[:1] in (["checkout"], ["branch"]):
+            return ""
+    return _checked_out(git.cwd)
 
 
 def _checked_out(cwd: str) -> str:

@@ -6,6 +6,7 @@ from graphify.memory.forbids.bans import FOR_A_WHILE, Context, entries_of
 from graphify.memory.forbids.commands import is_forbidden, programs_of
 from graphify.memory.forbids.entries import Entry, read_entry
 from graphify.memory.forbids.targets import Literals, command_in, path_in
+from graphify.memory.forbids.vocabulary import BRANCHES
 from graphify.memory.forbids.wording import LITERAL, Clause, plain_sentences
 from graphify.memory.reversals import phrasing
 from graphify.memory.reversals.vocabulary import ENVIRONMENTS
@@ -74,6 +75,7 @@ class _Reading:
         self.referent = ""
         self.is_limited = False  # by a condition or a heading, which holds to the end
         self.has_setting = False  # an earlier clause spoke of some part or place, such as staging
+        self.has_branch = False  # an earlier clause spoke of a branch, which limits a command that names none
 
     def read_sentence(self, clauses: list[Clause]) -> None:
         """Add the entries of a sentence."""
@@ -107,7 +109,7 @@ class _Reading:
     def _add_clause(self, clause: Clause) -> None:
         entries = entries_of(clause.text, Context(self.literals, self.referent, self.expires))
         if not self.is_limited:
-            self.entries += [entry for entry in entries if entry.action != "run" or not self.has_setting]
+            self.entries += [entry for entry in entries if entry.action != "run" or self._holds_anywhere(entry)]
         self._note_wanted(clause.text.partition(" instead of ")[0])
         if entries:
             return
@@ -121,9 +123,14 @@ class _Reading:
             self.referent = ""
         if clause.ending == ":" and not is_named and not re.fullmatch(_NEUTRAL_HEADING, clause.text):
             self.is_limited = self.is_limited or not re.search(r" (?:is|are) ", clause.text)
-        self.has_setting = self.has_setting or bool(re.search(_SETTING, clause.text))
+        settings = set(re.findall(_SETTING, clause.text))
+        self.has_branch |= "branch" in settings
+        self.has_setting |= bool(settings - {"branch"})
         if not is_named or clause.ending == ":":  # "web/ uses pnpm. Never run npm."
             self.has_setting |= any(name.endswith("/") for name in self._named_in(clause.text))
+
+    def _holds_anywhere(self, entry: Entry) -> bool:
+        return not self.has_setting and (not self.has_branch or entry.target.split()[-1] in BRANCHES)
 
     def _named_in(self, words: str) -> list[str]:
         return [self.literals[key].text for key in re.findall(LITERAL, words) if key in self.literals]

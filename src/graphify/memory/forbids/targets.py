@@ -68,7 +68,7 @@ def command_in(words: str, literals: Literals, *, verb: str, wanted: str = "") -
         return f"{command} {option}" if command else None
     if (found := re.fullmatch(_BRANCH, words)) and (branch := _branch(found["branch"], literals)):
         command = _deed(found["deed"]) or command_in(found["deed"], literals, verb=verb) or ""
-        return f"{command} {branch}" if command.startswith("git push") else None
+        return f"{command} {branch}" if command.startswith(("git push", "git commit")) else None
     if deed := _deed(words):
         return deed
     return _spelled_command(words.split(), literals, verb=verb, wanted=wanted)
