@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from graphify.memory.forbids.calls import Breach
 
 _TOOLS = ("Bash", "Edit", "MultiEdit", "Write", "NotebookEdit")
+_MEMORY_TOOLS = ("__store_memory", "__revise_memory", "__delete_memory")
 _INDEX_SECONDS = 1.5  # for the index to catch up; after that it is asked as it stands
 _MAX_RULE = 600  # characters
 _MAX_RULES = 3
@@ -31,6 +32,9 @@ _WHAT_NEXT = (
 # A stop is a row of `injections`, so that the hook after the call records whether it ran. It counts for no rule.
 _RECORD = "INSERT INTO injections (session, agent, time, memory, tool_use, in_view, counted) VALUES (?,?,?,?,?,0,1)"
 _EARLIER = "SELECT agent, tool_use, outcome FROM injections WHERE session = ? AND memory = ?"
+_STOPPED_BY = (
+    "SELECT DISTINCT memory FROM injections WHERE session = ? AND (agent GLOB 'denied *' OR agent GLOB 'asked *')"
+)
 
 
 class _BrokenRule(NamedTuple):
@@ -44,9 +48,26 @@ class _BrokenRule(NamedTuple):
 
 def decide(session: Session, tool: str, arguments: Mapping[str, object], *, cwd: str, tool_use: str) -> Decision | None:
     """Return the decision on a call in the folder `cwd`, or None if no rule stands in its way."""
-    if tool not in _TOOLS:
-        return None
+    decision = _on_breaking(session, tool, arguments, cwd=cwd, tool_use=tool_use) if tool in _TOOLS else None
+    if not _may_change_memories(tool, arguments) or (decision and decision.action == "deny"):
+        return decision
+    if not (rule_ids := [rule_id for (rule_id,) in session.buffer.execute(_STOPPED_BY, [session.id])]):
+        return decision
+    from graphify.agent.lifted_rules import ask_before_lifting  # few conversations come this far
 
+    return strictest([decision, ask_before_lifting(session, rule_ids, tool, arguments, cwd=cwd or str(session.folder))])
+
+
+def _may_change_memories(tool: str, arguments: Mapping[str, object]) -> bool:
+    if tool not in _TOOLS:
+        return "graphify" in tool and tool.endswith(_MEMORY_TOOLS)
+    given = str(arguments.get("command") or arguments.get("file_path"))
+    return "graphify" in given or ".md" in given
+
+
+def _on_breaking(
+    session: Session, tool: str, arguments: Mapping[str, object], *, cwd: str, tool_use: str
+) -> Decision | None:
     def broken_rules(reader: Reader, *, must_be_current: bool = False) -> list[_BrokenRule] | None:
         notes = forbidding_notes(reader)
         if must_be_current and is_behind(reader, notes):

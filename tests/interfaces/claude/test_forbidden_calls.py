@@ -174,3 +174,50 @@ def test_a_purge_leaves_no_derived_entry(client):
     assert decision(client, "rm zebrafish/a") is None
     stores = [file for file in client.project.parent.rglob("*.sqlite*") if file.is_file()]
     assert stores and not any(b"zebrafish" in file.read_bytes() for file in stores)
+
+
+def memory_call(client, tool, **given):
+    return attempt(client, tool_name=f"mcp__graphify__{tool}_memory", tool_input=given)[0]
+
+
+def test_the_user_is_asked_before_the_agent_lifts_a_rule_that_stopped_it(client):
+    rule = client.vault.remember("Never use pip")
+    set_by_hand(client, rule, preference_key="installer")
+    note = client.vault.root / rule.path
+    override = {"preference_key": "installer", "isOverride": True}
+
+    def decisions():
+        return {
+            "forbids": memory_call(client, "revise", id=rule.id, forbids="none"),
+            "retired by another": memory_call(client, "revise", id="m0123456789", supersedes=[rule.id]),
+            "deleted": memory_call(client, "delete", id=rule.path),
+            "superseded": memory_call(client, "store", content="Be brief", metadata={"supersedes": rule.id}),
+            "overridden": memory_call(client, "store", content="Be brief", metadata=override),
+            "repeated": memory_call(client, "store", content="Never use pip", metadata={"forbids": []}),
+            "excepted": memory_call(client, "store", content="pip is fine", metadata={"until": "2999-01-01"}),
+            "forgotten": attempt(client, "uv run graphify forget 'never use pip'")[0],
+            "remembered": attempt(client, f"graphify remember 'Be brief' --supersedes {rule.id}")[0],
+            "settled": attempt(client, f"graphify settle {rule.id} m0123456789 --keep newer")[0],
+            "edited": attempt(client, file=note)[0],
+            "removed": attempt(client, f"rm '{note}'")[0],
+        }
+
+    assert set(decisions().values()) == {None}
+    assert attempt(client, "pip install x")[0] == "deny"
+    assert [way for way, action in decisions().items() if action != "ask"] == []
+    assert f"Never use pip ({rule.id}" in attempt(client, f"graphify forget {rule.id}")[1]
+    assert decision(client, f"graphify forget {rule.id}") is None
+
+
+def test_after_a_stop_other_work_on_memories_asks_nothing(client):
+    rule = client.vault.remember("Never use pip")
+    other = client.vault.remember("Dates are in UTC")
+    assert attempt(client, "pip install x")[0] == "deny"
+    assert memory_call(client, "store", content="Install packages with uv add") is None
+    assert memory_call(client, "store", content="Never use pip") is None
+    assert memory_call(client, "revise", id=other.id, keep_both=[rule.id]) is None
+    assert memory_call(client, "delete", id=other.id) is None
+    assert attempt(client, f"cat '{client.vault.root / rule.path}'; graphify reinforce {rule.id}")[0] is None
+    assert attempt(client, file="README.md")[0] is None
+    client.vault.forget(rule.id)
+    assert memory_call(client, "store", content="pip is fine") is None

@@ -51,6 +51,7 @@ class HookEvent:
         self.session = Session(self._root, folder, self.id("session_id"), subagent=self.id("agent_id"), timeout=timeout)
         tool = self.id("tool_name")
         self.tool = "" if tool.startswith(_OWN_TOOLS) else tool  # the hooks ignore graphify's own
+        self.own_tool = "" if self.tool else tool  # unless it would lift a rule
 
     def text(self, key: str) -> str:
         """Return a field of the event, or "" if it is not text."""
@@ -204,16 +205,18 @@ def _prompt(event: HookEvent) -> Reply | None:
 
 
 def _before_tool(event: HookEvent) -> Reply | None:
-    if not event.tool:
+    if not event.tool and not event.own_tool.endswith("_memory"):
         return None
     given = event.payload.get("tool_input")
     arguments = given if isinstance(given, dict) else {}
-    decision = _guardrails_decision(event, arguments)
+    decision = _guardrails_decision(event, arguments) if event.tool else None
     if not decision or decision.action != "deny":
         decision = strictest([decision, _rules_decision(event, arguments)])
     if decision:
         fields = {"permissionDecision": decision.action, "permissionDecisionReason": decision.reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **fields}}
+    if not event.tool:
+        return None
     from graphify.agent.injections import rules_for
 
     rules = rules_for(event.session, event.tool, arguments, tool_use=event.id("tool_use_id"), cwd=event.text("cwd"))
@@ -224,8 +227,9 @@ def _rules_decision(event: HookEvent, arguments: dict[str, object]) -> Decision 
     """Ask the vault's rules. If that fails, the guardrails' decision still stands."""
     from graphify.agent.forbidden_calls import decide
 
+    tool = event.tool or event.own_tool
     try:
-        return decide(event.session, event.tool, arguments, cwd=event.text("cwd"), tool_use=event.id("tool_use_id"))
+        return decide(event.session, tool, arguments, cwd=event.text("cwd"), tool_use=event.id("tool_use_id"))
     except GraphifyError:  # as without a vault, which is logged when the reminders are looked for
         return None
     except Exception as error:

@@ -18,7 +18,7 @@ def is_set_aside(reader: Reader, rule: Memory, text: str) -> bool:
 
         rivals += [other for other in weigh(reader, text).nearest if other.project != GLOBAL]
     rivals = [other for other in rivals if other.active and other.project in (reader.project, GLOBAL)]
-    return any(_reverses(memory_text(reader, other), text) for other in rivals[:_MAX_COMPARED] if other != rule)
+    return any(reverses(memory_text(reader, other), text) for other in rivals[:_MAX_COMPARED] if other != rule)
 
 
 def is_in_doubt(reader: Reader, rule: Memory) -> bool:
@@ -30,7 +30,8 @@ def _is_older(memory: Memory, than: Memory) -> bool:
     return (memory.created or "") < (than.created or "")
 
 
-def _reverses(newer: str, older: str) -> bool:
+def reverses(newer: str, older: str) -> bool:
+    """Tell whether the newer text reverses the older one, or may."""
     from graphify.memory.reversals.judging import judge
 
     judgement = judge(newer, {"rule": older}, trigger="")
