@@ -17,7 +17,7 @@ export function taskRow({ id, text, content, fields, mark, category, blocked, pa
   box.onchange = () => tick(box.checked);
   const source = keyed(`source ${id}`, toNote("chip", { path, line }, category || "note"));
   source.title = `Read ${titleOf(path)}`;
-  const words = element("span", ...content.map(rendered), fields.length && element("span.faint", ` ${fields.join(" ")}`));
+  const words = element("span", ...content.map(rendered), ...fields.flatMap((field) => [" ", element("span.faint.field", field)]));
   return element("div.task", element("label", box, words),
     element("span.strip", blocked && element("span.chip.warn", "blocked"), source,
       Object.assign(iconButton(`edit ${id}`, "pencil", "Edit", text, edit), { disabled: checked }),
