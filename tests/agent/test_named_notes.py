@@ -65,3 +65,10 @@ def test_names_and_ordinary_words(make_vault):
     vault = make_vault(NOTES)
     found = {prompt: [Path(offer.path).stem for offer in vault.offers(prompt)] for prompt in [*NAMED, *UNNAMED]}
     assert found == NAMED | {prompt: [] for prompt in UNNAMED}
+
+
+def test_a_gist_starts_with_prose_and_a_page_that_says_nothing_is_not_offered(make_vault):
+    page = "![[Priya 2023.jpeg]]\n*In 2023*\n\n| Born | 1980 |\n| --- | --- |\n\nShe buys for Northwind.\n"
+    vault = make_vault({"People/Priya Raman.md": page, "Threshold House.md": '---\ncolor: "#0fb9b1"\n---\n'})
+    gists = [offer.gist for offer in vault.offers("is priya at Threshold House?")]
+    assert gists == ["She buys for Northwind. In 2023 Born | 1980"]
