@@ -217,3 +217,15 @@ def test_a_vault_and_a_repository_inside_each_other(cli, tmp_path, monkeypatch, 
     exported = text_in(top / "graphify-out")
     assert "never call b_c" in exported and "therapy" not in exported
     assert cli("explain", "README.md").status == cli("explain", "b_c").status == 0
+
+
+def test_a_folder_may_be_the_repositorys_or_the_vaults(cli, shop, vault, monkeypatch):
+    cli("build")
+    code = found(cli, "refresh_token", "--folder", "src")
+    assert "shop/src/auth.py" in code and all(path.startswith("shop/src/") for path in code)
+    assert "shop/src/auth.py" in vault.project_memory(shop).search("refresh_token", limit=5, folder="src").lines[0]
+    monkeypatch.chdir(shop / "src")
+    for spelled in (".", "src", "shop/src/", shop / "src"):
+        assert found(cli, "refresh_token", "--folder", spelled) == code
+    assert {path.split("/")[0] for path in found(cli, "--folder", "40-MEMORY")} == {"40-MEMORY"}
+    assert "nor of shop" in cli("recall", "cart", "--folder", "lib").err

@@ -247,23 +247,23 @@ class Vault:
         from graphify.recall.rank import question_for
         from graphify.recall.typos import recall_as_meant
 
-        question = question_for(
-            self.root,
-            query,
-            k=k,
-            near=near,
-            graph=graph,
-            type=type,
-            tag=tag,
-            folder=folder,
-            where=where,
-            project=project,
-            since=since,
-            until=until,
-            as_of=as_of,
-            budget=budget,
-        )
         with self._viewpoint() if shared or project else self._as_searched():
+            question = question_for(
+                self.root,
+                query,
+                k=k,
+                near=near,
+                graph=graph,
+                type=type,
+                tag=tag,
+                folder=folder,
+                where=where,
+                project=project,
+                since=since,
+                until=until,
+                as_of=as_of,
+                budget=budget,
+            )
             if shared:
                 from graphify.automation.postgres.recall import recall_shared
 

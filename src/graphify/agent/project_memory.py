@@ -123,7 +123,9 @@ class ProjectMemory:
     ) -> SearchResults:
         """Return the best `limit` notes. With no query, the newest notes are the best."""
         kind = _type_named(type) or None
-        question = question_for(self._root, query, k=_MAX_COUNTED, type=kind, folder=folder or None, where=where)
+        repository = self._repository()
+        with graph_of(repository):
+            question = question_for(self._root, query, k=_MAX_COUNTED, type=kind, folder=folder or None, where=where)
         if not query.strip() and not question.scope.has_filters:
             raise GraphifyError("the query is empty")
 
@@ -136,7 +138,7 @@ class ProjectMemory:
                 corrected_query=hits[0].corrected_query if hits else None,
             )
 
-        with graph_of(self._repository()):
+        with graph_of(repository):
             return self._read(search, text=True)
 
     def read(self, name: str) -> tuple[str, str, str]:

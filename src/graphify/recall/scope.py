@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
-from graphify.notes.folder_option import folder_prefix
+from graphify.notes.folder_option import folder_prefixes
 from graphify.notes.paths import normalise, tag_id, unresolved_id
 from graphify.recall.copies import retired_copies
 from graphify.recall.expired import expired_memories
@@ -104,7 +104,12 @@ def _in_folders(index: Index, folders: Iterable[str]) -> set[int]:
 def path_starts(root: Path, folders: Folders | None) -> tuple[str, ...]:
     """Return what the paths in each folder start with, in lower case."""
     given = [folders] if isinstance(folders, str | os.PathLike) else folders or ()
-    return tuple(folder_prefix(root, folder) for folder in given)
+    if not given:
+        return ()
+    from graphify.index.inventory import read_build_scope  # slow to import, and no hook names a folder
+
+    joined = read_build_scope(root).joined
+    return tuple(prefix for folder in given for prefix in folder_prefixes(root, folder, joined))
 
 
 def conditions(where: Conditions | None) -> tuple[tuple[str, str], ...]:
