@@ -86,7 +86,7 @@ def test_build_and_the_questions_after_it_use_one_graph(cli, shop, monkeypatch):
     assert "This is shop with its memories" in cli("build").out
     nodes = nodes_in(shop)
     memory = next(node for node in nodes if "Never retry" in node)
-    assert "40-MEMORY/fact/Use uv, not pip.md" in nodes
+    assert "40-MEMORY/preference/Use uv, not pip.md" in nodes
     assert git(shop, "status", "--porcelain") == untracked
 
     assert {memory, "shop/src/auth.py"} <= set(found(cli, "refresh_token"))
