@@ -42,7 +42,7 @@ def folder_prefixes(root: Path, given: str | os.PathLike[str], joined: Mapping[s
 
 def _prefix_in(top: Path, text: str, *, from_top: bool = True) -> str | None:
     below_top = [top / text.strip("/")] if from_top else []
-    for folder in (*below_top, os.path.expanduser(text)) if "\0" not in text else ():
+    for folder in (*below_top, Path(os.path.expanduser(text))) if "\0" not in text else ():
         for spelled in (Path(os.path.abspath(folder)), Path(os.path.realpath(folder))):
             if spelled.is_relative_to(top):
                 names = [_key(name) for name in spelled.relative_to(top).parts]
