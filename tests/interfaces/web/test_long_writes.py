@@ -130,7 +130,7 @@ def test_readers_go_on_while_the_text_tables_lag(client, make_vault):
 
 def test_the_servers_own_long_update_holds_up_nobody(client, make_vault, monkeypatch):
     real = refresh._update_files
-    monkeypatch.setattr(turns, "_TURN", 0)
+    monkeypatch.setattr(turns, "_MOMENTS_A_TURN", 0)
 
     def update(pause):
         monkeypatch.setattr(refresh, "_update_files", lambda *given: pause() or real(*given))

@@ -12,6 +12,7 @@ from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 from threading import Lock, Thread
+from time import process_time
 from typing import NamedTuple, TypeVar
 
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
@@ -21,8 +22,9 @@ from graphify.index.refresh import read_index
 from graphify.memory.writer import is_vault_locked
 
 T = TypeVar("T")
-_TURN = 4.0  # seconds
-_TURN_WHILE_LOCKED = 0.3  # enough for a hook's write to end
+_MOMENT = 0.3  # seconds; enough for a hook's write to end
+_MOMENTS_A_TURN = 13
+_IDLE = 0.015  # seconds of CPU time in a moment
 
 
 class _View(NamedTuple):
@@ -43,7 +45,7 @@ class Turns:
         self._writing = Lock()
         self._clock = count(1)
         self._scanned = 0  # when the last scan began
-        self._update: Future[_View] | None = None  # one that has outlasted its turn
+        self._update: Future[_View] | None = None  # the last one, which may have outlasted its turn
         self._whole: _View | None = None  # of the last update
         self._view: _View | None = None
 
@@ -68,17 +70,29 @@ class Turns:
         with self._writing:
             with self._lock:
                 is_locked = is_vault_locked(self._root) or is_index_locked(self._root)
-                result = _start(work, is_locked=is_locked)
+                result = _start(work)
+                self._give_turn(result, is_locked=is_locked)
             return result.result()
 
     def _catch_up(self) -> _View | None:
         """Bring the index up to date. Return None if that is still under way."""
         is_locked = is_index_locked(self._root)
-        if self._update and wait([self._update], timeout=0 if is_locked else _TURN).not_done:
+        if self._update and not is_locked:
+            self._give_turn(self._update, is_locked=False)
+        if self._update and not self._update.done():
             return None
-        update = _start(lambda: read_index(self._root, self._whole_view), is_locked=is_locked)
-        self._update = update
+        update = self._update = _start(lambda: read_index(self._root, self._whole_view))
+        self._give_turn(update, is_locked=is_locked)
         return update.result() if update.done() else None
+
+    def _give_turn(self, work: Future[T], *, is_locked: bool) -> None:
+        """Wait until the work is done, its turn is over, or it stands waiting for another writer."""
+        for _ in range(1 if is_locked else _MOMENTS_A_TURN):
+            used = process_time()
+            if wait([work], timeout=_MOMENT).done:
+                return
+            if process_time() - used < _IDLE and is_index_locked(self._root):  # one that came after it began
+                return
 
     def _whole_view(self, index: Index) -> _View:
         revision = index.read_meta("revision") or ""
@@ -107,8 +121,8 @@ def _lagging_view(root: Path, index: Index, revision: str) -> _View:
     return _View(revision, outside | outdated, frozenset(edited.keys() - outside), lag)
 
 
-def _start(work: Callable[[], T], *, is_locked: bool) -> Future[T]:
-    """Start the work in a thread that Ctrl-C does not wait for, and return when it is done or its turn is over."""
+def _start(work: Callable[[], T]) -> Future[T]:
+    """Start the work in a thread that Ctrl-C does not wait for."""
     result: Future[T] = Future()
 
     def run() -> None:
@@ -118,5 +132,4 @@ def _start(work: Callable[[], T], *, is_locked: bool) -> Future[T]:
             result.set_exception(error)
 
     Thread(target=copy_context().run, args=[run], daemon=True).start()
-    wait([result], timeout=_TURN_WHILE_LOCKED if is_locked else _TURN)
     return result
