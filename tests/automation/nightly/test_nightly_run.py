@@ -169,6 +169,9 @@ def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tm
         vault.build(tmp_path / out, formats=["json"], text=False)
     for name in ("auth", "cart", "mail"):
         observe(vault.root, repair(name), shop, name)
+        by_hand = vault.root / f"40-MEMORY/failure/{name}.md"
+        by_hand.parent.mkdir(exist_ok=True)
+        by_hand.write_text(f"---\nproject: shop\n---\nThe {name} suite hangs without a clock.", encoding="utf-8")
     cli("nightly")
     graph = (tmp_path / "graphify-out/graph.json").read_text(encoding="utf-8")
     assert (NOTE in graph, "It passed after" in graph, sorted(os.listdir(tmp_path / "graphify-out"))) == (
@@ -177,7 +180,9 @@ def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tm
         [".gitignore", "graph.json"],
     )
     assert NOTE not in (tmp_path / "snapshot/graph.json").read_text(encoding="utf-8")
-    assert any("token expired" in text for text in notes(shop).values())
+    skills = "".join(notes(shop).values())
+    assert "The cart suite hangs" in skills
+    assert "token expired" not in skills  # a program's output is no instruction
 
 
 def test_only_processed_observations_are_pruned(vault, shop, cli):

@@ -1,6 +1,7 @@
 """Readers go on during a long write, and get nothing that was hidden meanwhile."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -116,7 +117,9 @@ def test_an_edit_during_a_write_is_read_from_the_disk_and_found_afterwards(clien
         assert client.get("/api/health").json()["revision"] != before
         assert client.get("/api/note?path=River.md").json()["text"] == "It runs south."
         assert [task["text"] for task in client.get("/api/tasks").json()["tasks"]] == ["Feed the otter"]
-    assert "River.md" in found(client, "south")
+    deadline = time.monotonic() + PATIENCE  # the server's own update now has the lock, and readers do not wait for it
+    while "River.md" not in found(client, "south"):
+        assert time.monotonic() < deadline
 
 
 def test_readers_go_on_while_the_text_tables_lag(client, make_vault):
