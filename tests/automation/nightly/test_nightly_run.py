@@ -170,7 +170,7 @@ def test_exports_and_skills_are_refreshed_as_they_were_made(vault, shop, cli, tm
     for name in ("auth", "cart", "mail"):
         observe(vault.root, repair(name), shop, name)
         by_hand = vault.root / f"40-MEMORY/failure/{name}.md"
-        by_hand.parent.mkdir(exist_ok=True)
+        by_hand.parent.mkdir(parents=True, exist_ok=True)
         by_hand.write_text(f"---\nproject: shop\n---\nThe {name} suite hangs without a clock.", encoding="utf-8")
     cli("nightly")
     graph = (tmp_path / "graphify-out/graph.json").read_text(encoding="utf-8")
