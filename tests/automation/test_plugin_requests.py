@@ -101,6 +101,29 @@ def test_a_comment_inside_a_selection_does_not_stop_it(vault):
     assert "at nine" in vault.read(memory.path) and "skipper" not in vault.read(memory.path) + memory.path
 
 
+@pytest.mark.parametrize(
+    "selection",
+    [
+        "Moor at the pier. %% The skipper dri",
+        "skipper drinks %% Moor at the quay. %% The skipper",
+        "skipper sleeps\n%% Moor at the buoy. <!-- skipper",
+        "skipper owes</private> Moor at the mole.",
+    ],
+)
+def test_a_selection_that_starts_or_ends_in_a_hidden_part_keeps_only_what_shows(make_vault, selection):
+    note = "Moor at the pier. %% The skipper drinks %% Moor at the quay. %% The skipper sleeps\r\n"
+    note += "%% Moor at the buoy. <!-- skipper snores --> <private>The skipper owes</private> Moor at the mole."
+    vault = make_vault({"Log.md": note.encode()})
+    memory = vault.plugin_requests.remember("Log.md", selection)
+    assert "Moor at the" in vault.read(memory.path) and "skipper" not in vault.read(memory.path) + memory.path
+
+
+def test_a_comment_that_also_holds_a_secret_is_not_remembered(make_vault):
+    vault = make_vault({"Log.md": "%% The safe is aft, and the password is hunter2x9 %%"})
+    with pytest.raises(GraphifyError, match="in a comment"):
+        vault.plugin_requests.remember("Log.md", "The safe is aft, and the password is hunter2x9")
+
+
 def test_the_explorer_adds_no_text_to_a_shared_folder_and_forgets_a_note_that_turns_private(vault, make_vault):
     out = vault.build(vault.root / "graphify-out", formats="json", text=False).out
     assert vault.plugin_requests.explorer("Harbor.md").url == (out / "open-note.html").as_uri()

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from graphify.notes.paths import kind_of
-from graphify.notes.spans import CODE_MARK, end_of_code, line_before, remove_spans
+from graphify.notes.spans import CODE_MARK, Span, end_of_code, line_before, remove_spans
 from graphify.support.frontmatter import find_frontmatter
 from graphify.support.named_secrets import MARKER, may_name_a_secret, names_a_secret
 from graphify.support.secret_filter import private_spans, without_secrets
@@ -31,6 +31,14 @@ def quotable(note: str) -> str:
 def quotable_body(markdown: str) -> str:
     """Return what may be quoted of Markdown that has no frontmatter. Every line keeps its number."""
     return without_secrets(remove_spans(markdown, [*private_spans(markdown), *comment_spans(markdown)]))
+
+
+def hidden_spans(note: str) -> list[Span]:
+    """Return where a note's private spans and comments are. They may overlap."""
+    found = find_frontmatter(note)
+    body_start = found.end("block") if found else 0
+    in_body = [(body_start + start, body_start + end) for start, end in comment_spans(note[body_start:])]
+    return [*private_spans(note), *comment_spans(note[:body_start]), *in_body]
 
 
 def quotable_source(text: str) -> str:

@@ -65,19 +65,19 @@ class PluginRequests:
     def remember(self, note: str, text: str) -> Remembered:
         """Remember text from a note, in that note's project and with a link to it."""
         from graphify.agent.rule_files.refresh import write_memories
-        from graphify.automation.obsidian_plugin.selection import check_selection, project_of
+        from graphify.automation.obsidian_plugin.selection import project_of, shown_part
         from graphify.memory.reader import Reader
         from graphify.memory.remember import Draft, remember
 
         path = normalise(note)
 
-        def look_up(index: Index) -> tuple[str, list[str]]:
+        def look_up(index: Index) -> tuple[str, str, list[str]]:
             reader = Reader(self._root, index, self._root)
-            check_selection(reader, path, text)
-            return project_of(reader, path), [path] if index.has_file(path) else []
+            shown = shown_part(reader, path, text)
+            return shown, project_of(reader, path), [path] if index.has_file(path) else []
 
-        project, about = read_index(self._root, look_up, text=False)
-        return write_memories(self._root, partial(remember, draft=Draft(text), about=about), project, self._root)
+        shown, project, about = read_index(self._root, look_up, text=False)
+        return write_memories(self._root, partial(remember, draft=Draft(shown), about=about), project, self._root)
 
     def maps(self) -> MapsRefreshed:
         """Write the maps or bring them up to date, and export nothing."""
