@@ -11,7 +11,7 @@ from graphify.notes.exports import FILES, is_export
 from graphify.support.folders import vault_folder
 from graphify.support.graph_folders import Repository
 
-_SETTINGS = {(".obsidian", "app.json"), (".graphify", "config.toml"), (".graphifyignore",)}
+_SETTINGS = {(".graphify", "config.toml"), (".graphifyignore",)}
 _QUIET_MS = 200  # editors save in several steps
 
 
@@ -38,7 +38,8 @@ def _watch(root: Path, repository: Repository | None) -> Iterator[None]:
             return False
         parts = path.relative_to(next(filter(path.is_relative_to, folders))).parts
         is_setting = parts[-1:] in _SETTINGS or parts[-2:] in _SETTINGS  # also of a vault below this folder
-        return is_setting or not any(part.startswith(".") and part != ".gitignore" for part in parts)
+        is_app_setting = path.name == "app.json" and path.parent.name.startswith(".")  # a config folder has any name
+        return is_setting or is_app_setting or not any(part.startswith(".") and part != ".gitignore" for part in parts)
 
     batches = watchfiles.watch(
         *folders,

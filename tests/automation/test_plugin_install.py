@@ -113,7 +113,6 @@ def test_a_renamed_config_folder_gets_it(make_vault, cli):
     vault = make_vault(config | {".trash/app.json": "{}", "Note.md": "[[Other]]", "Other.md": "Words"})
     run = cli("plugin", "install", "--vault", vault.root, "--json")
     assert run.json["folders"] == [str(vault.root / ".desk/plugins/graphify")]
-    assert ".graphifyignore" in run.err
     assert not (vault.root / ".obsidian").exists()
     assert os.listdir(vault.root / vault.plugin_requests.maps().folder)
     assert vault.plugin("remove").status == "removed"

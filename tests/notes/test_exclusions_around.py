@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphify import Vault
+from graphify.agent.observations import screen
 from graphify.notes.exclusions import is_withheld
 
 VAULT = {
@@ -91,3 +92,14 @@ def test_one_file_is_judged_without_a_scan(make_vault):
     withheld = ["Work/Reviews/Gone.md", "Work/Health.md", "Diary.md", "tmp/deep/a.py", "Work/a.log"]
     assert [path for path in withheld if not is_withheld(root / path)] == []
     assert [path for path in ["Work/Plan.md", "Talk.md", "a.log", "Work/keep.log"] if is_withheld(root / path)] == []
+
+
+@pytest.mark.parametrize("usual", [{}, {".obsidian/app.json": '{"userIgnoreFilters": ["Other/"]}'}])
+@pytest.mark.parametrize("config", [".obsidian-phone", ".desk"])
+def test_a_renamed_config_folder_excludes_too(make_vault, config, usual):
+    files = {f"{config}/app.json": '{"userIgnoreFilters": ["Work/pay"]}', f"{config}/workspace.json": "{}"}
+    files |= {".trash/app.json": "no settings", "Work/Plan.md": "zebra", "Work/pay.md": "zebra", "Work/pay.csv": ""}
+    root = make_vault(files | usual, name="home/notes").root
+    assert [found(root), found(root / "Work")] == [["Work/Plan.md"], ["Plan.md"]]
+    assert found(root.parent) == ["notes/Work/Plan.md"]
+    assert screen.is_withheld(str(root / "Work/pay.csv"))

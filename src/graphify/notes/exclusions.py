@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.notes.exports import COPIES_LIST
+from graphify.notes.obsidian_settings import config_folders
 from graphify.notes.paths import kind_of, normalise
 from graphify.notes.privacy import is_private_note
 from graphify.settings import read_settings_file, vault_settings
@@ -20,7 +21,7 @@ from graphify.settings import read_settings_file, vault_settings
 _Matcher = Callable[[str], object]
 
 _NAMED_GROUP = re.compile(r"(?<!\\)\(\?<(?=\w+>)")  # as JavaScript spells it
-_SETTINGS = frozenset({".obsidian", ".graphify", ".graphifyignore"})
+_OWN_SETTINGS = (".graphify", ".graphifyignore")
 PACKAGES = {"node_modules", "__pycache__"}  # folders of installed packages, which nobody wants in a graph
 
 _GitRule = tuple[re.Pattern[str], bool]  # true if what it matches is ignored
@@ -63,7 +64,7 @@ class Exclusions:
         """Load a folder's own settings, after those of its parent. Return False if graphify generated all it holds."""
         rules = self._rules_by_folder[_parent(folder)]
         found = _rules_above(Path(on_disk).resolve()) if is_link else []
-        if folder and not _SETTINGS.isdisjoint(entry.name for entry in entries):
+        if folder and any(entry.name.startswith(".") for entry in entries) and _has_settings(Path(on_disk)):
             if os.path.exists(os.path.join(on_disk, COPIES_LIST)):
                 return False
             found.append(_read_rules(Path(on_disk)))
@@ -97,11 +98,15 @@ def _parent(path: str) -> str:
     return path[: path.rfind("/", 0, -1) + 1]
 
 
+def _has_settings(folder: Path) -> bool:
+    return any(os.path.exists(folder / name) for name in _OWN_SETTINGS) or bool(config_folders(folder))
+
+
 def _rules_above(root: Path) -> list[_Rules]:
     found = []
-    vault = root if os.path.isdir(root / ".obsidian") else None
+    vault = root if config_folders(root) else None
     for folder in root.parents:
-        if not any(os.path.exists(os.path.join(folder, name)) for name in _SETTINGS):
+        if not _has_settings(folder):
             continue
         rules = _read_rules(folder)
         # A vault that the one around it leaves out as a whole is a vault of its own, and not a secret from itself.
@@ -109,7 +114,7 @@ def _rules_above(root: Path) -> list[_Rules]:
         if inner and (rules.excludes(inner) or rules.generates(inner)):
             break
         found.append(rules._replace(prefix_to_add=_relative_folder(folder, root)))
-        if os.path.isdir(folder / ".obsidian"):
+        if config_folders(folder):
             vault = folder
     return found
 
@@ -119,16 +124,20 @@ def _relative_folder(above: Path, below: Path) -> str:
 
 
 def _read_rules(folder: Path) -> _Rules:
-    app_file = folder / ".obsidian" / "app.json"
-    try:
-        app = json.loads(read_settings_file(app_file).strip() or "{}")
-        matchers = [_obsidian_filter(entry.strip()) for entry in _excluded_entries(app) if entry.strip()]
-    except (ValueError, RecursionError) as error:
-        raise GraphifyError(f"{app_file}: cannot tell which files are excluded: {error}") from error
+    """Only the app knows which config folder it uses, so what any of them excludes is excluded."""
+    matchers: list[_Matcher] = []
+    all_file_types = False
+    for app_file in (config / "app.json" for config in config_folders(folder)):
+        try:
+            app = json.loads(read_settings_file(app_file).strip() or "{}")
+            matchers += [_obsidian_filter(entry.strip()) for entry in _excluded_entries(app) if entry.strip()]
+        except (ValueError, RecursionError) as error:
+            raise GraphifyError(f"{app_file}: cannot tell which files are excluded: {error}") from error
+        all_file_types |= app.get("showUnsupportedFiles") is True
     return _Rules(
         matchers=matchers + _ignore_file(folder / ".graphifyignore"),
         generated=normalise(vault_settings(folder).generated_folder).lower() + "/",
-        all_file_types=app.get("showUnsupportedFiles") is True,
+        all_file_types=all_file_types,
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,10 @@ def config_folders(root: Path) -> list[Path]:
         return app_files > 1 or (folder.name.startswith(".obsidian") and app_files > 0)
 
     usual = root / ".obsidian"
-    return sorted(folder for folder in root.glob(".*/") if folder == usual or is_config(folder))
+    found = {usual} if os.path.isdir(usual) else set()
+    with suppress(OSError):  # a folder above the vault may allow no listing
+        found.update(filter(is_config, (root / name for name in os.listdir(root) if name.startswith("."))))
+    return sorted(found)
 
 
 def plugin_list(file: Path) -> object:

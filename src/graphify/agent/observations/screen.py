@@ -133,12 +133,14 @@ def is_withheld(file: str) -> bool:
 
 def _is_plain_source(file: str) -> bool:
     """Settles the usual file: no note, in no vault, and not ignored. The full check would double a hook's time."""
+    from graphify.notes.obsidian_settings import config_folders
+
     path = Path(file)
     if "\0" in file or not hasattr(os, "posix_spawnp"):
         return False
     if path.suffix.lower() == ".md" or os.path.realpath(file) != file:
         return False
-    if any(os.path.exists(folder / name) for folder in path.parents for name in (".obsidian", ".graphifyignore")):
+    if any(os.path.exists(folder / ".graphifyignore") or config_folders(folder) for folder in path.parents):
         return False
     repository = next((folder for folder in path.parents if os.path.exists(folder / ".git")), None)
     if repository is None:

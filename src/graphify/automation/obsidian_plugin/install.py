@@ -56,8 +56,6 @@ def _install(root: Path, configs: list[Path]) -> tuple[Status, list[Path]]:
     is_new = not any(map(_is_ours, folders))
     record_program(root)
     changed = [_write_files(folder) for folder in folders]
-    for config in configs:
-        _warn_of_unread_exclusions(config)
     if is_new:
         return "installed", folders
     return "updated" if any(changed) else "unchanged", folders
@@ -105,11 +103,3 @@ def _why_not_ours(folder: Path) -> str:
         return "is a file, not a folder"
     has_plugin = any(os.path.lexists(folder / name) for name in (*_FILES, "data.json"))
     return "holds another plugin of the same name" if has_plugin and not _is_ours(folder) else ""
-
-
-def _warn_of_unread_exclusions(config: Path) -> None:
-    def excluded_in(folder: Path) -> object:
-        return read_plugin_settings(folder / "app.json").get("userIgnoreFilters")
-
-    if excluded_in(config) and excluded_in(config) != excluded_in(config.with_name(".obsidian")):
-        feedback.warn(f"{config}: only the excluded files of .obsidian are read; list these in .graphifyignore")
