@@ -31,6 +31,9 @@ NOTES = {
         f"| {'wide' * 40} |\n|-|\n\n```\n{'long ' * 80}\n```"
     ),
     "Mill.md": f"{filler('mill')}> [!note]- Folded\n> ## Wheel\n> It turns.\n\n{filler('race')}",
+    "tall.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="600" height="1800"/>',
+    "Album.md": "![[tall.svg|300]]\n\n![[tall.svg]]\n\nA kingfisher dives.",
+    **{f"{folder}/Perch.md": "A kingfisher dives from its perch." for folder in ("east", "west")},
     "Ledger.md": "".join(f"- Sack {number} of flour was weighed and sold\n" for number in range(4000)),
 }
 
@@ -40,6 +43,7 @@ def server(request, tmp_path_factory):
     home = tmp_path_factory.mktemp("reading")
     root = shutil.copytree(request.config.rootpath / "examples" / "vault", home / "vault")
     for path, text in NOTES.items():
+        (root / path).parent.mkdir(exist_ok=True)
         (root / path).write_text(text)
     settings = {"HOME": str(home), "GRAPHIFY_HOME": str(home / "graphify"), "GRAPHIFY_NO_MODEL": "1"}
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("GRAPHIFY_", "XDG_"))}
@@ -175,6 +179,14 @@ def test_links_anchors_and_html_on_a_phone(page):
     page.get_by_role("link", name="#water").click()
     expect(graph(page).locator("#panel h2")).to_have_text("#water")
     expect(page.locator("#graph")).to_be_in_viewport()
+
+
+def test_images_come_without_moving_the_passage_and_related_namesakes_differ(page):
+    open_address(page, "note=Album.md&line=5")
+    expect(page.locator("#note img")).to_have_count(2)
+    assert page.locator("#note img").first.bounding_box()["height"] == 900
+    expect(page.locator("#note .passage")).to_be_in_viewport()
+    expect(page.locator("#related")).to_contain_text("Perch (west/Perch.md)")
 
 
 def test_a_very_long_note_opens_in_the_part_with_the_passage(page):

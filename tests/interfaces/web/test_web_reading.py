@@ -174,3 +174,20 @@ def test_any_markup_renders(serving):
     texts = ["".join(chance.choices(marks, k=150)) for _ in range(40)] + ["> " * 300 + "*a **b " * 300 + "c*** " * 300]
     client = serving({f"{number}.md": text for number, text in enumerate(texts)})
     assert {client.get(f"/api/reading?path={number}.md").status_code for number in range(len(texts))} == {200}
+
+
+def test_an_image_in_the_vault_is_shown_and_no_other_file(serving, make_vault, tmp_path, monkeypatch):
+    monkeypatch.setattr("graphify.automation.mission_control.images.MAX_IMAGE", 100)
+    files = {"pics/a.JPG": b"abc", "own.png": b"x", "big.png": b"x" * 101, ".graphifyignore": "own.png"}
+    files["Note.md"] = "![[a.JPG|90]] ![b|40x30](pics/a.JPG) ![[a.JPG]] ![[own.png]] ![[gone.png]] %% zebra %%"
+    root = make_vault(files | {".obsidian/app.json": "{}"}).root
+    (tmp_path / "far.png").write_bytes(b"x")
+    for name, target in {"far.png": tmp_path / "far.png", "note.png": "Note.md", "alias.png": "own.png"}.items():
+        (root / name).symlink_to(target)
+    client = serving({})
+    reading = client.get("/api/reading?path=Note.md").json()
+    assert [path for _, path in with_attribute(reading, "data-image")] == ["pics/a.JPG"] * 3
+    assert [width for _, width in with_attribute(reading, "data-width")] == ["90", "40", ""]
+    assert client.get("/api/image?path=pics/a.JPG").json() == {"url": "data:image/jpeg;base64,YWJj"}
+    for path in ("own.png", "big.png", "gone.png", "far.png", "../far.png", "note.png", "alias.png", "Note.md"):
+        assert client.get("/api/image", params={"path": path}).status_code == 404

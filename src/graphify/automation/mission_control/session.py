@@ -12,6 +12,7 @@ from graphify.agent.rule_files.ledger import folders_with_generated_files
 from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.analysis.ask import Answer, answer_from, question_to_answer, quoted_answer
 from graphify.automation.mission_control.drawing import Drawing
+from graphify.automation.mission_control.images import image_url
 from graphify.automation.mission_control.outside import ServedReader, outside_paths
 from graphify.automation.mission_control.reading import Reading, render, source_of
 from graphify.automation.mission_control.task_list import TaskList
@@ -85,6 +86,10 @@ class VaultSession:
         """Return a note rendered for reading, or None if it is missing, private or outside the vault."""
         source = self._read(lambda reader: source_of(reader, path))
         return source and render(source, line=line, anchor=anchor, part=part)  # outside the lock: it may be long
+
+    def image(self, path: str) -> str | None:
+        """Return an image as a `data:` URL, or None if it is missing, excluded, too large or outside the vault."""
+        return self._read(lambda reader: image_url(reader, path))
 
     def memories(self, limit: int) -> list[tuple[Memory, str, str]]:
         """Return the newest active memories, each with its title and text."""

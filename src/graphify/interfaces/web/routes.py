@@ -57,6 +57,14 @@ def routes(vault: Vault) -> APIRouter:
             raise HTTPException(404, f"{path}: is not a note that can be read")
         return JSONResponse(reading)  # checking a tree against its model takes longer than rendering it
 
+    @router.get("/image", include_in_schema=False)
+    def image(path: Annotated[str, Query(max_length=1000)]) -> dict[str, str]:
+        """Give the page an image that a note embeds."""
+        url = session.image(normalise(path))
+        if url is None:
+            raise HTTPException(404, f"{path}: is not an image that can be shown")
+        return {"url": url}
+
     @router.get("/related", response_model=shapes.RelatedNotes)
     def related_notes(
         path: Annotated[str, Query(max_length=1000, description="As a hit gives it")],

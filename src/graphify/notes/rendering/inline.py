@@ -18,7 +18,7 @@ _EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}
 _TEXT_TAG = re.compile(r"<(/?)(b|i|u|s|em|strong|del|ins|mark|kbd|sub|sup|small|code|span|font)[\s>]", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br[\s/>]", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
-_IMAGE_SIZE = re.compile(r"(?:^|\|)\d+(?:x\d+)?$")
+_IMAGE_SIZE = re.compile(r"(?:^|\|)(\d+)(?:x\d+)?$")
 # The parser leaves these as text, since they make no edge.
 _BRACKETS = re.compile(
     r"\[\^(?P<footnote>[^\s\[\]]{1,200})\]"
@@ -111,13 +111,15 @@ class _Line:
         return text
 
     def _link(self, token: Token) -> Element:
-        """Return a link without its text. An image is only named, so nothing is loaded."""
+        """Return a link without its text. An image is named, and the page may ask for one that is in the vault."""
         destination = token.meta["destination"]
         target, hash_sign, anchor = normalise(destination).partition("#")
         node = self._destinations.nodes.get(target)
         kind = ".embed" if token.meta["embed"] else ""
         if kind and (not destination or extension(target) in IMAGES):
             kind = ".image"
+        if kind == ".image" and destination and node and extension(node) in IMAGES:
+            return element("span.image", data_image=node, data_width=_width_of(token))
         if self._is_open("link") or (destination and kind == ".image"):
             return element(f"span{kind}")
         if not destination:
@@ -176,6 +178,12 @@ class _Line:
 
 def _web_link(address: str, *text: str, kind: str = "") -> Element:
     return element(f"a.web{kind}", *text, href=address, title=address, target="_blank", rel="noreferrer")
+
+
+def _width_of(image: Token) -> str:
+    """Return the width that the note gives an image, in pixels, or ""."""
+    size = _IMAGE_SIZE.search(image.meta.get("label", image.content))
+    return size[1] if size else ""
 
 
 def _text_of_link(token: Token) -> str:

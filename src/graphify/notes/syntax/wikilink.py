@@ -30,6 +30,6 @@ def wikilink(state: StateInline, silent: bool) -> bool:
         token = state.push("wikilink", "a", 0)
         token.content = destination if found[1] else shown  # an embed's pipe is followed by a size
         token.map = [state.pos, found.end()]
-        token.meta = {"destination": destination, "embed": bool(found[1])}
+        token.meta = {"destination": destination, "embed": bool(found[1]), "label": shown}
     state.pos = found.end()
     return True

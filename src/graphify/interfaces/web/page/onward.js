@@ -1,7 +1,7 @@
 // The ways on from a note: the notes that link to it, and related ones.
 
 import { api } from "./api.js";
-import { button, byId, element, fill, keyed } from "./dom.js";
+import { button, byId, element, fill, keyed, titleOf } from "./dom.js";
 import { toNote } from "./links.js";
 import { keep, kept, state } from "./state.js";
 
@@ -32,7 +32,10 @@ export function showBacklinks(reading) {
 }
 
 export function showRelated(hits) {
-  show("related", "Related", hits.length, hits.map((hit) => row(hit, hit.reason)));
+  const titles = [titleOf(state.note), ...hits.map((hit) => hit.title)];
+  const hasNamesake = ({ title }) => titles.indexOf(title) !== titles.lastIndexOf(title);
+  const toldApart = (hit) => (hasNamesake(hit) ? { ...hit, title: `${hit.title} (${hit.path})` } : hit);
+  show("related", "Related", hits.length, hits.map((hit) => row(toldApart(hit), hit.reason)));
 }
 
 export function clearOnward() {

@@ -2,6 +2,7 @@
 
 import { api } from "./api.js";
 import { button, byId, element, fill, keyed, prose, titleOf } from "./dom.js";
+import { forgetImages, showImages } from "./images.js";
 import { rendered, showInGraph } from "./links.js";
 import { clearOnward, relatedNotes, showBacklinks, showRelated } from "./onward.js";
 import { blockSaying, blocksIn, markPassage, nearest } from "./passage.js";
@@ -68,8 +69,10 @@ function draw(reading) {
   const ending = isCut && part === parts ? "The rest has too much markup to be read." : !body.length && "There is no text to show.";
   fill(article, [heading, pager(reading), element("div.markdown", ...body), ending && element("p.empty", ending), pager(reading)]);
   const passage = mark(reading);
-  if (spot) returnTo(spot, scroller);
-  else if (passage) bringIntoView(passage, scroller, state.anchor ? 0.05 : 0.25);
+  showImages(scroller, () => {
+    if (spot) returnTo(spot, scroller);
+    else if (passage) bringIntoView(passage, scroller, state.anchor ? 0.05 : 0.25);
+  });
   if (hadFocus) scroller.focus({ preventScroll: true });
   if (!spot && passage && document.activeElement === scroller) { // so that Tab and a screen reader go on from there
     Object.assign(passage.closest("[data-line]"), { tabIndex: -1 }).focus({ preventScroll: true });
@@ -122,6 +125,7 @@ function arrive() {
   reader.hidden = !state.note;
   byId("desk").classList.toggle("reading", !reader.hidden);
   clearOnward();
+  forgetImages();
   notify("");
   if (!state.note) {
     latest++;
