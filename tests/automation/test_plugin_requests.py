@@ -15,7 +15,7 @@ FILES = {
     "Other/Plans.md": "Paint the pier.",
     "Latin.md": b"caf\xe9",
     "60-graphify/Mine.md": "",
-    "40-MEMORY/fact/Crossing.md": "The [[Ferry|boat]] takes an hour. %% unseen %%",
+    "40-MEMORY/fact/Crossing.md": "The [[Ferry|boat]] takes **an** [hour](https://example.org). %% unseen %%",
     "40-MEMORY/preference/Booking.md": "Always book the [[Ferry]] early.",
     "40-MEMORY/fact/Hidden.md": "---\nprivate: true\n---\nThe [[Ferry]] leaks.",
     "40-MEMORY/fact/Elsewhere.md": "Trains run hourly.",

@@ -63,7 +63,7 @@ def test_the_pane_by_mouse_in_both_themes(start, vault):
     assert app.requests() == ["status", "pane Ferry.md"]
     barge = app.section("Related notes").locator(".graphify-row", has_text=f"Barge {MARKUP}")
     expect(barge).to_contain_text(vault.related("Ferry")[0].reason)
-    expect(app.section("Memories")).to_contain_text(f"Always book the Ferry early. `{MARKUP}`")
+    expect(app.section("Memories")).to_contain_text(f"Always book the Ferry early. {MARKUP}")
     expect(app.section("Community")).to_contain_text(vault.explain("Ferry").community["name"])
 
     expect(barge.locator(".graphify-detail")).to_have_css("color", "rgb(92, 92, 92)")

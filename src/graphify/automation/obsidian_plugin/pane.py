@@ -10,12 +10,15 @@ from graphify.memory.memories import Memory, find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
 from graphify.notes.exclusions import Exclusions
+from graphify.notes.paragraph import read_paragraph
 from graphify.notes.scan import EXCLUDED
+from graphify.recall.hit import cut
 from graphify.recall.related import Related, related_to
 
 _RELATED = 10
 _MEMORIES = 20
 _LONGEST_TEXT = 280  # characters
+_LONGEST_MARKDOWN = 2000  # that is parsed for it
 
 # "generated" is one of our maps. "unknown" is any other file that is not indexed, such as one that was just deleted.
 Standing = Literal["shown", "private", "excluded", "generated", "unreadable", "unknown"]
@@ -86,5 +89,6 @@ def _memories_about(reader: Reader, path: str) -> list[Memory]:
 
 
 def _described(reader: Reader, memory: Memory) -> MemoryAbout:
-    text = one_line(memory_text(reader, memory), _LONGEST_TEXT)
+    markdown = one_line(memory_text(reader, memory), _LONGEST_MARKDOWN)
+    text = cut(read_paragraph(markdown).text, _LONGEST_TEXT)
     return MemoryAbout(path=memory.path, title=memory.title, type=memory.type, text=text)
