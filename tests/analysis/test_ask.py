@@ -165,3 +165,20 @@ def test_purging_a_memory_erases_the_questions_that_it_answered(vault, cli):
     cli("forget", memory.id, "--purge")
     with closing(open_buffer(vault.root)) as buffer:
         assert buffer.execute("SELECT * FROM questions").fetchall() == []
+
+
+@pytest.mark.parametrize(
+    ("written", "quoted"),
+    [
+        ("- [ ] Feed the okapi\n- [x] Wash the okapi", "☐ Feed the okapi ☑ Wash the okapi"),
+        ("- [/] Feed the okapi", "☐ Feed the okapi"),
+        ("[1] Feed the okapi", "[1] Feed the okapi"),
+        ("Feed the okapi with feed <animal name> or a List<String>.", None),
+        ("Feed<br>the <abbr>okapi</abbr> <img src=a.png><b>hay.", "Feed the okapi hay."),
+    ],
+)
+def test_a_quote_has_boxes_for_task_marks_and_keeps_placeholders(make_vault, written, quoted):
+    vault = make_vault({"Zoo.md": written})
+    assert (
+        vault.ask("feed the okapi").citations[0].quote == vault.recall("feed okapi")[0].snippet == (quoted or written)
+    )

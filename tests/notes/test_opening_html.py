@@ -12,6 +12,7 @@ from graphify.notes.opening import render_opening
         ("[[A#B|c]] #tag", '<p><span data-to="A#B">c</span> <span class="tag">#tag</span></p>'),
         ("==a== ==b", "<p><mark>a</mark> ==b</p>"),
         ("- [ ] *a*", "<ul><li>☐ <em>a</em></li></ul>"),
+        ("- [/] a\n- [x] b\n- [-] c\n- [1] d", "<ul><li>☐ a</li><li>☑ b</li><li>☒ c</li><li>[1] d</li></ul>"),
         ("> [!tip]\n> a", '<blockquote class="callout"><p><strong>Tip</strong>\na</p></blockquote>'),
         ("<script>a</script> &lt;b&gt;", "<p>&lt;script&gt;a&lt;/script&gt; &lt;b&gt;</p>"),
         ('```"><b>\n<b>\n```', "<pre>&lt;b&gt;</pre>"),

@@ -24,7 +24,7 @@ from graphify.support.sql import read_meta, transaction, write_meta
 from graphify.support.vault_identity.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 32
+INDEX_VERSION = 33
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 

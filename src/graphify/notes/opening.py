@@ -10,6 +10,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
+from graphify.notes.sentences import with_box
 from graphify.notes.syntax import tokens_of
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
@@ -22,7 +23,6 @@ _HEADING = re.compile(r"(#{1,6}) +(.*[^#\s]) *")
 _BULLETS = re.compile(r"(?:- (?:[^\W\d_]|\[\[).*+\n?)++")
 _NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#|:]", re.MULTILINE)
 _CALLOUT = re.compile(r"\[!([^\]\n]+)\](?!\()[-+]? *(.*)")
-_TASK = re.compile(r"\[(.)\] ")
 _EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}
 _HTML = {
     "tag": '<span class="tag">{}</span>',
@@ -71,8 +71,8 @@ def _render_block(source: str) -> str:
             if parent.type == "blockquote_open" and (callout := _CALLOUT.match(text)):
                 parent.attrSet("class", "callout")
                 text = f"**{callout[2].strip() or callout[1].capitalize()}**{text[callout.end() :]}"
-            elif parent.type == "list_item_open" and (task := _TASK.match(text)):
-                text = ("☐ " if task[1] == " " else "☑ ") + text[task.end() :]
+            elif parent.type == "list_item_open":
+                text = with_box(text)
             token.type, token.content = "html_inline", _render_inline(text)
         elif token.type == "fence":
             token.type, token.content = "html_inline", f"<pre>{escape(token.content.rstrip())}</pre>"

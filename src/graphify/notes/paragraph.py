@@ -12,6 +12,12 @@ from graphify.notes.syntax import tokens_of
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 
 _CALLOUT = re.compile(r"\[![\w-]+\](?!\()[-+]? *")
+_BARE_TAG = re.compile(r"<([A-Za-z][\w-]*+)[^=/>\n]*+>")
+_CLOSING_TAG = re.compile(r"</([\w-]++)")
+# HTML that needs no closing tag, or that people often leave open.
+_LEFT_OPEN = frozenset(
+    {"b", "br", "center", "div", "em", "hr", "i", "li", "ol", "p", "small", "span", "u", "ul", "wbr"}
+)
 _NOT_PROSE = frozenset({"wikilink", "link", "tag", "code_inline", "maths", "address"})
 
 _Found = tuple[int, str, str, str]  # a link's offset in the plain text, relation, destination and field
@@ -61,6 +67,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
     own_fields = list(islice(find_fields(source, tokens), MAX_FIELDS)) if "::" in source else []
     fields += own_fields
     pieces: list[str] = []
+    closed = {name.lower() for name in _CLOSING_TAG.findall(source)} if "</" in source else set()
     depth = 0
     before = ""
     for token in tokens:
@@ -72,6 +79,8 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
         elif token.meta.get("destination"):
             field = _field_at(token.map[0], own_fields) if own_fields and token.map else ""
             found.append((offset, "embeds" if token.meta["embed"] else "links_to", token.meta["destination"], field))
+        elif kind == "html_inline" and _is_placeholder(text, closed):
+            kind = "code_inline"
         elif kind == "html_inline":
             text = "\n" * text.count("\n") or (" " if text[:3].lower() == "<br" else "")
         elif kind == "hardbreak":
@@ -88,6 +97,12 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
         pieces.append(text)
         offset += len(text)
     return "".join(pieces)
+
+
+def _is_placeholder(tag: str, closed: set[str]) -> bool:
+    """Whether what parses as HTML is the writer's word, as in `git switch <branch>` or `List<String>`."""
+    found = _BARE_TAG.fullmatch(tag)
+    return found is not None and found[1].lower() not in closed and found[1].lower() not in _LEFT_OPEN
 
 
 def _field_at(position: int, fields: list[Field]) -> str:

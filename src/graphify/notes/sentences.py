@@ -15,6 +15,8 @@ _BREAK = re.compile(
     """,
     re.VERBOSE,
 )
+_TASK_MARK = re.compile(r"\[([xX]|\W)\] ")  # `[1]` and `[a]` start a reference
+_BOXES = {"x": "☑", "X": "☑", "-": "☒"}
 _MAY_BREAK = re.compile(r"[.!?。！？\n](?:(?<![.!?])|[\"”’)]*\s)")
 
 
@@ -29,6 +31,12 @@ def sentence_starts(text: str) -> list[int]:
     return starts
 
 
+def with_box(text: str) -> str:
+    """Show the mark that starts a task as a box: ticked if it is done, crossed if it is cancelled, and else empty."""
+    found = _TASK_MARK.match(text)
+    return f"{_BOXES.get(found[1], '☐')} {text[found.end() :]}" if found else text
+
+
 def quote(text: str, starts: list[int], at: int) -> str:
     """Return the sentence around offset `at`, on one line and cut to a readable length."""
     number = bisect_right(starts, at)
@@ -36,4 +44,5 @@ def quote(text: str, starts: list[int], at: int) -> str:
     end = starts[number] if number < len(starts) else len(text)
     left = max(start, min(at - MAX_QUOTE // 2, end - MAX_QUOTE))
     right = min(end, left + MAX_QUOTE)
-    return ("…" if left > start else "") + " ".join(text[left:right].split()) + ("…" if right < end else "")
+    sentence = " ".join(text[left:right].split())
+    return ("…" if left > start else "") + (sentence if left else with_box(sentence)) + ("…" if right < end else "")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.paths import cited, place_in, title_after
-from graphify.notes.sentences import LINK_LINES, sentence_starts
+from graphify.notes.sentences import LINK_LINES, sentence_starts, with_box
 from graphify.recall.query import Term
 from graphify.support.words import estimate_tokens, word_parts, words
 
@@ -164,6 +164,8 @@ def sentences_in(index: Index, passage: int) -> list[Sentence]:
         for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
             line = first + text.count("\n", 0, start)
             sentence = " ".join(text[start:end].split())
+            if kind == "text" and start == 0:
+                sentence = with_box(sentence)
             sentences.append(Sentence(line, "property" if text.startswith(LINK_LINES) else kind, sentence))
     return sentences
 
