@@ -100,6 +100,7 @@ ARGUMENTS = {
     "id": "mrule",
     "project": "shop",
     "status": "done",
+    "undo": "unknown",
 }
 
 

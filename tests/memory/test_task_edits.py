@@ -71,7 +71,7 @@ def test_a_line_that_changed_meanwhile_is_left_alone(listing, change):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (NESTED, "# Do\n\n- [ ] First\n- [ ] Book\n  - by train\n- [ ] Last\n"),
+        (NESTED, "# Plan\n\n- [ ] First\n- [ ] Book\n  - by train\n- [ ] Last\n"),
         ("\ufeff- [ ] Trip\r\n\t- [ ] Book\r\n\r\nText\r\n", "\ufeff- [ ] Book\r\n\r\nText\r\n"),
         ("> - [ ] Trip\n>   - Book\n> - Last", "> - Book\n> - Last"),
         ("- [ ] Trip %% mine\ntoo %%\n", "- %% mine\ntoo %%\n"),
