@@ -21,8 +21,11 @@ note     Optional, for the reader: what a right memory holds and leaves out.
 judged   Added after a run by whoever reads it: {"each stored text": true or false}. True if the text can be understood
          without the conversation, has the conditions that the user gave, and is true as a lasting statement.
 
-The scores are the share of judged texts that are true, of "retired" cases whose earlier rule was stored and then
-retired, and the number of "stands" cases whose earlier rule was retired. A text not yet judged is not true.
+If nothing is captured from a sequence's first prompt, that prompt is stored with `remember`, as the agent would store
+it, so that every sequence counts. Such a text is not judged, and how many first prompts were captured is reported.
+
+The scores are the share of judged texts that are true, of "retired" cases whose earlier rule was retired, and the
+number of "stands" cases whose earlier rule was retired. A text not yet judged is not true.
 """
 
 import argparse
@@ -31,6 +34,7 @@ import json
 import os
 import tempfile
 from contextvars import Context
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -41,6 +45,7 @@ from graphify.agent import jobs
 from graphify.agent.capture.prompts import captures_in
 from graphify.interfaces.claude.hooks import answer
 from graphify.memory.memories import find_memories, text_in
+from graphify.memory.remember import Draft, remember
 from graphify.memory.writer import Writer, write
 from graphify.worker import run_jobs
 
@@ -52,6 +57,11 @@ class Outcome(NamedTuple):
     earlier: list[str]  # stored from the first prompt
     later: list[str]  # and from the others
     retired: list[str]
+    is_by_agent: bool = False  # the earlier rule was not captured
+
+    @property
+    def captured(self) -> list[str]:
+        return self.later if self.is_by_agent else self.earlier + self.later
 
     @property
     def retired_earlier(self) -> bool:
@@ -84,7 +94,8 @@ def cases_in(file: Path) -> list[dict[str, Any]]:
 
 def play(case: dict[str, Any], scratch: Path) -> Outcome:
     """Say a case's prompts in a project and a vault of their own. The worker runs in this process."""
-    if not any(map(captures_in, case["say"])):
+    is_by_agent = "earlier" in case and not captures_in(case["say"][0])
+    if not is_by_agent and not any(map(captures_in, case["say"])):
         return Outcome(case, earlier=[], later=[], retired=[])
     folder = Path(tempfile.mkdtemp(dir=scratch))
     project = folder / "shop"
@@ -98,10 +109,13 @@ def play(case: dict[str, Any], scratch: Path) -> Outcome:
             Context().run(answer, "UserPromptSubmit", io.BytesIO(given.encode()).read, None, False)
             if failure := run_jobs(root):
                 raise SystemExit(f"{prompt!r}: {failure}")
+            if is_by_agent and not number:
+                write(root, partial(remember, draft=Draft(prompt, "preference")), folder=project)
             after_each.append(write(root, stored_texts, folder=project))
     first, last = after_each[0], after_each[-1]
     later = [text for text in last if text not in first]
-    return Outcome(case, list(first), later, retired=[text for text, active in last.items() if not active])
+    retired = [text for text, active in last.items() if not active]
+    return Outcome(case, list(first), later, retired=retired, is_by_agent=is_by_agent)
 
 
 def stored_texts(writer: Writer) -> dict[str, bool]:
@@ -117,25 +131,26 @@ def show(number: int, outcome: Outcome) -> None:
         print(f"   said    {json.dumps(prompt, ensure_ascii=False)}")
     for text in outcome.earlier + outcome.later:
         verdict = {True: "right", False: "WRONG", None: "not judged"}[outcome.case.get("judged", {}).get(text)]
+        verdict = verdict if text in outcome.captured else "by the agent"
         state = "retired" if text in outcome.retired else "stored "
         print(f"   {state} {json.dumps(text, ensure_ascii=False)} ({verdict})")
 
 
 def score(bench: Bench, name: str, outcomes: list[Outcome]) -> None:
-    verdicts = [one.case.get("judged", {}).get(text) for one in outcomes for text in one.earlier + one.later]
+    verdicts = [one.case.get("judged", {}).get(text) for one in outcomes for text in one.captured]
     judged = [verdict for verdict in verdicts if verdict is not None]
     noticed = [bool(one.earlier) for one in outcomes if one.case.get("memory") is True]
     invented = [bool(one.earlier) for one in outcomes if one.case.get("memory") is False]
     reversals = [one for one in outcomes if one.case.get("earlier") == "retired"]
-    settled = [one.retired_earlier for one in reversals if one.earlier]
-    lost = [one.retired_earlier for one in outcomes if one.case.get("earlier") == "stands" and one.earlier]
+    settled = [one.retired_earlier for one in reversals]
+    lost = [one.retired_earlier for one in outcomes if one.case.get("earlier") == "stands"]
     rows = {
         "Stored texts that are judged": [verdict is not None for verdict in verdicts],
         "Of those, stand alone and are true": judged,
         "Prompts with a memory that left one": noticed,
         "Prompts with none that left one": invented,
-        "Reversals whose earlier rule was stored": [bool(one.earlier) for one in reversals],
-        "Of those, settled": settled,
+        "First rules that were captured": [not one.is_by_agent for one in outcomes if "earlier" in one.case],
+        "Reversals settled": settled,
         "Rules that stand, wrongly retired": lost,
     }
     print_table([name, "Result"], [[measure, share(results)] for measure, results in rows.items()])

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from graphify.agent.capture.prompts import captures_in, needs_context
+from graphify.agent.capture.prompts import captures_in, needs_context, possible_changes_in
 from graphify.agent.capture.sentences import Sentence
 
 
@@ -40,6 +40,15 @@ def kept(prompt):
         "run tests with make test, never pytest directly",
         "for migrations:\n- never edit applied ones\n- always write a down step",
         "Always start scripts like this:\n```sh\nset -euo pipefail\n\ncd /\n```",
+        "internal/pb is generated. Never edit it by hand, change the .proto and run make proto.",
+        "timestamps are all Chicago time, not UTC. bites everyone. keep that in mind whenever you join to the marts",
+        "you can drop and recreate the local database whenever you want, no need to ask",
+        "enough spanish, back to english for good",
+        "when you write a migration for the events table, create indexes concurrently",
+        "commit messages start with the ticket",
+        "Use axios for api calls",
+        "keep your answers short, i read them on my phone",
+        "staging is wiped every sunday so dont rely on anything seeded there",
         "no deploys until the release on the 14th",
         "this week dont touch the billing module, maria is rewriting it",
         "Folderul vendor e un subtree. Nu-l modifica niciodată.",
@@ -123,6 +132,10 @@ def test_without_its_context_nothing_is_kept_and_the_agent_is_asked(prompt):
         "always use the v2 client. wait no, ignore that, v2 isnt ready",
         "never cache the responses. just for this run though",
         "dont push until the tests pass",
+        "it always crashes the second time i open the camera, never the first",
+        "every invoice should display the VAT number",
+        "when you get a chance, add a test for the parser",
+        "use a left join for the refunds",
         "add a button. scratch that, use a link",
         "whenever i click save the modal reopens",
         "add retries to the sender, always with backoff",
@@ -193,6 +206,21 @@ def test_a_retraction_and_the_rule_that_follows_it_are_two():
         ("retract", "ignore what i said about squashing"),
         ("correction", "We rebase now."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        (
+            "Jenkins is switched off, CI lives in GitHub. Add a job for it.",
+            "Jenkins is switched off, CI lives in GitHub.",
+        ),
+        ("we deleted develop, open PRs against main", "We deleted develop, open PRs against main"),
+        ("updates:\n- logrus is out for good\n- look at the ledger test", "logrus is out for good"),
+    ],
+)
+def test_a_word_of_change_is_weighed_without_the_work_round_it(prompt, text):
+    assert [one.text for one in possible_changes_in(prompt) or captures_in(prompt)] == [text]
 
 
 def test_a_plain_prompt_loads_nothing_that_reads_thoughts():

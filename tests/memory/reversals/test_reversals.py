@@ -116,6 +116,12 @@ def test_a_restored_rule_outlives_a_repeat_of_what_retired_it(make_vault):
     assert say(vault, "We've moved to bun") == []
 
 
+def test_mere_news_needs_more_than_a_clash_of_claims():
+    stored = {"old": "Always use feature flags"}
+    assert judge("We removed the feature flag", stored, is_tentative=True).retires == []
+    assert judge("We gave up on feature flags", stored, is_tentative=True).retires == ["old"]
+
+
 def test_a_lead_in_that_was_cut_off_still_signals_the_change():
     stored = {"old": "Keep secrets in Vault"}
     assert judge("Keep secrets in Doppler", stored).retires == []

@@ -6,6 +6,7 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.announcements import announces_change, is_new_choice
+from graphify.agent.capture.generics import is_generic_rule
 from graphify.agent.capture.grammar import is_question, is_task
 from graphify.agent.capture.sentences import Sentence
 
@@ -65,7 +66,7 @@ def anchor_of(said: Sentence, body: Sentence, *, rebuked: bool = False, reconsid
         return Anchor.STANDING
     if has_end and has(changes.HOLDS_MEANWHILE) and not (has(phrases.TASK) or body.has(changes.ONLY_REPORTS)):
         return Anchor.STANDING
-    if _is_order(said, body):
+    if _is_order(said, body) or is_generic_rule(said, body):
         return Anchor.ORDER
     return Anchor.HINT if rebuked and _outlasts_rebuke(said, body) else None
 
@@ -95,7 +96,7 @@ def _is_order(said: Sentence, body: Sentence) -> bool:
     """Tell whether `always` or `never` gives an order, unlike in `never gets called` and `we never finished it`."""
     words = body.words
     places = [at for at, word in enumerate(words[:-1]) if word in ("always", "never")]
-    orders = [at for at in places if not _is_inflected(words[at + 1])]
+    orders = [at for at in places if not _is_inflected(words[at + 1]) and words[at + 1] != "the"]
     is_choice = body.has("@ always|@ use") and body.has(", never|, not")  # `always tabs, never spaces`
     if places and not orders and not is_choice:
         return False

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
-from graphify.agent.capture.grammar import is_question, is_task
+from graphify.agent.capture.grammar import is_task
 from graphify.agent.capture.sentences import PAUSES, Sentence
 from graphify.support.known_tools import TOOLS
 from graphify.support.words import STOP_WORDS
@@ -44,38 +44,6 @@ def announces_change(said: Sentence, body: Sentence) -> bool:
     if said.has("is out|are out") and said.has("is in $|are in $|is in ,"):
         return True
     return not news and _gives_new_value(said, body)
-
-
-def may_announce_change(said: Sentence, body: Sentence) -> bool:
-    """Tell whether a sentence is a change of ways if there is a rule for it to reverse, and else only news.
-
-    A report that a rule was broken reads like its reversal, and so does an order for this once. So a bare `now` is
-    not enough: it must give leave, or be about the team, a tool or things of a kind.
-    """
-    claim = Sentence(body.text.partition(",")[0].partition(" now that ")[0])
-    if is_question(said) or claim.has(changes.FAULT):
-        return False
-    if body.has(changes.MOVES_A_LIMIT) and body.has(changes.A_LIMIT):
-        return True
-    if is_task(body) or claim.has(changes.STATUS + changes.ENDS_ONE_THING):
-        return False
-    if said.has(phrases.ENDED) and (body.has("@ i|@ ive") or not body.has(changes.BREACH)):
-        return True
-    if said.has(changes.ANY_MORE) and (body.has("@ we|@ were|@ i|@ im") or said.has(changes.SUCCESSOR)):
-        return True
-    if body.has(changes.BREACH):
-        return False
-    if said.has(changes.ALLOWED):
-        return said.has("again|now") and not claim.has(changes.VERDICT)
-    if _team_news(said.words) or (_names_tool(said) and said.has(f"{changes.NOW}{changes.GIVES_WAY}")):
-        return True
-    return said.has(changes.NOW) and not body.has(changes.IN_SIGHT)
-
-
-def may_withdraw_rule(said: Sentence) -> bool:
-    """Tell whether a sentence such as `scratch the tldr thing` takes a rule back, if there is one that fits."""
-    withdraws = said.has(changes.WITHDRAWS) and said.has(changes.MAY_BE_A_RULE)
-    return withdraws and not is_question(said) and not said.has(changes.NOT_A_RULE)
 
 
 def _orders_change(said: Sentence, body: Sentence) -> bool:
@@ -143,10 +111,11 @@ def _is_about_ways(news: list[str]) -> bool:
         return False
     first = next((word for word in news if word not in _GOALS | {"on", "over", "back"}), "")
     is_name = bool(first) and first not in STOP_WORDS and not first.isdecimal() and not first.endswith("s")
-    return is_name or "." in told.words[:-1] or told.has(changes.SETTING + edges.PRACTICE) or _names_tool(told)
+    return is_name or "." in told.words[:-1] or told.has(changes.SETTING + edges.PRACTICE) or names_tool(told)
 
 
-def _names_tool(said: Sentence) -> bool:
+def names_tool(said: Sentence) -> bool:
+    """Tell whether a sentence names one of the tools that developers choose between."""
     return said.has(_TOOLS)
 
 

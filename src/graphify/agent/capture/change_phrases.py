@@ -85,26 +85,16 @@ got replaced with|that rule :|change to the rule|changing the rule|updating the 
 """
 # After `we moved` or `we're back`: where people or the work in hand are, and not how things are done.
 WHEREABOUTS = "to the other|to the next|to another|feature branch|lunch|holiday|vacation|tomorrow"
-# Beside a tool's name, it takes another's place or leaves its own.
-GIVES_WAY = "is gone|is out|out ,|instead of|done with|we left|we removed"
-# What has ended is one thing in the code, and no way of working.
-ENDS_ONE_THING = "up on the|rid of the|with the|removed the|left the|dumped the"
-# An order to change one of these may also change the rule that set it.
-MOVES_A_LIMIT = "@ lower|@ raise|@ bump|@ increase|@ reduce|@ relax"
-A_LIMIT = "limit to|bar to|threshold to|max to|minimum to|cap to|target to"
-# After `any more`, what has taken its place.
-SUCCESSOR = "anymore , its|any more , its|anymore , we|any more , we|anymore , theyre|any more , theyre"
-# With one of these, words that point back may still name the rule that they change.
-REPLACES = "from now on|going forward|instead of|anymore|any more|after all"
-# Beside a word that withdraws, it may name a rule.
-MAY_BE_A_RULE = "thing|limit|rule|ban"
-# It tells of something that is so, and perhaps should not be.
-BREACH = """
-@ you|@ youre|@ youve|@ this|@ that|@ these|@ there|@ theres|@ my|@ i|@ ive|@ someone|@ somebody|somehow|for some reason
-@ everyone|installed|is back|shouldnt|supposed to
+# With one of these, an order after a change says how things are done now, whatever its object.
+SETS_A_WAY = """
+limit|threshold|line length|default|standard|instead|insted|rather than|, not|going forward|that way|the rule|when you
+bar to|now on|@ just|@ bump|@ put them|@ leave it
 """
-# `The tests are fine now` gives no leave.
-VERDICT = "is fine|are fine|is ok|are ok|is okay|are okay"
+# Work that a change leaves to do.
+FOLLOW_UPS = """
+@ add|@ fix|@ start|@ port|@ update|@ redo|@ wire|@ migrate|@ convert|@ clean|@ rip|@ remove|@ delete|@ refresh|@ check
+@ regenerate|@ rerun|@ need|@ help|@ draft|@ proceed
+"""
 # Something went wrong, and nobody chose it.
 FAULT = """
 stopped getting|stopped seeing|stopped receiving|broke*|fail*|error*|crash*|by accident|accidentally|by mistake|since we

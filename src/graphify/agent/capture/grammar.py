@@ -73,7 +73,9 @@ def refers_back(body: Sentence) -> bool:
     if body.has(edges.FOLLOWS_ON):
         return True
     # As in `this is a monorepo` and `it's camelCase for keys, not snake_case`.
-    if body.has("@ this is a|@ this is an") or (body.has("@ its") and body.has("for") and body.has(", not")):
+    if body.has("@ this is a|@ this is an") or (
+        body.has("@ its") and (body.has("here $") or (body.has("for") and body.has(", not")))
+    ):
         return False
     first_clause = Sentence(body.text.replace("，", ",").partition(",")[0])
     if first_clause.has(edges.POINTS_BACK):

@@ -23,7 +23,14 @@ def judge(reader: Reader, capture: Capture, said_on: date) -> Verdict:
     """Weigh a capture. A retraction that fits several rules retires none, and a rule for a while no lasting one."""
     is_retraction = capture.label == "retract"
     project = GLOBAL if capture.everywhere else None
-    verdict = weigh(reader, capture.text, said=capture.trigger, is_retraction=is_retraction, project=project)
+    verdict = weigh(
+        reader,
+        capture.text,
+        said=capture.trigger,
+        is_retraction=is_retraction,
+        is_tentative=capture.is_tentative,
+        project=project,
+    )
     if is_retraction and len(verdict.retires) > 1:
         return verdict._replace(retires=[], unsure=verdict.retires + verdict.unsure)
     if until_of(capture, said_on):

@@ -182,7 +182,7 @@ def _screened(writer: Writer, capture: Capture) -> Capture:
     folder = str(writer.checkout.root if writer.checkout else writer.root)
     text = writer.clean(without_local_paths(capture.text, folder), passive=True)
     trigger = writer.clean(without_local_paths(capture.trigger, folder), passive=True)
-    return Capture(capture.label, text, trigger, capture.everywhere)
+    return Capture(capture.label, text, trigger, capture.everywhere, capture.is_tentative)
 
 
 def _classified(capture: Capture, draft: Draft) -> Draft | None:

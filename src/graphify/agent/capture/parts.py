@@ -50,6 +50,7 @@ class Part:
     def refers_back(self) -> bool:
         """Whether it cannot be understood without what went before."""
         gives_purpose = self.anchor is Anchor.REMEMBER and self.said.has("that so|this so|it so|that because")
+        gives_purpose |= self.said.has("@ keep that in mind when*|@ keep this in mind when*")
         return not self.brings_more and (gives_purpose or all(map(str.isdecimal, self.topic)) or refers_back(self.body))
 
     @property
@@ -77,6 +78,13 @@ def parts_of(prompt: str) -> list[Part]:
             part.anchor, following.anchor, following.refers_back = None, Anchor.RETRACT, True
         if part.anchor is Anchor.HINT and following.anchor and (part.refers_back or part.body.has(edges.COMPLAINT)):
             part.anchor = None  # it only leads up to the rule
+    return parts
+
+
+def parts_in_line(prompt: str, line: Line) -> list[Part]:
+    """Return the parts of one line, whatever stands round it."""
+    parts: list[Part] = []
+    _add_line(prompt, line, parts)
     return parts
 
 
@@ -202,7 +210,7 @@ def _leaves_rule(rule: Part, rest: Part, *, at_pause: bool) -> bool:
         return False
     is_definite = _is_definite(rest) and rest.body.words[0] not in rule.body.words
     is_statement = rule.body.has("@ we|@ weve|@ were|@ this|@ our") or rule.anchor is Anchor.CHANGE
-    if rest.said.has("@ and"):
+    if rest.said.has("@ and") or rule.body.has("by hand|hand edit|manually"):  # `..., change the schema`
         return False
     if rest.said.has("@ so|@ also|@ pls|@ please"):
         return is_definite or is_statement
@@ -219,6 +227,10 @@ def _starts_rule(before: Part, rule: Part) -> bool:
         return False  # `drop the 80 column limit, we use 120 now`
     if rule.said.has(edges.NEW_TOPIC):
         return True
+    opening = Sentence(rule.said.text.partition(",")[0])
+    joins_two_of_a_kind = before.body.has("@ im|@ i am") or before.body.length < 4  # `you can drop and recreate ...`
+    if rule.said.has("@ and") and joins_two_of_a_kind and not opening.has("^ always|^ never|^ from now on|^ remember"):
+        return False
     is_other_business = before.is_task or any(map(before.body.has, (edges.PASSING, edges.CHATTER, edges.COMPLAINT)))
     opens_rule = rule.said.has(f"{edges.OPENS_RULE}@ and|@ but|@ so") or is_question(before.said)
     return is_other_business and (opens_rule or (not before.is_task and rule.body.has("@ always|@ never")))

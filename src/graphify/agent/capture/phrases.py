@@ -21,12 +21,27 @@ line length|line width|line limit|char limit|threshold|now expire*|now start*|no
 now must|increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范|不需要|不必
 """
-# Something has ended or given way, in so many words. Whether that was a rule, only the stored rules can tell.
-ENDED = """
-we no longer|i no longer|no more|moved to|moved over|moved off|switched to|switching to|changed to|back to
-pushed to the|replaced by|replaces|replacing|is history|was a mistake|gave up on
-give up on|giving up on|got rid of|decided against|enough with|come around|come round|we dumped
-we quit|you can quit|abandoning|now prefer|limit to|bar to|these days|nowadays|after all
+# A rule may hide behind these without an `always`: `generics` looks at its form.
+GENERIC = """
+should|must|need*|have to|has to|go in|goes in|through|go to|against|under|behind|live|belong|start with|follow
+come from|target|use|get|gets|are written|are stored|are named|are kept|are managed|are built|for everything|anything
+any|every|each|for new|are|before|your|when you|if you|once a|if a|when a|here $|here .|so dont|so do not|so no|so avoid
+"""
+# Words of change. Whether what has changed was a rule, only the stored rules can tell.
+OF_CHANGE = """
+no longer|anymore|any more|any longer|no more|no need|instead|insted|rather than|in place of|, not|now $|now ,|now (
+now -|now ;|is now|are now|now not|now so|now since|now because|now and|now but|now that|now go*|now live*|now use*
+now run*|now need*|now require*|now target*|now prefer|now expire*|now start*|now on|now btw|these days|nowadays|again
+after all|as of|from today|from here|going forward|for good|across the board|switched|switching|moved|moving|migrated
+migration landed|changed|back to|pushed to the|replac*|swapping|swapped|bumped|lowered|raised|upgraded|increased|reduced
+extended|renamed|limit to|bar to|threshold to|length to|stop|stopped|quit|dropped|dropping|can drop|ditch*|scrap*
+scratch|forget|disregard|ignore|nevermind|never mind|take back|that back|cancelled|canceled|killed|deleted|removed
+retired|deprecated|decommissioned|archived|disbanded|abandon*|dumped|we left|got rid of|gave up|give up|giving up
+done with|finished with|enough|is gone|are gone|is dead|are dead|is out|is over|thats over|is off|is history|ended
+can go|its course|went away|a mistake|was wrong|you wrong|backwards|way round|way around|come round|come around
+what i said|i know i|decided|voted|agreed|settled on|we went|all in on|too strict|fair game|ours to|allowed|is approved
+go ahead and|dont bother|the rule|doesnt exist|redefined|renegotiated|rebranded|new guideline|new policy|dont use
+unmaintained|is finished|second thought*|we will|were making|- >|actually|came back|artik
 """
 # The user asks, in so many words, for something to be kept.
 REMEMBER = """

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 _MAX_CAPTURES = 8  # memories from one prompt
 _NOTICING = (
     phrases.CUES,
-    phrases.ENDED,
+    phrases.OF_CHANGE,
+    phrases.GENERIC,
     phrases.REMEMBER,
     phrases.STANDING,
     phrases.EVERY,
@@ -31,13 +32,15 @@ class Capture:
     """Something to keep: `text` is the whole thought, and `trigger` the exact words with their lead-in.
 
     `label` is correction, preference, remember, failure, or retract for words that only take an earlier rule back.
+    One that `is_tentative` has only a word of change to show, and needs more signs to retire a rule.
     """
 
-    def __init__(self, label: str, text: str, trigger: str, everywhere: bool) -> None:
+    def __init__(self, label: str, text: str, trigger: str, everywhere: bool, is_tentative: bool = False) -> None:
         self.label = label
         self.text = text
         self.trigger = trigger
         self.everywhere = everywhere
+        self.is_tentative = is_tentative
 
 
 def captures_in(prompt: str) -> list[Capture]:
@@ -51,7 +54,9 @@ def possible_changes_in(prompt: str) -> list[Capture]:
 
 
 def _as_captures(whole: list["Thought"]) -> list[Capture]:
-    return [Capture(one.label, one.text, one.trigger, one.everywhere) for one in whole[:_MAX_CAPTURES]]
+    return [
+        Capture(one.label, one.text, one.trigger, one.everywhere, one.is_tentative) for one in whole[:_MAX_CAPTURES]
+    ]
 
 
 def needs_context(prompt: str) -> bool:

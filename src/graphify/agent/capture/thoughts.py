@@ -10,9 +10,9 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.anchors import Anchor, is_for_now
-from graphify.agent.capture.announcements import may_announce_change, may_withdraw_rule
 from graphify.agent.capture.grammar import is_question, topic_words
 from graphify.agent.capture.parts import Part, parts_of
+from graphify.agent.capture.passages import is_chore, passages_in
 from graphify.agent.capture.sentences import Sentence
 from graphify.agent.capture.typed import COLONS
 
@@ -35,26 +35,28 @@ class Thought(NamedTuple):
 
 def thoughts_in(prompt: str) -> list[Thought]:
     """Return the thoughts in a prompt's `typed_text` that are meant to last, in order."""
-    parts = parts_of(prompt)
-    if any(part.anchor for part in parts):
-        thoughts = _gathered(prompt, parts)
-        if any(thought.stands_alone for thought in thoughts):
-            return thoughts
-        return [thought._replace(is_tentative=_may_name_its_rule(thought)) for thought in thoughts]
-    for part in parts:
-        if is_for_now(part.said):
-            continue
-        if may_withdraw_rule(part.said):
-            part.anchor = Anchor.RETRACT
-        elif may_announce_change(part.said, part.body):
-            part.anchor = Anchor.CHANGE
-    return [thought._replace(is_tentative=True) for thought in _gathered(prompt, parts) if thought.stands_alone]
+    thoughts = _gathered(prompt, parts_of(prompt))
+    if any(thought.stands_alone for thought in thoughts):
+        return thoughts if len(thoughts) > 1 else [_with_its_passage(prompt, thoughts[0])]
+    for passage in passages_in(prompt):
+        label = "retract" if passage.only_withdraws else "correction"
+        if len(passage.line) <= MAX_THOUGHT:
+            text = _as_statement(passage.text)
+            thoughts.append(Thought(label, text, passage.line, everywhere=False, stands_alone=True, is_tentative=True))
+    return thoughts
 
 
-def _may_name_its_rule(thought: Thought) -> bool:
-    """Tell whether words that point back may say enough all the same, as `make it 5 retries from now on` does."""
-    text = Sentence(thought.text)
-    return text.has(changes.REPLACES) and len(topic_words(text)) > 2 and len(thought.text) <= MAX_THOUGHT
+def _with_its_passage(prompt: str, thought: Thought) -> Thought:
+    """Widen a thought to all that was said of a change, since the old rule may be named outside it."""
+    for passage in passages_in(prompt):
+        said = " ".join(passage.with_lead_in.split())
+        has_end = Sentence(said).has(f"until|till|til{changes.FOR_A_WHILE}")  # which need not be the thought's
+        if thought.trigger in said and len(said) <= MAX_THOUGHT and not has_end:
+            text = Sentence(thought.text)
+            is_terse = len(topic_words(text)) < 4 and not text.has("@ always|@ never|@ we|@ weve|@ use|@ stop|@ dont")
+            is_fragment = is_terse and thought.label != "retract"  # `lowercase everywhere`
+            return thought._replace(trigger=said, text=_as_statement(passage.text) if is_fragment else thought.text)
+    return thought
 
 
 def _gathered(prompt: str, parts: list[Part]) -> list[Thought]:
@@ -91,11 +93,13 @@ def _is_context(before: Part, part: Part, *, is_anchor: bool) -> bool:
     if before.anchor or not (before.topic or before.brings_more) or before.body.has(edges.CHATTER):
         return False
     is_complaint = before.body.has(edges.COMPLAINT)
+    if _tells_what_ends(before, part):
+        return True
     if part.refers_back:
         if before.brings_more:  # steps, and no log
             return before.body.has(edges.SCOPE + edges.EXAMPLE)
         is_habit = not part.topic and before.body.has(edges.EACH_TIME)  # `Lint before a push. Remember that.`
-        return is_complaint or is_habit or not before.is_task
+        return is_complaint or is_habit or not before.is_task or before.body.has("@ see")
     if before.is_task or is_complaint or before.brings_more or before.opens_item:
         return False
     if part.follows_gap or part.opens_item or part.said.has(edges.NEW_TOPIC):
@@ -105,6 +109,16 @@ def _is_context(before: Part, part: Part, *, is_anchor: bool) -> bool:
     if before.body.has(edges.PASSING) or before.refers_back:
         return False
     return is_anchor or bool(before.topic & part.topic)
+
+
+def _tells_what_ends(before: Part, part: Part) -> bool:
+    """Tell whether a part names what the next one replaces, as in `enough Spanish, back to English for good`."""
+    if part.follows_gap or part.opens_item or part.said.has(edges.NEW_TOPIC) or before.brings_more:
+        return False
+    if is_chore(before) or is_for_now(before.said) or before.said.has(changes.TAKES_BACK + edges.PASSING):
+        return False
+    is_terse = part.anchor is Anchor.STANDING and len(part.topic) < 4 and before.body.has("@ those|@ these|@ all those")
+    return is_terse or (before.said.has(phrases.OF_CHANGE) and not before.body.has(edges.COMPLAINT))
 
 
 def _last_of(parts: list[Part], first: int, at: int) -> int:
@@ -141,6 +155,8 @@ def _goes_on(thought: list[Part], part: Part, following: Part | None) -> bool:
         return True  # even if it opens with a verb, as `read only access is ok` does
     if part.is_task and following and _is_bridge(part, following):
         return True
+    if part.is_task and thought[-1].anchor is Anchor.CHANGE and not is_chore(part):  # `..., open PRs against main`
+        return True
     if part.is_task:
         is_general = part.body.has(edges.EACH_TIME) and not part.body.has(f"{edges.ASKS}{edges.THIS_WORK.lstrip()}")
         return (
@@ -168,6 +184,8 @@ def _has_better_claim(following: Part, *, on_topic: bool) -> bool:
     """Tell whether a remark after a rule sets the scene for the task or the rule that follows it."""
     if following.is_task:
         return following.shares_sentence or (following.refers_back and not on_topic)
+    if following.anchor is Anchor.REMEMBER and following.said.has("in mind"):
+        return False
     return bool(following.anchor and following.topic) and following.refers_back and not on_topic
 
 
@@ -207,7 +225,9 @@ def _is_meant(parts: list[Part], first: int, at: int, last: int) -> bool:
 
 
 def _up_to_reason(anchor: Part) -> str:
-    opens_with_rule = anchor.body.has("@ always|@ never|@ dont|@ stop|@ we|@ use") or anchor.said.has("@ from now on")
+    opens_with_rule = anchor.body.has("@ always|@ never|@ dont|@ stop|@ we|@ use|@ keep") or anchor.said.has(
+        "@ from now on"
+    )
     text = anchor.said.text
     comma = text.find(",", anchor.body_start - anchor.start)
     return text[:comma] if opens_with_rule and comma > 0 else text
@@ -248,7 +268,8 @@ def _worded(prompt: str, parts: list[Part], anchor: Part) -> Thought:
     else:
         label = "correction" if anchor.rebuked or anchor.anchor is Anchor.CHANGE else "preference"
     fewest = 3 if anchor.anchor is Anchor.HINT else 2  # two words after `no` are more often an answer
-    is_whole = not spoken[0].refers_back and not text.endswith(COLONS)
+    is_shown = spoken[0].body.has("@ see") and len(spoken[0].topic) > 2  # `see that Billing class?`
+    is_whole = (is_shown or not spoken[0].refers_back) and not text.endswith(COLONS)
     stands_alone = is_whole and Sentence(text).length >= fewest and len(text) <= MAX_THOUGHT
     everywhere = any(part.everywhere for part in parts)
     return Thought(label, text if label == "retract" else _as_statement(text), trigger, everywhere, stands_alone)

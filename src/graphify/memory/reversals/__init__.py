@@ -1,8 +1,8 @@
 """Tell which earlier memories a new statement reverses.
 
-`statements` and `claims` read a text, with the words in `vocabulary`, `phrasing` and `languages`. `clashes` compares
-two claims by their wording, `subjects` by what they are about, and `judging` chooses among several texts. This module
-finds the memories to judge.
+Two readings are combined in `judging`. One parses both texts into claims (`statements`, `claims`) and compares those
+(`clashes`, `subjects`): it is exact, and needs every word understood. The other gives points for `signs` that need no
+parse, by a text's `tones` and the `sides` that its words stand on. This module finds the memories to judge.
 """
 
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
 from graphify.memory.reversals.judging import LONGEST, judge
 from graphify.memory.reversals.phrasing import UNTIL
+from graphify.memory.reversals.signs import terms_named
 from graphify.memory.reversals.statements import read_statement
 from graphify.memory.reversals.terms import alternatives_to, purposes_of, spellings_to_search
 from graphify.notes.quotable import quotable_body
@@ -37,25 +38,33 @@ class Verdict(NamedTuple):
 
 
 def weigh(
-    reader: Reader, text: str, *, said: str = "", is_retraction: bool = False, project: str | None = None
+    reader: Reader,
+    text: str,
+    *,
+    said: str = "",
+    is_retraction: bool = False,
+    is_tentative: bool = False,
+    project: str | None = None,
 ) -> Verdict:
     """Compare a statement with the memories of `project`, by default the reader's. Nothing is written.
 
     A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate. `said` is the
-    text with any lead-in that was cut off, such as "scratch that".
+    text with any lead-in that was cut off, such as "scratch that". A text that `is_tentative` may be mere news, and
+    needs more signs to retire a rule.
     """
     project = project or reader.project
     duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
     text = quotable_body(text)
     settled = _standing_with(reader, duplicate) if duplicate else set()
     is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or bool(UNTIL.search(text))
+    terms = terms_named((said or text)[:LONGEST]).union(*(one.terms for one in read_statement(text[:LONGEST]).claims))
     for limit in _CANDIDATES:  # the rule that is meant may rank below many that are like it
-        found = _on_the_subject(reader, text, project, limit)
+        found = _on_the_subject(reader, terms, project, limit)
         memories = {memory.path: memory for memory in found if memory.path not in settled}
         texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
         # What holds for a while is an exception to a lasting rule, and no reversal of it.
         reversible = {path: texts[path] for path in texts if memories[path].until or not is_for_a_while}
-        judgement = judge(text, reversible, trigger=said)
+        judgement = judge(text, reversible, trigger=said, is_tentative=is_tentative)
         if not judgement.retires and not judgement.unsure:
             break
     retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
@@ -80,10 +89,9 @@ def _may_retire(memory: Memory, project: str) -> bool:
     return memory.project == project and memory.type not in ("pattern", "gotcha")
 
 
-def _on_the_subject(reader: Reader, text: str, project: str, limit: int) -> list[Memory]:
-    """Return the active memories that have the text's terms, their synonyms or their alternatives, the best first."""
+def _on_the_subject(reader: Reader, terms: frozenset[str], project: str, limit: int) -> list[Memory]:
+    """Return the active memories that have the terms, their synonyms or their alternatives, the best first."""
     index, settings = reader.index, reader.settings
-    terms = frozenset(term for claim in read_statement(text[:LONGEST]).claims for term in claim.terms)
     ours = index.paths(folder=settings.memory_folder, projects=spellings_of(index, project))
     among = ours.keys() - index.paths(archived=settings.archive_folder).keys()
     # Two searches, or the many notes that name the new choice would crowd out the one that names the old.

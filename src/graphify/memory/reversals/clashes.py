@@ -9,6 +9,7 @@ from graphify.memory.reversals.statements import Statement
 from graphify.memory.reversals.terms import (
     ACTIONS,
     CHOICES,
+    COMMON,
     ENVIRONMENTS,
     EXCLUSIVE,
     LANGUAGES,
@@ -193,8 +194,7 @@ class Pair:
             return Clash.NONE
         if len(self.shared) < max(len(self.added), len(self.omitted), 2) or self.shared & OPTIONS:
             return Clash.NONE
-        is_plain = self.signal is Signal.RECANTED and not self.added & (SCOPES | self.new.scope)
-        return Clash.LIKELY if is_plain else Clash.UNSURE
+        return Clash.UNSURE
 
     def _retraction(self) -> Clash:
         """ "Forget what I said about tabs"."""
@@ -208,6 +208,8 @@ class Pair:
             return Clash.LIKELY if is_covered else Clash(len(self.shared) > len(added))
         if not omitted and self.shared:
             return Clash.SURE
+        if len(self.shared) == 1 and self.shared <= COMMON and len(omitted) > (1 if self.shared <= ACTIONS else 2):
+            return Clash.UNSURE  # "I changed my mind about pushing" need not mean "Run the e2e suite before pushing"
         is_its_subject = self.shared & (self.old.core | OPTIONS) or len(self.shared) != 1 or self.old.picked
         is_all_in_scope = self.old.core <= ACTIONS  # "ask before adding dependencies"
         return Clash.LIKELY if is_its_subject or is_all_in_scope else Clash.UNSURE

@@ -74,7 +74,6 @@ HOLDER = re.compile(
     r" is (?:now )?(?!the|our)(\w+)"
     r"|\bassign [\w ]+? to (\w+)|\bcall me (\w+)"
 )
-VALUE = re.compile(r"\b(?:uses?|using|to|in|on|through|via)(?: now| all)? (\S+?)(?= now| for| from| instead|[,.;])")
 EVERYWHERE = re.compile(r"\b(?:everywhere|for everything|across the board|altogether)\b")
 NORM = re.compile(
     r"\b(?:limit|threshold|max|min|cap|target|budget|bar\b|gate|floor|requir|allow|need|must|should|can\b|keep|make"
@@ -92,7 +91,8 @@ _MOVE += "(?:e|ed|ing)?"
 _REPLACE = "(?:replac|swap|ditch)(?:e|ed|ing|ped|ping)?"
 _REWRITES = (
     (
-        r"`any`(?: types?)?|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)|^any(?= is\b)",
+        r"`any`(?: types?)?|\bany types?\b|(?<=use )any(?= in\b|[,.]|$)|(?<=using )any(?= i[ns]\b)"
+        r"|(?<=no )any(?= in\b)|^any(?= is\b)",
         "anytype",
     ),
     (r"`(make|just) (\w+)`|\b(make) (test|lint|fmt|build|check)\b", r"\1\3.\2\4"),

@@ -15,7 +15,8 @@ from graphify.support.words import fold
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+\s*(?:[-*+] |\d+[.)] )?")
 _JOINT = re.compile(r"((?:[,;:] +|,(?=\D)| +(?=(?:and|or|nor|but|so|then) ))(?:(?:and|or|nor|but|so|then) )?)")
 _REASON = re.compile(
-    r"\b(?:because|since|cause|so that(?! rule)|otherwise|now that|given that|due to|to avoid|as (?:it|we|they))\b"
+    r"\b(?:because|since|cause|so that(?! rule)|otherwise|now that|that is what"
+    r"|given that|due to|to avoid|as (?:it|we|they))\b"
     r".*?(?=;|, so |$)"
 )
 _PURPOSE = re.compile(
@@ -75,7 +76,6 @@ class Statement(NamedTuple):
     is_lasting: bool  # "from now on"
     is_go_ahead: bool  # it gives leave that may be only for the moment
     holders: Terms  # who is said to have a job
-    values: Terms  # what something is said to be, to use or to be in
     is_normative: bool  # it speaks of how things are to be, and not only of how they are
 
 
@@ -95,6 +95,8 @@ def read_statement(text: str) -> Statement:
     thought = _Thought(language, names=terms_in(fold(" ".join(_NAME.findall(text)))))
     for sentence in sentences:
         thought.read_sentence(_EXCEPTION.sub("", sentence))
+    if not thought.claims and thought.condition and stance_of(said) is Stance.WANTED:  # "icons: lucide only"
+        thought.claims.append(read_claim(said, Stance.WANTED, language, thought.names))
     signal = max(phrasing.signal_in(said), Signal.CHANGED if " now that " in folded else Signal.NONE)
     is_lasting = bool(phrasing.LASTING.search(said))
     is_for_once = signal < Signal.REPLACED and phrasing.ONE_OCCASION.search(said)
@@ -109,7 +111,6 @@ def read_statement(text: str) -> Statement:
         is_lasting=is_lasting,
         is_go_ahead=signal < Signal.REPLACED and not is_lasting and bool(phrasing.GO_AHEAD.search(said)),
         holders=terms_in(" ".join(found[found.lastindex or 0] for found in phrasing.HOLDER.finditer(said))),
-        values=terms_in(" ".join(phrasing.VALUE.findall(said))),
         is_normative=signal is Signal.RECANTED or bool(phrasing.NORM.search(said)),
     )
 

@@ -77,6 +77,7 @@ CHOICES = [
     for options, purpose in rows
 ]
 OPTIONS = frozenset(option for choice in CHOICES for option in choice.options)
+TOOL_NAMES = frozenset(option for choice in CHOICES if choice.is_tool for option in choice.options)
 EXCLUSIVE = terms_of(vocabulary.EXCLUSIVE)
 ENVIRONMENTS = terms_of(vocabulary.ENVIRONMENTS)
 LANGUAGES = terms_of(vocabulary.LANGUAGES)

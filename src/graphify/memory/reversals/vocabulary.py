@@ -104,7 +104,11 @@ force-push
 fair-game
 timeout time-out
 expire expiry expiration ttl lifetime
-changelog change-log
+changelog change-log changelog.md
+explain explanation
+infra infrastructure
+spm swift-package-manager
+jenkins jenkinsfile
 lockfile lock-file
 ticket ticket-number ticket-id
 print print-statement
@@ -157,7 +161,7 @@ UNITS = {
 UNITS_OF_SUBJECTS = {"timeout": "time", "expire": "time", "coverage": "share", "line": "width", "port": "port"}
 
 # Many rules are about each of these, so it alone does not tell which is meant.
-ACTIONS = "ask explain check deploy release push merge delete edit install log"
+ACTIONS = "ask explain check deploy release push merge delete edit install log name"
 
 # Nor do these, beside the actions and the places.
 COMMON = "commit pr branch comment function migration message reply approval dependency package config error database"
@@ -169,9 +173,9 @@ size count length policy command entry first normal proper real separate extra""
 # Words that tell nothing of what a rule is about.
 FILLER = """
 acceptable across actually again ago agree ahead allow allowed already also always anymore anything anyway anywhere
-app approach around avoid back ban banned basically became become belong best better bother btw bump called cannot
+app approach around avoid back ban banned basically became become belong best better bother bring btw bump called cannot
 change classic code codebase company completely convention correction current cut day dead decide decided decision
-decrease default definitely deprecated dir directory earlier enable end enough ever every everyone everything
+decrease default definitely deprecated dir directory earlier else enable end enough ever every everyone everything
 everywhere extend fact fair-game feel file finally fine folder follow forbidden forward free future fyi generally get
 glad go goes going gone good got handle happen happy heads hey hmm honestly increase instance instead just keep kept
 last let lib library like limit listen live longer lower made make manage mandatory month mostly move necessary need
