@@ -2,10 +2,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PLUGIN := exporters/obsidian-plugin
+PAGE_TESTS := $(patsubst %,tests/integration/test_%.py,browser explorer mission_control panels reading obsidian_plugin)
 CLAUDE_VERSION := 2.1.358
 CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
 
-.PHONY: demo test lint plugin integration services time-limits wheel benchmark
+.PHONY: demo test lint plugin integration services pages time-limits wheel benchmark
 
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
@@ -32,12 +33,15 @@ plugin: node_modules/installed
 # Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
 # It gets Postgres with micromamba, and downloads four small models and Claude Code.
 integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/gephi/fetched .cache/postgres/fetched $(CLAUDE)
-	$(MAKE) --no-print-directory --jobs 2 services time-limits
+	$(MAKE) --no-print-directory --jobs 2 services pages time-limits
 
 services:
-	$(BIN)/pytest -m integration --ignore tests/limits
+	$(BIN)/pytest -m integration $(addprefix --ignore ,tests/limits $(PAGE_TESTS))
 
-# These mostly wait, so they run beside the others.
+# These two run beside the services, one after the other.
+pages:
+	$(BIN)/pytest -m integration $(PAGE_TESTS) --quiet
+
 time-limits:
 	$(BIN)/pytest -m integration tests/limits --quiet
 
