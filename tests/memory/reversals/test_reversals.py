@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphify.memory.memories import text_in
 from graphify.memory.remember import Draft, remember
 from graphify.memory.reversals import weigh
 from graphify.memory.reversals.judging import judge
@@ -114,6 +115,15 @@ def test_a_restored_rule_outlives_a_repeat_of_what_retired_it(make_vault):
     assert [say(vault, text) for text in ("Use pnpm", "We've moved to bun")] == [[], ["Use pnpm"]]
     vault.restore("Use pnpm")
     assert say(vault, "We've moved to bun") == []
+
+
+def test_the_lessons_of_the_sample_vault_are_not_at_odds():
+    folder = Path(__file__).parents[3] / "examples" / "vault" / "40-MEMORY"
+    texts = [text_in(note.read_text(encoding="utf-8")) for note in sorted(folder.rglob("*.md"))]
+    lessons = [text for text in texts if "sync-protocol" in text]
+    assert len(lessons) > 2
+    judgements = [judge(new, {old: old for old in lessons if old != new}) for new in lessons]
+    assert [judgement for judgement in judgements if judgement != ([], [])] == []
 
 
 def test_mere_news_needs_more_than_a_clash_of_claims():

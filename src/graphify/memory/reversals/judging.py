@@ -14,6 +14,7 @@ from graphify.memory.reversals.tones import OF_CHANGE, tones_of
 LONGEST = 1000  # characters; a longer text is a document, and holds more than one rule
 _MOST_CLAIMS = 16  # of one text that are compared, since each meets each
 _MOST_UNSURE = 3
+_LONGEST_RULE = 40  # words; two longer texts on one subject are faintly at odds somewhere by chance
 _POINTS_TO_RETIRE = 1.5  # just above the highest that a standing rule was seen to get
 _POINTS_TO_ASK = 0.5
 _POINTS_TO_ASK_OF_ANY = 3.0  # of a rule that the text names only in part
@@ -50,7 +51,9 @@ def judge(text: str, stored: Mapping[str, str], *, trigger: str = "", is_tentati
     findings = {}
     for key, old in stored.items():
         rule = read_statement(old[:LONGEST])
-        findings[key] = _weighed(_compare(said, rule), (trigger or text)[:LONGEST], rule, is_tentative=is_tentative)
+        finding = _weighed(_compare(said, rule), (trigger or text)[:LONGEST], rule, is_tentative=is_tentative)
+        are_explanations = min(len(text.split()), len(old.split())) > _LONGEST_RULE
+        findings[key] = _Finding(Clash.NONE, False) if are_explanations and finding.clash < Clash.SURE else finding
     clashing = sorted((key for key in stored if findings[key].clash), key=lambda key: -findings[key].clash)
     sure = [key for key in clashing if findings[key].clash is Clash.SURE]
     likely = [key for key in clashing if findings[key].clash is Clash.LIKELY]
