@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from graphify.notes.sentences import with_box
 from graphify.notes.syntax import tokens_of
-from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
+from graphify.notes.syntax.inline import BLOCK_ID, EMPHASIS, MARKUP
 
 OPENING_CHARACTERS = 700
 _GAPS = re.compile(r"\n\s*\n")
@@ -23,15 +23,14 @@ _HEADING = re.compile(r"(#{1,6}) +(.*[^#\s]) *")
 _BULLETS = re.compile(r"(?:- (?:[^\W\d_]|\[\[).*+\n?)++")
 _NOT_A_PARAGRAPH = re.compile(r"^[-\s\d`~>*_+#|:]", re.MULTILINE)
 _CALLOUT = re.compile(r"\[!([^\]\n]+)\](?!\()[-+]? *(.*)")
-_EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}
 _HTML = {
     "tag": '<span class="tag">{}</span>',
     "address": '<span class="inert">{}</span>',
     "code_inline": "<code>{}</code>",
     "link_close": "</span>",
     "hardbreak": "\n",
-    **{f"{name}_open": f"<{tag}>" for name, tag in _EMPHASIS.items()},
-    **{f"{name}_close": f"</{tag}>" for name, tag in _EMPHASIS.items()},
+    **{f"{name}_open": f"<{tag}>" for name, tag in EMPHASIS.items()},
+    **{f"{name}_close": f"</{tag}>" for name, tag in EMPHASIS.items()},
 }
 # The block rules of `obsidian_markdown` keep only text, so lists and tables come from markdown-it's own.
 _BLOCK_PARSER = MarkdownIt("zero", {"maxNesting": 100}).disable(["inline", "text_join"])

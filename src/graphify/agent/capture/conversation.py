@@ -90,7 +90,15 @@ def _starts_turn(entry: TranscriptEntry) -> bool:
     return entry.role == "user" and bool(entry.text) and not is_clients
 
 
-def _time_of(record: dict[str, Any]) -> datetime | None:
+def is_said(record: object) -> bool:
+    """Tell whether a transcript's line is a message of the user or the agent, and not the client's own."""
+    if not isinstance(record, dict) or record.get("type") not in ("user", "assistant"):
+        return False
+    return isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID))
+
+
+def time_of(record: dict[str, Any]) -> datetime | None:
+    """Return when a transcript's line was written, in local time without a zone."""
     with suppress(ValueError, OverflowError, OSError):
         return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
     return None
@@ -107,8 +115,7 @@ def _messages(lines: Iterator[bytes]) -> Iterator[dict[str, Any]]:
     for line in lines:
         with suppress(ValueError, RecursionError):  # the client may be in the middle of the last one
             record = json.loads(line)
-            is_message = isinstance(record, dict) and record.get("type") in ("user", "assistant")
-            if is_message and isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID)):
+            if is_said(record):
                 yield record
 
 
@@ -119,4 +126,4 @@ def _entry(record: dict[str, Any]) -> TranscriptEntry:
     text = text_in(content).strip()
     results = [block for block in blocks if block.get("type") == "tool_result"]
     branch = text_of(record.get("gitBranch"))[:255]
-    return TranscriptEntry(record["type"], "" if TAG in text else text, calls, results, _time_of(record), branch)
+    return TranscriptEntry(record["type"], "" if TAG in text else text, calls, results, time_of(record), branch)

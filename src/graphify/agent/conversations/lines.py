@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from graphify.agent.capture.conversation import is_said
 from graphify.agent.jobs import digest_of
 
 Record = dict[str, Any]
@@ -18,7 +19,6 @@ _MESSAGE = re.compile(rb'"type": ?"(?:user|assistant)"')
 _PROMPT = re.compile(rb'"role": ?"user"(?:, ?"content": ?(?:\[\{[^{}]*?"text": ?)?")?([^"]{0,2000})')
 _FAILED = re.compile(rb'"is_error": ?true')
 _FOUND_IN_ENV = re.compile(rb"\.env[\w.-]*:")  # as `grep -r` prints a line of `.env`
-_NOT_SAID = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
 
 class Bookmark(NamedTuple):
@@ -88,7 +88,4 @@ def _message_in(line: bytes) -> Record | None:
     except (ValueError, RecursionError):
         prompt = None if b'"tool_result"' in line else _PROMPT.search(line)
         return {"type": DAMAGED, "prompt": prompt and prompt[1].decode(errors="replace")}
-    is_message = isinstance(record, dict) and record.get("type") in ("user", "assistant")
-    if is_message and isinstance(record.get("message"), dict) and not any(map(record.get, _NOT_SAID)):
-        return dict(record)
-    return None
+    return dict(record) if is_said(record) else None

@@ -2,14 +2,13 @@
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.agent.capture.conversation import ContentBlock, text_in
+from graphify.agent.capture.conversation import ContentBlock, text_in, time_of
 from graphify.agent.conversations.lines import DAMAGED, Bookmark, Record, read_messages
 from graphify.agent.conversations.unquotable import Unquotable
 from graphify.agent.frame import TAG
@@ -155,7 +154,7 @@ class _Reading:
         if not prompt:
             return False
         uuid = text_of(record.get("uuid"))
-        time = _local_time(record)
+        time = time_of(record)
         if not self._turn.prompt:
             self.origin = uuid and digest_of(f"{uuid} {record.get('timestamp')} {prompt}")
             self.folder = text_of(record.get("cwd"))
@@ -299,9 +298,3 @@ def _typed(text: str) -> str:
 def _is_withheld_data(file: str) -> bool:
     is_data = os.path.splitext(file)[1].lower() in _DATA and not any(folder in file for folder in _LIBRARIES)
     return is_data and os.path.isabs(file) and is_withheld(file)
-
-
-def _local_time(record: Record) -> datetime | None:
-    with suppress(ValueError, OverflowError, OSError):
-        return datetime.fromisoformat(str(record.get("timestamp"))).astimezone().replace(tzinfo=None)
-    return None

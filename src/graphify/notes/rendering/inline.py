@@ -10,10 +10,9 @@ from markdown_it.token import Token
 from graphify.notes.paths import IMAGES, TAG, extension, normalise, tag_id
 from graphify.notes.rendering.element import Element, element
 from graphify.notes.syntax import tokens_of
-from graphify.notes.syntax.inline import BLOCK_ID
+from graphify.notes.syntax.inline import BLOCK_ID, EMPHASIS
 
 _MAX_DEPTH = 20  # of emphasis within emphasis; a deeper one is plain text
-_EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}
 # These only set text. Their attributes are dropped, and all other HTML is shown as it is written.
 _TEXT_TAG = re.compile(r"<(/?)(b|i|u|s|em|strong|del|ins|mark|kbd|sub|sup|small|code|span|font)[\s>]", re.IGNORECASE)
 _LINE_BREAK = re.compile(r"<br[\s/>]", re.IGNORECASE)
@@ -83,7 +82,7 @@ class _Line:
         elif token.type == "link_open":
             self._start(name, self._link(token))
         elif end == "open":
-            self._start(name, element(_EMPHASIS[name]))
+            self._start(name, element(EMPHASIS[name]))
         elif token.type in ("link", "wikilink"):
             link = self._link(token)
             link["children"].append(_text_of_link(token))

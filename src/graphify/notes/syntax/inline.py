@@ -11,6 +11,7 @@ from graphify.notes.syntax.wikilink import MAX_LINK
 # Each alternative starts with a fixed character, which lets `re` skip plain text quickly.
 MARKUP = re.compile(r"\[|#|\$|`|<|\\|&|\*|!\[|_(?:(?<!\w_)|(?![^\W_]))|~~|==|%%|https?://")
 BLOCK_ID = re.compile(r"(\^(?<![^\s\]]\^)[A-Za-z0-9-]++)[ \t]*+$", re.MULTILINE)
+EMPHASIS = {"strong": "strong", "em": "em", "s": "del"}  # the HTML element of each kind of token
 _TAG = re.compile(rf"""#([^\s\u2000-\u206f\u2e00-\u2e7f'!"#$%&()*+,.:;<=>?@^`{{|}}~\[\]\\]{{1,{MAX_LINK}}})""")
 _HTML_TAG = re.compile(f"{open_tag}|{close_tag}")
 # A single dollar hugs its formula and is not followed by a digit, so `$5 and $6` stays text.
