@@ -29,6 +29,7 @@ from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer
 from graphify.support.escaping import inline_code
+from graphify.support.sql import read_meta
 from graphify.support.words import counted, estimate_tokens
 
 _CHECKPOINT_SHARE = 0.25  # of the budget, at most
@@ -174,11 +175,13 @@ def _notices(session: Session, project: str) -> list[str]:
     processed = set(read_state(session.root).of(project).processed) if markers else set()
     if unsaved := {content for marker, content in markers if marker not in processed}:
         notices.append(f"{counted(len(unsaved), 'unprocessed learning marker')}; /save-learnings saves them.")
-    reports = session.buffer.execute(
+    unshown = session.buffer.execute(
         "REPLACE INTO meta SELECT 'report_shown', value FROM meta WHERE key = 'report'"
-        " AND value IS NOT (SELECT value FROM meta WHERE key = 'report_shown') RETURNING value"
+        " AND value IS NOT (SELECT value FROM meta WHERE key = 'report_shown')"
     )
-    return notices + [report for (report,) in reports.fetchall()]
+    if unshown.rowcount:
+        notices.append(read_meta(session.buffer, "report_shown"))
+    return notices
 
 
 def read_markers(buffer: Buffer, root: Path, folder: Path, max_bytes: float) -> tuple[list[list[str]], bool]:

@@ -21,6 +21,7 @@ from graphify.support import feedback
 from graphify.support.folders import user_folder
 from graphify.support.graph_folders import graph_folder
 from graphify.support.sql import read_meta, transaction, write_meta
+from graphify.support.sqlite_version import require_sqlite
 from graphify.support.vault_identity.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
@@ -55,6 +56,7 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
 
 def with_index(root: Path, action: Callable[[Index], T]) -> T:
     """Run `action` on the index. Damage can show at any query, so it may be run a second time, on a new index."""
+    require_sqlite()
     path = graph_folder("cache", root) / "index.sqlite"
     try:
         try:
@@ -91,6 +93,7 @@ def is_index_locked(root: Path) -> bool:
 
 def check_index(root: Path) -> bool:
     """Look for damage in every way, and return whether there was none. A damaged index is deleted."""
+    require_sqlite()
     path = user_folder("cache") / folder_name(root) / "index.sqlite"
     if not path.exists():
         return True
@@ -110,6 +113,8 @@ def check_index(root: Path) -> bool:
 
 
 def _is_damage(error: Exception) -> bool:
+    if str(error).startswith(('near "', "no such function")):  # this SQLite does not know the statement
+        return False
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE
 
 

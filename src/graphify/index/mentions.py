@@ -35,15 +35,14 @@ def start_update(
 
     Returns the call that finishes the work, so that the caller has this core meanwhile.
     """
-    query = f"DELETE FROM names WHERE file IN {EACH} RETURNING name, path, sense, qualifier, has_capital"
-    old = set(index.execute(query, [each(stale)]))
+    old = set(index.take("name, path, sense, qualifier, has_capital", f"names WHERE file IN {EACH}", each(stale)))
     new = sorted((name, file.path, *file.names[name], number) for number, file in files.items() for name in file.names)
     index.executemany("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?)", new)
     renamed = {name for name, *_ in old ^ {row[:-1] for row in new}}
 
     # A name that came or went may be part of any note, or may have hidden a shorter name there.
     sources = each({*stale, *files, *notes_with(index, renamed)})
-    touched = renamed.union(index.column(f"DELETE FROM uses WHERE file IN {EACH} RETURNING name", sources))
+    touched = renamed.union(name for (name,) in index.take("name", f"uses WHERE file IN {EACH}", sources))
     touched.update(name for name, *_ in new)  # a note's own links are evidence for the mentions of it
     query = f"SELECT id, names, blocks FROM details JOIN texts USING (id) WHERE id IN {EACH} AND {NO_TEMPLATE}"
     notes = index.execute(query, [sources]).fetchall()

@@ -35,7 +35,7 @@ def update_template_lines(
 
 
 def _remove_lines(index: Index, ids: Collection[int]) -> set[int]:
-    rows = index.execute(f"DELETE FROM lines_of WHERE id IN {EACH} RETURNING id, lines", [each(ids)])
+    rows = index.take("id, lines", f"lines_of WHERE id IN {EACH}", each(ids))
     lines = [(int(digest), file_id) for file_id, votes in rows for digest in orjson.loads(votes)]
     index.executemany("DELETE FROM lines WHERE digest = ? AND file = ?", lines)
     return {digest for digest, _ in lines}

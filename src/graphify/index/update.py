@@ -22,7 +22,7 @@ def apply_changes(
     """Index the changed files and drop the removed ones. Return the changed files' problems, by path."""
     touched = {*removed, *(source.path for source in changed)}
     paths = each(sorted(touched))
-    before = index.execute(f"DELETE FROM files WHERE path IN {EACH} RETURNING id, path, hidden", [paths]).fetchall()
+    before = index.take("id, path, hidden", f"files WHERE path IN {EACH}", paths)
     stale = [file_id for file_id, *_ in before]
     for table in ("details", "note_keys", "filter_keys", "texts", "arrows", "titles", "facts", "forbids"):
         index.execute(f"DELETE FROM {table} WHERE id IN {EACH}", [each(stale)])

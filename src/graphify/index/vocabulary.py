@@ -22,8 +22,8 @@ class Vocabulary:
 
     def remove(self, ids: Collection[int]) -> None:
         """Take out the words of these notes."""
-        query = f"DELETE FROM vocabulary_of WHERE id IN {EACH} RETURNING foreign_words, unknown_words, english_words"
-        for row in self._index.execute(query, [each(ids)]).fetchall():
+        columns = "foreign_words, unknown_words, english_words"
+        for row in self._index.take(columns, f"vocabulary_of WHERE id IN {EACH}", each(ids)):
             for setting, listed in zip(Setting, row, strict=True):
                 self._changes[setting].subtract(listed.split())
 
@@ -52,7 +52,10 @@ class Vocabulary:
             for spelling, change in sorted(changes.items())
             if change and _is_listed(spelling) and (word := fold(spelling))
         ]
-        add = "INSERT INTO vocabulary VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET notes = notes + excluded.notes"
+        add = (
+            "INSERT INTO vocabulary VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (setting, word, spelling) DO UPDATE SET notes = notes + excluded.notes"
+        )
         self._index.executemany(add, rows)
         drop = "DELETE FROM vocabulary WHERE setting = ? AND word = ? AND spelling = ? AND notes = 0"
         self._index.executemany(drop, [row[:3] for row in rows if row[3] < 0])

@@ -13,6 +13,7 @@ from graphify.errors import GraphifyError
 from graphify.support import feedback
 from graphify.support.buffer import Buffer, buffer_file, using_buffer
 from graphify.support.secret_filter import redact
+from graphify.support.sql import transaction
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer
@@ -79,7 +80,9 @@ def save_outcomes(root: Path, buffer: Buffer) -> bool:
     from graphify.memory.writer import write
 
     def save(writer: "Writer") -> None:
-        rows = buffer.execute(f"UPDATE injections SET counted = 1 WHERE {waiting} RETURNING memory, outcome").fetchall()
+        with transaction(buffer, writing=True):
+            rows = buffer.execute(f"SELECT memory, outcome FROM injections WHERE {waiting}").fetchall()
+            buffer.execute(f"UPDATE injections SET counted = 1 WHERE {waiting}")
         for wanted in {memory for memory, _ in rows}:
             by_path = find_memories(writer.index, writer.settings, paths=[wanted])
             for memory in by_path or find_memories(writer.index, writer.settings, containing=wanted):

@@ -30,6 +30,12 @@ class Queries:
         """Return the values of a query that selects one column. For the `index` package alone."""
         return [value for (value,) in self.execute(query, values)]
 
+    def take(self, columns: str, rows: str, *values: object) -> list[Any]:
+        """Delete `rows`, a table and its WHERE clause, and return their columns. Call it within a transaction."""
+        taken = self.execute(f"SELECT {columns} FROM {rows}", values).fetchall()
+        self.execute(f"DELETE FROM {rows}", values)
+        return taken
+
 
 class Filter(TypedDict, total=False):
     """Which files are meant. All that are given must hold."""

@@ -32,11 +32,12 @@ _IS_MEMORY = f"""kind = 'note' AND NOT {is_research(":research_folder")} AND (
 
 # The order within a type is that of `rules`.
 _RANKED = f"""
-WITH own AS MATERIALIZED (
+WITH own AS (
     SELECT path, digest, lower(type) AS type, project, date, tags, lower(properties) AS p
     FROM files JOIN details USING (id)
     WHERE coalesce(project, '') IN (SELECT value FROM json_each(:projects))
     AND NOT {is_archived(":archive_folder")} AND {_IS_MEMORY}
+    LIMIT -1 OFFSET 0  -- keeps SQLite from merging this with the query below, and working out `p` at each use
 )
 SELECT path, digest, type, tags,
     iif(json_type(p, '$.domain') IN ('text', 'integer'), CAST(json_extract(p, '$.domain') AS TEXT), ''),

@@ -21,6 +21,7 @@ from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.support.hook_log import log_file
 from graphify.support.project_bindings import EVERYWHERE, binding_for, load_bindings
 from graphify.support.repository_identity import RepositoryIdentity
+from graphify.support.sqlite_version import REMEDY, sqlite_problem
 from graphify.support.vault_identity.recognise import folder_name
 from graphify.support.vault_identity.records import all_records
 from graphify.support.words import counted
@@ -41,6 +42,8 @@ _warning = partial(Diagnosis, "warning")
 
 def examine(given_vault: str | None) -> list[tuple[str, Diagnosis]]:
     """Run every check, and return the findings, each with its check's name."""
+    if problem := sqlite_problem():
+        return [("sqlite", _fault(problem, REMEDY))]
     plans = [Plan(place) for place in (_project_in_force(), USER) if place]
     if broken := _guarded(partial(_settings, plans)):
         return [("settings", finding) for finding in broken]
