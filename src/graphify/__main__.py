@@ -12,7 +12,7 @@ def main() -> int:
 
         run_and_exit(sys.argv[2:])
     status: list[int] = []
-    if sys.argv[1:2] in (["recall"], ["ask"]):
+    if sys.argv[1:2] in (["recall"], ["ask"], ["build"]):
         atexit.register(_exit_at_once, status)  # the first to be registered runs last
     status.append(_run_command())
     return status[0]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from contextlib import nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
@@ -16,6 +16,7 @@ from graphify.export import not_read_line, tally
 from graphify.export.access import holds_only_ours, ignore_exports, widest_mode
 from graphify.export.obsidian.maps import Maps
 from graphify.export.output import OutputFolder, file_stamp
+from graphify.export.sharing import SecondProcess
 from graphify.graph.algorithms import ALGORITHMS, ClusteringMethod
 from graphify.graph.history import history_file, read_history
 from graphify.index.database import Index, with_index
@@ -38,6 +39,7 @@ from graphify.support.graph_folders import (
 )
 
 if TYPE_CHECKING:
+    from graphify.export.contents import ExportContents
     from graphify.graph.model import Graph
 
 _FORMATS = {name: form for form, name in FILES.items()}
@@ -178,17 +180,24 @@ def rebuild_maps(root: Path, create: bool = False) -> list[str]:
 
 
 def _run(plan: _Plan) -> _Outcome:
+    def run_on(index: Index) -> _Outcome:
+        # Another process would see the vault's own graph, and all its text. A fresh build has every core busy.
+        may_share = not (graphed_repository.get() or plan.fresh)
+        names = [name for name, text in plan.files.items() if text and may_share]
+        with closing(SecondProcess(plan.output.folder, names, links=plan.output.counts.get("links", 0))) as second:
+            return _run_stages(index, pool, second, plan)
+
     with workers() as pool:
-        return with_index(plan.output.root, lambda index: _run_stages(index, pool, plan))
+        return with_index(plan.output.root, run_on)
 
 
-def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
+def _run_stages(index: Index, pool: Workers, second: SecondProcess, plan: _Plan) -> _Outcome:
     """Index the notes, read the graph, find its communities, then write the exports and maps."""
     root = plan.output.root
     maps = plan.maps
     if plan.fresh:
         start_afresh(index, root, pool)
-    problems = refresh(index, root, pool, building=True)
+    problems = refresh(index, root, pool, building=True, on_change=second.start)
     repository = graphed_repository.get()
     if repository:
         refresh_search(index)  # now, since another process would not know which index is meant
@@ -215,6 +224,8 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
             if cache.is_current():
                 return _Outcome(changed=False, warnings=unreadable + warnings, not_read=unread.commonest_first())
 
+            second.start()  # a question may have indexed the change already
+            second.read_graph(root, cache.revision, _vault_name(root), mode)
             # Recall's tables are filled on another core meanwhile, so the first question need not wait.
             if pool.count > 1 and not repository:
                 finish_search = pool.start(partial(with_index, root, refresh_search))
@@ -225,9 +236,13 @@ def _run_stages(index: Index, pool: Workers, plan: _Plan) -> _Outcome:
 
             index.verify()  # damage that SQLite does not notice would go into the exports
             graph = with_communities(root, index, plan.method, plan.fresh, maps.given_names)
-            changed = _write_exports_and_maps(index, graph, plan, cache)
+            changed = _write_exports_and_maps(index, graph, plan, cache, second)
     finish_search()
     return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings, not_read=unread.commonest_first())
+
+
+def _vault_name(root: Path) -> str:
+    return normalise(graph_subject(root).name)
 
 
 def _why_empty(unread: Unread) -> str:
@@ -237,7 +252,7 @@ def _why_empty(unread: Unread) -> str:
     return f"has no notes (.md files) or other readable files to build a graph from{types}"
 
 
-def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache) -> bool:
+def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache, second: SecondProcess) -> bool:
     """Write the exports and maps that are out of date, and return whether any was."""
     from graphify.export.contents import ExportContents
 
@@ -245,19 +260,37 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
     changed = bool(stale)
     if FILES["html"] in stale and is_export(forwarder := plan.output.folder / FORWARDER):
         forwarder.unlink()  # the note that it names may have been erased or made private
-    vault_name = normalise(graph_subject(plan.output.root).name)
+    vault_name = _vault_name(plan.output.root)
     seating_file = graph_folder("cache", plan.output.root) / "seating-v1.json"
     # What has text comes first, since leaving it out changes the graph.
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
         contents = ExportContents(vault_name, graph, cache.problems, index, text=text, seating_file=seating_file)
-        names = [name for name in stale if stale[name] == text]
-        for name in feedback.track(names, "Writing exports", len(names)):
-            chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
-            plan.output.write(name, chunks, inputs=cache.key(text), text=text)
-            plan.output.save(contents.counts, plan.method)
+        if names := [name for name in stale if stale[name] == text]:
+            shared = second.write(contents, names)
+            _write_exports([name for name in names if name not in shared], contents, plan, cache)
+            if shared and (drafts := second.drafts()):
+                plan.output.replace(drafts, cache.key(text), text, plan.method)
+            else:
+                _write_exports(shared, contents, plan, cache)
+            plan.output.save_receipt(contents.counts)
         if text == plan.maps.has_text:
             changed |= plan.maps.update(contents, cache.key())
     return changed
+
+
+def _write_exports(names: list[str], contents: "ExportContents", plan: _Plan, cache: _Cache) -> None:
+    """Render the exports one after the other, and replace the old ones once all are on the disk."""
+    from graphify.export.drafts import drafting
+
+    if not names:
+        return
+    with ExitStack() as stack:
+        started = {}
+        for name in feedback.track(names, "Writing exports", len(names)):
+            chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
+            started[name] = stack.enter_context(drafting(plan.output.folder / name, chunks))
+        drafts = {name: finish() for name, finish in started.items()}
+        plan.output.replace(drafts, cache.key(contents.text), contents.text, plan.method)
 
 
 def _choose_files(output: OutputFolder, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:

@@ -12,7 +12,7 @@ import pytest
 
 from graphify import Vault
 from graphify.errors import GraphifyError
-from graphify.export.output import file_stamp
+from graphify.export.output import OutputFolder, file_stamp
 from graphify.graph.history import history_file
 from graphify.support.folders import vault_folder
 
@@ -207,3 +207,20 @@ def test_copies_leave_out_what_is_hidden(make_vault):
     )
     assert holding("biopsy", OUT) == []
     assert {"A.md", "B.canvas"} <= set(holding("Open", OUT))
+
+
+def test_exports_that_an_interrupted_build_had_moved_do_not_count_as_edited(make_vault, monkeypatch):
+    make_vault(NOTES).build()
+    vault = make_vault({"Later.md": "[[Zebra]]"})
+    save_record = OutputFolder._save_record
+
+    def interrupted_after_moving(output, method, upcoming=()):
+        if not upcoming:
+            raise KeyboardInterrupt
+        save_record(output, method, upcoming)
+
+    with monkeypatch.context() as broken, pytest.raises(KeyboardInterrupt):
+        broken.setattr(OutputFolder, "_save_record", interrupted_after_moving)
+        vault.build()
+    assert vault.build().warnings == []
+    assert not list(Path("graphify-out").glob("*edited*"))

@@ -1,21 +1,22 @@
 """graph.cypher: statements that load the graph into Neo4j 5 or later, and change nothing when run again."""
 
 import json
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from functools import lru_cache
+from itertools import pairwise
 
+import numpy as np
 import orjson
 
 from graphify.export.contents import ExportContents, asset, in_batches
+from graphify.export.markup import json_lines
 from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of, row_of, type_of
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
 _BATCH = 500
-_NOT_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # unlike `+`, this lets `re` skip ahead quickly
 
 # The lists of what is ours only grow here, and the digests go, so that a later push can remove what is stale.
 _NODES = """MERGE (n:Graphify {{vault: {vault}, id: row.id}})
@@ -41,26 +42,30 @@ def render(contents: ExportContents) -> Iterator[bytes]:
     """Yield the file in chunks."""
     vault = _literal(contents.vault_name)
     nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[Neo4jNode]] = defaultdict(list)
-    links: defaultdict[tuple[str, tuple[str, ...]], list[Attributes]] = defaultdict(list)
     for node in nodes_of(contents):
         nodes[node.labels, tuple(node.fixed)].append(node)
-    for link in links_of(contents):
-        links[type_of(link["key"]), tuple(link)].append(link)
 
     yield f"// {SIGNATURE}\n// Load with: cypher-shell -f graph.cypher\n{asset('neo4j/constraints.cypher')}".encode()
     for (labels, keys), alike in nodes.items():
         merge = _NODES.format(vault=vault, labels=":".join(labels), label_list=_literal(labels), removed=REMOVED)
         for batch in in_batches(alike, _BATCH):
-            yield _statement(map(_node_line, batch), keys, merge)
-    for (kind, keys), of_kind in links.items():
-        merge = _LINKS.format(vault=vault, type=kind)
-        for some in in_batches(of_kind, _BATCH):
-            yield _statement([orjson.dumps([*link.values()]) for link in some], keys, merge)
+            yield _statement(b",\n".join(map(_node_line, batch)), keys, merge)
+    yield from _link_statements(links_of(contents), vault)
     yield _FORMER_MEMBERSHIPS.format(vault=vault).encode()
 
 
-def _statement(lines: Iterable[bytes], keys: tuple[str, ...], merge: str) -> bytes:
-    rows = b",\n".join([line if line.isascii() else _ascii(line) for line in lines])
+def _link_statements(links: Iterable[Attributes], vault: str) -> Iterator[bytes]:
+    groups: defaultdict[tuple[str, tuple[str, ...]], list[Attributes]] = defaultdict(list)
+    for link in links:
+        groups[type_of(link["key"]), tuple(link)].append(link)
+    for (kind, keys), alike in groups.items():
+        merge = _LINKS.format(vault=vault, type=kind)
+        for batch in in_batches(alike, _BATCH):
+            yield _statement(json_lines(map(list, map(dict.values, batch))), keys, merge)
+
+
+def _statement(lines: bytes, keys: tuple[str, ...], merge: str) -> bytes:
+    rows = _ascii(lines)
     return b"\nUNWIND [\n%b\n] AS line\nWITH line, %b AS row\n%b;\n" % (rows, row_of(keys).encode(), merge.encode())
 
 
@@ -86,7 +91,14 @@ def _literal(value: object) -> str:
 
 def _ascii(text: bytes) -> bytes:
     """Escape non-ASCII, as cypher-shell may read in the system's encoding. Neo4j decodes escapes even in names."""
-    return _NOT_ASCII.sub(lambda found: _escaped(found[0]), text)
+    if text.isascii():
+        return text
+    # numpy finds where each run of such bytes starts and ends much faster than a regular expression does.
+    is_foreign = np.frombuffer(text, np.uint8) > 127
+    borders = np.flatnonzero(np.diff(is_foreign, prepend=False)).tolist()
+    runs = [text[start:end] for start, end in pairwise([0, *borders, len(text)])]
+    runs[1::2] = map(_escaped, runs[1::2])
+    return b"".join(runs)
 
 
 @lru_cache(maxsize=1024)  # most are the same few quotation marks and emoji

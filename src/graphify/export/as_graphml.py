@@ -4,14 +4,13 @@ NetworkX's writer builds the whole document in memory and takes several times as
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import itemgetter
 
-import orjson
-
 from graphify.export.columns import NUMBER, Column, day_number, property_columns
-from graphify.export.contents import ExportContents, escape, escape_attribute, in_batches
+from graphify.export.contents import ExportContents, in_batches
+from graphify.export.markup import escape, escape_all, filled, tenths
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
@@ -44,13 +43,13 @@ _YED_KEYS = """<key id="nodelabel" for="node" yfiles.type="nodegraphics"/>
 """
 
 
-def render(contents: ExportContents) -> Iterator[bytes]:
-    """Yield the file in chunks."""
+def render(contents: ExportContents, links: Iterable[bytes] | None = None) -> Iterator[bytes]:
+    """Yield the file in chunks. `links` is what `render_links` gave, if that was run ahead."""
     graph = contents.graph
     columns = property_columns(graph.nodes, reserved=_RESERVED)
     yield "".join(_head(graph.attributes(), columns)).encode()
-    yield from map(str.encode, _nodes(contents, columns))
-    yield from _edges(graph.links)
+    yield from _nodes(contents, columns)
+    yield from render_links(contents) if links is None else links
     yield b"</graph>\n</graphml>\n"
 
 
@@ -68,99 +67,114 @@ def _head(attributes: Attributes, columns: list[Column]) -> Iterator[str]:
 
 
 def _key(key: str, scope: str, name: str, kind: str) -> str:
-    return f'<key id="{key}" for="{scope}" attr.name="{escape_attribute(name)}" attr.type="{kind}"/>\n'
+    return f'<key id="{key}" for="{scope}" attr.name="{escape(name)}" attr.type="{kind}"/>\n'
 
 
-def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[str]:
-    escaped = cache(escape)  # most values recur
+def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[bytes]:
+    """Yield the nodes. Those with the same attributes and colour share a template, and are filled in together."""
     colors = {community.id: community.color for community in contents.graph.communities}
-    color_data = {color: _data("n", _color_attributes(color)) for color in colors.values()}
-    cells: defaultdict[str, str] = defaultdict(str)
+    template = cache(_node_template)
+    cells: defaultdict[str, Attributes] = defaultdict(dict)
     for number, column in enumerate(columns):
+        key = f"p{number}"
         for node, value in column.values.items():
-            cells[node] += f'<data key="p{number}">{escaped(_text(value))}</data>'
-    for node, attributes in contents.graph.nodes.items():
-        color = colors[attributes["community"]]
-        x, y = contents.layout.places[node]
-        radius = contents.radii[node]
-        day = _data("n", {f"date{NUMBER}": day_number(attributes["date"])}) if "date" in attributes else ""
-        # yEd's markup goes first. Gephi and NetworkX read some of it too, and let the later value win.
-        yield (
-            f'<node id="{escape_attribute(node)}">{_yed_node(attributes["label"], color, x, y, radius)}'
-            f"{_data('n', attributes, escaped)}{day}{color_data[color]}"
-            f'<data key="n_x">{x}</data><data key="n_y">{y}</data><data key="n_size">{radius}</data>'
-            f"{cells.get(node, '')}</node>\n"
-        )
+            cells[node][key] = value
+    for batch in in_batches([*contents.graph.nodes.items()]):
+        templates = []
+        values: list[object] = []
+        for node, about in batch:
+            x, y = contents.layout.places[node]
+            radius = contents.radii[node]
+            _, *attributes = about.values()  # the first is the id
+            templates.append(template(tuple(about), colors[about["community"]], tuple(cells[node])))
+            # yEd places a node by its top left corner.
+            values += node, tenths(x - radius), tenths(y - radius), 2 * radius, 2 * radius, _yed_label(about["label"])
+            values += attributes
+            if "date" in about:
+                values.append(day_number(about["date"]))
+            values += x, y, radius, *cells[node].values()
+        yield filled(templates, values)
 
 
-def _color_attributes(color: str) -> Attributes:
-    return dict(zip("rgb", bytes.fromhex(color[1:]), strict=True), color=color)
+def _node_template(names: tuple[str, ...], color: str, cells: tuple[str, ...]) -> bytes:
+    """Return a node's element, with a `%b` for each value that `_nodes` gives."""
+    own = [*names[1:], f"date{NUMBER}"] if "date" in names else names[1:]
+    red_green_blue = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True))
+    # yEd's markup goes first. Gephi and NetworkX read some of it too, and let the later value win.
+    return (
+        '<node id="%b"><data key="nodelabel"><y:ShapeNode><y:Geometry x="%b" y="%b" width="%b" height="%b"/>'
+        f'<y:Fill color="{color}" transparent="false"/>'
+        '<y:NodeLabel modelName="sides" modelPosition="s" fontSize="8">%b</y:NodeLabel>'
+        '<y:Shape type="ellipse"/></y:ShapeNode></data>'
+        f"{_blank_data(f'n_{name}' for name in own)}{_data('n', {**red_green_blue, 'color': color})}"
+        f"{_blank_data(['n_x', 'n_y', 'n_size', *cells])}</node>\n"
+    ).encode()
 
 
-def _edges(links: list[Attributes]) -> Iterator[bytes]:
-    """Yield the edges. They are most of the file, so each text is escaped and encoded only once."""
-    quoted = cache(lambda text: escape_attribute(text).encode())
-    escaped = cache(lambda text: escape(text).encode())
+def render_links(contents: ExportContents) -> Iterator[bytes]:
+    """Yield the edges, which do not depend on the communities. What recurs in them is escaped only once."""
+    graph = contents.graph
+    ids = dict(zip(graph.nodes, escape_all(graph.nodes), strict=True))
     kind = cache(_edge_kind)
-    for batch in in_batches(links):
+    location = cache(_edge_location)
+    for batch in in_batches(graph.links):
+        contexts = escape_all([link["context"] for link in batch])
+        anchors = iter(escape_all([link["anchors"] for link in batch if "anchors" in link]))
         parts: list[bytes] = []
-        for link in batch:
-            parts += b'<edge source="', quoted(link["source"]), b'" target="', quoted(link["target"]), b'"'
-            parts.append(kind(link.get("property"), *_KIND_OF_EDGE(link)))
-            parts += b'<data key="e_source_file">', escaped(link["source_file"]), b"</data>"
-            parts += b'<data key="e_source_location">', escaped(link["source_location"]), b"</data>"
-            parts += b'<data key="e_context">', escaped(link["context"]), b"</data>"
+        for link, context in zip(batch, contexts, strict=True):
+            parts += (
+                b'<edge source="',
+                ids[link["source"]],
+                b'" target="',
+                ids[link["target"]],
+                kind(_KIND_OF_EDGE(link), link.get("property")),
+                ids[link["source_file"]],
+                location(link["source_location"]),
+                context,
+            )
             if "anchors" in link:
-                parts += b'<data key="e_anchors">', escaped(_text(link["anchors"])), b"</data>"
-            parts.append(b"</edge>\n")
+                parts += b'</data><data key="e_anchors">', next(anchors)
+            parts.append(b"</data></edge>\n")
         yield b"".join(parts)
 
 
-def _edge_kind(name: str | None, key: str, relation: str, confidence: str, score: float, weight: int) -> bytes:
-    """Return the end of the start tag, and the data, that all edges of one kind share."""
+def _edge_kind(kind: tuple[str, str, str, float, int], name: str | None) -> bytes:
+    """Return what stands between an edge's target and its source file, which all edges of one kind share."""
+    key, relation, confidence, score, weight = kind
     attributes = {"label": key, "key": key, "relation": relation, "confidence": confidence}
     if name:
         attributes["property"] = name
     # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
     # Gephi merges the edges between two nodes unless they differ in the attribute `label`. Data does not count.
     return (
-        f' label="{escape_attribute(key)}">{_yed_edge(name)}{_data("e", attributes)}'
+        f'" label="{escape(key)}">{_yed_edge(name)}{_data("e", attributes)}'
         f'<data key="e_confidence_score">{score}</data><data key="e_weight">{weight}</data>'
+        '<data key="e_source_file">'
     ).encode()
 
 
-def _yed_node(label: str, color: str, x: float, y: float, radius: float) -> str:
-    """Return a coloured disc with its label below. yEd places a node by its top left corner."""
-    return (
-        '<data key="nodelabel"><y:ShapeNode>'
-        f'<y:Geometry x="{x - radius:.1f}" y="{y - radius:.1f}" width="{2 * radius}" height="{2 * radius}"/>'
-        f'<y:Fill color="{color}" transparent="false"/>'
-        f'<y:NodeLabel modelName="sides" modelPosition="s" fontSize="8">{_yed_text(label)}</y:NodeLabel>'
-        '<y:Shape type="ellipse"/></y:ShapeNode></data>'
-    )
+def _edge_location(location: str) -> bytes:
+    """Return what stands between an edge's source file and its context."""
+    return f'</data><data key="e_source_location">{escape(location)}</data><data key="e_context">'.encode()
 
 
 def _yed_edge(name: str | None) -> str:
     """Return an arrow, labelled only if the link has a name: thousands of `links_to` would hide the graph."""
-    label = f"<y:EdgeLabel>{_yed_text(name)}</y:EdgeLabel>" if name else ""
+    label = f"<y:EdgeLabel>{escape(_yed_label(name))}</y:EdgeLabel>" if name else ""
     return f'<data key="edgelabel"><y:PolyLineEdge><y:Arrows target="standard"/>{label}</y:PolyLineEdge></data>'
 
 
-def _yed_text(label: str) -> str:
-    """Escape a label. yEd would render one that starts with `<html>`."""
-    return escape(f" {label}" if label.startswith("<") else label)
+def _yed_label(label: str) -> str:
+    """yEd would render a label that starts with `<html>`."""
+    return f" {label}" if label.startswith("<") else label
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else orjson.dumps(value).decode()
+def _blank_data(keys: Iterable[str]) -> str:
+    """Return a `data` element for each key, with `%b` for its value."""
+    return "".join(f'<data key="{key}">%b</data>' for key in keys)
 
 
-def _data(scope: str, attributes: Attributes, escaped: Callable[[str], str] = escape) -> str:
-    """Return a `data` element for each attribute but the id."""
-    return "".join(
-        [
-            f'<data key="{scope}_{name}">{escaped(_text(value))}</data>'
-            for name, value in attributes.items()
-            if name != "id"
-        ]
-    )
+def _data(scope: str, attributes: Attributes) -> str:
+    """Return a `data` element for each attribute."""
+    template = _blank_data(f"{scope}_{name}" for name in attributes)
+    return filled([template.encode()], [*attributes.values()]).decode()

@@ -2,7 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from hashlib import sha256
 from html import unescape
 from importlib.util import find_spec
@@ -12,9 +13,11 @@ from string import Template
 import orjson
 
 from graphify.errors import GraphifyError
-from graphify.export.contents import ExportContents, asset, escape
+from graphify.export.contents import ExportContents, asset
+from graphify.export.markup import escape
 from graphify.graph.model import Attributes, was_read
 from graphify.graph.strength import strength
+from graphify.graph.topics import joined_links
 from graphify.notes.exports import SIGNATURE
 from graphify.notes.paths import normalise, unit_of
 from graphify.support.words import ACCENTS, CJK, PLAIN_LETTERS
@@ -25,6 +28,8 @@ _SOURCES = (
     *("map", "camera", "paint", "labels", "pointer", "pages", "panel", "keyboard", "history", "main"),
 )
 _ESCAPE_OR_CODE = re.compile(r"\\(.)|`([^`]+)`")
+
+_LinkKind = tuple[str, str | None, str, float]  # relation, property, confidence and score
 
 
 def scripts() -> dict[str, str]:
@@ -40,54 +45,71 @@ def scripts() -> dict[str, str]:
     return {"library": library, "viewer": viewer, "script_hashes": " ".join(hashes)}
 
 
-def render(contents: ExportContents) -> Iterator[bytes]:
-    """Yield the file in chunks."""
+def render(contents: ExportContents, links: Iterable[bytes] | None = None) -> Iterator[bytes]:
+    """Yield the file in chunks. `links` is what `render_links` gave, if that was run ahead."""
     values = scripts() | {
         "signature": SIGNATURE,
         "title": escape(contents.vault_name),
         "summary": contents.summary(),
         "style": asset("viewer/viewer.css"),
     }
-    # The data is most of the file, so it goes out as the bytes it is made in.
     before, after = (Template(half).substitute(values) for half in asset("viewer/viewer.html").split("$data"))
-    yield before.encode()
-    yield orjson.dumps(_data(contents)).replace(b"<", b"\\u003c")
-    yield after.encode()
+    # The data is one JSON object. It has rows, not objects, to keep the file small, and `data.js` names their columns.
+    yield before.encode() + b"{"
+    yield _members(_node_data(contents))
+    yield b","
+    yield from render_links(contents) if links is None else links
+    yield b"}" + after.encode()
 
 
-def _data(contents: ExportContents) -> dict[str, object]:
-    """Return the graph as rows, not objects, to keep the file small. `data.js` names their columns."""
-    graph = contents.joined
-    numbers = {node: number for number, node in enumerate(graph.nodes)}  # in order of id, which settles ties in a path
-    kinds: dict[tuple[str, str | None, str, float], int] = {}
-    links = [
-        (
-            numbers[link["source"]],
-            numbers[link["target"]],
-            kinds.setdefault(
-                (link["relation"], link.get("property"), link["confidence"], link["confidence_score"]), len(kinds)
-            ),
-            int(link["source_location"][1:]),
-            link["context"],
-            *([] if link["source_file"] == link["source"] else [numbers[link["source_file"]]]),
-        )
-        for link in graph.links
-    ]
-    communities = [(group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities]
-    link_kinds = [(kind, name, confidence, strength(kind, score)) for kind, name, confidence, score in kinds]
-    units = {node: unit_of(node) for node, about in graph.nodes.items() if about["kind"] != "note" and was_read(about)}
-    return {
-        "vault": contents.vault_name,
-        "communities": communities,
-        "nodes": [_node(contents, node, about) for node, about in graph.nodes.items()],
-        "link_kinds": link_kinds,
-        "links": links,
-        "anchors": [(number, link["anchors"]) for number, link in enumerate(graph.links) if "anchors" in link],
+def render_links(contents: ExportContents) -> Iterator[bytes]:
+    """Yield the part of the data that does not depend on the communities."""
+    nodes = {node: about for node, about in contents.graph.nodes.items() if node not in contents.tag_links}
+    numbers = {node: number for number, node in enumerate(nodes)}  # in order of id, which settles ties in a path
+    links = joined_links(contents.graph.nodes, contents.graph.links)
+    rows, kinds = _links(links, numbers)
+    units = {node: unit_of(node) for node, about in nodes.items() if about["kind"] != "note" and was_read(about)}
+    data = {
+        "link_kinds": [(kind, name, confidence, strength(kind, score)) for kind, name, confidence, score in kinds],
+        "links": rows,
+        "anchors": [(number, link["anchors"]) for number, link in enumerate(links) if "anchors" in link],
         "targets": list(_link_targets(contents, numbers)),
         "folding": {"accents": ACCENTS, "letters": PLAIN_LETTERS, "unspaced": CJK},
         "tag_links": [(missing, numbers[tag]) for missing, tag in contents.tag_links.items()],
         "units": [(numbers[node], unit) for node, unit in units.items() if unit != "L"],
     }
+    yield _members(data)
+
+
+def _members(data: Mapping[str, object]) -> bytes:
+    """Return a JSON object without its braces, and with no `<` that could end the script that it stands in."""
+    return orjson.dumps(data)[1:-1].replace(b"<", b"\\u003c")
+
+
+def _node_data(contents: ExportContents) -> dict[str, object]:
+    graph = contents.joined
+    communities = [(group.id, group.name, group.color, *contents.layout.discs[group.id]) for group in graph.communities]
+    nodes = [_node(contents, node, about) for node, about in graph.nodes.items()]
+    return {"vault": contents.vault_name, "communities": communities, "nodes": nodes}
+
+
+def _links(links: list[Attributes], numbers: dict[str, int]) -> tuple[list[tuple[object, ...]], list[_LinkKind]]:
+    """Return a row for each link, and the kinds that the rows refer to by number."""
+    kinds: dict[_LinkKind, int] = {}
+    line_in = cache(lambda location: int(location[1:]))
+    rows = []
+    for link in links:
+        source = link["source"]
+        kind = link["relation"], link.get("property"), link["confidence"], link["confidence_score"]
+        row: tuple[object, ...] = (
+            numbers[source],
+            numbers[link["target"]],
+            kinds.setdefault(kind, len(kinds)),
+            line_in(link["source_location"]),
+            link["context"],
+        )
+        rows.append(row if link["source_file"] == source else (*row, numbers[link["source_file"]]))
+    return rows, list(kinds)
 
 
 def _link_targets(contents: ExportContents, numbers: dict[str, int]) -> Iterator[tuple[int, str, int | None]]:
@@ -117,9 +139,12 @@ def _node(contents: ExportContents, node: str, about: Attributes) -> tuple[objec
     if not was_read(about):
         return row
     type_name = about.get("type") or ("code file" if about["file_type"] == "code" else about["file_type"])
-    fields = {name: value for name, value in about.get("fields", {}).items() if about["properties"].get(name) is None}
-    properties = orjson.dumps(about["properties"] | fields).decode()  # parsed only when the node is selected
-    return (*row, _excerpt(contents, node), type_name, about.get("tags"), about.get("aliases"), properties)
+    properties = about["properties"]
+    if "fields" in about:
+        fields = {name: value for name, value in about["fields"].items() if properties.get(name) is None}
+        properties = properties | fields
+    as_json = orjson.dumps(properties).decode()  # parsed only when the node is selected
+    return (*row, _excerpt(contents, node), type_name, about.get("tags"), about.get("aliases"), as_json)
 
 
 def _excerpt(contents: ExportContents, node: str) -> str | None:

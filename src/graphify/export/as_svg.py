@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
+from itertools import chain, islice
 from math import hypot, sqrt
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from graphify.export.contents import ExportContents, escape
+from graphify.export.contents import ExportContents
+from graphify.export.markup import escape, filled, tenths
 from graphify.graph.layout import Disc
 from graphify.graph.model import Community, is_bare_attachment, is_test, was_read
 from graphify.notes.exports import SIGNATURE
@@ -36,9 +39,14 @@ class _Box(NamedTuple):
     width: float
     height: float
 
-    def overlaps(self, other: "_Box") -> bool:
-        is_across = self.left < other.left + other.width and other.left < self.left + self.width
-        return is_across and self.top < other.top + other.height and other.top < self.top + self.height
+    def count_overlaps(self, others: Iterable["_Box"]) -> int:
+        own_left, own_top = self.left, self.top
+        right, bottom = own_left + self.width, own_top + self.height
+        count = 0
+        for left, top, width, height in others:
+            if left < right and top < bottom and own_left < left + width and own_top < top + height:
+                count += 1
+        return count
 
 
 def _text_width(text: str, size: float) -> float:
@@ -57,6 +65,7 @@ def _shortened(text: str, ems: float) -> str:
     return f"{text.rstrip(' ,')}…{end}"
 
 
+@lru_cache(maxsize=4096)
 def _character_width(character: str) -> float:
     if combining(character) or character in "\u200d\ufe0f":
         return 0
@@ -87,7 +96,7 @@ class _Picture:
         self.height = round((bottom - top) * scale + _HEADER + _MARGIN)
         dx, dy = self.width / 2 - (left + right) / 2 * scale, _HEADER + _MARGIN / 2 - top * scale
         places = layout.places.items()
-        self.places = {node: (round(x * scale + dx, 1), round(y * scale + dy, 1)) for node, (x, y) in places}
+        self.places = {node: (tenths(x * scale + dx), tenths(y * scale + dy)) for node, (x, y) in places}
         self.discs = {key: Disc(x * scale + dx, y * scale + dy, r * scale) for key, (x, y, r) in layout.discs.items()}
         self.radii = {node: radius * min(scale * 1.15, sqrt(scale) * 0.75) for node, radius in contents.radii.items()}
         self.taken = [_Box(0, 0, 600, _HEADER)]  # where there is text, starting with the title
@@ -98,9 +107,9 @@ class _Picture:
     ) -> _Box | None:
         """Take a free box around one of the centres: the first that covers the fewest of the boxes to avoid."""
         boxes = [_Box(x - width / 2, y - height / 2, width, height) for x, y in centres]
-        for box in sorted(boxes, key=lambda box: sum(map(box.overlaps, avoid))):
+        for box in sorted(boxes, key=lambda box: box.count_overlaps(avoid)):
             inside = 0 <= box.left <= self.width - width and 0 <= box.top <= self.height - height
-            if inside and not any(map(box.overlaps, self.taken)):
+            if inside and not box.count_overlaps(self.taken):
                 self.taken.append(box)
                 return box
         return None
@@ -150,12 +159,14 @@ class _Picture:
     def _community(self, community: Community) -> Iterator[str]:
         x, y, radius = self.discs[community.id]
         disc = f'cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}"'
-        spots = {node: "{} {}".format(*self.places[node]) for node in community.members}
+        places = [self.places[node] for node in community.members]
+        spellings = filled([b"%b %b\n"] * len(places), [*chain.from_iterable(places)]).decode().splitlines()
+        spots = dict(zip(community.members, spellings, strict=True))
         lines = [
             f"M{spots[node]}L{spots[other]}"
             for node in community.members
             for other in self.graph.adjacency[node]
-            if node < other and other in spots
+            if other in spots and node < other
         ]
         yield f'<g fill="{community.color}" stroke="{community.color}">'
         if self.is_bundled:
@@ -163,14 +174,20 @@ class _Picture:
         yield f'<circle {disc} fill-opacity=".08" stroke-opacity=".35"/>'
         opacity, width = (0.35, 1) if len(lines) < 120 else (0.22, 0.6) if len(lines) < 1000 else (0.12, 0.5)
         yield f'<path d="{"".join(lines)}" fill="none" stroke-opacity="{opacity}" stroke-width="{width}"/>'
-        for node in reversed(community.members):
+        yield self._dots(reversed(community.members)) + "</g>"
+
+    def _dots(self, nodes: Iterable[str]) -> str:
+        """Return a circle for each node, with its name as a tooltip."""
+        templates = []
+        values: list[object] = []
+        for node in nodes:
             attributes = self.graph.nodes[node]
-            x, y = self.places[node]
             style = "" if was_read(attributes) else _STYLES.get(attributes["kind"], f' fill="{_PAPER}"')
             name = node if attributes["kind"] in ("file", "symbol") else attributes["label"]
-            tip = escape(f"{name} · {attributes['date']}" if "date" in attributes else name)
-            yield f'<circle cx="{x}" cy="{y}" r="{self.radii[node]:.1f}"{style}><title>{tip}</title></circle>'
-        yield "</g>"
+            tip = f"{name} · {attributes['date']}" if "date" in attributes else name
+            templates.append(f'<circle cx="%b" cy="%b" r="%b"{style}><title>%b</title></circle>\n'.encode())
+            values += *self.places[node], tenths(self.radii[node]), tip
+        return filled(templates, values).decode()
 
     def _community_label(self, community: Community) -> str:
         """Name the community on its rim, in the largest type and the longest form that there is room for."""
@@ -186,12 +203,15 @@ class _Picture:
 
     def _nodes_to_label(self, community: Community) -> list[str]:
         room = round(self.discs[community.id].radius ** 2 / 1300)
-        about = self.graph.nodes
-        nodes = [node for node in community.members if not is_bare_attachment(about[node])]
-        if len(about) > _LABELLED_SYMBOLS:
-            nodes = [node for node in nodes if about[node]["kind"] != "symbol" and not is_test(about[node])]
-        nodes.sort(key=lambda node: -self.radii[node])
-        return nodes[: room if len(self.graph.nodes) - self.contents.counts["symbols"] < 1000 else max(1, room // 3)]
+        nodes = filter(self._may_be_labelled, sorted(community.members, key=self.radii.__getitem__, reverse=True))
+        is_crowded = len(self.graph.nodes) - self.contents.counts["symbols"] >= 1000
+        return list(islice(nodes, max(1, room // 3) if is_crowded else room))
+
+    def _may_be_labelled(self, node: str) -> bool:
+        about = self.graph.nodes[node]
+        if len(self.graph.nodes) > _LABELLED_SYMBOLS and (about["kind"] == "symbol" or is_test(about)):
+            return False
+        return not is_bare_attachment(about)
 
     def _label(self, node: str, community: Community) -> str:
         attributes = self.graph.nodes[node]

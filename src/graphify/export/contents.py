@@ -1,6 +1,5 @@
-"""What every export is made from: the graph, the shipped assets, and users' text escaped for XML and HTML."""
+"""What every export is made from: the graph, what is derived from it, and the shipped assets."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphify.export import tally
+from graphify.export.markup import tenths
 from graphify.export.related_lines import html_to_export, markdown_to_export, without_related_names
 from graphify.graph.insights import LinksBetween, links_between
 from graphify.graph.layout import Layout, lay_out
@@ -17,8 +17,6 @@ from graphify.graph.seating import SeatingCache
 from graphify.graph.topics import joined, tag_links
 from graphify.index.database import Index
 from graphify.support.graph_folders import graphed_repository
-
-_NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
 T = TypeVar("T")
 
@@ -127,7 +125,7 @@ class ExportContents:
             if attributes["kind"] == "symbol":  # rank drains from a file into its functions, which would dwarf it
                 ranks[node] /= 3
                 ranks[attributes["source_file"]] += 2 * ranks[node]
-        return {node: round(min(17.0, 4 + 4 * (rank * len(nodes)) ** 0.5), 1) for node, rank in ranks.items()}
+        return {node: tenths(min(17.0, 4 + 4 * (rank * len(nodes)) ** 0.5)) for node, rank in ranks.items()}
 
     def summary(self) -> str:
         """Return the counts as one line."""
@@ -142,17 +140,6 @@ def asset(path: str) -> str:
 def in_batches(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Yield the items a few at a time. Writing them one by one is slow, and all at once takes much memory."""
     return (items[start : start + size] for start in range(0, len(items), size))
-
-
-def escape(text: str) -> str:
-    """Escape element content. A character that XML cannot hold, even as an entity, becomes U+FFFD."""
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
-    return text if text.isprintable() else _NOT_IN_XML.sub("\ufffd", text.replace("\r", "&#13;"))
-
-
-def escape_attribute(text: str) -> str:
-    """Escape an attribute's value, keeping its line ends and tabs."""
-    return escape(text).replace("\n", "&#10;").replace("\t", "&#9;")
 
 
 def _without_prose_labels(links: list[Attributes]) -> list[Attributes]:

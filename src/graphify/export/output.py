@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from hashlib import blake2b
 from itertools import count
@@ -37,6 +37,13 @@ class WrittenFile(NamedTuple):
     checksum: int | None = None  # tells it apart once copying has changed its stamp
 
 
+class Draft(NamedTuple):
+    """A complete temporary file that is to become an export."""
+
+    file: Path
+    checksum: int
+
+
 class OutputRecord(NamedTuple):
     """Where exports are and how each was made. It is state and not cache, since a purge has to find them all."""
 
@@ -44,6 +51,7 @@ class OutputRecord(NamedTuple):
     method: ClusteringMethod
     reach: BuildScope
     files: dict[str, WrittenFile]  # by name
+    upcoming: tuple[int, ...] = ()  # the checksums of the drafts that a build was about to move into place
 
 
 def records_of(root: Path) -> list[OutputRecord]:
@@ -52,7 +60,8 @@ def records_of(root: Path) -> list[OutputRecord]:
     def parse(stored: dict[str, Any]) -> OutputRecord:
         files = {name: WrittenFile(**written) for name, written in stored["files"].items()}
         method = ClusteringMethod(**stored["method"])
-        return OutputRecord(graph_subject(root) / stored["folder"], method, BuildScope(**stored["reach"]), files)
+        folder = graph_subject(root) / stored["folder"]
+        return OutputRecord(folder, method, BuildScope(**stored["reach"]), files, tuple(stored.get("upcoming", ())))
 
     found = _from_receipts(root)
     for file in sorted(graph_folder("state", root).glob("output-*.json"), key=os.path.getmtime):
@@ -124,7 +133,8 @@ class OutputFolder:
         content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
         if name in _CHECKSUMMED and (comment := _CHECKSUM.search(content)):
             return int(comment[1], 16) != crc32(content[: comment.start()] + content[comment.end() :])
-        return written is not None and written.checksum != crc32(content)
+        upcoming = self.record.upcoming if self.record else ()
+        return written is not None and crc32(content) not in (written.checksum, *upcoming)
 
     def _set_aside(self, name: str) -> None:
         """Rename an edited export, to a name whose extension is not read back as a note."""
@@ -144,37 +154,37 @@ class OutputFolder:
         except OSError as error:
             raise GraphifyError(f"{self.folder}: cannot be made a folder: {error.strerror}") from error
 
-    def write(self, name: str, chunks: Iterable[bytes], inputs: str, text: bool) -> None:
-        """Write one export. An edited one is kept under another name."""
-        if name in _CHECKSUMMED:  # the checksum follows the signature, which is the first comment
-            content = b"".join(chunks).replace(b"\r\n", b"\n")
-            chunks = [content.replace(b"-->", b"--><!-- checksum %08x -->" % crc32(content), 1)]
-        checksum = 0
+    def replace(self, drafts: dict[str, Draft], inputs: str, text: bool, method: ClusteringMethod) -> None:
+        """Move the drafts into place, by the names of their exports. An edited export is kept under another name."""
+        edited = [name for name in drafts if self.is_edited(name)]
+        # Recorded first, or after a crash the new files would look like the old ones, edited.
+        self._save_record(method, upcoming=[draft.checksum for draft in drafts.values()])
+        for name, draft in drafts.items():
+            path = self.folder / name
+            if name in edited:
+                self._set_aside(name)
+            try:
+                draft.file.replace(path)
+            except OSError as error:
+                self._save_record(method)  # of those that have been moved
+                raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
+            self._files[name] = [inputs, file_stamp(path)]
+            self._written[name] = WrittenFile(text, file_stamp(path), draft.checksum)
+        self._save_record(method)
 
-        def summed() -> Iterator[bytes]:
-            nonlocal checksum
-            for chunk in chunks:
-                checksum = crc32(chunk, checksum)
-                yield chunk
-
-        if self.is_edited(name):
-            self._set_aside(name)
-        write_atomically(self.folder / name, summed())
-        stamp = file_stamp(self.folder / name)
-        self._files[name] = [inputs, stamp]
-        self._written[name] = WrittenFile(text, stamp, checksum)
-
-    def save(self, counts: dict[str, Any], method: ClusteringMethod) -> None:
-        """Store the folder's record and receipt."""
+    def save_receipt(self, counts: dict[str, Any]) -> None:
+        """Store what each export was made from, and the size of the graph."""
         self.counts = counts
-        if not self._written:
-            return
+        write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
+
+    def _save_record(self, method: ClusteringMethod, upcoming: Sequence[int] = ()) -> None:
         folder, record_file = self._record_place()
         record = {
             "folder": str(folder),
             "method": method._asdict(),
             "reach": read_build_scope(self.root)._asdict(),
             "files": {name: written._asdict() for name, written in self._written.items()},
+            "upcoming": upcoming,
         }
         write_state_file(record_file, RECORD_VERSION, record)
         # The vault's other graphs give the folder up, or they would take these exports for theirs, edited.
@@ -182,7 +192,6 @@ class OutputFolder:
             with graph_of(repository):
                 if (other := self._record_place()[1]) != record_file:
                     other.unlink(missing_ok=True)
-        write_atomically(self._receipt_file, [json.dumps({"files": self._files, "counts": counts}).encode()])
 
     def _record_place(self) -> tuple[Path, Path]:
         """Return the folder as it is recorded, and the record's file. One in the vault or repository moves with it."""
@@ -190,6 +199,14 @@ class OutputFolder:
         folder = self._real.relative_to(top) if self._real.is_relative_to(top) else self._real
         name = f"output-{blake2b(os.fsencode(folder), digest_size=8).hexdigest()}.json"
         return folder, graph_folder("state", self.root) / name
+
+
+def with_checksum(name: str, chunks: Iterable[bytes]) -> Iterable[bytes]:
+    """Return an export's chunks, with a checksum after its signature (the first comment) if people edit such files."""
+    if name not in _CHECKSUMMED:
+        return chunks
+    content = b"".join(chunks).replace(b"\r\n", b"\n")
+    return [content.replace(b"-->", b"--><!-- checksum %08x -->" % crc32(content), 1)]
 
 
 def _is_unchanged(path: Path, written: WrittenFile) -> bool:

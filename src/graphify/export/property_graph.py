@@ -36,16 +36,13 @@ def nodes_of(contents: ExportContents) -> Iterator[Neo4jNode]:
         fixed = dict(node)
         if "properties" in node or node["kind"] == "symbol":
             fixed["opening"] = contents.excerpts.get(node["id"]) or ""
-        written: Attributes = {}
+        own: Attributes = {}
         for group in ("fields", "properties"):  # the later one wins
             if group in node:
                 fixed[group] = _json(node[group])
-                written |= {name: value for name, value in node[group].items() if value is not None}
-        own = {
-            name: _neo4j_value(value)
-            for name, value in written.items()
-            if name not in fixed and _FREE_NAME.fullmatch(name)
-        }
+                for name, value in node[group].items():
+                    if value is not None and name not in fixed and _is_free(name):
+                        own[name] = _neo4j_value(value)
         if "date" in fixed:
             own["date"] = _neo4j_value(fixed.pop("date"))
         yield Neo4jNode(_labels(node["kind"], node.get("type", "")), fixed, own)
@@ -80,6 +77,11 @@ def _labels(kind: str, note_type: str) -> tuple[str, ...]:
     label = "".join(map(str.capitalize, _name_parts(note_type)))
     is_free = label and label not in _KINDS and not label.startswith("Graphify")
     return (kind.capitalize(), label) if is_free else (kind.capitalize(),)
+
+
+@lru_cache(maxsize=1024)
+def _is_free(name: str) -> bool:
+    return bool(_FREE_NAME.fullmatch(name))
 
 
 def _name_parts(text: str) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from colorsys import hls_to_rgb
 from functools import partial
+from itertools import chain
 from math import sqrt
 from pathlib import Path
 
@@ -44,13 +45,15 @@ def _strengths(links: list[Attributes]) -> dict[tuple[str, str], float]:
 
 def _adjacency(nodes: Iterable[str], strengths: dict[tuple[str, str], float], tag_of: dict[str, str]) -> Adjacency:
     """Return the undirected graph, in which a link back doubles the weight. A tag link's edges go to its tag."""
-    strengths = dict(strengths)
-    for source, missing in [pair for pair in strengths if pair[1] in tag_of]:
-        pair = source, tag_of[missing]
-        strengths[pair] = max(strengths.pop((source, missing)), strengths.get(pair, 0))
+    if tag_of:
+        strengths = dict(strengths)
+        for source, missing in [pair for pair in strengths if pair[1] in tag_of]:
+            pair = source, tag_of[missing]
+            strengths[pair] = max(strengths.pop((source, missing)), strengths.get(pair, 0))
     adjacency: Adjacency = {node: {} for node in nodes}
     for (source, target), value in strengths.items():
-        adjacency[source][target] = adjacency[target][source] = adjacency[source].get(target, 0) + value
+        near = adjacency[source]
+        near[target] = adjacency[target][source] = near.get(target, 0) + value
     return adjacency
 
 
@@ -59,8 +62,9 @@ def _pagerank(nodes: list[str], strengths: dict[tuple[str, str], float]) -> dict
     if not nodes:
         return {}
     numbers = {node: number for number, node in enumerate(nodes)}
-    sources, targets = np.array([numbers[node] for pair in strengths for node in pair], int).reshape(-1, 2).T
-    weights = np.array(list(strengths.values()), float)
+    ends = np.fromiter(map(numbers.__getitem__, chain.from_iterable(strengths)), int)
+    sources, targets = ends[::2].copy(), ends[1::2].copy()  # or every round would copy them
+    weights = np.fromiter(strengths.values(), float)
     shares = _DAMPING * weights / np.bincount(sources, weights, len(nodes))[sources]
     ranks = np.full(len(nodes), 1 / len(nodes))
     for _ in range(_ROUNDS):
@@ -146,9 +150,6 @@ def with_communities(
         write_history(history_file(root), history)
 
     names = {number: record.given or record.name.text for number, record in history.records.items()}
-    for node, attributes in nodes.items():
-        community = community_of[node]
-        attributes.update(community=community, community_name=names[community], pagerank=pagerank[node])
     communities = []
     for number, record in history.records.items():
         color = _GREY if record.loose else _color(number)
@@ -156,7 +157,9 @@ def with_communities(
         spare = record.without_text.text if record.without_text and not record.given else ""
         communities.append(Community(number, names[number], color, parent, members[number], bool(record.loose), spare))
     communities.sort(key=lambda community: (community.loose, -len(community.members), community.id))
-    return Graph(nodes, links, adjacency, communities)
+    graph = Graph(nodes, links, adjacency, [])
+    graph.add_communities(communities, pagerank.values())
+    return graph
 
 
 def _title_words(nodes: Nodes, node: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Find what is worth telling about a graph: its hubs, bridges and gaps."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from heapq import nlargest
 
 from graphify.graph.model import Graph, is_bare_attachment, was_read
@@ -61,5 +61,11 @@ def main_concepts(graph: Graph) -> list[tuple[str, int]]:
 def links_between(graph: Graph) -> LinksBetween:
     """Count the pairs of nodes that join each two communities, in both orders."""
     community_of = {node: attributes["community"] for node, attributes in graph.nodes.items()}
-    adjacency = graph.adjacency
-    return Counter([(community_of[node], community_of[other]) for node in adjacency for other in adjacency[node]])
+    neighbours: defaultdict[int, list[str]] = defaultdict(list)
+    for node, near in graph.adjacency.items():
+        neighbours[community_of[node]] += near
+    between = LinksBetween()
+    for own, near_members in neighbours.items():
+        for other, count in Counter(map(community_of.__getitem__, near_members)).items():
+            between[own, other] = count
+    return between

@@ -19,6 +19,8 @@ _GRID = 110
 _ROUNDS = 35
 _MAX_SPRUNG = 1000  # the forces cost the square of a community's size
 _GOLDEN_ANGLE = pi * (3 - sqrt(5))
+# Between two points' (x, y, 1, x² + y²) this gives |p|² + |q|² - 2pq, their squared distance, and a little more.
+_SQUARED_DISTANCE = np.array([[-2, 0, 0, 0], [0, -2, 0, 0], [0, 0, 1e-4, 1], [0, 0, 1, 0]], np.float32)
 
 _Points = NDArray[np.float32]
 
@@ -69,24 +71,30 @@ def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> 
     gap = max(SPACING * 0.8, 0.035 * sqrt(sum(radius**2 for radius in radii.values())))
     extent = 2 * sqrt(sum((radius + gap) ** 2 for radius in radii.values()))
     steps = np.linspace(-extent, extent, 2 * _GRID + 1, dtype=np.float32)
-    xs, ys = (axis.ravel() for axis in np.meshgrid(steps, steps))
-    outward = np.hypot(xs, ys * _ASPECT)
-    room = np.full(len(xs), np.inf, np.float32)
+    outward = _distances(steps, steps * _ASPECT)
+    room = np.full_like(outward, np.inf)
     neighbours: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for (first, other), count in between.items():
         neighbours[first][other] = neighbours[other][first] = count
     discs: dict[int, Disc] = {}
     for community in communities:
         radius = radii[community.id]
-        free = np.flatnonzero(room >= min(radius + gap, room.max()))
-        cost = outward[free]
+        cost = outward.copy()
         if placed := {discs[other]: count**2 for other, count in neighbours[community.id].items() if other in discs}:
             x, y, _ = np.average(list(placed), axis=0, weights=list(placed.values())).tolist()
-            cost = cost + 0.6 * np.hypot(xs[free] - x, ys[free] - y)
-        best = free[cost.argmin()]
-        discs[community.id] = disc = Disc(round(float(xs[best]), 1), round(float(ys[best]), 1), round(radius, 1))
-        room = np.minimum(room, np.sqrt((xs - disc.x) ** 2 + (ys - disc.y) ** 2) - radius)
+            cost += 0.6 * _distances(steps - x, steps - y)
+        cost[room < min(radius + gap, room.max())] = np.inf
+        row, column = np.unravel_index(cost.argmin(), cost.shape)
+        x, y = round(float(steps[column]), 1), round(float(steps[row]), 1)
+        discs[community.id] = Disc(x, y, round(radius, 1))
+        np.minimum(room, _distances(steps - x, steps - y) - radius, out=room)
     return discs
+
+
+def _distances(xs: _Points, ys: _Points) -> _Points:
+    """Return how far each point of a grid is from the origin, with a row for each of the `ys`."""
+    distances: _Points = np.sqrt(np.add.outer(ys**2, xs**2))
+    return distances
 
 
 def _sunflower(count: int) -> _Points:
@@ -148,20 +156,20 @@ def _arrange_files(graph: Graph, community: Community, homes: dict[str, str]) ->
 
 def _spring(start: _Points, ends: NDArray[np.int_], others: NDArray[np.int_]) -> _Points:
     count = len(start)
-    x, y = start.T.copy()
     degrees = np.bincount(ends, minlength=count)
-    stiffness = 2 / np.sqrt(degrees[ends] * degrees[others])  # or a hub would pull all into one knot
-    dx, dy, push, spare = np.empty((4, count, count), np.float32)  # reused, so that they stay in the processor's cache
+    springs = np.zeros((count, count), np.float32)
+    springs[ends, others] = 2 / np.sqrt(degrees[ends] * degrees[others])  # or a hub would pull all into one knot
+    rows = np.ones((count, 4), np.float32, order="F")  # x, y, 1 and x² + y²
+    points = rows[:, :2]
+    points[:] = start
     for step in np.linspace(0.3, 0.02, _ROUNDS).tolist():
-        np.subtract.outer(x, x, out=dx)
-        np.subtract.outer(y, y, out=dy)
-        np.square(dx, out=push)
-        push += np.square(dy, out=spare)
-        push += 1e-4
-        np.divide(1 / count, push, out=push)
-        force_x = np.einsum("ij,ij->i", dx, push) + np.bincount(ends, stiffness * (x[others] - x[ends]), count) - x
-        force_y = np.einsum("ij,ij->i", dy, push) + np.bincount(ends, stiffness * (y[others] - y[ends]), count) - y
-        scale = np.minimum(0.4, step / (np.hypot(force_x, force_y) + 1e-9))
-        x += force_x * scale
-        y += force_y * scale
-    return np.stack([x - x.mean(), y - y.mean()], axis=1)
+        rows[:, 3] = np.einsum("ij,ij->i", points, points)
+        # How strongly each point is drawn to each other: by their spring, less a push that falls with distance.
+        pull = rows @ (_SQUARED_DISTANCE @ rows.T)
+        np.divide(-1 / count, pull, out=pull)
+        pull += springs
+        sums = pull @ rows  # of the pull times the others' x and y, and of the pull itself
+        force = sums[:, :2] - (sums[:, 2:3] + 1) * points  # the 1 pulls towards the middle
+        points += force * np.minimum(0.4, step / (np.hypot(*force.T) + 1e-9))[:, None]
+    centred: _Points = points - points.mean(axis=0)
+    return centred

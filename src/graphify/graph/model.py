@@ -1,6 +1,7 @@
 """The graph as plain values, in the shape of graph.json. NetworkX is slow to import and to fill, so it comes last."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
@@ -87,9 +88,25 @@ class Graph(NamedTuple):
     adjacency: Adjacency  # a link that stands for a tag has no neighbours here: they are the tag's
     communities: list[Community]  # largest first
 
+    def add_communities(self, communities: list[Community], pageranks: Iterable[float]) -> None:
+        """Complete a graph that has only been read. The `pageranks` are in the order of the nodes."""
+        self.communities.extend(communities)
+        community_of = {node: community for community in communities for node in community.members}
+        for (node, attributes), pagerank in zip(self.nodes.items(), pageranks, strict=True):
+            community = community_of[node]
+            attributes["community"] = community.id
+            attributes["community_name"] = community.name
+            attributes["pagerank"] = pagerank
+
     def top_notes(self, community: Community, count: int = 5) -> list[str]:
         """Return a community's main files: notes first, then the other files that were read, and tests last."""
-        read = list(filter(was_read, map(self.nodes.__getitem__, community.members)))
+        read = []
+        notes = 0
+        for node in filter(was_read, map(self.nodes.__getitem__, community.members)):
+            read.append(node)
+            notes += node["kind"] in NOTES
+            if notes == count:  # no later member could come before these
+                break
         read.sort(key=lambda node: (node["kind"] not in NOTES, is_test(node)))
         return [node["id"] for node in read[:count]]
 

@@ -12,7 +12,7 @@ import orjson
 
 from graphify import __version__
 
-_VERSION = 1  # raise it with any change to how `layout.py` seats a community
+_VERSION = 2  # raise it with any change to how `layout.py` seats a community
 
 Pairs = list[tuple[int, int]]  # the members that are linked, by their numbers
 

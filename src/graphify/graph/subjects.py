@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Mapping
 from functools import cached_property
 from heapq import nlargest, nsmallest
+from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
@@ -86,19 +87,21 @@ class Subjects:
 
     def _likeliest(self, communities: Collection[int]) -> list[str]:
         """Return the keys that are worth scoring in full."""
-        counts: defaultdict[str, float] = defaultdict(float)
-        for community in communities:
-            in_texts = Counter(key for note in self._samples[community] for key in self._text_traits_of[note])
-            notes_with = self._holding[community]
-            for key, count in self._counts[community].items():
-                if in_texts.get(key, 0) >= _FEWEST_USES:
-                    counts[key] += count
-                elif key in notes_with:
-                    counts[key] += sum(map(self._weights.__getitem__, notes_with[key]))
+        counts, *others = map(self._sure_counts, communities)
+        for own in others:
+            for key, count in own.items():
+                counts[key] = counts.get(key, 0) + count
         totals = self._totals
-        distinctive = nlargest(_CANDIDATES, counts, key=lambda key: counts[key] ** 2 / totals[key])
+        scores = {key: count * count / totals[key] for key, count in counts.items()}
+        distinctive = nlargest(_CANDIDATES, scores, key=scores.__getitem__)
         commonest = nlargest(_CANDIDATES // 4, counts, key=counts.__getitem__)  # one of these may make a heading
         return list(dict.fromkeys(distinctive + commonest))
+
+    def _sure_counts(self, community: int) -> dict[str, float]:
+        """Return how many notes have each trait. Their text counts only for the words that several have."""
+        in_texts = Counter(chain.from_iterable(self._text_traits_of[note] for note in self._samples[community]))
+        common = {key: self._counts[community][key] for key, uses in in_texts.items() if uses >= _FEWEST_USES}
+        return self._counts_without_text[community] | common
 
     def _subject(self, holders: _Holders, usable: dict[str, Trait], size: float) -> Subject:
         witness = _best_spelled(usable)
@@ -211,12 +214,19 @@ class Subjects:
         return small_words_in([*titles, *(line for lines in self._lines.values() for line in lines[:4])])
 
     @cached_property
+    def _counts_without_text(self) -> dict[int, dict[str, float]]:
+        """By community, how many notes have each trait other than by their text."""
+        weight_of = self._weights.__getitem__
+        return {
+            community: {key: sum(map(weight_of, notes)) for key, notes in notes_with.items()}
+            for community, notes_with in self._holding.items()
+        }
+
+    @cached_property
     def _counts(self) -> dict[int, dict[str, float]]:
         """By community, how many notes have each trait."""
-        weight_of = self._weights.__getitem__
-        counts = {}
-        for community, notes_with in self._holding.items():
-            own = counts[community] = {key: sum(map(weight_of, notes)) for key, notes in notes_with.items()}
+        counts = {community: dict(own) for community, own in self._counts_without_text.items()}
+        for community, own in counts.items():
             for note, weight in self._samples[community].items():
                 for key in self._text_traits_of[note]:
                     if key not in self._traits_of[note]:

@@ -32,11 +32,12 @@ _ENTRY = re.compile(r"(.{1,60}?)(?:: |：| [-–—] )")  # as in `Name: what it
 
 def surprises(graph: Graph, between: LinksBetween, count: int) -> list[Attributes]:
     """Return up to `count` links across communities, the most telling first. A vault may well have none."""
-    sentences = Counter(link["context"] for link in graph.links if link["relation"] == "links_to")
+    sentences = Counter([link["context"] for link in graph.links if link["context"] and link["relation"] == "links_to"])
     scored = []
     busy = {node for node, near in graph.adjacency.items() if sqrt(_ORDINARY / (len(near) or 1)) < _WORTH_SHOWING}
     for link in graph.links:
-        if link["source"] in busy or link["target"] in busy:  # `_distance` would be too small, whatever else holds
+        # With a busy end `_distance` would be too small, whatever else holds.
+        if not link["context"] or link["source"] in busy or link["target"] in busy:
             continue
         start, end = graph.nodes[link["source"]], graph.nodes[link["target"]]
         if start["community"] == end["community"] or not _may_surprise(link, start, end):
@@ -61,7 +62,7 @@ def surprises(graph: Graph, between: LinksBetween, count: int) -> list[Attribute
 
 def _may_surprise(link: Attributes, start: Attributes, end: Attributes) -> bool:
     """Return whether a link is sure enough. A guess that crosses communities is more often wrong than surprising."""
-    if not link["context"] or is_test(start) or start.get("template") or end.get("template"):
+    if is_test(start) or start.get("template") or end.get("template"):
         return False
     if link["relation"] in ("calls", "inherits"):
         return bool(link["confidence"] == "EXTRACTED")

@@ -95,10 +95,10 @@ class Traits:
             yield from [Trait(Way.TITLE_WORD, key, term) for key, term in terms_in(title).items()]
             if all_titles or self._is_hub(note):
                 yield from _named(Way.OWN_TITLE, _forms_of(title))
-        for other, link in self._neighbours[note]:
-            if is_category := "property" in link and link["source"] == note:
-                is_category = link["property"].lower() in _CATEGORIES
-            yield from self._of_neighbour(other, is_category, all_titles)
+        for link in self._visible_links[note]:
+            is_own = link["source"] == note
+            is_category = is_own and "property" in link and link["property"].lower() in _CATEGORIES
+            yield from self._of_neighbour(link["target" if is_own else "source"], is_category, all_titles)
 
     def label_of(self, note: str) -> Trait:
         """Return the trait that is left when a note has no other."""
@@ -154,20 +154,22 @@ class Traits:
         return [title._replace(source=node) for title in titles]
 
     def _is_hub(self, note: str) -> bool:
-        return len(self._neighbours[note]) >= _HUB_LINKS
+        return len(self._visible_links[note]) >= _HUB_LINKS
 
     @cached_property
-    def _neighbours(self) -> defaultdict[str, list[tuple[str, Attributes]]]:
-        """The nodes that each is linked with in plain sight, and by which link."""
-        neighbours = defaultdict(list)
+    def _visible_links(self) -> defaultdict[str, list[Attributes]]:
+        """The links from and to each node that are in plain sight."""
+        links_of = defaultdict(list)
         for link in self._links:
+            if not link["context"]:  # a link in a comment has no sentence
+                continue
             target, relation = link["target"], link["relation"]
             is_guess = relation == "mentions" and not target.startswith(CONCEPT)
             is_missing_file = relation == "embeds" and target.startswith(UNRESOLVED)
-            if link["context"] and not (is_guess or is_missing_file):  # a link in a comment has no sentence
-                neighbours[link["source"]].append((target, link))
-                neighbours[target].append((link["source"], link))
-        return neighbours
+            if not (is_guess or is_missing_file):
+                links_of[link["source"]].append(link)
+                links_of[target].append(link)
+        return links_of
 
     @cached_property
     def _code_folder_names(self) -> Counter[str]:

@@ -49,8 +49,13 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
     return with_index(root, work)
 
 
-def refresh(index: Index, root: Path, workers: Workers, building: bool = False) -> dict[str, str]:
-    """Index what changed, and return this run's problems by path. Only a build waits for OCR and transcripts."""
+def refresh(
+    index: Index, root: Path, workers: Workers, building: bool = False, on_change: Callable[[], None] | None = None
+) -> dict[str, str]:
+    """Index what changed, and return this run's problems by path. Only a build waits for OCR and transcripts.
+
+    `on_change` is called as soon as a file seems to have changed.
+    """
     settings = vault_settings(root)
     revision = index.read_meta("revision")
     inventory = take_inventory(root, settings)
@@ -60,6 +65,8 @@ def refresh(index: Index, root: Path, workers: Workers, building: bool = False) 
     templates = read_templates(root)
     fingerprint = _fingerprint(inventory, extractions, settings.max_file_mb, calendar, templates)
     is_behind = index.read_meta("listing") != fingerprint or code_configs.are_outdated(index, inventory.folders)
+    if is_behind and on_change:
+        on_change()
     if building:
         index.verify(only_if_due=not is_behind)
     if is_behind:
