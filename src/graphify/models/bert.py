@@ -21,7 +21,7 @@ def to_onnx(weights: Path) -> bytes:
     config = json.loads(weights.with_name("config.json").read_bytes())
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise ValueError("only BERT models are run from safetensors; export this one to ONNX")
-    bert = _Bert(safe_open(weights, framework="numpy"), config)
+    bert = Bert(safe_open(weights, framework="numpy"), config)
     tokens = bert.embeddings("input_ids", "token_type_ids")
     *layers, last = (f"encoder.layer.{number}" for number in range(config["num_hidden_layers"]))
     for name in layers:
@@ -34,7 +34,7 @@ def to_onnx(weights: Path) -> bytes:
     return bert.model(output, inputs=["input_ids", "token_type_ids"])
 
 
-class _Bert(Graph):
+class Bert(Graph):
     """The parts of a BERT. Each method adds its nodes, and returns the name of their output."""
 
     def __init__(self, file: Any, config: dict[str, Any]) -> None:
@@ -44,7 +44,7 @@ class _Bert(Graph):
         self._names = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118 (it is no dict)
 
     def embeddings(self, ids: str, types: str) -> str:
-        rows, scales = _quantized(self._weight("embeddings.word_embeddings.weight"), limit=127)
+        rows, scales = quantized(self._weight("embeddings.word_embeddings.weight"), limit=127)
         words = self.node("Cast", self.node("Gather", self.constant(rows), ids), to=ELEMENT_TYPES["float32"])
         words = self.node("Mul", words, self.node("Gather", self.constant(scales[:, None]), ids))
         type_rows = self.constant(self._weight("embeddings.token_type_embeddings.weight"))
@@ -71,7 +71,7 @@ class _Bert(Graph):
         return self._linear(self.node("Tanh", self._linear(token, "pooler.dense")), "classifier")
 
     def _linear(self, tokens: str, name: str) -> str:
-        rows, scales = _quantized(self._weight(f"{name}.weight"), limit=_WEIGHT_RANGE)
+        rows, scales = quantized(self._weight(f"{name}.weight"), limit=_WEIGHT_RANGE)
         bias = self.constant(self._weight(f"{name}.bias"))
         no_zero_point = ""
         inputs = [tokens, self.constant(rows.T), self.constant(scales), no_zero_point, bias]
@@ -86,7 +86,7 @@ class _Bert(Graph):
         return np.asarray(self._file.get_tensor(self._names[name]), np.float32)
 
 
-def _quantized(matrix: NDArray[np.float32], *, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def quantized(matrix: NDArray[np.float32], *, limit: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """Return the matrix as whole numbers within the limit, and what each row is to be multiplied by."""
     largest = np.maximum(matrix.max(axis=1), -matrix.min(axis=1))
     scales = np.maximum(largest, 1e-12) / limit

@@ -14,6 +14,7 @@ FUSED = "com.microsoft"  # the domain of onnxruntime's own operators
 ELEMENT_TYPES = {"float32": 1, "int8": 3, "int64": 7}
 _OPERATOR_SETS = {"": 17, FUSED: 1}
 _IR_VERSION = 8
+_ATTRIBUTE_FIELDS = {float: (2, 1), int: (3, 2), list: (8, 7)}  # the field for such a value, and the number of its type
 
 
 class Graph:
@@ -22,13 +23,14 @@ class Graph:
     def __init__(self) -> None:
         self._fields: list[bytes] = []
 
-    def node(self, operator: str, *inputs: str, domain: str = "", **attributes: float) -> str:
+    def node(self, operator: str, *inputs: str, domain: str = "", **attributes: float | list[int]) -> str:
         """Add an operator with one output."""
         output = f"node{len(self._fields)}"
         fields = [*(_field(1, name) for name in inputs), _field(2, output), _field(4, operator), _field(7, domain)]
         for name, value in attributes.items():
-            place, kind = (3, 2) if isinstance(value, int) else (2, 1)
-            fields.append(_message(5, [_field(1, name), _field(place, value), _field(20, kind)]))
+            place, kind = _ATTRIBUTE_FIELDS[type(value)]
+            values = [_field(place, one) for one in (value if isinstance(value, list) else [value])]
+            fields.append(_message(5, [_field(1, name), *values, _field(20, kind)]))
         self._fields.append(_message(1, fields))
         return output
 
