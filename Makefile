@@ -31,8 +31,8 @@ plugin: node_modules/installed
 	node $(PLUGIN)/bundle.mjs
 
 # Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
-# It gets Postgres with micromamba, and downloads four small models and Claude Code.
-integration: .venv/installed-dev wheel .cache/neo4j/fetched .cache/gephi/fetched .cache/postgres/fetched $(CLAUDE)
+# It gets Postgres and SQLite 3.34 with micromamba, and downloads four small models and Claude Code.
+integration: .venv/installed-dev wheel $(patsubst %,.cache/%/fetched,neo4j gephi postgres sqlite) $(CLAUDE)
 	$(MAKE) --no-print-directory --jobs 2 services pages time-limits
 
 services:
@@ -83,10 +83,12 @@ node_modules/installed: package.json
 	mvn --batch-mode --quiet -f $< dependency:copy-dependencies -DincludeScope=runtime -DoutputDirectory="$(CURDIR)/$(@D)"
 	@touch $@
 
-.cache/postgres/fetched:
+.cache/postgres/fetched: PACKAGES := postgresql=18 pgvector=0.8
+.cache/sqlite/fetched: PACKAGES := --no-deps sqlite=3.34
+.cache/postgres/fetched .cache/sqlite/fetched:
 	rm -rf $(@D)
 	CONDA_PKGS_DIRS="$(CURDIR)/$(@D)/packages" \
-		micromamba create -q -y -p "$(CURDIR)/$(@D)/programs" -c conda-forge postgresql=18 pgvector=0.8
+		micromamba create -q -y -p "$(CURDIR)/$(@D)/programs" -c conda-forge $(PACKAGES)
 	@touch $@
 
 # The tests' own copy of Claude Code. They run its binary as it comes, so no install script is needed.

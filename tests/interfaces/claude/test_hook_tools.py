@@ -193,7 +193,7 @@ def test_a_call_that_two_hooks_saw_is_one_observation(client):
 
 def test_a_buffer_of_the_first_version_keeps_its_rows(ruled):
     assert ruled.bash("terraform plan", "PostToolUse") == ""
-    ruled.rows("ALTER TABLE injections DROP COLUMN occasion")
+    ruled.rows("ALTER TABLE injections RENAME COLUMN occasion TO unused")  # SQLite 3.34 cannot drop one
     ruled.rows("PRAGMA user_version = 1")
     assert ruled.rows("SELECT subject FROM observations") == [("terraform plan",)]
     assert ruled.rows("SELECT occasion FROM injections") == []
