@@ -72,6 +72,11 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
     before = ""
     for token in tokens:
         kind, text = token.type, token.content
+        if kind == "text":
+            pieces.append(text)
+            offset += len(text)
+            before = text
+            continue
         if kind == "tag":
             # A `*`, `_` or `~` that turned out to be no emphasis is plain text, and no tag follows that.
             if not before or before[-1].isspace():
@@ -93,7 +98,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
                 marked.append(offset)
         elif kind in _NOT_PROSE and not depth:
             marked += offset, offset + len(text)
-        before = text if kind == "text" else ""
+        before = ""
         pieces.append(text)
         offset += len(text)
     return "".join(pieces)

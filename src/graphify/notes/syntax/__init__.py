@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from graphify.notes.syntax import blocks, engine, inline, link, simple_blocks, wikilink
+from graphify.notes.syntax.simple_inline import simple_tokens
 
 _BLOCK_STARTS = {
     "fence": "`~",
@@ -66,7 +67,13 @@ def obsidian_markdown(underlined_headings: bool = True, *, shortcut: bool = True
 
 
 PARSER = obsidian_markdown()
-_recent_tokens = lru_cache(maxsize=1024)(engine.inline_tokens)
+
+
+def _parse(source: str) -> list[Token]:
+    return simple_tokens(source, 0, len(source)) or engine.inline_tokens(source, PARSER)
+
+
+_parse_recent = lru_cache(maxsize=512)(_parse)
 
 
 def tokens_of(source: str) -> list[Token]:
@@ -74,5 +81,4 @@ def tokens_of(source: str) -> list[Token]:
 
     The `map` of a link, an address, code or maths holds its start and end in `source`.
     """
-    parse = _recent_tokens if len(source) <= 700 else engine.inline_tokens
-    return parse(source, PARSER)
+    return _parse_recent(source) if len(source) <= 700 else _parse(source)

@@ -97,15 +97,22 @@ class _Light:
     markup = ""
     level = 0
 
-    def __init__(self, kind: str, tag: str, nesting: int) -> None:
+    def __init__(
+        self,
+        kind: str,
+        content: str = "",
+        span: list[int] | None = None,
+        meta: Mapping[str, Any] = _NO_META,
+        nesting: int = 0,
+    ) -> None:
         self.type = kind
+        self.content = content
+        self.map = span
+        self.meta = meta
         self.nesting = nesting
-        self.content = ""
-        self.map = None
-        self.meta = _NO_META
 
 
-LightToken = cast("type[Token]", _Light)
+light_token = cast("Callable[..., Token]", _Light)
 
 
 class _State(StateInline):
@@ -123,8 +130,7 @@ class _State(StateInline):
         self.pending += text
 
     def pushPending(self) -> Token:
-        self.tokens.append(token := LightToken("text", "", 0))
-        token.content = self.pending
+        self.tokens.append(token := light_token("text", self.pending))
         self.pending = ""
         return token
 
@@ -138,7 +144,7 @@ class _State(StateInline):
             if self.delimiters:
                 self.tokens_meta.append({"delimiters": self.delimiters})
             self.delimiters = self._outer_delimiters.pop()
-        self.tokens.append(token := LightToken(ttype, tag, nesting))
+        self.tokens.append(token := light_token(ttype, nesting=nesting))
         return token
 
 

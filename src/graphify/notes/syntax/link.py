@@ -28,13 +28,20 @@ LINK = re.compile(
     rf"(!?)\[({_TEXT})\]\([ \t\n]*+(?:<([^<>\n]*+)>|({_DESTINATION}))(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)", re.DOTALL
 )
 _ADDRESS = re.compile(r"https?://" + _balanced(r"[^\s<()\[\]\\]++", r"[(\[]", r"[)\]]", 2))
-_BRACKETED_ADDRESS = re.compile(r"<([A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++)>")
+BRACKETED_ADDRESS = r"[A-Za-z][\w+.-]{1,31}:[^\s<>]*+|[\w.+-]++@[\w.-]++"  # what stands between `<` and `>`
+_BRACKETED_ADDRESS = re.compile(f"<({BRACKETED_ADDRESS})>")
 _RESERVED_ESCAPE = re.compile(r"%(?=2[346BCF]|3[ABDF]|40)", re.IGNORECASE)
 
 
 def internal_destination(found: re.Match[str]) -> str:
     """Return where a link points inside the vault, or an empty string for a link that leaves it."""
-    written = found[3] or found[4] or ""
+    return destination_of(found[3] or found[4] or "")
+
+
+def destination_of(written: str) -> str:
+    """Return the `internal_destination` of a link, given its address."""
+    if written.startswith("https:"):  # as most do
+        return ""
     if (":" in written.partition("#")[0] and not written.startswith(("./", "../"))) or len(written) > MAX_LINK:
         return ""
     # Like JavaScript's decodeURI, leave `%23`, `%2F` and the other reserved escapes as they are.
