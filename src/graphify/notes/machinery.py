@@ -1,11 +1,11 @@
 """Take out of Markdown what is there for a program and not for a reader: queries, Templater code, base64 and badges."""
 
 import re
-import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from graphify.notes.spans import CODE_MARK, Span, end_of_code, end_of_fence, remove_spans
+from graphify.support.cues import Cues
 
 # Obsidian shows what a plugin makes of these blocks, and never their text.
 _QUERY_LANGUAGES = (
@@ -38,7 +38,6 @@ _BADGE = (
 _BADGES = re.compile(rf"{_BADGE}(?:[ \t]*+\n?{_BADGE})*+")
 _PARAGRAPH_END = re.compile(r"[ \t]*+(?:\n\n++(?![ \t])|\n*+\Z)")
 _MARK = re.compile(rf"<%|<img |!\[|\[!\[|{CODE_MARK}")
-_MAY_HAVE_MARK = re.compile(r"<(?:%|img )|!\[[^\[]|`(?:``| ?\$?=)|~~~|\.base\b")
 
 # The secret filter may have put its marker in the middle.
 _DATA_URI = re.compile(
@@ -48,7 +47,6 @@ _DATA_URI = re.compile(
 _BASE64 = re.compile(r"(?<![^\s\"'`(>])[A-Za-z0-9+/]{60,}+(?:\n{1,2}[ \t]*+[A-Za-z0-9+/]{60,}+)*+=*+")
 _LAST_BASE64_LINE = re.compile(r"\n[ \t]*+(?:(?:[A-Za-z0-9+/]{4}){4,}+|[A-Za-z0-9+/]++={1,2})$", re.MULTILINE)
 _SHORTEST_BASE64 = 120  # a shorter one may be an id or a hash that someone looks for
-_AS_ONE_LETTER = bytes.maketrans((string.ascii_letters + string.digits + "+/").encode(), b"x" * 64)
 
 _PLUGIN_PROPERTY = re.compile(
     r"excalidraw-.*|(?:kanban|mindmap|database)-plugin|tq_.*|cssclass(?:es)?|obsidian(?:ui|editing)mode"
@@ -67,8 +65,7 @@ class Prose(NamedTuple):
 
 def without_machinery(markdown: str) -> Prose:
     """Remove queries, Templater code and badges, except where code shows them as an example, and base64 anywhere."""
-    spans = list(_find_code_and_badges(markdown)) if _MAY_HAVE_MARK.search(markdown) else []
-    spans += _find_encoded_data(markdown)
+    spans = [span for find in _FINDERS.found_in(markdown) for span in find(markdown)]
     if not spans:
         return Prose(markdown, has_same_links=True)
     has_same_links = all(_is_paragraph_of_badges(markdown, span) for span in spans)
@@ -124,11 +121,11 @@ def _is_paragraph_of_badges(markdown: str, span: Span) -> bool:
     return is_badge and starts_paragraph and _PARAGRAPH_END.match(markdown, end) is not None
 
 
-def _find_encoded_data(markdown: str) -> Iterator[Span]:
-    if "data:" in markdown:
-        yield from (found.span() for found in _DATA_URI.finditer(markdown))
-    if b"x" * 60 not in markdown.encode(errors="replace").translate(_AS_ONE_LETTER):  # many times quicker than `re`
-        return
+def _find_data_addresses(markdown: str) -> Iterator[Span]:
+    return (found.span() for found in _DATA_URI.finditer(markdown))
+
+
+def _find_base64(markdown: str) -> Iterator[Span]:
     for found in _BASE64.finditer(markdown):
         if _looks_encoded(found[0]):
             last_line = _LAST_BASE64_LINE.match(markdown, found.end()) if "\n" in found[0] else None
@@ -138,3 +135,13 @@ def _find_encoded_data(markdown: str) -> Iterator[Span]:
 def _looks_encoded(text: str) -> bool:
     """Base64 mixes both cases with digits, unlike a hash in hex or a gene's sequence."""
     return len(text) >= _SHORTEST_BASE64 and all(re.search(kind, text) for kind in ("[g-z]", "[G-Z]", "[0-9]"))
+
+
+# Each finder runs only on a text that has its cue.
+_FINDERS: Cues[Callable[[str], Iterator[Span]]] = Cues(
+    [
+        (r"<%|<img |!\[[^\[]|```|` ?\$?=|~~~|\.base\b", _find_code_and_badges),
+        ("data:", _find_data_addresses),
+        ("[A-Za-z0-9+/]{60}", _find_base64),
+    ]
+)

@@ -5,26 +5,29 @@ The looser the link between name and value, the more the value has to look like 
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
+from graphify.support.cues import Cues
 from graphify.support.words import STOP_WORDS, fold
 
 MARKER = "[redacted]"
 
 _MAX_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
-# Sought in lower case. Each has one first letter, which makes them all together quicker than a single pattern.
+# Sought in lower case, by RE2 and by `re`. The latter is quickest if each has one first letter.
 _CUES = (
-    "a(?:uth(?![a-z])|nahtar)",
+    "a(?:uth(?:[^a-z]|$)|nahtar)",
     "c(?:red|ontrase|hei|overy.(?:code|phrase)|kup.code)",
     "i(?:dentified|fre)",
-    "ke(?:y(?![a-rt-z])|nnwort)",
-    "p(?:ass|w|ins?(?![a-z])|arol)",
-    "s(?:ecret|ig(?![a-z])|ignature|ess|enha|eed.(?:phrase|words))",
+    "ke(?:y(?:[^a-rt-z]|$)|nnwort)",
+    "p(?:ass|w|ins?(?:[^a-z]|$)|arol)",
+    "s(?:ecret|ig(?:[^a-z]|$)|ignature|ess|enha|eed.(?:phrase|words))",
     "token",
     "wachtwoord",
+    "парол",
+    "密|口令|令牌|秘钥",
 )
-_CUES_BEYOND_ASCII = ("парол", "密", "口令", "令牌", "秘钥")
+_ALL_CUES = Cues((cue, cue) for cue in _CUES)
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
     r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
@@ -218,21 +221,16 @@ def _name_matches(text: str) -> Iterator[re.Match[str]]:
 
 def may_name_a_secret(text: str) -> bool:
     """A quick test: False if no word in the text could be the name of a secret."""
-    return next(_cue_offsets(text), None) is not None
+    return bool(_ALL_CUES.found_in(_lower(text)))
 
 
-def _cue_offsets(text: str) -> Iterator[int]:
-    lower = text.replace("İ", "i").lower()  # the one letter that would grow longer
-    for cue in _compiled_cues(lower.isascii()):
-        at = 0
-        while found := cue.search(lower, at):
-            yield found.start()
-            at = found.end()
+def _cue_offsets(text: str) -> list[int]:
+    lower = _lower(text)
+    return [found.start() for cue in _ALL_CUES.found_in(lower) for found in re.finditer(cue, lower)]
 
 
-@cache
-def _compiled_cues(ascii_only: bool) -> list[re.Pattern[str]]:
-    return [re.compile(cue) for cue in (_CUES if ascii_only else _CUES + _CUES_BEYOND_ASCII)]
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # the one letter that would grow longer
 
 
 @lru_cache(maxsize=1024)  # most properties recur in many notes

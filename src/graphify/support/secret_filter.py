@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from graphify.support.cues import Cues
 from graphify.support.field_secrets import secrets_in_fields
 from graphify.support.named_secrets import (
     MARKER,
@@ -26,7 +27,7 @@ _LONG_WORD = re.compile(b"x" * 20 + b"x*")
 
 class _Rule(NamedTuple):
     kind: str
-    cue: str  # quick to compile, and sought in lower case
+    cue: str  # in RE2's syntax, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
     is_one_word: bool = False  # it is sought only in long words, since the pattern is slow
 
@@ -38,6 +39,14 @@ _COOKIE = r"""[\w.%-]{1,200}+=(?:"[^\s";]++"(?=;|\s|$)|[^\s;"'`\\]*+)"""
 _NO_COOKIE = r"""[\w.%-]{1,200}+=(?:[$<{\s']|"(?![^\s";]++")|\.{3}|\[redacted|$)"""  # empty, or a placeholder
 _COOKIES = rf"(?!{_NO_COOKIE})({_COOKIE}(?:; ?(?:{_COOKIE}|[A-Z]\w++(?=;)))*+)"
 _KEY_LABEL = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+_KEY_PREFIX = (
+    r"sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
+    r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
+    r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
+    r"|SG\.[\w-]{16,32}\."
+)
+_PLAIN_KEY_PREFIX = "npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|dapi"  # only letters and digits follow
+_AWS_PREFIX = "AKIA|ASIA|ABIA|ACCA"
 _SECRETS = (
     _Rule(
         "private key",
@@ -58,19 +67,17 @@ _SECRETS = (
     _Rule("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
     _Rule(
         "API key",
-        "(?s).{20}",  # room for a long word; looking for those is quicker than any cue
-        rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:sk-(?:ant|proj|or|svcacct|admin)-|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|glsa_"
-        r"|xox[abeoprs]-|xapp-|[sr]k_(?:live|test)_|whsec_|GOCSPX-|AIza|ya29\.|pypi-Ag|dckr_pat_|do[opr]_v1_|sbp_"
-        r"|sb_secret_|shp(?:at|ss|ca|pa)_|lin_api_|sq0(?:atp|csp)-|hv[sb]\.|tskey-|ATATT|PMAK-|sntry[su]_|lsv2_"
-        rf"|SG\.[\w-]{{16,32}}\.){_MIXED}[\w-]{{16,}}=*|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
-        r"|(?:npm_|hf_|gsk_|r8_|xai-|pplx-|ntn_|secret_|dapi|key-(?=[0-9a-f]{32}\b))[A-Za-z0-9]{30,}"
-        r"|(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|SK[0-9a-f]{32}\b|LTAI[A-Za-z0-9]{16,})",
+        rf"(?i)(?:{_KEY_PREFIX}|{_PLAIN_KEY_PREFIX}|{_AWS_PREFIX}|sk-|key-|ltai)[\w-]{{16}}|sk[0-9a-f]{{32}}",
+        rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:{_KEY_PREFIX}){_MIXED}[\w-]{{16,}}=*"
+        rf"|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
+        rf"|(?:{_PLAIN_KEY_PREFIX}|key-(?=[0-9a-f]{{32}}\b))[A-Za-z0-9]{{30,}}"
+        rf"|(?:{_AWS_PREFIX})[A-Z0-9]{{16}}\b|SK[0-9a-f]{{32}}\b|LTAI[A-Za-z0-9]{{16,}})",
         is_one_word=True,
     ),
     _Rule("token", ":aa", r"(?<!\d)(\d{8,10}:AA[\w-]{30,})"),  # Telegram
     _Rule(
         "token",
-        "a(?:rer |sic |uthorization)",  # bearer and basic; with one first letter, the search is quicker
+        "bearer |basic |authorization",
         r"""(?i:authorization\\?["']?\]?[ \t]{0,9}[:=][ \t]{0,9}\\?["']?(?:bearer|basic|token|bot|apikey) {1,9})"""
         r"(?!(?i:auth\w*|headers?|scheme|with|and|plus|for)\b)([\w.~+/-]{3,}=*)(?<!\.)"
         r"|\b[Bb]earer {1,9}(?=[\w.~+/-]{0,80}?\d)(?![a-z]+\d?-[a-z-]+\b(?![\w-]))([\w.~+/-]{12,}=*)(?<!\.)"
@@ -85,7 +92,7 @@ _SECRETS = (
     # A password may hold an @ or a slash, but in `host:8080/@me` it is a port.
     _Rule(
         "credentials in a URL",
-        r"@(?<=\S@)",
+        r"[^\s\v]@",
         r"://[^\s:/?#]{0,200}+:(?!\d{1,5}[/?#])(?!/)([^\s@\"`]{1,500}+(?:@[^\s@/\"`,]{0,100}+(?=@))*)@(?=[\w\[$<{/])"
         r"|://(?=[\w-]{0,80}?\d)([\w-]{20,}+)@"
         r"|:([^\s:@]{1,200}+)@(?:tcp|unix)\(|\bjdbc:oracle:\w{1,9}:\w{1,99}/([^\s@]{1,200}+)@",
@@ -93,7 +100,7 @@ _SECRETS = (
     # `login: admin / ...`. Without spaces around the slash, it has to look less like a path.
     _Rule(
         "password",
-        r":\*{0,2} {1,9}`?[\w.@+-]{1,80}+`?(?: / |[/:](?!/))",
+        r":\*{0,2} {1,9}`?[\w.@+-]{1,80}`?(?: / |[/:](?:[^/]|$))",
         r"(?i:\b(?:log-?in|credentials|creds|user(?:name)? ?/ ?pass(?:word)?)\b)(?: [^\n:.]{1,40})?\*{0,2}:\*{0,2}"
         r" {1,9}`?[\w.@+-]{1,80}+`?(?: / `?|[/:](?=\w{0,40}[A-Z])(?=\w{0,40}[a-z])(?![^\s./]{0,80}[./]\w))"
         r"(?=\S{0,40}[A-Za-z])(?=\S{0,40}[\d!#$%*])([^\s`\"]{6,})(?<![.,;)])",
@@ -132,6 +139,8 @@ _CONTACTS = (
         r"[ :=.\"：是]{0,4}(?!\d{4}-\d\d-\d\d|\d{1,3}\.\d)(\(?\d(?:[ ().-]{0,2}\d){6,13})(?!\w)",
     ),
 )
+_SECRET_CUES = Cues((rule.cue, rule) for rule in _SECRETS)
+_CONTACT_CUES = Cues((rule.cue, rule) for rule in _CONTACTS)
 
 
 def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
@@ -192,22 +201,17 @@ def _without_secrets(text: str, contacts: bool, keep_lines: bool) -> tuple[str, 
     kinds: list[str] = []
     for _ in range(_PASSES):
         before = len(kinds)
-        for rule in _rules_with_cue_in(_SECRETS, text):
+        for rule in _SECRET_CUES.found_in(text.lower()):
             text = _replace_with_marker(text, _find(rule, text), kinds, keep_lines)
         if may_name_a_secret(text):
             text = _replace_with_marker(text, secrets_in_fields(text), kinds, keep_lines)
             text = _replace_with_marker(text, named_secrets(text), kinds, keep_lines)
             text = _replace_with_marker(text, secrets_in_columns(text), kinds, keep_lines)
-        for rule in _rules_with_cue_in(_CONTACTS, text) if contacts else ():
+        for rule in _CONTACT_CUES.found_in(text.lower()) if contacts else ():
             text = _replace_with_marker(text, _find(rule, text), kinds, keep_lines)
         if len(kinds) == before:
             break
     return text, kinds
-
-
-def _rules_with_cue_in(rules: Iterable[_Rule], text: str) -> list[_Rule]:
-    lower = text.lower()
-    return [rule for rule in rules if _compiled(rule.cue).search(lower)]
 
 
 @cache
