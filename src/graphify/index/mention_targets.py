@@ -1,7 +1,7 @@
 """Decide which note a name means in each place, where it could mean several or something else."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from pathlib import PurePosixPath
+from itertools import accumulate
 from typing import NamedTuple
 
 from graphify.notes.name_senses import ADD_ON, ADD_ON_KINDS, KEYWORD, THING, TOPIC
@@ -125,7 +125,8 @@ def _likeliest(namesakes: Sequence[Namesake], *, source: str, links: Collection[
 
 
 def _shared_folders(path: str, other: str) -> int:
-    return sum(other.startswith(f"{folder}/") for folder in PurePosixPath(path).parents)
+    folders = accumulate(f"{name}/" for name in path.split("/")[:-1])
+    return sum(map(other.startswith, folders))
 
 
 def _names_its_kind(name: str, sentence: str) -> bool:

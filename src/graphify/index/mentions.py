@@ -96,7 +96,7 @@ def _uses_in_batch(known: list[str], notes: Sequence[tuple[int, str, str]]) -> l
 def _uses(finder: UseFinder, file_id: int, names: str, blocks: str) -> list[_Use]:
     own = name_keys(orjson.loads(names))
     first: dict[tuple[str, str], tuple[int, str]] = {}
-    counts: Counter[tuple[str, str]] = Counter()
+    counts: dict[tuple[str, str], int] = {}
     left = MAX_PROSE
     for line, kind, text, marked in orjson.loads(blocks):
         if kind not in ("text", "heading"):
@@ -105,8 +105,9 @@ def _uses(finder: UseFinder, file_id: int, names: str, blocks: str) -> list[_Use
             text = text[:left]
         for name, manner, lines_in, context in finder.uses(kind, text, *marked):
             if name not in own:
-                first.setdefault((name, manner), (line + lines_in, context))
-                counts[name, manner] += 1
+                key = name, manner
+                first.setdefault(key, (line + lines_in, context))
+                counts[key] = counts.get(key, 0) + 1
         if left <= 0:
             break
     return [(name, file_id, manner, counts[name, manner], *place) for (name, manner), place in first.items()]

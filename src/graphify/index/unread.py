@@ -3,11 +3,13 @@
 import json
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from graphify.index.database import Index
 from graphify.notes.paths import extension
 from graphify.support.words import counted
+
+if TYPE_CHECKING:  # the workers that parse need no database
+    from graphify.index.database import Index
 
 _NOT_EXPECTED = {
     "settings": "json jsonc json5 yaml yml toml ini cfg conf config properties xml plist lock lockb sum mod work "
@@ -58,7 +60,7 @@ class Unread(NamedTuple):
         return json.dumps(self, sort_keys=True)
 
 
-def stored_unread(index: Index) -> Unread:
+def stored_unread(index: "Index") -> Unread:
     """Return the counts of the last refresh."""
     types, lacking = json.loads(index.read_meta("unread") or "[{}, {}]")
     return Unread(Counter(types), Counter(lacking))

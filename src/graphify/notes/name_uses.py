@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from graphify.notes.name_senses import PREPOSITIONS
-from graphify.notes.names import NameFinder, terms
+from graphify.notes.names import NameFinder
 from graphify.notes.sentences import quote, sentence_starts
 from graphify.support.ordinary_words import (
     CALENDAR_WORDS,
@@ -16,7 +16,7 @@ from graphify.support.ordinary_words import (
     WORD_ENDINGS,
     is_common,
 )
-from graphify.support.words import ENGLISH_STOP_WORDS, is_unspaced, term_pattern
+from graphify.support.words import ENGLISH_STOP_WORDS, fold_word, is_unspaced, term_pattern
 
 # How a name was written. It tells a thing that is meant from a word that merely occurs.
 PROPER = "proper"  # with a capital that only a name explains
@@ -31,7 +31,7 @@ _JOINED_AFTER = re.compile(r"[/@_][^\W\u3040-\ufaff]|\.[a-z]")
 _HYPHENS = ("-", "\u2010", "\u2011")
 _OPENS_A_PART = re.compile(r"(?:[:|\n]|\[.\]| [-–—→])\W*\Z")  # of a sentence, as after a colon or a checkbox
 _ENDS_A_LABEL = re.compile(r" *(?:[:：|\n]|\Z)")
-_WORD_BEFORE = re.compile(r"([^\W\d_]+)( of(?: the)?)? \Z")
+_WORD_BEFORE = re.compile(r"([^\W\d_]++)( of(?: the)?)? \Z")
 _WORD_AFTER = re.compile(r" ([^\W\d_]+)")
 _OF_AFTER = re.compile(r" of (?:the )?(\w)")
 _OBJECT_AFTER = re.compile(r" (?:an?|the|all|any|it|this|these|them|me|us|you|we|my|your|our)\b")
@@ -57,35 +57,46 @@ class UseFinder(NameFinder):
     def __init__(self, keys: Iterable[str]) -> None:
         super().__init__(keys)
         self.uses = lru_cache(maxsize=2048)(self._uses)  # templates repeat their lines
+        self._places = lru_cache(maxsize=2048)(self._find_places)  # and more of them differ only in their links
 
     def _uses(self, kind: str, text: str, *marked: int) -> list[Use]:
-        if kind not in ("text", "heading"):
+        if kind not in ("text", "heading") or marked == (0, len(text)):
             return []
         prose = _blank_marked_spans(text, marked) if marked else text
-        if not (spans := list(self.spans(terms(prose)))):
+        if not (places := self._places(prose)):
             return []
-        pieces = term_pattern(prose).split(prose)  # gaps and terms by turns
-        ends = list(accumulate(map(len, pieces)))
         starts = sentence_starts(text)
-        first_letters = (_FIRST_LETTER.search(text, start) for start in starts)
-        openings = {letter.start() for letter in first_letters if letter}
+        openings = {letter.start() for start in starts if (letter := _FIRST_LETTER.search(text, start))}
         uses = []
         lines = 0
         counted = 0
-        previous_end = -1
-        for name, first, last in spans:
-            start, end = ends[2 * first], ends[2 * last + 1]
+        for name, start, end, is_part in places:
             lines += text.count("\n", counted, start)
             counted = start
-            is_compound = start == previous_end and is_unspaced(text[start])  # of two names, with no space
-            previous_end = end
-            is_part = is_compound or _is_in_a_word(prose, start, end) or _is_in_a_name(prose, start, end, openings)
-            if is_part or _is_date_in_a_field(prose, start, end):
+            if is_part or _is_in_a_name(prose, start, end, openings):
                 uses.append((name, PART, lines, ""))
             else:
                 manner = _manner(text, start, end, is_heading=kind == "heading", openings=openings)
                 uses.append((name, manner, lines, quote(text, starts, start)))
         return uses
+
+    def _find_places(self, prose: str) -> list[tuple[str, int, int, bool]]:
+        """Return each name with its start and end, and whether it is part of a word or of a field."""
+        is_ascii = prose.isascii()
+        pieces = term_pattern(prose).split(prose.lower() if is_ascii else prose)  # gaps and terms by turns
+        folded = pieces[1::2] if is_ascii else list(map(fold_word, pieces[1::2]))
+        if not (spans := list(self.spans(folded))):
+            return []
+        ends = list(accumulate(map(len, pieces)))
+        places = []
+        previous_end = -1
+        for name, first, last in spans:
+            start, end = ends[2 * first], ends[2 * last + 1]
+            is_compound = start == previous_end and is_unspaced(prose[start])  # of two names, with no space
+            previous_end = end
+            is_part = is_compound or _is_in_a_word(prose, start, end) or _is_date_in_a_field(prose, start, end)
+            places.append((name, start, end, is_part))
+        return places
 
 
 def _manner(text: str, start: int, end: int, *, is_heading: bool, openings: set[int]) -> str:
@@ -145,8 +156,7 @@ def _is_in_a_name(text: str, start: int, end: int, openings: set[int]) -> bool:
     after = _OF_AFTER.match(text, end)
     if after and after[1].isupper() and is_common(name):  # `The Dawn of Everything`
         return True
-    before = _WORD_BEFORE.search(text, max(0, start - _LOOK_BACK), start)
-    if not before or not before[1][0].isupper() or before[1].lower() in _FREE_BEFORE:
+    if not (before := _name_before(text, start)):
         return False
     opens = _opens(text, before.start(), openings)
     if name in GIVEN_NAMES:  # `Ask Max`, but `Mad Max`
@@ -159,10 +169,19 @@ def _is_in_a_name(text: str, start: int, end: int, openings: set[int]) -> bool:
 
 def _has_an_owner(text: str, start: int, openings: set[int]) -> bool:
     """Whether a word with no capital follows a name, and so is that one's: `the Notion sidebar`, `PDF 阅读器`."""
-    before = _WORD_BEFORE.search(text, max(0, start - _LOOK_BACK), start)
-    if not before or before[2] or not before[1][0].isupper() or before[1].lower() in _FREE_BEFORE:
+    before = _name_before(text, start)
+    if not before or before[2]:
         return False
     return is_unspaced(text[start]) or not _opens(text, before.start(), openings)
+
+
+def _name_before(text: str, start: int) -> re.Match[str] | None:
+    """Match the word before this place, with any `of`, if it has a capital that may be a name's."""
+    window = max(0, start - _LOOK_BACK)
+    if not text.endswith(" ", 0, start) or text[window:start].islower():  # far quicker than the search
+        return None
+    before = _WORD_BEFORE.search(text, window, start)
+    return before if before and before[1][0].isupper() and before[1].lower() not in _FREE_BEFORE else None
 
 
 def _is_in_unspaced_word(text: str, start: int, end: int) -> bool:
@@ -187,6 +206,10 @@ def _script(character: str) -> str:
 
 def _blank_marked_spans(text: str, marked: tuple[int, ...]) -> str:
     """The text with its marked spans blanked out, so that no name is found in or across them."""
-    pieces = [text[start:end] for start, end in pairwise((0, *marked, len(text)))]
-    pieces[1::2] = [span and "\0".ljust(len(span)) for span in pieces[1::2]]
-    return "".join(pieces)
+    pieces: list[str] = []
+    at = 0
+    for start, end in zip(marked[::2], marked[1::2], strict=False):
+        span = text[start:end]  # it may reach past the text, whose end is trimmed
+        pieces += text[at:start], span and "\0".ljust(len(span))
+        at = end
+    return "".join(pieces) + text[at:]

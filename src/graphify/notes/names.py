@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 from graphify.support.words import fold_word, term_pattern
 
 MAX_NAME_TERMS = 24
 
 QUALIFIER = re.compile(r" \([^()]*\)$")
+# Most names are a few plain words, and need no closer look.
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{1,30}+(?:[ -][A-Za-z0-9]{1,30}+){0,9}+")
 
 
 def terms(text: str) -> list[str]:
@@ -21,6 +23,8 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=64)  # each of a note's names is asked for several times in a row
 def name_key(name: str) -> str:
     """Return the form under which a name is looked up; empty if it is too short or too long to look for."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name.lower().replace("-", " ")
     parts = terms(name[:400])
     is_word = [part[:1].isalnum() for part in parts]
     if True not in is_word or len(parts) > MAX_NAME_TERMS or "\0" in parts:  # which stands for a blanked span
@@ -36,7 +40,9 @@ def name_key(name: str) -> str:
 
 def name_keys(names: Iterable[str]) -> set[str]:
     """Return the keys of these names. `Mercury (planet)` also goes by `Mercury`."""
-    return {name_key(form) for name in names for form in {name, QUALIFIER.sub("", name)}} - {""}
+    forms = [*names]
+    forms += [QUALIFIER.sub("", name) for name in forms if "(" in name]
+    return set(map(name_key, forms)) - {""}
 
 
 class NameFinder:
@@ -50,7 +56,7 @@ class NameFinder:
         """Yield each name among the terms, with the positions of its first and last term."""
         beginnings = self._beginnings
         last = -1
-        for first in [number for number, part in enumerate(parts) if part in beginnings]:
+        for first in compress(count(), map(beginnings.__contains__, parts)):
             if first <= last:
                 continue
             phrase = parts[first]

@@ -29,6 +29,8 @@ _SPACED_WORD = (
 _WORD = f"{_SPACED_WORD}|[{CJK}]|{_CLUSTER}"
 _TERM = f"{_SPACED_WORD}|[{CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
 _ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
+# Such a word, or one mark. With the first character as one class, `re` skips the gaps quickly.
+_ASCII_TERM = r"([!-&(-,.-^`-~\0-\x08\x0e-\x1b\x7f](?:(?<=[A-Za-z])(?:\+\+|#)(?!\w)|(?<=[A-Za-z0-9])[A-Za-z0-9]++|))"
 _PUNCTUATION_TO_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
 # Letters that Unicode does not take apart, and those that keyboards of one script spell in two ways.
@@ -124,7 +126,12 @@ def term_pattern(text: str) -> re.Pattern[str]:
 
 def is_unspaced(word: str) -> bool:
     """Whether the word starts in a script without spaces, such as Chinese, Japanese or Thai."""
-    return word[:1] >= "\u0e01" and re.match(f"[{CJK}{_CLUSTERED}]", word) is not None
+    return word[:1] >= "\u0e01" and _unspaced_letter().match(word) is not None
+
+
+@cache
+def _unspaced_letter() -> re.Pattern[str]:
+    return re.compile(f"[{CJK}{_CLUSTERED}]")
 
 
 def estimate_tokens(text: str) -> int:
@@ -147,5 +154,7 @@ def truncate(text: str, length: int) -> str:
 @cache
 def _pattern(ascii_only: bool, with_punctuation: bool) -> re.Pattern[str]:
     """Compiled on demand, since the Chinese ranges take a tenth of a recall's time."""
+    if ascii_only and with_punctuation:
+        return re.compile(_ASCII_TERM)
     word = _ASCII_WORD if ascii_only else _TERM if with_punctuation else _WORD
     return re.compile(rf"({word}|[^\w\s'’\u2010-\u2013-])" if with_punctuation else word)
