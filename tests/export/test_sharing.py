@@ -11,7 +11,7 @@ from graphify.export import sharing
 from graphify.export.sharing import SecondProcess
 
 OUT = Path("graphify-out")
-SHARE = {"graph.graphml", "graph.json", "graph.html"}
+SHARE = {"graph.graphml", "graph.cypher", "graph.html"}
 NOTES = {
     "Tea.md": "---\ndate: 2024-05-06\nkind: <drink>\n---\nGoes with [[Clay#Glaze]] & [[auth]]. #auth",
     "Clay.md": "Fired in a [[Kiln]], never in [[Diary]].\n# Glaze\nby:: [[Tea]]",
@@ -52,7 +52,7 @@ def written_alone(vault, monkeypatch, **options):
 
 def test_shared_exports_are_those_of_one_process(vault, rendered_here, monkeypatch):
     assert vault.build().warnings == []
-    assert rendered_here == {"graph.svg", "graph.cypher", "GRAPH_REPORT.md"}
+    assert rendered_here == {"graph.svg", "graph.json", "GRAPH_REPORT.md"}
     assert not vault.build().changed
     assert exports() == written_alone(vault, monkeypatch)
 

@@ -12,7 +12,7 @@ import orjson
 
 from graphify.export.contents import ExportContents, asset, in_batches
 from graphify.export.markup import json_lines
-from graphify.export.property_graph import REMOVED, Neo4jNode, links_of, nodes_of, row_of, type_of
+from graphify.export.property_graph import REMOVED, Neo4jNode, memberships_of, nodes_of, row_of, type_of
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
@@ -38,8 +38,8 @@ DELETE r;
 """
 
 
-def render(contents: ExportContents) -> Iterator[bytes]:
-    """Yield the file in chunks."""
+def render(contents: ExportContents, links: Iterable[bytes] | None = None) -> Iterator[bytes]:
+    """Yield the file in chunks. `links` is what `render_links` gave, if that was run ahead."""
     vault = _literal(contents.vault_name)
     nodes: defaultdict[tuple[tuple[str, ...], tuple[str, ...]], list[Neo4jNode]] = defaultdict(list)
     for node in nodes_of(contents):
@@ -50,8 +50,14 @@ def render(contents: ExportContents) -> Iterator[bytes]:
         merge = _NODES.format(vault=vault, labels=":".join(labels), label_list=_literal(labels), removed=REMOVED)
         for batch in in_batches(alike, _BATCH):
             yield _statement(b",\n".join(map(_node_line, batch)), keys, merge)
-    yield from _link_statements(links_of(contents), vault)
+    yield from render_links(contents) if links is None else links
+    yield from _link_statements(memberships_of(contents), vault)
     yield _FORMER_MEMBERSHIPS.format(vault=vault).encode()
+
+
+def render_links(contents: ExportContents) -> Iterator[bytes]:
+    """Yield the statements that do not depend on the communities."""
+    return _link_statements(contents.graph.links, _literal(contents.vault_name))
 
 
 def _link_statements(links: Iterable[Attributes], vault: str) -> Iterator[bytes]:

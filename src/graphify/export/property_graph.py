@@ -55,6 +55,11 @@ def nodes_of(contents: ExportContents) -> Iterator[Neo4jNode]:
 def links_of(contents: ExportContents) -> Iterator[Attributes]:
     """Yield the relationships. `source`, `target` and `key` identify each, and tell ours from the user's."""
     yield from contents.graph.links
+    yield from memberships_of(contents)
+
+
+def memberships_of(contents: ExportContents) -> Iterator[Attributes]:
+    """Yield the relationships that lead from each node to its community."""
     for node, attributes in contents.graph.nodes.items():
         yield {"source": node, "target": f"community:{attributes['community']}", "key": "in_community"}
 

@@ -12,7 +12,8 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from threading import Thread
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from graphify.export.output import Draft
 from graphify.graph.model import Community
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from graphify.graph.layout import Layout
 
 FEWEST_LINKS = 10_000  # a smaller graph is exported before another Python has started
-FORMATS = ("graphml", "json", "html")  # about half of the work; each has a `render_links`
+FORMATS = ("cypher", "graphml", "html")  # each has a `render_links`, and the first needs no layout
 
 
 class Order(NamedTuple):
@@ -37,11 +38,10 @@ class Order(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """The second message: what the build has worked out meanwhile."""
+    """The second message: what the build has worked out meanwhile. The third is the layout."""
 
     communities: list[Community]
     pageranks: list[float]
-    layout: "Layout"
 
 
 class SecondProcess:
@@ -52,6 +52,7 @@ class SecondProcess:
         self._paths = {form: folder / FILES[form] for form in FORMATS if FILES[form] in names}
         self._is_wanted = bool(self._paths) and links >= FEWEST_LINKS and (os.cpu_count() or 1) > 1
         self._process: subprocess.Popen[bytes] | None = None
+        self._sending: Thread | None = None
         self._is_writing = False
 
     def start(self) -> None:
@@ -77,7 +78,9 @@ class SecondProcess:
             return []
         pageranks = [node["pagerank"] for node in contents.graph.nodes.values()]
         self._is_writing = True
-        self._send(Findings(contents.graph.communities, pageranks, contents.layout))
+        self._send(Findings(contents.graph.communities, pageranks))
+        if [*self._paths] != ["cypher"]:
+            self._send(contents.layout)
         return share
 
     def drafts(self) -> dict[str, Draft]:
@@ -93,10 +96,22 @@ class SecondProcess:
         if self._process:
             if not self._is_writing:
                 self._process.kill()
+            if self._sending:
+                self._sending.join()
             self._process.communicate()
 
-    def _send(self, message: Order | Findings) -> None:
-        if self._process and self._process.stdin:
-            with suppress(OSError):  # it has ended, as `drafts` will show
-                self._process.stdin.write(pickle.dumps(message))
-                self._process.stdin.flush()
+    def _send(self, message: "Order | Findings | Layout") -> None:
+        """Send in a thread, so that the build goes on while the process is too busy to read."""
+        if self._process:
+            self._sending = Thread(
+                target=_write_after, args=(self._sending, self._process.stdin, pickle.dumps(message))
+            )
+            self._sending.start()
+
+
+def _write_after(earlier: Thread | None, pipe: IO[bytes], message: bytes) -> None:
+    if earlier:
+        earlier.join()
+    with suppress(OSError):  # the process has ended, as `drafts` will show
+        pipe.write(message)
+        pipe.flush()

@@ -1,8 +1,6 @@
 """Read the graph's nodes and links from the index."""
 
 from functools import cache
-from itertools import chain, groupby
-from operator import itemgetter
 from sys import intern
 
 import orjson
@@ -19,14 +17,12 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
     """Return the nodes and links. Links of one kind between two nodes become one, citing the first in prose."""
     nodes = _nodes(index)
     links: list[Attributes] = []
-    # Sorting one source's rows at a time frees each soon after it is made, which is much faster.
-    rows = chain.from_iterable(sorted(own) for _, own in groupby(index.graph_links(), itemgetter(0)))
+    rows = index.graph_links()
     anchors = index.link_anchors()
     place = cache(_place)
     unit = cache(unit_of)
     last = None
-    may_dangle = False
-    for source, target, relation, name, score, line, context, written, confidence, count, cited in rows:
+    for source, target, relation, name, score, line, context, written, confidence, count, cited in sorted(rows):
         if last == (source, target, relation, name):  # its weight counts them all
             links[-1]["weight"] += count
             if context and not links[-1]["context"] and not cited:  # the first stood in a comment
@@ -35,9 +31,7 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
         # Equal texts become one object, which every later step looks up and compares much faster.
         source, target, relation = intern(source), intern(target), intern(relation)
         last = source, target, relation, name
-        if target not in nodes and cited:  # a linker's edge to a tag does not spell it
-            may_dangle = True
-        elif target not in nodes:
+        if target not in nodes and not cited:  # a linker's edge to a tag does not spell it
             kind, label = ("tag", f"#{written}") if target.startswith(TAG) else ("unresolved", without_md(written))
             nodes[target] = {"id": target, "kind": kind, "label": label, "file_type": "concept", "source_file": ""}
         link = {
@@ -57,8 +51,8 @@ def read_graph(index: Index) -> tuple[Nodes, list[Attributes]]:
         if last in anchors:
             link["anchors"] = anchors[last]
         links.append(link)
-    if may_dangle:  # a document may be linked to a tag that only notes which the viewer does not see have
-        links = [link for link in links if link["target"] in nodes]
+    # A document may be linked to a tag that only notes which the viewer does not see have.
+    links = [link for link in links if link["target"] in nodes]
     return {node: nodes[node] for node in sorted(nodes)}, links
 
 

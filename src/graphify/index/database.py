@@ -71,12 +71,16 @@ def with_index(root: Path, action: Callable[[Index], T]) -> T:
         raise database_failure(path, error) from error
 
 
-def peek(root: Path, question: Callable[[Index], T]) -> T | None:
-    """Ask the index as it stands, without ever waiting for it. None if there is none that can be read."""
+def peek(root: Path, question: Callable[[Index], T], *, is_verified: bool = False) -> T | None:
+    """Ask the index as it stands, without ever waiting for it. None if there is none that can be read.
+
+    `is_verified` spares the search for damage, when the process that started this one makes it.
+    """
     path = graph_folder("cache", root) / "index.sqlite"
     with suppress(sqlite3.DatabaseError), _opened(path, timeout=0.2) as db:
         if _is_current(db):
-            db.checksums.check()
+            if not is_verified:
+                db.checksums.check()
             return question(Index(db))
     return None
 

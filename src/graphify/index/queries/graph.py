@@ -169,9 +169,9 @@ class GraphQueries(Queries):
         ).fetchall()
 
     def graph_links(self) -> Iterable[tuple[Any, ...]]:
-        """Return every link in order of source, in plain tuples, which a large graph reads and sorts much faster."""
+        """Return every link, in plain tuples, which a large graph reads and sorts much faster."""
         columns = "source, target, relation, property, -score, line, context, written, confidence, count, cited"
-        return self.execute(f"SELECT {columns} FROM edges WHERE target IS NOT NULL ORDER BY source")
+        return self.execute(f"SELECT {columns} FROM edges WHERE target IS NOT NULL")
 
     def link_anchors(self, source: str | None = None) -> dict[tuple[str, str, str, str], list[str]]:
         """Return the distinct headings and blocks that links point to, by source, target, relation and property."""

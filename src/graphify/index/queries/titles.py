@@ -9,7 +9,9 @@ from graphify.support.sql import EACH, each
 from graphify.support.words import fold
 
 _MAX_SHARERS = 3  # a title on more file names than this names none of them
-_NOTES = "SELECT path FROM files WHERE kind IN ('note', 'canvas') AND NOT hidden"
+_IS_NOTE = "kind IN ('note', 'canvas') AND NOT hidden"
+_NOTES = f"SELECT path FROM files WHERE {_IS_NOTE}"
+_TITLED = "SELECT path, title, folded FROM files JOIN titles USING (id)"
 
 
 class TitleQueries(Queries):
@@ -17,9 +19,13 @@ class TitleQueries(Queries):
 
     def titles(self, nodes: Iterable[str]) -> dict[str, str]:
         """Return each node's title, to show beside its path: a note's `title` property, or else its file name."""
+        nodes = list(nodes)
+        return self._titles(nodes, self.execute(f"{_TITLED} WHERE path IN {EACH}", [each(nodes)]).fetchall())
+
+    def _titles(self, nodes: list[str], rows: list[tuple[str, str, str]]) -> dict[str, str]:
+        """Return the nodes' titles, given the `rows` of those that have the property."""
         titles = {node: title_of(node) for node in nodes}
-        query = f"SELECT path, title, folded FROM files JOIN titles USING (id) WHERE path IN {EACH}"
-        if rows := self.execute(query, [each(titles)]).fetchall():
+        if rows:
             copied = self._copied_titles({folded for _, _, folded in rows})
             titles.update({path: title for path, title, folded in rows if folded not in copied})
         return titles
@@ -32,7 +38,8 @@ class TitleQueries(Queries):
 
     def note_labels(self) -> dict[str, str]:
         """Return the `labels` of all notes and canvases."""
-        return told_apart(self.titles(self.column(_NOTES)))
+        rows = self.execute(f"{_TITLED} WHERE {_IS_NOTE}").fetchall()
+        return told_apart(self._titles(self.column(_NOTES), rows))
 
     def notes_called(self, names: Iterable[str]) -> list[str]:
         """Return the notes and canvases that have one of the names as file name or `title`, in any case."""
