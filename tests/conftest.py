@@ -5,8 +5,10 @@ from contextvars import copy_context
 import pytest
 from hypothesis import HealthCheck, settings
 
+from capping import run_capped
 from graphify import Vault
 from graphify.interfaces.cli import main
+from platforms import WINDOWS, skip_without_symbolic_links, write_text_as_on_linux
 from running import Run
 
 settings.register_profile(
@@ -15,6 +17,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A run in the background ignores Ctrl+C, and so would the processes that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def on_windows():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        if WINDOWS:
+            write_text_as_on_linux(monkeypatch)
+            skip_without_symbolic_links(monkeypatch)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +105,4 @@ def cli(capsys, monkeypatch):
 @pytest.fixture
 def capped():
     """Like `cli`, in a process that is capped in memory and time."""
-    from capping import run_capped  # it needs Unix, and the other tests must load without
-
     return run_capped

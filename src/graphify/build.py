@@ -30,6 +30,7 @@ from graphify.notes.exports import FILES, FORWARDER, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode
+from graphify.support.file_access import delete_file
 from graphify.support.graph_folders import (
     drop_absent_indexes,
     graph_folder,
@@ -207,7 +208,7 @@ def _run_stages(index: Index, pool: Workers, second: SecondProcess, plan: _Plan)
         if not has_notes(index) or (repository and not index.paths(hidden=False)):
             # The last note has gone or become private, and must not live on in what was made of it.
             for name in plan.output.as_written():
-                (plan.output.folder / name).unlink()
+                delete_file(plan.output.folder / name)
             maps.remove()
             raise NothingToBuildError(f"{graph_subject(root)}: {_why_empty(unread)}")
         if repository:  # the vault's bad files are for its own build to name
@@ -259,7 +260,7 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
     if FILES["html"] in stale and is_export(forwarder := plan.output.folder / FORWARDER):
-        forwarder.unlink()  # the note that it names may have been erased or made private
+        delete_file(forwarder)  # the note that it names may have been erased or made private
     vault_name = _vault_name(plan.output.root)
     seating_file = graph_folder("cache", plan.output.root) / "seating-v1.json"
     # What has text comes first, since leaving it out changes the graph.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
+from graphify.support.file_access import read_text
 from graphify.support.folders import user_folder
 from graphify.support.project_bindings import EVERYWHERE, Match, load_bindings, nearest_binding, read_bindings
 from graphify.support.vault_identity.recognise import current_path, folder_name
@@ -139,7 +140,7 @@ def read_settings_file(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_SETTINGS_MB * 1_000_000:
             raise GraphifyError(f"{path}: is over the size limit of {MAX_SETTINGS_MB} MB")
-        return path.read_text(encoding="utf-8-sig")
+        return read_text(path, encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except UnicodeDecodeError as error:

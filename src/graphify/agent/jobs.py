@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphify.agent.session import Session
 from graphify.support.detached import start_detached
+from graphify.support.file_access import delete_file
 from graphify.support.folders import user_folder, vault_folder
 from graphify.support.project_bindings import EVERYWHERE, Binding, load_bindings, nearest_binding, write_bindings
 
@@ -83,7 +84,7 @@ def flag_failures(root: Path, buffer: "Buffer") -> None:
         flag.parent.mkdir(exist_ok=True)
         flag.touch()
     else:
-        flag.unlink(missing_ok=True)
+        delete_file(flag)
         with suppress(OSError):  # it is missing, or has another vault's flag
             flag.parent.rmdir()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from graphify.agent.jobs import digest_of
 from graphify.agent.session import Session
+from graphify.support.file_access import delete_file
 from graphify.support.folders import user_folder
 
 
@@ -29,7 +30,7 @@ def tell_untold(session: Session) -> tuple[str, str] | None:
     message = of_retired(session, {file.name.partition("-")[2] for file in files})
     if message is not None:  # or else the index is still busy
         for file in files:
-            file.unlink(missing_ok=True)
+            delete_file(file)
         with suppress(OSError):  # it has another project's files
             _folder().rmdir()
     return message

@@ -12,6 +12,7 @@ from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import COPY_FOLDER, EDITED, FILES, OUTPUT_FOLDER
 from graphify.notes.scan import permissions_in
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
+from graphify.support.paths import nearest_spelling
 
 
 def widest_mode(index: Index, root: Path, out: Path) -> int:
@@ -86,7 +87,7 @@ def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
     tracked = sorted({path.partition("/")[0] for path in tracked_files(folder, *globs)}) if names else []
     if not tracked:
         return []
-    command = untrack_command(os.path.relpath(folder / name) for name in tracked)
+    command = untrack_command(nearest_spelling(folder / name) for name in tracked)
     return [f"{folder}: git tracks exports here, which quote your notes; untrack them with: {command}"]
 
 

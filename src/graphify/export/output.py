@@ -18,6 +18,7 @@ from graphify.graph.algorithms import ClusteringMethod
 from graphify.index.inventory import BuildScope, read_build_scope
 from graphify.notes.exports import EDITED, FILES, is_export
 from graphify.support.atomic import write_atomically
+from graphify.support.file_access import delete_file, read_bytes, rename_file, replace_file
 from graphify.support.graph_folders import graph_folder, graph_of, graph_subject, recorded_repositories
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 from graphify.support.vault_identity.recognise import path_after_move
@@ -77,7 +78,7 @@ def _from_receipts(root: Path) -> dict[Path, OutputRecord]:
     found = {}
     for file in sorted(graph_folder("cache", root).glob("exports-*-v1.json"), key=os.path.getmtime):
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
-            receipt = json.loads(file.read_bytes())
+            receipt = json.loads(read_bytes(file))
             made = receipt["made"]
             folder = path_after_move(root, Path(os.path.realpath(receipt["folder"])))
             with_text = {FILES[form] for form in made["formats"] if made["text"]}
@@ -99,7 +100,7 @@ class OutputFolder:
         name = f"exports-{blake2b(os.fsencode(self._real), digest_size=8).hexdigest()}-v{_RECEIPT_VERSION}.json"
         self._receipt_file = graph_folder("cache", root) / name
         try:
-            receipt = json.loads(self._receipt_file.read_bytes())
+            receipt = json.loads(read_bytes(self._receipt_file))
             self._files = dict(receipt["files"])
             self.counts = {name: receipt["counts"][name] for name in COUNTS}
         except (OSError, ValueError, TypeError, KeyError):
@@ -130,7 +131,7 @@ class OutputFolder:
         written = self._written.get(name)
         if not is_export(path) or (written and _is_unchanged(path, written)):
             return False
-        content = path.read_bytes().replace(b"\r\n", b"\n")  # git may have changed the line ends
+        content = read_bytes(path).replace(b"\r\n", b"\n")  # git may have changed the line ends
         if name in _CHECKSUMMED and (comment := _CHECKSUM.search(content)):
             return int(comment[1], 16) != crc32(content[: comment.start()] + content[comment.end() :])
         upcoming = self.record.upcoming if self.record else ()
@@ -142,7 +143,7 @@ class OutputFolder:
         aside = next(free for free in names if not os.path.lexists(self.folder / free))
         self.warnings += ignore_exports(self.folder, [aside])
         try:
-            (self.folder / name).rename(self.folder / aside)
+            rename_file(self.folder / name, self.folder / aside)
         except OSError as error:
             raise GraphifyError(f"{self.folder / name}: was edited, and cannot be renamed: {error.strerror}") from error
         self.warnings.append(f"{self.folder / name}: has been edited, so your version is kept as {aside}")
@@ -164,7 +165,7 @@ class OutputFolder:
             if name in edited:
                 self._set_aside(name)
             try:
-                draft.file.replace(path)
+                replace_file(draft.file, path)
             except OSError as error:
                 self._save_record(method)  # of those that have been moved
                 raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
@@ -191,7 +192,7 @@ class OutputFolder:
         for repository in [None, *recorded_repositories(self.root)]:
             with graph_of(repository):
                 if (other := self._record_place()[1]) != record_file:
-                    other.unlink(missing_ok=True)
+                    delete_file(other)
 
     def _record_place(self) -> tuple[Path, Path]:
         """Return the folder as it is recorded, and the record's file. One in the vault or repository moves with it."""
@@ -214,7 +215,7 @@ def _is_unchanged(path: Path, written: WrittenFile) -> bool:
         return True
     if written.checksum is None:  # the first release kept none; a move to another disk keeps size and time
         return written.stamp.split()[:2] == file_stamp(path).split()[:2]
-    return is_export(path) and crc32(path.read_bytes()) == written.checksum
+    return is_export(path) and crc32(read_bytes(path)) == written.checksum
 
 
 def file_stamp(path: Path) -> str:

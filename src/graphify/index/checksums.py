@@ -13,22 +13,24 @@ from _thread import allocate_lock
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import FileIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from zlib import crc32
+
+from graphify.support.file_access import delete_file, open_to_read, read_bytes, replace_file
 
 PAGE_SIZE = 16384
 _LOG_HEADER_SIZE = 32
 _FRAME_HEADER = struct.Struct(">II8s8x")  # the page's number, the database's size if this is a commit, and the salt
 _HEADER = struct.Struct("<8sI")  # the salt of the log that was last read, and how many of its frames
 _UNKNOWN = 0  # for a page that was never written
+_LOCK_PAGE = (1 << 30) // PAGE_SIZE  # SQLite stores nothing there and takes its locks on it, so Windows bars reading it
 _SMALL = 16_000_000  # bytes; every build checks an index up to this size
 _CHECK_EVERY = 86400  # seconds; how often a build with nothing to do checks a larger one
 
 # Closing any descriptor of a file drops all of this process's locks on it, SQLite's too. So ours stay open until no
 # thread has an index open.
-_open_files: dict[tuple[Path, int], FileIO] = {}
+_open_files: dict[tuple[Path, int], BinaryIO] = {}
 _users: list[Path] = []
 _lock = allocate_lock()
 
@@ -50,7 +52,7 @@ def _read_log(database: Path) -> _Log:
     salt = b""
     committed = 0
     pages = 0
-    with suppress(FileNotFoundError), open(f"{database}-wal", "rb", buffering=0) as file:
+    with suppress(FileNotFoundError), open_to_read(f"{database}-wal", buffering=0) as file:
         salt = file.read(_LOG_HEADER_SIZE)[16:24]
         while len(header := file.read(_FRAME_HEADER.size)) == _FRAME_HEADER.size:
             number, size, frame_salt = _FRAME_HEADER.unpack(header)
@@ -134,7 +136,11 @@ class Checksums:
     def discard(self) -> None:
         """Delete the checksums, so that they are taken anew."""
         for file in (self._sums_file, self._stamp_file, self._damage_file):
-            file.unlink(missing_ok=True)
+            delete_file(file)
+
+    def mark_damaged(self) -> None:
+        """Have every later connection take the index for damaged."""
+        self._damage_file.touch()
 
     def after_switch_to_log(self) -> None:
         """Count changes from here on. No checksum is older than the switch, so it is no cause to take them again."""
@@ -155,13 +161,13 @@ class Checksums:
         try:
             db.rollback()
             if is_rewritten:
-                self._sums_file.unlink(missing_ok=True)
+                delete_file(self._sums_file)
             db.execute("PRAGMA busy_timeout = 0")
             if db.execute("PRAGMA journal_mode").fetchone()[0] == "wal":
                 db.execute("BEGIN IMMEDIATE")
                 self._update()
         except ChecksumError:
-            self._damage_file.touch()
+            self.mark_damaged()
         except sqlite3.Error:
             pass
         except OSError:  # as on a full disk; they are taken anew next time
@@ -189,7 +195,7 @@ class Checksums:
             self._is_trusted = True
         if log.frames:
             sums = sums[: log.pages] + array("I", [_UNKNOWN]) * (log.pages - len(sums))
-            with open(f"{self._path}-wal", "rb", buffering=0) as file:
+            with open_to_read(f"{self._path}-wal", buffering=0) as file:
                 for page, offset in dict(log.frames[read:]).items():
                     if 0 <= page < len(sums):
                         file.seek(offset)
@@ -197,11 +203,11 @@ class Checksums:
         # Not synced to the disk: if a power cut loses it, the index is rebuilt.
         draft = self._sums_file.with_suffix(".new")
         draft.write_bytes(_HEADER.pack(log.salt, len(log.frames)) + sums.tobytes())
-        draft.replace(self._sums_file)
+        replace_file(draft, self._sums_file)
 
     def _read(self) -> _StoredSums | None:
         try:
-            content = self._sums_file.read_bytes()
+            content = read_bytes(self._sums_file)
             salt, frames = _HEADER.unpack_from(content)
             return _StoredSums(salt, frames, array("I", content[_HEADER.size :]))
         except FileNotFoundError:
@@ -216,10 +222,12 @@ class Checksums:
         return True
 
     def _sum_of(self, page: int) -> int:
+        if page == _LOCK_PAGE:
+            return crc32(bytes(PAGE_SIZE))
         key = (self._path, self._opened_as[0])
         with _lock:
             if key not in _open_files:
-                _open_files[key] = FileIO(self._path)
+                _open_files[key] = open_to_read(self._path, buffering=0)
             _open_files[key].seek(page * PAGE_SIZE)
             return crc32(_open_files[key].read(PAGE_SIZE))
 
@@ -232,5 +240,5 @@ class Checksums:
 
     def _known_stamp(self) -> tuple[int, ...]:
         with suppress(OSError, ValueError):
-            return tuple(map(int, self._stamp_file.read_bytes().split()))
+            return tuple(map(int, read_bytes(self._stamp_file).split()))
         return ()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphify import __version__
-from graphify.errors import database_failure
+from graphify.errors import GraphifyError, database_failure
 from graphify.index.checksums import PAGE_SIZE, Checksums, keeping_locks
 from graphify.index.queries.forbids import ForbidsQueries
 from graphify.index.queries.graph import GraphQueries
@@ -18,6 +18,7 @@ from graphify.index.queries.text import TextQueries
 from graphify.index.queries.titles import TitleQueries
 from graphify.index.queries.vocabulary import VocabularyQueries
 from graphify.support import feedback
+from graphify.support.file_access import delete_file
 from graphify.support.folders import user_folder
 from graphify.support.graph_folders import graph_folder
 from graphify.support.sql import read_meta, transaction, write_meta
@@ -123,9 +124,14 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _delete(path: Path) -> None:
-    Checksums(path).discard()
-    for suffix in ("", "-wal", "-shm"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+    checksums = Checksums(path)
+    checksums.discard()
+    try:
+        for suffix in ("", "-wal", "-shm"):
+            delete_file(path.with_name(path.name + suffix))
+    except OSError as error:  # Windows keeps a file that is open
+        checksums.mark_damaged()
+        raise GraphifyError(f"{path}: is damaged, and cannot be deleted: {error.strerror}") from error
 
 
 class _Connection(sqlite3.Connection):

@@ -19,8 +19,10 @@ from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Li
 from graphify.notes.template_folders import Templates
 from graphify.settings import VaultSettings, user_settings
 from graphify.support.credentials import is_credential_file
+from graphify.support.file_access import open_to_read
 from graphify.support.folders import vault_folder
 from graphify.support.graph_folders import graph_folder, graphed_repository
+from graphify.support.paths import long_path
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 SCOPE_VERSION = 1
@@ -189,7 +191,7 @@ def _add(inventory: Inventory, files: FileEntries, joined: bool) -> None:
         setup = " ".join([*helpers, *(str(getattr(settings, key)) for key in reader.settings)])
         stamp = stamp_of(entry, now)
         listing.stamps[path] = stamp if stamp == UNSETTLED else f"{stamp} {setup}"
-        listing.respelled[path] = entry.path
+        listing.respelled[path] = long_path(entry.path)
         inventory.readers[path] = ReaderChoice(name, reader.max_mb, setup, joined)
 
 
@@ -227,17 +229,17 @@ class SourceFile(NamedTuple):
         if self.stamp in (ATTACHMENT, EXCLUDED):
             return FileContent(self.stamp)
         try:
-            status = os.stat(self.on_disk)
+            status = os.stat(long_path(self.on_disk))
             if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
                 return FileContent(self.stamp, problem="is not a regular file")
             if status.st_size > self.max_file_mb * 1_000_000:
                 setting = "" if self.reader else " (`max_file_mb`)"
                 return FileContent(self.stamp, problem=f"is over the size limit of {self.max_file_mb:g} MB{setting}")
             if self.reader:
-                with open(self.on_disk, "rb") as raw:
+                with open_to_read(self.on_disk) as raw:
                     digest = file_digest(raw, "sha256").hexdigest()
                 return FileContent(self.stamp, f"{self.reader} {self.setup} {digest}")
-            with open(self.on_disk, "rb", buffering=0) as file:  # text mode takes twice as long for a small file
+            with open_to_read(self.on_disk, buffering=0) as file:  # text mode takes twice as long for a small file
                 text = file.read().decode().removeprefix("\ufeff")
             if "\r" in text:
                 text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -9,6 +9,7 @@ from graphify.notes.scan import ATTACHMENT
 from graphify.sources.readers import reader_of
 from graphify.sources.reading import NO_CAPTION, UNREAD, cached_file, read_blocking
 from graphify.support import feedback
+from graphify.support.file_access import delete_file
 from graphify.support.sql import EACH, each
 
 
@@ -28,7 +29,7 @@ def read_slow_files(index: Index, root: Path, inventory: Inventory) -> bool:
             if problem != UNREAD or not cached.exists():
                 read_blocking(use.reader, Path(source.on_disk), cached)
                 if source.read().digest != digest:  # it was moved or changed meanwhile, so that was other content
-                    cached.unlink()
+                    delete_file(cached)
             done.append(path)
         except GraphifyError as error:
             feedback.warn(f"{path} and its like wait for the next build: {error}")
@@ -46,4 +47,4 @@ def drop_unused_readings(index: Index, root: Path) -> None:
         used = {digest for (digest,) in index.execute("SELECT digest FROM files JOIN facts USING (id)")}
         for file in readings_folder(root).glob("*.json"):
             if file.name.partition("-")[0] not in used:
-                file.unlink(missing_ok=True)
+                delete_file(file)

@@ -13,6 +13,7 @@ from graphify.errors import GraphifyError, database_failure
 from graphify.index.database import Index, connect
 from graphify.index.queries.text import PASSAGE_BITS
 from graphify.notes.paths import title_of
+from graphify.support.file_access import delete_file
 from graphify.support.graph_folders import graph_folder, graph_of
 from graphify.support.sql import EACH, each, transaction
 
@@ -35,7 +36,7 @@ def start_from_vaults_vectors(root: Path) -> None:
             with closing(connect(vaults)) as source, closing(connect(own)) as copy:
                 source.backup(copy)
         except sqlite3.Error as error:
-            own.unlink(missing_ok=True)
+            delete_file(own)
             raise database_failure(vaults, error) from error
 
 

@@ -17,6 +17,7 @@ from graphify.notes.privacy import is_private_note
 from graphify.notes.properties import read_frontmatter
 from graphify.notes.quotable import quotable
 from graphify.support.branches import MAIN_BRANCHES, BranchHistory, history_of, local_branches
+from graphify.support.paths import long_path
 
 if TYPE_CHECKING:
     from graphify.memory.writer import Writer
@@ -99,7 +100,7 @@ def _if_open(reader: Reader, path: str, note: str) -> Checkpoint | None:
 
 def _parsed(reader: Reader, path: str, note: str) -> Checkpoint:
     properties = _properties(note)
-    saved = datetime.fromtimestamp(int(reader.files.locate(reader.on_disk(path)).stat().st_mtime))
+    saved = datetime.fromtimestamp(int(long_path(reader.files.locate(reader.on_disk(path))).stat().st_mtime))
     manual = True
     if properties.get("digest") == _digest(_texts(note)):  # as we left it; a sync may have changed its time since
         manual = properties.get("manual") != "false"

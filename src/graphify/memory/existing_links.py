@@ -23,6 +23,8 @@ from graphify.notes.exclusions import PACKAGES
 from graphify.notes.exports import OUTPUT_FOLDER
 from graphify.notes.paths import kind_of, normalise, without_md
 from graphify.notes.resolve import Resolver, lookup_name
+from graphify.support.file_access import read_text
+from graphify.support.paths import is_linked_folder, long_path, real_path
 
 # All that may be a link's destination. Only a note that has a name's words there is worth parsing.
 _MAYBE_DESTINATION = re.compile(r"\[\[(?:[^\[\]]++|\[(?!\[)|\](?!\]))*+|\]\(\s*+(?:[^\[\]\n]++|\[(?!\[)|\](?!\())*+")
@@ -194,7 +196,7 @@ class ExistingLinks:
         file = Path(self._on_disk.get(path, self._root / path))
         with suppress(OSError):
             if file.is_file() and file.stat().st_size <= MAX_FILE_MB << 20:
-                return file.read_text(encoding="utf-8-sig", errors="replace")
+                return read_text(file, encoding="utf-8-sig", errors="replace")
         return ""
 
 
@@ -209,15 +211,15 @@ def _files_under(root: Path) -> Iterator[tuple["os.DirEntry[str]", str]]:
     while folders:
         folder, prefix = folders.pop()
         try:
-            entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+            entries = [entry for entry in os.scandir(long_path(folder)) if not entry.name.startswith(".")]
         except OSError:
             continue
         for entry in entries:
-            if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry):
+            if entry.is_file(follow_symlinks=False) or not os.path.isdir(long_path(entry.path)):
                 yield entry, prefix + entry.name
             elif entry.name != OUTPUT_FOLDER and entry.name not in PACKAGES:
-                if entry.is_symlink():
-                    target = Path(entry.path).resolve()
+                if is_linked_folder(entry):
+                    target = real_path(entry.path)
                     if any(target.is_relative_to(seen) or seen.is_relative_to(target) for seen in entered):
                         continue
                     entered.append(target)

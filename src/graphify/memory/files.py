@@ -3,14 +3,18 @@
 import operator
 import os
 import stat
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.memory.filenames import other_paths
 from graphify.support import feedback
 from graphify.support.atomic import draft_file
+from graphify.support.file_access import delete_file, patiently, read_bytes, rename_file, replace_file, replace_now
+from graphify.support.paths import long_path, real_path
 
 MAX_FILE_MB = 100
 _TRIES = 20
@@ -35,14 +39,14 @@ class Files:
 
     def locate(self, path: str) -> Path:
         """Return the real file, so that a symbolic link is written through. Raise if it is outside the root."""
-        file = Path(os.path.realpath(self.root / path))
+        file = real_path(self.root / path)
         if not file.is_relative_to(self.root):
             raise GraphifyError(f"{self.root / path}: leads out of {self.root}, so it is left alone")
         return file
 
     def exists(self, path: str) -> bool:
         """Tell whether the path is taken, even by a broken symbolic link."""
-        return os.path.lexists(self.root / path)
+        return os.path.lexists(long_path(self.root / path))
 
     def read(self, path: str) -> str | None:
         """Return a file's text, or None if it is missing."""
@@ -66,7 +70,7 @@ class Files:
         self.make_folder(file.parent)
         with draft_file(file, [text.encode()]) as draft:
             _inherit_permissions(draft)
-            created = _rename_if_free(draft, file)
+            created = _rename_if_free(draft, long_path(file))
         if created:
             self._changed.add(file)
         return created
@@ -93,8 +97,7 @@ class Files:
             else:
                 _check_writable(file)
                 with draft_file(file, [_with_endings_of(raw, new).encode()]) as draft:
-                    if self._raw(file) == raw:
-                        _replace(file, draft)
+                    if patiently(partial(self._replace_if_unchanged, file, raw, draft)):
                         self._changed.add(file)
                         return True
         raise GraphifyError(f"{file}: keeps being changed by another program; try again")
@@ -102,7 +105,7 @@ class Files:
     def move(self, path: str, to: str) -> bool:
         """Move a file, or return False if the name is taken. A symbolic link still leads to the same file."""
         source, target = self._entry(path), self._entry(to)
-        if os.path.lexists(target):
+        if os.path.lexists(long_path(target)):
             return False
         _check_writable(source)
         self.make_folder(target.parent)
@@ -110,7 +113,7 @@ class Files:
             target.symlink_to(os.path.relpath(source.parent / source.readlink(), target.parent))
             source.unlink()
         else:
-            source.rename(target)
+            rename_file(source, target)
         self._changed.update((source, target))
         return True
 
@@ -126,14 +129,15 @@ class Files:
             feedback.warn(f"{path}: was a symbolic link; the text is still in {os.path.realpath(file)}")
         elif file.exists() and file.stat().st_nlink > 1:
             feedback.warn(f"{path}: was a hard link; the text is still there under the file's other names")
-        file.unlink(missing_ok=True)
+        delete_file(file)
         self._changed.add(file)
 
     def make_folder(self, folder: Path) -> None:
         """Create a folder and its parents, if they are missing."""
         _check_writable(folder)
+        folders = map(long_path, (folder, *folder.parents))
         try:
-            for missing in reversed([above for above in (folder, *folder.parents) if not above.is_dir()]):
+            for missing in reversed([above for above in folders if not above.is_dir()]):
                 missing.mkdir(exist_ok=True)
                 _inherit_permissions(missing)
         except OSError as error:
@@ -143,12 +147,19 @@ class Files:
         """Like `locate`, but a link in the last place is not followed."""
         return self.locate(os.path.dirname(path)) / os.path.basename(path)
 
+    def _replace_if_unchanged(self, file: Path, raw: str, draft: Path) -> bool:
+        """Whoever has the file open may be saving it, so each try looks at it again."""
+        if self._raw(file) != raw:
+            return False
+        _replace(long_path(file), draft)
+        return True
+
     @staticmethod
     def _raw(file: Path) -> str | None:
         try:
-            if file.stat().st_size > MAX_FILE_MB << 20:
+            if long_path(file).stat().st_size > MAX_FILE_MB << 20:
                 raise GraphifyError(f"{file}: is over {MAX_FILE_MB} MB, so it is left alone")
-            return file.read_bytes().decode()
+            return read_bytes(file).decode()
         except (FileNotFoundError, NotADirectoryError):
             return None
         except UnicodeDecodeError as error:
@@ -159,8 +170,10 @@ class Files:
 
 def _check_writable(file: Path) -> None:
     """Check the mode bits ourselves: they do not stop root, and a rename can replace a read-only file."""
-    nearest = next(path for path in (file, *file.parents) if os.path.lexists(path))
+    nearest = next(path for path in map(long_path, (file, *file.parents)) if os.path.lexists(path))
     for path in (nearest,) if nearest.is_dir() else (nearest, nearest.parent):
+        if sys.platform == "win32" and path.is_dir():
+            continue  # there a folder is marked read-only to give it an icon, as Documents and OneDrive's are
         if not path.is_symlink() and not (path.stat().st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
             raise ReadOnlyError(f"{path}: is read-only, so it is left alone")
 
@@ -178,10 +191,10 @@ def _inherit_permissions(new: Path) -> None:
 def _replace(file: Path, draft: Path) -> None:
     """Replace the file atomically, or in place if that would lose its owner or its other hard links."""
     if file.stat().st_nlink == 1 and _copy_metadata(file, draft):
-        draft.replace(file)
+        replace_now(draft, file)
         return
     with file.open("r+b") as stream:  # should we be killed in here, the draft stays beside it
-        stream.write(draft.read_bytes())
+        stream.write(read_bytes(draft))
         stream.truncate()
         os.fsync(stream.fileno())
 
@@ -204,13 +217,16 @@ def _copy_metadata(file: Path, draft: Path) -> bool:
 
 def _rename_if_free(draft: Path, file: Path) -> bool:
     try:
+        if sys.platform == "win32":  # where a rename fails if the name is taken, and OneDrive refuses hard links
+            rename_file(draft, file)
+            return True
         os.link(draft, file)  # unlike a rename, this fails if the name is taken
     except FileExistsError:
         return False
     except OSError:  # FAT and some synced folders have no hard links
         if os.path.lexists(file):
             return False
-        draft.replace(file)
+        replace_file(draft, file)
     return True
 
 

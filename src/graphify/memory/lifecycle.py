@@ -20,6 +20,7 @@ from graphify.memory.writer import Writer
 from graphify.notes.paths import is_shared_only, without_md
 from graphify.support import feedback
 from graphify.support.folders import vault_folder
+from graphify.support.paths import long_path
 from graphify.support.state_files import write_state_file
 
 _SOURCE_SCORES = {"explicit": 40, "repeated": 30, "inferred": -10}
@@ -127,7 +128,7 @@ def archive(writer: Writer, memory: Memory, reason: str, successor: str | None =
         return memory.path
     if successor:
         relink(writer, successor, {without_md(memory.path): f"[[{without_md(path)}|{memory.title}]]"}.get)
-    file = writer.root / writer.on_disk(path)
+    file = long_path(writer.root / writer.on_disk(path))
     if not file.is_symlink() and file.stat().st_nlink == 1:  # a link's other end is not the note that was archived
         try:
             writer.edit_note(path, partial(with_properties, changes=marks))

@@ -8,6 +8,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from graphify.index.inventory import read_build_scope
 from graphify.index.narrowing import viewer
 from graphify.memory.memories import GLOBAL, find_memories
 from graphify.memory.reader import Reader, note_owners, seen_from
+from graphify.support.file_access import patiently
 from graphify.support.git import tracked_files
 from graphify.support.graph_folders import (
     Repository,
@@ -82,7 +84,7 @@ def drop_graphs(root: Path, folders: list[Path]) -> list[Path]:
     graphs = {repository.folder: repository for repository in recorded_repositories(root)}
     graphs |= {found.folder: found for folder in folders if (found := built_repository(root, folder))}
     for folder in graphs.keys() & folders:
-        shutil.rmtree(repositories_folder("state", root) / graphs[folder].key)
+        patiently(partial(shutil.rmtree, repositories_folder("state", root) / graphs[folder].key))
     drop_absent_indexes(root)
     joined = read_build_scope(root).joined.values()
     return [folder for folder in folders if folder not in graphs or str(folder) in joined]

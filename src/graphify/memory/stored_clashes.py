@@ -13,6 +13,7 @@ from graphify.memory.reading import memory_text
 from graphify.memory.reversals.judging import LONGEST, judge
 from graphify.memory.reversals.statements import read_statement
 from graphify.memory.reversals.terms import purposes_of
+from graphify.support.paths import long_path
 
 _MAX_COMPARED = 1000  # memories; reading what one claims takes a millisecond
 _CANDIDATES = 8  # for each
@@ -45,7 +46,7 @@ def oldest_first(reader: Reader, memories: list[Memory]) -> list[Memory]:
     def age(memory: Memory) -> tuple[str, float, str]:
         modified = 0.0
         with suppress(OSError):
-            modified = (reader.root / reader.on_disk(memory.path)).stat().st_mtime
+            modified = long_path(reader.root / reader.on_disk(memory.path)).stat().st_mtime
         return memory.created or "", modified, memory.path
 
     return sorted(memories, key=age)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.support import feedback
+from graphify.support.file_access import rename_file
 from graphify.support.folders import user_folder
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -67,7 +68,7 @@ def fetch(name: str) -> None:
             if not is_here(name) or _is_damaged(name):  # another process may have been first
                 downloaded = _download(name, Path(f"{folder}.partial"))
                 shutil.rmtree(folder, ignore_errors=True)
-                downloaded.rename(folder)
+                rename_file(downloaded, folder)
                 load.cache_clear()
     except Exception as error:  # from the hub's client, its HTTP library or the runtime, with no common base
         cause = str(error).strip().partition("\n")[0] or type(error).__name__

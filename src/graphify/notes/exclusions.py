@@ -17,6 +17,8 @@ from graphify.notes.obsidian_settings import config_folders
 from graphify.notes.paths import kind_of, normalise
 from graphify.notes.privacy import is_private_note
 from graphify.settings import read_settings_file, vault_settings
+from graphify.support.file_access import read_bytes, read_text
+from graphify.support.paths import long_path, real_path
 
 _Matcher = Callable[[str], object]
 
@@ -224,7 +226,7 @@ class GitIgnoreRules:
         files = self._rules_by_folder[_parent(folder)]
         own = _exclude_files(self._root / folder) if folder and ".git" in names else []
         if ".gitignore" in names:
-            own.append(self._root / folder / ".gitignore")
+            own.append(long_path(self._root / folder / ".gitignore"))
         added = [_GitRuleFile(rules, prefix_to_remove=folder) for rules in map(_read_git_rules, own) if rules]
         self._rules_by_folder[folder] = files + added
         return self._rules_by_folder[folder]
@@ -275,7 +277,7 @@ def _read_git_rules(file: Path) -> list[_GitRule]:
     """Read a rule file. As git does, skip a file that cannot be read and a line that makes no sense."""
     rules: list[_GitRule] = []
     with suppress(OSError):
-        for line in os.fsdecode(file.read_bytes() if file.is_file() else b"").removeprefix("\ufeff").splitlines():
+        for line in os.fsdecode(read_bytes(file) if file.is_file() else b"").removeprefix("\ufeff").splitlines():
             if line.strip() and not line.startswith("#"):
                 from pathspec import GitIgnoreSpec
 
@@ -292,8 +294,10 @@ def is_withheld(file: Path) -> bool:
     """
     try:
         return any(
-            _is_private_note(path) or Exclusions(path.parent).excludes(normalise(path.name)) or is_git_ignored(path)
-            for path in {Path(os.path.abspath(file)), Path(os.path.realpath(file))}
+            _is_private_note(long_path(path))
+            or Exclusions(long_path(path.parent)).excludes(normalise(path.name))
+            or is_git_ignored(path)
+            for path in {Path(os.path.abspath(file)), real_path(file)}
         )
     except (GraphifyError, OSError, ValueError):
         return True
@@ -302,5 +306,4 @@ def is_withheld(file: Path) -> bool:
 def _is_private_note(file: Path) -> bool:
     if kind_of(file.name) != "note" or not file.is_file():
         return False
-    with file.open(encoding="utf-8-sig", errors="replace") as note:
-        return is_private_note(note.read())
+    return is_private_note(read_text(file, encoding="utf-8-sig", errors="replace"))

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from graphify.support.file_access import open_to_read
+
 OUTPUT_FOLDER = "graphify-out"
 COPY_FOLDER = "obsidian-vault"  # in the output folder
 FORWARDER = "open-note.html"  # in the output folder; it leads a browser to one note in graph.html
@@ -26,7 +28,7 @@ def is_export(path: str | Path) -> bool:
     if not os.path.isfile(path):  # opening a pipe would wait for ever
         return False
     try:
-        with open(path, "rb") as file:
+        with open_to_read(path) as file:
             return SIGNATURE.encode() in file.read(400)
     except OSError:
         return False

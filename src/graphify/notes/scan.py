@@ -16,6 +16,7 @@ from graphify.notes.paths import kind_of, normalise
 from graphify.notes.stamps import UNSETTLED as UNSETTLED
 from graphify.notes.stamps import stamp_from
 from graphify.support.credentials import is_credential_file, is_in_credential_folder
+from graphify.support.paths import is_linked_folder, long_path, real_path
 
 EXCLUDED = "excluded"
 # File times are coarse, so a file saved this recently could change again and keep its stamp.
@@ -118,7 +119,7 @@ def walk_folders(
     while folders:
         prefix, folder, is_link = folders.popleft()
         try:
-            entries = list(os.scandir(folder))
+            entries = list(os.scandir(long_path(folder)))
         except OSError as error:
             if not prefix:
                 raise GraphifyError(f"{root}: cannot be read: {error.strerror}") from error
@@ -131,16 +132,16 @@ def walk_folders(
         for entry in ignored.wanted(prefix, entries) if ignored else entries:
             if entry.name[0] == ".":
                 continue
-            if entry.is_file(follow_symlinks=False) or not os.path.isdir(entry):
+            if entry.is_file(follow_symlinks=False) or not os.path.isdir(long_path(entry.path)):
                 files.append((prefix + entry.name, entry))
             elif entry.name not in unwanted and normalise(prefix + entry.name).lower() != left_out:
                 subfolders.append(entry)
         for entry in sorted(subfolders, key=lambda entry: entry.name):
-            if entry.is_symlink():
+            if is_linked_folder(entry):
                 # Like Obsidian, follow a link only to somewhere new. That also rules out loops.
-                target = Path(entry.path).resolve()
+                target = real_path(entry.path)
                 if any(target.is_relative_to(seen) or seen.is_relative_to(target) for seen in entered):
                     continue
                 entered.append(target)
-            folders.append((f"{prefix}{entry.name}/", entry.path, entry.is_symlink()))
+            folders.append((f"{prefix}{entry.name}/", long_path(entry.path), is_linked_folder(entry)))
         yield prefix, files

@@ -6,6 +6,7 @@ import re
 import shutil
 import sqlite3
 from contextlib import closing, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from graphify.purge.traces import Traces
 from graphify.support import feedback
 from graphify.support.atomic import write_atomically
 from graphify.support.buffer import buffer_file, using_buffer
+from graphify.support.file_access import delete_file, patiently, read_bytes
 from graphify.support.folders import user_folder
 from graphify.support.graph_folders import (
     REPOSITORIES,
@@ -100,7 +102,7 @@ def erase_in_absent_repositories(root: Path) -> None:
     drop_absent_indexes(root)
     for repository in set(recorded_repositories(root)) - set(present_repositories(root)):
         with graph_of(repository):
-            history_file(root).unlink(missing_ok=True)
+            delete_file(history_file(root))
         advice = "if it was moved, run `graphify build` in it, since its exports may have the erased memory"
         feedback.warn(f"{repository.folder}: has a graph but is no longer there; {advice}")
 
@@ -166,7 +168,7 @@ def _remove_export(file: Path, is_edited: bool) -> None:
         feedback.warn(f"{file}: still has the erased memory; you have edited it, so it is yours to change")
         return
     try:
-        file.unlink()
+        delete_file(file)
     except OSError as error:
         feedback.warn(f"{file}: still has the erased memory, and cannot be removed: {error.strerror}")
     else:
@@ -219,11 +221,11 @@ def erase_in_files(state: Path, traces: Traces) -> None:
     for file in [*state.glob("*-damaged-*"), *state.glob(".graphify-*.tmp")]:
         with suppress(FileNotFoundError):
             if traces.are_in(_text_of(file)):
-                file.unlink()
+                delete_file(file)
 
 
 def _text_of(file: Path) -> str:
-    return file.read_bytes().decode(errors="surrogateescape") if file.is_file() else ""
+    return read_bytes(file).decode(errors="surrogateescape") if file.is_file() else ""
 
 
 def _run_erasing(db: sqlite3.Connection, statements: tuple[str, ...], traces: Traces) -> None:
@@ -274,17 +276,17 @@ def erase_in_former_vault(name: str, memory_id: str, traces: Traces) -> None:
         return  # another vault, not opened since the upgrade; if it has moved, it is recognised by its index
     for entry in list(cache.glob("*")):
         if entry.is_dir():
-            shutil.rmtree(entry)
+            patiently(partial(shutil.rmtree, entry))
         elif not entry.name.startswith("exports-"):  # a receipt has no text, and says where exports are
-            entry.unlink(missing_ok=True)
+            delete_file(entry)
     # Communities are named after parts of titles, which are too short to be recognised.
     if had_memory or _holds_memory(state / "communities.json", memory_id, traces):
-        (state / "communities.json").unlink(missing_ok=True)
+        delete_file(state / "communities.json")
         for history in state.glob(f"{REPOSITORIES}/*/communities.json"):
-            history.unlink()
+            delete_file(history)
     for receipt in [*cache.glob("exports-*.json"), *state.glob("output-*.json")]:
         with suppress(ValueError, TypeError, LookupError):
-            _warn_of_exports(state / json.loads(receipt.read_bytes())["folder"], memory_id, traces)
+            _warn_of_exports(state / json.loads(read_bytes(receipt))["folder"], memory_id, traces)
     _erase_in_former_state(state, traces)
 
 

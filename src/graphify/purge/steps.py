@@ -24,6 +24,7 @@ from graphify.purge.traces import Traces
 from graphify.recall.copies import find_copies
 from graphify.support import feedback
 from graphify.support.buffer import erase_from_buffer
+from graphify.support.file_access import delete_file
 from graphify.support.folders import vault_folder
 from graphify.support.frontmatter import split_note
 from graphify.support.graph_folders import present_repositories
@@ -106,7 +107,7 @@ def _erase_note(writer: Writer, memory: Memory) -> None:
     # A write that was killed leaves a draft, which may be this note's. We hold the lock, so none is in use.
     for folder in {writer.settings.memory_folder, memory.path.rpartition("/")[0]}:
         for draft in (writer.root / folder).glob("**/.graphify-*.tmp" if folder else ".graphify-*.tmp"):
-            draft.unlink(missing_ok=True)
+            delete_file(draft)
     if extractions_stamp(writer.root):
         with changing_extractions(writer.root) as extractions:
             extractions.erase(memory.path)

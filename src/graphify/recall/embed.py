@@ -29,6 +29,7 @@ from graphify.recall.fusion import Meaning
 from graphify.recall.language import asks_in_english
 from graphify.recall.similarity import STORED, matrix_of, meanings
 from graphify.support import feedback
+from graphify.support.file_access import delete_file
 from graphify.support.words import counted
 
 _BATCH = 32  # each is saved by itself, so an interrupted run loses no more than one
@@ -72,7 +73,7 @@ def embed(root: Path, *, asked: bool = True) -> Embedded:
             return Embedded(model.name, passages, embed_missing(root, model))
         except DamagedVectorsError:
             feedback.warn(f"{vectors_file(root)}: is damaged; embedding every passage again")
-            vectors_file(root).unlink()
+            delete_file(vectors_file(root))
             return Embedded(model.name, passages, embed_missing(root, model))
 
 

@@ -11,6 +11,7 @@ from lxml import etree
 from graphify.notes.note import Block
 from graphify.sources.metadata import OPENING_BLOCKS, own_identifiers, reading_with_title
 from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
+from graphify.support.file_access import open_to_read
 
 MAX_UNPACKED_MB = 50  # of each part that is read; pictures are not
 MAX_TAGS = 2_000_000  # the same
@@ -33,7 +34,7 @@ def read(file: Path, blocking: bool) -> Reading:
             styles = _part(package, "word/styles.xml")
             about = _part(package, "docProps/core.xml")
     except (BadZipFile, KeyError, EOFError, zlib.error, etree.XMLSyntaxError) as error:
-        with file.open("rb") as raw:
+        with open_to_read(file) as raw:
             is_locked = raw.read(4) == _LOCKED
         raise BadFile("is encrypted, or an old .doc" if is_locked else "is damaged, or is no Word document") from error
     # A style's id is in the writer's language, and its name always in English.

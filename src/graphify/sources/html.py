@@ -12,6 +12,7 @@ from graphify.notes.note import Block
 from graphify.notes.quotable import without_private_spans
 from graphify.sources.metadata import OPENING_BLOCKS, identifiers_in, own_identifiers, reading_with_title
 from graphify.sources.reading import Reading, check_count
+from graphify.support.file_access import read_bytes
 
 MAX_TAGS = 600_000
 _UNSEEN = re.compile("title|script|style|noscript|template|nav|svg|iframe|object|select|button|dialog|annotation")
@@ -37,7 +38,7 @@ class _Piece(NamedTuple):
 
 def read(file: Path, blocking: bool) -> Reading:
     """Return the page's text without its menus, with its title and the ids that it has and links to."""
-    content = file.read_bytes()
+    content = read_bytes(file)
     check_count(content.count(b"<"), MAX_TAGS, "tags")
     encoding, text = html_to_unicode(None, content)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)

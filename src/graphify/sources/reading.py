@@ -13,6 +13,7 @@ from graphify.notes.note import Block
 from graphify.notes.quotable import quotable_source
 from graphify.support.atomic import write_atomically
 from graphify.support.encoding import valid_unicode
+from graphify.support.file_access import read_bytes
 
 MAX_PARAGRAPHS = 200_000  # each costs as much as a long one, so the size of a file does not bound the work
 NO_CAPTION = "has no caption"  # how a problem starts that the next build tries to mend
@@ -53,7 +54,7 @@ def cached_file(cache: Path, digest: str) -> Path:
 def read_quickly(reader: str, file: Path, cached: Path) -> Reading:
     """Return the cached reading, or else read the file if that needs no slow engine."""
     with suppress(OSError, ValueError, TypeError):
-        return Reading(**json.loads(cached.read_bytes()))
+        return Reading(**json.loads(read_bytes(cached)))
     try:
         return _read(reader, file, blocking=False)
     except WouldBlock:

@@ -7,6 +7,7 @@ from pathlib import Path
 from graphify.notes.note import Block
 from graphify.sources.metadata import OPENING_BLOCKS, own_identifiers, reading_with_title
 from graphify.sources.reading import MAX_PARAGRAPHS, BadFile, Reading, check_count
+from graphify.support.file_access import read_text
 
 _RULE = re.compile(r"""([-=~^*#+_"'`])\1{2,}""")
 _MARKED = re.compile(r"={1,6} +(?=\S)")
@@ -14,7 +15,7 @@ _MARKED = re.compile(r"={1,6} +(?=\S)")
 
 def read(file: Path, blocking: bool) -> Reading:
     """Return the file's paragraphs and headings, with its title and own ids."""
-    if "\0" in (text := file.read_text(encoding="utf-8-sig")):
+    if "\0" in (text := read_text(file, encoding="utf-8-sig")):
         raise BadFile("is not UTF-8 text; save it as UTF-8")
     blocks: list[Block] = []
     lines = enumerate(map(str.strip, text.split("\n")), 1)

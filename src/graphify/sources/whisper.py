@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from graphify.errors import GraphifyError
 from graphify.sources.recording import RATE
 from graphify.support import feedback
+from graphify.support.file_access import rename_file
 from graphify.support.folders import user_folder
 
 WINDOW = 30  # seconds
@@ -124,7 +125,7 @@ def _model_folder(name: str) -> Path:
                 made.mkdir()
                 _spec(files).save(str(made))
                 shutil.copyfile(files["tokenizer.json"], made / "tokenizer.json")
-                made.rename(folder)
+                rename_file(made, folder)
     return folder
 
 

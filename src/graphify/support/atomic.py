@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.support.file_access import delete_file, replace_file
+from graphify.support.paths import long_path
 
 _widest_mode = ContextVar("widest_mode", default=0o7777)
 
@@ -36,19 +39,20 @@ def restrict_mode(path: Path) -> None:
 def write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
     """Replace the file with these chunks in one step."""
     with draft_file(path, chunks) as draft:
-        draft.replace(path)
+        replace_file(draft, path)
 
 
 @contextmanager
 def draft_file(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     """Write a complete temporary file beside `path` and yield it, for the caller to move into place."""
-    _clear_leftovers(path.parent)
+    _clear_leftovers(long_path(path).parent)
     # The leading dot hides a leftover from Obsidian and from our own scan.
-    draft = path.with_name(f".graphify-{os.urandom(6).hex()}.tmp")
+    draft = long_path(path.with_name(f".graphify-{os.urandom(6).hex()}.tmp"))
     try:
         with draft.open("xb", buffering=1 << 18) as file:  # an export comes a line at a time
-            with suppress(OSError):  # there may be no old file, or no modes on this file system
-                draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
+            if sys.platform != "win32":  # where the only mode is read-only, and such a draft could not be deleted
+                with suppress(OSError):  # there may be no old file, or no modes on this file system
+                    draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
             restrict_mode(draft)
             file.writelines(chunks)
             file.flush()
@@ -58,7 +62,7 @@ def draft_file(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
         raise GraphifyError(f"{path}: cannot be written: {error.strerror}") from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            delete_file(draft)
 
 
 @lru_cache(maxsize=256)  # once is enough, and a folder may have thousands of notes

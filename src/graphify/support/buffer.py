@@ -1,6 +1,5 @@
 """A vault's buffer database: what hooks saw and the jobs they left. Unlike the index, notes cannot restore it."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -8,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graphify.errors import GraphifyError, database_failure
+from graphify.support.file_access import rename_file
 from graphify.support.folders import vault_folder
 
 BUFFER_VERSION = 2
@@ -67,7 +67,7 @@ def open_buffer(root: Path, timeout: float = 60) -> Buffer:
         aside = file.with_name(f"buffer-damaged-{time.time_ns()}.sqlite")
         for suffix in ("-wal", "-shm", ""):
             with suppress(FileNotFoundError):
-                os.rename(f"{file}{suffix}", f"{aside}{suffix}")
+                rename_file(Path(f"{file}{suffix}"), Path(f"{aside}{suffix}"))
         feedback.warn(f"{file}: is damaged ({error}); it is kept as {aside.name}, and a new one begun")
         return _open(file, timeout)
 

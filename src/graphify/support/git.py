@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.support.file_access import delete_file
 
 _COMMENT = "# Written by graphify: these files may hold personal notes."
 # Set when we are run from a hook of one repository, which need not be the one that is asked about.
@@ -88,7 +89,7 @@ def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     if kept:
         file.write_bytes(os.fsencode(kept))
     else:
-        file.unlink()
+        delete_file(file)
 
 
 def without_our_lines(text: str, patterns: Sequence[str]) -> str:

@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from graphify.support.file_access import open_to_read, read_bytes
 from graphify.support.vault_identity.records import folder_id
 
 Kinship = Literal["moved", "same", "clone"]
@@ -191,7 +192,7 @@ class RepositoryIdentity:
     def _first_log_line(self) -> str:
         with suppress(OSError):
             if self.git:
-                with (self.git / "logs" / "HEAD").open("rb") as log:
+                with open_to_read(self.git / "logs" / "HEAD") as log:
                     return os.fsdecode(log.readline())
         return ""
 
@@ -265,5 +266,5 @@ def _key(kind: str, value: str) -> str:
 def read_or_empty(file: Path) -> str:
     """Return a file's text, or an empty string if it cannot be read."""
     with suppress(OSError):
-        return os.fsdecode(file.read_bytes())
+        return os.fsdecode(read_bytes(file))
     return ""

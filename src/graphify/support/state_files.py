@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.support.atomic import write_atomically
+from graphify.support.file_access import read_bytes
 
 _T = TypeVar("_T")
 
@@ -21,7 +22,7 @@ def read_state_file(path: Path, version: int, parse: Callable[[dict[str, Any]], 
     A file that is from a later version, or cannot be opened, is a plain error, so that nobody writes over it.
     """
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(read_bytes(path))
         if stored["version"] > version:
             raise GraphifyError(f"{path}: is from a newer graphify; upgrade to read it")
         return parse(stored)
@@ -36,5 +37,5 @@ def read_state_file(path: Path, version: int, parse: Callable[[dict[str, Any]], 
 def write_state_file(path: Path, version: int, fields: dict[str, Any]) -> None:
     """Write the fields and the version atomically, unless the file already says the same."""
     content = json.dumps({"version": version, **fields}).encode()
-    if not path.is_file() or path.read_bytes() != content:
+    if not path.is_file() or read_bytes(path) != content:
         write_atomically(path, [content])

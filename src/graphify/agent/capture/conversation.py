@@ -12,6 +12,7 @@ from graphify.agent.capture.prompts import is_machine_turn
 from graphify.agent.frame import TAG
 from graphify.agent.session import text_of
 from graphify.memory.off_record import off_record
+from graphify.support.file_access import open_to_read
 
 ContentBlock = dict[str, Any]  # of a message's content
 
@@ -71,7 +72,7 @@ def last_prompts(transcript: Path, count: int) -> list[str]:
 
 def _turns_newest_first(transcript: Path, size: int) -> Iterator[list[TranscriptEntry]]:
     """Each turn's entries are newest first too, so its prompt comes last."""
-    with transcript.open("rb") as file:
+    with open_to_read(transcript) as file:
         start = max(0, size - _TAIL)
         file.seek(start)
         lines = file.read(size - start).split(b"\n")

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from graphify.agent.capture.conversation import is_said
 from graphify.agent.jobs import digest_of
+from graphify.support.file_access import open_to_read
 
 Record = dict[str, Any]
 DAMAGED = "damaged"
@@ -38,7 +39,7 @@ def read_messages(
     failed, have private text or answer one of the `awaited` calls are parsed. A line that is no JSON is given as
     a record of the type `DAMAGED`, with the start of its prompt if it seems to be one.
     """
-    with transcript.open("rb") as file:
+    with open_to_read(transcript) as file:
         if bookmark.seal != _seal(file, bookmark.end):
             bookmark = Bookmark()
         end = bookmark.end

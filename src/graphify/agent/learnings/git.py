@@ -10,6 +10,7 @@ from pathlib import Path
 from graphify.agent.learnings.state import LearningsState, write_state
 from graphify.errors import GraphifyError
 from graphify.support import feedback
+from graphify.support.file_access import read_bytes
 from graphify.support.git import git_environment, is_in_git
 
 _TIMEOUT_SECONDS = 120
@@ -68,7 +69,7 @@ def push(root: Path) -> bool:
 
 def _digest(file: Path) -> str:
     with suppress(OSError):
-        return blake2b(file.read_bytes(), digest_size=8).hexdigest()
+        return blake2b(read_bytes(file), digest_size=8).hexdigest()
     return "missing"
 
 

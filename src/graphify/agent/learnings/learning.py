@@ -16,6 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from graphify.memory.filenames import kebab
 from graphify.memory.reading import outside_code
+from graphify.support.file_access import open_to_read
 from graphify.support.projects import find_checkout
 
 KINDS = ("bug-fix", "decision", "pattern", "anti-pattern", "discovery", "convention")
@@ -274,7 +275,7 @@ def read_transcripts(paths: Iterable[Path]) -> FoundLearnings:
 def _read(file: Path) -> Iterator[Learning | Problem]:
     written = datetime.fromtimestamp(file.stat().st_mtime, UTC)
     bad = []
-    with file.open("rb") as stream:
+    with open_to_read(file) as stream:
         for number, line in enumerate(_lines(stream), 1):
             if line is None:
                 yield Problem(str(file), number, f"this line is skipped: it is over {_MAX_LINE_MB} MB")
@@ -330,7 +331,7 @@ def _slug(folder: Path) -> str:
 
 
 def _first_folder(file: Path) -> Path | None:
-    with suppress(OSError), file.open("rb") as stream:
+    with suppress(OSError), open_to_read(file) as stream:
         for line in filter(None, islice(_lines(stream), 50)):  # where the session began is said early
             if b'"cwd"' in line and isinstance(folder := (_record(line) or {}).get("cwd"), str):
                 return Path(folder)

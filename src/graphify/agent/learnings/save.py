@@ -23,6 +23,7 @@ from graphify.memory.wiki import CURRENT_STATE, page_path, write_page
 from graphify.memory.writer import Writer
 from graphify.notes.dates import day_in
 from graphify.support import feedback
+from graphify.support.paths import long_path
 
 _NARRATIVE = (NOTE, "bug-fix")  # what happened, and not what is true
 _AMENDMENTS = ("agent-identity", "skill-core")  # until approved, these must not reach the agent or skill
@@ -197,4 +198,6 @@ def _is_newer(writer: Writer, path: str, note: str, origin: Origin) -> bool:
     entries = [line for line in sources.split("\n") if "#^" in line and "Earlier state" not in line]
     if entries and re.search(_LEARNED, entries[-1]):
         return False
-    return datetime.fromtimestamp(writer.files.locate(writer.on_disk(path)).stat().st_mtime, UTC) > origin.time
+    return (
+        datetime.fromtimestamp(long_path(writer.files.locate(writer.on_disk(path))).stat().st_mtime, UTC) > origin.time
+    )

@@ -3,6 +3,7 @@
 import os
 import re
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from graphify.agent.observations.outputs import cause_in, failing_tests
 from graphify.agent.observations.runs import Command, commands_in
@@ -123,7 +124,8 @@ def _paths_from_top(command: Command) -> list[str]:
 
 def _leaves_out(failed: str, later: str, tests: list[str]) -> bool:
     """Whether the later run was in a subfolder that a failing test's file is not in."""
-    below = os.path.relpath(later, failed) if os.path.isabs(later) == os.path.isabs(failed) else ".."
+    is_comparable = Path(later).anchor == Path(failed).anchor
+    below = Path(os.path.relpath(later, failed)).as_posix() if is_comparable else ".."
     return not below.startswith(".") and any("/" in test and not test.startswith(f"{below}/") for test in tests)
 
 

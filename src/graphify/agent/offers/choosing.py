@@ -20,6 +20,7 @@ from graphify.notes.exclusions import Exclusions
 from graphify.notes.paths import normalise, title_of
 from graphify.notes.sentences import LINK_LINES
 from graphify.support.buffer import using_buffer
+from graphify.support.paths import long_path
 from graphify.support.words import estimate_tokens
 
 MAX_OFFERS = 3
@@ -157,14 +158,14 @@ def _is_decoration(line: str) -> bool:
 
 def _day_saved(reader: Reader, path: str) -> str | None:
     try:
-        return f"{datetime.fromtimestamp((reader.root / reader.on_disk(path)).stat().st_mtime):%Y-%m-%d}"
+        return f"{datetime.fromtimestamp(long_path(reader.root / reader.on_disk(path)).stat().st_mtime):%Y-%m-%d}"
     except OSError:
         return None
 
 
 def _is_as_indexed(reader: Reader, path: str) -> bool:
     """A hook may find the index behind, and a note that has changed since may have been retired or made private."""
-    file = reader.root / reader.on_disk(path)
+    file = long_path(reader.root / reader.on_disk(path))
     digest = SourceFile(path, str(file), "", reader.settings.max_file_mb).read().digest
     is_unchanged = [indexed.digest for indexed in reader.index.files(paths=[path])] == [digest]
     return is_unchanged and not Exclusions(file.parent).excludes(normalise(file.name))

@@ -13,6 +13,7 @@ from graphify.agent.rule_files.skills import plan_skills
 from graphify.memory.writer import Writer, preview, write
 from graphify.settings import find_vault
 from graphify.support import feedback
+from graphify.support.file_access import read_text
 from graphify.support.git import ask_git, is_in_git, tracked_files, untrack_command
 from graphify.support.project_bindings import EVERYWHERE, load_bindings, nearest_binding
 from graphify.support.repository_identity import RepositoryIdentity
@@ -181,7 +182,7 @@ def is_tracking_unknown(root: Path) -> bool:
 def generated_among(root: Path, paths: set[str]) -> list[str]:
     """Return those of the paths that are generated files, sorted."""
     files = [path for path in sorted(paths) if (root / path).is_file()]
-    return [path for path in files if mark_of((root / path).read_text(encoding="utf-8", errors="replace"))]
+    return [path for path in files if mark_of(read_text(root / path, encoding="utf-8", errors="replace"))]
 
 
 def tracking_advice(pattern: str, paths: list[str]) -> tuple[str, str]:

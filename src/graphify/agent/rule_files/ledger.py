@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from graphify.support.atomic import write_atomically
+from graphify.support.file_access import delete_file, read_bytes
 from graphify.support.folders import vault_folder
 from graphify.support.frontmatter import split_note
 from graphify.support.projects import former_keys
@@ -124,7 +125,7 @@ class Ledger:
                 is_ours = path_key(old) in former
             if is_ours:
                 write_state_file(self._file, _VERSION, stored | self._whereabouts)
-                file.unlink(missing_ok=True)
+                delete_file(file)
                 return
 
     @property
@@ -149,7 +150,7 @@ class Ledger:
 
     def back_up(self, path: str) -> Path:
         """Copy a file to the state folder, and return the copy. It is unfiltered, so must not go in the vault."""
-        content = (self.folder / path).read_bytes()
+        content = read_bytes(self.folder / path)
         copy = self._file.with_name("replaced") / digest(self.folder, content) / path.removeprefix(".claude/")
         copy.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(copy, [content])

@@ -29,6 +29,7 @@ from graphify.memory.wiki import CURRENT_STATE
 from graphify.memory.writer import Writer
 from graphify.notes.paths import title_of
 from graphify.notes.resolve import folded_name
+from graphify.support.file_access import read_text
 from graphify.support.frontmatter import split_note
 
 DOMAINS = "domains"  # the file that lists them
@@ -258,7 +259,7 @@ def index_in_instructions(root: Path) -> list[tuple[str, str]]:
     files = [root / name for name in ("CLAUDE.md", ".claude/CLAUDE.md") if (root / name).is_file()]
     problem = "its wiki:index block quotes your wiki pages where git can see it, and is not kept up to date"
     remedy = f"Delete the block; {WIKI_INDEX} has the list. Earlier commits keep what they hold."
-    texts = {file: file.read_text(encoding="utf-8", errors="replace") for file in files}
+    texts = {file: read_text(file, encoding="utf-8", errors="replace") for file in files}
     return [(f"{file}: {problem}", remedy) for file, text in texts.items() if any(outside_code(_OUR_BLOCK, text))]
 
 

@@ -10,6 +10,7 @@ from graphify.graph.read import read_graph
 from graphify.index.database import Index
 from graphify.memory.reader import Reader
 from graphify.notes.paths import normalise
+from graphify.support.file_access import read_text
 
 _LINKABLE = ("note", "canvas", "attachment")  # not code, nor a joined folder's Markdown
 
@@ -54,5 +55,5 @@ class Survey(Reader):
     def raw_text(self, path: str) -> str:
         """Return a note as it is written, or "" if it cannot be read. Only its quotable parts may be shown."""
         with suppress(OSError):
-            return (self.root / self.on_disk(path)).read_text(encoding="utf-8-sig", errors="replace")
+            return read_text(self.root / self.on_disk(path), encoding="utf-8-sig", errors="replace")
         return ""

@@ -6,6 +6,7 @@ from contextlib import suppress
 from graphify.automation.mission_control.outside import ServedReader
 from graphify.errors import GraphifyError
 from graphify.notes.paths import IMAGES, extension, normalise
+from graphify.support.file_access import read_bytes
 
 MAX_IMAGE = 20_000_000  # bytes
 _SUBTYPES = {"jpg": "jpeg", "svg": "svg+xml"}
@@ -21,5 +22,5 @@ def image_url(reader: ServedReader, path: str) -> str | None:
         real_path = normalise(file.relative_to(reader.files.root).as_posix())
         is_image = extension(real_path) in IMAGES and reader.serves(real_path)  # a link may lead to a note
         if is_image and file.is_file() and file.stat().st_size <= MAX_IMAGE:
-            return f"data:image/{_SUBTYPES.get(kind, kind)};base64,{b64encode(file.read_bytes()).decode()}"
+            return f"data:image/{_SUBTYPES.get(kind, kind)};base64,{b64encode(read_bytes(file)).decode()}"
     return None

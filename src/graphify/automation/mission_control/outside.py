@@ -21,6 +21,7 @@ from graphify.recall.rank import Question
 from graphify.recall.related import Related, related_to
 from graphify.recall.typos import recall_as_meant
 from graphify.support.credentials import is_credential_file
+from graphify.support.paths import long_path
 
 
 class ServedReader(Reader):
@@ -99,7 +100,7 @@ class ServedReader(Reader):
 
         def order(memory: Memory) -> tuple[str, float]:
             with suppress(OSError):
-                return memory.created or "", (self.root / self.on_disk(memory.path)).stat().st_mtime
+                return memory.created or "", long_path(self.root / self.on_disk(memory.path)).stat().st_mtime
             return "", 0
 
         memories = [memory for memory in find_memories(self.index, self.settings) if memory.active]

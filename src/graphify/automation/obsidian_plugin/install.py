@@ -12,6 +12,7 @@ from graphify.errors import GraphifyError
 from graphify.notes.obsidian_settings import config_folders, plugin_list, read_plugin_settings, vault_top
 from graphify.support import feedback
 from graphify.support.atomic import write_atomically
+from graphify.support.file_access import delete_file
 from graphify.support.folders import check_folder
 
 PLUGIN_ID = "graphify"
@@ -81,7 +82,7 @@ def _remove(root: Path, configs: list[Path]) -> tuple[Status, list[Path]]:
             feedback.warn(f"{folder}: {reason}, and is left as it is")
         elif _is_ours(folder):
             for name in reversed(_FILES):
-                (folder / name).unlink(missing_ok=True)
+                delete_file(folder / name)
             with suppress(OSError):  # whatever else someone put there stays
                 folder.rmdir()
                 folder.parent.rmdir()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from graphify.errors import GraphifyError
+from graphify.support.file_access import delete_file
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 from graphify.support.user_folders import FOLDER_VARIABLES
 
@@ -39,7 +40,7 @@ def forget_vault(root: Path) -> None:
     if vaults := [vault for vault in record.get("vaults", ()) if vault != str(root)]:
         write_state_file(record_file(), RECORD_VERSION, record | {"vaults": vaults})
     else:
-        record_file().unlink(missing_ok=True)
+        delete_file(record_file())
 
 
 def _stored() -> dict[str, Any]:

@@ -21,6 +21,7 @@ from graphify.memory.task_lines import Task
 from graphify.memory.tasks import all_tasks
 from graphify.notes.dates import day_in
 from graphify.support.escaping import inline_code
+from graphify.support.paths import long_path
 from graphify.support.sql import read_meta, write_meta
 
 _MIN_SESSIONS = 3
@@ -182,7 +183,7 @@ def _first_seen(sources: Sources, tasks: list[Task], recording: bool) -> dict[st
         if task.origin.startswith(f"{reader.settings.journal_folder}/"):
             days.append(day_in(task.origin.rpartition("/")[2][:10]) or reader.today)
         with suppress(OSError):
-            days.append(day_of(reader.files.locate(reader.on_disk(task.path)).stat().st_mtime))
+            days.append(day_of(long_path(reader.files.locate(reader.on_disk(task.path))).stat().st_mtime))
         seen[task.id] = min(days)
     if recording:
         write_meta(sources.buffer, _TASKS_SEEN, json.dumps(seen))

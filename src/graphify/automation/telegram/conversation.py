@@ -38,6 +38,7 @@ from graphify.notes.paths import cited
 from graphify.settings import user_settings
 from graphify.sources.recording import transcribe
 from graphify.support import feedback
+from graphify.support.file_access import delete_file
 
 _MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
 _NOT_KEPT = "This message is not kept. To drop an earlier one, press its Discard, or run `graphify forget --purge`."
@@ -206,7 +207,7 @@ class Conversation:
         except GraphifyError as error:
             raise GraphifyError(str(error).replace(str(file), "the recording")) from error
         finally:
-            file.unlink(missing_ok=True)
+            delete_file(file)
 
 
 def _project_of(reader: Reader, card: Card) -> list[str]:

@@ -23,6 +23,8 @@ from graphify.notes.resolve import Resolver
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.atomic import restrict_mode
+from graphify.support.file_access import delete_file, read_bytes, replace_file
+from graphify.support.paths import long_path
 from graphify.support.state_files import DamagedError, read_state_file
 
 _LIST_VERSION = 1
@@ -36,7 +38,7 @@ def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool
     edited = []
     try:
         for path, data in wanted:
-            file = files.locate(path)
+            file = long_path(files.locate(path))
             new[path] = _digest(data)
             if (found := _digest_of(file)) == new[path]:
                 continue
@@ -47,15 +49,15 @@ def keep_copies(files: Files, wanted: Iterable[tuple[str, bytes]]) -> tuple[bool
                 draft.touch()
                 restrict_mode(draft)
                 draft.write_bytes(data)
-                draft.replace(file)
+                replace_file(draft, file)
                 changed = True
             else:
                 edited.append(path)
                 new[path] = old.get(path, "")
         for path in sorted(old.keys() - new.keys()):
-            file = files.locate(path)
+            file = long_path(files.locate(path))
             if (found := _digest_of(file)) == old[path]:
-                file.unlink()
+                delete_file(file)
                 changed = True
                 with suppress(OSError):  # it stops at the first folder that is not empty
                     os.removedirs(file.parent)
@@ -106,8 +108,8 @@ def _quotable_copy(path: str, file: Path, most_bytes: float) -> bytes:
     if kind_of(path) in ("note", "canvas"):
         if not file.is_file() or file.stat().st_size > most_bytes:
             return b""
-        return quotable_file(path, markdown_to_export(file.read_bytes().decode()).encode())
-    return quotable_file(path, file.read_bytes())
+        return quotable_file(path, markdown_to_export(read_bytes(file).decode()).encode())
+    return quotable_file(path, read_bytes(file))
 
 
 def _read_list(files: Files) -> dict[str, str]:
@@ -131,7 +133,7 @@ def _write_list(files: Files, copies: dict[str, str]) -> None:
 
 
 def _digest_of(file: Path) -> str | None:
-    return _digest(file.read_bytes()) if file.exists() else None
+    return _digest(read_bytes(file)) if file.exists() else None
 
 
 def _digest(data: bytes) -> str:

@@ -10,6 +10,7 @@ from graphify.export.obsidian.place import MapLocation, place_for, visible_files
 from graphify.export.output import file_stamp
 from graphify.graph.history import maps_file
 from graphify.support.atomic import modes_at_most, restrict_mode
+from graphify.support.file_access import read_bytes
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 
 if TYPE_CHECKING:
@@ -133,7 +134,7 @@ class Maps:
         stamp = _stamp(place, [*files, ".obsidian/graph.json"])
         # Only a build that is asked for maps puts back the colour groups that the user removed.
         settings = place.vault / ".obsidian/graph.json"
-        lacks_colors = self._asked and not (settings.is_file() and b"(graphify group)" in settings.read_bytes())
+        lacks_colors = self._asked and not (settings.is_file() and b"(graphify group)" in read_bytes(settings))
         return f"{inputs} {self.has_text} {self.mode} {lacks_colors} {stamp}"
 
 

@@ -49,11 +49,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             deliver_to_moved_vaults()
         sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`
+    except (GraphifyError, OSError) as error:
+        if not console.is_closed_pipe(error):
+            return console.fail(error)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (GraphifyError, OSError) as error:
-        return console.fail(error)
     except UnicodeEncodeError as error:  # an argument that was typed in another encoding
         return console.fail(f"{error.object[:200]!r}: is not UTF-8 text")
     except KeyboardInterrupt:

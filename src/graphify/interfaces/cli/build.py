@@ -11,6 +11,7 @@ from graphify import BuildResult
 from graphify.errors import GraphifyError
 from graphify.interfaces.cli.console import fail, plain, print_json
 from graphify.settings import find_vault
+from graphify.support.paths import nearest_spelling
 from graphify.support.projects import repository_top
 from graphify.vault import OUTPUT_FOLDER, Vault
 
@@ -40,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     vault, home_of_exports = _to_build(options)
     if options.out is None:
-        options.out = os.path.relpath(home_of_exports / OUTPUT_FOLDER)
+        options.out = nearest_spelling(home_of_exports / OUTPUT_FOLDER)
 
     def build(fresh: bool, leave: list[str] | None = None, deep: bool = False) -> BuildResult:
         return vault.build(

@@ -1,5 +1,6 @@
 """What the user sees: results on standard output, and warnings and progress on standard error."""
 
+import errno
 import io
 import json
 import os
@@ -50,10 +51,19 @@ class Terminal(Listener):
 
 
 def prepare_streams() -> None:
-    """Make output to pipes UTF-8 on every system."""
+    """Make output to pipes UTF-8 with line feeds, on every system."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+            stream.reconfigure(errors="backslashreplace")
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+def is_closed_pipe(error: Exception) -> bool:
+    """Whether the error says that nobody reads our output any more, as after `| head`."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None and error.winerror is None and not sys.stdout.isatty()
+    return isinstance(error, BrokenPipeError)
 
 
 def plain(text: str) -> str:

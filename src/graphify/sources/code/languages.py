@@ -6,6 +6,8 @@ import stat
 from contextlib import suppress
 from typing import NamedTuple
 
+from graphify.support.file_access import open_to_read
+
 
 class Language(NamedTuple):
     """How to parse a language, and how its names work."""
@@ -61,7 +63,7 @@ def language_of(on_disk: str) -> str | None:
         return _BY_SUFFIX.get(suffix.lower())
     with suppress(OSError):
         if stat.S_ISREG(os.stat(on_disk).st_mode):  # opening a pipe would wait for ever
-            with open(on_disk, "rb", buffering=0) as file:
+            with open_to_read(on_disk, buffering=0) as file:
                 found = re.match(_FIRST_LINE, file.read(200))
             return _BY_PROGRAM.get(found[1].decode()) if found else None
     return None

@@ -15,6 +15,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.support.file_access import open_to_read, read_text
 from graphify.support.project_bindings import read_bindings, rebind
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
 from graphify.support.user_folders import user_folder
@@ -164,7 +165,7 @@ def _note_digests(root: str) -> Iterator[str]:
             files = (entry for entry in entries if entry.name.endswith(".md") and entry.is_file())
             notes = (entry for entry in files if _is_distinctive(entry.name))
             for note in islice(notes, _NOTES_PER_FOLDER):
-                with open(note, "rb") as file:
+                with open_to_read(note) as file:
                     yield blake2b(os.fsencode(note.name) + b"\0" + file.read(4096), digest_size=6).hexdigest()
 
 
@@ -213,6 +214,6 @@ def _is_same_file(file: Path, stamp: str) -> bool:
 def _has_text(file: Path, digest: str) -> bool:
     with suppress(OSError, ValueError):
         if file.is_file() and file.stat().st_size <= 1_000_000:
-            text = unicodedata.normalize("NFC", file.read_text(encoding="utf-8-sig"))
+            text = unicodedata.normalize("NFC", read_text(file, encoding="utf-8-sig"))
             return blake2b(f"\0{text}".encode(), digest_size=16).hexdigest() == digest
     return False

@@ -71,11 +71,21 @@ if sys.platform == "linux":
                 return answer.raw[80:92].hex()  # stx_btime
         return ""
 
+elif sys.platform == "win32":
+
+    def _birth(path: str, status: os.stat_result) -> str:
+        """NTFS counts the uses of a file's number in its top bits.
+
+        The time of creation is a last resort: sync clients set it, and some servers give the last change for it.
+        """
+        if not status.st_ino:
+            return str(getattr(status, "st_birthtime", None) or status.st_ctime)
+        return str(status.st_ino >> 48 or "")
+
 else:
 
     def _birth(path: str, status: os.stat_result) -> str:
-        created = status.st_ctime if sys.platform == "win32" else ""
-        return str(getattr(status, "st_birthtime", created))
+        return str(getattr(status, "st_birthtime", ""))
 
 
 class VaultRecord(NamedTuple):

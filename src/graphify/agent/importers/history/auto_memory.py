@@ -55,7 +55,7 @@ def topics_in(writer: Writer, source: Source) -> Iterator[Topic]:
     # Its frontmatter is often no valid YAML, as when a description has a colon, and may be nested under `metadata`.
     fields = dict(_FIELD.findall(document.text.removesuffix(document.body)))
     written = datetime.fromtimestamp(source.modified)
-    with suppress(ValueError, OverflowError):
+    with suppress(ValueError, OverflowError, OSError):
         written = datetime.fromisoformat(fields.get("modified", "")).astimezone().replace(tzinfo=None)
     written = min(written, datetime.now())
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from graphify.support.claude_folders import claude_folder
+from graphify.support.file_access import open_to_read
 
 INDEX = "MEMORY.md"
 _FIRST_LINES = 200
@@ -97,7 +98,7 @@ def _cwd_of(transcript: Path) -> Path | None:
     """Return the first working folder in a transcript. Later ones follow the agent's `cd`."""
     if not os.path.isfile(transcript):  # opening a pipe would wait for ever
         return None
-    with suppress(OSError, ValueError), transcript.open("rb") as file:
+    with suppress(OSError, ValueError), open_to_read(transcript) as file:
         lines = islice(iter(lambda: file.readline(_LINE_PART), b""), _FIRST_LINES)
         if found := next(filter(None, map(_CWD.search, lines)), None):
             cwd = json.loads(found[1])

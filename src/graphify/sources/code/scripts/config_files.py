@@ -12,6 +12,7 @@ from hashlib import blake2b
 from typing import Any
 
 from graphify.notes.paths import normalise
+from graphify.support.file_access import open_to_read
 
 MAX_MB = 1
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
@@ -82,7 +83,7 @@ def _content(path: str) -> bytes | str | None:
             return None
         if os.path.getsize(path) > MAX_MB * 1_000_000:
             return f"is over the size limit of {MAX_MB} MB"
-        with open(path, "rb") as file:
+        with open_to_read(path) as file:
             return file.read()
     except OSError as error:
         return f"cannot be read: {error.strerror}"

@@ -1,0 +1,59 @@
+"""What lets tests that were written on Linux run on Windows."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+
+WINDOWS = sys.platform == "win32"
+
+
+def not_on_windows(reason):
+    """Skip a test whose subject does not exist on Windows."""
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows {reason}")
+
+
+needs_modes = not_on_windows("has no permission bits")
+needs_any_name = not_on_windows("refuses such a file name")
+needs_named_pipes = not_on_windows("has no named pipes among its files")
+needs_signals = not_on_windows("has no such signal")
+
+
+def write_text_as_on_linux(monkeypatch):
+    """Have tests read and write UTF-8 with line feeds. The product keeps the defaults of Windows."""
+    read_text, write_text = Path.read_text, Path.write_text
+
+    def is_called_by_a_test():
+        return Path(sys._getframe(2).f_code.co_filename).is_relative_to(Path(__file__).parent)
+
+    def read(path, encoding=None, *arguments, **options):
+        if is_called_by_a_test():
+            encoding = encoding or "utf-8"
+        return read_text(path, encoding, *arguments, **options)
+
+    def write(path, data, encoding=None, errors=None, newline=None):
+        if is_called_by_a_test():
+            encoding = encoding or "utf-8"
+            newline = newline or "\n"
+        return write_text(path, data, encoding, errors, newline)
+
+    monkeypatch.setattr(Path, "read_text", read)
+    monkeypatch.setattr(Path, "write_text", write)
+
+
+def skip_without_symbolic_links(monkeypatch):
+    """Skip a test at its first symbolic link, if none can be made. Wine 8 reports success and makes nothing."""
+    symlink = os.symlink
+
+    def link(target, path, *arguments, **options):
+        try:
+            symlink(target, path, *arguments, **options)
+        except OSError as error:
+            if error.winerror != 1314:  # ERROR_PRIVILEGE_NOT_HELD
+                raise
+        is_pytests_own = os.fspath(path).endswith("current")  # it links to each test's folder, if it can
+        if not os.path.islink(path) and not is_pytests_own:
+            pytest.skip("no symbolic link can be made under Wine, or on Windows without Developer Mode")
+
+    monkeypatch.setattr(os, "symlink", link)
