@@ -1,9 +1,11 @@
 """The real Claude Code, with a scripted model. Whatever of graphify runs unasked is what `setup` allowed."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 from functools import partial
 from pathlib import Path
@@ -15,6 +17,8 @@ from integration.client.conversation import NOTED
 from integration.client.launch import converse
 
 pytestmark = pytest.mark.integration
+
+PWSH = shutil.which("pwsh")
 
 
 @pytest.fixture
@@ -219,4 +223,73 @@ def test_a_prompt_brings_the_memory_that_bears_on_it(cli, talk):
     unrelated, related = talk(["Explain decorators.", "Done."], ["Add an index on the orders table.", "Done."])
     assert memory not in unrelated.sent()
     assert re.search(rf"- {memory} \([\d-]{{10}}\): An index on the orders table blocks writes", related.sent(0))
+    assert_healthy(cli)
+
+
+def test_hooks_of_an_earlier_release_work_and_a_missing_or_broken_graphify_blocks_nobody(cli, project, talk, tmp_path):
+    cli("setup")
+    cli("remember", "Never commit lock files", "--type", "correction")
+    file = project / ".claude/settings.local.json"
+    settings = json.loads(file.read_text())
+    (broken := tmp_path / "graphify").write_text(f"#!{sys.executable} -S\nfrom graphify.__main__ import main\n")
+    broken.chmod(0o755)
+    for event, [group] in settings["hooks"].items():
+        [hook] = group["hooks"]
+        group["hooks"] = [hook | {"command": str(program)} for program in (broken, tmp_path / "gone/graphify")]
+        if event == "SessionStart":
+            group["hooks"].append({"type": "command", "command": f"{hook['command']} hook {event} || true"})
+    file.write_text(json.dumps(settings))
+    [turn] = talk(["Go on.", bash("echo it ran"), "Done."], flags=["--include-hook-events"])
+    assert turn.results == [(False, "it ran")] and len(turn.requests) == 2
+    assert "Never commit lock files" in turn.sent(0) and "Traceback" not in turn.sent()
+    assert {event["exit_code"] for event in turn.events if event.get("subtype") == "hook_response"} == {0, 1}
+
+
+@pytest.mark.parametrize("start", ["src/api", "."])
+def test_outside_git_the_hooks_run_once_from_any_folder(cli, project, tmp_path, start):
+    """There, as on Windows, the client looks for a project's hooks only where it starts."""
+    shutil.rmtree(project / ".git")
+    cli("setup", "--guardrails")
+    cli("remember", "Never commit lock files", "--type", "correction")
+    write = ["Write", {"file_path": str(project / start / ".env"), "content": "A=1"}]
+    flags = ["--allowedTools", "Write", "--include-hook-events"]
+    [turn] = converse(tmp_path, project / start, ["Always sort the imports.", write, "Done."], flags=flags)
+    assert "Never commit lock files" in turn.sent(0) and "graphify's guardrails" in turn.results[0][1]
+    answered = [
+        event["hook_event"] for event in turn.events if event.get("subtype") == "hook_response" and event["output"]
+    ]
+    assert answered == ["SessionStart", "UserPromptSubmit", "PreToolUse"]
+    assert [server["name"] for server in turn.start["mcp_servers"]] == ["graphify"]
+    assert_healthy(cli)
+    assert "Always sort the imports" in cli("rules").out
+
+
+def test_powershell_is_guarded_and_runs_the_skills_unasked(cli, project, tmp_path):
+    assert PWSH, "this needs PowerShell 7"
+    cli("setup", "--guardrails")
+    cli("remember", "Never edit vendor/")
+    (project / "vendor").mkdir()
+    text = 'It\'s "$HOME" and $(1 + 1), `n ‘așa’; & 中文'
+
+    def powershell(command):
+        return ["PowerShell", {"command": command}]
+
+    def example(skill):
+        [block] = re.findall(r"```powershell\n(.*?)\n```", shipped_text(f"skills/{skill}/SKILL.md"), re.DOTALL)
+        return powershell(block.replace("Every route", f"{text} Every route"))
+
+    guarded, *skills = converse(
+        tmp_path,
+        project,
+        ["Go on.", powershell("Set-Content .env 'A=1'"), powershell(r"'a' | Out-File vendor\a.txt"), "I may not."],
+        *([f"/{skill}", example(skill), "Done."] for skill in ("save-learnings", "wiki", "learn-analyze")),
+        ["/graphify query", powershell("graphify recall --this-project --budget 2000 -- 'it''s the route'"), "Here."],
+        PATH=os.pathsep.join([sysconfig.get_path("scripts"), os.path.dirname(PWSH), os.defpath]),
+        CLAUDE_CODE_USE_POWERSHELL_TOOL="1",
+        POWERSHELL_TELEMETRY_OPTOUT="1",
+    )
+    assert "graphify's guardrails" in guarded.results[0][1] and "Never edit vendor/" in guarded.results[1][1]
+    for turn, words in zip(skills, ["Saved 1 new learning", "auth-refresh.md", "Guard routes", text], strict=True):
+        [(failed, result)] = turn.results
+        assert not failed and words in result, result
     assert_healthy(cli)

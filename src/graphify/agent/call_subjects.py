@@ -5,6 +5,7 @@ import re
 
 from graphify.agent.session import text_of
 from graphify.memory.reminders import CallSubject
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.words import STOP_WORDS, words
 
 _STRONG = 1.0
@@ -42,6 +43,8 @@ def subject_of(tool: str, arguments: dict[str, object], folder: str) -> CallSubj
     """Return what a call is about. A rule fits when the weights of the words that they share add up to 1."""
     texts = {key: text_of(value)[:_MAX_TEXT] for key, value in arguments.items()}
     if command := texts.pop("command", "").replace(folder, ""):
+        if tool == "PowerShell":
+            command = _as_bash(command)
         return _of_command(command, texts.get("description", ""))
     if file := texts.get("file_path") or texts.get("notebook_path"):
         new = texts.get("new_string") or texts.get("content") or texts.get("new_source") or ""
@@ -52,21 +55,31 @@ def subject_of(tool: str, arguments: dict[str, object], folder: str) -> CallSubj
 
 def files_of(tool: str, arguments: dict[str, object], cwd: str) -> list[str]:
     """Return the absolute paths of the files that a call opens or changes, with a file tool or from the shell."""
+    command = text_of(arguments.get("command"))
     if file := text_of(arguments.get("file_path")) or text_of(arguments.get("notebook_path")):
         files = [os.path.join(cwd, file)]
-    elif tool == "Bash" and re.search(_MAY_OPEN, command := text_of(arguments.get("command"))):
-        files = _files_in_command(command, cwd)
+    elif tool == "PowerShell" or (tool in SHELL_TOOLS and re.search(_MAY_OPEN, command)):
+        files = _files_in_command(command, cwd, tool)
     else:
         return []
     return list(dict.fromkeys(os.path.normpath(file) for file in files if "\0" not in file))[:_MAX_FILES]
 
 
-def _files_in_command(command: str, cwd: str) -> list[str]:
+def _as_bash(line: str) -> str:
+    """Spell a PowerShell line in Bash's words, with each cmdlet's own name too unless it only looks."""
+    from graphify.support.windows_shells.powershell import as_bash, commands_if_readable
+
+    steps = [step for step in commands_if_readable(line) if step.words[0] not in ("true", "export", "test", "pwd")]
+    cmdlets = [step.cmdlet[0] for step in steps if step.cmdlet and step.words[0] not in _READ_ONLY]
+    return "; ".join([*map(as_bash, steps), *cmdlets])
+
+
+def _files_in_command(command: str, cwd: str, tool: str) -> list[str]:
     from graphify.support.shell import TooComplexError, programs_in  # slow to import
 
     files: list[str] = []
     try:
-        for program in programs_in(command, cwd):
+        for program in programs_in(command, cwd, shell=SHELL_TOOLS[tool]):
             given = [os.path.join(program.cwd, word) for word in program.arguments if program.name in _OPENERS]
             files += filter(os.path.isfile, given[:_MAX_WORDS])
             files += [

@@ -4,6 +4,7 @@ import time
 
 from graphify.agent.session import Session, text_of
 from graphify.agent.tool_calls import output_of
+from graphify.support.decisions import SHELL_TOOLS
 
 _MAX_OUTPUT = 20_000  # characters from each end
 _AGAIN_SECONDS = 1800  # after which an error that comes back is no longer part of the same loop
@@ -15,7 +16,7 @@ def fixes_for(session: Session, call: dict[str, object], *, failed: bool) -> str
     arguments = call.get("tool_input")
     tool = text_of(call.get("tool_name"))
     command = text_of(arguments.get("command"))[:_MAX_OUTPUT] if isinstance(arguments, dict) else ""
-    may_hide_failure = tool.startswith("mcp__") or (tool == "Bash" and any(mark in command for mark in "|;\n"))
+    may_hide_failure = tool.startswith("mcp__") or (tool in SHELL_TOOLS and any(mark in command for mark in "|;\n"))
     if not failed and not may_hide_failure:
         return ""
     output = output_of(call, failed=failed)
@@ -32,7 +33,7 @@ def fixes_for(session: Session, call: dict[str, object], *, failed: bool) -> str
     from graphify.agent.indexing import read_memories
     from graphify.agent.reminded import FIX, occasions_in_view, record_shown
 
-    ran = command if tool == "Bash" else tool.replace("_", " ")
+    ran = command if tool in SHELL_TOOLS else tool.replace("_", " ")
     found = read_memories(session, lambda reader: explanations_of(reader, errors, ran), timeout=2.0, scan=False)
     if not found:
         return ""
@@ -47,10 +48,10 @@ def fixes_for(session: Session, call: dict[str, object], *, failed: bool) -> str
 def _shows_failure(tool: str, command: str, output: str) -> bool:
     """Tell whether a call that counts as a success has failed all the same, as `pytest | tail` may."""
     lower = output.lower()
-    if tool != "Bash":  # some servers give an error as an ordinary result
+    if tool not in SHELL_TOOLS:  # some servers give an error as an ordinary result
         return lower.lstrip('{" \n').startswith(("error:", 'error":', "error executing"))
     if not any(sign in lower for sign in _SIGNS_OF_ERROR):
         return False
     from graphify.agent.observations.outputs import hides_error
 
-    return hides_error(command, output)
+    return hides_error(command, output, tool=tool)

@@ -14,12 +14,12 @@ from graphify.memory.forbids.stored import forbidding_notes, is_behind, prohibit
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text, one_line
-from graphify.support.decisions import Decision, strictest
+from graphify.support.decisions import SHELL_TOOLS, Decision, strictest
 
 if TYPE_CHECKING:
     from graphify.memory.forbids.calls import Breach
 
-_TOOLS = ("Bash", "Edit", "MultiEdit", "Write", "NotebookEdit")
+_TOOLS = (*SHELL_TOOLS, "Edit", "MultiEdit", "Write", "NotebookEdit")
 _MEMORY_TOOLS = ("__store_memory", "__revise_memory", "__delete_memory")
 _INDEX_SECONDS = 1.5  # for the index to catch up; after that it is asked as it stands
 _MAX_RULE = 600  # characters

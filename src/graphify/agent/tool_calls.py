@@ -8,6 +8,7 @@ import time
 from graphify.agent.observations import EDIT_TOOLS
 from graphify.agent.observations.screen import has_hidden_text, screened, without_generated_secrets
 from graphify.agent.session import Session, text_of
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.secret_filter import redact
 
 MAX_OBSERVATION = 2000  # characters of subject and detail together
@@ -60,25 +61,28 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     else:
         subject = text_of(arguments.get("command")) or text_of(arguments.get("url"))
         folder = text_of(call.get("cwd")) or project
-        detail = output_of(call, failed=failed)
+        detail = "" if tool == "Monitor" and not failed else output_of(call, failed=failed)  # it gives a task's id
         if "<private" in detail.lower() or "PRIVATE KEY" in detail:  # these run over lines, of which some may be kept
             detail = redact(_plain(detail))[0]
     if not (kept := screened(tool, subject, detail, failed=failed, folder=folder, project=project)):
         return None
     subject, detail = kept
-    if tool == "Bash":
+    if tool in SHELL_TOOLS:
         subject, detail = without_generated_secrets(subject, _plain(detail))
-        subject = _as_it_ran(subject, folder=folder, project=project, detached=bool(arguments.get("run_in_background")))
+        detached = tool == "Monitor" or bool(arguments.get("run_in_background"))
+        subject = subject and _as_it_ran(subject, tool, folder=folder, project=project, detached=detached)
     subject = _shortened(subject, _MAX_SUBJECT)
     return subject, _shortened(detail, MAX_OBSERVATION - len(subject))
 
 
-def _as_it_ran(command: str, *, folder: str, project: str, detached: bool) -> str:
+def _as_it_ran(command: str, tool: str, *, folder: str, project: str, detached: bool) -> str:
     """Add what the command does not say: where an earlier `cd` left the shell, and a run in the background."""
     folder = os.path.realpath(folder.replace("\0", ""))
-    if folder != project and not re.search(r"\bcd ", command):
+    if folder != project and not re.search(r"\b(?:cd|Set-Location|Push-Location) ", command):
         place = folder.removeprefix(project + os.sep)
-        command = f'cd "{place}" && {command}' if " " in place else f"cd {place} && {command}"
+        place = place.replace(os.sep, "/")
+        joiner = "; " if tool == "PowerShell" else " && "
+        command = joiner.join([f'cd "{place}"' if " " in place else f"cd {place}", command])
     return f"{command} &" if detached else command
 
 

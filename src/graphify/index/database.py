@@ -26,7 +26,7 @@ from graphify.support.sqlite_version import require_sqlite
 from graphify.support.vault_identity.recognise import folder_name
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 33
+INDEX_VERSION = 34
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 

@@ -1,7 +1,10 @@
-"""What is decided about a tool call before it runs."""
+"""What is decided about a tool call before it runs, and which tools' calls are command lines."""
 
 from collections.abc import Iterable
 from typing import Literal
+
+Shell = Literal["bash", "powershell", "cmd"]
+SHELL_TOOLS: dict[str, Shell] = {"Bash": "bash", "PowerShell": "powershell", "Monitor": "bash"}
 
 
 class Decision:

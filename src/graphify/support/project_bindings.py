@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.support.atomic import write_atomically
+from graphify.support.project_hooks import hook_options
 from graphify.support.repository_identity import (
     Kinship,
     RepositoryIdentity,
     has_key,
     names_a_checkout,
-    read_or_empty,
     was_renamed,
 )
 from graphify.support.state_files import DamagedError, read_state_file
@@ -53,7 +53,7 @@ class Match(NamedTuple):
         folder = self.root if self.kinship == "moved" else Path(self.project)
         is_there = self.kinship == "moved" or is_in_place(self.project, self.binding)
         if is_there and RepositoryIdentity(folder).has_our_hooks:
-            return "PreToolUse --guardrails" in read_or_empty(folder / ".claude" / "settings.local.json")
+            return bool(hook_options(str(folder), "PreToolUse"))
         return self.binding.guardrails
 
 

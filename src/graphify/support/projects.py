@@ -9,6 +9,7 @@ from typing import NamedTuple
 from graphify.errors import GraphifyError
 from graphify.support.known_folders import FormerIdentity, read_known_folders
 from graphify.support.project_bindings import Binding, is_in_place, load_bindings, original_path
+from graphify.support.project_hooks import hook_options
 from graphify.support.repository_identity import RepositoryIdentity, current_keys, has_key, names_a_checkout
 
 _MARKERS = (".claude", "pyproject.toml", "package.json", "go.mod", "Cargo.toml", "pom.xml")
@@ -65,7 +66,11 @@ def _checkout_on_disk(folder: Path, vault: Path) -> Checkout | None:
             return Checkout(root, RepositoryIdentity(root))
     if not folders or folder.is_relative_to(vault):
         return None
-    root = next((path for path in folders if any((path / marker).exists() for marker in _MARKERS)), folder)
+    marked = [path for path in folders if any((path / marker).exists() for marker in _MARKERS)]
+    root = marked[0] if marked else folder
+    if len(marked) > 1 and not any((root / marker).exists() for marker in _MARKERS[1:]):
+        # The client leaves a `.claude` wherever it was started and given a lasting permission.
+        root = next((path for path in marked if hook_options(str(path), "SessionStart") is not None), root)
     return Checkout(root, RepositoryIdentity(root))
 
 

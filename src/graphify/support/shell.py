@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-_MAX_DEPTH = 20
+from graphify.support.decisions import Shell
+
+MAX_DEPTH = 20
 _MAX_CHARACTERS = 200_000
-_UNKNOWN = "$(…)"  # stands for what only running would tell
-_MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
+UNKNOWN = "$(…)"  # stands for what only running would tell
+MAX_VALUE = 1024  # characters in a variable, or a few lines could double one beyond all memory
 _KNOWN_VARIABLES = ("CLAUDE_PROJECT_DIR", "GRAPHIFY_VAULT")  # the same for a hook as for the agent's shell
 _KEYWORDS = frozenset({"if", "then", "elif", "else", "while", "until", "do", "!", "{"})
 _GAP = re.compile(r"(?:[ \t\r]|\\\n|#[^\n]*)*+")
@@ -40,6 +42,8 @@ DATABASE_CLIENTS = frozenset(
 DOCKERS = ("docker", "podman", "nerdctl", "docker-compose", "podman-compose")
 GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"  # those before the action that take a value
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
+_WINDOWS_SHELLS = ("powershell", "pwsh", "cmd", "wsl")
+_WINDOWS_TOOLS = ("net", "sc", "robocopy")
 _RUNNER_OPTIONS = """-c -n -p -C --call --with --from --env-file --package --python --project --directory --group
 --extra --name --filter"""
 # Programs that run the rest of their line, each with its options that take a value.
@@ -61,7 +65,7 @@ _PREFIXES = {
 }
 _RUNNERS = frozenset({"uv", "poetry", "pipenv", "pdm", "conda", "bundle", "pnpm", "pipx"})
 _SSH_OPTIONS = "-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w"
-_ELSEWHERE = f"/{_UNKNOWN}"  # the current folder on another machine, or in a container
+_ELSEWHERE = f"/{UNKNOWN}"  # the current folder on another machine, or in a container
 
 
 class TooComplexError(Exception):
@@ -71,10 +75,13 @@ class TooComplexError(Exception):
 class ShellCommand:
     """A simple command. Its words are unquoted, with `~` and the script's own variables filled in."""
 
+    shell: Shell = "bash"
+
     def __init__(self, cwd: str, source: "ShellCommand | None" = None) -> None:
         self.cwd = cwd
         self.source = source  # what is piped into it
         self.words: list[str] = []
+        self.cmdlet: list[str] = []  # PowerShell's own words, where `words` are those of its Unix counterpart
         self.written: list[str] = []  # by redirects
         self.joined_by = ""  # `||`, if it runs only when the command before it fails
         self.given = ""  # by a here-document or here-string
@@ -115,20 +122,53 @@ def _checkout(folder: str) -> str:
     return folder
 
 
-class _Reader:
-    def __init__(self, text: str, cwd: str, depth: int) -> None:
+def _native(word: str) -> str:
+    """Git Bash calls `C:/Users` `/c/Users`."""
+    if os.name == "nt" and word[:1] == "/" == word[2:3] and word[1].isalpha():
+        return f"{word[1].upper()}:{word[2:]}"
+    return word
+
+
+class Scanner:
+    """A place in a script, and the ways to move on from it."""
+
+    def __init__(self, text: str) -> None:
         self.text = text
         self.at = 0
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def _skip(self, mark: str) -> bool:
+        found = self.text.startswith(mark, self.at)
+        if found:
+            self.at += len(mark)
+        return found
+
+    def _until(self, mark: str) -> str:
+        start, end = self.at, self.text.find(mark, self.at)
+        end = len(self.text) if end < 0 else end
+        self.at = end + len(mark)
+        return self.text[start:end]
+
+
+class _Reader(Scanner):
+    def __init__(self, text: str, cwd: str, depth: int) -> None:
+        super().__init__(text)
         self.depth = depth
         self.values = {"HOME": os.path.expanduser("~"), "PWD": cwd}
         self.values["USER"] = os.path.basename(self.values["HOME"])
+        self.values["USERPROFILE"] = self.values["HOME"]  # as Git Bash has them
+        self.values["USERNAME"] = self.values["USER"]
         self.values.update((name, os.environ[name]) for name in _KNOWN_VARIABLES if name in os.environ)
         self.commands: list[ShellCommand] = []
         self._documents: list[tuple[ShellCommand, str, bool]] = []  # here-documents that start on the next line
 
     def read(self, closer: str = "") -> ShellCommand:
         """Read up to `closer` as a subshell, whose `cd` and variables end with it. Return its last command."""
-        if self.depth > _MAX_DEPTH:
+        if self.depth > MAX_DEPTH:
             raise TooComplexError
         outer = self.values
         self.values = dict(self.values)
@@ -168,11 +208,11 @@ class _Reader:
         name, *arguments = command.words or [""]
         if name in ("cd", "pushd", "popd"):
             to = next((word for word in arguments if word == "-" or not word.startswith("-")), self.values["HOME"])
-            to = self.values.get("OLDPWD", _UNKNOWN) if to == "-" or name == "popd" else to
-            self.values.update(OLDPWD=command.cwd, PWD=os.path.normpath(os.path.join(command.cwd, to))[-_MAX_VALUE:])
+            to = self.values.get("OLDPWD", UNKNOWN) if to == "-" or name == "popd" else to
+            self.values.update(OLDPWD=command.cwd, PWD=os.path.normpath(os.path.join(command.cwd, to))[-MAX_VALUE:])
         elif name in ("export", "local", "readonly") or all(map(_ASSIGNMENT.match, command.words)):
             for variable, _, value in (word.partition("=") for word in command.words if _ASSIGNMENT.match(word)):
-                self.values[variable] = value if len(value) <= _MAX_VALUE else _UNKNOWN
+                self.values[variable] = value if len(value) <= MAX_VALUE else UNKNOWN
 
     def _fails_to_move(self, command: ShellCommand) -> bool:
         """Whether a script opens with a `cd` to a missing folder. What follows a `;` then runs where it began."""
@@ -224,12 +264,12 @@ class _Reader:
                 self.at += 1
             elif self._skip("<(") or self._skip(">("):
                 self.read(")")
-                parts.append(_UNKNOWN)
+                parts.append(UNKNOWN)
             elif self.text[self.at] in "$`":
                 parts.append(self._expansion())
             else:
                 break
-        return "".join(parts)
+        return _native("".join(parts))
 
     def _quoted(self, closer: str) -> str:
         parts = []
@@ -247,69 +287,72 @@ class _Reader:
     def _expansion(self) -> str:
         if self._skip("$(("):  # arithmetic, where `<<` and `>` redirect nothing
             self._until("))")
-            return _UNKNOWN
+            return UNKNOWN
         for opener, closer in (("$(", ")"), ("`", "`")):
             if self._skip(opener):
-                return self.read(closer).output().rstrip("\n") or _UNKNOWN
+                return self.read(closer).output().rstrip("\n") or UNKNOWN
         if variable := self._take(_VARIABLE):
             return self.values.get(variable[1] or variable[2], variable[0])
         self.at += 1
         return self.text[self.at - 1]
-
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self.at):
-            self.at = found.end()
-        return found
-
-    def _skip(self, mark: str) -> bool:
-        found = self.text.startswith(mark, self.at)
-        if found:
-            self.at += len(mark)
-        return found
-
-    def _until(self, mark: str) -> str:
-        start, end = self.at, self.text.find(mark, self.at)
-        end = len(self.text) if end < 0 else end
-        self.at = end + len(mark)
-        return self.text[start:end]
 
 
 class Program:
     """A program that a script starts, with its arguments and its folder."""
 
     def __init__(self, words: list[str], cwd: str, command: ShellCommand) -> None:
-        self.name = _name(words[0]) if words else ""
+        self.name = program_name(words[0]) if words else ""
         self.arguments = words[1:]
         self.cwd = cwd
         self.command = command
         self.outermost = command  # as the script has it: `ssh host "..."` for a program between the quotes
 
 
-def programs_in(script: str, cwd: str, depth: int = 0) -> Iterator[Program]:
+def programs_in(script: str, cwd: str, depth: int = 0, *, shell: Shell = "bash") -> Iterator[Program]:
     """Yield each program that a script starts, prefixes such as `sudo` too. A lone redirect has no name."""
     if len(script) > _MAX_CHARACTERS:
         raise TooComplexError
-    reader = _Reader(script, cwd, depth)
-    reader.read()
-    for command in reader.commands:  # those inside substitutions and subshells too
+    for command in _commands_in(script, cwd, depth, shell):  # those inside substitutions and subshells too
         yield from _started(command.words, command.cwd, command, depth)
 
 
+def _commands_in(script: str, cwd: str, depth: int, shell: Shell) -> Sequence[ShellCommand]:
+    if shell == "powershell":
+        from graphify.support.windows_shells.powershell import commands_in_powershell
+
+        return commands_in_powershell(script, cwd, depth)
+    if shell == "cmd":
+        from graphify.support.windows_shells.cmd import commands_in_cmd
+
+        return commands_in_cmd(script, cwd)
+    reader = _Reader(script, cwd, depth)
+    reader.read()
+    return reader.commands
+
+
 def _started(words: list[str], cwd: str, command: ShellCommand, depth: int) -> Iterator[Program]:
-    if depth > _MAX_DEPTH:
+    if depth > MAX_DEPTH:
         raise TooComplexError
     first = next((at for at, word in enumerate(words) if not _ASSIGNMENT.match(word)), len(words))
     yield (program := Program(words[first:], cwd, command))
-    for script in _scripts(program):
-        for nested in programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1):
+    for shell, script in _scripts(program):
+        for nested in programs_in(script, _ELSEWHERE if program.name == "ssh" else cwd, depth + 1, shell=shell):
             nested.outermost = command
             yield nested
     for inner, folder in _inner_commands(program):
         yield from _started(inner, folder, command, depth + 1)
 
 
-def _scripts(program: Program) -> list[str]:
-    """Return the scripts that a program hands to a shell."""
+def _scripts(program: Program) -> list[tuple[Shell, str]]:
+    """Return the scripts that a program hands to a shell, each with that shell."""
+    if program.name in _WINDOWS_SHELLS:
+        from graphify.support.windows_shells.launchers import scripts_of
+
+        return scripts_of(program)
+    return [("bash", script) for script in _unix_scripts(program)]
+
+
+def _unix_scripts(program: Program) -> list[str]:
     name, arguments = program.name, program.arguments
     if name in _SHELLS:
         options, operands = split(arguments, "-o -O --rcfile", mixed=False)
@@ -343,6 +386,11 @@ def _inner_commands(program: Program) -> Iterator[tuple[list[str], str]]:
         action, rest = subcommand(arguments, _RUNNER_OPTIONS)
         if action in ("run", "exec"):
             yield split(rest, _RUNNER_OPTIONS, mixed=False)[1], cwd
+    elif name in _WINDOWS_TOOLS:
+        from graphify.support.windows_shells.launchers import counterpart_of
+
+        if words := counterpart_of(program):
+            yield words, cwd
     elif name == "find":
         unread = iter(arguments)
         for word in unread:
@@ -352,12 +400,14 @@ def _inner_commands(program: Program) -> Iterator[tuple[list[str], str]]:
     elif name in (*DOCKERS, "kubectl") and ("exec" in arguments or "run" in arguments):
         # Their options are too many to know where the inner command starts, so only the telling ones are looked for.
         for at, word in enumerate(arguments):
-            if _name(word) in _SHELLS or _name(word) in DATABASE_CLIENTS:
+            if program_name(word) in _SHELLS or program_name(word) in DATABASE_CLIENTS:
                 yield arguments[at:], _ELSEWHERE
 
 
-def _name(word: str) -> str:
-    return word.rpartition("/")[2].lower().removesuffix(".exe")
+def program_name(word: str) -> str:
+    """Return the program that a word starts, in lower case and without its folder or Windows' ending."""
+    name = word.replace("\\", "/").rpartition("/")[2].lower()
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
 
 
 def split(arguments: list[str], valued: str = "", mixed: bool = True) -> tuple[dict[str, str], list[str]]:

@@ -62,10 +62,10 @@ def code(tmp_path_factory):
     return code
 
 
-def decided(command, folder, vault=None):
+def decided(command, folder, vault=None, *, tool="Bash"):
     """Judge a command, in which `⏎` is a line end, for a conversation in `folder`."""
     context = Context(cwd=str(folder), project=str(folder), find_vault=lambda: vault)
-    return judge("Bash", {"command": command.replace("⏎", "\n")}, context)
+    return judge(tool, {"command": command.replace("⏎", "\n")}, context)
 
 
 def lines(table):

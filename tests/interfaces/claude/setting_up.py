@@ -41,7 +41,7 @@ def loaded(path):
 
 def commands(event, path=SETTINGS):
     groups = [group for group in loaded(path)["hooks"][event] if isinstance(group, dict)]
-    return [hook["command"] for group in groups for hook in group["hooks"]]
+    return [[hook["command"], *hook.get("args", [])] for group in groups for hook in group["hooks"]]
 
 
 def snapshot(*folders):

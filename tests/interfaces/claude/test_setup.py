@@ -1,7 +1,6 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -10,7 +9,7 @@ import pytest
 from setting_up import SETTINGS, commands, git, loaded, move_program, project, put, snapshot  # noqa: F401
 
 from graphify.interfaces.claude.setup import plan, shipped
-from graphify.interfaces.claude.setup.entries import TIMEOUTS
+from graphify.interfaces.claude.setup.hook_entries import TIMEOUTS
 from graphify.settings import find_vault
 from graphify.support.folders import user_folder
 from graphify.support.project_bindings import bindings_file
@@ -41,11 +40,11 @@ def test_one_command_sets_a_project_up_from_any_of_its_folders(cli, monkeypatch)
     assert f"Vault: {vault} (new)" in run.out
     assert find_vault() == vault and (vault / "Home.md").is_file()
     for event in TIMEOUTS:
-        assert commands(event) == [f"{shutil.which('graphify')} hook {event} || true"]
+        assert commands(event) == [[Path(shutil.which("graphify")).as_posix(), "hook", event]]
     settings = loaded(SETTINGS)
     matcher = settings["hooks"]["PreToolUse"][0]["matcher"]
-    tools = ["Bash", "BashOutput", "NotebookEdit", "TodoWrite", "mcp__db__query", "Glob"]
-    assert [tool for tool in tools if re.search(matcher, tool)] == ["Bash", "NotebookEdit", "mcp__db__query"]
+    tools = ["Bash", "PowerShell", "Monitor", "NotebookEdit", "mcp__db__query"]
+    assert [tool for tool in (*tools, "BashOutput", "TodoWrite", "Glob") if re.search(matcher, tool)] == tools
     assert settings["enabledMcpjsonServers"] == ["graphify"]
     assert "mcp__graphify__store_memory" in settings["permissions"]["allow"]
     assert "delete" not in str(settings["permissions"])
@@ -80,11 +79,10 @@ def test_repeating_changes_nothing_and_mends_a_moved_program(cli, monkeypatch, t
     script = move_program(monkeypatch, tmp_path / "it's $new `here`")
     cli("setup")
     [command] = commands("PreToolUse")
-    assert subprocess.check_output(["sh", "-c", command], text=True) == "hook PreToolUse --guardrails\n"
+    assert command == [script.as_posix(), "hook", "PreToolUse", "--guardrails"]
     assert loaded(SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"] == 40
     assert str(script) in (Path.home() / ".claude.json").read_text()
     script.unlink()
-    assert subprocess.run(["sh", "-c", command], capture_output=True).returncode == 0
     cli("setup", "--no-guardrails")
     assert "--guardrails" not in commands("PreToolUse")[0]
     cli("setup", "--uninstall")
@@ -96,7 +94,7 @@ def test_without_a_script_python_runs_the_module(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "argv", ["-c"])
     before = everything()
     cli("setup")
-    assert commands("Stop") == [f"{sys.executable} -P -m graphify hook Stop || true"]
+    assert commands("Stop") == [[Path(sys.executable).as_posix(), "-P", "-m", "graphify", "hook", "Stop"]]
     cli("setup", "--uninstall")
     assert everything() == before
 
@@ -125,7 +123,7 @@ def test_uninstall_restores_the_very_bytes(cli, monkeypatch, tmp_path, text, sco
     Path(".claude/skills").mkdir()
     before = everything()
     assert cli("setup", *scope).status == 0
-    assert commands("Stop", Path.home() / ".claude/settings.json" if scope else SETTINGS)[-1].endswith("|| true")
+    assert commands("Stop", Path.home() / ".claude/settings.json" if scope else SETTINGS)[-1][1:] == ["hook", "Stop"]
     assert cli("setup", *scope, "--json").json["changes"] == []
     assert cli("setup", *scope, "--uninstall").status == 0
     assert everything() == before

@@ -27,6 +27,8 @@ def commands_in(text):
     """Each with the text that is piped into it, if any is."""
     pattern = r"^ *(?:printf '%s' '(.*)' \| )?graphify (.*?)(?: <<'(\w+)'\n((?s:.*?))\n *\3)?$"
     for block in FENCE.findall(text):
+        if piped := re.fullmatch(r"Write-Output @'\n(.*)\n'@ \| graphify (.*)\n", block):
+            yield shlex.split(piped[2]), piped[1]
         for found in re.finditer(pattern, block.replace("\\\n", ""), re.MULTILINE):
             yield shlex.split(found[2]), found[1] or found[4]
     yield from ((shlex.split(span), None) for span in re.findall(r"`graphify ([^`]+)`", FENCE.sub("", text)))
@@ -41,6 +43,7 @@ def test_a_skill_is_short_and_well_formed(name):
     assert not re.search(r"\$\d|!`", text)  # the client would fill in the one and run the other
     commands = re.findall(r"Bash\((.*?):\*\)", post["allowed-tools"])
     assert 0 < len(commands) == post["allowed-tools"].count("Bash")  # a bare `Bash` would allow everything
+    assert re.findall(r"PowerShell(?:\((.*?):\*\))?", post["allowed-tools"]) == commands
     for allowed in commands:
         assert allowed in post.content and allowed != "graphify"
 

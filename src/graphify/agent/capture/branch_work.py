@@ -10,6 +10,7 @@ from graphify.agent.observations import EDIT_TOOLS
 from graphify.agent.observations.runs import Command, commands_in, files_written_by
 from graphify.agent.session import text_of
 from graphify.support.branches import MAIN_BRANCHES
+from graphify.support.decisions import SHELL_TOOLS
 
 Turn = list[TranscriptEntry]
 
@@ -47,7 +48,7 @@ def work_by_branch(entries: list[TranscriptEntry]) -> list[BranchWork]:
     for turn in _turns(entries):
         first = turn[0].branch
         last = turn[-1].branch
-        makes_branch = first != last and any(map(_NEW_BRANCH.search, _command_lines(turn)))
+        makes_branch = first != last and any(_NEW_BRANCH.search(line) for line, _ in _command_lines(turn))
         edited_on = [entry.branch for entry in turn if has_edits([entry])]
         branch = edited_on[-1] if edited_on and not makes_branch else last
         work = by_branch.setdefault(branch, BranchWork(branch))
@@ -74,7 +75,8 @@ def entries_since(entries: list[TranscriptEntry], time: datetime) -> list[Transc
 
 def has_edits(entries: list[TranscriptEntry]) -> bool:
     """Tell whether the agent changed a file, with a tool or from the shell."""
-    return any(tool in EDIT_TOOLS for tool in _tools(entries)) or any(map(files_written_by, _command_lines(entries)))
+    uses_edit_tool = any(tool in EDIT_TOOLS for tool in _tools(entries))
+    return uses_edit_tool or any(files_written_by(line, tool) for line, tool in _command_lines(entries))
 
 
 def has_work(entries: list[TranscriptEntry]) -> bool:
@@ -136,10 +138,11 @@ def _tools(entries: list[TranscriptEntry]) -> list[str]:
     return [text_of(call.get("name")) for entry in entries for call in entry.calls]
 
 
-def _command_lines(entries: list[TranscriptEntry]) -> list[str]:
-    calls = [call for entry in entries for call in entry.calls if call.get("name") == "Bash"]
-    return [text_of(call["input"].get("command"))[:2000] for call in calls]
+def _command_lines(entries: list[TranscriptEntry]) -> list[tuple[str, str]]:
+    """Return each command line with the tool that ran it."""
+    calls = [(call["input"], text_of(call.get("name"))) for entry in entries for call in entry.calls]
+    return [(text_of(given.get("command"))[:2000], tool) for given, tool in calls if tool in SHELL_TOOLS]
 
 
 def _commands(entries: list[TranscriptEntry]) -> list[Command]:
-    return [command for line in _command_lines(entries) for command in commands_in(line)]
+    return [command for line, tool in _command_lines(entries) for command in commands_in(line, tool)]

@@ -155,7 +155,7 @@ def progress_in(entries: list[TranscriptEntry], folder: str) -> Progress:
         remaining = remaining or [f"Finish what was asked: {text}" for text in asked[-1:]]
         call, result = calls[-1]
         if result.get("is_error") and (command := text_of(call["input"].get("command"))):
-            blockers = _failure(command, text_in(result.get("content")), folder)
+            blockers = _failure(text_of(call.get("name")), command, text_in(result.get("content")), folder)
     if files:
         completed.append("Changed " + ", ".join(f"`{file}`" for file in files[-_MAX_ITEMS:]))
     return Progress(_short(completed[-_MAX_ITEMS:]), _short(remaining), _short(blockers), files)
@@ -191,9 +191,9 @@ def _changed_files(calls: list[tuple[ContentBlock, ContentBlock]], folder: str) 
     return [file_in_project(file, folder) for file in files if not is_withheld(os.path.join(folder, file))]
 
 
-def _failure(command: str, output: str, folder: str) -> list[str]:
+def _failure(tool: str, command: str, output: str, folder: str) -> list[str]:
     """A line about a failed command, with no more of it than an observation would keep."""
-    if not (kept := screened("Bash", command, output, failed=True, folder=folder)):
+    if not (kept := screened(tool, command, output, failed=True, folder=folder)) or not kept.subject:
         return []
     last_line = kept.detail.strip().rpartition("\n")[2]
     return [f"`{kept.subject}` failed: {last_line}" if last_line else f"`{kept.subject}` failed"]

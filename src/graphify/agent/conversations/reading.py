@@ -18,6 +18,7 @@ from graphify.agent.observations.screen import is_withheld, screened
 from graphify.agent.session import text_of
 from graphify.memory.off_record import off_record, withheld_subject
 from graphify.support.credentials import is_credential_file
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.secret_filter import private_spans
 
 _LONGEST = 20_000  # characters that are kept of one message
@@ -25,7 +26,10 @@ _MOST_REPLIES = 12  # of one turn; the last ones have its conclusions
 _CLIENT_BLOCK = re.compile(r"\A(?:\s*<([a-z]+[-_][a-z_-]+)>.*?(?:</\1>|\Z))+", re.DOTALL)  # as `<system-reminder>`
 _COMMAND = re.compile(r"<command-(name|args)>(.*?)</command-\1>", re.DOTALL)
 _OWN_COMMANDS = ("/graphify", "/save-learnings")  # their replies repeat the vault
-_PRINTS_VARIABLES = re.compile(r"\bprintenv\b|(?:^|[;&|] *)(?:env|set|export -p) *(?:$|[;&|])|\becho [^|;&]*\$\{?[A-Z]")
+_PRINTS_VARIABLES = re.compile(
+    r"\bprintenv\b|(?:^|[;&|] *)(?:env|set|export -p) *(?:$|[;&|])|\becho [^|;&]*\$\{?[A-Z]"
+    r"|(?i:(?<!\w)env:(?!\w+ *=)|GetEnvironmentVariable)"
+)
 _ANSWER = re.compile(r'"([^"]+)"="([^"]+)"')
 _FOUND_IN_ENV = re.compile(r"\.env[\w.-]*:(?:\d+:)?(.*)")
 _MEMORY_ID = re.compile(r"\bm[0-9a-f]{10}\b")
@@ -216,8 +220,8 @@ class _Reading:
             holds = "memories"
         elif name == "AskUserQuestion":
             holds = "choices"
-        elif name == "Bash":
-            holds = self._printed_by(text_of(arguments.get("command")), folder)
+        elif name in SHELL_TOOLS:
+            holds = self._printed_by(name, text_of(arguments.get("command")), folder)
         elif file and is_credential_file(file):
             holds = "values"
         elif file:
@@ -228,7 +232,7 @@ class _Reading:
             self.awaited[call_id] = holds
         return is_edit or bool(holds)
 
-    def _printed_by(self, command: str, folder: str) -> str:
+    def _printed_by(self, tool: str, command: str, folder: str) -> str:
         """Return what a command's output may hold that must not be repeated, or ""."""
         contents = []
 
@@ -236,7 +240,7 @@ class _Reading:
             contents.append(self._withheld_content(file))
             return bool(contents[-1])
 
-        kept = screened("Bash", command, "", failed=False, folder=folder, withheld=withheld)
+        kept = screened(tool, command, "", failed=False, folder=folder, withheld=withheld)
         if "prose" in contents:
             return "prose"
         return "values" if (kept and kept.subject != command) or _PRINTS_VARIABLES.search(command) else ""

@@ -13,11 +13,12 @@ _MAX_LINE = 400  # characters
 _SHORT_OUTPUT = 12  # lines, any of which may be the message
 _READS_AS_ERROR = re.compile(
     r"(?i)error|exception|violation|fail|fatal|panic|denied|refused|rejected|not found|no such|cannot|can't|could not"
-    r"|unable to|ERR!|timed out|^E {2}"
+    r"|unable to|ERR!|timed out|not recognized|^E {2}"
 )
 # Source code that a traceback quotes, a warning, or a test that passed.
 _NO_ERROR = re.compile(
     r"\s*(?:(?:raise|except|def|class|import|from|throw|at|File) |[>#✓✔]|//|\d+ +\||Traceback \()"
+    r"|At line:\d|Check the spelling of the name|\s*\+ (?:CategoryInfo|FullyQualifiedErrorId)"  # PowerShell's padding
     r"|.*(?:\bPASSED\b|Warning: |\bwarning: |\bWARN)"
 )
 _ASSERTION = re.compile(
@@ -43,6 +44,7 @@ _LACKS = re.compile(
     r"(?i)not ?found|no such|no module|(?:cannot|can't|could not|unable to|failed to) (?:find|import|resolve|load|open)"
     r"|not defined|no attribute|does ?n.t exist|does not exist|KeyError|undefined|unknown|unrecognized|missing|no rule"
     r"|not a function|cannot read propert|unexpected keyword|no matching|permission denied|(?:file|already) exists"
+    r"|not recognized"
 )
 _NAME = re.compile(
     r"""(?<!\w)['"`‘]([^\s'"`’]+)['"`’](?!\w)|(?i:command not found|no such \w+|undefined): ([\w./-]+)"""

@@ -9,6 +9,7 @@ from graphify.agent.observations.runs import Command, commands_in, commands_of
 # A pipe such as `| tail` hides the exit code, but not the verdict.
 _FAILED = re.compile(
     r"\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|: command not found$|\berror TS\d+:|^make.*\*\*\*"
+    r"|is not recognized as "
     r"|^(?:FAILED|FAIL\b|ERROR\b|E {3}|Traceback \(|error(?:\[E\d+\])?:|\w*Error: |npm (?:ERR!|error))",
     re.MULTILINE,
 )
@@ -24,7 +25,8 @@ CAUSES = [
         r"(?<!except )\b(?:[a-z_.]+\.)?[A-Z]\w*(?:Error|Exception|Violation)\b(?: \[\w+\])?: .+",
         r"^E {2,}\S.*",
         r"(?i)^.*(?:\berror(?:\[\w+\]| TS\d+)?:|\bfatal:|\bpanic(?:ked at|:)|(?:\bERR!|^npm error)(?! code\b)"
-        r"|not found|no such|no module named|no rule to make|denied|refused|rejected).*",
+        r"|not found|no such|no module named|no rule to make|denied|refused|rejected"
+        r"|is not recognized as|cannot find path).*",
         r"^\S+:\d+(?::\d+)?:? .+",
         r"(?i)^.*(?:\bfail|\berror|\bexpected\b|\bcannot\b).*",
         r"^(?!Exit code \d+$).*\w.*(?=\s*\Z)",
@@ -71,9 +73,9 @@ def has_failed(run: Observation) -> bool:
     return run.failed or (is_hidden and bool(_FAILED.search(plain_output(run.detail))))
 
 
-def hides_error(line: str, output: str) -> bool:
+def hides_error(line: str, output: str, *, tool: str = "Bash") -> bool:
     """Tell whether a command line's exit code is hidden, and its output has an error and no word of a pass."""
-    if not any(command.hides_status for command in commands_in(line)):
+    if not any(command.hides_status for command in commands_in(line, tool)):
         return False
     output = plain_output(output)
     return bool(_FAILED.search(output) or (cause_in(output, [CAUSES[0], CAUSES[2]]) and not _PASSED.search(output)))

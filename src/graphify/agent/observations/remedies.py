@@ -19,7 +19,7 @@ _BUILDS = re.compile(r"\b(?:build|compile|cmake|configure|protoc)\b")
 _LACKS_SOMETHING = re.compile(
     r"(?i)import|module|not found|no such|cannot find|can't (?:find|resolve)|could not (?:find|resolve)|missing"
     r"|not installed|version|unrecognized|unknown|no attribute|not a function|does ?n.t exist|undefined|unresolved"
-    r"|ENOENT|unexpected keyword|LoadError|requires?\b"
+    r"|ENOENT|unexpected keyword|LoadError|requires?\b|not recognized"
 )
 _LACKS_SERVICE = re.compile(r"(?i)connect|refused|unreachable|unavailable|socket|daemon|running|resolve|\b50[23]\b")
 _IS_TAKEN = re.compile(r"(?i)in use|EADDRINUSE|already (?:allocated|running)|locked|busy")

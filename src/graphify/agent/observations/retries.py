@@ -33,7 +33,10 @@ _EVADES = re.compile(
     r"|(?:cov-)?fail-under|max-warnings)"
 )
 _STRICT = re.compile(r"--(?:strict|check|(?:cov-)?fail-under|max-warnings|all|workspace)|-W ?error|-D$|-race")
-_MISSPELLED = re.compile(r"(?i)not found|no such|can't open|unknown|unrecognized|missing script|no rule|is not a")
+_MISSPELLED = re.compile(
+    r"(?i)not found|no such|can't open|unknown|unrecognized|missing script|no rule|is not a"
+    r"|not recognized|cannot find path"
+)
 _NEEDS_ARGUMENTS = re.compile(r"(?i)\busage:|arguments? (?:are|is) required|missing (?:\w+ )?argument|no upstream")
 _MIN_LIKENESS = 0.6
 
@@ -90,7 +93,7 @@ def _identity(command: Command) -> tuple[str, str]:
 
 
 def _settings(command: Command) -> list[str]:
-    shell = [text for text in command.setup if not text.startswith(("cd ", "export "))]
+    shell = [text for text in command.setup if not text.startswith(("cd ", "pushd ", "export ", "$env:", "$Env:"))]
     settings = [*shell, *command.variables, *command.options]
     return [setting for setting in settings if not COSMETIC.match(setting) and not _only_chooses(command, setting)]
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from graphify.agent.observations import EDIT_TOOLS, Observation
 from graphify.agent.observations.screen import ShellStep
+from graphify.support.decisions import SHELL_TOOLS
 
 CommandKind = Literal["routine", "run", "repair", "setup", "install", "commit"]
 
@@ -27,7 +28,8 @@ _STARTERS = re.compile(
     rf"(?:\w+={_VALUE}*+ +|(?:time|exec|nohup) +|timeout \S+ +|(?:sudo|env|npx|bunx|uvx|xvfb-run) +{_RUNNER_OPTIONS}"
     rf"|(?:(?:uv|poetry|pipenv|pdm|hatch|conda) run|(?:bundle|pnpm) exec) +{_RUNNER_OPTIONS}"
     rf"|docker(?:[ -]compose)? (?:exec|(?<=compose )run) +{_RUNNER_OPTIONS}\S+ +"
-    r"|(?:\S*/)?(?:python[\d.]*(?: -[abd-ln-z])*(?: -m)?|node(?: --\S+)*|bash|sh|ruby|tsx|ts-node) +(?!-))*"
+    r"|(?:\S*/)?(?:(?:python[\d.]*|py(?: -[\d.]+)?)(?:\.exe)?(?: -[abd-ln-z])*(?: -m)?|node(?: --\S+)*"
+    r"|bash|sh|ruby|tsx|ts-node) +(?!-))*"
 )
 _WORD = re.compile(rf"{_VALUE}+")
 _VARIABLE = re.compile(r"\w+=")
@@ -52,6 +54,7 @@ class Command(NamedTuple):
     setup: tuple[str, ...] = ()  # what prepared the shell in its line, as typed: `cd`, `export`, `source`
     folder: str = "."
     hides_status: bool = False  # the line's exit code is not this command's
+    joiner: str = " && "  # between the commands of a line; Windows PowerShell has no `&&`
 
     @property
     def spoken(self) -> str:
@@ -62,7 +65,7 @@ class Command(NamedTuple):
     @property
     def in_full(self) -> str:
         """What to type to run it in the same way."""
-        return " && ".join([*self.setup, self.text])
+        return self.joiner.join([*self.setup, self.text])
 
     @property
     def is_check(self) -> bool:
@@ -72,8 +75,8 @@ class Command(NamedTuple):
 
 
 def commands_of(observation: Observation) -> tuple[Command, ...]:
-    """Return the commands of a Bash call that are not routine."""
-    return commands_in(observation.subject) if observation.tool == "Bash" else ()
+    """Return the commands of a shell call that are not routine."""
+    return commands_in(observation.subject, observation.tool) if observation.tool in SHELL_TOOLS else ()
 
 
 def files_changed_by(observation: Observation) -> list[str]:
@@ -82,17 +85,25 @@ def files_changed_by(observation: Observation) -> list[str]:
         return []
     if observation.tool in EDIT_TOOLS:
         return [observation.subject]
-    return files_written_by(observation.subject) if observation.tool == "Bash" else []
+    return files_written_by(observation.subject, observation.tool) if observation.tool in SHELL_TOOLS else []
 
 
-def files_written_by(line: str) -> list[str]:
+def files_written_by(line: str, tool: str = "Bash") -> list[str]:
     """Return the project's files into which a command line puts text, as `cat > notes.txt` does."""
+    if tool == "PowerShell":
+        from graphify.agent.observations.powershell_runs import files_written_in_powershell
+
+        return files_written_in_powershell(line)
     return _WRITES.findall(_without_quoted(line).partition("\n")[0])
 
 
 @lru_cache(maxsize=4096)
-def commands_in(line: str) -> tuple[Command, ...]:
+def commands_in(line: str, tool: str = "Bash") -> tuple[Command, ...]:
     """Return the commands of a command line that are not routine."""
+    if tool == "PowerShell":
+        from graphify.agent.observations.powershell_runs import commands_in_powershell_line
+
+        return commands_in_powershell_line(line)
     line = line.replace("\\\n", " ")
     bare, _, script = _without_quoted(line).partition("<<")
     found = []
@@ -110,14 +121,14 @@ def commands_in(line: str) -> tuple[Command, ...]:
             setup.append(text)
         elif _SETS_UP_SHELL.match(text):
             setup.append(text)
-        elif (command := _command(text, line)).kind != "routine":
+        elif (command := command_of(text, line)).kind != "routine":
             is_given_script = bool(script) and part.end() == len(bare)
             command = command._replace(
                 targets=(*command.targets, line[len(bare) :]) if is_given_script else command.targets,
                 variables=(*exported, *command.variables),
                 setup=tuple(setup),
                 folder=folder,
-                hides_status=_hides_status(bare[: part.start()], bare[part.end() :]),
+                hides_status=hides_status(bare[: part.start()], bare[part.end() :]),
             )
             found.append(command)
     if not found:  # the shell may keep it for the next call
@@ -135,17 +146,18 @@ def _without_redirects(text: str, bare: str) -> str:
     return text.strip()
 
 
-def _hides_status(before: str, after: str) -> bool:
+def hides_status(before: str, after: str) -> bool:
     """Only `&&` hands a failure on to the end of the line, and a pipe does with `pipefail`."""
     operators = set(re.findall(r"&&|\|\||(?<!>)&(?!>)|[;|\n]", after.rstrip("; \n")))
     return bool(operators - {"&&", "|" if "pipefail" in before else "&&"})
 
 
-def _command(text: str, line: str) -> Command:
+def command_of(text: str, line: str) -> Command:
+    """Read one command of a line, which has no redirects."""
     started = _STARTERS.match(text)
     starters = _WORD.findall(started[0]) if started else []
     program, *arguments = _WORD.findall(text[started.end() if started else 0 :]) or ["true"]
-    name = os.path.basename(program)
+    name = re.sub(r"\.(?:exe|cmd|bat)$", "", os.path.basename(program))
     options, plain = _options_and_targets(arguments)
     if name in _CHANGES_FILES:  # their options take no values
         plain = [word.strip("\"'") for word in arguments if not word.startswith("-")]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from graphify.agent.observations import EDIT_TOOLS
 from graphify.agent.observations.paths import is_in_project
 from graphify.support.credentials import is_credential_file
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.named_secrets import MARKER
 
 _MAX_COMMAND = 200_000  # characters; of a longer one, only the program is kept
@@ -40,7 +41,7 @@ _BUILD_TOOLS = _words(
 )
 _CHECKS = _words("test tests build check lint typecheck compile verify vet clippy fmt format install ci sync add all")
 _STARTERS = _words(
-    "sudo time env npx bunx uvx exec nohup timeout nice python node bash sh ruby if then else do while !"
+    "sudo time env npx bunx uvx exec nohup timeout nice python py node bash sh ruby if then else do while !"
 )
 _RUNNERS = _words("uv poetry pipenv pdm bundle pnpm")  # as in `uv run pytest`
 _QUIET = _words("cd pushd popd true false sleep mkdir touch rm cp mv chmod ln export unset set fi done exit")
@@ -50,12 +51,16 @@ _TAKES_PATTERN = _words("grep egrep rg sed awk")
 _PRINTERS = _FILTERS | _words(
     """printenv env export set declare typeset echo printf bat less more tac nl strings xxd od base64 jq yq ag ack fgrep
     diff show blame log config history environ getenv inspect output get token password credential
-    credentials decrypt pbpaste gpg openssl"""
+    credentials decrypt pbpaste gpg openssl get-content get-childitem gc gci select-string findstr get-clipboard reg"""
 )
-_SECRET_STORES = _words("op pass gopass bw lpass vault security secret-tool keyring sops doppler infisical chamber")
+_SECRET_STORES = _words(
+    """op pass gopass bw lpass vault security secret-tool keyring sops doppler infisical chamber cmdkey setx
+    get-secret set-secret get-credential convertto-securestring convertfrom-securestring"""
+)
 _SECRET_VERBS = _words("secret secrets secretsmanager keyvault ssm configure config:set --password-stdin")
 _ERROR_LINE = (
-    r"(?i:error|exception|violation|fail|fatal|panic|denied|refused|rejected|not found|no such|cannot|expected)"
+    r"(?i:error|exception|violation|fail|fatal|panic|denied|refused|rejected|not found|no such|cannot|expected"
+    r"|not recognized)"
     r"|ERR!|^(?:Exit code \d+$|Traceback \(|E  |\s*[●✕×] |\S+:\d+(?::\d+)?:? )"
 )
 _TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>`])+|>&[\d-]|&?>+|<+|\|\|?|[;&()`\n]""", re.DOTALL)
@@ -94,6 +99,8 @@ class ShellStep(NamedTuple):
             return not any("$" in word.replace("$?", "") for word in self.arguments)
         if self.program in ("export", "set"):
             return bool(self.arguments) and "x" not in flags and "p" not in flags
+        if self.program.lower() == "activate.ps1":
+            return True
         if self.program in ("source", "."):
             return all(word.endswith("activate") for word in self.arguments)
         if self.program in _FILTERS and self.is_piped:
@@ -176,9 +183,12 @@ def screened(
             return None
         is_quotable = not (is_credential_file(subject) or has_hidden_text(file, detail) or _file_has_hidden_text(file))
         return ScreenedCall(subject, detail if is_quotable else "")
-    if tool != "Bash":  # another tool, such as an MCP server's, may take and give anything
+    if tool not in SHELL_TOOLS:  # another tool, such as an MCP server's, may take and give anything
         return ScreenedCall(subject if subject.startswith(("http://", "https://")) else "", "")
-    steps = _steps_in(subject[:_MAX_COMMAND])
+    line = subject[:_MAX_COMMAND]
+    steps = _powershell_steps(line, folder) if tool == "PowerShell" else _steps_in(line)
+    if tool == "PowerShell" and not steps:  # it could not be read
+        return ScreenedCall("", "")
     if _writes_outside(steps, folder, project):
         return None
     # The command itself may hold what it writes to such a file, or what it stores as a secret.
@@ -310,11 +320,7 @@ def _steps_in(command: str) -> list[ShellStep]:
     for token in [*_TOKEN.findall(command.replace("\\\n", " ")), ";"]:
         if token in ("|", "||", ";", "&", "(", ")", "`", "\n"):
             if words or redirects:
-                start = 0
-                while length := _starter_length(words[start : start + 3]):
-                    start += length
-                program, *arguments = words[start:] or ["true"]
-                steps.append(ShellStep(program.rpartition("/")[2], arguments, redirects, is_piped))
+                steps.append(_step(words, redirects, is_piped))
             words = []
             redirects = []
             is_piped = token == "|"
@@ -323,6 +329,30 @@ def _steps_in(command: str) -> list[ShellStep]:
             (redirects if previous.endswith(("<", ">")) else words).append(word)
         previous = token
     return steps
+
+
+def _powershell_steps(command: str, folder: str) -> list[ShellStep]:
+    """The same for PowerShell, where a cmdlet counts as its Unix counterpart."""
+    from graphify.support.windows_shells.powershell import commands_if_readable
+
+    steps = []
+    for found in commands_if_readable(command, folder):
+        words = [word.replace("\\", "/") for word in found.words]
+        steps.append(_step(words, found.written, is_piped=bool(found.source)))
+    return steps
+
+
+def _step(words: list[str], redirects: list[str], is_piped: bool) -> ShellStep:
+    start = 0
+    while length := _starter_length(words[start : start + 3]):
+        start += length
+    program, *arguments = words[start:] or ["true"]
+    return ShellStep(_program_name(program), arguments, redirects, is_piped)
+
+
+def _program_name(word: str) -> str:
+    name = word.rpartition("/")[2]
+    return name[:-4] if name.lower().endswith((".exe", ".cmd", ".bat")) else name
 
 
 def _words_in(command: str) -> set[str]:
@@ -351,7 +381,7 @@ def _prints_stored_text(step: ShellStep) -> bool:
     """Any word counts, since `ssh`, `docker exec` and `sh -c` run what their arguments say."""
     arguments = [text for text in step.arguments if step.program != "git" or " " not in text]  # not a commit's message
     for word in _words_in(" ".join([step.program, *arguments])):
-        name = word.rpartition("/")[2].removeprefix("os.")
+        name = _program_name(word).lower().removeprefix("os.")
         if name in _PRINTERS or name in _SECRET_STORES or name in _SECRET_VERBS:
             return True
         if name.startswith(("process.env", "environ.")) or name.endswith(("-token", "-password", "-credentials")):
@@ -366,7 +396,7 @@ def _starter_length(words: list[str]) -> int:
     first, *rest = words
     if "=" in first and first.partition("=")[0].isidentifier():
         return 1
-    name = first.rpartition("/")[2].rstrip("0123456789.")
+    name = _program_name(first).rstrip("0123456789.")
     if name in _RUNNERS and len(rest) > 1:
         return 2 if rest[0] == ("exec" if name in ("bundle", "pnpm") else "run") else 0
     if name not in _STARTERS or not rest:

@@ -45,7 +45,7 @@ class Summary(NamedTuple):
 def summary_of(episode: Episode) -> Summary:
     """Say what failed, with which error, and what made the difference if anything is known to have."""
     checks = [run.text for run in commands_of(episode.failure) if run.is_check and run != episode.command]
-    failed = " && ".join([*episode.command.setup, *checks, episode.command.text])
+    failed = episode.command.joiner.join([*episode.command.setup, *checks, episode.command.text])
     text = f"{inline_code(failed, 160)} failed"
     text += f" with {inline_code(episode.cause, 200)}." if episode.cause else "."
     tests = failing_tests(episode.output)

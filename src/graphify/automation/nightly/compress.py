@@ -24,6 +24,7 @@ from graphify.memory.reading import memory_text
 from graphify.models.chat import Chat, ChatError, ChatUnavailable
 from graphify.settings import VaultSettings, vault_settings
 from graphify.support.buffer import Buffer
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.encoding import valid_unicode
 from graphify.support.escaping import escape_markdown
 from graphify.support.secret_filter import redact
@@ -150,7 +151,7 @@ def _describe(call: Observation, room: int) -> str:
     if not call.detail.isascii():  # other scripts take more tokens
         room //= 2
     left = max(0, room - len(head) - 1)
-    detail = call.detail[max(0, len(call.detail) - left) :] if call.tool == "Bash" else call.detail[:left]
+    detail = call.detail[max(0, len(call.detail) - left) :] if call.tool in SHELL_TOOLS else call.detail[:left]
     return f"{head}\n{detail}"
 
 

@@ -154,9 +154,10 @@ def _payload(raw: bytes) -> dict[str, object]:
 
 def _session_start(event: HookEvent) -> Reply:
     from graphify.agent.jobs import retry_failed
+    from graphify.interfaces.claude.agent_shells import offer_command
     from graphify.interfaces.claude.notices import follow_project, memory_is_on
 
-    _offer_command()
+    how_to_run = offer_command()
     vault = event.vault()
     moved = ""
     try:
@@ -170,20 +171,7 @@ def _session_start(event: HookEvent) -> Reply:
     else:
         advice = "Bring it back, or run `graphify setup --vault DIR` with its new place."
         message = "", f"graphify: the vault {vault.root} is missing, so new notes are waiting. {advice}"
-    return event.reply(message, ("", moved), ("", retry_failed(event.session)))
-
-
-def _offer_command() -> None:
-    """Define `graphify` in the agent's shell, where it may be missing or another package's. The skills call it."""
-    import shlex
-    import shutil
-
-    if not (file := os.environ.get("CLAUDE_ENV_FILE")):
-        return
-    found = shutil.which("graphify")
-    if not found or not os.path.samefile(os.path.dirname(os.path.realpath(found)), os.path.dirname(sys.executable)):
-        with open(file, "a", encoding="utf-8") as script:
-            script.write(f'graphify() {{ {shlex.quote(sys.executable)} -P -m graphify "$@"; }}\n')
+    return event.reply(message, (how_to_run, moved), ("", retry_failed(event.session)))
 
 
 def _prompt(event: HookEvent) -> Reply | None:
@@ -238,10 +226,10 @@ def _rules_decision(event: HookEvent, arguments: dict[str, object]) -> Decision 
 
 
 def _inherits_guardrails(folder: Path) -> bool:
-    """Whether this is a clone or worktree, reached by shared hooks, of a project that was set up with guardrails."""
+    """Whether this is a clone, worktree or subfolder, reached by shared hooks, of a project that has guardrails."""
     with suppress(GraphifyError):
         match = nearest_binding(folder, load_bindings())
-        return bool(match and match.project != str(match.root) and match.guardrails)
+        return bool(match and match.project != str(folder) and match.guardrails)
     return False
 
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from graphify.memory.forbids.paths import Change, ProjectFiles
 from graphify.memory.forbids.stored import Prohibition
+from graphify.support.decisions import SHELL_TOOLS, Shell
 
 # A script without a redirect or one of these changes no file that its words name.
 _MAY_CHANGE = {"rm", "rmdir", "mv", "cp", "ln", "tee", "sed", "gsed", "perl", "dd", "find", "touch", "truncate"}
 _MAY_CHANGE |= {"patch", "install", "rsync", "unlink", "shred", "trash", "sponge", "add", "stage", "commit"}
+_WINDOWS_SHELLS = ("powershell", "pwsh", "cmd")
 _ELSEWHERE = "/$("  # how the folder starts on another machine, or in a container
 
 
@@ -25,19 +27,25 @@ def breaches(
     tool: str, arguments: Mapping[str, object], prohibitions: list[Prohibition], *, cwd: str, files: ProjectFiles
 ) -> list[Breach]:
     """Return the entries that a call in the folder `cwd` would break."""
-    given = arguments.get("command" if tool == "Bash" else "file_path") or arguments.get("notebook_path")
+    given = arguments.get("command" if tool in SHELL_TOOLS else "file_path") or arguments.get("notebook_path")
     if not isinstance(given, str) or "\0" in cwd:
         return []
     given = given.replace("\0", "")
-    if tool == "Bash":
-        return list(dict.fromkeys(_by_script(given, prohibitions, cwd, files)))
+    if tool in SHELL_TOOLS:
+        return list(dict.fromkeys(_by_script(given, SHELL_TOOLS[tool], prohibitions, cwd, files)))
     return list(_by_changes([Change("write", os.path.join(cwd, os.path.expanduser(given)))], prohibitions, files))
 
 
-def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: ProjectFiles) -> Iterator[Breach]:
-    commands = [one for one in prohibitions if one.entry.action == "run" and _may_name(script, one.entry.target)]
+def _by_script(
+    script: str, shell: Shell, prohibitions: list[Prohibition], cwd: str, files: ProjectFiles
+) -> Iterator[Breach]:
+    commands = [one for one in prohibitions if one.entry.action == "run"]
     paths = [one for one in prohibitions if one.entry.action != "run"]
-    may_change = paths and (_has_redirect(script) or not _MAY_CHANGE.isdisjoint(re.findall(r"\w+", script)))
+    may_change = bool(paths)
+    words = set(re.findall(r"\w+", script.lower()))
+    if shell == "bash" and words.isdisjoint(_WINDOWS_SHELLS):  # those have other words for the same commands
+        commands = [one for one in commands if _may_name(script, one.entry.target)]
+        may_change &= _has_redirect(script) or not _MAY_CHANGE.isdisjoint(words)
     if not commands and not may_change:
         return
     # Most calls end above, and need not load the parser.
@@ -46,7 +54,8 @@ def _by_script(script: str, prohibitions: list[Prohibition], cwd: str, files: Pr
     from graphify.support.shell import TooComplexError, programs_in
 
     try:
-        programs = [program for program in programs_in(script, cwd) if not program.cwd.startswith(_ELSEWHERE)]
+        started = programs_in(script, cwd, shell=shell)
+        programs = [program for program in started if not program.cwd.replace(os.sep, "/").startswith(_ELSEWHERE)]
     except TooComplexError:
         return
     for one in commands:

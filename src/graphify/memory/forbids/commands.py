@@ -10,6 +10,7 @@ from typing import NamedTuple
 from graphify.memory.forbids.entries import Entry
 from graphify.support.repository_identity import read_or_empty
 from graphify.support.shell import Program, TooComplexError, has, programs_in, split, subcommand, values
+from graphify.support.windows_shells.names import POWERSHELL_COMMAND
 
 ANY_PROGRAM = "*"
 _INTERPRETERS = ("python", "python3", "py", "node", "ruby", "bash", "sh", "zsh", "source", ".")
@@ -65,6 +66,10 @@ def is_forbidden(program: Program, entry: Entry, *, earlier: Sequence[Program] =
     """
     if not (first := next(iter(programs_of(entry.target)), None)):
         return False
+    if first.command.cmdlet:  # the rule is about that cmdlet, and not about all that does the same
+        if not program.command.cmdlet:
+            return False
+        first, program = (Program(one.command.cmdlet, one.cwd, one.command) for one in (first, program))
     ruled_out, run = _read(first), _read(program)
     if _HARMLESS & (run.options.keys() - ruled_out.options.keys()):
         return False
@@ -91,7 +96,7 @@ def is_forbidden(program: Program, entry: Entry, *, earlier: Sequence[Program] =
 def programs_of(command: str) -> list[Program]:
     """Return the programs in a command that a rule spells out; none if it is too complex to read."""
     try:
-        return list(programs_in(command, "/"))
+        return list(programs_in(command, "/", shell="powershell" if re.match(POWERSHELL_COMMAND, command) else "bash"))
     except TooComplexError:
         return []
 
@@ -99,6 +104,8 @@ def programs_of(command: str) -> list[Program]:
 def _read(program: Program) -> _Command:
     """Return a program's command in one spelling, so that `python3 -m pip` and `pip3` are `pip`."""
     name, arguments, is_module = _family(program.name), program.arguments, False
+    if program.command.shell == "powershell":
+        arguments = [word.replace("\\", "/") for word in arguments]
     if name in _INTERPRETERS:
         options, rest = split(arguments, "-m -c -W -X", mixed=False)
         if name.startswith("py") and options.get("-m"):

@@ -12,6 +12,7 @@ from graphify.memory.memories import Memory, find_memories, find_memory
 from graphify.memory.neighbours import find_nearby_notes
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
+from graphify.support.decisions import SHELL_TOOLS
 from graphify.support.shell import Program, TooComplexError, has, programs_in, split, values
 
 _VALUED = (
@@ -41,9 +42,10 @@ def lifted_by(
 def _requests(tool: str, arguments: Mapping[str, object], cwd: str) -> Iterator[_Request]:
     if tool.startswith("mcp__"):
         yield _of_memory_tool(arguments)
-    elif tool == "Bash":
+    elif tool in SHELL_TOOLS:
         with suppress(TooComplexError):
-            programs = list(programs_in(str(arguments.get("command")).replace("\0", ""), cwd))
+            script = str(arguments.get("command")).replace("\0", "")
+            programs = list(programs_in(script, cwd, shell=SHELL_TOOLS[tool]))
             yield _Request(files=tuple(change.path for change in changes_by(programs) if change.kind != "commit"))
             yield from map(_of_program, programs)
     else:

@@ -54,13 +54,14 @@ class ProjectFiles:
         return not self.checkout_of(str(folder)) and any(os.path.exists(path / ".git") for path in others)
 
     def _fits(self, change: Change, path: str, top: str | None, pattern: str) -> bool:
-        if os.path.isabs(pattern) and _is_at(change, path, "/", pattern):
+        drive, from_root = os.path.splitdrive(pattern)
+        if os.path.isabs(pattern) and _is_at(change, path, drive + os.sep, from_root):
             return True
         # A leading slash may also mean the project's top, as in .gitignore.
         for start in self._starts:
             if _is_at(change, path, os.path.normpath(os.path.join(top or self._root, start)), pattern):
                 return True
-        if not top or "/.git/" in path or pattern.startswith(("/", "./")):
+        if not top or f"{os.sep}.git{os.sep}" in path or pattern.startswith(("/", "./")):
             return False
         parts = _parts(pattern)
         is_wild = "*" in parts[0]
@@ -123,4 +124,6 @@ def _is_named(name: str, pattern: str) -> bool:
 
 
 def _parts(path: str) -> list[str]:
-    return [part for part in unicodedata.normalize("NFC", path).split("/") if part not in ("", ".")]
+    return [
+        part for part in unicodedata.normalize("NFC", os.path.normcase(path)).split(os.sep) if part not in ("", ".")
+    ]

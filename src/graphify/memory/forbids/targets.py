@@ -7,6 +7,7 @@ from itertools import pairwise
 from graphify.memory.forbids import vocabulary
 from graphify.memory.forbids.vocabulary import AMBIGUOUS, DEEDS, PROGRAMS, SUBCOMMANDS
 from graphify.memory.forbids.wording import LITERAL, Literal, is_path
+from graphify.support.windows_shells.names import POWERSHELL_COMMAND
 from graphify.support.words import STOP_WORDS
 
 Literals = Mapping[str, Literal]
@@ -108,6 +109,8 @@ def _spelled_command(words: list[str], literals: Literals, *, verb: str, wanted:
     if program in AMBIGUOUS:
         is_meant = verb == "run" or has_option or (is_code and rest) or vocabulary.are_rivals(program, wanted)
         return command if is_meant else None
+    if re.match(POWERSHELL_COMMAND, program):
+        return command if verb == "run" or has_option or (verb == "use" and "." not in program) else None
     if is_path(program):
         return command if verb == "run" or program.endswith(".sh") or (rest and program.endswith(".py")) else None
     is_name = re.fullmatch(r"[a-z][\w-]+", program)

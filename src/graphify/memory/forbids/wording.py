@@ -6,6 +6,7 @@ from typing import NamedTuple
 from graphify.memory.forbids.vocabulary import AMBIGUOUS, EXTENSIONS, FILE_NAMES, NO_PATHS, PROGRAMS
 from graphify.memory.reversals import phrasing
 from graphify.memory.reversals.languages import language_of, with_english_markers
+from graphify.support.windows_shells.names import POWERSHELL_COMMAND
 from graphify.support.words import fold
 
 LITERAL = r"lit\d+"  # stands in a clause for what was set aside
@@ -16,6 +17,7 @@ _TOKEN = re.compile(
     r"`(?P<code>[^`\n]+)`|[\"“](?P<quote>[^\"“”\n]+)[\"”]|(?<!\w)'(?P<single>[^'\n]+)'(?!\w)"
     r"|(?P<word>[^`\s,;:!?()\u3000-\u9fff\uff00-\uffef]+(?::\w+)*)"
 )
+_BACKSLASH_IN_PATH = re.compile(r"(?<=[\w.*])\\(?=[^\W_]|[.*` ]|$)")  # `\_` is Markdown's escape
 _FOLDER = re.compile(r"(?i)\b(the) ([\w.-]+) (?:folder|directory|dir)\b")
 _NO_FOLDER = r"same|root|current|parent|whole|entire|other|wrong|home|project|working|output|generated|top|new|old"
 _LIST_ITEM = re.compile(r":[ \t]*\n((?:[ \t]*(?:[-*+]|\d+[.)]) [^\n]*\n?)+)")
@@ -69,12 +71,13 @@ def plain_sentences(text: str) -> tuple[list[list[Clause]], dict[str, Literal]]:
         written = token[token.lastgroup or 0]
         is_code = token.lastgroup != "word"
         name = written if is_code or written == "." else re.sub(r"(?<=[\w/*])\.+$|'s$", "", written)
-        if not (is_code or _keeps_its_spelling(name, token)):
+        if not (is_code or re.match(POWERSHELL_COMMAND, name) or _keeps_its_spelling(name, token)):
             return token[0]
         key = f"lit{len(literals)}"
         literals[key] = Literal(name.strip(), is_code)
         return key + written[len(name) :]
 
+    text = _BACKSLASH_IN_PATH.sub("/", text)
     text = _LIST_ITEM.sub(_inline_list, _QUOTED_LINES.sub("", text))
     text = re.sub(r"(?m)^#{1,6} (.*)$", r"\1:", re.sub(r"\*\*(\w[^*\n/]*)\*\*", r"\1", text))
     text = fold(_TOKEN.sub(set_aside, _FOLDER.sub(_as_folder, text)))

@@ -5,7 +5,7 @@ This runs before every tool call, so a check is imported, and git is started, on
 
 from graphify.interfaces.claude.guardrails.context import Context
 from graphify.interfaces.claude.guardrails.paths import write_decision
-from graphify.support.decisions import Decision
+from graphify.support.decisions import SHELL_TOOLS, Decision
 
 __all__ = ["Context", "judge"]
 
@@ -15,10 +15,10 @@ _FILE_TOOLS = {"Write": "file_path", "Edit": "file_path", "MultiEdit": "file_pat
 def judge(tool_name: str, tool_input: dict[str, object], context: Context) -> Decision | None:
     """Return whether the call is denied or the user is asked, and why. None means that it may go ahead."""
     decision = None
-    if tool_name == "Bash" and isinstance(script := tool_input.get("command"), str):
+    if tool_name in SHELL_TOOLS and isinstance(script := tool_input.get("command"), str):
         from graphify.interfaces.claude.guardrails.commands import script_decision
 
-        decision = script_decision(script, context)
+        decision = script_decision(script, context, shell=SHELL_TOOLS[tool_name])
     elif tool_name in _FILE_TOOLS and isinstance(path := tool_input.get(_FILE_TOOLS[tool_name]), str):
         decision = write_decision(path, context.cwd)
     if not decision:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.guardrails.paths import ALLOW_LIST_NAME, checkout_of, resolved, upwards, write_decision
 from graphify.support import feedback
+from graphify.support.decisions import SHELL_TOOLS, Shell
 from graphify.support.repository_identity import RepositoryIdentity, names_a_checkout
 from graphify.support.shell import Program, ShellCommand, TooComplexError, programs_in
 from graphify.support.state_files import DamagedError, read_state_file, write_state_file
@@ -36,7 +37,9 @@ def allowed_commands(folder: Path) -> list[str]:
 def allow(root: Path, command: str) -> bool:
     """Add a command to a project's list. Return whether it is new there."""
     command = command.strip()
-    _parsed(command, str(root))
+    if not any(_parsed(command, str(root), shell) for shell in SHELL_TOOLS.values()):
+        advice = "leave out `cd`, `&&`, pipes and `$(...)`"
+        raise GraphifyError(f"{shlex.quote(command[:200])}: is not one command; {advice}")
     return _change(root, command, is_wanted=True)
 
 
@@ -50,11 +53,11 @@ def is_allowed(program: Program) -> bool:
     """Whether the user allows the command that starts this program, in the project where it runs."""
     command = program.outermost
     try:
-        entries = [_parsed(text, command.cwd) for text in allowed_commands(Path(command.cwd))]
+        entries = [_parsed(text, command.cwd, command.shell) for text in allowed_commands(Path(command.cwd))]
     except GraphifyError as error:  # then nothing is allowed
         feedback.warn(str(error))
         return False
-    return any(_matches(command, entry) for entry in entries)
+    return any(_matches(command, entry) for entry in entries if entry)
 
 
 def _matches(command: ShellCommand, entry: ShellCommand) -> bool:
@@ -66,14 +69,13 @@ def _matches(command: ShellCommand, entry: ShellCommand) -> bool:
     return words == wanted and command.input() == entry.input() and not writes_elsewhere
 
 
-def _parsed(text: str, cwd: str) -> ShellCommand:
+def _parsed(text: str, cwd: str, shell: Shell) -> ShellCommand | None:
+    """Return an entry as a shell reads it, or None if it is not one command there."""
     try:
-        commands = list(dict.fromkeys(program.outermost for program in programs_in(text, cwd)))
+        commands = list(dict.fromkeys(program.outermost for program in programs_in(text, cwd, shell=shell)))
     except TooComplexError:
-        commands = []
-    if len(commands) != 1 or commands[0].words in ([], [_ANY_MORE]):
-        raise GraphifyError(f"{shlex.quote(text[:200])}: is not one command; leave out `cd`, `&&`, pipes and `$(...)`")
-    return commands[0]
+        return None
+    return commands[0] if len(commands) == 1 and commands[0].words not in ([], [_ANY_MORE]) else None
 
 
 def _change(root: Path, command: str, *, is_wanted: bool) -> bool:

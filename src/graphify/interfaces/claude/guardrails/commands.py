@@ -4,7 +4,7 @@ from graphify.interfaces.claude.guardrails.context import Context, TooSlowError
 from graphify.interfaces.claude.guardrails.infrastructure import teardown_decision
 from graphify.interfaces.claude.guardrails.paths import ALLOW_LIST_NAME, CHANGES_ALLOW_LIST, write_decision
 from graphify.interfaces.claude.guardrails.writes import changed_files
-from graphify.support.decisions import Decision, strictest
+from graphify.support.decisions import Decision, Shell, strictest
 from graphify.support.shell import (
     DATABASE_CLIENTS,
     DOCKERS,
@@ -27,13 +27,13 @@ _SERVICE_MANAGERS = ("launchctl", "systemctl", "brew", "service")
 _INTERPRETERS = ("python", "node", "ruby", "perl")
 
 
-def script_decision(script: str, context: Context) -> Decision | None:
+def script_decision(script: str, context: Context, *, shell: Shell) -> Decision | None:
     """Return the strictest decision on any of a script's programs, or None if it may run."""
     decisions: list[Decision] = []
     earlier: list[Program] = []
     read = 0
     try:
-        for program in programs_in(script, context.cwd):
+        for program in programs_in(script, context.cwd, shell=shell):
             read += sum(map(len, program.arguments)) + len(program.arguments) + len(program.command.given)
             if len(earlier) == _MAX_PROGRAMS or read > _MAX_READ:
                 raise TooComplexError
@@ -101,7 +101,7 @@ def _harm(program: Program, earlier: list[Program], context: Context) -> Decisio
 def _loosens_guardrails(program: Program) -> Decision | None:
     """Ask before the agent allows itself a command or turns the guardrails off. No allow list covers that."""
     arguments = program.arguments
-    is_interpreter = program.name.startswith(_INTERPRETERS)
+    is_interpreter = program.name.startswith(_INTERPRETERS) or program.name == "py"
     if is_interpreter and any(ALLOW_LIST_NAME in text for text in (*arguments, program.command.given)):
         return Decision("ask", CHANGES_ALLOW_LIST)
     if not (program.name.startswith("graphify") or (is_interpreter and {"graphify", "-mgraphify"} & set(arguments))):

@@ -56,7 +56,21 @@ _TEARDOWN_OPTIONS = (
     ("prisma", r"db push", ("--force-reset",), _DATABASE),
 )
 _TOOLS = frozenset(name for row in (*_TEARDOWNS, *_TEARDOWN_OPTIONS) for name in row[0].split())
-_LAUNCHERS = ("npm", "pnpm", "yarn", "bun", "python", "php", "ruby", "aws-vault", "dotenv", "doppler", "op", *DOCKERS)
+_LAUNCHERS = (
+    "npm",
+    "pnpm",
+    "yarn",
+    "bun",
+    "python",
+    "py",
+    "php",
+    "ruby",
+    "aws-vault",
+    "dotenv",
+    "doppler",
+    "op",
+    *DOCKERS,
+)
 _VALUED = """-n -s -C -c -a -o --namespace --context --kube-context --kubeconfig --profile --region --project --stack
 --cwd --app --stage --output --endpoint-url --subscription --working-dir --terragrunt-working-dir"""
 _DRY_RUNS = ("--dry-run", "--dryrun", "--preview-only", "--what-if", "--pretend", "--help", "-help", "-h")
@@ -95,7 +109,7 @@ def _tool(program: Program) -> tuple[str, list[str]]:
 
 def _bare(word: str) -> str:
     """Return a tool's name without its folder or version, as in `bin/rails` and `aws-cdk@2`."""
-    return word.rpartition("/")[2].partition("@")[0].partition(":")[0]
+    return word.replace("\\", "/").rpartition("/")[2].partition("@")[0].partition(":")[0]
 
 
 def _is_dry_run(word: str) -> bool:

@@ -15,7 +15,7 @@ def write_decision(path: str, cwd: str) -> Decision | None:
     file = absolute(path, cwd)
     # `.env*` takes in `.env`, and a harmless name may be a link to a key.
     names = (file.rstrip("*"), resolved(file))
-    if any(os.path.basename(name) == ALLOW_LIST_NAME for name in names):
+    if any(os.path.basename(name).lower() == ALLOW_LIST_NAME for name in names):
         return Decision("ask", CHANGES_ALLOW_LIST)
     if not any(map(is_credential_file, names)):
         return None
@@ -40,8 +40,12 @@ def resolved(path: str) -> str:
 
 
 def is_within(path: str, folder: str) -> bool:
-    """Whether an absolute path is the folder or lies in it."""
-    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+    """Whether an absolute path is the folder or lies in it. Case counts only where it does on the disk."""
+    start = folder.rstrip(os.sep) + os.sep
+    own_start = (path + os.sep)[: len(start)]
+    if own_start == start or own_start.lower() != start.lower():
+        return own_start == start
+    return os.path.exists(own_start) and os.path.exists(start) and os.path.samefile(own_start, start)
 
 
 def upwards(folder: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Judge the removal of whole folders: home, the project, a repository or a vault."""
 
 import os
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice, pairwise, takewhile
@@ -13,7 +14,9 @@ from graphify.support.decisions import Decision
 from graphify.support.repository_identity import RepositoryIdentity
 from graphify.support.shell import Program, has, split
 
-_HOMES = ("/home", "/Users")
+# A drive as Windows, Git Bash, Cygwin and WSL spell it, and the volume that holds a Mac's /Users.
+_DRIVE = re.compile(r".*(?<![^/])[a-z]:(?=/|$)|(?:/mnt|/cygdrive)?/(?:c|[a-z](?=/users))(?=/|$)|/system/volumes/data")
+_HOME_OR_ABOVE = re.compile(r"(?:/root|/(?:home|users)(?:/[^/]+)?)?")
 _EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*")
 _HISTORY = ("objects", "objects/pack", "refs", "refs/heads")  # what a `.git` cannot do without
 _MAX_MATCHES = 2000
@@ -26,10 +29,18 @@ def home_decision(program: Program) -> Decision | None:
     home = os.path.normpath(os.path.expanduser("~"))
     for word in _removed(program):
         folder = _without_wildcards(absolute(word, program.cwd))
-        if is_within(home, folder) or folder in ("/root", *_HOMES) or os.path.dirname(folder) in _HOMES:
+        if is_within(home, folder) or _is_any_home(folder):
             advice = "Remove the folders that you mean by their own paths."
             return Decision("deny", f"this would erase all of {folder[-200:]}. {advice}")
     return None
+
+
+def _is_any_home(folder: str) -> bool:
+    """Whether it is a disk's root, anyone's home or the folder of homes, as any system or shell spells that."""
+    path = folder.lower().replace("\\", "/")
+    if drive := _DRIVE.match(path):
+        path = path[drive.end() :]
+    return bool(_HOME_OR_ABOVE.fullmatch(path.removesuffix("*").rstrip("/")))
 
 
 def removal_decision(program: Program, context: Context) -> Decision | None:
@@ -38,7 +49,7 @@ def removal_decision(program: Program, context: Context) -> Decision | None:
         for folder in _folders(word, program.cwd):
             if loss := _project_loss(folder, context) or _vault_loss(folder, context) or _work_loss(folder, context):
                 return Decision("ask", f"this would erase {loss}.")
-        emptied = resolved(absolute(word, program.cwd).removesuffix("/*"))
+        emptied = resolved(absolute(word, program.cwd).removesuffix(f"{os.sep}*"))
         if word.endswith("*") and (loss := _emptying_loss(emptied, context)):
             return Decision("ask", f"this would erase {loss}.")
     for start in _removed_by_find(program, name="Any note.md"):
@@ -120,7 +131,7 @@ def _vault_loss(folder: str, context: Context) -> str | None:
         return f"the vault {vault} with all its notes and memories"
     if not is_within(folder, str(vault)):
         return None
-    parts = Path(folder).relative_to(vault).parts
+    parts = Path(folder).parts[len(vault.parts) :]
     if any(part.startswith(".") or part == "graphify-out" for part in parts):
         return None
     # Where the vault is also the project, other folders than the numbered ones are code and what is built from it.

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.interfaces.claude.setup.entries import TIMEOUTS, our_hooks, servers
+from graphify.interfaces.claude.setup.entries import servers
+from graphify.interfaces.claude.setup.hook_entries import TIMEOUTS, Hook, our_hooks
 from graphify.interfaces.claude.setup.install import add_exclusion, is_set_up, other_vault_warning
 from graphify.interfaces.claude.setup.json_file import JsonFile
 from graphify.interfaces.claude.setup.moves import follow
 from graphify.interfaces.claude.setup.places import NAME, USER, SetupScope, is_this, project_here
 from graphify.interfaces.claude.setup.plan import Plan
 from graphify.interfaces.claude.setup.shipped import RULE, SHIPPED, SKILLS, state_of
+from graphify.interfaces.claude.setup.stand_ins import needs_stand_ins
 from graphify.settings import find_vault, user_settings, vault_settings
 from graphify.support.hook_log import log_file
 from graphify.support.project_bindings import EVERYWHERE, binding_for, load_bindings
@@ -146,6 +148,9 @@ def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Diagnosis]:
         findings = [finding for program in programs for finding in _program(program, file, again)]
         if missing := [event for event in TIMEOUTS if all(hook.event != event for hook in hooks)]:
             findings.append(_fault(f"{file} has no hook for {', '.join(missing)}", again))
+        findings += _form(hooks, file, again)
+        if hooks and needs_stand_ins(plan):
+            findings += _stand_ins(plan, again)
         guardrails = "on" if any(hook.guardrails for hook in hooks) else "off"
         yield from findings or [Diagnosis("ok", f"{len(TIMEOUTS)} events in {file}, with guardrails {guardrails}")]
 
@@ -157,10 +162,27 @@ def _hooks(plans: list[Plan], active: list[Plan]) -> Iterator[Diagnosis]:
         where = " and ".join(str(file.path) for file in holders)
         mend = "Keep one: run `graphify setup --uninstall`, with `--user` for the user's, or edit a shared file."
         # The client runs a command only once if it is the same in both.
-        if len({shlex.join(hook.program) for file in holders for hook in our_hooks(file)}) > 1:
+        if len({(shlex.join(hook.program), hook.needs_shell) for file in holders for hook in our_hooks(file)}) > 1:
             yield _fault(f"hooks run twice, from {where}", mend)
         else:
             yield _warning(f"hooks are in {where}", mend)
+
+
+def _form(hooks: list[Hook], file: Path, again: str) -> Iterator[Diagnosis]:
+    missed = " and ".join(dict.fromkeys(tool for hook in hooks for tool in hook.missed_shells))
+    if any(hook.is_outdated for hook in hooks):
+        gap = f", which miss {missed}" if missed else ""
+        yield _warning(f"{file} has an earlier release's hooks{gap}", again)
+    elif missed:
+        yield _warning(f"the hooks in {file} match Bash, but not {missed}", "Add that to their `matcher`.")
+
+
+def _stand_ins(plan: Plan, again: str) -> Iterator[Diagnosis]:
+    hooks = our_hooks(JsonFile(plan, USER.settings), stand_ins=True)
+    if {hook.event for hook in hooks} != TIMEOUTS.keys():
+        yield _warning("the hooks do not run when Claude Code starts in a subfolder", again)
+    for program in sorted({hook.program[0] for hook in hooks}):
+        yield from _program(program, USER.settings, again)
 
 
 def _program(command: str, file: Path, mend: str) -> Iterator[Diagnosis]:

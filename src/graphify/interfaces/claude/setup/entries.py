@@ -1,7 +1,5 @@
-"""Our entries in the client's JSON files: the hooks, the MCP server, and the permissions that let it work unasked."""
+"""Our entries in the client's JSON files: the MCP server, and the permissions that let it work unasked."""
 
-import shlex
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from graphify.interfaces.claude.setup.json_file import JsonFile, text_at
@@ -10,19 +8,6 @@ from graphify.interfaces.claude.setup.plan import Keys, Plan
 from graphify.support import feedback
 from graphify.support.project_bindings import original_path, read_bindings
 
-# In seconds.
-TIMEOUTS = {
-    "SessionStart": 15,
-    "UserPromptSubmit": 5,
-    "PreToolUse": 5,
-    "PostToolUse": 5,
-    "PostToolUseFailure": 5,
-    "Stop": 10,
-    "PreCompact": 10,
-    "SessionEnd": 5,
-}
-TOOLS = "^(Bash|Read|Write|Edit|MultiEdit|NotebookEdit|WebFetch|mcp__.*)$"
-_GUARDRAILS = "--guardrails"
 # The client goes on asking for the others, which delete or replace something. A revision loses no words.
 ALLOWED_TOOLS = (
     "load_rules",
@@ -39,62 +24,6 @@ _APPROVALS: dict[Keys, list[str]] = {
     ("enabledMcpjsonServers",): [NAME],
     ("permissions", "allow"): [f"mcp__{NAME}__{tool}" for tool in ALLOWED_TOOLS],
 }
-
-
-class Hook(NamedTuple):
-    """One of our hooks in a settings file."""
-
-    event: str
-    keys: Keys
-    command: str
-    program: list[str]
-    guardrails: bool
-
-
-def our_hooks(settings: JsonFile) -> list[Hook]:
-    """Return our hooks in a settings file. They are known by their command, so they need no mark."""
-    return [hook for event in TIMEOUTS for hook in _hooks_of(settings, event)]
-
-
-def add_hooks(settings: JsonFile, guardrails: bool) -> None:
-    """Add our hooks. Of an existing one only the command changes: its matcher or timeout may be the user's."""
-    for event, timeout in TIMEOUTS.items():
-        words = [*this_program(), "hook", event]
-        if guardrails and event == "PreToolUse":
-            words.append(_GUARDRAILS)
-        command = f"{shlex.join(words)} || true"  # Python exits with 2 if its script is gone, which blocks a prompt
-        hooks = _hooks_of(settings, event)
-        for hook in hooks:
-            if hook.command != command:
-                settings.set((*hook.keys, "command"), command)
-        if not hooks:
-            handler = {"type": "command", "command": command, "timeout": timeout}
-            matcher = {"matcher": TOOLS} if "ToolUse" in event else {}
-            settings.add(("hooks", event), None, {**matcher, "hooks": [handler]})
-
-
-def remove_hooks(settings: JsonFile) -> None:
-    """Remove our hooks, and any group that held nothing else."""
-    for hook in reversed(our_hooks(settings)):
-        is_alone = len(settings.get(hook.keys[:-1], [])) == 1
-        settings.remove(hook.keys[:-2] if is_alone else hook.keys)
-
-
-def _hooks_of(settings: JsonFile, event: str) -> list[Hook]:
-    hooks = []
-    for number, group in enumerate(settings.get(("hooks", event), [])):
-        handlers = group.get("hooks") if isinstance(group, dict) else None
-        for at, handler in enumerate(handlers if isinstance(handlers, list) else []):
-            command = handler.get("command") if isinstance(handler, dict) else None
-            if not isinstance(command, str):
-                continue
-            with suppress(ValueError):  # a command that does anything more than ours is the user's
-                words = shlex.split(command.removesuffix("|| true"))
-                program = words[: words.index("hook")]
-                if is_graphify(program) and words[len(program) + 1 :] in ([event], [event, _GUARDRAILS]):
-                    keys = ("hooks", event, number, "hooks", at)
-                    hooks.append(Hook(event, keys, command, program, guardrails=_GUARDRAILS in words))
-    return hooks
 
 
 class ServerEntry(NamedTuple):

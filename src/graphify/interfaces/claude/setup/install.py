@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.errors import GraphifyError
-from graphify.interfaces.claude.setup.entries import add_hooks, add_server, our_hooks, remove_hooks, remove_server
+from graphify.interfaces.claude.setup.entries import add_server, remove_server
+from graphify.interfaces.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks
 from graphify.interfaces.claude.setup.json_file import JsonFile
 from graphify.interfaces.claude.setup.moves import follow, lost_projects, set_aside_former
 from graphify.interfaces.claude.setup.places import SetupScope, git_folders
 from graphify.interfaces.claude.setup.plan import Change, Plan, setup_lock
 from graphify.interfaces.claude.setup.shipped import add_shipped, remove_shipped
+from graphify.interfaces.claude.setup.stand_ins import add_stand_ins, leave_stand_ins_for
 from graphify.settings import find_vault, vault_settings
 from graphify.support import feedback
 from graphify.support.git import tracked_files, untrack_command, without_our_lines
@@ -71,7 +73,8 @@ def install(
                 f" run `{untrack_command([place.settings.relative_to(place.root)])}` first, or add --force"
             )
         add_exclusion(plan)
-        add_hooks(settings, guardrails)
+        add_hooks(settings, guardrails=guardrails)
+        add_stand_ins(plan)
         add_server(plan, settings)
         add_shipped(plan)
         plan.check()
@@ -109,6 +112,7 @@ def uninstall(place: SetupScope, given: str | None, force: bool, dry_run: bool) 
         _remove_generated(plan, vault, dry_run=dry_run)
         if bindings.pop(place.binding_key, None):
             plan.write(bindings_file(), bindings_text(bindings) if bindings else None)
+        leave_stand_ins_for(plan, bindings)
         plan.check()
         if not dry_run:
             plan.apply()

@@ -79,8 +79,9 @@ def client_file() -> Path:
 
 def this_program() -> list[str]:
     """Return the command that starts this copy of graphify."""
+    name = f"{NAME}.exe" if os.name == "nt" else NAME  # without a shell, the client cannot start a .cmd file
     for folder in (sysconfig.get_path("scripts"), os.path.dirname(os.path.abspath(sys.argv[0]))):
-        if script := shutil.which(NAME, path=folder):
+        if script := shutil.which(os.path.join(folder, name)):
             return [Path(script).as_posix()]
     # Without -P, a folder called graphify in the project would be imported instead.
     return [Path(sys.executable).as_posix(), "-P", "-m", NAME]
