@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from graphify.analysis.deep.concepts import MAX_INPUT
-from models.chat_servers import Answer, Says, running
+from models.chat_servers import SPEND_LIMIT, Answer, Says, running
 from sample_files import configure
 
 SENTENCE = "Rotating the token prevents a replay attack."
@@ -231,6 +231,64 @@ def test_a_file_that_the_model_fails_on_waits_and_the_build_goes_on(vault, cli, 
     model.usual = usual
     cli("build", vault.root, "--deep")
     assert vault.graph().has_edge(*LINK)
+
+
+def concepts_of(vault):
+    return {node.removeprefix("concept:") for node in vault.graph() if node.startswith("concept:")}
+
+
+def about(*names):
+    return Says(json.dumps({"concepts": [{"quote": SENTENCE, "name": name} for name in names], "relations": []}))
+
+
+@pytest.fixture
+def anthropic(model):
+    configure(chat_provider="anthropic", chat_url=model.url, chat_model="small")
+    model.model = "thinking"
+    return model
+
+
+def test_more_and_longer_items_than_were_asked_for_are_kept(make_vault, cli, anthropic):
+    long = "Rotating the token " + "and once more the key " * 20 + "prevents a replay attack."
+    vault = make_vault({"auth.txt": f"{SENTENCE} {long}"})
+    items = [{"quote": SENTENCE, "name": f"idea {number}"} for number in range(12)]
+    items += [{"quote": long, "name": "rotation", "why": "unasked"}, {"quote": SENTENCE, "name": "far too long " * 9}]
+    anthropic.usual = Says(json.dumps({"concepts": items, "relations": []}))
+    run = cli("build", vault.root, "--deep")
+    assert concepts_of(vault) == {item["name"] for item in items[:-1]}
+    assert "1 item from" in run.err
+
+
+def test_the_whole_items_of_a_reply_that_is_cut_off_are_kept(make_vault, cli, anthropic):
+    vault = make_vault({"auth.txt": SENTENCE})
+    anthropic.usual = Says(about("first idea", "second idea").text.partition("cond idea")[0], "cut")
+    for _ in range(2):
+        cli("build", vault.root, "--deep")
+    assert (concepts_of(vault), len(anthropic.requests)) == ({"first idea"}, 1)
+
+
+@pytest.mark.parametrize("text", ["", '{"concepts": [{"quote": "Rota', "[1, 2", '{"concepts": 7, "relations": [3'])
+def test_a_file_waits_if_its_reply_is_cut_off_before_any_item(make_vault, cli, anthropic, text):
+    anthropic.usual = Says(text, "cut")
+    run = cli("build", make_vault({"auth.txt": SENTENCE}).root, "--deep")
+    assert (run.status, "auth.txt: waits for the next `build --deep`: small: the reply was cut" in run.err) == (0, True)
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_spend_limit_stops_the_run_and_no_part_is_paid_for_twice(vault, make_vault, cli, deep, anthropic, renamed):
+    make_vault({"auth.txt": "\n\n".join(f"{SENTENCE} " + f"filler{number} " * 1400 for number in range(3))})
+    anthropic.answers, anthropic.usual = [about("first idea")], SPEND_LIMIT
+    run = cli("build", vault.root, "--deep")
+    assert (len(anthropic.requests), run.err.count("API usage limits")) == (2, 1)
+    assert ("first idea" in concepts_of(vault), waiting(deep)) == (True, ["auth.txt", "Login.md"])
+
+    if renamed:
+        (vault.root / "auth.txt").rename(vault.root / "tokens.txt")
+    anthropic.usual = about("later idea")
+    cli("build", vault.root, "--deep")
+    sent = [json.dumps(request.body) for request in anthropic.requests[2:]]
+    assert [sum(f"filler{number}" in body for body in sent) for number in range(3)] == [0, 1, 1]
+    assert (concepts_of(vault) >= {"first idea", "later idea"}, waiting(deep)) == (True, [])
 
 
 def test_deep_without_a_model_says_what_to_do(vault, cli):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from chat_servers import Answer, Says, running
+from chat_servers import SPEND_LIMIT, Answer, Says, anthropic_error, running
 
 from graphify.errors import GraphifyError
 from graphify.models.chat import ChatError, ChatUnavailable, chat_for
@@ -28,6 +28,7 @@ SCHEMA = {
     "required": ["summary", "kind", "importance", "facts"],
 }
 GOOD = {"summary": "Café fixed", "kind": "failure", "importance": 0.5, "facts": [{"maximum": True}]}
+TIER_CAP = "enforced_spend_limit_reached"
 every_provider = pytest.mark.parametrize("provider", PROVIDERS)
 
 
@@ -48,7 +49,8 @@ def pauses(monkeypatch):
 
 
 @pytest.fixture
-def server():
+def server(monkeypatch):
+    monkeypatch.setattr("graphify.models.chat._learned", {})  # a port may be used again
     with running(Says(json.dumps(GOOD))) as server:
         yield server
 
@@ -147,10 +149,9 @@ def test_a_property_may_have_the_name_of_a_limit(server, ask):
     assert facts["items"]["properties"] == FACT["properties"]
 
 
-def test_a_long_limit_is_checked_here_and_not_sent(server, ask):
+def test_a_long_limit_is_not_sent(server, ask):
     schema = {"type": "object", "properties": {"summary": {"type": "string", "maxLength": 4000}}}
-    server.usual = Says(json.dumps({"summary": "x" * 4001}))
-    assert "maxLength 4000" in failure(ask, schema=schema)[1]
+    ask(schema=schema)
     assert server.requests[0].body["format"]["properties"] == {"summary": {"type": "string"}}
 
 
@@ -191,7 +192,6 @@ def test_what_cannot_be_sent_is_refused_here(server, ask):
         {"importance": float("nan")},
         {"facts": [{}]},
         {"facts": [{"maximum": 1}]},
-        {"facts": GOOD["facts"] * 3},
     ],
     ids=ascii,
 )
@@ -213,6 +213,75 @@ def test_an_unusable_reply_spoils_only_its_own_request(server, ask, provider):
         assert (kind, words in message) == (ChatError, True), message
 
 
+@every_provider
+def test_a_reply_that_is_only_too_long_is_kept_whole(server, ask, provider):
+    schema = deepcopy(SCHEMA)
+    schema["properties"]["summary"]["maxLength"] = 5
+    long = GOOD | {"facts": GOOD["facts"] * 3}
+    server.usual = Says(json.dumps(long))
+    assert ask(provider, schema=schema) == long
+
+
+def test_a_choice_may_come_in_another_case(server, ask):
+    names = {"type": "array", "items": {"type": "string", "enum": ["Übung", "ops", "OPS"]}}
+    schema = SCHEMA | {"properties": SCHEMA["properties"] | {"names": names}}
+    server.usual = Says(json.dumps(GOOD | {"kind": "Failure", "names": ["übung", "OPS", "ops"]}))
+    assert ask("anthropic", schema=schema) == GOOD | {"names": ["Übung", "OPS", "ops"]}
+
+
+def test_a_bad_item_does_not_take_the_good_ones_with_it(server, ask):
+    server.usual = Says(json.dumps(GOOD | {"facts": [{}, *GOOD["facts"], "no fact"]}))
+    assert ask("openai") == GOOD
+
+
+@every_provider
+def test_a_rating_is_held_to_its_range_by_a_list(server, ask, provider):
+    ask(provider)
+    assert '"enum": [0.0, 0.1, ' in json.dumps(server.requests[0].body)
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "tries"),
+    [
+        ("ollama", "thinking", 2),
+        ("openai", "thinking", 2),
+        ("openai", "azure", 2),
+        ("openai", "azure thinking", 2),
+        ("anthropic", "thinking", 1),
+    ],
+)
+def test_what_a_model_needs_is_found_out_once(server, ask, provider, model, tries):
+    server.model = model
+    assert (ask(provider), len(server.requests)) == (GOOD, tries)
+    assert (ask(provider), len(server.requests)) == (GOOD, tries + 1)
+
+
+def test_gpt_oss_is_given_a_level_at_once(server):
+    server.model = "thinking"
+    configure(chat_model="gpt-oss:20b", chat_url=server.url)
+    assert chat_for("answer").ask("Sum up.", "Text.", SCHEMA) == GOOD
+    assert [request.body["think"] for request in server.requests] == ["low"]
+
+
+def test_an_empty_reply_from_a_model_that_cannot_think_is_called_empty(server, ask):
+    server.answers = [Says("")]
+    assert failure(ask) == (ChatError, "tiny: the reply is empty")
+    assert (ask(), server.requests[-1].body["think"]) == (GOOD, False)
+
+
+def test_a_name_that_passes_to_another_model_is_found_out_again(server, ask):
+    server.model = "thinking"
+    ask()
+    server.model = "plain"
+    failure(ask)
+    assert ask() == GOOD
+
+
+def test_azure_is_never_sent_the_old_limit(hosted, ask):
+    failure(ask, "openai", url="https://example.openai.azure.com/openai/v1")
+    assert json.loads(hosted[0].content).keys() & {"max_tokens", "max_completion_tokens"} == {"max_completion_tokens"}
+
+
 def test_a_reply_in_a_code_fence_is_read(server, ask):
     server.usual = Says(f"```json\n{json.dumps(GOOD)}\n```\n")
     assert ask("openai") == GOOD
@@ -230,10 +299,18 @@ def test_a_reply_in_a_code_fence_is_read(server, ask):
         ("openai", Answer(401, {"error": {"message": "Incorrect API key"}}), ChatUnavailable, 1),
         ("openai", Answer(400, {"error": {"message": "Invalid model name passed in"}}), ChatUnavailable, 1),
         ("openai", Answer(429, {"error": {"code": "insufficient_quota"}}), ChatUnavailable, 1),
+        ("openai", Answer(429, {"error": {"code": "project_spend_limit_exceeded"}}), ChatUnavailable, 1),
+        ("openai", Answer(400, {"error": {"code": "billing_hard_limit_reached"}}), ChatUnavailable, 1),
+        ("openai", Answer(429, {"error": {"code": "rate_limit_exceeded"}}), ChatUnavailable, 4),
+        ("openai", Answer(400, {"error": {"code": "content_filter"}}), ChatError, 1),
         ("openai", Answer(502, "<html>\nBad gateway\n</html>"), ChatUnavailable, 4),
         ("anthropic", Answer(403), ChatUnavailable, 1),
         ("anthropic", Answer(413), ChatError, 1),
         ("anthropic", Answer(400, {"error": {"message": "Your credit balance is too low"}}), ChatUnavailable, 1),
+        ("anthropic", SPEND_LIMIT, ChatUnavailable, 1),
+        ("anthropic", anthropic_error(400, "", "your specified workspace API usage limits"), ChatUnavailable, 1),
+        ("anthropic", anthropic_error(429, "", "", details={"error_code": TIER_CAP}), ChatUnavailable, 1),
+        ("anthropic", anthropic_error(400, "", "'tiny' does not support output format."), ChatUnavailable, 1),
         ("anthropic", Answer(529), ChatUnavailable, 4),
         ("anthropic", Answer(500, headers=[("x-should-retry", "false")]), ChatError, 1),
         ("anthropic", Answer(429, headers=[("retry-after", "3600")]), ChatUnavailable, 1),
@@ -296,7 +373,7 @@ def test_a_service_gets_its_own_key_and_only_over_https(hosted, ask, monkeypatch
         ("https://api.openai.com/v1/chat/completions", None, "Bearer for-openai"),
         ("http://api.openai.com/v1/chat/completions", None, None),
     ]
-    assert json.loads(hosted[1].content)["max_completion_tokens"] == 2048
+    assert json.loads(hosted[1].content)["max_completion_tokens"] == 16_384
 
 
 def test_a_redirect_is_not_followed(server, ask):

@@ -30,17 +30,21 @@ class Extractions(NamedTuple):
 
     items: list[ExtractedRelation]
     read: dict[str, str]  # a digest of each file's text, as it was when it was read
+    unfinished: dict[str, list[str]]  # for a file of which a model has read only some parts, their digests
 
     def drop(self, path: str) -> int:
         """Remove what came from a file, and return how many relations that was."""
         count = sum(item.file == path for item in self.items)
         self.items[:] = [item for item in self.items if item.file != path]
         self.read.pop(path, None)
+        self.unfinished.pop(path, None)
         return count
 
     def move(self, old: str, new: str) -> None:
         """Follow a file that was renamed."""
         self.read[new] = self.read.pop(old)
+        if old in self.unfinished:
+            self.unfinished[new] = self.unfinished.pop(old)
         for number, item in enumerate(self.items):
             moved = {end: new for end in ("file", "source", "target") if getattr(item, end) == old}
             self.items[number] = item._replace(**moved)
@@ -63,7 +67,7 @@ def extractions_stamp(root: Path) -> str:
 def read_extractions(root: Path) -> Extractions:
     """Return the stored extractions."""
     try:
-        return read_state_file(_file(root), EXTRACTIONS_VERSION, _parse) or Extractions([], {})
+        return read_state_file(_file(root), EXTRACTIONS_VERSION, _parse) or Extractions([], {}, {})
     except DamagedError as error:
         raise GraphifyError(f"{error}; restore it, or delete it to start again") from error
 
@@ -72,7 +76,8 @@ def _parse(stored: dict[str, Any]) -> Extractions:
     items = [ExtractedRelation(*map(os.fspath, row)) for row in stored["items"]]
     if not all(re.fullmatch(r"\w+-[1-9][0-9]{0,3}-\w+", item.quote) for item in items):
         raise ValueError("a quote's mark is damaged")
-    return Extractions(items, dict(stored["read"]))
+    unfinished = {path: list(parts) for path, parts in dict(stored.get("unfinished", {})).items()}
+    return Extractions(items, dict(stored["read"]), unfinished)
 
 
 @contextmanager
@@ -83,7 +88,7 @@ def changing_extractions(root: Path) -> Iterator[Extractions]:
     try:
         with FileLock(_file(root).with_suffix(".lock"), timeout=_WAIT_SECONDS):
             old = read_extractions(root)
-            yield (new := Extractions([*old.items], {**old.read}))
+            yield (new := Extractions([*old.items], {**old.read}, {**old.unfinished}))
             if new != old:
                 write_state_file(_file(root), EXTRACTIONS_VERSION, new._asdict())
     except Timeout as error:

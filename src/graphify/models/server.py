@@ -17,9 +17,9 @@ _RETRY_STATUSES = {408, 409, 429, *range(500, 600)}
 _OLLAMA_RETRY_STATUSES = {429, 502, 503}  # its 500 is a model that cannot load, or cannot take this input
 # No other request would fare better. Some services say so only in the words of a 400 or a 429.
 _LASTING_STATUSES = {401, 402, 403, 404, 405, 407, 410}
-_LASTING_ERRORS = re.compile(
-    "insufficient_quota|credit balance|budget_exceeded|invalid model|model_not_found|does not support chat", re.I
-)
+_NO_MONEY = "insufficient_quota|credit.balance|budget_exceeded|API usage limits|_(spend|usage|hard)_limit_"
+_NO_MODEL = "invalid model|model_not_found|does not support (chat|output format)|'json_schema' is not supported"
+_LASTING_ERRORS = re.compile(f"{_NO_MONEY}|{_NO_MODEL}", re.IGNORECASE)
 _OWN_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
 
 

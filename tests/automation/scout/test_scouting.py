@@ -13,7 +13,7 @@ from graphify.automation.scout import state
 from graphify.memory.editing import properties_of
 from graphify.memory.files import Files
 from graphify.support.folders import vault_folder
-from models.chat_servers import Says, running
+from models.chat_servers import SPEND_LIMIT, Says, running
 from models.embedding_server import embedding_server
 
 HOOKS = "Stripe webhook signatures need the raw body"
@@ -185,6 +185,14 @@ def test_the_triage_model(cli, titles, vault, server):
         assert titles("--dry-run") == []
         run = cli("scout", "-k", 1)
     assert HOOKS in run.out and "ranked by closeness alone" in run.err
+
+
+def test_ratings_from_before_a_spend_limit_still_count(titles, vault, server):
+    server.pages["/feed"] = rss(item(HOOKS, ABOUT), item(BROKER))
+    with running(SPEND_LIMIT) as model:
+        configure({"dev": [f"{server.url}/feed"]}, chat_url=model.url, triage_model="judge")
+        model.answers = [Says('{"relevance": 0.1}')]
+        assert titles("--dry-run") == [BROKER]
 
 
 def test_a_link_from_telegram_is_not_written_again(make_vault, server, titles):

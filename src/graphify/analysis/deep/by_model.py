@@ -1,18 +1,20 @@
 """`build --deep`: the user's chat model does the reading."""
 
 from contextlib import nullcontext
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from graphify.analysis.deep.concepts import FIELDS, MAX_NAME, MAX_TYPE, add_to, find_file, parts_of, unread
+from graphify.analysis.deep.concepts import FIELDS, MAX_NAME, MAX_TYPE, check_items, find_file, parts_of, unread
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
 from graphify.index.extraction_edges import text_digest
-from graphify.index.extractions import changing_extractions
+from graphify.index.extractions import changing_extractions, read_extractions
 from graphify.index.narrowing import narrowed
 from graphify.index.refresh import refresh
 from graphify.index.workers import workers
 from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
+from graphify.models.chat_schema import whole_items
 from graphify.support import feedback
 from graphify.support.folders import user_folder
 from graphify.support.graph_folders import graphed_repository
@@ -39,7 +41,7 @@ _SCHEMA = {"type": "object", "properties": {kind: _list_of(FIELDS[kind]) for kin
 
 
 def read_deeply(root: Path) -> None:
-    """Have the chat model read the unread files. Each file's items are kept at once, so a stopped run resumes."""
+    """Have the chat model read the unread files. Each reply's items are kept at once, so a stopped run resumes."""
     if not (chat := chat_for("compress")):
         file = user_folder("config") / "config.toml"
         advice = "with no model, use `/graphify --deep` in Claude Code"
@@ -73,12 +75,40 @@ def _read(index: Index, root: Path, chat: Chat, path: str) -> int:
         if not index.has_file(path, has_text=True):
             return 0  # it went, or was made private, while other files were read
         _, file = find_file(index, path)
-        parts = parts_of(index, file, min(chat.room, _LONGEST_PART))
+        parts = parts_of(index, file, min(chat.room, _LONGEST_PART))[:_MAX_PARTS]
         digest = text_digest(index, file)
-    replies = [chat.ask(_INSTRUCTIONS, part, _SCHEMA) for part in parts[:_MAX_PARTS]]
-    found = {kind: [item | {"file": path} for reply in replies for item in reply[kind]] for kind in FIELDS}
-    with index.transaction():
-        verdicts = add_to(index, root, found)
-    with changing_extractions(root) as extractions:
-        extractions.read[path] = digest
-    return sum(not verdict.accepted for verdict in verdicts)
+    done = read_extractions(root).unfinished.get(path, [])
+    # If an edit has left only parts that were read, the last is read again, which marks the file as finished.
+    waiting = [part for part in parts if _digest(part) not in done] or parts[-1:]
+    refused = 0
+    for number, part in enumerate(waiting, 1):
+        found = _items_in(chat, part, path)
+        with index.transaction():
+            verdicts, accepted = check_items(index, found)
+        refused += len(verdicts) - len(accepted)
+        done = [*done, _digest(part)]
+        with changing_extractions(root) as extractions:
+            extractions.items[:] = dict.fromkeys([*extractions.items, *accepted])
+            extractions.read[path] = digest
+            extractions.unfinished[path] = done
+            if number == len(waiting):
+                del extractions.unfinished[path]
+    return refused
+
+
+def _digest(part: str) -> str:
+    return blake2b(part.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def _items_in(chat: Chat, part: str, path: str) -> dict[str, list[Any]]:
+    """Return what the model finds in a part. Of a reply that is cut off, the whole items count."""
+    try:
+        reply = chat.ask(_INSTRUCTIONS, part, _SCHEMA)
+    except ChatError as error:
+        reply = whole_items(error.start, _SCHEMA)
+        if not any(reply.values()):
+            raise
+    return {
+        kind: [{"file": path} | {field: item[field] for field in ("quote", *fields)} for item in reply.get(kind, [])]
+        for kind, fields in FIELDS.items()
+    }

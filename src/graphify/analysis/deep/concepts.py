@@ -56,10 +56,10 @@ class TextPart:
 
 def unread(index: Index, root: Path) -> list[UnreadFile]:
     """Return the new or changed notes and documents: documents first, having no links; then the long and linked."""
-    read = read_extractions(root).read
+    _, read, unfinished = read_extractions(root)
     ranked = []
     for path, file, is_note, length, links in index.documents(_MIN_LENGTH):
-        if path not in read or read[path] != text_digest(index, file):
+        if path not in read or path in unfinished or read[path] != text_digest(index, file):
             ranked.append((is_note, -log(length) * log(3 + links), path, length))
     return [UnreadFile(path, length) for *_, path, length in sorted(ranked)]
 
@@ -177,6 +177,18 @@ def _parse_items(data: bytes) -> dict[str, list[Any]]:
 
 def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdict]:
     """Check the items against an open index, store those that hold, and return a verdict on each."""
+    verdicts, accepted = check_items(index, given)
+    read = {path: text_digest(index, find_file(index, path)[1]) for path in {item.file for item in accepted}}
+    with changing_extractions(root) as extractions:
+        extractions.items[:] = dict.fromkeys([*extractions.items, *accepted])
+        extractions.read.update(read)
+        for path in read:
+            extractions.unfinished.pop(path, None)
+    return verdicts
+
+
+def check_items(index: Index, given: dict[str, list[Any]]) -> tuple[list[Verdict], list[ExtractedRelation]]:
+    """Return a verdict on each item, and the relations of those that hold."""
     validator = _Validator(index)
     verdicts = []
     accepted = []
@@ -188,11 +200,7 @@ def add_to(index: Index, root: Path, given: dict[str, list[Any]]) -> list[Verdic
                 verdicts.append(Verdict(f"{kind}[{number}]", True, says))
             except GraphifyError as error:
                 verdicts.append(Verdict(f"{kind}[{number}]", False, str(error)))
-    read = {path: text_digest(index, find_file(index, path)[1]) for path in {item.file for item in accepted}}
-    with changing_extractions(root) as extractions:
-        extractions.items[:] = dict.fromkeys([*extractions.items, *accepted])
-        extractions.read.update(read)
-    return verdicts
+    return verdicts, accepted
 
 
 class _Validator:

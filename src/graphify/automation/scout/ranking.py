@@ -13,7 +13,7 @@ from graphify.automation.scout.items import FeedItem
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.memory.neighbours import OVERVIEWS
-from graphify.models.chat import Chat
+from graphify.models.chat import Chat, ChatError
 from graphify.recall.auto_embed import uses_vectors
 from graphify.recall.fusion import MEANING_SHARE, Meaning
 from graphify.recall.hit import Hit
@@ -134,12 +134,21 @@ class _OwnNotes:
         return defaultdict(float, {note: weight / scale for note, weight in held.items()})
 
 
-def triaged(chat: Chat, topic: str, closest: list[Scored]) -> list[Scored]:
-    """Rerank by the model's rating, keeping ties in order. Items are rated singly, so none can sway another."""
+def triaged(chat: Chat, topic: str, closest: list[Scored]) -> tuple[list[Scored], ChatError | None]:
+    """Rerank by the model's rating, keeping ties in order. Items are rated singly, so none can sway another.
+
+    If the model fails, its error is returned too, and the items that it did not rate follow the others.
+    """
     rated = []
+    failure = None
     for scored in feedback.track(closest, f"Asking {chat.name}", len(closest)):
         notes = [redact(f"{hit.title}: {hit.snippet}", contacts=False)[0] for hit in scored.notes]
         given = {"topic": topic, "notes": notes, "item": {"title": scored.item.title, "summary": scored.item.summary}}
-        reply = chat.ask(_INSTRUCTIONS, json.dumps(given, ensure_ascii=False)[: chat.room], _SCHEMA)
+        try:
+            reply = chat.ask(_INSTRUCTIONS, json.dumps(given, ensure_ascii=False)[: chat.room], _SCHEMA)
+        except ChatError as error:
+            failure = error
+            break
         rated.append(scored._replace(score=reply["relevance"]))
-    return sorted((scored for scored in rated if scored.score >= _MIN_RATING), key=lambda scored: -scored.score)
+    best = sorted((scored for scored in rated if scored.score >= _MIN_RATING), key=lambda scored: -scored.score)
+    return best + closest[len(rated) :], failure

@@ -18,7 +18,7 @@ from graphify.index.database import Index
 from graphify.index.refresh import check_folder, read_index
 from graphify.memory.filenames import kebab
 from graphify.memory.writer import Writer, write
-from graphify.models.chat import Chat, ChatError, ChatUnavailable, chat_for
+from graphify.models.chat import Chat, ChatUnavailable, chat_for
 from graphify.settings import user_settings, vault_settings
 from graphify.support import feedback
 from graphify.support.folders import user_folder
@@ -143,13 +143,14 @@ class _Run:
         return chosen
 
     def _triaged(self, topic: str, closest: list[Scored]) -> list[Scored]:
-        try:
-            return triaged(self._chat, topic, closest) if self._chat else closest
-        except ChatError as error:
-            feedback.warn(f"{error}; so items are ranked by closeness alone")
-            if isinstance(error, ChatUnavailable):
-                self._chat = None
+        if not self._chat:
             return closest
+        ranked, error = triaged(self._chat, topic, closest)
+        if error:
+            feedback.warn(f"{error}; so the remaining items are ranked by closeness alone")
+        if isinstance(error, ChatUnavailable):
+            self._chat = None
+        return ranked
 
     def _write(self, writer: Writer, topic: str, scored: Scored) -> str:
         """Write an item's note. The state names it first, so the next run can tell whether a stopped run wrote it."""
