@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from graphify.export.columns import NUMBER, Column, day_number, property_columns
 from graphify.export.contents import ExportContents, in_batches
-from graphify.export.markup import escape, escape_all, filled, tenths
+from graphify.export.markup import escape, escape_all, escape_attribute, escape_attributes, filled, tenths
 from graphify.graph.model import Attributes
 from graphify.notes.exports import SIGNATURE
 
@@ -67,7 +67,7 @@ def _head(attributes: Attributes, columns: list[Column]) -> Iterator[str]:
 
 
 def _key(key: str, scope: str, name: str, kind: str) -> str:
-    return f'<key id="{key}" for="{scope}" attr.name="{escape(name)}" attr.type="{kind}"/>\n'
+    return f'<key id="{key}" for="{scope}" attr.name="{escape_attribute(name)}" attr.type="{kind}"/>\n'
 
 
 def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[bytes]:
@@ -79,16 +79,18 @@ def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[bytes]:
         key = f"p{number}"
         for node, value in column.values.items():
             cells[node][key] = value
-    for batch in in_batches([*contents.graph.nodes.items()]):
-        templates = []
+    for batch in in_batches([*contents.graph.nodes]):
+        templates: list[bytes] = []
         values: list[object] = []
-        for node, about in batch:
+        for node, node_id in zip(batch, escape_attributes(batch), strict=True):
+            about = contents.graph.nodes[node]
             x, y = contents.layout.places[node]
             radius = contents.radii[node]
             _, *attributes = about.values()  # the first is the id
+            templates += b'<node id="', node_id.replace(b"%", b"%%")
             templates.append(template(tuple(about), colors[about["community"]], tuple(cells[node])))
             # yEd places a node by its top left corner.
-            values += node, tenths(x - radius), tenths(y - radius), 2 * radius, 2 * radius, _yed_label(about["label"])
+            values += tenths(x - radius), tenths(y - radius), 2 * radius, 2 * radius, _yed_label(about["label"])
             values += attributes
             if "date" in about:
                 values.append(day_number(about["date"]))
@@ -97,12 +99,12 @@ def _nodes(contents: ExportContents, columns: list[Column]) -> Iterator[bytes]:
 
 
 def _node_template(names: tuple[str, ...], color: str, cells: tuple[str, ...]) -> bytes:
-    """Return a node's element, with a `%b` for each value that `_nodes` gives."""
+    """Return what follows a node's id, with a `%b` for each value that `_nodes` gives."""
     own = [*names[1:], f"date{NUMBER}"] if "date" in names else names[1:]
     red_green_blue = dict(zip("rgb", bytes.fromhex(color[1:]), strict=True))
     # yEd's markup goes first. Gephi and NetworkX read some of it too, and let the later value win.
     return (
-        '<node id="%b"><data key="nodelabel"><y:ShapeNode><y:Geometry x="%b" y="%b" width="%b" height="%b"/>'
+        '"><data key="nodelabel"><y:ShapeNode><y:Geometry x="%b" y="%b" width="%b" height="%b"/>'
         f'<y:Fill color="{color}" transparent="false"/>'
         '<y:NodeLabel modelName="sides" modelPosition="s" fontSize="8">%b</y:NodeLabel>'
         '<y:Shape type="ellipse"/></y:ShapeNode></data>'
@@ -114,7 +116,7 @@ def _node_template(names: tuple[str, ...], color: str, cells: tuple[str, ...]) -
 def render_links(contents: ExportContents) -> Iterator[bytes]:
     """Yield the edges, which do not depend on the communities. What recurs in them is escaped only once."""
     graph = contents.graph
-    ids = dict(zip(graph.nodes, escape_all(graph.nodes), strict=True))
+    ids = dict(zip(graph.nodes, escape_attributes(graph.nodes), strict=True))
     kind = cache(_edge_kind)
     location = cache(_edge_location)
     for batch in in_batches(graph.links):
@@ -147,7 +149,7 @@ def _edge_kind(kind: tuple[str, str, str, float, int], name: str | None) -> byte
     # An edge has no id: it would have to be unique in the file, and NetworkX would take it for the edge's key.
     # Gephi merges the edges between two nodes unless they differ in the attribute `label`. Data does not count.
     return (
-        f'" label="{escape(key)}">{_yed_edge(name)}{_data("e", attributes)}'
+        f'" label="{escape_attribute(key)}">{_yed_edge(name)}{_data("e", attributes)}'
         f'<data key="e_confidence_score">{score}</data><data key="e_weight">{weight}</data>'
         '<data key="e_source_file">'
     ).encode()

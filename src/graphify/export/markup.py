@@ -14,8 +14,6 @@ _REPLACEMENTS = {
     b"<": b"&lt;",
     b">": b"&gt;",
     b'"': b"&quot;",
-    b"\t": b"&#9;",
-    b"\n": b"&#10;",
     b"\r": b"&#13;",
     **dict.fromkeys([_FORBIDDEN, "\ufffe".encode(), "\uffff".encode()], "\ufffd".encode()),
 }
@@ -32,7 +30,7 @@ def json_lines(values: Iterable[object]) -> bytes:
 
 
 def escape_all(values: Iterable[object]) -> list[bytes]:
-    """Return each value as the content of an element or an attribute. What is not text is written as JSON.
+    """Return each value as the content of an element. What is not text is written as JSON.
 
     A character that XML cannot hold, even as an entity, becomes U+FFFD.
     """
@@ -49,6 +47,16 @@ def escape_all(values: Iterable[object]) -> list[bytes]:
 def escape(text: str) -> str:
     """Escape one text, as `escape_all` does."""
     return escape_all([text])[0].decode()
+
+
+def escape_attributes(texts: Iterable[str]) -> list[bytes]:
+    """Return each text as the value of an attribute, keeping its line ends and tabs."""
+    return [text.replace(b"\n", b"&#10;").replace(b"\t", b"&#9;") for text in escape_all(texts)]
+
+
+def escape_attribute(text: str) -> str:
+    """Escape one text, as `escape_attributes` does."""
+    return escape_attributes([text])[0].decode()
 
 
 def filled(templates: Iterable[bytes], values: Iterable[object]) -> bytes:
