@@ -11,6 +11,8 @@ from threading import Condition, Thread
 SECRET = "made-up_" + "x7" * 12  # not of the shape that the secret filter knows
 TOKEN = f"4242:{SECRET}"
 CHAT, STRANGER = 5_000_000_001, 77
+GROUP, SUPERGROUP = -4_000_000_001, -1_002_000_000_001
+BOT = {"id": 4242, "is_bot": True, "first_name": "Vault", "username": "vault_bot"}
 
 
 class Refusal(Exception):
@@ -25,6 +27,7 @@ class Telegram:
         self.faults = {}  # by method, what its next calls get: a Refusal, "hang up", or None for the usual
         self.update_ids, self._ids, self._presses = count(1000), count(1), set()
         self._known, self._wanted, self._arrived, self.url = {CHAT}, None, Condition(), ""
+        self.privacy_mode, self.admin_of, self._upgraded = False, set(), {}
 
     def allow(self, *chats, more=""):
         file = Path(os.environ["GRAPHIFY_HOME"], "config", "config.toml")
@@ -36,7 +39,19 @@ class Telegram:
     def write(self, text=None, chat=CHAT, **more):
         self._known.add(chat)
         message = {"message_id": next(self._ids), "date": 1, "chat": {"id": chat, "first_name": "Ana"}} | more
+        is_for_bot = not text or text.startswith("/") or "reply_to_message" in more
+        if chat < 0 and self.privacy_mode and chat not in self.admin_of and not is_for_bot:
+            return
         self._add("message", message | ({"text": text} if text else {}))
+
+    def join(self, chat):
+        self.write(chat=chat, new_chat_members=[BOT])
+
+    def upgrade(self, group, supergroup):
+        """Each of the two chats gets a service message, in no fixed order."""
+        self._upgraded[group] = supergroup
+        self.write(chat=supergroup, migrate_from_chat_id=group)
+        self.write(chat=group, migrate_to_chat_id=supergroup)
 
     def speak(self, content, **about):
         self.files[key := f"file{next(self._ids)}"] = content
@@ -71,9 +86,29 @@ class Telegram:
             self._arrived.wait_for(lambda: self.queue, min(timeout, 50))
             return self.queue[:limit]
 
-    def sendMessage(self, chat_id, text, link_preview_options, reply_markup=None, message_id=None):
-        if chat_id not in self._known:
+    def getMe(self):
+        return BOT | {"can_read_all_group_messages": not self.privacy_mode}
+
+    def getChatMember(self, chat_id, user_id):
+        if chat_id not in self._known or user_id != BOT["id"]:
             raise Refusal(400, "Bad Request: chat not found")
+        return {"user": BOT, "status": "administrator" if chat_id in self.admin_of else "member"}
+
+    def sendChatAction(self, chat_id, action):
+        self._check_writable(chat_id)
+        if action != "typing":
+            raise Refusal(400, "Bad Request: wrong parameter action in request")
+        return True
+
+    def _check_writable(self, chat):
+        if chat not in self._known:
+            raise Refusal(400, "Bad Request: chat not found")
+        if chat in self._upgraded:
+            description = "Bad Request: group chat was upgraded to a supergroup chat"
+            raise Refusal(400, description, migrate_to_chat_id=self._upgraded[chat])
+
+    def sendMessage(self, chat_id, text, link_preview_options, reply_markup=None, message_id=None):
+        self._check_writable(chat_id)
         if not text.strip() or len(text.encode("utf-16-le")) > 2 * 4096:
             raise Refusal(400, "Bad Request: message is too long")
         rows = reply_markup["inline_keyboard"] if reply_markup else []

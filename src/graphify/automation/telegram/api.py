@@ -43,6 +43,14 @@ class Refused(GraphifyError):
     """Telegram refused this request, but may take the next."""
 
 
+class Upgraded(Refused):
+    """The request was for a group that has become a supergroup, with another id."""
+
+    def __init__(self, message: str, supergroup: int) -> None:
+        super().__init__(message)
+        self.supergroup = supergroup
+
+
 class Api:
     """Makes requests for one bot, with retries."""
 
@@ -80,7 +88,9 @@ class Api:
                 with self._client.stream(verb, f"{self._address}/{path}", json=body) as response:
                     content = read_body(response, MAX_BYTES)
             except NO_ANSWER as error:
-                raise Unavailable(f"Telegram cannot be reached ({type(error).__name__})") from None
+                is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+                cause = "its certificate is not trusted" if is_untrusted else type(error).__name__
+                raise Unavailable(f"Telegram cannot be reached ({cause})") from None
             except BadBodyError as error:
                 raise Refused(f"what Telegram sent {error}") from None
             if not response.is_success:
@@ -93,8 +103,11 @@ class Api:
         status = response.status_code
         description = self.without_token(str(answer.get("description", "")))[:200]
         fault = f"Telegram answered {status} ({description})" if description else f"Telegram answered {status}"
+        parameters = answer.get("parameters", {})
         if status in (408, 429) or status >= 500:
-            return Unavailable(fault, answer.get("parameters", {}).get("retry_after", retry_after_seconds(response)))
+            return Unavailable(fault, parameters.get("retry_after", retry_after_seconds(response)))
+        if "migrate_to_chat_id" in parameters:
+            return Upgraded(fault, parameters["migrate_to_chat_id"])
         if status == 409:
             return Unusable(f"{fault}; stop the other program that reads this bot, or make a bot for this vault alone")
         if is_file or (status in (400, 403) and description):

@@ -3,12 +3,21 @@
 import json
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from graphify.automation.telegram.api import LONG_POLL, Api, Unavailable, open_api
-from graphify.automation.telegram.conversation import Conversation, Incoming, chat_of, parse_update, tasks_of
-from graphify.automation.telegram.outbox import Card, offer, send_waiting
+from graphify.automation.telegram.chats import AllowedChats
+from graphify.automation.telegram.conversation import (
+    Conversation,
+    Incoming,
+    is_service_message,
+    message_of,
+    parse_update,
+    tasks_of,
+)
+from graphify.automation.telegram.outbox import Card, offer, say, send_waiting
 from graphify.automation.telegram.store import Store, open_store
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
@@ -26,6 +35,10 @@ from graphify.support.sql import read_meta
 _DAY = 86400
 _RETRY_SECONDS = 30  # seconds, at least, when Telegram is unavailable
 _TRIES = 3  # at an update that brings the bot down
+_PRIVACY_MODE = (
+    "In this group Telegram shows me only commands, and replies to my messages. To send me something, reply to this"
+    " message. To let me see everything, make me an administrator."
+)
 
 
 @dataclass(frozen=True)
@@ -44,15 +57,16 @@ class Telegram:
 
     def alert(self, text: str) -> Messages:
         """Send a text to the allowed chats. It does not poll, so it works beside the running bot."""
-        chats = user_settings().telegram_chats
-        if not chats:
+        listed = user_settings().telegram_chats
+        if not listed:
             raise GraphifyError("`telegram_chats` is empty; `graphify telegram` helps to fill it")
         with open_api() as api:
             if not (text := _cleaner(api)(text)):
                 raise GraphifyError("there is nothing to put in the alert")
             with open_store(self.root) as store:
+                chats = AllowedChats(store, listed)
                 with store:
-                    _offer_alert(store, chats, text)
+                    _offer_alert(store, chats.current(), text)
                 try:
                     sent = send_waiting(self.root, store, api, chats)
                 except GraphifyError as error:
@@ -66,10 +80,12 @@ class Telegram:
         with open_api() as api:
             if ready:
                 ready()
-            chats = user_settings().telegram_chats
+            listed = user_settings().telegram_chats
             check_folder(self.root)
             with locked(self.root, "telegram", timeout=0), open_store(self.root) as store:
-                bot = Bot(self.root, store, api, chats)
+                bot = Bot(self.root, store, api, AllowedChats(store, listed))
+                with suppress(GraphifyError):  # the first poll reports it
+                    bot.explain_privacy_mode()
                 while True:
                     try:
                         if not bot.turn(0 if once else LONG_POLL) and once:
@@ -87,14 +103,16 @@ class Telegram:
                 ready()
             while not (updates := api.updates(None, 0 if once else LONG_POLL)) and not once:
                 pass
-        chats = filter(None, map(chat_of, updates))
+        messages = list(filter(None, map(message_of, updates)))
+        upgraded = {message["chat"]["id"] for message in messages if "migrate_to_chat_id" in message}
+        chats = [message["chat"] for message in messages if message["chat"]["id"] not in upgraded]
         return {chat["id"]: chat.get("title") or chat.get("username") or chat.get("first_name", "") for chat in chats}
 
 
 class Bot:
     """Handles the updates of the allowed chats, and counts them and its messages."""
 
-    def __init__(self, root: Path, store: Store, api: Api, chats: Sequence[int]) -> None:
+    def __init__(self, root: Path, store: Store, api: Api, chats: AllowedChats) -> None:
         self.handled = self.sent = 0
         self._root = root
         self._store = store
@@ -104,6 +122,17 @@ class Bot:
         self._conversation = Conversation(root, store, api, self._clean)
         # It is used for one poll and never stored: after a quiet week, Telegram's next id may be a lower one.
         self._offset: int | None = None
+
+    def explain_privacy_mode(self) -> None:
+        """Warn of each group whose plain messages never reach the bot, and tell its members once what does."""
+        for group in self._chats.hiding_messages(self._api):
+            feedback.warn(
+                f"privacy mode hides plain messages in the group {group} from the bot; make it an administrator there,"
+                " or turn the mode off with /setprivacy at @BotFather and add the bot to the group again"
+            )
+            with self._store:
+                if _is_news(self._store, f"privacy mode {group}"):
+                    say(self._store, group, _PRIVACY_MODE)
 
     def turn(self, wait: int) -> bool:
         """Handle the stored updates, send what is due, and poll. Return whether any update came."""
@@ -115,7 +144,7 @@ class Bot:
             self._send()
         try:
             send_new_tasks(self._root)
-            _offer_notices(self._root, self._store, self._chats, self._clean)
+            _offer_notices(self._root, self._store, self._chats.current(), self._clean)
         except GraphifyError as error:  # as when the vault's drive is away
             feedback.warn(str(error))
         self._send()
@@ -124,18 +153,20 @@ class Bot:
     def _receive(self, wait: int) -> bool:
         offset, self._offset = self._offset, None
         updates = self._api.updates(offset, wait)
+        messages = list(map(message_of, updates))
+        self._chats.follow_upgrades(self._api, messages)
         now = time.time()
         with self._store:
             # Telegram keeps an update for a day.
             self._store.execute("DELETE FROM updates WHERE heard IS NULL AND time < ?", [now - 2 * _DAY])
             self._store.execute("DELETE FROM cards WHERE answered < ?", [now - 30 * _DAY])
             self._store.execute("DELETE FROM shown WHERE card NOT IN (SELECT id FROM cards)")
-            for update in updates:
-                if (chat := chat_of(update).get("id")) in self._chats:
+            for update, message in zip(updates, messages, strict=True):
+                if message and (chat := message["chat"]["id"]) not in self._chats:
+                    feedback.warn(f"the chat {chat} is not in `telegram_chats`, so it is ignored")
+                elif message and not is_service_message(message):
                     row = [update["update_id"], now, json.dumps(parse_update(update, self._clean)._asdict())]
                     self._store.execute("INSERT OR IGNORE INTO updates VALUES (?, ?, ?, 0)", row)
-                elif chat:
-                    feedback.warn(f"the chat {chat} is not in `telegram_chats`, so it is ignored")
         self._offset = updates[-1]["update_id"] + 1 if updates else None
         return bool(updates)
 

@@ -44,6 +44,10 @@ _MAX_MINUTES = 10  # of a recording; the bot does nothing else while it listens
 _NOT_KEPT = "This message is not kept. To drop an earlier one, press its Discard, or run `graphify forget --purge`."
 # An unknown one counts only by itself, since `/var is full` is a message.
 _COMMAND = re.compile(r"(?i)/(recall|tasks|help|start)(@\w+)?\s|/\w+(@\w+)?$")
+_SERVICE_FIELD = re.compile(
+    r"migrate_|(new|left|delete)_chat_|\w+_chat_created|pinned_message|message_auto_delete|(general_)?forum_topic_"
+    r"|video_chat_|boost_added|chat_background_set|chat_owner_"
+)
 _LISTED = 30
 _SOURCES = 1000  # of a message's length are kept for an answer's sources
 _HELP = """Send text or a voice message, and choose what it becomes: a task, a memory, or a message for the agent.
@@ -72,15 +76,20 @@ class Incoming(NamedTuple):
     off_record: bool = False  # it asks not to be kept, so its text is not here
 
 
-def chat_of(update: dict[str, Any]) -> dict[str, Any]:
-    """Return an update's chat, which is empty for a kind of update that we did not ask for."""
-    chat: dict[str, Any] = _message_of(update).get("chat", {})
-    return chat
+def message_of(update: dict[str, Any]) -> dict[str, Any]:
+    """Return an update's message, which is empty for a kind of update that we did not ask for."""
+    message: dict[str, Any] = update.get("callback_query", update).get("message", {})
+    return message
+
+
+def is_service_message(message: dict[str, Any]) -> bool:
+    """Tell whether it is Telegram's own notice, such as that somebody has joined the group."""
+    return any(map(_SERVICE_FIELD.match, message))
 
 
 def parse_update(update: dict[str, Any], clean: Callable[[str], str]) -> Incoming:
     """Return the part of a raw update that is stored. `clean` takes the secrets out."""
-    message = _message_of(update)
+    message = message_of(update)
     incoming = Incoming(message["chat"]["id"], message["message_id"])
     if press := update.get("callback_query"):
         return incoming._replace(press=press["id"], button=clean(press.get("data", "")))
@@ -99,11 +108,6 @@ def parse_update(update: dict[str, Any], clean: Callable[[str], str]) -> Incomin
         forwarded=forwarded,
         reply_to=message.get("reply_to_message", {}).get("message_id", 0),
     )
-
-
-def _message_of(update: dict[str, Any]) -> dict[str, Any]:
-    message: dict[str, Any] = update.get("callback_query", update).get("message", {})
-    return message
 
 
 class Conversation:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from graphify.automation.telegram.api import Api, Refused
+from graphify.automation.telegram.api import Api, Refused, Upgraded
+from graphify.automation.telegram.chats import AllowedChats
 from graphify.automation.telegram.store import Store
 from graphify.support import feedback
 from graphify.support.locks import locked
@@ -75,15 +76,26 @@ def acknowledge(store: Store, chat: int, press: str, text: str = "") -> None:
     _queue(store, chat, "answerCallbackQuery", {"callback_query_id": press, "text": text})
 
 
-def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Sent:
+def send_waiting(root: Path, store: Store, api: Api, chats: AllowedChats) -> Sent:
     """Send what is queued, at least once: the Bot API cannot tell whether a request that was cut off arrived."""
     messages = refused = 0
     with locked(root, "telegram-send"):  # `--alert` sends beside the running bot
-        for key, chat, method, body, card in store.execute("SELECT * FROM outbox ORDER BY id").fetchall():
+        while row := store.execute("SELECT * FROM outbox ORDER BY id LIMIT 1").fetchone():
+            key, queued_for, method, stored, card = row
+            chat = chats.id_now(queued_for)
+            body = json.loads(stored)
+            if "chat_id" in body:
+                body["chat_id"] = chat
+            is_due = queued_for in chats and not _is_shown(store, chat, card)
+            is_stale = method == "editMessageText" and chat != queued_for  # a supergroup numbers its messages anew
             result = None
             try:
-                result = api.call(method, json.loads(body)) if chat in chats else None
+                result = api.call(method, body) if is_due and not is_stale else None
             except Refused as error:
+                if isinstance(error, Upgraded) and chat == queued_for:
+                    chats.follow(chat, error.supergroup)
+                    if chats.id_now(chat) != chat:
+                        continue
                 if method == "sendMessage":  # a late answer to a press, or an edit of a deleted message, is no loss
                     feedback.warn(f"a message to the chat {chat} is dropped: {error}")
                     refused += 1
@@ -94,6 +106,11 @@ def send_waiting(root: Path, store: Store, api: Api, chats: Sequence[int]) -> Se
             if result and method == "sendMessage":
                 messages += 1
     return Sent(messages, refused)
+
+
+def _is_shown(store: Store, chat: int, card: str | None) -> bool:
+    """Tell whether the chat has this card already, as when it is listed by its old id and its new one."""
+    return bool(store.execute("SELECT 1 FROM shown WHERE chat = ? AND card = ?", [chat, card]).fetchone())
 
 
 def clipped(text: str, limit: int) -> str:

@@ -9,7 +9,7 @@ from graphify.errors import GraphifyError
 from graphify.support.buffer import prepare_store
 from graphify.support.folders import user_folder, vault_folder
 
-STORE_VERSION = 1
+STORE_VERSION = 2
 Store = sqlite3.Connection
 
 _TABLES = """
@@ -25,8 +25,10 @@ CREATE TABLE IF NOT EXISTS outbox (
 );
 -- Which message shows which card.
 CREATE TABLE IF NOT EXISTS shown (chat INTEGER, message INTEGER, card TEXT NOT NULL, PRIMARY KEY (chat, message));
--- The blocked tasks and nightly problems that were told of.
+-- The blocked tasks, nightly problems and groups in privacy mode that were told of.
 CREATE TABLE IF NOT EXISTS told (key TEXT PRIMARY KEY) WITHOUT ROWID;
+-- The groups that Telegram has given a new id.
+CREATE TABLE IF NOT EXISTS upgraded (chat INTEGER PRIMARY KEY, supergroup INTEGER NOT NULL);
 -- `project` is a JSON list of the name and keys of the project that it is for; it is empty for any.
 CREATE TABLE IF NOT EXISTS for_agent (
     id INTEGER PRIMARY KEY, time REAL NOT NULL, text TEXT NOT NULL, project TEXT NOT NULL
@@ -47,6 +49,8 @@ def open_store(root: Path, timeout: float = 60) -> Iterator[Store]:
     try:
         with closing(sqlite3.connect(file, timeout=timeout)) as store:
             prepare_store(store, file, STORE_VERSION, _TABLES)
+            if store.execute("PRAGMA user_version").fetchone() == (1,):  # it lacks only a table
+                store.executescript(f"BEGIN IMMEDIATE; {_TABLES} PRAGMA user_version = {STORE_VERSION}; COMMIT;")
             yield store
     except sqlite3.Error as error:
         advice = "; delete it to begin a new one" if type(error) is sqlite3.DatabaseError else ""  # it is damaged
