@@ -60,10 +60,10 @@ class Workers:
 
 
 def _prepare() -> None:
+    gc.set_threshold(1_000_000)  # the work makes millions of objects and almost no cycles
     for name in ("index.parsing", "notes.parse"):
         import_module(f"graphify.{name}")
     gc.freeze()
-    gc.set_threshold(1_000_000)  # the work makes millions of objects and almost no cycles
 
 
 @contextmanager

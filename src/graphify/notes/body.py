@@ -19,7 +19,7 @@ from graphify.notes.opening import opening_of
 from graphify.notes.paragraph import read_paragraph
 from graphify.notes.quotable import linking_comments, quotable_body, quotable_value
 from graphify.notes.syntax import PARSER, obsidian_markdown
-from graphify.notes.syntax.engine import QuickStateBlock, light_token
+from graphify.notes.syntax.engine import QuickStateBlock, open_token
 from graphify.notes.syntax.inline import BLOCK_ID, MARKUP
 from graphify.notes.syntax.simple_blocks import simple_blocks
 
@@ -114,7 +114,7 @@ class _LeafTokenState(QuickStateBlock):
             self.level += nesting
             self._heading = ttype == "heading_open"
             return _DISCARDED
-        token = light_token("heading" if self._heading else ttype)
+        token = open_token("heading" if self._heading else ttype)
         self.tokens.append(token)
         return token
 

@@ -67,7 +67,6 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
     own_fields = list(islice(find_fields(source, tokens), MAX_FIELDS)) if "::" in source else []
     fields += own_fields
     pieces: list[str] = []
-    closed = {name.lower() for name in _CLOSING_TAG.findall(source)} if "</" in source else set()
     depth = 0
     before = ""
     for token in tokens:
@@ -84,7 +83,7 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
         elif token.meta.get("destination"):
             field = _field_at(token.map[0], own_fields) if own_fields and token.map else ""
             found.append((offset, "embeds" if token.meta["embed"] else "links_to", token.meta["destination"], field))
-        elif kind == "html_inline" and _is_placeholder(text, closed):
+        elif kind == "html_inline" and _is_placeholder(text, source):
             kind = "code_inline"
         elif kind == "html_inline":
             text = "\n" * text.count("\n") or (" " if text[:3].lower() == "<br" else "")
@@ -104,10 +103,15 @@ def _flatten(source: str, offset: int, marked: list[int], found: list[_Found], f
     return "".join(pieces)
 
 
-def _is_placeholder(tag: str, closed: set[str]) -> bool:
+def _is_placeholder(tag: str, source: str) -> bool:
     """Whether what parses as HTML is the writer's word, as in `git switch <branch>` or `List<String>`."""
     found = _BARE_TAG.fullmatch(tag)
-    return found is not None and found[1].lower() not in closed and found[1].lower() not in _LEFT_OPEN
+    return found is not None and found[1].lower() not in _LEFT_OPEN and found[1].lower() not in _closed_in(source)
+
+
+@lru_cache(maxsize=1)  # asked for each tag of a paragraph
+def _closed_in(source: str) -> set[str]:
+    return {name.lower() for name in _CLOSING_TAG.findall(source)}
 
 
 def _field_at(position: int, fields: list[Field]) -> str:

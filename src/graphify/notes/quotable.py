@@ -20,6 +20,7 @@ _EMPTY_VALUE = "\u2060"  # an invisible stand-in for a value that was taken out,
 _LINK_OR_TAG = r"\[\[|\]\((?!https?:)|#(?<![\w/]#)[^\s#]"
 # Each alternative starts with a fixed character, which lets `re` skip plain text quickly.
 _MARK = rf"%%|<!--|{CODE_MARK}"
+_CLOSING = {"%%": "%%", "<!--": "-->"}
 
 
 def quotable(note: str) -> str:
@@ -181,20 +182,13 @@ def _find_comments(markdown: str) -> Iterator[tuple[int, int]]:
     last_html_end = markdown.rfind("-->")
     at = 0
     while at <= last_start and (mark := marks.search(markdown, at)):
-        if mark[0] == "%%":
-            at = _end_of("%%", markdown, mark.end())
-            yield mark.start(), at
-        elif mark[0] == "<!--":
-            is_closed = last_html_end >= mark.start() + 2
-            if is_closed or not line_before(mark).strip():
-                at = _end_of("-->", markdown, mark.start() + 2)
-                yield mark.start(), at
-            else:  # in the middle of a line, Obsidian shows an unclosed one as text
-                at = mark.end()
-        else:
+        start = mark.start()
+        closing = _CLOSING.get(mark[0])
+        if not closing:
             at = end_of_code(mark)
-
-
-def _end_of(closing: str, text: str, start: int) -> int:
-    found = text.find(closing, start)
-    return len(text) if found < 0 else found + len(closing)
+        elif closing == "-->" and last_html_end < start + 2 and line_before(mark).strip():
+            at = mark.end()  # in the middle of a line, Obsidian shows an unclosed one as text
+        else:
+            found = markdown.find(closing, start + 2)
+            at = len(markdown) if found < 0 else found + len(closing)
+            yield start, at

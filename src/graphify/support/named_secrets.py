@@ -15,7 +15,7 @@ MARKER = "[redacted]"
 
 _MAX_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
 # Sought in lower case, by RE2 and by `re`. The latter is quickest if each has one first letter.
-_CUES = (
+NAME_CUES = (
     "a(?:uth(?:[^a-z]|$)|nahtar)",
     "c(?:red|ontrase|hei|overy.(?:code|phrase)|kup.code)",
     "i(?:dentified|fre)",
@@ -27,7 +27,7 @@ _CUES = (
     "парол",
     "密|口令|令牌|秘钥",
 )
-_ALL_CUES = Cues((cue, cue) for cue in _CUES)
+_ALL_CUES = Cues((cue, cue) for cue in NAME_CUES)
 _NAME = (
     r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
     r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
@@ -221,15 +221,16 @@ def _name_matches(text: str) -> Iterator[re.Match[str]]:
 
 def may_name_a_secret(text: str) -> bool:
     """A quick test: False if no word in the text could be the name of a secret."""
-    return bool(_ALL_CUES.found_in(_lower(text)))
+    return bool(_ALL_CUES.found_in(in_lower_case(text)))
 
 
 def _cue_offsets(text: str) -> list[int]:
-    lower = _lower(text)
+    lower = in_lower_case(text)
     return [found.start() for cue in _ALL_CUES.found_in(lower) for found in re.finditer(cue, lower)]
 
 
-def _lower(text: str) -> str:
+def in_lower_case(text: str) -> str:
+    """Return the text as cues are sought in it. Every offset stays."""
     return text.replace("İ", "i").lower()  # the one letter that would grow longer
 
 

@@ -13,7 +13,9 @@ from graphify.support.cues import Cues
 from graphify.support.field_secrets import secrets_in_fields
 from graphify.support.named_secrets import (
     MARKER,
+    NAME_CUES,
     SecretSpan,
+    in_lower_case,
     is_placeholder,
     may_name_a_secret,
     named_secrets,
@@ -141,6 +143,7 @@ _CONTACTS = (
 )
 _SECRET_CUES = Cues((rule.cue, rule) for rule in _SECRETS)
 _CONTACT_CUES = Cues((rule.cue, rule) for rule in _CONTACTS)
+_ANY_CUE = Cues((cue, True) for cue in (*NAME_CUES, *(rule.cue for rule in _SECRETS)))
 
 
 def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
@@ -152,6 +155,8 @@ def redact(text: str, contacts: bool = True) -> tuple[str, list[str]]:
 
 def without_secrets(text: str) -> str:
     """Replace each password or key with a marker. Contact details stay, and every line keeps its number."""
+    if not _ANY_CUE.found_in(in_lower_case(text)):  # as in nine notes of ten
+        return text
     return _without_secrets(text, contacts=False, keep_lines=True)[0]
 
 

@@ -92,10 +92,9 @@ def join_inline_rules(choices: _Choices[RuleFuncInlineType]) -> RuleFuncInlineTy
 
 
 class _Light:
-    """Fields that are seldom read stay on the class."""
+    """A token with only the fields that we read."""
 
-    markup = ""
-    level = 0
+    __slots__ = ("content", "map", "meta", "nesting", "type")
 
     def __init__(
         self,
@@ -112,7 +111,15 @@ class _Light:
         self.nesting = nesting
 
 
+class _Open(_Light):
+    """One on which markdown-it's rules can set their other fields."""
+
+    markup = ""
+    level = 0
+
+
 light_token = cast("Callable[..., Token]", _Light)
+open_token = cast("Callable[..., Token]", _Open)
 
 
 class _State(StateInline):
@@ -130,7 +137,7 @@ class _State(StateInline):
         self.pending += text
 
     def pushPending(self) -> Token:
-        self.tokens.append(token := light_token("text", self.pending))
+        self.tokens.append(token := open_token("text", self.pending))
         self.pending = ""
         return token
 
@@ -144,7 +151,7 @@ class _State(StateInline):
             if self.delimiters:
                 self.tokens_meta.append({"delimiters": self.delimiters})
             self.delimiters = self._outer_delimiters.pop()
-        self.tokens.append(token := light_token(ttype, nesting=nesting))
+        self.tokens.append(token := open_token(ttype, nesting=nesting))
         return token
 
 

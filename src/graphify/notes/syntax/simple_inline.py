@@ -8,7 +8,7 @@ import re
 from markdown_it.common.html_re import close_tag, open_tag
 from markdown_it.token import Token
 
-from graphify.notes.syntax.engine import light_token
+from graphify.notes.syntax.engine import light_token, open_token
 from graphify.notes.syntax.inline import MARKUP
 from graphify.notes.syntax.link import BRACKETED_ADDRESS, destination_of
 from graphify.notes.syntax.wikilink import MAX_LINK, split_wikilink
@@ -56,7 +56,7 @@ def simple_tokens(source: str, at: int, end: int) -> list[Token] | None:
         elif kind == "html_inline":
             tokens.append(light_token(kind, written))
         elif kind == "mark":
-            tokens.append(light_token(kind))
+            tokens.append(open_token(kind))
             tokens[-1].markup = written
         else:
             tokens.append(light_token("address" if kind == "bare_address" else kind, written, [start, at]))
