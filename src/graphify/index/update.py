@@ -1,6 +1,7 @@
 """Put changed files into the index, and repair the edges that depended on them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from graphify.index import arrows, linkers, mentions
@@ -30,6 +31,7 @@ def apply_changes(
 
     parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading files", len(changed))
     files = {_insert(index, file): file for file in parsed}
+    finish_mentions = mentions.start_update(index, files, stale, workers)  # first, as it gives the other cores work
     values = ((*pair, file_id) for file_id, file in files.items() for pair in file.filter_keys)
     index.executemany("INSERT INTO filter_keys VALUES (?, ?, ?)", values)
     keys = f"SELECT id, coalesce(json_extract(lower(properties), '$.id'), '') FROM details WHERE id IN {EACH}"
@@ -38,7 +40,6 @@ def apply_changes(
 
     # A file that came, went or was hidden can change where other notes' links point.
     moved = {(path, hidden) for _, path, hidden in before} ^ {(file.path, file.hidden) for file in files.values()}
-    finish_mentions = mentions.start_update(index, files, stale, workers)
     relinked = _update_links(index, files.values(), {path for path, _ in moved})
     arrows.update(index, touched | relinked)
     finish_mentions()
@@ -71,15 +72,15 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
 
     Return the files that have those older links.
     """
+    name_of = cache(lookup_name)
     query = f"SELECT rowid, written, source FROM edges WHERE name IN {EACH} AND {IS_WRITTEN}"
     affected = index.execute(query, [each(set(map(lookup_name, moved)))]).fetchall()
     named = {link[1] or file.path for file in files for link in file.links}
     named.update(written or source for _, written, source in affected)
     # Obsidian does not see a joined folder, so its README.md must not catch links to `[[README]]`.
     query = f"SELECT path, hidden FROM files LEFT JOIN facts USING (id) WHERE stem IN {EACH} AND joined IS NOT 1"
-    hidden: dict[str, int] = dict(index.execute(query, [each(set(map(folded_name, named)))]))
+    hidden: dict[str, int] = dict(index.execute(query, [each({fold(name_of(written)) for written in named})]))
     resolver = Resolver(hidden)
-    name_of = cache(lookup_name)
 
     def target_of(written: str, source: str) -> str | None:
         if (path := resolver.resolve(written, source)) is None:
@@ -88,15 +89,28 @@ def _update_links(index: Index, files: Collection[ParsedFile], moved: Collection
 
     targets = [(target_of(written, source), rowid) for rowid, written, source in affected]
     index.executemany("UPDATE edges SET target = ? WHERE rowid = ?", targets)
-    index.executemany(
-        "INSERT INTO edges (source, target, name, relation, written, subpath, line, context, property)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            (file.path, tag_id(written), "", relation, written, *rest)
-            if relation == "tagged"
-            else (file.path, target_of(written, file.path), name_of(written), relation, written, *rest)
-            for file in files
-            for relation, written, *rest in file.links
-        ),
-    )
+    rows: list[tuple[object, ...]] = []
+    for file in files:
+        for link in file.links:
+            relation, written = link[:2]
+            if relation == "tagged":
+                rows.append((file.path, tag_id(written), "", *link))
+            else:
+                rows.append((file.path, target_of(written, file.path), name_of(written), *link))
+    columns = "source, target, name, relation, written, subpath, line, context, property"
+    with _indexing_afterwards(index, "edges"):
+        index.executemany(f"INSERT INTO edges ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     return {source for _, _, source in affected}
+
+
+@contextmanager
+def _indexing_afterwards(index: Index, table: str) -> Iterator[None]:
+    """If the table is empty, make its indexes after the block has filled it. That takes a third less time."""
+    is_empty = not index.column(f"SELECT 1 FROM {table} LIMIT 1")
+    query = "SELECT name, sql FROM sqlite_master WHERE type = 'index' AND tbl_name = ?"
+    definitions = dict(index.execute(query, [table])) if is_empty else {}
+    for name in definitions:
+        index.execute(f"DROP INDEX {name}")
+    yield  # an error rolls the transaction back, and the indexes with it
+    for definition in definitions.values():
+        index.execute(definition)
