@@ -11,7 +11,7 @@ import pytest
 
 from graphify import Vault
 from graphify.index import checksums
-from graphify.index.database import INDEX_VERSION, peek, with_index
+from graphify.index.database import INDEX_VERSION, check_index, peek, with_index
 from graphify.index.vectors import vector_store, vectors_file
 from graphify.support.folders import vault_folder
 
@@ -49,6 +49,19 @@ def raise_rent(content):
 
 def rent(root):
     return Vault(root).recall("rent")[0].snippet
+
+
+def test_a_first_build_that_copies_its_log_early_has_right_checksums(make_vault, monkeypatch):
+    monkeypatch.setattr(checksums, "_SMALL", 0)
+    direct_writes = []
+    after_write = checksums.Checksums.after_direct_write
+    monkeypatch.setattr(checksums.Checksums, "after_direct_write", lambda sums: direct_writes.append(after_write(sums)))
+    vault = make_vault({"Rent.md": "The rent is 4100 a month."})
+    vault.build(formats=["json"])
+    assert len(direct_writes) == 2  # the switch to the log, and the copy
+    assert check_index(vault.root)
+    rot(vault.root, raise_rent)
+    assert not check_index(vault.root)
 
 
 def test_any_command_finds_what_another_program_changed(root, cli):

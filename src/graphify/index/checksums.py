@@ -2,6 +2,7 @@
 
 Every write passes through the write-ahead log, which is copied into the index only when the last connection closes.
 Each connection first takes the checksums of the pages in the log, so a write costs in proportion to what it changed.
+A first build copies sooner, as it has no checksums to keep up.
 Reading all pages takes about a millisecond for each MB, and is done only when there is cause.
 """
 
@@ -142,8 +143,14 @@ class Checksums:
         """Have every later connection take the index for damaged."""
         self._damage_file.touch()
 
-    def after_switch_to_log(self) -> None:
-        """Count changes from here on. No checksum is older than the switch, so it is no cause to take them again."""
+    def is_first_fill(self) -> bool:
+        """Whether the log holds much, and no checksum was taken yet. Only then may it be copied before closing."""
+        with suppress(FileNotFoundError):
+            return not self._sums_file.exists() and os.stat(f"{self._path}-wal").st_size > _SMALL
+        return False
+
+    def after_direct_write(self) -> None:
+        """Count changes from here on. For a write to the index itself that no checksum is older than."""
         if (stamp := self._stamp())[0] == self._opened_as[0]:
             self._opened_as = stamp
             self._is_trusted = True
@@ -190,7 +197,9 @@ class Checksums:
                 if page < len(sums) and sums[page] not in (_UNKNOWN, self._sum_of(page)):
                     raise ChecksumError
         else:
-            sums = array("I", map(self._sum_of, range(self._path.stat().st_size // PAGE_SIZE)))
+            in_log = {frame.page for frame in log.frames}
+            pages = range(self._path.stat().st_size // PAGE_SIZE)
+            sums = array("I", [_UNKNOWN if page in in_log else self._sum_of(page) for page in pages])
             read = 0
             self._is_trusted = True
         if log.frames:

@@ -3,10 +3,10 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from graphify import __version__
 from graphify.errors import GraphifyError, database_failure
@@ -25,6 +25,9 @@ from graphify.support.sql import read_meta, transaction, write_meta
 from graphify.support.sqlite_version import require_sqlite
 from graphify.support.vault_identity.recognise import folder_name
 
+if TYPE_CHECKING:
+    from threading import Thread
+
 # Raise it with any change to the schema or to what parsing yields.
 INDEX_VERSION = 34
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
@@ -40,6 +43,7 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
         super().__init__(connection)
         self.verify = connection.checksums.verify  # within `with_index`, a mismatch has the index rebuilt
         self.clear = partial(_clear, connection)  # within a transaction
+        self.start_checkpoint = partial(_start_checkpoint, connection)  # after one
 
     def is_being_written(self) -> bool:
         """Tell, without waiting, whether another connection is writing."""
@@ -135,7 +139,9 @@ def _delete(path: Path) -> None:
 
 
 class _Connection(sqlite3.Connection):
+    path: Path
     checksums: Checksums
+    checkpoint: "Thread | None" = None
 
 
 def connect(path: Path, timeout: float = _WAIT_SECONDS) -> _Connection:
@@ -160,15 +166,34 @@ def connect(path: Path, timeout: float = _WAIT_SECONDS) -> _Connection:
 def _opened(path: Path, timeout: float = _WAIT_SECONDS) -> Iterator[_Connection]:
     with keeping_locks(path):
         db = connect(path, timeout)
+        db.path = path
         db.checksums = Checksums(path)
         try:
             yield db
         finally:
             try:
+                if db.checkpoint:
+                    db.checkpoint.join()
                 db.checksums.before_close(db)
             finally:
                 db.close()
             db.checksums.after_close()
+
+
+def _start_checkpoint(db: _Connection) -> None:
+    """Copy a large first fill from the log while other work goes on, since that is mostly waiting for the disk."""
+    if db.checkpoint or not db.checksums.is_first_fill():
+        return
+    from threading import Thread
+
+    def checkpoint() -> None:
+        # If this fails, the log is copied on closing as ever.
+        with suppress(sqlite3.Error), closing(connect(db.path)) as own:
+            own.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            db.checksums.after_direct_write()
+
+    db.checkpoint = Thread(target=checkpoint)
+    db.checkpoint.start()
 
 
 def _run(path: Path, action: Callable[[Index], T]) -> T:
@@ -215,4 +240,4 @@ def _use_log(db: _Connection) -> None:
     # The switch does not wait for other processes. If one is in the way, it is about to make the same switch.
     with suppress(sqlite3.OperationalError):
         db.execute("PRAGMA journal_mode = WAL")
-        db.checksums.after_switch_to_log()
+        db.checksums.after_direct_write()

@@ -87,6 +87,8 @@ def refresh(
             unsettled = index.execute("SELECT 1 FROM files WHERE stamp = ?", [UNSETTLED]).fetchone()
             fingerprint = _fingerprint(inventory, extractions, settings.max_file_mb, calendar, templates)
             index.write_meta("listing", None if unsettled else fingerprint)
+        if building:
+            index.start_checkpoint()
         if index.read_meta("revision") != revision:
             from graphify.support.vault_identity.moves import store_sample
 
