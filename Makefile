@@ -30,7 +30,7 @@ lint: .venv/installed-dev node_modules/installed
 plugin: node_modules/installed
 	node $(PLUGIN)/bundle.mjs
 
-# Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, Maven and a JDK (17 or 21) on the PATH.
+# Also needs Chromium, Firefox, Ollama, ffmpeg, espeak-ng, systemd-analyze, npm, ip, openssl, Maven and a JDK (17 or 21).
 # It gets Postgres and SQLite 3.34 with micromamba, and downloads four small models and Claude Code.
 integration: .venv/installed-dev wheel $(patsubst %,.cache/%/fetched,neo4j gephi postgres sqlite) $(CLAUDE)
 	$(MAKE) --no-print-directory --jobs 2 services pages time-limits

@@ -10,8 +10,13 @@ pytest.register_assert_rewrite("integration.server.database")
 
 
 @pytest.fixture(scope="session")
-def own_neo4j(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("neo4j")) as variables:
+def neo4j_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("neo4j")
+
+
+@pytest.fixture(scope="session")
+def own_neo4j(neo4j_folder):
+    with running_server(neo4j_folder) as variables:
         yield variables
 
 

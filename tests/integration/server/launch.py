@@ -19,8 +19,13 @@ def java(brief: bool = True) -> list[str]:
 
 
 @contextmanager
-def running_server(folder: Path, brief: bool = True) -> Iterator[dict[str, str]]:
-    """Yields the environment variables that lead to it."""
+def running_server(folder: Path, brief: bool = True, tls: str = "OPTIONAL") -> Iterator[dict[str, str]]:
+    """Yields the environment variables that lead to it. Its self-signed certificate is the folder's `public.crt`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -keyout private.key -out public.crt -days 2 -subj /CN=graphify"
+    subprocess.run(
+        [*request.split(), "-addext", "subjectAltName=IP:127.0.0.1"], cwd=folder, check=True, capture_output=True
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     variables = {
@@ -29,7 +34,7 @@ def running_server(folder: Path, brief: bool = True) -> Iterator[dict[str, str]]
         "NEO4J_PASSWORD": secrets.token_hex(12),
         "NEO4J_DATABASE": "neo4j",
     }
-    command = [*java(brief), str(_HERE / "Server.java"), str(folder), str(port)]
+    command = [*java(brief), str(_HERE / "Server.java"), str(folder), str(port), tls]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | variables) as process:
         assert "ready\n" in process.stdout, "Neo4j did not start"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from graphify.errors import GraphifyError
+from graphify.export.neo4j.unreachable import why_unreachable
 from graphify.support.extras import install_command
 
 if TYPE_CHECKING:
@@ -88,8 +89,7 @@ def connect(server: Server) -> Iterator[Database]:
     except DriverError:
         if reached:
             raise GraphifyError(f"{server.address}: the connection was lost; push again to finish") from None
-        advice = "start it, or check the scheme and Bolt port in NEO4J_URI"
-        raise GraphifyError(f"{server.address}: no Neo4j answers there; {advice}") from None
+        raise GraphifyError(f"{server.address}: {why_unreachable(server.uri, _TIMEOUT)}") from None
 
 
 def _explain_refusal(server: Server, code: str, message: str) -> str:
