@@ -9,6 +9,7 @@ import yaml
 from frontmatter.default_handlers import YAMLHandler
 from yaml._yaml import CParser
 
+from graphify.notes.simple_properties import Scalar, simple_properties
 from graphify.support.frontmatter import DASHES, salvaged_properties
 
 MAX_DEPTH = 32
@@ -64,12 +65,28 @@ def read_frontmatter(text: str) -> Frontmatter:
     except ValueError:  # never closed, so the dashes are a ruled line
         return Frontmatter(properties={}, texts=[], body=text, body_line=1)
     body_line = source.count("\n") + 1
+    if (simple := simple_properties(source)) is not None:
+        return Frontmatter(*_typed(simple), body, body_line)
     yaml_text = _SURROGATES.sub(lambda pair: json.loads(f'"{pair[0]}"'), REFUSED_BY_LIBYAML.sub(" ", source))
     try:
         loader = _Loader(yaml_text)
         return Frontmatter(loader.load(), loader.texts, body, body_line)
     except _YamlError as error:
         return Frontmatter(salvaged_properties(source), [], body, body_line, str(error))
+
+
+def _typed(written: dict[str, Scalar | list[Scalar]]) -> tuple[dict[str, Any], list[PropertyText]]:
+    """Return the values that simple properties spell, and the texts among them."""
+    properties: dict[str, Any] = {}
+    texts = []
+    for name, scalars in written.items():
+        values = []
+        for text, line in scalars if isinstance(scalars, list) else [scalars]:
+            values.append(value := scalar_of(text))
+            if isinstance(value, str):
+                texts.append(PropertyText(name, value, line))
+        properties[name] = values if isinstance(scalars, list) else values[0]
+    return properties, texts
 
 
 def misplaced_frontmatter(body: str) -> str:
