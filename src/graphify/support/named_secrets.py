@@ -14,7 +14,7 @@ from graphify.support.words import STOP_WORDS, fold
 MARKER = "[redacted]"
 
 _MAX_JUDGED = 200  # characters of a value without quotes; if it is a secret, the rest goes too
-# Sought in lower case, by RE2 and by `re`. The latter is quickest if each has one first letter.
+# Sought in lower case. Each has one first letter, which lets `re` skip other text quickly.
 NAME_CUES = (
     "a(?:uth(?:[^a-z]|$)|nahtar)",
     "c(?:red|ontrase|hei|overy.(?:code|phrase)|kup.code)",
@@ -226,7 +226,7 @@ def may_name_a_secret(text: str) -> bool:
 
 def _cue_offsets(text: str) -> list[int]:
     lower = in_lower_case(text)
-    return [found.start() for cue in _ALL_CUES.found_in(lower) for found in re.finditer(cue, lower)]
+    return [found.start() for cue in _ALL_CUES.found_in(lower) for found in re.finditer(cue, lower, re.A)]
 
 
 def in_lower_case(text: str) -> str:

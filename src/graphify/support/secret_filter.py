@@ -29,7 +29,7 @@ _LONG_WORD = re.compile(b"x" * 20 + b"x*")
 
 class _Rule(NamedTuple):
     kind: str
-    cue: str  # in RE2's syntax, and sought in lower case
+    cue: str  # for `Cues`, and sought in lower case
     pattern: str  # its first group that took part is the secret; a match with none is passed over
     is_one_word: bool = False  # it is sought only in long words, since the pattern is slow
 
@@ -69,7 +69,7 @@ _SECRETS = (
     _Rule("token", "eyj", _START + r"(eyJ[\w-]{8,}+(?:\.[\w-]*+){1,3}\.[\w-]++|eyJ[\w-]{8,}+\.eyJ[\w-]++)"),
     _Rule(
         "API key",
-        rf"(?i)(?:{_KEY_PREFIX}|{_PLAIN_KEY_PREFIX}|{_AWS_PREFIX}|sk-|key-|ltai)[\w-]{{16}}|sk[0-9a-f]{{32}}",
+        rf"(?:{_KEY_PREFIX}|{_PLAIN_KEY_PREFIX}|{_AWS_PREFIX}|sk-|key-|ltai)[\w-]{{16}}|sk[0-9a-f]{{32}}".lower(),
         rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))((?:{_KEY_PREFIX}){_MIXED}[\w-]{{16,}}=*"
         rf"|sk-(?=[\w-]{{0,40}}?[A-Za-z0-9]{{16}}){_MIXED}[\w-]{{20,}}"
         rf"|(?:{_PLAIN_KEY_PREFIX}|key-(?=[0-9a-f]{{32}}\b))[A-Za-z0-9]{{30,}}"
