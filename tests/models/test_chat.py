@@ -263,6 +263,15 @@ def test_gpt_oss_is_given_a_level_at_once(server):
     assert [request.body["think"] for request in server.requests] == ["low"]
 
 
+def test_a_model_whose_thinking_cut_its_reply_off_gets_more_tokens(server, ask):
+    server.model = "thinking"
+    server.answers = [
+        Answer(200, {"message": {"content": "{", "thinking": "Hm."}, "done": True, "done_reason": "length"})
+    ]
+    assert ask() == GOOD
+    assert [request.body["options"]["num_predict"] for request in server.requests] == [2048, 8192]
+
+
 def test_an_empty_reply_from_a_model_that_cannot_think_is_called_empty(server, ask):
     server.answers = [Says("")]
     assert failure(ask) == (ChatError, "tiny: the reply is empty")

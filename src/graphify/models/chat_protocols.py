@@ -88,7 +88,9 @@ def _to_ollama(request: Request, manner: Manner) -> dict[str, Any]:
 def _from_ollama(answer: Any) -> Reply:
     fault = _STOPS.get(answer.get("done_reason")) if answer.get("done") else CUT_OFF
     text = answer["message"]["content"]
-    return Reply(text, fault, None if text else Manner.THINKING)  # gpt-oss says nothing if it is told not to think
+    # Told not to think, gpt-oss says nothing, or with an older Ollama thinks all the same.
+    must_think = not text or (fault == CUT_OFF and answer["message"].get("thinking"))
+    return Reply(text, fault, Manner.THINKING if must_think else None)
 
 
 def _to_openai(request: Request, manner: Manner) -> dict[str, Any]:
