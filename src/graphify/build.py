@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Collection
-from contextlib import ExitStack, closing, nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
-from importlib import import_module
 from math import isfinite
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -28,7 +27,6 @@ from graphify.index.vectors import start_from_vaults_vectors
 from graphify.index.workers import Workers, workers
 from graphify.notes.exports import FILES, FORWARDER, OUTPUT_FOLDER, is_export
 from graphify.notes.paths import normalise
-from graphify.support import feedback
 from graphify.support.atomic import modes_at_most, restrict_mode
 from graphify.support.file_access import delete_file
 from graphify.support.graph_folders import (
@@ -40,10 +38,7 @@ from graphify.support.graph_folders import (
 )
 
 if TYPE_CHECKING:
-    from graphify.export.contents import ExportContents
     from graphify.graph.model import Graph
-
-_FORMATS = {name: form for form, name in FILES.items()}
 
 
 class NothingToBuildError(GraphifyError):
@@ -237,7 +232,7 @@ def _run_stages(index: Index, pool: Workers, second: SecondProcess, plan: _Plan)
 
             index.verify()  # damage that SQLite does not notice would go into the exports
             graph = with_communities(root, index, plan.method, plan.fresh, maps.given_names)
-            changed = _write_exports_and_maps(index, graph, plan, cache, second)
+            changed = _write_exports_and_maps(index, graph, plan, cache, pool, second)
     finish_search()
     return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings, not_read=unread.commonest_first())
 
@@ -253,9 +248,12 @@ def _why_empty(unread: Unread) -> str:
     return f"has no notes (.md files) or other readable files to build a graph from{types}"
 
 
-def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _Cache, second: SecondProcess) -> bool:
+def _write_exports_and_maps(
+    index: Index, graph: "Graph", plan: _Plan, cache: _Cache, pool: Workers, second: SecondProcess
+) -> bool:
     """Write the exports and maps that are out of date, and return whether any was."""
     from graphify.export.contents import ExportContents
+    from graphify.export.writing import write_exports
 
     stale = cache.stale_files()  # only now is it known whether a community was renamed
     changed = bool(stale)
@@ -267,31 +265,12 @@ def _write_exports_and_maps(index: Index, graph: "Graph", plan: _Plan, cache: _C
     for text in sorted({*stale.values(), plan.maps.has_text}, reverse=True):
         contents = ExportContents(vault_name, graph, cache.problems, index, text=text, seating_file=seating_file)
         if names := [name for name in stale if stale[name] == text]:
-            shared = second.write(contents, names)
-            _write_exports([name for name in names if name not in shared], contents, plan, cache)
-            if shared and (drafts := second.drafts()):
-                plan.output.replace(drafts, cache.key(text), text, plan.method)
-            else:
-                _write_exports(shared, contents, plan, cache)
+            replace = partial(plan.output.replace, inputs=cache.key(text), text=text, method=plan.method)
+            write_exports(names, contents, plan.output.folder, replace=replace, pool=pool, second=second)
             plan.output.save_receipt(contents.counts)
         if text == plan.maps.has_text:
             changed |= plan.maps.update(contents, cache.key())
     return changed
-
-
-def _write_exports(names: list[str], contents: "ExportContents", plan: _Plan, cache: _Cache) -> None:
-    """Render the exports one after the other, and replace the old ones once all are on the disk."""
-    from graphify.export.drafts import drafting
-
-    if not names:
-        return
-    with ExitStack() as stack:
-        started = {}
-        for name in feedback.track(names, "Writing exports", len(names)):
-            chunks = import_module(f"graphify.export.as_{_FORMATS[name]}").render(contents)
-            started[name] = stack.enter_context(drafting(plan.output.folder / name, chunks))
-        drafts = {name: finish() for name, finish in started.items()}
-        plan.output.replace(drafts, cache.key(contents.text), contents.text, plan.method)
 
 
 def _choose_files(output: OutputFolder, options: BuildOptions) -> tuple[dict[str, bool], list[str]]:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from graphify import build
-from graphify.export import sharing
+from graphify.export import sharing, writing
 from graphify.export.sharing import SecondProcess
 
 OUT = Path("graphify-out")
@@ -33,8 +32,8 @@ def vault(make_vault, monkeypatch):
 def rendered_here(vault, monkeypatch):
     """The names of the exports that this process renders."""
     rendered = set()
-    write = build._write_exports
-    monkeypatch.setattr(build, "_write_exports", lambda names, *rest: rendered.update(names) or write(names, *rest))
+    write = writing._write_here
+    monkeypatch.setattr(writing, "_write_here", lambda names, *rest: rendered.update(names) or write(names, *rest))
     return rendered
 
 
@@ -93,7 +92,7 @@ def test_a_build_that_fails_leaves_no_draft(vault, monkeypatch):
         raise KeyboardInterrupt
 
     before = exports()
-    monkeypatch.setattr(build, "_write_exports", interrupt)
+    monkeypatch.setattr(writing, "_write_here", interrupt)
     with pytest.raises(KeyboardInterrupt):
         vault.build()
     assert exports() == before

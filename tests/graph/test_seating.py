@@ -2,11 +2,13 @@
 
 import json
 import os
+import pickle
 from pathlib import Path
 
 import pytest
 
 from graphify.graph import layout
+from graphify.index.workers import Workers
 
 PICTURE = Path("graphify-out/graph.svg")
 
@@ -56,3 +58,18 @@ def test_half_a_file_counts_as_none(vault):
     picture = PICTURE.read_bytes()
     seating_file().write_bytes(seating_file().read_bytes()[:40])
     assert drawn_again(vault) == picture
+
+
+def test_seats_that_are_worked_out_ahead_are_the_same(vault, monkeypatch):
+    picture = PICTURE.read_bytes()
+    seating_file().unlink()
+    ahead = []
+
+    def start(_, work):
+        ahead.append(result := pickle.loads(pickle.dumps(work))())
+        return lambda: result
+
+    monkeypatch.setattr(Workers, "__init__", lambda pool: vars(pool).update(count=2, _pool=None))
+    monkeypatch.setattr(Workers, "start", start)
+    assert drawn_again(vault) == picture
+    assert json.loads(seating_file().read_bytes()) in ahead

@@ -11,11 +11,12 @@ from graphify.export import tally
 from graphify.export.markup import tenths
 from graphify.export.related_lines import html_to_export, markdown_to_export, without_related_names
 from graphify.graph.insights import LinksBetween, links_between
-from graphify.graph.layout import Layout, lay_out
+from graphify.graph.layout import Layout, lay_out, seat_ahead
 from graphify.graph.model import NOTES, Attributes, Graph, is_prose, was_read
 from graphify.graph.seating import SeatingCache
 from graphify.graph.topics import joined, tag_links
 from graphify.index.database import Index
+from graphify.index.workers import Workers
 from graphify.support.graph_folders import graphed_repository
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ class ExportContents:
         self.problems = problems
         self.text = text
         self._index = index
-        self._seating_file = seating_file
+        self._seating = SeatingCache(seating_file)
         if graphed_repository.get():
             for link in graph.links:
                 link["context"] = without_related_names(link["context"])
@@ -114,7 +115,7 @@ class ExportContents:
     @cached_property
     def layout(self) -> Layout:
         """Where the nodes and communities are drawn."""
-        return lay_out(self.joined, self.tag_links, self.links_between, SeatingCache(self._seating_file))
+        return lay_out(self.joined, self.tag_links, self.links_between, self._seating)
 
     @cached_property
     def radii(self) -> dict[str, float]:
@@ -126,6 +127,10 @@ class ExportContents:
                 ranks[node] /= 3
                 ranks[attributes["source_file"]] += 2 * ranks[node]
         return {node: tenths(min(17.0, 4 + 4 * (rank * len(nodes)) ** 0.5)) for node, rank in ranks.items()}
+
+    def start_layout(self, workers: Workers) -> None:
+        """Begin the layout on another core. That pays if there is other work to do before `layout` is used."""
+        seat_ahead(self.joined, self._seating, workers)
 
     def summary(self) -> str:
         """Return the counts as one line."""

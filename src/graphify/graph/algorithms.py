@@ -77,6 +77,8 @@ def find_clusters(
     adjacency: Adjacency, method: ClusteringMethod, title_words: Callable[[str], Iterable[str]]
 ) -> Clusters:
     """Cluster the graph, merging the groups that are too small and splitting those that are too large."""
+    from concurrent.futures import ThreadPoolExecutor  # slow to import, and an idle build loads this module
+
     smallest, largest = size_limits(len(adjacency))
 
     def split(group: Group) -> list[Group]:
@@ -92,7 +94,10 @@ def find_clusters(
     linked = [node for node, weights in adjacency.items() if weights]
     groups, islands = _merge_small(_partition(adjacency, method, linked), adjacency, smallest, len(adjacency))
     unlinked = [node for node, weights in adjacency.items() if not weights]
-    return Clusters([split(group) for group in groups], [node for island in islands for node in island], unlinked)
+    # Leiden releases the interpreter's lock, so the large groups are split side by side.
+    with ThreadPoolExecutor() as threads:
+        families = list(threads.map(split, groups))
+    return Clusters(families, [node for island in islands for node in island], unlinked)
 
 
 def modularity(adjacency: Adjacency, community_of: Mapping[str, int], resolution: float) -> float:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from graphify.graph.insights import LinksBetween
 from graphify.graph.model import Community, Graph, homes_of
 from graphify.graph.seating import Pairs, SeatingCache
+from graphify.index.workers import Workers
 from graphify.notes.paths import TAG_FOLDER
 
 SPACING = 40.0  # between neighbouring nodes
@@ -64,6 +65,13 @@ def lay_out(graph: Graph, tag_of: Mapping[str, str], links_between: LinksBetween
     return Layout(places, discs, between)
 
 
+def seat_ahead(graph: Graph, seating: SeatingCache, workers: Workers) -> None:
+    """Start the slowest part of `lay_out` on another core."""
+    symbols = homes_of(graph.nodes).keys()
+    sprung = [group for group in graph.communities if _is_sprung(group) and symbols.isdisjoint(group.members)]
+    seating.work_ahead([(len(group.members), _pairs(graph, group)) for group in sprung], _choose_seats, workers)
+
+
 def _pack(communities: list[Community], between: dict[tuple[int, int], int]) -> dict[int, Disc]:
     """Place the discs, largest first, each on the free spot nearest to the middle and to its neighbours."""
     spreads = {group.id: (0.4 if group.loose else 0.62) * sqrt(len(group.members)) for group in communities}
@@ -108,11 +116,16 @@ def _arrange(graph: Graph, community: Community, seating: SeatingCache) -> _Poin
     """Seat the members on an even pattern, so that none overlap."""
     count = len(community.members)
     seats = _sunflower(count)
-    if community.loose or not 3 < count <= _MAX_SPRUNG:
-        return seats
+    return seats[seating.seats(count, _pairs(graph, community), _choose_seats)] if _is_sprung(community) else seats
+
+
+def _is_sprung(community: Community) -> bool:
+    return not community.loose and 3 < len(community.members) <= _MAX_SPRUNG
+
+
+def _pairs(graph: Graph, community: Community) -> Pairs:
     numbers = {node: number for number, node in enumerate(community.members)}
-    pairs = [(numbers[node], numbers[other]) for node in numbers for other in graph.adjacency[node] if other in numbers]
-    return seats[seating.seats(count, pairs, _choose_seats)]
+    return [(numbers[node], numbers[other]) for node in numbers for other in graph.adjacency[node] if other in numbers]
 
 
 def _choose_seats(count: int, pairs: Pairs) -> list[int]:
