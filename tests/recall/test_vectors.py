@@ -59,6 +59,15 @@ def test_only_changed_passages_are_embedded(server, embed, make_vault, vault):
     assert server.requests[-1][2] == ["search_document: Money\nPaid in full."]
 
 
+def test_a_name_that_is_only_a_date_is_not_embedded(server, embed, make_vault):
+    embed()
+    make_vault({"2026-03-09.md": "Paid in full.", "2026-03-10 Bank.md": "Paid in part."})
+    embed()
+    sent = {text.removeprefix("search_document: ") for text in server.requests[-1][2]}
+    assert sent == {"Paid in full.", "2026-03-10 Bank\nPaid in part."}
+    assert embed().json["embedded"] == 0
+
+
 def test_an_interrupted_run_resumes(server, embed, make_vault):
     make_vault({f"{number}.md": f"Text number {number}." for number in range(96)})
     server.answers = [None, None, None, (400, {"error": "out of memory"})]

@@ -208,9 +208,15 @@ def _embed_batch(root: Path, store: VectorStore, embedder: Embedder, passages: l
     """Embed and store passages. The index is asked before and after, since a note may be purged at any time."""
     if not (texts := list((peek(root, lambda index: passage_texts(index, passages)) or {}).values())):
         return {}
-    rows = _rows(texts, embedder.passages(texts))
+    rows = _rows(texts, embedder.passages([_without_number_as_title(text) for text in texts]))
     store.add(rows, still_wanted=lambda: (peek(root, lambda index: passage_digests(index, passages)) or {}).values())
     return rows
+
+
+def _without_number_as_title(text: str) -> str:
+    """A title such as `2026-03-09` means nothing to a model, and blurs the passage's vector."""
+    title, _, rest = text.partition("\n")
+    return text if any(map(str.isalpha, title)) or not rest else rest
 
 
 def _is_same_model(stored: dict[bytes, bytes], first_decoy: NDArray[np.float32]) -> bool:
