@@ -13,9 +13,10 @@ from graphify.notes.paths import title_of
 from graphify.recall.fusion import Meaning
 from graphify.recall.hit import Hit, Sentence, sentences_in
 from graphify.recall.keywords import Matches, match, weight_of
+from graphify.recall.periods import names_same_time, notes_of_other_times, notes_of_periods
 from graphify.recall.query import Term
 from graphify.recall.rank import Question, recall
-from graphify.recall.seeds import meaning_of, notes_of_periods
+from graphify.recall.seeds import meaning_of
 from graphify.recall.shared_names import proper_names
 from graphify.recall.typos import corrected_query
 from graphify.support.words import words
@@ -28,6 +29,7 @@ _USUAL_CLOSENESS = 0.35
 _LEAST_NEEDED, _MOST_NEEDED = 0.25, 0.95
 _FEW_PASSAGES, _MOST_NEEDED_AMONG_FEW = 100, 0.48  # few words meet there by chance
 _FOR_MISSING_NAME = 0.5  # more
+_FOR_OTHER_TIME = 0.5  # more
 
 
 class _Rule(NamedTuple):
@@ -106,6 +108,7 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
     others = sum(hit.score for hit in found[1:]) / max(1, question.k - 1)
     is_name_missing = _is_name_missing(question.query, candidates)
     on_the_date = notes_of_periods(index, question.query)
+    of_other_times = notes_of_other_times(index, question.query)
     odds = _odds_of(index, candidates, meaning)
     passages = []
     for candidate in candidates:
@@ -114,8 +117,11 @@ def find_evidence(index: Index, question: Question, meaning: Meaning | None) -> 
         closeness = meaning.closeness.get(candidate.note, 0) if meaning else _USUAL_CLOSENESS
         lead = candidate.hit.score - others
         needed = _needed_coverage(length, lead, closeness, odds.get(candidate.number), matches.passage_count)
-        is_enough = coverage >= needed + _FOR_MISSING_NAME * is_name_missing
-        passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough))
+        if is_name_missing:
+            needed += _FOR_MISSING_NAME
+        if candidate.note in of_other_times and not names_same_time(question.query, candidate.text):
+            needed += _FOR_OTHER_TIME
+        passages.append(Passage(candidate.hit, candidate.sentences, coverage, is_enough=coverage >= needed))
     return Evidence(passages, weights)
 
 

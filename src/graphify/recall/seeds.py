@@ -1,16 +1,13 @@
 """Find where recall starts: the notes that match the query by keywords, vectors, name, tag or date."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Container, Mapping
-from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
-from graphify.notes.dates import Period, periods_in
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall import keywords
 from graphify.recall.confidence import confidences, is_off_topic, rarity
@@ -18,6 +15,7 @@ from graphify.recall.demotion import asked_templates
 from graphify.recall.fusion import Meaning, fused
 from graphify.recall.hit import Hit
 from graphify.recall.keywords import Groups, scaled
+from graphify.recall.periods import notes_of_periods
 from graphify.recall.query import Term
 from graphify.recall.scope import tagged
 from graphify.recall.spread import Neighbours
@@ -29,8 +27,6 @@ _DATE_WEIGHT = 1.2
 _LEAST_NAME = 0.7
 _MAX_WORDS = 200
 _UNCAPITALISED = 0.4
-_DAYS_AFTER = 10  # what happened on a day is often written down a little later
-_AFTERWARDS = 0.7
 
 
 class Seeds(NamedTuple):
@@ -159,24 +155,3 @@ def _by_name(index: Index, query: str, note_count: int) -> tuple[dict[int, float
             name_words.update(words(name))
         scores.update({note: max(score, scores.get(note, 0)) for key, note in known if key == name})
     return scores, name_words
-
-
-def notes_of_periods(index: Index, query: str) -> dict[int, float]:
-    """Score the notes of the periods that the query names, by how few notes each period has."""
-    if not (periods := periods_in(query)[:5]):
-        return {}
-    dated = [(file.id, file.date) for file in index.files(after="")]
-    days = Counter(day for _, day in dated)
-    scores = dict.fromkeys(days, 0.0)
-    for period in periods:
-        fits = {day: _date_match(period, date.fromisoformat(day)) for day in days}
-        weight = rarity(sum(days[day] for day in days if fits[day] == 1), len(dated))
-        scores = {day: max(scores[day], fits[day] * weight) for day in days}
-    return {note: scores[day] for note, day in dated if scores[day]}
-
-
-def _date_match(period: Period, day: date) -> float:
-    first, last = period.days(day.year)
-    if first <= day <= last:
-        return 1
-    return _AFTERWARDS * max(0, 1 - (day - last) / timedelta(_DAYS_AFTER)) if day > last else 0
