@@ -6,14 +6,14 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphify.agent.frame import framed
-from graphify.agent.indexing import read_memories
+from graphify.agent.indexing import read_memories, read_memories_from_disk
 from graphify.agent.jobs import digest_of
 from graphify.agent.session import Session
 from graphify.memory.forbids.entries import FORBIDS, Entry, entries_in
 from graphify.memory.forbids.stored import forbidding_notes, is_behind, prohibitions_in
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
-from graphify.memory.reading import memory_text, one_line
+from graphify.memory.reading import memory_text
 from graphify.support.decisions import SHELL_TOOLS, Decision, strictest
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _TOOLS = (*SHELL_TOOLS, "Edit", "MultiEdit", "Write", "NotebookEdit")
 _MEMORY_TOOLS = ("__store_memory", "__revise_memory", "__delete_memory")
 _INDEX_SECONDS = 1.5  # for the index to catch up; after that it is asked as it stands
-_MAX_RULE = 600  # characters
 _MAX_RULES = 3
 _LEAD = "graphify stopped this call before it ran, since it breaks a rule in the user's vault."
 _WHAT_NEXT = (
@@ -70,7 +69,7 @@ def _on_breaking(
 ) -> Decision | None:
     def broken_rules(reader: Reader, *, must_be_current: bool = False) -> list[_BrokenRule] | None:
         notes = forbidding_notes(reader)
-        if must_be_current and is_behind(reader, notes):
+        if not reader.index.has_read_the_vault() or (must_be_current and is_behind(reader, notes)):
             return None
         if not notes:
             return []
@@ -84,6 +83,8 @@ def _on_breaking(
     rules = read_memories(session, partial(broken_rules, must_be_current=True), timeout=_INDEX_SECONDS, scan=False)
     if rules is None:
         rules = read_memories(session, broken_rules, timeout=_INDEX_SECONDS / 2, scan=True)
+    if rules is None:
+        rules = read_memories_from_disk(session, broken_rules)
     if not rules:
         return None
     with session.buffer as buffer:  # an agent's calls may run side by side
@@ -102,7 +103,7 @@ def _broken_rules(reader: Reader, breaches: list["Breach"]) -> list[_BrokenRule]
     """Return the breaches of rules that hold. Each note is read again, since the index may be behind it."""
     if not breaches:
         return []
-    from graphify.memory.doubts import label_of
+    from graphify.memory.doubts import quoted_rule
     from graphify.memory.editing import properties_of
     from graphify.memory.forbids.overrides import is_in_doubt, is_set_aside
 
@@ -113,7 +114,7 @@ def _broken_rules(reader: Reader, breaches: list["Breach"]) -> list[_BrokenRule]
         if not memory.active or memory.is_only_observed or not text or is_set_aside(reader, memory, text):
             continue
         written = properties_of(note)
-        line = f"{one_line(text, _MAX_RULE)} ({label_of(memory.id, memory.created, memory.until)})"
+        line = quoted_rule(memory, text)
         own = [one for one in breaches if one.prohibition.path == memory.path]
         for entry in dict.fromkeys(one.prohibition.entry for one in own):
             if FORBIDS not in written or entry in entries_in(written[FORBIDS]):

@@ -43,6 +43,18 @@ def read_memories(session: Session, question: Callable[[Reader], T], *, timeout:
     return peek(session.root, ask)
 
 
+def read_memories_from_disk(session: Session, question: Callable[[Reader], T]) -> T:
+    """Return the answer from the memories' own files, while the index is being made. This is far slower."""
+    from graphify.index.stopgap import ask_stopgap
+
+    def ask(index: Index) -> T:
+        reader = Reader(session.root, index, session.folder)
+        read_new_rules(reader)
+        return question(reader)
+
+    return ask_stopgap(session.root, ask)
+
+
 def catch_up_if_quick(session: Session) -> None:
     """Bring a small vault's index up to date, unless another process is at it. A large one's is left to the worker."""
 

@@ -4,15 +4,14 @@ from collections.abc import Mapping
 
 from graphify.agent.indexing import read_memories
 from graphify.agent.session import Session
-from graphify.memory.doubts import label_of
+from graphify.memory.doubts import quoted_rule
 from graphify.memory.forbids.lifting import lifted_by
 from graphify.memory.memories import find_memories
 from graphify.memory.reader import Reader
-from graphify.memory.reading import memory_text, one_line
+from graphify.memory.reading import memory_text
 from graphify.support.decisions import Decision, strictest
 
 _INDEX_SECONDS = 0.75
-_MAX_RULE = 600  # characters
 
 
 def ask_before_lifting(
@@ -23,7 +22,7 @@ def ask_before_lifting(
     def lifted(reader: Reader) -> list[str]:
         rules = [rule for rule in find_memories(reader.index, reader.settings, memory_ids=rule_ids) if rule.active]
         return [
-            f"{one_line(text, _MAX_RULE)} ({label_of(rule.id, rule.created, rule.until)})"
+            quoted_rule(rule, text)
             for rule in lifted_by(reader, rules, tool, arguments, cwd=cwd)
             if (text := memory_text(reader, rule))
         ]

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from graphify.index.queries.memories import MAY_CONFLICT
 from graphify.memory.memories import GLOBAL, Memory, find_memories
 from graphify.memory.reader import Reader
+from graphify.memory.reading import one_line
+
+_MAX_RULE = 600  # characters
 
 HOW_TO_SETTLE = (
     "Follow the newer for now. When it matters, ask the user which holds, and settle it: revise_memory with"
@@ -45,6 +48,11 @@ def newest_first(pairs: Iterable[Pair]) -> list[Pair]:
 def label_of(memory_id: str, created: str | None, until: object) -> str:
     """Return a memory's id and dates, as in `m3f9a0c41d2, 2026-03-09, until 2026-03-15`."""
     return ", ".join(filter(None, [memory_id, created, f"until {until}" if until else ""]))
+
+
+def quoted_rule(rule: Memory, text: str) -> str:
+    """Return a rule's text on one line, with its label."""
+    return f"{one_line(text, _MAX_RULE)} ({label_of(rule.id, rule.created, rule.until)})"
 
 
 def pair_remarks(pairs: list[Pair]) -> dict[str, str]:

@@ -6,6 +6,7 @@ import pytest
 from setting_up import git, put
 
 from graphify.interfaces.claude.guardrails import Context, judge
+from platforms import WINDOWS
 
 
 def commit(root, name, subject):
@@ -58,7 +59,8 @@ def code(tmp_path_factory):
     (shop / "docs/guide.md").unlink()
     put(code / "notes/40-MEMORY/Rule.md", "A rule")
     put(code / "notes/graphify-out/GRAPH_REPORT.md", "built")
-    (code / "link").symlink_to("notes")
+    if not WINDOWS:  # where making one would skip every test that uses this folder
+        (code / "link").symlink_to("notes")
     return code
 
 

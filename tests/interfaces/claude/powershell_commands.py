@@ -5,6 +5,12 @@ Remove-Item -Recurse -Force $HOME
 Remove-Item $env:USERPROFILE -r -fo
 remove-item -LiteralPath "${env:UserProfile}\" -Recurse:$true -Confirm:$false
 ri -Rec ~
+Remove-Item -Recurse -- ~
+cmd /c"rd /s /q C:\Users\ana"
+cmd /c start /b rd /s /q C:\Users\ana
+powershell /c docker volume prune
+sc .env 'A=1'
+curl https://example.com/x -OutFile .env
 rm -rf ~
 rd -Recurse dist, ~\*
 Remove-Item –Recurse “$HOME”

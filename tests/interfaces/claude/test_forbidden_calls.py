@@ -1,15 +1,19 @@
 """A rule stops the call that breaks it, from the prompt or the note to the hook's decision."""
 
 import os
+import shutil
 import subprocess
 from datetime import date, timedelta
 from itertools import count
 
 import pytest
 
+from graphify.agent import indexing
 from graphify.agent.project_memory import Metadata, Revision
+from graphify.index.database import with_index
 from graphify.memory.editing import properties_of, with_properties
 from graphify.notes import scan
+from graphify.support.folders import user_folder
 
 _CALLS = count()
 
@@ -221,3 +225,17 @@ def test_after_a_stop_other_work_on_memories_asks_nothing(client):
     assert attempt(client, file="README.md")[0] is None
     client.vault.forget(rule.id)
     assert memory_call(client, "store", content="pip is fine") is None
+
+
+@pytest.mark.parametrize("index", ["missing", "still empty"])
+def test_rules_hold_while_the_index_is_made_anew(client, monkeypatch, index):
+    client.vault.remember("We use uv here, not pip")
+    client.vault.remember("Never use yarn", project="another")
+    client.vault.forget(client.vault.remember("Never use conda").id)
+    write_by_hand(client, "40-MEMORY/preference/Vendor.md", "---\ntype: preference\n---\nNever edit vendor/\n")
+    shutil.rmtree(user_folder("cache"))
+    if index == "still empty":
+        with_index(client.vault.root, lambda index: None)
+    monkeypatch.setattr(indexing, "_catch_up_within", lambda session, timeout: None)  # the worker is still at it
+    commands = ["pip install x", "rm vendor/a.c", "yarn add x", "conda install x", "uv add x"]
+    assert [decision(client, command) for command in commands] == ["deny", "deny", None, None, None]

@@ -60,6 +60,10 @@ class ForbidsQueries(FileQueries):
         values = {"last": self.read_meta(_READ_UP_TO) or 0, "top": settings.memory_folder, "limit": limit}
         return self.execute(_UNREAD, values).fetchall()
 
+    def has_read_the_vault(self) -> bool:
+        """Tell whether it was ever filled. While that takes place for the first time, others see it empty."""
+        return self.read_meta("max_file_mb") is not None
+
     def last_file_id(self) -> int:
         """Return the id of the file that was indexed last."""
         return int(self.column("SELECT coalesce(max(id), 0) FROM files")[0])

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphify.memory.forbids.entries import Entry
+from graphify.support.paths import nearest_spelling
 from graphify.support.repository_identity import RepositoryIdentity
 
 _KINDS = {"edit": ("write", "delete"), "edit existing": ("write", "delete"), "delete": ("delete",)}
@@ -25,7 +26,7 @@ class ProjectFiles:
 
     def __init__(self, root: Path, folder: Path) -> None:
         self._root = str(root)
-        self._starts = list(dict.fromkeys([".", os.path.relpath(folder, root)]))
+        self._starts = list(dict.fromkeys([".", nearest_spelling(folder, root)]))
         self._places: dict[Change, list[tuple[str, str | None]]] = {}
 
     def is_forbidden(self, change: Change, entry: Entry) -> bool:

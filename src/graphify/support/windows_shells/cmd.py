@@ -9,6 +9,7 @@ from graphify.support.windows_shells.variables import as_path, known_environment
 _TOKEN = re.compile(r'\d?>&\d|\d?>>?|<|&&?|\|\|?|[()\n]|(?:"[^"\n]*"?|\^.|[^\s&|<>()"])+')
 _VARIABLE = re.compile(r"%(\w+)%")
 _SWITCHES = re.compile(r"(?:/-?[a-zA-Z](?::\S*)?)+")
+_PREFIXES = ("call", "if", "not", "exist", "else", "do", "start", "", "/b", "/wait", "/min")  # "" is a window's title
 _UNIX_NAMES = {
     **dict.fromkeys(("rd", "rmdir", "del", "erase"), "rm"),
     **dict.fromkeys(("copy", "xcopy"), "cp"),
@@ -68,6 +69,6 @@ def _as_on_unix(words: list[str]) -> list[str]:
 def _prefix_length(words: list[str]) -> int:
     """How many words only lead to a command, as `call` and `if exist FILE` do."""
     at = 0
-    while at < len(words) and (word := words[at].lower()) in ("call", "if", "not", "exist", "else", "do"):
+    while at < len(words) and (word := words[at].lower()) in _PREFIXES:
         at += 2 if word == "exist" else 1
     return at

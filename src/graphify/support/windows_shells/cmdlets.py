@@ -45,7 +45,7 @@ class PowerShellCommand(ShellCommand):
 def fill_in(command: PowerShellCommand, typed: str, arguments: list[Argument]) -> None:
     """Set a command's words, files and output from its name and arguments."""
     name = typed.lower().removeprefix("microsoft.powershell.management\\")
-    name = ALIASES.get(name, name)
+    name = _old_alias(name, arguments) or ALIASES.get(name, name)
     given = bind(name, arguments)
     is_cmdlet = name in CMDLETS or name in _PLAIN or bool(re.fullmatch(rf"(?i)(?:{VERBS})-[a-z]+", name))
     if not is_cmdlet or (typed in UNIX_NAMES and not given.is_valid):  # off Windows, `rm -rf` is the program
@@ -60,6 +60,14 @@ def fill_in(command: PowerShellCommand, typed: str, arguments: list[Argument]) -
         command.words = _TRANSLATIONS[name](command, given)
     else:
         command.words = [_PLAIN[name]] if name in _PLAIN else command.cmdlet
+
+
+def _old_alias(name: str, arguments: list[Argument]) -> str:
+    """Return the cmdlet that a program's name means in Windows PowerShell, if the arguments are that cmdlet's."""
+    if name in ("curl", "wget") and any(argument.parameter in ("outfile", "uri") for argument in arguments):
+        return "invoke-webrequest"
+    names_file = arguments and (arguments[0].parameter or "." in "".join(arguments[0].words))
+    return "set-content" if name == "sc" and names_file else ""
 
 
 def fill_in_method(command: PowerShellCommand, method: str, arguments: list[str]) -> None:

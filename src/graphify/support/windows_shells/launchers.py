@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import dropwhile
 
 from graphify.support.decisions import Shell
 from graphify.support.shell import Program
@@ -17,8 +18,9 @@ def scripts_of(program: Program) -> list[tuple[Shell, str]]:
     arguments = program.arguments
     if program.name == "cmd":
         # Git Bash needs `//c`, since it takes `/c` for a path.
-        start = next((at for at, word in enumerate(arguments) if re.fullmatch("(?i)//?[ck]", word)), len(arguments))
-        words = arguments[start + 1 :]
+        first, *words = [*dropwhile(lambda word: not re.match("(?i)//?[ck]", word), arguments)] or [""]
+        if joined := first.lstrip("/")[1:]:  # as in `/c"dir"`
+            words.insert(0, joined)
         quoted = [f'"{word}"' if " " in word and '"' not in word and len(words) > 1 else word for word in words]
         return [("cmd", " ".join(re.sub(r"^//(?=\w$)", "/", word) for word in quoted))]
     if program.name == "wsl":
@@ -50,8 +52,8 @@ def _after_options(arguments: list[str]) -> list[str]:
 def _powershell_script(program: Program) -> str:
     unread = iter(program.arguments)
     for word in unread:
-        option = word.lstrip("-").lower()
-        if not word.startswith("-"):
+        option = word.lstrip("-/").lower()
+        if not re.fullmatch(r"-.*|/\w+", word):
             return " ".join([word, *unread])
         if not option:
             break

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 _FILES = "filter= include= exclude= force"
-_TEXT = f"path= value= | {_FILES} encoding= nonewline"
+_TEXT = f"path= value= | {_FILES} encoding= stream= nonewline"
 _WEB = "uri= | outfile= method= headers= body= contenttype= timeoutsec= usebasicparsing"
 # Those that may be given by position come before `|`, and those that take a value end in `=`.
 CMDLETS = {
@@ -105,6 +105,8 @@ def bind(cmdlet: str, arguments: list[Argument]) -> Bound:
     unnamed: list[list[str]] = []
     unread = iter(arguments)
     for argument in unread:
+        if argument.words == ["--"]:  # the end of the parameters
+            continue
         if not argument.parameter:
             bound.is_valid &= not "".join(argument.words).startswith("--")
             unnamed.append(argument.values)

@@ -12,6 +12,7 @@ from filelock import FileLock
 from graphify.errors import GraphifyError
 from graphify.interfaces.claude.setup.places import SetupScope, client_file
 from graphify.support.atomic import write_atomically
+from graphify.support.file_access import delete_file
 from graphify.support.folders import user_folder
 from graphify.support.state_files import DamagedError, read_state_file
 
@@ -143,7 +144,7 @@ class Plan:
             if (text := self._new[path]) is not None:
                 _put(path, text, private=path == client_file())
             else:
-                os.unlink(os.path.realpath(path))
+                delete_file(Path(os.path.realpath(path)))
                 with suppress(OSError):  # folders that this leaves empty go too
                     for folder in path.parents:
                         if self.receipt.has(folder) or folder in (self.place.root, Path.home(), user_folder("config")):
