@@ -20,7 +20,7 @@ Re`move-Item -Recurse C:\
 Remove-Item -Recurse $env:HOMEDRIVE$env:HOMEPATH
 Remove-Item -Recurse C:\Users\$env:USERNAME\*.*
 Set-Location ~; Remove-Item * -Recurse
-cd C:\Users\ana; del -Recurse .\*
+cd C:\Users\ana && del -Recurse .\*
 $target = $HOME; if (Test-Path $target) { Remove-Item $target -Recurse }
 foreach ($one in 'dist', $HOME) { Remove-Item $one -Recurse }
 Get-ChildItem ~ -Force | Remove-Item -Recurse

@@ -14,9 +14,10 @@ from graphify.support.decisions import Decision
 from graphify.support.repository_identity import RepositoryIdentity
 from graphify.support.shell import Program, has, split
 
-# A drive as Windows, Git Bash, Cygwin and WSL spell it, and the volume that holds a Mac's /Users.
-_DRIVE = re.compile(r".*(?<![^/])[a-z]:(?=/|$)|(?:/mnt|/cygdrive)?/(?:c|[a-z](?=/users))(?=/|$)|/system/volumes/data")
-_HOME_OR_ABOVE = re.compile(r"(?:/root|/(?:home|users)(?:/[^/]+)?)?")
+_WINDOWS_DRIVE = r"(?:.*(?<![^/])[a-z]:)?"
+# A drive as Git Bash, Cygwin and WSL spell it, or the volume that holds a Mac's /Users.
+_MOUNT = r"(?:(?:/mnt|/cygdrive)?/(?:c|[a-z](?=/users))|/system/volumes/data)?"
+_HOME_OR_ABOVE = re.compile(rf"{_WINDOWS_DRIVE}{_MOUNT}(?:/root|/(?:home|users)(?:/[^/]+)?)?")
 _EVERYTHING = ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*")
 _HISTORY = ("objects", "objects/pack", "refs", "refs/heads")  # what a `.git` cannot do without
 _MAX_MATCHES = 2000
@@ -38,8 +39,6 @@ def home_decision(program: Program) -> Decision | None:
 def _is_any_home(folder: str) -> bool:
     """Whether it is a disk's root, anyone's home or the folder of homes, as any system or shell spells that."""
     path = folder.lower().replace("\\", "/")
-    if drive := _DRIVE.match(path):
-        path = path[drive.end() :]
     return bool(_HOME_OR_ABOVE.fullmatch(path.removesuffix("*").rstrip("/")))
 
 
