@@ -8,9 +8,10 @@ from hypothesis import HealthCheck, settings
 from capping import run_capped
 from graphify import Vault
 from graphify.interfaces.cli import main
-from platforms import WINDOWS, skip_without_symbolic_links, write_text_as_on_linux
+from platforms import WINDOWS, adapt_tests_to_windows, skip_if_no_file_can_be_named
 from running import Run
 
+collect_ignore = [] if WINDOWS else ["windows"]
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
@@ -23,8 +24,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def on_windows():
     with pytest.MonkeyPatch.context() as monkeypatch:
         if WINDOWS:
-            write_text_as_on_linux(monkeypatch)
-            skip_without_symbolic_links(monkeypatch)
+            adapt_tests_to_windows(monkeypatch)
         yield
 
 
@@ -70,6 +70,7 @@ def make_vault(tmp_path):
     """Write files, given as text or bytes by path. Called again, it changes the same vault."""
 
     def make(files, name="vault"):
+        skip_if_no_file_can_be_named(name, *files)
         (tmp_path / name).mkdir(exist_ok=True)
         for path, content in files.items():
             file = tmp_path / name / path

@@ -1,12 +1,15 @@
 """What lets tests that were written on Linux run on Windows."""
 
 import os
+import re
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 WINDOWS = sys.platform == "win32"
+KILLED = 9 if WINDOWS else -9  # the exit status after `os.kill(pid, 9)`
 
 
 def not_on_windows(reason):
@@ -16,11 +19,21 @@ def not_on_windows(reason):
 
 needs_modes = not_on_windows("has no permission bits")
 needs_any_name = not_on_windows("refuses such a file name")
-needs_named_pipes = not_on_windows("has no named pipes among its files")
-needs_signals = not_on_windows("has no such signal")
 
 
-def write_text_as_on_linux(monkeypatch):
+def skip_if_no_file_can_be_named(*paths):
+    if WINDOWS and any(re.search(r'[<>:"|?*\x00-\x1f]', str(path)) for path in paths):
+        pytest.skip("Windows refuses such a file name")
+
+
+def adapt_tests_to_windows(monkeypatch):
+    """Change what the tests' own steps rely on, for the whole run."""
+    _write_text_as_on_linux(monkeypatch)
+    _remove_read_only_files_too(monkeypatch)
+    _skip_without_symbolic_links(monkeypatch)
+
+
+def _write_text_as_on_linux(monkeypatch):
     """Have tests read and write UTF-8 with line feeds. The product keeps the defaults of Windows."""
     read_text, write_text = Path.read_text, Path.write_text
 
@@ -42,7 +55,19 @@ def write_text_as_on_linux(monkeypatch):
     monkeypatch.setattr(Path, "write_text", write)
 
 
-def skip_without_symbolic_links(monkeypatch):
+def _remove_read_only_files_too(monkeypatch):
+    """Have `shutil.rmtree` delete git's objects, which are read-only."""
+    rmtree = shutil.rmtree
+
+    def remove(folder, *arguments, **options):
+        for file in Path(folder).glob("**/objects/*/*"):
+            file.chmod(0o777)
+        rmtree(folder, *arguments, **options)
+
+    monkeypatch.setattr(shutil, "rmtree", remove)
+
+
+def _skip_without_symbolic_links(monkeypatch):
     """Skip a test at its first symbolic link, if none can be made. Wine 8 reports success and makes nothing."""
     symlink = os.symlink
 

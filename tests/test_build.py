@@ -14,6 +14,7 @@ from threading import Thread
 import pytest
 
 from graphify.errors import GraphifyError
+from platforms import WINDOWS, needs_modes
 
 EXPORTS = ["graph.json", "graph.html", "graph.svg", "graph.graphml", "graph.cypher", "GRAPH_REPORT.md"]
 NOTES = {"Tea.md": "Brewed in a [[Pot]]. #drink", "Pot.md": "Made of [[Clay]]."}
@@ -115,7 +116,9 @@ def test_wrong_arguments_in_python_are_value_errors(vault, wrong):
 
 def test_an_output_folder_that_is_a_file_gives_one_line(vault, cli):
     OUT.write_text("mine")
-    assert cli("build", vault.root) == (1, "", f"error: {OUT.absolute()}: cannot be made a folder: File exists\n")
+    run = cli("build", vault.root)
+    assert (run.status, run.out, run.err.count("\n")) == (1, "", 1)
+    assert run.err.startswith(f"error: {OUT.absolute()}: cannot be made a folder: ") and "exists" in run.err
 
 
 @pytest.mark.parametrize("algorithm", ["leiden", "louvain"])
@@ -178,6 +181,7 @@ def test_a_failed_write_leaves_the_old_file_whole(vault, make_vault, monkeypatch
     assert vault.build().notes == 3
 
 
+@needs_modes
 def test_an_export_that_the_user_made_private_stays_so(vault, make_vault):
     vault.build()
     (OUT / "graph.json").chmod(0o600)
@@ -214,6 +218,7 @@ class Watcher:
         import sys
         from graphify.interfaces import cli
         from graphify import Vault
+        cli.console._PROGRESS_AFTER = float("inf")  # a busy machine would print progress
         build = Vault.build
         Vault.build = lambda *arguments, **options: (build(*arguments, **options), print(".", flush=True))[0]
         sys.exit(cli.main())
@@ -262,8 +267,9 @@ def test_watch_builds_on_each_change_and_not_on_its_own_output(vault, make_vault
     assert watcher.next_build()["nodes"] == 6
     make_vault({".graphifyignore": "new/"})
     assert watcher.next_build()["nodes"] == 5
-    watcher.process.send_signal(signal.SIGINT)
-    assert watcher.process.wait(60) == 0
+    if not WINDOWS:  # where Ctrl+C goes to a whole console, and so to pytest too
+        watcher.process.send_signal(signal.SIGINT)
+        assert watcher.process.wait(60) == 0
 
 
 def test_watch_sees_a_joined_folder(vault, make_vault, watch):

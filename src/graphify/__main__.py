@@ -7,6 +7,12 @@ import sys
 def main() -> int:
     """A hook runs at every tool call, so it goes round the command line and its imports."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for our small matrices, threads cost more than they save
+    if sys.platform == "win32":
+        os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112  # or we would run a project's git.exe
+        if sys.stdout is None and sys.executable.lower().endswith("pythonw.exe"):
+            from graphify.support.windowless import run_without_window
+
+            return run_without_window(sys.argv[1:])
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
         _run_hook(sys.argv[2:])
     if not sys.argv[1:] and _is_given_an_event():

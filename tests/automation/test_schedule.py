@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from platforms import WINDOWS
 from schedulers import AWKWARD, Scheduler
 
 both = pytest.mark.parametrize("system", ["Linux", "Darwin"])
@@ -15,6 +16,8 @@ linux, mac, windows = (pytest.mark.parametrize("system", [name]) for name in ("L
 
 @pytest.fixture(autouse=True)
 def scheduler(tmp_path, monkeypatch, system):
+    if WINDOWS and system != "Windows":
+        pytest.skip("Windows has neither systemd nor launchd")
     monkeypatch.setattr("platform.system", lambda: system)
     monkeypatch.delenv("GRAPHIFY_MODELS", raising=False)
     return Scheduler(tmp_path / "bin", monkeypatch)
@@ -170,14 +173,15 @@ def test_a_changed_agent_is_loaded_again(schedule, scheduler, monkeypatch):
 def test_windows_gets_commands_to_paste(schedule, scheduler, make_vault, monkeypatch):
     monkeypatch.setattr(sys, "executable", r"C:\Program Files\python.exe")
     root = make_vault({}, "R & D").root
-    home, flush, nightly = schedule("install", root).json["commands"]
+    home, flush, nightly, _, settings = schedule("install", root).json["commands"]
     assert home == f"setx GRAPHIFY_HOME {os.environ['GRAPHIFY_HOME']}"
     assert flush.endswith(
-        r'/SC MINUTE /MO 10 /TR "\"C:\Program Files\python.exe\" -P -m graphify flush '
-        rf'--vault \"{root.parent}/R ^& D\""'
+        r'/SC MINUTE /MO 10 /TR "\"C:\Program Files\pythonw.exe\" -P -m graphify flush '
+        rf'--vault \"{root.parent}{os.sep}R ^& D\""'
     )
     assert "/SC DAILY /ST 03:30" in nightly
     name = nightly.split()[4]
+    assert f"Set-ScheduledTask {name} " in settings and "-StartWhenAvailable" in settings
     assert schedule("uninstall", root).json["commands"][1] == f"schtasks /Delete /TN {name} /F"
     assert schedule("status", root).json["commands"][1].startswith(f"schtasks /Query /TN {name}")
     assert (written(), scheduler.calls) == ({}, [])

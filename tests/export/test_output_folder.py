@@ -15,6 +15,7 @@ from graphify.errors import GraphifyError
 from graphify.export.output import OutputFolder, file_stamp
 from graphify.graph.history import history_file
 from graphify.support.folders import vault_folder
+from platforms import needs_modes
 
 SAID = "The biopsy came back clear on Friday"
 NOTES = {"Zebra.md": f"{SAID}, says [[Pot]].", "Pot.md": "Made of [[Clay]].", "Clay.md": "It is dug."}
@@ -81,6 +82,7 @@ def test_tracked_exports_are_named_with_the_command_that_untracks_them(make_vaul
     assert (staged(), vault.build("my out").warnings) == ([], [])
 
 
+@needs_modes
 @pytest.mark.parametrize("app", [APP, {}], ids=["vault", "folder"])
 @pytest.mark.parametrize("closed", ["Zebra.md", "."])
 def test_modes_follow_the_notes_at_once(make_vault, app, closed):
@@ -95,6 +97,7 @@ def test_modes_follow_the_notes_at_once(make_vault, app, closed):
     assert [path for path in made if mode(path) & 0o077] == []
 
 
+@needs_modes
 def test_a_draft_is_no_wider_than_the_notes(make_vault, monkeypatch):
     vault, drafts = make_vault(NOTES | APP), []
     (vault.root / "Zebra.md").chmod(0o600)

@@ -2,9 +2,12 @@
 
 import os
 import stat
+from pathlib import Path
 
 import pytest
 from notes_on_disk import TODAY, snapshot, text_of
+
+from platforms import needs_modes
 
 MEMORY = "40-MEMORY/fact/Cache.md"
 CACHE = "---\nid: m1\n---\nThe cache lasts an hour.\n"
@@ -47,7 +50,7 @@ def test_a_read_only_note_stops_a_command_before_it_changes_anything(vault, make
     (vault.root / path).chmod(0o555)
     before = snapshot(vault.root)
     run = cli(*command)
-    assert run.status == 1 and f"{path}: is read-only" in run.err
+    assert run.status == 1 and f"{Path(path)}: is read-only" in run.err
     assert snapshot(vault.root) == before
 
 
@@ -78,6 +81,7 @@ def test_a_hard_link_stays_one_file(vault, cli, tmp_path):
     assert other.samefile(vault.root / PAGE) and "\nNew\n" in other.read_text()
 
 
+@needs_modes
 def test_a_new_note_is_no_more_open_than_its_folder(vault):
     vault.root.chmod(0o700)
     vault.remember("Tea is at four")

@@ -8,6 +8,7 @@ from notes_on_disk import properties, snapshot, text_of
 
 from graphify import Vault
 from graphify.memory.editing import section
+from platforms import WINDOWS
 
 
 def test_init_lays_out_a_vault_once(cli, tmp_path):
@@ -67,8 +68,9 @@ def test_a_dry_run_lists_the_same_and_writes_nothing(make_vault, cli, tmp_path, 
 def test_init_says_why_it_cannot(make_vault, cli, options):
     vault = make_vault({"Idea.md": "Mine"})
     assert "is a file" in cli("init", vault.root / "Idea.md/notes", *options).err
-    vault.root.chmod(0o555)
-    assert "is read-only" in cli("init", vault.root, *options).err
+    if not WINDOWS:  # which has no read-only folders
+        vault.root.chmod(0o555)
+        assert "is read-only" in cli("init", vault.root, *options).err
 
 
 def test_an_empty_vault_is_laid_out_by_its_settings(make_vault, cli):

@@ -1,5 +1,6 @@
 """What the user wrote is kept byte for byte, and what cannot be edited safely is refused."""
 
+import os
 import re
 
 import pytest
@@ -130,7 +131,7 @@ BROKEN = [
 def test_a_broken_note_is_refused_and_unharmed(make_vault, cli, content, cause, path, command):
     vault = make_vault({path: content})
     run = cli(*command, "--vault", vault.root)
-    error = run.err.splitlines()[-1]
+    error = run.err.splitlines()[-1].replace(os.sep, "/")
     assert (run.status, path in error, cause in error) == (1, True, True)
     assert snapshot(vault.root) == {path: content}
 

@@ -8,8 +8,10 @@ from contextlib import ExitStack
 import pytest
 from notes_on_disk import TODAY, properties, text_of
 
+from platforms import KILLED
+
 START = """
-import itertools, os, signal, sys
+import itertools, os, sys
 from graphify import Vault
 from graphify.interfaces.cli import main
 root, me = sys.argv[1:]
@@ -57,7 +59,6 @@ for n in range(4):
     assert [properties(vault, path)["reinforced"] for path in memories(vault)] == [31]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there is no SIGKILL")
 @pytest.mark.parametrize("step", range(6))
 def test_a_kill_at_any_step_leaves_whole_notes(make_vault, cli, step):
     vault = make_vault({})
@@ -67,12 +68,12 @@ steps = itertools.count()
 def watch(event, arguments):
     if event in ("os.link", "os.remove", "os.rename", "os.chmod") and "40-MEMORY" in str(arguments[0]):
         if next(steps) == {step}:
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), 9)
 sys.addaudithook(watch)
 Vault(root).remember("Builds moved to Buildkite", supersedes="{old.id}")
 """
     with start(vault, code) as process:
-        assert process.wait() == -9
+        assert process.wait() == KILLED
     for path in memories(vault):
         assert text_of(vault, path).endswith("]]\n")
     assert old.id in {properties(vault, path)["id"] for path in memories(vault)}

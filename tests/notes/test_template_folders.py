@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_the_settings_name_the_templates(make_vault, file, settings, expected):
 @pytest.mark.parametrize("file", [CORE, TEMPLATER])
 def test_damaged_settings_are_a_warning(make_vault, caplog, file, content):
     assert templates(make_vault(NOTES | {file: content, "Templates/A.md": ""})) == ["Templates/A.md"]
-    assert file in caplog.text
+    assert str(Path(file)) in caplog.text
 
 
 @pytest.mark.parametrize(

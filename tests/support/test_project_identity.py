@@ -1,5 +1,6 @@
 """Which repositories are one project, and which only have the same path."""
 
+import json
 import os
 import re
 import shutil
@@ -98,7 +99,7 @@ def test_a_tie_is_to_the_repository(cli, monkeypatch, tmp_path, released):
     cli("setup", "--vault", tmp_path / "client")
     if released:
         ties = tmp_path / "graphify-home/config/projects.json"
-        ties.write_text(f'{{"version": 1, "vaults": {{"{app}": "{tmp_path / "client"}"}}}}')
+        ties.write_text(json.dumps({"version": 1, "vaults": {str(app): str(tmp_path / "client")}}))
     assert find_vault(folder=app) == tmp_path / "client"
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(app)

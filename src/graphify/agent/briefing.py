@@ -29,6 +29,7 @@ from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.buffer import Buffer
 from graphify.support.escaping import inline_code
+from graphify.support.programs import run_briefly
 from graphify.support.sql import read_meta
 from graphify.support.words import counted, estimate_tokens
 
@@ -161,7 +162,7 @@ def _git(folder: Path, *arguments: str) -> str:
     """Return git's output, or "" outside a repository. It takes no lock, and starts no program of the repository's."""
     command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
     with suppress(OSError, subprocess.TimeoutExpired):
-        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=1.5)
+        done = run_briefly(command, folder=folder, environment=os.environ, timeout=1.5)
         return done.stdout.decode(errors="replace")
     return ""
 

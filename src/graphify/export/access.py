@@ -11,6 +11,7 @@ from graphify.index.database import Index
 from graphify.index.inventory import read_build_scope
 from graphify.notes.exports import COPY_FOLDER, EDITED, FILES, OUTPUT_FOLDER
 from graphify.notes.scan import permissions_in
+from graphify.support.encoding import losslessly_decoded, losslessly_encoded
 from graphify.support.git import ask_git, is_in_git, keep_out_of_git, tracked_files, untrack_command
 from graphify.support.paths import nearest_spelling
 
@@ -71,7 +72,7 @@ def ignore_exports(folder: Path, names: Collection[str]) -> list[str]:
     """
     gitignore = folder / ".gitignore"
     try:
-        lines = os.fsdecode(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
+        lines = losslessly_decoded(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
         shared = {line[1:].strip().strip("/") for line in lines if line.startswith("!")}
         names = [] if "*" in shared else [name for name in names if name not in shared]
         patterns = [f"/{name}" for name in (*names, ".graphify-*.tmp")]
@@ -98,7 +99,7 @@ def _exclude(folder: Path, patterns: list[str], names: list[str]) -> bool:
         return False
     path, prefix, _ = found.split("\n")
     file = folder / path
-    old = os.fsdecode(file.read_bytes()) if file.is_file() else ""
+    old = losslessly_decoded(file.read_bytes()) if file.is_file() else ""
     escaped_prefix = re.sub(r"[\\*?\[]", r"\\\g<0>", "/" + prefix).rstrip("/")
     rules = [escaped_prefix + pattern for pattern in patterns]
     if missing := [rule for rule in rules if rule not in old.splitlines()]:
@@ -106,6 +107,6 @@ def _exclude(folder: Path, patterns: list[str], names: list[str]) -> bool:
         gap = "\n" if old and not old.endswith("\n") else ""
         comment = "# Added by graphify build: these files quote personal notes."
         with file.open("ab") as stream:
-            stream.write(os.fsencode(gap + "\n".join([comment, *missing]) + "\n"))
+            stream.write(losslessly_encoded(gap + "\n".join([comment, *missing]) + "\n"))
     # A rule such as `!*.json` in a `.gitignore` outranks that file.
     return len((ask_git(folder, "check-ignore", "--no-index", "--", *names) or "").splitlines()) == len(names)

@@ -60,18 +60,21 @@ class _Place:
 
     def __init__(self, reader: Reader, file: str) -> None:
         real = Path(os.path.realpath(os.path.dirname(file))) / os.path.basename(file)
-        self._absolute = {normalise(file), normalise(str(real))}
+        self._absolute = {normalise(path.as_posix()) for path in (Path(file), real)}
         self.root = _root_above(reader, real)
         self.path = PurePosixPath(normalise((real.relative_to(self.root) if self.root else real).as_posix()))
 
     def naming_in(self, text: str) -> Naming:
+        text = text.replace(os.sep, "/")
+        if os.name == "nt" and any(path.lower() in text.lower().replace("`", " ").split() for path in self._absolute):
+            return Naming.ITSELF  # a mention cannot hold a drive's colon
         if self.root and " " in str(self.path) and str(self.path) in text:
             return Naming.ITSELF
         namings = [self._naming_by(mention, text) for mention in _mentions(text)]
         return max(namings, default=Naming.NOT)
 
     def _naming_by(self, mention: str, text: str) -> Naming:
-        if mention.startswith(("/", "~/")) and os.path.expanduser(mention) in self._absolute:
+        if mention.startswith(("/", "~/")) and Path(os.path.expanduser(mention)).as_posix() in self._absolute:
             return Naming.ITSELF
         if not self.root:
             return Naming.NOT

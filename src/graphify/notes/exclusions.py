@@ -17,6 +17,7 @@ from graphify.notes.obsidian_settings import config_folders
 from graphify.notes.paths import kind_of, normalise
 from graphify.notes.privacy import is_private_note
 from graphify.settings import read_settings_file, vault_settings
+from graphify.support.encoding import losslessly_decoded
 from graphify.support.file_access import read_bytes, read_text
 from graphify.support.paths import long_path, real_path
 
@@ -277,7 +278,7 @@ def _read_git_rules(file: Path) -> list[_GitRule]:
     """Read a rule file. As git does, skip a file that cannot be read and a line that makes no sense."""
     rules: list[_GitRule] = []
     with suppress(OSError):
-        for line in os.fsdecode(read_bytes(file) if file.is_file() else b"").removeprefix("\ufeff").splitlines():
+        for line in losslessly_decoded(read_bytes(file) if file.is_file() else b"").removeprefix("\ufeff").splitlines():
             if line.strip() and not line.startswith("#"):
                 from pathspec import GitIgnoreSpec
 

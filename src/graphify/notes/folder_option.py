@@ -23,7 +23,7 @@ def folder_prefix(root: Path, given: str | os.PathLike[str]) -> str:
 
 def folder_prefixes(root: Path, given: str | os.PathLike[str], joined: Mapping[str, str]) -> list[str]:
     """Like `folder_prefix`, for a graph with `joined` folders, by name. `docs` may be a folder of several of them."""
-    text = os.fspath(given)
+    text = os.fspath(given).replace(os.sep, "/")
     first, _, rest = text.strip("/").partition("/")
     prefixes = []
     for name, top in joined.items():

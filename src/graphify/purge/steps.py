@@ -1,5 +1,6 @@
 """The steps of a purge, in order, and those of them that change the vault's notes."""
 
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -69,7 +70,10 @@ def _purge_in_vault(id_or_path: str, writer: Writer) -> tuple[Memory, str, Trace
     """Erase the memory from the notes and the index. Return it, what it said, and how that is recognised."""
     writer.index.verify()  # first, since damage has the whole turn run again
     memory = find_memory(writer.index, writer.settings, id_or_path)
-    if id_or_path not in (memory.id, memory.path):  # a name is matched loosely, and this cannot be undone
+    if id_or_path.replace(os.sep, "/") not in (
+        memory.id,
+        memory.path,
+    ):  # a name is matched loosely, and this cannot be undone
         raise GraphifyError(f"--purge takes an id or a whole path; for {memory.path} that is {memory.id}")
     writer.files.check_erasable(writer.on_disk(memory.path))
     said = memory_text(writer, memory)

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar, cast
 
 from graphify.support.paths import long_path
 
@@ -20,13 +20,13 @@ _PATIENCE = 5.0  # seconds
 _IN_USE = (5, 32, 33, 1224)
 
 
-def open_to_read(path: str | Path, buffering: int = -1) -> BinaryIO:
+def open_to_read(path: str | Path, buffering: int = -1) -> io.BufferedReader:
     """Open a file to read its bytes. Others may replace, rename or delete it meanwhile."""
     if sys.platform == "win32":
         from graphify.support.windows_files import open_shared
 
-        return open(long_path(path), "rb", buffering=buffering, opener=open_shared)
-    return open(path, "rb", buffering=buffering)
+        return cast(io.BufferedReader, open(long_path(path), "rb", buffering=buffering, opener=open_shared))
+    return cast(io.BufferedReader, open(path, "rb", buffering=buffering))
 
 
 def read_bytes(path: str | Path) -> bytes:

@@ -1,13 +1,15 @@
 """Ask git what it tracks, and keep generated files out of it."""
 
 import os
-import shlex
 import subprocess
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from graphify.errors import GraphifyError
+from graphify.support.encoding import losslessly_decoded, losslessly_encoded
 from graphify.support.file_access import delete_file
+from graphify.support.paths import shell_word
+from graphify.support.programs import run_briefly
 
 _COMMENT = "# Written by graphify: these files may hold personal notes."
 # Set when we are run from a hook of one repository, which need not be the one that is asked about.
@@ -31,17 +33,15 @@ def ask_git(folder: Path, *arguments: str, timeout: float = 10, may_find_nothing
     `may_find_nothing` is for a search, whose exit status 1 is no failure.
     """
     try:
-        result = subprocess.run(
+        result = run_briefly(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            cwd=folder,
-            env=git_environment(),
+            folder=folder,
+            environment=git_environment(),
             timeout=timeout,
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(result.stdout) if result.returncode in (0, int(may_find_nothing)) else None
+    return losslessly_decoded(result.stdout) if result.returncode in (0, int(may_find_nothing)) else None
 
 
 def tracked_files(folder: Path, *patterns: str) -> list[str]:
@@ -54,7 +54,7 @@ def tracked_files(folder: Path, *patterns: str) -> list[str]:
 
 def untrack_command(paths: Iterable[str | Path]) -> str:
     """Return the command that takes these files or folders out of git and leaves them on disk."""
-    return f"git rm -r --cached -- {shlex.join(map(str, paths))}"
+    return f"git rm -r --cached -- {' '.join(map(shell_word, paths))}"
 
 
 def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
@@ -67,7 +67,7 @@ def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     if file.is_symlink():  # git would not read it, and it may lead anywhere
         raise GraphifyError(f"{file}: is a symbolic link, so it cannot keep files out of git")
     old = file.read_bytes() if file.exists() else b""
-    present = {line.strip() for line in os.fsdecode(old).splitlines()}
+    present = {line.strip() for line in losslessly_decoded(old).splitlines()}
     if not (missing := [pattern for pattern in patterns if pattern not in present]):
         return
     if not old and "*" not in missing:
@@ -75,7 +75,7 @@ def keep_out_of_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     gap = "\n" if old and not old.endswith(b"\n") else ""
     folder.mkdir(parents=True, exist_ok=True)
     with file.open("ab") as stream:
-        stream.write(os.fsencode(gap + "\n".join([_COMMENT, *missing]) + "\n"))
+        stream.write(losslessly_encoded(gap + "\n".join([_COMMENT, *missing]) + "\n"))
 
 
 def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
@@ -83,11 +83,11 @@ def let_into_git(folder: Path, patterns: Sequence[str] = ("*",)) -> None:
     file = folder / ".gitignore"
     if file.is_symlink() or not file.is_file():
         return
-    text = os.fsdecode(file.read_bytes())
+    text = losslessly_decoded(file.read_bytes())
     if (kept := without_our_lines(text, patterns)) == text:
         return
     if kept:
-        file.write_bytes(os.fsencode(kept))
+        file.write_bytes(losslessly_encoded(kept))
     else:
         delete_file(file)
 

@@ -42,6 +42,17 @@ def nearest_spelling(path: str | Path, start: str | Path = ".") -> str:
         return os.path.abspath(path)
 
 
+def shell_word(path: str | Path) -> str:
+    """Quote a path for a command that the user is told to run. On Windows, that may be in any of its three shells."""
+    from shlex import quote
+
+    word = os.fspath(path)
+    if sys.platform == "win32" and set(word).isdisjoint("$`"):
+        word = word.replace("\\", "/")
+        return word if quote(word) == word else f'"{word}"'  # the Command Prompt knows no single quotes
+    return quote(word)
+
+
 def is_linked_folder(entry: os.DirEntry[str]) -> bool:
     """Whether a folder is a symbolic link, or a junction: the link to a folder that Windows lets any user make."""
     if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:

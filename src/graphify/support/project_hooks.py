@@ -17,7 +17,7 @@ def hook_options(project: str, event: str, *, file: str = _PERSONAL) -> list[str
     """Return the options of a project's hook for an event, or None if it has none. It may be in either form."""
     text = ""
     with suppress(OSError, ValueError), open(os.path.join(project, ".claude", file), "rb") as settings:
-        text = os.fsdecode(settings.read())
+        text = settings.read().decode(errors="replace")
     pattern = rf'[" ]hook[\s",]+{re.escape(event)}\b([\s",]+{GUARDRAILS})?'
     if "graphify" not in text or not (hook := re.search(pattern, text)):
         return None

@@ -17,6 +17,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from graphify.support.encoding import losslessly_decoded
 from graphify.support.file_access import open_to_read, read_bytes
 from graphify.support.vault_identity.records import folder_id
 
@@ -193,7 +194,7 @@ class RepositoryIdentity:
         with suppress(OSError):
             if self.git:
                 with open_to_read(self.git / "logs" / "HEAD") as log:
-                    return os.fsdecode(log.readline())
+                    return losslessly_decoded(log.readline())
         return ""
 
     @cached_property
@@ -266,5 +267,5 @@ def _key(kind: str, value: str) -> str:
 def read_or_empty(file: Path) -> str:
     """Return a file's text, or an empty string if it cannot be read."""
     with suppress(OSError):
-        return os.fsdecode(read_bytes(file))
+        return losslessly_decoded(read_bytes(file))
     return ""

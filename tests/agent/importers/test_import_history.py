@@ -186,6 +186,7 @@ def test_projects_with_one_folder_name_stay_apart(history):
 def test_a_moved_project_finds_its_history(history, cli, monkeypatch):
     history.talk(VENDOR)
     cli("setup", "--vault", history.vault.root)
+    monkeypatch.chdir(history.top)  # Windows cannot rename the current folder
     history.app = history.app.rename(history.top / "app2")
     monkeypatch.chdir(history.app)
     assert cli("import").status == 0
@@ -196,7 +197,7 @@ def test_another_project_enters_a_bound_vault_only_by_name(history, cli):
     cli("setup", "--vault", history.vault.root)
     history.talk(VENDOR)
     other = history.talk(TABS, cwd=history.project("client"))
-    assert f"graphify import {other.parent}" in cli("import", history.projects).out
+    assert f"graphify import {other.parent.as_posix()}" in cli("import", history.projects).out
     assert "Makefiles" not in history.everything
     cli("import", other.parent)
     assert (history.active(), history.active("client")) == ([VENDOR], [TABS])

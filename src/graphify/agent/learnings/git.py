@@ -10,8 +10,10 @@ from pathlib import Path
 from graphify.agent.learnings.state import LearningsState, write_state
 from graphify.errors import GraphifyError
 from graphify.support import feedback
+from graphify.support.encoding import losslessly_decoded
 from graphify.support.file_access import read_bytes
 from graphify.support.git import git_environment, is_in_git
+from graphify.support.programs import run_briefly
 
 _TIMEOUT_SECONDS = 120
 _NO_PROMPT = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS_REQUIRE": "never", "GCM_INTERACTIVE": "never"}
@@ -100,14 +102,13 @@ def pull(root: Path) -> None:
 
 def _git(root: Path, *arguments: str, paths: Sequence[str] = ()) -> str:
     try:
-        done = subprocess.run(
+        done = run_briefly(
             ["git", *arguments, *(["--pathspec-from-file=-", "--pathspec-file-nul"] if paths else [])],
-            input=os.fsencode("\0".join(f":(literal){path}" for path in paths)),
-            capture_output=True,
-            cwd=root,
-            env=git_environment() | _NO_PROMPT,
+            given=os.fsencode("\0".join(f":(literal){path}" for path in paths)),
+            folder=root,
+            environment=git_environment() | _NO_PROMPT,
             timeout=_TIMEOUT_SECONDS,
-            start_new_session=True,  # with no terminal, ssh and gpg cannot prompt either
+            has_terminal=False,  # so ssh and gpg cannot prompt either
         )
     except subprocess.TimeoutExpired as error:
         raise GraphifyError(f"git gave no answer in {_TIMEOUT_SECONDS} seconds") from error
@@ -117,4 +118,4 @@ def _git(root: Path, *arguments: str, paths: Sequence[str] = ()) -> str:
         lines = (done.stderr or done.stdout).decode(errors="replace").split("\n")
         causes = [line for line in lines if line.startswith(("fatal:", "error:", " ! "))] or lines
         raise GraphifyError(" ".join(causes[0].split()) or f"git exited with {done.returncode}")
-    return os.fsdecode(done.stdout)
+    return losslessly_decoded(done.stdout)

@@ -33,12 +33,16 @@ def file_in_project(file: str, folder: str) -> str:
 
 def without_local_paths(text: str, folder: str) -> str:
     """Return the text with paths in the project's folder made relative, and `~` for the home folder."""
-    if folder in text and len(Path(folder).parts) > 1:
+    if _may_name(text, folder) and len(Path(folder).parts) > 1:
         text = _path(folder).sub(lambda found: "" if found["inside"] else ".", text)
     for home in _spellings(os.path.expanduser("~")):
-        if home in text:
+        if _may_name(text, home):
             text = _path(home).sub(r"~\g<inside>", text)
     return text
+
+
+def _may_name(text: str, folder: str) -> bool:
+    return os.path.normcase(os.path.basename(folder)) in os.path.normcase(text)
 
 
 @lru_cache(maxsize=8)
@@ -48,4 +52,13 @@ def _spellings(home: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _path(folder: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:file://|(?<![\w.~-])){re.escape(folder)}(?![\w-]|\.\w)(?P<inside>[/\\](?=[\w.]))?")
+    spelled = _on_windows(folder) if os.name == "nt" else re.escape(folder)
+    return re.compile(rf"(?:file://|(?<![\w.~-])){spelled}(?![\w-]|\.\w)(?P<inside>(?:/|\\\\?)(?=[\w.]))?")
+
+
+def _on_windows(folder: str) -> str:
+    r"""Return a pattern for `C:\Users\Ann`, as tools also print it: `c:/users/ann`, `/c/Users/Ann` or escaped."""
+    names = [re.escape(name) for name in re.split(r"[/\\]", folder)]
+    if folder[1:2] == ":":
+        names[0] = f"(?:/?{folder[0]}:|(?:/mnt)?/{folder[0]})"
+    return "(?i:" + r"(?:/|\\\\?)".join(names) + ")"

@@ -1,7 +1,6 @@
 """Put generated files in a project's `.claude/`, out of git's sight, and never over what the vault does not hold."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from graphify.notes.paths import normalise
 from graphify.support import feedback
 from graphify.support.frontmatter import split_note
 from graphify.support.git import keep_out_of_git, let_into_git
+from graphify.support.paths import shell_word
 
 Status = Literal["written", "unchanged", "removed", "kept", "current", "outdated", "missing"]
 RULES = ".claude/rules/claude-learn-*.md"
@@ -105,7 +105,7 @@ class ProjectFolder:
     def _may_replace(self, path: str, text: str) -> bool:
         file = self.root / path
         if objection := self._objection(text):
-            feedback.warn(f"{path}: is left as it is, since {objection.format(shlex.quote(str(file)))}")
+            feedback.warn(f"{path}: is left as it is, since {objection.format(shell_word(file))}")
             return False
         whole, ids = self.ledger.imported.get(digest(text), (True, []))
         if not whole or (ids and not self.purging and unknown_ids(self.writer, ids) == set(ids)):

@@ -256,17 +256,25 @@ def _schtasks_commands(action: Literal["install", "status", "uninstall"], root: 
         return [f"schtasks /Delete /TN {job.name} /F" for job in jobs]
     # A task has no variables of its own, only the user's.
     variables = [_cmd_line("setx", name, value) for name, value in _carried_variables().items()]
-    return [*variables, *map(_schtasks_create, jobs)]
+    return [*variables, *map(_schtasks_create, jobs), *map(_laptop_settings, jobs)]
 
 
 def _schtasks_create(job: _Job) -> str:
-    command = list2cmdline(job.arguments)
+    python, *arguments = job.arguments
+    windowless = re.sub(r"(?i)python\.exe$", "pythonw.exe", python)  # or a console would open every ten minutes
+    command = list2cmdline([windowless, *arguments])
     if len(command) > _LONGEST_COMMAND or "'" in command:  # it would turn ' into "
         raise GraphifyError(
             f"schtasks takes no ' and at most {_LONGEST_COMMAND} characters; add this in Task Scheduler: {command}"
         )
     when = ("MINUTE", "/MO", str(job.minutes)) if job.hour is None else ("DAILY", "/ST", job.time)
     return _cmd_line("schtasks", "/Create", "/F", "/TN", job.name, "/SC", *when, "/TR", command)
+
+
+def _laptop_settings(job: _Job) -> str:
+    """Return the command that lets a task run on battery and catch up after sleep. schtasks has no such options."""
+    settings = "New-ScheduledTaskSettingsSet -AllowStartIfOnBatteries -DontStopIfGoingOnBatteries -StartWhenAvailable"
+    return _cmd_line("powershell", "-NoProfile", "-Command", f"Set-ScheduledTask {job.name} -Settings ({settings})")
 
 
 def _cmd_line(*arguments: str) -> str:

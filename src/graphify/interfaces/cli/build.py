@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from graphify import BuildResult
 from graphify.errors import GraphifyError
 from graphify.interfaces.cli.console import fail, plain, print_json
 from graphify.settings import find_vault
-from graphify.support.paths import nearest_spelling
+from graphify.support.paths import nearest_spelling, shell_word
 from graphify.support.projects import repository_top
 from graphify.vault import OUTPUT_FOLDER, Vault
 
@@ -103,7 +102,7 @@ def _show(result: BuildResult, vault: Vault, options: Namespace) -> None:
         print(result.not_read_line)
     print(f"{'Wrote' if result.changed else 'Up to date in'} {files}", flush=True)
     if vault.repository and result.changed:
-        whole = f"For the whole vault: graphify build {shlex.quote(str(vault.root))}"
+        whole = f"For the whole vault: graphify build {shell_word(vault.root)}"
         print(plain(f"This is {vault.repository.name} with its memories. {whole}"), flush=True)
     if options.obsidian:
         folder, is_copy = vault.maps_at(result.out)

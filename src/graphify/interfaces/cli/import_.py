@@ -1,6 +1,5 @@
 """`graphify import`."""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ from graphify.interfaces.cli.console import print_result
 from graphify.interfaces.cli.options import vault_to_write
 from graphify.support import feedback
 from graphify.support.claude_folders import claude_folder
+from graphify.support.paths import shell_word
 from graphify.support.words import counted
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ def _left_out(result: "Imported") -> list[str]:
     lines = ["Left out, since they do not use this vault. Run `graphify setup` there, or take one all the same:"]
     for other in result.left_out[:_MAX_LISTED]:
         found = counted(other.conversations, "conversation") if other.conversations else "auto memory"
-        lines.append(f"  {other.folder} ({found}): graphify import {shlex.quote(other.path)}")
+        lines.append(f"  {other.folder} ({found}): graphify import {shell_word(other.path)}")
     if len(result.left_out) > _MAX_LISTED:
         lines.append(f"  and {len(result.left_out) - _MAX_LISTED:,} more, which --json lists")
     return lines

@@ -1,6 +1,5 @@
 """`graphify setup`."""
 
-import shlex
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ from graphify.interfaces.cli.console import confirmed, print_result
 from graphify.interfaces.cli.import_ import describe_history, print_imported
 from graphify.support import feedback
 from graphify.support.claude_folders import claude_folder
+from graphify.support.paths import shell_word
 from graphify.vault import Vault
 
 if TYPE_CHECKING:
@@ -78,9 +78,7 @@ def _offer_import(vault: Vault, history: "History", place: SetupScope, *, may_as
     if may_ask and confirmed("Import what is worth keeping now?"):
         print_imported(vault.import_from(), as_json=False)
     else:
-        command = (
-            "graphify import" if place.root else f"graphify import {shlex.quote(str(claude_folder() / 'projects'))}"
-        )
+        command = "graphify import" if place.root else f"graphify import {shell_word(claude_folder() / 'projects')}"
         print(f"`{command}` brings in what is worth keeping; add --dry-run to look first.")
 
 

@@ -165,7 +165,7 @@ def _note_digests(root: str) -> Iterator[str]:
             files = (entry for entry in entries if entry.name.endswith(".md") and entry.is_file())
             notes = (entry for entry in files if _is_distinctive(entry.name))
             for note in islice(notes, _NOTES_PER_FOLDER):
-                with open_to_read(note) as file:
+                with open_to_read(note.path) as file:
                     yield blake2b(os.fsencode(note.name) + b"\0" + file.read(4096), digest_size=6).hexdigest()
 
 

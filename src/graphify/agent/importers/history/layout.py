@@ -110,21 +110,24 @@ def _cwd_of(transcript: Path) -> Path | None:
 def _named_after(folder: Path, cwds: list[Path], likely: Sequence[Path]) -> Path:
     """Return the folder that a history folder is named after. The name alone cannot tell `a-b` from `a/b`."""
     candidates = [*(path for cwd in cwds for path in (cwd, *cwd.parents)), *likely]
-    fitting = [path for path in candidates if _name_for(path)[:_LONGEST_NAME] == folder.name[:_LONGEST_NAME]]
+    name = os.path.normcase(folder.name)
+    fitting = [path for path in candidates if os.path.normcase(_name_for(path))[:_LONGEST_NAME] == name[:_LONGEST_NAME]]
     if fitting:
         return next((path for path in likely if path in fitting), fitting[0])
     if cwds:
         return cwds[0]
-    top = Path(folder.anchor)
-    on_disk = list(islice(_folders_called(folder.name, top), 2))
+    is_on_a_drive = os.name == "nt" and folder.name[1:3] == "--"  # as `D--code` for `D:\code`
+    top = Path(f"{folder.name[0]}:/" if is_on_a_drive else folder.anchor)
+    on_disk = list(islice(_folders_called(name, top), 2))
     return Path(os.path.realpath(on_disk[0])) if len(on_disk) == 1 else top / folder.name
 
 
 def _folders_called(name: str, above: Path) -> Iterator[Path]:
     for path in _entries(above):
-        if _name_for(path) == name and os.path.isdir(path):
+        own_name = os.path.normcase(_name_for(path))
+        if own_name == name and os.path.isdir(path):
             yield path
-        elif name.startswith(f"{_name_for(path)}-"):
+        elif name.startswith(f"{own_name}-"):
             yield from _folders_called(name, path)
 
 
