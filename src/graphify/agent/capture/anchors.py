@@ -6,7 +6,6 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.announcements import announces_change, is_new_choice
-from graphify.agent.capture.generics import is_generic_rule
 from graphify.agent.capture.grammar import is_question, is_task
 from graphify.agent.capture.sentences import Sentence
 
@@ -66,7 +65,7 @@ def anchor_of(said: Sentence, body: Sentence, *, rebuked: bool = False, reconsid
         return Anchor.STANDING
     if has_end and has(changes.HOLDS_MEANWHILE) and not (has(phrases.TASK) or body.has(changes.ONLY_REPORTS)):
         return Anchor.STANDING
-    if _is_order(said, body) or is_generic_rule(said, body):
+    if _is_order(said, body):
         return Anchor.ORDER
     return Anchor.HINT if rebuked and _outlasts_rebuke(said, body) else None
 

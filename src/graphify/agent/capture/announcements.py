@@ -111,12 +111,7 @@ def _is_about_ways(news: list[str]) -> bool:
         return False
     first = next((word for word in news if word not in _GOALS | {"on", "over", "back"}), "")
     is_name = bool(first) and first not in STOP_WORDS and not first.isdecimal() and not first.endswith("s")
-    return is_name or "." in told.words[:-1] or told.has(changes.SETTING + edges.PRACTICE) or names_tool(told)
-
-
-def names_tool(said: Sentence) -> bool:
-    """Tell whether a sentence names one of the tools that developers choose between."""
-    return said.has(_TOOLS)
+    return is_name or "." in told.words[:-1] or told.has(changes.SETTING + edges.PRACTICE) or told.has(_TOOLS)
 
 
 def is_new_choice(body: Sentence) -> bool:

@@ -21,12 +21,6 @@ line length|line width|line limit|char limit|threshold|now expire*|now start*|no
 now must|increased|phasing|is the new|new direction|new approach|too strict|okay with|free to|no need|poti
 忘|收回|没说|作废|取消|改用|换成|迁移|现在|不再|不用再|改回|改主意|之前|规则|规范|不需要|不必
 """
-# A rule may hide behind these without an `always`: `generics` looks at its form.
-GENERIC = """
-should|must|need*|have to|has to|go in|goes in|through|go to|against|under|behind|live|belong|start with|follow
-come from|target|use|get|gets|are written|are stored|are named|are kept|are managed|are built|for everything|anything
-any|every|each|for new|are|before|your|when you|if you|once a|if a|when a|here $|here .|so dont|so do not|so no|so avoid
-"""
 # Words of change. Whether what has changed was a rule, only the stored rules can tell.
 OF_CHANGE = """
 no longer|anymore|any more|any longer|no more|no need|instead|insted|rather than|in place of|, not|now $|now ,|now (

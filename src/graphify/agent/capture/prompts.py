@@ -1,13 +1,15 @@
 """Find what a prompt says that should outlast the conversation. In doubt, nothing is captured.
 
-Phrases only notice a rule (`anchors`). The prompt is cut into parts (`parts`), and what is kept is the whole thought
-round the rule, in the user's words (`thoughts`). Most prompts have no such phrase, and load none of those modules.
+A rule is noticed by a phrase (`anchors`) or, in English, by fitted weights (`classifier`). The prompt is cut into parts
+(`parts`), and what is kept is the whole thought round the rule, in the user's words (`thoughts`). In most prompts
+nothing is noticed, and those modules are not loaded.
 """
 
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graphify.agent.capture import phrases
+from graphify.agent.capture.classifier import Reading
 from graphify.agent.capture.sentences import Sentence, sentences_of, without_quotes
 from graphify.agent.capture.typed import lines_in, typed_text
 
@@ -18,7 +20,6 @@ _MAX_CAPTURES = 8  # memories from one prompt
 _NOTICING = (
     phrases.CUES,
     phrases.OF_CHANGE,
-    phrases.GENERIC,
     phrases.REMEMBER,
     phrases.STANDING,
     phrases.EVERY,
@@ -72,11 +73,12 @@ def is_machine_turn(prompt: str) -> bool:
 @lru_cache(maxsize=1)  # the hook asks several times about one prompt
 def _thoughts_in(prompt: str) -> list["Thought"]:
     text = typed_text(prompt)
-    if not _may_hold_rule(text):
+    reading = Reading(text)
+    if not reading.statement and not _may_hold_rule(text):
         return []
     from graphify.agent.capture.thoughts import thoughts_in
 
-    return thoughts_in(text)
+    return thoughts_in(text, reading)
 
 
 def _may_hold_rule(text: str) -> bool:

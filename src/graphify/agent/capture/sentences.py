@@ -10,7 +10,7 @@ PAUSES = {",", ":", ";", "—", "–", "(", "。", "、"}
 _TOKEN = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-ɏ\u0300-\u036f'’]+|\S")  # a Chinese character stands alone
 _FILLERS = {"ok", "okay", "also", "and", "btw", "oh", "so", "please", "pls", "hey", "fyi", "si", "lutfen", "ve", "请"}
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<! \.)\s+|(?<=[。！？])")
-_QUOTED = re.compile(r'"[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`')
+_QUOTED = re.compile(r""""[^"]*"|[“„「][^“”„「」]*[”“」]|`[^`]*`|(?<!\S)'\w[^']*'(?!\w)""")
 _SPELLINGS = {
     **dict.fromkeys(("alwasy", "allways", "alway", "alwyas", "alwys", "alwais", "aways", "alawys"), "always"),
     **dict.fromkeys(("nver", "nevr", "nevre", "neevr", "nevver"), "never"),

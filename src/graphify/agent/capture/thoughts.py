@@ -10,10 +10,12 @@ from graphify.agent.capture import change_phrases as changes
 from graphify.agent.capture import edge_phrases as edges
 from graphify.agent.capture import phrases
 from graphify.agent.capture.anchors import Anchor, is_for_now
+from graphify.agent.capture.classifier import Reading
 from graphify.agent.capture.grammar import is_question, topic_words
 from graphify.agent.capture.parts import Part, parts_of
 from graphify.agent.capture.passages import is_chore, passages_in
 from graphify.agent.capture.sentences import Sentence
+from graphify.agent.capture.statements import is_doubted, statement_in, with_fitted_edges
 from graphify.agent.capture.typed import COLONS
 
 MAX_THOUGHT = 1200  # characters
@@ -33,9 +35,13 @@ class Thought(NamedTuple):
     is_tentative: bool = False  # it is kept only if it reverses a rule
 
 
-def thoughts_in(prompt: str) -> list[Thought]:
+def thoughts_in(prompt: str, reading: Reading) -> list[Thought]:
     """Return the thoughts in a prompt's `typed_text` that are meant to last, in order."""
-    thoughts = _gathered(prompt, parts_of(prompt))
+    parts = parts_of(prompt)
+    thoughts = _gathered(prompt, parts, reading)
+    if not any(thought.stands_alone for thought in thoughts) and (stated := statement_in(prompt, parts, reading)):
+        thought = _worded(prompt, [stated], stated)
+        thoughts = [thought] if thought.stands_alone else thoughts
     if any(thought.stands_alone for thought in thoughts):
         return thoughts if len(thoughts) > 1 else [_with_its_passage(prompt, thoughts[0])]
     for passage in passages_in(prompt):
@@ -59,7 +65,7 @@ def _with_its_passage(prompt: str, thought: Thought) -> Thought:
     return thought
 
 
-def _gathered(prompt: str, parts: list[Part]) -> list[Thought]:
+def _gathered(prompt: str, parts: list[Part], reading: Reading) -> list[Thought]:
     thoughts = []
     free = 0  # the first part that belongs to no thought yet
     for at, part in enumerate(parts):
@@ -73,7 +79,9 @@ def _gathered(prompt: str, parts: list[Part]) -> list[Thought]:
         free = last + 1
         if not _is_meant(parts, first, at, last):
             continue
-        thought = _worded(prompt, parts[first : last + 1], part)
+        if is_doubted(parts[first : last + 1], part, reading):
+            continue
+        thought = _worded(prompt, with_fitted_edges(prompt, parts, range(first, last + 1), reading), part)
         if not thought.stands_alone and at and parts[at - 1].anchor is Anchor.RETRACT:
             thought = _worded(prompt, parts[at - 1 : last + 1], part)  # `forget my rule on width, make it 100`
         if thought.stands_alone or part.anchor is not Anchor.HINT:

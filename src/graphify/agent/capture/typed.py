@@ -9,7 +9,8 @@ _FENCES = ("```", "~~~")
 _MACHINE_LINE = re.compile(
     r"\s{2}|\t|[>$#\[{|<]|//|/\*|---|===|\d{4}-\d\d|\d\d:\d\d:|Traceback|FAIL|npm (?:ERR|WARN|warn|error)|E  "
     r"|(?:error|warning|fatal|hint|remote|panic)[:\[]|\S+:\d+[: ]"
-    r"|[\w.]*(?:WARN|ERROR|INFO|UYARI|HATA|EROARE)\w*\b|[\w.]*(?:Error|Exception|Warning|TODO)\w*(?:[:(]| \d| in |$)"
+    r"|[\w.]*(?:WARN|ERROR|FATAL|INFO|UYARI|HATA|EROARE)\w*\b"
+    r"|[\w.]*(?:Error|Exception|Warning|TODO)\w*(?:[:(]| \d| in |$)"
 )
 
 
