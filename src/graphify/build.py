@@ -22,6 +22,7 @@ from graphify.index.database import Index, with_index
 from graphify.index.inventory import read_build_scope
 from graphify.index.narrowing import narrowed
 from graphify.index.refresh import has_notes, refresh, refresh_search, start_afresh, stored_problems
+from graphify.index.search_fill import SearchFill
 from graphify.index.unread import Unread, stored_unread
 from graphify.index.vectors import start_from_vaults_vectors
 from graphify.index.workers import Workers, workers
@@ -193,7 +194,8 @@ def _run_stages(index: Index, pool: Workers, second: SecondProcess, plan: _Plan)
     maps = plan.maps
     if plan.fresh:
         start_afresh(index, root, pool)
-    problems = refresh(index, root, pool, building=True, on_change=second.start)
+    search = SearchFill(index, root, pool)
+    problems = refresh(index, root, pool, building=True, on_change=second.start, on_texts=search.start_early)
     repository = graphed_repository.get()
     if repository:
         refresh_search(index)  # now, since another process would not know which index is meant
@@ -222,18 +224,14 @@ def _run_stages(index: Index, pool: Workers, second: SecondProcess, plan: _Plan)
 
             second.start()  # a question may have indexed the change already
             second.read_graph(root, cache.revision, _vault_name(root), mode)
-            # Recall's tables are filled on another core meanwhile, so the first question need not wait.
-            if pool.count > 1 and not repository:
-                finish_search = pool.start(partial(with_index, root, refresh_search))
-            else:  # a second connection would verify the index again
-                finish_search = partial(refresh_search, index)
+            search.start()
             # Imported here, so that a build with nothing to do never loads numpy.
             from graphify.graph.communities import with_communities
 
             index.verify()  # damage that SQLite does not notice would go into the exports
             graph = with_communities(root, index, plan.method, plan.fresh, maps.given_names)
             changed = _write_exports_and_maps(index, graph, plan, cache, pool, second)
-    finish_search()
+    search.finish()
     return _Outcome(changed=changed, warnings=unreadable + maps.warnings + warnings, not_read=unread.commonest_first())
 
 

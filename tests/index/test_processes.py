@@ -7,6 +7,8 @@ import loky
 import pytest
 
 from graphify.index import workers
+from graphify.index.database import check_index, peek
+from graphify.index.queries.text import Phrase
 from notes.edge_rows import edges
 
 NOTES = 2 * workers._NOTES_PER_WORKER
@@ -70,3 +72,12 @@ def test_one_core_does_the_work_where_no_process_can_start(make_vault, small_tea
 
     monkeypatch.setattr(loky, "ProcessPoolExecutor", no_semaphores)
     assert len(edges(make_vault(chain(20)))) == 20
+
+
+def test_a_build_with_workers_leaves_the_search_tables_filled(make_vault, monkeypatch):
+    vault = make_vault(chain(NOTES) | {"Rent.md": "The rent is due."})
+    if loky.cpu_count() > 1:  # then a worker has to do it, and this process must not
+        monkeypatch.setattr("graphify.index.search.catch_up", None)
+    vault.build(formats=["json"])
+    assert peek(vault.root, lambda index: (index.note_count(), index.count_matches(Phrase("due")))) == (NOTES + 1, 1)
+    assert check_index(vault.root)

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from graphify.index import code_configs
 from graphify.index.database import Index, with_index
@@ -23,6 +23,9 @@ from graphify.support import feedback
 from graphify.support.folders import check_folder as check_folder
 from graphify.support.vault_identity.recognise import folder_name
 from graphify.support.words import counted
+
+if TYPE_CHECKING:
+    from graphify.index.search import Prepared
 
 T = TypeVar("T")
 _NOTES_PER_FILE = 8  # reading a file that is no note is as much work as so many notes
@@ -50,11 +53,16 @@ def read_index(root: Path, question: Callable[[Index], T], text: bool = True) ->
 
 
 def refresh(
-    index: Index, root: Path, workers: Workers, building: bool = False, on_change: Callable[[], None] | None = None
+    index: Index,
+    root: Path,
+    workers: Workers,
+    building: bool = False,
+    on_change: Callable[[], None] | None = None,
+    on_texts: Callable[[], None] | None = None,
 ) -> dict[str, str]:
     """Index what changed, and return this run's problems by path. Only a build waits for OCR and transcripts.
 
-    `on_change` is called as soon as a file seems to have changed.
+    `on_change` is called as soon as a file seems to have changed, and `on_texts` as `apply_changes` says.
     """
     settings = vault_settings(root)
     revision = index.read_meta("revision")
@@ -77,7 +85,7 @@ def refresh(
             (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
             known_problems = code_configs.stored_problems(index)
             must_link = code_configs.prepare(index, inventory.folders)
-            problems = _update_files(index, root, inventory, settings.max_file_mb, templates, workers)
+            problems = _update_files(index, root, inventory, settings.max_file_mb, templates, workers, on_texts)
             if must_link:
                 _link_code(index)
             problems |= dict(code_configs.stored_problems(index).items() - known_problems.items())
@@ -115,13 +123,13 @@ def start_afresh(index: Index, root: Path, workers: Workers) -> None:
             refresh_search(index)
 
 
-def refresh_search(index: Index) -> None:
+def refresh_search(index: Index, prepared: "Prepared | None" = None) -> None:
     """Bring the full-text tables up to date with the rest. The graph needs none of them."""
     if index.read_meta("searchable") != index.read_meta("revision"):
         from graphify.index.search import catch_up
 
         with index.transaction(writing=True):
-            catch_up(index)
+            catch_up(index, prepared or {})
             index.write_meta("searchable", index.read_meta("revision"))
 
 
@@ -200,7 +208,13 @@ def _update_templates(index: Index, templates: Templates) -> set[str]:
 
 
 def _update_files(
-    index: Index, root: Path, inventory: Inventory, max_mb: float, templates: Templates, workers: Workers
+    index: Index,
+    root: Path,
+    inventory: Inventory,
+    max_mb: float,
+    templates: Templates,
+    workers: Workers,
+    on_texts: Callable[[], None] | None,
 ) -> dict[str, str]:
     known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
     same_limit = index.read_meta("max_file_mb") == max_mb
@@ -236,7 +250,7 @@ def _update_files(
 
     index.write_meta("revision", os.urandom(8).hex())
     left_out = hidden_links(index)
-    problems = apply_changes(index, sorted(changed), removed, workers)
+    problems = apply_changes(index, sorted(changed), removed, workers, on_texts)
 
     # Only now is it known which pages are hidden. A journal that repeats one is read again without those entries.
     for source in changed:

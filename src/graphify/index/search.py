@@ -4,7 +4,7 @@ Each note is also cut into passages: whole paragraphs packed to about 100 words,
 """
 
 import re
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterator, Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
@@ -64,6 +64,7 @@ class _Header(NamedTuple):
 
 
 _Paragraph = list[_Piece]
+Prepared = Mapping[tuple[str | None, str], list[_Paragraph]]  # results of `paragraphs_in`, by its arguments
 
 
 def _without_questions(report: list[Block]) -> list[Block]:
@@ -78,7 +79,11 @@ def _without_questions(report: list[Block]) -> list[Block]:
     return kept
 
 
-def _paragraphs_of(blocks: list[Block]) -> list[_Paragraph]:
+def paragraphs_in(note_type: str | None, stored_blocks: str) -> list[_Paragraph]:
+    """Cut a note's blocks, as the index stores them, into the pieces that are searched."""
+    blocks = orjson.loads(stored_blocks)
+    if note_type == "report":
+        blocks = _without_questions(blocks)
     paragraphs = []
     for first, kind, block, _ in blocks:
         paragraph = []
@@ -164,7 +169,7 @@ def _digest(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=7).digest())
 
 
-def catch_up(index: Index) -> None:
+def catch_up(index: Index, prepared: Prepared) -> None:
     """Index the text of new notes and drop that of old ones. A changed file has a new id, so ids tell it all."""
     # The vault's settings can date a note that has not changed.
     current = f"SELECT id FROM details JOIN files USING (id) WHERE id = searchable.id AND {_VOTE} = vote"
@@ -172,13 +177,13 @@ def catch_up(index: Index) -> None:
     is_new = f"id NOT IN (SELECT id FROM searchable) OR id IN {EACH}"
     new = f"SELECT id, {_VOTE} FROM files WHERE id IN (SELECT id FROM details WHERE {is_new})"
     votes = dict(index.execute(new, [each(gone)]))
-    notes = _paragraphs(index, votes.keys())
+    notes = _paragraphs(index, votes.keys(), prepared)
     template, sharing = update_template_lines(index, gone, {note: _votes(notes[note], votes[note]) for note in notes})
     sharing -= notes.keys()
     vocabulary = Vocabulary(index)
     vocabulary.remove(gone | sharing)
     _remove_text(index, gone | sharing)
-    _add_text(index, notes | _paragraphs(index, sharing), template, vocabulary)
+    _add_text(index, notes | _paragraphs(index, sharing, prepared), template, vocabulary)
     vocabulary.save()
 
 
@@ -192,10 +197,10 @@ def _votes(paragraphs: list[_Paragraph], vote: int) -> dict[int, int]:
     return votes
 
 
-def _paragraphs(index: Index, ids: Collection[int]) -> dict[int, list[_Paragraph]]:
+def _paragraphs(index: Index, ids: Collection[int], prepared: Prepared) -> dict[int, list[_Paragraph]]:
     rows = index.execute(f"SELECT id, type, blocks FROM texts JOIN files USING (id) WHERE id IN {EACH}", [each(ids)])
     return {
-        file_id: _paragraphs_of(_without_questions(orjson.loads(blocks)) if kind == "report" else orjson.loads(blocks))
+        file_id: prepared.get((kind, blocks)) or paragraphs_in(kind, blocks)
         for file_id, kind, blocks in feedback.track(rows, "Reading text", len(ids))
     }
 

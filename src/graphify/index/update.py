@@ -1,6 +1,6 @@
 """Put changed files into the index, and repair the edges that depended on them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -18,9 +18,16 @@ from graphify.support.words import fold
 
 
 def apply_changes(
-    index: Index, changed: list[SourceFile], removed: Collection[str], workers: Workers
+    index: Index,
+    changed: list[SourceFile],
+    removed: Collection[str],
+    workers: Workers,
+    on_texts: Callable[[], None] | None = None,
 ) -> dict[str, str]:
-    """Index the changed files and drop the removed ones. Return the changed files' problems, by path."""
+    """Index the changed files and drop the removed ones. Return the changed files' problems, by path.
+
+    `on_texts` is called once the texts are stored and the workers have been given their last work.
+    """
     touched = {*removed, *(source.path for source in changed)}
     paths = each(sorted(touched))
     before = index.take("id, path, hidden", f"files WHERE path IN {EACH}", paths)
@@ -32,6 +39,8 @@ def apply_changes(
     parsed = feedback.track(workers.map(parse_batch, changed, 50), "Reading files", len(changed))
     files = {_insert(index, file): file for file in parsed}
     finish_mentions = mentions.start_update(index, files, stale, workers)  # first, as it gives the other cores work
+    if on_texts:
+        on_texts()
     values = ((*pair, file_id) for file_id, file in files.items() for pair in file.filter_keys)
     index.executemany("INSERT INTO filter_keys VALUES (?, ?, ?)", values)
     keys = f"SELECT id, coalesce(json_extract(lower(properties), '$.id'), '') FROM details WHERE id IN {EACH}"
