@@ -1,16 +1,29 @@
 """Stand-ins for systemctl and launchctl, which record their calls. With them alone on the PATH, no timer is real."""
 
 import json
+import plistlib
+import subprocess
 import sys
 from pathlib import Path
 
 AWKWARD = """my "notes" & it's 100% %h $HOME ${X} \\n; <é>\\"""
 
 
+# What macOS does to a program that launchd started and that has no grant: EPERM, whatever the file's permissions.
+_PRIVACY = """
+import errno, os, sys
+def guard(event, arguments):
+    if event in ("open", "os.listdir", "os.scandir") and isinstance(arguments[0], str):
+        if os.path.realpath(arguments[0]).startswith({protected!r}):
+            raise PermissionError(errno.EPERM, os.strerror(errno.EPERM), arguments[0])
+sys.addaudithook(guard)
+"""
+
+
 class Scheduler:
     def __init__(self, folder, monkeypatch):
         self.folder = folder
-        for name in ("loaded", "failed"):
+        for name in ("loaded", "failed", "privacy"):
             (folder / name).mkdir(parents=True)
         for name in ("systemctl", "launchctl"):
             (folder / name).write_text(f"#!{sys.executable} -IS\n{Path(__file__).read_text()}")
@@ -23,11 +36,25 @@ class Scheduler:
         return list(map(json.loads, (self.folder / "calls").read_text().splitlines()))
 
     @property
+    def timer_calls(self):
+        """The calls, less those for the trial of whether a Mac's timers can read the vault."""
+        return [call for call in self.calls if "graphify-trial-" not in call[-1]]
+
+    @property
     def loaded(self):
         return sorted(file.name for file in (self.folder / "loaded").iterdir())
 
     def refuse(self, verb):
         (self.folder / "refused").write_text(verb)
+
+    def protect(self, *folders):
+        """Keep these folders, and no others, from the programs that launchd starts."""
+        code = _PRIVACY.format(protected=tuple(str(folder.resolve()) for folder in folders))
+        (self.folder / "privacy" / "sitecustomize.py").write_text(code)
+
+    def ask_for_consent(self):
+        """Have such a program wait for a question that nobody answers."""
+        (self.folder / "asking").touch()
 
 
 def _systemctl(folder, user, verb, *rest):
@@ -57,14 +84,29 @@ def _launchctl(folder, verb, target, file=None):
     if verb == "print":
         if not loaded.exists():
             sys.exit(113)
-        print(f"\tlast exit code = {'1' if _failed(folder, loaded.name) else '(never exited)'}")
+        code = "1" if _failed(folder, loaded.name) else loaded.read_text() or "(never exited)"
+        print(f"\tlast exit code = {code}")
     elif verb == "bootstrap":
-        assert Path(file).is_file()
+        agent = plistlib.loads(Path(file).read_bytes())
+        assert (agent["Label"], Path(file).suffix, Path(file).stat().st_mode & 0o022) == (loaded.name, ".plist", 0)
         loaded.touch(exist_ok=False)
+        is_one_off = agent["RunAtLoad"] and "StartCalendarInterval" not in agent  # a timer's work is tested elsewhere
+        if is_one_off and not (folder / "asking").exists():
+            loaded.write_text(_launch(folder, agent))
     elif verb == "bootout":
         loaded.unlink()
     else:
         assert verb == "enable"
+
+
+def _launch(folder, agent):
+    """Run an agent with nothing of the caller's environment, and return its exit code as launchctl shows it."""
+    variables = agent["EnvironmentVariables"] | {"HOME": str(Path.home()), "PYTHONPATH": str(folder / "privacy")}
+    with open(agent["StandardOutPath"], "a") as out, open(agent["StandardErrorPath"], "a") as err:
+        try:
+            return str(subprocess.call(agent["ProgramArguments"], cwd="/", env=variables, stdout=out, stderr=err))
+        except OSError:
+            return "78: EX_CONFIG"
 
 
 def _failed(folder, name):

@@ -752,6 +752,12 @@ class Vault:
 
         return [str(path) for path in left_behind(self.root)]
 
+    def timer_problem(self) -> tuple[str, str] | None:
+        """On macOS, have launchd try to read this vault as its timers do. Return the cause and remedy if it cannot."""
+        from graphify.automation.schedule.timers import timer_problem
+
+        return timer_problem(self.root)
+
     # How the methods above reach the index and the writer
 
     def _viewpoint(self) -> AbstractContextManager[None]:

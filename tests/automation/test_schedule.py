@@ -52,7 +52,7 @@ def test_installing_and_removing_can_be_repeated(schedule, scheduler):
     assert (states(installed), len(scheduler.loaded)) == (["scheduled"] * 2, 2)
     assert {Path(file) for timer in installed.json["timers"] for file in timer["files"]} == set(files)
     assert (schedule("install"), written()) == (installed, files)
-    assert not any({"bootout", "disable"} & set(call) for call in scheduler.calls)
+    assert not any({"bootout", "disable"} & set(call) for call in scheduler.timer_calls)
     for _ in range(2):
         assert (states(schedule("uninstall")), scheduler.loaded, written()) == (["not installed"] * 2, [], {})
 
@@ -165,7 +165,7 @@ def test_a_changed_agent_is_loaded_again(schedule, scheduler, monkeypatch):
     schedule("install")
     monkeypatch.setattr(sys, "executable", "/new/python")
     assert states(schedule("install")) == ["scheduled"] * 2
-    assert [call[0] for call in scheduler.calls if call[0].startswith("boot")][2:] == ["bootout", "bootstrap"] * 2
+    assert [call[0] for call in scheduler.timer_calls if "boot" in call[0]][2:] == ["bootout", "bootstrap"] * 2
     assert [b"/new/python" in content for content in written().values()] == [True, True]
 
 

@@ -4,15 +4,15 @@ import os
 import platform
 import plistlib
 import re
-import subprocess
 import sys
-from collections.abc import Container
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 from subprocess import list2cmdline
 from typing import Literal, NamedTuple
 
+from graphify.automation.schedule.control import control, launchd_report, launchd_target, unload
+from graphify.automation.schedule.launchd_access import TimerProblem, access_problem
 from graphify.errors import GraphifyError
 from graphify.index.refresh import check_folder
 from graphify.support import feedback
@@ -23,12 +23,9 @@ from graphify.support.vault_identity.recognise import former_paths
 
 TimerState = Literal["scheduled", "failed", "stopped", "not installed"]
 _NOT_TEXT = re.compile("[\0-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-_TIMEOUT = 60
 _OURS = "Written by `graphify schedule install`"
 MARK = f"{_OURS}, version 1. Installing again replaces it."
 _SYSTEMCTL = ("systemctl", "--user")
-_NO_SUCH_SERVICE = 113
-_STILL_STOPPING = 36
 _LONGEST_COMMAND = 261
 
 
@@ -76,25 +73,6 @@ def _checked_path(path: str) -> str:
     return path
 
 
-def _control(*command: str, fine: Container[int] = (0,)) -> "subprocess.CompletedProcess[str]":
-    """Run systemctl or launchctl. An exit code that is not `fine` is an error."""
-    try:
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_TIMEOUT
-        )
-    except FileNotFoundError:
-        raise GraphifyError(
-            f"{command[0]} is not on the PATH; without it, run `graphify flush` and `graphify nightly` from cron"
-        ) from None
-    except subprocess.TimeoutExpired:
-        raise GraphifyError(f"{command[0]} gave no answer in {_TIMEOUT} seconds") from None
-    if done.returncode not in fine:
-        said = " ".join((done.stderr or done.stdout).split())[:300] or f"exit code {done.returncode}"
-        verb = next(word for word in command[1:] if not word.startswith("-"))
-        raise GraphifyError(f"`{command[0]} {verb}` failed: {said}")
-    return done
-
-
 def _is_ours(file: Path) -> bool:
     return file.is_file() and _OURS.encode() in file.read_bytes()
 
@@ -131,8 +109,8 @@ class _Systemd:
         _unit_property(timer, "ActiveState")  # with no systemd to talk to, this fails before a file is written
         for file, text in units.items():
             _write(file, text.encode())
-        _control(*_SYSTEMCTL, "daemon-reload")
-        _control(*_SYSTEMCTL, "enable", "--now", timer.name)
+        control(*_SYSTEMCTL, "daemon-reload")
+        control(*_SYSTEMCTL, "enable", "--now", timer.name)
 
     def state(self, job: _Job) -> TimerState:
         service, timer = self.files(job)
@@ -143,16 +121,16 @@ class _Systemd:
     def uninstall(self, job: _Job) -> None:
         service, timer = self.files(job)
         if _is_ours(timer):
-            _control(*_SYSTEMCTL, "disable", "--now", timer.name)
+            control(*_SYSTEMCTL, "disable", "--now", timer.name)
         if _is_ours(service) and _unit_property(service, "ActiveState") == "failed":
-            _control(*_SYSTEMCTL, "reset-failed", service.name)  # or it stays listed
+            control(*_SYSTEMCTL, "reset-failed", service.name)  # or it stays listed
         for file in filter(_is_ours, (timer, service)):
             file.unlink()
-        _control(*_SYSTEMCTL, "daemon-reload")
+        control(*_SYSTEMCTL, "daemon-reload")
 
 
 def _unit_property(unit: Path, name: str) -> str:
-    return _control(*_SYSTEMCTL, "show", f"--property={name}", "--value", unit.name).stdout.strip()
+    return control(*_SYSTEMCTL, "show", f"--property={name}", "--value", unit.name).stdout.strip()
 
 
 def _service_unit(job: _Job) -> str:
@@ -199,37 +177,23 @@ class _Launchd:
     def install(self, job: _Job) -> None:
         (file,) = self.files(job)
         content = _plist(job)
-        if _launchd_report(job) is not None:
+        if launchd_report(job.name) is not None:
             if _holds(file, content):
                 return
-            _unload(job)  # launchd reads the file only when it loads it
+            unload(job.name)  # launchd reads the file only when it loads it
         _write(file, content)
-        _control("launchctl", "enable", _target(job))
-        _control("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))
+        control("launchctl", "enable", launchd_target(job.name))
+        control("launchctl", "bootstrap", f"gui/{os.getuid()}", str(file))
 
     def state(self, job: _Job) -> TimerState:
-        if (report := _launchd_report(job)) is None:
+        if (report := launchd_report(job.name)) is None:
             return "stopped"
         return "failed" if re.search(r"^\s*last exit code = [1-9]", report, re.MULTILINE) else "scheduled"
 
     def uninstall(self, job: _Job) -> None:
-        if _launchd_report(job) is not None:
-            _unload(job)
+        if launchd_report(job.name) is not None:
+            unload(job.name)
         self.files(job)[0].unlink()
-
-
-def _target(job: _Job) -> str:
-    return f"gui/{os.getuid()}/{job.name}"
-
-
-def _launchd_report(job: _Job) -> str | None:
-    """Return what launchctl says of the job, or None if its agent is not loaded."""
-    done = _control("launchctl", "print", _target(job), fine=(0, _NO_SUCH_SERVICE))
-    return None if done.returncode else done.stdout
-
-
-def _unload(job: _Job) -> None:
-    _control("launchctl", "bootout", _target(job), fine=(0, _STILL_STOPPING))
 
 
 def _plist(job: _Job) -> bytes:
@@ -243,6 +207,7 @@ def _plist(job: _Job) -> bytes:
         "RunAtLoad": job.hour is not None,  # or a Mac that is off every night would never run it
         "StandardErrorPath": str(vault_folder("state", job.root) / f"{job.command}-errors.log"),
         "Nice": 10,
+        "MaterializeDatalessFiles": True,  # or reading a note that is only in the cloud fails
     }
     return plistlib.dumps(agent, sort_keys=False).replace(b"<plist ", f"<!-- {MARK} -->\n<plist ".encode(), 1)
 
@@ -306,6 +271,7 @@ class Schedule:
     scheduler: str
     timers: list[Timer]
     commands: list[str]  # on Windows, where the user runs them
+    problem: str | None = None  # on macOS, what keeps the timers from the vault, and what to do
 
 
 def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> Schedule:
@@ -334,7 +300,17 @@ def schedule(action: Literal["install", "status", "uninstall"], root: Path) -> S
         for job in _jobs_for(former):
             if any(map(_is_ours, scheduler.files(job))):
                 scheduler.uninstall(job)
-    return Schedule(root, scheduler.name, [_timer_state(scheduler, job) for job in jobs], [])
+    timers = [_timer_state(scheduler, job) for job in jobs]
+    found = timer_problem(root)
+    return Schedule(root, scheduler.name, timers, [], problem=f"{found.cause}. {found.remedy}" if found else None)
+
+
+def timer_problem(root: Path) -> TimerProblem | None:
+    """On a Mac that has timers for the vault, find out whether they can read it."""
+    if platform.system() != "Darwin":
+        return None
+    installed = [file for job in _jobs_for(root) for file in _Launchd().files(job) if _is_ours(file)]
+    return access_problem(installed[0], root) if installed else None
 
 
 def left_behind(root: Path) -> list[Path]:

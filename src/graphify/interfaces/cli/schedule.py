@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from graphify.interfaces.cli.console import plain, print_json
 from graphify.interfaces.cli.options import vault_to_write
+from graphify.support import feedback
 
 EXAMPLE = "graphify schedule install --vault ~/notes"
 
@@ -17,6 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     result = vault_to_write(options).schedule(options.action)
+    if result.problem:
+        feedback.warn(result.problem)
     if options.json:
         print_json(result)
     elif result.commands:

@@ -266,3 +266,5 @@ def _index(vault: Path) -> Iterator[Diagnosis]:
 def _timers(vault: Path) -> Iterator[Diagnosis]:
     for former in Vault(vault).stale_timers():
         yield _warning(f"the timers name {former}, where the vault was before", "Run `graphify schedule install`.")
+    if problem := Vault(vault).timer_problem():
+        yield _fault(*problem)
