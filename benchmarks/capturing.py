@@ -39,7 +39,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from bench import REPOSITORY, Bench, print_table
+from bench import REPOSITORY, Bench, print_table, with_model
 from graphify import Vault
 from graphify.agent import jobs
 from graphify.agent.capture.prompts import captures_in
@@ -47,6 +47,7 @@ from graphify.interfaces.claude.hooks import answer
 from graphify.memory.memories import find_memories, text_in
 from graphify.memory.remember import Draft, remember
 from graphify.memory.writer import Writer, write
+from graphify.models.model_files import ENGLISH_MODEL, INFERENCE_MODEL, fetch
 from graphify.worker import run_jobs
 
 PROMPTS = REPOSITORY / "benchmarks" / "prompts"
@@ -70,8 +71,16 @@ class Outcome(NamedTuple):
 
 def measure(bench: Bench) -> None:
     measure_noticing(bench)
-    for file in sorted(PROMPTS.glob("thoughts-*.jsonl")):
-        score(bench, file.stem, [play(case, bench.scratch) for case in cases_in(file)])
+    with with_model():
+        fetch_models()
+        for file in sorted(PROMPTS.glob("thoughts-*.jsonl")):
+            score(bench, file.stem, [play(case, bench.scratch) for case in cases_in(file)])
+
+
+def fetch_models() -> None:
+    """Fetch what `setup` would."""
+    fetch(ENGLISH_MODEL)
+    fetch(INFERENCE_MODEL)
 
 
 def measure_noticing(bench: Bench) -> None:
@@ -167,9 +176,16 @@ def share(results: list[bool]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", type=Path)
-    file = parser.parse_args().cases
+    parser.add_argument("--no-model", action="store_true", help="as after `graphify setup --no-model`")
+    options = parser.parse_args()
+    file = options.cases
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        os.environ.update(GRAPHIFY_HOME=f"{scratch}/home", GRAPHIFY_NO_MODEL="1")
+        os.environ["GRAPHIFY_HOME"] = f"{scratch}/home"
+        if options.no_model:
+            os.environ.pop("GRAPHIFY_MODELS", None)
+        else:
+            os.environ.setdefault("GRAPHIFY_MODELS", str(REPOSITORY / ".cache" / "models"))
+            fetch_models()
         bench = Bench(REPOSITORY.parent / "shared", Path(scratch))
         outcomes = [play(case, bench.scratch) for case in cases_in(file)]
     for number, outcome in enumerate(outcomes, start=1):

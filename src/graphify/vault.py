@@ -724,11 +724,16 @@ class Vault:
 
         return deliver_messages(self.root, self.folder or Path.cwd())
 
-    def fetch_model(self) -> None:
-        """Fetch the vault's embedding model once, and start embedding. Offline, this only warns."""
-        from graphify.recall.auto_embed import prepare
+    def fetch_model(self, *, for_hooks: bool = False) -> None:
+        """Fetch the vault's embedding model once, and start embedding. Offline, this only warns.
+
+        `for_hooks` also fetches the model that tells when a prompt reverses a rule.
+        """
+        from graphify.recall.auto_embed import fetch_inference, prepare
 
         prepare(self.root)
+        if for_hooks:
+            fetch_inference()
 
     def run_jobs(self) -> str:
         """Do the jobs that the hooks have queued. Return why some failed, or ""."""

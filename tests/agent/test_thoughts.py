@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from graphify.agent.capture.prompts import captures_in, needs_context, possible_changes_in
+from graphify.agent.capture.prompts import captures_in, needs_context
 from graphify.agent.capture.sentences import Sentence
 
 
@@ -206,21 +206,6 @@ def test_a_retraction_and_the_rule_that_follows_it_are_two():
         ("retract", "ignore what i said about squashing"),
         ("correction", "We rebase now."),
     ]
-
-
-@pytest.mark.parametrize(
-    ("prompt", "text"),
-    [
-        (
-            "Jenkins is switched off, CI lives in GitHub. Add a job for it.",
-            "Jenkins is switched off, CI lives in GitHub.",
-        ),
-        ("we deleted develop, open PRs against main", "We deleted develop, open PRs against main"),
-        ("updates:\n- logrus is out for good\n- look at the ledger test", "logrus is out for good"),
-    ],
-)
-def test_a_word_of_change_is_weighed_without_the_work_round_it(prompt, text):
-    assert [one.text for one in possible_changes_in(prompt) or captures_in(prompt)] == [text]
 
 
 def test_a_plain_prompt_loads_nothing_that_reads_thoughts():

@@ -8,7 +8,7 @@ import pytest
 from graphify import Vault
 from graphify.index.vectors import vectors_file
 from graphify.models import local
-from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, RERANKER, model_folder
+from graphify.models.model_files import ENGLISH_MODEL, INFERENCE_MODEL, MULTILINGUAL_MODEL, RERANKER, model_folder
 from graphify.recall import auto_embed, background
 from graphify.recall.embed import DECOYS
 from graphify.recall.language import lead_of
@@ -57,7 +57,7 @@ def test_the_model_is_fetched_once_and_that_is_said(cli, vault, hub, command, ba
     assert vector_count(vault) == len(NOTES)
     assert found(vault) == ["Vehicle.md"]
     assert "Fetching" not in cli(*command, "--vault", vault.root).err
-    assert (hub.asked, background_starts) == ([ENGLISH_MODEL, RERANKER], [])
+    assert (hub.asked, background_starts) == ([ENGLISH_MODEL, RERANKER, *[INFERENCE_MODEL] * ("setup" in command)], [])
 
 
 @pytest.mark.parametrize("command", [["init"], ["setup", "--user"]])

@@ -6,7 +6,8 @@ import time
 from pathlib import Path
 
 from graphify.agent import jobs
-from graphify.agent.capture.prompts import Capture, captures_in, is_machine_turn, needs_context, possible_changes_in
+from graphify.agent.capture.change_gate import passages_to_weigh
+from graphify.agent.capture.prompts import Capture, captures_in, is_machine_turn, needs_context
 from graphify.agent.session import Session
 from graphify.memory.off_record import OffRecordScope, off_record
 
@@ -36,18 +37,17 @@ def capture_prompt(session: Session, prompt: str, *, prompt_id: str, transcript:
     filtered, removed = redact(prompt, contacts=False)
     # A retraction goes first, or it could match the rule that comes with it.
     captures = sorted(captures_in(filtered), key=lambda capture: capture.label != "retract")
+    passages = passages_to_weigh(filtered)
     if session.is_off_record():
         captures = [capture for capture in captures if capture.label in ("remember", "retract")]
-    elif possible := possible_changes_in(filtered):
-        from graphify.agent.capture.telling import reports_on
-
-        reports = reports_on(session, {capture.text: capture for capture in possible})
-        captures = [report.capture for report in reports if report.retires]
+        passages = []
     if not captures:
+        if passages and session.root.is_dir():
+            jobs.enqueue(session, "prompt", heard=[], passages=passages, prompt=prompt_id)
         return _ask_for_subject(session, filtered)
     by_id = {_id_for(capture, session.id, prompt_id): capture for capture in captures}
     heard = [vars(capture) for capture in by_id.values()]
-    job = jobs.add_job(session, "prompt", heard=heard, ids=list(by_id), prompt=prompt_id)
+    job = jobs.add_job(session, "prompt", heard=heard, ids=list(by_id), passages=passages, prompt=prompt_id)
     try:  # the worker starts last, so that the vault is still as it was when the agent is told of it
         return _tell(session, job, by_id, removed)
     finally:
@@ -59,7 +59,7 @@ def _ask_for_subject(session: Session, prompt: str) -> tuple[str, str] | None:
 
 
 def _may_be_kept(prompt: str) -> bool:
-    return bool(captures_in(prompt) or possible_changes_in(prompt))
+    return bool(captures_in(prompt) or passages_to_weigh(prompt))
 
 
 def _id_for(capture: Capture, session_id: str, prompt_id: str) -> str:

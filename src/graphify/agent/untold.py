@@ -1,4 +1,4 @@
-"""Tell of a retirement that the prompt's hook did not foresee, as when the index was cold, with the next prompt.
+"""Tell with the next prompt of a retirement that the hook did not foresee: the model found it, or the index was cold.
 
 Each is an empty file, so that the usual prompt finds out that there is none without opening a database.
 """
@@ -14,9 +14,9 @@ from graphify.support.file_access import delete_file
 from graphify.support.folders import user_folder
 
 
-def leave_untold(project: Path, retired: Iterable[str]) -> None:
-    """Leave word for the project's next prompt that the memories with these ids were retired."""
-    for memory_id in retired:
+def leave_untold(project: Path, retired: Iterable[str], *, noted: str = "") -> None:
+    """Leave word for the project's next prompt that the memories with these ids were retired, and one `noted`."""
+    for memory_id in [*retired, *([f"noted {noted}"] if noted else [])]:
         _folder().mkdir(mode=0o700, exist_ok=True)
         (_folder() / f"{digest_of(str(project))}-{digest_of(memory_id)}").touch()
 

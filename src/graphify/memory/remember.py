@@ -72,12 +72,13 @@ def remember(
     supersedes: str | Sequence[str] | None = None,
     *,
     about: Sequence[str] = (),
+    may_reverse: Sequence[Memory] = (),
     warn_of_conflicts: bool = True,
 ) -> Remembered:
     """Create a memory, or reinforce its duplicate. Archive those that it `supersedes`, and no other.
 
     Any other memory that a new one may reverse is linked from its `may_conflict_with`, until someone settles the pair.
-    A new one also links to the notes that it is `about`, given by their paths.
+    The caller may know of more that it `may_reverse`. A new one also links to the notes that it is `about`, by path.
     """
     draft = _with_until(cleaned(writer, draft), writer.now.date())
     retired = _to_retire(writer, supersedes)
@@ -89,7 +90,8 @@ def remember(
         memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, retired)
         path = nearby.duplicate.path
     else:
-        unsettled = [other for other in _contradicted(writer, draft) if other.path not in retired_paths]
+        doubted = {other.path: other for other in (*may_reverse, *_contradicted(writer, draft))}
+        unsettled = [other for other in doubted.values() if other.path not in retired_paths]
         memory_id = draft.id or new_id()
         path = _create_linked(writer, draft._replace(id=memory_id), retired, unsettled, about)
     holds_in = nearby.duplicate.project if nearby.duplicate else writer.project

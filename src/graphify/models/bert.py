@@ -1,6 +1,7 @@
 """Turn a BERT that is published as safetensors into an 8-bit ONNX model, which is a quarter of the size."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from safetensors import safe_open
 
 from graphify.models.onnx_file import ELEMENT_TYPES, FUSED, Graph
 
-_WEIGHT_RANGE = 63  # with the full 127, sums overflow on processors that lack VNNI
+WEIGHT_RANGE = 63  # with the full 127, sums overflow on processors that lack VNNI
 
 
 def to_onnx(weights: Path) -> bytes:
@@ -19,6 +20,10 @@ def to_onnx(weights: Path) -> bytes:
     It gives a vector for each token or, if it is a classifier, its scores for the whole text.
     """
     config = json.loads(weights.with_name("config.json").read_bytes())
+    if config.get("model_type") == "deberta-v2" and config.get("share_att_key"):  # which v3 calls itself
+        from graphify.models.deberta import Deberta
+
+        return Deberta(safe_open(weights, framework="numpy"), config).whole()
     if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
         raise ValueError("only BERT models are run from safetensors; export this one to ONNX")
     bert = Bert(safe_open(weights, framework="numpy"), config)
@@ -41,12 +46,15 @@ class Bert(Graph):
         super().__init__()
         self._file = file
         self._config = config
-        self._names = {name.removeprefix("bert."): name for name in file.keys()}  # noqa: SIM118 (it is no dict)
+        self._names = {re.sub(r"^(?:bert|deberta)\.", "", name): name for name in file.keys()}  # noqa: SIM118 (no dict)
 
-    def embeddings(self, ids: str, types: str) -> str:
+    def word_vectors(self, ids: str) -> str:
         rows, scales = quantized(self._weight("embeddings.word_embeddings.weight"), limit=127)
         words = self.node("Cast", self.node("Gather", self.constant(rows), ids), to=ELEMENT_TYPES["float32"])
-        words = self.node("Mul", words, self.node("Gather", self.constant(scales[:, None]), ids))
+        return self.node("Mul", words, self.node("Gather", self.constant(scales[:, None]), ids))
+
+    def embeddings(self, ids: str, types: str) -> str:
+        words = self.word_vectors(ids)
         type_rows = self.constant(self._weight("embeddings.token_type_embeddings.weight"))
         words = self.node("Add", words, self.node("Gather", type_rows, types))
         places = self._weight("embeddings.position_embeddings.weight")
@@ -59,6 +67,9 @@ class Bert(Graph):
         parts = [self._linear(source, f"{name}.attention.self.{part}") for part, source in sources.items()]
         heads = self._config["num_attention_heads"]
         attended = self.node("MultiHeadAttention", *parts, domain=FUSED, num_heads=heads)
+        return self.after_attention(attended, tokens, name)
+
+    def after_attention(self, attended: str, tokens: str, name: str) -> str:
         attended = self._linear(attended, f"{name}.attention.output.dense")
         tokens = self._add_and_normalize(attended, tokens, f"{name}.attention.output")
         hidden = self.node("Gelu", self._linear(tokens, f"{name}.intermediate.dense"), domain=FUSED)
@@ -71,16 +82,18 @@ class Bert(Graph):
         return self._linear(self.node("Tanh", self._linear(token, "pooler.dense")), "classifier")
 
     def _linear(self, tokens: str, name: str) -> str:
-        rows, scales = quantized(self._weight(f"{name}.weight"), limit=_WEIGHT_RANGE)
+        rows, scales = quantized(self._weight(f"{name}.weight"), limit=WEIGHT_RANGE)
         bias = self.constant(self._weight(f"{name}.bias"))
         no_zero_point = ""
         inputs = [tokens, self.constant(rows.T), self.constant(scales), no_zero_point, bias]
         return self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
     def _add_and_normalize(self, one: str, other: str, name: str) -> str:
+        return self._normalize(self.node("Add", one, other), name)
+
+    def _normalize(self, tokens: str, name: str) -> str:
         scale, bias = (self.constant(self._weight(f"{name}.LayerNorm.{part}")) for part in ("weight", "bias"))
-        total = self.node("Add", one, other)
-        return self.node("LayerNormalization", total, scale, bias, epsilon=self._config["layer_norm_eps"])
+        return self.node("LayerNormalization", tokens, scale, bias, epsilon=self._config["layer_norm_eps"])
 
     def _weight(self, name: str) -> NDArray[np.float32]:
         return np.asarray(self._file.get_tensor(self._names[name]), np.float32)

@@ -11,11 +11,13 @@ from graphify.support.folders import user_folder
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"  # goes with the English model
+INFERENCE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"  # likewise
 TOKENIZER = "tokenizer.json"
 POOLING = "1_Pooling/config.json"
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the quickest first
 OPTIMIZED = "optimized.onnx"  # what a fetched model is kept as
-_MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480, RERANKER: 91}
+_MEGABYTES = {ENGLISH_MODEL: 24, MULTILINGUAL_MODEL: 480, RERANKER: 91, INFERENCE_MODEL: 378}
+_PURPOSES = {RERANKER: "to rank the best notes", INFERENCE_MODEL: "to tell when you change your mind about a rule"}
 _ANSWER_SECONDS = 10
 
 
@@ -45,6 +47,11 @@ def fetch_with_reranker(name: str) -> None:
             fetch(RERANKER)
         except GraphifyError as error:
             feedback.warn(f"recall goes without reranking until you run `graphify embed`: {error}")
+
+
+def has_inference() -> bool:
+    """Return whether the models that weigh a prompt against the rules are on this machine."""
+    return is_here(INFERENCE_MODEL) and is_here(ENGLISH_MODEL)
 
 
 def fetch(name: str) -> None:
@@ -101,14 +108,14 @@ def _download(name: str, folder: Path) -> Path:
     published = model_info(name, files_metadata=True, timeout=_ANSWER_SECONDS)
     sizes = {file.rfilename: file.size or 0 for file in published.siblings or ()}
     weights = next((file for file in WEIGHTS if file in sizes), None)
-    if name in (MULTILINGUAL_MODEL, RERANKER) and WEIGHTS[-1] in sizes:  # their ONNX files would not be cut to 8 bits
+    if name in (MULTILINGUAL_MODEL, RERANKER, INFERENCE_MODEL) and WEIGHTS[-1] in sizes:  # we cut them to 8 bits
         weights = WEIGHTS[-1]
     if not weights or TOKENIZER not in sizes:
         raise ValueError(f"it needs {TOKENIZER} and one of {', '.join(WEIGHTS)}")
     wanted = [file for file in (TOKENIZER, "config.json", POOLING, weights, f"{weights}_data") if file in sizes]
     megabytes = sum(sizes[file] for file in wanted) / 1e6 or _MEGABYTES.get(name)  # a mirror may give no sizes
     size = f" ({megabytes:.0f} MB)" if megabytes else ""
-    purpose = "to rank the best notes" if name == RERANKER else "for recall by meaning"
+    purpose = _PURPOSES.get(name, "for recall by meaning")
     feedback.tell(f"Fetching the model {name}{size} from Hugging Face, once, {purpose}")
     for file in wanted:
         hf_hub_download(name, file, revision=published.sha, local_dir=folder)

@@ -12,7 +12,15 @@ from graphify.index.refresh import check_folder, refresh, refresh_search
 from graphify.index.vectors import vector_store, vectors_file
 from graphify.index.workers import workers
 from graphify.models.embeddings import Model, chosen_model, is_turned_off
-from graphify.models.model_files import ENGLISH_MODEL, MULTILINGUAL_MODEL, fetch_with_reranker, is_here, may_fetch
+from graphify.models.model_files import (
+    ENGLISH_MODEL,
+    INFERENCE_MODEL,
+    MULTILINGUAL_MODEL,
+    fetch,
+    fetch_with_reranker,
+    is_here,
+    may_fetch,
+)
 from graphify.settings import user_settings
 from graphify.support import feedback
 from graphify.support.detached import start_detached
@@ -84,6 +92,15 @@ def prepare(root: Path) -> None:
     from graphify.recall.embed import embed_soon
 
     embed_soon(root, model)
+
+
+def fetch_inference() -> None:
+    """Fetch the model that weighs prompts against rules, if the English model, which it works with, may be used."""
+    try:
+        if may_fetch() and user_settings().embedding_provider == "local" and is_here(ENGLISH_MODEL):
+            fetch(INFERENCE_MODEL)
+    except GraphifyError as error:
+        feedback.warn(f"only plain changes of mind retire a rule until you run `graphify setup` again: {error}")
 
 
 def keep_up(root: Path) -> None:

@@ -419,11 +419,3 @@ def test_setup_offers_and_imports_only_on_a_yes(history, cli, monkeypatch):
     monkeypatch.setattr("graphify.interfaces.cli.setup.confirmed", lambda question: True)
     assert "Imported 2 memories" in cli("setup", "--guardrails").out
     assert "graphify import" not in cli("setup").out
-
-
-def test_news_is_imported_only_if_it_reverses_a_rule(history):
-    history.talk("Always use RabbitMQ for queues.", ago=20)
-    history.talk("queues are on kafka now", ago=10)
-    history.talk("dashboards are on grafana now", ago=5)
-    history.run()
-    assert history.active() == ["queues are on kafka now"]

@@ -69,5 +69,9 @@ class Client:
         return {text_in(note): properties_of(note) for note in notes}
 
     @property
+    def active_memories(self):
+        return {text: properties for text, properties in self.memories.items() if "archived" not in properties}
+
+    @property
     def log(self):
         return log_file().read_text(encoding="utf-8") if log_file().exists() else ""

@@ -58,16 +58,6 @@ def test_the_agent_and_the_user_are_told_what_is_retired(client):
     assert client.hook("UserPromptSubmit", prompt="Go on") is None
 
 
-def test_news_is_kept_only_if_it_reverses_a_rule(client):
-    news = "queues are on kafka now"
-    assert client.hook("UserPromptSubmit", prompt=news) is None
-    assert active(client) == {}
-    old = client.vault.remember("We use sqs for queues", type="preference")
-    assert client.hook("UserPromptSubmit", prompt="you're on kafka now") is None
-    assert f"retires {old.id}" in say(client, news)[1]
-    assert list(active(client)) == [news]
-
-
 def test_a_rewording_before_the_worker_has_run(client, monkeypatch):
     client.vault.remember("Paginate lists", tags=["orders", "imports"])
     monkeypatch.setattr(jobs, "start_worker", lambda root: None)

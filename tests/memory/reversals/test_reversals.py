@@ -126,12 +126,6 @@ def test_the_lessons_of_the_sample_vault_are_not_at_odds():
     assert [judgement for judgement in judgements if judgement != ([], [])] == []
 
 
-def test_mere_news_needs_more_than_a_clash_of_claims():
-    stored = {"old": "Always use feature flags"}
-    assert judge("We removed the feature flag", stored, is_tentative=True).retires == []
-    assert judge("We gave up on feature flags", stored, is_tentative=True).retires == ["old"]
-
-
 def test_a_lead_in_that_was_cut_off_still_signals_the_change():
     stored = {"old": "Keep secrets in Vault"}
     assert judge("Keep secrets in Doppler", stored).retires == []

@@ -7,6 +7,7 @@ from graphify.memory.expiry import until_in
 from graphify.memory.memories import GLOBAL, Memory
 from graphify.memory.reader import Reader
 from graphify.memory.reversals import Verdict, weigh
+from graphify.memory.reversals.judging import Judgement
 
 
 def handle_of(memory: Memory) -> str:
@@ -19,7 +20,7 @@ def until_of(capture: Capture, said_on: date) -> date | None:
     return until_in(capture.text, said_on=said_on) or until_in(capture.trigger, said_on=said_on)
 
 
-def judge(reader: Reader, capture: Capture, said_on: date) -> Verdict:
+def judge(reader: Reader, capture: Capture, said_on: date, by_model: Judgement | None = None) -> Verdict:
     """Weigh a capture. A retraction that fits several rules retires none, and a rule for a while no lasting one."""
     is_retraction = capture.label == "retract"
     project = GLOBAL if capture.everywhere else None
@@ -28,6 +29,7 @@ def judge(reader: Reader, capture: Capture, said_on: date) -> Verdict:
         capture.text,
         said=capture.trigger,
         is_retraction=is_retraction,
+        by_model=by_model,
         is_tentative=capture.is_tentative,
         project=project,
     )

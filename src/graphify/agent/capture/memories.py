@@ -21,6 +21,7 @@ from graphify.memory.memories import GLOBAL, Memory, find_memories, new_id
 from graphify.memory.neighbours import name_for
 from graphify.memory.reading import memory_text
 from graphify.memory.remember import Draft, remember
+from graphify.memory.reversals.judging import Judgement
 from graphify.memory.writer import Writer
 from graphify.models.chat import chat_for
 from graphify.support import feedback
@@ -38,23 +39,47 @@ _FIELDS = {"lasting": {"type": "boolean"}, "type": {"type": "string", "enum": _T
 _SCHEMA = {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)}
 
 
-def save_said(root: Path, buffer: Buffer, job: Job, capture: Capture, *, capture_id: str, mark: str) -> None:
-    """Save a capture that the prompt's hook queued, under the id that the agent was told, unless `mark` is set."""
+def save_said(
+    root: Path,
+    buffer: Buffer,
+    job: Job,
+    capture: Capture,
+    *,
+    capture_id: str,
+    mark: str,
+    by_model: Judgement | None = None,
+) -> None:
+    """Save a capture that the prompt's hook queued, under the id that the agent was told, unless `mark` is set.
+
+    `by_model` has the rules that the model found it to reverse. What the hook did not foresee is told later.
+    """
     said = datetime.fromtimestamp(job.time)
     draft = _classified(capture, _draft(capture, said.date())._replace(id=capture_id))
     siblings = job.payload.get("ids", ())
 
     def save(writer: Writer) -> None:
-        if was_captured(buffer, mark):  # the worker and the agent's tool call may both have come for it
+        if was_captured(buffer, mark) or was_captured(buffer, capture_id):  # the worker and a tool call may race
             return
         noted = Noted(capture_id, writer.own_project)
         if draft:
-            noted = _save(writer, capture, draft, said=said, came_first=lambda memory: memory.id not in siblings)
+            noted = _save(
+                writer,
+                capture,
+                draft,
+                said=said,
+                came_first=lambda memory: memory.id not in siblings,
+                by_model=by_model,
+            )
+        if capture.is_tentative and not noted.memory and not noted.retired:
+            return
         # At once, since bringing the generated files up to date takes long enough to be killed in.
         mark_captured(buffer, mark)
+        mark_captured(buffer, capture_id)  # on a second try, the model may find other words for it
         mark_captured(buffer, capture.text)
         record(buffer, job, noted)
-        leave_untold(job.folder, set(noted.retired).difference(job.payload.get("told", ())))
+        retired = set(noted.retired).difference(job.payload.get("told", ()))
+        is_news = noted.created and capture.text not in (fields["text"] for fields in job.payload["heard"])
+        leave_untold(job.folder, retired, noted=noted.memory if is_news else "")
 
     write_memories(root, save, folder=job.folder)
 
@@ -105,11 +130,17 @@ def is_overtaken(writer: Writer, found: Capture, said_on: date, *, earlier: Cont
 
 
 def _save(
-    writer: Writer, capture: Capture, draft: Draft, *, said: datetime, came_first: Callable[[Memory], bool]
+    writer: Writer,
+    capture: Capture,
+    draft: Draft,
+    *,
+    said: datetime,
+    came_first: Callable[[Memory], bool],
+    by_model: Judgement | None = None,
 ) -> Noted:
     """Store a capture and retire the older memories that it reverses. `came_first` decides where days cannot."""
     day = said.date().isoformat()
-    verdict = judge(writer, capture, said.date())
+    verdict = judge(writer, capture, said.date(), by_model)
     noted = Noted(draft.id, writer.own_project)
     is_saved = verdict.duplicate is not None and verdict.duplicate.id == draft.id  # by a worker that was then killed
     if is_saved:
@@ -119,6 +150,9 @@ def _save(
         return came_first(memory) if _last_said(memory) in ("", day) else _last_said(memory) < day
 
     retired = list(filter(is_older, verdict.retires))
+    unsure = [memory for memory in verdict.unsure if by_model and memory.path in by_model.retires + by_model.unsure]
+    if capture.is_tentative and not retired and not unsure:
+        return noted
     noted = noted._replace(retired=[handle_of(memory) for memory in retired])
 
     with writer.writing_as(project=GLOBAL if capture.everywhere else writer.project, now=said):
@@ -127,7 +161,9 @@ def _save(
                 archive(writer, memory, "retracted")
         else:
             before = writer.read_note(verdict.duplicate.path) if verdict.duplicate else ""
-            stored = remember(writer, draft, [memory.path for memory in retired], warn_of_conflicts=False)
+            stored = remember(
+                writer, draft, [memory.path for memory in retired], may_reverse=unsure, warn_of_conflicts=False
+            )
             noted = noted._replace(memory=stored.id, created=stored.status == "created")
             if noted.created:
                 noted = noted.with_wording(fit_into_section(writer.clean(draft.text)))

@@ -58,6 +58,13 @@ def record(buffer: Buffer, job: Job, noted: Noted) -> None:
     buffer.executemany("REPLACE INTO meta VALUES (?, ?)", rows)
 
 
+def close_earlier(buffer: Buffer, job: Job) -> None:
+    """Note that a prompt has followed the conversation's last capture, which "forget that" then no longer means."""
+    buffer.execute(
+        "DELETE FROM meta WHERE key = ? AND json_extract(value, '$.job') != ?", [f"undo {job.session}", job.id]
+    )
+
+
 def update(buffer: Buffer, noted: Noted) -> None:
     """Record what has become of a capture."""
     change = "UPDATE meta SET value = json_set(value, '$.noted', json(?)) WHERE key = ?"

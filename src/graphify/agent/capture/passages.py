@@ -1,4 +1,4 @@
-"""Find the passages that may change an earlier rule, though no phrase in them states one."""
+"""Find all that a line says of a change, without the work that it asks for."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,12 +19,10 @@ class Passage(NamedTuple):
 
     text: str
     with_lead_in: str
-    line: str
-    only_withdraws: bool
 
 
 def passages_in(prompt: str) -> Iterator[Passage]:
-    """Return the passages of a prompt's `typed_text`. Only the stored rules can tell whether one changes anything."""
+    """Return the passages of a prompt's `typed_text`."""
     for line in lines_in(prompt):
         if line.kind == "block":
             continue
@@ -37,8 +35,6 @@ def passages_in(prompt: str) -> Iterator[Passage]:
         yield Passage(
             text=prompt[start : parts[-1].end].strip().rstrip(",;，"),
             with_lead_in=prompt[parts[0].start : parts[-1].end],
-            line=prompt[line.start : line.end],
-            only_withdraws=len(spoken) == 1 and _withdraws(spoken[0]),
         )
 
 

@@ -33,7 +33,7 @@ class Capture:
     """Something to keep: `text` is the whole thought, and `trigger` the exact words with their lead-in.
 
     `label` is correction, preference, remember, failure, or retract for words that only take an earlier rule back.
-    One that `is_tentative` has only a word of change to show, and needs more signs to retire a rule.
+    One that `is_tentative` was found by the model, and is kept only if it reverses a rule or may.
     """
 
     def __init__(self, label: str, text: str, trigger: str, everywhere: bool, is_tentative: bool = False) -> None:
@@ -46,18 +46,8 @@ class Capture:
 
 def captures_in(prompt: str) -> list[Capture]:
     """Return the corrections, preferences, changes of mind and requests to remember in a prompt."""
-    return _as_captures([one for one in _thoughts_in(prompt) if one.stands_alone and not one.is_tentative])
-
-
-def possible_changes_in(prompt: str) -> list[Capture]:
-    """Return what a prompt with no capture says that is worth keeping only if it reverses a stored rule."""
-    return _as_captures([thought for thought in _thoughts_in(prompt) if thought.is_tentative])
-
-
-def _as_captures(whole: list["Thought"]) -> list[Capture]:
-    return [
-        Capture(one.label, one.text, one.trigger, one.everywhere, one.is_tentative) for one in whole[:_MAX_CAPTURES]
-    ]
+    whole = [thought for thought in _thoughts_in(prompt) if thought.stands_alone]
+    return [Capture(one.label, one.text, one.trigger, one.everywhere) for one in whole[:_MAX_CAPTURES]]
 
 
 def needs_context(prompt: str) -> bool:

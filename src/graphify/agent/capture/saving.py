@@ -2,10 +2,12 @@
 
 import json
 from contextvars import Context
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graphify.agent.capture.conversation import TranscriptEntry, last_entries, text_in
+from graphify.agent.capture.noted import close_earlier
 from graphify.agent.capture.progress import lesson_in
 from graphify.agent.capture.prompts import Capture, captures_in
 from graphify.agent.jobs import Job, was_captured
@@ -16,6 +18,7 @@ from graphify.support.secret_filter import redact
 from graphify.support.sql import transaction
 
 if TYPE_CHECKING:
+    from graphify.agent.capture.changes import Change
     from graphify.memory.writer import Writer
 
 
@@ -26,10 +29,32 @@ def save_prompt(root: Path, buffer: Buffer, job: Job) -> None:
 
     prompt_id = job.payload.get("prompt") or str(job.id)
     ids = job.payload.get("ids") or [new_id() for _ in job.payload["heard"]]  # an older hook gave none
-    for fields, capture_id in zip(job.payload["heard"], ids, strict=True):
-        mark = f"{prompt_id} {fields['text']}"
-        if not was_captured(buffer, mark):
-            save_said(root, buffer, job, Capture(**fields), capture_id=capture_id, mark=mark)
+    captures = {Capture(**fields): capture_id for fields, capture_id in zip(job.payload["heard"], ids, strict=True)}
+    by_model = {}
+    for capture, rules, instead_of in _changes(root, job, list(captures)):
+        by_model[capture] = rules
+        captures.setdefault(capture, captures.pop(instead_of) if instead_of else new_id())
+    for capture, capture_id in captures.items():
+        mark = f"{prompt_id} {capture.text}"
+        if not was_captured(buffer, mark) and not was_captured(buffer, capture_id):
+            save_said(root, buffer, job, capture, capture_id=capture_id, mark=mark, by_model=by_model.get(capture))
+    if not ids:
+        close_earlier(buffer, job)
+
+
+def _changes(root: Path, job: Job, captures: list[Capture]) -> list["Change"]:
+    """Ask the model which rules the prompt reverses. If it fails, the captures are saved all the same."""
+    if not (passages := job.payload.get("passages")):
+        return []
+    from graphify.agent.capture.changes import changes_in, standing_rules
+    from graphify.memory.writer import write
+
+    rules = write(root, partial(standing_rules, passages=passages, said_at=job.time), folder=job.folder)
+    try:
+        return changes_in(passages, captures, rules)
+    except GraphifyError as error:
+        feedback.warn(f"a prompt was weighed without the model: {error}")
+        return []
 
 
 def save_waiting_prompts(root: Path, folder: Path) -> None:

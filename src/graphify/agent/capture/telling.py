@@ -88,17 +88,28 @@ def for_user(reports: Sequence[Report], left_out: str) -> str:
 
 
 def of_retired(session: Session, digests: Container[str]) -> tuple[str, str] | None:
-    """Return what to tell the agent and the user of the retired memories whose ids have these digests."""
+    """Return what to tell the agent and the user of the retired and the noted memories with these `untold` digests."""
 
-    def still_retired(reader: Reader) -> list[Rule]:
-        retired = (memory for memory in find_memories(reader.index, reader.settings) if not memory.active)
-        return [_rule(reader, memory) for memory in retired if digest_of(handle_of(memory)) in digests]
+    def untold(reader: Reader) -> tuple[list[Rule], list[Rule]]:
+        memories = find_memories(reader.index, reader.settings)
+        retired = [one for one in memories if not one.active and digest_of(handle_of(one)) in digests]
+        noted = [one for one in memories if one.active and digest_of(f"noted {one.id}") in digests]
+        return [_rule(reader, one) for one in retired], [_rule(reader, one) for one in noted]
 
-    if (rules := _ask(session, still_retired)) is None:
+    if (found := _ask(session, untold)) is None:
         return None
-    lines = "\n".join(f"- {rule}" for rule in rules)
-    context = framed(lines, lead="Rules that graphify retired for what the user said in an earlier prompt.")
-    return (context if rules else ""), "\n".join(_retirements(rules))
+    retired, noted = found
+    context = []
+    if retired:
+        lines = "\n".join(f"- {rule}" for rule in retired)
+        context.append(framed(lines, lead="Rules that graphify retired for what the user said in an earlier prompt."))
+    if noted:
+        lines = "\n".join(f"- {rule}" for rule in noted)
+        context += [
+            framed(lines, lead="What graphify noted from an earlier prompt as a change of mind."),
+            _HOW_TO_SETTLE,
+        ]
+    return "\n".join(context), "\n".join([*(f"graphify noted: {rule.text}" for rule in noted), *_retirements(retired)])
 
 
 def _ask(session: Session, question: Callable[[Reader], T]) -> T | None:

@@ -32,7 +32,6 @@ class Thought(NamedTuple):
     trigger: str
     everywhere: bool
     stands_alone: bool
-    is_tentative: bool = False  # it is kept only if it reverses a rule
 
 
 def thoughts_in(prompt: str, reading: Reading) -> list[Thought]:
@@ -44,11 +43,6 @@ def thoughts_in(prompt: str, reading: Reading) -> list[Thought]:
         thoughts = [thought] if thought.stands_alone else thoughts
     if any(thought.stands_alone for thought in thoughts):
         return thoughts if len(thoughts) > 1 else [_with_its_passage(prompt, thoughts[0])]
-    for passage in passages_in(prompt):
-        label = "retract" if passage.only_withdraws else "correction"
-        if len(passage.line) <= MAX_THOUGHT:
-            text = _as_statement(passage.text)
-            thoughts.append(Thought(label, text, passage.line, everywhere=False, stands_alone=True, is_tentative=True))
     return thoughts
 
 

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--same-as", metavar="DIR", help="share the memory of the project that is or was in DIR, as a copy of it")
     add("--force", action="store_true", help="replace skills, a rule or a server that have our names but are not ours")
     add("--uninstall", action="store_true", help="take out what setup added; the vault stays")
-    add("--no-model", action="store_true", help="do not fetch the model for recall by meaning")
+    add("--no-model", action="store_true", help="do not fetch the models for recall by meaning and for changes of mind")
     add("--dry-run", action="store_true", help="only show which files would change")
 
 
@@ -57,7 +57,7 @@ def run(options: Namespace) -> None:
     files = [f"{status:9}{_short(path, place)}" for path, status in done.changes]
     print_result(result, *files, *_summary(done, place, options), as_json=options.json)
     if done.vault and not (options.uninstall or options.dry_run or options.no_model):
-        Vault(done.vault).fetch_model()
+        Vault(done.vault).fetch_model(for_hooks=True)
     if vault and history and history.bytes and not options.json:
         _offer_import(vault, history, place, may_ask=bool(done.changes) and not options.dry_run)
 

@@ -1,10 +1,11 @@
 """Tell which earlier memories a new statement reverses.
 
-Two readings are combined in `judging`. One parses both texts into claims (`statements`, `claims`) and compares those
-(`clashes`, `subjects`): it is exact, and needs every word understood. The other gives points for `signs` that need no
-parse, by a text's `tones` and the `sides` that its words stand on. This module finds the memories to judge.
+There are two judges. `judging` is exact and quick enough for a hook, but needs every word understood: it parses both
+texts into claims (`statements`, `claims`) and compares those (`clashes`, `subjects`). `learned` asks a model, in the
+worker. This module finds the memories to judge, and says which of them may be retired.
 """
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from graphify.index.database import Index
@@ -15,15 +16,15 @@ from graphify.memory.memories import Memory, find_memories, spellings_of
 from graphify.memory.neighbours import OVERVIEWS, find_nearby_notes
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
-from graphify.memory.reversals.judging import LONGEST, judge
+from graphify.memory.reversals.judging import LONGEST, Judgement, judge
 from graphify.memory.reversals.phrasing import UNTIL
-from graphify.memory.reversals.signs import terms_named
 from graphify.memory.reversals.statements import read_statement
 from graphify.memory.reversals.terms import alternatives_to, purposes_of, spellings_to_search
 from graphify.notes.quotable import quotable_body
 from graphify.support.words import words
 
 _CANDIDATES = (20, 400)  # from each search: at first, and once one of those clashes
+_MOST_TO_WEIGH = 200  # by a model, which takes 4 ms to embed each
 _MOST_NEAREST = 5
 _SHORTEST_PREFIX = 3  # letters
 
@@ -43,30 +44,36 @@ def weigh(
     *,
     said: str = "",
     is_retraction: bool = False,
+    by_model: Judgement | None = None,
     is_tentative: bool = False,
     project: str | None = None,
 ) -> Verdict:
     """Compare a statement with the memories of `project`, by default the reader's. Nothing is written.
 
     A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate. `said` is the
-    text with any lead-in that was cut off, such as "scratch that". A text that `is_tentative` may be mere news, and
-    needs more signs to retire a rule.
+    text with any lead-in that was cut off, such as "scratch that". `by_model` has the paths that the model found.
+    A text that `is_tentative` may be mere news, so that only the model's word counts.
     """
     project = project or reader.project
     duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
     text = quotable_body(text)
     settled = _standing_with(reader, duplicate) if duplicate else set()
     is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or bool(UNTIL.search(text))
-    terms = terms_named((said or text)[:LONGEST]).union(*(one.terms for one in read_statement(text[:LONGEST]).claims))
+    terms = frozenset(term for claim in read_statement(text[:LONGEST]).claims for term in claim.terms)
     for limit in _CANDIDATES:  # the rule that is meant may rank below many that are like it
         found = _on_the_subject(reader, terms, project, limit)
         memories = {memory.path: memory for memory in found if memory.path not in settled}
         texts = {path: memory_text(reader, memory) for path, memory in memories.items()}
         # What holds for a while is an exception to a lasting rule, and no reversal of it.
         reversible = {path: texts[path] for path in texts if memories[path].until or not is_for_a_while}
-        judgement = judge(text, reversible, trigger=said, is_tentative=is_tentative)
+        judgement = judge(text, {} if is_tentative else reversible, trigger=said)
         if not judgement.retires and not judgement.unsure:
             break
+    if by_model:
+        found = find_memories(reader.index, reader.settings, paths={*by_model.retires, *by_model.unsure} - settled)
+        suspects = {memory.path: memory for memory in found if memory.active and (memory.until or not is_for_a_while)}
+        memories |= suspects
+        judgement = _joined(judgement, by_model, among=suspects)
     retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
     unsure = [path for path in judgement.retires + judgement.unsure if path not in retires]
     clashing = retires + unsure
@@ -77,6 +84,22 @@ def weigh(
         unsure=[memories[path] for path in unsure],
         nearest=[memories[path] for path in nearest[: max(_MOST_NEAREST, len(clashing))]],
     )
+
+
+def rules_to_weigh(reader: Reader, text: str) -> list[Memory]:
+    """Return the active memories that hold in the reader's project. Of very many, only those with the text's terms."""
+    index, settings = reader.index, reader.settings
+    ours = index.paths(folder=settings.memory_folder, projects=spellings_of(index, reader.project))
+    if len(ours) > _MOST_TO_WEIGH:
+        return _on_the_subject(reader, read_statement(text[:LONGEST]).mentioned, reader.project, _MOST_TO_WEIGH // 2)
+    memories = find_memories(index, settings, paths=ours.values())
+    return [memory for memory in memories if memory.active and _is_someones_word(memory)]
+
+
+def _joined(exact: Judgement, by_model: Judgement, *, among: Container[str]) -> Judgement:
+    retires = exact.retires + [path for path in by_model.retires if path in among and path not in exact.retires]
+    unsure = dict.fromkeys([*(path for path in by_model.unsure if path in among), *exact.unsure])
+    return Judgement(retires, [path for path in unsure if path not in retires])
 
 
 def _standing_with(reader: Reader, memory: Memory) -> set[str]:

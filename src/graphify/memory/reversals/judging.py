@@ -5,20 +5,14 @@ from typing import NamedTuple
 
 from graphify.memory.reversals.claims import Claim, Stance
 from graphify.memory.reversals.clashes import Clash, Pair
-from graphify.memory.reversals.signs import Reading, share_named
 from graphify.memory.reversals.statements import Statement, read_statement
 from graphify.memory.reversals.subjects import weighed_clash
 from graphify.memory.reversals.terms import OPTIONS, SCOPES, purposes_of
-from graphify.memory.reversals.tones import OF_CHANGE, tones_of
 
 LONGEST = 1000  # characters; a longer text is a document, and holds more than one rule
 _MOST_CLAIMS = 16  # of one text that are compared, since each meets each
 _MOST_UNSURE = 3
 _LONGEST_RULE = 40  # words; two longer texts on one subject are faintly at odds somewhere by chance
-_POINTS_TO_RETIRE = 1.5  # just above the highest that a standing rule was seen to get
-_POINTS_TO_ASK = 0.5
-_POINTS_TO_ASK_OF_ANY = 3.0  # of a rule that the text names only in part
-_POINTS_FOR_A_CLASH = 1.0  # of two claims, in a text that has only a word of change to show
 
 
 class Judgement(NamedTuple):
@@ -33,11 +27,10 @@ class _Finding(NamedTuple):
     is_whole: bool  # the stored text holds no other rule
 
 
-def judge(text: str, stored: Mapping[str, str], *, trigger: str = "", is_tentative: bool = False) -> Judgement:
+def judge(text: str, stored: Mapping[str, str], *, trigger: str = "") -> Judgement:
     """Compare a new text with the stored ones, which are given by any key.
 
     `trigger` is the text as it was said. It may have a lead-in that the text lacks, such as "scratch that".
-    A text that `is_tentative` may be mere news, so that a clash of its claims is only one sign among the others.
     """
     said = read_statement(text[:LONGEST])
     as_said = read_statement(trigger[:LONGEST])
@@ -50,8 +43,7 @@ def judge(text: str, stored: Mapping[str, str], *, trigger: str = "", is_tentati
         return Judgement([], [])
     findings = {}
     for key, old in stored.items():
-        rule = read_statement(old[:LONGEST])
-        finding = _weighed(_compare(said, rule), (trigger or text)[:LONGEST], rule, is_tentative=is_tentative)
+        finding = _compare(said, read_statement(old[:LONGEST]))
         are_explanations = min(len(text.split()), len(old.split())) > _LONGEST_RULE
         findings[key] = _Finding(Clash.NONE, False) if are_explanations and finding.clash < Clash.SURE else finding
     clashing = sorted((key for key in stored if findings[key].clash), key=lambda key: -findings[key].clash)
@@ -62,35 +54,6 @@ def judge(text: str, stored: Mapping[str, str], *, trigger: str = "", is_tentati
     # Once the rule that was meant is found, a faint likeness to another is no reason to ask.
     doubtful = sure + likely if meant else clashing
     return Judgement(retires, [key for key in doubtful if key not in retires][:_MOST_UNSURE])
-
-
-def _weighed(parsed: _Finding, text: str, rule: Statement, *, is_tentative: bool) -> _Finding:
-    """Return what the comparison of claims and the signs find together."""
-    if parsed.clash >= Clash.LIKELY and not is_tentative:
-        return parsed
-    at_stake = claims_at_stake(rule, text) if tones_of(text) & OF_CHANGE else []
-    reading = Reading(text, at_stake) if at_stake else None
-    points = reading.points() if reading else 0
-    if parsed.clash >= Clash.LIKELY:
-        is_borne_out = points + _POINTS_FOR_A_CLASH >= _POINTS_TO_RETIRE
-        return parsed if is_borne_out else parsed._replace(clash=Clash.UNSURE)
-    if not reading or points < _POINTS_TO_ASK:
-        return parsed
-    whole = reading.rule.union(*(claim.terms for claim in rule.claims[:1]))
-    if not reading.is_on_its_subject(whole):
-        return parsed._replace(clash=max(parsed.clash, Clash(points >= _POINTS_TO_ASK_OF_ANY)))
-    if points < _POINTS_TO_RETIRE:
-        return parsed._replace(clash=Clash.UNSURE)
-    most = max(share_named(claim, text) for claim in at_stake)
-    fallen = [claim for claim in at_stake if share_named(claim, text) >= min(most, 0.5)]
-    return _Finding(Clash.LIKELY, _is_all_of(rule.claims, fallen))
-
-
-def claims_at_stake(rule: Statement, text: str) -> list[Claim]:
-    """Return those of a rule's claims that a text touches, without the remarks that only give a reason."""
-    claims = [claim for claim in rule.claims[:_MOST_CLAIMS] if claim.stance is not Stance.RETRACTED]
-    touched = [claim for claim in claims if share_named(claim, text)]
-    return [claim for claim in touched if not claim.is_remark] or touched
 
 
 def _compare(said: Statement, stored: Statement) -> _Finding:

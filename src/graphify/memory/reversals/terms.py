@@ -94,7 +94,7 @@ ASPECTS = {
     for aspect, listed in aspects.items()
     for term in terms_of(listed)
 }
-_SMALL_WORDS = STOP_WORDS | {"inside", "outside"}
+_SMALL_WORDS = STOP_WORDS - {"between"} | {"inside", "outside"}
 _FILLER = terms_of(vocabulary.FILLER) | ASPECTS.keys()
 
 

@@ -6,10 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from graphify.agent.capture.judging import judge
 from graphify.agent.capture.memories import is_overtaken, save_old_captures
 from graphify.agent.capture.noted import Noted
-from graphify.agent.capture.prompts import Capture, captures_in, possible_changes_in
+from graphify.agent.capture.prompts import Capture, captures_in
 from graphify.agent.conversations.ledger import Erased, read_entry
 from graphify.agent.conversations.lines import Bookmark
 from graphify.agent.conversations.reading import Conversation, read_conversation
@@ -36,7 +35,6 @@ class Prompt(NamedTuple):
     time: datetime
     captures: list[Capture]
     folder: Path
-    is_tentative: bool = False  # its captures are kept only if they reverse a rule
 
 
 class Transcript(NamedTuple):
@@ -78,18 +76,17 @@ def read_transcript(source: Source, folder: Path) -> Transcript:
 def _prompts_in(conversation: Conversation, folder: Path, time: datetime, *, is_one_shot: bool) -> Iterator[Prompt]:
     for turn in conversation.turns:
         time = min(turn.time or time, datetime.now())
-        if not captures_in(turn.prompt) and not possible_changes_in(turn.prompt):
+        if not captures_in(turn.prompt):
             continue
         # The whole prompt is filtered, since a private span or a key may run over sentences.
         prompt = redact(turn.prompt, contacts=False)[0]
-        possible = possible_changes_in(prompt)
-        captures = possible or captures_in(prompt)
+        captures = captures_in(prompt)
         # "Review this diff. Always answer in JSON." is meant for that run.
         if is_one_shot and sum(len(capture.trigger) for capture in captures) < _MOSTLY * len(prompt):
             captures = [capture for capture in captures if capture.label == "remember"]
         if captures:
             key = digest_of(f"{conversation.folder} {turn.time.timestamp() if turn.time else turn.id} {turn.prompt}")
-            yield Prompt(key, turn.id, time, captures, folder, is_tentative=bool(possible))
+            yield Prompt(key, turn.id, time, captures, folder)
 
 
 def prompts_in_order(transcripts: list[Transcript]) -> list[Prompt]:
@@ -120,9 +117,7 @@ def save_prompt(writer: Writer, buffer: Buffer, receipts: Receipts, prompt: Prom
         return []
     said = prompt.time.timestamp()
     earlier = {memory for memory, time in receipts.said.items() if time <= said}
-    captures = _worth_keeping(writer, buffer, prompt)
-    if prompt.is_tentative and not captures:
-        return []
+    captures = _unheard(writer, buffer, prompt)
     saved = save_old_captures(writer, captures, said=prompt.time, earlier=earlier)
     receipts.said |= {noted.memory: said for noted in saved if noted.memory}
     receipts.prompts.add(prompt.key)
@@ -133,19 +128,8 @@ def save_prompt(writer: Writer, buffer: Buffer, receipts: Receipts, prompt: Prom
 
 def likely_memories(writer: Writer, buffer: Buffer, prompt: Prompt) -> list[Capture]:
     """Return the captures that `save_prompt` would save if this prompt were the only one."""
-    stated = [capture for capture in _worth_keeping(writer, buffer, prompt) if capture.label != "retract"]
+    stated = [capture for capture in _unheard(writer, buffer, prompt) if capture.label != "retract"]
     return [capture for capture in stated if not is_overtaken(writer, capture, prompt.time.date())]
-
-
-def _worth_keeping(writer: Writer, buffer: Buffer, prompt: Prompt) -> list[Capture]:
-    """Leave out the news that reverses no rule of its time."""
-    day = prompt.time.date()
-
-    def reverses_a_rule(capture: Capture) -> bool:
-        return any((memory.created or "") <= day.isoformat() for memory in judge(writer, capture, day).retires)
-
-    unheard = _unheard(writer, buffer, prompt)
-    return list(filter(reverses_a_rule, unheard)) if prompt.is_tentative else unheard
 
 
 def _unheard(writer: Writer, buffer: Buffer, prompt: Prompt) -> list[Capture]:

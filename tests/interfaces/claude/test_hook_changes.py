@@ -1,0 +1,178 @@
+"""What becomes of the model's word on a prompt. A table stands in for the model; the real one is in `integration`."""
+
+import time
+
+import pytest
+
+from graphify.agent import jobs
+from graphify.agent.capture import change_gate
+from graphify.errors import GraphifyError
+from graphify.memory.reversals import learned
+from graphify.memory.reversals.learned import Scores
+from graphify.support.buffer import buffer_file
+
+RULE = "The blog is built with Jekyll."
+CHANGE = "Jekyll has had its day, the blog went over to Eleventy."
+KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
+YES, NO = Scores(1, 1, 1, 1), Scores(-1, -1, -1, -1)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """The scores for each rule, against any passage that says `had its day`."""
+    table = {RULE: YES}
+
+    def scores_of(passage, rule):
+        return table.get(rule, NO) if "had its day" in passage else NO
+
+    monkeypatch.setattr(change_gate, "has_inference", lambda: True)
+    monkeypatch.setattr(learned, "nearest_rules", lambda _, rules: range(len(rules)))
+    monkeypatch.setattr(learned, "scores_of", scores_of)
+    return table
+
+
+@pytest.fixture
+def shop(client, answers):
+    client.vault.remember(RULE, project="shop")
+    return client
+
+
+def say(client, prompt):
+    return (client.hook("UserPromptSubmit", prompt=prompt) or {}).get("systemMessage", "")
+
+
+def test_the_new_word_takes_the_rules_place_and_the_next_prompt_tells_of_it(shop):
+    say(shop, f"{CHANGE} Can you add a tags page?")
+    assert list(shop.active_memories) == [CHANGE]
+    assert "supersedes" in shop.active_memories[CHANGE]
+    told = say(shop, "thanks")
+    assert f"graphify retired: {RULE} (`graphify restore m" in told
+    assert (say(shop, "thanks"), shop.log) == ("", "")
+
+
+@pytest.mark.parametrize(("more", "is_kept"), [("", False), (" Plain HTML is fine.", True)])
+def test_a_retraction_is_kept_only_if_it_says_what_holds_now(shop, monkeypatch, more, is_kept):
+    monkeypatch.setattr(learned, "scores_of", lambda *_: YES)
+    prompt = f"Forget what I said about Jekyll.{more}"
+    assert f"graphify retired: {RULE}" in say(shop, prompt)
+    assert list(shop.active_memories) == [prompt] * is_kept
+    assert say(shop, "thanks") == f"graphify noted: {prompt}" * is_kept
+
+
+def test_a_restored_rule_outlives_a_repeat_of_the_prompt(shop):
+    say(shop, CHANGE)
+    shop.vault.restore("The blog is built with Jekyll")
+    say(shop, CHANGE)
+    assert set(shop.active_memories) == {RULE, CHANGE}
+
+
+@pytest.mark.parametrize("doubt", ["changes", "whole"])
+def test_a_likely_or_partial_reversal_is_an_unsettled_pair(shop, answers, doubt):
+    answers[RULE] = YES._replace(**{doubt: max(getattr(learned.weights().bars.likely, doubt), -1)})
+    say(shop, CHANGE)
+    assert set(shop.active_memories) == {RULE, CHANGE}
+    assert "may_conflict_with" in shop.active_memories[CHANGE]
+
+
+def test_only_the_rule_that_fits_best_is_retired(shop, answers):
+    answers["Posts are written in Markdown."] = YES._replace(about=0.9)
+    shop.vault.remember("Posts are written in Markdown.", project="shop")
+    say(shop, CHANGE)
+    assert set(shop.active_memories) == {"Posts are written in Markdown.", CHANGE}
+
+
+def test_a_rule_on_another_matter_is_not_the_successor(shop):
+    say(shop, f"{CHANGE}\n\nAlso, always sign your commits.")
+    assert {text: "supersedes" in note for text, note in shop.active_memories.items()} == {
+        CHANGE: True,
+        "Always sign your commits.": False,
+    }
+
+
+def test_a_change_is_found_in_a_long_prompt(shop):
+    tasks = " ".join(f"Look at the failing check number {number} and tell me what it needs." for number in range(6))
+    say(shop, f"{tasks} {CHANGE} {tasks}")
+    assert list(shop.active_memories) == [CHANGE]
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        f"Off the record: {CHANGE}",
+        f"Have a look at this <private>{CHANGE}</private>",
+        f"What does this mean?\n```\n{CHANGE}\n```",
+        "Jekyll has had its day, nu mai folosim asta pentru că este prea încet și nu ne place",
+    ],
+)
+def test_what_is_not_the_users_open_word_in_english_is_not_weighed(shop, prompt):
+    say(shop, prompt)
+    assert RULE in shop.active_memories
+
+
+def test_a_change_for_a_while_retires_no_lasting_rule(shop):
+    say(shop, "Jekyll has had its day, the blog went over to Eleventy until Friday.")
+    assert RULE in shop.active_memories
+
+
+def test_a_global_rule_is_only_doubted(client, answers):
+    client.vault.remember(RULE, project="global")
+    say(client, CHANGE)
+    assert set(client.active_memories) == {RULE, CHANGE}
+
+
+def test_a_secret_never_reaches_the_queue(shop, monkeypatch):
+    monkeypatch.setattr(jobs, "start_worker", lambda _: None)
+    say(shop, f"{CHANGE} The key is now {KEY}")
+    [(payload,)] = shop.rows("SELECT payload FROM jobs WHERE kind = 'prompt'")
+    assert "had its day" in payload
+    assert KEY not in payload
+
+
+def test_a_prompt_that_reverses_nothing_leaves_no_word(shop):
+    prompt = "the zeppelin page is no longer loading now, can you look"
+    assert change_gate.passages_to_weigh(prompt)
+    say(shop, prompt)
+    files = buffer_file(shop.vault.root).parent.iterdir()
+    assert (
+        list(shop.active_memories),
+        [file for file in files if file.is_file() and b"zeppelin" in file.read_bytes()],
+    ) == (
+        [RULE],
+        [],
+    )
+
+
+def test_a_plain_task_is_not_queued(answers):
+    assert change_gate.passages_to_weigh("why is the checkout test failing?") == []
+
+
+def test_taking_it_back_restores_the_rule(shop):
+    say(shop, CHANGE)
+    say(shop, "don't remember that")
+    assert list(shop.active_memories) == [RULE]
+
+
+def test_taking_back_a_prompt_that_left_nothing_spares_the_one_before(shop):
+    say(shop, "Always sign your commits.")
+    say(shop, "the zeppelin page is no longer loading now, can you look")
+    say(shop, "don't remember that")
+    assert "Always sign your commits." in shop.active_memories
+
+
+def test_what_the_agent_stored_in_answer_is_not_retired(client, answers, monkeypatch):
+    monkeypatch.setattr(jobs, "start_worker", lambda _: None)
+    say(client, CHANGE)
+    client.rows(f"UPDATE jobs SET time = {time.time() - 5}")
+    client.vault.remember(RULE, project="shop")
+    client.work()
+    assert RULE in client.active_memories
+
+
+def test_a_model_that_fails_loses_no_capture(shop, monkeypatch):
+    def fail(*_):
+        raise GraphifyError("holds no model that can be run")
+
+    monkeypatch.setattr(learned, "scores_of", fail)
+    say(shop, "From now on, always sign your commits.")
+    assert set(shop.active_memories) == {RULE, "Always sign your commits."}
+    assert "weighed without the model" in shop.log
