@@ -17,7 +17,7 @@ from graphify.notes.template_folders import read_templates
 from graphify.settings import vault_settings
 
 T = TypeVar("T")
-MAX_NOTES = 500  # the newest; so many are read in well under a hook's time
+MAX_NOTES = 250  # the newest; a hook that reaches its deadline would lose the guardrails' question too
 
 
 def ask_stopgap(root: Path, question: Callable[[Index], T]) -> T:
