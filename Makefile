@@ -5,8 +5,11 @@ PLUGIN := exporters/obsidian-plugin
 PAGE_TESTS := $(patsubst %,tests/integration/test_%.py,browser explorer mission_control panels reading obsidian_plugin)
 CLAUDE_VERSION := 2.1.358
 CLAUDE := .cache/claude/fetched-$(CLAUDE_VERSION)
+WINE := </dev/null tests/windows/wine
+# Wine searches a folder for each name that it lacks, so the tests' folders must not pile up.
+WINDOWS_PYTEST := $(WINE) python -m pytest -p no:cacheprovider -o tmp_path_retention_policy=failed
 
-.PHONY: demo test lint plugin integration services pages time-limits wheel benchmark
+.PHONY: demo test lint plugin integration services pages time-limits wheel windows windows-core windows-wheel benchmark
 
 demo: export GRAPHIFY_HOME := $(CURDIR)/.cache/demo
 demo: .venv/installed
@@ -52,6 +55,18 @@ wheel: .venv/installed-dev
 	$(PYTHON) -m venv .cache/wheel/venv
 	.cache/wheel/venv/bin/python -m pip install --quiet .cache/wheel/dist/*.whl
 
+# The tests on Windows Python, under Wine. These need micromamba, and on Debian install Wine if run as root.
+windows: windows-wheel
+	$(WINDOWS_PYTEST) $(ARGS)
+
+windows-core: windows-wheel
+	$(WINDOWS_PYTEST) tests/windows
+
+# Windows' own pip installs it, since that is what makes graphify.exe.
+windows-wheel: .cache/windows/fetched
+	$(BIN)/python -m uv build --quiet --clear --out-dir .cache/windows/dist
+	$(WINE) python -m pip install --quiet --no-deps --no-index --force-reinstall .cache/windows/dist/*.whl
+
 benchmark: .venv/installed-dev
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
@@ -89,6 +104,10 @@ node_modules/installed: package.json
 	rm -rf $(@D)
 	CONDA_PKGS_DIRS="$(CURDIR)/$(@D)/packages" \
 		micromamba create -q -y -p "$(CURDIR)/$(@D)/programs" -c conda-forge $(PACKAGES)
+	@touch $@
+
+.cache/windows/fetched: .venv/installed-dev $(addprefix tests/windows/,set_up *.def sitecustomize.py git_bridge/*.py)
+	tests/windows/set_up
 	@touch $@
 
 # The tests' own copy of Claude Code. They run its binary as it comes, so no install script is needed.

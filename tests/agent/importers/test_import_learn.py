@@ -98,7 +98,7 @@ def test_the_plugins_file_is_not_replaced_before_it_is_imported(cli, vault, make
     monkeypatch.chdir(shop := make_vault({FILE: BACKEND}, "shop").root)
     cli("setup")
     run = cli("remember", "Log the request id.", "--type", "pattern", "--domain", "backend")
-    assert f"graphify import {shop / FILE}" in run.err and (shop / FILE).read_text() == BACKEND
+    assert f"graphify import {(shop / FILE).as_posix()}" in run.err and (shop / FILE).read_text() == BACKEND
     cli("import", ".")
     (shop / FILE).write_text(grown := BACKEND.replace("## Gotchas\n", "## Gotchas\n### New\n**Problem**: Late.\n"))
     assert "graphify import" in cli("rules", "--write").err and (shop / FILE).read_text() == grown

@@ -42,7 +42,7 @@ def shop(tmp_path):
 
 
 def notes(root):
-    return {str(file.relative_to(root)): file.read_text(encoding="utf-8") for file in root.rglob("*.md")}
+    return {file.relative_to(root).as_posix(): file.read_text(encoding="utf-8") for file in root.rglob("*.md")}
 
 
 def count(vault, where):

@@ -1,5 +1,6 @@
 """The commands here are only ever text. None is run."""
 
+import os
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from graphify.interfaces.claude.guardrails import Context, judge
 from graphify.support.credentials import is_credential_file
 
-HOME, CWD = "/srv/people/me", "/srv/people/me/shop"
+HOME, CWD = os.path.abspath("/srv/people/me"), os.path.abspath("/srv/people/me/shop")
 SERVICES = ["postgresql", "com.shop.*", "nginx.service"]
 
 # By words of the reason. A command to a line, where `⏎` is a line end inside one.

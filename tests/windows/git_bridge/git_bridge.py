@@ -14,7 +14,7 @@ _INHERITED = ("GIT_", "HOME", "XDG_CONFIG_HOME")
 
 def main():
     arguments = sys.argv[1:]
-    files = f"Z:/tmp/git-bridge-{os.urandom(6).hex()}"
+    files = f"Z:/tmp/graphify-wine/git-{os.urandom(6).hex()}"
     reads_input = any(argument == "--stdin" or argument.endswith("-from-file=-") for argument in arguments)
     _write(f"{files}.in", sys.stdin.buffer.read() if reads_input else b"")
     _write(f"{files}.sh", _script(arguments, _on_linux(files)).encode())
@@ -37,6 +37,7 @@ def _script(arguments, files):
         export PATH=/usr/bin:/bin
         files={_quoted(files)}
         cd {_quoted(_on_linux(os.getcwd()))}
+        chmod +x .git/hooks/* hooks/* ../*/hooks/* 2>/dev/null  # on Windows a hook needs no such mark
         {" ".join(map(_quoted, words))} <"$files.in" >"$files.out" 2>"$files.err"
         echo $? >"$files.draft"
         mv "$files.draft" "$files.status"
