@@ -23,6 +23,7 @@ NAME_CUES = (
     "p(?:ass|w|ins?(?:[^a-z]|$)|arol)",
     "s(?:ecret|ig(?:[^a-z]|$)|ignature|ess|enha|eed.(?:phrase|words))",
     "token",
+    "_pat(?:[^a-z]|$)",
     "wachtwoord",
     "парол",
     "密|口令|令牌|秘钥",
@@ -36,11 +37,12 @@ _NAME = (
     r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
     r"|auth|app|recovery)[ _-]?key|token(?:-?ul|[ıi])?|credentials?"
     r"|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
-    r"|key|auth|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
+    r"|key|auth|(?<=_)pat|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
 )
 _SEPARATOR = (
-    r"""(?P<set>\\?["'`*\]]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
-    r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["'], ?(?=["'][^\n"']{1,200}["']\)))"""
+    r"""(?P<set>\\?["'`*\]}]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
+    r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["']? -Value |"" ?: ?(?="")"""
+    r"""|["'], ?(?=["'][^\n"']{1,200}["'](?:\)|, ?(?:["'](?:User|Machine|Process)["']|\[[\w.]*Environment))))"""
     # Alone on the next line, as under a heading or in a fence.
     r"|(?P<below>(?:[*:]{0,3}| is)[ \t]{0,9}\n{1,2}(?:```\w{0,9}\n)?[ \t>]{0,9}(?:- )?(?=\S{1,200}(?<!:)(?:\n|\Z)))"
     r"""|(?P<label>\\?["'`*]{0,2} ?[:：](?:(?!:)|:(?= |\*\*|"""
@@ -64,10 +66,14 @@ _QUALIFIER = (
 _REST_OF_PASSWORD = r"""(?:[ \t]++(?![\w-]++[:=]|[#(|]|//)(?:[^\s"`<\\.,;]|[.,;](?=\w))++)*+"""
 _REST_OF_PHRASE = r"""(?:[ \t,;.]*+[^\s"`<\\|,;.]++)*+"""
 _VALUE = (
-    r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:[^"\\\n]|\\.)*+)"|'(?P<c>[^'\n]*+)'|`(?P<d>[^`\n]*+)`"""
+    # PowerShell's here-string, and its two ways to put quotes inside quotes.
+    r"""@["']\r?\n(?P<here>(?s:.{1,4000}?))\r?\n["']@|["`]"(?P<inner>[^\s"`,;)][^"`\n]*+)["`]"|"""
+    r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:`"(?=\w)|[^"\\\n]|\\.)*+)"|'(?P<c>(?:[^'\n]|'')*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
     rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_MAX_JUDGED}}})"""
 )
+# What stands before a name whose value follows a space in PowerShell: `-ApiKey`, `setx TOKEN`, `Set-Item Env:TOKEN`.
+_POWERSHELL_NAME = r"(?i)(?:(?:\S |`\r?\n) *-|\bsetx(?:\.exe)? (?:/m )?|-Item (?:-Path )?env:\\?)\w*$"
 _TABLE_RULER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|:]*+ ?:?-[-:| \t]*+(?=\n)"
 _TABLE_ROW = r"\n([^\n|]*+\|[^\n]*+)"
 _PLACEHOLDER = (
@@ -119,7 +125,10 @@ class _NameValuePair:
         self.word = name[0].lower()
         self.before = name.string[max(0, name.start() - 40) : name.start()]
         self.after = name.string[end : end + 40]
-        is_flag = separator["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before)
+        is_flag = bool(separator["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before))
+        if separator["beside"] and separator[0].isspace() and re.search(_POWERSHELL_NAME, self.before):
+            is_computed = value[0] in "$(" and name.string[separator.end()] != "'"
+            is_flag = not is_computed and not self.word.startswith("credential")  # that takes a user's name
         self.is_set = bool(separator["set"] or is_flag or (is_quoted and separator["label"]))
         self.is_variable = bool(separator["set"]) and name[0].isupper()
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from graphify.support import windows_secrets
 from graphify.support.cues import Cues
 from graphify.support.field_secrets import secrets_in_fields
 from graphify.support.named_secrets import (
@@ -116,6 +117,7 @@ _SECRETS = (
         rf"(?!\d{{1,5}}(?::\d|\s)){_ARGUMENT}"
         rf"|\bredis-cli\b[^\n|;&]{{0,200}}? -a {_ARGUMENT}",
     ),
+    _Rule("password", windows_secrets.CUE, windows_secrets.PATTERN),
 )
 _NO_DOMAINS = "png|jpe?g|gif|svg|webp|js|ts|json|css|md|service|timer|socket|target|local|internal|lan"
 _CONTACTS = (

@@ -121,6 +121,8 @@ def test_memories_come_with_a_call_and_with_a_file(client):
         (r"Get-Content config\.env", "cat"),
         (r"type .\private\diary.md", "cat"),
         ("$word = ConvertTo-SecureString 'quiet harbor' -AsPlainText", "convertto-securestring"),
+        ("dotnet user-secrets set Db:Main quietharbor", "dotnet"),
+        ("net user ana quietharbor", "net"),
         (r"Set-Content ~\notes.txt 'quiet harbor'", None),
     ],
 )
@@ -137,6 +139,20 @@ def test_a_secret_that_is_set_is_not_observed(client, setting):
     call(client, f"{setting}; pytest", "PostToolUse", tool_response={"stdout": "3 passed"})
     [(subject,)] = client.rows("SELECT subject FROM observations")
     assert "pytest" in subject and "quietharbor" not in subject
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "At line:1 char:90\r\n+ ... WORD = 'quietharbor'; npm test 2>&1\r\n+   ~~~~~~~~",
+        "\x1b[36;1mLine |\x1b[0m\n   1 |  … uietharbor'; npm test 2>&1\n     |   ~~~~~~~~",
+    ],
+)
+def test_an_error_that_quotes_part_of_the_command_keeps_no_secret(client, echo):
+    error = f"Exit code 1\nnpm : no such script\n{echo}\nNativeCommandError"
+    call(client, "$env:DB_PASSWORD = 'quietharbor'; npm test 2>&1", "PostToolUseFailure", error=error)
+    [(detail,)] = client.rows("SELECT detail FROM observations")
+    assert "no such script" in detail and "NativeCommandError" in detail and "harbor" not in detail
 
 
 MISSING = (

@@ -57,12 +57,14 @@ _SECRET_STORES = _words(
     """op pass gopass bw lpass vault security secret-tool keyring sops doppler infisical chamber cmdkey setx
     get-secret set-secret get-credential convertto-securestring convertfrom-securestring"""
 )
-_SECRET_VERBS = _words("secret secrets secretsmanager keyvault ssm configure config:set --password-stdin")
+_SECRET_VERBS = _words("secret secrets user-secrets secretsmanager keyvault ssm configure config:set --password-stdin")
 _ERROR_LINE = (
     r"(?i:error|exception|violation|fail|fatal|panic|denied|refused|rejected|not found|no such|cannot|expected"
     r"|not recognized)"
     r"|ERR!|^(?:Exit code \d+$|Traceback \(|E  |\s*[●✕×] |\S+:\d+(?::\d+)?:? )"
 )
+# Under either heading, PowerShell's errors show the line that failed. It is cut anywhere, as in a secret's name.
+_SCRIPT_ECHO = r"((?::\d+ char:\d+|Line \|).{0,20}\n).*\n?"
 _TOKEN = re.compile(r"""(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()<>`])+|>&[\d-]|&?>+|<+|\|\|?|[;&()`\n]""", re.DOTALL)
 _PUNCTUATION = str.maketrans(dict.fromkeys("'\"`;&|()<>=,*[]{}", " "))
 
@@ -116,6 +118,8 @@ class ShellStep(NamedTuple):
             return False
         options = self.arguments[:3]
         if self.program == "sudo" and any(re.fullmatch("-[a-zA-Z]*S[a-zA-Z]*|--stdin", word) for word in options):
+            return True
+        if self.program == "net" and options[:1] in (["use"], ["user"]):
             return True
         if any(word.endswith("passwd") and "/" not in word for word in [self.program, *self.arguments]):
             return True
@@ -199,6 +203,8 @@ def screened(
         or _names_hidden_file(subject, steps, folder, withheld)
     ):
         return ScreenedCall(steps[0].program if steps else "", "")
+    if tool == "PowerShell":
+        detail = re.sub(_SCRIPT_ECHO, r"\1", detail)
     return ScreenedCall(subject, _kept_output(subject, steps, detail, failed))
 
 
