@@ -138,3 +138,10 @@ def test_a_store_of_the_first_version_is_upgraded_with_what_waits(telegram, clie
     telegram.upgrade(GROUP, SUPERGROUP)
     once()
     assert places(telegram) == [SUPERGROUP]
+
+
+def test_a_command_for_another_bot_is_left_to_it(telegram, once):
+    for text in ("/help@other_bot", "/weather@other_bot Cluj", "/tasks@Vault_Bot"):
+        telegram.write(text, chat=GROUP)
+    once()
+    assert telegram.texts == ["No open tasks."]

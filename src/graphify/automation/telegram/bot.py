@@ -1,11 +1,14 @@
 """The bot's loop: store the updates, handle them, send the replies, and confirm them only with the next poll."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from graphify.automation.telegram.api import LONG_POLL, Api, Unavailable, open_api
 from graphify.automation.telegram.chats import AllowedChats
@@ -155,6 +158,7 @@ class Bot:
         updates = self._api.updates(offset, wait)
         messages = list(map(message_of, updates))
         self._chats.follow_upgrades(self._api, messages)
+        messages = [{} if self._is_for_another_bot(message) else message for message in messages]
         now = time.time()
         with self._store:
             # Telegram keeps an update for a day.
@@ -169,6 +173,17 @@ class Bot:
                     self._store.execute("INSERT OR IGNORE INTO updates VALUES (?, ?, ?, 0)", row)
         self._offset = updates[-1]["update_id"] + 1 if updates else None
         return bool(updates)
+
+    def _is_for_another_bot(self, message: dict[str, Any]) -> bool:
+        """An administrator of a group also gets commands such as `/help@other_bot`."""
+        command = re.match(r"/\w+@(\w+)", message.get("text", ""))
+        if not command or message["chat"]["id"] >= 0:
+            return False
+        return command[1].lower() != self._name
+
+    @cached_property
+    def _name(self) -> str:
+        return str(self._api.call("getMe", {})["username"]).lower()
 
     def _handle(self, key: int, incoming: Incoming, tries: int) -> None:
         self._set_tries(key, tries + 1)
