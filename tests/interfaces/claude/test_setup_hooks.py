@@ -90,6 +90,19 @@ def test_stand_ins_stay_while_a_project_needs_them(cli, monkeypatch, tmp_path):
     assert user_settings().read_text() == '{"model":"x"}'
 
 
+@pytest.mark.parametrize("before", ["{ }", '{"hooks": {"Stop": [ ]}}'])
+@pytest.mark.parametrize("options", [[], ["--user"]])
+def test_whichever_setup_goes_last_restores_the_users_settings(cli, monkeypatch, tmp_path, before, options):
+    put(user_settings(), before)
+    first, second = (plain_folder(tmp_path, monkeypatch, name) for name in ("first", "second"))
+    for action in ([], ["--uninstall"]):
+        monkeypatch.chdir(first)
+        cli("setup", *action)
+        monkeypatch.chdir(second)
+        cli("setup", *options, *action)
+    assert user_settings().read_text() == before
+
+
 def test_doctor_misses_them(cli, monkeypatch, tmp_path):
     plain_folder(tmp_path, monkeypatch)
     cli("setup")

@@ -15,7 +15,7 @@ from graphify.interfaces.claude.setup.moves import follow, lost_projects, set_as
 from graphify.interfaces.claude.setup.places import SetupScope, git_folders
 from graphify.interfaces.claude.setup.plan import Change, Plan, setup_lock
 from graphify.interfaces.claude.setup.shipped import add_shipped, remove_shipped
-from graphify.interfaces.claude.setup.stand_ins import add_stand_ins, leave_stand_ins_for
+from graphify.interfaces.claude.setup.stand_ins import add_stand_ins, leave_stand_ins_for, share_receipts
 from graphify.settings import find_vault, vault_settings
 from graphify.support import feedback
 from graphify.support.git import tracked_files, untrack_command, without_our_lines
@@ -73,6 +73,7 @@ def install(
                 f" run `{untrack_command([place.settings.relative_to(place.root)])}` first, or add --force"
             )
         add_exclusion(plan)
+        share_receipts(plan, bindings)
         add_hooks(settings, guardrails=guardrails)
         add_stand_ins(plan)
         add_server(plan, settings)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -50,6 +51,12 @@ class SetupReceipt:
     def text_of(self, path: Path, keys: Keys = ()) -> str | None:
         """Return the text to put back, if there is any."""
         return self._before.get((str(path), *keys))
+
+    def adopt(self, other: "SetupReceipt", paths: Collection[Path]) -> None:
+        """Take over what another receipt has recorded of these files or folders."""
+        for (path, *keys), text in other._before.items():
+            if (file := Path(str(path))) in paths:
+                self.note(file, tuple(keys), text)
 
     def move_to(self, place: SetupScope) -> None:
         """Make this the receipt of the same project in another folder."""

@@ -4,11 +4,12 @@ One set serves all projects. Each ends at once unless its project's hook is miss
 """
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from graphify.interfaces.claude.setup.hook_entries import add_hooks, our_hooks, remove_hooks
 from graphify.interfaces.claude.setup.json_file import JsonFile
-from graphify.interfaces.claude.setup.places import USER
-from graphify.interfaces.claude.setup.plan import Plan
+from graphify.interfaces.claude.setup.places import USER, SetupScope
+from graphify.interfaces.claude.setup.plan import Plan, SetupReceipt
 from graphify.support.project_hooks import IF_MISSED, hook_options, reaches_subfolders
 
 
@@ -23,6 +24,13 @@ def add_stand_ins(plan: Plan) -> None:
     """Add them, if the plan's project needs them."""
     if needs_stand_ins(plan):
         add_hooks(JsonFile(plan, USER.settings), stand_ins=True)
+
+
+def share_receipts(plan: Plan, projects: Iterable[str]) -> None:
+    """Learn from the other setups what the user's settings had before, since whichever goes last puts that back."""
+    for project in projects:
+        other = SetupReceipt(SetupScope(Path(project)) if project else USER)
+        plan.receipt.adopt(other, [USER.settings, USER.folder])
 
 
 def leave_stand_ins_for(plan: Plan, projects: Iterable[str]) -> None:
