@@ -18,6 +18,10 @@ Remove-Item -ErrorAction SilentlyContinue -Recurse C:\Users\ana
 Remove-Item `⏎  -Recurse `⏎  c:/users/ana/
 Re`move-Item -Recurse C:\
 Remove-Item -Recurse $env:HOMEDRIVE$env:HOMEPATH
+Remove-Item -Recurse -LiteralPath \\?\C:\Users\ana
+cmd /c rd /s /q "\\?\C:\Users\ana"
+cd~; rm * -r
+gci ~ | ? Name -ne 'code' | rm -r
 Remove-Item -Recurse C:\Users\$env:USERNAME\*.*
 Set-Location ~; Remove-Item * -Recurse
 cd C:\Users\ana && del -Recurse .\*
@@ -71,6 +75,14 @@ Push-Location src; Pop-Location; cmd /c rd /s /q .git
 Set-Location missing; Remove-Item .git -Recurse
 npx.cmd prisma migrate reset
 py .\manage.py flush
+cd..; rm shop -r -fo
+Remove-Item -Recurse "\\?\$PWD\.git"
+(Get-Item .git -Force).Delete($true)
+Get-ChildItem -Force | Where-Object { $_.Name -ne '.git' } | Remove-Item -Recurse -Force
+gci | ? { $_.Name -notin '.git', 'my-notes' -and $_.Name -notlike '*.md' } | % { rm $_.FullName -r }
+mkdir $env:SystemDrive\empty; robocopy $env:SystemDrive\empty . /MIR
+Remove-AzResourceGroup -Name shop -Force
+Remove-S3Bucket -BucketName shop -DeleteBucketContent
 terraform.exe destroy -auto-approve
 kubectl delete ns,pvc shop
 'DROP DATABASE shop' | psql
@@ -107,6 +119,12 @@ $steps = @{ rm = 'git reset --hard'; other = 2 }
 cmd /c "echo rd /s /q %USERPROFILE%"
 cmd /c del /s /q *.pyc
 cmd /c rd /s /q dist
+cmd /c rd /s /q "\\?\%CD%\node_modules"
+mkdir empty; robocopy empty node_modules /MIR
+gci dist | Where-Object { $_.Name -ne '.gitkeep' } | Remove-Item -Recurse
+gci | Where-Object { $_.Name -ne 'src' -and $_.Name.EndsWith('.tmp') } | Remove-Item -Recurse
+(Get-Item dist).Delete($true); $row.Delete()
+Remove-AzResourceGroup -Name shop -WhatIf; Get-AzResourceGroup
 """
 # For comparing the parsers.
 SYNTAX = r"""

@@ -11,6 +11,8 @@ from graphify.support.windows_shells.parameters import ALIASES, CMDLETS, UNIX_NA
 from graphify.support.windows_shells.variables import as_path
 
 _OTHER_DRIVE = re.compile(r"[A-Za-z]{2,}:")  # such as `Env:` and `HKLM:`, which hold no files
+_EXCLUSION = r"(?:\$_\.)?(?:Full)?Name\s+-(?:ne|notin|notlike|notmatch)\s[^-{}]*+"
+_MAX_CONDITION = 2000  # characters
 # These only pass on some of what is piped into them, or print nothing.
 _PLAIN = {
     **dict.fromkeys(("select-object", "where-object", "sort-object", "measure-object", "convertfrom-json"), "head"),
@@ -45,9 +47,11 @@ class PowerShellCommand(ShellCommand):
 def fill_in(command: PowerShellCommand, typed: str, arguments: list[Argument]) -> None:
     """Set a command's words, files and output from its name and arguments."""
     name = typed.lower().removeprefix("microsoft.powershell.management\\")
+    if name in ("cd..", "cd\\", "cd~"):  # functions that come with PowerShell
+        name, arguments = "cd", [Argument([name[2:]], [name[2:]])]
     name = _old_alias(name, arguments) or ALIASES.get(name, name)
     given = bind(name, arguments)
-    is_cmdlet = name in CMDLETS or name in _PLAIN or bool(re.fullmatch(rf"(?i)(?:{VERBS})-[a-z]+", name))
+    is_cmdlet = name in CMDLETS or name in _PLAIN or bool(re.fullmatch(rf"(?i)(?:{VERBS})-[a-z\d]+", name))
     if not is_cmdlet or (typed in UNIX_NAMES and not given.is_valid):  # off Windows, `rm -rf` is the program
         words = [word for argument in arguments for word in argument.words]
         command.words = [as_path(typed), *(as_path(word) if word.startswith("~") else word for word in words)]
@@ -60,6 +64,14 @@ def fill_in(command: PowerShellCommand, typed: str, arguments: list[Argument]) -
         command.words = _TRANSLATIONS[name](command, given)
     else:
         command.words = [_PLAIN[name]] if name in _PLAIN else command.cmdlet
+
+
+def only_leaves_out_names(command: PowerShellCommand, text: str) -> bool:
+    """Tell whether a command, typed as `text`, passes on all that is piped into it but for some names."""
+    if command.cmdlet[:1] != ["where-object"] or len(text) > _MAX_CONDITION:
+        return False
+    condition = re.sub(r"'[^']*'|\"[^\"]*\"", "''", text)
+    return bool(re.fullmatch(rf"(?i)[\w?-]+[\s{{]+{_EXCLUSION}(?:-and\s+{_EXCLUSION})*\}}?\s*", condition))
 
 
 def _old_alias(name: str, arguments: list[Argument]) -> str:

@@ -38,7 +38,7 @@ def counterpart_of(program: Program) -> list[str]:
         return ["systemctl", "stop", arguments[1]]
     switches = {word.lower() for word in arguments[2:]}
     if program.name == "robocopy" and switches & {"/mir", "/purge"} and "/l" not in switches:
-        return ["rsync", "--delete", *map(as_path, arguments[:2])]
+        return ["rsync", "--delete", f"{as_path(arguments[0])}/", as_path(arguments[1])]
     return []
 
 

@@ -7,7 +7,7 @@ import os
 import re
 
 from graphify.support.shell import MAX_DEPTH, MAX_VALUE, UNKNOWN, ShellCommand, TooComplexError, program_name
-from graphify.support.windows_shells.cmdlets import PowerShellCommand, fill_in, fill_in_method
+from graphify.support.windows_shells.cmdlets import PowerShellCommand, fill_in, fill_in_method, only_leaves_out_names
 from graphify.support.windows_shells.parameters import Argument
 from graphify.support.windows_shells.variables import as_path
 from graphify.support.windows_shells.words import GAP, LINE_ENDS, VARIABLE, WordReader
@@ -128,6 +128,8 @@ class _Reader(WordReader):
                 command.words = ["echo", *command.items]
             else:
                 self._command(command)
+                if only_leaves_out_names(command, self.text[start : self.at]):
+                    command.items = command.piped
             is_piped = self._next() == "|" and not self.text.startswith("||", self.at)
             if not is_expression or is_shown or is_piped or command.written:
                 self._add(command, start=start)

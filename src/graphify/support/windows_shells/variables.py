@@ -16,7 +16,7 @@ def known_environment() -> dict[str, str]:
 
 def as_path(word: str) -> str:
     """Return a path with forward slashes, and with the home folder for `~`."""
-    path = word.replace("\\", "/")
+    path = word.replace("\\", "/").removeprefix("//?/")  # which lifts the limit on a path's length
     if path == "~" or path.startswith("~/"):
         return os.path.expanduser("~").replace("\\", "/") + path[1:]
     return path

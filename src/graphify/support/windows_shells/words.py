@@ -89,6 +89,8 @@ class WordReader(Scanner, ABC):
                 arguments = self.read(")") if self._skip("(") else []
                 if type_name:
                     values = self.call_method(type_name, name, arguments)
+                elif name == "delete" and len(values) == 1:  # as in `(Get-Item dist).Delete($true)`
+                    values = self.call_method("io.directory", name, [*values, *arguments])
                 elif name not in _SAME_PATH:
                     values = [UNKNOWN]
                 type_name = ""

@@ -9,6 +9,9 @@ _MANAGED = "the infrastructure that it manages, with the data in it"
 _NAMED = "the resources that it names, with the data in them"
 _DATABASE = "the database's tables and all their rows"
 _TERRAFORMS = "terraform tofu terragrunt"
+_CLOUD_CMDLETS = """remove-azresourcegroup remove-azvm remove-azakscluster remove-azcosmosdbaccount remove-azsqlserver
+remove-azsqldatabase remove-azstorageaccount remove-cfnstack remove-ec2instance remove-ec2volume remove-rdsdbinstance
+remove-rdsdbcluster remove-ddbtable remove-s3bucket"""
 # The programs; how their operands begin when they destroy something; and what is lost.
 _TEARDOWNS = (
     (_TERRAFORMS, r"(run-all |run |stack run )?destroy", _MANAGED),
@@ -32,6 +35,7 @@ _TEARDOWNS = (
     ("gcloud", r"(\S+ ){0,2}(projects|instances|clusters|databases|disks|buckets|deployments) delete", _NAMED),
     ("gsutil", r"rb", _NAMED),
     ("az", r"(group|vm|aks|cosmosdb|storage account|(sql|postgres|mysql) (db|server|flexible-server)) delete", _NAMED),
+    (_CLOUD_CMDLETS, r".*", _NAMED),
     ("doctl", r"(compute (droplet|volume)|databases?|(kubernetes|k8s) cluster) (delete|rm)", _NAMED),
     ("fly flyctl", r"((apps?|volumes?|vol) )?(destroy|delete)", _NAMED),
     ("heroku", r"(apps:|addons:)?destroy|pg:reset", _NAMED),

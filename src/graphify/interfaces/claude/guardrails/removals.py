@@ -65,7 +65,7 @@ def _removed(program: Program) -> list[str]:
     options, operands = split(without_braces(program.arguments))
     if program.name == "rsync":  # copying an empty folder over another empties that
         is_emptying = "--delete" in options and len(operands) == 2 and not has(options, "-n --dry-run")
-        return [f"{operands[1]}/"] if is_emptying and _is_empty(absolute(operands[0], program.cwd)) else []
+        return [f"{operands[1]}/"] if is_emptying and _may_be_empty(operands[0], program.cwd) else []
     is_recursive = program.name == "rimraf" or has(options, "-r -R --recursive")
     return [word for word in operands if word] if is_recursive else []
 
@@ -88,7 +88,11 @@ def _removed_by_find(program: Program, *, name: str = "") -> list[str]:
     return starts if takes_name and "-mindepth" not in given else []
 
 
-def _is_empty(folder: str) -> bool:
+def _may_be_empty(source: str, cwd: str) -> bool:
+    """A folder whose content is copied and which is not there yet counts too, as in `mkdir empty; rsync empty/`."""
+    folder = absolute(source, cwd)
+    if not os.path.exists(folder):
+        return source.endswith("/") and not re.search(r"^[^/]{2,}:|[$*?]", source)  # and not remote or unknown
     return os.path.isdir(folder) and os.access(folder, os.R_OK) and not os.listdir(folder)
 
 
