@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from graphify.recall.related import Related as Related
     from graphify.vault import Vault as Vault
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "AddedTask": "memory.tasks",
