@@ -52,6 +52,8 @@ def is_doubted(thought: list[Part], anchor: Part, reading: Reading) -> bool:
     run = reading.between(thought[0].start, thought[-1].end)
     if not run or anchor.anchor not in (Anchor.CHANGE, Anchor.HINT) or thought[-1].brings_more:
         return False
+    if anchor.said.has(phrases.HABIT):  # the user has had to say it before, which the weights know little of
+        return False
     names_setting = anchor.said.has(changes.SETTING) or anchor.said.has(changes.UNITS)
     return reading.lasting(run) < (_UNLIKELY_OF_A_SETTING if names_setting else _UNLIKELY)
 
