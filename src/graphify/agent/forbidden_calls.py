@@ -54,7 +54,7 @@ def decide(session: Session, tool: str, arguments: Mapping[str, object], *, cwd:
         return decision
     from graphify.agent.lifted_rules import ask_before_lifting  # few conversations come this far
 
-    return strictest([decision, ask_before_lifting(session, rule_ids, tool, arguments, cwd=cwd or str(session.folder))])
+    return strictest([decision, ask_before_lifting(session, rule_ids, tool, arguments, cwd=cwd or str(session.start))])
 
 
 def _may_change_memories(tool: str, arguments: Mapping[str, object]) -> bool:
@@ -76,8 +76,8 @@ def _on_breaking(
         from graphify.memory.forbids.calls import breaches  # a project that forbids nothing does not pay for these
         from graphify.memory.forbids.paths import ProjectFiles
 
-        files = ProjectFiles(reader.checkout.root if reader.checkout else session.folder, session.folder)
-        found = breaches(tool, arguments, prohibitions_in(notes), cwd=cwd or str(session.folder), files=files)
+        files = ProjectFiles(reader.checkout.root if reader.checkout else session.folder, session.start)
+        found = breaches(tool, arguments, prohibitions_in(notes), cwd=cwd or str(session.start), files=files)
         return _broken_rules(reader, found)
 
     rules = read_memories(session, partial(broken_rules, must_be_current=True), timeout=_INDEX_SECONDS, scan=False)

@@ -24,7 +24,7 @@ _MAX_ABOUT_FILE = 400  # characters
 def rules_for(session: Session, tool: str, arguments: dict[str, object], *, tool_use: str, cwd: str = "") -> str:
     """Return the text to show with the call, and record which memories it holds. `cwd` is the shell's folder."""
     subject = subject_of(tool, arguments, str(session.folder))
-    files = files_of(tool, arguments, cwd or str(session.folder))
+    files = files_of(tool, arguments, cwd or str(session.start))
     if not subject.weights and not files:
         return ""
     spent = _spent(session)

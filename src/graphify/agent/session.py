@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from graphify.errors import GraphifyError
 from graphify.support import feedback
 from graphify.support.encoding import valid_unicode
+from graphify.support.paths import repository_top
 from graphify.support.vault_identity.records import folder_id
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ class Session:
         self, find_root: Callable[[], Path], folder: Path, id: str, *, subagent: str = "", timeout: float = 3
     ) -> None:
         self._find_root = find_root
-        self.folder = folder  # of the project
+        self.start = folder  # where the conversation began
+        self.folder = repository_top(folder) or folder  # of the project
         self.id = id
         self.subagent = subagent
         self._timeout = timeout  # seconds to wait for a locked buffer

@@ -1,4 +1,4 @@
-"""Paths, where Windows differs: their length, drives and junctions. Every hook loads this, so it imports little."""
+"""Paths: their repository, and their length, drives and junctions on Windows. Every hook loads this."""
 
 import os
 import stat
@@ -58,3 +58,14 @@ def is_linked_folder(entry: os.DirEntry[str]) -> bool:
     if sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
         return True
     return entry.is_symlink()
+
+
+def repository_top(folder: Path) -> Path | None:
+    """Return the top of the git checkout that a folder lies in. The home folder is none."""
+    return next((root for root in below_home(folder) if (root / ".git").exists()), None)
+
+
+def below_home(folder: Path) -> list[Path]:
+    """Return the folder and its parents, without the home folder and those above it."""
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    return [path for path in (folder, *folder.parents) if path != home and path not in home.parents]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from graphify.errors import GraphifyError
 from graphify.support.known_folders import FormerIdentity, read_known_folders
+from graphify.support.paths import below_home
 from graphify.support.project_bindings import Binding, is_in_place, load_bindings, original_path
 from graphify.support.project_hooks import hook_options
 from graphify.support.repository_identity import RepositoryIdentity, current_keys, has_key, names_a_checkout
@@ -48,19 +49,8 @@ def find_checkout(folder: Path, vault: Path) -> Checkout | None:
     return Checkout(root, FormerIdentity(root, known))
 
 
-def repository_top(folder: Path) -> Path | None:
-    """Return the top of the git checkout that a folder lies in. The home folder is none."""
-    return next((root for root in _below_home(folder) if (root / ".git").exists()), None)
-
-
-def _below_home(folder: Path) -> list[Path]:
-    """Return the folder and its parents, without the home folder and those above it."""
-    home = Path(os.path.realpath(Path.home()))
-    return [path for path in (folder, *folder.parents) if path != home and path not in home.parents]
-
-
 def _checkout_on_disk(folder: Path, vault: Path) -> Checkout | None:
-    folders = _below_home(folder)
+    folders = below_home(folder)
     for root in folders:
         if root != vault and (root / ".git").exists():
             return Checkout(root, RepositoryIdentity(root))

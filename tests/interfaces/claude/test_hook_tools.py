@@ -206,3 +206,14 @@ def test_a_purge_also_empties_the_buffer_of_the_text(client, cli):
     assert b"canary" not in b"".join(
         file.read_bytes() for file in buffer_file(client.vault.root).parent.glob("buffer*")
     )
+
+
+def test_a_conversation_that_began_in_a_subfolder_works_on_the_whole_repository(client, monkeypatch):
+    (client.project / ".git").mkdir()
+    (client.project / "web").mkdir()
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(client.project / "web"))
+    for file in ("web/login.js", "api/login.py", "../elsewhere.py"):
+        edit = {"file_path": str((client.project / file).resolve()), "old_string": "a", "new_string": "b"}
+        client.hook("PostToolUse", tool_name="Edit", tool_input=edit)
+    subjects = [subject.replace("\\", "/") for (subject,) in client.rows("SELECT subject FROM observations")]
+    assert subjects == ["web/login.js", "api/login.py"]

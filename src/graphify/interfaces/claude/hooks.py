@@ -79,7 +79,7 @@ class HookEvent:
     def _root(self) -> Path:
         """Find the vault. It need not be there just now: what is buffered waits for a drive to be mounted."""
         try:
-            vault = find_vault(self._vault, folder=self.session.folder)
+            vault = find_vault(self._vault, folder=self.session.start)
         except GraphifyError as error:
             raise NoVaultError(str(error)) from error
         if vault is None:
@@ -235,7 +235,7 @@ def _inherits_guardrails(folder: Path) -> bool:
 
 def _guardrails_decision(event: HookEvent, arguments: dict[str, object]) -> Decision | None:
     """Ask the guardrails, if they are on. They need no vault, and hold even when the settings cannot be read."""
-    if not (event.guardrails or _inherits_guardrails(event.session.folder)):
+    if not (event.guardrails or _inherits_guardrails(event.session.start)):
         return None
     from graphify.interfaces.claude.guardrails import Context, judge
 
@@ -251,7 +251,7 @@ def _guardrails_decision(event: HookEvent, arguments: dict[str, object]) -> Deci
         return None
 
     project = str(event.session.folder)
-    cwd = event.text("cwd") or project
+    cwd = event.text("cwd") or str(event.session.start)
     context = Context(cwd=cwd, project=project, find_vault=vault, services=settings.protected_services)
     return judge(event.tool, arguments, context)
 

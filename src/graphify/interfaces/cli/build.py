@@ -10,8 +10,7 @@ from graphify import BuildResult
 from graphify.errors import GraphifyError
 from graphify.interfaces.cli.console import fail, plain, print_json
 from graphify.settings import find_vault
-from graphify.support.paths import nearest_spelling, shell_word
-from graphify.support.projects import repository_top
+from graphify.support.paths import nearest_spelling, repository_top, shell_word
 from graphify.vault import OUTPUT_FOLDER, Vault
 
 EXAMPLE = "graphify build ~/notes --obsidian"

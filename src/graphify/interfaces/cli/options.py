@@ -31,7 +31,7 @@ def chosen_vault(options: Namespace, reading: bool = True) -> Vault:
 
 
 def _folder_to_read() -> Path | None:
-    from graphify.support.projects import repository_top
+    from graphify.support.paths import repository_top
 
     top = repository_top(Path.cwd())
     if top and (top / OUTPUT_FOLDER).is_dir():
