@@ -84,21 +84,29 @@ class SecondProcess:
         return share
 
     def drafts(self) -> dict[str, Draft]:
-        """Wait for the drafts that `write` asked for, and return all by name, or none. They last until `close`."""
+        """Wait for the drafts that `write` asked for, and return all by name, or none. They last until `dismiss`."""
         assert self._process and self._process.stdout
         try:
             return dict(pickle.load(self._process.stdout))
         except (EOFError, pickle.UnpicklingError):
             return {}
 
+    def dismiss(self) -> None:
+        """Have it delete the drafts that are left and end, which takes it a while, and do not wait for that."""
+        if self._sending:
+            self._sending.join()
+        if self._process and self._process.stdin and self._process.stdout:
+            self._process.stdout.close()
+            with suppress(OSError):  # it has ended, and left a message unread
+                self._process.stdin.close()
+
     def close(self) -> None:
         """End the process. If it has begun any drafts, it is given the time to delete them."""
         if self._process:
             if not self._is_writing:
                 self._process.kill()
-            if self._sending:
-                self._sending.join()
-            self._process.communicate()
+            self.dismiss()
+            self._process.wait()
 
     def _send(self, message: "Order | Findings | Layout") -> None:
         """Send in a thread, so that the build goes on while the process is too busy to read."""

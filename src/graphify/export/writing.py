@@ -33,6 +33,7 @@ def write_exports(
     if shared:
         if drafts := second.drafts():
             replace(drafts)
+            second.dismiss()
         else:
             _write_here(shared, contents, folder, replace)
 
