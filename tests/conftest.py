@@ -21,10 +21,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="session")
-def on_windows():
+def on_windows(tmp_path_factory):
     with pytest.MonkeyPatch.context() as monkeypatch:
         if WINDOWS:
-            adapt_tests_to_windows(monkeypatch)
+            adapt_tests_to_windows(monkeypatch, trash=tmp_path_factory.mktemp("trash"))
+            # Under Wine each run of git takes tenths of a second.
+            monkeypatch.setattr("graphify.interfaces.claude.guardrails.context._SECONDS_FOR_GIT", 60)
         yield
 
 

@@ -18,7 +18,6 @@ def not_on_windows(reason):
 
 
 needs_modes = not_on_windows("has no permission bits")
-needs_any_name = not_on_windows("refuses such a file name")
 
 
 def skip_if_no_file_can_be_named(*paths):
@@ -26,27 +25,27 @@ def skip_if_no_file_can_be_named(*paths):
         pytest.skip("Windows refuses such a file name")
 
 
-def adapt_tests_to_windows(monkeypatch):
-    """Change what the tests' own steps rely on, for the whole run."""
-    _write_text_as_on_linux(monkeypatch)
-    _remove_read_only_files_too(monkeypatch)
+def adapt_tests_to_windows(monkeypatch, trash):
+    """Let the tests' own steps work as on Linux, for the whole run. The product gets Windows as it is."""
+    _write_utf8_with_line_feeds(monkeypatch)
+    _move_any_folder(monkeypatch, trash)
     _skip_without_symbolic_links(monkeypatch)
 
 
-def _write_text_as_on_linux(monkeypatch):
-    """Have tests read and write UTF-8 with line feeds. The product keeps the defaults of Windows."""
+def _is_called_by_a_test():
+    return Path(sys._getframe(2).f_code.co_filename).is_relative_to(Path(__file__).parent)
+
+
+def _write_utf8_with_line_feeds(monkeypatch):
     read_text, write_text = Path.read_text, Path.write_text
 
-    def is_called_by_a_test():
-        return Path(sys._getframe(2).f_code.co_filename).is_relative_to(Path(__file__).parent)
-
     def read(path, encoding=None, *arguments, **options):
-        if is_called_by_a_test():
+        if _is_called_by_a_test():
             encoding = encoding or "utf-8"
         return read_text(path, encoding, *arguments, **options)
 
     def write(path, data, encoding=None, errors=None, newline=None):
-        if is_called_by_a_test():
+        if _is_called_by_a_test():
             encoding = encoding or "utf-8"
             newline = newline or "\n"
         return write_text(path, data, encoding, errors, newline)
@@ -55,15 +54,32 @@ def _write_text_as_on_linux(monkeypatch):
     monkeypatch.setattr(Path, "write_text", write)
 
 
-def _remove_read_only_files_too(monkeypatch):
-    """Have `shutil.rmtree` delete git's objects, which are read-only."""
-    rmtree = shutil.rmtree
+def _move_any_folder(monkeypatch, trash):
+    """Windows holds on to the current folder, and to git's read-only objects.
+
+    A removed folder goes to the trash, so that under Wine no later one gets its number. On NTFS none would.
+    """
+    rename, rmtree = Path.rename, shutil.rmtree
+
+    def move(source, target):
+        source, target, here = source.absolute(), Path(target).absolute(), Path.cwd()
+        if not here.is_relative_to(source):
+            return rename(source, target)
+        os.chdir(source.parent)
+        rename(source, target)
+        os.chdir(target / here.relative_to(source))
+        return target
+
+    def renamed(source, target):
+        return move(source, target) if source.is_dir() and _is_called_by_a_test() else rename(source, target)
 
     def remove(folder, *arguments, **options):
-        for file in Path(folder).glob("**/objects/*/*"):
-            file.chmod(0o777)
-        rmtree(folder, *arguments, **options)
+        if os.path.isdir(folder) and _is_called_by_a_test():
+            move(Path(folder), trash / os.urandom(6).hex())
+        else:
+            rmtree(folder, *arguments, **options)
 
+    monkeypatch.setattr(Path, "rename", renamed)
     monkeypatch.setattr(shutil, "rmtree", remove)
 
 

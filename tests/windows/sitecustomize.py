@@ -1,7 +1,9 @@
-"""Python under Wine loads this at its start, to fill a gap that real Windows does not have."""
+"""Python under Wine loads this at its start, to fill gaps that real Windows does not have."""
 
 import nt
 import ntpath
+import os
+import stat
 
 _MORE_DATA = 234
 
@@ -17,4 +19,14 @@ def _final_path(path):
     return ntpath.join(_final_path(folder), name)
 
 
+def _stat(*arguments, **options):
+    """On NTFS the top bits of a folder's number count its uses. Wine gives the inode of Linux."""
+    status = nt.stat(*arguments, **options)
+    if not stat.S_ISDIR(status.st_mode):
+        return status
+    _, ((mode, number, *rest), named) = status.__reduce__()
+    return os.stat_result((mode, number | 1 << 48, *rest), named)
+
+
 ntpath._getfinalpathname = _final_path
+os.stat = _stat

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from platforms import WINDOWS
+
 SETTINGS = ".claude/settings.local.json"
 
 
@@ -51,7 +53,7 @@ def snapshot(*folders):
 
 
 def move_program(monkeypatch, folder):
-    script = put(folder / "graphify", '#!/bin/sh\necho "$@"\n')
+    script = put(folder / ("graphify.exe" if WINDOWS else "graphify"), '#!/bin/sh\necho "$@"\n')
     script.chmod(0o755)
     monkeypatch.setattr(sysconfig, "get_path", lambda name: str(folder))
     return script

@@ -7,6 +7,7 @@ from setting_up import SETTINGS, loaded, move_program, project, put, snapshot  #
 
 from graphify.interfaces.claude.setup.shipped import RULE, marked
 from graphify.support.hook_log import log, log_file
+from platforms import WINDOWS
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -82,9 +83,10 @@ def test_a_program_that_moved(cli, monkeypatch, tmp_path):
     old = move_program(monkeypatch, tmp_path / "old")
     cli("setup")
     move_program(monkeypatch, tmp_path / "new")
-    assert [check["name"] for check in said(cli, "warning")] == ["hooks", "mcp"]
+    names = ["hooks", "hooks", "mcp"] if WINDOWS else ["hooks", "mcp"]  # there the user has hooks too, for subfolders
+    assert [check["name"] for check in said(cli, "warning")] == names
     old.unlink()
-    assert [(check["name"], "is gone" in check["message"]) for check in said(cli)] == [("hooks", True), ("mcp", True)]
+    assert [check["name"] for check in said(cli) if "is gone" in check["message"]] == names
     cli("setup")
     assert said(cli) == said(cli, "warning") == []
 

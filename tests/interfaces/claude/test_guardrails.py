@@ -241,6 +241,7 @@ brew services stop redis
 @pytest.fixture(autouse=True)
 def home(scratch_home, monkeypatch):
     monkeypatch.setenv("HOME", HOME)
+    monkeypatch.setenv("USERPROFILE", HOME)
 
 
 def refusal(tool, given_input, cwd, services):

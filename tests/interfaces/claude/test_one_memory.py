@@ -101,9 +101,10 @@ def test_a_renamed_folder_keeps_everything(set_up, run, tmp_path, kind):
     app = old.rename(old.with_name("app2"))
     assert RULE in run(app, "rules").out and RULE in str(Tools(app, None).load_rules())
     first = hook(app)
-    assert RULE in first and "The printer" in first and f"has moved from {old}" in first
+    assert RULE in first and "The printer" in first and json.dumps(f"has moved from {old}")[1:-1] in first
     assert "has moved" not in hook(app)
-    assert list(loaded(Path.home() / ".claude.json")["projects"]) == list(read_bindings()) == [str(app)]
+    assert list(loaded(Path.home() / ".claude.json")["projects"]) == [app.as_posix()]
+    assert list(read_bindings()) == [str(app)]
     assert run(app, "doctor").status == 0
     again = run(app, "setup", "--json").json
     assert (again["vault"], again["guardrails"], again["changes"]) == (str(tmp_path / "notes"), True, [])
@@ -291,7 +292,7 @@ def test_a_binding_without_keys_is_asked_about(set_up, run, tmp_path, kind):
     old = set_up(kind)
     as_released(tmp_path, ("path",))
     app = old.rename(tmp_path / "app2")
-    assert f"Missing: {old}" in hook(app)
+    assert json.dumps(f"Missing: {old}")[1:-1] in hook(app)
     assert "--same-as" in run(app, "setup").err and not (Path.home() / "graphify-vault").exists()
     run(app, "setup", "--same-as", old)
     assert RULE in hook(app) and "--guardrails" in (app / SETTINGS).read_text()

@@ -13,6 +13,7 @@ from graphify.interfaces.claude.setup.hook_entries import TIMEOUTS
 from graphify.settings import find_vault
 from graphify.support.folders import user_folder
 from graphify.support.project_bindings import bindings_file
+from platforms import WINDOWS
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -59,14 +60,14 @@ def test_what_git_sees_has_no_path_of_this_machine(cli, monkeypatch, tmp_path):
     assert sorted(seen) == sorted([".mcp.json", *(f".claude/{name}" for name in shipped.SHIPPED)])
     assert not any(str(tmp_path) in Path(name).read_text(encoding="utf-8") for name in seen)
     personal = Path.home() / ".claude.json"
-    assert loaded(personal)["projects"][os.getcwd()]["mcpServers"]["graphify"]["command"] == str(script)
-    assert personal.stat().st_mode & 0o777 == 0o600
+    assert loaded(personal)["projects"][Path.cwd().as_posix()]["mcpServers"]["graphify"]["command"] == script.as_posix()
+    assert WINDOWS or personal.stat().st_mode & 0o777 == 0o600
 
 
 def test_an_activated_environment_is_not_counted_on(cli, monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", str(Path(sysconfig.get_path("scripts")).parent))
     cli("setup")
-    assert os.getcwd() in loaded(Path.home() / ".claude.json")["projects"]
+    assert Path.cwd().as_posix() in loaded(Path.home() / ".claude.json")["projects"]
 
 
 def test_repeating_changes_nothing_and_mends_a_moved_program(cli, monkeypatch, tmp_path):
@@ -81,7 +82,7 @@ def test_repeating_changes_nothing_and_mends_a_moved_program(cli, monkeypatch, t
     [command] = commands("PreToolUse")
     assert command == [script.as_posix(), "hook", "PreToolUse", "--guardrails"]
     assert loaded(SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0]["timeout"] == 40
-    assert str(script) in (Path.home() / ".claude.json").read_text()
+    assert script.as_posix() in (Path.home() / ".claude.json").read_text()
     script.unlink()
     cli("setup", "--no-guardrails")
     assert "--guardrails" not in commands("PreToolUse")[0]
@@ -311,7 +312,7 @@ def test_what_worktrees_share_stays_until_the_last_is_uninstalled(cli, monkeypat
     monkeypatch.chdir(main)
     cli("setup", "--uninstall")
     assert git("-C", tmp_path / "fix", "check-ignore", SETTINGS).strip() == SETTINGS
-    assert list(loaded(Path.home() / ".claude.json")["projects"]) == [str(main)]
+    assert list(loaded(Path.home() / ".claude.json")["projects"]) == [main.as_posix()]
     monkeypatch.chdir(tmp_path / "fix")
     cli("setup", "--uninstall")
     assert not (Path.home() / ".claude.json").exists() and not (main / ".git/info").exists()

@@ -45,6 +45,9 @@ def _script(arguments, files):
 
 
 def _on_linux(word):
+    if word.startswith("--") and "=" in word:
+        option, _, value = word.partition("=")
+        return f"{option}={_on_linux(value)}"
     return word[2:].replace("\\", "/") if word[:3].upper() in ("Z:\\", "Z:/") else word
 
 

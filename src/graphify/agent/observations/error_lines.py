@@ -33,7 +33,8 @@ _WORD = re.compile(r"\w+(?:[.+-]\w+)*")
 _TYPE = re.compile(r"\b[A-Z]\w+(?:Error|Exception|Violation)\b")
 _CODE = re.compile(r"\b(?:E[A-Z_]{3,}|ERR_\w+|(?!SHA|RFC|ISO|AES|RSA|UTF)[A-Z]{1,4}-?\d{3,5})\b")
 _CODE_IN_WORDS = re.compile(r"\(((?:[A-Z][a-z]+){2,})\)|^error: ([a-z]+(?:-[a-z]+)+)$")
-_ERRNOS = {*errno.errorcode.values(), "ERESOLVE", "ENOTFOUND", "EAI_AGAIN", "EINTEGRITY", "EBADENGINE", "ETARGET"}
+_SYSTEM_ERRNOS = [name for name in dir(errno) if name.startswith("E")]  # `errorcode` has other names on Windows
+_ERRNOS = {*_SYSTEM_ERRNOS, "ERESOLVE", "ENOTFOUND", "EAI_AGAIN", "EINTEGRITY", "EBADENGINE", "ETARGET"}
 _NUMBER = re.compile(
     r"(?i)(?:errno|error|code|status|http(?:/[\d.]+)?|return(?:s|ed)|exit(?:s|ed)?(?: with)?)"
     r"[ :=(]+(\d{3,4})\b(?![.:]\d)"

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 from collections.abc import Callable
 from importlib.resources import files
@@ -95,6 +96,7 @@ async def _failed(request: Request, error: Exception) -> Response:
         faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()]
         return failure(422, "; ".join(faults[:5]))
     if isinstance(error, GraphifyError):
-        return failure(400, str(error).replace(f"{request.app.state.root}{os.sep}", ""))  # a note by its usual path
+        in_vault = re.escape(f"{request.app.state.root}{os.sep}") + r"([^:/]*)"  # a note is named by its usual path
+        return failure(400, re.sub(in_vault, lambda path: path[1].replace(os.sep, "/"), str(error)))
     feedback.warn(f"{request.method} {request.scope['path']} failed: {type(error).__name__}: {error}")
     return failure(500, "the server failed; its terminal says why")

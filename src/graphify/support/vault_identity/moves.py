@@ -205,7 +205,8 @@ def _indexed_notes(index: Path) -> list[tuple[str, str, str]]:
 def _is_same_file(file: Path, stamp: str) -> bool:
     with suppress(OSError, ValueError):
         status = file.stat()
-        identity = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        inode = 0 if os.name == "nt" else status.st_ino  # as in the stamp
+        identity = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, inode)
         is_unchanged = tuple(map(int, stamp.split()[-4:])) == identity
         return is_unchanged and status.st_nlink == 1 and not file.is_symlink()
     return False

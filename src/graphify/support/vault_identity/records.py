@@ -74,13 +74,12 @@ if sys.platform == "linux":
 elif sys.platform == "win32":
 
     def _birth(path: str, status: os.stat_result) -> str:
-        """NTFS counts the uses of a file's number in its top bits.
-
-        The time of creation is a last resort: sync clients set it, and some servers give the last change for it.
-        """
-        if not status.st_ino:
-            return str(getattr(status, "st_birthtime", None) or status.st_ctime)
-        return str(status.st_ino >> 48 or "")
+        """NTFS counts the uses of a file's number in its top bits. Elsewhere, go by the time of creation."""
+        if uses := status.st_ino >> 48:
+            return str(uses)
+        created = getattr(status, "st_birthtime", status.st_ctime)
+        is_made_up = created == status.st_mtime  # a file system that keeps no such time gives the last change
+        return "" if is_made_up and status.st_ino else str(created)
 
 else:
 
