@@ -34,7 +34,7 @@ from graphify.models.model_files import ENGLISH_MODEL, INFERENCE_MODEL, fetch
 from graphify.support.word_grams import grams_in, score_by_grams
 
 PAIRS = REPOSITORY / "benchmarks" / "prompts" / "pairs"
-NO_VAULTS = ("contrasts", "first-rounds")  # their rules repeat and contradict each other
+NO_VAULTS = ("contrasts", "first-rounds", "writer-partial")  # their rules repeat and contradict each other
 AXES = 64
 PENALTY = 0.3
 LINEAR_SHARE = 0.3  # of the kernel; the Gaussian part has 1
@@ -54,10 +54,10 @@ class Question(NamedTuple):
 
 
 QUESTIONS = {
-    "changes": Question(("stands", "near"), 0.2, True, not_sure=0.14, not_likely=0.06),
+    "changes": Question(("stands", "near"), 0.2, True, not_sure=0.125, not_likely=0.06),
     "about": Question(("stands", "neighbour", "agrees"), 0.2, True, not_sure=0.15, not_likely=0.06),
     "differs": Question(("agrees",), 0, True, not_sure=0.02, not_likely=0.015),
-    "whole": Question(("partly",), 0, False, not_sure=0.02, not_likely=0),
+    "whole": Question(("partly",), 0, False, not_sure=0.04, not_likely=0),
 }
 
 
@@ -220,7 +220,7 @@ def report(written: list[Pair], candidates: dict[Pair, list[str]], classifiers: 
             alone = [pair.rule] if pair.rule else []
             rules = {"Its own rule": alone, "All rules": nearest}.get(setting, set(nearest) - {pair.rule})
             found = {rule: classifiers.held_out[pair.said, rule] for rule in rules if passes[pair.said]}
-            verdict = learned.verdict_from(found, classifiers.bars)
+            verdict = learned.verdict_from(pair.said, {rule: rule for rule in found}, found, classifiers.bars)
             wrong = [rule for rule in verdict.retires if (pair.said, rule) not in reversed_]
             kind = "reversal" if pair.label == "reversed" else "other"
             counts.update({kind: 1, "retired": len(verdict.retires) - len(wrong), f"wrong {kind}": len(wrong)})

@@ -24,6 +24,9 @@ WEIGHTS_VERSION = 1
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _CANDIDATES = 3  # rules for one passage; the reversed one is among them 97 times in 100
 _LEAST_COSINE = 0.2
+# Most wrong answers are on long pairs, so each word beyond these raises the bar for retiring.
+_PLAIN_WORDS = 45
+_PER_WORD = 0.01
 
 Vector = NDArray[np.float32]
 
@@ -52,6 +55,11 @@ class Bars(NamedTuple):
     sure: Scores
     likely: Scores
 
+    def to_retire(self, passage: str, rule: str) -> Scores:
+        """Return the bar for a pair of this length."""
+        beyond = max(0, len(passage.split()) + len(rule.split()) - _PLAIN_WORDS)
+        return self.sure._replace(changes=self.sure.changes + _PER_WORD * beyond)
+
 
 class Weights(NamedTuple):
     """A kernel ridge regression with a column for each of the `Scores`."""
@@ -77,9 +85,9 @@ class Weights(NamedTuple):
 def judge_by_model(passage: str, rules: Mapping[str, str]) -> Judgement:
     """Compare a few sentences with the nearest of the rules, which are given by any key."""
     keys = list(rules)
-    nearest = [keys[at] for at in nearest_rules(passage, list(rules.values()))]
-    found = {key: scores_of(passage, rules[key]) for key in nearest}
-    return verdict_from(found, weights().bars) if found else Judgement([], [])
+    nearest = {keys[at]: rules[keys[at]] for at in nearest_rules(passage, list(rules.values()))}
+    found = {key: scores_of(passage, rule) for key, rule in nearest.items()}
+    return verdict_from(passage, nearest, found, weights().bars) if found else Judgement([], [])
 
 
 def may_reverse(passage: str, rule: str) -> bool:
@@ -87,13 +95,13 @@ def may_reverse(passage: str, rule: str) -> bool:
     return scores_of(passage, rule).reach(weights().bars.likely)
 
 
-def verdict_from(found: Mapping[str, Scores], bars: Bars) -> Judgement:
+def verdict_from(passage: str, rules: Mapping[str, str], found: Mapping[str, Scores], bars: Bars) -> Judgement:
     """Only the rule that fits best is retired. Beside it, another is in doubt only if it would be retired by itself."""
     likely = sorted((key for key in found if found[key].reach(bars.likely)), key=lambda key: -found[key].fit)
-    others = [key for key in likely[1:] if found[key].reach(bars.sure)]
-    if likely and found[likely[0]].reach(bars.sure):
-        return Judgement(likely[:1], others)
-    return Judgement([], likely[:1] + others)
+    sure = [key for key in likely if found[key].reach(bars.to_retire(passage, rules[key]))]
+    if likely and likely[0] in sure:
+        return Judgement(sure[:1], sure[1:])
+    return Judgement([], likely[:1] + sure)
 
 
 def nearest_rules(passage: str, rules: Sequence[str], embed: Callable[[str], Vector] | None = None) -> list[int]:
