@@ -13,7 +13,7 @@ OTHER_RULES = (
     (Path(__file__).parents[1] / "memory" / "reversals" / "other_rules.txt").read_text("utf-8").splitlines()[1:]
 )
 REVERSALS = {
-    "The newsletter goes out through Mailchimp.": "Mailchimp got too dear, so it is Buttondown from here on.",
+    "The newsletter goes out through Mailchimp.": "Mailchimp got too dear, the newsletter is on Kit now.",
     "Put a licence header on every source file.": "legal says licence headers aren't needed, so stop adding them",
 }
 HARMLESS = [

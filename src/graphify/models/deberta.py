@@ -75,8 +75,8 @@ class Deberta(Bert):
         near = self._config["position_buckets"] // 2
         farthest = self._config["max_position_embeddings"] - 1
         far = np.ceil(np.log(np.maximum(abs(distances), near) / near) / np.log(farthest / near) * (near - 1)) + near
-        buckets: NDArray[np.int64] = np.where(abs(distances) <= near, distances, np.sign(distances) * far).astype(int)
-        return buckets + 2 * near
+        buckets = np.where(abs(distances) <= near, distances, np.sign(distances) * far)
+        return np.asarray(buckets + 2 * near, np.int64)
 
     def _linear(self, tokens: str, name: str) -> str:
         """Scale each token by itself. A few have such large values that one scale would round the others away."""

@@ -74,6 +74,12 @@ def test_a_likely_or_partial_reversal_is_an_unsettled_pair(shop, answers, doubt)
     assert "may_conflict_with" in shop.active_memories[CHANGE]
 
 
+def test_a_long_pair_needs_a_higher_score():
+    bars = learned.weights().bars
+    verdicts = [learned.verdict_from(CHANGE * n, {"a": RULE}, {"a": bars.sure}, bars) for n in (1, 5)]
+    assert verdicts == [(["a"], []), ([], ["a"])]
+
+
 def test_only_the_rule_that_fits_best_is_retired(shop, answers):
     answers["Posts are written in Markdown."] = YES._replace(about=0.9)
     shop.vault.remember("Posts are written in Markdown.", project="shop")
