@@ -38,10 +38,10 @@ def measure(bench: Bench) -> None:
 
     rows = []
     for name, own, other, wanted in (
-        ("Cold build, all exports", cold, peer_cold.seconds, 10),
-        ("Build after one new link, all exports", median(times), peer_edit, 25),
+        ("Cold build, all exports", cold, peer_cold.seconds, 12),
+        ("Build after one new link, all exports", median(times), peer_edit, 60),
         ("Build with nothing changed (peer: cold)", unchanged, peer_cold.seconds, 200),
-        ("One query", query, peer_query, 15),
+        ("One query", query, peer_query, 20),
     ):
         rows.append([name, f"{own:.2f} s", f"{other:.1f} s"])
         bench.target(name, f"{other / own:.1f} times faster", f"{wanted} times", other / own >= wanted)

@@ -82,6 +82,16 @@ def test_exports_of_which_all_record_is_lost_are_removed(make_vault, cli, tmp_pa
     assert holding("zanzibar", tmp_path) == []
 
 
+@pytest.mark.parametrize("escape", ["&amp;", "&#10;", "\\u003c", "\\n"])
+def test_an_edited_export_is_found_to_have_the_memory_despite_its_escapes(make_vault, cli, escape):
+    vault = make_vault(NOTES)
+    made = vault.remember("Zanzibar & Pemba & Mafia are where the servers stand")
+    vault.build()
+    edited = Path("graphify-out/graph.graphml.edited-1")
+    edited.write_text(f"Zanzibar {escape} Pemba {escape} Mafia are where the servers stand", encoding="utf-8")
+    assert edited.name in cli("forget", made.id, "--purge", "--vault", vault.root).err
+
+
 def test_exports_that_moved_with_the_vault(make_vault, cli, tmp_path):
     vault = make_vault(NOTES | APP)
     made = vault.remember(SAID)

@@ -60,6 +60,7 @@ _IN_TELEGRAM = (
     "DELETE FROM told WHERE holds(key)",
     "UPDATE for_agent SET text = erased(text) WHERE holds(text)",
 )
+_ESCAPE = re.compile(r"&#?\w+;|\\u[0-9a-fA-F]{4}|\\[nrt]")  # as XML, JSON and Cypher write punctuation
 _VAULT_FOLDER = re.compile(r".*-[0-9a-f]{12}(?:\.\d+)?")
 
 
@@ -176,9 +177,9 @@ def _remove_export(file: Path, is_edited: bool) -> None:
 
 
 def _holds_memory(file: Path, memory_id: str, traces: Traces) -> bool:
-    """Tell whether a file has the memory's id or words."""
+    """Tell whether a file has the memory's id or words, also with an export's escapes between them."""
     text = _text_of(file)
-    return memory_id in text or traces.are_in(text)
+    return memory_id in text or traces.are_in(text) or traces.are_in(_ESCAPE.sub(" ", text))
 
 
 def erase_in_buffer(root: Path, traces: Traces) -> None:
