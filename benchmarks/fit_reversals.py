@@ -28,6 +28,7 @@ import numpy as np
 from bench import REPOSITORY, print_table
 from fitting import fit
 from graphify.agent.capture import change_gate
+from graphify.agent.capture.several_rules import sparing_other_rules
 from graphify.memory.reversals import learned
 from graphify.memory.reversals.learned import Bars, Scores, Vector
 from graphify.models.model_files import ENGLISH_MODEL, INFERENCE_MODEL, fetch
@@ -220,7 +221,9 @@ def report(written: list[Pair], candidates: dict[Pair, list[str]], classifiers: 
             alone = [pair.rule] if pair.rule else []
             rules = {"Its own rule": alone, "All rules": nearest}.get(setting, set(nearest) - {pair.rule})
             found = {rule: classifiers.held_out[pair.said, rule] for rule in rules if passes[pair.said]}
-            verdict = learned.verdict_from(pair.said, {rule: rule for rule in found}, found, classifiers.bars)
+            texts = {rule: rule for rule in found}
+            verdict = learned.verdict_from(pair.said, texts, found, classifiers.bars)
+            verdict = sparing_other_rules(verdict, pair.said, texts)
             wrong = [rule for rule in verdict.retires if (pair.said, rule) not in reversed_]
             kind = "reversal" if pair.label == "reversed" else "other"
             counts.update({kind: 1, "retired": len(verdict.retires) - len(wrong), f"wrong {kind}": len(wrong)})

@@ -1,6 +1,7 @@
 """`graphify import` of 500 generated conversations, 1 GB in all."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -11,7 +12,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from bench import REPOSITORY, Bench, print_table, say
+from bench import REPOSITORY, Bench, print_table, say, with_model
+from capturing import fetch_models
 from tool import Tool
 
 _CONVERSATIONS = 500
@@ -73,6 +75,9 @@ def measure(bench: Bench) -> None:
     vault = bench.scratch / "imported"
     ours = Tool(bench, "graphify", str(REPOSITORY), bench.scratch)
     ours.run("init", str(vault))
+    with with_model():
+        fetch_models()
+        ours.variables["GRAPHIFY_MODELS"] = os.environ["GRAPHIFY_MODELS"]
     say("Generating conversations")
     projects = ours.home / ".claude" / "projects"
     size = generate(bench.shared, projects, bench.scratch / "code", _CONVERSATIONS)

@@ -24,6 +24,7 @@ from graphify.support.folders import vault_folder
 
 _WAIT_SECONDS = 30  # for another worker, which may have looked at the jobs just before ours was left
 _JOB_DAYS = 14  # for which a job that fails is tried again
+_PASSAGE_SECONDS = 3600  # for which such a job keeps words that were not captured
 _KEPT_DAYS = 45  # the client keeps transcripts for 30
 _ADVICE = ("this may conflict with", "left out of what was written")  # how the writer's warnings of these start
 
@@ -52,7 +53,10 @@ def work(root: Path) -> None:
     try:
         lock = FileLock(vault_folder("state", root) / "worker.lock", timeout=_WAIT_SECONDS)
         with suppress(Timeout), lock, closing(open_buffer(root)) as buffer:
-            _run_queue(root, buffer, log)
+            try:
+                _run_queue(root, buffer, log)
+            finally:
+                _erase_passages(buffer)
             flag_failures(root, buffer)
             for table in ("injections", "heard", "transcripts"):
                 buffer.execute(f"DELETE FROM {table} WHERE time < ?", [time.time() - _KEPT_DAYS * 86400])
@@ -60,6 +64,18 @@ def work(root: Path) -> None:
             buffer.execute(f"DELETE FROM meta WHERE {old}", [time.time() - _JOB_DAYS * 86400])
     except Exception as error:
         log.failure(error)
+
+
+def _erase_passages(buffer: Buffer) -> None:
+    """Leave no ordinary prompt lying: neither in a job that keeps failing, nor in the log of a buffer that is open."""
+    stale = "kind = 'prompt' AND time < ? AND json_valid(payload)"
+    since = [time.time() - _PASSAGE_SECONDS]
+    buffer.execute(f"DELETE FROM jobs WHERE {stale} AND json_array_length(payload, '$.heard') = 0", since)
+    buffer.execute(f"UPDATE jobs SET payload = json_remove(payload, '$.passages') WHERE {stale}", since)
+    (patience,) = buffer.execute("PRAGMA busy_timeout").fetchone()
+    buffer.execute("PRAGMA busy_timeout = 100")  # hooks cannot write while this waits for a reader
+    buffer.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    buffer.execute(f"PRAGMA busy_timeout = {patience}")
 
 
 def _run_queue(root: Path, buffer: Buffer, log: _WorkerLog) -> None:

@@ -108,6 +108,19 @@ def test_a_damaged_model_is_fetched_again_but_only_when_asked(cli, vault, hub, f
     assert (vault.embed().embedded, len(hub.asked), found(vault)) == (0, 3, ["Vehicle.md"])
 
 
+def test_an_interrupted_setup_says_what_is_missing_and_the_next_fetches_it(cli, vault, hub, monkeypatch):
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    vault.embed()
+    with monkeypatch.context() as patched:
+        patched.setattr(local, "optimize", interrupt)
+        run = cli("setup", "--user", "--vault", vault.root)
+    assert (run.status, "the hooks work" in run.err, model_folder(INFERENCE_MODEL).exists()) == (130, True, False)
+    assert cli("setup", "--user", "--vault", vault.root).status == 0
+    assert model_folder(INFERENCE_MODEL).exists()
+
+
 def test_a_model_may_be_a_folder(cli, vault, hub, tmp_path):
     configure(model=hub.folder.as_posix())
     assert (found(vault), hub.asked) == (["Vehicle.md"], [])

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from graphify.agent.capture.retelling import retold_by
 from graphify.agent.capture.saving import save_waiting_prompts
 from graphify.agent.frame import UNTRUSTED
 from graphify.agent.revising import Revised, revise
@@ -172,7 +173,8 @@ class ProjectMemory:
 
     def store(self, content: str, metadata: Metadata, *, universal: bool = False) -> StoredMemory:
         """Write a memory, and retire those that it replaces. A universal one holds in every project."""
-        return self._write(lambda writer: _store(writer, content, metadata), GLOBAL if universal else None)
+        store = partial(_store, content=content, metadata=metadata, folder=self._folder)
+        return self._write(store, GLOBAL if universal else None)
 
     def revise(self, memory_id: str, revision: Revision) -> Revised:
         """Reword, narrow or drop what was noted from a prompt, or say what it replaces. Any memory can be reworded."""
@@ -288,7 +290,7 @@ def _result_lines(reader: Reader, hits: list[Hit]) -> list[str]:
     return lines
 
 
-def _store(writer: Writer, content: str, metadata: Metadata) -> StoredMemory:
+def _store(writer: Writer, content: str, metadata: Metadata, folder: Path) -> StoredMemory:
     text = writer.clean(content)
     writer.removed.clear()  # `remember` cleans the content too, and what is left out would count twice
     key = " ".join(writer.clean(metadata.preference_key).split())
@@ -302,7 +304,10 @@ def _store(writer: Writer, content: str, metadata: Metadata) -> StoredMemory:
         draft = draft._replace(until=until_given(metadata.until))
     if "forbids" in metadata.model_fields_set:
         draft = draft._replace(forbids=several(metadata.forbids))
-    stored = remember(writer, draft, supersedes)
+    if not metadata.until and (retold := retold_by(writer, folder, text)):
+        stored = remember(writer, draft, [supersedes or "", retold.memory.path], may_reverse=retold.doubted)
+    else:
+        stored = remember(writer, draft, supersedes)
     for old in retired:
         if old.path != stored.path and writer.files.exists(writer.on_disk(old.path)):
             archive(writer, old, "superseded", stored.path)

@@ -18,7 +18,17 @@ def leave_untold(project: Path, retired: Iterable[str], *, noted: str = "") -> N
     """Leave word for the project's next prompt that the memories with these ids were retired, and one `noted`."""
     for memory_id in [*retired, *([f"noted {noted}"] if noted else [])]:
         _folder().mkdir(mode=0o700, exist_ok=True)
-        (_folder() / f"{digest_of(str(project))}-{digest_of(memory_id)}").touch()
+        _file(project, memory_id).touch()
+
+
+def has_untold(project: Path) -> bool:
+    """Tell whether any word waits for the project's next prompt."""
+    return any(_folder().glob(f"{digest_of(str(project))}-*"))
+
+
+def is_noted_untold(project: Path, memory_id: str) -> bool:
+    """Tell whether the agent is yet to hear that this memory was noted."""
+    return _file(project, f"noted {memory_id}").exists()
 
 
 def tell_untold(session: Session) -> tuple[str, str] | None:
@@ -34,6 +44,10 @@ def tell_untold(session: Session) -> tuple[str, str] | None:
         with suppress(OSError):  # it has another project's files
             _folder().rmdir()
     return message
+
+
+def _file(project: Path, word: str) -> Path:
+    return _folder() / f"{digest_of(str(project))}-{digest_of(word)}"
 
 
 def _folder() -> Path:

@@ -101,6 +101,9 @@ def fetch_inference() -> None:
             fetch(INFERENCE_MODEL)
     except GraphifyError as error:
         feedback.warn(f"only plain changes of mind retire a rule until you run `graphify setup` again: {error}")
+    except KeyboardInterrupt:
+        feedback.warn("the hooks work, but only plain changes of mind retire a rule until you run `graphify setup`")
+        raise
 
 
 def keep_up(root: Path) -> None:

@@ -14,8 +14,11 @@ import pytest
 from agent import talks
 from agent.talks import claude, you
 from graphify import Vault
+from graphify.agent.capture import change_gate
 from graphify.agent.importers.history import transcripts
+from graphify.errors import GraphifyError
 from graphify.memory.memories import text_in
+from graphify.memory.reversals import learned
 from graphify.support.folders import vault_folder
 from interfaces.claude.hooking import Client
 
@@ -419,3 +422,73 @@ def test_setup_offers_and_imports_only_on_a_yes(history, cli, monkeypatch):
     monkeypatch.setattr("graphify.interfaces.cli.setup.confirmed", lambda question: True)
     assert "Imported 2 memories" in cli("setup", "--guardrails").out
     assert "graphify import" not in cli("setup").out
+
+
+JEKYLL = "Always build the blog with Jekyll."
+ELEVENTY = "I think Jekyll has had its day, I moved the blog to Eleventy"
+
+
+@pytest.fixture
+def weighed(monkeypatch):
+    """The passages that were read by a stand-in for the model, which finds that `had its day` reverses `JEKYLL`."""
+    passages = set()
+
+    def scores_of(passage, rule):
+        passages.add(passage)
+        return learned.Scores(*[1 if "had its day" in passage and rule == JEKYLL else -1] * 4)
+
+    monkeypatch.setattr(change_gate, "has_inference", lambda: True)
+    monkeypatch.setattr(learned, "nearest_rules", lambda _, rules: range(len(rules)))
+    monkeypatch.setattr(learned, "scores_of", scores_of)
+    return passages
+
+
+def test_news_is_imported_only_if_the_model_finds_that_it_reverses_a_rule(history, weighed):
+    history.talk(JEKYLL, ago=20)
+    file = history.talk(ELEVENTY, "the zeppelin page is no longer loading now", ago=10)
+    history.run(dry_run=True)
+    assert not weighed
+    history.run()
+    assert history.active() == [ELEVENTY]
+    history.vault.restore(history.id_of(JEKYLL))
+    history.vault.forget(history.id_of(ELEVENTY))
+    history.talk("thanks", session=file.stem)
+    history.run()
+    assert history.active() == [JEKYLL]
+
+
+@pytest.mark.parametrize(
+    "steps", [[f"Off the record: {ELEVENTY}"], [f"Look <private>{ELEVENTY}</private>"], [ELEVENTY, "Don't save that"]]
+)
+def test_the_model_reads_nothing_that_is_private(history, weighed, steps):
+    history.talk(JEKYLL, ago=20)
+    history.talk(*steps, ago=10)
+    history.run()
+    assert (history.active(), "Eleventy" in str(weighed)) == ([JEKYLL], False)
+
+
+def test_an_old_remark_is_not_weighed_against_a_newer_rule(history, weighed):
+    history.talk(JEKYLL, ago=5)
+    history.run()
+    history.talk(ELEVENTY, ago=10)
+    history.run()
+    assert history.active() == [JEKYLL]
+
+
+def test_only_the_likeliest_changes_are_weighed(history, weighed, monkeypatch):
+    monkeypatch.setattr(transcripts, "_MOST_WEIGHED", 1)
+    history.talk(JEKYLL, ago=20)
+    history.talk("run the tests again", ELEVENTY, "looks good, open a PR", ago=10)
+    history.run()
+    assert weighed == {ELEVENTY}
+
+
+def test_a_model_that_fails_is_named_once_and_loses_no_rule(history, weighed, cli, monkeypatch):
+    def fail(*_):
+        raise GraphifyError("holds no model that can be run")
+
+    monkeypatch.setattr(learned, "scores_of", fail)
+    history.talk(JEKYLL, ELEVENTY, PNPM)
+    monkeypatch.chdir(history.app)
+    assert cli("import", "--vault", str(history.vault.root)).err.count("holds no model") == 1
+    assert history.active() == [JEKYLL, PNPM]

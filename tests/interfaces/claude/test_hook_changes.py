@@ -5,14 +5,16 @@ import time
 import pytest
 
 from graphify.agent import jobs
-from graphify.agent.capture import change_gate
+from graphify.agent.capture import change_gate, saving
+from graphify.agent.project_memory import Metadata
 from graphify.errors import GraphifyError
 from graphify.memory.reversals import learned
 from graphify.memory.reversals.learned import Scores
-from graphify.support.buffer import buffer_file
+from graphify.support.buffer import buffer_file, using_buffer
 
 RULE = "The blog is built with Jekyll."
 CHANGE = "Jekyll has had its day, the blog went over to Eleventy."
+NEWS = "I think Jekyll has had its day, I moved the blog to Eleventy"  # the hook notes nothing of it
 KEY = "sk-ant-" + "api03-Zx9Qw8Er7Ty6Ui5Op4As3Df2"
 YES, NO = Scores(1, 1, 1, 1), Scores(-1, -1, -1, -1)
 
@@ -182,3 +184,97 @@ def test_a_model_that_fails_loses_no_capture(shop, monkeypatch):
     say(shop, "From now on, always sign your commits.")
     assert set(shop.active_memories) == {RULE, "Always sign your commits."}
     assert "weighed without the model" in shop.log
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        f"{RULE} Never publish on Fridays.",
+        "Always build the blog with Jekyll, and never commit generated images.",
+        "For the website:\n- build the blog with Jekyll\n- check the links\n- purge the CDN",
+    ],
+)
+def test_a_memory_with_a_rule_that_the_prompt_does_not_touch_is_only_doubted(client, answers, memory):
+    answers[memory] = YES
+    client.vault.remember(memory, project="shop")
+    say(client, CHANGE)
+    assert set(client.active_memories) == {memory, CHANGE}
+    assert "may_conflict_with" in client.active_memories[CHANGE]
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        f"{RULE} It came with the theme and everyone knows it.",
+        "Always build the blog with Jekyll, the host has nothing else.",
+        "Always use Jekyll. Always use Jekyll for the blog.",
+    ],
+)
+def test_a_reason_or_a_repetition_is_retired_with_its_rule(client, answers, memory):
+    answers[memory] = YES
+    client.vault.remember(memory, project="shop")
+    say(client, CHANGE)
+    assert list(client.active_memories) == [CHANGE]
+
+
+def test_a_restored_rule_is_only_doubted_when_the_change_comes_in_other_words(shop):
+    say(shop, CHANGE)
+    shop.vault.restore("The blog is built with Jekyll")
+    say(shop, "That generator has had its day, we went over to something newer.")
+    assert RULE in shop.active_memories
+    assert sum("may_conflict_with" in note for note in shop.active_memories.values()) == 1
+
+
+def store(client, text, **metadata):
+    client.vault.project_memory(client.project).store(text, Metadata(**metadata))
+
+
+@pytest.mark.parametrize("names_the_rule", [False, True])
+def test_a_change_that_the_agent_stores_too_is_kept_once(shop, names_the_rule):
+    old = shop.active_memories[RULE]["id"]
+    say(shop, NEWS)
+    store(shop, "Build the blog with Eleventy.", supersedes=old * names_the_rule)
+    assert list(shop.active_memories) == ["Build the blog with Eleventy."]
+    assert f"graphify retired: {RULE}" in say(shop, "thanks")
+
+
+def test_the_agents_wording_takes_over_the_doubt(shop, answers):
+    answers[RULE] = YES._replace(whole=-1)
+    say(shop, NEWS)
+    store(shop, "The blog went to Eleventy.")
+    assert set(shop.active_memories) == {RULE, "The blog went to Eleventy."}
+    assert "may_conflict_with" in shop.active_memories["The blog went to Eleventy."]
+
+
+def test_another_lesson_on_the_subject_replaces_nothing(shop):
+    say(shop, NEWS)
+    store(shop, "Eleventy needs a restart when the blog's image cache is cleared.")
+    assert NEWS in shop.active_memories
+
+
+def test_the_middle_of_a_long_comment_is_not_queued(answers):
+    filler = "The weather was fine and we walked along the river for a while. " * 4
+    assert "Jekyll" not in str(change_gate.passages_to_weigh(f"Tidy this up. %% {filler}{CHANGE} {filler}%%"))
+
+
+def files_with(client, word):
+    files = buffer_file(client.vault.root).parent.iterdir()
+    return [file.name for file in files if file.is_file() and word in file.read_bytes()]
+
+
+def test_no_word_stays_in_the_log_of_a_buffer_that_another_process_has_open(shop):
+    with using_buffer(shop.vault.root):
+        say(shop, "the zeppelin page is no longer loading now, can you look")
+        assert files_with(shop, b"zeppelin") == []
+
+
+def test_a_job_that_cannot_be_done_keeps_only_its_captures_after_an_hour(shop, monkeypatch):
+    monkeypatch.setattr(jobs, "start_worker", lambda _: None)
+    say(shop, "the zeppelin page is no longer loading now, can you look")
+    say(shop, "From now on, always sign your commits. Why is the zeppelin page no longer loading?")
+    shop.rows("UPDATE jobs SET time = time - 4000")
+    assert len(shop.rows("SELECT 1 FROM jobs WHERE instr(payload, 'zeppelin')")) == 2
+    monkeypatch.setattr(saving, "save_prompt", lambda *_: 1 / 0)
+    shop.work()
+    [(payload,)] = shop.rows("SELECT payload FROM jobs")
+    assert ("sign your commits" in payload, files_with(shop, b"zeppelin")) == (True, [])

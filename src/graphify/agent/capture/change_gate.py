@@ -20,15 +20,29 @@ def passages_to_weigh(prompt: str) -> list[str]:
     """Return what the user typed that may change a rule. In a long prompt, that is a sentence with its neighbours."""
     if not has_inference():
         return []
-    text = typed_text(prompt)
+    text = _without_comments(typed_text(prompt))
     lines = [text[line.start : line.end] for line in lines_in(text) if line.kind != "block"]
     passages = ["\n".join(lines)]
     if len(passages[0].split()) > _LONGEST:
         sentences = [sentence for line in lines for sentence in sentences_of(line) if sentence]
         passages = [" ".join(sentences[max(at - 1, 0) : at + 2]) for at in range(len(sentences))]
-    scores = {passage: score_by_grams(passage, _weights()) for passage in passages if " " in passage}
+    scores = {passage: likelihood_of(passage) for passage in passages if " " in passage}
     likeliest = sorted(scores, key=lambda passage: -scores[passage])[:_MOST_PASSAGES]
     return [passage for passage in likeliest if scores[passage] >= 0]
+
+
+def likelihood_of(passage: str) -> float:
+    """Return how much a passage sounds like a change of mind. From 0 on, it is worth weighing."""
+    return score_by_grams(passage, _weights())
+
+
+def _without_comments(text: str) -> str:
+    """A comment is taken out of the whole text, since a passage from its middle would not show it to be one."""
+    if "%%" not in text and "<!--" not in text:
+        return text
+    from graphify.notes.quotable import quotable_body  # too slow to import for every prompt
+
+    return quotable_body(text).strip()
 
 
 @cache

@@ -1,9 +1,11 @@
 """Find the rules that a prompt reverses, by the model. No hook loads this."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from graphify.agent.capture.prompts import Capture
+from graphify.agent.capture.several_rules import sparing_other_rules
 from graphify.agent.capture.successors import capture_of, successor_in
 from graphify.memory.memories import Memory
 from graphify.memory.reader import Reader
@@ -11,7 +13,6 @@ from graphify.memory.reading import memory_text
 from graphify.memory.reversals import rules_to_weigh
 from graphify.memory.reversals.judging import Judgement
 from graphify.memory.reversals.learned import judge_by_model
-from graphify.notes.quotable import quotable_body
 from graphify.recall.language import lead_of
 
 
@@ -31,15 +32,21 @@ def standing_rules(reader: Reader, passages: Sequence[str], *, said_at: float) -
         written = (reader.root / reader.on_disk(memory.path)).stat().st_mtime
         return written > said_at and not memory.text_of("trigger")
 
-    memories = rules_to_weigh(reader, " ".join(passages))
-    texts = {memory.path: memory_text(reader, memory) for memory in memories if not is_answer(memory)}
+    def is_no_older(memory: Memory) -> bool:
+        """It is of a later day, or has the prompt's own words: a second worker may have been first."""
+        return (memory.created or "") > day or memory.text_of("trigger") == said or is_answer(memory)
+
+    said = " ".join(" ".join(passages).split())
+    day = date.fromtimestamp(said_at).isoformat()
+    memories = rules_to_weigh(reader, said)
+    texts = {memory.path: memory_text(reader, memory) for memory in memories if not is_no_older(memory)}
     return {path: text for path, text in texts.items() if text and _is_english(text)}
 
 
 def changes_in(passages: Sequence[str], captures: Sequence[Capture], rules: Mapping[str, str]) -> list[Change]:
     """Weigh a prompt's passages. A change has one of the prompt's `captures`, or else a new, tentative one."""
-    readable = [passage for passage in passages if _is_english(passage) and quotable_body(passage) == passage]
-    judged = [(passage, judge_by_model(passage, rules)) for passage in readable]
+    readable = [passage for passage in passages if _is_english(passage)]
+    judged = [(passage, sparing_other_rules(judge_by_model(passage, rules), passage, rules)) for passage in readable]
     changes: list[Change] = []
     for passage, judgement in sorted(judged, key=lambda one: not one[1].retires):
         paths = judgement.retires + judgement.unsure

@@ -1,6 +1,6 @@
 """Write a capture to the vault as a memory. The worker loads this only when there is one."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from datetime import date, datetime
 from pathlib import Path
 
@@ -104,10 +104,16 @@ def save_scanned(root: Path, buffer: Buffer, job: Job, capture: Capture) -> bool
 
 
 def save_old_captures(
-    writer: Writer, captures: Iterable[Capture], *, said: datetime, earlier: Container[str] = ()
+    writer: Writer,
+    captures: Iterable[Capture],
+    *,
+    said: datetime,
+    earlier: Container[str] = (),
+    by_model: Mapping[Capture, Judgement | None] | None = None,
 ) -> list[Noted]:
     """Save the captures of a prompt from the past, dated `said` (local time). Prompts must come oldest first.
 
+    `by_model` has the rules that the model found a capture to reverse.
     Nothing is saved that the vault has, that has run out, or that a later memory or removal overrules. Memories have
     only a day, so one of the same day is retired only if its id is in `earlier`. Returns what was created or retired.
     """
@@ -117,7 +123,9 @@ def save_old_captures(
             continue
         capture = _screened(writer, found)
         draft = _draft(capture, said.date())._replace(id=new_id())
-        saved.append(_save(writer, capture, draft, said=said, came_first=lambda memory: memory.id in earlier))
+        rules = by_model.get(found) if by_model else None
+        noted = _save(writer, capture, draft, said=said, came_first=lambda memory: memory.id in earlier, by_model=rules)
+        saved.append(noted)
     return [noted for noted in saved if noted.memory or noted.retired]
 
 

@@ -73,7 +73,7 @@ def weigh(
         found = find_memories(reader.index, reader.settings, paths={*by_model.retires, *by_model.unsure} - settled)
         suspects = {memory.path: memory for memory in found if memory.active and (memory.until or not is_for_a_while)}
         memories |= suspects
-        judgement = _joined(judgement, by_model, among=suspects)
+        judgement = _joined(judgement, _sparing_vouched_for(reader, by_model), among=suspects)
     retires = [path for path in judgement.retires if _may_retire(memories[path], project)]
     unsure = [path for path in judgement.retires + judgement.unsure if path not in retires]
     clashing = retires + unsure
@@ -100,6 +100,13 @@ def _joined(exact: Judgement, by_model: Judgement, *, among: Container[str]) -> 
     retires = exact.retires + [path for path in by_model.retires if path in among and path not in exact.retires]
     unsure = dict.fromkeys([*(path for path in by_model.unsure if path in among), *exact.unsure])
     return Judgement(retires, [path for path in unsure if path not in retires])
+
+
+def _sparing_vouched_for(reader: Reader, by_model: Judgement) -> Judgement:
+    """Only doubt a rule that someone restored, or kept beside another: the model may be making the same mistake."""
+    vouched_for = {path for pair in reader.index.linked_by(STANDS_WITH) for path in pair}
+    spared = [path for path in by_model.retires if path in vouched_for]
+    return Judgement([path for path in by_model.retires if path not in spared], spared + by_model.unsure)
 
 
 def _standing_with(reader: Reader, memory: Memory) -> set[str]:

@@ -1,11 +1,11 @@
 """Bring in Claude Code's history: read all of it, and then write memories, oldest first, and conversations' notes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -14,7 +14,7 @@ from graphify.agent.importers.history import transcripts
 from graphify.agent.importers.history.auto_memory import follow_edited_bullets, save_topic, topics_in
 from graphify.agent.importers.history.layout import Source
 from graphify.agent.importers.history.receipts import Receipts, changing_receipts, read_receipts
-from graphify.agent.importers.history.transcripts import Prompt, Transcript
+from graphify.agent.importers.history.transcripts import ModelError, Prompt, Transcript
 from graphify.agent.jobs import digest_of
 from graphify.agent.rule_files.refresh import refresh_project_files
 from graphify.errors import GraphifyError
@@ -69,6 +69,7 @@ class HistoryImport:
         self._dry_run = dry_run
         self._counts: dict[Path, Counter[str]] = defaultdict(Counter)
         self._scripted: set[str] = set()
+        self._has_model_failed = False
         self._counted: set[tuple[str, str]] = set()  # a fork shares its note, and a dry run meets a rule again
 
     def run(self) -> list[ImportedProject]:
@@ -80,7 +81,7 @@ class HistoryImport:
         read = sorted(self._read(new), key=lambda transcript: transcript.started)
         prompts = [prompt for prompt in transcripts.prompts_in_order(read) if prompt.key not in receipts.prompts]
         self._scripted = transcripts.scripted_runs(read)
-        self._write_each(prompts, "Saving memories", self._save_prompt)
+        self._write_each(transcripts.with_likeliest_passages(prompts), "Saving memories", self._save_prompt)
         self._write_each(sorted(read, key=lambda one: one.folder), "Writing conversation notes", self._save_note)
         # Last, so that the user's own words are the memory where the agent wrote down the same.
         files = [_MemoryFile(source, folder) for source, folder in new.items() if source.kind == "auto memory"]
@@ -125,7 +126,7 @@ class HistoryImport:
 
         take_turn = preview if self._dry_run else write
         for folder, same_project in groupby(feedback.track(items, doing, len(items)), key=lambda item: item.folder):
-            while some := list(islice(same_project, _PER_TURN)):
+            for some in _in_turns(same_project):
                 take_turn(self._root, partial(turn, some), self._project, folder)
 
     def _save_prompt(self, writer: Writer, buffer: Buffer, receipts: Receipts, prompt: Prompt) -> None:
@@ -134,7 +135,14 @@ class HistoryImport:
             for capture in transcripts.likely_memories(writer, buffer, prompt):
                 counts["memories"] += self._is_first(writer.project, capture.text)
             return
-        for noted in transcripts.save_prompt(writer, buffer, receipts, prompt):
+        unweighed = prompt._replace(passage="")
+        try:
+            saved = transcripts.save_prompt(writer, buffer, receipts, unweighed if self._has_model_failed else prompt)
+        except ModelError as error:
+            feedback.warn(f"only plain changes of mind retire a rule in this import: {error}")
+            self._has_model_failed = True
+            saved = transcripts.save_prompt(writer, buffer, receipts, unweighed)
+        for noted in saved:
             counts["memories"] += noted.created
             counts["retired"] += len(noted.retired)
 
@@ -192,6 +200,18 @@ class HistoryImport:
             )
             for name, total in sorted(totals.items())
         ]
+
+
+def _in_turns(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Group the items. A prompt for the model takes as long as many others, and so ends its turn."""
+    some: list[Item] = []
+    for item in items:
+        some.append(item)
+        if len(some) == _PER_TURN or (isinstance(item, Prompt) and item.passage):
+            yield some
+            some = []
+    if some:
+        yield some
 
 
 def _check_is_file(source: Source) -> None:
