@@ -27,6 +27,7 @@ def on_windows(tmp_path_factory):
             adapt_tests_to_windows(monkeypatch, trash=tmp_path_factory.mktemp("trash"))
             # Under Wine each run of git takes tenths of a second.
             monkeypatch.setattr("graphify.interfaces.claude.guardrails.context._SECONDS_FOR_GIT", 60)
+            monkeypatch.setattr("graphify.agent.briefing_doubts._GIT_SECONDS", 60)
         yield
 
 

@@ -3,12 +3,14 @@
 from graphify.index.mentions import MAX_PROSE
 from graphify.recall.keywords import LARGE, LENGTH
 from graphify.recall.rank import MAX_QUERY
+from platforms import not_on_windows
 
 
 def paths(run):
     return [hit["path"] for hit in run.json["hits"]]
 
 
+@not_on_windows("takes no command line of this length")
 def test_only_the_start_of_a_long_query_counts(make_vault, capped):
     root = make_vault({"Walrus.md": "A walrus.", "Otter.md": "An otter."}).root
     query = "walrus " * MAX_QUERY + " ".join(f"word{number}" for number in range(5000)) + " otter"

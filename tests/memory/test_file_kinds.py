@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from notes_on_disk import TODAY, snapshot, text_of
 
-from platforms import needs_modes
+from platforms import WINDOWS, needs_modes
 
 MEMORY = "40-MEMORY/fact/Cache.md"
 CACHE = "---\nid: m1\n---\nThe cache lasts an hour.\n"
@@ -47,6 +47,8 @@ def mode_of(file):
 )
 def test_a_read_only_note_stops_a_command_before_it_changes_anything(vault, make_vault, cli, path, command):
     make_vault({"40-MEMORY/fact/Queue.md": "The queue is slow.\n\nRelated: [[Cache]]\n"})
+    if WINDOWS and (vault.root / path).is_dir():
+        pytest.skip("Windows has no read-only folders")
     (vault.root / path).chmod(0o555)
     before = snapshot(vault.root)
     run = cli(*command)

@@ -32,7 +32,11 @@ def release(request):
 @pytest.fixture
 def root(release, tmp_path, monkeypatch):
     root = shutil.copytree(release / "vault", tmp_path / "vault")
-    shutil.copytree(release / "state", vault_folder("state", root), dirs_exist_ok=True)
+    state = shutil.copytree(release / "state", vault_folder("state", root), dirs_exist_ok=True)
+    if (release / "state/vault.json").exists():  # its disk must be this one, or it would pass for unplugged
+        record = json.loads((state / "vault.json").read_bytes())
+        record["identity"]["device"] = Path("/").stat().st_dev
+        (state / "vault.json").write_text(json.dumps(record))
     monkeypatch.setenv("GRAPHIFY_VAULT", str(root))
     return root
 

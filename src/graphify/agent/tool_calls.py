@@ -55,7 +55,7 @@ def _observation(tool: str, call: dict[str, object], project: str, *, failed: bo
     arguments = arguments if isinstance(arguments, dict) else {}
     if tool in EDIT_TOOLS:
         file = text_of(arguments.get("file_path")) or text_of(arguments.get("notebook_path"))
-        subject = file.removeprefix(project + os.sep)
+        subject = file.replace(os.sep, "/").removeprefix(project.replace(os.sep, "/") + "/")
         folder = project
         detail = "" if failed else _diff(file, arguments, call.get("tool_response"))
     else:

@@ -1,11 +1,12 @@
 """Find a local model's folder, and fetch it from Hugging Face. Nothing else here downloads one."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 from graphify.errors import GraphifyError
 from graphify.support import feedback
-from graphify.support.file_access import rename_file
+from graphify.support.file_access import patiently, rename_file
 from graphify.support.folders import user_folder
 
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -63,6 +64,7 @@ def fetch(name: str) -> None:
         raise GraphifyError(f"{folder}: holds no embedding model: it has no {TOKENIZER}")
     if not may_fetch():
         raise GraphifyError(f"the model {name} is not on this machine, and GRAPHIFY_NO_MODEL forbids fetching it")
+    import gc
     import shutil
 
     from filelock import FileLock
@@ -74,9 +76,11 @@ def fetch(name: str) -> None:
         with FileLock(f"{folder}.lock"):
             if not is_here(name) or _is_damaged(name):  # another process may have been first
                 downloaded = _download(name, Path(f"{folder}.partial"))
-                shutil.rmtree(folder, ignore_errors=True)
-                rename_file(downloaded, folder)
                 load.cache_clear()
+                gc.collect()  # Windows cannot delete the files of a model that is still loaded
+                if folder.exists():
+                    patiently(partial(shutil.rmtree, folder))
+                rename_file(downloaded, folder)
     except Exception as error:  # from the hub's client, its HTTP library or the runtime, with no common base
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise GraphifyError(f"the model {name} cannot be fetched from Hugging Face: {cause}") from error

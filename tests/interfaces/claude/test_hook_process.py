@@ -121,4 +121,4 @@ def test_a_worktree_has_the_vault_of_its_main_checkout(tmp_path):
     (tmp_path / "main/.git/worktrees/tree/commondir").write_text("../..\n")
     bindings_file().parent.mkdir()
     bindings_file().write_text(bindings_text({os.path.realpath(tmp_path / "main"): Binding("/notes")}))
-    assert (str(find_vault(folder=tree / "src")), find_vault(folder=tmp_path)) == ("/notes", None)
+    assert (find_vault(folder=tree / "src").as_posix(), find_vault(folder=tmp_path)) == ("/notes", None)
