@@ -16,6 +16,7 @@ from graphify.support.project_bindings import read_bindings
 from graphify.support.vault_identity import records
 from graphify.support.vault_identity.recognise import path_after_move
 from graphify.support.vault_identity.records import default_folder_name, read_record, write_record
+from platforms import WINDOWS
 
 
 def make_vault(root, text="Sow beans in May."):
@@ -155,6 +156,7 @@ def test_a_state_folder_without_a_record_is_adopted(tmp_path):
     assert state(root) == folder
 
 
+@pytest.mark.skipif(WINDOWS and "WINEPREFIX" in os.environ, reason="Wine keeps no time of creation for a file")
 def test_also_if_the_vault_moved_before_it_had_a_record(old, new):
     folder = state(old)
     for name in ("vault.json", "sample.json"):
