@@ -13,7 +13,15 @@ from graphify.errors import GraphifyError
 from graphify.memory.filenames import other_paths
 from graphify.support import feedback
 from graphify.support.atomic import draft_file
-from graphify.support.file_access import delete_file, patiently, read_bytes, rename_file, replace_file, replace_now
+from graphify.support.file_access import (
+    delete_file,
+    patiently,
+    read_bytes,
+    refuse_while_written,
+    rename_file,
+    replace_file,
+    replace_now,
+)
 from graphify.support.paths import long_path, real_path
 
 MAX_FILE_MB = 100
@@ -149,6 +157,7 @@ class Files:
 
     def _replace_if_unchanged(self, file: Path, raw: str, draft: Path) -> bool:
         """Whoever has the file open may be saving it, so each try looks at it again."""
+        refuse_while_written(file)
         if self._raw(file) != raw:
             return False
         _replace(long_path(file), draft)

@@ -58,6 +58,14 @@ def patiently(action: Callable[[], _T]) -> _T:
         pause = min(2 * pause, 0.05)
 
 
+def refuse_while_written(path: Path) -> None:
+    """On Windows, raise the error that `patiently` waits out if another program is in the middle of a save."""
+    if sys.platform == "win32":
+        from graphify.support.windows_files import check_no_writer
+
+        check_no_writer(long_path(path))
+
+
 def replace_now(source: Path, target: Path) -> None:
     """Put `source` in the place of `target` in one step, without waiting for anyone."""
     try:

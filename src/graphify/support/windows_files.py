@@ -1,4 +1,4 @@
-"""The two Windows file operations that Python lacks. Use them through `file_access.py`."""
+"""The Windows file operations that Python lacks. Use them through `file_access.py`."""
 
 import ctypes
 import os
@@ -14,6 +14,8 @@ import msvcrt  # noqa: E402
 _GENERIC_READ = 0x80000000
 _DELETE = 0x10000
 _SHARE_READ_WRITE_DELETE = 7
+_SHARE_READ_DELETE = 5
+_SHARING_VIOLATION = 32
 _OPEN_EXISTING = 3
 _INVALID_HANDLE = wintypes.HANDLE(-1).value
 _FILE_RENAME_INFO_EX = 22
@@ -49,6 +51,15 @@ def open_shared(path: str, flags: int) -> int:
             raise OSError(None, ctypes.FormatError(code).rstrip("."), path, code)
         time.sleep(0.005)
     return msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT)
+
+
+def check_no_writer(path: Path) -> None:
+    """Raise a sharing violation if some program has the file open for writing."""
+    handle = _kernel.CreateFileW(str(path), _GENERIC_READ, _SHARE_READ_DELETE, None, _OPEN_EXISTING, 0, None)
+    if handle != _INVALID_HANDLE:
+        _kernel.CloseHandle(handle)
+    elif ctypes.get_last_error() == _SHARING_VIOLATION:
+        raise OSError(None, "it is being written", str(path), _SHARING_VIOLATION)
 
 
 def replace_while_open(source: Path, target: Path) -> bool:
