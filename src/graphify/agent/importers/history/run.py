@@ -27,6 +27,7 @@ from graphify.support.repository_identity import RepositoryIdentity
 from graphify.support.words import counted
 
 _PER_TURN = 20  # items that are written before other writers get the vault's lock
+_PER_LOADING = 25  # prompts; the model's memory grows with each new word that it reads
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class HistoryImport:
         self._counts: dict[Path, Counter[str]] = defaultdict(Counter)
         self._scripted: set[str] = set()
         self._has_model_failed = False
+        self._weighed = 0  # prompts, since the model was loaded
         self._counted: set[tuple[str, str]] = set()  # a fork shares its note, and a dry run meets a rule again
 
     def run(self) -> list[ImportedProject]:
@@ -82,6 +84,7 @@ class HistoryImport:
         prompts = [prompt for prompt in transcripts.prompts_in_order(read) if prompt.key not in receipts.prompts]
         self._scripted = transcripts.scripted_runs(read)
         self._write_each(transcripts.with_likeliest_passages(prompts), "Saving memories", self._save_prompt)
+        self._unload_model()
         self._write_each(sorted(read, key=lambda one: one.folder), "Writing conversation notes", self._save_note)
         # Last, so that the user's own words are the memory where the agent wrote down the same.
         files = [_MemoryFile(source, folder) for source, folder in new.items() if source.kind == "auto memory"]
@@ -145,6 +148,16 @@ class HistoryImport:
         for noted in saved:
             counts["memories"] += noted.created
             counts["retired"] += len(noted.retired)
+        self._weighed += bool(prompt.passage)
+        if self._weighed == _PER_LOADING:
+            self._unload_model()
+
+    def _unload_model(self) -> None:
+        if self._weighed:
+            from graphify.models.inference import load_inference  # only with a model
+
+            load_inference.cache_clear()
+            self._weighed = 0
 
     def _save_note(self, writer: Writer, buffer: Buffer, receipts: Receipts, transcript: Transcript) -> None:
         if transcript.off_record:
