@@ -20,10 +20,10 @@ def measure(bench: Bench) -> None:
     time.sleep(SETTLE)
     # The two take turns, so that a machine whose speed drifts favours neither.
     say("Timing first builds, which takes minutes")
-    colds = [cold_run(ours, "build") for _ in range(3)]
-    peer_cold = cold_run(peer, "update")
-    colds += [cold_run(ours, "build") for _ in range(2)]
-    cold, memory = median(run.seconds for run in colds), max(run.megabytes for run in colds)
+    colds = [cold_run(ours, "build", weigh=False) for _ in range(3)]
+    peer_cold = cold_run(peer, "update", weigh=False)
+    colds += [cold_run(ours, "build", weigh=False) for _ in range(2)]
+    cold = median(run.seconds for run in colds)
     say("Timing queries")
     os.sync()
     queries, peer_queries, idle = [], [], []
@@ -35,6 +35,8 @@ def measure(bench: Bench) -> None:
     say("Timing builds after an edit")
     times, moves = zip(*(_edit(ours, "build", seed) for seed in range(9)), strict=True)
     peer_edit, peer_moved = _edit(peer, "update", 0)
+    say("Weighing first builds")  # apart from the timed ones, since watching the processes takes a share of the cores
+    memory, peer_memory = cold_run(ours, "build").megabytes, cold_run(peer, "update").megabytes
 
     rows = []
     for name, own, other, wanted in (
@@ -45,19 +47,19 @@ def measure(bench: Bench) -> None:
     ):
         rows.append([name, f"{own:.2f} s", f"{other:.1f} s"])
         bench.target(name, f"{other / own:.1f} times faster", f"{wanted} times", other / own >= wanted)
-    rows.append(["Peak memory of a cold build, all processes", f"{memory:.0f} MB", f"{peer_cold.megabytes:.0f} MB"])
+    rows.append(["Peak memory of a cold build, all processes", f"{memory:.0f} MB", f"{peer_memory:.0f} MB"])
     rows.append(["Nodes that change community after one new link", f"{max(moves):.2f}%", f"{peer_moved:.2f}%"])
     bench.target(*rows[-2][:2], "under 600 MB", memory < 600)
     bench.target(*rows[-1][:2], "under 0.5%", max(moves) < 0.5)
     print_table(["Hub vault", "graphify", PEER.replace("==", " ")], rows)
 
 
-def cold_run(tool: Tool, command: str) -> Run:
+def cold_run(tool: Tool, command: str, *, weigh: bool = True) -> Run:
     for folder in (tool.home, tool.vault / "graphify-out"):
         shutil.rmtree(folder, ignore_errors=True)
     tool.home.mkdir()
     os.sync()
-    return tool.run(command, ".", weigh=True)
+    return tool.run(command, ".", weigh=weigh)
 
 
 def _edit(tool: Tool, command: str, seed: int) -> tuple[float, float]:

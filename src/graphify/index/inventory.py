@@ -5,8 +5,8 @@ import re
 import stat
 import time
 import unicodedata
+from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections import Counter
-from hashlib import blake2b, file_digest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -237,6 +237,8 @@ class SourceFile(NamedTuple):
                 return FileContent(self.stamp, problem=f"is over the size limit of {self.max_file_mb:g} MB{setting}")
             if self.reader:
                 with open_to_read(self.on_disk) as raw:
+                    from hashlib import file_digest
+
                     digest = file_digest(raw, "sha256").hexdigest()
                 return FileContent(self.stamp, f"{self.reader} {self.setup} {digest}")
             with open_to_read(self.on_disk, buffering=0) as file:  # text mode takes twice as long for a small file

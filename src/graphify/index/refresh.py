@@ -2,8 +2,8 @@
 
 import json
 import os
+from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections.abc import Callable
-from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 

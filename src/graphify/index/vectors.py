@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
+from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import copy_context
-from hashlib import blake2b
 from pathlib import Path
 from zlib import crc32
 
