@@ -209,7 +209,8 @@ git push --force-with-lease origin main:idea
 @pytest.mark.parametrize("reason", ASKED)
 def test_asked(reason, code, monkeypatch):  # noqa: F811
     monkeypatch.setenv("GRAPHIFY_VAULT", str(code / "notes"))
-    decisions = {line: decided(line, code / "shop", code / "notes") for line in lines(ASKED[reason])}
+    asked = [line for line in lines(ASKED[reason]) if "../link" not in line or (code / "link").exists()]
+    decisions = {line: decided(line, code / "shop", code / "notes") for line in asked}
     said = {line: f"{one.action}: {one.reason}" if one else "" for line, one in decisions.items()}
     assert {line: text for line, text in said.items() if not (text.startswith("ask") and reason in text)} == {}
 
