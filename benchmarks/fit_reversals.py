@@ -35,9 +35,14 @@ from graphify.models.model_files import ENGLISH_MODEL, INFERENCE_MODEL, fetch
 from graphify.support.word_grams import grams_in, score_by_grams
 
 PAIRS = REPOSITORY / "benchmarks" / "prompts" / "pairs"
-NO_VAULTS = ("contrasts", "first-rounds", "writer-partial")  # their rules repeat and contradict each other
+# Their rules repeat and contradict each other.
+NO_VAULTS = ("contrasts", "first-rounds", "reasons", "scopes", "second-round", "writer-partial")
 AXES = 64
 PENALTY = 0.3
+# The reversals of these files seldom name their rule, and the model can hardly tell them from the pairs that stand.
+# Fitted as closely as the others, they lead to more wrong retirements.
+HARD = ("reasons", "scopes")
+PENALTY_OF_HARD = 4.0
 LINEAR_SHARE = 0.3  # of the kernel; the Gaussian part has 1
 NEARNESS_SCALE = 0.1  # of the last two features, beside a reading of length 1
 NEAR = 0.42  # the cosine from which an unrelated pair is worth fitting on
@@ -55,8 +60,8 @@ class Question(NamedTuple):
 
 
 QUESTIONS = {
-    "changes": Question(("stands", "near"), 0.2, True, not_sure=0.125, not_likely=0.06),
-    "about": Question(("stands", "neighbour", "agrees"), 0.2, True, not_sure=0.15, not_likely=0.06),
+    "changes": Question(("stands", "near"), 0.2, True, not_sure=0.1, not_likely=0.06),
+    "about": Question(("stands", "neighbour", "agrees"), 0.2, True, not_sure=0.17, not_likely=0.06),
     "differs": Question(("agrees",), 0, True, not_sure=0.02, not_likely=0.015),
     "whole": Question(("partly",), 0, False, not_sure=0.04, not_likely=0),
 }
@@ -151,7 +156,8 @@ class Classifiers:
             kernel += question.grams_share * self._grams @ self._grams[used].T
         if question.uses_examples:
             kernel += learned.likeness(self._places, self._places[used])
-        inverse = np.linalg.inv(kernel[used] + PENALTY * np.eye(used.sum(), dtype=np.float32))
+        penalties = np.where(np.isin(self._writers[used], HARD), PENALTY_OF_HARD, PENALTY)
+        inverse = np.linalg.inv(kernel[used] + np.diag(penalties.astype(np.float32)))
         dual = inverse @ np.where(self._labels[used] == "reversed", 1, -1).astype(np.float32)
         held_out = np.zeros(len(used))
         for writer in set(self._writers):  # a block of the inverse gives the fit without those rows
