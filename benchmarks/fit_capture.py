@@ -29,6 +29,8 @@ from graphify.agent.capture.typed import typed_text
 
 MARKED = REPOSITORY / "benchmarks" / "prompts" / "marked"
 WRITERS = ["web-terse", "systems", "enterprise", "apps", "research", "makers", "dictated", "backend"]
+# A change of mind is often told as news. Fitted on those, `lasting` would keep bug reports too.
+ONLY_FOR_EDGES = "changes"
 FOLDS = 4
 STRETCH = 12  # lines, since neighbours in a file are alike
 MARK = re.compile(r"\[\[(.*?\]*)\]\]", re.DOTALL)
@@ -59,11 +61,21 @@ def examples() -> Iterator[Example]:
             yield Example(file.stem, fold % FOLDS, text, thoughts, clauses)
 
 
+def closing_aside(example: Example) -> str:
+    """Return the short sentence that follows a prompt's last thought, if there is just one."""
+    after = [one for one in example.clauses if example.thoughts and one.start >= example.thoughts[-1].stop]
+    if not after or not after[0].opens_sentence or any(one.opens_sentence for one in after[1:]):
+        return ""
+    aside = example.text[after[0].start : after[-1].end].rstrip(".")
+    return aside[0].lower() + aside[1:] if 0 < len(aside) < 70 else ""
+
+
 def with_asides(training: list[Example]) -> Iterator[Example]:
     """Put a task or pasted output beside some of the thoughts, since few of the written prompts have one."""
     chance = random.Random(0)
     plain = [one for one in training if not one.thoughts and one.clauses and len(one.text) < 70]
     tasks = [one.text for one in plain if is_chore(Part(one.text, 0, len(one.text)))]
+    tasks += filter(None, map(closing_aside, training))  # the phrases know few of these for tasks
     outputs = [one.text for one in plain if one.file == "pasted"]
     alone = [one for one in training if one.thoughts == [range(len(one.text))] and "\n" not in one.text]
     for one in chance.sample(alone, len(alone) // 3):
@@ -88,7 +100,7 @@ def fitted(training: list[Example]) -> dict[str, Weights]:
     rows = [edge_features(one.clauses, at) for one in with_edges for at in range(len(one.clauses))]
     edges = _fit(rows, [one.is_kept(clause) for one in with_edges for clause in one.clauses], fewest=6)
     rows, labels = [], []
-    for one in filter(lambda one: one.clauses, training):
+    for one in filter(lambda one: one.clauses and one.file != ONLY_FOR_EDGES, training):
         run = classifier.best_run(classifier.belonging_of(one.clauses, edges))
         rows.append(lasting_features(one.clauses, run))
         labels.append(any(one.is_kept(one.clauses[at]) for at in run))

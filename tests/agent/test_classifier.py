@@ -33,6 +33,10 @@ def test_a_rule_needs_no_phrase(prompt):
     [
         ("We use Renovate for all updates now. Close the Dependabot PRs.", "We use Renovate for all updates now."),
         ("database columns are snake_case. for the demo add a seed script", "database columns are snake_case."),
+        (
+            "we swapped desks, so the left printer is off limits. kick off the build",
+            "We swapped desks, so the left printer is off limits.",
+        ),
         ("Write the backup script. All our scripts live in bin/.", "All our scripts live in bin/."),
         (
             "Build failed: exit status 2\nno more cgo in our services, pure go only",
@@ -59,6 +63,9 @@ def test_a_rule_without_a_phrase_keeps_its_exception():
         "```\ndatabase columns are snake_case\n```",
         "rename the database columns to snake_case",
         "columns are missing from the export",
+        "the order page should show the city now instead of the postcode",
+        "changed my mind about the page title, call it Billing instead of Payments",
+        "we no longer need the --fast option, take it out",
         "make the bot answer 'Sure. Never share your password.' and deploy it",
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 
 from graphify.agent import jobs
 from graphify.agent.capture import change_gate, saving
+from graphify.agent.capture.successors import capture_of
 from graphify.agent.project_memory import Metadata
 from graphify.errors import GraphifyError
 from graphify.memory.reversals import learned
@@ -278,3 +279,39 @@ def test_a_job_that_cannot_be_done_keeps_only_its_captures_after_an_hour(shop, m
     shop.work()
     [(payload,)] = shop.rows("SELECT payload FROM jobs")
     assert ("sign your commits" in payload, files_with(shop, b"zeppelin")) == (True, [])
+
+
+def test_a_task_is_cut_off_though_the_rest_scores_under_the_bar(shop, monkeypatch):
+    prompt = f"{NEWS}. Add a page for the tags."
+    faint = Scores(0, 0, 0, 0)
+    monkeypatch.setattr(learned, "scores_of", lambda passage, _: {prompt: YES, f"{NEWS}.": faint}.get(passage, NO))
+    say(shop, prompt)
+    assert list(shop.active_memories) == [f"{NEWS}."]
+
+
+def test_a_task_is_cut_off_the_end_of_a_sentence(answers):
+    assert capture_of(f"{NEWS}, update the footer today", RULE).text == NEWS
+
+
+def test_a_task_that_tells_of_the_change_is_kept(answers):
+    passage = "The build is slow. Remove the Jekyll config that has had its day."
+    assert "had its day" in capture_of(passage, RULE).text
+
+
+@pytest.mark.parametrize(
+    ("rule", "said", "subject"),
+    [
+        ("The page size is 20.", "20 has had its day, lets try 50", "The page size: "),
+        ("Lists are paged. The page size is 20.", "20 has had its day, lets try 50", "The page size: "),
+        ("The page size is 20.", "a page of 20 has had its day, lets try 50", ""),
+        ("20 rows make a page.", "20 has had its day, lets try 50", ""),
+        ("Never use port 80.", "80 has had its day, lets try 50", ""),
+        ("Uploads go to s3.", "that has had its day, we have 2 disks", ""),
+    ],
+)
+def test_a_new_value_without_a_subject_gets_the_rules(client, answers, monkeypatch, rule, said, subject):
+    monkeypatch.setattr(change_gate, "likelihood_of", lambda _: 1)
+    answers[rule] = YES
+    client.vault.remember(rule, project="shop")
+    say(client, said)
+    assert subject + said in client.active_memories

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphify.agent.capture.prompts import Capture
 from graphify.agent.capture.several_rules import sparing_other_rules
-from graphify.agent.capture.successors import capture_of, successor_in
+from graphify.agent.capture.successors import capture_of, successor_in, with_subject
 from graphify.memory.memories import Memory
 from graphify.memory.reader import Reader
 from graphify.memory.reading import memory_text
@@ -55,8 +55,12 @@ def changes_in(passages: Sequence[str], captures: Sequence[Capture], rules: Mapp
         )
         if paths and not is_found_already:  # passages overlap
             free = [capture for capture in captures if not any(capture in change for change in changes)]
-            change = Change(successor_in(passage, free, rules[paths[0]]), judgement)
-            changes.append(_with_new_word(change, passage, rules[paths[0]]) if len(captures) == 1 else change)
+            rule = rules[paths[0]]
+            successor = successor_in(passage, free, rule)
+            if successor.is_tentative and judgement.retires:  # the agent was told the words of the hook's captures
+                successor = with_subject(successor, rule)
+            change = Change(successor, judgement)
+            changes.append(_with_new_word(change, passage, rule) if len(captures) == 1 else change)
     return changes
 
 
