@@ -48,8 +48,14 @@ class Tool:
         )
         while weigh and process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in (process, *process.children(recursive=True))))
+                peak = max(peak, _memory_of(process))
             time.sleep(0.1)
         if process.wait():
             raise SystemExit(f"{self.program} {' '.join(arguments)} failed")
         return Run(time.perf_counter() - start, peak / 1e6)
+
+
+def _memory_of(process: psutil.Process) -> int:
+    """With its children's. One that has yet to start its own program shows its parent's memory, and is left out."""
+    started = [child for child in process.children(recursive=True) if child.cmdline() != process.cmdline()]
+    return sum(one.memory_info().rss for one in (process, *started))
