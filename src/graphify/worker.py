@@ -106,7 +106,7 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
         take_back(root, buffer, job, purge=purge)
     elif job.kind == "scan":
         # The repairs come first, so that the scan can tell when the agent only retells one.
-        wrote = save_repairs(root, buffer, session=job.session, folder=job.folder)
+        wrote = save_repairs(root, buffer, sessions=[job.session], folder=job.folder)
         wrote |= saving.save_scan(root, buffer, job) | saving.save_outcomes(root, buffer)
         if job.payload.get("ends_turn") and vault_settings(root).extract_tasks:
             from graphify.agent.capture.tasks import save_tasks
@@ -114,7 +114,7 @@ def _run_job(root: Path, buffer: Buffer, job: Job) -> None:
             wrote |= save_tasks(root, buffer, job)
     elif job.kind == "checkpoint":
         wrote = saving.save_progress(root, buffer, job) | saving.save_outcomes(root, buffer)
-        wrote |= save_repairs(root, buffer, session=job.session, folder=job.folder)
+        wrote |= save_repairs(root, buffer, sessions=[job.session], folder=job.folder)
     elif job.kind == "conversation":
         from graphify.agent.conversations.job import update_note
 

@@ -1,8 +1,10 @@
 """Keep each repair as a memory: once, when its turn ends, and counted when the same error gets the same fix again."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
+from functools import partial
 from hashlib import blake2b
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,14 +25,27 @@ if TYPE_CHECKING:
 
 _IN_ANY_REPAIR = "failed passed run running after error test tests"
 _SHARED_WORDS = 2
+_AT_A_TURN = 200  # repairs; other writers get their turn in between
+_BACKLOG = 20  # so many repairs at once get no `Related:` line
 _WAITING = (
     "SELECT id, time, tool, subject, detail, failed FROM observations"
     " WHERE processed IS NULL AND session = ? AND folder = ? ORDER BY time, rowid"
 )
 
 
-def save_repairs(root: Path, buffer: Buffer, *, session: str, folder: Path) -> bool:
-    """Write the repairs of a conversation that were not written before. Tell whether there were any."""
+def save_repairs(root: Path, buffer: Buffer, *, sessions: Sequence[str], folder: Path) -> bool:
+    """Write the repairs of conversations in one folder that were not written before. Tell whether there were any."""
+    repairs = (episode for session in sessions for episode in _unsaved(root, buffer, session=session, folder=folder))
+    wrote = False
+    while batch := list(islice(repairs, _AT_A_TURN)):
+        from graphify.memory.writer import write
+
+        write(root, partial(_save_all, buffer=buffer, repairs=batch), folder=folder)
+        wrote = True
+    return wrote
+
+
+def _unsaved(root: Path, buffer: Buffer, *, session: str, folder: Path) -> list[Episode]:
     calls = []
     for key, time, tool, subject, detail, failed in buffer.execute(_WAITING, [session, str(folder)]).fetchall():
         call = Observation(key, session, time, "", tool, subject, detail, bool(failed))
@@ -39,21 +54,24 @@ def save_repairs(root: Path, buffer: Buffer, *, session: str, folder: Path) -> b
     least = vault_settings(root).obsidian_importance_min if repairs else 0
     repairs = [episode for episode in repairs if summary_of(episode).importance >= least]
     # A note may have been made private since it was edited.
-    repairs = [episode for episode in repairs if not any(is_withheld(str(folder / file)) for file in _files(episode))]
-    if not repairs:
-        return False
+    return [episode for episode in repairs if not any(is_withheld(str(folder / file)) for file in _files(episode))]
+
+
+def _save_all(writer: "Writer", *, buffer: Buffer, repairs: list[Episode]) -> None:
+    """Indexing and the search for related notes cost more as the vault grows, so a backlog does neither for each."""
     from graphify.agent.capture.noted import record_repair
-    from graphify.memory.writer import write
 
-    def save(writer: "Writer") -> None:
-        for episode in repairs:
-            if noted := _save(writer, episode):
-                record_repair(buffer, noted, session=session, mended=episode.calls[-1].time)
-            mark_captured(buffer, repair_id(episode))
-            writer.catch_up()  # the next one may be the same again
-
-    write(root, save, folder=folder)
-    return True
+    unindexed: set[str] = set()
+    for episode in repairs:
+        summary = summary_of(episode)
+        if summary.repair in unindexed:  # the same again, which is to be counted in that note
+            writer.catch_up()
+            unindexed.clear()
+        if noted := _save(writer, episode, summary, with_related=len(repairs) < _BACKLOG):
+            record_repair(buffer, noted, session=episode.failure.session, mended=episode.calls[-1].time)
+        mark_captured(buffer, repair_id(episode))
+        unindexed.add(summary.repair)
+    writer.catch_up()
 
 
 def repair_id(episode: Episode) -> str:
@@ -89,7 +107,9 @@ def retells_repair(reader: "Reader", lesson: str, *, session: str) -> bool:
     return any(len(told & subject_words(text)) >= _SHARED_WORDS for text in texts)
 
 
-def write_summary(writer: "Writer", summary: Summary, *, project: str, day: str, more: Mapping[str, object]) -> str:
+def write_summary(
+    writer: "Writer", summary: Summary, *, project: str, day: str, more: Mapping[str, object], with_related: bool = True
+) -> str:
     """Write a summary as a memory and return its path. `more` has its `id` and the `observations` behind it."""
     from graphify.memory.neighbours import related_notes
     from graphify.memory.remember import Draft, cleaned, create_memory
@@ -99,7 +119,7 @@ def write_summary(writer: "Writer", summary: Summary, *, project: str, day: str,
     properties = {**more, "created": day}
     if summary.repair:
         properties |= {"error": writer.clean(summary.error).replace("[[", "[ ["), "repair": summary.repair}
-    related = related_notes(writer, draft.text, draft.tags, project)
+    related = related_notes(writer, draft.text, draft.tags, project) if with_related else []
     return create_memory(writer, draft, project, properties, related, f"auto/{day}")
 
 
@@ -107,14 +127,13 @@ def _files(episode: Episode) -> list[str]:
     return [change.file for change in [*episode.in_vain, *episode.remedies] if change.file]
 
 
-def _save(writer: "Writer", episode: Episode) -> "Noted | None":
+def _save(writer: "Writer", episode: Episode, summary: Summary, *, with_related: bool) -> "Noted | None":
     """Write or count a repair, and return how to undo that."""
     from graphify.agent.capture.noted import Noted
     from graphify.memory.editing import properties_of, with_items, with_properties
     from graphify.memory.lifecycle import reinforce
     from graphify.memory.memories import count_in
 
-    summary = summary_of(episode)
     observations = [call.id for call in (episode.failure, *episode.later_calls)]
     drawn_on = [call.id for call in episode.calls]
 
@@ -125,7 +144,7 @@ def _save(writer: "Writer", episode: Episode) -> "Noted | None":
     if not (known := find_repair(writer, summary, writer.project)):
         more = {"id": repair_id(episode), "conversation": episode.failure.session or None, "observations": observations}
         day = date.fromtimestamp(episode.calls[-1].time).isoformat()
-        write_summary(writer, summary, project=writer.project, day=day, more=more)
+        write_summary(writer, summary, project=writer.project, day=day, more=more, with_related=with_related)
         return Noted(repair_id(episode), memory=repair_id(episode), created=True)
     if not known.active or episode.failure.id in known.items_of("observations"):
         return None

@@ -128,8 +128,11 @@ class _Run:
             return
         quiet_since = inf if self._now else time.time() - GAP
         ended = "SELECT session, folder FROM observations WHERE processed IS NULL GROUP BY 1, 2 HAVING max(time) <= ?"
+        by_folder: dict[str, list[str]] = {}
         for session, folder in self._buffer.execute(f"{ended} ORDER BY min(time), session", [quiet_since]).fetchall():
-            save_repairs(self._root, self._buffer, session=session, folder=Path(folder))
+            by_folder.setdefault(folder, []).append(session)
+        for folder, sessions in feedback.track(by_folder.items(), "Saving repairs", len(by_folder)):
+            save_repairs(self._root, self._buffer, sessions=sessions, folder=Path(folder))
 
     def _process_shared(self) -> None:
         self._night.waiting = self._local.count_waiting()  # in case the server is down
