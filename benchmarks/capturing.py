@@ -73,8 +73,8 @@ def measure(bench: Bench) -> None:
     measure_noticing(bench)
     with with_model():
         fetch_models()
-        for file in sorted(PROMPTS.glob("thoughts-*.jsonl")):
-            score(bench, file.stem, [play(case, bench.scratch) for case in cases_in(file)])
+        file = PROMPTS / "thoughts-blind.jsonl"
+        score(bench, file.stem, [play(case, bench.scratch) for case in cases_in(file)])
 
 
 def fetch_models() -> None:
