@@ -170,9 +170,9 @@ def test_a_failed_write_leaves_the_old_file_whole(vault, make_vault, monkeypatch
         if code == errno.ENOSPC:
             broken.setattr(os, "fsync", fail)
         else:
-            opened = Path.open
+            opened = os.open
             broken.setattr(
-                Path, "open", lambda path, mode="r", **more: (fail if "x" in mode else opened)(path, mode, **more)
+                os, "open", lambda path, *more: (fail if str(path).endswith(".tmp") else opened)(path, *more)
             )
             broken.setattr(Path, "unlink", fail)
         with pytest.raises(GraphifyError, match=f"graph.json: cannot be written: {os.strerror(code)}$"):

@@ -49,7 +49,7 @@ def draft_file(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     # The leading dot hides a leftover from Obsidian and from our own scan.
     draft = long_path(path.with_name(f".graphify-{os.urandom(6).hex()}.tmp"))
     try:
-        with draft.open("xb", buffering=1 << 18) as file:  # an export comes a line at a time
+        with open(draft, "xb", buffering=1 << 18, opener=_create) as file:  # an export comes a line at a time
             if sys.platform != "win32":  # where the only mode is read-only, and such a draft could not be deleted
                 with suppress(OSError):  # there may be no old file, or no modes on this file system
                     draft.chmod(stat.S_IMODE(path.stat().st_mode) & _widest_mode.get())
@@ -63,6 +63,11 @@ def draft_file(path: Path, chunks: Iterable[bytes]) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             delete_file(draft)
+
+
+def _create(path: str, flags: int) -> int:
+    """Give a new file its limit at once: whoever opened it before a `chmod` could read all that follows."""
+    return os.open(path, flags, 0o600 | (0o066 & _widest_mode.get()))
 
 
 @lru_cache(maxsize=256)  # once is enough, and a folder may have thousands of notes
