@@ -88,7 +88,7 @@ def find_repair(reader: "Reader", summary: Summary, project: str) -> "Memory | N
     """Return the project's memory of the same error and fix, be it active or forgotten."""
     from graphify.memory.memories import find_memories
 
-    found = find_memories(reader.index, reader.settings, containing=summary.repair)
+    found = find_memories(reader.index, reader.settings, ids=reader.index.with_value("repair", summary.repair))
     same = [memory for memory in found if memory.text_of("repair") == summary.repair and memory.project == project]
     return max(same, key=lambda memory: memory.active, default=None)
 
