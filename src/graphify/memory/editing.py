@@ -227,8 +227,9 @@ def _as_written(text: str) -> dict[str, Any]:
 
 def with_properties(text: str, changes: Mapping[str, object]) -> str:
     """Set properties, or remove those given as None. Names match in any case, and new ones go last."""
+    properties = _as_written(text) if changes else {}
     for name, value in changes.items():
-        text = _with_property(text, name, value)
+        text, properties = _with_property(text, properties, name, value)
     return text
 
 
@@ -256,26 +257,29 @@ def yaml_text(value: object) -> str:
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
-def _with_property(text: str, name: str, value: object) -> str:
-    before = _as_written(text)
+def _with_property(text: str, before: dict[str, Any], name: str, value: object) -> tuple[str, dict[str, Any]]:
+    """Given a text and its properties, return both with one property set."""
     name = next((key for key in before if key.lower() == name.lower()), name)
     old = before.get(name)
     is_same = old == value and isinstance(old, bool) == isinstance(value, bool)  # in Python, 1 == True
     if is_same and (value is not None or name not in before):
-        return text
+        return text, before
     if not (found := find_frontmatter(text)):
-        return f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
+        edited = f"---\n{yaml_text(name)}: {yaml_text(value)}\n---\n{text}"
+        return edited, read_frontmatter(edited).properties
     source = found["yaml"]
-    if (place := dict(_property_places(source)).get(name)) is None:
+    place = dict(_property_places(source)).get(name) if name in before else None
+    if place is None:
         indent = re.search(r"(?m)^ *(?=[^\s#])", source)
         source += f"{indent[0] if indent else ''}{yaml_text(name)}: {yaml_text(value)}\n"
     else:
         source = _with_value(source, place, old, value)
     edited = text[: found.start("yaml")] + source + text[found.end("yaml") :]
     wanted = {key: item for key, item in {**before, name: value}.items() if key != name or value is not None}
-    if read_frontmatter(edited).properties != wanted:  # as with anchors, or a map all on one line
+    after = read_frontmatter(edited).properties
+    if after != wanted:  # as with anchors, or a map all on one line
         raise ValueError(f"`{name}` cannot be set without disturbing its other properties")
-    return edited
+    return edited, after
 
 
 def _with_value(source: str, place: _PropertyPlace, old: object, value: object) -> str:

@@ -54,7 +54,7 @@ class Files:
 
     def exists(self, path: str) -> bool:
         """Tell whether the path is taken, even by a broken symbolic link."""
-        return os.path.lexists(long_path(self.root / path))
+        return os.path.lexists(long_path(os.path.join(self.root, path)))
 
     def read(self, path: str) -> str | None:
         """Return a file's text, or None if it is missing."""
