@@ -7,6 +7,7 @@ import sys
 def main() -> int:
     """A hook runs at every tool call, so it goes round the command line and its imports."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # for our small matrices, threads cost more than they save
+    gc.set_threshold(100_000)  # imports and builds make many objects and almost no cycles
     if sys.platform == "win32":
         os.environ["NoDefaultCurrentDirectoryInExePath"] = "1"  # noqa: SIM112  # or we would run a project's git.exe
         if sys.stdout is None and sys.executable.lower().endswith("pythonw.exe"):

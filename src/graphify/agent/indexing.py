@@ -31,6 +31,7 @@ def read_memories(session: Session, question: Callable[[Reader], T], *, timeout:
     check_folder(session.root)
 
     def ask(index: Index) -> T:
+        index.shrink_cache()
         with index.transaction():
             return question(Reader(session.root, index, session.folder))
 

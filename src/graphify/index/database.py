@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from threading import Thread
 
 # Raise it with any change to the schema or to what parsing yields.
-INDEX_VERSION = 35
+INDEX_VERSION = 36
 _WAIT_SECONDS = 600  # another process may be indexing a large vault
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 
@@ -44,6 +44,13 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
         self.verify = connection.checksums.verify  # within `with_index`, a mismatch has the index rebuilt
         self.clear = partial(_clear, connection)  # within a transaction
         self.start_checkpoint = partial(_start_checkpoint, connection)  # after one
+
+    def shrink_cache(self) -> None:
+        """Keep few pages in memory from here on, for a short question.
+
+        That reads most pages only once, and reusing memory is much quicker than getting more from the system.
+        """
+        self.execute("PRAGMA cache_size = -1024")
 
     def is_being_written(self) -> bool:
         """Tell, without waiting, whether another connection is writing."""

@@ -1,6 +1,7 @@
 """Bring the index up to date with the files, and query it. If nothing changed, this costs one scan and no parser."""
 
 import json
+import marshal
 import os
 from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections.abc import Callable
@@ -159,9 +160,9 @@ def _link_code(index: Index) -> None:
 
 
 def _fingerprint(inventory: Inventory, extractions: str, *settings: object) -> bytes:
-    stamps = inventory.listing.stamps
-    text = "\0".join([*stamps, *stamps.values(), inventory.unread.as_json(), extractions, ascii(settings)])
-    return blake2b(text.encode(), digest_size=16).digest()
+    state = inventory.listing.stamps, inventory.unread.as_json(), extractions, ascii(settings)
+    # Version 2 gives equal bytes for equal values. Later ones also record which objects are shared.
+    return blake2b(marshal.dumps(state, 2), digest_size=16).digest()
 
 
 def _update_dates(index: Index, calendar: Calendar, last_id: int) -> None:

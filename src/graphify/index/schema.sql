@@ -97,6 +97,7 @@ CREATE INDEX uses_in ON uses (file);
 -- The rest serves recall, and catches up with `texts` by itself.
 -- `vote` is what the note's text says for its lines coming from a template.
 CREATE TABLE searchable (id INTEGER PRIMARY KEY, languages TEXT, passages INTEGER, vote INTEGER);
+CREATE INDEX searchable_languages ON searchable (languages);
 
 -- The vault's words, folded and as spelled ('' if the same), by the language of their lines. `notes` counts their notes.
 CREATE TABLE vocabulary (

@@ -15,7 +15,6 @@ from graphify.errors import GraphifyError
 from graphify.notes.exports import COPIES_LIST
 from graphify.notes.obsidian_settings import config_folders
 from graphify.notes.paths import kind_of, normalise
-from graphify.notes.privacy import is_private_note
 from graphify.settings import read_settings_file, vault_settings
 from graphify.support.encoding import losslessly_decoded
 from graphify.support.file_access import read_bytes, read_text
@@ -307,4 +306,6 @@ def is_withheld(file: Path) -> bool:
 def _is_private_note(file: Path) -> bool:
     if kind_of(file.name) != "note" or not file.is_file():
         return False
+    from graphify.notes.privacy import is_private_note  # every scan loads this module, and none comes here
+
     return is_private_note(read_text(file, encoding="utf-8-sig", errors="replace"))

@@ -45,7 +45,8 @@ def scan(root: Path, ignored: GitIgnoreRules | None = None) -> tuple[Listing, Fi
     for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
         holds_credentials = is_in_credential_folder(folder)
         has_rules = exclusions.has_rules_in(normalise(folder))
-        for on_disk, entry in files:
+        while files:
+            on_disk, entry = files.pop()  # an entry keeps its file's status, and holding thousands takes time
             if entry.name in EXPORT_NAMES and is_export(entry.path):
                 continue
             path = normalise(on_disk)
@@ -144,4 +145,5 @@ def walk_folders(
                     continue
                 entered.append(target)
             folders.append((f"{prefix}{entry.name}/", long_path(entry.path), is_linked_folder(entry)))
+        del entries  # so that the caller can let go of each file when it is done
         yield prefix, files

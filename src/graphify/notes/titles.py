@@ -9,10 +9,10 @@ from graphify.notes.paths import title_of, without_md
 from graphify.support.words import fold, words
 
 MAX_TITLE = 120  # characters
-_BLANKS = re.compile(r"[\s\0-\x1f\x7f-\x9f]+")
-_LINK = re.compile(r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*\)")
+_BLANKS = r"[\s\0-\x1f\x7f-\x9f]+"
+_LINK = r"!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]|!?\[([^\[\]]*)\]\([^()\s]*\)"
 # What a template left unfilled, a Dataview expression, and the name that Obsidian gives a new note.
-_PLACEHOLDER = re.compile(r"<%|\{\{.*\}\}|\$\{.*\}|^`\$?=|^untitled(?: \d+)?$", re.IGNORECASE)
+_PLACEHOLDER = r"(?i)<%|\{\{.*\}\}|\$\{.*\}|^`\$?=|^untitled(?: \d+)?$"
 
 
 def title_property(path: str, properties: Mapping[str, Any]) -> str:
@@ -26,9 +26,9 @@ def title_property(path: str, properties: Mapping[str, Any]) -> str:
         return ""
     from graphify.support.named_secrets import MARKER  # recall loads this module, but never comes here
 
-    text = _LINK.sub(lambda link: link[1] or link[2] or "", value[: 10 * MAX_TITLE])
-    text = _BLANKS.sub(" ", text).strip()
-    if MARKER in text or _PLACEHOLDER.search(text) or not any(map(str.isalnum, text)):
+    text = re.sub(_LINK, lambda link: link[1] or link[2] or "", value[: 10 * MAX_TITLE])
+    text = re.sub(_BLANKS, " ", text).strip()
+    if MARKER in text or re.search(_PLACEHOLDER, text) or not any(map(str.isalnum, text)):
         return ""
     return text if len(text) <= MAX_TITLE else text[: MAX_TITLE - 1].rstrip() + "…"
 

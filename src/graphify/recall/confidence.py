@@ -5,7 +5,7 @@ a vault of that size. Its weights are those of a logistic regression; `docs/benc
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from math import exp, log, sqrt
 from typing import NamedTuple
 
@@ -63,36 +63,46 @@ def word_evidence(found_in: Mapping[Term, Mapping[int, float]]) -> dict[int, flo
     return evidence
 
 
-def confidences(
-    notes: Iterable[int],
+def confidence_of_notes(
+    notes: Container[int],
     matches: Matches,
     *,
     closeness: Mapping[int, float] | None,
     names: Mapping[int, float],
     pointed_at: Iterable[Mapping[int, float]],
-) -> dict[int, float]:
-    """Return the confidence of each of the notes. `pointed_at` holds scores up to 1 that are enough by themselves."""
+) -> Callable[[int], float]:
+    """Return a function that gives a note's confidence: thousands of notes may match, and few are asked about.
+
+    It is 0 for all but `notes`. `pointed_at` holds scores up to 1 that are enough by themselves.
+    """
     in_notes = word_evidence({term: found.notes for term, found in matches.found.items()})
     in_passages = best_by_note(word_evidence({term: found.passages for term, found in matches.found.items()}))
-    result = {
-        note: confidence(
+    pointers = [*pointed_at, _with_every_word(matches), _with_two_rare_words(matches)]
+
+    def confidence_of(note: int) -> float:
+        if note not in notes:
+            return 0
+        by_evidence = confidence(
             words=(in_notes.get(note, 0) + in_passages.get(note, 0)) / 2,
             closeness=None if closeness is None else closeness.get(note, 0),
             name=names.get(note, 0),
             passages=matches.passage_count,
         )
-        for note in notes
-    }
-    for scores in (*pointed_at, _with_every_word(matches), _with_two_rare_words(matches)):
-        for note in scores.keys() & result.keys():
-            result[note] = max(result[note], _POINTED_AT * scores[note])
-    return result
+        return max(by_evidence, *[_POINTED_AT * scores.get(note, 0) for scores in pointers])
+
+    return confidence_of
 
 
 def is_off_topic(
-    query: str, matches: Matches, best: float, *, share_searched: float, has_vectors: bool, is_english: bool
+    query: str,
+    matches: Matches,
+    confidences: Iterable[float],
+    *,
+    share_searched: float,
+    has_vectors: bool,
+    is_english: bool,
 ) -> bool:
-    """Tell whether the vault has nothing on a question, given its notes' best confidence.
+    """Tell whether the vault has nothing on a question, given its notes' confidences. One that is enough ends it.
 
     `share_searched` is the share of the notes that pass the filters, and `is_english` says whether most notes are.
     """
@@ -100,13 +110,12 @@ def is_off_topic(
     if is_lookup(query) or max(specific, default=0) > _SUBJECT * matches.passage_count:
         return False
     passages = share_searched * matches.passage_count
-    if has_vectors:
-        return best < least_confidence(passages)
     # Of two words, one often names the kind of answer and is not in it, as in `which version of Node do we use?`.
-    if 0 < len(specific) <= 2 and passages < _MIDDLING_VAULT:
+    if not has_vectors and 0 < len(specific) <= 2 and passages < _MIDDLING_VAULT:
         return False
     # The general words of other languages are not known, so fair questions in them get less confidence.
-    return best < least_confidence(passages) * (1 if is_english else 1 / 2)
+    least = least_confidence(passages) * (1 if has_vectors or is_english else 1 / 2)
+    return all(one < least for one in confidences)
 
 
 def is_lookup(query: str) -> bool:

@@ -8,8 +8,8 @@ from graphify.index.database import Index
 from graphify.notes.paths import title_of
 
 # How Syncthing, Dropbox, Obsidian Sync and Nextcloud mark the side that lost. Other tools only lengthen the name.
-_CONFLICT_MARK = re.compile(r"(?i)sync-conflict-\d|\(.*(?:conflicted copy|case conflict).*\)")
-_LINKS = re.compile(r"(?:Tags|Project|Related): ")
+_CONFLICT_MARK = r"(?i)sync-conflict-\d|\(.*(?:conflicted copy|case conflict).*\)"
+_LINKS = ("Tags: ", "Project: ", "Related: ")
 
 
 class Copy(NamedTuple):
@@ -68,7 +68,7 @@ def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterat
         if note is original:
             continue
         has_its_name = note.title == original.title or is_named_after(note.title, original.title)
-        if has_its_name and _CONFLICT_MARK.search(note.title.removeprefix(original.title)):
+        if has_its_name and re.search(_CONFLICT_MARK, note.title.removeprefix(original.title)):
             yield note.path, Copy(original.path, adds_nothing=True)
         elif note.project == original.project and (note.text == original.text or (has_its_name and note.has_id)):
             yield note.path, Copy(original.path, adds_nothing=note.text == original.text)
@@ -77,5 +77,5 @@ def _copies_among(notes: list[_Note], archived: set[str], folder: str) -> Iterat
 def _read(index: Index, path: str) -> _Note:
     (file,) = index.files(paths=[path])
     key = index.property_values("id", lower=True, paths=[path])[path]
-    texts = [text for _, kind, text, _ in index.blocks(file.id) if kind != "property" and not _LINKS.match(text)]
+    texts = [text for _, kind, text, _ in index.blocks(file.id) if kind != "property" and not text.startswith(_LINKS)]
     return _Note(path, title_of(path).lower(), file.project, "\n".join(texts), has_id=bool(key))

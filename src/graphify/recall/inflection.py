@@ -13,7 +13,6 @@ from graphify.index.queries.text import Phrase
 from graphify.index.queries.vocabulary import Setting
 from graphify.recall.query import Term
 from graphify.support.languages import function_words, signs_of_languages
-from graphify.support.ordinary_words import is_common
 from graphify.support.stems import (
     common_start,
     fitting_languages,
@@ -110,7 +109,7 @@ def _matching(index: Index, spelling: str, attempt: _Attempt) -> tuple[set[str],
     for other in index.spellings_with(_fewest(set().union(*cores.values())), attempt.setting):
         word = fold_word(other)
         # In a heading or a list, `plan` is English, and no form of `planet`, though that is so in Swedish.
-        if attempt.is_guess and attempt.setting == Setting.UNKNOWN and is_common(other):
+        if attempt.is_guess and attempt.setting == Setting.UNKNOWN and _is_common_english(other):
             continue
         for language, own_cores in cores.items():
             if word in forms or word in function_words().get(language, ()):
@@ -163,3 +162,9 @@ def _is_compound(word: str, part: str, language: str, attempt: _Attempt) -> bool
         if len(stem) >= len(plain) - 2 and stem in word and at not in (1, 2) and len(word) - at >= len(plain) + 4:
             return True
     return False
+
+
+def _is_common_english(word: str) -> bool:
+    from graphify.support.ordinary_words import is_common  # slow to load, and only needed for words that no note has
+
+    return is_common(word)

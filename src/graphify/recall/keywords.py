@@ -205,7 +205,7 @@ def notes_on_topic(found_in: Mapping[Term, Collection[int]]) -> set[int]:
     So `make` is no answer to `how to make pancakes`, nor the twelfth of every month to `room 12`.
     """
     specific = [notes for term, notes in found_in.items() if is_specific(term) and not _is_small_number(term)]
-    return {note for notes in specific or found_in.values() for note in notes}
+    return set().union(*(specific or found_in.values()))
 
 
 def weight_of(term: Term, is_found: bool) -> float:

@@ -17,10 +17,7 @@ from graphify.recall.demotion import Demotion
 from graphify.recall.fusion import Judge, Meaning
 from graphify.recall.hit import Hit, pack, quote, where_named
 from graphify.recall.keywords import scaled
-from graphify.recall.lookup import find_node
-from graphify.recall.newest import newest_first
 from graphify.recall.query import Term
-from graphify.recall.rerank import PASSAGES_TO_READ, lifts_for
 from graphify.recall.scope import Conditions, Folders, Scope, conditions, days_of, path_starts, several
 from graphify.recall.seeds import Seeds, SeedSource, find_seeds
 from graphify.recall.shared_names import through_names
@@ -28,7 +25,7 @@ from graphify.recall.spread import LinkWeight, Neighbours, Reached, around, spre
 from graphify.recall.superseded import all_successors, transfer_relevance
 from graphify.settings import vault_settings
 from graphify.support.encoding import valid_unicode
-from graphify.support.words import STOP_WORDS, words
+from graphify.support.words import STOP_WORDS, fold, words
 
 MAX_QUERY = 4000  # characters
 _SHARPNESS = 5  # seeds are raised to this power, so that the neighbours of the best beat the many middling matches
@@ -120,7 +117,11 @@ class _Ranking:
         self.excluded = question.scope.excluded(index) | unseen_in(index)
         self.excluded_paths = set(self.excluded.values())
         self.demotion = Demotion(index, question.query)
-        self.centre = None if question.near is None else find_node(index, question.near)
+        self.centre: str | None = None
+        if question.near is not None:
+            from graphify.recall.lookup import find_node
+
+            self.centre = find_node(index, question.near)
         as_of = question.scope.as_of
         if self.centre and as_of and index.has_file(self.centre, after=as_of):
             raise GraphifyError(f"{self.centre} is dated after {as_of}, so nothing was near it then")
@@ -134,10 +135,12 @@ class _Ranking:
 
     def newest(self) -> list[Hit]:
         """With no query there is nothing to rank by, so list the notes that pass the filters."""
+        from graphify.recall.newest import newest_first
+
         wanted = {note: path for note, path in (self.wanted or {}).items() if note not in self.excluded}
         best = [(note, wanted[note], 1.0) for note in newest_first(self.index, wanted)[: self.question.k]]
         reached = Reached({}, {path: (path,) for _, path, _ in best})
-        no_seeds = Seeds(notes={}, passages={}, weights={}, asked=[], confidence={})
+        no_seeds = Seeds(notes={}, passages={}, weights={}, asked=[])
         return self.quote(best, no_seeds, reached, all_successors(self.index, self.excluded_paths))
 
     def find_seeds(self, meaning: Meaning | None) -> Seeds:
@@ -175,6 +178,8 @@ class _Ranking:
 
         A note gains at least as much as the one that led to it: the second step of a question is no answer by itself.
         """
+        from graphify.recall.rerank import PASSAGES_TO_READ, lifts_for
+
         best = self.filter(reached, seeds)[:PASSAGES_TO_READ]
         lifts = lifts_for(self.index, judge, best, seeds, self.source)
         for _, path, _ in best:
@@ -245,14 +250,14 @@ class _Ranking:
             return {note: round(sqrt(min(1, reached.relevance.get(path, 1))), 3) for note, path, _ in best}
         origins = {path: reached.routes.get(path, (path,))[0] for _, path, _ in best}
         paths = self.index.paths(paths=set(origins.values())) | self.source.paths
-        of_origin = {path: seeds.confidence.get(note, 0) for note, path in paths.items()}
+        of_origin = {path: seeds.confidence(note) for note, path in paths.items()}
         confidence = {}
         for note, path, _ in best:
             origin = origins[path]
             own, origins_own = (reached.relevance.get(node, 1) / self.gains.get(node, 1) for node in (path, origin))
             share = min(1, own / origins_own)
             passed_on = of_origin.get(origin, 0) * sqrt(share)
-            confidence[note] = round(max(seeds.confidence.get(note, 0), passed_on), 3)
+            confidence[note] = round(max(seeds.confidence(note), passed_on), 3)
         return confidence
 
     def _sharpened(self, scores: Mapping[int, float]) -> dict[str, float]:
@@ -277,11 +282,14 @@ def _link_weight(asked: list[Term]) -> LinkWeight:
 
     @cache
     def places(sentence: str) -> tuple[list[str], list[int]]:
+        folded = fold(sentence)
+        if not any(start in folded for start in beginnings):  # most sentences need not be split into words
+            return [], []
         found = words(sentence)
         return found, [at for at, word in enumerate(found) if word.startswith(beginnings)]
 
     def weight(sentence: str, target: str) -> float:
-        found, asked_at = places(sentence) if beginnings else ([], [])
+        found, asked_at = places(sentence)
         if not asked_at:
             return 1
         title = set(words(title_of(target))) - STOP_WORDS

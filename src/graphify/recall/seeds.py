@@ -1,7 +1,7 @@
 """Find where recall starts: the notes that match the query by keywords, vectors, name, tag or date."""
 
 import re
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from graphify.index.database import Index
 from graphify.index.queries.text import Phrase
 from graphify.notes.names import MAX_NAME_TERMS, NameFinder
 from graphify.recall import keywords
-from graphify.recall.confidence import confidences, is_off_topic, rarity
+from graphify.recall.confidence import confidence_of_notes, is_off_topic, rarity
 from graphify.recall.demotion import asked_templates
 from graphify.recall.fusion import Meaning, fused
 from graphify.recall.hit import Hit
@@ -36,7 +36,7 @@ class Seeds(NamedTuple):
     passages: dict[int, float]
     weights: dict[Term, float]
     asked: list[Term]  # what the query wants to know about the notes it names
-    confidence: dict[int, float]  # of each of the notes
+    confidence: Callable[[int], float] = lambda note: 0  # by file id
 
 
 class SeedSource(NamedTuple):
@@ -57,9 +57,12 @@ class SeedSource(NamedTuple):
     def added_to(self, seeds: Seeds, excluded: Container[int]) -> Seeds:
         """Return the seeds with this source's scores, where those are better."""
         better = {note: score for note, score in self.scores.items() if score > seeds.notes.get(note, 0)}
-        surer = {note: value for note, value in self.confidence.items() if value > seeds.confidence.get(note, 0)}
         notes = seeds.notes | {note: better[note] for note in better if note not in excluded}
-        return seeds._replace(notes=notes, confidence=seeds.confidence | surer)
+
+        def confidence(note: int) -> float:
+            return max(seeds.confidence(note), self.confidence.get(note, 0))
+
+        return seeds._replace(notes=notes, confidence=confidence)
 
 
 def find_seeds(
@@ -96,16 +99,16 @@ def find_seeds(
     asked = [term for term in matches.weights if not term.optional and term.phrase not in name_words]
     open_scores = {note: score for note, score in scores.items() if score > 0 and note not in excluded}
     closeness = meaning.closeness if meaning else None
-    confidence = confidences(open_scores, matches, closeness=closeness, names=names, pointed_at=[tags, dates])
+    confidence = confidence_of_notes(open_scores, matches, closeness=closeness, names=names, pointed_at=[tags, dates])
     if is_off_topic(
         query,
         matches,
-        best=max(confidence.values(), default=0),
+        map(confidence, sorted(open_scores, key=open_scores.__getitem__, reverse=True)),
         share_searched=share_searched,
         has_vectors=meaning is not None,
         is_english=index.languages().get(ENGLISH, 0) >= 1 / 2,
     ):
-        return Seeds({}, {}, matches.weights, asked, {})
+        return Seeds({}, {}, matches.weights, asked)
     return Seeds(scaled(open_scores), passages, matches.weights, asked, confidence)
 
 

@@ -44,6 +44,7 @@ def recall_as_meant(index: Index, root: Path, question: Question, withheld: Coll
     def search(asked: Question) -> list[Hit]:
         return recall(index, asked, meaning_of(index, root, asked.query))
 
+    index.shrink_cache()
     query = corrected_query(index, question, withheld)
     if query != question.query and (hits := search(question._replace(query=query))):
         return [replace(hit, corrected_query=query) for hit in hits]

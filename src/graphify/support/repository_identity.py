@@ -23,8 +23,8 @@ from graphify.support.vault_identity.records import folder_id
 
 Kinship = Literal["moved", "same", "clone"]
 
-_REMOTE = re.compile(r'^\s*\[remote "([^"\n]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)', re.MULTILINE)
-_CLONED_FROM = re.compile(r"\tclone: from (.+)")
+_REMOTE = r'(?m)^\s*\[remote "([^"\n]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\n]+)'
+_CLONED_FROM = r"\tclone: from (.+)"
 _SHARED_REMOTES = ("upstream", "template")  # what unrelated projects call the one that they began from
 _MAX_SOURCES = 3  # clones of clones; two repositories may also name each other
 
@@ -174,7 +174,7 @@ class RepositoryIdentity:
 
     @cached_property
     def _address(self) -> str | None:
-        remotes = dict(_REMOTE.findall(read_or_empty(self.git / "config"))) if self.git else {}
+        remotes = dict(re.findall(_REMOTE, read_or_empty(self.git / "config"))) if self.git else {}
         own = (address for name, address in remotes.items() if name not in _SHARED_REMOTES)
         address: str | None = remotes.get("origin") or next(own, None)
         return address
@@ -205,7 +205,7 @@ class RepositoryIdentity:
     @cached_property
     def _cloned_from_key(self) -> str | None:
         """The key of the original remote, which the reflog's first line names."""
-        found = _CLONED_FROM.search(self._first_log_line)
+        found = re.search(_CLONED_FROM, self._first_log_line)
         return self._address_key(found[1]) if found else None
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NamedTuple, TypedDict, Unpack
 
-from graphify.notes.filter_keys import name_key, number_key, value_key
 from graphify.notes.paths import ATTACHMENT
 from graphify.support import sql
 from graphify.support.sql import EACH, each
@@ -201,11 +200,15 @@ class FileQueries(Queries):
 
     def with_value(self, name: str, value: str) -> set[int]:
         """Return the ids of the files in which a property or inline field is this value, or lists or links to it."""
+        from graphify.notes.filter_keys import name_key, number_key, value_key
+
         query = "SELECT id FROM filter_keys JOIN files USING (id) WHERE name = ? AND value IN (?, ?)"
         return set(self.column(query, name_key(name), value_key(value), number_key(value)))
 
     def has_property(self, name: str) -> bool:
         """Return whether any file has a property or inline field of this name."""
+        from graphify.notes.filter_keys import name_key
+
         query = "SELECT 1 FROM filter_keys JOIN files USING (id) WHERE name = ? LIMIT 1"
         return bool(self.column(query, name_key(name)))
 

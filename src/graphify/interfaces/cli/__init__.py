@@ -4,7 +4,6 @@ It uses argparse and loads only the command asked for, since start-up is most of
 """
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -38,7 +37,6 @@ _NARROWED = (
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code."""
-    gc.set_threshold(100_000)  # a build makes millions of objects and almost no cycles
     console.prepare_streams()
     options = _parse(list(sys.argv[1:] if arguments is None else arguments))
     feedback.listener.set(console.Terminal())
