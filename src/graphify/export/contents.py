@@ -61,7 +61,7 @@ class ExportContents:
 
     @cached_property
     def joined(self) -> Graph:
-        """The graph for people to look at, in which `[[auth]]` with no such note is the tag `#auth`."""
+        """The graph for people to look at, less its links. `[[auth]]` with no such note is the tag `#auth` in it."""
         return joined(self.graph)
 
     @cached_property

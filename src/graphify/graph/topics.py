@@ -41,20 +41,18 @@ def spellings_of(node: str) -> list[str]:
 
 
 def joined(graph: Graph) -> Graph:
-    """Return the graph with each tag link folded into its tag. `graph` stays as it is."""
+    """Return the graph with each tag link folded into its tag, and without its `links`: `joined_links` gives those.
+
+    `graph` stays as it is.
+    """
     if not (tag_of := tag_links(graph.nodes)):
-        return graph
+        return graph._replace(links=[])
     communities = [
         community._replace(members=[node for node in community.members if node not in tag_of])
         for community in graph.communities
     ]
     adjacency = {node: neighbours for node, neighbours in graph.adjacency.items() if node not in tag_of}
-    return Graph(_joined_nodes(graph, tag_of), _joined_links(graph.links, tag_of), adjacency, communities)
-
-
-def joined_links(nodes: Nodes, links: list[Attributes]) -> list[Attributes]:
-    """Return the links that `joined` would."""
-    return _joined_links(links, tag_links(nodes))
+    return Graph(_joined_nodes(graph, tag_of), links=[], adjacency=adjacency, communities=communities)
 
 
 def _joined_nodes(graph: Graph, tag_of: Mapping[str, str]) -> Nodes:
@@ -69,15 +67,16 @@ def _joined_nodes(graph: Graph, tag_of: Mapping[str, str]) -> Nodes:
     return nodes
 
 
-def _joined_links(links: list[Attributes], tag_of: Mapping[str, str]) -> list[Attributes]:
+def joined_links(nodes: Nodes, links: list[Attributes]) -> list[Attributes]:
     """Point the links at the tags. A note that has both the tag and a plain link to it keeps only the tag."""
+    tag_of = tag_links(nodes)
     ends = {*tag_of, *tag_of.values()}
     others = [link for link in links if link["target"] not in ends]
     of_topics = [link for link in links if link["target"] in ends]
     to_tags: dict[tuple[str, str, str], Attributes] = {}
     for link in sorted(of_topics, key=lambda link: link["target"] in tag_of):  # the tags themselves first
         source = link["source"]
-        target = tag_of.get(link["target"], link["target"])
+        target: str = tag_of.get(link["target"]) or link["target"]
         if link["key"] != "links_to" or (source, target, "tagged") not in to_tags:
             to_tags.setdefault((source, target, link["key"]), link | {"target": target})
     return others + list(to_tags.values())
