@@ -19,7 +19,7 @@ def main() -> int:
     if not sys.argv[1:] and _is_given_an_event():
         sys.exit("graphify's hooks need Claude Code 2.1.139 or later; run `claude update`")
     status: list[int] = []
-    if sys.argv[1:2] in (["recall"], ["ask"], ["build"]):
+    if sys.argv[1:2] in (["recall"], ["ask"], ["build"], ["remember"]):
         atexit.register(_exit_at_once, status)  # the first to be registered runs last
     status.append(_run_command())
     return status[0]

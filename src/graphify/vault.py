@@ -439,7 +439,12 @@ class Vault:
             until=until_given(until),
             forbids=None if forbids is None else several(forbids),
         )
-        return self._write_memories(lambda writer: remember(writer, draft, supersedes), project)
+
+        def write(writer: Writer) -> results.Remembered:
+            writer.index.shrink_cache()
+            return remember(writer, draft, supersedes)
+
+        return self._write_memories(write, project)
 
     def reinforce(self, id: str) -> results.Reinforced:
         """Count a memory as confirmed once more. `id` may also be its note's name or path."""

@@ -46,7 +46,7 @@ class Index(MemoryQueries, ForbidsQueries, GraphQueries, TextQueries, TitleQueri
         self.start_checkpoint = partial(_start_checkpoint, connection)  # after one
 
     def shrink_cache(self) -> None:
-        """Keep few pages in memory from here on, for a short question.
+        """Keep few pages in memory from here on, for a short question or write.
 
         That reads most pages only once, and reusing memory is much quicker than getting more from the system.
         """

@@ -7,6 +7,7 @@ import time
 import unicodedata
 from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +15,7 @@ from graphify.errors import GraphifyError
 from graphify.index.unread import Unread
 from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
-from graphify.notes.paths import extension, normalise
+from graphify.notes.paths import extension, kind_of, normalise
 from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Listing, scan, stamp_of, walk_folders
 from graphify.notes.template_folders import Templates
 from graphify.settings import VaultSettings, user_settings
@@ -112,7 +113,7 @@ class Inventory(NamedTuple):
 def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     """Scan the vault and its joined folders."""
     scope = read_build_scope(root)
-    is_vault = any(os.path.isdir(os.path.join(folder, ".obsidian")) for folder in (root, *root.parents))
+    is_vault = _is_in_obsidian_vault(root)
     listing, others = scan(root, None if is_vault else GitIgnoreRules(root))
     if repository := graphed_repository.get():
         others = []  # they may be another project's code
@@ -135,6 +136,16 @@ def take_inventory(root: Path, settings: VaultSettings) -> Inventory:
     for name, folder in scope.joined.items():
         _add(inventory, _without_snapshots(_joined(root, name, Path(folder), listing)), joined=True)
     return inventory
+
+
+def list_notes(root: Path, paths: Container[str]) -> Listing:
+    """Return what `take_inventory` would list of the notes with these paths, and of any that is a symbolic link."""
+    listing, _ = scan(root, None if _is_in_obsidian_vault(root) else GitIgnoreRules(root), only=paths)
+    return listing._replace(stamps={path: stamp for path, stamp in listing.stamps.items() if kind_of(path) == "note"})
+
+
+def _is_in_obsidian_vault(root: Path) -> bool:
+    return any(os.path.isdir(os.path.join(folder, ".obsidian")) for folder in (root, *root.parents))
 
 
 def _leave_out_folder(listing: Listing, root: Path, folder: Path) -> None:

@@ -72,12 +72,12 @@ def notes_with(index: Index, names: Collection[str]) -> set[int]:
 
 
 def _names_to_look_for(index: Index, sources: str, count: int) -> list[str]:
-    """Return all names; or for a few short notes, only those that start with a word which they have."""
+    """Return all names; or for a few short notes, only those of which they have every word."""
     if count <= _FEW_NOTES:
         text = " ".join(text for (text,) in index.execute(f"SELECT folded FROM texts WHERE id IN {EACH}", [sources]))
         if len(text) <= _SHORT_TEXT:
             starting = "SELECT DISTINCT name FROM names WHERE instr(?, substr(name, 1, instr(name || ' ', ' ') - 1))"
-            return index.column(starting, text)
+            return [name for name in index.column(starting, text) if all(map(text.__contains__, name.split()))]
     return index.column("SELECT DISTINCT name FROM names")
 
 

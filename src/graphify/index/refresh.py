@@ -4,24 +4,25 @@ import json
 import marshal
 import os
 from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from graphify.index import code_configs
 from graphify.index.database import Index, with_index
 from graphify.index.extractions import extractions_stamp
-from graphify.index.inventory import Inventory, SourceFile, readings_folder, take_inventory
+from graphify.index.inventory import Inventory, ReaderChoice, SourceFile, list_notes, readings_folder, take_inventory
 from graphify.index.narrowing import narrowed
 from graphify.index.queries.graph import hidden_links
 from graphify.index.unread import stored_unread
 from graphify.index.workers import Workers, workers
 from graphify.notes.periodic import Calendar, read_calendar
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED
+from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, Listing
 from graphify.notes.template_folders import Templates, read_templates
 from graphify.settings import vault_settings
 from graphify.support import feedback
 from graphify.support.folders import check_folder as check_folder
+from graphify.support.sql import EACH, each
 from graphify.support.vault_identity.recognise import folder_name
 from graphify.support.words import counted
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _NOTES_PER_FILE = 8  # reading a file that is no note is as much work as so many notes
+_KnownFiles = dict[str, tuple[str, str]]  # the stamp and digest that the index has, by path; empty where they are void
 
 
 def read_index(root: Path, question: Callable[[Index], T], text: bool = True) -> T:
@@ -83,10 +85,20 @@ def refresh(
             if index.read_meta("revision") != revision:  # another process has indexed since, perhaps newer files
                 inventory = take_inventory(root, settings)
                 extractions = extractions_stamp(root)
-            (last_id,) = index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()
+            last_id = _last_id(index)
             known_problems = code_configs.stored_problems(index)
             must_link = code_configs.prepare(index, inventory.folders)
-            problems = _update_files(index, root, inventory, settings.max_file_mb, templates, workers, on_texts)
+            problems = _update_files(
+                index,
+                root,
+                inventory.listing,
+                known=_known_files(index, settings.max_file_mb, templates),
+                readers=inventory.readers,
+                max_mb=settings.max_file_mb,
+                templates=templates,
+                workers=workers,
+                on_texts=on_texts,
+            )
             if must_link:
                 _link_code(index)
             problems |= dict(code_configs.stored_problems(index).items() - known_problems.items())
@@ -99,9 +111,7 @@ def refresh(
         if building:
             index.start_checkpoint()
         if index.read_meta("revision") != revision:
-            from graphify.support.vault_identity.moves import store_sample
-
-            store_sample(folder_name(root), str(root))
+            _store_sample(root)
     if building and inventory.passed_over:
         files = counted(inventory.passed_over, "other file")
         feedback.warn(f"{files} not read, as this seems to be a vault; pass --attachments")
@@ -112,6 +122,32 @@ def refresh(
             return refresh(index, root, workers)
         drop_unused_readings(index, root)
     return problems | inventory.listing.problems
+
+
+def refresh_notes(index: Index, root: Path, paths: Collection[str], workers: Workers) -> dict[str, str]:
+    """Like `refresh`, for a caller that knows which notes were written or removed. Other changes wait for `refresh`."""
+    with index.transaction(writing=True):
+        # A journal is read again when a page that it repeats becomes hidden.
+        paths = {*paths, *index.column("SELECT path FROM files WHERE lower(type) = 'journal'")}
+        listing = list_notes(root, paths)
+        query = f"SELECT path, stamp, digest FROM files WHERE kind = 'note' AND path IN {EACH}"
+        rows = index.execute(query, [each({*paths, *listing.stamps})])
+        last_id = _last_id(index)
+        problems = _update_files(
+            index,
+            root,
+            listing,
+            known={path: (stamp, digest) for path, stamp, digest in rows},
+            readers={},
+            max_mb=vault_settings(root).max_file_mb,
+            templates=read_templates(root),
+            workers=workers,
+        )
+        _update_dates(index, read_calendar(root), last_id)
+        _update_extractions(index, root, extractions_stamp(root))
+        index.write_meta("listing", None)  # the index no longer matches any whole listing
+    _store_sample(root)
+    return problems
 
 
 def start_afresh(index: Index, root: Path, workers: Workers) -> None:
@@ -147,6 +183,16 @@ def stored_problems(index: Index) -> dict[str, str]:
     """Return what is wrong with each file that has a problem, by path."""
     problems = dict(index.execute("SELECT path, problem FROM files WHERE problem != ''"))
     return problems | code_configs.stored_problems(index)
+
+
+def _last_id(index: Index) -> int:
+    return int(index.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0])
+
+
+def _store_sample(root: Path) -> None:
+    from graphify.support.vault_identity.moves import store_sample
+
+    store_sample(folder_name(root), str(root))
 
 
 def _link_code(index: Index) -> None:
@@ -208,20 +254,29 @@ def _update_templates(index: Index, templates: Templates) -> set[str]:
     return {path for path, is_template in notes if is_template or templates.may_hold(path)}
 
 
+def _known_files(index: Index, max_mb: float, templates: Templates) -> _KnownFiles:
+    """Store the settings that files are read with, and return what still holds of each file under them."""
+    known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
+    if index.read_meta("max_file_mb") != max_mb:
+        index.write_meta("max_file_mb", max_mb)
+        known = {path: ("", digest) for path, (_, digest) in known.items()}
+    return known | dict.fromkeys(_update_templates(index, templates), ("", ""))
+
+
 def _update_files(
     index: Index,
     root: Path,
-    inventory: Inventory,
+    listing: Listing,
+    *,
+    known: _KnownFiles,
+    readers: Mapping[str, ReaderChoice],
     max_mb: float,
     templates: Templates,
     workers: Workers,
-    on_texts: Callable[[], None] | None,
+    on_texts: Callable[[], None] | None = None,
 ) -> dict[str, str]:
-    known = {path: (stamp, digest) for path, stamp, digest in index.execute("SELECT path, stamp, digest FROM files")}
-    same_limit = index.read_meta("max_file_mb") == max_mb
-    listing = inventory.listing
+    """Index the listed files that are not as `known`, and remove the known ones that are not listed."""
     readings = str(readings_folder(root))
-    to_read_again = _update_templates(index, templates)
     changed = []
 
     def source_of(path: str) -> SourceFile:
@@ -229,11 +284,11 @@ def _update_files(
         return SourceFile(path, on_disk, listing.stamps[path], max_mb, templates=templates)
 
     for path, stamp in listing.stamps.items():
-        old_stamp, old_digest = (None, None) if path in to_read_again else known.get(path, (None, None))
-        if stamp == old_stamp != UNSETTLED and same_limit:
+        old_stamp, old_digest = known.get(path, ("", ""))
+        if stamp == old_stamp != UNSETTLED:
             continue
         source = source_of(path)
-        if use := inventory.readers.get(path):
+        if use := readers.get(path):
             source = SourceFile(*source[:3], use.max_mb, use.reader, use.setup, readings, use.is_joined)
         # A sync or a checkout touches files without changing them.
         if old_digest and (content := source.read()).digest == old_digest:
@@ -241,7 +296,6 @@ def _update_files(
         else:
             changed.append(source)
     removed = known.keys() - listing.stamps.keys()
-    index.write_meta("max_file_mb", max_mb)
     if not changed and not removed:
         return {}
     # First, so that the workers start while this process loads the parser.

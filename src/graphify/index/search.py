@@ -172,9 +172,9 @@ def _digest(text: str) -> int:
 def catch_up(index: Index, prepared: Prepared) -> None:
     """Index the text of new notes and drop that of old ones. A changed file has a new id, so ids tell it all."""
     # The vault's settings can date a note that has not changed.
-    current = f"SELECT id FROM details JOIN files USING (id) WHERE id = searchable.id AND {_VOTE} = vote"
+    current = f"SELECT id FROM files WHERE id = searchable.id AND {_VOTE} = vote"
     gone = set(index.column(f"SELECT id FROM searchable WHERE NOT EXISTS ({current})"))
-    is_new = f"id NOT IN (SELECT id FROM searchable) OR id IN {EACH}"
+    is_new = f"id > (SELECT coalesce(max(id), 0) FROM searchable) OR id IN {EACH}"  # ids only grow
     new = f"SELECT id, {_VOTE} FROM files WHERE id IN (SELECT id FROM details WHERE {is_new})"
     votes = dict(index.execute(new, [each(gone)]))
     notes = _paragraphs(index, votes.keys(), prepared)

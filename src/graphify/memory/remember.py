@@ -90,7 +90,9 @@ def remember(
         memory_id = _reinforce_duplicate(writer, nearby.duplicate, draft, retired)
         path = nearby.duplicate.path
     else:
-        doubted = {other.path: other for other in (*may_reverse, *_contradicted(writer, draft))}
+        # The text alone may still repeat a memory that has another solution or domain, or that is being retired.
+        is_new = body.strip() == draft.text and not draft.domain and not retired
+        doubted = {other.path: other for other in (*may_reverse, *_contradicted(writer, draft, is_new=is_new))}
         unsettled = [other for other in doubted.values() if other.path not in retired_paths]
         memory_id = draft.id or new_id()
         path = _create_linked(writer, draft._replace(id=memory_id), retired, unsettled, about)
@@ -127,11 +129,11 @@ def _to_retire(writer: Writer, supersedes: str | Sequence[str] | None) -> list[M
     return list(by_path.values())
 
 
-def _contradicted(writer: Writer, draft: Draft) -> list[Memory]:
+def _contradicted(writer: Writer, draft: Draft, *, is_new: bool) -> list[Memory]:
     """Return the memories that a draft reverses, or may. Those for another domain apply to other files."""
     if draft.until:  # an exception for a while
         return []
-    verdict = weigh(writer, draft.text, said=draft.trigger)
+    verdict = weigh(writer, draft.text, said=draft.trigger, is_new=is_new)
     domains = {other.path: kebab(other.text_of("domain")) or draft.domain for other in verdict.retires + verdict.unsure}
     return [other for other in verdict.retires + verdict.unsure if draft.domain in ("", domains[other.path])]
 

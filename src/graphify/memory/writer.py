@@ -12,7 +12,8 @@ from typing import TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.index.database import Index, with_index
-from graphify.index.refresh import check_folder
+from graphify.index.refresh import check_folder, refresh_notes, refresh_search
+from graphify.index.workers import workers
 from graphify.memory.editing import with_properties
 from graphify.memory.existing_links import ExistingLinks
 from graphify.memory.filenames import file_name, kebab
@@ -46,6 +47,16 @@ class Writer(Reader):
         self._links: ExistingLinks | None = None
         self._chosen: dict[str, str] = {}  # the paths that `note_path` gave to new notes
         self.catch_up()
+
+    def catch_up_with_own_changes(self) -> None:
+        """Like `catch_up`, for just the notes that this turn changed. That spares a large vault a second scan."""
+        in_vault = (file.relative_to(self.files.root) for file in self.changed if file.is_relative_to(self.files.root))
+        if not (paths := {normalise(file.as_posix()) for file in in_vault}):
+            return
+        with workers() as pool:
+            for path, problem in sorted(refresh_notes(self.index, self.root, paths, pool).items()):
+                feedback.warn(f"{path}: {problem}")
+        refresh_search(self.index)
 
     def clean(self, text: str, *, passive: bool = False) -> str:
         """Remove secrets from outside text. All of it passes through here, be it for a body, a name or a property.

@@ -4,7 +4,7 @@ import os
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,10 +32,13 @@ class Listing(NamedTuple):
     problems: dict[str, str]
 
 
-def scan(root: Path, ignored: GitIgnoreRules | None = None) -> tuple[Listing, FileEntries]:
+def scan(
+    root: Path, ignored: GitIgnoreRules | None = None, only: Container[str] | None = None
+) -> tuple[Listing, FileEntries]:
     """Return what Obsidian lists, and the files that are neither notes nor canvases.
 
-    This runs before every answer, so it reads no note and makes few calls a file.
+    This runs before every answer, so it reads no note and makes few calls a file. With `only`, it lists just the files
+    with those paths, and the symbolic links, which may lead to them.
     """
     exclusions = Exclusions(root)
     listing = Listing(stamps={}, respelled={}, problems={})
@@ -45,6 +48,8 @@ def scan(root: Path, ignored: GitIgnoreRules | None = None) -> tuple[Listing, Fi
     for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
         holds_credentials = is_in_credential_folder(folder)
         has_rules = exclusions.has_rules_in(normalise(folder))
+        if only is not None:
+            files = [(on_disk, entry) for on_disk, entry in files if normalise(on_disk) in only or entry.is_symlink()]
         while files:
             on_disk, entry = files.pop()  # an entry keeps its file's status, and holding thousands takes time
             if entry.name in EXPORT_NAMES and is_export(entry.path):

@@ -79,7 +79,7 @@ def update_generated_files(writer: Writer, purging: bool) -> None:
     takes_all = is_set_up(folder.root, writer.root) or bool(ledger.imported)
     if not (takes_all or ledger.asked or ledger.written):
         return
-    writer.catch_up()
+    writer.catch_up_with_own_changes()
     rows = own_rows(writer)
 
     def update(pattern: str) -> None:

@@ -1,5 +1,6 @@
 """`graphify remember`."""
 
+import gc
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
 
@@ -39,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    gc.set_threshold(1_000_000)  # the process ends before its few cycles could add up
     passed_on = (*_TEXTS, "supersedes", "until", "forbids", "project", "source", "confidence", "importance")
     details = {name: getattr(options, name) for name in passed_on}
     result = vault_to_write(options).remember(given_text(options.text), options.type, options.tag, **details)

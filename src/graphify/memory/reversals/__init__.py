@@ -44,6 +44,7 @@ def weigh(
     *,
     said: str = "",
     is_retraction: bool = False,
+    is_new: bool = False,
     by_model: Judgement | None = None,
     is_tentative: bool = False,
     project: str | None = None,
@@ -52,10 +53,11 @@ def weigh(
 
     A retraction, such as "forget what I said about tabs", is no memory, and so has no duplicate. `said` is the
     text with any lead-in that was cut off, such as "scratch that". `by_model` has the paths that the model found.
-    A text that `is_tentative` may be mere news, so that only the model's word counts.
+    A text that `is_tentative` may be mere news, so that only the model's word counts. A caller that has looked for a
+    duplicate, and found none, says that the text `is_new`.
     """
     project = project or reader.project
-    duplicate = None if is_retraction else find_nearby_notes(reader, text, project).duplicate
+    duplicate = None if is_retraction or is_new else find_nearby_notes(reader, text, project).duplicate
     text = quotable_body(text)
     settled = _standing_with(reader, duplicate) if duplicate else set()
     is_for_a_while = until_in(text, said_on=reader.now.date()) is not None or bool(UNTIL.search(text))

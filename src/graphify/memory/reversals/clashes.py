@@ -66,7 +66,8 @@ class Pair:
             return self._denial()
         if not (self.new.is_for and self.old.is_for) or self.said.is_addition:
             return Clash.NONE
-        swaps = [self._other_option(choice) for choice in CHOICES]
+        named = self.old.terms & OPTIONS
+        swaps = [self._other_option(choice) for choice in CHOICES if not choice.options.isdisjoint(named)]
         return max(*swaps, self._other_number(), self._other_pick(), self._rewording())
 
     def agrees(self) -> bool:

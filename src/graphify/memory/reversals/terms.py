@@ -121,6 +121,7 @@ def is_telling(word: Word) -> bool:
     return word.written not in _SMALL_WORDS and word.term not in _FILLER
 
 
+@lru_cache(maxsize=8192)
 def is_literal(written: str) -> bool:
     """Tell whether a word is a path, an address, a flag, a handle or a dotted name."""
     return not is_number(written.removeprefix("v")) and bool(re.search(r"[./]|^[-#@_]|-\d$", written))
