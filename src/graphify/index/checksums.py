@@ -74,7 +74,7 @@ class ChecksumError(sqlite3.DatabaseError):
 class _StoredSums(NamedTuple):
     salt: bytes
     frames: int
-    sums: "array[int]"
+    sums: array  # type: ignore[type-arg]  # `array[int]` needs quotes, and those cost a hook a millisecond
 
     def frames_read_of(self, log: _Log) -> int:
         return self.frames if self.salt == log.salt else 0

@@ -9,10 +9,10 @@ from graphify.notes.paths import title_of
 _MAX_CHARACTERS = 70
 _MAX_BYTES = 150  # leaves room under the usual 255 for a number, and for a sync tool's "conflicted copy"
 _OTHER_NAMES = 20
-_OTHER_NAME = re.compile(r" \(graphify(?: \d+)?\)$")
+_OTHER_NAME = r" \(graphify(?: \d+)?\)$"
 _FORBIDDEN = re.compile(r'[\\/:*?"<>|#^\[\]`$%]')
 _RESERVED = re.compile(r"^(?i:con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³])(?= *(?:\.|$))")
-_LINK = re.compile(r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\)")
+_LINK = r"\[\[(?:[^\]|\n]*\|)?([^\]\n]*)\]\]|\[([^\]\n]*)\]\([^)\n]*\)"
 
 
 def file_name(title: str, fallback: str = "Untitled") -> str:
@@ -38,7 +38,7 @@ def other_paths(path: str) -> Iterator[str]:
 
 def usual_title(path: str) -> str:
     """Return a note's title, without what `other_paths` adds."""
-    return _OTHER_NAME.sub("", title_of(path))
+    return re.sub(_OTHER_NAME, "", title_of(path))
 
 
 def title_for(text: str) -> str:
@@ -46,7 +46,7 @@ def title_for(text: str) -> str:
     from graphify.notes.sentences import sentence_starts  # slow to import for a hook, which names no file
 
     lines = (line for line in text[:2000].split("\n") if any(map(str.isalnum, line)) and not line.startswith("```"))
-    line = _LINK.sub(lambda found: found[1] or found[2] or "", next(lines, "")).lstrip("#>-* ")
+    line = re.sub(_LINK, lambda found: found[1] or found[2] or "", next(lines, "")).lstrip("#>-* ")
     return line[: next((start for start in sentence_starts(line) if start > 12), len(line))]
 
 

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from graphify.notes.paths import normalise
 
 # How `wiki`, `learnings` and `import` begin such an entry: with a link to the page, before any of its text.
-_ENTRY = re.compile(
-    r"^(?P<lead>- (?:Until now, |An imported page had this for |Approved [\w-]+ `[^`\n]*`, now in )?"
+_ENTRY = (
+    r"(?m)^(?P<lead>- (?:Until now, |An imported page had this for |Approved [\w-]+ `[^`\n]*`, now in )?"
     r"\[\[(?P<page>[^\[\]|#\n]+)[^\[\]\n]*\]\])(?=:| said| \()"
-    r"(?P<text>.*(?:\n+[ \t].*)*)",
-    re.MULTILINE,
+    r"(?P<text>.*(?:\n+[ \t].*)*)"
 )
-_BLOCK_ID = re.compile(r"(?<=\s)\^[0-9a-f]{10}\b")
+_BLOCK_ID = r"(?<=\s)\^[0-9a-f]{10}\b"
 
 
 def without_page_copies(journal: str, is_hidden: Callable[[str], bool]) -> str:
@@ -22,9 +21,9 @@ def without_page_copies(journal: str, is_hidden: Callable[[str], bool]) -> str:
     """
 
     def shown(entry: re.Match[str]) -> str:
-        block = _BLOCK_ID.search(entry["text"])
+        block = re.search(_BLOCK_ID, entry["text"])
         if not block or not is_hidden(normalise(entry["page"].strip())):
             return entry[0]
         return f"{entry['lead']} {block[0]}" + "\n" * entry["text"].count("\n")
 
-    return _ENTRY.sub(shown, journal)
+    return re.sub(_ENTRY, shown, journal)

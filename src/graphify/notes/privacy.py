@@ -7,9 +7,9 @@ from graphify.support.frontmatter import is_private, salvaged_properties
 
 # `on` and `1` may start other values, such as `on the beach` or `1.5`.
 _YES = r"""(?:true|yes)(?![^\W_])|(?:on|1)(?![ \t]*+[^\W_]|[.,:/-]\d)"""
-_FIELD = re.compile(rf"""(?i)private[*_~=]{{0,4}}+[ \t]*+::[ \t*_~="']*+(?:{_YES})""")
+_FIELD = rf"""(?i)private[*_~=]{{0,4}}+[ \t]*+::[ \t*_~="']*+(?:{_YES})"""
 # A field starts its line, brackets, table cell or comment, after nothing but marks, a list's number or a check box.
-_BEFORE_FIELD = re.compile(r"(?i)(?:^|[\[(|]|%%|<!--|<private>|<br ?/?>|\[![\w-]+\])(?:\[\w\]|\d+[.)]|[\W_])*+\Z")
+_BEFORE_FIELD = r"(?i)(?:^|[\[(|]|%%|<!--|<private>|<br ?/?>|\[![\w-]+\])(?:\[\w\]|\d+[.)]|[\W_])*+\Z"
 _MAY_BE_PROPERTY = r"""(?i)private["']?\s*+:"""
 _LONGEST_START = 200  # characters before a field's name
 
@@ -31,7 +31,7 @@ def has_private_field(text: str) -> bool:
     Unlike other fields it counts in a comment, where people put the fields that they do not want to see. So it is found
     without the parser, which also lets a hook ask.
     """
-    if "::" not in text or not _FIELD.search(text):
+    if "::" not in text or not re.search(_FIELD, text):
         return False
     marks = re.compile(f"(?P<field>(?i:private))|{CODE_MARK}")
     at = 0
@@ -44,7 +44,7 @@ def has_private_field(text: str) -> bool:
 
 
 def _is_field_at(text: str, start: int) -> bool:
-    if not _FIELD.match(text, start):
+    if not re.compile(_FIELD).match(text, start):
         return False
     before = text[max(0, start - _LONGEST_START) : start].rpartition("\n")[2]
-    return _BEFORE_FIELD.search(before) is not None
+    return re.search(_BEFORE_FIELD, before) is not None

@@ -152,10 +152,9 @@ def _frequencies(index: Index, unit: Unit, rows: float, term: Term, among: set[i
         having = len(scores) if among is None else index.count_matches(form, unit=unit)
         # FTS5's own IDF is all but zero for a word in half the rows, which in a small vault is most that matter.
         scale = -weight / max(1e-6, log((rows - having + 0.5) / (having + 0.5)))
-        frequencies = {row: score * scale for row, score in scores}
-        found |= frequencies | {
-            row: _together(found[row], frequencies[row]) for row in frequencies.keys() & found.keys()
-        }
+        frequencies = {row: score * scale for row, score in scores.items()}
+        frequencies |= {row: _together(found[row], frequencies[row]) for row in frequencies.keys() & found.keys()}
+        found |= frequencies
     if among is None:
         return found, len(found)
     return found, having if len(forms) == 1 else index.count_matches(*forms, unit=unit)

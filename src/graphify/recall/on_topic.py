@@ -92,6 +92,6 @@ def _by_passage(index: Index, shared: Collection[str], among: Collection[int]) -
     """Return which of the words each passage of these notes has."""
     found = defaultdict(list)
     for word in shared:
-        for passage, _ in index.bm25(Phrase(word), "passage", among=among):
+        for passage in index.bm25(Phrase(word), "passage", among=among):
             found[passage].append(word)
     return found

@@ -136,7 +136,7 @@ def _referring_to(index: Index, period: Period, query: str, days: dict[int, date
         return
     units = ["month"] if period.month else ["year", *_SEASONS.intersection(words(query))]
     for (word, step), unit in product([("last", -1), ("next", 1)], units):
-        for note, _ in index.bm25(Phrase(f"{word} {unit}"), "note", among=None):
+        for note in index.bm25(Phrase(f"{word} {unit}"), "note", among=None):
             if note in days and _is_steps_away(period, days[note], step):
                 yield note
 

@@ -28,9 +28,13 @@ _SPACED_WORD = (
 )
 _WORD = f"{_SPACED_WORD}|[{CJK}]|{_CLUSTER}"
 _TERM = f"{_SPACED_WORD}|[{CJK}]|[{_CLUSTERED}]++"  # a short Thai name would be found inside many other words
-_ASCII_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[A-Za-z0-9]++"
-# Such a word, or one mark. With the first character as one class, `re` skips the gaps quickly.
+_TERM_OR_MARK = rf"({_TERM}|[^\w\s'’\u2010-\u2013-])"
+# `_WORD`, for a text with none of the characters above: Latin, Greek and Cyrillic letters, symbols and emoji.
+_SIMPLE_WORD = r"[A-Za-z](?:\+\+|#)(?!\w)|[^\W_]++"
+_NOT_SIMPLE = "[^\0-\u00ac\u00ae-\u02ff\u0370-\u0590\u200e-\u27ff\ufe0f\U0001f000-\U0001ffff]"
+# An ASCII word, or one mark. With the first character as one class, `re` skips the gaps quickly.
 _ASCII_TERM = r"([!-&(-,.-^`-~\0-\x08\x0e-\x1b\x7f](?:(?<=[A-Za-z])(?:\+\+|#)(?!\w)|(?<=[A-Za-z0-9])[A-Za-z0-9]++|))"
+_UNSPACED_LETTER = f"[{CJK}{_CLUSTERED}]"
 _PUNCTUATION_TO_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 ACCENTS = f"[\u0300-\u036f{_OPTIONAL}]"
 # Letters that Unicode does not take apart, and those that keyboards of one script spell in two ways.
@@ -84,7 +88,7 @@ def words(text: str) -> list[str]:
     folded = fold(text if text.isascii() else _without_typography(text))
     if folded.isascii() and "++" not in folded and "#" not in folded:  # the usual case, and twice as quick
         return folded.encode().translate(_PUNCTUATION_TO_SPACE).decode().split()
-    return _pattern(folded.isascii(), False).findall(folded)
+    return _word_pattern(folded).findall(folded)
 
 
 def _without_typography(text: str) -> str:
@@ -99,7 +103,7 @@ def spellings(text: str) -> list[str]:
     if text.isascii():
         return words(text)
     lower = re.sub(f"[{_OPTIONAL}]", "", unicodedata.normalize("NFKC", text).replace("İ", "i").lower())
-    return _pattern(False, False).findall(lower)
+    return _word_pattern(lower).findall(lower)
 
 
 def word_parts(text: str) -> list[str]:
@@ -121,17 +125,12 @@ def camel_parts(name: str) -> tuple[str, ...]:
 
 def term_pattern(text: str) -> re.Pattern[str]:
     """Return a pattern for the text's words and the punctuation between phrases. Hyphens and apostrophes are none."""
-    return _pattern(text.isascii(), True)
+    return _compiled(_ASCII_TERM if text.isascii() else _TERM_OR_MARK)
 
 
 def is_unspaced(word: str) -> bool:
     """Whether the word starts in a script without spaces, such as Chinese, Japanese or Thai."""
-    return word[:1] >= "\u0e01" and _unspaced_letter().match(word) is not None
-
-
-@cache
-def _unspaced_letter() -> re.Pattern[str]:
-    return re.compile(f"[{CJK}{_CLUSTERED}]")
+    return word[:1] >= "\u0e01" and _compiled(_UNSPACED_LETTER).match(word) is not None
 
 
 def estimate_tokens(text: str) -> int:
@@ -151,10 +150,12 @@ def truncate(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
+def _word_pattern(text: str) -> re.Pattern[str]:
+    is_simple = text.isascii() or not _compiled(_NOT_SIMPLE).search(text)
+    return _compiled(_SIMPLE_WORD if is_simple else _WORD)
+
+
 @cache
-def _pattern(ascii_only: bool, with_punctuation: bool) -> re.Pattern[str]:
-    """Compiled on demand, since the Chinese ranges take a tenth of a recall's time."""
-    if ascii_only and with_punctuation:
-        return re.compile(_ASCII_TERM)
-    word = _ASCII_WORD if ascii_only else _TERM if with_punctuation else _WORD
-    return re.compile(rf"({word}|[^\w\s'’\u2010-\u2013-])" if with_punctuation else word)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compiled on demand, since the Chinese ranges take milliseconds."""
+    return re.compile(pattern)

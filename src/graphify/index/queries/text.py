@@ -67,20 +67,20 @@ class TextQueries(Queries):
         query = f"SELECT rowid FROM note_search WHERE note_search MATCH ? {order} LIMIT ?"
         return self.column(query, f"- labels: ({_any_of(phrases)})", limit)
 
-    def bm25(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> list[tuple[int, float]]:
-        """Return the id and the score of each match; lower is better. `among` are file ids."""
+    def bm25(self, phrase: Phrase, unit: Unit, among: Collection[int] | None) -> dict[int, float]:
+        """Return the score of each match, by id; lower is better. `among` are file ids."""
         query = f"SELECT rowid, {_BM25[unit]} FROM {unit}_search WHERE {unit}_search MATCH ?"
         values = [_any_of([phrase])]
         if among is not None:
             query += f" AND rowid >> {SHIFT[unit]} IN {EACH}"
             values.append(each(among))
-        return self.execute(query, values).fetchall()
+        return dict(self.execute(query, values))
 
     def frequencies(self, phrase: Phrase, note_count: int) -> dict[int, float]:
         """Return BM25's term frequency by file id: 1 for once in a note of the usual length, and never above 2.2."""
         scores = self.bm25(phrase, "note", among=None)
         idf = max(1e-6, log((note_count - len(scores) + 0.5) / (len(scores) + 0.5)))  # FTS5's own, to take it out again
-        return {note: -score / idf for note, score in scores}
+        return {note: -score / idf for note, score in scores.items()}
 
     def notes_named_with(self, *phrases: Phrase) -> list[int]:
         """Return the file ids of the notes that have any of the phrases in their name or an alias."""
