@@ -5,13 +5,15 @@ import sys
 import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from graphify.errors import GraphifyError
 from graphify.support.file_access import read_text
 from graphify.support.folders import user_folder
-from graphify.support.project_bindings import EVERYWHERE, Match, load_bindings, nearest_binding, read_bindings
 from graphify.support.vault_identity.recognise import current_path, folder_name
+
+if TYPE_CHECKING:
+    from graphify.support.project_bindings import Match
 
 SETTINGS_VERSION = 1
 MAX_SETTINGS_MB = 1
@@ -107,6 +109,8 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
             return candidate
     if not use_default:
         return None
+    from graphify.support.project_bindings import read_bindings  # a vault that was named, or lies above, needs none
+
     if (bound := _bound_vault(folder)) and os.path.isdir(bound):
         folder_name(Path(bound))  # if another vault has taken that path, this moves the bindings away from it
         if bound not in read_bindings().values():
@@ -116,6 +120,8 @@ def find_vault(given: str | None = None, use_default: bool = True, folder: Path 
 
 
 def _bound_vault(folder: Path) -> str | None:
+    from graphify.support.project_bindings import EVERYWHERE, load_bindings, nearest_binding, read_bindings
+
     bindings = load_bindings()
     if not (match := nearest_binding(folder, bindings)):
         return bindings[EVERYWHERE].vault if EVERYWHERE in bindings else None
@@ -125,7 +131,7 @@ def _bound_vault(folder: Path) -> str | None:
     return match.binding.vault
 
 
-def _vault_brought_along(match: Match) -> Path | None:
+def _vault_brought_along(match: "Match") -> Path | None:
     """Return where the vault would be if it lay in the project, or beside it, and has moved with it."""
     vault = Path(match.binding.vault)
     was_inside = match.kinship == "moved" and vault.is_relative_to(match.bound_at)

@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-import time
 import unicodedata
 from _blake2 import blake2b  # what hashlib exports, without loading OpenSSL for every question
 from collections import Counter
@@ -16,7 +15,17 @@ from graphify.index.unread import Unread
 from graphify.notes.exclusions import Exclusions, GitIgnoreRules
 from graphify.notes.exports import EXPORT_NAMES, is_export
 from graphify.notes.paths import extension, kind_of, normalise
-from graphify.notes.scan import ATTACHMENT, EXCLUDED, UNSETTLED, FileEntries, Listing, scan, stamp_of, walk_folders
+from graphify.notes.scan import (
+    ATTACHMENT,
+    EXCLUDED,
+    UNSETTLED,
+    FileEntries,
+    Listing,
+    recent_times,
+    scan,
+    stamp_of,
+    walk_folders,
+)
 from graphify.notes.template_folders import Templates
 from graphify.settings import VaultSettings, user_settings
 from graphify.support.credentials import is_credential_file
@@ -185,7 +194,7 @@ def _add(inventory: Inventory, files: FileEntries, joined: bool) -> None:
     from graphify.sources.readers import READERS, is_installed, reader_of
 
     listing = inventory.listing
-    now = time.time_ns()
+    recently = recent_times()
     settings = user_settings()
     for path, entry in files:
         if listing.stamps.get(path) == EXCLUDED or (joined and path in listing.stamps):
@@ -200,7 +209,7 @@ def _add(inventory: Inventory, files: FileEntries, joined: bool) -> None:
             continue
         helpers = filter(is_installed, reader.helped_by)
         setup = " ".join([*helpers, *(str(getattr(settings, key)) for key in reader.settings)])
-        stamp = stamp_of(entry, now)
+        stamp = stamp_of(entry, recently)
         listing.stamps[path] = stamp if stamp == UNSETTLED else f"{stamp} {setup}"
         listing.respelled[path] = long_path(entry.path)
         inventory.readers[path] = ReaderChoice(name, reader.max_mb, setup, joined)

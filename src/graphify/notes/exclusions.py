@@ -66,7 +66,7 @@ class Exclusions:
         """Load a folder's own settings, after those of its parent. Return False if graphify generated all it holds."""
         rules = self._rules_by_folder[_parent(folder)]
         found = _rules_above(Path(on_disk).resolve()) if is_link else []
-        if folder and any(entry.name.startswith(".") for entry in entries) and _has_settings(Path(on_disk)):
+        if folder and any(entry.name[0] == "." for entry in entries) and _has_settings(Path(on_disk)):
             if os.path.exists(os.path.join(on_disk, COPIES_LIST)):
                 return False
             found.append(_read_rules(Path(on_disk)))

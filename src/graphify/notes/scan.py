@@ -44,7 +44,7 @@ def scan(
     listing = Listing(stamps={}, respelled={}, problems={})
     others = FileEntries()
     stamps = listing.stamps
-    now = time.time_ns()
+    recently = recent_times()
     for folder, files in walk_folders(root, exclusions, listing.problems, ignored):
         holds_credentials = is_in_credential_folder(folder)
         has_rules = exclusions.has_rules_in(normalise(folder))
@@ -54,7 +54,7 @@ def scan(
             on_disk, entry = files.pop()  # an entry keeps its file's status, and holding thousands takes time
             if entry.name in EXPORT_NAMES and is_export(entry.path):
                 continue
-            path = normalise(on_disk)
+            path = on_disk if on_disk.isascii() else normalise(on_disk)
             kind = "note" if on_disk.endswith(".md") else kind_of(on_disk)
             is_text = kind in ("note", "canvas")
             is_excluded = holds_credentials or (has_rules and exclusions.excludes(path))
@@ -71,7 +71,7 @@ def scan(
             if is_excluded:
                 stamps[path] = EXCLUDED
             else:
-                stamps[path] = stamp_of(entry, now) if is_text else ATTACHMENT
+                stamps[path] = stamp_of(entry, recently) if is_text else ATTACHMENT
     for path in [path for path in listing.problems if exclusions.excludes(path)]:
         del listing.problems[path]
     return listing, others
@@ -86,14 +86,21 @@ def _replaces_duplicate(listing: Listing, path: str, on_disk: str) -> bool:
     return True
 
 
-def stamp_of(entry: os.DirEntry[str], now: int) -> str:
-    """Return a text that changes when the file does, or `UNSETTLED` if the file was saved just now."""
+def recent_times() -> tuple[int, int]:
+    """Return the times between which a file counts as saved just now, in nanoseconds."""
+    now = time.time_ns()
+    # The time may lie ahead: the file was saved during this scan, or on a server whose clock runs fast.
+    return now - _SETTLING_NS, now + _SETTLING_NS
+
+
+def stamp_of(entry: os.DirEntry[str], recently: tuple[int, int]) -> str:
+    """Return a text that changes when the file does, or `UNSETTLED` if the file was saved `recently`."""
     try:
         stat = entry.stat()
     except OSError:
         return "unreadable"
-    # The time may lie ahead: the file was saved during this scan, or on a server whose clock runs fast.
-    if abs(now - stat.st_ctime_ns) < _SETTLING_NS or abs(now - stat.st_mtime_ns) < _SETTLING_NS:
+    start, end = recently
+    if start < stat.st_ctime_ns < end or start < stat.st_mtime_ns < end:
         return UNSETTLED
     return stamp_from(stat)
 

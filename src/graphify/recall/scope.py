@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from graphify.index.database import Index
 from graphify.notes.dates import periods_in
-from graphify.notes.folder_option import folder_prefixes
 from graphify.notes.paths import normalise, tag_id, unresolved_id
-from graphify.recall.copies import retired_copies
 from graphify.recall.expired import expired_memories
 from graphify.recall.superseded import successor_chain, successors
 from graphify.support import feedback
@@ -71,6 +69,8 @@ class Scope(NamedTuple):
         archived = index.archived_by(self.as_of, self.archive) | expired_memories(index, self.memory_folder, self.as_of)
         if not archived:
             return later
+        from graphify.recall.copies import retired_copies
+
         newer = successors(index, set(later.values()))
         retired = set(archived.values())
         gone = {note: path for note, path in archived.items() if retired.issuperset(successor_chain(path, newer))}
@@ -107,6 +107,7 @@ def path_starts(root: Path, folders: Folders | None) -> tuple[str, ...]:
     if not given:
         return ()
     from graphify.index.inventory import read_build_scope  # slow to import, and no hook names a folder
+    from graphify.notes.folder_option import folder_prefixes
 
     joined = read_build_scope(root).joined
     return tuple(prefix for folder in given for prefix in folder_prefixes(root, folder, joined))
