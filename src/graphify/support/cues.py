@@ -22,7 +22,7 @@ class Cues(Generic[T]):
         """Return what stands for each pattern that occurs in the text, in the order in which they were given."""
         self._searched += len(text)
         if self._searched <= _LITTLE_TEXT:
-            return [meaning for pattern, meaning in self._cues if re.search(pattern, text, re.ASCII)]
+            return [meaning for pattern, meaning in self._cues if _occurs(pattern, text)]
         numbers = self._automaton.Match(text.encode(errors="replace"))
         return [self._cues[number][1] for number in sorted(numbers)] if numbers else []
 
@@ -35,3 +35,10 @@ class Cues(Generic[T]):
             automaton.Add(pattern)
         automaton.Compile()
         return automaton
+
+
+def _occurs(pattern: str, text: str) -> bool:
+    words = pattern.split("|")
+    if all(word.replace(" ", "").isalnum() for word in words):  # compiling would take longer than the search
+        return any(word in text for word in words)
+    return re.search(pattern, text, re.ASCII) is not None

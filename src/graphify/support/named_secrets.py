@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphify.support.cues import Cues
+from graphify.support.secret_variables import ABBREVIATIONS, holds_a_secret
 from graphify.support.words import STOP_WORDS, fold
 
 MARKER = "[redacted]"
@@ -20,27 +21,36 @@ NAME_CUES = (
     "c(?:red|ontrase|hei|overy.(?:code|phrase)|kup.code)",
     "i(?:dentified|fre)",
     "ke(?:y(?:[^a-rt-z]|$)|nnwort)",
-    "p(?:ass|w|ins?(?:[^a-z]|$)|arol)",
+    "p(?:ass|w|(?:ins?|at|sk)(?:[^a-z]|$)|arol)",
     "s(?:ecret|ig(?:[^a-z]|$)|ignature|ess|enha|eed.(?:phrase|words))",
     "token",
-    "_pat(?:[^a-z]|$)",
+    "_(?:t?otp|jwt)",
     "wachtwoord",
     "парол",
     "密|口令|令牌|秘钥",
 )
+_MAX_BEFORE_CUE = 16  # characters of a name, as in `subscription_key`
 _ALL_CUES = Cues((cue, cue) for cue in NAME_CUES)
 _NAME = (
-    r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?<![a-z])(?:pass|pwd?|pin)(?![a-z])|identified by"
+    r"(?=\w\w)"  # spares most places the long list
+    r"(?i:(?P<password>pass(?:word|wd|phrase|code)|requirepass|(?:pass|pwd?|(?<![a-z])pin)(?![a-z])|identified by"
     r"|pass phrase|(?:seed|recovery|secret)[ _-]phrase|seed words|(?:recovery|backup)[ _-]codes?"
     r"|(?:pass|kenn)wort|wachtwoord|mot de passe|contrase[ñn]a|(?<![a-z])senha|пароль"
     r"|(?<![a-z])(?:parol[aăe]|[sşș]ifre(?!l))[a-zıü]{0,5}|密码|密碼|口令)"
     r"|(?P<secret>secret(?:[ _-]?key(?:_base)?|ul|i)?|(?:api|access|private|account|encryption|signing|master|license"
-    r"|auth|app|recovery)[ _-]?key|token(?:-?ul|[ıi])?|credentials?"
+    r"|auth|app|recovery|shared|subscription)[ _-]?key|token(?:-?ul|[ıi])?|credentials?"
     r"|cheia(?: api| secret[aă])?|anahtar[ıim]{0,2}|密钥|秘钥|令牌)"
-    r"|key|auth|(?<=_)pat|sig(?:nature)?|sess(?:ion)?_?id)(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2})?(?![A-Za-z])"
+    r"|key|auth|pat|psk|creds?|(?<=_)(?:t?otp|jwt)|sig(?:nature)?|sess(?:ion)?_?id)"
+    r"(?P<suffix>(?:[_-][A-Za-z0-9]{1,20}){1,3}|\d{1,2}|Value|Plain|Prod|Dev)?(?![A-Za-z])"
 )
+# These end other words too, as in `bypass` and `compat`. So they count only after the name of what they open.
+_SHORT_NAMES = ("pass", "pw", "pwd", *ABBREVIATIONS)
+_OWNER_WORDS = "db pg sql ssh ftp smtp mail ldap bind redis proxy vpn wifi root admin user store key gh github"
+_OWNERS = tuple(_OWNER_WORDS.split())
+_TOKEN_USES = ("auth", "access", "api", "refresh", "bearer", "bot", "session", "secret", "github", "gh")
 _SEPARATOR = (
-    r"""(?P<set>\\?["'`*\]}]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?::=|=>|=(?!=))[ \t]{0,40}"""
+    r"""(?P<set>\\?["'`*\]}]{0,2}(?:: ?(?:str|string|String|&str)(?= ?=))?[ \t]{0,40}(?:[:?]=|=>|=(?!=))[ \t]{0,40}"""
+    r"|:-(?=[^\s}]{1,200}\})"  # a default, as in `${TOKEN:-...}`
     r"""|>(?=[^<\s]{1,200}</)|["']?\n {0,40}value: |: [|>][+-]?\n {1,40}|["']? -Value |"" ?: ?(?="")"""
     r"""|["'], ?(?=["'][^\n"']{1,200}["'](?:\)|, ?(?:["'](?:User|Machine|Process)["']|\[[\w.]*Environment))))"""
     # Alone on the next line, as under a heading or in a fence.
@@ -69,12 +79,18 @@ _VALUE = (
     # PowerShell's here-string, and its two ways to put quotes inside quotes.
     r"""@["']\r?\n(?P<here>[^\r\n]*+(?:\r?\n(?!["']@)[^\r\n]*+){0,40}+)\r?\n["']@|"""
     r"""["`]"(?P<inner>[^\s"`,;)][^"`\n]*+)["`]"|"""
-    r"""\\"(?P<a>[^"\\\n]*+)\\"|"(?P<b>(?:`"(?=\w)|[^"\\\n]|\\.)*+)"|'(?P<c>(?:[^'\n]|'')*+)'|`(?P<d>[^`\n]*+)`"""
+    r"""\\"(?P<a>[^"\\\n]*+)\\"|b?"(?P<b>(?:`"(?=\w)|[^"\\\n]|\\.)*+)"|b?'(?P<c>(?:[^'\n]|'')*+)'|`(?P<d>[^`\n]*+)`"""
     r"|[“„「‘](?P<e>[^“„「‘”」’\n]*+)[”“」’]"
     rf"""|["']?(?P<bare>(?:(?![;&]\w[\w ]{{0,30}}=|</|\\n|\]\(|\]\]|\)\[\[)[!#-&(-_a-~À-ɏ]){{1,{_MAX_JUDGED}}})"""
 )
-# What stands before a name whose value follows a space in PowerShell: `-ApiKey`, `setx TOKEN`, `Set-Item Env:TOKEN`.
-_POWERSHELL_NAME = r"(?i)(?:(?:\S |`\r?\n) *-|\bsetx(?:\.exe)? (?:/m )?|-Item (?:-Path )?env:\\?)\w*$"
+# What stands before a name whose value follows a space: `-ApiKey`, `setx TOKEN`, `Set-Item Env:TOKEN`, `set -x TOKEN`.
+_BEFORE_SPACED_NAME = (
+    r"(?i)(?:(?:\S |`\r?\n) *-|\bset(?:x(?:\.exe)?(?: /m)?|env|(?: -[gux]+)+) |-Item (?:-Path )?env:\\?"
+    r"|(?-i:(?m:^)ENV ))\w*$"
+)
+# And before an environment variable in any case, or in code. Sought in lower case.
+_BEFORE_VARIABLE = ("env:", "env:\\", "env.", "export ", "setx ", "setenv ", 'environ["', "environ['")
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _TABLE_RULER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|:]*+ ?:?-[-:| \t]*+(?=\n)"
 _TABLE_ROW = r"\n([^\n|]*+\|[^\n]*+)"
 _PLACEHOLDER = (
@@ -90,7 +106,12 @@ _REFERENCE = (
     r"|(?i:(?:sha|md|[hre]s|aes|rsa|ed|utf|base|argon|pbkdf|oauth|uuid|int|u|x\.?|pkcs#?)-?v?\d+(?:id?|url)?"
     r"|1password|2fa|k8s)(?:[-_/][A-Za-z-]+\d{0,3})?$"
 )
-_CODE = r"(?:[A-Za-z_.:]+|[a-z_][a-z\d_.]*)(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+_CODE = (
+    r"(?:[A-Za-z_.:]+|[a-z_][a-z\d_.]*)(?:\(|\[|<[A-Za-z])|[a-z_]+(?:\.[A-Za-z_]+)+$|[!&*][a-z_A-Z]+$"
+    r"|\w+\.\w+\(|(?:Get|Read|New|ConvertTo)-[A-Z][A-Za-z]+$"
+)
+_PLAIN_SUFFIX = r"_?(?:\d+|prod\w*|dev)|_(?:staging|test|live|old|new)"  # it only tells one secret from another
+_ANOTHER_VARIABLE = r"(?i)[a-z_]*(?:_[a-z_]*|token|key)"
 _PUBLIC_CODE = r"[A-Z]{2,4}-?\d{1,4}"  # a standard or a flight, as ERC-20 or LH1234
 _TICKET = r"(?i)\b(?:boarding|bus|rail|train|metro|travel|ski|day|season|museum|parking|festival) $"
 _HASH = r"[0-9a-f]{40}|[0-9a-f]{64}|sha\d+[:-].*|(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
@@ -101,7 +122,7 @@ stolen broken written shown given gone secret private public plaintext plain vis
 different identical similar temporary default simple complex easy hard stale fresh enough here there elsewhere never
 always flag option argument parameter field value prompt hash bcrypt scrypt vault keychain bitwarden keepass see use ask
 await env stdin login change update expire admins users case policy manager form input todo tbd
-include omit same-origin omisa
+include omit same-origin omisa enabled disabled
 obligatorie necesara gresita corecta incorecta slaba puternica scurta lunga goala expirata criptata stocata secreta
 invalida valida sigura optionala aceeasi veche noua buna schimbata gerekli zorunlu yanlis dogru bos zayif guclu gizli"""
 _ORDINARY = STOP_WORDS | frozenset(_ORDINARY_WORDS.split())
@@ -127,11 +148,20 @@ class _NameValuePair:
         self.before = name.string[max(0, name.start() - 40) : name.start()]
         self.after = name.string[end : end + 40]
         is_flag = bool(separator["beside"] and re.search(r"(?<![\w-])--[\w-]*$", self.before))
-        if separator["beside"] and separator[0].isspace() and re.search(_POWERSHELL_NAME, self.before):
+        if separator["beside"] and separator[0].isspace() and re.search(_BEFORE_SPACED_NAME, self.before):
             is_computed = value[0] in "$(" and name.string[separator.end()] != "'"
             is_flag = not is_computed and not self.word.startswith("credential")  # that takes a user's name
         self.is_set = bool(separator["set"] or is_flag or (is_quoted and separator["label"]))
         self.is_variable = bool(separator["set"]) and name[0].isupper()
+        self.head = self.before[len(self.before.rstrip(_NAME_CHARACTERS)) :]  # the `GH_` of `GH_PAT`
+
+    @property
+    def is_environment_variable(self) -> bool:
+        """Whether it is set as a shell, a container or a workflow sets one, and not as a constant in code."""
+        if self.before.removesuffix(self.head).lower().endswith(_BEFORE_VARIABLE):
+            return self.is_set
+        whole, separator = self.head + self.name[0], self.separator[0]
+        return whole.isupper() and (separator == "=" or ("_" in whole and "=" not in separator))
 
 
 def named_secrets(text: str) -> Iterator[SecretSpan]:
@@ -220,13 +250,30 @@ def _cells(text: str, start: int, end: int) -> list[re.Match[str]]:
 
 
 def _name_matches(text: str) -> Iterator[re.Match[str]]:
-    """Yield the words that may name a secret. The pattern is slow, so it sees only lines that have a cue."""
+    """Yield the words that may name a secret. The pattern is slow, so it sees only lines from their first cue on."""
     end = 0
     for cue in sorted(_cue_offsets(text)):
         if cue >= end:
-            start = text.rfind("\n", 0, cue) + 1
+            start = max(end, cue - _MAX_BEFORE_CUE)
             end = text.find("\n", cue) + 1 or len(text)
-            yield from re.compile(_NAME).finditer(text, start, end)
+            while name := re.compile(_NAME).search(text, start, end):
+                # The suffix may be a name itself, as in `AUTH_TOKEN`.
+                start = name.start("suffix") if name["suffix"] else name.end()
+                if not _ends_another_word(name):
+                    yield name
+
+
+def _ends_another_word(name: re.Match[str]) -> bool:
+    before = name.string[max(0, name.start() - 10) : name.start()]
+    word = _without_suffix(name)
+    if word.lower() not in _SHORT_NAMES or not before[-1:].isalpha() or not before[-1].isascii():
+        return False
+    is_camel_case = before[-1].islower() and word[0].isupper() and word != "Pass"  # most passes are a program's
+    return not is_camel_case and not before.lower().endswith(_OWNERS)
+
+
+def _without_suffix(name: re.Match[str]) -> str:
+    return name[0].removesuffix(name["suffix"] or "")
 
 
 def may_name_a_secret(text: str) -> bool:
@@ -280,19 +327,44 @@ def _is_secret(pair: _NameValuePair) -> bool:
     is_given = pair.separator["set"] or pair.is_quoted
     if len(name["password"] or "") > 4 and is_given and re.fullmatch(r"secret|\d{3}", value):
         return True  # poor passwords, which elsewhere are ordinary words
-    if _is_harmless(pair):
-        return False
     suffix = (name["suffix"] or "").lower()
-    is_plain_name = not suffix or re.fullmatch(r"_?\d+|_(?:prod\w*|dev|staging|test|live|old|new)", suffix)
+    is_plain_name = not suffix or re.fullmatch(_PLAIN_SUFFIX, suffix)
     if not is_plain_name or not (name["password"] or name["secret"]):  # as `token_url` or `cache_key`
+        if not pair.is_set and not pair.separator["label"]:
+            return False
         is_hash = re.fullmatch(_HASH, value) and not (pair.is_variable and is_plain_name)
-        is_assigned = pair.is_set or bool(pair.separator["label"])
         id_word = r"(?i)(?:cite|citation|bib\w*|preference|project)[ _-]?$"
         is_id = suffix.endswith("id") or re.search(id_word, pair.before)
-        return is_assigned and _looks_random(value, 16) and not is_hash and not is_id
-    if not pair.is_variable and not pair.is_quoted and re.fullmatch(r"(?i)[a-z_]*(?:_[a-z_]*|token|key)", value):
-        return False  # another variable
-    return _is_key(pair) if name["secret"] else _is_password(pair)
+        if is_id or (is_hash and _without_suffix(name).lower() not in ABBREVIATIONS):
+            return False
+        return (_looks_random(value, 16) or _is_secret_by_whole_name(pair)) and not _is_harmless(pair)
+    if _is_harmless(pair):
+        return False
+    if not pair.is_variable and not pair.is_quoted and re.fullmatch(_ANOTHER_VARIABLE, value):
+        return False
+    if name["password"]:
+        return _is_password(pair)
+    return _is_key(pair) or (pair.is_environment_variable and _is_secret_by_whole_name(pair))
+
+
+def _is_secret_by_whole_name(pair: _NameValuePair) -> bool:
+    word, head = _without_suffix(pair.name), pair.head.lstrip("-")
+    is_environment = pair.is_environment_variable
+    if not pair.is_set and not (pair.separator["label"] and _ends_clause(pair.after)):
+        return False
+    if not pair.is_quoted and not is_environment:
+        is_spaced = "= " in pair.separator[0] and word.lower() not in ABBREVIATIONS
+        if is_spaced or re.fullmatch(_ANOTHER_VARIABLE, pair.value):
+            return False  # code
+    if word.lower() in ABBREVIATIONS and not head:
+        if word == "Pat" and not pair.is_set:
+            return False  # a person
+        # `$pat`, `-Pat` and `PAT =` are as clear as `gh_pat`.
+        is_environment |= pair.is_set and (word.isupper() or (pair.is_quoted and pair.before.endswith(("$", "-"))))
+    tail = pair.name["suffix"] or ""
+    if re.fullmatch(_PLAIN_SUFFIX, tail.lower()):
+        tail = ""
+    return holds_a_secret(pair.value, head=head, word=word, tail=tail, is_environment=is_environment)
 
 
 def _is_harmless(pair: _NameValuePair) -> bool:
@@ -313,7 +385,8 @@ def _is_harmless(pair: _NameValuePair) -> bool:
 def _is_key(pair: _NameValuePair) -> bool:
     separator, value, word = pair.separator, pair.value, pair.word
     if pair.is_set:
-        return _looks_random(value, 6) or (len(value) >= 6 and (pair.is_variable or word != "token"))
+        grants_access = pair.head.lower().rstrip("_-").endswith(_TOKEN_USES)  # unlike a parser's `next_token`
+        return _looks_random(value, 6) or (len(value) >= 6 and (pair.is_variable or word != "token" or grants_access))
     if separator["label"] and (pair.before.endswith(("_", "-")) or "_" in word):
         return len(value) >= 6 and _ends_clause(pair.after)
     if separator["label"] and len(value) >= 16 and value.isalpha():
@@ -325,7 +398,7 @@ def _is_key(pair: _NameValuePair) -> bool:
 
 def _is_password(pair: _NameValuePair) -> bool:
     separator, value, word = pair.separator, pair.value, pair.word
-    if not pair.before.endswith("_"):  # these names are everyday words too
+    if not pair.before.endswith("_") and not pair.is_environment_variable:  # these names are everyday words too
         if word == "pin":
             return value.isdecimal() and not separator["beside"] and not separator[0].endswith(" to ")
         if word in ("pass", "pw", "pwd") and not pair.is_set:
