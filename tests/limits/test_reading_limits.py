@@ -12,7 +12,6 @@ import pytest
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
-from platforms import WINDOWS
 from sample_files import ICON, pdf, saved
 
 TOO_MUCH = "has too many lines or too much markup"
@@ -136,8 +135,6 @@ def test_documents_past_a_limit_are_named(capped, make_vault):
         "deep.py": ("a = " + "[\n" * 1001 + "]\n" * 1001, "more than 1,000 levels"),
         "name.py": (f"def {'a' * 1001}(): pass", "name of over 1,000 characters"),
     }
-    if WINDOWS:
-        del files["deep.html"]  # lxml comes with an older libxml2 there, which reads any depth
     sizes = {"a.pdf": 200, "a.docx": 50, "a.html": 10, "a.txt": 10, "a.png": 50, "a.mp3": 4000, "a.py": 2}
     sizes |= {"a.ipynb": 100, "a.mdx": 10}
     vault = make_vault({name: content for name, (content, _) in files.items()} | dict.fromkeys(sizes, ICON))

@@ -15,6 +15,8 @@ from graphify.sources.reading import Reading, check_count
 from graphify.support.file_access import read_bytes
 
 MAX_TAGS = 600_000
+MAX_DEPTH = 2000
+_CHUNK = 16_384  # bytes between two looks at the depth
 _UNSEEN = re.compile("title|script|style|noscript|template|nav|svg|iframe|object|select|button|dialog|annotation")
 _ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -42,7 +44,9 @@ def read(file: Path, blocking: bool) -> Reading:
     check_count(content.count(b"<"), MAX_TAGS, "tags")
     encoding, text = html_to_unicode(None, content)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    if (root := etree.fromstring(without_private_spans(text).encode(), parser)) is None:
+    markup = without_private_spans(text).encode()
+    end = _end_of_shallow_part(markup)
+    if (root := etree.fromstring(markup[:end], parser)) is None:
         return Reading([])
     pieces = _without_menus(_TextWalker(root).pieces)
     blocks = [piece.block for piece in pieces]
@@ -56,11 +60,31 @@ def read(file: Path, blocking: bool) -> Reading:
     shared = heading if heading in title and len(heading) * 2 >= len(title) else ""
     reading = reading_with_title(blocks, meta.get("citation_title", ""), shared, _SITE.sub("", title), heading)
     problem = ""
-    if parser.error_log.filter_from_fatals():
+    if end < len(markup) or parser.error_log.filter_from_fatals():
         problem = "is nested too deeply, so only its start is read"
     elif text.count("\ufffd") > content.count("\ufffd".encode()):
         problem = f"is not all {encoding.upper()}, so some letters are lost; save it as UTF-8"
     return reading._replace(facts={"own": own, "linked": linked}, problem=problem)
+
+
+def _end_of_shallow_part(markup: bytes) -> int:
+    """Return about where the nesting passes `MAX_DEPTH`, or else the length of the page.
+
+    The libxml2 that lxml has on Windows sets no limit of its own, and its time grows with the square of the depth.
+    """
+    if markup.count(b"<") <= MAX_DEPTH:
+        return len(markup)
+    parser = etree.HTMLPullParser(events=("start",), tag="html", encoding="utf-8", huge_tree=True)
+    roots: list[etree._Element] = []
+    for start in range(0, len(markup), _CHUNK):
+        parser.feed(markup[start : start + _CHUNK])
+        roots += [element for _, element in parser.read_events()]
+        open_elements = roots[-1:]
+        while open_elements and (last := next(reversed(open_elements[-1]), None)) is not None:
+            open_elements.append(last)
+        if len(open_elements) > MAX_DEPTH:
+            return markup.rfind(b"<", 0, start + _CHUNK)
+    return len(markup)
 
 
 def _without_menus(pieces: list[_Piece]) -> list[_Piece]:
